@@ -1,0 +1,41 @@
+# The options and the precompiled header that every target shares.
+
+add_library(irwhyOptions INTERFACE)
+target_include_directories(irwhyOptions INTERFACE ${PROJECT_SOURCE_DIR}/src)
+# The interpreter rounds a product before it adds to it, on every host.
+target_compile_options(irwhyOptions INTERFACE
+  -Wall -Wextra -Werror -ffp-contract=off)
+target_link_libraries(irwhyOptions INTERFACE irwhyLLVM)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Without these settings, ccache passes over users of a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+    CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+  target_compile_options(irwhyOptions INTERFACE
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
+add_library(irwhyPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(irwhyPrecompiled PRIVATE irwhyOptions)
+target_precompile_headers(irwhyPrecompiled PRIVATE
+  <llvm/ADT/StringExtras.h>
+  <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/Module.h>
+  <llvm/IR/Operator.h>
+  <llvm/Support/Error.h>
+  <llvm/Support/FormatVariadic.h>)
+
+function(irwhy_configure target)
+  target_link_libraries(${target} PUBLIC irwhyOptions)
+  target_precompile_headers(${target} REUSE_FROM irwhyPrecompiled)
+endfunction()
+
+# irwhy_library(<name> <source>... [USES <library>...])
+function(irwhy_library name)
+  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  irwhy_configure(${name})
+  target_link_libraries(${name} PUBLIC ${ARG_USES})
+endfunction()

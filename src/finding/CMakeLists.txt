@@ -1,0 +1,4 @@
+irwhy_library(irwhyFinding
+  Finding.cpp
+  Report.cpp
+  USES irwhySupport)

@@ -1,0 +1,33 @@
+#include "finding/Finding.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <array>
+
+using namespace llvm;
+
+namespace irwhy {
+
+StringRef nameOf(Code Kind) {
+  static constexpr std::array Names = {
+#define CODE(Enumerator, Name) StringLiteral(Name),
+#include "finding/Codes.def"
+  };
+  return Names[to_underlying(Kind)];
+}
+
+std::string Location::inWords() const {
+  if (Line)
+    return formatv("on line {0}", Line);
+  constexpr size_t MaxQuoted = 100;
+  StringRef Quoted = StringRef(Text).trim();
+  return formatv("at `{0}{1}`", Quoted.take_front(MaxQuoted),
+                 Quoted.size() > MaxQuoted ? "..." : "");
+}
+
+char InputError::ID;
+
+Error inputError(Code Kind, const Twine &Message, const Twine &Help) {
+  return make_error<InputError>(
+      Finding{.Kind = Kind, .Message = Message.str(), .Help = Help.str()});
+}
+
+} // namespace irwhy

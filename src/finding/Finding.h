@@ -1,0 +1,96 @@
+// One thing that is wrong, or one reason why irwhy cannot tell.
+//
+// A finding is plain data. It holds no pointer into a module, so it outlives
+// the IR that it describes.
+
+#ifndef IRWHY_FINDING_FINDING_H
+#define IRWHY_FINDING_FINDING_H
+
+#include "support/LLVM.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace irwhy {
+
+enum class Code : uint8_t {
+#define CODE(Enumerator, Name) Enumerator,
+#include "finding/Codes.def"
+};
+
+StringRef nameOf(Code Kind);
+
+enum class Severity : uint8_t { Error, Warning };
+
+/// A place in the front end's source, from debug info.
+struct SourcePosition {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+};
+
+struct Location {
+  /// Empty for IR that a pass made.
+  std::string File = {};
+  /// Without the `@`. Empty outside a function.
+  std::string Function = {};
+  /// Counted from 1. Zero where the IR did not come as text.
+  unsigned Line = 0;
+  unsigned Column = 0;
+  /// The line as the user wrote it, or else the printed instruction.
+  std::string Text = {};
+  /// How many bytes to underline from Column.
+  unsigned Length = 0;
+  std::optional<SourcePosition> Source = {};
+
+  /// "on line 7", or "at `...`" where there is no line.
+  std::string inWords() const;
+};
+
+struct Note {
+  enum class Style : uint8_t {
+    /// A sentence that stands alone.
+    Remark,
+    /// A phrase written under the line that it is about.
+    Label,
+  };
+
+  std::string Message;
+  std::optional<Location> Where = {};
+  Style Shown = Style::Remark;
+};
+
+struct Finding {
+  Code Kind;
+  std::string Message;
+  Severity Level = Severity::Error;
+  std::optional<Location> Where = {};
+  /// A phrase written under the line at Where.
+  std::string Label = {};
+  /// The most telling first.
+  std::vector<Note> Notes = {};
+  std::string Help = {};
+};
+
+/// Bad usage or unreadable input: there is a message but no verdict.
+class InputError : public llvm::ErrorInfo<InputError> {
+public:
+  static char ID;
+
+  explicit InputError(Finding Problem) : Problem(std::move(Problem)) {}
+
+  const Finding &problem() const { return Problem; }
+  void log(raw_ostream &OS) const override { OS << Problem.Message; }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+private:
+  Finding Problem;
+};
+
+Error inputError(Code Kind, const Twine &Message, const Twine &Help = "");
+
+} // namespace irwhy
+
+#endif

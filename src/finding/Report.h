@@ -1,0 +1,68 @@
+// The whole answer to one command.
+
+#ifndef IRWHY_FINDING_REPORT_H
+#define IRWHY_FINDING_REPORT_H
+
+#include "finding/Finding.h"
+
+namespace irwhy {
+
+enum class Verdict : uint8_t {
+  Ok,
+  InputBug,
+  Miscompile,
+  Crash,
+  Hang,
+  InvalidIR,
+  Inconclusive,
+};
+
+StringRef nameOf(Verdict Answer);
+
+/// One execution of a pass.
+struct Culprit {
+  /// The name that `-passes=` takes, or the class's where it has none.
+  std::string Pass;
+  /// Counts this pass's executions on this function, from 1.
+  unsigned Instance = 1;
+  /// Empty for a pass that works on the whole module.
+  std::string Function = {};
+
+  /// "gvn (2nd run on @f)".
+  std::string inWords() const;
+};
+
+/// A plain `opt` command that shows a pass's fault.
+struct Reproducer {
+  /// The IR just before the pass. Empty if it could not be saved.
+  std::string SavedFile;
+  /// Empty if none was found that shows the fault.
+  std::vector<std::string> Command;
+  /// What the command does, or why there is none.
+  std::string Remark;
+};
+
+struct ProgramResult {
+  std::string Stdout;
+  std::string Stderr;
+  /// Unset if the program did not reach its end.
+  std::optional<int> Status;
+};
+
+struct Report {
+  Verdict Answer = Verdict::Inconclusive;
+  /// The root cause first.
+  std::vector<Finding> Findings = {};
+  /// The verdict in words, a sentence each.
+  std::vector<std::string> Summary = {};
+  /// With InputBug, the first pass that exploits the mistake.
+  std::optional<Culprit> Pass = {};
+  /// What the pass changed, as the lines of a unified diff.
+  std::vector<std::string> Diff = {};
+  std::optional<Reproducer> Reproduce = {};
+  std::optional<ProgramResult> Program = {};
+};
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,28 @@
+// Reading the file that a user names.
+
+#ifndef IRWHY_IR_LOAD_H
+#define IRWHY_IR_LOAD_H
+
+#include "ir/LoadedModule.h"
+
+namespace irwhy {
+
+struct InputFile {
+  std::unique_ptr<LoadedModule> Loaded;
+  /// What the verifier found.
+  std::vector<Finding> Findings;
+  /// The path, if `opt` can read the same module from it.
+  std::optional<std::string> PathForOpt;
+
+  bool isValid() const {
+    return Findings.empty() || Findings.front().Level == Severity::Warning;
+  }
+};
+
+/// Reads, parses and verifies \p Path, which is "-" for standard input. No file
+/// can crash it: one that cannot be read gives an InputError.
+Expected<InputFile> loadInput(StringRef Path, const TargetOverrides &Target);
+
+} // namespace irwhy
+
+#endif

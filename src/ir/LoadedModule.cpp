@@ -1,0 +1,139 @@
+#include "ir/LoadedModule.h"
+#include "ir/ParseError.h"
+#include "ir/Print.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/AsmParser/SlotMapping.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+/// The layout that `opt` would give a module, where it would not keep its own.
+static std::optional<std::string> chooseLayout(const TargetOverrides &Target,
+                                               StringRef OwnTriple,
+                                               StringRef OwnLayout) {
+  if (!Target.Layout.empty())
+    return Target.Layout;
+  if (!OwnLayout.empty())
+    return std::nullopt;
+  Triple Chosen(Target.Triple.empty() ? OwnTriple.str() : Target.Triple);
+  InitializeAllTargetInfos();
+  std::string Ignored;
+  if (!TargetRegistry::lookupTarget(Chosen, Ignored))
+    return std::nullopt;
+  return Chosen.computeDataLayout(Target.ABI);
+}
+
+LoadedModule::LoadedModule(StringRef Contents, StringRef Name) : Name(Name) {
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Contents, Name),
+                             SMLoc());
+  Context.enableDebugTypeODRUniquing();
+}
+
+// Both readers verify a module that has debug info while they upgrade it, and
+// abort if it is broken. So that upgrade is left to verifyInput().
+
+Error LoadedModule::parseText(const TargetOverrides &Target) {
+  IR = std::make_unique<Module>(Name, Context);
+  SMDiagnostic Problem;
+  SlotMapping Slots;
+  AsmParserContext Recorded;
+  auto Layout = [&](StringRef Triple, StringRef Own) {
+    return chooseLayout(Target, Triple, Own);
+  };
+  if (LLParser(contents(), Sources, Problem, IR.get(), nullptr, Context, &Slots,
+               Name.empty() ? nullptr : &Recorded)
+          .Run(/*UpgradeDebugInfo=*/false, Layout))
+    return make_error<InputError>(explainParseError(Problem, contents()));
+  if (!Name.empty())
+    Places = findPositions(*IR, Sources, Recorded, Slots);
+  return Error::success();
+}
+
+Error LoadedModule::parseBitcode(const TargetOverrides &Target) {
+  auto &NoUpgrade = *static_cast<cl::opt<bool> *>(
+      cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]);
+  scope_exit Restore([&, Was = bool(NoUpgrade)] { NoUpgrade = Was; });
+  NoUpgrade = true;
+
+  ParserCallbacks Callbacks([&](StringRef Triple, StringRef Own) {
+    return chooseLayout(Target, Triple, Own);
+  });
+  if (Error Failure = parseBitcodeFile({contents(), Name}, Context, Callbacks)
+                          .moveInto(IR))
+    return inputError(Code::UnreadableInput,
+                      Name + " is bitcode that LLVM 22 cannot read: " +
+                          toString(std::move(Failure)),
+                      "it may be cut short, or come from a newer LLVM");
+  return Error::success();
+}
+
+Expected<std::unique_ptr<LoadedModule>>
+LoadedModule::parse(StringRef Contents, StringRef Name,
+                    const TargetOverrides &Target) {
+  std::unique_ptr<LoadedModule> Loaded(new LoadedModule(Contents, Name));
+  if (Error Failure = identify_magic(Contents) == file_magic::bitcode
+                          ? Loaded->parseBitcode(Target)
+                          : Loaded->parseText(Target))
+    return Failure;
+  if (!Target.Triple.empty())
+    Loaded->IR->setTargetTriple(Triple(Target.Triple));
+  return Loaded;
+}
+
+/// A value's name stands for it. An instruction with none is underlined up to
+/// its metadata or comment.
+static unsigned lengthToUnderline(StringRef Text) {
+  bool IsName = Text.starts_with("%") || Text.starts_with("@");
+  bool Quoted = false;
+  for (auto [Index, C] : enumerate(Text)) {
+    Quoted ^= C == '"';
+    bool Ends = IsName ? isSpace(C) || C == '=' || C == '('
+                       : C == ';' || Text.substr(Index).starts_with(", !");
+    if (Ends && !Quoted)
+      return Text.take_front(Index).rtrim().size();
+  }
+  return Text.rtrim().size();
+}
+
+Location LoadedModule::locate(const Value &V) const {
+  if (const auto *Parameter = dyn_cast<Argument>(&V))
+    return locate(*Parameter->getParent());
+
+  Location Where{.File = Name};
+  if (const auto *I = dyn_cast<Instruction>(&V)) {
+    const Function &F = *I->getFunction();
+    Where.Function = F.hasName() ? F.getName() : operandName(F).substr(1);
+    // The checks allow for debug info that has not passed the verifier.
+    const auto *Debug =
+        dyn_cast_or_null<DILocation>(I->getDebugLoc().getAsMDNode());
+    if (Debug && Debug->getLine())
+      if (const auto *Scope = dyn_cast<DIScope>(Debug->getRawScope()))
+        if (const auto *File = dyn_cast_or_null<DIFile>(Scope->getRawFile()))
+          Where.Source = {File->getFilename().str(), Debug->getLine(),
+                          Debug->getColumn()};
+  }
+
+  size_t Start = 0;
+  if (SMLoc Place = Places.lookup(&V); Place.isValid()) {
+    std::tie(Where.Line, Where.Column) = Sources.getLineAndColumn(Place);
+    Start = Where.Column - 1;
+    Where.Text = contents()
+                     .drop_front(Place.getPointer() - Start - contents().data())
+                     .take_until([](char C) { return C == '\n'; })
+                     .rtrim();
+  } else {
+    Where.Text = oneLine(V);
+  }
+  Where.Length = lengthToUnderline(StringRef(Where.Text).substr(Start));
+  return Where;
+}
+
+} // namespace irwhy

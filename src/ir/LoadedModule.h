@@ -1,0 +1,51 @@
+// A module together with the text that it came from.
+
+#ifndef IRWHY_IR_LOADEDMODULE_H
+#define IRWHY_IR_LOADEDMODULE_H
+
+#include "finding/Finding.h"
+#include "ir/Positions.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace irwhy {
+
+/// The flags of `opt` that decide how a file is read.
+struct TargetOverrides {
+  std::string Triple;
+  std::string Layout;
+  std::string ABI;
+};
+
+class LoadedModule {
+public:
+  /// Parses text or bitcode without verifying it. LLVM's readers may crash on
+  /// a damaged file, so a user's file goes through loadInput(). \p Name is
+  /// empty for IR that a pass made: lines of that are of no use to anyone.
+  static Expected<std::unique_ptr<LoadedModule>>
+  parse(StringRef Contents, StringRef Name, const TargetOverrides &Target = {});
+
+  Module &module() const { return *IR; }
+  StringRef name() const { return Name; }
+  StringRef contents() const { return Sources.getMemoryBuffer(1)->getBuffer(); }
+
+  /// Where an instruction, an argument, a function or a global is written.
+  Location locate(const Value &V) const;
+
+private:
+  LoadedModule(StringRef Contents, StringRef Name);
+  Error parseText(const TargetOverrides &Target);
+  Error parseBitcode(const TargetOverrides &Target);
+
+  std::string Name;
+  /// Mutable for its cache of line starts.
+  mutable llvm::SourceMgr Sources;
+  llvm::LLVMContext Context;
+  std::unique_ptr<Module> IR;
+  Positions Places;
+};
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,5 @@
+irwhy_library(irwhySupport
+  Child.cpp
+  Diff.cpp
+  Progress.cpp
+  Text.cpp)

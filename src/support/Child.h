@@ -1,0 +1,73 @@
+// Work that may crash, hang or eat memory runs in a child process.
+//
+// A child dies with its parent, and talks to it through pipes and anonymous
+// memory only. So however irwhy ends, no process and no file is left behind.
+
+#ifndef IRWHY_SUPPORT_CHILD_H
+#define IRWHY_SUPPORT_CHILD_H
+
+#include "support/LLVM.h"
+#include <memory>
+#include <string>
+
+namespace irwhy {
+
+struct ChildLimits {
+  uint64_t MemoryBytes;
+  /// CPU time from the start, or from the last restartChildClock().
+  double CpuSeconds;
+};
+
+struct ChildResult {
+  enum class Ending {
+    Exited,
+    Crashed,
+    OutOfTime,
+    OutOfMemory,
+    /// It waited for a long time without using the CPU.
+    Stalled,
+    /// Something else ended it, so its end says nothing about its work.
+    Killed,
+  };
+
+  Ending How = Ending::Exited;
+  /// The exit status, or the signal.
+  int Number = 0;
+  std::string Output;
+  /// The end of what it printed apart from its output.
+  std::string Log;
+  /// After a crash in forked work: the innermost functions that have names.
+  std::vector<std::string> Frames;
+
+  bool succeeded() const { return How == Ending::Exited && Number == 0; }
+  /// "signal 11 (Segmentation fault)" or "exit status 1".
+  std::string describeEnd() const;
+};
+
+/// Forks, and calls \p Work in the child. What it writes is the output.
+Expected<ChildResult> runInChild(const ChildLimits &Limits,
+                                 function_ref<void(raw_ostream &)> Work);
+
+/// Runs a program, with no shell between, on \p Input as its standard input.
+Expected<ChildResult> runProgram(const ChildLimits &Limits,
+                                 ArrayRef<std::string> Arguments,
+                                 StringRef Input);
+
+/// In a child: allows it \p CpuSeconds from now.
+void restartChildClock(double CpuSeconds);
+
+/// In a child: ends it at once, running no destructor of the parent's.
+[[noreturn]] void exitChild(int Status);
+
+std::shared_ptr<void> mapSharedMemory(size_t Size);
+
+/// A value that a child forked later can write, and that survives its crash.
+template <typename T> std::shared_ptr<T> makeSharedWithChild() {
+  static_assert(std::is_trivially_copyable_v<T>);
+  std::shared_ptr<void> Memory = mapSharedMemory(sizeof(T));
+  return {Memory, new (Memory.get()) T()};
+}
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,29 @@
+// Putting users' text and our numbers into messages and commands.
+
+#ifndef IRWHY_SUPPORT_TEXT_H
+#define IRWHY_SUPPORT_TEXT_H
+
+#include "support/LLVM.h"
+#include <string>
+
+namespace irwhy {
+
+/// One line of \p Text with nothing that a terminal would act on. Each byte
+/// stays one byte, so columns keep their places.
+std::string printable(StringRef Text);
+
+/// \p Text in double quotes with C's escapes, cut short after \p MaxBytes.
+std::string quote(StringRef Text, size_t MaxBytes = 80);
+
+/// A command line that a POSIX shell splits into exactly these words.
+std::string shellCommand(ArrayRef<std::string> Words);
+
+/// "1 byte", "1,024 bytes".
+std::string countOf(uint64_t Count, StringRef Noun);
+
+/// "1st", "2nd", "11th".
+std::string ordinal(unsigned Number);
+
+} // namespace irwhy
+
+#endif
