@@ -192,6 +192,7 @@ Expected<ChildResult> runInChild(const ChildLimits &Limits,
   Expected<ChildResult> Result = forkAndWait(Limits, [&](int OutputFD) {
     recordCrashesIn(*Trace);
     std::set_new_handler([] { exitChild(OutOfMemoryStatus); });
+    remove_bad_alloc_error_handler();
     install_bad_alloc_error_handler(
         [](void *, const char *, bool) { exitChild(OutOfMemoryStatus); });
     raw_fd_ostream Output(OutputFD, /*shouldClose=*/false);

@@ -1,0 +1,80 @@
+#include "cli/Options.h"
+
+using namespace llvm;
+
+namespace irwhy::cli {
+
+static Error badUsage(const Twine &Message, const Twine &Help = "") {
+  return inputError(Code::BadUsage, Message, Help);
+}
+
+/// Reads one word, and its value if that is the next of \p Words.
+static Error parseWord(StringRef Word, ArrayRef<const char *> &Words, Invocation &Parsed) {
+  auto [Name, Value] = Word.starts_with("-") ? Word.ltrim('-').split('=')
+                                             : std::pair<StringRef, StringRef>();
+  // LLVM's parser would answer these with its two thousand options.
+  if (is_contained({"h", "help", "help-hidden", "help-list", "help-list-hidden"}, Name)) {
+    Parsed.WantsHelp = true;
+    return Error::success();
+  }
+  if (Name == "version") {
+    Parsed.WantsVersion = true;
+    return Error::success();
+  }
+  if (Name == "opt")
+    return badUsage("this version of irwhy cannot yet drive another LLVM with `--opt`",
+                    "edit the file until LLVM 22 reads it");
+
+  for (const OptionInfo &Option : allOptions()) {
+    if (!Option.appliesTo(Parsed.Which))
+      continue;
+    if (Name == Option.Name) {
+      if (!Word.contains('=') && !Words.empty())
+        Value = Words.consume_front();
+      if (Option.Set(Parsed, Value))
+        return Error::success();
+      return badUsage("`--" + Name + "` takes " + Option.ValueName + ", not `" + Value + "`");
+    }
+    if (Word.starts_with("--") && Name.edit_distance(Option.Name) <= 2)
+      return badUsage("unknown option `--" + Name + "`",
+                      "did you mean `--" + Option.Name + "`?");
+  }
+  if (Parsed.Which == Command::Run && !Name.empty())
+    return badUsage("`run` has no option `" + Word + "`",
+                    "the program's own arguments go after `--`, and passes are run "
+                    "by `irwhy explain`");
+  Parsed.Rest.push_back(Word.str());
+  return Error::success();
+}
+
+Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
+  if (!Words.empty() && Words.front() == StringRef("help")) {
+    Parsed.WantsHelp = true;
+    Words = Words.drop_front();
+  }
+  Error First = Error::success();
+  while (!Words.empty()) {
+    StringRef Word = Words.consume_front();
+    if (Word == "--") {
+      Parsed.ProgramArguments.assign(Words.begin(), Words.end());
+      break;
+    }
+    const auto *Named = find_if(allCommands(), [&](const CommandInfo &Each) {
+      return Each.Name == Word;
+    });
+    if (Named != allCommands().end() && !Parsed.NamesCommand && Parsed.Rest.empty()) {
+      Parsed.Which = Named->Which;
+      Parsed.NamesCommand = true;
+      continue;
+    }
+    // Reading goes on after an error, since a later word may ask for JSON.
+    Error Failure = parseWord(Word, Words, Parsed);
+    if (First)
+      consumeError(std::move(Failure));
+    else
+      First = std::move(Failure);
+  }
+  return First;
+}
+
+} // namespace irwhy::cli

@@ -1,0 +1,11 @@
+add_executable(irwhy
+  Arguments.cpp
+  Commands.cpp
+  Help.cpp
+  Main.cpp
+  Options.cpp)
+irwhy_configure(irwhy)
+target_link_libraries(irwhy PRIVATE irwhyExplain irwhyReport)
+
+set_source_files_properties(Help.cpp PROPERTIES
+  COMPILE_DEFINITIONS IRWHY_VERSION="${PROJECT_VERSION}")

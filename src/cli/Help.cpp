@@ -1,0 +1,54 @@
+#include "cli/Options.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+
+namespace irwhy::cli {
+
+static void writeRow(raw_ostream &OS, const Twine &Left, StringRef Right, unsigned Width) {
+  OS << "  " << left_justify(Left.str(), Width) << Right << '\n';
+}
+
+static void writeOverview(raw_ostream &OS) {
+  constexpr unsigned Width = 10;
+  OS << "irwhy says why the optimizer broke your code.\n\nUsage:\n";
+  for (const CommandInfo &Each : allCommands())
+    OS << "  " << Each.Usage << '\n';
+  OS << "\nCommands:\n";
+  for (const CommandInfo &Each : allCommands())
+    writeRow(OS, Each.Name, Each.Question, Width);
+  OS << "\nFor example:\n  irwhy prog.ll -O1\n\n"
+        "`irwhy COMMAND --help` lists a command's options.\n";
+}
+
+static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
+  constexpr unsigned Width = 26;
+  OS << "Usage: " << About.Usage << "\n\n"
+     << About.Question << "\n\n"
+     << About.Details
+     << "\nFILE is .ll, .bc, or - for standard input. ARGS go to the program.\n\n"
+        "Options:\n";
+  for (const OptionInfo &Option : allOptions())
+    if (Option.appliesTo(About.Which))
+      writeRow(OS, "--" + Option.Name + "=" + Option.ValueName, Option.Help, Width);
+  writeRow(OS, "--help", "Show this text", Width);
+  writeRow(OS, "--version", "Show the versions of irwhy and LLVM", Width);
+  OS << "\nN and BYTES may end in K, M or G.\n";
+}
+
+void writeHelp(raw_ostream &OS, const Invocation &Asked) {
+  if (!Asked.NamesCommand)
+    writeOverview(OS);
+  for (const CommandInfo &Each : allCommands())
+    if (Asked.NamesCommand && Each.Which == Asked.Which)
+      writeCommandHelp(OS, Each);
+  OS << "\nExit status: 0 nothing wrong found, 1 a finding, 2 bad usage or unreadable\n"
+        "input, 3 inconclusive.\n";
+}
+
+void writeVersion(raw_ostream &OS) {
+  OS << "irwhy " IRWHY_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+}
+
+} // namespace irwhy::cli

@@ -1,0 +1,104 @@
+// The only place that decides what is printed where, and the exit status.
+
+#include "cli/Commands.h"
+#include "report/JsonReport.h"
+#include "report/TextReport.h"
+#include "support/Progress.h"
+#include "llvm/Support/Process.h"
+#include <unistd.h>
+
+using namespace llvm;
+using namespace irwhy;
+using namespace irwhy::cli;
+
+namespace {
+
+enum ExitStatus : uint8_t { NothingFound, Found, BadInput, Inconclusive };
+
+void setUpTerminal() {
+  bool IsDumb = sys::Process::GetEnv("TERM").value_or("dumb") == "dumb";
+  bool WantsColour = !IsDumb && sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  for (raw_fd_ostream *Stream : {&outs(), &errs()})
+    Stream->enable_colors(WantsColour && Stream->is_displayed());
+  if (!IsDumb && errs().is_displayed())
+    progress::enable();
+}
+
+[[noreturn]] void runOutOfMemory() {
+  constexpr StringLiteral Message =
+      "error: irwhy is out of memory; a lower `--max-memory` may let it answer\n";
+  progress::hide();
+  std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
+  _exit(Inconclusive);
+}
+
+int reportError(Error Failure, const Invocation &Asked) {
+  Finding Problem{.Kind = Code::BadUsage, .Message = ""};
+  handleAllErrors(
+      std::move(Failure), [&](const InputError &Known) { Problem = Known.problem(); },
+      [&](const ErrorInfoBase &Other) { Problem.Message = Other.message(); });
+  writeText(errs(), Problem);
+  if (Asked.WantsJson)
+    writeJsonError(outs(), Problem);
+  return BadInput;
+}
+
+/// Under `run`, standard output and a clean end are the program's own.
+void reportRun(const Report &Result) {
+  outs().flush();
+  if (Result.Answer == Verdict::Ok) {
+    for (const Finding &Warning : Result.Findings)
+      writeText(errs(), Warning);
+    return;
+  }
+  if (const std::optional<ProgramResult> &Ran = Result.Program;
+      Ran && !Ran->Stdout.empty() && !Ran->Stdout.ends_with('\n') && outs().is_displayed())
+    errs() << '\n';
+  writeText(errs(), Result);
+}
+
+int reportAnswer(const Report &Result, const Invocation &Asked) {
+  if (Asked.WantsJson)
+    writeJson(outs(), Result);
+  else if (Asked.Which == Command::Run)
+    reportRun(Result);
+  else
+    writeText(outs(), Result);
+
+  if (Result.Answer == Verdict::Ok)
+    return Result.Program ? Result.Program->Status.value_or(0) : int(NothingFound);
+  return Result.Answer == Verdict::Inconclusive ? Inconclusive : Found;
+}
+
+int respond(ArrayRef<const char *> Words) {
+  Invocation Asked;
+  if (Error Failure = parseArguments(Words, Asked))
+    return reportError(std::move(Failure), Asked);
+  if (Asked.WantsHelp || Words.empty()) {
+    writeHelp(Words.empty() ? errs() : outs(), Asked);
+    return Words.empty() ? BadInput : NothingFound;
+  }
+  if (Asked.WantsVersion) {
+    writeVersion(outs());
+    return NothingFound;
+  }
+  Expected<Report> Result = answer(Asked);
+  progress::hide();
+  return Result ? reportAnswer(*Result, Asked) : reportError(Result.takeError(), Asked);
+}
+
+} // namespace
+
+int main(int Count, const char **Words) {
+  std::set_new_handler(runOutOfMemory);
+  install_bad_alloc_error_handler([](void *, const char *, bool) { runOutOfMemory(); });
+  setUpTerminal();
+  int Status = respond(ArrayRef(Words, Count).drop_front());
+  outs().flush();
+  if (outs().has_error()) {
+    errs() << "error: cannot write to standard output: " << outs().error().message() << '\n';
+    Status = BadInput;
+  }
+  // Tearing down LLVM's options takes longer than many a run.
+  _exit(Status);
+}

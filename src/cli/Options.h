@@ -1,0 +1,56 @@
+// irwhy's own commands and options, as tables that both the parser and --help
+// read. LLVM's parser cannot serve, since all that we do not own goes on to it.
+
+#ifndef IRWHY_CLI_OPTIONS_H
+#define IRWHY_CLI_OPTIONS_H
+
+#include "explain/Explain.h"
+
+namespace irwhy::cli {
+
+enum class Command : uint8_t { Explain, Run };
+
+struct CommandInfo {
+  Command Which;
+  llvm::StringLiteral Name;
+  llvm::StringLiteral Usage;
+  llvm::StringLiteral Question;
+  llvm::StringLiteral Details;
+};
+
+struct Invocation {
+  Command Which = Command::Explain;
+  bool NamesCommand = false;
+  bool WantsHelp = false;
+  bool WantsVersion = false;
+  bool WantsJson = false;
+  ExplainOptions Options;
+  /// The file, and the flags for the optimizer.
+  std::vector<std::string> Rest;
+  /// What follows `--`.
+  std::vector<std::string> ProgramArguments;
+};
+
+struct OptionInfo {
+  llvm::StringLiteral Name;
+  llvm::StringLiteral ValueName;
+  llvm::StringLiteral Help;
+  bool OnlyForExplain;
+  /// Returns false for a value that it does not accept.
+  bool (*Set)(Invocation &, StringRef Value);
+
+  bool appliesTo(Command Which) const { return !OnlyForExplain || Which == Command::Explain; }
+};
+
+ArrayRef<CommandInfo> allCommands();
+ArrayRef<OptionInfo> allOptions();
+
+/// Fills in as much of \p Parsed as it can, even where there is an error.
+Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed);
+
+void writeHelp(raw_ostream &OS, const Invocation &Asked);
+void writeVersion(raw_ostream &OS);
+
+} // namespace irwhy::cli
+
+#endif

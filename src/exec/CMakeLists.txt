@@ -1,0 +1,58 @@
+irwhy_library(irwhyExec
+  Examine.cpp
+  Globals.cpp
+  Interpreter.cpp
+  Machine.cpp
+  Marks.cpp
+  Origin.cpp
+  Promises.cpp
+  Repetition.cpp
+  Shape.cpp
+  Stop.cpp
+  fast/Address.cpp
+  fast/Branch.cpp
+  fast/Call.cpp
+  fast/Float.cpp
+  fast/Integer.cpp
+  fast/Memory.cpp
+  fast/Move.cpp
+  fast/Plain.cpp
+  libc/Format.cpp
+  libc/Heap.cpp
+  libc/Library.cpp
+  libc/Process.cpp
+  libc/Stdio.cpp
+  libc/String.cpp
+  lower/Code.cpp
+  lower/Emitter.cpp
+  lower/Locals.cpp
+  lower/Lower.cpp
+  lower/Registers.cpp
+  memory/Access.cpp
+  memory/Contents.cpp
+  memory/Encoding.cpp
+  memory/Faults.cpp
+  memory/Memory.cpp
+  semantics/Aggregate.cpp
+  semantics/Call.cpp
+  semantics/Cast.cpp
+  semantics/Control.cpp
+  semantics/EffectIntrinsics.cpp
+  semantics/Execute.cpp
+  semantics/Float.cpp
+  semantics/FloatIntrinsics.cpp
+  semantics/Integer.cpp
+  semantics/IntegerIntrinsics.cpp
+  semantics/Memory.cpp
+  semantics/Pointer.cpp
+  semantics/VarArgs.cpp
+  semantics/VectorIntrinsics.cpp
+  USES irwhyIR)
+
+# Handlers end in tail calls, which GCC makes only when it optimizes.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  get_target_property(handlers irwhyExec SOURCES)
+  list(FILTER handlers INCLUDE REGEX "^fast/")
+  set_source_files_properties(${handlers} PROPERTIES
+    COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+endif()

@@ -1,0 +1,117 @@
+// An approximate undef mask must not accuse. So a suspect use is replayed with
+// other values in the undef bits, and is undefined behaviour only once two runs
+// reach it with different values.
+
+#include "exec/Examine.h"
+#include "support/Text.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+/// Values likely to change the outcome: the extremes, and what the function
+/// compares against, nearest first.
+static SmallVector<Choices> otherUndefValues(const Value &StoppedAt) {
+  constexpr size_t MaxPatterns = 24;
+  constexpr unsigned RandomTries = 8;
+  SmallVector<int64_t> Patterns = {-1, 1, 0};
+  if (const auto *Use = dyn_cast<Instruction>(&StoppedAt)) {
+    auto Harvest = [&](const Instruction &I) {
+      for (const Value *Operand : I.operand_values())
+        if (const auto *Number = dyn_cast<ConstantInt>(Operand))
+          if (std::optional<int64_t> Bits = Number->getValue().trySExtValue();
+              Bits && isa<ICmpInst>(I) && Patterns.size() < MaxPatterns &&
+              !is_contained(Patterns, *Bits))
+            Patterns.push_back(*Bits);
+    };
+    for_each(reverse(*Use->getParent()), Harvest);
+    for_each(instructions(Use->getFunction()), Harvest);
+  }
+  SmallVector<Choices> All(map_range(Patterns, Choices::fixed));
+  for (unsigned Seed = 1; Seed <= RandomTries; ++Seed)
+    All.push_back(Choices::random(Seed * 0x9E3779B9));
+  return All;
+}
+
+static bool isWitnessedToVary(Interpreter &Program, RunOptions Options,
+                              const Outcome &Suspect) {
+  uint64_t StepsLeft = Options.Limit.Steps;
+  for (const Choices &Other : otherUndefValues(*Suspect.StoppedAt)) {
+    Options.ForUndef = Other;
+    Outcome Replay = Program.run(Options);
+    if (Replay.How == Outcome::Ending::Suspect &&
+        Replay.StoppedAt == Suspect.StoppedAt &&
+        Replay.Steps == Suspect.Steps &&
+        !APInt::isSameValue(Replay.SuspectBits, Suspect.SuspectBits))
+      return true;
+    if (Replay.Steps >= StepsLeft)
+      break;
+    StepsLeft -= Replay.Steps;
+  }
+  return false;
+}
+
+static void softenToDoubt(Finding &Problem) {
+  Problem.Notes.push_back({"other values for the undef bits gave the same "
+                           "result each time, so it may not depend on them"});
+  for (Note &Each : Problem.Notes)
+    if (StringRef Text = Each.Message;
+        Text.consume_front("undef reaches") &&
+        Text.consume_back(", which is undefined behaviour"))
+      Each.Message = "a value computed from it reaches" + Text.str();
+  Problem.Kind = Code::PossiblyUndef;
+  Problem.Level = Severity::Warning;
+}
+
+Outcome examine(Interpreter &Program, const RunOptions &Options) {
+  Outcome First = Program.run(Options);
+  if (First.finished() || First.How == Outcome::Ending::GaveUp)
+    return First;
+
+  RunOptions Replay = Options;
+  Replay.Echo = nullptr;
+  Replay.Record = false;
+  bool IsCertain = First.How == Outcome::Ending::Undefined ||
+                   isWitnessedToVary(Program, Replay, First);
+  Replay.Record = true;
+  Replay.WatchedAddress = First.BadAddress;
+  Outcome Recorded = Program.run(Replay);
+  if (!Recorded.Problem) {
+    Recorded.How = Outcome::Ending::GaveUp;
+    Recorded.Problem = {.Kind = Code::Unsupported,
+                        .Message = "a replay did not find the fault of the "
+                                   "first run, which is a bug in irwhy",
+                        .Level = Severity::Warning};
+  } else if (Recorded.How != Outcome::Ending::GaveUp) {
+    Recorded.How =
+        IsCertain ? Outcome::Ending::Undefined : Outcome::Ending::GaveUp;
+    if (!IsCertain)
+      softenToDoubt(*Recorded.Problem);
+  }
+  return Recorded;
+}
+
+Report judgeRun(const Outcome &Examined) {
+  Report Result;
+  Result.Program = {Examined.Stdout, Examined.Stderr, std::nullopt};
+  if (Examined.finished()) {
+    Result.Answer = Verdict::Ok;
+    Result.Program->Status = Examined.Status;
+    Result.Summary = {"no undefined behaviour in " +
+                      countOf(Examined.Steps, "step") + "."};
+    return Result;
+  }
+  Result.Findings = {*Examined.Problem};
+  if (Examined.How == Outcome::Ending::Undefined) {
+    Result.Answer = Verdict::InputBug;
+    Result.Summary = {"the mistake is in this file, not in LLVM."};
+  } else {
+    Result.Summary = {"inconclusive, because the program could not be run to "
+                      "its end."};
+  }
+  return Result;
+}
+
+} // namespace irwhy::exec

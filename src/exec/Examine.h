@@ -1,0 +1,19 @@
+#ifndef IRWHY_EXEC_EXAMINE_H
+#define IRWHY_EXEC_EXAMINE_H
+
+#include "exec/Interpreter.h"
+#include "finding/Report.h"
+
+namespace irwhy::exec {
+
+/// Runs a program, and where it has undefined behaviour, replays it to learn
+/// where the bad value was born. The ending is never Suspect, and every ending
+/// but a normal one has a Problem.
+Outcome examine(Interpreter &Program, const RunOptions &Options);
+
+/// The answer of `irwhy run`.
+Report judgeRun(const Outcome &Examined);
+
+} // namespace irwhy::exec
+
+#endif

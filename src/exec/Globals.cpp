@@ -1,0 +1,164 @@
+#include "exec/Globals.h"
+#include "exec/Machine.h"
+#include "exec/memory/Encoding.h"
+#include "exec/semantics/Semantics.h"
+#include "ir/Print.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+static bool hasKnownContents(const GlobalVariable &Global) {
+  return Global.hasInitializer() && !Global.isExternallyInitialized() &&
+         !Global.getName().starts_with("llvm.");
+}
+
+void Globals::allocate(const GlobalVariable &Global) {
+  Memory::Request Wanted{Object::Kind::External, &Global};
+  // As in LLVM, a global with no `align` has its type's preferred one.
+  Wanted.Alignment = Global.getPointerAlignment(M.Layout);
+  if (hasKnownContents(Global)) {
+    Wanted.What =
+        Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
+    Wanted.Size = M.Layout.getTypeAllocSize(Global.getValueType());
+    Wanted.Alignment =
+        Global.getAlign().value_or(M.Layout.getPreferredAlign(&Global));
+    if (isa<UndefValue>(Global.getInitializer()))
+      Wanted.Initial = mark::Uninitialized;
+  } else if (std::optional<Scalar> Defined = libc::defineVariable(M, Global)) {
+    Addresses[&Global] = *Defined;
+    return;
+  }
+  Addresses[&Global] = M.allocate(Wanted);
+}
+
+void Globals::create() {
+  const Module &IR = M.Program.module();
+  for (const Function &F : IR) {
+    Align Alignment = std::max(F.getAlign().valueOrOne(), Align(16));
+    Addresses[&F] = M.allocate({Object::Kind::Code, &F, 0, Alignment});
+    for (const BasicBlock &Block : F)
+      if (Block.hasAddressTaken())
+        Addresses[&Block] = M.allocate({Object::Kind::Code, &Block});
+  }
+  for (const GlobalVariable &Global : IR.globals()) {
+    M.Current = &Global;
+    allocate(Global);
+  }
+  for (const GlobalVariable &Global : IR.globals()) {
+    M.Current = &Global;
+    if (!M.stopped() && hasKnownContents(Global) &&
+        !isa<UndefValue>(Global.getInitializer()))
+      initialize(Addresses[&Global], 0, *Global.getInitializer());
+  }
+}
+
+/// Walks the initializer rather than evaluate it, as it may be very large.
+void Globals::initialize(const Scalar &Start, uint64_t Offset,
+                         const Constant &C) {
+  Type *Ty = C.getType();
+  Contents &Bytes = M.Objects.entry(Start.Object).Bytes;
+  if (C.isNullValue() || M.stopped())
+    return;
+  if (isa<UndefValue>(C))
+    return Bytes.fill(Offset, M.Layout.getTypeStoreSize(Ty),
+                      {.Marks = mark::Uninitialized, .UndefBits = 0xFF});
+  if (const auto *Data = dyn_cast<ConstantDataArray>(&C);
+      Data && Bytes.isDense() &&
+      M.Layout.isLittleEndian() == sys::IsLittleEndianHost &&
+      Data->getRawDataValues().size() == M.Layout.getTypeAllocSize(Ty)) {
+    copy(Data->getRawDataValues(), Bytes.bits() + Offset);
+    return;
+  }
+
+  if (auto *Struct = dyn_cast<StructType>(Ty)) {
+    for (auto [Index, Member] :
+         enumerate(M.Layout.getStructLayout(Struct)->getMemberOffsets()))
+      initialize(Start, Offset + Member, *C.getAggregateElement(Index));
+  } else if (Ty->isArrayTy()) {
+    uint64_t Stride = M.Layout.getTypeAllocSize(Ty->getArrayElementType());
+    for (uint64_t Index = 0; Index != Ty->getArrayNumElements(); ++Index)
+      initialize(Start, Offset + (Index * Stride), *C.getAggregateElement(Index));
+  } else if (std::optional<Lanes> Value = evaluate(C, *M.Current)) {
+    encode(M, {&M.Objects.entry(Start.Object), Offset}, Ty, *Value);
+  } else {
+    M.unsupported("the constant " + operandName(C));
+  }
+}
+
+std::optional<Lanes> Globals::evaluate(const Constant &C, const Value &UsedBy) {
+  if (const auto *Number = dyn_cast<ConstantInt>(&C);
+      Number && C.getType()->isIntegerTy())
+    return Lanes{{Number->getValue()}};
+  if (auto Found = Known.find(&C); Found != Known.end())
+    return Found->second;
+
+  SaveAndRestore Blamed(M.Current, &UsedBy);
+  SaveAndRestore Recording(M.Recording, true);
+  std::optional<Lanes> Value = compute(C);
+  if (Value && !M.stopped() &&
+      none_of(*Value, [](const Scalar &Lane) { return Lane.Marks; }))
+    Known[&C] = *Value;
+  return Value;
+}
+
+std::optional<Lanes> Globals::computeParts(const Constant &C) {
+  Lanes Value;
+  for (unsigned Index = 0; const Constant *Part = C.getAggregateElement(Index);
+       ++Index) {
+    std::optional<Lanes> Computed = evaluate(*Part, *M.Current);
+    if (!Computed)
+      return std::nullopt;
+    Value.append(*Computed);
+  }
+  return Value;
+}
+
+std::optional<Lanes> Globals::compute(const Constant &C) {
+  const Shape &Form = M.Types.of(C.getType());
+  if (!Form.Supported)
+    return std::nullopt;
+  if (isa<UndefValue>(C) || C.isNullValue()) {
+    Lanes Value;
+    for (const Shape::Leaf &Leaf : Form.Leaves) {
+      Scalar &Lane = Value.emplace_back(Scalar::integer(Leaf.Width, 0));
+      if (isa<PoisonValue>(C)) {
+        M.makePoison(Lane, {Code::PoisonConstant});
+      } else if (isa<UndefValue>(C)) {
+        Lane.setUndefMask(APInt::getAllOnes(Leaf.Width), /*Exact=*/true);
+        Lane.Origin = M.record({Code::UndefConstant});
+      }
+    }
+    return Value;
+  }
+
+  if (const auto *Expression = dyn_cast<ConstantExpr>(&C)) {
+    SmallVector<Lanes, 3> Operands;
+    for (const Value *Operand : Expression->operand_values()) {
+      std::optional<Lanes> Computed =
+          evaluate(*cast<Constant>(Operand), *M.Current);
+      if (!Computed)
+        return std::nullopt;
+      Operands.push_back(std::move(*Computed));
+    }
+    return evaluateOperator(M, *cast<Operator>(Expression), Operands);
+  }
+  if (C.getType()->isAggregateType() || C.getType()->isVectorTy())
+    return computeParts(C);
+  if (const auto *Number = dyn_cast<ConstantFP>(&C))
+    return Lanes{{Number->getValue().bitcastToAPInt()}};
+  if (isa<GlobalAlias, DSOLocalEquivalent, NoCFIValue>(C))
+    return evaluate(*cast<Constant>(C.getOperand(0)), *M.Current);
+
+  const auto *Label = dyn_cast<BlockAddress>(&C);
+  auto Found = Addresses.find(Label ? cast<Value>(Label->getBasicBlock()) : &C);
+  // Whether a weak symbol exists is up to the linker.
+  const auto *Global = dyn_cast<GlobalValue>(&C);
+  if (Found == Addresses.end() || (Global && Global->hasExternalWeakLinkage()))
+    return std::nullopt;
+  return Lanes{Found->second};
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,44 @@
+// The objects that a module starts with, and the constants that refer to them.
+
+#ifndef IRWHY_EXEC_GLOBALS_H
+#define IRWHY_EXEC_GLOBALS_H
+
+#include "exec/Scalar.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
+
+namespace irwhy::exec {
+
+class Machine;
+
+class Globals {
+public:
+  explicit Globals(Machine &M) : M(M) {}
+
+  /// Allocates and initializes every global, at the same address in each run.
+  void create();
+
+  /// The value of \p C as an operand of \p UsedBy, or nothing if it is not
+  /// supported. It has origins even when the machine is not recording, since
+  /// lowered code keeps it for later runs.
+  std::optional<Lanes> evaluate(const Constant &C, const Value &UsedBy);
+
+private:
+  void allocate(const llvm::GlobalVariable &Global);
+  void initialize(const Scalar &Start, uint64_t Offset, const Constant &C);
+  std::optional<Lanes> compute(const Constant &C);
+  std::optional<Lanes> computeParts(const Constant &C);
+
+  Machine &M;
+  /// Of globals, functions and blocks.
+  llvm::DenseMap<const Value *, Scalar> Addresses;
+  /// Only values with no marks, since an origin names the user.
+  llvm::DenseMap<const Constant *, Lanes> Known;
+};
+
+} // namespace irwhy::exec
+
+#endif

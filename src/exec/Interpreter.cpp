@@ -1,0 +1,138 @@
+// What a C runtime does round main.
+
+#include "exec/Interpreter.h"
+#include "exec/Machine.h"
+#include "exec/memory/Access.h"
+#include "ir/Print.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
+  const Function *Entry = Program.module().getFunction(Name);
+  if (!Entry || Entry->isDeclaration())
+    return Finding{.Kind = Code::NoEntryPoint,
+                   .Message = formatv("there is no @{0} to run", Name),
+                   .Level = Severity::Warning,
+                   .Help = "name a function that takes no arguments with "
+                           "`--entry NAME`"};
+  bool TakesArgv = Entry->arg_size() <= 3 && (Name == "main" || Entry->arg_size() == 2) &&
+                   all_of(Entry->args(), [](const Argument &Parameter) {
+                     return Parameter.getArgNo() == 0
+                                ? Parameter.getType()->isIntegerTy()
+                                : Parameter.getType()->isPointerTy();
+                   });
+  if (Entry->arg_empty() || TakesArgv)
+    return std::nullopt;
+  return Finding{
+      .Kind = Code::NoEntryPoint,
+      .Message = formatv("@{0} takes arguments that irwhy cannot supply", Name),
+      .Level = Severity::Warning,
+      .Where = Program.locate(*Entry),
+      .Help = "an entry function takes nothing, or argc and argv; write one "
+              "that calls this one"};
+}
+
+/// The functions in llvm.global_ctors or llvm.global_dtors, by priority.
+static SmallVector<const Function *> listStructors(const Module &M,
+                                                   StringRef Name) {
+  const GlobalVariable *List = M.getNamedGlobal(Name);
+  if (!List || !List->hasInitializer())
+    return {};
+  std::multimap<uint64_t, const Function *> Entries;
+  for (const Value *Operand : List->getInitializer()->operand_values()) {
+    const auto *Entry = cast<Constant>(Operand);
+    const auto *Priority = dyn_cast<ConstantInt>(Entry->getAggregateElement(0U));
+    const auto *F = dyn_cast<Function>(
+        Entry->getAggregateElement(1)->stripPointerCastsAndAliases());
+    if (Priority && F)
+      Entries.emplace(Priority->getZExtValue(), F);
+  }
+  return to_vector(make_second_range(Entries));
+}
+
+/// A null-terminated array of copies of \p Strings.
+static Scalar makeStringArray(Machine &M, const Argument &Site,
+                              ArrayRef<std::string> Strings) {
+  uint64_t Stride = M.Layout.getPointerSize();
+  auto Allocate = [&](uint64_t Size) {
+    return M.allocate({Object::Kind::Variable, &Site, Size, Align(Stride)});
+  };
+  Scalar Array = Allocate((Strings.size() + 1) * Stride);
+  for (auto [Index, Text] : enumerate(Strings)) {
+    Scalar Copy = Allocate(Text.size() + 1);
+    writeBytes(M, Copy, Text);
+    store(M, offsetBy(Array, Index * Stride), Site.getType(), {Copy});
+  }
+  return Array;
+}
+
+static SmallVector<Lanes> makeArguments(Machine &M, const Function &Entry) {
+  ArrayRef<std::string> Argv = M.options().Arguments;
+  SmallVector<Lanes> Arguments;
+  for (const Argument &Parameter : Entry.args()) {
+    unsigned Index = Parameter.getArgNo();
+    Arguments.push_back(
+        {Index == 0 ? Scalar::integer(Parameter.getType()->getIntegerBitWidth(),
+                                      Argv.size())
+                    : makeStringArray(M, Parameter,
+                                      Argv.take_front(Index == 1 ? Argv.size() : 0))});
+  }
+  return Arguments;
+}
+
+/// Calls what atexit registered, last first, and then the destructors.
+static void runExitHandlers(Machine &M) {
+  if (!M.resumeAfterExit())
+    return;
+  while (!M.stopped() && !M.Libc.ExitHandlers.empty()) {
+    auto [Handler, Arguments] = M.Libc.ExitHandlers.pop_back_val();
+    M.callFromHost(*Handler, Arguments);
+  }
+  for (const Function *Destructor :
+       reverse(listStructors(M.Program.module(), "llvm.global_dtors")))
+    M.callFromHost(*Destructor, {});
+}
+
+Interpreter::Interpreter(const LoadedModule &Program,
+                         const InterpreterOptions &Options)
+    : M(std::make_unique<Machine>(Program, Options)) {}
+
+Interpreter::~Interpreter() = default;
+
+Outcome Interpreter::run(const RunOptions &Options) {
+  if (std::optional<Finding> Problem = checkEntry(M->Program, Options.Entry)) {
+    Outcome Result;
+    Result.How = Outcome::Ending::GaveUp;
+    Result.Problem = std::move(Problem);
+    return Result;
+  }
+  const Module &IR = M->Program.module();
+  const Function &Entry = *IR.getFunction(Options.Entry);
+  M->reset(Options, Entry);
+  SmallVector<Lanes> Arguments = makeArguments(*M, Entry);
+  for (const Function *Constructor : listStructors(IR, "llvm.global_ctors"))
+    M->callFromHost(*Constructor, {});
+
+  Lanes Returned = M->callFromHost(Entry, Arguments);
+  if (Options.Entry != "main") {
+    M->setResult(std::move(Returned), Entry.getReturnType());
+  } else if (!M->stopped() && Entry.getReturnType()->isIntegerTy()) {
+    M->settle(Returned.front(), "the status that @main returns");
+    M->exit(int(Returned.front().low()), /*RunHandlers=*/true);
+  }
+  runExitHandlers(*M);
+  return M->takeOutcome();
+}
+
+Outcome Interpreter::call(const Function &F, ArrayRef<Lanes> Arguments,
+                          const RunOptions &Options) {
+  M->reset(Options, F);
+  M->setResult(M->callFromHost(F, Arguments), F.getReturnType());
+  return M->takeOutcome();
+}
+
+} // namespace irwhy::exec

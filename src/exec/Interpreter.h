@@ -1,0 +1,51 @@
+// The checking interpreter.
+//
+// It runs a verified module, stops at the first undefined behaviour, and cannot
+// touch the host. docs/architecture.md says how its parts fit together.
+
+#ifndef IRWHY_EXEC_INTERPRETER_H
+#define IRWHY_EXEC_INTERPRETER_H
+
+#include "exec/Run.h"
+#include "exec/memory/Memory.h"
+
+namespace irwhy {
+class LoadedModule;
+} // namespace irwhy
+
+namespace irwhy::exec {
+
+class Machine;
+
+/// What is built into the lowered code, and so holds for every run.
+struct InterpreterOptions {
+  Placement Addresses = Placement::Skewed;
+  /// Unset, every instruction takes the plain path: the tests' oracle.
+  bool UseFastPaths = true;
+  Observer *Watcher = nullptr;
+};
+
+class Interpreter {
+public:
+  explicit Interpreter(const LoadedModule &Program,
+                       const InterpreterOptions &Options = {});
+  ~Interpreter();
+
+  /// Runs the constructors, the entry function and the destructors. Each run
+  /// starts from fresh memory and keeps the lowered code.
+  Outcome run(const RunOptions &Options);
+
+  /// Runs \p F alone, from fresh memory.
+  Outcome call(const Function &F, ArrayRef<Lanes> Arguments,
+               const RunOptions &Options);
+
+private:
+  std::unique_ptr<Machine> M;
+};
+
+/// Says why \p Name cannot be where a run starts, if it cannot.
+std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name);
+
+} // namespace irwhy::exec
+
+#endif

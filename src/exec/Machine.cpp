@@ -1,0 +1,187 @@
+#include "exec/Machine.h"
+#include "exec/Repetition.h"
+#include "exec/lower/Lower.h"
+#include "exec/semantics/Semantics.h"
+#include "ir/Print.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+/// Handlers return after this many steps. That bounds the host's stack even
+/// where its compiler does not turn their tail calls into jumps.
+static constexpr uint64_t StepsPerFuelling = 4096;
+
+Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
+    : Objects(std::clamp(Program.module().getDataLayout().getPointerSizeInBits(),
+                         8U, 64U),
+              Built.Addresses),
+      Program(Program), Layout(Program.module().getDataLayout()), Built(Built),
+      Types(Layout), Symbols(*this) {}
+
+void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
+  while (Top)
+    popFrame();
+  Options = &NewOptions;
+  Result = Outcome();
+  Libc = libc::State();
+  PC = nullptr;
+  Fuel = 0;
+  StepsIssued = 0;
+  DepthLeft = Options->Limit.StackDepth;
+  Recording = Options->Record;
+  Stopped = ExitHandlersDue = false;
+  ForFreeze = Options->ForFreeze;
+  ForUndef = Options->ForUndef;
+  Objects.reset(Options->Limit.MemoryBytes, Options->WatchedAddress);
+
+  Current = &Entry;
+  if (Types.of(PointerType::getUnqual(Entry.getContext())).Supported)
+    Symbols.create();
+  else
+    unsupported("pointers that are more than an address");
+  Current = &Entry;
+}
+
+Routine &Machine::routineFor(const Function &F) {
+  std::unique_ptr<Routine> &Known = Routines[&F];
+  if (!Known) {
+    Known = std::make_unique<Routine>();
+    Known->Source = &F;
+  }
+  return *Known;
+}
+
+Frame *Machine::pushFrame(const Function &F, const Op *Call) {
+  if (DepthLeft == 0) {
+    reachLimit(Code::StackLimit);
+    return nullptr;
+  }
+  Routine &Callee = routineFor(F);
+  if (Callee.Ops.empty())
+    lower(*this, Callee);
+
+  Frame *New = Callee.SpareFrames;
+  if (New) {
+    Callee.SpareFrames = New->Caller;
+  } else {
+    size_t Size = advance(FirstRegister, Callee.InitialSlots.size());
+    if (Stopped || !Objects.charge(Size)) {
+      reachLimit(Code::MemoryLimit);
+      return nullptr;
+    }
+    New = new (FrameArena.Allocate(Size, Align::Of<Frame>())) Frame;
+    uninitialized_copy(Callee.InitialSlots, &(*New)[FirstRegister]);
+  }
+  *New = {.Code = &Callee,
+          .Caller = Top,
+          .Call = Call,
+          .StackHeight = Objects.stackHeight()};
+  --DepthLeft;
+  Fuel -= Callee.EntrySteps;
+  PC = Callee.Ops.data();
+  return Top = New;
+}
+
+Lanes Machine::callFromHost(const Function &F, ArrayRef<Lanes> Arguments) {
+  if (Stopped)
+    return {};
+  SaveAndRestore ResumeAt(PC);
+  if (F.isDeclaration() || F.arg_size() != Arguments.size() ||
+      !Types.of(F.getReturnType()).Supported)
+    unsupported("a call from the C runtime to " + operandName(F));
+  else
+    enterFunction(*this, F, Arguments, nullptr);
+  runToHost();
+  return std::exchange(HostResult, {});
+}
+
+void Machine::returnToHost(Lanes Value) {
+  HostResult = std::move(Value);
+  PC = nullptr;
+}
+
+void Machine::runToHost() {
+  while (PC && !Stopped) {
+    if (Fuel >= 0)
+      PC->Run(PC, Top, *this, Fuel);
+    else
+      refuel();
+  }
+}
+
+void Machine::refuel() {
+  uint64_t Spent = StepsIssued - Fuel;
+  if (Spent > Options->Limit.Steps)
+    return stopAtStepLimit();
+  Fuel = int64_t(std::min(StepsPerFuelling, Options->Limit.Steps - Spent));
+  StepsIssued = Spent + Fuel;
+}
+
+void Machine::stopAtStepLimit() {
+  // With no fuel, each turn runs one block.
+  RepetitionFinder Finder(*this);
+  while (Finder.isWorthGoingOn() && !Result.NeverEnds) {
+    StepsIssued -= std::exchange(Fuel, 0);
+    while (PC && !Stopped && Fuel >= 0)
+      PC->Run(PC, Top, *this, Fuel);
+    if (!PC || Stopped)
+      break;
+    Result.NeverEnds = Finder.isBackAtStart();
+  }
+  // Whatever happened past the limit does not count.
+  Stopped = false;
+  Result.Problem.reset();
+  if (PC)
+    Current = PC->Source;
+  reachLimit(Code::StepLimit);
+}
+
+void Machine::executePlainly() {
+  const Instruction &I = *PC->Source;
+  Current = &I;
+  PC += 1 + PC->Rest;
+  execute(*this, I);
+}
+
+Lanes Machine::read(const Use &Operand) {
+  const auto *Known = dyn_cast<Constant>(Operand);
+  if (!Known)
+    return read(*Operand);
+  std::optional<Lanes> Value = Symbols.evaluate(*Known, *Operand.getUser());
+  if (!Value)
+    unsupported("the constant " + operandName(*Known));
+  return std::move(Value).value_or(Lanes());
+}
+
+Lanes Machine::read(const Value &Local) {
+  const Shape &Form = Types.of(Local.getType());
+  if (Form.Slots == 0)
+    return {};
+  return readSlots(&(*Top)[Top->Code->Registers.lookup(&Local)], Form);
+}
+
+void Machine::write(const Value &Local, const Lanes &Value) {
+  if (!Stopped && !Value.empty())
+    writeSlots(&(*Top)[Top->Code->Registers.lookup(&Local)], Value);
+}
+
+Scalar Machine::pointerTo(const Object &Target) const {
+  return {.Bits = APInt(pointerWidth(), Target.Base), .Object = Target.Id};
+}
+
+Scalar Machine::allocate(const Memory::Request &Wanted) {
+  Object *Made = Wanted.What == Object::Kind::Stack
+                     ? Objects.push(Wanted, Objects.poolFor(*Wanted.Site))
+                     : Objects.allocate(Wanted);
+  if (!Made) {
+    reachLimit(Code::MemoryLimit);
+    return Scalar::integer(pointerWidth(), 0);
+  }
+  spend(Made->Bytes.footprint());
+  return pointerTo(*Made);
+}
+
+} // namespace irwhy::exec

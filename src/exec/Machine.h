@@ -1,0 +1,160 @@
+// The state of one run, which the handlers, the semantics and libc all share.
+//
+// Failure is sticky, like a stream's. The first fault stops the machine and
+// later ones are ignored, so code may carry on with dummy values to the end of
+// its instruction, and need test stopped() only where it loops.
+
+#ifndef IRWHY_EXEC_MACHINE_H
+#define IRWHY_EXEC_MACHINE_H
+
+#include "exec/Globals.h"
+#include "exec/Interpreter.h"
+#include "exec/Origin.h"
+#include "exec/libc/Library.h"
+#include "exec/lower/Code.h"
+#include "ir/LoadedModule.h"
+#include "llvm/Support/Allocator.h"
+
+namespace irwhy::exec {
+
+class Machine {
+public:
+  Machine(const LoadedModule &Program, const InterpreterOptions &Built);
+
+  // What handlers touch comes first, for short encodings.
+  Memory Objects;
+  /// Where to go on from, whenever no handler is running.
+  const Op *PC = nullptr;
+  Frame *Top = nullptr;
+  int64_t Fuel = 0;
+  /// How many more frames the stack may hold.
+  uint64_t DepthLeft = 0;
+  bool Recording = false;
+
+  const LoadedModule &Program;
+  const DataLayout &Layout;
+  const InterpreterOptions Built;
+  Shapes Types;
+  PromiseCache Promised;
+  Globals Symbols;
+  libc::State Libc;
+  /// The instruction being executed, or the global being initialized.
+  const Value *Current = nullptr;
+
+  //--- Running (Machine.cpp).
+
+  /// \p NewOptions must outlive the run.
+  void reset(const RunOptions &NewOptions, const Function &Entry);
+  const RunOptions &options() const { return *Options; }
+  Routine &routineFor(const Function &F);
+  /// Runs \p F to its return. Does nothing once the machine has stopped.
+  Lanes callFromHost(const Function &F, ArrayRef<Lanes> Arguments);
+
+  /// The plain path: executes the instruction that the op at PC came from.
+  void executePlainly();
+  Lanes read(const llvm::Use &Operand);
+  Lanes read(const Value &Local);
+  void write(const Value &Local, const Lanes &Result);
+  /// Counts the steps for work on \p Bytes. Handlers count none, so they leave
+  /// work past MaxFreeBytes to the plain path.
+  void spend(uint64_t Bytes) {
+    if (Bytes > MaxFreeBytes)
+      Fuel -= int64_t(Bytes / 16);
+  }
+  static constexpr uint64_t MaxFreeBytes = 1024;
+
+  /// Pushes a frame for \p F, to return after \p Call. Null at a limit.
+  Frame *pushFrame(const Function &F, const Op *Call);
+  void popFrame() {
+    Frame *Done = std::exchange(Top, Top->Caller);
+    Done->Caller = std::exchange(Done->Code->SpareFrames, Done);
+    ++DepthLeft;
+  }
+  /// Ends a call that callFromHost() made.
+  void returnToHost(Lanes Value);
+
+  /// Returns null, and stops, at the memory limit.
+  Scalar allocate(const Memory::Request &Wanted);
+  Scalar pointerTo(const Object &Target) const;
+  unsigned pointerWidth() const { return Layout.getPointerSizeInBits(); }
+
+  //--- Values that are not plain (Marks.cpp).
+
+  /// Zero unless recording. The origin is the current instruction's.
+  OriginId record(Origin Birth);
+  const Origin *originOf(const Scalar &Value) const {
+    return Origins.find(Value.Origin);
+  }
+  void makePoison(Scalar &Value, const Origin &Birth);
+  /// \p What completes "the IR leaves open ...".
+  void makeOpen(Scalar &Value, std::string_view What, MarkSet How = mark::Open);
+  /// \p Bits, with the marks of \p Operands: poison if one is poison, and if one
+  /// is undef, approximately undef in every bit.
+  Scalar derive(APInt Bits, ArrayRef<const Scalar *> Operands) const;
+  /// One value that \p Value can take at this use.
+  APInt concrete(const Scalar &Value);
+  Scalar freeze(const Scalar &Value);
+
+  /// For a use that is undefined behaviour unless \p Value is well defined.
+  /// \p Use is such as "the condition of the branch".
+  void requireDefined(const Scalar &Value, const Twine &Use) {
+    if (Value.has(mark::IllDefined))
+      reportIllDefined(Value, Use);
+  }
+  /// For a use whose value changes what the program does.
+  void dependOn(const Scalar &Value, const Twine &Use) {
+    if (Value.Marks)
+      noteDecision(Value, Use);
+  }
+  void settle(const Scalar &Value, const Twine &Use) {
+    requireDefined(Value, Use);
+    dependOn(Value, Use);
+  }
+
+  //--- Stopping (Stop.cpp).
+
+  bool stopped() const { return Stopped; }
+  /// Reports undefined behaviour that a real machine would run past.
+  /// \p Describe is called only while recording.
+  void undefined(Code Kind, function_ref<void(Finding &)> Describe,
+                 uint64_t Address = 0);
+  /// Reports undefined behaviour after which there is no way on.
+  void fatal(Code Kind, function_ref<void(Finding &)> Describe);
+  void giveUp(Code Kind, const Twine &Message, const Twine &Help = "");
+  void unsupported(const Twine &What);
+  void reachLimit(Code Kind);
+  void exit(int Status, bool RunHandlers);
+  void abort();
+  /// Returns whether exit handlers are due, and if so lets the machine go on.
+  bool resumeAfterExit();
+
+  void print(Stream To, StringRef Bytes);
+  void setResult(Lanes Value, Type *Ty);
+  Outcome takeOutcome();
+
+private:
+  void runToHost();
+  void refuel();
+  void stopAtStepLimit();
+  void reportIllDefined(const Scalar &Value, const Twine &Use);
+  void noteDecision(const Scalar &Value, const Twine &Use);
+  void stop(Outcome::Ending How);
+  void noteCallStack(Finding &Problem) const;
+
+  const RunOptions *Options = nullptr;
+  Outcome Result;
+  Choices ForFreeze, ForUndef;
+  OriginTable Origins;
+  Lanes HostResult;
+  /// The steps handed out as fuel so far.
+  uint64_t StepsIssued = 0;
+  bool Stopped = false;
+  bool ExitHandlersDue = false;
+
+  llvm::DenseMap<const Function *, std::unique_ptr<Routine>> Routines;
+  llvm::BumpPtrAllocator FrameArena;
+};
+
+} // namespace irwhy::exec
+
+#endif

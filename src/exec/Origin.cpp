@@ -1,0 +1,242 @@
+#include "exec/Origin.h"
+#include "ir/LoadedModule.h"
+#include "ir/Print.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+OriginId OriginTable::add(Origin Birth) {
+  // Without operands, there are only as many origins as instructions.
+  constexpr size_t MaxWithOperands = 1 << 18;
+  if (ById.size() > MaxWithOperands)
+    Birth.Width = Birth.Left = Birth.Right = 0;
+  auto [Entry, IsNew] = Ids.try_emplace(Birth, ById.size() + 1);
+  if (IsNew)
+    ById.push_back(&Entry->first);
+  return Entry->second;
+}
+
+std::string objectName(const Value &Site) {
+  const auto *Call = dyn_cast<CallBase>(&Site);
+  if (!Call)
+    return operandName(Site);
+  const auto *Callee = dyn_cast<Function>(Call->getCalledOperand());
+  if (!Callee)
+    return "a block";
+  if (!Callee->isDeclaration())
+    return "the variable arguments of " + operandName(*Callee);
+  return "the block from " + Callee->getName().str();
+}
+
+void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
+              const LoadedModule &Program) {
+  if (!isa<BasicBlock>(Site))
+    Problem.Notes.push_back(
+        {Label.str(), Program.locate(Site), Note::Style::Label});
+}
+
+namespace {
+
+class BirthDescriber {
+public:
+  BirthDescriber(const Origin &Birth, const LoadedModule &Program)
+      : Birth(Birth), Program(Program),
+        Result{.Kind = Birth.Kind,
+               .Message = "",
+               .Where = Program.locate(*Birth.At),
+               .Label = "this yields poison"} {}
+
+  Finding describe();
+
+private:
+  void uninitialized();
+  void literal(StringRef Keyword);
+  void deadStack();
+  void brokenFlag();
+  void brokenAttribute();
+  std::string operands(bool Signed) const;
+  std::string initialization() const;
+
+  const Origin &Birth;
+  const LoadedModule &Program;
+  Finding Result;
+};
+
+std::string BirthDescriber::initialization() const {
+  const Value &Site = *Birth.Subject;
+  if (isa<GlobalVariable>(Site))
+    return "give it an initializer with no `undef` in it";
+  const auto *Alloca = dyn_cast<AllocaInst>(&Site);
+  if (!Alloca)
+    return isa<Argument>(Site)
+               ? "store to it before the call"
+               : "store to it before it is read, or get it zeroed from calloc";
+  Type *Ty = Alloca->getAllocatedType();
+  if (Alloca->isArrayAllocation() || !Ty->isSingleValueType())
+    return "store to this part before it is read, or clear the whole with "
+           "llvm.memset";
+  // A lifetime marker makes the slot uninitialized again.
+  const Value *After = Alloca;
+  for (const User *Marker : Alloca->users())
+    if (const auto *Call = dyn_cast<IntrinsicInst>(Marker))
+      if (Call->getIntrinsicID() == Intrinsic::lifetime_start)
+        After = Call;
+  Location Place = Program.locate(*After);
+  return formatv(
+      "add `store {0} {1}, ptr {2}` after {3}", typeName(*Ty),
+      operandName(*Constant::getNullValue(Ty)), operandName(Site),
+      Place.Line ? "line " + utostr(Place.Line) : "`" + Place.Text + "`");
+}
+
+void BirthDescriber::uninitialized() {
+  if (!Birth.Subject) {
+    Result.Message = "the padding of a stored aggregate is used as a value";
+    Result.Label = "this fills its padding with undef";
+    Result.Help = "store the members one by one, or stop reading the padding";
+    return;
+  }
+  const auto *Alloca = dyn_cast<AllocaInst>(Birth.Subject);
+  bool IsWhole = Alloca && !Alloca->isArrayAllocation() &&
+                 Alloca->getAllocatedType()->isSingleValueType() &&
+                 Birth.Reason.empty();
+  Result.Message = formatv("{0}{1} is read before anything is stored to it",
+                           IsWhole ? "" : "part of ", objectName(*Birth.Subject));
+  Result.Label = isa<LoadInst>(Birth.At) ? "this yields undef"
+                                         : "this reads undef bytes";
+  Result.Help = initialization();
+  noteSite(Result, *Birth.Subject,
+           IsWhole ? "allocated here, and never stored to"
+           : isa<GlobalVariable>(Birth.Subject) ? "defined here"
+                                                : "allocated here",
+           Program);
+}
+
+void BirthDescriber::literal(StringRef Keyword) {
+  Result.Message = formatv("`{0}` is used where a real value is needed", Keyword);
+  Result.Label = formatv("{0} comes from here", Keyword);
+  Result.Help = formatv("write a real value, such as zero, in place of `{0}`; "
+                        "where any value will do, `freeze` it",
+                        Keyword);
+}
+
+void BirthDescriber::deadStack() {
+  bool Returned = Birth.Kind == Code::UseAfterReturn;
+  Result.Message = formatv("{0} is read {1}", objectName(*Birth.Subject),
+                           Returned ? "after its stack frame is gone"
+                                    : "outside its lifetime");
+  Result.Help = Returned ? "put it on the heap, or let the caller allocate it"
+                         : "keep each access between llvm.lifetime.start and "
+                           "llvm.lifetime.end, or drop both markers";
+  if (Birth.EndedAt)
+    noteSite(Result, *Birth.EndedAt, "its life ends here", Program);
+  noteSite(Result, *Birth.Subject, "allocated here", Program);
+}
+
+std::string BirthDescriber::operands(bool Signed) const {
+  auto Show = [&](uint64_t Bits) {
+    return toString(APInt(Birth.Width, Bits), 10, Signed);
+  };
+  if (!Birth.Width)
+    return "";
+  if (isa<BinaryOperator, ICmpInst>(Birth.At))
+    return " for " + Show(Birth.Left) + " and " + Show(Birth.Right);
+  return " for " + Show(Birth.Left);
+}
+
+void BirthDescriber::brokenFlag() {
+  StringRef Flag = Birth.Reason;
+  StringRef Promise =
+      StringSwitch<StringRef>(Flag)
+          .Cases({"nsw", "nusw"}, "no signed overflow")
+          .Case("nuw", "no unsigned overflow")
+          .Case("exact", "that no nonzero bits are dropped")
+          .Case("disjoint", "that no bit is set in both operands")
+          .Case("nneg", "that the operand is not negative")
+          .Case("samesign", "that both operands have the same sign")
+          .Case("inbounds", "that the pointer stays inside its object")
+          .Case("nnan", "that no operand or result is a NaN")
+          .Case("ninf", "that no operand or result is infinite")
+          .Case("is_zero_poison", "that the operand is not zero")
+          .Case("is_int_min_poison", "that the operand is not the least integer");
+  Result.Message = formatv("`{0}` promises {1}, which is false{2}", Flag,
+                           Promise, Birth.Width ? operands(Flag != "nuw") : " here");
+  Result.Help = Flag.starts_with("is_")
+                    ? "pass `i1 false` as the last argument"
+                    : formatv("remove `{0}`{1}, unless the operands are wrong",
+                              Flag,
+                              Flag == "nnan" || Flag == "ninf" ? " (or `fast`)" : "")
+                          .str();
+  if (Birth.Subject)
+    noteSite(Result, *Birth.Subject, "the pointer is based on this", Program);
+}
+
+void BirthDescriber::brokenAttribute() {
+  Result.Message = formatv("a value marked `{0}` breaks that promise{1}",
+                           Birth.Reason,
+                           Birth.Width ? ": it is" + operands(true).substr(4) : "");
+  Result.Label = "the value becomes poison here";
+  Result.Help = formatv("remove `{0}`, unless the value is wrong", Birth.Reason);
+  if (Birth.Subject)
+    noteSite(Result, *Birth.Subject, "promised here", Program);
+}
+
+Finding BirthDescriber::describe() {
+  switch (Birth.Kind) {
+  case Code::UninitializedLoad:
+    uninitialized();
+    break;
+  case Code::UndefConstant:
+    literal("undef");
+    break;
+  case Code::PoisonConstant:
+    literal("poison");
+    break;
+  case Code::UseAfterReturn:
+  case Code::UseOutsideLifetime:
+    deadStack();
+    break;
+  case Code::BrokenFlag:
+    brokenFlag();
+    break;
+  case Code::BrokenAttribute:
+    brokenAttribute();
+    break;
+  case Code::OversizedShift:
+    Result.Message =
+        Birth.Width
+            ? formatv("an i{0} is shifted by {1} bits", Birth.Width, Birth.Right)
+                  .str()
+            : "a value is shifted by its whole width or more";
+    Result.Help = "mask the amount with the width minus one, or test for this "
+                  "case; llvm.fshl rotates by any amount";
+    break;
+  case Code::ConversionOutOfRange:
+    Result.Message = "a float is converted to an integer type that cannot hold it";
+    Result.Help = "test the range first, or use llvm.fptosi.sat or "
+                  "llvm.fptoui.sat";
+    break;
+  case Code::LaneOutOfRange:
+    Result.Message = "a lane index is past the end of the vector" + operands(false);
+    Result.Help = "keep the index below the number of lanes";
+    break;
+  case Code::OpenChoice:
+    Result.Message = formatv("the IR leaves open {0}", Birth.Reason);
+    Result.Label = "the choice is made here";
+    break;
+  default:
+    llvm_unreachable("no value is born this way");
+  }
+  return Result;
+}
+
+} // namespace
+
+Finding describeBirth(const Origin &Birth, const LoadedModule &Program) {
+  return BirthDescriber(Birth, Program).describe();
+}
+
+} // namespace irwhy::exec

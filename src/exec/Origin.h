@@ -1,0 +1,58 @@
+// Where an undef, poison or open value was born.
+
+#ifndef IRWHY_EXEC_ORIGIN_H
+#define IRWHY_EXEC_ORIGIN_H
+
+#include "exec/Scalar.h"
+#include "finding/Finding.h"
+#include <map>
+
+namespace irwhy {
+class LoadedModule;
+} // namespace irwhy
+
+namespace irwhy::exec {
+
+struct Origin {
+  Code Kind;
+  /// The flag or attribute that was broken, or what was left open. A literal.
+  std::string_view Reason = {};
+  /// The instruction, or the global whose initializer held the value.
+  const Value *At = nullptr;
+  /// The site of the object that was read, or the function that has the
+  /// attribute.
+  const Value *Subject = nullptr;
+  /// What ended the object that was read.
+  const Value *EndedAt = nullptr;
+  /// The integer operands that the instruction had, if Width is not zero.
+  unsigned Width = 0;
+  uint64_t Left = 0;
+  uint64_t Right = 0;
+
+  auto operator<=>(const Origin &) const = default;
+};
+
+class OriginTable {
+public:
+  OriginId add(Origin Birth);
+  /// Null for an origin that was not recorded.
+  const Origin *find(OriginId Id) const { return Id ? ById[Id - 1] : nullptr; }
+
+private:
+  std::map<Origin, OriginId> Ids;
+  std::vector<const Origin *> ById;
+};
+
+/// A finding about \p Birth, with a fix but without the use that went wrong.
+Finding describeBirth(const Origin &Birth, const LoadedModule &Program);
+
+/// Adds a label for the place that made the object with this site.
+void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
+              const LoadedModule &Program);
+
+/// "%buffer", "@table" or "the block from malloc".
+std::string objectName(const Value &Site);
+
+} // namespace irwhy::exec
+
+#endif

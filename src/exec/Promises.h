@@ -1,0 +1,75 @@
+// What attributes and metadata promise about a single value.
+
+#ifndef IRWHY_EXEC_PROMISES_H
+#define IRWHY_EXEC_PROMISES_H
+
+#include "exec/Shape.h"
+#include "exec/memory/Memory.h"
+#include "llvm/ADT/FloatingPointMode.h"
+#include "llvm/IR/Attributes.h"
+#include "llvm/IR/ConstantRange.h"
+
+namespace irwhy::exec {
+
+class Machine;
+
+struct Promises {
+  /// The value lies in one of these, if there are any.
+  SmallVector<llvm::ConstantRange, 1> Ranges;
+  uint64_t Alignment = 1;
+  uint64_t Dereferenceable = 0;
+  /// Dereferenceable does not apply to null.
+  bool OrNull = false;
+  bool NonNull = false;
+  bool NoUndef = false;
+  llvm::FPClassTest NoFPClass = llvm::fcNone;
+
+  /// Stands for promises that only the plain path can check.
+  static const Promises &unchecked() {
+    static const Promises Never{.Ranges = {}, .NoFPClass = llvm::fcAllFlags};
+    return Never;
+  }
+
+  /// Whether a value with no marks could break any of these.
+  bool constrainPlainValues() const {
+    return !Ranges.empty() || Alignment > 1 || Dereferenceable || NonNull ||
+           NoFPClass;
+  }
+
+  /// The quick check of an unmarked scalar of up to 64 bits. Errs toward false.
+  bool surelyHold(uint64_t Bits, Provenance Tag, Memory &Objects) const {
+    if (NoFPClass || (Bits & (Alignment - 1)) || (NonNull && !Bits))
+      return false;
+    if (Dereferenceable && (Bits || !OrNull)) {
+      const Object &Target = Objects.entry(Tag);
+      if (Target.ReadKey != Tag || !Target.holds(Bits, Dereferenceable))
+        return false;
+    }
+    return Ranges.empty() ||
+           llvm::any_of(Ranges, [Bits](const llvm::ConstantRange &Range) {
+             return Range.contains(APInt(Range.getBitWidth(), Bits));
+           });
+  }
+};
+
+/// Reads each set of attributes once. What it returns stays where it is.
+class PromiseCache {
+public:
+  const Promises &of(llvm::AttributeSet Attributes);
+  const Promises &ofMetadata(const Instruction &I);
+
+private:
+  llvm::DenseMap<llvm::AttributeSet, std::unique_ptr<Promises>> ByAttributes;
+  llvm::DenseMap<const Instruction *, std::unique_ptr<Promises>> ByInstruction;
+};
+
+/// Turns the lanes that break \p Kept into poison, and reports those for which
+/// that is undefined behaviour. \p Role is the value's, such as "the result".
+/// \p Promiser is the function that has the attributes, unless they are written
+/// on the current instruction.
+void enforce(Machine &M, const Promises &Kept, Lanes &Value, Type *Ty,
+             const Twine &Role, const Function *Promiser = nullptr);
+
+} // namespace irwhy::exec
+
+#endif

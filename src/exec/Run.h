@@ -1,0 +1,130 @@
+// What goes into one run of the interpreter, and what comes out.
+
+#ifndef IRWHY_EXEC_RUN_H
+#define IRWHY_EXEC_RUN_H
+
+#include "exec/Choices.h"
+#include "finding/Finding.h"
+#include <functional>
+
+namespace irwhy::exec {
+
+struct Limits {
+  /// An instruction is one step. So is each 16 bytes of a large access.
+  uint64_t Steps = 2'000'000'000;
+  uint64_t StackDepth = 250'000;
+  /// The program's own bytes. Their shadows take up to three times as much.
+  uint64_t MemoryBytes = uint64_t(1) << 30;
+  uint64_t OutputBytes = uint64_t(64) << 20;
+};
+
+/// A program's standard input. It is read only when the program asks, and kept,
+/// so that every run sees the same bytes.
+class InputTape {
+public:
+  /// \p ReadMore returns nothing at the end.
+  explicit InputTape(std::function<std::string()> ReadMore)
+      : ReadMore(std::move(ReadMore)) {}
+
+  std::optional<uint8_t> at(size_t Position) {
+    while (Position >= Bytes.size() && ReadMore) {
+      std::string More = ReadMore();
+      if (More.empty())
+        ReadMore = nullptr;
+      Bytes += More;
+    }
+    if (Position >= Bytes.size())
+      return std::nullopt;
+    return Bytes[Position];
+  }
+
+private:
+  std::function<std::string()> ReadMore;
+  std::string Bytes;
+};
+
+enum class Stream : uint8_t { Out, Err };
+
+struct RunOptions {
+  std::string Entry = "main";
+  /// The whole of argv.
+  std::vector<std::string> Arguments = {};
+  InputTape *Input = nullptr;
+  /// Sees the output as it is made.
+  std::function<void(Stream, StringRef)> Echo = {};
+  /// Gives the result of a function that has no body and no model, or nothing
+  /// to leave it unsupported.
+  std::function<std::optional<Lanes>(const CallBase &, ArrayRef<Lanes>)>
+      CallUnknown = {};
+
+  Limits Limit = {};
+  Choices ForFreeze = {};
+  Choices ForUndef = {};
+
+  /// Track origins and open choices, and describe undefined behaviour. The run
+  /// takes the same path either way.
+  bool Record = false;
+  /// While recording: the BadAddress of the run that is being replayed.
+  uint64_t WatchedAddress = 0;
+  /// Go on as a machine would, wherever there is a way to.
+  bool RunPastUndefined = false;
+};
+
+/// The first place where an open choice could change what the program does.
+struct Decision {
+  Finding Choice;
+  /// This much output came before it.
+  size_t StdoutSize;
+  size_t StderrSize;
+};
+
+struct Outcome {
+  enum class Ending : uint8_t {
+    Exited,
+    Aborted,
+    Undefined,
+    /// A value that is only approximately undef was used. See examine().
+    Suspect,
+    /// A limit, or something unsupported.
+    GaveUp,
+  };
+
+  Ending How = Ending::Exited;
+  int Status = 0;
+  std::string Stdout;
+  std::string Stderr;
+  /// What an entry function other than main returned.
+  Lanes Result;
+  uint64_t Steps = 0;
+  /// Whether ForFreeze was asked for anything.
+  bool Froze = false;
+  /// At the step limit: whether the program came back to an earlier state.
+  bool NeverEnds = false;
+
+  /// Why it did not end normally. For undefined behaviour that was not
+  /// recorded, there is none.
+  std::optional<Finding> Problem;
+  const Value *StoppedAt = nullptr;
+  /// The instruction that made the bad value, if recorded.
+  const Value *BornAt = nullptr;
+  uint64_t BadAddress = 0;
+  APInt SuspectBits;
+  /// Found only while recording.
+  std::optional<Decision> Decided;
+
+  bool finished() const {
+    return How == Ending::Exited || How == Ending::Aborted;
+  }
+};
+
+/// Sees a run from the inside, at some cost in speed.
+class Observer {
+public:
+  virtual ~Observer() = default;
+  virtual void entered(const BasicBlock &Block) = 0;
+  virtual void computed(const Instruction &I, const Lanes &Result) = 0;
+};
+
+} // namespace irwhy::exec
+
+#endif

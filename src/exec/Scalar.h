@@ -1,0 +1,92 @@
+// The values that a program computes with.
+//
+// A value of any type is a flat list of scalars. A scalar always has concrete
+// bits, even when it is undef or poison: they are one value that it could take,
+// and what the program sees if it is run on past its undefined behaviour.
+
+#ifndef IRWHY_EXEC_SCALAR_H
+#define IRWHY_EXEC_SCALAR_H
+
+#include "support/LLVM.h"
+#include "llvm/ADT/APInt.h"
+
+namespace irwhy::exec {
+
+/// What sets a scalar, or a byte of memory, apart from plain bits.
+using MarkSet = uint8_t;
+namespace mark {
+constexpr MarkSet Poison = 1;
+/// Some bits may be different at each use.
+constexpr MarkSet Undef = 2;
+/// With Undef: the mask errs toward undef, and the value may in truth be fixed.
+/// Without this mark, every combination of the masked bits is possible.
+constexpr MarkSet Approximate = 4;
+/// Well defined, but another correct compiler might give another value. Errs
+/// toward open, and is tracked only while recording.
+constexpr MarkSet Open = 8;
+/// Fixed for its usual uses and open for others: a NaN's sign and payload, or
+/// the magnitude of strcmp's result. Tracked only while recording.
+constexpr MarkSet Loose = 16;
+
+constexpr MarkSet IllDefined = Poison | Undef;
+constexpr MarkSet OfValues = Poison | Undef | Approximate | Open | Loose;
+} // namespace mark
+
+/// Names an object: its index in the high half, then the generation of that
+/// index, then a zero byte. Zero names none, and such a pointer may reach
+/// whichever object lies at its address.
+using Provenance = uint64_t;
+
+/// Says where a marked value was born. Zero where that was not recorded.
+using OriginId = uint32_t;
+
+struct Scalar {
+  APInt Bits;
+  /// Meaningful only with mark::Undef.
+  APInt UndefBits = APInt();
+  /// Of a pointer. An open integer has one if it is that object's address.
+  Provenance Object = 0;
+  OriginId Origin = 0;
+  MarkSet Marks = 0;
+
+  static Scalar integer(unsigned Width, uint64_t Value) {
+    return {APInt(64, Value).zextOrTrunc(Width)};
+  }
+
+  unsigned width() const { return Bits.getBitWidth(); }
+  uint64_t low() const { return Bits.getRawData()[0]; }
+  bool has(MarkSet Any) const { return Marks & Any; }
+  APInt undefMask() const {
+    return has(mark::Undef) ? UndefBits : APInt::getZero(width());
+  }
+
+  /// Narrows an undef value's mask. With no bit left, it is well defined.
+  void setUndefMask(APInt Mask, bool Exact) {
+    Marks &= ~(mark::Undef | mark::Approximate);
+    if (!Mask.isZero())
+      Marks |= Exact ? mark::Undef : mark::Undef | mark::Approximate;
+    UndefBits = std::move(Mask);
+  }
+
+  /// Takes on the marks of \p Other, and its origin if they are graver.
+  void absorb(MarkSet Other, OriginId OtherOrigin) {
+    if (gravity(Other) > gravity(Marks))
+      Origin = OtherOrigin;
+    Marks |= Other;
+    if (has(mark::Poison))
+      Marks &= ~(mark::Undef | mark::Approximate);
+  }
+
+private:
+  static int gravity(MarkSet Marks) {
+    if (Marks & mark::IllDefined)
+      return Marks & mark::Poison ? 3 : 2;
+    return Marks != 0;
+  }
+};
+
+using Lanes = SmallVector<Scalar, 1>;
+
+} // namespace irwhy::exec
+
+#endif

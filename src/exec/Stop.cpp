@@ -1,0 +1,147 @@
+// The ways in which a run ends, and what it leaves behind.
+
+#include "exec/Machine.h"
+#include "support/Text.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <csignal>
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+void Machine::stop(Outcome::Ending How) {
+  Stopped = true;
+  ExitHandlersDue = false;
+  Result.How = How;
+  Result.StoppedAt = Current;
+}
+
+void Machine::noteCallStack(Finding &Problem) const {
+  constexpr unsigned MaxShown = 12;
+  uint64_t Shown = 0, Hidden = 0;
+  const Op *Last = nullptr;
+  for (const Frame *F = Top; F && F->Call; F = F->Caller) {
+    // Recursion through one call is shown once.
+    if (std::exchange(Last, F->Call) == F->Call || Shown == MaxShown) {
+      ++Hidden;
+      continue;
+    }
+    ++Shown;
+    Location Where = Program.locate(*F->Call->Source);
+    Problem.Notes.push_back(
+        {formatv("@{0} is called from @{1} {2}", F->Code->Source->getName(),
+                 Where.Function, Where.inWords()),
+         Where});
+  }
+  if (Hidden)
+    Problem.Notes.push_back({"and " + countOf(Hidden, "more call")});
+}
+
+void Machine::fatal(Code Kind, function_ref<void(Finding &)> Describe) {
+  if (Stopped)
+    return;
+  stop(Outcome::Ending::Undefined);
+  if (!Recording)
+    return;
+  Result.Problem = {.Kind = Kind, .Message = "", .Where = Program.locate(*Current)};
+  Describe(*Result.Problem);
+  noteCallStack(*Result.Problem);
+}
+
+void Machine::undefined(Code Kind, function_ref<void(Finding &)> Describe,
+                        uint64_t Address) {
+  if (Stopped || Options->RunPastUndefined)
+    return;
+  Result.BadAddress = Address;
+  fatal(Kind, Describe);
+}
+
+void Machine::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
+  if (Stopped)
+    return;
+  stop(Outcome::Ending::GaveUp);
+  Result.Problem = {.Kind = Kind,
+                    .Message = Message.str(),
+                    .Level = Severity::Warning,
+                    .Where = Program.locate(*Current),
+                    .Label = "the run stops here",
+                    .Help = Help.str()};
+  noteCallStack(*Result.Problem);
+}
+
+void Machine::unsupported(const Twine &What) {
+  giveUp(Code::Unsupported, "the interpreter does not support " + What);
+}
+
+void Machine::reachLimit(Code Kind) {
+  auto Reach = [&](StringRef What, uint64_t Limit, StringRef Unit,
+                   StringRef Flag) {
+    giveUp(Kind, "the program " + What + " " + countOf(Limit, Unit),
+           "raise the limit with `" + Flag + "`");
+  };
+  const Limits &Limit = Options->Limit;
+  if (Result.NeverEnds)
+    giveUp(Kind, "the program never ends: it comes back to the same state");
+  else if (Kind == Code::StepLimit)
+    Reach("is still running after", Limit.Steps, "step", "--max-steps");
+  else if (Kind == Code::StackLimit)
+    Reach("nests more than", Limit.StackDepth, "call", "--max-depth");
+  else if (Kind == Code::MemoryLimit)
+    Reach("needs more than", Limit.MemoryBytes, "byte", "--max-memory");
+  else
+    Reach("prints more than", Limit.OutputBytes, "byte", "--max-output");
+}
+
+void Machine::exit(int Status, bool RunHandlers) {
+  if (Stopped)
+    return;
+  stop(Outcome::Ending::Exited);
+  Result.Status = Status & 0xFF;
+  ExitHandlersDue = RunHandlers;
+}
+
+void Machine::abort() {
+  if (Stopped)
+    return;
+  stop(Outcome::Ending::Aborted);
+  // As a shell reports it.
+  Result.Status = 128 + SIGABRT;
+}
+
+bool Machine::resumeAfterExit() {
+  Stopped &= !std::exchange(ExitHandlersDue, false);
+  return !Stopped;
+}
+
+void Machine::print(Stream To, StringRef Bytes) {
+  if (Stopped || StepsIssued > Options->Limit.Steps)
+    return;
+  size_t Room = Options->Limit.OutputBytes - Result.Stdout.size() -
+                Result.Stderr.size();
+  StringRef Fitting = Bytes.take_front(Room);
+  (To == Stream::Out ? Result.Stdout : Result.Stderr) += Fitting;
+  if (Options->Echo)
+    Options->Echo(To, Fitting);
+  if (Bytes.size() > Room)
+    reachLimit(Code::OutputLimit);
+}
+
+void Machine::setResult(Lanes Value, Type *Ty) {
+  if (Stopped)
+    return;
+  for (auto [Lane, Leaf] : zip(Value, Types.of(Ty).Leaves)) {
+    if (Leaf.Ty->isPointerTy() && !Lane.Bits.isZero())
+      makeOpen(Lane, "the address of an object");
+    if (!Lane.has(mark::IllDefined))
+      dependOn(Lane, "the entry function's result");
+  }
+  Result.Result = std::move(Value);
+}
+
+Outcome Machine::takeOutcome() {
+  Result.Steps = StepsIssued - Fuel;
+  return std::move(Result);
+}
+
+} // namespace irwhy::exec

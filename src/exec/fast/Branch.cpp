@@ -1,0 +1,128 @@
+// Integer and pointer comparisons, and the branches that they feed.
+
+#include "exec/fast/Fast.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+void jump(const Op *PC, Frame *F, Machine &M, int64_t Fuel) { IRWHY_TAKE(*PC); }
+
+namespace {
+
+/// Aux is set for `samesign`.
+template <typename Relation, bool Signed, bool OfPointers>
+bool compare(const Op &O, Frame &F, Machine &M) {
+  const Slot &A = F[O.A], &B = F[O.B];
+  // Only the plain path knows whether two objects compare in an open way.
+  if (OfPointers ? (A.marks() | B.marks()) || (M.Recording && (!A.Tag || A.Tag != B.Tag) &&
+                                               A.Bits && B.Bits)
+                 : (A.Tag | B.Tag) != 0)
+    return false;
+  if (O.Aux && int64_t((A.Bits ^ B.Bits) << O.Shift) < 0)
+    return false;
+  return put(F, O.Result,
+             Signed ? Relation()(int64_t(A.Bits << O.Shift), int64_t(B.Bits << O.Shift))
+                    : Relation()(A.Bits, B.Bits));
+}
+
+// Each way out of a branch has its own indirect jump, for the host to predict.
+
+void branchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  const Slot &Condition = (*F)[PC->A];
+  if (Condition.Tag) [[unlikely]]
+    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+  if (Condition.Bits)
+    IRWHY_TAKE(PC[1]);
+  IRWHY_TAKE(PC[2]);
+}
+
+/// A comparison that also does the work of the branch op after it.
+template <Body *Compare>
+void compareAndBranch(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  if (!Compare(*PC, *F, M)) [[unlikely]]
+    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+  if ((*F)[PC->Result].Bits)
+    IRWHY_TAKE(PC[2]);
+  IRWHY_TAKE(PC[3]);
+}
+
+/// Data is the case table.
+void switchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  const Slot &Key = (*F)[PC->A];
+  if (Key.Tag) [[unlikely]]
+    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+  const CaseTable &Cases = PC->data<CaseTable>();
+  // Most switches have consecutive cases, and need no search.
+  size_t Index = Key.Bits - Cases.front().first;
+  if (Index >= Cases.size() || Cases[Index].first != Key.Bits)
+    Index = std::ranges::lower_bound(Cases, Key.Bits, {}, &CaseTable::value_type::first) -
+            Cases.begin();
+  bool Found = Index != Cases.size() && Cases[Index].first == Key.Bits;
+  const Op &Jump = PC[1 + (Found ? Cases[Index].second : 0)];
+  IRWHY_TAKE(Jump);
+}
+
+struct Comparison {
+  Handler Alone, Fused;
+};
+
+template <typename Relation, bool Signed, bool OfPointers>
+constexpr Comparison Both = {handler<compare<Relation, Signed, OfPointers>>,
+                             compareAndBranch<compare<Relation, Signed, OfPointers>>};
+
+/// In the order of LLVM's predicates.
+template <bool OfPointers>
+constexpr std::array Comparisons = {
+    Both<std::equal_to<>, false, OfPointers>,
+    Both<std::not_equal_to<>, false, OfPointers>,
+    Both<std::greater<>, false, OfPointers>,
+    Both<std::greater_equal<>, false, OfPointers>,
+    Both<std::less<>, false, OfPointers>,
+    Both<std::less_equal<>, false, OfPointers>,
+    Both<std::greater<>, true, OfPointers>,
+    Both<std::greater_equal<>, true, OfPointers>,
+    Both<std::less<>, true, OfPointers>,
+    Both<std::less_equal<>, true, OfPointers>};
+
+Comparison choose(const ICmpInst &Compare) {
+  size_t Index = Compare.getPredicate() - CmpInst::FIRST_ICMP_PREDICATE;
+  return Compare.getOperand(0)->getType()->isPtrOrPtrVectorTy()
+             ? Comparisons<true>[Index]
+             : Comparisons<false>[Index];
+}
+
+} // namespace
+
+void fuseWithBranch(Op &Compare, const Op &Branch) {
+  const auto *Source = dyn_cast<ICmpInst>(Compare.Source);
+  if (Source && Source == Branch.Source->getOperand(0) && Branch.Run == branchOn &&
+      Compare.Run == choose(*Source).Alone)
+    Compare.Run = choose(*Source).Fused;
+}
+
+bool selectBranch(Emitter &E, const Instruction &I) {
+  if (const auto *Compare = dyn_cast<ICmpInst>(&I)) {
+    unsigned Width = E.M.Types.of(I.getOperand(0)->getType()).Leaves.front().Width;
+    return addForEachLane(E, I,
+                          {.Run = choose(*Compare).Alone,
+                           .Shift = shiftFor(Width),
+                           .Aux = Compare->hasSameSign()},
+                          2);
+  }
+  if (isa<BranchInst>(I)) {
+    E.add({.Run = branchOn, .A = E.operand(0)});
+    return true;
+  }
+  const auto *Switch = dyn_cast<SwitchInst>(&I);
+  if (!Switch || Switch->getNumCases() == 0)
+    return false;
+  CaseTable &Cases = E.Target.Switches.emplace_back();
+  for (const auto &Case : Switch->cases())
+    Cases.emplace_back(Case.getCaseValue()->getZExtValue(), Case.getSuccessorIndex());
+  sort(Cases);
+  E.add({.Run = switchOn, .A = E.operand(0), .Data = &Cases});
+  return true;
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,160 @@
+// Calls to functions with bodies, and their returns.
+
+#include "exec/fast/Fast.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+namespace {
+
+bool keeps(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
+  return all_of(Guards, [&](const Guard &Each) {
+    return Each.Kept->surelyHold(F[Each.Where].Bits, F[Each.Where].Tag, M.Objects);
+  });
+}
+
+/// The callee of an indirect call, if it agrees with the call.
+Routine *findCallee(const Op &O, Frame &F, Machine &M) {
+  const Slot &Pointer = F[O.A];
+  const Object &Entry = M.Objects.entry(Pointer.Tag);
+  if (Entry.Id != Pointer.Tag || Entry.Base != Pointer.Bits ||
+      Entry.What != Object::Kind::Code)
+    return nullptr;
+  Routine *&Last = O.data<CallSite>().Callee;
+  if (Last && Last->Source == Entry.Site)
+    return Last;
+  const auto *Callee = dyn_cast<Function>(Entry.Site);
+  const auto &Call = cast<CallBase>(*O.Source);
+  if (!Callee || Callee->getFunctionType() != Call.getFunctionType() ||
+      Callee->getCallingConv() != Call.getCallingConv())
+    return nullptr;
+  return Last = &M.routineFor(*Callee);
+}
+
+/// Data is the call site. The first call of a function, and the first at each
+/// depth of recursion, find no spare frame and take the plain path.
+template <bool IsDirect>
+void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  const auto &Site = PC->data<CallSite>();
+  Routine *Callee = IsDirect ? Site.Callee : findCallee(*PC, *F, M);
+  Frame *New = IsDirect || Callee ? Callee->SpareFrames : nullptr;
+  if (!New || !Callee->HasPlainEntry || M.DepthLeft == 0) [[unlikely]]
+    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+
+  MarkSet Marks = 0;
+  Register Parameter = FirstRegister;
+  for (Register Argument : Site.Arguments) {
+    Marks |= (*F)[Argument].marks();
+    put(*New, Parameter, (*F)[Argument].Bits, (*F)[Argument].Tag);
+    Parameter = advance(Parameter, 1);
+  }
+  if (Marks || !keeps(Site.Guards, *New, M) || !keeps(Callee->ParameterGuards, *New, M))
+      [[unlikely]]
+    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+
+  Callee->SpareFrames = std::exchange(New->Caller, F);
+  New->Call = PC;
+  New->OfResult = Site.OfResult;
+  New->StackHeight = M.Objects.stackHeight();
+  --M.DepthLeft;
+  M.Top = F = New;
+  IRWHY_ENTER(Callee->Ops.data(), Callee->EntrySteps);
+}
+
+/// Returns the Aux slots from A. Data is the function's promises, if any.
+void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  const Slot *Result = &(*F)[PC->A];
+  auto Breaks = [&](const Promises *Kept) {
+    return Kept && !Kept->surelyHold(Result->Bits, Result->Tag, M.Objects);
+  };
+  if (Breaks(F->OfResult) || Breaks(static_cast<const Promises *>(PC->Data)))
+      [[unlikely]]
+    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+  const Op *Call = F->Call;
+  for (unsigned Index = 0; Index != PC->Aux; ++Index)
+    if (Result[Index].marks()) [[unlikely]]
+      IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+  for (unsigned Index = 0; Index != PC->Aux; ++Index)
+    put(*F->Caller, advance(Call->Result, Index), Result[Index].Bits,
+        Result[Index].Tag);
+
+  M.Objects.popTo(F->StackHeight, PC->Source);
+  M.popFrame();
+  F = M.Top;
+  IRWHY_GO_TO(Call + 1);
+}
+
+/// What a handler must check of a value of type \p Ty, or null for nothing.
+const Promises *toCheck(Machine &M, const Promises &Kept, Type *Ty) {
+  if (!Kept.constrainPlainValues())
+    return nullptr;
+  return M.Types.of(Ty).Slots == 1 ? &Kept : &Promises::unchecked();
+}
+
+/// Adds the guards for parameters of these types, as they lie in a new frame.
+/// Returns false if one is passed in a way that needs the plain path.
+bool addGuards(Machine &M, AttributeList Attributes, ArrayRef<Type *> Parameters,
+               SmallVectorImpl<Guard> &Guards) {
+  Register Where = FirstRegister;
+  for (auto [Index, Ty] : enumerate(Parameters)) {
+    AttributeSet Own = Attributes.getParamAttrs(Index);
+    if (Own.hasAttribute(Attribute::ByVal))
+      return false;
+    if (const Promises *Kept = toCheck(M, M.Promised.of(Own), Ty))
+      Guards.push_back({Where, Kept});
+    Where = advance(Where, M.Types.of(Ty).Slots);
+  }
+  return true;
+}
+
+bool selectReturn(Emitter &E, const ReturnInst &Return) {
+  const Function &F = *Return.getFunction();
+  Type *Ty = F.getReturnType();
+  unsigned Slots = E.M.Types.of(Ty).Slots;
+  E.add({.Run = returnToCaller,
+         .A = Slots ? E.operand(0) : E.scratch(),
+         .Aux = uint8_t(Slots),
+         .Data = toCheck(E.M, E.M.Promised.of(F.getAttributes().getRetAttrs()), Ty)});
+  return !F.doesNotReturn();
+}
+
+} // namespace
+
+void prepareEntry(Machine &M, Routine &Callee) {
+  const Function &F = *Callee.Source;
+  Callee.HasPlainEntry =
+      !F.isVarArg() && addGuards(M, F.getAttributes(), F.getFunctionType()->params(),
+                                 Callee.ParameterGuards);
+}
+
+bool selectCall(Emitter &E, const Instruction &I) {
+  if (const auto *Return = dyn_cast<ReturnInst>(&I))
+    return selectReturn(E, *Return);
+  const auto &Call = cast<CallBase>(I);
+  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (Call.isInlineAsm() || Call.getFunctionType()->isVarArg() ||
+      (Callee && (Callee->isDeclaration() ||
+                  Callee->getFunctionType() != Call.getFunctionType() ||
+                  Callee->getCallingConv() != Call.getCallingConv())))
+    return false;
+
+  CallSite &Site = E.Target.Calls.emplace_back();
+  for (unsigned Index : seq(Call.arg_size()))
+    for (unsigned Slot : seq(E.M.Types.of(Call.getArgOperand(Index)->getType()).Slots))
+      Site.Arguments.push_back(E.operand(Index, Slot));
+  Site.OfResult = toCheck(E.M, E.M.Promised.of(Call.getRetAttributes()), Call.getType());
+  if (Call.doesNotReturn() || E.M.Promised.ofMetadata(Call).constrainPlainValues() ||
+      (isa<FPMathOperator>(Call) && Call.getFastMathFlags().any()))
+    Site.OfResult = &Promises::unchecked();
+  if (Callee)
+    Site.Callee = &E.M.routineFor(*Callee);
+  E.add({.Run = Callee ? callRoutine<true> : callRoutine<false>,
+         .Result = E.result(),
+         .A = Callee ? 0 : E.operand(Call.getCalledOperandUse().getOperandNo()),
+         .Data = &Site});
+  return addGuards(E.M, Call.getAttributes(), Call.getFunctionType()->params(),
+                   Site.Guards);
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,153 @@
+// float and double, on the host's hardware.
+//
+// NaNs go the plain way, so that their bits do not depend on the host.
+
+#include "exec/fast/Fast.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include <bit>
+#include <cmath>
+
+using namespace llvm;
+
+namespace irwhy::exec {
+namespace {
+
+template <typename T>
+using BitsOf = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+
+template <typename T> T numberIn(const Slot &From) {
+  return std::bit_cast<T>(BitsOf<T>(From.Bits));
+}
+
+template <typename T> bool putNumber(Frame &F, Register Where, T Number) {
+  return !std::isnan(Number) && put(F, Where, std::bit_cast<BitsOf<T>>(Number));
+}
+
+/// Aux is set where the result may be poison or open: there are fast-math flags,
+/// or denormals are flushed. Finite numbers are then fine unless recording.
+bool isAllowed(const Op &O, const Machine &M, auto... Numbers) {
+  return !O.Aux || (!M.Recording && (std::isfinite(Numbers) && ...));
+}
+
+template <typename T, typename Operation>
+bool arithmetic(const Op &O, Frame &F, Machine &M) {
+  const Slot &A = F[O.A], &B = F[O.B];
+  T X = numberIn<T>(A), Y = numberIn<T>(B);
+  auto Result = Operation()(X, Y);
+  return !(A.Tag | B.Tag) && isAllowed(O, M, X, Y, Result) &&
+         putNumber(F, O.Result, Result);
+}
+
+template <typename T> bool multiplyAdd(const Op &O, Frame &F, Machine &M) {
+  const Slot &A = F[O.A], &B = F[O.B], &C = F[O.Imm];
+  T X = numberIn<T>(A), Y = numberIn<T>(B), Z = numberIn<T>(C);
+  T Result = (X * Y) + Z;
+  return !(A.Tag | B.Tag | C.Tag) && !M.Recording &&
+         isAllowed(O, M, X, Y, Z, Result) && putNumber(F, O.Result, Result);
+}
+
+/// Imm2 is the predicate, whose bits say which relations satisfy it.
+template <typename T> bool compare(const Op &O, Frame &F, Machine &M) {
+  const Slot &A = F[O.A], &B = F[O.B];
+  T X = numberIn<T>(A), Y = numberIn<T>(B);
+  unsigned Relation = (X == Y ? FCmpInst::FCMP_OEQ : 0) |
+                      (X > Y ? FCmpInst::FCMP_OGT : 0) |
+                      (X < Y ? FCmpInst::FCMP_OLT : 0);
+  return !(A.Tag | B.Tag) && Relation && isAllowed(O, M, X, Y) &&
+         put(F, O.Result, (Relation & O.Imm2) != 0);
+}
+
+/// For a number that is not negative, signed and unsigned are the same.
+template <typename T, bool Signed>
+bool fromInteger(const Op &O, Frame &F, Machine &) {
+  int64_t Whole = signExtend(F[O.A].Bits, O.Shift);
+  return !F[O.A].Tag && (Signed || Whole >= 0) && putNumber(F, O.Result, T(Whole));
+}
+
+template <typename T, bool Signed>
+bool toInteger(const Op &O, Frame &F, Machine &M) {
+  T X = numberIn<T>(F[O.A]);
+  if (F[O.A].Tag || !(std::abs(X) < T(0x1p62)) || !isAllowed(O, M, X))
+    return false;
+  auto Whole = int64_t(X);
+  uint64_t Bits = truncate(Whole, O.Shift);
+  return (Signed ? signExtend(Bits, O.Shift) == Whole
+                 : Whole >= 0 && int64_t(Bits) == Whole) &&
+         put(F, O.Result, Bits);
+}
+
+template <typename T, auto Operation>
+constexpr Handler Unary = handler<arithmetic<T, decltype(Operation)>>;
+
+template <typename T> std::pair<Handler, unsigned> choose(const Instruction &I) {
+  switch (I.getOpcode()) {
+  case Instruction::FAdd:
+    return {handler<arithmetic<T, std::plus<>>>, 2};
+  case Instruction::FSub:
+    return {handler<arithmetic<T, std::minus<>>>, 2};
+  case Instruction::FMul:
+    return {handler<arithmetic<T, std::multiplies<>>>, 2};
+  case Instruction::FDiv:
+    return {handler<arithmetic<T, std::divides<>>>, 2};
+  case Instruction::FCmp:
+    return {handler<compare<T>>, 2};
+  case Instruction::FNeg:
+    return {Unary<T, [](T X, T) { return -X; }>, 1};
+  case Instruction::FPExt:
+  case Instruction::FPTrunc: {
+    using Other = std::conditional_t<sizeof(T) == 4, double, float>;
+    if (I.getType()->getScalarSizeInBits() != 8 * sizeof(Other))
+      return {};
+    return {Unary<T, [](T X, T) { return Other(X); }>, 1};
+  }
+  case Instruction::SIToFP:
+    return {handler<fromInteger<T, true>>, 1};
+  case Instruction::UIToFP:
+    return {handler<fromInteger<T, false>>, 1};
+  case Instruction::FPToSI:
+    return {handler<toInteger<T, true>>, 1};
+  case Instruction::FPToUI:
+    return {handler<toInteger<T, false>>, 1};
+  default:
+    break;
+  }
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  switch (Call ? Call->getIntrinsicID() : 0) {
+  case Intrinsic::fmuladd:
+    return {handler<multiplyAdd<T>>, 3};
+  case Intrinsic::fabs:
+    return {Unary<T, [](T X, T) { return std::abs(X); }>, 1};
+  case Intrinsic::sqrt:
+    return {Unary<T, [](T X, T) { return std::sqrt(X); }>, 1};
+  case Intrinsic::floor:
+    return {Unary<T, [](T X, T) { return std::floor(X); }>, 1};
+  case Intrinsic::ceil:
+    return {Unary<T, [](T X, T) { return std::ceil(X); }>, 1};
+  default:
+    return {};
+  }
+}
+
+} // namespace
+
+bool selectFloat(Emitter &E, const Instruction &I) {
+  if (I.getNumOperands() == 0)
+    return false;
+  Type *Float = I.getOperand(0)->getType()->getScalarType();
+  Type *Other = I.getType()->getScalarType();
+  if (isa<SIToFPInst, UIToFPInst>(I))
+    std::swap(Float, Other);
+  if (!Float->isFloatTy() && !Float->isDoubleTy())
+    return false;
+
+  auto [Chosen, Arity] = Float->isFloatTy() ? choose<float>(I) : choose<double>(I);
+  Op Pattern{.Run = Chosen, .Shift = shiftFor(Other->getScalarSizeInBits())};
+  Pattern.Aux = (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) ||
+                I.getFunction()->getDenormalMode(Float->getFltSemantics()) !=
+                    DenormalMode::getIEEE();
+  if (const auto *Compare = dyn_cast<FCmpInst>(&I))
+    Pattern.Imm2 = Compare->getPredicate();
+  return addForEachLane(E, I, Pattern, Arity);
+}
+
+} // namespace irwhy::exec

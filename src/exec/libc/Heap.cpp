@@ -1,0 +1,80 @@
+// malloc and its relatives.
+
+#include "exec/libc/Model.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace irwhy::exec::libc {
+
+static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
+                       uint64_t Alignment = 1) {
+  // No system has this much. A smaller request never fails.
+  uint64_t Impossible = uint64_t(1) << std::min(47U, C.M.pointerWidth() - 1);
+  if (Size >= Impossible || !isPowerOf2_64(Alignment) ||
+      Alignment > Value::MaximumAlignment) {
+    Scalar Failure = C.null();
+    C.M.makeOpen(Failure, "whether an allocation fails");
+    return Failure;
+  }
+  return C.M.allocate({Object::Kind::Heap, &C.Site, Size,
+                       Align(std::max<uint64_t>(Alignment, 16)), Initial});
+}
+
+static Scalar release(const Call &C) {
+  if (!C[0].Bits.isZero())
+    if (Object *Block = findBlockToFree(C.M, C[0]))
+      C.M.Objects.free(*Block, &C.Site);
+  return number(0);
+}
+
+static Scalar reallocate(const Call &C) {
+  const Object *Old = C[0].Bits.isZero() ? nullptr : findBlockToFree(C.M, C[0]);
+  uint64_t Kept = Old ? std::min(Old->size(), C.size(1)) : 0;
+  Scalar New = allocate(C, C.size(1), mark::Uninitialized);
+  if (Old && !New.Bits.isZero()) {
+    copyMemory(C.M, New, C[0], Kept, Overlap::Allowed);
+    release(C);
+  }
+  return New;
+}
+
+static Scalar duplicate(const Call &C, uint64_t MaxSize) {
+  std::string Text = C.stringAt(C[0], MaxSize);
+  Scalar Copy = allocate(C, Text.size() + 1, 0);
+  C.putString(Copy, Text);
+  return Copy;
+}
+
+static Scalar allocateAligned(const Call &C) {
+  return allocate(C, C.size(1), mark::Uninitialized, C.size(0));
+}
+
+static Scalar allocateInto(const Call &C) {
+  Scalar Block = allocate(C, C.size(2), mark::Uninitialized, C.size(1));
+  if (Block.Bits.isZero())
+    return number(isPowerOf2_64(C.size(1)) ? ENOMEM : EINVAL);
+  store(C.M, C[0], PointerType::getUnqual(C.Site.getContext()), {Block});
+  return number(0);
+}
+
+ArrayRef<Model> heapModels() {
+  static constexpr Model Table[] = {
+      {"malloc", "p:z",
+       [](const Call &C) { return allocate(C, C.size(0), mark::Uninitialized); }},
+      {"calloc", "p:zz",
+       [](const Call &C) {
+         return allocate(C, SaturatingMultiply(C.size(0), C.size(1)), 0);
+       }},
+      {"realloc", "p:pz", reallocate},
+      {"free", "v:p", release},
+      {"aligned_alloc", "p:zz", allocateAligned},
+      {"memalign", "p:zz", allocateAligned},
+      {"posix_memalign", "i:pzz", allocateInto},
+      {"strdup", "p:p", [](const Call &C) { return duplicate(C, UINT64_MAX); }},
+      {"strndup", "p:pz", [](const Call &C) { return duplicate(C, C.size(1)); }},
+  };
+  return Table;
+}
+
+} // namespace irwhy::exec::libc

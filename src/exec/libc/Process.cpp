@@ -1,0 +1,56 @@
+// The ways in which a program ends itself.
+
+#include "exec/libc/Model.h"
+#include "exec/semantics/Semantics.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::exec::libc {
+
+static Scalar exitWith(const Call &C, bool RunHandlers) {
+  C.M.exit(int(C[0].low()), RunHandlers);
+  return number(0);
+}
+
+static Scalar abortNow(const Call &C) {
+  C.M.abort();
+  return number(0);
+}
+
+static Scalar failAssertion(const Call &C) {
+  std::string Condition = C.stringAt(C[0]), File = C.stringAt(C[1]);
+  C.M.print(Stream::Err, formatv("{0}:{1}: Assertion `{2}' failed.\n", File,
+                                 C[2].low(), Condition)
+                             .str());
+  return abortNow(C);
+}
+
+static Scalar addExitHandler(const Call &C) {
+  const Function *Handler = resolveCallee(C.M, C[0]);
+  if (!Handler)
+    return number(0);
+  SmallVector<Lanes, 1> Arguments;
+  if (C.Fixed.size() > 1 && Handler->arg_size() == 1 &&
+      Handler->getArg(0)->getType()->isPointerTy())
+    Arguments.push_back({C[1]});
+  C.M.Libc.ExitHandlers.emplace_back(Handler, std::move(Arguments));
+  if (!C.M.Objects.charge(sizeof(C.M.Libc.ExitHandlers.back())))
+    C.M.reachLimit(Code::MemoryLimit);
+  return number(0);
+}
+
+ArrayRef<Model> processModels() {
+  static constexpr Model Table[] = {
+      {"exit", "v:c", [](const Call &C) { return exitWith(C, true); }},
+      {"_exit", "v:c", [](const Call &C) { return exitWith(C, false); }},
+      {"_Exit", "v:c", [](const Call &C) { return exitWith(C, false); }},
+      {"abort", "v:", abortNow},
+      {"__assert_fail", "v:ppi", failAssertion},
+      {"atexit", "i:p", addExitHandler},
+      {"__cxa_atexit", "i:pp", addExitHandler},
+  };
+  return Table;
+}
+
+} // namespace irwhy::exec::libc

@@ -1,0 +1,216 @@
+// <string.h>.
+
+#include "exec/libc/Model.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace irwhy::exec::libc {
+
+constexpr uint64_t Unbounded = UINT64_MAX;
+
+static Scalar order(const Call &C, int Difference) {
+  Scalar Result = Scalar::integer(32, Difference);
+  if (Difference)
+    C.M.makeOpen(Result, "all but the sign of a comparison's result", mark::Loose);
+  return Result;
+}
+
+/// Comparing padding is allowed, and gives an undef result.
+static Scalar compareBytes(const Call &C) {
+  if (C.size(2) != 0) {
+    loadByte(C.M, C[0], C.size(2) - 1);
+    loadByte(C.M, C[1], C.size(2) - 1);
+  }
+  Scalar Seen = Scalar::integer(32, 0);
+  int Difference = 0;
+  for (uint64_t I = 0; I != C.size(2) && !Difference && !C.M.stopped(); ++I) {
+    Scalar A = loadByte(C.M, C[0], I), B = loadByte(C.M, C[1], I);
+    Difference = int(C.M.concrete(A).getZExtValue()) - int(C.M.concrete(B).getZExtValue());
+    if (A.Marks || B.Marks)
+      Seen = C.M.derive(Seen.Bits, {&Seen, &A, &B});
+  }
+  Scalar Result = order(C, Difference);
+  return Seen.Marks ? C.M.derive(Result.Bits, {&Seen}) : Result;
+}
+
+static Scalar compareStrings(const Call &C, uint64_t MaxSize, bool FoldCase) {
+  for (uint64_t I = 0; I != MaxSize; ++I) {
+    auto At = [&](const Scalar &Text) -> uint8_t {
+      return FoldCase ? toLower(char(C.byteAt(Text, I))) : C.byteAt(Text, I);
+    };
+    uint8_t A = At(C[0]), B = At(C[1]);
+    if (A != B || A == 0)
+      return order(C, A - B);
+  }
+  return order(C, 0);
+}
+
+/// The offset of the first of \p Size bytes that is \p Wanted.
+static std::optional<uint64_t> findByte(const Call &C, const Scalar &Bytes,
+                                        uint64_t Wanted, uint64_t Size) {
+  for (uint64_t I = 0; I != Size && !C.M.stopped(); ++I) {
+    // Run past the end of its object, a search would read zeros for ever.
+    if (I > C.M.options().Limit.MemoryBytes)
+      C.M.reachLimit(Code::MemoryLimit);
+    if (C.byteAt(Bytes, I) == Wanted)
+      return I;
+  }
+  return std::nullopt;
+}
+
+static Scalar pointInto(const Call &C, size_t Offset) {
+  return Offset == StringRef::npos ? C.null() : offsetBy(C[0], Offset);
+}
+
+/// The first argument, with its null byte.
+static std::string wholeString(const Call &C) { return C.stringAt(C[0]) + '\0'; }
+
+/// Returns the length.
+static uint64_t copyString(const Call &C, const Scalar &To) {
+  uint64_t Length = C.stringAt(C[1]).size();
+  copyMemory(C.M, To, C[1], Length + 1, Overlap::Forbidden);
+  return Length;
+}
+
+/// Returns the length.
+static uint64_t copyPadded(const Call &C) {
+  uint64_t Length = C.stringAt(C[1], C.size(2)).size();
+  copyMemory(C.M, C[0], C[1], Length, Overlap::Forbidden);
+  fillMemory(C.M, offsetBy(C[0], Length), Scalar::integer(8, 0), C.size(2) - Length);
+  return Length;
+}
+
+static Scalar copyBytes(const Call &C, Overlap Rule) {
+  copyMemory(C.M, C[0], C[1], C.size(2), Rule);
+  return C[0];
+}
+
+static Scalar copyUpToByte(const Call &C) {
+  std::optional<uint64_t> Found = findByte(C, C[1], C[2].low(), C.size(3));
+  copyMemory(C.M, C[0], C[1], Found ? *Found + 1 : C.size(3), Overlap::Forbidden);
+  return pointInto(C, Found ? *Found + 1 : StringRef::npos);
+}
+
+static Scalar findLastByte(const Call &C) {
+  for (uint64_t I = C.size(2); I-- != 0 && !C.M.stopped();)
+    if (C.byteAt(C[0], I) == C[1].low())
+      return pointInto(C, I);
+  return C.null();
+}
+
+/// How many bytes at the start of \p Text are, or are not, in \p Set.
+static uint64_t span(const Call &C, const Scalar &Text, StringRef Set, bool Inside) {
+  uint64_t Length = 0;
+  while (uint8_t Byte = C.byteAt(Text, Length)) {
+    if (Set.contains(char(Byte)) != Inside)
+      break;
+    ++Length;
+  }
+  return Length;
+}
+
+static Scalar findInSet(const Call &C, StringRef Set) {
+  uint64_t Offset = span(C, C[0], Set, /*Inside=*/false);
+  return Set.contains(char(C.byteAt(C[0], Offset))) ? pointInto(C, Offset) : C.null();
+}
+
+static Scalar nextToken(const Call &C) {
+  Scalar &Rest = C.M.Libc.RestOfTokens;
+  if (!C[0].Bits.isZero() || Rest.Bits.isZero())
+    Rest = C[0];
+  std::string Separators = C.stringAt(C[1]);
+  Scalar Token = offsetBy(Rest, span(C, Rest, Separators, /*Inside=*/true));
+  uint64_t Length = span(C, Token, Separators, /*Inside=*/false);
+  Rest = offsetBy(Token, Length);
+  if (C.byteAt(Rest, 0)) {
+    C.putString(Rest, "");
+    Rest = offsetBy(Rest, 1);
+  }
+  return Length ? Token : C.null();
+}
+
+static Scalar parseDecimal(const Call &C) {
+  uint64_t At = span(C, C[0], " \t\n\v\f\r", /*Inside=*/true), Magnitude = 0;
+  uint8_t Sign = C.byteAt(C[0], At);
+  At += Sign == '-' || Sign == '+';
+  for (; isDigit(char(C.byteAt(C[0], At))); ++At)
+    Magnitude = (Magnitude * 10) + (C.byteAt(C[0], At) - '0');
+  return number(int64_t(Sign == '-' ? -Magnitude : Magnitude));
+}
+
+ArrayRef<Model> stringModels() {
+  using In = const Call &;
+  static constexpr Model Table[] = {
+      {"memcpy", "p:ppz", [](In C) { return copyBytes(C, Overlap::OnlyIfEqual); }},
+      {"memmove", "p:ppz", [](In C) { return copyBytes(C, Overlap::Allowed); }},
+      {"mempcpy", "p:ppz",
+       [](In C) { return offsetBy(copyBytes(C, Overlap::OnlyIfEqual), C.size(2)); }},
+      {"memccpy", "p:ppcz", copyUpToByte},
+      {"memset", "p:pbz",
+       [](In C) {
+         fillMemory(C.M, C[0], C[1], C.size(2));
+         return C[0];
+       }},
+      {"memcmp", "i:ppz", compareBytes},
+      {"bcmp", "i:ppz", compareBytes},
+      {"memchr", "p:pcz",
+       [](In C) {
+         return pointInto(
+             C, findByte(C, C[0], C[1].low(), C.size(2)).value_or(StringRef::npos));
+       }},
+      {"memrchr", "p:pcz", findLastByte},
+      {"strlen", "z:p", [](In C) { return number(std::ssize(C.stringAt(C[0]))); }},
+      {"strnlen", "z:pz",
+       [](In C) { return number(std::ssize(C.stringAt(C[0], C.size(1)))); }},
+      {"strcpy", "p:pp",
+       [](In C) {
+         copyString(C, C[0]);
+         return C[0];
+       }},
+      {"stpcpy", "p:pp", [](In C) { return offsetBy(C[0], copyString(C, C[0])); }},
+      {"strncpy", "p:ppz",
+       [](In C) {
+         copyPadded(C);
+         return C[0];
+       }},
+      {"stpncpy", "p:ppz", [](In C) { return offsetBy(C[0], copyPadded(C)); }},
+      {"strcat", "p:pp",
+       [](In C) {
+         copyString(C, offsetBy(C[0], C.stringAt(C[0]).size()));
+         return C[0];
+       }},
+      {"strncat", "p:ppz",
+       [](In C) {
+         Scalar End = offsetBy(C[0], C.stringAt(C[0]).size());
+         C.putString(End, C.stringAt(C[1], C.size(2)));
+         return C[0];
+       }},
+      {"strcmp", "i:pp", [](In C) { return compareStrings(C, Unbounded, false); }},
+      {"strcoll", "i:pp", [](In C) { return compareStrings(C, Unbounded, false); }},
+      {"strncmp", "i:ppz", [](In C) { return compareStrings(C, C.size(2), false); }},
+      {"strcasecmp", "i:pp", [](In C) { return compareStrings(C, Unbounded, true); }},
+      {"strncasecmp", "i:ppz", [](In C) { return compareStrings(C, C.size(2), true); }},
+      {"strchr", "p:pc",
+       [](In C) { return findInSet(C, std::string(1, char(C[1].low()))); }},
+      {"strrchr", "p:pc",
+       [](In C) { return pointInto(C, wholeString(C).rfind(char(C[1].low()))); }},
+      {"strstr", "p:pp",
+       [](In C) {
+         std::string Text = C.stringAt(C[0]);
+         return pointInto(C, Text.find(C.stringAt(C[1])));
+       }},
+      {"strpbrk", "p:pp", [](In C) { return findInSet(C, C.stringAt(C[1])); }},
+      {"strspn", "z:pp",
+       [](In C) { return number(int64_t(span(C, C[0], C.stringAt(C[1]), true))); }},
+      {"strcspn", "z:pp",
+       [](In C) { return number(int64_t(span(C, C[0], C.stringAt(C[1]), false))); }},
+      {"strtok", "p:pp", nextToken},
+      {"atoi", "i:p", parseDecimal},
+      {"atol", "i:p", parseDecimal},
+      {"atoll", "i:p", parseDecimal},
+  };
+  return Table;
+}
+
+} // namespace irwhy::exec::libc

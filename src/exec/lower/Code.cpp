@@ -1,0 +1,42 @@
+#include "exec/lower/Code.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+void writeSlots(Slot *To, const Lanes &Value) {
+  for (const Scalar &Lane : Value)
+    for (unsigned Word = 0; Word != Lane.Bits.getNumWords(); ++Word)
+      *To++ = {.Bits = Lane.Bits.getRawData()[Word],
+               .Tag = Lane.Object | Lane.Marks,
+               .UndefBits =
+                   Lane.has(mark::Undef) ? Lane.UndefBits.getRawData()[Word] : 0,
+               .Origin = Lane.Origin};
+}
+
+static APInt gather(const Slot *From, unsigned Width, uint64_t Slot::*Field) {
+  if (Width <= 64)
+    return {Width, From->*Field};
+  SmallVector<uint64_t, 4> Words;
+  for (const Slot &Word : ArrayRef(From, APInt::getNumWords(Width)))
+    Words.push_back(Word.*Field);
+  return {Width, Words};
+}
+
+Lanes readSlots(const Slot *From, const Shape &Form) {
+  Lanes Value;
+  for (auto [Ty, Width] : Form.Leaves) {
+    Scalar &Lane = Value.emplace_back();
+    Lane.Bits = gather(From, Width, &Slot::Bits);
+    Lane.Marks = From->marks();
+    Lane.Object = From->Tag - Lane.Marks;
+    if (Lane.Marks)
+      Lane.Origin = From->Origin;
+    if (Lane.has(mark::Undef))
+      Lane.UndefBits = gather(From, Width, &Slot::UndefBits);
+    From += APInt::getNumWords(Width);
+  }
+  return Value;
+}
+
+} // namespace irwhy::exec

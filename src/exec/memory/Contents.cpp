@@ -1,0 +1,196 @@
+#include "exec/memory/Contents.h"
+#include "llvm/Support/MemAlloc.h"
+#include <map>
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+static constexpr uint64_t PageSize = 4096;
+
+struct Contents::Rarities {
+  Plane<uint8_t> UndefBits;
+  Plane<OriginId> Origins;
+  std::map<uint64_t, Contents> Pages;
+};
+
+template <typename Plane> static void allocate(Plane &Made, uint64_t Count) {
+  using Element = Plane::element_type;
+  if (!Made)
+    Made.reset(static_cast<Element *>(safe_calloc(Count, sizeof(Element))));
+}
+
+Contents::Contents() = default;
+Contents::Contents(Contents &&) noexcept = default;
+Contents &Contents::operator=(Contents &&) noexcept = default;
+Contents::~Contents() = default;
+
+Contents::Contents(uint64_t Size, MarkSet Initial, Density Kind,
+                   unsigned PointerSize)
+    : Size(Size), PointerSize(PointerSize), Initial(Initial) {
+  if (Kind == Density::Sparse)
+    return;
+  allocate(Planes, 2 * Size);
+  if (Initial)
+    std::fill_n(marks(), Size, Initial);
+}
+
+uint64_t Contents::footprint() const {
+  if (isDense())
+    return Size;
+  return Rare ? Rare->Pages.size() * PageSize : 0;
+}
+
+void Contents::makePointers() { allocate(Pointers, Size / PointerSize); }
+
+Contents::Rarities &Contents::rarities() {
+  if (!Rare)
+    Rare = std::make_unique<Rarities>();
+  return *Rare;
+}
+
+Contents &Contents::pageFor(uint64_t Offset) {
+  return rarities()
+      .Pages
+      .try_emplace(Offset / PageSize, PageSize, Initial, Density::Dense,
+                   PointerSize)
+      .first->second;
+}
+
+const Contents *Contents::findPage(uint64_t Offset) const {
+  if (!Rare)
+    return nullptr;
+  auto Found = Rare->Pages.find(Offset / PageSize);
+  return Found == Rare->Pages.end() ? nullptr : &Found->second;
+}
+
+Cell Contents::get(uint64_t Offset) const {
+  if (!isDense()) {
+    if (const Contents *Page = findPage(Offset))
+      return Page->get(Offset % PageSize);
+    return {.Marks = Initial, .UndefBits = uint8_t(Initial ? 0xFF : 0)};
+  }
+  Cell Byte{.Bits = bits()[Offset], .Marks = marks()[Offset]};
+  if (Byte.Marks & mark::Undef) {
+    Byte.UndefBits = 0xFF;
+    if (Byte.Marks & mark::Partial)
+      Byte.UndefBits = Rare->UndefBits[Offset];
+    // Fresh bytes hold whatever an earlier object left, which must not show.
+    else if (!(Byte.Marks & mark::Approximate))
+      Byte.Bits = 0;
+  }
+  if (Rare && Rare->Origins && (Byte.Marks & mark::OfValues))
+    Byte.Origin = Rare->Origins[Offset];
+  return Byte;
+}
+
+void Contents::set(uint64_t Offset, Cell Byte) {
+  if (!isDense())
+    return pageFor(Offset).set(Offset % PageSize, Byte);
+  Byte.Marks &= ~mark::Partial;
+  if ((Byte.Marks & mark::Undef) && Byte.UndefBits != 0xFF) {
+    Byte.Marks |= mark::Partial;
+    allocate(rarities().UndefBits, Size);
+    Rare->UndefBits[Offset] = Byte.UndefBits;
+  }
+  if (Byte.Origin)
+    allocate(rarities().Origins, Size);
+  if (Rare && Rare->Origins)
+    Rare->Origins[Offset] = Byte.Origin;
+  bits()[Offset] = Byte.Bits;
+  marks()[Offset] = Byte.Marks;
+}
+
+void Contents::fill(uint64_t Offset, uint64_t Count, Cell Byte) {
+  if (isDense() && (!Byte.Marks || Byte.Marks == mark::Uninitialized)) {
+    std::fill_n(bits() + Offset, Count, Byte.Bits);
+    std::fill_n(marks() + Offset, Count, Byte.Marks);
+    return;
+  }
+  for (uint64_t I = 0; I != Count; ++I)
+    set(Offset + I, Byte);
+}
+
+Provenance Contents::pointerAt(uint64_t Offset) const {
+  if (Offset % PointerSize != 0 || Size - Offset < PointerSize)
+    return 0;
+  if (!isDense()) {
+    const Contents *Page = findPage(Offset);
+    return Page ? Page->pointerAt(Offset % PageSize) : 0;
+  }
+  bool Whole = std::all_of(marks() + Offset, marks() + Offset + PointerSize,
+                           [](MarkSet Marks) { return Marks & mark::Pointer; });
+  return Whole ? Pointers[Offset / PointerSize] : 0;
+}
+
+void Contents::setPointer(uint64_t Offset, Provenance Object) {
+  if (!Object || Offset % PointerSize != 0)
+    return;
+  if (!isDense())
+    return pageFor(Offset).setPointer(Offset % PageSize, Object);
+  makePointers();
+  Pointers[Offset / PointerSize] = Object;
+  for (MarkSet &Marks : MutableArrayRef(marks() + Offset, PointerSize))
+    Marks |= mark::Pointer;
+}
+
+void Contents::copyPlanes(uint64_t Offset, const Contents &From,
+                          uint64_t FromOffset, uint64_t Count) {
+  std::memmove(bits() + Offset, From.bits() + FromOffset, Count);
+  MutableArrayRef Marks(marks() + Offset, Count);
+  std::memmove(Marks.data(), From.marks() + FromOffset, Count);
+
+  // Only pointers that are copied whole, and land aligned, keep provenance.
+  uint64_t Head = Count, Whole = 0;
+  if (From.Pointers && (Offset - FromOffset) % PointerSize == 0) {
+    Head = std::min(Count, -Offset % PointerSize);
+    Whole = (Count - Head) / PointerSize;
+  }
+  if (Whole) {
+    makePointers();
+    std::memmove(&Pointers[(Offset + Head) / PointerSize],
+                 &From.Pointers[(FromOffset + Head) / PointerSize],
+                 Whole * sizeof(Provenance));
+  }
+  for (MarkSet &Each : Marks)
+    Each &= ~mark::Fresh;
+  if (From.Pointers)
+    for (auto Part : {Marks.take_front(Head),
+                      Marks.drop_front(Head + (Whole * PointerSize))})
+      for (MarkSet &Each : Part)
+        Each &= ~mark::Pointer;
+}
+
+void Contents::copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
+                    uint64_t Count, OriginId FreshOrigin) {
+  if (isDense() && From.isDense() && !From.Rare && !FreshOrigin)
+    return copyPlanes(Offset, From, FromOffset, Count);
+
+  // A pointer's worth at a time, in the direction that is safe for an overlap.
+  bool Backward = this == &From && Offset > FromOffset;
+  SmallVector<Cell, 8> Bytes;
+  for (uint64_t Left = Count; Left != 0; Left -= Bytes.size()) {
+    uint64_t Edge = FromOffset + (Backward ? Left - 1 : Count - Left);
+    uint64_t Begin = Backward
+                         ? std::max(FromOffset, alignDown(Edge, PointerSize))
+                         : Edge;
+    uint64_t End = Backward ? Edge + 1
+                            : std::min(FromOffset + Count,
+                                       alignTo(Edge + 1, PointerSize));
+    Provenance Object = End - Begin == PointerSize ? From.pointerAt(Begin) : 0;
+    Bytes.clear();
+    for (uint64_t I = Begin; I != End; ++I)
+      Bytes.push_back(From.get(I));
+
+    uint64_t To = Begin - FromOffset + Offset;
+    for (auto [I, Byte] : enumerate(Bytes)) {
+      if (Byte.Marks & mark::Fresh)
+        Byte.Origin = FreshOrigin;
+      Byte.Marks &= ~(mark::Fresh | mark::Pointer);
+      set(To + I, Byte);
+    }
+    setPointer(To, Object);
+  }
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,103 @@
+// The bytes of one object, and the shadows that say what else each byte is.
+//
+// Every byte has a set of marks. Provenance, undef masks and origins each have
+// a shadow that is made when the first one is stored. Nothing here is checked.
+
+#ifndef IRWHY_EXEC_MEMORY_CONTENTS_H
+#define IRWHY_EXEC_MEMORY_CONTENTS_H
+
+#include "exec/Scalar.h"
+#include <memory>
+
+namespace irwhy::exec {
+
+/// Marks that only memory has.
+namespace mark {
+/// With Undef: never written, so the object itself is the origin.
+constexpr MarkSet Fresh = 32;
+/// With Undef: only some bits are, and the mask is in a shadow.
+constexpr MarkSet Partial = 64;
+/// Part of a pointer that was stored whole, at a multiple of its size.
+constexpr MarkSet Pointer = 128;
+
+constexpr MarkSet Uninitialized = Undef | Fresh;
+} // namespace mark
+
+struct Cell {
+  uint8_t Bits = 0;
+  MarkSet Marks = 0;
+  uint8_t UndefBits = 0;
+  OriginId Origin = 0;
+};
+
+class Contents {
+public:
+  /// Sparse contents take memory only for the pages that are written.
+  enum class Density : uint8_t { Dense, Sparse };
+
+  Contents();
+  Contents(uint64_t Size, MarkSet Initial, Density Kind, unsigned PointerSize);
+  Contents(Contents &&) noexcept;
+  Contents &operator=(Contents &&) noexcept;
+  ~Contents();
+
+  uint64_t size() const { return Size; }
+  bool isDense() const { return Planes != nullptr; }
+  /// The bytes that count against the memory limit.
+  uint64_t footprint() const;
+
+  // For dense contents only. pointers() is null until makePointers().
+  uint8_t *bits() const { return Planes.get(); }
+  MarkSet *marks() const { return Planes.get() + Size; }
+  Provenance *pointers() const { return Pointers.get(); }
+  void makePointers();
+
+  Cell get(uint64_t Offset) const;
+  void set(uint64_t Offset, Cell Byte);
+  void fill(uint64_t Offset, uint64_t Count, Cell Byte);
+
+  /// The provenance of the pointer whose first byte is at \p Offset, if all its
+  /// bytes are still there.
+  Provenance pointerAt(uint64_t Offset) const;
+  /// Marks bytes that were just set as a pointer. One that is not at a multiple
+  /// of its size keeps only its address.
+  void setPointer(uint64_t Offset, Provenance Object);
+
+  /// Like memmove. Bytes that were never written get \p FreshOrigin.
+  void copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
+            uint64_t Count, OriginId FreshOrigin);
+
+  /// Makes every byte uninitialized.
+  void forget() {
+    if (isDense())
+      std::fill_n(marks(), Size, mark::Uninitialized);
+    else
+      *this = {Size, mark::Uninitialized, Density::Sparse, PointerSize};
+  }
+
+private:
+  struct Free {
+    void operator()(void *Block) const { std::free(Block); }
+  };
+  /// From calloc, so that the system gives untouched pages for nothing.
+  template <typename T> using Plane = std::unique_ptr<T[], Free>;
+  struct Rarities;
+
+  Rarities &rarities();
+  Contents &pageFor(uint64_t Offset);
+  const Contents *findPage(uint64_t Offset) const;
+  void copyPlanes(uint64_t Offset, const Contents &From, uint64_t FromOffset,
+                  uint64_t Count);
+
+  uint64_t Size = 0;
+  /// The bits, then the marks.
+  Plane<uint8_t> Planes;
+  Plane<Provenance> Pointers;
+  std::unique_ptr<Rarities> Rare;
+  uint8_t PointerSize = 8;
+  MarkSet Initial = 0;
+};
+
+} // namespace irwhy::exec
+
+#endif

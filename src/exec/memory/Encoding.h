@@ -1,0 +1,26 @@
+// Values to bytes and back, in an object that is known to hold them.
+
+#ifndef IRWHY_EXEC_MEMORY_ENCODING_H
+#define IRWHY_EXEC_MEMORY_ENCODING_H
+
+#include "exec/memory/Memory.h"
+
+namespace irwhy::exec {
+
+class Machine;
+
+/// Valid until the next allocation.
+struct Place {
+  Object *Within;
+  uint64_t Offset;
+};
+
+Lanes decode(Machine &M, Place From, Type *Ty);
+void encode(Machine &M, Place To, Type *Ty, const Lanes &Value);
+
+/// The byte of \p Value that starts at bit \p Bit.
+Cell byteOf(const Scalar &Value, unsigned Bit);
+
+} // namespace irwhy::exec
+
+#endif

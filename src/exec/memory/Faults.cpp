@@ -1,0 +1,178 @@
+#include "exec/memory/Faults.h"
+#include "exec/Machine.h"
+#include "support/Text.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+std::string describeOperation(const Value &Operation) {
+  if (const auto *Call = dyn_cast<CallBase>(&Operation)) {
+    const auto *Callee = dyn_cast<Function>(Call->getCalledOperand());
+    if (!Callee)
+      return "the call";
+    return "the call to " + (Callee->getIntrinsicID()
+                                 ? Intrinsic::getBaseName(Callee->getIntrinsicID())
+                                 : Callee->getName())
+                                .str();
+  }
+  if (const auto *I = dyn_cast<Instruction>(&Operation))
+    return std::string("the ") + I->getOpcodeName();
+  return "the start of the program";
+}
+
+namespace {
+
+class AccessDescriber {
+public:
+  AccessDescriber(Machine &M, const Access &Attempt, const Object *Target,
+                  Finding &Problem)
+      : M(M), Attempt(Attempt), Target(Target), Problem(Problem),
+        Name(Target ? objectName(*Target->Site) : "a block") {}
+
+  void describe();
+
+private:
+  void say(const Twine &What) {
+    Problem.Message = (describeOperation(*M.Current) + " " + What).str();
+  }
+  StringRef verb() const {
+    if (Attempt.What == Access::Kind::Free)
+      return "frees";
+    return Attempt.What == Access::Kind::Read ? "reads" : "writes";
+  }
+  int64_t offset() const { return int64_t(Attempt.Pointer.low() - Target->Base); }
+  void noteOwnSite(const Twine &Detail = "");
+  void outOfBounds();
+  void misaligned();
+  void ended();
+  void invalid();
+
+  Machine &M;
+  const Access &Attempt;
+  const Object *Target;
+  Finding &Problem;
+  std::string Name;
+};
+
+void AccessDescriber::noteOwnSite(const Twine &Detail) {
+  if (Target)
+    noteSite(Problem, *Target->Site,
+             (isa<GlobalValue>(Target->Site) ? "defined here" : "allocated here") +
+                 Detail,
+             M.Program);
+}
+
+void AccessDescriber::outOfBounds() {
+  say(formatv("{0} {1} at offset {2} of {3}, which has {4}", verb(),
+              countOf(Attempt.Size, "byte"), offset(), Name,
+              countOf(Target->size(), "byte")));
+  Problem.Label = offset() < 0 ? "this starts before the object"
+                               : "this goes past the end";
+  Problem.Help = offset() == 0
+                     ? "allocate more, or access it with a narrower type"
+                     : "check the index, and the size that was allocated";
+  noteOwnSite();
+}
+
+void AccessDescriber::misaligned() {
+  uint64_t Known = commonAlignment(Target->Alignment, offset()).value();
+  say(formatv("claims `align {0}`, but offset {1} of {2} is only aligned to {3}",
+              Attempt.Alignment.value(), offset(), Name, Known));
+  Problem.Help = formatv("write `align {0}`, or align the object more. With no "
+                         "`align`, an access claims its type's",
+                         Known);
+  noteOwnSite(", aligned to " + Twine(Target->Alignment.value()));
+}
+
+void AccessDescriber::ended() {
+  StringRef When, End = "its life ends here";
+  if (Problem.Kind == Code::UseAfterReturn) {
+    When = "after its stack frame is gone";
+    Problem.Help = "put it on the heap, or let the caller allocate it";
+  } else if (Problem.Kind == Code::UseOutsideLifetime) {
+    When = "outside its lifetime";
+    Problem.Help = "keep each access between llvm.lifetime.start and "
+                   "llvm.lifetime.end, or drop both markers";
+  } else {
+    bool Again = Problem.Kind == Code::DoubleFree;
+    When = Again ? "a second time" : "after it was freed";
+    End = "freed here";
+    Problem.Help = Again ? "free it once only" : "free it after its last use";
+  }
+  say(verb() + " " + Name + " " + When);
+  if (Target && Target->EndedAt)
+    noteSite(Problem, *Target->EndedAt, End, M.Program);
+  noteOwnSite();
+}
+
+void AccessDescriber::invalid() {
+  if (Problem.Kind == Code::InvalidFree) {
+    say(Target && Target->What == Object::Kind::Heap
+            ? formatv("frees offset {0} of {1}, not its start", offset(), Name).str()
+            : "frees " + (Target ? Name : "an address") +
+                  ", which malloc did not return");
+    Problem.Help = "free only the very pointer that malloc returned";
+  } else if (Target) {
+    say(verb() + " the code of " + Name + " as data");
+    Problem.Help = "call the function rather than access it";
+  } else {
+    say(formatv("{0} at address {1:x}, where there is no object", verb(),
+                Attempt.Pointer.low()));
+    Problem.Help = "check the integer that this pointer was made from, and that "
+                   "it was never narrower than a pointer";
+  }
+  noteOwnSite();
+}
+
+void AccessDescriber::describe() {
+  switch (Problem.Kind) {
+  case Code::OutOfBounds:
+    return outOfBounds();
+  case Code::MisalignedAccess:
+    return misaligned();
+  case Code::InvalidPointer:
+  case Code::InvalidFree:
+    return invalid();
+  case Code::NullDereference:
+    say(Attempt.Pointer.Bits.isZero()
+            ? verb().str() + " through a null pointer"
+            : formatv("{0} at offset {1} from a null pointer", verb(),
+                      Attempt.Pointer.Bits.getSExtValue())
+                  .str());
+    Problem.Help = "test the pointer for null first. LLVM may delete such an "
+                   "access, so it is no way to trap";
+    return;
+  case Code::WriteToConstant:
+    say("writes to " + Name + ", which is constant");
+    Problem.Help = "define it with `global`, not `constant`";
+    return noteOwnSite();
+  case Code::OverlappingCopy:
+    say("copies between parts of " + Name + " that overlap");
+    Problem.Help = "use memmove";
+    return noteOwnSite();
+  default:
+    return ended();
+  }
+}
+
+} // namespace
+
+void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
+                     const Object *Target) {
+  auto Describe = [&](Finding &Problem) {
+    AccessDescriber(M, Attempt, Target, Problem).describe();
+    if (const Origin *Birth = M.originOf(Attempt.Pointer);
+        Birth && Attempt.Pointer.has(mark::Poison) && Birth->At != M.Current)
+      noteSite(Problem, *Birth->At, "the address is computed here", M.Program);
+  };
+  // A real machine would stop at these too.
+  if (Kind == Code::NullDereference || Kind == Code::InvalidPointer)
+    M.fatal(Kind, Describe);
+  else
+    M.undefined(Kind, Describe, Attempt.Pointer.low());
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,134 @@
+#include "exec/memory/Memory.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+/// Between objects, so that a small overrun reaches no other.
+static constexpr uint64_t Gap = 32;
+
+uint64_t Memory::firstAddress() const {
+  // Above 4 GiB where there is room, so that a truncated pointer shows.
+  return PointerWidth == 64 ? 0x550010000000 : uint64_t(1) << (PointerWidth - 4);
+}
+
+void Memory::reset(uint64_t NewLimit, uint64_t Watched) {
+  Objects.clear();
+  Objects.emplace_back();
+  Stack.clear();
+  ByAddress.clear();
+  LastFound = 0;
+  std::ranges::fill(Spares, 0);
+  NextAddress = firstAddress();
+  WatchedAddress = Watched;
+  Used = 0;
+  Limit = NewLimit;
+}
+
+bool Memory::charge(uint64_t Bytes) {
+  if (Bytes > Limit - Used)
+    return false;
+  Used += Bytes;
+  return true;
+}
+
+std::optional<uint64_t> Memory::takeAddress(uint64_t Size, Align Alignment) {
+  constexpr Align CacheLine = Align::Constant<64>();
+  uint64_t Base =
+      Where == Placement::Skewed
+          ? alignTo(NextAddress, 2 * Alignment.value()) + Alignment.value()
+          : alignTo(NextAddress, std::max(Alignment, CacheLine));
+  uint64_t End = SaturatingAdd(Base, Size, Gap);
+  if (End > uint64_t(maxIntN(PointerWidth)))
+    return std::nullopt;
+  NextAddress = End;
+  return Base;
+}
+
+Object *Memory::takeEntry(uint32_t Pool) {
+  if (uint32_t Index = Spares[Pool]) {
+    Object &Spare = Objects[Index];
+    Spares[Pool] = Spare.NextSpare;
+    Spare.Id = nextGeneration(Spare.Id);
+    if (Pool != HeapPool)
+      refund(Spare.Bytes.footprint());
+    return &Spare;
+  }
+  if (!charge(sizeof(Object)))
+    return nullptr;
+  Provenance Id = uint64_t(Objects.size()) << 32;
+  Objects.emplace_back().Id = Id;
+  return &Objects.back();
+}
+
+Object *Memory::create(const Request &Wanted, uint32_t Pool) {
+  using enum Object::Kind;
+  bool IsDense =
+      Wanted.Size <= Limit / 4 && Wanted.What != Code && Wanted.What != External;
+  std::optional<uint64_t> Base = takeAddress(Wanted.Size, Wanted.Alignment);
+  Object *Made = Base ? takeEntry(Pool) : nullptr;
+  if (!Made || (IsDense && !charge(Wanted.Size)))
+    return nullptr;
+
+  Made->Base = *Base;
+  Made->Bytes = {Wanted.Size, Wanted.Initial,
+                 IsDense ? Contents::Density::Dense : Contents::Density::Sparse,
+                 PointerWidth / 8};
+  Made->Site = Wanted.Site;
+  Made->EndedAt = nullptr;
+  Made->Pool = Pool;
+  Made->Alignment = Wanted.Alignment;
+  Made->What = Wanted.What;
+  Made->setLife(Object::Life::Live);
+
+  if (ByAddress.size() > 2 * Objects.size())
+    std::erase_if(ByAddress, [&](const auto &Known) {
+      return Objects[Known.second].Base != Known.first;
+    });
+  ByAddress.emplace_back(*Base, Made->Id >> 32);
+  return Made;
+}
+
+Object *Memory::allocate(const Request &Wanted) {
+  return create(Wanted, HeapPool);
+}
+
+void Memory::free(Object &Block, const Value *At) {
+  bool Watched = Block.holds(WatchedAddress, 0);
+  refund(Block.Bytes.footprint());
+  Block.Bytes = {Block.size(), 0, Contents::Density::Sparse, PointerWidth / 8};
+  retire(Block.Id >> 32, At);
+  if (Watched)
+    Spares[HeapPool] = Block.NextSpare;
+}
+
+uint32_t Memory::poolFor(const Value &Site) {
+  auto [Entry, IsNew] = Pools.try_emplace(&Site, Spares.size());
+  if (IsNew)
+    Spares.push_back(0);
+  return Entry->second;
+}
+
+Object *Memory::push(const Request &Wanted, uint32_t Pool) {
+  if (Object *Spare = pushSpare(Pool, Wanted.Size)) {
+    Spare->Bytes.forget();
+    Spare->setLife(Object::Life::Live);
+    return Spare;
+  }
+  Object *Made = create(Wanted, Pool);
+  if (Made)
+    Stack.push_back(Made->Id >> 32);
+  return Made;
+}
+
+Object *Memory::at(uint64_t Address) {
+  auto After = std::ranges::upper_bound(ByAddress, Address, {},
+                                        [](auto Known) { return Known.first; });
+  if (After == ByAddress.begin())
+    return nullptr;
+  LastFound = After[-1].second;
+  Object &Candidate = Objects[LastFound];
+  return Candidate.holds(Address, 0) ? &Candidate : nullptr;
+}
+
+} // namespace irwhy::exec

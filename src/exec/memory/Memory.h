@@ -1,0 +1,164 @@
+// Every object of a run, and the addresses that they have.
+//
+// Objects live in one table. An entry is used again after its object has ended,
+// under a new generation, so a dangling pointer never matches it. An address is
+// used again only by the same alloca.
+
+#ifndef IRWHY_EXEC_MEMORY_MEMORY_H
+#define IRWHY_EXEC_MEMORY_MEMORY_H
+
+#include "exec/memory/Contents.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/Alignment.h"
+#include <vector>
+
+namespace irwhy::exec {
+
+/// Where objects go, which is a choice that the IR leaves open.
+enum class Placement : uint8_t {
+  /// Never more aligned than was asked for, which shows up wrong `align`s.
+  Skewed,
+  Aligned,
+};
+
+struct Object {
+  enum class Kind : uint8_t {
+    Variable,
+    Constant,
+    Stack,
+    Heap,
+    /// A function or a block.
+    Code,
+    /// Declared, or libc's own: its size and contents are not known.
+    External,
+  };
+  enum class Life : uint8_t { Live, OutsideLifetime, Ended };
+
+  /// Equals no slot's tag.
+  static constexpr uint64_t Locked = ~uint64_t(0);
+
+  /// Id where the bytes may be accessed directly, else Locked. So one
+  /// comparison finds a pointer unmarked, current, and allowed this access.
+  uint64_t ReadKey = Locked;
+  uint64_t WriteKey = Locked;
+  uint64_t Base = 0;
+  Contents Bytes;
+  Provenance Id = 0;
+  /// The global, block, alloca, byval argument or call that made it.
+  const Value *Site = nullptr;
+  /// The instruction that last ended it or its lifetime.
+  const Value *EndedAt = nullptr;
+  /// Links the ended objects of one pool.
+  uint32_t NextSpare = 0;
+  uint32_t Pool = 0;
+  llvm::Align Alignment;
+  Kind What = Kind::External;
+  Life State = Life::Ended;
+
+  uint64_t size() const { return Bytes.size(); }
+  bool holds(uint64_t Address, uint64_t Count) const {
+    uint64_t Offset = Address - Base;
+    return Offset <= size() && Count <= size() - Offset;
+  }
+
+  void setLife(Life New) {
+    State = New;
+    bool Open = New == Life::Live && Bytes.isDense();
+    ReadKey = Open ? Id : Locked;
+    WriteKey = Open && What != Kind::Constant ? Id : Locked;
+  }
+};
+
+class Memory {
+public:
+  struct Request {
+    Object::Kind What;
+    const Value *Site;
+    uint64_t Size = 0;
+    llvm::Align Alignment = {};
+    MarkSet Initial = 0;
+  };
+
+  Memory(unsigned PointerWidth, Placement Where)
+      : PointerWidth(PointerWidth), Where(Where) {}
+
+  /// Drops every object. The same requests then give the same pointers again.
+  /// A freed block at \p Watched keeps its entry, so that it can be described.
+  void reset(uint64_t NewLimit, uint64_t Watched);
+
+  /// Returns null at the limit. Any allocation may move every Object.
+  Object *allocate(const Request &Wanted);
+  void free(Object &Block, const Value *At);
+
+  /// Each site on the stack has a pool of its own, so even an entry that was
+  /// used again says which alloca a dangling pointer came from.
+  uint32_t poolFor(const Value &Site);
+  Object *push(const Request &Wanted, uint32_t Pool);
+  /// The quick case of push(), or null. The bytes are left as they were.
+  Object *pushSpare(uint32_t Pool, uint64_t Size) {
+    uint32_t Index = Spares[Pool];
+    Object &Spare = Objects[Index];
+    if (Index == 0 || Spare.size() != Size)
+      return nullptr;
+    Spares[Pool] = Spare.NextSpare;
+    Spare.Id = nextGeneration(Spare.Id);
+    Stack.push_back(Index);
+    return &Spare;
+  }
+  size_t stackHeight() const { return Stack.size(); }
+  void popTo(size_t Height, const Value *At) {
+    while (Stack.size() > Height)
+      retire(Stack.pop_back_val(), At);
+  }
+
+  /// The entry that \p Tag names, whatever its generation and its marks.
+  Object &entry(uint64_t Tag) { return Objects[Tag >> 32]; }
+  /// The object, live or not, that \p Address is in or just after.
+  Object *at(uint64_t Address);
+  Object &lastFoundByAddress() { return Objects[LastFound]; }
+  bool wasHandedOut(uint64_t Address) const {
+    return Address >= firstAddress() && Address < NextAddress;
+  }
+  ArrayRef<Object> objects() const { return Objects; }
+
+  /// Counts bytes against the limit, or returns false if they do not fit.
+  bool charge(uint64_t Bytes);
+  void refund(uint64_t Bytes) { Used -= std::min(Used, Bytes); }
+
+private:
+  static constexpr uint32_t HeapPool = 0;
+
+  static Provenance nextGeneration(Provenance Id) {
+    return (Id & ~uint64_t(UINT32_MAX)) | uint32_t(Id + 256);
+  }
+  void retire(uint32_t Index, const Value *At) {
+    Object &Ended = Objects[Index];
+    Ended.setLife(Object::Life::Ended);
+    Ended.EndedAt = At;
+    Ended.NextSpare = std::exchange(Spares[Ended.Pool], Index);
+  }
+  uint64_t firstAddress() const;
+  std::optional<uint64_t> takeAddress(uint64_t Size, llvm::Align Alignment);
+  Object *takeEntry(uint32_t Pool);
+  Object *create(const Request &Wanted, uint32_t Pool);
+
+  /// Entry 0 stands for no object.
+  std::vector<Object> Objects;
+  SmallVector<uint32_t, 0> Stack;
+  /// For each pool, its first ended object.
+  std::vector<uint32_t> Spares = {0};
+  llvm::DenseMap<const Value *, uint32_t> Pools;
+  /// Bases and entries, in order. Out of date where the entry has moved on.
+  std::vector<std::pair<uint64_t, uint32_t>> ByAddress;
+  uint32_t LastFound = 0;
+  uint64_t NextAddress = 0;
+  uint64_t WatchedAddress = 0;
+  uint64_t Used = 0;
+  uint64_t Limit = 0;
+  unsigned PointerWidth;
+  Placement Where;
+};
+
+} // namespace irwhy::exec
+
+#endif

@@ -1,0 +1,95 @@
+// Instructions that pick and move lanes without computing on them.
+
+#include "exec/semantics/Semantics.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+static Scalar selectLane(Machine &M, LaneOperands In) {
+  const Scalar &Condition = In[0];
+  bool TakesFirst = M.concrete(Condition).isOne();
+  Scalar Result = In[TakesFirst ? 1 : 2];
+  const Scalar &Other = In[TakesFirst ? 2 : 1];
+  if (Condition.has(mark::Undef) && !Result.has(mark::Poison)) {
+    APInt Mask = (Result.Bits ^ Other.Bits) | Result.undefMask() | Other.undefMask();
+    if (!Result.has(mark::Undef))
+      Result.Origin = Condition.Origin;
+    Result.setUndefMask(Mask, /*Exact=*/false);
+    if (Other.Marks)
+      M.makeOpen(Result, "which value an undef condition selects");
+  } else if (Condition.has(mark::Poison | mark::Open)) {
+    Result.absorb(Condition.Marks & (mark::Poison | mark::Open), Condition.Origin);
+  }
+  return Result;
+}
+
+Lanes selectValue(Machine &M, Operands In) {
+  if (In[1].empty())
+    return {};
+  Lanes Result =
+      mapLanes(In, [&](LaneOperands Lane) { return selectLane(M, Lane); });
+  // An integer that may be either of two things is no object's address.
+  if (any_of(In[0], [](const Scalar &Condition) { return Condition.Marks; }) &&
+      !M.Current->getType()->isPtrOrPtrVectorTy())
+    for (auto [Lane, Leaf] : zip(Result, M.Types.of(M.Current->getType()).Leaves))
+      if (!Leaf.Ty->isPointerTy())
+        Lane.Object = 0;
+  return Result;
+}
+
+/// Returns the lane that \p Index picks, and gives \p Spoiled the marks
+/// that this index leaves on the result.
+static size_t pickLane(Machine &M, const Scalar &Index, size_t Count,
+                       Scalar &Spoiled) {
+  APInt Bits = M.concrete(Index);
+  Spoiled = M.derive(Bits, {&Index});
+  if (Bits.uge(Count) && !Index.has(mark::Undef))
+    breakRule(M, Spoiled, {Code::LaneOutOfRange}, Bits, Bits);
+  return Bits.urem(Count);
+}
+
+static void spoil(Lanes &Result, const Scalar &Spoiled) {
+  for (Scalar &Lane : Result) {
+    Lane.absorb(Spoiled.Marks, Spoiled.Origin);
+    if (Spoiled.has(mark::Undef))
+      Lane.UndefBits = APInt::getAllOnes(Lane.width());
+  }
+}
+
+static Lanes shuffle(Machine &M, const ShuffleVectorInst &Shuffle, Operands In) {
+  Lanes Result;
+  for (int Picked : Shuffle.getShuffleMask()) {
+    if (Picked == PoisonMaskElem)
+      M.makePoison(Result.emplace_back(Scalar::integer(In[0][0].width(), 0)),
+                   {Code::PoisonConstant});
+    else
+      Result.push_back(In[Picked / In[0].size()][Picked % In[0].size()]);
+  }
+  return Result;
+}
+
+Lanes rearrangeLanes(Machine &M, const Instruction &I, Operands In) {
+  if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I))
+    return shuffle(M, *Shuffle, In);
+  Type *Whole = I.getOperand(0)->getType();
+  if (const auto *Extract = dyn_cast<ExtractValueInst>(&I))
+    return Lanes(ArrayRef(In[0]).slice(M.Types.firstLeaf(Whole, Extract->getIndices()),
+                                       M.Types.of(I.getType()).Leaves.size()));
+  Lanes Result = In[0];
+  if (const auto *Insert = dyn_cast<InsertValueInst>(&I)) {
+    copy(In[1], Result.begin() + M.Types.firstLeaf(Whole, Insert->getIndices()));
+    return Result;
+  }
+
+  Scalar Spoiled;
+  size_t Lane = pickLane(M, In.back()[0], Result.size(), Spoiled);
+  if (isa<InsertElementInst>(I))
+    Result[Lane] = In[1][0];
+  else
+    Result = {In[0][Lane]};
+  spoil(Result, Spoiled);
+  return Result;
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,235 @@
+// Calls and returns, and what caller and callee must agree on.
+
+#include "exec/memory/Access.h"
+#include "exec/memory/Faults.h"
+#include "exec/semantics/Semantics.h"
+#include "ir/Print.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
+  M.settle(Pointer, "the target of the call");
+  const Object *Entry = M.Objects.at(Pointer.low());
+  if (Entry && Entry->Base == Pointer.low())
+    if (const auto *Callee = dyn_cast<Function>(Entry->Site))
+      return Callee;
+  if (!Pointer.Bits.isZero() && (!Entry || Entry->What == Object::Kind::External)) {
+    M.unsupported(formatv("a call to address {0:x}, which is not in this module",
+                          Pointer.low()));
+    return nullptr;
+  }
+  M.fatal(Code::InvalidTarget, [&](Finding &Problem) {
+    Problem.Message = "the call goes to " +
+                      (Entry ? objectName(*Entry->Site) + ", which is no function"
+                             : "a null pointer");
+    Problem.Help = Entry ? "if it holds a pointer to the function, load that first"
+                         : "test the pointer for null first";
+  });
+  return nullptr;
+}
+
+/// LLVM prints a convention's name only as part of a function.
+static std::string conventionName(CallingConv::ID Convention,
+                                  LLVMContext &Context) {
+  Module Scratch("", Context);
+  Function *Sample = Function::Create(
+      FunctionType::get(Type::getVoidTy(Context), false),
+      GlobalValue::ExternalLinkage, "", Scratch);
+  Sample->setCallingConv(Convention);
+  std::string Header = oneLine(*Sample);
+  StringRef Name = StringRef(Header).split(' ').second.split("void").first.trim();
+  return Name.empty() ? "ccc" : Name.str();
+}
+
+static void checkConvention(Machine &M, const CallBase &Call,
+                            const Function &Callee) {
+  if (Call.getCallingConv() == Callee.getCallingConv())
+    return;
+  M.undefined(Code::CallConventionMismatch, [&](Finding &Problem) {
+    std::string Own = conventionName(Callee.getCallingConv(), Call.getContext());
+    Problem.Message = formatv(
+        "{0} has the calling convention `{1}`, but is called with `{2}`",
+        operandName(Callee), Own,
+        conventionName(Call.getCallingConv(), Call.getContext()));
+    Problem.Help = formatv("write `{0} {1}`: a call does not take its convention "
+                           "from the callee",
+                           Call.getOpcodeName(), Own);
+    noteSite(Problem, Callee, "declared here", M.Program);
+  });
+}
+
+/// C calls a function that has no prototype as if it were variadic.
+static bool typesAgree(const CallBase &Call, const Function &Callee) {
+  FunctionType *Own = Callee.getFunctionType();
+  if (Call.getFunctionType() == Own)
+    return true;
+  if (!Call.getFunctionType()->isVarArg() || Call.getType() != Own->getReturnType())
+    return false;
+  if (Own->isVarArg())
+    return Own->getNumParams() == 0 && Callee.isDeclaration();
+  return equal(Own->params(), map_range(Call.args(), [](const Value *Given) {
+                 return Given->getType();
+               }));
+}
+
+/// Returns whether the arguments can be passed.
+static bool checkTypes(Machine &M, const CallBase &Call, const Function &Callee) {
+  auto Report = [&](const Twine &Message, const Twine &Help) {
+    M.fatal(Code::CallTypeMismatch, [&](Finding &Problem) {
+      Problem.Message = Message.str();
+      Problem.Help = Help.str();
+      noteSite(Problem, Callee, "declared here", M.Program);
+    });
+    return false;
+  };
+  if (!typesAgree(Call, Callee))
+    return Report(formatv("{0} has the type `{1}`, but is called as `{2}`",
+                          operandName(Callee), typeName(*Callee.getFunctionType()),
+                          typeName(*Call.getFunctionType())),
+                  "give the call exactly the callee's type");
+  for (const Argument &Parameter : Callee.args()) {
+    unsigned Index = Parameter.getArgNo();
+    if (Call.getAttributes().hasParamAttr(Index, Attribute::ByVal) !=
+        Parameter.hasByValAttr())
+      return Report(formatv("argument {0} of {1} is `byval` only in the {2}",
+                            Index + 1, operandName(Callee),
+                            Parameter.hasByValAttr() ? "callee" : "call"),
+                    "write the same `byval(...)` in both places");
+  }
+  return true;
+}
+
+/// \p Promiser is null for the attributes of the call itself.
+static void enforceArguments(Machine &M, const CallBase &Call,
+                             const Function *Promiser,
+                             MutableArrayRef<Lanes> Arguments) {
+  AttributeList All = Promiser ? Promiser->getAttributes() : Call.getAttributes();
+  for (auto [Index, Argument] : enumerate(Arguments)) {
+    AttributeSet Own = All.getParamAttrs(Index);
+    if (!Own.hasAttributes())
+      continue;
+    Promises Kept = M.Promised.of(Own);
+    // With byval, `align` is the copy's.
+    if (Own.hasAttribute(Attribute::ByVal))
+      Kept.Alignment = 1;
+    enforce(M, Kept, Argument, Call.getArgOperand(Index)->getType(),
+            "argument " + Twine(Index + 1), Promiser);
+  }
+}
+
+static void checkMayReturn(Machine &M, bool IsNoReturn, const Function &Callee) {
+  if (IsNoReturn)
+    M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
+      Problem.Message = operandName(Callee) + " returns, but is marked `noreturn`";
+      Problem.Help = "remove `noreturn` from the function and from its calls";
+    });
+}
+
+static void enforceResultOf(Machine &M, const Function &Callee, Lanes &Result) {
+  checkMayReturn(M, Callee.doesNotReturn(), Callee);
+  enforce(M, M.Promised.of(Callee.getAttributes().getRetAttrs()), Result,
+          Callee.getReturnType(), "the result", &Callee);
+}
+
+static void finishCall(Machine &M, const CallBase &Call, const Function &Callee,
+                       Lanes Result) {
+  checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn), Callee);
+  for (const Promises *Kept : {&M.Promised.of(Call.getAttributes().getRetAttrs()),
+                               &M.Promised.ofMetadata(Call)})
+    enforce(M, *Kept, Result, Call.getType(), "the result of the call");
+  applyFastMathFlags(M, Call, Result);
+  M.write(Call, Result);
+}
+
+static Lanes callDeclared(Machine &M, const CallBase &Call,
+                          const Function &Callee, Operands Arguments) {
+  std::optional<Lanes> Result;
+  if (Intrinsic::ID Which = Callee.getIntrinsicID()) {
+    for (Intrinsics *Family :
+         {effectIntrinsic, integerIntrinsic, floatIntrinsic, vectorIntrinsic})
+      if (!Result)
+        Result = Family(M, Call, Which, Arguments);
+  } else {
+    Result = libc::call(M, Call, Callee, Arguments);
+  }
+  if (!Result && M.options().CallUnknown)
+    Result = M.options().CallUnknown(Call, Arguments);
+  if (!Result)
+    M.unsupported(operandName(Callee) + ", which has no body in this module");
+  return Result.value_or(Lanes());
+}
+
+void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
+  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (!Callee)
+    Callee = resolveCallee(M, In.back().front());
+  In.truncate(Call.arg_size());
+  if (!Callee || !checkTypes(M, Call, *Callee))
+    return;
+  checkConvention(M, Call, *Callee);
+  enforceArguments(M, Call, nullptr, In);
+  enforceArguments(M, Call, Callee, In);
+  if (M.stopped())
+    return;
+  if (!Callee->isDeclaration())
+    return enterFunction(M, *Callee, In, &Call);
+
+  Lanes Result = callDeclared(M, Call, *Callee, In);
+  if (M.stopped())
+    return;
+  enforceResultOf(M, *Callee, Result);
+  finishCall(M, Call, *Callee, std::move(Result));
+}
+
+static Scalar copyByValue(Machine &M, const Argument &Parameter,
+                          const Scalar &Original) {
+  Type *Ty = Parameter.getParamByValType();
+  uint64_t Size = M.Layout.getTypeAllocSize(Ty);
+  Align Alignment = std::max(Parameter.getParamAlign().valueOrOne(),
+                             M.Layout.getABITypeAlign(Ty));
+  Scalar Copy = M.allocate({Object::Kind::Stack, &Parameter, Size, Alignment});
+  copyMemory(M, Copy, Original, Size, Overlap::Allowed);
+  return Copy;
+}
+
+void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
+                   const CallBase *Site) {
+  // The copies are made first, so that a fault in them is the caller's.
+  size_t Height = M.Objects.stackHeight();
+  SmallVector<Lanes, 4> Passed(Arguments.take_front(Callee.arg_size()));
+  for (auto [Parameter, Value] : zip_equal(Callee.args(), Passed))
+    if (Parameter.hasByValAttr())
+      Value = {copyByValue(M, Parameter, Value.front())};
+  Provenance VarArgs = Site && Callee.isVarArg()
+                           ? packVarArgs(M, *Site, Arguments, Callee.arg_size())
+                           : 0;
+  Frame *New = M.stopped() ? nullptr : M.pushFrame(Callee, Site ? M.PC - 1 : nullptr);
+  if (!New)
+    return;
+  New->StackHeight = Height;
+  New->VarArgs = VarArgs;
+  // The handler for `ret` then leaves the call's promises to leaveFunction().
+  New->OfResult = &Promises::unchecked();
+  for (auto [Parameter, Value] : zip_equal(Callee.args(), Passed))
+    M.write(Parameter, Value);
+}
+
+void leaveFunction(Machine &M, Lanes Result) {
+  const Function &Callee = *M.Top->Code->Source;
+  const Op *Call = M.Top->Call;
+  enforceResultOf(M, Callee, Result);
+  if (M.stopped())
+    return;
+  M.Objects.popTo(M.Top->StackHeight, M.Current);
+  M.popFrame();
+  if (!Call)
+    return M.returnToHost(std::move(Result));
+  M.PC = Call + 1;
+  M.Current = Call->Source;
+  finishCall(M, cast<CallBase>(*Call->Source), Callee, std::move(Result));
+}
+
+} // namespace irwhy::exec

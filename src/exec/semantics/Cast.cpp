@@ -1,0 +1,149 @@
+// Conversions between types.
+
+#include "exec/semantics/Semantics.h"
+#include "llvm/ADT/APSInt.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+Scalar resize(Machine &M, const Scalar &In, unsigned Width, bool Signed) {
+  if (Width == In.width())
+    return In;
+  auto Fit = [&](const APInt &Bits) {
+    return Signed ? Bits.sextOrTrunc(Width) : Bits.zextOrTrunc(Width);
+  };
+  // The copies of an undef sign bit are not independent.
+  bool Spreads = Signed && Width > In.width() && In.undefMask().isNegative();
+  Scalar Result = M.derive(Fit(Spreads ? M.concrete(In) : In.Bits), {&In});
+  if (Result.has(mark::Undef))
+    Result.setUndefMask(Fit(In.UndefBits), !Spreads && !In.has(mark::Approximate));
+  return Result;
+}
+
+Lanes regroupBits(Machine &M, ArrayRef<Scalar> In, unsigned Width) {
+  unsigned InWidth = In.front().width();
+  size_t Count = In.size() * InWidth / Width;
+  // Lane 0 is the least significant on a little-endian target only.
+  auto Position = [&](size_t Index, size_t Of) {
+    return M.Layout.isLittleEndian() ? Index : Of - 1 - Index;
+  };
+  Lanes Result(Count);
+  for (size_t Index = 0; Index != Count; ++Index) {
+    Scalar &Lane = Result[Position(Index, Count)];
+    Lane.Bits = Lane.UndefBits = APInt::getZero(Width);
+    for (unsigned Filled = 0; Filled != Width;) {
+      uint64_t Bit = (Index * Width) + Filled;
+      const Scalar &From = In[Position(Bit / InWidth, In.size())];
+      unsigned Start = Bit % InWidth;
+      unsigned Taken = std::min(Width - Filled, InWidth - Start);
+      APInt Mask = From.undefMask().extractBits(Taken, Start);
+      Lane.Bits.insertBits(From.Bits.extractBits(Taken, Start), Filled);
+      Lane.UndefBits.insertBits(Mask, Filled);
+      MarkSet Marks = From.Marks & ~mark::Loose;
+      if (Mask.isZero())
+        Marks &= ~(mark::Undef | mark::Approximate);
+      Lane.absorb(From.has(mark::Loose) ? Marks | mark::Open : Marks, From.Origin);
+      Filled += Taken;
+    }
+  }
+  return Result;
+}
+
+static Scalar castInteger(Machine &M, const Operator &Cast, const Scalar &In,
+                          unsigned Width) {
+  Scalar Result = resize(M, In, Width, Cast.getOpcode() == Instruction::SExt);
+  if (!Cast.hasPoisonGeneratingFlags())
+    return Result;
+  if (In.has(mark::Undef)) {
+    M.makeOpen(Result, "whether an undef operand makes the result poison");
+    return Result;
+  }
+  StringRef Broken;
+  if (const auto *Trunc = dyn_cast<TruncInst>(&Cast)) {
+    if (Trunc->hasNoUnsignedWrap() && !In.Bits.isIntN(Width))
+      Broken = "nuw";
+    if (Trunc->hasNoSignedWrap() && !In.Bits.isSignedIntN(Width))
+      Broken = "nsw";
+  } else if (In.Bits.isNegative()) {
+    Broken = "nneg";
+  }
+  if (!Broken.empty())
+    breakRule(M, Result, {Code::BrokenFlag, Broken}, In.Bits, In.Bits);
+  return Result;
+}
+
+static Scalar integerToFloat(Machine &M, const Operator &Cast, const Scalar &In,
+                             Type *To) {
+  APInt Bits = M.concrete(In);
+  APFloat Number(To->getFltSemantics());
+  Number.convertFromAPInt(Bits, Cast.getOpcode() == Instruction::SIToFP,
+                          APFloat::rmNearestTiesToEven);
+  Scalar Result = M.derive(Number.bitcastToAPInt(), {&In});
+  if (Cast.hasPoisonGeneratingFlags() && Bits.isNegative() && !In.has(mark::Undef))
+    breakRule(M, Result, {Code::BrokenFlag, "nneg"}, Bits, Bits);
+  return Result;
+}
+
+static Scalar castFloat(Machine &M, const Operator &Cast, const Scalar &In,
+                        Type *From, Type *To) {
+  FloatOperation X(M, Cast, From, In);
+  bool Ignored = false;
+  if (To->isFloatingPointTy()) {
+    APFloat Number = X[0];
+    Number.convert(To->getFltSemantics(), APFloat::rmNearestTiesToEven, &Ignored);
+    return X.yield(Number);
+  }
+  APSInt Whole(To->getIntegerBitWidth(), Cast.getOpcode() == Instruction::FPToUI);
+  bool Fits = X[0].convertToInteger(Whole, APFloat::rmTowardZero, &Ignored) !=
+              APFloat::opInvalidOp;
+  Scalar Result = X.yieldBits(Whole);
+  if (!Fits && !Result.has(mark::Undef))
+    M.makePoison(Result, {Code::ConversionOutOfRange});
+  return Result;
+}
+
+static Scalar pointerToInteger(Machine &M, const Scalar &In, unsigned Width) {
+  Scalar Result = resize(M, In, Width, /*Signed=*/false);
+  Result.Object = 0;
+  if (!In.Object && (In.Bits.isZero() || !M.Objects.wasHandedOut(In.low())))
+    return Result;
+  M.makeOpen(Result, "the address of an object");
+  if (!In.Marks && Result.Marks && Width == In.width())
+    Result.Object = In.Object;
+  return Result;
+}
+
+/// The result may reach any object, since it is not known which pointers went
+/// into the integer.
+static Scalar integerToPointer(Machine &M, const Scalar &In, unsigned Width) {
+  if (In.Object && In.width() == Width)
+    return {In.Bits};
+  return resize(M, In, Width, /*Signed=*/false);
+}
+
+Lanes castValue(Machine &M, const Operator &Cast, const Lanes &In) {
+  Type *From = Cast.getOperand(0)->getType()->getScalarType();
+  auto [To, Width] = M.Types.of(Cast.getType()).Leaves.front();
+  if (From->isPointerTy() && To->isPointerTy())
+    return In;
+  if (Cast.getOpcode() == Instruction::BitCast)
+    return regroupBits(M, In, Width);
+
+  Lanes Result;
+  for (const Scalar &Lane : In) {
+    if (From->isPointerTy())
+      Result.push_back(pointerToInteger(M, Lane, Width));
+    else if (To->isPointerTy())
+      Result.push_back(integerToPointer(M, Lane, Width));
+    else if (From->isFloatingPointTy())
+      Result.push_back(castFloat(M, Cast, Lane, From, To));
+    else if (To->isFloatingPointTy())
+      Result.push_back(integerToFloat(M, Cast, Lane, To));
+    else
+      Result.push_back(castInteger(M, Cast, Lane, Width));
+  }
+  return Result;
+}
+
+} // namespace irwhy::exec

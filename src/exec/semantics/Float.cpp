@@ -1,0 +1,105 @@
+// Floating-point arithmetic and comparison, and the fast-math flags.
+
+#include "exec/semantics/Semantics.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+static FastMathFlags flagsOf(const Value &Op) {
+  const auto *Math = dyn_cast<FPMathOperator>(&Op);
+  return Math ? Math->getFastMathFlags() : FastMathFlags();
+}
+
+static void checkNumber(Machine &M, FastMathFlags Flags, const APFloat &Number,
+                        Scalar &Result) {
+  if (Flags.noNaNs() && Number.isNaN())
+    M.makePoison(Result, {Code::BrokenFlag, "nnan"});
+  if (Flags.noInfs() && Number.isInfinity())
+    M.makePoison(Result, {Code::BrokenFlag, "ninf"});
+  if (!M.Recording)
+    return;
+  if (Flags.noSignedZeros() && Number.isZero() && Result.width() > 1)
+    M.makeOpen(Result, "the sign of a zero under `nsz`");
+  const auto *I = dyn_cast<Instruction>(M.Current);
+  if (I && Number.isDenormal() &&
+      I->getFunction()->getDenormalMode(Number.getSemantics()) !=
+          DenormalMode::getIEEE())
+    M.makeOpen(Result, "whether a denormal number is flushed to zero");
+}
+
+FloatOperation::FloatOperation(Machine &M, const Value &Op, Type *OperandTy,
+                               LaneOperands Given)
+    : M(M), Op(Op), In(Given) {
+  for (Scalar &Operand : In) {
+    Numbers.emplace_back(OperandTy->getFltSemantics(), M.concrete(Operand));
+    // Which NaN it is matters only to those who ask for its bits.
+    Operand.Marks &= ~mark::Loose;
+  }
+}
+
+Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
+  Scalar Result = M.derive(std::move(Bits), to_vector(make_pointer_range(In)));
+  FastMathFlags Flags = flagsOf(Op);
+  if (Result.has(mark::Undef)) {
+    if (Flags.any())
+      M.makeOpen(Result, "whether an undef operand makes the result poison");
+    return Result;
+  }
+  for (const APFloat &Number : Numbers)
+    checkNumber(M, Flags, Number, Result);
+  if (AsFloat)
+    checkNumber(M, Flags, *AsFloat, Result);
+  return Result;
+}
+
+Scalar FloatOperation::yield(const APFloat &Number) const {
+  Scalar Result = yieldBits(Number.bitcastToAPInt(), &Number);
+  FastMathFlags Flags = flagsOf(Op);
+  if (Flags.allowReassoc() || Flags.allowReciprocal() || Flags.allowContract() ||
+      Flags.approxFunc())
+    M.makeOpen(Result, "how a result is rounded under fast-math flags");
+  else if (Number.isNaN())
+    M.makeOpen(Result, "the sign and payload of a NaN", mark::Loose);
+  return Result;
+}
+
+Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
+                       LaneOperands In) {
+  FloatOperation X(M, Op, Ty, In);
+  switch (Opcode) {
+  case Instruction::FNeg:
+    return X.yield(-X[0]);
+  case Instruction::FAdd:
+    return X.yield(X[0] + X[1]);
+  case Instruction::FSub:
+    return X.yield(X[0] - X[1]);
+  case Instruction::FMul:
+    return X.yield(X[0] * X[1]);
+  case Instruction::FDiv:
+    return X.yield(X[0] / X[1]);
+  default: {
+    APFloat Remainder = X[0];
+    Remainder.mod(X[1]);
+    return X.yield(Remainder);
+  }
+  }
+}
+
+Scalar floatCompare(Machine &M, const FCmpInst &Compare, LaneOperands In) {
+  FloatOperation X(M, Compare, Compare.getOperand(0)->getType()->getScalarType(),
+                   In);
+  return X.yieldBits(
+      APInt(1, FCmpInst::compare(X[0], X[1], Compare.getPredicate())));
+}
+
+void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result) {
+  FastMathFlags Flags = flagsOf(I);
+  if (!Flags.any())
+    return;
+  for (auto [Lane, Leaf] : zip(Result, M.Types.of(I.getType()).Leaves))
+    if (!Lane.has(mark::IllDefined))
+      checkNumber(M, Flags, APFloat(Leaf.Ty->getFltSemantics(), Lane.Bits), Lane);
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,167 @@
+// getelementptr, and what can be known of addresses wherever objects lie.
+
+#include "exec/semantics/Semantics.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+namespace {
+
+/// Adds one offset after another, and sees which flags that breaks.
+class AddressWalk {
+public:
+  AddressWalk(Machine &M, const Scalar &Base)
+      : Address(M.concrete(Base)), Total(APInt::getZero(Base.width())),
+        StartsAtNull(Address.isZero() && !Base.Object) {
+    if (!Base.Object)
+      return;
+    // An entry that was used again no longer has this object's bounds.
+    const Object &Entry = M.Objects.entry(Base.Object);
+    if (Entry.What != Object::Kind::External && Entry.What != Object::Kind::Code &&
+        (Entry.Id == Base.Object || Entry.holds(Base.low(), 0)))
+      Bounds = &Entry;
+  }
+
+  void add(const APInt &Index, uint64_t Stride) {
+    unsigned Width = Address.getBitWidth();
+    AnyIndexNonZero |= !Index.isZero();
+    WrapsSigned |= !Index.isSignedIntN(Width);
+    WrapsUnsigned |= !Index.isIntN(Width);
+    APInt Fitted = Index.sextOrTrunc(Width);
+    APInt Size = APInt(64, Stride).zextOrTrunc(Width);
+    APInt Offset = Fitted * Size;
+
+    check(&APInt::smul_ov, Fitted, Size, WrapsSigned);
+    check(&APInt::umul_ov, Fitted, Size, WrapsUnsigned);
+    check(&APInt::sadd_ov, Total, Offset, WrapsSigned);
+    check(&APInt::uadd_ov, Address, Offset, WrapsUnsigned);
+    APInt Next = Address + Offset;
+    WrapsSigned |= Offset.isNegative() ? Next.ugt(Address) : Next.ult(Address);
+    LeavesObject |= !isInBounds(Address) || !isInBounds(Next);
+    Total += Offset;
+    Address = Next;
+  }
+
+  StringRef findBroken(GEPNoWrapFlags Flags) const {
+    if (Flags.isInBounds() && ((LeavesObject && AnyIndexNonZero) || WrapsSigned))
+      return "inbounds";
+    if (Flags.hasNoUnsignedSignedWrap() && WrapsSigned)
+      return "nusw";
+    return Flags.hasNoUnsignedWrap() && WrapsUnsigned ? "nuw" : "";
+  }
+
+  const APInt &address() const { return Address; }
+  const Value *site() const { return Bounds ? Bounds->Site : nullptr; }
+  void allowNull() { NullIsNowhere = false; }
+
+private:
+  static void check(APInt (APInt::*Operation)(const APInt &, bool &) const,
+                    const APInt &A, const APInt &B, bool &Wraps) {
+    bool Overflow = false;
+    std::ignore = (A.*Operation)(B, Overflow);
+    Wraps |= Overflow;
+  }
+
+  /// Of a pointer with no known object, all that is sure is that no object
+  /// includes null.
+  bool isInBounds(const APInt &At) const {
+    if (Bounds)
+      return Bounds->holds(At.getZExtValue(), 0);
+    return !NullIsNowhere || At.isZero() == StartsAtNull;
+  }
+
+  APInt Address, Total;
+  const Object *Bounds = nullptr;
+  bool StartsAtNull;
+  bool NullIsNowhere = true;
+  bool AnyIndexNonZero = false;
+  bool WrapsSigned = false, WrapsUnsigned = false, LeavesObject = false;
+};
+
+} // namespace
+
+Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
+  AddressWalk Walk(M, In[0]);
+  const auto *I = dyn_cast<Instruction>(M.Current);
+  if (NullPointerIsDefined(I ? I->getFunction() : nullptr,
+                           GEP.getPointerAddressSpace()))
+    Walk.allowNull();
+
+  gep_type_iterator Step = gep_type_begin(GEP);
+  for (const Scalar &Index : In.drop_front()) {
+    if (StructType *Struct = Step.getStructTypeOrNull())
+      Walk.add(APInt(64, M.Layout.getStructLayout(Struct)->getElementOffset(
+                             Index.low())),
+               1);
+    else
+      Walk.add(M.concrete(Index), Step.getSequentialElementStride(M.Layout));
+    ++Step;
+  }
+
+  Scalar Result = M.derive(Walk.address(), to_vector(make_pointer_range(In)));
+  Result.Object = In[0].Object;
+  if (StringRef Flag = Walk.findBroken(GEP.getNoWrapFlags());
+      !Flag.empty() && !Result.has(mark::Undef))
+    M.makePoison(Result, {.Kind = Code::BrokenFlag,
+                          .Reason = Flag,
+                          .Subject = Walk.site()});
+  return Result;
+}
+
+/// The object that \p Pointer is surely inside, sharing its address with none.
+static const Object *distinctObject(Machine &M, const Scalar &Pointer) {
+  const Object *Entry = Pointer.Object ? &M.Objects.entry(Pointer.Object)
+                                       : M.Objects.at(Pointer.low());
+  if (!Entry || (Pointer.Object && Entry->Id != Pointer.Object) ||
+      Entry->State != Object::Life::Live)
+    return nullptr;
+  bool IsInside = Entry->holds(Pointer.low(), 1) ||
+                  (Entry->What == Object::Kind::Code && Entry->Base == Pointer.low());
+  return IsInside ? Entry : nullptr;
+}
+
+static bool mayBeMerged(const Object &Entry) {
+  const auto *Global = dyn_cast<GlobalValue>(Entry.Site);
+  return Global && Global->hasGlobalUnnamedAddr() &&
+         Entry.What != Object::Kind::Variable;
+}
+
+bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
+                                const Scalar &Right, bool IsEquality) {
+  if (Left.Object && Left.Object == Right.Object)
+    return true;
+  auto IsPlaced = [&](const Scalar &Side) {
+    return Side.Object || M.Objects.wasHandedOut(Side.low());
+  };
+  if (!IsPlaced(Left) && !IsPlaced(Right))
+    return true;
+  if (Left.Bits.isZero() || Right.Bits.isZero())
+    return true;
+  const Object *A = distinctObject(M, Left), *B = distinctObject(M, Right);
+  if (!A || !B)
+    return false;
+  return A == B || (IsEquality && !(A->What == B->What &&
+                                    (mayBeMerged(*A) || mayBeMerged(*B))));
+}
+
+void followAddress(Machine &M, unsigned Opcode, const Scalar &Left,
+                   const Scalar &Right, Scalar &Result) {
+  if (Result.Marks != mark::Open)
+    return;
+  if (Opcode == Instruction::Sub && Left.Object == Right.Object) {
+    Result.Marks = 0;
+    return;
+  }
+  const Scalar &Address = Left.Object ? Left : Right;
+  const Scalar &Other = Left.Object ? Right : Left;
+  if (Other.Marks)
+    return;
+  uint64_t Alignment = M.Objects.entry(Address.Object).Alignment.value();
+  if (Opcode == Instruction::And && Other.Bits.ult(Alignment))
+    Result.Marks = 0;
+  else if (Opcode == Instruction::Add || (Opcode == Instruction::Sub && Left.Object))
+    Result.Object = Address.Object;
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,131 @@
+// The plain path: what each instruction means, by the LangRef, for operands of
+// any width and with any marks. It is written to be read, not to be fast, and
+// the handlers in fast/ are tested against it.
+
+#ifndef IRWHY_EXEC_SEMANTICS_SEMANTICS_H
+#define IRWHY_EXEC_SEMANTICS_SEMANTICS_H
+
+#include "exec/Machine.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+
+namespace irwhy::exec {
+
+using Operands = ArrayRef<Lanes>;
+/// One lane of each operand.
+using LaneOperands = ArrayRef<Scalar>;
+
+// Execute.cpp
+
+void execute(Machine &M, const Instruction &I);
+/// An instruction or a constant expression that only computes a value.
+std::optional<Lanes> evaluateOperator(Machine &M, const llvm::Operator &Op,
+                                      Operands In);
+/// Applies \p Compute lane by lane. A scalar operand serves every lane.
+Lanes mapLanes(Operands In, function_ref<Scalar(LaneOperands)> Compute);
+
+// Integer.cpp
+
+/// \p Flags is the operator whose flags apply, if any.
+Scalar integerBinary(Machine &M, unsigned Opcode, const Scalar &Left,
+                     const Scalar &Right, const Value *Flags = nullptr);
+Scalar integerCompare(Machine &M, const llvm::ICmpInst &Compare,
+                      const Scalar &Left, const Scalar &Right);
+/// Whether an add, sub, mul or shl wraps.
+bool overflows(unsigned Opcode, const APInt &A, const APInt &B, bool Signed);
+/// Makes \p Result poison for breaking \p Birth's rule on these operands.
+void breakRule(Machine &M, Scalar &Result, Origin Birth, const APInt &Left,
+               const APInt &Right);
+
+// Float.cpp
+
+/// The operands and the result of one floating-point operation.
+class FloatOperation {
+public:
+  FloatOperation(Machine &M, const Value &Op, Type *OperandTy, LaneOperands In);
+
+  const llvm::APFloat &operator[](size_t Index) const { return Numbers[Index]; }
+  /// For arithmetic, which may give any NaN.
+  Scalar yield(const llvm::APFloat &Result) const;
+  /// For an operation that only moves bits, or whose result is no float.
+  Scalar yieldBits(APInt Bits, const llvm::APFloat *AsFloat = nullptr) const;
+
+private:
+  Machine &M;
+  const Value &Op;
+  Lanes In;
+  SmallVector<llvm::APFloat, 3> Numbers;
+};
+
+Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
+                       LaneOperands In);
+Scalar floatCompare(Machine &M, const llvm::FCmpInst &Compare, LaneOperands In);
+/// Applies the fast-math flags of a phi, a select or a call to its result.
+void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result);
+
+// Cast.cpp
+
+Lanes castValue(Machine &M, const llvm::Operator &Cast, const Lanes &In);
+/// The same bits, cut into lanes of \p Width.
+Lanes regroupBits(Machine &M, ArrayRef<Scalar> In, unsigned Width);
+/// Extends or truncates, keeping what is known of each bit.
+Scalar resize(Machine &M, const Scalar &In, unsigned Width, bool Signed);
+
+// Pointer.cpp
+
+Scalar computeAddress(Machine &M, const llvm::GEPOperator &GEP, LaneOperands In);
+/// Whether comparing these addresses gives one answer wherever objects lie.
+bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
+                                const Scalar &Right, bool IsEquality);
+/// Clears mark::Open from arithmetic on addresses where their place cancels out.
+void followAddress(Machine &M, unsigned Opcode, const Scalar &Left,
+                   const Scalar &Right, Scalar &Result);
+
+// Aggregate.cpp
+
+Lanes selectValue(Machine &M, Operands In);
+Lanes rearrangeLanes(Machine &M, const Instruction &I, Operands In);
+
+// Memory.cpp
+
+Lanes accessMemory(Machine &M, const Instruction &I, Operands In);
+/// Whether lifetime markers govern \p Alloca, so that it starts dead.
+bool startsDead(const llvm::AllocaInst &Alloca);
+
+// Control.cpp
+
+void branch(Machine &M, const Instruction &Terminator, Operands In);
+
+// Call.cpp
+
+void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In);
+/// \p Site is null where the interpreter itself makes the call.
+void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
+                   const CallBase *Site);
+void leaveFunction(Machine &M, Lanes Result);
+/// The function that \p Pointer points to. Reports it if there is none.
+const Function *resolveCallee(Machine &M, const Scalar &Pointer);
+
+// VarArgs.cpp
+
+/// Copies the arguments of \p Site from \p First on into a new stack object.
+Provenance packVarArgs(Machine &M, const CallBase &Site, Operands Arguments,
+                       unsigned First);
+void startVarArgs(Machine &M, const Scalar &List);
+void copyVarArgs(Machine &M, const Scalar &To, const Scalar &From);
+Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty);
+
+// Each of these returns nothing for an intrinsic that is not of its family.
+// IntegerIntrinsics.cpp, FloatIntrinsics.cpp, VectorIntrinsics.cpp and
+// EffectIntrinsics.cpp
+
+using Intrinsics = std::optional<Lanes>(Machine &M, const CallBase &Call,
+                                        llvm::Intrinsic::ID Which, Operands In);
+Intrinsics integerIntrinsic, floatIntrinsic, vectorIntrinsic, effectIntrinsic;
+
+bool doesNothing(llvm::Intrinsic::ID Which);
+bool returnsFirstArgument(llvm::Intrinsic::ID Which);
+
+} // namespace irwhy::exec
+
+#endif

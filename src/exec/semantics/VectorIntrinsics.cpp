@@ -1,0 +1,95 @@
+// Reductions, and accesses under a mask.
+
+#include "exec/memory/Access.h"
+#include "exec/semantics/Semantics.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include <numeric>
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+static Scalar reduce(ArrayRef<Scalar> Vector,
+                     function_ref<Scalar(const Scalar &, const Scalar &)> Combine) {
+  return std::accumulate(Vector.begin() + 1, Vector.end(), Vector.front(), Combine);
+}
+
+/// \p Step is the scalar intrinsic that \p Family applies to each pair.
+static Scalar reduceWith(Machine &M, const CallBase &Call, Intrinsics *Family,
+                         Intrinsic::ID Step, const Lanes &Vector) {
+  return reduce(Vector, [&](const Scalar &A, const Scalar &B) {
+    return Family(M, Call, Step, {Lanes{A}, Lanes{B}})->front();
+  });
+}
+
+/// Calls \p Visit with each lane that the mask enables, and its address.
+static void forEachEnabled(Machine &M, const Lanes &Addresses, const Lanes &Mask,
+                           Type *Element,
+                           function_ref<void(size_t, const Scalar &)> Visit) {
+  uint64_t Width = M.Layout.getTypeSizeInBits(Element);
+  if (Width % 8 != 0)
+    return M.unsupported("a masked access to lanes that do not fill whole bytes");
+  for (auto [Index, Enabled] : enumerate(Mask)) {
+    M.dependOn(Enabled, "the mask of an access");
+    if (Enabled.Bits.isOne() && !Enabled.has(mark::IllDefined))
+      Visit(Index, Addresses.size() == 1
+                       ? offsetBy(Addresses.front(), Index * Width / 8)
+                       : Addresses[Index]);
+  }
+}
+
+std::optional<Lanes> vectorIntrinsic(Machine &M, const CallBase &Call,
+                                     Intrinsic::ID Which, Operands In) {
+  Type *Element = Call.getType()->getScalarType();
+  switch (Which) {
+  case Intrinsic::vector_reduce_add:
+  case Intrinsic::vector_reduce_mul:
+  case Intrinsic::vector_reduce_and:
+  case Intrinsic::vector_reduce_or:
+  case Intrinsic::vector_reduce_xor:
+    return Lanes{reduce(In[0], [&](const Scalar &A, const Scalar &B) {
+      return integerBinary(M, getArithmeticReductionInstruction(Which), A, B);
+    })};
+  case Intrinsic::vector_reduce_fadd:
+  case Intrinsic::vector_reduce_fmul:
+    return Lanes{reduce(to_vector(concat<const Scalar>(In[0], In[1])),
+                        [&](const Scalar &A, const Scalar &B) {
+                          return floatArithmetic(
+                              M, Call, getArithmeticReductionInstruction(Which),
+                              Element, {A, B});
+                        })};
+  case Intrinsic::vector_reduce_smax:
+  case Intrinsic::vector_reduce_smin:
+  case Intrinsic::vector_reduce_umax:
+  case Intrinsic::vector_reduce_umin:
+    return Lanes{reduceWith(M, Call, integerIntrinsic,
+                            getMinMaxReductionIntrinsicOp(Which), In[0])};
+  case Intrinsic::vector_reduce_fmax:
+  case Intrinsic::vector_reduce_fmin:
+  case Intrinsic::vector_reduce_fmaximum:
+  case Intrinsic::vector_reduce_fminimum:
+    return Lanes{reduceWith(M, Call, floatIntrinsic,
+                            getMinMaxReductionIntrinsicOp(Which), In[0])};
+  case Intrinsic::vector_reverse:
+    return Lanes(reverse(In[0]));
+  case Intrinsic::masked_load:
+  case Intrinsic::masked_gather: {
+    Lanes Result = In[2];
+    forEachEnabled(M, In[0], In[1], Element, [&](size_t Lane, const Scalar &At) {
+      Result[Lane] = load(M, At, Element).front();
+    });
+    return Result;
+  }
+  case Intrinsic::masked_store:
+  case Intrinsic::masked_scatter:
+    Element = Call.getArgOperand(0)->getType()->getScalarType();
+    forEachEnabled(M, In[1], In[2], Element, [&](size_t Lane, const Scalar &At) {
+      store(M, At, Element, {In[0][Lane]});
+    });
+    return Lanes();
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace irwhy::exec

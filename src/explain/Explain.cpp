@@ -1,0 +1,104 @@
+// The order of the questions. A pass that crashes is at fault whatever the input
+// does when it runs. Otherwise the input is judged before any pass is.
+
+#include "explain/Case.h"
+#include "pipeline/PassText.h"
+#include "support/Progress.h"
+#include "support/Text.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+static Finding explainFixpoint(const Case &Asked, const PipelineRun &Failed) {
+  return {.Kind = Code::InstCombineFixpoint,
+          .Message = formatv("opt would stop with \"did not reach a fixpoint\" in {0}",
+                             Asked.Passes->identify(Failed.Last).inWords()),
+          .Level = Severity::Warning,
+          .Notes = {{"that is a self-test for LLVM's developers, which fails on most "
+                     "real programs. It is no crash, and -O2 turns it off"},
+                    {"irwhy went on with it turned off"}},
+          .Help = "write `instcombine<no-verify-fixpoint>`"};
+}
+
+/// An entry function that the optimizer may delete cannot be compared.
+static std::optional<Finding> checkEntry(const Case &Asked) {
+  const LoadedModule &IR = *Asked.Input.Loaded;
+  const std::string &Name = Asked.Options.Run.Entry;
+  std::optional<Finding> Problem = exec::checkEntry(IR, Name);
+  if (!Problem && IR.module().getFunction(Name)->isDiscardableIfUnused())
+    Problem = {.Kind = Code::NoEntryPoint,
+               .Message = formatv("@{0} is not external, so the optimizer may change "
+                                  "or delete it at will",
+                                  Name),
+               .Level = Severity::Warning,
+               .Where = IR.locate(*IR.module().getFunction(Name)),
+               .Help = "remove its linkage"};
+  return Problem;
+}
+
+static Report judge(const Case &Asked, const PipelineRun &Whole) {
+  std::optional<Finding> NoEntry = checkEntry(Asked);
+  if (NoEntry && Whole.reached())
+    return {.Findings = {*NoEntry},
+            .Summary = {"inconclusive, because there is no program to run.",
+                        "no pass crashed, hung or left invalid IR in " +
+                            countOf(Whole.StepsBegun, "pass execution") + "."}};
+  if (NoEntry)
+    return explainFailure(Asked, Whole);
+
+  progress::show("running the input");
+  exec::Outcome Reference = examineModule(*Asked.Input.Loaded, Asked.Options.Run);
+  Report AsRun = exec::judgeRun(Reference);
+  AsRun.Program.reset();
+  if (!Whole.reached()) {
+    Report Failure = explainFailure(Asked, Whole);
+    if (AsRun.Answer != Verdict::InputBug)
+      return Failure;
+    if (Failure.Answer == Verdict::Inconclusive)
+      std::swap(Failure, AsRun);
+    else
+      Failure.Summary.emplace_back("the input also has a mistake of its own, which is "
+                                   "no excuse for the pass.");
+    append_range(Failure.Findings, AsRun.Findings);
+    return Failure;
+  }
+  if (Reference.finished())
+    return checkBehaviour(Asked, Reference, Whole);
+  if (AsRun.Answer == Verdict::InputBug)
+    findExploit(Asked, Reference, {}, Whole, AsRun);
+  return AsRun;
+}
+
+Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
+                         const ExplainOptions &Options) {
+  Case Asked{Input, Flags, Options, nullptr};
+  auto Build = [&](StringRef Passes) {
+    return Pipeline::create(Input.Loaded->module(), Flags, Passes, Options.Passes)
+        .moveInto(Asked.Passes);
+  };
+  if (Error Failure = Build(Flags.Passes))
+    return Failure;
+  progress::show("running the passes");
+  PipelineRun Whole = Asked.Passes->runAll();
+
+  std::optional<Finding> Fixpoint;
+  if (StringRef(Whole.Message).contains("did not reach a fixpoint")) {
+    Fixpoint = explainFixpoint(Asked, Whole);
+    if (Error Failure = Build(withoutFixpointCheck(Flags.Passes)))
+      return Failure;
+    Whole = Asked.Passes->runAll();
+    // It came from somewhere other than `-passes=`, where it cannot be turned off.
+    if (StringRef(Whole.Message).contains("did not reach a fixpoint")) {
+      Fixpoint->Notes.pop_back();
+      Whole.How = PipelineRun::Ending::Stopped;
+    }
+  }
+  Report Result = judge(Asked, Whole);
+  if (Fixpoint)
+    Result.Findings.push_back(*Fixpoint);
+  return Result;
+}
+
+} // namespace irwhy

@@ -1,0 +1,119 @@
+// Each command is tried with the real `opt`, on its standard input. Only then is
+// anything saved, so an interrupted search leaves no file.
+
+#include "explain/Case.h"
+#include "ir/Print.h"
+#include "pipeline/OptProgram.h"
+#include "support/Progress.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace irwhy {
+namespace {
+
+/// Saves \p Text under a name that holds nothing else.
+Expected<std::string> save(const Case &Asked, StringRef Role, StringRef Text) {
+  constexpr size_t MaxNameBytes = 120;
+  StringRef Input = Asked.Input.Loaded->name();
+  std::string Name = (sys::path::stem(Input).trim("<>") + "." + Role).str();
+  Name.resize(std::min(Name.size(), MaxNameBytes));
+  std::ranges::replace_if(Name, [](char C) { return !isAlnum(C) && C != '.' && C != '_'; },
+                          '-');
+  const std::string &Directory = Asked.Options.SaveDirectory;
+  if (std::error_code Failure = sys::fs::create_directories(Directory))
+    return createFileError(Directory, Failure);
+
+  for (unsigned Copy = 1;; ++Copy) {
+    SmallString<128> Path(Directory);
+    sys::path::append(Path, Name + (Copy == 1 ? "" : "." + utostr(Copy)) + ".ll");
+    if (!sys::fs::exists(Path)) {
+      if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
+            OS << Text;
+            return Error::success();
+          }))
+        return Failure;
+      return Path.str().str();
+    }
+    if (auto Old = MemoryBuffer::getFile(Path); Old && (*Old)->getBuffer() == Text)
+      return Path.str().str();
+  }
+}
+
+class CommandSearch {
+public:
+  CommandSearch(const Case &Asked, const Symptom &Fault, std::string Opt)
+      : Asked(Asked), Fault(Fault), Opt(std::move(Opt)) {}
+
+  /// The first of \p Pipelines that shows the fault on \p IR, with no input named.
+  std::vector<std::string> find(ArrayRef<std::vector<std::string>> Pipelines, StringRef IR,
+                                double TimeFactor) const {
+    ChildLimits Limits = Asked.Passes->limits();
+    Limits.CpuSeconds *= TimeFactor;
+    for (const std::vector<std::string> &Passes : Pipelines) {
+      std::vector<std::string> Command = {Opt};
+      append_range(Command, concat<const std::string>(Asked.Flags.Others, Passes, Fault.Flags));
+      auto Result = expectedToOptional(runProgram(Limits, Command, IR));
+      if (Result && Fault.IsShownBy(*Result))
+        return Command;
+    }
+    return {};
+  }
+
+private:
+  const Case &Asked;
+  const Symptom &Fault;
+  std::string Opt;
+};
+
+} // namespace
+
+Reproducer reproduce(const Case &Asked, const Step &Which, const Symptom &Fault) {
+  progress::show("trying a command that reproduces it");
+  Snapshot Before = Asked.after(Which.Index);
+  if (!Before.IR)
+    return {"", {}, "the pipeline did not reach that pass a second time"};
+  std::string Text = moduleText(Before.IR->module());
+  StringRef Input = Asked.Input.Loaded->contents();
+
+  Reproducer Result{"", {}, "LLVM 22's opt is not installed, so no command was tried"};
+  bool FailsAlone = false;
+  if (std::optional<std::string> Opt = findOwnOpt()) {
+    CommandSearch Search(Asked, Fault, *Opt);
+    std::vector<std::vector<std::string>> Alone;
+    for (const std::string &Passes : Asked.Passes->waysToRunAlone(Which))
+      Alone.push_back({"-passes=" + Passes});
+    Result.Command = Search.find(Alone, Text, 1);
+    FailsAlone = !Result.Command.empty();
+    std::string All = "-passes=" + Asked.Passes->text();
+    if (!FailsAlone)
+      Result.Command = Search.find({{All, "-opt-bisect-limit=" + utostr(Which.BisectLimit),
+                                     "-opt-bisect-verbose=false"},
+                                    {All}},
+                                   Input, 2);
+    Result.Remark = Result.Command.empty()
+                        ? "no plain opt command was found that shows it"
+                        : formatv("{0}this command {1}",
+                                  FailsAlone ? "" : "the pass needs the pipeline before it; ",
+                                  Fault.Effect)
+                              .str();
+  }
+
+  std::string Role = "before-" + Asked.Passes->identify(Which).Pass;
+  Error Failure = save(Asked, Role, Text).moveInto(Result.SavedFile);
+  std::string File = FailsAlone ? Result.SavedFile : Asked.Input.PathForOpt.value_or("");
+  if (!Failure && File.empty() && !Result.Command.empty())
+    Failure = save(Asked, "input", Input).moveInto(File);
+  if (Failure) {
+    Result.Command.clear();
+    Result.Remark = "the IR could not be saved (" + toString(std::move(Failure)) +
+                    "); choose another place with `--save-dir`";
+  } else if (!Result.Command.empty()) {
+    Result.Command.push_back(File.starts_with('-') ? "./" + File : File);
+  }
+  return Result;
+}
+
+} // namespace irwhy

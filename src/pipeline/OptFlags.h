@@ -1,0 +1,40 @@
+// The flags of `opt`. libLLVM knows those of its passes, but not those that opt
+// itself defines, so the ones that decide what the optimizer does are here.
+
+#ifndef IRWHY_PIPELINE_OPTFLAGS_H
+#define IRWHY_PIPELINE_OPTFLAGS_H
+
+#include "ir/LoadedModule.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Plugins/PassPlugin.h"
+
+namespace irwhy {
+
+struct OptFlags {
+  /// The words that were no flags.
+  std::vector<std::string> Files;
+  /// As `-passes=` takes it.
+  std::string Passes;
+  /// The flags that a command needs beside its pipeline.
+  std::vector<std::string> Others;
+
+  TargetOverrides Target;
+  std::vector<llvm::PassPlugin> Plugins;
+  /// The pipelines of `-passes-ep-NAME`, by name.
+  llvm::StringMap<std::string> ExtensionPoints;
+  std::string AliasAnalyses;
+  std::vector<std::string> DisabledBuiltins;
+  bool DisableAllBuiltins = false;
+  bool DisableLoopUnrolling = false;
+  bool EnableLoopFusion = false;
+  bool StripDebugInfo = false;
+  unsigned CodeGenLevel = 0;
+};
+
+/// Loads the plugins that \p Words name, and sets LLVM's global options. So it
+/// may be called only once.
+Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words);
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,14 @@
+#ifndef IRWHY_PIPELINE_OPTPROGRAM_H
+#define IRWHY_PIPELINE_OPTPROGRAM_H
+
+#include <optional>
+#include <string>
+
+namespace irwhy {
+
+/// The shortest command that runs the `opt` of the linked LLVM, if it is there.
+std::optional<std::string> findOwnOpt();
+
+} // namespace irwhy
+
+#endif

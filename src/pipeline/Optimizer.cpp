@@ -1,0 +1,197 @@
+#include "pipeline/Optimizer.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/CommandFlags.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace irwhy {
+namespace {
+
+/// Calls \p Visit with each extension point's name, and the way to register there.
+void forEachExtensionPoint(auto Visit) {
+  using PB = PassBuilder;
+  Visit("peephole", &PB::registerPeepholeEPCallback);
+  Visit("late-loop-optimizations", &PB::registerLateLoopOptimizationsEPCallback);
+  Visit("loop-optimizer-end", &PB::registerLoopOptimizerEndEPCallback);
+  Visit("scalar-optimizer-late", &PB::registerScalarOptimizerLateEPCallback);
+  Visit("cgscc-optimizer-late", &PB::registerCGSCCOptimizerLateEPCallback);
+  Visit("vectorizer-start", &PB::registerVectorizerStartEPCallback);
+  Visit("vectorizer-end", &PB::registerVectorizerEndEPCallback);
+  Visit("pipeline-start", &PB::registerPipelineStartEPCallback);
+  Visit("pipeline-early-simplification", &PB::registerPipelineEarlySimplificationEPCallback);
+  Visit("optimizer-early", &PB::registerOptimizerEarlyEPCallback);
+  Visit("optimizer-last", &PB::registerOptimizerLastEPCallback);
+  Visit("full-link-time-optimization-early",
+        &PB::registerFullLinkTimeOptimizationEarlyEPCallback);
+  Visit("full-link-time-optimization-last",
+        &PB::registerFullLinkTimeOptimizationLastEPCallback);
+}
+
+class LinkedOptimizer final : public Optimizer {
+public:
+  LinkedOptimizer(Module &M, const OptFlags &Flags)
+      : M(M), Flags(Flags), Standard(M.getContext(), /*DebugLogging=*/false) {}
+
+  Error build(StringRef Text);
+
+  PassInstrumentationCallbacks &callbacks() override { return Callbacks; }
+  void run() override;
+  std::string print(function_ref<StringRef(StringRef)> NameOf) override;
+  SmallVector<std::string> classesIn(StringRef Text) override;
+
+private:
+  Error createTarget();
+  Error registerAnalyses();
+  void registerExtensions();
+
+  Module &M;
+  const OptFlags &Flags;
+  std::unique_ptr<TargetMachine> Target;
+  std::optional<TargetLibraryInfoImpl> Library;
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Components;
+  ModuleAnalysisManager Modules;
+  PassInstrumentationCallbacks Callbacks;
+  StandardInstrumentations Standard;
+  std::optional<PassBuilder> Builder;
+  ModulePassManager Passes;
+  std::string ExtensionFailure;
+};
+
+Error LinkedOptimizer::createTarget() {
+  const Triple &Wanted = M.getTargetTriple();
+  if (!Wanted.getArch()) {
+    if (Wanted.getArchName().empty() || Wanted.getArchName() == "unknown")
+      return Error::success();
+    return createStringError("unknown architecture `" + Wanted.getArchName() + "`");
+  }
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  InitializeAllAsmParsers();
+  // Like opt, go on with no target where this LLVM was built without it.
+  consumeError(codegen::createTargetMachineForTriple(
+                   Wanted.str(), CodeGenOptLevel(std::min(Flags.CodeGenLevel, 3U)))
+                   .moveInto(Target));
+  return Error::success();
+}
+
+Error LinkedOptimizer::registerAnalyses() {
+  const Triple &Wanted = M.getTargetTriple();
+  TargetOptions Options =
+      Target ? Target->Options : codegen::InitTargetOptionsFromCodeGenFlags(Wanted);
+  Library.emplace(Wanted, Options.VecLib);
+  if (Flags.DisableAllBuiltins)
+    Library->disableAllFunctions();
+  for (const std::string &Name : Flags.DisabledBuiltins) {
+    LibFunc Builtin = NotLibFunc;
+    if (!Library->getLibFunc(Name, Builtin))
+      return createStringError("there is no builtin `" + Name + "` to disable");
+    Library->setUnavailable(Builtin);
+  }
+  AAManager Aliases;
+  if (Error Failure = Builder->parseAAPipeline(Aliases, Flags.AliasAnalyses))
+    return Failure;
+
+  // The first registration of an analysis is the one that counts.
+  Functions.registerPass([&] { return std::move(Aliases); });
+  Functions.registerPass([&] { return TargetLibraryAnalysis(*Library); });
+  Modules.registerPass([&] {
+    return RuntimeLibraryAnalysis(Wanted, Options.ExceptionModel, Options.FloatABIType,
+                                  Options.EABIVersion, Options.MCOptions.ABIName,
+                                  Options.VecLib);
+  });
+  Builder->registerModuleAnalyses(Modules);
+  Builder->registerCGSCCAnalyses(Components);
+  Builder->registerFunctionAnalyses(Functions);
+  Builder->registerLoopAnalyses(Loops);
+  Builder->crossRegisterProxies(Loops, Functions, Components, Modules);
+  return Error::success();
+}
+
+void LinkedOptimizer::registerExtensions() {
+  forEachExtensionPoint([&](StringRef Name, auto Register) {
+    std::string Text = Flags.ExtensionPoints.lookup(Name);
+    if (!Text.empty())
+      (*Builder.*Register)([this, Text](auto &Manager, auto...) {
+        if (Error Failure = Builder->parsePassPipeline(Manager, Text))
+          ExtensionFailure = toString(std::move(Failure));
+      });
+  });
+  for (const PassPlugin &Plugin : Flags.Plugins)
+    Plugin.registerPassBuilderCallbacks(*Builder);
+}
+
+Error LinkedOptimizer::build(StringRef Text) {
+  if (Error Failure = createTarget())
+    return Failure;
+  Standard.registerCallbacks(Callbacks, &Modules);
+  PipelineTuningOptions Tuning;
+  Tuning.LoopUnrolling = !Flags.DisableLoopUnrolling;
+  Tuning.LoopFusion = Flags.EnableLoopFusion;
+  Builder.emplace(Target.get(), Tuning, std::nullopt, &Callbacks);
+  registerExtensions();
+  if (Error Failure = registerAnalyses())
+    return Failure;
+  if (!Text.empty())
+    if (Error Failure = Builder->parsePassPipeline(Passes, Text))
+      return Failure;
+  return ExtensionFailure.empty() ? Error::success() : createStringError(ExtensionFailure);
+}
+
+void LinkedOptimizer::run() {
+  if (Flags.StripDebugInfo)
+    StripDebugInfo(M);
+  bool HasArch = M.getTargetTriple().getArch();
+  codegen::setFunctionAttributes(HasArch ? codegen::getCPUStr() : "",
+                                 HasArch ? codegen::getFeaturesStr() : "", M);
+  Passes.run(M, Modules);
+}
+
+std::string LinkedOptimizer::print(function_ref<StringRef(StringRef)> NameOf) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  Passes.printPipeline(OS, NameOf);
+  return Text;
+}
+
+SmallVector<std::string> LinkedOptimizer::classesIn(StringRef Text) {
+  ModulePassManager Trial;
+  SmallVector<std::string> Classes;
+  if (!errorToBool(Builder->parsePassPipeline(Trial, Text)))
+    Trial.printPipeline(nulls(), [&](StringRef Class) {
+      Classes.push_back(Class.str());
+      return Class;
+    });
+  return Classes;
+}
+
+} // namespace
+
+Expected<std::unique_ptr<Optimizer>> Optimizer::create(Module &M, const OptFlags &Flags,
+                                                       StringRef Passes) {
+  auto Made = std::make_unique<LinkedOptimizer>(M, Flags);
+  if (Error Failure = Made->build(Passes))
+    return inputError(Code::BadUsage, toString(std::move(Failure)));
+  return Made;
+}
+
+SmallVector<StringRef> extensionPointNames() {
+  SmallVector<StringRef> Names;
+  forEachExtensionPoint([&](StringRef Name, auto) { Names.push_back(Name); });
+  return Names;
+}
+
+bool isPassName(StringRef Name) {
+  ModulePassManager Trial;
+  return !errorToBool(PassBuilder().parsePassPipeline(Trial, Name));
+}
+
+} // namespace irwhy

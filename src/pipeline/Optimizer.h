@@ -1,0 +1,39 @@
+// The linked LLVM's pass pipeline, set up as `opt` sets it up. This is the only
+// file that includes PassBuilder.h, which is slow to compile.
+
+#ifndef IRWHY_PIPELINE_OPTIMIZER_H
+#define IRWHY_PIPELINE_OPTIMIZER_H
+
+#include "pipeline/OptFlags.h"
+
+namespace llvm {
+class PassInstrumentationCallbacks;
+} // namespace llvm
+
+namespace irwhy {
+
+class Optimizer {
+public:
+  /// Builds \p Passes for \p M, and runs none. \p Flags must outlive it.
+  static Expected<std::unique_ptr<Optimizer>> create(Module &M, const OptFlags &Flags,
+                                                     StringRef Passes);
+  virtual ~Optimizer() = default;
+
+  virtual llvm::PassInstrumentationCallbacks &callbacks() = 0;
+  /// Changes the module, and may crash or hang, so only a child may call it.
+  virtual void run() = 0;
+
+  /// The pipeline with all its parameters, where \p NameOf names each class.
+  virtual std::string print(function_ref<StringRef(StringRef)> NameOf) = 0;
+  /// The classes of the passes in \p Passes. Empty if it does not parse.
+  virtual SmallVector<std::string> classesIn(StringRef Passes) = 0;
+};
+
+/// Each NAME of `-passes-ep-NAME`.
+SmallVector<StringRef> extensionPointNames();
+
+bool isPassName(StringRef Name);
+
+} // namespace irwhy
+
+#endif

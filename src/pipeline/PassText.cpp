@@ -1,0 +1,51 @@
+#include "pipeline/PassText.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+static std::string wrap(StringRef Pass, ArrayRef<StringRef> Enclosing) {
+  for (StringRef Adaptor : reverse(Enclosing)) {
+    if (Adaptor == "loop" || Adaptor == "loop-mssa")
+      return ("function(" + Adaptor + "(" + Pass + "))").str();
+    if (Adaptor == "function" || Adaptor == "cgscc")
+      return (Adaptor + "(" + Pass + ")").str();
+  }
+  return Pass.str();
+}
+
+std::vector<WrittenPass> listPasses(StringRef Pipeline) {
+  std::vector<WrittenPass> Passes;
+  SmallVector<StringRef> Enclosing;
+  while (!Pipeline.empty()) {
+    StringRef Word = Pipeline.substr(0, Pipeline.find_first_of(",()"));
+    Pipeline = Pipeline.drop_front(Word.size());
+    if (Pipeline.starts_with("("))
+      Enclosing.push_back(Word.split('<').first);
+    else if (!Word.empty())
+      Passes.push_back({Word, wrap(Word, Enclosing)});
+    if (Pipeline.starts_with(")") && !Enclosing.empty())
+      Enclosing.pop_back();
+    Pipeline = Pipeline.substr(1);
+  }
+  return Passes;
+}
+
+std::string withoutFixpointCheck(StringRef Pipeline) {
+  std::string Result;
+  const char *Copied = Pipeline.begin();
+  for (const WrittenPass &Pass : listPasses(Pipeline)) {
+    if (Pass.name() != "instcombine")
+      continue;
+    // Of two parameters that disagree, the later wins.
+    StringRef Parameters = Pass.Text.split('<').second.rtrim(">;");
+    Result.append(Copied, Pass.Text.begin());
+    Result += ("instcombine<" + Parameters + (Parameters.empty() ? "" : ";") +
+               "no-verify-fixpoint>")
+                  .str();
+    Copied = Pass.Text.end();
+  }
+  return Result.append(Copied, Pipeline.end());
+}
+
+} // namespace irwhy

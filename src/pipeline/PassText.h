@@ -1,0 +1,28 @@
+// The text that `-passes=` takes. PassBuilder's own parser for it is private.
+
+#ifndef IRWHY_PIPELINE_PASSTEXT_H
+#define IRWHY_PIPELINE_PASSTEXT_H
+
+#include "support/LLVM.h"
+#include <string>
+#include <vector>
+
+namespace irwhy {
+
+struct WrittenPass {
+  /// With its parameters. It points into the pipeline's text.
+  StringRef Text;
+  /// A pipeline of this pass alone, in the adaptors that it needs.
+  std::string Alone;
+
+  StringRef name() const { return Text.split('<').first; }
+};
+
+std::vector<WrittenPass> listPasses(StringRef Pipeline);
+
+/// \p Pipeline with instcombine's test for a fixpoint turned off.
+std::string withoutFixpointCheck(StringRef Pipeline);
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,185 @@
+#include "pipeline/Pipeline.h"
+#include "ir/Print.h"
+#include "pipeline/Optimizer.h"
+#include "pipeline/PassText.h"
+#include "pipeline/StepTracker.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+Pipeline::Pipeline(Module &M, const OptFlags &Flags, StringRef Text)
+    : M(M), Flags(Flags), Text(Text) {}
+
+Pipeline::~Pipeline() = default;
+
+Expected<std::unique_ptr<Pipeline>> Pipeline::create(Module &M, const OptFlags &Flags,
+                                                     StringRef Passes, PassLimits Limits) {
+  constexpr unsigned BaseSeconds = 4, InstructionsPerSecond = 4000;
+  unsigned Seconds = BaseSeconds + (M.getInstructionCount() / InstructionsPerSecond);
+  std::unique_ptr<Pipeline> Made(new Pipeline(M, Flags, Passes));
+  Made->Limits = {Limits.MemoryBytes, Limits.Seconds > 0 ? Limits.Seconds : Seconds};
+  if (Error Failure = Optimizer::create(M, Flags, Passes).moveInto(Made->Passes))
+    return Failure;
+  return Made;
+}
+
+static PipelineRun::Ending classify(const StepLog &Log, const ChildResult &Child) {
+  using enum PipelineRun::Ending;
+  using Phase = StepLog::Phase;
+  using End = ChildResult::Ending;
+  if (Log.Now == Phase::Done && Child.succeeded())
+    return Reached;
+  if (Log.StepsBegun == 0 || Log.Now == Phase::Refused || Log.Now == Phase::Done ||
+      Child.How == End::Killed || Child.How == End::Stalled)
+    return Stopped;
+  // IR that crashes the verifier has not passed it.
+  if (Log.Now == Phase::FoundInvalid || Log.Now == Phase::Verifying)
+    return Child.How == End::Exited || Child.How == End::Crashed ? InvalidIR : Stopped;
+  if (Child.How == End::OutOfTime)
+    return Hung;
+  return Child.How == End::OutOfMemory ? OutOfMemory : Crashed;
+}
+
+PipelineRun Pipeline::run(unsigned Steps, bool VerifyEachChange,
+                          function_ref<void(unsigned, raw_ostream &)> BeforeStep,
+                          function_ref<void(StepTracker &, raw_ostream &)> Finish) {
+  auto Log = makeSharedWithChild<StepLog>();
+  Expected<ChildResult> Child = runInChild(Limits, [&](raw_ostream &Output) {
+    std::optional<StepTracker> Tracker;
+    auto Stop = [&] {
+      Finish(*Tracker, Output);
+      Output.flush();
+      exitChild(0);
+    };
+    Tracker.emplace(Passes->callbacks(), M, *Log,
+                    StepTracker::Options{Limits.CpuSeconds, VerifyEachChange,
+                                         [&](unsigned Begun) {
+                                           if (Begun == Steps)
+                                             Stop();
+                                           BeforeStep(Begun, Output);
+                                         }});
+    Passes->run();
+    Stop();
+  });
+
+  PipelineRun Result;
+  if (!Child) {
+    Result.Message = toString(Child.takeError());
+    return Result;
+  }
+  Result.How = classify(*Log, *Child);
+  Result.StepsBegun = Log->StepsBegun;
+  Result.Last = {Log->StepsBegun - 1, Log->Class.str(), Log->Function.str(),
+                 Log->Instance, Log->BisectLimit};
+  Result.Output = std::move(Child->Output);
+  Result.Message = Log->Message.str();
+  Result.Child = std::move(*Child);
+  return Result;
+}
+
+PipelineRun Pipeline::runToBitcode(unsigned Steps, bool VerifyEachChange) {
+  return run(
+      Steps, VerifyEachChange, [](unsigned, raw_ostream &) {},
+      [&](StepTracker &Tracker, raw_ostream &Output) {
+        Tracker.verify();
+        Tracker.finish();
+        WriteBitcodeToFile(M, Output);
+      });
+}
+
+PipelineRun Pipeline::runAll() {
+  // Verifying one function walks all the debug info that it can reach, which
+  // makes verifying each step quadratic. Broken IR is then found at the end, or
+  // when a later pass crashes on it.
+  constexpr size_t MaxFunctionsWithDebugInfo = 100;
+  return runToBitcode(AllSteps, M.debug_compile_units().empty() ||
+                                    M.size() <= MaxFunctionsWithDebugInfo);
+}
+
+PipelineRun Pipeline::runFirst(unsigned Steps) { return runToBitcode(Steps, false); }
+
+/// Names each unnamed value after its number, behind \p Prefix.
+static void nameValues(Module &M, StringRef Prefix) {
+  for (Function &F : M) {
+    unsigned Number = 0;
+    auto Name = [&](Value &V) {
+      if (!V.hasName() && !V.getType()->isVoidTy())
+        V.setName(Prefix + Twine(Number++));
+    };
+    for_each(F.args(), Name);
+    for (BasicBlock &Block : F) {
+      Name(Block);
+      for_each(Block, Name);
+    }
+  }
+}
+
+std::optional<std::pair<std::string, std::string>> Pipeline::textAround(const Step &Which) {
+  static constexpr StringLiteral Marker = "irwhy.slot.";
+  auto Print = [&](StringRef Prefix, raw_ostream &Output) {
+    nameValues(M, Prefix);
+    std::string Printed = moduleText(M);
+    for (StringRef Part : split(Printed, Marker))
+      Output << Part;
+    Output << '\0';
+  };
+  PipelineRun Run = run(
+      Which.Index + 1, false,
+      [&](unsigned Begun, raw_ostream &Output) {
+        if (Begun == Which.Index)
+          Print(Marker, Output);
+      },
+      [&](StepTracker &Tracker, raw_ostream &Output) {
+        Tracker.finish();
+        Print("new", Output);
+      });
+  if (!Run.reached())
+    return std::nullopt;
+  auto [Before, After] = StringRef(Run.Output).drop_back().split('\0');
+  return {{Before.str(), After.str()}};
+}
+
+/// A plugin seldom tells LLVM which class has which name. So a name is found by
+/// trying those that the user wrote, and those that the class suggests.
+std::string Pipeline::nameOf(StringRef Class) {
+  if (StringRef Known = Passes->callbacks().getPassNameForClassName(Class); !Known.empty())
+    return Known.str();
+  std::string Written = Text;
+  for (const auto &Point : Flags.ExtensionPoints)
+    Written += "," + Point.second;
+  StringRef Bare = Class.substr(Class.rfind(':') + 1);
+  std::string Guess = convertToSnakeFromCamelCase(Bare);
+  std::ranges::replace(Guess, '_', '-');
+  StringRef Short = Guess;
+  Short.consume_back("-pass");
+  Written += ("," + Short + "," + Guess).str();
+
+  for (const WrittenPass &Pass : listPasses(Written))
+    if (!Pass.Text.contains("<O") && is_contained(Passes->classesIn(Pass.Alone), Class))
+      return Pass.name().str();
+  return Bare.str();
+}
+
+Culprit Pipeline::identify(const Step &Which) {
+  return {nameOf(Which.Class), Which.Instance, Which.Function};
+}
+
+std::vector<std::string> Pipeline::waysToRunAlone(const Step &Which) {
+  std::string Name = nameOf(Which.Class);
+  std::string All = Text + "," + Passes->print([&](StringRef Class) -> StringRef {
+    return Class == Which.Class ? StringRef(Name) : "other";
+  });
+  for (const auto &Point : Flags.ExtensionPoints)
+    All += "," + Point.second;
+  std::vector<std::string> Ways;
+  for (const WrittenPass &Pass : listPasses(All))
+    if (Pass.name() == Name && !is_contained(Ways, Pass.Alone) &&
+        is_contained(Passes->classesIn(Pass.Alone), Which.Class))
+      Ways.push_back(Pass.Alone);
+  return Ways;
+}
+
+} // namespace irwhy

@@ -1,0 +1,118 @@
+#include "pipeline/StepTracker.h"
+#include "support/Child.h"
+#include "llvm/Analysis/LazyCallGraph.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/IR/Verifier.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+/// Whether the pass only runs others.
+static bool isContainer(StringRef Class) {
+  static const std::vector<StringRef> Suffixes = {
+      "PassManager", "PassAdaptor", "AnalysisManagerProxy", "DevirtSCCRepeatedPass",
+      "ModuleInlinerWrapperPass"};
+  return isSpecialPass(Class, Suffixes);
+}
+
+/// Empty for a module.
+static SmallVector<const Function *, 1> functionsOf(const Any &Unit) {
+  if (const auto *const *F = any_cast<const Function *>(&Unit))
+    return {*F};
+  if (const auto *const *L = any_cast<const Loop *>(&Unit))
+    return {(*L)->getHeader()->getParent()};
+  SmallVector<const Function *, 1> Functions;
+  if (const auto *const *Component = any_cast<const LazyCallGraph::SCC *>(&Unit))
+    for (const LazyCallGraph::Node &Node : **Component)
+      Functions.push_back(&Node.getFunction());
+  return Functions;
+}
+
+[[noreturn]] static void stopWith(StepLog &Log, StepLog::Phase Why, StringRef Message) {
+  Log.Now = Why;
+  Log.Message.assign(Message);
+  exitChild(1);
+}
+
+static void catchErrors(LLVMContext &Context, StepLog &Log) {
+  remove_fatal_error_handler();
+  install_fatal_error_handler(
+      [](void *Shared, const char *Reason, bool IsBug) {
+        stopWith(*static_cast<StepLog *>(Shared),
+                 IsBug ? StepLog::Phase::Aborted : StepLog::Phase::Refused, Reason);
+      },
+      &Log);
+  Context.setDiagnosticHandlerCallBack(
+      [](const DiagnosticInfo *Info, void *Shared) {
+        if (Info->getSeverity() != DS_Error)
+          return;
+        std::string Message;
+        raw_string_ostream OS(Message);
+        DiagnosticPrinterRawOStream Printer(OS);
+        Info->print(Printer);
+        stopWith(*static_cast<StepLog *>(Shared), StepLog::Phase::Refused, Message);
+      },
+      &Log);
+}
+
+StepTracker::StepTracker(PassInstrumentationCallbacks &Callbacks, const Module &M,
+                         StepLog &Log, Options Given)
+    : M(M), Log(Log), Chosen(std::move(Given)) {
+  catchErrors(M.getContext(), Log);
+  Callbacks.registerShouldRunOptionalPassCallback([this](StringRef Class, const Any &) {
+    OptionalSteps += !isContainer(Class);
+    return true;
+  });
+  Callbacks.registerBeforeNonSkippedPassCallback([this](StringRef Class, const Any &Unit) {
+    if (!isContainer(Class))
+      begin(Class, Unit);
+  });
+  Callbacks.registerAfterPassCallback(
+      [this](StringRef Class, const Any &Unit, const PreservedAnalyses &Preserved) {
+        if (Chosen.VerifyEachChange && !isContainer(Class) && !Preserved.areAllPreserved())
+          end(Unit);
+      });
+}
+
+void StepTracker::begin(StringRef Class, const Any &Unit) {
+  Chosen.BeforeStep(Log.StepsBegun);
+  SmallVector<const Function *, 1> Functions = functionsOf(Unit);
+  StringRef Name = Functions.empty() ? "" : Functions.front()->getName();
+  ++Log.StepsBegun;
+  Log.Class.assign(Class);
+  Log.Function.assign(Name);
+  Log.Instance = ++Instances[(Class + "@" + Name).str()];
+  Log.BisectLimit = OptionalSteps;
+  restartChildClock(Chosen.SecondsPerStep);
+}
+
+void StepTracker::end(const Any &Unit) {
+  SmallVector<const Function *, 1> Functions = functionsOf(Unit);
+  if (Functions.empty())
+    verify();
+  for (const Function *F : Functions)
+    verify(F);
+}
+
+void StepTracker::finish() {
+  Log.Now = StepLog::Phase::Done;
+  restartChildClock(Chosen.SecondsPerStep);
+}
+
+void StepTracker::verify(const Function *Only) {
+  Log.Now = StepLog::Phase::Verifying;
+  restartChildClock(Chosen.SecondsPerStep);
+  std::string Complaint;
+  raw_string_ostream OS(Complaint);
+  if (Only ? verifyFunction(*Only, &OS) : verifyModule(M, &OS))
+    stopWith(Log, StepLog::Phase::FoundInvalid, Complaint);
+  Log.Now = StepLog::Phase::Running;
+}
+
+} // namespace irwhy

@@ -1,0 +1,85 @@
+// Follows a pipeline from inside the child that runs it.
+//
+// A step is one execution of a pass on a module, a function or a loop. Steps
+// come from pass instrumentation, because -opt-bisect-limit does not see a pass
+// that is required.
+
+#ifndef IRWHY_PIPELINE_STEPTRACKER_H
+#define IRWHY_PIPELINE_STEPTRACKER_H
+
+#include "support/LLVM.h"
+#include "llvm/ADT/StringMap.h"
+#include <array>
+#include <functional>
+
+namespace llvm {
+class Any;
+class PassInstrumentationCallbacks;
+} // namespace llvm
+
+namespace irwhy {
+
+/// What the parent can still read after the child has died.
+struct StepLog {
+  struct Text {
+    std::array<char, 4096> Bytes;
+    size_t Size;
+
+    void assign(std::string_view From) { Size = From.copy(Bytes.data(), Bytes.size()); }
+    std::string str() const { return {Bytes.data(), std::min(Size, Bytes.size())}; }
+  };
+
+  enum class Phase : uint8_t {
+    Running,
+    /// The verifier is looking at what the last step left.
+    Verifying,
+    FoundInvalid,
+    /// LLVM reported a fatal error.
+    Aborted,
+    /// LLVM reported an error in how it was used, rather than a bug.
+    Refused,
+    Done,
+  };
+
+  Phase Now;
+  unsigned StepsBegun;
+  // The rest is about the last step that began.
+  Text Class;
+  Text Function;
+  unsigned Instance;
+  /// The -opt-bisect-limit that lets it run.
+  unsigned BisectLimit;
+  Text Message;
+};
+
+class StepTracker {
+public:
+  struct Options {
+    double SecondsPerStep;
+    bool VerifyEachChange;
+    /// Called before each step, with the number that have run.
+    std::function<void(unsigned)> BeforeStep;
+  };
+
+  StepTracker(llvm::PassInstrumentationCallbacks &Callbacks, const Module &M, StepLog &Log,
+              Options Chosen);
+
+  /// Ends the child if the module, or just \p Only, fails the verifier.
+  void verify(const Function *Only = nullptr);
+  /// From here on, whatever goes wrong is no pass's fault.
+  void finish();
+
+private:
+  void begin(StringRef Class, const llvm::Any &Unit);
+  void end(const llvm::Any &Unit);
+
+  const Module &M;
+  StepLog &Log;
+  Options Chosen;
+  unsigned OptionalSteps = 0;
+  llvm::StringMap<unsigned> Instances;
+};
+
+} // namespace irwhy
+
+#endif

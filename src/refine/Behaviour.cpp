@@ -1,0 +1,102 @@
+#include "refine/Behaviour.h"
+#include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+using exec::Outcome;
+using exec::Scalar;
+
+/// Quotes the first line in which two outputs differ.
+static std::string describeOutputs(StringRef Earlier, StringRef Later, StringRef Stream) {
+  constexpr size_t LeadIn = 40;
+  size_t Common = std::ranges::mismatch(Earlier, Later).in1 - Earlier.begin();
+  StringRef Shared = Earlier.take_front(Common);
+  size_t Start = std::max(Shared.rfind('\n') + 1, Common - std::min(Common, LeadIn));
+  auto Line = [&](StringRef Output) {
+    StringRef Rest = Output.drop_front(Start);
+    return Rest.empty() ? "nothing"
+                        : quote(Rest.substr(0, std::min(Rest.find('\n'), Rest.size()) + 1));
+  };
+  return formatv("prints {0} in place of {1} (line {2} of {3})", Line(Later),
+                 Line(Earlier), Shared.count('\n') + 1, Stream);
+}
+
+static std::string describeEnd(const Outcome &Run) {
+  return Run.How == Outcome::Ending::Aborted ? "an abort"
+                                             : "exit status " + itostr(Run.Status);
+}
+
+static std::string describeScalar(const Scalar &Value) {
+  if (Value.has(exec::mark::IllDefined))
+    return Value.has(exec::mark::Poison) ? "poison" : "undef";
+  return toString(Value.Bits, 10, /*Signed=*/Value.width() > 1);
+}
+
+static Comparison compareResults(const Outcome &Earlier, const Outcome &Later) {
+  using namespace exec::mark;
+  for (auto [Before, After] : zip(Earlier.Result, Later.Result)) {
+    if (Before.has(Poison) || Before.width() != After.width())
+      continue;
+    APInt Fixed = ~Before.undefMask();
+    bool Differs = After.has(Poison) || (Before.Bits ^ After.Bits).intersects(Fixed);
+    if (!Differs && !After.undefMask().intersects(Fixed))
+      continue;
+    if (Before.has(Undef) || (!Differs && After.has(Approximate)))
+      return {Comparison::Kind::Unknown};
+    return {Comparison::Kind::Differs,
+            formatv("returns {0} in place of {1}", describeScalar(After),
+                    describeScalar(Before))};
+  }
+  return {};
+}
+
+Comparison compareBehaviour(const Outcome &Earlier, const Outcome &Later) {
+  using enum Comparison::Kind;
+  if (Later.How == Outcome::Ending::Undefined)
+    return {Differs, "has undefined behaviour"};
+  // What was printed stands, even if the run stopped before its end.
+  for (auto [Before, After, Stream] :
+       {std::tuple<StringRef, StringRef, StringRef>{Earlier.Stdout, Later.Stdout, "stdout"},
+        {Earlier.Stderr, Later.Stderr, "stderr"}})
+    if (Later.finished() ? Before != After : !Before.starts_with(After))
+      return {Differs, describeOutputs(Before, After, Stream)};
+  if (Later.NeverEnds)
+    return {Differs, "never ends"};
+  if (!Later.finished())
+    return {Unknown};
+  if (Earlier.How != Later.How || Earlier.Status != Later.Status)
+    return {Differs, formatv("ends with {0} in place of {1}", describeEnd(Later),
+                             describeEnd(Earlier))};
+  return compareResults(Earlier, Later);
+}
+
+bool choiceMayExplain(const Outcome &Recorded, const Outcome &Later) {
+  if (!Recorded.Decided)
+    return false;
+  auto Keeps = [](StringRef Before, size_t Settled, StringRef After) {
+    return After.starts_with(Before.take_front(Settled));
+  };
+  return Keeps(Recorded.Stdout, Recorded.Decided->StdoutSize, Later.Stdout) &&
+         Keeps(Recorded.Stderr, Recorded.Decided->StderrSize, Later.Stderr);
+}
+
+bool behaveAlike(const Outcome &A, const Outcome &B) {
+  auto Agree = [&](StringRef X, StringRef Y) {
+    return X == Y || (A.How == Outcome::Ending::GaveUp && Y.starts_with(X)) ||
+           (B.How == Outcome::Ending::GaveUp && X.starts_with(Y));
+  };
+  if (!Agree(A.Stdout, B.Stdout) || !Agree(A.Stderr, B.Stderr))
+    return false;
+  if (A.How == Outcome::Ending::GaveUp || B.How == Outcome::Ending::GaveUp)
+    return A.How == B.How || !(A.NeverEnds || B.NeverEnds);
+  return A.How == B.How && A.Status == B.Status &&
+         equal(A.Result, B.Result, [](const Scalar &X, const Scalar &Y) {
+           return APInt::isSameValue(X.Bits, Y.Bits);
+         });
+}
+
+} // namespace irwhy

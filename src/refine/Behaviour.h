@@ -1,0 +1,35 @@
+// Comparing what two runs were seen to do.
+
+#ifndef IRWHY_REFINE_BEHAVIOUR_H
+#define IRWHY_REFINE_BEHAVIOUR_H
+
+#include "exec/Run.h"
+
+namespace irwhy {
+
+struct Comparison {
+  enum class Kind : uint8_t {
+    Same,
+    Differs,
+    /// The later run stopped early, having done nothing wrong so far.
+    Unknown,
+  };
+
+  Kind Result = Kind::Same;
+  /// What the later run does instead, to follow "the program".
+  std::string Change = {};
+};
+
+/// \p Earlier must have finished.
+Comparison compareBehaviour(const exec::Outcome &Earlier, const exec::Outcome &Later);
+
+/// Whether the earlier program might have done what \p Later did, had an open
+/// choice gone another way. \p Recorded is its run with recording on.
+bool choiceMayExplain(const exec::Outcome &Recorded, const exec::Outcome &Later);
+
+/// For two runs that went on past undefined behaviour, where neither is right.
+bool behaveAlike(const exec::Outcome &A, const exec::Outcome &B);
+
+} // namespace irwhy
+
+#endif

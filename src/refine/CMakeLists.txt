@@ -1,0 +1,3 @@
+irwhy_library(irwhyRefine
+  Behaviour.cpp
+  USES irwhyExec)

@@ -1,0 +1,4 @@
+irwhy_library(irwhyReport
+  JsonReport.cpp
+  TextReport.cpp
+  USES irwhyFinding)

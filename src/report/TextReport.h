@@ -1,0 +1,15 @@
+// Reports for people. They are in colour if the stream has colours enabled.
+
+#ifndef IRWHY_REPORT_TEXTREPORT_H
+#define IRWHY_REPORT_TEXTREPORT_H
+
+#include "finding/Report.h"
+
+namespace irwhy {
+
+void writeText(raw_ostream &OS, const Report &Result);
+void writeText(raw_ostream &OS, const Finding &Problem);
+
+} // namespace irwhy
+
+#endif
