@@ -12,7 +12,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-option(IRWHY_BUILD_TESTS "Build the tests (needs GoogleTest and lit)" ON)
+find_package(GTest QUIET)
+option(IRWHY_BUILD_TESTS "Build the tests (needs GoogleTest)" ${GTest_FOUND})
 
 include(cmake/UseLLVM.cmake)
 include(cmake/IrwhyLibrary.cmake)

@@ -20,6 +20,7 @@ irwhy_library(irwhyExec
   libc/Format.cpp
   libc/Heap.cpp
   libc/Library.cpp
+  libc/Number.cpp
   libc/Process.cpp
   libc/Stdio.cpp
   libc/String.cpp

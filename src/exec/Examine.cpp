@@ -4,32 +4,16 @@
 
 #include "exec/Examine.h"
 #include "support/Text.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
 namespace irwhy::exec {
 
-/// Values likely to change the outcome: the extremes, and what the function
-/// compares against, nearest first.
-static SmallVector<Choices> otherUndefValues(const Value &StoppedAt) {
-  constexpr size_t MaxPatterns = 24;
+/// The values that are likeliest to change the outcome come first.
+static SmallVector<Choices> otherUndefValues(const Outcome &Suspect) {
   constexpr unsigned RandomTries = 8;
-  SmallVector<int64_t> Patterns = {-1, 1, 0};
-  if (const auto *Use = dyn_cast<Instruction>(&StoppedAt)) {
-    auto Harvest = [&](const Instruction &I) {
-      for (const Value *Operand : I.operand_values())
-        if (const auto *Number = dyn_cast<ConstantInt>(Operand))
-          if (std::optional<int64_t> Bits = Number->getValue().trySExtValue();
-              Bits && isa<ICmpInst>(I) && Patterns.size() < MaxPatterns &&
-              !is_contained(Patterns, *Bits))
-            Patterns.push_back(*Bits);
-    };
-    for_each(reverse(*Use->getParent()), Harvest);
-    for_each(instructions(Use->getFunction()), Harvest);
-  }
-  SmallVector<Choices> All(map_range(Patterns, Choices::fixed));
+  SmallVector<Choices> All = {Choices::fixed(-1), Choices::fixed(1)};
+  append_range(All, map_range(reverse(Suspect.UndefHints), Choices::fixed));
   for (unsigned Seed = 1; Seed <= RandomTries; ++Seed)
     All.push_back(Choices::random(Seed * 0x9E3779B9));
   return All;
@@ -38,7 +22,7 @@ static SmallVector<Choices> otherUndefValues(const Value &StoppedAt) {
 static bool isWitnessedToVary(Interpreter &Program, RunOptions Options,
                               const Outcome &Suspect) {
   uint64_t StepsLeft = Options.Limit.Steps;
-  for (const Choices &Other : otherUndefValues(*Suspect.StoppedAt)) {
+  for (const Choices &Other : otherUndefValues(Suspect)) {
     Options.ForUndef = Other;
     Outcome Replay = Program.run(Options);
     if (Replay.How == Outcome::Ending::Suspect &&

@@ -94,6 +94,8 @@ public:
   /// One value that \p Value can take at this use.
   APInt concrete(const Scalar &Value);
   Scalar freeze(const Scalar &Value);
+  /// Notes that \p Approximate, which is partly undef, is compared to \p Bound.
+  void hintAtUndef(const APInt &Approximate, const APInt &Bound);
 
   /// For a use that is undefined behaviour unless \p Value is well defined.
   /// \p Use is such as "the condition of the branch".

@@ -59,6 +59,19 @@ Scalar Machine::freeze(const Scalar &Value) {
   return Frozen;
 }
 
+void Machine::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
+  constexpr size_t MaxHints = 12;
+  // The difference is what it takes where the undef bits were only added to.
+  for (const APInt &Guess : {Bound, Bound - Approximate}) {
+    int64_t Hint = Guess.sextOrTrunc(64).getSExtValue();
+    if (is_contained(Result.UndefHints, Hint))
+      continue;
+    if (Result.UndefHints.size() == MaxHints)
+      Result.UndefHints.erase(Result.UndefHints.begin());
+    Result.UndefHints.push_back(Hint);
+  }
+}
+
 void Machine::reportIllDefined(const Scalar &Value, const Twine &Use) {
   if (Stopped || Options->RunPastUndefined)
     return;

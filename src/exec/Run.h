@@ -109,6 +109,8 @@ struct Outcome {
   const Value *BornAt = nullptr;
   uint64_t BadAddress = 0;
   APInt SuspectBits;
+  /// Values for undef bits that may turn the latest comparisons on them.
+  SmallVector<int64_t> UndefHints;
   /// Found only while recording.
   std::optional<Decision> Decided;
 

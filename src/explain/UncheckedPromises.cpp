@@ -67,7 +67,7 @@ bool dropUncheckedPromises(Module &M) {
   bool Dropped = false;
   for (Function &F : M) {
     // A function with the name of one in libc promises to do what that does.
-    if (LibFunc Known = NotLibFunc; !F.isDeclaration() && Library.getLibFunc(F, Known)) {
+    if (LibFunc Known = NotLibFunc; !F.isDeclarationForLinker() && Library.getLibFunc(F, Known)) {
       F.setName(F.getName() + ".own");
       Dropped = true;
     }

@@ -79,7 +79,7 @@ Scalar Formatter::take(Type *Wanted) {
     bool Extended = Signed || C.Site.paramHasAttr(Operand, Attribute::ZExt);
     if (Ty == Wanted || (Ty->isIntOrPtrTy() && Wanted->isIntOrPtrTy() &&
                          (Given[0].width() >= Width || (Extended && Width <= 32)))) {
-      Value = resize(M, Given[0], Width, Signed);
+      Value = Wanted->isPointerTy() && !Ty->isPointerTy() ? integerToPointer(M, Given[0], Width) : resize(M, Given[0], Width, Signed);
       if (Ty->isPointerTy() && !Wanted->isPointerTy())
         M.makeOpen(Value, "the address of an object");
     } else {

@@ -37,7 +37,7 @@ static const Model *findModel(StringRef Name) {
   static const StringMap<const Model *> ByName = [] {
     StringMap<const Model *> Table;
     for (ArrayRef<Model> Group :
-         {heapModels(), stringModels(), stdioModels(), processModels()})
+         {heapModels(), numberModels(), stringModels(), stdioModels(), processModels()})
       for (const Model &Each : Group)
         Table[Each.Name] = &Each;
     return Table;
@@ -53,7 +53,7 @@ static bool fits(Machine &M, char Kind, Type *Ty) {
 
 static Scalar convertArgument(Machine &M, char Kind, const Scalar &Given, Type *Ty) {
   if (Kind == 'p')
-    return Ty->isPointerTy() || !Given.Object ? Given : Scalar{Given.Bits};
+    return Ty->isPointerTy() ? Given : integerToPointer(M, Given, Given.width());
   unsigned Width = Kind == 'z' ? M.pointerWidth() : Kind == 'i' ? 32 : 8;
   return resize(M, Given, Width, /*Signed=*/Kind == 'i' && Given.width() > 1);
 }

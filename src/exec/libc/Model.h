@@ -44,6 +44,7 @@ struct Model {
 };
 
 ArrayRef<Model> heapModels();
+ArrayRef<Model> numberModels();
 ArrayRef<Model> stringModels();
 ArrayRef<Model> stdioModels();
 ArrayRef<Model> processModels();

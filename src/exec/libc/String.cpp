@@ -130,15 +130,6 @@ static Scalar nextToken(const Call &C) {
   return Length ? Token : C.null();
 }
 
-static Scalar parseDecimal(const Call &C) {
-  uint64_t At = span(C, C[0], " \t\n\v\f\r", /*Inside=*/true), Magnitude = 0;
-  uint8_t Sign = C.byteAt(C[0], At);
-  At += Sign == '-' || Sign == '+';
-  for (; isDigit(char(C.byteAt(C[0], At))); ++At)
-    Magnitude = (Magnitude * 10) + (C.byteAt(C[0], At) - '0');
-  return number(int64_t(Sign == '-' ? -Magnitude : Magnitude));
-}
-
 ArrayRef<Model> stringModels() {
   using In = const Call &;
   static constexpr Model Table[] = {
@@ -206,9 +197,6 @@ ArrayRef<Model> stringModels() {
       {"strcspn", "z:pp",
        [](In C) { return number(int64_t(span(C, C[0], C.stringAt(C[1]), false))); }},
       {"strtok", "p:pp", nextToken},
-      {"atoi", "i:p", parseDecimal},
-      {"atol", "i:p", parseDecimal},
-      {"atoll", "i:p", parseDecimal},
   };
   return Table;
 }

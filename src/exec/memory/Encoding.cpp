@@ -68,7 +68,7 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
     // And reading a pointer as anything else is a ptrtoint.
     Value.Marks &= ~mark::Loose;
     M.makeOpen(Value, "the address of an object");
-    if (Value.has(mark::Open) && Ty->isIntegerTy())
+    if (Value.Marks == mark::Open && Ty->isIntegerTy())
       Value.Object = Object;
   }
 

@@ -116,10 +116,12 @@ static Scalar pointerToInteger(Machine &M, const Scalar &In, unsigned Width) {
 
 /// The result may reach any object, since it is not known which pointers went
 /// into the integer.
-static Scalar integerToPointer(Machine &M, const Scalar &In, unsigned Width) {
-  if (In.Object && In.width() == Width)
-    return {In.Bits};
-  return resize(M, In, Width, /*Signed=*/false);
+Scalar integerToPointer(Machine &M, const Scalar &In, unsigned Width) {
+  Scalar Result = resize(M, In, Width, /*Signed=*/false);
+  // An address that only went to an integer and back is no longer open.
+  if (std::exchange(Result.Object, 0))
+    Result.Marks &= ~mark::Open;
+  return Result;
 }
 
 Lanes castValue(Machine &M, const Operator &Cast, const Lanes &In) {

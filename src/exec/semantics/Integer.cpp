@@ -216,6 +216,8 @@ Scalar integerCompare(Machine &M, const ICmpInst &Compare, const Scalar &Left,
                        .has_value();
     Result.setUndefMask(APInt(1, !IsFixed), !Left.has(mark::Approximate) &&
                                                 !Right.has(mark::Approximate));
+    if (Result.has(mark::Approximate))
+      Left.has(mark::Undef) ? M.hintAtUndef(A, B) : M.hintAtUndef(B, A);
     if (Compare.hasSameSign())
       M.makeOpen(Result, "whether an undef operand makes the result poison");
   } else if (Compare.hasSameSign() && A.isNegative() != B.isNegative()) {

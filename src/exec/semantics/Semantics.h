@@ -68,6 +68,7 @@ void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result);
 Lanes castValue(Machine &M, const llvm::Operator &Cast, const Lanes &In);
 /// The same bits, cut into lanes of \p Width.
 Lanes regroupBits(Machine &M, ArrayRef<Scalar> In, unsigned Width);
+Scalar integerToPointer(Machine &M, const Scalar &In, unsigned Width);
 /// Extends or truncates, keeping what is known of each bit.
 Scalar resize(Machine &M, const Scalar &In, unsigned Width, bool Signed);
 

@@ -1,0 +1,38 @@
+"""The lit suite. tests/CMakeLists.txt passes the parameters."""
+
+import os
+import shlex
+import shutil
+import sys
+
+import lit.formats
+
+here = os.path.dirname(__file__)
+config.name = "irwhy"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".c", ".ll", ".test"]
+config.test_source_root = here
+config.test_exec_root = lit_config.params["scratch"]
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.dirname(lit_config.params["irwhy"]),
+        lit_config.params["llvm_tools"],
+        os.environ["PATH"],
+    ]
+)
+
+
+def script(name):
+    return shlex.join([sys.executable, os.path.join(here, "tools", name)])
+
+
+config.substitutions += [
+    ("%planted", "-load-pass-plugin " + shlex.quote(lit_config.params["plugin"])),
+    ("%markers", script("markers.py")),
+    ("%terminal", script("terminal.py")),
+    ("%exits", script("exits.py")),
+    ("%emit-ir", "clang -w -O1 -Xclang -disable-llvm-passes -S -emit-llvm"),
+]
+
+if shutil.which("csmith") and os.path.exists("/usr/include/csmith/csmith.h"):
+    config.available_features.add("csmith")

@@ -1,0 +1,173 @@
+// Passes with faults that irwhy must name. Each is `planted-NAME` in a pipeline,
+// and `-plant=NAME` hides it in the middle of the default ones.
+//
+// Like most plugins, this one does not tell LLVM its passes' names.
+
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+
+namespace {
+
+cl::opt<std::string> Plant("plant");
+
+/// Calls Self::spoil, which returns whether it changed anything, on each instruction.
+template <typename Self> struct Planted : PassInfoMixin<Self> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    bool Changed = false;
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      Changed |= Self::spoil(I);
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+
+private:
+  Planted() = default;
+  friend Self;
+};
+
+bool isXor(const Instruction &I) { return I.getOpcode() == Instruction::Xor; }
+
+struct PlantedWrongFlag : Planted<PlantedWrongFlag> {
+  static bool spoil(Instruction &I) {
+    if (I.getOpcode() != Instruction::LShr)
+      return false;
+    I.setIsExact(true);
+    return true;
+  }
+};
+
+struct PlantedWrongFold : Planted<PlantedWrongFold> {
+  static bool spoil(Instruction &I) {
+    if (!isXor(I))
+      return false;
+    I.replaceAllUsesWith(
+        BinaryOperator::CreateOr(I.getOperand(0), I.getOperand(1), "", I.getIterator()));
+    I.eraseFromParent();
+    return true;
+  }
+};
+
+/// Its name cannot be guessed from its class, and -opt-bisect-limit misses it.
+struct Indispensable : Planted<Indispensable> {
+  static bool isRequired() { return true; }
+  static bool spoil(Instruction &I) { return PlantedWrongFold::spoil(I); }
+};
+
+/// Goes wrong only after another pass has computed an analysis.
+struct PlantedStaleFold : PassInfoMixin<PlantedStaleFold> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    if (!Analyses.getCachedResult<DominatorTreeAnalysis>(F))
+      return PreservedAnalyses::all();
+    return PlantedWrongFold().run(F, Analyses);
+  }
+};
+
+struct PlantedDroppedStore : Planted<PlantedDroppedStore> {
+  static bool spoil(Instruction &I) {
+    if (!isa<StoreInst>(I) || !isa<GlobalVariable>(I.getOperand(1)))
+      return false;
+    I.eraseFromParent();
+    return true;
+  }
+};
+
+/// Makes the program, not the pass, loop for ever.
+struct PlantedStuckCounter : Planted<PlantedStuckCounter> {
+  static bool spoil(Instruction &I) {
+    if (I.getOpcode() != Instruction::Add)
+      return false;
+    I.replaceAllUsesWith(I.getOperand(0));
+    return true;
+  }
+};
+
+struct PlantedCrash : Planted<PlantedCrash> {
+  static bool spoil(Instruction &I) {
+    if (isXor(I))
+      __builtin_trap();
+    return false;
+  }
+};
+
+struct PlantedFatalError : Planted<PlantedFatalError> {
+  static bool spoil(Instruction &I) {
+    if (isXor(I))
+      report_fatal_error("cannot handle xor");
+    return false;
+  }
+};
+
+struct PlantedEndlessLoop : Planted<PlantedEndlessLoop> {
+  static bool spoil(Instruction &I) {
+    while (isXor(I))
+      I.getOperandUse(0).swap(I.getOperandUse(1));
+    return false;
+  }
+};
+
+struct PlantedMemoryHog : Planted<PlantedMemoryHog> {
+  static bool spoil(Instruction &I) {
+    static std::vector<std::string> Hoard;
+    while (isXor(I))
+      Hoard.emplace_back(size_t(1) << 24, 'x');
+    return false;
+  }
+};
+
+/// Moves a definition below its use. \p Admit is whether it says so.
+template <bool Admit> PreservedAnalyses breakSSA(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    auto *Operand = isXor(I) ? dyn_cast<Instruction>(I.getOperand(0)) : nullptr;
+    if (Operand && !isa<PHINode>(Operand)) {
+      Operand->moveAfter(&I);
+      return Admit ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    }
+  }
+  return PreservedAnalyses::all();
+}
+
+struct PlantedBrokenSsa : PassInfoMixin<PlantedBrokenSsa> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    return breakSSA<true>(F);
+  }
+};
+
+struct PlantedSecretSsa : PassInfoMixin<PlantedSecretSsa> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    return breakSSA<false>(F);
+  }
+};
+
+bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
+  auto Add = [&](StringRef Own, auto Pass) {
+    if (Name == Own)
+      Passes.addPass(std::move(Pass));
+    return Name == Own;
+  };
+  return Add("wrong-flag", PlantedWrongFlag()) || Add("wrong-fold", PlantedWrongFold()) ||
+         Add("required-fold", Indispensable()) || Add("stale-fold", PlantedStaleFold()) ||
+         Add("dropped-store", PlantedDroppedStore()) ||
+         Add("stuck-counter", PlantedStuckCounter()) || Add("crash", PlantedCrash()) ||
+         Add("fatal-error", PlantedFatalError()) || Add("endless-loop", PlantedEndlessLoop()) ||
+         Add("memory-hog", PlantedMemoryHog()) || Add("broken-ssa", PlantedBrokenSsa()) ||
+         Add("secret-ssa", PlantedSecretSsa());
+}
+
+void registerPasses(PassBuilder &Builder) {
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, FunctionPassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+        return Name.consume_front("planted-") && addPlanted(Name, Passes);
+      });
+  Builder.registerScalarOptimizerLateEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) { addPlanted(Plant, Passes); });
+}
+
+} // namespace
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "PlantedFaults", "1", registerPasses};
+}

@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+
+add_executable(irwhy-unittests
+  ArithmeticTest.cpp
+  ContentsTest.cpp
+  Harness.cpp
+  InterpreterTest.cpp
+  LoweringTest.cpp
+  SupportTest.cpp
+  UndefTest.cpp)
+irwhy_configure(irwhy-unittests)
+# GoogleTest's flags would not match those of the precompiled header.
+target_link_libraries(irwhy-unittests PRIVATE
+  irwhyExec irwhyPipeline $<LINK_ONLY:GTest::gtest_main>)
+target_include_directories(irwhy-unittests SYSTEM PRIVATE
+  $<TARGET_PROPERTY:GTest::gtest,INTERFACE_INCLUDE_DIRECTORIES>)
+
+add_test(NAME unit COMMAND irwhy-unittests --gtest_brief=1)
+set_tests_properties(unit PROPERTIES TIMEOUT 600)

@@ -1,0 +1,104 @@
+// The interpreter's interface to the engines that are built on it.
+
+#include "Harness.h"
+
+using namespace llvm;
+using namespace irwhy;
+using namespace irwhy::exec;
+using namespace irwhy::test;
+
+namespace {
+
+TEST(Interpreter, EachRunStartsFromFreshMemory) {
+  auto Loaded = load(R"(
+    @count = global i32 40
+    define i32 @main() {
+      %old = atomicrmw add ptr @count, i32 2 seq_cst
+      %new = load i32, ptr @count
+      ret i32 %new
+    })");
+  Interpreter Program(*Loaded);
+  EXPECT_EQ(Program.run({}).Status, 42);
+  EXPECT_EQ(Program.run({}).Status, 42);
+}
+
+TEST(Interpreter, ChoicesDecideFreezeAndReplay) {
+  auto Loaded = load("define i64 @f() {\n %x = freeze i64 poison\n ret i64 %x\n}");
+  Interpreter Program(*Loaded);
+  auto Run = [&](const Choices &Given) {
+    return describe(Program.run({.Entry = "f", .ForFreeze = Given}));
+  };
+  EXPECT_EQ(Run({}), "0 ");
+  EXPECT_EQ(Run(Choices::fixed(7)), "7 ");
+  EXPECT_EQ(Run(Choices::random(1)), Run(Choices::random(1)));
+  EXPECT_NE(Run(Choices::random(1)), Run(Choices::random(2)));
+}
+
+TEST(Interpreter, AHookAnswersUnknownCalls) {
+  auto Loaded = load(R"(
+    declare i32 @twice(i32)
+    define i32 @main() {
+      %r = call i32 @twice(i32 21)
+      ret i32 %r
+    })");
+  Interpreter Program(*Loaded);
+  EXPECT_EQ(Program.run({}).How, Outcome::Ending::GaveUp);
+  RunOptions Options;
+  Options.CallUnknown = [](const CallBase &, ArrayRef<Lanes> Arguments) {
+    return Lanes{{Arguments[0][0].Bits * 2}};
+  };
+  EXPECT_EQ(Program.run(Options).Status, 42);
+}
+
+TEST(Interpreter, AnObserverSeesBlocksAndValues) {
+  struct Recorder : Observer {
+    std::string Seen;
+    void entered(const BasicBlock &Block) override { Seen += Block.getName().str() + ": "; }
+    void computed(const Instruction &I, const Lanes &Result) override {
+      Seen += formatv("{0}={1} ", I.getName(), Result[0].low());
+    }
+  } Watcher;
+  auto Loaded = load(R"(
+    define void @main() {
+    entry:
+      br label %loop
+    loop:
+      %i = phi i8 [0, %entry], [1, %loop]
+      %c = icmp eq i8 %i, 0
+      br i1 %c, label %loop, label %done
+    done:
+      ret void
+    })");
+  Interpreter(*Loaded, {.Watcher = &Watcher}).run({});
+  EXPECT_EQ(Watcher.Seen, "entry: loop: i=0 c=1 loop: i=1 c=0 done: ");
+}
+
+/// Whether the result of a function with this body is found to be open.
+bool isOpen(StringRef Body) {
+  auto Loaded = load(formatv("@a = global [4 x i32] zeroinitializer, align 16\n"
+                             "@b = global i32 0\n"
+                             "define i64 @f() {{\n{0}\n  ret i64 %r\n}",
+                             Body));
+  Outcome Run = Interpreter(*Loaded).run({.Entry = "f", .Record = true});
+  EXPECT_TRUE(Run.finished());
+  return Run.Decided.has_value();
+}
+
+TEST(Interpreter, OpenChoicesAreTrackedToTheirUse) {
+  EXPECT_TRUE(isOpen("%r = freeze i64 undef"));
+  EXPECT_FALSE(isOpen("%unused = freeze i64 undef\n %r = freeze i64 3"));
+  EXPECT_TRUE(isOpen("%r = ptrtoint ptr @a to i64"));
+  EXPECT_TRUE(isOpen("store ptr @b, ptr @a\n %r = load i64, ptr @a"));
+  EXPECT_FALSE(isOpen("%x = ptrtoint ptr @a to i64\n %r = and i64 %x, 15"));
+  EXPECT_TRUE(isOpen("%x = ptrtoint ptr @a to i64\n %r = and i64 %x, 31"));
+  EXPECT_FALSE(isOpen("%x = ptrtoint ptr @a to i64\n %y = add i64 %x, 8\n %r = sub i64 %y, %x"));
+  EXPECT_TRUE(isOpen("%c = icmp ult ptr @a, @b\n %r = zext i1 %c to i64"));
+  EXPECT_FALSE(isOpen("%c = icmp eq ptr @a, @b\n %r = zext i1 %c to i64"));
+  EXPECT_TRUE(isOpen("%n = fdiv double 0.0, 0.0\n %r = bitcast double %n to i64"));
+  EXPECT_FALSE(isOpen("%n = fdiv double 0.0, 0.0\n %c = fcmp uno double %n, 0.0\n"
+                      "%r = zext i1 %c to i64"));
+  EXPECT_TRUE(isOpen("%n = fadd reassoc double 1.0, 2.0\n %r = fptosi double %n to i64"));
+  EXPECT_TRUE(isOpen("%n = fsub nsz double 1.0, 1.0\n %r = bitcast double %n to i64"));
+}
+
+} // namespace

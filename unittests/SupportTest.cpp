@@ -1,0 +1,105 @@
+#include "Harness.h"
+#include "pipeline/PassText.h"
+#include "support/Child.h"
+#include "support/Diff.h"
+#include "support/Text.h"
+
+using namespace llvm;
+using namespace irwhy;
+using namespace irwhy::test;
+
+namespace {
+
+constexpr ChildLimits Roomy = {uint64_t(1) << 30, 60};
+
+size_t longestCommon(ArrayRef<std::string> A, ArrayRef<std::string> B) {
+  std::vector<std::vector<size_t>> Best(A.size() + 1, std::vector<size_t>(B.size() + 1));
+  for (size_t I = 0; I != A.size(); ++I)
+    for (size_t J = 0; J != B.size(); ++J)
+      Best[I + 1][J + 1] =
+          A[I] == B[J] ? Best[I][J] + 1 : std::max(Best[I][J + 1], Best[I + 1][J]);
+  return Best.back().back();
+}
+
+/// Returns how many lines were kept.
+size_t expectEditsApply(const std::vector<std::string> &Old,
+                        const std::vector<std::string> &New) {
+  std::vector<std::string> Before, After;
+  size_t Kept = 0;
+  for (auto [What, Index] : diffLines(Old, New)) {
+    if (What != Edit::Kind::Add)
+      Before.push_back(Old.at(Index));
+    if (What != Edit::Kind::Remove)
+      After.push_back(What == Edit::Kind::Add ? New.at(Index) : Old.at(Index));
+    Kept += What == Edit::Kind::Keep;
+  }
+  EXPECT_EQ(Before, Old);
+  EXPECT_EQ(After, New);
+  return Kept;
+}
+
+TEST(Diff, IsCorrectAndShortest) {
+  Random Rng(1);
+  for (int Trial = 0; Trial != 2000; ++Trial) {
+    std::vector<std::string> Old(Rng.below(12)), New(Rng.below(12));
+    for (std::string &Line : concat<std::string>(Old, New))
+      Line = Rng.pick({"a", "b", "c"});
+    ASSERT_EQ(expectEditsApply(Old, New), longestCommon(Old, New));
+  }
+}
+
+TEST(Diff, ReplacesAStretchThatDiffersTooMuch) {
+  std::vector<std::string> Old(3000, "a"), New(3000, "b");
+  Old.front() = Old.back() = New.front() = New.back() = "same";
+  EXPECT_EQ(expectEditsApply(Old, New), 2U);
+}
+
+TEST(ShellCommand, KeepsEveryWordAsItIs) {
+  Random Rng(1);
+  StringRef Alphabet = "a= '\"\\$`*<>;(&!#~\n";
+  std::vector<std::string> Words = {"printf", "%s|"};
+  std::string Expected;
+  for (int Count = 0; Count != 300; ++Count) {
+    std::string &Word = Words.emplace_back(Rng.below(6), ' ');
+    for (char &C : Word)
+      C = Alphabet[Rng.below(Alphabet.size())];
+    Expected += Word + "|";
+  }
+  EXPECT_EQ(cantFail(runProgram(Roomy, {"sh"}, shellCommand(Words))).Output, Expected);
+}
+
+TEST(Child, EndingsAreToldApart) {
+  using enum ChildResult::Ending;
+  auto EndOf = [](ChildLimits Limits, function_ref<void(raw_ostream &)> Work) {
+    return cantFail(runInChild(Limits, Work)).How;
+  };
+  EXPECT_EQ(EndOf(Roomy, [](raw_ostream &) {}), Exited);
+  EXPECT_EQ(EndOf(Roomy, [](raw_ostream &) { abort(); }), Crashed);
+  EXPECT_EQ(EndOf(Roomy, [](raw_ostream &) { raise(SIGKILL); }), Killed);
+  EXPECT_EQ(EndOf(Roomy, [](raw_ostream &OS) { OS << std::string(size_t(1) << 31, 'x'); }),
+            OutOfMemory);
+  EXPECT_EQ(EndOf({Roomy.MemoryBytes, 0.05},
+                  [](raw_ostream &) {
+                    while (true)
+                      std::ignore = clock();
+                  }),
+            OutOfTime);
+}
+
+TEST(PassText, APassKeepsItsParametersAndItsAdaptor) {
+  std::vector<std::string> Alone;
+  for (const WrittenPass &Pass : listPasses(
+           "ipsccp,cgscc(devirt<4>(inline,function<eager-inv>(gvn<pre>,loop-mssa(licm))))"))
+    Alone.push_back(Pass.Alone);
+  EXPECT_EQ(Alone, (std::vector<std::string>{"ipsccp", "cgscc(inline)", "function(gvn<pre>)",
+                                             "function(loop-mssa(licm))"}));
+}
+
+TEST(PassText, TheFixpointCheckIsTurnedOff) {
+  EXPECT_EQ(withoutFixpointCheck("function(instcombine,aggressive-instcombine),"
+                                 "instcombine<max-iterations=2>"),
+            "function(instcombine<no-verify-fixpoint>,aggressive-instcombine),"
+            "instcombine<max-iterations=2;no-verify-fixpoint>");
+}
+
+} // namespace
