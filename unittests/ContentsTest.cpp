@@ -19,14 +19,16 @@ struct ModelByte {
   uint64_t Part = 0;
 };
 
-void mutate(Random &Rng, Contents &Bytes, std::vector<ModelByte> &Model, bool WithMasks) {
+void mutate(Random &Rng, Contents &Bytes, std::vector<ModelByte> &Model,
+            bool WithMasks) {
   uint64_t To = Rng.below(Span - PointerSize), From = Rng.below(Span);
   if (Rng.oneIn(3)) {
     Provenance Object = (1 + Rng.below(1000)) << 32;
     Bytes.fill(Start + To, PointerSize, {.Bits = 1});
     Bytes.setPointer(Start + To, Object);
     for (uint64_t Part = 0; Part != PointerSize; ++Part)
-      Model[To + Part] = {{.Bits = 1}, To % PointerSize == 0 ? Object : 0, Part};
+      Model[To + Part] = {
+          {.Bits = 1}, To % PointerSize == 0 ? Object : 0, Part};
   } else if (Rng.oneIn(2)) {
     Cell Byte{.Bits = uint8_t(Rng.below(256))};
     if (WithMasks && Rng.oneIn(2))
@@ -38,7 +40,8 @@ void mutate(Random &Rng, Contents &Bytes, std::vector<ModelByte> &Model, bool Wi
       From = alignDown(From, PointerSize) + (To % PointerSize);
     uint64_t Count = Rng.below(Span - std::max(To, From) + 1);
     Bytes.copy(Start + To, Bytes, Start + From, Count, 0);
-    std::vector<ModelByte> Copied(Model.begin() + From, Model.begin() + From + Count);
+    std::vector<ModelByte> Copied(Model.begin() + From,
+                                  Model.begin() + From + Count);
     copy(Copied, Model.begin() + To);
   }
 }
@@ -72,7 +75,8 @@ TEST(Contents, DenseWithUndefMasks) { check(Contents::Density::Dense, true); }
 TEST(Contents, Sparse) { check(Contents::Density::Sparse, true); }
 
 TEST(Contents, SparseTakesOnlyWhatIsWritten) {
-  Contents Bytes(uint64_t(1) << 40, mark::Uninitialized, Contents::Density::Sparse, 8);
+  Contents Bytes(uint64_t(1) << 40, mark::Uninitialized,
+                 Contents::Density::Sparse, 8);
   Bytes.set(uint64_t(17) << 30, {.Bits = 9});
   EXPECT_EQ(Bytes.get(uint64_t(17) << 30).Bits, 9);
   EXPECT_EQ(Bytes.get(uint64_t(18) << 30).Marks, mark::Uninitialized);

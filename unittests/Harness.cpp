@@ -16,7 +16,8 @@ std::unique_ptr<LoadedModule> load(const std::string &Text) {
 
 std::string describe(const exec::Outcome &Run) {
   if (!Run.finished())
-    return formatv("stopped ({0}) after {1} steps", to_underlying(Run.How), Run.Steps);
+    return formatv("stopped ({0}) after {1} steps", to_underlying(Run.How),
+                   Run.Steps);
   std::string Text = Run.Stdout;
   for (const exec::Scalar &Lane : Run.Result) {
     if (Lane.has(exec::mark::Poison))
@@ -33,7 +34,8 @@ APInt Random::integer(unsigned Width) {
   APInt Near = APInt::getZero(Width);
   switch (below(5)) {
   case 0:
-    return APInt(256, {Engine(), Engine(), Engine(), Engine()}).zextOrTrunc(Width);
+    return APInt(256, {Engine(), Engine(), Engine(), Engine()})
+        .zextOrTrunc(Width);
   case 1:
     Near.setBit(below(Width));
     break;

@@ -23,7 +23,8 @@ TEST(Interpreter, EachRunStartsFromFreshMemory) {
 }
 
 TEST(Interpreter, ChoicesDecideFreezeAndReplay) {
-  auto Loaded = load("define i64 @f() {\n %x = freeze i64 poison\n ret i64 %x\n}");
+  auto Loaded =
+      load("define i64 @f() {\n %x = freeze i64 poison\n ret i64 %x\n}");
   Interpreter Program(*Loaded);
   auto Run = [&](const Choices &Given) {
     return describe(Program.run({.Entry = "f", .ForFreeze = Given}));
@@ -53,7 +54,9 @@ TEST(Interpreter, AHookAnswersUnknownCalls) {
 TEST(Interpreter, AnObserverSeesBlocksAndValues) {
   struct Recorder : Observer {
     std::string Seen;
-    void entered(const BasicBlock &Block) override { Seen += Block.getName().str() + ": "; }
+    void entered(const BasicBlock &Block) override {
+      Seen += Block.getName().str() + ": ";
+    }
     void computed(const Instruction &I, const Lanes &Result) override {
       Seen += formatv("{0}={1} ", I.getName(), Result[0].low());
     }
@@ -89,16 +92,34 @@ TEST(Interpreter, OpenChoicesAreTrackedToTheirUse) {
   EXPECT_FALSE(isOpen("%unused = freeze i64 undef\n %r = freeze i64 3"));
   EXPECT_TRUE(isOpen("%r = ptrtoint ptr @a to i64"));
   EXPECT_TRUE(isOpen("store ptr @b, ptr @a\n %r = load i64, ptr @a"));
+  EXPECT_TRUE(isOpen(
+      "%p = getelementptr i8, ptr @a, i64 1\n store ptr @b, ptr %p, align 1\n"
+      "%r = load i64, ptr @a"));
+  EXPECT_TRUE(isOpen("%s = alloca ptr\n store ptr @b, ptr %s\n"
+                     "call void @llvm.memcpy(ptr @a, ptr %s, i64 4, i1 false)\n"
+                     "%r = load i64, ptr @a"));
+  EXPECT_TRUE(isOpen(
+      "%x = ptrtoint ptr @b to i64\n %y = add i64 %x, u0x1000000000000000\n"
+      "%p = inttoptr i64 %y to ptr\n store ptr %p, ptr @a\n"
+      "%r = load i64, ptr @a"));
+  EXPECT_TRUE(isOpen("%n = fdiv double 0.0, 0.0\n"
+                     "%c = call i1 @llvm.is.fpclass(double %n, i32 1)\n"
+                     "%r = zext i1 %c to i64"));
   EXPECT_FALSE(isOpen("%x = ptrtoint ptr @a to i64\n %r = and i64 %x, 15"));
   EXPECT_TRUE(isOpen("%x = ptrtoint ptr @a to i64\n %r = and i64 %x, 31"));
-  EXPECT_FALSE(isOpen("%x = ptrtoint ptr @a to i64\n %y = add i64 %x, 8\n %r = sub i64 %y, %x"));
+  EXPECT_FALSE(isOpen("%x = ptrtoint ptr @a to i64\n %y = add i64 %x, 8\n %r = "
+                      "sub i64 %y, %x"));
   EXPECT_TRUE(isOpen("%c = icmp ult ptr @a, @b\n %r = zext i1 %c to i64"));
   EXPECT_FALSE(isOpen("%c = icmp eq ptr @a, @b\n %r = zext i1 %c to i64"));
-  EXPECT_TRUE(isOpen("%n = fdiv double 0.0, 0.0\n %r = bitcast double %n to i64"));
-  EXPECT_FALSE(isOpen("%n = fdiv double 0.0, 0.0\n %c = fcmp uno double %n, 0.0\n"
-                      "%r = zext i1 %c to i64"));
-  EXPECT_TRUE(isOpen("%n = fadd reassoc double 1.0, 2.0\n %r = fptosi double %n to i64"));
-  EXPECT_TRUE(isOpen("%n = fsub nsz double 1.0, 1.0\n %r = bitcast double %n to i64"));
+  EXPECT_TRUE(
+      isOpen("%n = fdiv double 0.0, 0.0\n %r = bitcast double %n to i64"));
+  EXPECT_FALSE(
+      isOpen("%n = fdiv double 0.0, 0.0\n %c = fcmp uno double %n, 0.0\n"
+             "%r = zext i1 %c to i64"));
+  EXPECT_TRUE(isOpen(
+      "%n = fadd reassoc double 1.0, 2.0\n %r = fptosi double %n to i64"));
+  EXPECT_TRUE(
+      isOpen("%n = fsub nsz double 1.0, 1.0\n %r = bitcast double %n to i64"));
 }
 
 } // namespace

@@ -20,13 +20,16 @@ private:
   template <typename... Ts> void line(const char *Format, const Ts &...Parts) {
     Text += "  " + formatv(false, Format, Parts...).str() + "\n";
   }
-  template <typename... Ts> std::string define(StringRef Format, const Ts &...Parts) {
+  template <typename... Ts>
+  std::string define(StringRef Format, const Ts &...Parts) {
     std::string Name = "%v" + utostr(Count++);
     line((Name + " = " + Format.str()).c_str(), Parts...);
     return Name;
   }
   std::string local() { return "%l" + utostr(Rng.below(Locals)); }
-  std::string value() { return Rng.oneIn(2) ? Values.back() : Values[Rng.below(Values.size())]; }
+  std::string value() {
+    return Rng.oneIn(2) ? Values.back() : Values[Rng.below(Values.size())];
+  }
   std::string address();
   void statement();
 
@@ -37,11 +40,12 @@ private:
 };
 
 std::string FunctionWriter::address() {
-  std::string Index = define("and i32 {0}, {1}", value(), Rng.oneIn(40) ? -1 : 3);
-  std::string Pointer =
-      define("getelementptr {0} [2 x [4 x i32]], ptr {1}, i32 0, i32 {2}, i32 {3}",
-             Rng.pick({"", "inbounds", "inbounds nuw", "nusw"}),
-             Rng.pick({"@table", "%array"}), Rng.below(2), Index);
+  std::string Index =
+      define("and i32 {0}, {1}", value(), Rng.oneIn(40) ? -1 : 3);
+  std::string Pointer = define(
+      "getelementptr {0} [2 x [4 x i32]], ptr {1}, i32 0, i32 {2}, i32 {3}",
+      Rng.pick({"", "inbounds", "inbounds nuw", "nusw"}),
+      Rng.pick({"@table", "%array"}), Rng.below(2), Index);
   if (!Rng.oneIn(3))
     return Pointer;
   line("store ptr {0}, ptr @pointer", Pointer);
@@ -64,10 +68,12 @@ void FunctionWriter::statement() {
     return line("store i32 {0}, ptr {1}", Sum, local());
   }
   case 6:
-    return Values.push_back(
-        define("{0} i32 {1}, {2}", Rng.pick({"sub", "mul", "xor", "add nsw"}), value(), value()));
+    return Values.push_back(define("{0} i32 {1}, {2}",
+                                   Rng.pick({"sub", "mul", "xor", "add nsw"}),
+                                   value(), value()));
   case 7:
-    return Values.push_back(define("call i32 @mix(i32 {0}, i32 {1})", value(), value()));
+    return Values.push_back(
+        define("call i32 @mix(i32 {0}, i32 {1})", value(), value()));
   case 8:
     return Values.push_back(define("load i32, ptr {0}", address()));
   case 9: {
@@ -75,11 +81,13 @@ void FunctionWriter::statement() {
     return line("store i32 {0}, ptr {1}", value(), Pointer);
   }
   case 10:
-    return line("call void @llvm.memmove(ptr %array, ptr @table, i32 {0}, i1 false)",
-                Rng.below(33));
+    return line(
+        "call void @llvm.memmove(ptr %array, ptr @table, i32 {0}, i1 false)",
+        Rng.below(33));
   default:
     if (Rng.oneIn(4))
-      line("call void @llvm.lifetime.{0}(ptr {1})", Rng.pick({"start", "end"}), local());
+      line("call void @llvm.lifetime.{0}(ptr {1})", Rng.pick({"start", "end"}),
+           local());
   }
 }
 
@@ -87,7 +95,8 @@ std::string FunctionWriter::write() {
   Text = "@table = global [2 x [4 x i32]] zeroinitializer\n"
          "@pointer = global ptr null\n"
          "define i32 @mix(i32 %a, i32 %b) {\n"
-         "  %slot = alloca i32\n  store i32 %a, ptr %slot\n  %x = load i32, ptr %slot\n"
+         "  %slot = alloca i32\n  store i32 %a, ptr %slot\n  %x = load i32, "
+         "ptr %slot\n"
          "  %r = sub i32 %x, %b\n  ret i32 %r\n}\n"
          "define i32 @f(i32 %a, i32 %b) {\nentry:\n";
   line("%array = alloca [2 x [4 x i32]]");
@@ -103,7 +112,8 @@ std::string FunctionWriter::write() {
     std::string From = Block == 0 ? "entry" : "b" + utostr(Block - 1);
     Text += formatv("b{0}:\n", Block);
     line("%n{0} = phi i32 [0, %{1}], [%m{0}, %b{0}]", Block, From);
-    line("%p{0} = phi i32 [{2}, %{1}], [%q{0}, %b{0}]", Block, From, Block ? value() : "1");
+    line("%p{0} = phi i32 [{2}, %{1}], [%q{0}, %b{0}]", Block, From,
+         Block ? value() : "1");
     line("%q{0} = phi i32 [5, %{1}], [%p{0}, %b{0}]", Block, From);
     Values.push_back("%p" + utostr(Block));
     for (uint64_t Left = Rng.below(12); Left != 0; --Left)
@@ -129,11 +139,14 @@ TEST(Lowering, FastAndPlainPathsAgree) {
     const Function &F = *Loaded->module().getFunction("f");
     SmallVector<exec::Lanes> Arguments = {{exec::Scalar::integer(32, Seed)},
                                           {exec::Scalar::integer(32, 3)}};
-    exec::Outcome Expected =
-        exec::Interpreter(*Loaded, {.UseFastPaths = false}).call(F, Arguments, {});
+    exec::Outcome Expected = exec::Interpreter(*Loaded, {.UseFastPaths = false})
+                                 .call(F, Arguments, {});
     exec::Interpreter Fast(*Loaded);
-    ASSERT_EQ(describe(Fast.call(F, Arguments, {})), describe(Expected)) << Text;
-    ASSERT_EQ(describe(Fast.call(F, Arguments, {.Record = true})), describe(Expected)) << Text;
+    ASSERT_EQ(describe(Fast.call(F, Arguments, {})), describe(Expected))
+        << Text;
+    ASSERT_EQ(describe(Fast.call(F, Arguments, {.Record = true})),
+              describe(Expected))
+        << Text;
     Defined += Expected.finished() && !Expected.Result[0].Marks;
   }
   // Both kinds must be common for the test to mean anything.

@@ -13,11 +13,13 @@ namespace {
 constexpr ChildLimits Roomy = {uint64_t(1) << 30, 60};
 
 size_t longestCommon(ArrayRef<std::string> A, ArrayRef<std::string> B) {
-  std::vector<std::vector<size_t>> Best(A.size() + 1, std::vector<size_t>(B.size() + 1));
+  std::vector<std::vector<size_t>> Best(A.size() + 1,
+                                        std::vector<size_t>(B.size() + 1));
   for (size_t I = 0; I != A.size(); ++I)
     for (size_t J = 0; J != B.size(); ++J)
-      Best[I + 1][J + 1] =
-          A[I] == B[J] ? Best[I][J] + 1 : std::max(Best[I][J + 1], Best[I + 1][J]);
+      Best[I + 1][J + 1] = A[I] == B[J]
+                               ? Best[I][J] + 1
+                               : std::max(Best[I][J + 1], Best[I + 1][J]);
   return Best.back().back();
 }
 
@@ -65,7 +67,8 @@ TEST(ShellCommand, KeepsEveryWordAsItIs) {
       C = Alphabet[Rng.below(Alphabet.size())];
     Expected += Word + "|";
   }
-  EXPECT_EQ(cantFail(runProgram(Roomy, {"sh"}, shellCommand(Words))).Output, Expected);
+  EXPECT_EQ(cantFail(runProgram(Roomy, {"sh"}, shellCommand(Words))).Output,
+            Expected);
 }
 
 TEST(Child, EndingsAreToldApart) {
@@ -76,8 +79,10 @@ TEST(Child, EndingsAreToldApart) {
   EXPECT_EQ(EndOf(Roomy, [](raw_ostream &) {}), Exited);
   EXPECT_EQ(EndOf(Roomy, [](raw_ostream &) { abort(); }), Crashed);
   EXPECT_EQ(EndOf(Roomy, [](raw_ostream &) { raise(SIGKILL); }), Killed);
-  EXPECT_EQ(EndOf(Roomy, [](raw_ostream &OS) { OS << std::string(size_t(1) << 31, 'x'); }),
-            OutOfMemory);
+  EXPECT_EQ(
+      EndOf(Roomy,
+            [](raw_ostream &OS) { OS << std::string(size_t(1) << 31, 'x'); }),
+      OutOfMemory);
   EXPECT_EQ(EndOf({Roomy.MemoryBytes, 0.05},
                   [](raw_ostream &) {
                     while (true)
@@ -88,10 +93,12 @@ TEST(Child, EndingsAreToldApart) {
 
 TEST(PassText, APassKeepsItsParametersAndItsAdaptor) {
   std::vector<std::string> Alone;
-  for (const WrittenPass &Pass : listPasses(
-           "ipsccp,cgscc(devirt<4>(inline,function<eager-inv>(gvn<pre>,loop-mssa(licm))))"))
+  for (const WrittenPass &Pass :
+       listPasses("ipsccp,cgscc(devirt<4>(inline,function<eager-inv>(gvn<pre>,"
+                  "loop-mssa(licm))))"))
     Alone.push_back(Pass.Alone);
-  EXPECT_EQ(Alone, (std::vector<std::string>{"ipsccp", "cgscc(inline)", "function(gvn<pre>)",
+  EXPECT_EQ(Alone, (std::vector<std::string>{"ipsccp", "cgscc(inline)",
+                                             "function(gvn<pre>)",
                                              "function(loop-mssa(licm))"}));
 }
 

@@ -14,7 +14,8 @@ constexpr unsigned Width = 4, Values = 1 << Width;
 
 exec::Scalar partlyUndef(Random &Rng) {
   exec::Scalar Value = exec::Scalar::integer(Width, Rng.below(Values));
-  Value.setUndefMask(APInt(Width, Rng.oneIn(3) ? 0 : Rng.below(Values)), /*Exact=*/true);
+  Value.setUndefMask(APInt(Width, Rng.oneIn(3) ? 0 : Rng.below(Values)),
+                     /*Exact=*/true);
   return Value;
 }
 
@@ -23,15 +24,18 @@ bool allows(const exec::Scalar &Value, uint64_t Bits) {
 }
 
 void check(StringRef Operation, StringRef ResultTy) {
-  auto Loaded = load(formatv("define {1} @f(i4 %a, i4 %b) {{\n  %r = {0}\n  ret {1} %r\n}",
-                             Operation, ResultTy));
+  auto Loaded = load(
+      formatv("define {1} @f(i4 %a, i4 %b) {{\n  %r = {0}\n  ret {1} %r\n}",
+              Operation, ResultTy));
   const Function &F = *Loaded->module().getFunction("f");
   exec::Interpreter Program(*Loaded);
   std::vector<std::tuple<uint64_t, uint64_t, uint64_t>> Table;
   for (uint64_t A = 0; A != Values; ++A) {
     for (uint64_t B = 0; B != Values; ++B) {
-      exec::Outcome Run = Program.call(
-          F, {{exec::Scalar::integer(Width, A)}, {exec::Scalar::integer(Width, B)}}, {});
+      exec::Outcome Run = Program.call(F,
+                                       {{exec::Scalar::integer(Width, A)},
+                                        {exec::Scalar::integer(Width, B)}},
+                                       {});
       if (Run.finished() && !Run.Result[0].Marks)
         Table.emplace_back(A, B, Run.Result[0].low());
     }
@@ -49,7 +53,8 @@ void check(StringRef Operation, StringRef ResultTy) {
       if (allows(A, X) && allows(B, Y))
         Possible.insert(Z);
     SCOPED_TRACE(formatv("{0} on {1}/{2} and {3}/{4}", Operation, A.low(),
-                         A.undefMask().getZExtValue(), B.low(), B.undefMask().getZExtValue())
+                         A.undefMask().getZExtValue(), B.low(),
+                         B.undefMask().getZExtValue())
                      .str());
     if (Result.has(exec::mark::Poison)) {
       ASSERT_TRUE(Possible.empty());
@@ -64,8 +69,8 @@ void check(StringRef Operation, StringRef ResultTy) {
 }
 
 TEST(Undef, MasksAreSoundAndExactWhereTheySaySo) {
-  for (StringRef Name : {"add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr",
-                         "ashr", "and", "or", "xor"})
+  for (StringRef Name : {"add", "sub", "mul", "udiv", "sdiv", "urem", "srem",
+                         "shl", "lshr", "ashr", "and", "or", "xor"})
     check(Name.str() + " i4 %a, %b", "i4");
   for (StringRef Name : {"eq", "ne", "ugt", "ule", "sgt", "sle"})
     check("icmp " + Name.str() + " i4 %a, %b", "i1");

@@ -11,7 +11,9 @@ int main(void) {
     double (*From)[Side] = Grids[Step % 2], (*To)[Side] = Grids[1 - Step % 2];
     for (int Y = 1; Y < Side - 1; ++Y)
       for (int X = 1; X < Side - 1; ++X)
-        To[Y][X] = (From[Y - 1][X] + From[Y + 1][X] + From[Y][X - 1] + From[Y][X + 1]) / 4;
+        To[Y][X] = (From[Y - 1][X] + From[Y + 1][X] + From[Y][X - 1] +
+                    From[Y][X + 1]) /
+                   4;
   }
   printf("%d\n", (int)Grids[0][5][Side / 2]);
 }

@@ -9,11 +9,15 @@ static Error badUsage(const Twine &Message, const Twine &Help = "") {
 }
 
 /// Reads one word, and its value if that is the next of \p Words.
-static Error parseWord(StringRef Word, ArrayRef<const char *> &Words, Invocation &Parsed) {
-  auto [Name, Value] = Word.starts_with("-") ? Word.ltrim('-').split('=')
-                                             : std::pair<StringRef, StringRef>();
+static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
+                       Invocation &Parsed) {
+  auto [Name, Value] = Word.starts_with("-")
+                           ? Word.ltrim('-').split('=')
+                           : std::pair<StringRef, StringRef>();
   // LLVM's parser would answer these with its two thousand options.
-  if (is_contained({"h", "help", "help-hidden", "help-list", "help-list-hidden"}, Name)) {
+  if (is_contained(
+          {"h", "help", "help-hidden", "help-list", "help-list-hidden"},
+          Name)) {
     Parsed.WantsHelp = true;
     return Error::success();
   }
@@ -22,8 +26,9 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words, Invocation
     return Error::success();
   }
   if (Name == "opt")
-    return badUsage("this version of irwhy cannot yet drive another LLVM with `--opt`",
-                    "edit the file until LLVM 22 reads it");
+    return badUsage(
+        "this version of irwhy cannot yet drive another LLVM with `--opt`",
+        "edit the file until LLVM 22 reads it");
 
   for (const OptionInfo &Option : allOptions()) {
     if (!Option.appliesTo(Parsed.Which))
@@ -33,16 +38,18 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words, Invocation
         Value = Words.consume_front();
       if (Option.Set(Parsed, Value))
         return Error::success();
-      return badUsage("`--" + Name + "` takes " + Option.ValueName + ", not `" + Value + "`");
+      return badUsage("`--" + Name + "` takes " + Option.ValueName + ", not `" +
+                      Value + "`");
     }
     if (Word.starts_with("--") && Name.edit_distance(Option.Name) <= 2)
       return badUsage("unknown option `--" + Name + "`",
                       "did you mean `--" + Option.Name + "`?");
   }
   if (Parsed.Which == Command::Run && !Name.empty())
-    return badUsage("`run` has no option `" + Word + "`",
-                    "the program's own arguments go after `--`, and passes are run "
-                    "by `irwhy explain`");
+    return badUsage(
+        "`run` has no option `" + Word + "`",
+        "the program's own arguments go after `--`, and passes are run "
+        "by `irwhy explain`");
   Parsed.Rest.push_back(Word.str());
   return Error::success();
 }
@@ -62,7 +69,8 @@ Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
     const auto *Named = find_if(allCommands(), [&](const CommandInfo &Each) {
       return Each.Name == Word;
     });
-    if (Named != allCommands().end() && !Parsed.NamesCommand && Parsed.Rest.empty()) {
+    if (Named != allCommands().end() && !Parsed.NamesCommand &&
+        Parsed.Rest.empty()) {
       Parsed.Which = Named->Which;
       Parsed.NamesCommand = true;
       continue;

@@ -13,7 +13,8 @@ static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
   // A pasted command starts with opt's own name.
   if (Files.size() > 1) {
     StringRef Program = sys::path::filename(Files.front());
-    if (Program == "opt" || (Program.starts_with("opt-") && !Program.contains('.')))
+    if (Program == "opt" ||
+        (Program.starts_with("opt-") && !Program.contains('.')))
       Files = Files.drop_front();
   }
   if (Files.size() == 1)
@@ -22,11 +23,12 @@ static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
     return inputError(Code::BadUsage, "no file was given",
                       "write `irwhy prog.ll -O1`, or see `irwhy --help`");
   if (Files.front() != "-" && !sys::fs::exists(Files.front()))
-    return inputError(Code::BadUsage, "`" + Files.front() + "` is no command and no file",
+    return inputError(Code::BadUsage,
+                      "`" + Files.front() + "` is no command and no file",
                       "see `irwhy --help`");
   return inputError(Code::BadUsage,
-                    "irwhy takes one file, but was given `" + Files[0] + "` and `" +
-                        Files[1] + "`",
+                    "irwhy takes one file, but was given `" + Files[0] +
+                        "` and `" + Files[1] + "`",
                     "the program's own arguments go after `--`");
 }
 
@@ -35,9 +37,10 @@ static std::string readStandardInput() {
   progress::hide();
   outs().flush();
   std::string Bytes(ChunkBytes, '\0');
-  Bytes.resize(expectedToOptional(sys::fs::readNativeFile(sys::fs::getStdinHandle(),
-                                                          {Bytes.data(), Bytes.size()}))
-                   .value_or(0));
+  Bytes.resize(
+      expectedToOptional(sys::fs::readNativeFile(sys::fs::getStdinHandle(),
+                                                 {Bytes.data(), Bytes.size()}))
+          .value_or(0));
   return Bytes;
 }
 
@@ -77,14 +80,16 @@ Expected<Report> answer(Invocation &Asked) {
   if (!Input)
     return Input.takeError();
   if (!Input->isValid())
-    return Report{.Answer = Verdict::InputBug,
-                  .Findings = Input->Findings,
-                  .Summary = {"the mistake is in this file, not in LLVM.",
-                              "it is not valid IR, so no pass may be run on it."}};
+    return Report{
+        .Answer = Verdict::InputBug,
+        .Findings = Input->Findings,
+        .Summary = {"the mistake is in this file, not in LLVM.",
+                    "it is not valid IR, so no pass may be run on it."}};
 
   exec::RunOptions &Run = Asked.Options.Run;
   if (Run.Entry != "main")
-    if (std::optional<Finding> Problem = exec::checkEntry(*Input->Loaded, Run.Entry))
+    if (std::optional<Finding> Problem =
+            exec::checkEntry(*Input->Loaded, Run.Entry))
       return inputError(Code::BadUsage, Problem->Message, Problem->Help);
   exec::InputTape Stdin(readStandardInput);
   Run.Input = &Stdin;

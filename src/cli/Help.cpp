@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-static void writeRow(raw_ostream &OS, const Twine &Left, StringRef Right, unsigned Width) {
+static void writeRow(raw_ostream &OS, const Twine &Left, StringRef Right,
+                     unsigned Width) {
   OS << "  " << left_justify(Left.str(), Width) << Right << '\n';
 }
 
@@ -27,11 +28,13 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
   OS << "Usage: " << About.Usage << "\n\n"
      << About.Question << "\n\n"
      << About.Details
-     << "\nFILE is .ll, .bc, or - for standard input. ARGS go to the program.\n\n"
+     << "\nFILE is .ll, .bc, or - for standard input. ARGS go to the "
+        "program.\n\n"
         "Options:\n";
   for (const OptionInfo &Option : allOptions())
     if (Option.appliesTo(About.Which))
-      writeRow(OS, "--" + Option.Name + "=" + Option.ValueName, Option.Help, Width);
+      writeRow(OS, "--" + Option.Name + "=" + Option.ValueName, Option.Help,
+               Width);
   writeRow(OS, "--help", "Show this text", Width);
   writeRow(OS, "--version", "Show the versions of irwhy and LLVM", Width);
   OS << "\nN and BYTES may end in K, M or G.\n";
@@ -43,7 +46,8 @@ void writeHelp(raw_ostream &OS, const Invocation &Asked) {
   for (const CommandInfo &Each : allCommands())
     if (Asked.NamesCommand && Each.Which == Asked.Which)
       writeCommandHelp(OS, Each);
-  OS << "\nExit status: 0 nothing wrong found, 1 a finding, 2 bad usage or unreadable\n"
+  OS << "\nExit status: 0 nothing wrong found, 1 a finding, 2 bad usage or "
+        "unreadable\n"
         "input, 3 inconclusive.\n";
 }
 

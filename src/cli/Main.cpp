@@ -17,7 +17,8 @@ enum ExitStatus : uint8_t { NothingFound, Found, BadInput, Inconclusive };
 
 void setUpTerminal() {
   bool IsDumb = sys::Process::GetEnv("TERM").value_or("dumb") == "dumb";
-  bool WantsColour = !IsDumb && sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  bool WantsColour =
+      !IsDumb && sys::Process::GetEnv("NO_COLOR").value_or("").empty();
   for (raw_fd_ostream *Stream : {&outs(), &errs()})
     Stream->enable_colors(WantsColour && Stream->is_displayed());
   if (!IsDumb && errs().is_displayed())
@@ -25,8 +26,8 @@ void setUpTerminal() {
 }
 
 [[noreturn]] void runOutOfMemory() {
-  constexpr StringLiteral Message =
-      "error: irwhy is out of memory; a lower `--max-memory` may let it answer\n";
+  constexpr StringLiteral Message = "error: irwhy is out of memory; a lower "
+                                    "`--max-memory` may let it answer\n";
   progress::hide();
   std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
   _exit(Inconclusive);
@@ -35,7 +36,8 @@ void setUpTerminal() {
 int reportError(Error Failure, const Invocation &Asked) {
   Finding Problem{.Kind = Code::BadUsage, .Message = ""};
   handleAllErrors(
-      std::move(Failure), [&](const InputError &Known) { Problem = Known.problem(); },
+      std::move(Failure),
+      [&](const InputError &Known) { Problem = Known.problem(); },
       [&](const ErrorInfoBase &Other) { Problem.Message = Other.message(); });
   writeText(errs(), Problem);
   if (Asked.WantsJson)
@@ -52,7 +54,8 @@ void reportRun(const Report &Result) {
     return;
   }
   if (const std::optional<ProgramResult> &Ran = Result.Program;
-      Ran && !Ran->Stdout.empty() && !Ran->Stdout.ends_with('\n') && outs().is_displayed())
+      Ran && !Ran->Stdout.empty() && !Ran->Stdout.ends_with('\n') &&
+      outs().is_displayed())
     errs() << '\n';
   writeText(errs(), Result);
 }
@@ -66,7 +69,8 @@ int reportAnswer(const Report &Result, const Invocation &Asked) {
     writeText(outs(), Result);
 
   if (Result.Answer == Verdict::Ok)
-    return Result.Program ? Result.Program->Status.value_or(0) : int(NothingFound);
+    return Result.Program ? Result.Program->Status.value_or(0)
+                          : int(NothingFound);
   return Result.Answer == Verdict::Inconclusive ? Inconclusive : Found;
 }
 
@@ -84,19 +88,22 @@ int respond(ArrayRef<const char *> Words) {
   }
   Expected<Report> Result = answer(Asked);
   progress::hide();
-  return Result ? reportAnswer(*Result, Asked) : reportError(Result.takeError(), Asked);
+  return Result ? reportAnswer(*Result, Asked)
+                : reportError(Result.takeError(), Asked);
 }
 
 } // namespace
 
 int main(int Count, const char **Words) {
   std::set_new_handler(runOutOfMemory);
-  install_bad_alloc_error_handler([](void *, const char *, bool) { runOutOfMemory(); });
+  install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { runOutOfMemory(); });
   setUpTerminal();
   int Status = respond(ArrayRef(Words, Count).drop_front());
   outs().flush();
   if (outs().has_error()) {
-    errs() << "error: cannot write to standard output: " << outs().error().message() << '\n';
+    errs() << "error: cannot write to standard output: "
+           << outs().error().message() << '\n';
     Status = BadInput;
   }
   // Tearing down LLVM's options takes longer than many a run.

@@ -6,17 +6,22 @@ namespace irwhy::cli {
 
 ArrayRef<CommandInfo> allCommands() {
   static constexpr CommandInfo Table[] = {
-      {Command::Explain, "explain", "irwhy [explain] FILE [OPT-FLAGS...] [-- ARGS...]",
+      {Command::Explain, "explain",
+       "irwhy [explain] FILE [OPT-FLAGS...] [-- ARGS...]",
        "Why does this pipeline break this file?",
-       "Runs the program before and after the passes, checking every step, and says\n"
+       "Runs the program before and after the passes, checking every step, and "
+       "says\n"
        "whether the file or a pass is at fault.\n"
        "\n"
-       "OPT-FLAGS are typed as for opt: -O1, -passes=..., -load-pass-plugin ...,\n"
-       "-mtriple=..., -enable-newgvn. With none, -O2. Those that only concern opt's\n"
+       "OPT-FLAGS are typed as for opt: -O1, -passes=..., -load-pass-plugin "
+       "...,\n"
+       "-mtriple=..., -enable-newgvn. With none, -O2. Those that only concern "
+       "opt's\n"
        "output (-S, -o, -disable-output) are ignored.\n"},
       {Command::Run, "run", "irwhy run FILE [-- ARGS...]",
        "Does this program have undefined behaviour when it runs?",
-       "Runs the program on a checking interpreter. Where it finds nothing, the output\n"
+       "Runs the program on a checking interpreter. Where it finds nothing, "
+       "the output\n"
        "and the exit status are the program's own.\n"},
   };
   return Table;
@@ -26,7 +31,8 @@ ArrayRef<CommandInfo> allCommands() {
 static bool setAmount(uint64_t &Amount, StringRef Text, uint64_t Thousand) {
   if (Text.consumeInteger(10, Amount) || Text.size() > 1)
     return false;
-  size_t Power = Text.empty() ? 0 : StringRef(" KMG").find_insensitive(Text.front());
+  size_t Power =
+      Text.empty() ? 0 : StringRef(" KMG").find_insensitive(Text.front());
   if (Power == StringRef::npos)
     return false;
   for (; Power != 0; --Power)
@@ -36,8 +42,12 @@ static bool setAmount(uint64_t &Amount, StringRef Text, uint64_t Thousand) {
   return Amount != 0;
 }
 
-static bool setCount(uint64_t &Count, StringRef Text) { return setAmount(Count, Text, 1000); }
-static bool setBytes(uint64_t &Bytes, StringRef Text) { return setAmount(Bytes, Text, 1024); }
+static bool setCount(uint64_t &Count, StringRef Text) {
+  return setAmount(Count, Text, 1000);
+}
+static bool setBytes(uint64_t &Bytes, StringRef Text) {
+  return setAmount(Bytes, Text, 1024);
+}
 
 static bool setText(std::string &Target, StringRef Text) {
   Target = Text;
@@ -47,31 +57,49 @@ static bool setText(std::string &Target, StringRef Text) {
 ArrayRef<OptionInfo> allOptions() {
   using To = Invocation &;
   static constexpr OptionInfo Table[] = {
-      {"format", "text|json", "Write the report for people or for programs", false,
+      {"format", "text|json", "Write the report for people or for programs",
+       false,
        [](To I, StringRef V) {
          I.WantsJson = V == "json";
          return I.WantsJson || V == "text";
        }},
       {"entry", "NAME", "Start at this function (default: main)", false,
-       [](To I, StringRef V) { return setText(I.Options.Run.Entry, V.ltrim('@')); }},
-      {"max-steps", "N", "Instructions that a run may take (default: 2G)", false,
-       [](To I, StringRef V) { return setCount(I.Options.Run.Limit.Steps, V); }},
+       [](To I, StringRef V) {
+         return setText(I.Options.Run.Entry, V.ltrim('@'));
+       }},
+      {"max-steps", "N", "Instructions that a run may take (default: 2G)",
+       false,
+       [](To I, StringRef V) {
+         return setCount(I.Options.Run.Limit.Steps, V);
+       }},
       {"max-depth", "N", "Calls that may be nested (default: 250K)", false,
-       [](To I, StringRef V) { return setCount(I.Options.Run.Limit.StackDepth, V); }},
-      {"max-memory", "BYTES", "Memory that the program may use (default: 1G)", false,
-       [](To I, StringRef V) { return setBytes(I.Options.Run.Limit.MemoryBytes, V); }},
-      {"max-output", "BYTES", "Output that the program may print (default: 64M)", false,
-       [](To I, StringRef V) { return setBytes(I.Options.Run.Limit.OutputBytes, V); }},
-      {"max-pass-time", "SECONDS", "CPU time of one pass (default: 4, more for a large file)",
-       true,
+       [](To I, StringRef V) {
+         return setCount(I.Options.Run.Limit.StackDepth, V);
+       }},
+      {"max-memory", "BYTES", "Memory that the program may use (default: 1G)",
+       false,
+       [](To I, StringRef V) {
+         return setBytes(I.Options.Run.Limit.MemoryBytes, V);
+       }},
+      {"max-output", "BYTES",
+       "Output that the program may print (default: 64M)", false,
+       [](To I, StringRef V) {
+         return setBytes(I.Options.Run.Limit.OutputBytes, V);
+       }},
+      {"max-pass-time", "SECONDS",
+       "CPU time of one pass (default: 4, more for a large file)", true,
        [](To I, StringRef V) {
          constexpr double Least = 0.001, Most = 1e6;
          double &Seconds = I.Options.Passes.Seconds;
          return !V.getAsDouble(Seconds) && Seconds >= Least && Seconds <= Most;
        }},
-      {"max-pass-memory", "BYTES", "Memory that the passes may use (default: 4G)", true,
-       [](To I, StringRef V) { return setBytes(I.Options.Passes.MemoryBytes, V); }},
-      {"save-dir", "DIR", "Where a reproducer is saved (default: irwhy-out)", true,
+      {"max-pass-memory", "BYTES",
+       "Memory that the passes may use (default: 4G)", true,
+       [](To I, StringRef V) {
+         return setBytes(I.Options.Passes.MemoryBytes, V);
+       }},
+      {"save-dir", "DIR", "Where a reproducer is saved (default: irwhy-out)",
+       true,
        [](To I, StringRef V) { return setText(I.Options.SaveDirectory, V); }},
   };
   return Table;

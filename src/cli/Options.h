@@ -39,7 +39,9 @@ struct OptionInfo {
   /// Returns false for a value that it does not accept.
   bool (*Set)(Invocation &, StringRef Value);
 
-  bool appliesTo(Command Which) const { return !OnlyForExplain || Which == Command::Explain; }
+  bool appliesTo(Command Which) const {
+    return !OnlyForExplain || Which == Command::Explain;
+  }
 };
 
 ArrayRef<CommandInfo> allCommands();

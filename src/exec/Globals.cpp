@@ -62,6 +62,10 @@ void Globals::initialize(const Scalar &Start, uint64_t Offset,
   Contents &Bytes = M.Objects.entry(Start.Object).Bytes;
   if (C.isNullValue() || M.stopped())
     return;
+  bool IsWrittenWhole = !isa<ConstantAggregate>(C);
+  if (!Bytes.isDense() && IsWrittenWhole &&
+      !M.Objects.charge(M.Layout.getTypeStoreSize(Ty)))
+    return M.reachLimit(Code::MemoryLimit);
   if (isa<UndefValue>(C))
     return Bytes.fill(Offset, M.Layout.getTypeStoreSize(Ty),
                       {.Marks = mark::Uninitialized, .UndefBits = 0xFF});
@@ -80,7 +84,8 @@ void Globals::initialize(const Scalar &Start, uint64_t Offset,
   } else if (Ty->isArrayTy()) {
     uint64_t Stride = M.Layout.getTypeAllocSize(Ty->getArrayElementType());
     for (uint64_t Index = 0; Index != Ty->getArrayNumElements(); ++Index)
-      initialize(Start, Offset + (Index * Stride), *C.getAggregateElement(Index));
+      initialize(Start, Offset + (Index * Stride),
+                 *C.getAggregateElement(Index));
   } else if (std::optional<Lanes> Value = evaluate(C, *M.Current)) {
     encode(M, {&M.Objects.entry(Start.Object), Offset}, Ty, *Value);
   } else {

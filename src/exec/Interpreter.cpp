@@ -19,12 +19,12 @@ std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
                    .Level = Severity::Warning,
                    .Help = "name a function that takes no arguments with "
                            "`--entry NAME`"};
-  bool TakesArgv = Entry->arg_size() <= 3 && (Name == "main" || Entry->arg_size() == 2) &&
-                   all_of(Entry->args(), [](const Argument &Parameter) {
-                     return Parameter.getArgNo() == 0
-                                ? Parameter.getType()->isIntegerTy()
-                                : Parameter.getType()->isPointerTy();
-                   });
+  bool TakesArgv =
+      Entry->arg_size() <= 3 && (Name == "main" || Entry->arg_size() == 2) &&
+      all_of(Entry->args(), [](const Argument &Parameter) {
+        return Parameter.getArgNo() == 0 ? Parameter.getType()->isIntegerTy()
+                                         : Parameter.getType()->isPointerTy();
+      });
   if (Entry->arg_empty() || TakesArgv)
     return std::nullopt;
   return Finding{
@@ -45,7 +45,8 @@ static SmallVector<const Function *> listStructors(const Module &M,
   std::multimap<uint64_t, const Function *> Entries;
   for (const Value *Operand : List->getInitializer()->operand_values()) {
     const auto *Entry = cast<Constant>(Operand);
-    const auto *Priority = dyn_cast<ConstantInt>(Entry->getAggregateElement(0U));
+    const auto *Priority =
+        dyn_cast<ConstantInt>(Entry->getAggregateElement(0U));
     const auto *F = dyn_cast<Function>(
         Entry->getAggregateElement(1)->stripPointerCastsAndAliases());
     if (Priority && F)
@@ -76,10 +77,11 @@ static SmallVector<Lanes> makeArguments(Machine &M, const Function &Entry) {
   for (const Argument &Parameter : Entry.args()) {
     unsigned Index = Parameter.getArgNo();
     Arguments.push_back(
-        {Index == 0 ? Scalar::integer(Parameter.getType()->getIntegerBitWidth(),
-                                      Argv.size())
-                    : makeStringArray(M, Parameter,
-                                      Argv.take_front(Index == 1 ? Argv.size() : 0))});
+        {Index == 0
+             ? Scalar::integer(Parameter.getType()->getIntegerBitWidth(),
+                               Argv.size())
+             : makeStringArray(M, Parameter,
+                               Argv.take_front(Index == 1 ? Argv.size() : 0))});
   }
   return Arguments;
 }

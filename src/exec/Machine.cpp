@@ -15,9 +15,10 @@ namespace irwhy::exec {
 static constexpr uint64_t StepsPerFuelling = 4096;
 
 Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
-    : Objects(std::clamp(Program.module().getDataLayout().getPointerSizeInBits(),
-                         8U, 64U),
-              Built.Addresses),
+    : Objects(
+          std::clamp(Program.module().getDataLayout().getPointerSizeInBits(),
+                     8U, 64U),
+          Built.Addresses),
       Program(Program), Layout(Program.module().getDataLayout()), Built(Built),
       Types(Layout), Symbols(*this) {}
 

@@ -62,6 +62,11 @@ public:
       Fuel -= int64_t(Bytes / 16);
   }
   static constexpr uint64_t MaxFreeBytes = 1024;
+  /// Counts one step of a loop in libc, which no branch would interrupt.
+  void spendStep() {
+    if (--Fuel < 0 && StepsIssued - Fuel > Options->Limit.Steps)
+      reachLimit(Code::StepLimit);
+  }
 
   /// Pushes a frame for \p F, to return after \p Call. Null at a limit.
   Frame *pushFrame(const Function &F, const Op *Call);
@@ -88,8 +93,8 @@ public:
   void makePoison(Scalar &Value, const Origin &Birth);
   /// \p What completes "the IR leaves open ...".
   void makeOpen(Scalar &Value, std::string_view What, MarkSet How = mark::Open);
-  /// \p Bits, with the marks of \p Operands: poison if one is poison, and if one
-  /// is undef, approximately undef in every bit.
+  /// \p Bits, with the marks of \p Operands: poison if one is poison, and if
+  /// one is undef, approximately undef in every bit.
   Scalar derive(APInt Bits, ArrayRef<const Scalar *> Operands) const;
   /// One value that \p Value can take at this use.
   APInt concrete(const Scalar &Value);

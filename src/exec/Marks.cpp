@@ -82,11 +82,11 @@ void Machine::reportIllDefined(const Scalar &Value, const Twine &Use) {
       Problem = describeBirth(*Birth, Program);
       Result.BornAt = Birth->At;
     } else {
-      Problem.Message = formatv("{0} is used where a real value is needed", What);
+      Problem.Message =
+          formatv("{0} is used where a real value is needed", What);
     }
-    std::string Elsewhere = Used.Function == Problem.Where->Function
-                                ? ""
-                                : " in @" + Used.Function;
+    std::string Elsewhere =
+        Used.Function == Problem.Where->Function ? "" : " in @" + Used.Function;
     Problem.Notes.push_back(
         {formatv("{0} reaches {1} {2}{3}, which is undefined behaviour", What,
                  Use.str(), Used.inWords(), Elsewhere),
@@ -102,13 +102,14 @@ void Machine::noteDecision(const Scalar &Value, const Twine &Use) {
   if (!Recording || Result.Decided || Stopped)
     return;
   const Origin *Birth = originOf(Value);
-  Finding Choice = describeBirth(
-      Birth && Birth->Kind == Code::OpenChoice
-          ? *Birth
-          : Origin{.Kind = Code::OpenChoice,
-                   .Reason = "the value of undef bits",
-                   .At = Birth ? Birth->At : Current},
-      Program);
+  Finding Choice =
+      describeBirth(Birth && Birth->Kind == Code::OpenChoice
+                        ? *Birth
+                        : Origin{.Kind = Code::OpenChoice,
+                                 .Reason = Birth ? "the value of undef bits"
+                                                 : "the address of an object",
+                                 .At = Birth ? Birth->At : Current},
+                    Program);
   Location Used = Program.locate(*Current);
   Choice.Notes.push_back(
       {formatv("it reaches {0} {1}", Use.str(), Used.inWords()), Used});

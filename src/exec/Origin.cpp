@@ -71,6 +71,9 @@ std::string BirthDescriber::initialization() const {
   if (isa<GlobalVariable>(Site))
     return "give it an initializer with no `undef` in it";
   const auto *Alloca = dyn_cast<AllocaInst>(&Site);
+  if (const auto *Call = dyn_cast<CallBase>(&Site);
+      Call && Call->getFunctionType()->isVarArg())
+    return "pass as many arguments as are read, and of the same types";
   if (!Alloca)
     return isa<Argument>(Site)
                ? "store to it before the call"
@@ -86,10 +89,10 @@ std::string BirthDescriber::initialization() const {
       if (Call->getIntrinsicID() == Intrinsic::lifetime_start)
         After = Call;
   Location Place = Program.locate(*After);
-  return formatv(
-      "add `store {0} {1}, ptr {2}` after {3}", typeName(*Ty),
-      operandName(*Constant::getNullValue(Ty)), operandName(Site),
-      Place.Line ? "line " + utostr(Place.Line) : "`" + Place.Text + "`");
+  return formatv("add `store {0} {1}, ptr {2}` after {3}", typeName(*Ty),
+                 operandName(*Constant::getNullValue(Ty)), operandName(Site),
+                 Place.Line ? "line " + utostr(Place.Line)
+                            : "`" + Place.Text + "`");
 }
 
 void BirthDescriber::uninitialized() {
@@ -103,10 +106,11 @@ void BirthDescriber::uninitialized() {
   bool IsWhole = Alloca && !Alloca->isArrayAllocation() &&
                  Alloca->getAllocatedType()->isSingleValueType() &&
                  Birth.Reason.empty();
-  Result.Message = formatv("{0}{1} is read before anything is stored to it",
-                           IsWhole ? "" : "part of ", objectName(*Birth.Subject));
-  Result.Label = isa<LoadInst>(Birth.At) ? "this yields undef"
-                                         : "this reads undef bytes";
+  Result.Message =
+      formatv("{0}{1} is read before anything is stored to it",
+              IsWhole ? "" : "part of ", objectName(*Birth.Subject));
+  Result.Label =
+      isa<LoadInst>(Birth.At) ? "this yields undef" : "this reads undef bytes";
   Result.Help = initialization();
   noteSite(Result, *Birth.Subject,
            IsWhole ? "allocated here, and never stored to"
@@ -116,7 +120,8 @@ void BirthDescriber::uninitialized() {
 }
 
 void BirthDescriber::literal(StringRef Keyword) {
-  Result.Message = formatv("`{0}` is used where a real value is needed", Keyword);
+  Result.Message =
+      formatv("`{0}` is used where a real value is needed", Keyword);
   Result.Label = formatv("{0} comes from here", Keyword);
   Result.Help = formatv("write a real value, such as zero, in place of `{0}`; "
                         "where any value will do, `freeze` it",
@@ -161,25 +166,28 @@ void BirthDescriber::brokenFlag() {
           .Case("nnan", "that no operand or result is a NaN")
           .Case("ninf", "that no operand or result is infinite")
           .Case("is_zero_poison", "that the operand is not zero")
-          .Case("is_int_min_poison", "that the operand is not the least integer");
-  Result.Message = formatv("`{0}` promises {1}, which is false{2}", Flag,
-                           Promise, Birth.Width ? operands(Flag != "nuw") : " here");
-  Result.Help = Flag.starts_with("is_")
-                    ? "pass `i1 false` as the last argument"
-                    : formatv("remove `{0}`{1}, unless the operands are wrong",
-                              Flag,
-                              Flag == "nnan" || Flag == "ninf" ? " (or `fast`)" : "")
-                          .str();
+          .Case("is_int_min_poison",
+                "that the operand is not the least integer");
+  Result.Message =
+      formatv("`{0}` promises {1}, which is false{2}", Flag, Promise,
+              Birth.Width ? operands(Flag != "nuw") : " here");
+  Result.Help =
+      Flag.starts_with("is_")
+          ? "pass `i1 false` as the last argument"
+          : formatv("remove `{0}`{1}, unless the operands are wrong", Flag,
+                    Flag == "nnan" || Flag == "ninf" ? " (or `fast`)" : "")
+                .str();
   if (Birth.Subject)
     noteSite(Result, *Birth.Subject, "the pointer is based on this", Program);
 }
 
 void BirthDescriber::brokenAttribute() {
-  Result.Message = formatv("a value marked `{0}` breaks that promise{1}",
-                           Birth.Reason,
-                           Birth.Width ? ": it is" + operands(true).substr(4) : "");
+  Result.Message =
+      formatv("a value marked `{0}` breaks that promise{1}", Birth.Reason,
+              Birth.Width ? ": it is" + operands(true).substr(4) : "");
   Result.Label = "the value becomes poison here";
-  Result.Help = formatv("remove `{0}`, unless the value is wrong", Birth.Reason);
+  Result.Help =
+      formatv("remove `{0}`, unless the value is wrong", Birth.Reason);
   if (Birth.Subject)
     noteSite(Result, *Birth.Subject, "promised here", Program);
 }
@@ -206,21 +214,23 @@ Finding BirthDescriber::describe() {
     brokenAttribute();
     break;
   case Code::OversizedShift:
-    Result.Message =
-        Birth.Width
-            ? formatv("an i{0} is shifted by {1} bits", Birth.Width, Birth.Right)
-                  .str()
-            : "a value is shifted by its whole width or more";
+    Result.Message = Birth.Width
+                         ? formatv("an i{0} is shifted by {1} bits",
+                                   Birth.Width, Birth.Right)
+                               .str()
+                         : "a value is shifted by its whole width or more";
     Result.Help = "mask the amount with the width minus one, or test for this "
                   "case; llvm.fshl rotates by any amount";
     break;
   case Code::ConversionOutOfRange:
-    Result.Message = "a float is converted to an integer type that cannot hold it";
+    Result.Message =
+        "a float is converted to an integer type that cannot hold it";
     Result.Help = "test the range first, or use llvm.fptosi.sat or "
                   "llvm.fptoui.sat";
     break;
   case Code::LaneOutOfRange:
-    Result.Message = "a lane index is past the end of the vector" + operands(false);
+    Result.Message =
+        "a lane index is past the end of the vector" + operands(false);
     Result.Help = "keep the index below the number of lanes";
     break;
   case Code::OpenChoice:

@@ -58,7 +58,8 @@ const Promises &PromiseCache::ofMetadata(const Instruction &I) {
 }
 
 /// The name of a promise that turns \p Lane into poison, or nothing.
-static StringRef findBroken(const Promises &Kept, const Scalar &Lane, Type *Ty) {
+static StringRef findBroken(const Promises &Kept, const Scalar &Lane,
+                            Type *Ty) {
   if (Kept.NonNull && Lane.Bits.isZero())
     return "nonnull";
   if (Lane.low() & (Kept.Alignment - 1))
@@ -73,7 +74,8 @@ static StringRef findBroken(const Promises &Kept, const Scalar &Lane, Type *Ty) 
   return "";
 }
 
-static bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
+static bool isDereferenceable(Machine &M, const Scalar &Pointer,
+                              uint64_t Size) {
   if (Pointer.Bits.isZero())
     return false;
   const Object *Target = Pointer.Object ? &M.Objects.entry(Pointer.Object)

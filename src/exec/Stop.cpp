@@ -44,7 +44,8 @@ void Machine::fatal(Code Kind, function_ref<void(Finding &)> Describe) {
   stop(Outcome::Ending::Undefined);
   if (!Recording)
     return;
-  Result.Problem = {.Kind = Kind, .Message = "", .Where = Program.locate(*Current)};
+  Result.Problem = {
+      .Kind = Kind, .Message = "", .Where = Program.locate(*Current)};
   Describe(*Result.Problem);
   noteCallStack(*Result.Problem);
 }
@@ -117,8 +118,8 @@ bool Machine::resumeAfterExit() {
 void Machine::print(Stream To, StringRef Bytes) {
   if (Stopped || StepsIssued > Options->Limit.Steps)
     return;
-  size_t Room = Options->Limit.OutputBytes - Result.Stdout.size() -
-                Result.Stderr.size();
+  size_t Room =
+      Options->Limit.OutputBytes - Result.Stdout.size() - Result.Stderr.size();
   StringRef Fitting = Bytes.take_front(Room);
   (To == Stream::Out ? Result.Stdout : Result.Stderr) += Fitting;
   if (Options->Echo)

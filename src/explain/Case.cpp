@@ -25,10 +25,12 @@ exec::Outcome examineModule(const LoadedModule &IR, exec::RunOptions Options,
                             const Variant &Chosen) {
   exec::Interpreter Program(IR, {.Addresses = Chosen.Addresses});
   Options.ForFreeze = Chosen.ForFreeze;
-  return Options.RunPastUndefined ? Program.run(Options) : exec::examine(Program, Options);
+  return Options.RunPastUndefined ? Program.run(Options)
+                                  : exec::examine(Program, Options);
 }
 
-unsigned bisect(unsigned Good, unsigned Bad, function_ref<bool(unsigned)> IsBad) {
+unsigned bisect(unsigned Good, unsigned Bad,
+                function_ref<bool(unsigned)> IsBad) {
   while (Bad - Good > 1) {
     progress::show(formatv("searching {0:N} pass executions", Bad - Good));
     unsigned Middle = Good + ((Bad - Good) / 2);

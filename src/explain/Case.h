@@ -32,14 +32,17 @@ struct Case {
   const ExplainOptions &Options;
   std::unique_ptr<Pipeline> Passes;
 
-  Snapshot after(unsigned Steps) const { return takeSnapshot(Passes->runFirst(Steps)); }
+  Snapshot after(unsigned Steps) const {
+    return takeSnapshot(Passes->runFirst(Steps));
+  }
 };
 
 exec::Outcome examineModule(const LoadedModule &IR, exec::RunOptions Options,
                             const Variant &Chosen = {});
 
 /// A number of steps in (Good, Bad] that is bad, where one fewer is not.
-unsigned bisect(unsigned Good, unsigned Bad, function_ref<bool(unsigned)> IsBad);
+unsigned bisect(unsigned Good, unsigned Bad,
+                function_ref<bool(unsigned)> IsBad);
 
 // PassFailure.cpp
 
@@ -49,8 +52,9 @@ Report explainFailure(const Case &Asked, PipelineRun Failed);
 // Exploit.cpp
 
 /// Adds to \p Result the first pass that exploits the input's \p Mistake.
-void findExploit(const Case &Asked, const exec::Outcome &Mistake, const Variant &Chosen,
-                 const PipelineRun &Whole, Report &Result);
+void findExploit(const Case &Asked, const exec::Outcome &Mistake,
+                 const Variant &Chosen, const PipelineRun &Whole,
+                 Report &Result);
 
 // Miscompile.cpp
 
@@ -75,7 +79,8 @@ struct Symptom {
 };
 
 /// Saves the IR before \p Which, and finds a command that shows \p Fault.
-Reproducer reproduce(const Case &Asked, const Step &Which, const Symptom &Fault);
+Reproducer reproduce(const Case &Asked, const Step &Which,
+                     const Symptom &Fault);
 
 // UncheckedPromises.cpp
 

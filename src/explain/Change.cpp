@@ -76,10 +76,13 @@ void addChange(const Case &Asked, const Step &Which, Report &Result) {
       if (Result.Diff[Header] == "@@")
         Result.Diff[Header] += " in @" + Function.str();
     }
-    char Sign = What == Edit::Kind::Keep ? ' ' : What == Edit::Kind::Add ? '+' : '-';
+    char Sign = What == Edit::Kind::Keep  ? ' '
+                : What == Edit::Kind::Add ? '+'
+                                          : '-';
     Result.Diff.push_back(Sign + From.Lines[Line].str());
   }
-  // A pass over the whole module is placed in a function if it changed just one.
+  // A pass over the whole module is placed in a function if it changed just
+  // one.
   if (!Changed.empty() && all_equal(Changed))
     Result.Pass->Function = Changed.front();
 }

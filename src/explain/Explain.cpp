@@ -1,5 +1,5 @@
-// The order of the questions. A pass that crashes is at fault whatever the input
-// does when it runs. Otherwise the input is judged before any pass is.
+// The order of the questions. A pass that crashes is at fault whatever the
+// input does when it runs. Otherwise the input is judged before any pass is.
 
 #include "explain/Case.h"
 #include "pipeline/PassText.h"
@@ -12,14 +12,17 @@ using namespace llvm;
 namespace irwhy {
 
 static Finding explainFixpoint(const Case &Asked, const PipelineRun &Failed) {
-  return {.Kind = Code::InstCombineFixpoint,
-          .Message = formatv("opt would stop with \"did not reach a fixpoint\" in {0}",
-                             Asked.Passes->identify(Failed.Last).inWords()),
-          .Level = Severity::Warning,
-          .Notes = {{"that is a self-test for LLVM's developers, which fails on most "
-                     "real programs. It is no crash, and -O2 turns it off"},
-                    {"irwhy went on with it turned off"}},
-          .Help = "write `instcombine<no-verify-fixpoint>`"};
+  return {
+      .Kind = Code::InstCombineFixpoint,
+      .Message =
+          formatv("opt would stop with \"did not reach a fixpoint\" in {0}",
+                  Asked.Passes->identify(Failed.Last).inWords()),
+      .Level = Severity::Warning,
+      .Notes =
+          {{"that is a self-test for LLVM's developers, which fails on most "
+            "real programs. It is no crash, and -O2 turns it off"},
+           {"irwhy went on with it turned off"}},
+      .Help = "write `instcombine<no-verify-fixpoint>`"};
 }
 
 /// An entry function that the optimizer may delete cannot be compared.
@@ -29,9 +32,10 @@ static std::optional<Finding> checkEntry(const Case &Asked) {
   std::optional<Finding> Problem = exec::checkEntry(IR, Name);
   if (!Problem && IR.module().getFunction(Name)->isDiscardableIfUnused())
     Problem = {.Kind = Code::NoEntryPoint,
-               .Message = formatv("@{0} is not external, so the optimizer may change "
-                                  "or delete it at will",
-                                  Name),
+               .Message =
+                   formatv("@{0} is not external, so the optimizer may change "
+                           "or delete it at will",
+                           Name),
                .Level = Severity::Warning,
                .Where = IR.locate(*IR.module().getFunction(Name)),
                .Help = "remove its linkage"};
@@ -49,7 +53,8 @@ static Report judge(const Case &Asked, const PipelineRun &Whole) {
     return explainFailure(Asked, Whole);
 
   progress::show("running the input");
-  exec::Outcome Reference = examineModule(*Asked.Input.Loaded, Asked.Options.Run);
+  exec::Outcome Reference =
+      examineModule(*Asked.Input.Loaded, Asked.Options.Run);
   Report AsRun = exec::judgeRun(Reference);
   AsRun.Program.reset();
   if (!Whole.reached()) {
@@ -59,8 +64,9 @@ static Report judge(const Case &Asked, const PipelineRun &Whole) {
     if (Failure.Answer == Verdict::Inconclusive)
       std::swap(Failure, AsRun);
     else
-      Failure.Summary.emplace_back("the input also has a mistake of its own, which is "
-                                   "no excuse for the pass.");
+      Failure.Summary.emplace_back(
+          "the input also has a mistake of its own, which is "
+          "no excuse for the pass.");
     append_range(Failure.Findings, AsRun.Findings);
     return Failure;
   }
@@ -75,7 +81,8 @@ Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
                          const ExplainOptions &Options) {
   Case Asked{Input, Flags, Options, nullptr};
   auto Build = [&](StringRef Passes) {
-    return Pipeline::create(Input.Loaded->module(), Flags, Passes, Options.Passes)
+    return Pipeline::create(Input.Loaded->module(), Flags, Passes,
+                            Options.Passes)
         .moveInto(Asked.Passes);
   };
   if (Error Failure = Build(Flags.Passes))
@@ -89,7 +96,8 @@ Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
     if (Error Failure = Build(withoutFixpointCheck(Flags.Passes)))
       return Failure;
     Whole = Asked.Passes->runAll();
-    // It came from somewhere other than `-passes=`, where it cannot be turned off.
+    // It came from somewhere other than `-passes=`, where it cannot be turned
+    // off.
     if (StringRef(Whole.Message).contains("did not reach a fixpoint")) {
       Fixpoint->Notes.pop_back();
       Whole.How = PipelineRun::Ending::Stopped;

@@ -14,8 +14,8 @@ struct ExplainOptions {
   std::string SaveDirectory = "irwhy-out";
 };
 
-/// Says whose fault it is if the pipeline in \p Flags breaks \p Input, which has
-/// passed the verifier. An error means that the pipeline cannot be built.
+/// Says whose fault it is if the pipeline in \p Flags breaks \p Input, which
+/// has passed the verifier. An error means that the pipeline cannot be built.
 Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
                          const ExplainOptions &Options);
 

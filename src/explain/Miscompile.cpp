@@ -35,14 +35,17 @@ struct Trial {
 
 class Prosecutor {
 public:
-  Prosecutor(const Case &Asked, const exec::Outcome &Reference, const PipelineRun &Whole)
+  Prosecutor(const Case &Asked, const exec::Outcome &Reference,
+             const PipelineRun &Whole)
       : Asked(Asked), Reference(Reference), Whole(Whole) {}
 
   Report run();
 
 private:
   Trial tryModule(const LoadedModule *IR, bool Patiently = false);
-  Trial tryAfter(unsigned Steps) { return tryModule(Asked.after(Steps).IR.get()); }
+  Trial tryAfter(unsigned Steps) {
+    return tryModule(Asked.after(Steps).IR.get());
+  }
   bool chooseFailingVariant(const LoadedModule &IR);
   const exec::Outcome &recorded();
   std::optional<Report> judgeInputAgain();
@@ -77,7 +80,8 @@ Trial Prosecutor::tryModule(const LoadedModule *IR, bool Patiently) {
   constexpr uint64_t SpareSteps = 20'000'000;
   exec::RunOptions Options = Asked.Options.Run;
   if (!Patiently)
-    Options.Limit.Steps = std::min(Options.Limit.Steps, (8 * Reference.Steps) + SpareSteps);
+    Options.Limit.Steps =
+        std::min(Options.Limit.Steps, (8 * Reference.Steps) + SpareSteps);
   exec::Outcome Run = examineModule(*IR, Options, *Chosen);
   auto [Compared, Change] = compareBehaviour(Reference, Run);
   Standing Result = Compared == Comparison::Kind::Same      ? Standing::Right
@@ -102,9 +106,21 @@ bool Prosecutor::chooseFailingVariant(const LoadedModule &IR) {
 /// The input may have been lucky in the choices of its first run.
 std::optional<Report> Prosecutor::judgeInputAgain() {
   for (const Variant &Other : allVariants().drop_front()) {
-    exec::Outcome Run = examineModule(*Asked.Input.Loaded, Asked.Options.Run, Other);
-    if (Run.How != exec::Outcome::Ending::Undefined)
+    exec::Outcome Run =
+        examineModule(*Asked.Input.Loaded, Asked.Options.Run, Other);
+    if (Run.How != exec::Outcome::Ending::Undefined) {
+      // Seeing the input vary outranks a recording that says it cannot.
+      if (compareBehaviour(Reference, Run).Result ==
+              Comparison::Kind::Differs &&
+          !choiceMayExplain(recorded(), Run))
+        Recorded->Decided = {
+            {.Kind = Code::OpenChoice,
+             .Message =
+                 "what the input does depends on addresses or on `freeze`"},
+            0,
+            0};
       continue;
+    }
     Report Result = exec::judgeRun(Run);
     Result.Program.reset();
     findExploit(Asked, Run, Other, Whole, Result);
@@ -116,11 +132,16 @@ std::optional<Report> Prosecutor::judgeInputAgain() {
 /// Returns how many steps it takes to make the program wrong, or failing that,
 /// to make it no longer provably right.
 unsigned Prosecutor::findStep(bool EndIsWrong) {
-  auto IsWrong = [&](unsigned At) { return tryAfter(At).Result == Standing::Wrong; };
-  auto IsNotRight = [&](unsigned At) { return tryAfter(At).Result != Standing::Right; };
+  auto IsWrong = [&](unsigned At) {
+    return tryAfter(At).Result == Standing::Wrong;
+  };
+  auto IsNotRight = [&](unsigned At) {
+    return tryAfter(At).Result != Standing::Right;
+  };
   unsigned Steps = bisect(0, Whole.StepsBegun, IsNotRight);
   if (EndIsWrong && !IsWrong(Steps))
-    if (unsigned Later = bisect(Steps, Whole.StepsBegun, IsWrong); !IsNotRight(Later - 1))
+    if (unsigned Later = bisect(Steps, Whole.StepsBegun, IsWrong);
+        !IsNotRight(Later - 1))
       Steps = Later;
 
   // An earlier step may have left a choice that only happened to go well.
@@ -138,7 +159,8 @@ Trial Prosecutor::tryPipeline(const LoadedModule &IR, StringRef Passes) {
       Pipeline::create(IR.module(), Asked.Flags, Passes, Asked.Options.Passes));
   if (!Other)
     return {};
-  return tryModule(takeSnapshot((*Other)->runFirst(Pipeline::AllSteps)).IR.get());
+  return tryModule(
+      takeSnapshot((*Other)->runFirst(Pipeline::AllSteps)).IR.get());
 }
 
 bool Prosecutor::restsOnUncheckedPromises(const Step &Which) {
@@ -157,52 +179,63 @@ bool Prosecutor::restsOnUncheckedPromises(const Step &Which) {
     return true;
   Snapshot Start = Asked.after(0);
   return !Start.IR || (dropUncheckedPromises(Start.IR->module()) &&
-                       tryPipeline(*Start.IR, Asked.Passes->text()).Result != Standing::Wrong);
+                       tryPipeline(*Start.IR, Asked.Passes->text()).Result !=
+                           Standing::Wrong);
 }
 
 Report Prosecutor::acquit() const {
   Report Result{.Answer = Verdict::Ok};
-  Result.Summary = {
-      "ok, on this one run.",
-      formatv("the input has no undefined behaviour in {0}, and does the same after {1}.",
-              countOf(Reference.Steps, "step"), countOf(Whole.StepsBegun, "pass execution"))};
+  Result.Summary = {"ok, on this one run.",
+                    formatv("the input has no undefined behaviour in {0}, and "
+                            "does the same after {1}.",
+                            countOf(Reference.Steps, "step"),
+                            countOf(Whole.StepsBegun, "pass execution"))};
   const Module &Input = Asked.Input.Loaded->module();
-  if (all_of(Input, [](const Function &F) { return F.isDeclaration() || F.hasOptNone(); }))
-    Result.Summary.emplace_back("but every function is `optnone`, as from clang -O0, so "
-                                "most passes skipped them.");
+  if (all_of(Input, [](const Function &F) {
+        return F.isDeclaration() || F.hasOptNone();
+      }))
+    Result.Summary.emplace_back(
+        "but every function is `optnone`, as from clang -O0, so "
+        "most passes skipped them.");
   return Result;
 }
 
 Report Prosecutor::accuse(const Step &Which, const Trial &After) {
-  Report Result{.Answer = Verdict::Miscompile, .Pass = Asked.Passes->identify(Which)};
+  Report Result{.Answer = Verdict::Miscompile,
+                .Pass = Asked.Passes->identify(Which)};
   addChange(Asked, Which, Result);
   Finding Problem{.Kind = Code::Miscompile,
-                  .Message = formatv("after {0}, the program {1}", Result.Pass->inWords(),
-                                     After.Change)};
+                  .Message = formatv("after {0}, the program {1}",
+                                     Result.Pass->inWords(), After.Change)};
   const LoadedModule &Input = *Asked.Input.Loaded;
   if (const Function *F = Input.module().getFunction(Result.Pass->Function)) {
     Problem.Where = Input.locate(*F);
     Problem.Where->Function = F->getName();
   }
   if (After.Problem && After.Problem->Level == Severity::Error) {
-    Problem.Notes.push_back({After.Problem->Message + ", " + After.Problem->Where->inWords(),
-                             After.Problem->Where});
+    Problem.Notes.push_back(
+        {After.Problem->Message + ", " + After.Problem->Where->inWords(),
+         After.Problem->Where});
     copy_if(After.Problem->Notes, std::back_inserter(Problem.Notes),
             [](const Note &Each) { return Each.Shown == Note::Style::Remark; });
   }
   Result.Findings = {Problem};
-  Result.Summary = {"the fault is in " + Result.Pass->Pass + ", not in this file.",
-                    "the program runs correctly just before it, and wrongly just after."};
+  Result.Summary = {
+      "the fault is in " + Result.Pass->Pass + ", not in this file.",
+      "the program runs correctly just before it, and wrongly just after."};
 
   auto Miscompiles = [&](const ChildResult &Opt) {
     auto Output = expectedToOptional(LoadedModule::parse(Opt.Output, ""));
-    return Opt.succeeded() && Output && tryModule(Output->get()).Result == Standing::Wrong;
+    return Opt.succeeded() && Output &&
+           tryModule(Output->get()).Result == Standing::Wrong;
   };
-  Result.Reproduce = reproduce(Asked, Which, {Miscompiles, "prints the wrong IR", {"-S"}});
+  Result.Reproduce =
+      reproduce(Asked, Which, {Miscompiles, "prints the wrong IR", {"-S"}});
   return Result;
 }
 
-Report Prosecutor::doubt(const Step &Which, const Trial &After, bool RestsOnPromises) {
+Report Prosecutor::doubt(const Step &Which, const Trial &After,
+                         bool RestsOnPromises) {
   std::string Pass = Asked.Passes->identify(Which).inWords();
   std::string Seen = formatv("after {0}, the program {1}", Pass, After.Change);
   Report Result;
@@ -210,21 +243,25 @@ Report Prosecutor::doubt(const Step &Which, const Trial &After, bool RestsOnProm
     Result.Findings = {
         {.Kind = Code::UncheckedPromise,
          .Message = Seen,
-         .Notes = {{"that does not happen without the promises that irwhy cannot check, "
+         .Notes = {{"that does not happen without the promises that irwhy "
+                    "cannot check, "
                     "such as `noalias`, `readonly`, `memory(...)` and TBAA"}},
          .Help = "look for a promise that the program does not keep"}};
-    Result.Summary = {"inconclusive, because a false promise in the IR may be the cause."};
+    Result.Summary = {
+        "inconclusive, because a false promise in the IR may be the cause."};
   } else if (After.Result == Standing::Open) {
     Result.Findings = {recorded().Decided->Choice};
     Result.Findings.front().Notes.push_back({Seen});
-    Result.Summary = {"inconclusive, because the input may allow both behaviours."};
+    Result.Summary = {
+        "inconclusive, because the input may allow both behaviours."};
   } else {
     Result.Findings = {After.Problem.value_or(
         Finding{.Kind = Code::PossiblyUndef,
                 .Message = "the results cannot be compared"})};
-    Result.Summary = {"inconclusive, because the optimized program cannot be checked.",
-                      formatv("the input ends after {0}; the trouble starts with {1}.",
-                              countOf(Reference.Steps, "step"), Pass)};
+    Result.Summary = {
+        "inconclusive, because the optimized program cannot be checked.",
+        formatv("the input ends after {0}; the trouble starts with {1}.",
+                countOf(Reference.Steps, "step"), Pass)};
   }
   Result.Findings.front().Level = Severity::Warning;
   return Result;
@@ -237,19 +274,23 @@ Report Prosecutor::run() {
   if (Last.Result == Standing::Unknown && Last.Problem &&
       Last.Problem->Kind == Code::StepLimit)
     Last = tryModule(End.IR.get(), /*Patiently=*/true);
-  if (Last.Result == Standing::Right && Last.Froze && chooseFailingVariant(*End.IR))
+  if (Last.Result == Standing::Right && Last.Froze &&
+      chooseFailingVariant(*End.IR))
     Last = tryModule(End.IR.get());
   if (Last.Result == Standing::Right)
     return acquit();
   if (std::optional<Report> InputBug = judgeInputAgain())
     return *InputBug;
+  if (Last.Result == Standing::Wrong)
+    Last = tryModule(End.IR.get());
 
   Snapshot Found = Asked.after(findStep(Last.Result == Standing::Wrong));
   Trial After = tryModule(Found.IR.get());
   if (After.Result != Standing::Wrong) {
     // The last trial had the user's own limits, which its message states.
-    bool UseLast = After.Result == Standing::Right ||
-                   (After.Result == Standing::Unknown && Last.Result == Standing::Unknown);
+    bool UseLast =
+        After.Result == Standing::Right ||
+        (After.Result == Standing::Unknown && Last.Result == Standing::Unknown);
     return doubt(Found.Last, UseLast ? Last : After, false);
   }
   if (restsOnUncheckedPromises(Found.Last))

@@ -14,7 +14,8 @@ using Ending = PipelineRun::Ending;
 /// A pass may fail on what an earlier one broke, and then that one is at fault.
 static PipelineRun findFirstFailure(const Case &Asked, PipelineRun Failed) {
   unsigned Before = Failed.Last.Index;
-  if (Failed.How == Ending::Stopped || Asked.Passes->runFirst(Before).How != Ending::InvalidIR)
+  if (Failed.How == Ending::Stopped ||
+      Asked.Passes->runFirst(Before).How != Ending::InvalidIR)
     return Failed;
   unsigned First = bisect(0, Before, [&](unsigned Steps) {
     return !Asked.Passes->runFirst(Steps).reached();
@@ -28,41 +29,48 @@ static std::string lastLineOf(StringRef Log) {
 }
 
 static Report explainStop(const Case &Asked, const PipelineRun &Failed) {
-  std::string Where = Failed.StepsBegun
-                          ? "in " + Asked.Passes->identify(Failed.Last).inWords()
-                          : "before its first pass";
+  std::string Where =
+      Failed.StepsBegun ? "in " + Asked.Passes->identify(Failed.Last).inWords()
+                        : "before its first pass";
   std::string Why = StringRef(Failed.Message).trim().str();
   if (Why.empty())
     Why = Failed.Child.How == ChildResult::Ending::Stalled
               ? "it waited for a long time without computing"
               : "it ended with " + Failed.Child.describeEnd();
-  return {.Findings = {{.Kind = Code::PipelineStopped,
-                        .Message = formatv("the pipeline stopped {0}: {1}", Where, Why),
-                        .Level = Severity::Warning}},
-          .Summary = {"inconclusive, because the pipeline did not reach its end."}};
+  return {
+      .Findings = {{.Kind = Code::PipelineStopped,
+                    .Message =
+                        formatv("the pipeline stopped {0}: {1}", Where, Why),
+                    .Level = Severity::Warning}},
+      .Summary = {"inconclusive, because the pipeline did not reach its end."}};
 }
 
-static void explainCrash(const Case &Asked, const PipelineRun &Failed, Report &Result) {
+static void explainCrash(const Case &Asked, const PipelineRun &Failed,
+                         Report &Result) {
   Finding &Problem = Result.Findings.front();
   const ChildResult &Ours = Failed.Child;
   Result.Answer = Verdict::Crash;
   Problem.Kind = Code::PassCrash;
-  Problem.Message += Failed.Message.empty()
-                         ? " crashes with " + Ours.describeEnd()
-                         : " stops with a fatal error: " + lastLineOf(Failed.Message);
+  Problem.Message +=
+      Failed.Message.empty()
+          ? " crashes with " + Ours.describeEnd()
+          : " stops with a fatal error: " + lastLineOf(Failed.Message);
   if (std::string Said = lastLineOf(Ours.Log); !Said.empty())
     Problem.Notes.push_back({"its last words are: " + Said});
   for (const std::string &Frame : Ours.Frames)
-    Problem.Notes.push_back({"on the stack: " + StringRef(Frame).split('(').first.str()});
+    Problem.Notes.push_back(
+        {"on the stack: " + StringRef(Frame).split('(').first.str()});
   auto Crashes = [&](const ChildResult &Theirs) {
     return Failed.Message.empty()
                ? Theirs.How == Ours.How && Theirs.Number == Ours.Number
                : StringRef(Theirs.Log).contains(lastLineOf(Failed.Message));
   };
-  Result.Reproduce = reproduce(Asked, Failed.Last, {Crashes, "crashes", {"-disable-output"}});
+  Result.Reproduce =
+      reproduce(Asked, Failed.Last, {Crashes, "crashes", {"-disable-output"}});
 }
 
-static void explainHang(const Case &Asked, const PipelineRun &Failed, Report &Result) {
+static void explainHang(const Case &Asked, const PipelineRun &Failed,
+                        Report &Result) {
   Finding &Problem = Result.Findings.front();
   Result.Answer = Verdict::Hang;
   Problem.Kind = Code::PassHang;
@@ -72,7 +80,8 @@ static void explainHang(const Case &Asked, const PipelineRun &Failed, Report &Re
   auto Hangs = [](const ChildResult &Theirs) {
     return Theirs.How == ChildResult::Ending::OutOfTime;
   };
-  Result.Reproduce = reproduce(Asked, Failed.Last, {Hangs, "hangs", {"-disable-output"}});
+  Result.Reproduce =
+      reproduce(Asked, Failed.Last, {Hangs, "hangs", {"-disable-output"}});
 }
 
 static void explainOutOfMemory(const Case &Asked, const PipelineRun &Failed,
@@ -82,17 +91,20 @@ static void explainOutOfMemory(const Case &Asked, const PipelineRun &Failed,
   Problem.Kind = Code::PassOutOfMemory;
   Problem.Message += formatv(" runs out of memory, with a limit of {0:N} MiB",
                              Asked.Passes->limits().MemoryBytes >> 20);
-  Problem.Help = "if it only needs more, raise the limit with `--max-pass-memory`";
+  Problem.Help =
+      "if it only needs more, raise the limit with `--max-pass-memory`";
   auto RunsOut = [](const ChildResult &Theirs) {
     return StringRef(Theirs.Log).contains("out of memory") ||
            StringRef(Theirs.Log).contains("bad_alloc");
   };
-  Result.Reproduce =
-      reproduce(Asked, Failed.Last,
-                {RunsOut, "eats memory, so run it under `ulimit -v`", {"-disable-output"}});
+  Result.Reproduce = reproduce(Asked, Failed.Last,
+                               {RunsOut,
+                                "eats memory, so run it under `ulimit -v`",
+                                {"-disable-output"}});
 }
 
-static void explainInvalidIR(const Case &Asked, const PipelineRun &Failed, Report &Result) {
+static void explainInvalidIR(const Case &Asked, const PipelineRun &Failed,
+                             Report &Result) {
   constexpr size_t MaxQuotedLines = 3;
   Finding &Problem = Result.Findings.front();
   SmallVector<StringRef> Lines;
@@ -100,16 +112,19 @@ static void explainInvalidIR(const Case &Asked, const PipelineRun &Failed, Repor
   StringRef Rule = Lines.empty() ? "" : Lines.front();
   Result.Answer = Verdict::InvalidIR;
   Problem.Kind = Code::PassInvalidIR;
-  Problem.Message += Rule.empty() ? " leaves IR that crashes the verifier"
-                                  : " leaves invalid IR: " + restateVerifierRule(Rule);
-  for (auto [Index, Line] : enumerate(ArrayRef(Lines).take_front(MaxQuotedLines)))
+  Problem.Message += Rule.empty()
+                         ? " leaves IR that crashes the verifier"
+                         : " leaves invalid IR: " + restateVerifierRule(Rule);
+  for (auto [Index, Line] :
+       enumerate(ArrayRef(Lines).take_front(MaxQuotedLines)))
     if (Index == 0 || Line.starts_with(" "))
       Problem.Notes.push_back(
-          {(Index == 0 ? "LLVM's verifier says: " : "about: ") + Line.trim().str()});
+          {(Index == 0 ? "LLVM's verifier says: " : "about: ") +
+           Line.trim().str()});
   addChange(Asked, Failed.Last, Result);
   auto IsRejected = [&](const ChildResult &Theirs) {
-    return !Theirs.succeeded() &&
-           (StringRef(Theirs.Log).contains(Rule) || StringRef(Theirs.Log).contains("Broken"));
+    return !Theirs.succeeded() && (StringRef(Theirs.Log).contains(Rule) ||
+                                   StringRef(Theirs.Log).contains("Broken"));
   };
   Result.Reproduce = reproduce(
       Asked, Failed.Last,
@@ -122,7 +137,8 @@ Report explainFailure(const Case &Asked, PipelineRun Failed) {
     return explainStop(Asked, Failed);
 
   Report Result{.Pass = Asked.Passes->identify(Failed.Last)};
-  Result.Findings = {{.Kind = Code::PassCrash, .Message = Result.Pass->inWords()}};
+  Result.Findings = {
+      {.Kind = Code::PassCrash, .Message = Result.Pass->inWords()}};
   const LoadedModule &Input = *Asked.Input.Loaded;
   if (const Function *F = Input.module().getFunction(Failed.Last.Function)) {
     Result.Findings.front().Where = Input.locate(*F);

@@ -1,5 +1,5 @@
-// Each command is tried with the real `opt`, on its standard input. Only then is
-// anything saved, so an interrupted search leaves no file.
+// Each command is tried with the real `opt`, on its standard input. Only then
+// is anything saved, so an interrupted search leaves no file.
 
 #include "explain/Case.h"
 #include "ir/Print.h"
@@ -20,15 +20,16 @@ Expected<std::string> save(const Case &Asked, StringRef Role, StringRef Text) {
   StringRef Input = Asked.Input.Loaded->name();
   std::string Name = (sys::path::stem(Input).trim("<>") + "." + Role).str();
   Name.resize(std::min(Name.size(), MaxNameBytes));
-  std::ranges::replace_if(Name, [](char C) { return !isAlnum(C) && C != '.' && C != '_'; },
-                          '-');
+  std::ranges::replace_if(
+      Name, [](char C) { return !isAlnum(C) && C != '.' && C != '_'; }, '-');
   const std::string &Directory = Asked.Options.SaveDirectory;
   if (std::error_code Failure = sys::fs::create_directories(Directory))
     return createFileError(Directory, Failure);
 
   for (unsigned Copy = 1;; ++Copy) {
     SmallString<128> Path(Directory);
-    sys::path::append(Path, Name + (Copy == 1 ? "" : "." + utostr(Copy)) + ".ll");
+    sys::path::append(Path,
+                      Name + (Copy == 1 ? "" : "." + utostr(Copy)) + ".ll");
     if (!sys::fs::exists(Path)) {
       if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
             OS << Text;
@@ -37,7 +38,8 @@ Expected<std::string> save(const Case &Asked, StringRef Role, StringRef Text) {
         return Failure;
       return Path.str().str();
     }
-    if (auto Old = MemoryBuffer::getFile(Path); Old && (*Old)->getBuffer() == Text)
+    if (auto Old = MemoryBuffer::getFile(Path);
+        Old && (*Old)->getBuffer() == Text)
       return Path.str().str();
   }
 }
@@ -47,14 +49,16 @@ public:
   CommandSearch(const Case &Asked, const Symptom &Fault, std::string Opt)
       : Asked(Asked), Fault(Fault), Opt(std::move(Opt)) {}
 
-  /// The first of \p Pipelines that shows the fault on \p IR, with no input named.
-  std::vector<std::string> find(ArrayRef<std::vector<std::string>> Pipelines, StringRef IR,
-                                double TimeFactor) const {
+  /// The first of \p Pipelines that shows the fault on \p IR, with no input
+  /// named.
+  std::vector<std::string> find(ArrayRef<std::vector<std::string>> Pipelines,
+                                StringRef IR, double TimeFactor) const {
     ChildLimits Limits = Asked.Passes->limits();
     Limits.CpuSeconds *= TimeFactor;
     for (const std::vector<std::string> &Passes : Pipelines) {
       std::vector<std::string> Command = {Opt};
-      append_range(Command, concat<const std::string>(Asked.Flags.Others, Passes, Fault.Flags));
+      append_range(Command, concat<const std::string>(Asked.Flags.Others,
+                                                      Passes, Fault.Flags));
       auto Result = expectedToOptional(runProgram(Limits, Command, IR));
       if (Result && Fault.IsShownBy(*Result))
         return Command;
@@ -70,7 +74,8 @@ private:
 
 } // namespace
 
-Reproducer reproduce(const Case &Asked, const Step &Which, const Symptom &Fault) {
+Reproducer reproduce(const Case &Asked, const Step &Which,
+                     const Symptom &Fault) {
   progress::show("trying a command that reproduces it");
   Snapshot Before = Asked.after(Which.Index);
   if (!Before.IR)
@@ -78,7 +83,8 @@ Reproducer reproduce(const Case &Asked, const Step &Which, const Symptom &Fault)
   std::string Text = moduleText(Before.IR->module());
   StringRef Input = Asked.Input.Loaded->contents();
 
-  Reproducer Result{"", {}, "LLVM 22's opt is not installed, so no command was tried"};
+  Reproducer Result{
+      "", {}, "LLVM 22's opt is not installed, so no command was tried"};
   bool FailsAlone = false;
   if (std::optional<std::string> Opt = findOwnOpt()) {
     CommandSearch Search(Asked, Fault, *Opt);
@@ -89,26 +95,31 @@ Reproducer reproduce(const Case &Asked, const Step &Which, const Symptom &Fault)
     FailsAlone = !Result.Command.empty();
     std::string All = "-passes=" + Asked.Passes->text();
     if (!FailsAlone)
-      Result.Command = Search.find({{All, "-opt-bisect-limit=" + utostr(Which.BisectLimit),
-                                     "-opt-bisect-verbose=false"},
-                                    {All}},
-                                   Input, 2);
-    Result.Remark = Result.Command.empty()
-                        ? "no plain opt command was found that shows it"
-                        : formatv("{0}this command {1}",
-                                  FailsAlone ? "" : "the pass needs the pipeline before it; ",
-                                  Fault.Effect)
-                              .str();
+      Result.Command =
+          Search.find({{All, "-opt-bisect-limit=" + utostr(Which.BisectLimit),
+                        "-opt-bisect-verbose=false"},
+                       {All}},
+                      Input, 2);
+    Result.Remark =
+        Result.Command.empty()
+            ? "no plain opt command was found that shows it"
+            : formatv("{0}this command {1}",
+                      FailsAlone ? ""
+                                 : "the pass needs the pipeline before it; ",
+                      Fault.Effect)
+                  .str();
   }
 
   std::string Role = "before-" + Asked.Passes->identify(Which).Pass;
   Error Failure = save(Asked, Role, Text).moveInto(Result.SavedFile);
-  std::string File = FailsAlone ? Result.SavedFile : Asked.Input.PathForOpt.value_or("");
+  std::string File =
+      FailsAlone ? Result.SavedFile : Asked.Input.PathForOpt.value_or("");
   if (!Failure && File.empty() && !Result.Command.empty())
     Failure = save(Asked, "input", Input).moveInto(File);
   if (Failure) {
     Result.Command.clear();
-    Result.Remark = "the IR could not be saved (" + toString(std::move(Failure)) +
+    Result.Remark = "the IR could not be saved (" +
+                    toString(std::move(Failure)) +
                     "); choose another place with `--save-dir`";
   } else if (!Result.Command.empty()) {
     Result.Command.push_back(File.starts_with('-') ? "./" + File : File);

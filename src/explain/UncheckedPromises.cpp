@@ -1,5 +1,5 @@
-// The optimizer believes more than the interpreter checks. A program that breaks
-// such a promise runs clean, and an innocent pass would then be blamed.
+// The optimizer believes more than the interpreter checks. A program that
+// breaks such a promise runs clean, and an innocent pass would then be blamed.
 
 #include "explain/Case.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -16,17 +16,19 @@ static bool dropAttributes(auto &Holder) {
     using A = Attribute;
     AttributeMask Mask;
     for (A::AttrKind Kind :
-         {A::AllocAlign, A::AllocatedPointer, A::AllocKind, A::AllocSize, A::Captures,
-          A::DeadOnReturn, A::DeadOnUnwind, A::Initializes, A::Memory, A::MustProgress,
-          A::NoAlias, A::NoCallback, A::NoFree, A::NoRecurse, A::NoSync, A::ReadNone,
-          A::ReadOnly, A::Returned, A::Speculatable, A::StructRet, A::WillReturn,
-          A::Writable, A::WriteOnly})
+         {A::AllocAlign, A::AllocatedPointer, A::AllocKind,    A::AllocSize,
+          A::Captures,   A::DeadOnReturn,     A::DeadOnUnwind, A::Initializes,
+          A::Memory,     A::MustProgress,     A::NoAlias,      A::NoCallback,
+          A::NoFree,     A::NoRecurse,        A::NoSync,       A::ReadNone,
+          A::ReadOnly,   A::Returned,         A::Speculatable, A::StructRet,
+          A::WillReturn, A::Writable,         A::WriteOnly})
       Mask.addAttribute(Kind);
     return Mask;
   }();
   AttributeList Before = Holder.getAttributes(), After = Before;
   for (unsigned Index : Before.indexes())
-    After = After.removeAttributesAtIndex(Holder.getContext(), Index, Unchecked);
+    After =
+        After.removeAttributesAtIndex(Holder.getContext(), Index, Unchecked);
   Holder.setAttributes(After);
   return After != Before;
 }
@@ -34,8 +36,9 @@ static bool dropAttributes(auto &Holder) {
 static bool dropMetadata(Instruction &I) {
   bool Dropped = false;
   for (unsigned Kind :
-       {LLVMContext::MD_access_group, LLVMContext::MD_alias_scope, LLVMContext::MD_callees,
-        LLVMContext::MD_invariant_group, LLVMContext::MD_invariant_load,
+       {LLVMContext::MD_access_group, LLVMContext::MD_alias_scope,
+        LLVMContext::MD_callees, LLVMContext::MD_invariant_group,
+        LLVMContext::MD_invariant_load,
         LLVMContext::MD_mem_parallel_loop_access, LLVMContext::MD_noalias,
         LLVMContext::MD_tbaa, LLVMContext::MD_tbaa_struct}) {
     Dropped |= I.hasMetadata(Kind);
@@ -67,7 +70,8 @@ bool dropUncheckedPromises(Module &M) {
   bool Dropped = false;
   for (Function &F : M) {
     // A function with the name of one in libc promises to do what that does.
-    if (LibFunc Known = NotLibFunc; !F.isDeclarationForLinker() && Library.getLibFunc(F, Known)) {
+    if (LibFunc Known = NotLibFunc;
+        !F.isDeclarationForLinker() && Library.getLibFunc(F, Known)) {
       F.setName(F.getName() + ".own");
       Dropped = true;
     }

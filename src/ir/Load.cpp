@@ -33,7 +33,8 @@ static Expected<InputFile> parseAndVerify(StringRef Contents, StringRef Name,
 /// LLVM's readers trust their input. A child goes first, and takes the fall.
 static Error checkThatReaderSurvives(StringRef Contents, StringRef Name,
                                      const TargetOverrides &Target) {
-  ChildLimits Limits{.MemoryBytes = (uint64_t(1) << 30) + (100 * Contents.size()),
+  ChildLimits Limits{.MemoryBytes =
+                         (uint64_t(1) << 30) + (100 * Contents.size()),
                      .CpuSeconds = 10 + (double(Contents.size()) / 1e5)};
   Expected<ChildResult> Trial = runInChild(Limits, [&](raw_ostream &) {
     consumeError(parseAndVerify(Contents, Name, Target).takeError());

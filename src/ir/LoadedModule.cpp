@@ -66,8 +66,8 @@ Error LoadedModule::parseBitcode(const TargetOverrides &Target) {
   ParserCallbacks Callbacks([&](StringRef Triple, StringRef Own) {
     return chooseLayout(Target, Triple, Own);
   });
-  if (Error Failure = parseBitcodeFile({contents(), Name}, Context, Callbacks)
-                          .moveInto(IR))
+  if (Error Failure =
+          parseBitcodeFile({contents(), Name}, Context, Callbacks).moveInto(IR))
     return inputError(Code::UnreadableInput,
                       Name + " is bitcode that LLVM 22 cannot read: " +
                           toString(std::move(Failure)),

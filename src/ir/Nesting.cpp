@@ -72,7 +72,8 @@ Error checkNesting(StringRef Text, StringRef Name) {
     else if (is_contained({rparen, rsquare, rbrace, greater}, Lexer.getKind()))
       Depth -= Depth > 0;
     if (Depth > MaxNesting)
-      return tooDeep(Name + ":" + Twine(Sources.FindLineNumber(Lexer.getLoc())) +
+      return tooDeep(Name + ":" +
+                     Twine(Sources.FindLineNumber(Lexer.getLoc())) +
                      ": brackets are");
   }
   return Error::success();

@@ -93,7 +93,8 @@ bool explainOtherRelease(const Failure &At, Finding &Result) {
 
 void explainCommonSlip(const Failure &At, Finding &Result) {
   if (At.Complaint == "expected instruction opcode" &&
-      (At.Word.starts_with("}") || At.Rest.substr(At.Word.size()).starts_with(":")))
+      (At.Word.starts_with("}") ||
+       At.Rest.substr(At.Word.size()).starts_with(":")))
     Result.Help = "the block before this has no terminator; end it with `br`, "
                   "`ret` or `unreachable`";
   else if (At.Complaint == "expected top-level entity" && At.LineBefore.empty())

@@ -29,7 +29,8 @@ bool isAboutOutput(StringRef Name) {
       {"S", "o", "f", "disable-output", "verify-each", "disable-verify"}, Name);
 }
 
-/// Registered with LLVM's parser, so that it can suggest them for a misspelling.
+/// Registered with LLVM's parser, so that it can suggest them for a
+/// misspelling.
 struct Registered {
   using Text = cl::opt<std::string>;
 
@@ -53,7 +54,8 @@ struct Registered {
   }
 };
 
-/// Plugins define options of their own, so they are loaded before the rest is read.
+/// Plugins define options of their own, so they are loaded before the rest is
+/// read.
 Error loadPlugins(ArrayRef<std::string> Words, OptFlags &Flags) {
   for (auto [Index, Word] : enumerate(Words)) {
     StringRef Name = isFlag(Word) ? nameOf(Word) : "";
@@ -71,9 +73,10 @@ Error loadPlugins(ArrayRef<std::string> Words, OptFlags &Flags) {
       Failure = toString(Plugin.takeError());
     }
     if (!Failure.empty())
-      return badUsage(Failure, sys::fs::exists(Path) && !StringRef(Path).contains('/')
-                                   ? "write `./" + Path + "`, as for opt"
-                                   : "a plugin must be built against LLVM 22");
+      return badUsage(Failure,
+                      sys::fs::exists(Path) && !StringRef(Path).contains('/')
+                          ? "write `./" + Path + "`, as for opt"
+                          : "a plugin must be built against LLVM 22");
   }
   return Error::success();
 }
@@ -102,7 +105,8 @@ Error sortWords(ArrayRef<std::string> Words, OptFlags &Flags) {
     StringRef Name = nameOf(Word);
     if (isLevel(Name) || Name == "passes" || Name == "p") {
       if (!Chosen.empty())
-        return badUsage("`" + Chosen + "` and `" + Word + "` each name a pipeline",
+        return badUsage("`" + Chosen + "` and `" + Word +
+                            "` each name a pipeline",
                         "give one, such as `-passes='default<O2>,gvn'`");
       Chosen = Word;
       Flags.Passes = isLevel(Name) ? ("default<" + Name + ">").str()
@@ -130,12 +134,14 @@ Error parseWithLLVM(ArrayRef<std::string> Words) {
   if (cl::ParseCommandLineOptions(Argv.size(), Argv.data(), "", &OS))
     return Error::success();
 
-  // The parser says "irwhy: Unknown ...  Try: ...", and then "irwhy: Did you ...".
+  // The parser says "irwhy: Unknown ...  Try: ...", and then "irwhy: Did you
+  // ...".
   auto [First, Rest] = StringRef(Complaint).split('\n');
   First = First.split(": ").second.split(".  Try:").first;
   Rest = Rest.split('\n').first.split(": ").second;
-  return badUsage(First.empty() ? "a flag for the optimizer has a bad value" : First,
-                  Rest.starts_with("Did") ? Rest : "see `irwhy explain --help`");
+  return badUsage(
+      First.empty() ? "a flag for the optimizer has a bad value" : First,
+      Rest.starts_with("Did") ? Rest : "see `irwhy explain --help`");
 }
 
 } // namespace
@@ -150,14 +156,17 @@ Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words) {
   if (Error Failure = parseWithLLVM(Flags.Others))
     return Failure;
 
-  Flags.Target = {.Triple = Own.Triple.empty() ? "" : Triple::normalize(Own.Triple),
+  Flags.Target = {.Triple =
+                      Own.Triple.empty() ? "" : Triple::normalize(Own.Triple),
                   .Layout = Own.Layout.getValue(),
                   .ABI = std::string(mc::getABIName())};
-  for (auto [Name, Given] : zip_equal(extensionPointNames(), Own.ExtensionPoints))
+  for (auto [Name, Given] :
+       zip_equal(extensionPointNames(), Own.ExtensionPoints))
     if (!Given.empty())
       Flags.ExtensionPoints[Name] = Given;
   Flags.AliasAnalyses = Own.AliasAnalyses;
-  Flags.DisabledBuiltins.assign(Own.DisabledBuiltins.begin(), Own.DisabledBuiltins.end());
+  Flags.DisabledBuiltins.assign(Own.DisabledBuiltins.begin(),
+                                Own.DisabledBuiltins.end());
   Flags.DisableAllBuiltins = Own.DisableAllBuiltins;
   Flags.DisableLoopUnrolling = Own.DisableLoopUnrolling;
   Flags.EnableLoopFusion = Own.EnableLoopFusion;

@@ -14,18 +14,21 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
-/// Calls \p Visit with each extension point's name, and the way to register there.
+/// Calls \p Visit with each extension point's name, and the way to register
+/// there.
 void forEachExtensionPoint(auto Visit) {
   using PB = PassBuilder;
   Visit("peephole", &PB::registerPeepholeEPCallback);
-  Visit("late-loop-optimizations", &PB::registerLateLoopOptimizationsEPCallback);
+  Visit("late-loop-optimizations",
+        &PB::registerLateLoopOptimizationsEPCallback);
   Visit("loop-optimizer-end", &PB::registerLoopOptimizerEndEPCallback);
   Visit("scalar-optimizer-late", &PB::registerScalarOptimizerLateEPCallback);
   Visit("cgscc-optimizer-late", &PB::registerCGSCCOptimizerLateEPCallback);
   Visit("vectorizer-start", &PB::registerVectorizerStartEPCallback);
   Visit("vectorizer-end", &PB::registerVectorizerEndEPCallback);
   Visit("pipeline-start", &PB::registerPipelineStartEPCallback);
-  Visit("pipeline-early-simplification", &PB::registerPipelineEarlySimplificationEPCallback);
+  Visit("pipeline-early-simplification",
+        &PB::registerPipelineEarlySimplificationEPCallback);
   Visit("optimizer-early", &PB::registerOptimizerEarlyEPCallback);
   Visit("optimizer-last", &PB::registerOptimizerLastEPCallback);
   Visit("full-link-time-optimization-early",
@@ -71,22 +74,25 @@ Error LinkedOptimizer::createTarget() {
   if (!Wanted.getArch()) {
     if (Wanted.getArchName().empty() || Wanted.getArchName() == "unknown")
       return Error::success();
-    return createStringError("unknown architecture `" + Wanted.getArchName() + "`");
+    return createStringError("unknown architecture `" + Wanted.getArchName() +
+                             "`");
   }
   InitializeAllTargets();
   InitializeAllTargetMCs();
   InitializeAllAsmParsers();
   // Like opt, go on with no target where this LLVM was built without it.
-  consumeError(codegen::createTargetMachineForTriple(
-                   Wanted.str(), CodeGenOptLevel(std::min(Flags.CodeGenLevel, 3U)))
-                   .moveInto(Target));
+  consumeError(
+      codegen::createTargetMachineForTriple(
+          Wanted.str(), CodeGenOptLevel(std::min(Flags.CodeGenLevel, 3U)))
+          .moveInto(Target));
   return Error::success();
 }
 
 Error LinkedOptimizer::registerAnalyses() {
   const Triple &Wanted = M.getTargetTriple();
   TargetOptions Options =
-      Target ? Target->Options : codegen::InitTargetOptionsFromCodeGenFlags(Wanted);
+      Target ? Target->Options
+             : codegen::InitTargetOptionsFromCodeGenFlags(Wanted);
   Library.emplace(Wanted, Options.VecLib);
   if (Flags.DisableAllBuiltins)
     Library->disableAllFunctions();
@@ -104,9 +110,9 @@ Error LinkedOptimizer::registerAnalyses() {
   Functions.registerPass([&] { return std::move(Aliases); });
   Functions.registerPass([&] { return TargetLibraryAnalysis(*Library); });
   Modules.registerPass([&] {
-    return RuntimeLibraryAnalysis(Wanted, Options.ExceptionModel, Options.FloatABIType,
-                                  Options.EABIVersion, Options.MCOptions.ABIName,
-                                  Options.VecLib);
+    return RuntimeLibraryAnalysis(Wanted, Options.ExceptionModel,
+                                  Options.FloatABIType, Options.EABIVersion,
+                                  Options.MCOptions.ABIName, Options.VecLib);
   });
   Builder->registerModuleAnalyses(Modules);
   Builder->registerCGSCCAnalyses(Components);
@@ -143,7 +149,8 @@ Error LinkedOptimizer::build(StringRef Text) {
   if (!Text.empty())
     if (Error Failure = Builder->parsePassPipeline(Passes, Text))
       return Failure;
-  return ExtensionFailure.empty() ? Error::success() : createStringError(ExtensionFailure);
+  return ExtensionFailure.empty() ? Error::success()
+                                  : createStringError(ExtensionFailure);
 }
 
 void LinkedOptimizer::run() {
@@ -175,8 +182,8 @@ SmallVector<std::string> LinkedOptimizer::classesIn(StringRef Text) {
 
 } // namespace
 
-Expected<std::unique_ptr<Optimizer>> Optimizer::create(Module &M, const OptFlags &Flags,
-                                                       StringRef Passes) {
+Expected<std::unique_ptr<Optimizer>>
+Optimizer::create(Module &M, const OptFlags &Flags, StringRef Passes) {
   auto Made = std::make_unique<LinkedOptimizer>(M, Flags);
   if (Error Failure = Made->build(Passes))
     return inputError(Code::BadUsage, toString(std::move(Failure)));

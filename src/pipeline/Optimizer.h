@@ -15,8 +15,8 @@ namespace irwhy {
 class Optimizer {
 public:
   /// Builds \p Passes for \p M, and runs none. \p Flags must outlive it.
-  static Expected<std::unique_ptr<Optimizer>> create(Module &M, const OptFlags &Flags,
-                                                     StringRef Passes);
+  static Expected<std::unique_ptr<Optimizer>>
+  create(Module &M, const OptFlags &Flags, StringRef Passes);
   virtual ~Optimizer() = default;
 
   virtual llvm::PassInstrumentationCallbacks &callbacks() = 0;

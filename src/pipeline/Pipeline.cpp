@@ -15,37 +15,46 @@ Pipeline::Pipeline(Module &M, const OptFlags &Flags, StringRef Text)
 
 Pipeline::~Pipeline() = default;
 
-Expected<std::unique_ptr<Pipeline>> Pipeline::create(Module &M, const OptFlags &Flags,
-                                                     StringRef Passes, PassLimits Limits) {
+Expected<std::unique_ptr<Pipeline>> Pipeline::create(Module &M,
+                                                     const OptFlags &Flags,
+                                                     StringRef Passes,
+                                                     PassLimits Limits) {
   constexpr unsigned BaseSeconds = 4, InstructionsPerSecond = 4000;
-  unsigned Seconds = BaseSeconds + (M.getInstructionCount() / InstructionsPerSecond);
+  unsigned Seconds =
+      BaseSeconds + (M.getInstructionCount() / InstructionsPerSecond);
   std::unique_ptr<Pipeline> Made(new Pipeline(M, Flags, Passes));
-  Made->Limits = {Limits.MemoryBytes, Limits.Seconds > 0 ? Limits.Seconds : Seconds};
-  if (Error Failure = Optimizer::create(M, Flags, Passes).moveInto(Made->Passes))
+  Made->Limits = {Limits.MemoryBytes,
+                  Limits.Seconds > 0 ? Limits.Seconds : Seconds};
+  if (Error Failure =
+          Optimizer::create(M, Flags, Passes).moveInto(Made->Passes))
     return Failure;
   return Made;
 }
 
-static PipelineRun::Ending classify(const StepLog &Log, const ChildResult &Child) {
+static PipelineRun::Ending classify(const StepLog &Log,
+                                    const ChildResult &Child) {
   using enum PipelineRun::Ending;
   using Phase = StepLog::Phase;
   using End = ChildResult::Ending;
   if (Log.Now == Phase::Done && Child.succeeded())
     return Reached;
-  if (Log.StepsBegun == 0 || Log.Now == Phase::Refused || Log.Now == Phase::Done ||
-      Child.How == End::Killed || Child.How == End::Stalled)
+  if (Log.StepsBegun == 0 || Log.Now == Phase::Refused ||
+      Log.Now == Phase::Done || Child.How == End::Killed ||
+      Child.How == End::Stalled)
     return Stopped;
   // IR that crashes the verifier has not passed it.
   if (Log.Now == Phase::FoundInvalid || Log.Now == Phase::Verifying)
-    return Child.How == End::Exited || Child.How == End::Crashed ? InvalidIR : Stopped;
+    return Child.How == End::Exited || Child.How == End::Crashed ? InvalidIR
+                                                                 : Stopped;
   if (Child.How == End::OutOfTime)
     return Hung;
   return Child.How == End::OutOfMemory ? OutOfMemory : Crashed;
 }
 
-PipelineRun Pipeline::run(unsigned Steps, bool VerifyEachChange,
-                          function_ref<void(unsigned, raw_ostream &)> BeforeStep,
-                          function_ref<void(StepTracker &, raw_ostream &)> Finish) {
+PipelineRun
+Pipeline::run(unsigned Steps, bool VerifyEachChange,
+              function_ref<void(unsigned, raw_ostream &)> BeforeStep,
+              function_ref<void(StepTracker &, raw_ostream &)> Finish) {
   auto Log = makeSharedWithChild<StepLog>();
   Expected<ChildResult> Child = runInChild(Limits, [&](raw_ostream &Output) {
     std::optional<StepTracker> Tracker;
@@ -99,7 +108,9 @@ PipelineRun Pipeline::runAll() {
                                     M.size() <= MaxFunctionsWithDebugInfo);
 }
 
-PipelineRun Pipeline::runFirst(unsigned Steps) { return runToBitcode(Steps, false); }
+PipelineRun Pipeline::runFirst(unsigned Steps) {
+  return runToBitcode(Steps, false);
+}
 
 /// Names each unnamed value after its number, behind \p Prefix.
 static void nameValues(Module &M, StringRef Prefix) {
@@ -117,7 +128,8 @@ static void nameValues(Module &M, StringRef Prefix) {
   }
 }
 
-std::optional<std::pair<std::string, std::string>> Pipeline::textAround(const Step &Which) {
+std::optional<std::pair<std::string, std::string>>
+Pipeline::textAround(const Step &Which) {
   static constexpr StringLiteral Marker = "irwhy.slot.";
   auto Print = [&](StringRef Prefix, raw_ostream &Output) {
     nameValues(M, Prefix);
@@ -145,7 +157,8 @@ std::optional<std::pair<std::string, std::string>> Pipeline::textAround(const St
 /// A plugin seldom tells LLVM which class has which name. So a name is found by
 /// trying those that the user wrote, and those that the class suggests.
 std::string Pipeline::nameOf(StringRef Class) {
-  if (StringRef Known = Passes->callbacks().getPassNameForClassName(Class); !Known.empty())
+  if (StringRef Known = Passes->callbacks().getPassNameForClassName(Class);
+      !Known.empty())
     return Known.str();
   std::string Written = Text;
   for (const auto &Point : Flags.ExtensionPoints)
@@ -158,7 +171,8 @@ std::string Pipeline::nameOf(StringRef Class) {
   Written += ("," + Short + "," + Guess).str();
 
   for (const WrittenPass &Pass : listPasses(Written))
-    if (!Pass.Text.contains("<O") && is_contained(Passes->classesIn(Pass.Alone), Class))
+    if (!Pass.Text.contains("<O") &&
+        is_contained(Passes->classesIn(Pass.Alone), Class))
       return Pass.name().str();
   return Bare.str();
 }
@@ -169,9 +183,10 @@ Culprit Pipeline::identify(const Step &Which) {
 
 std::vector<std::string> Pipeline::waysToRunAlone(const Step &Which) {
   std::string Name = nameOf(Which.Class);
-  std::string All = Text + "," + Passes->print([&](StringRef Class) -> StringRef {
-    return Class == Which.Class ? StringRef(Name) : "other";
-  });
+  std::string All =
+      Text + "," + Passes->print([&](StringRef Class) -> StringRef {
+        return Class == Which.Class ? StringRef(Name) : "other";
+      });
   for (const auto &Point : Flags.ExtensionPoints)
     All += "," + Point.second;
   std::vector<std::string> Ways;

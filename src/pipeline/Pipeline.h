@@ -59,8 +59,8 @@ public:
   static constexpr unsigned AllSteps = UINT_MAX;
 
   /// \p M and \p Flags must outlive it.
-  static Expected<std::unique_ptr<Pipeline>> create(Module &M, const OptFlags &Flags,
-                                                    StringRef Passes, PassLimits Limits);
+  static Expected<std::unique_ptr<Pipeline>>
+  create(Module &M, const OptFlags &Flags, StringRef Passes, PassLimits Limits);
   ~Pipeline();
 
   /// Runs every step, verifying as it goes. The output is bitcode.
@@ -69,7 +69,8 @@ public:
   PipelineRun runFirst(unsigned Steps);
   /// The module's text before and after \p Which. Unnamed values keep their
   /// numbers, so the two differ only where the IR does.
-  std::optional<std::pair<std::string, std::string>> textAround(const Step &Which);
+  std::optional<std::pair<std::string, std::string>>
+  textAround(const Step &Which);
 
   Culprit identify(const Step &Which);
   /// The pipelines that may run the pass of \p Which alone, as it ran here.

@@ -16,8 +16,8 @@ namespace irwhy {
 /// Whether the pass only runs others.
 static bool isContainer(StringRef Class) {
   static const std::vector<StringRef> Suffixes = {
-      "PassManager", "PassAdaptor", "AnalysisManagerProxy", "DevirtSCCRepeatedPass",
-      "ModuleInlinerWrapperPass"};
+      "PassManager", "PassAdaptor", "AnalysisManagerProxy",
+      "DevirtSCCRepeatedPass", "ModuleInlinerWrapperPass"};
   return isSpecialPass(Class, Suffixes);
 }
 
@@ -28,13 +28,15 @@ static SmallVector<const Function *, 1> functionsOf(const Any &Unit) {
   if (const auto *const *L = any_cast<const Loop *>(&Unit))
     return {(*L)->getHeader()->getParent()};
   SmallVector<const Function *, 1> Functions;
-  if (const auto *const *Component = any_cast<const LazyCallGraph::SCC *>(&Unit))
+  if (const auto *const *Component =
+          any_cast<const LazyCallGraph::SCC *>(&Unit))
     for (const LazyCallGraph::Node &Node : **Component)
       Functions.push_back(&Node.getFunction());
   return Functions;
 }
 
-[[noreturn]] static void stopWith(StepLog &Log, StepLog::Phase Why, StringRef Message) {
+[[noreturn]] static void stopWith(StepLog &Log, StepLog::Phase Why,
+                                  StringRef Message) {
   Log.Now = Why;
   Log.Message.assign(Message);
   exitChild(1);
@@ -45,7 +47,8 @@ static void catchErrors(LLVMContext &Context, StepLog &Log) {
   install_fatal_error_handler(
       [](void *Shared, const char *Reason, bool IsBug) {
         stopWith(*static_cast<StepLog *>(Shared),
-                 IsBug ? StepLog::Phase::Aborted : StepLog::Phase::Refused, Reason);
+                 IsBug ? StepLog::Phase::Aborted : StepLog::Phase::Refused,
+                 Reason);
       },
       &Log);
   Context.setDiagnosticHandlerCallBack(
@@ -56,26 +59,31 @@ static void catchErrors(LLVMContext &Context, StepLog &Log) {
         raw_string_ostream OS(Message);
         DiagnosticPrinterRawOStream Printer(OS);
         Info->print(Printer);
-        stopWith(*static_cast<StepLog *>(Shared), StepLog::Phase::Refused, Message);
+        stopWith(*static_cast<StepLog *>(Shared), StepLog::Phase::Refused,
+                 Message);
       },
       &Log);
 }
 
-StepTracker::StepTracker(PassInstrumentationCallbacks &Callbacks, const Module &M,
-                         StepLog &Log, Options Given)
+StepTracker::StepTracker(PassInstrumentationCallbacks &Callbacks,
+                         const Module &M, StepLog &Log, Options Given)
     : M(M), Log(Log), Chosen(std::move(Given)) {
   catchErrors(M.getContext(), Log);
-  Callbacks.registerShouldRunOptionalPassCallback([this](StringRef Class, const Any &) {
-    OptionalSteps += !isContainer(Class);
-    return true;
-  });
-  Callbacks.registerBeforeNonSkippedPassCallback([this](StringRef Class, const Any &Unit) {
-    if (!isContainer(Class))
-      begin(Class, Unit);
-  });
+  Callbacks.registerShouldRunOptionalPassCallback(
+      [this](StringRef Class, const Any &) {
+        OptionalSteps += !isContainer(Class);
+        return true;
+      });
+  Callbacks.registerBeforeNonSkippedPassCallback(
+      [this](StringRef Class, const Any &Unit) {
+        if (!isContainer(Class))
+          begin(Class, Unit);
+      });
   Callbacks.registerAfterPassCallback(
-      [this](StringRef Class, const Any &Unit, const PreservedAnalyses &Preserved) {
-        if (Chosen.VerifyEachChange && !isContainer(Class) && !Preserved.areAllPreserved())
+      [this](StringRef Class, const Any &Unit,
+             const PreservedAnalyses &Preserved) {
+        if (Chosen.VerifyEachChange && !isContainer(Class) &&
+            !Preserved.areAllPreserved())
           end(Unit);
       });
 }

@@ -25,8 +25,12 @@ struct StepLog {
     std::array<char, 4096> Bytes;
     size_t Size;
 
-    void assign(std::string_view From) { Size = From.copy(Bytes.data(), Bytes.size()); }
-    std::string str() const { return {Bytes.data(), std::min(Size, Bytes.size())}; }
+    void assign(std::string_view From) {
+      Size = From.copy(Bytes.data(), Bytes.size());
+    }
+    std::string str() const {
+      return {Bytes.data(), std::min(Size, Bytes.size())};
+    }
   };
 
   enum class Phase : uint8_t {
@@ -61,8 +65,8 @@ public:
     std::function<void(unsigned)> BeforeStep;
   };
 
-  StepTracker(llvm::PassInstrumentationCallbacks &Callbacks, const Module &M, StepLog &Log,
-              Options Chosen);
+  StepTracker(llvm::PassInstrumentationCallbacks &Callbacks, const Module &M,
+              StepLog &Log, Options Chosen);
 
   /// Ends the child if the module, or just \p Only, fails the verifier.
   void verify(const Function *Only = nullptr);

@@ -11,23 +11,27 @@ using exec::Outcome;
 using exec::Scalar;
 
 /// Quotes the first line in which two outputs differ.
-static std::string describeOutputs(StringRef Earlier, StringRef Later, StringRef Stream) {
+static std::string describeOutputs(StringRef Earlier, StringRef Later,
+                                   StringRef Stream) {
   constexpr size_t LeadIn = 40;
   size_t Common = std::ranges::mismatch(Earlier, Later).in1 - Earlier.begin();
   StringRef Shared = Earlier.take_front(Common);
-  size_t Start = std::max(Shared.rfind('\n') + 1, Common - std::min(Common, LeadIn));
+  size_t Start =
+      std::max(Shared.rfind('\n') + 1, Common - std::min(Common, LeadIn));
   auto Line = [&](StringRef Output) {
     StringRef Rest = Output.drop_front(Start);
     return Rest.empty() ? "nothing"
-                        : quote(Rest.substr(0, std::min(Rest.find('\n'), Rest.size()) + 1));
+                        : quote(Rest.substr(
+                              0, std::min(Rest.find('\n'), Rest.size()) + 1));
   };
   return formatv("prints {0} in place of {1} (line {2} of {3})", Line(Later),
                  Line(Earlier), Shared.count('\n') + 1, Stream);
 }
 
 static std::string describeEnd(const Outcome &Run) {
-  return Run.How == Outcome::Ending::Aborted ? "an abort"
-                                             : "exit status " + itostr(Run.Status);
+  return Run.How == Outcome::Ending::Aborted
+             ? "an abort"
+             : "exit status " + itostr(Run.Status);
 }
 
 static std::string describeScalar(const Scalar &Value) {
@@ -42,7 +46,8 @@ static Comparison compareResults(const Outcome &Earlier, const Outcome &Later) {
     if (Before.has(Poison) || Before.width() != After.width())
       continue;
     APInt Fixed = ~Before.undefMask();
-    bool Differs = After.has(Poison) || (Before.Bits ^ After.Bits).intersects(Fixed);
+    bool Differs =
+        After.has(Poison) || (Before.Bits ^ After.Bits).intersects(Fixed);
     if (!Differs && !After.undefMask().intersects(Fixed))
       continue;
     if (Before.has(Undef) || (!Differs && After.has(Approximate)))
@@ -60,7 +65,8 @@ Comparison compareBehaviour(const Outcome &Earlier, const Outcome &Later) {
     return {Differs, "has undefined behaviour"};
   // What was printed stands, even if the run stopped before its end.
   for (auto [Before, After, Stream] :
-       {std::tuple<StringRef, StringRef, StringRef>{Earlier.Stdout, Later.Stdout, "stdout"},
+       {std::tuple<StringRef, StringRef, StringRef>{Earlier.Stdout,
+                                                    Later.Stdout, "stdout"},
         {Earlier.Stderr, Later.Stderr, "stderr"}})
     if (Later.finished() ? Before != After : !Before.starts_with(After))
       return {Differs, describeOutputs(Before, After, Stream)};
@@ -69,8 +75,8 @@ Comparison compareBehaviour(const Outcome &Earlier, const Outcome &Later) {
   if (!Later.finished())
     return {Unknown};
   if (Earlier.How != Later.How || Earlier.Status != Later.Status)
-    return {Differs, formatv("ends with {0} in place of {1}", describeEnd(Later),
-                             describeEnd(Earlier))};
+    return {Differs, formatv("ends with {0} in place of {1}",
+                             describeEnd(Later), describeEnd(Earlier))};
   return compareResults(Earlier, Later);
 }
 

@@ -21,11 +21,13 @@ struct Comparison {
 };
 
 /// \p Earlier must have finished.
-Comparison compareBehaviour(const exec::Outcome &Earlier, const exec::Outcome &Later);
+Comparison compareBehaviour(const exec::Outcome &Earlier,
+                            const exec::Outcome &Later);
 
 /// Whether the earlier program might have done what \p Later did, had an open
 /// choice gone another way. \p Recorded is its run with recording on.
-bool choiceMayExplain(const exec::Outcome &Recorded, const exec::Outcome &Later);
+bool choiceMayExplain(const exec::Outcome &Recorded,
+                      const exec::Outcome &Later);
 
 /// For two runs that went on past undefined behaviour, where neither is right.
 bool behaveAlike(const exec::Outcome &A, const exec::Outcome &B);

@@ -112,7 +112,9 @@ void JsonWriter::report(const Report &Result) {
 
 } // namespace
 
-void writeJson(raw_ostream &OS, const Report &Result) { JsonWriter(OS).report(Result); }
+void writeJson(raw_ostream &OS, const Report &Result) {
+  JsonWriter(OS).report(Result);
+}
 
 void writeJsonError(raw_ostream &OS, const Finding &Problem) {
   JsonWriter(OS).error(Problem);

@@ -21,8 +21,9 @@ void paint(raw_ostream &OS, Colour With, StringRef Text) {
 }
 
 std::string shortened(StringRef Line) {
-  return Line.size() > MaxLineBytes ? Line.take_front(MaxLineBytes).str() + "..."
-                                    : Line.str();
+  return Line.size() > MaxLineBytes
+             ? Line.take_front(MaxLineBytes).str() + "..."
+             : Line.str();
 }
 
 struct Mark {
@@ -58,7 +59,10 @@ FindingWriter::FindingWriter(raw_ostream &OS, const Finding &Problem)
       Marks.push_back({&*Each.Where, Each.Message, false});
   if (Problem.Where)
     Marks.push_back({&*Problem.Where, Problem.Label, true});
-  sort(Marks, [](const Mark &A, const Mark &B) { return std::pair(A.Where->Line, A.IsPrimary) < std::pair(B.Where->Line, B.IsPrimary); });
+  sort(Marks, [](const Mark &A, const Mark &B) {
+    return std::pair(A.Where->Line, A.IsPrimary) <
+           std::pair(B.Where->Line, B.IsPrimary);
+  });
   if (!Marks.empty())
     GutterWidth = utostr(Marks.back().Where->Line).size();
 }
@@ -76,8 +80,8 @@ void FindingWriter::position(const Location &Where) {
   if (!Where.Function.empty())
     Text += ", in @" + Where.Function;
   if (Where.Source)
-    Text += formatv(", from {0}:{1}:{2}", Where.Source->File, Where.Source->Line,
-                    Where.Source->Column);
+    Text += formatv(", from {0}:{1}:{2}", Where.Source->File,
+                    Where.Source->Line, Where.Source->Column);
   gutter("", "-->");
   OS << ' ' << printable(Text) << '\n';
 }
@@ -85,7 +89,8 @@ void FindingWriter::position(const Location &Where) {
 void FindingWriter::underline(const Mark &Each, bool ShowLine) {
   const Location &Where = *Each.Where;
   std::string Line = Where.Text;
-  size_t Start = std::min<size_t>(Where.Column ? Where.Column - 1 : 0, Line.size());
+  size_t Start =
+      std::min<size_t>(Where.Column ? Where.Column - 1 : 0, Line.size());
   if (Start > MaxLineBytes / 2) {
     Line = "..." + Line.substr(Start - (MaxLineBytes / 4));
     Start = 3 + (MaxLineBytes / 4);
@@ -99,12 +104,13 @@ void FindingWriter::underline(const Mark &Each, bool ShowLine) {
     int Width = sys::locale::columnWidth(Text);
     return Width < 0 ? Text.size() : size_t(Width);
   };
-  size_t Length = std::max<size_t>(Columns(StringRef(Line).substr(Start, Where.Length)), 1);
+  size_t Length =
+      std::max<size_t>(Columns(StringRef(Line).substr(Start, Where.Length)), 1);
   gutter("", " |");
   OS.indent(1 + Columns(StringRef(Line).take_front(Start)));
   paint(OS, Each.IsPrimary ? Accent : Colour::BLUE,
-        std::string(Length, Each.IsPrimary ? '^' : '-') + (Each.Label.empty() ? "" : " ") +
-            Each.Label.str());
+        std::string(Length, Each.IsPrimary ? '^' : '-') +
+            (Each.Label.empty() ? "" : " ") + Each.Label.str());
   OS << '\n';
 }
 
@@ -117,7 +123,8 @@ void FindingWriter::snippet() {
       paint(OS, Colour::BLUE, "...");
       OS << '\n';
     }
-    underline(Each, !Last || Last->Line != Each.Where->Line || Last->Text != Each.Where->Text);
+    underline(Each, !Last || Last->Line != Each.Where->Line ||
+                        Last->Text != Each.Where->Text);
     Last = Each.Where;
   }
 }
@@ -130,7 +137,8 @@ void FindingWriter::footnote(StringRef Kind, StringRef Text) {
 
 void FindingWriter::write() {
   paint(OS, Accent,
-        formatv("{0}[{1}]", Problem.Level == Severity::Error ? "error" : "warning",
+        formatv("{0}[{1}]",
+                Problem.Level == Severity::Error ? "error" : "warning",
                 nameOf(Problem.Kind))
             .str());
   paint(OS, Colour::SAVEDCOLOR, ": " + Problem.Message);
@@ -166,7 +174,8 @@ void writeDiff(raw_ostream &OS, const Report &Result) {
 void writeReproducer(raw_ostream &OS, const Reproducer &Reproduce) {
   OS << '\n';
   if (!Reproduce.SavedFile.empty())
-    OS << "the IR just before that pass is in " << printable(Reproduce.SavedFile) << '\n';
+    OS << "the IR just before that pass is in "
+       << printable(Reproduce.SavedFile) << '\n';
   OS << printable(Reproduce.Remark);
   if (!Reproduce.Command.empty())
     OS << ":\n  " << printable(shellCommand(Reproduce.Command));
@@ -175,7 +184,9 @@ void writeReproducer(raw_ostream &OS, const Reproducer &Reproduce) {
 
 } // namespace
 
-void writeText(raw_ostream &OS, const Finding &Problem) { FindingWriter(OS, Problem).write(); }
+void writeText(raw_ostream &OS, const Finding &Problem) {
+  FindingWriter(OS, Problem).write();
+}
 
 void writeText(raw_ostream &OS, const Report &Result) {
   for (const Finding &Problem : Result.Findings) {
@@ -192,7 +203,8 @@ void writeText(raw_ostream &OS, const Report &Result) {
                                                  : Colour::RED,
         Heading);
   for (auto [Index, Sentence] : enumerate(Result.Summary))
-    OS.indent(Index == 0 ? 1 : Heading.size() + 1) << printable(Sentence) << '\n';
+    OS.indent(Index == 0 ? 1 : Heading.size() + 1)
+        << printable(Sentence) << '\n';
   if (Result.Reproduce)
     writeReproducer(OS, *Result.Reproduce);
 }

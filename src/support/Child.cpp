@@ -75,7 +75,8 @@ void recordCrashesIn(Backtrace &Trace) {
   CrashBacktrace = &Trace;
   // The handler needs a stack of its own after a stack overflow.
   static std::array<char, 65536> Stack;
-  stack_t Alternate{.ss_sp = Stack.data(), .ss_flags = 0, .ss_size = Stack.size()};
+  stack_t Alternate{
+      .ss_sp = Stack.data(), .ss_flags = 0, .ss_size = Stack.size()};
   sigaltstack(&Alternate, nullptr);
 
   struct sigaction Action{};

@@ -44,8 +44,8 @@ struct PlantedWrongFold : Planted<PlantedWrongFold> {
   static bool spoil(Instruction &I) {
     if (!isXor(I))
       return false;
-    I.replaceAllUsesWith(
-        BinaryOperator::CreateOr(I.getOperand(0), I.getOperand(1), "", I.getIterator()));
+    I.replaceAllUsesWith(BinaryOperator::CreateOr(
+        I.getOperand(0), I.getOperand(1), "", I.getIterator()));
     I.eraseFromParent();
     return true;
   }
@@ -148,22 +148,30 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
       Passes.addPass(std::move(Pass));
     return Name == Own;
   };
-  return Add("wrong-flag", PlantedWrongFlag()) || Add("wrong-fold", PlantedWrongFold()) ||
-         Add("required-fold", Indispensable()) || Add("stale-fold", PlantedStaleFold()) ||
+  return Add("wrong-flag", PlantedWrongFlag()) ||
+         Add("wrong-fold", PlantedWrongFold()) ||
+         Add("required-fold", Indispensable()) ||
+         Add("stale-fold", PlantedStaleFold()) ||
          Add("dropped-store", PlantedDroppedStore()) ||
-         Add("stuck-counter", PlantedStuckCounter()) || Add("crash", PlantedCrash()) ||
-         Add("fatal-error", PlantedFatalError()) || Add("endless-loop", PlantedEndlessLoop()) ||
-         Add("memory-hog", PlantedMemoryHog()) || Add("broken-ssa", PlantedBrokenSsa()) ||
+         Add("stuck-counter", PlantedStuckCounter()) ||
+         Add("crash", PlantedCrash()) ||
+         Add("fatal-error", PlantedFatalError()) ||
+         Add("endless-loop", PlantedEndlessLoop()) ||
+         Add("memory-hog", PlantedMemoryHog()) ||
+         Add("broken-ssa", PlantedBrokenSsa()) ||
          Add("secret-ssa", PlantedSecretSsa());
 }
 
 void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(
-      [](StringRef Name, FunctionPassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+      [](StringRef Name, FunctionPassManager &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
         return Name.consume_front("planted-") && addPlanted(Name, Passes);
       });
   Builder.registerScalarOptimizerLateEPCallback(
-      [](FunctionPassManager &Passes, OptimizationLevel) { addPlanted(Plant, Passes); });
+      [](FunctionPassManager &Passes, OptimizationLevel) {
+        addPlanted(Plant, Passes);
+      });
 }
 
 } // namespace

@@ -23,6 +23,11 @@ struct Large {
   long Items[5];
 };
 
+struct Aligned {
+  _Alignas(16) long First;
+  long Second;
+};
+
 static volatile int Five = 5;
 
 static double total(const char *Kinds, ...) {
@@ -37,6 +42,8 @@ static double total(const char *Kinds, ...) {
       Sum += va_arg(List, double);
     else if (*Kinds == 'e')
       Sum += va_arg(List, long double);
+    else if (*Kinds == 'a')
+      Sum += va_arg(List, struct Aligned).Second;
     else if (*Kinds == 's')
       Sum += va_arg(List, struct Small).Weight;
     else
@@ -73,7 +80,8 @@ static void strings(void) {
          strstr(Copy, "wo"), strcspn(Copy, "w"), atoi(" -12x"));
   char *End;
   long Number = strtol(Five == 5 ? " 0x1fg" : "", &End, 0);
-  printf("%ld %s %ld %lu\n", Number, End, strtol(Copy, NULL, 6 * Five), strtoul("-99999999999999999999", NULL, 2 * Five));
+  printf("%ld %s %ld %lu\n", Number, End, strtol(Copy, NULL, 6 * Five),
+         strtoul("-99999999999999999999", NULL, 2 * Five));
   Copy = realloc(Copy, 100);
   memmove(Copy + 1, Copy, Five);
   strncpy(Text, Copy, sizeof Text);
@@ -135,6 +143,9 @@ int main(void) {
   for (int I = 0; I < Five - 1; ++I)
     Parts[I]();
   struct Small Small = {'s', 0.25};
+  struct Aligned Aligned = {6, 7};
   struct Large Large = {{1, 2, 3, 4, 5}};
-  printf("%g %s\n", total("idesl", 1, 2.5, 4.0L, Small, Large), name(Five));
+  printf("%g %s\n",
+         total("iadeslaii", 1, Aligned, 2.5, 4.0L, Small, Large, Aligned, 8, 9),
+         name(Five));
 }

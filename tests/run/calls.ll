@@ -96,18 +96,35 @@ define void @bad.assumption() {
 define i32 @second(i32 %first, ...) {
   %list = alloca { i32, i32, ptr, ptr }
   call void @llvm.va_start(ptr %list)
-  %x = va_arg ptr %list, i32 ; <~ missing_argument: out-of-bounds the variable arguments of @second
+  %x = va_arg ptr %list, i32 ; <~ missing_argument: uninitialized-load the variable arguments of @second
   call void @llvm.va_end(ptr %list)
   ret i32 %x
 }
 
+define i32 @forward(i32 %first, ...) {
+  %x = musttail call i32 (i32, ...) @second(i32 %first, ...)
+  ret i32 %x
+}
+
+define void @bad.byval_size() {
+  call void @by_value(ptr byval(i32) @word) ; <~ byval_size: call-type-mismatch one `byval` size
+  ret void
+}
+
+define void @bad.byval_alignment() {
+  %p = alloca [8 x i8], align 1
+  call void @by_value(ptr byval(i64) align 8 %p) ; <~ byval_alignment: broken-attribute `align`
+  ret void
+}
+
 define void @good.variable_argument() {
+  call noundef range(i32 7, 8) i32 (i32, ...) @forward(i32 1, i32 7)
   call noundef range(i32 7, 8) i32 (i32, ...) @second(i32 1, i32 7)
   ret void
 }
 
 define void @bad.missing_argument() {
-  call i32 (i32, ...) @second(i32 1)
+  call noundef i32 (i32, ...) @second(i32 1)
   ret void
 }
 

@@ -63,3 +63,30 @@ define void @bad.too_few() {
   call i32 (ptr, ...) @printf(ptr @long) ; <~ too_few: format-mismatch has no argument
   ret void
 }
+
+@string = constant [3 x i8] c"%s\00"
+declare i32 @sprintf(ptr, ptr, ...)
+declare i32 @fputc(i32, ptr)
+declare ptr @calloc(i64, i64)
+declare i32 @memcmp(ptr, ptr, i64)
+
+define void @bad.into_itself() {
+  store i8 65, ptr @buffer
+  call i32 (ptr, ptr, ...) @sprintf(ptr @buffer, ptr @string, ptr @buffer) ; <~ into_itself: overlapping-copy
+  ret void
+}
+
+define void @bad.high_bits() {
+  %slot = alloca i32
+  store i8 65, ptr %slot
+  %x = load i32, ptr %slot ; <~ high_bits: uninitialized-load
+  %file = load ptr, ptr @stdout
+  call i32 @fputc(i32 %x, ptr %file)
+  ret void
+}
+
+define void @unknown.endless_comparison() {
+  %p = call ptr @calloc(i64 68719476736, i64 1)
+  call i32 @memcmp(ptr %p, ptr %p, i64 68719476736) ; <~ endless_comparison: step-limit
+  ret void
+}

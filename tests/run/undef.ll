@@ -160,3 +160,28 @@ define void @good.frozen() {
   call void @branch(i1 %x)
   ret void
 }
+
+define void @good.no_case_can_match() {
+  %slot = alloca i32
+  store i16 1, ptr %slot
+  %x = load i32, ptr %slot
+  switch i32 %x, label %done [ i32 2, label %done ]
+done:
+  ret void
+}
+
+define void @bad.a_case_can_match() {
+  %slot = alloca i32
+  store i16 1, ptr %slot
+  %x = load i32, ptr %slot ; <~ a_case_can_match: uninitialized-load part of %slot
+  switch i32 %x, label %done [ i32 65537, label %done ]
+done:
+  ret void
+}
+
+define void @unknown.divisor_never_zero() {
+  %low = and i32 undef, 3 ; <~ divisor_never_zero: possibly-undef
+  %positive = add i32 %low, 1
+  %q = udiv i32 8, %positive
+  ret void
+}

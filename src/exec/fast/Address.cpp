@@ -25,7 +25,8 @@ bool moveBy(const Op &O, Frame &F, Machine &M, uint64_t Offset) {
     return put(F, O.Result, truncate(Address, O.Aux), Tag);
   const Object &Within = M.Objects.entry(Tag);
   return Base.Bits - Within.Base <= Within.size() &&
-         Address - Within.Base <= Within.size() && put(F, O.Result, Address, Tag);
+         Address - Within.Base <= Within.size() &&
+         put(F, O.Result, Address, Tag);
 }
 
 template <bool Checked> bool addConstant(const Op &O, Frame &F, Machine &M) {
@@ -36,7 +37,8 @@ template <bool Checked> bool addConstant(const Op &O, Frame &F, Machine &M) {
 template <bool Checked, bool MayGoBack>
 bool addIndex(const Op &O, Frame &F, Machine &M) {
   int64_t Index = signExtend(F[O.B].Bits, O.Shift);
-  bool IsSmall = MayGoBack ? isInt<SmallBits + 1>(Index) : isUInt<SmallBits>(Index);
+  bool IsSmall =
+      MayGoBack ? isInt<SmallBits + 1>(Index) : isUInt<SmallBits>(Index);
   return !F[O.B].Tag && (!Checked || IsSmall) &&
          moveBy<Checked>(O, F, M, (Index * O.Imm2) + O.Imm);
 }
@@ -63,12 +65,15 @@ std::optional<Offsets> collectOffsets(const GetElementPtrInst &GEP,
                                       const DataLayout &Layout) {
   Offsets All;
   unsigned Operand = 1;
-  for (auto Step = gep_type_begin(GEP); Step != gep_type_end(GEP); ++Step, ++Operand) {
+  for (auto Step = gep_type_begin(GEP); Step != gep_type_end(GEP);
+       ++Step, ++Operand) {
     const auto *Fixed = dyn_cast<ConstantInt>(Step.getOperand());
     StructType *Struct = Step.getStructTypeOrNull();
-    uint64_t Stride = Struct ? 1 : uint64_t(Step.getSequentialElementStride(Layout));
+    uint64_t Stride =
+        Struct ? 1 : uint64_t(Step.getSequentialElementStride(Layout));
     if (!isUInt<SmallBits>(Stride) ||
-        Step.getOperand()->getType()->getIntegerBitWidth() > Layout.getPointerSizeInBits())
+        Step.getOperand()->getType()->getIntegerBitWidth() >
+            Layout.getPointerSizeInBits())
       return std::nullopt;
     if (!Fixed) {
       All.Variable.emplace_back(Operand, Stride);
@@ -94,7 +99,8 @@ bool selectGEP(Emitter &E, const GetElementPtrInst &GEP) {
   if (!All)
     return false;
   bool Checked = GEP.getNoWrapFlags() != GEPNoWrapFlags::none();
-  bool MayGoBack = All->Terms + All->Variable.size() == 1 && !GEP.hasNoUnsignedWrap();
+  bool MayGoBack =
+      All->Terms + All->Variable.size() == 1 && !GEP.hasNoUnsignedWrap();
   if (Checked && All->AnyNegative && !MayGoBack)
     return false;
 
@@ -103,7 +109,8 @@ bool selectGEP(Emitter &E, const GetElementPtrInst &GEP) {
           .Aux = shiftFor(E.M.pointerWidth()),
           .Imm = uint64_t(All->Constant)};
   if (All->Variable.empty()) {
-    Step.Run = Checked ? handler<addConstant<true>> : handler<addConstant<false>>;
+    Step.Run =
+        Checked ? handler<addConstant<true>> : handler<addConstant<false>>;
     E.add(Step);
     return true;
   }
@@ -111,9 +118,11 @@ bool selectGEP(Emitter &E, const GetElementPtrInst &GEP) {
              : MayGoBack ? handler<addIndex<true, true>>
                          : handler<addIndex<true, false>>;
   for (auto [Operand, Stride] : All->Variable) {
-    Step.Result = Operand == All->Variable.back().first ? E.result() : E.scratch();
+    Step.Result =
+        Operand == All->Variable.back().first ? E.result() : E.scratch();
     Step.B = E.operand(Operand);
-    Step.Shift = shiftFor(GEP.getOperand(Operand)->getType()->getIntegerBitWidth());
+    Step.Shift =
+        shiftFor(GEP.getOperand(Operand)->getType()->getIntegerBitWidth());
     Step.Imm2 = Stride;
     E.add(Step);
     Step.A = E.scratch();
@@ -131,7 +140,8 @@ bool selectAddress(Emitter &E, const Instruction &I) {
     return false;
   return addForEachLane(
       E, I,
-      {.Run = isa<IntToPtrInst>(I) ? handler<integerToPointer> : handler<pointerToInteger>,
+      {.Run = isa<IntToPtrInst>(I) ? handler<integerToPointer>
+                                   : handler<pointerToInteger>,
        .Shift = shiftFor(E.M.Types.of(I.getType()).Leaves.front().Width)},
       1);
 }

@@ -15,14 +15,16 @@ template <typename Relation, bool Signed, bool OfPointers>
 bool compare(const Op &O, Frame &F, Machine &M) {
   const Slot &A = F[O.A], &B = F[O.B];
   // Only the plain path knows whether two objects compare in an open way.
-  if (OfPointers ? (A.marks() | B.marks()) || (M.Recording && (!A.Tag || A.Tag != B.Tag) &&
-                                               A.Bits && B.Bits)
-                 : (A.Tag | B.Tag) != 0)
+  if (OfPointers
+          ? (A.marks() | B.marks()) ||
+                (M.Recording && (!A.Tag || A.Tag != B.Tag) && A.Bits && B.Bits)
+          : (A.Tag | B.Tag) != 0)
     return false;
   if (O.Aux && int64_t((A.Bits ^ B.Bits) << O.Shift) < 0)
     return false;
   return put(F, O.Result,
-             Signed ? Relation()(int64_t(A.Bits << O.Shift), int64_t(B.Bits << O.Shift))
+             Signed ? Relation()(int64_t(A.Bits << O.Shift),
+                                 int64_t(B.Bits << O.Shift))
                     : Relation()(A.Bits, B.Bits));
 }
 
@@ -56,7 +58,8 @@ void switchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   // Most switches have consecutive cases, and need no search.
   size_t Index = Key.Bits - Cases.front().first;
   if (Index >= Cases.size() || Cases[Index].first != Key.Bits)
-    Index = std::ranges::lower_bound(Cases, Key.Bits, {}, &CaseTable::value_type::first) -
+    Index = std::ranges::lower_bound(Cases, Key.Bits, {},
+                                     &CaseTable::value_type::first) -
             Cases.begin();
   bool Found = Index != Cases.size() && Cases[Index].first == Key.Bits;
   const Op &Jump = PC[1 + (Found ? Cases[Index].second : 0)];
@@ -68,8 +71,9 @@ struct Comparison {
 };
 
 template <typename Relation, bool Signed, bool OfPointers>
-constexpr Comparison Both = {handler<compare<Relation, Signed, OfPointers>>,
-                             compareAndBranch<compare<Relation, Signed, OfPointers>>};
+constexpr Comparison Both = {
+    handler<compare<Relation, Signed, OfPointers>>,
+    compareAndBranch<compare<Relation, Signed, OfPointers>>};
 
 /// In the order of LLVM's predicates.
 template <bool OfPointers>
@@ -96,14 +100,15 @@ Comparison choose(const ICmpInst &Compare) {
 
 void fuseWithBranch(Op &Compare, const Op &Branch) {
   const auto *Source = dyn_cast<ICmpInst>(Compare.Source);
-  if (Source && Source == Branch.Source->getOperand(0) && Branch.Run == branchOn &&
-      Compare.Run == choose(*Source).Alone)
+  if (Source && Source == Branch.Source->getOperand(0) &&
+      Branch.Run == branchOn && Compare.Run == choose(*Source).Alone)
     Compare.Run = choose(*Source).Fused;
 }
 
 bool selectBranch(Emitter &E, const Instruction &I) {
   if (const auto *Compare = dyn_cast<ICmpInst>(&I)) {
-    unsigned Width = E.M.Types.of(I.getOperand(0)->getType()).Leaves.front().Width;
+    unsigned Width =
+        E.M.Types.of(I.getOperand(0)->getType()).Leaves.front().Width;
     return addForEachLane(E, I,
                           {.Run = choose(*Compare).Alone,
                            .Shift = shiftFor(Width),
@@ -119,7 +124,8 @@ bool selectBranch(Emitter &E, const Instruction &I) {
     return false;
   CaseTable &Cases = E.Target.Switches.emplace_back();
   for (const auto &Case : Switch->cases())
-    Cases.emplace_back(Case.getCaseValue()->getZExtValue(), Case.getSuccessorIndex());
+    Cases.emplace_back(Case.getCaseValue()->getZExtValue(),
+                       Case.getSuccessorIndex());
   sort(Cases);
   E.add({.Run = switchOn, .A = E.operand(0), .Data = &Cases});
   return true;

@@ -10,7 +10,8 @@ namespace {
 
 bool keeps(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
   return all_of(Guards, [&](const Guard &Each) {
-    return Each.Kept->surelyHold(F[Each.Where].Bits, F[Each.Where].Tag, M.Objects);
+    return Each.Kept->surelyHold(F[Each.Where].Bits, F[Each.Where].Tag,
+                                 M.Objects);
   });
 }
 
@@ -49,8 +50,8 @@ void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
     put(*New, Parameter, (*F)[Argument].Bits, (*F)[Argument].Tag);
     Parameter = advance(Parameter, 1);
   }
-  if (Marks || !keeps(Site.Guards, *New, M) || !keeps(Callee->ParameterGuards, *New, M))
-      [[unlikely]]
+  if (Marks || !keeps(Site.Guards, *New, M) ||
+      !keeps(Callee->ParameterGuards, *New, M)) [[unlikely]]
     IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
 
   Callee->SpareFrames = std::exchange(New->Caller, F);
@@ -94,8 +95,8 @@ const Promises *toCheck(Machine &M, const Promises &Kept, Type *Ty) {
 
 /// Adds the guards for parameters of these types, as they lie in a new frame.
 /// Returns false if one is passed in a way that needs the plain path.
-bool addGuards(Machine &M, AttributeList Attributes, ArrayRef<Type *> Parameters,
-               SmallVectorImpl<Guard> &Guards) {
+bool addGuards(Machine &M, AttributeList Attributes,
+               ArrayRef<Type *> Parameters, SmallVectorImpl<Guard> &Guards) {
   Register Where = FirstRegister;
   for (auto [Index, Ty] : enumerate(Parameters)) {
     AttributeSet Own = Attributes.getParamAttrs(Index);
@@ -115,7 +116,8 @@ bool selectReturn(Emitter &E, const ReturnInst &Return) {
   E.add({.Run = returnToCaller,
          .A = Slots ? E.operand(0) : E.scratch(),
          .Aux = uint8_t(Slots),
-         .Data = toCheck(E.M, E.M.Promised.of(F.getAttributes().getRetAttrs()), Ty)});
+         .Data = toCheck(E.M, E.M.Promised.of(F.getAttributes().getRetAttrs()),
+                         Ty)});
   return !F.doesNotReturn();
 }
 
@@ -124,8 +126,9 @@ bool selectReturn(Emitter &E, const ReturnInst &Return) {
 void prepareEntry(Machine &M, Routine &Callee) {
   const Function &F = *Callee.Source;
   Callee.HasPlainEntry =
-      !F.isVarArg() && addGuards(M, F.getAttributes(), F.getFunctionType()->params(),
-                                 Callee.ParameterGuards);
+      !F.isVarArg() &&
+      addGuards(M, F.getAttributes(), F.getFunctionType()->params(),
+                Callee.ParameterGuards);
 }
 
 bool selectCall(Emitter &E, const Instruction &I) {
@@ -141,10 +144,13 @@ bool selectCall(Emitter &E, const Instruction &I) {
 
   CallSite &Site = E.Target.Calls.emplace_back();
   for (unsigned Index : seq(Call.arg_size()))
-    for (unsigned Slot : seq(E.M.Types.of(Call.getArgOperand(Index)->getType()).Slots))
+    for (unsigned Slot :
+         seq(E.M.Types.of(Call.getArgOperand(Index)->getType()).Slots))
       Site.Arguments.push_back(E.operand(Index, Slot));
-  Site.OfResult = toCheck(E.M, E.M.Promised.of(Call.getRetAttributes()), Call.getType());
-  if (Call.doesNotReturn() || E.M.Promised.ofMetadata(Call).constrainPlainValues() ||
+  Site.OfResult =
+      toCheck(E.M, E.M.Promised.of(Call.getRetAttributes()), Call.getType());
+  if (Call.doesNotReturn() ||
+      E.M.Promised.ofMetadata(Call).constrainPlainValues() ||
       (isa<FPMathOperator>(Call) && Call.getFastMathFlags().any()))
     Site.OfResult = &Promises::unchecked();
   if (Callee)

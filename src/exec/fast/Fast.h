@@ -87,10 +87,12 @@ Selector selectInteger, selectFloat, selectAddress, selectMemory, selectMove,
 
 /// Adds one op for each lane, on the first \p Arity operands. A third goes to
 /// Imm. Returns false if there is no handler.
-bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern, unsigned Arity);
+bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern,
+                    unsigned Arity);
 
 /// Calls \p Select, and has the promises about the result of \p I checked.
-bool withResultGuard(Emitter &E, const Instruction &I, function_ref<bool()> Select);
+bool withResultGuard(Emitter &E, const Instruction &I,
+                     function_ref<bool()> Select);
 
 /// Lets a comparison take the branch on it that follows, where it can.
 void fuseWithBranch(Op &Compare, const Op &Branch);

@@ -23,8 +23,9 @@ template <typename T> bool putNumber(Frame &F, Register Where, T Number) {
   return !std::isnan(Number) && put(F, Where, std::bit_cast<BitsOf<T>>(Number));
 }
 
-/// Aux is set where the result may be poison or open: there are fast-math flags,
-/// or denormals are flushed. Finite numbers are then fine unless recording.
+/// Aux is set where the result may be poison or open: there are fast-math
+/// flags, or denormals are flushed. Finite numbers are then fine unless
+/// recording.
 bool isAllowed(const Op &O, const Machine &M, auto... Numbers) {
   return !O.Aux || (!M.Recording && (std::isfinite(Numbers) && ...));
 }
@@ -61,7 +62,8 @@ template <typename T> bool compare(const Op &O, Frame &F, Machine &M) {
 template <typename T, bool Signed>
 bool fromInteger(const Op &O, Frame &F, Machine &) {
   int64_t Whole = signExtend(F[O.A].Bits, O.Shift);
-  return !F[O.A].Tag && (Signed || Whole >= 0) && putNumber(F, O.Result, T(Whole));
+  return !F[O.A].Tag && (Signed || Whole >= 0) &&
+         putNumber(F, O.Result, T(Whole));
 }
 
 template <typename T, bool Signed>
@@ -79,7 +81,8 @@ bool toInteger(const Op &O, Frame &F, Machine &M) {
 template <typename T, auto Operation>
 constexpr Handler Unary = handler<arithmetic<T, decltype(Operation)>>;
 
-template <typename T> std::pair<Handler, unsigned> choose(const Instruction &I) {
+template <typename T>
+std::pair<Handler, unsigned> choose(const Instruction &I) {
   switch (I.getOpcode()) {
   case Instruction::FAdd:
     return {handler<arithmetic<T, std::plus<>>>, 2};
@@ -140,7 +143,8 @@ bool selectFloat(Emitter &E, const Instruction &I) {
   if (!Float->isFloatTy() && !Float->isDoubleTy())
     return false;
 
-  auto [Chosen, Arity] = Float->isFloatTy() ? choose<float>(I) : choose<double>(I);
+  auto [Chosen, Arity] =
+      Float->isFloatTy() ? choose<float>(I) : choose<double>(I);
   Op Pattern{.Run = Chosen, .Shift = shiftFor(Other->getScalarSizeInBits())};
   Pattern.Aux = (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) ||
                 I.getFunction()->getDenormalMode(Float->getFltSemantics()) !=

@@ -1,7 +1,7 @@
 // Integer arithmetic of up to 64 bits.
 //
-// A value shifted to the top of a 64-bit word overflows exactly when it would at
-// its own width, so one handler serves every width.
+// A value shifted to the top of a 64-bit word overflows exactly when it would
+// at its own width, so one handler serves every width.
 
 #include "exec/fast/Fast.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -42,7 +42,8 @@ bool wrapping(uint64_t A, uint64_t B, const Op &O, uint64_t &Result) {
   int64_t Signed = 0;
   bool WrapsUnsigned = wraps<Opcode>(Top, IsMul ? B : B << O.Shift, Unsigned);
   bool WrapsSigned = wraps<Opcode>(
-      int64_t(Top), IsMul ? signExtend(B, O.Shift) : int64_t(B << O.Shift), Signed);
+      int64_t(Top), IsMul ? signExtend(B, O.Shift) : int64_t(B << O.Shift),
+      Signed);
   Result = (NSW ? uint64_t(Signed) : Unsigned) >> O.Shift;
   return !(NSW && WrapsSigned) && !(NUW && WrapsUnsigned);
 }
@@ -69,7 +70,8 @@ uint8_t flagsOf(const Instruction &I) {
 template <bool Signed, bool Remainder>
 bool divide(uint64_t A, uint64_t B, const Op &O, uint64_t &Result) {
   using T = std::conditional_t<Signed, int64_t, uint64_t>;
-  T X = Signed ? signExtend(A, O.Shift) : A, Y = Signed ? signExtend(B, O.Shift) : B;
+  T X = Signed ? signExtend(A, O.Shift) : A,
+    Y = Signed ? signExtend(B, O.Shift) : B;
   if (Y == 0 || (Signed && Y == T(-1)))
     return false;
   Result = truncate(Remainder ? X % Y : X / Y, O.Shift);
@@ -154,12 +156,14 @@ template <bool Leftward> bool funnelShift(const Op &O, Frame &F, Machine &) {
   if (By == 0)
     return put(F, O.Result, Leftward ? High.Bits : Low.Bits);
   unsigned Left = Leftward ? By : Width - By;
-  return put(F, O.Result,
-             truncate((High.Bits << Left) | (Low.Bits >> (Width - Left)), O.Shift));
+  return put(
+      F, O.Result,
+      truncate((High.Bits << Left) | (Low.Bits >> (Width - Left)), O.Shift));
 }
 
 /// Where it does not overflow, a *.with.overflow is its flagged instruction.
-template <Arithmetic *Compute> bool withNoOverflow(const Op &O, Frame &F, Machine &M) {
+template <Arithmetic *Compute>
+bool withNoOverflow(const Op &O, Frame &F, Machine &M) {
   return binary<Compute>(O, F, M) && put(F, advance(O.Result, 1), 0);
 }
 
@@ -245,7 +249,8 @@ Choice choose(const Instruction &I) {
 } // namespace
 
 bool selectInteger(Emitter &E, const Instruction &I) {
-  if (I.getNumOperands() == 0 || !I.getOperand(0)->getType()->isIntOrIntVectorTy())
+  if (I.getNumOperands() == 0 ||
+      !I.getOperand(0)->getType()->isIntOrIntVectorTy())
     return false;
   Type *OperandTy = I.getOperand(0)->getType();
   uint8_t Shift = shiftFor(OperandTy->getScalarSizeInBits());
@@ -253,10 +258,12 @@ bool selectInteger(Emitter &E, const Instruction &I) {
     if (OperandTy->isVectorTy())
       return false;
     unsigned Opcode = Checked->getBinaryOp();
-    auto Select = Opcode == Instruction::Add   ? selectChecked<Instruction::Add>
-                  : Opcode == Instruction::Sub ? selectChecked<Instruction::Sub>
-                                               : selectChecked<Instruction::Mul>;
-    E.add({Select(Checked->isSigned()), E.result(), E.operand(0), E.operand(1), Shift});
+    auto Select = Opcode == Instruction::Add ? selectChecked<Instruction::Add>
+                  : Opcode == Instruction::Sub
+                      ? selectChecked<Instruction::Sub>
+                      : selectChecked<Instruction::Mul>;
+    E.add({Select(Checked->isSigned()), E.result(), E.operand(0), E.operand(1),
+           Shift});
     return true;
   }
   auto [Chosen, Arity] = choose(I);

@@ -19,7 +19,8 @@ template <typename T> void writeAs(uint8_t *To, T Value) {
   std::memcpy(To, &Value, sizeof(T));
 }
 
-template <typename T> constexpr T AllPointerMarks = T(~T(0)) / 0xFF * mark::Pointer;
+template <typename T>
+constexpr T AllPointerMarks = T(~T(0)) / 0xFF * mark::Pointer;
 
 struct Span {
   Contents *Bytes = nullptr;
@@ -31,9 +32,9 @@ struct Span {
 
 /// The \p Size bytes at \p Extra from \p Pointer, if \p Key allows the access.
 template <uint64_t Object::*Key>
-LLVM_ATTRIBUTE_ALWAYS_INLINE Span
-findSpan(Machine &M, const Slot &Pointer, uint64_t Extra, uint64_t Size,
-         uint64_t AlignmentMask) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(Machine &M, const Slot &Pointer,
+                                           uint64_t Extra, uint64_t Size,
+                                           uint64_t AlignmentMask) {
   Object *Within = &M.Objects.entry(Pointer.Tag);
   if (Within->*Key != Pointer.Tag) [[unlikely]] {
     // A pointer from an integer most often goes where the last one went.
@@ -41,7 +42,8 @@ findSpan(Machine &M, const Slot &Pointer, uint64_t Extra, uint64_t Size,
     if (Pointer.Tag || Within->*Key == Object::Locked)
       return {};
   }
-  if (!Within->holds(Pointer.Bits + Extra, Size) || (Pointer.Bits & AlignmentMask))
+  if (!Within->holds(Pointer.Bits + Extra, Size) ||
+      (Pointer.Bits & AlignmentMask))
     return {};
   return {&Within->Bytes, Pointer.Bits + Extra - Within->Base};
 }
@@ -64,7 +66,8 @@ template <typename T> bool loadPointer(const Op &O, Frame &F, Machine &M) {
     return false;
   T Marks = readAs<T>(From.marks()), Bits = readAs<T>(From.bits());
   if (Marks == AllPointerMarks<T> && From.Offset % sizeof(T) == 0)
-    return put(F, O.Result, Bits, From.Bytes->pointers()[From.Offset / sizeof(T)]);
+    return put(F, O.Result, Bits,
+               From.Bytes->pointers()[From.Offset / sizeof(T)]);
   return !Marks && put(F, O.Result, Bits);
 }
 
@@ -83,7 +86,7 @@ bool storeNumber(const Op &O, Frame &F, Machine &M) {
 template <typename T> bool storePointer(const Op &O, Frame &F, Machine &M) {
   const Slot &Value = F[O.B];
   if (!Value.Tag)
-    return storeNumber<T>(O, F, M);
+    return !(Value.Bits && M.Recording) && storeNumber<T>(O, F, M);
   Span To = findSpan<&Object::WriteKey>(M, F[O.A], O.Imm, sizeof(T), O.Imm2);
   if (!To.Bytes || Value.marks() || To.Offset % sizeof(T) != 0)
     return false;
@@ -125,7 +128,8 @@ bool selectAccess(Emitter &E, const Instruction &I) {
   bool IsLoad = isa<LoadInst>(I);
   Type *Ty = getLoadStoreType(&I);
   const Shape &Form = E.M.Types.of(Ty);
-  if (E.M.Layout.isLittleEndian() != sys::IsLittleEndianHost || Form.Leaves.empty())
+  if (E.M.Layout.isLittleEndian() != sys::IsLittleEndianHost ||
+      Form.Leaves.empty())
     return false;
   // Padding and lanes that share bytes take the plain path.
   uint64_t End = 0;
@@ -154,7 +158,8 @@ template <bool StartsDead> bool allocate(const Op &O, Frame &F, Machine &M) {
     return false;
   if (!StartsDead)
     Made->Bytes.forget();
-  Made->setLife(StartsDead ? Object::Life::OutsideLifetime : Object::Life::Live);
+  Made->setLife(StartsDead ? Object::Life::OutsideLifetime
+                           : Object::Life::Live);
   return put(F, O.Result, Made->Base, Made->Id);
 }
 
@@ -162,7 +167,8 @@ bool selectAlloca(Emitter &E, const AllocaInst &Alloca) {
   std::optional<TypeSize> Size = Alloca.getAllocationSize(E.M.Layout);
   if (!Size || Size->isScalable() || *Size > MaxFreeBytes)
     return false;
-  E.add({.Run = startsDead(Alloca) ? handler<allocate<true>> : handler<allocate<false>>,
+  E.add({.Run = startsDead(Alloca) ? handler<allocate<true>>
+                                   : handler<allocate<false>>,
          .Result = E.result(),
          .Imm = *Size,
          .Imm2 = E.M.Objects.poolFor(Alloca)});

@@ -57,7 +57,8 @@ findSource(Machine &M, const Instruction &I, unsigned Lane) {
   } else if (const auto *Insert = dyn_cast<InsertValueInst>(&I)) {
     First = M.Types.firstLeaf(Whole, Insert->getIndices());
   } else {
-    const auto *Index = dyn_cast<ConstantInt>(I.getOperand(I.getNumOperands() - 1));
+    const auto *Index =
+        dyn_cast<ConstantInt>(I.getOperand(I.getNumOperands() - 1));
     if (!Index || Index->uge(Count))
       return std::nullopt;
     First = Index->getZExtValue();
@@ -90,7 +91,8 @@ bool selectHint(Emitter &E, const IntrinsicInst &Call) {
 
 } // namespace
 
-bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern, unsigned Arity) {
+bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern,
+                    unsigned Arity) {
   if (!Pattern.Run)
     return false;
   for (unsigned Lane : seq(E.M.Types.of(I.getType()).Slots)) {
@@ -109,7 +111,8 @@ bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern, unsigned Arity
   return true;
 }
 
-bool withResultGuard(Emitter &E, const Instruction &I, function_ref<bool()> Select) {
+bool withResultGuard(Emitter &E, const Instruction &I,
+                     function_ref<bool()> Select) {
   const Promises *Kept = &E.M.Promised.ofMetadata(I);
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
     auto Constrains = [&](const Use &Argument) {
@@ -118,7 +121,8 @@ bool withResultGuard(Emitter &E, const Instruction &I, function_ref<bool()> Sele
     };
     // The selector for bulk accesses sees to their arguments itself.
     if (Kept->constrainPlainValues() ||
-        (!isa<MemIntrinsic, LifetimeIntrinsic>(I) && any_of(Call->args(), Constrains)))
+        (!isa<MemIntrinsic, LifetimeIntrinsic>(I) &&
+         any_of(Call->args(), Constrains)))
       return false;
     Kept = &E.M.Promised.of(Call->getRetAttributes());
   }
@@ -130,7 +134,10 @@ bool withResultGuard(Emitter &E, const Instruction &I, function_ref<bool()> Sele
   E.divertResult();
   if (!Select())
     return false;
-  E.add({.Run = handler<moveIfKept>, .Result = Result, .A = E.scratch(), .Data = Kept});
+  E.add({.Run = handler<moveIfKept>,
+         .Result = Result,
+         .A = E.scratch(),
+         .Data = Kept});
   return true;
 }
 

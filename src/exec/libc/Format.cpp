@@ -1,5 +1,6 @@
-// printf's formats. Each conversion is parsed and its argument checked here, and
-// the host's snprintf then lays out that one value from a format that we build.
+// printf's formats. Each conversion is parsed and its argument checked here,
+// and the host's snprintf then lays out that one value from a format that we
+// build.
 
 #include "exec/libc/Format.h"
 #include "exec/semantics/Semantics.h"
@@ -56,14 +57,15 @@ private:
 
 void Formatter::mismatch(const Twine &What, const Twine &Help) {
   M.undefined(Code::FormatMismatch, [&](Finding &Problem) {
-    Problem.Message = formatv("{0} in the format of {1} {2}", quote(Current.Text),
-                              C.Name, What.str());
+    Problem.Message = formatv("{0} in the format of {1} {2}",
+                              quote(Current.Text), C.Name, What.str());
     Problem.Help = Help.str();
   });
 }
 
-/// A wider integer than was asked for is fine: its low bits are where the callee
-/// looks. Of a narrower one, the high bits are garbage unless it is extended.
+/// A wider integer than was asked for is fine: its low bits are where the
+/// callee looks. Of a narrower one, the high bits are garbage unless it is
+/// extended.
 Scalar Formatter::take(Type *Wanted) {
   unsigned Width = M.Types.of(Wanted).Leaves.front().Width;
   Scalar Value = Scalar::integer(Width, 0);
@@ -77,15 +79,20 @@ Scalar Formatter::take(Type *Wanted) {
     Type *Ty = C.Site.getArgOperand(Operand)->getType();
     bool Signed = C.Site.paramHasAttr(Operand, Attribute::SExt);
     bool Extended = Signed || C.Site.paramHasAttr(Operand, Attribute::ZExt);
-    if (Ty == Wanted || (Ty->isIntOrPtrTy() && Wanted->isIntOrPtrTy() &&
-                         (Given[0].width() >= Width || (Extended && Width <= 32)))) {
-      Value = Wanted->isPointerTy() && !Ty->isPointerTy() ? integerToPointer(M, Given[0], Width) : resize(M, Given[0], Width, Signed);
+    if (Ty == Wanted ||
+        (Ty->isIntOrPtrTy() && Wanted->isIntOrPtrTy() &&
+         (Given[0].width() >= Width || (Extended && Width <= 32)))) {
+      M.requireDefined(Given[0], "a value that is formatted by " + C.Name);
+      Value = Wanted->isPointerTy() && !Ty->isPointerTy()
+                  ? integerToPointer(M, Given[0], Width)
+                  : resize(M, Given[0], Width, Signed);
       if (Ty->isPointerTy() && !Wanted->isPointerTy())
         M.makeOpen(Value, "the address of an object");
     } else {
-      mismatch(formatv("needs `{0}`, but is given `{1}`", typeName(*Wanted),
-                       typeName(*Ty)),
-               "convert the argument: nothing widens a variable argument for you");
+      mismatch(
+          formatv("needs `{0}`, but is given `{1}`", typeName(*Wanted),
+                  typeName(*Ty)),
+          "convert the argument: nothing widens a variable argument for you");
     }
   }
   M.settle(Value, "a value that is formatted by " + C.Name);
@@ -96,8 +103,10 @@ int64_t Formatter::parseNumber(StringRef &Format) {
   if (Format.consume_front("*"))
     return take(Type::getInt32Ty(Context)).Bits.getSExtValue();
   int64_t Number = 0;
-  for (; !Format.empty() && isDigit(Format.front()); Format = Format.drop_front())
-    Number = std::min<int64_t>((Number * 10) + (Format.front() - '0'), INT32_MAX);
+  for (; !Format.empty() && isDigit(Format.front());
+       Format = Format.drop_front())
+    Number =
+        std::min<int64_t>((Number * 10) + (Format.front() - '0'), INT32_MAX);
   return Number;
 }
 
@@ -109,7 +118,8 @@ void Formatter::parse(StringRef &Format) {
   };
   Current = {};
   Current.Text = Format.substr(
-      0, SaturatingAdd<size_t>(Format.find_first_not_of("-+ #'0123456789.*hljztLq", 1), 1));
+      0, SaturatingAdd<size_t>(
+             Format.find_first_not_of("-+ #'0123456789.*hljztLq", 1), 1));
   Format = Format.drop_front();
   Current.Flags = ConsumeAny("-+ #0'");
   Current.Width = parseNumber(Format);
@@ -138,7 +148,8 @@ void Formatter::append(StringRef Suffix, auto Value) {
 }
 
 void Formatter::appendPadded(StringRef Text) {
-  std::string Padding(std::max<int64_t>(Current.Width - std::ssize(Text), 0), ' ');
+  std::string Padding(std::max<int64_t>(Current.Width - std::ssize(Text), 0),
+                      ' ');
   Output += StringRef(Current.Flags).contains('-') ? Text.str() + Padding
                                                    : Padding + Text.str();
 }
@@ -149,7 +160,8 @@ unsigned Formatter::integerWidth() const {
     return 32 >> std::min<size_t>(Length.size(), 2);
   if (Length == "l" && M.Program.module().getTargetTriple().isOSWindows())
     return 32;
-  return Length == "l" || Length == "z" || Length == "t" ? M.pointerWidth() : 64;
+  return Length == "l" || Length == "z" || Length == "t" ? M.pointerWidth()
+                                                         : 64;
 }
 
 void Formatter::convertInteger() {
@@ -179,9 +191,11 @@ void Formatter::convertString() {
   if (!Current.Length.empty())
     return M.unsupported("wide characters");
   if (Current.Kind == 'c')
-    return appendPadded(std::string(1, char(take(Type::getInt8Ty(Context)).low())));
+    return appendPadded(
+        std::string(1, char(take(Type::getInt8Ty(Context)).low())));
   Scalar Text = take(PointerType::getUnqual(Context));
-  appendPadded(C.stringAt(Text, Current.Precision < 0 ? UINT64_MAX : Current.Precision));
+  appendPadded(
+      C.stringAt(Text, Current.Precision < 0 ? UINT64_MAX : Current.Precision));
 }
 
 void Formatter::convertPointer() {

@@ -61,7 +61,9 @@ static Scalar allocateInto(const Call &C) {
 ArrayRef<Model> heapModels() {
   static constexpr Model Table[] = {
       {"malloc", "p:z",
-       [](const Call &C) { return allocate(C, C.size(0), mark::Uninitialized); }},
+       [](const Call &C) {
+         return allocate(C, C.size(0), mark::Uninitialized);
+       }},
       {"calloc", "p:zz",
        [](const Call &C) {
          return allocate(C, SaturatingMultiply(C.size(0), C.size(1)), 0);
@@ -72,7 +74,8 @@ ArrayRef<Model> heapModels() {
       {"memalign", "p:zz", allocateAligned},
       {"posix_memalign", "i:pzz", allocateInto},
       {"strdup", "p:p", [](const Call &C) { return duplicate(C, UINT64_MAX); }},
-      {"strndup", "p:pz", [](const Call &C) { return duplicate(C, C.size(1)); }},
+      {"strndup", "p:pz",
+       [](const Call &C) { return duplicate(C, C.size(1)); }},
   };
   return Table;
 }

@@ -23,15 +23,17 @@ struct State {
   size_t InputPosition = 0;
   /// Where strtok goes on.
   Scalar RestOfTokens = {APInt()};
-  SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0> ExitHandlers;
+  SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>
+      ExitHandlers;
 };
 
 /// Runs the model of \p Callee, or returns nothing if there is none.
-std::optional<Lanes> call(Machine &M, const CallBase &Site, const Function &Callee,
-                          ArrayRef<Lanes> Arguments);
+std::optional<Lanes> call(Machine &M, const CallBase &Site,
+                          const Function &Callee, ArrayRef<Lanes> Arguments);
 
 /// Makes a variable that libc defines, such as stdout, and returns its address.
-std::optional<Scalar> defineVariable(Machine &M, const llvm::GlobalVariable &Global);
+std::optional<Scalar> defineVariable(Machine &M,
+                                     const llvm::GlobalVariable &Global);
 
 } // namespace irwhy::exec::libc
 

@@ -17,6 +17,8 @@ struct Call {
   SmallVector<Scalar, 4> Fixed;
   /// The variable arguments, as they were passed.
   ArrayRef<Lanes> Rest;
+  /// The first and last addresses of the strings that have been read.
+  mutable SmallVector<std::pair<uint64_t, uint64_t>, 2> Strings = {};
 
   const Scalar &operator[](size_t Index) const { return Fixed[Index]; }
   uint64_t size(size_t Index) const { return Fixed[Index].low(); }
@@ -24,9 +26,12 @@ struct Call {
   /// Reads a byte on which the function's behaviour depends.
   uint8_t byteAt(const Scalar &Pointer, uint64_t Offset) const;
   /// Reads up to a null byte, which is left out, or \p MaxSize bytes.
-  std::string stringAt(const Scalar &Pointer, uint64_t MaxSize = UINT64_MAX) const;
+  std::string stringAt(const Scalar &Pointer,
+                       uint64_t MaxSize = UINT64_MAX) const;
   /// Writes \p Text and a null byte.
   void putString(const Scalar &Pointer, StringRef Text) const;
+  /// Like putString(), where C forbids it to overlap a string that was read.
+  void putStringApart(const Scalar &Pointer, StringRef Text) const;
 };
 
 /// A result that is converted to whatever type the call has.

@@ -33,17 +33,18 @@ Parsed parse(const Call &C, uint64_t Base) {
     ++Next;
   Result.IsNegative = At(Next) == '-';
   Next += Result.IsNegative || At(Next) == '+';
-  if ((Base == 0 || Base == 16) && At(Next) == '0' && toLower(char(At(Next + 1))) == 'x' &&
-      digitValue(At(Next + 2)) < 16) {
+  if ((Base == 0 || Base == 16) && At(Next) == '0' &&
+      toLower(char(At(Next + 1))) == 'x' && digitValue(At(Next + 2)) < 16) {
     Base = 16;
     Next += 2;
   } else if (Base == 0) {
     Base = At(Next) == '0' ? 8 : 10;
   }
-  for (; Base <= MaxBase && digitValue(At(Next)) < Base; Result.Length = ++Next) {
+  for (; Base <= MaxBase && digitValue(At(Next)) < Base;
+       Result.Length = ++Next) {
     bool Overflowed = false;
-    Result.Magnitude =
-        SaturatingMultiplyAdd<uint64_t>(Result.Magnitude, Base, digitValue(At(Next)), &Overflowed);
+    Result.Magnitude = SaturatingMultiplyAdd<uint64_t>(
+        Result.Magnitude, Base, digitValue(At(Next)), &Overflowed);
     Result.Overflowed |= Overflowed;
   }
   return Result;
@@ -57,19 +58,21 @@ template <bool Signed> Scalar toLong(const Call &C) {
           {offsetBy(C[0], Number.Length)});
   Type *Ty = C.Site.getType();
   unsigned Width = Ty->isIntegerTy(32) ? 32 : 64;
-  uint64_t Most = Signed ? uint64_t(maxIntN(Width)) + Number.IsNegative : maxUIntN(Width);
+  uint64_t Most =
+      Signed ? uint64_t(maxIntN(Width)) + Number.IsNegative : maxUIntN(Width);
   if (Number.Overflowed || Number.Magnitude > Most)
     return number(int64_t(Signed && Number.IsNegative ? -Most : Most));
-  return number(int64_t(Number.IsNegative ? -Number.Magnitude : Number.Magnitude));
+  return number(
+      int64_t(Number.IsNegative ? -Number.Magnitude : Number.Magnitude));
 }
 
 } // namespace
 
 ArrayRef<Model> numberModels() {
   static constexpr Model Table[] = {
-      {"atoi", "i:p", toLong<true>},       {"atol", "i:p", toLong<true>},
-      {"atoll", "i:p", toLong<true>},      {"strtol", "i:ppi", toLong<true>},
-      {"strtoll", "i:ppi", toLong<true>},  {"strtoul", "z:ppi", toLong<false>},
+      {"atoi", "i:p", toLong<true>},        {"atol", "i:p", toLong<true>},
+      {"atoll", "i:p", toLong<true>},       {"strtol", "i:ppi", toLong<true>},
+      {"strtoll", "i:ppi", toLong<true>},   {"strtoul", "z:ppi", toLong<false>},
       {"strtoull", "z:ppi", toLong<false>},
   };
   return Table;

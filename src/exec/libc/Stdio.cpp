@@ -19,8 +19,8 @@ std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
     return std::nullopt;
   constexpr Align Ample = Align::Constant<16>();
   Scalar File = M.allocate({Object::Kind::External, &Global, 0, Ample});
-  Scalar Variable =
-      M.allocate({Object::Kind::Variable, &Global, M.Layout.getPointerSize(), Ample});
+  Scalar Variable = M.allocate(
+      {Object::Kind::Variable, &Global, M.Layout.getPointerSize(), Ample});
   store(M, Variable, PointerType::getUnqual(Global.getContext()), {File});
   M.Libc.Files[Which] = File.low();
   return Variable;
@@ -46,7 +46,8 @@ static Scalar putByte(const Call &C, uint64_t To) {
 }
 
 /// Undef bytes, such as padding, may be written out. They can be anything.
-static Scalar putBlock(const Call &C, uint64_t To, const Scalar &From, uint64_t Size) {
+static Scalar putBlock(const Call &C, uint64_t To, const Scalar &From,
+                       uint64_t Size) {
   std::string Bytes;
   if (Size > C.M.options().Limit.OutputBytes) {
     loadByte(C.M, From, Size - 1);
@@ -61,7 +62,8 @@ static Scalar putBlock(const Call &C, uint64_t To, const Scalar &From, uint64_t 
 }
 
 static Scalar putItems(const Call &C) {
-  putBlock(C, descriptorOf(C, C[3]), C[0], SaturatingMultiply(C.size(1), C.size(2)));
+  putBlock(C, descriptorOf(C, C[3]), C[0],
+           SaturatingMultiply(C.size(1), C.size(2)));
   return C.size(1) ? C[2] : number(0);
 }
 
@@ -69,7 +71,9 @@ static Scalar putLine(const Call &C, uint64_t To, StringRef End) {
   return put(C, To, C.stringAt(C[0]) + End.str());
 }
 
-static Scalar printToStdout(const Call &C) { return put(C, Stdout, expandFormat(C, 0)); }
+static Scalar printToStdout(const Call &C) {
+  return put(C, Stdout, expandFormat(C, 0));
+}
 
 static Scalar printToFile(const Call &C) {
   uint64_t To = descriptorOf(C, C[0]);
@@ -82,19 +86,20 @@ static Scalar printToDescriptor(const Call &C) {
 
 static Scalar printToString(const Call &C) {
   std::string Text = expandFormat(C, 1);
-  C.putString(C[0], Text);
+  C.putStringApart(C[0], Text);
   return number(std::ssize(Text));
 }
 
 static Scalar printToBuffer(const Call &C) {
   std::string Text = expandFormat(C, 2);
   if (C.size(1) != 0)
-    C.putString(C[0], StringRef(Text).take_front(C.size(1) - 1));
+    C.putStringApart(C[0], StringRef(Text).take_front(C.size(1) - 1));
   return number(std::ssize(Text));
 }
 
 /// Reads at most \p MaxSize bytes, and stops after a newline if \p OneLine.
-static std::string get(const Call &C, uint64_t From, uint64_t MaxSize, bool OneLine) {
+static std::string get(const Call &C, uint64_t From, uint64_t MaxSize,
+                       bool OneLine) {
   if (From != Stdin)
     C.M.unsupported("reading from any file but stdin");
   std::string Bytes;
@@ -138,8 +143,12 @@ static Scalar getBlock(const Call &C) {
 
 ArrayRef<Model> stdioModels() {
   using In = const Call &;
-  constexpr auto PutByteToFile = [](In C) { return putByte(C, descriptorOf(C, C[1])); };
-  constexpr auto GetByteFromFile = [](In C) { return getByte(C, descriptorOf(C, C[0])); };
+  constexpr auto PutByteToFile = [](In C) {
+    return putByte(C, descriptorOf(C, C[1]));
+  };
+  constexpr auto GetByteFromFile = [](In C) {
+    return getByte(C, descriptorOf(C, C[0]));
+  };
   static constexpr Model Table[] = {
       {"printf", "i:p.", printToStdout},
       {"vprintf", "i:pp", printToStdout},
@@ -152,12 +161,14 @@ ArrayRef<Model> stdioModels() {
       {"snprintf", "i:pzp.", printToBuffer},
       {"vsnprintf", "i:pzpp", printToBuffer},
       {"puts", "i:p", [](In C) { return putLine(C, Stdout, "\n"); }},
-      {"fputs", "i:pp", [](In C) { return putLine(C, descriptorOf(C, C[1]), ""); }},
+      {"fputs", "i:pp",
+       [](In C) { return putLine(C, descriptorOf(C, C[1]), ""); }},
       {"putchar", "i:c", [](In C) { return putByte(C, Stdout); }},
       {"putc", "i:cp", PutByteToFile},
       {"fputc", "i:cp", PutByteToFile},
       {"fwrite", "z:pzzp", putItems},
-      {"write", "z:ipz", [](In C) { return putBlock(C, C[0].low(), C[1], C.size(2)); }},
+      {"write", "z:ipz",
+       [](In C) { return putBlock(C, C[0].low(), C[1], C.size(2)); }},
       {"fflush", "i:p", [](In) { return number(0); }},
       {"getchar", "i:", [](In C) { return getByte(C, Stdin); }},
       {"getc", "i:p", GetByteFromFile},

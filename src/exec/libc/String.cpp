@@ -12,7 +12,8 @@ constexpr uint64_t Unbounded = UINT64_MAX;
 static Scalar order(const Call &C, int Difference) {
   Scalar Result = Scalar::integer(32, Difference);
   if (Difference)
-    C.M.makeOpen(Result, "all but the sign of a comparison's result", mark::Loose);
+    C.M.makeOpen(Result, "all but the sign of a comparison's result",
+                 mark::Loose);
   return Result;
 }
 
@@ -26,7 +27,8 @@ static Scalar compareBytes(const Call &C) {
   int Difference = 0;
   for (uint64_t I = 0; I != C.size(2) && !Difference && !C.M.stopped(); ++I) {
     Scalar A = loadByte(C.M, C[0], I), B = loadByte(C.M, C[1], I);
-    Difference = int(C.M.concrete(A).getZExtValue()) - int(C.M.concrete(B).getZExtValue());
+    Difference = int(C.M.concrete(A).getZExtValue()) -
+                 int(C.M.concrete(B).getZExtValue());
     if (A.Marks || B.Marks)
       Seen = C.M.derive(Seen.Bits, {&Seen, &A, &B});
   }
@@ -49,13 +51,9 @@ static Scalar compareStrings(const Call &C, uint64_t MaxSize, bool FoldCase) {
 /// The offset of the first of \p Size bytes that is \p Wanted.
 static std::optional<uint64_t> findByte(const Call &C, const Scalar &Bytes,
                                         uint64_t Wanted, uint64_t Size) {
-  for (uint64_t I = 0; I != Size && !C.M.stopped(); ++I) {
-    // Run past the end of its object, a search would read zeros for ever.
-    if (I > C.M.options().Limit.MemoryBytes)
-      C.M.reachLimit(Code::MemoryLimit);
+  for (uint64_t I = 0; I != Size && !C.M.stopped(); ++I)
     if (C.byteAt(Bytes, I) == Wanted)
       return I;
-  }
   return std::nullopt;
 }
 
@@ -64,7 +62,9 @@ static Scalar pointInto(const Call &C, size_t Offset) {
 }
 
 /// The first argument, with its null byte.
-static std::string wholeString(const Call &C) { return C.stringAt(C[0]) + '\0'; }
+static std::string wholeString(const Call &C) {
+  return C.stringAt(C[0]) + '\0';
+}
 
 /// Returns the length.
 static uint64_t copyString(const Call &C, const Scalar &To) {
@@ -77,7 +77,8 @@ static uint64_t copyString(const Call &C, const Scalar &To) {
 static uint64_t copyPadded(const Call &C) {
   uint64_t Length = C.stringAt(C[1], C.size(2)).size();
   copyMemory(C.M, C[0], C[1], Length, Overlap::Forbidden);
-  fillMemory(C.M, offsetBy(C[0], Length), Scalar::integer(8, 0), C.size(2) - Length);
+  fillMemory(C.M, offsetBy(C[0], Length), Scalar::integer(8, 0),
+             C.size(2) - Length);
   return Length;
 }
 
@@ -88,7 +89,8 @@ static Scalar copyBytes(const Call &C, Overlap Rule) {
 
 static Scalar copyUpToByte(const Call &C) {
   std::optional<uint64_t> Found = findByte(C, C[1], C[2].low(), C.size(3));
-  copyMemory(C.M, C[0], C[1], Found ? *Found + 1 : C.size(3), Overlap::Forbidden);
+  copyMemory(C.M, C[0], C[1], Found ? *Found + 1 : C.size(3),
+             Overlap::Forbidden);
   return pointInto(C, Found ? *Found + 1 : StringRef::npos);
 }
 
@@ -100,7 +102,8 @@ static Scalar findLastByte(const Call &C) {
 }
 
 /// How many bytes at the start of \p Text are, or are not, in \p Set.
-static uint64_t span(const Call &C, const Scalar &Text, StringRef Set, bool Inside) {
+static uint64_t span(const Call &C, const Scalar &Text, StringRef Set,
+                     bool Inside) {
   uint64_t Length = 0;
   while (uint8_t Byte = C.byteAt(Text, Length)) {
     if (Set.contains(char(Byte)) != Inside)
@@ -112,7 +115,8 @@ static uint64_t span(const Call &C, const Scalar &Text, StringRef Set, bool Insi
 
 static Scalar findInSet(const Call &C, StringRef Set) {
   uint64_t Offset = span(C, C[0], Set, /*Inside=*/false);
-  return Set.contains(char(C.byteAt(C[0], Offset))) ? pointInto(C, Offset) : C.null();
+  return Set.contains(char(C.byteAt(C[0], Offset))) ? pointInto(C, Offset)
+                                                    : C.null();
 }
 
 static Scalar nextToken(const Call &C) {
@@ -133,10 +137,13 @@ static Scalar nextToken(const Call &C) {
 ArrayRef<Model> stringModels() {
   using In = const Call &;
   static constexpr Model Table[] = {
-      {"memcpy", "p:ppz", [](In C) { return copyBytes(C, Overlap::OnlyIfEqual); }},
+      {"memcpy", "p:ppz",
+       [](In C) { return copyBytes(C, Overlap::OnlyIfEqual); }},
       {"memmove", "p:ppz", [](In C) { return copyBytes(C, Overlap::Allowed); }},
       {"mempcpy", "p:ppz",
-       [](In C) { return offsetBy(copyBytes(C, Overlap::OnlyIfEqual), C.size(2)); }},
+       [](In C) {
+         return offsetBy(copyBytes(C, Overlap::OnlyIfEqual), C.size(2));
+       }},
       {"memccpy", "p:ppcz", copyUpToByte},
       {"memset", "p:pbz",
        [](In C) {
@@ -147,11 +154,12 @@ ArrayRef<Model> stringModels() {
       {"bcmp", "i:ppz", compareBytes},
       {"memchr", "p:pcz",
        [](In C) {
-         return pointInto(
-             C, findByte(C, C[0], C[1].low(), C.size(2)).value_or(StringRef::npos));
+         return pointInto(C, findByte(C, C[0], C[1].low(), C.size(2))
+                                 .value_or(StringRef::npos));
        }},
       {"memrchr", "p:pcz", findLastByte},
-      {"strlen", "z:p", [](In C) { return number(std::ssize(C.stringAt(C[0]))); }},
+      {"strlen", "z:p",
+       [](In C) { return number(std::ssize(C.stringAt(C[0]))); }},
       {"strnlen", "z:pz",
        [](In C) { return number(std::ssize(C.stringAt(C[0], C.size(1)))); }},
       {"strcpy", "p:pp",
@@ -159,7 +167,8 @@ ArrayRef<Model> stringModels() {
          copyString(C, C[0]);
          return C[0];
        }},
-      {"stpcpy", "p:pp", [](In C) { return offsetBy(C[0], copyString(C, C[0])); }},
+      {"stpcpy", "p:pp",
+       [](In C) { return offsetBy(C[0], copyString(C, C[0])); }},
       {"strncpy", "p:ppz",
        [](In C) {
          copyPadded(C);
@@ -174,18 +183,26 @@ ArrayRef<Model> stringModels() {
       {"strncat", "p:ppz",
        [](In C) {
          Scalar End = offsetBy(C[0], C.stringAt(C[0]).size());
-         C.putString(End, C.stringAt(C[1], C.size(2)));
+         C.Strings.clear();
+         C.putStringApart(End, C.stringAt(C[1], C.size(2)));
          return C[0];
        }},
-      {"strcmp", "i:pp", [](In C) { return compareStrings(C, Unbounded, false); }},
-      {"strcoll", "i:pp", [](In C) { return compareStrings(C, Unbounded, false); }},
-      {"strncmp", "i:ppz", [](In C) { return compareStrings(C, C.size(2), false); }},
-      {"strcasecmp", "i:pp", [](In C) { return compareStrings(C, Unbounded, true); }},
-      {"strncasecmp", "i:ppz", [](In C) { return compareStrings(C, C.size(2), true); }},
+      {"strcmp", "i:pp",
+       [](In C) { return compareStrings(C, Unbounded, false); }},
+      {"strcoll", "i:pp",
+       [](In C) { return compareStrings(C, Unbounded, false); }},
+      {"strncmp", "i:ppz",
+       [](In C) { return compareStrings(C, C.size(2), false); }},
+      {"strcasecmp", "i:pp",
+       [](In C) { return compareStrings(C, Unbounded, true); }},
+      {"strncasecmp", "i:ppz",
+       [](In C) { return compareStrings(C, C.size(2), true); }},
       {"strchr", "p:pc",
        [](In C) { return findInSet(C, std::string(1, char(C[1].low()))); }},
       {"strrchr", "p:pc",
-       [](In C) { return pointInto(C, wholeString(C).rfind(char(C[1].low()))); }},
+       [](In C) {
+         return pointInto(C, wholeString(C).rfind(char(C[1].low())));
+       }},
       {"strstr", "p:pp",
        [](In C) {
          std::string Text = C.stringAt(C[0]);
@@ -193,9 +210,13 @@ ArrayRef<Model> stringModels() {
        }},
       {"strpbrk", "p:pp", [](In C) { return findInSet(C, C.stringAt(C[1])); }},
       {"strspn", "z:pp",
-       [](In C) { return number(int64_t(span(C, C[0], C.stringAt(C[1]), true))); }},
+       [](In C) {
+         return number(int64_t(span(C, C[0], C.stringAt(C[1]), true)));
+       }},
       {"strcspn", "z:pp",
-       [](In C) { return number(int64_t(span(C, C[0], C.stringAt(C[1]), false))); }},
+       [](In C) {
+         return number(int64_t(span(C, C[0], C.stringAt(C[1]), false)));
+       }},
       {"strtok", "p:pp", nextToken},
   };
   return Table;

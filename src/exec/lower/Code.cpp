@@ -9,8 +9,9 @@ void writeSlots(Slot *To, const Lanes &Value) {
     for (unsigned Word = 0; Word != Lane.Bits.getNumWords(); ++Word)
       *To++ = {.Bits = Lane.Bits.getRawData()[Word],
                .Tag = Lane.Object | Lane.Marks,
-               .UndefBits =
-                   Lane.has(mark::Undef) ? Lane.UndefBits.getRawData()[Word] : 0,
+               .UndefBits = Lane.has(mark::Undef)
+                                ? Lane.UndefBits.getRawData()[Word]
+                                : 0,
                .Origin = Lane.Origin};
 }
 

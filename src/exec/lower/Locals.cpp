@@ -15,7 +15,8 @@ namespace {
 
 bool isCandidate(Machine &M, const AllocaInst &Alloca) {
   Type *Ty = Alloca.getAllocatedType();
-  if (Alloca.isArrayAllocation() || !(Ty->isIntOrPtrTy() || Ty->isFloatingPointTy()) ||
+  if (Alloca.isArrayAllocation() ||
+      !(Ty->isIntOrPtrTy() || Ty->isFloatingPointTy()) ||
       M.Types.of(Ty).Slots != 1)
     return false;
   return all_of(Alloca.users(), [&](const User *Each) {
@@ -69,8 +70,9 @@ void LocalAnalysis::step(const Instruction &I, BitVector &Facts) {
     Facts.set(stored(Number));
     return;
   }
-  Facts[alive(Number)] = Marker ? Marker->getIntrinsicID() == Intrinsic::lifetime_start
-                                : !startsDead(cast<AllocaInst>(I));
+  Facts[alive(Number)] =
+      Marker ? Marker->getIntrinsicID() == Intrinsic::lifetime_start
+             : !startsDead(cast<AllocaInst>(I));
   Facts.reset(stored(Number));
 }
 

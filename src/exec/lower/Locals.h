@@ -1,5 +1,6 @@
 // Unoptimized IR keeps every variable in an alloca. Where it can be proved that
-// no access to one can go wrong, it lives in a register instead, with no checks.
+// no access to one can go wrong, it lives in a register instead, with no
+// checks.
 
 #ifndef IRWHY_EXEC_LOWER_LOCALS_H
 #define IRWHY_EXEC_LOWER_LOCALS_H
@@ -11,7 +12,8 @@ namespace irwhy::exec {
 
 /// The scalar allocas of \p F that are only loaded and stored whole, are alive
 /// at every store, and have been stored to before every load.
-llvm::SmallPtrSet<const Value *, 16> findSafeLocals(Machine &M, const Function &F);
+llvm::SmallPtrSet<const Value *, 16> findSafeLocals(Machine &M,
+                                                    const Function &F);
 
 } // namespace irwhy::exec
 

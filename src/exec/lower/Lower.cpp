@@ -63,7 +63,8 @@ bool Lowerer::fallsThrough(const BasicBlock &Block) const {
 
 void Lowerer::addMove(Register To, Register From, const Instruction &Source) {
   if (To != From)
-    Ops.push_back({.Run = moveSlot, .Result = To, .A = From, .Source = &Source});
+    Ops.push_back(
+        {.Run = moveSlot, .Result = To, .A = From, .Source = &Source});
 }
 
 bool Lowerer::lowerLocalAccess(const Instruction &I) {
@@ -98,8 +99,8 @@ bool Lowerer::selectFast(const Instruction &I) {
     return false;
 
   return withResultGuard(Emit, I, [&] {
-    return any_of(ArrayRef{selectInteger, selectFloat, selectAddress, selectMemory,
-                           selectMove, selectBranch},
+    return any_of(ArrayRef{selectInteger, selectFloat, selectAddress,
+                           selectMemory, selectMove, selectBranch},
                   [&](Selector *Family) { return Family(Emit, I); });
   });
 }

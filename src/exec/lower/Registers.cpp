@@ -78,9 +78,10 @@ void RegisterFile::shareWithLocals(const BasicBlock &Block) {
       continue;
     }
     const Instruction *Overwrite = NextStore.lookup(Local);
-    if (staysInBlock(I) && (!Overwrite || all_of(I.users(), [&](const User *Each) {
-                              return !Overwrite->comesBefore(cast<Instruction>(Each));
-                            })))
+    if (staysInBlock(I) &&
+        (!Overwrite || all_of(I.users(), [&](const User *Each) {
+          return !Overwrite->comesBefore(cast<Instruction>(Each));
+        })))
       Target.Registers[&I] = Place;
   }
 }
@@ -113,7 +114,8 @@ std::optional<Register> RegisterFile::of(const Use &Operand) {
   Register Place = reserve(slotsOf(*Fixed));
   if (M.stopped())
     return std::nullopt;
-  writeSlots(Target.InitialSlots.data() + ((Place - FirstRegister) / sizeof(Slot)),
+  writeSlots(Target.InitialSlots.data() +
+                 ((Place - FirstRegister) / sizeof(Slot)),
              *Value);
   // A marked constant has this use as its origin.
   if (none_of(*Value, [](const Scalar &Lane) { return Lane.Marks; }))

@@ -17,11 +17,15 @@ public:
   /// Fills in the registers and the initial slots of \p Target.
   RegisterFile(Machine &M, Routine &Target, bool PromoteLocals);
 
-  Register of(const Value &Local) const { return Target.Registers.lookup(&Local); }
+  Register of(const Value &Local) const {
+    return Target.Registers.lookup(&Local);
+  }
   /// Nothing for a constant that is not supported.
   std::optional<Register> of(const llvm::Use &Operand);
   /// Whether the register of \p Pointer holds what it points to.
-  bool isPromoted(const Value *Pointer) const { return Promoted.contains(Pointer); }
+  bool isPromoted(const Value *Pointer) const {
+    return Promoted.contains(Pointer);
+  }
   Register reserve(unsigned Slots);
 
 private:

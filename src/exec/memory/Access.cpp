@@ -31,7 +31,8 @@ bool isNullValid(const Machine &M) {
   return I && (I->getFunction()->nullPointerIsDefined() ||
                any_of(I->operand_values(), [](const Value *Operand) {
                  Type *Ty = Operand->getType();
-                 return Ty->isPtrOrPtrVectorTy() && Ty->getPointerAddressSpace();
+                 return Ty->isPtrOrPtrVectorTy() &&
+                        Ty->getPointerAddressSpace();
                }));
 }
 
@@ -180,7 +181,7 @@ void store(Machine &M, const Scalar &Pointer, Type *Ty, const Lanes &Value,
 }
 
 Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset) {
-  --M.Fuel;
+  M.spendStep();
   const Object &Entry = M.Objects.entry(Pointer.Object);
   uint64_t Address = Pointer.low() + Offset;
   if (Entry.ReadKey == (Pointer.Object | Pointer.Marks) &&

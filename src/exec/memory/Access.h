@@ -18,7 +18,8 @@ void store(Machine &M, const Scalar &Pointer, Type *Ty, const Lanes &Value,
 enum class Overlap : uint8_t { Allowed, OnlyIfEqual, Forbidden };
 void copyMemory(Machine &M, const Scalar &To, const Scalar &From, uint64_t Size,
                 Overlap Rule);
-void fillMemory(Machine &M, const Scalar &To, const Scalar &Byte, uint64_t Size);
+void fillMemory(Machine &M, const Scalar &To, const Scalar &Byte,
+                uint64_t Size);
 void writeBytes(Machine &M, const Scalar &To, StringRef Bytes);
 
 /// Reads the byte at \p Offset from \p Pointer.

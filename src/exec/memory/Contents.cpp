@@ -107,8 +107,15 @@ void Contents::fill(uint64_t Offset, uint64_t Count, Cell Byte) {
     std::fill_n(marks() + Offset, Count, Byte.Marks);
     return;
   }
-  for (uint64_t I = 0; I != Count; ++I)
-    set(Offset + I, Byte);
+  for (uint64_t End = Offset + Count; Offset != End;) {
+    uint64_t Run =
+        isDense() ? 1 : std::min(End - Offset, PageSize - (Offset % PageSize));
+    if (isDense())
+      set(Offset, Byte);
+    else
+      pageFor(Offset).fill(Offset % PageSize, Run, Byte);
+    Offset += Run;
+  }
 }
 
 Provenance Contents::pointerAt(uint64_t Offset) const {
@@ -171,12 +178,11 @@ void Contents::copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
   SmallVector<Cell, 8> Bytes;
   for (uint64_t Left = Count; Left != 0; Left -= Bytes.size()) {
     uint64_t Edge = FromOffset + (Backward ? Left - 1 : Count - Left);
-    uint64_t Begin = Backward
-                         ? std::max(FromOffset, alignDown(Edge, PointerSize))
-                         : Edge;
-    uint64_t End = Backward ? Edge + 1
-                            : std::min(FromOffset + Count,
-                                       alignTo(Edge + 1, PointerSize));
+    uint64_t Begin =
+        Backward ? std::max(FromOffset, alignDown(Edge, PointerSize)) : Edge;
+    uint64_t End =
+        Backward ? Edge + 1
+                 : std::min(FromOffset + Count, alignTo(Edge + 1, PointerSize));
     Provenance Object = End - Begin == PointerSize ? From.pointerAt(Begin) : 0;
     Bytes.clear();
     for (uint64_t I = Begin; I != End; ++I)
@@ -186,6 +192,9 @@ void Contents::copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
     for (auto [I, Byte] : enumerate(Bytes)) {
       if (Byte.Marks & mark::Fresh)
         Byte.Origin = FreshOrigin;
+      if (FreshOrigin && (Byte.Marks & mark::Pointer) &&
+          (!Object || To % PointerSize != 0))
+        Byte.Marks |= mark::StoredAddress;
       Byte.Marks &= ~(mark::Fresh | mark::Pointer);
       set(To + I, Byte);
     }

@@ -21,6 +21,8 @@ constexpr MarkSet Partial = 64;
 constexpr MarkSet Pointer = 128;
 
 constexpr MarkSet Uninitialized = Undef | Fresh;
+/// While recording: part of an address that is no longer stored as a pointer.
+constexpr MarkSet StoredAddress = Open | Loose;
 } // namespace mark
 
 struct Cell {
@@ -63,7 +65,8 @@ public:
   /// of its size keeps only its address.
   void setPointer(uint64_t Offset, Provenance Object);
 
-  /// Like memmove. Bytes that were never written get \p FreshOrigin.
+  /// Like memmove. Bytes that were never written get \p FreshOrigin, which is
+  /// zero unless recording.
   void copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
             uint64_t Count, OriginId FreshOrigin);
 

@@ -6,9 +6,6 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-/// A whole integer in memory that was made from a pointer.
-static constexpr MarkSet StoredAddress = mark::Open | mark::Loose;
-
 static unsigned bitOfByte(const Machine &M, unsigned Index, unsigned Count) {
   return 8 * (M.Layout.isLittleEndian() ? Index : Count - 1 - Index);
 }
@@ -56,10 +53,10 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
   Provenance Object = SawPointer && Width == M.pointerWidth()
                           ? From.Within->Bytes.pointerAt(From.Offset)
                           : 0;
-  if (Ty->isPointerTy() && Object) {
+  if (Ty->isPointerTy()) {
     // Reading an integer as a pointer is an inttoptr.
-    if ((Value.Marks & StoredAddress) == StoredAddress)
-      Value.Marks &= ~StoredAddress;
+    if ((Value.Marks & mark::StoredAddress) == mark::StoredAddress)
+      Value.Marks &= ~mark::StoredAddress;
     else
       Value.Object = Object;
     return Value;
@@ -96,7 +93,12 @@ static void encodeScalar(Machine &M, Place To, Type *Ty, Scalar Value) {
     M.makeOpen(Value, "the bits that pad a stored value to a whole byte",
                mark::Loose);
   if (Value.Object && !Ty->isPointerTy())
-    Value.Marks |= StoredAddress;
+    Value.Marks |= mark::StoredAddress;
+  bool StaysPointer =
+      Value.Object && To.Offset % M.Layout.getPointerSize() == 0;
+  if (Ty->isPointerTy() && !StaysPointer && !Value.Marks &&
+      mayBeAddress(M, Value))
+    M.makeOpen(Value, "the address of an object", mark::StoredAddress);
   // Constants always have an origin, but only a recording run pays for one.
   if (!M.Recording)
     Value.Origin = 0;
@@ -132,7 +134,8 @@ static Scalar packLanes(Machine &M, ArrayRef<Scalar> Vector) {
       Lane.UndefBits = APInt::getAllOnes(Lane.width());
     }
   }
-  return regroupBits(M, Weakened, Vector.size() * Vector.front().width()).front();
+  return regroupBits(M, Weakened, Vector.size() * Vector.front().width())
+      .front();
 }
 
 void encode(Machine &M, Place To, Type *Ty, const Lanes &Value) {

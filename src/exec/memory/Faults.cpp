@@ -13,10 +13,11 @@ std::string describeOperation(const Value &Operation) {
     const auto *Callee = dyn_cast<Function>(Call->getCalledOperand());
     if (!Callee)
       return "the call";
-    return "the call to " + (Callee->getIntrinsicID()
-                                 ? Intrinsic::getBaseName(Callee->getIntrinsicID())
-                                 : Callee->getName())
-                                .str();
+    return "the call to " +
+           (Callee->getIntrinsicID()
+                ? Intrinsic::getBaseName(Callee->getIntrinsicID())
+                : Callee->getName())
+               .str();
   }
   if (const auto *I = dyn_cast<Instruction>(&Operation))
     return std::string("the ") + I->getOpcodeName();
@@ -43,7 +44,9 @@ private:
       return "frees";
     return Attempt.What == Access::Kind::Read ? "reads" : "writes";
   }
-  int64_t offset() const { return int64_t(Attempt.Pointer.low() - Target->Base); }
+  int64_t offset() const {
+    return int64_t(Attempt.Pointer.low() - Target->Base);
+  }
   void noteOwnSite(const Twine &Detail = "");
   void outOfBounds();
   void misaligned();
@@ -59,18 +62,19 @@ private:
 
 void AccessDescriber::noteOwnSite(const Twine &Detail) {
   if (Target)
-    noteSite(Problem, *Target->Site,
-             (isa<GlobalValue>(Target->Site) ? "defined here" : "allocated here") +
-                 Detail,
-             M.Program);
+    noteSite(
+        Problem, *Target->Site,
+        (isa<GlobalValue>(Target->Site) ? "defined here" : "allocated here") +
+            Detail,
+        M.Program);
 }
 
 void AccessDescriber::outOfBounds() {
   say(formatv("{0} {1} at offset {2} of {3}, which has {4}", verb(),
               countOf(Attempt.Size, "byte"), offset(), Name,
               countOf(Target->size(), "byte")));
-  Problem.Label = offset() < 0 ? "this starts before the object"
-                               : "this goes past the end";
+  Problem.Label =
+      offset() < 0 ? "this starts before the object" : "this goes past the end";
   Problem.Help = offset() == 0
                      ? "allocate more, or access it with a narrower type"
                      : "check the index, and the size that was allocated";
@@ -79,8 +83,9 @@ void AccessDescriber::outOfBounds() {
 
 void AccessDescriber::misaligned() {
   uint64_t Known = commonAlignment(Target->Alignment, offset()).value();
-  say(formatv("claims `align {0}`, but offset {1} of {2} is only aligned to {3}",
-              Attempt.Alignment.value(), offset(), Name, Known));
+  say(formatv(
+      "claims `align {0}`, but offset {1} of {2} is only aligned to {3}",
+      Attempt.Alignment.value(), offset(), Name, Known));
   Problem.Help = formatv("write `align {0}`, or align the object more. With no "
                          "`align`, an access claims its type's",
                          Known);
@@ -111,7 +116,8 @@ void AccessDescriber::ended() {
 void AccessDescriber::invalid() {
   if (Problem.Kind == Code::InvalidFree) {
     say(Target && Target->What == Object::Kind::Heap
-            ? formatv("frees offset {0} of {1}, not its start", offset(), Name).str()
+            ? formatv("frees offset {0} of {1}, not its start", offset(), Name)
+                  .str()
             : "frees " + (Target ? Name : "an address") +
                   ", which malloc did not return");
     Problem.Help = "free only the very pointer that malloc returned";
@@ -121,8 +127,9 @@ void AccessDescriber::invalid() {
   } else {
     say(formatv("{0} at address {1:x}, where there is no object", verb(),
                 Attempt.Pointer.low()));
-    Problem.Help = "check the integer that this pointer was made from, and that "
-                   "it was never narrower than a pointer";
+    Problem.Help =
+        "check the integer that this pointer was made from, and that "
+        "it was never narrower than a pointer";
   }
   noteOwnSite();
 }
@@ -151,7 +158,7 @@ void AccessDescriber::describe() {
     return noteOwnSite();
   case Code::OverlappingCopy:
     say("copies between parts of " + Name + " that overlap");
-    Problem.Help = "use memmove";
+    Problem.Help = "copy with memmove, or go through another buffer";
     return noteOwnSite();
   default:
     return ended();

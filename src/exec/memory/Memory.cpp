@@ -9,7 +9,8 @@ static constexpr uint64_t Gap = 32;
 
 uint64_t Memory::firstAddress() const {
   // Above 4 GiB where there is room, so that a truncated pointer shows.
-  return PointerWidth == 64 ? 0x550010000000 : uint64_t(1) << (PointerWidth - 4);
+  return PointerWidth == 64 ? 0x550010000000
+                            : uint64_t(1) << (PointerWidth - 4);
 }
 
 void Memory::reset(uint64_t NewLimit, uint64_t Watched) {
@@ -63,8 +64,8 @@ Object *Memory::takeEntry(uint32_t Pool) {
 
 Object *Memory::create(const Request &Wanted, uint32_t Pool) {
   using enum Object::Kind;
-  bool IsDense =
-      Wanted.Size <= Limit / 4 && Wanted.What != Code && Wanted.What != External;
+  bool IsDense = Wanted.Size <= Limit / 4 && Wanted.What != Code &&
+                 Wanted.What != External;
   std::optional<uint64_t> Base = takeAddress(Wanted.Size, Wanted.Alignment);
   Object *Made = Base ? takeEntry(Pool) : nullptr;
   if (!Made || (IsDense && !charge(Wanted.Size)))

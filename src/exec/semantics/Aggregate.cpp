@@ -12,14 +12,16 @@ static Scalar selectLane(Machine &M, LaneOperands In) {
   Scalar Result = In[TakesFirst ? 1 : 2];
   const Scalar &Other = In[TakesFirst ? 2 : 1];
   if (Condition.has(mark::Undef) && !Result.has(mark::Poison)) {
-    APInt Mask = (Result.Bits ^ Other.Bits) | Result.undefMask() | Other.undefMask();
+    APInt Mask =
+        (Result.Bits ^ Other.Bits) | Result.undefMask() | Other.undefMask();
     if (!Result.has(mark::Undef))
       Result.Origin = Condition.Origin;
     Result.setUndefMask(Mask, /*Exact=*/false);
     if (Other.Marks)
       M.makeOpen(Result, "which value an undef condition selects");
   } else if (Condition.has(mark::Poison | mark::Open)) {
-    Result.absorb(Condition.Marks & (mark::Poison | mark::Open), Condition.Origin);
+    Result.absorb(Condition.Marks & (mark::Poison | mark::Open),
+                  Condition.Origin);
   }
   return Result;
 }
@@ -32,7 +34,8 @@ Lanes selectValue(Machine &M, Operands In) {
   // An integer that may be either of two things is no object's address.
   if (any_of(In[0], [](const Scalar &Condition) { return Condition.Marks; }) &&
       !M.Current->getType()->isPtrOrPtrVectorTy())
-    for (auto [Lane, Leaf] : zip(Result, M.Types.of(M.Current->getType()).Leaves))
+    for (auto [Lane, Leaf] :
+         zip(Result, M.Types.of(M.Current->getType()).Leaves))
       if (!Leaf.Ty->isPointerTy())
         Lane.Object = 0;
   return Result;
@@ -57,7 +60,8 @@ static void spoil(Lanes &Result, const Scalar &Spoiled) {
   }
 }
 
-static Lanes shuffle(Machine &M, const ShuffleVectorInst &Shuffle, Operands In) {
+static Lanes shuffle(Machine &M, const ShuffleVectorInst &Shuffle,
+                     Operands In) {
   Lanes Result;
   for (int Picked : Shuffle.getShuffleMask()) {
     if (Picked == PoisonMaskElem)
@@ -74,11 +78,13 @@ Lanes rearrangeLanes(Machine &M, const Instruction &I, Operands In) {
     return shuffle(M, *Shuffle, In);
   Type *Whole = I.getOperand(0)->getType();
   if (const auto *Extract = dyn_cast<ExtractValueInst>(&I))
-    return Lanes(ArrayRef(In[0]).slice(M.Types.firstLeaf(Whole, Extract->getIndices()),
-                                       M.Types.of(I.getType()).Leaves.size()));
+    return Lanes(
+        ArrayRef(In[0]).slice(M.Types.firstLeaf(Whole, Extract->getIndices()),
+                              M.Types.of(I.getType()).Leaves.size()));
   Lanes Result = In[0];
   if (const auto *Insert = dyn_cast<InsertValueInst>(&I)) {
-    copy(In[1], Result.begin() + M.Types.firstLeaf(Whole, Insert->getIndices()));
+    copy(In[1],
+         Result.begin() + M.Types.firstLeaf(Whole, Insert->getIndices()));
     return Result;
   }
 

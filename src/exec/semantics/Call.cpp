@@ -16,17 +16,20 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
   if (Entry && Entry->Base == Pointer.low())
     if (const auto *Callee = dyn_cast<Function>(Entry->Site))
       return Callee;
-  if (!Pointer.Bits.isZero() && (!Entry || Entry->What == Object::Kind::External)) {
-    M.unsupported(formatv("a call to address {0:x}, which is not in this module",
-                          Pointer.low()));
+  if (!Pointer.Bits.isZero() &&
+      (!Entry || Entry->What == Object::Kind::External)) {
+    M.unsupported(formatv(
+        "a call to address {0:x}, which is not in this module", Pointer.low()));
     return nullptr;
   }
   M.fatal(Code::InvalidTarget, [&](Finding &Problem) {
-    Problem.Message = "the call goes to " +
-                      (Entry ? objectName(*Entry->Site) + ", which is no function"
-                             : "a null pointer");
-    Problem.Help = Entry ? "if it holds a pointer to the function, load that first"
-                         : "test the pointer for null first";
+    Problem.Message =
+        "the call goes to " +
+        (Entry ? objectName(*Entry->Site) + ", which is no function"
+               : "a null pointer");
+    Problem.Help =
+        Entry ? "if it holds a pointer to the function, load that first"
+              : "test the pointer for null first";
   });
   return nullptr;
 }
@@ -35,12 +38,13 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
 static std::string conventionName(CallingConv::ID Convention,
                                   LLVMContext &Context) {
   Module Scratch("", Context);
-  Function *Sample = Function::Create(
-      FunctionType::get(Type::getVoidTy(Context), false),
-      GlobalValue::ExternalLinkage, "", Scratch);
+  Function *Sample =
+      Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
+                       GlobalValue::ExternalLinkage, "", Scratch);
   Sample->setCallingConv(Convention);
   std::string Header = oneLine(*Sample);
-  StringRef Name = StringRef(Header).split(' ').second.split("void").first.trim();
+  StringRef Name =
+      StringRef(Header).split(' ').second.split("void").first.trim();
   return Name.empty() ? "ccc" : Name.str();
 }
 
@@ -49,14 +53,16 @@ static void checkConvention(Machine &M, const CallBase &Call,
   if (Call.getCallingConv() == Callee.getCallingConv())
     return;
   M.undefined(Code::CallConventionMismatch, [&](Finding &Problem) {
-    std::string Own = conventionName(Callee.getCallingConv(), Call.getContext());
+    std::string Own =
+        conventionName(Callee.getCallingConv(), Call.getContext());
     Problem.Message = formatv(
         "{0} has the calling convention `{1}`, but is called with `{2}`",
         operandName(Callee), Own,
         conventionName(Call.getCallingConv(), Call.getContext()));
-    Problem.Help = formatv("write `{0} {1}`: a call does not take its convention "
-                           "from the callee",
-                           Call.getOpcodeName(), Own);
+    Problem.Help =
+        formatv("write `{0} {1}`: a call does not take its convention "
+                "from the callee",
+                Call.getOpcodeName(), Own);
     noteSite(Problem, Callee, "declared here", M.Program);
   });
 }
@@ -66,7 +72,8 @@ static bool typesAgree(const CallBase &Call, const Function &Callee) {
   FunctionType *Own = Callee.getFunctionType();
   if (Call.getFunctionType() == Own)
     return true;
-  if (!Call.getFunctionType()->isVarArg() || Call.getType() != Own->getReturnType())
+  if (!Call.getFunctionType()->isVarArg() ||
+      Call.getType() != Own->getReturnType())
     return false;
   if (Own->isVarArg())
     return Own->getNumParams() == 0 && Callee.isDeclaration();
@@ -76,7 +83,8 @@ static bool typesAgree(const CallBase &Call, const Function &Callee) {
 }
 
 /// Returns whether the arguments can be passed.
-static bool checkTypes(Machine &M, const CallBase &Call, const Function &Callee) {
+static bool checkTypes(Machine &M, const CallBase &Call,
+                       const Function &Callee) {
   auto Report = [&](const Twine &Message, const Twine &Help) {
     M.fatal(Code::CallTypeMismatch, [&](Finding &Problem) {
       Problem.Message = Message.str();
@@ -87,7 +95,8 @@ static bool checkTypes(Machine &M, const CallBase &Call, const Function &Callee)
   };
   if (!typesAgree(Call, Callee))
     return Report(formatv("{0} has the type `{1}`, but is called as `{2}`",
-                          operandName(Callee), typeName(*Callee.getFunctionType()),
+                          operandName(Callee),
+                          typeName(*Callee.getFunctionType()),
                           typeName(*Call.getFunctionType())),
                   "give the call exactly the callee's type");
   for (const Argument &Parameter : Callee.args()) {
@@ -98,6 +107,13 @@ static bool checkTypes(Machine &M, const CallBase &Call, const Function &Callee)
                             Index + 1, operandName(Callee),
                             Parameter.hasByValAttr() ? "callee" : "call"),
                     "write the same `byval(...)` in both places");
+    if (Parameter.hasByValAttr() &&
+        M.Layout.getTypeAllocSize(Parameter.getParamByValType()) !=
+            M.Layout.getTypeAllocSize(Call.getParamByValType(Index)))
+      return Report(formatv("argument {0} of {1} has one `byval` size in the "
+                            "call and another in the callee",
+                            Index + 1, operandName(Callee)),
+                    "write the same `byval(...)` in both places");
   }
   return true;
 }
@@ -106,24 +122,24 @@ static bool checkTypes(Machine &M, const CallBase &Call, const Function &Callee)
 static void enforceArguments(Machine &M, const CallBase &Call,
                              const Function *Promiser,
                              MutableArrayRef<Lanes> Arguments) {
-  AttributeList All = Promiser ? Promiser->getAttributes() : Call.getAttributes();
+  AttributeList All =
+      Promiser ? Promiser->getAttributes() : Call.getAttributes();
   for (auto [Index, Argument] : enumerate(Arguments)) {
     AttributeSet Own = All.getParamAttrs(Index);
     if (!Own.hasAttributes())
       continue;
-    Promises Kept = M.Promised.of(Own);
-    // With byval, `align` is the copy's.
-    if (Own.hasAttribute(Attribute::ByVal))
-      Kept.Alignment = 1;
-    enforce(M, Kept, Argument, Call.getArgOperand(Index)->getType(),
+    enforce(M, M.Promised.of(Own), Argument,
+            Call.getArgOperand(Index)->getType(),
             "argument " + Twine(Index + 1), Promiser);
   }
 }
 
-static void checkMayReturn(Machine &M, bool IsNoReturn, const Function &Callee) {
+static void checkMayReturn(Machine &M, bool IsNoReturn,
+                           const Function &Callee) {
   if (IsNoReturn)
     M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
-      Problem.Message = operandName(Callee) + " returns, but is marked `noreturn`";
+      Problem.Message =
+          operandName(Callee) + " returns, but is marked `noreturn`";
       Problem.Help = "remove `noreturn` from the function and from its calls";
     });
 }
@@ -136,9 +152,11 @@ static void enforceResultOf(Machine &M, const Function &Callee, Lanes &Result) {
 
 static void finishCall(Machine &M, const CallBase &Call, const Function &Callee,
                        Lanes Result) {
-  checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn), Callee);
-  for (const Promises *Kept : {&M.Promised.of(Call.getAttributes().getRetAttrs()),
-                               &M.Promised.ofMetadata(Call)})
+  checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn),
+                 Callee);
+  for (const Promises *Kept :
+       {&M.Promised.of(Call.getAttributes().getRetAttrs()),
+        &M.Promised.ofMetadata(Call)})
     enforce(M, *Kept, Result, Call.getType(), "the result of the call");
   applyFastMathFlags(M, Call, Result);
   M.write(Call, Result);
@@ -203,10 +221,12 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
   for (auto [Parameter, Value] : zip_equal(Callee.args(), Passed))
     if (Parameter.hasByValAttr())
       Value = {copyByValue(M, Parameter, Value.front())};
-  Provenance VarArgs = Site && Callee.isVarArg()
-                           ? packVarArgs(M, *Site, Arguments, Callee.arg_size())
-                           : 0;
-  Frame *New = M.stopped() ? nullptr : M.pushFrame(Callee, Site ? M.PC - 1 : nullptr);
+  Provenance VarArgs = 0;
+  if (Site && Callee.isVarArg())
+    VarArgs = Site->isMustTailCall() ? M.Top->VarArgs
+                                     : packVarArgs(M, *Site, Callee, Arguments);
+  Frame *New =
+      M.stopped() ? nullptr : M.pushFrame(Callee, Site ? M.PC - 1 : nullptr);
   if (!New)
     return;
   New->StackHeight = Height;

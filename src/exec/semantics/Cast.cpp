@@ -17,7 +17,8 @@ Scalar resize(Machine &M, const Scalar &In, unsigned Width, bool Signed) {
   bool Spreads = Signed && Width > In.width() && In.undefMask().isNegative();
   Scalar Result = M.derive(Fit(Spreads ? M.concrete(In) : In.Bits), {&In});
   if (Result.has(mark::Undef))
-    Result.setUndefMask(Fit(In.UndefBits), !Spreads && !In.has(mark::Approximate));
+    Result.setUndefMask(Fit(In.UndefBits),
+                        !Spreads && !In.has(mark::Approximate));
   return Result;
 }
 
@@ -43,7 +44,8 @@ Lanes regroupBits(Machine &M, ArrayRef<Scalar> In, unsigned Width) {
       MarkSet Marks = From.Marks & ~mark::Loose;
       if (Mask.isZero())
         Marks &= ~(mark::Undef | mark::Approximate);
-      Lane.absorb(From.has(mark::Loose) ? Marks | mark::Open : Marks, From.Origin);
+      Lane.absorb(From.has(mark::Loose) ? Marks | mark::Open : Marks,
+                  From.Origin);
       Filled += Taken;
     }
   }
@@ -80,7 +82,8 @@ static Scalar integerToFloat(Machine &M, const Operator &Cast, const Scalar &In,
   Number.convertFromAPInt(Bits, Cast.getOpcode() == Instruction::SIToFP,
                           APFloat::rmNearestTiesToEven);
   Scalar Result = M.derive(Number.bitcastToAPInt(), {&In});
-  if (Cast.hasPoisonGeneratingFlags() && Bits.isNegative() && !In.has(mark::Undef))
+  if (Cast.hasPoisonGeneratingFlags() && Bits.isNegative() &&
+      !In.has(mark::Undef))
     breakRule(M, Result, {Code::BrokenFlag, "nneg"}, Bits, Bits);
   return Result;
 }
@@ -91,10 +94,12 @@ static Scalar castFloat(Machine &M, const Operator &Cast, const Scalar &In,
   bool Ignored = false;
   if (To->isFloatingPointTy()) {
     APFloat Number = X[0];
-    Number.convert(To->getFltSemantics(), APFloat::rmNearestTiesToEven, &Ignored);
+    Number.convert(To->getFltSemantics(), APFloat::rmNearestTiesToEven,
+                   &Ignored);
     return X.yield(Number);
   }
-  APSInt Whole(To->getIntegerBitWidth(), Cast.getOpcode() == Instruction::FPToUI);
+  APSInt Whole(To->getIntegerBitWidth(),
+               Cast.getOpcode() == Instruction::FPToUI);
   bool Fits = X[0].convertToInteger(Whole, APFloat::rmTowardZero, &Ignored) !=
               APFloat::opInvalidOp;
   Scalar Result = X.yieldBits(Whole);
@@ -106,7 +111,7 @@ static Scalar castFloat(Machine &M, const Operator &Cast, const Scalar &In,
 static Scalar pointerToInteger(Machine &M, const Scalar &In, unsigned Width) {
   Scalar Result = resize(M, In, Width, /*Signed=*/false);
   Result.Object = 0;
-  if (!In.Object && (In.Bits.isZero() || !M.Objects.wasHandedOut(In.low())))
+  if (!mayBeAddress(M, In))
     return Result;
   M.makeOpen(Result, "the address of an object");
   if (!In.Marks && Result.Marks && Width == In.width())

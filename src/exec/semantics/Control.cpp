@@ -13,6 +13,17 @@ static unsigned findCase(const SwitchInst &Switch, const APInt &Key) {
   return 0;
 }
 
+/// LLVM itself turns string comparisons into a switch on several bytes, of
+/// which those after the string's end are undef. That does no harm if no case
+/// can match.
+static bool surelyMissesEveryCase(const SwitchInst &Switch, const Scalar &Key) {
+  return Key.has(mark::Undef) && !Key.UndefBits.isAllOnes() &&
+         all_of(Switch.cases(), [&](const auto &Case) {
+           return !(Case.getCaseValue()->getValue() ^ Key.Bits)
+                       .isSubsetOf(Key.UndefBits);
+         });
+}
+
 static unsigned findLabel(Machine &M, const IndirectBrInst &Jump,
                           const Scalar &Address) {
   if (const Object *Label = M.Objects.at(Address.low()))
@@ -20,7 +31,8 @@ static unsigned findLabel(Machine &M, const IndirectBrInst &Jump,
       if (Block == Label->Site)
         return Index;
   M.fatal(Code::InvalidTarget, [](Finding &Problem) {
-    Problem.Message = "the indirectbr jumps to an address that is not in its list";
+    Problem.Message =
+        "the indirectbr jumps to an address that is not in its list";
     Problem.Help = "list every block whose address can reach it";
   });
   return 0;
@@ -45,7 +57,9 @@ void branch(Machine &M, const Instruction &Terminator, Operands In) {
   const Scalar &Key = In[0][0];
   // PC is at the jump to the first successor.
   if (const auto *Switch = dyn_cast<SwitchInst>(&Terminator)) {
-    M.settle(Key, "the condition of the switch");
+    if (!surelyMissesEveryCase(*Switch, Key))
+      M.requireDefined(Key, "the condition of the switch");
+    M.dependOn(Key, "the condition of the switch");
     M.PC += findCase(*Switch, Key.Bits);
   } else if (const auto *Jump = dyn_cast<IndirectBrInst>(&Terminator)) {
     M.settle(Key, "the address of the indirectbr");

@@ -14,7 +14,8 @@ static uint64_t lengthOf(Machine &M, const Scalar &Length) {
 
 static void markLifetime(Machine &M, const Scalar &Pointer, bool Starts) {
   Object &Slot = M.Objects.entry(Pointer.Object);
-  if (!Pointer.Object || Slot.Id != Pointer.Object || Slot.State == Object::Life::Ended)
+  if (!Pointer.Object || Slot.Id != Pointer.Object ||
+      Slot.State == Object::Life::Ended)
     return;
   if (Starts) {
     Slot.Bytes.forget();
@@ -34,7 +35,8 @@ static void assume(Machine &M, const Scalar &Condition) {
     });
 }
 
-static Scalar loadRelative(Machine &M, const Scalar &Table, const Scalar &Index) {
+static Scalar loadRelative(Machine &M, const Scalar &Table,
+                           const Scalar &Index) {
   M.settle(Index, "the offset of llvm.load.relative");
   Scalar Distance = load(M, offsetBy(Table, Index.Bits.getSExtValue()),
                          Type::getInt32Ty(M.Current->getContext()))
@@ -57,7 +59,8 @@ static bool act(Machine &M, Intrinsic::ID Which, Operands In) {
   case Intrinsic::memcpy_inline:
   case Intrinsic::memmove:
     copyMemory(M, In[0][0], In[1][0], lengthOf(M, In[2][0]),
-               Which == Intrinsic::memmove ? Overlap::Allowed : Overlap::OnlyIfEqual);
+               Which == Intrinsic::memmove ? Overlap::Allowed
+                                           : Overlap::OnlyIfEqual);
     return true;
   case Intrinsic::memset:
   case Intrinsic::memset_inline:
@@ -101,12 +104,12 @@ bool doesNothing(Intrinsic::ID Which) {
 }
 
 bool returnsFirstArgument(Intrinsic::ID Which) {
-  return is_contained({Intrinsic::expect, Intrinsic::expect_with_probability,
-                       Intrinsic::annotation, Intrinsic::ptr_annotation,
-                       Intrinsic::launder_invariant_group,
-                       Intrinsic::strip_invariant_group,
-                       Intrinsic::threadlocal_address, Intrinsic::arithmetic_fence},
-                      Which);
+  return is_contained(
+      {Intrinsic::expect, Intrinsic::expect_with_probability,
+       Intrinsic::annotation, Intrinsic::ptr_annotation,
+       Intrinsic::launder_invariant_group, Intrinsic::strip_invariant_group,
+       Intrinsic::threadlocal_address, Intrinsic::arithmetic_fence},
+      Which);
 }
 
 std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
@@ -118,7 +121,8 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
   switch (Which) {
   case Intrinsic::stacksave:
     // Only stackrestore may use it, so it need not be an address.
-    return Lanes{Scalar::integer(M.pointerWidth(), M.Objects.stackHeight() + 1)};
+    return Lanes{
+        Scalar::integer(M.pointerWidth(), M.Objects.stackHeight() + 1)};
   case Intrinsic::invariant_start:
     return In[1];
   case Intrinsic::load_relative:

@@ -77,9 +77,8 @@ static bool isSupported(Machine &M, Type *Ty) {
 static SmallVector<Lanes, 4> readOperands(Machine &M, const Instruction &I) {
   SmallVector<Lanes, 4> In;
   // A switch may have thousands of cases, and needs only its condition.
-  for (const Use &Operand : ArrayRef(I.op_begin(), isa<SwitchInst>(I)
-                                                       ? 1
-                                                       : I.getNumOperands())) {
+  for (const Use &Operand :
+       ArrayRef(I.op_begin(), isa<SwitchInst>(I) ? 1 : I.getNumOperands())) {
     if (!isSupported(M, Operand->getType()))
       break;
     In.push_back(M.read(Operand));

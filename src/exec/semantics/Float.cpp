@@ -56,8 +56,8 @@ Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
 Scalar FloatOperation::yield(const APFloat &Number) const {
   Scalar Result = yieldBits(Number.bitcastToAPInt(), &Number);
   FastMathFlags Flags = flagsOf(Op);
-  if (Flags.allowReassoc() || Flags.allowReciprocal() || Flags.allowContract() ||
-      Flags.approxFunc())
+  if (Flags.allowReassoc() || Flags.allowReciprocal() ||
+      Flags.allowContract() || Flags.approxFunc())
     M.makeOpen(Result, "how a result is rounded under fast-math flags");
   else if (Number.isNaN())
     M.makeOpen(Result, "the sign and payload of a NaN", mark::Loose);
@@ -87,8 +87,8 @@ Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
 }
 
 Scalar floatCompare(Machine &M, const FCmpInst &Compare, LaneOperands In) {
-  FloatOperation X(M, Compare, Compare.getOperand(0)->getType()->getScalarType(),
-                   In);
+  FloatOperation X(M, Compare,
+                   Compare.getOperand(0)->getType()->getScalarType(), In);
   return X.yieldBits(
       APInt(1, FCmpInst::compare(X[0], X[1], Compare.getPredicate())));
 }
@@ -99,7 +99,8 @@ void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result) {
     return;
   for (auto [Lane, Leaf] : zip(Result, M.Types.of(I.getType()).Leaves))
     if (!Lane.has(mark::IllDefined))
-      checkNumber(M, Flags, APFloat(Leaf.Ty->getFltSemantics(), Lane.Bits), Lane);
+      checkNumber(M, Flags, APFloat(Leaf.Ty->getFltSemantics(), Lane.Bits),
+                  Lane);
 }
 
 } // namespace irwhy::exec

@@ -78,8 +78,8 @@ static HostFunction hostFunctionOf(Intrinsic::ID Which) {
 
 static Scalar computeOnHost(Machine &M, Intrinsic::ID Which,
                             const FloatOperation &X, size_t Count) {
-  APFloat Number(
-      hostFunctionOf(Which)(X[0].convertToDouble(), X[Count - 1].convertToDouble()));
+  APFloat Number(hostFunctionOf(Which)(X[0].convertToDouble(),
+                                       X[Count - 1].convertToDouble()));
   bool Ignored = false;
   Number.convert(X[0].getSemantics(), APFloat::rmNearestTiesToEven, &Ignored);
   Scalar Result = X.yield(Number);
@@ -112,7 +112,8 @@ static Scalar convertSaturating(const FloatOperation &X, unsigned Width,
 static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
                                          Intrinsic::ID Which, Type *Ty,
                                          LaneOperands In) {
-  bool SecondIsInteger = Which == Intrinsic::is_fpclass || Which == Intrinsic::ldexp;
+  bool SecondIsInteger =
+      Which == Intrinsic::is_fpclass || Which == Intrinsic::ldexp;
   FloatOperation X(M, Call, Ty, SecondIsInteger ? In.take_front() : In);
   if (std::optional<RoundingMode> Mode = roundingOf(Which)) {
     APFloat Rounded = X[0];
@@ -121,7 +122,8 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
   }
   if (Extremum Pick = extremumOf(Which)) {
     Scalar Result = X.yield(Pick(X[0], X[1]));
-    if (X[0].isSignaling() || X[1].isSignaling() || (X[0].isZero() && X[1].isZero()))
+    if (X[0].isSignaling() || X[1].isSignaling() ||
+        (X[0].isZero() && X[1].isZero()))
       M.makeOpen(Result, "the minimum or maximum of zeros or a signaling NaN");
     return Result;
   }
@@ -146,11 +148,18 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
   case Intrinsic::fptoui_sat:
     return convertSaturating(X, Call.getType()->getScalarSizeInBits(),
                              Which == Intrinsic::fptosi_sat);
-  case Intrinsic::is_fpclass:
-    return X.yieldBits(APInt(1, (X[0].classify() & In[1].low()) != 0));
+  case Intrinsic::is_fpclass: {
+    Scalar Result = X.yieldBits(APInt(1, (X[0].classify() & In[1].low()) != 0));
+    if (In[0].has(mark::Loose) && isPowerOf2_64(In[1].low() & fcNan))
+      Result.absorb(mark::Open, In[0].Origin);
+    return Result;
+  }
   case Intrinsic::ldexp: {
-    int Exponent = int(M.concrete(In[1]).sext(256).truncSSat(24).getSExtValue());
-    Scalar Result = X.yield(scalbn(X[0], Exponent, APFloat::rmNearestTiesToEven));
+    APInt Given = M.concrete(In[1]);
+    int Exponent =
+        int(Given.sext(Given.getBitWidth() + 32).truncSSat(24).getSExtValue());
+    Scalar Result =
+        X.yield(scalbn(X[0], Exponent, APFloat::rmNearestTiesToEven));
     return In[1].Marks ? M.derive(Result.Bits, {&Result, &In[1]}) : Result;
   }
   default:
@@ -167,7 +176,8 @@ std::optional<Lanes> floatIntrinsic(Machine &M, const CallBase &Call,
     return Given->getType()->getScalarType() == Ty;
   });
   if (!Ty->isFloatingPointTy() ||
-      !(TakesOnlyFloats || Which == Intrinsic::is_fpclass || Which == Intrinsic::ldexp))
+      !(TakesOnlyFloats || Which == Intrinsic::is_fpclass ||
+        Which == Intrinsic::ldexp))
     return std::nullopt;
 
   bool IsKnown = true;

@@ -91,11 +91,13 @@ static KnownBits computeKnown(unsigned Opcode, const KnownBits &A,
 }
 
 /// Whether the result can take every pattern in the bits that are not known.
-static bool staysExact(unsigned Opcode, const Scalar &Left, const Scalar &Right) {
+static bool staysExact(unsigned Opcode, const Scalar &Left,
+                       const Scalar &Right) {
   auto IsAnything = [](const Scalar &Value) {
     return !Value.has(mark::Approximate) && Value.undefMask().isAllOnes();
   };
-  if (is_contained({Instruction::Add, Instruction::Sub, Instruction::Xor}, Opcode) &&
+  if (is_contained({Instruction::Add, Instruction::Sub, Instruction::Xor},
+                   Opcode) &&
       (IsAnything(Left) || IsAnything(Right)))
     return true;
   if (Left.has(mark::Approximate) || Right.has(mark::Approximate))
@@ -106,8 +108,7 @@ static bool staysExact(unsigned Opcode, const Scalar &Left, const Scalar &Right)
   return Instruction::isBitwiseLogicOp(Opcode);
 }
 
-bool overflows(unsigned Opcode, const APInt &A, const APInt &B,
-                      bool Signed) {
+bool overflows(unsigned Opcode, const APInt &A, const APInt &B, bool Signed) {
   bool Overflow = false;
   if (Opcode == Instruction::Add)
     std::ignore = Signed ? A.sadd_ov(B, Overflow) : A.uadd_ov(B, Overflow);
@@ -120,8 +121,8 @@ bool overflows(unsigned Opcode, const APInt &A, const APInt &B,
   return Overflow;
 }
 
-static StringRef findBrokenFlag(const Value &Op, unsigned Opcode, const APInt &A,
-                                const APInt &B) {
+static StringRef findBrokenFlag(const Value &Op, unsigned Opcode,
+                                const APInt &A, const APInt &B) {
   if (const auto *Wrapping = dyn_cast<OverflowingBinaryOperator>(&Op)) {
     if (Wrapping->hasNoSignedWrap() && overflows(Opcode, A, B, true))
       return "nsw";
@@ -130,7 +131,7 @@ static StringRef findBrokenFlag(const Value &Op, unsigned Opcode, const APInt &A
   }
   if (const auto *Dividing = dyn_cast<PossiblyExactOperator>(&Op);
       Dividing && Dividing->isExact()) {
-    bool LosesBits = Instruction::isShift(Opcode) ? B.ugt(A.countr_zero())
+    bool LosesBits = Instruction::isShift(Opcode)  ? B.ugt(A.countr_zero())
                      : Opcode == Instruction::UDiv ? !A.urem(B).isZero()
                                                    : !A.srem(B).isZero();
     return LosesBits ? "exact" : "";
@@ -143,8 +144,15 @@ static StringRef findBrokenFlag(const Value &Op, unsigned Opcode, const APInt &A
 static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
                           const Scalar &Right, const APInt &A, const APInt &B) {
   // An undef divisor with a bit that is surely set cannot be zero.
-  if (Right.has(mark::Poison) || !knownBits(Right).isNonZero())
-    M.settle(Right, "the divisor");
+  if (Right.has(mark::Poison) || !knownBits(Right).isNonZero()) {
+    // What a replay must see vary is whether it is zero.
+    Scalar IsZero = Right;
+    if (Right.has(mark::Approximate)) {
+      IsZero.Bits = B.isZero();
+      M.hintAtUndef(B, APInt::getZero(B.getBitWidth()));
+    }
+    M.settle(IsZero, "the divisor");
+  }
   auto Operation = [&] { return describeOperation(*M.Current); };
   if (B.isZero()) {
     M.fatal(Code::DivisionByZero, [&](Finding &Problem) {
@@ -212,8 +220,9 @@ Scalar integerCompare(Machine &M, const ICmpInst &Compare, const Scalar &Left,
       M.derive(APInt(1, ICmpInst::compare(A, B, Predicate)), {&Left, &Right});
 
   if (Result.has(mark::Undef)) {
-    bool IsFixed = ICmpInst::compare(knownBits(Left), knownBits(Right), Predicate)
-                       .has_value();
+    bool IsFixed =
+        ICmpInst::compare(knownBits(Left), knownBits(Right), Predicate)
+            .has_value();
     Result.setUndefMask(APInt(1, !IsFixed), !Left.has(mark::Approximate) &&
                                                 !Right.has(mark::Approximate));
     if (Result.has(mark::Approximate))

@@ -59,7 +59,8 @@ static Scalar applyRule(Machine &M, Intrinsic::ID Which, Rule Compute,
   if (Result.has(mark::Undef)) {
     // These move each bit, and so its mask, without mixing them.
     if (Which == Intrinsic::bswap || Which == Intrinsic::bitreverse)
-      Result.setUndefMask(Compute(In[0].UndefBits, B), !In[0].has(mark::Approximate));
+      Result.setUndefMask(Compute(In[0].UndefBits, B),
+                          !In[0].has(mark::Approximate));
     return Result;
   }
   if (Which == Intrinsic::abs && B.isOne() && A.isMinSignedValue())
@@ -84,7 +85,8 @@ static Scalar funnelShift(Machine &M, bool Leftward, LaneOperands In) {
   return Result;
 }
 
-static Lanes withOverflow(Machine &M, const WithOverflowInst &Call, Operands In) {
+static Lanes withOverflow(Machine &M, const WithOverflowInst &Call,
+                          Operands In) {
   Lanes Result = mapLanes(In, [&](LaneOperands Lane) {
     return integerBinary(M, Call.getBinaryOp(), Lane[0], Lane[1]);
   });
@@ -106,8 +108,9 @@ static Scalar compareThreeWays(Machine &M, bool Signed, unsigned Width,
 std::optional<Lanes> integerIntrinsic(Machine &M, const CallBase &Call,
                                       Intrinsic::ID Which, Operands In) {
   if (Rule Compute = findRule(Which))
-    return mapLanes(
-        In, [&](LaneOperands Lane) { return applyRule(M, Which, Compute, Lane); });
+    return mapLanes(In, [&](LaneOperands Lane) {
+      return applyRule(M, Which, Compute, Lane);
+    });
   if (const auto *Checked = dyn_cast<WithOverflowInst>(&Call))
     return withOverflow(M, *Checked, In);
   switch (Which) {
@@ -127,7 +130,8 @@ std::optional<Lanes> integerIntrinsic(Machine &M, const CallBase &Call,
       Scalar Result = M.derive(M.concrete(Lane[0]) & M.concrete(Lane[1]),
                                {&Lane[0], &Lane[1]});
       Result.Object = Lane[0].Object;
-      if (!(~Lane[1].Bits).ult(M.Objects.entry(Result.Object).Alignment.value()))
+      if (!(~Lane[1].Bits)
+               .ult(M.Objects.entry(Result.Object).Alignment.value()))
         M.makeOpen(Result, "the address of an object");
       return Result;
     });

@@ -75,7 +75,8 @@ static APInt combineIntegers(AtomicRMWInst::BinOp Operation, const APInt &Old,
   }
 }
 
-static Scalar combine(Machine &M, const AtomicRMWInst &Atomic, LaneOperands In) {
+static Scalar combine(Machine &M, const AtomicRMWInst &Atomic,
+                      LaneOperands In) {
   static constexpr std::pair<AtomicRMWInst::BinOp, unsigned> Plain[] = {
       {AtomicRMWInst::Add, Instruction::Add},
       {AtomicRMWInst::Sub, Instruction::Sub},
@@ -110,7 +111,8 @@ static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
 Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
   if (const auto *Load = dyn_cast<LoadInst>(&I)) {
     Lanes Value = load(M, In[0][0], I.getType(), Load->getAlign());
-    enforce(M, M.Promised.ofMetadata(I), Value, I.getType(), "the loaded value");
+    enforce(M, M.Promised.ofMetadata(I), Value, I.getType(),
+            "the loaded value");
     return Value;
   }
   if (const auto *Store = dyn_cast<StoreInst>(&I)) {

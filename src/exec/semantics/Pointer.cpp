@@ -18,7 +18,8 @@ public:
       return;
     // An entry that was used again no longer has this object's bounds.
     const Object &Entry = M.Objects.entry(Base.Object);
-    if (Entry.What != Object::Kind::External && Entry.What != Object::Kind::Code &&
+    if (Entry.What != Object::Kind::External &&
+        Entry.What != Object::Kind::Code &&
         (Entry.Id == Base.Object || Entry.holds(Base.low(), 0)))
       Bounds = &Entry;
   }
@@ -44,7 +45,8 @@ public:
   }
 
   StringRef findBroken(GEPNoWrapFlags Flags) const {
-    if (Flags.isInBounds() && ((LeavesObject && AnyIndexNonZero) || WrapsSigned))
+    if (Flags.isInBounds() &&
+        ((LeavesObject && AnyIndexNonZero) || WrapsSigned))
       return "inbounds";
     if (Flags.hasNoUnsignedSignedWrap() && WrapsSigned)
       return "nusw";
@@ -103,10 +105,16 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
   Result.Object = In[0].Object;
   if (StringRef Flag = Walk.findBroken(GEP.getNoWrapFlags());
       !Flag.empty() && !Result.has(mark::Undef))
-    M.makePoison(Result, {.Kind = Code::BrokenFlag,
-                          .Reason = Flag,
-                          .Subject = Walk.site()});
+    M.makePoison(
+        Result,
+        {.Kind = Code::BrokenFlag, .Reason = Flag, .Subject = Walk.site()});
   return Result;
+}
+
+bool mayBeAddress(const Machine &M, const Scalar &Pointer) {
+  // A large number may be an address with a tag in it.
+  return Pointer.Object || M.Objects.wasHandedOut(Pointer.low()) ||
+         !Pointer.Bits.isSignedIntN(Pointer.width() / 2);
 }
 
 /// The object that \p Pointer is surely inside, sharing its address with none.
@@ -116,8 +124,9 @@ static const Object *distinctObject(Machine &M, const Scalar &Pointer) {
   if (!Entry || (Pointer.Object && Entry->Id != Pointer.Object) ||
       Entry->State != Object::Life::Live)
     return nullptr;
-  bool IsInside = Entry->holds(Pointer.low(), 1) ||
-                  (Entry->What == Object::Kind::Code && Entry->Base == Pointer.low());
+  bool IsInside =
+      Entry->holds(Pointer.low(), 1) ||
+      (Entry->What == Object::Kind::Code && Entry->Base == Pointer.low());
   return IsInside ? Entry : nullptr;
 }
 
@@ -160,7 +169,8 @@ void followAddress(Machine &M, unsigned Opcode, const Scalar &Left,
   uint64_t Alignment = M.Objects.entry(Address.Object).Alignment.value();
   if (Opcode == Instruction::And && Other.Bits.ult(Alignment))
     Result.Marks = 0;
-  else if (Opcode == Instruction::Add || (Opcode == Instruction::Sub && Left.Object))
+  else if (Opcode == Instruction::Add ||
+           (Opcode == Instruction::Sub && Left.Object))
     Result.Object = Address.Object;
 }
 

@@ -74,11 +74,15 @@ Scalar resize(Machine &M, const Scalar &In, unsigned Width, bool Signed);
 
 // Pointer.cpp
 
-Scalar computeAddress(Machine &M, const llvm::GEPOperator &GEP, LaneOperands In);
+Scalar computeAddress(Machine &M, const llvm::GEPOperator &GEP,
+                      LaneOperands In);
+/// Whether the bits of \p Pointer may depend on where an object lies.
+bool mayBeAddress(const Machine &M, const Scalar &Pointer);
 /// Whether comparing these addresses gives one answer wherever objects lie.
 bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
                                 const Scalar &Right, bool IsEquality);
-/// Clears mark::Open from arithmetic on addresses where their place cancels out.
+/// Clears mark::Open from arithmetic on addresses where their place cancels
+/// out.
 void followAddress(Machine &M, unsigned Opcode, const Scalar &Left,
                    const Scalar &Right, Scalar &Result);
 
@@ -109,9 +113,9 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer);
 
 // VarArgs.cpp
 
-/// Copies the arguments of \p Site from \p First on into a new stack object.
-Provenance packVarArgs(Machine &M, const CallBase &Site, Operands Arguments,
-                       unsigned First);
+/// Copies the variable arguments of \p Site into a new stack object.
+Provenance packVarArgs(Machine &M, const CallBase &Site, const Function &Callee,
+                       Operands Arguments);
 void startVarArgs(Machine &M, const Scalar &List);
 void copyVarArgs(Machine &M, const Scalar &To, const Scalar &From);
 Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty);

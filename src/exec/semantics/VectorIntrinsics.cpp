@@ -9,9 +9,11 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-static Scalar reduce(ArrayRef<Scalar> Vector,
-                     function_ref<Scalar(const Scalar &, const Scalar &)> Combine) {
-  return std::accumulate(Vector.begin() + 1, Vector.end(), Vector.front(), Combine);
+static Scalar
+reduce(ArrayRef<Scalar> Vector,
+       function_ref<Scalar(const Scalar &, const Scalar &)> Combine) {
+  return std::accumulate(Vector.begin() + 1, Vector.end(), Vector.front(),
+                         Combine);
 }
 
 /// \p Step is the scalar intrinsic that \p Family applies to each pair.
@@ -22,13 +24,28 @@ static Scalar reduceWith(Machine &M, const CallBase &Call, Intrinsics *Family,
   });
 }
 
+/// The lanes after the first that is not zero do not matter.
+static Scalar countZeroLanes(Machine &M, ArrayRef<Scalar> Vector,
+                             unsigned Width, bool AllZeroIsPoison) {
+  size_t Zeros =
+      Vector.take_while([](const Scalar &Lane) { return Lane.Bits.isZero(); })
+          .size();
+  Scalar Result =
+      M.derive(Scalar::integer(Width, Zeros).Bits,
+               to_vector(make_pointer_range(Vector.take_front(Zeros + 1))));
+  if (AllZeroIsPoison && Zeros == Vector.size() && !Result.Marks)
+    M.makePoison(Result, {Code::BrokenFlag, "is_zero_poison"});
+  return Result;
+}
+
 /// Calls \p Visit with each lane that the mask enables, and its address.
-static void forEachEnabled(Machine &M, const Lanes &Addresses, const Lanes &Mask,
-                           Type *Element,
+static void forEachEnabled(Machine &M, const Lanes &Addresses,
+                           const Lanes &Mask, Type *Element,
                            function_ref<void(size_t, const Scalar &)> Visit) {
   uint64_t Width = M.Layout.getTypeSizeInBits(Element);
   if (Width % 8 != 0)
-    return M.unsupported("a masked access to lanes that do not fill whole bytes");
+    return M.unsupported(
+        "a masked access to lanes that do not fill whole bytes");
   for (auto [Index, Enabled] : enumerate(Mask)) {
     M.dependOn(Enabled, "the mask of an access");
     if (Enabled.Bits.isOne() && !Enabled.has(mark::IllDefined))
@@ -70,22 +87,27 @@ std::optional<Lanes> vectorIntrinsic(Machine &M, const CallBase &Call,
   case Intrinsic::vector_reduce_fminimum:
     return Lanes{reduceWith(M, Call, floatIntrinsic,
                             getMinMaxReductionIntrinsicOp(Which), In[0])};
+  case Intrinsic::experimental_cttz_elts:
+    return Lanes{countZeroLanes(M, In[0], Element->getIntegerBitWidth(),
+                                In[1][0].Bits.isOne())};
   case Intrinsic::vector_reverse:
     return Lanes(reverse(In[0]));
   case Intrinsic::masked_load:
   case Intrinsic::masked_gather: {
     Lanes Result = In[2];
-    forEachEnabled(M, In[0], In[1], Element, [&](size_t Lane, const Scalar &At) {
-      Result[Lane] = load(M, At, Element).front();
-    });
+    forEachEnabled(M, In[0], In[1], Element,
+                   [&](size_t Lane, const Scalar &At) {
+                     Result[Lane] = load(M, At, Element).front();
+                   });
     return Result;
   }
   case Intrinsic::masked_store:
   case Intrinsic::masked_scatter:
     Element = Call.getArgOperand(0)->getType()->getScalarType();
-    forEachEnabled(M, In[1], In[2], Element, [&](size_t Lane, const Scalar &At) {
-      store(M, At, Element, {In[0][Lane]});
-    });
+    forEachEnabled(M, In[1], In[2], Element,
+                   [&](size_t Lane, const Scalar &At) {
+                     store(M, At, Element, {In[0][Lane]});
+                   });
     return Lanes();
   default:
     return std::nullopt;
