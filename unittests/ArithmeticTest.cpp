@@ -2,6 +2,7 @@
 // simplifier, for each operation on many operands.
 
 #include "Harness.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Operator.h"
@@ -47,10 +48,10 @@ void expectSimplifierAgrees(Instruction &I, ArrayRef<Value *> Constants,
 }
 
 /// \p Operation uses %a, %b and %c, where {0} is their type and {1} its own.
-void check(StringRef Operation, const std::string &From,
+void check(const std::string &Operation, const std::string &From,
            const std::string &To) {
   constexpr unsigned Trials = 150;
-  std::string Line = formatv(false, Operation.data(), From, To);
+  std::string Line = formatv(false, Operation.c_str(), From, To);
   auto Loaded = load(formatv("define {1} @f({0} %a, {0} %b, {0} %c) {{\n"
                              "  %r = {2}\n  ret {1} %r\n}",
                              From, To, Line));

@@ -2,6 +2,7 @@
 // with registers shared and ops fused as they do on the plain path.
 
 #include "Harness.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace irwhy;

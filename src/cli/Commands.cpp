@@ -32,10 +32,13 @@ static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
                     "the program's own arguments go after `--`");
 }
 
-static std::string readStandardInput() {
+/// \p IsEchoed is whether the user sees the program's own prompts.
+static std::string readStandardInput(bool IsEchoed) {
   constexpr size_t ChunkBytes = 65536;
   progress::hide();
   outs().flush();
+  if (!IsEchoed && sys::Process::StandardInIsUserInput())
+    errs() << "the program reads its input (Ctrl-D ends it): ";
   std::string Bytes(ChunkBytes, '\0');
   Bytes.resize(
       expectedToOptional(sys::fs::readNativeFile(sys::fs::getStdinHandle(),
@@ -91,7 +94,7 @@ Expected<Report> answer(Invocation &Asked) {
     if (std::optional<Finding> Problem =
             exec::checkEntry(*Input->Loaded, Run.Entry))
       return inputError(Code::BadUsage, Problem->Message, Problem->Help);
-  exec::InputTape Stdin(readStandardInput);
+  exec::InputTape Stdin([&] { return readStandardInput(bool(Run.Echo)); });
   Run.Input = &Stdin;
   Run.Arguments = {*Path};
   append_range(Run.Arguments, Asked.ProgramArguments);

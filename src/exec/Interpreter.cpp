@@ -11,6 +11,15 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
+/// Whether \p F takes argc, argv and envp, or the first few of them.
+static bool takesArgv(const Function &F) {
+  return F.arg_size() <= 3 && all_of(F.args(), [](const Argument &Parameter) {
+           return Parameter.getArgNo() == 0
+                      ? Parameter.getType()->isIntegerTy()
+                      : Parameter.getType()->isPointerTy();
+         });
+}
+
 std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
   const Function *Entry = Program.module().getFunction(Name);
   if (!Entry || Entry->isDeclaration())
@@ -19,13 +28,8 @@ std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
                    .Level = Severity::Warning,
                    .Help = "name a function that takes no arguments with "
                            "`--entry NAME`"};
-  bool TakesArgv =
-      Entry->arg_size() <= 3 && (Name == "main" || Entry->arg_size() == 2) &&
-      all_of(Entry->args(), [](const Argument &Parameter) {
-        return Parameter.getArgNo() == 0 ? Parameter.getType()->isIntegerTy()
-                                         : Parameter.getType()->isPointerTy();
-      });
-  if (Entry->arg_empty() || TakesArgv)
+  if (takesArgv(*Entry) &&
+      (Name == "main" || Entry->arg_empty() || Entry->arg_size() == 2))
     return std::nullopt;
   return Finding{
       .Kind = Code::NoEntryPoint,
@@ -74,6 +78,8 @@ static Scalar makeStringArray(Machine &M, const Argument &Site,
 static SmallVector<Lanes> makeArguments(Machine &M, const Function &Entry) {
   ArrayRef<std::string> Argv = M.options().Arguments;
   SmallVector<Lanes> Arguments;
+  if (!takesArgv(Entry))
+    return Arguments;
   for (const Argument &Parameter : Entry.args()) {
     unsigned Index = Parameter.getArgNo();
     Arguments.push_back(
@@ -117,7 +123,7 @@ Outcome Interpreter::run(const RunOptions &Options) {
   M->reset(Options, Entry);
   SmallVector<Lanes> Arguments = makeArguments(*M, Entry);
   for (const Function *Constructor : listStructors(IR, "llvm.global_ctors"))
-    M->callFromHost(*Constructor, {});
+    M->callFromHost(*Constructor, makeArguments(*M, *Constructor));
 
   Lanes Returned = M->callFromHost(Entry, Arguments);
   if (Options.Entry != "main") {

@@ -64,7 +64,8 @@ public:
   static constexpr uint64_t MaxFreeBytes = 1024;
   /// Counts one step of a loop in libc, which no branch would interrupt.
   void spendStep() {
-    if (--Fuel < 0 && StepsIssued - Fuel > Options->Limit.Steps)
+    --Fuel;
+    if (Fuel < 0 && StepsIssued - Fuel > Options->Limit.Steps)
       reachLimit(Code::StepLimit);
   }
 

@@ -1,6 +1,7 @@
 #include "exec/Origin.h"
 #include "ir/LoadedModule.h"
 #include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -5,6 +5,7 @@
 #include "ir/Print.h"
 #include "pipeline/OptProgram.h"
 #include "support/Progress.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"

@@ -105,7 +105,7 @@ Error sortWords(ArrayRef<std::string> Words, OptFlags &Flags) {
     StringRef Name = nameOf(Word);
     if (isLevel(Name) || Name == "passes" || Name == "p") {
       if (!Chosen.empty())
-        return badUsage("`" + Chosen + "` and `" + Word +
+        return badUsage("`" + Twine(Chosen) + "` and `" + Word +
                             "` each name a pipeline",
                         "give one, such as `-passes='default<O2>,gvn'`");
       Chosen = Word;

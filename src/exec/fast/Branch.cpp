@@ -1,6 +1,7 @@
 // Integer and pointer comparisons, and the branches that they feed.
 
 #include "exec/fast/Fast.h"
+#include "llvm/IR/Constants.h"
 
 using namespace llvm;
 

@@ -4,6 +4,7 @@
 
 #include "exec/fast/Fast.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 #include <bit>
 #include <cmath>
 

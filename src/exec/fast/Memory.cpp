@@ -20,7 +20,8 @@ template <typename T> void writeAs(uint8_t *To, T Value) {
 }
 
 template <typename T>
-constexpr T AllPointerMarks = T(~T(0)) / 0xFF * mark::Pointer;
+constexpr T AllPointerMarks =
+    std::numeric_limits<T>::max() / 0xFF * mark::Pointer;
 
 struct Span {
   Contents *Bytes = nullptr;

@@ -7,7 +7,9 @@ using namespace llvm;
 
 namespace irwhy::exec::libc {
 
+namespace {
 enum Descriptor : uint8_t { Stdin, Stdout, Stderr, None };
+} // namespace
 
 std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
   Descriptor Which = StringSwitch<Descriptor>(Global.getName())

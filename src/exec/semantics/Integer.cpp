@@ -2,6 +2,7 @@
 
 #include "exec/memory/Faults.h"
 #include "exec/semantics/Semantics.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
