@@ -48,6 +48,9 @@ bool explainPasting(const Failure &At, Finding &Result) {
         formatv("the character U+{0:X-4} cannot stand here", Character);
     Result.Help = "web pages and word processors replace spaces and quotes "
                   "with ones that look alike; type this one again";
+  } else if (At.Rest.starts_with("\033[")) {
+    Result.Message = "this is a terminal's colour code, not IR";
+    Result.Help = "save the IR again with colour turned off";
   } else if (At.Rest.starts_with("```")) {
     Result.Message = "this is a Markdown code fence, not IR";
     Result.Help = "delete the fence, and any text outside it";

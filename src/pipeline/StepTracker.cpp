@@ -102,6 +102,11 @@ void StepTracker::begin(StringRef Class, const Any &Unit) {
 
 void StepTracker::end(const Any &Unit) {
   SmallVector<const Function *, 1> Functions = functionsOf(Unit);
+  // Verifying a large function once for each of its loops would be quadratic.
+  constexpr size_t MaxBlocksForLoops = 200;
+  if (any_cast<const Loop *>(&Unit) &&
+      hasNItemsOrMore(*Functions.front(), MaxBlocksForLoops))
+    return;
   if (Functions.empty())
     verify();
   for (const Function *F : Functions)

@@ -1,5 +1,7 @@
 ; RUN: %markers %s
 
+target triple = "x86_64-pc-linux-gnu"
+
 @word = global i64 0
 declare void @mystery()
 
