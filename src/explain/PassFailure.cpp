@@ -57,9 +57,13 @@ static void explainCrash(const Case &Asked, const PipelineRun &Failed,
           : " stops with a fatal error: " + lastLineOf(Failed.Message);
   if (std::string Said = lastLineOf(Ours.Log); !Said.empty())
     Problem.Notes.push_back({"its last words are: " + Said});
-  for (const std::string &Frame : Ours.Frames)
-    Problem.Notes.push_back(
-        {"on the stack: " + StringRef(Frame).split('(').first.str()});
+  // The frames from the pass manager outward are always the same.
+  for (StringRef Frame : Ours.Frames) {
+    if (Frame.starts_with("llvm::PassManager<") ||
+        Frame.contains("PassAdaptor::run"))
+      break;
+    Problem.Notes.push_back({"on the stack: " + Frame.split('(').first.str()});
+  }
   auto Crashes = [&](const ChildResult &Theirs) {
     return Failed.Message.empty()
                ? Theirs.How == Ours.How && Theirs.Number == Ours.Number
