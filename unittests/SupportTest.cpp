@@ -67,7 +67,7 @@ TEST(ShellCommand, KeepsEveryWordAsItIs) {
       C = Alphabet[Rng.below(Alphabet.size())];
     Expected += Word + "|";
   }
-  EXPECT_EQ(cantFail(runProgram(Roomy, {"sh"}, shellCommand(Words))).Output,
+  EXPECT_EQ(cantFail(runProgram(Roomy, {"sh"}, shellCommand(Words))).Log,
             Expected);
 }
 

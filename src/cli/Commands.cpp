@@ -10,12 +10,13 @@ using namespace llvm;
 namespace irwhy::cli {
 
 static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
-  // A pasted command starts with opt's own name.
-  if (Files.size() > 1) {
-    StringRef Program = sys::path::filename(Files.front());
-    if (Program == "opt" ||
-        (Program.starts_with("opt-") && !Program.contains('.')))
-      Files = Files.drop_front();
+  // A pasted command starts with opt's own name, and may read standard input.
+  StringRef Program = Files.empty() ? "" : sys::path::filename(Files.front());
+  if (Program == "opt" ||
+      (Program.starts_with("opt-") && !Program.contains('.'))) {
+    Files = Files.drop_front();
+    if (Files.empty())
+      return "-";
   }
   if (Files.size() == 1)
     return Files.front();

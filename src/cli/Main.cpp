@@ -74,8 +74,27 @@ int reportAnswer(const Report &Result, const Invocation &Asked) {
   return Result.Answer == Verdict::Inconclusive ? Inconclusive : Found;
 }
 
+[[noreturn]] void finish(int Status) {
+  outs().flush();
+  if (outs().has_error()) {
+    errs() << "error: cannot write to standard output: "
+           << outs().error().message() << '\n';
+    Status = BadInput;
+  }
+  // Tearing down LLVM's options takes longer than many a run.
+  _exit(Status);
+}
+
+/// Some of LLVM's options report a bad value as a fatal error.
+void reportFatalError(void *Asked, const char *Reason, bool) {
+  progress::hide();
+  finish(reportError(createStringError(Twine(Reason)),
+                     *static_cast<Invocation *>(Asked)));
+}
+
 int respond(ArrayRef<const char *> Words) {
   Invocation Asked;
+  ScopedFatalErrorHandler OnFatalError(reportFatalError, &Asked);
   if (Error Failure = parseArguments(Words, Asked))
     return reportError(std::move(Failure), Asked);
   if (Asked.WantsHelp || Words.empty()) {
@@ -99,13 +118,5 @@ int main(int Count, const char **Words) {
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { runOutOfMemory(); });
   setUpTerminal();
-  int Status = respond(ArrayRef(Words, Count).drop_front());
-  outs().flush();
-  if (outs().has_error()) {
-    errs() << "error: cannot write to standard output: "
-           << outs().error().message() << '\n';
-    Status = BadInput;
-  }
-  // Tearing down LLVM's options takes longer than many a run.
-  _exit(Status);
+  finish(respond(ArrayRef(Words, Count).drop_front()));
 }

@@ -112,12 +112,8 @@ Interpreter::Interpreter(const LoadedModule &Program,
 Interpreter::~Interpreter() = default;
 
 Outcome Interpreter::run(const RunOptions &Options) {
-  if (std::optional<Finding> Problem = checkEntry(M->Program, Options.Entry)) {
-    Outcome Result;
-    Result.How = Outcome::Ending::GaveUp;
-    Result.Problem = std::move(Problem);
-    return Result;
-  }
+  if (std::optional<Finding> Problem = checkEntry(M->Program, Options.Entry))
+    return Outcome::neverBegun(std::move(*Problem));
   const Module &IR = M->Program.module();
   const Function &Entry = *IR.getFunction(Options.Entry);
   M->reset(Options, Entry);

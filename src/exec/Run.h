@@ -114,6 +114,13 @@ struct Outcome {
   /// Found only while recording.
   std::optional<Decision> Decided;
 
+  static Outcome neverBegun(Finding Why) {
+    Outcome Result;
+    Result.How = Ending::GaveUp;
+    Result.Problem = std::move(Why);
+    return Result;
+  }
+
   bool finished() const {
     return How == Ending::Exited || How == Ending::Aborted;
   }

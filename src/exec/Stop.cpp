@@ -1,6 +1,7 @@
 // The ways in which a run ends, and what it leaves behind.
 
 #include "exec/Machine.h"
+#include "ir/Print.h"
 #include "support/Text.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -30,7 +31,7 @@ void Machine::noteCallStack(Finding &Problem) const {
     ++Shown;
     Location Where = Program.locate(*F->Call->Source);
     Problem.Notes.push_back(
-        {formatv("@{0} is called from @{1} {2}", F->Code->Source->getName(),
+        {formatv("@{0} is called from @{1} {2}", functionName(*F->Code->Source),
                  Where.Function, Where.inWords()),
          Where});
   }

@@ -14,6 +14,15 @@ ArrayRef<Variant> allVariants() {
   return All;
 }
 
+std::optional<Location> Case::locate(const Culprit &Pass) const {
+  const Function *F = Input.Loaded->module().getFunction(Pass.Function);
+  if (!F)
+    return std::nullopt;
+  Location Where = Input.Loaded->locate(*F);
+  Where.Function = Pass.Function;
+  return Where;
+}
+
 Snapshot takeSnapshot(const PipelineRun &Run) {
   Snapshot Taken{nullptr, Run.Last};
   if (Run.reached())
@@ -21,8 +30,26 @@ Snapshot takeSnapshot(const PipelineRun &Run) {
   return Taken;
 }
 
+std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
+                                         StringRef Name) {
+  const Function *Entry = IR.module().getFunction(Name);
+  if (!Entry || !Entry->isDiscardableIfUnused())
+    return exec::checkEntry(IR, Name);
+  return Finding{.Kind = Code::NoEntryPoint,
+                 .Message = formatv("@{0} is not external, so the optimizer "
+                                    "may change or delete it at will",
+                                    Name),
+                 .Level = Severity::Warning,
+                 .Where = IR.locate(*Entry),
+                 .Help = formatv("keep it external; with `internalize`, pass "
+                                 "`-internalize-public-api-list={0}`",
+                                 Name)};
+}
+
 exec::Outcome examineModule(const LoadedModule &IR, exec::RunOptions Options,
                             const Variant &Chosen) {
+  if (std::optional<Finding> Problem = checkLastingEntry(IR, Options.Entry))
+    return exec::Outcome::neverBegun(std::move(*Problem));
   exec::Interpreter Program(IR, {.Addresses = Chosen.Addresses});
   Options.ForFreeze = Chosen.ForFreeze;
   return Options.RunPastUndefined ? Program.run(Options)

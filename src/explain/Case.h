@@ -32,10 +32,16 @@ struct Case {
   const ExplainOptions &Options;
   std::unique_ptr<Pipeline> Passes;
 
+  /// Where the input defines the function of \p Pass, if it does.
+  std::optional<Location> locate(const Culprit &Pass) const;
   Snapshot after(unsigned Steps) const {
     return takeSnapshot(Passes->runFirst(Steps));
   }
 };
+
+/// An entry function that the optimizer may change at will cannot be compared.
+std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
+                                         StringRef Name);
 
 exec::Outcome examineModule(const LoadedModule &IR, exec::RunOptions Options,
                             const Variant &Chosen = {});

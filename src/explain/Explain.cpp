@@ -25,25 +25,9 @@ static Finding explainFixpoint(const Case &Asked, const PipelineRun &Failed) {
       .Help = "write `instcombine<no-verify-fixpoint>`"};
 }
 
-/// An entry function that the optimizer may delete cannot be compared.
-static std::optional<Finding> checkEntry(const Case &Asked) {
-  const LoadedModule &IR = *Asked.Input.Loaded;
-  const std::string &Name = Asked.Options.Run.Entry;
-  std::optional<Finding> Problem = exec::checkEntry(IR, Name);
-  if (!Problem && IR.module().getFunction(Name)->isDiscardableIfUnused())
-    Problem = {.Kind = Code::NoEntryPoint,
-               .Message =
-                   formatv("@{0} is not external, so the optimizer may change "
-                           "or delete it at will",
-                           Name),
-               .Level = Severity::Warning,
-               .Where = IR.locate(*IR.module().getFunction(Name)),
-               .Help = "remove its linkage"};
-  return Problem;
-}
-
 static Report judge(const Case &Asked, const PipelineRun &Whole) {
-  std::optional<Finding> NoEntry = checkEntry(Asked);
+  std::optional<Finding> NoEntry =
+      checkLastingEntry(*Asked.Input.Loaded, Asked.Options.Run.Entry);
   if (NoEntry && Whole.reached())
     return {.Findings = {*NoEntry},
             .Summary = {"inconclusive, because there is no program to run.",

@@ -207,11 +207,7 @@ Report Prosecutor::accuse(const Step &Which, const Trial &After) {
   Finding Problem{.Kind = Code::Miscompile,
                   .Message = formatv("after {0}, the program {1}",
                                      Result.Pass->inWords(), After.Change)};
-  const LoadedModule &Input = *Asked.Input.Loaded;
-  if (const Function *F = Input.module().getFunction(Result.Pass->Function)) {
-    Problem.Where = Input.locate(*F);
-    Problem.Where->Function = F->getName();
-  }
+  Problem.Where = Asked.locate(*Result.Pass);
   if (After.Problem && After.Problem->Level == Severity::Error) {
     Problem.Notes.push_back(
         {After.Problem->Message + ", " + After.Problem->Where->inWords(),
@@ -288,9 +284,9 @@ Report Prosecutor::run() {
   Trial After = tryModule(Found.IR.get());
   if (After.Result != Standing::Wrong) {
     // The last trial had the user's own limits, which its message states.
-    bool UseLast =
-        After.Result == Standing::Right ||
-        (After.Result == Standing::Unknown && Last.Result == Standing::Unknown);
+    bool UseLast = After.Result == Standing::Right ||
+                   (After.Problem && After.Problem->Kind == Code::StepLimit &&
+                    Last.Result == Standing::Unknown);
     return doubt(Found.Last, UseLast ? Last : After, false);
   }
   if (restsOnUncheckedPromises(Found.Last))

@@ -51,9 +51,12 @@ static void explainCrash(const Case &Asked, const PipelineRun &Failed,
   const ChildResult &Ours = Failed.Child;
   Result.Answer = Verdict::Crash;
   Problem.Kind = Code::PassCrash;
+  bool CallsExit =
+      Failed.Message.empty() && Ours.How == ChildResult::Ending::Exited;
   Problem.Message +=
       Failed.Message.empty()
-          ? " crashes with " + Ours.describeEnd()
+          ? (CallsExit ? " ends the process with " : " crashes with ") +
+                Ours.describeEnd()
           : " stops with a fatal error: " + lastLineOf(Failed.Message);
   if (std::string Said = lastLineOf(Ours.Log); !Said.empty())
     Problem.Notes.push_back({"its last words are: " + Said});
@@ -69,8 +72,10 @@ static void explainCrash(const Case &Asked, const PipelineRun &Failed,
                ? Theirs.How == Ours.How && Theirs.Number == Ours.Number
                : StringRef(Theirs.Log).contains(lastLineOf(Failed.Message));
   };
-  Result.Reproduce =
-      reproduce(Asked, Failed.Last, {Crashes, "crashes", {"-disable-output"}});
+  Result.Reproduce = reproduce(Asked, Failed.Last,
+                               {Crashes,
+                                CallsExit ? "ends in that pass" : "crashes",
+                                {"-disable-output"}});
 }
 
 static void explainHang(const Case &Asked, const PipelineRun &Failed,
@@ -125,7 +130,6 @@ static void explainInvalidIR(const Case &Asked, const PipelineRun &Failed,
       Problem.Notes.push_back(
           {(Index == 0 ? "LLVM's verifier says: " : "about: ") +
            Line.trim().str()});
-  addChange(Asked, Failed.Last, Result);
   auto IsRejected = [&](const ChildResult &Theirs) {
     return !Theirs.succeeded() && (StringRef(Theirs.Log).contains(Rule) ||
                                    StringRef(Theirs.Log).contains("Broken"));
@@ -141,13 +145,11 @@ Report explainFailure(const Case &Asked, PipelineRun Failed) {
     return explainStop(Asked, Failed);
 
   Report Result{.Pass = Asked.Passes->identify(Failed.Last)};
-  Result.Findings = {
-      {.Kind = Code::PassCrash, .Message = Result.Pass->inWords()}};
-  const LoadedModule &Input = *Asked.Input.Loaded;
-  if (const Function *F = Input.module().getFunction(Failed.Last.Function)) {
-    Result.Findings.front().Where = Input.locate(*F);
-    Result.Findings.front().Where->Function = F->getName();
-  }
+  if (Failed.How == Ending::InvalidIR)
+    addChange(Asked, Failed.Last, Result);
+  Result.Findings = {{.Kind = Code::PassCrash,
+                      .Message = Result.Pass->inWords(),
+                      .Where = Asked.locate(*Result.Pass)}};
   Result.Summary = {"the fault is in " + Result.Pass->Pass +
                     ": it was given valid IR."};
   if (Failed.How == Ending::Hung)

@@ -60,7 +60,11 @@ public:
       std::vector<std::string> Command = {Opt};
       append_range(Command, concat<const std::string>(Asked.Flags.Others,
                                                       Passes, Fault.Flags));
-      auto Result = expectedToOptional(runProgram(Limits, Command, IR));
+      // What a pass prints must not mix with the IR.
+      std::vector<std::string> Tried = Command;
+      if (is_contained(Fault.Flags, "-S"))
+        Tried.push_back(("-o=" + ProgramOutputPath).str());
+      auto Result = expectedToOptional(runProgram(Limits, Tried, IR));
       if (Result && Fault.IsShownBy(*Result))
         return Command;
     }

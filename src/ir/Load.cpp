@@ -82,8 +82,8 @@ Expected<InputFile> loadInput(StringRef Path, const TargetOverrides &Target) {
     return Failure;
 
   Expected<InputFile> Input = parseAndVerify(Contents, Name, Target);
-  if (Input && Path != "-" && sys::fs::is_regular_file(Path) &&
-      Contents.data() == Saved.data())
+  if (Input && Path != "-" && !Path.starts_with("/dev/") &&
+      sys::fs::is_regular_file(Path) && Contents.data() == Saved.data())
     Input->PathForOpt = Path.str();
   return Input;
 }

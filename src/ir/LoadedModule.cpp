@@ -109,8 +109,7 @@ Location LoadedModule::locate(const Value &V) const {
 
   Location Where{.File = Name};
   if (const auto *I = dyn_cast<Instruction>(&V)) {
-    const Function &F = *I->getFunction();
-    Where.Function = F.hasName() ? F.getName() : operandName(F).substr(1);
+    Where.Function = functionName(*I->getFunction());
     // The checks allow for debug info that has not passed the verifier.
     const auto *Debug =
         dyn_cast_or_null<DILocation>(I->getDebugLoc().getAsMDNode());

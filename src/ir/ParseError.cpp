@@ -75,7 +75,11 @@ bool explainCutShort(const Failure &At, Finding &Result) {
 }
 
 bool explainOtherRelease(const Failure &At, Finding &Result) {
-  if (At.Complaint.contains("no longer supported")) {
+  // These once took their type from a typed pointer.
+  bool LacksType = matches("^expected comma after (load|getelementptr)'s type",
+                           At.Complaint) ||
+                   matches("[ (](byval|sret|inalloca) *$", At.LineBefore);
+  if (LacksType || At.Complaint.contains("no longer supported")) {
     Result.Help = "this is IR for an older LLVM, and needs `--opt` with that "
                   "release's opt. Or give irwhy the bitcode from that "
                   "release's llvm-as, which LLVM 22 can upgrade";

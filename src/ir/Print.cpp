@@ -14,6 +14,10 @@ std::string operandName(const Value &V) {
   return Name;
 }
 
+std::string functionName(const Function &F) {
+  return F.hasName() ? F.getName().str() : operandName(F).substr(1);
+}
+
 std::string typeName(const Type &Ty) {
   std::string Name;
   raw_string_ostream OS(Name);

@@ -11,6 +11,9 @@ namespace irwhy {
 /// "%index", "%3" or "@main".
 std::string operandName(const Value &V);
 
+/// Its name or its number, without the `@`.
+std::string functionName(const Function &F);
+
 std::string typeName(const Type &Ty);
 
 /// An instruction or a global on one line. Of a function, the header.

@@ -5,7 +5,7 @@
 #include "ir/Print.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/Regex.h"
@@ -72,8 +72,6 @@ constexpr Rule Rules[] = {
     {"llvm.lifetime.start/end can only be used on alloca",
      "a lifetime marker is given something other than an alloca",
      "pass the alloca itself, or drop the marker"},
-    {"Attribute '", "an attribute stands where it has no meaning",
-     "remove the attribute"},
     {"Referring to", "an instruction uses a value of another function",
      "pass the value as an argument"},
     {"cannot guarantee tail call",
@@ -107,49 +105,83 @@ struct Complaint {
 /// Finds values from the lines that the verifier prints for them.
 class PrintedValues {
 public:
-  explicit PrintedValues(const Module &M) : M(M), Slots(&M) {}
-
-  void add(const Function &F) {
-    for (const BasicBlock &Block : F) {
+  /// \p Within is null for the rules about the module as a whole.
+  PrintedValues(const Module &M, const Function *Within) : Slots(&M) {
+    for (const GlobalValue &Global : M.global_values())
+      if (!Within || &Global == Within)
+        addAsOperand(Global, Global);
+    if (!Within)
+      return;
+    for (const BasicBlock &Block : *Within) {
       for (const Instruction &I : Block) {
         std::string Text;
         raw_string_ostream OS(Text);
         I.print(OS, Slots);
-        Known.try_emplace(StringRef(Text).split('\n').first, &I);
+        Known[StringRef(Text).split('\n').first].push_back(&I);
       }
-      std::string Label;
-      raw_string_ostream OS(Label);
-      Block.printAsOperand(OS, /*PrintType=*/true, Slots);
       if (!Block.empty())
-        Known.try_emplace(Label, &Block.front());
+        addAsOperand(Block, Block.front());
     }
   }
 
-  const Value *find(StringRef Line) const {
-    if (const Value *Found = Known.lookup(Line))
-      return Found;
-    if (!Line.starts_with("ptr "))
-      return nullptr;
-    return M.getNamedValue(Line.split('@').second.trim('"'));
+  /// Instructions with no result may print alike.
+  ArrayRef<const Value *> find(StringRef Line) const {
+    // A type may be printed on the same line, before the instruction's indent.
+    for (StringRef Key : {Line, Line.substr(Line.find("  "))})
+      if (auto Found = Known.find(Key); Found != Known.end())
+        return Found->second;
+    return {};
   }
 
 private:
-  const Module &M;
+  void addAsOperand(const Value &Printed, const Value &Shown) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    Printed.printAsOperand(OS, /*PrintType=*/true, Slots);
+    Known[Text].push_back(&Shown);
+  }
+
   ModuleSlotTracker Slots;
-  StringMap<const Value *> Known;
+  StringMap<SmallVector<const Value *, 1>> Known;
 };
+
+/// Of instructions that print alike, the one that \p Broken is about. After a
+/// definition, that is a use which the definition does not reach.
+const Value *chooseAmong(ArrayRef<const Value *> Alike, const Complaint &Broken,
+                         ArrayRef<Complaint> Earlier) {
+  const Rule *Known = findRule(Broken.Text);
+  std::optional<DominatorTree> Tree;
+  if (Alike.size() > 1 && Known && !Known->DefinitionLabel.empty() &&
+      Broken.Values.size() == 1)
+    Tree.emplace(*const_cast<Function *>(
+        cast<Instruction>(Alike.front())->getFunction()));
+  for (const Value *Each : Alike) {
+    bool IsReached =
+        Tree && Tree->dominates(Broken.Values.front(), cast<Instruction>(Each));
+    bool IsReported = any_of(Earlier, [&](const Complaint &Other) {
+      return Other.Text == Broken.Text && is_contained(Other.Values, Each);
+    });
+    if (!IsReached && !IsReported)
+      return Each;
+  }
+  return Alike.front();
+}
 
 std::vector<Complaint> splitComplaints(StringRef Log,
                                        const PrintedValues &Printed) {
   // What is no rule is a printed value, type, attribute or metadata node.
-  Regex Operand("^([ !%@<[{]|(ptr|label|i[0-9]+|float|double) [^a-z]|[^ ]*$)");
+  Regex Operand(
+      "^([ !%@<[{]|(ptr|label|token|i[0-9]+|float|double) [^a-z]|[^ ]*$)");
   std::vector<Complaint> All;
   for (StringRef Line : split(Log, '\n')) {
-    const Value *Found = Printed.find(Line);
-    if (All.empty() || (!Found && !Operand.match(Line)))
+    if (All.size() > MaxFindings)
+      break;
+    ArrayRef<const Value *> Found = Printed.find(Line);
+    if (All.empty() || (Found.empty() && !Operand.match(Line)))
       All.push_back({Line, {}});
-    else if (Found)
-      All.back().Values.push_back(Found);
+    else if (!Found.empty())
+      All.back().Values.push_back(
+          chooseAmong(Found, All.back(), ArrayRef(All).drop_back()));
   }
   return All;
 }
@@ -179,12 +211,9 @@ Finding describe(const Complaint &Broken, const Function *Within,
   return Result;
 }
 
-/// \p Within is null for the rules about the module as a whole.
 void addFindings(StringRef Log, const Function *Within,
                  const LoadedModule &Input, std::vector<Finding> &Findings) {
-  PrintedValues Printed(Input.module());
-  if (Within)
-    Printed.add(*Within);
+  PrintedValues Printed(Input.module(), Within);
   for (const Complaint &Broken : splitComplaints(Log, Printed))
     if (Findings.size() < MaxFindings)
       Findings.push_back(describe(Broken, Within, Input));

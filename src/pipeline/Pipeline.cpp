@@ -15,6 +15,22 @@ Pipeline::Pipeline(Module &M, const OptFlags &Flags, StringRef Text)
 
 Pipeline::~Pipeline() = default;
 
+/// A plugin's code runs while the pipeline is built, so a child tries it first.
+static Error checkThatPluginsSurvive(Module &M, const OptFlags &Flags,
+                                     StringRef Passes,
+                                     const ChildLimits &Limits) {
+  Expected<ChildResult> Trial = runInChild(Limits, [&](raw_ostream &Output) {
+    consumeError(Optimizer::create(M, Flags, Passes).takeError());
+    Output << "built";
+  });
+  if (!Trial || !Trial->Output.empty())
+    return Trial.takeError();
+  return inputError(Code::BadUsage,
+                    "a plugin ended with " + Trial->describeEnd() +
+                        " while the pipeline was built, before any pass ran",
+                    StringRef(Trial->Log).trim());
+}
+
 Expected<std::unique_ptr<Pipeline>> Pipeline::create(Module &M,
                                                      const OptFlags &Flags,
                                                      StringRef Passes,
@@ -25,6 +41,9 @@ Expected<std::unique_ptr<Pipeline>> Pipeline::create(Module &M,
   std::unique_ptr<Pipeline> Made(new Pipeline(M, Flags, Passes));
   Made->Limits = {Limits.MemoryBytes,
                   Limits.Seconds > 0 ? Limits.Seconds : Seconds};
+  if (!Flags.Plugins.empty())
+    if (Error Failure = checkThatPluginsSurvive(M, Flags, Passes, Made->Limits))
+      return Failure;
   if (Error Failure =
           Optimizer::create(M, Flags, Passes).moveInto(Made->Passes))
     return Failure;
@@ -154,12 +173,12 @@ Pipeline::textAround(const Step &Which) {
   return {{Before.str(), After.str()}};
 }
 
-/// A plugin seldom tells LLVM which class has which name. So a name is found by
-/// trying those that the user wrote, and those that the class suggests.
-std::string Pipeline::nameOf(StringRef Class) {
+/// A plugin seldom tells LLVM which class has which name. So names are found by
+/// trying those that the user wrote, and then those that the class suggests.
+SmallVector<std::string> Pipeline::namesOf(StringRef Class) {
   if (StringRef Known = Passes->callbacks().getPassNameForClassName(Class);
       !Known.empty())
-    return Known.str();
+    return {Known.str()};
   std::string Written = Text;
   for (const auto &Point : Flags.ExtensionPoints)
     Written += "," + Point.second;
@@ -168,21 +187,32 @@ std::string Pipeline::nameOf(StringRef Class) {
   std::ranges::replace(Guess, '_', '-');
   StringRef Short = Guess;
   Short.consume_back("-pass");
-  Written += ("," + Short + "," + Guess).str();
 
-  for (const WrittenPass &Pass : listPasses(Written))
-    if (!Pass.Text.contains("<O") &&
-        is_contained(Passes->classesIn(Pass.Alone), Class))
-      return Pass.name().str();
-  return Bare.str();
+  for (StringRef Candidates : {StringRef(Written), Short, StringRef(Guess)}) {
+    SmallVector<std::string> Names;
+    for (const WrittenPass &Pass : listPasses(Candidates))
+      if (!Pass.Text.contains("<O") &&
+          is_contained(Passes->classesIn(Pass.Alone), Class))
+        Names.push_back(Pass.name().str());
+    if (!Names.empty())
+      return Names;
+  }
+  return {Bare.str()};
 }
 
 Culprit Pipeline::identify(const Step &Which) {
-  return {nameOf(Which.Class), Which.Instance, Which.Function};
+  // Where one class has several names, they take turns on each function.
+  SmallVector<std::string> Names = namesOf(Which.Class);
+  size_t Rounds = (Which.Instance - 1) / Names.size();
+  size_t Turn = (Which.Instance - 1) % Names.size();
+  const std::string &Name = Names[Turn];
+  size_t Instance = (Rounds * count(Names, Name)) +
+                    count(ArrayRef(Names).take_front(Turn + 1), Name);
+  return {Name, unsigned(Instance), Which.Function};
 }
 
 std::vector<std::string> Pipeline::waysToRunAlone(const Step &Which) {
-  std::string Name = nameOf(Which.Class);
+  std::string Name = identify(Which).Pass;
   std::string All =
       Text + "," + Passes->print([&](StringRef Class) -> StringRef {
         return Class == Which.Class ? StringRef(Name) : "other";

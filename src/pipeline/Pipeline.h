@@ -87,7 +87,7 @@ private:
                   function_ref<void(unsigned, raw_ostream &)> BeforeStep,
                   function_ref<void(StepTracker &, raw_ostream &)> Finish);
   PipelineRun runToBitcode(unsigned Steps, bool VerifyEachChange);
-  std::string nameOf(StringRef Class);
+  SmallVector<std::string> namesOf(StringRef Class);
 
   Module &M;
   const OptFlags &Flags;

@@ -1,4 +1,5 @@
 #include "pipeline/StepTracker.h"
+#include "ir/Print.h"
 #include "support/Child.h"
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -13,12 +14,15 @@ using namespace llvm;
 
 namespace irwhy {
 
-/// Whether the pass only runs others.
+/// Whether this is one of LLVM's passes that only run others.
 static bool isContainer(StringRef Class) {
-  static const std::vector<StringRef> Suffixes = {
-      "PassManager", "PassAdaptor", "AnalysisManagerProxy",
-      "DevirtSCCRepeatedPass", "ModuleInlinerWrapperPass"};
-  return isSpecialPass(Class, Suffixes);
+  return is_contained({"PassManager", "ExtraFunctionPassManager",
+                       "ExtraLoopPassManager", "ModuleToFunctionPassAdaptor",
+                       "ModuleToPostOrderCGSCCPassAdaptor",
+                       "CGSCCToFunctionPassAdaptor",
+                       "FunctionToLoopPassAdaptor", "DevirtSCCRepeatedPass",
+                       "ModuleInlinerWrapperPass", "CoroConditionalWrapper"},
+                      Class.split('<').first);
 }
 
 /// Empty for a module.
@@ -43,7 +47,6 @@ static SmallVector<const Function *, 1> functionsOf(const Any &Unit) {
 }
 
 static void catchErrors(LLVMContext &Context, StepLog &Log) {
-  remove_fatal_error_handler();
   install_fatal_error_handler(
       [](void *Shared, const char *Reason, bool IsBug) {
         stopWith(*static_cast<StepLog *>(Shared),
@@ -70,34 +73,43 @@ StepTracker::StepTracker(PassInstrumentationCallbacks &Callbacks,
     : M(M), Log(Log), Chosen(std::move(Given)) {
   catchErrors(M.getContext(), Log);
   Callbacks.registerShouldRunOptionalPassCallback(
-      [this](StringRef Class, const Any &) {
-        OptionalSteps += !isContainer(Class);
+      [this, &Callbacks](StringRef Class, const Any &) {
+        // opt's own count passes over the containers that have no name.
+        OptionalPasses += !isContainer(Class) ||
+                          !Callbacks.getPassNameForClassName(Class).empty();
         return true;
       });
   Callbacks.registerBeforeNonSkippedPassCallback(
       [this](StringRef Class, const Any &Unit) {
-        if (!isContainer(Class))
+        if (isContainer(Class))
+          return;
+        if (OpenPasses++ == 0)
           begin(Class, Unit);
+        this->Log.BisectLimit = OptionalPasses;
+        restartChildClock(Chosen.SecondsPerStep);
       });
   Callbacks.registerAfterPassCallback(
       [this](StringRef Class, const Any &Unit,
              const PreservedAnalyses &Preserved) {
-        if (Chosen.VerifyEachChange && !isContainer(Class) &&
-            !Preserved.areAllPreserved())
+        if (!isContainer(Class) && --OpenPasses == 0 &&
+            Chosen.VerifyEachChange && !Preserved.areAllPreserved())
           end(Unit);
+      });
+  Callbacks.registerAfterPassInvalidatedCallback(
+      [this](StringRef Class, const PreservedAnalyses &) {
+        OpenPasses -= !isContainer(Class);
       });
 }
 
 void StepTracker::begin(StringRef Class, const Any &Unit) {
   Chosen.BeforeStep(Log.StepsBegun);
   SmallVector<const Function *, 1> Functions = functionsOf(Unit);
-  StringRef Name = Functions.empty() ? "" : Functions.front()->getName();
+  std::string Name =
+      Functions.size() == 1 ? functionName(*Functions.front()) : "";
   ++Log.StepsBegun;
   Log.Class.assign(Class);
   Log.Function.assign(Name);
   Log.Instance = ++Instances[(Class + "@" + Name).str()];
-  Log.BisectLimit = OptionalSteps;
-  restartChildClock(Chosen.SecondsPerStep);
 }
 
 void StepTracker::end(const Any &Unit) {

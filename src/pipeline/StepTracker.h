@@ -2,7 +2,7 @@
 //
 // A step is one execution of a pass on a module, a function or a loop. Steps
 // come from pass instrumentation, because -opt-bisect-limit does not see a pass
-// that is required.
+// that is required. Passes that a pass runs for itself are part of its step.
 
 #ifndef IRWHY_PIPELINE_STEPTRACKER_H
 #define IRWHY_PIPELINE_STEPTRACKER_H
@@ -80,7 +80,8 @@ private:
   const Module &M;
   StepLog &Log;
   Options Chosen;
-  unsigned OptionalSteps = 0;
+  unsigned OptionalPasses = 0;
+  unsigned OpenPasses = 0;
   llvm::StringMap<unsigned> Instances;
 };
 

@@ -26,6 +26,8 @@ constexpr size_t MaxLogBytes = 16384;
 constexpr size_t MaxNamedFrames = 6;
 constexpr int OutOfMemoryStatus = 125;
 constexpr int CannotExecuteStatus = 127;
+/// What ProgramOutputPath names.
+constexpr int ProgramOutputFD = 3;
 
 /// A forked child has its parent's address space, so the parent can put names
 /// to these addresses, which is not safe in a signal handler.
@@ -193,6 +195,7 @@ Expected<ChildResult> runInChild(const ChildLimits &Limits,
   Expected<ChildResult> Result = forkAndWait(Limits, [&](int OutputFD) {
     recordCrashesIn(*Trace);
     std::set_new_handler([] { exitChild(OutOfMemoryStatus); });
+    remove_fatal_error_handler();
     remove_bad_alloc_error_handler();
     install_bad_alloc_error_handler(
         [](void *, const char *, bool) { exitChild(OutOfMemoryStatus); });
@@ -214,7 +217,8 @@ Expected<ChildResult> runProgram(const ChildLimits &Limits,
     raw_fd_ostream(InputFD, /*shouldClose=*/false) << Input;
     lseek(InputFD, 0, SEEK_SET);
     dup2(InputFD, STDIN_FILENO);
-    dup2(OutputFD, STDOUT_FILENO);
+    // Through a copy, since dup2 onto itself would leave it closed by exec.
+    dup2(dup(OutputFD), ProgramOutputFD);
     // A crashing LLVM tool would otherwise start a slow symbolizer.
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/1);
     std::vector<char *> Argv;

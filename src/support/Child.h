@@ -48,6 +48,9 @@ struct ChildResult {
 Expected<ChildResult> runInChild(const ChildLimits &Limits,
                                  function_ref<void(raw_ostream &)> Work);
 
+/// Where a program writes its output. All that it prints goes to the log.
+constexpr llvm::StringLiteral ProgramOutputPath = "/dev/fd/3";
+
 /// Runs a program, with no shell between, on \p Input as its standard input.
 Expected<ChildResult> runProgram(const ChildLimits &Limits,
                                  ArrayRef<std::string> Arguments,

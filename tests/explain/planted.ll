@@ -33,6 +33,19 @@
 ; STALE: the pass needs the pipeline before it
 ; STALE: -opt-bisect-limit=2 {{.*}}planted.ll
 
+; The limit is the number that opt itself gives to that execution.
+; RUN: %{blame} -O2 -plant=stale-fold | grep -o 'limit=[0-9]*' > limit
+; RUN: opt %s %planted -O2 -plant=stale-fold -opt-bisect-limit=-1 -disable-output 2> numbers
+; RUN: sed -n 's/.*(\([0-9]*\)) .*StaleFold on mix/limit=\1/p' numbers | diff limit -
+
+; RUN: %{blame} -passes=sroa,planted-nesting | FileCheck %s --check-prefix=ALONE -DPASS=planted-nesting
+; RUN: %{blame} -passes=planted-good-twin,planted-evil-twin | FileCheck %s --check-prefix=ALONE -DPASS=planted-evil-twin
+; ALONE: after [[PASS]] (1st run on @mix)
+; ALONE: -passes=[[PASS]] -S
+
+; RUN: %exits 2 irwhy %s %planted -passes=planted-abort-in-parser | FileCheck %s --check-prefix=PARSER
+; PARSER: a plugin ended with signal 6 {{.*}} before any pass ran
+
 ; RUN: %{blame} -passes=planted-crash | FileCheck %s --check-prefix=CRASH
 ; CRASH: error[pass-crash]: planted-crash (1st run on @mix) crashes with signal
 ; CRASH: this command crashes:

@@ -8,6 +8,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Scalar/DCE.h"
 
 using namespace llvm;
 
@@ -64,6 +65,27 @@ struct PlantedStaleFold : PassInfoMixin<PlantedStaleFold> {
       return PreservedAnalyses::all();
     return PlantedWrongFold().run(F, Analyses);
   }
+};
+
+/// Runs an innocent pass, and prints, before it does its own harm.
+struct PlantedPassManager : PassInfoMixin<PlantedPassManager> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    FunctionPassManager Inner;
+    Inner.addPass(DCEPass());
+    Inner.run(F, Analyses);
+    outs() << "visiting " << F.getName() << '\n';
+    return PlantedWrongFold().run(F, Analyses);
+  }
+};
+
+/// One class with two names, of which only one does harm.
+struct PlantedTwin : PassInfoMixin<PlantedTwin> {
+  explicit PlantedTwin(bool IsEvil) : IsEvil(IsEvil) {}
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) const {
+    return IsEvil ? PlantedWrongFold().run(F, Analyses)
+                  : PreservedAnalyses::all();
+  }
+  bool IsEvil;
 };
 
 struct PlantedDroppedStore : Planted<PlantedDroppedStore> {
@@ -148,7 +170,12 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
       Passes.addPass(std::move(Pass));
     return Name == Own;
   };
-  return Add("wrong-flag", PlantedWrongFlag()) ||
+  if (Name == "abort-in-parser")
+    abort();
+  return Add("nesting", PlantedPassManager()) ||
+         Add("good-twin", PlantedTwin(false)) ||
+         Add("evil-twin", PlantedTwin(true)) ||
+         Add("wrong-flag", PlantedWrongFlag()) ||
          Add("wrong-fold", PlantedWrongFold()) ||
          Add("required-fold", Indispensable()) ||
          Add("stale-fold", PlantedStaleFold()) ||

@@ -52,9 +52,9 @@ template <typename T> bool multiplyAdd(const Op &O, Frame &F, Machine &M) {
 template <typename T> bool compare(const Op &O, Frame &F, Machine &M) {
   const Slot &A = F[O.A], &B = F[O.B];
   T X = numberIn<T>(A), Y = numberIn<T>(B);
-  unsigned Relation = (X == Y ? FCmpInst::FCMP_OEQ : 0) |
-                      (X > Y ? FCmpInst::FCMP_OGT : 0) |
-                      (X < Y ? FCmpInst::FCMP_OLT : 0);
+  unsigned Relation = (X == Y ? FCmpInst::FCMP_OEQ : FCmpInst::FCMP_FALSE) |
+                      (X > Y ? FCmpInst::FCMP_OGT : FCmpInst::FCMP_FALSE) |
+                      (X < Y ? FCmpInst::FCMP_OLT : FCmpInst::FCMP_FALSE);
   return !(A.Tag | B.Tag) && Relation && isAllowed(O, M, X, Y) &&
          put(F, O.Result, (Relation & O.Imm2) != 0);
 }
