@@ -47,7 +47,7 @@ public:
   PassInstrumentationCallbacks &callbacks() override { return Callbacks; }
   void run() override;
   std::string print(function_ref<StringRef(StringRef)> NameOf) override;
-  SmallVector<std::string> classesIn(StringRef Text) override;
+  bool holdsClass(StringRef Text, StringRef Class, bool IfHidden) override;
 
 private:
   Error createTarget();
@@ -169,15 +169,15 @@ std::string LinkedOptimizer::print(function_ref<StringRef(StringRef)> NameOf) {
   return Text;
 }
 
-SmallVector<std::string> LinkedOptimizer::classesIn(StringRef Text) {
+bool LinkedOptimizer::holdsClass(StringRef Text, StringRef Class,
+                                 bool IfHidden) {
   ModulePassManager Trial;
-  SmallVector<std::string> Classes;
-  if (!errorToBool(Builder->parsePassPipeline(Trial, Text)))
-    Trial.printPipeline(nulls(), [&](StringRef Class) {
-      Classes.push_back(Class.str());
-      return Class;
-    });
-  return Classes;
+  if (errorToBool(Builder->parsePassPipeline(Trial, Text)))
+    return false;
+  SmallVector<StringRef> Classes;
+  Trial.printPipeline(
+      nulls(), [&](StringRef Each) { return Classes.emplace_back(Each); });
+  return Classes.empty() ? IfHidden : is_contained(Classes, Class);
 }
 
 } // namespace

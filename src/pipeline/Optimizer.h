@@ -25,8 +25,9 @@ public:
 
   /// The pipeline with all its parameters, where \p NameOf names each class.
   virtual std::string print(function_ref<StringRef(StringRef)> NameOf) = 0;
-  /// The classes of the passes in \p Passes. Empty if it does not parse.
-  virtual SmallVector<std::string> classesIn(StringRef Passes) = 0;
+  /// Whether \p Passes parses, and may hold a pass of \p Class. One that prints
+  /// itself in its own way hides its class, and counts only \p IfHidden.
+  virtual bool holdsClass(StringRef Passes, StringRef Class, bool IfHidden) = 0;
 };
 
 /// Each NAME of `-passes-ep-NAME`.

@@ -188,15 +188,21 @@ SmallVector<std::string> Pipeline::namesOf(StringRef Class) {
   StringRef Short = Guess;
   Short.consume_back("-pass");
 
-  for (StringRef Candidates : {StringRef(Written), Short, StringRef(Guess)}) {
+  auto Matching = [&](StringRef Candidates, bool IfHidden) {
     SmallVector<std::string> Names;
     for (const WrittenPass &Pass : listPasses(Candidates))
       if (!Pass.Text.contains("<O") &&
-          is_contained(Passes->classesIn(Pass.Alone), Class))
+          Passes->holdsClass(Pass.Alone, Class, IfHidden))
         Names.push_back(Pass.name().str());
-    if (!Names.empty())
+    return Names;
+  };
+  for (StringRef Candidates : {StringRef(Written), Short, StringRef(Guess)})
+    if (auto Names = Matching(Candidates, false); !Names.empty())
       return Names;
-  }
+  // Where only one written pass hides its class, it can only be that one.
+  if (auto Hidden = Matching(Written, true);
+      !Hidden.empty() && all_equal(Hidden))
+    return Hidden;
   return {Bare.str()};
 }
 
@@ -222,7 +228,7 @@ std::vector<std::string> Pipeline::waysToRunAlone(const Step &Which) {
   std::vector<std::string> Ways;
   for (const WrittenPass &Pass : listPasses(All))
     if (Pass.name() == Name && !is_contained(Ways, Pass.Alone) &&
-        is_contained(Passes->classesIn(Pass.Alone), Which.Class))
+        Passes->holdsClass(Pass.Alone, Which.Class, /*IfHidden=*/true))
       Ways.push_back(Pass.Alone);
   return Ways;
 }

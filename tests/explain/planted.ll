@@ -40,6 +40,7 @@
 
 ; RUN: %{blame} -passes=sroa,planted-nesting | FileCheck %s --check-prefix=ALONE -DPASS=planted-nesting
 ; RUN: %{blame} -passes=planted-good-twin,planted-evil-twin | FileCheck %s --check-prefix=ALONE -DPASS=planted-evil-twin
+; RUN: %{blame} -passes=dce,planted-own-text | FileCheck %s --check-prefix=ALONE -DPASS=planted-own-text
 ; ALONE: after [[PASS]] (1st run on @mix)
 ; ALONE: -passes=[[PASS]] -S
 

@@ -88,6 +88,14 @@ struct PlantedTwin : PassInfoMixin<PlantedTwin> {
   bool IsEvil;
 };
 
+struct Secretive : Planted<Secretive> {
+  static void printPipeline(raw_ostream &OS,
+                            function_ref<StringRef(StringRef)>) {
+    OS << "planted-own-text";
+  }
+  static bool spoil(Instruction &I) { return PlantedWrongFold::spoil(I); }
+};
+
 struct PlantedDroppedStore : Planted<PlantedDroppedStore> {
   static bool spoil(Instruction &I) {
     if (!isa<StoreInst>(I) || !isa<GlobalVariable>(I.getOperand(1)))
@@ -172,7 +180,7 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
   };
   if (Name == "abort-in-parser")
     abort();
-  return Add("nesting", PlantedPassManager()) ||
+  return Add("own-text", Secretive()) || Add("nesting", PlantedPassManager()) ||
          Add("good-twin", PlantedTwin(false)) ||
          Add("evil-twin", PlantedTwin(true)) ||
          Add("wrong-flag", PlantedWrongFlag()) ||
