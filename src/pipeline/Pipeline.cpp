@@ -192,14 +192,15 @@ SmallVector<std::string> Pipeline::namesOf(StringRef Class) {
     SmallVector<std::string> Names;
     for (const WrittenPass &Pass : listPasses(Candidates))
       if (!Pass.Text.contains("<O") &&
-          Passes->holdsClass(Pass.Alone, Class, IfHidden))
+          Passes->holdsClass(Pass.Alone, Class,
+                             IfHidden && !isPassName(Pass.Text)))
         Names.push_back(Pass.name().str());
     return Names;
   };
   for (StringRef Candidates : {StringRef(Written), Short, StringRef(Guess)})
     if (auto Names = Matching(Candidates, false); !Names.empty())
       return Names;
-  // Where only one written pass hides its class, it can only be that one.
+  // Failing that, it is the plugin's one written pass that hides its class.
   if (auto Hidden = Matching(Written, true);
       !Hidden.empty() && all_equal(Hidden))
     return Hidden;
