@@ -13,6 +13,7 @@ irwhy_library(irwhyExec
   fast/Branch.cpp
   fast/Call.cpp
   fast/Float.cpp
+  fast/Heap.cpp
   fast/Integer.cpp
   fast/Memory.cpp
   fast/Move.cpp

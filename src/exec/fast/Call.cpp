@@ -137,8 +137,7 @@ bool selectCall(Emitter &E, const Instruction &I) {
   const auto &Call = cast<CallBase>(I);
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (Call.isInlineAsm() || Call.getFunctionType()->isVarArg() ||
-      (Callee && (Callee->isDeclaration() ||
-                  Callee->getFunctionType() != Call.getFunctionType() ||
+      (Callee && (Callee->getFunctionType() != Call.getFunctionType() ||
                   Callee->getCallingConv() != Call.getCallingConv())))
     return false;
 

@@ -83,7 +83,7 @@ inline uint64_t truncate(uint64_t Bits, unsigned Shift) {
 /// Adds the ops for \p I, or returns false if it is not of this family.
 using Selector = bool(Emitter &E, const Instruction &I);
 Selector selectInteger, selectFloat, selectAddress, selectMemory, selectMove,
-    selectBranch, selectCall;
+    selectBranch, selectHeap, selectCall;
 
 /// Adds one op for each lane, on the first \p Arity operands. A third goes to
 /// Imm. Returns false if there is no handler.

@@ -18,7 +18,7 @@ static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
     return Failure;
   }
   return C.M.allocate({Object::Kind::Heap, &C.Site, Size,
-                       Align(std::max<uint64_t>(Alignment, 16)), Initial});
+                       std::max(Align(Alignment), HeapAlignment), Initial});
 }
 
 static Scalar release(const Call &C) {

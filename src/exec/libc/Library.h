@@ -4,6 +4,7 @@
 #define IRWHY_EXEC_LIBC_LIBRARY_H
 
 #include "exec/Scalar.h"
+#include "llvm/Support/Alignment.h"
 #include <array>
 
 namespace llvm {
@@ -15,6 +16,8 @@ class Machine;
 } // namespace irwhy::exec
 
 namespace irwhy::exec::libc {
+
+constexpr llvm::Align HeapAlignment = llvm::Align::Constant<16>();
 
 /// What libc remembers during one run.
 struct State {

@@ -94,14 +94,18 @@ bool Lowerer::selectFast(const Instruction &I) {
       return false;
     SlotForLeaf &= Form.Slots == Form.Leaves.size();
   }
-  if (isa<CallInst, InvokeInst, ReturnInst>(I) && !isa<IntrinsicInst>(I))
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const auto *Callee =
+      Call ? dyn_cast<Function>(Call->getCalledOperand()) : nullptr;
+  if (isa<CallInst, InvokeInst, ReturnInst>(I) &&
+      !(Callee && Callee->isDeclaration()))
     return selectCall(Emit, I);
   if (!SlotForLeaf)
     return false;
 
   return withResultGuard(Emit, I, [&] {
     return any_of(ArrayRef{selectInteger, selectFloat, selectAddress,
-                           selectMemory, selectMove, selectBranch},
+                           selectMemory, selectMove, selectBranch, selectHeap},
                   [&](Selector *Family) { return Family(Emit, I); });
   });
 }

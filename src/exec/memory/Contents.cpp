@@ -7,8 +7,10 @@ using namespace llvm;
 namespace irwhy::exec {
 
 static constexpr uint64_t PageSize = 4096;
+static constexpr uint64_t MaxSmallSize = 64;
 
 struct Contents::Rarities {
+  Plane<Provenance> Pointers;
   Plane<uint8_t> UndefBits;
   Plane<OriginId> Origins;
   std::map<uint64_t, Contents> Pages;
@@ -30,7 +32,13 @@ Contents::Contents(uint64_t Size, MarkSet Initial, Density Kind,
     : Size(Size), PointerSize(PointerSize), Initial(Initial) {
   if (Kind == Density::Sparse)
     return;
-  allocate(Planes, 2 * Size);
+  if (Size > MaxSmallSize) {
+    allocate(Planes, 2 * Size);
+  } else {
+    uint64_t Start = alignTo(2 * Size, sizeof(Provenance));
+    allocate(Planes, Start + (Size / PointerSize * sizeof(Provenance)));
+    Pointers = reinterpret_cast<Provenance *>(&Planes[Start]);
+  }
   if (Initial)
     std::fill_n(marks(), Size, Initial);
 }
@@ -41,7 +49,12 @@ uint64_t Contents::footprint() const {
   return Rare ? Rare->Pages.size() * PageSize : 0;
 }
 
-void Contents::makePointers() { allocate(Pointers, Size / PointerSize); }
+void Contents::makePointers() {
+  if (Pointers)
+    return;
+  allocate(rarities().Pointers, Size / PointerSize);
+  Pointers = Rare->Pointers.get();
+}
 
 Contents::Rarities &Contents::rarities() {
   if (!Rare)
@@ -170,7 +183,8 @@ void Contents::copyPlanes(uint64_t Offset, const Contents &From,
 
 void Contents::copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
                     uint64_t Count, OriginId FreshOrigin) {
-  if (isDense() && From.isDense() && !From.Rare && !FreshOrigin)
+  bool HasDetails = From.Rare && (From.Rare->UndefBits || From.Rare->Origins);
+  if (isDense() && From.isDense() && !HasDetails && !FreshOrigin)
     return copyPlanes(Offset, From, FromOffset, Count);
 
   // A pointer's worth at a time, in the direction that is safe for an overlap.

@@ -1,7 +1,8 @@
 // The bytes of one object, and the shadows that say what else each byte is.
 //
 // Every byte has a set of marks. Provenance, undef masks and origins each have
-// a shadow that is made when the first one is stored. Nothing here is checked.
+// a shadow, which for a large object is made when the first one is stored.
+// Nothing here is checked.
 
 #ifndef IRWHY_EXEC_MEMORY_CONTENTS_H
 #define IRWHY_EXEC_MEMORY_CONTENTS_H
@@ -48,10 +49,10 @@ public:
   /// The bytes that count against the memory limit.
   uint64_t footprint() const;
 
-  // For dense contents only. pointers() is null until makePointers().
+  // For dense contents only. pointers() may be null until makePointers().
   uint8_t *bits() const { return Planes.get(); }
   MarkSet *marks() const { return Planes.get() + Size; }
-  Provenance *pointers() const { return Pointers.get(); }
+  Provenance *pointers() const { return Pointers; }
   void makePointers();
 
   Cell get(uint64_t Offset) const;
@@ -93,9 +94,10 @@ private:
                   uint64_t Count);
 
   uint64_t Size = 0;
-  /// The bits, then the marks.
+  /// The bits, then the marks. A small object's provenance follows them, where
+  /// it costs no second cache miss.
   Plane<uint8_t> Planes;
-  Plane<Provenance> Pointers;
+  Provenance *Pointers = nullptr;
   std::unique_ptr<Rarities> Rare;
   uint8_t PointerSize = 8;
   MarkSet Initial = 0;
