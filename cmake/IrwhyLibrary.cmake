@@ -7,7 +7,8 @@ target_compile_options(irwhyOptions INTERFACE
   -Wall -Wextra -Werror -ffp-contract=off)
 # GCC 12 warns wrongly inside its own `"literal" + std::string`.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  target_compile_options(irwhyOptions INTERFACE -Wno-restrict -Wno-stringop-overflow)
+  target_compile_options(irwhyOptions INTERFACE
+    -Wno-array-bounds -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 target_link_libraries(irwhyOptions INTERFACE irwhyLLVM)
 
