@@ -41,8 +41,8 @@ private:
 };
 
 std::string FunctionWriter::address() {
-  std::string Index =
-      define("and i32 {0}, {1}", value(), Rng.oneIn(40) ? -1 : 3);
+  bool MayOverrun = Rng.oneIn(40);
+  std::string Index = define("and i32 {0}, {1}", value(), MayOverrun ? -1 : 3);
   std::string Pointer = define(
       "getelementptr {0} [2 x [4 x i32]], ptr {1}, i32 0, i32 {2}, i32 {3}",
       Rng.pick({"", "inbounds", "inbounds nuw", "nusw"}),
@@ -50,7 +50,8 @@ std::string FunctionWriter::address() {
   if (!Rng.oneIn(3))
     return Pointer;
   line("store ptr {0}, ptr @pointer", Pointer);
-  if (Rng.oneIn(2))
+  // Where a stray integer address lands depends on which locals have addresses.
+  if (MayOverrun || Rng.oneIn(2))
     return define("load ptr, ptr @pointer");
   return define("inttoptr i64 {0} to ptr", define("load i64, ptr @pointer"));
 }

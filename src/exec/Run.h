@@ -13,7 +13,7 @@ struct Limits {
   /// An instruction is one step. So is each 16 bytes of a large access.
   uint64_t Steps = 2'000'000'000;
   uint64_t StackDepth = 250'000;
-  /// The program's own bytes. Their shadows take up to three times as much.
+  /// The program's own bytes. Their shadows take about twice as much again.
   uint64_t MemoryBytes = uint64_t(1) << 30;
   uint64_t OutputBytes = uint64_t(64) << 20;
 };
