@@ -69,6 +69,10 @@ const exec::Outcome &Prosecutor::recorded() {
     exec::RunOptions Options = Asked.Options.Run;
     Options.Record = true;
     Recorded = examineModule(*Asked.Input.Loaded, Options);
+    // Flags such as -denormal-fp-math leave more open before any pass runs.
+    if (!Recorded->Decided)
+      if (Snapshot Start = Asked.after(0); Start.IR)
+        Recorded->Decided = examineModule(*Start.IR, Options).Decided;
   }
   return *Recorded;
 }
@@ -289,6 +293,10 @@ Report Prosecutor::run() {
                     Last.Result == Standing::Unknown);
     return doubt(Found.Last, UseLast ? Last : After, false);
   }
+  // The search takes its starting point on trust, so see that it was right.
+  if (Trial Before = tryAfter(Found.Last.Index);
+      Before.Result != Standing::Right)
+    return doubt(Found.Last, {.Problem = Before.Problem}, false);
   if (restsOnUncheckedPromises(Found.Last))
     return doubt(Found.Last, After, true);
   return accuse(Found.Last, After);

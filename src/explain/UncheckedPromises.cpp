@@ -23,6 +23,9 @@ static bool dropAttributes(auto &Holder) {
           A::ReadOnly,   A::Returned,         A::Speculatable, A::StructRet,
           A::WillReturn, A::Writable,         A::WriteOnly})
       Mask.addAttribute(Kind);
+    for (StringRef Name :
+         {"no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"})
+      Mask.addAttribute(Name);
     return Mask;
   }();
   AttributeList Before = Holder.getAttributes(), After = Before;
