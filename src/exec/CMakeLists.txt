@@ -18,6 +18,7 @@ irwhy_library(irwhyExec
   fast/Memory.cpp
   fast/Move.cpp
   fast/Plain.cpp
+  fast/Stack.cpp
   libc/Format.cpp
   libc/Heap.cpp
   libc/Library.cpp
@@ -36,6 +37,7 @@ irwhy_library(irwhyExec
   memory/Faults.cpp
   memory/Memory.cpp
   semantics/Aggregate.cpp
+  semantics/Agreement.cpp
   semantics/Call.cpp
   semantics/Cast.cpp
   semantics/Control.cpp
@@ -49,6 +51,14 @@ irwhy_library(irwhyExec
   semantics/Pointer.cpp
   semantics/VarArgs.cpp
   semantics/VectorIntrinsics.cpp
+  watch/Breach.cpp
+  watch/Contract.cpp
+  watch/Evidence.cpp
+  watch/Loans.cpp
+  watch/Progress.cpp
+  watch/Scopes.cpp
+  watch/TypeTags.cpp
+  watch/Watch.cpp
   USES irwhyIR)
 
 # Handlers end in tail calls, which GCC makes only when it optimizes.

@@ -23,6 +23,11 @@ struct InterpreterOptions {
   /// Unset, every instruction takes the plain path: the tests' oracle.
   bool UseFastPaths = true;
   Observer *Watcher = nullptr;
+  /// Some of optionalChecks(). The run goes on past these as a machine would.
+  CodeSet Unchecked = {};
+  /// Passes run loads that the program never asked for. So in their output, a
+  /// load that clashes with `noalias` yields poison, and is no fault in itself.
+  bool IsOptimized = false;
 };
 
 class Interpreter {

@@ -14,13 +14,18 @@ namespace irwhy::exec {
 /// where its compiler does not turn their tail calls into jumps.
 static constexpr uint64_t StepsPerFuelling = 4096;
 
+static constexpr uint64_t FirstLookForRepetition = 1 << 20;
+
 Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
-    : Objects(
+    : Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr
+                                                      : &Program.module()),
+      Objects(
           std::clamp(Program.module().getDataLayout().getPointerSizeInBits(),
                      8U, 64U),
-          Built.Addresses),
-      Program(Program), Layout(Program.module().getDataLayout()), Built(Built),
-      Types(Layout), Symbols(*this) {}
+          Built.Addresses, !Tags.empty()),
+      Watching(*this, Built.Unchecked), Program(Program),
+      Layout(Program.module().getDataLayout()), Built(Built), Types(Layout),
+      Symbols(*this) {}
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)
@@ -28,9 +33,11 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   Options = &NewOptions;
   Result = Outcome();
   Libc = libc::State();
+  Watching.reset();
   PC = nullptr;
   Fuel = 0;
   StepsIssued = 0;
+  NextLookForRepetition = FirstLookForRepetition;
   DepthLeft = Options->Limit.StackDepth;
   Recording = Options->Record;
   Stopped = ExitHandlersDue = false;
@@ -117,22 +124,43 @@ void Machine::refuel() {
   uint64_t Spent = StepsIssued - Fuel;
   if (Spent > Options->Limit.Steps)
     return stopAtStepLimit();
+  if (Spent >= NextLookForRepetition) {
+    // Looking costs a fixed, small share of the run.
+    NextLookForRepetition = 4 * Spent;
+    return lookForRepetition(Spent / 4, /*IsPastLimit=*/false);
+  }
   Fuel = int64_t(std::min(StepsPerFuelling, Options->Limit.Steps - Spent));
   StepsIssued = Spent + Fuel;
 }
 
-void Machine::stopAtStepLimit() {
-  // With no fuel, each turn runs one block.
-  RepetitionFinder Finder(*this);
-  while (Finder.isWorthGoingOn() && !Result.NeverEnds) {
+void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
+  RepetitionFinder Finder(*this, Effort);
+  do {
+    if (!Finder.isWorthGoingOn() ||
+        (!IsPastLimit && StepsIssued - Fuel > Options->Limit.Steps))
+      return;
+    // With no fuel, each turn runs one block.
     StepsIssued -= std::exchange(Fuel, 0);
     while (PC && !Stopped && Fuel >= 0)
       PC->Run(PC, Top, *this, Fuel);
     if (!PC || Stopped)
-      break;
-    Result.NeverEnds = Finder.isBackAtStart();
+      return;
+  } while (!Finder.isBackAtStart());
+
+  // A loop that prints is left to print until it reaches a limit.
+  Finder.checkProgress();
+  Result.NeverEnds = Stopped || IsPastLimit || !Finder.interacts();
+  if (Result.NeverEnds && !Stopped) {
+    Current = PC->Source;
+    reachLimit(Code::StepLimit);
   }
-  // Whatever happened past the limit does not count.
+}
+
+void Machine::stopAtStepLimit() {
+  lookForRepetition(RepetitionFinder::MaxEffort, /*IsPastLimit=*/true);
+  if (Result.NeverEnds)
+    return;
+  // Whatever else happened past the limit does not count.
   Stopped = false;
   Result.Problem.reset();
   if (PC)

@@ -12,6 +12,8 @@
 #include "exec/Origin.h"
 #include "exec/libc/Library.h"
 #include "exec/lower/Code.h"
+#include "exec/watch/TypeTags.h"
+#include "exec/watch/Watch.h"
 #include "ir/LoadedModule.h"
 #include "llvm/Support/Allocator.h"
 
@@ -21,7 +23,7 @@ class Machine {
 public:
   Machine(const LoadedModule &Program, const InterpreterOptions &Built);
 
-  // What handlers touch comes first, for short encodings.
+  TypeTags Tags;
   Memory Objects;
   /// Where to go on from, whenever no handler is running.
   const Op *PC = nullptr;
@@ -30,6 +32,7 @@ public:
   /// How many more frames the stack may hold.
   uint64_t DepthLeft = 0;
   bool Recording = false;
+  Watch Watching;
 
   const LoadedModule &Program;
   const DataLayout &Layout;
@@ -46,6 +49,7 @@ public:
   /// \p NewOptions must outlive the run.
   void reset(const RunOptions &NewOptions, const Function &Entry);
   const RunOptions &options() const { return *Options; }
+  bool checks(Code Kind) const { return !Built.Unchecked.contains(Kind); }
   Routine &routineFor(const Function &F);
   /// Runs \p F to its return. Does nothing once the machine has stopped.
   Lanes callFromHost(const Function &F, ArrayRef<Lanes> Arguments);
@@ -143,6 +147,7 @@ public:
 private:
   void runToHost();
   void refuel();
+  void lookForRepetition(uint64_t Effort, bool IsPastLimit);
   void stopAtStepLimit();
   void reportIllDefined(const Scalar &Value, const Twine &Use);
   void noteDecision(const Scalar &Value, const Twine &Use);
@@ -156,6 +161,7 @@ private:
   Lanes HostResult;
   /// The steps handed out as fuel so far.
   uint64_t StepsIssued = 0;
+  uint64_t NextLookForRepetition = 0;
   bool Stopped = false;
   bool ExitHandlersDue = false;
 

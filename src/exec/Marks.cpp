@@ -16,7 +16,7 @@ OriginId Machine::record(Origin Birth) {
 }
 
 void Machine::makePoison(Scalar &Value, const Origin &Birth) {
-  if (!Value.has(mark::Poison))
+  if (!Value.has(mark::Poison) && checks(Birth.Kind))
     Value.absorb(mark::Poison, record(Birth));
 }
 

@@ -40,6 +40,13 @@ void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
         {Label.str(), Program.locate(Site), Note::Style::Label});
 }
 
+void notePromise(Finding &Problem, const Value &Holder, StringRef Word,
+                 const LoadedModule &Program) {
+  for (Location &Where : Program.locateWord(Holder, Word))
+    Problem.Notes.push_back(
+        {"promised here", std::move(Where), Note::Style::Label});
+}
+
 namespace {
 
 class BirthDescriber {
@@ -59,6 +66,7 @@ private:
   void deadStack();
   void brokenFlag();
   void brokenAttribute();
+  bool brokenContract();
   std::string operands(bool Signed) const;
   std::string initialization() const;
 
@@ -182,6 +190,36 @@ void BirthDescriber::brokenFlag() {
     noteSite(Result, *Birth.Subject, "the pointer is based on this", Program);
 }
 
+/// Returns false if the attribute is only about a value.
+bool BirthDescriber::brokenContract() {
+  StringRef Promise = Birth.Reason;
+  StringRef Message =
+      StringSwitch<StringRef>(Promise)
+          .Case("memory", "memory is read that the function's `memory(...)` "
+                          "does not let it read")
+          .Case("writeonly", "memory is read through a `writeonly` pointer "
+                             "before it is written")
+          .Case("noalias", "memory is read through one pointer and written "
+                           "through another, though one is `noalias`")
+          .Case("initializes", "bytes that `initializes` promises to write are "
+                               "used before they are written")
+          .Case("dead_on_return",
+                "memory is used after a call that marks it `dead_on_return`")
+          .Case("dead_on_unwind", "memory is used after an exception left a "
+                                  "call that marks it `dead_on_unwind`")
+          .Default("");
+  if (Message.empty())
+    return false;
+  Result.Message = Message;
+  if (Birth.At == Birth.Subject || isa<ReturnInst, ResumeInst>(Birth.At) ||
+      Promise.starts_with("dead"))
+    Result.Label = "the bytes lose their value here";
+  Result.Help =
+      formatv("remove `{0}{1}`", Promise, Promise == "memory" ? "(...)" : "");
+  notePromise(Result, *Birth.Subject, Promise, Program);
+  return true;
+}
+
 void BirthDescriber::brokenAttribute() {
   Result.Message =
       formatv("a value marked `{0}` breaks that promise{1}", Birth.Reason,
@@ -190,7 +228,7 @@ void BirthDescriber::brokenAttribute() {
   Result.Help =
       formatv("remove `{0}`, unless the value is wrong", Birth.Reason);
   if (Birth.Subject)
-    noteSite(Result, *Birth.Subject, "promised here", Program);
+    notePromise(Result, *Birth.Subject, Birth.Reason, Program);
 }
 
 Finding BirthDescriber::describe() {
@@ -212,7 +250,17 @@ Finding BirthDescriber::describe() {
     brokenFlag();
     break;
   case Code::BrokenAttribute:
-    brokenAttribute();
+  case Code::BrokenEffects:
+  case Code::BrokenNoAlias:
+    if (!brokenContract())
+      brokenAttribute();
+    break;
+  case Code::ClobberedByLongjmp:
+    Result.Message = objectName(*Birth.Subject) +
+                     " is changed between setjmp and longjmp, and then read";
+    Result.Label = "after this jump it may have either value";
+    Result.Help = "make the variable `volatile`";
+    noteSite(Result, *Birth.Subject, "allocated here", Program);
     break;
   case Code::OversizedShift:
     Result.Message = Birth.Width

@@ -50,6 +50,10 @@ Finding describeBirth(const Origin &Birth, const LoadedModule &Program);
 void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
               const LoadedModule &Program);
 
+/// Adds labels for the place where \p Holder says \p Word.
+void notePromise(Finding &Problem, const Value &Holder, StringRef Word,
+                 const LoadedModule &Program);
+
 /// "%buffer", "@table" or "the block from malloc".
 std::string objectName(const Value &Site);
 

@@ -74,15 +74,13 @@ static StringRef findBroken(const Promises &Kept, const Scalar &Lane,
   return "";
 }
 
-static bool isDereferenceable(Machine &M, const Scalar &Pointer,
-                              uint64_t Size) {
+bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
   if (Pointer.Bits.isZero())
     return false;
   const Object *Target = Pointer.Object ? &M.Objects.entry(Pointer.Object)
                                         : M.Objects.at(Pointer.low());
   // Memory that the interpreter knows nothing of gets the benefit of the doubt.
-  if (!Target || Target->What == Object::Kind::External ||
-      Target->What == Object::Kind::Code)
+  if (!Target || !Target->holdsData())
     return true;
   if (Target->What == Object::Kind::Heap && Target->State != Object::Life::Live)
     return false;
@@ -100,7 +98,7 @@ static void reportNotDereferenceable(Machine &M, const Scalar &Pointer,
             : "does not point to " + countOf(Size, "live byte"));
     Problem.Help = "remove `dereferenceable`, unless the pointer is wrong";
     if (Promiser)
-      noteSite(Problem, *Promiser, "promised here", M.Program);
+      notePromise(Problem, *Promiser, "dereferenceable", M.Program);
   });
 }
 

@@ -42,7 +42,8 @@ struct Promises {
       return false;
     if (Dereferenceable && (Bits || !OrNull)) {
       const Object &Target = Objects.entry(Tag);
-      if (Target.ReadKey != Tag || !Target.holds(Bits, Dereferenceable))
+      if (!Target.isNamedBy(Tag) || Target.State != Object::Life::Live ||
+          !Target.holds(Bits, Dereferenceable))
         return false;
     }
     return Ranges.empty() ||
@@ -62,6 +63,9 @@ private:
   llvm::DenseMap<llvm::AttributeSet, std::unique_ptr<Promises>> ByAttributes;
   llvm::DenseMap<const Instruction *, std::unique_ptr<Promises>> ByInstruction;
 };
+
+/// Errs toward true.
+bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size);
 
 /// Turns the lanes that break \p Kept into poison, and reports those for which
 /// that is undefined behaviour. \p Role is the value's, such as "the result".

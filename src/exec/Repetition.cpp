@@ -3,9 +3,12 @@
 
 #include "exec/Repetition.h"
 #include "exec/Machine.h"
+#include "exec/watch/Progress.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace irwhy::exec {
 
@@ -13,9 +16,10 @@ template <typename T> static void append(std::string &State, const T &Field) {
   State.append(reinterpret_cast<const char *>(&Field), sizeof(T));
 }
 
-RepetitionFinder::RepetitionFinder(Machine &M)
-    : M(M), StartPC(M.PC), StartDepth(M.DepthLeft),
-      StartFrames(captureFrames()), StartMemory(captureMemory()) {}
+RepetitionFinder::RepetitionFinder(Machine &M, uint64_t Budget)
+    : M(M), Budget(std::min(Budget, MaxEffort)), StartPC(M.PC),
+      StartDepth(M.DepthLeft), StartFrames(captureFrames()),
+      StartMemory(captureMemory()), StartInteractions(M.Libc.Interactions) {}
 
 std::string RepetitionFinder::captureFrames() {
   std::string State;
@@ -55,10 +59,34 @@ std::string RepetitionFinder::captureMemory() {
 bool RepetitionFinder::isBackAtStart() {
   constexpr uint64_t EffortOfABlock = 256;
   Effort += EffortOfABlock;
+  Entered.insert(M.PC);
+  if (!Owner || M.DepthLeft > OwnerDepthLeft) {
+    Owner = M.Top;
+    OwnerDepthLeft = M.DepthLeft;
+    OwnBlocks.clear();
+  }
+  if (M.DepthLeft == OwnerDepthLeft)
+    OwnBlocks.insert(M.PC->Source->getParent());
+
   // A capture that ran out of effort is incomplete, and proves nothing.
   return M.PC == StartPC && M.DepthLeft == StartDepth &&
          captureFrames() == StartFrames && captureMemory() == StartMemory &&
          isWorthGoingOn();
+}
+
+bool RepetitionFinder::interacts() const {
+  return M.Libc.Interactions != StartInteractions ||
+         any_of(Entered, [](const Op *Next) {
+           for (; !Next->Source->isTerminator(); ++Next)
+             if (Next->Source->isVolatile() || Next->Source->isAtomic() ||
+                 match(Next->Source, m_Intrinsic<Intrinsic::sideeffect>()))
+               return true;
+           return false;
+         });
+}
+
+void RepetitionFinder::checkProgress() const {
+  checkEndlessLoop(M, *Owner, OwnBlocks.getArrayRef(), interacts());
 }
 
 } // namespace irwhy::exec

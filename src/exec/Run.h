@@ -98,8 +98,11 @@ struct Outcome {
   uint64_t Steps = 0;
   /// Whether ForFreeze was asked for anything.
   bool Froze = false;
-  /// At the step limit: whether the program came back to an earlier state.
+  /// Whether the program came back to an earlier state.
   bool NeverEnds = false;
+  /// Whether a promise about pointers may have been broken unseen, as by one
+  /// that was made from an integer.
+  bool HadBlindSpots = false;
 
   /// Why it did not end normally. For undefined behaviour that was not
   /// recorded, there is none.

@@ -32,10 +32,29 @@ constexpr MarkSet IllDefined = Poison | Undef;
 constexpr MarkSet OfValues = Poison | Undef | Approximate | Open | Loose;
 } // namespace mark
 
-/// Names an object: its index in the high half, then the generation of that
-/// index, then a zero byte. Zero names none, and such a pointer may reach
-/// whichever object lies at its address.
+/// Names an object. From the top, it has the index of the object's entry, the
+/// generation of that entry, the number of a loan, and a zero byte. Zero names
+/// none, and such a pointer may reach whichever object lies at its address.
 using Provenance = uint64_t;
+/// Says which argument a pointer is based on: see watch/Loans.h.
+using LoanId = uint16_t;
+
+constexpr unsigned LoanShift = 8, GenerationShift = 20, EntryShift = 38;
+constexpr LoanId MaxLoanId = (1 << (GenerationShift - LoanShift)) - 1;
+
+constexpr LoanId loanOf(Provenance Pointer) {
+  return (Pointer >> LoanShift) & MaxLoanId;
+}
+constexpr Provenance withLoan(Provenance Pointer, LoanId Loan) {
+  return Pointer ^ (Provenance(loanOf(Pointer) ^ Loan) << LoanShift);
+}
+constexpr Provenance withoutLoan(Provenance Pointer) {
+  return Pointer & ~(Provenance(MaxLoanId) << LoanShift);
+}
+/// The same for every generation.
+constexpr Provenance entryOf(Provenance Pointer) {
+  return Pointer >> EntryShift << EntryShift;
+}
 
 /// Says where a marked value was born. Zero where that was not recorded.
 using OriginId = uint32_t;

@@ -1,6 +1,7 @@
 // The ways in which a run ends, and what it leaves behind.
 
 #include "exec/Machine.h"
+#include "exec/watch/Progress.h"
 #include "ir/Print.h"
 #include "support/Text.h"
 #include "llvm/IR/Instructions.h"
@@ -53,7 +54,7 @@ void Machine::fatal(Code Kind, function_ref<void(Finding &)> Describe) {
 
 void Machine::undefined(Code Kind, function_ref<void(Finding &)> Describe,
                         uint64_t Address) {
-  if (Stopped || Options->RunPastUndefined)
+  if (Stopped || Options->RunPastUndefined || !checks(Kind))
     return;
   Result.BadAddress = Address;
   fatal(Kind, Describe);
@@ -96,6 +97,7 @@ void Machine::reachLimit(Code Kind) {
 }
 
 void Machine::exit(int Status, bool RunHandlers) {
+  checkWillReturn(*this, "the program exits");
   if (Stopped)
     return;
   stop(Outcome::Ending::Exited);
@@ -104,6 +106,7 @@ void Machine::exit(int Status, bool RunHandlers) {
 }
 
 void Machine::abort() {
+  checkWillReturn(*this, "the program aborts");
   if (Stopped)
     return;
   stop(Outcome::Ending::Aborted);
@@ -117,6 +120,8 @@ bool Machine::resumeAfterExit() {
 }
 
 void Machine::print(Stream To, StringRef Bytes) {
+  Watching.changeHiddenState();
+  ++Libc.Interactions;
   if (Stopped || StepsIssued > Options->Limit.Steps)
     return;
   size_t Room =
@@ -143,6 +148,8 @@ void Machine::setResult(Lanes Value, Type *Ty) {
 
 Outcome Machine::takeOutcome() {
   Result.Steps = StepsIssued - Fuel;
+  Result.HadBlindSpots =
+      Watching.hadBlindSpots() || Objects.anyWasReachedByAddress();
   return std::move(Result);
 }
 

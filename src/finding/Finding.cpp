@@ -14,6 +14,21 @@ StringRef nameOf(Code Kind) {
   return Names[to_underlying(Kind)];
 }
 
+ArrayRef<Code> optionalChecks() {
+  using enum Code;
+  static constexpr Code All[] = {UninitializedLoad,    BrokenFlag,
+                                 BrokenAttribute,      OversizedShift,
+                                 ConversionOutOfRange, MisalignedAccess,
+                                 OverlappingCopy,      CallConventionMismatch,
+                                 CallABIMismatch,      FalseAssumption,
+                                 BrokenNoAlias,        BrokenAliasScope,
+                                 BrokenTBAA,           BrokenEffects,
+                                 BrokenCaptures,       BrokenInvariant,
+                                 BrokenTailCall,       ClobberedByLongjmp,
+                                 MissingDataLayout};
+  return All;
+}
+
 std::string Location::inWords() const {
   if (Line)
     return formatv("on line {0}", Line);

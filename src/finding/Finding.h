@@ -7,6 +7,7 @@
 #define IRWHY_FINDING_FINDING_H
 
 #include "support/LLVM.h"
+#include <bitset>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,19 @@ enum class Code : uint8_t {
 
 StringRef nameOf(Code Kind);
 
+class CodeSet {
+public:
+  bool empty() const { return Members.none(); }
+  bool contains(Code Kind) const { return Members[size_t(Kind)]; }
+  void insert(Code Kind) { Members.set(size_t(Kind)); }
+
+private:
+  std::bitset<UINT8_MAX + 1> Members;
+};
+
+/// The findings that a run can go on without looking for.
+ArrayRef<Code> optionalChecks();
+
 enum class Severity : uint8_t { Error, Warning };
 
 /// A place in the front end's source, from debug info.
@@ -27,6 +41,8 @@ struct SourcePosition {
   std::string File;
   unsigned Line = 0;
   unsigned Column = 0;
+  /// The line, if the file is still as it was when it was compiled.
+  std::string Text = {};
 };
 
 struct Location {
@@ -42,6 +58,8 @@ struct Location {
   /// How many bytes to underline from Column.
   unsigned Length = 0;
   std::optional<SourcePosition> Source = {};
+  /// Where the fields above are of C or C++ source: the IR that it became.
+  std::string Compiled = {};
 
   /// "on line 7", or "at `...`" where there is no line.
   std::string inWords() const;

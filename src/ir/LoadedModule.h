@@ -5,6 +5,7 @@
 
 #include "finding/Finding.h"
 #include "ir/Positions.h"
+#include "ir/SourceFiles.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"
@@ -32,13 +33,25 @@ public:
 
   /// Where an instruction, an argument, a function or a global is written.
   Location locate(const Value &V) const;
+  /// Where \p Holder has an attribute, a flag or metadata. For an attribute in
+  /// a group, the line of the group follows.
+  SmallVector<Location, 2> locateWord(const Value &Holder,
+                                      StringRef Word) const;
+
+  /// Whether it was compiled here, so that the user knows only its source.
+  bool isFromSource() const { return IsFromSource; }
+  void setFromSource() { IsFromSource = true; }
 
 private:
   LoadedModule(StringRef Contents, StringRef Name);
   Error parseText(const TargetOverrides &Target);
   Error parseBitcode(const TargetOverrides &Target);
 
+  Location locateText(const char *Start) const;
+
   std::string Name;
+  bool IsFromSource = false;
+  mutable SourceFiles Originals;
   /// Mutable for its cache of line starts.
   mutable llvm::SourceMgr Sources;
   llvm::LLVMContext Context;

@@ -1,6 +1,7 @@
 // Calls to functions with bodies, and their returns.
 
 #include "exec/fast/Fast.h"
+#include "exec/semantics/Semantics.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
@@ -15,7 +16,15 @@ bool keeps(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
   });
 }
 
-/// The callee of an indirect call, if it agrees with the call.
+/// Whether the two agree in every way, and promise nothing to watch.
+bool isOrdinary(Machine &M, const CallBase &Call, const Function &Callee) {
+  return Callee.getFunctionType() == Call.getFunctionType() &&
+         Callee.getCallingConv() == Call.getCallingConv() &&
+         !findABIMismatch(Call, Callee) &&
+         !M.Watching.Drawn.find(&Call, Callee);
+}
+
+/// The callee of an indirect call, if the call is an ordinary one.
 Routine *findCallee(const Op &O, Frame &F, Machine &M) {
   const Slot &Pointer = F[O.A];
   const Object &Entry = M.Objects.entry(Pointer.Tag);
@@ -27,8 +36,7 @@ Routine *findCallee(const Op &O, Frame &F, Machine &M) {
     return Last;
   const auto *Callee = dyn_cast<Function>(Entry.Site);
   const auto &Call = cast<CallBase>(*O.Source);
-  if (!Callee || Callee->getFunctionType() != Call.getFunctionType() ||
-      Callee->getCallingConv() != Call.getCallingConv())
+  if (!Callee || !isOrdinary(M, Call, *Callee))
     return nullptr;
   return Last = &M.routineFor(*Callee);
 }
@@ -137,8 +145,7 @@ bool selectCall(Emitter &E, const Instruction &I) {
   const auto &Call = cast<CallBase>(I);
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (Call.isInlineAsm() || Call.getFunctionType()->isVarArg() ||
-      (Callee && (Callee->getFunctionType() != Call.getFunctionType() ||
-                  Callee->getCallingConv() != Call.getCallingConv())))
+      (Callee && !isOrdinary(E.M, Call, *Callee)))
     return false;
 
   CallSite &Site = E.Target.Calls.emplace_back();

@@ -48,10 +48,10 @@ inline void suspend(const Op *Next, Machine &M, int64_t Fuel) {
 /// The work of an op that goes on to the next. Returns false to step aside.
 using Body = bool(const Op &O, Frame &F, Machine &M);
 
-template <Body *Work>
+template <Body *Work, Handler Otherwise = plainPath>
 void handler(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   if (!Work(*PC, *F, M)) [[unlikely]]
-    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+    IRWHY_TAIL_CALL Otherwise(PC, F, M, Fuel);
   IRWHY_GO_TO(PC + 1);
 }
 
@@ -82,8 +82,8 @@ inline uint64_t truncate(uint64_t Bits, unsigned Shift) {
 
 /// Adds the ops for \p I, or returns false if it is not of this family.
 using Selector = bool(Emitter &E, const Instruction &I);
-Selector selectInteger, selectFloat, selectAddress, selectMemory, selectMove,
-    selectBranch, selectHeap, selectCall;
+Selector selectInteger, selectFloat, selectAddress, selectMemory, selectStack,
+    selectMove, selectBranch, selectHeap, selectCall;
 
 /// Adds one op for each lane, on the first \p Arity operands. A third goes to
 /// Imm. Returns false if there is no handler.

@@ -43,9 +43,11 @@ bool selectHeap(Emitter &E, const Instruction &I) {
       !promisesLittle(E.M, *Callee))
     return false;
   bool TakesPointer = Callee->getArg(0)->getType()->isPointerTy();
-  bool Allocates = Callee->getName() == "malloc" &&
-                   I.getType()->isPointerTy() &&
-                   Callee->getArg(0)->getType()->isIntegerTy();
+  bool Allocates =
+      Callee->getName() == "malloc" &&
+      isModSet(
+          Call->getMemoryEffects().getModRef(IRMemLocation::InaccessibleMem)) &&
+      I.getType()->isPointerTy() && Callee->getArg(0)->getType()->isIntegerTy();
   if (!Allocates &&
       !(Callee->getName() == "free" && I.getType()->isVoidTy() && TakesPointer))
     return false;

@@ -1,4 +1,4 @@
-// Loads, stores, allocas, lifetime markers and bulk copies.
+// Loads, stores and bulk copies.
 
 #include "exec/fast/Fast.h"
 #include "exec/semantics/Semantics.h"
@@ -24,105 +24,150 @@ constexpr T AllPointerMarks =
     std::numeric_limits<T>::max() / 0xFF * mark::Pointer;
 
 struct Span {
-  Contents *Bytes = nullptr;
+  Object *Within = nullptr;
   uint64_t Offset = 0;
 
-  uint8_t *bits() const { return Bytes->bits() + Offset; }
-  MarkSet *marks() const { return Bytes->marks() + Offset; }
+  uint8_t *bits() const { return Within->Bytes.bits() + Offset; }
+  MarkSet *marks() const { return Within->Bytes.marks() + Offset; }
+  TypeTag *types() const { return Within->Bytes.types() + Offset; }
 };
 
-/// The \p Size bytes at \p Extra from \p Pointer, if \p Key allows the access.
-template <uint64_t Object::*Key>
-LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(Machine &M, const Slot &Pointer,
-                                           uint64_t Extra, uint64_t Size,
+/// How much a handler looks at. A quick one gives way to a watched one, and
+/// that to the plain path.
+enum class Care : uint8_t { Quick, Watched };
+
+/// The \p Size bytes at \p Extra from \p Pointer, if the access is allowed.
+template <Care How, bool Writes>
+LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
+                                           const Slot &Pointer, uint64_t Extra,
+                                           uint64_t Size,
                                            uint64_t AlignmentMask) {
+  constexpr auto Key = Writes ? &Object::WriteKey : &Object::ReadKey;
   Object *Within = &M.Objects.entry(Pointer.Tag);
-  if (Within->*Key != Pointer.Tag) [[unlikely]] {
+  if constexpr (How == Care::Watched) {
+    if (!Within->isAliveFor(Pointer.Tag) ||
+        (Writes &&
+         (Within->What == Object::Kind::Constant || Within->HasInvariants)))
+      return {};
+  } else if (uint64_t Tag = Pointer.Tag | M.Watching.Alert; Within->*Key != Tag)
+      [[unlikely]] {
     // A pointer from an integer most often goes where the last one went.
-    Within = &M.Objects.lastFoundByAddress();
-    if (Pointer.Tag || Within->*Key == Object::Locked)
+    Within = &M.Objects.lastReachedByAddress();
+    if (Tag || Within->*Key == Object::Locked)
       return {};
   }
-  if (!Within->holds(Pointer.Bits + Extra, Size) ||
-      (Pointer.Bits & AlignmentMask))
+  uint64_t Address = Pointer.Bits + Extra;
+  if (!Within->holds(Address, Size) || (Pointer.Bits & AlignmentMask))
     return {};
-  return {&Within->Bytes, Pointer.Bits + Extra - Within->Base};
+  if (How == Care::Watched &&
+      M.Watching.admit(
+          {*Within, Pointer.Tag, {Address, Size}, Writes, O.Source}))
+    return {};
+  return {Within, Address - Within->Base};
 }
+
+/// Whether all the bytes have one tag, and \p Aliases allows it.
+template <typename T> bool hasAliasingType(Span From, const bool *Aliases) {
+  const TypeTag *Tags = From.types();
+  return Aliases[Tags[0]] &&
+         std::memcmp(Tags, Tags + 1, (sizeof(T) - 1) * sizeof(TypeTag)) == 0;
+}
+
+/// What a load or a store moves.
+enum class Cargo : uint8_t { Number, Flag, Pointer };
 
 // A load or a store is of one lane, at Imm bytes from the pointer in A. Imm2 is
-// the alignment less one.
+// the alignment less one. If it is typed, a load has its known aliases in Data,
+// and a store has its tag in Result.
 
-template <typename T, bool IsFlag = false>
-bool loadNumber(const Op &O, Frame &F, Machine &M) {
-  Span From = findSpan<&Object::ReadKey>(M, F[O.A], O.Imm, sizeof(T), O.Imm2);
-  if (!From.Bytes || readAs<T>(From.marks()))
-    return false;
-  T Bits = readAs<T>(From.bits());
-  return (!IsFlag || Bits <= 1) && put(F, O.Result, Bits);
-}
-
-template <typename T> bool loadPointer(const Op &O, Frame &F, Machine &M) {
-  Span From = findSpan<&Object::ReadKey>(M, F[O.A], O.Imm, sizeof(T), O.Imm2);
-  if (!From.Bytes)
+template <typename T, Cargo What, bool IsTyped, Care How>
+bool loadLane(const Op &O, Frame &F, Machine &M) {
+  Span From = findSpan<How, false>(O, M, F[O.A], O.Imm, sizeof(T), O.Imm2);
+  if (!From.Within || (IsTyped && !hasAliasingType<T>(From, &O.data<bool>())))
     return false;
   T Marks = readAs<T>(From.marks()), Bits = readAs<T>(From.bits());
-  if (Marks == AllPointerMarks<T> && From.Offset % sizeof(T) == 0)
+  if (What == Cargo::Pointer && Marks == AllPointerMarks<T> &&
+      From.Offset % sizeof(T) == 0)
     return put(F, O.Result, Bits,
-               From.Bytes->pointers()[From.Offset / sizeof(T)]);
-  return !Marks && put(F, O.Result, Bits);
+               From.Within->Bytes.pointers()[From.Offset / sizeof(T)]);
+  return !Marks && (What != Cargo::Flag || Bits <= 1) && put(F, O.Result, Bits);
 }
 
-template <typename T, bool IsFlag = false>
-bool storeNumber(const Op &O, Frame &F, Machine &M) {
-  Span To = findSpan<&Object::WriteKey>(M, F[O.A], O.Imm, sizeof(T), O.Imm2);
-  const Slot &Value = F[O.B];
-  if (!To.Bytes || Value.Tag || (IsFlag && M.Recording))
+template <typename T, Cargo What, bool IsTyped, Care How>
+bool storeLane(const Op &O, Frame &F, Machine &M) {
+  uint64_t Bits = F[O.B].Bits, Tag = F[O.B].Tag;
+  bool IsAddress = What == Cargo::Pointer && Tag;
+  if (IsAddress ? F[O.B].marks() || (How == Care::Quick && loanOf(Tag))
+                : Tag || (What != Cargo::Number && M.Recording &&
+                          (Bits || What == Cargo::Flag)))
     return false;
+  Span To = findSpan<How, true>(O, M, F[O.A], O.Imm, sizeof(T), O.Imm2);
+  if (!To.Within)
+    return false;
+  if (IsAddress) {
+    Provenance *Pointers = To.Within->Bytes.pointers();
+    if (!Pointers || To.Offset % sizeof(T) != 0)
+      return false;
+    Pointers[To.Offset / sizeof(T)] = Tag;
+  }
+  // Each of these writes might otherwise have to load the next one's address.
+  uint8_t *Bytes = To.bits();
   MarkSet *Marks = To.marks();
-  writeAs<T>(To.bits(), Value.Bits);
-  writeAs<T>(Marks, 0);
+  if constexpr (IsTyped)
+    std::fill_n(To.types(), sizeof(T), TypeTag(O.Result));
+  writeAs<T>(Bytes, Bits);
+  writeAs<T>(Marks, IsAddress ? AllPointerMarks<T> : 0);
+  if (How == Care::Watched && IsAddress)
+    M.Watching.Lent.noteCopies(*To.Within, To.Offset, sizeof(T));
   return true;
 }
 
-template <typename T> bool storePointer(const Op &O, Frame &F, Machine &M) {
-  const Slot &Value = F[O.B];
-  if (!Value.Tag)
-    return !(Value.Bits && M.Recording) && storeNumber<T>(O, F, M);
-  Span To = findSpan<&Object::WriteKey>(M, F[O.A], O.Imm, sizeof(T), O.Imm2);
-  if (!To.Bytes || Value.marks() || To.Offset % sizeof(T) != 0)
-    return false;
-  if (!To.Bytes->pointers()) [[unlikely]]
-    To.Bytes->makePointers();
-  To.Bytes->pointers()[To.Offset / sizeof(T)] = Value.Tag;
-  MarkSet *Marks = To.marks();
-  writeAs<T>(To.bits(), Value.Bits);
-  writeAs<T>(Marks, AllPointerMarks<T>);
-  return true;
+struct AccessKind {
+  bool IsLoad, IsTyped;
+  /// The watch must see it, whatever it touches.
+  bool IsScoped;
+};
+
+template <typename T, Cargo What, bool IsTyped>
+Handler chooseAccess(AccessKind Kind) {
+  using enum Care;
+  constexpr Handler Load = handler<loadLane<T, What, IsTyped, Watched>>;
+  constexpr Handler Store = handler<storeLane<T, What, IsTyped, Watched>>;
+  if (Kind.IsScoped)
+    return Kind.IsLoad ? Load : Store;
+  return Kind.IsLoad ? handler<loadLane<T, What, IsTyped, Quick>, Load>
+                     : handler<storeLane<T, What, IsTyped, Quick>, Store>;
 }
 
-template <typename T> Handler chooseAccess(bool IsLoad, bool IsPointer) {
-  if (IsPointer)
-    return IsLoad ? handler<loadPointer<T>> : handler<storePointer<T>>;
-  return IsLoad ? handler<loadNumber<T>> : handler<storeNumber<T>>;
+template <typename T, Cargo What = Cargo::Number>
+Handler chooseAccess(AccessKind Kind) {
+  return Kind.IsTyped ? chooseAccess<T, What, true>(Kind)
+                      : chooseAccess<T, What, false>(Kind);
 }
 
-Handler chooseAccess(bool IsLoad, const Shape::Leaf &Leaf) {
-  bool IsPointer = Leaf.Ty->isPointerTy();
+Handler chooseAccess(AccessKind Kind, const Shape::Leaf &Leaf) {
+  if (Leaf.Ty->isPointerTy())
+    return Leaf.Width == 64   ? chooseAccess<uint64_t, Cargo::Pointer>(Kind)
+           : Leaf.Width == 32 ? chooseAccess<uint32_t, Cargo::Pointer>(Kind)
+                              : nullptr;
   switch (Leaf.Width) {
   case 1:
-    return IsLoad ? handler<loadNumber<uint8_t, true>>
-                  : handler<storeNumber<uint8_t, true>>;
+    return chooseAccess<uint8_t, Cargo::Flag>(Kind);
   case 8:
-    return chooseAccess<uint8_t>(IsLoad, IsPointer);
+    return chooseAccess<uint8_t>(Kind);
   case 16:
-    return chooseAccess<uint16_t>(IsLoad, IsPointer);
+    return chooseAccess<uint16_t>(Kind);
   case 32:
-    return chooseAccess<uint32_t>(IsLoad, IsPointer);
+    return chooseAccess<uint32_t>(Kind);
   case 64:
-    return chooseAccess<uint64_t>(IsLoad, IsPointer);
+    return chooseAccess<uint64_t>(Kind);
   default:
     return nullptr;
   }
+}
+
+bool isScoped(Machine &M, const Instruction &I) {
+  return M.checks(Code::BrokenAliasScope) && hasAliasScopes(I);
 }
 
 bool selectAccess(Emitter &E, const Instruction &I) {
@@ -130,21 +175,25 @@ bool selectAccess(Emitter &E, const Instruction &I) {
   Type *Ty = getLoadStoreType(&I);
   const Shape &Form = E.M.Types.of(Ty);
   if (E.M.Layout.isLittleEndian() != sys::IsLittleEndianHost ||
-      Form.Leaves.empty())
+      Form.Leaves.empty() || isInvariantLoad(I))
     return false;
+  TypeTag Tag = E.M.Tags.of(I);
+  AccessKind Kind{IsLoad, IsLoad ? Tag != 0 : !E.M.Tags.empty(),
+                  isScoped(E.M, I)};
   // Padding and lanes that share bytes take the plain path.
   uint64_t End = 0;
   for (auto [Lane, Leaf, Piece] :
        zip(seq(Form.Slots), Form.Leaves, Form.Pieces)) {
-    Handler Chosen = chooseAccess(IsLoad, Leaf);
+    Handler Chosen = chooseAccess(Kind, Leaf);
     if (!Chosen || Piece.Ty != Leaf.Ty || Piece.Offset != End)
       return false;
     E.add({.Run = Chosen,
-           .Result = IsLoad ? E.result(Lane) : 0,
+           .Result = IsLoad ? E.result(Lane) : Tag,
            .A = E.operand(IsLoad ? 0 : 1),
            .B = IsLoad ? 0 : E.operand(0, Lane),
            .Imm = End,
-           .Imm2 = getLoadStoreAlignment(&I).value() - 1});
+           .Imm2 = getLoadStoreAlignment(&I).value() - 1,
+           .Data = IsLoad && Tag ? E.M.Tags.knownAliases(Tag) : nullptr});
     End += divideCeil(Leaf.Width, 8);
   }
   return End == E.M.Layout.getTypeStoreSize(Ty);
@@ -152,67 +201,38 @@ bool selectAccess(Emitter &E, const Instruction &I) {
 
 constexpr uint64_t MaxFreeBytes = Machine::MaxFreeBytes;
 
-/// Imm is the size, and Imm2 the pool.
-template <bool StartsDead> bool allocate(const Op &O, Frame &F, Machine &M) {
-  Object *Made = M.Objects.pushSpare(O.Imm2, O.Imm);
-  if (!Made)
-    return false;
-  if (!StartsDead)
-    Made->Bytes.forget();
-  Made->setLife(StartsDead ? Object::Life::OutsideLifetime
-                           : Object::Life::Live);
-  return put(F, O.Result, Made->Base, Made->Id);
-}
-
-bool selectAlloca(Emitter &E, const AllocaInst &Alloca) {
-  std::optional<TypeSize> Size = Alloca.getAllocationSize(E.M.Layout);
-  if (!Size || Size->isScalable() || *Size > MaxFreeBytes)
-    return false;
-  E.add({.Run = startsDead(Alloca) ? handler<allocate<true>>
-                                   : handler<allocate<false>>,
-         .Result = E.result(),
-         .Imm = *Size,
-         .Imm2 = E.M.Objects.poolFor(Alloca)});
-  return true;
-}
-
-template <bool Starts> bool markLifetime(const Op &O, Frame &F, Machine &M) {
-  Object &Slot = M.Objects.entry(F[O.A].Tag);
-  if (Slot.Id != F[O.A].Tag || Slot.State == Object::Life::Ended ||
-      Slot.size() > MaxFreeBytes)
-    return false;
-  if (Starts)
-    Slot.Bytes.forget();
-  else
-    Slot.EndedAt = O.Source;
-  Slot.setLife(Starts ? Object::Life::Live : Object::Life::OutsideLifetime);
-  return true;
-}
-
 // A bulk access goes to A, from B, with its length in Result. Imm and Imm2 are
 // the two alignments less one.
 
-bool copyBytes(const Op &O, Frame &F, Machine &M) {
+template <Care How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
-  Span To = findSpan<&Object::WriteKey>(M, F[O.A], 0, Size, O.Imm);
-  Span From = findSpan<&Object::ReadKey>(M, F[O.B], 0, Size, O.Imm2);
-  if (!To.Bytes || !From.Bytes || F[O.Result].Tag || Size > MaxFreeBytes ||
-      M.Recording || AbsoluteDifference(F[O.A].Bits, F[O.B].Bits) < Size)
+  if (F[O.Result].Tag || Size > MaxFreeBytes || M.Recording ||
+      AbsoluteDifference(F[O.A].Bits, F[O.B].Bits) < Size)
     return false;
-  To.Bytes->copy(To.Offset, *From.Bytes, From.Offset, Size, 0);
+  Span From = findSpan<How, false>(O, M, F[O.B], 0, Size, O.Imm2);
+  Span To =
+      From.Within ? findSpan<How, true>(O, M, F[O.A], 0, Size, O.Imm) : From;
+  if (!To.Within)
+    return false;
+  To.Within->Bytes.copy(To.Offset, From.Within->Bytes, From.Offset, Size, 0);
+  M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size);
   return true;
 }
 
-bool fillBytes(const Op &O, Frame &F, Machine &M) {
+template <Care How> bool fillBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
-  Span To = findSpan<&Object::WriteKey>(M, F[O.A], 0, Size, O.Imm);
-  if (!To.Bytes || F[O.B].Tag || F[O.Result].Tag || Size > MaxFreeBytes)
+  if (F[O.B].Tag || F[O.Result].Tag || Size > MaxFreeBytes)
     return false;
-  To.Bytes->fill(To.Offset, Size, {.Bits = uint8_t(F[O.B].Bits)});
-  return true;
+  Span To = findSpan<How, true>(O, M, F[O.A], 0, Size, O.Imm);
+  if (To.Within)
+    To.Within->Bytes.fill(To.Offset, Size, {.Bits = uint8_t(F[O.B].Bits)});
+  return To.Within;
 }
 
 bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
+  if (isScoped(E.M, Call) ||
+      E.M.Watching.Drawn.find(&Call, *Call.getCalledFunction()))
+    return false;
   const auto *Length = dyn_cast<ConstantInt>(Call.getLength());
   for (unsigned Index : seq(Call.arg_size())) {
     // Pointers that pass the handler are not null, and hold the length.
@@ -221,7 +241,11 @@ bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
         Kept.Dereferenceable > (Length ? Length->getZExtValue() : 0))
       return false;
   }
-  E.add({.Run = isa<MemSetInst>(Call) ? handler<fillBytes> : handler<copyBytes>,
+  E.add({.Run = isa<MemSetInst>(Call)
+                    ? handler<fillBytes<Care::Quick>,
+                              handler<fillBytes<Care::Watched>>>
+                    : handler<copyBytes<Care::Quick>,
+                              handler<copyBytes<Care::Watched>>>,
          .Result = E.operand(2),
          .A = E.operand(0),
          .B = E.operand(1),
@@ -235,17 +259,8 @@ bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
 bool selectMemory(Emitter &E, const Instruction &I) {
   if (isa<LoadInst, StoreInst>(I))
     return selectAccess(E, I);
-  if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
-    return selectAlloca(E, *Alloca);
-  if (isa<MemSetInst, MemTransferInst>(I))
-    return selectBulk(E, cast<MemIntrinsic>(I));
-  const auto *Marker = dyn_cast<LifetimeIntrinsic>(&I);
-  if (Marker)
-    E.add({.Run = Marker->getIntrinsicID() == Intrinsic::lifetime_start
-                      ? handler<markLifetime<true>>
-                      : handler<markLifetime<false>>,
-           .A = E.operand(0)});
-  return Marker;
+  return isa<MemSetInst, MemTransferInst>(I) &&
+         selectBulk(E, cast<MemIntrinsic>(I));
 }
 
 } // namespace irwhy::exec

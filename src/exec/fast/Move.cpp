@@ -82,6 +82,10 @@ bool selectRearrangement(Emitter &E, const Instruction &I) {
 
 bool selectHint(Emitter &E, const IntrinsicInst &Call) {
   Intrinsic::ID Which = Call.getIntrinsicID();
+  if (Call.hasOperandBundles())
+    return false;
+  if (Which == Intrinsic::experimental_noalias_scope_decl)
+    return !E.M.checks(Code::BrokenAliasScope);
   if (Which == Intrinsic::assume)
     E.add({.Run = handler<checkAssumption>, .A = E.operand(0)});
   if (returnsFirstArgument(Which) && !isa<FPMathOperator>(Call))

@@ -24,6 +24,10 @@ struct State {
   /// The addresses of stdin, stdout and stderr, where the module names them.
   std::array<uint64_t, 3> Files = {};
   size_t InputPosition = 0;
+  /// Counts the calls that did input or output, or tried to.
+  uint64_t Interactions = 0;
+  /// Null until it is first needed.
+  Scalar Errno = {APInt()};
   /// Where strtok goes on.
   Scalar RestOfTokens = {APInt()};
   SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>

@@ -19,7 +19,14 @@ bool isCandidate(Machine &M, const AllocaInst &Alloca) {
       !(Ty->isIntOrPtrTy() || Ty->isFloatingPointTy()) ||
       M.Types.of(Ty).Slots != 1)
     return false;
+  TypeTag Common = 0;
   return all_of(Alloca.users(), [&](const User *Each) {
+    TypeTag Own = M.Tags.of(*Each);
+    Common = Common ? Common : Own;
+    if ((Own && Own != Common) || isInvariantLoad(*Each) ||
+        (hasAliasScopes(*cast<Instruction>(Each)) &&
+         M.checks(Code::BrokenAliasScope)))
+      return false;
     if (const auto *Load = dyn_cast<LoadInst>(Each)) {
       const Promises &Kept = M.Promised.ofMetadata(*Load);
       return Load->isSimple() && Load->getType() == Ty &&

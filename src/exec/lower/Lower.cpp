@@ -105,7 +105,8 @@ bool Lowerer::selectFast(const Instruction &I) {
 
   return withResultGuard(Emit, I, [&] {
     return any_of(ArrayRef{selectInteger, selectFloat, selectAddress,
-                           selectMemory, selectMove, selectBranch, selectHeap},
+                           selectMemory, selectStack, selectMove, selectBranch,
+                           selectHeap},
                   [&](Selector *Family) { return Family(Emit, I); });
   });
 }

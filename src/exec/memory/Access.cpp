@@ -1,7 +1,9 @@
 #include "exec/memory/Access.h"
 #include "exec/Machine.h"
 #include "exec/memory/Faults.h"
+#include "exec/watch/Breach.h"
 #include "ir/Print.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -21,8 +23,9 @@ struct Target {
 
 Target findTarget(Machine &M, const Scalar &Pointer) {
   Object *Entry = Pointer.Object ? &M.Objects.entry(Pointer.Object)
-                                 : M.Objects.at(Pointer.low());
-  bool IsCurrent = Entry && (!Pointer.Object || Entry->Id == Pointer.Object);
+                                 : M.Objects.reachByAddress(Pointer.low());
+  bool IsCurrent =
+      Entry && (!Pointer.Object || Entry->isNamedBy(Pointer.Object));
   return {Entry, IsCurrent ? Entry->State : Object::Life::Ended};
 }
 
@@ -65,7 +68,7 @@ Code codeForEnded(const Target &Found) {
 /// An entry that was used again still tells of the same alloca, but not of the
 /// same heap block.
 const Object *describable(const Target &Found, const Scalar &Pointer) {
-  bool IsOther = Pointer.Object && Found.Entry->Id != Pointer.Object &&
+  bool IsOther = Pointer.Object && !Found.Entry->isNamedBy(Pointer.Object) &&
                  Found.Entry->What != Object::Kind::Stack;
   return IsOther ? nullptr : Found.Entry;
 }
@@ -136,6 +139,63 @@ std::optional<Origin> originIfDead(Machine &M, const Scalar &Pointer) {
                 .EndedAt = Found.Entry->EndedAt};
 }
 
+Touch touchOf(Machine &M, const Access &Attempt, Place At) {
+  return {*At.Within,
+          Attempt.Pointer.Object,
+          {At.Within->Base + At.Offset, Attempt.Size},
+          Attempt.What == Access::Kind::Write,
+          M.Current};
+}
+
+/// Holds an access to a live object to the promises that are in force. Returns
+/// the origin of the poison that a read yields in place of its bytes.
+std::optional<Origin> admit(Machine &M, const Touch &Access) {
+  std::optional<Breach> Found = M.Watching.admit(Access);
+  if (Found && Found->GivesPoison)
+    return originOf(*Found->Terms, Found->Attribute, Found->Parameter,
+                    Found->Kind);
+  if (Found)
+    reportBreach(M, *Found, Access);
+  return std::nullopt;
+}
+
+/// Why reading \p Size bytes at \p At yields poison, if it does.
+std::optional<Origin> admitRead(Machine &M, const Scalar &Pointer, Place At,
+                                uint64_t Size) {
+  if (std::optional<Origin> Dead = originIfDead(M, Pointer))
+    return Dead;
+  return admit(M, touchOf(M, {Access::Kind::Read, Pointer, Size}, At));
+}
+
+/// Checks what the current load's own metadata promises.
+void checkLoadMetadata(Machine &M, const Touch &Access) {
+  if (auto Found = M.Tags.checkLoad(M.Tags.of(*M.Current), Access))
+    reportBreach(M, *Found, Access);
+  if (isInvariantLoad(*M.Current) && M.checks(Code::BrokenInvariant))
+    M.Watching.Frozen.freeze(Access, M.options().WatchedAddress);
+}
+
+/// Calls \p Write, and reports it if that changes an invariant byte.
+void writeWatched(Machine &M, const Touch &Access, function_ref<void()> Write) {
+  Object &Target = Access.Target;
+  SmallVector<std::pair<Breach, Cell>, 0> Invariant;
+  uint64_t End = Access.Bytes.Address + Access.Bytes.Size;
+  for (uint64_t Next = Access.Bytes.Address;
+       auto Found = M.Watching.Frozen.find(Target, {Next, End - Next});
+       Next = Found->Address + 1)
+    Invariant.emplace_back(*Found,
+                           Target.Bytes.get(Found->Address - Target.Base));
+
+  admit(M, Access);
+  if (M.stopped())
+    return;
+  Write();
+  for (auto [Found, Old] : Invariant)
+    if (!(Old.Marks & mark::IllDefined) &&
+        Old.Bits != Target.Bytes.get(Found.Address - Target.Base).Bits)
+      return reportBreach(M, Found, Access);
+}
+
 /// Calls \p Write if the access is allowed, and pays for new sparse pages.
 void writeChecked(Machine &M, const Access &Attempt,
                   function_ref<void(Place)> Write) {
@@ -143,13 +203,13 @@ void writeChecked(Machine &M, const Access &Attempt,
   if (!To)
     return;
   const Contents &Bytes = To->Within->Bytes;
-  if (Bytes.isDense())
-    return Write(*To);
-  if (!M.Objects.charge(Attempt.Size))
-    return M.reachLimit(Code::MemoryLimit);
-  M.Objects.refund(Attempt.Size);
+  if (!Bytes.isDense()) {
+    if (!M.Objects.charge(Attempt.Size))
+      return M.reachLimit(Code::MemoryLimit);
+    M.Objects.refund(Attempt.Size);
+  }
   uint64_t Before = Bytes.footprint();
-  Write(*To);
+  writeWatched(M, touchOf(M, Attempt, *To), [&] { Write(*To); });
   if (!M.Objects.charge(Bytes.footprint() - Before))
     M.reachLimit(Code::MemoryLimit);
 }
@@ -164,28 +224,44 @@ Lanes load(Machine &M, const Scalar &Pointer, Type *Ty, Align Alignment) {
   if (!From)
     return *M.Symbols.evaluate(*Constant::getNullValue(Ty), *M.Current);
   Lanes Value = decode(M, *From, Ty);
-  if (std::optional<Origin> Birth = originIfDead(M, Pointer)) {
-    for (Scalar &Lane : Value) {
+  if (std::optional<Origin> Birth = admitRead(M, Pointer, *From, Size)) {
+    ArrayRef Pieces = M.Types.of(Ty).Pieces;
+    for (auto [Index, Lane] : enumerate(Value)) {
+      if (Pieces.size() == Value.size() &&
+          !admitRead(M, Pointer,
+                     {From->Within, From->Offset + Pieces[Index].Offset},
+                     divideCeil(Lane.width(), 8)))
+        continue;
       Lane.Marks = 0;
       M.makePoison(Lane, *Birth);
     }
+    return Value;
   }
+  checkLoadMetadata(M, touchOf(M, {Access::Kind::Read, Pointer, Size}, *From));
   return Value;
 }
 
 void store(Machine &M, const Scalar &Pointer, Type *Ty, const Lanes &Value,
            Align Alignment) {
   if (uint64_t Size = M.Layout.getTypeStoreSize(Ty))
-    writeChecked(M, {Access::Kind::Write, Pointer, Size, Alignment},
-                 [&](Place To) { encode(M, To, Ty, Value); });
+    writeChecked(
+        M, {Access::Kind::Write, Pointer, Size, Alignment}, [&](Place To) {
+          encode(M, To, Ty, Value);
+          To.Within->Bytes.setType(To.Offset, Size, M.Tags.of(*M.Current));
+          M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size);
+        });
 }
 
 Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset) {
   M.spendStep();
-  const Object &Entry = M.Objects.entry(Pointer.Object);
-  uint64_t Address = Pointer.low() + Offset;
-  if (Entry.ReadKey == (Pointer.Object | Pointer.Marks) &&
-      Entry.holds(Address, 1) && !Entry.Bytes.marks()[Address - Entry.Base])
+  Object &Entry = M.Objects.entry(Pointer.Object);
+  uint64_t Tag = Pointer.Object | Pointer.Marks,
+           Address = Pointer.low() + Offset;
+  bool IsOpen = Entry.ReadKey == (Tag | M.Watching.Alert);
+  if ((IsOpen || Entry.isAliveFor(Tag)) && Entry.holds(Address, 1) &&
+      !Entry.Bytes.marks()[Address - Entry.Base] &&
+      (IsOpen ||
+       !M.Watching.admit({Entry, Tag, {Address, 1}, false, M.Current})))
     return Scalar::integer(8, Entry.Bytes.bits()[Address - Entry.Base]);
   Type *Byte = Type::getInt8Ty(M.Program.module().getContext());
   return load(M, offsetBy(Pointer, Offset), Byte).front();
@@ -198,21 +274,30 @@ void copyMemory(Machine &M, const Scalar &To, const Scalar &From, uint64_t Size,
   std::optional<Place> Source = reach(M, {Access::Kind::Read, From, Size});
   if (!Source)
     return;
+  std::optional<Origin> Birth = admitRead(M, From, *Source, Size);
+  BitVector Poisoned;
+  if (Birth && !M.options().RunPastUndefined && Size <= UINT32_MAX) {
+    Poisoned.resize(Size);
+    for (uint64_t Index : seq(Size))
+      Poisoned[Index] =
+          admitRead(M, From, {Source->Within, Source->Offset + Index}, 1)
+              .has_value();
+  }
+
   Access Attempt{Access::Kind::Write, To, Size};
   writeChecked(M, Attempt, [&](Place Destination) {
     uint64_t Distance = AbsoluteDifference(To.low(), From.low());
     if (Distance < Size && Rule != Overlap::Allowed &&
         (Distance != 0 || Rule == Overlap::Forbidden))
       reportBadAccess(M, Code::OverlappingCopy, Attempt, Destination.Within);
-
     Contents &Bytes = Destination.Within->Bytes;
-    std::optional<Origin> Dead = originIfDead(M, From);
-    if (Dead && !M.options().RunPastUndefined)
-      return Bytes.fill(Destination.Offset, Size,
-                        {.Marks = mark::Poison, .Origin = M.record(*Dead)});
     Bytes.copy(Destination.Offset, Source->Within->Bytes, Source->Offset, Size,
                M.record({.Kind = Code::UninitializedLoad,
                          .Subject = Source->Within->Site}));
+    M.Watching.Lent.noteCopies(*Destination.Within, Destination.Offset, Size);
+    for (unsigned Index : Poisoned.set_bits())
+      Bytes.set(Destination.Offset + Index,
+                {.Marks = mark::Poison, .Origin = M.record(*Birth)});
   });
 }
 
@@ -230,6 +315,19 @@ void writeBytes(Machine &M, const Scalar &To, StringRef Bytes) {
       for (auto [Index, Byte] : enumerate(Bytes.bytes()))
         Start.Within->Bytes.set(Start.Offset + Index, {.Bits = Byte});
     });
+}
+
+void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size) {
+  Object &Target = M.Objects.entry(Pointer.Object);
+  if (!M.checks(Code::BrokenInvariant) ||
+      !Target.isAliveFor(Pointer.Object | Pointer.Marks) ||
+      !Target.holds(Pointer.low(), 0))
+    return;
+  Size = std::min(Size, Target.Base + Target.size() - Pointer.low());
+  M.spend(Size);
+  M.Watching.Frozen.freeze(
+      {Target, Pointer.Object, {Pointer.low(), Size}, false, M.Current},
+      M.options().WatchedAddress);
 }
 
 Object *findBlockToFree(Machine &M, const Scalar &Pointer) {

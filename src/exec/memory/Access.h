@@ -25,6 +25,9 @@ void writeBytes(Machine &M, const Scalar &To, StringRef Bytes);
 /// Reads the byte at \p Offset from \p Pointer.
 Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset);
 
+/// Starts an invariant on as many of \p Size bytes as the object has.
+void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size);
+
 /// The live heap block that \p Pointer is the start of.
 Object *findBlockToFree(Machine &M, const Scalar &Pointer);
 

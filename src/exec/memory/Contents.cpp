@@ -28,14 +28,16 @@ Contents &Contents::operator=(Contents &&) noexcept = default;
 Contents::~Contents() = default;
 
 Contents::Contents(uint64_t Size, MarkSet Initial, Density Kind,
-                   unsigned PointerSize)
-    : Size(Size), PointerSize(PointerSize), Initial(Initial) {
+                   unsigned PointerSize, bool KeepsTypes)
+    : Size(Size), PointerSize(PointerSize), Initial(Initial),
+      KeepsTypes(KeepsTypes) {
   if (Kind == Density::Sparse)
     return;
+  uint64_t PerByte = KeepsTypes ? 2 + sizeof(TypeTag) : 2;
   if (Size > MaxSmallSize) {
-    allocate(Planes, 2 * Size);
+    allocate(Planes, PerByte * Size);
   } else {
-    uint64_t Start = alignTo(2 * Size, sizeof(Provenance));
+    uint64_t Start = alignTo(PerByte * Size, sizeof(Provenance));
     allocate(Planes, Start + (Size / PointerSize * sizeof(Provenance)));
     Pointers = reinterpret_cast<Provenance *>(&Planes[Start]);
   }
@@ -66,7 +68,7 @@ Contents &Contents::pageFor(uint64_t Offset) {
   return rarities()
       .Pages
       .try_emplace(Offset / PageSize, PageSize, Initial, Density::Dense,
-                   PointerSize)
+                   PointerSize, KeepsTypes)
       .first->second;
 }
 
@@ -112,12 +114,14 @@ void Contents::set(uint64_t Offset, Cell Byte) {
     Rare->Origins[Offset] = Byte.Origin;
   bits()[Offset] = Byte.Bits;
   marks()[Offset] = Byte.Marks;
+  setType(Offset, 1, 0);
 }
 
 void Contents::fill(uint64_t Offset, uint64_t Count, Cell Byte) {
   if (isDense() && (!Byte.Marks || Byte.Marks == mark::Uninitialized)) {
     std::fill_n(bits() + Offset, Count, Byte.Bits);
     std::fill_n(marks() + Offset, Count, Byte.Marks);
+    setType(Offset, Count, 0);
     return;
   }
   for (uint64_t End = Offset + Count; Offset != End;) {
@@ -129,6 +133,25 @@ void Contents::fill(uint64_t Offset, uint64_t Count, Cell Byte) {
       pageFor(Offset).fill(Offset % PageSize, Run, Byte);
     Offset += Run;
   }
+}
+
+TypeTag Contents::typeAt(uint64_t Offset) const {
+  if (!isDense()) {
+    const Contents *Page = findPage(Offset);
+    return Page ? Page->typeAt(Offset % PageSize) : 0;
+  }
+  // forget() leaves the types as they were.
+  return KeepsTypes && !(marks()[Offset] & mark::Fresh) ? types()[Offset] : 0;
+}
+
+void Contents::setType(uint64_t Offset, uint64_t Count, TypeTag Tag) {
+  if (!KeepsTypes)
+    return;
+  if (isDense())
+    std::fill_n(types() + Offset, Count, Tag);
+  else
+    for (uint64_t End = Offset + Count; Offset != End; ++Offset)
+      pageFor(Offset).setType(Offset % PageSize, 1, Tag);
 }
 
 Provenance Contents::pointerAt(uint64_t Offset) const {
@@ -159,6 +182,7 @@ void Contents::copyPlanes(uint64_t Offset, const Contents &From,
   std::memmove(bits() + Offset, From.bits() + FromOffset, Count);
   MutableArrayRef Marks(marks() + Offset, Count);
   std::memmove(Marks.data(), From.marks() + FromOffset, Count);
+  setType(Offset, Count, 0);
 
   // Only pointers that are copied whole, and land aligned, keep provenance.
   uint64_t Head = Count, Whole = 0;

@@ -2,7 +2,8 @@
 //
 // Every byte has a set of marks. Provenance, undef masks and origins each have
 // a shadow, which for a large object is made when the first one is stored.
-// Nothing here is checked.
+// In a program with TBAA, each byte also has the tag of the last store to it,
+// which every other write clears. Nothing here is checked.
 
 #ifndef IRWHY_EXEC_MEMORY_CONTENTS_H
 #define IRWHY_EXEC_MEMORY_CONTENTS_H
@@ -26,6 +27,9 @@ constexpr MarkSet Uninitialized = Undef | Fresh;
 constexpr MarkSet StoredAddress = Open | Loose;
 } // namespace mark
 
+/// The number of a TBAA tag, or zero for none.
+using TypeTag = uint16_t;
+
 struct Cell {
   uint8_t Bits = 0;
   MarkSet Marks = 0;
@@ -39,7 +43,8 @@ public:
   enum class Density : uint8_t { Dense, Sparse };
 
   Contents();
-  Contents(uint64_t Size, MarkSet Initial, Density Kind, unsigned PointerSize);
+  Contents(uint64_t Size, MarkSet Initial, Density Kind, unsigned PointerSize,
+           bool KeepsTypes = false);
   Contents(Contents &&) noexcept;
   Contents &operator=(Contents &&) noexcept;
   ~Contents();
@@ -52,6 +57,9 @@ public:
   // For dense contents only. pointers() may be null until makePointers().
   uint8_t *bits() const { return Planes.get(); }
   MarkSet *marks() const { return Planes.get() + Size; }
+  TypeTag *types() const {
+    return reinterpret_cast<TypeTag *>(Planes.get() + (2 * Size));
+  }
   Provenance *pointers() const { return Pointers; }
   void makePointers();
 
@@ -66,6 +74,10 @@ public:
   /// of its size keeps only its address.
   void setPointer(uint64_t Offset, Provenance Object);
 
+  TypeTag typeAt(uint64_t Offset) const;
+  /// Tags bytes that were just set.
+  void setType(uint64_t Offset, uint64_t Count, TypeTag Tag);
+
   /// Like memmove. Bytes that were never written get \p FreshOrigin, which is
   /// zero unless recording.
   void copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
@@ -76,7 +88,8 @@ public:
     if (isDense())
       std::fill_n(marks(), Size, mark::Uninitialized);
     else
-      *this = {Size, mark::Uninitialized, Density::Sparse, PointerSize};
+      *this = {Size, mark::Uninitialized, Density::Sparse, PointerSize,
+               KeepsTypes};
   }
 
 private:
@@ -94,13 +107,14 @@ private:
                   uint64_t Count);
 
   uint64_t Size = 0;
-  /// The bits, then the marks. A small object's provenance follows them, where
-  /// it costs no second cache miss.
+  /// The bits, the marks and the types. A small object's provenance follows
+  /// them, where it costs no second cache miss.
   Plane<uint8_t> Planes;
   Provenance *Pointers = nullptr;
   std::unique_ptr<Rarities> Rare;
   uint8_t PointerSize = 8;
   MarkSet Initial = 0;
+  bool KeepsTypes = false;
 };
 
 } // namespace irwhy::exec

@@ -32,6 +32,10 @@ static Scalar gatherBytes(Machine &M, Place From, unsigned Count,
     Cell Byte = Bytes.get(From.Offset + Index);
     unsigned Bit = bitOfByte(M, Index, Count);
     Value.Bits.insertBits(Byte.Bits, Bit, 8);
+    if ((Byte.Marks & mark::Undef) && !M.checks(Code::UninitializedLoad)) {
+      M.makeOpen(Value, "the value of uninitialized memory");
+      continue;
+    }
     if (!Byte.Marks)
       continue;
     Value.UndefBits.insertBits(Byte.UndefBits, Bit, 8);
@@ -66,7 +70,7 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
     Value.Marks &= ~mark::Loose;
     M.makeOpen(Value, "the address of an object");
     if (Value.Marks == mark::Open && Ty->isIntegerTy())
-      Value.Object = Object;
+      Value.Object = withoutLoan(Object);
   }
 
   if (Width % 8 != 0) {

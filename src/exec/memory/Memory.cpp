@@ -18,7 +18,7 @@ void Memory::reset(uint64_t NewLimit, uint64_t Watched) {
   Objects.emplace_back();
   Stack.clear();
   ByAddress.clear();
-  LastFound = 0;
+  LastReached = 0;
   std::ranges::fill(Spares, 0);
   NextAddress = firstAddress();
   WatchedAddress = Watched;
@@ -55,9 +55,9 @@ Object *Memory::takeEntry(uint32_t Pool) {
       refund(Spare.Bytes.footprint());
     return &Spare;
   }
-  if (!charge(sizeof(Object)))
+  if (Objects.size() >> (64 - EntryShift) || !charge(sizeof(Object)))
     return nullptr;
-  Provenance Id = uint64_t(Objects.size()) << 32;
+  Provenance Id = uint64_t(Objects.size()) << EntryShift;
   Objects.emplace_back().Id = Id;
   return &Objects.back();
 }
@@ -74,19 +74,21 @@ Object *Memory::create(const Request &Wanted, uint32_t Pool) {
   Made->Base = *Base;
   Made->Bytes = {Wanted.Size, Wanted.Initial,
                  IsDense ? Contents::Density::Dense : Contents::Density::Sparse,
-                 PointerWidth / 8};
+                 PointerWidth / 8, KeepsTypes};
   Made->Site = Wanted.Site;
   Made->EndedAt = nullptr;
   Made->Pool = Pool;
   Made->Alignment = Wanted.Alignment;
   Made->What = Wanted.What;
+  Made->NewestLoan = 0;
+  Made->IsTraced = Made->holds(WatchedAddress, 1);
   Made->setLife(Object::Life::Live);
 
   if (ByAddress.size() > 2 * Objects.size())
     std::erase_if(ByAddress, [&](const auto &Known) {
       return Objects[Known.second].Base != Known.first;
     });
-  ByAddress.emplace_back(*Base, Made->Id >> 32);
+  ByAddress.emplace_back(*Base, Made->Id >> EntryShift);
   return Made;
 }
 
@@ -95,11 +97,13 @@ Object *Memory::allocate(const Request &Wanted) {
 }
 
 void Memory::free(Object &Block, const Value *At) {
+  // With its generations used up, a dangling pointer could match it again.
+  bool IsWornOut = nextGeneration(Block.Id) < Block.Id;
   bool Watched = Block.holds(WatchedAddress, 0);
   refund(Block.Bytes.footprint());
   Block.Bytes = {Block.size(), 0, Contents::Density::Sparse, PointerWidth / 8};
-  retire(Block.Id >> 32, At);
-  if (Watched)
+  retire(Block.Id >> EntryShift, At);
+  if (Watched || IsWornOut)
     Spares[HeapPool] = Block.NextSpare;
 }
 
@@ -117,8 +121,10 @@ Object *Memory::push(const Request &Wanted, uint32_t Pool) {
     return Spare;
   }
   Object *Made = create(Wanted, Pool);
-  if (Made)
-    Stack.push_back(Made->Id >> 32);
+  if (Made) {
+    Made->StackIndex = Stack.size();
+    Stack.push_back(Made->Id >> EntryShift);
+  }
   return Made;
 }
 
@@ -127,9 +133,15 @@ Object *Memory::at(uint64_t Address) {
                                         [](auto Known) { return Known.first; });
   if (After == ByAddress.begin())
     return nullptr;
-  LastFound = After[-1].second;
-  Object &Candidate = Objects[LastFound];
+  Object &Candidate = Objects[After[-1].second];
   return Candidate.holds(Address, 0) ? &Candidate : nullptr;
+}
+
+Object *Memory::reachByAddress(uint64_t Address) {
+  Object *Found = at(Address);
+  if (Found)
+    LastReached = Found->Id >> EntryShift;
+  return Found;
 }
 
 } // namespace irwhy::exec

@@ -51,10 +51,30 @@ struct Object {
   /// Links the ended objects of one pool.
   uint32_t NextSpare = 0;
   uint32_t Pool = 0;
+  /// How many objects are below it on the stack.
+  uint32_t StackIndex = 0;
   llvm::Align Alignment;
   Kind What = Kind::External;
   Life State = Life::Ended;
 
+  // Each of these locks it, so that the watch sees its accesses.
+  LoanId NewestLoan = 0;
+  /// A `tail` call has promised not to touch it.
+  bool IsHidden = false;
+  /// It holds the address that a replay is watching.
+  bool IsTraced = false;
+  bool HasInvariants = false;
+
+  bool isNamedBy(Provenance Pointer) const {
+    return Id == withoutLoan(Pointer);
+  }
+  /// Whether \p Tag is unmarked, and only the watch can object to an access.
+  bool isAliveFor(uint64_t Tag) const {
+    return isNamedBy(Tag) && State == Life::Live && Bytes.isDense();
+  }
+  bool holdsData() const {
+    return What != Kind::Code && What != Kind::External;
+  }
   uint64_t size() const { return Bytes.size(); }
   bool holds(uint64_t Address, uint64_t Count) const {
     uint64_t Offset = Address - Base;
@@ -63,9 +83,14 @@ struct Object {
 
   void setLife(Life New) {
     State = New;
-    bool Open = New == Life::Live && Bytes.isDense();
+    HasInvariants = false;
+    updateKeys();
+  }
+  void updateKeys() {
+    bool Open = State == Life::Live && Bytes.isDense() && !NewestLoan &&
+                !IsHidden && !IsTraced;
     ReadKey = Open ? Id : Locked;
-    WriteKey = Open && What != Kind::Constant ? Id : Locked;
+    WriteKey = Open && What != Kind::Constant && !HasInvariants ? Id : Locked;
   }
 };
 
@@ -79,8 +104,8 @@ public:
     MarkSet Initial = 0;
   };
 
-  Memory(unsigned PointerWidth, Placement Where)
-      : PointerWidth(PointerWidth), Where(Where) {}
+  Memory(unsigned PointerWidth, Placement Where, bool KeepsTypes)
+      : PointerWidth(PointerWidth), Where(Where), KeepsTypes(KeepsTypes) {}
 
   /// Drops every object. The same requests then give the same pointers again.
   /// A freed block at \p Watched keeps its entry, so that it can be described.
@@ -102,20 +127,27 @@ public:
       return nullptr;
     Spares[Pool] = Spare.NextSpare;
     Spare.Id = nextGeneration(Spare.Id);
+    Spare.StackIndex = Stack.size();
     Stack.push_back(Index);
     return &Spare;
   }
   size_t stackHeight() const { return Stack.size(); }
+  Object &onStack(size_t Index) { return Objects[Stack[Index]]; }
   void popTo(size_t Height, const Value *At) {
     while (Stack.size() > Height)
       retire(Stack.pop_back_val(), At);
   }
 
   /// The entry that \p Tag names, whatever its generation and its marks.
-  Object &entry(uint64_t Tag) { return Objects[Tag >> 32]; }
+  Object &entry(uint64_t Tag) { return Objects[Tag >> EntryShift]; }
   /// The object, live or not, that \p Address is in or just after.
   Object *at(uint64_t Address);
-  Object &lastFoundByAddress() { return Objects[LastFound]; }
+  /// Like at(), for an access through a pointer that names no object.
+  Object *reachByAddress(uint64_t Address);
+  Object &lastReachedByAddress() { return Objects[LastReached]; }
+  bool anyWasReachedByAddress() const { return LastReached != 0; }
+  /// No object that exists so far starts here or above.
+  uint64_t nextAddress() const { return NextAddress; }
   bool wasHandedOut(uint64_t Address) const {
     return Address >= firstAddress() && Address < NextAddress;
   }
@@ -129,7 +161,8 @@ private:
   static constexpr uint32_t HeapPool = 0;
 
   static Provenance nextGeneration(Provenance Id) {
-    return (Id & ~uint64_t(UINT32_MAX)) | uint32_t(Id + 256);
+    Provenance Next = Id + (1 << GenerationShift);
+    return entryOf(Id) | (Next - entryOf(Next));
   }
   void retire(uint32_t Index, const Value *At) {
     Object &Ended = Objects[Index];
@@ -150,13 +183,14 @@ private:
   llvm::DenseMap<const Value *, uint32_t> Pools;
   /// Bases and entries, in order. Out of date where the entry has moved on.
   std::vector<std::pair<uint64_t, uint32_t>> ByAddress;
-  uint32_t LastFound = 0;
+  uint32_t LastReached = 0;
   uint64_t NextAddress = 0;
   uint64_t WatchedAddress = 0;
   uint64_t Used = 0;
   uint64_t Limit = 0;
   unsigned PointerWidth;
   Placement Where;
+  bool KeepsTypes;
 };
 
 } // namespace irwhy::exec

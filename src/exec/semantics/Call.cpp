@@ -1,4 +1,4 @@
-// Calls and returns, and what caller and callee must agree on.
+// Calls and returns.
 
 #include "exec/memory/Access.h"
 #include "exec/memory/Faults.h"
@@ -34,90 +34,6 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
   return nullptr;
 }
 
-/// LLVM prints a convention's name only as part of a function.
-static std::string conventionName(CallingConv::ID Convention,
-                                  LLVMContext &Context) {
-  Module Scratch("", Context);
-  Function *Sample =
-      Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
-                       GlobalValue::ExternalLinkage, "", Scratch);
-  Sample->setCallingConv(Convention);
-  std::string Header = oneLine(*Sample);
-  StringRef Name =
-      StringRef(Header).split(' ').second.split("void").first.trim();
-  return Name.empty() ? "ccc" : Name.str();
-}
-
-static void checkConvention(Machine &M, const CallBase &Call,
-                            const Function &Callee) {
-  if (Call.getCallingConv() == Callee.getCallingConv())
-    return;
-  M.undefined(Code::CallConventionMismatch, [&](Finding &Problem) {
-    std::string Own =
-        conventionName(Callee.getCallingConv(), Call.getContext());
-    Problem.Message = formatv(
-        "{0} has the calling convention `{1}`, but is called with `{2}`",
-        operandName(Callee), Own,
-        conventionName(Call.getCallingConv(), Call.getContext()));
-    Problem.Help =
-        formatv("write `{0} {1}`: a call does not take its convention "
-                "from the callee",
-                Call.getOpcodeName(), Own);
-    noteSite(Problem, Callee, "declared here", M.Program);
-  });
-}
-
-/// C calls a function that has no prototype as if it were variadic.
-static bool typesAgree(const CallBase &Call, const Function &Callee) {
-  FunctionType *Own = Callee.getFunctionType();
-  if (Call.getFunctionType() == Own)
-    return true;
-  if (!Call.getFunctionType()->isVarArg() ||
-      Call.getType() != Own->getReturnType())
-    return false;
-  if (Own->isVarArg())
-    return Own->getNumParams() == 0 && Callee.isDeclaration();
-  return equal(Own->params(), map_range(Call.args(), [](const Value *Given) {
-                 return Given->getType();
-               }));
-}
-
-/// Returns whether the arguments can be passed.
-static bool checkTypes(Machine &M, const CallBase &Call,
-                       const Function &Callee) {
-  auto Report = [&](const Twine &Message, const Twine &Help) {
-    M.fatal(Code::CallTypeMismatch, [&](Finding &Problem) {
-      Problem.Message = Message.str();
-      Problem.Help = Help.str();
-      noteSite(Problem, Callee, "declared here", M.Program);
-    });
-    return false;
-  };
-  if (!typesAgree(Call, Callee))
-    return Report(formatv("{0} has the type `{1}`, but is called as `{2}`",
-                          operandName(Callee),
-                          typeName(*Callee.getFunctionType()),
-                          typeName(*Call.getFunctionType())),
-                  "give the call exactly the callee's type");
-  for (const Argument &Parameter : Callee.args()) {
-    unsigned Index = Parameter.getArgNo();
-    if (Call.getAttributes().hasParamAttr(Index, Attribute::ByVal) !=
-        Parameter.hasByValAttr())
-      return Report(formatv("argument {0} of {1} is `byval` only in the {2}",
-                            Index + 1, operandName(Callee),
-                            Parameter.hasByValAttr() ? "callee" : "call"),
-                    "write the same `byval(...)` in both places");
-    if (Parameter.hasByValAttr() &&
-        M.Layout.getTypeAllocSize(Parameter.getParamByValType()) !=
-            M.Layout.getTypeAllocSize(Call.getParamByValType(Index)))
-      return Report(formatv("argument {0} of {1} has one `byval` size in the "
-                            "call and another in the callee",
-                            Index + 1, operandName(Callee)),
-                    "write the same `byval(...)` in both places");
-  }
-  return true;
-}
-
 /// \p Promiser is null for the attributes of the call itself.
 static void enforceArguments(Machine &M, const CallBase &Call,
                              const Function *Promiser,
@@ -134,25 +50,26 @@ static void enforceArguments(Machine &M, const CallBase &Call,
   }
 }
 
-static void checkMayReturn(Machine &M, bool IsNoReturn,
+static void checkMayReturn(Machine &M, bool IsNoReturn, const Value &Holder,
                            const Function &Callee) {
   if (IsNoReturn)
     M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
       Problem.Message =
           operandName(Callee) + " returns, but is marked `noreturn`";
       Problem.Help = "remove `noreturn` from the function and from its calls";
+      notePromise(Problem, Holder, "noreturn", M.Program);
     });
 }
 
 static void enforceResultOf(Machine &M, const Function &Callee, Lanes &Result) {
-  checkMayReturn(M, Callee.doesNotReturn(), Callee);
+  checkMayReturn(M, Callee.doesNotReturn(), Callee, Callee);
   enforce(M, M.Promised.of(Callee.getAttributes().getRetAttrs()), Result,
           Callee.getReturnType(), "the result", &Callee);
 }
 
 static void finishCall(Machine &M, const CallBase &Call, const Function &Callee,
                        Lanes Result) {
-  checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn),
+  checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn), Call,
                  Callee);
   for (const Promises *Kept :
        {&M.Promised.of(Call.getAttributes().getRetAttrs()),
@@ -185,9 +102,8 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   if (!Callee)
     Callee = resolveCallee(M, In.back().front());
   In.truncate(Call.arg_size());
-  if (!Callee || !checkTypes(M, Call, *Callee))
+  if (!Callee || !checkAgreement(M, Call, *Callee))
     return;
-  checkConvention(M, Call, *Callee);
   enforceArguments(M, Call, nullptr, In);
   enforceArguments(M, Call, Callee, In);
   if (M.stopped())
@@ -195,7 +111,12 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   if (!Callee->isDeclaration())
     return enterFunction(M, *Callee, In, &Call);
 
+  const Contract *Terms = M.Watching.Drawn.find(&Call, *Callee);
+  bool IsWatched =
+      Terms && M.Watching.enter(*Terms, In, M.Objects.stackHeight());
   Lanes Result = callDeclared(M, Call, *Callee, In);
+  if (IsWatched && !M.stopped())
+    M.Watching.leave(Exit::Return, Result);
   if (M.stopped())
     return;
   enforceResultOf(M, *Callee, Result);
@@ -225,10 +146,14 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
   if (Site && Callee.isVarArg())
     VarArgs = Site->isMustTailCall() ? M.Top->VarArgs
                                      : packVarArgs(M, *Site, Callee, Arguments);
+  const Contract *Terms = M.Watching.Drawn.find(Site, Callee);
+  bool IsWatched = Terms && M.Watching.enter(*Terms, Passed, Height);
   Frame *New =
       M.stopped() ? nullptr : M.pushFrame(Callee, Site ? M.PC - 1 : nullptr);
   if (!New)
     return;
+  if (IsWatched)
+    M.Watching.attach(*New);
   New->StackHeight = Height;
   New->VarArgs = VarArgs;
   // The handler for `ret` then leaves the call's promises to leaveFunction().
@@ -241,6 +166,8 @@ void leaveFunction(Machine &M, Lanes Result) {
   const Function &Callee = *M.Top->Code->Source;
   const Op *Call = M.Top->Call;
   enforceResultOf(M, Callee, Result);
+  if (M.Watching.isAttached(*M.Top))
+    M.Watching.leave(Exit::Return, Result);
   if (M.stopped())
     return;
   M.Objects.popTo(M.Top->StackHeight, M.Current);

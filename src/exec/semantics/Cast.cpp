@@ -115,7 +115,7 @@ static Scalar pointerToInteger(Machine &M, const Scalar &In, unsigned Width) {
     return Result;
   M.makeOpen(Result, "the address of an object");
   if (!In.Marks && Result.Marks && Width == In.width())
-    Result.Object = In.Object;
+    Result.Object = withoutLoan(In.Object);
   return Result;
 }
 

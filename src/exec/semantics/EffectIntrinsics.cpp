@@ -26,13 +26,48 @@ static void markLifetime(Machine &M, const Scalar &Pointer, bool Starts) {
   Slot.setLife(Starts ? Object::Life::Live : Object::Life::OutsideLifetime);
 }
 
-static void assume(Machine &M, const Scalar &Condition) {
+static void failAssumption(Machine &M, const Twine &What) {
+  M.undefined(Code::FalseAssumption, [&](Finding &Problem) {
+    Problem.Message = (What + " of llvm.assume is false").str();
+    Problem.Help = "remove the assumption; to test a condition, branch on it";
+  });
+}
+
+/// Errs toward true: so is a bundle that is not known.
+static bool bundleHolds(Machine &M, StringRef Tag, ArrayRef<Scalar> In) {
+  if (In.empty() ||
+      any_of(In, [](const Scalar &Each) { return Each.has(mark::IllDefined); }))
+    return Tag != "noundef" || In.empty() || !In[0].has(mark::Poison);
+  if (Tag == "nonnull")
+    return !In[0].Bits.isZero();
+  if (In.size() < 2)
+    return true;
+  uint64_t Amount = In[1].Bits.getLimitedValue();
+  if (Tag == "align") {
+    uint64_t Address =
+        In[0].low() -
+        (In.size() > 2 ? In[2].Bits.sextOrTrunc(64).getZExtValue() : 0);
+    return isPowerOf2_64(Amount) ? Address % Amount == 0 : In[0].Bits.isZero();
+  }
+  if (Tag == "dereferenceable")
+    return Amount == 0 || isDereferenceable(M, In[0], Amount);
+  return Tag != "separate_storage" || !In[0].Object ||
+         withoutLoan(In[0].Object) != withoutLoan(In[1].Object);
+}
+
+static void assume(Machine &M, const CallBase &Call, const Scalar &Condition) {
   M.requireDefined(Condition, "the condition of llvm.assume");
   if (Condition.Bits.isZero())
-    M.undefined(Code::FalseAssumption, [](Finding &Problem) {
-      Problem.Message = "the condition of llvm.assume is false";
-      Problem.Help = "remove the assumption; to test a condition, branch on it";
-    });
+    failAssumption(M, "the condition");
+  for (unsigned Index : seq(Call.getNumOperandBundles())) {
+    OperandBundleUse Bundle = Call.getOperandBundleAt(Index);
+    Lanes In;
+    for (const Use &Input : Bundle.Inputs)
+      In.append(M.read(Input));
+    if (In.size() == Bundle.Inputs.size() &&
+        !bundleHolds(M, Bundle.getTagName(), In))
+      failAssumption(M, "the `" + Bundle.getTagName() + "` bundle");
+  }
 }
 
 static Scalar loadRelative(Machine &M, const Scalar &Table,
@@ -53,7 +88,8 @@ static Lanes answerOpenly(Machine &M, APInt Bits) {
 }
 
 /// Returns whether \p Which is an intrinsic with no result.
-static bool act(Machine &M, Intrinsic::ID Which, Operands In) {
+static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
+                Operands In) {
   switch (Which) {
   case Intrinsic::memcpy:
   case Intrinsic::memcpy_inline:
@@ -82,7 +118,15 @@ static bool act(Machine &M, Intrinsic::ID Which, Operands In) {
     copyVarArgs(M, In[0][0], In[1][0]);
     return true;
   case Intrinsic::assume:
-    assume(M, In[0][0]);
+    assume(M, Call, In[0][0]);
+    return true;
+  case Intrinsic::experimental_noalias_scope_decl:
+    M.Watching.declareScope(*cast<NoAliasScopeDeclInst>(Call).getScopeList());
+    return true;
+  case Intrinsic::invariant_end:
+    if (Object &Target = M.Objects.entry(In[2][0].Object);
+        Target.isNamedBy(In[2][0].Object))
+      Invariants::thaw(Target);
     return true;
   case Intrinsic::trap:
   case Intrinsic::debugtrap:
@@ -97,9 +141,8 @@ static bool act(Machine &M, Intrinsic::ID Which, Operands In) {
 bool doesNothing(Intrinsic::ID Which) {
   return is_contained({Intrinsic::donothing, Intrinsic::sideeffect,
                        Intrinsic::vaend, Intrinsic::prefetch,
-                       Intrinsic::invariant_end, Intrinsic::fake_use,
-                       Intrinsic::var_annotation, Intrinsic::pseudoprobe,
-                       Intrinsic::experimental_noalias_scope_decl},
+                       Intrinsic::fake_use, Intrinsic::var_annotation,
+                       Intrinsic::pseudoprobe},
                       Which);
 }
 
@@ -114,7 +157,7 @@ bool returnsFirstArgument(Intrinsic::ID Which) {
 
 std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
                                      Intrinsic::ID Which, Operands In) {
-  if (act(M, Which, In))
+  if (act(M, Call, Which, In))
     return Lanes();
   if (returnsFirstArgument(Which))
     return In[0];
@@ -124,6 +167,7 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
     return Lanes{
         Scalar::integer(M.pointerWidth(), M.Objects.stackHeight() + 1)};
   case Intrinsic::invariant_start:
+    freezeMemory(M, In[1][0], In[0][0].low());
     return In[1];
   case Intrinsic::load_relative:
     return Lanes{loadRelative(M, In[0][0], In[1][0])};

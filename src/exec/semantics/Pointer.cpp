@@ -18,9 +18,8 @@ public:
       return;
     // An entry that was used again no longer has this object's bounds.
     const Object &Entry = M.Objects.entry(Base.Object);
-    if (Entry.What != Object::Kind::External &&
-        Entry.What != Object::Kind::Code &&
-        (Entry.Id == Base.Object || Entry.holds(Base.low(), 0)))
+    if (Entry.holdsData() &&
+        (Entry.isNamedBy(Base.Object) || Entry.holds(Base.low(), 0)))
       Bounds = &Entry;
   }
 
@@ -121,7 +120,7 @@ bool mayBeAddress(const Machine &M, const Scalar &Pointer) {
 static const Object *distinctObject(Machine &M, const Scalar &Pointer) {
   const Object *Entry = Pointer.Object ? &M.Objects.entry(Pointer.Object)
                                        : M.Objects.at(Pointer.low());
-  if (!Entry || (Pointer.Object && Entry->Id != Pointer.Object) ||
+  if (!Entry || (Pointer.Object && !Entry->isNamedBy(Pointer.Object)) ||
       Entry->State != Object::Life::Live)
     return nullptr;
   bool IsInside =
@@ -138,7 +137,7 @@ static bool mayBeMerged(const Object &Entry) {
 
 bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
                                 const Scalar &Right, bool IsEquality) {
-  if (Left.Object && Left.Object == Right.Object)
+  if (Left.Object && withoutLoan(Left.Object) == withoutLoan(Right.Object))
     return true;
   auto IsPlaced = [&](const Scalar &Side) {
     return Side.Object || M.Objects.wasHandedOut(Side.low());

@@ -1,0 +1,62 @@
+// Allocas and lifetime markers.
+
+#include "exec/fast/Fast.h"
+#include "exec/semantics/Semantics.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+namespace {
+
+/// Imm is the size, and Imm2 the pool.
+template <bool StartsDead> bool allocate(const Op &O, Frame &F, Machine &M) {
+  Object *Made = M.Objects.pushSpare(O.Imm2, O.Imm);
+  if (!Made)
+    return false;
+  if (!StartsDead)
+    Made->Bytes.forget();
+  Made->setLife(StartsDead ? Object::Life::OutsideLifetime
+                           : Object::Life::Live);
+  return put(F, O.Result, Made->Base, Made->Id);
+}
+
+bool selectAlloca(Emitter &E, const AllocaInst &Alloca) {
+  std::optional<TypeSize> Size = Alloca.getAllocationSize(E.M.Layout);
+  if (!Size || Size->isScalable() || *Size > Machine::MaxFreeBytes)
+    return false;
+  E.add({.Run = startsDead(Alloca) ? handler<allocate<true>>
+                                   : handler<allocate<false>>,
+         .Result = E.result(),
+         .Imm = *Size,
+         .Imm2 = E.M.Objects.poolFor(Alloca)});
+  return true;
+}
+
+template <bool Starts> bool markLifetime(const Op &O, Frame &F, Machine &M) {
+  Object &Slot = M.Objects.entry(F[O.A].Tag);
+  if (Slot.Id != F[O.A].Tag || Slot.State == Object::Life::Ended ||
+      Slot.size() > Machine::MaxFreeBytes)
+    return false;
+  if (Starts)
+    Slot.Bytes.forget();
+  else
+    Slot.EndedAt = O.Source;
+  Slot.setLife(Starts ? Object::Life::Live : Object::Life::OutsideLifetime);
+  return true;
+}
+
+} // namespace
+
+bool selectStack(Emitter &E, const Instruction &I) {
+  if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
+    return selectAlloca(E, *Alloca);
+  const auto *Marker = dyn_cast<LifetimeIntrinsic>(&I);
+  if (Marker)
+    E.add({.Run = Marker->getIntrinsicID() == Intrinsic::lifetime_start
+                      ? handler<markLifetime<true>>
+                      : handler<markLifetime<false>>,
+           .A = E.operand(0)});
+  return Marker;
+}
+
+} // namespace irwhy::exec

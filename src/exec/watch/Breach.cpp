@@ -1,0 +1,223 @@
+#include "exec/watch/Breach.h"
+#include "exec/Machine.h"
+#include "exec/memory/Faults.h"
+#include "ir/Print.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+/// The parameter if \p Holder is the function, so that its attribute is found.
+static const Value &narrow(const Value &Holder, std::optional<unsigned> Index) {
+  const auto *F = dyn_cast<Function>(&Holder);
+  return F && Index && *Index < F->arg_size() ? *F->getArg(*Index) : Holder;
+}
+
+static void noteHolders(Finding &Problem, const Contract &Terms,
+                        Attribute::AttrKind Promise,
+                        std::optional<unsigned> Index,
+                        const LoadedModule &Program) {
+  for (const Value *Holder : Terms.holdersOf(Promise, Index))
+    notePromise(Problem, narrow(*Holder, Index),
+                Attribute::getNameFromAttrKind(Promise), Program);
+}
+
+/// "%self of @tick", or "argument 1 of @puts".
+static std::string parameterName(const Contract &Terms, unsigned Index) {
+  const Function &Callee = Terms.Callee;
+  return (Callee.isDeclaration() ? "argument " + utostr(Index + 1)
+                                 : operandName(*Callee.getArg(Index))) +
+         " of " + operandName(Callee);
+}
+
+Origin originOf(const Contract &Terms, Attribute::AttrKind Promise,
+                std::optional<unsigned> Parameter, Code Kind) {
+  return {.Kind = Kind,
+          .Reason = Attribute::getNameFromAttrKind(Promise),
+          .Subject =
+              &narrow(*Terms.holdersOf(Promise, Parameter).front(), Parameter)};
+}
+
+void reportBrokenCall(Machine &M, const Contract &Terms,
+                      Attribute::AttrKind Promise,
+                      std::optional<unsigned> Parameter, const Twine &Deed) {
+  M.undefined(Parameter ? Code::BrokenAttribute : Code::BrokenEffects,
+              [&](Finding &Problem) {
+                std::string Spelt = Terms.spell(Promise, Parameter);
+                Problem.Message = formatv(
+                    "{0} is marked `{1}`, but {2}{3}",
+                    Parameter ? parameterName(Terms, *Parameter)
+                              : operandName(Terms.Callee),
+                    Spelt, Parameter ? "the function " : "", Deed.str());
+                Problem.Help = "remove `" + Spelt + "`";
+                noteHolders(Problem, Terms, Promise, Parameter, M.Program);
+              });
+}
+
+namespace {
+
+class BreachDescriber {
+public:
+  BreachDescriber(Machine &M, const Breach &Found, const Touch &Access,
+                  Finding &Problem)
+      : M(M), Found(Found), Access(Access), Problem(Problem),
+        Name(objectName(*Access.Target.Site)),
+        Deed(formatv("{0} {1} {2}", describeOperation(*Access.By),
+                     verb(Access.Writes), Name)) {}
+
+  void describe();
+
+private:
+  static StringRef verb(bool Writes) { return Writes ? "writes" : "reads"; }
+  void noteEarlier(const Twine &Label);
+  void attribute();
+  void noAlias(StringRef Parameter);
+  void aliasScope();
+  void typeTag();
+  void invariant();
+  void tailCall();
+
+  Machine &M;
+  const Breach &Found;
+  const Touch &Access;
+  Finding &Problem;
+  std::string Name;
+  /// "the store writes @x".
+  std::string Deed;
+};
+
+void BreachDescriber::noteEarlier(const Twine &Label) {
+  if (Found.Earlier)
+    noteSite(Problem, *Found.Earlier, Label, M.Program);
+}
+
+void BreachDescriber::noAlias(StringRef Parameter) {
+  auto How = [](bool Writes, bool IsOwn) {
+    return formatv("{0} through {1}", Writes ? "written" : "read",
+                   IsOwn ? "it" : "another pointer")
+        .str();
+  };
+  Problem.Message =
+      formatv("{0} is marked `noalias`, but the same bytes of {1} are {2} and "
+              "then {3}",
+              Parameter, Name, How(Found.EarlierWrote, !Found.IsOwn),
+              How(Access.Writes, Found.IsOwn));
+  Problem.Label = "then this " + verb(Access.Writes).str() + " them";
+  noteEarlier("first this " + verb(Found.EarlierWrote) + " them");
+  Problem.Help = "remove `noalias` (`restrict` in C), or pass memory that the "
+                 "call reaches in no other way";
+}
+
+void BreachDescriber::attribute() {
+  const Contract &Terms = *Found.Terms;
+  std::string Spelt = Terms.spell(Found.Attribute, Found.Parameter);
+  std::string Holder = Found.Parameter ? parameterName(Terms, *Found.Parameter)
+                                       : operandName(Terms.Callee);
+  noteHolders(Problem, Terms, Found.Attribute, Found.Parameter, M.Program);
+  Problem.Help = "remove `" + Spelt + "`";
+  switch (Found.Attribute) {
+  case Attribute::NoAlias:
+    return noAlias(Holder);
+  case Attribute::Memory:
+    Problem.Message = formatv("{0} during a call to {1}, which is marked `{2}`",
+                              Deed, Holder, Spelt);
+    return;
+  case Attribute::Captures:
+    Problem.Message = formatv("{0} through a copy of {1} that outlived the "
+                              "call, though it is marked `{2}`",
+                              Deed, Holder, Spelt);
+    if (Terms.Site)
+      noteSite(Problem, *Terms.Site, "this call kept the pointer", M.Program);
+    return;
+  case Attribute::Writable:
+    Problem.Message =
+        formatv("{0} is marked `writable`, but {1} is constant", Holder, Name);
+    return;
+  default:
+    Problem.Message =
+        formatv("{0} through {1}, which is marked `{2}`", Deed, Holder, Spelt);
+  }
+}
+
+void BreachDescriber::aliasScope() {
+  Problem.Message = formatv("{0}, and its alias scopes promise that it does "
+                            "not overlap an earlier {1} of the same bytes",
+                            Deed, Found.EarlierWrote ? "write" : "read");
+  noteEarlier("this " + verb(Found.EarlierWrote) + " them first");
+  Problem.Help = "take the scope out of the `!noalias` list. Scopes hold for a "
+                 "whole call, unless llvm.experimental.noalias.scope.decl "
+                 "starts them anew";
+}
+
+void BreachDescriber::typeTag() {
+  const Object &Target = Access.Target;
+  std::string Own = describeTypeTag(M.Tags.node(M.Tags.of(*Access.By)));
+  std::string Stored = describeTypeTag(
+      M.Tags.node(Target.Bytes.typeAt(Found.Address - Target.Base)));
+  Problem.Message = formatv("{0} as {1}, but it was stored as {2}, and TBAA "
+                            "says that the two never alias",
+                            Deed, Own, Stored);
+  Problem.Label = "read as " + Own;
+  if (const Value *Store = M.Watching.lastWriter())
+    noteSite(Problem, *Store, "stored as " + Stored, M.Program);
+  Problem.Help = M.Program.isFromSource()
+                     ? "copy the bytes with memcpy, or compile with "
+                       "-fno-strict-aliasing"
+                     : "give both the same `!tbaa`, or drop it from one";
+}
+
+void BreachDescriber::invariant() {
+  Problem.Message = formatv("{0} changes bytes of {1} that were promised never "
+                            "to change",
+                            describeOperation(*Access.By), Name);
+  bool IsLoad = isa_and_nonnull<LoadInst>(Found.Earlier);
+  if (Found.Earlier)
+    notePromise(Problem, *Found.Earlier,
+                IsLoad ? "!invariant.load" : "@llvm.invariant.start",
+                M.Program);
+  Problem.Help = IsLoad ? "remove `!invariant.load`: it speaks for the whole "
+                          "life of the memory"
+                        : "call llvm.invariant.end first";
+}
+
+void BreachDescriber::tailCall() {
+  const CallBase &Call = *Found.Terms->Site;
+  Problem.Message =
+      formatv("{0}, which is on the stack of {1}, during a `tail` call from it",
+              Deed, operandName(*Call.getFunction()));
+  notePromise(Problem, Call, Call.isMustTailCall() ? "musttail" : "tail",
+              M.Program);
+  noteSite(Problem, *Access.Target.Site, "allocated here", M.Program);
+  Problem.Help = "remove `tail`: it promises that the callee leaves the "
+                 "caller's stack alone";
+}
+
+void BreachDescriber::describe() {
+  switch (Found.Kind) {
+  case Code::BrokenAliasScope:
+    return aliasScope();
+  case Code::BrokenTBAA:
+    return typeTag();
+  case Code::BrokenInvariant:
+    return invariant();
+  case Code::BrokenTailCall:
+    return tailCall();
+  default:
+    return attribute();
+  }
+}
+
+} // namespace
+
+void reportBreach(Machine &M, const Breach &Found, const Touch &Access) {
+  M.undefined(
+      Found.Kind,
+      [&](Finding &Problem) {
+        BreachDescriber(M, Found, Access, Problem).describe();
+      },
+      Found.Address);
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,23 @@
+// `willreturn` and `mustprogress`.
+
+#ifndef IRWHY_EXEC_WATCH_PROGRESS_H
+#define IRWHY_EXEC_WATCH_PROGRESS_H
+
+#include "support/LLVM.h"
+
+namespace irwhy::exec {
+
+class Machine;
+struct Frame;
+
+/// Reports it if any call in progress is marked `willreturn`. \p Event says why
+/// none will, such as "the program exits".
+void checkWillReturn(Machine &M, StringRef Event);
+
+/// For a cycle through \p Blocks of \p Owner that is proved never to end.
+void checkEndlessLoop(Machine &M, const Frame &Owner,
+                      ArrayRef<const BasicBlock *> Blocks, bool Interacts);
+
+} // namespace irwhy::exec
+
+#endif

@@ -1,0 +1,48 @@
+// Type-based alias analysis. Each byte remembers the tag of the last store to
+// it, and a load may read it only with a tag that can alias that one.
+
+#ifndef IRWHY_EXEC_WATCH_TYPETAGS_H
+#define IRWHY_EXEC_WATCH_TYPETAGS_H
+
+#include "exec/watch/Touch.h"
+
+namespace llvm {
+class MDNode;
+} // namespace llvm
+
+namespace irwhy::exec {
+
+class TypeTags {
+public:
+  /// Numbers the tags in \p IR, unless that is null. Any past the last number
+  /// count as no tag.
+  explicit TypeTags(const Module *IR);
+
+  bool empty() const { return Tags.size() == 1; }
+  /// Zero for what has no tag, and for all but loads and stores.
+  TypeTag of(const Value &Access) const;
+  const llvm::MDNode &node(TypeTag Tag) const { return *Tags[Tag]; }
+
+  bool mayAlias(TypeTag Load, TypeTag Store);
+  /// For each tag, whether mayAlias() has found that \p Load may read it. It
+  /// stays where it is.
+  const bool *knownAliases(TypeTag Load);
+
+  std::optional<Breach> checkLoad(TypeTag Tag, const Touch &Access);
+
+private:
+  std::vector<const llvm::MDNode *> Tags = {nullptr};
+  llvm::DenseMap<const llvm::MDNode *, TypeTag> Numbers;
+  std::vector<std::unique_ptr<bool[]>> Aliases;
+};
+
+bool isInvariantLoad(const Value &Access);
+/// Whether \p Access claims to read memory that never changes.
+bool claimsConstantMemory(const Value &Access);
+
+/// "`int`", or "`int` at offset 4 of `Point`".
+std::string describeTypeTag(const llvm::MDNode &Tag);
+
+} // namespace irwhy::exec
+
+#endif

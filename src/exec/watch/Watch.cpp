@@ -1,0 +1,207 @@
+#include "exec/watch/Watch.h"
+#include "exec/Machine.h"
+#include "exec/watch/Breach.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+void Watch::reset() {
+  Alert = 0;
+  Lent.reset();
+  Frozen.reset();
+  Open.clear();
+  LastWriter = nullptr;
+  WasFull = false;
+}
+
+void Watch::hideCallersStack(const Activation &Call, bool Hidden) {
+  for (size_t Index : seq(Call.Caller->StackHeight, Call.StackHeight)) {
+    Object &Local = M.Objects.onStack(Index);
+    Local.IsHidden = Hidden;
+    Local.updateKeys();
+  }
+}
+
+void Watch::checkWritable(const Contract &Call,
+                          const Contract::Parameter &Terms,
+                          const Scalar &Pointer) {
+  Object &Target = M.Objects.entry(Pointer.Object);
+  if (!Pointer.Object || !Target.isNamedBy(Pointer.Object) ||
+      Pointer.has(mark::IllDefined) ||
+      !Target.holds(Pointer.low(), Terms.Writable))
+    return;
+  Touch Store{Target,
+              Pointer.Object,
+              {Pointer.low(), Terms.Writable},
+              /*Writes=*/true,
+              M.Current};
+  if (Target.What == Object::Kind::Constant)
+    reportBreach(
+        M, {Code::BrokenAttribute, &Call, Attribute::Writable, Terms.Index},
+        Store);
+}
+
+bool Watch::enter(const Contract &Terms, MutableArrayRef<Lanes> Arguments,
+                  size_t StackHeight) {
+  if (M.options().RunPastUndefined)
+    return false;
+  if (Open.size() == MaxActivations || !Lent.hasRoomFor(Terms.Lent.size())) {
+    WasFull = true;
+    return false;
+  }
+  Open.push_back({.Terms = &Terms,
+                  .Caller = M.Top,
+                  .LoansBefore = Lent.height(),
+                  .StackHeight = StackHeight,
+                  .FirstNewAddress = M.Objects.nextAddress(),
+                  .AlertBefore = Alert});
+  Activation &Call = Open.back();
+  for (const Contract::Parameter &Each : Terms.Lent) {
+    Scalar &Pointer = Arguments[Each.Index].front();
+    if (Each.Writable)
+      checkWritable(Terms, Each, Pointer);
+    Lent.lend(Pointer, Terms, Each);
+  }
+  Call.LastLoan = Lent.height();
+  if (Terms.Returned)
+    Call.Expected = Arguments[*Terms.Returned];
+  if (Terms.HasScopes)
+    Call.Scoped = std::make_unique<Scopes>();
+  if (Terms.IsTail)
+    hideCallersStack(Call, true);
+  if (Terms.limitsEffects() || Terms.IsScoped)
+    Alert = withLoan(0, 1);
+  return true;
+}
+
+void Watch::checkResult(const Activation &Call, const Lanes &Result) {
+  const Contract &Terms = *Call.Terms;
+  for (auto [Given, Returned] : zip(Call.Expected, Result))
+    if (!Given.has(mark::IllDefined) && !Returned.has(mark::IllDefined) &&
+        Given.width() == Returned.width() && Given.Bits != Returned.Bits)
+      reportBrokenCall(M, Terms, Attribute::Returned, Terms.Returned,
+                       "returns something else");
+
+  // Two such calls may be merged into one, and would then share the block.
+  if (isModSet(Terms.Effects.getModRef(IRMemLocation::InaccessibleMem)))
+    return;
+  for (const Scalar &Lane : Result)
+    if (const Object &Block = M.Objects.entry(Lane.Object);
+        Block.What == Object::Kind::Heap && Block.isNamedBy(Lane.Object) &&
+        Block.State == Object::Life::Live && Call.made(Block))
+      reportBrokenCall(M, Terms, Attribute::Memory, std::nullopt,
+                       "returns memory that it allocated");
+}
+
+void Watch::leave(Exit How, Lanes &Result) {
+  Activation &Call = Open.back();
+  checkResult(Call, Result);
+  Lent.endTo(Call.LoansBefore, How, Result);
+  if (Call.Terms->IsTail)
+    hideCallersStack(Call, false);
+  Alert = Call.AlertBefore;
+  Open.pop_back();
+}
+
+ModRefInfo Watch::allowedBy(const Activation &Call, const Touch &Access) {
+  MemoryEffects Effects = Call.Terms->Effects;
+  ModRefInfo Arguments = Effects.getModRef(IRMemLocation::ArgMem);
+  ModRefInfo Other = Effects.getModRef(IRMemLocation::Other);
+  if (Access.Target.isNamedBy(M.Libc.Errno.Object))
+    Other |= Effects.getModRef(IRMemLocation::ErrnoMem);
+
+  std::optional<bool> IsArgument =
+      Lent.isBasedOn(Access.Through, Call.LoansBefore, Call.LastLoan);
+  // Variable arguments are not lent.
+  if (!IsArgument || (!*IsArgument && Call.Terms->Callee.isVarArg()))
+    return Arguments | Other;
+  return *IsArgument ? Arguments : Other;
+}
+
+std::optional<Breach> Watch::admitEffect(const Touch &Access) {
+  if (Access.Target.What == Object::Kind::Constant)
+    return std::nullopt;
+  for (Activation &Call : reverse(Open)) {
+    if (Call.made(Access.Target))
+      break;
+    if (!Call.Terms->limitsEffects())
+      continue;
+    ModRefInfo Allowed = allowedBy(Call, Access);
+    if (Access.Writes
+            ? !isModSet(Allowed)
+            : !isRefSet(Allowed) && !Call.Written.containsAll(Access.Bytes) &&
+                  !claimsConstantMemory(*Access.By))
+      return Breach{.Kind = Code::BrokenEffects,
+                    .Terms = Call.Terms,
+                    .Attribute = Attribute::Memory,
+                    .GivesPoison = !Access.Writes};
+    if (Access.Writes && !isRefSet(Allowed))
+      Call.Written.insert(Access.Bytes);
+  }
+  return std::nullopt;
+}
+
+Scopes *Watch::scopesOfTopFrame() {
+  for (Activation &Call : reverse(Open))
+    if (Call.Callee)
+      return Call.Callee == M.Top ? Call.Scoped.get() : nullptr;
+  return nullptr;
+}
+
+std::optional<Breach> Watch::admitScoped(const Touch &Access) {
+  uint64_t Watched = M.options().WatchedAddress;
+  if (Scopes *Own = scopesOfTopFrame())
+    if (auto Clash = Own->admit(*cast<Instruction>(Access.By), Access, Watched))
+      return Clash;
+
+  // The metadata of a call covers all that is done during it.
+  for (size_t Index = Alert ? Open.size() : 0; Index-- > 1;) {
+    const Activation &Call = Open[Index], &Outer = Open[Index - 1];
+    if (Call.made(Access.Target))
+      break;
+    if (Call.Terms->IsScoped && Outer.Callee == Call.Caller && Outer.Scoped)
+      if (auto Clash = Outer.Scoped->admit(*Call.Terms->Site, Access, Watched))
+        return Clash;
+  }
+  return std::nullopt;
+}
+
+std::optional<Breach> Watch::admit(const Touch &Access) {
+  // An access that large is refused for its size.
+  if (Access.Bytes.Size > M.options().Limit.MemoryBytes)
+    return std::nullopt;
+  if (Access.Target.IsHidden)
+    for (const Activation &Call : Open)
+      if (Call.Terms->IsTail && !Call.made(Access.Target) &&
+          Access.Target.StackIndex >= Call.Caller->StackHeight)
+        return Breach{Code::BrokenTailCall, Call.Terms};
+
+  std::optional<Breach> Found = Lent.admit(Access);
+  if (!Found && Alert)
+    Found = admitEffect(Access);
+  if (!Found)
+    Found = admitScoped(Access);
+  if (Access.Writes && Access.Bytes.contains(M.options().WatchedAddress))
+    LastWriter = Access.By;
+  return Found;
+}
+
+void Watch::changeHiddenState() {
+  for (const Activation &Call : reverse(Open)) {
+    if (!Alert)
+      return;
+    if (!isModSet(
+            Call.Terms->Effects.getModRef(IRMemLocation::InaccessibleMem)))
+      return reportBrokenCall(M, *Call.Terms, Attribute::Memory, std::nullopt,
+                              "does input or output, or changes libc's state");
+  }
+}
+
+void Watch::declareScope(const MDNode &List) {
+  if (Scopes *Own = scopesOfTopFrame())
+    Own->declare(List);
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,125 @@
+// Where things are written, in the IR and in the source that it came from.
+
+#include "ir/LoadedModule.h"
+#include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+/// A value's name stands for it. An instruction with none is underlined up to
+/// its metadata or comment.
+static unsigned lengthToUnderline(StringRef Text) {
+  bool IsName = Text.starts_with("%") || Text.starts_with("@");
+  bool Quoted = false;
+  for (auto [Index, C] : enumerate(Text)) {
+    Quoted ^= C == '"';
+    bool Ends = IsName ? isSpace(C) || C == '=' || C == '('
+                       : C == ';' || Text.substr(Index).starts_with(", !");
+    if (Ends && !Quoted)
+      return Text.take_front(Index).rtrim().size();
+  }
+  return Text.rtrim().size();
+}
+
+/// The whole line that \p Start is in.
+Location LoadedModule::locateText(const char *Start) const {
+  Location Where{.File = Name};
+  std::tie(Where.Line, Where.Column) =
+      Sources.getLineAndColumn(SMLoc::getFromPointer(Start));
+  Where.Text = contents()
+                   .drop_front(Start - (Where.Column - 1) - contents().data())
+                   .take_until([](char C) { return C == '\n'; })
+                   .rtrim();
+  return Where;
+}
+
+/// Turns \p Where into a place in the source, if it has one that can be shown.
+static void showSourceInstead(Location &Where) {
+  if (!Where.Source || Where.Source->Text.empty())
+    return;
+  const SourcePosition &Source = *Where.Source;
+  Where.Compiled = std::exchange(Where.Text, Source.Text);
+  Where.File = Source.File;
+  Where.Line = Source.Line;
+  Where.Column =
+      Source.Column ? Source.Column : Where.Text.find_first_not_of(" \t") + 1;
+  StringRef Rest = StringRef(Where.Text).substr(Where.Column - 1);
+  Where.Length =
+      Source.Column
+          ? Rest.take_while([](char C) { return isAlnum(C) || C == '_'; })
+                .size()
+          : Rest.size();
+}
+
+Location LoadedModule::locate(const Value &V) const {
+  if (const auto *Parameter = dyn_cast<Argument>(&V))
+    return locate(*Parameter->getParent());
+
+  SMLoc Place = Places.lookup(&V);
+  Location Where = Place.isValid() ? locateText(Place.getPointer())
+                                   : Location{.File = Name, .Text = oneLine(V)};
+  Where.Length = lengthToUnderline(
+      StringRef(Where.Text).substr(Where.Column ? Where.Column - 1 : 0));
+  if (const auto *I = dyn_cast<Instruction>(&V))
+    Where.Function = functionName(*I->getFunction());
+  Where.Source = Originals.find(V);
+  if (IsFromSource)
+    showSourceInstead(Where);
+  return Where;
+}
+
+/// The offset of the last \p Word in \p Text that is no part of a longer one.
+static size_t findWord(StringRef Text, StringRef Word) {
+  auto JoinsOn = [&](size_t Index) {
+    return Index < Text.size() &&
+           (isAlnum(Text[Index]) || StringRef("_%@").contains(Text[Index]));
+  };
+  size_t At = Text.rfind(Word);
+  while (At != StringRef::npos &&
+         (JoinsOn(At - 1) || JoinsOn(At + Word.size())))
+    At = Text.take_front(At).rfind(Word);
+  return At;
+}
+
+/// Underlines \p Word, if it is there before the offset \p End.
+static bool narrowTo(Location &Where, StringRef Word,
+                     size_t End = StringRef::npos) {
+  size_t At =
+      findWord(StringRef(Where.Text).take_front(End).split(';').first, Word);
+  if (At == StringRef::npos)
+    return false;
+  Where.Column = At + 1;
+  Where.Length = Word.size();
+  return true;
+}
+
+SmallVector<Location, 2> LoadedModule::locateWord(const Value &Holder,
+                                                  StringRef Word) const {
+  Location Where = locate(Holder);
+  if (!Where.Compiled.empty())
+    return {Where};
+  if (isa<Argument>(Holder)) {
+    narrowTo(Where, Word, findWord(Where.Text, operandName(Holder)));
+    return {Where};
+  }
+  if (narrowTo(Where, Word) || !Where.Line)
+    return {Where};
+
+  StringRef Group = StringRef(Where.Text)
+                        .split(';')
+                        .first.rsplit('#')
+                        .second.take_while(isDigit);
+  size_t Start = contents().find(("\nattributes #" + Group + " ").str());
+  if (Group.empty() || Start == StringRef::npos)
+    return {Where};
+  Location InGroup = locateText(contents().data() + Start + 1);
+  if (!narrowTo(InGroup, Word))
+    return {Where};
+  narrowTo(Where, "#" + Group.str());
+  return {Where, InGroup};
+}
+
+} // namespace irwhy
