@@ -25,6 +25,13 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     Parsed.WantsVersion = true;
     return Error::success();
   }
+  if (is_contained({"-I", "-D", "-U"}, Word.take_front(2)) ||
+      Word.starts_with("-std=")) {
+    Parsed.CompilerFlags.push_back(Word.str());
+    if (Word.size() == 2 && !Words.empty())
+      Parsed.CompilerFlags.back() += Words.consume_front();
+    return Error::success();
+  }
   if (Name == "opt")
     return badUsage(
         "this version of irwhy cannot yet drive another LLVM with `--opt`",
@@ -39,17 +46,21 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
       if (Option.Set(Parsed, Value))
         return Error::success();
       return badUsage("`--" + Name + "` takes " + Option.ValueName + ", not `" +
-                      Value + "`");
+                          Value + "`",
+                      Name == "no-check" ? "`irwhy run --help` lists them"
+                      : Name == "test"
+                          ? "write `{}` where the name of the file goes"
+                          : "");
     }
     if (Word.starts_with("--") && Name.edit_distance(Option.Name) <= 2)
       return badUsage("unknown option `--" + Name + "`",
                       "did you mean `--" + Option.Name + "`?");
   }
   if (Parsed.Which == Command::Run && !Name.empty())
-    return badUsage(
-        "`run` has no option `" + Word + "`",
-        "the program's own arguments go after `--`, and passes are run "
-        "by `irwhy explain`");
+    return badUsage("`run` has no option `" + Word + "`",
+                    "the program's own arguments go after `--`, clang's in "
+                    "`--cflag`, and passes are run "
+                    "by `irwhy explain`");
   Parsed.Rest.push_back(Word.str());
   return Error::success();
 }

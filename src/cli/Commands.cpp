@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
-#include "exec/Examine.h"
+#include "exec/Interpreter.h"
+#include "ir/Compile.h"
 #include "support/Progress.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -28,7 +29,7 @@ static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
                       "`" + Files.front() + "` is no command and no file",
                       "see `irwhy --help`");
   return inputError(Code::BadUsage,
-                    "irwhy takes one file, but was given `" + Files[0] +
+                    "irwhy takes one file of IR, but was given `" + Files[0] +
                         "` and `" + Files[1] + "`",
                     "the program's own arguments go after `--`");
 }
@@ -62,13 +63,58 @@ static void echo(exec::Stream To, StringRef Bytes) {
     progress::show("running");
 }
 
-static Expected<Report> run(const InputFile &Input, Invocation &Asked) {
-  exec::RunOptions &Options = Asked.Options.Run;
-  if (!Asked.WantsJson)
-    Options.Echo = echo;
-  progress::show("running");
-  exec::Interpreter Program(*Input.Loaded);
-  return exec::judgeRun(exec::examine(Program, Options));
+static Expected<InputFile> load(const OptFlags &Flags,
+                                const Invocation &Asked) {
+  if (none_of(Flags.Files, isSourceFile)) {
+    Expected<std::string> Path = chooseFile(Flags.Files);
+    if (!Path)
+      return Path.takeError();
+    if (!Asked.CompilerFlags.empty())
+      return inputError(Code::BadUsage,
+                        "`" + Asked.CompilerFlags.front() +
+                            "` is for clang, but no C or C++ file was given");
+    return loadInput(*Path, Flags.Target);
+  }
+
+  // At -O0 clang would mark everything `optnone`, and make no promise.
+  StringRef Level = StringRef(Flags.Passes).split("<O").second.take_front(1);
+  std::vector<std::string> ForClang = {
+      Level.empty() || Level == "0" ? "-O2" : "-O" + Level.str()};
+  if (!Flags.Target.Triple.empty())
+    ForClang.push_back("--target=" + Flags.Target.Triple);
+  append_range(ForClang, Asked.CompilerFlags);
+  return compileInput(Flags.Files, ForClang, Flags.Target);
+}
+
+static Error readNamedFiles(Invocation &Asked) {
+  exec::RunOptions &Run = Asked.Options.Run;
+  auto Files = std::make_shared<exec::FileSet>();
+  for (const std::string &Path : Asked.NamedFiles) {
+    sys::fs::file_status Status;
+    if (!sys::fs::status(Path, Status) &&
+        (!sys::fs::is_regular_file(Status) ||
+         Status.getSize() > Run.Limit.MemoryBytes))
+      return inputError(
+          Code::BadUsage,
+          "`--file` takes a regular file within `--max-memory`, which " + Path +
+              " is not");
+    ErrorOr<std::unique_ptr<MemoryBuffer>> Read = MemoryBuffer::getFile(Path);
+    if (!Read)
+      return inputError(Code::UnreadableInput, "cannot read " + Path + ": " +
+                                                   Read.getError().message());
+    (*Files)[exec::normalPath(Path)] = (*Read)->getBuffer();
+  }
+  Run.Files = std::move(Files);
+  return Error::success();
+}
+
+/// Tells how to go on past the first finding, where there is a way.
+static void offerToSkip(Report &Result) {
+  if (Result.Answer == Verdict::InputBug &&
+      is_contained(optionalChecks(), Result.Findings.front().Kind) &&
+      Result.Findings.front().Kind != Code::UninitializedLoad)
+    Result.Summary.push_back("to look past it, add `--no-check=" +
+                             nameOf(Result.Findings.front().Kind).str() + "`.");
 }
 
 Expected<Report> answer(Invocation &Asked) {
@@ -77,10 +123,9 @@ Expected<Report> answer(Invocation &Asked) {
   if (Asked.Which == Command::Explain)
     if (Error Failure = parseOptFlags(Asked.Rest).moveInto(Flags))
       return Failure;
-  Expected<std::string> Path = chooseFile(Flags.Files);
-  if (!Path)
-    return Path.takeError();
-  Expected<InputFile> Input = loadInput(*Path, Flags.Target);
+  if (Error Failure = readNamedFiles(Asked))
+    return Failure;
+  Expected<InputFile> Input = load(Flags, Asked);
   if (!Input)
     return Input.takeError();
   if (!Input->isValid())
@@ -97,15 +142,19 @@ Expected<Report> answer(Invocation &Asked) {
       return inputError(Code::BadUsage, Problem->Message, Problem->Help);
   exec::InputTape Stdin([&] { return readStandardInput(bool(Run.Echo)); });
   Run.Input = &Stdin;
-  Run.Arguments = {*Path};
+  Run.Arguments = {Input->Loaded->name().str()};
+  if (Asked.Which == Command::Run && !Asked.WantsJson)
+    Run.Echo = echo;
   append_range(Run.Arguments, Asked.ProgramArguments);
 
   Expected<Report> Result = Asked.Which == Command::Run
-                                ? run(*Input, Asked)
+                                ? runInput(*Input, Asked.Options)
                                 : explain(*Input, Flags, Asked.Options);
   Run.Input = nullptr;
-  if (Result)
+  if (Result) {
     append_range(Result->Findings, Input->Findings);
+    offerToSkip(*Result);
+  }
   return Result;
 }
 

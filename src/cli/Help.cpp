@@ -28,7 +28,9 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
   OS << "Usage: " << About.Usage << "\n\n"
      << About.Question << "\n\n"
      << About.Details
-     << "\nFILE is .ll, .bc, or - for standard input. ARGS go to the "
+     << "\nFILE is one .ll or .bc, or - for standard input; or C and C++ "
+        "files, which take\n"
+        "-I, -D, -U and -std= and are linked together. ARGS go to the "
         "program.\n\n"
         "Options:\n";
   for (const OptionInfo &Option : allOptions())
@@ -37,7 +39,11 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
                Width);
   writeRow(OS, "--help", "Show this text", Width);
   writeRow(OS, "--version", "Show the versions of irwhy and LLVM", Width);
-  OS << "\nN and BYTES may end in K, M or G.\n";
+  OS << "\nN and BYTES may end in K, M or G. CODE is one of:";
+  constexpr unsigned PerLine = 3;
+  for (auto [Index, Check] : enumerate(optionalChecks()))
+    OS << (Index % PerLine ? " " : "\n  ") << nameOf(Check);
+  OS << '\n';
 }
 
 void writeHelp(raw_ostream &OS, const Invocation &Asked) {

@@ -1,4 +1,6 @@
 #include "cli/Options.h"
+#include "support/Shell.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -7,7 +9,7 @@ namespace irwhy::cli {
 ArrayRef<CommandInfo> allCommands() {
   static constexpr CommandInfo Table[] = {
       {Command::Explain, "explain",
-       "irwhy [explain] FILE [OPT-FLAGS...] [-- ARGS...]",
+       "irwhy [explain] FILE... [OPT-FLAGS...] [-- ARGS...]",
        "Why does this pipeline break this file?",
        "Runs the program before and after the passes, checking every step, and "
        "says\n"
@@ -18,7 +20,7 @@ ArrayRef<CommandInfo> allCommands() {
        "-mtriple=..., -enable-newgvn. With none, -O2. Those that only concern "
        "opt's\n"
        "output (-S, -o, -disable-output) are ignored.\n"},
-      {Command::Run, "run", "irwhy run FILE [-- ARGS...]",
+      {Command::Run, "run", "irwhy run FILE... [-- ARGS...]",
        "Does this program have undefined behaviour when it runs?",
        "Runs the program on a checking interpreter. Where it finds nothing, "
        "the output\n"
@@ -54,6 +56,26 @@ static bool setText(std::string &Target, StringRef Text) {
   return !Text.empty();
 }
 
+static bool addText(std::vector<std::string> &List, StringRef Text) {
+  return setText(List.emplace_back(), Text);
+}
+
+static bool setSeconds(double &Seconds, StringRef Text) {
+  constexpr double Least = 0.001, Most = 1e6;
+  return !Text.getAsDouble(Seconds) && Seconds >= Least && Seconds <= Most;
+}
+
+static bool turnOff(CodeSet &Unchecked, StringRef Names) {
+  for (StringRef Name : split(Names, ',')) {
+    const Code *Found = find_if(
+        optionalChecks(), [&](Code Each) { return nameOf(Each) == Name; });
+    if (Found == optionalChecks().end())
+      return false;
+    Unchecked.insert(*Found);
+  }
+  return true;
+}
+
 ArrayRef<OptionInfo> allOptions() {
   using To = Invocation &;
   static constexpr OptionInfo Table[] = {
@@ -67,6 +89,21 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return setText(I.Options.Run.Entry, V.ltrim('@'));
        }},
+      {"file", "PATH", "Let the program read this file", false,
+       [](To I, StringRef V) { return addText(I.NamedFiles, V); }},
+      {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input", false,
+       [](To I, StringRef V) { return addText(I.CompilerFlags, V); }},
+      {"no-check", "CODE,...",
+       "Go on past these findings, which are listed below", false,
+       [](To I, StringRef V) { return turnOff(I.Options.Unchecked, V); }},
+      {"test", "'COMMAND {}'",
+       "Judge IR by a shell command that exits 0 if it works", true,
+       [](To I, StringRef V) {
+         return setText(I.Options.Test, V) && V.contains(FilePlaceholder);
+       }},
+      {"max-test-time", "SECONDS",
+       "Time for one run of that command (default: 600)", true,
+       [](To I, StringRef V) { return setSeconds(I.Options.TestSeconds, V); }},
       {"max-steps", "N", "Instructions that a run may take (default: 2G)",
        false,
        [](To I, StringRef V) {
@@ -89,9 +126,7 @@ ArrayRef<OptionInfo> allOptions() {
       {"max-pass-time", "SECONDS",
        "CPU time of one pass (default: 4, more for a large file)", true,
        [](To I, StringRef V) {
-         constexpr double Least = 0.001, Most = 1e6;
-         double &Seconds = I.Options.Passes.Seconds;
-         return !V.getAsDouble(Seconds) && Seconds >= Least && Seconds <= Most;
+         return setSeconds(I.Options.Passes.Seconds, V);
        }},
       {"max-pass-memory", "BYTES",
        "Memory that the passes may use (default: 4G)", true,

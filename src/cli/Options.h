@@ -27,6 +27,9 @@ struct Invocation {
   ExplainOptions Options;
   /// The file, and the flags for the optimizer.
   std::vector<std::string> Rest;
+  std::vector<std::string> CompilerFlags;
+  /// The host's files that the program may read.
+  std::vector<std::string> NamedFiles;
   /// What follows `--`.
   std::vector<std::string> ProgramArguments;
 };

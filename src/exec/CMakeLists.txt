@@ -1,7 +1,10 @@
+add_subdirectory(cxxlib)
+
 irwhy_library(irwhyExec
   Examine.cpp
   Globals.cpp
   Interpreter.cpp
+  Linker.cpp
   Machine.cpp
   Marks.cpp
   Origin.cpp
@@ -19,13 +22,26 @@ irwhy_library(irwhyExec
   fast/Move.cpp
   fast/Plain.cpp
   fast/Stack.cpp
+  libc/Atomic.cpp
+  libc/Character.cpp
+  libc/Cxx.cpp
+  libc/Exception.cpp
+  libc/Files.cpp
   libc/Format.cpp
   libc/Heap.cpp
+  libc/Jump.cpp
   libc/Library.cpp
+  libc/Math.cpp
+  libc/Model.cpp
   libc/Number.cpp
+  libc/Print.cpp
   libc/Process.cpp
-  libc/Stdio.cpp
+  libc/Read.cpp
+  libc/Rtti.cpp
+  libc/Scan.cpp
+  libc/Sort.cpp
   libc/String.cpp
+  libc/Time.cpp
   lower/Code.cpp
   lower/Emitter.cpp
   lower/Locals.cpp
@@ -45,10 +61,12 @@ irwhy_library(irwhyExec
   semantics/Execute.cpp
   semantics/Float.cpp
   semantics/FloatIntrinsics.cpp
+  semantics/HostMath.cpp
   semantics/Integer.cpp
   semantics/IntegerIntrinsics.cpp
   semantics/Memory.cpp
   semantics/Pointer.cpp
+  semantics/Unwind.cpp
   semantics/VarArgs.cpp
   semantics/VectorIntrinsics.cpp
   watch/Breach.cpp
@@ -59,7 +77,7 @@ irwhy_library(irwhyExec
   watch/Scopes.cpp
   watch/TypeTags.cpp
   watch/Watch.cpp
-  USES irwhyIR)
+  USES irwhyIR irwhyCxxLibrary)
 
 # Handlers end in tail calls, which GCC makes only when it optimizes.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -35,23 +35,31 @@ void Globals::allocate(const GlobalVariable &Global) {
 }
 
 void Globals::create() {
-  const Module &IR = M.Program.module();
-  for (const Function &F : IR) {
-    Align Alignment = std::max(F.getAlign().valueOrOne(), Align(16));
-    Addresses[&F] = M.allocate({Object::Kind::Code, &F, 0, Alignment});
-    for (const BasicBlock &Block : F)
-      if (Block.hasAddressTaken())
-        Addresses[&Block] = M.allocate({Object::Kind::Code, &Block});
+  auto IsOwn = [&](const GlobalValue &Each) {
+    return &M.Linked.resolve(Each) == &Each;
+  };
+  for (const Module *IR : M.Linked.modules()) {
+    for (const Function &F : make_filter_range(*IR, IsOwn)) {
+      Align Alignment = std::max(F.getAlign().valueOrOne(), Align(16));
+      Addresses[&F] = M.allocate({Object::Kind::Code, &F, 0, Alignment});
+      for (const BasicBlock &Block : F)
+        if (Block.hasAddressTaken())
+          Addresses[&Block] = M.allocate({Object::Kind::Code, &Block});
+    }
+    for (const GlobalVariable &Global :
+         make_filter_range(IR->globals(), IsOwn)) {
+      M.Current = &Global;
+      allocate(Global);
+    }
   }
-  for (const GlobalVariable &Global : IR.globals()) {
-    M.Current = &Global;
-    allocate(Global);
-  }
-  for (const GlobalVariable &Global : IR.globals()) {
-    M.Current = &Global;
-    if (!M.stopped() && hasKnownContents(Global) &&
-        !isa<UndefValue>(Global.getInitializer()))
-      initialize(Addresses[&Global], 0, *Global.getInitializer());
+  for (const Module *IR : M.Linked.modules()) {
+    for (const GlobalVariable &Global :
+         make_filter_range(IR->globals(), IsOwn)) {
+      M.Current = &Global;
+      if (!M.stopped() && hasKnownContents(Global) &&
+          !isa<UndefValue>(Global.getInitializer()))
+        initialize(Addresses[&Global], 0, *Global.getInitializer());
+    }
   }
 }
 
@@ -154,14 +162,17 @@ std::optional<Lanes> Globals::compute(const Constant &C) {
     return computeParts(C);
   if (const auto *Number = dyn_cast<ConstantFP>(&C))
     return Lanes{{Number->getValue().bitcastToAPInt()}};
+  const auto *Global = dyn_cast<GlobalValue>(&C);
+  if (Global && &M.Linked.resolve(*Global) != Global)
+    return compute(M.Linked.resolve(*Global));
   if (isa<GlobalAlias, DSOLocalEquivalent, NoCFIValue>(C))
     return evaluate(*cast<Constant>(C.getOperand(0)), *M.Current);
 
   const auto *Label = dyn_cast<BlockAddress>(&C);
   auto Found = Addresses.find(Label ? cast<Value>(Label->getBasicBlock()) : &C);
-  // Whether a weak symbol exists is up to the linker.
-  const auto *Global = dyn_cast<GlobalValue>(&C);
-  if (Found == Addresses.end() || (Global && Global->hasExternalWeakLinkage()))
+  // Whether a weak symbol exists is up to the linker, unless libc has it.
+  if (Found == Addresses.end() || (Global && Global->hasExternalWeakLinkage() &&
+                                   !libc::hasModel(Global->getName())))
     return std::nullopt;
   return Lanes{Found->second};
 }

@@ -118,8 +118,10 @@ Outcome Interpreter::run(const RunOptions &Options) {
   const Function &Entry = *IR.getFunction(Options.Entry);
   M->reset(Options, Entry);
   SmallVector<Lanes> Arguments = makeArguments(*M, Entry);
-  for (const Function *Constructor : listStructors(IR, "llvm.global_ctors"))
-    M->callFromHost(*Constructor, makeArguments(*M, *Constructor));
+  for (const Module *Each : reverse(M->Linked.modules()))
+    for (const Function *Constructor :
+         listStructors(*Each, "llvm.global_ctors"))
+      M->callFromHost(*Constructor, makeArguments(*M, *Constructor));
 
   Lanes Returned = M->callFromHost(Entry, Arguments);
   if (Options.Entry != "main") {

@@ -24,8 +24,8 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
                      8U, 64U),
           Built.Addresses, !Tags.empty()),
       Watching(*this, Built.Unchecked), Program(Program),
-      Layout(Program.module().getDataLayout()), Built(Built), Types(Layout),
-      Symbols(*this) {}
+      Layout(Program.module().getDataLayout()), Built(Built),
+      Linked(Program.module()), Types(Layout), Symbols(*this) {}
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)
@@ -96,13 +96,21 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
 Lanes Machine::callFromHost(const Function &F, ArrayRef<Lanes> Arguments) {
   if (Stopped)
     return {};
+  // Each takes some of the host's stack.
+  constexpr unsigned MaxHostCalls = 100;
   SaveAndRestore ResumeAt(PC);
+  SaveAndRestore Nested(HostCalls, HostCalls + 1);
+  const Value *Caller = Current;
+  if (HostCalls > MaxHostCalls)
+    unsupported("calls through libc that are nested so deeply");
   if (F.isDeclaration() || F.arg_size() != Arguments.size() ||
       !Types.of(F.getReturnType()).Supported)
     unsupported("a call from the C runtime to " + operandName(F));
   else
     enterFunction(*this, F, Arguments, nullptr);
   runToHost();
+  if (Top && !Stopped)
+    Current = Caller;
   return std::exchange(HostResult, {});
 }
 

@@ -9,8 +9,10 @@
 
 #include "exec/Globals.h"
 #include "exec/Interpreter.h"
+#include "exec/Linker.h"
 #include "exec/Origin.h"
 #include "exec/libc/Library.h"
+#include "exec/libc/State.h"
 #include "exec/lower/Code.h"
 #include "exec/watch/TypeTags.h"
 #include "exec/watch/Watch.h"
@@ -37,6 +39,7 @@ public:
   const LoadedModule &Program;
   const DataLayout &Layout;
   const InterpreterOptions Built;
+  const Linker Linked;
   Shapes Types;
   PromiseCache Promised;
   Globals Symbols;
@@ -153,6 +156,7 @@ private:
   void noteDecision(const Scalar &Value, const Twine &Use);
   void stop(Outcome::Ending How);
   void noteCallStack(Finding &Problem) const;
+  void moveOutOfRuntime(Finding &Problem) const;
 
   const RunOptions *Options = nullptr;
   Outcome Result;
@@ -162,6 +166,7 @@ private:
   /// The steps handed out as fuel so far.
   uint64_t StepsIssued = 0;
   uint64_t NextLookForRepetition = 0;
+  unsigned HostCalls = 0;
   bool Stopped = false;
   bool ExitHandlersDue = false;
 

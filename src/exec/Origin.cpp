@@ -3,6 +3,7 @@
 #include "ir/Print.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -30,7 +31,8 @@ std::string objectName(const Value &Site) {
     return "a block";
   if (!Callee->isDeclaration())
     return "the variable arguments of " + operandName(*Callee);
-  return "the block from " + Callee->getName().str();
+  return "the block from " +
+         StringRef(demangle(Callee->getName())).split('(').first.str();
 }
 
 void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
@@ -77,6 +79,8 @@ private:
 
 std::string BirthDescriber::initialization() const {
   const Value &Site = *Birth.Subject;
+  if (Program.isFromSource())
+    return "give it a value before it is read";
   if (isa<GlobalVariable>(Site))
     return "give it an initializer with no `undef` in it";
   const auto *Alloca = dyn_cast<AllocaInst>(&Site);
@@ -186,6 +190,12 @@ void BirthDescriber::brokenFlag() {
           : formatv("remove `{0}`{1}, unless the operands are wrong", Flag,
                     Flag == "nnan" || Flag == "ninf" ? " (or `fast`)" : "")
                 .str();
+  if (Program.isFromSource() && Flag == "nsw")
+    Result.Help = "signed overflow is undefined: use a wider or an unsigned "
+                  "type, or -fwrapv";
+  else if (Program.isFromSource())
+    Result.Help =
+        "the language or a flag of the compiler rules out these operands";
   if (Birth.Subject)
     noteSite(Result, *Birth.Subject, "the pointer is based on this", Program);
 }

@@ -37,7 +37,7 @@ std::string RepetitionFinder::captureFrames() {
 
 std::string RepetitionFinder::captureMemory() {
   std::string State;
-  append(State, M.Libc.InputPosition);
+  append(State, M.Libc.Changes);
   append(State, M.Libc.RestOfTokens.low());
   for (const Object &Each : M.Objects.objects()) {
     if (Each.State != Object::Life::Live || Each.What == Object::Kind::Constant)

@@ -5,7 +5,10 @@
 
 #include "exec/Choices.h"
 #include "finding/Finding.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
 #include <functional>
+#include <map>
 
 namespace irwhy::exec {
 
@@ -43,6 +46,15 @@ private:
   std::string Bytes;
 };
 
+/// The contents of files, by normalPath().
+using FileSet = std::map<std::string, std::string>;
+
+inline std::string normalPath(StringRef Path) {
+  llvm::SmallString<64> Normal(Path);
+  llvm::sys::path::remove_dots(Normal);
+  return Normal.str().str();
+}
+
 enum class Stream : uint8_t { Out, Err };
 
 struct RunOptions {
@@ -50,6 +62,8 @@ struct RunOptions {
   /// The whole of argv.
   std::vector<std::string> Arguments = {};
   InputTape *Input = nullptr;
+  /// What the program may open. It writes only to a copy.
+  std::shared_ptr<const FileSet> Files = std::make_shared<FileSet>();
   /// Sees the output as it is made.
   std::function<void(Stream, StringRef)> Echo = {};
   /// Gives the result of a function that has no body and no model, or nothing
@@ -93,6 +107,8 @@ struct Outcome {
   int Status = 0;
   std::string Stdout;
   std::string Stderr;
+  /// Those that the program made or changed.
+  FileSet Files;
   /// What an entry function other than main returned.
   Lanes Result;
   uint64_t Steps = 0;

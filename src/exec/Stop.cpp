@@ -4,6 +4,7 @@
 #include "exec/watch/Progress.h"
 #include "ir/Print.h"
 #include "support/Text.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <csignal>
@@ -23,7 +24,13 @@ void Machine::noteCallStack(Finding &Problem) const {
   constexpr unsigned MaxShown = 12;
   uint64_t Shown = 0, Hidden = 0;
   const Op *Last = nullptr;
-  for (const Frame *F = Top; F && F->Call; F = F->Caller) {
+  auto Name = [&](const Function &F) {
+    return Program.isFromSource() ? demangle(F.getName())
+                                  : "@" + functionName(F);
+  };
+  for (const Frame *F = Top; F; F = F->Caller) {
+    if (!F->Call || Linked.isInRuntime(*F->Call->Source))
+      continue;
     // Recursion through one call is shown once.
     if (std::exchange(Last, F->Call) == F->Call || Shown == MaxShown) {
       ++Hidden;
@@ -32,12 +39,27 @@ void Machine::noteCallStack(Finding &Problem) const {
     ++Shown;
     Location Where = Program.locate(*F->Call->Source);
     Problem.Notes.push_back(
-        {formatv("@{0} is called from @{1} {2}", functionName(*F->Code->Source),
-                 Where.Function, Where.inWords()),
+        {formatv("{0} is called from {1} {2}", Name(*F->Code->Source),
+                 Name(*F->Caller->Code->Source), Where.inWords()),
          Where});
   }
   if (Hidden)
     Problem.Notes.push_back({"and " + countOf(Hidden, "more call")});
+}
+
+/// What goes wrong in the C++ library is shown at the program's call to it.
+void Machine::moveOutOfRuntime(Finding &Problem) const {
+  erase_if(Problem.Notes, [](const Note &Each) {
+    return Each.Shown == Note::Style::Label &&
+           Each.Where->File == LoadedModule::Elsewhere;
+  });
+  for (const Frame *F = Top;
+       F && Problem.Where->File == LoadedModule::Elsewhere; F = F->Caller) {
+    if (F->Call) {
+      Problem.Where = Program.locate(*F->Call->Source);
+      Problem.Label = "inside this call to the C++ library";
+    }
+  }
 }
 
 void Machine::fatal(Code Kind, function_ref<void(Finding &)> Describe) {
@@ -49,6 +71,7 @@ void Machine::fatal(Code Kind, function_ref<void(Finding &)> Describe) {
   Result.Problem = {
       .Kind = Kind, .Message = "", .Where = Program.locate(*Current)};
   Describe(*Result.Problem);
+  moveOutOfRuntime(*Result.Problem);
   noteCallStack(*Result.Problem);
 }
 
@@ -70,11 +93,14 @@ void Machine::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
                     .Where = Program.locate(*Current),
                     .Label = "the run stops here",
                     .Help = Help.str()};
+  moveOutOfRuntime(*Result.Problem);
   noteCallStack(*Result.Problem);
 }
 
 void Machine::unsupported(const Twine &What) {
-  giveUp(Code::Unsupported, "the interpreter does not support " + What);
+  giveUp(Code::Unsupported, "the interpreter does not support " + What,
+         "`irwhy explain --test 'COMMAND {}'` judges the passes by a command "
+         "of your own");
 }
 
 void Machine::reachLimit(Code Kind) {
@@ -120,8 +146,6 @@ bool Machine::resumeAfterExit() {
 }
 
 void Machine::print(Stream To, StringRef Bytes) {
-  Watching.changeHiddenState();
-  ++Libc.Interactions;
   if (Stopped || StepsIssued > Options->Limit.Steps)
     return;
   size_t Room =
@@ -147,6 +171,14 @@ void Machine::setResult(Lanes Value, Type *Ty) {
 }
 
 Outcome Machine::takeOutcome() {
+  for (const auto &[Path, Bytes] : Libc.Files)
+    if (Bytes)
+      Result.Files[Path] = std::move(*Bytes);
+  // Only what the program changed is its doing.
+  for (const auto &[Path, Given] : *Options->Files)
+    if (auto Found = Result.Files.find(Path);
+        Found != Result.Files.end() && Found->second == Given)
+      Result.Files.erase(Found);
   Result.Steps = StepsIssued - Fuel;
   Result.HadBlindSpots =
       Watching.hadBlindSpots() || Objects.anyWasReachedByAddress();

@@ -1,6 +1,10 @@
 #include "explain/Case.h"
+#include "ir/Print.h"
 #include "support/Progress.h"
+#include "support/Text.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -46,20 +50,53 @@ std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
                                  Name)};
 }
 
-exec::Outcome examineModule(const LoadedModule &IR, exec::RunOptions Options,
-                            const Variant &Chosen) {
-  if (std::optional<Finding> Problem = checkLastingEntry(IR, Options.Entry))
+exec::Outcome examineAsGiven(const LoadedModule &IR,
+                             const ExplainOptions &Options,
+                             const exec::RunOptions &Run) {
+  exec::Interpreter Program(IR, {.Unchecked = Options.Unchecked});
+  return exec::examine(Program, Run);
+}
+
+exec::Outcome Case::examine(const LoadedModule &IR, exec::RunOptions Run,
+                            const Variant &Chosen) const {
+  if (std::optional<Finding> Problem = checkLastingEntry(IR, Run.Entry))
     return exec::Outcome::neverBegun(std::move(*Problem));
-  exec::Interpreter Program(IR, {.Addresses = Chosen.Addresses});
-  Options.ForFreeze = Chosen.ForFreeze;
-  return Options.RunPastUndefined ? Program.run(Options)
-                                  : exec::examine(Program, Options);
+  exec::InterpreterOptions Built{.Addresses = Chosen.Addresses,
+                                 .Unchecked = Options.Unchecked,
+                                 .IsOptimized = &IR != Input.Loaded.get()};
+  // Correct passes keep neither of these exactly. They drop a store that only
+  // changes a tag, and move an access across the declaration of its scope.
+  if (Built.IsOptimized) {
+    Built.Unchecked.insert(Code::BrokenTBAA);
+    Built.Unchecked.insert(Code::BrokenAliasScope);
+  }
+  exec::Interpreter Program(IR, Built);
+  Run.ForFreeze = Chosen.ForFreeze;
+  return Run.RunPastUndefined ? Program.run(Run) : exec::examine(Program, Run);
+}
+
+Snapshot Case::optimize(const LoadedModule &IR, StringRef OtherPasses) const {
+  auto Other = expectedToOptional(
+      Pipeline::create(IR.module(), Flags, OtherPasses, Options.Passes));
+  return Other ? takeSnapshot((*Other)->runFirst(Pipeline::AllSteps))
+               : Snapshot();
+}
+
+std::string Case::fileStem() const {
+  return safeFileName(sys::path::stem(Input.Loaded->name()).trim("<>"));
+}
+
+std::string Case::inputText() const {
+  StringRef Given = Input.Loaded->contents();
+  return identify_magic(Given) == file_magic::bitcode
+             ? moduleText(Input.Loaded->module())
+             : Given.str();
 }
 
 unsigned bisect(unsigned Good, unsigned Bad,
                 function_ref<bool(unsigned)> IsBad) {
   while (Bad - Good > 1) {
-    progress::show(formatv("searching {0:N} pass executions", Bad - Good));
+    progress::show(formatv("bisecting: {0:N} left", Bad - Good));
     unsigned Middle = Good + ((Bad - Good) / 2);
     (IsBad(Middle) ? Bad : Good) = Middle;
   }

@@ -4,6 +4,7 @@
 #define IRWHY_EXPLAIN_CASE_H
 
 #include "exec/Examine.h"
+#include "explain/Claims.h"
 #include "explain/Explain.h"
 
 namespace irwhy {
@@ -37,16 +38,28 @@ struct Case {
   Snapshot after(unsigned Steps) const {
     return takeSnapshot(Passes->runFirst(Steps));
   }
+  /// \p IR after some other pipeline, with the same flags.
+  Snapshot optimize(const LoadedModule &IR, StringRef OtherPasses) const;
+  /// Runs the input, or what passes have made of it.
+  exec::Outcome examine(const LoadedModule &IR, exec::RunOptions Run,
+                        const Variant &Chosen = {}) const;
+
+  /// The input's name, with nothing in it that a shell or a tool would act on.
+  std::string fileStem() const;
+  /// As it was given, unless that was bitcode.
+  std::string inputText() const;
 };
 
 /// An entry function that the optimizer may change at will cannot be compared.
 std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
                                          StringRef Name);
 
-exec::Outcome examineModule(const LoadedModule &IR, exec::RunOptions Options,
-                            const Variant &Chosen = {});
+/// Runs a module that no pass has touched.
+exec::Outcome examineAsGiven(const LoadedModule &IR,
+                             const ExplainOptions &Options,
+                             const exec::RunOptions &Run);
 
-/// A number of steps in (Good, Bad] that is bad, where one fewer is not.
+/// A number in (Good, Bad] that is bad, where one fewer is not.
 unsigned bisect(unsigned Good, unsigned Bad,
                 function_ref<bool(unsigned)> IsBad);
 
@@ -88,11 +101,28 @@ struct Symptom {
 Reproducer reproduce(const Case &Asked, const Step &Which,
                      const Symptom &Fault);
 
-// UncheckedPromises.cpp
+// Suspects.cpp
 
-/// Removes what \p M promises and the interpreter does not check. Returns
-/// whether there was any.
-bool dropUncheckedPromises(Module &M);
+/// Finds a few of the input's claims without which the pipeline's output is
+/// good. None of them can be spared.
+std::optional<Finding>
+findSuspects(const Case &Asked, function_ref<bool(Scrutiny)> IsCandidate,
+             function_ref<bool(const LoadedModule &)> IsGood);
+
+// UserTest.cpp
+
+/// \p Interpret gives the verdict without the test, which stands if it has a
+/// witness.
+Report judgeByTest(const Case &Asked, const PipelineRun &Whole,
+                   function_ref<Report()> Interpret);
+
+// Layout.cpp
+
+/// A verdict if \p Input, whose run is \p AsOpt, means something else to the
+/// host.
+std::optional<Report> judgeLayout(const LoadedModule &Input,
+                                  const ExplainOptions &Options,
+                                  const exec::Outcome &AsOpt);
 
 } // namespace irwhy
 

@@ -1,7 +1,7 @@
 // The order of the questions. A pass that crashes is at fault whatever the
 // input does when it runs. Otherwise the input is judged before any pass is.
 
-#include "explain/Case.h"
+#include "explain/Trial.h"
 #include "pipeline/PassText.h"
 #include "support/Progress.h"
 #include "support/Text.h"
@@ -38,8 +38,9 @@ static Report judge(const Case &Asked, const PipelineRun &Whole) {
 
   progress::show("running the input");
   exec::Outcome Reference =
-      examineModule(*Asked.Input.Loaded, Asked.Options.Run);
-  Report AsRun = exec::judgeRun(Reference);
+      Asked.examine(*Asked.Input.Loaded, Asked.Options.Run);
+  Report AsRun = judgeLayout(*Asked.Input.Loaded, Asked.Options, Reference)
+                     .value_or(exec::judgeRun(Reference));
   AsRun.Program.reset();
   if (!Whole.reached()) {
     Report Failure = explainFailure(Asked, Whole);
@@ -54,11 +55,22 @@ static Report judge(const Case &Asked, const PipelineRun &Whole) {
     append_range(Failure.Findings, AsRun.Findings);
     return Failure;
   }
-  if (Reference.finished())
+  if (AsRun.Answer == Verdict::Ok)
     return checkBehaviour(Asked, Reference, Whole);
-  if (AsRun.Answer == Verdict::InputBug)
+  if (Reference.How == exec::Outcome::Ending::Undefined)
     findExploit(Asked, Reference, {}, Whole, AsRun);
+  else if (Reference.Problem && Reference.Problem->Kind == Code::StepLimit)
+    doubtProgress(Asked, Reference, Whole, AsRun);
   return AsRun;
+}
+
+Report runInput(const InputFile &Input, const ExplainOptions &Options) {
+  progress::show("running");
+  exec::Outcome Run = examineAsGiven(*Input.Loaded, Options, Options.Run);
+  Report AsRun = exec::judgeRun(Run);
+  Report Result = judgeLayout(*Input.Loaded, Options, Run).value_or(AsRun);
+  Result.Program = std::move(AsRun.Program);
+  return Result;
 }
 
 Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
@@ -87,7 +99,10 @@ Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
       Whole.How = PipelineRun::Ending::Stopped;
     }
   }
-  Report Result = judge(Asked, Whole);
+  auto Interpret = [&] { return judge(Asked, Whole); };
+  Report Result = Options.Test.empty() || !Whole.reached()
+                      ? Interpret()
+                      : judgeByTest(Asked, Whole, Interpret);
   if (Fixpoint)
     Result.Findings.push_back(*Fixpoint);
   return Result;

@@ -4,10 +4,9 @@
 // A pass is accused only when all of this holds:
 //   - the program is right just before the step, however its choices go;
 //   - it is wrong just after, in a way that no open choice could explain;
-//   - it is still wrong without the promises that the interpreter cannot check.
+//   - it is still wrong without the promises that were not fully checked.
 
-#include "explain/Case.h"
-#include "refine/Behaviour.h"
+#include "explain/Trial.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,112 +16,30 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
-enum class Standing : uint8_t {
-  Right,
-  Wrong,
-  /// It differs, but the input's open choices may allow that.
-  Open,
-  /// It could not be run to its end.
-  Unknown,
-};
-
-struct Trial {
-  Standing Result = Standing::Unknown;
-  std::string Change = {};
-  std::optional<Finding> Problem = {};
-  bool Froze = false;
-};
-
-class Prosecutor {
+class Prosecutor : Court {
 public:
   Prosecutor(const Case &Asked, const exec::Outcome &Reference,
              const PipelineRun &Whole)
-      : Asked(Asked), Reference(Reference), Whole(Whole) {}
+      : Court(Asked, Reference), Whole(Whole) {}
 
   Report run();
 
 private:
-  Trial tryModule(const LoadedModule *IR, bool Patiently = false);
-  Trial tryAfter(unsigned Steps) {
-    return tryModule(Asked.after(Steps).IR.get());
-  }
-  bool chooseFailingVariant(const LoadedModule &IR);
-  const exec::Outcome &recorded();
   std::optional<Report> judgeInputAgain();
   unsigned findStep(bool EndIsWrong);
-  bool restsOnUncheckedPromises(const Step &Which);
-  Trial tryPipeline(const LoadedModule &IR, StringRef Passes);
-
   Report acquit() const;
   Report accuse(const Step &Which, const Trial &After);
-  Report doubt(const Step &Which, const Trial &After, bool RestsOnPromises);
 
-  const Case &Asked;
-  const exec::Outcome &Reference;
   const PipelineRun &Whole;
-  const Variant *Chosen = allVariants().begin();
-  std::optional<exec::Outcome> Recorded;
 };
-
-const exec::Outcome &Prosecutor::recorded() {
-  if (!Recorded) {
-    exec::RunOptions Options = Asked.Options.Run;
-    Options.Record = true;
-    Recorded = examineModule(*Asked.Input.Loaded, Options);
-    // Flags such as -denormal-fp-math leave more open before any pass runs.
-    if (!Recorded->Decided)
-      if (Snapshot Start = Asked.after(0); Start.IR)
-        Recorded->Decided = examineModule(*Start.IR, Options).Decided;
-  }
-  return *Recorded;
-}
-
-Trial Prosecutor::tryModule(const LoadedModule *IR, bool Patiently) {
-  if (!IR)
-    return {};
-  // A miscompiled program often spins, and the search runs it many times.
-  constexpr uint64_t SpareSteps = 20'000'000;
-  exec::RunOptions Options = Asked.Options.Run;
-  if (!Patiently)
-    Options.Limit.Steps =
-        std::min(Options.Limit.Steps, (8 * Reference.Steps) + SpareSteps);
-  exec::Outcome Run = examineModule(*IR, Options, *Chosen);
-  auto [Compared, Change] = compareBehaviour(Reference, Run);
-  Standing Result = Compared == Comparison::Kind::Same      ? Standing::Right
-                    : Compared == Comparison::Kind::Unknown ? Standing::Unknown
-                    : choiceMayExplain(recorded(), Run)     ? Standing::Open
-                                                            : Standing::Wrong;
-  return {Result, Change, Run.Problem, Run.Froze};
-}
-
-/// Returns whether there are choices under which \p IR is wrong.
-bool Prosecutor::chooseFailingVariant(const LoadedModule &IR) {
-  const Variant *Before = Chosen;
-  for (const Variant &Other : allVariants()) {
-    Chosen = &Other;
-    if (Chosen != Before && tryModule(&IR).Result == Standing::Wrong)
-      return true;
-  }
-  Chosen = Before;
-  return false;
-}
 
 /// The input may have been lucky in the choices of its first run.
 std::optional<Report> Prosecutor::judgeInputAgain() {
   for (const Variant &Other : allVariants().drop_front()) {
     exec::Outcome Run =
-        examineModule(*Asked.Input.Loaded, Asked.Options.Run, Other);
+        Asked.examine(*Asked.Input.Loaded, Asked.Options.Run, Other);
     if (Run.How != exec::Outcome::Ending::Undefined) {
-      // Seeing the input vary outranks a recording that says it cannot.
-      if (compareBehaviour(Reference, Run).Result ==
-              Comparison::Kind::Differs &&
-          !choiceMayExplain(recorded(), Run))
-        Recorded->Decided = {
-            {.Kind = Code::OpenChoice,
-             .Message =
-                 "what the input does depends on addresses or on `freeze`"},
-            0,
-            0};
+      noteVariation(Run);
       continue;
     }
     Report Result = exec::judgeRun(Run);
@@ -158,35 +75,6 @@ unsigned Prosecutor::findStep(bool EndIsWrong) {
   return Steps;
 }
 
-Trial Prosecutor::tryPipeline(const LoadedModule &IR, StringRef Passes) {
-  auto Other = expectedToOptional(
-      Pipeline::create(IR.module(), Asked.Flags, Passes, Asked.Options.Passes));
-  if (!Other)
-    return {};
-  return tryModule(
-      takeSnapshot((*Other)->runFirst(Pipeline::AllSteps)).IR.get());
-}
-
-bool Prosecutor::restsOnUncheckedPromises(const Step &Which) {
-  Snapshot Kept = Asked.after(Which.Index), Dropped = Asked.after(Which.Index);
-  if (!Kept.IR || !Dropped.IR)
-    return true;
-  if (!dropUncheckedPromises(Dropped.IR->module()))
-    return false;
-  bool FailsAlone = false;
-  for (const std::string &Alone : Asked.Passes->waysToRunAlone(Which)) {
-    if (tryPipeline(*Dropped.IR, Alone).Result == Standing::Wrong)
-      return false;
-    FailsAlone |= tryPipeline(*Kept.IR, Alone).Result == Standing::Wrong;
-  }
-  if (FailsAlone)
-    return true;
-  Snapshot Start = Asked.after(0);
-  return !Start.IR || (dropUncheckedPromises(Start.IR->module()) &&
-                       tryPipeline(*Start.IR, Asked.Passes->text()).Result !=
-                           Standing::Wrong);
-}
-
 Report Prosecutor::acquit() const {
   Report Result{.Answer = Verdict::Ok};
   Result.Summary = {"ok, on this one run.",
@@ -194,6 +82,9 @@ Report Prosecutor::acquit() const {
                             "does the same after {1}.",
                             countOf(Reference.Steps, "step"),
                             countOf(Whole.StepsBegun, "pass execution"))};
+  if (!Asked.Options.Unchecked.empty())
+    Result.Summary.emplace_back(
+        "that is without the checks that were turned off.");
   const Module &Input = Asked.Input.Loaded->module();
   if (all_of(Input, [](const Function &F) {
         return F.isDeclaration() || F.hasOptNone();
@@ -234,39 +125,6 @@ Report Prosecutor::accuse(const Step &Which, const Trial &After) {
   return Result;
 }
 
-Report Prosecutor::doubt(const Step &Which, const Trial &After,
-                         bool RestsOnPromises) {
-  std::string Pass = Asked.Passes->identify(Which).inWords();
-  std::string Seen = formatv("after {0}, the program {1}", Pass, After.Change);
-  Report Result;
-  if (RestsOnPromises) {
-    Result.Findings = {
-        {.Kind = Code::UncheckedPromise,
-         .Message = Seen,
-         .Notes = {{"that does not happen without the promises that irwhy "
-                    "cannot check, "
-                    "such as `noalias`, `readonly`, `memory(...)` and TBAA"}},
-         .Help = "look for a promise that the program does not keep"}};
-    Result.Summary = {
-        "inconclusive, because a false promise in the IR may be the cause."};
-  } else if (After.Result == Standing::Open) {
-    Result.Findings = {recorded().Decided->Choice};
-    Result.Findings.front().Notes.push_back({Seen});
-    Result.Summary = {
-        "inconclusive, because the input may allow both behaviours."};
-  } else {
-    Result.Findings = {After.Problem.value_or(
-        Finding{.Kind = Code::PossiblyUndef,
-                .Message = "the results cannot be compared"})};
-    Result.Summary = {
-        "inconclusive, because the optimized program cannot be checked.",
-        formatv("the input ends after {0}; the trouble starts with {1}.",
-                countOf(Reference.Steps, "step"), Pass)};
-  }
-  Result.Findings.front().Level = Severity::Warning;
-  return Result;
-}
-
 Report Prosecutor::run() {
   progress::show("running the optimized program");
   Snapshot End = takeSnapshot(Whole);
@@ -291,14 +149,15 @@ Report Prosecutor::run() {
     bool UseLast = After.Result == Standing::Right ||
                    (After.Problem && After.Problem->Kind == Code::StepLimit &&
                     Last.Result == Standing::Unknown);
-    return doubt(Found.Last, UseLast ? Last : After, false);
+    return doubtResult(*this, Found.Last, UseLast ? Last : After);
   }
   // The search takes its starting point on trust, so see that it was right.
   if (Trial Before = tryAfter(Found.Last.Index);
       Before.Result != Standing::Right)
-    return doubt(Found.Last, {.Problem = Before.Problem}, false);
-  if (restsOnUncheckedPromises(Found.Last))
-    return doubt(Found.Last, After, true);
+    return doubtResult(*this, Found.Last, {.Problem = Before.Problem});
+  for (auto *Doubt : {doubtChecks, doubtPromises})
+    if (std::optional<Report> Reason = Doubt(*this, Found.Last, After))
+      return *Reason;
   return accuse(Found.Last, After);
 }
 

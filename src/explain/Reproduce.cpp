@@ -5,6 +5,7 @@
 #include "ir/Print.h"
 #include "pipeline/OptProgram.h"
 #include "support/Progress.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,12 +18,7 @@ namespace {
 
 /// Saves \p Text under a name that holds nothing else.
 Expected<std::string> save(const Case &Asked, StringRef Role, StringRef Text) {
-  constexpr size_t MaxNameBytes = 120;
-  StringRef Input = Asked.Input.Loaded->name();
-  std::string Name = (sys::path::stem(Input).trim("<>") + "." + Role).str();
-  Name.resize(std::min(Name.size(), MaxNameBytes));
-  std::ranges::replace_if(
-      Name, [](char C) { return !isAlnum(C) && C != '.' && C != '_'; }, '-');
+  std::string Name = Asked.fileStem() + "." + safeFileName(Role);
   const std::string &Directory = Asked.Options.SaveDirectory;
   if (std::error_code Failure = sys::fs::create_directories(Directory))
     return createFileError(Directory, Failure);
@@ -86,7 +82,7 @@ Reproducer reproduce(const Case &Asked, const Step &Which,
   if (!Before.IR)
     return {"", {}, "the pipeline did not reach that pass a second time"};
   std::string Text = moduleText(Before.IR->module());
-  StringRef Input = Asked.Input.Loaded->contents();
+  std::string Input = Asked.inputText();
 
   Reproducer Result{
       "", {}, "LLVM 22's opt is not installed, so no command was tried"};

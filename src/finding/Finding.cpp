@@ -30,6 +30,8 @@ ArrayRef<Code> optionalChecks() {
 }
 
 std::string Location::inWords() const {
+  if (!Compiled.empty())
+    return formatv("at {0}:{1}", File, Line);
   if (Line)
     return formatv("on line {0}", Line);
   constexpr size_t MaxQuoted = 100;

@@ -1,4 +1,5 @@
 irwhy_library(irwhyIR
+  Compile.cpp
   Load.cpp
   LoadedModule.cpp
   Locate.cpp
@@ -9,3 +10,5 @@ irwhy_library(irwhyIR
   SourceFiles.cpp
   Verify.cpp
   USES irwhyFinding)
+set_source_files_properties(Compile.cpp PROPERTIES
+  COMPILE_DEFINITIONS IRWHY_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")

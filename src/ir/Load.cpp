@@ -55,6 +55,13 @@ static Error checkThatReaderSurvives(StringRef Contents, StringRef Name,
                     "deeper than LLVM can follow");
 }
 
+Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
+                                 const TargetOverrides &Target) {
+  if (Error Failure = checkThatReaderSurvives(Contents, Name, Target))
+    return Failure;
+  return parseAndVerify(Contents, Name, Target);
+}
+
 Expected<InputFile> loadInput(StringRef Path, const TargetOverrides &Target) {
   StringRef Name = Path == "-" ? "<stdin>" : Path;
   ErrorOr<std::unique_ptr<MemoryBuffer>> Buffer =
@@ -78,10 +85,7 @@ Expected<InputFile> loadInput(StringRef Path, const TargetOverrides &Target) {
     if (Error Failure = checkNesting(Contents, Name))
       return Failure;
   }
-  if (Error Failure = checkThatReaderSurvives(Contents, Name, Target))
-    return Failure;
-
-  Expected<InputFile> Input = parseAndVerify(Contents, Name, Target);
+  Expected<InputFile> Input = loadContents(Contents, Name, Target);
   if (Input && Path != "-" && !Path.starts_with("/dev/") &&
       sys::fs::is_regular_file(Path) && Contents.data() == Saved.data())
     Input->PathForOpt = Path.str();

@@ -19,6 +19,10 @@ struct InputFile {
   }
 };
 
+/// Like loadInput(), for text in UTF-8 or bitcode that is already in memory.
+Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
+                                 const TargetOverrides &Target);
+
 /// Reads, parses and verifies \p Path, which is "-" for standard input. No file
 /// can crash it: one that cannot be read gives an InputError.
 Expected<InputFile> loadInput(StringRef Path, const TargetOverrides &Target);

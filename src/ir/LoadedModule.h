@@ -27,6 +27,9 @@ public:
   static Expected<std::unique_ptr<LoadedModule>>
   parse(StringRef Contents, StringRef Name, const TargetOverrides &Target = {});
 
+  /// The file of a value that is in some other module.
+  static constexpr llvm::StringLiteral Elsewhere = "<the C++ library>";
+
   Module &module() const { return *IR; }
   StringRef name() const { return Name; }
   StringRef contents() const { return Sources.getMemoryBuffer(1)->getBuffer(); }

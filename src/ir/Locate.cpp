@@ -63,8 +63,13 @@ Location LoadedModule::locate(const Value &V) const {
                                    : Location{.File = Name, .Text = oneLine(V)};
   Where.Length = lengthToUnderline(
       StringRef(Where.Text).substr(Where.Column ? Where.Column - 1 : 0));
-  if (const auto *I = dyn_cast<Instruction>(&V))
+  const auto *Owner = dyn_cast<GlobalValue>(&V);
+  if (const auto *I = dyn_cast<Instruction>(&V)) {
+    Owner = I->getFunction();
     Where.Function = functionName(*I->getFunction());
+  }
+  if (Owner && Owner->getParent() != IR.get())
+    Where.File = Elsewhere;
   Where.Source = Originals.find(V);
   if (IsFromSource)
     showSourceInstead(Where);

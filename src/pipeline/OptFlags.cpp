@@ -141,7 +141,9 @@ Error parseWithLLVM(ArrayRef<std::string> Words) {
   Rest = Rest.split('\n').first.split(": ").second;
   return badUsage(
       First.empty() ? "a flag for the optimizer has a bad value" : First,
-      Rest.starts_with("Did") ? Rest : "see `irwhy explain --help`");
+      Rest.starts_with("Did") ? Rest
+                              : "a flag for clang goes in `--cflag=FLAG`; see "
+                                "`irwhy explain --help`");
 }
 
 } // namespace

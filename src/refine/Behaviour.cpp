@@ -77,6 +77,11 @@ Comparison compareBehaviour(const Outcome &Earlier, const Outcome &Later) {
   if (Earlier.How != Later.How || Earlier.Status != Later.Status)
     return {Differs, formatv("ends with {0} in place of {1}",
                              describeEnd(Later), describeEnd(Earlier))};
+  for (const Outcome *Each : {&Earlier, &Later})
+    for (const std::string &Path : make_first_range(Each->Files))
+      if (!Earlier.Files.contains(Path) || !Later.Files.contains(Path) ||
+          Earlier.Files.at(Path) != Later.Files.at(Path))
+        return {Differs, "leaves other contents in the file " + quote(Path)};
   return compareResults(Earlier, Later);
 }
 
@@ -99,7 +104,7 @@ bool behaveAlike(const Outcome &A, const Outcome &B) {
     return false;
   if (A.How == Outcome::Ending::GaveUp || B.How == Outcome::Ending::GaveUp)
     return A.How == B.How || !(A.NeverEnds || B.NeverEnds);
-  return A.How == B.How && A.Status == B.Status &&
+  return A.How == B.How && A.Status == B.Status && A.Files == B.Files &&
          equal(A.Result, B.Result, [](const Scalar &X, const Scalar &Y) {
            return APInt::isSameValue(X.Bits, Y.Bits);
          });

@@ -50,6 +50,7 @@ void JsonWriter::location(const std::optional<Location> &Where) {
     if (Where->Line) {
       J.attribute("line", Where->Line);
       J.attribute("column", Where->Column);
+      textIfAny("instruction", Where->Compiled);
     } else {
       textIfAny("instruction", Where->Text);
     }

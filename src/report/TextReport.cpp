@@ -1,6 +1,7 @@
 #include "report/TextReport.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Locale.h"
 
@@ -59,12 +60,16 @@ FindingWriter::FindingWriter(raw_ostream &OS, const Finding &Problem)
       Marks.push_back({&*Each.Where, Each.Message, false});
   if (Problem.Where)
     Marks.push_back({&*Problem.Where, Problem.Label, true});
-  sort(Marks, [](const Mark &A, const Mark &B) {
-    return std::pair(A.Where->Line, A.IsPrimary) <
-           std::pair(B.Where->Line, B.IsPrimary);
-  });
-  if (!Marks.empty())
-    GutterWidth = utostr(Marks.back().Where->Line).size();
+  // The file of the finding itself comes first.
+  auto Order = [&](const Mark &Each) {
+    bool IsElsewhere = Problem.Where && Each.Where->File != Problem.Where->File;
+    return std::tuple(IsElsewhere, StringRef(Each.Where->File),
+                      Each.Where->Line, Each.IsPrimary);
+  };
+  sort(Marks,
+       [&](const Mark &A, const Mark &B) { return Order(A) < Order(B); });
+  for (const Mark &Each : Marks)
+    GutterWidth = std::max(GutterWidth, utostr(Each.Where->Line).size());
 }
 
 void FindingWriter::gutter(const Twine &Left, StringRef Bar) {
@@ -78,8 +83,9 @@ void FindingWriter::position(const Location &Where) {
   if (Where.Line)
     Text += formatv(":{0}:{1}", Where.Line, Where.Column);
   if (!Where.Function.empty())
-    Text += ", in @" + Where.Function;
-  if (Where.Source)
+    Text += Where.Compiled.empty() ? ", in @" + Where.Function
+                                   : ", in " + demangle(Where.Function);
+  if (Where.Source && Where.Compiled.empty())
     Text += formatv(", from {0}:{1}:{2}", Where.Source->File,
                     Where.Source->Line, Where.Source->Column);
   gutter("", "-->");
@@ -119,7 +125,9 @@ void FindingWriter::snippet() {
   OS << '\n';
   const Location *Last = nullptr;
   for (const Mark &Each : Marks) {
-    if (Last && Each.Where->Line > Last->Line + 1) {
+    if (Last && Each.Where->File != Last->File) {
+      position(*Each.Where);
+    } else if (Last && Each.Where->Line > Last->Line + 1) {
       paint(OS, Colour::BLUE, "...");
       OS << '\n';
     }
@@ -147,6 +155,14 @@ void FindingWriter::write() {
     position(*Problem.Where);
   if (!Marks.empty())
     snippet();
+  if (Problem.Where && !Problem.Where->Compiled.empty())
+    footnote(
+        "ir",
+        shortened(StringRef(Problem.Where->Compiled).split(", !dbg").first));
+  else if (Problem.Where && Problem.Where->Source &&
+           !Problem.Where->Source->Text.empty())
+    footnote("source",
+             shortened(StringRef(Problem.Where->Source->Text).trim()));
   for (const Note &Each : Problem.Notes)
     if (Each.Shown == Note::Style::Remark)
       footnote("note", Each.Message);

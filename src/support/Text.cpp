@@ -42,6 +42,14 @@ std::string shellCommand(ArrayRef<std::string> Words) {
   return join(map_range(Words, shellWord), " ");
 }
 
+std::string safeFileName(StringRef Text) {
+  constexpr size_t MaxBytes = 100;
+  std::string Name = Text.take_front(MaxBytes).str();
+  std::ranges::replace_if(
+      Name, [](char C) { return !isAlnum(C) && C != '.' && C != '_'; }, '-');
+  return Name;
+}
+
 std::string countOf(uint64_t Count, StringRef Noun) {
   return formatv("{0:N} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
 }

@@ -18,6 +18,9 @@ std::string quote(StringRef Text, size_t MaxBytes = 80);
 /// A command line that a POSIX shell splits into exactly these words.
 std::string shellCommand(ArrayRef<std::string> Words);
 
+/// A short name of letters, digits, `.`, `_` and `-` that stands for \p Text.
+std::string safeFileName(StringRef Text);
+
 /// "1 byte", "1,024 bytes".
 std::string countOf(uint64_t Count, StringRef Noun);
 

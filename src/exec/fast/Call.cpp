@@ -1,6 +1,7 @@
 // Calls to functions with bodies, and their returns.
 
 #include "exec/fast/Fast.h"
+#include "exec/lower/Locals.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/Operator.h"
 
@@ -134,7 +135,7 @@ bool selectReturn(Emitter &E, const ReturnInst &Return) {
 void prepareEntry(Machine &M, Routine &Callee) {
   const Function &F = *Callee.Source;
   Callee.HasPlainEntry =
-      !F.isVarArg() &&
+      !F.isVarArg() && !callsSetjmp(F) &&
       addGuards(M, F.getAttributes(), F.getFunctionType()->params(),
                 Callee.ParameterGuards);
 }
@@ -143,7 +144,7 @@ bool selectCall(Emitter &E, const Instruction &I) {
   if (const auto *Return = dyn_cast<ReturnInst>(&I))
     return selectReturn(E, *Return);
   const auto &Call = cast<CallBase>(I);
-  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  const Function *Callee = E.M.Linked.directCallee(Call);
   if (Call.isInlineAsm() || Call.getFunctionType()->isVarArg() ||
       (Callee && !isOrdinary(E.M, Call, *Callee)))
     return false;

@@ -36,7 +36,9 @@ bool promisesLittle(Machine &M, const Function &Callee) {
 
 bool selectHeap(Emitter &E, const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  const Function *Callee = Call && Call->getCalledFunction()
+                               ? E.M.Linked.directCallee(*Call)
+                               : nullptr;
   if (!Callee || !Callee->isDeclaration() || Callee->arg_size() != 1 ||
       Call->doesNotReturn() ||
       Callee->getCallingConv() != Call->getCallingConv() ||

@@ -3,6 +3,7 @@
 // build.
 
 #include "exec/libc/Format.h"
+#include "exec/semantics/HostMath.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "support/Text.h"
@@ -41,7 +42,6 @@ private:
   void convertFloat();
   void convertString();
   void convertPointer();
-  unsigned integerWidth() const;
   Scalar take(Type *Wanted);
   void mismatch(const Twine &What, const Twine &Help);
   void append(StringRef Suffix, auto Value);
@@ -75,7 +75,7 @@ Scalar Formatter::take(Type *Wanted) {
   } else if (Taken == C.Rest.size()) {
     mismatch("has no argument", "pass one argument for each conversion");
   } else {
-    unsigned Operand = C.Fixed.size() + Taken;
+    unsigned Operand = C.Site.arg_size() - C.Rest.size() + Taken;
     const Lanes &Given = C.Rest[Taken++];
     Type *Ty = C.Site.getArgOperand(Operand)->getType();
     bool Signed = C.Site.paramHasAttr(Operand, Attribute::SExt);
@@ -155,18 +155,9 @@ void Formatter::appendPadded(StringRef Text) {
                                                    : Padding + Text.str();
 }
 
-unsigned Formatter::integerWidth() const {
-  StringRef Length = Current.Length;
-  if (Length.empty() || Length.starts_with("h"))
-    return 32 >> std::min<size_t>(Length.size(), 2);
-  if (Length == "l" && M.Program.module().getTargetTriple().isOSWindows())
-    return 32;
-  return Length == "l" || Length == "z" || Length == "t" ? M.pointerWidth()
-                                                         : 64;
-}
-
 void Formatter::convertInteger() {
-  APInt Value = take(Type::getIntNTy(Context, integerWidth())).Bits;
+  APInt Value =
+      take(Type::getIntNTy(Context, integerWidth(C, Current.Length))).Bits;
   std::string Suffix = std::string("ll") + Current.Kind;
   if (Current.Kind == 'd' || Current.Kind == 'i')
     append(Suffix, static_cast<long long>(Value.getSExtValue()));
@@ -178,14 +169,9 @@ void Formatter::convertFloat() {
   if (Current.Length != "L")
     return append(std::string(1, Current.Kind),
                   take(Type::getDoubleTy(Context)).Bits.bitsToDouble());
-  constexpr int X87Digits = 64;
-  if (std::numeric_limits<long double>::digits != X87Digits ||
-      !M.Program.module().getTargetTriple().isX86())
-    return M.unsupported("formatting this target's long double");
-  APInt Bits = take(Type::getX86_FP80Ty(Context)).Bits;
-  long double Number = 0;
-  std::memcpy(&Number, Bits.getRawData(), Bits.getBitWidth() / 8);
-  append(std::string("L") + Current.Kind, Number);
+  Type *Ty = longDoubleType(C);
+  append(std::string("L") + Current.Kind,
+         toHost<long double>({Ty->getFltSemantics(), take(Ty).Bits}));
 }
 
 void Formatter::convertString() {
@@ -202,8 +188,9 @@ void Formatter::convertString() {
 void Formatter::convertPointer() {
   Scalar Pointer = take(PointerType::getUnqual(Context));
   if (Current.Kind == 'n')
-    return store(M, Pointer, Type::getIntNTy(Context, integerWidth()),
-                 {Scalar::integer(integerWidth(), Output.size())});
+    return store(
+        M, Pointer, Type::getIntNTy(Context, integerWidth(C, Current.Length)),
+        {Scalar::integer(integerWidth(C, Current.Length), Output.size())});
   if (Pointer.Bits.isZero())
     return appendPadded("(nil)");
   M.makeOpen(Pointer, "the address of an object");
@@ -248,6 +235,24 @@ std::string Formatter::expand(StringRef Format) {
 }
 
 } // namespace
+
+unsigned integerWidth(const Call &C, StringRef Length) {
+  if (Length.empty() || Length.starts_with("h"))
+    return 32 >> std::min<size_t>(Length.size(), 2);
+  if (Length == "l")
+    return C.longWidth();
+  return Length == "z" || Length == "t" ? C.M.pointerWidth() : 64;
+}
+
+Type *longDoubleType(const Call &C) {
+  const Triple &Target = C.M.Program.module().getTargetTriple();
+  const fltSemantics &Format =
+      Target.isX86() ? APFloat::x87DoubleExtended() : APFloat::IEEEquad();
+  if (!isHostFloat(Format) || Target.isOSWindows() ||
+      !(Target.isX86() || Target.isOSLinux()))
+    C.M.unsupported("this target's long double");
+  return Type::getFloatingPointTy(C.Site.getContext(), Format);
+}
 
 std::string expandFormat(const Call &C, size_t Index) {
   return Formatter(C, Index).expand(C.stringAt(C[Index]));

@@ -13,6 +13,7 @@ static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
   uint64_t Impossible = uint64_t(1) << std::min(47U, C.M.pointerWidth() - 1);
   if (Size >= Impossible || !isPowerOf2_64(Alignment) ||
       Alignment > Value::MaximumAlignment) {
+    C.fail(ENOMEM);
     Scalar Failure = C.null();
     C.M.makeOpen(Failure, "whether an allocation fails");
     return Failure;
@@ -21,7 +22,7 @@ static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
                        std::max(Align(Alignment), HeapAlignment), Initial});
 }
 
-static Scalar release(const Call &C) {
+Scalar releaseBlock(const Call &C) {
   if (!C[0].Bits.isZero())
     if (Object *Block = findBlockToFree(C.M, C[0]))
       C.M.Objects.free(*Block, &C.Site);
@@ -34,7 +35,7 @@ static Scalar reallocate(const Call &C) {
   Scalar New = allocate(C, C.size(1), mark::Uninitialized);
   if (Old && !New.Bits.isZero()) {
     copyMemory(C.M, New, C[0], Kept, Overlap::Allowed);
-    release(C);
+    releaseBlock(C);
   }
   return New;
 }
@@ -54,7 +55,7 @@ static Scalar allocateInto(const Call &C) {
   Scalar Block = allocate(C, C.size(2), mark::Uninitialized, C.size(1));
   if (Block.Bits.isZero())
     return number(isPowerOf2_64(C.size(1)) ? ENOMEM : EINVAL);
-  store(C.M, C[0], PointerType::getUnqual(C.Site.getContext()), {Block});
+  C.putPointer(C[0], Block);
   return number(0);
 }
 
@@ -69,7 +70,7 @@ ArrayRef<Model> heapModels() {
          return allocate(C, SaturatingMultiply(C.size(0), C.size(1)), 0);
        }},
       {"realloc", "p:pz", reallocate},
-      {"free", "v:p", release},
+      {"free", "v:p", releaseBlock},
       {"aligned_alloc", "p:zz", allocateAligned},
       {"memalign", "p:zz", allocateAligned},
       {"posix_memalign", "i:pzz", allocateInto},

@@ -4,76 +4,98 @@
 // result, and on real targets that works. So only the kinds must agree.
 
 #include "exec/libc/Model.h"
-#include "exec/memory/Faults.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace irwhy::exec::libc {
+namespace {
 
-uint8_t Call::byteAt(const Scalar &Pointer, uint64_t Offset) const {
-  Scalar Byte = loadByte(M, Pointer, Offset);
-  M.settle(Byte, "a string that is read by " + Name);
-  return M.stopped() ? 0 : Byte.low();
-}
+struct Match {
+  const Model *Row = nullptr;
+  /// What `r` stands for.
+  char Real = 'd';
 
-std::string Call::stringAt(const Scalar &Pointer, uint64_t MaxSize) const {
-  std::string Text;
-  while (Text.size() < MaxSize)
-    if (uint8_t Byte = byteAt(Pointer, Text.size()))
-      Text += char(Byte);
-    else
-      break;
-  if (MaxSize != 0)
-    Strings.emplace_back(Pointer.low(),
-                         Pointer.low() + std::min(Text.size(), MaxSize - 1));
-  return Text;
-}
+  char resolve(char Kind) const { return Kind == 'r' ? Real : Kind; }
+  char result() const { return resolve(Row->Signature.front()); }
+  StringRef parameters() const {
+    return Row->Signature.drop_front(2).rtrim('.');
+  }
+};
 
-void Call::putString(const Scalar &Pointer, StringRef Text) const {
-  writeBytes(M, Pointer, Text.str() + '\0');
-}
-
-void Call::putStringApart(const Scalar &Pointer, StringRef Text) const {
-  putString(Pointer, Text);
-  for (auto [First, Last] : Strings)
-    if (First <= Pointer.low() + Text.size() && Pointer.low() <= Last)
-      reportBadAccess(M, Code::OverlappingCopy,
-                      {Access::Kind::Write, Pointer, Text.size() + 1},
-                      M.Objects.at(Pointer.low()));
-}
-
-static const Model *findModel(StringRef Name) {
+Match findModel(StringRef Name) {
   static const StringMap<const Model *> ByName = [] {
     StringMap<const Model *> Table;
-    for (ArrayRef<Model> Group : {heapModels(), numberModels(), stringModels(),
-                                  stdioModels(), processModels()})
-      for (const Model &Each : Group)
+    for (ModelTable *Group :
+         {atomicModels, characterModels, cxxModels, exceptionModels, fileModels,
+          heapModels, jumpModels, mathModels, numberModels, printModels,
+          processModels, readModels, sortModels, stringModels, timeModels})
+      for (const Model &Each : Group())
         Table[Each.Name] = &Each;
     return Table;
   }();
-  return ByName.lookup(Name);
+  if (const Model *Row = ByName.lookup(Name))
+    return {Row};
+  if (Name.ends_with("f") || Name.ends_with("l"))
+    if (const Model *Row = ByName.lookup(Name.drop_back());
+        Row && Row->Signature.contains('r'))
+      return {Row, Name.back() == 'f' ? 'f' : 'e'};
+
+  // The standard forms of operator delete all free their first argument.
+  if (StringRef Rest = Name;
+      (Rest.consume_front("_ZdlPv") || Rest.consume_front("_ZdaPv")) &&
+      is_contained({"", "St11align_val_t", "RKSt9nothrow_t"}, Rest.ltrim("mj")))
+    return {ByName.lookup("_ZdlPv")};
+  if (is_contained({"_Znam", "_Znwj", "_Znaj"}, Name.take_front(5)))
+    return {ByName.lookup(("_Znwm" + Name.drop_front(5)).str())};
+
+  // glibc's other names for a function. A fortified one ends in a size, which
+  // says less than the interpreter knows.
+  if (Name.consume_front("__isoc99_") || Name.consume_front("__isoc23_") ||
+      Name.consume_front("_IO_") || Name.consume_back("_unlocked") ||
+      (Name.starts_with("f") && Name.consume_back("64")) ||
+      ((Name.starts_with("__mem") || Name.starts_with("__st")) &&
+       Name.consume_back("_chk") && Name.consume_front("__")))
+    return {ByName.lookup(Name)};
+  return {};
 }
 
-static bool fits(Machine &M, char Kind, Type *Ty) {
-  if (Kind == 'p')
+bool isReal(char Kind) { return StringRef("fde").contains(Kind); }
+
+bool fits(Machine &M, char Kind, Type *Ty) {
+  switch (Kind) {
+  case '_':
+    return true;
+  case 'p':
     return Ty->isPointerTy() || Ty->isIntegerTy(M.pointerWidth());
-  return Ty->isIntegerTy();
+  case 'f':
+    return Ty->isFloatTy();
+  case 'd':
+    return Ty->isDoubleTy();
+  case 'e':
+    return Ty->isFloatingPointTy() && Ty->getPrimitiveSizeInBits() >= 64;
+  default:
+    return Ty->isIntegerTy();
+  }
 }
 
-static Scalar convertArgument(Machine &M, char Kind, const Scalar &Given,
-                              Type *Ty) {
+Scalar convertArgument(Machine &M, char Kind, const Scalar &Given, Type *Ty) {
+  if (isReal(Kind))
+    return Given;
   if (Kind == 'p')
     return Ty->isPointerTy() ? Given
                              : integerToPointer(M, Given, Given.width());
-  unsigned Width = Kind == 'z' ? M.pointerWidth() : Kind == 'i' ? 32 : 8;
-  return resize(M, Given, Width, /*Signed=*/Kind == 'i' && Given.width() > 1);
+  unsigned Width = Kind == 'z'   ? M.pointerWidth()
+                   : Kind == 'l' ? 64
+                   : Kind == 'i' ? 32
+                                 : 8;
+  return resize(M, Given, Width,
+                /*Signed=*/(Kind == 'i' || Kind == 'l') && Given.width() > 1);
 }
 
-static Lanes convertResult(Machine &M, char Kind, Scalar Result, Type *Ty) {
+Lanes convertResult(Machine &M, char Kind, Scalar Result, Type *Ty) {
   if (Ty->isVoidTy())
     return {};
   if (Ty->isPointerTy() && Kind == 'p')
@@ -81,65 +103,91 @@ static Lanes convertResult(Machine &M, char Kind, Scalar Result, Type *Ty) {
   if (Kind == 'p' && !Result.Bits.isZero())
     M.makeOpen(Result, "the address of an object");
   Result.Object = 0;
-  return {resize(M, Result, M.Types.of(Ty).Leaves.front().Width, Kind == 'i')};
+  return {resize(M, Result, M.Types.of(Ty).Leaves.front().Width,
+                 Kind == 'i' || Kind == 'l')};
+}
+
+StringRef kindName(char Kind) {
+  return StringSwitch<StringRef>(StringRef(&Kind, 1))
+      .Case("v", "nothing")
+      .Case("p", "a pointer")
+      .Case("f", "a float")
+      .Case("d", "a double")
+      .Case("e", "a long double")
+      .Default("an integer");
 }
 
 /// What is wrong with the way that \p Site calls \p Wanted, if anything.
-static std::string findMismatch(Machine &M, const Model &Wanted,
-                                const CallBase &Site) {
-  auto KindName = [](char Kind) {
-    return Kind == 'p' ? "a pointer" : "an integer";
-  };
-  char Returns = Wanted.Signature.front();
-  StringRef Parameters = Wanted.Signature.drop_front(2).rtrim('.');
+std::string findMismatch(Machine &M, Match Wanted, const CallBase &Site) {
+  StringRef Parameters = Wanted.parameters();
   if (Site.arg_size() < Parameters.size())
     return formatv("takes {0} arguments, but is given {1}", Parameters.size(),
                    Site.arg_size());
   for (auto [Index, Kind] : enumerate(Parameters))
-    if (Type *Ty = Site.getArgOperand(Index)->getType(); !fits(M, Kind, Ty))
+    if (Type *Ty = Site.getArgOperand(Index)->getType();
+        !fits(M, Wanted.resolve(Kind), Ty))
       return formatv("takes {0} as argument {1}, but is given `{2}`",
-                     KindName(Kind), Index + 1, typeName(*Ty));
+                     kindName(Wanted.resolve(Kind)), Index + 1, typeName(*Ty));
+
   Type *Ty = Site.getType();
-  if (Ty->isVoidTy() || fits(M, Returns, Ty) ||
+  if (Ty->isVoidTy() || fits(M, Wanted.result(), Ty) ||
       (Site.use_empty() && Ty->isIntOrPtrTy()))
     return "";
   return formatv("returns {0}, but is declared to return `{1}`",
-                 Returns == 'v' ? "nothing" : KindName(Returns), typeName(*Ty));
+                 kindName(Wanted.result()), typeName(*Ty));
 }
+
+/// A language's own runtime may well have a `log` or an `open` of another type.
+bool mayBeUsersOwn(Match Found, const CallBase &Site) {
+  if (Found.Row->Signature.contains('r'))
+    return !Site.getType()->isFloatingPointTy();
+  return is_contained({"abs", "clock", "close", "index", "open", "rand",
+                       "random", "read", "remove", "rename", "rewind", "signal",
+                       "sleep", "time", "write", "getline"},
+                      Found.Row->Name);
+}
+
+} // namespace
+
+bool hasModel(StringRef Name) { return findModel(Name).Row; }
 
 std::optional<Lanes> call(Machine &M, const CallBase &Site,
                           const Function &Callee, ArrayRef<Lanes> Arguments) {
-  const Model *Found = findModel(Callee.getName());
-  if (!Found)
+  Match Found = findModel(Callee.getName());
+  if (!Found.Row)
     return std::nullopt;
-  if (std::string Mismatch = findMismatch(M, *Found, Site); !Mismatch.empty()) {
+  if (std::string Mismatch = findMismatch(M, Found, Site); !Mismatch.empty()) {
+    if (mayBeUsersOwn(Found, Site))
+      return std::nullopt;
     M.fatal(Code::CallTypeMismatch, [&](Finding &Problem) {
-      Problem.Message = ("libc's " + Found->Name + " " + Mismatch).str();
+      Problem.Message = ("libc's " + Callee.getName() + " " + Mismatch).str();
       Problem.Help = "declare it as libc does";
       noteSite(Problem, Callee, "declared here", M.Program);
     });
     return Lanes();
   }
 
-  StringRef Parameters = Found->Signature.drop_front(2).rtrim('.');
-  Call Made{M, Site, Found->Name, {}, Arguments.drop_front(Parameters.size())};
-  for (auto [Index, Kind] : enumerate(Parameters)) {
+  StringRef Parameters = Found.parameters(), Name = Found.Row->Name;
+  Call Made{M, Site, Name, {}, Arguments.drop_front(Parameters.size())};
+  for (auto [Index, Letter] : enumerate(Parameters)) {
+    char Kind = Found.resolve(Letter);
+    if (Kind == '_')
+      continue;
     const Scalar &Given = Arguments[Index].front();
     Made.Fixed.push_back(
         convertArgument(M, Kind, Given, Site.getArgOperand(Index)->getType()));
-    if (Kind == 'b')
+    // Marks on these pass into the result.
+    if (Kind == 'b' || isReal(Kind))
       continue;
     // LLVM marks libc's parameters `noundef`, also in the bits that are not
     // used.
-    M.requireDefined(Given,
-                     "argument " + Twine(Index + 1) + " of " + Found->Name);
+    M.requireDefined(Given, "argument " + Twine(Index + 1) + " of " + Name);
     M.dependOn(Made.Fixed.back(),
-               "argument " + Twine(Index + 1) + " of " + Found->Name);
+               "argument " + Twine(Index + 1) + " of " + Name);
   }
   if (M.stopped())
     return Lanes();
-  return convertResult(M, Found->Signature.front(), Found->Run(Made),
-                       Site.getType());
+  return convertResult(M, Found.result(), Found.Row->Run(Made), Site.getType());
 }
 
 } // namespace irwhy::exec::libc

@@ -22,7 +22,12 @@ struct Call {
 
   const Scalar &operator[](size_t Index) const { return Fixed[Index]; }
   uint64_t size(size_t Index) const { return Fixed[Index].low(); }
+  int64_t signedAt(size_t Index) const {
+    return Fixed[Index].Bits.getSExtValue();
+  }
+  bool isNull(size_t Index) const { return Fixed[Index].Bits.isZero(); }
   Scalar null() const { return Scalar::integer(M.pointerWidth(), 0); }
+
   /// Reads a byte on which the function's behaviour depends.
   uint8_t byteAt(const Scalar &Pointer, uint64_t Offset) const;
   /// Reads up to a null byte, which is left out, or \p MaxSize bytes.
@@ -32,6 +37,28 @@ struct Call {
   void putString(const Scalar &Pointer, StringRef Text) const;
   /// Like putString(), where C forbids it to overlap a string that was read.
   void putStringApart(const Scalar &Pointer, StringRef Text) const;
+
+  /// Like byteAt(), and sign-extended.
+  int64_t integerAt(const Scalar &Pointer, unsigned Width) const;
+  void putInteger(const Scalar &Pointer, unsigned Width, uint64_t Value) const;
+  Scalar pointerAt(const Scalar &Pointer) const;
+  void putPointer(const Scalar &Pointer, const Scalar &Value) const;
+  /// The width of C's `long`.
+  unsigned longWidth() const;
+
+  /// Sets errno, unless the call is marked as leaving it alone, and returns -1.
+  /// With \p IsOpen, a compiler may compute the result and not set it.
+  Scalar fail(int Errno, bool IsOpen = false) const;
+  /// For a call whose effect is on the world, or on libc's own state.
+  void interact(bool ChangesState = true) const;
+  /// The object that libc keeps under \p Key, made from \p Bytes if it is new.
+  Scalar staticObject(StringRef Key, StringRef Bytes,
+                      Object::Kind What = Object::Kind::Constant) const;
+  Scalar staticString(StringRef Text) const;
+  Scalar errnoAddress() const;
+  /// The function at \p Pointer, if it takes \p Count pointers and nothing
+  /// else.
+  const Function *callbackAt(const Scalar &Pointer, unsigned Count) const;
 };
 
 /// A result that is converted to whatever type the call has.
@@ -41,18 +68,24 @@ struct Model {
   llvm::StringLiteral Name;
   /// The result, a colon, and the parameters:
   ///   v  void           p  pointer        i  int          z  size_t
+  ///   l  long           f  float          d  double       e  long double
+  ///   r  double; or float or long double, with `f` or `l` after the name
   ///   c  int, of which only the low byte counts
   ///   b  like c, but it is only stored, and so may be undef
+  ///   _  anything, which is ignored
   ///   .  any further arguments
   llvm::StringLiteral Signature;
   Scalar (*Run)(const Call &);
 };
 
-ArrayRef<Model> heapModels();
-ArrayRef<Model> numberModels();
-ArrayRef<Model> stringModels();
-ArrayRef<Model> stdioModels();
-ArrayRef<Model> processModels();
+/// The models of free and of abort, which others share.
+Scalar releaseBlock(const Call &C);
+Scalar abortNow(const Call &C);
+
+using ModelTable = ArrayRef<Model>();
+ModelTable atomicModels, characterModels, cxxModels, exceptionModels,
+    fileModels, heapModels, jumpModels, mathModels, numberModels, printModels,
+    processModels, readModels, sortModels, stringModels, timeModels;
 
 } // namespace irwhy::exec::libc
 

@@ -1,8 +1,10 @@
-// The ways in which a program ends itself.
+// The ways in which a program ends itself, and the little that it can learn of
+// its surroundings.
 
 #include "exec/libc/Model.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <cstring>
 
 using namespace llvm;
 
@@ -13,7 +15,7 @@ static Scalar exitWith(const Call &C, bool RunHandlers) {
   return number(0);
 }
 
-static Scalar abortNow(const Call &C) {
+Scalar abortNow(const Call &C) {
   C.M.abort();
   return number(0);
 }
@@ -33,11 +35,18 @@ static Scalar addExitHandler(const Call &C) {
   SmallVector<Lanes, 1> Arguments;
   if (C.Fixed.size() > 1 && Handler->arg_size() == 1 &&
       Handler->getArg(0)->getType()->isPointerTy())
-    Arguments.push_back({C[1]});
+    Arguments.push_back({Loans::untraced(C[1])});
+  C.interact();
   C.M.Libc.ExitHandlers.emplace_back(Handler, std::move(Arguments));
   if (!C.M.Objects.charge(sizeof(C.M.Libc.ExitHandlers.back())))
     C.M.reachLimit(Code::MemoryLimit);
   return number(0);
+}
+
+static Scalar chooseLocale(const Call &C) {
+  bool IsPlain = C.isNull(1) ||
+                 is_contained({"", "C", "POSIX"}, StringRef(C.stringAt(C[1])));
+  return IsPlain ? C.staticString("C") : C.null();
 }
 
 ArrayRef<Model> processModels() {
@@ -49,6 +58,18 @@ ArrayRef<Model> processModels() {
       {"__assert_fail", "v:ppi", failAssertion},
       {"atexit", "i:p", addExitHandler},
       {"__cxa_atexit", "i:pp", addExitHandler},
+      {"__cxa_thread_atexit", "i:pp", addExitHandler},
+      {"__errno_location",
+       "p:", [](const Call &C) { return C.errnoAddress(); }},
+      {"__error", "p:", [](const Call &C) { return C.errnoAddress(); }},
+      {"strerror", "p:i",
+       [](const Call &C) {
+         return C.staticString(std::strerror(int(C.signedAt(0))));
+       }},
+      {"getenv", "p:p", [](const Call &C) { return C.null(); }},
+      {"setlocale", "p:ip", chooseLocale},
+      // No signal is ever sent.
+      {"signal", "p:ip", [](const Call &C) { return C.null(); }},
   };
   return Table;
 }

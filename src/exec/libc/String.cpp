@@ -2,6 +2,7 @@
 
 #include "exec/libc/Model.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
 
 using namespace llvm;
 
@@ -119,10 +120,16 @@ static Scalar findInSet(const Call &C, StringRef Set) {
                                                     : C.null();
 }
 
-static Scalar nextToken(const Call &C) {
-  Scalar &Rest = C.M.Libc.RestOfTokens;
-  if (!C[0].Bits.isZero() || Rest.Bits.isZero())
-    Rest = C[0];
+static Scalar findFirst(const Call &C) {
+  return findInSet(C, std::string(1, char(C[1].low())));
+}
+
+static Scalar findLast(const Call &C) {
+  return pointInto(C, wholeString(C).rfind(char(C[1].low())));
+}
+
+/// Moves \p Rest on past the token.
+static Scalar nextToken(const Call &C, Scalar &Rest) {
   std::string Separators = C.stringAt(C[1]);
   Scalar Token = offsetBy(Rest, span(C, Rest, Separators, /*Inside=*/true));
   uint64_t Length = span(C, Token, Separators, /*Inside=*/false);
@@ -132,6 +139,42 @@ static Scalar nextToken(const Call &C) {
     Rest = offsetBy(Rest, 1);
   }
   return Length ? Token : C.null();
+}
+
+static Scalar nextSharedToken(const Call &C) {
+  Scalar &Kept = C.M.Libc.RestOfTokens;
+  Scalar Rest = C.isNull(0) && !Kept.Bits.isZero() ? Kept : C[0];
+  Scalar Token = nextToken(C, Rest);
+  Kept = Loans::untraced(Rest);
+  return Token;
+}
+
+static Scalar nextOwnToken(const Call &C) {
+  Scalar Rest = C.isNull(0) ? C.pointerAt(C[2]) : C[0];
+  Scalar Token = nextToken(C, Rest);
+  C.putPointer(C[2], Rest);
+  return Token;
+}
+
+template <uint64_t PatternSize> static Scalar fillWithPattern(const Call &C) {
+  for (uint64_t Done = 0; Done < C.size(2) && !C.M.stopped();
+       Done += PatternSize) {
+    C.M.spendStep();
+    copyMemory(C.M, offsetBy(C[0], Done), C[1],
+               std::min(PatternSize, C.size(2) - Done), Overlap::Allowed);
+  }
+  return number(0);
+}
+
+static Scalar wideLength(const Call &C) {
+  unsigned Size = C.M.Program.module().getTargetTriple().isOSWindows() ? 2 : 4;
+  if (const auto *Stated = mdconst::dyn_extract_or_null<ConstantInt>(
+          C.M.Program.module().getModuleFlag("wchar_size")))
+    Size = Stated->equalsInt(2) ? 2 : 4;
+  int64_t Length = 0;
+  for (; C.integerAt(offsetBy(C[0], Length * Size), 8 * Size); ++Length)
+    C.M.spendStep();
+  return number(Length);
 }
 
 ArrayRef<Model> stringModels() {
@@ -197,12 +240,8 @@ ArrayRef<Model> stringModels() {
        [](In C) { return compareStrings(C, Unbounded, true); }},
       {"strncasecmp", "i:ppz",
        [](In C) { return compareStrings(C, C.size(2), true); }},
-      {"strchr", "p:pc",
-       [](In C) { return findInSet(C, std::string(1, char(C[1].low()))); }},
-      {"strrchr", "p:pc",
-       [](In C) {
-         return pointInto(C, wholeString(C).rfind(char(C[1].low())));
-       }},
+      {"strchr", "p:pc", findFirst},
+      {"strrchr", "p:pc", findLast},
       {"strstr", "p:pp",
        [](In C) {
          std::string Text = C.stringAt(C[0]);
@@ -217,7 +256,24 @@ ArrayRef<Model> stringModels() {
        [](In C) {
          return number(int64_t(span(C, C[0], C.stringAt(C[1]), false)));
        }},
-      {"strtok", "p:pp", nextToken},
+      {"strtok", "p:pp", nextSharedToken},
+      {"strtok_r", "p:ppp", nextOwnToken},
+      {"index", "p:pc", findFirst},
+      {"rindex", "p:pc", findLast},
+      {"bzero", "v:pz",
+       [](In C) {
+         fillMemory(C.M, C[0], Scalar::integer(8, 0), C.size(1));
+         return number(0);
+       }},
+      {"bcopy", "v:ppz",
+       [](In C) {
+         copyMemory(C.M, C[1], C[0], C.size(2), Overlap::Allowed);
+         return number(0);
+       }},
+      {"memset_pattern4", "v:ppz", fillWithPattern<4>},
+      {"memset_pattern8", "v:ppz", fillWithPattern<8>},
+      {"memset_pattern16", "v:ppz", fillWithPattern<16>},
+      {"wcslen", "z:p", wideLength},
   };
   return Table;
 }

@@ -113,6 +113,8 @@ struct alignas(16) Frame {
   size_t StackHeight = 0;
   /// The object that holds the variable arguments.
   Provenance VarArgs = 0;
+  /// Not zero once it has called setjmp, and then no other frame's.
+  uint64_t Serial = 0;
 
   Slot &operator[](Register Where) {
     return *reinterpret_cast<Slot *>(reinterpret_cast<char *>(this) + Where);

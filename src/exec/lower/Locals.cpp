@@ -6,6 +6,7 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -109,6 +110,13 @@ SmallPtrSet<const Value *, 16> LocalAnalysis::run(const Function &F) {
 }
 
 } // namespace
+
+bool callsSetjmp(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && libc::setsJump(Call->getCalledOperand()->getName());
+  });
+}
 
 SmallPtrSet<const Value *, 16> findSafeLocals(Machine &M, const Function &F) {
   return LocalAnalysis(M, F).run(F);

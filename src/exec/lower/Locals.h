@@ -10,6 +10,9 @@
 
 namespace irwhy::exec {
 
+/// Its blocks may then be entered by a longjmp, along no edge.
+bool callsSetjmp(const Function &F);
+
 /// The scalar allocas of \p F that are only loaded and stored whole, are alive
 /// at every store, and have been stored to before every load.
 llvm::SmallPtrSet<const Value *, 16> findSafeLocals(Machine &M,

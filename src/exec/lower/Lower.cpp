@@ -95,8 +95,7 @@ bool Lowerer::selectFast(const Instruction &I) {
     SlotForLeaf &= Form.Slots == Form.Leaves.size();
   }
   const auto *Call = dyn_cast<CallBase>(&I);
-  const auto *Callee =
-      Call ? dyn_cast<Function>(Call->getCalledOperand()) : nullptr;
+  const Function *Callee = Call ? M.Linked.directCallee(*Call) : nullptr;
   if (isa<CallInst, InvokeInst, ReturnInst>(I) &&
       !(Callee && Callee->isDeclaration()))
     return selectCall(Emit, I);

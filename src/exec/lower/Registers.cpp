@@ -20,7 +20,7 @@ RegisterFile::RegisterFile(Machine &M, Routine &Target, bool PromoteLocals)
   const Function &F = *Target.Source;
   for (const Argument &Parameter : F.args())
     Target.Registers[&Parameter] = reserve(slotsOf(Parameter));
-  if (PromoteLocals)
+  if (PromoteLocals && !callsSetjmp(F))
     Promoted = findSafeLocals(M, F);
 
   // A parameter that is only stored to a local can be that local from the

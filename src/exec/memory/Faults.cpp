@@ -1,6 +1,7 @@
 #include "exec/memory/Faults.h"
 #include "exec/Machine.h"
 #include "support/Text.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,9 +16,10 @@ std::string describeOperation(const Value &Operation) {
       return "the call";
     return "the call to " +
            (Callee->getIntrinsicID()
-                ? Intrinsic::getBaseName(Callee->getIntrinsicID())
-                : Callee->getName())
-               .str();
+                ? Intrinsic::getBaseName(Callee->getIntrinsicID()).str()
+                : StringRef(demangle(Callee->getName()))
+                      .split('(')
+                      .first.str());
   }
   if (const auto *I = dyn_cast<Instruction>(&Operation))
     return std::string("the ") + I->getOpcodeName();

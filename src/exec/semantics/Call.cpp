@@ -4,6 +4,7 @@
 #include "exec/memory/Faults.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -79,6 +80,11 @@ static void finishCall(Machine &M, const CallBase &Call, const Function &Callee,
   M.write(Call, Result);
 }
 
+static std::string demangledAside(StringRef Name) {
+  std::string Readable = demangle(Name);
+  return Readable == Name ? "" : " (" + Readable + ")";
+}
+
 static Lanes callDeclared(Machine &M, const CallBase &Call,
                           const Function &Callee, Operands Arguments) {
   std::optional<Lanes> Result;
@@ -87,18 +93,19 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
          {effectIntrinsic, integerIntrinsic, floatIntrinsic, vectorIntrinsic})
       if (!Result)
         Result = Family(M, Call, Which, Arguments);
-  } else {
-    Result = libc::call(M, Call, Callee, Arguments);
   }
+  if (!Result)
+    Result = libc::call(M, Call, Callee, Arguments);
   if (!Result && M.options().CallUnknown)
     Result = M.options().CallUnknown(Call, Arguments);
   if (!Result)
-    M.unsupported(operandName(Callee) + ", which has no body in this module");
+    M.unsupported(operandName(Callee) + demangledAside(Callee.getName()) +
+                  ", which has no body in this module");
   return Result.value_or(Lanes());
 }
 
 void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
-  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  const Function *Callee = M.Linked.directCallee(Call);
   if (!Callee)
     Callee = resolveCallee(M, In.back().front());
   In.truncate(Call.arg_size());
@@ -119,6 +126,8 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
     M.Watching.leave(Exit::Return, Result);
   if (M.stopped())
     return;
+  if (M.Libc.Transfer)
+    return std::exchange(M.Libc.Transfer, nullptr)();
   enforceResultOf(M, *Callee, Result);
   finishCall(M, Call, *Callee, std::move(Result));
 }

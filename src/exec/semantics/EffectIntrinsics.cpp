@@ -102,6 +102,16 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
   case Intrinsic::memset_inline:
     fillMemory(M, In[0][0], In[1][0], lengthOf(M, In[2][0]));
     return true;
+  case Intrinsic::experimental_memset_pattern: {
+    Type *Ty = Call.getArgOperand(1)->getType();
+    uint64_t Count = lengthOf(M, In[2][0]),
+             Stride = M.Layout.getTypeAllocSize(Ty);
+    for (uint64_t Index = 0; Index != Count && !M.stopped(); ++Index) {
+      M.spendStep();
+      store(M, offsetBy(In[0][0], Index * Stride), Ty, In[1]);
+    }
+    return true;
+  }
   case Intrinsic::lifetime_start:
   case Intrinsic::lifetime_end:
     markLifetime(M, In[0][0], Which == Intrinsic::lifetime_start);
@@ -142,7 +152,7 @@ bool doesNothing(Intrinsic::ID Which) {
   return is_contained({Intrinsic::donothing, Intrinsic::sideeffect,
                        Intrinsic::vaend, Intrinsic::prefetch,
                        Intrinsic::fake_use, Intrinsic::var_annotation,
-                       Intrinsic::pseudoprobe},
+                       Intrinsic::pseudoprobe, Intrinsic::clear_cache},
                       Which);
 }
 
@@ -169,6 +179,22 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
   case Intrinsic::invariant_start:
     freezeMemory(M, In[1][0], In[0][0].low());
     return In[1];
+  case Intrinsic::eh_typeid_for:
+    return Lanes{Scalar::integer(32, selectorFor(M, In[0][0]))};
+  case Intrinsic::frameaddress:
+  case Intrinsic::returnaddress: {
+    // Far from every object, and lower for a deeper call.
+    constexpr uint64_t FrameSize = 64;
+    Scalar Address{APInt::getSignedMaxValue(M.pointerWidth()) + 1 -
+                   (FrameSize * (M.options().Limit.StackDepth - M.DepthLeft))};
+    M.makeOpen(Address, "the address of a frame");
+    return Lanes{Address};
+  }
+  case Intrinsic::get_rounding:
+    return Lanes{Scalar::integer(32, int(RoundingMode::NearestTiesToEven))};
+  case Intrinsic::allow_runtime_check:
+  case Intrinsic::allow_ubsan_check:
+    return answerOpenly(M, APInt(1, 1));
   case Intrinsic::load_relative:
     return Lanes{loadRelative(M, In[0][0], In[1][0])};
   case Intrinsic::is_constant:

@@ -111,6 +111,10 @@ void execute(Machine &M, const Instruction &I) {
   if (isa<AllocaInst, LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst,
           FenceInst>(I))
     return M.write(I, accessMemory(M, I, In));
+  if (isa<LandingPadInst>(I))
+    return M.write(I, land(M, I));
+  if (isa<ResumeInst>(I))
+    return resumeException(M, In[0]);
   if (isa<VAArgInst>(I))
     return M.write(I, nextVarArg(M, In[0][0], I.getType()));
   if (std::optional<Lanes> Result = evaluateOperator(M, cast<Operator>(I), In))

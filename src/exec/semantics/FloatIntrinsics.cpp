@@ -1,6 +1,6 @@
+#include "exec/semantics/HostMath.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/APSInt.h"
-#include <cmath>
 
 using namespace llvm;
 
@@ -46,46 +46,66 @@ static Extremum extremumOf(Intrinsic::ID Which) {
   }
 }
 
-/// The functions that the host computes. All but sqrt may be rounded wrongly.
-using HostFunction = double (*)(double, double);
-
-static HostFunction hostFunctionOf(Intrinsic::ID Which) {
-  switch (Which) {
-  case Intrinsic::sqrt:
-    return [](double X, double) { return std::sqrt(X); };
-  case Intrinsic::sin:
-    return [](double X, double) { return std::sin(X); };
-  case Intrinsic::cos:
-    return [](double X, double) { return std::cos(X); };
-  case Intrinsic::tan:
-    return [](double X, double) { return std::tan(X); };
-  case Intrinsic::exp:
-    return [](double X, double) { return std::exp(X); };
-  case Intrinsic::exp2:
-    return [](double X, double) { return std::exp2(X); };
-  case Intrinsic::log:
-    return [](double X, double) { return std::log(X); };
-  case Intrinsic::log2:
-    return [](double X, double) { return std::log2(X); };
-  case Intrinsic::log10:
-    return [](double X, double) { return std::log10(X); };
-  case Intrinsic::pow:
-    return [](double X, double Y) { return std::pow(X, Y); };
-  default:
-    return nullptr;
+/// Multiplies as compiler-rt's __powidf2 does, though any order is allowed.
+static Scalar raise(Machine &M, const FloatOperation &X, const Scalar &Power) {
+  APInt Exponent = M.concrete(Power);
+  APFloat One = APFloat::getOne(X[0].getSemantics()), Product = One,
+          Square = X[0];
+  for (APInt Left = Exponent.abs(); !Left.isZero(); Left.lshrInPlace(1)) {
+    if (Left[0])
+      Product = Product * Square;
+    Square = Square * Square;
   }
+  Scalar Result = X.yield(Exponent.isNegative() ? One / Product : Product);
+  M.makeOpen(Result, "the last bits of a math function's result");
+  return Power.Marks ? M.derive(Result.Bits, {&Result, &Power}) : Result;
 }
 
-static Scalar computeOnHost(Machine &M, Intrinsic::ID Which,
-                            const FloatOperation &X, size_t Count) {
-  APFloat Number(hostFunctionOf(Which)(X[0].convertToDouble(),
-                                       X[Count - 1].convertToDouble()));
+static Scalar roundToInteger(Machine &M, const FloatOperation &X,
+                             unsigned Width, RoundingMode Mode) {
+  APSInt Whole(Width, /*isUnsigned=*/false);
   bool Ignored = false;
-  Number.convert(X[0].getSemantics(), APFloat::rmNearestTiesToEven, &Ignored);
-  Scalar Result = X.yield(Number);
-  if (Which != Intrinsic::sqrt)
-    M.makeOpen(Result, "the last bits of a math function's result");
+  bool Fits =
+      X[0].convertToInteger(Whole, Mode, &Ignored) != APFloat::opInvalidOp;
+  Scalar Result =
+      X.yieldBits(Fits ? APInt(Whole) : APInt::getSignedMinValue(Width));
+  if (!Fits)
+    M.makeOpen(Result, "the integer that a float rounds to if it does not fit");
   return Result;
+}
+
+/// One of the two results of llvm.frexp, llvm.modf or llvm.sincos.
+static Scalar computePart(Machine &M, const CallBase &Call, Intrinsic::ID Which,
+                          Type *Ty, LaneOperands In, bool IsSecond) {
+  if (Which == Intrinsic::sincos)
+    return computeOnHost(M, Call, *findHostFunction(IsSecond ? "cos" : "sin"),
+                         Ty, In);
+  FloatOperation X(M, Call, Ty, In);
+  if (Which == Intrinsic::modf) {
+    APFloat Whole = X[0];
+    Whole.roundToIntegral(APFloat::rmTowardZero);
+    APFloat Fraction = X[0].isInfinity() ? APFloat::getZero(X[0].getSemantics())
+                                         : X[0] - Whole;
+    return X.yield(IsSecond ? Whole : APFloat::copySign(Fraction, X[0]));
+  }
+  int Exponent = 0;
+  APFloat Fraction = frexp(X[0], Exponent, APFloat::rmNearestTiesToEven);
+  if (!IsSecond)
+    return X.yield(Fraction);
+  unsigned Width =
+      Call.getType()->isStructTy()
+          ? Call.getType()->getStructElementType(1)->getScalarSizeInBits()
+          : 32;
+  Scalar Result =
+      X.yieldBits(Scalar::integer(Width, X[0].isFinite() ? Exponent : 0).Bits);
+  if (!X[0].isFinite())
+    M.makeOpen(Result, "the exponent of an infinity or a NaN");
+  return Result;
+}
+
+static bool takesInteger(Intrinsic::ID Which) {
+  return Which == Intrinsic::is_fpclass || Which == Intrinsic::ldexp ||
+         Which == Intrinsic::powi;
 }
 
 static Scalar multiplyAdd(Machine &M, const FloatOperation &X, bool MustFuse) {
@@ -112,9 +132,10 @@ static Scalar convertSaturating(const FloatOperation &X, unsigned Width,
 static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
                                          Intrinsic::ID Which, Type *Ty,
                                          LaneOperands In) {
-  bool SecondIsInteger =
-      Which == Intrinsic::is_fpclass || Which == Intrinsic::ldexp;
-  FloatOperation X(M, Call, Ty, SecondIsInteger ? In.take_front() : In);
+  StringRef Name = Intrinsic::getBaseName(Which).split('.').second;
+  if (const HostFunction *OnHost = findHostFunction(Name))
+    return computeOnHost(M, Call, *OnHost, Ty, In);
+  FloatOperation X(M, Call, Ty, takesInteger(Which) ? In.take_front() : In);
   if (std::optional<RoundingMode> Mode = roundingOf(Which)) {
     APFloat Rounded = X[0];
     Rounded.roundToIntegral(*Mode);
@@ -127,8 +148,6 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
       M.makeOpen(Result, "the minimum or maximum of zeros or a signaling NaN");
     return Result;
   }
-  if (hostFunctionOf(Which) && Ty->getPrimitiveSizeInBits() <= 64)
-    return computeOnHost(M, Which, X, In.size());
 
   switch (Which) {
   case Intrinsic::fabs:
@@ -148,6 +167,19 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
   case Intrinsic::fptoui_sat:
     return convertSaturating(X, Call.getType()->getScalarSizeInBits(),
                              Which == Intrinsic::fptosi_sat);
+  case Intrinsic::lround:
+  case Intrinsic::llround:
+  case Intrinsic::lrint:
+  case Intrinsic::llrint:
+    return roundToInteger(M, X,
+                          Call.getType()->isIntOrIntVectorTy()
+                              ? Call.getType()->getScalarSizeInBits()
+                              : 64,
+                          Name.ends_with("rint")
+                              ? APFloat::rmNearestTiesToEven
+                              : APFloat::rmNearestTiesToAway);
+  case Intrinsic::powi:
+    return raise(M, X, In[1]);
   case Intrinsic::is_fpclass: {
     Scalar Result = X.yieldBits(APInt(1, (X[0].classify() & In[1].low()) != 0));
     if (In[0].has(mark::Loose) && isPowerOf2_64(In[1].low() & fcNan))
@@ -172,14 +204,21 @@ std::optional<Lanes> floatIntrinsic(Machine &M, const CallBase &Call,
   if (In.empty())
     return std::nullopt;
   Type *Ty = Call.getArgOperand(0)->getType()->getScalarType();
-  bool TakesOnlyFloats = all_of(Call.args(), [&](const Value *Given) {
-    return Given->getType()->getScalarType() == Ty;
+  bool TakesOnlyFloats = all_of(seq(In.size()), [&](size_t Index) {
+    return Call.getArgOperand(Index)->getType()->getScalarType() == Ty;
   });
-  if (!Ty->isFloatingPointTy() ||
-      !(TakesOnlyFloats || Which == Intrinsic::is_fpclass ||
-        Which == Intrinsic::ldexp))
+  if (!Ty->isFloatingPointTy() || !(TakesOnlyFloats || takesInteger(Which)))
     return std::nullopt;
 
+  if (is_contained({Intrinsic::frexp, Intrinsic::modf, Intrinsic::sincos},
+                   Which)) {
+    Lanes Parts;
+    for (bool IsSecond : {false, true})
+      Parts.append(mapLanes(In, [&](LaneOperands Lane) {
+        return computePart(M, Call, Which, Ty, Lane, IsSecond);
+      }));
+    return Parts;
+  }
   bool IsKnown = true;
   Lanes Result = mapLanes(In, [&](LaneOperands Lane) {
     std::optional<Scalar> Computed = computeLane(M, Call, Which, Ty, Lane);

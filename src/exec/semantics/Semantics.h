@@ -127,6 +127,18 @@ void leaveFunction(Machine &M, Lanes Result);
 /// The function that \p Pointer points to. Reports it if there is none.
 const Function *resolveCallee(Machine &M, const Scalar &Pointer);
 
+// Unwind.cpp
+
+/// Starts the exception at \p Address on its way from the call at \p Site.
+void throwException(Machine &M, uint64_t Address, const Op *Site);
+void resumeException(Machine &M, const Lanes &Landed);
+Lanes land(Machine &M, const Instruction &Pad);
+/// Reports it if there is none.
+libc::Exception *findException(Machine &M, const Scalar &Pointer);
+int selectorFor(Machine &M, const Scalar &TypeInfo);
+/// Pops the top frame without a result. Returns whether the run goes on.
+bool abandonFrame(Machine &M, Exit How);
+
 // VarArgs.cpp
 
 /// Copies the variable arguments of \p Site into a new stack object.

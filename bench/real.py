@@ -1,0 +1,86 @@
+"""Runs two real code bases: Debian's duktape-dev on a script, and libstb-dev on a PNG.
+
+Usage: python3 bench/real.py [--irwhy PATH]
+
+Under `run` each must print what its native build does, and under `explain -O2` be `ok`.
+Where irwhy finds undefined behaviour, that is shown and its check is turned off.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+import zlib
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent / "real"
+DUKTAPE = Path("/usr/share/duktape")
+
+
+def png(size: int) -> bytes:
+    """A square of RGB noise whose rows use each of the five filters in turn."""
+
+    def chunk(body: bytes) -> bytes:
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    rows = b"".join(
+        bytes([y % 5, *((x * x // 7 + y * x) % 23 for x in range(3 * size))]) for y in range(size)
+    )
+    header = struct.pack(">IIBBBBB", size, size, 8, 2, 0, 0, 0)
+    bodies = [b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, bodies))
+
+
+def ask(words: list[str], folder: str) -> dict[str, Any]:
+    start = time.perf_counter()
+    done = subprocess.run(words, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+    report: dict[str, Any] = json.loads(done.stdout)
+    print(f"  {words[1]}: {report.get('verdict')} in {time.perf_counter() - start:.1f} s")
+    for finding in report.get("findings", []):
+        where = finding.get("location", {})
+        print(f"    {where.get('file')}:{where.get('line')}: {finding['code']}")
+        print(f"    {finding['message']}")
+    return report
+
+
+def check(irwhy: str, sources: list[str], data: Path, folder: str) -> bool:
+    print(Path(sources[0]).name)
+    clang = shutil.which("clang-22") or "clang"
+    subprocess.run([clang, "-w", "-O0", *sources, "-lm", "-o", "native"], cwd=folder, check=True)
+    native = subprocess.check_output(["./native", data], cwd=folder, text=True)
+
+    skipped: list[str] = []
+    rest = ["--format=json", f"--file={data}", *sources, "--", str(data)]
+    while (ran := ask([irwhy, "run", *skipped, *rest], folder)).get("verdict") == "input-bug":
+        skipped.append(f"--no-check={ran['findings'][0]['code']}")
+    if ran.get("stdout") != native:
+        print("  the output is not the native one")
+        return False
+    return ask([irwhy, "explain", "-O2", *skipped, *rest], folder).get("verdict") == "ok"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--irwhy", default="build/bin/irwhy")
+    irwhy = os.path.abspath(parser.parse_args().irwhy)
+    if not DUKTAPE.exists() or not Path("/usr/include/stb").exists():
+        sys.exit("install Debian's duktape-dev and libstb-dev first")
+    duktape = [str(HERE / "duktape_main.c"), str(DUKTAPE / "duktape.c"), f"-I{DUKTAPE}"]
+    with tempfile.TemporaryDirectory() as folder:
+        image = Path(folder) / "noise.png"
+        image.write_bytes(png(256))
+        met = [
+            check(irwhy, [str(HERE / "decode_png.c")], image, folder),
+            check(irwhy, duktape, HERE / "script.js", folder),
+        ]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

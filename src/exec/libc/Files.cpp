@@ -1,0 +1,323 @@
+#include "exec/libc/Files.h"
+#include "support/Text.h"
+#include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/Support/FileSystem.h"
+#include <fcntl.h>
+
+using namespace llvm;
+
+namespace irwhy::exec::libc {
+
+constexpr size_t MaxOpenFiles = 1024;
+
+/// A FILE's fields are libc's own, so the object has none.
+static Scalar makeStream(Machine &M, const Value &Site, unsigned Which) {
+  Scalar Stream = M.allocate({Object::Kind::External, &Site, 0, HeapAlignment});
+  M.Libc.Streams[Stream.low()] = Which;
+  return Stream;
+}
+
+std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
+  auto Define = [&](Type *Ty, const Scalar &Value) {
+    Scalar Variable =
+        M.allocate({Object::Kind::Variable, &Global,
+                    M.Layout.getTypeStoreSize(Ty), HeapAlignment});
+    store(M, Variable, Ty, {Value});
+    return Variable;
+  };
+  if (Global.getName() == "__libc_single_threaded")
+    return Define(Type::getInt8Ty(Global.getContext()), Scalar::integer(8, 1));
+
+  auto Which = StringSwitch<std::optional<unsigned>>(Global.getName())
+                   .Cases({"stdin", "__stdinp"}, Stdin)
+                   .Cases({"stdout", "__stdoutp"}, Stdout)
+                   .Cases({"stderr", "__stderrp"}, Stderr)
+                   .Default(std::nullopt);
+  if (!Which)
+    return std::nullopt;
+  return Define(PointerType::getUnqual(Global.getContext()),
+                makeStream(M, Global, *Which));
+}
+
+Descriptor descriptorOf(const Call &C, const Scalar &Stream) {
+  // Reading through a null pointer reports it.
+  if (Stream.Bits.isZero())
+    C.byteAt(Stream, 0);
+  auto Found = C.M.Objects.wasHandedOut(Stream.low())
+                   ? C.M.Libc.Streams.find(Stream.low())
+                   : C.M.Libc.Streams.end();
+  if (Found == C.M.Libc.Streams.end())
+    C.M.unsupported("a FILE that does not come from libc");
+  else if (Found->second)
+    return *Found->second;
+  C.M.fatal(Code::UseAfterFree, [&](Finding &Problem) {
+    Problem.Message = (C.Name + " is given a file that was closed").str();
+    Problem.Help = "close it after its last use";
+    noteSite(Problem, *C.M.Objects.at(Stream.low())->Site, "opened here",
+             C.M.Program);
+  });
+  return MaxOpenFiles;
+}
+
+OpenFile *findFile(const Call &C, Descriptor Which) {
+  std::vector<OpenFile> &All = C.M.Libc.Descriptors;
+  if (Which < All.size() && All[Which].IsOpen)
+    return &All[Which];
+  C.fail(EBADF);
+  return nullptr;
+}
+
+static OpenFile *findFile(const Call &C, Descriptor Which,
+                          bool OpenFile::*Allowed) {
+  OpenFile *File = findFile(C, Which);
+  if (!File || File->*Allowed)
+    return File;
+  File->HasError = true;
+  C.fail(EBADF);
+  return nullptr;
+}
+
+static bool pay(const Call &C, uint64_t Bytes) {
+  if (!C.M.Objects.charge(Bytes))
+    C.M.reachLimit(Code::MemoryLimit);
+  return !C.M.stopped();
+}
+
+Scalar writeFile(const Call &C, Descriptor To, StringRef Bytes) {
+  OpenFile *File = findFile(C, To, &OpenFile::CanWrite);
+  if (!File)
+    return number(-1);
+  C.interact(/*ChangesState=*/File->Bytes != nullptr);
+  if (!File->Bytes) {
+    C.M.print(To == Stdout ? Stream::Out : Stream::Err, Bytes);
+    return number(std::ssize(Bytes));
+  }
+  std::string &Held = *File->Bytes;
+  uint64_t Start = File->Appends ? Held.size() : File->Position;
+  uint64_t Size = std::max<uint64_t>(Held.size(), Start + Bytes.size());
+  if (pay(C, Size - Held.size())) {
+    Held.resize(Size);
+    Held.replace(Start, Bytes.size(), Bytes);
+    File->Position = Start + Bytes.size();
+  }
+  return number(std::ssize(Bytes));
+}
+
+std::optional<uint8_t> peekFile(const Call &C, Descriptor From,
+                                uint64_t Ahead) {
+  C.interact(/*ChangesState=*/false);
+  C.M.spendStep();
+  OpenFile *File = findFile(C, From, &OpenFile::CanRead);
+  if (!File || C.M.stopped())
+    return std::nullopt;
+  if (Ahead < File->PushedBack.size())
+    return File->PushedBack.rbegin()[Ahead];
+
+  uint64_t Position = File->Position + Ahead - File->PushedBack.size();
+  std::optional<uint8_t> Byte;
+  if (File->Bytes && Position < File->Bytes->size())
+    Byte = (*File->Bytes)[Position];
+  else if (!File->Bytes && C.M.options().Input)
+    Byte = C.M.options().Input->at(Position);
+  C.M.Libc.Changes += !Byte && !std::exchange(File->AtEnd, true);
+  return Byte;
+}
+
+void skipFile(const Call &C, Descriptor From, uint64_t Count) {
+  OpenFile *File = Count ? findFile(C, From) : nullptr;
+  if (!File)
+    return;
+  C.interact();
+  uint64_t Pushed = std::min<uint64_t>(Count, File->PushedBack.size());
+  File->PushedBack.resize(File->PushedBack.size() - Pushed);
+  File->Position += Count - Pushed;
+  // Standard input is kept for replays, so it counts as memory.
+  if (!File->Bytes)
+    pay(C, Count - Pushed);
+}
+
+/// The contents of the file at \p Path, or null if there is none.
+static std::shared_ptr<std::string> &lookUp(const Call &C,
+                                            const std::string &Path) {
+  auto [Known, IsNew] = C.M.Libc.Files.try_emplace(normalPath(Path));
+  const auto &Given = *C.M.options().Files;
+  if (IsNew && pay(C, Path.size() + sizeof(*Known)))
+    if (auto Found = Given.find(Known->first);
+        Found != Given.end() && pay(C, Found->second.size()))
+      Known->second = std::make_shared<std::string>(Found->second);
+  return Known->second;
+}
+
+static int64_t addFile(const Call &C, const OpenFile &File) {
+  std::vector<OpenFile> &All = C.M.Libc.Descriptors;
+  auto Free = std::find_if(All.begin() + Stderr + 1, All.end(),
+                           [](const OpenFile &Each) { return !Each.IsOpen; });
+  size_t Which = Free - All.begin();
+  if (Which == MaxOpenFiles)
+    return C.fail(EMFILE).Bits.getSExtValue();
+  All.resize(std::max(All.size(), Which + 1));
+  All[Which] = File;
+  return int64_t(Which);
+}
+
+static Scalar openFile(const Call &C, uint64_t Flags) {
+  C.interact();
+  std::string Path = C.stringAt(C[0]);
+  bool WasKnown = C.M.Libc.Files.contains(normalPath(Path));
+  std::shared_ptr<std::string> &Bytes = lookUp(C, Path);
+  // To say that it is missing would send the program down a false path.
+  if (!Bytes && !WasKnown && !(Flags & O_TRUNC) && sys::fs::exists(Path))
+    C.M.giveUp(Code::Unsupported,
+               "the program opens " + quote(Path) + ", which it was not given",
+               "let it read that file with `" +
+                   shellCommand({"--file=" + Path}) + "`");
+  if (Bytes ? (Flags & O_EXCL) != 0 : !(Flags & O_CREAT))
+    return C.fail(Bytes ? EEXIST : ENOENT);
+  if (!Bytes)
+    Bytes = std::make_shared<std::string>();
+  if (Flags & O_TRUNC) {
+    C.M.Objects.refund(Bytes->size());
+    Bytes->clear();
+  }
+  return number(addFile(C, {.Bytes = Bytes,
+                            .CanRead = (Flags & O_ACCMODE) != O_WRONLY,
+                            .CanWrite = (Flags & O_ACCMODE) != O_RDONLY,
+                            .Appends = (Flags & O_APPEND) != 0}));
+}
+
+static Scalar streamFor(const Call &C, const Scalar &Which) {
+  return Which.Bits.isNegative() ? C.null()
+                                 : makeStream(C.M, C.Site, Which.low());
+}
+
+static Scalar openStream(const Call &C) {
+  std::string Written = C.stringAt(C[1]);
+  StringRef Mode = Written;
+  uint64_t Flags = Mode.contains('+')      ? O_RDWR
+                   : Mode.starts_with('r') ? O_RDONLY
+                                           : O_WRONLY;
+  if (!Mode.starts_with('r'))
+    Flags |= O_CREAT | (Mode.starts_with('a') ? O_APPEND : O_TRUNC) |
+             (Mode.contains('x') ? O_EXCL : 0);
+  bool IsValid = !Mode.empty() && StringRef("rwa").contains(Mode.front());
+  return streamFor(C, IsValid ? openFile(C, Flags) : C.fail(EINVAL));
+}
+
+static Scalar openTemporary(const Call &C) {
+  C.interact();
+  return streamFor(C,
+                   number(addFile(C, {.Bytes = std::make_shared<std::string>(),
+                                      .CanRead = true,
+                                      .CanWrite = true})));
+}
+
+static Scalar closeFile(const Call &C, Descriptor Which) {
+  C.interact();
+  OpenFile *File = findFile(C, Which);
+  if (File)
+    *File = {.IsOpen = false};
+  return number(File ? 0 : -1);
+}
+
+static Scalar closeStream(const Call &C) {
+  Scalar Result = closeFile(C, descriptorOf(C, C[0]));
+  if (!C.M.stopped())
+    C.M.Libc.Streams[C[0].low()].reset();
+  return Result;
+}
+
+/// Returns the new position.
+static Scalar seek(const Call &C, Descriptor Which, int64_t Offset,
+                   uint64_t Whence) {
+  OpenFile *File = findFile(C, Which);
+  if (!File || !File->Bytes)
+    return C.fail(File ? ESPIPE : EBADF);
+  uint64_t Here = File->Position - File->PushedBack.size();
+  auto Target = int64_t(Offset + (Whence == SEEK_CUR   ? Here
+                                  : Whence == SEEK_END ? File->Bytes->size()
+                                                       : 0));
+  if (Target < 0 || Whence > SEEK_END)
+    return C.fail(EINVAL);
+  C.interact();
+  File->Position = Target;
+  File->PushedBack.clear();
+  File->AtEnd = false;
+  return number(Target);
+}
+
+static Scalar seekStream(const Call &C) {
+  return number(-int(seek(C, descriptorOf(C, C[0]), C.signedAt(1), C.size(2))
+                         .Bits.isNegative()));
+}
+
+static Scalar tell(const Call &C) {
+  OpenFile *File = findFile(C, descriptorOf(C, C[0]));
+  if (!File || !File->Bytes)
+    return C.fail(ESPIPE);
+  return number(int64_t(File->Position - File->PushedBack.size()));
+}
+
+static Scalar clearFlags(const Call &C) {
+  C.interact();
+  if (OpenFile *File = findFile(C, descriptorOf(C, C[0])))
+    File->AtEnd = File->HasError = false;
+  return number(0);
+}
+
+template <bool OpenFile::*Flag> static Scalar testFlag(const Call &C) {
+  OpenFile *File = findFile(C, descriptorOf(C, C[0]));
+  return number(File && File->*Flag);
+}
+
+/// With a second argument, that is its new name.
+static Scalar removeFile(const Call &C) {
+  C.interact();
+  std::shared_ptr<std::string> Bytes =
+      std::exchange(lookUp(C, C.stringAt(C[0])), nullptr);
+  if (Bytes && C.Fixed.size() > 1)
+    lookUp(C, C.stringAt(C[1])) = Bytes;
+  return Bytes ? number(0) : C.fail(ENOENT);
+}
+
+ArrayRef<Model> fileModels() {
+  using In = const Call &;
+  constexpr auto Succeed = [](In) { return number(0); };
+  static constexpr Model Table[] = {
+      {"fopen", "p:pp", openStream},
+      {"tmpfile", "p:", openTemporary},
+      {"fdopen", "p:ip",
+       [](In C) {
+         return streamFor(C, findFile(C, C.size(0)) ? C[0] : number(-1));
+       }},
+      {"fileno", "i:p",
+       [](In C) { return number(int64_t(descriptorOf(C, C[0]))); }},
+      {"fclose", "i:p", closeStream},
+      {"fseek", "i:pli", seekStream},
+      {"fseeko", "i:pli", seekStream},
+      {"ftell", "l:p", tell},
+      {"ftello", "l:p", tell},
+      {"rewind", "v:p",
+       [](In C) {
+         seek(C, descriptorOf(C, C[0]), 0, SEEK_SET);
+         return clearFlags(C);
+       }},
+      {"feof", "i:p", testFlag<&OpenFile::AtEnd>},
+      {"ferror", "i:p", testFlag<&OpenFile::HasError>},
+      {"clearerr", "v:p", clearFlags},
+      {"fflush", "i:p", Succeed},
+      {"setvbuf", "i:ppiz", Succeed},
+      {"setbuf", "v:pp", Succeed},
+      {"remove", "i:p", removeFile},
+      {"unlink", "i:p", removeFile},
+      {"rename", "i:pp", removeFile},
+      {"open", "i:pi.", [](In C) { return openFile(C, C.size(1)); }},
+      {"close", "i:i", [](In C) { return closeFile(C, C.size(0)); }},
+      {"lseek", "l:ili",
+       [](In C) { return seek(C, C.size(0), C.signedAt(1), C.size(2)); }},
+      {"isatty", "i:i", Succeed},
+  };
+  return Table;
+}
+
+} // namespace irwhy::exec::libc

@@ -1,0 +1,118 @@
+// <math.h>. A function that is also an intrinsic has that one's meaning.
+
+#include "exec/libc/Model.h"
+#include "exec/semantics/HostMath.h"
+#include "exec/semantics/Semantics.h"
+#include <cerrno>
+
+using namespace llvm;
+
+namespace irwhy::exec::libc {
+
+static Type *realType(const Call &C) {
+  return C.Site.getArgOperand(0)->getType();
+}
+
+static Lanes apply(const Call &C, Intrinsic::ID Which, size_t Count) {
+  SmallVector<Lanes, 3> Operands;
+  for (const Scalar &Each : ArrayRef(C.Fixed).take_front(Count))
+    Operands.push_back({Each});
+  return *floatIntrinsic(C.M, C.Site, Which, Operands);
+}
+
+template <Intrinsic::ID Which> static Scalar asIntrinsic(const Call &C) {
+  return apply(C, Which, C.Fixed.size()).front();
+}
+
+/// The second part goes through a pointer.
+template <Intrinsic::ID Which> static Scalar split(const Call &C) {
+  Lanes Parts = apply(C, Which, 1);
+  store(C.M, C[1],
+        Which == Intrinsic::frexp ? Type::getInt32Ty(C.Site.getContext())
+                                  : realType(C),
+        {Parts[1]});
+  return Parts[0];
+}
+
+static Scalar computeNamed(const Call &C, StringRef Name, size_t Count) {
+  errno = 0;
+  Scalar Result =
+      computeOnHost(C.M, C.Site, *findHostFunction(Name), realType(C),
+                    ArrayRef(C.Fixed).take_front(Count));
+  if (int Errno = errno)
+    C.fail(Errno, /*IsOpen=*/true);
+  return Result;
+}
+
+static Scalar onHost(const Call &C) {
+  return computeNamed(C, C.Name, C.Fixed.size());
+}
+
+static Scalar sineAndCosine(const Call &C) {
+  store(C.M, C[1], realType(C), {computeNamed(C, "sin", 1)});
+  store(C.M, C[2], realType(C), {computeNamed(C, "cos", 1)});
+  return number(0);
+}
+
+static Scalar exponentOf(const Call &C) {
+  FloatOperation X(C.M, C.Site, realType(C), C.Fixed);
+  return X.yieldBits(APInt(32,
+                           X[0].isInfinity()        ? INT32_MAX
+                           : X[0].isFiniteNonZero() ? ilogb(X[0])
+                                                    : INT32_MIN,
+                           /*isSigned=*/true));
+}
+
+template <FPClassTest Wanted> static Scalar isOfClass(const Call &C) {
+  FloatOperation X(C.M, C.Site, realType(C), C.Fixed);
+  bool Holds = (X[0].classify() & Wanted) != 0;
+  int Sign = Wanted == fcInf && X[0].isNegative() ? -1 : 1;
+  return X.yieldBits(APInt(32, Holds ? Sign : 0, /*isSigned=*/true));
+}
+
+static Scalar quietNaN(const Call &C) {
+  if (!C.stringAt(C[0]).empty() || !C.Site.getType()->isFloatingPointTy()) {
+    C.M.unsupported("a NaN with a payload from " + C.Name);
+    return number(0);
+  }
+  return {
+      APFloat::getQNaN(C.Site.getType()->getFltSemantics()).bitcastToAPInt()};
+}
+
+ArrayRef<Model> mathModels() {
+  static constexpr Model Table[] = {
+#define UNARY(Name) {#Name, "r:r", onHost},
+#define BINARY(Name) {#Name, "r:rr", onHost},
+#include "exec/semantics/HostMath.def"
+      {"ceil", "r:r", asIntrinsic<Intrinsic::ceil>},
+      {"floor", "r:r", asIntrinsic<Intrinsic::floor>},
+      {"trunc", "r:r", asIntrinsic<Intrinsic::trunc>},
+      {"round", "r:r", asIntrinsic<Intrinsic::round>},
+      {"roundeven", "r:r", asIntrinsic<Intrinsic::roundeven>},
+      {"rint", "r:r", asIntrinsic<Intrinsic::rint>},
+      {"nearbyint", "r:r", asIntrinsic<Intrinsic::nearbyint>},
+      {"lround", "l:r", asIntrinsic<Intrinsic::lround>},
+      {"llround", "l:r", asIntrinsic<Intrinsic::llround>},
+      {"lrint", "l:r", asIntrinsic<Intrinsic::lrint>},
+      {"llrint", "l:r", asIntrinsic<Intrinsic::llrint>},
+      {"fabs", "r:r", asIntrinsic<Intrinsic::fabs>},
+      {"copysign", "r:rr", asIntrinsic<Intrinsic::copysign>},
+      {"fmin", "r:rr", asIntrinsic<Intrinsic::minnum>},
+      {"fmax", "r:rr", asIntrinsic<Intrinsic::maxnum>},
+      {"fma", "r:rrr", asIntrinsic<Intrinsic::fma>},
+      {"ldexp", "r:ri", asIntrinsic<Intrinsic::ldexp>},
+      {"scalbn", "r:ri", asIntrinsic<Intrinsic::ldexp>},
+      {"scalbln", "r:rl", asIntrinsic<Intrinsic::ldexp>},
+      {"frexp", "r:rp", split<Intrinsic::frexp>},
+      {"modf", "r:rp", split<Intrinsic::modf>},
+      {"sincos", "v:rpp", sineAndCosine},
+      {"ilogb", "i:r", exponentOf},
+      {"isnan", "i:r", isOfClass<fcNan>},
+      {"isinf", "i:r", isOfClass<fcInf>},
+      {"finite", "i:r", isOfClass<fcFinite>},
+      {"nan", "r:p", quietNaN},
+  };
+  return Table;
+}
+
+} // namespace irwhy::exec::libc

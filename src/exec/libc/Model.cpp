@@ -1,0 +1,124 @@
+#include "exec/libc/Model.h"
+#include "exec/memory/Faults.h"
+#include "exec/semantics/Semantics.h"
+#include "ir/Print.h"
+
+using namespace llvm;
+
+namespace irwhy::exec::libc {
+
+uint8_t Call::byteAt(const Scalar &Pointer, uint64_t Offset) const {
+  Scalar Byte = loadByte(M, Pointer, Offset);
+  M.settle(Byte, "a string that is read by " + Name);
+  return M.stopped() ? 0 : Byte.low();
+}
+
+std::string Call::stringAt(const Scalar &Pointer, uint64_t MaxSize) const {
+  std::string Text;
+  while (Text.size() < MaxSize)
+    if (uint8_t Byte = byteAt(Pointer, Text.size()))
+      Text += char(Byte);
+    else
+      break;
+  if (MaxSize != 0)
+    Strings.emplace_back(Pointer.low(),
+                         Pointer.low() + std::min(Text.size(), MaxSize - 1));
+  return Text;
+}
+
+void Call::putString(const Scalar &Pointer, StringRef Text) const {
+  writeBytes(M, Pointer, Text.str() + '\0');
+}
+
+void Call::putStringApart(const Scalar &Pointer, StringRef Text) const {
+  putString(Pointer, Text);
+  for (auto [First, Last] : Strings)
+    if (First <= Pointer.low() + Text.size() && Pointer.low() <= Last)
+      reportBadAccess(M, Code::OverlappingCopy,
+                      {Access::Kind::Write, Pointer, Text.size() + 1},
+                      M.Objects.at(Pointer.low()));
+}
+
+int64_t Call::integerAt(const Scalar &Pointer, unsigned Width) const {
+  Scalar Value =
+      load(M, Pointer, Type::getIntNTy(Site.getContext(), Width)).front();
+  M.settle(Value, "a value that is read by " + Name);
+  return Value.Bits.getSExtValue();
+}
+
+void Call::putInteger(const Scalar &Pointer, unsigned Width,
+                      uint64_t Value) const {
+  store(M, Pointer, Type::getIntNTy(Site.getContext(), Width),
+        {Scalar::integer(Width, Value)});
+}
+
+Scalar Call::pointerAt(const Scalar &Pointer) const {
+  Scalar Value =
+      load(M, Pointer, PointerType::getUnqual(Site.getContext())).front();
+  M.settle(Value, "a pointer that is read by " + Name);
+  return Value;
+}
+
+void Call::putPointer(const Scalar &Pointer, const Scalar &Value) const {
+  store(M, Pointer, PointerType::getUnqual(Site.getContext()), {Value});
+}
+
+unsigned Call::longWidth() const {
+  return M.Program.module().getTargetTriple().isOSWindows() ? 32
+                                                            : M.pointerWidth();
+}
+
+Scalar Call::staticObject(StringRef Key, StringRef Bytes,
+                          Object::Kind What) const {
+  auto [Known, IsNew] = M.Libc.Statics.try_emplace(Key);
+  if (IsNew) {
+    Known->second = M.allocate({What, &Site, Bytes.size(), HeapAlignment});
+    for (auto [Offset, Byte] : enumerate(Bytes.bytes()))
+      if (!M.stopped())
+        M.Objects.entry(Known->second.Object).Bytes.set(Offset, {.Bits = Byte});
+  }
+  return Known->second;
+}
+
+Scalar Call::staticString(StringRef Text) const {
+  std::string Bytes = Text.str() + '\0';
+  return staticObject(Bytes, Bytes);
+}
+
+Scalar Call::errnoAddress() const {
+  return M.Libc.Errno = staticObject("errno", std::string(4, '\0'),
+                                     Object::Kind::Variable);
+}
+
+Scalar Call::fail(int Errno, bool IsOpen) const {
+  if (!isModSet(Site.getMemoryEffects().getModRef(IRMemLocation::ErrnoMem)))
+    return number(-1);
+  Scalar Value = Scalar::integer(32, Errno), Address = errnoAddress();
+  if (IsOpen)
+    M.makeOpen(Value, "whether a math function sets errno");
+  // No promise is held against libc for this: `pure` functions do it too.
+  if (!M.stopped())
+    encode(M, {&M.Objects.entry(Address.Object), 0},
+           Type::getInt32Ty(Site.getContext()), {Value});
+  return number(-1);
+}
+
+void Call::interact(bool ChangesState) const {
+  M.Watching.changeHiddenState();
+  ++M.Libc.Interactions;
+  M.Libc.Changes += ChangesState;
+}
+
+const Function *Call::callbackAt(const Scalar &Pointer, unsigned Count) const {
+  const Function *Callee = resolveCallee(M, Pointer);
+  if (!Callee || (Callee->arg_size() == Count &&
+                  all_of(Callee->args(), [](const Argument &Each) {
+                    return Each.getType()->isPointerTy();
+                  })))
+    return Callee;
+  M.unsupported("a call from " + Name + " to " + operandName(*Callee) +
+                ", which has another type");
+  return nullptr;
+}
+
+} // namespace irwhy::exec::libc

@@ -1,0 +1,95 @@
+// What libc remembers during one run.
+
+#ifndef IRWHY_EXEC_LIBC_STATE_H
+#define IRWHY_EXEC_LIBC_STATE_H
+
+#include "exec/lower/Code.h"
+#include "llvm/ADT/StringMap.h"
+#include <array>
+#include <cstdlib>
+#include <functional>
+#include <map>
+
+namespace irwhy::exec::libc {
+
+enum StandardDescriptor : uint8_t { Stdin, Stdout, Stderr };
+
+struct OpenFile {
+  /// Null for the standard streams.
+  std::shared_ptr<std::string> Bytes = nullptr;
+  uint64_t Position = 0;
+  /// What ungetc gave back, the next byte last.
+  std::string PushedBack = {};
+  bool IsOpen = true;
+  bool CanRead = false, CanWrite = false, Appends = false;
+  bool AtEnd = false, HasError = false;
+};
+
+/// Where a call to setjmp can return again.
+struct JumpPoint {
+  uint64_t Buffer;
+  const Op *Call;
+  /// These two tell its frame from any other, past or present.
+  uint64_t DepthLeft, Serial;
+  size_t StackHeight;
+  std::vector<Slot> Registers;
+  /// The bytes of each object that the frame has on the stack.
+  std::vector<std::string> Locals;
+};
+
+struct Exception {
+  Scalar Thrown, TypeInfo, Destructor;
+  /// What the handler that was chosen for it is given.
+  Scalar Adjusted = {APInt()};
+  unsigned Handlers = 0;
+  bool IsInFlight = false;
+};
+
+struct State {
+  /// Counts the calls that did input or output, or tried to.
+  uint64_t Interactions = 0;
+  /// Counts those that changed this state in a way that a program can see.
+  uint64_t Changes = 0;
+  /// Set by a model that does not return to its caller.
+  std::function<void()> Transfer;
+
+  /// Null until it is first needed.
+  Scalar Errno = {APInt()};
+  /// Tables, strings and buffers that libc hands out, by name.
+  llvm::StringMap<Scalar> Statics;
+  /// Where strtok goes on.
+  Scalar RestOfTokens = {APInt()};
+  SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>
+      ExitHandlers;
+
+  struct Generator {
+    random_data Data = {};
+    std::array<char, 128> Words = {};
+  };
+  std::unique_ptr<Generator> Random;
+  uint64_t Microseconds = 0;
+
+  std::vector<OpenFile> Descriptors = {
+      {.CanRead = true}, {.CanWrite = true}, {.CanWrite = true}};
+  /// From the address of each FILE to its descriptor, or nothing once closed.
+  llvm::DenseMap<uint64_t, std::optional<unsigned>> Streams;
+  /// The files that have been made or opened. One that was removed is null.
+  std::map<std::string, std::shared_ptr<std::string>> Files;
+
+  /// By the number that is kept in the jmp_buf. Outer frames come first.
+  std::map<uint64_t, JumpPoint> JumpPoints;
+  uint64_t NextSerial = 1;
+
+  /// By address.
+  std::map<uint64_t, Exception> Exceptions;
+  /// The addresses of those that are being handled, the innermost last.
+  SmallVector<uint64_t, 0> Caught;
+  /// What the landingpad that is about to run yields.
+  Lanes Landing;
+  /// A type's selector is its place in this list, from 1.
+  SmallVector<uint64_t, 0> Selectors;
+};
+
+} // namespace irwhy::exec::libc
+
+#endif

@@ -1,0 +1,130 @@
+// A clock that starts at a fixed time, and moves on a little whenever it is
+// read. It cannot go by steps, since a pass changes those. The zone is UTC.
+
+#include "exec/libc/Model.h"
+#include "llvm/IR/InstrTypes.h"
+#include <ctime>
+
+using namespace llvm;
+
+namespace irwhy::exec::libc {
+
+constexpr int64_t StartSeconds = 1'700'000'000;
+constexpr uint64_t Million = 1'000'000, TickMicroseconds = 1000;
+
+static uint64_t tick(const Call &C, uint64_t Microseconds = TickMicroseconds) {
+  C.interact();
+  return C.M.Libc.Microseconds += Microseconds;
+}
+
+static Scalar now(const Call &C) {
+  Scalar Seconds = number(StartSeconds + int64_t(tick(C) / Million));
+  if (!C.isNull(0))
+    C.putInteger(C[0], C.M.pointerWidth(), Seconds.low());
+  return Seconds;
+}
+
+/// Writes seconds, and then their fraction.
+static Scalar putTime(const Call &C, const Scalar &To,
+                      uint64_t PerMicrosecond) {
+  uint64_t Elapsed = tick(C);
+  unsigned Width = C.M.pointerWidth();
+  if (!To.Bits.isZero()) {
+    C.putInteger(To, Width, StartSeconds + (Elapsed / Million));
+    C.putInteger(offsetBy(To, Width / 8), Width,
+                 Elapsed % Million * PerMicrosecond);
+  }
+  return number(0);
+}
+
+template <uint64_t Microseconds> static Scalar wait(const Call &C) {
+  tick(C, C.size(0) * Microseconds);
+  return number(0);
+}
+
+/// `struct tm` starts with these, as 32 bits each.
+constexpr std::array CalendarFields = {
+    &std::tm::tm_sec,  &std::tm::tm_min,  &std::tm::tm_hour,
+    &std::tm::tm_mday, &std::tm::tm_mon,  &std::tm::tm_year,
+    &std::tm::tm_wday, &std::tm::tm_yday, &std::tm::tm_isdst};
+
+/// Reads the date and the time of day, from which the other fields follow.
+static std::tm calendarAt(const Call &C, const Scalar &From, time_t &Seconds) {
+  std::tm Calendar{};
+  for (auto [Index, Field] : enumerate(ArrayRef(CalendarFields).take_front(6)))
+    Calendar.*Field = int(C.integerAt(offsetBy(From, 4 * Index), 32));
+  Seconds = timegm(&Calendar);
+  return Calendar;
+}
+
+static void putCalendar(const Call &C, const Scalar &To,
+                        const std::tm &Calendar) {
+  for (auto [Index, Field] : enumerate(CalendarFields))
+    C.putInteger(offsetBy(To, 4 * Index), 32, Calendar.*Field);
+  if (C.M.Program.module().getTargetTriple().isOSWindows())
+    return;
+  uint64_t Word = C.M.Layout.getPointerSize();
+  Scalar Zone = offsetBy(To, alignTo(4 * CalendarFields.size(), Word));
+  C.putInteger(Zone, 8 * Word, 0);
+  C.putPointer(offsetBy(Zone, Word), C.staticString("UTC"));
+}
+
+static Scalar toCalendar(const Call &C) {
+  constexpr size_t CalendarSize = 56;
+  time_t Seconds = C.integerAt(C[0], C.M.pointerWidth());
+  std::tm Calendar{};
+  if (!gmtime_r(&Seconds, &Calendar))
+    return C.null();
+  Scalar To = C.Fixed.size() > 1
+                  ? C[1]
+                  : C.staticObject("tm", std::string(CalendarSize, '\0'),
+                                   Object::Kind::Variable);
+  putCalendar(C, To, Calendar);
+  return To;
+}
+
+static Scalar fromCalendar(const Call &C) {
+  time_t Seconds = 0;
+  putCalendar(C, C[0], calendarAt(C, C[0], Seconds));
+  return number(Seconds);
+}
+
+static Scalar formatCalendar(const Call &C) {
+  constexpr uint64_t MaxText = 1 << 16;
+  time_t Seconds = 0;
+  std::tm Calendar = calendarAt(C, C[3], Seconds);
+  Calendar.tm_zone = "UTC";
+  std::string Text(std::min(C.size(1), MaxText), '\0');
+  Text.resize(std::strftime(Text.data(), Text.size(), C.stringAt(C[2]).c_str(),
+                            &Calendar));
+  if (C.size(1) != 0)
+    C.putString(C[0], Text);
+  return number(std::ssize(Text));
+}
+
+ArrayRef<Model> timeModels() {
+  using In = const Call &;
+  static constexpr Model Table[] = {
+      {"time", "l:p", now},
+      {"clock", "l:", [](In C) { return number(int64_t(tick(C))); }},
+      {"gettimeofday", "i:p", [](In C) { return putTime(C, C[0], 1); }},
+      {"clock_gettime", "i:ip", [](In C) { return putTime(C, C[1], 1000); }},
+      {"sleep", "i:i", wait<Million>},
+      {"usleep", "i:i", wait<1>},
+      {"difftime", "d:ll",
+       [](In C) {
+         return Scalar{APInt::doubleToBits(double(C.signedAt(0)) -
+                                           double(C.signedAt(1)))};
+       }},
+      {"gmtime", "p:p", toCalendar},
+      {"gmtime_r", "p:pp", toCalendar},
+      {"localtime", "p:p", toCalendar},
+      {"localtime_r", "p:pp", toCalendar},
+      {"mktime", "l:p", fromCalendar},
+      {"timegm", "l:p", fromCalendar},
+      {"strftime", "z:pzpp", formatCalendar},
+  };
+  return Table;
+}
+
+} // namespace irwhy::exec::libc

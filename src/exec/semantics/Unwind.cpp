@@ -1,0 +1,139 @@
+// How an exception finds its landing pad, as under the Itanium ABI: a search
+// for a handler comes first, and only if there is one is any frame left.
+
+#include "exec/libc/Rtti.h"
+#include "exec/semantics/Semantics.h"
+#include "ir/Print.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+using libc::Exception;
+
+Exception *findException(Machine &M, const Scalar &Pointer) {
+  M.settle(Pointer, "the pointer to an exception");
+  auto Found = M.Libc.Exceptions.find(Pointer.low());
+  if (Found != M.Libc.Exceptions.end())
+    return &Found->second;
+  M.unsupported("an exception that __cxa_throw did not throw");
+  return nullptr;
+}
+
+int selectorFor(Machine &M, const Scalar &TypeInfo) {
+  auto &Known = M.Libc.Selectors;
+  if (!is_contained(Known, TypeInfo.low()))
+    Known.push_back(TypeInfo.low());
+  return int(find(Known, TypeInfo.low()) - Known.begin()) + 1;
+}
+
+bool abandonFrame(Machine &M, Exit How) {
+  if (!M.Top->Call) {
+    M.unsupported("leaving a function that libc called other than by `ret`");
+    return false;
+  }
+  Lanes NoResult;
+  if (M.Watching.isAttached(*M.Top))
+    M.Watching.leave(How, NoResult);
+  M.Objects.popTo(M.Top->StackHeight, M.Current);
+  M.popFrame();
+  M.spendStep();
+  return !M.stopped();
+}
+
+/// The selector with which the call at \p Site takes \p Raised: zero for a
+/// cleanup, and nothing if it lets it pass.
+static std::optional<int> selectClause(Machine &M, const Op *Site,
+                                       Exception &Raised) {
+  const auto *Invoke = Site ? dyn_cast<InvokeInst>(Site->Source) : nullptr;
+  if (!Invoke)
+    return std::nullopt;
+  const LandingPadInst *Pad = Invoke->getLandingPadInst();
+  const Value *Personality =
+      Invoke->getFunction()->getPersonalityFn()->stripPointerCasts();
+  if (!Pad || !is_contained({"__gxx_personality_v0", "__gcc_personality_v0"},
+                            Personality->getName())) {
+    M.unsupported("the personality " + operandName(*Personality));
+    return std::nullopt;
+  }
+
+  for (unsigned Index : seq(Pad->getNumClauses())) {
+    Lanes Types = M.read(Pad->getOperandUse(Index));
+    std::optional<Scalar> Given;
+    for (const Scalar &Wanted : Types)
+      if (!Given)
+        Given = libc::matchHandler(M, Raised.Thrown, Raised.TypeInfo, Wanted);
+    // A filter takes whatever it does not list.
+    if (Pad->isFilter(Index) && !Given)
+      return -1;
+    if (Pad->isCatch(Index) && Given) {
+      Raised.Adjusted = *Given;
+      return selectorFor(M, Types.front());
+    }
+  }
+  return Pad->isCleanup() ? std::optional(0) : std::nullopt;
+}
+
+static void reportUnwinding(Machine &M, const Value &Holder) {
+  M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
+    Problem.Message = "an exception leaves " +
+                      (isa<Function>(Holder) ? operandName(Holder) : "a call") +
+                      ", which is marked `nounwind`";
+    Problem.Help = "remove `nounwind`; for C, compile with -fexceptions";
+    notePromise(Problem, Holder, "nounwind", M.Program);
+  });
+}
+
+/// Goes to the first landing pad that takes the exception.
+static void unwind(Machine &M, Exception &Raised, const Op *Site) {
+  while (!M.stopped()) {
+    if (Site && cast<CallBase>(Site->Source)->doesNotThrow())
+      reportUnwinding(M, *Site->Source);
+    if (std::optional<int> Selector = selectClause(M, Site, Raised)) {
+      M.Libc.Landing = {Raised.Thrown, Scalar::integer(32, *Selector)};
+      // The second jump after an invoke is to its landing pad.
+      M.PC = Site + 2;
+      return;
+    }
+    if (M.Top->Code->Source->doesNotThrow())
+      reportUnwinding(M, *M.Top->Code->Source);
+    Site = M.Top->Call;
+    if (M.stopped() || !abandonFrame(M, Exit::Unwind))
+      return;
+  }
+}
+
+void throwException(Machine &M, uint64_t Address, const Op *Site) {
+  Exception &Raised = M.Libc.Exceptions.at(Address);
+  Raised.IsInFlight = true;
+  const Op *Next = Site;
+  for (const Frame *F = M.Top; F && !M.stopped();
+       Next = F->Call, F = F->Caller) {
+    M.spendStep();
+    if (selectClause(M, Next, Raised).value_or(0) != 0)
+      return unwind(M, Raised, Site);
+  }
+
+  // With no handler the program ends, and no destructor runs.
+  for (const Frame *F = M.Top; F; F = F->Caller)
+    if (F->Code->Source->doesNotThrow())
+      reportUnwinding(M, *F->Code->Source);
+  M.abort();
+}
+
+void resumeException(Machine &M, const Lanes &Landed) {
+  if (Landed.empty())
+    return M.unsupported("this `resume`");
+  if (Exception *Raised = findException(M, Landed.front()))
+    unwind(M, *Raised, nullptr);
+}
+
+Lanes land(Machine &M, const Instruction &Pad) {
+  ArrayRef Leaves = M.Types.of(Pad.getType()).Leaves;
+  if (Leaves.size() != 2 || !Leaves[0].Ty->isPointerTy() ||
+      !Leaves[1].Ty->isIntegerTy(32))
+    M.unsupported("a landingpad of type " + typeName(*Pad.getType()));
+  return M.Libc.Landing;
+}
+
+} // namespace irwhy::exec

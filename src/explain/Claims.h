@@ -1,0 +1,38 @@
+// Everything that a module tells the optimizer and could as well leave unsaid.
+// Taking a claim back never gives a correct program another meaning.
+
+#ifndef IRWHY_EXPLAIN_CLAIMS_H
+#define IRWHY_EXPLAIN_CLAIMS_H
+
+#include "support/LLVM.h"
+#include <functional>
+
+namespace irwhy {
+
+/// How far a run that found nothing bears a claim out.
+enum class Scrutiny : uint8_t {
+  Full,
+  /// As Full, unless the run had blind spots.
+  OfPointers,
+  /// As Full, if the run came to its end.
+  OfProgress,
+  /// It is not checked, or not in every way that the optimizer relies on.
+  Partial,
+};
+
+struct Claim {
+  /// The instruction, argument or global that has it.
+  const Value *Holder;
+  /// How the IR starts to spell it.
+  std::string Word;
+  Scrutiny Checked;
+  std::function<void()> Withdraw;
+};
+
+/// Two copies of a module give their claims in the same order. Any of them may
+/// be withdrawn, each at most once.
+std::vector<Claim> listClaims(Module &M);
+
+} // namespace irwhy
+
+#endif

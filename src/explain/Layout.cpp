@@ -1,0 +1,169 @@
+// A module with no data layout and no triple is read in two ways. opt gives it
+// LLVM's default layout, and clang, llc and lli give it the host's.
+
+#include "exec/Origin.h"
+#include "explain/Case.h"
+#include "ir/Print.h"
+#include "refine/Behaviour.h"
+#include "support/Text.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+
+namespace irwhy {
+namespace {
+
+using exec::Outcome;
+
+std::string describeType(Type *Ty, const DataLayout &Layout) {
+  std::string Text =
+      formatv("{0} has {1}", typeName(*Ty),
+              countOf(Layout.getTypeAllocSize(Ty).getKnownMinValue(), "byte"));
+  if (auto *Struct = dyn_cast<StructType>(Ty))
+    for (auto [Index, Offset] :
+         enumerate(Layout.getStructLayout(Struct)->getMemberOffsets()))
+      Text += (Index == 0 ? ", with members at " : ", ") +
+              utostr(Offset.getKnownMinValue());
+  return Text;
+}
+
+/// The first type in a module whose size or offsets the layout decides.
+class DifferenceFinder {
+public:
+  DifferenceFinder(const Module &M, const DataLayout &Host)
+      : Own(M.getDataLayout()), Host(Host) {
+    for (const Function &F : M)
+      for (const Instruction &I : instructions(F))
+        visit(I, I);
+    for (const GlobalVariable &Global : M.globals())
+      visit(Global, Global);
+  }
+
+  Type *Found = nullptr;
+  const Value *UsedBy = nullptr;
+
+private:
+  void visit(Type *Ty, const Value &By) {
+    if (Found || !Ty->isSized() || !Seen.insert(Ty).second)
+      return;
+    for (Type *Part : Ty->subtypes())
+      visit(Part, By);
+    if (!Found && describeType(Ty, Own) != describeType(Ty, Host)) {
+      Found = Ty;
+      UsedBy = &By;
+    }
+  }
+
+  void visit(const User &Part, const Value &By) {
+    if (const auto *GEP = dyn_cast<GEPOperator>(&Part))
+      visit(GEP->getSourceElementType(), By);
+    else if (const auto *Alloca = dyn_cast<AllocaInst>(&Part))
+      visit(Alloca->getAllocatedType(), By);
+    else if (const auto *Global = dyn_cast<GlobalVariable>(&Part))
+      visit(Global->getValueType(), By);
+    else if (isa<LoadInst, StoreInst>(Part))
+      visit(getLoadStoreType(&Part), By);
+    for (const Value *Operand : Part.operand_values())
+      if (isa<ConstantExpr, ConstantAggregate>(Operand) &&
+          Seen.insert(Operand).second)
+        visit(*cast<User>(Operand), By);
+  }
+
+  const DataLayout &Own, &Host;
+  SmallPtrSet<const void *, 32> Seen;
+};
+
+bool isUndefined(const Outcome &Run) {
+  return Run.How == Outcome::Ending::Undefined;
+}
+
+/// What the program does under the host's layout, if that is surely different.
+std::optional<std::string> findChange(const LoadedModule &Input,
+                                      const ExplainOptions &Options,
+                                      const Outcome &AsOpt,
+                                      const Outcome &AsHost) {
+  if (AsHost.How == Outcome::Ending::GaveUp ||
+      (isUndefined(AsOpt) && isUndefined(AsHost)))
+    return std::nullopt;
+  if (isUndefined(AsOpt))
+    return "runs to its end";
+  Comparison Compared = compareBehaviour(AsOpt, AsHost);
+  if (Compared.Result != Comparison::Kind::Differs)
+    return std::nullopt;
+  exec::RunOptions Recording = Options.Run;
+  Recording.Echo = nullptr;
+  Recording.Record = true;
+  if (choiceMayExplain(examineAsGiven(Input, Options, Recording), AsHost))
+    return std::nullopt;
+  return Compared.Change;
+}
+
+} // namespace
+
+std::optional<Report> judgeLayout(const LoadedModule &Input,
+                                  const ExplainOptions &Options,
+                                  const Outcome &AsOpt) {
+  const Module &M = Input.module();
+  if (!M.getDataLayout().isDefault() || !M.getTargetTriple().empty() ||
+      AsOpt.How == Outcome::Ending::GaveUp ||
+      Options.Unchecked.contains(Code::MissingDataLayout))
+    return std::nullopt;
+  DataLayout Host(Triple(sys::getDefaultTargetTriple()).computeDataLayout());
+  DifferenceFinder Differs(M, Host);
+  if (!Differs.Found && !isUndefined(AsOpt))
+    return std::nullopt;
+
+  // Alignments that are not written are fixed when a module is read.
+  auto Reread = expectedToOptional(LoadedModule::parse(
+      Input.contents(), Input.name(),
+      {.Triple = "", .Layout = Host.getStringRepresentation(), .ABI = ""}));
+  if (!Reread)
+    return std::nullopt;
+  exec::RunOptions Quietly = Options.Run;
+  Quietly.Echo = nullptr;
+  Outcome AsHost = examineAsGiven(**Reread, Options, Quietly);
+  std::optional<std::string> Change = findChange(Input, Options, AsOpt, AsHost);
+  if (!Change)
+    return std::nullopt;
+
+  Finding Problem{
+      .Kind = Code::MissingDataLayout,
+      .Message = "what this program does depends on a data layout that the "
+                 "file does not state",
+      .Help =
+          formatv("add `target datalayout = \"{0}\"`, and the `target triple`",
+                  Host.getStringRepresentation())};
+  auto AddReading = [&](StringRef Who, const DataLayout &Layout,
+                        const Outcome &Run, const std::string &Otherwise) {
+    Type *Wide = Type::getInt64Ty(M.getContext());
+    Problem.Notes.push_back({formatv(
+        "{0}, {1}; {2}", Who,
+        Differs.Found ? describeType(Differs.Found, Layout)
+                      : "i64 is aligned to " +
+                            utostr(Layout.getABITypeAlign(Wide).value()),
+        isUndefined(Run) ? Run.Problem->Message : "the program " + Otherwise)});
+  };
+  AddReading("as opt reads it", M.getDataLayout(), AsOpt, "runs to its end");
+  AddReading("as clang and llc read it here", Host, AsHost, *Change);
+
+  const Outcome &Faulty = isUndefined(AsOpt) ? AsOpt : AsHost;
+  Problem.Where = isUndefined(Faulty) ? Faulty.Problem->Where
+                                      : Input.locate(*Differs.UsedBy);
+  Problem.Label = isUndefined(Faulty) ? "this goes wrong under one of them"
+                                      : "the two lay this out differently";
+  if (isUndefined(Faulty)) {
+    if (Differs.Found)
+      exec::noteSite(Problem, *Differs.UsedBy,
+                     "the two lay this out differently", Input);
+    copy_if(Faulty.Problem->Notes, std::back_inserter(Problem.Notes),
+            [](const Note &Each) { return Each.Shown == Note::Style::Remark; });
+  }
+  return Report{.Answer = Verdict::InputBug,
+                .Findings = {Problem},
+                .Summary = {"the mistake is in this file, not in LLVM."}};
+}
+
+} // namespace irwhy

@@ -1,0 +1,118 @@
+#include "ir/Compile.h"
+#include "support/Child.h"
+#include "support/Progress.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+static constexpr ChildLimits CompilerLimits{.MemoryBytes = uint64_t(8) << 30,
+                                            .CpuSeconds = 600};
+
+bool isSourceFile(StringRef Path) {
+  return is_contained(
+      {".c", ".i", ".C", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".ii"},
+      sys::path::extension(Path));
+}
+
+/// Quotes the errors of a tool that failed.
+static Error complain(const Twine &Message, const ChildResult &Failed) {
+  Finding Problem{.Kind = Code::UnreadableInput, .Message = Message.str()};
+  for (StringRef Line : split(Failed.Log, '\n'))
+    if (Line.contains("error: ") && !Line.contains("too many errors"))
+      Problem.Notes.push_back({Line.str()});
+  if (Problem.Notes.empty())
+    Problem.Notes.push_back({Failed.succeeded()
+                                 ? "it wrote no bitcode"
+                                 : "it ended with " + Failed.describeEnd()});
+  if (StringRef(Failed.Log).contains("file not found"))
+    Problem.Help = "name the folder of a header with `-I`";
+  return make_error<InputError>(std::move(Problem));
+}
+
+static Expected<std::string> compile(const std::string &Path,
+                                     ArrayRef<std::string> Flags) {
+  if (std::error_code Failure =
+          sys::fs::access(Path, sys::fs::AccessMode::Exist))
+    return inputError(Code::UnreadableInput,
+                      "cannot read " + Path + ": " + Failure.message());
+  progress::show("compiling " + Path);
+  // DWARF 5 has the checksums by which source lines are shown.
+  std::vector<std::string> Command = {IRWHY_CLANG,
+                                      "-gdwarf-5",
+                                      "-fno-discard-value-names",
+                                      "-w",
+                                      "-ferror-limit=5",
+                                      "-fno-caret-diagnostics",
+                                      "-fno-crash-diagnostics"};
+  bool IsC = Path.ends_with(".c") || Path.ends_with(".i");
+  // Each language takes only its own standard, so that the two can be mixed.
+  copy_if(Flags, std::back_inserter(Command), [&](StringRef Flag) {
+    return !Flag.starts_with("-std=") || Flag.contains("++") != IsC;
+  });
+  // clang would take `@file` for a list of flags.
+  llvm::append_values(Command, "-Xclang", "-disable-llvm-passes", "-emit-llvm",
+                      "-c", "-o", ProgramOutputPath.str(),
+                      Path.starts_with('@') ? "./" + Path : Path);
+  Expected<ChildResult> Clang = runProgram(CompilerLimits, Command, "");
+  if (!Clang)
+    return Clang.takeError();
+  if (!Clang->succeeded() ||
+      identify_magic(Clang->Output) != file_magic::bitcode)
+    return complain("clang cannot compile " + Path, *Clang);
+  return std::move(Clang->Output);
+}
+
+static Expected<std::string> link(ArrayRef<std::string> Paths,
+                                  ArrayRef<std::string> Units) {
+  if (Units.size() == 1)
+    return Units.front();
+  progress::show("linking");
+  // On an error, LLVM prints it and exits.
+  Expected<ChildResult> Linked =
+      runInChild(CompilerLimits, [&](raw_ostream &Output) {
+        LLVMContext Context;
+        Context.enableDebugTypeODRUniquing();
+        Module Whole(Paths.front(), Context);
+        for (auto [Path, Bitcode] : zip_equal(Paths, Units))
+          if (Linker::linkModules(
+                  Whole, ExitOnError("error: ")(
+                             parseBitcodeFile({Bitcode, Path}, Context))))
+            exitChild(1);
+        WriteBitcodeToFile(Whole, Output);
+      });
+  if (!Linked)
+    return Linked.takeError();
+  if (!Linked->succeeded())
+    return complain("cannot link " + join(Paths, ", "), *Linked);
+  return std::move(Linked->Output);
+}
+
+Expected<InputFile> compileInput(ArrayRef<std::string> Paths,
+                                 ArrayRef<std::string> Flags,
+                                 const TargetOverrides &Target) {
+  if (!sys::fs::can_execute(IRWHY_CLANG))
+    return inputError(Code::BadUsage,
+                      "C and C++ need LLVM 22's clang, which is not installed",
+                      "install it (Debian: clang-22), or give irwhy the IR");
+  std::vector<std::string> Units;
+  for (const std::string &Path : Paths)
+    if (Error Failure = compile(Path, Flags).moveInto(Units.emplace_back()))
+      return Failure;
+  Expected<std::string> Bitcode = link(Paths, Units);
+  if (!Bitcode)
+    return Bitcode.takeError();
+  Expected<InputFile> Input = loadContents(*Bitcode, Paths.front(), Target);
+  if (Input)
+    Input->Loaded->setFromSource();
+  return Input;
+}
+
+} // namespace irwhy

@@ -1,0 +1,133 @@
+#include "support/Shell.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <cmath>
+#include <csignal>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace irwhy {
+
+std::string bindPlaceholder(StringRef Command) {
+  std::string Script;
+  // The quote that is open, in the command and in each `$(` within it.
+  SmallVector<char> Quotes = {0};
+  while (!Command.empty()) {
+    char &Quote = Quotes.back();
+    if (Command.consume_front(FilePlaceholder)) {
+      Script += Quote == '\''  ? "'\"${1}\"'"
+                : Quote == '"' ? "${1}"
+                               : "\"${1}\"";
+      continue;
+    }
+    char Next = Command.front();
+    bool Escapes = Next == '\\' && Quote != '\'';
+    if (Quote != '\'' && Command.starts_with("$("))
+      Quotes.push_back(0);
+    else if (!Quote && Next == ')' && Quotes.size() > 1)
+      Quotes.pop_back();
+    else if (Next == Quote || (!Quote && (Next == '\'' || Next == '"')))
+      Quote ^= Next;
+    Script += Command.take_front(1 + Escapes);
+    Command = Command.substr(1 + Escapes);
+  }
+  return Script;
+}
+
+namespace {
+
+struct Supervised {
+  bool HasRun = false;
+  bool TimedOut = false;
+  int WaitStatus = 0;
+};
+
+/// Runs the shell in a process group of its own, and ends that group when the
+/// shell ends, time is up, or one of \p Signals comes.
+void supervise(const std::string &Script, const char *Path, double Seconds,
+               const sigset_t &Signals, Supervised &Seen) {
+  // Not a pipe, which a process that got away could hold open.
+  int Log = memfd_create("log", MFD_CLOEXEC);
+  pid_t Shell = fork();
+  if (Shell == 0) {
+    setpgid(0, 0);
+    sigprocmask(SIG_UNBLOCK, &Signals, nullptr);
+    dup2(Log, STDOUT_FILENO);
+    dup2(Log, STDERR_FILENO);
+    execl("/bin/sh", "sh", "-c", Script.c_str(), "sh", Path, nullptr);
+    exitChild(1);
+  }
+  if (Shell < 0)
+    return;
+  setpgid(Shell, Shell);
+  timespec Limit{.tv_sec = time_t(Seconds),
+                 .tv_nsec = long(std::fmod(Seconds, 1) * 1e9)};
+  int Signal =
+      sys::RetryAfterSignal(-1, sigtimedwait, &Signals, nullptr, &Limit);
+  kill(-Shell, SIGKILL);
+  waitpid(Shell, &Seen.WaitStatus, 0);
+  Seen.TimedOut = Signal < 0;
+  Seen.HasRun = Signal < 0 || Signal == SIGCHLD;
+
+  std::array<char, 4096> Tail;
+  off_t Size = lseek(Log, 0, SEEK_END);
+  ssize_t Read = pread(Log, Tail.data(), Tail.size(),
+                       std::max<off_t>(Size - off_t(Tail.size()), 0));
+  errs() << StringRef(Tail.data(), std::max<ssize_t>(Read, 0));
+}
+
+} // namespace
+
+Expected<ChildResult> runOnFile(StringRef Command, StringRef FileName,
+                                StringRef Contents, double Seconds) {
+  auto Seen = makeSharedWithChild<Supervised>();
+  Expected<ChildResult> Result =
+      runInChild({UINT64_MAX, 0}, [&](raw_ostream &Why) {
+        sigset_t Signals;
+        sigemptyset(&Signals);
+        for (int Signal : {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM})
+          sigaddset(&Signals, Signal);
+        sigprocmask(SIG_BLOCK, &Signals, nullptr);
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        alarm(0);
+
+        SmallString<128> Path;
+        if (std::error_code Failure =
+                sys::fs::createUniqueDirectory("irwhy", Path)) {
+          Why << Failure.message();
+          return;
+        }
+        std::string Folder(Path);
+        sys::path::append(Path, FileName);
+        if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
+              OS << Contents;
+              return Error::success();
+            }))
+          Why << toString(std::move(Failure));
+        else
+          supervise(bindPlaceholder(Command), Path.c_str(), Seconds, Signals,
+                    *Seen);
+        std::ignore = sys::fs::remove_directories(Folder);
+      });
+  if (!Result)
+    return Result;
+  if (!Seen->HasRun)
+    return createStringError(
+        "cannot run the command on a temporary file: " +
+        (Result->Output.empty() ? "it was interrupted" : Result->Output));
+
+  using enum ChildResult::Ending;
+  bool Exits = WIFEXITED(Seen->WaitStatus);
+  Result->How = Seen->TimedOut ? OutOfTime : Exits ? Exited : Crashed;
+  Result->Number =
+      Exits ? WEXITSTATUS(Seen->WaitStatus) : WTERMSIG(Seen->WaitStatus);
+  return Result;
+}
+
+} // namespace irwhy
