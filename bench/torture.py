@@ -4,7 +4,7 @@ Usage: python3 bench/torture.py [--irwhy PATH] [--verbose] [NAME ...]
 
 A program counts if clang compiles it and it passes natively at -O0. Each that does not
 run to success and is not `ok` under -O2 is listed by cause. The exit status is 1 if too
-few get a verdict, or if a pass is blamed.
+few get a verdict, or if a pass is blamed for anything but a known bug.
 """
 
 import argparse
@@ -23,6 +23,8 @@ from typing import Any, NamedTuple
 TARBALLS = Path("/usr/src/gcc-12")
 BAR = 0.96
 ACCUSING = {"miscompile", "crash", "hang", "invalid-ir"}
+# tailcallelim marks a call `tail` although it reads the caller's variable arguments.
+REAL_BUGS = {"va-arg-21"}
 # Most of the programs are older than C99.
 BASE_FLAGS = ["-std=gnu17", "-w", "-Wno-everything"]
 MEANINGFUL_FLAGS = r"-f(?:wrapv|no-strict-aliasing|no-strict-overflow|gnu89-inline|no-builtin\S*)"
@@ -60,6 +62,8 @@ def explained(name: str, group: str, report: dict[str, Any]) -> Result:
     finding = (report.get("findings") or [report.get("error", {})])[0]
     line = finding.get("location", {}).get("line", "?")
     cause = finding.get("code", f"{report.get('verdict')}, status {report.get('status')}")
+    if cause == "unsupported":
+        cause = finding["message"].removeprefix("the interpreter does not support ")
     return Result(name, group, cause, f"line {line}: {finding.get('message', '')}")
 
 
@@ -72,13 +76,15 @@ def judge(irwhy: str, source: Path) -> Result | None:
         ran = ask(irwhy, "run", source, folder)
         if ran.get("verdict") == "input-bug":
             return explained(source.stem, "undefined behaviour", ran)
-        if ran.get("status") != 0:
-            return explained(source.stem, "not run to success", ran)
         optimized = ask(irwhy, "explain", source, folder)
-    if optimized.get("verdict") == "ok":
-        return Result(source.stem, "ok")
-    blames = optimized.get("verdict") in ACCUSING
-    return explained(source.stem, "blamed on a pass" if blames else "-O2 not ok", optimized)
+    if optimized.get("verdict") in ACCUSING:
+        group = "real LLVM bug" if source.stem in REAL_BUGS else "blamed on a pass"
+        return explained(source.stem, group, optimized)
+    if ran.get("status") != 0:
+        return explained(source.stem, "not run to success", ran)
+    if optimized.get("verdict") != "ok":
+        return explained(source.stem, "-O2 not ok", optimized)
+    return Result(source.stem, "ok")
 
 
 def unpack(scratch: str) -> list[Path]:

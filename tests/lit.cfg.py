@@ -10,7 +10,8 @@ import lit.formats
 here = os.path.dirname(__file__)
 config.name = "irwhy"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".c", ".ll", ".test"]
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["plugin"]
 config.test_source_root = here
 config.test_exec_root = lit_config.params["scratch"]
 config.environment["PATH"] = os.pathsep.join(

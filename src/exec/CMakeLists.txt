@@ -54,6 +54,7 @@ irwhy_library(irwhyExec
   memory/Memory.cpp
   semantics/Aggregate.cpp
   semantics/Agreement.cpp
+  semantics/Assembly.cpp
   semantics/Call.cpp
   semantics/Cast.cpp
   semantics/Control.cpp

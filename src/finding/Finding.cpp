@@ -25,7 +25,7 @@ ArrayRef<Code> optionalChecks() {
                                  BrokenTBAA,           BrokenEffects,
                                  BrokenCaptures,       BrokenInvariant,
                                  BrokenTailCall,       ClobberedByLongjmp,
-                                 MissingDataLayout};
+                                 MissingDataLayout,    WrongProvenance};
   return All;
 }
 

@@ -61,6 +61,10 @@ struct Location {
   /// Where the fields above are of C or C++ source: the IR that it became.
   std::string Compiled = {};
 
+  /// In the file, where Column is in Text.
+  unsigned reportedColumn() const {
+    return !Compiled.empty() && Source->Column ? Source->Column : Column;
+  }
   /// "on line 7", or "at `...`" where there is no line.
   std::string inWords() const;
 };

@@ -36,22 +36,29 @@ Location LoadedModule::locateText(const char *Start) const {
   return Where;
 }
 
-/// Turns \p Where into a place in the source, if it has one that can be shown.
+/// Turns \p Where into a place in the source. Where that line cannot be shown,
+/// as after `#line`, the instruction stands in for it.
 static void showSourceInstead(Location &Where) {
-  if (!Where.Source || Where.Source->Text.empty())
-    return;
   const SourcePosition &Source = *Where.Source;
-  Where.Compiled = std::exchange(Where.Text, Source.Text);
+  Where.Compiled = Where.Text;
   Where.File = Source.File;
   Where.Line = Source.Line;
+  Where.Column = 1;
+  if (Source.Text.empty())
+    return;
+  Where.Text = Source.Text;
   Where.Column =
       Source.Column ? Source.Column : Where.Text.find_first_not_of(" \t") + 1;
   StringRef Rest = StringRef(Where.Text).substr(Where.Column - 1);
-  Where.Length =
-      Source.Column
-          ? Rest.take_while([](char C) { return isAlnum(C) || C == '_'; })
-                .size()
-          : Rest.size();
+  auto IsInWord = [](char C) { return isAlnum(C) || C == '_'; };
+  Where.Length = Source.Column ? Rest.take_while(IsInWord).size() : Rest.size();
+}
+
+/// The number of a debug location means nothing where there is no text.
+static std::string quoteValue(const Value &V) {
+  std::string Text = oneLine(V);
+  auto [Before, After] = StringRef(Text).split(" !dbg !");
+  return (Before.rtrim(',') + After.drop_while(isDigit)).str();
 }
 
 Location LoadedModule::locate(const Value &V) const {
@@ -59,8 +66,9 @@ Location LoadedModule::locate(const Value &V) const {
     return locate(*Parameter->getParent());
 
   SMLoc Place = Places.lookup(&V);
-  Location Where = Place.isValid() ? locateText(Place.getPointer())
-                                   : Location{.File = Name, .Text = oneLine(V)};
+  Location Where = Place.isValid()
+                       ? locateText(Place.getPointer())
+                       : Location{.File = Name, .Text = quoteValue(V)};
   Where.Length = lengthToUnderline(
       StringRef(Where.Text).substr(Where.Column ? Where.Column - 1 : 0));
   const auto *Owner = dyn_cast<GlobalValue>(&V);
@@ -71,7 +79,7 @@ Location LoadedModule::locate(const Value &V) const {
   if (Owner && Owner->getParent() != IR.get())
     Where.File = Elsewhere;
   Where.Source = Originals.find(V);
-  if (IsFromSource)
+  if (IsFromSource && Where.Source)
     showSourceInstead(Where);
   return Where;
 }

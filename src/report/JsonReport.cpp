@@ -49,7 +49,7 @@ void JsonWriter::location(const std::optional<Location> &Where) {
     textIfAny("function", Where->Function);
     if (Where->Line) {
       J.attribute("line", Where->Line);
-      J.attribute("column", Where->Column);
+      J.attribute("column", Where->reportedColumn());
       textIfAny("instruction", Where->Compiled);
     } else {
       textIfAny("instruction", Where->Text);

@@ -81,7 +81,7 @@ void FindingWriter::gutter(const Twine &Left, StringRef Bar) {
 void FindingWriter::position(const Location &Where) {
   std::string Text = Where.File.empty() ? "the optimized IR" : Where.File;
   if (Where.Line)
-    Text += formatv(":{0}:{1}", Where.Line, Where.Column);
+    Text += formatv(":{0}:{1}", Where.Line, Where.reportedColumn());
   if (!Where.Function.empty())
     Text += Where.Compiled.empty() ? ", in @" + Where.Function
                                    : ", in " + demangle(Where.Function);
@@ -155,14 +155,12 @@ void FindingWriter::write() {
     position(*Problem.Where);
   if (!Marks.empty())
     snippet();
-  if (Problem.Where && !Problem.Where->Compiled.empty())
-    footnote(
-        "ir",
-        shortened(StringRef(Problem.Where->Compiled).split(", !dbg").first));
-  else if (Problem.Where && Problem.Where->Source &&
-           !Problem.Where->Source->Text.empty())
-    footnote("source",
-             shortened(StringRef(Problem.Where->Source->Text).trim()));
+  // The snippet shows the IR or its source, and this the other.
+  if (const std::optional<Location> &Where = Problem.Where;
+      Where && Where->Source && !Where->Source->Text.empty())
+    Where->Compiled.empty()
+        ? footnote("source", shortened(StringRef(Where->Source->Text).trim()))
+        : footnote("ir", shortened(Where->Compiled));
   for (const Note &Each : Problem.Notes)
     if (Each.Shown == Note::Style::Remark)
       footnote("note", Each.Message);

@@ -135,8 +135,15 @@ define void @unknown.function() {
   ret void
 }
 
+define void @good.empty_assembly() {
+  %hidden = call i32 asm sideeffect "", "=r,0,~{memory}"(i32 7)
+  %same = icmp eq i32 %hidden, 7
+  call void @llvm.assume(i1 %same)
+  ret void
+}
+
 define void @unknown.assembly() {
-  call void asm sideeffect "", ""() ; <~ assembly: unsupported inline assembly
+  call void asm sideeffect "nop", ""() ; <~ assembly: unsupported inline assembly
   ret void
 }
 

@@ -1,5 +1,6 @@
 #include "exec/libc/Files.h"
 #include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Support/FileSystem.h"
@@ -191,7 +192,7 @@ static Scalar streamFor(const Call &C, const Scalar &Which) {
                                  : makeStream(C.M, C.Site, Which.low());
 }
 
-static Scalar openStream(const Call &C) {
+static Scalar openWithMode(const Call &C) {
   std::string Written = C.stringAt(C[1]);
   StringRef Mode = Written;
   uint64_t Flags = Mode.contains('+')      ? O_RDWR
@@ -201,7 +202,26 @@ static Scalar openStream(const Call &C) {
     Flags |= O_CREAT | (Mode.starts_with('a') ? O_APPEND : O_TRUNC) |
              (Mode.contains('x') ? O_EXCL : 0);
   bool IsValid = !Mode.empty() && StringRef("rwa").contains(Mode.front());
-  return streamFor(C, IsValid ? openFile(C, Flags) : C.fail(EINVAL));
+  return IsValid ? openFile(C, Flags) : C.fail(EINVAL);
+}
+
+static Scalar reopenStream(const Call &C) {
+  Descriptor Old = descriptorOf(C, C[2]);
+  Scalar New = openWithMode(C);
+  if (New.Bits.isNegative() || C.M.stopped())
+    return C.null();
+  std::vector<OpenFile> &All = C.M.Libc.Descriptors;
+  All[Old] = std::exchange(All[New.low()], {.IsOpen = false});
+  return C[2];
+}
+
+static Scalar nameTemporary(const Call &C) {
+  C.interact();
+  std::string Name = "/tmp/irwhy." + utostr(C.M.Libc.Temporaries++);
+  if (C.isNull(0))
+    return C.staticString(Name);
+  C.putString(C[0], Name);
+  return C[0];
 }
 
 static Scalar openTemporary(const Call &C) {
@@ -284,7 +304,9 @@ ArrayRef<Model> fileModels() {
   using In = const Call &;
   constexpr auto Succeed = [](In) { return number(0); };
   static constexpr Model Table[] = {
-      {"fopen", "p:pp", openStream},
+      {"fopen", "p:pp", [](In C) { return streamFor(C, openWithMode(C)); }},
+      {"freopen", "p:ppp", reopenStream},
+      {"tmpnam", "p:p", nameTemporary},
       {"tmpfile", "p:", openTemporary},
       {"fdopen", "p:ip",
        [](In C) {

@@ -111,7 +111,9 @@ static void clobber(Machine &M, Object &Local, StringRef Before) {
     return;
   Storage Kind = classify(*Local.Site);
   Scalar Stale{APInt()};
-  if (Kind == Storage::Private && !M.Built.IsOptimized)
+  // C says so of longjmp, and nobody does of the builtin.
+  if (Kind == Storage::Private && !M.Built.IsOptimized &&
+      !isa<IntrinsicInst>(M.Current))
     M.makePoison(Stale,
                  {.Kind = Code::ClobberedByLongjmp, .Subject = Local.Site});
   if (Kind != Storage::Volatile)

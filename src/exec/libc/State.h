@@ -76,6 +76,8 @@ struct State {
   /// The files that have been made or opened. One that was removed is null.
   std::map<std::string, std::shared_ptr<std::string>> Files;
 
+  unsigned Temporaries = 0;
+
   /// By the number that is kept in the jmp_buf. Outer frames come first.
   std::map<uint64_t, JumpPoint> JumpPoints;
   uint64_t NextSerial = 1;

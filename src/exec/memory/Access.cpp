@@ -22,10 +22,11 @@ struct Target {
 };
 
 Target findTarget(Machine &M, const Scalar &Pointer) {
-  Object *Entry = Pointer.Object ? &M.Objects.entry(Pointer.Object)
-                                 : M.Objects.reachByAddress(Pointer.low());
-  bool IsCurrent =
-      Entry && (!Pointer.Object || Entry->isNamedBy(Pointer.Object));
+  bool GoesByAddress = !Pointer.Object || (!M.checks(Code::WrongProvenance) &&
+                                           findStrayedInto(M, Pointer));
+  Object *Entry = GoesByAddress ? M.Objects.reachByAddress(Pointer.low())
+                                : &M.Objects.entry(Pointer.Object);
+  bool IsCurrent = Entry && (GoesByAddress || Entry->isNamedBy(Pointer.Object));
   return {Entry, IsCurrent ? Entry->State : Object::Life::Ended};
 }
 
@@ -113,6 +114,9 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   if (Entry.What == Object::Kind::Code)
     return Refuse(Code::InvalidPointer);
   bool IsInside = Entry.holds(Pointer.low(), Attempt.Size);
+  if (Found.State != Object::Life::Live && Entry.What == Object::Kind::Heap &&
+      findStrayedInto(M, Pointer))
+    return Refuse(Code::WrongProvenance);
   if (Found.State != Object::Life::Live &&
       (Writes || !IsInside || Entry.What != Object::Kind::Stack))
     return Refuse(codeForEnded(Found));
@@ -141,7 +145,8 @@ std::optional<Origin> originIfDead(Machine &M, const Scalar &Pointer) {
 
 Touch touchOf(Machine &M, const Access &Attempt, Place At) {
   return {*At.Within,
-          Attempt.Pointer.Object,
+          At.Within->isNamedBy(Attempt.Pointer.Object) ? Attempt.Pointer.Object
+                                                       : 0,
           {At.Within->Base + At.Offset, Attempt.Size},
           Attempt.What == Access::Kind::Write,
           M.Current};
@@ -215,6 +220,18 @@ void writeChecked(Machine &M, const Access &Attempt,
 }
 
 } // namespace
+
+Object *findStrayedInto(Machine &M, const Scalar &Pointer) {
+  const Object &Own = M.Objects.entry(Pointer.Object);
+  if (!Pointer.Object ||
+      (Own.isNamedBy(Pointer.Object) && Own.holds(Pointer.low(), 0)))
+    return nullptr;
+  Object *Other = M.Objects.at(Pointer.low());
+  bool IsOther = Other && (Other != &Own || Own.What == Object::Kind::Heap);
+  return IsOther && Other->holdsData() && Other->State == Object::Life::Live
+             ? Other
+             : nullptr;
+}
 
 Lanes load(Machine &M, const Scalar &Pointer, Type *Ty, Align Alignment) {
   uint64_t Size = M.Layout.getTypeStoreSize(Ty);

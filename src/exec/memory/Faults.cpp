@@ -154,6 +154,15 @@ void AccessDescriber::describe() {
     Problem.Help = "test the pointer for null first. LLVM may delete such an "
                    "access, so it is no way to trap";
     return;
+  case Code::WrongProvenance:
+    say(verb() + " " + objectName(*M.Objects.at(Attempt.Pointer.low())->Site) +
+        " through a pointer that is based on another block, which was freed");
+    Problem.Help =
+        "add an offset to the new pointer, and not a distance to the old one";
+    if (Target && Target->EndedAt)
+      noteSite(Problem, *Target->EndedAt, "the other block is freed here",
+               M.Program);
+    return;
   case Code::WriteToConstant:
     say("writes to " + Name + ", which is constant");
     Problem.Help = "define it with `global`, not `constant`";

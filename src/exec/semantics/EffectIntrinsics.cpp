@@ -1,5 +1,6 @@
 // Intrinsics that act on memory or the stack, and those that only give hints.
 
+#include "exec/lower/Locals.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 
@@ -182,14 +183,10 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
   case Intrinsic::eh_typeid_for:
     return Lanes{Scalar::integer(32, selectorFor(M, In[0][0]))};
   case Intrinsic::frameaddress:
-  case Intrinsic::returnaddress: {
-    // Far from every object, and lower for a deeper call.
-    constexpr uint64_t FrameSize = 64;
-    Scalar Address{APInt::getSignedMaxValue(M.pointerWidth()) + 1 -
-                   (FrameSize * (M.options().Limit.StackDepth - M.DepthLeft))};
-    M.makeOpen(Address, "the address of a frame");
-    return Lanes{Address};
-  }
+    // __builtin_setjmp stores it for a longjmp that has no need of it.
+    if (!callsSetjmp(*Call.getFunction()))
+      return std::nullopt;
+    return answerOpenly(M, APInt::getZero(M.pointerWidth()));
   case Intrinsic::get_rounding:
     return Lanes{Scalar::integer(32, int(RoundingMode::NearestTiesToEven))};
   case Intrinsic::allow_runtime_check:

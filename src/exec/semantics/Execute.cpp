@@ -97,7 +97,7 @@ void execute(Machine &M, const Instruction &I) {
   }
   const auto *Call = dyn_cast<CallBase>(&I);
   if (Call && Call->isInlineAsm())
-    return M.unsupported("inline assembly");
+    return runAssembly(M, *Call);
 
   SmallVector<Lanes, 4> In = readOperands(M, I);
   if (M.stopped())

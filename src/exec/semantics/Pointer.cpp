@@ -1,5 +1,6 @@
 // getelementptr, and what can be known of addresses wherever objects lie.
 
+#include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 
@@ -102,6 +103,9 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
 
   Scalar Result = M.derive(Walk.address(), to_vector(make_pointer_range(In)));
   Result.Object = In[0].Object;
+  if (!M.checks(Code::WrongProvenance))
+    if (const Object *Other = findStrayedInto(M, Result))
+      Result.Object = Other->Id;
   if (StringRef Flag = Walk.findBroken(GEP.getNoWrapFlags());
       !Flag.empty() && !Result.has(mark::Undef))
     M.makePoison(

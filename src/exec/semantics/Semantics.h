@@ -117,6 +117,10 @@ struct ABIMismatch {
 std::optional<ABIMismatch> findABIMismatch(const CallBase &Call,
                                            const Function &Callee);
 
+// Assembly.cpp
+
+void runAssembly(Machine &M, const CallBase &Call);
+
 // Call.cpp
 
 void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In);
