@@ -7,7 +7,8 @@ add_executable(irwhy-unittests
   InterpreterTest.cpp
   LoweringTest.cpp
   SupportTest.cpp
-  UndefTest.cpp)
+  UndefTest.cpp
+  WatchTest.cpp)
 irwhy_configure(irwhy-unittests)
 # GoogleTest's flags would not match those of the precompiled header.
 target_link_libraries(irwhy-unittests PRIVATE

@@ -2,6 +2,7 @@
 #include "pipeline/PassText.h"
 #include "support/Child.h"
 #include "support/Diff.h"
+#include "support/Shell.h"
 #include "support/Text.h"
 
 using namespace llvm;
@@ -89,6 +90,15 @@ TEST(Child, EndingsAreToldApart) {
                       std::ignore = clock();
                   }),
             OutOfTime);
+}
+
+TEST(Shell, TheFileIsOneWordInAnyQuotes) {
+  for (StringRef Word : {"{}", "'{}'", "\"{}\"", "''{}\"\"",
+                         "\"$(printf %s {})\"", "\"$(printf %s '{}')\""}) {
+    ChildResult Run = cantFail(runOnFile("true \\' \"'\"; cat " + Word.str(),
+                                         "a *;$(b) \"c'", "contents", 60));
+    EXPECT_EQ(Run.Log, "contents") << Word.str();
+  }
 }
 
 TEST(PassText, APassKeepsItsParametersAndItsAdaptor) {

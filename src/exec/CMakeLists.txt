@@ -34,6 +34,7 @@ irwhy_library(irwhyExec
   libc/Math.cpp
   libc/Model.cpp
   libc/Number.cpp
+  libc/Open.cpp
   libc/Print.cpp
   libc/Process.cpp
   libc/Read.cpp
@@ -52,6 +53,7 @@ irwhy_library(irwhyExec
   memory/Encoding.cpp
   memory/Faults.cpp
   memory/Memory.cpp
+  memory/Reach.cpp
   semantics/Aggregate.cpp
   semantics/Agreement.cpp
   semantics/Assembly.cpp

@@ -209,6 +209,12 @@ Scalar Machine::pointerTo(const Object &Target) const {
   return {.Bits = APInt(pointerWidth(), Target.Base), .Object = Target.Id};
 }
 
+bool Machine::charge(uint64_t Bytes) {
+  if (!Objects.charge(Bytes))
+    reachLimit(Code::MemoryLimit);
+  return !Stopped;
+}
+
 Scalar Machine::allocate(const Memory::Request &Wanted) {
   Object *Made = Wanted.What == Object::Kind::Stack
                      ? Objects.push(Wanted, Objects.poolFor(*Wanted.Site))

@@ -86,6 +86,8 @@ public:
   /// Ends a call that callFromHost() made.
   void returnToHost(Lanes Value);
 
+  /// Counts bytes against the memory limit. Returns whether the run goes on.
+  bool charge(uint64_t Bytes);
   /// Returns null, and stops, at the memory limit.
   Scalar allocate(const Memory::Request &Wanted);
   Scalar pointerTo(const Object &Target) const;

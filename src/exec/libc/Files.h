@@ -11,6 +11,10 @@ namespace irwhy::exec::libc {
 /// Any number, as a program may pass one that is not open.
 using Descriptor = uint64_t;
 
+constexpr size_t MaxOpenFiles = 1024;
+
+/// A FILE's fields are libc's own, so the object has none.
+Scalar makeStream(Machine &M, const Value &Site, unsigned Which);
 /// Reports it if \p Stream is no open FILE.
 Descriptor descriptorOf(const Call &C, const Scalar &Stream);
 /// Null if it is not open. Valid until another file is opened.

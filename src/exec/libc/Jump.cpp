@@ -77,8 +77,7 @@ static Scalar setJump(const Call &C) {
   for (size_t Index : seq(Own.StackHeight, Point.StackHeight))
     Point.Locals.push_back(captureBytes(M.Objects.onStack(Index)));
   M.spend(footprint(Point));
-  if (!M.Objects.charge(footprint(Point)))
-    M.reachLimit(Code::MemoryLimit);
+  M.charge(footprint(Point));
   M.Libc.JumpPoints[Number] = std::move(Point);
   return number(0);
 }

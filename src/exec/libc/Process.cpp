@@ -38,8 +38,7 @@ static Scalar addExitHandler(const Call &C) {
     Arguments.push_back({Loans::untraced(C[1])});
   C.interact();
   C.M.Libc.ExitHandlers.emplace_back(Handler, std::move(Arguments));
-  if (!C.M.Objects.charge(sizeof(C.M.Libc.ExitHandlers.back())))
-    C.M.reachLimit(Code::MemoryLimit);
+  C.M.charge(sizeof(C.M.Libc.ExitHandlers.back()));
   return number(0);
 }
 

@@ -33,8 +33,7 @@ static Scalar ungetByte(const Call &C) {
   if (!File || C.signedAt(0) == EOF)
     return number(EOF);
   C.interact();
-  if (!C.M.Objects.charge(1))
-    C.M.reachLimit(Code::MemoryLimit);
+  C.M.charge(1);
   File->PushedBack += char(C[0].low());
   File->AtEnd = false;
   return number(uint8_t(C[0].low()));

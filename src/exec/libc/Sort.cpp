@@ -45,8 +45,7 @@ static Scalar sortArray(const Call &C) {
   const Function *By = C.callbackAt(C[3], C.Fixed.size() - 2);
   loadByte(C.M, C[0], Total - 1);
   uint64_t Needed = SaturatingMultiply(Count, 2 * sizeof(uint64_t));
-  if (!C.M.Objects.charge(Needed))
-    C.M.reachLimit(Code::MemoryLimit);
+  C.M.charge(Needed);
   if (C.M.stopped())
     return number(0);
 

@@ -1,147 +1,13 @@
 #include "exec/memory/Access.h"
 #include "exec/Machine.h"
-#include "exec/memory/Faults.h"
 #include "exec/watch/Breach.h"
-#include "ir/Print.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace irwhy::exec {
 namespace {
-
-/// No system maps anything this close to null.
-constexpr int64_t NullPageSize = 4096;
-
-/// The object that a pointer is for, and how that object stands.
-struct Target {
-  Object *Entry;
-  Object::Life State;
-};
-
-Target findTarget(Machine &M, const Scalar &Pointer) {
-  bool GoesByAddress = !Pointer.Object || (!M.checks(Code::WrongProvenance) &&
-                                           findStrayedInto(M, Pointer));
-  Object *Entry = GoesByAddress ? M.Objects.reachByAddress(Pointer.low())
-                                : &M.Objects.entry(Pointer.Object);
-  bool IsCurrent = Entry && (GoesByAddress || Entry->isNamedBy(Pointer.Object));
-  return {Entry, IsCurrent ? Entry->State : Object::Life::Ended};
-}
-
-bool isNullValid(const Machine &M) {
-  const auto *I = dyn_cast<Instruction>(M.Current);
-  return I && (I->getFunction()->nullPointerIsDefined() ||
-               any_of(I->operand_values(), [](const Value *Operand) {
-                 Type *Ty = Operand->getType();
-                 return Ty->isPtrOrPtrVectorTy() &&
-                        Ty->getPointerAddressSpace();
-               }));
-}
-
-bool isTruncatedAddress(const Machine &M, uint64_t Address) {
-  uint64_t HighBits = M.Objects.objects().back().Base & ~uint64_t(UINT32_MAX);
-  return isUInt<32>(Address) && M.Objects.wasHandedOut(HighBits | Address);
-}
-
-void reportNoObject(Machine &M, const Access &Attempt) {
-  uint64_t Address = Attempt.Pointer.low();
-  int64_t Signed = Attempt.Pointer.Bits.getSExtValue();
-  if (Signed > -NullPageSize && Signed < NullPageSize && !isNullValid(M))
-    reportBadAccess(M, Code::NullDereference, Attempt, nullptr);
-  else if (M.Objects.wasHandedOut(Address) || isTruncatedAddress(M, Address))
-    reportBadAccess(M, Code::InvalidPointer, Attempt, nullptr);
-  else
-    // A JIT's host, or a device, may well have memory there.
-    M.unsupported(formatv("an access at address {0:x}, which is in none of the "
-                          "program's objects",
-                          Address));
-}
-
-Code codeForEnded(const Target &Found) {
-  if (Found.Entry->What != Object::Kind::Stack)
-    return Code::UseAfterFree;
-  return Found.State == Object::Life::Ended ? Code::UseAfterReturn
-                                            : Code::UseOutsideLifetime;
-}
-
-/// An entry that was used again still tells of the same alloca, but not of the
-/// same heap block.
-const Object *describable(const Target &Found, const Scalar &Pointer) {
-  bool IsOther = Pointer.Object && !Found.Entry->isNamedBy(Pointer.Object) &&
-                 Found.Entry->What != Object::Kind::Stack;
-  return IsOther ? nullptr : Found.Entry;
-}
-
-/// A pointer that an `inbounds` turned to poison is most often out of bounds or
-/// null, which is the better thing to tell. So its poison is reported last.
-bool isPoisonFromAddressing(const Machine &M, const Scalar &Pointer) {
-  const Origin *Birth = M.originOf(Pointer);
-  return M.Recording && Pointer.has(mark::Poison) && Birth &&
-         Birth->Reason == "inbounds" &&
-         (Pointer.Object || Pointer.Bits.abs().ult(NullPageSize));
-}
-
-void settleAddress(Machine &M, const Scalar &Pointer) {
-  if (Pointer.Marks)
-    M.settle(Pointer, "the address of " + describeOperation(*M.Current));
-}
-
-/// Checks all but whether a stack object that is only read is alive.
-std::optional<Place> reach(Machine &M, const Access &Attempt) {
-  const Scalar &Pointer = Attempt.Pointer;
-  if (!isPoisonFromAddressing(M, Pointer))
-    settleAddress(M, Pointer);
-  Target Found = findTarget(M, Pointer);
-  auto Refuse = [&](Code Kind) {
-    reportBadAccess(M, Kind, Attempt, describable(Found, Pointer));
-    return std::nullopt;
-  };
-
-  if (!Found.Entry) {
-    reportNoObject(M, Attempt);
-    return std::nullopt;
-  }
-  Object &Entry = *Found.Entry;
-  bool Writes = Attempt.What == Access::Kind::Write;
-  if (Entry.What == Object::Kind::External) {
-    settleAddress(M, Pointer);
-    M.unsupported("an access to " + objectName(*Entry.Site) +
-                  ", which is defined outside this module");
-    return std::nullopt;
-  }
-  if (Entry.What == Object::Kind::Code)
-    return Refuse(Code::InvalidPointer);
-  bool IsInside = Entry.holds(Pointer.low(), Attempt.Size);
-  if (Found.State != Object::Life::Live && Entry.What == Object::Kind::Heap &&
-      findStrayedInto(M, Pointer))
-    return Refuse(Code::WrongProvenance);
-  if (Found.State != Object::Life::Live &&
-      (Writes || !IsInside || Entry.What != Object::Kind::Stack))
-    return Refuse(codeForEnded(Found));
-  if (!IsInside)
-    return Refuse(Code::OutOfBounds);
-  if (Writes && Entry.What == Object::Kind::Constant)
-    return Refuse(Code::WriteToConstant);
-  if (!isAligned(Attempt.Alignment, Pointer.low()))
-    Refuse(Code::MisalignedAccess);
-  settleAddress(M, Pointer);
-  if (M.stopped())
-    return std::nullopt;
-  M.spend(Attempt.Size);
-  return Place{&Entry, Pointer.low() - Entry.Base};
-}
-
-/// Reading a dead stack object is allowed, and gives poison with this origin.
-std::optional<Origin> originIfDead(Machine &M, const Scalar &Pointer) {
-  Target Found = findTarget(M, Pointer);
-  if (Found.State == Object::Life::Live)
-    return std::nullopt;
-  return Origin{.Kind = codeForEnded(Found),
-                .Subject = Found.Entry->Site,
-                .EndedAt = Found.Entry->EndedAt};
-}
 
 Touch touchOf(Machine &M, const Access &Attempt, Place At) {
   return {*At.Within,
@@ -215,23 +81,10 @@ void writeChecked(Machine &M, const Access &Attempt,
   }
   uint64_t Before = Bytes.footprint();
   writeWatched(M, touchOf(M, Attempt, *To), [&] { Write(*To); });
-  if (!M.Objects.charge(Bytes.footprint() - Before))
-    M.reachLimit(Code::MemoryLimit);
+  M.charge(Bytes.footprint() - Before);
 }
 
 } // namespace
-
-Object *findStrayedInto(Machine &M, const Scalar &Pointer) {
-  const Object &Own = M.Objects.entry(Pointer.Object);
-  if (!Pointer.Object ||
-      (Own.isNamedBy(Pointer.Object) && Own.holds(Pointer.low(), 0)))
-    return nullptr;
-  Object *Other = M.Objects.at(Pointer.low());
-  bool IsOther = Other && (Other != &Own || Own.What == Object::Kind::Heap);
-  return IsOther && Other->holdsData() && Other->State == Object::Life::Live
-             ? Other
-             : nullptr;
-}
 
 Lanes load(Machine &M, const Scalar &Pointer, Type *Ty, Align Alignment) {
   uint64_t Size = M.Layout.getTypeStoreSize(Ty);
@@ -345,19 +198,6 @@ void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size) {
   M.Watching.Frozen.freeze(
       {Target, Pointer.Object, {Pointer.low(), Size}, false, M.Current},
       M.options().WatchedAddress);
-}
-
-Object *findBlockToFree(Machine &M, const Scalar &Pointer) {
-  Access Attempt{Access::Kind::Free, Pointer, 0};
-  Target Found = findTarget(M, Pointer);
-  bool IsHeap = Found.Entry && Found.Entry->What == Object::Kind::Heap;
-  if (IsHeap && Found.State != Object::Life::Live)
-    reportBadAccess(M, Code::DoubleFree, Attempt, describable(Found, Pointer));
-  else if (!IsHeap || Found.Entry->Base != Pointer.low())
-    reportBadAccess(M, Code::InvalidFree, Attempt, Found.Entry);
-  else
-    return Found.Entry;
-  return nullptr;
 }
 
 } // namespace irwhy::exec

@@ -6,7 +6,7 @@
 #ifndef IRWHY_EXEC_MEMORY_ACCESS_H
 #define IRWHY_EXEC_MEMORY_ACCESS_H
 
-#include "exec/memory/Encoding.h"
+#include "exec/memory/Reach.h"
 
 namespace irwhy::exec {
 
@@ -27,12 +27,6 @@ Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset);
 
 /// Starts an invariant on as many of \p Size bytes as the object has.
 void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size);
-
-/// The live object that \p Pointer is in, if it is based on another.
-Object *findStrayedInto(Machine &M, const Scalar &Pointer);
-
-/// The live heap block that \p Pointer is the start of.
-Object *findBlockToFree(Machine &M, const Scalar &Pointer);
 
 inline Scalar offsetBy(Scalar Pointer, uint64_t Offset) {
   Pointer.Bits += Offset;

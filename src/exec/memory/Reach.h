@@ -1,0 +1,27 @@
+// Which object a pointer leads to, and whether it may go there.
+
+#ifndef IRWHY_EXEC_MEMORY_REACH_H
+#define IRWHY_EXEC_MEMORY_REACH_H
+
+#include "exec/Origin.h"
+#include "exec/memory/Encoding.h"
+#include "exec/memory/Faults.h"
+
+namespace irwhy::exec {
+
+/// Checks all but promises, and whether a stack object that is only read is
+/// alive.
+std::optional<Place> reach(Machine &M, const Access &Attempt);
+
+/// Reading a dead stack object is allowed, and gives poison with this origin.
+std::optional<Origin> originIfDead(Machine &M, const Scalar &Pointer);
+
+/// The live object that \p Pointer is in, if it is based on another.
+Object *findStrayedInto(Machine &M, const Scalar &Pointer);
+
+/// The live heap block that \p Pointer is the start of.
+Object *findBlockToFree(Machine &M, const Scalar &Pointer);
+
+} // namespace irwhy::exec
+
+#endif
