@@ -93,8 +93,9 @@ TEST(Child, EndingsAreToldApart) {
 }
 
 TEST(Shell, TheFileIsOneWordInAnyQuotes) {
-  for (StringRef Word : {"{}", "'{}'", "\"{}\"", "''{}\"\"",
-                         "\"$(printf %s {})\"", "\"$(printf %s '{}')\""}) {
+  for (StringRef Word :
+       {"{}", "{} | (f() { cat {}; }; f x)", "'{}'", "\"{}\"", "''{}\"\"",
+        "\"$(printf %s {})\"", "\"$(printf %s '{}')\""}) {
     ChildResult Run = cantFail(runOnFile("true \\' \"'\"; cat " + Word.str(),
                                          "a *;$(b) \"c'", "contents", 60));
     EXPECT_EQ(Run.Log, "contents") << Word.str();

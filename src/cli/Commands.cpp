@@ -2,6 +2,8 @@
 #include "exec/Interpreter.h"
 #include "ir/Compile.h"
 #include "support/Progress.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -76,10 +78,11 @@ static Expected<InputFile> load(const OptFlags &Flags,
     return loadInput(*Path, Flags.Target);
   }
 
-  // At -O0 clang would mark everything `optnone`, and make no promise.
+  // Where no level is named, clang is to make the promises that it usually
+  // does.
   StringRef Level = StringRef(Flags.Passes).split("<O").second.take_front(1);
-  std::vector<std::string> ForClang = {
-      Level.empty() || Level == "0" ? "-O2" : "-O" + Level.str()};
+  std::vector<std::string> ForClang = {Level.empty() ? "-O2"
+                                                     : "-O" + Level.str()};
   if (!Flags.Target.Triple.empty())
     ForClang.push_back("--target=" + Flags.Target.Triple);
   append_range(ForClang, Asked.CompilerFlags);
@@ -106,6 +109,24 @@ static Error readNamedFiles(Invocation &Asked) {
   }
   Run.Files = std::move(Files);
   return Error::success();
+}
+
+/// The user of C++ source has never seen its mangled names.
+static void demangleNames(Report &Result) {
+  auto Demangle = [](std::string &Text) {
+    for (size_t At = 0; (At = Text.find("@_Z", At)) != std::string::npos;
+         ++At) {
+      StringRef Name = StringRef(Text).substr(At + 1).take_while(
+          [](char C) { return isAlnum(C) || C == '_'; });
+      Text.replace(At, Name.size() + 1, demangle(Name));
+    }
+  };
+  for (Finding &Problem : Result.Findings) {
+    Demangle(Problem.Message);
+    for (Note &Each : Problem.Notes)
+      Demangle(Each.Message);
+  }
+  for_each(Result.Summary, Demangle);
 }
 
 /// Tells how to go on past the first finding, where there is a way.
@@ -154,6 +175,8 @@ Expected<Report> answer(Invocation &Asked) {
   if (Result) {
     append_range(Result->Findings, Input->Findings);
     offerToSkip(*Result);
+    if (Input->Loaded->isFromSource())
+      demangleNames(*Result);
   }
   return Result;
 }

@@ -96,9 +96,11 @@ static SmallVector<Lanes> makeArguments(Machine &M, const Function &Entry) {
 static void runExitHandlers(Machine &M) {
   if (!M.resumeAfterExit())
     return;
-  while (!M.stopped() && !M.Libc.ExitHandlers.empty()) {
-    auto [Handler, Arguments] = M.Libc.ExitHandlers.pop_back_val();
-    M.callFromHost(*Handler, Arguments);
+  for (auto *Handlers : {&M.Libc.ThreadExitHandlers, &M.Libc.ExitHandlers}) {
+    while (!M.stopped() && !Handlers->empty()) {
+      auto [Handler, Arguments] = Handlers->pop_back_val();
+      M.callFromHost(*Handler, Arguments);
+    }
   }
   for (const Function *Destructor :
        reverse(listStructors(M.Program.module(), "llvm.global_dtors")))

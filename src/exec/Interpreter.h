@@ -27,6 +27,7 @@ struct InterpreterOptions {
   CodeSet Unchecked = {};
   /// Passes run loads that the program never asked for. So in their output, a
   /// load that clashes with `noalias` yields poison, and is no fault in itself.
+  /// Nor is the tag of a vector load held against its lanes.
   bool IsOptimized = false;
 };
 

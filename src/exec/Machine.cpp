@@ -25,7 +25,8 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
           Built.Addresses, !Tags.empty()),
       Watching(*this, Built.Unchecked), Program(Program),
       Layout(Program.module().getDataLayout()), Built(Built),
-      Linked(Program.module()), Types(Layout), Symbols(*this) {}
+      Linked(Program.module()), Types(Layout), Promised(Layout),
+      Symbols(*this) {}
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)

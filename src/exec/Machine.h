@@ -97,8 +97,9 @@ public:
 
   /// Zero unless recording. The origin is the current instruction's.
   OriginId record(Origin Birth);
+  const Origin *findOrigin(OriginId Id) const { return Origins.find(Id); }
   const Origin *originOf(const Scalar &Value) const {
-    return Origins.find(Value.Origin);
+    return findOrigin(Value.Origin);
   }
   void makePoison(Scalar &Value, const Origin &Birth);
   /// \p What completes "the IR leaves open ...".
@@ -138,7 +139,11 @@ public:
   /// Reports undefined behaviour after which there is no way on.
   void fatal(Code Kind, function_ref<void(Finding &)> Describe);
   void giveUp(Code Kind, const Twine &Message, const Twine &Help = "");
-  void unsupported(const Twine &What);
+  /// \p Otherwise goes before the advice to use `--test`.
+  void unsupported(const Twine &What, StringRef Otherwise = "");
+  /// Lets \p Describe add to the finding for undefined behaviour, if there is
+  /// one.
+  void amend(function_ref<void(Finding &)> Describe);
   void reachLimit(Code Kind);
   void exit(int Status, bool RunHandlers);
   void abort();

@@ -71,6 +71,11 @@ private:
   bool brokenContract();
   std::string operands(bool Signed) const;
   std::string initialization() const;
+  /// The marker that began the present life of the alloca that was read.
+  const Value *restart() const {
+    return isa_and_nonnull<LifetimeIntrinsic>(Birth.EndedAt) ? Birth.EndedAt
+                                                             : nullptr;
+  }
 
   const Origin &Birth;
   const LoadedModule &Program;
@@ -96,11 +101,7 @@ std::string BirthDescriber::initialization() const {
     return "store to this part before it is read, or clear the whole with "
            "llvm.memset";
   // A lifetime marker makes the slot uninitialized again.
-  const Value *After = Alloca;
-  for (const User *Marker : Alloca->users())
-    if (const auto *Call = dyn_cast<IntrinsicInst>(Marker))
-      if (Call->getIntrinsicID() == Intrinsic::lifetime_start)
-        After = Call;
+  const Value *After = restart() ? restart() : Alloca;
   Location Place = Program.locate(*After);
   return formatv("add `store {0} {1}, ptr {2}` after {3}", typeName(*Ty),
                  operandName(*Constant::getNullValue(Ty)), operandName(Site),
@@ -125,8 +126,10 @@ void BirthDescriber::uninitialized() {
   Result.Label =
       isa<LoadInst>(Birth.At) ? "this yields undef" : "this reads undef bytes";
   Result.Help = initialization();
+  if (restart() && !Program.isFromSource())
+    noteSite(Result, *restart(), "this makes it uninitialized", Program);
   noteSite(Result, *Birth.Subject,
-           IsWhole ? "allocated here, and never stored to"
+           IsWhole && !restart() ? "allocated here, and never stored to"
            : isa<GlobalVariable>(Birth.Subject) ? "defined here"
                                                 : "allocated here",
            Program);
@@ -179,8 +182,8 @@ void BirthDescriber::brokenFlag() {
           .Case("nnan", "that no operand or result is a NaN")
           .Case("ninf", "that no operand or result is infinite")
           .Case("is_zero_poison", "that the operand is not zero")
-          .Case("is_int_min_poison",
-                "that the operand is not the least integer");
+          .Cases({"abs", "is_int_min_poison"},
+                 "that the operand is not the least integer");
   Result.Message =
       formatv("`{0}` promises {1}, which is false{2}", Flag, Promise,
               Birth.Width ? operands(Flag != "nuw") : " here");
@@ -190,7 +193,9 @@ void BirthDescriber::brokenFlag() {
           : formatv("remove `{0}`{1}, unless the operands are wrong", Flag,
                     Flag == "nnan" || Flag == "ninf" ? " (or `fast`)" : "")
                 .str();
-  if (Program.isFromSource() && Flag == "nsw")
+  if (Flag == "abs")
+    Result.Help = "test for that value first, or negate it as unsigned";
+  else if (Program.isFromSource() && Flag == "nsw")
     Result.Help = "signed overflow is undefined: use a wider or an unsigned "
                   "type, or -fwrapv";
   else if (Program.isFromSource())
@@ -221,9 +226,11 @@ bool BirthDescriber::brokenContract() {
   if (Message.empty())
     return false;
   Result.Message = Message;
-  if (Birth.At == Birth.Subject || isa<ReturnInst, ResumeInst>(Birth.At) ||
-      Promise.starts_with("dead"))
-    Result.Label = "the bytes lose their value here";
+  if (Birth.EndedAt) {
+    Result.Label = "this reads them";
+    noteSite(Result, *Birth.EndedAt, "the bytes lose their value here",
+             Program);
+  }
   Result.Help =
       formatv("remove `{0}{1}`", Promise, Promise == "memory" ? "(...)" : "");
   notePromise(Result, *Birth.Subject, Promise, Program);

@@ -22,12 +22,14 @@ struct Origin {
   /// The site of the object that was read, or the function that has the
   /// attribute.
   const Value *Subject = nullptr;
-  /// What ended the object that was read.
+  /// What took the value from the bytes that were read.
   const Value *EndedAt = nullptr;
   /// The integer operands that the instruction had, if Width is not zero.
   unsigned Width = 0;
   uint64_t Left = 0;
   uint64_t Right = 0;
+  /// At made bytes ill-defined, and nothing has read them yet.
+  bool IsOfMemory = false;
 
   auto operator<=>(const Origin &) const = default;
 };

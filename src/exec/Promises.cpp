@@ -1,5 +1,6 @@
 #include "exec/Promises.h"
 #include "exec/Machine.h"
+#include "exec/memory/Reach.h"
 #include "support/Text.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,6 +30,14 @@ const Promises &PromiseCache::of(AttributeSet Attributes) {
   Kept->NoFPClass = Attributes.getNoFPClass();
   setDereferenceable(*Kept, Attributes.getDereferenceableBytes(),
                      Attributes.getDereferenceableOrNullBytes());
+  // These imply no `noundef`: a pass gives poison for an unused one.
+  Type *Result = Attributes.getStructRetType();
+  if (Type *Ty = Result ? Result : Attributes.getByRefType();
+      Ty && Ty->isSized() && !Kept->Dereferenceable) {
+    Kept->Dereferenceable = Layout.getTypeStoreSize(Ty).getKnownMinValue();
+    Kept->OrNull = false;
+    Kept->Why = Result ? StringLiteral("sret") : StringLiteral("byref");
+  }
   return *Kept;
 }
 
@@ -75,8 +84,8 @@ static StringRef findBroken(const Promises &Kept, const Scalar &Lane,
 }
 
 bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
-  if (Pointer.Bits.isZero())
-    return false;
+  if (!Pointer.Object && Pointer.Bits.abs().ult(NullPageSize))
+    return isNullValid(M);
   const Object *Target = Pointer.Object ? &M.Objects.entry(Pointer.Object)
                                         : M.Objects.at(Pointer.low());
   // Memory that the interpreter knows nothing of gets the benefit of the doubt.
@@ -88,17 +97,22 @@ bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
 }
 
 static void reportNotDereferenceable(Machine &M, const Scalar &Pointer,
-                                     uint64_t Size, const Twine &Role,
+                                     const Promises &Kept, const Twine &Role,
                                      const Function *Promiser) {
+  uint64_t Size = Kept.Dereferenceable;
   M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
-    Problem.Message = formatv(
-        "{0} is marked `dereferenceable({1})`, but {2}", Role.str(), Size,
-        Pointer.Bits.isZero()
-            ? "is null"
-            : "does not point to " + countOf(Size, "live byte"));
-    Problem.Help = "remove `dereferenceable`, unless the pointer is wrong";
+    Problem.Message =
+        formatv("{0} is marked `{1}`, but {2}", Role.str(),
+                Kept.Why == "dereferenceable"
+                    ? formatv("dereferenceable({0})", Size).str()
+                    : Kept.Why.str(),
+                Pointer.Bits.isZero()
+                    ? "is null"
+                    : "does not point to " + countOf(Size, "live byte"));
+    Problem.Help =
+        formatv("mend the pointer, or what `{0}` says of it", Kept.Why);
     if (Promiser)
-      notePromise(Problem, *Promiser, "dereferenceable", M.Program);
+      notePromise(Problem, *Promiser, Kept.Why, M.Program);
   });
 }
 
@@ -119,11 +133,20 @@ void enforce(Machine &M, const Promises &Kept, Lanes &Value, Type *Ty,
     } else if (Kept.constrainPlainValues()) {
       M.makeOpen(Lane, "whether an undef value keeps a promise");
     }
-    if (Kept.NoUndef)
+    if (Kept.NoUndef && Lane.has(mark::IllDefined) && !M.stopped()) {
       M.requireDefined(Lane, Role + ", marked `noundef`,");
-    if (Kept.Dereferenceable && !(Kept.OrNull && Lane.Bits.isZero()) &&
+      if (Promiser)
+        M.amend([&](Finding &Problem) {
+          if (none_of(Problem.Notes, [](const Note &Each) {
+                return Each.Message == "promised here";
+              }))
+            notePromise(Problem, *Promiser, "noundef", M.Program);
+        });
+    }
+    if (Kept.Dereferenceable && !Lane.has(mark::IllDefined) &&
+        !(Kept.OrNull && Lane.Bits.isZero()) &&
         !isDereferenceable(M, Lane, Kept.Dereferenceable))
-      reportNotDereferenceable(M, Lane, Kept.Dereferenceable, Role, Promiser);
+      reportNotDereferenceable(M, Lane, Kept, Role, Promiser);
   }
 }
 

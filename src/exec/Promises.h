@@ -20,6 +20,8 @@ struct Promises {
   uint64_t Dereferenceable = 0;
   /// Dereferenceable does not apply to null.
   bool OrNull = false;
+  /// The attribute or metadata that Dereferenceable comes from.
+  llvm::StringLiteral Why = "dereferenceable";
   bool NonNull = false;
   bool NoUndef = false;
   llvm::FPClassTest NoFPClass = llvm::fcNone;
@@ -56,10 +58,13 @@ struct Promises {
 /// Reads each set of attributes once. What it returns stays where it is.
 class PromiseCache {
 public:
+  explicit PromiseCache(const DataLayout &Layout) : Layout(Layout) {}
+
   const Promises &of(llvm::AttributeSet Attributes);
   const Promises &ofMetadata(const Instruction &I);
 
 private:
+  const DataLayout &Layout;
   llvm::DenseMap<llvm::AttributeSet, std::unique_ptr<Promises>> ByAttributes;
   llvm::DenseMap<const Instruction *, std::unique_ptr<Promises>> ByInstruction;
 };

@@ -6,6 +6,7 @@
 #include "exec/Choices.h"
 #include "finding/Finding.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <functional>
 #include <map>
@@ -51,7 +52,8 @@ using FileSet = std::map<std::string, std::string>;
 
 inline std::string normalPath(StringRef Path) {
   llvm::SmallString<64> Normal(Path);
-  llvm::sys::path::remove_dots(Normal);
+  std::ignore = llvm::sys::fs::make_absolute(Normal);
+  llvm::sys::path::remove_dots(Normal, /*remove_dot_dot=*/true);
   return Normal.str().str();
 }
 

@@ -97,10 +97,17 @@ void Machine::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
   noteCallStack(*Result.Problem);
 }
 
-void Machine::unsupported(const Twine &What) {
-  giveUp(Code::Unsupported, "the interpreter does not support " + What,
-         "`irwhy explain --test 'COMMAND {}'` judges the passes by a command "
-         "of your own");
+void Machine::amend(function_ref<void(Finding &)> Describe) {
+  if (Result.Problem && Result.How != Outcome::Ending::GaveUp)
+    Describe(*Result.Problem);
+}
+
+void Machine::unsupported(const Twine &What, StringRef Otherwise) {
+  giveUp(
+      Code::Unsupported, "the interpreter does not support " + What,
+      Otherwise +
+          "`irwhy explain --test 'COMMAND {}'` judges the passes by a command "
+          "of your own");
 }
 
 void Machine::reachLimit(Code Kind) {
@@ -124,6 +131,7 @@ void Machine::reachLimit(Code Kind) {
 
 void Machine::exit(int Status, bool RunHandlers) {
   checkWillReturn(*this, "the program exits");
+  Watching.changeHiddenState("ends the program");
   if (Stopped)
     return;
   stop(Outcome::Ending::Exited);
@@ -133,6 +141,7 @@ void Machine::exit(int Status, bool RunHandlers) {
 
 void Machine::abort() {
   checkWillReturn(*this, "the program aborts");
+  Watching.changeHiddenState("ends the program");
   if (Stopped)
     return;
   stop(Outcome::Ending::Aborted);
@@ -180,8 +189,8 @@ Outcome Machine::takeOutcome() {
         Found != Result.Files.end() && Found->second == Given)
       Result.Files.erase(Found);
   Result.Steps = StepsIssued - Fuel;
-  Result.HadBlindSpots =
-      Watching.hadBlindSpots() || Objects.anyWasReachedByAddress();
+  Result.HadBlindSpots = Built.IsOptimized || Watching.hadBlindSpots() ||
+                         Objects.anyWasReachedByAddress();
   return std::move(Result);
 }
 

@@ -50,10 +50,19 @@ std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
                                  Name)};
 }
 
+/// Front ends hardly ever write `local_unnamed_addr`, and globalopt always
+/// does.
+static bool looksOptimized(const LoadedModule &IR) {
+  return any_of(IR.module().global_values(), [](const GlobalValue &Each) {
+    return Each.getUnnamedAddr() == GlobalValue::UnnamedAddr::Local;
+  });
+}
+
 exec::Outcome examineAsGiven(const LoadedModule &IR,
                              const ExplainOptions &Options,
                              const exec::RunOptions &Run) {
-  exec::Interpreter Program(IR, {.Unchecked = Options.Unchecked});
+  exec::Interpreter Program(
+      IR, {.Unchecked = Options.Unchecked, .IsOptimized = looksOptimized(IR)});
   return exec::examine(Program, Run);
 }
 
@@ -61,12 +70,13 @@ exec::Outcome Case::examine(const LoadedModule &IR, exec::RunOptions Run,
                             const Variant &Chosen) const {
   if (std::optional<Finding> Problem = checkLastingEntry(IR, Run.Entry))
     return exec::Outcome::neverBegun(std::move(*Problem));
+  bool IsInput = &IR == Input.Loaded.get();
   exec::InterpreterOptions Built{.Addresses = Chosen.Addresses,
                                  .Unchecked = Options.Unchecked,
-                                 .IsOptimized = &IR != Input.Loaded.get()};
+                                 .IsOptimized = !IsInput || looksOptimized(IR)};
   // Correct passes keep neither of these exactly. They drop a store that only
   // changes a tag, and move an access across the declaration of its scope.
-  if (Built.IsOptimized) {
+  if (!IsInput) {
     Built.Unchecked.insert(Code::BrokenTBAA);
     Built.Unchecked.insert(Code::BrokenAliasScope);
   }

@@ -31,9 +31,10 @@ std::optional<Scrutiny> scrutinyOf(Attribute Attr) {
   case A::NoUnwind:
   case A::Range:
   case A::Returned:
+    return Full;
   case A::Dereferenceable:
   case A::DereferenceableOrNull:
-    return Full;
+    return AtOnePoint;
   case A::DeadOnReturn:
   case A::DeadOnUnwind:
   case A::Initializes:
@@ -65,8 +66,8 @@ std::optional<Scrutiny> scrutinyOf(Attribute Attr) {
 
 constexpr std::pair<StringLiteral, Scrutiny> MetadataClaims[] = {
     {"align", Full},
-    {"dereferenceable", Full},
-    {"dereferenceable_or_null", Full},
+    {"dereferenceable", AtOnePoint},
+    {"dereferenceable_or_null", AtOnePoint},
     {"nonnull", Full},
     {"noundef", Full},
     {"range", Full},

@@ -16,6 +16,8 @@ enum class Scrutiny : uint8_t {
   OfPointers,
   /// As Full, if the run came to its end.
   OfProgress,
+  /// It holds where it is made, but LLVM takes it to last.
+  AtOnePoint,
   /// It is not checked, or not in every way that the optimizer relies on.
   Partial,
 };

@@ -103,8 +103,13 @@ static bool restsOnPromises(Court &Hearing, const Step &Which,
 
 std::optional<Report> doubtPromises(Court &Hearing, const Step &Which,
                                     const Trial &After) {
+  bool UsesEndedObject =
+      After.Problem && is_contained({Code::UseAfterFree, Code::UseAfterReturn,
+                                     Code::UseOutsideLifetime},
+                                    After.Problem->Kind);
   auto IsDoubted = [&](Scrutiny Checked) {
     return Checked == Scrutiny::Partial ||
+           (Checked == Scrutiny::AtOnePoint && UsesEndedObject) ||
            (Checked == Scrutiny::OfPointers && Hearing.Reference.HadBlindSpots);
   };
   if (!restsOnPromises(Hearing, Which, IsDoubted))

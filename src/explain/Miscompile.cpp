@@ -107,8 +107,13 @@ Report Prosecutor::accuse(const Step &Which, const Trial &After) {
     Problem.Notes.push_back(
         {After.Problem->Message + ", " + After.Problem->Where->inWords(),
          After.Problem->Where});
-    copy_if(After.Problem->Notes, std::back_inserter(Problem.Notes),
-            [](const Note &Each) { return Each.Shown == Note::Style::Remark; });
+    // The optimized IR has no lines to put a label under.
+    for (const Note &Each : After.Problem->Notes)
+      Problem.Notes.push_back(
+          {Each.Shown == Note::Style::Remark
+               ? Each.Message
+               : Each.Message + ", " + Each.Where->inWords(),
+           Each.Where});
   }
   Result.Findings = {Problem};
   Result.Summary = {

@@ -41,6 +41,7 @@ private:
   double Seconds;
   /// How the last run that failed ended, and what it printed last.
   std::string Ending, LastWords;
+  bool CouldRun = true, TimedOut = false;
 };
 
 bool UserTest::passes(StringRef IR) {
@@ -49,10 +50,12 @@ bool UserTest::passes(StringRef IR) {
       runOnFile(Asked.Options.Test, Asked.fileStem() + ".ll", IR, Seconds);
   if (Run && Run->succeeded())
     return true;
+  CouldRun = bool(Run);
+  TimedOut = Run && Run->How == ChildResult::Ending::OutOfTime;
   StringRef Log = Run ? StringRef(Run->Log).rtrim() : "";
   LastWords = Log.substr(Log.rfind('\n') + 1);
   Ending = !Run ? toString(Run.takeError())
-           : Run->How == ChildResult::Ending::OutOfTime
+           : TimedOut
                ? formatv("it is still running after {0:F1} s", Seconds).str()
                : "it ends with " + Run->describeEnd();
   return false;
@@ -84,16 +87,19 @@ std::optional<Finding> UserTest::validate() {
   constexpr unsigned Repeats = 3;
   std::string Untouched = Asked.inputText();
   auto Start = std::chrono::steady_clock::now();
-  if (!passes(Untouched))
-    return any_of(seq(Repeats),
-                  [&](unsigned) {
-                    return !Ending.starts_with("it is still") &&
-                           passes(Untouched);
-                  })
-               ? flaky("the untouched input")
-               : unusable("the test fails on the untouched input",
-                          "it must exit 0 on IR that works. `{}` is a .ll "
-                          "file, which the command should not optimize");
+  if (!passes(Untouched)) {
+    if (!CouldRun)
+      return unusable("the test could not be run",
+                      "`{}` is made in the folder that TMPDIR names");
+    if (TimedOut)
+      return unusable("the test does not end on the untouched input",
+                      "if it is only slow, raise `--max-test-time`");
+    if (any_of(seq(Repeats), [&](unsigned) { return passes(Untouched); }))
+      return flaky("the untouched input");
+    return unusable("the test fails on the untouched input",
+                    "it must exit 0 on IR that works. `{}` is a .ll file, "
+                    "which the command should not optimize");
+  }
   // A broken program often spins, and the search runs it many times.
   std::chrono::duration<double> Taken =
       std::chrono::steady_clock::now() - Start;

@@ -22,12 +22,18 @@ bool isSourceFile(StringRef Path) {
       sys::path::extension(Path));
 }
 
+static bool isC(StringRef Path) {
+  return Path.ends_with(".c") || Path.ends_with(".i");
+}
+
 /// Quotes the errors of a tool that failed.
 static Error complain(const Twine &Message, const ChildResult &Failed) {
   Finding Problem{.Kind = Code::UnreadableInput, .Message = Message.str()};
   for (StringRef Line : split(Failed.Log, '\n'))
     if (Line.contains("error: ") && !Line.contains("too many errors"))
-      Problem.Notes.push_back({Line.str()});
+      Problem.Notes.push_back(
+          {(Line.starts_with("error: ") ? Line.split(' ').second : Line)
+               .str()});
   if (Problem.Notes.empty())
     Problem.Notes.push_back({Failed.succeeded()
                                  ? "it wrote no bitcode"
@@ -37,8 +43,8 @@ static Error complain(const Twine &Message, const ChildResult &Failed) {
   return make_error<InputError>(std::move(Problem));
 }
 
-static Expected<std::string> compile(const std::string &Path,
-                                     ArrayRef<std::string> Flags) {
+static Expected<std::string>
+compile(const std::string &Path, ArrayRef<std::string> Flags, bool IsMixed) {
   if (std::error_code Failure =
           sys::fs::access(Path, sys::fs::AccessMode::Exist))
     return inputError(Code::UnreadableInput,
@@ -52,10 +58,10 @@ static Expected<std::string> compile(const std::string &Path,
                                       "-ferror-limit=5",
                                       "-fno-caret-diagnostics",
                                       "-fno-crash-diagnostics"};
-  bool IsC = Path.ends_with(".c") || Path.ends_with(".i");
   // Each language takes only its own standard, so that the two can be mixed.
   copy_if(Flags, std::back_inserter(Command), [&](StringRef Flag) {
-    return !Flag.starts_with("-std=") || Flag.contains("++") != IsC;
+    return !IsMixed || !Flag.starts_with("-std=") ||
+           Flag.contains("++") != isC(Path);
   });
   // clang would take `@file` for a list of flags.
   llvm::append_values(Command, "-Xclang", "-disable-llvm-passes", "-emit-llvm",
@@ -104,7 +110,8 @@ Expected<InputFile> compileInput(ArrayRef<std::string> Paths,
                       "install it (Debian: clang-22), or give irwhy the IR");
   std::vector<std::string> Units;
   for (const std::string &Path : Paths)
-    if (Error Failure = compile(Path, Flags).moveInto(Units.emplace_back()))
+    if (Error Failure = compile(Path, Flags, !all_equal(map_range(Paths, isC)))
+                            .moveInto(Units.emplace_back()))
       return Failure;
   Expected<std::string> Bitcode = link(Paths, Units);
   if (!Bitcode)

@@ -1,4 +1,5 @@
 #include "pipeline/OptFlags.h"
+#include "ir/Compile.h"
 #include "pipeline/Optimizer.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/MC/MCTargetOptionsCommandFlags.h"
@@ -120,7 +121,7 @@ Error sortWords(ArrayRef<std::string> Words, OptFlags &Flags) {
   return Error::success();
 }
 
-Error parseWithLLVM(ArrayRef<std::string> Words) {
+Error parseWithLLVM(ArrayRef<std::string> Words, bool IsForSource) {
   SmallVector<const char *> Argv = {"irwhy"};
   for (const std::string &Word : Words) {
     StringRef Name = nameOf(Word);
@@ -139,11 +140,12 @@ Error parseWithLLVM(ArrayRef<std::string> Words) {
   auto [First, Rest] = StringRef(Complaint).split('\n');
   First = First.split(": ").second.split(".  Try:").first;
   Rest = Rest.split('\n').first.split(": ").second;
-  return badUsage(
-      First.empty() ? "a flag for the optimizer has a bad value" : First,
-      Rest.starts_with("Did") ? Rest
-                              : "a flag for clang goes in `--cflag=FLAG`; see "
-                                "`irwhy explain --help`");
+  return badUsage(First.empty() ? "a flag for the optimizer has a bad value"
+                                : First,
+                  IsForSource ? "a flag for clang goes in `--cflag=FLAG`, and "
+                                "no library need be named"
+                  : Rest.starts_with("Did") ? Rest
+                                            : "see `irwhy explain --help`");
 }
 
 } // namespace
@@ -155,7 +157,8 @@ Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words) {
     return Failure;
   if (Error Failure = sortWords(Words, Flags))
     return Failure;
-  if (Error Failure = parseWithLLVM(Flags.Others))
+  if (Error Failure =
+          parseWithLLVM(Flags.Others, any_of(Flags.Files, isSourceFile)))
     return Failure;
 
   Flags.Target = {.Triple =

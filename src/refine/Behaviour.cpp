@@ -81,7 +81,8 @@ Comparison compareBehaviour(const Outcome &Earlier, const Outcome &Later) {
     for (const std::string &Path : make_first_range(Each->Files))
       if (!Earlier.Files.contains(Path) || !Later.Files.contains(Path) ||
           Earlier.Files.at(Path) != Later.Files.at(Path))
-        return {Differs, "leaves other contents in the file " + quote(Path)};
+        return {Differs, "leaves other contents in the file " +
+                             quote(sys::path::filename(Path))};
   return compareResults(Earlier, Later);
 }
 

@@ -14,16 +14,18 @@ using namespace llvm;
 
 namespace irwhy {
 
-std::string bindPlaceholder(StringRef Command) {
+/// \p Command, with each placeholder turned into a variable, as one word. So no
+/// path is ever read as shell text.
+static std::string bindPlaceholder(StringRef Command) {
   std::string Script;
   // The quote that is open, in the command and in each `$(` within it.
   SmallVector<char> Quotes = {0};
   while (!Command.empty()) {
     char &Quote = Quotes.back();
     if (Command.consume_front(FilePlaceholder)) {
-      Script += Quote == '\''  ? "'\"${1}\"'"
-                : Quote == '"' ? "${1}"
-                               : "\"${1}\"";
+      Script += Quote == '\''  ? "'\"${IRWHY_FILE}\"'"
+                : Quote == '"' ? "${IRWHY_FILE}"
+                               : "\"${IRWHY_FILE}\"";
       continue;
     }
     char Next = Command.front();
@@ -60,7 +62,8 @@ void supervise(const std::string &Script, const char *Path, double Seconds,
     sigprocmask(SIG_UNBLOCK, &Signals, nullptr);
     dup2(Log, STDOUT_FILENO);
     dup2(Log, STDERR_FILENO);
-    execl("/bin/sh", "sh", "-c", Script.c_str(), "sh", Path, nullptr);
+    setenv("IRWHY_FILE", Path, /*replace=*/1);
+    execl("/bin/sh", "sh", "-c", Script.c_str(), nullptr);
     exitChild(1);
   }
   if (Shell < 0)

@@ -10,10 +10,6 @@ namespace irwhy {
 /// Where the file goes in a command.
 constexpr llvm::StringLiteral FilePlaceholder = "{}";
 
-/// \p Command, with each placeholder turned into the shell's first argument, as
-/// one word. So no path is ever read as shell text.
-std::string bindPlaceholder(StringRef Command);
-
 /// Writes \p Contents to a new folder, and runs \p Command on that file for at
 /// most \p Seconds on the clock. The folder and whatever the command started
 /// are gone afterwards, even if irwhy is killed.

@@ -82,6 +82,17 @@ static void files(void) {
   char Tail[8] = "";
   printf("%zu %s", fread(Tail, 2, 3, File), Tail);
   fclose(File);
+
+  File = fopen("moved.txt", "a");
+  printf(" %ld ", ftell(File));
+  fseek(File, 100, SEEK_SET);
+  fputs("", File);
+  fseek(File, 0, SEEK_END);
+  printf("%ld %d\n", ftell(File), fopen("no/such/folder", "w") == NULL);
+  FILE *Real = stdout;
+  stdout = fopen("/dev/null", "w");
+  puts("unseen");
+  stdout = Real;
 }
 
 static int byLength(const void *A, const void *B) {
@@ -104,6 +115,10 @@ static void text(void) {
   printf("%zu\n", wcslen(Two > 1 ? L"wide" : L""));
 
   char Date[64];
+  struct tm Partial;
+  Partial.tm_hour = 7;
+  strftime(Date, sizeof(Date), "%H", &Partial);
+  puts(strstr(Date, "7"));
   time_t When = 951782400;
   strftime(Date, sizeof(Date), "%a %F %T %j", gmtime(&When));
   printf("%s %ld %d\n", Date, (long)mktime(localtime(&When)),
@@ -123,6 +138,12 @@ static void mathematics(void) {
                  Product = (INFINITY + (NAN * I)) * (Two + I);
   printf("%g %g %d\n", creal(Quotient), cimag(Quotient),
          isinf(creal(Product)) != 0);
+  float Samples[64], Largest = 0;
+  for (int Index = 0; Index != 64; ++Index)
+    Samples[Index] = (float)Two * (float)(Index * 37 % 64);
+  for (int Index = 0; Index != 64; ++Index)
+    Largest = fmaxf(Largest, Samples[Index]);
+  printf("%g\n", Largest);
   errno = 0;
   printf("%d", isnan(log(-Two)) != 0);
 #if !__NO_MATH_ERRNO__

@@ -1,11 +1,12 @@
 // C++ with its library does what its native build does, before and after the
 // optimizer.
 //
-// RUN: clang++ -w %s -o %t && %t > %t.native
-// RUN: irwhy run %s | diff %t.native -
-// RUN: clang++ -w -S -emit-llvm %s -o %t.ll && irwhy run %t.ll | diff %t.native -
-// RUN: clang++ -w -O2 -S -emit-llvm %s -o %t.ll && irwhy run %t.ll | diff %t.native -
-// RUN: irwhy %s -O3
+// RUN: printf 'word -12x 2.5e1 rest\n1 2\n3 99999 4\n5' > %t.in
+// RUN: clang++ -w %s -o %t && %t < %t.in > %t.native
+// RUN: irwhy run %s < %t.in | diff %t.native -
+// RUN: clang++ -w -S -emit-llvm %s -o %t.ll && irwhy run %t.ll < %t.in | diff %t.native -
+// RUN: clang++ -w -O2 -S -emit-llvm %s -o %t.ll && irwhy run %t.ll < %t.in | diff %t.native -
+// RUN: irwhy %s -O3 < %t.in
 
 #include <algorithm>
 #include <cstdlib>
@@ -85,6 +86,15 @@ void exceptions() {
     std::cout << dynamic_cast<Right &>(*std::unique_ptr<Top>(new Left)).Own;
   });
   attempt(nullptr);
+  std::exception_ptr Held = std::make_exception_ptr(Noisy("made"));
+  attempt([&] {
+    try {
+      std::rethrow_exception(Held);
+    } catch (const Noisy &) {
+      Held = std::current_exception();
+      throw;
+    }
+  });
 
   Left *Side = &Kept;
   Top *Root = Side;
@@ -140,6 +150,22 @@ void strings() {
   std::cout << Stream.str() << std::flush;
 }
 
+void reading() {
+  std::string Word, Line;
+  int Whole = 0;
+  double Real = 0;
+  char Letter = 0;
+  std::cin >> Word >> Whole >> Letter >> Real;
+  std::cin.ignore(100, '\n');
+  std::cout << '\n' << Word << Whole << Letter << Real;
+  while (std::getline(std::cin, Line)) {
+    std::stringstream Fields(Line);
+    for (short Small = 0; Fields >> Small;)
+      std::cout << ' ' << Small;
+    std::cout << Fields.eof() << Fields.fail();
+  }
+}
+
 } // namespace
 
 int main() {
@@ -147,4 +173,7 @@ int main() {
   exceptions();
   containers();
   strings();
+  reading();
+  thread_local Noisy First("thread");
+  static const Noisy Second("later static");
 }

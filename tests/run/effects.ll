@@ -117,7 +117,7 @@ define void @bad.prints() {
 }
 
 define void @bad.allocates() {
-  call ptr @malloc(i64 4) memory(none) ; <~ allocates: broken-effects returns memory that it allocated
+  call ptr @malloc(i64 4) memory(none) ; <~ allocates: broken-effects allocates memory
   ret void
 }
 
@@ -127,7 +127,7 @@ define void @bad.libc_writes() {
 }
 
 define void @keep(ptr %p) {
-  store ptr %p, ptr @kept
+  store ptr %p, ptr @kept ; <- captured
   ret void
 }
 
@@ -184,25 +184,25 @@ define void @bad.read_first() {
 
 define void @set_half(ptr initializes((0, 4)) %p) { ; <- half_initialized
   store i16 0, ptr %p
-  ret void ; <~ half_initialized: broken-attribute `initializes`
+  ret void ; <- half_initialized
 }
 
 define void @bad.half_initialized() {
   call void @set_half(ptr @word)
   load i16, ptr @word, !noundef !{}
-  load i32, ptr @word, !noundef !{}
+  load i32, ptr @word, !noundef !{} ; <~ half_initialized: broken-attribute `initializes`
   ret void
 }
 
 define void @scratch(ptr dead_on_return %p) { ; <- dead_on_return
   store i16 0, ptr %p
-  ret void ; <~ dead_on_return: broken-attribute `dead_on_return`
+  ret void ; <- dead_on_return
 }
 
 define void @bad.dead_on_return() {
   call void @scratch(ptr @word)
   load i16, ptr getelementptr (i8, ptr @word, i64 2), !noundef !{}
-  load i16, ptr @word, !noundef !{}
+  load i16, ptr @word, !noundef !{} ; <~ dead_on_return: broken-attribute `dead_on_return`
   ret void
 }
 
@@ -308,6 +308,53 @@ define void @good.assumed() {
 
 define void @bad.assumed_alignment() {
   call void @llvm.assume(i1 true) [ "align"(ptr @word, i64 4, i64 1) ] ; <~ assumed_alignment: false-assumption `align`
+  ret void
+}
+
+define void @set_variable(...) memory(argmem: readwrite) {
+  %list = alloca [24 x i8], align 8
+  call void @llvm.va_start(ptr %list)
+  %p = va_arg ptr %list, ptr
+  store i32 0, ptr %p ; <~ variable_readonly: broken-effects argument 1 of @set_variable
+  ret void
+}
+
+define void @good.variable_argument() {
+  call void (...) @set_variable(ptr @word)
+  ret void
+}
+
+define void @bad.variable_readonly() {
+  call void (...) @set_variable(ptr readonly @word)
+  ret void
+}
+
+define i32 @unwrap(ptr byval(i32) %copy) {
+  %x = load i32, ptr %copy ; <~ copy_is_argument_memory: broken-effects
+  ret i32 %x
+}
+
+define void @bad.copy_is_argument_memory() {
+  %local = alloca i32
+  store i32 1, ptr %local
+  tail call noundef i32 @unwrap(ptr byval(i32) %local) memory(argmem: read)
+  call noundef i32 @unwrap(ptr byval(i32) %local) memory(none)
+  ret void
+}
+
+define void @bad.small_result() {
+  %small = alloca i16
+  call void @make(ptr sret(i32) %small, i8 signext 1) ; <~ small_result: broken-attribute `sret`
+  ret void
+}
+
+define void @bad.exits_quietly() memory(read) {
+  call void @exit(i32 0) ; <~ exits_quietly: broken-effects ends the program
+  ret void
+}
+
+define void @bad.on_an_intrinsic() {
+  call void @llvm.memset(ptr @word, i8 0, i64 4, i1 false) memory(read) ; <~ on_an_intrinsic: broken-effects
   ret void
 }
 

@@ -90,3 +90,11 @@ define void @unknown.endless_comparison() {
   call i32 @memcmp(ptr %p, ptr %p, i64 68719476736) ; <~ endless_comparison: step-limit
   ret void
 }
+
+declare i32 @abs(i32)
+
+define void @bad.least_magnitude() {
+  call noundef i32 @abs(i32 -2147483647)
+  call noundef i32 @abs(i32 -2147483648) ; <~ least_magnitude: broken-flag `abs`
+  ret void
+}

@@ -91,6 +91,12 @@ define void @good.invariant_ended() {
   ret void
 }
 
+define void @bad.immutable_tag() {
+  load i32, ptr @word, !tbaa !{!2, !2, i64 0, i64 1} ; <- immutable_tag
+  store i32 1, ptr @word, !tbaa !10 ; <~ immutable_tag: broken-invariant
+  ret void
+}
+
 !0 = !{!"root"}
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}

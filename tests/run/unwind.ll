@@ -15,7 +15,7 @@ declare void @longjmp(ptr, i32)
 define void @fail(ptr %p) {
   store i32 2, ptr %p
   %thrown = call ptr @__cxa_allocate_exception(i64 4)
-  call void @__cxa_throw(ptr %thrown, ptr @_ZTIi, ptr null) ; <~ nounwind: broken-attribute leaves @quiet ; <~ dead_on_unwind: broken-attribute `dead_on_unwind` ; <~ personality: unsupported @other_personality
+  call void @__cxa_throw(ptr %thrown, ptr @_ZTIi, ptr null) ; <~ nounwind: broken-attribute leaves @quiet ; <- dead_on_unwind ; <~ personality: unsupported @other_personality
   unreachable
 }
 
@@ -49,7 +49,7 @@ never:
   unreachable
 pad:
   landingpad { ptr, i32 } catch ptr null
-  load i32, ptr @word, !noundef !{}
+  load i32, ptr @word, !noundef !{} ; <~ dead_on_unwind: broken-attribute `dead_on_unwind`
   ret void
 }
 

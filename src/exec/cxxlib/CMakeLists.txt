@@ -3,6 +3,7 @@
 # Without clang and libstdc++'s headers it carries none, and programs that need it
 # are inconclusive.
 set(sources
+  Clocks.cpp
   Containers.cpp
   Exceptions.cpp
   Numeric.cpp
@@ -23,7 +24,7 @@ endif()
 
 if(IRWHY_CXXLIB_STATUS EQUAL 0)
   foreach(source ${sources})
-    add_custom_command(OUTPUT ${source}.bc DEPENDS ${source} VERBATIM
+    add_custom_command(OUTPUT ${source}.bc DEPENDS ${source} Extract.h Insert.h VERBATIM
       COMMAND ${IRWHY_CLANGXX} ${flags} -emit-llvm -c
         ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc)
     list(APPEND parts ${source}.bc)

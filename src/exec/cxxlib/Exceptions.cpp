@@ -2,7 +2,6 @@
 
 #include <cstdarg>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <cxxabi.h>
 #include <functional>
@@ -17,6 +16,19 @@ extern "C" void __cxa_bad_cast() { throw std::bad_cast(); }
 extern "C" void __cxa_bad_typeid() { throw std::bad_typeid(); }
 extern "C" void __cxa_throw_bad_array_new_length() {
   throw std::bad_array_new_length();
+}
+
+extern "C" {
+void *__cxa_current_primary_exception() noexcept;
+[[noreturn]] void __cxa_rethrow_primary_exception(void *);
+void __cxa_increment_exception_refcount(void *) noexcept;
+void __cxa_decrement_exception_refcount(void *) noexcept;
+}
+
+static char *copyText(const char *Text, size_t Size) {
+  auto *Copy = static_cast<char *>(memcpy(operator new(Size + 1), Text, Size));
+  Copy[Size] = '\0';
+  return Copy;
 }
 
 namespace std {
@@ -38,10 +50,10 @@ DEFINE_PLAIN(bad_weak_ptr, "bad_weak_ptr")
 
 // The message of an exception.
 __cow_string::__cow_string(const char *Text, size_t Size)
-    : _M_p(strndup(Text, Size)) {}
+    : _M_p(copyText(Text, Size)) {}
 __cow_string::__cow_string(const __cow_string &Other) noexcept
-    : _M_p(strdup(Other._M_p)) {}
-__cow_string::~__cow_string() { free(const_cast<char *>(_M_p)); }
+    : _M_p(copyText(Other._M_p, strlen(Other._M_p))) {}
+__cow_string::~__cow_string() { operator delete(const_cast<char *>(_M_p)); }
 __cow_string &__cow_string::operator=(const __cow_string &Other) noexcept {
   __cow_string Copy(Other);
   swap(_M_p, Copy._M_p);
@@ -87,6 +99,32 @@ void __throw_out_of_range_fmt(const char *Format, ...) {
   va_end(Values);
   throw out_of_range(What);
 }
+
+exception_ptr::exception_ptr(void *Thrown) noexcept
+    : _M_exception_object(Thrown) {
+  _M_addref();
+}
+void exception_ptr::_M_addref() noexcept {
+  if (_M_exception_object)
+    __cxa_increment_exception_refcount(_M_exception_object);
+}
+void exception_ptr::_M_release() noexcept {
+  if (_M_exception_object)
+    __cxa_decrement_exception_refcount(_M_exception_object);
+}
+
+exception_ptr current_exception() noexcept {
+  exception_ptr Current;
+  Current._M_exception_object = __cxa_current_primary_exception();
+  return Current;
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as the header has it.
+void rethrow_exception(exception_ptr Held) {
+  __cxa_rethrow_primary_exception(Held._M_exception_object);
+}
+
+nested_exception::~nested_exception() noexcept = default;
 
 bool uncaught_exception() noexcept { return uncaught_exceptions() != 0; }
 

@@ -1,5 +1,5 @@
-// Functions of libc and compiler-rt that return a pair, and so are passed in a
-// way that only the compiler knows.
+// Functions of libc and compiler-rt that take or return a pair, which is passed
+// in a way that only the compiler knows.
 
 #include <cmath>
 #include <cstdlib>
@@ -73,6 +73,16 @@ DEFINE_COMPLEX(__mulxc3, long double, multiply)
 DEFINE_COMPLEX(__divsc3, float, divide)
 DEFINE_COMPLEX(__divdc3, double, divide)
 DEFINE_COMPLEX(__divxc3, long double, divide)
+
+extern "C" double cabs(__complex__ double Z) {
+  return std::hypot(__real__ Z, __imag__ Z);
+}
+extern "C" double carg(__complex__ double Z) {
+  return std::atan2(__imag__ Z, __real__ Z);
+}
+extern "C" float cabsf(__complex__ float Z) {
+  return std::hypot(__real__ Z, __imag__ Z);
+}
 
 div_t div(int A, int B) noexcept { return {A / B, A % B}; }
 ldiv_t ldiv(long A, long B) noexcept { return {A / B, A % B}; }

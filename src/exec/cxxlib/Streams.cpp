@@ -1,81 +1,36 @@
-// Output streams, on strings and on stdout and stderr, in the "C" locale.
+// Streams, on strings and on the standard files, in the "C" locale.
 //
-// The headers have all but the locale. Where they would ask one to format a
-// number, printf does it.
+// The headers have all but the locale. Where they would ask one to read or
+// write a number, libc does it.
 
 #include <bits/c++config.h>
 // What the headers declare as compiled elsewhere cannot be specialized.
 #undef _GLIBCXX_EXTERN_TEMPLATE
 #define _GLIBCXX_EXTERN_TEMPLATE 0
 
-#include <cstdio>
-#include <cstring>
+#include "Extract.h"
+#include "Insert.h"
 #include <iomanip>
 #include <sstream>
 
+using namespace irwhy;
+
 namespace {
 
-/// Of a ctype facet, inline code reads only the table that widens a char.
-struct Widener {
-  Widener() {
+/// Of a ctype facet, inline code reads only these two tables.
+struct PlainFacet {
+  PlainFacet() {
+    Facet._M_table = *__ctype_b_loc();
     Facet._M_widen_ok = 1;
     for (int Byte = 0; Byte != 256; ++Byte)
       Facet._M_widen[Byte] = char(Byte);
   }
-  ~Widener() {}
+  ~PlainFacet() {}
 
   union {
     std::ctype<char> Facet;
   };
 };
-
-bool has(const std::ios_base &Stream, std::ios_base::fmtflags Flag) {
-  return (Stream.flags() & Flag) != 0;
-}
-
-template <typename... Ts>
-std::string print(const std::string &Format, Ts... Values) {
-  std::string Text(snprintf(nullptr, 0, Format.c_str(), Values...), '\0');
-  snprintf(Text.data(), Text.size() + 1, Format.c_str(), Values...);
-  return Text;
-}
-
-template <typename T> std::string format(const std::ios_base &Stream, T Value) {
-  using std::ios_base;
-  std::string Format = has(Stream, ios_base::showpos) ? "%+" : "%";
-  auto Cased = [&](char Kind) {
-    return char(has(Stream, ios_base::uppercase) ? Kind - 'a' + 'A' : Kind);
-  };
-  if constexpr (std::is_floating_point_v<T>) {
-    bool Fixed = has(Stream, ios_base::fixed),
-         Scientific = has(Stream, ios_base::scientific);
-    Format += has(Stream, ios_base::showpoint) ? "#.*" : ".*";
-    Format += std::is_same_v<T, double> ? "" : "L";
-    Format +=
-        Cased(Fixed ? (Scientific ? 'a' : 'f') : (Scientific ? 'e' : 'g'));
-    return print(Format, Fixed && Scientific ? -1 : int(Stream.precision()),
-                 Value);
-  } else if constexpr (std::is_pointer_v<T>) {
-    return Value ? print("%p", Value) : "0";
-  } else {
-    if (std::is_same_v<T, bool> && has(Stream, ios_base::boolalpha))
-      return Value ? "true" : "false";
-    Format += has(Stream, ios_base::showbase) ? "#ll" : "ll";
-    Format += has(Stream, ios_base::hex)   ? Cased('x')
-              : has(Stream, ios_base::oct) ? 'o'
-              : std::is_signed_v<T>        ? 'd'
-                                           : 'u';
-    return print(Format, static_cast<long long>(Value));
-  }
-}
-
-std::ostream &insertNumber(std::ostream &Stream, std::string Text) {
-  if (has(Stream, std::ios_base::internal) &&
-      Stream.width() > std::streamsize(Text.size()))
-    Text.insert(Text.find_first_of("xX") == 1 ? 2 : strspn(Text.c_str(), "+-"),
-                Stream.width() - Text.size(), Stream.fill());
-  return Stream << Text;
-}
 
 } // namespace
 
@@ -101,14 +56,18 @@ void ios_base::_M_init() noexcept {
   _M_flags = skipws | dec;
 }
 
-template <> void ios::_M_cache_locale(const locale &) {
-  static const Widener Shared;
-  _M_ctype = &Shared.Facet;
+template <> const ctype<char> &use_facet(const locale &) {
+  [[clang::no_destroy]] static const PlainFacet Shared;
+  return Shared.Facet;
+}
+
+template <> void ios::_M_cache_locale(const locale &Plain) {
+  _M_ctype = &use_facet<ctype<char>>(Plain);
 }
 
 #define DEFINE_INSERT(T)                                                       \
   template <> template <> ostream &ostream::_M_insert(T Value) {               \
-    return insertNumber(*this, format(*this, Value));                          \
+    return insertNumber(*this, irwhy::format(*this, Value));                   \
   }
 
 DEFINE_INSERT(bool)
@@ -120,12 +79,81 @@ DEFINE_INSERT(double)
 DEFINE_INSERT(long double)
 DEFINE_INSERT(const void *)
 
+#define DEFINE_EXTRACT(T)                                                      \
+  template <>                                                                  \
+  template <>                                                                  \
+  istream &istream::_M_extract(T &Value) { /* NOLINT */                        \
+    return extractNumber(*this, Value);                                        \
+  }
+
+DEFINE_EXTRACT(bool)
+DEFINE_EXTRACT(unsigned short)
+DEFINE_EXTRACT(unsigned)
+DEFINE_EXTRACT(long)
+DEFINE_EXTRACT(unsigned long)
+DEFINE_EXTRACT(long long)
+DEFINE_EXTRACT(unsigned long long)
+DEFINE_EXTRACT(float)
+DEFINE_EXTRACT(double)
+DEFINE_EXTRACT(long double)
+template <> istream &istream::operator>>(short &Value) {
+  return extractNumber(*this, Value);
+}
+template <> istream &istream::operator>>(int &Value) {
+  return extractNumber(*this, Value);
+}
+
+template <> istream &operator>>(istream &Stream, string &Word) {
+  if (istream::sentry(Stream)) {
+    Word.clear();
+    streamsize Width = Stream.width(0);
+    take(
+        Stream, Word, [](int Byte) { return !::isspace(Byte); },
+        Width > 0 ? Width : -1);
+  }
+  return Stream;
+}
+
+template <> istream &getline(istream &Stream, string &Line, char End) {
+  if (!istream::sentry(Stream, /*noskipws=*/true))
+    return Stream;
+  Line.clear();
+  take(Stream, Line, [&](int Byte) { return char(Byte) != End; });
+  if (!Stream.eof())
+    Stream.rdbuf()->sbumpc();
+  else if (Line.empty())
+    Stream.setstate(ios_base::failbit);
+  return Stream;
+}
+
+template <> istream &istream::ignore(streamsize Most, int End) {
+  _M_gcount = 0;
+  if (string Skipped; sentry(*this, /*noskipws=*/true)) {
+    _M_gcount = streamsize(
+        take(*this, Skipped, [&](int Byte) { return Byte != End; }, Most));
+    if (_M_gcount != Most && !eof() && rdbuf()->sbumpc() == End)
+      ++_M_gcount;
+  }
+  return *this;
+}
+
+template <> istream &istream::ignore(streamsize Most) {
+  return ignore(Most, EOF);
+}
+
 template class basic_ios<char>;
 template class basic_streambuf<char>;
 template class basic_ostream<char>;
+template class basic_istream<char>;
+template class basic_iostream<char>;
 template class basic_stringbuf<char>;
+template class basic_istringstream<char>;
+template class basic_stringstream<char>;
 template class basic_ostringstream<char>;
 template ostream &__ostream_insert(ostream &, const char *, streamsize);
+template istream &ws(istream &);
+template istream &getline(istream &, string &);
+template istream &operator>>(istream &, char &);
 template ostream &endl(ostream &);
 template ostream &flush(ostream &);
 template ostream &operator<<(ostream &, char);
@@ -144,6 +172,11 @@ public:
   explicit FileBuffer(FILE *File) : File(File) {}
 
 protected:
+  int uflow() override { return Last = fgetc(File); }
+  int underflow() override { return ungetc(fgetc(File), File); }
+  int pbackfail(int Byte) override {
+    return ungetc(Byte == EOF ? Last : Byte, File);
+  }
   int overflow(int Byte) override {
     return Byte == EOF ? 0 : fputc(Byte, File);
   }
@@ -153,12 +186,15 @@ protected:
 
 private:
   FILE *File;
+  int Last = EOF;
 };
+
+// Not from `new`, which a program may have replaced, and not yet set up.
+[[clang::no_destroy]] FileBuffer Input(stdin), Output(stdout), Errors(stderr);
 
 } // namespace
 
-[[clang::no_destroy]] ostream cout(new FileBuffer(stdout));
-[[clang::no_destroy]] ostream cerr(new FileBuffer(stderr));
-[[clang::no_destroy]] ostream clog(new FileBuffer(stderr));
+[[clang::no_destroy]] istream cin(&Input);
+[[clang::no_destroy]] ostream cout(&Output), cerr(&Errors), clog(&Errors);
 
 } // namespace std

@@ -36,7 +36,8 @@ struct Span {
 /// that to the plain path.
 enum class Care : uint8_t { Quick, Watched };
 
-/// The \p Size bytes at \p Extra from \p Pointer, if the access is allowed.
+/// The \p Size bytes at \p Extra from \p Pointer, if the access is allowed. Aux
+/// is set for an invariant load.
 template <Care How, bool Writes>
 LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
                                            const Slot &Pointer, uint64_t Extra,
@@ -59,10 +60,13 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
   uint64_t Address = Pointer.Bits + Extra;
   if (!Within->holds(Address, Size) || (Pointer.Bits & AlignmentMask))
     return {};
-  if (How == Care::Watched &&
-      M.Watching.admit(
-          {*Within, Pointer.Tag, {Address, Size}, Writes, O.Source}))
-    return {};
+  if constexpr (How == Care::Watched) {
+    Touch Access{*Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
+    if (M.Watching.admit(Access))
+      return {};
+    if (O.Aux)
+      M.Watching.Frozen.freeze(Access, M.options().WatchedAddress);
+  }
   return {Within, Address - Within->Base};
 }
 
@@ -118,14 +122,14 @@ bool storeLane(const Op &O, Frame &F, Machine &M) {
   writeAs<T>(Bytes, Bits);
   writeAs<T>(Marks, IsAddress ? AllPointerMarks<T> : 0);
   if (How == Care::Watched && IsAddress)
-    M.Watching.Lent.noteCopies(*To.Within, To.Offset, sizeof(T));
+    M.Watching.Lent.noteCopies(*To.Within, To.Offset, sizeof(T), O.Source);
   return true;
 }
 
 struct AccessKind {
   bool IsLoad, IsTyped;
   /// The watch must see it, whatever it touches.
-  bool IsScoped;
+  bool IsWatched;
 };
 
 template <typename T, Cargo What, bool IsTyped>
@@ -133,7 +137,7 @@ Handler chooseAccess(AccessKind Kind) {
   using enum Care;
   constexpr Handler Load = handler<loadLane<T, What, IsTyped, Watched>>;
   constexpr Handler Store = handler<storeLane<T, What, IsTyped, Watched>>;
-  if (Kind.IsScoped)
+  if (Kind.IsWatched)
     return Kind.IsLoad ? Load : Store;
   return Kind.IsLoad ? handler<loadLane<T, What, IsTyped, Quick>, Load>
                      : handler<storeLane<T, What, IsTyped, Quick>, Store>;
@@ -175,11 +179,12 @@ bool selectAccess(Emitter &E, const Instruction &I) {
   Type *Ty = getLoadStoreType(&I);
   const Shape &Form = E.M.Types.of(Ty);
   if (E.M.Layout.isLittleEndian() != sys::IsLittleEndianHost ||
-      Form.Leaves.empty() || isInvariantLoad(I))
+      Form.Leaves.empty())
     return false;
   TypeTag Tag = E.M.Tags.of(I);
+  bool IsInvariant = E.M.checks(Code::BrokenInvariant) && isInvariantLoad(I);
   AccessKind Kind{IsLoad, IsLoad ? Tag != 0 : !E.M.Tags.empty(),
-                  isScoped(E.M, I)};
+                  isScoped(E.M, I) || IsInvariant};
   // Padding and lanes that share bytes take the plain path.
   uint64_t End = 0;
   for (auto [Lane, Leaf, Piece] :
@@ -191,6 +196,7 @@ bool selectAccess(Emitter &E, const Instruction &I) {
            .Result = IsLoad ? E.result(Lane) : Tag,
            .A = E.operand(IsLoad ? 0 : 1),
            .B = IsLoad ? 0 : E.operand(0, Lane),
+           .Aux = IsInvariant,
            .Imm = End,
            .Imm2 = getLoadStoreAlignment(&I).value() - 1,
            .Data = IsLoad && Tag ? E.M.Tags.knownAliases(Tag) : nullptr});
@@ -215,7 +221,7 @@ template <Care How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   if (!To.Within)
     return false;
   To.Within->Bytes.copy(To.Offset, From.Within->Bytes, From.Offset, Size, 0);
-  M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size);
+  M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size, O.Source);
   return true;
 }
 

@@ -39,8 +39,7 @@ template <bool Starts> bool markLifetime(const Op &O, Frame &F, Machine &M) {
     return false;
   if (Starts)
     Slot.Bytes.forget();
-  else
-    Slot.EndedAt = O.Source;
+  Slot.EndedAt = O.Source;
   Slot.setLife(Starts ? Object::Life::Live : Object::Life::OutsideLifetime);
   return true;
 }

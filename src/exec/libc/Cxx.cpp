@@ -9,15 +9,50 @@ using namespace llvm;
 
 namespace irwhy::exec::libc {
 
+/// By the standard, each form of new or delete calls a plainer one, down to
+/// \p Plainest. Returns the first on that way which the program has replaced.
+static const Function *findReplacement(const Call &C, StringRef Plainest) {
+  constexpr StringLiteral Aligned = "St11align_val_t";
+  StringRef Called = C.Site.getCalledOperand()->getName();
+  StringRef Tail = Called.contains(Aligned) ? StringRef(Aligned) : "";
+  const Function *Found =
+      C.replacement(Called.take_front(Plainest.size()) + Tail);
+  if (!Found)
+    Found = C.replacement(Plainest + Tail);
+  return Found && Found->arg_size() == 1U + !Tail.empty() &&
+                 Found->arg_size() <= C.Site.arg_size() &&
+                 Found->getReturnType() == C.Site.getType() &&
+                 Found->getArg(0)->getType() ==
+                     C.Site.getArgOperand(0)->getType()
+             ? Found
+             : nullptr;
+}
+
+/// The alignment, where there is one, is the last integer argument.
+static Scalar forward(const Call &C, const Function &To) {
+  SmallVector<Lanes, 2> Arguments = {{C[0]}};
+  for (const Use &Given : drop_begin(C.Site.args()))
+    if (To.arg_size() == 2 && Given->getType() == To.getArg(1)->getType())
+      Arguments.assign({Lanes{C[0]}, C.M.read(Given)});
+  Lanes Result = C.M.callFromHost(To, Arguments);
+  return Result.empty() ? C.null() : Result.front();
+}
+
 /// It never fails: a request that is too large reaches the memory limit.
 static Scalar allocate(const Call &C) {
+  if (const Function *Own =
+          findReplacement(C, C.M.pointerWidth() == 64 ? "_Znwm" : "_Znwj"))
+    return forward(C, *Own);
   uint64_t Wanted = C.Fixed.size() > 1 ? C.size(1) : 1;
   if (!isPowerOf2_64(Wanted) || Wanted > Value::MaximumAlignment)
     C.M.unsupported("this alignment for operator new");
-  return C.M.allocate(
-      {Object::Kind::Heap, &C.Site, C.size(0),
-       C.M.stopped() ? HeapAlignment : std::max(Align(Wanted), HeapAlignment),
-       mark::Uninitialized});
+  return C.allocateBlock(C.size(0), mark::Uninitialized,
+                         Align(C.M.stopped() ? 1 : Wanted));
+}
+
+static Scalar release(const Call &C) {
+  const Function *Own = findReplacement(C, "_ZdlPv");
+  return Own ? forward(C, *Own) : releaseBlock(C);
 }
 
 static Scalar acquireGuard(const Call &C) {
@@ -37,7 +72,7 @@ ArrayRef<Model> cxxModels() {
       {"_ZnwmRKSt9nothrow_t", "p:z", allocate},
       {"_ZnwmSt11align_val_t", "p:zz", allocate},
       {"_ZnwmSt11align_val_tRKSt9nothrow_t", "p:zz", allocate},
-      {"_ZdlPv", "v:p", releaseBlock},
+      {"_ZdlPv", "v:p", release},
       {"__cxa_guard_acquire", "i:p", acquireGuard},
       {"__cxa_guard_release", "v:p", releaseGuard},
       {"__cxa_guard_abort", "v:p", [](In) { return number(0); }},

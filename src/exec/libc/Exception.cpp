@@ -20,18 +20,19 @@ static Scalar freeException(const Call &C, const Scalar &Thrown) {
 
 static Scalar raise(const Call &C, uint64_t Address) {
   Machine &M = C.M;
-  ++M.Libc.Changes;
+  findException(M, number(int64_t(Address)));
+  C.interact();
   M.Libc.Transfer = [&M, Address, Site = M.PC - 1] {
     throwException(M, Address, Site);
   };
   return number(0);
 }
 
-static Scalar throwNew(const Call &C) {
+static Scalar describe(const Call &C) {
   C.M.Libc.Exceptions.insert_or_assign(
       C[0].low(),
       Exception{Loans::untraced(C[0]), Loans::untraced(C[1]), C[2]});
-  return raise(C, C[0].low());
+  return C[0];
 }
 
 static Scalar rethrow(const Call &C) {
@@ -49,33 +50,51 @@ static Scalar caughtObject(const Call &C) {
 static Scalar beginCatch(const Call &C) {
   if (Exception *Found = findException(C.M, C[0])) {
     ++C.M.Libc.Changes;
-    ++Found->Handlers;
-    Found->IsInFlight = false;
+    ++Found->Holders;
+    Found->Flights -= Found->Flights != 0;
     C.M.Libc.Caught.push_back(C[0].low());
   }
   return caughtObject(C);
 }
 
-static Scalar endCatch(const Call &C) {
-  State &Libc = C.M.Libc;
-  if (Libc.Caught.empty())
+static Scalar letGo(const Call &C, Exception *Held) {
+  ++C.M.Libc.Changes;
+  if (!Held || --Held->Holders != 0 || Held->Flights != 0)
     return number(0);
-  ++Libc.Changes;
-  auto Found = Libc.Exceptions.find(Libc.Caught.pop_back_val());
-  if (--Found->second.Handlers != 0 || Found->second.IsInFlight)
-    return number(0);
-
-  Exception Done = std::move(Libc.Exceptions.extract(Found).mapped());
+  Exception Done = std::move(*Held);
+  C.M.Libc.Exceptions.erase(Done.Thrown.low());
   if (!Done.Destructor.Bits.isZero())
     if (const Function *Destructor = C.callbackAt(Done.Destructor, 1))
       C.M.callFromHost(*Destructor, {Lanes{Done.Thrown}});
   return freeException(C, Done.Thrown);
 }
 
+static Scalar endCatch(const Call &C) {
+  auto &Caught = C.M.Libc.Caught;
+  return letGo(
+      C, Caught.empty()
+             ? nullptr
+             : findException(C.M, number(int64_t(Caught.pop_back_val()))));
+}
+
+static Scalar hold(const Call &C, const Scalar &Thrown) {
+  ++C.M.Libc.Changes;
+  Exception *Found = findException(C.M, Thrown);
+  if (Found)
+    ++Found->Holders;
+  return Found ? Found->Thrown : C.null();
+}
+
+static Scalar holdCurrent(const Call &C) {
+  auto &Caught = C.M.Libc.Caught;
+  return Caught.empty() ? C.null() : hold(C, number(int64_t(Caught.back())));
+}
+
 static Scalar countInFlight(const Call &C) {
-  return number(count_if(C.M.Libc.Exceptions, [](const auto &Each) {
-    return Each.second.IsInFlight;
-  }));
+  int64_t Count = 0;
+  for (const auto &Each : C.M.Libc.Exceptions)
+    Count += Each.second.Flights;
+  return number(Count);
 }
 
 ArrayRef<Model> exceptionModels() {
@@ -84,7 +103,17 @@ ArrayRef<Model> exceptionModels() {
       {"__cxa_allocate_exception", "p:z", allocateException},
       {"__cxa_free_exception", "v:p",
        [](In C) { return freeException(C, C[0]); }},
-      {"__cxa_throw", "v:ppp", throwNew},
+      {"__cxa_throw", "v:ppp",
+       [](In C) { return raise(C, describe(C).low()); }},
+      {"__cxa_init_primary_exception", "p:ppp", describe},
+      // std::exception_ptr is built on these, which are named as in libc++abi.
+      {"__cxa_current_primary_exception", "p:", holdCurrent},
+      {"__cxa_rethrow_primary_exception", "v:p",
+       [](In C) { return raise(C, C[0].low()); }},
+      {"__cxa_increment_exception_refcount", "v:p",
+       [](In C) { return hold(C, C[0]); }},
+      {"__cxa_decrement_exception_refcount", "v:p",
+       [](In C) { return letGo(C, findException(C.M, C[0])); }},
       {"__cxa_rethrow", "v:", rethrow},
       {"__cxa_begin_catch", "p:p", beginCatch},
       {"__cxa_get_exception_ptr", "p:p", caughtObject},

@@ -30,8 +30,9 @@ std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
                    .Default(std::nullopt);
   if (!Which)
     return std::nullopt;
-  return Define(PointerType::getUnqual(Global.getContext()),
-                makeStream(M, Global, *Which));
+  return M.Libc.StandardStreams[*Which].emplace(
+      Define(PointerType::getUnqual(Global.getContext()),
+             makeStream(M, Global, *Which)));
 }
 
 Descriptor descriptorOf(const Call &C, const Scalar &Stream) {
@@ -54,6 +55,15 @@ Descriptor descriptorOf(const Call &C, const Scalar &Stream) {
   return MaxOpenFiles;
 }
 
+Descriptor standardStream(const Call &C, StandardDescriptor Which) {
+  const std::optional<Scalar> &Variable = C.M.Libc.StandardStreams[Which];
+  if (!Variable)
+    return Which;
+  Place At{&C.M.Objects.entry(Variable->Object), 0};
+  return descriptorOf(
+      C, decode(C.M, At, PointerType::getUnqual(C.Site.getContext())).front());
+}
+
 OpenFile *findFile(const Call &C, Descriptor Which) {
   std::vector<OpenFile> &All = C.M.Libc.Descriptors;
   if (Which < All.size() && All[Which].IsOpen)
@@ -62,8 +72,7 @@ OpenFile *findFile(const Call &C, Descriptor Which) {
   return nullptr;
 }
 
-static OpenFile *findFile(const Call &C, Descriptor Which,
-                          bool OpenFile::*Allowed) {
+OpenFile *findFile(const Call &C, Descriptor Which, bool OpenFile::*Allowed) {
   OpenFile *File = findFile(C, Which);
   if (!File || File->*Allowed)
     return File;
@@ -73,12 +82,15 @@ static OpenFile *findFile(const Call &C, Descriptor Which,
 }
 
 Scalar writeFile(const Call &C, Descriptor To, StringRef Bytes) {
+  if (Bytes.empty())
+    return number(0);
   OpenFile *File = findFile(C, To, &OpenFile::CanWrite);
   if (!File)
     return number(-1);
   C.interact(/*ChangesState=*/File->Bytes != nullptr);
   if (!File->Bytes) {
-    C.M.print(To == Stdout ? Stream::Out : Stream::Err, Bytes);
+    if (File->Sink)
+      C.M.print(*File->Sink, Bytes);
     return number(std::ssize(Bytes));
   }
   std::string &Held = *File->Bytes;
@@ -106,8 +118,13 @@ std::optional<uint8_t> peekFile(const Call &C, Descriptor From,
   std::optional<uint8_t> Byte;
   if (File->Bytes && Position < File->Bytes->size())
     Byte = (*File->Bytes)[Position];
-  else if (!File->Bytes && C.M.options().Input)
+  // Standard input is kept for replays, so it counts as memory.
+  if (uint64_t &Kept = C.M.Libc.InputKept; File->IsStdin &&
+                                           C.M.options().Input &&
+                                           (Position < Kept || C.M.charge(1))) {
     Byte = C.M.options().Input->at(Position);
+    Kept = std::max(Kept, Position + 1);
+  }
   C.M.Libc.Changes += !Byte && !std::exchange(File->AtEnd, true);
   return Byte;
 }
@@ -120,9 +137,6 @@ void skipFile(const Call &C, Descriptor From, uint64_t Count) {
   uint64_t Pushed = std::min<uint64_t>(Count, File->PushedBack.size());
   File->PushedBack.resize(File->PushedBack.size() - Pushed);
   File->Position += Count - Pushed;
-  // Standard input is kept for replays, so it counts as memory.
-  if (!File->Bytes)
-    C.M.charge(Count - Pushed);
 }
 
 } // namespace irwhy::exec::libc

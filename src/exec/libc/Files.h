@@ -17,8 +17,12 @@ constexpr size_t MaxOpenFiles = 1024;
 Scalar makeStream(Machine &M, const Value &Site, unsigned Which);
 /// Reports it if \p Stream is no open FILE.
 Descriptor descriptorOf(const Call &C, const Scalar &Stream);
+/// Follows the variable, such as `stdout`, since a program may assign to it.
+Descriptor standardStream(const Call &C, StandardDescriptor Which);
 /// Null if it is not open. Valid until another file is opened.
 OpenFile *findFile(const Call &C, Descriptor Which);
+/// Also null, and in error, if it is not open for that use.
+OpenFile *findFile(const Call &C, Descriptor Which, bool OpenFile::*Allowed);
 
 /// Returns the number of bytes, or -1.
 Scalar writeFile(const Call &C, Descriptor To, StringRef Bytes);

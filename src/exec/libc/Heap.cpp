@@ -18,8 +18,7 @@ static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
     C.M.makeOpen(Failure, "whether an allocation fails");
     return Failure;
   }
-  return C.M.allocate({Object::Kind::Heap, &C.Site, Size,
-                       std::max(Align(Alignment), HeapAlignment), Initial});
+  return C.allocateBlock(Size, Initial, Align(Alignment));
 }
 
 Scalar releaseBlock(const Call &C) {
@@ -30,6 +29,12 @@ Scalar releaseBlock(const Call &C) {
 }
 
 static Scalar reallocate(const Call &C) {
+  if (!C.isNull(0) && C.size(1) == 0) {
+    releaseBlock(C);
+    Scalar Nothing = C.null();
+    C.M.makeOpen(Nothing, "whether realloc to no bytes gives null");
+    return Nothing;
+  }
   const Object *Old = C[0].Bits.isZero() ? nullptr : findBlockToFree(C.M, C[0]);
   uint64_t Kept = Old ? std::min(Old->size(), C.size(1)) : 0;
   Scalar New = allocate(C, C.size(1), mark::Uninitialized);

@@ -55,7 +55,11 @@ Match findModel(StringRef Name) {
   // says less than the interpreter knows.
   if (Name.consume_front("__isoc99_") || Name.consume_front("__isoc23_") ||
       Name.consume_front("_IO_") || Name.consume_back("_unlocked") ||
-      (Name.starts_with("f") && Name.consume_back("64")) ||
+      (is_contained({"fopen64", "freopen64", "fseeko64", "ftello64",
+                     "fgetpos64", "fsetpos64", "lseek64", "open64",
+                     "tmpfile64"},
+                    Name) &&
+       Name.consume_back("64")) ||
       ((Name.starts_with("__mem") || Name.starts_with("__st")) &&
        Name.consume_back("_chk") && Name.consume_front("__")))
     return {ByName.lookup(Name)};
@@ -64,7 +68,8 @@ Match findModel(StringRef Name) {
 
 bool isReal(char Kind) { return StringRef("fde").contains(Kind); }
 
-bool fits(Machine &M, char Kind, Type *Ty) {
+/// \p Long is the type that the call first takes for a long double, if any.
+bool fits(Machine &M, char Kind, Type *Ty, Type *&Long) {
   switch (Kind) {
   case '_':
     return true;
@@ -75,7 +80,9 @@ bool fits(Machine &M, char Kind, Type *Ty) {
   case 'd':
     return Ty->isDoubleTy();
   case 'e':
-    return Ty->isFloatingPointTy() && Ty->getPrimitiveSizeInBits() >= 64;
+    Long = Long ? Long : Ty;
+    return Ty == Long && Ty->isFloatingPointTy() &&
+           Ty->getPrimitiveSizeInBits() >= 64;
   default:
     return Ty->isIntegerTy();
   }
@@ -120,17 +127,18 @@ StringRef kindName(char Kind) {
 /// What is wrong with the way that \p Site calls \p Wanted, if anything.
 std::string findMismatch(Machine &M, Match Wanted, const CallBase &Site) {
   StringRef Parameters = Wanted.parameters();
+  Type *Long = nullptr;
   if (Site.arg_size() < Parameters.size())
     return formatv("takes {0} arguments, but is given {1}", Parameters.size(),
                    Site.arg_size());
   for (auto [Index, Kind] : enumerate(Parameters))
     if (Type *Ty = Site.getArgOperand(Index)->getType();
-        !fits(M, Wanted.resolve(Kind), Ty))
+        !fits(M, Wanted.resolve(Kind), Ty, Long))
       return formatv("takes {0} as argument {1}, but is given `{2}`",
                      kindName(Wanted.resolve(Kind)), Index + 1, typeName(*Ty));
 
   Type *Ty = Site.getType();
-  if (Ty->isVoidTy() || fits(M, Wanted.result(), Ty) ||
+  if (Ty->isVoidTy() || fits(M, Wanted.result(), Ty, Long) ||
       (Site.use_empty() && Ty->isIntOrPtrTy()))
     return "";
   return formatv("returns {0}, but is declared to return `{1}`",

@@ -24,6 +24,15 @@ template <Intrinsic::ID Which> static Scalar asIntrinsic(const Call &C) {
   return apply(C, Which, C.Fixed.size()).front();
 }
 
+static Scalar scale(const Call &C) {
+  Scalar Result = apply(C, Intrinsic::ldexp, 2).front();
+  const fltSemantics &Format = realType(C)->getFltSemantics();
+  if (APFloat(Format, C[0].Bits).isFiniteNonZero() &&
+      !APFloat(Format, Result.Bits).isFiniteNonZero())
+    C.fail(ERANGE, /*IsOpen=*/true);
+  return Result;
+}
+
 /// The second part goes through a pointer.
 template <Intrinsic::ID Which> static Scalar split(const Call &C) {
   Lanes Parts = apply(C, Which, 1);
@@ -100,9 +109,9 @@ ArrayRef<Model> mathModels() {
       {"fmin", "r:rr", asIntrinsic<Intrinsic::minnum>},
       {"fmax", "r:rr", asIntrinsic<Intrinsic::maxnum>},
       {"fma", "r:rrr", asIntrinsic<Intrinsic::fma>},
-      {"ldexp", "r:ri", asIntrinsic<Intrinsic::ldexp>},
-      {"scalbn", "r:ri", asIntrinsic<Intrinsic::ldexp>},
-      {"scalbln", "r:rl", asIntrinsic<Intrinsic::ldexp>},
+      {"ldexp", "r:ri", scale},
+      {"scalbn", "r:ri", scale},
+      {"scalbln", "r:rl", scale},
       {"frexp", "r:rp", split<Intrinsic::frexp>},
       {"modf", "r:rp", split<Intrinsic::modf>},
       {"sincos", "v:rpp", sineAndCosine},

@@ -68,6 +68,21 @@ unsigned Call::longWidth() const {
                                                             : M.pointerWidth();
 }
 
+const Function *Call::replacement(const Twine &Replaced) const {
+  const Function *Own = M.Program.module().getFunction(Replaced.str());
+  return Own && !Own->isDeclarationForLinker() && !Own->hasLocalLinkage()
+             ? Own
+             : nullptr;
+}
+
+Scalar Call::allocateBlock(uint64_t Size, MarkSet Initial,
+                           Align Alignment) const {
+  if (replacement("malloc"))
+    M.unsupported("libc's own allocations in a program that replaces malloc");
+  return M.allocate({Object::Kind::Heap, &Site, Size,
+                     std::max(Alignment, HeapAlignment), Initial});
+}
+
 Scalar Call::staticObject(StringRef Key, StringRef Bytes,
                           Object::Kind What) const {
   auto [Known, IsNew] = M.Libc.Statics.try_emplace(Key);
@@ -104,7 +119,7 @@ Scalar Call::fail(int Errno, bool IsOpen) const {
 }
 
 void Call::interact(bool ChangesState) const {
-  M.Watching.changeHiddenState();
+  M.Watching.changeHiddenState("does input or output, or changes libc's state");
   ++M.Libc.Interactions;
   M.Libc.Changes += ChangesState;
 }

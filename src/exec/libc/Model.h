@@ -51,6 +51,11 @@ struct Call {
   Scalar fail(int Errno, bool IsOpen = false) const;
   /// For a call whose effect is on the world, or on libc's own state.
   void interact(bool ChangesState = true) const;
+  /// Memory that the program is to free.
+  Scalar allocateBlock(uint64_t Size, MarkSet Initial = mark::Uninitialized,
+                       llvm::Align Alignment = {}) const;
+  /// The function of this name, if the program has one in place of libc's.
+  const Function *replacement(const Twine &Replaced) const;
   /// The object that libc keeps under \p Key, made from \p Bytes if it is new.
   Scalar staticObject(StringRef Key, StringRef Bytes,
                       Object::Kind What = Object::Kind::Constant) const;

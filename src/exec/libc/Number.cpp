@@ -62,6 +62,10 @@ Scalar finish(const Call &C, const ParsedNumber &Number) {
 
 /// The width of `long` is the one that the call gives its result.
 template <bool Signed> Scalar toLong(const Call &C) {
+  if (C.Fixed.size() > 1 && (C.size(2) == 1 || C.size(2) > MaxBase)) {
+    C.fail(EINVAL);
+    return number(0);
+  }
   return finish(C, parseInteger(lookIntoString(C, C[0]),
                                 C.Fixed.size() == 1 ? 10 : C.size(2),
                                 C.Site.getType()->isIntegerTy(32) ? 32 : 64,
@@ -77,7 +81,13 @@ Scalar toFloat(const Call &C) {
   return finish(C, parseFloat(lookIntoString(C, C[0]), Ty));
 }
 
-Scalar magnitude(const Call &C) { return {C[0].Bits.abs()}; }
+Scalar magnitude(const Call &C) {
+  Scalar Result{C[0].Bits.abs()};
+  unsigned Width = C.Site.getArgOperand(0)->getType()->getIntegerBitWidth();
+  if (Width >= 32 && C[0].Bits.sextOrTrunc(Width).isMinSignedValue())
+    C.M.makePoison(Result, {Code::BrokenFlag, "abs"});
+  return Result;
+}
 
 Scalar firstSetBit(const Call &C) {
   return number(C.isNull(0) ? 0 : C[0].Bits.countr_zero() + 1);
@@ -138,7 +148,12 @@ ParsedNumber parseInteger(Lookahead Text, uint64_t Base, unsigned Width,
 /// Finds how far a number could reach, and lets the host read that much.
 ParsedNumber parseFloat(Lookahead Text, Type *Ty) {
   Cursor Next(Text);
-  if (!Next.take("infinity") && !Next.take("inf") && !Next.take("nan")) {
+  if (Next.take("nan")) {
+    if (Next.take("(")) {
+      Next.takeDigits(MaxBase);
+      Next.take(")");
+    }
+  } else if (!Next.take("infinity") && !Next.take("inf")) {
     unsigned Base = Next.take("0x") ? 16 : 10;
     Next.takeDigits(Base);
     if (Next.take("."))

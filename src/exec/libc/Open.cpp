@@ -38,6 +38,18 @@ static int64_t addFile(const Call &C, const OpenFile &File) {
 static Scalar openFile(const Call &C, uint64_t Flags) {
   C.interact();
   std::string Path = C.stringAt(C[0]);
+  OpenFile File{.CanRead = (Flags & O_ACCMODE) != O_WRONLY,
+                .CanWrite = (Flags & O_ACCMODE) != O_RDONLY,
+                .Appends = (Flags & O_APPEND) != 0};
+  File.IsStdin = Path == "/dev/stdin";
+  if (Path == "/dev/stdout" || Path == "/dev/stderr")
+    File.Sink = Path == "/dev/stdout" ? Stream::Out : Stream::Err;
+  if (File.IsStdin || File.Sink || Path == "/dev/null")
+    return number(addFile(C, File));
+  if (Path.empty() ||
+      !sys::fs::is_directory(sys::path::parent_path(normalPath(Path))))
+    return C.fail(ENOENT);
+
   bool WasKnown = C.M.Libc.Files.contains(normalPath(Path));
   std::shared_ptr<std::string> &Bytes = lookUp(C, Path);
   // To say that it is missing would send the program down a false path.
@@ -54,10 +66,9 @@ static Scalar openFile(const Call &C, uint64_t Flags) {
     C.M.Objects.refund(Bytes->size());
     Bytes->clear();
   }
-  return number(addFile(C, {.Bytes = Bytes,
-                            .CanRead = (Flags & O_ACCMODE) != O_WRONLY,
-                            .CanWrite = (Flags & O_ACCMODE) != O_RDONLY,
-                            .Appends = (Flags & O_APPEND) != 0}));
+  File.Bytes = Bytes;
+  File.Position = File.Appends && !File.CanRead ? Bytes->size() : 0;
+  return number(addFile(C, File));
 }
 
 static Scalar streamFor(const Call &C, const Scalar &Which) {
@@ -80,6 +91,9 @@ static Scalar openWithMode(const Call &C) {
 
 static Scalar reopenStream(const Call &C) {
   Descriptor Old = descriptorOf(C, C[2]);
+  // With no path it only changes the mode, such as to binary.
+  if (C.isNull(0))
+    return C[2];
   Scalar New = openWithMode(C);
   if (New.Bits.isNegative() || C.M.stopped())
     return C.null();
@@ -108,6 +122,8 @@ static Scalar openTemporary(const Call &C) {
 static Scalar closeFile(const Call &C, Descriptor Which) {
   C.interact();
   OpenFile *File = findFile(C, Which);
+  if (File && File->Bytes.use_count() == 1)
+    C.M.Objects.refund(File->Bytes->size());
   if (File)
     *File = {.IsOpen = false};
   return number(File ? 0 : -1);
@@ -151,6 +167,18 @@ static Scalar tell(const Call &C) {
   return number(int64_t(File->Position - File->PushedBack.size()));
 }
 
+static Scalar getPosition(const Call &C) {
+  Scalar Position = tell(C);
+  C.putInteger(C[1], C.M.pointerWidth(), Position.low());
+  return number(-int(Position.Bits.isNegative()));
+}
+
+static Scalar setPosition(const Call &C) {
+  return number(-int(seek(C, descriptorOf(C, C[0]),
+                          C.integerAt(C[1], C.M.pointerWidth()), SEEK_SET)
+                         .Bits.isNegative()));
+}
+
 static Scalar clearFlags(const Call &C) {
   C.interact();
   if (OpenFile *File = findFile(C, descriptorOf(C, C[0])))
@@ -192,6 +220,8 @@ ArrayRef<Model> fileModels() {
       {"fseeko", "i:pli", seekStream},
       {"ftell", "l:p", tell},
       {"ftello", "l:p", tell},
+      {"fgetpos", "i:pp", getPosition},
+      {"fsetpos", "i:pp", setPosition},
       {"rewind", "v:p",
        [](In C) {
          seek(C, descriptorOf(C, C[0]), 0, SEEK_SET);

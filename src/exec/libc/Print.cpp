@@ -41,7 +41,7 @@ static Scalar putLine(const Call &C, Descriptor To, StringRef End) {
 }
 
 static Scalar printToStdout(const Call &C) {
-  return writeFile(C, Stdout, expandFormat(C, 0));
+  return writeFile(C, standardStream(C, Stdout), expandFormat(C, 0));
 }
 
 static Scalar printToFile(const Call &C) {
@@ -68,8 +68,7 @@ static Scalar printToBuffer(const Call &C) {
 
 static Scalar printToHeap(const Call &C) {
   std::string Text = expandFormat(C, 1);
-  Scalar Block = C.M.allocate(
-      {Object::Kind::Heap, &C.Site, Text.size() + 1, HeapAlignment});
+  Scalar Block = C.allocateBlock(Text.size() + 1);
   C.putString(Block, Text);
   C.putPointer(C[0], Block);
   return number(std::ssize(Text));
@@ -77,7 +76,7 @@ static Scalar printToHeap(const Call &C) {
 
 static Scalar printError(const Call &C) {
   std::string Prefix = C.isNull(0) ? "" : C.stringAt(C[0]);
-  return writeFile(C, Stderr,
+  return writeFile(C, standardStream(C, Stderr),
                    Prefix + (Prefix.empty() ? "" : ": ") +
                        std::strerror(int(C.integerAt(C.errnoAddress(), 32))) +
                        "\n");
@@ -109,10 +108,12 @@ ArrayRef<Model> printModels() {
       {"__vsnprintf_chk", "i:pz__pp", printToBuffer},
       {"asprintf", "i:pp.", printToHeap},
       {"vasprintf", "i:ppp", printToHeap},
-      {"puts", "i:p", [](In C) { return putLine(C, Stdout, "\n"); }},
+      {"puts", "i:p",
+       [](In C) { return putLine(C, standardStream(C, Stdout), "\n"); }},
       {"fputs", "i:pp",
        [](In C) { return putLine(C, descriptorOf(C, C[1]), ""); }},
-      {"putchar", "i:c", [](In C) { return putByte(C, Stdout); }},
+      {"putchar", "i:c",
+       [](In C) { return putByte(C, standardStream(C, Stdout)); }},
       {"putc", "i:cp", PutByteToFile},
       {"fputc", "i:cp", PutByteToFile},
       {"fwrite", "z:pzzp", putItems},

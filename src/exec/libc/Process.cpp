@@ -37,8 +37,10 @@ static Scalar addExitHandler(const Call &C) {
       Handler->getArg(0)->getType()->isPointerTy())
     Arguments.push_back({Loans::untraced(C[1])});
   C.interact();
-  C.M.Libc.ExitHandlers.emplace_back(Handler, std::move(Arguments));
-  C.M.charge(sizeof(C.M.Libc.ExitHandlers.back()));
+  (C.Name.contains("thread") ? C.M.Libc.ThreadExitHandlers
+                             : C.M.Libc.ExitHandlers)
+      .emplace_back(Handler, std::move(Arguments));
+  C.M.charge(sizeof(State::HandlerList::value_type));
   return number(0);
 }
 

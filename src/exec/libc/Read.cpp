@@ -61,12 +61,12 @@ static Scalar getGrowingLine(const Call &C, char Delimiter,
             Buffer.Bits.isZero() ? nullptr : findBlockToFree(C.M, Buffer))
       C.M.Objects.free(*Old, &C.Site);
     uint64_t Size = NextPowerOf2(Line.size() | 64);
-    Buffer = C.M.allocate({Object::Kind::Heap, &C.Site, Size, HeapAlignment,
-                           mark::Uninitialized});
+    Buffer = C.allocateBlock(Size);
     C.putPointer(C[0], Buffer);
     C.putInteger(C[1], Width, Size);
   }
-  C.putString(Buffer, Line);
+  if (!Line.empty())
+    C.putString(Buffer, Line);
   return number(Line.empty() ? -1 : std::ssize(Line));
 }
 
@@ -79,7 +79,7 @@ static Scalar getItems(const Call &C) {
 
 /// Standard input gives a line at a time, as a terminal does.
 static Scalar getBlock(const Call &C) {
-  if (!findFile(C, C.size(0)))
+  if (!findFile(C, C.size(0), &OpenFile::CanRead))
     return number(-1);
   std::string Bytes =
       get(C, C.size(0), C.size(2),
@@ -104,7 +104,9 @@ ArrayRef<Model> readModels() {
   constexpr auto GetByteFromFile = [](In C) {
     return getByte(C, descriptorOf(C, C[0]));
   };
-  constexpr auto ScanStdin = [](In C) { return scanFile(C, Stdin, 0); };
+  constexpr auto ScanStdin = [](In C) {
+    return scanFile(C, standardStream(C, Stdin), 0);
+  };
   constexpr auto ScanFile = [](In C) {
     return scanFile(C, descriptorOf(C, C[0]), 1);
   };
@@ -112,7 +114,8 @@ ArrayRef<Model> readModels() {
     return getGrowingLine(C, char(C[2].low()), C[3]);
   };
   static constexpr Model Table[] = {
-      {"getchar", "i:", [](In C) { return getByte(C, Stdin); }},
+      {"getchar",
+       "i:", [](In C) { return getByte(C, standardStream(C, Stdin)); }},
       {"getc", "i:p", GetByteFromFile},
       {"fgetc", "i:p", GetByteFromFile},
       {"ungetc", "i:ip", ungetByte},

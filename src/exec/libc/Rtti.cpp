@@ -111,9 +111,13 @@ std::optional<Scalar> Types::upcast(const Subobject &Whole,
 
 std::optional<Scalar> Types::match(const Scalar &Thrown, const Scalar &Own,
                                    const Scalar &Wanted) {
-  constexpr StringLiteral Pointer = "__pointer_type_info";
+  constexpr StringLiteral Pointer = "__pointer_type_info",
+                          Member = "__pointer_to_member_type_info";
   if (Own.Bits == Wanted.Bits && !symbolAt(Own).starts_with("_ZTIP"))
     return Thrown;
+  if (isA(Wanted, Member) && (symbolAt(Own) == "_ZTIDn" || isA(Own, Member)))
+    M.unsupported(
+        "catching something as a pointer to a member of another type");
   if (symbolAt(Own) == "_ZTIDn" && isA(Wanted, Pointer))
     return Scalar::integer(M.pointerWidth(), 0);
   if (Own.Bits != Wanted.Bits && !isA(Own, Pointer))
@@ -123,8 +127,13 @@ std::optional<Scalar> Types::match(const Scalar &Thrown, const Scalar &Own,
   Scalar Value = pointerAt(Thrown, 0);
   if (Own.Bits == Wanted.Bits)
     return Value;
-  if (!isA(Wanted, Pointer) ||
-      (integerAt(Own, 2 * Word, 4) & ~integerAt(Wanted, 2 * Word, 4)))
+  if (!isA(Wanted, Pointer))
+    return std::nullopt;
+  // A handler may add a qualifier, and may drop `noexcept`.
+  constexpr int64_t Qualifiers = 0x7, NoExcept = 0x40;
+  int64_t Has = integerAt(Own, 2 * Word, 4),
+          Asks = integerAt(Wanted, 2 * Word, 4);
+  if ((Has & ~Asks & Qualifiers) || (Asks & ~Has & NoExcept))
     return std::nullopt;
   Scalar Pointee = pointerAt(Wanted, 3 * Word);
   if (symbolAt(Pointee) == "_ZTIv")

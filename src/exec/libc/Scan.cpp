@@ -84,8 +84,11 @@ bool Scanner::convertNumber(char Kind, StringRef Length) {
                          : longDoubleType(C);
     Number = parseFloat(Peek, Ty);
   } else {
-    Ty = Type::getIntNTy(Context, integerWidth(C, Length));
-    uint64_t Base = Kind == 'i' ? 0 : Kind == 'o' ? 8 : Kind == 'x' ? 16 : 10;
+    Ty = Type::getIntNTy(Context, integerWidth(C, Kind == 'p' ? "z" : Length));
+    uint64_t Base = Kind == 'i'                  ? 0
+                    : Kind == 'o'                ? 8
+                    : Kind == 'x' || Kind == 'p' ? 16
+                                                 : 10;
     Number = parseInteger(Peek, Base, 64, Kind == 'd' || Kind == 'i');
     Number.Bits = Number.Bits.trunc(Ty->getIntegerBitWidth());
   }
@@ -142,7 +145,7 @@ bool Scanner::convert(StringRef &Format) {
     return true;
   }
   bool Matches = false;
-  if (StringRef("diouxXaAeEfFgG").contains(Kind)) {
+  if (StringRef("diouxXpaAeEfFgG").contains(Kind)) {
     Matches = convertNumber(toLower(Kind), Length);
   } else if (StringRef("cs[").contains(Kind) && Length.empty()) {
     ByteClass Allowed = Kind == '[' ? parseClass(Format) : ~ByteClass();

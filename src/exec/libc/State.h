@@ -3,6 +3,7 @@
 #ifndef IRWHY_EXEC_LIBC_STATE_H
 #define IRWHY_EXEC_LIBC_STATE_H
 
+#include "exec/Run.h"
 #include "exec/lower/Code.h"
 #include "llvm/ADT/StringMap.h"
 #include <array>
@@ -15,8 +16,11 @@ namespace irwhy::exec::libc {
 enum StandardDescriptor : uint8_t { Stdin, Stdout, Stderr };
 
 struct OpenFile {
-  /// Null for the standard streams.
+  /// Null for a device.
   std::shared_ptr<std::string> Bytes = nullptr;
+  /// Where a device's output goes, if anywhere.
+  std::optional<Stream> Sink = {};
+  bool IsStdin = false;
   uint64_t Position = 0;
   /// What ungetc gave back, the next byte last.
   std::string PushedBack = {};
@@ -41,8 +45,8 @@ struct Exception {
   Scalar Thrown, TypeInfo, Destructor;
   /// What the handler that was chosen for it is given.
   Scalar Adjusted = {APInt()};
-  unsigned Handlers = 0;
-  bool IsInFlight = false;
+  /// It lives while a handler or an exception_ptr has it, or it is in flight.
+  unsigned Holders = 0, Flights = 0;
 };
 
 struct State {
@@ -59,8 +63,9 @@ struct State {
   llvm::StringMap<Scalar> Statics;
   /// Where strtok goes on.
   Scalar RestOfTokens = {APInt()};
-  SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>
-      ExitHandlers;
+  using HandlerList =
+      SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>;
+  HandlerList ExitHandlers, ThreadExitHandlers;
 
   struct Generator {
     random_data Data = {};
@@ -69,8 +74,12 @@ struct State {
   std::unique_ptr<Generator> Random;
   uint64_t Microseconds = 0;
 
-  std::vector<OpenFile> Descriptors = {
-      {.CanRead = true}, {.CanWrite = true}, {.CanWrite = true}};
+  std::vector<OpenFile> Descriptors = {{.IsStdin = true, .CanRead = true},
+                                       {.Sink = Stream::Out, .CanWrite = true},
+                                       {.Sink = Stream::Err, .CanWrite = true}};
+  /// The addresses of the variables for them, where the module names those.
+  std::array<std::optional<Scalar>, 3> StandardStreams;
+  uint64_t InputKept = 0;
   /// From the address of each FILE to its descriptor, or nothing once closed.
   llvm::DenseMap<uint64_t, std::optional<unsigned>> Streams;
   /// The files that have been made or opened. One that was removed is null.

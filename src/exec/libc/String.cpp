@@ -3,6 +3,7 @@
 #include "exec/libc/Model.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
+#include <cstring>
 
 using namespace llvm;
 
@@ -128,6 +129,19 @@ static Scalar findLast(const Call &C) {
   return pointInto(C, wholeString(C).rfind(char(C[1].low())));
 }
 
+/// Reads little more than it must, so that a walk through a long text is
+/// linear.
+static Scalar findText(const Call &C) {
+  std::string Wanted = C.stringAt(C[1]);
+  for (uint64_t Window = 2 * Wanted.size() + 16;; Window *= 2) {
+    std::string Text = C.stringAt(C[0], Window);
+    if (const char *Found = std::strstr(Text.c_str(), Wanted.c_str()))
+      return pointInto(C, Found - Text.data());
+    if (Text.size() < Window)
+      return C.null();
+  }
+}
+
 /// Moves \p Rest on past the token.
 static Scalar nextToken(const Call &C, Scalar &Rest) {
   std::string Separators = C.stringAt(C[1]);
@@ -242,11 +256,7 @@ ArrayRef<Model> stringModels() {
        [](In C) { return compareStrings(C, C.size(2), true); }},
       {"strchr", "p:pc", findFirst},
       {"strrchr", "p:pc", findLast},
-      {"strstr", "p:pp",
-       [](In C) {
-         std::string Text = C.stringAt(C[0]);
-         return pointInto(C, Text.find(C.stringAt(C[1])));
-       }},
+      {"strstr", "p:pp", findText},
       {"strpbrk", "p:pp", [](In C) { return findInSet(C, C.stringAt(C[1])); }},
       {"strspn", "z:pp",
        [](In C) {

@@ -48,12 +48,15 @@ constexpr std::array CalendarFields = {
     &std::tm::tm_mday, &std::tm::tm_mon,  &std::tm::tm_year,
     &std::tm::tm_wday, &std::tm::tm_yday, &std::tm::tm_isdst};
 
-/// Reads the date and the time of day, from which the other fields follow.
-static std::tm calendarAt(const Call &C, const Scalar &From, time_t &Seconds) {
+/// Only the first \p Needed fields must have been set.
+static std::tm calendarAt(const Call &C, const Scalar &From, size_t Needed) {
   std::tm Calendar{};
-  for (auto [Index, Field] : enumerate(ArrayRef(CalendarFields).take_front(6)))
-    Calendar.*Field = int(C.integerAt(offsetBy(From, 4 * Index), 32));
-  Seconds = timegm(&Calendar);
+  for (auto [Index, Field] : enumerate(CalendarFields)) {
+    Scalar At = offsetBy(From, 4 * Index);
+    if (Index < Needed || !loadByte(C.M, At, 0).has(mark::IllDefined))
+      Calendar.*Field = int(C.integerAt(At, 32));
+  }
+  Calendar.tm_zone = "UTC";
   return Calendar;
 }
 
@@ -84,16 +87,16 @@ static Scalar toCalendar(const Call &C) {
 }
 
 static Scalar fromCalendar(const Call &C) {
-  time_t Seconds = 0;
-  putCalendar(C, C[0], calendarAt(C, C[0], Seconds));
+  constexpr size_t DateAndTime = 6;
+  std::tm Calendar = calendarAt(C, C[0], DateAndTime);
+  time_t Seconds = timegm(&Calendar);
+  putCalendar(C, C[0], Calendar);
   return number(Seconds);
 }
 
 static Scalar formatCalendar(const Call &C) {
   constexpr uint64_t MaxText = 1 << 16;
-  time_t Seconds = 0;
-  std::tm Calendar = calendarAt(C, C[3], Seconds);
-  Calendar.tm_zone = "UTC";
+  std::tm Calendar = calendarAt(C, C[3], 0);
   std::string Text(std::min(C.size(1), MaxText), '\0');
   Text.resize(std::strftime(Text.data(), Text.size(), C.stringAt(C[2]).c_str(),
                             &Calendar));

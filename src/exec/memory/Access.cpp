@@ -40,7 +40,9 @@ std::optional<Origin> admitRead(Machine &M, const Scalar &Pointer, Place At,
 
 /// Checks what the current load's own metadata promises.
 void checkLoadMetadata(Machine &M, const Touch &Access) {
-  if (auto Found = M.Tags.checkLoad(M.Tags.of(*M.Current), Access))
+  bool MayBeWidened = M.Built.IsOptimized && M.Current->getType()->isVectorTy();
+  if (auto Found =
+          M.Tags.checkLoad(MayBeWidened ? 0 : M.Tags.of(*M.Current), Access))
     reportBreach(M, *Found, Access);
   if (isInvariantLoad(*M.Current) && M.checks(Code::BrokenInvariant))
     M.Watching.Frozen.freeze(Access, M.options().WatchedAddress);
@@ -118,7 +120,7 @@ void store(Machine &M, const Scalar &Pointer, Type *Ty, const Lanes &Value,
         M, {Access::Kind::Write, Pointer, Size, Alignment}, [&](Place To) {
           encode(M, To, Ty, Value);
           To.Within->Bytes.setType(To.Offset, Size, M.Tags.of(*M.Current));
-          M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size);
+          M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size, M.Current);
         });
 }
 
@@ -164,7 +166,8 @@ void copyMemory(Machine &M, const Scalar &To, const Scalar &From, uint64_t Size,
     Bytes.copy(Destination.Offset, Source->Within->Bytes, Source->Offset, Size,
                M.record({.Kind = Code::UninitializedLoad,
                          .Subject = Source->Within->Site}));
-    M.Watching.Lent.noteCopies(*Destination.Within, Destination.Offset, Size);
+    M.Watching.Lent.noteCopies(*Destination.Within, Destination.Offset, Size,
+                               M.Current);
     for (unsigned Index : Poisoned.set_bits())
       Bytes.set(Destination.Offset + Index,
                 {.Marks = mark::Poison, .Origin = M.record(*Birth)});

@@ -44,8 +44,16 @@ static Scalar gatherBytes(Machine &M, Place From, unsigned Count,
       bool SomeIsWritten = !(Bytes.get(0).Marks & mark::Fresh);
       Byte.Origin = M.record({.Kind = Code::UninitializedLoad,
                               .Reason = SomeIsWritten ? "part" : "",
-                              .Subject = From.Within->Site});
+                              .Subject = From.Within->Site,
+                              .EndedAt = From.Within->EndedAt});
     }
+    // A byte that a call spoiled is better shown where it is read.
+    if (const Origin *Birth = M.findOrigin(Byte.Origin);
+        Birth && Birth->IsOfMemory)
+      Byte.Origin = M.record({.Kind = Birth->Kind,
+                              .Reason = Birth->Reason,
+                              .Subject = Birth->Subject,
+                              .EndedAt = Birth->At});
     Value.absorb(Byte.Marks & mark::OfValues, Byte.Origin);
   }
   return Value;

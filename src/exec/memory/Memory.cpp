@@ -137,6 +137,17 @@ Object *Memory::at(uint64_t Address) {
   return Candidate.holds(Address, 0) ? &Candidate : nullptr;
 }
 
+bool Memory::hasBlockFrom(uint64_t Address) const {
+  for (auto [Base, Index] : reverse(ByAddress)) {
+    if (Base < Address)
+      break;
+    if (Objects[Index].What == Object::Kind::Heap &&
+        Objects[Index].State == Object::Life::Live)
+      return true;
+  }
+  return false;
+}
+
 Object *Memory::reachByAddress(uint64_t Address) {
   Object *Found = at(Address);
   if (Found)

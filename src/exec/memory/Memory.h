@@ -46,7 +46,7 @@ struct Object {
   Provenance Id = 0;
   /// The global, block, alloca, byval argument or call that made it.
   const Value *Site = nullptr;
-  /// The instruction that last ended it or its lifetime.
+  /// The instruction that last ended it, or marked its lifetime.
   const Value *EndedAt = nullptr;
   /// Links the ended objects of one pool.
   uint32_t NextSpare = 0;
@@ -151,6 +151,8 @@ public:
   bool wasHandedOut(uint64_t Address) const {
     return Address >= firstAddress() && Address < NextAddress;
   }
+  /// Whether a live heap block starts at \p Address or above.
+  bool hasBlockFrom(uint64_t Address) const;
   ArrayRef<Object> objects() const { return Objects; }
 
   /// Counts bytes against the limit, or returns false if they do not fit.

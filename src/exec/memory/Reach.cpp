@@ -9,9 +9,6 @@ using namespace llvm;
 namespace irwhy::exec {
 namespace {
 
-/// No system maps anything this close to null.
-constexpr int64_t NullPageSize = 4096;
-
 /// The object that a pointer is for, and how that object stands.
 struct Target {
   Object *Entry;
@@ -25,16 +22,6 @@ Target findTarget(Machine &M, const Scalar &Pointer) {
                                 : &M.Objects.entry(Pointer.Object);
   bool IsCurrent = Entry && (GoesByAddress || Entry->isNamedBy(Pointer.Object));
   return {Entry, IsCurrent ? Entry->State : Object::Life::Ended};
-}
-
-bool isNullValid(const Machine &M) {
-  const auto *I = dyn_cast<Instruction>(M.Current);
-  return I && (I->getFunction()->nullPointerIsDefined() ||
-               any_of(I->operand_values(), [](const Value *Operand) {
-                 Type *Ty = Operand->getType();
-                 return Ty->isPtrOrPtrVectorTy() &&
-                        Ty->getPointerAddressSpace();
-               }));
 }
 
 bool isTruncatedAddress(const Machine &M, uint64_t Address) {
@@ -86,6 +73,16 @@ void settleAddress(Machine &M, const Scalar &Pointer) {
 }
 
 } // namespace
+
+bool isNullValid(const Machine &M) {
+  const auto *I = dyn_cast<Instruction>(M.Current);
+  return I && (I->getFunction()->nullPointerIsDefined() ||
+               any_of(I->operand_values(), [](const Value *Operand) {
+                 Type *Ty = Operand->getType();
+                 return Ty->isPtrOrPtrVectorTy() &&
+                        Ty->getPointerAddressSpace();
+               }));
+}
 
 std::optional<Place> reach(Machine &M, const Access &Attempt) {
   const Scalar &Pointer = Attempt.Pointer;

@@ -88,6 +88,15 @@ static bool checkTypes(Machine &M, const CallBase &Call,
                             "call and another in the callee",
                             Index + 1, operandName(Callee)),
                     "write the same `byval(...)` in both places");
+    // Every slot on the stack is aligned for a pointer anyway.
+    MaybeAlign Own = Parameter.getParamAlign(),
+               Theirs = Call.getParamAlign(Index);
+    if (Parameter.hasByValAttr() && Own && Theirs && Own != Theirs &&
+        std::max(*Own, *Theirs) > M.Layout.getPointerSize())
+      return Report(formatv("argument {0} of {1} is `byval`, with one `align` "
+                            "in the call and another in the callee",
+                            Index + 1, operandName(Callee)),
+                    "write the same `align` in both places");
   }
   return true;
 }

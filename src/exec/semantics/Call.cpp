@@ -99,8 +99,12 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   if (!Result && M.options().CallUnknown)
     Result = M.options().CallUnknown(Call, Arguments);
   if (!Result)
-    M.unsupported(operandName(Callee) + demangledAside(Callee.getName()) +
-                  ", which has no body in this module");
+    M.unsupported(
+        operandName(Callee) +
+            (M.Program.isFromSource() ? "" : demangledAside(Callee.getName())) +
+            ", which has no body in this module",
+        M.Program.isFromSource() ? "name the file that defines it too; or "
+                                 : "");
   return Result.value_or(Lanes());
 }
 
@@ -132,13 +136,13 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   finishCall(M, Call, *Callee, std::move(Result));
 }
 
-static Scalar copyByValue(Machine &M, const Argument &Parameter,
-                          const Scalar &Original) {
-  Type *Ty = Parameter.getParamByValType();
+static Scalar copyByValue(Machine &M, const Value &Site,
+                          AttributeSet Attributes, const Scalar &Original) {
+  Type *Ty = Attributes.getByValType();
   uint64_t Size = M.Layout.getTypeAllocSize(Ty);
-  Align Alignment = std::max(Parameter.getParamAlign().valueOrOne(),
+  Align Alignment = std::max(Attributes.getAlignment().valueOrOne(),
                              M.Layout.getABITypeAlign(Ty));
-  Scalar Copy = M.allocate({Object::Kind::Stack, &Parameter, Size, Alignment});
+  Scalar Copy = M.allocate({Object::Kind::Stack, &Site, Size, Alignment});
   copyMemory(M, Copy, Original, Size, Overlap::Allowed);
   return Copy;
 }
@@ -147,16 +151,24 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
                    const CallBase *Site) {
   // The copies are made first, so that a fault in them is the caller's.
   size_t Height = M.Objects.stackHeight();
-  SmallVector<Lanes, 4> Passed(Arguments.take_front(Callee.arg_size()));
-  for (auto [Parameter, Value] : zip_equal(Callee.args(), Passed))
-    if (Parameter.hasByValAttr())
-      Value = {copyByValue(M, Parameter, Value.front())};
+  SmallVector<Lanes, 4> Passed(Arguments);
+  for (auto [Index, Given] : enumerate(Passed)) {
+    bool IsFixed = Index < Callee.arg_size();
+    AttributeSet Own =
+        (IsFixed ? Callee.getAttributes() : Site->getAttributes())
+            .getParamAttrs(Index);
+    if (Own.hasAttribute(Attribute::ByVal))
+      Given = {copyByValue(
+          M, *(IsFixed ? cast<Value>(Callee.getArg(Index)) : cast<Value>(Site)),
+          Own, Given.front())};
+  }
+  const Contract *Terms = M.Watching.Drawn.find(Site, Callee);
+  bool IsWatched = Terms && M.Watching.enter(*Terms, Passed, Height);
   Provenance VarArgs = 0;
   if (Site && Callee.isVarArg())
     VarArgs = Site->isMustTailCall() ? M.Top->VarArgs
-                                     : packVarArgs(M, *Site, Callee, Arguments);
-  const Contract *Terms = M.Watching.Drawn.find(Site, Callee);
-  bool IsWatched = Terms && M.Watching.enter(*Terms, Passed, Height);
+                                     : packVarArgs(M, *Site, Callee, Passed);
+
   Frame *New =
       M.stopped() ? nullptr : M.pushFrame(Callee, Site ? M.PC - 1 : nullptr);
   if (!New)
@@ -167,7 +179,7 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
   New->VarArgs = VarArgs;
   // The handler for `ret` then leaves the call's promises to leaveFunction().
   New->OfResult = &Promises::unchecked();
-  for (auto [Parameter, Value] : zip_equal(Callee.args(), Passed))
+  for (auto [Parameter, Value] : zip(Callee.args(), Passed))
     M.write(Parameter, Value);
 }
 

@@ -21,9 +21,8 @@ static void markLifetime(Machine &M, const Scalar &Pointer, bool Starts) {
   if (Starts) {
     Slot.Bytes.forget();
     M.spend(Slot.Bytes.footprint());
-  } else {
-    Slot.EndedAt = M.Current;
   }
+  Slot.EndedAt = M.Current;
   Slot.setLife(Starts ? Object::Life::Live : Object::Life::OutsideLifetime);
 }
 

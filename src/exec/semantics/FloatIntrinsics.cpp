@@ -204,9 +204,10 @@ std::optional<Lanes> floatIntrinsic(Machine &M, const CallBase &Call,
   if (In.empty())
     return std::nullopt;
   Type *Ty = Call.getArgOperand(0)->getType()->getScalarType();
-  bool TakesOnlyFloats = all_of(seq(In.size()), [&](size_t Index) {
-    return Call.getArgOperand(Index)->getType()->getScalarType() == Ty;
-  });
+  bool TakesOnlyFloats = all_of(
+      seq(std::min<size_t>(In.size(), Call.arg_size())), [&](size_t Index) {
+        return Call.getArgOperand(Index)->getType()->getScalarType() == Ty;
+      });
   if (!Ty->isFloatingPointTy() || !(TakesOnlyFloats || takesInteger(Which)))
     return std::nullopt;
 

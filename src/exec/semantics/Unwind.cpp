@@ -87,8 +87,11 @@ static void reportUnwinding(Machine &M, const Value &Holder) {
 /// Goes to the first landing pad that takes the exception.
 static void unwind(Machine &M, Exception &Raised, const Op *Site) {
   while (!M.stopped()) {
-    if (Site && cast<CallBase>(Site->Source)->doesNotThrow())
-      reportUnwinding(M, *Site->Source);
+    if (const auto *Call = Site ? cast<CallBase>(Site->Source) : nullptr;
+        Call && Call->doesNotThrow())
+      reportUnwinding(M, Call->getAttributes().hasFnAttr(Attribute::NoUnwind)
+                             ? cast<Value>(*Call)
+                             : *Call->getCalledOperand());
     if (std::optional<int> Selector = selectClause(M, Site, Raised)) {
       M.Libc.Landing = {Raised.Thrown, Scalar::integer(32, *Selector)};
       // The second jump after an invoke is to its landing pad.
@@ -105,13 +108,15 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
 
 void throwException(Machine &M, uint64_t Address, const Op *Site) {
   Exception &Raised = M.Libc.Exceptions.at(Address);
-  Raised.IsInFlight = true;
+  ++Raised.Flights;
   const Op *Next = Site;
   for (const Frame *F = M.Top; F && !M.stopped();
        Next = F->Call, F = F->Caller) {
     M.spendStep();
     if (selectClause(M, Next, Raised).value_or(0) != 0)
       return unwind(M, Raised, Site);
+    if (!F->Call && F->Caller)
+      M.unsupported("an exception that leaves a function which libc called");
   }
 
   // With no handler the program ends, and no destructor runs.

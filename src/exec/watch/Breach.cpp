@@ -27,8 +27,9 @@ static void noteHolders(Finding &Problem, const Contract &Terms,
 /// "%self of @tick", or "argument 1 of @puts".
 static std::string parameterName(const Contract &Terms, unsigned Index) {
   const Function &Callee = Terms.Callee;
-  return (Callee.isDeclaration() ? "argument " + utostr(Index + 1)
-                                 : operandName(*Callee.getArg(Index))) +
+  return (Callee.isDeclaration() || Index >= Callee.arg_size()
+              ? "argument " + utostr(Index + 1)
+              : operandName(*Callee.getArg(Index))) +
          " of " + operandName(Callee);
 }
 
@@ -128,8 +129,9 @@ void BreachDescriber::attribute() {
     Problem.Message = formatv("{0} through a copy of {1} that outlived the "
                               "call, though it is marked `{2}`",
                               Deed, Holder, Spelt);
-    if (Terms.Site)
-      noteSite(Problem, *Terms.Site, "this call kept the pointer", M.Program);
+    noteEarlier("this lets the pointer out");
+    if (Terms.Site && Terms.Site != Found.Earlier)
+      noteSite(Problem, *Terms.Site, "during this call", M.Program);
     return;
   case Attribute::Writable:
     Problem.Message =
@@ -172,14 +174,18 @@ void BreachDescriber::invariant() {
   Problem.Message = formatv("{0} changes bytes of {1} that were promised never "
                             "to change",
                             describeOperation(*Access.By), Name);
-  bool IsLoad = isa_and_nonnull<LoadInst>(Found.Earlier);
+  const auto *Load = dyn_cast_or_null<LoadInst>(Found.Earlier);
+  StringRef Word = !Load ? "@llvm.invariant.start"
+                   : Load->hasMetadata(LLVMContext::MD_invariant_load)
+                       ? "!invariant.load"
+                       : "!tbaa";
   if (Found.Earlier)
-    notePromise(Problem, *Found.Earlier,
-                IsLoad ? "!invariant.load" : "@llvm.invariant.start",
-                M.Program);
-  Problem.Help = IsLoad ? "remove `!invariant.load`: it speaks for the whole "
-                          "life of the memory"
-                        : "call llvm.invariant.end first";
+    notePromise(Problem, *Found.Earlier, Word, M.Program);
+  Problem.Help = Load ? formatv("remove `{0}`: this one speaks for the whole "
+                                "life of the memory",
+                                Word)
+                            .str()
+                      : "call llvm.invariant.end first";
 }
 
 void BreachDescriber::tailCall() {

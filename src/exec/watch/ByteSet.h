@@ -42,6 +42,9 @@ public:
     });
   }
 
+  /// Roughly, the bytes that it takes.
+  size_t weight() const { return 32 * Chunks.size(); }
+
   void forEach(function_ref<void(uint64_t Address)> Visit) const {
     for (auto [Chunk, Mask] : Chunks)
       for (; Mask; Mask &= Mask - 1)

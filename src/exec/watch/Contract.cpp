@@ -1,5 +1,5 @@
 #include "exec/watch/Contract.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -19,7 +19,8 @@ static Attribute attributeOf(const Value &Holder, Attribute::AttrKind Kind,
   if (!Index)
     return All.getFnAttr(Kind);
   // The call speaks of the original, and the callee is given a copy.
-  if (Call && All.hasParamAttr(*Index, Attribute::ByVal))
+  if (Call && All.hasParamAttr(*Index, Attribute::ByVal) &&
+      Kind != Attribute::ReadNone)
     return {};
   return All.getParamAttr(*Index, Kind);
 }
@@ -29,7 +30,8 @@ Contract::holdersOf(Attribute::AttrKind Kind,
                     std::optional<unsigned> Index) const {
   SmallVector<const Value *, 2> Holders;
   for (const Value *Each : {cast<Value>(&Callee), cast_or_null<Value>(Site)})
-    if (Each && attributeOf(*Each, Kind, Index).isValid())
+    if (Each && !(Each == &Callee && Callee.isIntrinsic()) &&
+        attributeOf(*Each, Kind, Index).isValid())
       Holders.push_back(Each);
   return Holders;
 }
@@ -124,9 +126,16 @@ std::optional<Contract> Contracts::draw(const CallBase *Site,
   Contract Call{Site, Callee};
   Call.IsTail =
       Site && checks(Code::BrokenTailCall) && mayTouchCallersStack(*Site);
-  // An intrinsic's attributes are LLVM's own.
-  if (Callee.isIntrinsic())
-    return Call.IsTail ? std::optional(Call) : std::nullopt;
+  // An intrinsic's own attributes are LLVM's, and true.
+  if (Callee.isIntrinsic()) {
+    if (Site && checks(Code::BrokenEffects) && isa<MemIntrinsic>(Site) &&
+        (Site->getAttributes().getMemoryEffects() &
+         Callee.getMemoryEffects()) != Callee.getMemoryEffects())
+      Call.Effects = MemoryEffects(
+          Site->getMemoryEffects().getModRef(IRMemLocation::ArgMem));
+    return Call.IsTail || Call.limitsEffects() ? std::optional(Call)
+                                               : std::nullopt;
+  }
 
   const Summary *Seen = Callee.isDeclaration() ? nullptr : &Bodies.of(Callee);
   if (Seen && checks(Code::BrokenAliasScope)) {
@@ -143,11 +152,12 @@ std::optional<Contract> Contracts::draw(const CallBase *Site,
 
   bool SinglesOutArguments = Call.Effects.getModRef(IRMemLocation::ArgMem) !=
                              Call.Effects.getModRef(IRMemLocation::Other);
-  size_t Count = Site && !Seen ? Site->arg_size() : Callee.arg_size();
+  size_t Count = Site ? Site->arg_size() : Callee.arg_size();
   for (unsigned Index : seq(Count)) {
     if (checks(Code::BrokenAttribute) &&
         !Call.holdersOf(Attribute::Returned, Index).empty() &&
-        !(Seen && Seen->AlwaysReturns == Callee.getArg(Index)))
+        !(Seen && Index < Callee.arg_size() &&
+          Seen->AlwaysReturns == Callee.getArg(Index)))
       Call.Returned = Index;
     const Value *Given =
         Site ? Site->getArgOperand(Index) : Callee.getArg(Index);

@@ -9,6 +9,7 @@ namespace irwhy::exec {
 void Loans::reset() {
   Active.clear();
   Revoked.clear();
+  Weight = 0;
   LostTrack = false;
 }
 
@@ -113,8 +114,11 @@ std::optional<Breach> Loans::admitUntraced(const Touch &Access) {
   if (LoanId Id = loanOf(Access.Through); Id > Untraced) {
     const Revocation &Why = Revoked[Id - Untraced - 1];
     if (Access.Writes || !Why.MayRead)
-      return Breach{Code::BrokenCaptures, Why.Call, Attribute::Captures,
-                    Why.Parameter};
+      return Breach{.Kind = Code::BrokenCaptures,
+                    .Terms = Why.Call,
+                    .Attribute = Attribute::Captures,
+                    .Parameter = Why.Parameter,
+                    .Earlier = Why.KeptBy};
   }
   LostTrack |= Access.Target.NewestLoan != 0;
   if (Access.Writes)
@@ -125,7 +129,8 @@ std::optional<Breach> Loans::admitUntraced(const Touch &Access) {
 
 std::optional<Breach> Loans::admit(const Touch &Access) {
   LoanId Basis = loanOf(Access.Through);
-  if (!Access.Through || Basis >= Untraced)
+  if (!Access.Through || Basis >= Untraced ||
+      Weight > M.options().Limit.MemoryBytes)
     return admitUntraced(Access);
 
   // Nothing is recorded until all is checked, so that asking again after a
@@ -145,26 +150,34 @@ std::optional<Breach> Loans::admit(const Touch &Access) {
     if (IsOwn || Lent.Terms->IsNoAlias || Lent.Terms->IsWriteOnly)
       Growing.push_back(IsOwn ? &Lent.Own : &Lent.Foreign);
   }
-  for (Footprint *Each : Growing)
+  for (Footprint *Each : Growing) {
+    Weight -= Each->weight();
     Each->add(Access, M.options().WatchedAddress);
+    Weight += Each->weight();
+    if (Weight > M.options().Limit.MemoryBytes)
+      return admitUntraced(Access);
+  }
   return std::nullopt;
 }
 
-void Loans::noteCopies(Object &Within, uint64_t Offset, uint64_t Size) {
+void Loans::noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
+                       const Value *By) {
   if (Active.empty())
     return;
   uint64_t Step = M.Layout.getPointerSize();
   for (uint64_t At = alignTo(Offset, Step); At + Step <= Offset + Size;
        At += Step)
     if (LoanId Id = loanOf(Within.Bytes.pointerAt(At)); Id && Id <= height())
-      (*this)[Id].Copies.insert({entryOf(Within.Id), At});
+      (*this)[Id].Copies[{entryOf(Within.Id), At}] = By;
 }
 
 /// What a copy of the argument is after the call, if \p Kept may be kept of it.
-LoanId Loans::successor(const Loan &Lent, CaptureComponents Kept) {
+LoanId Loans::successor(const Loan &Lent, CaptureComponents Kept,
+                        const Value *KeptBy) {
   if (capturesFullProvenance(Kept))
     return loanOf(Lent.Original);
-  Revocation Why{Lent.Call, Lent.Terms->Index, capturesAnyProvenance(Kept)};
+  Revocation Why{Lent.Call, Lent.Terms->Index, capturesAnyProvenance(Kept),
+                 KeptBy};
   size_t Index = find(Revoked, Why) - Revoked.begin();
   if (Untraced + 1 + Index > MaxLoanId)
     return Untraced;
@@ -178,11 +191,14 @@ void Loans::spoil(const Loan &Lent, Object &Target, Exit How) {
   const Contract::Parameter &Terms = *Lent.Terms;
   auto Spoil = [&](uint64_t Address, MarkSet Marks, Attribute::AttrKind Why) {
     Cell Byte = Target.Bytes.get(Address - Target.Base);
-    OriginId Origin = M.Recording
-                          ? M.record(originOf(*Lent.Call, Why, Terms.Index,
-                                              Code::BrokenAttribute))
-                          : 0;
-    Target.Bytes.set(Address - Target.Base, {Byte.Bits, Marks, 0xFF, Origin});
+    OriginId Id = 0;
+    if (M.Recording) {
+      Origin Birth =
+          originOf(*Lent.Call, Why, Terms.Index, Code::BrokenAttribute);
+      Birth.IsOfMemory = true;
+      Id = M.record(Birth);
+    }
+    Target.Bytes.set(Address - Target.Base, {Byte.Bits, Marks, 0xFF, Id});
   };
 
   if (How == Exit::Return && !Lent.IsBlurred) {
@@ -210,19 +226,20 @@ void Loans::endNewest(Exit How, Lanes &Result) {
   CaptureInfo Kept = Lent.Terms->Captures;
   for (Scalar &Lane : Result)
     if (loanOf(Lane.Object) == height())
-      Lane.Object =
-          withLoan(Lane.Object, successor(Lent, Kept.getRetComponents()));
+      Lane.Object = withLoan(
+          Lane.Object, successor(Lent, Kept.getRetComponents(), M.Current));
 
-  for (auto [Entry, Offset] : Lent.Copies) {
+  for (auto [Where, By] : Lent.Copies) {
+    auto [Entry, Offset] = Where;
     Object &Holder = M.Objects.entry(Entry);
     Provenance Copy =
         Offset < Holder.size() ? Holder.Bytes.pointerAt(Offset) : 0;
     if (loanOf(Copy) != height())
       continue;
-    LoanId Next = successor(Lent, Kept.getOtherComponents());
+    LoanId Next = successor(Lent, Kept.getOtherComponents(), By);
     Holder.Bytes.setPointer(Offset, withLoan(Copy, Next));
     if (Next && Next < Untraced)
-      (*this)[Next].Copies.insert({Entry, Offset});
+      (*this)[Next].Copies[Where] = By;
   }
 
   if (Object &Target = M.Objects.entry(Lent.Original);
@@ -233,6 +250,7 @@ void Loans::endNewest(Exit How, Lanes &Result) {
     Target.NewestLoan = Lent.Older;
     Target.updateKeys();
   }
+  Weight -= Lent.Own.weight() + Lent.Foreign.weight();
   Active.pop_back();
 }
 

@@ -14,7 +14,6 @@
 
 #include "exec/watch/Contract.h"
 #include "exec/watch/Touch.h"
-#include "llvm/ADT/DenseSet.h"
 #include <deque>
 
 namespace irwhy::exec {
@@ -37,7 +36,8 @@ public:
 
   std::optional<Breach> admit(const Touch &Access);
   /// Must follow each write that may have stored a lent pointer.
-  void noteCopies(Object &Within, uint64_t Offset, uint64_t Size);
+  void noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
+                  const Value *By);
 
   /// Whether \p Pointer is based on a loan in (After, Last], if that is known.
   std::optional<bool> isBasedOn(Provenance Pointer, LoanId After,
@@ -51,6 +51,9 @@ private:
   /// Numbers from here on are for pointers whose loans are not known.
   static constexpr LoanId Untraced = 3072;
 
+  using CopyMap =
+      llvm::SmallDenseMap<std::pair<Provenance, uint64_t>, const Value *, 4>;
+
   struct Loan {
     const Contract *Call;
     const Contract::Parameter *Terms;
@@ -62,14 +65,15 @@ private:
     /// A write of unknown origin may have been its own.
     bool IsBlurred = false;
     Footprint Own = {}, Foreign = {};
-    /// Where copies were stored: an object's entry, and an offset.
-    llvm::SmallDenseSet<std::pair<Provenance, uint64_t>, 4> Copies = {};
+    /// Where copies were stored: an object's entry and an offset, and by what.
+    CopyMap Copies = CopyMap();
   };
 
   struct Revocation {
     const Contract *Call;
     unsigned Parameter;
     bool MayRead;
+    const Value *KeptBy;
 
     bool operator==(const Revocation &) const = default;
   };
@@ -81,13 +85,16 @@ private:
                               bool IsOwn) const;
   static llvm::Attribute::AttrKind forbidding(const Loan &Lent,
                                               const Touch &Access);
-  LoanId successor(const Loan &Lent, llvm::CaptureComponents Kept);
+  LoanId successor(const Loan &Lent, llvm::CaptureComponents Kept,
+                   const Value *KeptBy);
   void spoil(const Loan &Lent, Object &Target, Exit How);
   void endNewest(Exit How, Lanes &Result);
 
   Machine &M;
   std::deque<Loan> Active;
   std::vector<Revocation> Revoked;
+  /// Of all footprints. Past the memory limit, accesses count as untraced.
+  uint64_t Weight = 0;
   bool LostTrack = false;
 };
 

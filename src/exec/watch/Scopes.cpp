@@ -47,6 +47,10 @@ std::optional<Breach> Scopes::admit(const Instruction &Tagged,
   // In the replay, a clash names the instruction that has the metadata.
   Touch Seen{Access.Target, Access.Through, Access.Bytes, Access.Writes,
              &Tagged};
+  // Most of so many will be of objects that are gone.
+  constexpr size_t MaxObjects = 1 << 14;
+  if (ByObjectBase.size() > MaxObjects)
+    ByObjectBase.clear();
   SmallVector<Record, 0> &Records = ByObjectBase[Access.Target.Base];
   Record *Own = nullptr;
   for (Record &Old : Records) {

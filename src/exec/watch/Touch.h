@@ -47,6 +47,7 @@ struct Breach {
 class Footprint {
 public:
   const ByteSet &written() const { return Written; }
+  size_t weight() const { return Read.weight() + Written.weight(); }
   bool includes(const Touch &Access) const {
     return (Access.Writes ? Written : Read).containsAll(Access.Bytes);
   }

@@ -94,11 +94,9 @@ std::optional<Breach> TypeTags::checkLoad(TypeTag Tag, const Touch &Access) {
 
 bool isInvariantLoad(const Value &Access) {
   const auto *Load = dyn_cast<LoadInst>(&Access);
-  return Load && Load->hasMetadata(LLVMContext::MD_invariant_load);
-}
-
-bool claimsConstantMemory(const Value &Access) {
-  return isInvariantLoad(Access) || Oracle::get().isImmutable(tagOf(Access));
+  return Load && Load->hasMetadataOtherThanDebugLoc() &&
+         (Load->hasMetadata(LLVMContext::MD_invariant_load) ||
+          Oracle::get().isImmutable(tagOf(*Load)));
 }
 
 std::string describeTypeTag(const MDNode &Tag) {

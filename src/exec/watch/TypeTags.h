@@ -36,9 +36,9 @@ private:
   std::vector<std::unique_ptr<bool[]>> Aliases;
 };
 
+/// Whether `!invariant.load` or its tag says that \p Access reads memory that
+/// never changes.
 bool isInvariantLoad(const Value &Access);
-/// Whether \p Access claims to read memory that never changes.
-bool claimsConstantMemory(const Value &Access);
 
 /// "`int`", or "`int` at offset 4 of `Point`".
 std::string describeTypeTag(const llvm::MDNode &Tag);

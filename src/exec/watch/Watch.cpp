@@ -17,7 +17,7 @@ void Watch::reset() {
 }
 
 void Watch::hideCallersStack(const Activation &Call, bool Hidden) {
-  for (size_t Index : seq(Call.Caller->StackHeight, Call.StackHeight)) {
+  for (size_t Index : seq(Call.Caller->StackHeight, Call.CallersHeight)) {
     Object &Local = M.Objects.onStack(Index);
     Local.IsHidden = Hidden;
     Local.updateKeys();
@@ -44,7 +44,7 @@ void Watch::checkWritable(const Contract &Call,
 }
 
 bool Watch::enter(const Contract &Terms, MutableArrayRef<Lanes> Arguments,
-                  size_t StackHeight) {
+                  size_t CallersHeight) {
   if (M.options().RunPastUndefined)
     return false;
   if (Open.size() == MaxActivations || !Lent.hasRoomFor(Terms.Lent.size())) {
@@ -54,7 +54,8 @@ bool Watch::enter(const Contract &Terms, MutableArrayRef<Lanes> Arguments,
   Open.push_back({.Terms = &Terms,
                   .Caller = M.Top,
                   .LoansBefore = Lent.height(),
-                  .StackHeight = StackHeight,
+                  .CallersHeight = CallersHeight,
+                  .StackHeight = M.Objects.stackHeight(),
                   .FirstNewAddress = M.Objects.nextAddress(),
                   .AlertBefore = Alert});
   Activation &Call = Open.back();
@@ -85,14 +86,10 @@ void Watch::checkResult(const Activation &Call, const Lanes &Result) {
                        "returns something else");
 
   // Two such calls may be merged into one, and would then share the block.
-  if (isModSet(Terms.Effects.getModRef(IRMemLocation::InaccessibleMem)))
-    return;
-  for (const Scalar &Lane : Result)
-    if (const Object &Block = M.Objects.entry(Lane.Object);
-        Block.What == Object::Kind::Heap && Block.isNamedBy(Lane.Object) &&
-        Block.State == Object::Life::Live && Call.made(Block))
-      reportBrokenCall(M, Terms, Attribute::Memory, std::nullopt,
-                       "returns memory that it allocated");
+  if (!isModSet(Terms.Effects.getModRef(IRMemLocation::InaccessibleMem)) &&
+      M.Objects.hasBlockFrom(Call.FirstNewAddress))
+    reportBrokenCall(M, Terms, Attribute::Memory, std::nullopt,
+                     "allocates memory that outlives the call");
 }
 
 void Watch::leave(Exit How, Lanes &Result) {
@@ -114,8 +111,10 @@ ModRefInfo Watch::allowedBy(const Activation &Call, const Touch &Access) {
 
   std::optional<bool> IsArgument =
       Lent.isBasedOn(Access.Through, Call.LoansBefore, Call.LastLoan);
-  // Variable arguments are not lent.
-  if (!IsArgument || (!*IsArgument && Call.Terms->Callee.isVarArg()))
+  // The variable arguments that a thunk hands on are not lent again.
+  const CallBase *Site = Call.Terms->Site;
+  if (!IsArgument || (!*IsArgument && Site && Site->isMustTailCall() &&
+                      Call.Terms->Callee.isVarArg()))
     return Arguments | Other;
   return *IsArgument ? Arguments : Other;
 }
@@ -132,7 +131,7 @@ std::optional<Breach> Watch::admitEffect(const Touch &Access) {
     if (Access.Writes
             ? !isModSet(Allowed)
             : !isRefSet(Allowed) && !Call.Written.containsAll(Access.Bytes) &&
-                  !claimsConstantMemory(*Access.By))
+                  !isInvariantLoad(*Access.By))
       return Breach{.Kind = Code::BrokenEffects,
                     .Terms = Call.Terms,
                     .Attribute = Attribute::Memory,
@@ -174,7 +173,7 @@ std::optional<Breach> Watch::admit(const Touch &Access) {
     return std::nullopt;
   if (Access.Target.IsHidden)
     for (const Activation &Call : Open)
-      if (Call.Terms->IsTail && !Call.made(Access.Target) &&
+      if (Call.Terms->IsTail && Access.Target.StackIndex < Call.CallersHeight &&
           Access.Target.StackIndex >= Call.Caller->StackHeight)
         return Breach{Code::BrokenTailCall, Call.Terms};
 
@@ -188,14 +187,14 @@ std::optional<Breach> Watch::admit(const Touch &Access) {
   return Found;
 }
 
-void Watch::changeHiddenState() {
+void Watch::changeHiddenState(StringRef Deed) {
   for (const Activation &Call : reverse(Open)) {
     if (!Alert)
       return;
     if (!isModSet(
             Call.Terms->Effects.getModRef(IRMemLocation::InaccessibleMem)))
       return reportBrokenCall(M, *Call.Terms, Attribute::Memory, std::nullopt,
-                              "does input or output, or changes libc's state");
+                              Deed);
   }
 }
 

@@ -28,9 +28,9 @@ public:
   void reset();
 
   /// Lends the pointers in \p Arguments, and returns whether a leave() is due.
-  /// The stack from \p StackHeight up is the callee's.
+  /// The stack from \p CallersHeight up holds the copies for `byval`.
   bool enter(const Contract &Terms, llvm::MutableArrayRef<Lanes> Arguments,
-             size_t StackHeight);
+             size_t CallersHeight);
   /// Ties the activation that was just entered to the callee's frame.
   void attach(const Frame &Callee) { Open.back().Callee = &Callee; }
   bool isAttached(const Frame &Callee) const {
@@ -41,7 +41,8 @@ public:
   /// Records \p Access, unless it is a breach. It may be asked again.
   std::optional<Breach> admit(const Touch &Access);
   /// Reports it if a call has promised not to do input, output or the like.
-  void changeHiddenState();
+  /// \p Deed follows the name of the function.
+  void changeHiddenState(StringRef Deed);
   void declareScope(const llvm::MDNode &List);
 
   /// In a replay: what last wrote the watched address.
@@ -61,7 +62,8 @@ private:
     const Frame *Callee = nullptr;
     /// Its loans are those in (LoansBefore, LastLoan].
     LoanId LoansBefore, LastLoan = 0;
-    size_t StackHeight;
+    /// The copies for `byval` lie between these, and are the arguments' memory.
+    size_t CallersHeight, StackHeight;
     uint64_t FirstNewAddress;
     uint64_t AlertBefore;
     /// With `returned`.
