@@ -1,4 +1,4 @@
-// Blurs a signal back and forth between two arrays, through `restrict` pointers.
+// Blurs a signal back and forth, through `restrict` pointers.
 
 #include <stdio.h>
 

@@ -53,6 +53,7 @@ std::optional<Scrutiny> scrutinyOf(Attribute Attr) {
   case A::AllocSize:
   case A::Captures:
   case A::NoCallback:
+  case A::NoCreateUndefOrPoison:
   case A::NoFree:
   case A::NoRecurse:
   case A::NoSync:

@@ -121,6 +121,19 @@ define void @bad.allocates() {
   ret void
 }
 
+declare void @free(ptr)
+
+define void @drop(ptr %p) {
+  call void @free(ptr %p) ; <~ frees: broken-effects frees the block
+  ret void
+}
+
+define void @bad.frees() {
+  %block = call ptr @malloc(i64 4)
+  call void @drop(ptr readonly %block)
+  ret void
+}
+
 define void @bad.libc_writes() {
   call ptr @strcpy(ptr readonly @word, ptr @fixed) ; <~ libc_writes: broken-effects
   ret void

@@ -19,8 +19,8 @@ bool allocate(const Op &O, Frame &F, Machine &M) {
 
 bool release(const Op &O, Frame &F, Machine &M) {
   Object &Block = M.Objects.entry(F[O.A].Tag);
-  if (Block.WriteKey != F[O.A].Tag || Block.Base != F[O.A].Bits ||
-      Block.What != Object::Kind::Heap)
+  if (Block.WriteKey != (F[O.A].Tag | M.Watching.Alert) ||
+      Block.Base != F[O.A].Bits || Block.What != Object::Kind::Heap)
     return false;
   M.Objects.free(Block, O.Source);
   return true;

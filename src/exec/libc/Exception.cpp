@@ -12,12 +12,6 @@ static Scalar allocateException(const Call &C) {
                        mark::Uninitialized});
 }
 
-static Scalar freeException(const Call &C, const Scalar &Thrown) {
-  if (Object *Block = findBlockToFree(C.M, Thrown))
-    C.M.Objects.free(*Block, &C.Site);
-  return number(0);
-}
-
 static Scalar raise(const Call &C, uint64_t Address) {
   Machine &M = C.M;
   findException(M, number(int64_t(Address)));
@@ -66,7 +60,8 @@ static Scalar letGo(const Call &C, Exception *Held) {
   if (!Done.Destructor.Bits.isZero())
     if (const Function *Destructor = C.callbackAt(Done.Destructor, 1))
       C.M.callFromHost(*Destructor, {Lanes{Done.Thrown}});
-  return freeException(C, Done.Thrown);
+  freeBlock(C.M, Done.Thrown);
+  return number(0);
 }
 
 static Scalar endCatch(const Call &C) {
@@ -101,8 +96,7 @@ ArrayRef<Model> exceptionModels() {
   using In = const Call &;
   static constexpr Model Table[] = {
       {"__cxa_allocate_exception", "p:z", allocateException},
-      {"__cxa_free_exception", "v:p",
-       [](In C) { return freeException(C, C[0]); }},
+      {"__cxa_free_exception", "v:p", releaseBlock},
       {"__cxa_throw", "v:ppp",
        [](In C) { return raise(C, describe(C).low()); }},
       {"__cxa_init_primary_exception", "p:ppp", describe},

@@ -23,8 +23,7 @@ static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
 
 Scalar releaseBlock(const Call &C) {
   if (!C[0].Bits.isZero())
-    if (Object *Block = findBlockToFree(C.M, C[0]))
-      C.M.Objects.free(*Block, &C.Site);
+    freeBlock(C.M, C[0]);
   return number(0);
 }
 

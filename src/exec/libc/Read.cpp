@@ -57,9 +57,8 @@ static Scalar getGrowingLine(const Call &C, char Delimiter,
   unsigned Width = C.M.pointerWidth();
   if (Buffer.Bits.isZero() ||
       uint64_t(C.integerAt(C[1], Width)) <= Line.size()) {
-    if (Object *Old =
-            Buffer.Bits.isZero() ? nullptr : findBlockToFree(C.M, Buffer))
-      C.M.Objects.free(*Old, &C.Site);
+    if (!Buffer.Bits.isZero())
+      freeBlock(C.M, Buffer);
     uint64_t Size = NextPowerOf2(Line.size() | 64);
     Buffer = C.allocateBlock(Size);
     C.putPointer(C[0], Buffer);

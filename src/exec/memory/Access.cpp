@@ -190,6 +190,16 @@ void writeBytes(Machine &M, const Scalar &To, StringRef Bytes) {
     });
 }
 
+void freeBlock(Machine &M, const Scalar &Pointer) {
+  Object *Block = findBlockToFree(M, Pointer);
+  if (!Block)
+    return;
+  Touch Release = touchOf(M, {Access::Kind::Write, Pointer, 1}, {Block, 0});
+  Release.Frees = true;
+  admit(M, Release);
+  M.Objects.free(*Block, M.Current);
+}
+
 void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size) {
   Object &Target = M.Objects.entry(Pointer.Object);
   if (!M.checks(Code::BrokenInvariant) ||

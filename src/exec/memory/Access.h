@@ -28,6 +28,8 @@ Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset);
 /// Starts an invariant on as many of \p Size bytes as the object has.
 void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size);
 
+void freeBlock(Machine &M, const Scalar &Pointer);
+
 inline Scalar offsetBy(Scalar Pointer, uint64_t Offset) {
   Pointer.Bits += Offset;
   return Pointer;

@@ -66,7 +66,7 @@ public:
       : M(M), Found(Found), Access(Access), Problem(Problem),
         Name(objectName(*Access.Target.Site)),
         Deed(formatv("{0} {1} {2}", describeOperation(*Access.By),
-                     verb(Access.Writes), Name)) {}
+                     Access.Frees ? "frees" : verb(Access.Writes), Name)) {}
 
   void describe();
 

@@ -87,7 +87,7 @@ std::optional<Breach> Loans::check(const Loan &Lent, const Touch &Access,
         .Attribute = Broken,
         .Parameter = Lent.Terms->Index,
         .GivesPoison = !Access.Writes && Broken != Attribute::ReadNone};
-  if (!Lent.Terms->IsNoAlias)
+  if (!Lent.Terms->IsNoAlias || Access.Frees)
     return std::nullopt;
 
   bool ReadsAreMeant = !M.Built.IsOptimized;

@@ -22,6 +22,8 @@ struct Touch {
   bool Writes;
   /// The instruction, which for libc and the intrinsics is the call.
   const Value *By;
+  /// That counts as a write, but one that clashes with no other access.
+  bool Frees = false;
 };
 
 /// A touch that a promise forbids.

@@ -180,7 +180,7 @@ std::optional<Breach> Watch::admit(const Touch &Access) {
   std::optional<Breach> Found = Lent.admit(Access);
   if (!Found && Alert)
     Found = admitEffect(Access);
-  if (!Found)
+  if (!Found && !Access.Frees)
     Found = admitScoped(Access);
   if (Access.Writes && Access.Bytes.contains(M.options().WatchedAddress))
     LastWriter = Access.By;
