@@ -124,7 +124,7 @@ ArrayRef<OptionInfo> allOptions() {
          return setBytes(I.Options.Run.Limit.OutputBytes, V);
        }},
       {"max-pass-time", "SECONDS",
-       "CPU time of one pass (default: 4, more for a large file)", true,
+       "CPU time of one pass (default: 4, or more by size)", true,
        [](To I, StringRef V) {
          return setSeconds(I.Options.Passes.Seconds, V);
        }},

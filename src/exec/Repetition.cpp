@@ -74,15 +74,17 @@ bool RepetitionFinder::isBackAtStart() {
          isWorthGoingOn();
 }
 
+static bool blockInteracts(const Op *Next) {
+  for (; !Next->Source->isTerminator(); ++Next)
+    if (Next->Source->isVolatile() || Next->Source->isAtomic() ||
+        match(Next->Source, m_Intrinsic<Intrinsic::sideeffect>()))
+      return true;
+  return false;
+}
+
 bool RepetitionFinder::interacts() const {
   return M.Libc.Interactions != StartInteractions ||
-         any_of(Entered, [](const Op *Next) {
-           for (; !Next->Source->isTerminator(); ++Next)
-             if (Next->Source->isVolatile() || Next->Source->isAtomic() ||
-                 match(Next->Source, m_Intrinsic<Intrinsic::sideeffect>()))
-               return true;
-           return false;
-         });
+         any_of(Entered, blockInteracts);
 }
 
 void RepetitionFinder::checkProgress() const {

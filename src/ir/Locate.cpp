@@ -79,6 +79,9 @@ Location LoadedModule::locate(const Value &V) const {
   if (Owner && Owner->getParent() != IR.get())
     Where.File = Elsewhere;
   Where.Source = Originals.find(V);
+  // The stores of the parameters, for one, have no place of their own.
+  if (IsFromSource && !Where.Source && Owner)
+    Where.Source = Originals.find(*Owner);
   if (IsFromSource && Where.Source)
     showSourceInstead(Where);
   return Where;

@@ -119,7 +119,6 @@ exception_ptr current_exception() noexcept {
   return Current;
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): as the header has it.
 void rethrow_exception(exception_ptr Held) {
   __cxa_rethrow_primary_exception(Held._M_exception_object);
 }

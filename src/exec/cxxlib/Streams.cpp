@@ -44,7 +44,7 @@ const locale &locale::operator=(const locale &) noexcept { return *this; }
 ios_base::Init::Init() = default;
 ios_base::Init::~Init() = default;
 ios_base::ios_base() noexcept
-    : _M_precision(), _M_width(), _M_flags(), _M_exception(),
+    : _M_precision(), _M_width(), _M_flags(dec), _M_exception(),
       _M_streambuf_state(), _M_callbacks(), _M_word_size(_S_local_word_size),
       _M_word(_M_local_word) {}
 ios_base::~ios_base() = default;
@@ -80,9 +80,7 @@ DEFINE_INSERT(long double)
 DEFINE_INSERT(const void *)
 
 #define DEFINE_EXTRACT(T)                                                      \
-  template <>                                                                  \
-  template <>                                                                  \
-  istream &istream::_M_extract(T &Value) { /* NOLINT */                        \
+  template <> template <> istream &istream::_M_extract(T &Value) {             \
     return extractNumber(*this, Value);                                        \
   }
 

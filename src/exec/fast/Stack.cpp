@@ -2,6 +2,7 @@
 
 #include "exec/fast/Fast.h"
 #include "exec/semantics/Semantics.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 

@@ -8,6 +8,8 @@
 #include "exec/libc/Model.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -82,7 +84,9 @@ static Scalar setJump(const Call &C) {
   return number(0);
 }
 
+namespace {
 enum class Storage : uint8_t { Volatile, Private, Shared };
+} // namespace
 
 static Storage classify(const Value &Local) {
   Storage Result = Storage::Private;

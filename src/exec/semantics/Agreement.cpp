@@ -2,6 +2,7 @@
 
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

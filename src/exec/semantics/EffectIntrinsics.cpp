@@ -3,6 +3,7 @@
 #include "exec/lower/Locals.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 

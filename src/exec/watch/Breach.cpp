@@ -2,6 +2,7 @@
 #include "exec/Machine.h"
 #include "exec/memory/Faults.h"
 #include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,9 +11,9 @@ using namespace llvm;
 namespace irwhy::exec {
 
 /// The parameter if \p Holder is the function, so that its attribute is found.
-static const Value &narrow(const Value &Holder, std::optional<unsigned> Index) {
-  const auto *F = dyn_cast<Function>(&Holder);
-  return F && Index && *Index < F->arg_size() ? *F->getArg(*Index) : Holder;
+static const Value *narrow(const Value *Holder, std::optional<unsigned> Index) {
+  const auto *F = dyn_cast<Function>(Holder);
+  return F && Index && *Index < F->arg_size() ? F->getArg(*Index) : Holder;
 }
 
 static void noteHolders(Finding &Problem, const Contract &Terms,
@@ -20,7 +21,7 @@ static void noteHolders(Finding &Problem, const Contract &Terms,
                         std::optional<unsigned> Index,
                         const LoadedModule &Program) {
   for (const Value *Holder : Terms.holdersOf(Promise, Index))
-    notePromise(Problem, narrow(*Holder, Index),
+    notePromise(Problem, *narrow(Holder, Index),
                 Attribute::getNameFromAttrKind(Promise), Program);
 }
 
@@ -38,7 +39,7 @@ Origin originOf(const Contract &Terms, Attribute::AttrKind Promise,
   return {.Kind = Kind,
           .Reason = Attribute::getNameFromAttrKind(Promise),
           .Subject =
-              &narrow(*Terms.holdersOf(Promise, Parameter).front(), Parameter)};
+              narrow(Terms.holdersOf(Promise, Parameter).front(), Parameter)};
 }
 
 void reportBrokenCall(Machine &M, const Contract &Terms,

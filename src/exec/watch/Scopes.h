@@ -7,6 +7,7 @@
 
 namespace llvm {
 class MDNode;
+class Metadata;
 } // namespace llvm
 
 namespace irwhy::exec {
