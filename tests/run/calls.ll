@@ -137,7 +137,10 @@ define void @unknown.function() {
 
 define void @good.empty_assembly() {
   %hidden = call i32 asm sideeffect "", "=r,0,~{memory}"(i32 7)
-  %same = icmp eq i32 %hidden, 7
+  %slot = alloca i32
+  call void asm "", "=*imr,0"(ptr elementtype(i32) %slot, i32 %hidden)
+  %stored = load i32, ptr %slot
+  %same = icmp eq i32 %stored, 7
   call void @llvm.assume(i1 %same)
   ret void
 }

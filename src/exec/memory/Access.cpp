@@ -53,11 +53,12 @@ void writeWatched(Machine &M, const Touch &Access, function_ref<void()> Write) {
   Object &Target = Access.Target;
   SmallVector<std::pair<Breach, Cell>, 0> Invariant;
   uint64_t End = Access.Bytes.Address + Access.Bytes.Size;
-  for (uint64_t Next = Access.Bytes.Address;
-       auto Found = M.Watching.Frozen.find(Target, {Next, End - Next});
-       Next = Found->Address + 1)
+  uint64_t Next = Access.Bytes.Address;
+  while (auto Found = M.Watching.Frozen.find(Target, {Next, End - Next})) {
     Invariant.emplace_back(*Found,
                            Target.Bytes.get(Found->Address - Target.Base));
+    Next = Found->Address + 1;
+  }
 
   admit(M, Access);
   if (M.stopped())

@@ -1,6 +1,7 @@
 // Inline assembly with no instructions, which programs use to hide a value or a
 // store from the optimizer.
 
+#include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/InlineAsm.h"
 
@@ -20,22 +21,33 @@ void runAssembly(Machine &M, const CallBase &Call) {
   for (const InlineAsm::ConstraintInfo &Each : Constraints)
     ArgumentOf.push_back(std::exchange(Arguments, Arguments + Each.hasArg()));
 
-  // An output in a register is whatever the input that is tied to it put there.
+  // An output is whatever the input that is tied to it put there. One in memory
+  // that has no such input stays as it is.
   Lanes Result;
   unsigned Outputs = 0;
-  for (const InlineAsm::ConstraintInfo &Each : Constraints) {
-    if (Each.Type != InlineAsm::isOutput || Each.isIndirect)
+  for (auto [Each, Argument] : zip_equal(Constraints, ArgumentOf)) {
+    if (Each.Type != InlineAsm::isOutput ||
+        (Each.isIndirect && !Each.hasMatchingInput()))
       continue;
-    Type *Ty = Call.getType();
-    Ty = Ty->isStructTy() ? Ty->getStructElementType(Outputs++) : Ty;
+    Type *Ty = Each.isIndirect ? Call.getParamElementType(Argument)
+               : Call.getType()->isStructTy()
+                   ? Call.getType()->getStructElementType(Outputs++)
+                   : Call.getType();
     const Use *Tied =
         Each.hasMatchingInput()
             ? &Call.getArgOperandUse(ArgumentOf[Each.MatchingInput])
             : nullptr;
     if (!Tied || Tied->get()->getType() != Ty)
       return M.unsupported("inline assembly that makes a value of its own");
-    for (const Scalar &Lane : M.read(*Tied))
-      Result.push_back(Loans::untraced(M.freeze(Lane)));
+    Lanes Value = M.read(*Tied),
+          Address = Each.isIndirect ? M.read(Call.getArgOperandUse(Argument))
+                                    : Lanes();
+    for (Scalar &Lane : Value)
+      Lane = Loans::untraced(M.freeze(Lane));
+    if (!Each.isIndirect)
+      Result.append(Value);
+    else if (!M.stopped())
+      store(M, Address.front(), Ty, Value);
   }
   M.write(Call, Result);
 }
