@@ -102,6 +102,7 @@ private:
   void addInstruction(Instruction &I);
 
   std::vector<Claim> All;
+  bool ReplacesNew = false;
 };
 
 void ClaimLister::addAttributes(auto &Holder) {
@@ -167,6 +168,10 @@ void ClaimLister::addFlags(Instruction &I) {
 
 void ClaimLister::addCall(CallBase &Call) {
   addAttributes(Call);
+  // It lets a pass drop the call, and with it what the program's own new does.
+  if (ReplacesNew && Call.getAttributes().hasFnAttr(Attribute::Builtin))
+    add(Call, "builtin", Partial,
+        [&Call] { Call.removeFnAttr(Attribute::Builtin); });
   if (auto *Plain = dyn_cast<CallInst>(&Call);
       Plain && Plain->getTailCallKind() == CallInst::TCK_Tail)
     add(Call, "tail", OfPointers, [Plain] { Plain->setTailCall(false); });
@@ -218,13 +223,20 @@ void ClaimLister::addInstruction(Instruction &I) {
 
 std::vector<Claim> ClaimLister::run(Module &M) {
   TargetLibraryInfoImpl Library(M.getTargetTriple());
+  auto IsOwnOperator = [](const Function &F) {
+    return !F.isDeclarationForLinker() &&
+           F.hasFnAttribute(Attribute::NoBuiltin) &&
+           (F.getName().starts_with("_Zn") || F.getName().starts_with("_Zd"));
+  };
+  ReplacesNew = any_of(M, IsOwnOperator);
   for (GlobalVariable &Global : M.globals())
     if (Global.isConstant() && !Global.hasAppendingLinkage())
       add(Global, "constant", Full, [&Global] { Global.setConstant(false); });
   for (Function &F : M) {
     // A function with the name of one in libc claims to do what that does.
-    if (LibFunc Known = NotLibFunc;
-        !F.isDeclarationForLinker() && Library.getLibFunc(F, Known))
+    if (LibFunc Known = NotLibFunc; !F.isDeclarationForLinker() &&
+                                    !IsOwnOperator(F) &&
+                                    Library.getLibFunc(F, Known))
       add(F, "@" + F.getName(), Partial,
           [&F] { F.setName(F.getName() + ".own"); });
     if (!F.isIntrinsic())

@@ -164,6 +164,14 @@ void reading() {
       std::cout << ' ' << Small;
     std::cout << Fields.eof() << Fields.fail();
   }
+
+  unsigned Wrapped = 0;
+  char Short[4];
+  std::istringstream Odd("-1 0x1f 1e-999\nlong line");
+  Odd.unsetf(std::ios_base::basefield);
+  Odd >> Wrapped >> Whole >> Real;
+  std::cout << ' ' << Wrapped << Whole << Real << Odd.getline(Short, 4).good()
+            << Odd.getline(Short, 4).good() << Short;
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 
 #include <cctype>
 #include <cerrno>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <istream>
@@ -35,18 +36,26 @@ inline bool takeOneOf(std::istream &Stream, std::string &Text,
       Stream, Text, [&](int Byte) { return Byte && strchr(Set, Byte); }, 1);
 }
 
+/// Sets errno, and gives the nearest value, only where the magnitude is too
+/// large.
 template <typename T> T parse(const char *Text, char **End, int Base) {
-  if constexpr (std::is_floating_point_v<T>)
-    return std::is_same_v<T, float>    ? strtof(Text, End)
-           : std::is_same_v<T, double> ? strtod(Text, End)
-                                       : strtold(Text, End);
   using Limits = std::numeric_limits<T>;
-  __int128 Value = Limits::is_signed ? __int128(strtoll(Text, End, Base))
-                                     : strtoull(Text, End, Base);
-  if (Value >= Limits::min() && Value <= Limits::max())
-    return T(Value);
-  errno = ERANGE;
-  return Value < 0 ? Limits::min() : Limits::max();
+  bool IsNegative = *Text == '-';
+  T Nearest =
+      IsNegative && Limits::is_signed ? Limits::lowest() : Limits::max();
+  if constexpr (std::is_floating_point_v<T>) {
+    T Value = std::is_same_v<T, float>    ? strtof(Text, End)
+              : std::is_same_v<T, double> ? strtod(Text, End)
+                                          : strtold(Text, End);
+    errno = std::isinf(Value) ? ERANGE : 0;
+    return errno ? Nearest : Value;
+  } else {
+    unsigned long long Magnitude = strtoull(Text + IsNegative, End, Base);
+    if (Magnitude > static_cast<unsigned long long>(Limits::max()) +
+                        (IsNegative && Limits::is_signed))
+      errno = ERANGE;
+    return errno ? Nearest : T(IsNegative ? -Magnitude : Magnitude);
+  }
 }
 
 template <typename T>
@@ -54,9 +63,8 @@ std::istream &extractNumber(std::istream &Stream, T &Value) {
   using std::ios_base;
   if (!std::istream::sentry(Stream))
     return Stream;
-  int Base = Stream.flags() & ios_base::hex   ? 16
-             : Stream.flags() & ios_base::oct ? 8
-                                              : 10;
+  auto Radix = Stream.flags() & ios_base::basefield;
+  int Base = Radix == ios_base::hex ? 16 : Radix == ios_base::oct ? 8 : 10;
   std::string Text;
   takeOneOf(Stream, Text, "+-");
   if constexpr (std::is_floating_point_v<T>) {
@@ -68,8 +76,8 @@ std::istream &extractNumber(std::istream &Stream, T &Value) {
       take(Stream, Text, isdigit);
     }
   } else {
-    if (Base == 16 && takeOneOf(Stream, Text, "0"))
-      takeOneOf(Stream, Text, "xX");
+    if ((Base == 16 || !Radix) && takeOneOf(Stream, Text, "0"))
+      Base = takeOneOf(Stream, Text, "xX") || Radix ? 16 : 8;
     take(Stream, Text, [&](int Byte) {
       return Base == 16 ? isxdigit(Byte) : Byte >= '0' && Byte < '0' + Base;
     });
@@ -80,7 +88,8 @@ std::istream &extractNumber(std::istream &Stream, T &Value) {
   Value = parse<T>(Text.c_str(), &End, Base);
   if (*End)
     Value = 0;
-  if (Text.empty() || *End || errno)
+  if (End == Text.c_str() + (Text[0] == '-' && std::is_integral_v<T>) || *End ||
+      errno)
     Stream.setstate(ios_base::failbit);
   errno = Before;
   return Stream;

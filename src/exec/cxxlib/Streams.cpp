@@ -124,6 +124,18 @@ template <> istream &getline(istream &Stream, string &Line, char End) {
   return Stream;
 }
 
+template <> istream &istream::getline(char *Line, streamsize Room, char End) {
+  bool WasGood = good();
+  get(Line, Room, End);
+  if (eof() || !WasGood)
+    return *this;
+  // An empty line is no failure here, and one that does not fit is.
+  bool IsWhole = rdbuf()->sgetc() == End;
+  clear(IsWhole ? goodbit : failbit);
+  _M_gcount += IsWhole && rdbuf()->sbumpc() == End;
+  return *this;
+}
+
 template <> istream &istream::ignore(streamsize Most, int End) {
   _M_gcount = 0;
   if (string Skipped; sentry(*this, /*noskipws=*/true)) {

@@ -15,7 +15,7 @@ static Scalar allocateException(const Call &C) {
 static Scalar raise(const Call &C, uint64_t Address) {
   Machine &M = C.M;
   findException(M, number(int64_t(Address)));
-  C.interact();
+  ++M.Libc.Changes;
   M.Libc.Transfer = [&M, Address, Site = M.PC - 1] {
     throwException(M, Address, Site);
   };
