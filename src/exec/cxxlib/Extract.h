@@ -63,7 +63,7 @@ std::istream &extractNumber(std::istream &Stream, T &Value) {
   using std::ios_base;
   if (!std::istream::sentry(Stream))
     return Stream;
-  auto Radix = Stream.flags() & ios_base::basefield;
+  int Radix = Stream.flags() & ios_base::basefield;
   int Base = Radix == ios_base::hex ? 16 : Radix == ios_base::oct ? 8 : 10;
   std::string Text;
   takeOneOf(Stream, Text, "+-");
