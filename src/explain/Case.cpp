@@ -103,6 +103,17 @@ std::string Case::inputText() const {
              : Given.str();
 }
 
+void addReservations(const ExplainOptions &Options, const exec::Outcome &Clean,
+                     Report &Result) {
+  if (!Options.Unchecked.empty())
+    Result.Summary.emplace_back(
+        "that is without the checks that were turned off.");
+  if (Clean.HadBlindSpots)
+    Result.Summary.emplace_back(
+        "promises about pointers could not be checked in full, as after "
+        "`inttoptr` or in optimized IR.");
+}
+
 unsigned bisect(unsigned Good, unsigned Bad,
                 function_ref<bool(unsigned)> IsBad) {
   while (Bad - Good > 1) {

@@ -59,6 +59,10 @@ exec::Outcome examineAsGiven(const LoadedModule &IR,
                              const ExplainOptions &Options,
                              const exec::RunOptions &Run);
 
+/// Adds to an `ok` what \p Clean, the input's run, did not look for.
+void addReservations(const ExplainOptions &Options, const exec::Outcome &Clean,
+                     Report &Result);
+
 /// A number in (Good, Bad] that is bad, where one fewer is not.
 unsigned bisect(unsigned Good, unsigned Bad,
                 function_ref<bool(unsigned)> IsBad);

@@ -69,6 +69,8 @@ Report runInput(const InputFile &Input, const ExplainOptions &Options) {
   exec::Outcome Run = examineAsGiven(*Input.Loaded, Options, Options.Run);
   Report AsRun = exec::judgeRun(Run);
   Report Result = judgeLayout(*Input.Loaded, Options, Run).value_or(AsRun);
+  if (Result.Answer == Verdict::Ok)
+    addReservations(Options, Run, Result);
   Result.Program = std::move(AsRun.Program);
   return Result;
 }

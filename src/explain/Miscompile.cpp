@@ -82,9 +82,7 @@ Report Prosecutor::acquit() const {
                             "does the same after {1}.",
                             countOf(Reference.Steps, "step"),
                             countOf(Whole.StepsBegun, "pass execution"))};
-  if (!Asked.Options.Unchecked.empty())
-    Result.Summary.emplace_back(
-        "that is without the checks that were turned off.");
+  addReservations(Asked.Options, Reference, Result);
   const Module &Input = Asked.Input.Loaded->module();
   if (all_of(Input, [](const Function &F) {
         return F.isDeclaration() || F.hasOptNone();
