@@ -35,30 +35,17 @@ TEST(Interpreter, ChoicesDecideFreezeAndReplay) {
   EXPECT_NE(Run(Choices::random(1)), Run(Choices::random(2)));
 }
 
-TEST(Interpreter, AHookAnswersUnknownCalls) {
-  auto Loaded = load(R"(
-    declare i32 @twice(i32)
-    define i32 @main() {
-      %r = call i32 @twice(i32 21)
-      ret i32 %r
-    })");
-  Interpreter Program(*Loaded);
-  EXPECT_EQ(Program.run({}).How, Outcome::Ending::GaveUp);
-  RunOptions Options;
-  Options.CallUnknown = [](const CallBase &, ArrayRef<Lanes> Arguments) {
-    return Lanes{{Arguments[0][0].Bits * 2}};
-  };
-  EXPECT_EQ(Program.run(Options).Status, 42);
-}
-
-TEST(Interpreter, AnObserverSeesBlocksAndValues) {
+TEST(Interpreter, AnObserverSeesBlocksAndComparisons) {
   struct Recorder : Observer {
     std::string Seen;
     void entered(const BasicBlock &Block) override {
       Seen += Block.getName().str() + ": ";
     }
-    void computed(const Instruction &I, const Lanes &Result) override {
-      Seen += formatv("{0}={1} ", I.getName(), Result[0].low());
+    void compared(const Instruction &I, bool Holds) override {
+      Seen += formatv("{0}={1} ", I.getName(), Holds);
+    }
+    void executing(const Instruction &I) override {
+      Seen += formatv("{0} ", I.getOpcodeName());
     }
   } Watcher;
   auto Loaded = load(R"(
@@ -73,7 +60,12 @@ TEST(Interpreter, AnObserverSeesBlocksAndValues) {
       ret void
     })");
   Interpreter(*Loaded, {.Watcher = &Watcher}).run({});
-  EXPECT_EQ(Watcher.Seen, "entry: loop: i=0 c=1 loop: i=1 c=0 done: ");
+  EXPECT_EQ(Watcher.Seen, "entry: loop: c=true loop: c=false done: ");
+  Watcher.Seen.clear();
+  Watcher.SeesAll = true;
+  Interpreter(*Loaded, {.Watcher = &Watcher}).run({});
+  EXPECT_EQ(Watcher.Seen,
+            "entry: loop: icmp c=true br loop: icmp c=false br done: ret ");
 }
 
 /// Whether the result of a function with this body is found to be open.

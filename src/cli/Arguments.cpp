@@ -32,11 +32,6 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
       Parsed.CompilerFlags.back() += Words.consume_front();
     return Error::success();
   }
-  if (Name == "opt")
-    return badUsage(
-        "this version of irwhy cannot yet drive another LLVM with `--opt`",
-        "edit the file until LLVM 22 reads it");
-
   for (const OptionInfo &Option : allOptions()) {
     if (!Option.appliesTo(Parsed.Which))
       continue;
@@ -52,10 +47,20 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
                           ? "write `{}` where the name of the file goes"
                           : "");
     }
-    if (Word.starts_with("--") && Name.edit_distance(Option.Name) <= 2)
+  }
+  for (const OptionInfo &Option : allOptions()) {
+    if (Name == Option.Name && Word.starts_with("--"))
+      return badUsage("this command has no option `--" + Name + "`",
+                      "`irwhy COMMAND --help` lists those that it has");
+    // A short name is near many of opt's own flags.
+    if (Option.appliesTo(Parsed.Which) && Word.starts_with("--") &&
+        Name.edit_distance(Option.Name) <= (Option.Name.size() > 4 ? 2 : 1))
       return badUsage("unknown option `--" + Name + "`",
                       "did you mean `--" + Option.Name + "`?");
   }
+  if (Parsed.Which == Command::Compare && !Name.empty())
+    return badUsage("`compare` has no option `" + Word + "`",
+                    "it runs no passes; `irwhy explain` does");
   if (Parsed.Which == Command::Run && !Name.empty())
     return badUsage("`run` has no option `" + Word + "`",
                     "the program's own arguments go after `--`, clang's in "

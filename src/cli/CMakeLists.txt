@@ -2,6 +2,7 @@ add_executable(irwhy
   Arguments.cpp
   Commands.cpp
   Help.cpp
+  Inputs.cpp
   Main.cpp
   Options.cpp)
 irwhy_configure(irwhy)

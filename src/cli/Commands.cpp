@@ -1,40 +1,16 @@
 #include "cli/Commands.h"
+#include "cli/Inputs.h"
 #include "exec/Interpreter.h"
-#include "ir/Compile.h"
 #include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace irwhy::cli {
-
-static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
-  // A pasted command starts with opt's own name, and may read standard input.
-  StringRef Program = Files.empty() ? "" : sys::path::filename(Files.front());
-  if (Program == "opt" ||
-      (Program.starts_with("opt-") && !Program.contains('.'))) {
-    Files = Files.drop_front();
-    if (Files.empty())
-      return "-";
-  }
-  if (Files.size() == 1)
-    return Files.front();
-  if (Files.empty())
-    return inputError(Code::BadUsage, "no file was given",
-                      "write `irwhy prog.ll -O1`, or see `irwhy --help`");
-  if (Files.front() != "-" && !sys::fs::exists(Files.front()))
-    return inputError(Code::BadUsage,
-                      "`" + Files.front() + "` is no command and no file",
-                      "see `irwhy --help`");
-  return inputError(Code::BadUsage,
-                    "irwhy takes one file of IR, but was given `" + Files[0] +
-                        "` and `" + Files[1] + "`",
-                    "the program's own arguments go after `--`");
-}
 
 /// \p IsEchoed is whether the user sees the program's own prompts.
 static std::string readStandardInput(bool IsEchoed) {
@@ -65,52 +41,6 @@ static void echo(exec::Stream To, StringRef Bytes) {
     progress::show("running");
 }
 
-static Expected<InputFile> load(const OptFlags &Flags,
-                                const Invocation &Asked) {
-  if (none_of(Flags.Files, isSourceFile)) {
-    Expected<std::string> Path = chooseFile(Flags.Files);
-    if (!Path)
-      return Path.takeError();
-    if (!Asked.CompilerFlags.empty())
-      return inputError(Code::BadUsage,
-                        "`" + Asked.CompilerFlags.front() +
-                            "` is for clang, but no C or C++ file was given");
-    return loadInput(*Path, Flags.Target);
-  }
-
-  // Where no level is named, clang is to make the promises that it usually
-  // does.
-  StringRef Level = StringRef(Flags.Passes).split("<O").second.take_front(1);
-  std::vector<std::string> ForClang = {Level.empty() ? "-O2"
-                                                     : "-O" + Level.str()};
-  if (!Flags.Target.Triple.empty())
-    ForClang.push_back("--target=" + Flags.Target.Triple);
-  append_range(ForClang, Asked.CompilerFlags);
-  return compileInput(Flags.Files, ForClang, Flags.Target);
-}
-
-static Error readNamedFiles(Invocation &Asked) {
-  exec::RunOptions &Run = Asked.Options.Run;
-  auto Files = std::make_shared<exec::FileSet>();
-  for (const std::string &Path : Asked.NamedFiles) {
-    sys::fs::file_status Status;
-    if (!sys::fs::status(Path, Status) &&
-        (!sys::fs::is_regular_file(Status) ||
-         Status.getSize() > Run.Limit.MemoryBytes))
-      return inputError(
-          Code::BadUsage,
-          "`--file` takes a regular file within `--max-memory`, which " + Path +
-              " is not");
-    ErrorOr<std::unique_ptr<MemoryBuffer>> Read = MemoryBuffer::getFile(Path);
-    if (!Read)
-      return inputError(Code::UnreadableInput, "cannot read " + Path + ": " +
-                                                   Read.getError().message());
-    (*Files)[exec::normalPath(Path)] = (*Read)->getBuffer();
-  }
-  Run.Files = std::move(Files);
-  return Error::success();
-}
-
 /// The user of C++ source has never seen its mangled names.
 static void demangleNames(Report &Result) {
   auto Demangle = [](std::string &Text) {
@@ -138,40 +68,90 @@ static void offerToSkip(Report &Result) {
                              nameOf(Result.Findings.front().Kind).str() + "`.");
 }
 
-Expected<Report> answer(Invocation &Asked) {
-  OptFlags Flags;
-  Flags.Files = Asked.Rest;
-  if (Asked.Which == Command::Explain)
-    if (Error Failure = parseOptFlags(Asked.Rest).moveInto(Flags))
-      return Failure;
-  if (Error Failure = readNamedFiles(Asked))
-    return Failure;
-  Expected<InputFile> Input = load(Flags, Asked);
-  if (!Input)
-    return Input.takeError();
-  if (!Input->isValid())
-    return Report{
-        .Answer = Verdict::InputBug,
-        .Findings = Input->Findings,
-        .Summary = {"the mistake is in this file, not in LLVM.",
-                    "it is not valid IR, so no pass may be run on it."}};
+static Report refuse(const InputFile &Invalid) {
+  return {.Answer = Verdict::InputBug,
+          .Findings = Invalid.Findings,
+          .Summary = {"the mistake is in this file, not in LLVM.",
+                      "it is not valid IR, so no pass may be run on it."}};
+}
 
+static Expected<Report> compare(const InputFile &Before, const OptFlags &Flags,
+                                const Invocation &Asked) {
+  if (Flags.Files.size() == 1) {
+    for (StringRef Name : {"src", "tgt"})
+      if (const Function *F = Before.Loaded->module().getFunction(Name);
+          !F || F->isDeclaration())
+        return inputError(Code::BadUsage,
+                          Before.Loaded->name() + " defines no @" + Name,
+                          "give two files, or one that has @src and @tgt");
+    return compareModules(*Before.Loaded, *Before.Loaded, Asked.Options);
+  }
+  Expected<InputFile> After = load(Flags.Files.back(), Flags, Asked);
+  if (!After)
+    return After.takeError();
+  if (!After->isValid())
+    return Report{.Answer = Verdict::InvalidIR,
+                  .Findings = After->Findings,
+                  .Summary = {"the later version is not valid IR."}};
+  if (Before.Loaded->module().getDataLayout() !=
+      After->Loaded->module().getDataLayout())
+    return inputError(Code::BadUsage,
+                      "the two files have different data layouts, so no memory "
+                      "means the same to both",
+                      "give both the same `target datalayout`");
+  return compareModules(*Before.Loaded, *After->Loaded, Asked.Options);
+}
+
+static Expected<Report> runOrExplain(const InputFile &Input,
+                                     const OptFlags &Flags, Invocation &Asked) {
   exec::RunOptions &Run = Asked.Options.Run;
   if (Run.Entry != "main")
     if (std::optional<Finding> Problem =
-            exec::checkEntry(*Input->Loaded, Run.Entry))
+            exec::checkEntry(*Input.Loaded, Run.Entry))
       return inputError(Code::BadUsage, Problem->Message, Problem->Help);
   exec::InputTape Stdin([&] { return readStandardInput(bool(Run.Echo)); });
-  Run.Input = &Stdin;
-  Run.Arguments = {Input->Loaded->name().str()};
+  SaveAndRestore Reading(Run.Input, &Stdin);
+  Run.Arguments = {Input.Loaded->name().str()};
   if (Asked.Which == Command::Run && !Asked.WantsJson)
     Run.Echo = echo;
   append_range(Run.Arguments, Asked.ProgramArguments);
+  return Asked.Which == Command::Run ? runInput(Input, Asked.Options)
+                                     : explain(Input, Flags, Asked.Options);
+}
 
-  Expected<Report> Result = Asked.Which == Command::Run
-                                ? runInput(*Input, Asked.Options)
-                                : explain(*Input, Flags, Asked.Options);
-  Run.Input = nullptr;
+Expected<Answer> answer(Invocation &Asked) {
+  bool Compares = Asked.Which == Command::Compare;
+  OptFlags Flags;
+  Flags.Files = Asked.Rest;
+  if (!Asked.OptPath.empty() || !(Compares || Asked.Which == Command::Run))
+    if (Error Failure =
+            parseOptFlags(Asked.Rest, Asked.OptPath).moveInto(Flags))
+      return Failure;
+  if (Flags.Opt)
+    Asked.Options.Follows.Release = Flags.Opt->release();
+  if (Compares && (Flags.Files.empty() || Flags.Files.size() > 2))
+    return inputError(
+        Code::BadUsage,
+        "`compare` takes two files, or one that has @src and @tgt",
+        "write `irwhy compare before.ll after.ll`");
+  if (Error Failure = readNamedFiles(Asked))
+    return Failure;
+  Expected<InputFile> Input = load(Compares ? ArrayRef(Flags.Files).take_front()
+                                            : ArrayRef(Flags.Files),
+                                   Flags, Asked);
+  if (!Input)
+    return Input.takeError();
+  if (!Input->isValid() && Asked.Which == Command::Trace)
+    return make_error<InputError>(Input->Findings.front());
+  if (!Input->isValid())
+    return refuse(*Input);
+  if (Error Failure = checkNames(*Input->Loaded, Asked))
+    return Failure;
+  if (Asked.Which == Command::Trace)
+    return Expected<Answer>(trace(*Input, Flags, Asked.Options, Asked.Traced));
+
+  Expected<Report> Result = Compares ? compare(*Input, Flags, Asked)
+                                     : runOrExplain(*Input, Flags, Asked);
   if (Result) {
     append_range(Result->Findings, Input->Findings);
     offerToSkip(*Result);

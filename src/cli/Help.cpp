@@ -28,17 +28,19 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
   OS << "Usage: " << About.Usage << "\n\n"
      << About.Question << "\n\n"
      << About.Details
-     << "\nFILE is one .ll or .bc, or - for standard input; or C and C++ "
+     << "\nA file is one .ll or .bc, or - for standard input; or C and C++ "
         "files, which take\n"
-        "-I, -D, -U and -std= and are linked together. ARGS go to the "
-        "program.\n\n"
-        "Options:\n";
+        "-I, -D, -U and -std= and are linked together."
+     << (About.Usage.contains("ARGS") ? " ARGS go to the program." : "")
+     << "\n\nOptions:\n";
   for (const OptionInfo &Option : allOptions())
     if (Option.appliesTo(About.Which))
       writeRow(OS, "--" + Option.Name + "=" + Option.ValueName, Option.Help,
                Width);
   writeRow(OS, "--help", "Show this text", Width);
   writeRow(OS, "--version", "Show the versions of irwhy and LLVM", Width);
+  if (About.Which == Command::Trace)
+    return;
   OS << "\nN and BYTES may end in K, M or G. CODE is one of:";
   constexpr unsigned PerLine = 3;
   for (auto [Index, Check] : enumerate(optionalChecks()))

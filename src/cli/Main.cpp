@@ -60,6 +60,11 @@ void reportRun(const Report &Result) {
   writeText(errs(), Result);
 }
 
+int reportAnswer(const Life &Traced, const Invocation &Asked) {
+  Asked.WantsJson ? writeJson(outs(), Traced) : writeText(outs(), Traced);
+  return Traced.Stopped ? Inconclusive : NothingFound;
+}
+
 int reportAnswer(const Report &Result, const Invocation &Asked) {
   if (Asked.WantsJson)
     writeJson(outs(), Result);
@@ -105,10 +110,13 @@ int respond(ArrayRef<const char *> Words) {
     writeVersion(outs());
     return NothingFound;
   }
-  Expected<Report> Result = answer(Asked);
+  Expected<Answer> Result = answer(Asked);
   progress::hide();
-  return Result ? reportAnswer(*Result, Asked)
-                : reportError(Result.takeError(), Asked);
+  return Result
+             ? std::visit(
+                   [&](const auto &Each) { return reportAnswer(Each, Asked); },
+                   *Result)
+             : reportError(Result.takeError(), Asked);
 }
 
 } // namespace

@@ -13,7 +13,9 @@ ArrayRef<CommandInfo> allCommands() {
        "Why does this pipeline break this file?",
        "Runs the program before and after the passes, checking every step, and "
        "says\n"
-       "whether the file or a pass is at fault.\n"
+       "whether the file or a pass is at fault. With no main that can be run, "
+       "it\n"
+       "compares function by function, on generated inputs.\n"
        "\n"
        "OPT-FLAGS are typed as for opt: -O1, -passes=..., -load-pass-plugin "
        "...,\n"
@@ -25,6 +27,20 @@ ArrayRef<CommandInfo> allCommands() {
        "Runs the program on a checking interpreter. Where it finds nothing, "
        "the output\n"
        "and the exit status are the program's own.\n"},
+      {Command::Compare, "compare", "irwhy compare BEFORE AFTER",
+       "Does AFTER keep BEFORE's meaning?",
+       "Runs both versions of each changed function on the same generated "
+       "arguments,\n"
+       "memory and unknown callees. Given one file, it compares @src with "
+       "@tgt.\n"},
+      {Command::Trace, "trace",
+       "irwhy trace FILE... [OPT-FLAGS...] --value %NAME",
+       "Which pass changed or deleted this instruction?",
+       "Lists each pass that rewrote, moved, replaced or deleted one "
+       "instruction. With\n"
+       "only --function, lists each pass that changed that function, with its "
+       "diff.\n"
+       "OPT-FLAGS are as for `irwhy explain`.\n"},
   };
   return Table;
 }
@@ -78,63 +94,95 @@ static bool turnOff(CodeSet &Unchecked, StringRef Names) {
 
 ArrayRef<OptionInfo> allOptions() {
   using To = Invocation &;
+  constexpr auto Only = [](Command Which) {
+    return 1U << to_underlying(Which);
+  };
+  constexpr unsigned Explain = Only(Command::Explain),
+                     Compare = Only(Command::Compare),
+                     Trace = Only(Command::Trace),
+                     Programs = Explain | Only(Command::Run),
+                     Running = Programs | Compare, All = Running | Trace;
   static constexpr OptionInfo Table[] = {
       {"format", "text|json", "Write the report for people or for programs",
-       false,
+       All,
        [](To I, StringRef V) {
          I.WantsJson = V == "json";
          return I.WantsJson || V == "text";
        }},
-      {"entry", "NAME", "Start at this function (default: main)", false,
+      {"opt", "PATH", "Use this opt, of LLVM 5 or 13 to 22, and its rules", All,
+       [](To I, StringRef V) { return setText(I.OptPath, V); }},
+      {"function", "NAME", "Look at this function alone, or with '*' at each",
+       Explain | Compare | Trace,
+       [](To I, StringRef V) {
+         return addText(I.Options.Functions, V.ltrim('@').trim('"'));
+       }},
+      {"value", "%NAME", "Follow the instruction of this name", Trace,
+       [](To I, StringRef V) {
+         return !V.empty() && setText(I.Traced.Value, "%" + V.ltrim('%').str());
+       }},
+      {"line", "N", "Follow the instruction on this line of the file", Trace,
+       [](To I, StringRef V) {
+         return to_integer(V, I.Traced.Line, 10) && I.Traced.Line != 0;
+       }},
+      {"emit-test", "FILE",
+       "Write a function's witness as a program that lli runs",
+       Explain | Compare,
+       [](To I, StringRef V) {
+         return setText(I.Options.TestFile, V) && V != "-";
+       }},
+      {"max-inputs", "N", "Inputs to try on a function (default: 300 to 6K)",
+       Explain | Compare,
+       [](To I, StringRef V) { return setCount(I.Options.Inputs, V); }},
+      {"entry", "NAME", "Start at this function (default: main)", Programs,
        [](To I, StringRef V) {
          return setText(I.Options.Run.Entry, V.ltrim('@'));
        }},
-      {"file", "PATH", "Let the program read this file", false,
+      {"file", "PATH", "Let the program read this file", Programs,
        [](To I, StringRef V) { return addText(I.NamedFiles, V); }},
-      {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input", false,
+      {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input", All,
        [](To I, StringRef V) { return addText(I.CompilerFlags, V); }},
       {"no-check", "CODE,...",
-       "Go on past these findings, which are listed below", false,
+       "Go on past these findings, which are listed below", Running,
        [](To I, StringRef V) { return turnOff(I.Options.Unchecked, V); }},
       {"test", "'COMMAND {}'",
-       "Judge IR by a shell command that exits 0 if it works", true,
+       "Judge IR by a shell command that exits 0 if it works", Explain,
        [](To I, StringRef V) {
          return setText(I.Options.Test, V) && V.contains(FilePlaceholder);
        }},
       {"max-test-time", "SECONDS",
-       "Time for one run of that command (default: 600)", true,
+       "Time for one run of that command (default: 600)", Explain,
        [](To I, StringRef V) { return setSeconds(I.Options.TestSeconds, V); }},
       {"max-steps", "N", "Instructions that a run may take (default: 2G)",
-       false,
+       Running,
        [](To I, StringRef V) {
          return setCount(I.Options.Run.Limit.Steps, V);
        }},
-      {"max-depth", "N", "Calls that may be nested (default: 250K)", false,
+      {"max-depth", "N", "Calls that may be nested (default: 250K)", Running,
        [](To I, StringRef V) {
          return setCount(I.Options.Run.Limit.StackDepth, V);
        }},
       {"max-memory", "BYTES", "Memory that the program may use (default: 1G)",
-       false,
+       Running,
        [](To I, StringRef V) {
          return setBytes(I.Options.Run.Limit.MemoryBytes, V);
        }},
       {"max-output", "BYTES",
-       "Output that the program may print (default: 64M)", false,
+       "Output that the program may print (default: 64M)", Running,
        [](To I, StringRef V) {
          return setBytes(I.Options.Run.Limit.OutputBytes, V);
        }},
       {"max-pass-time", "SECONDS",
-       "CPU time of one pass (default: 4, or more by size)", true,
+       "CPU time of one pass (default: 4, or more by size)", Explain | Trace,
        [](To I, StringRef V) {
          return setSeconds(I.Options.Passes.Seconds, V);
        }},
       {"max-pass-memory", "BYTES",
-       "Memory that the passes may use (default: 4G)", true,
+       "Memory that the passes may use (default: 4G)", Explain | Trace,
        [](To I, StringRef V) {
          return setBytes(I.Options.Passes.MemoryBytes, V);
        }},
       {"save-dir", "DIR", "Where a reproducer is saved (default: irwhy-out)",
-       true,
+       Explain,
        [](To I, StringRef V) { return setText(I.Options.SaveDirectory, V); }},
   };
   return Table;

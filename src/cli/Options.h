@@ -4,11 +4,11 @@
 #ifndef IRWHY_CLI_OPTIONS_H
 #define IRWHY_CLI_OPTIONS_H
 
-#include "explain/Explain.h"
+#include "explain/Trace.h"
 
 namespace irwhy::cli {
 
-enum class Command : uint8_t { Explain, Run };
+enum class Command : uint8_t { Explain, Run, Compare, Trace };
 
 struct CommandInfo {
   Command Which;
@@ -25,6 +25,8 @@ struct Invocation {
   bool WantsVersion = false;
   bool WantsJson = false;
   ExplainOptions Options;
+  TraceOptions Traced;
+  std::string OptPath;
   /// The file, and the flags for the optimizer.
   std::vector<std::string> Rest;
   std::vector<std::string> CompilerFlags;
@@ -38,12 +40,13 @@ struct OptionInfo {
   llvm::StringLiteral Name;
   llvm::StringLiteral ValueName;
   llvm::StringLiteral Help;
-  bool OnlyForExplain;
+  /// A bit for each command that has it.
+  unsigned Commands;
   /// Returns false for a value that it does not accept.
   bool (*Set)(Invocation &, StringRef Value);
 
   bool appliesTo(Command Which) const {
-    return !OnlyForExplain || Which == Command::Explain;
+    return Commands & (1U << llvm::to_underlying(Which));
   }
 };
 

@@ -72,6 +72,7 @@ irwhy_library(irwhyExec
   semantics/Unwind.cpp
   semantics/VarArgs.cpp
   semantics/VectorIntrinsics.cpp
+  semantics/X86Intrinsics.cpp
   watch/Breach.cpp
   watch/Contract.cpp
   watch/Evidence.cpp

@@ -19,12 +19,12 @@ static SmallVector<Choices> otherUndefValues(const Outcome &Suspect) {
   return All;
 }
 
-static bool isWitnessedToVary(Interpreter &Program, RunOptions Options,
+static bool isWitnessedToVary(Runner Run, RunOptions Options,
                               const Outcome &Suspect) {
   uint64_t StepsLeft = Options.Limit.Steps;
   for (const Choices &Other : otherUndefValues(Suspect)) {
     Options.ForUndef = Other;
-    Outcome Replay = Program.run(Options);
+    Outcome Replay = Run(Options);
     if (Replay.How == Outcome::Ending::Suspect &&
         Replay.StoppedAt == Suspect.StoppedAt &&
         Replay.Steps == Suspect.Steps &&
@@ -50,7 +50,12 @@ static void softenToDoubt(Finding &Problem) {
 }
 
 Outcome examine(Interpreter &Program, const RunOptions &Options) {
-  Outcome First = Program.run(Options);
+  return examine([&](const RunOptions &Each) { return Program.run(Each); },
+                 Options);
+}
+
+Outcome examine(Runner Run, const RunOptions &Options) {
+  Outcome First = Run(Options);
   if (First.finished() || First.How == Outcome::Ending::GaveUp)
     return First;
 
@@ -58,10 +63,10 @@ Outcome examine(Interpreter &Program, const RunOptions &Options) {
   Replay.Echo = nullptr;
   Replay.Record = false;
   bool IsCertain = First.How == Outcome::Ending::Undefined ||
-                   isWitnessedToVary(Program, Replay, First);
+                   isWitnessedToVary(Run, Replay, First);
   Replay.Record = true;
   Replay.WatchedAddress = First.BadAddress;
-  Outcome Recorded = Program.run(Replay);
+  Outcome Recorded = Run(Replay);
   if (!Recorded.Problem) {
     Recorded.How = Outcome::Ending::GaveUp;
     Recorded.Problem = {.Kind = Code::Unsupported,

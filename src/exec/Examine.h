@@ -11,6 +11,10 @@ namespace irwhy::exec {
 /// but a normal one has a Problem.
 Outcome examine(Interpreter &Program, const RunOptions &Options);
 
+/// The same, for whatever \p Run runs.
+using Runner = function_ref<Outcome(const RunOptions &)>;
+Outcome examine(Runner Run, const RunOptions &Options);
+
 /// The answer of `irwhy run`.
 Report judgeRun(const Outcome &Examined);
 

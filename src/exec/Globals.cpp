@@ -19,7 +19,17 @@ void Globals::allocate(const GlobalVariable &Global) {
   Memory::Request Wanted{Object::Kind::External, &Global};
   // As in LLVM, a global with no `align` has its type's preferred one.
   Wanted.Alignment = Global.getPointerAlignment(M.Layout);
-  if (hasKnownContents(Global)) {
+  if (M.World && M.Built.IsGiven(Global)) {
+    // An array of no elements stands for one whose length is not known.
+    constexpr uint64_t UnknownSize = 1024;
+    Type *Ty = Global.getValueType();
+    Wanted.What =
+        Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
+    Wanted.Size =
+        Ty->isSized() ? M.Layout.getTypeAllocSize(Ty).getKnownMinValue() : 0;
+    Wanted.Size = Wanted.Size ? Wanted.Size : UnknownSize;
+    Wanted.IsGiven = true;
+  } else if (hasKnownContents(Global)) {
     Wanted.What =
         Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
     Wanted.Size = M.Layout.getTypeAllocSize(Global.getValueType());
@@ -57,9 +67,23 @@ void Globals::create() {
          make_filter_range(IR->globals(), IsOwn)) {
       M.Current = &Global;
       if (!M.stopped() && hasKnownContents(Global) &&
-          !isa<UndefValue>(Global.getInitializer()))
+          !isa<UndefValue>(Global.getInitializer()) &&
+          !M.Objects.entry(Addresses[&Global].Object).IsGiven)
         initialize(Addresses[&Global], 0, *Global.getInitializer());
     }
+  }
+}
+
+void Globals::restore() {
+  for (Provenance Id : std::exchange(Written, {})) {
+    Object &Target = M.Objects.entry(Id);
+    const auto &Global = *cast<GlobalVariable>(Target.Site);
+    M.Current = &Global;
+    Target.Bytes.clear();
+    if (!isa<UndefValue>(Global.getInitializer()))
+      initialize(Addresses[&Global], 0, *Global.getInitializer());
+    Target.IsPristine = true;
+    Target.updateKeys();
   }
 }
 
@@ -171,8 +195,9 @@ std::optional<Lanes> Globals::compute(const Constant &C) {
   const auto *Label = dyn_cast<BlockAddress>(&C);
   auto Found = Addresses.find(Label ? cast<Value>(Label->getBasicBlock()) : &C);
   // Whether a weak symbol exists is up to the linker, unless libc has it.
-  if (Found == Addresses.end() || (Global && Global->hasExternalWeakLinkage() &&
-                                   !libc::hasModel(Global->getName())))
+  if (Found == Addresses.end() ||
+      (Global && Global->hasExternalWeakLinkage() && !M.World &&
+       !libc::hasModel(Global->getName())))
     return std::nullopt;
   return Lanes{Found->second};
 }

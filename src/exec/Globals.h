@@ -3,7 +3,7 @@
 #ifndef IRWHY_EXEC_GLOBALS_H
 #define IRWHY_EXEC_GLOBALS_H
 
-#include "exec/Scalar.h"
+#include "exec/memory/Memory.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace llvm {
@@ -21,6 +21,18 @@ public:
   /// Allocates and initializes every global, at the same address in each run.
   void create();
 
+  /// Must precede each write to an object, so that restore() can undo it.
+  void noteWrite(Object &Target) {
+    if (std::exchange(Target.IsPristine, false)) {
+      Target.updateKeys();
+      Written.push_back(Target.Id);
+    }
+  }
+  /// The globals that outlast a run, and have been written in this one.
+  ArrayRef<Provenance> written() const { return Written; }
+  /// Gives those their initializers again.
+  void restore();
+
   /// The value of \p C as an operand of \p UsedBy, or nothing if it is not
   /// supported. It has origins even when the machine is not recording, since
   /// lowered code keeps it for later runs.
@@ -37,6 +49,7 @@ private:
   llvm::DenseMap<const Value *, Scalar> Addresses;
   /// Only values with no marks, since an origin names the user.
   llvm::DenseMap<const Constant *, Lanes> Known;
+  SmallVector<Provenance> Written;
 };
 
 } // namespace irwhy::exec

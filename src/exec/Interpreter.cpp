@@ -36,13 +36,11 @@ std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
       .Message = formatv("@{0} takes arguments that irwhy cannot supply", Name),
       .Level = Severity::Warning,
       .Where = Program.locate(*Entry),
-      .Help = "an entry function takes nothing, or argc and argv; write one "
-              "that calls this one"};
+      .Help = "an entry function takes nothing, or argc and argv; `irwhy "
+              "explain --function` generates any other arguments"};
 }
 
-/// The functions in llvm.global_ctors or llvm.global_dtors, by priority.
-static SmallVector<const Function *> listStructors(const Module &M,
-                                                   StringRef Name) {
+SmallVector<const Function *> listStructors(const Module &M, StringRef Name) {
   const GlobalVariable *List = M.getNamedGlobal(Name);
   if (!List || !List->hasInitializer())
     return {};
@@ -105,6 +103,27 @@ static void runExitHandlers(Machine &M) {
   for (const Function *Destructor :
        reverse(listStructors(M.Program.module(), "llvm.global_dtors")))
     M.callFromHost(*Destructor, {});
+}
+
+InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,
+                            Rules Follows) {
+  // Front ends hardly ever write `local_unnamed_addr`, and globalopt always
+  // does.
+  bool LooksOptimized =
+      any_of(IR.module().global_values(), [](const GlobalValue &Each) {
+        return Each.getUnnamedAddr() == GlobalValue::UnnamedAddr::Local;
+      });
+  return {.Unchecked = Unchecked,
+          .IsOptimized = LooksOptimized,
+          .Follows = Follows};
+}
+
+InterpreterOptions forOutput(CodeSet Unchecked, Rules Follows) {
+  // Correct passes keep neither of these exactly. They drop a store that only
+  // changes a tag, and move an access across the declaration of its scope.
+  Unchecked.insert(Code::BrokenTBAA);
+  Unchecked.insert(Code::BrokenAliasScope);
+  return {.Unchecked = Unchecked, .IsOptimized = true, .Follows = Follows};
 }
 
 Interpreter::Interpreter(const LoadedModule &Program,

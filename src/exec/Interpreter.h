@@ -6,8 +6,13 @@
 #ifndef IRWHY_EXEC_INTERPRETER_H
 #define IRWHY_EXEC_INTERPRETER_H
 
+#include "exec/Rules.h"
 #include "exec/Run.h"
 #include "exec/memory/Memory.h"
+
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
 
 namespace irwhy {
 class LoadedModule;
@@ -29,7 +34,18 @@ struct InterpreterOptions {
   /// load that clashes with `noalias` yields poison, and is no fault in itself.
   /// Nor is the tag of a vector load held against its lanes.
   bool IsOptimized = false;
+  Rules Follows = {};
+  /// Functions run alone, and each run has a World. See Outside.h.
+  bool IsAlone = false;
+  /// With IsAlone: which globals the outside provides.
+  std::function<bool(const llvm::GlobalVariable &)> IsGiven = {};
 };
+
+/// For a module that no pass has touched here, though one may have before.
+InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,
+                            Rules Follows);
+/// For what passes have made.
+InterpreterOptions forOutput(CodeSet Unchecked, Rules Follows);
 
 class Interpreter {
 public:
@@ -48,6 +64,9 @@ public:
 private:
   std::unique_ptr<Machine> M;
 };
+
+/// The functions in llvm.global_ctors or llvm.global_dtors, by priority.
+SmallVector<const Function *> listStructors(const Module &M, StringRef Name);
 
 /// Says why \p Name cannot be where a run starts, if it cannot.
 std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name);

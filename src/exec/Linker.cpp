@@ -41,8 +41,8 @@ static std::unique_ptr<Module> loadLibrary(const Module &Program) {
   return Library;
 }
 
-Linker::Linker(const Module &Program)
-    : Library(loadLibrary(Program)), Modules{&Program} {
+Linker::Linker(const Module &Program, bool UsesLibrary)
+    : Library(UsesLibrary ? loadLibrary(Program) : nullptr), Modules{&Program} {
   if (!Library)
     return;
   Modules.push_back(Library.get());

@@ -17,7 +17,7 @@ namespace irwhy::exec {
 class Linker {
 public:
   /// Loads the library if \p Program needs it, and is for the same target.
-  explicit Linker(const Module &Program);
+  Linker(const Module &Program, bool UsesLibrary);
   ~Linker();
 
   /// The program's comes first.

@@ -3,6 +3,7 @@
 #include "exec/lower/Lower.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -25,8 +26,8 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
           Built.Addresses, !Tags.empty()),
       Watching(*this, Built.Unchecked), Program(Program),
       Layout(Program.module().getDataLayout()), Built(Built),
-      Linked(Program.module()), Types(Layout), Promised(Layout),
-      Symbols(*this) {}
+      Linked(Program.module(), /*UsesLibrary=*/!Built.IsAlone), Types(Layout),
+      Promised(Layout, Built.Follows), Symbols(*this) {}
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)
@@ -44,14 +45,28 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   Stopped = ExitHandlersDue = false;
   ForFreeze = Options->ForFreeze;
   ForUndef = Options->ForUndef;
-  Objects.reset(Options->Limit.MemoryBytes, Options->WatchedAddress);
-
+  World = Options->World;
   Current = &Entry;
-  if (Types.of(PointerType::getUnqual(Entry.getContext())).Supported)
-    Symbols.create();
+  if (Types.of(PointerType::getUnqual(Entry.getContext())).Supported &&
+      !(World && pointerWidth() < Windows::MinPointerWidth))
+    resetMemory(Entry);
   else
-    unsupported("pointers that are more than an address");
+    unsupported("pointers of this data layout");
   Current = &Entry;
+}
+
+void Machine::resetMemory(const Function &Entry) {
+  if (Objects.keepsAny()) {
+    Objects.rewind(Options->WatchedAddress);
+    return Symbols.restore();
+  }
+  Objects.reset(Options->Limit.MemoryBytes, Options->WatchedAddress);
+  if (World)
+    Objects.openWindows(Entry.getEntryBlock());
+  Symbols.create();
+  // One function is run many times, and touches few of the globals.
+  if (World && !Stopped)
+    Objects.keep();
 }
 
 Routine &Machine::routineFor(const Function &F) {
@@ -166,7 +181,11 @@ void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
 }
 
 void Machine::stopAtStepLimit() {
-  lookForRepetition(RepetitionFinder::MaxEffort, /*IsPastLimit=*/true);
+  // Many generated inputs end here, and few of those are endless.
+  constexpr uint64_t EffortPerStep = 16;
+  lookForRepetition(World ? EffortPerStep * Options->Limit.Steps
+                          : RepetitionFinder::MaxEffort,
+                    /*IsPastLimit=*/true);
   if (Result.NeverEnds)
     return;
   // Whatever else happened past the limit does not count.
@@ -202,6 +221,10 @@ Lanes Machine::read(const Value &Local) {
 }
 
 void Machine::write(const Value &Local, const Lanes &Value) {
+  if (Recording && World && isa<Instruction>(Local) && !isa<LoadInst>(Local) &&
+      any_of(Value, [](const Scalar &Lane) { return Lane.has(mark::Open); }) &&
+      canCreatePoison(cast<Operator>(&Local)))
+    noteRiskOfPoison();
   if (!Stopped && !Value.empty())
     writeSlots(&(*Top)[Top->Code->Registers.lookup(&Local)], Value);
 }

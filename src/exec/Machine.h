@@ -11,6 +11,7 @@
 #include "exec/Interpreter.h"
 #include "exec/Linker.h"
 #include "exec/Origin.h"
+#include "exec/Outside.h"
 #include "exec/libc/Library.h"
 #include "exec/libc/State.h"
 #include "exec/lower/Code.h"
@@ -44,6 +45,8 @@ public:
   PromiseCache Promised;
   Globals Symbols;
   libc::State Libc;
+  /// Null unless a function runs alone.
+  Outside *World = nullptr;
   /// The instruction being executed, or the global being initialized.
   const Value *Current = nullptr;
 
@@ -110,6 +113,10 @@ public:
   /// One value that \p Value can take at this use.
   APInt concrete(const Scalar &Value);
   Scalar freeze(const Scalar &Value);
+  /// Has \p Free bits of \p Value picked, which the IR leaves open as \p What.
+  void choose(Scalar &Value, const APInt &Free, std::string_view What);
+  /// Notes that another choice might have made the current value poison.
+  void noteRiskOfPoison() { Result.ChoiceMayPoison = true; }
   /// Notes that \p Approximate, which is partly undef, is compared to \p Bound.
   void hintAtUndef(const APInt &Approximate, const APInt &Bound);
 
@@ -147,21 +154,25 @@ public:
   void reachLimit(Code Kind);
   void exit(int Status, bool RunHandlers);
   void abort();
+  void stop(Outcome::Ending How);
   /// Returns whether exit handlers are due, and if so lets the machine go on.
   bool resumeAfterExit();
 
   void print(Stream To, StringRef Bytes);
+  size_t printedSoFar() const {
+    return Result.Stdout.size() + Result.Stderr.size();
+  }
   void setResult(Lanes Value, Type *Ty);
   Outcome takeOutcome();
 
 private:
+  void resetMemory(const Function &Entry);
   void runToHost();
   void refuel();
   void lookForRepetition(uint64_t Effort, bool IsPastLimit);
   void stopAtStepLimit();
   void reportIllDefined(const Scalar &Value, const Twine &Use);
   void noteDecision(const Scalar &Value, const Twine &Use);
-  void stop(Outcome::Ending How);
   void noteCallStack(Finding &Problem) const;
   void moveOutOfRuntime(Finding &Problem) const;
 

@@ -8,6 +8,8 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
+static constexpr std::string_view ValueOfFreeze = "the value of a `freeze`";
+
 OriginId Machine::record(Origin Birth) {
   if (!Recording)
     return 0;
@@ -21,6 +23,7 @@ void Machine::makePoison(Scalar &Value, const Origin &Birth) {
 }
 
 void Machine::makeOpen(Scalar &Value, std::string_view What, MarkSet How) {
+  Result.ChoiceMayPoison |= How == mark::Open && What != ValueOfFreeze;
   // After the first decision, no other matters.
   if (Recording && !Result.Decided)
     Value.absorb(How, record({.Kind = Code::OpenChoice, .Reason = What}));
@@ -51,12 +54,22 @@ Scalar Machine::freeze(const Scalar &Value) {
     return Value;
   Result.Froze = true;
   Scalar Frozen{Value.Bits};
-  if (Value.has(mark::Poison))
-    Frozen.Bits = ForFreeze.pick(Value.Bits, APInt::getAllOnes(Value.width()));
-  else if (!Value.has(mark::Approximate))
-    Frozen.Bits = ForFreeze.pick(Value.Bits, Value.UndefBits);
-  makeOpen(Frozen, "the value of a `freeze`");
+  if (Value.has(mark::Approximate))
+    makeOpen(Frozen, ValueOfFreeze);
+  else
+    choose(Frozen,
+           Value.has(mark::Poison) ? APInt::getAllOnes(Value.width())
+                                   : Value.UndefBits,
+           ValueOfFreeze);
+  if (Value.has(mark::Open | mark::Loose))
+    makeOpen(Frozen, ValueOfFreeze);
   return Frozen;
+}
+
+void Machine::choose(Scalar &Value, const APInt &Free, std::string_view What) {
+  Value.Bits = ForFreeze.pick(Value.Bits, Free);
+  if (!ForFreeze.isListed())
+    makeOpen(Value, What);
 }
 
 void Machine::hintAtUndef(const APInt &Approximate, const APInt &Bound) {

@@ -23,6 +23,10 @@ OriginId OriginTable::add(Origin Birth) {
 }
 
 std::string objectName(const Value &Site) {
+  // The site of a window, since no entry block has its address taken.
+  if (const auto *Block = dyn_cast<BasicBlock>(&Site);
+      Block && Block->isEntryBlock())
+    return "memory of its caller's";
   const auto *Call = dyn_cast<CallBase>(&Site);
   if (!Call)
     return operandName(Site);

@@ -27,6 +27,11 @@ const Promises &PromiseCache::of(AttributeSet Attributes) {
   Kept->Alignment = Attributes.getAlignment().valueOrOne().value();
   Kept->NonNull = Attributes.hasAttribute(Attribute::NonNull);
   Kept->NoUndef = Attributes.hasAttribute(Attribute::NoUndef);
+  Kept->IsStrict = Follows.brokenAttributeIsUndefined();
+  // Before there was `writable`, passes took `noalias` for it.
+  Kept->IsWritable = Attributes.hasAttribute(Attribute::Writable) ||
+                     Attributes.hasAttribute(Attribute::StructRet) ||
+                     Attributes.hasAttribute(Attribute::NoAlias);
   Kept->NoFPClass = Attributes.getNoFPClass();
   setDereferenceable(*Kept, Attributes.getDereferenceableBytes(),
                      Attributes.getDereferenceableOrNullBytes());
@@ -60,6 +65,7 @@ const Promises &PromiseCache::ofMetadata(const Instruction &I) {
       Kept->Ranges.emplace_back(Number(Bounds, Low), Number(Bounds, Low + 1));
   Kept->Alignment = NumberOr(LLVMContext::MD_align, 1);
   Kept->NonNull = I.hasMetadata(LLVMContext::MD_nonnull);
+  Kept->IsStrict = Follows.brokenMetadataIsUndefined();
   Kept->NoUndef = I.hasMetadata(LLVMContext::MD_noundef);
   setDereferenceable(*Kept, NumberOr(LLVMContext::MD_dereferenceable, 0),
                      NumberOr(LLVMContext::MD_dereferenceable_or_null, 0));
@@ -88,9 +94,14 @@ bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
     return isNullValid(M);
   const Object *Target = Pointer.Object ? &M.Objects.entry(Pointer.Object)
                                         : M.Objects.at(Pointer.low());
+  if (!Target && M.World)
+    M.unsupported("a promise about an address that is in no object");
   // Memory that the interpreter knows nothing of gets the benefit of the doubt.
   if (!Target || !Target->holdsData())
     return true;
+  if (Target->IsGiven)
+    return Target->State == Object::Life::Live &&
+           M.World->encloses(*Target, Pointer.low(), Size);
   if (Target->What == Object::Kind::Heap && Target->State != Object::Life::Live)
     return false;
   return Target->holds(Pointer.low(), Size);
@@ -118,10 +129,15 @@ static void reportNotDereferenceable(Machine &M, const Scalar &Pointer,
 
 void enforce(Machine &M, const Promises &Kept, Lanes &Value, Type *Ty,
              const Twine &Role, const Function *Promiser) {
-  if (!Kept.NoUndef && !Kept.constrainPlainValues())
+  if (!Kept.NoUndef && !Kept.IsWritable && !Kept.constrainPlainValues())
     return;
   for (auto [Lane, Leaf] : zip_equal(Value, M.Types.of(Ty).Leaves)) {
+    // A generated input may have been lucky in its choices.
+    if (M.World && Lane.has(mark::Open) && Kept.constrainPlainValues())
+      M.noteRiskOfPoison();
     if (!Lane.has(mark::IllDefined)) {
+      if (const Object &Target = M.Objects.entry(Lane.Object); Target.IsGiven)
+        M.World->notePromise(Target, Lane.low(), Kept);
       if (StringRef Broken = findBroken(Kept, Lane, Leaf.Ty); !Broken.empty()) {
         bool ShowValue = Leaf.Ty->isIntegerTy() && Leaf.Width <= 64;
         M.makePoison(Lane, {.Kind = Code::BrokenAttribute,
@@ -129,6 +145,8 @@ void enforce(Machine &M, const Promises &Kept, Lanes &Value, Type *Ty,
                             .Subject = Promiser,
                             .Width = ShowValue ? Leaf.Width : 0,
                             .Left = ShowValue ? Lane.low() : 0});
+        if (Kept.IsStrict)
+          M.requireDefined(Lane, Role + ", under this release's rules,");
       }
     } else if (Kept.constrainPlainValues()) {
       M.makeOpen(Lane, "whether an undef value keeps a promise");

@@ -3,6 +3,7 @@
 #ifndef IRWHY_EXEC_PROMISES_H
 #define IRWHY_EXEC_PROMISES_H
 
+#include "exec/Rules.h"
 #include "exec/Shape.h"
 #include "exec/memory/Memory.h"
 #include "llvm/ADT/FloatingPointMode.h"
@@ -24,6 +25,10 @@ struct Promises {
   llvm::StringLiteral Why = "dereferenceable";
   bool NonNull = false;
   bool NoUndef = false;
+  /// Passes may add stores through it.
+  bool IsWritable = false;
+  /// To break one of the others is undefined behaviour, as it once was.
+  bool IsStrict = false;
   llvm::FPClassTest NoFPClass = llvm::fcNone;
 
   /// Stands for promises that only the plain path can check.
@@ -45,7 +50,7 @@ struct Promises {
     if (Dereferenceable && (Bits || !OrNull)) {
       const Object &Target = Objects.entry(Tag);
       if (!Target.isNamedBy(Tag) || Target.State != Object::Life::Live ||
-          !Target.holds(Bits, Dereferenceable))
+          Target.IsGiven || !Target.holds(Bits, Dereferenceable))
         return false;
     }
     return Ranges.empty() ||
@@ -58,13 +63,15 @@ struct Promises {
 /// Reads each set of attributes once. What it returns stays where it is.
 class PromiseCache {
 public:
-  explicit PromiseCache(const DataLayout &Layout) : Layout(Layout) {}
+  PromiseCache(const DataLayout &Layout, Rules Follows)
+      : Layout(Layout), Follows(Follows) {}
 
   const Promises &of(llvm::AttributeSet Attributes);
   const Promises &ofMetadata(const Instruction &I);
 
 private:
   const DataLayout &Layout;
+  Rules Follows;
   llvm::DenseMap<llvm::AttributeSet, std::unique_ptr<Promises>> ByAttributes;
   llvm::DenseMap<const Instruction *, std::unique_ptr<Promises>> ByInstruction;
 };

@@ -40,7 +40,9 @@ std::string RepetitionFinder::captureMemory() {
   append(State, M.Libc.Changes);
   append(State, M.Libc.RestOfTokens.low());
   for (const Object &Each : M.Objects.objects()) {
-    if (Each.State != Object::Life::Live || Each.What == Object::Kind::Constant)
+    // The outside counts a write to its memory among the changes.
+    if (Each.State != Object::Life::Live || !Each.holdsData() ||
+        Each.What == Object::Kind::Constant || Each.IsGiven || Each.IsPristine)
       continue;
     if (!Each.Bytes.isDense() && Each.Bytes.footprint() != 0)
       Effort = MaxEffort;

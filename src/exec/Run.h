@@ -13,6 +13,8 @@
 
 namespace irwhy::exec {
 
+class Outside;
+
 struct Limits {
   /// An instruction is one step. So is each 16 bytes of a large access.
   uint64_t Steps = 2'000'000'000;
@@ -68,10 +70,8 @@ struct RunOptions {
   std::shared_ptr<const FileSet> Files = std::make_shared<FileSet>();
   /// Sees the output as it is made.
   std::function<void(Stream, StringRef)> Echo = {};
-  /// Gives the result of a function that has no body and no model, or nothing
-  /// to leave it unsupported.
-  std::function<std::optional<Lanes>(const CallBase &, ArrayRef<Lanes>)>
-      CallUnknown = {};
+  /// For a function that runs alone, which the machine must be built for.
+  Outside *World = nullptr;
 
   Limits Limit = {};
   Choices ForFreeze = {};
@@ -98,6 +98,10 @@ struct Outcome {
   enum class Ending : uint8_t {
     Exited,
     Aborted,
+    /// Of a function that runs alone: an exception leaves it.
+    Unwound,
+    /// Of a function that runs alone: a call that it makes never returns.
+    Halted,
     Undefined,
     /// A value that is only approximately undef was used. See examine().
     Suspect,
@@ -116,6 +120,8 @@ struct Outcome {
   uint64_t Steps = 0;
   /// Whether ForFreeze was asked for anything.
   bool Froze = false;
+  /// Whether ForUndef was.
+  bool ReadUndef = false;
   /// Whether the program came back to an earlier state.
   bool NeverEnds = false;
   /// Whether a promise about pointers may have been broken unseen, as by one
@@ -132,8 +138,10 @@ struct Outcome {
   APInt SuspectBits;
   /// Values for undef bits that may turn the latest comparisons on them.
   SmallVector<int64_t> UndefHints;
-  /// Found only while recording.
+  // These are found only while recording.
   std::optional<Decision> Decided;
+  /// Unset, no open value is poison under any choice. Errs toward set.
+  bool ChoiceMayPoison = false;
 
   static Outcome neverBegun(Finding Why) {
     Outcome Result;
@@ -143,7 +151,8 @@ struct Outcome {
   }
 
   bool finished() const {
-    return How == Ending::Exited || How == Ending::Aborted;
+    return How == Ending::Exited || How == Ending::Aborted ||
+           How == Ending::Unwound || How == Ending::Halted;
   }
 };
 
@@ -151,8 +160,14 @@ struct Outcome {
 class Observer {
 public:
   virtual ~Observer() = default;
+  /// The block's phis have their values by now.
   virtual void entered(const BasicBlock &Block) = 0;
-  virtual void computed(const Instruction &I, const Lanes &Result) = 0;
+  /// Follows each comparison. For vectors, \p Holds is of the first lane.
+  virtual void compared(const Instruction &Comparison, bool Holds) = 0;
+  /// Precedes each instruction but a phi, while SeesAll is set.
+  virtual void executing(const Instruction &I) = 0;
+
+  bool SeesAll = false;
 };
 
 } // namespace irwhy::exec

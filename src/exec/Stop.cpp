@@ -87,6 +87,13 @@ void Machine::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
   if (Stopped)
     return;
   stop(Outcome::Ending::GaveUp);
+  // Many generated inputs end here, and a replay describes the one that is
+  // shown.
+  if (World && !Recording) {
+    Result.Problem = {
+        .Kind = Kind, .Message = Message.str(), .Level = Severity::Warning};
+    return;
+  }
   Result.Problem = {.Kind = Kind,
                     .Message = Message.str(),
                     .Level = Severity::Warning,
@@ -103,11 +110,11 @@ void Machine::amend(function_ref<void(Finding &)> Describe) {
 }
 
 void Machine::unsupported(const Twine &What, StringRef Otherwise) {
-  giveUp(
-      Code::Unsupported, "the interpreter does not support " + What,
-      Otherwise +
-          "`irwhy explain --test 'COMMAND {}'` judges the passes by a command "
-          "of your own");
+  giveUp(Code::Unsupported, "the interpreter does not support " + What,
+         World ? ""
+               : Otherwise.str() + "`irwhy explain --test 'COMMAND {}'` judges "
+                                   "the passes by a command "
+                                   "of your own");
 }
 
 void Machine::reachLimit(Code Kind) {
@@ -189,6 +196,8 @@ Outcome Machine::takeOutcome() {
         Found != Result.Files.end() && Found->second == Given)
       Result.Files.erase(Found);
   Result.Steps = StepsIssued - Fuel;
+  Result.Froze |= ForFreeze.wasAsked();
+  Result.ReadUndef = ForUndef.wasAsked();
   Result.HadBlindSpots = Built.IsOptimized || Watching.hadBlindSpots() ||
                          Objects.anyWasReachedByAddress();
   return std::move(Result);

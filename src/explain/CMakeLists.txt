@@ -1,15 +1,19 @@
 irwhy_library(irwhyExplain
   Case.cpp
-  Change.cpp
   Claims.cpp
+  ClaimsInText.cpp
   Doubt.cpp
   Explain.cpp
   Exploit.cpp
+  Follow.cpp
+  Functions.cpp
   Layout.cpp
+  Listing.cpp
   Miscompile.cpp
   PassFailure.cpp
   Reproduce.cpp
   Suspects.cpp
+  Trace.cpp
   Trial.cpp
   UserTest.cpp
   USES irwhyPipeline irwhyRefine)

@@ -1,4 +1,5 @@
 #include "explain/Case.h"
+#include "explain/Listing.h"
 #include "ir/Print.h"
 #include "support/Progress.h"
 #include "support/Text.h"
@@ -27,11 +28,8 @@ std::optional<Location> Case::locate(const Culprit &Pass) const {
   return Where;
 }
 
-Snapshot takeSnapshot(const PipelineRun &Run) {
-  Snapshot Taken{nullptr, Run.Last};
-  if (Run.reached())
-    consumeError(LoadedModule::parse(Run.Output, "").moveInto(Taken.IR));
-  return Taken;
+Snapshot takeSnapshot(const OptFlags &Flags, const PipelineRun &Run) {
+  return {Run.reached() ? readOutput(Flags, Run.Output) : nullptr, Run.Last};
 }
 
 std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
@@ -50,19 +48,11 @@ std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
                                  Name)};
 }
 
-/// Front ends hardly ever write `local_unnamed_addr`, and globalopt always
-/// does.
-static bool looksOptimized(const LoadedModule &IR) {
-  return any_of(IR.module().global_values(), [](const GlobalValue &Each) {
-    return Each.getUnnamedAddr() == GlobalValue::UnnamedAddr::Local;
-  });
-}
-
 exec::Outcome examineAsGiven(const LoadedModule &IR,
                              const ExplainOptions &Options,
                              const exec::RunOptions &Run) {
   exec::Interpreter Program(
-      IR, {.Unchecked = Options.Unchecked, .IsOptimized = looksOptimized(IR)});
+      IR, exec::forInput(IR, Options.Unchecked, Options.Follows));
   return exec::examine(Program, Run);
 }
 
@@ -70,25 +60,21 @@ exec::Outcome Case::examine(const LoadedModule &IR, exec::RunOptions Run,
                             const Variant &Chosen) const {
   if (std::optional<Finding> Problem = checkLastingEntry(IR, Run.Entry))
     return exec::Outcome::neverBegun(std::move(*Problem));
-  bool IsInput = &IR == Input.Loaded.get();
-  exec::InterpreterOptions Built{.Addresses = Chosen.Addresses,
-                                 .Unchecked = Options.Unchecked,
-                                 .IsOptimized = !IsInput || looksOptimized(IR)};
-  // Correct passes keep neither of these exactly. They drop a store that only
-  // changes a tag, and move an access across the declaration of its scope.
-  if (!IsInput) {
-    Built.Unchecked.insert(Code::BrokenTBAA);
-    Built.Unchecked.insert(Code::BrokenAliasScope);
-  }
+  exec::InterpreterOptions Built =
+      &IR == Input.Loaded.get()
+          ? exec::forInput(IR, Options.Unchecked, Options.Follows)
+          : exec::forOutput(Options.Unchecked, Options.Follows);
+  Built.Addresses = Chosen.Addresses;
   exec::Interpreter Program(IR, Built);
   Run.ForFreeze = Chosen.ForFreeze;
   return Run.RunPastUndefined ? Program.run(Run) : exec::examine(Program, Run);
 }
 
-Snapshot Case::optimize(const LoadedModule &IR, StringRef OtherPasses) const {
+Snapshot Case::optimize(const LoadedModule &IR, StringRef Text,
+                        StringRef OtherPasses) const {
   auto Other = expectedToOptional(
-      Pipeline::create(IR.module(), Flags, OtherPasses, Options.Passes));
-  return Other ? takeSnapshot((*Other)->runFirst(Pipeline::AllSteps))
+      Pipeline::create(IR.module(), Text, Flags, OtherPasses, Options.Passes));
+  return Other ? takeSnapshot(Flags, (*Other)->runFirst(Pipeline::AllSteps))
                : Snapshot();
 }
 
@@ -97,7 +83,7 @@ std::string Case::fileStem() const {
 }
 
 std::string Case::inputText() const {
-  StringRef Given = Input.Loaded->contents();
+  StringRef Given = Input.Loaded->asGiven();
   return identify_magic(Given) == file_magic::bitcode
              ? moduleText(Input.Loaded->module())
              : Given.str();
@@ -112,6 +98,26 @@ void addReservations(const ExplainOptions &Options, const exec::Outcome &Clean,
     Result.Summary.emplace_back(
         "promises about pointers could not be checked in full, as after "
         "`inttoptr` or in optimized IR.");
+}
+
+void addReservations(const Case &Asked, const exec::Outcome &Clean,
+                     Report &Result) {
+  addReservations(Asked.Options, Clean, Result);
+  if (all_of(Asked.Input.Loaded->module(), [](const Function &F) {
+        return F.isDeclaration() || F.hasOptNone();
+      }))
+    Result.Summary.emplace_back("but every function is `optnone`, as from "
+                                "clang -O0, so most passes skipped them.");
+}
+
+void addChange(const Case &Asked, const Step &Which, Report &Result) {
+  auto Texts = Asked.Passes->textAround(Which);
+  if (!Texts)
+    return;
+  Change Made = findChange(Listing(Texts->first), Listing(Texts->second));
+  Result.Diff = std::move(Made.Diff);
+  if (!Made.Only.empty())
+    Result.Pass->Function = Made.Only;
 }
 
 unsigned bisect(unsigned Good, unsigned Bad,

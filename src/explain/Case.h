@@ -25,7 +25,7 @@ struct Snapshot {
   Step Last;
 };
 
-Snapshot takeSnapshot(const PipelineRun &Run);
+Snapshot takeSnapshot(const OptFlags &Flags, const PipelineRun &Run);
 
 struct Case {
   const InputFile &Input;
@@ -36,10 +36,12 @@ struct Case {
   /// Where the input defines the function of \p Pass, if it does.
   std::optional<Location> locate(const Culprit &Pass) const;
   Snapshot after(unsigned Steps) const {
-    return takeSnapshot(Passes->runFirst(Steps));
+    return takeSnapshot(Flags, Passes->runFirst(Steps));
   }
-  /// \p IR after some other pipeline, with the same flags.
-  Snapshot optimize(const LoadedModule &IR, StringRef OtherPasses) const;
+  /// \p IR after some other pipeline, with the same flags. \p Text is as for
+  /// Pipeline::create().
+  Snapshot optimize(const LoadedModule &IR, StringRef Text,
+                    StringRef OtherPasses) const;
   /// Runs the input, or what passes have made of it.
   exec::Outcome examine(const LoadedModule &IR, exec::RunOptions Run,
                         const Variant &Chosen = {}) const;
@@ -63,9 +65,23 @@ exec::Outcome examineAsGiven(const LoadedModule &IR,
 void addReservations(const ExplainOptions &Options, const exec::Outcome &Clean,
                      Report &Result);
 
+/// The same, and also what the pipeline passed over.
+void addReservations(const Case &Asked, const exec::Outcome &Clean,
+                     Report &Result);
+
+/// Adds what \p Which changed to \p Result, and the function if it has none.
+void addChange(const Case &Asked, const Step &Which, Report &Result);
+
 /// A number in (Good, Bad] that is bad, where one fewer is not.
 unsigned bisect(unsigned Good, unsigned Bad,
                 function_ref<bool(unsigned)> IsBad);
+
+// Explain.cpp
+
+/// Builds the pipeline of \p Asked, and runs it. \p Fixpoint is set if
+/// instcombine's self-test had to be turned off.
+Expected<PipelineRun> startPipeline(Case &Asked,
+                                    std::optional<Finding> &Fixpoint);
 
 // PassFailure.cpp
 
@@ -85,10 +101,10 @@ void findExploit(const Case &Asked, const exec::Outcome &Mistake,
 Report checkBehaviour(const Case &Asked, const exec::Outcome &Reference,
                       const PipelineRun &Whole);
 
-// Change.cpp
+// Functions.cpp
 
-/// Adds what \p Which changed to \p Result, and the function if it has none.
-void addChange(const Case &Asked, const Step &Which, Report &Result);
+/// For an input that is not run as a program.
+Report checkFunctions(const Case &Asked, const PipelineRun &Whole);
 
 // Reproduce.cpp
 
@@ -110,7 +126,7 @@ Reproducer reproduce(const Case &Asked, const Step &Which,
 /// Finds a few of the input's claims without which the pipeline's output is
 /// good. None of them can be spared.
 std::optional<Finding>
-findSuspects(const Case &Asked, function_ref<bool(Scrutiny)> IsCandidate,
+findSuspects(const Case &Asked, function_ref<bool(const Claim &)> IsCandidate,
              function_ref<bool(const LoadedModule &)> IsGood);
 
 // UserTest.cpp

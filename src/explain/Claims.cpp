@@ -1,4 +1,5 @@
 #include "explain/Claims.h"
+#include "ir/Words.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
@@ -18,6 +19,8 @@ std::optional<Scrutiny> scrutinyOf(Attribute Attr) {
   using A = Attribute;
   if (Attr.isStringAttribute()) {
     StringRef Name = Attr.getKindAsString();
+    if (Attr.getValueAsString() == OpaqueAttribute)
+      return Unknown;
     if (Name.starts_with("no-") && Name.ends_with("-fp-math"))
       return Partial;
     return std::nullopt;
@@ -248,6 +251,17 @@ std::vector<Claim> ClaimLister::run(Module &M) {
 }
 
 } // namespace
+
+bool mayHaveCaused(Scrutiny Checked, const std::optional<Finding> &Problem,
+                   bool HadBlindSpots) {
+  bool UsesEndedObject =
+      Problem && is_contained({Code::UseAfterFree, Code::UseAfterReturn,
+                               Code::UseOutsideLifetime},
+                              Problem->Kind);
+  return Checked == Partial || Checked == Unknown ||
+         (Checked == AtOnePoint && UsesEndedObject) ||
+         (Checked == OfPointers && HadBlindSpots);
+}
 
 std::vector<Claim> listClaims(Module &M) { return ClaimLister().run(M); }
 

@@ -4,7 +4,7 @@
 #ifndef IRWHY_EXPLAIN_CLAIMS_H
 #define IRWHY_EXPLAIN_CLAIMS_H
 
-#include "support/LLVM.h"
+#include "finding/Finding.h"
 #include <functional>
 
 namespace irwhy {
@@ -20,6 +20,8 @@ enum class Scrutiny : uint8_t {
   AtOnePoint,
   /// It is not checked, or not in every way that the optimizer relies on.
   Partial,
+  /// It is a fork's, and may mean anything.
+  Unknown,
 };
 
 struct Claim {
@@ -34,6 +36,15 @@ struct Claim {
 /// Two copies of a module give their claims in the same order. Any of them may
 /// be withdrawn, each at most once.
 std::vector<Claim> listClaims(Module &M);
+
+/// Whether a run that found nothing may have broken such a claim, so that the
+/// optimized program now has \p Problem, or differs with none.
+bool mayHaveCaused(Scrutiny Checked, const std::optional<Finding> &Problem,
+                   bool HadBlindSpots);
+
+/// \p Text, which is some release's, without any claim that is spelt like
+/// these.
+std::string withdrawInText(StringRef Text, ArrayRef<Claim> Claims);
 
 } // namespace irwhy
 

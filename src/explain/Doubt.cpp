@@ -9,23 +9,26 @@ using namespace llvm;
 
 namespace irwhy {
 
-static std::string describeChange(const Culprit &Pass, const Trial &After) {
-  return formatv("after {0}, the program {1}", Pass.inWords(), After.Change);
+static std::string describeChange(const Court &Hearing, const Culprit &Pass,
+                                  const Trial &After) {
+  return Hearing.after(Pass) + " " + After.Change;
 }
 
 static std::optional<Finding>
-findSuspectsBy(Court &Hearing, function_ref<bool(Scrutiny)> IsCandidate) {
+findSuspectsBy(Court &Hearing, function_ref<bool(const Claim &)> IsCandidate) {
   return findSuspects(Hearing.Asked, IsCandidate, [&](const LoadedModule &IR) {
     return Hearing.tryModule(&IR).Result == Standing::Right;
   });
 }
 
-Report doubtResult(Court &Hearing, const Step &Which, const Trial &After) {
+Report doubtResult(ProgramCourt &Hearing, const Step &Which,
+                   const Trial &After) {
   Culprit Pass = Hearing.Asked.Passes->identify(Which);
   Report Result;
   if (After.Result == Standing::Open) {
     Result.Findings = {Hearing.recorded().Decided->Choice};
-    Result.Findings.front().Notes.push_back({describeChange(Pass, After)});
+    Result.Findings.front().Notes.push_back(
+        {describeChange(Hearing, Pass, After)});
     Result.Summary = {
         "inconclusive, because the input may allow both behaviours."};
   } else {
@@ -42,7 +45,7 @@ Report doubtResult(Court &Hearing, const Step &Which, const Trial &After) {
   // Where the optimized program merely cannot be run, nothing has changed.
   if (Result.Findings.front().Kind != Code::Unsupported)
     if (std::optional<Finding> Suspects =
-            findSuspectsBy(Hearing, [](Scrutiny) { return true; }))
+            findSuspectsBy(Hearing, [](const Claim &) { return true; }))
       Result.Findings.push_back(*Suspects);
   return Result;
 }
@@ -52,8 +55,10 @@ std::optional<Report> doubtChecks(Court &Hearing, const Step &Which,
   const Case &Asked = Hearing.Asked;
   if (Asked.Options.Unchecked.empty())
     return std::nullopt;
+  ExplainOptions AllChecks;
+  AllChecks.Follows = Asked.Options.Follows;
   exec::Outcome Strict =
-      examineAsGiven(*Asked.Input.Loaded, ExplainOptions(), Asked.Options.Run);
+      examineAsGiven(*Asked.Input.Loaded, AllChecks, Asked.Options.Run);
   if (Strict.finished())
     return std::nullopt;
   Report Result{.Findings = {*Strict.Problem},
@@ -61,56 +66,95 @@ std::optional<Report> doubtChecks(Court &Hearing, const Step &Which,
                             "turned off may be the cause."},
                 .Pass = Asked.Passes->identify(Which)};
   Result.Findings.front().Level = Severity::Warning;
-  Result.Summary.push_back(describeChange(*Result.Pass, After) + ".");
+  Result.Summary.push_back(describeChange(Hearing, *Result.Pass, After) + ".");
   return Result;
 }
 
-static bool restsOnPromises(Court &Hearing, const Step &Which,
-                            function_ref<bool(Scrutiny)> IsDoubted) {
-  const Case &Asked = Hearing.Asked;
-  auto Withdraw = [&](const Snapshot &Taken) {
-    bool Any = false;
-    for (const Claim &Each : listClaims(Taken.IR->module())) {
-      if (IsDoubted(Each.Checked)) {
-        Each.Withdraw();
-        Any = true;
-      }
-    }
-    return Any;
-  };
-  auto GoesWrong = [&](const Snapshot &Taken, StringRef Passes) {
-    return Hearing.tryModule(Asked.optimize(*Taken.IR, Passes).IR.get())
-               .Result == Standing::Wrong;
-  };
+namespace {
 
-  Snapshot Kept = Asked.after(Which.Index), Dropped = Asked.after(Which.Index);
-  if (!Kept.IR || !Dropped.IR)
+/// The module after some steps, as it is or with some claims withdrawn.
+class Exhibit {
+public:
+  Exhibit(Court &Hearing, unsigned Steps)
+      : Hearing(Hearing), Taken(Hearing.Asked.after(Steps)) {
+    if (Taken.IR && Hearing.Asked.Flags.Opt)
+      Text = Taken.IR->asGiven();
+  }
+
+  explicit operator bool() const { return bool(Taken.IR); }
+
+  /// Returns whether there were any.
+  bool withdraw(function_ref<bool(const Claim &)> IsDoubted) {
+    std::vector<Claim> Claims = listClaims(Taken.IR->module());
+    erase_if(Claims, std::not_fn(IsDoubted));
+    Text = Text.empty() ? "" : withdrawInText(Text, Claims);
+    for (const Claim &Each : Claims)
+      Each.Withdraw();
+    return !Claims.empty();
+  }
+  bool goesWrongUnder(StringRef Passes) const {
+    return Hearing
+               .tryModule(
+                   Hearing.Asked.optimize(*Taken.IR, Text, Passes).IR.get())
+               .Result == Standing::Wrong;
+  }
+
+private:
+  Court &Hearing;
+  Snapshot Taken;
+  /// For another release's opt.
+  std::string Text;
+};
+
+} // namespace
+
+std::optional<Report> doubtStep(Court &Hearing, const Step &Which,
+                                const Trial &After) {
+  Pipeline &Passes = *Hearing.Asked.Passes;
+  if (Passes.isExact() || Hearing.Whole.StepsBegun == 1)
+    return std::nullopt;
+  if (Exhibit Before(Hearing, Which.Index);
+      Before && any_of(Passes.waysToRunAlone(Which), [&](StringRef Alone) {
+        return Before.goesWrongUnder(Alone);
+      }))
+    return std::nullopt;
+  Culprit Pass = Passes.identify(Which);
+  return Report{
+      .Findings = {{.Kind = Code::NotCompared,
+                    .Message = describeChange(Hearing, Pass, After),
+                    .Level = Severity::Warning,
+                    .Notes = {{"this opt cannot be stopped just there, and the "
+                               "pass does no wrong when it runs alone"}}}},
+      .Summary = {"inconclusive, because the pipeline goes wrong, but perhaps "
+                  "in another pass."},
+      .Pass = Pass};
+}
+
+static bool restsOnPromises(Court &Hearing, const Step &Which,
+                            function_ref<bool(const Claim &)> IsDoubted) {
+  Exhibit Dropped(Hearing, Which.Index);
+  if (!Dropped)
     return true;
-  if (!Withdraw(Dropped))
+  if (!Dropped.withdraw(IsDoubted))
     return false;
+  Exhibit Kept(Hearing, Which.Index);
   bool FailsAlone = false;
-  for (const std::string &Alone : Asked.Passes->waysToRunAlone(Which)) {
-    if (GoesWrong(Dropped, Alone))
+  for (const std::string &Alone : Hearing.Asked.Passes->waysToRunAlone(Which)) {
+    if (Dropped.goesWrongUnder(Alone))
       return false;
-    FailsAlone |= GoesWrong(Kept, Alone);
+    FailsAlone |= Kept && Kept.goesWrongUnder(Alone);
   }
   if (FailsAlone)
     return true;
-  Snapshot Start = Asked.after(0);
-  return !Start.IR ||
-         (Withdraw(Start) && !GoesWrong(Start, Asked.Passes->text()));
+  Exhibit Start(Hearing, 0);
+  return !Start || (Start.withdraw(IsDoubted) &&
+                    !Start.goesWrongUnder(Hearing.Asked.Passes->text()));
 }
 
 std::optional<Report> doubtPromises(Court &Hearing, const Step &Which,
                                     const Trial &After) {
-  bool UsesEndedObject =
-      After.Problem && is_contained({Code::UseAfterFree, Code::UseAfterReturn,
-                                     Code::UseOutsideLifetime},
-                                    After.Problem->Kind);
-  auto IsDoubted = [&](Scrutiny Checked) {
-    return Checked == Scrutiny::Partial ||
-           (Checked == Scrutiny::AtOnePoint && UsesEndedObject) ||
-           (Checked == Scrutiny::OfPointers && Hearing.Reference.HadBlindSpots);
+  auto IsDoubted = [&](const Claim &Made) {
+    return Hearing.isDoubted(Made, After);
   };
   if (!restsOnPromises(Hearing, Which, IsDoubted))
     return std::nullopt;
@@ -123,7 +167,7 @@ std::optional<Report> doubtPromises(Court &Hearing, const Step &Which,
     Result.Findings.push_back(*Suspects);
   Result.Findings.push_back(
       {.Kind = Code::UncheckedPromise,
-       .Message = describeChange(*Result.Pass, After),
+       .Message = describeChange(Hearing, *Result.Pass, After),
        .Level = Severity::Warning,
        .Notes = {{"that does not happen without the promises that a run cannot "
                   "check in full"}}});
@@ -138,13 +182,13 @@ void doubtProgress(const Case &Asked, const exec::Outcome &Endless,
   auto GoesOn = [&](const LoadedModule &IR) {
     return Asked.examine(IR, Briefly).How == exec::Outcome::Ending::GaveUp;
   };
-  Snapshot End = takeSnapshot(Whole);
+  Snapshot End = takeSnapshot(Asked.Flags, Whole);
   if (!End.IR || GoesOn(*End.IR))
     return;
   std::optional<Finding> Suspects = findSuspects(
       Asked,
-      [&](Scrutiny Checked) {
-        return Endless.NeverEnds || Checked == Scrutiny::OfProgress;
+      [&](const Claim &Made) {
+        return Endless.NeverEnds || Made.Checked == Scrutiny::OfProgress;
       },
       GoesOn);
   if (!Suspects)

@@ -25,16 +25,36 @@ static Finding explainFixpoint(const Case &Asked, const PipelineRun &Failed) {
       .Help = "write `instcombine<no-verify-fixpoint>`"};
 }
 
+/// For a program that could not be run to its end, as \p AsRun says.
+static Report judgeItsFunctions(const Case &Asked, const PipelineRun &Whole,
+                                Report AsRun) {
+  Report Result = checkFunctions(Asked, Whole);
+  const Finding &Why = AsRun.Findings.front();
+  if (Result.Answer == Verdict::Miscompile)
+    return Result;
+  if (Result.Answer == Verdict::Ok && Why.Kind == Code::Unsupported) {
+    Result.Summary.push_back("the program was not run as a whole, because " +
+                             Why.Message + ".");
+    return Result;
+  }
+  if (Why.Kind == Code::Unsupported) {
+    append_range(AsRun.Findings,
+                 make_filter_range(Result.Findings, [&](const Finding &Each) {
+                   return Each.Kind != Code::Unsupported;
+                 }));
+    AsRun.Summary.push_back("function by function, it is " +
+                            Result.Summary.front());
+    append_range(AsRun.Summary, drop_begin(Result.Summary));
+  }
+  AsRun.Functions = std::move(Result.Functions);
+  return AsRun;
+}
+
 static Report judge(const Case &Asked, const PipelineRun &Whole) {
-  std::optional<Finding> NoEntry =
-      checkLastingEntry(*Asked.Input.Loaded, Asked.Options.Run.Entry);
-  if (NoEntry && Whole.reached())
-    return {.Findings = {*NoEntry},
-            .Summary = {"inconclusive, because there is no program to run.",
-                        "no pass crashed, hung or left invalid IR in " +
-                            countOf(Whole.StepsBegun, "pass execution") + "."}};
-  if (NoEntry)
-    return explainFailure(Asked, Whole);
+  if (!Asked.Options.Functions.empty() ||
+      checkLastingEntry(*Asked.Input.Loaded, Asked.Options.Run.Entry))
+    return Whole.reached() ? checkFunctions(Asked, Whole)
+                           : explainFailure(Asked, Whole);
 
   progress::show("running the input");
   exec::Outcome Reference =
@@ -61,6 +81,9 @@ static Report judge(const Case &Asked, const PipelineRun &Whole) {
     findExploit(Asked, Reference, {}, Whole, AsRun);
   else if (Reference.Problem && Reference.Problem->Kind == Code::StepLimit)
     doubtProgress(Asked, Reference, Whole, AsRun);
+  if (Reference.How == exec::Outcome::Ending::GaveUp &&
+      Reference.Problem->Kind != Code::PossiblyUndef)
+    return judgeItsFunctions(Asked, Whole, std::move(AsRun));
   return AsRun;
 }
 
@@ -75,23 +98,26 @@ Report runInput(const InputFile &Input, const ExplainOptions &Options) {
   return Result;
 }
 
-Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
-                         const ExplainOptions &Options) {
-  Case Asked{Input, Flags, Options, nullptr};
+Expected<PipelineRun> startPipeline(Case &Asked,
+                                    std::optional<Finding> &Fixpoint) {
+  const LoadedModule &IR = *Asked.Input.Loaded;
   auto Build = [&](StringRef Passes) {
-    return Pipeline::create(Input.Loaded->module(), Flags, Passes,
-                            Options.Passes)
+    return Pipeline::create(IR.module(), IR.asGiven(), Asked.Flags, Passes,
+                            Asked.Options.Passes)
         .moveInto(Asked.Passes);
   };
-  if (Error Failure = Build(Flags.Passes))
+  if (Error Failure = Build(Asked.Flags.Passes))
     return Failure;
   progress::show("running the passes");
   PipelineRun Whole = Asked.Passes->runAll();
+  if (Asked.Flags.Opt && !Whole.reached() && Whole.StepsBegun == 0 &&
+      Whole.Child.How == ChildResult::Ending::Exited)
+    return inputError(Code::BadUsage,
+                      StringRef(Whole.Message).trim().split('\n').first);
 
-  std::optional<Finding> Fixpoint;
   if (StringRef(Whole.Message).contains("did not reach a fixpoint")) {
     Fixpoint = explainFixpoint(Asked, Whole);
-    if (Error Failure = Build(withoutFixpointCheck(Flags.Passes)))
+    if (Error Failure = Build(withoutFixpointCheck(Asked.Flags.Passes)))
       return Failure;
     Whole = Asked.Passes->runAll();
     // It came from somewhere other than `-passes=`, where it cannot be turned
@@ -101,6 +127,16 @@ Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
       Whole.How = PipelineRun::Ending::Stopped;
     }
   }
+  return Whole;
+}
+
+Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
+                         const ExplainOptions &Options) {
+  Case Asked{Input, Flags, Options, nullptr};
+  std::optional<Finding> Fixpoint;
+  PipelineRun Whole;
+  if (Error Failure = startPipeline(Asked, Fixpoint).moveInto(Whole))
+    return Failure;
   auto Interpret = [&] { return judge(Asked, Whole); };
   Report Result = Options.Test.empty() || !Whole.reached()
                       ? Interpret()

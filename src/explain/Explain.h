@@ -1,6 +1,7 @@
 #ifndef IRWHY_EXPLAIN_EXPLAIN_H
 #define IRWHY_EXPLAIN_EXPLAIN_H
 
+#include "exec/Rules.h"
 #include "exec/Run.h"
 #include "ir/Load.h"
 #include "pipeline/Pipeline.h"
@@ -11,7 +12,14 @@ struct ExplainOptions {
   exec::RunOptions Run;
   /// Some of optionalChecks().
   CodeSet Unchecked;
+  exec::Rules Follows;
   PassLimits Passes;
+  /// Those to compare, though there may be a program to run. `*` is all.
+  std::vector<std::string> Functions;
+  /// How many are generated for each function. Zero to go by the module's size.
+  uint64_t Inputs = 0;
+  /// Where a witness is written as a program, if anywhere.
+  std::string TestFile;
   /// A shell command that exits 0 on IR that works, if the user has one.
   std::string Test;
   double TestSeconds = 600;
@@ -26,6 +34,11 @@ Report runInput(const InputFile &Input, const ExplainOptions &Options);
 /// has passed the verifier. An error means that the pipeline cannot be built.
 Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
                          const ExplainOptions &Options);
+
+/// Says whether each function of \p Later keeps the meaning that it has in
+/// \p Earlier. If they are one module, whether its @tgt keeps that of its @src.
+Report compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
+                      const ExplainOptions &Options);
 
 } // namespace irwhy
 

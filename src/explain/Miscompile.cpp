@@ -16,21 +16,19 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
-class Prosecutor : Court {
+class Prosecutor : ProgramCourt {
 public:
   Prosecutor(const Case &Asked, const exec::Outcome &Reference,
              const PipelineRun &Whole)
-      : Court(Asked, Reference), Whole(Whole) {}
+      : ProgramCourt(Asked, Whole, Reference) {}
 
   Report run();
 
 private:
   std::optional<Report> judgeInputAgain();
-  unsigned findStep(bool EndIsWrong);
+  unsigned findFirstStep(bool EndIsWrong);
   Report acquit() const;
   Report accuse(const Step &Which, const Trial &After);
-
-  const PipelineRun &Whole;
 };
 
 /// The input may have been lucky in the choices of its first run.
@@ -50,27 +48,16 @@ std::optional<Report> Prosecutor::judgeInputAgain() {
   return std::nullopt;
 }
 
-/// Returns how many steps it takes to make the program wrong, or failing that,
-/// to make it no longer provably right.
-unsigned Prosecutor::findStep(bool EndIsWrong) {
-  auto IsWrong = [&](unsigned At) {
-    return tryAfter(At).Result == Standing::Wrong;
-  };
-  auto IsNotRight = [&](unsigned At) {
-    return tryAfter(At).Result != Standing::Right;
-  };
-  unsigned Steps = bisect(0, Whole.StepsBegun, IsNotRight);
-  if (EndIsWrong && !IsWrong(Steps))
-    if (unsigned Later = bisect(Steps, Whole.StepsBegun, IsWrong);
-        !IsNotRight(Later - 1))
-      Steps = Later;
-
+unsigned Prosecutor::findFirstStep(bool EndIsWrong) {
+  unsigned Steps = findStep(EndIsWrong);
   // An earlier step may have left a choice that only happened to go well.
-  while (Steps > 1 && IsWrong(Steps)) {
+  while (Steps > 1 && tryAfter(Steps).Result == Standing::Wrong) {
     Snapshot Before = Asked.after(Steps - 1);
     if (!Before.IR || !chooseFailingVariant(*Before.IR))
       break;
-    Steps = bisect(0, Steps - 1, IsNotRight);
+    Steps = bisect(0, Steps - 1, [&](unsigned At) {
+      return tryAfter(At).Result != Standing::Right;
+    });
   }
   return Steps;
 }
@@ -82,55 +69,28 @@ Report Prosecutor::acquit() const {
                             "does the same after {1}.",
                             countOf(Reference.Steps, "step"),
                             countOf(Whole.StepsBegun, "pass execution"))};
-  addReservations(Asked.Options, Reference, Result);
-  const Module &Input = Asked.Input.Loaded->module();
-  if (all_of(Input, [](const Function &F) {
-        return F.isDeclaration() || F.hasOptNone();
-      }))
-    Result.Summary.emplace_back(
-        "but every function is `optnone`, as from clang -O0, so "
-        "most passes skipped them.");
+  addReservations(Asked, Reference, Result);
   return Result;
 }
 
 Report Prosecutor::accuse(const Step &Which, const Trial &After) {
-  Report Result{.Answer = Verdict::Miscompile,
-                .Pass = Asked.Passes->identify(Which)};
-  addChange(Asked, Which, Result);
+  Report Result = indict(Which);
   Finding Problem{.Kind = Code::Miscompile,
-                  .Message = formatv("after {0}, the program {1}",
-                                     Result.Pass->inWords(), After.Change)};
-  Problem.Where = Asked.locate(*Result.Pass);
-  if (After.Problem && After.Problem->Level == Severity::Error) {
-    Problem.Notes.push_back(
-        {After.Problem->Message + ", " + After.Problem->Where->inWords(),
-         After.Problem->Where});
-    // The optimized IR has no lines to put a label under.
-    for (const Note &Each : After.Problem->Notes)
-      Problem.Notes.push_back(
-          {Each.Shown == Note::Style::Remark
-               ? Each.Message
-               : Each.Message + ", " + Each.Where->inWords(),
-           Each.Where});
-  }
+                  .Message = after(*Result.Pass) + " " + After.Change,
+                  .Where = Asked.locate(*Result.Pass)};
+  if (After.Problem && After.Problem->Level == Severity::Error)
+    Problem.Notes = retell(*After.Problem);
   Result.Findings = {Problem};
-  Result.Summary = {
-      "the fault is in " + Result.Pass->Pass + ", not in this file.",
-      "the program runs correctly just before it, and wrongly just after."};
-
-  auto Miscompiles = [&](const ChildResult &Opt) {
-    auto Output = expectedToOptional(LoadedModule::parse(Opt.Output, ""));
-    return Opt.succeeded() && Output &&
-           tryModule(Output->get()).Result == Standing::Wrong;
-  };
-  Result.Reproduce =
-      reproduce(Asked, Which, {Miscompiles, "prints the wrong IR", {"-S"}});
+  convict(Which, Result);
+  if (!Asked.Options.TestFile.empty())
+    Result.Summary.emplace_back(
+        "no test was written: the input has a `main` of its own.");
   return Result;
 }
 
 Report Prosecutor::run() {
   progress::show("running the optimized program");
-  Snapshot End = takeSnapshot(Whole);
+  Snapshot End = takeSnapshot(Asked.Flags, Whole);
   Trial Last = tryModule(End.IR.get());
   if (Last.Result == Standing::Unknown && Last.Problem &&
       Last.Problem->Kind == Code::StepLimit)
@@ -145,7 +105,7 @@ Report Prosecutor::run() {
   if (Last.Result == Standing::Wrong)
     Last = tryModule(End.IR.get());
 
-  Snapshot Found = Asked.after(findStep(Last.Result == Standing::Wrong));
+  Snapshot Found = Asked.after(findFirstStep(Last.Result == Standing::Wrong));
   Trial After = tryModule(Found.IR.get());
   if (After.Result != Standing::Wrong) {
     // The last trial had the user's own limits, which its message states.
@@ -158,7 +118,7 @@ Report Prosecutor::run() {
   if (Trial Before = tryAfter(Found.Last.Index);
       Before.Result != Standing::Right)
     return doubtResult(*this, Found.Last, {.Problem = Before.Problem});
-  for (auto *Doubt : {doubtChecks, doubtPromises})
+  for (auto *Doubt : {doubtChecks, doubtStep, doubtPromises})
     if (std::optional<Report> Reason = Doubt(*this, Found.Last, After))
       return *Reason;
   return accuse(Found.Last, After);

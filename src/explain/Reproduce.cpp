@@ -2,8 +2,8 @@
 // is anything saved, so an interrupted search leaves no file.
 
 #include "explain/Case.h"
-#include "ir/Print.h"
 #include "pipeline/OptProgram.h"
+#include "pipeline/PassText.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -81,26 +81,27 @@ Reproducer reproduce(const Case &Asked, const Step &Which,
   Snapshot Before = Asked.after(Which.Index);
   if (!Before.IR)
     return {"", {}, "the pipeline did not reach that pass a second time"};
-  std::string Text = moduleText(Before.IR->module());
+  std::string Text = textFor(Asked.Flags, *Before.IR);
   std::string Input = Asked.inputText();
 
   Reproducer Result{
       "", {}, "LLVM 22's opt is not installed, so no command was tried"};
   bool FailsAlone = false;
-  if (std::optional<std::string> Opt = findOwnOpt()) {
+  if (std::optional<std::string> Opt =
+          Asked.Flags.Opt ? Asked.Flags.Opt->path() : findOwnOpt()) {
     CommandSearch Search(Asked, Fault, *Opt);
     std::vector<std::vector<std::string>> Alone;
     for (const std::string &Passes : Asked.Passes->waysToRunAlone(Which))
-      Alone.push_back({"-passes=" + Passes});
+      Alone.push_back(pipelineWords(Passes));
     Result.Command = Search.find(Alone, Text, 1);
     FailsAlone = !Result.Command.empty();
-    std::string All = "-passes=" + Asked.Passes->text();
+    std::vector<std::string> All = pipelineWords(Asked.Passes->text()),
+                             Limited = All;
+    Limited.push_back("-opt-bisect-limit=" + utostr(Which.BisectLimit));
+    if (!Asked.Flags.Opt)
+      Limited.emplace_back("-opt-bisect-verbose=false");
     if (!FailsAlone)
-      Result.Command =
-          Search.find({{All, "-opt-bisect-limit=" + utostr(Which.BisectLimit),
-                        "-opt-bisect-verbose=false"},
-                       {All}},
-                      Input, 2);
+      Result.Command = Search.find({Limited, All}, Input, 2);
     Result.Remark =
         Result.Command.empty()
             ? "no plain opt command was found that shows it"

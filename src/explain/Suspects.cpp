@@ -53,7 +53,7 @@ bool SuspectSearch::isCuredWithout(ArrayRef<size_t> Some,
     Claims[Index].Withdraw();
   if (verifyModule((*Copy)->module()))
     return false;
-  Snapshot End = Asked.optimize(**Copy, Asked.Passes->text());
+  Snapshot End = Asked.optimize(**Copy, "", Asked.Passes->text());
   return End.IR && IsGood(*End.IR);
 }
 
@@ -89,13 +89,13 @@ std::string describe(const Claim &Suspect) {
 } // namespace
 
 std::optional<Finding>
-findSuspects(const Case &Asked, function_ref<bool(Scrutiny)> IsCandidate,
+findSuspects(const Case &Asked, function_ref<bool(const Claim &)> IsCandidate,
              function_ref<bool(const LoadedModule &)> IsGood) {
   const LoadedModule &Input = *Asked.Input.Loaded;
   std::vector<Claim> Claims = listClaims(Input.module());
   std::vector<size_t> Candidates;
   for (auto [Index, Each] : enumerate(Claims))
-    if (IsCandidate(Each.Checked))
+    if (IsCandidate(Each))
       Candidates.push_back(Index);
   std::vector<size_t> Needed = SuspectSearch(Asked, IsGood).run(Candidates);
   if (Needed.empty())

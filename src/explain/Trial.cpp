@@ -1,11 +1,49 @@
 #include "explain/Trial.h"
-#include "refine/Behaviour.h"
 
 using namespace llvm;
 
 namespace irwhy {
 
-const exec::Outcome &Court::recorded() {
+unsigned Court::findStep(bool EndIsWrong) {
+  auto IsWrong = [&](unsigned At) {
+    return tryAfter(At).Result == Standing::Wrong;
+  };
+  auto IsNotRight = [&](unsigned At) {
+    return tryAfter(At).Result != Standing::Right;
+  };
+  unsigned Steps = bisect(0, Whole.StepsBegun, IsNotRight);
+  if (EndIsWrong && Steps != Whole.StepsBegun && !IsWrong(Steps))
+    if (unsigned Later = bisect(Steps, Whole.StepsBegun, IsWrong);
+        !IsNotRight(Later - 1))
+      Steps = Later;
+  return Steps;
+}
+
+Report Court::indict(const Step &Which) const {
+  Report Result{.Answer = Verdict::Miscompile,
+                .Pass = Asked.Passes->identify(Which)};
+  addChange(Asked, Which, Result);
+  return Result;
+}
+
+void Court::convict(const Step &Which, Report &Result) {
+  Result.Summary = {
+      "the fault is in " + Result.Pass->Pass + ", not in this file.",
+      Subject + " runs correctly just before it, and wrongly just after."};
+  auto Miscompiles = [&](const ChildResult &Opt) {
+    return Opt.succeeded() &&
+           tryModule(readOutput(Asked.Flags, Opt.Output).get()).Result ==
+               Standing::Wrong;
+  };
+  Result.Reproduce =
+      reproduce(Asked, Which, {Miscompiles, "prints the wrong IR", {"-S"}});
+}
+
+bool ProgramCourt::isDoubted(const Claim &Made, const Trial &After) {
+  return mayHaveCaused(Made.Checked, After.Problem, Reference.HadBlindSpots);
+}
+
+const exec::Outcome &ProgramCourt::recorded() {
   if (!Recorded) {
     exec::RunOptions Options = Asked.Options.Run;
     Options.Record = true;
@@ -18,7 +56,7 @@ const exec::Outcome &Court::recorded() {
   return *Recorded;
 }
 
-Trial Court::tryModule(const LoadedModule *IR, bool Patiently) {
+Trial ProgramCourt::tryModule(const LoadedModule *IR, bool Patiently) {
   if (!IR)
     return {};
   // A miscompiled program often spins, and the search runs it many times.
@@ -36,7 +74,7 @@ Trial Court::tryModule(const LoadedModule *IR, bool Patiently) {
   return {Result, Change, Run.Problem, Run.Froze};
 }
 
-bool Court::chooseFailingVariant(const LoadedModule &IR) {
+bool ProgramCourt::chooseFailingVariant(const LoadedModule &IR) {
   const Variant *Before = Chosen;
   for (const Variant &Other : allVariants()) {
     Chosen = &Other;
@@ -47,7 +85,7 @@ bool Court::chooseFailingVariant(const LoadedModule &IR) {
   return false;
 }
 
-void Court::noteVariation(const exec::Outcome &Run) {
+void ProgramCourt::noteVariation(const exec::Outcome &Run) {
   if (compareBehaviour(Reference, Run).Result == Comparison::Kind::Differs &&
       !choiceMayExplain(recorded(), Run))
     Recorded->Decided = {

@@ -2,7 +2,6 @@
 // starts to fail and not whose fault it is, so no pass is accused.
 
 #include "explain/Case.h"
-#include "ir/Print.h"
 #include "support/Progress.h"
 #include "support/Shell.h"
 #include "support/Text.h"
@@ -26,7 +25,7 @@ public:
 private:
   bool passes(StringRef IR);
   bool passes(const Snapshot &Taken) {
-    return Taken.IR && passes(moduleText(Taken.IR->module()));
+    return Taken.IR && passes(textFor(Asked.Flags, *Taken.IR));
   }
   bool always(bool Expected, const Snapshot &Taken, unsigned Times) {
     return all_of(seq(Times),
@@ -110,11 +109,12 @@ std::optional<Finding> UserTest::validate() {
   if (Snapshot Printed = Asked.after(0); !passes(Printed))
     return passes(Printed) || !passes(Untouched)
                ? flaky("the input")
-               : unusable("the test fails on the input as LLVM 22 prints it, "
-                          "before any pass",
-                          "its tools must read LLVM 22's IR, and it must not "
-                          "depend on the file's spelling");
-  Snapshot End = takeSnapshot(Whole);
+               : unusable(
+                     "the test fails on the input as opt prints it, "
+                     "before any pass",
+                     "its tools must read that release's IR, and it must not "
+                     "depend on the file's spelling");
+  Snapshot End = takeSnapshot(Asked.Flags, Whole);
   bool EndPasses = passes(End);
   if (!always(EndPasses, End, Repeats - 1))
     return flaky("the optimized output");
@@ -153,8 +153,8 @@ Report UserTest::search() {
       Asked, After.Last, {FailsTest, "prints IR that fails the test", {"-S"}});
 
   std::optional<Finding> Suspects = findSuspects(
-      Asked, [](Scrutiny) { return true; },
-      [&](const LoadedModule &IR) { return passes(moduleText(IR.module())); });
+      Asked, [](const Claim &) { return true; },
+      [&](const LoadedModule &IR) { return passes(textFor(Asked.Flags, IR)); });
   append_range(Result.Findings,
                Suspects ? ArrayRef(*Suspects) : ArrayRef<Finding>());
   Result.Findings.push_back(Failure);

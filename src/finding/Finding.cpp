@@ -40,6 +40,18 @@ std::string Location::inWords() const {
                  Quoted.size() > MaxQuoted ? "..." : "");
 }
 
+std::vector<Note> retell(const Finding &Problem) {
+  std::vector<Note> Notes = {
+      {Problem.Message + ", " + Problem.Where->inWords(), Problem.Where}};
+  // Such IR has no lines to put a label under.
+  for (const Note &Each : Problem.Notes)
+    Notes.push_back({Each.Shown == Note::Style::Remark
+                         ? Each.Message
+                         : Each.Message + ", " + Each.Where->inWords(),
+                     Each.Where});
+  return Notes;
+}
+
 char InputError::ID;
 
 Error inputError(Code Kind, const Twine &Message, const Twine &Help) {

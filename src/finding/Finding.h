@@ -94,6 +94,9 @@ struct Finding {
   std::string Help = {};
 };
 
+/// \p Problem, which is in IR that a pass made, as notes to another finding.
+std::vector<Note> retell(const Finding &Problem);
+
 /// Bad usage or unreadable input: there is a message but no verdict.
 class InputError : public llvm::ErrorInfo<InputError> {
 public:

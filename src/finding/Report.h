@@ -42,6 +42,26 @@ struct Reproducer {
   std::string Remark;
 };
 
+/// An input that was generated for one function.
+struct Witness {
+  std::string Function;
+  /// Its arguments, its memory and what its callees do, a line each.
+  std::vector<std::string> Lines;
+  /// Where `--emit-test` wrote it, if it did.
+  std::string TestFile = {};
+};
+
+/// How far one changed function was checked.
+struct CheckedFunction {
+  std::string Name;
+  Verdict Answer;
+  /// Zero if it ran only when others called it.
+  uint64_t Inputs;
+  std::vector<std::string> Unreached;
+  /// Why it is inconclusive.
+  std::string Reason;
+};
+
 struct ProgramResult {
   std::string Stdout;
   std::string Stderr;
@@ -61,6 +81,8 @@ struct Report {
   std::vector<std::string> Diff = {};
   std::optional<Reproducer> Reproduce = {};
   std::optional<ProgramResult> Program = {};
+  std::optional<Witness> Shown = {};
+  std::vector<CheckedFunction> Functions = {};
 };
 
 } // namespace irwhy

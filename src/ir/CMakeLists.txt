@@ -9,6 +9,7 @@ irwhy_library(irwhyIR
   Print.cpp
   SourceFiles.cpp
   Verify.cpp
+  Words.cpp
   USES irwhyFinding)
 set_source_files_properties(Compile.cpp PROPERTIES
   COMPILE_DEFINITIONS IRWHY_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")

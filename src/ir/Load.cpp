@@ -62,7 +62,9 @@ Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
   return parseAndVerify(Contents, Name, Target);
 }
 
-Expected<InputFile> loadInput(StringRef Path, const TargetOverrides &Target) {
+Expected<InputFile>
+loadInput(StringRef Path,
+          function_ref<Expected<InputFile>(StringRef, StringRef)> Parse) {
   StringRef Name = Path == "-" ? "<stdin>" : Path;
   ErrorOr<std::unique_ptr<MemoryBuffer>> Buffer =
       MemoryBuffer::getFileOrSTDIN(Path);
@@ -85,7 +87,7 @@ Expected<InputFile> loadInput(StringRef Path, const TargetOverrides &Target) {
     if (Error Failure = checkNesting(Contents, Name))
       return Failure;
   }
-  Expected<InputFile> Input = loadContents(Contents, Name, Target);
+  Expected<InputFile> Input = Parse(Contents, Name);
   if (Input && Path != "-" && !Path.starts_with("/dev/") &&
       sys::fs::is_regular_file(Path) && Contents.data() == Saved.data())
     Input->PathForOpt = Path.str();

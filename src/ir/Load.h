@@ -19,13 +19,16 @@ struct InputFile {
   }
 };
 
-/// Like loadInput(), for text in UTF-8 or bitcode that is already in memory.
+/// Parses and verifies text in UTF-8, or bitcode.
 Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
                                  const TargetOverrides &Target);
 
-/// Reads, parses and verifies \p Path, which is "-" for standard input. No file
-/// can crash it: one that cannot be read gives an InputError.
-Expected<InputFile> loadInput(StringRef Path, const TargetOverrides &Target);
+/// Reads \p Path, which is "-" for standard input, and has \p Parse do the
+/// rest. No file can crash it: one that cannot be read gives an InputError.
+Expected<InputFile>
+loadInput(StringRef Path,
+          function_ref<Expected<InputFile>(StringRef Contents, StringRef Name)>
+              Parse);
 
 } // namespace irwhy
 

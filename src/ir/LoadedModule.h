@@ -34,6 +34,17 @@ public:
   StringRef name() const { return Name; }
   StringRef contents() const { return Sources.getMemoryBuffer(1)->getBuffer(); }
 
+  /// What its own release reads, if that had to be changed for LLVM 22.
+  StringRef asGiven() const { return Given.empty() ? contents() : Given; }
+  void setOrigin(StringRef File, StringRef Text) {
+    Name = File;
+    Given = Text == contents() ? "" : Text;
+  }
+
+  /// Zero where the IR did not come as text.
+  unsigned lineOf(const Value &V) const {
+    return Places.contains(&V) ? Sources.FindLineNumber(Places.at(&V)) : 0;
+  }
   /// Where an instruction, an argument, a function or a global is written.
   Location locate(const Value &V) const;
   /// Where \p Holder has an attribute, a flag or metadata. For an attribute in
@@ -52,7 +63,7 @@ private:
 
   Location locateText(const char *Start) const;
 
-  std::string Name;
+  std::string Name, Given;
   bool IsFromSource = false;
   mutable SourceFiles Originals;
   /// Mutable for its cache of line starts.

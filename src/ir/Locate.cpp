@@ -33,6 +33,11 @@ Location LoadedModule::locateText(const char *Start) const {
                    .drop_front(Start - (Where.Column - 1) - contents().data())
                    .take_until([](char C) { return C == '\n'; })
                    .rtrim();
+  // An opaque word is shown as the user spelt it.
+  if (!Given.empty())
+    for (auto [Index, Line] : enumerate(to_vector(split(Given, '\n'))))
+      if (Index + 1 == Where.Line)
+        Where.Text = Line.rtrim();
   return Where;
 }
 

@@ -2,9 +2,8 @@
 // there: the file is cut short, was damaged by pasting, or is for another LLVM.
 
 #include "ir/ParseError.h"
+#include "ir/Words.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/LLLexer.h"
-#include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
@@ -26,15 +25,6 @@ struct Failure {
 
 bool matches(StringRef Pattern, StringRef Text) {
   return Regex(Pattern).match(Text);
-}
-
-bool isUnknownKeyword(const std::string &Word) {
-  LLVMContext Context;
-  SourceMgr Sources;
-  SMDiagnostic Ignored;
-  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Word), SMLoc());
-  LLLexer Lexer(Word, Sources, Ignored, Context);
-  return matches("^[a-z_][a-z0-9_]*$", Word) && Lexer.Lex() == lltok::Error;
 }
 
 bool explainPasting(const Failure &At, Finding &Result) {
@@ -85,7 +75,7 @@ bool explainOtherRelease(const Failure &At, Finding &Result) {
                   "release's llvm-as, which LLVM 22 can upgrade";
     return true;
   }
-  if (!isUnknownKeyword(At.Word.str()) ||
+  if (!isUnknownKeyword(At.Word) ||
       !matches("(^|[ \t])(define|declare|call|invoke)[ \t]", At.LineBefore) ||
       matches("[%@][^ ]*$", At.LineBefore))
     return false;

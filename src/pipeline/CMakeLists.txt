@@ -1,5 +1,9 @@
 irwhy_library(irwhyPipeline
+  ExternalOpt.cpp
+  ExternalPipeline.cpp
+  LinkedPipeline.cpp
   OptFlags.cpp
+  OptLog.cpp
   OptProgram.cpp
   Optimizer.cpp
   PassText.cpp

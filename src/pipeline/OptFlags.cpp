@@ -1,6 +1,7 @@
 #include "pipeline/OptFlags.h"
 #include "ir/Compile.h"
 #include "pipeline/Optimizer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/MC/MCTargetOptionsCommandFlags.h"
 #include "llvm/Support/CommandLine.h"
@@ -90,6 +91,46 @@ bool takesNextWord(StringRef Word) {
          (Known && Known->getValueExpectedFlag() == cl::ValueRequired);
 }
 
+/// Another release has flags that ours lacks, and may let several name passes.
+void sortWordsForOther(ArrayRef<std::string> Words, OptFlags &Flags) {
+  SmallVector<std::string> Pipeline;
+  // A plugin's passes are not among those that the opt lists.
+  bool HasPlugin = any_of(Words,
+                          [](StringRef Word) {
+                            return isFlag(Word) && nameOf(Word) == "load";
+                          }) &&
+                   !Flags.Opt->legacyPasses().empty() &&
+                   none_of(Words, [](StringRef Word) {
+                     return isFlag(Word) && nameOf(Word) == "passes";
+                   });
+  while (!Words.empty()) {
+    std::string Word = Words.consume_front();
+    if (!isFlag(Word)) {
+      Flags.Files.push_back(Word);
+      continue;
+    }
+    bool IsPass = Flags.Opt->legacyPasses().contains(nameOf(Word)) ||
+                  isLevel(nameOf(Word));
+    if (!IsPass && !Words.empty() &&
+        (takesNextWord(Word) ||
+         (!StringRef(Word).contains('=') && all_of(Words.front(), isDigit))))
+      Word += "=" + Words.consume_front();
+    auto [Name, Value] = StringRef(Word).ltrim('-').split('=');
+    if (Name == "passes" || Name == "p")
+      Pipeline.push_back("-passes=" + Value.str());
+    else if (IsPass || (HasPlugin && !StringRef(Word).contains('=') &&
+                        !isAboutOutput(Name) &&
+                        !cl::getRegisteredOptions().contains(Name)))
+      Pipeline.push_back(Word);
+    else if (!isAboutOutput(Name))
+      Flags.Others.push_back(Word);
+  }
+  StringRef Only = Pipeline.size() == 1 ? StringRef(Pipeline.front()) : "";
+  Flags.Passes = Pipeline.empty()                 ? "-O2"
+                 : Only.consume_front("-passes=") ? Only.str()
+                                                  : join(Pipeline, " ");
+}
+
 Error sortWords(ArrayRef<std::string> Words, OptFlags &Flags) {
   std::string Chosen;
   while (!Words.empty()) {
@@ -127,7 +168,8 @@ Error parseWithLLVM(ArrayRef<std::string> Words, bool IsForSource) {
     StringRef Name = nameOf(Word);
     if (!cl::getRegisteredOptions().contains(Name) && isPassName(Name))
       return badUsage("`" + Word + "` is how an older opt named a pass",
-                      "write `-passes=" + Name + "`");
+                      "write `-passes=" + Name +
+                          "`, or name that opt with `--opt`");
     Argv.push_back(Word.c_str());
   }
   std::string Complaint;
@@ -150,9 +192,16 @@ Error parseWithLLVM(ArrayRef<std::string> Words, bool IsForSource) {
 
 } // namespace
 
-Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words) {
+Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words,
+                                 StringRef OptPath) {
   static Registered Own;
   OptFlags Flags;
+  if (!OptPath.empty()) {
+    if (Error Failure = ExternalOpt::find(OptPath).moveInto(Flags.Opt))
+      return Failure;
+    sortWordsForOther(Words, Flags);
+    return Flags;
+  }
   if (Error Failure = loadPlugins(Words, Flags))
     return Failure;
   if (Error Failure = sortWords(Words, Flags))

@@ -4,7 +4,7 @@
 #ifndef IRWHY_PIPELINE_OPTFLAGS_H
 #define IRWHY_PIPELINE_OPTFLAGS_H
 
-#include "ir/LoadedModule.h"
+#include "pipeline/ExternalOpt.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Plugins/PassPlugin.h"
 
@@ -13,10 +13,13 @@ namespace irwhy {
 struct OptFlags {
   /// The words that were no flags.
   std::vector<std::string> Files;
-  /// As `-passes=` takes it.
+  /// As pipelineWords() takes it.
   std::string Passes;
   /// The flags that a command needs beside its pipeline.
   std::vector<std::string> Others;
+
+  /// Null for the linked LLVM, which alone needs the rest.
+  std::shared_ptr<const ExternalOpt> Opt;
 
   TargetOverrides Target;
   std::vector<llvm::PassPlugin> Plugins;
@@ -32,8 +35,9 @@ struct OptFlags {
 };
 
 /// Loads the plugins that \p Words name, and sets LLVM's global options. So it
-/// may be called only once.
-Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words);
+/// may be called only once. With \p OptPath, it is for that opt to do so.
+Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words,
+                                 StringRef OptPath);
 
 } // namespace irwhy
 

@@ -196,6 +196,15 @@ SmallVector<StringRef> extensionPointNames() {
   return Names;
 }
 
+std::string passNameOf(StringRef Class) {
+  static PassInstrumentationCallbacks Names;
+  static const PassBuilder Registrar(nullptr, {}, std::nullopt, &Names);
+  StringRef Name = Names.getPassNameForClassName(Class);
+  return (Name.empty() ? Names.getPassNameForClassName((Class + "Pass").str())
+                       : Name)
+      .str();
+}
+
 bool isPassName(StringRef Name) {
   ModulePassManager Trial;
   return !errorToBool(PassBuilder().parsePassPipeline(Trial, Name));

@@ -34,6 +34,9 @@ public:
 SmallVector<StringRef> extensionPointNames();
 
 bool isPassName(StringRef Name);
+/// The name of one of LLVM's own passes, by its class in any release, or
+/// nothing.
+std::string passNameOf(StringRef Class);
 
 } // namespace irwhy
 

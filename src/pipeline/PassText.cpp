@@ -1,4 +1,5 @@
 #include "pipeline/PassText.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -46,6 +47,26 @@ std::string withoutFixpointCheck(StringRef Pipeline) {
     Copied = Pass.Text.end();
   }
   return Result.append(Copied, Pipeline.end());
+}
+
+bool isContainer(StringRef Class) {
+  return is_contained(
+      {"PassManager", "ExtraFunctionPassManager", "ExtraLoopPassManager",
+       "ModuleToFunctionPassAdaptor", "ModuleToPostOrderCGSCCPassAdaptor",
+       "CGSCCToFunctionPassAdaptor", "FunctionToLoopPassAdaptor",
+       "DevirtSCCRepeatedPass", "ModuleInlinerWrapperPass",
+       "CoroConditionalWrapper", "ExtraVectorPassManager",
+       "ExtraSimpleLoopUnswitchPassManager"},
+      Class.split('<').first);
+}
+
+std::vector<std::string> pipelineWords(StringRef Pipeline) {
+  if (!Pipeline.starts_with('-'))
+    return {"-passes=" + Pipeline.str()};
+  std::vector<std::string> Words;
+  for (StringRef Word : split(Pipeline, ' '))
+    Words.push_back(Word.str());
+  return Words;
 }
 
 } // namespace irwhy

@@ -23,6 +23,13 @@ std::vector<WrittenPass> listPasses(StringRef Pipeline);
 /// \p Pipeline with instcombine's test for a fixpoint turned off.
 std::string withoutFixpointCheck(StringRef Pipeline);
 
+/// Whether this is one of LLVM's passes that only run others.
+bool isContainer(StringRef Class);
+
+/// The flags for \p Pipeline. One that starts with a dash is flags already,
+/// such as `-O2` or `-sroa -newgvn`, as another release's opt may need.
+std::vector<std::string> pipelineWords(StringRef Pipeline);
+
 } // namespace irwhy
 
 #endif

@@ -1,6 +1,6 @@
 // A pipeline of passes over one module, which can be run to any step.
 //
-// Every run starts afresh in a forked child, so the module here never changes
+// Every run starts afresh in another process, so the module here never changes
 // and a pass can do no harm.
 
 #ifndef IRWHY_PIPELINE_PIPELINE_H
@@ -11,9 +11,6 @@
 #include "support/Child.h"
 
 namespace irwhy {
-
-class Optimizer;
-class StepTracker;
 
 struct PassLimits {
   /// CPU time for one step. Zero for a limit that grows with the module.
@@ -45,7 +42,7 @@ struct PipelineRun {
   unsigned StepsBegun = 0;
   /// The last step that began.
   Step Last;
-  /// If it was reached: what was asked for.
+  /// If it was reached: the module, for readOutput().
   std::string Output;
   /// If it was not: LLVM's own words, where it had any.
   std::string Message;
@@ -54,47 +51,82 @@ struct PipelineRun {
   bool reached() const { return How == Ending::Reached; }
 };
 
+/// One function's text as the pipeline goes on.
+struct History {
+  struct Version {
+    /// Nothing for the first.
+    std::optional<Step> By;
+    /// Empty once the function is gone. It may be the same as before.
+    std::string Text;
+  };
+
+  std::vector<Version> Versions;
+  /// An unnamed value keeps its number for as long as it lives.
+  bool KeepsNumbers = false;
+  PipelineRun Run = {};
+};
+
 class Pipeline {
 public:
   static constexpr unsigned AllSteps = UINT_MAX;
 
-  /// \p M and \p Flags must outlive it.
-  static Expected<std::unique_ptr<Pipeline>>
-  create(Module &M, const OptFlags &Flags, StringRef Passes, PassLimits Limits);
-  ~Pipeline();
+  /// \p M and \p Flags must outlive it. Another `opt` is given \p Text, or else
+  /// \p M as LLVM 22 prints it.
+  static Expected<std::unique_ptr<Pipeline>> create(Module &M, StringRef Text,
+                                                    const OptFlags &Flags,
+                                                    StringRef Passes,
+                                                    PassLimits Limits);
+  virtual ~Pipeline() = default;
 
-  /// Runs every step, verifying as it goes. The output is bitcode.
-  PipelineRun runAll();
-  /// Runs the first \p Steps steps, and verifies. The output is bitcode.
-  PipelineRun runFirst(unsigned Steps);
-  /// The module's text before and after \p Which. Unnamed values keep their
-  /// numbers, so the two differ only where the IR does.
-  std::optional<std::pair<std::string, std::string>>
-  textAround(const Step &Which);
+  /// Runs every step, verifying as it goes.
+  virtual PipelineRun runAll() = 0;
+  /// Runs the first \p Steps steps, and verifies.
+  virtual PipelineRun runFirst(unsigned Steps) = 0;
+  /// The module's text before and after \p Which.
+  virtual std::optional<std::pair<std::string, std::string>>
+  textAround(const Step &Which) = 0;
+  virtual History follow(StringRef Function) = 0;
 
-  Culprit identify(const Step &Which);
+  virtual Culprit identify(const Step &Which) = 0;
   /// The pipelines that may run the pass of \p Which alone, as it ran here.
-  std::vector<std::string> waysToRunAlone(const Step &Which);
+  virtual std::vector<std::string> waysToRunAlone(const Step &Which) = 0;
+  /// Whether the IR after some steps is surely the work of those steps alone.
+  virtual bool isExact() { return true; }
 
   const std::string &text() const { return Text; }
+  /// For one step.
   ChildLimits limits() const { return Limits; }
 
-private:
-  Pipeline(Module &M, const OptFlags &Flags, StringRef Text);
+protected:
+  Pipeline(const OptFlags &Flags, StringRef Text, ChildLimits Limits)
+      : Flags(Flags), Text(Text), Limits(Limits) {}
 
-  /// \p Finish is called once \p Steps have run, and writes the output.
-  PipelineRun run(unsigned Steps, bool VerifyEachChange,
-                  function_ref<void(unsigned, raw_ostream &)> BeforeStep,
-                  function_ref<void(StepTracker &, raw_ostream &)> Finish);
-  PipelineRun runToBitcode(unsigned Steps, bool VerifyEachChange);
-  SmallVector<std::string> namesOf(StringRef Class);
+  /// Where one class has several names, they take turns on each function.
+  static Culprit identifyAmong(ArrayRef<std::string> Names, const Step &Which);
 
-  Module &M;
   const OptFlags &Flags;
   std::string Text;
-  ChildLimits Limits = {};
-  std::unique_ptr<Optimizer> Passes;
+  ChildLimits Limits;
 };
+
+// LinkedPipeline.cpp and ExternalPipeline.cpp
+
+Expected<std::unique_ptr<Pipeline>> createLinkedPipeline(Module &M,
+                                                         const OptFlags &Flags,
+                                                         StringRef Passes,
+                                                         ChildLimits Limits);
+std::unique_ptr<Pipeline> createExternalPipeline(std::string Input,
+                                                 const OptFlags &Flags,
+                                                 StringRef Passes,
+                                                 ChildLimits Limits);
+
+/// What a pipeline or its `opt` wrote. Null if it cannot be read.
+std::unique_ptr<LoadedModule> readOutput(const OptFlags &Flags,
+                                         StringRef Output);
+/// \p IR as the `opt` of \p Flags reads and prints it.
+std::string textFor(const OptFlags &Flags, const LoadedModule &IR);
+/// The definition of \p Function in \p Text, a module's, or nothing.
+StringRef findDefinition(StringRef Text, StringRef Function);
 
 } // namespace irwhy
 

@@ -1,5 +1,6 @@
 #include "pipeline/StepTracker.h"
 #include "ir/Print.h"
+#include "pipeline/PassText.h"
 #include "support/Child.h"
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -13,17 +14,6 @@
 using namespace llvm;
 
 namespace irwhy {
-
-/// Whether this is one of LLVM's passes that only run others.
-static bool isContainer(StringRef Class) {
-  return is_contained({"PassManager", "ExtraFunctionPassManager",
-                       "ExtraLoopPassManager", "ModuleToFunctionPassAdaptor",
-                       "ModuleToPostOrderCGSCCPassAdaptor",
-                       "CGSCCToFunctionPassAdaptor",
-                       "FunctionToLoopPassAdaptor", "DevirtSCCRepeatedPass",
-                       "ModuleInlinerWrapperPass", "CoroConditionalWrapper"},
-                      Class.split('<').first);
-}
 
 /// Empty for a module.
 static SmallVector<const Function *, 1> functionsOf(const Any &Unit) {

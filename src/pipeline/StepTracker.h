@@ -68,6 +68,7 @@ public:
   StepTracker(llvm::PassInstrumentationCallbacks &Callbacks, const Module &M,
               StepLog &Log, Options Chosen);
 
+  const StepLog &log() const { return Log; }
   /// Ends the child if the module, or just \p Only, fails the verifier.
   void verify(const Function *Only = nullptr);
   /// From here on, whatever goes wrong is no pass's fault.

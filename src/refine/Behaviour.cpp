@@ -59,17 +59,24 @@ static Comparison compareResults(const Outcome &Earlier, const Outcome &Later) {
   return {};
 }
 
-Comparison compareBehaviour(const Outcome &Earlier, const Outcome &Later) {
-  using enum Comparison::Kind;
-  if (Later.How == Outcome::Ending::Undefined)
-    return {Differs, "has undefined behaviour"};
-  // What was printed stands, even if the run stopped before its end.
+std::optional<std::string> compareOutput(const Outcome &Earlier,
+                                         const Outcome &Later) {
   for (auto [Before, After, Stream] :
        {std::tuple<StringRef, StringRef, StringRef>{Earlier.Stdout,
                                                     Later.Stdout, "stdout"},
         {Earlier.Stderr, Later.Stderr, "stderr"}})
     if (Later.finished() ? Before != After : !Before.starts_with(After))
-      return {Differs, describeOutputs(Before, After, Stream)};
+      return describeOutputs(Before, After, Stream);
+  return std::nullopt;
+}
+
+Comparison compareBehaviour(const Outcome &Earlier, const Outcome &Later) {
+  using enum Comparison::Kind;
+  if (Later.How == Outcome::Ending::Undefined)
+    return {Differs, "has undefined behaviour"};
+  // What was printed stands, even if the run stopped before its end.
+  if (std::optional<std::string> Change = compareOutput(Earlier, Later))
+    return {Differs, *Change};
   if (Later.NeverEnds)
     return {Differs, "never ends"};
   if (!Later.finished())

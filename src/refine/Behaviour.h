@@ -7,6 +7,16 @@
 
 namespace irwhy {
 
+/// How a later version stands to an earlier one.
+enum class Standing : uint8_t {
+  Right,
+  Wrong,
+  /// It differs, but the earlier one's open choices may allow that.
+  Open,
+  /// It could not be run to its end, or not be compared.
+  Unknown,
+};
+
 struct Comparison {
   enum class Kind : uint8_t {
     Same,
@@ -19,6 +29,10 @@ struct Comparison {
   /// What the later run does instead, to follow "the program".
   std::string Change = {};
 };
+
+/// What \p Later prints instead, if that differs as far as it got.
+std::optional<std::string> compareOutput(const exec::Outcome &Earlier,
+                                         const exec::Outcome &Later);
 
 /// \p Earlier must have finished.
 Comparison compareBehaviour(const exec::Outcome &Earlier,

@@ -1,3 +1,25 @@
 irwhy_library(irwhyRefine
   Behaviour.cpp
+  Changes.cpp
+  Judge.cpp
+  Pairing.cpp
+  Survey.cpp
+  Tally.cpp
+  search/Generator.cpp
+  search/Search.cpp
+  search/Shrink.cpp
+  search/Steer.cpp
+  search/Trail.cpp
+  witness/Describe.cpp
+  witness/Parting.cpp
+  witness/Tags.cpp
+  witness/TestProgram.cpp
+  world/Callees.cpp
+  world/Improvise.cpp
+  world/Match.cpp
+  world/Regions.cpp
+  world/Sight.cpp
+  world/Stage.cpp
+  world/Touch.cpp
+  world/World.cpp
   USES irwhyExec)

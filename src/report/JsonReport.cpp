@@ -21,14 +21,16 @@ public:
   }
 
   void report(const Report &Result);
+  void life(const Life &Traced);
   void error(const Finding &Problem) {
     J.attributeObject("error", [&] { finding(Problem); });
   }
 
 private:
-  void text(StringRef Key, StringRef Text) {
-    J.attribute(Key, json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
+  static std::string valid(StringRef Text) {
+    return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
   }
+  void text(StringRef Key, StringRef Text) { J.attribute(Key, valid(Text)); }
   void textIfAny(StringRef Key, StringRef Text) {
     if (!Text.empty())
       text(Key, Text);
@@ -36,6 +38,14 @@ private:
   void location(const std::optional<Location> &Where);
   void finding(const Finding &Problem);
   void program(const ProgramResult &Ran);
+  void culprit(const Culprit &Pass);
+  void checked(const CheckedFunction &Each);
+  void texts(StringRef Key, ArrayRef<std::string> All) {
+    J.attributeArray(Key, [&] {
+      for (const std::string &Each : All)
+        J.value(valid(Each));
+    });
+  }
 
   raw_ostream &OS;
   json::OStream J;
@@ -85,6 +95,42 @@ void JsonWriter::program(const ProgramResult &Ran) {
     J.attribute("status", *Ran.Status);
 }
 
+void JsonWriter::culprit(const Culprit &Pass) {
+  text("pass", Pass.Pass);
+  J.attribute("instance", Pass.Instance);
+  textIfAny("function", Pass.Function);
+}
+
+void JsonWriter::checked(const CheckedFunction &Each) {
+  text("name", Each.Name);
+  text("verdict", nameOf(Each.Answer));
+  J.attribute("inputs", Each.Inputs);
+  texts("unreached", Each.Unreached);
+  textIfAny("message", Each.Reason);
+}
+
+void JsonWriter::life(const Life &Traced) {
+  static constexpr StringLiteral Changes[] = {"changed", "rewrote", "moved",
+                                              "replaced", "deleted"};
+  text("function", Traced.Function);
+  location(Traced.Instruction);
+  text("summary", Traced.Summary);
+  J.attributeArray("events", [&] {
+    for (const Life::Event &Each : Traced.Events)
+      J.object([&] {
+        culprit(Each.Pass);
+        text("change", Changes[to_underlying(Each.What)]);
+        text("message", Each.Message);
+        textIfAny("replacement", Each.Replacement);
+        textIfAny("diff", join(Each.Diff, "\n"));
+      });
+  });
+  J.attributeArray("findings", [&] {
+    if (Traced.Stopped)
+      J.object([&] { finding(*Traced.Stopped); });
+  });
+}
+
 void JsonWriter::report(const Report &Result) {
   text("verdict", nameOf(Result.Answer));
   if (Result.Answer == Verdict::Ok)
@@ -95,10 +141,17 @@ void JsonWriter::report(const Report &Result) {
       J.object([&] { finding(Problem); });
   });
   if (const std::optional<Culprit> &Pass = Result.Pass)
-    J.attributeObject("culprit", [&] {
-      text("pass", Pass->Pass);
-      J.attribute("instance", Pass->Instance);
-      textIfAny("function", Pass->Function);
+    J.attributeObject("culprit", [&] { culprit(*Pass); });
+  if (const std::optional<Witness> &Shown = Result.Shown)
+    J.attributeObject("witness", [&] {
+      text("function", Shown->Function);
+      texts("input", Shown->Lines);
+      textIfAny("test", Shown->TestFile);
+    });
+  if (!Result.Functions.empty())
+    J.attributeArray("functions", [&] {
+      for (const CheckedFunction &Each : Result.Functions)
+        J.object([&] { checked(Each); });
     });
   textIfAny("diff", join(Result.Diff, "\n"));
   if (const std::optional<Reproducer> &Reproduce = Result.Reproduce)
@@ -115,6 +168,10 @@ void JsonWriter::report(const Report &Result) {
 
 void writeJson(raw_ostream &OS, const Report &Result) {
   JsonWriter(OS).report(Result);
+}
+
+void writeJson(raw_ostream &OS, const Life &Traced) {
+  JsonWriter(OS).life(Traced);
 }
 
 void writeJsonError(raw_ostream &OS, const Finding &Problem) {

@@ -3,11 +3,12 @@
 #ifndef IRWHY_REPORT_JSONREPORT_H
 #define IRWHY_REPORT_JSONREPORT_H
 
-#include "finding/Report.h"
+#include "finding/Life.h"
 
 namespace irwhy {
 
 void writeJson(raw_ostream &OS, const Report &Result);
+void writeJson(raw_ostream &OS, const Life &Traced);
 
 /// For bad usage or unreadable input, which have no verdict.
 void writeJsonError(raw_ostream &OS, const Finding &Problem);

@@ -168,10 +168,11 @@ void FindingWriter::write() {
     footnote("help", Problem.Help);
 }
 
-void writeDiff(raw_ostream &OS, const Report &Result) {
-  paint(OS, Colour::SAVEDCOLOR, "what " + Result.Pass->Pass + " changed:");
+void writeDiff(raw_ostream &OS, const Twine &Heading,
+               ArrayRef<std::string> Diff) {
+  paint(OS, Colour::SAVEDCOLOR, Heading.str());
   OS << '\n';
-  for (StringRef Line : ArrayRef(Result.Diff).take_front(MaxDiffLines)) {
+  for (StringRef Line : Diff.take_front(MaxDiffLines)) {
     if (!Line.starts_with(" "))
       OS.changeColor(Line.starts_with("+")   ? Colour::GREEN
                      : Line.starts_with("-") ? Colour::RED
@@ -179,8 +180,20 @@ void writeDiff(raw_ostream &OS, const Report &Result) {
     OS << StringRef(printable(shortened(Line))).rtrim();
     OS.resetColor() << '\n';
   }
-  if (Result.Diff.size() > MaxDiffLines)
-    OS << "... and " << countOf(Result.Diff.size() - MaxDiffLines, "more line")
+  if (Diff.size() > MaxDiffLines)
+    OS << "... and " << countOf(Diff.size() - MaxDiffLines, "more line")
+       << ", which --format=json has\n";
+  OS << '\n';
+}
+
+void writeWitness(raw_ostream &OS, const Witness &Shown) {
+  constexpr size_t MaxLines = 60;
+  paint(OS, Colour::SAVEDCOLOR, "on this input to @" + Shown.Function + ":");
+  OS << '\n';
+  for (StringRef Line : ArrayRef(Shown.Lines).take_front(MaxLines))
+    OS << "  " << printable(Line) << '\n';
+  if (Shown.Lines.size() > MaxLines)
+    OS << "... and " << countOf(Shown.Lines.size() - MaxLines, "more line")
        << ", which --format=json has\n";
   OS << '\n';
 }
@@ -206,9 +219,12 @@ void writeText(raw_ostream &OS, const Report &Result) {
   for (const Finding &Problem : Result.Findings) {
     writeText(OS, Problem);
     OS << '\n';
+    if (&Problem == &Result.Findings.front() && Result.Shown &&
+        !Result.Shown->Lines.empty())
+      writeWitness(OS, *Result.Shown);
   }
   if (!Result.Diff.empty())
-    writeDiff(OS, Result);
+    writeDiff(OS, "what " + Result.Pass->Pass + " changed:", Result.Diff);
 
   constexpr StringLiteral Heading = "verdict:";
   paint(OS,
@@ -221,6 +237,25 @@ void writeText(raw_ostream &OS, const Report &Result) {
         << printable(Sentence) << '\n';
   if (Result.Reproduce)
     writeReproducer(OS, *Result.Reproduce);
+}
+
+void writeText(raw_ostream &OS, const Life &Traced) {
+  if (const std::optional<Location> &Start = Traced.Instruction)
+    writeDiff(OS,
+              (Start->Line ? formatv("{0}:{1}", Start->File, Start->Line).str()
+                           : Start->File) +
+                  ", in @" + Traced.Function + ":",
+              {"   " + StringRef(Start->Text).trim().str()});
+  for (const Life::Event &Each : Traced.Events)
+    writeDiff(OS,
+              Each.Pass.inWords() + " " + Each.Message +
+                  (Each.Diff.empty() ? "" : ":"),
+              Each.Diff);
+  if (Traced.Stopped) {
+    writeText(OS, *Traced.Stopped);
+    OS << '\n';
+  }
+  OS << printable(Traced.Summary) << '\n';
 }
 
 } // namespace irwhy

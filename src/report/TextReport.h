@@ -3,11 +3,12 @@
 #ifndef IRWHY_REPORT_TEXTREPORT_H
 #define IRWHY_REPORT_TEXTREPORT_H
 
-#include "finding/Report.h"
+#include "finding/Life.h"
 
 namespace irwhy {
 
 void writeText(raw_ostream &OS, const Report &Result);
+void writeText(raw_ostream &OS, const Life &Traced);
 void writeText(raw_ostream &OS, const Finding &Problem);
 
 } // namespace irwhy

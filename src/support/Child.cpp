@@ -22,7 +22,6 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
-constexpr size_t MaxLogBytes = 16384;
 constexpr size_t MaxNamedFrames = 6;
 constexpr int OutOfMemoryStatus = 125;
 constexpr int CannotExecuteStatus = 127;
@@ -104,7 +103,8 @@ std::vector<std::string> nameFrames(const Backtrace &Trace) {
   return Names;
 }
 
-void readUntilClosed(int OutputFD, int LogFD, ChildResult &Result) {
+void readUntilClosed(int OutputFD, int LogFD, size_t MaxLogBytes,
+                     ChildResult &Result) {
   std::array<pollfd, 2> Sources = {{{OutputFD, POLLIN, 0}, {LogFD, POLLIN, 0}}};
   std::array<char, 65536> Buffer;
   while (Sources[0].fd >= 0 || Sources[1].fd >= 0) {
@@ -173,7 +173,7 @@ Expected<ChildResult> forkAndWait(const ChildLimits &Limits,
   Output.closeWriteEnd();
   Log.closeWriteEnd();
   ChildResult Result;
-  readUntilClosed(Output.readEnd(), Log.readEnd(), Result);
+  readUntilClosed(Output.readEnd(), Log.readEnd(), Limits.LogBytes, Result);
   int Status = 0;
   sys::RetryAfterSignal(-1, ::waitpid, Child, &Status, 0);
   Result.How = classify(Status);

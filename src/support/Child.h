@@ -16,6 +16,8 @@ struct ChildLimits {
   uint64_t MemoryBytes;
   /// CPU time from the start, or from the last restartChildClock().
   double CpuSeconds;
+  /// How much of the end of its log is kept.
+  size_t LogBytes = 16384;
 };
 
 struct ChildResult {

@@ -74,8 +74,8 @@
 ; These need no entry point.
 ; RUN: llvm-extract -func=mix %s -o mix.bc
 ; RUN: %exits 1 irwhy mix.bc %planted -passes=planted-crash | FileCheck %s --check-prefix=CRASH
-; RUN: %exits 3 irwhy mix.bc -O2 | FileCheck %s --check-prefix=NO-ENTRY
-; NO-ENTRY: there is no @main to run
+; RUN: irwhy mix.bc -O2 | FileCheck %s --check-prefix=NO-ENTRY
+; NO-ENTRY: @mix does the same on {{.*}} generated inputs
 
 ; Nothing that is there is overwritten, and a place that cannot be written is named.
 ; RUN: echo mine > irwhy-out/planted.before-planted-crash.ll

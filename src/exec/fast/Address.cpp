@@ -43,6 +43,12 @@ bool addIndex(const Op &O, Frame &F, Machine &M) {
          moveBy<Checked>(O, F, M, (Index * O.Imm2) + O.Imm);
 }
 
+/// The outside must hear of an address in its memory, or one based on null.
+bool hasOwnBase(const Op &O, Frame &F, Machine &M) {
+  const Slot &Base = F[O.A];
+  return Base.Tag && !(O.Aux && M.Objects.entry(Base.Tag).IsGiven);
+}
+
 bool pointerToInteger(const Op &O, Frame &F, Machine &M) {
   return !F[O.A].marks() && !M.Recording &&
          put(F, O.Result, truncate(F[O.A].Bits, O.Shift));
@@ -104,6 +110,8 @@ bool selectGEP(Emitter &E, const GetElementPtrInst &GEP) {
   if (Checked && All->AnyNegative && !MayGoBack)
     return false;
 
+  if (E.M.Built.IsAlone)
+    E.add({.Run = handler<hasOwnBase>, .A = E.operand(0), .Aux = Checked});
   Op Step{.Result = E.result(),
           .A = E.operand(0),
           .Aux = shiftFor(E.M.pointerWidth()),

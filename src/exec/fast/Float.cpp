@@ -150,6 +150,9 @@ bool selectFloat(Emitter &E, const Instruction &I) {
   Pattern.Aux = (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) ||
                 I.getFunction()->getDenormalMode(Float->getFltSemantics()) !=
                     DenormalMode::getIEEE();
+  // Only the plain path picks the sign of a zero.
+  if (Pattern.Aux && E.M.Built.IsAlone)
+    return false;
   if (const auto *Compare = dyn_cast<FCmpInst>(&I))
     Pattern.Imm2 = Compare->getPredicate();
   return addForEachLane(E, I, Pattern, Arity);

@@ -47,8 +47,8 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
   Object *Within = &M.Objects.entry(Pointer.Tag);
   if constexpr (How == Care::Watched) {
     if (!Within->isAliveFor(Pointer.Tag) ||
-        (Writes &&
-         (Within->What == Object::Kind::Constant || Within->HasInvariants)))
+        (Writes && (Within->What == Object::Kind::Constant ||
+                    Within->HasInvariants || Within->IsPristine)))
       return {};
   } else if (uint64_t Tag = Pointer.Tag | M.Watching.Alert; Within->*Key != Tag)
       [[unlikely]] {

@@ -18,14 +18,20 @@ void refuseConstant(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
   M.read(PC->data<Use>());
 }
 
-void observeBlock(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
-  suspend(PC + 1, M, Fuel);
+void observeBlock(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   M.Built.Watcher->entered(*PC->Source->getParent());
+  IRWHY_GO_TO(PC + 1);
 }
 
-void observeValue(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
-  suspend(PC + 1, M, Fuel);
-  M.Built.Watcher->computed(*PC->Source, M.read(*PC->Source));
+void observeComparison(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  M.Built.Watcher->compared(*PC->Source, (*F)[PC->A].Bits);
+  IRWHY_GO_TO(PC + 1);
+}
+
+void observeInstruction(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  if (M.Built.Watcher->SeesAll)
+    M.Built.Watcher->executing(*PC->Source);
+  IRWHY_GO_TO(PC + 1);
 }
 
 } // namespace irwhy::exec

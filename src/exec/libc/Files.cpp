@@ -39,6 +39,9 @@ Descriptor descriptorOf(const Call &C, const Scalar &Stream) {
   // Reading through a null pointer reports it.
   if (Stream.Bits.isZero())
     C.byteAt(Stream, 0);
+  // What matters of a write to the caller's stream is its text.
+  if (C.M.World)
+    return Stderr;
   auto Found = C.M.Objects.wasHandedOut(Stream.low())
                    ? C.M.Libc.Streams.find(Stream.low())
                    : C.M.Libc.Streams.end();

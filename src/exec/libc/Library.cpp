@@ -155,14 +155,32 @@ bool mayBeUsersOwn(Match Found, const CallBase &Site) {
                       Found.Row->Name);
 }
 
+/// For a function that runs alone: whether \p Row needs no state that the rest
+/// of the program would have set up.
+bool isSelfContained(const Model &Row) {
+  for (ModelTable *Group : {characterModels, heapModels, mathModels,
+                            numberModels, printModels, stringModels})
+    if (Group().begin() <= &Row && &Row < Group().end())
+      return !is_contained({"write", "dprintf", "vdprintf", "perror", "strtok",
+                            "rand", "random", "srand", "srandom"},
+                           Row.Name);
+  return Row.Name.starts_with("_Znw") || Row.Name == "_ZdlPv" ||
+         Row.Name == "__errno_location";
+}
+
 } // namespace
 
 bool hasModel(StringRef Name) { return findModel(Name).Row; }
 
+bool standsAlone(StringRef Name) {
+  const Model *Row = findModel(Name).Row;
+  return Row && isSelfContained(*Row);
+}
+
 std::optional<Lanes> call(Machine &M, const CallBase &Site,
                           const Function &Callee, ArrayRef<Lanes> Arguments) {
   Match Found = findModel(Callee.getName());
-  if (!Found.Row)
+  if (!Found.Row || (M.World && !isSelfContained(*Found.Row)))
     return std::nullopt;
   if (std::string Mismatch = findMismatch(M, Found, Site); !Mismatch.empty()) {
     if (mayBeUsersOwn(Found, Site))

@@ -19,6 +19,8 @@ namespace libc {
 constexpr llvm::Align HeapAlignment = llvm::Align::Constant<16>();
 
 bool hasModel(StringRef Name);
+/// Whether its model is used for a function that runs alone too.
+bool standsAlone(StringRef Name);
 
 /// Runs the model of \p Callee, or returns nothing if there is none.
 std::optional<Lanes> call(Machine &M, const CallBase &Site,

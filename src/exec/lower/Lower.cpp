@@ -113,14 +113,17 @@ bool Lowerer::selectFast(const Instruction &I) {
 void Lowerer::lowerInstruction(const Instruction &I) {
   if (lowerLocalAccess(I))
     return;
+  if (M.Built.Watcher && !isa<PHINode>(I))
+    Ops.push_back({.Run = observeInstruction, .Source = &I});
   bool IsDone = isa<PHINode>(I)
                     ? !hasFastMathFlags(I) && M.Types.of(I.getType()).Supported
                     : M.Built.UseFastPaths &&
                           Emit.attempt(I, [&] { return selectFast(I); });
   if (!IsDone)
     Ops.push_back({.Run = plainPath, .Result = Registers.of(I), .Source = &I});
-  if (M.Built.Watcher && !I.getType()->isVoidTy())
-    Ops.push_back({.Run = observeValue, .Source = &I});
+  if (M.Built.Watcher && isa<CmpInst>(I) && M.Types.of(I.getType()).Supported)
+    Ops.push_back(
+        {.Run = observeComparison, .A = Registers.of(I), .Source = &I});
 }
 
 void Lowerer::lowerTerminator(const Instruction &I) {

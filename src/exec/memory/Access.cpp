@@ -76,6 +76,7 @@ void writeChecked(Machine &M, const Access &Attempt,
   std::optional<Place> To = reach(M, Attempt);
   if (!To)
     return;
+  M.Symbols.noteWrite(*To->Within);
   const Contents &Bytes = To->Within->Bytes;
   if (!Bytes.isDense()) {
     if (!M.Objects.charge(Attempt.Size))
@@ -93,7 +94,7 @@ Lanes load(Machine &M, const Scalar &Pointer, Type *Ty, Align Alignment) {
   uint64_t Size = M.Layout.getTypeStoreSize(Ty);
   std::optional<Place> From;
   if (Size != 0)
-    From = reach(M, {Access::Kind::Read, Pointer, Size, Alignment});
+    From = reach(M, {Access::Kind::Read, Pointer, Size, Alignment, Ty});
   if (!From)
     return *M.Symbols.evaluate(*Constant::getNullValue(Ty), *M.Current);
   Lanes Value = decode(M, *From, Ty);
@@ -118,7 +119,7 @@ void store(Machine &M, const Scalar &Pointer, Type *Ty, const Lanes &Value,
            Align Alignment) {
   if (uint64_t Size = M.Layout.getTypeStoreSize(Ty))
     writeChecked(
-        M, {Access::Kind::Write, Pointer, Size, Alignment}, [&](Place To) {
+        M, {Access::Kind::Write, Pointer, Size, Alignment, Ty}, [&](Place To) {
           encode(M, To, Ty, Value);
           To.Within->Bytes.setType(To.Offset, Size, M.Tags.of(*M.Current));
           M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size, M.Current);

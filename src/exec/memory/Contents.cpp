@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-static constexpr uint64_t PageSize = 4096;
+static constexpr uint64_t PageSize = 1024;
 static constexpr uint64_t MaxSmallSize = 64;
 
 struct Contents::Rarities {

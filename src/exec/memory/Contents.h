@@ -83,6 +83,11 @@ public:
   void copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
             uint64_t Count, OriginId FreshOrigin);
 
+  /// Makes every byte what it was at first.
+  void clear() {
+    *this = {Size, Initial, isDense() ? Density::Dense : Density::Sparse,
+             PointerSize, KeepsTypes};
+  }
   /// Makes every byte uninitialized.
   void forget() {
     if (isDense())

@@ -73,7 +73,7 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
       Value.Object = Object;
     return Value;
   }
-  if (SawPointer) {
+  if (SawPointer && !M.Objects.windowOf(Object)) {
     // And reading a pointer as anything else is a ptrtoint.
     Value.Marks &= ~mark::Loose;
     M.makeOpen(Value, "the address of an object");

@@ -84,6 +84,10 @@ void AccessDescriber::outOfBounds() {
 }
 
 void AccessDescriber::misaligned() {
+  if (Target->IsGiven)
+    return say(
+        formatv("claims `align {0}`, but its address is only aligned to {1}",
+                Attempt.Alignment.value(), MinAlign(Attempt.Pointer.low(), 0)));
   uint64_t Known = commonAlignment(Target->Alignment, offset()).value();
   say(formatv(
       "claims `align {0}`, but offset {1} of {2} is only aligned to {3}",

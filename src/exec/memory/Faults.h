@@ -17,6 +17,8 @@ struct Access {
   const Scalar &Pointer;
   uint64_t Size;
   llvm::Align Alignment = {};
+  /// What a load or a store moves.
+  Type *Ty = nullptr;
 };
 
 /// "the load" or "the call to strlen".

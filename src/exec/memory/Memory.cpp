@@ -8,6 +8,8 @@ namespace irwhy::exec {
 static constexpr uint64_t Gap = 32;
 
 uint64_t Memory::firstAddress() const {
+  if (Shares)
+    return Shares->end();
   // Above 4 GiB where there is room, so that a truncated pointer shows.
   return PointerWidth == 64 ? 0x550010000000
                             : uint64_t(1) << (PointerWidth - 4);
@@ -26,6 +28,49 @@ void Memory::reset(uint64_t NewLimit, uint64_t Watched) {
   Limit = NewLimit;
 }
 
+void Memory::openWindows(const Value &Site) {
+  Shares.emplace(PointerWidth);
+  for (unsigned Index : seq(Shares->count())) {
+    Object &Made = Objects.emplace_back();
+    Made.Id = uint64_t(Index + 1) << EntryShift;
+    Made.Base = Shares->base(Index);
+    Made.Bytes = {Shares->size(Index), 0, Contents::Density::Sparse,
+                  PointerWidth / 8};
+    Made.Site = &Site;
+    Made.What = Object::Kind::Variable;
+    Made.IsGiven = true;
+    Made.setLife(Object::Life::Live);
+    ByAddress.emplace_back(Made.Base, Index + 1);
+  }
+  NextAddress = firstAddress();
+}
+
+void Memory::keep() {
+  Kept = {Objects.size(), NextAddress, Used};
+  for (Object &Each : Objects) {
+    Each.IsPristine = Each.What == Object::Kind::Variable && !Each.IsGiven;
+    Each.updateKeys();
+  }
+}
+
+void Memory::rewind(uint64_t Watched) {
+  Objects.resize(Kept.Count);
+  ByAddress.resize(Kept.Count - 1);
+  for (Object &Each : drop_begin(Objects)) {
+    if (Each.What == Object::Kind::Code)
+      continue;
+    Each.NewestLoan = 0;
+    Each.IsTraced = Each.holds(Watched, 1);
+    Each.setLife(Object::Life::Live);
+  }
+  Stack.clear();
+  LastReached = 0;
+  std::ranges::fill(Spares, 0);
+  NextAddress = Kept.NextAddress;
+  WatchedAddress = Watched;
+  Used = Kept.Used;
+}
+
 bool Memory::charge(uint64_t Bytes) {
   if (Bytes > Limit - Used)
     return false;
@@ -40,7 +85,7 @@ std::optional<uint64_t> Memory::takeAddress(uint64_t Size, Align Alignment) {
           ? alignTo(NextAddress, 2 * Alignment.value()) + Alignment.value()
           : alignTo(NextAddress, std::max(Alignment, CacheLine));
   uint64_t End = SaturatingAdd(Base, Size, Gap);
-  if (End > uint64_t(maxIntN(PointerWidth)))
+  if (End > (Shares ? Shares->top() : uint64_t(maxIntN(PointerWidth))))
     return std::nullopt;
   NextAddress = End;
   return Base;
@@ -64,7 +109,10 @@ Object *Memory::takeEntry(uint32_t Pool) {
 
 Object *Memory::create(const Request &Wanted, uint32_t Pool) {
   using enum Object::Kind;
-  bool IsDense = Wanted.Size <= Limit / 4 && Wanted.What != Code &&
+  // A function on generated inputs asks for large blocks, and uses little.
+  constexpr uint64_t MaxDenseAlone = 16384;
+  bool IsDense = Wanted.Size <= (keepsAny() ? MaxDenseAlone : Limit / 4) &&
+                 !Wanted.IsGiven && Wanted.What != Code &&
                  Wanted.What != External;
   std::optional<uint64_t> Base = takeAddress(Wanted.Size, Wanted.Alignment);
   Object *Made = Base ? takeEntry(Pool) : nullptr;
@@ -80,6 +128,7 @@ Object *Memory::create(const Request &Wanted, uint32_t Pool) {
   Made->Pool = Pool;
   Made->Alignment = Wanted.Alignment;
   Made->What = Wanted.What;
+  Made->IsGiven = Wanted.IsGiven;
   Made->NewestLoan = 0;
   Made->IsTraced = Made->holds(WatchedAddress, 1);
   Made->setLife(Object::Life::Live);
@@ -97,6 +146,10 @@ Object *Memory::allocate(const Request &Wanted) {
 }
 
 void Memory::free(Object &Block, const Value *At) {
+  if (Block.IsGiven) {
+    Block.EndedAt = At;
+    return Block.setLife(Object::Life::Ended);
+  }
   // With its generations used up, a dangling pointer could match it again.
   bool IsWornOut = nextGeneration(Block.Id) < Block.Id;
   bool Watched = Block.holds(WatchedAddress, 0);

@@ -8,6 +8,7 @@
 #define IRWHY_EXEC_MEMORY_MEMORY_H
 
 #include "exec/memory/Contents.h"
+#include "exec/memory/Windows.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Alignment.h"
 #include <vector>
@@ -64,6 +65,11 @@ struct Object {
   /// It holds the address that a replay is watching.
   bool IsTraced = false;
   bool HasInvariants = false;
+  /// It outlasts a run, and still holds its initializer.
+  bool IsPristine = false;
+
+  /// It belongs to the outside: see Outside.h.
+  bool IsGiven = false;
 
   bool isNamedBy(Provenance Pointer) const {
     return Id == withoutLoan(Pointer);
@@ -90,7 +96,9 @@ struct Object {
     bool Open = State == Life::Live && Bytes.isDense() && !NewestLoan &&
                 !IsHidden && !IsTraced;
     ReadKey = Open ? Id : Locked;
-    WriteKey = Open && What != Kind::Constant && !HasInvariants ? Id : Locked;
+    WriteKey = Open && What != Kind::Constant && !HasInvariants && !IsPristine
+                   ? Id
+                   : Locked;
   }
 };
 
@@ -102,6 +110,7 @@ public:
     uint64_t Size = 0;
     llvm::Align Alignment = {};
     MarkSet Initial = 0;
+    bool IsGiven = false;
   };
 
   Memory(unsigned PointerWidth, Placement Where, bool KeepsTypes)
@@ -110,6 +119,21 @@ public:
   /// Drops every object. The same requests then give the same pointers again.
   /// A freed block at \p Watched keeps its entry, so that it can be described.
   void reset(uint64_t NewLimit, uint64_t Watched);
+
+  /// Makes an object for each window. It must follow reset().
+  void openWindows(const Value &Site);
+  Object &window(unsigned Index) { return Objects[Index + 1]; }
+  /// The index of the window that \p Entry is, if it is one.
+  std::optional<unsigned> windowOf(Provenance Entry) const {
+    uint64_t Index = (Entry >> EntryShift) - 1;
+    return Shares && Index < Shares->count() ? std::optional<unsigned>(Index)
+                                             : std::nullopt;
+  }
+  /// Has the objects that exist now outlast each rewind().
+  void keep();
+  bool keepsAny() const { return Kept.Count != 0; }
+  /// Drops every other object. The bytes of these stay as they are.
+  void rewind(uint64_t Watched);
 
   /// Returns null at the limit. Any allocation may move every Object.
   Object *allocate(const Request &Wanted);
@@ -185,6 +209,11 @@ private:
   llvm::DenseMap<const Value *, uint32_t> Pools;
   /// Bases and entries, in order. Out of date where the entry has moved on.
   std::vector<std::pair<uint64_t, uint32_t>> ByAddress;
+  std::optional<Windows> Shares;
+  struct {
+    size_t Count = 0;
+    uint64_t NextAddress = 0, Used = 0;
+  } Kept;
   uint32_t LastReached = 0;
   uint64_t NextAddress = 0;
   uint64_t WatchedAddress = 0;

@@ -34,7 +34,8 @@ void reportNoObject(Machine &M, const Access &Attempt) {
   int64_t Signed = Attempt.Pointer.Bits.getSExtValue();
   if (Signed > -NullPageSize && Signed < NullPageSize && !isNullValid(M))
     reportBadAccess(M, Code::NullDereference, Attempt, nullptr);
-  else if (M.Objects.wasHandedOut(Address) || isTruncatedAddress(M, Address))
+  else if (!M.World &&
+           (M.Objects.wasHandedOut(Address) || isTruncatedAddress(M, Address)))
     reportBadAccess(M, Code::InvalidPointer, Attempt, nullptr);
   else
     // A JIT's host, or a device, may well have memory there.
@@ -115,6 +116,13 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   if (Found.State != Object::Life::Live &&
       (Writes || !IsInside || Entry.What != Object::Kind::Stack))
     return Refuse(codeForEnded(Found));
+  if (Entry.IsGiven) {
+    M.World->expectAlignment(Entry, Pointer.low(), Attempt.Alignment);
+    if (!M.World->encloses(Entry, Pointer.low(), Attempt.Size)) {
+      M.World->refuse(Entry, Attempt);
+      return std::nullopt;
+    }
+  }
   if (!IsInside)
     return Refuse(Code::OutOfBounds);
   if (Writes && Entry.What == Object::Kind::Constant)
@@ -122,6 +130,8 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   if (!isAligned(Attempt.Alignment, Pointer.low()))
     Refuse(Code::MisalignedAccess);
   settleAddress(M, Pointer);
+  if (Entry.IsGiven && !M.stopped())
+    M.World->touch(Entry, Attempt);
   if (M.stopped())
     return std::nullopt;
   M.spend(Attempt.Size);
@@ -152,6 +162,10 @@ Object *findStrayedInto(Machine &M, const Scalar &Pointer) {
 Object *findBlockToFree(Machine &M, const Scalar &Pointer) {
   Access Attempt{Access::Kind::Free, Pointer, 0};
   Target Found = findTarget(M, Pointer);
+  if (Found.Entry && Found.Entry->IsGiven &&
+      Found.State == Object::Life::Live &&
+      M.World->mayFree(*Found.Entry, Pointer.low()))
+    return Found.Entry;
   bool IsHeap = Found.Entry && Found.Entry->What == Object::Kind::Heap;
   if (IsHeap && Found.State != Object::Life::Live)
     reportBadAccess(M, Code::DoubleFree, Attempt, describable(Found, Pointer));

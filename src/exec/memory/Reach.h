@@ -9,9 +9,7 @@
 
 namespace irwhy::exec {
 
-/// No system maps anything this close to null.
-constexpr int64_t NullPageSize = 4096;
-/// Whether the current instruction may find memory there all the same.
+/// Whether the current instruction may find memory at or near null.
 bool isNullValid(const Machine &M);
 
 /// Checks all but promises, and whether a stack object that is only read is

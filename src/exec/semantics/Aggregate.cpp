@@ -11,6 +11,10 @@ static Scalar selectLane(Machine &M, LaneOperands In) {
   bool TakesFirst = M.concrete(Condition).isOne();
   Scalar Result = In[TakesFirst ? 1 : 2];
   const Scalar &Other = In[TakesFirst ? 2 : 1];
+  if (Other.has(mark::Poison) && M.Built.Follows.predatesFreeze())
+    M.makeOpen(
+        Result,
+        "whether a select is poison if the value that it passes over is");
   if (Condition.has(mark::Undef) && !Result.has(mark::Poison)) {
     APInt Mask =
         (Result.Bits ^ Other.Bits) | Result.undefMask() | Other.undefMask();
@@ -19,10 +23,11 @@ static Scalar selectLane(Machine &M, LaneOperands In) {
     Result.setUndefMask(Mask, /*Exact=*/false);
     if (Other.Marks)
       M.makeOpen(Result, "which value an undef condition selects");
-  } else if (Condition.has(mark::Poison | mark::Open)) {
-    Result.absorb(Condition.Marks & (mark::Poison | mark::Open),
-                  Condition.Origin);
   }
+  Result.absorb(Condition.Marks & (mark::Poison | mark::Open),
+                Condition.Origin);
+  if (Condition.Marks && Other.has(mark::Poison))
+    M.noteRiskOfPoison();
   return Result;
 }
 

@@ -52,7 +52,7 @@ static void enforceArguments(Machine &M, const CallBase &Call,
 }
 
 static void checkMayReturn(Machine &M, bool IsNoReturn, const Value &Holder,
-                           const Function &Callee) {
+                           const Value &Callee) {
   if (IsNoReturn)
     M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
       Problem.Message =
@@ -68,7 +68,7 @@ static void enforceResultOf(Machine &M, const Function &Callee, Lanes &Result) {
           Callee.getReturnType(), "the result", &Callee);
 }
 
-static void finishCall(Machine &M, const CallBase &Call, const Function &Callee,
+static void finishCall(Machine &M, const CallBase &Call, const Value &Callee,
                        Lanes Result) {
   checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn), Call,
                  Callee);
@@ -90,14 +90,15 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   std::optional<Lanes> Result;
   if (Intrinsic::ID Which = Callee.getIntrinsicID()) {
     for (Intrinsics *Family :
-         {effectIntrinsic, integerIntrinsic, floatIntrinsic, vectorIntrinsic})
+         {effectIntrinsic, integerIntrinsic, floatIntrinsic, vectorIntrinsic,
+          targetIntrinsic})
       if (!Result)
         Result = Family(M, Call, Which, Arguments);
   }
   if (!Result)
     Result = libc::call(M, Call, Callee, Arguments);
-  if (!Result && M.options().CallUnknown)
-    Result = M.options().CallUnknown(Call, Arguments);
+  if (!Result && M.World)
+    Result = M.World->call(Call, &Callee, nullptr, Arguments);
   if (!Result)
     M.unsupported(
         operandName(Callee) +
@@ -108,8 +109,35 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   return Result.value_or(Lanes());
 }
 
+/// For assembly, and for a pointer to code that the outside provided.
+static void callNameless(Machine &M, const CallBase &Call,
+                         SmallVector<Lanes, 4> In) {
+  Scalar Target = In.back().front();
+  In.truncate(Call.arg_size());
+  enforceArguments(M, Call, nullptr, In);
+  if (M.stopped())
+    return;
+  Lanes Result =
+      M.World->call(Call, nullptr, Call.isInlineAsm() ? nullptr : &Target, In);
+  if (M.stopped())
+    return;
+  if (M.Libc.Transfer)
+    return std::exchange(M.Libc.Transfer, nullptr)();
+  finishCall(M, Call, *Call.getCalledOperand(), std::move(Result));
+}
+
+static bool leadsOutside(Machine &M, const Scalar &Pointer) {
+  if (!M.World)
+    return false;
+  M.settle(Pointer, "the target of the call");
+  const Object *Entry = M.Objects.at(Pointer.low());
+  return Entry && M.Objects.windowOf(Entry->Id);
+}
+
 void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   const Function *Callee = M.Linked.directCallee(Call);
+  if (!Callee && (Call.isInlineAsm() || leadsOutside(M, In.back().front())))
+    return callNameless(M, Call, std::move(In));
   if (!Callee)
     Callee = resolveCallee(M, In.back().front());
   In.truncate(Call.arg_size());

@@ -54,7 +54,12 @@ static void reachUnreachable(Machine &M, const Instruction &I) {
 void branch(Machine &M, const Instruction &Terminator, Operands In) {
   if (isa<UnreachableInst>(Terminator))
     return reachUnreachable(M, Terminator);
-  const Scalar &Key = In[0][0];
+  Scalar Key = In[0][0];
+  if (M.Built.Follows.predatesFreeze() && !isa<IndirectBrInst>(Terminator) &&
+      Key.has(mark::IllDefined)) {
+    M.dependOn(Key, "the condition of the branch");
+    Key = {Key.Bits};
+  }
   // PC is at the jump to the first successor.
   if (const auto *Switch = dyn_cast<SwitchInst>(&Terminator)) {
     if (!surelyMissesEveryCase(*Switch, Key))

@@ -48,6 +48,9 @@ static bool bundleHolds(Machine &M, StringRef Tag, ArrayRef<Scalar> In) {
     uint64_t Address =
         In[0].low() -
         (In.size() > 2 ? In[2].Bits.sextOrTrunc(64).getZExtValue() : 0);
+    if (const Object &Target = M.Objects.entry(In[0].Object);
+        Target.IsGiven && isPowerOf2_64(Amount))
+      M.World->expectAlignment(Target, Address, Align(Amount));
     return isPowerOf2_64(Amount) ? Address % Amount == 0 : In[0].Bits.isZero();
   }
   if (Tag == "dereferenceable")
@@ -58,6 +61,9 @@ static bool bundleHolds(Machine &M, StringRef Tag, ArrayRef<Scalar> In) {
 
 static void assume(Machine &M, const CallBase &Call, const Scalar &Condition) {
   M.requireDefined(Condition, "the condition of llvm.assume");
+  // A program is taken to know its addresses. A generated input does not.
+  if (M.World)
+    M.dependOn(Condition, "the condition of llvm.assume");
   if (Condition.Bits.isZero())
     failAssumption(M, "the condition");
   for (unsigned Index : seq(Call.getNumOperandBundles())) {

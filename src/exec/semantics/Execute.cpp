@@ -2,6 +2,7 @@
 
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
+#include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
 
@@ -81,7 +82,8 @@ static SmallVector<Lanes, 4> readOperands(Machine &M, const Instruction &I) {
        ArrayRef(I.op_begin(), isa<SwitchInst>(I) ? 1 : I.getNumOperands())) {
     if (!isSupported(M, Operand->getType()))
       break;
-    In.push_back(M.read(Operand));
+    In.push_back(isa<InlineAsm>(Operand) ? Lanes{Scalar{APInt()}}
+                                         : M.read(Operand));
   }
   return In;
 }
@@ -96,7 +98,7 @@ void execute(Machine &M, const Instruction &I) {
     return M.write(I, Result);
   }
   const auto *Call = dyn_cast<CallBase>(&I);
-  if (Call && Call->isInlineAsm())
+  if (Call && Call->isInlineAsm() && !M.World)
     return runAssembly(M, *Call);
 
   SmallVector<Lanes, 4> In = readOperands(M, I);

@@ -11,6 +11,18 @@ static FastMathFlags flagsOf(const Value &Op) {
   return Math ? Math->getFastMathFlags() : FastMathFlags();
 }
 
+constexpr std::string_view SignOfZero = "the sign of a zero under `nsz`";
+
+/// A function that runs alone has that sign picked, so that each can be tried.
+static void pickSignOfZero(Machine &M, const Value &Op,
+                           const fltSemantics &Format, Scalar &Number) {
+  if (M.World && flagsOf(Op).noSignedZeros() && !isa<FCmpInst>(Op) &&
+      !Number.has(mark::IllDefined) && APFloat(Format, Number.Bits).isZero())
+    M.choose(Number,
+             APFloat::getZero(Format, /*Negative=*/true).bitcastToAPInt(),
+             SignOfZero);
+}
+
 static void checkNumber(Machine &M, FastMathFlags Flags, const APFloat &Number,
                         Scalar &Result) {
   if (Flags.noNaNs() && Number.isNaN())
@@ -19,8 +31,9 @@ static void checkNumber(Machine &M, FastMathFlags Flags, const APFloat &Number,
     M.makePoison(Result, {Code::BrokenFlag, "ninf"});
   if (!M.Recording)
     return;
-  if (Flags.noSignedZeros() && Number.isZero() && Result.width() > 1)
-    M.makeOpen(Result, "the sign of a zero under `nsz`");
+  if (Flags.noSignedZeros() && Number.isZero() && Result.width() > 1 &&
+      !M.World)
+    M.makeOpen(Result, SignOfZero);
   const auto *I = dyn_cast<Instruction>(M.Current);
   if (I && Number.isDenormal() &&
       I->getFunction()->getDenormalMode(Number.getSemantics()) !=
@@ -32,6 +45,7 @@ FloatOperation::FloatOperation(Machine &M, const Value &Op, Type *OperandTy,
                                LaneOperands Given)
     : M(M), Op(Op), In(Given) {
   for (Scalar &Operand : In) {
+    pickSignOfZero(M, Op, OperandTy->getFltSemantics(), Operand);
     Numbers.emplace_back(OperandTy->getFltSemantics(), M.concrete(Operand));
     // Which NaN it is matters only to those who ask for its bits.
     Operand.Marks &= ~mark::Loose;
@@ -48,8 +62,10 @@ Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
   }
   for (const APFloat &Number : Numbers)
     checkNumber(M, Flags, Number, Result);
-  if (AsFloat)
+  if (AsFloat) {
     checkNumber(M, Flags, *AsFloat, Result);
+    pickSignOfZero(M, Op, AsFloat->getSemantics(), Result);
+  }
   return Result;
 }
 
@@ -97,10 +113,12 @@ void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result) {
   FastMathFlags Flags = flagsOf(I);
   if (!Flags.any())
     return;
-  for (auto [Lane, Leaf] : zip(Result, M.Types.of(I.getType()).Leaves))
+  for (auto [Lane, Leaf] : zip(Result, M.Types.of(I.getType()).Leaves)) {
+    const fltSemantics &Format = Leaf.Ty->getFltSemantics();
     if (!Lane.has(mark::IllDefined))
-      checkNumber(M, Flags, APFloat(Leaf.Ty->getFltSemantics(), Lane.Bits),
-                  Lane);
+      checkNumber(M, Flags, APFloat(Format, Lane.Bits), Lane);
+    pickSignOfZero(M, I, Format, Lane);
+  }
 }
 
 } // namespace irwhy::exec

@@ -154,6 +154,8 @@ static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
     }
     M.settle(IsZero, "the divisor");
   }
+  if (M.World && !Right.has(mark::IllDefined))
+    M.dependOn(Right, "the divisor");
   auto Operation = [&] { return describeOperation(*M.Current); };
   if (B.isZero()) {
     M.fatal(Code::DivisionByZero, [&](Finding &Problem) {

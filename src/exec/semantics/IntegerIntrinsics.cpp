@@ -130,7 +130,8 @@ std::optional<Lanes> integerIntrinsic(Machine &M, const CallBase &Call,
       Scalar Result = M.derive(M.concrete(Lane[0]) & M.concrete(Lane[1]),
                                {&Lane[0], &Lane[1]});
       Result.Object = Lane[0].Object;
-      if (!(~Lane[1].Bits)
+      if (!M.Objects.windowOf(Result.Object) &&
+          !(~Lane[1].Bits)
                .ult(M.Objects.entry(Result.Object).Alignment.value()))
         M.makeOpen(Result, "the address of an object");
       return Result;

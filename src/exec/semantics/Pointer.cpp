@@ -12,11 +12,17 @@ namespace {
 /// Adds one offset after another, and sees which flags that breaks.
 class AddressWalk {
 public:
-  AddressWalk(Machine &M, const Scalar &Base)
-      : Address(M.concrete(Base)), Total(APInt::getZero(Base.width())),
-        StartsAtNull(Address.isZero() && !Base.Object) {
-    if (!Base.Object)
+  AddressWalk(Machine &M, const Scalar &Base, bool ClaimsBounds)
+      : M(M), Address(M.concrete(Base)), Total(APInt::getZero(Base.width())),
+        StartsAtNull(Address.isZero() && !Base.Object),
+        ClaimsBounds(ClaimsBounds) {
+    if (!Base.Object) {
+      // Another version may well know the object that this one has lost.
+      if (const Object *Found = M.World ? M.Objects.at(Base.low()) : nullptr;
+          Found && Found->IsGiven)
+        Lost = Found;
       return;
+    }
     // An entry that was used again no longer has this object's bounds.
     const Object &Entry = M.Objects.entry(Base.Object);
     if (Entry.holdsData() &&
@@ -39,7 +45,8 @@ public:
     check(&APInt::uadd_ov, Address, Offset, WrapsUnsigned);
     APInt Next = Address + Offset;
     WrapsSigned |= Offset.isNegative() ? Next.ugt(Address) : Next.ult(Address);
-    LeavesObject |= !isInBounds(Address) || !isInBounds(Next);
+    if (ClaimsBounds)
+      LeavesObject |= !isInBounds(Address) || !isInBounds(Next);
     Total += Offset;
     Address = Next;
   }
@@ -68,14 +75,19 @@ private:
   /// Of a pointer with no known object, all that is sure is that no object
   /// includes null.
   bool isInBounds(const APInt &At) const {
+    if (Lost)
+      M.World->encloses(*Lost, At.getZExtValue(), 0);
+    if (Bounds && Bounds->IsGiven)
+      return M.World->encloses(*Bounds, At.getZExtValue(), 0);
     if (Bounds)
       return Bounds->holds(At.getZExtValue(), 0);
     return !NullIsNowhere || At.isZero() == StartsAtNull;
   }
 
+  Machine &M;
   APInt Address, Total;
-  const Object *Bounds = nullptr;
-  bool StartsAtNull;
+  const Object *Bounds = nullptr, *Lost = nullptr;
+  bool StartsAtNull, ClaimsBounds;
   bool NullIsNowhere = true;
   bool AnyIndexNonZero = false;
   bool WrapsSigned = false, WrapsUnsigned = false, LeavesObject = false;
@@ -84,7 +96,7 @@ private:
 } // namespace
 
 Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
-  AddressWalk Walk(M, In[0]);
+  AddressWalk Walk(M, In[0], GEP.isInBounds());
   const auto *I = dyn_cast<Instruction>(M.Current);
   if (NullPointerIsDefined(I ? I->getFunction() : nullptr,
                            GEP.getPointerAddressSpace()))
@@ -103,6 +115,8 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
 
   Scalar Result = M.derive(Walk.address(), to_vector(make_pointer_range(In)));
   Result.Object = In[0].Object;
+  if (M.World && In[0].Bits.isZero() && !Result.Bits.isZero())
+    M.World->noteOffsetFromNull();
   if (!M.checks(Code::WrongProvenance))
     if (const Object *Other = findStrayedInto(M, Result))
       Result.Object = Other->Id;
@@ -115,6 +129,10 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
 }
 
 bool mayBeAddress(const Machine &M, const Scalar &Pointer) {
+  // Where the outside's memory lies is part of the input.
+  if (M.World)
+    return Pointer.Object ? !M.Objects.windowOf(Pointer.Object)
+                          : M.Objects.wasHandedOut(Pointer.low());
   // A large number may be an address with a tag in it.
   return Pointer.Object || M.Objects.wasHandedOut(Pointer.low()) ||
          !Pointer.Bits.isSignedIntN(Pointer.width() / 2);
@@ -144,7 +162,8 @@ bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
   if (Left.Object && withoutLoan(Left.Object) == withoutLoan(Right.Object))
     return true;
   auto IsPlaced = [&](const Scalar &Side) {
-    return Side.Object || M.Objects.wasHandedOut(Side.low());
+    return (Side.Object && !M.Objects.windowOf(Side.Object)) ||
+           M.Objects.wasHandedOut(Side.low());
   };
   if (!IsPlaced(Left) && !IsPlaced(Right))
     return true;

@@ -135,6 +135,9 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer);
 
 /// Starts the exception at \p Address on its way from the call at \p Site.
 void throwException(Machine &M, uint64_t Address, const Op *Site);
+/// Has the current call throw \p Thrown, of a type that no handler names. The
+/// outside is taken to catch it.
+void throwFromOutside(Machine &M, const Scalar &Thrown);
 void resumeException(Machine &M, const Lanes &Landed);
 Lanes land(Machine &M, const Instruction &Pad);
 /// Reports it if there is none.
@@ -153,12 +156,13 @@ void copyVarArgs(Machine &M, const Scalar &To, const Scalar &From);
 Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty);
 
 // Each of these returns nothing for an intrinsic that is not of its family.
-// IntegerIntrinsics.cpp, FloatIntrinsics.cpp, VectorIntrinsics.cpp and
-// EffectIntrinsics.cpp
+// IntegerIntrinsics.cpp, FloatIntrinsics.cpp, VectorIntrinsics.cpp,
+// EffectIntrinsics.cpp and X86Intrinsics.cpp
 
 using Intrinsics = std::optional<Lanes>(Machine &M, const CallBase &Call,
                                         llvm::Intrinsic::ID Which, Operands In);
-Intrinsics integerIntrinsic, floatIntrinsic, vectorIntrinsic, effectIntrinsic;
+Intrinsics integerIntrinsic, floatIntrinsic, vectorIntrinsic, effectIntrinsic,
+    targetIntrinsic;
 
 bool doesNothing(llvm::Intrinsic::ID Which);
 bool returnsFirstArgument(llvm::Intrinsic::ID Which);

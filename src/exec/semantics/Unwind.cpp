@@ -28,7 +28,8 @@ int selectorFor(Machine &M, const Scalar &TypeInfo) {
 }
 
 bool abandonFrame(Machine &M, Exit How) {
-  if (!M.Top->Call) {
+  bool IsLast = !M.Top->Call;
+  if (IsLast && !(M.World && !M.Top->Caller)) {
     M.unsupported("leaving a function that libc called other than by `ret`");
     return false;
   }
@@ -38,6 +39,8 @@ bool abandonFrame(Machine &M, Exit How) {
   M.Objects.popTo(M.Top->StackHeight, M.Current);
   M.popFrame();
   M.spendStep();
+  if (IsLast && !M.stopped())
+    M.stop(Outcome::Ending::Unwound);
   return !M.stopped();
 }
 
@@ -51,8 +54,9 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
   const LandingPadInst *Pad = Invoke->getLandingPadInst();
   const Value *Personality =
       Invoke->getFunction()->getPersonalityFn()->stripPointerCasts();
-  if (!Pad || !is_contained({"__gxx_personality_v0", "__gcc_personality_v0"},
-                            Personality->getName())) {
+  if (!Pad || !(M.World ||
+                is_contained({"__gxx_personality_v0", "__gcc_personality_v0"},
+                             Personality->getName()))) {
     M.unsupported("the personality " + operandName(*Personality));
     return std::nullopt;
   }
@@ -61,8 +65,10 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
     Lanes Types = M.read(Pad->getOperandUse(Index));
     std::optional<Scalar> Given;
     for (const Scalar &Wanted : Types)
-      if (!Given)
-        Given = libc::matchHandler(M, Raised.Thrown, Raised.TypeInfo, Wanted);
+      if (!Given && (!M.World || Wanted.Bits.isZero()))
+        Given = M.World ? Raised.Thrown
+                        : libc::matchHandler(M, Raised.Thrown, Raised.TypeInfo,
+                                             Wanted);
     // A filter takes whatever it does not list.
     if (Pad->isFilter(Index) && !Given)
       return -1;
@@ -124,6 +130,14 @@ void throwException(Machine &M, uint64_t Address, const Op *Site) {
     if (F->Code->Source->doesNotThrow())
       reportUnwinding(M, *F->Code->Source);
   M.abort();
+}
+
+void throwFromOutside(Machine &M, const Scalar &Thrown) {
+  Exception &Raised =
+      M.Libc.Exceptions
+          .insert_or_assign(Thrown.low(), Exception{Thrown, Thrown, Thrown})
+          .first->second;
+  M.Libc.Transfer = [&M, &Raised, Site = M.PC - 1] { unwind(M, Raised, Site); };
 }
 
 void resumeException(Machine &M, const Lanes &Landed) {

@@ -133,6 +133,9 @@ Provenance packVarArgs(Machine &M, const CallBase &Site, const Function &Callee,
 }
 
 void startVarArgs(Machine &M, const Scalar &List) {
+  if (!M.Top->Call)
+    return M.unsupported(
+        "variable arguments that come from outside the module");
   Scalar Area = M.pointerTo(M.Objects.entry(M.Top->VarArgs));
   fillMemory(M, List, Scalar::integer(8, 0), listSize(M));
   if (!isSystemV(M))

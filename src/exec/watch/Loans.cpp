@@ -190,6 +190,10 @@ LoanId Loans::successor(const Loan &Lent, CaptureComponents Kept,
 void Loans::spoil(const Loan &Lent, Object &Target, Exit How) {
   const Contract::Parameter &Terms = *Lent.Terms;
   auto Spoil = [&](uint64_t Address, MarkSet Marks, Attribute::AttrKind Why) {
+    if (Target.IsGiven)
+      M.World->touch(Target, {Access::Kind::Write,
+                              Scalar::integer(M.pointerWidth(), Address), 1});
+    M.Symbols.noteWrite(Target);
     Cell Byte = Target.Bytes.get(Address - Target.Base);
     OriginId Id = 0;
     if (M.Recording) {

@@ -92,6 +92,10 @@ std::optional<Breach> TypeTags::checkLoad(TypeTag Tag, const Touch &Access) {
   return std::nullopt;
 }
 
+bool tagsMayAlias(const MDNode &A, const MDNode &B) {
+  return Oracle::get().mayAlias(&A, &B);
+}
+
 bool isInvariantLoad(const Value &Access) {
   const auto *Load = dyn_cast<LoadInst>(&Access);
   return Load && Load->hasMetadataOtherThanDebugLoc() &&

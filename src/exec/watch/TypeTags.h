@@ -36,6 +36,8 @@ private:
   std::vector<std::unique_ptr<bool[]>> Aliases;
 };
 
+bool tagsMayAlias(const llvm::MDNode &A, const llvm::MDNode &B);
+
 /// Whether `!invariant.load` or its tag says that \p Access reads memory that
 /// never changes.
 bool isInvariantLoad(const Value &Access);

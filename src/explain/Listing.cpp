@@ -1,6 +1,4 @@
-// What one step did to the module, as a unified diff.
-
-#include "explain/Case.h"
+#include "explain/Listing.h"
 #include "support/Diff.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -8,20 +6,10 @@
 using namespace llvm;
 
 namespace irwhy {
-namespace {
 
-constexpr size_t ContextLines = 3;
+static constexpr size_t ContextLines = 3;
 
-struct Listing {
-  std::vector<StringRef> Lines;
-  /// What is compared.
-  std::vector<std::string> Keys;
-  /// The function that each line is in.
-  std::vector<StringRef> Functions;
-};
-
-/// Metadata and attribute groups are renumbered by changes far away.
-std::string withoutNumbers(StringRef Line) {
+static std::string withoutNumbers(StringRef Line) {
   std::string Key;
   for (char C : Line)
     if (!isDigit(C) || !(Key.ends_with('!') || Key.ends_with('#')))
@@ -29,31 +17,25 @@ std::string withoutNumbers(StringRef Line) {
   return Key;
 }
 
-Listing list(StringRef Text) {
-  Listing Result;
+Listing::Listing(StringRef Text) {
   StringRef Function;
   for (StringRef Line : split(Text, '\n')) {
-    if (Line.starts_with("!") || Line.starts_with("attributes #"))
+    if (Line.starts_with("!") || Line.starts_with("attributes #") ||
+        Line.starts_with("; ModuleID"))
       continue;
     if (Line.starts_with("define "))
       Function = Line.split('@').second.split('(').first.trim('"');
     Line = Line.split("; preds = ").first.rtrim();
-    Result.Lines.push_back(Line);
-    Result.Keys.push_back(withoutNumbers(Line));
-    Result.Functions.push_back(Function);
+    Lines.push_back(Line);
+    Keys.push_back(withoutNumbers(Line));
+    Functions.push_back(Function);
     if (Line == "}")
       Function = "";
   }
-  return Result;
 }
 
-} // namespace
-
-void addChange(const Case &Asked, const Step &Which, Report &Result) {
-  auto Texts = Asked.Passes->textAround(Which);
-  if (!Texts)
-    return;
-  Listing Old = list(Texts->first), New = list(Texts->second);
+Change findChange(const Listing &Old, const Listing &New) {
+  Change Result;
   std::vector<Edit> Edits = diffLines(Old.Keys, New.Keys);
   BitVector Shown(Edits.size());
   for (auto [Index, Each] : enumerate(Edits))
@@ -81,10 +63,9 @@ void addChange(const Case &Asked, const Step &Which, Report &Result) {
                                           : '-';
     Result.Diff.push_back(Sign + From.Lines[Line].str());
   }
-  // A pass over the whole module is placed in a function if it changed just
-  // one.
   if (!Changed.empty() && all_equal(Changed))
-    Result.Pass->Function = Changed.front();
+    Result.Only = Changed.front();
+  return Result;
 }
 
 } // namespace irwhy

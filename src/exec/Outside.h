@@ -1,0 +1,46 @@
+// What surrounds a function that runs with no program round it: the memory of
+// its caller, and the functions that it calls and does not define.
+//
+// Objects that belong to the outside are marked IsGiven. Each has a size that
+// is only an upper bound and no contents until they are touched, so the machine
+// asks here before it relies on either.
+
+#ifndef IRWHY_EXEC_OUTSIDE_H
+#define IRWHY_EXEC_OUTSIDE_H
+
+#include "exec/Promises.h"
+#include "exec/memory/Faults.h"
+
+namespace irwhy::exec {
+
+class Outside {
+public:
+  virtual ~Outside() = default;
+
+  /// Whether \p Given has these bytes. With no bytes, its end counts too.
+  virtual bool encloses(const Object &Given, uint64_t Address,
+                        uint64_t Size) = 0;
+  /// Tells that the program relies on this alignment.
+  virtual void expectAlignment(const Object &Given, uint64_t Address,
+                               llvm::Align Alignment) = 0;
+  /// Precedes each access that is allowed. It moves no Object.
+  virtual void touch(Object &Given, const Access &Attempt) = 0;
+  /// Whether \p Address is the start of a block from malloc.
+  virtual bool mayFree(const Object &Given, uint64_t Address) = 0;
+  /// Tells what attributes or metadata say of a pointer.
+  virtual void notePromise(const Object &Given, uint64_t Address,
+                           const Promises &Kept) = 0;
+  /// Reports an access that encloses() did not allow.
+  virtual void refuse(const Object &Given, const Access &Attempt) = 0;
+  /// Tells of an address that is based on null, and so leads to no memory.
+  virtual void noteOffsetFromNull() = 0;
+
+  /// Runs a call to something that has no body and no model. \p Callee is null
+  /// for assembly, and for a call through the pointer \p Target.
+  virtual Lanes call(const CallBase &Call, const Function *Callee,
+                     const Scalar *Target, ArrayRef<Lanes> Arguments) = 0;
+};
+
+} // namespace irwhy::exec
+
+#endif

@@ -1,0 +1,27 @@
+// Where the LangRef of an older release differs from LLVM 22's in a way that
+// its passes relied on.
+
+#ifndef IRWHY_EXEC_RULES_H
+#define IRWHY_EXEC_RULES_H
+
+#include "llvm/Config/llvm-config.h"
+
+namespace irwhy::exec {
+
+struct Rules {
+  unsigned Release = LLVM_VERSION_MAJOR;
+
+  /// A branch on undef or poison went either way, and a select was poison if
+  /// either of its values was. There was no `freeze` to do better with.
+  bool predatesFreeze() const { return Release < 10; }
+  /// A loop or a call with no effect could be deleted, though it never ends.
+  bool assumesProgress() const { return Release < 12; }
+  /// A broken `nonnull` or `align` was undefined behaviour, and not poison.
+  bool brokenAttributeIsUndefined() const { return Release < 12; }
+  /// So was a broken `!range`, `!nonnull` or `!align`.
+  bool brokenMetadataIsUndefined() const { return Release < 16; }
+};
+
+} // namespace irwhy::exec
+
+#endif

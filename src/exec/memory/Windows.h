@@ -1,0 +1,51 @@
+// How addresses are shared out when a function runs alone. From the bottom:
+// one object for all the memory that integers and constants may point to, the
+// windows that its caller's objects lie in, and then its own objects.
+//
+// So two versions of a function see their caller's memory at the same
+// addresses, whatever else each allocates.
+
+#ifndef IRWHY_EXEC_MEMORY_WINDOWS_H
+#define IRWHY_EXEC_MEMORY_WINDOWS_H
+
+#include <algorithm>
+#include <cstdint>
+
+namespace irwhy::exec {
+
+/// No system maps anything this close to null.
+constexpr int64_t NullPageSize = 4096;
+
+class Windows {
+public:
+  /// The one for numbered addresses.
+  static constexpr unsigned Absolute = 0;
+  static constexpr unsigned MinPointerWidth = 16;
+
+  explicit Windows(unsigned PointerWidth)
+      : Quarter(uint64_t(1) << (std::min(PointerWidth, 50U) - 2)),
+        Others(PointerWidth < 32 ? 16 : 128) {}
+
+  unsigned count() const { return Others + 1; }
+  uint64_t size(unsigned Index) const {
+    return (Index == Absolute ? 2 * Quarter - NullPageSize : stride()) - 1;
+  }
+  uint64_t base(unsigned Index) const {
+    return Index == Absolute ? NullPageSize
+                             : (2 * Quarter) + ((Index - 1) * stride());
+  }
+  uint64_t middle(unsigned Index) const { return base(Index) + (stride() / 2); }
+  /// Where the function's own objects start, and where they must end.
+  uint64_t end() const { return 3 * Quarter; }
+  uint64_t top() const { return (4 * Quarter) - 1; }
+
+private:
+  uint64_t stride() const { return Quarter / Others; }
+
+  uint64_t Quarter;
+  unsigned Others;
+};
+
+} // namespace irwhy::exec
+
+#endif

@@ -1,0 +1,31 @@
+// Finds an instruction again after a pass.
+//
+// This goes by text, so that it works for any release: by the instruction's
+// name, then by its place among the lines that stayed, and then by what its
+// users use now.
+
+#ifndef IRWHY_EXPLAIN_FOLLOW_H
+#define IRWHY_EXPLAIN_FOLLOW_H
+
+#include "explain/Listing.h"
+#include "finding/Life.h"
+
+namespace irwhy {
+
+struct Sequel {
+  /// The line to follow from now on, if there is one.
+  std::optional<size_t> Line;
+  /// Nothing if it is as it was. The pass is not filled in.
+  std::optional<Life::Event> Happened;
+};
+
+/// \p KeepsNumbers is whether `%1` is a name like any other.
+Sequel followLine(const Listing &Old, size_t Line, const Listing &New,
+                  bool KeepsNumbers);
+
+/// The line at which each instruction starts.
+std::vector<size_t> instructionLines(const Listing &Of);
+
+} // namespace irwhy
+
+#endif

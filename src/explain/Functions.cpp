@@ -1,0 +1,209 @@
+// With no program to run, the two ends are compared function by function. An
+// input on which they differ is then tried after each step, like a program.
+
+#include "explain/Trial.h"
+#include "ir/Print.h"
+#include "refine/Survey.h"
+#include "refine/witness/Witness.h"
+#include "support/Text.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace irwhy::refine;
+
+namespace irwhy {
+namespace {
+
+SurveyOptions surveyOptions(const ExplainOptions &Options) {
+  return {Options.Functions,
+          Options.Inputs,
+          Options.Run.Limit,
+          {Options.Unchecked, Options.Follows}};
+}
+
+/// Turns \p Result, a miscompile, into a doubt.
+Report inconclusive(Report Result, Code Kind, const Twine &Because) {
+  Result.Answer = Verdict::Inconclusive;
+  Result.Findings.front().Kind = Kind;
+  Result.Summary = {("inconclusive, because " + Because + ".").str()};
+  return Result;
+}
+
+constexpr StringLiteral OnlyInside =
+    "nothing outside the module can tell, and a pass that sees all of the "
+    "module may make such a change";
+
+void emitTest(const ExplainOptions &Options, const Judge &Hearing,
+              const Experiment &Wrong, Report &Result) {
+  if (Options.TestFile.empty())
+    return;
+  Expected<std::string> Program = writeTestProgram(Hearing, Wrong);
+  Error Failure = !Program
+                      ? Program.takeError()
+                      : writeToOutput(Options.TestFile, [&](raw_ostream &OS) {
+                          OS << *Program;
+                          return Error::success();
+                        });
+  if (Failure)
+    return Result.Summary.push_back(
+        "no test was written: " + toString(std::move(Failure)) + ".");
+  Result.Shown->TestFile = Options.TestFile;
+  Result.Summary.push_back("`" + shellCommand({"lli", Options.TestFile}) +
+                           "` runs both versions on this input, and fails.");
+}
+
+/// No run checks that part of `captures`, and here no pass can be asked again.
+bool givesAddressAway(const Function &F) {
+  return any_of(F.args(), [](const Argument &Each) {
+    return !capturesAddress(Each.getAttributes().getCaptureInfo()) &&
+           any_of(Each.users(), IsaPred<PtrToIntInst>);
+  });
+}
+
+class FunctionCourt final : public Court {
+public:
+  FunctionCourt(const Case &Asked, const PipelineRun &Whole, Judge &First,
+                Experiment &Wrong)
+      : Court(Asked, Whole, operandName(First.Root)), First(First),
+        Wrong(Wrong), Staging(surveyOptions(Asked.Options).Staging) {}
+
+  Trial tryModule(const LoadedModule *IR) override;
+  bool isDoubted(const Claim &Made, const Trial &After) override;
+  Report run();
+
+private:
+  bool keepsTagsIn(const LoadedModule &IR);
+
+  Judge &First;
+  Experiment &Wrong;
+  StageOptions Staging;
+  bool KeepsTags = false;
+};
+
+Trial FunctionCourt::tryModule(const LoadedModule *IR) {
+  if (!IR)
+    return {};
+  Retrial Again(First, Wrong, *IR, Staging);
+  if (!Again.Tried || !Again.Tried->Ruled)
+    return {};
+  const Ruling &Ruled = *Again.Tried->Ruled;
+  // What only the module can see must not hide a fault that others can.
+  if (Ruled.Found.IsPrivate && !Wrong.Ruled->Found.IsPrivate)
+    return {Standing::Right};
+  return {Ruled.Found.Is, Ruled.Found.Change, Ruled.Cause};
+}
+
+bool FunctionCourt::isDoubted(const Claim &Made, const Trial &After) {
+  if (is_contained({"!tbaa", "!tbaa.struct", "!invariant.load"}, Made.Word))
+    return !KeepsTags;
+  // An unknown function does nothing that its attributes forbid.
+  const Value *Holder = Made.Holder;
+  if (const auto *Parameter = dyn_cast<Argument>(Holder))
+    Holder = Parameter->getParent();
+  else if (const auto *Call = dyn_cast<CallBase>(Holder);
+           Call && isAlpha(Made.Word.front()))
+    Holder = Call->getCalledOperand();
+  if (const auto *F = dyn_cast<Function>(Holder);
+      F && F->isDeclaration() && Made.Checked != Scrutiny::Unknown)
+    return false;
+  return mayHaveCaused(Made.Checked, After.Problem, /*HadBlindSpots=*/false);
+}
+
+bool FunctionCourt::keepsTagsIn(const LoadedModule &IR) {
+  Pairing Pair(First.Earlier.machine().Program, IR);
+  Stage Later(Pair, /*IsEarlier=*/false, Staging);
+  return Pair.counterpart(First.Root) &&
+         refine::keepsTags(Later, *Pair.counterpart(First.Root), Wrong,
+                           First.Limit);
+}
+
+Report FunctionCourt::run() {
+  Snapshot Found = Asked.after(findStep(/*EndIsWrong=*/true)),
+           Before = Asked.after(Found.Last.Index);
+  const Step &Which = Found.Last;
+  Trial After = tryModule(Found.IR.get());
+  if (After.Result != Standing::Wrong ||
+      tryModule(Before.IR.get()).Result != Standing::Right)
+    return inconclusive(
+        describeMiscompile(First, Wrong,
+                           "after the whole pipeline, " + Subject),
+        Code::NotCompared,
+        "the two cannot be compared after " +
+            Asked.Passes->identify(Which).inWords() +
+            ", so no pass can be named");
+
+  Retrial AtStep(First, Wrong, *Found.IR, Staging);
+  Report Indicted = indict(Which);
+  Report Result =
+      describeMiscompile(*AtStep.Hearing, *AtStep.Tried, after(*Indicted.Pass));
+  Result.Pass = Indicted.Pass;
+  if (Wrong.Ruled->Found.IsPrivate &&
+      (Which.Function.empty() || Result.Pass->Pass.starts_with("attributor")))
+    return inconclusive(Result, Code::NotCompared, OnlyInside);
+  KeepsTags = keepsTagsIn(*Before.IR);
+  for (auto *Doubt : {doubtStep, doubtPromises}) {
+    if (std::optional<Report> Reason = Doubt(*this, Which, After)) {
+      Reason->Shown = Result.Shown;
+      return *Reason;
+    }
+  }
+  Result.Diff = std::move(Indicted.Diff);
+  convict(Which, Result);
+  emitTest(Asked.Options, *AtStep.Hearing, *AtStep.Tried, Result);
+  return Result;
+}
+
+} // namespace
+
+Report checkFunctions(const Case &Asked, const PipelineRun &Whole) {
+  Snapshot End = takeSnapshot(Asked.Flags, Whole);
+  if (!End.IR)
+    return {
+        .Findings = {{.Kind = Code::NotCompared,
+                      .Message = "LLVM 22 cannot read what the pipeline wrote",
+                      .Level = Severity::Warning}},
+        .Summary = {"inconclusive, because the optimized IR cannot be run."}};
+  SurveyOptions Options = surveyOptions(Asked.Options);
+  Stages Both(*Asked.Input.Loaded, *End.IR, Options.Staging);
+  Report Result = survey(Both, Options, [&](Judge &Hearing, Experiment &Wrong) {
+    return FunctionCourt(Asked, Whole, Hearing, Wrong).run();
+  });
+  if (Result.Answer != Verdict::Miscompile)
+    Result.Summary.push_back("no pass crashed, hung or left invalid IR in " +
+                             countOf(Whole.StepsBegun, "pass execution") + ".");
+  if (Result.Answer == Verdict::Ok)
+    addReservations(Asked, exec::Outcome(), Result);
+  return Result;
+}
+
+Report compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
+                      const ExplainOptions &Given) {
+  SurveyOptions Options = surveyOptions(Given);
+  Stages Both(Earlier, Later, Options.Staging);
+  Report Result = survey(Both, Options, [&](Judge &Hearing, Experiment &Wrong) {
+    std::string Name = operandName(Hearing.LaterRoot);
+    Report Accused = describeMiscompile(
+        Hearing, Wrong, &Earlier == &Later ? Name : "the later " + Name);
+    if (Wrong.Ruled->Found.IsPrivate)
+      return inconclusive(Accused, Code::NotCompared, OnlyInside);
+    if (!keepsTags(Hearing.Earlier, Hearing.Root, Wrong, Hearing.Limit))
+      return inconclusive(Accused, Code::UncheckedPromise,
+                          "on this input the earlier version may break what "
+                          "its `!tbaa` or `!invariant.load` promises");
+    if (givesAddressAway(Hearing.Root))
+      return inconclusive(Accused, Code::UncheckedPromise,
+                          "the earlier version may break what its `captures` "
+                          "promises of an address");
+    Accused.Summary = {
+        "the later version does not keep the meaning of the earlier.",
+        "on this input the earlier one is well defined, and cannot do that."};
+    emitTest(Given, Hearing, Wrong, Accused);
+    return Accused;
+  });
+  if (Result.Answer == Verdict::Ok)
+    addReservations(Given, exec::Outcome(), Result);
+  return Result;
+}
+
+} // namespace irwhy

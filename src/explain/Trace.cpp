@@ -1,0 +1,187 @@
+#include "explain/Trace.h"
+#include "explain/Case.h"
+#include "explain/Follow.h"
+#include "ir/Print.h"
+#include "support/Progress.h"
+#include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ModuleSlotTracker.h"
+#include "llvm/IR/ValueSymbolTable.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+static Error badUsage(const Twine &Message, const Twine &Help = "") {
+  return inputError(Code::BadUsage, Message, Help);
+}
+
+static const Value *findValue(const Function &F, StringRef Name) {
+  Name = Name.ltrim('%');
+  int Number = 0;
+  if (Name.getAsInteger(10, Number))
+    return F.getValueSymbolTable()->lookup(Name.trim('"'));
+  ModuleSlotTracker Slots(F.getParent(), /*ShouldInitializeAllMetadata=*/false);
+  Slots.incorporateFunction(F);
+  for (const Instruction &I : instructions(F))
+    if (Slots.getLocalSlot(&I) == Number)
+      return &I;
+  return nullptr;
+}
+
+static Expected<const Instruction *>
+findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
+                const TraceOptions &Wanted) {
+  SmallVector<const Instruction *> Found;
+  for (const Function &F : IR.module()) {
+    if (F.isDeclaration() ||
+        !(Within.empty() || is_contained(Within, functionName(F))))
+      continue;
+    if (const auto *Named = Wanted.Line ? nullptr
+                                        : dyn_cast_or_null<Instruction>(
+                                              findValue(F, Wanted.Value)))
+      Found.push_back(Named);
+    for (const Instruction &I : instructions(F))
+      if (Wanted.Line && IR.lineOf(I) == Wanted.Line)
+        Found.push_back(&I);
+  }
+  std::string What = Wanted.Line ? "starts on line " + utostr(Wanted.Line)
+                                 : "is called " + Wanted.Value;
+  if (Found.empty())
+    return badUsage("no instruction in " +
+                        (Within.empty() ? IR.name() : "@" + Within.front()) +
+                        " " + What,
+                    Wanted.Line ? "`--line` counts the lines of IR as text; in "
+                                  "other input, use `--value`"
+                                : "an argument or a block cannot be traced, "
+                                  "but `--function` shows every change");
+  if (Found.size() > 1)
+    return badUsage(countOf(Found.size(), "instruction") + " match, as in " +
+                        operandName(*Found[0]->getFunction()) + " and " +
+                        operandName(*Found[1]->getFunction()),
+                    "choose one with `--function NAME` or `--value %NAME`");
+  return Found.front();
+}
+
+static void followFunction(Pipeline &Passes, const History &Past,
+                           Life &Result) {
+  for (auto [Before, After] : zip(Past.Versions, drop_begin(Past.Versions))) {
+    Listing Old(Before.Text), New(After.Text);
+    if (After.Text.empty() && !Before.Text.empty())
+      Result.Events.push_back({Passes.identify(*After.By),
+                               Life::Event::Kind::Deleted,
+                               "deleted the function",
+                               {}});
+    else if (Old.Keys != New.Keys)
+      Result.Events.push_back({Passes.identify(*After.By),
+                               Life::Event::Kind::Changed, "changed it",
+                               findChange(Old, New).Diff});
+  }
+  Result.Summary =
+      formatv("{0} of {1} changed @{2}.",
+              Result.Events.empty() ? "none" : utostr(Result.Events.size()),
+              countOf(Past.Run.StepsBegun, "pass execution"), Result.Function);
+}
+
+static Error followInstruction(Pipeline &Passes, const History &Past,
+                               const Instruction &I, Life &Result) {
+  const Function &F = *I.getFunction();
+  Listing Start(Past.Versions.front().Text);
+  std::vector<size_t> Lines = instructionLines(Start);
+  std::optional<size_t> Line;
+  // Reading old IR may add or drop instructions, such as casts of pointers.
+  if (Lines.size() == F.getInstructionCount())
+    Line = Lines[std::distance(
+        inst_begin(F), find_if(instructions(F), [&](const Instruction &Each) {
+          return &Each == &I;
+        }))];
+  for (size_t Each : Lines)
+    if (I.hasName() &&
+        Start.Lines[Each].starts_with("  " + operandName(I) + " = "))
+      Line = Each;
+  if (!Line)
+    return badUsage("that instruction cannot be told from the others in the IR "
+                    "that opt prints",
+                    "give it a name, or trace the whole function");
+
+  std::string Last = Start.Lines[*Line].trim().str();
+  for (auto [Before, After] : zip(Past.Versions, drop_begin(Past.Versions))) {
+    Listing Old(Before.Text), New(After.Text);
+    Sequel Next =
+        After.Text.empty()
+            ? Sequel{std::nullopt,
+                     Life::Event{
+                         {},
+                         Life::Event::Kind::Deleted,
+                         "deleted @" + Result.Function +
+                             ", of which only inlined copies may remain",
+                         {}}}
+        : Old.Keys == New.Keys ? Sequel{Line, std::nullopt}
+                               : followLine(Old, *Line, New, Past.KeepsNumbers);
+    if (Next.Happened) {
+      Next.Happened->Pass = Passes.identify(*After.By);
+      Result.Events.push_back(std::move(*Next.Happened));
+    }
+    Line = Next.Line;
+    if (!Line)
+      break;
+    Last = New.Lines[*Line].trim();
+  }
+  Result.Summary =
+      Result.Events.empty()
+          ? "no pass changed it, in " +
+                countOf(Past.Run.StepsBegun, "pass execution") + "."
+      : Line ? "in the end it is `" + Last + "`."
+             : "it is gone after " + Result.Events.back().Pass.Pass + ".";
+  return Error::success();
+}
+
+Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
+                     const ExplainOptions &Options,
+                     const TraceOptions &Wanted) {
+  const Instruction *Followed = nullptr;
+  if (Wanted.Line || !Wanted.Value.empty()) {
+    if (Error Failure =
+            findInstruction(*Input.Loaded, Options.Functions, Wanted)
+                .moveInto(Followed))
+      return Failure;
+  } else if (Options.Functions.size() != 1 ||
+             Options.Functions.front() == "*") {
+    return badUsage(
+        "`trace` follows one instruction or one function",
+        "name it with `--value %NAME`, `--line N` or `--function NAME`");
+  }
+  Life Result{Followed ? functionName(*Followed->getFunction())
+                       : Options.Functions.front()};
+
+  Case Asked{Input, Flags, Options, nullptr};
+  std::optional<Finding> Fixpoint;
+  if (Expected<PipelineRun> Whole = startPipeline(Asked, Fixpoint); !Whole)
+    return Whole.takeError();
+  progress::show("following @" + Result.Function);
+  History Past = Asked.Passes->follow(Result.Function);
+  if (!Past.Run.reached())
+    Result.Stopped = {.Kind = Code::PipelineStopped,
+                      .Message =
+                          "the pipeline did not get past " +
+                          (Past.Run.StepsBegun
+                               ? Asked.Passes->identify(Past.Run.Last).inWords()
+                               : "its start"),
+                      .Level = Severity::Warning,
+                      .Help = "`irwhy explain` says why"};
+  if (Past.Versions.empty() || Past.Versions.front().Text.empty())
+    return badUsage("the pipeline did not show @" + Result.Function,
+                    Past.Run.Message);
+  if (!Followed) {
+    followFunction(*Asked.Passes, Past, Result);
+    return Result;
+  }
+  Result.Instruction = Input.Loaded->locate(*Followed);
+  if (Error Failure = followInstruction(*Asked.Passes, Past, *Followed, Result))
+    return Failure;
+  return Result;
+}
+
+} // namespace irwhy

@@ -1,0 +1,22 @@
+// The life of one instruction, or of one function, through a pipeline.
+
+#ifndef IRWHY_EXPLAIN_TRACE_H
+#define IRWHY_EXPLAIN_TRACE_H
+
+#include "explain/Explain.h"
+#include "finding/Life.h"
+
+namespace irwhy {
+
+struct TraceOptions {
+  /// With its `%`, or empty.
+  std::string Value;
+  unsigned Line = 0;
+};
+
+Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
+                     const ExplainOptions &Options, const TraceOptions &Wanted);
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,36 @@
+// The answer to `trace`, which has no verdict.
+
+#ifndef IRWHY_FINDING_LIFE_H
+#define IRWHY_FINDING_LIFE_H
+
+#include "finding/Report.h"
+
+namespace irwhy {
+
+struct Life {
+  struct Event {
+    enum class Kind : uint8_t { Changed, Rewrote, Moved, Replaced, Deleted };
+
+    Culprit Pass;
+    Kind What;
+    /// The rest of a sentence that starts with the pass.
+    std::string Message;
+    /// The lines of a unified diff.
+    std::vector<std::string> Diff;
+    /// The operand that took its place, if one did.
+    std::string Replacement = {};
+  };
+
+  std::string Function;
+  /// Nothing where a whole function is followed.
+  std::optional<Location> Instruction = {};
+  std::vector<Event> Events = {};
+  /// How it ends, in a sentence.
+  std::string Summary = {};
+  /// Why the pipeline did not reach its end, if it did not.
+  std::optional<Finding> Stopped = {};
+};
+
+} // namespace irwhy
+
+#endif

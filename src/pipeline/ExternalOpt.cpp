@@ -1,0 +1,173 @@
+#include "pipeline/ExternalOpt.h"
+#include "ir/Words.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+/// For a run with no passes.
+static ChildLimits limitsToRead(StringRef Contents) {
+  return {(uint64_t(4) << 30) + (100 * Contents.size()),
+          10 + (double(Contents.size()) / 1e5)};
+}
+
+/// They are listed, further in than other flags, under one heading.
+static StringMap<std::string> listLegacyPasses(StringRef Help) {
+  StringMap<std::string> Passes;
+  for (StringRef Line : drop_begin(
+           split(Help.split("\n  Optimizations available").second, '\n'))) {
+    if (!Line.starts_with("    "))
+      break;
+    auto [Flag, Description] = Line.trim().split(" - ");
+    Passes[Flag.trim().ltrim('-')] = Description.trim();
+  }
+  return Passes;
+}
+
+Expected<std::shared_ptr<ExternalOpt>> ExternalOpt::find(StringRef Path) {
+  ErrorOr<std::string> Found = sys::findProgramByName(Path);
+  if (!Found || !sys::fs::can_execute(*Found))
+    return inputError(
+        Code::BadUsage,
+        "`--opt` names " + Path + ", which is no program that can be run",
+        "give the path of an opt, such as `--opt /usr/lib/llvm-16/bin/opt`");
+  ChildLimits Limits = limitsToRead("");
+  Limits.LogBytes = SIZE_MAX;
+  Expected<ChildResult> Version =
+      runProgram(Limits, {Path.str(), "--version"}, "");
+  if (!Version)
+    return Version.takeError();
+  auto Opt = std::make_shared<ExternalOpt>();
+  Opt->Path = Path;
+  if (StringRef(Version->Log)
+          .split("LLVM version ")
+          .second.consumeInteger(10, Opt->Release))
+    return inputError(Code::BadUsage,
+                      "`" + Path + " --version` names no release of LLVM",
+                      StringRef(Version->Log).trim().split('\n').first);
+  if (Opt->Release > LLVM_VERSION_MAJOR)
+    return inputError(
+        Code::BadUsage,
+        formatv("{0} is from LLVM {1}, whose rules irwhy does not know", Path,
+                Opt->Release)
+            .str(),
+        "it follows releases up to 22");
+
+  // Later releases take only `-passes=`.
+  constexpr unsigned LastWithLegacyFlags = 15;
+  if (Opt->Release <= LastWithLegacyFlags)
+    if (auto Help =
+            expectedToOptional(runProgram(Limits, {Path.str(), "-help"}, "")))
+      Opt->LegacyPasses = listLegacyPasses(Help->Log);
+  return Opt;
+}
+
+Expected<ChildResult> ExternalOpt::run(ArrayRef<std::string> Words,
+                                       StringRef Input, ChildLimits Limits,
+                                       bool AsBitcode) const {
+  std::vector<std::string> Command = {Path, AsBitcode ? "-f" : "-S",
+                                      ("-o=" + ProgramOutputPath).str()};
+  append_range(Command, Words);
+  return runProgram(Limits, Command, Input);
+}
+
+Expected<InputFile> ExternalOpt::upgrade(StringRef Given, StringRef Printed,
+                                         StringRef Name) const {
+  auto Stated = [&](StringRef What) {
+    return Printed.split(("\ntarget " + What + " = \"").str())
+        .second.split('"')
+        .first.str();
+  };
+  // Only later releases take a layout from the triple.
+  TargetOverrides Target{Stated("triple"), Stated("datalayout"), ""};
+  if (Target.Layout.empty() && !Target.Triple.empty())
+    Target.Layout = "e";
+
+  bool IsText = identify_magic(Given) != file_magic::bitcode;
+  Expected<InputFile> Input =
+      loadContents(IsText ? Given : Printed, IsText ? Name : "", Target);
+  if (errorToBool(Input.takeError()))
+    Input = loadContents(withOpaqueWords(IsText ? Given : Printed),
+                         IsText ? Name : "", Target);
+  if (errorToBool(Input.takeError()) || !Input->isValid()) {
+    Expected<ChildResult> Converted =
+        run({}, Printed, limitsToRead(Printed), /*AsBitcode=*/true);
+    if (!Converted)
+      return Converted.takeError();
+    Input = loadContents(Converted->Output, Name, Target);
+  }
+  if (Input && !Input->isValid())
+    return inputError(
+        Code::UnreadableInput,
+        formatv("LLVM {0} accepts {1}, but LLVM 22 cannot take it over: {2}",
+                Release, Name, Input->Findings.front().Message)
+            .str());
+  if (Input)
+    Input->Loaded->setOrigin(Name, IsText ? Given : Printed);
+  return Input;
+}
+
+Expected<InputFile> ExternalOpt::explainRefusal(const ChildResult &Refused,
+                                                StringRef Contents,
+                                                StringRef Name) const {
+  auto [Said, Rest] = StringRef(Refused.Log).trim().split('\n');
+  if (!Refused.Log.empty() && !StringRef(Refused.Log).contains("error: "))
+    return inputError(Code::BadUsage, Said.split(".  Try:").first,
+                      Rest.contains("Did you") ? Rest.split(": ").second : "");
+
+  unsigned Line = 0;
+  std::ignore = Said.split("<stdin>:").second.consumeInteger(10, Line);
+  Expected<InputFile> Ours = loadContents(Contents, Name, {});
+  // Our own words are better, where both object to the same thing.
+  if (Ours && !Ours->isValid() && Line == 0)
+    return Ours;
+  Finding Problem{
+      .Kind = Code::UnreadableInput,
+      .Message = formatv(
+          "{0} (LLVM {1}) cannot read {2}: {3}", Path, Release, Name,
+          Said.empty()               ? "it ended with " + Refused.describeEnd()
+          : Said.contains("error: ") ? Said.split("error: ").second.str()
+                                     : Said.str()),
+      .Help = "the file must be in the IR of that release, as its own tools "
+              "write it"};
+  if (Line)
+    Problem.Where = {.File = Name.str(),
+                     .Line = Line,
+                     .Column = unsigned(Rest.split('\n').second.find('^') + 1),
+                     .Text = Rest.split('\n').first.str()};
+  handleAllErrors(
+      Ours.takeError(),
+      [&](const InputError &Known) {
+        if (const Finding &Own = Known.problem();
+            Own.Where && Own.Where->Line == Line &&
+            !StringRef(Own.Help).contains("--opt"))
+          Problem = Own;
+      },
+      [](const ErrorInfoBase &) {});
+  return make_error<InputError>(Problem);
+}
+
+Expected<InputFile> ExternalOpt::load(StringRef Contents, StringRef Name,
+                                      ArrayRef<std::string> Words) const {
+  Expected<ChildResult> Printed = run(Words, Contents, limitsToRead(Contents));
+  if (!Printed)
+    return Printed.takeError();
+  if (!Printed->succeeded())
+    return explainRefusal(*Printed, Contents, Name);
+  return upgrade(Contents, Printed->Output, Name);
+}
+
+std::unique_ptr<LoadedModule> ExternalOpt::read(StringRef Text) const {
+  // A pipeline may delete everything, which is no file to complain about.
+  if (!Text.contains('@'))
+    return expectedToOptional(LoadedModule::parse(Text, "")).value_or(nullptr);
+  std::optional<InputFile> Output = expectedToOptional(upgrade(Text, Text, ""));
+  return Output ? std::move(Output->Loaded) : nullptr;
+}
+
+} // namespace irwhy

@@ -1,0 +1,52 @@
+// The `opt` of another release or of a fork, and the IR that it reads and
+// writes.
+//
+// It is always given the user's own text, or its own. LLVM 22 reads that text
+// where it can, and otherwise the bitcode that this opt makes of it.
+
+#ifndef IRWHY_PIPELINE_EXTERNALOPT_H
+#define IRWHY_PIPELINE_EXTERNALOPT_H
+
+#include "ir/Load.h"
+#include "support/Child.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace irwhy {
+
+class ExternalOpt {
+public:
+  /// Asks the program what it is.
+  static Expected<std::shared_ptr<ExternalOpt>> find(StringRef Path);
+
+  const std::string &path() const { return Path; }
+  unsigned release() const { return Release; }
+  /// The flags that each name a pass, with the pass's description.
+  const llvm::StringMap<std::string> &legacyPasses() const {
+    return LegacyPasses;
+  }
+
+  /// Its output is text, unless \p AsBitcode.
+  Expected<ChildResult> run(ArrayRef<std::string> Words, StringRef Input,
+                            ChildLimits Limits, bool AsBitcode = false) const;
+
+  /// Reads a user's file as this opt does with \p Words, which name no pass.
+  Expected<InputFile> load(StringRef Contents, StringRef Name,
+                           ArrayRef<std::string> Words) const;
+  /// Reads text that this opt printed. Null if LLVM 22 cannot make sense of it.
+  std::unique_ptr<LoadedModule> read(StringRef Text) const;
+
+private:
+  /// \p Printed is \p Given as this opt prints it.
+  Expected<InputFile> upgrade(StringRef Given, StringRef Printed,
+                              StringRef Name) const;
+  Expected<InputFile> explainRefusal(const ChildResult &Refused,
+                                     StringRef Contents, StringRef Name) const;
+
+  std::string Path;
+  unsigned Release = 0;
+  llvm::StringMap<std::string> LegacyPasses;
+};
+
+} // namespace irwhy
+
+#endif

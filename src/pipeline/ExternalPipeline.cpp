@@ -1,0 +1,334 @@
+// A pipeline that another `opt` runs. One run lists its steps.
+//
+// The IR after a step is what -opt-bisect-limit gives, if that can skip all the
+// steps that follow. Otherwise it is taken from a dump before the next step.
+// The legacy pass manager may have no dump of a whole module, so there the
+// flags of the passes that have yet to start are left out, which is not always
+// exact.
+
+#include "pipeline/OptLog.h"
+#include "pipeline/Optimizer.h"
+#include "pipeline/PassText.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace irwhy {
+namespace {
+
+using Ending = PipelineRun::Ending;
+using Words = std::vector<std::string>;
+
+class ExternalPipeline final : public Pipeline {
+public:
+  ExternalPipeline(std::string Input, const OptFlags &Flags, StringRef Passes,
+                   ChildLimits Limits)
+      : Pipeline(Flags, Passes, Limits), Opt(*Flags.Opt),
+        Input(std::move(Input)) {}
+
+  PipelineRun runAll() override;
+  PipelineRun runFirst(unsigned Count) override;
+  std::optional<std::pair<std::string, std::string>>
+  textAround(const Step &Which) override;
+  History follow(StringRef Function) override;
+  Culprit identify(const Step &Which) override;
+  std::vector<std::string> waysToRunAlone(const Step &Which) override;
+  bool isExact() override;
+
+private:
+  double secondsForAll() const;
+  PipelineRun run(const Words &Passes, const Words &More, double Seconds) const;
+  PipelineRun run(const Words &More) const {
+    return run(pipelineWords(Text), More, secondsForAll());
+  }
+  PipelineRun list(const Words &More);
+  bool isHang(const Step &Last) const;
+  Words limitTo(unsigned Count) const;
+  Words legacyFlagsOfFirst(unsigned Count);
+  std::optional<std::string> dumpBefore(const Step &Which);
+  SmallVector<std::string> namesOf(StringRef Class) const;
+
+  const ExternalOpt &Opt;
+  std::string Input;
+  bool IsLegacy = false;
+  std::vector<LoggedStep> Steps;
+  Words LegacyFlags;
+  std::optional<PipelineRun> Whole;
+};
+
+/// There is no clock for one step, so the others get an allowance.
+double ExternalPipeline::secondsForAll() const {
+  constexpr double BytesPerSecond = 10'000;
+  return (1.5 * Limits.CpuSeconds) + (double(Input.size()) / BytesPerSecond);
+}
+
+PipelineRun ExternalPipeline::run(const Words &Passes, const Words &More,
+                                  double Seconds) const {
+  PipelineRun Result;
+  Expected<ChildResult> Child =
+      Opt.run(to_vector(concat<const std::string>(Flags.Others, Passes, More)),
+              Input, {Limits.MemoryBytes, Seconds, SIZE_MAX});
+  if (!Child) {
+    Result.Message = toString(Child.takeError());
+    return Result;
+  }
+  Result.Output = std::move(Child->Output);
+  Result.Child = std::move(*Child);
+  if (Result.Child.succeeded()) {
+    Result.How = Ending::Reached;
+    return Result;
+  }
+  using End = ChildResult::Ending;
+  std::string Said = withoutPassLog(Result.Child.Log);
+  auto [Before, Fatal] = StringRef(Said).split("LLVM ERROR: ");
+  if (Fatal.starts_with("Broken "))
+    std::tie(Result.How, Result.Message) = std::pair(Ending::InvalidIR, Before);
+  else if (Fatal.starts_with("out of memory") || Before.contains("bad_alloc"))
+    Result.How = Ending::OutOfMemory;
+  else if (Result.Child.How == End::OutOfTime)
+    Result.How = Ending::Hung;
+  else if (Result.Child.How == End::Crashed)
+    std::tie(Result.How, Result.Message) =
+        std::pair(Ending::Crashed, Fatal.trim());
+  else
+    Result.Message = Said;
+  return Result;
+}
+
+PipelineRun ExternalPipeline::list(const Words &More) {
+  Words Asked = {IsLegacy ? "-debug-pass=Executions" : "-debug-pass-manager",
+                 "-opt-bisect-limit=-1"};
+  append_range(Asked, More);
+  PipelineRun Result = run(Asked);
+  Steps = IsLegacy ? parseLegacyLog(Result.Child.Log)
+                   : parsePassLog(Result.Child.Log);
+  LegacyFlags.clear();
+  for (StringRef Flag : parseLegacyArguments(Result.Child.Log))
+    LegacyFlags.push_back(Flag.ltrim('-').str());
+  // Before LLVM 13, nothing can stop `-passes=` halfway.
+  if (Opt.release() < 13 && !Text.starts_with('-') && Result.reached())
+    Steps = {{{0, Text, "", 1, 0}}};
+  Result.StepsBegun = Steps.size();
+  if (!Steps.empty())
+    Result.Last = Steps.back().Which;
+  else if (!Result.reached())
+    Result.How = Ending::Stopped;
+  return Result;
+}
+
+/// It is, if the steps before it leave it the whole time that a step may take.
+bool ExternalPipeline::isHang(const Step &Last) const {
+  return !Steps.back().IsOptional
+             ? Input.size() < 100'000
+             : run(pipelineWords(Text), limitTo(Last.Index),
+                   secondsForAll() - Limits.CpuSeconds)
+                   .reached();
+}
+
+PipelineRun ExternalPipeline::runAll() {
+  if (Whole)
+    return *Whole;
+  IsLegacy =
+      Opt.release() < 13 || any_of(
+                                Flags.Others,
+                                [](StringRef Flag) {
+                                  return Flag.contains("enable-new-pm=0") ||
+                                         Flag.contains("enable-new-pm=false");
+                                });
+  Whole = list({});
+  // Some passes bring the legacy manager in by themselves.
+  if (!IsLegacy && Steps.empty() &&
+      StringRef(Whole->Child.Log).contains("BISECT: ") &&
+      !StringRef(Whole->Child.Log).contains("Running pass: ")) {
+    IsLegacy = true;
+    Whole = list({});
+  }
+  if (Whole->How == Ending::InvalidIR)
+    Whole = list({"-verify-each"});
+  if (Whole->How == Ending::Hung && !isHang(Whole->Last)) {
+    Whole->How = Ending::Stopped;
+    Whole->Message =
+        "it took too long as a whole, which `--max-pass-time` allows for";
+  }
+  Whole->Child.Log = withoutPassLog(Whole->Child.Log);
+  return *Whole;
+}
+
+Words ExternalPipeline::limitTo(unsigned Count) const {
+  const LoggedStep &Next = Steps[Count];
+  return {"-opt-bisect-limit=" +
+          utostr(Next.Which.BisectLimit - Next.IsOptional)};
+}
+
+Words ExternalPipeline::legacyFlagsOfFirst(unsigned Count) {
+  Words Kept = pipelineWords(Text);
+  auto HasIt = [&](ArrayRef<LoggedStep> Some, StringRef Flag) {
+    return any_of(Some, [&](const LoggedStep &Each) {
+      return !Each.IsOptional && identify(Each.Which).Pass == Flag.ltrim('-');
+    });
+  };
+  erase_if(Kept, [&](StringRef Flag) {
+    return Count == 0 || (!HasIt(ArrayRef(Steps).take_front(Count), Flag) &&
+                          HasIt(ArrayRef(Steps).drop_front(Count), Flag));
+  });
+  return Kept;
+}
+
+std::optional<std::string> ExternalPipeline::dumpBefore(const Step &Which) {
+  Words Asked = {"-debug-pass-manager", "-print-module-scope",
+                 "-opt-bisect-limit=" + utostr(Which.BisectLimit)};
+  if (!Which.Function.empty() && !StringRef(Which.Function).contains(','))
+    Asked.push_back("-filter-print-funcs=" + Which.Function);
+  // A pass's name is a guess, but saves printing the module for every other.
+  for (const std::string &Printing : {"-print-before=" + identify(Which).Pass,
+                                      std::string("-print-before-all")}) {
+    Asked.push_back(Printing);
+    PipelineRun Run = run(Asked);
+    if (std::vector<LoggedStep> Logged = parsePassLog(Run.Child.Log);
+        Which.Index < Logged.size() && !Logged[Which.Index].Dump.empty())
+      return Logged[Which.Index].Dump.str();
+    Asked.pop_back();
+  }
+  return std::nullopt;
+}
+
+PipelineRun ExternalPipeline::runFirst(unsigned Count) {
+  if (!Whole && Count == AllSteps)
+    return run({});
+  if (PipelineRun All = runAll(); Count >= Steps.size())
+    return All;
+  PipelineRun Result;
+  if (Count == 0) {
+    Result = run({}, {}, secondsForAll());
+  } else if (IsLegacy) {
+    Result = run(legacyFlagsOfFirst(Count), limitTo(Count), secondsForAll());
+  } else if (all_of(drop_begin(Steps, Count),
+                    [](const LoggedStep &Each) { return Each.IsOptional; })) {
+    Result = run(limitTo(Count));
+  } else if (std::optional<std::string> Dump = dumpBefore(Steps[Count].Which)) {
+    // Its opt verifies it.
+    Result = ExternalPipeline(std::move(*Dump), Flags, "", Limits)
+                 .run({}, {}, secondsForAll());
+    if (!Result.reached())
+      std::tie(Result.How, Result.Message) =
+          std::pair(Ending::InvalidIR, Result.Child.Log);
+  }
+  Result.StepsBegun = Count;
+  if (Count != 0)
+    Result.Last = Steps[Count - 1].Which;
+  Result.Child.Log = withoutPassLog(Result.Child.Log);
+  return Result;
+}
+
+std::optional<std::pair<std::string, std::string>>
+ExternalPipeline::textAround(const Step &Which) {
+  PipelineRun Before = runFirst(Which.Index), After = runFirst(Which.Index + 1);
+  if (!Before.reached() || !After.reached())
+    return std::nullopt;
+  return {{std::move(Before.Output), std::move(After.Output)}};
+}
+
+History ExternalPipeline::follow(StringRef Function) {
+  History Result{.Versions = {}, .Run = runAll()};
+  auto Add = [&](std::optional<Step> By, StringRef Module) {
+    Result.Versions.push_back(
+        {std::move(By), findDefinition(Module, Function).str()});
+  };
+  auto Concerns = [&](const LoggedStep &Each) {
+    return Each.MayChange &&
+           (Each.Which.Function.empty() || Each.Which.Function == Function);
+  };
+  Add(std::nullopt, runFirst(0).Output);
+  if (IsLegacy) {
+    for (const LoggedStep &Each : Steps)
+      if (PipelineRun After =
+              Concerns(Each) ? runFirst(Each.Which.Index + 1) : PipelineRun();
+          After.reached())
+        Add(Each.Which, After.Output);
+    return Result;
+  }
+
+  PipelineRun Dumped =
+      run({"-debug-pass-manager", "-opt-bisect-limit=-1", "-print-before-all",
+           "-print-module-scope", "-filter-print-funcs=" + Function.str()});
+  std::vector<LoggedStep> Logged = parsePassLog(Dumped.Child.Log);
+  // Nothing is printed for the steps on other functions, nor once it is gone.
+  std::optional<Step> Last;
+  for (const LoggedStep &Each : Logged) {
+    if (!Concerns(Each) || (Each.Dump.empty() && !Each.Which.Function.empty()))
+      continue;
+    if (!Each.Dump.empty() && Last)
+      Add(Last, Each.Dump);
+    if (!Each.Dump.empty())
+      Last = Each.Which;
+  }
+  if (Last && Dumped.reached())
+    Add(Last, Dumped.Output);
+  return Result;
+}
+
+SmallVector<std::string> ExternalPipeline::namesOf(StringRef Class) const {
+  SmallVector<std::string> Names;
+  if (IsLegacy) {
+    // Two passes may have one description, as `-gvn` and `-newgvn` do.
+    copy_if(LegacyFlags, std::back_inserter(Names), [&](StringRef Flag) {
+      return Opt.legacyPasses().lookup(Flag) == Class;
+    });
+  } else if (std::string Known = passNameOf(Class); !Known.empty()) {
+    return {Known};
+  }
+  if (!Names.empty())
+    return Names;
+  // It is a plugin's or a fork's, or LLVM 22 no longer has it.
+  for (const std::string &Word : pipelineWords(Text)) {
+    StringRef Written = StringRef(Word).ltrim('-');
+    if (!Written.consume_front("passes=") && Written.starts_with('O'))
+      continue;
+    for (const WrittenPass &Pass : listPasses(Written))
+      if (IsLegacy ? Opt.legacyPasses().lookup(Pass.name()).empty()
+                   : !isPassName(Pass.Text) && !isPassName(Pass.name()))
+        Names.push_back(Pass.name().str());
+  }
+  if (!Names.empty() && all_equal(Names))
+    return {Names.front()};
+  return {Class.str()};
+}
+
+Culprit ExternalPipeline::identify(const Step &Which) {
+  return identifyAmong(namesOf(Which.Class), Which);
+}
+
+std::vector<std::string> ExternalPipeline::waysToRunAlone(const Step &Which) {
+  std::string Name = identify(Which).Pass;
+  if (IsLegacy)
+    return {Name == Text ? Text : "-" + Name};
+  std::string All = Text + "," + run({"-print-pipeline-passes"}).Child.Log;
+  std::vector<std::string> Ways;
+  for (const WrittenPass &Pass : listPasses(StringRef(All).split('\n').first))
+    if (Pass.name() == Name && !is_contained(Ways, Pass.Alone))
+      Ways.push_back(Pass.Alone);
+  if (Ways.empty())
+    Ways = {Name, "function(loop-mssa(" + Name + "))"};
+  return Ways;
+}
+
+bool ExternalPipeline::isExact() {
+  // A plugin's pass may run others, which the log does not tell from its own.
+  if (!IsLegacy)
+    return none_of(Steps, [](const LoggedStep &Each) {
+      return passNameOf(Each.Which.Class).empty();
+    });
+  return all_of(Steps, [](const LoggedStep &Each) { return Each.IsOptional; });
+}
+
+} // namespace
+
+std::unique_ptr<Pipeline> createExternalPipeline(std::string Input,
+                                                 const OptFlags &Flags,
+                                                 StringRef Passes,
+                                                 ChildLimits Limits) {
+  return std::make_unique<ExternalPipeline>(std::move(Input), Flags, Passes,
+                                            Limits);
+}
+
+} // namespace irwhy

@@ -1,0 +1,303 @@
+// A pipeline that the linked LLVM runs, in a fork of this process.
+
+#include "ir/Print.h"
+#include "pipeline/Optimizer.h"
+#include "pipeline/PassText.h"
+#include "pipeline/Pipeline.h"
+#include "pipeline/StepTracker.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+namespace {
+
+class LinkedPipeline final : public Pipeline {
+public:
+  LinkedPipeline(Module &M, const OptFlags &Flags, StringRef Text,
+                 ChildLimits Limits, std::unique_ptr<Optimizer> Passes)
+      : Pipeline(Flags, Text, Limits), M(M), Passes(std::move(Passes)) {}
+
+  PipelineRun runAll() override;
+  PipelineRun runFirst(unsigned Steps) override;
+  /// Unnamed values keep their numbers, so the two differ only where the IR
+  /// does.
+  std::optional<std::pair<std::string, std::string>>
+  textAround(const Step &Which) override;
+  History follow(StringRef Function) override;
+  Culprit identify(const Step &Which) override;
+  std::vector<std::string> waysToRunAlone(const Step &Which) override;
+
+private:
+  /// \p Finish is called once \p Steps have run, and writes the output.
+  PipelineRun run(unsigned Steps, bool VerifyEachChange,
+                  function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
+                  function_ref<void(StepTracker &, raw_ostream &)> Finish);
+  PipelineRun runToBitcode(unsigned Steps, bool VerifyEachChange);
+  SmallVector<std::string> namesOf(StringRef Class);
+
+  Module &M;
+  std::unique_ptr<Optimizer> Passes;
+};
+
+} // namespace
+
+/// A plugin's code runs while the pipeline is built, so a child tries it first.
+static Error checkThatPluginsSurvive(Module &M, const OptFlags &Flags,
+                                     StringRef Passes,
+                                     const ChildLimits &Limits) {
+  Expected<ChildResult> Trial = runInChild(Limits, [&](raw_ostream &Output) {
+    consumeError(Optimizer::create(M, Flags, Passes).takeError());
+    Output << "built";
+  });
+  if (!Trial || !Trial->Output.empty())
+    return Trial.takeError();
+  return inputError(Code::BadUsage,
+                    "a plugin ended with " + Trial->describeEnd() +
+                        " while the pipeline was built, before any pass ran",
+                    StringRef(Trial->Log).trim());
+}
+
+Expected<std::unique_ptr<Pipeline>> createLinkedPipeline(Module &M,
+                                                         const OptFlags &Flags,
+                                                         StringRef Passes,
+                                                         ChildLimits Limits) {
+  if (!Flags.Plugins.empty())
+    if (Error Failure = checkThatPluginsSurvive(M, Flags, Passes, Limits))
+      return Failure;
+  Expected<std::unique_ptr<Optimizer>> Built =
+      Optimizer::create(M, Flags, Passes);
+  if (!Built)
+    return Built.takeError();
+  return std::make_unique<LinkedPipeline>(M, Flags, Passes, Limits,
+                                          std::move(*Built));
+}
+
+static PipelineRun::Ending classify(const StepLog &Log,
+                                    const ChildResult &Child) {
+  using enum PipelineRun::Ending;
+  using Phase = StepLog::Phase;
+  using End = ChildResult::Ending;
+  if (Log.Now == Phase::Done && Child.succeeded())
+    return Reached;
+  if (Log.StepsBegun == 0 || Log.Now == Phase::Refused ||
+      Log.Now == Phase::Done || Child.How == End::Killed ||
+      Child.How == End::Stalled)
+    return Stopped;
+  // IR that crashes the verifier has not passed it.
+  if (Log.Now == Phase::FoundInvalid || Log.Now == Phase::Verifying)
+    return Child.How == End::Exited || Child.How == End::Crashed ? InvalidIR
+                                                                 : Stopped;
+  if (Child.How == End::OutOfTime)
+    return Hung;
+  return Child.How == End::OutOfMemory ? OutOfMemory : Crashed;
+}
+
+PipelineRun LinkedPipeline::run(
+    unsigned Steps, bool VerifyEachChange,
+    function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
+    function_ref<void(StepTracker &, raw_ostream &)> Finish) {
+  auto Log = makeSharedWithChild<StepLog>();
+  Expected<ChildResult> Child = runInChild(Limits, [&](raw_ostream &Output) {
+    std::optional<StepTracker> Tracker;
+    auto Stop = [&] {
+      Finish(*Tracker, Output);
+      Output.flush();
+      exitChild(0);
+    };
+    Tracker.emplace(Passes->callbacks(), M, *Log,
+                    StepTracker::Options{Limits.CpuSeconds, VerifyEachChange,
+                                         [&](unsigned Begun) {
+                                           if (Begun == Steps)
+                                             Stop();
+                                           BeforeStep(*Log, Output);
+                                         }});
+    Passes->run();
+    Stop();
+  });
+
+  PipelineRun Result;
+  if (!Child) {
+    Result.Message = toString(Child.takeError());
+    return Result;
+  }
+  Result.How = classify(*Log, *Child);
+  Result.StepsBegun = Log->StepsBegun;
+  Result.Last = {Log->StepsBegun - 1, Log->Class.str(), Log->Function.str(),
+                 Log->Instance, Log->BisectLimit};
+  Result.Output = std::move(Child->Output);
+  Result.Message = Log->Message.str();
+  Result.Child = std::move(*Child);
+  return Result;
+}
+
+PipelineRun LinkedPipeline::runToBitcode(unsigned Steps,
+                                         bool VerifyEachChange) {
+  return run(
+      Steps, VerifyEachChange, [](const StepLog &, raw_ostream &) {},
+      [&](StepTracker &Tracker, raw_ostream &Output) {
+        Tracker.verify();
+        Tracker.finish();
+        WriteBitcodeToFile(M, Output);
+      });
+}
+
+PipelineRun LinkedPipeline::runAll() {
+  // Verifying one function walks all the debug info that it can reach, which
+  // makes verifying each step quadratic. Broken IR is then found at the end, or
+  // when a later pass crashes on it.
+  constexpr size_t MaxFunctionsWithDebugInfo = 100;
+  return runToBitcode(AllSteps, M.debug_compile_units().empty() ||
+                                    M.size() <= MaxFunctionsWithDebugInfo);
+}
+
+PipelineRun LinkedPipeline::runFirst(unsigned Steps) {
+  return runToBitcode(Steps, false);
+}
+
+static constexpr StringLiteral Marker = "irwhy.slot.";
+
+/// Names each unnamed value after its number, behind \p Prefix.
+static void nameValues(Function &F, StringRef Prefix) {
+  unsigned Number = 0;
+  auto Name = [&](Value &V) {
+    if (!V.hasName() && !V.getType()->isVoidTy())
+      V.setName(Prefix + Twine(Number++));
+  };
+  for_each(F.args(), Name);
+  for (BasicBlock &Block : F) {
+    Name(Block);
+    for_each(Block, Name);
+  }
+}
+
+/// A value that was named after its number is shown as that number again.
+static void writeUnmarked(StringRef Printed, raw_ostream &Output) {
+  for (StringRef Part : split(Printed, Marker))
+    Output << Part;
+  Output << '\0';
+}
+
+std::optional<std::pair<std::string, std::string>>
+LinkedPipeline::textAround(const Step &Which) {
+  auto Print = [&](StringRef Prefix, raw_ostream &Output) {
+    for (Function &F : M)
+      nameValues(F, Prefix);
+    writeUnmarked(moduleText(M), Output);
+  };
+  PipelineRun Run = run(
+      Which.Index + 1, false,
+      [&](const StepLog &Log, raw_ostream &Output) {
+        if (Log.StepsBegun == Which.Index)
+          Print(Marker, Output);
+      },
+      [&](StepTracker &Tracker, raw_ostream &Output) {
+        Tracker.finish();
+        Print("new", Output);
+      });
+  if (!Run.reached())
+    return std::nullopt;
+  auto [Before, After] = StringRef(Run.Output).drop_back().split('\0');
+  return {{Before.str(), After.str()}};
+}
+
+History LinkedPipeline::follow(StringRef Name) {
+  std::string Printed;
+  auto Print = [&](const StepLog &Log, raw_ostream &Output) {
+    if (Log.StepsBegun != 0 && Log.Function.Size != 0 &&
+        Log.Function.str() != Name)
+      return;
+    auto Found = find_if(M, [&](const Function &F) {
+      return !F.isDeclaration() &&
+             (F.hasName() ? F.getName() == Name : functionName(F) == Name);
+    });
+    if (Found != M.end())
+      nameValues(*Found, Log.StepsBegun == 0
+                             ? Marker.str()
+                             : "new" + utostr(Log.StepsBegun) + ".");
+    std::string Now = Found == M.end() ? "" : to_string(*Found);
+    if (std::exchange(Printed, Now) == Now)
+      return;
+    Output << Log.Class.str() << '\0' << Log.Function.str() << '\0'
+           << Log.Instance << '\0';
+    writeUnmarked(Now, Output);
+    Output.flush();
+  };
+  History Result{.Versions = {},
+                 .KeepsNumbers = true,
+                 .Run = run(AllSteps, false, Print,
+                            [&](StepTracker &Tracker, raw_ostream &Output) {
+                              Tracker.finish();
+                              Print(Tracker.log(), Output);
+                            })};
+  SmallVector<StringRef> Fields;
+  StringRef(Result.Run.Output).split(Fields, '\0');
+  for (ArrayRef Rest = Fields; Rest.size() > 4; Rest = Rest.drop_front(4)) {
+    Step By{.Class = Rest[0].str(), .Function = Rest[1].str()};
+    to_integer(Rest[2], By.Instance);
+    Result.Versions.push_back(
+        {Result.Versions.empty() ? std::nullopt : std::optional(By),
+         Rest[3].str()});
+  }
+  return Result;
+}
+
+/// A plugin seldom tells LLVM which class has which name. So names are found by
+/// trying those that the user wrote, and then those that the class suggests.
+SmallVector<std::string> LinkedPipeline::namesOf(StringRef Class) {
+  if (StringRef Known = Passes->callbacks().getPassNameForClassName(Class);
+      !Known.empty())
+    return {Known.str()};
+  std::string Written = Text;
+  for (const auto &Point : Flags.ExtensionPoints)
+    Written += "," + Point.second;
+  StringRef Bare = Class.substr(Class.rfind(':') + 1);
+  std::string Guess = convertToSnakeFromCamelCase(Bare);
+  std::ranges::replace(Guess, '_', '-');
+  StringRef Short = Guess;
+  Short.consume_back("-pass");
+
+  auto Matching = [&](StringRef Candidates, bool IfHidden) {
+    SmallVector<std::string> Names;
+    for (const WrittenPass &Pass : listPasses(Candidates))
+      if (!Pass.Text.contains("<O") &&
+          Passes->holdsClass(Pass.Alone, Class,
+                             IfHidden && !isPassName(Pass.Text)))
+        Names.push_back(Pass.name().str());
+    return Names;
+  };
+  for (StringRef Candidates : {StringRef(Written), Short, StringRef(Guess)})
+    if (auto Names = Matching(Candidates, false); !Names.empty())
+      return Names;
+  // Failing that, it is the plugin's one written pass that hides its class.
+  if (auto Hidden = Matching(Written, true);
+      !Hidden.empty() && all_equal(Hidden))
+    return Hidden;
+  return {Bare.str()};
+}
+
+Culprit LinkedPipeline::identify(const Step &Which) {
+  return identifyAmong(namesOf(Which.Class), Which);
+}
+
+std::vector<std::string> LinkedPipeline::waysToRunAlone(const Step &Which) {
+  std::string Name = identify(Which).Pass;
+  std::string All =
+      Text + "," + Passes->print([&](StringRef Class) -> StringRef {
+        return Class == Which.Class ? StringRef(Name) : "other";
+      });
+  for (const auto &Point : Flags.ExtensionPoints)
+    All += "," + Point.second;
+  std::vector<std::string> Ways;
+  for (const WrittenPass &Pass : listPasses(All))
+    if (Pass.name() == Name && !is_contained(Ways, Pass.Alone) &&
+        Passes->holdsClass(Pass.Alone, Which.Class, /*IfHidden=*/true))
+      Ways.push_back(Pass.Alone);
+  return Ways;
+}
+
+} // namespace irwhy

@@ -1,0 +1,32 @@
+// What another `opt` prints about the passes that it runs.
+
+#ifndef IRWHY_PIPELINE_OPTLOG_H
+#define IRWHY_PIPELINE_OPTLOG_H
+
+#include "pipeline/Pipeline.h"
+
+namespace irwhy {
+
+struct LoggedStep {
+  /// For the legacy pass manager, the class is the pass's description.
+  Step Which;
+  /// Whether -opt-bisect-limit can skip it.
+  bool IsOptional = false;
+  /// The legacy pass manager says so. The other's steps all may.
+  bool MayChange = true;
+  /// The IR just before it, if that was printed. It points into the log.
+  StringRef Dump = {};
+};
+
+/// From -debug-pass-manager and -opt-bisect-limit.
+std::vector<LoggedStep> parsePassLog(StringRef Log);
+/// From -debug-pass=Executions and -opt-bisect-limit.
+std::vector<LoggedStep> parseLegacyLog(StringRef Log);
+/// The flags of all the passes that a legacy log says will run, in order.
+SmallVector<StringRef> parseLegacyArguments(StringRef Log);
+/// \p Log without what those flags print.
+std::string withoutPassLog(StringRef Log);
+
+} // namespace irwhy
+
+#endif

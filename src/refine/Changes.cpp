@@ -1,0 +1,97 @@
+// The two modules are in different contexts, so it is their text that is
+// compared: a definition's own, and that of the attribute groups, metadata and
+// types that it names.
+
+#include "refine/Changes.h"
+#include "ir/Print.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+namespace {
+
+class Listing {
+public:
+  explicit Listing(const Module &M);
+
+  /// The same for equal definitions, however their modules number things.
+  std::string canonical(const GlobalValue &Global) const;
+
+private:
+  std::string Text;
+  DenseMap<const GlobalValue *, StringRef> Own;
+  /// What `#1`, `!1` or `%name` stands for.
+  StringMap<StringRef> Definitions;
+};
+
+Listing::Listing(const Module &M) : Text(moduleText(M)) {
+  // Each kind is printed in the module's order.
+  SmallVector<StringRef> Variables, Functions;
+  const char *Start = nullptr;
+  for (StringRef Line : split(Text, '\n')) {
+    if (Line.starts_with("define "))
+      Start = Line.data();
+    else if (Line == "}" && Start)
+      Functions.emplace_back(Start, Line.end() - Start);
+    else if (Line.starts_with("declare "))
+      Functions.push_back(Line);
+    else if (Line.starts_with("@"))
+      Variables.push_back(Line);
+    else if (Line.consume_front("attributes ") || Line.starts_with("!") ||
+             Line.starts_with("%"))
+      Definitions.insert(Line.split(" = "));
+  }
+  for (auto [F, Part] : zip(M, Functions))
+    Own[&F] = Part;
+  for (auto [Global, Part] :
+       zip(concat<const GlobalValue>(M.globals(), M.aliases(), M.ifuncs()),
+           Variables))
+    Own[&Global] = Part;
+}
+
+std::string Listing::canonical(const GlobalValue &Global) const {
+  std::string Result;
+  MapVector<StringRef, StringRef> Named;
+  Named.insert({"", Own.lookup(&Global)});
+  for (size_t Next = 0; Next != Named.size(); ++Next) {
+    for (StringRef Rest = Named.begin()[Next].second; !Rest.empty();) {
+      size_t Start = std::min(Rest.find_first_of("#!%"), Rest.size());
+      size_t End = Rest.substr(Start + 1).starts_with('"')
+                       ? Rest.find('"', Start + 2) + 1
+                       : Rest.find_first_of(" ,)]}>\n", Start);
+      End = End > Start ? End : StringRef::npos;
+      StringRef Word = Rest.slice(Start, End);
+      Result += Rest.take_front(Start);
+      Rest = Rest.substr(End);
+      StringRef Meaning = Definitions.lookup(Word);
+      if (Meaning.starts_with("!DI") || Meaning.starts_with("distinct !DI"))
+        continue;
+      // A local value may have the name of a type, so a name stays.
+      if (Meaning.empty() || Word.starts_with('%'))
+        Result += Word;
+      if (!Meaning.empty())
+        Result += "<" +
+                  utostr(Named.insert({Word, Meaning}).first - Named.begin()) +
+                  ">";
+    }
+  }
+  return Result;
+}
+
+} // namespace
+
+DenseSet<const GlobalValue *> findChanges(const Module &Earlier,
+                                          const Module &Later) {
+  Listing Before(Earlier), After(Later);
+  DenseSet<const GlobalValue *> Changed;
+  for (const GlobalValue &Each : Earlier.global_values())
+    if (const GlobalValue *Other = Later.getNamedValue(Each.getName());
+        !Other || Before.canonical(Each) != After.canonical(*Other))
+      Changed.insert(&Each);
+  return Changed;
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,22 @@
+// Which functions and globals two versions of a module do not have alike.
+
+#ifndef IRWHY_REFINE_CHANGES_H
+#define IRWHY_REFINE_CHANGES_H
+
+#include "support/LLVM.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace llvm {
+class GlobalValue;
+} // namespace llvm
+
+namespace irwhy::refine {
+
+/// Those of \p Earlier that \p Later lacks or writes otherwise, debug info
+/// aside. It errs toward a change.
+llvm::DenseSet<const llvm::GlobalValue *> findChanges(const Module &Earlier,
+                                                      const Module &Later);
+
+} // namespace irwhy::refine
+
+#endif

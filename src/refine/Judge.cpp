@@ -1,0 +1,289 @@
+#include "refine/Judge.h"
+#include "exec/Examine.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+using Ending = Outcome::Ending;
+
+Judge::Judge(const Pairing &Pair, Stage &Earlier, Stage &Later,
+             const Function &Root)
+    : Earlier(Earlier), Later(Later), Root(Root),
+      LaterRoot(*Pair.counterpart(Root)), Values(Pair, Root, LaterRoot) {}
+
+RunOptions Judge::optionsForEarlier(bool Records) const {
+  static const RunOptions Usual;
+  RunOptions Options = Usual;
+  Options.Limit = Limit;
+  Options.Record = Records;
+  return Options;
+}
+
+/// How many ways there are of making the later version's own choices.
+static constexpr unsigned Variants = 4;
+
+RunOptions Judge::optionsForLater(const Record &Expected,
+                                  unsigned Variant) const {
+  constexpr uint64_t SpareSteps = 20'000;
+  RunOptions Options = optionsForEarlier(false);
+  Options.Limit.Steps = (8 * Expected.Ended.Steps) + SpareSteps;
+  Options.Limit.StackDepth *= 2;
+  if (Variant != 0)
+    Options.ForFreeze = Options.ForUndef =
+        Variant == 1
+            ? Choices::fixed(-1)
+            : Choices::random((Variant * 0x9E3779B9) + Expected.Ended.Steps);
+  return Options;
+}
+
+Experiment Judge::discover(const Input &Given, Audience Told, bool Describes) {
+  Experiment Tried;
+  Tried.Used.Seed = Given.Seed;
+  auto Draw = [&](Key Name, const Need &Wanted) {
+    const auto *Known = Given.Draws.find(Name);
+    // The same place may be read for another purpose on another path.
+    bool Fits = Known != Given.Draws.end() &&
+                Known->second.Wanted.Width == Wanted.Width &&
+                Known->second.Wanted.Ty == Wanted.Ty &&
+                (Wanted.MayBePoison || Known->second.Value.isNumber() ||
+                 Known->second.Value.isPointer());
+    Pick Value = Fits ? Known->second.Value
+                      : Values.first(Name, Wanted, Given.Seed, Tried.Used);
+    Tried.Used.Draws[Name] = {Wanted, Value};
+    return Value;
+  };
+  auto Run = [&](const RunOptions &Options) {
+    Tried.Used.Draws.clear();
+    Tried.In = World();
+    Tried.In.Filler = Given.Seed;
+    Tried.Earlier = Earlier.record(Root, Tried.In, Draw, Options, Told);
+    return Tried.Earlier.Ended;
+  };
+  if (Describes)
+    Tried.Earlier.Ended = examine(Run, optionsForEarlier(true));
+  else
+    Run(optionsForEarlier(false));
+  return Tried;
+}
+
+/// A promise that memory is dereferenceable is taken by LLVM to last.
+static bool mayRelyOnPromise(const World &In, const Finding &Problem) {
+  return Problem.Kind == Code::UseAfterFree &&
+         any_of(In.Regions, [](const Region &Each) {
+           return Each.IsBlock && Each.WasPromised;
+         });
+}
+
+/// Whether the later version has put a question of its own to a function that
+/// LLVM knows better, or has answered one itself.
+static bool asksOtherwise(const World &In, const Record &Earlier,
+                          const Record &Later) {
+  return Later.AskedVaguely || any_of(Earlier.Asked, [&](Key Question) {
+           return In.Answers.find(Question)->second.IsHalfKnown &&
+                  !Later.Asked.contains(Question);
+         });
+}
+
+Ruling Judge::checkCarefully(World &In, const Record &Expected,
+                             unsigned Variant) {
+  Record Last;
+  auto Run = [&](const RunOptions &Options) {
+    Last = Later.check(LaterRoot, In, Expected, Options);
+    return Last.Ended;
+  };
+  RunOptions Options = optionsForLater(Expected, Variant);
+  Outcome Ended = examine(Run, Options);
+  if (Ended.Problem && Ended.Problem->Kind == Code::StepLimit &&
+      !Ended.NeverEnds) {
+    Options.Limit.Steps *= 64;
+    Ended = examine(Run, Options);
+  }
+  if (Ended.How == Ending::GaveUp && !Ended.Problem->Where) {
+    Options.Record = true;
+    Ended = Run(Options);
+  }
+
+  Ruling Ruled{.Found = std::move(Last.Departure),
+               .Cause = Ended.Problem,
+               .Variant = Variant};
+  if (Ruled.Found.Is != Standing::Wrong)
+    return Ruled;
+  bool IsUndefined = Ruled.Found.What == Difference::Kind::Undefined;
+  const auto *Call =
+      IsUndefined ? dyn_cast_or_null<CallBase>(Ruled.Found.Later) : nullptr;
+  // Passes add the attributes that they know a function of libc to have.
+  bool IsInHalfKnown =
+      Call && any_of(In.Calls, [&](const Script &Each) {
+        return Each.IsHalfKnown && !Each.Writes.empty() &&
+               Each.Callee == Call->getCalledOperand()->getName();
+      });
+  if (IsInHalfKnown || asksOtherwise(In, Expected, Last) ||
+      (IsUndefined && (Ended.How != Ending::Undefined ||
+                       mayRelyOnPromise(In, *Ended.Problem))))
+    Ruled.Found.Is = Standing::Unknown;
+  return Ruled;
+}
+
+/// Goes on to the next of all the lists, or returns false after the last.
+static bool advance(ChoiceList &List) {
+  while (!List.Entries.empty()) {
+    ChoiceList::Entry &Last = List.Entries.back();
+    if (Last.Width < 63 && (++Last.Picked >> Last.Width) == 0)
+      return true;
+    if (Last.Width >= 63)
+      return false;
+    List.Entries.pop_back();
+  }
+  return false;
+}
+
+/// With few choices, all are tried. With many, those that a pass would make.
+Ruling Judge::tryOtherChoices(World &In, const Record &Natural, Ruling First) {
+  constexpr unsigned MaxBits = 12, MaxRuns = 1 << MaxBits;
+  bool IsSure = true, IsWide = false;
+  std::optional<Ruling> Excuse;
+  auto Try = [&](ChoiceList &List) {
+    RunOptions Options = optionsForEarlier(true);
+    Options.ForFreeze = Choices::listed(List);
+    Options.ForUndef = Choices::fixed(List.Otherwise);
+    Record Other = Earlier.record(Root, In, nullptr, Options);
+    unsigned Bits = 0;
+    for (const ChoiceList::Entry &Each : List.Entries)
+      Bits += Each.Width;
+    IsWide |= Bits > MaxBits;
+    Standing Is = Standing::Unknown;
+    if (Other.isUsable())
+      Is = Later
+               .check(LaterRoot, In, Other,
+                      optionsForLater(Natural, First.Variant))
+               .Departure.Is;
+    if (Is == Standing::Right || Other.Ended.How == Ending::Undefined)
+      Excuse = {.Found = {}, .IsVoid = Is != Standing::Right};
+    IsSure &= Is == Standing::Wrong && !Other.Ended.Decided;
+  };
+
+  ChoiceList All;
+  bool IsComplete = false;
+  for (unsigned Runs = 0; Runs != MaxRuns && !Excuse && !IsWide && !IsComplete;
+       ++Runs) {
+    Try(All);
+    IsComplete = !IsWide && !advance(All);
+  }
+  SmallVector<int64_t> Likely = {0, -1, 1, First.Found.LaterBits};
+  for (const APInt &Each : Values.constants().take_front(16))
+    Likely.push_back(Each.sextOrTrunc(64).getSExtValue());
+  for (int64_t Pattern : Likely) {
+    if (ChoiceList List{{}, Pattern};
+        !Excuse && (!IsComplete || Natural.Ended.ReadUndef))
+      Try(List);
+  }
+  if (Excuse)
+    return *Excuse;
+  bool IsIndependent =
+      !Natural.Ended.Decided &&
+      (First.Found.Is == Standing::Wrong ||
+       (First.Found.IsPoison && !Natural.Ended.ChoiceMayPoison));
+  First.Found.Is = IsIndependent || (IsComplete && IsSure) ? Standing::Wrong
+                                                           : Standing::Open;
+  return First;
+}
+
+Ruling Judge::ruleOn(World &In, unsigned Variant) {
+  RunOptions Options = optionsForEarlier(true);
+  Record Expected = Earlier.record(Root, In, nullptr, Options);
+  if (!Expected.isUsable())
+    return {.Found = {}, .IsVoid = true};
+  Ruling Ruled = checkCarefully(In, Expected, Variant);
+  if (Ruled.Found.Is == Standing::Right || Ruled.Found.Is == Standing::Unknown)
+    return Ruled;
+  const Origin *Birth = Earlier.machine().findOrigin(Ruled.Found.Origin);
+  std::optional<Finding> Choice;
+  if (Ruled.Found.Is == Standing::Open && Birth &&
+      Birth->Kind == Code::OpenChoice)
+    Choice = describeBirth(*Birth, Earlier.machine().Program);
+  else if (Expected.Ended.Decided)
+    Choice = Expected.Ended.Decided->Choice;
+
+  if (Expected.Ended.Froze || Expected.Ended.ReadUndef)
+    Ruled = tryOtherChoices(In, Expected, std::move(Ruled));
+  else if (Expected.Ended.Decided)
+    Ruled.Found.Is = Standing::Open;
+  if (Ruled.Found.Is == Standing::Open)
+    Ruled.Cause = Choice;
+  return Ruled;
+}
+
+/// LLVM may know that such a function never gives the result that was drawn. So
+/// the later version must be wrong with the plainest results too, and no
+/// writes.
+bool Judge::restsOnHalfKnown(const World &In, unsigned Variant) {
+  for (int64_t Pattern : {0, 1, -1}) {
+    World Other = In;
+    bool Any = false;
+    auto Replace = [&](Script &Told) {
+      if (Told.IsHalfKnown)
+        Any |= !std::exchange(Told.Writes, {}).empty();
+      for (Datum &Each : Told.Result) {
+        if (Told.IsHalfKnown && Each.Value.isNumber() &&
+            !Each.Ty->isPointerTy()) {
+          Each.Value.Bits = APInt(64, Pattern).sextOrTrunc(Each.Value.width());
+          Any = true;
+        }
+      }
+    };
+    for_each(Other.Calls, Replace);
+    for_each(make_second_range(Other.Answers), Replace);
+    if (!Any)
+      return false;
+    if (ruleOn(Other, Variant).Found.Is != Standing::Wrong)
+      return true;
+  }
+  return false;
+}
+
+void Judge::rule(Experiment &Tried, Audience Told) {
+  if (!Tried.Earlier.isUsable())
+    return;
+  uint64_t Before = Earlier.stepsSoFar() + Later.stepsSoFar();
+  scope_exit Charge(
+      [&] { Tried.Cost = Earlier.stepsSoFar() + Later.stepsSoFar() - Before; });
+  Ruling Worst;
+  for (unsigned Variant = 0; Variant != Variants; ++Variant) {
+    Record Quick = Later.check(LaterRoot, Tried.In, Tried.Earlier,
+                               optionsForLater(Tried.Earlier, Variant), Told);
+    Ruling Ruled = Quick.Departure.Is == Standing::Right
+                       ? Ruling()
+                       : ruleOn(Tried.In, Variant);
+    if (Ruled.IsVoid)
+      return;
+    if (Ruled.Found.Is == Standing::Wrong &&
+        restsOnHalfKnown(Tried.In, Variant))
+      Ruled.Found.Is = Standing::Unknown;
+    if (Ruled.Found.Is == Standing::Wrong || Worst.Found.Is == Standing::Right)
+      Worst = std::move(Ruled);
+    if (Worst.Found.Is == Standing::Wrong ||
+        !(Quick.Ended.Froze || Quick.Ended.ReadUndef))
+      break;
+  }
+  Tried.Ruled = std::move(Worst);
+}
+
+void Judge::follow(Experiment &Tried, Trail &OfLater) {
+  Later.check(LaterRoot, Tried.In, Tried.Earlier,
+              optionsForLater(Tried.Earlier, 0), {.Follower = &OfLater});
+}
+
+void Judge::replay(Experiment &Tried, Trail &OfEarlier, Trail &OfLater) {
+  Record Expected =
+      Earlier.record(Root, Tried.In, nullptr, optionsForEarlier(false),
+                     {.Follower = &OfEarlier});
+  Later.check(LaterRoot, Tried.In, Expected,
+              optionsForLater(Expected, Tried.Ruled->Variant),
+              {.Follower = &OfLater});
+}
+
+} // namespace irwhy::refine

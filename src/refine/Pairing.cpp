@@ -1,0 +1,130 @@
+#include "refine/Pairing.h"
+#include "exec/Interpreter.h"
+#include "ir/Print.h"
+#include "refine/world/World.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+
+Closure closureOf(const Function &Root) {
+  Closure Found;
+  SmallPtrSet<const Constant *, 32> Seen;
+  SmallVector<const User *> Pending;
+  auto Visit = [&](const User &Holder) {
+    for (const Value *Operand : Holder.operand_values())
+      if (const auto *Part = dyn_cast_or_null<Constant>(Operand);
+          Part && !isa<ConstantData>(Part) && Seen.insert(Part).second)
+        Pending.push_back(Part);
+  };
+  Seen.insert(&Root);
+  for (Pending.push_back(&Root); !Pending.empty();) {
+    const User *Next = Pending.pop_back_val();
+    if (const auto *Global = dyn_cast<GlobalValue>(Next))
+      Found.insert(Global);
+    Visit(*Next);
+    if (const auto *F = dyn_cast<Function>(Next))
+      for (const BasicBlock &Block : *F)
+        for_each(Block, Visit);
+  }
+  return Found;
+}
+
+/// Passes delete the stores to a global that nothing reads.
+static bool mayBeRead(const Value &Pointer) {
+  return any_of(Pointer.uses(), [](const Use &Each) {
+    if (isa<GEPOperator>(Each.getUser()))
+      return mayBeRead(*Each.getUser());
+    return !isa<StoreInst, MemIntrinsic>(Each.getUser()) ||
+           Each.getOperandNo() != (isa<StoreInst>(Each.getUser()) ? 1 : 0);
+  });
+}
+
+Pairing::Pairing(const LoadedModule &Earlier, const LoadedModule &Later)
+    : Earlier(Earlier), Later(Later) {
+  auto Constructors = [](const LoadedModule &IR) {
+    return exec::listStructors(IR.module(), "llvm.global_ctors").size();
+  };
+  RunsConstructors = Constructors(Earlier) != Constructors(Later);
+  CopiesMemory = any_of(Earlier.module(), [](const Function &F) {
+    return !F.use_empty() &&
+           (F.getName().contains("memcpy") || F.getName().contains("memmove"));
+  });
+  for (const GlobalVariable &Global : Earlier.module().globals()) {
+    StringRef Name = Global.getName();
+    if (Name.empty() || Name.starts_with("llvm."))
+      continue;
+    if (!Global.hasDefinitiveInitializer() ||
+        !(Global.isConstant() || Global.hasLocalLinkage() ||
+          RunsConstructors)) {
+      Shared[keyOf(Name)] = Name;
+      continue;
+    }
+    const GlobalVariable *Other = Later.module().getNamedGlobal(Name);
+    if (Other && !Other->isConstant() && Other->hasInitializer() &&
+        (!Other->hasLocalLinkage() || mayBeRead(*Other)) &&
+        typeName(*Other->getValueType()) == typeName(*Global.getValueType()))
+      Compared.insert(Name);
+  }
+}
+
+bool Pairing::isRoot(const Function &F) {
+  // The body of an `available_externally` one is only a copy.
+  return !F.isDeclarationForLinker() &&
+         (!F.hasLocalLinkage() || F.hasAddressTaken());
+}
+
+bool Pairing::staysRoot(const Function &F) const {
+  const Function *Other = counterpart(F);
+  return Other && (&Earlier == &Later || (isRoot(F) && isRoot(*Other)));
+}
+
+/// The two are in different contexts, where a struct may have another name.
+static bool isSameType(Type *A, Type *B) {
+  if (A->getNumContainedTypes() == 0)
+    return typeName(*A) == typeName(*B);
+  auto Length = [](Type *Ty) -> uint64_t {
+    if (const auto *Vector = dyn_cast<VectorType>(Ty))
+      return Vector->getElementCount().getKnownMinValue();
+    return Ty->isArrayTy() ? Ty->getArrayNumElements()
+                           : Ty->isFunctionTy() && Ty->isFunctionVarArg();
+  };
+  return A->getTypeID() == B->getTypeID() && Length(A) == Length(B) &&
+         equal(A->subtypes(), B->subtypes(), isSameType);
+}
+
+const Function *Pairing::counterpart(const Function &F) const {
+  const Function *Other = nullptr;
+  if (&Earlier == &Later) {
+    Other = Later.module().getFunction("tgt");
+  } else if (F.hasName()) {
+    Other = Later.module().getFunction(F.getName());
+  } else {
+    for (const Function &Each : Later.module())
+      if (!Each.hasName() && functionName(Each) == functionName(F))
+        Other = &Each;
+  }
+  return Other && !Other->isDeclaration() &&
+                 isSameType(F.getFunctionType(), Other->getFunctionType())
+             ? Other
+             : nullptr;
+}
+
+bool Pairing::isGiven(const GlobalVariable &Global) const {
+  if (!Global.hasInitializer())
+    return true;
+  if (!Shared.contains(keyOf(Global.getName())))
+    return false;
+  const GlobalVariable &Own =
+      *Earlier.module().getNamedGlobal(Global.getName());
+  return Global.isConstant() == Own.isConstant() &&
+         Global.hasLocalLinkage() == Own.hasLocalLinkage();
+}
+
+bool Pairing::mayBeDropped(StringRef Symbol) const {
+  const GlobalVariable &Own = *Earlier.module().getNamedGlobal(Symbol);
+  return Own.isDeclaration() || Own.isDiscardableIfUnused();
+}
+
+} // namespace irwhy::refine

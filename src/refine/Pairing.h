@@ -1,0 +1,58 @@
+// How two versions of a module correspond: which functions can be compared, and
+// which globals both share with the rest of the program.
+//
+// A function that only the module itself calls is no root, since passes may
+// change it together with its callers. Nor may the outside change a global that
+// only the module can name.
+
+#ifndef IRWHY_REFINE_PAIRING_H
+#define IRWHY_REFINE_PAIRING_H
+
+#include "ir/LoadedModule.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace irwhy::refine {
+
+/// The globals and functions that \p Root may come to use, itself first.
+using Closure = llvm::SetVector<const llvm::GlobalValue *>;
+Closure closureOf(const Function &Root);
+
+class Pairing {
+public:
+  /// They may be one module.
+  Pairing(const LoadedModule &Earlier, const LoadedModule &Later);
+
+  const LoadedModule &Earlier, &Later;
+
+  /// Whether \p F, of either version, may be called from outside it.
+  static bool isRoot(const Function &F);
+  /// Whether \p F is one in both versions, with the same type.
+  bool staysRoot(const Function &F) const;
+  /// The later version of \p F, if it has a body and the same type.
+  const Function *counterpart(const Function &F) const;
+
+  /// Whether the outside decides what \p Global, of either version, holds.
+  bool isGiven(const llvm::GlobalVariable &Global) const;
+  /// The name of the given global that has this key, or nothing.
+  StringRef sharedGlobal(uint64_t Key) const { return Shared.lookup(Key); }
+  bool mayBeDropped(StringRef Symbol) const;
+  /// Whether what is left in \p Global, which is not given, is to be compared.
+  bool isCompared(const Value &Global) const {
+    return Compared.contains(Global.getName());
+  }
+  /// If a pass has run constructors, the versions start alike only after them.
+  bool runsConstructors() const { return RunsConstructors; }
+  /// LLVM turns a memcpy into a load and a store, which is known to spread
+  /// poison from one byte to the others.
+  bool allowsPoisonInMemory() const { return !CopiesMemory; }
+
+private:
+  llvm::DenseMap<uint64_t, StringRef> Shared;
+  llvm::StringSet<> Compared;
+  bool RunsConstructors, CopiesMemory;
+};
+
+} // namespace irwhy::refine
+
+#endif

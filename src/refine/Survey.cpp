@@ -1,0 +1,189 @@
+#include "refine/Survey.h"
+#include "ir/Print.h"
+#include "refine/Changes.h"
+#include "refine/Tally.h"
+#include "refine/witness/Witness.h"
+#include "support/Progress.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+
+Retrial::Retrial(const Judge &First, const Experiment &Wrong,
+                 const LoadedModule &Later, const StageOptions &Options)
+    : Both(First.Earlier.machine().Program, Later, Options) {
+  const Function *Other = Both.Pair.counterpart(First.Root);
+  if (!Other ||
+      (Pairing::isRoot(First.Root) && !Both.Pair.staysRoot(First.Root)))
+    return;
+  Hearing.emplace(Both.Pair, Both.Earlier, Both.Later, First.Root);
+  Hearing->Limit = First.Limit;
+  Tried = Hearing->tryInput(Wrong.Used);
+}
+
+Report describeMiscompile(Judge &Hearing, Experiment &Wrong,
+                          const Twine &Later) {
+  const auto &[Found, Cause, Variant, IsVoid] = *Wrong.Ruled;
+  const LoadedModule &Input = Hearing.Earlier.machine().Program;
+  Finding Problem{.Kind = Code::Miscompile,
+                  .Message = (Later + " " + Found.Change).str(),
+                  .Where =
+                      Input.locate(Found.Earlier ? *cast<Value>(Found.Earlier)
+                                                 : Hearing.Root)};
+  Problem.Where->Function = functionName(
+      Found.Earlier ? *Found.Earlier->getFunction() : Hearing.Root);
+  notePartingOfRuns(Hearing, Wrong, Problem);
+  if (Cause && Cause->Level == Severity::Error)
+    append_range(Problem.Notes, retell(*Cause));
+  return {.Answer = Verdict::Miscompile,
+          .Findings = {Problem},
+          .Shown = describeWorld(Wrong.In, Hearing.Root)};
+}
+
+namespace {
+
+class Surveyor {
+public:
+  Surveyor(Stages &Both, const SurveyOptions &Options, Accuser Accuse)
+      : Both(Both), Pair(Both.Pair), IR(Pair.Earlier.module()),
+        Options(Options), Accuse(Accuse), Results(Pair) {}
+
+  Report run();
+
+private:
+  bool isAskedFor(const Function &F) const;
+  void plan();
+  std::optional<Report> examine(const Function &Root, const Budget &Allowed);
+
+  Stages &Both;
+  const Pairing &Pair;
+  const Module &IR;
+  const SurveyOptions &Options;
+  Accuser Accuse;
+  Tally Results;
+  std::vector<const Function *> Roots;
+};
+
+bool Surveyor::isAskedFor(const Function &F) const {
+  return !F.isDeclarationForLinker() &&
+         (Options.Functions.empty() || is_contained(Options.Functions, "*") ||
+          is_contained(Options.Functions, functionName(F)));
+}
+
+void Surveyor::plan() {
+  if (&Pair.Earlier == &Pair.Later) {
+    Roots = {IR.getFunction("src")};
+    return Results.expect(*Roots.front());
+  }
+  DenseSet<const GlobalValue *> Changed = findChanges(IR, Pair.Later.module());
+  if (Options.Functions.empty())
+    Results.checkInitializers(Changed);
+  auto IsAffected = [&](const Closure &Used) {
+    return any_of(
+        Used, [&](const GlobalValue *Each) { return Changed.contains(Each); });
+  };
+  DenseSet<const GlobalValue *> Called;
+  for (const Function &F : IR) {
+    if (!Pairing::isRoot(F) ||
+        (F.isDiscardableIfUnused() && !Pair.staysRoot(F)))
+      continue;
+    Closure Used = closureOf(F);
+    Called.insert_range(Used);
+    // A function that is no root is asked for through those that may call it.
+    bool IsWanted =
+        isAskedFor(F) ||
+        (!Options.Functions.empty() &&
+         any_of(Used, [&](const GlobalValue *Each) {
+           const auto *Callee = dyn_cast<Function>(Each);
+           return Callee && isAskedFor(*Callee) && !Pair.staysRoot(*Callee);
+         }));
+    if (IsWanted && IsAffected(Used))
+      Roots.push_back(&F);
+  }
+  for (const Function &F : IR) {
+    bool IsRoot = is_contained(Roots, &F);
+    if (!isAskedFor(F) || !(IsRoot || Changed.contains(&F)))
+      continue;
+    // What nothing can call may be deleted. If it is kept, it can still be
+    // tried.
+    if (!Called.contains(&F) && Pair.counterpart(F))
+      Roots.push_back(&F);
+    else if (!Called.contains(&F))
+      continue;
+    Results.expect(F);
+  }
+}
+
+std::optional<Report> Surveyor::examine(const Function &Root,
+                                        const Budget &Allowed) {
+  bool IsDead = &Pair.Earlier != &Pair.Later && !Pairing::isRoot(Root);
+  if (IsDead ? !Pair.counterpart(Root) : !Pair.staysRoot(Root)) {
+    Results.addUnpaired(Root);
+    return std::nullopt;
+  }
+  Judge Hearing(Pair, Both.Earlier, Both.Later, Root);
+  constexpr uint64_t MaxDepth = 500, MaxOutput = 1 << 20;
+  Hearing.Limit = Options.Limit;
+  Hearing.Limit.StackDepth = std::min(Options.Limit.StackDepth, MaxDepth);
+  Hearing.Limit.OutputBytes = std::min(Options.Limit.OutputBytes, MaxOutput);
+  SearchResult Found = search(Hearing, Allowed);
+  if (!Found.Wrong) {
+    Results.add(Hearing, std::move(Found));
+    return std::nullopt;
+  }
+  Experiment Wrong = shrink(Hearing, std::move(*Found.Wrong));
+  Wrong.Ruled->Found.IsPrivate |= IsDead;
+  Report Result;
+  if (std::optional<Retrial> Strict;
+      !Options.Staging.Unchecked.empty() &&
+      !Strict
+           .emplace(Hearing, Wrong, Pair.Later,
+                    StageOptions{{}, Options.Staging.Follows})
+           .isWrong()) {
+    Result =
+        describeMiscompile(Hearing, Wrong, "the later " + operandName(Root));
+    Result.Answer = Verdict::Inconclusive;
+    Result.Findings.front().Kind = Code::NotCompared;
+    Result.Summary = {"inconclusive, because a mistake whose check is turned "
+                      "off may be the cause."};
+  } else {
+    Result = Accuse(Hearing, Wrong);
+  }
+  if (Result.Answer == Verdict::Miscompile)
+    return Result;
+  Results.addDoubted(Root, Found, std::move(Result));
+  return std::nullopt;
+}
+
+Report Surveyor::run() {
+  constexpr uint64_t MostInputs = 6000, FewestInputs = 300,
+                     InputsOfModule = 60'000, StepsPerInput = 1000,
+                     LongestRun = 50'000'000;
+  plan();
+  uint64_t Inputs =
+      Options.Inputs
+          ? Options.Inputs
+          : std::clamp(InputsOfModule / std::max<size_t>(Roots.size(), 1),
+                       FewestInputs, MostInputs);
+  Budget Allowed{
+      Inputs, SaturatingMultiply(Inputs, StepsPerInput),
+      std::min(Options.Limit.Steps,
+               std::max(LongestRun / (1 + Roots.size() * Roots.size()),
+                        SaturatingMultiply(Inputs, StepsPerInput / 4)))};
+  for (auto [Index, Root] : enumerate(Roots)) {
+    progress::show(
+        formatv("comparing function {0} of {1}", Index + 1, Roots.size()));
+    if (std::optional<Report> Result = examine(*Root, Allowed))
+      return *Result;
+  }
+  return Results.report();
+}
+
+} // namespace
+
+Report survey(Stages &Both, const SurveyOptions &Options, Accuser Accuse) {
+  return Surveyor(Both, Options, Accuse).run();
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,233 @@
+#include "refine/Tally.h"
+#include "ir/Print.h"
+#include "refine/witness/Witness.h"
+#include "support/Text.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/ModuleSlotTracker.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+
+void Tally::addDoubt(const Function *Root, Report Reason) {
+  Doubted[Root] = Reason.Findings.front().Message;
+  for (Finding &Each : Reason.Findings)
+    Each.Level = Severity::Warning;
+  Doubts.push_back(std::move(Reason));
+}
+
+void Tally::checkInitializers(const DenseSet<const GlobalValue *> &Changed) {
+  for (const GlobalVariable &Own : Pair.Earlier.module().globals()) {
+    const GlobalVariable *Other =
+        Pair.Later.module().getNamedGlobal(Own.getName());
+    // What an initializer points to may well be renamed.
+    if (!Changed.contains(&Own) || Own.hasLocalLinkage() ||
+        Pair.runsConstructors() || !Own.hasInitializer() || !Other ||
+        !Other->hasInitializer() || Own.getInitializer()->needsRelocation() ||
+        to_string(*Own.getInitializer()) == to_string(*Other->getInitializer()))
+      continue;
+    addDoubt(nullptr,
+             {.Findings = {{.Kind = Code::NotCompared,
+                            .Message =
+                                operandName(Own) +
+                                " has another initializer in the later version",
+                            .Where = Pair.Earlier.locate(Own)}},
+              .Summary = {"inconclusive, because only functions are compared, "
+                          "and a global differs."}});
+  }
+}
+
+void Tally::addUnpaired(const Function &Root) {
+  const Function *Other = Pair.Later.module().getFunction(
+      &Pair.Earlier == &Pair.Later ? "tgt" : Root.getName());
+  addDoubt(
+      &Root,
+      {.Findings = {{.Kind = Code::NotCompared,
+                     .Message = operandName(Root) +
+                                (!Other || Other->isDeclaration()
+                                     ? " has no body in the later version"
+                                 : !Pair.counterpart(Root)
+                                     ? " has another type in the later version"
+                                     : " is internal in the later version, "
+                                       "which may change it at will"),
+                     .Where = Pair.Earlier.locate(Root)}},
+       .Summary = {"inconclusive, because the two versions of " +
+                   operandName(Root) + " cannot be given the same input."}});
+}
+
+void Tally::addDoubted(const Function &Root, const SearchResult &Found,
+                       Report Reason) {
+  Reached.insert_range(Found.Reached);
+  addDoubt(&Root, std::move(Reason));
+  std::rotate(Doubts.begin(), Doubts.end() - 1, Doubts.end());
+}
+
+static Report describeUndecided(Judge &Hearing, const Experiment &Tried) {
+  const auto &[Found, Cause, Variant, IsVoid] = *Tried.Ruled;
+  std::string Name = operandName(Hearing.Root),
+              Change = "the later version of " + Name + " " + Found.Change;
+  bool IsOpen = Found.Is == Standing::Open;
+  Finding Problem{
+      .Kind = IsOpen ? Code::OpenChoice : Code::NotCompared,
+      .Message = Change,
+      .Where = Hearing.Earlier.machine().Program.locate(
+          Found.Earlier ? *cast<Value>(Found.Earlier) : Hearing.Root)};
+  if (Cause && (IsOpen || Cause->Level == Severity::Warning)) {
+    Problem = *Cause;
+    Problem.Notes.push_back({Change});
+  } else if (!IsOpen) {
+    Problem.Notes.push_back({"a correct pass may do that with what it knows of "
+                             "libc, of an intrinsic or of the whole module"});
+  }
+  return {.Findings = {Problem},
+          .Summary = {IsOpen
+                          ? "inconclusive, because " + Name +
+                                " may allow both behaviours."
+                          : "inconclusive, because the two versions of " +
+                                Name + " cannot be compared on every input."},
+          .Shown = describeWorld(Tried.In, Hearing.Root)};
+}
+
+static Report describeDropped(Judge &Hearing, const SearchResult &Found) {
+  std::string Name = operandName(Hearing.Root);
+  Experiment Tried =
+      Hearing.discover(Found.Typical.value_or(Input()), {}, /*Describes=*/true);
+  const exec::Outcome &Ended = Tried.Earlier.Ended;
+  Report Result{
+      .Findings = {Ended.Problem.value_or(Finding{
+          .Kind = Code::OpenChoice,
+          .Message = Name + " has undefined behaviour under some of the "
+                            "choices that it leaves open",
+          .Where = Hearing.Earlier.machine().Program.locate(Hearing.Root)})},
+      .Shown = describeWorld(Tried.In, Hearing.Root)};
+  if (Ended.How == exec::Outcome::Ending::GaveUp)
+    Result.Summary = {"inconclusive, because " + Name +
+                      " could not be run to its end on " +
+                      (Found.Agreed ? "most inputs." : "any input.")};
+  else
+    Result.Summary = {
+        "inconclusive, because " + Name + " has undefined behaviour on " +
+            (Found.Agreed ? "most inputs that were tried."
+                          : "every input that was tried."),
+        "the undefined behaviour shown may well be the real mistake."};
+  if (Result.Findings.front().Kind == Code::StepLimit)
+    Result.Findings.front().Help = "";
+  return Result;
+}
+
+void Tally::add(Judge &Hearing, SearchResult Found) {
+  Reached.insert_range(Found.Reached);
+  Agreed[&Hearing.Root] = Found.Agreed;
+  Dropped += Found.Dropped;
+  if (Found.Undecided)
+    addDoubt(&Hearing.Root, describeUndecided(Hearing, *Found.Undecided));
+  // Other functions have conditions on their inputs that only their callers
+  // know.
+  else if (Found.Agreed == 0 ||
+           (Hearing.Root.getName() == "main" && Found.Dropped > Found.Agreed))
+    addDoubt(&Hearing.Root, describeDropped(Hearing, Found));
+}
+
+/// Leaves out what no well-defined run can reach.
+std::vector<std::string> Tally::unreached(const Function &F) const {
+  df_iterator_default_set<const BasicBlock *> Connected;
+  for_each(depth_first_ext(&F, Connected), [](const BasicBlock *) {});
+  std::vector<std::string> Names;
+  ModuleSlotTracker Slots(F.getParent(), /*ShouldInitializeAllMetadata=*/false);
+  for (const BasicBlock &Block : F) {
+    if (Reached.contains(reinterpret_cast<uintptr_t>(&Block)) ||
+        !Connected.contains(&Block) ||
+        isa<UnreachableInst>(Block.getFirstNonPHIIt()))
+      continue;
+    if (!Block.hasName())
+      Slots.incorporateFunction(F);
+    Names.push_back(Block.hasName() ? operandName(Block)
+                                    : "%" + itostr(Slots.getLocalSlot(&Block)));
+  }
+  return Names;
+}
+
+void Tally::describeCoverage(Report &Result) const {
+  constexpr size_t MaxFunctions = 5, MaxBlocks = 8;
+  size_t Listed = 0, OtherBlocks = 0;
+  for (const CheckedFunction &Each : Result.Functions) {
+    ArrayRef Blocks = Each.Unreached;
+    if (Blocks.empty() || Each.Answer != Verdict::Ok)
+      continue;
+    if (++Listed > MaxFunctions)
+      OtherBlocks += Blocks.size();
+    else
+      Result.Summary.push_back(formatv(
+          "no input reached {0}{1} in @{2}.",
+          join(Blocks.take_front(MaxBlocks), ", "),
+          Blocks.size() > MaxBlocks
+              ? " or " + countOf(Blocks.size() - MaxBlocks, "more block")
+              : "",
+          Each.Name));
+  }
+  if (OtherBlocks)
+    Result.Summary.push_back(
+        formatv("nor {0} in {1}, which --format=json lists.",
+                countOf(OtherBlocks, "block"),
+                countOf(Listed - MaxFunctions, "more function")));
+}
+
+Report Tally::report() {
+  constexpr size_t MaxDoubtsShown = 3;
+  std::vector<CheckedFunction> Functions;
+  for (const Function *F : Expected) {
+    if (!Doubted.contains(F) &&
+        !Reached.contains(reinterpret_cast<uintptr_t>(&F->getEntryBlock())))
+      addDoubt(F,
+               {.Findings =
+                    {{.Kind = Code::NotCompared,
+                      .Message =
+                          operandName(*F) +
+                          " has changed, but no input to its callers led to it",
+                      .Where = Pair.Earlier.locate(*F),
+                      .Help = "to have it tried on inputs of its own, make it "
+                              "external"}},
+                .Summary = {"inconclusive, because " + operandName(*F) +
+                            " was never run."}});
+    Functions.push_back(
+        {functionName(*F),
+         Doubted.contains(F) ? Verdict::Inconclusive : Verdict::Ok,
+         Agreed.lookup(F), unreached(*F), Doubted.lookup(F)});
+  }
+
+  Report Result = Doubts.empty()
+                      ? Report{.Answer = Verdict::Ok,
+                               .Summary = {"ok, as far as it was tested."}}
+                      : Doubts.front();
+  for (const Report &Each :
+       ArrayRef(Doubts).take_front(MaxDoubtsShown).drop_front(!Doubts.empty()))
+    Result.Findings.push_back(Each.Findings.front());
+  Result.Functions = std::move(Functions);
+  size_t Checked = std::ranges::count(Result.Functions, Verdict::Ok,
+                                      &CheckedFunction::Answer);
+  std::string Inputs = countOf(sum_of(make_second_range(Agreed), uint64_t(0)),
+                               "generated input");
+  if (Expected.empty() && Doubts.empty())
+    Result.Summary = {"ok, because no function has changed."};
+  else if (Expected.size() == 1 && Checked == 1)
+    Result.Summary.push_back(formatv("{0} does the same on {1}.",
+                                     operandName(*Expected.front()), Inputs));
+  else if (Expected.size() > 1)
+    Result.Summary.push_back(
+        formatv("{0:N} of {1} do the same, on {2}.", Checked,
+                countOf(Expected.size(), "changed function"), Inputs));
+  if (Dropped && Checked)
+    Result.Summary.push_back(
+        formatv("{0:N} more proved nothing, as the earlier version had "
+                "undefined behaviour or did not end.",
+                Dropped));
+  describeCoverage(Result);
+  return Result;
+}
+
+} // namespace irwhy::refine

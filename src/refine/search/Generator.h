@@ -1,0 +1,75 @@
+// The values that inputs are made of: those at which arithmetic changes its
+// ways, and those that the two versions mention.
+
+#ifndef IRWHY_REFINE_SEARCH_GENERATOR_H
+#define IRWHY_REFINE_SEARCH_GENERATOR_H
+
+#include "refine/Pairing.h"
+#include "refine/world/World.h"
+#include "llvm/ADT/APFloat.h"
+
+namespace irwhy::refine {
+
+/// The same on every host, unlike the standard library's distributions.
+class Random {
+public:
+  explicit Random(uint64_t Seed) : Seed(Seed) {}
+
+  uint64_t next() {
+    Count += 2;
+    return mix(Seed, Count) ^ (mix(Seed, Count + 1) << 32);
+  }
+  uint64_t below(uint64_t Bound) { return mix(Seed, Count += 2) % Bound; }
+  bool oneIn(uint64_t Odds) { return below(Odds) == 0; }
+  template <typename Range> const auto &among(const Range &All) {
+    return *std::next(std::begin(All), below(std::size(All)));
+  }
+
+private:
+  uint64_t Seed, Count = 0;
+};
+
+class Generator {
+public:
+  /// How far values stray. A function with many inputs needs nearly all of them
+  /// to be tame, or it gets nowhere.
+  enum class Temper : uint8_t { Tame, Lively, Wild };
+
+  Generator(const Pairing &Pair, const Function &Earlier,
+            const Function &Later);
+
+  /// The pick for a draw that an input with \p Seed does not have yet.
+  Pick first(Key Name, const Need &Wanted, uint64_t Seed,
+             const Input &SoFar) const;
+  Pick generate(Key Name, const Need &Wanted, Temper Mood, Random &Dice,
+                const Input &SoFar) const;
+  void mutate(Input &Changed, Random &Dice) const;
+
+  /// The integers that the two versions mention.
+  ArrayRef<APInt> constants() const { return Integers.getArrayRef(); }
+
+private:
+  void harvest(const Constant &C);
+  void harvest(const Function &F);
+  APInt integer(unsigned Width, Temper Mood, Random &Dice) const;
+  APInt floating(const llvm::fltSemantics &Format, Temper Mood,
+                 Random &Dice) const;
+  Pick pointer(Key Name, const Need &Wanted, Temper Mood, Random &Dice,
+               const Input &SoFar) const;
+  APInt number(const Need &Wanted, Temper Mood, Random &Dice,
+               const Input &SoFar) const;
+
+  llvm::SetVector<APInt> Integers;
+  std::vector<llvm::APFloat> Floats;
+  std::vector<Key> Globals;
+  unsigned PointerWidth;
+};
+
+/// A pointer that is only a number.
+Pick numberedAddress(const APInt &Address);
+/// The simplest pick that keeps what is promised.
+Pick simplest(Key Name, const Need &Wanted);
+
+} // namespace irwhy::refine
+
+#endif

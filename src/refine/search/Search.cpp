@@ -1,0 +1,287 @@
+// Inputs come from four places: a count through every value of small arguments,
+// the generator, changes to inputs that reached something new, and steering
+// from those toward what none has reached.
+
+#include "refine/search/Search.h"
+#include "refine/search/Steer.h"
+#include "llvm/IR/Instructions.h"
+#include <deque>
+
+using namespace llvm;
+
+namespace irwhy::refine {
+namespace {
+
+constexpr uint64_t FirstStepLimit = 10'000;
+constexpr unsigned MaxCountedBits = 12;
+
+struct Candidate {
+  Input Given;
+  /// How many more times it is mended if it is dropped.
+  unsigned Repairs = 0;
+};
+
+uintptr_t featureOf(const BasicBlock *Block) {
+  return reinterpret_cast<uintptr_t>(Block);
+}
+
+Key fingerprint(const Input &Given) {
+  Key Print = 0;
+  for (const auto &[Name, Drawn] : Given.Draws) {
+    const Pick &Value = Drawn.Value;
+    Print = mix(Print ^ Name, Value.Region + to_underlying(Value.What));
+    for (uint64_t Word :
+         ArrayRef(Value.Bits.getRawData(), Value.Bits.getNumWords()))
+      Print = mix(Print, Word);
+  }
+  return Print;
+}
+
+class Searcher {
+public:
+  Searcher(Judge &Hearing, const Budget &Allowed)
+      : Hearing(Hearing), Allowed(Allowed) {}
+
+  SearchResult run();
+
+private:
+  std::optional<Input> nextCounted();
+  Candidate next();
+  void attempt(const Candidate &Next);
+  void noteDropped(const Experiment &Tried, unsigned Repairs);
+  void tighten(const Experiment &Tried, unsigned Repairs = 0);
+  void study(const Input &Given);
+  void aim(Stage &On, const Trail &Run, const Input &Used);
+  void enqueue(std::optional<Input> Made, unsigned Repairs);
+
+  Judge &Hearing;
+  const Budget &Allowed;
+  SearchResult Result;
+  Random Dice{0};
+  std::deque<Candidate> Queue;
+  std::vector<Input> Corpus;
+  /// What any run has reached, dropped ones too.
+  Coverage Touched;
+  DenseSet<Key> Seen;
+  /// How often each comparison, branch or block has been aimed at.
+  DenseMap<const Value *, unsigned> Aims;
+  DenseMap<const Value *, uint64_t> Faults;
+  const Value *TypicalFault = nullptr;
+  uint64_t CommonestFault = 0, Steps = 0, Repeats = 0, Counted = 0, TooLong = 0;
+  /// The arguments that are counted through, if they are few bits in all.
+  Input Small;
+  unsigned SmallBits = 0;
+};
+
+std::optional<Input> Searcher::nextCounted() {
+  if (SmallBits == 0 || SmallBits > MaxCountedBits || Counted >> SmallBits)
+    return std::nullopt;
+  Input Made{Small.Draws, Dice.next()};
+  uint64_t Rest = Counted++;
+  for (Draw &Each : make_second_range(Made.Draws)) {
+    Each.Value = {APInt(64, Rest).trunc(Each.Wanted.Width)};
+    Rest >>= Each.Wanted.Width;
+  }
+  return Made;
+}
+
+Candidate Searcher::next() {
+  constexpr unsigned UsualRepairs = 8;
+  if (Queue.empty() && !Corpus.empty() && Dice.oneIn(40))
+    study(Dice.among(Corpus));
+  if (!Queue.empty() && !Dice.oneIn(8)) {
+    Candidate Next = std::move(Queue.front());
+    Queue.pop_front();
+    return Next;
+  }
+  if (Corpus.empty() || Dice.oneIn(3))
+    return {{.Seed = Dice.next()}, Corpus.empty() ? UsualRepairs : 0};
+  // The latest have got furthest.
+  Input Changed =
+      Corpus[std::max(Dice.below(Corpus.size()), Dice.below(Corpus.size()))];
+  Hearing.Values.mutate(Changed, Dice);
+  return {std::move(Changed)};
+}
+
+void Searcher::enqueue(std::optional<Input> Made, unsigned Repairs) {
+  constexpr size_t MaxQueued = 2000;
+  if (Made && Queue.size() < MaxQueued)
+    Queue.push_back({std::move(*Made), Repairs});
+}
+
+void Searcher::aim(Stage &On, const Trail &Run, const Input &Used) {
+  constexpr unsigned Repairs = 4, EagerAims = 3;
+  Steering Wheel(On, Run, Used, Dice);
+  // What has often been missed is seldom tried again.
+  auto IsDue = [&](const Value *Goal) {
+    unsigned &Before = Aims[Goal];
+    return (Before < EagerAims || Dice.oneIn(Before * Before)) && ++Before;
+  };
+  auto IsWanted = [&](const BasicBlock *Block) {
+    return !Result.Reached.contains(featureOf(Block)) && IsDue(Block);
+  };
+  for (Trail::Id Which : seq<Trail::Id>(Run.nodes().size())) {
+    const Trail::Node &Each = Run[Which];
+    if (!Each.IsDriven || !Each.I)
+      continue;
+    if (isa<CmpInst>(Each.I) && Each.Value.size() == 1) {
+      const APInt &Holds = Each.Value.front().Bits;
+      if (!Result.Reached.contains(reinterpret_cast<uintptr_t>(Each.I) |
+                                   Holds.isZero())) {
+        if (IsDue(Each.I))
+          enqueue(Wheel.toward(Which, ~Holds), Repairs);
+      } else if (!cast<CmpInst>(Each.I)->isEquality() &&
+                 Aims[Each.I] < EagerAims) {
+        Aims[Each.I] = EagerAims;
+        enqueue(Wheel.towardEquality(Which), 0);
+      }
+    } else if (const auto *Branch = dyn_cast<BranchInst>(Each.I)) {
+      for (unsigned Side : {0, 1})
+        if (IsWanted(Branch->getSuccessor(Side)))
+          enqueue(Wheel.toward(Each.Operands[0], APInt(1, Side == 0)), Repairs);
+    } else if (const auto *Switch = dyn_cast<SwitchInst>(Each.I)) {
+      for (const auto &Case : Switch->cases())
+        if (IsWanted(Case.getCaseSuccessor()))
+          enqueue(
+              Wheel.toward(Each.Operands[0], Case.getCaseValue()->getValue()),
+              Repairs);
+    }
+  }
+}
+
+void Searcher::study(const Input &Given) {
+  // A run that leaves a trail takes several times as long.
+  constexpr uint64_t Weight = 4;
+  Trail OfEarlier(Hearing.Earlier.machine()), OfLater(Hearing.Later.machine());
+  Experiment Tried = Hearing.discover(Given, {.Follower = &OfEarlier});
+  Steps += 2 * Weight * Tried.Earlier.Ended.Steps;
+  aim(Hearing.Earlier, OfEarlier, Tried.Used);
+  Hearing.follow(Tried, OfLater);
+  aim(Hearing.Later, OfLater, Tried.Used);
+}
+
+/// Queues the same input with each region no more aligned than it has to be.
+void Searcher::tighten(const Experiment &Tried, unsigned Repairs) {
+  Input Tight = Tried.Used;
+  bool Any = false;
+  for (const Region &Each : Tried.In.Regions) {
+    auto *Skew = Tight.Draws.find(key::skew(Each.Id));
+    if (Skew != Tight.Draws.end() &&
+        Each.Skew % (2 * Each.Needed.value()) != Each.TightSkew) {
+      Skew->second.Value.Bits = Each.TightSkew;
+      Any = true;
+    }
+  }
+  if (Any)
+    Queue.push_front({std::move(Tight), Repairs});
+}
+
+void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
+  ++Result.Dropped;
+  const exec::Outcome &Ended = Tried.Earlier.Ended;
+  if (Tried.Earlier.isUsable())
+    return;
+  // The first inputs are the simplest, and read best.
+  if (uint64_t Count = ++Faults[Ended.StoppedAt]; Count > 2 * CommonestFault) {
+    if (!Result.Typical || Ended.StoppedAt != TypicalFault)
+      Result.Typical = Tried.Used;
+    std::tie(CommonestFault, TypicalFault) = std::pair(Count, Ended.StoppedAt);
+  }
+  if (Ended.Problem && Ended.Problem->Kind == Code::StepLimit &&
+      Result.Agreed == 0 && ++TooLong % 4 == 0 &&
+      Hearing.Limit.Steps < Allowed.StepsOfOne) {
+    Hearing.Limit.Steps =
+        std::min(16 * Hearing.Limit.Steps, Allowed.StepsOfOne);
+    Steps = 0;
+    Seen.clear();
+  }
+  if (Repairs == 0)
+    return;
+  if (any_of(Tried.In.Regions, [](const Region &Each) {
+        return !isAligned(Each.Needed, Each.Skew - Each.TightSkew);
+      }))
+    tighten(Tried, Repairs - 1);
+  Trail Run(Hearing.Earlier.machine());
+  Steps +=
+      4 * Hearing.discover(Tried.Used, {.Follower = &Run}).Earlier.Ended.Steps;
+  if (std::optional<Input> Mended =
+          Steering(Hearing.Earlier, Run, Tried.Used, Dice)
+              .pastFault(Ended.StoppedAt, Hearing.Values))
+    Queue.push_front({std::move(*Mended), Repairs - 1});
+}
+
+void Searcher::attempt(const Candidate &Next) {
+  constexpr uint64_t StepsToStart = 100;
+  constexpr unsigned RepairsOfNew = 6;
+  SmallDenseSet<uintptr_t, 16> Gained;
+  auto Note = [&](uintptr_t Feature) {
+    if (!Result.Reached.contains(Feature))
+      Gained.insert(Feature);
+  };
+  Experiment Tried = Hearing.discover(Next.Given, {Note});
+  Steps += Tried.Earlier.Ended.Steps + StepsToStart;
+  if (!Seen.insert(fingerprint(Tried.Used)).second) {
+    ++Repeats;
+    return;
+  }
+  Repeats = 0;
+  Hearing.rule(Tried, {Note});
+  Steps += Tried.Cost;
+  size_t Before = Touched.size();
+  Touched.insert_range(Gained);
+  if (!Tried.Ruled)
+    return noteDropped(Tried, Touched.size() != Before
+                                  ? std::max(Next.Repairs, RepairsOfNew)
+                                  : Next.Repairs);
+  if (!Tried.is(Standing::Right)) {
+    if (std::optional<Experiment> &Kept =
+            Tried.is(Standing::Wrong) ? Result.Wrong : Result.Undecided;
+        !Kept)
+      Kept = std::move(Tried);
+    return;
+  }
+
+  if (++Result.Agreed == 1) {
+    for (ArrayRef<Datum> Argument : Tried.In.Arguments)
+      for (const Datum &Each : Argument)
+        if (!Each.Ty->isPointerTy())
+          SmallBits +=
+              (Small.Draws[Each.Source] = Tried.Used.Draws[Each.Source])
+                  .Wanted.Width;
+  }
+  if (!Gained.empty() || Dice.oneIn(16))
+    tighten(Tried);
+  if (Gained.empty())
+    return;
+  Result.Reached.insert_range(Gained);
+  study(Corpus.emplace_back(std::move(Tried.Used)));
+}
+
+SearchResult Searcher::run() {
+  // By then, a function with few inputs has most likely had them all.
+  constexpr uint64_t MaxRepeats = 300;
+  Hearing.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
+  attempt({Input(), /*Repairs=*/4});
+  for (uint64_t Runs = 1;
+       !Result.Wrong &&
+       Steps < std::max(Allowed.Steps,
+                        Result.Agreed ? 0 : 8 * Hearing.Limit.Steps);) {
+    if (std::optional<Input> Counted = nextCounted()) {
+      attempt({std::move(*Counted)});
+      Repeats = 0;
+    } else if (Runs++ < Allowed.Inputs && Repeats < MaxRepeats) {
+      attempt(next());
+    } else {
+      break;
+    }
+  }
+  return std::move(Result);
+}
+
+} // namespace
+
+SearchResult search(Judge &Hearing, const Budget &Allowed) {
+  return Searcher(Hearing, Allowed).run();
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,102 @@
+// Makes a witness simpler, one draw at a time, for as long as it stays wrong.
+
+#include "refine/search/Search.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+
+/// Picks that read better than \p Drawn has, the best first.
+static SmallVector<Pick> simplerThan(Key Name, const Draw &Drawn) {
+  const auto &[Wanted, Value] = Drawn;
+  Pick Simplest = simplest(Name, Wanted);
+  bool IsPointer = Wanted.Ty && Wanted.Ty->isPointerTy();
+  if (Value == Simplest)
+    return {};
+  SmallVector<Pick> All = {Simplest};
+  auto Add = [&](const APInt &Bits) { All.push_back({Bits}); };
+  if (Value.isPointer() && !Value.Bits.isZero() &&
+      Value.Region != key::Absolute)
+    All.push_back(Pick::pointer(Wanted.Width, Value.Region));
+  if (Wanted.Ty && Wanted.Ty->isFloatingPointTy()) {
+    const fltSemantics &Format = Wanted.Ty->getFltSemantics();
+    for (const APFloat &Each :
+         {APFloat::getOne(Format), APFloat::getOne(Format, true),
+          APFloat::getInf(Format), APFloat::getQNaN(Format),
+          APFloat::getQNaN(Format, true)})
+      Add(Each.bitcastToAPInt());
+  } else if (!IsPointer && Wanted.Width > 1 && !Value.isPointer()) {
+    const APInt &Bits = Value.Bits;
+    for (int64_t Small : {1, 2, -1, 3, 4, 8})
+      if (APInt Each = APInt(64, Small).sextOrTrunc(Wanted.Width);
+          !Value.isNumber() || Each.abs().ult(Bits.abs()) ||
+          (Each.isOne() && Bits.isAllOnes()))
+        Add(Each);
+    if (Value.isNumber() && Wanted.For != Need::Role::Fate) {
+      for (unsigned Kept : {8, 16, 32})
+        if (Kept < Wanted.Width && !Bits.isIntN(Kept) &&
+            Bits.getLoBits(Kept).ult(Bits.abs()))
+          Add(Bits.getLoBits(Kept));
+      // Halfway to zero, and then ever nearer to where it is.
+      for (unsigned Shift = 1; Shift < std::min(Wanted.Width, 12U); ++Shift)
+        if (APInt Step = Bits.abs().lshr(Shift); !Step.isZero())
+          Add(Bits.isNegative() ? Bits + Step : Bits - Step);
+    }
+  }
+  All.erase(find(All, Value), All.end());
+  if (Value.What == Pick::Kind::Undef)
+    All.push_back({Value.Bits, Pick::Kind::Poison});
+  return All;
+}
+
+Experiment shrink(Judge &Hearing, Experiment Best) {
+  constexpr uint64_t MaxSteps = 20'000'000, StepsToStart = 2000;
+  uint64_t Steps = 0;
+  auto Accept = [&](const Input &Simpler) {
+    if (Steps > MaxSteps)
+      return false;
+    Experiment Tried = Hearing.tryInput(Simpler);
+    Steps += Tried.Earlier.Ended.Steps + Tried.Cost + StepsToStart;
+    // A value that can be shown is worth more than a small one.
+    if (!Tried.is(Standing::Wrong) ||
+        Tried.Ruled->Found.IsPrivate > Best.Ruled->Found.IsPrivate ||
+        (Best.Ruled->Found.Shown && !Tried.Ruled->Found.Shown) ||
+        Tried.Used.Draws.size() > Best.Used.Draws.size() + 8)
+      return false;
+    Best = std::move(Tried);
+    return true;
+  };
+
+  Accept({Best.Used.Draws, /*Seed=*/0});
+  for (bool Changed = true; Changed;) {
+    Changed = false;
+    // Dropping a run of draws at once leaves the simplest in their place.
+    for (size_t Run = bit_floor(Best.Used.Draws.size());
+         Run > 1 && Best.Used.Seed == 0; Run /= 2) {
+      for (size_t Start = 0; Start + Run <= Best.Used.Draws.size();
+           Start += Run) {
+        Input Simpler = Best.Used;
+        bool Any = false;
+        for (auto &[Name, Drawn] :
+             MutableArrayRef(&Simpler.Draws.begin()[Start], Run))
+          Any |= !(std::exchange(Drawn.Value, simplest(Name, Drawn.Wanted)) ==
+                   Drawn.Value);
+        Changed |= Any && Accept(Simpler);
+      }
+    }
+    for (size_t Index = 0; Index < Best.Used.Draws.size(); ++Index) {
+      Input Simpler = Best.Used;
+      auto &[Name, Drawn] = Simpler.Draws.begin()[Index];
+      for (Pick &Each : simplerThan(Name, Drawn)) {
+        Drawn.Value = std::move(Each);
+        if (Accept(Simpler)) {
+          Changed = true;
+          break;
+        }
+      }
+    }
+  }
+  return Best;
+}
+
+} // namespace irwhy::refine

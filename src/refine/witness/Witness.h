@@ -1,0 +1,36 @@
+// Putting an input on which two versions differ into words, or into a program.
+
+#ifndef IRWHY_REFINE_WITNESS_WITNESS_H
+#define IRWHY_REFINE_WITNESS_WITNESS_H
+
+#include "finding/Report.h"
+#include "refine/Judge.h"
+
+namespace irwhy::refine {
+
+// Describe.cpp
+
+Witness describeWorld(const World &In, const Function &Root);
+
+// Parting.cpp
+
+/// Adds to \p Problem the first value in which the two runs of \p Wrong differ.
+void notePartingOfRuns(Judge &Hearing, Experiment &Wrong, Finding &Problem);
+
+// Tags.cpp
+
+/// Whether \p Root, run in the world of \p Wrong, surely keeps its TBAA tags
+/// and invariant loads in every way that passes rely on.
+bool keepsTags(Stage &On, const Function &Root, Experiment &Wrong,
+               exec::Limits Limit);
+
+// TestProgram.cpp
+
+/// The text of a module whose main runs both versions in the world of \p Wrong,
+/// prints the value that differs, and fails. It has been seen to do so.
+Expected<std::string> writeTestProgram(const Judge &Hearing,
+                                       const Experiment &Wrong);
+
+} // namespace irwhy::refine
+
+#endif

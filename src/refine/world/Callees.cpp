@@ -1,0 +1,403 @@
+// Calls to functions that have no body and no model.
+//
+// A call that may write is an event: the later version must make the same ones,
+// in the same order, and show each the same. Any other call is a question,
+// which has one answer however often and whenever it is put.
+
+#include "exec/memory/Access.h"
+#include "exec/semantics/Semantics.h"
+#include "exec/watch/Progress.h"
+#include "ir/Print.h"
+#include "refine/search/Trail.h"
+#include "refine/world/Stage.h"
+#include "llvm/IR/InlineAsm.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+bool mayAccessThrough(const CallBase &Call, unsigned Index, ModRefInfo Access) {
+  if (!Call.getArgOperand(Index)->getType()->isPointerTy() ||
+      isNoModRef(Call.getMemoryEffects().getModRef(IRMemLocation::ArgMem) &
+                 Access))
+    return false;
+  if (Access == ModRefInfo::Mod)
+    return !Call.onlyReadsMemory(Index);
+  return !Call.onlyWritesMemory(Index) &&
+         !Call.paramHasAttr(Index, Attribute::Initializes);
+}
+
+bool isFencedOff(const Machine &M, const CallBase &Call) {
+  auto IsTagged = [](const Instruction &I) {
+    return hasAliasScopes(I) || I.hasMetadata(LLVMContext::MD_tbaa);
+  };
+  for (const Frame *F = M.Top; F && F->Call; F = F->Caller)
+    if (IsTagged(*F->Call->Source))
+      return true;
+  return IsTagged(Call);
+}
+
+/// Functions that are marked as allocators are deleted and merged like malloc.
+std::optional<Lanes> Stage::allocateOrFree(const Request &Asked) {
+  const CallBase &Call = Asked.Call;
+  Attribute Marked = Call.getFnAttr(Attribute::AllocKind);
+  if (!Marked.isValid())
+    return std::nullopt;
+  auto Is = [&](AllocFnKind Kind) {
+    return (Marked.getAllocKind() & Kind) != AllocFnKind::Unknown;
+  };
+  auto Argument = [&](unsigned Index) -> const Scalar & {
+    M.settle(Asked.Arguments[Index].front(), "an argument of an allocator");
+    return Asked.Arguments[Index].front();
+  };
+  std::optional<Scalar> Old;
+  uint64_t Alignment = libc::HeapAlignment.value();
+  for (unsigned Index : seq(Call.arg_size())) {
+    if (Call.paramHasAttr(Index, Attribute::AllocatedPointer) &&
+        !Argument(Index).Bits.isZero())
+      Old = Argument(Index);
+    if (Call.paramHasAttr(Index, Attribute::AllocAlign))
+      Alignment = Argument(Index).Bits.getLimitedValue();
+  }
+  Lanes Result;
+  if (!Is(AllocFnKind::Free)) {
+    Attribute Sized = Call.getFnAttr(Attribute::AllocSize);
+    if (!Sized.isValid() || !isPowerOf2_64(Alignment) ||
+        Alignment > UINT16_MAX || !Call.getType()->isPointerTy()) {
+      M.unsupported("an allocation of this size or alignment");
+      return Result;
+    }
+    auto [Each, Count] = Sized.getAllocSizeArgs();
+    uint64_t Size =
+        SaturatingMultiply(Argument(Each).Bits.getLimitedValue(),
+                           Count ? Argument(*Count).Bits.getLimitedValue() : 1);
+    Result.push_back(
+        M.allocate({Object::Kind::Heap, &Call, Size,
+                    std::max(Align(Alignment), Call.getRetAlign().valueOrOne()),
+                    Is(AllocFnKind::Uninitialized) || Is(AllocFnKind::Realloc)
+                        ? mark::Uninitialized
+                        : MarkSet(0)}));
+    if (const Object *Block =
+            Old && !M.stopped() ? findBlockToFree(M, *Old) : nullptr)
+      copyMemory(M, Result.front(), *Old, std::min(Size, Block->size()),
+                 Overlap::Allowed);
+  }
+  if (Old && !M.stopped())
+    freeBlock(M, *Old);
+  if (Result.empty() && !Call.getType()->isVoidTy())
+    M.unsupported("a function that frees and has a result");
+  return Result;
+}
+
+/// Whether a pass may have brought this callee in: as a helper of the runtime,
+/// a vector form of another, or in place of a body that was only a copy.
+bool Stage::isNew(const Request &Asked) const {
+  if (!Wanted || !Asked.Callee)
+    return false;
+  const GlobalValue *Before = Pair.Earlier.module().getNamedValue(Asked.Name);
+  if (Before && !Before->isDeclaration())
+    return true;
+  return StringRef(Asked.Name).starts_with("_ZGV") ||
+         (!Before && (StringRef(Asked.Name).starts_with("_") ||
+                      StringRef(Asked.Name).contains("mcount")));
+}
+
+bool Stage::mayChange(const Request &Asked) {
+  const CallBase &Call = Asked.Call;
+  if ((Asked.IsHalfKnown && !Call.doesNotReturn()) || isNew(Asked))
+    return true;
+  // One that does not read what it writes need not be made twice in a row.
+  MemoryEffects Effects = Call.getMemoryEffects();
+  if (!Made.Events.empty() && Made.Events.back().Name == Asked.Name &&
+      none_of(MemoryEffects::locations(), [&](IRMemLocation Each) {
+        return isModAndRefSet(Effects.getModRef(Each));
+      }))
+    return true;
+  // A call that surely comes back is only as much as the memory that it writes.
+  auto IsTame = [&](const CallBase &Site) {
+    return (Site.hasFnAttr(Attribute::WillReturn) ||
+            M.Built.Follows.assumesProgress()) &&
+           Site.doesNotThrow() &&
+           (Site.onlyAccessesArgMemory() || Site.onlyWritesMemory() ||
+            Site.onlyReadsMemory());
+  };
+  for (const Frame *F = M.Top; F && F->Call; F = F->Caller)
+    if (IsTame(*cast<CallBase>(F->Call->Source)))
+      return true;
+  if (!IsTame(Call))
+    return false;
+  return Call.onlyWritesMemory() ||
+         none_of(seq(Call.arg_size()), [&](unsigned Index) {
+           if (!mayAccessThrough(Call, Index, ModRefInfo::Mod))
+             return false;
+           const Object *Target = objectOf(M, Asked.Arguments[Index].front());
+           return Target && Target->IsGiven;
+         });
+}
+
+void Stage::lookAtCall(const Request &Asked, Sight &Shown) {
+  const CallBase &Call = Asked.Call;
+  // Passes know better than these attributes what such a function reads.
+  bool MayLook = !Asked.IsHalfKnown && !isFencedOff(M, Call);
+  Onlooker Callee(M, Memory, Shown,
+                  MayLook && isRefSet(Call.getMemoryEffects().getModRef(
+                                 IRMemLocation::Other)));
+  for (auto [Index, Given] : enumerate(Asked.Arguments))
+    if (Call.paramHasAttr(Index, Attribute::Initializes))
+      Callee.hide(Given.front());
+  unsigned Event = Passed.size() - 1;
+  size_t CapturedBefore = Captured.size();
+  for (auto [Index, Given] : enumerate(Asked.Arguments)) {
+    if (Call.isByValArgument(Index)) {
+      Shown.Values.push_back(Callee.lookAtCopy(
+          Given.front(), std::min<uint64_t>(M.Layout.getTypeAllocSize(
+                                                Call.getParamByValType(Index)),
+                                            Onlooker::MaxOwnBytes)));
+      continue;
+    }
+    bool IsRead = MayLook && mayAccessThrough(Call, Index, ModRefInfo::Ref);
+    for (auto [Lane, Leaf] : zip_equal(
+             Given, M.Types.of(Call.getArgOperand(Index)->getType()).Leaves))
+      Shown.Values.push_back(Callee.look(Lane, Leaf.Ty, IsRead));
+    if (IsRead && Shown.SeesShared && Shown.Values.back().Contents &&
+        !Call.onlyReadsMemory() &&
+        capturesFullProvenance(
+            Call.getCaptureInfo(Index).getOtherComponents()) &&
+        none_of(Captured, [&](auto Known) {
+          return Passed[Known.first][Known.second].Object ==
+                 Given.front().Object;
+        }))
+      Captured.emplace_back(Event, Shown.Values.size() - 1);
+  }
+  if (Asked.Target)
+    Shown.Values.push_back(
+        Callee.look(*Asked.Target, Call.getCalledOperand()->getType(), false));
+  for (auto [Earlier, Lane] :
+       ArrayRef(Captured).take_front(Shown.SeesShared ? CapturedBefore : 0))
+    // A pointer that was lent then may not be used now.
+    if (const Scalar &Pointer = Passed[Earlier][Lane]; !loanOf(Pointer.Object))
+      if (Seen Kept = Callee.look(Pointer, nullptr); Kept.Contents)
+        Shown.Kept.push_back({Earlier, Lane, std::move(Kept)});
+  Callee.finish();
+}
+
+Lanes Stage::play(const Script &Told, const Request &Asked) {
+  const CallBase &Call = Asked.Call;
+  if (Told.HasHiddenEffects)
+    M.Watching.changeHiddenState("calls a function that may do anything");
+  for (const Script::Write &Each : Told.Writes) {
+    Scalar Pointer = Each.Argument ? Asked.Arguments[*Each.Argument].front()
+                     : Each.Kept   ? Passed[Each.Kept->first][Each.Kept->second]
+                                   : Scalar{APInt()};
+    if (Each.Region) {
+      Scalar Place = Memory.valueOf(
+          {Pick::pointer(M.pointerWidth(), Each.Region, Each.Offset)});
+      if (withoutLoan(Pointer.Object) == Place.Object)
+        Place.Object = Pointer.Object;
+      Pointer = Place;
+    } else {
+      Pointer.Bits += Each.Offset;
+    }
+    LLVMContext &Context = Call.getContext();
+    Scalar Stored = Memory.valueOf(Each.Stored);
+    store(M, Pointer,
+          Stored.Object ? PointerType::getUnqual(Context)
+                        : cast<Type>(IntegerType::get(Context, Stored.width())),
+          {Stored});
+    Memory.notePlaced(Pointer.low(), Each.Stored);
+  }
+  Epoch += Told.ChangesAll;
+  if (Told.Does == Fate::NeverReturns) {
+    if (Call.hasFnAttr(Attribute::WillReturn))
+      M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
+        Problem.Message = "the call to " + calleeName(Call) +
+                          " does not come back, but is marked `willreturn`";
+      });
+    checkWillReturn(M, calleeName(Call) + " never returns");
+    if (!M.stopped())
+      M.stop(Outcome::Ending::Halted);
+  } else if (Told.Does == Fate::Throws) {
+    throwFromOutside(M, Memory.valueOf(Told.Result.front()));
+  }
+
+  ArrayRef Leaves = M.Types.of(Call.getType()).Leaves;
+  Lanes Result;
+  for (auto [Index, Leaf] : enumerate(Leaves))
+    Result.push_back(Index < Told.Result.size() &&
+                             Told.Result[Index].Value.width() == Leaf.Width
+                         ? Memory.valueOf(Told.Result[Index])
+                         : Scalar::integer(Leaf.Width, 0));
+  if (Telling.Follower && Told.Does != Fate::Throws)
+    Telling.Follower->answered(Told.Result, Result);
+  for (auto [Index, Given] : enumerate(Asked.Arguments))
+    if ((Told.HandsBack == Index ||
+         Call.paramHasAttr(Index, Attribute::Returned)) &&
+        Call.getArgOperand(Index)->getType() == Call.getType())
+      return Given;
+  return Result;
+}
+
+Lanes Stage::callWithEffects(const Request &Asked) {
+  Lanes Values;
+  for (auto [Index, Given] : enumerate(Asked.Arguments)) {
+    Values.append(Given);
+    if (Asked.Call.isByValArgument(Index))
+      reach(M,
+            {Access::Kind::Read, Given.front(),
+             M.Layout.getTypeAllocSize(Asked.Call.getParamByValType(Index))});
+  }
+  if (Asked.Target)
+    Values.push_back(*Asked.Target);
+  if (!M.stopped())
+    announce({.At = &Asked.Call,
+              .Name = Asked.Name,
+              .MayChange = mayChange(Asked),
+              .IsLibc = Asked.IsHalfKnown && !Asked.Callee->isIntrinsic()},
+             std::move(Values),
+             [&](Sight &Shown) { lookAtCall(Asked, Shown); });
+  if (M.stopped())
+    return {};
+  unsigned Index = CallsMade++;
+  if (Memory.isDiscovering()) {
+    W->Calls.push_back(improvise(Asked, key::call(Index), /*HasEffects=*/true));
+    if (W->Calls.back().Does == Fate::Writes)
+      expose(Asked);
+  }
+  if (Index >= W->Calls.size() || W->Calls[Index].Callee != Asked.Name) {
+    M.unsupported("a call that this world has nothing ready for");
+    return {};
+  }
+  return play(W->Calls[Index], Asked);
+}
+
+/// The answer depends on the arguments, on the first byte behind each pointer
+/// that is read, and on the calls so far that may have changed anything.
+std::optional<Key> Stage::questionOf(const Request &Asked) {
+  const CallBase &Call = Asked.Call;
+  bool MayRead = !Asked.IsHalfKnown && !isFencedOff(M, Call);
+  Key Question = mix(keyOf(Asked.Name), MayRead && Call.getMemoryEffects() ==
+                                                       MemoryEffects::readOnly()
+                                            ? Epoch
+                                            : 0);
+  auto Add = [&](const Scalar &Value) {
+    const Object *Target = objectOf(M, Value);
+    Made.AskedVaguely |= Value.Marks != 0;
+    M.dependOn(Value, "an argument of a function with no body");
+    // The function's own objects lie elsewhere in each version.
+    if (Target && !M.Objects.windowOf(Target->Id))
+      Question =
+          mix(Question, Target->IsGiven ? keyOf(Target->Site->getName()) +
+                                              Value.low() - Target->Base
+                                        : 0);
+    else
+      for (uint64_t Word :
+           ArrayRef(Value.Bits.getRawData(), Value.Bits.getNumWords()))
+        Question = mix(Question, Word);
+    return !Value.has(mark::IllDefined);
+  };
+  bool IsDefined = !Asked.Target || Add(*Asked.Target);
+  for (auto [Index, Given] : enumerate(Asked.Arguments)) {
+    for (const Scalar &Lane : Given)
+      IsDefined &= Add(Lane);
+    if (IsDefined && MayRead && mayAccessThrough(Call, Index, ModRefInfo::Ref))
+      if (const Object *Target = objectOf(M, Given.front());
+          Target && Target->holdsData() &&
+          Target->State == Object::Life::Live &&
+          (Target->IsGiven ? Memory.encloses(*Target, Given.front().low(), 1)
+                           : Target->holds(Given.front().low(), 1)))
+        IsDefined &= Add(loadByte(M, Given.front(), 0));
+  }
+  return IsDefined ? std::optional(Question) : std::nullopt;
+}
+
+Lanes Stage::callWithoutEffects(const Request &Asked) {
+  const CallBase &Call = Asked.Call;
+  std::optional<Key> Question = questionOf(Asked);
+  if (!Wanted && !Question)
+    M.unsupported("undef or poison in a call to " + calleeName(Call) +
+                  ", which has no effects");
+  if (M.stopped())
+    return {};
+  if (Question && Memory.isDiscovering() && !W->Answers.contains(*Question)) {
+    Script Told = improvise(Asked, *Question, /*HasEffects=*/false);
+    W->Answers.insert({*Question, std::move(Told)});
+  }
+  if (Question && W->Answers.contains(*Question)) {
+    Made.Asked.insert(*Question);
+    return play(W->Answers[*Question], Asked);
+  }
+  if (!Wanted) {
+    M.unsupported("a call that this world has nothing ready for");
+    return {};
+  }
+  bool IsDoubtful = Asked.IsHalfKnown || isNew(Asked) || Wanted->AskedVaguely;
+  if (Call.hasFnAttr(Attribute::Speculatable) && !isNew(Asked)) {
+    Made.AskedVaguely |= IsDoubtful;
+    return play({}, Asked);
+  }
+  // On arguments that it was never given, it may do anything.
+  depart({IsDoubtful ? Standing::Unknown : Standing::Wrong,
+          Difference::Kind::Call,
+          "calls " + calleeName(Call) +
+              " on arguments or memory that it was not called on before",
+          nullptr, &Call});
+  return {};
+}
+
+/// What LLVM knows of these may be which memory they touch, where they jump to,
+/// or what they point to.
+static bool isBeyondGuessing(const CallBase &Call, const Function *Callee) {
+  if (!Callee)
+    return Call.hasMetadata(LLVMContext::MD_callees);
+  if (!Callee->isIntrinsic())
+    return Callee->hasMetadata(LLVMContext::MD_callback);
+  auto IsPointer = [](const Value *Each) {
+    return Each->getType()->isPtrOrPtrVectorTy();
+  };
+  return IsPointer(&Call) || any_of(Call.args(), IsPointer) ||
+         !(Call.doesNotAccessMemory() || Callee->isTargetIntrinsic() ||
+           Callee->getIntrinsicID() == Intrinsic::readcyclecounter);
+}
+
+Lanes Stage::call(const CallBase &Call, const Function *Callee,
+                  const Scalar *Target, ArrayRef<Lanes> Arguments) {
+  Request Asked{
+      Call, Callee, Target, Arguments, Callee ? Callee->getName().str() : "*",
+      false};
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  if (Assembly)
+    Asked.Name = ("asm " + Assembly->getAsmString() + " " +
+                  Assembly->getConstraintString())
+                     .str();
+  LibFunc Known = NotLibFunc;
+  Asked.IsHalfKnown =
+      Callee && (Callee->isIntrinsic() || Library.getLibFunc(*Callee, Known));
+  bool HasEffects =
+      !Call.onlyReadsMemory() || (Assembly && Assembly->hasSideEffects());
+
+  if (isBeyondGuessing(Call, Callee)) {
+    M.unsupported("this call to " + calleeName(Call));
+    return {};
+  }
+  if (std::optional<Lanes> Result = allocateOrFree(Asked))
+    return *Result;
+  // The earlier version's attributes say which kind of call it is.
+  if (Wanted && Passed.size() < Wanted->Events.size() &&
+      Wanted->Events[Passed.size()].Name == Asked.Name &&
+      none_of(W->Answers, [&](const auto &Each) {
+        return Each.second.Callee == Asked.Name;
+      }))
+    HasEffects = true;
+  else if (Wanted &&
+           none_of(
+               W->Calls,
+               [&](const Script &Each) { return Each.Callee == Asked.Name; }) &&
+           any_of(W->Answers, [&](const auto &Each) {
+             return Each.second.Callee == Asked.Name;
+           }))
+    HasEffects = false;
+  return HasEffects ? callWithEffects(Asked) : callWithoutEffects(Asked);
+}
+
+} // namespace irwhy::refine

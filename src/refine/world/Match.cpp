@@ -1,0 +1,412 @@
+#include "refine/world/Match.h"
+#include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+Standing matchBits(const Scalar &Earlier, const Scalar &Later, Type *Ty) {
+  if (Earlier.has(mark::Poison))
+    return Standing::Right;
+  APInt Fixed = ~Earlier.undefMask();
+  // Within an approximate mask, only the bits as they are count as a witness.
+  bool IsLessDefined =
+      Later.has(mark::Poison) ||
+      (!Later.has(mark::Approximate) && Later.undefMask().intersects(Fixed));
+  if (!IsLessDefined && !(Earlier.Bits ^ Later.Bits).intersects(Fixed))
+    return Standing::Right;
+  if (Earlier.has(mark::Open))
+    return Standing::Open;
+  if (!Earlier.has(mark::Loose) || IsLessDefined)
+    return Standing::Wrong;
+  if (!Ty)
+    return Standing::Open;
+  bool IsAlike = Ty->isFloatingPointTy()
+                     ? APFloat(Ty->getFltSemantics(), Later.Bits).isNaN()
+                     : !Later.Bits.isZero() &&
+                           Earlier.Bits.isNegative() == Later.Bits.isNegative();
+  return IsAlike ? Standing::Right : Standing::Wrong;
+}
+
+std::string calleeName(const CallBase &Call) {
+  const Value *Callee = Call.getCalledOperand();
+  return Call.isInlineAsm()         ? "the assembly"
+         : isa<GlobalValue>(Callee) ? operandName(*Callee)
+                                    : "a function pointer";
+}
+
+static std::string spellPointerTo(const Value &Site, int64_t Offset) {
+  return (isa<GlobalValue, AllocaInst>(Site) ? "" : "a pointer to ") +
+         objectName(Site) + (Offset > 0 ? "+" : "") +
+         (Offset ? itostr(Offset) : "");
+}
+
+std::string spellValue(const Scalar &Value, Type *Ty, const Moment &Now) {
+  if (Value.has(mark::Poison))
+    return "poison";
+  if (Value.has(mark::Undef) && !Value.has(mark::Approximate))
+    return Value.UndefBits.isAllOnes() ? "undef" : "a partly undef value";
+  const Object *Target =
+      Value.width() == Now.M.pointerWidth() && !(Ty && Ty->isFloatingPointTy())
+          ? Now.M.Objects.at(Value.low())
+          : nullptr;
+  if (Target && Now.M.Objects.windowOf(Target->Id)) {
+    if (std::optional<unsigned> Index = Now.Memory.indexOf(*Target);
+        Index.value_or(0) != 0)
+      return placeName(Now.In, Now.Root, Now.Memory.regionAt(*Index).Id,
+                       int64_t(Value.low() - Now.Memory.all()[*Index].Anchor));
+  } else if (Target && Value.Object) {
+    return spellPointerTo(*Target->Site, int64_t(Value.low() - Target->Base));
+  }
+  return spell(Value.Bits, Ty);
+}
+
+namespace {
+
+/// Where a value lies, for the message if it differs.
+struct Site {
+  /// A lane of the sight's values, or else a place in a view.
+  std::optional<unsigned> Lane;
+  const View *Within = nullptr;
+  int64_t Offset = 0;
+  const Instruction *Earlier = nullptr, *Later = nullptr;
+};
+
+class Matcher {
+public:
+  Matcher(const Sight &Expected, const Moment &Now)
+      : Expected(Expected), Now(Now), M(Now.M), Bases(Expected.Views.size()) {}
+
+  Difference run();
+
+private:
+  bool isSettled() const { return Worst.Is == Standing::Wrong; }
+  bool outranks(Standing Is) const;
+  std::string describe(const Site &At, StringRef Earlier,
+                       StringRef Later) const;
+  void report(Standing Is, const Seen &Earlier, const Scalar &Later,
+              const Site &At);
+  Standing matchSymbol(const Seen &Earlier, const Scalar &Later);
+  Standing matchContents(const Seen &Earlier, const Scalar &Later);
+  void matchValue(const Seen &Earlier, const Scalar &Later, const Site &At);
+  size_t matchByte(const View &Wanted, size_t Index, const Object &Target,
+                   uint64_t Origin);
+  void matchView(const View &Wanted, const Object &Target, uint64_t Origin);
+  void matchRegion(unsigned Index, const View *Wanted);
+  const Instruction *laterWriter(const Object &Target, uint64_t Address);
+
+  const Sight &Expected;
+  const Moment &Now;
+  Machine &M;
+  /// Where each view of contents has been found in the later version.
+  SmallVector<std::optional<uint64_t>> Bases;
+  SmallVector<std::pair<unsigned, Provenance>> Queue;
+  Difference Worst;
+  bool InPrivate = false;
+};
+
+bool Matcher::outranks(Standing Is) const {
+  return Is != Standing::Right && !isSettled() &&
+         (Is == Standing::Wrong || Worst.Is == Standing::Right);
+}
+
+/// Which operand \p Lane is in, counting the lanes of each argument in turn.
+std::pair<unsigned, std::optional<unsigned>>
+operandOfLane(Machine &M, const CallBase &Call, unsigned Lane) {
+  for (const Use &Argument : Call.args()) {
+    size_t Count = M.Types.of(Argument->getType()).Leaves.size();
+    if (Lane < Count)
+      return {Argument.getOperandNo(),
+              Count > 1 ? std::optional(Lane) : std::nullopt};
+    Lane -= Count;
+  }
+  return {Call.getCalledOperandUse().getOperandNo(), std::nullopt};
+}
+
+std::string Matcher::describe(const Site &At, StringRef Earlier,
+                              StringRef Later) const {
+  const auto *Call = dyn_cast_or_null<CallBase>(Now.Event);
+  if (At.Within) {
+    std::string Place =
+        At.Within->Region
+            ? placeName(Now.In, Now.Root, At.Within->Region, At.Offset)
+            : formatv("offset {0} of {1}", At.Offset,
+                      objectName(*At.Within->Site))
+                  .str();
+    return formatv("{0} {1} at {2} in place of {3}{4}", Call ? "has" : "leaves",
+                   Later, Place, Earlier,
+                   Call ? " when it calls " + calleeName(*Call) : "");
+  }
+  if (!Now.Event)
+    return formatv("returns {0} in place of {1}{2}", Later, Earlier,
+                   Now.Values.size() > 1 ? " in element " + utostr(*At.Lane)
+                                         : "");
+  if (!Call)
+    return formatv("makes a volatile access with {0} in place of {1}", Later,
+                   Earlier);
+  auto [Operand, Lane] = operandOfLane(M, *Call, *At.Lane);
+  if (Operand >= Call->arg_size())
+    return formatv("calls {0} in place of {1}", Later, Earlier);
+  return formatv("passes {0} in place of {1} as {2}argument {3} of {4}", Later,
+                 Earlier, Lane ? "element " + utostr(*Lane) + " of " : "",
+                 Operand + 1, calleeName(*Call));
+}
+
+void Matcher::report(Standing Is, const Seen &Earlier, const Scalar &Later,
+                     const Site &At) {
+  if (!outranks(Is))
+    return;
+  using enum Difference::Kind;
+  std::string Before = Earlier.Site
+                           ? spellPointerTo(*Earlier.Site, Earlier.Offset)
+                           : spellValue(Earlier.Value, Earlier.Ty, Now);
+  Worst = {.Is = Is,
+           .What = Later.has(mark::IllDefined) ? Poison
+                   : At.Within                 ? Memory
+                   : Now.Event                 ? Call
+                                               : Result,
+           .Change = describe(At, Before, spellValue(Later, Earlier.Ty, Now)),
+           .Earlier = At.Earlier,
+           .Later = At.Later,
+           .Operand = 0,
+           .LaterBits = int64_t(Later.low()),
+           .IsPoison = Later.has(mark::Poison),
+           .Origin = Earlier.Value.Origin,
+           .IsPrivate = InPrivate};
+  if (const auto *Site = dyn_cast_or_null<CallBase>(Now.Event); Site && At.Lane)
+    Worst.Operand = operandOfLane(M, *Site, *At.Lane).first;
+  if (Worst.What != Poison && !Earlier.Site && (At.Lane || At.Within->Region))
+    Worst.Shown = {.Call = {},
+                   .Lane = At.Lane,
+                   .Region = At.Lane ? 0 : At.Within->Region,
+                   .Offset = At.Offset,
+                   .Size = Later.width() / 8};
+}
+
+Standing Matcher::matchSymbol(const Seen &Earlier, const Scalar &Later) {
+  const auto &Global = *cast<GlobalValue>(Earlier.Site);
+  std::optional<uint64_t> Start;
+  if (std::optional<unsigned> Index = Now.Memory.find(keyOf(Global.getName())))
+    Start = Now.Memory.all()[*Index].Anchor;
+  else if (const GlobalValue *Own =
+               M.Program.module().getNamedValue(Global.getName()))
+    if (std::optional<Lanes> Address = M.Symbols.evaluate(*Own, *Own))
+      Start = Address->front().low();
+  if (Start && !Later.has(mark::IllDefined) &&
+      Later.Bits - Earlier.Offset == *Start)
+    return Standing::Right;
+  // Functions with no address of their own are merged, and renamed.
+  const Object *Target = objectOf(M, Later);
+  bool MayBeReplaced =
+      !Global.isDeclaration() &&
+      (Global.hasGlobalUnnamedAddr() || Global.isDiscardableIfUnused());
+  return MayBeReplaced && Target && isa<GlobalValue>(Target->Site)
+             ? Standing::Unknown
+             : Standing::Wrong;
+}
+
+/// Passes merge such objects, and hand on an original in place of its copy. So
+/// any object will do that holds the same.
+Standing Matcher::matchContents(const Seen &Earlier, const Scalar &Later) {
+  const Object *Target = objectOf(M, Later);
+  if (!Target || !Target->holdsData())
+    return Standing::Wrong;
+  std::optional<uint64_t> &Base = Bases[*Earlier.Contents];
+  uint64_t Found = Later.low() - Earlier.Offset;
+  if (Base == Found)
+    return Standing::Right;
+  // Two pointers into one object have come apart.
+  if (Base)
+    return Standing::Unknown;
+  Base = Found;
+  Queue.emplace_back(*Earlier.Contents, Target->Id);
+  return Standing::Right;
+}
+
+void Matcher::matchValue(const Seen &Earlier, const Scalar &Later,
+                         const Site &At) {
+  Standing Is = Standing::Right;
+  bool MayBeNumber = !Earlier.Value.Object && !Earlier.Value.has(mark::Open) &&
+                     !(Earlier.Ty && Earlier.Ty->isPointerTy());
+  if (Earlier.How == Seen::Points::Nowhere || (MayBeNumber && M.Recording))
+    Is = matchBits(Earlier.Value, Later, Earlier.Ty);
+  else if (MayBeNumber && !Later.Marks && Later.Bits == Earlier.Value.Bits)
+    Is = Standing::Right;
+  else if (Earlier.How == Seen::Points::ToSymbol)
+    Is = matchSymbol(Earlier, Later);
+  else if (Earlier.How == Seen::Points::ToContents)
+    Is = matchContents(Earlier, Later);
+  if (Is == Standing::Wrong && Earlier.Value.has(mark::Open))
+    Is = Standing::Open;
+  report(Is, Earlier, Later, At);
+}
+
+const Instruction *Matcher::laterWriter(const Object &Target,
+                                        uint64_t Address) {
+  std::optional<unsigned> Index =
+      Target.IsGiven ? Now.Memory.indexOf(Target) : std::nullopt;
+  if (!Index)
+    return nullptr;
+  const Regions::Live &Within = Now.Memory.all()[*Index];
+  return Within.Bytes.lookup(int64_t(Address - Within.Anchor)).Stored.By;
+}
+
+Scalar assemble(const DataLayout &Layout, ArrayRef<View::Byte> Bytes) {
+  Scalar Value{APInt::getZero(8 * Bytes.size()),
+               APInt::getZero(8 * Bytes.size())};
+  for (auto [At, Each] : enumerate(Bytes)) {
+    unsigned Bit = 8 * (Layout.isLittleEndian() ? At : Bytes.size() - 1 - At);
+    Value.Bits.insertBits(Each.Held.Bits, Bit, 8);
+    Value.UndefBits.insertBits(Each.Held.UndefBits, Bit, 8);
+    Value.absorb(Each.Held.Marks & mark::OfValues, Each.Held.Origin);
+  }
+  return Value;
+}
+
+/// Returns how many bytes it has dealt with.
+size_t Matcher::matchByte(const View &Wanted, size_t Index,
+                          const Object &Target, uint64_t Origin) {
+  ArrayRef Bytes = Wanted.Bytes;
+  // The scalar of type Ty at Offset, if the view has all of it.
+  auto Whole = [&](int64_t Offset, Type *Ty) -> ArrayRef<View::Byte> {
+    size_t Size = divideCeil(
+        Ty->isPointerTy() ? M.pointerWidth() : Ty->getPrimitiveSizeInBits(), 8);
+    size_t First = Index - (Bytes[Index].Offset - Offset);
+    if (First > Index || First + Size > Bytes.size() ||
+        Bytes[First].Offset != Offset ||
+        Bytes[First + Size - 1].Offset != Offset + int64_t(Size) - 1 ||
+        !Target.holds(Origin + Offset, Size))
+      return {};
+    return Bytes.slice(First, Size);
+  };
+  auto Read = [&](ArrayRef<View::Byte> Part) {
+    return readRaw(M, Now.Memory, Target, Origin + Part.front().Offset,
+                   Part.size());
+  };
+  const View::Byte &Own = Bytes[Index];
+  Type *Ty = Own.NaN;
+  ArrayRef Part = Ty ? Whole(Own.Offset, Ty) : ArrayRef<View::Byte>();
+  if (Part.empty() ||
+      any_of(Part, [&](const View::Byte &Each) { return Each.NaN != Ty; })) {
+    Part = Own;
+    Ty = nullptr;
+  }
+  Standing Is = matchBits(assemble(M.Layout, Part), Read(Part), Ty);
+  size_t Done = Part.size();
+  if (!outranks(Is))
+    return Done;
+
+  if (Type *Stored = Own.Stored.Ty; !Ty && Stored && !Stored->isVectorTy())
+    if (ArrayRef Piece = Whole(Own.Stored.Offset, Stored); !Piece.empty())
+      std::tie(Part, Ty) = std::pair(Piece, Stored);
+  report(Is, {assemble(M.Layout, Part), Ty}, Read(Part),
+         {{},
+          &Wanted,
+          Part.front().Offset,
+          Own.Stored.By,
+          laterWriter(Target, Origin + Own.Offset)});
+  return Done;
+}
+
+void Matcher::matchView(const View &Wanted, const Object &Target,
+                        uint64_t Origin) {
+  unsigned Word = M.Layout.getPointerSize();
+  auto IsThere = [&](int64_t Offset, unsigned Size) {
+    if (Target.holds(Origin + Offset, Size) &&
+        Target.State == Object::Life::Live)
+      return true;
+    Standing Is = Target.What == Object::Kind::Constant ? Standing::Unknown
+                                                        : Standing::Wrong;
+    if (outranks(Is))
+      Worst = {Is, Difference::Kind::Memory,
+               describe({{}, &Wanted, Offset}, "a value", "no live memory")};
+    return false;
+  };
+  for (size_t Index = 0; Index < Wanted.Bytes.size() && !isSettled() &&
+                         IsThere(Wanted.Bytes[Index].Offset, 1);)
+    Index += matchByte(Wanted, Index, Target, Origin);
+  for (const auto &[Offset, Pointer] : Wanted.Pointers)
+    if (!isSettled() && IsThere(Offset, Word))
+      matchValue(
+          Pointer, readRaw(M, Now.Memory, Target, Origin + Offset, Word),
+          {{}, &Wanted, Offset, nullptr, laterWriter(Target, Origin + Offset)});
+}
+
+/// What only the later version wrote must still be as it was at first.
+void Matcher::matchRegion(unsigned Index, const View *Wanted) {
+  const Regions::Live &Own = Now.Memory.all()[Index];
+  const Object &Target = M.Objects.entry(Own.Id);
+  if (Wanted && Wanted->IsFreed)
+    return;
+  View All = Wanted ? *Wanted : View{Now.Memory.regionAt(Index).Id};
+  if (Target.State != Object::Life::Live) {
+    if (outranks(Standing::Wrong))
+      Worst = {Standing::Wrong, Difference::Kind::Memory,
+               "frees " + regionName(Now.In, Now.Root, All.Region), nullptr,
+               dyn_cast_or_null<Instruction>(Target.EndedAt)};
+    return;
+  }
+  SmallDenseSet<int64_t, 32> Covered(
+      from_range,
+      map_range(All.Bytes, [](const View::Byte &Each) { return Each.Offset; }));
+  for (int64_t Offset : make_first_range(All.Pointers))
+    Covered.insert_range(
+        seq<int64_t>(Offset, Offset + M.Layout.getPointerSize()));
+  for (int64_t Offset : Own.Written) {
+    const Regions::Byte &Changed = Own.Bytes.at(Offset);
+    if (!Covered.contains(Offset))
+      All.Bytes.push_back({Offset,
+                           Changed.Initial,
+                           {Changed.Stored.Offset, Changed.Stored.Ty},
+                           nullptr});
+  }
+  std::ranges::sort(All.Bytes, {}, &View::Byte::Offset);
+  matchView(All, Target, Own.Anchor);
+}
+
+Difference Matcher::run() {
+  for (auto [Lane, Earlier, Later] : enumerate(Expected.Values, Now.Values))
+    matchValue(Earlier, Later, {Lane});
+  for (const Sight::KeptPointer &Each : Expected.Kept)
+    matchContents(Each.Pointer, Now.Passed[Each.Event][Each.Lane]);
+  for (size_t Index = 0; Index != Now.Memory.all().size() && !isSettled();
+       ++Index) {
+    const Region &Known = Now.Memory.regionAt(Index);
+    auto Wanted = std::ranges::find(Expected.Views, Known.Id, &View::Region);
+    const Regions::Live &Own = Now.Memory.all()[Index];
+    if (Wanted != Expected.Views.end())
+      matchRegion(Index, &*Wanted);
+    else if (Expected.SeesShared && !Known.IsPrivate &&
+             !is_contained(Expected.Hidden, Known.Id) &&
+             (!Own.Written.empty() ||
+              M.Objects.entry(Own.Id).State != Object::Life::Live))
+      matchRegion(Index, nullptr);
+  }
+  auto Drain = [&] {
+    while (!Queue.empty() && !isSettled()) {
+      auto [Index, Target] = Queue.pop_back_val();
+      matchView(Expected.Views[Index], M.Objects.entry(Target), *Bases[Index]);
+    }
+  };
+  Drain();
+  for (const Seen &Each : Expected.OwnGlobals) {
+    const GlobalVariable &Own =
+        *M.Program.module().getNamedGlobal(Each.Site->getName());
+    InPrivate = Own.hasLocalLinkage();
+    matchContents(Each, M.Symbols.evaluate(Own, Own)->front());
+    Drain();
+  }
+  return std::move(Worst);
+}
+
+} // namespace
+
+Difference match(const Sight &Expected, const Moment &Now) {
+  return Matcher(Expected, Now).run();
+}
+
+} // namespace irwhy::refine

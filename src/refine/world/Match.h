@@ -1,0 +1,73 @@
+// Whether what the later version shows refines what the earlier one showed.
+
+#ifndef IRWHY_REFINE_WORLD_MATCH_H
+#define IRWHY_REFINE_WORLD_MATCH_H
+
+#include "refine/Behaviour.h"
+#include "refine/world/Sight.h"
+
+namespace irwhy::refine {
+
+/// Where the two versions were seen to differ.
+struct Difference {
+  /// In the order in which refinement is asked about.
+  enum class Kind : uint8_t { Undefined, Poison, Result, Memory, Call };
+
+  /// A scalar that a test could print.
+  struct Probe {
+    /// How many calls with effects come first. Nothing for the function's end.
+    std::optional<unsigned> Call;
+    /// A lane of the arguments or the result, or else a place in a region.
+    std::optional<unsigned> Lane;
+    Key Region = 0;
+    int64_t Offset = 0;
+    unsigned Size = 0;
+  };
+
+  Standing Is = Standing::Right;
+  Kind What = Kind::Call;
+  /// What the later version does, to follow its name: "returns 1 in place of
+  /// 2".
+  std::string Change = {};
+  /// The instructions that hand the two values out, where they are known.
+  const Instruction *Earlier = nullptr, *Later = nullptr;
+  /// The operand of those that differs, where that is known.
+  std::optional<unsigned> Operand = {};
+  std::optional<Probe> Shown = {};
+  /// The later value, and the origin of the earlier one's marks.
+  int64_t LaterBits = 0;
+  bool IsPoison = false;
+  exec::OriginId Origin = 0;
+  /// It is in memory that only the module can read.
+  bool IsPrivate = false;
+};
+
+/// Right, or how \p Later fails to refine \p Earlier, as plain bits.
+Standing matchBits(const exec::Scalar &Earlier, const exec::Scalar &Later,
+                   Type *Ty);
+
+/// Where the later version stands when it is compared.
+struct Moment {
+  exec::Machine &M;
+  Regions &Memory;
+  const World &In;
+  const Function &Root;
+  /// Its lanes for Sight::Values.
+  ArrayRef<exec::Scalar> Values;
+  /// Those of each event so far.
+  ArrayRef<exec::Lanes> Passed;
+  /// Null at the function's end.
+  const Instruction *Event;
+};
+
+/// The gravest difference. Nothing of Difference::Shown's call is filled in.
+Difference match(const Sight &Expected, const Moment &Now);
+
+/// A value as a message shows it.
+std::string spellValue(const exec::Scalar &Value, Type *Ty, const Moment &Now);
+/// "@log", "the assembly" or "a function pointer".
+std::string calleeName(const CallBase &Call);
+
+} // namespace irwhy::refine
+
+#endif

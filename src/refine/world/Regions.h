@@ -1,0 +1,123 @@
+// The caller's memory during one run: which object each region is, and which of
+// its bytes have been made, written and promised so far.
+
+#ifndef IRWHY_REFINE_WORLD_REGIONS_H
+#define IRWHY_REFINE_WORLD_REGIONS_H
+
+#include "exec/Machine.h"
+#include "refine/Pairing.h"
+#include "refine/world/World.h"
+
+namespace irwhy::refine {
+
+class Trail;
+
+class Regions {
+public:
+  /// The scalar that a store last put over a byte.
+  struct Piece {
+    int64_t Offset = 0;
+    Type *Ty = nullptr;
+    const Instruction *By = nullptr;
+  };
+
+  struct Byte {
+    exec::Cell Initial = {};
+    Piece Stored = {};
+    /// One more than the index of the last call whose writes it has seen.
+    unsigned Epoch = 0;
+    /// Heads a list in TagUses.
+    unsigned Tags = 0;
+    bool IsWritten = false, IsInvariant = false;
+  };
+
+  /// A region as this run has it. Its index is its index in the world.
+  struct Live {
+    exec::Provenance Id;
+    uint64_t Anchor;
+    llvm::DenseMap<int64_t, Byte> Bytes = llvm::DenseMap<int64_t, Byte>();
+    std::vector<int64_t> Written = {};
+    /// As in a byte: the last call that may write it, and through what.
+    unsigned Epoch = 0;
+    std::optional<unsigned> Through = {};
+  };
+
+  Regions(exec::Machine &M, const Pairing &Pair, bool IsEarlier)
+      : M(M), Pair(Pair), IsEarlier(IsEarlier) {}
+
+  /// With a source, \p In is empty and is filled in as the run goes.
+  void begin(World &In, Source Drawer, Trail *Follower);
+  bool isDiscovering() const { return bool(From); }
+
+  /// Draws a pick, and makes the region that it points to.
+  Datum draw(Key Name, const Need &Wanted, bool IsPrivate = false);
+  Need needFor(Type *Ty, const exec::Promises *Kept) const;
+  /// Has the region that \p Pointer is to be called after this argument.
+  void nameAfter(const Datum &Pointer, unsigned Argument);
+  /// Makes the new region that \p Pointer is to just \p Size bytes large.
+  void fixSize(const Datum &Pointer, uint64_t Size);
+  exec::Scalar valueOf(const Datum &Given);
+  /// Tells the trail, if there is one, that \p Given is now at \p Address.
+  void notePlaced(uint64_t Address, const Datum &Given);
+
+  ArrayRef<Live> all() const { return Lives; }
+  const Region &regionAt(unsigned Index) const { return W->Regions[Index]; }
+  std::optional<unsigned> find(Key Id) const;
+  /// Nothing for a window that is not in use. A global gets a region now.
+  std::optional<unsigned> indexOf(const exec::Object &Given);
+  /// Makes the byte if need be, and does not count as an access.
+  exec::Cell peek(unsigned Index, int64_t Offset);
+
+  /// Lets the latest call turn out to have written what is read from now on.
+  void exposeToLastCall(unsigned Index, std::optional<unsigned> Through);
+  void exposeSharedToLastCall();
+
+  // As in exec::Outside.
+  bool encloses(const exec::Object &Given, uint64_t Address, uint64_t Size);
+  void expectAlignment(const exec::Object &Given, uint64_t Address,
+                       llvm::Align Alignment);
+  void touch(exec::Object &Given, const exec::Access &Attempt);
+  bool mayFree(const exec::Object &Given, uint64_t Address);
+  void notePromise(const exec::Object &Given, uint64_t Address,
+                   const exec::Promises &Kept);
+  void refuse(const exec::Object &Given, const exec::Access &Attempt);
+
+private:
+  struct TagUse {
+    const llvm::MDNode *Tag;
+    bool Writes;
+    unsigned Next;
+  };
+
+  // Regions.cpp
+  bool create(Key Id, StringRef Symbol, bool IsPrivate);
+  void activate(Region &Wanted);
+  const exec::Object *findGlobal(const Region &Wanted);
+
+  // Touch.cpp
+  Byte &make(unsigned Index, int64_t Offset);
+  void put(unsigned Index, int64_t Offset, const Datum &Given);
+  void drawCell(unsigned Index, int64_t Offset, const Need &Wanted);
+  void drawCells(unsigned Index, int64_t Offset, const exec::Access &Attempt);
+  void checkTag(Byte &Touched, const llvm::MDNode *Tag, bool Writes);
+  void checkPromises(unsigned Index, int64_t Offset,
+                     const exec::Access &Attempt);
+
+  exec::Machine &M;
+  const Pairing &Pair;
+  bool IsEarlier;
+  World *W = nullptr;
+  Source From;
+  Trail *Following = nullptr;
+  std::vector<Live> Lives;
+  llvm::DenseMap<Key, unsigned> ByKey;
+  llvm::DenseMap<exec::Provenance, unsigned> ByObject;
+  std::vector<TagUse> TagUses;
+  unsigned WindowsUsed = 0;
+  /// The last call that may write any global.
+  unsigned SharedEpoch = 0;
+};
+
+} // namespace irwhy::refine
+
+#endif

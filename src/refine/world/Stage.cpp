@@ -1,0 +1,311 @@
+#include "refine/world/Stage.h"
+#include "exec/semantics/Semantics.h"
+#include "ir/Print.h"
+#include "refine/search/Trail.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+using Ending = Outcome::Ending;
+
+static InterpreterOptions buildOptions(const Pairing &Pair, bool IsEarlier,
+                                       const StageOptions &Options,
+                                       Observer &Watcher) {
+  InterpreterOptions Built =
+      IsEarlier ? forInput(Pair.Earlier, Options.Unchecked, Options.Follows)
+                : forOutput(Options.Unchecked, Options.Follows);
+  Built.Watcher = &Watcher;
+  Built.IsAlone = true;
+  Built.IsGiven = [&Pair](const GlobalVariable &Global) {
+    return Pair.isGiven(Global);
+  };
+  return Built;
+}
+
+Stage::Stage(const Pairing &Pair, bool IsEarlier, const StageOptions &Options)
+    : Pair(Pair), M(IsEarlier ? Pair.Earlier : Pair.Later,
+                    buildOptions(Pair, IsEarlier, Options, *this)),
+      Memory(M, Pair, IsEarlier),
+      Library(M.Program.module().getTargetTriple()) {}
+
+SmallVector<Lanes> Stage::makeArguments() {
+  SmallVector<Lanes> Arguments;
+  for (const Argument &Parameter : Root->args()) {
+    unsigned Index = Parameter.getArgNo();
+    const Shape &Form = M.Types.of(Parameter.getType());
+    const Promises &Kept =
+        M.Promised.of(Root->getAttributes().getParamAttrs(Index));
+    if (!Form.Supported || Parameter.hasInAllocaAttr() ||
+        Parameter.hasPreallocatedAttr())
+      M.unsupported("arguments of type " + typeName(*Parameter.getType()));
+    if (M.stopped())
+      break;
+    if (Memory.isDiscovering()) {
+      W->Arguments.emplace_back();
+      for (auto [Lane, Leaf] : enumerate(Form.Leaves)) {
+        Need Wanted = Memory.needFor(Leaf.Ty, &Kept);
+        Wanted.MayBeUndef = Wanted.MayBePoison;
+        Wanted.IsUnique = Parameter.hasNoAliasAttr();
+        W->Arguments.back().push_back(
+            Memory.draw(key::argument(Index, Lane), Wanted));
+      }
+      if (Parameter.getType()->isPointerTy())
+        Memory.nameAfter(W->Arguments.back().front(), Index);
+    }
+    Lanes &Value = Arguments.emplace_back();
+    for (const Datum &Given : W->Arguments[Index])
+      Value.push_back(Memory.valueOf(Given));
+    if (Telling.Follower)
+      Telling.Follower->passed(W->Arguments[Index], Value);
+    enforce(M, Kept, Value, Parameter.getType(), "argument " + Twine(Index + 1),
+            Root);
+  }
+  return Arguments;
+}
+
+void Stage::perform(const Function &F, World &In, Source From,
+                    RunOptions &Options) {
+  Root = &F;
+  W = &In;
+  Made = Record();
+  Passed.clear();
+  Captured.clear();
+  CallsMade = Epoch = 0;
+  LeftNull = false;
+  SeesAll = Telling.Follower;
+  Options.World = this;
+  M.reset(Options, F);
+  if (!M.stopped())
+    Memory.begin(In, From, Telling.Follower);
+  if (Pair.runsConstructors())
+    for (const Function *Constructor :
+         listStructors(M.Program.module(), "llvm.global_ctors"))
+      M.callFromHost(*Constructor, {});
+  M.Current = &F;
+  Lanes Result = M.callFromHost(F, makeArguments());
+  bool HasReturned = !M.stopped();
+  Made.Ended = M.takeOutcome();
+  constexpr uint64_t StepsToStart = 50;
+  Steps += Made.Ended.Steps + StepsToStart;
+  if (HasReturned)
+    Made.Return = dyn_cast<Instruction>(M.Current);
+  Wanted ? checkEnd(Result) : lookAtEnd(Result);
+}
+
+Record Stage::record(const Function &F, World &In, Source From,
+                     RunOptions Options, Audience Told) {
+  Telling = Told;
+  Wanted = nullptr;
+  perform(F, In, From, Options);
+  return std::move(Made);
+}
+
+Record Stage::check(const Function &F, World &In, const Record &Expected,
+                    RunOptions Options, Audience Told) {
+  Telling = Told;
+  Wanted = &Expected;
+  perform(F, In, nullptr, Options);
+  return std::move(Made);
+}
+
+static bool leavesMemoryToCaller(const Outcome &Ended) {
+  return Ended.How == Ending::Exited || Ended.How == Ending::Unwound;
+}
+
+void Stage::lookAtEnd(const Lanes &Result) {
+  Outcome &Ended = Made.Ended;
+  auto Discard = [&](const Twine &Why) {
+    Ended = Outcome::neverBegun(
+        {.Kind = Code::Unsupported,
+         .Message = Why.str(),
+         .Level = Severity::Warning,
+         .Where = M.Recording ? std::optional(M.Program.locate(*Root))
+                              : std::nullopt});
+  };
+  if (Made.isUsable() && M.Watching.hadBlindSpots())
+    Discard(
+        "its promises about pointers cannot be checked, as after `inttoptr`");
+  else if (Made.isUsable() && LeftNull && M.Objects.anyWasReachedByAddress())
+    Discard("it may access memory through a pointer that is based on null");
+  else if (Ended.NeverEnds && M.Built.Follows.assumesProgress())
+    Ended.NeverEnds = false;
+  if (!leavesMemoryToCaller(Ended))
+    return;
+  Onlooker Caller(M, Memory, Made.Last, /*SeesShared=*/true);
+  for (auto [Lane, Leaf] :
+       zip(Result, M.Types.of(Root->getReturnType()).Leaves))
+    Made.Last.Values.push_back(Caller.look(Lane, Leaf.Ty));
+  for (Provenance Id : M.Symbols.written())
+    if (const Object &Global = M.Objects.entry(Id);
+        Pair.isCompared(*Global.Site))
+      if (Seen Whole =
+              Caller.lookAtCopy(M.pointerTo(Global),
+                                std::min(Global.size(), Onlooker::MaxOwnBytes));
+          Whole.Contents)
+        Made.Last.OwnGlobals.push_back(std::move(Whole));
+  Caller.finish();
+}
+
+static std::string describeEvent(const Event &Happening) {
+  if (const auto *Call = dyn_cast<CallBase>(Happening.At))
+    return "calls " + calleeName(*Call);
+  return "makes a " + Happening.Name;
+}
+
+static std::string describeEnd(const Outcome &Ended) {
+  if (Ended.NeverEnds)
+    return "never ends";
+  return Ended.How == Ending::Exited    ? "returns"
+         : Ended.How == Ending::Unwound ? "lets an exception out"
+         : Ended.How == Ending::Aborted ? "traps"
+                                        : "stays in a call";
+}
+
+void Stage::checkEnd(const Lanes &Result) {
+  const Outcome &Ended = Made.Ended, &Before = Wanted->Ended;
+  Difference &Found = Made.Departure;
+  if (Found.Is != Standing::Right)
+    return;
+  if (Ended.How == Ending::Undefined || Ended.How == Ending::Suspect) {
+    Found = {Standing::Wrong, Difference::Kind::Undefined,
+             "has undefined behaviour", nullptr,
+             dyn_cast_or_null<Instruction>(Ended.StoppedAt)};
+    return;
+  }
+  if (!Made.isUsable()) {
+    Found = {Standing::Unknown, Difference::Kind::Call,
+             "cannot be run to its end"};
+    return;
+  }
+  const Event *Missed = Passed.size() < Wanted->Events.size()
+                            ? &Wanted->Events[Passed.size()]
+                            : nullptr;
+  if (Missed || Ended.How != Before.How) {
+    Found = {Missed && Missed->MayChange ? Standing::Unknown : Standing::Wrong,
+             Difference::Kind::Call,
+             describeEnd(Ended) + ", where it first " +
+                 (Missed ? describeEvent(*Missed) : describeEnd(Before)),
+             Missed ? Missed->At : Wanted->Return, Made.Return};
+    if (Missed && isa<CallBase>(Missed->At) && Made.Return)
+      Found.Shown = {.Call = CallsMade, .Lane = {}};
+    return;
+  }
+  if (leavesMemoryToCaller(Ended))
+    Found =
+        match(Wanted->Last, {M, Memory, *W, *Root, Result, Passed, nullptr});
+  if (!Found.Earlier && !Found.Later && Found.What != Difference::Kind::Memory)
+    std::tie(Found.Earlier, Found.Later) =
+        std::pair(Wanted->Return, Made.Return);
+  if (std::optional<std::string> Change = compareOutput(Before, Ended);
+      Change && Found.Is == Standing::Right && !Ended.NeverEnds)
+    Found = {Standing::Wrong, Difference::Kind::Call, *Change};
+}
+
+void Stage::depart(Difference Found) {
+  Made.Departure = std::move(Found);
+  M.stop(Ending::Halted);
+}
+
+void Stage::announce(Event Happening, Lanes Values,
+                     function_ref<void(Sight &)> Look) {
+  constexpr size_t MaxEvents = 1000;
+  ++M.Libc.Interactions;
+  ++M.Libc.Changes;
+  Happening.Printed = M.printedSoFar();
+  size_t Index = Passed.size();
+  Passed.push_back(std::move(Values));
+  if (!Wanted) {
+    if (Index == MaxEvents)
+      return M.giveUp(Code::StepLimit,
+                      "it makes more than 1,000 calls and volatile accesses");
+    Look(Happening.Shown);
+    return Made.Events.push_back(std::move(Happening));
+  }
+
+  const Event *Due =
+      Index < Wanted->Events.size() ? &Wanted->Events[Index] : nullptr;
+  auto IsAsWide = [](const Seen &Earlier, const Scalar &Later) {
+    return Earlier.Value.width() == Later.width();
+  };
+  if (!Due || Due->Name != Happening.Name ||
+      !equal(Due->Shown.Values, Passed.back(), IsAsWide) ||
+      Due->Printed != Happening.Printed) {
+    bool IsSameKind = Due && Due->Name == Happening.Name;
+    Difference Found{
+        Happening.MayChange || (Due && Due->MayChange) ? Standing::Unknown
+                                                       : Standing::Wrong,
+        Difference::Kind::Call,
+        describeEvent(Happening) +
+            (!IsSameKind
+                 ? ", where it first " +
+                       (Due ? describeEvent(*Due) : describeEnd(Wanted->Ended))
+             : Due->Printed != Happening.Printed
+                 ? " after printing something else"
+                 : " with arguments of other types"),
+        Due ? Due->At : Wanted->Return, Happening.At};
+    if (!IsSameKind && isa<CallBase>(Happening.At))
+      Found.Shown = {.Call = CallsMade, .Lane = {}};
+    return depart(std::move(Found));
+  }
+  Difference Found = match(
+      Due->Shown, {M, Memory, *W, *Root, Passed.back(), Passed, Happening.At});
+  if (Found.Is == Standing::Right)
+    return;
+  if (!Found.Earlier && !Found.Later)
+    std::tie(Found.Earlier, Found.Later) = std::pair(Due->At, Happening.At);
+  // The call that is due may be one that was dropped, and this the next like
+  // it.
+  if (Due->MayChange && (!Due->IsLibc || Index + 1 != Wanted->Events.size()))
+    Found.Is = Standing::Unknown;
+  if (Found.Shown)
+    Found.Shown->Call = CallsMade;
+  if (!isa<CallBase>(Happening.At))
+    Found.Shown.reset();
+  depart(std::move(Found));
+}
+
+void Stage::noteVolatile(const Access &Attempt) {
+  const auto *Store = dyn_cast<StoreInst>(M.Current);
+  Lanes Values = Store ? M.read(Store->getOperandUse(0)) : Lanes();
+  Values.push_back(Attempt.Pointer);
+  announce({cast<Instruction>(M.Current),
+            Store ? "volatile store" : "volatile load"},
+           Values, [&](Sight &Shown) {
+             Onlooker Device(M, Memory, Shown, /*SeesShared=*/false);
+             ArrayRef Leaves = M.Types.of(Attempt.Ty).Leaves;
+             for (auto [Index, Lane] : enumerate(Values))
+               Shown.Values.push_back(Device.look(
+                   Lane,
+                   Index + 1 == Values.size()
+                       ? getLoadStorePointerOperand(M.Current)->getType()
+                       : Leaves[Index].Ty,
+                   /*LooksBehind=*/false));
+             Device.finish();
+           });
+}
+
+void Stage::touch(Object &Given, const Access &Attempt) {
+  if (isa<LoadInst, StoreInst>(M.Current) &&
+      cast<Instruction>(M.Current)->isVolatile() && Attempt.Ty)
+    noteVolatile(Attempt);
+  Memory.touch(Given, Attempt);
+}
+
+void Stage::entered(const BasicBlock &Block) {
+  if (Telling.Covered)
+    Telling.Covered(reinterpret_cast<uintptr_t>(&Block));
+  if (Telling.Follower)
+    Telling.Follower->entered(Block);
+}
+
+void Stage::compared(const Instruction &Comparison, bool Holds) {
+  if (Telling.Covered)
+    Telling.Covered(reinterpret_cast<uintptr_t>(&Comparison) | Holds);
+}
+
+void Stage::executing(const Instruction &I) { Telling.Follower->executing(I); }
+
+} // namespace irwhy::refine

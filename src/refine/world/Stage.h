@@ -1,0 +1,174 @@
+// One version of a module, with the world round it.
+//
+// The earlier version's run leaves a record of what the outside saw. The later
+// one is held to that record as it goes, and is stopped where it first departs.
+
+#ifndef IRWHY_REFINE_WORLD_STAGE_H
+#define IRWHY_REFINE_WORLD_STAGE_H
+
+#include "refine/world/Match.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+
+namespace irwhy::refine {
+
+/// A call with effects, or a volatile access.
+struct Event {
+  const Instruction *At;
+  /// The callee's name, or else what kind of event it is.
+  std::string Name;
+  Sight Shown = {};
+  size_t Printed = 0;
+  /// Correct passes may delete it, or put another in its place.
+  bool MayChange = false;
+  bool IsLibc = false;
+};
+
+struct Record {
+  exec::Outcome Ended;
+  /// Of the earlier version only.
+  std::vector<Event> Events = {};
+  Sight Last = {};
+  const Instruction *Return = nullptr;
+  /// The world's Answers that were asked for.
+  llvm::SmallDenseSet<Key> Asked = llvm::SmallDenseSet<Key>();
+  /// An answer was for arguments that another version need not have.
+  bool AskedVaguely = false;
+  /// Of the later version only.
+  Difference Departure = {};
+
+  /// Whether a later version can be held to it.
+  bool isUsable() const {
+    return Ended.finished() ||
+           (Ended.NeverEnds && Ended.How == exec::Outcome::Ending::GaveUp);
+  }
+};
+
+struct StageOptions {
+  CodeSet Unchecked;
+  exec::Rules Follows;
+};
+
+/// What is told of a run. Each may be left out.
+struct Audience {
+  /// Gets each block, and each comparison with its outcome in the low bit.
+  function_ref<void(uintptr_t)> Covered = {};
+  Trail *Follower = nullptr;
+};
+
+class Stage final : exec::Outside, exec::Observer {
+public:
+  Stage(const Pairing &Pair, bool IsEarlier, const StageOptions &Options);
+
+  /// Runs the earlier version. With a source, \p In is made as it goes.
+  Record record(const Function &Root, World &In, Source From,
+                exec::RunOptions Options, Audience Told = {});
+  /// Runs the later version.
+  Record check(const Function &Root, World &In, const Record &Expected,
+               exec::RunOptions Options, Audience Told = {});
+
+  /// In all its runs, with some for starting each.
+  uint64_t stepsSoFar() const { return Steps; }
+  exec::Machine &machine() { return M; }
+  Regions &memory() { return Memory; }
+
+private:
+  /// One call to something unknown, as the outside is given it.
+  struct Request {
+    const CallBase &Call;
+    const Function *Callee;
+    const exec::Scalar *Target;
+    ArrayRef<exec::Lanes> Arguments;
+    std::string Name;
+    bool IsHalfKnown;
+  };
+
+  // Stage.cpp
+  void perform(const Function &F, World &In, Source From,
+               exec::RunOptions &Options);
+  SmallVector<exec::Lanes> makeArguments();
+  void lookAtEnd(const exec::Lanes &Result);
+  void checkEnd(const exec::Lanes &Result);
+  void depart(Difference Found);
+  /// Records \p Happening, or holds it to the record. \p Look fills in its
+  /// sight.
+  void announce(Event Happening, exec::Lanes Values,
+                function_ref<void(Sight &)> Look);
+  void noteVolatile(const exec::Access &Attempt);
+
+  // Callees.cpp
+  exec::Lanes callWithEffects(const Request &Asked);
+  exec::Lanes callWithoutEffects(const Request &Asked);
+  std::optional<Key> questionOf(const Request &Asked);
+  void lookAtCall(const Request &Asked, Sight &Shown);
+  bool mayChange(const Request &Asked);
+  bool isNew(const Request &Asked) const;
+  exec::Lanes play(const Script &Told, const Request &Asked);
+  std::optional<exec::Lanes> allocateOrFree(const Request &Asked);
+
+  // Improvise.cpp
+  Script improvise(const Request &Asked, Key Name, bool HasEffects);
+  Fate drawFate(const Request &Asked, Key Name, bool HasEffects);
+  void drawResult(const Request &Asked, Key Name, Script &Told);
+  /// \p Way says how the callee comes by \p Pointer.
+  void drawWritesTo(const exec::Scalar &Pointer, uint64_t Promised,
+                    Script::Write Way, Key Name, Script &Told);
+  void expose(const Request &Asked);
+
+  bool encloses(const exec::Object &Given, uint64_t Address,
+                uint64_t Size) override {
+    return Memory.encloses(Given, Address, Size);
+  }
+  void expectAlignment(const exec::Object &Given, uint64_t Address,
+                       llvm::Align Alignment) override {
+    Memory.expectAlignment(Given, Address, Alignment);
+  }
+  void touch(exec::Object &Given, const exec::Access &Attempt) override;
+  bool mayFree(const exec::Object &Given, uint64_t Address) override {
+    return Memory.mayFree(Given, Address);
+  }
+  void notePromise(const exec::Object &Given, uint64_t Address,
+                   const exec::Promises &Kept) override {
+    Memory.notePromise(Given, Address, Kept);
+  }
+  void refuse(const exec::Object &Given, const exec::Access &Attempt) override {
+    Memory.refuse(Given, Attempt);
+  }
+  void noteOffsetFromNull() override { LeftNull = true; }
+  exec::Lanes call(const CallBase &Call, const Function *Callee,
+                   const exec::Scalar *Target,
+                   ArrayRef<exec::Lanes> Arguments) override;
+
+  void entered(const BasicBlock &Block) override;
+  void compared(const Instruction &Comparison, bool Holds) override;
+  void executing(const Instruction &I) override;
+
+  const Pairing &Pair;
+  exec::Machine M;
+  Regions Memory;
+  llvm::TargetLibraryInfoImpl Library;
+  uint64_t Steps = 0;
+
+  // The rest is about the current run.
+  const Function *Root = nullptr;
+  World *W = nullptr;
+  Audience Telling;
+  /// Null for the earlier version.
+  const Record *Wanted = nullptr;
+  Record Made;
+  /// The values of each event.
+  std::vector<exec::Lanes> Passed;
+  /// Events and lanes whose pointers the callee may have kept.
+  SmallVector<std::pair<unsigned, unsigned>> Captured;
+  unsigned CallsMade = 0, Epoch = 0;
+  bool LeftNull = false;
+};
+
+/// Whether \p Call may \p Access what argument \p Index points to.
+bool mayAccessThrough(const CallBase &Call, unsigned Index,
+                      llvm::ModRefInfo Access);
+/// Whether metadata keeps \p Call, or a call that led to it, from some memory.
+bool isFencedOff(const exec::Machine &M, const CallBase &Call);
+
+} // namespace irwhy::refine
+
+#endif

@@ -1,0 +1,191 @@
+// Everything outside a function that decides what it does: its arguments, its
+// caller's memory, and what the functions that it calls do.
+//
+// A world is found by running the earlier version and drawing each part as it
+// is first needed. It is then fixed, and any version can be run in it.
+
+#ifndef IRWHY_REFINE_WORLD_WORLD_H
+#define IRWHY_REFINE_WORLD_WORLD_H
+
+#include "exec/Promises.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/xxhash.h"
+
+namespace irwhy::refine {
+
+/// Names a part of a world by where it is, so that it keeps its name when other
+/// parts change.
+using Key = uint64_t;
+
+/// SplitMix64's finalizer. The top bit is clear, as DenseMap reserves such
+/// keys.
+constexpr Key mix(Key Within, uint64_t Part) {
+  uint64_t Bits = (Within * 0x9E3779B97F4A7C15) + Part + 1;
+  Bits = (Bits ^ (Bits >> 30)) * 0xBF58476D1CE4E5B9;
+  Bits = (Bits ^ (Bits >> 27)) * 0x94D049BB133111EB;
+  return (Bits ^ (Bits >> 31)) >> 1;
+}
+inline Key keyOf(StringRef Name) { return llvm::xxh3_64bits(Name) >> 1; }
+
+namespace key {
+/// The region that holds every address which is only a number.
+constexpr Key Absolute = 1;
+constexpr Key argument(unsigned Index, unsigned Lane) {
+  return mix(mix(2, Index), Lane);
+}
+constexpr Key call(unsigned Index) { return mix(3, Index); }
+constexpr Key skew(Key Region) { return mix(4, Region); }
+} // namespace key
+
+/// One scalar that the world provides.
+struct Pick {
+  enum class Kind : uint8_t { Number, Pointer, Poison, Undef };
+
+  /// Of a pointer, the offset from its region's anchor.
+  APInt Bits = APInt();
+  Kind What = Kind::Number;
+  Key Region = 0;
+
+  static Pick pointer(unsigned Width, Key Region, int64_t Offset = 0) {
+    return {APInt(64, Offset).zextOrTrunc(Width), Kind::Pointer, Region};
+  }
+  unsigned width() const { return Bits.getBitWidth(); }
+  bool isPointer() const { return What == Kind::Pointer; }
+  bool isNumber() const { return What == Kind::Number; }
+  bool operator==(const Pick &Other) const {
+    return What == Other.What && Region == Other.Region &&
+           APInt::isSameValue(Bits, Other.Bits);
+  }
+};
+
+/// What an unknown function does, besides giving a result.
+enum class Fate : uint8_t { Returns, Writes, Throws, NeverReturns };
+
+/// What a pick is wanted for.
+struct Need {
+  enum class Role : uint8_t {
+    Value,
+    /// Bytes that are only copied, and so may be a number or a pointer.
+    Word,
+    /// A number that is a Fate.
+    Fate,
+    /// How far a region lies from a round address.
+    Skew,
+  };
+
+  Role For = Role::Value;
+  unsigned Width = 8;
+  /// For a value.
+  Type *Ty = nullptr;
+  const exec::Promises *Kept = nullptr;
+  bool MayBePoison = false, MayBeUndef = false;
+  /// If it is a pointer, nothing else points to its region.
+  bool IsUnique = false;
+};
+
+struct Draw {
+  Need Wanted;
+  Pick Value;
+};
+
+/// What the search changes. The same input always gives the same world.
+struct Input {
+  llvm::MapVector<Key, Draw> Draws = {};
+  /// Decides whatever is not drawn yet. With zero, that is as simple as can be.
+  uint64_t Seed = 0;
+};
+
+/// A pick in its place in the world.
+struct Datum {
+  Pick Value;
+  Key Source = 0;
+  /// In the earlier version. Null for a word.
+  Type *Ty = nullptr;
+};
+
+/// One object of the caller's. Its offsets count from its anchor, which is
+/// where the first pointer to it points.
+struct Region {
+  struct Cell {
+    int64_t Offset;
+    Datum Held;
+  };
+
+  Key Id;
+  /// For a global, whose size and address are the module's to say.
+  std::string Symbol = {};
+  /// The argument that points to its anchor, if one does.
+  std::optional<unsigned> Argument = {};
+  uint64_t Skew = 0;
+  /// It is no larger than the earlier version needs.
+  int64_t Begin = 0, End = 0;
+  /// What is read before it is written. The other bytes are filler.
+  std::vector<Cell> Cells = {};
+
+  /// The most that is asked for, and the skew that would give it and no more.
+  llvm::Align Needed = {};
+  uint64_t TightSkew = 1;
+  /// A `noalias` result, which others see only if they are given it.
+  bool IsPrivate = false;
+  /// Unless the earlier version needs otherwise, it is read-only memory.
+  bool IsWritable = false;
+  /// By `allocsize`.
+  bool HasFixedSize = false;
+  /// It is freed, and so cannot start any lower.
+  bool IsBlock = false;
+  bool WasPromised = false;
+};
+
+/// What one call to an unknown function does.
+struct Script {
+  struct Write {
+    /// An earlier event and its lane, for a pointer that was kept from then.
+    std::optional<std::pair<unsigned, unsigned>> Kept;
+    /// The argument that it goes through, if any.
+    std::optional<unsigned> Argument;
+    /// Zero where the offset is from one of those.
+    Key Region;
+    int64_t Offset;
+    Datum Stored;
+  };
+
+  std::string Callee;
+  Fate Does = Fate::Returns;
+  SmallVector<Datum, 1> Result = {};
+  /// The argument that it returns in place of that.
+  std::optional<unsigned> HandsBack = {};
+  std::vector<Write> Writes = {};
+  /// LLVM knows something of this function that irwhy does not.
+  bool IsHalfKnown = false;
+  /// It changes state that the module cannot see.
+  bool HasHiddenEffects = false;
+  /// Later calls that only read may give other results.
+  bool ChangesAll = false;
+};
+
+struct World {
+  std::vector<SmallVector<Datum, 1>> Arguments;
+  /// The first is key::Absolute.
+  std::vector<Region> Regions;
+  /// The calls that have effects, in order.
+  std::vector<Script> Calls;
+  /// The other calls, by their callee and all that they depend on.
+  llvm::MapVector<Key, Script> Answers;
+  /// Decides the bytes that the earlier version never reads. Zero for zeros.
+  uint64_t Filler = 0;
+};
+
+/// Gives the picks while a world is being found.
+using Source = function_ref<Pick(Key, const Need &)>;
+
+/// "%p", "@table" or "obj2".
+std::string regionName(const World &In, const Function &Root, Key Region);
+/// "%p+8".
+std::string placeName(const World &In, const Function &Root, Key Region,
+                      int64_t Offset);
+/// As the IR would spell a constant of type \p Ty, which may be null.
+std::string spell(const APInt &Bits, Type *Ty);
+
+} // namespace irwhy::refine
+
+#endif
