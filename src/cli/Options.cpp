@@ -130,7 +130,7 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return setText(I.Options.TestFile, V) && V != "-";
        }},
-      {"max-inputs", "N", "Inputs to try on a function (default: 300 to 6K)",
+      {"inputs", "N", "Inputs to try on each function (default: 300 to 6K)",
        Explain | Compare,
        [](To I, StringRef V) { return setCount(I.Options.Inputs, V); }},
       {"entry", "NAME", "Start at this function (default: main)", Programs,

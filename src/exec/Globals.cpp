@@ -15,19 +15,23 @@ static bool hasKnownContents(const GlobalVariable &Global) {
          !Global.getName().starts_with("llvm.");
 }
 
+void Globals::place(const GlobalValue &Global, Memory::Request Wanted) {
+  if (M.Built.Alone)
+    Wanted.Address = M.Built.Alone->addressOf(Global);
+  Addresses[&Global] = M.allocate(Wanted);
+}
+
 void Globals::allocate(const GlobalVariable &Global) {
   Memory::Request Wanted{Object::Kind::External, &Global};
   // As in LLVM, a global with no `align` has its type's preferred one.
   Wanted.Alignment = Global.getPointerAlignment(M.Layout);
-  if (M.World && M.Built.IsGiven(Global)) {
-    // An array of no elements stands for one whose length is not known.
-    constexpr uint64_t UnknownSize = 1024;
+  if (M.World && M.Built.Alone->isGiven(Global)) {
     Type *Ty = Global.getValueType();
     Wanted.What =
         Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
     Wanted.Size =
         Ty->isSized() ? M.Layout.getTypeAllocSize(Ty).getKnownMinValue() : 0;
-    Wanted.Size = Wanted.Size ? Wanted.Size : UnknownSize;
+    Wanted.Size = Wanted.Size ? Wanted.Size : SymbolPlan::UnknownSize;
     Wanted.IsGiven = true;
   } else if (hasKnownContents(Global)) {
     Wanted.What =
@@ -41,7 +45,7 @@ void Globals::allocate(const GlobalVariable &Global) {
     Addresses[&Global] = *Defined;
     return;
   }
-  Addresses[&Global] = M.allocate(Wanted);
+  place(Global, Wanted);
 }
 
 void Globals::create() {
@@ -51,7 +55,7 @@ void Globals::create() {
   for (const Module *IR : M.Linked.modules()) {
     for (const Function &F : make_filter_range(*IR, IsOwn)) {
       Align Alignment = std::max(F.getAlign().valueOrOne(), Align(16));
-      Addresses[&F] = M.allocate({Object::Kind::Code, &F, 0, Alignment});
+      place(F, {Object::Kind::Code, &F, 0, Alignment});
       for (const BasicBlock &Block : F)
         if (Block.hasAddressTaken())
           Addresses[&Block] = M.allocate({Object::Kind::Code, &Block});

@@ -7,6 +7,7 @@
 #include "llvm/ADT/DenseMap.h"
 
 namespace llvm {
+class GlobalValue;
 class GlobalVariable;
 } // namespace llvm
 
@@ -39,6 +40,7 @@ public:
   std::optional<Lanes> evaluate(const Constant &C, const Value &UsedBy);
 
 private:
+  void place(const llvm::GlobalValue &Global, Memory::Request Wanted);
   void allocate(const llvm::GlobalVariable &Global);
   void initialize(const Scalar &Start, uint64_t Offset, const Constant &C);
   std::optional<Lanes> compute(const Constant &C);

@@ -10,10 +10,6 @@
 #include "exec/Run.h"
 #include "exec/memory/Memory.h"
 
-namespace llvm {
-class GlobalVariable;
-} // namespace llvm
-
 namespace irwhy {
 class LoadedModule;
 } // namespace irwhy
@@ -21,6 +17,7 @@ class LoadedModule;
 namespace irwhy::exec {
 
 class Machine;
+class SymbolPlan;
 
 /// What is built into the lowered code, and so holds for every run.
 struct InterpreterOptions {
@@ -35,10 +32,8 @@ struct InterpreterOptions {
   /// Nor is the tag of a vector load held against its lanes.
   bool IsOptimized = false;
   Rules Follows = {};
-  /// Functions run alone, and each run has a World. See Outside.h.
-  bool IsAlone = false;
-  /// With IsAlone: which globals the outside provides.
-  std::function<bool(const llvm::GlobalVariable &)> IsGiven = {};
+  /// Not null if functions run alone, and each run has a World.
+  const SymbolPlan *Alone = nullptr;
 };
 
 /// For a module that no pass has touched here, though one may have before.

@@ -26,7 +26,7 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
           Built.Addresses, !Tags.empty()),
       Watching(*this, Built.Unchecked), Program(Program),
       Layout(Program.module().getDataLayout()), Built(Built),
-      Linked(Program.module(), /*UsesLibrary=*/!Built.IsAlone), Types(Layout),
+      Linked(Program.module(), /*UsesLibrary=*/!Built.Alone), Types(Layout),
       Promised(Layout, Built.Follows), Symbols(*this) {}
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
@@ -62,7 +62,7 @@ void Machine::resetMemory(const Function &Entry) {
   }
   Objects.reset(Options->Limit.MemoryBytes, Options->WatchedAddress);
   if (World)
-    Objects.openWindows(Entry.getEntryBlock());
+    Objects.openWindows(Entry.getEntryBlock(), Built.Alone->endOfAddresses());
   Symbols.create();
   // One function is run many times, and touches few of the globals.
   if (World && !Stopped)

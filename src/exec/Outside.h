@@ -11,7 +11,28 @@
 #include "exec/Promises.h"
 #include "exec/memory/Faults.h"
 
+namespace llvm {
+class GlobalValue;
+class GlobalVariable;
+} // namespace llvm
+
 namespace irwhy::exec {
+
+/// What holds of a module's globals in every world.
+class SymbolPlan {
+public:
+  /// An array of no elements stands for one whose length is not known.
+  static constexpr uint64_t UnknownSize = 1024;
+
+  virtual ~SymbolPlan() = default;
+
+  /// Whether the outside decides what \p Global holds.
+  virtual bool isGiven(const llvm::GlobalVariable &Global) const = 0;
+  /// Where it lies in every version, or zero if it may lie anywhere.
+  virtual uint64_t addressOf(const llvm::GlobalValue &Global) const = 0;
+  /// No such address is as high as this.
+  virtual uint64_t endOfAddresses() const = 0;
+};
 
 class Outside {
 public:

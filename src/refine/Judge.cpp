@@ -200,6 +200,16 @@ Ruling Judge::ruleOn(World &In, unsigned Variant) {
   Ruling Ruled = checkCarefully(In, Expected, Variant);
   if (Ruled.Found.Is == Standing::Right || Ruled.Found.Is == Standing::Unknown)
     return Ruled;
+  if (Expected.HadBlindSpots) {
+    Ruled.Found.Is = Standing::Unknown;
+    Ruled.Cause = {.Kind = Code::UncheckedPromise,
+                   .Message =
+                       "a pointer that is made from an integer or from null "
+                       "may break a promise such as `noalias` unseen",
+                   .Level = Severity::Warning,
+                   .Where = Earlier.machine().Program.locate(Root)};
+    return Ruled;
+  }
   const Origin *Birth = Earlier.machine().findOrigin(Ruled.Found.Origin);
   std::optional<Finding> Choice;
   if (Ruled.Found.Is == Standing::Open && Birth &&

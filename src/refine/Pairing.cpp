@@ -41,8 +41,50 @@ static bool mayBeRead(const Value &Pointer) {
   });
 }
 
+/// Addresses are open, but if they were to differ, so would every hash of one.
+void Pairing::planAddresses() {
+  constexpr uint64_t Gap = 32;
+  const DataLayout &Layout = Earlier.module().getDataLayout();
+  exec::Windows Shares(std::clamp(Layout.getPointerSizeInBits(),
+                                  exec::Windows::MinPointerWidth, 64U));
+  NextAddress = Shares.end();
+  for (const GlobalObject &Own : concat<const GlobalObject>(
+           Earlier.module().functions(), Earlier.module().globals())) {
+    const auto *Other = dyn_cast_or_null<GlobalObject>(
+        Later.module().getNamedValue(Own.getName()));
+    if (!Other)
+      continue;
+    Align Alignment = Align(isa<Function>(Own) ? 16 : 1);
+    uint64_t Size = 0;
+    for (const GlobalObject *Each : {&Own, Other}) {
+      if (Each == &Own || !Own.isDeclaration())
+        Alignment = std::max(Alignment,
+                             Each->getPointerAlignment(Each->getDataLayout()));
+      if (const auto *Variable = dyn_cast<GlobalVariable>(Each)) {
+        Type *Ty = Variable->getValueType();
+        uint64_t Bytes =
+            Ty->isSized()
+                ? Each->getDataLayout().getTypeAllocSize(Ty).getKnownMinValue()
+                : 0;
+        Size = std::max(Size, Bytes ? Bytes : UnknownSize);
+        if (!Variable->isDeclaration() && !Variable->getAlign())
+          Alignment = std::max(
+              Alignment, Each->getDataLayout().getPreferredAlign(Variable));
+      }
+    }
+    // As with any object, it is no more aligned than it has to be.
+    uint64_t Address =
+        alignTo(NextAddress, 2 * Alignment.value()) + Alignment.value();
+    if (SaturatingAdd(Address, Size, Gap) > Shares.top())
+      continue;
+    Addresses[&Own] = Addresses[Other] = Address;
+    NextAddress = Address + Size + Gap;
+  }
+}
+
 Pairing::Pairing(const LoadedModule &Earlier, const LoadedModule &Later)
     : Earlier(Earlier), Later(Later) {
+  planAddresses();
   auto Constructors = [](const LoadedModule &IR) {
     return exec::listStructors(IR.module(), "llvm.global_ctors").size();
   };

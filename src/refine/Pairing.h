@@ -8,6 +8,7 @@
 #ifndef IRWHY_REFINE_PAIRING_H
 #define IRWHY_REFINE_PAIRING_H
 
+#include "exec/Outside.h"
 #include "ir/LoadedModule.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -18,7 +19,7 @@ namespace irwhy::refine {
 using Closure = llvm::SetVector<const llvm::GlobalValue *>;
 Closure closureOf(const Function &Root);
 
-class Pairing {
+class Pairing final : public exec::SymbolPlan {
 public:
   /// They may be one module.
   Pairing(const LoadedModule &Earlier, const LoadedModule &Later);
@@ -32,8 +33,11 @@ public:
   /// The later version of \p F, if it has a body and the same type.
   const Function *counterpart(const Function &F) const;
 
-  /// Whether the outside decides what \p Global, of either version, holds.
-  bool isGiven(const llvm::GlobalVariable &Global) const;
+  bool isGiven(const llvm::GlobalVariable &Global) const override;
+  uint64_t addressOf(const llvm::GlobalValue &Global) const override {
+    return Addresses.lookup(&Global);
+  }
+  uint64_t endOfAddresses() const override { return NextAddress; }
   /// The name of the given global that has this key, or nothing.
   StringRef sharedGlobal(uint64_t Key) const { return Shared.lookup(Key); }
   bool mayBeDropped(StringRef Symbol) const;
@@ -48,6 +52,10 @@ public:
   bool allowsPoisonInMemory() const { return !CopiesMemory; }
 
 private:
+  void planAddresses();
+
+  llvm::DenseMap<const llvm::GlobalValue *, uint64_t> Addresses;
+  uint64_t NextAddress = 0;
   llvm::DenseMap<uint64_t, StringRef> Shared;
   llvm::StringSet<> Compared;
   bool RunsConstructors, CopiesMemory;

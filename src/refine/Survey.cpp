@@ -127,7 +127,7 @@ std::optional<Report> Surveyor::examine(const Function &Root,
   Hearing.Limit = Options.Limit;
   Hearing.Limit.StackDepth = std::min(Options.Limit.StackDepth, MaxDepth);
   Hearing.Limit.OutputBytes = std::min(Options.Limit.OutputBytes, MaxOutput);
-  SearchResult Found = search(Hearing, Allowed);
+  SearchResult Found = search(Hearing, Allowed, Results.reached());
   if (!Found.Wrong) {
     Results.add(Hearing, std::move(Found));
     return std::nullopt;

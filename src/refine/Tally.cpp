@@ -124,6 +124,9 @@ void Tally::add(Judge &Hearing, SearchResult Found) {
   Reached.insert_range(Found.Reached);
   Agreed[&Hearing.Root] = Found.Agreed;
   Dropped += Found.Dropped;
+  // Only the first input is shown.
+  if (Found.Undecided && Doubts.empty())
+    Found.Undecided = shrink(Hearing, std::move(*Found.Undecided));
   if (Found.Undecided)
     addDoubt(&Hearing.Root, describeUndecided(Hearing, *Found.Undecided));
   // Other functions have conditions on their inputs that only their callers

@@ -27,6 +27,7 @@ public:
   void addDoubted(const Function &Root, const SearchResult &Found,
                   Report Reason);
 
+  const Coverage &reached() const { return Reached; }
   Report report();
 
 private:

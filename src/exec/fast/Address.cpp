@@ -46,7 +46,7 @@ bool addIndex(const Op &O, Frame &F, Machine &M) {
 /// The outside must hear of an address in its memory, or one based on null.
 bool hasOwnBase(const Op &O, Frame &F, Machine &M) {
   const Slot &Base = F[O.A];
-  return Base.Tag && !(O.Aux && M.Objects.entry(Base.Tag).IsGiven);
+  return Base.Tag && !(O.Aux && M.Objects.windowOf(Base.Tag));
 }
 
 bool pointerToInteger(const Op &O, Frame &F, Machine &M) {
@@ -110,7 +110,7 @@ bool selectGEP(Emitter &E, const GetElementPtrInst &GEP) {
   if (Checked && All->AnyNegative && !MayGoBack)
     return false;
 
-  if (E.M.Built.IsAlone)
+  if (E.M.Built.Alone)
     E.add({.Run = handler<hasOwnBase>, .A = E.operand(0), .Aux = Checked});
   Op Step{.Result = E.result(),
           .A = E.operand(0),

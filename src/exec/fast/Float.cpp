@@ -151,7 +151,7 @@ bool selectFloat(Emitter &E, const Instruction &I) {
                 I.getFunction()->getDenormalMode(Float->getFltSemantics()) !=
                     DenormalMode::getIEEE();
   // Only the plain path picks the sign of a zero.
-  if (Pattern.Aux && E.M.Built.IsAlone)
+  if (Pattern.Aux && E.M.Built.Alone)
     return false;
   if (const auto *Compare = dyn_cast<FCmpInst>(&I))
     Pattern.Imm2 = Compare->getPredicate();

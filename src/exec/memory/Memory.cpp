@@ -28,7 +28,7 @@ void Memory::reset(uint64_t NewLimit, uint64_t Watched) {
   Limit = NewLimit;
 }
 
-void Memory::openWindows(const Value &Site) {
+void Memory::openWindows(const Value &Site, uint64_t Reserved) {
   Shares.emplace(PointerWidth);
   for (unsigned Index : seq(Shares->count())) {
     Object &Made = Objects.emplace_back();
@@ -42,10 +42,11 @@ void Memory::openWindows(const Value &Site) {
     Made.setLife(Object::Life::Live);
     ByAddress.emplace_back(Made.Base, Index + 1);
   }
-  NextAddress = firstAddress();
+  NextAddress = Reserved;
 }
 
 void Memory::keep() {
+  sort(ByAddress);
   Kept = {Objects.size(), NextAddress, Used};
   for (Object &Each : Objects) {
     Each.IsPristine = Each.What == Object::Kind::Variable && !Each.IsGiven;
@@ -114,7 +115,9 @@ Object *Memory::create(const Request &Wanted, uint32_t Pool) {
   bool IsDense = Wanted.Size <= (keepsAny() ? MaxDenseAlone : Limit / 4) &&
                  !Wanted.IsGiven && Wanted.What != Code &&
                  Wanted.What != External;
-  std::optional<uint64_t> Base = takeAddress(Wanted.Size, Wanted.Alignment);
+  std::optional<uint64_t> Base =
+      Wanted.Address ? Wanted.Address
+                     : takeAddress(Wanted.Size, Wanted.Alignment);
   Object *Made = Base ? takeEntry(Pool) : nullptr;
   if (!Made || (IsDense && !charge(Wanted.Size)))
     return nullptr;

@@ -111,6 +111,8 @@ public:
     llvm::Align Alignment = {};
     MarkSet Initial = 0;
     bool IsGiven = false;
+    /// If not zero, one that openWindows() has set aside.
+    uint64_t Address = 0;
   };
 
   Memory(unsigned PointerWidth, Placement Where, bool KeepsTypes)
@@ -120,8 +122,9 @@ public:
   /// A freed block at \p Watched keeps its entry, so that it can be described.
   void reset(uint64_t NewLimit, uint64_t Watched);
 
-  /// Makes an object for each window. It must follow reset().
-  void openWindows(const Value &Site);
+  /// Makes an object for each window, and sets aside the addresses from there
+  /// up to \p Reserved. It must follow reset().
+  void openWindows(const Value &Site, uint64_t Reserved);
   Object &window(unsigned Index) { return Objects[Index + 1]; }
   /// The index of the window that \p Entry is, if it is one.
   std::optional<unsigned> windowOf(Provenance Entry) const {

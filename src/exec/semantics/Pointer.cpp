@@ -18,8 +18,9 @@ public:
         ClaimsBounds(ClaimsBounds) {
     if (!Base.Object) {
       // Another version may well know the object that this one has lost.
-      if (const Object *Found = M.World ? M.Objects.at(Base.low()) : nullptr;
-          Found && Found->IsGiven)
+      if (const Object *Found =
+              M.Objects.keepsAny() ? M.Objects.at(Base.low()) : nullptr;
+          Found && M.Objects.windowOf(Found->Id))
         Lost = Found;
       return;
     }
@@ -77,7 +78,7 @@ private:
   bool isInBounds(const APInt &At) const {
     if (Lost)
       M.World->encloses(*Lost, At.getZExtValue(), 0);
-    if (Bounds && Bounds->IsGiven)
+    if (Bounds && M.Objects.windowOf(Bounds->Id))
       return M.World->encloses(*Bounds, At.getZExtValue(), 0);
     if (Bounds)
       return Bounds->holds(At.getZExtValue(), 0);

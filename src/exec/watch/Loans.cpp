@@ -11,6 +11,13 @@ void Loans::reset() {
   Revoked.clear();
   Weight = 0;
   LostTrack = false;
+  Lost.clear();
+}
+
+void Loans::loseTrackOf(const Object &Target) {
+  LostTrack = true;
+  if (M.World && !is_contained(Lost, Target.Id))
+    Lost.push_back(Target.Id);
 }
 
 Scalar Loans::untraced(Scalar Pointer) {
@@ -25,10 +32,8 @@ void Loans::lend(Scalar &Pointer, const Contract &Call,
   if (!Pointer.Object || Pointer.has(mark::IllDefined) ||
       !Target.isNamedBy(Pointer.Object) || !Target.holdsData())
     return;
-  if (loanOf(Pointer.Object) >= Untraced) {
-    LostTrack = true;
-    return;
-  }
+  if (loanOf(Pointer.Object) >= Untraced)
+    return loseTrackOf(Target);
   Active.push_back(
       {&Call, &Terms, Pointer.Object, Pointer.low(), Target.NewestLoan});
   Target.NewestLoan = height();
@@ -120,7 +125,8 @@ std::optional<Breach> Loans::admitUntraced(const Touch &Access) {
                     .Parameter = Why.Parameter,
                     .Earlier = Why.KeptBy};
   }
-  LostTrack |= Access.Target.NewestLoan != 0;
+  if (Access.Target.NewestLoan)
+    loseTrackOf(Access.Target);
   if (Access.Writes)
     for (LoanId Id = Access.Target.NewestLoan; Id; Id = (*this)[Id].Older)
       (*this)[Id].IsBlurred = true;

@@ -46,6 +46,8 @@ public:
   static Scalar untraced(Scalar Pointer);
   /// Whether an access of unknown origin touched memory that was on loan.
   bool lostTrack() const { return LostTrack; }
+  /// For a function that runs alone: the objects that it touched.
+  ArrayRef<Provenance> lostObjects() const { return Lost; }
 
 private:
   /// Numbers from here on are for pointers whose loans are not known.
@@ -80,6 +82,7 @@ private:
 
   Loan &operator[](LoanId Id) { return Active[Id - 1]; }
   LoanId parentOf(LoanId Id) const { return loanOf(Active[Id - 1].Original); }
+  void loseTrackOf(const Object &Target);
   std::optional<Breach> admitUntraced(const Touch &Access);
   std::optional<Breach> check(const Loan &Lent, const Touch &Access,
                               bool IsOwn) const;
@@ -96,6 +99,7 @@ private:
   /// Of all footprints. Past the memory limit, accesses count as untraced.
   uint64_t Weight = 0;
   bool LostTrack = false;
+  SmallVector<Provenance, 0> Lost;
 };
 
 } // namespace irwhy::exec

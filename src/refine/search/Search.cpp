@@ -39,8 +39,8 @@ Key fingerprint(const Input &Given) {
 
 class Searcher {
 public:
-  Searcher(Judge &Hearing, const Budget &Allowed)
-      : Hearing(Hearing), Allowed(Allowed) {}
+  Searcher(Judge &Hearing, const Budget &Allowed, const Coverage &Known)
+      : Hearing(Hearing), Allowed(Allowed), Known(Known) {}
 
   SearchResult run();
 
@@ -56,6 +56,7 @@ private:
 
   Judge &Hearing;
   const Budget &Allowed;
+  const Coverage &Known;
   SearchResult Result;
   Random Dice{0};
   std::deque<Candidate> Queue;
@@ -67,7 +68,10 @@ private:
   DenseMap<const Value *, unsigned> Aims;
   DenseMap<const Value *, uint64_t> Faults;
   const Value *TypicalFault = nullptr;
-  uint64_t CommonestFault = 0, Steps = 0, Repeats = 0, Counted = 0, TooLong = 0;
+  uint64_t CommonestFault = 0, Runs = 0, Steps = 0, Repeats = 0, Counted = 0,
+           TooLong = 0;
+  /// What had been spent when something new was last reached.
+  uint64_t RunsThen = 0, StepsThen = 0;
   /// The arguments that are counted through, if they are few bits in all.
   Input Small;
   unsigned SmallBits = 0;
@@ -192,7 +196,7 @@ void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
       Hearing.Limit.Steps < Allowed.StepsOfOne) {
     Hearing.Limit.Steps =
         std::min(16 * Hearing.Limit.Steps, Allowed.StepsOfOne);
-    Steps = 0;
+    Steps = StepsThen = 0;
     Seen.clear();
   }
   if (Repairs == 0)
@@ -253,8 +257,15 @@ void Searcher::attempt(const Candidate &Next) {
     tighten(Tried);
   if (Gained.empty())
     return;
+  if (any_of(Gained, [&](uintptr_t Each) { return !Known.contains(Each); }))
+    std::tie(RunsThen, StepsThen) = std::pair(Runs, Steps);
   Result.Reached.insert_range(Gained);
   study(Corpus.emplace_back(std::move(Tried.Used)));
+}
+
+bool isSpent(uint64_t Now, uint64_t Then, uint64_t Each) {
+  constexpr uint64_t MaxGrants = 20;
+  return Now - Then >= Each || Now / MaxGrants >= Each;
 }
 
 SearchResult Searcher::run() {
@@ -262,14 +273,15 @@ SearchResult Searcher::run() {
   constexpr uint64_t MaxRepeats = 300;
   Hearing.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
   attempt({Input(), /*Repairs=*/4});
-  for (uint64_t Runs = 1;
-       !Result.Wrong &&
-       Steps < std::max(Allowed.Steps,
-                        Result.Agreed ? 0 : 8 * Hearing.Limit.Steps);) {
-    if (std::optional<Input> Counted = nextCounted()) {
-      attempt({std::move(*Counted)});
+  while (!Result.Wrong &&
+         !isSpent(Steps, StepsThen,
+                  std::max(Allowed.Steps,
+                           Result.Agreed ? 0 : 8 * Hearing.Limit.Steps))) {
+    if (std::optional<Input> Next = nextCounted()) {
+      attempt({std::move(*Next)});
       Repeats = 0;
-    } else if (Runs++ < Allowed.Inputs && Repeats < MaxRepeats) {
+    } else if (!isSpent(++Runs, RunsThen, Allowed.Inputs) &&
+               Repeats < MaxRepeats) {
       attempt(next());
     } else {
       break;
@@ -280,8 +292,9 @@ SearchResult Searcher::run() {
 
 } // namespace
 
-SearchResult search(Judge &Hearing, const Budget &Allowed) {
-  return Searcher(Hearing, Allowed).run();
+SearchResult search(Judge &Hearing, const Budget &Allowed,
+                    const Coverage &Known) {
+  return Searcher(Hearing, Allowed, Known).run();
 }
 
 } // namespace irwhy::refine

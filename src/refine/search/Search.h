@@ -8,6 +8,7 @@
 
 namespace irwhy::refine {
 
+/// It is given again, a few times at most, whenever something new is reached.
 struct Budget {
   uint64_t Inputs;
   /// For all runs together.
@@ -32,9 +33,11 @@ struct SearchResult {
   std::optional<Input> Typical = {};
 };
 
-SearchResult search(Judge &Hearing, const Budget &Allowed);
+/// \p Known is what the searches for other functions have reached.
+SearchResult search(Judge &Hearing, const Budget &Allowed,
+                    const Coverage &Known);
 
-/// An input that is no less wrong than \p Found, and is easier to read.
+/// An input that has the same standing as \p Found, and is easier to read.
 Experiment shrink(Judge &Hearing, Experiment Found);
 
 } // namespace irwhy::refine

@@ -1,4 +1,5 @@
-// Makes a witness simpler, one draw at a time, for as long as it stays wrong.
+// Makes a witness simpler, one draw at a time, for as long as it still shows
+// the same.
 
 #include "refine/search/Search.h"
 
@@ -58,7 +59,7 @@ Experiment shrink(Judge &Hearing, Experiment Best) {
     Experiment Tried = Hearing.tryInput(Simpler);
     Steps += Tried.Earlier.Ended.Steps + Tried.Cost + StepsToStart;
     // A value that can be shown is worth more than a small one.
-    if (!Tried.is(Standing::Wrong) ||
+    if (!Tried.is(Best.Ruled->Found.Is) ||
         Tried.Ruled->Found.IsPrivate > Best.Ruled->Found.IsPrivate ||
         (Best.Ruled->Found.Shown && !Tried.Ruled->Found.Shown) ||
         Tried.Used.Draws.size() > Best.Used.Draws.size() + 8)

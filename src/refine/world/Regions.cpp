@@ -38,7 +38,7 @@ void Regions::begin(World &In, Source Drawer, Trail *Follower) {
 const Object *Regions::findGlobal(const Region &Wanted) {
   const GlobalVariable *Global =
       M.Program.module().getNamedGlobal(Wanted.Symbol);
-  if (Global && M.Built.IsGiven(*Global))
+  if (Global && M.Built.Alone->isGiven(*Global))
     return &M.Objects.entry(
         M.Symbols.evaluate(*Global, *Global)->front().Object);
   if (Global || !Pair.mayBeDropped(Wanted.Symbol))

@@ -18,10 +18,7 @@ static InterpreterOptions buildOptions(const Pairing &Pair, bool IsEarlier,
       IsEarlier ? forInput(Pair.Earlier, Options.Unchecked, Options.Follows)
                 : forOutput(Options.Unchecked, Options.Follows);
   Built.Watcher = &Watcher;
-  Built.IsAlone = true;
-  Built.IsGiven = [&Pair](const GlobalVariable &Global) {
-    return Pair.isGiven(Global);
-  };
+  Built.Alone = &Pair;
   return Built;
 }
 
@@ -117,21 +114,17 @@ static bool leavesMemoryToCaller(const Outcome &Ended) {
 
 void Stage::lookAtEnd(const Lanes &Result) {
   Outcome &Ended = Made.Ended;
-  auto Discard = [&](const Twine &Why) {
-    Ended = Outcome::neverBegun(
-        {.Kind = Code::Unsupported,
-         .Message = Why.str(),
-         .Level = Severity::Warning,
-         .Where = M.Recording ? std::optional(M.Program.locate(*Root))
-                              : std::nullopt});
-  };
-  if (Made.isUsable() && M.Watching.hadBlindSpots())
-    Discard(
-        "its promises about pointers cannot be checked, as after `inttoptr`");
-  else if (Made.isUsable() && LeftNull && M.Objects.anyWasReachedByAddress())
-    Discard("it may access memory through a pointer that is based on null");
-  else if (Ended.NeverEnds && M.Built.Follows.assumesProgress())
-    Ended.NeverEnds = false;
+  // What is only read breaks no promise.
+  Made.HadBlindSpots =
+      any_of(M.Watching.Lent.lostObjects(), [&](Provenance Id) {
+        const Object &Target = M.Objects.entry(Id);
+        std::optional<unsigned> Index =
+            Target.IsGiven ? Memory.indexOf(Target) : std::nullopt;
+        return Index ? !Memory.all()[*Index].Written.empty()
+                     : Target.What != Object::Kind::Constant;
+      });
+  Made.HadBlindSpots |= LeftNull && M.Objects.anyWasReachedByAddress();
+  Ended.NeverEnds &= !M.Built.Follows.assumesProgress();
   if (!leavesMemoryToCaller(Ended))
     return;
   Onlooker Caller(M, Memory, Made.Last, /*SeesShared=*/true);

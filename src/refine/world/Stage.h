@@ -33,6 +33,8 @@ struct Record {
   llvm::SmallDenseSet<Key> Asked = llvm::SmallDenseSet<Key>();
   /// An answer was for arguments that another version need not have.
   bool AskedVaguely = false;
+  /// It may have broken a promise about pointers unseen.
+  bool HadBlindSpots = false;
   /// Of the later version only.
   Difference Departure = {};
 
