@@ -37,6 +37,8 @@ for group in "$@"; do
     need llvm-22-runtime has_llvm_tool lli
     need libgtest-dev has_header gtest/gtest.h
     need python3 has python3
+    # A second release, with both pass managers, for `--opt`.
+    want llvm-14 has opt-14
     want csmith has csmith
     want libcsmith-dev has_header csmith/csmith.h
     ;;

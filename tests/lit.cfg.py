@@ -30,6 +30,7 @@ def script(name):
 config.substitutions += [
     ("%planted", "-load-pass-plugin " + shlex.quote(lit_config.params["plugin"])),
     ("%markers", script("markers.py")),
+    ("%pairs", script("pairs.py")),
     ("%terminal", script("terminal.py")),
     ("%exits", script("exits.py")),
     ("%emit-ir", "clang -w -O1 -Xclang -disable-llvm-passes -S -emit-llvm"),
@@ -37,3 +38,7 @@ config.substitutions += [
 
 if shutil.which("csmith") and os.path.exists("/usr/include/csmith/csmith.h"):
     config.available_features.add("csmith")
+if shutil.which("opt-14"):
+    config.available_features.add("opt-14")
+with open("/proc/cpuinfo") as processor:
+    config.available_features |= {"avx2", "bmi2"} & set(processor.read().split())

@@ -6,13 +6,14 @@ add_executable(irwhy-unittests
   Harness.cpp
   InterpreterTest.cpp
   LoweringTest.cpp
+  RefinementTest.cpp
   SupportTest.cpp
   UndefTest.cpp
   WatchTest.cpp)
 irwhy_configure(irwhy-unittests)
 # GoogleTest's flags would not match those of the precompiled header.
 target_link_libraries(irwhy-unittests PRIVATE
-  irwhyExec irwhyPipeline $<LINK_ONLY:GTest::gtest_main>)
+  irwhyPipeline irwhyRefine $<LINK_ONLY:GTest::gtest_main>)
 target_include_directories(irwhy-unittests SYSTEM PRIVATE
   $<TARGET_PROPERTY:GTest::gtest,INTERFACE_INCLUDE_DIRECTORIES>)
 

@@ -31,6 +31,23 @@ static const Value *findValue(const Function &F, StringRef Name) {
   return nullptr;
 }
 
+static unsigned lineInInput(const LoadedModule &IR, const Instruction &I) {
+  if (!IR.isFromSource())
+    return IR.lineOf(I);
+  return I.getDebugLoc() ? I.getDebugLoc().getLine() : 0;
+}
+
+static std::string listCandidates(ArrayRef<const Instruction *> Found) {
+  constexpr size_t MaxListed = 8;
+  auto Name = [](const Instruction *I) {
+    return (I->getType()->isVoidTy() ? "a " + std::string(I->getOpcodeName())
+                                     : operandName(*I)) +
+           " in " + operandName(*I->getFunction());
+  };
+  return join(map_range(Found.take_front(MaxListed), Name), ", ") +
+         (Found.size() > MaxListed ? ", ..." : "");
+}
+
 static Expected<const Instruction *>
 findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
                 const TraceOptions &Wanted) {
@@ -39,28 +56,29 @@ findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
     if (F.isDeclaration() ||
         !(Within.empty() || is_contained(Within, functionName(F))))
       continue;
-    if (const auto *Named = Wanted.Line ? nullptr
-                                        : dyn_cast_or_null<Instruction>(
-                                              findValue(F, Wanted.Value)))
-      Found.push_back(Named);
+    const Value *Named =
+        Wanted.Value.empty() ? nullptr : findValue(F, Wanted.Value);
     for (const Instruction &I : instructions(F))
-      if (Wanted.Line && IR.lineOf(I) == Wanted.Line)
+      if ((Wanted.Value.empty() || &I == Named) &&
+          (!Wanted.Line || lineInInput(IR, I) == Wanted.Line))
         Found.push_back(&I);
   }
-  std::string What = Wanted.Line ? "starts on line " + utostr(Wanted.Line)
-                                 : "is called " + Wanted.Value;
+  SmallVector<std::string> Conditions;
+  if (!Wanted.Value.empty())
+    Conditions.push_back("is called " + Wanted.Value);
+  if (Wanted.Line)
+    Conditions.push_back("starts on line " + utostr(Wanted.Line));
   if (Found.empty())
-    return badUsage("no instruction in " +
-                        (Within.empty() ? IR.name() : "@" + Within.front()) +
-                        " " + What,
-                    Wanted.Line ? "`--line` counts the lines of IR as text; in "
-                                  "other input, use `--value`"
-                                : "an argument or a block cannot be traced, "
-                                  "but `--function` shows every change");
+    return badUsage(
+        "no instruction in " +
+            (Within.empty() ? IR.name() : "@" + Within.front()) + " " +
+            join(Conditions, " and "),
+        Wanted.Line ? "`--line` counts the lines of the file; bitcode has none"
+                    : "an argument or a block cannot be traced, "
+                      "but `--function` shows every change");
   if (Found.size() > 1)
-    return badUsage(countOf(Found.size(), "instruction") + " match, as in " +
-                        operandName(*Found[0]->getFunction()) + " and " +
-                        operandName(*Found[1]->getFunction()),
+    return badUsage(countOf(Found.size(), "instruction") +
+                        " match: " + listCandidates(Found),
                     "choose one with `--function NAME` or `--value %NAME`");
   return Found.front();
 }

@@ -14,12 +14,16 @@ irwhy_library(irwhyRefine
   witness/Parting.cpp
   witness/Tags.cpp
   witness/TestProgram.cpp
+  witness/TestSide.cpp
+  world/Allocators.cpp
   world/Callees.cpp
   world/Improvise.cpp
   world/Match.cpp
+  world/Questions.cpp
   world/Regions.cpp
   world/Sight.cpp
   world/Stage.cpp
   world/Touch.cpp
+  world/Wording.cpp
   world/World.cpp
   USES irwhyExec)

@@ -29,7 +29,7 @@ private:
   const World &In;
   const Function &Root;
   std::vector<std::string> Lines;
-  bool OmitsMemory = false, OmitsCalls = false;
+  bool ListsMemory = false, OmitsMemory = false, OmitsCalls = false;
 };
 
 std::string Describer::value(const Datum &Given) const {
@@ -58,7 +58,9 @@ std::string Describer::typed(const Datum &Given) const {
 }
 
 std::string Describer::extent(const Region &Each) const {
-  std::string Text = countOf(Each.End - Each.Begin, "byte");
+  std::string Text = Each.End == Each.Begin
+                         ? "nothing that can be accessed"
+                         : countOf(Each.End - Each.Begin, "byte");
   if (Each.Begin != 0)
     Text += " from offset " + itostr(Each.Begin);
   if (Each.Skew != 0)
@@ -86,9 +88,9 @@ void Describer::addRegion(const Region &Each) {
   std::vector<Region::Cell> Cells = Each.Cells;
   std::ranges::sort(Cells, {}, &Region::Cell::Offset);
   for (const auto &[Offset, Held] : Cells) {
-    if (isZero(Held) && In.Filler == 0)
-      OmitsMemory = true;
-    else
+    bool IsOrdinary = isZero(Held) && In.Filler == 0;
+    (IsOrdinary ? OmitsMemory : ListsMemory) = true;
+    if (!IsOrdinary)
       Lines.push_back(formatv(
           "[{0}] = {1}", placeName(In, Root, Each.Id, Offset), typed(Held)));
   }
@@ -129,10 +131,12 @@ std::vector<std::string> Describer::run() {
   addArguments();
   for (const Region &Each : In.Regions)
     addRegion(Each);
+  std::string Rest = ListsMemory ? "all other memory" : "all memory";
   if (OmitsMemory)
-    Lines.emplace_back("all other memory is 0");
+    Lines.push_back(Rest + " is 0");
   else if (In.Filler != 0 && In.Regions.size() > 1)
-    Lines.emplace_back("all other memory holds arbitrary bytes");
+    Lines.push_back(Rest + " holds arbitrary bytes");
+  size_t BeforeCalls = Lines.size();
   StringMap<unsigned> Counts;
   for (const Script &Told : In.Calls)
     addScript(Told, "the " + ordinal(++Counts[Told.Callee]) + " call");
@@ -140,7 +144,8 @@ std::vector<std::string> Describer::run() {
     addScript(Told,
               "the " + ordinal(++Counts[Told.Callee]) + " different call");
   if (OmitsCalls)
-    Lines.emplace_back("all other calls give 0");
+    Lines.emplace_back(Lines.size() == BeforeCalls ? "all calls give 0"
+                                                   : "all other calls give 0");
   return std::move(Lines);
 }
 

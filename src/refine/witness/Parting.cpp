@@ -132,8 +132,10 @@ void PartingFinder::noteBirth(Id From, Finding &Problem) {
   }
   if (Born) {
     Location Where = Hearing.Later.machine().Program.locate(*Born);
-    Problem.Notes.push_back(
-        {"in the later version, that value is born " + Where.inWords(), Where});
+    Problem.Notes.push_back({"in the later version, that value is born " +
+                                 Where.inWords() +
+                                 (Where.Line ? " of " + Where.File : ""),
+                             Where});
   }
 }
 
@@ -161,8 +163,8 @@ void PartingFinder::run(Finding &Problem) {
     return;
   if (const Trail::Node &Lost = Earlier[Then]; Lost.I && Lost.Value.size() == 1)
     Problem.Notes.push_back(
-        {formatv("the runs part here: {0} is {1}, and is not what the later "
-                 "version uses",
+        {formatv("the runs part here: {0} is {1}, but the later version uses "
+                 "something else",
                  operandName(*Lost.I), show(Lost, 0, false)),
          Hearing.Earlier.machine().Program.locate(*Lost.I),
          Note::Style::Label});

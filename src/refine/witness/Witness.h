@@ -24,6 +24,13 @@ void notePartingOfRuns(Judge &Hearing, Experiment &Wrong, Finding &Problem);
 bool keepsTags(Stage &On, const Function &Root, Experiment &Wrong,
                exec::Limits Limit);
 
+// TestSide.cpp
+
+/// Rewrites the module of \p Root, a copy, so that all it exports is
+/// `irwhy.run.SIDE`, which ends by giving `irwhy.report` the value that
+/// differs.
+void buildSide(Function &Root, const Experiment &Wrong, StringRef Side);
+
 // TestProgram.cpp
 
 /// The text of a module whose main runs both versions in the world of \p Wrong,

@@ -1,8 +1,8 @@
 // Calls to functions that have no body and no model.
 //
 // A call that may write is an event: the later version must make the same ones,
-// in the same order, and show each the same. Any other call is a question,
-// which has one answer however often and whenever it is put.
+// in the same order, and show each the same. For the others, see
+// Questions.cpp.
 
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
@@ -36,58 +36,6 @@ bool isFencedOff(const Machine &M, const CallBase &Call) {
     if (IsTagged(*F->Call->Source))
       return true;
   return IsTagged(Call);
-}
-
-/// Functions that are marked as allocators are deleted and merged like malloc.
-std::optional<Lanes> Stage::allocateOrFree(const Request &Asked) {
-  const CallBase &Call = Asked.Call;
-  Attribute Marked = Call.getFnAttr(Attribute::AllocKind);
-  if (!Marked.isValid())
-    return std::nullopt;
-  auto Is = [&](AllocFnKind Kind) {
-    return (Marked.getAllocKind() & Kind) != AllocFnKind::Unknown;
-  };
-  auto Argument = [&](unsigned Index) -> const Scalar & {
-    M.settle(Asked.Arguments[Index].front(), "an argument of an allocator");
-    return Asked.Arguments[Index].front();
-  };
-  std::optional<Scalar> Old;
-  uint64_t Alignment = libc::HeapAlignment.value();
-  for (unsigned Index : seq(Call.arg_size())) {
-    if (Call.paramHasAttr(Index, Attribute::AllocatedPointer) &&
-        !Argument(Index).Bits.isZero())
-      Old = Argument(Index);
-    if (Call.paramHasAttr(Index, Attribute::AllocAlign))
-      Alignment = Argument(Index).Bits.getLimitedValue();
-  }
-  Lanes Result;
-  if (!Is(AllocFnKind::Free)) {
-    Attribute Sized = Call.getFnAttr(Attribute::AllocSize);
-    if (!Sized.isValid() || !isPowerOf2_64(Alignment) ||
-        Alignment > UINT16_MAX || !Call.getType()->isPointerTy()) {
-      M.unsupported("an allocation of this size or alignment");
-      return Result;
-    }
-    auto [Each, Count] = Sized.getAllocSizeArgs();
-    uint64_t Size =
-        SaturatingMultiply(Argument(Each).Bits.getLimitedValue(),
-                           Count ? Argument(*Count).Bits.getLimitedValue() : 1);
-    Result.push_back(
-        M.allocate({Object::Kind::Heap, &Call, Size,
-                    std::max(Align(Alignment), Call.getRetAlign().valueOrOne()),
-                    Is(AllocFnKind::Uninitialized) || Is(AllocFnKind::Realloc)
-                        ? mark::Uninitialized
-                        : MarkSet(0)}));
-    if (const Object *Block =
-            Old && !M.stopped() ? findBlockToFree(M, *Old) : nullptr)
-      copyMemory(M, Result.front(), *Old, std::min(Size, Block->size()),
-                 Overlap::Allowed);
-  }
-  if (Old && !M.stopped())
-    freeBlock(M, *Old);
-  if (Result.empty() && !Call.getType()->isVoidTy())
-    M.unsupported("a function that frees and has a result");
-  return Result;
 }
 
 /// Whether a pass may have brought this callee in: as a helper of the runtime,
@@ -269,80 +217,6 @@ Lanes Stage::callWithEffects(const Request &Asked) {
     return {};
   }
   return play(W->Calls[Index], Asked);
-}
-
-/// The answer depends on the arguments, on the first byte behind each pointer
-/// that is read, and on the calls so far that may have changed anything.
-std::optional<Key> Stage::questionOf(const Request &Asked) {
-  const CallBase &Call = Asked.Call;
-  bool MayRead = !Asked.IsHalfKnown && !isFencedOff(M, Call);
-  Key Question = mix(keyOf(Asked.Name), MayRead && Call.getMemoryEffects() ==
-                                                       MemoryEffects::readOnly()
-                                            ? Epoch
-                                            : 0);
-  auto Add = [&](const Scalar &Value) {
-    const Object *Target = objectOf(M, Value);
-    Made.AskedVaguely |= Value.Marks != 0;
-    M.dependOn(Value, "an argument of a function with no body");
-    // The function's own objects lie elsewhere in each version.
-    if (Target && !M.Objects.windowOf(Target->Id))
-      Question =
-          mix(Question, Target->IsGiven ? keyOf(Target->Site->getName()) +
-                                              Value.low() - Target->Base
-                                        : 0);
-    else
-      for (uint64_t Word :
-           ArrayRef(Value.Bits.getRawData(), Value.Bits.getNumWords()))
-        Question = mix(Question, Word);
-    return !Value.has(mark::IllDefined);
-  };
-  bool IsDefined = !Asked.Target || Add(*Asked.Target);
-  for (auto [Index, Given] : enumerate(Asked.Arguments)) {
-    for (const Scalar &Lane : Given)
-      IsDefined &= Add(Lane);
-    if (IsDefined && MayRead && mayAccessThrough(Call, Index, ModRefInfo::Ref))
-      if (const Object *Target = objectOf(M, Given.front());
-          Target && Target->holdsData() &&
-          Target->State == Object::Life::Live &&
-          (Target->IsGiven ? Memory.encloses(*Target, Given.front().low(), 1)
-                           : Target->holds(Given.front().low(), 1)))
-        IsDefined &= Add(loadByte(M, Given.front(), 0));
-  }
-  return IsDefined ? std::optional(Question) : std::nullopt;
-}
-
-Lanes Stage::callWithoutEffects(const Request &Asked) {
-  const CallBase &Call = Asked.Call;
-  std::optional<Key> Question = questionOf(Asked);
-  if (!Wanted && !Question)
-    M.unsupported("undef or poison in a call to " + calleeName(Call) +
-                  ", which has no effects");
-  if (M.stopped())
-    return {};
-  if (Question && Memory.isDiscovering() && !W->Answers.contains(*Question)) {
-    Script Told = improvise(Asked, *Question, /*HasEffects=*/false);
-    W->Answers.insert({*Question, std::move(Told)});
-  }
-  if (Question && W->Answers.contains(*Question)) {
-    Made.Asked.insert(*Question);
-    return play(W->Answers[*Question], Asked);
-  }
-  if (!Wanted) {
-    M.unsupported("a call that this world has nothing ready for");
-    return {};
-  }
-  bool IsDoubtful = Asked.IsHalfKnown || isNew(Asked) || Wanted->AskedVaguely;
-  if (Call.hasFnAttr(Attribute::Speculatable) && !isNew(Asked)) {
-    Made.AskedVaguely |= IsDoubtful;
-    return play({}, Asked);
-  }
-  // On arguments that it was never given, it may do anything.
-  depart({IsDoubtful ? Standing::Unknown : Standing::Wrong,
-          Difference::Kind::Call,
-          "calls " + calleeName(Call) +
-              " on arguments or memory that it was not called on before",
-          nullptr, &Call});
-  return {};
 }
 
 /// What LLVM knows of these may be which memory they touch, where they jump to,

@@ -74,7 +74,7 @@ void Stage::drawResult(const Request &Asked, Key Name, Script &Told) {
     Need Wanted = Memory.needFor(Leaf.Ty, Kept);
     Wanted.MayBePoison &= !Promised.hasAttribute(Attribute::NoUndef) &&
                           !Asked.IsHalfKnown && !Call.isInlineAsm() &&
-                          Pair.allowsPoisonInMemory();
+                          !Sized.isValid() && Pair.allowsPoisonInMemory();
     Wanted.IsUnique = IsFresh;
     Told.Result.push_back(
         Memory.draw(mix(mix(Name, Lane + 1), Wanted.Width), Wanted, IsFresh));

@@ -1,8 +1,6 @@
 #include "refine/world/Match.h"
-#include "ir/Print.h"
-#include "llvm/ADT/StringExtras.h"
+#include "refine/world/Wording.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace irwhy::exec;
@@ -32,49 +30,7 @@ Standing matchBits(const Scalar &Earlier, const Scalar &Later, Type *Ty) {
   return IsAlike ? Standing::Right : Standing::Wrong;
 }
 
-std::string calleeName(const CallBase &Call) {
-  const Value *Callee = Call.getCalledOperand();
-  return Call.isInlineAsm()         ? "the assembly"
-         : isa<GlobalValue>(Callee) ? operandName(*Callee)
-                                    : "a function pointer";
-}
-
-static std::string spellPointerTo(const Value &Site, int64_t Offset) {
-  return (isa<GlobalValue, AllocaInst>(Site) ? "" : "a pointer to ") +
-         objectName(Site) + (Offset > 0 ? "+" : "") +
-         (Offset ? itostr(Offset) : "");
-}
-
-std::string spellValue(const Scalar &Value, Type *Ty, const Moment &Now) {
-  if (Value.has(mark::Poison))
-    return "poison";
-  if (Value.has(mark::Undef) && !Value.has(mark::Approximate))
-    return Value.UndefBits.isAllOnes() ? "undef" : "a partly undef value";
-  const Object *Target =
-      Value.width() == Now.M.pointerWidth() && !(Ty && Ty->isFloatingPointTy())
-          ? Now.M.Objects.at(Value.low())
-          : nullptr;
-  if (Target && Now.M.Objects.windowOf(Target->Id)) {
-    if (std::optional<unsigned> Index = Now.Memory.indexOf(*Target);
-        Index.value_or(0) != 0)
-      return placeName(Now.In, Now.Root, Now.Memory.regionAt(*Index).Id,
-                       int64_t(Value.low() - Now.Memory.all()[*Index].Anchor));
-  } else if (Target && Value.Object) {
-    return spellPointerTo(*Target->Site, int64_t(Value.low() - Target->Base));
-  }
-  return spell(Value.Bits, Ty);
-}
-
 namespace {
-
-/// Where a value lies, for the message if it differs.
-struct Site {
-  /// A lane of the sight's values, or else a place in a view.
-  std::optional<unsigned> Lane;
-  const View *Within = nullptr;
-  int64_t Offset = 0;
-  const Instruction *Earlier = nullptr, *Later = nullptr;
-};
 
 class Matcher {
 public:
@@ -86,13 +42,13 @@ public:
 private:
   bool isSettled() const { return Worst.Is == Standing::Wrong; }
   bool outranks(Standing Is) const;
-  std::string describe(const Site &At, StringRef Earlier,
-                       StringRef Later) const;
+
   void report(Standing Is, const Seen &Earlier, const Scalar &Later,
-              const Site &At);
+              const Whereabouts &At);
   Standing matchSymbol(const Seen &Earlier, const Scalar &Later);
   Standing matchContents(const Seen &Earlier, const Scalar &Later);
-  void matchValue(const Seen &Earlier, const Scalar &Later, const Site &At);
+  void matchValue(const Seen &Earlier, const Scalar &Later,
+                  const Whereabouts &At);
   size_t matchByte(const View &Wanted, size_t Index, const Object &Target,
                    uint64_t Origin);
   void matchView(const View &Wanted, const Object &Target, uint64_t Origin);
@@ -114,50 +70,8 @@ bool Matcher::outranks(Standing Is) const {
          (Is == Standing::Wrong || Worst.Is == Standing::Right);
 }
 
-/// Which operand \p Lane is in, counting the lanes of each argument in turn.
-std::pair<unsigned, std::optional<unsigned>>
-operandOfLane(Machine &M, const CallBase &Call, unsigned Lane) {
-  for (const Use &Argument : Call.args()) {
-    size_t Count = M.Types.of(Argument->getType()).Leaves.size();
-    if (Lane < Count)
-      return {Argument.getOperandNo(),
-              Count > 1 ? std::optional(Lane) : std::nullopt};
-    Lane -= Count;
-  }
-  return {Call.getCalledOperandUse().getOperandNo(), std::nullopt};
-}
-
-std::string Matcher::describe(const Site &At, StringRef Earlier,
-                              StringRef Later) const {
-  const auto *Call = dyn_cast_or_null<CallBase>(Now.Event);
-  if (At.Within) {
-    std::string Place =
-        At.Within->Region
-            ? placeName(Now.In, Now.Root, At.Within->Region, At.Offset)
-            : formatv("offset {0} of {1}", At.Offset,
-                      objectName(*At.Within->Site))
-                  .str();
-    return formatv("{0} {1} at {2} in place of {3}{4}", Call ? "has" : "leaves",
-                   Later, Place, Earlier,
-                   Call ? " when it calls " + calleeName(*Call) : "");
-  }
-  if (!Now.Event)
-    return formatv("returns {0} in place of {1}{2}", Later, Earlier,
-                   Now.Values.size() > 1 ? " in element " + utostr(*At.Lane)
-                                         : "");
-  if (!Call)
-    return formatv("makes a volatile access with {0} in place of {1}", Later,
-                   Earlier);
-  auto [Operand, Lane] = operandOfLane(M, *Call, *At.Lane);
-  if (Operand >= Call->arg_size())
-    return formatv("calls {0} in place of {1}", Later, Earlier);
-  return formatv("passes {0} in place of {1} as {2}argument {3} of {4}", Later,
-                 Earlier, Lane ? "element " + utostr(*Lane) + " of " : "",
-                 Operand + 1, calleeName(*Call));
-}
-
 void Matcher::report(Standing Is, const Seen &Earlier, const Scalar &Later,
-                     const Site &At) {
+                     const Whereabouts &At) {
   if (!outranks(Is))
     return;
   using enum Difference::Kind;
@@ -169,7 +83,8 @@ void Matcher::report(Standing Is, const Seen &Earlier, const Scalar &Later,
                    : At.Within                 ? Memory
                    : Now.Event                 ? Call
                                                : Result,
-           .Change = describe(At, Before, spellValue(Later, Earlier.Ty, Now)),
+           .Change = describeChange(Now, At, Before,
+                                    spellValue(Later, Earlier.Ty, Now)),
            .Earlier = At.Earlier,
            .Later = At.Later,
            .Operand = 0,
@@ -228,7 +143,7 @@ Standing Matcher::matchContents(const Seen &Earlier, const Scalar &Later) {
 }
 
 void Matcher::matchValue(const Seen &Earlier, const Scalar &Later,
-                         const Site &At) {
+                         const Whereabouts &At) {
   Standing Is = Standing::Right;
   bool MayBeNumber = !Earlier.Value.Object && !Earlier.Value.has(mark::Open) &&
                      !(Earlier.Ty && Earlier.Ty->isPointerTy());
@@ -323,7 +238,8 @@ void Matcher::matchView(const View &Wanted, const Object &Target,
                                                         : Standing::Wrong;
     if (outranks(Is))
       Worst = {Is, Difference::Kind::Memory,
-               describe({{}, &Wanted, Offset}, "a value", "no live memory")};
+               describeChange(Now, {{}, &Wanted, Offset}, "a value",
+                              "no live memory")};
     return false;
   };
   for (size_t Index = 0; Index < Wanted.Bytes.size() && !isSettled() &&

@@ -63,11 +63,6 @@ struct Moment {
 /// The gravest difference. Nothing of Difference::Shown's call is filled in.
 Difference match(const Sight &Expected, const Moment &Now);
 
-/// A value as a message shows it.
-std::string spellValue(const exec::Scalar &Value, Type *Ty, const Moment &Now);
-/// "@log", "the assembly" or "a function pointer".
-std::string calleeName(const CallBase &Call);
-
 } // namespace irwhy::refine
 
 #endif

@@ -55,7 +55,8 @@ static bool isKnownByName(const Value &Site) {
   const auto *Global = dyn_cast<GlobalVariable>(&Site);
   if (!Global)
     return isa<Function>(Site);
-  return !Global->hasDefinitiveInitializer() ||
+  return Global->isDeclarationForLinker() ||
+         !Global->hasDefinitiveInitializer() ||
          !(Global->hasLocalLinkage() ||
            (Global->isConstant() && Global->hasGlobalUnnamedAddr()));
 }

@@ -6,7 +6,7 @@
 #ifndef IRWHY_REFINE_WORLD_STAGE_H
 #define IRWHY_REFINE_WORLD_STAGE_H
 
-#include "refine/world/Match.h"
+#include "refine/world/Wording.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace irwhy::refine {
@@ -99,12 +99,17 @@ private:
 
   // Callees.cpp
   exec::Lanes callWithEffects(const Request &Asked);
-  exec::Lanes callWithoutEffects(const Request &Asked);
-  std::optional<Key> questionOf(const Request &Asked);
+
   void lookAtCall(const Request &Asked, Sight &Shown);
   bool mayChange(const Request &Asked);
   bool isNew(const Request &Asked) const;
   exec::Lanes play(const Script &Told, const Request &Asked);
+
+  // Questions.cpp
+  exec::Lanes callWithoutEffects(const Request &Asked);
+  std::optional<Key> questionOf(const Request &Asked);
+
+  // Allocators.cpp
   std::optional<exec::Lanes> allocateOrFree(const Request &Asked);
 
   // Improvise.cpp
