@@ -120,11 +120,12 @@ std::optional<Report> doubtStep(Court &Hearing, const Step &Which,
     return std::nullopt;
   Culprit Pass = Passes.identify(Which);
   return Report{
-      .Findings = {{.Kind = Code::NotCompared,
-                    .Message = describeChange(Hearing, Pass, After),
-                    .Level = Severity::Warning,
-                    .Notes = {{"this opt cannot be stopped just there, and the "
-                               "pass does no wrong when it runs alone"}}}},
+      .Findings =
+          {{.Kind = Code::NotCompared,
+            .Message = describeChange(Hearing, Pass, After),
+            .Level = Severity::Warning,
+            .Notes = {{"this opt cannot be stopped just there, and the pass "
+                       "was not seen to go wrong when run alone"}}}},
       .Summary = {"inconclusive, because the pipeline goes wrong, but perhaps "
                   "in another pass."},
       .Pass = Pass};

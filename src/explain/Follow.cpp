@@ -48,7 +48,8 @@ bool isNumbered(StringRef Name) {
 
 class Follower {
 public:
-  Follower(const Listing &Old, const Listing &New, bool KeepsNumbers);
+  Follower(const Listing &Old, const Listing &New,
+           ArrayRef<History::Heir> Heirs, bool KeepsNumbers);
 
   Sequel run(size_t Line);
 
@@ -73,14 +74,19 @@ private:
     return !Name.empty() && (KeepsNumbers || !isNumbered(Name));
   }
   std::optional<size_t> findAgain(size_t Line) const;
-  std::optional<size_t> findRewritten(size_t Line) const;
-  std::optional<std::string> findReplacement(StringRef Name) const;
+  std::array<SmallVector<size_t>, 2> findAlike(size_t Line) const;
+  std::optional<std::string> findReplacement(size_t Line) const;
+  std::optional<std::string> findInUsers(StringRef Name) const;
   bool hasMoved(size_t From, size_t To) const;
 
   Side Old, New;
   bool KeepsNumbers;
   /// The lines that stayed, from old to new and back.
   std::map<size_t, size_t> Kept, KeptFrom;
+  /// By line, where value handles have told.
+  DenseMap<size_t, size_t> Survivors;
+  DenseSet<size_t> Taken;
+  DenseMap<size_t, StringRef> Replacements;
 };
 
 std::string Follower::Side::opcodeAt(size_t Line) const {
@@ -124,7 +130,7 @@ void Follower::index(Side &Of) const {
 }
 
 Follower::Follower(const Listing &Before, const Listing &After,
-                   bool KeepsNumbers)
+                   ArrayRef<History::Heir> Heirs, bool KeepsNumbers)
     : Old{Before}, New{After}, KeepsNumbers(KeepsNumbers) {
   index(Old);
   index(New);
@@ -136,43 +142,60 @@ Follower::Follower(const Listing &Before, const Listing &After,
     }
     To += What != Edit::Kind::Remove;
   }
+  std::vector<size_t> Lines = instructionLines(After);
+  for (auto [Line, Heir] : zip(instructionLines(Before), Heirs)) {
+    if (!Heir.Replacement.empty())
+      Replacements[Line] = Heir.Replacement;
+    else if (Heir.Place.value_or(SIZE_MAX) < Lines.size())
+      Taken.insert(Survivors[Line] = Lines[*Heir.Place]);
+  }
 }
 
-/// A new line of the same kind, between the same two lines that stayed.
-std::optional<size_t> Follower::findRewritten(size_t Line) const {
+/// The lines of its kind that have no name to go by, between the two lines
+/// round
+/// \p Line that stayed: before the pass, and after.
+std::array<SmallVector<size_t>, 2> Follower::findAlike(size_t Line) const {
   auto Next = Kept.upper_bound(Line);
   if (Next == Kept.begin() || Next == Kept.end())
-    return std::nullopt;
+    return {};
   auto Alike = [&](const Side &Of, size_t After, size_t Before) {
-    return to_vector(
+    return to_vector_of<size_t>(
         make_filter_range(seq(After + 1, Before), [&](size_t Each) {
           return Of.opcodeAt(Each) == Old.opcodeAt(Line) &&
-                 !isStable(Of.nameAt(Each));
+                 !isStable(Of.nameAt(Each)) &&
+                 !(&Of == &Old ? Survivors.contains(Each)
+                               : Taken.contains(Each));
         }));
   };
-  auto Were = Alike(Old, std::prev(Next)->first, Next->first),
-       Are = Alike(New, std::prev(Next)->second, Next->second);
-  if (Were.size() != Are.size())
+  return {Alike(Old, std::prev(Next)->first, Next->first),
+          Alike(New, std::prev(Next)->second, Next->second)};
+}
+
+std::optional<size_t> Follower::findAgain(size_t Line) const {
+  if (Survivors.contains(Line))
+    return Survivors.at(Line);
+  if (StringRef Name = Old.nameAt(Line); isStable(Name)) {
+    auto Found = New.Definitions.find(Name);
+    return Found == New.Definitions.end() ||
+                   Replacements.lookup_or(Line, Name) != Name
+               ? std::nullopt
+               : std::optional(Found->second);
+  }
+  if (auto Found = Kept.find(Line); Found != Kept.end())
+    return Taken.contains(Found->second) ? std::nullopt
+                                         : std::optional(Found->second);
+  for (auto [Index, Key] : enumerate(New.Keys))
+    if (Key == Old.Keys[Line] && !KeptFrom.contains(Index) &&
+        !Taken.contains(Index))
+      return Index;
+  auto [Were, Are] = findAlike(Line);
+  if (Were.empty() || Were.size() != Are.size())
     return std::nullopt;
   return Are[find(Were, Line) - Were.begin()];
 }
 
-std::optional<size_t> Follower::findAgain(size_t Line) const {
-  if (StringRef Name = Old.nameAt(Line); isStable(Name)) {
-    auto Found = New.Definitions.find(Name);
-    return Found == New.Definitions.end() ? std::nullopt
-                                          : std::optional(Found->second);
-  }
-  if (auto Found = Kept.find(Line); Found != Kept.end())
-    return Found->second;
-  for (auto [Index, Key] : enumerate(New.Keys))
-    if (Key == Old.Keys[Line] && !KeptFrom.contains(Index))
-      return Index;
-  return findRewritten(Line);
-}
-
 /// What stands where \p Name stood, in a user that is otherwise the same there.
-std::optional<std::string> Follower::findReplacement(StringRef Name) const {
+std::optional<std::string> Follower::findInUsers(StringRef Name) const {
   for (auto [Line, Text] : enumerate(Old.Text.Lines)) {
     SmallVector<StringRef> Was = Text.contains(Name) && Old.nameAt(Line) != Name
                                      ? tokensOf(Text)
@@ -196,6 +219,15 @@ std::optional<std::string> Follower::findReplacement(StringRef Name) const {
       return std::string(Is[Place].begin(), Last.end());
   }
   return std::nullopt;
+}
+
+std::optional<std::string> Follower::findReplacement(size_t Line) const {
+  // Whatever is deleted along with its users is first replaced by poison.
+  if (StringRef Known = Replacements.lookup_or(Line, "poison");
+      Known != "poison")
+    return Known.str();
+  StringRef Name = Old.nameAt(Line);
+  return Name.empty() ? std::nullopt : findInUsers(Name);
 }
 
 bool Follower::hasMoved(size_t From, size_t To) const {
@@ -239,8 +271,7 @@ Sequel Follower::run(size_t Line) {
   }
 
   StringRef Name = Old.nameAt(Line);
-  if (std::optional<std::string> Other =
-          Name.empty() ? std::nullopt : findReplacement(Name)) {
+  if (std::optional<std::string> Other = findReplacement(Line)) {
     auto Found = New.Definitions.find(*Other);
     return Happened(Kind::Replaced, "replaced it with " + *Other,
                     Found == New.Definitions.end()
@@ -248,6 +279,10 @@ Sequel Follower::run(size_t Line) {
                         : std::optional(Found->second),
                     *Other);
   }
+  if (!KeepsNumbers && !isStable(Name) &&
+      (!Name.empty() || !findAlike(Line)[1].empty()))
+    return Happened(Kind::Deleted, "deleted it, or rewrote it past recognition",
+                    std::nullopt);
   bool WasUsed = !Name.empty() && count_if(Old.Text.Lines, [&](StringRef Each) {
                                     return Each.contains(Name) &&
                                            is_contained(tokensOf(Each), Name);
@@ -262,8 +297,8 @@ Sequel Follower::run(size_t Line) {
 } // namespace
 
 Sequel followLine(const Listing &Old, size_t Line, const Listing &New,
-                  bool KeepsNumbers) {
-  return Follower(Old, New, KeepsNumbers).run(Line);
+                  ArrayRef<History::Heir> Heirs, bool KeepsNumbers) {
+  return Follower(Old, New, Heirs, KeepsNumbers).run(Line);
 }
 
 } // namespace irwhy

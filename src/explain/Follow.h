@@ -1,14 +1,15 @@
 // Finds an instruction again after a pass.
 //
-// This goes by text, so that it works for any release: by the instruction's
-// name, then by its place among the lines that stayed, and then by what its
-// users use now.
+// The linked LLVM says what has become of it. Otherwise this goes by text: by
+// the instruction's name, then by its place among the lines that stayed, and
+// then by what its users use now.
 
 #ifndef IRWHY_EXPLAIN_FOLLOW_H
 #define IRWHY_EXPLAIN_FOLLOW_H
 
 #include "explain/Listing.h"
 #include "finding/Life.h"
+#include "pipeline/Pipeline.h"
 
 namespace irwhy {
 
@@ -21,7 +22,7 @@ struct Sequel {
 
 /// \p KeepsNumbers is whether `%1` is a name like any other.
 Sequel followLine(const Listing &Old, size_t Line, const Listing &New,
-                  bool KeepsNumbers);
+                  ArrayRef<History::Heir> Heirs, bool KeepsNumbers);
 
 /// The line at which each instruction starts.
 std::vector<size_t> instructionLines(const Listing &Of);

@@ -2,6 +2,7 @@
 
 #include "explain/Case.h"
 #include "ir/Verify.h"
+#include "pipeline/Optimizer.h"
 #include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -160,6 +161,14 @@ Report explainFailure(const Case &Asked, PipelineRun Failed) {
     explainInvalidIR(Asked, Failed, Result);
   else
     explainCrash(Asked, Failed, Result);
+  if (Asked.Passes->mayHideNesting() && !Result.Reproduce->FailsAlone &&
+      isPassName(Result.Pass->Pass)) {
+    Result.Answer = Verdict::Inconclusive;
+    Result.Findings.front().Level = Severity::Warning;
+    Result.Summary = {
+        "inconclusive, because " + Result.Pass->Pass +
+        " does not fail alone, and may have been run by a pass that does."};
+  }
   return Result;
 }
 

@@ -86,7 +86,7 @@ Reproducer reproduce(const Case &Asked, const Step &Which,
 
   Reproducer Result{
       "", {}, "LLVM 22's opt is not installed, so no command was tried"};
-  bool FailsAlone = false;
+  bool &FailsAlone = Result.FailsAlone;
   if (std::optional<std::string> Opt =
           Asked.Flags.Opt ? Asked.Flags.Opt->path() : findOwnOpt()) {
     CommandSearch Search(Asked, Fault, *Opt);

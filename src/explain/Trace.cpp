@@ -73,9 +73,10 @@ findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
         "no instruction in " +
             (Within.empty() ? IR.name() : "@" + Within.front()) + " " +
             join(Conditions, " and "),
-        Wanted.Line ? "`--line` counts the lines of the file; bitcode has none"
-                    : "an argument or a block cannot be traced, "
-                      "but `--function` shows every change");
+        Wanted.Line
+            ? "give the first line of an instruction; in bitcode, use `--value`"
+            : "an argument or a block cannot be traced, "
+              "but `--function` shows every change");
   if (Found.size() > 1)
     return badUsage(countOf(Found.size(), "instruction") +
                         " match: " + listCandidates(Found),
@@ -136,8 +137,9 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
                          "deleted @" + Result.Function +
                              ", of which only inlined copies may remain",
                          {}}}
-        : Old.Keys == New.Keys ? Sequel{Line, std::nullopt}
-                               : followLine(Old, *Line, New, Past.KeepsNumbers);
+        : Old.Keys == New.Keys
+            ? Sequel{Line, std::nullopt}
+            : followLine(Old, *Line, New, After.Heirs, Past.KeepsNumbers);
     if (Next.Happened) {
       Next.Happened->Pass = Passes.identify(*After.By);
       Result.Events.push_back(std::move(*Next.Happened));
@@ -152,7 +154,7 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
           ? "no pass changed it, in " +
                 countOf(Past.Run.StepsBegun, "pass execution") + "."
       : Line ? "in the end it is `" + Last + "`."
-             : "it is gone after " + Result.Events.back().Pass.Pass + ".";
+             : "its trace ends at " + Result.Events.back().Pass.Pass + ".";
   return Error::success();
 }
 

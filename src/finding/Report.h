@@ -40,6 +40,8 @@ struct Reproducer {
   std::vector<std::string> Command;
   /// What the command does, or why there is none.
   std::string Remark;
+  /// The command runs just that pass.
+  bool FailsAlone = false;
 };
 
 /// An input that was generated for one function.

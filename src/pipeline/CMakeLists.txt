@@ -1,6 +1,8 @@
 irwhy_library(irwhyPipeline
+  ExternalNames.cpp
   ExternalOpt.cpp
   ExternalPipeline.cpp
+  Lineage.cpp
   LinkedPipeline.cpp
   OptFlags.cpp
   OptLog.cpp

@@ -67,6 +67,20 @@ Expected<std::shared_ptr<ExternalOpt>> ExternalOpt::find(StringRef Path) {
   return Opt;
 }
 
+const StringSet<> &ExternalOpt::passNames() const {
+  if (PassNames)
+    return *PassNames;
+  PassNames.emplace();
+  ChildLimits Limits = limitsToRead("");
+  Limits.LogBytes = SIZE_MAX;
+  if (auto Listed =
+          expectedToOptional(runProgram(Limits, {Path, "-print-passes"}, "")))
+    for (StringRef Line : split(Listed->Log, '\n'))
+      if (Line.consume_front("  "))
+        PassNames->insert(Line.split('<').first);
+  return *PassNames;
+}
+
 Expected<ChildResult> ExternalOpt::run(ArrayRef<std::string> Words,
                                        StringRef Input, ChildLimits Limits,
                                        bool AsBitcode) const {

@@ -9,7 +9,7 @@
 
 #include "ir/Load.h"
 #include "support/Child.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace irwhy {
 
@@ -24,6 +24,9 @@ public:
   const llvm::StringMap<std::string> &legacyPasses() const {
     return LegacyPasses;
   }
+
+  /// The names that its `-passes=` takes, without parameters.
+  const llvm::StringSet<> &passNames() const;
 
   /// Its output is text, unless \p AsBitcode.
   Expected<ChildResult> run(ArrayRef<std::string> Words, StringRef Input,
@@ -45,6 +48,7 @@ private:
   std::string Path;
   unsigned Release = 0;
   llvm::StringMap<std::string> LegacyPasses;
+  mutable std::optional<llvm::StringSet<>> PassNames;
 };
 
 } // namespace irwhy

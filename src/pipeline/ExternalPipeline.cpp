@@ -6,6 +6,7 @@
 // flags of the passes that have yet to start are left out, which is not always
 // exact.
 
+#include "pipeline/ExternalNames.h"
 #include "pipeline/OptLog.h"
 #include "pipeline/Optimizer.h"
 #include "pipeline/PassText.h"
@@ -18,6 +19,9 @@ namespace {
 
 using Ending = PipelineRun::Ending;
 using Words = std::vector<std::string>;
+
+/// Without `verbose`, a pass whose class ends in PassManager is not logged.
+constexpr const char *LogFlag = "-debug-pass-manager=verbose";
 
 class ExternalPipeline final : public Pipeline {
 public:
@@ -34,6 +38,7 @@ public:
   Culprit identify(const Step &Which) override;
   std::vector<std::string> waysToRunAlone(const Step &Which) override;
   bool isExact() override;
+  bool mayHideNesting() override;
 
 private:
   double secondsForAll() const;
@@ -46,7 +51,6 @@ private:
   Words limitTo(unsigned Count) const;
   Words legacyFlagsOfFirst(unsigned Count);
   std::optional<std::string> dumpBefore(const Step &Which);
-  SmallVector<std::string> namesOf(StringRef Class) const;
 
   const ExternalOpt &Opt;
   std::string Input;
@@ -96,7 +100,7 @@ PipelineRun ExternalPipeline::run(const Words &Passes, const Words &More,
 }
 
 PipelineRun ExternalPipeline::list(const Words &More) {
-  Words Asked = {IsLegacy ? "-debug-pass=Executions" : "-debug-pass-manager",
+  Words Asked = {IsLegacy ? "-debug-pass=Executions" : LogFlag,
                  "-opt-bisect-limit=-1"};
   append_range(Asked, More);
   PipelineRun Result = run(Asked);
@@ -175,7 +179,7 @@ Words ExternalPipeline::legacyFlagsOfFirst(unsigned Count) {
 }
 
 std::optional<std::string> ExternalPipeline::dumpBefore(const Step &Which) {
-  Words Asked = {"-debug-pass-manager", "-print-module-scope",
+  Words Asked = {LogFlag, "-print-module-scope",
                  "-opt-bisect-limit=" + utostr(Which.BisectLimit)};
   if (!Which.Function.empty() && !StringRef(Which.Function).contains(','))
     Asked.push_back("-filter-print-funcs=" + Which.Function);
@@ -249,7 +253,7 @@ History ExternalPipeline::follow(StringRef Function) {
   }
 
   PipelineRun Dumped =
-      run({"-debug-pass-manager", "-opt-bisect-limit=-1", "-print-before-all",
+      run({LogFlag, "-opt-bisect-limit=-1", "-print-before-all",
            "-print-module-scope", "-filter-print-funcs=" + Function.str()});
   std::vector<LoggedStep> Logged = parsePassLog(Dumped.Child.Log);
   // Nothing is printed for the steps on other functions, nor once it is gone.
@@ -267,35 +271,11 @@ History ExternalPipeline::follow(StringRef Function) {
   return Result;
 }
 
-SmallVector<std::string> ExternalPipeline::namesOf(StringRef Class) const {
-  SmallVector<std::string> Names;
-  if (IsLegacy) {
-    // Two passes may have one description, as `-gvn` and `-newgvn` do.
-    copy_if(LegacyFlags, std::back_inserter(Names), [&](StringRef Flag) {
-      return Opt.legacyPasses().lookup(Flag) == Class;
-    });
-  } else if (std::string Known = passNameOf(Class); !Known.empty()) {
-    return {Known};
-  }
-  if (!Names.empty())
-    return Names;
-  // It is a plugin's or a fork's, or LLVM 22 no longer has it.
-  for (const std::string &Word : pipelineWords(Text)) {
-    StringRef Written = StringRef(Word).ltrim('-');
-    if (!Written.consume_front("passes=") && Written.starts_with('O'))
-      continue;
-    for (const WrittenPass &Pass : listPasses(Written))
-      if (IsLegacy ? Opt.legacyPasses().lookup(Pass.name()).empty()
-                   : !isPassName(Pass.Text) && !isPassName(Pass.name()))
-        Names.push_back(Pass.name().str());
-  }
-  if (!Names.empty() && all_equal(Names))
-    return {Names.front()};
-  return {Class.str()};
-}
-
 Culprit ExternalPipeline::identify(const Step &Which) {
-  return identifyAmong(namesOf(Which.Class), Which);
+  if (IsLegacy)
+    return identifyAmong(namesOfLegacyPass(Opt, Which.Class, Text, LegacyFlags),
+                         Which);
+  return identifyAmong({nameOfClass(Opt, Which.Class, Text)}, Which);
 }
 
 std::vector<std::string> ExternalPipeline::waysToRunAlone(const Step &Which) {
@@ -313,12 +293,15 @@ std::vector<std::string> ExternalPipeline::waysToRunAlone(const Step &Which) {
 }
 
 bool ExternalPipeline::isExact() {
-  // A plugin's pass may run others, which the log does not tell from its own.
   if (!IsLegacy)
-    return none_of(Steps, [](const LoggedStep &Each) {
-      return passNameOf(Each.Which.Class).empty();
-    });
+    return !mayHideNesting();
   return all_of(Steps, [](const LoggedStep &Each) { return Each.IsOptional; });
+}
+
+bool ExternalPipeline::mayHideNesting() {
+  return !IsLegacy && any_of(Steps, [](const LoggedStep &Each) {
+    return passNameOf(Each.Which.Class).empty();
+  });
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // A pipeline that the linked LLVM runs, in a fork of this process.
 
 #include "ir/Print.h"
+#include "pipeline/Lineage.h"
 #include "pipeline/Optimizer.h"
 #include "pipeline/PassText.h"
 #include "pipeline/Pipeline.h"
@@ -207,6 +208,7 @@ LinkedPipeline::textAround(const Step &Which) {
 
 History LinkedPipeline::follow(StringRef Name) {
   std::string Printed;
+  Lineage Handles;
   auto Print = [&](const StepLog &Log, raw_ostream &Output) {
     if (Log.StepsBegun != 0 && Log.Function.Size != 0 &&
         Log.Function.str() != Name)
@@ -225,7 +227,10 @@ History LinkedPipeline::follow(StringRef Name) {
     Output << Log.Class.str() << '\0' << Log.Function.str() << '\0'
            << Log.Instance << '\0';
     writeUnmarked(Now, Output);
+    writeUnmarked(Found == M.end() ? "" : Handles.describe(*Found), Output);
     Output.flush();
+    if (Found != M.end())
+      Handles.watch(*Found);
   };
   History Result{.Versions = {},
                  .KeepsNumbers = true,
@@ -236,12 +241,12 @@ History LinkedPipeline::follow(StringRef Name) {
                             })};
   SmallVector<StringRef> Fields;
   StringRef(Result.Run.Output).split(Fields, '\0');
-  for (ArrayRef Rest = Fields; Rest.size() > 4; Rest = Rest.drop_front(4)) {
+  for (ArrayRef Rest = Fields; Rest.size() > 5; Rest = Rest.drop_front(5)) {
     Step By{.Class = Rest[0].str(), .Function = Rest[1].str()};
     to_integer(Rest[2], By.Instance);
     Result.Versions.push_back(
         {Result.Versions.empty() ? std::nullopt : std::optional(By),
-         Rest[3].str()});
+         Rest[3].str(), Lineage::parse(Rest[4])});
   }
   return Result;
 }

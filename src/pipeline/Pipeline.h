@@ -53,11 +53,21 @@ struct PipelineRun {
 
 /// One function's text as the pipeline goes on.
 struct History {
+  /// What an instruction has become. It has neither part if it is gone.
+  struct Heir {
+    /// Among the function's instructions.
+    std::optional<size_t> Place;
+    /// As an operand. Empty for the instruction itself.
+    std::string Replacement;
+  };
+
   struct Version {
     /// Nothing for the first.
     std::optional<Step> By;
     /// Empty once the function is gone. It may be the same as before.
     std::string Text;
+    /// For each instruction of the version before, where that is known.
+    std::vector<Heir> Heirs = {};
   };
 
   std::vector<Version> Versions;
@@ -92,6 +102,8 @@ public:
   virtual std::vector<std::string> waysToRunAlone(const Step &Which) = 0;
   /// Whether the IR after some steps is surely the work of those steps alone.
   virtual bool isExact() { return true; }
+  /// Whether a step may be one that another pass ran, before going on itself.
+  virtual bool mayHideNesting() { return false; }
 
   const std::string &text() const { return Text; }
   /// For one step.

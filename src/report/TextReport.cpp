@@ -4,6 +4,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Locale.h"
+#include <set>
 
 using namespace llvm;
 
@@ -186,6 +187,64 @@ void writeDiff(raw_ostream &OS, const Twine &Heading,
   OS << '\n';
 }
 
+/// The parts of \p Diff that change a line which \p Problem points at.
+std::vector<std::string> excerpt(ArrayRef<std::string> Diff,
+                                 const Finding &Problem) {
+  constexpr size_t Context = 4;
+  // A value is known by its name, and another instruction by its operands.
+  auto Start = [](StringRef Line) {
+    return Line.trim()
+        .split(" = ")
+        .first.split(", align")
+        .first.split(", !")
+        .first;
+  };
+  std::set<std::pair<StringRef, StringRef>> Wanted;
+  auto Want = [&](const std::optional<Location> &Where) {
+    if (Where)
+      Wanted.emplace(
+          Where->Function,
+          Start(Where->Compiled.empty() ? Where->Text : Where->Compiled));
+  };
+  Want(Problem.Where);
+  for (const Note &Each : Problem.Notes)
+    Want(Each.Where);
+
+  std::vector<std::string> Parts;
+  size_t Header = 0, Next = 0;
+  for (auto [Index, Line] : enumerate(Diff)) {
+    if (Line.starts_with("@@")) {
+      Header = Index;
+    } else if (!Line.starts_with(' ') &&
+               Wanted.contains({StringRef(Diff[Header]).split(" in @").second,
+                                Start(StringRef(Line).drop_front())})) {
+      size_t First = std::max(Header + 1, Index - std::min(Index, Context));
+      if (First > Next)
+        Parts.push_back(Diff[Header]);
+      for (Next = std::max(Next, First);
+           Next != Diff.size() && Next <= Index + Context &&
+           !Diff[Next].starts_with("@@");
+           ++Next)
+        Parts.push_back(Diff[Next]);
+    }
+  }
+  return Parts;
+}
+
+void writeChange(raw_ostream &OS, const Report &Result) {
+  std::string Heading = "what " + Result.Pass->Pass + " changed";
+  std::vector<std::string> Parts;
+  if (Result.Diff.size() > MaxDiffLines && !Result.Findings.empty())
+    Parts = excerpt(Result.Diff, Result.Findings.front());
+  if (Parts.empty())
+    writeDiff(OS, Heading + ":", Result.Diff);
+  else
+    writeDiff(OS,
+              Heading + " there (--format=json has all " +
+                  countOf(Result.Diff.size(), "line") + "):",
+              Parts);
+}
+
 void writeWitness(raw_ostream &OS, const Witness &Shown) {
   constexpr size_t MaxLines = 60;
   paint(OS, Colour::SAVEDCOLOR, "on this input to @" + Shown.Function + ":");
@@ -224,7 +283,7 @@ void writeText(raw_ostream &OS, const Report &Result) {
       writeWitness(OS, *Result.Shown);
   }
   if (!Result.Diff.empty())
-    writeDiff(OS, "what " + Result.Pass->Pass + " changed:", Result.Diff);
+    writeChange(OS, Result);
 
   constexpr StringLiteral Heading = "verdict:";
   paint(OS,

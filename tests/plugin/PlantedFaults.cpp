@@ -123,6 +123,15 @@ struct PlantedCrash : Planted<PlantedCrash> {
   }
 };
 
+struct PlantedLateCrash : PassInfoMixin<PlantedLateCrash> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    FunctionPassManager Inner;
+    Inner.addPass(DCEPass());
+    Inner.run(F, Analyses);
+    return PlantedCrash().run(F, Analyses);
+  }
+};
+
 struct PlantedFatalError : Planted<PlantedFatalError> {
   static bool spoil(Instruction &I) {
     if (isXor(I))
@@ -190,6 +199,7 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("dropped-store", PlantedDroppedStore()) ||
          Add("stuck-counter", PlantedStuckCounter()) ||
          Add("crash", PlantedCrash()) ||
+         Add("late-crash", PlantedLateCrash()) ||
          Add("fatal-error", PlantedFatalError()) ||
          Add("endless-loop", PlantedEndlessLoop()) ||
          Add("memory-hog", PlantedMemoryHog()) ||

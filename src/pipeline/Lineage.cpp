@@ -1,0 +1,50 @@
+#include "pipeline/Lineage.h"
+#include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+void Lineage::watch(Function &F) {
+  All.clear();
+  for (Instruction &I : instructions(F))
+    All.push_back({&I, &I});
+}
+
+std::string Lineage::describe(const Function &F) const {
+  DenseMap<const Value *, std::string> Places;
+  for (const Instruction &I : instructions(F))
+    Places.try_emplace(&I, utostr(Places.size()));
+  std::string Lines;
+  for (const auto &[Itself, Replacement] : All) {
+    // What replaces a value may itself use that value.
+    if (Places.contains(Itself) &&
+        (Replacement == Itself || !Itself->use_empty()))
+      Lines += Places.at(Itself);
+    else if (Places.contains(Replacement) ||
+             isa_and_present<Constant, Argument>(
+                 static_cast<Value *>(Replacement)))
+      Lines +=
+          Places.lookup(Replacement) + " " +
+          (Replacement->getType()->isVoidTy() ? "" : operandName(*Replacement));
+    Lines += '\n';
+  }
+  return Lines;
+}
+
+std::vector<History::Heir> Lineage::parse(StringRef Described) {
+  std::vector<History::Heir> Heirs;
+  while (!Described.empty()) {
+    auto [Line, Rest] = Described.split('\n');
+    Described = Rest;
+    auto [Number, Replacement] = Line.split(' ');
+    Heirs.push_back({std::nullopt, Replacement.str()});
+    if (size_t Place = 0; to_integer(Number, Place))
+      Heirs.back().Place = Place;
+  }
+  return Heirs;
+}
+
+} // namespace irwhy

@@ -1,0 +1,30 @@
+// What becomes of each instruction of a function, as LLVM's value handles tell.
+
+#ifndef IRWHY_PIPELINE_LINEAGE_H
+#define IRWHY_PIPELINE_LINEAGE_H
+
+#include "pipeline/Pipeline.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace irwhy {
+
+/// Lives in the child that runs the passes.
+class Lineage {
+public:
+  /// Starts afresh from \p F as it is now.
+  void watch(Function &F);
+  /// One line for each instruction that is watched.
+  std::string describe(const Function &F) const;
+  static std::vector<History::Heir> parse(StringRef Described);
+
+private:
+  struct Watched {
+    llvm::WeakVH Itself;
+    llvm::WeakTrackingVH Replacement;
+  };
+  std::vector<Watched> All;
+};
+
+} // namespace irwhy
+
+#endif
