@@ -30,7 +30,8 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
      << About.Details
      << "\nA file is one .ll or .bc, or - for standard input; or C and C++ "
         "files, which take\n"
-        "-I, -D, -U and -std= and are linked together."
+        "-I, -D, -U and -std="
+     << (About.Which == Command::Compare ? "." : " and are linked together.")
      << (About.Usage.contains("ARGS") ? " ARGS go to the program." : "")
      << "\n\nOptions:\n";
   for (const OptionInfo &Option : allOptions())

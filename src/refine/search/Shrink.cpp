@@ -68,9 +68,25 @@ Experiment shrink(Judge &Hearing, Experiment Best) {
     return true;
   };
 
-  Accept({Best.Used.Draws, /*Seed=*/0});
+  // With a seed, bytes that only the later version reads are arbitrary. They
+  // can often be zero if some other zero is not.
+  auto DropSeed = [&] {
+    constexpr size_t MaxTried = 16;
+    const Input Unseeded{Best.Used.Draws, /*Seed=*/0};
+    return Accept(Unseeded) ||
+           any_of(seq(std::min(Unseeded.Draws.size(), MaxTried)),
+                  [&](size_t Index) {
+                    Input Other = Unseeded;
+                    auto &[Wanted, Value] = Other.Draws.begin()[Index].second;
+                    if (!Wanted.Ty || !Wanted.Ty->isIntegerTy() ||
+                        !Value.isNumber())
+                      return false;
+                    Value.Bits = 1;
+                    return Accept(Other);
+                  });
+  };
   for (bool Changed = true; Changed;) {
-    Changed = false;
+    Changed = Best.Used.Seed != 0 && DropSeed();
     // Dropping a run of draws at once leaves the simplest in their place.
     for (size_t Run = bit_floor(Best.Used.Draws.size());
          Run > 1 && Best.Used.Seed == 0; Run /= 2) {

@@ -84,7 +84,10 @@ bool isZero(const Datum &Given) {
 
 void Describer::addRegion(const Region &Each) {
   if (Each.Id != key::Absolute && Each.Symbol.empty() && !Each.Argument)
-    Lines.push_back(regionName(In, Root, Each.Id) + " has " + extent(Each));
+    Lines.push_back(
+        regionName(In, Root, Each.Id) +
+        (Each.End == Each.Begin ? " is empty" : " has " + extent(Each)));
+  OmitsMemory |= In.Filler == 0 && Each.Cells.empty() && Each.End != Each.Begin;
   std::vector<Region::Cell> Cells = Each.Cells;
   std::ranges::sort(Cells, {}, &Region::Cell::Offset);
   for (const auto &[Offset, Held] : Cells) {
