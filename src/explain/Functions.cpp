@@ -1,6 +1,7 @@
 // With no program to run, the two ends are compared function by function. An
 // input on which they differ is then tried after each step, like a program.
 
+#include "explain/Listing.h"
 #include "explain/Trial.h"
 #include "ir/Print.h"
 #include "refine/Survey.h"
@@ -149,6 +150,7 @@ Report FunctionCourt::run() {
     }
   }
   Result.Diff = std::move(Indicted.Diff);
+  putFirst(Result.Findings.front().Where->Function, Result.Diff);
   convict(Which, Result);
   emitTest(Asked.Options, *AtStep.Hearing, *AtStep.Tried, Result);
   return Result;

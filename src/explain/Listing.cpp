@@ -68,4 +68,16 @@ Change findChange(const Listing &Old, const Listing &New) {
   return Result;
 }
 
+void putFirst(StringRef Function, std::vector<std::string> &Diff) {
+  std::vector<std::string> Own, Others;
+  bool IsOwn = false;
+  for (std::string &Line : Diff) {
+    if (Line.starts_with("@@"))
+      IsOwn = Line == "@@ in @" + Function.str();
+    (IsOwn ? Own : Others).push_back(std::move(Line));
+  }
+  append_range(Own, Others);
+  Diff = std::move(Own);
+}
+
 } // namespace irwhy

@@ -30,6 +30,9 @@ struct Change {
 
 Change findChange(const Listing &Old, const Listing &New);
 
+/// Moves the changes in \p Function to the top of \p Diff.
+void putFirst(StringRef Function, std::vector<std::string> &Diff);
+
 } // namespace irwhy
 
 #endif

@@ -59,7 +59,9 @@ findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
     const Value *Named =
         Wanted.Value.empty() ? nullptr : findValue(F, Wanted.Value);
     for (const Instruction &I : instructions(F))
-      if ((Wanted.Value.empty() || &I == Named) &&
+      if ((Wanted.Value.empty() || &I == Named ||
+           (I.getType()->isVoidTy() &&
+            StringRef(Wanted.Value).ltrim('%') == I.getOpcodeName())) &&
           (!Wanted.Line || lineInInput(IR, I) == Wanted.Line))
         Found.push_back(&I);
   }
@@ -80,7 +82,8 @@ findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
   if (Found.size() > 1)
     return badUsage(countOf(Found.size(), "instruction") +
                         " match: " + listCandidates(Found),
-                    "choose one with `--function NAME` or `--value %NAME`");
+                    "choose one with `--function NAME`, `--value %NAME` or, if "
+                    "it has no result, as in `--value store`");
   return Found.front();
 }
 

@@ -210,8 +210,10 @@ History LinkedPipeline::follow(StringRef Name) {
   std::string Printed;
   Lineage Handles;
   auto Print = [&](const StepLog &Log, raw_ostream &Output) {
-    if (Log.StepsBegun != 0 && Log.Function.Size != 0 &&
-        Log.Function.str() != Name)
+    // The inliner deletes one function while it works on another.
+    if (const Function *Own = M.getFunction(Name);
+        Own && !Own->isDeclaration() && Log.StepsBegun != 0 &&
+        Log.Function.Size != 0 && Log.Function.str() != Name)
       return;
     auto Found = find_if(M, [&](const Function &F) {
       return !F.isDeclaration() &&

@@ -5,6 +5,7 @@ irwhy_library(irwhyRefine
   Pairing.cpp
   Survey.cpp
   Tally.cpp
+  Untried.cpp
   search/Generator.cpp
   search/Search.cpp
   search/Shrink.cpp

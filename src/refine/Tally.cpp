@@ -1,5 +1,6 @@
 #include "refine/Tally.h"
 #include "ir/Print.h"
+#include "refine/Untried.h"
 #include "refine/witness/Witness.h"
 #include "support/Text.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -230,6 +231,8 @@ Report Tally::report() {
                 "undefined behaviour or did not end.",
                 Dropped));
   describeCoverage(Result);
+  if (Result.Answer == Verdict::Ok)
+    append_range(Result.Summary, describeUntried(Expected));
   return Result;
 }
 

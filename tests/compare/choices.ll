@@ -133,3 +133,36 @@ define i1 @tgt() {
   %r = icmp ult ptr %b, %a
   ret i1 %r
 }
+
+; == ok
+; No caller knows where a local will lie.
+define i1 @src(i64 noundef %guess) {
+  %slot = alloca i64
+  %address = ptrtoint ptr %slot to i64
+  %r = icmp eq i64 %address, %guess
+  ret i1 %r
+}
+define i1 @tgt(i64 noundef %guess) {
+  ret i1 false
+}
+
+; == ok
+define i1 @src(i64 noundef %guess) {
+  %slot = alloca i64
+  %pointer = inttoptr i64 %guess to ptr
+  %r = icmp eq ptr %slot, %pointer
+  ret i1 %r
+}
+define i1 @tgt(i64 noundef %guess) {
+  ret i1 false
+}
+
+; == inconclusive: whether a weak cmpxchg fails
+define i1 @src(ptr %p) {
+  %both = cmpxchg weak ptr %p, i8 0, i8 0 monotonic monotonic
+  %r = extractvalue { i8, i1 } %both, 1
+  ret i1 %r
+}
+define i1 @tgt(ptr %p) {
+  ret i1 false
+}

@@ -192,3 +192,33 @@ define void @tgt(ptr %to, ptr %from) {
   store i64 %word, ptr %to, align 1
   ret void
 }
+
+; == miscompile: no live memory
+declare ptr @malloc(i64)
+define ptr @src() {
+  %block = call ptr @malloc(i64 400)
+  ret ptr %block
+}
+define ptr @tgt() {
+  %block = call ptr @malloc(i64 4)
+  ret ptr %block
+}
+
+; == miscompile+test
+; Neither object has a byte, but they are two.
+define ptr @src(ptr noundef nonnull %p, ptr noundef nonnull %q) {
+  ret ptr %p
+}
+define ptr @tgt(ptr noundef nonnull %p, ptr noundef nonnull %q) {
+  ret ptr %q
+}
+
+; == ok: ran on one thread
+define i8 @src(ptr %p) {
+  %r = load atomic i8, ptr %p seq_cst, align 1
+  ret i8 %r
+}
+define i8 @tgt(ptr %p) {
+  %r = load atomic i8, ptr %p monotonic, align 1
+  ret i8 %r
+}

@@ -72,3 +72,16 @@ define i32 @other(i32 %0) {
   %next = xor i32 %3, 1
   ret i32 %next
 }
+
+; RUN: irwhy trace %s -passes=inline --value %%negated | %{is}=INLINED
+; INLINED: inline (1st run on @outer) deleted @inner
+
+define internal i8 @inner(i8 %x) {
+  %negated = sub i8 0, %x
+  ret i8 %negated
+}
+
+define i8 @outer(i8 %x) {
+  %r = call i8 @inner(i8 %x)
+  ret i8 %r
+}

@@ -5,3 +5,8 @@
 // CHECK: +  %mul = shl nsw i32 %Value, 3
 
 int scale(int Value) { return Value * 8; }
+
+// RUN: irwhy trace %s -O2 --line %(line+3) --value ret | FileCheck %s --check-prefix=KIND
+// KIND: no pass changed it
+
+int next(int Value) { return Value + 1; }

@@ -126,6 +126,8 @@ Scalar integerToPointer(Machine &M, const Scalar &In, unsigned Width) {
   // An address that only went to an integer and back is no longer open.
   if (std::exchange(Result.Object, 0))
     Result.Marks &= ~mark::Open;
+  else if (isGuessedAddress(M, In))
+    M.makeOpen(Result, "the address of an object");
   return Result;
 }
 

@@ -243,7 +243,9 @@ Scalar integerCompare(Machine &M, const ICmpInst &Compare, const Scalar &Left,
     };
     if (!ArePointers && !Left.Object && !Right.Object)
       return Result;
-    if (!comparisonIgnoresPlacement(M, Left, Right, Compare.isEquality()))
+    if (!comparisonIgnoresPlacement(M, Left, Right, Compare.isEquality()) ||
+        (!ArePointers &&
+         (isGuessedAddress(M, Left) || isGuessedAddress(M, Right))))
       M.makeOpen(Result, "how the addresses of two objects compare");
     else if (IsPlain(Left) && IsPlain(Right))
       Result.Marks = 0;

@@ -102,6 +102,8 @@ static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
   Scalar Old = load(M, Pointer, Ty, Exchange.getAlign()).front();
   Scalar Equal = M.derive(APInt(1, M.concrete(Old) == M.concrete(Expected)),
                           {&Old, &Expected});
+  if (M.World && Exchange.isWeak() && Equal.Bits.isOne())
+    M.makeOpen(Equal, "whether a weak cmpxchg fails");
   M.dependOn(Equal, "the comparison in the cmpxchg");
   if (Equal.Bits.isOne())
     store(M, Pointer, Ty, In[2], Exchange.getAlign());

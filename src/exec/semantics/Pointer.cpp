@@ -139,6 +139,10 @@ bool mayBeAddress(const Machine &M, const Scalar &Pointer) {
          !Pointer.Bits.isSignedIntN(Pointer.width() / 2);
 }
 
+bool isGuessedAddress(const Machine &M, const Scalar &Number) {
+  return M.World && !Number.Marks && M.Objects.wasHandedOut(Number.low());
+}
+
 /// The object that \p Pointer is surely inside, sharing its address with none.
 static const Object *distinctObject(Machine &M, const Scalar &Pointer) {
   const Object *Entry = Pointer.Object ? &M.Objects.entry(Pointer.Object)

@@ -78,6 +78,8 @@ Scalar computeAddress(Machine &M, const llvm::GEPOperator &GEP,
                       LaneOperands In);
 /// Whether the bits of \p Pointer may depend on where an object lies.
 bool mayBeAddress(const Machine &M, const Scalar &Pointer);
+/// Whether \p Number, a generated input, is by chance the address of an object.
+bool isGuessedAddress(const Machine &M, const Scalar &Number);
 /// Whether comparing these addresses gives one answer wherever objects lie.
 bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
                                 const Scalar &Right, bool IsEquality);

@@ -50,10 +50,8 @@ bool Steering::setDraw(Key Name, const APInt &Wanted) {
   bool IsAddress =
       For.Ty ? For.Ty->isPointerTy() : For.Width == On.machine().pointerWidth();
   // The function's own objects are at no address that an input could know.
-  if (Wanted.getBitWidth() == On.machine().pointerWidth() &&
-      Objects.wasHandedOut(Wanted.getZExtValue()) &&
-      !Objects.at(Wanted.getZExtValue()))
-    return false;
+  bool IsOwnAddress = Wanted.getBitWidth() == On.machine().pointerWidth() &&
+                      Objects.wasHandedOut(Wanted.getZExtValue());
   if (const exec::Object *Target =
           IsAddress ? Objects.at(Wanted.getZExtValue()) : nullptr) {
     for (auto [Index, Each] : enumerate(On.memory().all().drop_front())) {
@@ -67,6 +65,8 @@ bool Steering::setDraw(Key Name, const APInt &Wanted) {
     if (Objects.windowOf(Target->Id) != exec::Windows::Absolute)
       return false;
   }
+  if (IsOwnAddress)
+    return false;
   Changes.emplace_back(Name, IsAddress && For.Ty ? numberedAddress(Wanted)
                                                  : Pick{Wanted});
   return true;

@@ -101,8 +101,9 @@ Expected<std::string> writeTestProgram(const Judge &Hearing,
   Briefly.Limit.Steps = (100 * Hearing.Limit.Steps) + MaxRegionBytes;
   if (exec::Outcome Ran = Trial.run(Briefly);
       Ran.How != exec::Outcome::Ending::Exited || Ran.Status != 1)
-    return createStringError("this input needs more than a plain program can "
-                             "set up, such as an exception or a fixed address");
+    return createStringError(
+        "this input needs more than a plain program can set up and print, such "
+        "as an exception, a fixed address or a value of over 64 bits");
   return moduleText(Program->module());
 }
 

@@ -65,9 +65,10 @@ GlobalVariable *SideBuilder::storageOf(const Region &Each) {
   std::string Name = Each.Symbol.empty()
                          ? "object." + utostr(&Each - In.Regions.data())
                          : Each.Symbol;
+  // With a byte to spare, even an empty one has an address of its own.
   GlobalVariable *Storage = M.getOrInsertGlobal(
       Name,
-      ArrayType::get(B.getInt8Ty(), leadOf(Each) + Each.End - Each.Begin));
+      ArrayType::get(B.getInt8Ty(), leadOf(Each) + Each.End - Each.Begin + 1));
   Storage->setInitializer(Constant::getNullValue(Storage->getValueType()));
   Storage->setLinkage(GlobalValue::WeakAnyLinkage);
   Storage->setConstant(false);

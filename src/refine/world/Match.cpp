@@ -245,6 +245,8 @@ void Matcher::matchView(const View &Wanted, const Object &Target,
   for (size_t Index = 0; Index < Wanted.Bytes.size() && !isSettled() &&
                          IsThere(Wanted.Bytes[Index].Offset, 1);)
     Index += matchByte(Wanted, Index, Target, Origin);
+  if (Wanted.Size != 0)
+    IsThere(int64_t(Wanted.Size) - 1, 1);
   for (const auto &[Offset, Pointer] : Wanted.Pointers)
     if (!isSettled() && IsThere(Offset, Word))
       matchValue(

@@ -99,6 +99,8 @@ Seen Onlooker::look(const Scalar &Value, Type *Ty, bool LooksBehind) {
                       std::min(End, Begin + (IsConstant ? MaxConstantBytes
                                                         : MaxOwnBytes)))
             : Known->second;
+    if (Target->What == Object::Kind::Heap)
+      Result.Views[*Found.Contents].Size = Target->size();
   }
   return Found;
 }

@@ -45,6 +45,8 @@ struct View {
   Key Region = 0;
   const Value *Site = nullptr;
   bool IsFreed = false;
+  /// Of a block from the heap, whose new owner may use all of it.
+  uint64_t Size = 0;
   /// In order. Of a region, only those that were written.
   std::vector<Byte> Bytes = {};
   std::vector<std::pair<int64_t, Seen>> Pointers = {};
