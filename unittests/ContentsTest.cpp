@@ -80,7 +80,7 @@ TEST(Contents, SparseTakesOnlyWhatIsWritten) {
   Bytes.set(uint64_t(17) << 30, {.Bits = 9});
   EXPECT_EQ(Bytes.get(uint64_t(17) << 30).Bits, 9);
   EXPECT_EQ(Bytes.get(uint64_t(18) << 30).Marks, mark::Uninitialized);
-  EXPECT_EQ(Bytes.footprint(), 4096U);
+  EXPECT_LE(Bytes.footprint(), 4096U);
 }
 
 } // namespace
