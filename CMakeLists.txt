@@ -16,6 +16,7 @@ find_package(GTest QUIET)
 option(IRWHY_BUILD_TESTS "Build the tests (needs GoogleTest)" ${GTest_FOUND})
 
 include(cmake/UseLLVM.cmake)
+include(cmake/UseZ3.cmake)
 include(cmake/IrwhyLibrary.cmake)
 
 add_subdirectory(src)

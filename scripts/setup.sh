@@ -26,6 +26,7 @@ for group in "$@"; do
     need llvm-22-dev has_llvm
     want clang-22 has_llvm_tool clang++
     need g++ has_header vector
+    need libz3-dev has_header z3.h
     # LLVM's CMake package links these, where it was built with them.
     want libzstd-dev has_header zstd.h
     want zlib1g-dev has_header zlib.h

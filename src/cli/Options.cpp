@@ -133,6 +133,12 @@ ArrayRef<OptionInfo> allOptions() {
       {"inputs", "N", "Inputs to try on each function (default: 300 to 6K)",
        Explain | Compare,
        [](To I, StringRef V) { return setCount(I.Options.Inputs, V); }},
+      {"solver-effort", "N",
+       "Let the solver work N times as hard; 0 is not at all",
+       Explain | Compare,
+       [](To I, StringRef V) {
+         return to_integer(V, I.Options.SolverEffort, 10);
+       }},
       {"entry", "NAME", "Start at this function (default: main)", Programs,
        [](To I, StringRef V) {
          return setText(I.Options.Run.Entry, V.ltrim('@'));

@@ -20,6 +20,8 @@ struct Rules {
   bool brokenAttributeIsUndefined() const { return Release < 12; }
   /// So was a broken `!range`, `!nonnull` or `!align`.
   bool brokenMetadataIsUndefined() const { return Release < 16; }
+  /// Arithmetic could give any NaN.
+  bool leavesNaNsOpen() const { return Release < 18; }
 };
 
 } // namespace irwhy::exec

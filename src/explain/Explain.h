@@ -18,6 +18,8 @@ struct ExplainOptions {
   std::vector<std::string> Functions;
   /// How many are generated for each function. Zero to go by the module's size.
   uint64_t Inputs = 0;
+  /// Multiplies what the solver may spend. Zero turns it off.
+  uint16_t SolverEffort = 1;
   /// Where a witness is written as a program, if anywhere.
   std::string TestFile;
   /// A shell command that exits 0 on IR that works, if the user has one.

@@ -20,7 +20,8 @@ SurveyOptions surveyOptions(const ExplainOptions &Options) {
   return {Options.Functions,
           Options.Inputs,
           Options.Run.Limit,
-          {Options.Unchecked, Options.Follows}};
+          {Options.Unchecked, Options.Follows},
+          Options.SolverEffort};
 }
 
 /// Turns \p Result, a miscompile, into a doubt.

@@ -62,6 +62,9 @@ struct CheckedFunction {
   std::vector<std::string> Unreached;
   /// Why it is inconclusive.
   std::string Reason;
+  bool IsProved = false;
+  /// If it is not, what the solver did and did not cover.
+  std::string SolverRemark = {};
 };
 
 struct ProgramResult {
@@ -85,6 +88,8 @@ struct Report {
   std::optional<ProgramResult> Program = {};
   std::optional<Witness> Shown = {};
   std::vector<CheckedFunction> Functions = {};
+  /// With Ok: it holds for every input.
+  bool IsProved = false;
 };
 
 } // namespace irwhy

@@ -1,8 +1,11 @@
 irwhy_library(irwhyRefine
   Behaviour.cpp
   Changes.cpp
+  Consult.cpp
+  Doubts.cpp
   Judge.cpp
   Pairing.cpp
+  Rerun.cpp
   Survey.cpp
   Tally.cpp
   Untried.cpp
@@ -11,6 +14,30 @@ irwhy_library(irwhyRefine
   search/Shrink.cpp
   search/Steer.cpp
   search/Trail.cpp
+  smt/Choices.cpp
+  smt/Game.cpp
+  smt/Memory.cpp
+  smt/Problem.cpp
+  smt/Prover.cpp
+  smt/Refinement.cpp
+  smt/Setting.cpp
+  smt/Worker.cpp
+  smt/Worlds.cpp
+  smt/encode/Access.cpp
+  smt/encode/Call.cpp
+  smt/encode/Control.cpp
+  smt/encode/Encoder.cpp
+  smt/encode/Float.cpp
+  smt/encode/Integer.cpp
+  smt/encode/Operators.cpp
+  smt/encode/Outside.cpp
+  smt/encode/Pointer.cpp
+  smt/encode/Promises.cpp
+  smt/encode/X86.cpp
+  smt/z3/Bits.cpp
+  smt/z3/Float.cpp
+  smt/z3/Solver.cpp
+  smt/z3/Term.cpp
   witness/Describe.cpp
   witness/Parting.cpp
   witness/Tags.cpp
@@ -27,4 +54,4 @@ irwhy_library(irwhyRefine
   world/Touch.cpp
   world/Wording.cpp
   world/World.cpp
-  USES irwhyExec)
+  USES irwhyExec irwhyZ3)

@@ -4,9 +4,11 @@
 
 #include "refine/Changes.h"
 #include "ir/Print.h"
+#include "refine/Pairing.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 using namespace llvm;
 
@@ -92,6 +94,41 @@ DenseSet<const GlobalValue *> findChanges(const Module &Earlier,
         !Other || Before.canonical(Each) != After.canonical(*Other))
       Changed.insert(&Each);
   return Changed;
+}
+
+bool isAlike(const GlobalVariable &Earlier, const GlobalVariable &Later) {
+  auto Contents = [](const GlobalVariable &Global) {
+    return Global.hasInitializer() ? to_string(*Global.getInitializer())
+                                   : typeName(*Global.getValueType());
+  };
+  Align Before = Earlier.getPointerAlignment(Earlier.getDataLayout()),
+        After = Later.getPointerAlignment(Later.getDataLayout());
+  return Earlier.isConstant() == Later.isConstant() &&
+         Earlier.getLinkage() == Later.getLinkage() &&
+         Earlier.isThreadLocal() == Later.isThreadLocal() &&
+         Earlier.hasGlobalUnnamedAddr() == Later.hasGlobalUnnamedAddr() &&
+         (Earlier.isStrongDefinitionForLinker() ? Before <= After
+                                                : Before == After) &&
+         Contents(Earlier) == Contents(Later);
+}
+
+std::optional<std::string> findChangedGlobal(const Function &Earlier,
+                                             const Function &Later) {
+  if (Earlier.getDataLayout() != Later.getDataLayout())
+    return "a change to the data layout";
+  for (const GlobalValue *Own : closureOf(Later)) {
+    const GlobalValue *Before =
+        Earlier.getParent()->getNamedValue(Own->getName());
+    const auto *Variable = dyn_cast<GlobalVariable>(Own);
+    // A new table can only be looked into.
+    if (isa<Function>(Own) || (!Before && Variable && Variable->isConstant() &&
+                               Variable->hasLocalLinkage()))
+      continue;
+    if (!Variable || !isa_and_present<GlobalVariable>(Before) ||
+        !isAlike(*cast<GlobalVariable>(Before), *Variable))
+      return "the change to " + operandName(*Own);
+  }
+  return std::nullopt;
 }
 
 } // namespace irwhy::refine

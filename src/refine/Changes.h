@@ -8,6 +8,7 @@
 
 namespace llvm {
 class GlobalValue;
+class GlobalVariable;
 } // namespace llvm
 
 namespace irwhy::refine {
@@ -16,6 +17,15 @@ namespace irwhy::refine {
 /// aside. It errs toward a change.
 llvm::DenseSet<const llvm::GlobalValue *> findChanges(const Module &Earlier,
                                                       const Module &Later);
+
+/// Whether \p Later can stand for \p Earlier.
+bool isAlike(const llvm::GlobalVariable &Earlier,
+             const llvm::GlobalVariable &Later);
+
+/// Names a variable that the two may come to use, if it is not laid out and
+/// filled alike in both.
+std::optional<std::string> findChangedGlobal(const Function &Earlier,
+                                             const Function &Later);
 
 } // namespace irwhy::refine
 

@@ -1,5 +1,6 @@
 #include "refine/Judge.h"
 #include "exec/Examine.h"
+#include "refine/smt/Prover.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/IR/InstrTypes.h"
 
@@ -12,7 +13,7 @@ using Ending = Outcome::Ending;
 
 Judge::Judge(const Pairing &Pair, Stage &Earlier, Stage &Later,
              const Function &Root)
-    : Earlier(Earlier), Later(Later), Root(Root),
+    : Pair(Pair), Earlier(Earlier), Later(Later), Root(Root),
       LaterRoot(*Pair.counterpart(Root)), Values(Pair, Root, LaterRoot) {}
 
 RunOptions Judge::optionsForEarlier(bool Records) const {
@@ -48,7 +49,8 @@ Experiment Judge::discover(const Input &Given, Audience Told, bool Describes) {
     // The same place may be read for another purpose on another path.
     bool Fits = Known != Given.Draws.end() &&
                 Known->second.Wanted.Width == Wanted.Width &&
-                Known->second.Wanted.Ty == Wanted.Ty &&
+                (Known->second.Wanted.Ty == Wanted.Ty ||
+                 Known->second.Wanted.For == Need::Role::Proposed) &&
                 (Wanted.MayBePoison || Known->second.Value.isNumber() ||
                  Known->second.Value.isPointer());
     Pick Value = Fits ? Known->second.Value
@@ -222,6 +224,9 @@ Ruling Judge::ruleOn(World &In, unsigned Variant) {
     Ruled = tryOtherChoices(In, Expected, std::move(Ruled));
   else if (Expected.Ended.Decided)
     Ruled.Found.Is = Standing::Open;
+  if (Ruled.Found.Is == Standing::Open && Settling &&
+      smt::settle(*this, In, Ruled.Found, *Settling))
+    Ruled.Found.Is = Standing::Wrong;
   if (Ruled.Found.Is == Standing::Open)
     Ruled.Cause = Choice;
   return Ruled;
@@ -280,20 +285,6 @@ void Judge::rule(Experiment &Tried, Audience Told) {
       break;
   }
   Tried.Ruled = std::move(Worst);
-}
-
-void Judge::follow(Experiment &Tried, Trail &OfLater) {
-  Later.check(LaterRoot, Tried.In, Tried.Earlier,
-              optionsForLater(Tried.Earlier, 0), {.Follower = &OfLater});
-}
-
-void Judge::replay(Experiment &Tried, Trail &OfEarlier, Trail &OfLater) {
-  Record Expected =
-      Earlier.record(Root, Tried.In, nullptr, optionsForEarlier(false),
-                     {.Follower = &OfEarlier});
-  Later.check(LaterRoot, Tried.In, Expected,
-              optionsForLater(Expected, Tried.Ruled->Variant),
-              {.Follower = &OfLater});
 }
 
 } // namespace irwhy::refine

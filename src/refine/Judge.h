@@ -37,17 +37,30 @@ struct Experiment {
   bool is(Standing Which) const { return Ruled && Ruled->Found.Is == Which; }
 };
 
+/// What the solver may spend on one question.
+struct SolverBudget {
+  /// In Z3's units, which count work and not time. Zero for no solver.
+  uint64_t Resources = 0;
+  /// The most that is encoded of one version.
+  uint64_t Operations = 0;
+  /// How many tested paths it may follow.
+  unsigned Paths = 0;
+};
+
 class Judge {
 public:
   /// \p Earlier and \p Later are the stages of \p Pair.
   Judge(const Pairing &Pair, Stage &Earlier, Stage &Later,
         const Function &Root);
 
+  const Pairing &Pair;
   Stage &Earlier, &Later;
   const Function &Root, &LaterRoot;
   const Generator Values;
   /// For one run of the earlier version.
   exec::Limits Limit;
+  /// If set, the solver is asked about choices that are too many to try.
+  std::optional<SolverBudget> Settling;
 
   /// Finds the world of \p Given, by running the earlier version.
   Experiment discover(const Input &Given, Audience Told = {},
@@ -60,6 +73,12 @@ public:
     return Tried;
   }
 
+  /// The input that takes each pick from \p Adviser, where that has one.
+  Input
+  takeAdvice(function_ref<std::optional<Pick>(Key, const Need &)> Adviser);
+  /// The first blocks that each version enters.
+  std::array<std::vector<const BasicBlock *>, 2> pathsOf(const Input &Given,
+                                                         size_t MaxBlocks);
   /// Runs the later version, only for its trail.
   void follow(Experiment &Tried, Trail &OfLater);
   /// Runs both again as they were when \p Tried was ruled on.

@@ -1,6 +1,7 @@
 #include "refine/Survey.h"
 #include "ir/Print.h"
 #include "refine/Changes.h"
+#include "refine/Consult.h"
 #include "refine/Tally.h"
 #include "refine/witness/Witness.h"
 #include "support/Progress.h"
@@ -19,6 +20,7 @@ Retrial::Retrial(const Judge &First, const Experiment &Wrong,
     return;
   Hearing.emplace(Both.Pair, Both.Earlier, Both.Later, First.Root);
   Hearing->Limit = First.Limit;
+  Hearing->Settling = First.Settling;
   Tried = Hearing->tryInput(Wrong.Used);
 }
 
@@ -63,6 +65,7 @@ private:
   Accuser Accuse;
   Tally Results;
   std::vector<const Function *> Roots;
+  SolverBudget ForSolver;
 };
 
 bool Surveyor::isAskedFor(const Function &F) const {
@@ -127,12 +130,18 @@ std::optional<Report> Surveyor::examine(const Function &Root,
   Hearing.Limit = Options.Limit;
   Hearing.Limit.StackDepth = std::min(Options.Limit.StackDepth, MaxDepth);
   Hearing.Limit.OutputBytes = std::min(Options.Limit.OutputBytes, MaxOutput);
-  SearchResult Found = search(Hearing, Allowed, Results.reached());
+  Consultant Solver(Hearing, ForSolver, Results.reached());
+  SearchResult Found = search(Hearing, Allowed, Results.reached(),
+                              std::bind_front(&Consultant::advise, &Solver));
+  // The encoding takes every promise to hold.
+  Found.IsProved &= Options.Staging.Unchecked.empty();
   if (!Found.Wrong) {
     Results.add(Hearing, std::move(Found));
     return std::nullopt;
   }
-  Experiment Wrong = shrink(Hearing, std::move(*Found.Wrong));
+  Experiment Wrong = Hearing.Settling
+                         ? std::move(*Found.Wrong)
+                         : shrink(Hearing, std::move(*Found.Wrong));
   Wrong.Ruled->Found.IsPrivate |= IsDead;
   Report Result;
   if (std::optional<Retrial> Strict;
@@ -156,6 +165,18 @@ std::optional<Report> Surveyor::examine(const Function &Root,
   return std::nullopt;
 }
 
+SolverBudget solverBudget(uint64_t Effort, size_t Functions) {
+  constexpr uint64_t MostResources = 5'000'000, FewestResources = 50'000,
+                     ResourcesOfModule = 20'000'000,
+                     ResourcesPerOperation = 2000, FewestOperations = 150,
+                     ResourcesPerPath = 500'000;
+  uint64_t Resources =
+      Effort * std::clamp(ResourcesOfModule / std::max<size_t>(Functions, 1),
+                          FewestResources, MostResources);
+  return {Resources, FewestOperations + (Resources / ResourcesPerOperation),
+          unsigned(Resources / ResourcesPerPath)};
+}
+
 Report Surveyor::run() {
   constexpr uint64_t MostInputs = 6000, FewestInputs = 300,
                      InputsOfModule = 60'000, StepsPerInput = 1000,
@@ -171,6 +192,7 @@ Report Surveyor::run() {
       std::min(Options.Limit.Steps,
                std::max(LongestRun / (1 + Roots.size() * Roots.size()),
                         SaturatingMultiply(Inputs, StepsPerInput / 4)))};
+  ForSolver = solverBudget(Options.SolverEffort, Roots.size());
   for (auto [Index, Root] : enumerate(Roots)) {
     progress::show(
         formatv("comparing function {0} of {1}", Index + 1, Roots.size()));

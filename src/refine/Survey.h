@@ -16,6 +16,8 @@ struct SurveyOptions {
   /// The most that one run is ever allowed.
   exec::Limits Limit;
   StageOptions Staging;
+  /// Multiplies what the solver may spend. Zero turns it off.
+  uint16_t SolverEffort = 1;
 };
 
 /// Both versions, ready to run.

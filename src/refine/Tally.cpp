@@ -1,7 +1,8 @@
 #include "refine/Tally.h"
 #include "ir/Print.h"
+#include "refine/Changes.h"
+#include "refine/Doubts.h"
 #include "refine/Untried.h"
-#include "refine/witness/Witness.h"
 #include "support/Text.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/StringExtras.h"
@@ -26,6 +27,8 @@ void Tally::checkInitializers(const DenseSet<const GlobalValue *> &Changed) {
   for (const GlobalVariable &Own : Pair.Earlier.module().globals()) {
     const GlobalVariable *Other =
         Pair.Later.module().getNamedGlobal(Own.getName());
+    HasOtherChanges |= !Own.isDeclaration() && !Own.isDiscardableIfUnused() &&
+                       !(Other && isAlike(Own, *Other));
     // What an initializer points to may well be renamed.
     if (!Changed.contains(&Own) || Own.hasLocalLinkage() ||
         Pair.runsConstructors() || !Own.hasInitializer() || !Other ||
@@ -68,68 +71,20 @@ void Tally::addDoubted(const Function &Root, const SearchResult &Found,
   std::rotate(Doubts.begin(), Doubts.end() - 1, Doubts.end());
 }
 
-static Report describeUndecided(Judge &Hearing, const Experiment &Tried) {
-  const auto &[Found, Cause, Variant, IsVoid] = *Tried.Ruled;
-  std::string Name = operandName(Hearing.Root),
-              Change = "the later version of " + Name + " " + Found.Change;
-  bool IsOpen = Found.Is == Standing::Open;
-  Finding Problem{
-      .Kind = IsOpen ? Code::OpenChoice : Code::NotCompared,
-      .Message = Change,
-      .Where = Hearing.Earlier.machine().Program.locate(
-          Found.Earlier ? *cast<Value>(Found.Earlier) : Hearing.Root)};
-  if (Cause && (IsOpen || Cause->Level == Severity::Warning)) {
-    Problem = *Cause;
-    Problem.Notes.push_back({Change});
-  } else if (!IsOpen) {
-    Problem.Notes.push_back({"a correct pass may do that with what it knows of "
-                             "libc, of an intrinsic or of the whole module"});
-  }
-  return {.Findings = {Problem},
-          .Summary = {IsOpen
-                          ? "inconclusive, because " + Name +
-                                " may allow both behaviours."
-                          : "inconclusive, because the two versions of " +
-                                Name + " cannot be compared on every input."},
-          .Shown = describeWorld(Tried.In, Hearing.Root)};
-}
-
-static Report describeDropped(Judge &Hearing, const SearchResult &Found) {
-  std::string Name = operandName(Hearing.Root);
-  Experiment Tried =
-      Hearing.discover(Found.Typical.value_or(Input()), {}, /*Describes=*/true);
-  const exec::Outcome &Ended = Tried.Earlier.Ended;
-  Report Result{
-      .Findings = {Ended.Problem.value_or(Finding{
-          .Kind = Code::OpenChoice,
-          .Message = Name + " has undefined behaviour under some of the "
-                            "choices that it leaves open",
-          .Where = Hearing.Earlier.machine().Program.locate(Hearing.Root)})},
-      .Shown = describeWorld(Tried.In, Hearing.Root)};
-  if (Ended.How == exec::Outcome::Ending::GaveUp)
-    Result.Summary = {"inconclusive, because " + Name +
-                      " could not be run to its end on " +
-                      (Found.Agreed ? "most inputs." : "any input.")};
-  else
-    Result.Summary = {
-        "inconclusive, because " + Name + " has undefined behaviour on " +
-            (Found.Agreed ? "most inputs that were tried."
-                          : "every input that was tried."),
-        "the undefined behaviour shown may well be the real mistake."};
-  if (Result.Findings.front().Kind == Code::StepLimit)
-    Result.Findings.front().Help = "";
-  return Result;
-}
-
 void Tally::add(Judge &Hearing, SearchResult Found) {
   Reached.insert_range(Found.Reached);
   Agreed[&Hearing.Root] = Found.Agreed;
   Dropped += Found.Dropped;
+  if (Found.IsProved)
+    return void(Proved.insert(&Hearing.Root));
+  SolverRemarks[&Hearing.Root] = Found.Remark;
   // Only the first input is shown.
   if (Found.Undecided && Doubts.empty())
     Found.Undecided = shrink(Hearing, std::move(*Found.Undecided));
   if (Found.Undecided)
     addDoubt(&Hearing.Root, describeUndecided(Hearing, *Found.Undecided));
+  else if (Found.Disputed)
+    addDoubt(&Hearing.Root, describeDisputed(Hearing, *Found.Disputed));
   // Other functions have conditions on their inputs that only their callers
   // know.
   else if (Found.Agreed == 0 ||
@@ -161,7 +116,7 @@ void Tally::describeCoverage(Report &Result) const {
   size_t Listed = 0, OtherBlocks = 0;
   for (const CheckedFunction &Each : Result.Functions) {
     ArrayRef Blocks = Each.Unreached;
-    if (Blocks.empty() || Each.Answer != Verdict::Ok)
+    if (Blocks.empty() || Each.Answer != Verdict::Ok || Each.IsProved)
       continue;
     if (++Listed > MaxFunctions)
       OtherBlocks += Blocks.size();
@@ -181,37 +136,7 @@ void Tally::describeCoverage(Report &Result) const {
                 countOf(Listed - MaxFunctions, "more function")));
 }
 
-Report Tally::report() {
-  constexpr size_t MaxDoubtsShown = 3;
-  std::vector<CheckedFunction> Functions;
-  for (const Function *F : Expected) {
-    if (!Doubted.contains(F) &&
-        !Reached.contains(reinterpret_cast<uintptr_t>(&F->getEntryBlock())))
-      addDoubt(F,
-               {.Findings =
-                    {{.Kind = Code::NotCompared,
-                      .Message =
-                          operandName(*F) +
-                          " has changed, but no input to its callers led to it",
-                      .Where = Pair.Earlier.locate(*F),
-                      .Help = "to have it tried on inputs of its own, make it "
-                              "external"}},
-                .Summary = {"inconclusive, because " + operandName(*F) +
-                            " was never run."}});
-    Functions.push_back(
-        {functionName(*F),
-         Doubted.contains(F) ? Verdict::Inconclusive : Verdict::Ok,
-         Agreed.lookup(F), unreached(*F), Doubted.lookup(F)});
-  }
-
-  Report Result = Doubts.empty()
-                      ? Report{.Answer = Verdict::Ok,
-                               .Summary = {"ok, as far as it was tested."}}
-                      : Doubts.front();
-  for (const Report &Each :
-       ArrayRef(Doubts).take_front(MaxDoubtsShown).drop_front(!Doubts.empty()))
-    Result.Findings.push_back(Each.Findings.front());
-  Result.Functions = std::move(Functions);
+void Tally::describeEvidence(Report &Result) const {
   size_t Checked = std::ranges::count(Result.Functions, Verdict::Ok,
                                       &CheckedFunction::Answer);
   std::string Inputs = countOf(sum_of(make_second_range(Agreed), uint64_t(0)),
@@ -230,6 +155,64 @@ Report Tally::report() {
         formatv("{0:N} more proved nothing, as the earlier version had "
                 "undefined behaviour or did not end.",
                 Dropped));
+  std::string Remark =
+      SolverRemarks.empty() ? "" : SolverRemarks.begin()->second;
+  if (Agreed.size() == 1 && !Remark.empty())
+    Result.Summary.push_back(Remark + ".");
+  else if (!Proved.empty() || !Remark.empty())
+    Result.Summary.push_back(
+        formatv("the solver proved {0:N} of them. --format=json says what it "
+                "left of the others.",
+                Proved.size()));
+}
+
+Report Tally::report() {
+  constexpr size_t MaxDoubtsShown = 3;
+  bool AreAllProved =
+      !Proved.empty() && Proved.size() == Agreed.size() && Doubts.empty();
+  std::vector<CheckedFunction> Functions;
+  for (const Function *F : Expected) {
+    if (!Doubted.contains(F) && !AreAllProved && !Proved.contains(F) &&
+        !Reached.contains(reinterpret_cast<uintptr_t>(&F->getEntryBlock())))
+      addDoubt(F,
+               {.Findings =
+                    {{.Kind = Code::NotCompared,
+                      .Message =
+                          operandName(*F) +
+                          " has changed, but no input to its callers led to it",
+                      .Where = Pair.Earlier.locate(*F),
+                      .Help = "to have it tried on inputs of its own, make it "
+                              "external"}},
+                .Summary = {"inconclusive, because " + operandName(*F) +
+                            " was never run."}});
+    Functions.push_back(
+        {functionName(*F),
+         Doubted.contains(F) ? Verdict::Inconclusive : Verdict::Ok,
+         Agreed.lookup(F), unreached(*F), Doubted.lookup(F),
+         AreAllProved || Proved.contains(F), SolverRemarks.lookup(F)});
+  }
+
+  Report Result = Doubts.empty()
+                      ? Report{.Answer = Verdict::Ok,
+                               .Summary = {"ok, as far as it was tested."}}
+                      : Doubts.front();
+  for (const Report &Each :
+       ArrayRef(Doubts).take_front(MaxDoubtsShown).drop_front(!Doubts.empty()))
+    Result.Findings.push_back(Each.Findings.front());
+  Result.Functions = std::move(Functions);
+  if (AreAllProved && !HasOtherChanges && !Pair.runsConstructors()) {
+    Result.IsProved = true;
+    Result.Summary = {
+        "ok, and proved.",
+        "the solver shows that " +
+            (Expected.size() == 1
+                 ? operandName(*Expected.front()) + " keeps its"
+                 : "all " + countOf(Expected.size(), "changed function") +
+                       " keep their") +
+            " meaning on every input."};
+    return Result;
+  }
+  describeEvidence(Result);
   describeCoverage(Result);
   if (Result.Answer == Verdict::Ok)
     append_range(Result.Summary, describeUntried(Expected));

@@ -34,6 +34,7 @@ private:
   void addDoubt(const Function *Root, Report Reason);
   std::vector<std::string> unreached(const Function &F) const;
   void describeCoverage(Report &Result) const;
+  void describeEvidence(Report &Result) const;
 
   const Pairing &Pair;
   std::vector<const Function *> Expected;
@@ -43,6 +44,10 @@ private:
   llvm::DenseMap<const Function *, std::string> Doubted;
   /// Why they are, the most telling first.
   std::vector<Report> Doubts;
+  llvm::DenseSet<const Function *> Proved;
+  llvm::DenseMap<const Function *, std::string> SolverRemarks;
+  /// A global that others can name has changed in a way that was not judged.
+  bool HasOtherChanges = false;
   uint64_t Dropped = 0;
 };
 

@@ -39,6 +39,9 @@ private:
   void finding(const Finding &Problem);
   void program(const ProgramResult &Ran);
   void culprit(const Culprit &Pass);
+  void evidence(bool IsProved) {
+    text("evidence", IsProved ? "proved" : "tested");
+  }
   void checked(const CheckedFunction &Each);
   void texts(StringRef Key, ArrayRef<std::string> All) {
     J.attributeArray(Key, [&] {
@@ -104,9 +107,12 @@ void JsonWriter::culprit(const Culprit &Pass) {
 void JsonWriter::checked(const CheckedFunction &Each) {
   text("name", Each.Name);
   text("verdict", nameOf(Each.Answer));
+  if (Each.Answer == Verdict::Ok)
+    evidence(Each.IsProved);
   J.attribute("inputs", Each.Inputs);
   texts("unreached", Each.Unreached);
   textIfAny("message", Each.Reason);
+  textIfAny("solver", Each.SolverRemark);
 }
 
 void JsonWriter::life(const Life &Traced) {
@@ -134,7 +140,7 @@ void JsonWriter::life(const Life &Traced) {
 void JsonWriter::report(const Report &Result) {
   text("verdict", nameOf(Result.Answer));
   if (Result.Answer == Verdict::Ok)
-    text("evidence", "tested");
+    evidence(Result.IsProved);
   text("summary", join(Result.Summary, "\n"));
   J.attributeArray("findings", [&] {
     for (const Finding &Problem : Result.Findings)

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-static std::optional<RoundingMode> roundingOf(Intrinsic::ID Which) {
+std::optional<RoundingMode> roundingOf(Intrinsic::ID Which) {
   switch (Which) {
   case Intrinsic::floor:
     return APFloat::rmTowardNegative;

@@ -166,6 +166,8 @@ using Intrinsics = std::optional<Lanes>(Machine &M, const CallBase &Call,
 Intrinsics integerIntrinsic, floatIntrinsic, vectorIntrinsic, effectIntrinsic,
     targetIntrinsic;
 
+/// For `floor` and its like.
+std::optional<llvm::RoundingMode> roundingOf(llvm::Intrinsic::ID Which);
 bool doesNothing(llvm::Intrinsic::ID Which);
 bool returnsFirstArgument(llvm::Intrinsic::ID Which);
 

@@ -61,12 +61,14 @@ public:
 
   /// Null if there is nothing to watch.
   const Contract *find(const CallBase *Site, const Function &Callee);
+  /// Whether \p Site is marked `tail`, and it is not evident that it may be.
+  bool mayTouchCallersStack(const CallBase &Site);
+  const Summary &bodyOf(const Function &F) { return Bodies.of(F); }
 
 private:
   bool checks(Code Kind) const { return !Unchecked.contains(Kind); }
   std::optional<Contract> draw(const CallBase *Site, const Function &Callee);
   bool addTerms(const Contract &Call, Contract::Parameter &Terms);
-  bool mayTouchCallersStack(const CallBase &Site);
 
   CodeSet Unchecked;
   Evidence Bodies;

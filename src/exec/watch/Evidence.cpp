@@ -45,10 +45,16 @@ static PointerUses follow(const Value &Root,
         if (capturesAnyProvenance(Kept.getRetComponents()))
           Copies.insert(Call);
         Found.Access |= accessThrough(*Call, Each.getOperandNo());
+        Found.Shown |= CaptureComponents(Kept) & CaptureComponents::Address;
         if (Given)
           Given->insert(Call);
-      } else if (!isa<ICmpInst, PtrToIntInst, AssumeInst>(I)) {
+      } else if (isa<ICmpInst, PtrToIntInst>(I)) {
         // An integer is not followed when the program runs, either.
+        Found.Shown |= Next == 0 && isa<ICmpInst>(I) &&
+                               isa<ConstantPointerNull>(I->getOperand(1))
+                           ? CaptureComponents::AddressIsNull
+                           : CaptureComponents::Address;
+      } else if (!isa<AssumeInst>(I)) {
         return PointerUses::unknown();
       }
     }

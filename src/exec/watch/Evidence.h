@@ -21,9 +21,12 @@ struct PointerUses {
   /// A copy goes where it cannot be followed.
   bool Escapes = false;
   bool IsReturned = false;
+  /// What is made known of its address, if it does not escape.
+  llvm::CaptureComponents Shown = llvm::CaptureComponents::None;
 
   static PointerUses unknown() {
-    return {llvm::ModRefInfo::ModRef, true, true};
+    return {llvm::ModRefInfo::ModRef, true, true,
+            llvm::CaptureComponents::Address};
   }
 };
 

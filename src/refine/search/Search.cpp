@@ -42,7 +42,7 @@ public:
   Searcher(Judge &Hearing, const Budget &Allowed, const Coverage &Known)
       : Hearing(Hearing), Allowed(Allowed), Known(Known) {}
 
-  SearchResult run();
+  SearchResult run(Adviser Advise);
 
 private:
   std::optional<Input> nextCounted();
@@ -53,6 +53,7 @@ private:
   void study(const Input &Given);
   void aim(Stage &On, const Trail &Run, const Input &Used);
   void enqueue(std::optional<Input> Made, unsigned Repairs);
+  void spendBudget();
 
   Judge &Hearing;
   const Budget &Allowed;
@@ -60,7 +61,7 @@ private:
   SearchResult Result;
   Random Dice{0};
   std::deque<Candidate> Queue;
-  std::vector<Input> Corpus;
+  std::vector<Input> &Corpus = Result.Corpus;
   /// What any run has reached, dropped ones too.
   Coverage Touched;
   DenseSet<Key> Seen;
@@ -268,11 +269,10 @@ bool isSpent(uint64_t Now, uint64_t Then, uint64_t Each) {
   return Now - Then >= Each || Now / MaxGrants >= Each;
 }
 
-SearchResult Searcher::run() {
+void Searcher::spendBudget() {
   // By then, a function with few inputs has most likely had them all.
   constexpr uint64_t MaxRepeats = 300;
-  Hearing.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
-  attempt({Input(), /*Repairs=*/4});
+
   while (!Result.Wrong &&
          !isSpent(Steps, StepsThen,
                   std::max(Allowed.Steps,
@@ -287,14 +287,26 @@ SearchResult Searcher::run() {
       break;
     }
   }
+}
+
+SearchResult Searcher::run(Adviser Advise) {
+  constexpr unsigned Repairs = 4;
+  Hearing.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
+  for (std::vector<Input> Given(1); !Given.empty(); Given = Advise(Result)) {
+    for (Input &Each : Given)
+      attempt({std::move(Each), Repairs});
+    spendBudget();
+    if (Result.Wrong)
+      break;
+  }
   return std::move(Result);
 }
 
 } // namespace
 
 SearchResult search(Judge &Hearing, const Budget &Allowed,
-                    const Coverage &Known) {
-  return Searcher(Hearing, Allowed, Known).run();
+                    const Coverage &Known, Adviser Advise) {
+  return Searcher(Hearing, Allowed, Known).run(Advise);
 }
 
 } // namespace irwhy::refine

@@ -31,11 +31,23 @@ struct SearchResult {
   std::optional<Experiment> Undecided = {};
   /// An input that was dropped for the commonest reason.
   std::optional<Input> Typical = {};
+  /// The inputs that reached something new.
+  std::vector<Input> Corpus = {};
+
+  // The rest is the solver's.
+  bool IsProved = false;
+  /// What stood in the way of a proof.
+  std::string Remark = {};
+  /// An input that it was sure of, and that shows no fault.
+  std::optional<Experiment> Disputed = {};
 };
+
+/// Is asked for more inputs whenever the search runs out, until it has none.
+using Adviser = function_ref<std::vector<Input>(SearchResult &)>;
 
 /// \p Known is what the searches for other functions have reached.
 SearchResult search(Judge &Hearing, const Budget &Allowed,
-                    const Coverage &Known);
+                    const Coverage &Known, Adviser Advise);
 
 /// An input that has the same standing as \p Found, and is easier to read.
 Experiment shrink(Judge &Hearing, Experiment Found);

@@ -33,7 +33,10 @@ Fate Stage::drawFate(const Request &Asked, Key Name, bool HasEffects) {
                    isa_and_present<UnreachableInst>(Call.getNextNode());
   if (Asked.IsHalfKnown && !MustLeave)
     return Fate::Returns;
-  auto Drawn = Fate(Memory.draw(mix(Name, 0), {Need::Role::Fate, 2})
+  auto Drawn = Fate(Memory
+                        .draw(mix(Name, 0), {.For = Need::Role::Fate,
+                                             .Width = 2,
+                                             .Where = {keyOf(Asked.Name), 0}})
                         .Value.Bits.getZExtValue());
   if (MustLeave)
     return Drawn == Fate::Throws && MayThrow && !Asked.IsHalfKnown
@@ -76,6 +79,7 @@ void Stage::drawResult(const Request &Asked, Key Name, Script &Told) {
                           !Asked.IsHalfKnown && !Call.isInlineAsm() &&
                           !Sized.isValid() && Pair.allowsPoisonInMemory();
     Wanted.IsUnique = IsFresh;
+    Wanted.Where = {keyOf(Asked.Name), int64_t(Lane)};
     Told.Result.push_back(
         Memory.draw(mix(mix(Name, Lane + 1), Wanted.Width), Wanted, IsFresh));
   }

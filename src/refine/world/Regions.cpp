@@ -77,7 +77,8 @@ bool Regions::create(Key Id, StringRef Symbol, bool IsPrivate) {
               .IsPrivate = IsPrivate,
               .IsWritable = IsPrivate || !Symbol.empty()};
   if (Symbol.empty())
-    Made.Skew = From(key::skew(Id), {Need::Role::Skew, 64})
+    Made.Skew = From(key::skew(Id),
+                     {.For = Need::Role::Skew, .Width = 64, .Where = {Id, 0}})
                     .Bits.urem(Shares.size(1) / 4);
   activate(W->Regions.emplace_back(std::move(Made)));
   return !M.stopped();

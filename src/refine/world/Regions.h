@@ -97,7 +97,7 @@ private:
   // Touch.cpp
   Byte &make(unsigned Index, int64_t Offset);
   void put(unsigned Index, int64_t Offset, const Datum &Given);
-  void drawCell(unsigned Index, int64_t Offset, const Need &Wanted);
+  void drawCell(unsigned Index, int64_t Offset, Need Wanted);
   void drawCells(unsigned Index, int64_t Offset, const exec::Access &Attempt);
   void checkTag(Byte &Touched, const llvm::MDNode *Tag, bool Writes);
   void checkPromises(unsigned Index, int64_t Offset,

@@ -46,6 +46,7 @@ SmallVector<Lanes> Stage::makeArguments() {
         Need Wanted = Memory.needFor(Leaf.Ty, &Kept);
         Wanted.MayBeUndef = Wanted.MayBePoison;
         Wanted.IsUnique = Parameter.hasNoAliasAttr();
+        Wanted.Where = {Index, int64_t(Lane)};
         W->Arguments.back().push_back(
             Memory.draw(key::argument(Index, Lane), Wanted));
       }
@@ -292,6 +293,8 @@ void Stage::entered(const BasicBlock &Block) {
     Telling.Covered(reinterpret_cast<uintptr_t>(&Block));
   if (Telling.Follower)
     Telling.Follower->entered(Block);
+  if (Telling.Entered)
+    Telling.Entered(Block);
 }
 
 void Stage::compared(const Instruction &Comparison, bool Holds) {

@@ -55,6 +55,7 @@ struct Audience {
   /// Gets each block, and each comparison with its outcome in the low bit.
   function_ref<void(uintptr_t)> Covered = {};
   Trail *Follower = nullptr;
+  function_ref<void(const BasicBlock &)> Entered = {};
 };
 
 class Stage final : exec::Outside, exec::Observer {

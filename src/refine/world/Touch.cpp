@@ -56,7 +56,7 @@ static void noteWritten(Regions::Live &Within, int64_t Offset,
 
 /// Which bytes a call wrote shows only when they are read, so that is when it
 /// is decided.
-void Regions::drawCell(unsigned Index, int64_t Offset, const Need &Wanted) {
+void Regions::drawCell(unsigned Index, int64_t Offset, Need Wanted) {
   auto Span = seq<int64_t>(Offset, Offset + divideCeil(Wanted.Width, 8));
   bool IsNew = true, IsStale = Lives[Index].Epoch != 0;
   for (int64_t At : Span) {
@@ -68,6 +68,7 @@ void Regions::drawCell(unsigned Index, int64_t Offset, const Need &Wanted) {
         Found->second.Epoch < Lives[Index].Epoch && !Found->second.IsInvariant;
   }
   Key Id = W->Regions[Index].Id, Name = mix(mix(Id, Offset), Wanted.Width);
+  Wanted.Where = {Id, Offset};
   if (IsNew) {
     Datum Drawn = draw(Name, Wanted);
     put(Index, Offset, Drawn);

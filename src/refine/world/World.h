@@ -71,6 +71,8 @@ struct Need {
     Fate,
     /// How far a region lies from a round address.
     Skew,
+    /// Only the width is known of what the solver has picked it for.
+    Proposed,
   };
 
   Role For = Role::Value;
@@ -81,6 +83,12 @@ struct Need {
   bool MayBePoison = false, MayBeUndef = false;
   /// If it is a pointer, nothing else points to its region.
   bool IsUnique = false;
+  /// An argument's number and a lane, a region and an offset, or the key of a
+  /// callee's name and a lane of its result.
+  struct Place {
+    Key Of;
+    int64_t Index;
+  } Where = {};
 };
 
 struct Draw {

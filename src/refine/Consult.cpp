@@ -1,0 +1,113 @@
+#include "refine/Consult.h"
+#include "refine/smt/Prover.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+
+static std::vector<Input> inputsOf(smt::Opinion Given) {
+  std::vector<Input> All;
+  for (smt::Proposal &Each : Given.Proposals)
+    All.push_back(std::move(Each.Given));
+  return All;
+}
+
+void Consultant::replay(const Input &Proposed, bool IsSure,
+                        SearchResult &SoFar) {
+  std::optional<Experiment> First;
+  // A seed fills the bytes that only the later version reads.
+  for (uint64_t Seed : {0, 1}) {
+    Experiment Tried = Hearing.tryInput({Proposed.Draws, Seed});
+    if (Tried.Ruled && !Tried.is(Standing::Right)) {
+      (Tried.is(Standing::Wrong) ? SoFar.Wrong : SoFar.Undecided) =
+          std::move(Tried);
+      return;
+    }
+    if (!First)
+      First = std::move(Tried);
+  }
+  if (IsSure)
+    SoFar.Disputed = std::move(First);
+}
+
+void Consultant::settle(SearchResult &SoFar) {
+  if (SoFar.Wrong || !SoFar.Undecided || !SoFar.Undecided->is(Standing::Open))
+    return;
+  Input Unshrunk = SoFar.Undecided->Used,
+        Shrunk = shrink(Hearing, *SoFar.Undecided).Used;
+  Hearing.Settling = Allowed;
+  for (const Input *Each : {&Shrunk, &Unshrunk}) {
+    if (Experiment Tried = Hearing.tryInput(*Each); Tried.is(Standing::Wrong)) {
+      SoFar.Wrong = std::move(Tried);
+      return;
+    }
+  }
+  Hearing.Settling.reset();
+}
+
+void Consultant::prove(SearchResult &SoFar) {
+  smt::Opinion Given = smt::prove(Hearing, Allowed);
+  SoFar.Remark = Given.Remark;
+  if (Given.IsProved) {
+    SoFar.IsProved = SoFar.Agreed != 0 || SoFar.Undecided;
+    SoFar.Undecided.reset();
+    return;
+  }
+  for (const smt::Proposal &Each : Given.Proposals)
+    replay(Each.Given, Each.IsSure, SoFar);
+  settle(SoFar);
+}
+
+/// Takes the tested path that passes most blocks which none has entered.
+std::vector<Input> Consultant::explore(const SearchResult &SoFar) {
+  Coverage Settled = Aimed;
+  Settled.insert_range(SoFar.Reached);
+  Settled.insert_range(Known);
+  std::optional<size_t> Best;
+  Coverage Most;
+  for (size_t Index : seq(SoFar.Corpus.size())) {
+    if (Explored.contains(Index))
+      continue;
+    Coverage Passed;
+    auto [Earlier, Later] =
+        Hearing.pathsOf(SoFar.Corpus[Index], Allowed.Operations);
+    for (const BasicBlock *Block : concat<const BasicBlock *>(Earlier, Later))
+      for (const BasicBlock *Next : successors(Block))
+        if (auto Feature = reinterpret_cast<uintptr_t>(Next);
+            !Settled.contains(Feature) && !Next->isEHPad() &&
+            !isa<UnreachableInst>(Next->getFirstNonPHIIt()))
+          Passed.insert(Feature);
+    if (Passed.empty() && !Explored.empty())
+      continue;
+    if (!Best || Passed.size() >= Most.size())
+      std::tie(Best, Most) = std::pair(Index, std::move(Passed));
+  }
+  if (!Best) {
+    Allowed.Paths = 0;
+    return {};
+  }
+  --Allowed.Paths;
+  Explored.insert(*Best);
+  Aimed.insert_range(Most);
+  return inputsOf(smt::explore(Hearing, SoFar.Corpus[*Best], Settled, Allowed));
+}
+
+std::vector<Input> Consultant::advise(SearchResult &SoFar) {
+  if (Allowed.Resources == 0)
+    return {};
+  if (SoFar.Agreed == 0 && !std::exchange(HasSoughtStart, true))
+    if (std::vector<Input> Start =
+            inputsOf(smt::findDefinedInput(Hearing, Allowed));
+        !Start.empty())
+      return Start;
+  if (!std::exchange(HasTriedProof, true))
+    prove(SoFar);
+  std::vector<Input> More;
+  while (More.empty() && Allowed.Paths != 0 && !SoFar.IsProved && !SoFar.Wrong)
+    More = explore(SoFar);
+  return More;
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,35 @@
+// Brings the solver in where the search for one function has found nothing.
+
+#ifndef IRWHY_REFINE_CONSULT_H
+#define IRWHY_REFINE_CONSULT_H
+
+#include "refine/search/Search.h"
+
+namespace irwhy::refine {
+
+class Consultant {
+public:
+  Consultant(Judge &Hearing, SolverBudget Allowed, const Coverage &Known)
+      : Hearing(Hearing), Allowed(Allowed), Known(Known) {}
+
+  /// As for search(). It adds what the solver settles to \p SoFar.
+  std::vector<Input> advise(SearchResult &SoFar);
+
+private:
+  void prove(SearchResult &SoFar);
+  void replay(const Input &Proposed, bool IsSure, SearchResult &SoFar);
+  void settle(SearchResult &SoFar);
+  std::vector<Input> explore(const SearchResult &SoFar);
+
+  Judge &Hearing;
+  SolverBudget Allowed;
+  const Coverage &Known;
+  bool HasSoughtStart = false, HasTriedProof = false;
+  llvm::DenseSet<size_t> Explored;
+  /// The blocks that the solver has been asked for a way to.
+  Coverage Aimed;
+};
+
+} // namespace irwhy::refine
+
+#endif

@@ -1,0 +1,163 @@
+#include "refine/smt/Choices.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+Term Choices::sample(unsigned Index, unsigned Number) {
+  Source &From = Sources[Index];
+  while (From.Samples.size() <= Number) {
+    unsigned Count = From.Samples.size() + 1;
+    Term Next = Z.variable(Prefix + "undef " + From.Name + " " + Twine(Count),
+                           From.Width);
+    Usages[Next.id()] = {{Index, Count}};
+    From.Samples.push_back(Next);
+    PerUse.push_back(Next);
+  }
+  return From.Samples[Number];
+}
+
+Term Choices::undef(const Twine &Name, unsigned Width) {
+  auto [Known, IsNew] = SourceByName.try_emplace(
+      (Name + " i" + Twine(Width)).str(), Sources.size());
+  if (IsNew)
+    Sources.push_back({Known->first().str(), Width});
+  return sample(Known->second, 0);
+}
+
+Term Choices::choose(StringRef What, const Term &Subject, const Term &Likely,
+                     bool FollowsSamples) {
+  std::string Name = (What + " " + Twine(Subject.id())).str();
+  SmallVector<Term, 1> &Own = Made[Name];
+  bool IsPerUse = FollowsSamples && mayVary(Subject);
+  if (!Later)
+    return Own.emplace_back(
+        (IsPerUse ? PerUse : MadeOnce)
+            .emplace_back(Z.variable(Prefix + Name + " " + Twine(Own.size()),
+                                     Likely.width())));
+  auto Theirs = Later->Made.find(Name);
+  if (Theirs == Later->Made.end())
+    return Own.emplace_back(IsPerUse ? Likely : settled(Likely));
+  return Own.emplace_back(
+      Theirs->second[std::min(Own.size(), Theirs->second.size() - 1)]);
+}
+
+/// Takes the larger count of each source.
+static void merge(SmallVectorImpl<std::pair<unsigned, unsigned>> &Into,
+                  ArrayRef<std::pair<unsigned, unsigned>> Other) {
+  for (auto [Index, Count] : Other) {
+    auto *Place = lower_bound(Into, std::pair(Index, 0U));
+    if (Place == Into.end() || Place->first != Index)
+      Into.insert(Place, {Index, Count});
+    else
+      Place->second = std::max(Place->second, Count);
+  }
+}
+
+Choices::Usage Choices::usageOf(const Term &Any) {
+  if (Sources.empty())
+    return {};
+  if (auto Known = Usages.find(Any.id()); Known != Usages.end())
+    return Known->second;
+  Usage All;
+  for (const Term &Operand : Any.operands())
+    merge(All, usageOf(Operand));
+  return Usages[Any.id()] = All;
+}
+
+Choices::Usage Choices::usageOf(const Symbols &Value) {
+  Usage All;
+  for (const Symbol &Lane : Value)
+    for (const Term &Part : {Lane.Bits, Lane.Poison, Lane.Object})
+      merge(All, usageOf(Part));
+  return All;
+}
+
+static void substitute(Symbols &Value, ArrayRef<Term> From, ArrayRef<Term> To) {
+  for (Symbol &Lane : Value)
+    for (Term *Part : {&Lane.Bits, &Lane.Poison, &Lane.Object})
+      *Part = Part->substitute(From, To);
+}
+
+void Choices::moveAlong(Symbols &Value, Usage &Taken) {
+  // Each move copies a term, and may double the samples that are needed.
+  constexpr unsigned MaxSamples = 64, MaxMoves = 300;
+  Usage Own = usageOf(Value);
+  SmallVector<Term> From, To;
+  for (auto &[Index, Count] : Own) {
+    auto *Other = lower_bound(Taken, std::pair(Index, 0U));
+    if (Other == Taken.end() || Other->first != Index)
+      continue;
+    Overflowed |= Other->second + Count > MaxSamples || Moves == MaxMoves;
+    if (Overflowed)
+      return;
+    for (unsigned Number : seq(Count)) {
+      From.push_back(sample(Index, Number));
+      To.push_back(sample(Index, Other->second + Number));
+    }
+    Count += Other->second;
+  }
+  Moves += !From.empty();
+  substitute(Value, From, To);
+  merge(Taken, Own);
+}
+
+void Choices::separate(MutableArrayRef<Symbols> Operands) {
+  Usage Taken;
+  for (Symbols &Each : Operands)
+    moveAlong(Each, Taken);
+}
+
+void Choices::separateFromStored(Symbols &Value) { moveAlong(Value, Stored); }
+
+void Choices::freeze(Symbols &Value) {
+  SmallVector<Term> From, To;
+  for (auto [Index, Count] : usageOf(Value)) {
+    for (unsigned Number : seq(Count)) {
+      From.push_back(sample(Index, Number));
+      To.push_back(choose("sample", From.back(), From.back().like(0)));
+    }
+  }
+  substitute(Value, From, To);
+}
+
+Term Choices::withSamples(const Term &Any, int64_t Pattern) {
+  SmallVector<Term> From, To;
+  for (auto [Index, Count] : usageOf(Any)) {
+    for (unsigned Number : seq(Count)) {
+      From.push_back(sample(Index, Number));
+      To.push_back(From.back().like(Pattern));
+    }
+  }
+  return Any.substitute(From, To);
+}
+
+/// The first test is exact. The second often spares the earlier version the
+/// search for samples that differ.
+Term Choices::varies(const Term &Any) {
+  if (!mayVary(Any))
+    return Z.truth(false);
+  Term Settled = settled(Any);
+  return Any.ne(Settled) || withSamples(Any, -1).ne(Settled);
+}
+
+Term Choices::imitate(const Term &Formula) const {
+  if (!Later)
+    return Formula;
+  SmallVector<Term> From, To;
+  for (const Source &Own : Sources) {
+    auto Known = Later->SourceByName.find(Own.Name);
+    if (Known == Later->SourceByName.end())
+      continue;
+    ArrayRef Theirs = Later->Sources[Known->second].Samples;
+    for (size_t Number = Theirs.size(); Number < Own.Samples.size(); ++Number) {
+      From.push_back(Own.Samples[Number]);
+      To.push_back(Theirs.back());
+    }
+  }
+  return Formula.substitute(From, To);
+}
+
+} // namespace irwhy::refine::smt

@@ -1,0 +1,105 @@
+// All that one version of a function may do, as terms over a Setting.
+//
+// An encoding is exact wherever none of its limits applies. Past a limit it is
+// a guess, which may lead to an input but never to a proof.
+
+#ifndef IRWHY_REFINE_SMT_ENCODING_H
+#define IRWHY_REFINE_SMT_ENCODING_H
+
+#include "exec/Rules.h"
+#include "refine/smt/Memory.h"
+#include <set>
+
+namespace irwhy::refine::smt {
+
+struct Limit {
+  Term When;
+  /// To follow "the solver does not cover".
+  std::string What;
+};
+
+/// A call to a function that has no body.
+struct Call {
+  Term Happens;
+  const CallBase *At;
+  std::string Callee;
+  /// The lanes of its arguments, and for each its type.
+  Symbols Values = {};
+  SmallVector<Type *> Types = {};
+  /// What its attributes promise that the terms do not express.
+  std::set<std::string> Claims = {};
+  /// How many events come first. Null for a question, which has no effects.
+  Term Ordinal = {};
+  unsigned Least = 0, Most = 0;
+  Memory::Moment Before = nullptr;
+  Conduct Does = {};
+  SmallVector<Given, 1> Result = {};
+};
+
+/// A read or a write by the function itself.
+struct Touch {
+  Term Happens;
+  Symbol Start;
+  Term Size;
+  bool Writes;
+  const llvm::MDNode *Tag;
+
+  Term covers(Setting &Shared, const Symbol &Byte) const {
+    return Happens && Shared.isSame(Start.Object, Byte.Object) &&
+           (Byte.Bits - Start.Bits).less(Size);
+  }
+};
+
+/// A way off the path that is being followed.
+struct Turn {
+  Term IsTaken;
+  const BasicBlock *To;
+};
+
+struct Encoding {
+  Encoding(Setting &Shared, Choices Made);
+
+  Choices Open;
+  Memory History;
+
+  Term Undefined;
+  /// It is undefined before any limit applies.
+  Term SurelyUndefined;
+  std::vector<Limit> Limits;
+  /// Whether any of them applies, and whether one has ended the path.
+  Term IsInexact, IsCut;
+  /// The interpreter would do the same, if it made the same choices.
+  Term IsFaithful;
+
+  /// The bits of each lane.
+  std::vector<Term> Arguments;
+  Term Returns;
+  Symbols Result;
+  Memory::Moment AtEnd = nullptr;
+  std::vector<Call> Events, Questions;
+  std::vector<Touch> Touches;
+  /// It changes something that is not private.
+  bool ChangesShared = false;
+  std::vector<Turn> Turns;
+};
+
+/// What is to be encoded.
+struct Subject {
+  const Function &F;
+  /// The earlier version, which may be F. Its attributes speak for the caller.
+  const Function &Original;
+  exec::Rules Follows;
+  /// How many scalar operations it may come to.
+  uint64_t MaxOperations;
+  /// If not empty, the blocks of the only path that is followed.
+  ArrayRef<const BasicBlock *> Path = {};
+};
+
+/// A loop is followed for this many trips that depend on the input.
+constexpr unsigned MaxTrips = 8;
+
+void encode(Setting &Shared, const Subject &Asked, Encoding &Result);
+
+} // namespace irwhy::refine::smt
+
+#endif

@@ -1,0 +1,52 @@
+// Both versions of one function, encoded and ready to be asked about.
+
+#ifndef IRWHY_REFINE_SMT_PROBLEM_H
+#define IRWHY_REFINE_SMT_PROBLEM_H
+
+#include "refine/Judge.h"
+#include "refine/smt/Refinement.h"
+#include "refine/smt/Solver.h"
+
+namespace irwhy::refine::smt {
+
+class Problem {
+public:
+  struct Scope {
+    uint64_t MaxOperations;
+    /// Whether the outside may provide undef.
+    bool AllowsUndef = false;
+    /// As in Subject.
+    ArrayRef<const BasicBlock *> EarlierPath = {}, LaterPath = {};
+  };
+
+  Problem(Context Z, Judge &Hearing, const Scope &Within);
+
+  Setting Shared;
+  /// The earlier one imitates the later.
+  Encoding Later, Earlier;
+  Contrast Between;
+
+  /// Finds a world that meets \p Known, in which \p Goal holds however the
+  /// earlier version chooses.
+  Solution find(Solver &Engine, function_ref<Term(const Contrast &)> Goal,
+                bool MustBeTame);
+
+  // Worlds.cpp
+
+  /// The input that is nearest to \p Values, in which \p Run is followed.
+  Input inputOf(const Model &Values, const Encoding &Run);
+  /// Holds of just those models that stand for \p In. Null if none can.
+  Term isWorld(const World &In);
+
+private:
+  Subject subject(bool IsLater) const;
+
+  Judge &Hearing;
+  Scope Within;
+  std::optional<Encoding> Free;
+  Contrast WhenFree;
+};
+
+} // namespace irwhy::refine::smt
+
+#endif

@@ -1,0 +1,172 @@
+#include "refine/smt/Prover.h"
+#include "refine/Changes.h"
+#include "refine/smt/Problem.h"
+#include "refine/smt/Worker.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+constexpr StringLiteral OutOfEffort = "the solver used up its allowance";
+
+/// Returns whether there is surely nothing to propose.
+static bool proposeFailure(Problem &Both, Solver &Engine, Reporter &Teller) {
+  Solution Failure =
+      Both.find(Engine, std::mem_fn(&Contrast::Fails), /*MustBeTame=*/true);
+  if (Failure.Found)
+    Teller.propose({Both.inputOf(*Failure.Found, Both.Earlier),
+                    Failure.Found->holds(Both.Between.IsExact) &&
+                        !Both.Earlier.Open.madeAny() &&
+                        !Both.Later.Open.madeAny()});
+  return Failure.IsImpossible;
+}
+
+/// A limit that may apply, or nothing if surely none does.
+static std::optional<std::string> findLimit(Problem &Both, Solver &Engine) {
+  constexpr unsigned Share = 3;
+  ArrayRef Limits = Both.Between.Limits;
+  Term Any = Both.Shared.Z.truth(false);
+  for (const Limit &Each : Limits)
+    Any |= Each.When;
+  Solution Met = Engine.solve(Both.Shared.Facts && Any, Share);
+  if (Met.IsImpossible)
+    return std::nullopt;
+  const Limit *Found = find_if(Limits, [&](const Limit &Each) {
+    return Met.Found && Met.Found->holds(Each.When);
+  });
+  return (Found == Limits.end() ? Limits.back() : *Found).What;
+}
+
+/// Returns whether the later version is right within the problem's scope.
+static bool decide(Problem &Both, Solver &Engine,
+                   std::optional<std::string> Limit, Reporter &Teller) {
+  if (!Limit)
+    Limit = findLimit(Both, Engine);
+  if (Limit) {
+    Teller.remark("the solver does not cover " + *Limit);
+    if (proposeFailure(Both, Engine, Teller))
+      Teller.remark("the solver does not cover " + *Limit +
+                    ", and found no difference elsewhere");
+    return false;
+  }
+  Solution Doubt =
+      Both.find(Engine, std::mem_fn(&Contrast::MayFail), /*MustBeTame=*/false);
+  if (Doubt.IsImpossible)
+    return true;
+  Teller.remark(Doubt.Found
+                    ? "the solver cannot rule out a difference in what a "
+                      "run does not show, such as provenance, a NaN's "
+                      "payload or what a callee may do"
+                    : OutOfEffort);
+  proposeFailure(Both, Engine, Teller);
+  return false;
+}
+
+Opinion prove(Judge &Hearing, SolverBudget Allowed) {
+  return inWorker(Allowed, [&](Reporter &Teller) {
+    Context Z = Context::create();
+    Solver Engine(Allowed.Resources);
+    std::optional<std::string> Limit =
+        findChangedGlobal(Hearing.Root, Hearing.LaterRoot);
+    // Most faults show without undef, which makes the formulas much larger.
+    Problem Plain(Z, Hearing, {Allowed.Operations});
+    if (!decide(Plain, Engine, Limit, Teller))
+      return;
+    if (Plain.Shared.HasSparedUndef) {
+      Problem Full(Z, Hearing, {Allowed.Operations, /*AllowsUndef=*/true});
+      if (!decide(Full, Engine, Limit, Teller))
+        return Teller.remark("the solver proved it right, except where the "
+                             "outside provides undef");
+    }
+    Teller.proved();
+  });
+}
+
+Opinion findDefinedInput(Judge &Hearing, SolverBudget Allowed) {
+  return inWorker(Allowed, [&](Reporter &Teller) {
+    Problem Both(Context::create(), Hearing, {Allowed.Operations});
+    const Encoding &Run = Both.Earlier;
+    if (Solution Defined = Solver(Allowed.Resources)
+                               .solve(Both.Shared.Facts && Both.Shared.IsTame &&
+                                      !Run.Undefined && !Run.IsCut);
+        Defined.Found)
+      Teller.propose({Both.inputOf(*Defined.Found, Run)});
+  });
+}
+
+Opinion explore(Judge &Hearing, const Input &Tested, const Coverage &Settled,
+                SolverBudget Allowed) {
+  // No one turn may use up what is meant for all.
+  constexpr unsigned Share = 4;
+  return inWorker(Allowed, [&](Reporter &Teller) {
+    auto [EarlierPath, LaterPath] = Hearing.pathsOf(Tested, Allowed.Operations);
+    Problem Both(Context::create(), Hearing,
+                 {Allowed.Operations, false, EarlierPath, LaterPath});
+    Solver Engine(Allowed.Resources / 2);
+    Term Known = Both.Shared.Facts && Both.Shared.IsTame;
+    for (const Encoding *Run : {&Both.Later, &Both.Earlier}) {
+      MapVector<const BasicBlock *, Term> Ways;
+      for (const auto &[IsTaken, To] : Run->Turns)
+        if (!Settled.contains(reinterpret_cast<uintptr_t>(To)))
+          Ways.try_emplace(To, IsTaken).first->second |= IsTaken;
+      for (const Term &IsTaken : make_second_range(Ways))
+        if (Solution Way = Engine.solve(Known && IsTaken, Share); Way.Found)
+          Teller.propose({Both.inputOf(*Way.Found, *Run)});
+    }
+    Engine = Solver(Allowed.Resources / 2);
+    proposeFailure(Both, Engine, Teller);
+  });
+}
+
+/// That \p Later does what it was seen to do. Null if that cannot be said.
+static Term behavesAs(const Encoding &Later, const Difference &Found) {
+  using enum Difference::Kind;
+  Context Z = Later.Returns.context();
+  if (!Later.Open.madeAny())
+    return Z.truth(true);
+  if (Found.What == Undefined)
+    return Later.Undefined;
+  if (Found.What == Poison)
+    return !Later.Undefined;
+  if (Found.What != Result || !Found.Shown)
+    return {};
+  const Symbol &Lane = Later.Result[*Found.Shown->Lane];
+  unsigned Width = std::min(Lane.Bits.width(), 64U);
+  return !Later.Undefined && !Lane.Poison &&
+         Lane.Bits.resize(Width).eq(Z.number(Width, Found.LaterBits));
+}
+
+bool settle(Judge &Hearing, const World &In, const Difference &Found,
+            SolverBudget Allowed) {
+  return inWorker(Allowed,
+                  [&](Reporter &Teller) {
+                    bool HasUndef =
+                        any_of(In.Arguments, [](ArrayRef<Datum> Lanes) {
+                          return any_of(Lanes, [](const Datum &Each) {
+                            return Each.Value.What == Pick::Kind::Undef;
+                          });
+                        });
+                    Problem Both(Context::create(), Hearing,
+                                 {Allowed.Operations, HasUndef});
+                    Term IsThere = Both.isWorld(In);
+                    Term IsSeen = Both.Later.IsCut.isTrue()
+                                      ? Term()
+                                      : behavesAs(Both.Later, Found);
+                    if (IsThere.isNull() || IsSeen.isNull() ||
+                        findChangedGlobal(Hearing.Root, Hearing.LaterRoot))
+                      return;
+                    Both.Shared.IsTame &= IsThere && IsSeen;
+                    Solver Engine(Allowed.Resources);
+                    if (Both.find(
+                                Engine,
+                                [](const Contrast &Each) {
+                                  return Each.Fails && Each.IsExact;
+                                },
+                                /*MustBeTame=*/true)
+                            .Found)
+                      Teller.proved();
+                  })
+      .IsProved;
+}
+
+} // namespace irwhy::refine::smt

@@ -1,0 +1,46 @@
+// What the solver can be asked about one function. Each question is put to a
+// child process, so a crash or a blow-up leaves just that one unanswered.
+//
+// An input from here is only a proposal, for the Judge to rule on.
+
+#ifndef IRWHY_REFINE_SMT_PROVER_H
+#define IRWHY_REFINE_SMT_PROVER_H
+
+#include "refine/search/Search.h"
+
+namespace irwhy::refine::smt {
+
+struct Proposal {
+  Input Given;
+  /// The solver holds that the interpreter will call the later version wrong.
+  bool IsSure = false;
+};
+
+struct Opinion {
+  /// The later version is right on every input.
+  bool IsProved = false;
+  /// If not, what the solver did and did not cover.
+  std::string Remark = {};
+  std::vector<Proposal> Proposals = {};
+};
+
+/// Tries to prove the later version right, and else to find where it is wrong.
+Opinion prove(Judge &Hearing, SolverBudget Allowed);
+
+/// Proposes an input on which the earlier version is well defined.
+Opinion findDefinedInput(Judge &Hearing, SolverBudget Allowed);
+
+/// Follows the paths that \p Tested takes. Proposes inputs that leave them for
+/// blocks that are not \p Settled, or on which they end differently.
+Opinion explore(Judge &Hearing, const Input &Tested, const Coverage &Settled,
+                SolverBudget Allowed);
+
+/// Whether no choice of the earlier version's lets it do in \p In what the
+/// later one was \p Found to do. It must be the last thing that the earlier one
+/// ran in.
+bool settle(Judge &Hearing, const World &In, const Difference &Found,
+            SolverBudget Allowed);
+
+} // namespace irwhy::refine::smt
+
+#endif

@@ -1,0 +1,267 @@
+#include "refine/smt/Refinement.h"
+#include "refine/smt/encode/Encoder.h"
+#include "refine/world/Stage.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+Symbol probeOf(Setting &Shared) {
+  return {Shared.Z.variable("probe", Shared.PointerWidth),
+          Shared.Z.truth(false),
+          Shared.Z.variable("probed object", object::Width)};
+}
+
+namespace {
+
+/// Two conditions under which the versions differ: one that errs toward true,
+/// and one that the interpreter would see.
+struct Gap {
+  Term Loose, Strict;
+
+  static Gap both(const Term &When) { return {When, When}; }
+  void operator|=(const Gap &Other) {
+    Loose |= Other.Loose;
+    Strict |= Other.Strict;
+  }
+  Gap operator&&(const Term &When) const {
+    return {When && Loose, When && Strict};
+  }
+};
+
+/// The same for equal tags in two modules.
+void spellTag(const Metadata *Tag, std::string &Text) {
+  if (const auto *Node = dyn_cast_or_null<MDNode>(Tag)) {
+    Text += '(';
+    for (const Metadata *Part : Node->operands())
+      if (Part != Node)
+        spellTag(Part, Text);
+    Text += ')';
+  } else if (const auto *Name = dyn_cast_or_null<MDString>(Tag)) {
+    Text += Name->getString();
+  } else if (const auto *Number =
+                 mdconst::dyn_extract_or_null<ConstantInt>(Tag)) {
+    Text += " " + utostr(Number->getLimitedValue());
+  }
+}
+
+class Comparer {
+public:
+  Comparer(Setting &Shared, const Function &Original, Encoding &Earlier,
+           Encoding &Later)
+      : Shared(Shared), Z(Shared.Z), Original(Original), Earlier(Earlier),
+        Later(Later), Probe(probeOf(Shared)), No(Z.truth(false)) {}
+
+  Contrast run();
+
+private:
+  Gap ofValue(const Symbol &Own, const Symbol &Other, Type *Ty);
+  Gap ofValues(const Call &Own, const Call &Other);
+  Gap ofMemory(Memory::Moment Own, Memory::Moment Other);
+  Gap ofEvent(const Call &Own, const Call &Other);
+  Gap ofEvents();
+  Gap ofQuestions();
+  Gap ofEnd();
+  Term isUnvouched();
+
+  Setting &Shared;
+  Context Z;
+  const Function &Original;
+  Encoding &Earlier, &Later;
+  Symbol Probe;
+  Term No;
+  std::vector<Term> Shown;
+};
+
+Gap Comparer::ofValue(const Symbol &Own, const Symbol &Other, Type *Ty) {
+  Shown.push_back(Other.Bits);
+  Gap Found = Gap::both(Own.Bits.ne(Other.Bits));
+  if (Ty->isFloatingPointTy())
+    Found.Strict &=
+        !(isOfClass(Own.Bits, Ty, fcNan) && isOfClass(Other.Bits, Ty, fcNan));
+  if (Ty->isPointerTy()) {
+    Found.Loose |= !Own.Object.isZero() && Own.Object.ne(Other.Object);
+    // The interpreter knows the function's own objects by their contents.
+    Found.Strict &= Shared.isCallers(Own.Object) &&
+                    Own.Object.ne(Shared.object(object::None));
+  }
+  Found |= Gap::both(Other.Poison);
+  return Found && !Own.Poison;
+}
+
+Gap Comparer::ofValues(const Call &Own, const Call &Other) {
+  auto IsAlike = [](const Symbol &A, const Symbol &B) {
+    return A.Bits.width() == B.Bits.width();
+  };
+  if (Own.Callee != Other.Callee || !equal(Own.Values, Other.Values, IsAlike) ||
+      Own.Result.size() != Other.Result.size())
+    return Gap::both(!No);
+  auto KindOf = std::mem_fn(&Type::getTypeID);
+  Gap Found{
+      Z.truth(!std::ranges::includes(Own.Claims, Other.Claims) ||
+              !std::ranges::equal(Own.Types, Other.Types, {}, KindOf, KindOf)),
+      No};
+  for (auto [A, B, Ty] : zip_equal(Own.Values, Other.Values, Own.Types))
+    Found |= ofValue(A, B, Ty);
+  return Found;
+}
+
+/// At the probe, whether it can be seen or not.
+Gap Comparer::ofMemory(Memory::Moment Own, Memory::Moment Other) {
+  if (!Earlier.ChangesShared && !Later.ChangesShared)
+    return Gap::both(No);
+  Chunk A = Earlier.History.read(Own, {Probe, 1}),
+        B = Later.History.read(Other, {Probe, 1});
+  Shown.push_back(B.Value.Bits);
+  Gap Found = Gap::both(B.Value.Poison || A.Value.Bits.ne(B.Value.Bits));
+  // A byte that is copied through an integer loses its object.
+  Found.Loose |= A.Value.Object.ne(B.Value.Object) &&
+                 !A.Value.Object.isZero() &&
+                 (A.IsGiven || A.HasPointer || !B.IsGiven) &&
+                 !Earlier.Open.varies(A.Value.Bits);
+  Found.Strict &= !A.HasPointer || Shared.isCallers(A.Value.Object);
+  Found = Found && !A.Value.Poison;
+  Found.Loose |= !Later.History.is(Life::Alive, Other, Probe.Object);
+  return Found && (Probe.Object.less(Shared.object(object::FirstPrivate)) &&
+                   Shared.isInside(Probe, Probe.Bits.like(1)) &&
+                   Earlier.History.is(Life::Alive, Own, Probe.Object));
+}
+
+Gap Comparer::ofEvent(const Call &Own, const Call &Other) {
+  Gap Found = ofValues(Own, Other);
+  if (Found.Strict.isTrue())
+    return Found;
+  const CallBase &Site = *Own.At;
+  bool SeesAll = isRefSet(Site.getMemoryEffects()
+                              .getWithoutLoc(IRMemLocation::ArgMem)
+                              .getWithoutLoc(IRMemLocation::InaccessibleMem)
+                              .getModRef());
+  Term IsPassed = No;
+  if (Site.hasByValArgument() ||
+      isRefSet(Site.getMemoryEffects().getModRef(IRMemLocation::ArgMem)))
+    for (const Symbol &Each : Own.Values)
+      IsPassed |= Shared.isSame(Each.Object, Probe.Object);
+  Gap InMemory = ofMemory(Own.Before, Other.Before);
+  InMemory.Loose &= Z.truth(SeesAll) || IsPassed || Own.Does.Throws;
+  InMemory.Strict &=
+      (Z.truth(SeesAll) && Shared.isCallers(Probe.Object)) || IsPassed;
+  Found |= InMemory;
+  return Found;
+}
+
+Gap Comparer::ofEvents() {
+  Gap Found = Gap::both(No);
+  std::vector<Term> IsDue(Later.Events.size(), No);
+  for (const Call &Own : Earlier.Events) {
+    Term IsMade = No;
+    for (auto [Other, IsMatched] : zip_equal(Later.Events, IsDue)) {
+      if (Own.Most < Other.Least || Other.Most < Own.Least)
+        continue;
+      Term AreAtOnce = Own.Ordinal.eq(Other.Ordinal);
+      IsMade |= Other.Happens && AreAtOnce;
+      IsMatched |= Own.Happens && AreAtOnce;
+      Found |=
+          ofEvent(Own, Other) && (Own.Happens && Other.Happens && AreAtOnce);
+    }
+    Found |= Gap::both(Own.Happens && !IsMade);
+  }
+  for (auto [Other, IsMatched] : zip_equal(Later.Events, IsDue))
+    Found |= Gap::both(Other.Happens && !IsMatched);
+  return Found;
+}
+
+/// On arguments that it was never given, a callee may do anything.
+Gap Comparer::ofQuestions() {
+  Gap Found = Gap::both(No);
+  for (const Call &Other : Later.Questions) {
+    const Function *Before = Original.getParent()->getFunction(Other.Callee);
+    if (Before && Before->isSpeculatable() &&
+        Before->getAttributes().getAsString(AttributeList::FunctionIndex) ==
+            Other.At->getCalledFunction()->getAttributes().getAsString(
+                AttributeList::FunctionIndex))
+      continue;
+    Gap IsNew = Gap::both(Other.Happens);
+    for (const Call &Own : Earlier.Questions) {
+      Gap Differs = ofValues(Own, Other);
+      IsNew.Loose &= !Own.Happens || Differs.Loose;
+      IsNew.Strict &= !Own.Happens || Differs.Strict;
+    }
+    Found |= IsNew;
+  }
+  return Found;
+}
+
+Gap Comparer::ofEnd() {
+  Gap Found = ofMemory(Earlier.AtEnd, Later.AtEnd);
+  Found.Strict &= Shared.isCallers(Probe.Object);
+  Found = Found && !Shared.isLocal(Probe.Object);
+  exec::Shapes Types(Original.getDataLayout());
+  for (auto [Own, Other, Leaf] : zip(Earlier.Result, Later.Result,
+                                     Types.of(Original.getReturnType()).Leaves))
+    Found |= ofValue(Own, Other, Leaf.Ty);
+  Found = Found && (Earlier.Returns && Later.Returns);
+  Found.Loose |= Earlier.Returns.ne(Later.Returns);
+  return Found;
+}
+
+/// `noalias` and TBAA are also promises about what the caller and the callees
+/// access. The later version keeps them if it accesses no more than the
+/// earlier.
+Term Comparer::isUnvouched() {
+  bool HasNoAlias =
+      any_of(Original.args(), std::mem_fn(&Argument::hasNoAliasAttr));
+  auto Spell = [](const Touch &Made) {
+    std::string Text;
+    spellTag(Made.Tag, Text);
+    return Text;
+  };
+  // By the tag, or "" for any, and by whether it writes.
+  std::map<std::pair<std::string, bool>, Term> Vouched;
+  if (HasNoAlias || any_of(Later.Touches, std::mem_fn(&Touch::Tag)))
+    for (const Touch &Own : Earlier.Touches)
+      for (const std::string &Tag : {Spell(Own), std::string()})
+        for (bool Writes : {false, Own.Writes})
+          Vouched.try_emplace({Tag, Writes}, No).first->second |=
+              Own.covers(Shared, Probe);
+  Term Found = No;
+  for (const Touch &Other : Later.Touches)
+    if (Other.Tag || HasNoAlias)
+      Found |=
+          Other.covers(Shared, Probe) &&
+          (Z.truth(Other.Tag) || !Shared.isLocal(Probe.Object)) &&
+          !Vouched.try_emplace({Spell(Other), Other.Writes}, No).first->second;
+  return Found;
+}
+
+Contrast Comparer::run() {
+  Gap Found = ofEnd();
+  Found |= ofEvents();
+  Found |= ofQuestions();
+  Term IsInexact = Earlier.IsInexact || Later.IsInexact;
+  std::vector<Limit> Limits = Earlier.Limits;
+  append_range(Limits, Later.Limits);
+  if (Term Unvouched = isUnvouched(); !Unvouched.isFalse()) {
+    Limits.push_back({Unvouched, "new accesses under `noalias` or TBAA"});
+    Found.Loose |= Unvouched;
+  }
+  for (Limit &Each : Limits)
+    Each.When = Earlier.Open.imitate(!Earlier.SurelyUndefined && Each.When);
+  return {
+      Earlier.Open.imitate(!Earlier.SurelyUndefined &&
+                           (IsInexact || Later.Undefined || Found.Loose)),
+      Earlier.Open.imitate(!Earlier.Undefined && !Earlier.IsCut &&
+                           (Later.Undefined || (!Later.IsCut && Found.Strict))),
+      Earlier.Open.imitate(!IsInexact && Earlier.IsFaithful &&
+                           Later.IsFaithful),
+      std::move(Limits), std::move(Shown)};
+}
+
+} // namespace
+
+Contrast contrast(Setting &Shared, const Function &Original, Encoding &Earlier,
+                  Encoding &Later) {
+  return Comparer(Shared, Original, Earlier, Later).run();
+}
+
+} // namespace irwhy::refine::smt

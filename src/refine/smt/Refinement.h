@@ -1,0 +1,31 @@
+// When the later of two encodings fails to refine the earlier.
+
+#ifndef IRWHY_REFINE_SMT_REFINEMENT_H
+#define IRWHY_REFINE_SMT_REFINEMENT_H
+
+#include "refine/smt/Encoding.h"
+
+namespace irwhy::refine::smt {
+
+struct Contrast {
+  /// A proof must rule this out. It errs toward true.
+  Term MayFail;
+  /// The interpreter would call the later one wrong. It errs toward false.
+  Term Fails;
+  /// Neither has met a limit, and the interpreter can follow both.
+  Term IsExact;
+  /// Those of both versions, and those of comparing them, where they count.
+  std::vector<Limit> Limits;
+  /// What the later one hands out.
+  std::vector<Term> Shown;
+};
+
+/// Stands for any one byte of memory.
+Symbol probeOf(Setting &Shared);
+
+Contrast contrast(Setting &Shared, const Function &Original, Encoding &Earlier,
+                  Encoding &Later);
+
+} // namespace irwhy::refine::smt
+
+#endif

@@ -1,0 +1,84 @@
+// The child writes one JSON object to a line.
+
+#include "refine/smt/Worker.h"
+#include "support/Child.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+static void send(raw_ostream &Output, json::Object Message) {
+  Output << json::Value(std::move(Message)) << '\n';
+  Output.flush();
+}
+
+void Reporter::propose(const Proposal &Made) {
+  json::Array Draws;
+  for (const auto &[Name, Drawn] : Made.Given.Draws) {
+    const Pick &Value = Drawn.Value;
+    Draws.push_back(json::Array{Name, Value.width(),
+                                toString(Value.Bits, 16, false),
+                                to_underlying(Value.What), Value.Region});
+  }
+  send(Output,
+       json::Object{{"draws", std::move(Draws)}, {"sure", Made.IsSure}});
+}
+
+void Reporter::remark(const Twine &Text) {
+  send(Output, json::Object{{"remark", Text.str()}});
+}
+
+void Reporter::proved() { send(Output, json::Object{{"proved", true}}); }
+
+static Input readInput(const json::Array &Draws) {
+  Input Given;
+  for (const json::Value &Each : Draws) {
+    const json::Array &Field = *Each.getAsArray();
+    auto Number = [&](size_t Index) { return *Field[Index].getAsUINT64(); };
+    auto Width = unsigned(Number(1));
+    Given.Draws[Number(0)] = {{Need::Role::Proposed, Width},
+                              {APInt(Width, *Field[2].getAsString(), 16),
+                               Pick::Kind(Number(3)), Number(4)}};
+  }
+  return Given;
+}
+
+Opinion inWorker(SolverBudget Allowed, function_ref<void(Reporter &)> Job) {
+  // Z3 leaves some of its work uncounted. These are for when that runs away.
+  constexpr uint64_t MemoryBytes = uint64_t(3) << 30;
+  constexpr double LeastSeconds = 3, ResourcesPerSecond = 500'000;
+  Expected<ChildResult> Child =
+      runInChild({MemoryBytes, LeastSeconds + (double(Allowed.Resources) /
+                                               ResourcesPerSecond)},
+                 [&](raw_ostream &Output) {
+                   Reporter Teller(Output);
+                   Job(Teller);
+                 });
+  if (!Child)
+    return {.Remark = "the solver was not run: " + toString(Child.takeError())};
+  if (getenv("DBG"))
+    errs() << Child->Log << join(Child->Frames, "\n");
+  Opinion Result;
+  for (StringRef Line : split(Child->Output, '\n')) {
+    std::optional<json::Value> Parsed = expectedToOptional(json::parse(Line));
+    const json::Object *Message = Parsed ? Parsed->getAsObject() : nullptr;
+    if (!Message)
+      continue;
+    if (const json::Array *Draws = Message->getArray("draws"))
+      Result.Proposals.push_back(
+          {readInput(*Draws), *Message->getBoolean("sure")});
+    Result.Remark = Message->getString("remark").value_or(Result.Remark).str();
+    Result.IsProved |= bool(Message->get("proved"));
+  }
+  using enum ChildResult::Ending;
+  if (!Child->succeeded())
+    Result.Remark = Child->How == OutOfTime ? "the solver ran out of time"
+                    : Child->How == OutOfMemory
+                        ? "the solver ran out of memory"
+                        : "the solver ended with " + Child->describeEnd();
+  return Result;
+}
+
+} // namespace irwhy::refine::smt

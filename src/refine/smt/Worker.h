@@ -1,0 +1,27 @@
+// Runs one of the solver's jobs in a child, and brings its opinion back.
+
+#ifndef IRWHY_REFINE_SMT_WORKER_H
+#define IRWHY_REFINE_SMT_WORKER_H
+
+#include "refine/smt/Prover.h"
+
+namespace irwhy::refine::smt {
+
+/// What it is told reaches the parent, even if the child dies afterwards.
+class Reporter {
+public:
+  explicit Reporter(raw_ostream &Output) : Output(Output) {}
+
+  void propose(const Proposal &Made);
+  void remark(const Twine &Text);
+  void proved();
+
+private:
+  raw_ostream &Output;
+};
+
+Opinion inWorker(SolverBudget Allowed, function_ref<void(Reporter &)> Job);
+
+} // namespace irwhy::refine::smt
+
+#endif

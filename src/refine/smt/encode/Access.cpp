@@ -1,0 +1,255 @@
+// alloca, load, store, and the intrinsics that act on memory.
+
+#include "exec/semantics/Semantics.h"
+#include "refine/smt/encode/Encoder.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+static Term isFromInteger(Encoder &E, const Symbol &Pointer) {
+  return E.Shared.isSame(Pointer.Object, E.Shared.object(object::None));
+}
+
+static bool isPrivate(const Term &Object) {
+  std::optional<APInt> Number = Object.constant();
+  return Number && Number->uge(object::FirstPrivate);
+}
+
+/// As in the interpreter, the caller's memory has one type throughout.
+static void checkTag(Encoder &E, const Touch &Made) {
+  constexpr size_t MaxCompared = 32;
+  if (E.isLater() || !Made.Tag)
+    return;
+  for (const Touch &Other : ArrayRef(E.Out.Touches).take_back(MaxCompared))
+    if (Other.Tag && (Other.Writes || Made.Writes) &&
+        !exec::tagsMayAlias(*Other.Tag, *Made.Tag))
+      E.undefined(E.Shared.isCallers(Made.Start.Object) &&
+                  (Other.covers(E.Shared, Made.Start) ||
+                   (Other.Happens && Made.covers(E.Shared, Other.Start))));
+}
+
+/// Checks an access, and returns its address, well defined. A local that is
+/// outside its lifetime is left to the caller.
+static Symbol reach(Encoder &E, const Symbol &Given, const Term &Size,
+                    bool Writes, const Instruction *By = nullptr) {
+  Term Path = E.Now.Path, IsEmpty = Size.isZero();
+  E.Now.Path &= !IsEmpty;
+  Symbol Start = E.settle(Given);
+  Term IsAllowed = E.Shared.isInside(Start, Size) &&
+                   !E.Out.History.is(Life::Gone, E.Now.Moment, Start.Object);
+  if (Writes)
+    IsAllowed &= E.Shared.extentOf(Start.Object).IsWritable &&
+                 !E.Out.History.is(Life::Dormant, E.Now.Moment, Start.Object);
+  if (unsigned Zeros = By ? Log2(getLoadStoreAlignment(By)) : 0)
+    IsAllowed &= Start.Bits.resize(Zeros).isZero();
+  Term IsLost = isFromInteger(E, Start);
+  E.cut(IsLost, "an access through a pointer that is made from an integer");
+  E.undefined(!IsAllowed);
+  Touch Made{E.Now.Path, Start, Size, Writes,
+             By ? By->getMetadata(LLVMContext::MD_tbaa) : nullptr};
+  checkTag(E, Made);
+  E.Out.Touches.push_back(Made);
+  E.Out.ChangesShared |= Writes && !isPrivate(Start.Object);
+  E.Now.Path = Path && (IsEmpty || !IsLost);
+  return Start;
+}
+
+static Span spanOf(const Encoder &E, const Symbol &Start, Align Alignment,
+                   const exec::Shape::Piece &Part) {
+  unsigned Size = E.Layout.getTypeStoreSize(Part.Ty);
+  return {Start.offsetBy(int64_t(Part.Offset)), Size,
+          isPowerOf2_32(Size) &&
+              commonAlignment(Alignment, Part.Offset) >= Size};
+}
+
+static void checkWholeBytes(Encoder &E, Type *Ty) {
+  if (!E.Layout.typeSizeEqualsStoreSize(Ty))
+    E.approximate("values in memory that do not fill whole bytes");
+}
+
+Memory::Moment writeValue(Encoder &E, Memory::Moment Before, const Symbol &To,
+                          Align Alignment, Type *Ty, const Symbols &Value) {
+  ArrayRef Rest = Value;
+  for (const exec::Shape::Piece &Part : E.Types.of(Ty).Pieces) {
+    checkWholeBytes(E, Part.Ty);
+    size_t Count = E.Types.of(Part.Ty).Leaves.size();
+    Span Place = spanOf(E, To, Alignment, Part);
+    Symbol Stored = Count == 1
+                        ? Rest.front()
+                        : regroupBits(E, Rest.take_front(Count),
+                                      E.Layout.getTypeSizeInBits(Part.Ty))[0];
+    if (Count != 1)
+      E.approximate("vectors in memory whose lanes do not fill whole bytes");
+    Stored.Bits = Stored.Bits.resize(8 * Place.Size);
+    Before = E.Out.History.write(Before, Place, Stored);
+    Rest = Rest.drop_front(Count);
+  }
+  return Before;
+}
+
+static Symbol readPointer(Encoder &E, const Chunk &Found) {
+  Symbol Pointer = Found.Value;
+  E.approximate(Found.IsTorn && !Pointer.Poison &&
+                    !E.Out.Open.varies(Pointer.Bits),
+                "a pointer that is put together from parts");
+  if (std::optional<APInt> Known = Pointer.Object.constant();
+      !Known || *Known == object::None)
+    Pointer.Object = (Pointer.Bits.isZero() || E.Out.Open.varies(Pointer.Bits))
+                         .select(E.Shared.object(object::Null), Pointer.Object);
+  E.Shared.tamePointer(Pointer, E.Now.Path && Found.IsGiven);
+  return Pointer;
+}
+
+static Symbols load(Encoder &E, const LoadInst &Load, const Symbol &From) {
+  Term IsDormant = E.Out.History.is(Life::Dormant, E.Now.Moment, From.Object);
+  E.unfaithful(IsDormant);
+  Symbols Result;
+  for (const exec::Shape::Piece &Part : E.Types.of(Load.getType()).Pieces) {
+    checkWholeBytes(E, Part.Ty);
+    Chunk Found = E.Out.History.read(E.Now.Moment,
+                                     spanOf(E, From, Load.getAlign(), Part));
+    Found.Value.Poison |= IsDormant;
+    if (Part.Ty->isPointerTy()) {
+      Result.push_back(readPointer(E, Found));
+      continue;
+    }
+    E.unfaithful(Found.HasPointer);
+    if (Part.Ty->isVectorTy())
+      E.approximate("vectors in memory whose lanes do not fill whole bytes");
+    Found.Value.Bits =
+        Found.Value.Bits.resize(E.Layout.getTypeSizeInBits(Part.Ty));
+    Result.append(regroupBits(E, Found.Value, Part.Ty->getScalarSizeInBits()));
+  }
+  enforce(E, E.Promised.ofMetadata(Load), Result, Load.getType());
+  return Result;
+}
+
+static void store(Encoder &E, const StoreInst &Store, const Symbol &To,
+                  Symbols Value) {
+  Type *Ty = Store.getValueOperand()->getType();
+  uint64_t Filled = 0;
+  for (const exec::Shape::Piece &Part : E.Types.of(Ty).Pieces)
+    Filled += E.Layout.getTypeStoreSize(Part.Ty);
+  if (Filled != E.Layout.getTypeStoreSize(Ty))
+    E.approximate("the padding of a stored aggregate");
+  E.Out.Open.separateFromStored(Value);
+  E.Now.Moment = writeValue(E, E.Now.Moment, To, Store.getAlign(), Ty, Value);
+}
+
+/// Whether no pointer to \p Alloca is stored, passed on or made an integer.
+static bool staysPrivate(const AllocaInst &Alloca) {
+  SmallSetVector<const Value *, 8> Copies;
+  Copies.insert(&Alloca);
+  for (size_t Next = 0; Next != Copies.size(); ++Next)
+    for (const Use &Each : Copies[Next]->uses())
+      if (const User *I = Each.getUser();
+          isa<GetElementPtrInst, PHINode, SelectInst>(I))
+        Copies.insert(I);
+      else if (!isa<LoadInst, ICmpInst, MemIntrinsic, LifetimeIntrinsic>(I) &&
+               !(isa<StoreInst>(I) && Each.getOperandNo() == 1))
+        return false;
+  return true;
+}
+
+Symbol allocate(Encoder &E, const Setting::Local &Wanted, Life State) {
+  Symbol Start = E.Shared.local(Wanted, E.UsedLocals);
+  E.Now.Moment = E.Out.History.setLife(E.Now.Moment, Start.Object, State);
+  if (!Wanted.IsPrivate) {
+    E.Top->Locals.push_back(Start.Object);
+    E.Out.ChangesShared = true;
+  }
+  return Start;
+}
+
+static Symbols allocateOnStack(Encoder &E, const AllocaInst &Alloca) {
+  std::optional<TypeSize> Size = Alloca.getAllocationSize(E.Layout);
+  if (!Size || Size->isScalable() ||
+      !isUIntN(E.Shared.PointerWidth - 2, *Size) || Alloca.isSwiftError() ||
+      Alloca.isUsedWithInAlloca())
+    return E.unsupported("an alloca of this size or kind");
+  bool StartsDead = exec::startsDead(Alloca);
+  return {allocate(E,
+                   {*Size, Alloca.getAlign(), staysPrivate(Alloca),
+                    StartsDead || E.Top->Site},
+                   StartsDead ? Life::Dormant : Life::Alive)};
+}
+
+Symbols accessMemory(Encoder &E, const Instruction &I, Operands In) {
+  if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
+    return allocateOnStack(E, *Alloca);
+  if (!isa<LoadInst, StoreInst>(I))
+    return E.unsupported(Twine("`") + I.getOpcodeName() + "`");
+  if (I.isVolatile() || I.isAtomic())
+    E.approximate("volatile and atomic accesses");
+  const auto *Store = dyn_cast<StoreInst>(&I);
+  Term Size = E.Z.number(E.Shared.PointerWidth,
+                         E.Layout.getTypeStoreSize(getLoadStoreType(&I)));
+  if (Size.isZero().isTrue())
+    E.approximate("an access to no bytes");
+  Symbol Start = reach(E, In.back().front(), Size, Store, &I);
+  if (!Store)
+    return load(E, cast<LoadInst>(I), Start);
+  store(E, *Store, Start, In[0]);
+  return {};
+}
+
+void copyMemory(Encoder &E, Symbol To, Symbol From, const Term &Length,
+                bool MayOverlap) {
+  From = reach(E, From, Length, /*Writes=*/false);
+  To = reach(E, To, Length, /*Writes=*/true);
+  E.approximate(E.Out.History.is(Life::Dormant, E.Now.Moment, From.Object),
+                "a copy from a local that is outside its lifetime");
+  if (!MayOverlap)
+    E.undefined(E.Shared.isSame(To.Object, From.Object) &&
+                To.Bits.ne(From.Bits) &&
+                ((To.Bits - From.Bits).less(Length) ||
+                 (From.Bits - To.Bits).less(Length)));
+  E.Now.Moment = E.Out.History.copy(E.Now.Moment, To, From, Length);
+}
+
+static Term lengthOf(Encoder &E, const CallBase &Site, const Symbol &Given) {
+  // What the interpreter draws of the caller's memory in one access.
+  constexpr int64_t TameLength = 256;
+  if (Site.isVolatile())
+    E.approximate("volatile and atomic accesses");
+  Term Whole = E.settle(Given).Bits,
+       Length = Whole.resize(E.Shared.PointerWidth);
+  E.undefined(Length.resize(Whole.width()).ne(Whole));
+  Term IsLong = Length.like(TameLength).less(Length);
+  E.unfaithful(IsLong);
+  if (!Length.constant())
+    E.Shared.IsTame &= !(E.Now.Path && IsLong);
+  return Length;
+}
+
+std::optional<Symbols> memoryIntrinsic(Encoder &E, const CallBase &Site,
+                                       Intrinsic::ID Which, Operands In) {
+  if (isa<MemTransferInst>(Site)) {
+    copyMemory(E, In[0][0], In[1][0], lengthOf(E, Site, In[2][0]),
+               Which == Intrinsic::memmove);
+  } else if (isa<MemSetInst>(Site)) {
+    Term Length = lengthOf(E, Site, In[2][0]);
+    Symbol To = reach(E, In[0][0], Length, /*Writes=*/true);
+    Symbols Byte = In[1];
+    E.Out.Open.separateFromStored(Byte);
+    E.Now.Moment = E.Out.History.fill(E.Now.Moment, To, Length, Byte.front());
+  } else if (isa<LifetimeIntrinsic>(Site)) {
+    if (isa<AllocaInst>(Site.getArgOperand(0)))
+      E.Now.Moment = E.Out.History.setLife(
+          E.Now.Moment, In[0][0].Object,
+          Which == Intrinsic::lifetime_start ? Life::Alive : Life::Dormant);
+  } else if (Which == Intrinsic::ptrmask) {
+    E.unfaithful(E.Z.truth(true));
+    return mapLanes(In, [](LaneOperands Lane) {
+      return Symbol{Lane[0].Bits & Lane[1].Bits,
+                    Lane[0].Poison || Lane[1].Poison, Lane[0].Object};
+    });
+  } else {
+    return std::nullopt;
+  }
+  return Symbols();
+}
+
+} // namespace irwhy::refine::smt

@@ -1,0 +1,163 @@
+// Calls. A callee that has a body is run in place.
+
+#include "exec/semantics/Semantics.h"
+#include "ir/Print.h"
+#include "refine/smt/encode/Encoder.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+static void enforceOnArguments(Encoder &E, AttributeList Attributes,
+                               MutableArrayRef<Symbols> In, auto Types) {
+  for (auto [Index, Value, Ty] : zip(seq(unsigned(In.size())), In, Types)) {
+    AttributeSet Own = Attributes.getParamAttrs(Index);
+    // On such an argument it speaks of the copy.
+    if (Own.hasAttribute(Attribute::ByVal))
+      Own = Own.removeAttribute(Ty->getContext(), Attribute::Alignment);
+    enforce(E, E.Promised.of(Own), Value, Ty);
+  }
+}
+
+static Symbol copyArgument(Encoder &E, const Argument &Parameter,
+                           const Symbol &From) {
+  Type *Ty = Parameter.getParamByValType();
+  uint64_t Size = E.Layout.getTypeAllocSize(Ty);
+  Symbol Copy = allocate(
+      E,
+      {Size, Parameter.getParamAlign().value_or(E.Layout.getABITypeAlign(Ty)),
+       /*IsPrivate=*/false, /*HasLifetime=*/true},
+      Life::Alive);
+  copyMemory(E, Copy, From, E.Z.number(E.Shared.PointerWidth, Size),
+             /*MayOverlap=*/true);
+  E.unfaithful(E.Z.truth(true));
+  return Copy;
+}
+
+Symbols enter(Encoder &E, const Function &Callee, const CallBase *Site,
+              MutableArrayRef<Symbols> In) {
+  constexpr unsigned MaxDepth = 8;
+  unsigned Depth = 0;
+  for (const Activation *Each = E.Top; Each; Each = Each->Caller)
+    ++Depth;
+  if (Depth > MaxDepth)
+    return E.unsupported("calls that are nested so deeply");
+  Activation Own{Callee, Site, E.Top};
+  SaveAndRestore Running(E.Top, &Own);
+  checkAttributes(E);
+  enforceOnArguments(E, Callee.getAttributes(), In,
+                     Callee.getFunctionType()->params());
+  for (auto [Parameter, Value] : zip(Callee.args(), In))
+    if (Parameter.hasByValAttr())
+      Value = {copyArgument(E, Parameter, Value.front())};
+
+  size_t FirstTouch = E.Out.Touches.size();
+  Symbols Result = runBody(E, In);
+  enforce(E, E.Promised.of(Callee.getAttributes().getRetAttrs()), Result,
+          Callee.getReturnType());
+  checkOnReturn(E, In, Result, FirstTouch);
+  for (const Term &Object : Own.Locals)
+    E.Now.Moment = E.Out.History.setLife(E.Now.Moment, Object, Life::Gone);
+  return Result;
+}
+
+/// Nothing is certain of a bundle whose operands are not well defined.
+static void assumeBundle(Encoder &E, const OperandBundleUse &Bundle,
+                         Operands In) {
+  StringRef Tag = Bundle.getTagName();
+  if (Tag == "ignore" || Tag == "cold")
+    return;
+  std::optional<APInt> Amount =
+      In.size() == 2 ? In[1][0].Bits.constant() : std::nullopt;
+  exec::Promises Kept;
+  Kept.NoUndef = true;
+  if (Tag == "nonnull")
+    Kept.NonNull = true;
+  else if (Tag == "align" && Amount && Amount->isPowerOf2())
+    Kept.Alignment = Amount->getLimitedValue();
+  else if (Tag == "dereferenceable" && Amount)
+    Kept.Dereferenceable = Amount->getLimitedValue();
+  else if (Tag != "noundef" || In.size() != 1)
+    return E.mayBreak("the `" + Tag + "` bundle");
+  Symbols Value = In[0];
+  Term Path = E.Now.Path, IsIllDefined = E.Z.truth(false);
+  if (Tag != "noundef")
+    IsIllDefined = Value[0].Poison || E.Out.Open.varies(Value[0].Bits);
+  E.mayBreak(IsIllDefined, "an assumption about undef or poison");
+  E.Now.Path &= !IsIllDefined;
+  enforce(E, Kept, Value, Bundle.Inputs[0]->getType());
+  E.Now.Path = Path;
+}
+
+static void assume(Encoder &E, const CallBase &Site, Operands In) {
+  E.undefined(E.settle(In[0][0]).Bits.isZero());
+  for (const CallBase::BundleOpInfo &Each : Site.bundle_op_infos())
+    assumeBundle(E, Site.operandBundleFromBundleOpInfo(Each),
+                 In.slice(Each.Begin, Each.End - Each.Begin));
+}
+
+static Symbols callIntrinsic(Encoder &E, const CallBase &Site,
+                             const Function &Callee, Operands In) {
+  Intrinsic::ID Which = Callee.getIntrinsicID();
+  if (E.Watched.find(&Site, Callee))
+    E.mayBreak("the attributes of a call to " + operandName(Callee));
+  if (Which == Intrinsic::assume) {
+    assume(E, Site, In);
+    return {};
+  }
+  for (Intrinsics *Family : {memoryIntrinsic, integerIntrinsic, floatIntrinsic,
+                             vectorIntrinsic, targetIntrinsic})
+    if (std::optional<Symbols> Result = Family(E, Site, Which, In))
+      return *Result;
+  if (is_contained({Intrinsic::expect, Intrinsic::expect_with_probability},
+                   Which))
+    return In[0];
+  if (Which == Intrinsic::donothing || Which == Intrinsic::prefetch)
+    return {};
+  if (!is_contained({Intrinsic::trap, Intrinsic::ubsantrap}, Which))
+    E.approximate(operandName(Callee));
+  if (exec::doesNothing(Which))
+    return {};
+  return exec::returnsFirstArgument(Which) ? In[0] : callOutside(E, Site, In);
+}
+
+Symbols call(Encoder &E, const CallBase &Site, MutableArrayRef<Symbols> In) {
+  const auto *Callee = dyn_cast<Function>(Site.getCalledOperand());
+  if (isa<CallBrInst>(Site) || Site.hasFnAttr(Attribute::ReturnsTwice) ||
+      (Site.hasOperandBundles() && !isa<AssumeInst>(Site)))
+    return E.unsupported("a call of this kind");
+  if (Callee && (!Site.getCalledFunction() ||
+                 Callee->getCallingConv() != Site.getCallingConv() ||
+                 exec::findABIMismatch(Site, *Callee)))
+    return E.unsupported("a call that disagrees with its callee");
+
+  auto Types = to_vector(
+      map_range(Site.args(), [](const Use &Each) { return Each->getType(); }));
+  enforceOnArguments(E, Site.getAttributes(), In, ArrayRef(Types));
+  Symbols Result;
+  if (Callee && !Callee->isDeclaration()) {
+    if (Callee->isInterposable())
+      E.approximate(operandName(*Callee) + ", which the linker may replace");
+    Result = enter(E, *Callee, &Site, In);
+  } else {
+    AttributeList Declared = Callee ? Callee->getAttributes() : AttributeList();
+    enforceOnArguments(E, Declared, In, ArrayRef(Types));
+    Result = Callee && Callee->isIntrinsic()
+                 ? callIntrinsic(E, Site, *Callee, In)
+                 : callOutside(E, Site, In);
+    if (!E.stopped())
+      enforce(E, E.Promised.of(Declared.getRetAttrs()), Result, Site.getType());
+  }
+  if (E.stopped())
+    return {};
+  if (Site.doesNotReturn())
+    E.undefined(E.Z.truth(true));
+  if (!isa<IntrinsicInst>(Site))
+    applyFastMathFlags(E, Site, Result);
+  enforce(E, E.Promised.ofMetadata(Site), Result, Site.getType());
+  enforce(E, E.Promised.of(Site.getRetAttributes()), Result, Site.getType());
+  return Result;
+}
+
+} // namespace irwhy::refine::smt

@@ -1,0 +1,257 @@
+// Blocks are run in reverse post-order, and a loop's again for each trip, so
+// that all the paths into a block are known before it is run.
+
+#include "refine/smt/encode/Encoder.h"
+#include "support/Text.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+namespace {
+
+/// Some paths, with the values that they bring for phis or for the result.
+struct Arrival {
+  State At;
+  SmallVector<Symbols, 1> Values;
+};
+
+Symbols selectEach(const Term &Condition, Symbols IfTrue,
+                   const Symbols &IfFalse) {
+  for (auto [Lane, Other] : zip_equal(IfTrue, IfFalse))
+    Lane = select(Condition, Lane, Other);
+  return IfTrue;
+}
+
+class Walker {
+public:
+  explicit Walker(Encoder &E) : E(E), F(E.Top->F) {}
+
+  Symbols run(Operands Arguments);
+
+private:
+  bool isGuided() const { return !E.Asked.Path.empty(); }
+  void plan();
+  void runRegion(const Loop *Within);
+  void runLoop(const Loop &Cycle);
+  void followPath();
+  void runBlock(const BasicBlock &Block);
+  SmallVector<Symbols, 1> merge(ArrayRef<Arrival> All);
+
+  Symbols read(const Value &Operand, const BasicBlock &From);
+  void define(const Instruction &I, Symbols Value);
+  void execute(const Instruction &I);
+  void leave(const Instruction &Terminator, Operands In);
+  void go(const BasicBlock &From, const BasicBlock &To, const Term &When);
+
+  Encoder &E;
+  const Function &F;
+  LoopInfo Loops;
+  DenseMap<const BasicBlock *, unsigned> Order;
+  /// For each loop, or null: its own blocks, and the headers of its subloops.
+  DenseMap<const Loop *, SmallVector<const BasicBlock *>> Regions;
+  DenseMap<const BasicBlock *, SmallVector<Arrival, 2>> Pending;
+  SmallVector<Arrival, 2> Returning;
+  /// From the current trip, and from the last that each path has made.
+  DenseMap<const Value *, Symbols> Values, Latest;
+};
+
+void Walker::plan() {
+  Loops.analyze(DominatorTree(const_cast<Function &>(F)));
+  for (const BasicBlock *Block : ReversePostOrderTraversal(&F)) {
+    Order.try_emplace(Block, Order.size());
+    const Loop *Own = Loops.getLoopFor(Block);
+    Regions[Own].push_back(Block);
+    if (Loops.isLoopHeader(Block))
+      Regions[Own->getParentLoop()].push_back(Block);
+  }
+}
+
+Symbols Walker::read(const Value &Operand, const BasicBlock &From) {
+  if (const auto *Known = dyn_cast<Constant>(&Operand))
+    return E.evaluate(*Known);
+  const auto *I = dyn_cast<Instruction>(&Operand);
+  const Loop *Home = I ? Loops.getLoopFor(I->getParent()) : nullptr;
+  return (Home && !Home->contains(&From) ? Latest : Values).at(&Operand);
+}
+
+void Walker::define(const Instruction &I, Symbols Value) {
+  const Loop *Home = Loops.getLoopFor(I.getParent());
+  if (Home && any_of(I.users(), [&](const User *Each) {
+        return isa<PHINode>(Each) || !Home->contains(cast<Instruction>(Each));
+      })) {
+    auto [Last, IsFirst] = Latest.try_emplace(&I, Value);
+    Last->second = selectEach(E.Now.Path, Value, Last->second);
+  }
+  Values[&I] = std::move(Value);
+}
+
+SmallVector<Symbols, 1> Walker::merge(ArrayRef<Arrival> All) {
+  auto [Both, Brought] = All.back();
+  for (const auto &[At, Own] : reverse(All.drop_back())) {
+    Both = {At.Path || Both.Path,
+            E.Out.History.merge(At.Path, At.Moment, Both.Moment),
+            At.Path.select(At.Count, Both.Count),
+            std::min(At.Least, Both.Least), std::max(At.Most, Both.Most)};
+    for (auto [Value, Other] : zip_equal(Own, Brought))
+      Other = selectEach(At.Path, Value, Other);
+  }
+  E.Now = Both;
+  return Brought;
+}
+
+void Walker::go(const BasicBlock &From, const BasicBlock &To,
+                const Term &When) {
+  State Before = E.Now;
+  E.Now.Path &= When;
+  if (!isGuided()) {
+    if (Order[&To] <= Order[&From] &&
+        !(Loops.isLoopHeader(&To) && Loops.getLoopFor(&To)->contains(&From)))
+      E.unsupported("a cycle with several entries");
+  } else if (E.Ahead.empty() || E.Ahead.front() != &To) {
+    if (!E.stopped())
+      E.Out.Turns.push_back({E.Now.Path && !E.Out.Undefined, &To});
+    E.unsupported("the paths that testing did not take");
+  }
+  SmallVector<Symbols, 1> Brought;
+  for (const PHINode &Phi : To.phis())
+    if (E.spend(1) && E.supports(Phi.getType()))
+      Brought.push_back(read(*Phi.getIncomingValueForBlock(&From), From));
+  if (!E.stopped())
+    Pending[&To].push_back({E.Now, std::move(Brought)});
+  E.Now = Before;
+}
+
+void Walker::leave(const Instruction &Terminator, Operands In) {
+  const BasicBlock &From = *Terminator.getParent();
+  Term Always = E.Z.truth(true);
+  if (isa<ReturnInst>(Terminator)) {
+    Returning.push_back({E.Now, {In.empty() ? Symbols() : In[0]}});
+  } else if (isa<UnreachableInst>(Terminator)) {
+    E.undefined(Always);
+  } else if (const auto *Switch = dyn_cast<SwitchInst>(&Terminator)) {
+    Term Tested = E.settle(In[0][0]).Bits, IsOther = Always;
+    MapVector<const BasicBlock *, Term> Ways;
+    auto Add = [&](const BasicBlock *To, const Term &When) {
+      Ways.try_emplace(To, When).first->second |= When;
+    };
+    for (const auto &Case : Switch->cases()) {
+      Term IsThis = Tested.eq(E.Z.number(Case.getCaseValue()->getValue()));
+      Add(Case.getCaseSuccessor(), IsThis);
+      IsOther &= !IsThis;
+    }
+    Add(Switch->getDefaultDest(), IsOther);
+    for (const auto &[To, When] : Ways)
+      go(From, *To, When);
+  } else if (isa<BranchInst>(Terminator) && !In.empty()) {
+    Term Holds = E.settle(In[0][0]).Bits.bit(0);
+    go(From, *Terminator.getSuccessor(0), Holds);
+    go(From, *Terminator.getSuccessor(1), !Holds);
+  } else if (isa<BranchInst, InvokeInst>(Terminator)) {
+    go(From, *Terminator.getSuccessor(0), Always);
+  } else {
+    E.unsupported(Twine("`") + Terminator.getOpcodeName() + "`");
+  }
+}
+
+void Walker::execute(const Instruction &I) {
+  const auto *Site = dyn_cast<CallBase>(&I);
+  if (isa<NoAliasScopeDeclInst>(I) || !E.supports(I.getType()) ||
+      !E.spend(std::max<size_t>(E.Types.of(I.getType()).Leaves.size(), 1)))
+    return;
+  checkMetadata(E, I);
+  SmallVector<Symbols, 3> In;
+  for (const Use &Operand : I.operands()) {
+    if (isa<BasicBlock>(Operand) ||
+        (Site && Site->isCallee(&Operand) && isa<Function>(Operand)))
+      continue;
+    if (isa<InlineAsm, MetadataAsValue>(Operand))
+      E.unsupported(isa<InlineAsm>(Operand) ? "inline assembly"
+                                            : "a call with metadata in it");
+    else
+      In.push_back(read(*Operand, *I.getParent()));
+  }
+  if (E.stopped())
+    return;
+  E.Out.Open.separate(In);
+  if (Site || !I.isTerminator()) {
+    Symbols Result = Site ? call(E, *Site, In)
+                     : I.mayReadOrWriteMemory() || isa<AllocaInst>(I)
+                         ? accessMemory(E, I, In)
+                         : evaluateOperator(E, cast<Operator>(I), In);
+    if (E.stopped())
+      return;
+    define(I, std::move(Result));
+  }
+  if (I.isTerminator())
+    leave(I, In);
+}
+
+void Walker::runBlock(const BasicBlock &Block) {
+  SmallVector<Arrival, 2> All = std::exchange(Pending[&Block], {});
+  if (All.empty())
+    return;
+  for (auto [Phi, Value] : zip_equal(Block.phis(), merge(All))) {
+    checkMetadata(E, Phi);
+    applyFastMathFlags(E, Phi, Value);
+    define(Phi, std::move(Value));
+  }
+  for (const Instruction &I : make_range(Block.getFirstNonPHIIt(), Block.end()))
+    if (!E.stopped())
+      execute(I);
+}
+
+void Walker::runLoop(const Loop &Cycle) {
+  const BasicBlock *Header = Cycle.getHeader();
+  Term Last;
+  for (unsigned Trips = 0; !Pending[Header].empty(); runRegion(&Cycle)) {
+    Arrival All{{}, merge(Pending[Header])};
+    // A trip that is made whenever the last one was does not count.
+    if (!std::exchange(Last, E.Now.Path).is(E.Now.Path) && ++Trips > MaxTrips)
+      E.unsupported("more than " + countOf(MaxTrips, "trip") + " round a loop");
+    All.At = E.Now;
+    Pending[Header].assign(!E.stopped(), All);
+  }
+}
+
+void Walker::runRegion(const Loop *Within) {
+  for (const BasicBlock *Block : Regions.at(Within))
+    if (const Loop *Own = Loops.getLoopFor(Block); Own == Within)
+      runBlock(*Block);
+    else
+      runLoop(*Own);
+}
+
+void Walker::followPath() {
+  while (!E.Ahead.empty() && !Pending[E.Ahead.front()].empty())
+    runBlock(*E.Ahead.consume_front());
+  // The path goes where the encoding does not, as into a callback of libc.
+  if (!Pending[&F.getEntryBlock()].empty())
+    E.unsupported("the paths that testing did not take");
+}
+
+Symbols Walker::run(Operands Arguments) {
+  for (auto [Parameter, Value] : zip(F.args(), Arguments))
+    Values[&Parameter] = Value;
+  Pending[&F.getEntryBlock()].push_back({E.Now, {}});
+  if (isGuided()) {
+    followPath();
+  } else {
+    plan();
+    runRegion(nullptr);
+  }
+  if (!Returning.empty())
+    return merge(Returning).front();
+  E.Now.Path = E.Z.truth(false);
+  return E.poison(F.getReturnType());
+}
+
+} // namespace
+
+Symbols runBody(Encoder &E, Operands Arguments) {
+  return Walker(E).run(Arguments);
+}
+
+} // namespace irwhy::refine::smt

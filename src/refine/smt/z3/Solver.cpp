@@ -1,0 +1,108 @@
+#include "refine/smt/z3/Native.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+static Term evaluate(Z3_model Values, const Term &Any, bool Completes) {
+  Z3_ast Result = nullptr;
+  if (!ask(Z3_model_eval, Any.context(), Values, Any, Completes, &Result))
+    reportFatalInternalError("Z3 cannot evaluate a term");
+  return Native::wrap(Any.context(), Result);
+}
+
+Term Model::valueOf(const Term &Any) const { return evaluate(Raw, Any, true); }
+
+APInt Model::bitsOf(const Term &Bits) const {
+  return valueOf(Bits).constant().value_or(APInt::getZero(Bits.width()));
+}
+
+Term Model::specialize(const Term &Any, ArrayRef<Term> Kept) const {
+  DenseSet<unsigned> Seen;
+  for (const Term &Each : Kept)
+    Seen.insert(Each.id());
+  for (SmallVector<Term> Pending = {Any}; !Pending.empty();) {
+    Term Next = Pending.pop_back_val();
+    if (!Seen.insert(Next.id()).second)
+      continue;
+    SmallVector<Term, 3> Operands = Next.operands();
+    append_range(Pending, Operands);
+    if (!Next.isUnknown())
+      continue;
+    // Asking for it gives it a value, if it has none.
+    SmallVector<Term, 3> Zeros;
+    for (const Term &Each : Operands)
+      Zeros.push_back(Each.like(0));
+    valueOf(Next.substitute(Operands, Zeros));
+  }
+  return evaluate(Raw, Any, false);
+}
+
+/// Everything goes down to a SAT problem, which is far quicker on these
+/// formulas than Z3's default.
+static Z3_solver createSolver(Context Z) {
+  auto Keep = [&](Z3_tactic Made) {
+    ask(Z3_tactic_inc_ref, Z, Made);
+    return Made;
+  };
+  Z3_tactic All = Keep(ask(Z3_tactic_skip, Z));
+  SmallVector<StringRef> Names;
+  StringRef(getenv("TAC") ? getenv("TAC")
+                          : "simplify,propagate-values,simplify,elim-uncnstr,"
+                            "fpa2bv,simplify,smt")
+      .split(Names, ',');
+  for (StringRef Name : Names)
+    All = Keep(ask(Z3_tactic_and_then, Z, All,
+                   Keep(ask(Z3_mk_tactic, Z, Name.str().c_str()))));
+  Z3_solver Made = ask(Z3_mk_solver_from_tactic, Z, All);
+  ask(Z3_solver_inc_ref, Z, Made);
+  return Made;
+}
+
+/// By the whole context, so far.
+static uint64_t resourcesSpent(Context Z, Z3_solver Engine) {
+  Z3_stats All = ask(Z3_solver_get_statistics, Z, Engine);
+  for (unsigned Index : seq(ask(Z3_stats_size, Z, All)))
+    if (StringRef(ask(Z3_stats_get_key, Z, All, Index)) == "rlimit count")
+      return ask(Z3_stats_is_uint, Z, All, Index)
+                 ? ask(Z3_stats_get_uint_value, Z, All, Index)
+                 : uint64_t(ask(Z3_stats_get_double_value, Z, All, Index));
+  return 0;
+}
+
+Solution Solver::solve(const Term &Formula, unsigned Share) {
+  if (Formula.isFalse())
+    return {.IsImpossible = true};
+  auto Allowed = unsigned(std::min<uint64_t>(Left / Share, INT32_MAX));
+  if (Allowed == 0)
+    return {};
+  Context Z = Formula.context();
+  Z3_solver Engine = createSolver(Z);
+  Z3_params Options = ask(Z3_mk_params, Z);
+  ask(Z3_params_inc_ref, Z, Options);
+  ask(Z3_params_set_uint, Z, Options, ask(Z3_mk_string_symbol, Z, "rlimit"),
+      Allowed);
+  ask(Z3_params_set_bool, Z, Options, ask(Z3_mk_string_symbol, Z, "ctrl_c"),
+      false);
+  ask(Z3_solver_set_params, Z, Engine, Options);
+  ask(Z3_solver_assert, Z, Engine, Formula);
+
+  uint64_t Before = resourcesSpent(Z, Engine);
+  Z3_lbool Answer = ask(Z3_solver_check, Z, Engine);
+  Left -= std::min(Left, resourcesSpent(Z, Engine) - Before);
+  if (getenv("DBG"))
+    errs() << "solve " << int(Answer) << " "
+           << resourcesSpent(Z, Engine) - Before << " t=" << clock() / 1000
+           << "\n";
+  Solution Result{.IsImpossible = Answer == Z3_L_FALSE};
+  if (Answer == Z3_L_TRUE) {
+    Z3_model Values = ask(Z3_solver_get_model, Z, Engine);
+    ask(Z3_model_inc_ref, Z, Values);
+    Result.Found = Native::wrap(Values);
+  }
+  ask(Z3_solver_dec_ref, Z, Engine);
+  return Result;
+}
+
+} // namespace irwhy::refine::smt
