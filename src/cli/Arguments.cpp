@@ -36,12 +36,14 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     if (!Option.appliesTo(Parsed.Which))
       continue;
     if (Name == Option.Name) {
-      if (!Word.contains('=') && !Words.empty())
+      if (!Word.contains('=') && !Words.empty() && !Option.ValueName.empty())
         Value = Words.consume_front();
       if (Option.Set(Parsed, Value))
         return Error::success();
-      return badUsage("`--" + Name + "` takes " + Option.ValueName + ", not `" +
-                          Value + "`",
+      return badUsage("`--" + Name + "` takes " +
+                          (Option.ValueName.empty() ? StringLiteral("no value")
+                                                    : Option.ValueName) +
+                          ", not `" + Value + "`",
                       Name == "no-check" ? "`irwhy run --help` lists them"
                       : Name == "test"
                           ? "write `{}` where the name of the file goes"

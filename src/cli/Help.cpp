@@ -36,8 +36,10 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
      << "\n\nOptions:\n";
   for (const OptionInfo &Option : allOptions())
     if (Option.appliesTo(About.Which))
-      writeRow(OS, "--" + Option.Name + "=" + Option.ValueName, Option.Help,
-               Width);
+      writeRow(OS,
+               "--" + Option.Name + (Option.ValueName.empty() ? "" : "=") +
+                   Option.ValueName,
+               Option.Help, Width);
   writeRow(OS, "--help", "Show this text", Width);
   writeRow(OS, "--version", "Show the versions of irwhy and LLVM", Width);
   if (About.Which == Command::Trace)

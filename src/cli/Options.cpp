@@ -116,6 +116,8 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return addText(I.Options.Functions, V.ltrim('@').trim('"'));
        }},
+      {"each", "", "Check every pass execution, and not only the end", Explain,
+       [](To I, StringRef V) { return I.Options.ChecksEach = V.empty(); }},
       {"value", "%NAME", "Follow the instruction of this name", Trace,
        [](To I, StringRef V) {
          return !V.empty() && setText(I.Traced.Value, "%" + V.ltrim('%').str());

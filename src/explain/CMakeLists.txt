@@ -3,6 +3,7 @@ irwhy_library(irwhyExplain
   Claims.cpp
   ClaimsInText.cpp
   Doubt.cpp
+  Each.cpp
   Explain.cpp
   Exploit.cpp
   Follow.cpp

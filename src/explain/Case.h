@@ -9,6 +9,10 @@
 
 namespace irwhy {
 
+namespace refine {
+struct SurveyOptions;
+} // namespace refine
+
 /// One way to make the choices that the IR leaves open.
 struct Variant {
   exec::Choices ForFreeze = {};
@@ -105,6 +109,17 @@ Report checkBehaviour(const Case &Asked, const exec::Outcome &Reference,
 
 /// For an input that is not run as a program.
 Report checkFunctions(const Case &Asked, const PipelineRun &Whole);
+
+/// Compares the functions just before a step and just after it.
+Report checkStep(const Case &Asked, const PipelineRun &Whole, unsigned Index,
+                 const refine::SurveyOptions &Options);
+refine::SurveyOptions surveyOptions(const ExplainOptions &Options);
+
+// Each.cpp
+
+/// Goes on from \p AtEnds, a verdict that blames no one, to check every step.
+Report checkEachStep(const Case &Asked, const PipelineRun &Whole,
+                     Report AtEnds);
 
 // Reproduce.cpp
 

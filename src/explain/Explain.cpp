@@ -141,6 +141,9 @@ Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
   Report Result = Options.Test.empty() || !Whole.reached()
                       ? Interpret()
                       : judgeByTest(Asked, Whole, Interpret);
+  if (Options.ChecksEach && Whole.reached() &&
+      (Result.Answer == Verdict::Ok || Result.Answer == Verdict::Inconclusive))
+    Result = checkEachStep(Asked, Whole, std::move(Result));
   if (Fixpoint)
     Result.Findings.push_back(*Fixpoint);
   return Result;

@@ -20,6 +20,8 @@ struct ExplainOptions {
   uint64_t Inputs = 0;
   /// Multiplies what the solver may spend. Zero turns it off.
   uint16_t SolverEffort = 1;
+  /// Every step is checked, and not only the end.
+  bool ChecksEach = false;
   /// Where a witness is written as a program, if anywhere.
   std::string TestFile;
   /// A shell command that exits 0 on IR that works, if the user has one.

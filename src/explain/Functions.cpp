@@ -14,7 +14,6 @@ using namespace llvm;
 using namespace irwhy::refine;
 
 namespace irwhy {
-namespace {
 
 SurveyOptions surveyOptions(const ExplainOptions &Options) {
   return {Options.Functions,
@@ -24,12 +23,22 @@ SurveyOptions surveyOptions(const ExplainOptions &Options) {
           Options.SolverEffort};
 }
 
+namespace {
+
 /// Turns \p Result, a miscompile, into a doubt.
 Report inconclusive(Report Result, Code Kind, const Twine &Because) {
   Result.Answer = Verdict::Inconclusive;
   Result.Findings.front().Kind = Kind;
   Result.Summary = {("inconclusive, because " + Because + ".").str()};
   return Result;
+}
+
+Report unreadable() {
+  return {
+      .Findings = {{.Kind = Code::NotCompared,
+                    .Message = "LLVM 22 cannot read what the pipeline wrote",
+                    .Level = Severity::Warning}},
+      .Summary = {"inconclusive, because the optimized IR cannot be run."}};
 }
 
 constexpr StringLiteral OnlyInside =
@@ -72,7 +81,8 @@ public:
 
   Trial tryModule(const LoadedModule *IR) override;
   bool isDoubted(const Claim &Made, const Trial &After) override;
-  Report run();
+  /// \p Steps is how many it takes to go wrong, if that is known.
+  Report run(std::optional<unsigned> Steps = std::nullopt);
 
 private:
   bool keepsTagsIn(const LoadedModule &IR);
@@ -120,8 +130,8 @@ bool FunctionCourt::keepsTagsIn(const LoadedModule &IR) {
                            First.Limit);
 }
 
-Report FunctionCourt::run() {
-  Snapshot Found = Asked.after(findStep(/*EndIsWrong=*/true)),
+Report FunctionCourt::run(std::optional<unsigned> Steps) {
+  Snapshot Found = Asked.after(Steps ? *Steps : findStep(/*EndIsWrong=*/true)),
            Before = Asked.after(Found.Last.Index);
   const Step &Which = Found.Last;
   Trial After = tryModule(Found.IR.get());
@@ -162,11 +172,7 @@ Report FunctionCourt::run() {
 Report checkFunctions(const Case &Asked, const PipelineRun &Whole) {
   Snapshot End = takeSnapshot(Asked.Flags, Whole);
   if (!End.IR)
-    return {
-        .Findings = {{.Kind = Code::NotCompared,
-                      .Message = "LLVM 22 cannot read what the pipeline wrote",
-                      .Level = Severity::Warning}},
-        .Summary = {"inconclusive, because the optimized IR cannot be run."}};
+    return unreadable();
   SurveyOptions Options = surveyOptions(Asked.Options);
   Stages Both(*Asked.Input.Loaded, *End.IR, Options.Staging);
   Report Result = survey(Both, Options, [&](Judge &Hearing, Experiment &Wrong) {
@@ -178,6 +184,17 @@ Report checkFunctions(const Case &Asked, const PipelineRun &Whole) {
   if (Result.Answer == Verdict::Ok)
     addReservations(Asked, exec::Outcome(), Result);
   return Result;
+}
+
+Report checkStep(const Case &Asked, const PipelineRun &Whole, unsigned Index,
+                 const SurveyOptions &Options) {
+  Snapshot Before = Asked.after(Index), After = Asked.after(Index + 1);
+  if (!Before.IR || !After.IR)
+    return unreadable();
+  Stages Both(*Before.IR, *After.IR, Options.Staging);
+  return survey(Both, Options, [&](Judge &Hearing, Experiment &Wrong) {
+    return FunctionCourt(Asked, Whole, Hearing, Wrong).run(Index + 1);
+  });
 }
 
 Report compareModules(const LoadedModule &Earlier, const LoadedModule &Later,

@@ -67,6 +67,15 @@ struct CheckedFunction {
   std::string SolverRemark = {};
 };
 
+/// How far one pass execution that changed something was checked.
+struct CheckedExecution {
+  Culprit Pass;
+  Verdict Answer;
+  bool IsProved;
+  /// Why it is inconclusive.
+  std::string Reason;
+};
+
 struct ProgramResult {
   std::string Stdout;
   std::string Stderr;
@@ -88,6 +97,7 @@ struct Report {
   std::optional<ProgramResult> Program = {};
   std::optional<Witness> Shown = {};
   std::vector<CheckedFunction> Functions = {};
+  std::vector<CheckedExecution> Executions = {};
   /// With Ok: it holds for every input.
   bool IsProved = false;
 };

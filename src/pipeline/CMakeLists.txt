@@ -1,4 +1,5 @@
 irwhy_library(irwhyPipeline
+  Alterations.cpp
   ExternalNames.cpp
   ExternalOpt.cpp
   ExternalPipeline.cpp

@@ -1,11 +1,7 @@
-// A pipeline that the linked LLVM runs, in a fork of this process.
-
+#include "pipeline/LinkedPipeline.h"
 #include "ir/Print.h"
 #include "pipeline/Lineage.h"
-#include "pipeline/Optimizer.h"
 #include "pipeline/PassText.h"
-#include "pipeline/Pipeline.h"
-#include "pipeline/StepTracker.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/PassInstrumentation.h"
@@ -14,38 +10,6 @@
 using namespace llvm;
 
 namespace irwhy {
-
-namespace {
-
-class LinkedPipeline final : public Pipeline {
-public:
-  LinkedPipeline(Module &M, const OptFlags &Flags, StringRef Text,
-                 ChildLimits Limits, std::unique_ptr<Optimizer> Passes)
-      : Pipeline(Flags, Text, Limits), M(M), Passes(std::move(Passes)) {}
-
-  PipelineRun runAll() override;
-  PipelineRun runFirst(unsigned Steps) override;
-  /// Unnamed values keep their numbers, so the two differ only where the IR
-  /// does.
-  std::optional<std::pair<std::string, std::string>>
-  textAround(const Step &Which) override;
-  History follow(StringRef Function) override;
-  Culprit identify(const Step &Which) override;
-  std::vector<std::string> waysToRunAlone(const Step &Which) override;
-
-private:
-  /// \p Finish is called once \p Steps have run, and writes the output.
-  PipelineRun run(unsigned Steps, bool VerifyEachChange,
-                  function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
-                  function_ref<void(StepTracker &, raw_ostream &)> Finish);
-  PipelineRun runToBitcode(unsigned Steps, bool VerifyEachChange);
-  SmallVector<std::string> namesOf(StringRef Class);
-
-  Module &M;
-  std::unique_ptr<Optimizer> Passes;
-};
-
-} // namespace
 
 /// A plugin's code runs while the pipeline is built, so a child tries it first.
 static Error checkThatPluginsSurvive(Module &M, const OptFlags &Flags,
@@ -101,7 +65,9 @@ static PipelineRun::Ending classify(const StepLog &Log,
 PipelineRun LinkedPipeline::run(
     unsigned Steps, bool VerifyEachChange,
     function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
-    function_ref<void(StepTracker &, raw_ostream &)> Finish) {
+    function_ref<void(StepTracker &, raw_ostream &)> Finish,
+    function_ref<StepTracker::Hooks(const StepLog &, raw_ostream &)>
+        MakeHooks) {
   auto Log = makeSharedWithChild<StepLog>();
   Expected<ChildResult> Child = runInChild(Limits, [&](raw_ostream &Output) {
     std::optional<StepTracker> Tracker;
@@ -116,7 +82,9 @@ PipelineRun LinkedPipeline::run(
                                            if (Begun == Steps)
                                              Stop();
                                            BeforeStep(*Log, Output);
-                                         }});
+                                         },
+                                         MakeHooks ? MakeHooks(*Log, Output)
+                                                   : StepTracker::Hooks()});
     Passes->run();
     Stop();
   });
@@ -128,8 +96,7 @@ PipelineRun LinkedPipeline::run(
   }
   Result.How = classify(*Log, *Child);
   Result.StepsBegun = Log->StepsBegun;
-  Result.Last = {Log->StepsBegun - 1, Log->Class.str(), Log->Function.str(),
-                 Log->Instance, Log->BisectLimit};
+  Result.Last = Log->last();
   Result.Output = std::move(Child->Output);
   Result.Message = Log->Message.str();
   Result.Child = std::move(*Child);

@@ -32,6 +32,28 @@ Culprit Pipeline::identifyAmong(ArrayRef<std::string> Names,
   return {Name, unsigned(Instance), Which.Function};
 }
 
+std::vector<Alteration> Pipeline::listAlterations(unsigned Steps) {
+  std::vector<Alteration> All(Steps);
+  for (auto [Index, Each] : enumerate(All))
+    Each.By.Index = Index;
+  return All;
+}
+
+std::string Pipeline::visit(ArrayRef<Alteration> All,
+                            const AlterationVisitor &Visitor) {
+  std::string Written;
+  raw_string_ostream Output(Written);
+  for (auto [Index, Each] : enumerate(All)) {
+    if (!Visitor.Takes(Index))
+      continue;
+    PipelineRun Before = runFirst(Each.By.Index),
+                After = runFirst(Each.By.Index + 1);
+    if (Before.reached() && After.reached())
+      Visitor.Visit(Index, After.Last, Before.Output, After.Output, Output);
+  }
+  return Written;
+}
+
 std::unique_ptr<LoadedModule> readOutput(const OptFlags &Flags,
                                          StringRef Output) {
   if (Flags.Opt)

@@ -76,6 +76,27 @@ struct History {
   PipelineRun Run = {};
 };
 
+/// A step that may have changed the IR.
+struct Alteration {
+  Step By;
+  /// Those that it worked on. With none, it may have changed anything.
+  std::vector<std::string> Functions = {};
+  /// It may know their callers and callees, as the inliner does.
+  bool IsInterprocedural = true;
+  /// Those functions cannot be shown without the rest of the module.
+  bool NeedsModule = true;
+};
+
+/// Is shown the IR round some of a list of alterations, by their place in it.
+struct AlterationVisitor {
+  function_ref<bool(size_t)> Takes;
+  /// The two are for readOutput(). Unless the module is needed, other functions
+  /// have no bodies in them. It may be called in a child.
+  function_ref<void(size_t, const Step &, StringRef Before, StringRef After,
+                    raw_ostream &)>
+      Visit;
+};
+
 class Pipeline {
 public:
   static constexpr unsigned AllSteps = UINT_MAX;
@@ -96,6 +117,11 @@ public:
   virtual std::optional<std::pair<std::string, std::string>>
   textAround(const Step &Which) = 0;
   virtual History follow(StringRef Function) = 0;
+  /// Among the first \p Steps. Only an index is sure to be known of each step.
+  virtual std::vector<Alteration> listAlterations(unsigned Steps);
+  /// Returns what \p Visitor wrote.
+  virtual std::string visit(ArrayRef<Alteration> All,
+                            const AlterationVisitor &Visitor);
 
   virtual Culprit identify(const Step &Which) = 0;
   /// The pipelines that may run the pass of \p Which alone, as it ran here.

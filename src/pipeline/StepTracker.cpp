@@ -81,13 +81,17 @@ StepTracker::StepTracker(PassInstrumentationCallbacks &Callbacks,
   Callbacks.registerAfterPassCallback(
       [this](StringRef Class, const Any &Unit,
              const PreservedAnalyses &Preserved) {
-        if (!isContainer(Class) && --OpenPasses == 0 &&
-            Chosen.VerifyEachChange && !Preserved.areAllPreserved())
+        if (isContainer(Class) || --OpenPasses != 0)
+          return;
+        if (Chosen.VerifyEachChange && !Preserved.areAllPreserved())
           end(Unit);
+        if (Chosen.Round.Left)
+          Chosen.Round.Left(!Preserved.areAllPreserved());
       });
   Callbacks.registerAfterPassInvalidatedCallback(
       [this](StringRef Class, const PreservedAnalyses &) {
-        OpenPasses -= !isContainer(Class);
+        if (!isContainer(Class) && --OpenPasses == 0 && Chosen.Round.Left)
+          Chosen.Round.Left(/*AdmitsChange=*/true);
       });
 }
 
@@ -100,6 +104,9 @@ void StepTracker::begin(StringRef Class, const Any &Unit) {
   Log.Class.assign(Class);
   Log.Function.assign(Name);
   Log.Instance = ++Instances[(Class + "@" + Name).str()];
+  if (Chosen.Round.Entering)
+    Chosen.Round.Entering(Functions, !any_cast<const Function *>(&Unit) &&
+                                         !any_cast<const Loop *>(&Unit));
 }
 
 void StepTracker::end(const Any &Unit) {

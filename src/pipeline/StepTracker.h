@@ -7,7 +7,7 @@
 #ifndef IRWHY_PIPELINE_STEPTRACKER_H
 #define IRWHY_PIPELINE_STEPTRACKER_H
 
-#include "support/LLVM.h"
+#include "pipeline/Pipeline.h"
 #include "llvm/ADT/StringMap.h"
 #include <array>
 #include <functional>
@@ -54,15 +54,29 @@ struct StepLog {
   /// The -opt-bisect-limit that lets it run.
   unsigned BisectLimit;
   Text Message;
+
+  Step last() const {
+    return {StepsBegun - 1, Class.str(), Function.str(), Instance, BisectLimit};
+  }
 };
 
 class StepTracker {
 public:
+  /// For one who wants to see the IR round each step.
+  struct Hooks {
+    /// It is given the functions that the step works on, or none for the
+    /// module.
+    std::function<void(ArrayRef<const Function *>, bool MayChangeCallers)>
+        Entering;
+    std::function<void(bool AdmitsChange)> Left;
+  };
+
   struct Options {
     double SecondsPerStep;
     bool VerifyEachChange;
     /// Called before each step, with the number that have run.
     std::function<void(unsigned)> BeforeStep;
+    Hooks Round;
   };
 
   StepTracker(llvm::PassInstrumentationCallbacks &Callbacks, const Module &M,

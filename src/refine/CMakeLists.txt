@@ -1,5 +1,6 @@
 irwhy_library(irwhyRefine
   Behaviour.cpp
+  Budgets.cpp
   Changes.cpp
   Consult.cpp
   Doubts.cpp

@@ -1,5 +1,6 @@
 #include "refine/Survey.h"
 #include "ir/Print.h"
+#include "refine/Budgets.h"
 #include "refine/Changes.h"
 #include "refine/Consult.h"
 #include "refine/Tally.h"
@@ -80,6 +81,15 @@ void Surveyor::plan() {
     return Results.expect(*Roots.front());
   }
   DenseSet<const GlobalValue *> Changed = findChanges(IR, Pair.Later.module());
+  if (Options.IgnoresCallers) {
+    for (const Function &F : IR) {
+      if (isAskedFor(F) && Changed.contains(&F)) {
+        Roots.push_back(&F);
+        Results.expect(F);
+      }
+    }
+    return;
+  }
   if (Options.Functions.empty())
     Results.checkInitializers(Changed);
   auto IsAffected = [&](const Closure &Used) {
@@ -165,34 +175,10 @@ std::optional<Report> Surveyor::examine(const Function &Root,
   return std::nullopt;
 }
 
-SolverBudget solverBudget(uint64_t Effort, size_t Functions) {
-  constexpr uint64_t MostResources = 5'000'000, FewestResources = 50'000,
-                     ResourcesOfModule = 20'000'000,
-                     ResourcesPerOperation = 2000, FewestOperations = 150,
-                     ResourcesPerPath = 500'000;
-  uint64_t Resources =
-      Effort * std::clamp(ResourcesOfModule / std::max<size_t>(Functions, 1),
-                          FewestResources, MostResources);
-  return {Resources, FewestOperations + (Resources / ResourcesPerOperation),
-          unsigned(Resources / ResourcesPerPath)};
-}
-
 Report Surveyor::run() {
-  constexpr uint64_t MostInputs = 6000, FewestInputs = 300,
-                     InputsOfModule = 60'000, StepsPerInput = 1000,
-                     LongestRun = 50'000'000;
   plan();
-  uint64_t Inputs =
-      Options.Inputs
-          ? Options.Inputs
-          : std::clamp(InputsOfModule / std::max<size_t>(Roots.size(), 1),
-                       FewestInputs, MostInputs);
-  Budget Allowed{
-      Inputs, SaturatingMultiply(Inputs, StepsPerInput),
-      std::min(Options.Limit.Steps,
-               std::max(LongestRun / (1 + Roots.size() * Roots.size()),
-                        SaturatingMultiply(Inputs, StepsPerInput / 4)))};
-  ForSolver = solverBudget(Options.SolverEffort, Roots.size());
+  Budget Allowed = searchBudget(Options, Roots.size());
+  ForSolver = solverBudget(Options, Roots.size());
   for (auto [Index, Root] : enumerate(Roots)) {
     progress::show(
         formatv("comparing function {0} of {1}", Index + 1, Roots.size()));

@@ -18,6 +18,10 @@ struct SurveyOptions {
   StageOptions Staging;
   /// Multiplies what the solver may spend. Zero turns it off.
   uint16_t SolverEffort = 1;
+  /// How many surveys, this one too, share what one would spend.
+  size_t Peers = 1;
+  /// The functions that are named get inputs of their own, internal ones too.
+  bool IgnoresCallers = false;
 };
 
 /// Both versions, ready to run.

@@ -207,7 +207,7 @@ Report Tally::report() {
         "the solver shows that " +
             (Expected.size() == 1
                  ? operandName(*Expected.front()) + " keeps its"
-                 : "all " + countOf(Expected.size(), "changed function") +
+                 : "the " + countOf(Expected.size(), "changed function") +
                        " keep their") +
             " meaning on every input."};
     return Result;

@@ -43,6 +43,7 @@ private:
     text("evidence", IsProved ? "proved" : "tested");
   }
   void checked(const CheckedFunction &Each);
+  void checked(const CheckedExecution &Each);
   void texts(StringRef Key, ArrayRef<std::string> All) {
     J.attributeArray(Key, [&] {
       for (const std::string &Each : All)
@@ -115,6 +116,14 @@ void JsonWriter::checked(const CheckedFunction &Each) {
   textIfAny("solver", Each.SolverRemark);
 }
 
+void JsonWriter::checked(const CheckedExecution &Each) {
+  culprit(Each.Pass);
+  text("verdict", nameOf(Each.Answer));
+  if (Each.Answer == Verdict::Ok)
+    evidence(Each.IsProved);
+  textIfAny("message", Each.Reason);
+}
+
 void JsonWriter::life(const Life &Traced) {
   static constexpr StringLiteral Changes[] = {"changed", "rewrote", "moved",
                                               "replaced", "deleted"};
@@ -157,6 +166,11 @@ void JsonWriter::report(const Report &Result) {
   if (!Result.Functions.empty())
     J.attributeArray("functions", [&] {
       for (const CheckedFunction &Each : Result.Functions)
+        J.object([&] { checked(Each); });
+    });
+  if (!Result.Executions.empty())
+    J.attributeArray("executions", [&] {
+      for (const CheckedExecution &Each : Result.Executions)
         J.object([&] { checked(Each); });
     });
   textIfAny("diff", join(Result.Diff, "\n"));

@@ -3,9 +3,11 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
 #include <array>
 #include <cmath>
 #include <csignal>
+#include <deque>
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
@@ -103,26 +105,36 @@ std::vector<std::string> nameFrames(const Backtrace &Trace) {
   return Names;
 }
 
-void readUntilClosed(int OutputFD, int LogFD, size_t MaxLogBytes,
-                     ChildResult &Result) {
-  std::array<pollfd, 2> Sources = {{{OutputFD, POLLIN, 0}, {LogFD, POLLIN, 0}}};
+struct Running {
+  Pipe Output, Log;
+  pid_t Process = -1;
+  ChildResult Result;
+};
+
+void readUntilClosed(std::deque<Running> &All, size_t MaxLogBytes) {
+  std::vector<pollfd> Sources;
+  for (const Running &Each : All)
+    for (const Pipe *From : {&Each.Output, &Each.Log})
+      Sources.push_back({From->readEnd(), POLLIN, 0});
   std::array<char, 65536> Buffer;
-  while (Sources[0].fd >= 0 || Sources[1].fd >= 0) {
+  for (size_t Open = Sources.size(); Open != 0;) {
     if (poll(Sources.data(), Sources.size(), -1) < 0)
       continue;
-    for (pollfd &Source : Sources) {
+    for (auto [Index, Source] : enumerate(Sources)) {
       if (!Source.revents)
         continue;
+      ChildResult &Result = All[Index / 2].Result;
       ssize_t Size = sys::RetryAfterSignal(-1, ::read, Source.fd, Buffer.data(),
                                            Buffer.size());
-      if (Size <= 0)
+      if (Size <= 0) {
         Source.fd = -1;
-      else
-        (Source.fd == LogFD ? Result.Log : Result.Output)
-            .append(Buffer.data(), Size);
+        --Open;
+        continue;
+      }
+      (Index % 2 ? Result.Log : Result.Output).append(Buffer.data(), Size);
+      if (Result.Log.size() > MaxLogBytes)
+        Result.Log.erase(0, Result.Log.size() - MaxLogBytes);
     }
-    if (Result.Log.size() > MaxLogBytes)
-      Result.Log.erase(0, Result.Log.size() - MaxLogBytes);
   }
 }
 
@@ -148,37 +160,57 @@ ChildResult::Ending classify(int WaitStatus) {
 }
 
 /// \p Body gets the descriptor for its output, and does not return.
-Expected<ChildResult> forkAndWait(const ChildLimits &Limits,
-                                  function_ref<void(int)> Body) {
-  Pipe Output, Log;
-  if (!Output.isOpen() || !Log.isOpen())
-    return cannotStart();
+Error start(Running &Child, const ChildLimits &Limits,
+            function_ref<void(int)> Body) {
   // A parent that ignores this signal would have the child's status dropped.
   signal(SIGCHLD, SIG_DFL);
   pid_t Parent = getpid();
-  pid_t Child = fork();
-  if (Child < 0)
-    return cannotStart();
-  if (Child == 0) {
+  if (Child.Output.isOpen() && Child.Log.isOpen())
+    Child.Process = fork();
+  if (Child.Process == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != Parent)
       exitChild(1);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(Log.writeEnd(), STDOUT_FILENO);
-    dup2(Log.writeEnd(), STDERR_FILENO);
+    dup2(Child.Log.writeEnd(), STDOUT_FILENO);
+    dup2(Child.Log.writeEnd(), STDERR_FILENO);
     applyLimits(Limits);
-    Body(Output.writeEnd());
+    Body(Child.Output.writeEnd());
   }
+  Error Failure = Child.Process < 0 ? cannotStart() : Error::success();
+  Child.Output.closeWriteEnd();
+  Child.Log.closeWriteEnd();
+  return Failure;
+}
 
-  Output.closeWriteEnd();
-  Log.closeWriteEnd();
-  ChildResult Result;
-  readUntilClosed(Output.readEnd(), Log.readEnd(), Limits.LogBytes, Result);
+ChildResult finish(Running &Child) {
   int Status = 0;
-  sys::RetryAfterSignal(-1, ::waitpid, Child, &Status, 0);
-  Result.How = classify(Status);
-  Result.Number = WIFEXITED(Status) ? WEXITSTATUS(Status) : WTERMSIG(Status);
-  return Result;
+  sys::RetryAfterSignal(-1, ::waitpid, Child.Process, &Status, 0);
+  Child.Result.How = classify(Status);
+  Child.Result.Number =
+      WIFEXITED(Status) ? WEXITSTATUS(Status) : WTERMSIG(Status);
+  return std::move(Child.Result);
+}
+
+Expected<ChildResult> forkAndWait(const ChildLimits &Limits,
+                                  function_ref<void(int)> Body) {
+  std::deque<Running> Only(1);
+  if (Error Failure = start(Only.front(), Limits, Body))
+    return Failure;
+  readUntilClosed(Only, Limits.LogBytes);
+  return finish(Only.front());
+}
+
+[[noreturn]] void work(function_ref<void(raw_ostream &)> Work, int OutputFD) {
+  std::set_new_handler([] { exitChild(OutOfMemoryStatus); });
+  remove_fatal_error_handler();
+  remove_bad_alloc_error_handler();
+  install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { exitChild(OutOfMemoryStatus); });
+  raw_fd_ostream Output(OutputFD, /*shouldClose=*/false);
+  Work(Output);
+  Output.flush();
+  exitChild(0);
 }
 
 } // namespace
@@ -194,19 +226,31 @@ Expected<ChildResult> runInChild(const ChildLimits &Limits,
   auto Trace = makeSharedWithChild<Backtrace>();
   Expected<ChildResult> Result = forkAndWait(Limits, [&](int OutputFD) {
     recordCrashesIn(*Trace);
-    std::set_new_handler([] { exitChild(OutOfMemoryStatus); });
-    remove_fatal_error_handler();
-    remove_bad_alloc_error_handler();
-    install_bad_alloc_error_handler(
-        [](void *, const char *, bool) { exitChild(OutOfMemoryStatus); });
-    raw_fd_ostream Output(OutputFD, /*shouldClose=*/false);
-    Work(Output);
-    Output.flush();
-    exitChild(0);
+    work(Work, OutputFD);
   });
   if (Result)
     Result->Frames = nameFrames(*Trace);
   return Result;
+}
+
+std::vector<ChildResult> runOnAllCores(const ChildLimits &Limits, size_t Most,
+                                       function_ref<void(raw_ostream &)> Work) {
+  size_t Count =
+      std::min<size_t>(Most, hardware_concurrency().compute_thread_count());
+  std::vector<ChildResult> Results;
+  std::deque<Running> All;
+  // Each pipe is made just before its child, so that no other holds it open.
+  while (All.size() != Count) {
+    if (errorToBool(start(All.emplace_back(), Limits,
+                          [&](int OutputFD) { work(Work, OutputFD); }))) {
+      All.pop_back();
+      break;
+    }
+  }
+  readUntilClosed(All, Limits.LogBytes);
+  for (Running &Each : All)
+    Results.push_back(finish(Each));
+  return Results;
 }
 
 Expected<ChildResult> runProgram(const ChildLimits &Limits,
@@ -237,7 +281,7 @@ void restartChildClock(double CpuSeconds) {
   Timer.it_value.tv_sec = std::lround(Whole);
   setitimer(ITIMER_PROF, &Timer, nullptr);
   // Far enough off that a busy machine does not reach it first.
-  alarm(20 * (Timer.it_value.tv_sec + 1));
+  alarm(CpuSeconds > 0 ? 20 * (Timer.it_value.tv_sec + 1) : 0);
 }
 
 void exitChild(int Status) { _exit(Status); }

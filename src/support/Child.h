@@ -14,7 +14,8 @@ namespace irwhy {
 
 struct ChildLimits {
   uint64_t MemoryBytes;
-  /// CPU time from the start, or from the last restartChildClock().
+  /// CPU time from the start, or from the last restartChildClock(). Zero for no
+  /// limit, in a child that only waits for others.
   double CpuSeconds;
   /// How much of the end of its log is kept.
   size_t LogBytes = 16384;
@@ -49,6 +50,11 @@ struct ChildResult {
 /// Forks, and calls \p Work in the child. What it writes is the output.
 Expected<ChildResult> runInChild(const ChildLimits &Limits,
                                  function_ref<void(raw_ostream &)> Work);
+
+/// The same in one child for each core, up to \p Most, all at once. There are
+/// fewer if no more can be started.
+std::vector<ChildResult> runOnAllCores(const ChildLimits &Limits, size_t Most,
+                                       function_ref<void(raw_ostream &)> Work);
 
 /// Where a program writes its output. All that it prints goes to the log.
 constexpr llvm::StringLiteral ProgramOutputPath = "/dev/fd/3";

@@ -16,6 +16,8 @@ struct Limit {
   Term When;
   /// To follow "the solver does not cover".
   std::string What;
+  /// It applies to every run that gets there.
+  bool IsCertain = false;
 };
 
 /// A call to a function that has no body.
@@ -63,6 +65,8 @@ struct Encoding {
   Memory History;
 
   Term Undefined;
+  /// The same in parts: a path, and what is undefined on it.
+  std::vector<std::pair<Term, Term>> Hazards;
   /// It is undefined before any limit applies.
   Term SurelyUndefined;
   std::vector<Limit> Limits;

@@ -9,44 +9,59 @@ namespace irwhy::refine::smt {
 
 constexpr StringLiteral OutOfEffort = "the solver used up its allowance";
 
+static Term failsExactly(const Contrast &Between) {
+  return Between.Fails && Between.IsExact;
+}
+
 /// Returns whether there is surely nothing to propose.
 static bool proposeFailure(Problem &Both, Solver &Engine, Reporter &Teller) {
+  auto Propose = [&](const Model &Values) {
+    bool IsExact = Values.holds(Both.Between.IsExact);
+    Teller.propose({Both.inputOf(Values, Both.Earlier),
+                    IsExact && !Both.Earlier.Open.madeAny() &&
+                        !Both.Later.Open.madeAny()});
+    return IsExact;
+  };
   Solution Failure =
       Both.find(Engine, std::mem_fn(&Contrast::Fails), /*MustBeTame=*/true);
-  if (Failure.Found)
-    Teller.propose({Both.inputOf(*Failure.Found, Both.Earlier),
-                    Failure.Found->holds(Both.Between.IsExact) &&
-                        !Both.Earlier.Open.madeAny() &&
-                        !Both.Later.Open.madeAny()});
+  if (Failure.Found && !Propose(*Failure.Found))
+    if (Solution Exact = Both.find(Engine, failsExactly, true); Exact.Found)
+      Propose(*Exact.Found);
   return Failure.IsImpossible;
 }
 
-/// A limit that may apply, or nothing if surely none does.
+static std::string notCovered(StringRef What) {
+  return ("the solver does not cover " + What).str();
+}
+
+/// A remark on a limit that may apply, or nothing if surely none does.
 static std::optional<std::string> findLimit(Problem &Both, Solver &Engine) {
   constexpr unsigned Share = 3;
   ArrayRef Limits = Both.Between.Limits;
   Term Any = Both.Shared.Z.truth(false);
-  for (const Limit &Each : Limits)
+  for (const Limit &Each : Limits) {
+    // Seldom is no input left that gets this far.
+    if (Each.IsCertain)
+      return notCovered(Each.What);
     Any |= Each.When;
+  }
   Solution Met = Engine.solve(Both.Shared.Facts && Any, Share);
   if (Met.IsImpossible)
     return std::nullopt;
   const Limit *Found = find_if(Limits, [&](const Limit &Each) {
     return Met.Found && Met.Found->holds(Each.When);
   });
-  return (Found == Limits.end() ? Limits.back() : *Found).What;
+  return Found == Limits.end() ? OutOfEffort.str() : notCovered(Found->What);
 }
 
 /// Returns whether the later version is right within the problem's scope.
 static bool decide(Problem &Both, Solver &Engine,
                    std::optional<std::string> Limit, Reporter &Teller) {
-  if (!Limit)
-    Limit = findLimit(Both, Engine);
+  Limit = Limit ? notCovered(*Limit) : findLimit(Both, Engine);
   if (Limit) {
-    Teller.remark("the solver does not cover " + *Limit);
-    if (proposeFailure(Both, Engine, Teller))
-      Teller.remark("the solver does not cover " + *Limit +
-                    ", and found no difference elsewhere");
+    Teller.remark(*Limit);
+    if (proposeFailure(Both, Engine, Teller) && *Limit != OutOfEffort)
+      Teller.remark(*Limit + ", and found no difference elsewhere");
     return false;
   }
   Solution Doubt =
@@ -63,8 +78,7 @@ static bool decide(Problem &Both, Solver &Engine,
 }
 
 Opinion prove(Judge &Hearing, SolverBudget Allowed) {
-  return inWorker(Allowed, [&](Reporter &Teller) {
-    Context Z = Context::create();
+  return inWorker(Allowed, [&](Context Z, Reporter &Teller) {
     Solver Engine(Allowed.Resources);
     std::optional<std::string> Limit =
         findChangedGlobal(Hearing.Root, Hearing.LaterRoot);
@@ -83,8 +97,8 @@ Opinion prove(Judge &Hearing, SolverBudget Allowed) {
 }
 
 Opinion findDefinedInput(Judge &Hearing, SolverBudget Allowed) {
-  return inWorker(Allowed, [&](Reporter &Teller) {
-    Problem Both(Context::create(), Hearing, {Allowed.Operations});
+  return inWorker(Allowed, [&](Context Z, Reporter &Teller) {
+    Problem Both(Z, Hearing, {Allowed.Operations});
     const Encoding &Run = Both.Earlier;
     if (Solution Defined = Solver(Allowed.Resources)
                                .solve(Both.Shared.Facts && Both.Shared.IsTame &&
@@ -98,9 +112,9 @@ Opinion explore(Judge &Hearing, const Input &Tested, const Coverage &Settled,
                 SolverBudget Allowed) {
   // No one turn may use up what is meant for all.
   constexpr unsigned Share = 4;
-  return inWorker(Allowed, [&](Reporter &Teller) {
+  return inWorker(Allowed, [&](Context Z, Reporter &Teller) {
     auto [EarlierPath, LaterPath] = Hearing.pathsOf(Tested, Allowed.Operations);
-    Problem Both(Context::create(), Hearing,
+    Problem Both(Z, Hearing,
                  {Allowed.Operations, false, EarlierPath, LaterPath});
     Solver Engine(Allowed.Resources / 2);
     Term Known = Both.Shared.Facts && Both.Shared.IsTame;
@@ -139,15 +153,14 @@ static Term behavesAs(const Encoding &Later, const Difference &Found) {
 bool settle(Judge &Hearing, const World &In, const Difference &Found,
             SolverBudget Allowed) {
   return inWorker(Allowed,
-                  [&](Reporter &Teller) {
+                  [&](Context Z, Reporter &Teller) {
                     bool HasUndef =
                         any_of(In.Arguments, [](ArrayRef<Datum> Lanes) {
                           return any_of(Lanes, [](const Datum &Each) {
                             return Each.Value.What == Pick::Kind::Undef;
                           });
                         });
-                    Problem Both(Context::create(), Hearing,
-                                 {Allowed.Operations, HasUndef});
+                    Problem Both(Z, Hearing, {Allowed.Operations, HasUndef});
                     Term IsThere = Both.isWorld(In);
                     Term IsSeen = Both.Later.IsCut.isTrue()
                                       ? Term()
@@ -157,12 +170,8 @@ bool settle(Judge &Hearing, const World &In, const Difference &Found,
                       return;
                     Both.Shared.IsTame &= IsThere && IsSeen;
                     Solver Engine(Allowed.Resources);
-                    if (Both.find(
-                                Engine,
-                                [](const Contrast &Each) {
-                                  return Each.Fails && Each.IsExact;
-                                },
-                                /*MustBeTame=*/true)
+                    if (Both.find(Engine, failsExactly,
+                                  /*MustBeTame=*/true)
                             .Found)
                       Teller.proved();
                   })

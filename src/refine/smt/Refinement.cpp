@@ -1,7 +1,6 @@
 #include "refine/smt/Refinement.h"
 #include "refine/smt/encode/Encoder.h"
 #include "refine/world/Stage.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -31,19 +30,16 @@ struct Gap {
 };
 
 /// The same for equal tags in two modules.
-void spellTag(const Metadata *Tag, std::string &Text) {
-  if (const auto *Node = dyn_cast_or_null<MDNode>(Tag)) {
-    Text += '(';
+Key keyOfTag(const Metadata *Tag) {
+  if (const auto *Name = dyn_cast_or_null<MDString>(Tag))
+    return keyOf(Name->getString());
+  if (const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Tag))
+    return Number->getLimitedValue();
+  Key All = 0;
+  if (const auto *Node = dyn_cast_or_null<MDNode>(Tag))
     for (const Metadata *Part : Node->operands())
-      if (Part != Node)
-        spellTag(Part, Text);
-    Text += ')';
-  } else if (const auto *Name = dyn_cast_or_null<MDString>(Tag)) {
-    Text += Name->getString();
-  } else if (const auto *Number =
-                 mdconst::dyn_extract_or_null<ConstantInt>(Tag)) {
-    Text += " " + utostr(Number->getLimitedValue());
-  }
+      All = mix(All, Part == Node ? 0 : keyOfTag(Part));
+  return All;
 }
 
 class Comparer {
@@ -64,6 +60,7 @@ private:
   Gap ofQuestions();
   Gap ofEnd();
   Term isUnvouched();
+  Term hasNewHazard() const;
 
   Setting &Shared;
   Context Z;
@@ -211,26 +208,46 @@ Gap Comparer::ofEnd() {
 Term Comparer::isUnvouched() {
   bool HasNoAlias =
       any_of(Original.args(), std::mem_fn(&Argument::hasNoAliasAttr));
-  auto Spell = [](const Touch &Made) {
-    std::string Text;
-    spellTag(Made.Tag, Text);
-    return Text;
+  DenseMap<const MDNode *, Key> Spelt;
+  auto Spell = [&](const MDNode *Tag) {
+    auto [Known, IsNew] = Spelt.try_emplace(Tag);
+    return IsNew ? Known->second = keyOfTag(Tag) : Known->second;
   };
-  // By the tag, or "" for any, and by whether it writes.
-  std::map<std::pair<std::string, bool>, Term> Vouched;
-  if (HasNoAlias || any_of(Later.Touches, std::mem_fn(&Touch::Tag)))
-    for (const Touch &Own : Earlier.Touches)
-      for (const std::string &Tag : {Spell(Own), std::string()})
-        for (bool Writes : {false, Own.Writes})
-          Vouched.try_emplace({Tag, Writes}, No).first->second |=
-              Own.covers(Shared, Probe);
   Term Found = No;
-  for (const Touch &Other : Later.Touches)
-    if (Other.Tag || HasNoAlias)
-      Found |=
-          Other.covers(Shared, Probe) &&
-          (Z.truth(Other.Tag) || !Shared.isLocal(Probe.Object)) &&
-          !Vouched.try_emplace({Spell(Other), Other.Writes}, No).first->second;
+  for (const Touch &Other : Later.Touches) {
+    if (!Other.Tag && !HasNoAlias)
+      continue;
+    Term IsCovered = Other.covers(Shared, Probe), IsVouched = No;
+    for (const Touch &Own : Earlier.Touches) {
+      if (Own.Writes < Other.Writes ||
+          (Other.Tag && Spell(Own.Tag) != Spell(Other.Tag)))
+        continue;
+      Term IsOwn = Own.covers(Shared, Probe);
+      IsVouched = IsOwn.is(IsCovered) ? !No : IsVouched || IsOwn;
+      if (IsVouched.isTrue())
+        break;
+    }
+    Found |= IsCovered && !IsVouched &&
+             (Z.truth(Other.Tag) || !Shared.isLocal(Probe.Object));
+  }
+  return Found;
+}
+
+/// Most of what the later version may trip over is just what the earlier one
+/// may. Leaving that out spares the solver most of its work.
+Term Comparer::hasNewHazard() const {
+  DenseSet<std::pair<unsigned, unsigned>> Known;
+  for (const auto &[Path, When] : Earlier.Hazards)
+    for (const Term &Each : When.disjuncts())
+      Known.insert({Path.id(), Each.id()});
+  Term Found = No;
+  for (const auto &[Path, When] : Later.Hazards) {
+    Term IsNew = No;
+    for (const Term &Each : When.disjuncts())
+      if (Known.insert({Path.id(), Each.id()}).second)
+        IsNew |= Each;
+    Found |= Path && IsNew;
+  }
   return Found;
 }
 
@@ -238,7 +255,7 @@ Contrast Comparer::run() {
   Gap Found = ofEnd();
   Found |= ofEvents();
   Found |= ofQuestions();
-  Term IsInexact = Earlier.IsInexact || Later.IsInexact;
+  Term Trips = hasNewHazard(), IsInexact = Earlier.IsInexact || Later.IsInexact;
   std::vector<Limit> Limits = Earlier.Limits;
   append_range(Limits, Later.Limits);
   if (Term Unvouched = isUnvouched(); !Unvouched.isFalse()) {
@@ -247,14 +264,13 @@ Contrast Comparer::run() {
   }
   for (Limit &Each : Limits)
     Each.When = Earlier.Open.imitate(!Earlier.SurelyUndefined && Each.When);
-  return {
-      Earlier.Open.imitate(!Earlier.SurelyUndefined &&
-                           (IsInexact || Later.Undefined || Found.Loose)),
-      Earlier.Open.imitate(!Earlier.Undefined && !Earlier.IsCut &&
-                           (Later.Undefined || (!Later.IsCut && Found.Strict))),
-      Earlier.Open.imitate(!IsInexact && Earlier.IsFaithful &&
-                           Later.IsFaithful),
-      std::move(Limits), std::move(Shown)};
+  return {Earlier.Open.imitate(!Earlier.SurelyUndefined &&
+                               (IsInexact || Trips || Found.Loose)),
+          Earlier.Open.imitate(!Earlier.Undefined && !Earlier.IsCut &&
+                               (Trips || (!Later.IsCut && Found.Strict))),
+          Earlier.Open.imitate(!IsInexact && Earlier.IsFaithful &&
+                               Later.IsFaithful),
+          std::move(Limits), std::move(Shown)};
 }
 
 } // namespace

@@ -20,7 +20,8 @@ namespace irwhy::refine::smt {
 
 class Term;
 
-/// Makes the leaves of terms. It is never freed, as a worker ends with its job.
+/// Makes the leaves of terms. Nothing is ever freed, as a worker ends with its
+/// job.
 class Context {
 public:
   /// The width that stands for a truth value.
@@ -67,6 +68,8 @@ public:
   bool isUnknown() const;
   SmallVector<Term, 3> operands() const;
   std::optional<Selection> asSelection() const;
+  /// Terms of which it is the `or`, as many as is plain to see.
+  std::vector<Term> disjuncts() const;
   /// How far it is from \p Other, if that is plain to see.
   std::optional<APInt> distanceFrom(const Term &Other) const;
   Term substitute(ArrayRef<Term> From, ArrayRef<Term> To) const;

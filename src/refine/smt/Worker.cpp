@@ -45,16 +45,19 @@ static Input readInput(const json::Array &Draws) {
   return Given;
 }
 
-Opinion inWorker(SolverBudget Allowed, function_ref<void(Reporter &)> Job) {
+Opinion inWorker(SolverBudget Allowed,
+                 function_ref<void(Context, Reporter &)> Job) {
   // Z3 leaves some of its work uncounted. These are for when that runs away.
   constexpr uint64_t MemoryBytes = uint64_t(3) << 30;
   constexpr double LeastSeconds = 3, ResourcesPerSecond = 500'000;
+  // It takes longer to make than most jobs do. Each child gets it unused.
+  static const Context Z = Context::create();
   Expected<ChildResult> Child =
       runInChild({MemoryBytes, LeastSeconds + (double(Allowed.Resources) /
                                                ResourcesPerSecond)},
                  [&](raw_ostream &Output) {
                    Reporter Teller(Output);
-                   Job(Teller);
+                   Job(Z, Teller);
                  });
   if (!Child)
     return {.Remark = "the solver was not run: " + toString(Child.takeError())};

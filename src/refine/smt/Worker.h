@@ -4,6 +4,7 @@
 #define IRWHY_REFINE_SMT_WORKER_H
 
 #include "refine/smt/Prover.h"
+#include "refine/smt/Term.h"
 
 namespace irwhy::refine::smt {
 
@@ -20,7 +21,8 @@ private:
   raw_ostream &Output;
 };
 
-Opinion inWorker(SolverBudget Allowed, function_ref<void(Reporter &)> Job);
+Opinion inWorker(SolverBudget Allowed,
+                 function_ref<void(Context, Reporter &)> Job);
 
 } // namespace irwhy::refine::smt
 

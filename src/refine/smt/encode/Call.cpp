@@ -17,6 +17,8 @@ static void enforceOnArguments(Encoder &E, AttributeList Attributes,
     if (Own.hasAttribute(Attribute::ByVal))
       Own = Own.removeAttribute(Ty->getContext(), Attribute::Alignment);
     enforce(E, E.Promised.of(Own), Value, Ty);
+    if (Own.hasAttribute(Attribute::Writable) && Own.getDereferenceableBytes())
+      E.undefined(!E.Shared.extentOf(Value.front().Object).IsWritable);
   }
 }
 
@@ -110,7 +112,9 @@ static Symbols callIntrinsic(Encoder &E, const CallBase &Site,
                              vectorIntrinsic, targetIntrinsic})
     if (std::optional<Symbols> Result = Family(E, Site, Which, In))
       return *Result;
-  if (is_contained({Intrinsic::expect, Intrinsic::expect_with_probability},
+  // With one thread, its copy of a variable is the variable.
+  if (is_contained({Intrinsic::expect, Intrinsic::expect_with_probability,
+                    Intrinsic::threadlocal_address},
                    Which))
     return In[0];
   if (Which == Intrinsic::donothing || Which == Intrinsic::prefetch)

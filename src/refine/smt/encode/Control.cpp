@@ -210,7 +210,8 @@ void Walker::runLoop(const Loop &Cycle) {
     Arrival All{{}, merge(Pending[Header])};
     // A trip that is made whenever the last one was does not count.
     if (!std::exchange(Last, E.Now.Path).is(E.Now.Path) && ++Trips > MaxTrips)
-      E.unsupported("more than " + countOf(MaxTrips, "trip") + " round a loop");
+      E.cut(E.Now.Path,
+            "more than " + countOf(MaxTrips, "trip") + " round a loop");
     All.At = E.Now;
     Pending[Header].assign(!E.stopped(), All);
   }

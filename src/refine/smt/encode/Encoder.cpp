@@ -25,6 +25,9 @@ Encoder::Encoder(Setting &Shared, const Subject &Asked, Encoding &Out)
 
 void Encoder::undefined(const Term &When) {
   Term Here = Now.Path && When;
+  if (Here.isFalse())
+    return;
+  Out.Hazards.emplace_back(Now.Path, When);
   Out.Undefined |= Here;
   Out.SurelyUndefined |= Here && !Out.IsInexact;
 }
@@ -33,7 +36,7 @@ void Encoder::approximate(const Term &When, const Twine &What) {
   Term Here = Now.Path && When;
   if (Here.isFalse())
     return;
-  Out.Limits.push_back({Here, What.str()});
+  Out.Limits.push_back({Here, What.str(), When.isTrue()});
   Out.IsInexact |= Here;
 }
 

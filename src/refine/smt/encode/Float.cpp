@@ -64,6 +64,7 @@ public:
 private:
   Term floatOf(const Term &Bits, Type *Of) const;
   void applyFlags(Symbol &Number, Type *Of, bool MayFlipZero);
+  Term propagate(size_t Index, Type *To) const;
   Term mayGive(const Term &NaN, Type *To, bool Quiets) const;
 
   Encoder &E;
@@ -113,17 +114,26 @@ Symbol FloatOperation::yieldBits(const Term &Bits, Type *To) {
   return Result;
 }
 
+/// Operand \p Index, a NaN, with as much of its payload as \p To has room for.
+Term FloatOperation::propagate(size_t Index, Type *To) const {
+  Term Infinity =
+      E.Z.number(APFloat::getInf(To->getFltSemantics()).bitcastToAPInt());
+  unsigned Width = Infinity.width(), Room = payloadOf(Infinity, To).width();
+  Term Padded = payloadOf(bits(Index), Ty).concat(E.Z.number(Room, 0));
+  return Infinity |
+         bits(Index).isNegative().asBit().concat(
+             Padded.extract(Padded.width() - Room, Room).resize(Width - 1));
+}
+
 /// Its sign is free. Its payload is the preferred one, or that of an operand as
 /// it is or made quiet.
 Term FloatOperation::mayGive(const Term &NaN, Type *To, bool Quiets) const {
   Term Own = payloadOf(NaN, To), Quiet = signMask(Own),
        IsAllowed = Own.eq(Quiet);
   for (size_t Index : seq(In.size())) {
-    Term Padded = payloadOf(bits(Index), Ty).concat(Own.like(0)),
-         Theirs = Padded.extract(Padded.width() - Own.width(), Own.width());
-    IsAllowed |= is(Index, fcNan) && Own.eq(Theirs | Quiet);
-    if (!Quiets)
-      IsAllowed |= is(Index, fcNan) && Own.eq(Theirs);
+    Term Theirs = payloadOf(propagate(Index, To), To);
+    IsAllowed |= is(Index, fcNan) && (Own.eq(Theirs | Quiet) ||
+                                      (E.Z.truth(!Quiets) && Own.eq(Theirs)));
   }
   return IsAllowed && isOfClass(NaN, To, fcNan);
 }
@@ -137,8 +147,10 @@ Symbol FloatOperation::yield(const Term &Float, Type *To, bool Quiets) {
     E.approximate(Float.floatIsNaN(), "the NaNs of this target or release");
   Term Preferred =
            E.Z.number(APFloat::getQNaN(To->getFltSemantics()).bitcastToAPInt()),
-       NaN =
-           E.Out.Open.choose("nan", Float, Preferred, /*FollowsSamples=*/true),
+       Natural = Preferred;
+  for (size_t Index : reverse(seq(In.size())))
+    Natural = is(Index, fcNan).select(propagate(Index, To), Natural);
+  Term NaN = E.Out.Open.choose("nan", Float, Natural, /*FollowsSamples=*/true),
        Bits = Float.floatIsNaN().select(
            mayGive(NaN, To, Quiets).select(NaN, Preferred), Float.floatBits());
   E.Floats[Bits.id()] = Float;

@@ -190,7 +190,8 @@ static std::optional<Symbol> computeLane(const CallBase &Site,
   case Intrinsic::ushl_sat:
     return shiftSaturating(In, Which == Intrinsic::sshl_sat);
   case Intrinsic::abs: {
-    Symbol Result = derive(A.isNegative().select(-A, A), In);
+    // Z3 would spread a negation over a sum, and lose sight of its sign.
+    Symbol Result = derive(A.isNegative().select(~A + 1, A), In);
     Result.Poison |= B.bit(0) && A.eq(signedMin(A));
     return Result;
   }

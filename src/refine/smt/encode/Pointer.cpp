@@ -75,6 +75,10 @@ Symbol computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
       E.unfaithful(Moves && Leaves && !Result.Object.isZero() &&
                    E.Shared.isCallers(Result.Object));
   }
+  // Whether a long step wraps depends on just where the object lies.
+  if (!GEP.isInBounds() && GEP.getNoWrapFlags() != GEPNoWrapFlags::none())
+    E.unfaithful(
+        Total.ne(Total.resize(Total.width() / 2).resize(Total.width(), true)));
   if (GEP.hasNoUnsignedSignedWrap())
     Result.Poison |= WrapsSigned;
   if (GEP.hasNoUnsignedWrap())
@@ -88,7 +92,7 @@ void notePointerComparison(Encoder &E, const ICmpInst &Compare,
                            const Symbol &Left, const Symbol &Right) {
   Setting &Shared = E.Shared;
   Term AreTwo = !Shared.isSame(Left.Object, Right.Object) &&
-                !Left.Object.isZero() && !Right.Object.isZero();
+                !Left.Bits.isZero() && !Right.Bits.isZero();
   if (AreTwo.isFalse())
     return;
   Extent A = Shared.extentOf(Left.Object), B = Shared.extentOf(Right.Object);

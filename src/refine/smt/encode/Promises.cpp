@@ -43,6 +43,9 @@ void enforce(Encoder &E, const exec::Promises &Kept, Symbols &Value, Type *Ty) {
     Lane.Poison |= Broken;
     if (Kept.NoUndef)
       Lane = E.settle(Lane);
+    if (Kept.IsWritable && Leaf.Ty->isPointerTy())
+      E.Shared.IsTame &=
+          Lane.Object.isZero() || E.Shared.extentOf(Lane.Object).IsWritable;
     if (Kept.Dereferenceable == 0)
       continue;
     Term Applies =
@@ -158,8 +161,13 @@ std::set<std::string> claimsOf(Encoder &E, const CallBase &Site) {
   std::set<std::string> Claims = {
       describeABI(Within, Site.getCallingConv(), Site.getAttributes())};
   auto Add = [&](unsigned Index, A Each) {
-    Claims.insert(spell(Within, Index, Each));
+    // A call's conduct is encoded, unless it is known to come back.
+    if (!Each.hasAttribute(A::NoReturn) && !Each.hasAttribute(A::NoUnwind) &&
+        !Each.hasAttribute(A::WillReturn))
+      Claims.insert(spell(Within, Index, Each));
   };
+  if (Site.hasFnAttr(A::WillReturn) && Site.doesNotThrow())
+    Claims.insert("returns");
   forEachAttribute(Site.getAttributes(), Add);
   if (const Function *Callee = Site.getCalledFunction())
     forEachAttribute(Callee->getAttributes(), Add);

@@ -39,22 +39,18 @@ Term Model::specialize(const Term &Any, ArrayRef<Term> Kept) const {
   return evaluate(Raw, Any, false);
 }
 
-/// Everything goes down to a SAT problem, which is far quicker on these
-/// formulas than Z3's default.
+/// Z3's default does not turn floats into bits where there are unknown
+/// functions.
 static Z3_solver createSolver(Context Z) {
   auto Keep = [&](Z3_tactic Made) {
     ask(Z3_tactic_inc_ref, Z, Made);
     return Made;
   };
   Z3_tactic All = Keep(ask(Z3_tactic_skip, Z));
-  SmallVector<StringRef> Names;
-  StringRef(getenv("TAC") ? getenv("TAC")
-                          : "simplify,propagate-values,simplify,elim-uncnstr,"
-                            "fpa2bv,simplify,smt")
-      .split(Names, ',');
-  for (StringRef Name : Names)
-    All = Keep(ask(Z3_tactic_and_then, Z, All,
-                   Keep(ask(Z3_mk_tactic, Z, Name.str().c_str()))));
+  for (const char *Name : {"simplify", "propagate-values", "simplify",
+                           "elim-uncnstr", "fpa2bv", "simplify", "smt"})
+    All =
+        Keep(ask(Z3_tactic_and_then, Z, All, Keep(ask(Z3_mk_tactic, Z, Name))));
   Z3_solver Made = ask(Z3_mk_solver_from_tactic, Z, All);
   ask(Z3_solver_inc_ref, Z, Made);
   return Made;

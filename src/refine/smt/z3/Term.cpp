@@ -1,6 +1,7 @@
 // Leaves, truth values, and looking into terms.
 
 #include "refine/smt/z3/Native.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -10,6 +11,8 @@ namespace irwhy::refine::smt {
 Context Context::create() {
   // Otherwise what Z3 leaves unspecified of floats becomes unknown functions.
   Z3_global_param_set("rewriter.hi_fp_unspecified", "true");
+  // Flattening sums hides what two versions have in common.
+  Z3_global_param_set("rewriter.flat", "false");
   Z3_config Options = Z3_mk_config();
   Context Made;
   Made.Raw = Z3_mk_context(Options);
@@ -109,6 +112,24 @@ std::optional<Term::Selection> Term::asSelection() const {
   if (Parts.empty())
     return std::nullopt;
   return Selection{Parts[0], Parts[1], Parts[2]};
+}
+
+std::vector<Term> Term::disjuncts() const {
+  std::vector<Term> Found;
+  SmallVector<Term> Pending = {*this};
+  for (DenseSet<unsigned> Seen; !Pending.empty();) {
+    Term Next = Pending.pop_back_val();
+    if (Next.isFalse() || !Seen.insert(Next.id()).second)
+      continue;
+    SmallVector<Term, 3> Parts = match(Next, Z3_OP_OR);
+    if (SmallVector<Term, 3> Negated = match(Next, Z3_OP_NOT); !Negated.empty())
+      for (const Term &Each : match(Negated.front(), Z3_OP_AND))
+        Parts.push_back(!Each);
+    if (Parts.empty())
+      Found.push_back(Next);
+    append_range(Pending, Parts);
+  }
+  return Found;
 }
 
 Term Term::substitute(ArrayRef<Term> From, ArrayRef<Term> To) const {

@@ -1,0 +1,196 @@
+// The pipeline is run once to learn which steps change something, and again to
+// cut out what each of those works on, just before it and just after.
+
+#include "pipeline/LinkedPipeline.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/StructuralHash.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+/// A faulty pass may also be wrong to say that it has changed nothing.
+static hash_code fingerprint(const Function &F) {
+  hash_code Print = hash_combine(StructuralHash(F, /*DetailedHash=*/true),
+                                 F.getAttributes().getRawPointer());
+  for (const Instruction &I : instructions(F)) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    Print = hash_combine(
+        Print, I.getRawSubclassOptionalData(), I.hasMetadataOtherThanDebugLoc(),
+        Call ? Call->getAttributes().getRawPointer() : nullptr,
+        isa<LoadInst, StoreInst>(I) ? Log2(getLoadStoreAlignment(&I)) : 0);
+  }
+  return Print;
+}
+
+namespace {
+
+/// What a step works on, as it was before.
+struct Unit {
+  std::vector<std::string> Names;
+  SmallVector<const FunctionType *> Types;
+  bool IsInterprocedural;
+  hash_code Print;
+
+  Unit(const Module &M, ArrayRef<const Function *> Functions,
+       bool IsInterprocedural)
+      : IsInterprocedural(IsInterprocedural) {
+    for (const Function *F : Functions) {
+      Names.push_back(F->getName().str());
+      Types.push_back(F->getFunctionType());
+    }
+    if (is_contained(Names, ""))
+      Names.clear();
+    Print = printIn(M);
+  }
+
+  bool needsModule(const Module &M) const {
+    return Names.empty() ||
+           !equal(Names, Types, [&](StringRef Name, const FunctionType *Ty) {
+             const Function *F = M.getFunction(Name);
+             return F && !F->isDeclaration() && F->getFunctionType() == Ty;
+           });
+  }
+
+  hash_code printIn(const Module &M) const {
+    hash_code All = hash_value(0);
+    if (needsModule(M))
+      for (const Function &F : M)
+        All = hash_combine(All, fingerprint(F));
+    else
+      for (StringRef Name : Names)
+        All = hash_combine(All, fingerprint(*M.getFunction(Name)));
+    return All;
+  }
+};
+
+} // namespace
+
+static void ignoreStep(const StepLog &, raw_ostream &) {}
+static void finishQuietly(StepTracker &Tracker, raw_ostream &) {
+  Tracker.finish();
+}
+
+std::vector<Alteration> LinkedPipeline::listAlterations(unsigned Steps) {
+  std::optional<Unit> Current;
+  PipelineRun Run = run(
+      Steps, false, ignoreStep, finishQuietly,
+      [&](const StepLog &Log, raw_ostream &Output) -> StepTracker::Hooks {
+        return {
+            [&](ArrayRef<const Function *> Functions, bool MayChangeCallers) {
+              Current.emplace(M, Functions, MayChangeCallers);
+            },
+            [&](bool AdmitsChange) {
+              if (!AdmitsChange && Current->printIn(M) == Current->Print)
+                return;
+              Output << Log.StepsBegun - 1 << '\0' << Log.Instance << '\0'
+                     << Log.Class.str() << '\0' << Log.Function.str() << '\0'
+                     << unsigned(Current->IsInterprocedural) << '\0'
+                     << unsigned(Current->needsModule(M)) << '\0'
+                     << Current->Names.size() << '\0';
+              for (StringRef Name : Current->Names)
+                Output << Name << '\0';
+            }};
+      });
+  if (!Run.reached())
+    return Pipeline::listAlterations(Steps);
+  StringRef Rest = Run.Output;
+  auto Text = [&] {
+    auto [Field, After] = Rest.split('\0');
+    Rest = After;
+    return Field.str();
+  };
+  auto Number = [&] { return unsigned(std::stoul(Text())); };
+  std::vector<Alteration> All;
+  while (!Rest.empty()) {
+    Alteration &Next = All.emplace_back();
+    Next.By.Index = Number();
+    Next.By.Instance = Number();
+    Next.By.Class = Text();
+    Next.By.Function = Text();
+    Next.IsInterprocedural = Number();
+    Next.NeedsModule = Number();
+    std::generate_n(std::back_inserter(Next.Functions), Number(), Text);
+  }
+  return All;
+}
+
+/// The inliner may take in a callee, and then one of that callee's.
+static StringSet<> bodiesFor(const Module &M, const Alteration &Which) {
+  StringSet<> Names(from_range, Which.Functions);
+  for (unsigned Depth = Which.IsInterprocedural ? 2 : 0; Depth != 0; --Depth)
+    for (StringRef Name : to_vector(Names.keys()))
+      for (const Instruction &I : instructions(M.getFunction(Name)))
+        if (const auto *Call = dyn_cast<CallBase>(&I))
+          if (const Function *Callee = Call->getCalledFunction();
+              Callee && Callee->hasName())
+            Names.insert(Callee->getName());
+  return Names;
+}
+
+/// With no \p Bodies, the whole module.
+static std::string cutOut(const Module &M, const StringSet<> &Bodies) {
+  std::unique_ptr<Module> Part;
+  if (!Bodies.empty()) {
+    ValueToValueMapTy Copies;
+    Part = CloneModule(M, Copies, [&](const GlobalValue *Each) {
+      return isa<Function>(Each)
+                 ? Bodies.contains(Each->getName())
+                 : isa<GlobalVariable>(Each) && !Each->hasAppendingLinkage();
+    });
+    StripDebugInfo(*Part);
+    for (size_t Before = 0;
+         std::exchange(Before, Part->global_size()) != Part->global_size();)
+      for (GlobalValue &Each : make_early_inc_range(
+               concat<GlobalValue>(Part->globals(), Part->functions()))) {
+        Each.removeDeadConstantUsers();
+        if (Each.use_empty() && !Bodies.contains(Each.getName()))
+          Each.eraseFromParent();
+      }
+  }
+  std::string Bitcode;
+  raw_string_ostream OS(Bitcode);
+  WriteBitcodeToFile(Part ? *Part : M, OS);
+  return Bitcode;
+}
+
+std::string LinkedPipeline::visit(ArrayRef<Alteration> All,
+                                  const AlterationVisitor &Visitor) {
+  size_t Next = 0;
+  bool IsTaken = false;
+  StringSet<> Bodies;
+  std::string Before;
+  auto MakeHooks = [&](const StepLog &Log,
+                       raw_ostream &Output) -> StepTracker::Hooks {
+    return {[&](ArrayRef<const Function *>, bool) {
+              if (Next == All.size() ||
+                  All[Next].By.Index != Log.StepsBegun - 1)
+                return;
+              const Alteration &Due = All[Next];
+              IsTaken = Visitor.Takes(Next++);
+              if (!IsTaken)
+                return;
+              restartChildClock(0);
+              Bodies = Due.NeedsModule ? StringSet<>() : bodiesFor(M, Due);
+              Before = cutOut(M, Bodies);
+            },
+            [&](bool) {
+              if (!std::exchange(IsTaken, false))
+                return;
+              restartChildClock(0);
+              Visitor.Visit(Next - 1, Log.last(), Before, cutOut(M, Bodies),
+                            Output);
+              Output.flush();
+            }};
+  };
+  return run(All.back().By.Index + 1, false, ignoreStep, finishQuietly,
+             MakeHooks)
+      .Output;
+}
+
+} // namespace irwhy

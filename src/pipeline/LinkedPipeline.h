@@ -1,0 +1,50 @@
+// A pipeline that the linked LLVM runs, in a fork of this process.
+
+#ifndef IRWHY_PIPELINE_LINKEDPIPELINE_H
+#define IRWHY_PIPELINE_LINKEDPIPELINE_H
+
+#include "pipeline/Optimizer.h"
+#include "pipeline/Pipeline.h"
+#include "pipeline/StepTracker.h"
+
+namespace irwhy {
+
+class LinkedPipeline final : public Pipeline {
+public:
+  LinkedPipeline(Module &M, const OptFlags &Flags, StringRef Text,
+                 ChildLimits Limits, std::unique_ptr<Optimizer> Passes)
+      : Pipeline(Flags, Text, Limits), M(M), Passes(std::move(Passes)) {}
+
+  PipelineRun runAll() override;
+  PipelineRun runFirst(unsigned Steps) override;
+  /// Unnamed values keep their numbers, so the two differ only where the IR
+  /// does.
+  std::optional<std::pair<std::string, std::string>>
+  textAround(const Step &Which) override;
+  History follow(StringRef Function) override;
+  Culprit identify(const Step &Which) override;
+  std::vector<std::string> waysToRunAlone(const Step &Which) override;
+
+  // Alterations.cpp
+  std::vector<Alteration> listAlterations(unsigned Steps) override;
+  std::string visit(ArrayRef<Alteration> All,
+                    const AlterationVisitor &Visitor) override;
+
+private:
+  /// \p Finish is called once \p Steps have run, and writes the output.
+  PipelineRun
+  run(unsigned Steps, bool VerifyEachChange,
+      function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
+      function_ref<void(StepTracker &, raw_ostream &)> Finish,
+      function_ref<StepTracker::Hooks(const StepLog &, raw_ostream &)>
+          MakeHooks = {});
+  PipelineRun runToBitcode(unsigned Steps, bool VerifyEachChange);
+  SmallVector<std::string> namesOf(StringRef Class);
+
+  Module &M;
+  std::unique_ptr<Optimizer> Passes;
+};
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,39 @@
+#include "refine/Budgets.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+
+static uint64_t sharers(const SurveyOptions &Options, size_t Functions) {
+  return Options.Peers * std::max<uint64_t>(Functions, 1);
+}
+
+Budget searchBudget(const SurveyOptions &Options, size_t Functions) {
+  constexpr uint64_t MostInputs = 6000, InputsOfModule = 60'000,
+                     StepsPerInput = 1000, LongestRun = 50'000'000;
+  // A function is tried again after each pass that changes it.
+  uint64_t FewestInputs = Options.Peers > 1 ? 30 : 300;
+  uint64_t Sharers = sharers(Options, Functions),
+           Inputs = Options.Inputs ? Options.Inputs
+                                   : std::clamp(InputsOfModule / Sharers,
+                                                FewestInputs, MostInputs);
+  return {Inputs, SaturatingMultiply(Inputs, StepsPerInput),
+          std::min(Options.Limit.Steps,
+                   std::max(LongestRun / (1 + (Sharers * Sharers)),
+                            SaturatingMultiply(Inputs, StepsPerInput / 4)))};
+}
+
+SolverBudget solverBudget(const SurveyOptions &Options, size_t Functions) {
+  constexpr uint64_t MostResources = 5'000'000, FewestResources = 10'000,
+                     ResourcesOfModule = 20'000'000, FewestOperations = 150,
+                     ResourcesPerOperation = 2000, ResourcesPerPath = 500'000;
+  uint64_t Resources = std::min(Options.SolverEffort * ResourcesOfModule /
+                                    sharers(Options, Functions),
+                                Options.SolverEffort * MostResources);
+  if (Resources < FewestResources)
+    return {};
+  return {Resources, FewestOperations + (Resources / ResourcesPerOperation),
+          unsigned(Resources / ResourcesPerPath)};
+}
+
+} // namespace irwhy::refine
