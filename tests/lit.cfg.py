@@ -29,6 +29,7 @@ def script(name):
 
 config.substitutions += [
     ("%planted", "-load-pass-plugin " + shlex.quote(lit_config.params["plugin"])),
+    ("%first-core", str(min(os.sched_getaffinity(0)))),
     ("%markers", script("markers.py")),
     ("%pairs", script("pairs.py")),
     ("%terminal", script("terminal.py")),

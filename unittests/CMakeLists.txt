@@ -3,9 +3,12 @@ find_package(GTest REQUIRED)
 add_executable(irwhy-unittests
   ArithmeticTest.cpp
   ContentsTest.cpp
+  EncodingTest.cpp
+  Functions.cpp
   Harness.cpp
   InterpreterTest.cpp
   LoweringTest.cpp
+  Operations.cpp
   RefinementTest.cpp
   SupportTest.cpp
   UndefTest.cpp

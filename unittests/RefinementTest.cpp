@@ -3,6 +3,7 @@
 
 #include "Harness.h"
 #include "refine/Survey.h"
+#include "refine/smt/Prover.h"
 #include <set>
 
 using namespace llvm;
@@ -18,20 +19,23 @@ enum class Op : uint8_t { Add, AddNuw, And, Shl, UDiv, Select, Freeze };
 
 struct Line {
   Op What;
-  /// The two arguments come first, then the lines, and after those constants.
+  /// The two arguments come first, then the lines, the constants and undef.
   unsigned Left, Right;
 };
 
 constexpr unsigned Arguments = 2, Length = 4,
-                   FirstConstant = Arguments + Length;
+                   FirstConstant = Arguments + Length,
+                   Undef = FirstConstant + Values;
 using Body = std::array<Line, Length>;
 
-Line drawLine(Random &Rng, unsigned Place) {
+Line drawLine(Random &Rng, unsigned Place, bool MayBeUndef) {
   auto Known = [&] { return unsigned(Rng.below(Arguments + Place)); };
   return {Rng.pick({Op::Add, Op::AddNuw, Op::And, Op::Shl, Op::UDiv, Op::Select,
                     Op::Freeze}),
           Place != 0 && Rng.oneIn(2) ? Arguments + Place - 1 : Known(),
-          Rng.oneIn(3) ? FirstConstant + unsigned(Rng.below(Values)) : Known()};
+          MayBeUndef && Rng.oneIn(4) ? Undef
+          : Rng.oneIn(3) ? FirstConstant + unsigned(Rng.below(Values))
+                         : Known()};
 }
 
 std::string print(StringRef Name, const Body &Lines) {
@@ -44,8 +48,9 @@ std::string print(StringRef Name, const Body &Lines) {
       "%c{0} = icmp eq i3 {2}, 0\n%v{0} = select i1 %c{0}, i3 1, i3 {1}",
       "%v{0} = freeze i3 {1} ; not {2}"};
   auto Operand = [](unsigned Which) {
-    return Which < FirstConstant ? "%v" + std::to_string(Which)
-                                 : std::to_string(Which - FirstConstant);
+    return Which == Undef          ? "undef"
+           : Which < FirstConstant ? "%v" + std::to_string(Which)
+                                   : std::to_string(Which - FirstConstant);
   };
   std::string Text =
       formatv("define i3 @{0}(i3 noundef %v0, i3 noundef %v1) {{\n", Name);
@@ -58,8 +63,7 @@ std::string print(StringRef Name, const Body &Lines) {
 }
 
 int compute(Op What, int A, int B) {
-  if (What == Op::Freeze)
-    return A;
+
   if (What == Op::UDiv && (B == 0 || B == Poison))
     return Undefined;
   if (What == Op::Select && B == 0)
@@ -81,78 +85,131 @@ int compute(Op What, int A, int B) {
   }
 }
 
-void listResults(ArrayRef<Line> Rest, SmallVector<int> Known,
-                 std::set<int> &Results) {
-  if (Rest.empty() || Known.back() == Undefined) {
+/// What one use of a value may see, with a bit for each.
+using Set = unsigned;
+constexpr Set AnyValue = (1 << Values) - 1;
+
+bool has(Set Some, int Value) { return (Some >> Value) & 1; }
+
+void listResults(ArrayRef<Line> Rest, SmallVector<Set> Known,
+                 std::set<Set> &Results) {
+  if (Rest.empty() || has(Known.back(), Undefined)) {
     Results.insert(Known.back());
     return;
   }
-  auto Read = [&](unsigned Which) {
-    return Which < FirstConstant ? Known[Which] : int(Which - FirstConstant);
+  auto Read = [&](unsigned Which) -> Set {
+    return Which == Undef          ? AnyValue
+           : Which < FirstConstant ? Known[Which]
+                                   : 1 << (Which - FirstConstant);
   };
   auto [What, Left, Right] = Rest.front();
-  int Value = compute(What, Read(Left), Read(Right));
-  bool IsFree = What == Op::Freeze && Value == Poison;
+  Set A = Read(Left), B = Read(Right);
   Known.push_back(0);
-  for (int Each : IsFree ? seq(Values) : seq(Value, Value + 1)) {
-    Known.back() = Each;
-    listResults(Rest.drop_front(), Known, Results);
+  if (What == Op::Freeze) {
+    for (int Each : seq(Values)) {
+      Known.back() = 1 << Each;
+      if (has(A, Each) || has(A, Poison))
+        listResults(Rest.drop_front(), Known, Results);
+    }
+    return;
   }
+  for (int First : seq(Undefined))
+    for (int Second : seq(Undefined))
+      if (has(A, First) && has(B, Second))
+        Known.back() |= 1 << compute(What, First, Second);
+  listResults(Rest.drop_front(), Known, Results);
 }
 
 bool refines(const Body &Earlier, const Body &Later) {
-  for (int Input : seq(Values * Values)) {
-    std::set<int> Allowed, Done;
-    listResults(Earlier, {Input / Values, Input % Values}, Allowed);
-    listResults(Later, {Input / Values, Input % Values}, Done);
-    for (int Each : Done)
-      if (!Allowed.contains(Each) && !Allowed.contains(Undefined) &&
-          (Each == Undefined || !Allowed.contains(Poison)))
-        return false;
-  }
-  return true;
+  return all_of(seq(Values * Values), [&](int Input) {
+    SmallVector<Set> Given = {1U << (Input / Values), 1U << (Input % Values)};
+    std::set<Set> Allowed, Done;
+    listResults(Earlier, Given, Allowed);
+    listResults(Later, Given, Done);
+    return all_of(Done, [&](Set Own) {
+      return any_of(Allowed, [&](Set Other) {
+        return has(Other, Undefined) ||
+               (!has(Own, Undefined) &&
+                (has(Other, Poison) || (Own & ~Other) == 0));
+      });
+    });
+  });
 }
 
-Verdict compare(const std::string &Text) {
-  auto Both = load(Text);
-  refine::Stages Staged(*Both, *Both, {});
-  return refine::survey(Staged, {},
+struct Pair {
+  Pair(Random &Rng, bool MayBeUndef) {
+    for (auto [Place, Each] : enumerate(Earlier))
+      Each = drawLine(Rng, Place, MayBeUndef);
+    Later = Earlier;
+    unsigned Changed = Rng.below(Length);
+    Line Other = drawLine(Rng, Changed, MayBeUndef);
+    if (Rng.oneIn(2))
+      Later[Changed] = Other;
+    else
+      Later[Changed].What = Other.What;
+    Text = print("src", Earlier) + print("tgt", Later);
+  }
+
+  Body Earlier = {}, Later = {};
+  std::string Text;
+};
+
+Verdict compare(refine::Stages &Both, uint16_t SolverEffort) {
+  refine::SurveyOptions Options;
+  Options.SolverEffort = SolverEffort;
+  return refine::survey(Both, Options,
                         [](refine::Judge &, refine::Experiment &) {
                           return Report{.Answer = Verdict::Miscompile};
                         })
       .Answer;
 }
 
-TEST(Refinement, AgreesWithEnumeration) {
+TEST(Refinement, TestingAgreesWithEnumeration) {
   constexpr unsigned Trials = 1500;
   Random Rng(4);
   std::map<Verdict, unsigned> Counts;
   for (unsigned Trial = 0; Trial != Trials; ++Trial) {
-    Body Earlier;
-    for (auto [Place, Each] : enumerate(Earlier))
-      Each = drawLine(Rng, Place);
-    Body Later = Earlier;
-    unsigned Changed = Rng.below(Length);
-    Line Other = drawLine(Rng, Changed);
-    if (Rng.oneIn(2))
-      Later[Changed] = Other;
-    else
-      Later[Changed].What = Other.What;
-
-    std::string Text = print("src", Earlier) + print("tgt", Later);
-    Verdict Answer = compare(Text);
+    Pair Drawn(Rng, /*MayBeUndef=*/false);
+    auto IR = load(Drawn.Text);
+    refine::Stages Both(*IR, *IR, {});
+    Verdict Answer = compare(Both, /*SolverEffort=*/0);
     ++Counts[Answer];
     // Only a few of the later version's own choices are tried.
-    bool MayMiss =
-        any_of(Later, [](const Line &Each) { return Each.What == Op::Freeze; });
-    if (refines(Earlier, Later)) {
-      ASSERT_NE(Answer, Verdict::Miscompile) << Text;
+    bool MayMiss = any_of(
+        Drawn.Later, [](const Line &Each) { return Each.What == Op::Freeze; });
+    if (refines(Drawn.Earlier, Drawn.Later)) {
+      ASSERT_NE(Answer, Verdict::Miscompile) << Drawn.Text;
     } else if (!MayMiss) {
-      ASSERT_EQ(Answer, Verdict::Miscompile) << Text;
+      ASSERT_EQ(Answer, Verdict::Miscompile) << Drawn.Text;
     }
   }
   EXPECT_GT(Counts[Verdict::Ok], Trials / 4);
   EXPECT_GT(Counts[Verdict::Miscompile], Trials / 4);
+}
+
+TEST(Refinement, TheSolverAgreesWithEnumeration) {
+  constexpr unsigned Trials = 200;
+  Random Rng(7);
+  unsigned Right = 0, Proved = 0;
+  for (unsigned Trial = 0; Trial != Trials; ++Trial) {
+    Pair Drawn(Rng, /*MayBeUndef=*/true);
+    auto IR = load(Drawn.Text);
+    refine::Stages Both(*IR, *IR, {});
+    refine::Judge Hearing(Both.Pair, Both.Earlier, Both.Later,
+                          *IR->module().getFunction("src"));
+    bool IsProved = refine::smt::prove(Hearing, {1'000'000, 100}).IsProved;
+    if (refines(Drawn.Earlier, Drawn.Later)) {
+      ++Right;
+      Proved += IsProved;
+      ASSERT_NE(compare(Both, /*SolverEffort=*/1), Verdict::Miscompile)
+          << Drawn.Text;
+    } else {
+      ASSERT_FALSE(IsProved) << Drawn.Text;
+    }
+  }
+  EXPECT_GT(Right, Trials / 4);
+  EXPECT_LT(Right, Trials * 7 / 8);
+  EXPECT_GT(Proved, Right * 19 / 20);
 }
 
 } // namespace

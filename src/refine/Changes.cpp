@@ -4,7 +4,7 @@
 
 #include "refine/Changes.h"
 #include "ir/Print.h"
-#include "refine/Pairing.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -98,12 +98,12 @@ DenseSet<const GlobalValue *> findChanges(const Module &Earlier,
 
 bool isAlike(const GlobalVariable &Earlier, const GlobalVariable &Later) {
   auto Contents = [](const GlobalVariable &Global) {
-    return Global.hasInitializer() ? to_string(*Global.getInitializer())
-                                   : typeName(*Global.getValueType());
+    return Global.hasInitializer() ? to_string(*Global.getInitializer()) : "";
   };
   Align Before = Earlier.getPointerAlignment(Earlier.getDataLayout()),
         After = Later.getPointerAlignment(Later.getDataLayout());
-  return Earlier.isConstant() == Later.isConstant() &&
+  return isSameType(Earlier.getValueType(), Later.getValueType()) &&
+         Earlier.isConstant() == Later.isConstant() &&
          Earlier.getLinkage() == Later.getLinkage() &&
          Earlier.isThreadLocal() == Later.isThreadLocal() &&
          Earlier.hasGlobalUnnamedAddr() == Later.hasGlobalUnnamedAddr() &&
@@ -112,17 +112,27 @@ bool isAlike(const GlobalVariable &Earlier, const GlobalVariable &Later) {
          Contents(Earlier) == Contents(Later);
 }
 
-std::optional<std::string> findChangedGlobal(const Function &Earlier,
+bool escapesComparison(const Pairing &Pair, const Function &Later) {
+  const Function *Before = Pair.Earlier.module().getFunction(Later.getName());
+  return Later.hasAddressTaken() && &Pair.Earlier != &Pair.Later &&
+         !(Before &&
+           (Before->isDeclarationForLinker() ? Later.isDeclarationForLinker()
+                                             : Pair.staysRoot(*Before)));
+}
+
+std::optional<std::string> findChangedGlobal(const Pairing &Pair,
                                              const Function &Later) {
+  const Module &Earlier = Pair.Earlier.module();
   if (Earlier.getDataLayout() != Later.getDataLayout())
     return "a change to the data layout";
   for (const GlobalValue *Own : closureOf(Later)) {
-    const GlobalValue *Before =
-        Earlier.getParent()->getNamedValue(Own->getName());
+    const GlobalValue *Before = Earlier.getNamedValue(Own->getName());
     const auto *Variable = dyn_cast<GlobalVariable>(Own);
     // A new table can only be looked into.
-    if (isa<Function>(Own) || (!Before && Variable && Variable->isConstant() &&
-                               Variable->hasLocalLinkage()))
+    if ((isa<Function>(Own) &&
+         !escapesComparison(Pair, *cast<Function>(Own))) ||
+        (!Before && Variable && Variable->isConstant() &&
+         Variable->hasLocalLinkage()))
       continue;
     if (!Variable || !isa_and_present<GlobalVariable>(Before) ||
         !isAlike(*cast<GlobalVariable>(Before), *Variable))

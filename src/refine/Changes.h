@@ -3,13 +3,8 @@
 #ifndef IRWHY_REFINE_CHANGES_H
 #define IRWHY_REFINE_CHANGES_H
 
-#include "support/LLVM.h"
+#include "refine/Pairing.h"
 #include "llvm/ADT/DenseSet.h"
-
-namespace llvm {
-class GlobalValue;
-class GlobalVariable;
-} // namespace llvm
 
 namespace irwhy::refine {
 
@@ -22,9 +17,13 @@ llvm::DenseSet<const llvm::GlobalValue *> findChanges(const Module &Earlier,
 bool isAlike(const llvm::GlobalVariable &Earlier,
              const llvm::GlobalVariable &Later);
 
-/// Names a variable that the two may come to use, if it is not laid out and
-/// filled alike in both.
-std::optional<std::string> findChangedGlobal(const Function &Earlier,
+/// Whether others may call \p Later, although it cannot be held to an earlier
+/// version.
+bool escapesComparison(const Pairing &Pair, const Function &Later);
+
+/// Names a global that \p Later may come to use, if it differs in a way that no
+/// comparison of functions would show.
+std::optional<std::string> findChangedGlobal(const Pairing &Pair,
                                              const Function &Later);
 
 } // namespace irwhy::refine

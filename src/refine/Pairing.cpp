@@ -122,15 +122,15 @@ bool Pairing::staysRoot(const Function &F) const {
   return Other && (&Earlier == &Later || (isRoot(F) && isRoot(*Other)));
 }
 
-/// The two are in different contexts, where a struct may have another name.
-static bool isSameType(Type *A, Type *B) {
+bool isSameType(Type *A, Type *B) {
   if (A->getNumContainedTypes() == 0)
     return typeName(*A) == typeName(*B);
   auto Length = [](Type *Ty) -> uint64_t {
     if (const auto *Vector = dyn_cast<VectorType>(Ty))
       return Vector->getElementCount().getKnownMinValue();
-    return Ty->isArrayTy() ? Ty->getArrayNumElements()
-                           : Ty->isFunctionTy() && Ty->isFunctionVarArg();
+    return Ty->isArrayTy()    ? Ty->getArrayNumElements()
+           : Ty->isStructTy() ? cast<StructType>(Ty)->isPacked()
+                              : Ty->isFunctionTy() && Ty->isFunctionVarArg();
   };
   return A->getTypeID() == B->getTypeID() && Length(A) == Length(B) &&
          equal(A->subtypes(), B->subtypes(), isSameType);

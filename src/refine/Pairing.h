@@ -19,6 +19,9 @@ namespace irwhy::refine {
 using Closure = llvm::SetVector<const llvm::GlobalValue *>;
 Closure closureOf(const Function &Root);
 
+/// For types in different contexts, where a struct may have another name.
+bool isSameType(Type *A, Type *B);
+
 class Pairing final : public exec::SymbolPlan {
 public:
   /// They may be one module.

@@ -24,6 +24,13 @@ void Tally::addDoubt(const Function *Root, Report Reason) {
 }
 
 void Tally::checkInitializers(const DenseSet<const GlobalValue *> &Changed) {
+  HasOtherChanges = any_of(Changed,
+                           [](const GlobalValue *Each) {
+                             return isa<GlobalAlias, GlobalIFunc>(Each);
+                           }) ||
+                    any_of(Pair.Later.module(), [&](const Function &F) {
+                      return escapesComparison(Pair, F);
+                    });
   for (const GlobalVariable &Own : Pair.Earlier.module().globals()) {
     const GlobalVariable *Other =
         Pair.Later.module().getNamedGlobal(Own.getName());

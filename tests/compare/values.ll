@@ -201,3 +201,14 @@ define i32 @src(i32 %x) {
 define i64 @tgt(i64 %x) {
   ret i64 %x
 }
+
+; == ok
+; `nnan` on a call speaks of its arguments too.
+declare float @pure(float) memory(none) nounwind willreturn
+define float @src() {
+  %r = call nnan float @pure(float 0x7FF8000000000000)
+  ret float %r
+}
+define float @tgt() {
+  ret float poison
+}

@@ -1,6 +1,6 @@
 ; A file with no main is judged function by function.
 ; RUN: rm -rf %t && mkdir %t && cd %t
-; RUN: irwhy %s -O2 | FileCheck %s --check-prefix=OK
+; RUN: irwhy %s -O2 --solver-effort=0 | FileCheck %s --check-prefix=OK
 ; OK:      verdict: ok, as far as it was tested.
 ; OK-NEXT: 4 of 4 changed functions do the same, on {{[0-9,]+}} generated inputs.
 

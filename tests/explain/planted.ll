@@ -75,7 +75,7 @@
 ; RUN: llvm-extract -func=mix %s -o mix.bc
 ; RUN: %exits 1 irwhy mix.bc %planted -passes=planted-crash | FileCheck %s --check-prefix=CRASH
 ; RUN: irwhy mix.bc -O2 | FileCheck %s --check-prefix=NO-ENTRY
-; NO-ENTRY: @mix does the same on {{.*}} generated inputs
+; NO-ENTRY: @mix keeps its meaning on every input
 
 ; Nothing that is there is overwritten, and a place that cannot be written is named.
 ; RUN: echo mine > irwhy-out/planted.before-planted-crash.ll

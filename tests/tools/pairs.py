@@ -4,7 +4,12 @@ Gives each case in FILE to `irwhy compare`. A case starts at a line `; == VERDIC
 where the words, if any, must be in the report. It has @src and @tgt, or else two modules
 with a line `; --` between them. What precedes the first case belongs to every module.
 
-`miscompile+test` also asks for a test program, which must fail under lli.
+`ok`, `miscompile` and `inconclusive` are the verdicts of testing alone. The solver must not
+change them, except from `inconclusive` to `ok`. `miscompile+test` also asks for a test program,
+which must fail under lli.
+
+With the solver, `proved` and `tested` are the evidence for an `ok`, and `solved` is a
+miscompile that testing alone does not find.
 """
 
 import re
@@ -14,6 +19,12 @@ import tempfile
 from pathlib import Path
 
 STATUS = {"ok": 0, "miscompile": 1, "miscompile+test": 1, "inconclusive": 3}
+WITH_SOLVER = {"proved": "and proved", "tested": "as it was tested", "solved": "error[miscompile]"}
+
+
+def compare(files, *flags):
+    command = ["irwhy", "compare", *files, *flags, *sys.argv[2:]]
+    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
 def check(verdict, words, modules, folder):
@@ -21,15 +32,19 @@ def check(verdict, words, modules, folder):
     for file, module in zip(files, modules, strict=True):
         file.write_text(module)
     test = folder / "test.ll"
-    command = ["irwhy", "compare", *files, *sys.argv[2:]]
-    if verdict.endswith("+test"):
-        command.append(f"--emit-test={test}")
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    assert done.returncode == STATUS[verdict] and words in done.stdout, done.stdout
-    assert verdict != "miscompile" or "error[miscompile]" in done.stdout, done.stdout
+    alone = compare(files, "--solver-effort=0", f"--emit-test={test}")
+    both = compare(files)
+    assert "solver-disagrees" not in both.stdout and "ended with" not in both.stdout, both.stdout
+    if verdict in WITH_SOLVER:
+        assert alone.returncode != 1, alone.stdout
+        assert WITH_SOLVER[verdict] in both.stdout and words in both.stdout, both.stdout
+        return
+    assert alone.returncode == STATUS[verdict] and words in alone.stdout, alone.stdout
+    assert verdict != "miscompile" or "error[miscompile]" in alone.stdout, alone.stdout
+    assert both.returncode in (alone.returncode, alone.returncode % 3), both.stdout
     if verdict.endswith("+test"):
         ran = subprocess.run(["lli", test], capture_output=True, text=True)
-        assert ran.returncode == 1 and "after:" in ran.stdout, done.stdout + ran.stderr
+        assert ran.returncode == 1 and "after:" in ran.stdout, alone.stdout + ran.stderr
 
 
 text = Path(sys.argv[1]).read_text()

@@ -119,6 +119,14 @@ void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result) {
       checkNumber(M, Flags, APFloat(Format, Lane.Bits), Lane);
     pickSignOfZero(M, I, Format, Lane);
   }
+  for (const Use &Given : I.operands())
+    if (Type *Ty = Given->getType()->getScalarType();
+        isa<CallBase>(I) && Ty->isFloatingPointTy())
+      for (const Scalar &Argument : M.read(Given))
+        for (Scalar &Lane : Result)
+          if (!Argument.has(mark::IllDefined))
+            checkNumber(M, Flags, APFloat(Ty->getFltSemantics(), Argument.Bits),
+                        Lane);
 }
 
 } // namespace irwhy::exec

@@ -54,10 +54,10 @@ bool Steering::setDraw(Key Name, const APInt &Wanted) {
                       Objects.wasHandedOut(Wanted.getZExtValue());
   if (const exec::Object *Target =
           IsAddress ? Objects.at(Wanted.getZExtValue()) : nullptr) {
-    for (auto [Index, Each] : enumerate(On.memory().all().drop_front())) {
+    for (const Regions::Live &Each : On.memory().all().drop_front()) {
       if (Each.Id == Target->Id && !For.IsUnique) {
         Changes.emplace_back(
-            Name, Pick::pointer(For.Width, On.memory().regionAt(Index + 1).Id,
+            Name, Pick::pointer(For.Width, Each.Region,
                                 int64_t(Wanted.getZExtValue() - Each.Anchor)));
         return true;
       }

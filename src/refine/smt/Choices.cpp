@@ -27,19 +27,15 @@ Term Choices::undef(const Twine &Name, unsigned Width) {
   return sample(Known->second, 0);
 }
 
-Term Choices::choose(StringRef What, const Term &Subject, const Term &Likely,
-                     bool FollowsSamples) {
+Term Choices::choose(StringRef What, const Term &Subject, const Term &Likely) {
   std::string Name = (What + " " + Twine(Subject.id())).str();
   SmallVector<Term, 1> &Own = Made[Name];
-  bool IsPerUse = FollowsSamples && mayVary(Subject);
   if (!Later)
-    return Own.emplace_back(
-        (IsPerUse ? PerUse : MadeOnce)
-            .emplace_back(Z.variable(Prefix + Name + " " + Twine(Own.size()),
-                                     Likely.width())));
+    return Own.emplace_back(MadeOnce.emplace_back(
+        Z.variable(Prefix + Name + " " + Twine(Own.size()), Likely.width())));
   auto Theirs = Later->Made.find(Name);
   if (Theirs == Later->Made.end())
-    return Own.emplace_back(IsPerUse ? Likely : settled(Likely));
+    return Own.emplace_back(settled(Likely));
   return Own.emplace_back(
       Theirs->second[std::min(Own.size(), Theirs->second.size() - 1)]);
 }

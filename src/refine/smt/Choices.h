@@ -32,11 +32,9 @@ public:
 
   /// The first sample of the source with this name.
   Term undef(const Twine &Name, unsigned Width);
-  /// A choice that is made once, or else for each use of the undef in \p
-  /// Subject. An imitator takes \p Likely if the later version has made none
-  /// about that.
-  Term choose(StringRef What, const Term &Subject, const Term &Likely,
-              bool FollowsSamples = false);
+  /// A choice that is made once. An imitator takes \p Likely if the later
+  /// version has made none about \p Subject.
+  Term choose(StringRef What, const Term &Subject, const Term &Likely);
 
   /// Gives each of these operands samples of its own.
   void separate(llvm::MutableArrayRef<Symbols> Operands);

@@ -199,6 +199,8 @@ Chunk Memory::readChange(const Change &Made, const Span &From,
 }
 
 Chunk Memory::read(Moment When, const Span &From) {
+  if (hasOverflowed())
+    return stored(Symbol::of(Z.number(8 * From.Size, 0)));
   Term Touches;
   while (When && (Touches = mayTouch(*When, From)).isFalse())
     When = When->Before;

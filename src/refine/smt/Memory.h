@@ -75,6 +75,10 @@ public:
 
   Chunk read(Moment When, const Span &From);
   Term is(Life State, Moment When, const Term &Object);
+  /// Reads have gone back through too much, and have begun to give zeros. Each
+  /// copy may double the ways back.
+  bool hasOverflowed() const { return Reads.size() > MaxReads; }
+  size_t MaxReads = SIZE_MAX;
 
 private:
   struct Change {

@@ -81,7 +81,7 @@ Opinion prove(Judge &Hearing, SolverBudget Allowed) {
   return inWorker(Allowed, [&](Context Z, Reporter &Teller) {
     Solver Engine(Allowed.Resources);
     std::optional<std::string> Limit =
-        findChangedGlobal(Hearing.Root, Hearing.LaterRoot);
+        findChangedGlobal(Hearing.Pair, Hearing.LaterRoot);
     // Most faults show without undef, which makes the formulas much larger.
     Problem Plain(Z, Hearing, {Allowed.Operations});
     if (!decide(Plain, Engine, Limit, Teller))
@@ -166,12 +166,16 @@ bool settle(Judge &Hearing, const World &In, const Difference &Found,
                                       ? Term()
                                       : behavesAs(Both.Later, Found);
                     if (IsThere.isNull() || IsSeen.isNull() ||
-                        findChangedGlobal(Hearing.Root, Hearing.LaterRoot))
+                        findChangedGlobal(Hearing.Pair, Hearing.LaterRoot))
                       return;
                     Both.Shared.IsTame &= IsThere && IsSeen;
                     Solver Engine(Allowed.Resources);
-                    if (Both.find(Engine, failsExactly,
-                                  /*MustBeTame=*/true)
+                    if (Both.find(
+                                Engine,
+                                [](const Contrast &Each) {
+                                  return Each.FailsPlainly && Each.IsExact;
+                                },
+                                /*MustBeTame=*/true)
                             .Found)
                       Teller.proved();
                   })

@@ -14,18 +14,22 @@ Symbol probeOf(Setting &Shared) {
 
 namespace {
 
-/// Two conditions under which the versions differ: one that errs toward true,
-/// and one that the interpreter would see.
+/// Conditions under which the versions differ, as in Contrast.
 struct Gap {
-  Term Loose, Strict;
+  Term Loose, Strict, Plain;
 
-  static Gap both(const Term &When) { return {When, When}; }
+  static Gap all(const Term &When) { return {When, When, When}; }
   void operator|=(const Gap &Other) {
     Loose |= Other.Loose;
     Strict |= Other.Strict;
+    Plain |= Other.Plain;
   }
   Gap operator&&(const Term &When) const {
-    return {When && Loose, When && Strict};
+    return {When && Loose, When && Strict, When && Plain};
+  }
+  void showOnly(const Term &When) {
+    Strict &= When;
+    Plain &= When;
   }
 };
 
@@ -40,6 +44,21 @@ Key keyOfTag(const Metadata *Tag) {
     for (const Metadata *Part : Node->operands())
       All = mix(All, Part == Node ? 0 : keyOfTag(Part));
   return All;
+}
+
+/// \p Before is the callee as the earlier version declares it.
+bool maySpeculate(const CallBase &Site, const Function *Before) {
+  AttributeList Declared = Site.getCalledFunction()->getAttributes();
+  return Before && Before->isSpeculatable() &&
+         none_of(seq(Site.arg_size()),
+                 [&](unsigned Index) {
+                   return Site.getAttributes().hasParamAttrs(Index);
+                 }) &&
+         all_of(seq(Declared.getNumAttrSets()), [&](unsigned Place) {
+           unsigned Index = Place - 1;
+           return Declared.getAsString(Index) ==
+                  Before->getAttributes().getAsString(Index);
+         });
 }
 
 class Comparer {
@@ -59,6 +78,7 @@ private:
   Gap ofEvents();
   Gap ofQuestions();
   Gap ofEnd();
+  Term isThere(Memory::Moment Own);
   Term isUnvouched();
   Term hasNewHazard() const;
 
@@ -73,17 +93,16 @@ private:
 
 Gap Comparer::ofValue(const Symbol &Own, const Symbol &Other, Type *Ty) {
   Shown.push_back(Other.Bits);
-  Gap Found = Gap::both(Own.Bits.ne(Other.Bits));
+  Gap Found = Gap::all(Own.Bits.ne(Other.Bits));
   if (Ty->isFloatingPointTy())
-    Found.Strict &=
-        !(isOfClass(Own.Bits, Ty, fcNan) && isOfClass(Other.Bits, Ty, fcNan));
+    Found.showOnly(
+        !(isOfClass(Own.Bits, Ty, fcNan) && isOfClass(Other.Bits, Ty, fcNan)));
   if (Ty->isPointerTy()) {
     Found.Loose |= !Own.Object.isZero() && Own.Object.ne(Other.Object);
     // The interpreter knows the function's own objects by their contents.
-    Found.Strict &= Shared.isCallers(Own.Object) &&
-                    Own.Object.ne(Shared.object(object::None));
+    Found.showOnly(Shared.isCallers(Own.Object));
   }
-  Found |= Gap::both(Other.Poison);
+  Found |= Gap::all(Other.Poison);
   return Found && !Own.Poison;
 }
 
@@ -93,12 +112,8 @@ Gap Comparer::ofValues(const Call &Own, const Call &Other) {
   };
   if (Own.Callee != Other.Callee || !equal(Own.Values, Other.Values, IsAlike) ||
       Own.Result.size() != Other.Result.size())
-    return Gap::both(!No);
-  auto KindOf = std::mem_fn(&Type::getTypeID);
-  Gap Found{
-      Z.truth(!std::ranges::includes(Own.Claims, Other.Claims) ||
-              !std::ranges::equal(Own.Types, Other.Types, {}, KindOf, KindOf)),
-      No};
+    return Gap::all(!No);
+  Gap Found{Z.truth(!std::ranges::includes(Own.Claims, Other.Claims)), No, No};
   for (auto [A, B, Ty] : zip_equal(Own.Values, Other.Values, Own.Types))
     Found |= ofValue(A, B, Ty);
   return Found;
@@ -107,22 +122,27 @@ Gap Comparer::ofValues(const Call &Own, const Call &Other) {
 /// At the probe, whether it can be seen or not.
 Gap Comparer::ofMemory(Memory::Moment Own, Memory::Moment Other) {
   if (!Earlier.ChangesShared && !Later.ChangesShared)
-    return Gap::both(No);
+    return Gap::all(No);
   Chunk A = Earlier.History.read(Own, {Probe, 1}),
         B = Later.History.read(Other, {Probe, 1});
   Shown.push_back(B.Value.Bits);
-  Gap Found = Gap::both(B.Value.Poison || A.Value.Bits.ne(B.Value.Bits));
+  Gap Found = Gap::all(B.Value.Poison || A.Value.Bits.ne(B.Value.Bits));
   // A byte that is copied through an integer loses its object.
   Found.Loose |= A.Value.Object.ne(B.Value.Object) &&
                  !A.Value.Object.isZero() &&
                  (A.IsGiven || A.HasPointer || !B.IsGiven) &&
                  !Earlier.Open.varies(A.Value.Bits);
-  Found.Strict &= !A.HasPointer || Shared.isCallers(A.Value.Object);
-  Found = Found && !A.Value.Poison;
-  Found.Loose |= !Later.History.is(Life::Alive, Other, Probe.Object);
-  return Found && (Probe.Object.less(Shared.object(object::FirstPrivate)) &&
-                   Shared.isInside(Probe, Probe.Bits.like(1)) &&
-                   Earlier.History.is(Life::Alive, Own, Probe.Object));
+  Found.showOnly(!A.HasPointer || Shared.isCallers(A.Value.Object));
+  return Found && (!A.Value.Poison && isThere(Own));
+}
+
+/// Whether the probe is at a byte that the outside could reach.
+Term Comparer::isThere(Memory::Moment Own) {
+  if (!Earlier.ChangesShared && !Later.ChangesShared)
+    return No;
+  return Probe.Object.less(Shared.object(object::FirstPrivate)) &&
+         Shared.isInside(Probe, Probe.Bits.like(1)) &&
+         Earlier.History.is(Life::Alive, Own, Probe.Object);
 }
 
 Gap Comparer::ofEvent(const Call &Own, const Call &Other) {
@@ -134,21 +154,33 @@ Gap Comparer::ofEvent(const Call &Own, const Call &Other) {
                               .getWithoutLoc(IRMemLocation::ArgMem)
                               .getWithoutLoc(IRMemLocation::InaccessibleMem)
                               .getModRef());
-  Term IsPassed = No;
+  Term IsPassed = No, IsPassedByBoth = No;
   if (Site.hasByValArgument() ||
-      isRefSet(Site.getMemoryEffects().getModRef(IRMemLocation::ArgMem)))
-    for (const Symbol &Each : Own.Values)
-      IsPassed |= Shared.isSame(Each.Object, Probe.Object);
+      isRefSet(Site.getMemoryEffects().getModRef(IRMemLocation::ArgMem))) {
+    for (auto [A, B] : zip_equal(Own.Values, Other.Values)) {
+      IsPassed |= Shared.isSame(A.Object, Probe.Object);
+      IsPassedByBoth |= Shared.isSame(A.Object, Probe.Object) &&
+                        Shared.isSame(B.Object, Probe.Object);
+    }
+  }
+  bool ReadsArguments = all_of(Site.args(), [&](const Use &Each) {
+    return !Each->getType()->isPointerTy() ||
+           mayAccessThrough(Site, Each.getOperandNo(), ModRefInfo::Ref);
+  });
   Gap InMemory = ofMemory(Own.Before, Other.Before);
-  InMemory.Loose &= Z.truth(SeesAll) || IsPassed || Own.Does.Throws;
-  InMemory.Strict &=
-      (Z.truth(SeesAll) && Shared.isCallers(Probe.Object)) || IsPassed;
-  Found |= InMemory;
+  Found.Loose |=
+      InMemory.Loose && (Z.truth(SeesAll) || IsPassed || Own.Does.Throws);
+  Found.Strict |=
+      InMemory.Strict && Z.truth(ReadsArguments) &&
+      ((Z.truth(SeesAll) && Shared.isCallers(Probe.Object)) || IsPassedByBoth);
+  if (Term IsThere = isThere(Own.Before); !IsThere.isFalse())
+    Found.Loose |=
+        IsThere && !Later.History.is(Life::Alive, Other.Before, Probe.Object);
   return Found;
 }
 
 Gap Comparer::ofEvents() {
-  Gap Found = Gap::both(No);
+  Gap Found = Gap::all(No);
   std::vector<Term> IsDue(Later.Events.size(), No);
   for (const Call &Own : Earlier.Events) {
     Term IsMade = No;
@@ -161,24 +193,21 @@ Gap Comparer::ofEvents() {
       Found |=
           ofEvent(Own, Other) && (Own.Happens && Other.Happens && AreAtOnce);
     }
-    Found |= Gap::both(Own.Happens && !IsMade);
+    Found |= Gap::all(Own.Happens && !IsMade);
   }
   for (auto [Other, IsMatched] : zip_equal(Later.Events, IsDue))
-    Found |= Gap::both(Other.Happens && !IsMatched);
+    Found |= Gap::all(Other.Happens && !IsMatched);
   return Found;
 }
 
 /// On arguments that it was never given, a callee may do anything.
 Gap Comparer::ofQuestions() {
-  Gap Found = Gap::both(No);
+  Gap Found = Gap::all(No);
   for (const Call &Other : Later.Questions) {
-    const Function *Before = Original.getParent()->getFunction(Other.Callee);
-    if (Before && Before->isSpeculatable() &&
-        Before->getAttributes().getAsString(AttributeList::FunctionIndex) ==
-            Other.At->getCalledFunction()->getAttributes().getAsString(
-                AttributeList::FunctionIndex))
+    if (maySpeculate(*Other.At,
+                     Original.getParent()->getFunction(Other.Callee)))
       continue;
-    Gap IsNew = Gap::both(Other.Happens);
+    Gap IsNew{Other.Happens, Other.Happens, No};
     for (const Call &Own : Earlier.Questions) {
       Gap Differs = ofValues(Own, Other);
       IsNew.Loose &= !Own.Happens || Differs.Loose;
@@ -191,7 +220,7 @@ Gap Comparer::ofQuestions() {
 
 Gap Comparer::ofEnd() {
   Gap Found = ofMemory(Earlier.AtEnd, Later.AtEnd);
-  Found.Strict &= Shared.isCallers(Probe.Object);
+  Found.showOnly(Shared.isCallers(Probe.Object));
   Found = Found && !Shared.isLocal(Probe.Object);
   exec::Shapes Types(Original.getDataLayout());
   for (auto [Own, Other, Leaf] : zip(Earlier.Result, Later.Result,
@@ -228,7 +257,8 @@ Term Comparer::isUnvouched() {
         break;
     }
     Found |= IsCovered && !IsVouched &&
-             (Z.truth(Other.Tag) || !Shared.isLocal(Probe.Object));
+             Probe.Object.less(Shared.object(Other.Tag ? object::FirstPrivate
+                                                       : object::FirstLocal));
   }
   return Found;
 }
@@ -255,6 +285,9 @@ Contrast Comparer::run() {
   Gap Found = ofEnd();
   Found |= ofEvents();
   Found |= ofQuestions();
+  if (Earlier.History.hasOverflowed() || Later.History.hasOverflowed())
+    return {!No, No, No, No, {{!No, "so many accesses that may overlap", true}},
+            {}};
   Term Trips = hasNewHazard(), IsInexact = Earlier.IsInexact || Later.IsInexact;
   std::vector<Limit> Limits = Earlier.Limits;
   append_range(Limits, Later.Limits);
@@ -264,13 +297,18 @@ Contrast Comparer::run() {
   }
   for (Limit &Each : Limits)
     Each.When = Earlier.Open.imitate(!Earlier.SurelyUndefined && Each.When);
+  auto FailsBy = [&](const Term &Differs) {
+    return Earlier.Open.imitate(!Earlier.Undefined && !Earlier.IsCut &&
+                                (Trips || (!Later.IsCut && Differs)));
+  };
   return {Earlier.Open.imitate(!Earlier.SurelyUndefined &&
                                (IsInexact || Trips || Found.Loose)),
-          Earlier.Open.imitate(!Earlier.Undefined && !Earlier.IsCut &&
-                               (Trips || (!Later.IsCut && Found.Strict))),
+          FailsBy(Found.Strict),
+          FailsBy(Found.Plain),
           Earlier.Open.imitate(!IsInexact && Earlier.IsFaithful &&
                                Later.IsFaithful),
-          std::move(Limits), std::move(Shown)};
+          std::move(Limits),
+          std::move(Shown)};
 }
 
 } // namespace

@@ -12,6 +12,8 @@ struct Contrast {
   Term MayFail;
   /// The interpreter would call the later one wrong. It errs toward false.
   Term Fails;
+  /// The part of that which rests on no guess at what a callee looks at.
+  Term FailsPlainly;
   /// Neither has met a limit, and the interpreter can follow both.
   Term IsExact;
   /// Those of both versions, and those of comparing them, where they count.

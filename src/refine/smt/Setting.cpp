@@ -15,7 +15,9 @@ Symbol Given::sampled(Choices &Open) const {
   if (IsUndef.isFalse())
     return Value;
   Symbol Any = Symbol::of(
-      Open.undef("given " + Twine(Value.Bits.id()), Value.Bits.width()),
+      (Open.undef("given " + Twine(Value.Bits.id()), Value.Bits.width()) &
+       ~Fixed) |
+          (Value.Bits & Fixed),
       Value.Poison);
   // No address that varies is of any use, so its object does not matter.
   Any.Object = Value.Object;
@@ -196,7 +198,9 @@ Given Setting::provide(const Twine &Name, ArrayRef<Term> Key, unsigned Width,
   Given Made{Symbol::of(Z.apply(Name, Key, Width),
                         Z.apply(Name + " poison", Key, Context::Truth)),
              AllowsUndef ? Z.apply(Name + " undef", Key, Context::Truth)
-                         : Z.truth(false)};
+                         : Z.truth(false),
+             AllowsUndef ? Z.apply(Name + " fixed", Key, Width)
+                         : Z.number(Width, 0)};
   if (ObjectBits == 0)
     return Made;
   Term Object =
@@ -232,6 +236,7 @@ Given Setting::argument(const Argument &Parameter, unsigned Lane, Type *Ty) {
     Made.IsUndef = Made.Value.Poison = Z.truth(false);
   else
     HasSparedUndef = true;
+  IsTame &= Made.Fixed.isZero();
   if (Parameter.hasNoAliasAttr()) {
     Made.Value.Object =
         Z.variable("noalias " + Twine(Parameter.getArgNo()), object::Width);

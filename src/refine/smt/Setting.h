@@ -26,6 +26,8 @@ struct Extent {
 struct Given {
   Symbol Value;
   Term IsUndef;
+  /// If it is, the bits that stay as they are.
+  Term Fixed;
 
   /// As one version sees it.
   Symbol sampled(Choices &Open) const;

@@ -63,6 +63,7 @@ void Regions::activate(Region &Wanted) {
   }
   ByKey[Wanted.Id] = ByObject[Holder->Id] = Lives.size();
   Lives.push_back({.Id = Holder->Id,
+                   .Region = Wanted.Id,
                    .Anchor = Anchor,
                    .Epoch = Wanted.Symbol.empty() ? 0 : SharedEpoch});
 }

@@ -34,6 +34,7 @@ public:
   /// A region as this run has it. Its index is its index in the world.
   struct Live {
     exec::Provenance Id;
+    Key Region;
     uint64_t Anchor;
     llvm::DenseMap<int64_t, Byte> Bytes = llvm::DenseMap<int64_t, Byte>();
     std::vector<int64_t> Written = {};
@@ -61,6 +62,7 @@ public:
   void notePlaced(uint64_t Address, const Datum &Given);
 
   ArrayRef<Live> all() const { return Lives; }
+  /// Only while the world of the last run exists.
   const Region &regionAt(unsigned Index) const { return W->Regions[Index]; }
   std::optional<unsigned> find(Key Id) const;
   /// Nothing for a window that is not in use. A global gets a region now.

@@ -17,17 +17,24 @@ static bool isPrivate(const Term &Object) {
   return Number && Number->uge(object::FirstPrivate);
 }
 
-/// As in the interpreter, the caller's memory has one type throughout.
+/// As in the interpreter, the caller's memory has one type throughout. A local
+/// may be given another, but whether it rightly is, is not looked into.
 static void checkTag(Encoder &E, const Touch &Made) {
   constexpr size_t MaxCompared = 32;
-  if (E.isLater() || !Made.Tag)
+  if (!Made.Tag)
     return;
-  for (const Touch &Other : ArrayRef(E.Out.Touches).take_back(MaxCompared))
+  Term Clashes = E.Z.truth(false),
+       IsLocal = E.Shared.isLocal(Made.Start.Object);
+  for (const Touch &Other :
+       ArrayRef(E.Out.Touches).take_back(E.isLater() ? SIZE_MAX : MaxCompared))
     if (Other.Tag && (Other.Writes || Made.Writes) &&
         !exec::tagsMayAlias(*Other.Tag, *Made.Tag))
-      E.undefined(E.Shared.isCallers(Made.Start.Object) &&
-                  (Other.covers(E.Shared, Made.Start) ||
-                   (Other.Happens && Made.covers(E.Shared, Other.Start))));
+      Clashes |= Other.covers(E.Shared, Made.Start) ||
+                 (Other.Happens && Made.covers(E.Shared, Other.Start));
+  if (!E.UsedLocals.empty())
+    E.mayBreak(IsLocal && Clashes, "a local that is accessed as two types");
+  if (!E.isLater())
+    E.undefined(!IsLocal && Clashes);
 }
 
 /// Checks an access, and returns its address, well defined. A local that is
@@ -233,6 +240,7 @@ std::optional<Symbols> memoryIntrinsic(Encoder &E, const CallBase &Site,
     Term Length = lengthOf(E, Site, In[2][0]);
     Symbol To = reach(E, In[0][0], Length, /*Writes=*/true);
     Symbols Byte = In[1];
+    E.approximate(E.Out.Open.varies(Byte.front().Bits), "a memset with undef");
     E.Out.Open.separateFromStored(Byte);
     E.Now.Moment = E.Out.History.fill(E.Now.Moment, To, Length, Byte.front());
   } else if (isa<LifetimeIntrinsic>(Site)) {

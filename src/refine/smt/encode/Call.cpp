@@ -102,7 +102,7 @@ static void assume(Encoder &E, const CallBase &Site, Operands In) {
 static Symbols callIntrinsic(Encoder &E, const CallBase &Site,
                              const Function &Callee, Operands In) {
   Intrinsic::ID Which = Callee.getIntrinsicID();
-  if (E.Watched.find(&Site, Callee))
+  if (E.Watched.find(&Site, Callee) || saysMoreThanCallee(Site))
     E.mayBreak("the attributes of a call to " + operandName(Callee));
   if (Which == Intrinsic::assume) {
     assume(E, Site, In);
@@ -158,7 +158,7 @@ Symbols call(Encoder &E, const CallBase &Site, MutableArrayRef<Symbols> In) {
   if (Site.doesNotReturn())
     E.undefined(E.Z.truth(true));
   if (!isa<IntrinsicInst>(Site))
-    applyFastMathFlags(E, Site, Result);
+    applyFastMathFlags(E, Site, Result, In);
   enforce(E, E.Promised.ofMetadata(Site), Result, Site.getType());
   enforce(E, E.Promised.of(Site.getRetAttributes()), Result, Site.getType());
   return Result;

@@ -70,6 +70,8 @@ bool Encoder::spend(uint64_t Operations) {
   Spent += Operations;
   if (Spent > Asked.MaxOperations)
     unsupported("more than " + countOf(Asked.MaxOperations, "operation"));
+  else if (Out.History.hasOverflowed())
+    unsupported("so many accesses that may overlap");
   return !stopped();
 }
 
@@ -230,6 +232,8 @@ tryMapLanes(Operands In,
 }
 
 void encode(Setting &Shared, const Subject &Asked, Encoding &Result) {
+  constexpr uint64_t ReadsPerOperation = 8;
+  Result.History.MaxReads = ReadsPerOperation * Asked.MaxOperations;
   Encoder E(Shared, Asked, Result);
   if (Asked.Follows.predatesFreeze())
     E.approximate("the rules for poison before LLVM 10");

@@ -137,7 +137,8 @@ Term saturate(const Term &Wide, unsigned Width, bool Signed);
 
 Symbol floatOperator(Encoder &E, const llvm::Operator &Op, LaneOperands In);
 /// Applies the fast-math flags of a phi, a select or a call to its result.
-void applyFastMathFlags(Encoder &E, const Instruction &I, Symbols &Result);
+void applyFastMathFlags(Encoder &E, const Instruction &I, Symbols &Result,
+                        Operands Arguments = {});
 Term isOfClass(const Term &Bits, Type *Ty, llvm::FPClassTest Classes);
 
 // Pointer.cpp
@@ -181,6 +182,7 @@ void checkMetadata(Encoder &E, const Instruction &I);
 void checkAttributes(Encoder &E);
 void checkOnReturn(Encoder &E, Operands Arguments, const Symbols &Result,
                    size_t FirstTouch);
+bool saysMoreThanCallee(const CallBase &Site);
 std::set<std::string> claimsOf(Encoder &E, const CallBase &Site);
 
 // Each of these returns nothing for an intrinsic that is not of its family.

@@ -40,6 +40,14 @@ Term isOfClass(const Term &Bits, Type *Ty, FPClassTest Classes) {
   return Result;
 }
 
+/// Zero is the natural choice. One that follows an undef operand from use to
+/// use is left out, which only the earlier version would miss.
+static Term choose(Encoder &E, StringRef What, const Term &Subject,
+                   unsigned Width) {
+  E.unfaithful(E.Z.truth(E.Out.Open.mayVary(Subject)));
+  return E.Out.Open.choose(What, Subject, E.Z.number(Width, 0));
+}
+
 namespace {
 
 /// The operands and the result of one floating-point operation.
@@ -102,10 +110,10 @@ void FloatOperation::applyFlags(Symbol &Number, Type *Of, bool MayFlipZero) {
     Number.Poison |= isOfClass(Bits, Of, fcInf);
   if (Term IsZero = isOfClass(Bits, Of, fcZero);
       Flags.noSignedZeros() && MayFlipZero && !IsZero.isFalse())
-    Bits = IsZero.select(
-        E.Out.Open.choose("nsz", Bits, Bits, /*FollowsSamples=*/true) &
-            signMask(Bits),
-        Bits);
+    Bits = IsZero.select(Bits ^ choose(E, "nsz", Bits, 1)
+                                    .resize(Bits.width(), true)
+                                    .shl(Bits.like(Bits.width() - 1)),
+                         Bits);
 }
 
 Symbol FloatOperation::yieldBits(const Term &Bits, Type *To) {
@@ -150,9 +158,10 @@ Symbol FloatOperation::yield(const Term &Float, Type *To, bool Quiets) {
        Natural = Preferred;
   for (size_t Index : reverse(seq(In.size())))
     Natural = is(Index, fcNan).select(propagate(Index, To), Natural);
-  Term NaN = E.Out.Open.choose("nan", Float, Natural, /*FollowsSamples=*/true),
-       Bits = Float.floatIsNaN().select(
-           mayGive(NaN, To, Quiets).select(NaN, Preferred), Float.floatBits());
+  Term Bits = Preferred;
+  for (const Term &NaN : {Natural, choose(E, "nan", Float, Preferred.width())})
+    Bits = mayGive(NaN, To, Quiets).select(NaN, Bits);
+  Bits = Float.floatIsNaN().select(Bits, Float.floatBits());
   E.Floats[Bits.id()] = Float;
   return yieldBits(Bits, To);
 }
@@ -240,7 +249,7 @@ std::optional<Symbol> computeLane(Encoder &E, const CallBase &Site,
     Term Fused = Term::compute(FloatOp::FusedMulAdd, {X[0], X[1], X[2]}),
          Product = Term::compute(FloatOp::Mul, {X[0], X[1]});
     return X.yield(
-        E.Out.Open.choose("fused", Fused, E.Z.number(1, 0), true)
+        choose(E, "fused", Fused, 1)
             .bit(0)
             .select(Fused, Term::compute(FloatOp::Add, {Product, X[2]})));
   }
@@ -303,14 +312,24 @@ Symbol floatOperator(Encoder &E, const Operator &Op, LaneOperands In) {
   }
 }
 
-void applyFastMathFlags(Encoder &E, const Instruction &I, Symbols &Result) {
-  if (isa<FPMathOperator>(I) && I.getFastMathFlags().any())
+void applyFastMathFlags(Encoder &E, const Instruction &I, Symbols &Result,
+                        Operands Arguments) {
+  if (!isa<FPMathOperator>(I) || !I.getFastMathFlags().any())
+    return;
+  auto Apply = [&](const Symbol &Lane, Type *Ty) {
+    return FloatOperation(E, I, Ty, {}).yieldBits(Lane.Bits);
+  };
+  Term IsBroken = E.Z.truth(false);
+  for (auto [Value, Operand] : zip(Arguments, I.operands()))
     for (auto [Lane, Leaf] :
-         zip_equal(Result, E.Types.of(I.getType()).Leaves)) {
-      Term Poison = Lane.Poison;
-      Lane = FloatOperation(E, I, Leaf.Ty, {}).yieldBits(Lane.Bits);
-      Lane.Poison |= Poison;
-    }
+         zip_equal(Value, E.Types.of(Operand->getType()).Leaves))
+      if (Leaf.Ty->isFloatingPointTy())
+        IsBroken |= Apply(Lane, Leaf.Ty).Poison;
+  for (auto [Lane, Leaf] : zip_equal(Result, E.Types.of(I.getType()).Leaves)) {
+    Term Poison = Lane.Poison || IsBroken;
+    Lane = Apply(Lane, Leaf.Ty);
+    Lane.Poison |= Poison;
+  }
 }
 
 std::optional<Symbols> floatIntrinsic(Encoder &E, const CallBase &Site,

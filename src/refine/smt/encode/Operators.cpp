@@ -54,6 +54,8 @@ static Symbol castLane(Encoder &E, const Operator &Cast, const Symbol &In) {
                                                 Result.Object);
   if (Cast.getOperand(0)->getType()->isPtrOrPtrVectorTy())
     E.unfaithful(!In.Bits.isZero());
+  if (Cast.getOpcode() == Instruction::PtrToAddr)
+    E.approximate("`ptrtoaddr`");
   if (const auto *Trunc = dyn_cast<TruncInst>(&Cast)) {
     if (Trunc->hasNoUnsignedWrap())
       Result.Poison |= Loses(false);

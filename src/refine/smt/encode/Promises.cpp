@@ -156,10 +156,23 @@ static std::string describeABI(const Module &Within, CallingConv::ID Convention,
   return Text;
 }
 
+bool saysMoreThanCallee(const CallBase &Site) {
+  AttributeList Declared = Site.getCalledFunction()->getAttributes();
+  bool Found = false;
+  forEachAttribute(Site.getAttributes(), [&](unsigned Index, A Each) {
+    Found |= !is_contained(Declared.getAttributes(Index), Each);
+  });
+  return Found;
+}
+
 std::set<std::string> claimsOf(Encoder &E, const CallBase &Site) {
   const Module &Within = *Site.getModule();
-  std::set<std::string> Claims = {
-      describeABI(Within, Site.getCallingConv(), Site.getAttributes())};
+  std::string ABI =
+      describeABI(Within, Site.getCallingConv(), Site.getAttributes()) +
+      typeName(*Site.getFunctionType());
+  for (const Use &Each : Site.args())
+    ABI += typeName(*Each->getType());
+  std::set<std::string> Claims = {ABI};
   auto Add = [&](unsigned Index, A Each) {
     // A call's conduct is encoded, unless it is known to come back.
     if (!Each.hasAttribute(A::NoReturn) && !Each.hasAttribute(A::NoUnwind) &&
@@ -215,7 +228,14 @@ void checkAttributes(Encoder &E) {
           describeABI(*Original.getParent(), Original.getCallingConv(),
                       Original.getAttributes()))
     E.approximate("a change in how arguments are passed");
+  for (const Activation *Each = E.Top->Caller; Each; Each = Each->Caller)
+    if (&Each->F == &F && Each->has(A::NoRecurse))
+      E.mayBreak("`norecurse`");
   auto Check = [&](unsigned Index, A Each) {
+    // Such as `noalias` and `dead_on_return` leave the later version more room.
+    if (!E.isLater() && Index != AttributeList::FunctionIndex &&
+        !isCheckedOnBody(Index, Each))
+      E.unfaithful(E.Z.truth(true));
     if (!isCheckedOnBody(Index, Each) &&
         (Site ||
          !is_contained(map_range(Original.getAttributes().getAttributes(Index),
@@ -234,8 +254,6 @@ void checkAttributes(Encoder &E) {
       any_of(F.args(),
              [&](const Argument &Each) { return showsAddress(E, Each); }))
     E.mayBreak("what " + operandName(F) + " promises about memory");
-  E.unfaithful(
-      E.Z.truth(any_of(F.args(), std::mem_fn(&Argument::hasNoAliasAttr))));
 }
 
 /// Each such byte must be written before it is read or anything is called.

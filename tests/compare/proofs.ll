@@ -1,0 +1,213 @@
+; RUN: %pairs %s
+; `proved` is for an encoding that is exact and complete. Most that are only
+; `tested` are wrong in a way that no run shows, and must never be proved.
+target datalayout = "e-i64:64"
+declare void @use(ptr)
+
+; == proved
+define i32 @src(i32 %x) {
+  %r = mul nuw i32 %x, 8
+  ret i32 %r
+}
+define i32 @tgt(i32 %x) {
+  %r = shl nuw i32 %x, 3
+  ret i32 %r
+}
+
+; == proved
+; Testing cannot try every choice.
+define i64 @src(i64 noundef %x) {
+  %any = freeze i64 poison
+  %r = add i64 %any, %x
+  ret i64 %r
+}
+define i64 @tgt(i64 %x) {
+  ret i64 12345
+}
+
+; == proved
+define half @src(half %x) {
+  %r = fmul half %x, 1.0
+  ret half %r
+}
+define half @tgt(half %x) {
+  ret half %x
+}
+
+; == proved
+define i8 @src(ptr noalias %p, ptr %q) {
+  store i8 1, ptr %p
+  store i8 2, ptr %q
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt(ptr noalias %p, ptr %q) {
+  store i8 1, ptr %p
+  store i8 2, ptr %q
+  ret i8 1
+}
+
+; == proved
+; No callee can reach this local.
+define i16 @src(ptr %p, i16 %x) {
+  %slot = alloca i16
+  store i16 %x, ptr %slot
+  call void @use(ptr %p)
+  %r = load i16, ptr %slot
+  ret i16 %r
+}
+define i16 @tgt(ptr %p, i16 %x) {
+  call void @use(ptr %p)
+  ret i16 %x
+}
+
+; == proved
+; The loop makes at most four trips.
+define i8 @src(i8 noundef %x) {
+entry:
+  %n = and i8 %x, 3
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %i, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret i8 %i
+}
+define i8 @tgt(i8 noundef %x) {
+  %n = and i8 %x, 3
+  ret i8 %n
+}
+
+; == tested: does not cover more than 8 trips round a loop, and found no difference elsewhere
+define i8 @src(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %i, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret i8 %i
+}
+define i8 @tgt(i8 noundef %n) {
+  ret i8 %n
+}
+
+; == tested: does not cover volatile and atomic accesses
+define i8 @src(ptr %p) {
+  %r = load atomic i8, ptr %p seq_cst, align 1
+  ret i8 %r
+}
+define i8 @tgt(ptr %p) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+; == tested: except where the outside provides undef
+; With one bit undef, the later one has more values.
+define i8 @src(i8 %x) {
+  ret i8 %x
+}
+define i8 @tgt(i8 %x) {
+  %twice = add i8 %x, %x
+  %r = sub i8 %twice, %x
+  ret i8 %r
+}
+
+; == tested: such as provenance
+define ptr @src(ptr %p, ptr %q) {
+  %same = icmp eq ptr %p, %q
+  %r = select i1 %same, ptr %p, ptr %q
+  ret ptr %r
+}
+define ptr @tgt(ptr %p, ptr %q) {
+  ret ptr %q
+}
+
+; == tested
+define void @src(ptr %p) {
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt(ptr %p) {
+  call void @use(ptr captures(none) %p)
+  ret void
+}
+
+; == tested: the attributes of a call to @llvm.memmove
+define void @src(ptr %p, ptr %q) {
+  call void @llvm.memmove(ptr %p, ptr %q, i64 1, i1 false)
+  ret void
+}
+define void @tgt(ptr %p, ptr %q) {
+  call void @llvm.memmove(ptr noalias %p, ptr noalias %q, i64 1, i1 false)
+  ret void
+}
+
+; == tested: `speculatable`
+define i8 @src(i8 %x) {
+  %r = udiv i8 1, %x
+  ret i8 %r
+}
+define i8 @tgt(i8 %x) speculatable {
+  %r = udiv i8 1, %x
+  ret i8 %r
+}
+
+; == tested: a change in how arguments are passed
+define signext i8 @src(i8 %x) {
+  ret i8 %x
+}
+define zeroext i8 @tgt(i8 %x) {
+  ret i8 %x
+}
+
+; == tested
+define void @src(ptr %callee) {
+  call void (i32, ...) %callee(i32 1)
+  ret void
+}
+define void @tgt(ptr %callee) {
+  call void %callee(i32 1)
+  ret void
+}
+
+; == tested: `norecurse`
+define void @f(i1 %again) {
+  br i1 %again, label %down, label %done
+down:
+  call void @f(i1 false)
+  br label %done
+done:
+  ret void
+}
+; --
+define void @f(i1 %again) norecurse {
+  br i1 %again, label %down, label %done
+down:
+  call void @f(i1 false)
+  br label %done
+done:
+  ret void
+}
+
+; == inconclusive
+; The callback has changed, and cannot be compared.
+define internal i8 @back(i8 %x) {
+  ret i8 %x
+}
+define void @f() {
+  call void @use(ptr @back)
+  ret void
+}
+; --
+define internal i8 @back() {
+  ret i8 7
+}
+define void @f() {
+  call void @use(ptr @back)
+  ret void
+}

@@ -1,0 +1,215 @@
+// The solver's encoding against the interpreter, and LLVM's constant folder
+// against both, on concrete inputs.
+
+#include "refine/smt/Encoding.h"
+#include "Operations.h"
+#include "refine/smt/Solver.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace irwhy;
+using namespace irwhy::refine;
+using namespace irwhy::test;
+
+namespace {
+
+using Arguments = SmallVector<exec::Lanes>;
+
+Arguments drawArguments(Random &Rng, const Function &F) {
+  Arguments All;
+  for (const Argument &Parameter : F.args()) {
+    const auto *Vector = dyn_cast<FixedVectorType>(Parameter.getType());
+    exec::Lanes &Value = All.emplace_back();
+    while (Value.size() != (Vector ? Vector->getNumElements() : 1))
+      Value.push_back(
+          {.Bits = someBits(Rng, Parameter.getType()->getScalarType()),
+           .Marks = Rng.oneIn(40) ? exec::mark::Poison : exec::MarkSet(0)});
+  }
+  return All;
+}
+
+Constant *constantOf(const exec::Lanes &Value, Type *Ty) {
+  auto Lanes =
+      to_vector(map_range(Value, [&](const exec::Scalar &Each) -> Constant * {
+        if (Each.Marks)
+          return PoisonValue::get(Ty->getScalarType());
+        return ConstantExpr::getBitCast(
+            ConstantInt::get(Ty->getContext(), Each.Bits), Ty->getScalarType());
+      }));
+  return Ty->isVectorTy() ? ConstantVector::get(Lanes) : Lanes.front();
+}
+
+/// Null unless \p F is one block, and all of it folds.
+Constant *fold(Function &F, const Arguments &Given) {
+  DenseMap<const Value *, Constant *> Known;
+  for (auto [Parameter, Value] : zip(F.args(), Given))
+    Known[&Parameter] = constantOf(Value, Parameter.getType());
+  for (Instruction &I : F.front()) {
+    SmallVector<Constant *> Operands;
+    for (Value *Each : I.operand_values())
+      Operands.push_back(isa<Constant>(Each) ? cast<Constant>(Each)
+                                             : Known.lookup(Each));
+    if (is_contained(Operands, nullptr))
+      return nullptr;
+    if (isa<ReturnInst>(I))
+      return Operands.front();
+    Known[&I] = ConstantFoldInstOperands(&I, Operands, F.getDataLayout());
+  }
+  return nullptr;
+}
+
+class Comparison {
+public:
+  explicit Comparison(const std::string &Text)
+      : IR(load(Text)), F(*IR->module().getFunction("f")), Pair(*IR, *IR),
+        Machine(*IR), Shared(context(), Pair, /*AllowsUndef=*/false),
+        Encoded(Shared, smt::Choices(context())) {
+    smt::encode(Shared, {F, F, {}, /*MaxOperations=*/500}, Encoded);
+  }
+
+  /// With \p Searches, Z3 has to find the values, and cannot just fold them.
+  void check(Random &Rng, bool Searches);
+  unsigned Compared = 0, Folded = 0;
+
+private:
+  static smt::Context context() {
+    static const smt::Context Z = smt::Context::create();
+    return Z;
+  }
+  void expectSame(const exec::Outcome &Run,
+                  function_ref<smt::Term(const smt::Term &)> ValueOf,
+                  const Constant *Theirs);
+
+  std::unique_ptr<LoadedModule> IR;
+  Function &F;
+  Pairing Pair;
+  exec::Interpreter Machine;
+  smt::Setting Shared;
+  smt::Encoding Encoded;
+  /// It places the objects, and makes the choices.
+  std::optional<smt::Model> Values;
+};
+
+void Comparison::expectSame(const exec::Outcome &Run,
+                            function_ref<smt::Term(const smt::Term &)> ValueOf,
+                            const Constant *Theirs) {
+  if (ValueOf(Encoded.IsInexact || !Encoded.IsFaithful).isTrue())
+    return;
+  ++Compared;
+  ASSERT_EQ(ValueOf(Encoded.Undefined).isTrue(), !Run.finished());
+  for (auto [Lane, Own, Symbolic] :
+       enumerate(Run.Result,
+                 ArrayRef(Encoded.Result).take_front(Run.Result.size()))) {
+    if (Own.has(exec::mark::Open))
+      continue;
+    ASSERT_EQ(ValueOf(Symbolic.Poison).isTrue(), Own.has(exec::mark::Poison));
+    Type *Ty = F.getReturnType()->getScalarType();
+    if (Own.has(exec::mark::Poison))
+      continue;
+    APInt Bits = *ValueOf(Symbolic.Bits).constant();
+    if (Own.has(exec::mark::Loose)) {
+      EXPECT_TRUE(APFloat(Ty->getFltSemantics(), Bits).isNaN());
+      continue;
+    }
+    EXPECT_TRUE(Bits == Own.Bits)
+        << "lane " << Lane << ": " << toString(Bits, 16, false);
+    // The folder may refine poison to a value, but no value to anything else.
+    if (Theirs && !Ty->isStructTy()) {
+      ++Folded;
+      EXPECT_EQ(Theirs->getType()->isVectorTy()
+                    ? Theirs->getAggregateElement(Lane)
+                    : Theirs,
+                constantOf({Own}, Ty));
+    }
+  }
+}
+
+void Comparison::check(Random &Rng, bool Searches) {
+  smt::Context Z = context();
+  Arguments Given = drawArguments(Rng, F);
+  SmallVector<smt::Term> From, To;
+  smt::Term Known = Shared.Facts;
+  std::string Shown;
+  for (auto [Parameter, Value] : zip(F.args(), Given)) {
+    for (auto [Lane, Each] : enumerate(Value)) {
+      smt::Symbol Own =
+          Shared.argument(Parameter, Lane, Parameter.getType()->getScalarType())
+              .Value;
+      smt::Term Bits = Z.number(Each.Bits), IsPoison = Z.truth(Each.Marks);
+      From.append({Own.Bits, Own.Poison});
+      To.append({Bits, IsPoison});
+      if (Searches)
+        Known &= Own.Bits.atMost(Bits) && Bits.atMost(Own.Bits) &&
+                 Own.Poison.eq(IsPoison);
+      Shown +=
+          (Each.Marks ? " poison " : " 0x") + toString(Each.Bits, 16, false);
+    }
+  }
+  // The answers must come from the search too.
+  DenseMap<unsigned, smt::Term> Answers;
+  for (const smt::Symbol &Lane :
+       ArrayRef(Encoded.Result).take_front(Searches ? SIZE_MAX : 0)) {
+    smt::Term Answer =
+        Z.variable("answer " + Twine(Lane.Bits.id()), Lane.Bits.width());
+    Known &= Answer.atMost(Lane.Bits) && Lane.Bits.atMost(Answer);
+    Answers[Lane.Bits.id()] = Answer;
+  }
+  constexpr uint64_t Resources = 50'000'000;
+  if (Searches || !Values)
+    Values = smt::Solver(Resources).solve(Known).Found;
+  ASSERT_TRUE(Values);
+  exec::RunOptions Recorded;
+  Recorded.Record = true;
+  exec::Outcome Run = Machine.call(F, Given, Recorded);
+  SCOPED_TRACE(Shown + ": " + describe(Run));
+  expectSame(
+      Run,
+      [&](const smt::Term &Asked) {
+        return Values->valueOf(
+            Answers.lookup_or(Asked.id(), Asked).substitute(From, To));
+      },
+      fold(F, Given));
+}
+
+void checkEach(ArrayRef<Operation> All) {
+  constexpr unsigned Trials = 40;
+  Random Rng(5);
+  for (const Operation &Each : All) {
+    SCOPED_TRACE(Each.Line);
+    Comparison Both(Each.function());
+    for (unsigned Trial = 0; Trial != Trials && !testing::Test::HasFailure();
+         ++Trial)
+      Both.check(Rng, /*Searches=*/Trial < 3 && Each.From == "half");
+    ASSERT_TRUE(Both.Compared > Trials / 2 ||
+                StringRef(Each.Line).starts_with("frem"));
+  }
+}
+
+TEST(Encoding, Integers) { checkEach(integerOperations()); }
+TEST(Encoding, Floats) { checkEach(floatOperations()); }
+TEST(Encoding, X86) { checkEach(x86Operations()); }
+
+void checkGenerated(std::string (*Generate)(Random &), bool IsStraight) {
+  constexpr unsigned Functions = 120, Trials = 8;
+  Random Rng(6);
+  unsigned Compared = 0, Folded = 0;
+  for (unsigned Count = 0; Count != Functions && !testing::Test::HasFailure();
+       ++Count) {
+    std::string Text = Generate(Rng);
+    SCOPED_TRACE(Text);
+    Comparison Both(Text);
+    for (unsigned Trial = 0; Trial != Trials; ++Trial)
+      Both.check(Rng, /*Searches=*/IsStraight && Trial == 0);
+    Compared += Both.Compared;
+    Folded += Both.Folded;
+  }
+  EXPECT_GT(Compared, Functions * Trials * 3 / 4);
+  EXPECT_EQ(Folded > Compared / 2, IsStraight);
+}
+
+TEST(Encoding, StraightLines) { checkGenerated(drawStraightFunction, true); }
+TEST(Encoding, LoopsAndMemory) { checkGenerated(drawLoopingFunction, false); }
+
+} // namespace
