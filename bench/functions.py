@@ -1,6 +1,6 @@
 """Checks real code function by function, under -O2 and -O3. No pass may be accused.
 
-Usage: python3 bench/functions.py [--irwhy PATH] [--keep FOLDER] [NAME...]
+Usage: python3 bench/functions.py [--irwhy PATH] [--keep FOLDER] [--each] [NAME...]
 
 It needs rustc, and Debian's libstb-dev, duktape-dev, nlohmann-json3-dev and
 librust-semver-dev.
@@ -30,20 +30,23 @@ COMPILE: dict[str, list[str | Path]] = {
 }
 
 
-def check(irwhy: str, module: Path, level: str) -> bool:
+def check(irwhy: str, module: Path, level: str, each: bool) -> bool:
     start = time.perf_counter()
     command = [irwhy, "explain", module.name, level, "--function=*", "--format=json"]
+    command += ["--each"] * each
     done = subprocess.run(command, cwd=module.parent, stdout=subprocess.PIPE)
     seconds = time.perf_counter() - start
     report = json.loads(done.stdout)
     if report.get("verdict") not in ("ok", "inconclusive"):
         print(f"{module.stem} {level}: {done.stdout.decode()}")
         return False
-    changed = len(report["functions"])
-    checked = sum(each["verdict"] == "ok" for each in report["functions"])
+    kind = "executions" if each else "functions"
+    changed = len(report[kind])
+    checked = sum(one["verdict"] == "ok" for one in report[kind])
+    proved = sum(one.get("evidence") == "proved" for one in report[kind])
     print(
-        f"{module.stem} {level}: {checked:,} of {changed:,} changed functions checked "
-        f"({checked / changed:.0%}) in {seconds:.0f} s",
+        f"{module.stem} {level}: {checked:,} of {changed:,} {kind} checked "
+        f"({checked / changed:.0%}), {proved:,} proved, in {seconds:.0f} s",
         flush=True,
     )
     return True
@@ -53,6 +56,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--irwhy", default="build/bin/irwhy")
     parser.add_argument("--keep", help="a folder in which to leave the IR")
+    parser.add_argument("--each", action="store_true", help="check every pass execution")
     parser.add_argument("names", nargs="*", default=list(COMPILE))
     options = parser.parse_args()
     met = []
@@ -60,7 +64,8 @@ def main() -> int:
         for name in options.names:
             module = Path(options.keep or folder) / f"{name}.ll"
             subprocess.run([*COMPILE[name], "-o", module], check=True)
-            met += [check(os.path.abspath(options.irwhy), module, each) for each in LEVELS]
+            irwhy = os.path.abspath(options.irwhy)
+            met += [check(irwhy, module, level, options.each) for level in LEVELS]
     return 0 if all(met) else 1
 
 

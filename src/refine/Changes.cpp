@@ -106,7 +106,8 @@ bool isAlike(const GlobalVariable &Earlier, const GlobalVariable &Later) {
          Earlier.isConstant() == Later.isConstant() &&
          Earlier.getLinkage() == Later.getLinkage() &&
          Earlier.isThreadLocal() == Later.isThreadLocal() &&
-         Earlier.hasGlobalUnnamedAddr() == Later.hasGlobalUnnamedAddr() &&
+         (!Later.isConstant() ||
+          Earlier.hasGlobalUnnamedAddr() == Later.hasGlobalUnnamedAddr()) &&
          (Earlier.isStrongDefinitionForLinker() ? Before <= After
                                                 : Before == After) &&
          Contents(Earlier) == Contents(Later);

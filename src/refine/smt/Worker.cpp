@@ -61,8 +61,6 @@ Opinion inWorker(SolverBudget Allowed,
                  });
   if (!Child)
     return {.Remark = "the solver was not run: " + toString(Child.takeError())};
-  if (getenv("DBG"))
-    errs() << Child->Log << join(Child->Frames, "\n");
   Opinion Result;
   for (StringRef Line : split(Child->Output, '\n')) {
     std::optional<json::Value> Parsed = expectedToOptional(json::parse(Line));

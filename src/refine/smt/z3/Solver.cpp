@@ -87,10 +87,6 @@ Solution Solver::solve(const Term &Formula, unsigned Share) {
   uint64_t Before = resourcesSpent(Z, Engine);
   Z3_lbool Answer = ask(Z3_solver_check, Z, Engine);
   Left -= std::min(Left, resourcesSpent(Z, Engine) - Before);
-  if (getenv("DBG"))
-    errs() << "solve " << int(Answer) << " "
-           << resourcesSpent(Z, Engine) - Before << " t=" << clock() / 1000
-           << "\n";
   Solution Result{.IsImpossible = Answer == Z3_L_FALSE};
   if (Answer == Z3_L_TRUE) {
     Z3_model Values = ask(Z3_solver_get_model, Z, Engine);
