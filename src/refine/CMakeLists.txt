@@ -22,6 +22,7 @@ irwhy_library(irwhyRefine
   smt/Prover.cpp
   smt/Refinement.cpp
   smt/Setting.cpp
+  smt/Vouching.cpp
   smt/Worker.cpp
   smt/Worlds.cpp
   smt/encode/Access.cpp
@@ -29,6 +30,7 @@ irwhy_library(irwhyRefine
   smt/encode/Control.cpp
   smt/encode/Encoder.cpp
   smt/encode/Float.cpp
+  smt/encode/FloatOperation.cpp
   smt/encode/Integer.cpp
   smt/encode/Operators.cpp
   smt/encode/Outside.cpp

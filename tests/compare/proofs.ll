@@ -211,3 +211,14 @@ define void @f() {
   call void @use(ptr @back)
   ret void
 }
+
+; == tested: taken for an integer
+define i64 @src(ptr %p) {
+  %pointer = load ptr, ptr %p
+  %r = ptrtoint ptr %pointer to i64
+  ret i64 %r
+}
+define i64 @tgt(ptr %p) {
+  %r = load i64, ptr %p
+  ret i64 %r
+}

@@ -20,6 +20,10 @@ struct Limit {
   bool IsCertain = false;
 };
 
+/// The LangRef does not say what becomes of provenance then.
+constexpr llvm::StringLiteral Punning =
+    "a pointer in memory that is taken for an integer, or the reverse";
+
 /// A call to a function that has no body.
 struct Call {
   Term Happens;
@@ -45,6 +49,8 @@ struct Touch {
   Term Size;
   bool Writes;
   const llvm::MDNode *Tag;
+  /// For a load of scalars or of a vector.
+  std::optional<bool> LoadsPointer = {};
 
   Term covers(Setting &Shared, const Symbol &Byte) const {
     return Happens && Shared.isSame(Start.Object, Byte.Object) &&

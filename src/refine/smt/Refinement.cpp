@@ -1,4 +1,5 @@
 #include "refine/smt/Refinement.h"
+#include "refine/smt/Vouching.h"
 #include "refine/smt/encode/Encoder.h"
 #include "refine/world/Stage.h"
 
@@ -33,19 +34,6 @@ struct Gap {
   }
 };
 
-/// The same for equal tags in two modules.
-Key keyOfTag(const Metadata *Tag) {
-  if (const auto *Name = dyn_cast_or_null<MDString>(Tag))
-    return keyOf(Name->getString());
-  if (const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Tag))
-    return Number->getLimitedValue();
-  Key All = 0;
-  if (const auto *Node = dyn_cast_or_null<MDNode>(Tag))
-    for (const Metadata *Part : Node->operands())
-      All = mix(All, Part == Node ? 0 : keyOfTag(Part));
-  return All;
-}
-
 /// \p Before is the callee as the earlier version declares it.
 bool maySpeculate(const CallBase &Site, const Function *Before) {
   AttributeList Declared = Site.getCalledFunction()->getAttributes();
@@ -79,7 +67,6 @@ private:
   Gap ofQuestions();
   Gap ofEnd();
   Term isThere(Memory::Moment Own);
-  Term isUnvouched();
   Term hasNewHazard() const;
 
   Setting &Shared;
@@ -231,38 +218,6 @@ Gap Comparer::ofEnd() {
   return Found;
 }
 
-/// `noalias` and TBAA are also promises about what the caller and the callees
-/// access. The later version keeps them if it accesses no more than the
-/// earlier.
-Term Comparer::isUnvouched() {
-  bool HasNoAlias =
-      any_of(Original.args(), std::mem_fn(&Argument::hasNoAliasAttr));
-  DenseMap<const MDNode *, Key> Spelt;
-  auto Spell = [&](const MDNode *Tag) {
-    auto [Known, IsNew] = Spelt.try_emplace(Tag);
-    return IsNew ? Known->second = keyOfTag(Tag) : Known->second;
-  };
-  Term Found = No;
-  for (const Touch &Other : Later.Touches) {
-    if (!Other.Tag && !HasNoAlias)
-      continue;
-    Term IsCovered = Other.covers(Shared, Probe), IsVouched = No;
-    for (const Touch &Own : Earlier.Touches) {
-      if (Own.Writes < Other.Writes ||
-          (Other.Tag && Spell(Own.Tag) != Spell(Other.Tag)))
-        continue;
-      Term IsOwn = Own.covers(Shared, Probe);
-      IsVouched = IsOwn.is(IsCovered) ? !No : IsVouched || IsOwn;
-      if (IsVouched.isTrue())
-        break;
-    }
-    Found |= IsCovered && !IsVouched &&
-             Probe.Object.less(Shared.object(Other.Tag ? object::FirstPrivate
-                                                       : object::FirstLocal));
-  }
-  return Found;
-}
-
 /// Most of what the later version may trip over is just what the earlier one
 /// may. Leaving that out spares the solver most of its work.
 Term Comparer::hasNewHazard() const {
@@ -291,9 +246,10 @@ Contrast Comparer::run() {
   Term Trips = hasNewHazard(), IsInexact = Earlier.IsInexact || Later.IsInexact;
   std::vector<Limit> Limits = Earlier.Limits;
   append_range(Limits, Later.Limits);
-  if (Term Unvouched = isUnvouched(); !Unvouched.isFalse()) {
-    Limits.push_back({Unvouched, "new accesses under `noalias` or TBAA"});
-    Found.Loose |= Unvouched;
+  for (const Limit &Each :
+       findUnvouched(Shared, Original, Earlier.Touches, Later.Touches, Probe)) {
+    Limits.push_back(Each);
+    Found.Loose |= Each.When;
   }
   for (Limit &Each : Limits)
     Each.When = Earlier.Open.imitate(!Earlier.SurelyUndefined && Each.When);

@@ -56,6 +56,8 @@ static Symbol reach(Encoder &E, const Symbol &Given, const Term &Size,
   E.undefined(!IsAllowed);
   Touch Made{E.Now.Path, Start, Size, Writes,
              By ? By->getMetadata(LLVMContext::MD_tbaa) : nullptr};
+  if (isa_and_present<LoadInst>(By) && !By->getType()->isAggregateType())
+    Made.LoadsPointer = By->getType()->isPtrOrPtrVectorTy();
   checkTag(E, Made);
   E.Out.Touches.push_back(Made);
   E.Out.ChangesShared |= Writes && !isPrivate(Start.Object);
@@ -105,6 +107,7 @@ static Symbol readPointer(Encoder &E, const Chunk &Found) {
       !Known || *Known == object::None)
     Pointer.Object = (Pointer.Bits.isZero() || E.Out.Open.varies(Pointer.Bits))
                          .select(E.Shared.object(object::Null), Pointer.Object);
+  E.approximate(!Pointer.Poison && isFromInteger(E, Pointer), Punning);
   E.Shared.tamePointer(Pointer, E.Now.Path && Found.IsGiven);
   return Pointer;
 }
@@ -122,7 +125,7 @@ static Symbols load(Encoder &E, const LoadInst &Load, const Symbol &From) {
       Result.push_back(readPointer(E, Found));
       continue;
     }
-    E.unfaithful(Found.HasPointer);
+    E.approximate(Found.HasPointer && !Found.Value.Bits.isZero(), Punning);
     if (Part.Ty->isVectorTy())
       E.approximate("vectors in memory whose lanes do not fill whole bytes");
     Found.Value.Bits =

@@ -1,0 +1,67 @@
+#include "refine/smt/Vouching.h"
+#include "refine/world/World.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+/// The same for equal tags in two modules.
+static Key keyOfTag(const Metadata *Tag) {
+  if (const auto *Name = dyn_cast_or_null<MDString>(Tag))
+    return keyOf(Name->getString());
+  if (const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Tag))
+    return Number->getLimitedValue();
+  Key All = 0;
+  if (const auto *Node = dyn_cast_or_null<MDNode>(Tag))
+    for (const Metadata *Part : Node->operands())
+      All = mix(All, Part == Node ? 0 : keyOfTag(Part));
+  return All;
+}
+
+std::vector<Limit> findUnvouched(Setting &Shared, const Function &Original,
+                                 ArrayRef<Touch> Earlier, ArrayRef<Touch> Later,
+                                 const Symbol &Probe) {
+  bool HasNoAlias =
+      any_of(Original.args(), std::mem_fn(&Argument::hasNoAliasAttr));
+  DenseMap<const MDNode *, Key> Keys;
+  for (const Touch &Each : concat<const Touch>(Earlier, Later))
+    if (!Keys.contains(Each.Tag))
+      Keys[Each.Tag] = keyOfTag(Each.Tag);
+  Term No = Shared.Z.truth(false), IsNew = No, IsPunned = No;
+  for (const Touch &Other : Later) {
+    Term IsCovered = Other.covers(Shared, Probe);
+    // Given that the later access is to the probe.
+    auto EarlierHas = [&](function_ref<bool(const Touch &)> IsAlike) {
+      Term Found = No;
+      for (const Touch &Own : make_filter_range(Earlier, IsAlike)) {
+        Term IsOwn = Own.covers(Shared, Probe);
+        if (IsOwn.is(IsCovered))
+          return !No;
+        Found |= IsOwn;
+      }
+      return Found;
+    };
+    if (Other.Tag || HasNoAlias)
+      IsNew |= IsCovered &&
+               Probe.Object.less(Shared.object(
+                   Other.Tag ? object::FirstPrivate : object::FirstLocal)) &&
+               !EarlierHas([&](const Touch &Own) {
+                 return Own.Writes >= Other.Writes &&
+                        (!Other.Tag || Keys[Own.Tag] == Keys[Other.Tag]);
+               });
+    if (Other.LoadsPointer)
+      IsPunned |= IsCovered && !EarlierHas([&](const Touch &Own) {
+                    return Own.LoadsPointer == Other.LoadsPointer;
+                  }) &&
+                  EarlierHas([&](const Touch &Own) {
+                    return Own.LoadsPointer == !*Other.LoadsPointer;
+                  });
+  }
+  std::vector<Limit> Found = {{IsNew, "new accesses under `noalias` or TBAA"},
+                              {IsPunned, std::string(Punning)}};
+  erase_if(Found, [](const Limit &Each) { return Each.When.isFalse(); });
+  return Found;
+}
+
+} // namespace irwhy::refine::smt

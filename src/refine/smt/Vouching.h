@@ -1,0 +1,18 @@
+// Some promises are also about what the caller and the callees access. The
+// later version keeps those if it accesses memory only as the earlier one does.
+
+#ifndef IRWHY_REFINE_SMT_VOUCHING_H
+#define IRWHY_REFINE_SMT_VOUCHING_H
+
+#include "refine/smt/Encoding.h"
+
+namespace irwhy::refine::smt {
+
+/// When \p Later has an access to \p Probe that \p Earlier does not vouch for.
+std::vector<Limit> findUnvouched(Setting &Shared, const Function &Original,
+                                 ArrayRef<Touch> Earlier, ArrayRef<Touch> Later,
+                                 const Symbol &Probe);
+
+} // namespace irwhy::refine::smt
+
+#endif

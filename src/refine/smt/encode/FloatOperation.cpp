@@ -1,0 +1,130 @@
+#include "refine/smt/encode/FloatOperation.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+static Term payloadOf(const Term &Bits, Type *Ty) {
+  return Bits.resize(APFloat::semanticsPrecision(Ty->getFltSemantics()) - 1);
+}
+
+Term signMask(const Term &Bits) {
+  return Bits.context().number(APInt::getSignMask(Bits.width()));
+}
+
+Term isOfClass(const Term &Bits, Type *Ty, FPClassTest Classes) {
+  const fltSemantics &Format = Ty->getFltSemantics();
+  Context Z = Bits.context();
+  Term Size = Bits & ~signMask(Bits), Result = Z.truth(false),
+       Normal =
+           Z.number(APFloat::getSmallestNormalized(Format).bitcastToAPInt()),
+       Infinity = Z.number(APFloat::getInf(Format).bitcastToAPInt()),
+       Quiet = Z.number(APFloat::getQNaN(Format).bitcastToAPInt());
+  const std::pair<FPClassTest, Term> Tests[] = {
+      {fcZero, Size.isZero()},
+      {fcSubnormal, !Size.isZero() && Size.less(Normal)},
+      {fcNormal, Normal.atMost(Size) && Size.less(Infinity)},
+      {fcInf, Size.eq(Infinity)},
+      {fcSNan, Infinity.less(Size) && Size.less(Quiet)},
+      {fcQNan, Quiet.atMost(Size)}};
+  for (const auto &[Class, Holds] : Tests)
+    Result |= Holds &&
+              Bits.isNegative().select(Z.truth(Classes & Class & ~fcPositive),
+                                       Z.truth(Classes & Class & ~fcNegative));
+  return Result;
+}
+
+/// A choice that follows an undef operand from use to
+/// use is left out, which only the earlier version would miss.
+Term choose(Encoder &E, StringRef What, const Term &Subject, unsigned Width) {
+  E.unfaithful(E.Z.truth(E.Out.Open.mayVary(Subject)));
+  return E.Out.Open.choose(What, Subject, E.Z.number(Width, 0));
+}
+
+FloatOperation::FloatOperation(Encoder &E, const Value &Op, Type *Ty,
+                               LaneOperands Given)
+    : E(E), Ty(Ty), In(Given) {
+  if (const auto *Math = dyn_cast<FPMathOperator>(&Op))
+    Flags = Math->getFastMathFlags();
+  if (Flags.allowReassoc() || Flags.allowReciprocal() ||
+      Flags.allowContract() || Flags.approxFunc())
+    E.approximate("fast-math flags that change how results are rounded");
+  if (E.Top && E.Top->F.getDenormalMode(Ty->getFltSemantics()) !=
+                   DenormalMode::getIEEE())
+    E.approximate("denormal numbers that may be flushed");
+  for (Symbol &Operand : In)
+    applyFlags(Operand, Ty, !isa<FCmpInst>(Op));
+}
+
+/// Going by the float that the bits came from leaves out the choice of a NaN.
+Term FloatOperation::floatOf(const Term &Bits, Type *Of) const {
+  Term Known = E.Floats.lookup(Bits.id());
+  return Known.isNull() ? Bits.asFloat(Of->getFltSemantics()) : Known;
+}
+
+void FloatOperation::applyFlags(Symbol &Number, Type *Of, bool MayFlipZero) {
+  Term &Bits = Number.Bits;
+  if (Flags.noNaNs())
+    Number.Poison |= floatOf(Bits, Of).floatIsNaN();
+  if (Flags.noInfs())
+    Number.Poison |= isOfClass(Bits, Of, fcInf);
+  if (Term IsZero = isOfClass(Bits, Of, fcZero);
+      Flags.noSignedZeros() && MayFlipZero && !IsZero.isFalse())
+    Bits = IsZero.select(Bits ^ choose(E, "nsz", Bits, 1)
+                                    .resize(Bits.width(), true)
+                                    .shl(Bits.like(Bits.width() - 1)),
+                         Bits);
+}
+
+Symbol FloatOperation::yieldBits(const Term &Bits, Type *To) {
+  Symbol Result = derive(Bits, In);
+  applyFlags(Result, To ? To : Ty, /*MayFlipZero=*/true);
+  return Result;
+}
+
+/// Operand \p Index, a NaN, with as much of its payload as \p To has room for.
+Term FloatOperation::propagate(size_t Index, Type *To) const {
+  Term Infinity =
+      E.Z.number(APFloat::getInf(To->getFltSemantics()).bitcastToAPInt());
+  unsigned Width = Infinity.width(), Room = payloadOf(Infinity, To).width();
+  Term Padded = payloadOf(bits(Index), Ty).concat(E.Z.number(Room, 0));
+  return Infinity |
+         bits(Index).isNegative().asBit().concat(
+             Padded.extract(Padded.width() - Room, Room).resize(Width - 1));
+}
+
+/// Its sign is free. Its payload is the preferred one, or that of an operand as
+/// it is or made quiet.
+Term FloatOperation::mayGive(const Term &NaN, Type *To, bool Quiets) const {
+  Term Own = payloadOf(NaN, To), Quiet = signMask(Own),
+       IsAllowed = Own.eq(Quiet);
+  for (size_t Index : seq(In.size())) {
+    Term Theirs = payloadOf(propagate(Index, To), To);
+    IsAllowed |= is(Index, fcNan) && (Own.eq(Theirs | Quiet) ||
+                                      (E.Z.truth(!Quiets) && Own.eq(Theirs)));
+  }
+  return IsAllowed && isOfClass(NaN, To, fcNan);
+}
+
+Symbol FloatOperation::yield(const Term &Float, Type *To, bool Quiets) {
+  To = To ? To : Ty;
+  const Triple &Target = E.Asked.F.getParent()->getTargetTriple();
+  if (E.Asked.Follows.leavesNaNsOpen() ||
+      !(Target.getArch() == Triple::UnknownArch || Target.isX86() ||
+        Target.isARM() || Target.isAArch64() || Target.isRISCV()))
+    E.approximate(Float.floatIsNaN(), "the NaNs of this target or release");
+  Term Preferred =
+           E.Z.number(APFloat::getQNaN(To->getFltSemantics()).bitcastToAPInt()),
+       Natural = Preferred;
+  for (size_t Index : reverse(seq(In.size())))
+    Natural = is(Index, fcNan).select(propagate(Index, To), Natural);
+  Term Bits = Preferred;
+  for (const Term &NaN : {Natural, choose(E, "nan", Float, Preferred.width())})
+    Bits = mayGive(NaN, To, Quiets).select(NaN, Bits);
+  Bits = Float.floatIsNaN().select(Bits, Float.floatBits());
+  E.Floats[Bits.id()] = Float;
+  return yieldBits(Bits, To);
+}
+
+} // namespace irwhy::refine::smt
