@@ -26,7 +26,7 @@ Budget searchBudget(const SurveyOptions &Options, size_t Functions) {
 SolverBudget solverBudget(const SurveyOptions &Options, size_t Functions) {
   constexpr uint64_t MostResources = 5'000'000, FewestResources = 10'000,
                      ResourcesOfModule = 20'000'000, FewestOperations = 150,
-                     ResourcesPerOperation = 2000, ResourcesPerPath = 500'000;
+                     ResourcesPerOperation = 5000, ResourcesPerPath = 500'000;
   uint64_t Resources = std::min(Options.SolverEffort * ResourcesOfModule /
                                     sharers(Options, Functions),
                                 Options.SolverEffort * MostResources);

@@ -18,13 +18,14 @@ irwhy_library(irwhyRefine
   smt/Choices.cpp
   smt/Game.cpp
   smt/Memory.cpp
+  smt/Oracle.cpp
+  smt/Pins.cpp
   smt/Problem.cpp
   smt/Prover.cpp
   smt/Refinement.cpp
   smt/Setting.cpp
   smt/Vouching.cpp
   smt/Worker.cpp
-  smt/Worlds.cpp
   smt/encode/Access.cpp
   smt/encode/Call.cpp
   smt/encode/Control.cpp

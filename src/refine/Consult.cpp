@@ -62,8 +62,14 @@ void Consultant::prove(SearchResult &SoFar) {
 
 /// Takes the tested path that passes most blocks which none has entered.
 std::vector<Input> Consultant::explore(const SearchResult &SoFar) {
-  Coverage Settled = Aimed;
-  Settled.insert_range(SoFar.Reached);
+  // Along one path, most operations fold to numbers.
+  constexpr uint64_t Ratio = 5;
+  SolverBudget ForPath{Allowed.Resources / Ratio, Allowed.Operations * Ratio};
+  constexpr unsigned MaxAims = 3;
+  Coverage Settled = SoFar.Reached;
+  for (auto [Block, Count] : Aims)
+    if (Count == MaxAims)
+      Settled.insert(Block);
   Settled.insert_range(Known);
   std::optional<size_t> Best;
   Coverage Most;
@@ -72,7 +78,7 @@ std::vector<Input> Consultant::explore(const SearchResult &SoFar) {
       continue;
     Coverage Passed;
     auto [Earlier, Later] =
-        Hearing.pathsOf(SoFar.Corpus[Index], Allowed.Operations);
+        Hearing.pathsOf(SoFar.Corpus[Index], ForPath.Operations);
     for (const BasicBlock *Block : concat<const BasicBlock *>(Earlier, Later))
       for (const BasicBlock *Next : successors(Block))
         if (auto Feature = reinterpret_cast<uintptr_t>(Next);
@@ -90,8 +96,9 @@ std::vector<Input> Consultant::explore(const SearchResult &SoFar) {
   }
   --Allowed.Paths;
   Explored.insert(*Best);
-  Aimed.insert_range(Most);
-  return inputsOf(smt::explore(Hearing, SoFar.Corpus[*Best], Settled, Allowed));
+  for (uintptr_t Block : Most)
+    ++Aims[Block];
+  return inputsOf(smt::explore(Hearing, SoFar.Corpus[*Best], Settled, ForPath));
 }
 
 std::vector<Input> Consultant::advise(SearchResult &SoFar) {

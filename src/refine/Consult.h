@@ -26,8 +26,8 @@ private:
   const Coverage &Known;
   bool HasSoughtStart = false, HasTriedProof = false;
   llvm::DenseSet<size_t> Explored;
-  /// The blocks that the solver has been asked for a way to.
-  Coverage Aimed;
+  /// How often the solver has been asked for a way to each block.
+  llvm::DenseMap<uintptr_t, unsigned> Aims;
 };
 
 } // namespace irwhy::refine

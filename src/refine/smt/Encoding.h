@@ -78,6 +78,8 @@ struct Encoding {
   std::vector<Limit> Limits;
   /// Whether any of them applies, and whether one has ended the path.
   Term IsInexact, IsCut;
+  /// It came to more than Subject::MaxOperations.
+  bool IsTooLarge = false;
   /// The interpreter would do the same, if it made the same choices.
   Term IsFaithful;
 

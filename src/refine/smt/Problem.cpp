@@ -15,6 +15,8 @@ Problem::Problem(Context Z, Judge &Hearing, const Scope &Within)
     : Shared(Z, Hearing.Pair, Within.AllowsUndef), Later(Shared, Choices(Z)),
       Earlier(Shared, Choices(Z, &Later.Open)), Hearing(Hearing),
       Within(Within) {
+  if (Within.Layout)
+    pinPointers(*Within.Layout);
   encode(Shared, subject(/*IsLater=*/true), Later);
   encode(Shared, subject(/*IsLater=*/false), Earlier);
   Between = contrast(Shared, Hearing.Root, Earlier, Later);

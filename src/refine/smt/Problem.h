@@ -17,6 +17,8 @@ public:
     bool AllowsUndef = false;
     /// As in Subject.
     ArrayRef<const BasicBlock *> EarlierPath = {}, LaterPath = {};
+    /// If set, the pointers are as in this world, the last that was run in.
+    const World *Layout = nullptr;
   };
 
   Problem(Context Z, Judge &Hearing, const Scope &Within);
@@ -31,7 +33,7 @@ public:
   Solution find(Solver &Engine, function_ref<Term(const Contrast &)> Goal,
                 bool MustBeTame);
 
-  // Worlds.cpp
+  // Oracle.cpp and Pins.cpp
 
   /// The input that is nearest to \p Values, in which \p Run is followed.
   Input inputOf(const Model &Values, const Encoding &Run);
@@ -40,9 +42,13 @@ public:
 
 private:
   Subject subject(bool IsLater) const;
+  /// Where the first pointer to each region of \p In points.
+  llvm::DenseMap<Key, Symbol> anchorsOf(const World &In);
+  void pinPointers(const World &In);
 
   Judge &Hearing;
   Scope Within;
+  llvm::DenseMap<Key, Symbol> PinnedAnchors;
   std::optional<Encoding> Free;
   Contrast WhenFree;
 };

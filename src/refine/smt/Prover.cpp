@@ -17,9 +17,10 @@ static Term failsExactly(const Contrast &Between) {
 static bool proposeFailure(Problem &Both, Solver &Engine, Reporter &Teller) {
   auto Propose = [&](const Model &Values) {
     bool IsExact = Values.holds(Both.Between.IsExact);
-    Teller.propose({Both.inputOf(Values, Both.Earlier),
-                    IsExact && !Both.Earlier.Open.madeAny() &&
-                        !Both.Later.Open.madeAny()});
+    Teller.propose(
+        {Both.inputOf(Values, Both.Earlier), IsExact && !Both.Shared.Pinned &&
+                                                 !Both.Earlier.Open.madeAny() &&
+                                                 !Both.Later.Open.madeAny()});
     return IsExact;
   };
   Solution Failure =
@@ -60,7 +61,8 @@ static bool decide(Problem &Both, Solver &Engine,
   Limit = Limit ? notCovered(*Limit) : findLimit(Both, Engine);
   if (Limit) {
     Teller.remark(*Limit);
-    if (proposeFailure(Both, Engine, Teller) && *Limit != OutOfEffort)
+    if (*Limit != OutOfEffort && !Both.Earlier.IsTooLarge &&
+        !Both.Later.IsTooLarge && proposeFailure(Both, Engine, Teller))
       Teller.remark(*Limit + ", and found no difference elsewhere");
     return false;
   }
@@ -114,8 +116,10 @@ Opinion explore(Judge &Hearing, const Input &Tested, const Coverage &Settled,
   constexpr unsigned Share = 4;
   return inWorker(Allowed, [&](Context Z, Reporter &Teller) {
     auto [EarlierPath, LaterPath] = Hearing.pathsOf(Tested, Allowed.Operations);
-    Problem Both(Z, Hearing,
-                 {Allowed.Operations, false, EarlierPath, LaterPath});
+    Experiment Tried = Hearing.discover(Tested);
+    Problem Both(
+        Z, Hearing,
+        {Allowed.Operations, false, EarlierPath, LaterPath, &Tried.In});
     Solver Engine(Allowed.Resources / 2);
     Term Known = Both.Shared.Facts && Both.Shared.IsTame;
     for (const Encoding *Run : {&Both.Later, &Both.Earlier}) {

@@ -195,12 +195,13 @@ Symbol Setting::local(const Local &Wanted, DenseSet<unsigned> &Used) {
 
 Given Setting::provide(const Twine &Name, ArrayRef<Term> Key, unsigned Width,
                        unsigned ObjectBits) {
-  Given Made{Symbol::of(Z.apply(Name, Key, Width),
-                        Z.apply(Name + " poison", Key, Context::Truth)),
-             AllowsUndef ? Z.apply(Name + " undef", Key, Context::Truth)
-                         : Z.truth(false),
-             AllowsUndef ? Z.apply(Name + " fixed", Key, Width)
-                         : Z.number(Width, 0)};
+  Given Made{
+      Symbol::of(Z.apply(Name, Key, Width),
+                 Pinned ? Z.truth(false)
+                        : Z.apply(Name + " poison", Key, Context::Truth)),
+      AllowsUndef ? Z.apply(Name + " undef", Key, Context::Truth)
+                  : Z.truth(false),
+      AllowsUndef ? Z.apply(Name + " fixed", Key, Width) : Z.number(Width, 0)};
   if (ObjectBits == 0)
     return Made;
   Term Object =
@@ -229,6 +230,9 @@ static void knowNull(Symbol &Pointer) {
 }
 
 Given Setting::argument(const Argument &Parameter, unsigned Lane, Type *Ty) {
+  if (Key Name = key::argument(Parameter.getArgNo(), Lane);
+      Pinned && Pinned->Arguments.contains(Name))
+    return {Pinned->Arguments.at(Name), Z.truth(false), {}};
   Given Made =
       provide("argument " + Twine(Parameter.getArgNo()) + " " + Twine(Lane), {},
               widthOf(Ty, PointerWidth), Ty->isPointerTy() ? BitsOfCallers : 0);
@@ -268,6 +272,9 @@ Given Setting::result(const Twine &Callee, ArrayRef<Term> Question,
 
 /// No two live objects share an address, so the object need not be asked.
 Given Setting::byte(const Term &Address, const Term &Call) {
+  if (std::optional<APInt> Number = Address.constant();
+      Pinned && Number && Pinned->Bytes.contains(Number->getZExtValue()))
+    return {Pinned->Bytes.at(Number->getZExtValue()), Z.truth(false), {}};
   HasSparedUndef = true;
   return !Call.isNull() ? provide("written", {Call, Address}, 8, BitsOfCallees)
                         : provide("byte", Address, 8, BitsOfCallers);

@@ -10,7 +10,9 @@
 
 #include "refine/Pairing.h"
 #include "refine/smt/Choices.h"
+#include "refine/world/World.h"
 #include "llvm/ADT/DenseSet.h"
+#include <map>
 
 namespace irwhy::refine::smt {
 
@@ -56,6 +58,14 @@ public:
   Term IsTame;
   /// Some input could have been undef, had that been allowed.
   bool HasSparedUndef = false;
+
+  /// Pointers that are as in a world that was tested. With any layout, callees
+  /// write and free nothing, and most addresses are numbers.
+  struct Layout {
+    llvm::DenseMap<Key, Symbol> Arguments;
+    std::map<uint64_t, Symbol> Bytes;
+  };
+  std::optional<Layout> Pinned;
 
   Term object(uint64_t Number) const { return Z.number(object::Width, Number); }
   Term isLocal(const Term &Object) const;

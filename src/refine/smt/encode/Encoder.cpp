@@ -68,7 +68,8 @@ Symbol Encoder::settle(const Symbol &Value) {
 
 bool Encoder::spend(uint64_t Operations) {
   Spent += Operations;
-  if (Spent > Asked.MaxOperations)
+  Out.IsTooLarge = Spent > Asked.MaxOperations;
+  if (Out.IsTooLarge)
     unsupported("more than " + countOf(Asked.MaxOperations, "operation"));
   else if (Out.History.hasOverflowed())
     unsupported("so many accesses that may overlap");

@@ -77,7 +77,7 @@ static void letWrite(Encoder &E, const Call &Made, Operands In) {
     if (mayAccessThrough(Site, Index, ModRefInfo::Mod))
       Allowed.Objects.push_back(Object);
   }
-  if (!Site.onlyReadsMemory())
+  if (!Site.onlyReadsMemory() && !E.Shared.Pinned)
     E.Now.Moment = E.Out.History.callOutside(E.Now.Moment, Made.Ordinal,
                                              std::move(Allowed));
 }

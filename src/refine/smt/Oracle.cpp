@@ -1,4 +1,4 @@
-// From a model to an input for the interpreter, and from a world to a formula.
+// From a model to an input for the interpreter.
 
 #include "refine/smt/Problem.h"
 
@@ -14,6 +14,10 @@ public:
   Oracle(Setting &Shared, const Function &Root, const Model &Values,
          const Encoding &Run);
 
+  void addAnchor(Key Region, const Symbol &Start) {
+    Anchors.push_back(
+        {Region, Values.bitsOf(Start.Object), Values.bitsOf(Start.Bits)});
+  }
   std::optional<Pick> advise(Key Name, const Need &Wanted);
 
 private:
@@ -41,8 +45,7 @@ Oracle::Oracle(Setting &Shared, const Function &Root, const Model &Values,
                const Encoding &Run)
     : Shared(Shared), Root(Root), Values(Values) {
   for (const auto &[Name, Start] : Shared.givenGlobals())
-    Anchors.push_back(
-        {keyOf(Name), Values.bitsOf(Start.Object), Values.bitsOf(Start.Bits)});
+    addAnchor(keyOf(Name), Start);
   for (const Touch &Each : Run.Touches)
     if (!Each.Writes && Values.holds(Each.Happens))
       Reads.emplace_back(Values.bitsOf(Each.Start.Bits),
@@ -130,68 +133,9 @@ std::optional<Pick> Oracle::advise(Key Name, const Need &Wanted) {
 
 Input Problem::inputOf(const Model &Values, const Encoding &Run) {
   Oracle Adviser(Shared, Hearing.Root, Values, Run);
+  for (const auto &[Region, Start] : PinnedAnchors)
+    Adviser.addAnchor(Region, Start);
   return Hearing.takeAdvice(std::bind_front(&Oracle::advise, &Adviser));
-}
-
-Term Problem::isWorld(const World &In) {
-  Context Z = Shared.Z;
-  auto Number = [&](uint64_t Bits) {
-    return Z.number(Shared.PointerWidth, Bits);
-  };
-  if (!In.Answers.empty() ||
-      any_of(In.Calls,
-             [](const Script &Each) {
-               return !Each.Writes.empty() || Each.HandsBack;
-             }) ||
-      !In.Regions.front().Cells.empty())
-    return {};
-  Term Holds = Z.truth(true);
-  DenseMap<Key, Symbol> Anchors;
-  for (auto [Index, Each, Live] :
-       drop_begin(enumerate(In.Regions, Hearing.Earlier.memory().all()))) {
-    Symbol &Anchor =
-        Anchors[Each.Id] = {Number(Live.Anchor), Z.truth(false),
-                            Shared.object(object::FirstOwnGlobal - Index)};
-    for (const auto &[Name, Start] : Shared.givenGlobals())
-      if (Name == Each.Symbol)
-        Anchor.Object = Start.Object;
-    if (Extent Place = Shared.extentOf(Anchor.Object); Each.Symbol.empty())
-      Holds &= Place.Base.eq(Anchor.Bits + Each.Begin) &&
-               Place.Size.eq(Number(Each.End - Each.Begin)) &&
-               Place.IsWritable.eq(Z.truth(Each.IsWritable));
-  }
-  auto Pin = [&](const Given &Value, const Pick &Picked) {
-    Holds &=
-        Value.Value.Poison.eq(Z.truth(Picked.What == Pick::Kind::Poison)) &&
-        Value.IsUndef.eq(Z.truth(Picked.What == Pick::Kind::Undef));
-    Term Bits = Z.number(Picked.Bits);
-    if (Picked.isPointer() && !Anchors.contains(Picked.Region))
-      Holds = Z.truth(false);
-    else if (Symbol Anchor = Anchors.lookup(Picked.Region); Picked.isPointer())
-      Holds &= Value.Value.Bits.eq(Anchor.Bits + Bits) &&
-               Value.Value.Object.eq(Anchor.Object);
-    else if (Picked.isNumber())
-      Holds &= Value.Value.Bits.eq(Bits.resize(Value.Value.Bits.width()));
-  };
-  for (auto [Parameter, Lanes] : zip(Hearing.Root.args(), In.Arguments))
-    for (auto [Lane, Each] : enumerate(Lanes))
-      Pin(Shared.argument(Parameter, Lane, Each.Ty), Each.Value);
-  for (const Region &Each : drop_begin(In.Regions))
-    for (const auto &[Offset, Held] : Each.Cells)
-      Pin(Shared.bytes(Anchors[Each.Id].Bits + Offset,
-                       divideCeil(Held.Value.width(), 8)),
-          Held.Value);
-  for (auto [Index, Told] : enumerate(In.Calls)) {
-    Term Ordinal = Z.number(Setting::CountWidth, Index);
-    Conduct Does = Shared.conductOf(Ordinal);
-    bool Returns = Told.Does == Fate::Returns || Told.Does == Fate::Writes;
-    Holds &= Does.Returns.eq(Z.truth(Returns)) &&
-             Does.Throws.eq(Z.truth(Told.Does == Fate::Throws));
-    for (auto [Lane, Each] : enumerate(Told.Result))
-      if (Returns)
-        Pin(Shared.result(Told.Callee, Ordinal, Lane, Each.Ty), Each.Value);
-  }
-  return Holds;
 }
 
 } // namespace irwhy::refine::smt
