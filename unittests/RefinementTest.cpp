@@ -3,7 +3,7 @@
 
 #include "Harness.h"
 #include "refine/Survey.h"
-#include "refine/smt/Prover.h"
+#include "refine/smt/Worker.h"
 #include <set>
 
 using namespace llvm;
@@ -210,6 +210,23 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
   EXPECT_GT(Right, Trials / 4);
   EXPECT_LT(Right, Trials * 7 / 8);
   EXPECT_GT(Proved, Right * 19 / 20);
+}
+
+TEST(Refinement, ASolverThatCrashesKeepsWhatItHasProposed) {
+  using namespace refine;
+  Pick Wide{APInt::getAllOnes(100)};
+  smt::Opinion Given =
+      smt::inWorker({1000}, [&](smt::Context, smt::Reporter &Teller) {
+        Input Made;
+        Made.Draws[key::argument(0, 0)] = {{}, Wide};
+        Teller.propose({Made});
+        abort();
+      });
+  EXPECT_FALSE(Given.IsProved);
+  EXPECT_TRUE(StringRef(Given.Remark).contains("signal"));
+  ASSERT_EQ(Given.Proposals.size(), 1U);
+  EXPECT_TRUE(Given.Proposals[0].Given.Draws[key::argument(0, 0)].Value ==
+              Wide);
 }
 
 } // namespace

@@ -10,7 +10,8 @@ static uint64_t sharers(const SurveyOptions &Options, size_t Functions) {
 
 Budget searchBudget(const SurveyOptions &Options, size_t Functions) {
   constexpr uint64_t MostInputs = 6000, InputsOfModule = 60'000,
-                     StepsPerInput = 1000, LongestRun = 50'000'000;
+                     StepsPerInput = 1000, LongestRun = 50'000'000,
+                     LongestRunsOfPeers = 1'000'000'000;
   // A function is tried again after each pass that changes it.
   uint64_t FewestInputs = Options.Peers > 1 ? 30 : 300;
   uint64_t Sharers = sharers(Options, Functions),
@@ -19,7 +20,9 @@ Budget searchBudget(const SurveyOptions &Options, size_t Functions) {
                                                 FewestInputs, MostInputs);
   return {Inputs, SaturatingMultiply(Inputs, StepsPerInput),
           std::min(Options.Limit.Steps,
-                   std::max(LongestRun / (1 + (Sharers * Sharers)),
+                   std::max(std::min(LongestRun,
+                                     LongestRunsOfPeers / Options.Peers) /
+                                (1 + (Functions * Functions)),
                             SaturatingMultiply(Inputs, StepsPerInput / 4)))};
 }
 

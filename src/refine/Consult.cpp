@@ -7,11 +7,9 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-static std::vector<Input> inputsOf(smt::Opinion Given) {
-  std::vector<Input> All;
-  for (smt::Proposal &Each : Given.Proposals)
-    All.push_back(std::move(Each.Given));
-  return All;
+static std::vector<Input> inputsOf(const smt::Opinion &Given) {
+  auto All = map_range(Given.Proposals, std::mem_fn(&smt::Proposal::Given));
+  return {All.begin(), All.end()};
 }
 
 void Consultant::replay(const Input &Proposed, bool IsSure,

@@ -224,9 +224,8 @@ Ruling Judge::ruleOn(World &In, unsigned Variant) {
     Ruled = tryOtherChoices(In, Expected, std::move(Ruled));
   else if (Expected.Ended.Decided)
     Ruled.Found.Is = Standing::Open;
-  if (Ruled.Found.Is == Standing::Open && Settling &&
-      smt::settle(*this, In, Ruled.Found, *Settling))
-    Ruled.Found.Is = Standing::Wrong;
+  if (Ruled.Found.Is == Standing::Open && Settling)
+    Ruled.Found.Is = smt::settle(*this, In, Ruled.Found, *Settling);
   if (Ruled.Found.Is == Standing::Open)
     Ruled.Cause = Choice;
   return Ruled;

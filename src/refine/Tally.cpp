@@ -84,7 +84,8 @@ void Tally::add(Judge &Hearing, SearchResult Found) {
   Dropped += Found.Dropped;
   if (Found.IsProved)
     return void(Proved.insert(&Hearing.Root));
-  SolverRemarks[&Hearing.Root] = Found.Remark;
+  if (!Found.Remark.empty())
+    SolverRemarks[&Hearing.Root] = Found.Remark;
   // Only the first input is shown.
   if (Found.Undecided && Doubts.empty())
     Found.Undecided = shrink(Hearing, std::move(*Found.Undecided));
@@ -162,11 +163,9 @@ void Tally::describeEvidence(Report &Result) const {
         formatv("{0:N} more proved nothing, as the earlier version had "
                 "undefined behaviour or did not end.",
                 Dropped));
-  std::string Remark =
-      SolverRemarks.empty() ? "" : SolverRemarks.begin()->second;
-  if (Agreed.size() == 1 && !Remark.empty())
-    Result.Summary.push_back(Remark + ".");
-  else if (!Proved.empty() || !Remark.empty())
+  if (Agreed.size() == 1 && !SolverRemarks.empty())
+    Result.Summary.push_back(SolverRemarks.begin()->second + ".");
+  else if (!Proved.empty() || !SolverRemarks.empty())
     Result.Summary.push_back(
         formatv("the solver proved {0:N} of them. --format=json says what it "
                 "left of the others.",

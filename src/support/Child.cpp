@@ -238,6 +238,7 @@ std::vector<ChildResult> runOnAllCores(const ChildLimits &Limits, size_t Most,
   size_t Count =
       std::min<size_t>(Most, hardware_concurrency().compute_thread_count());
   std::vector<ChildResult> Results;
+  Results.reserve(Count);
   std::deque<Running> All;
   // Each pipe is made just before its child, so that no other holds it open.
   while (All.size() != Count) {

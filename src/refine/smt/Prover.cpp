@@ -154,36 +154,40 @@ static Term behavesAs(const Encoding &Later, const Difference &Found) {
          Lane.Bits.resize(Width).eq(Z.number(Width, Found.LaterBits));
 }
 
-bool settle(Judge &Hearing, const World &In, const Difference &Found,
-            SolverBudget Allowed) {
-  return inWorker(Allowed,
-                  [&](Context Z, Reporter &Teller) {
-                    bool HasUndef =
-                        any_of(In.Arguments, [](ArrayRef<Datum> Lanes) {
-                          return any_of(Lanes, [](const Datum &Each) {
-                            return Each.Value.What == Pick::Kind::Undef;
-                          });
-                        });
-                    Problem Both(Z, Hearing, {Allowed.Operations, HasUndef});
-                    Term IsThere = Both.isWorld(In);
-                    Term IsSeen = Both.Later.IsCut.isTrue()
-                                      ? Term()
-                                      : behavesAs(Both.Later, Found);
-                    if (IsThere.isNull() || IsSeen.isNull() ||
-                        findChangedGlobal(Hearing.Pair, Hearing.LaterRoot))
-                      return;
-                    Both.Shared.IsTame &= IsThere && IsSeen;
-                    Solver Engine(Allowed.Resources);
-                    if (Both.find(
-                                Engine,
-                                [](const Contrast &Each) {
-                                  return Each.FailsPlainly && Each.IsExact;
-                                },
-                                /*MustBeTame=*/true)
-                            .Found)
-                      Teller.proved();
-                  })
-      .IsProved;
+static bool hasUndef(const World &In) {
+  return any_of(In.Arguments, [](ArrayRef<Datum> Lanes) {
+    return any_of(Lanes, [](const Datum &Each) {
+      return Each.Value.What == Pick::Kind::Undef;
+    });
+  });
+}
+
+Standing settle(Judge &Hearing, const World &In, const Difference &Found,
+                SolverBudget Allowed) {
+  if (findChangedGlobal(Hearing.Pair, Hearing.LaterRoot))
+    return Standing::Open;
+  Opinion Given = inWorker(Allowed, [&](Context Z, Reporter &Teller) {
+    Problem Both(Z, Hearing, {Allowed.Operations, hasUndef(In)});
+    Term IsThere = Both.isWorld(In);
+    if (IsThere.isNull() || Both.Later.IsCut.isTrue())
+      return;
+    Term &IsTame = Both.Shared.IsTame;
+    IsTame &= IsThere;
+    Solver Engine(Allowed.Resources);
+    if (Engine.solve(Both.Shared.Facts && IsTame).Found &&
+        Both.find(Engine, std::mem_fn(&Contrast::MayFail), /*MustBeTame=*/true)
+            .IsImpossible)
+      return Teller.proved();
+    Term IsSeen = behavesAs(Both.Later, Found);
+    auto Fails = [&](const Contrast &Each) {
+      return Each.FailsPlainly && Each.IsExact && IsSeen;
+    };
+    if (!IsSeen.isNull() && Both.find(Engine, Fails, /*MustBeTame=*/true).Found)
+      Teller.propose({Input(), /*IsSure=*/true});
+  });
+  return Given.IsProved            ? Standing::Right
+         : Given.Proposals.empty() ? Standing::Open
+                                   : Standing::Wrong;
 }
 
 } // namespace irwhy::refine::smt

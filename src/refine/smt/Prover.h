@@ -35,11 +35,11 @@ Opinion findDefinedInput(Judge &Hearing, SolverBudget Allowed);
 Opinion explore(Judge &Hearing, const Input &Tested, const Coverage &Settled,
                 SolverBudget Allowed);
 
-/// Whether no choice of the earlier version's lets it do in \p In what the
-/// later one was \p Found to do. It must be the last thing that the earlier one
-/// ran in.
-bool settle(Judge &Hearing, const World &In, const Difference &Found,
-            SolverBudget Allowed);
+/// Wrong if no choice of the earlier version's lets it do in \p In what the
+/// later one was \p Found to do, Right if some choice always does, and else
+/// Open. \p In must be the last world that the earlier one ran in.
+Standing settle(Judge &Hearing, const World &In, const Difference &Found,
+                SolverBudget Allowed);
 
 } // namespace irwhy::refine::smt
 
