@@ -1,4 +1,5 @@
 #include "Operations.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -2,6 +2,7 @@
 
 #include "explain/Claims.h"
 #include "ir/Words.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;

@@ -3,6 +3,7 @@
 #include "ir/Print.h"
 #include "refine/world/World.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 

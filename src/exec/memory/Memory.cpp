@@ -1,4 +1,5 @@
 #include "exec/memory/Memory.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 

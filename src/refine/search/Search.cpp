@@ -120,7 +120,9 @@ void Searcher::aim(Stage &On, const Trail &Run, const Input &Used) {
   // What has often been missed is seldom tried again.
   auto IsDue = [&](const Value *Goal) {
     unsigned &Before = Aims[Goal];
-    return (Before < EagerAims || Dice.oneIn(Before * Before)) && ++Before;
+    bool Tries = Before < EagerAims || Dice.oneIn(uint64_t(Before) * Before);
+    Before += Tries;
+    return Tries;
   };
   auto IsWanted = [&](const BasicBlock *Block) {
     return !Result.Reached.contains(featureOf(Block)) && IsDue(Block);

@@ -1,5 +1,6 @@
 #include "refine/world/Match.h"
 #include "refine/world/Wording.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;

@@ -1,5 +1,6 @@
 #include "refine/smt/z3/Native.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 

@@ -2,6 +2,7 @@
 
 #include "refine/smt/z3/Native.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
