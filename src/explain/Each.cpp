@@ -5,6 +5,7 @@
 // looked at again in the whole module, and last by the court that may accuse.
 
 #include "explain/Case.h"
+#include "ir/Print.h"
 #include "refine/Survey.h"
 #include "support/Progress.h"
 #include "support/Text.h"
@@ -24,6 +25,7 @@ constexpr unsigned MaxExternalSteps = 2000;
 struct Result {
   Verdict Answer = Verdict::Inconclusive;
   bool IsProved = false, IsUnchanged = false;
+  /// With a suspicion, the name of the function.
   std::string Reason = "the process that was to check it ended early";
 };
 
@@ -37,7 +39,7 @@ public:
 
 private:
   SurveyOptions optionsFor(const Alteration &Which, bool IsCutOut) const;
-  json::Value compare(const Alteration &Which, StringRef Before,
+  json::Value compare(const Alteration &Which, const Step &By, StringRef Before,
                       StringRef After) const;
   void spread(ArrayRef<size_t> Places);
 
@@ -72,8 +74,8 @@ SurveyOptions Inspection::optionsFor(const Alteration &Which,
   return Options;
 }
 
-json::Value Inspection::compare(const Alteration &Which, StringRef Before,
-                                StringRef After) const {
+json::Value Inspection::compare(const Alteration &Which, const Step &By,
+                                StringRef Before, StringRef After) const {
   if (Before == After)
     return json::Object{{"unchanged", true}};
   std::unique_ptr<LoadedModule> Earlier = readOutput(Asked.Flags, Before),
@@ -83,8 +85,18 @@ json::Value Inspection::compare(const Alteration &Which, StringRef Before,
         {"reason", "LLVM 22 cannot read what the pipeline wrote"}};
   SurveyOptions Options = optionsFor(Which, !Which.NeedsModule);
   Stages Both(*Earlier, *Later, Options.Staging);
-  Report Found = survey(Both, Options, [](Judge &, Experiment &) {
-    return Report{.Answer = Verdict::Miscompile};
+  Report Found = survey(Both, Options, [&](Judge &Hearing, Experiment &Wrong) {
+    bool IsExcused = Wrong.Ruled->Found.IsPrivate && Which.NeedsModule &&
+                     Which.IsInterprocedural && By.Function.empty();
+    return Report{
+        .Answer = IsExcused ? Verdict::Inconclusive : Verdict::Miscompile,
+        .Findings = {
+            {.Kind = Code::NotCompared,
+             .Message =
+                 IsExcused
+                     ? operandName(Hearing.Root) +
+                           " differs in what nothing outside the module can see"
+                     : functionName(Hearing.Root)}}};
   });
   bool IsOk = Found.Answer == Verdict::Ok;
   return json::Object{
@@ -106,7 +118,7 @@ void Inspection::spread(ArrayRef<size_t> Places) {
                    StringRef After, raw_ostream &Output) {
     Output << json::Value(json::Array{Places[Index], By.Class, By.Function,
                                       By.Instance,
-                                      compare(Some[Index], Before, After)})
+                                      compare(Some[Index], By, Before, After)})
            << '\n';
   };
   // A worker that dies costs the one step that it had taken.
@@ -150,15 +162,24 @@ std::optional<Report> Inspection::findFault() {
     Results[Place] = {};
   spread(Suspects);
 
+  // Each may take many runs of the pipeline.
+  constexpr unsigned MaxTrials = 8;
+  unsigned Trials = 0;
   for (auto [Each, Found] : zip_equal(All, Results)) {
     if (Found.Answer != Verdict::Miscompile)
       continue;
-    Report Judged =
-        checkStep(Asked, Whole, Each.By.Index, optionsFor(Each, false));
+    SurveyOptions Options = optionsFor(Each, /*IsCutOut=*/false);
+    Options.Functions = {Found.Reason};
+    Found = {.Reason = "@" + Found.Reason +
+                       " differs, and it was not settled whose fault that is"};
+    if (++Trials > MaxTrials)
+      continue;
+    progress::show("looking into @" + Options.Functions.front());
+    Report Judged = checkStep(Asked, Whole, Each.By.Index, Options);
     if (Judged.Answer == Verdict::Miscompile)
       return Judged;
-    Found = {Judged.Answer, Judged.IsProved, false,
-             Judged.Findings.empty() ? "" : Judged.Findings.front().Message};
+    if (!Judged.Findings.empty())
+      Found.Reason = Judged.Findings.front().Message;
   }
   return std::nullopt;
 }
