@@ -222,3 +222,15 @@ define i64 @tgt(ptr %p) {
   %r = load i64, ptr %p
   ret i64 %r
 }
+
+; == tested: computed from undef
+; Each byte of 1023 is possible, but not both at once.
+define void @src(ptr %p) {
+  %small = urem i16 undef, 1000
+  store i16 %small, ptr %p
+  ret void
+}
+define void @tgt(ptr %p) {
+  store i16 1023, ptr %p
+  ret void
+}

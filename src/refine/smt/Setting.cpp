@@ -28,7 +28,7 @@ Setting::Setting(Context Z, const Pairing &Pair, bool AllowsUndef)
     : Z(Z), Pair(Pair),
       PointerWidth(
           Pair.Earlier.module().getDataLayout().getPointerSizeInBits()),
-      Facts(Z.truth(true)), IsTame(Facts), AllowsUndef(AllowsUndef) {
+      AllowsUndef(AllowsUndef), Facts(Z.truth(true)), IsTame(Facts) {
   Term Zero = Z.number(PointerWidth, 0), No = Z.truth(false);
   for (uint64_t Number : {object::Null, object::None})
     Extents[object(Number).id()] = {Zero, Zero, No, No, No};

@@ -52,6 +52,7 @@ public:
   const Context Z;
   const Pairing &Pair;
   const unsigned PointerWidth;
+  const bool AllowsUndef;
 
   /// What is true of every world.
   Term Facts;
@@ -124,7 +125,6 @@ private:
   Given provide(const Twine &Name, ArrayRef<Term> Key, unsigned Width,
                 unsigned ObjectBits);
 
-  bool AllowsUndef;
   llvm::DenseMap<unsigned, Origins> KnownOrigins;
   llvm::DenseMap<unsigned, Extent> Extents;
   llvm::StringMap<Symbol> Globals;

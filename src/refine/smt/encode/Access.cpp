@@ -144,6 +144,12 @@ static void store(Encoder &E, const StoreInst &Store, const Symbol &To,
     Filled += E.Layout.getTypeStoreSize(Part.Ty);
   if (Filled != E.Layout.getTypeStoreSize(Ty))
     E.approximate("the padding of a stored aggregate");
+  // Memory is compared byte by byte, which would lose what ties those together.
+  if (!E.isLater() && !E.Shared.AllowsUndef && !isPrivate(To.Object))
+    for (const Symbol &Lane : Value)
+      if (Lane.Bits.width() > 8 && !Lane.Bits.isUnknown())
+        E.approximate(E.Out.Open.varies(Lane.Bits),
+                      "storing a value that is computed from undef");
   E.Out.Open.separateFromStored(Value);
   E.Now.Moment = writeValue(E, E.Now.Moment, To, Store.getAlign(), Ty, Value);
 }
