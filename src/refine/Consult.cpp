@@ -48,7 +48,7 @@ void Consultant::settle(SearchResult &SoFar) {
 void Consultant::prove(SearchResult &SoFar) {
   smt::Opinion Given = smt::prove(Hearing, Allowed);
   SoFar.Remark = Given.Remark;
-  if (Given.IsProved) {
+  if (Given.IsProved && ChecksAll) {
     SoFar.IsProved = SoFar.Agreed != 0 || SoFar.Undecided;
     SoFar.Undecided.reset();
     return;

@@ -9,8 +9,11 @@ namespace irwhy::refine {
 
 class Consultant {
 public:
-  Consultant(Judge &Hearing, SolverBudget Allowed, const Coverage &Known)
-      : Hearing(Hearing), Allowed(Allowed), Known(Known) {}
+  /// A proof takes every promise to hold, so it counts only if \p ChecksAll.
+  Consultant(Judge &Hearing, SolverBudget Allowed, const Coverage &Known,
+             bool ChecksAll)
+      : Hearing(Hearing), Allowed(Allowed), Known(Known), ChecksAll(ChecksAll) {
+  }
 
   /// As for search(). It adds what the solver settles to \p SoFar.
   std::vector<Input> advise(SearchResult &SoFar);
@@ -24,6 +27,7 @@ private:
   Judge &Hearing;
   SolverBudget Allowed;
   const Coverage &Known;
+  bool ChecksAll;
   bool HasSoughtStart = false, HasTriedProof = false;
   llvm::DenseSet<size_t> Explored;
   /// How often the solver has been asked for a way to each block.

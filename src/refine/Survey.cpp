@@ -140,11 +140,11 @@ std::optional<Report> Surveyor::examine(const Function &Root,
   Hearing.Limit = Options.Limit;
   Hearing.Limit.StackDepth = std::min(Options.Limit.StackDepth, MaxDepth);
   Hearing.Limit.OutputBytes = std::min(Options.Limit.OutputBytes, MaxOutput);
-  Consultant Solver(Hearing, ForSolver, Results.reached());
+  Consultant Solver(Hearing, ForSolver, Results.reached(),
+                    Options.Staging.Unchecked.empty());
   SearchResult Found = search(Hearing, Allowed, Results.reached(),
                               std::bind_front(&Consultant::advise, &Solver));
-  // The encoding takes every promise to hold.
-  Found.IsProved &= Options.Staging.Unchecked.empty();
+
   if (!Found.Wrong) {
     Results.add(Hearing, std::move(Found));
     return std::nullopt;
