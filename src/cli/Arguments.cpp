@@ -40,7 +40,7 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
         Value = Words.consume_front();
       if (Option.Set(Parsed, Value))
         return Error::success();
-      return badUsage("`--" + Name + "` takes " +
+      return badUsage("`" + Option.spelling() + "` takes " +
                           (Option.ValueName.empty() ? StringLiteral("no value")
                                                     : Option.ValueName) +
                           ", not `" + Value + "`",
@@ -51,11 +51,12 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     }
   }
   for (const OptionInfo &Option : allOptions()) {
-    if (Name == Option.Name && Word.starts_with("--"))
+    if (Name == Option.Name && Word.starts_with("--") && Name.size() > 1)
       return badUsage("this command has no option `--" + Name + "`",
                       "`irwhy COMMAND --help` lists those that it has");
     // A short name is near many of opt's own flags.
     if (Option.appliesTo(Parsed.Which) && Word.starts_with("--") &&
+        Option.Name.size() > 1 &&
         Name.edit_distance(Option.Name) <= (Option.Name.size() > 4 ? 2 : 1))
       return badUsage("unknown option `--" + Name + "`",
                       "did you mean `--" + Option.Name + "`?");
@@ -77,6 +78,7 @@ Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
     Parsed.WantsHelp = true;
     Words = Words.drop_front();
   }
+  Parsed.Words.assign(Words.begin(), Words.end());
   Error First = Error::success();
   while (!Words.empty()) {
     StringRef Word = Words.consume_front();
@@ -91,6 +93,7 @@ Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
         Parsed.Rest.empty()) {
       Parsed.Which = Named->Which;
       Parsed.NamesCommand = true;
+      Parsed.Words.erase(Parsed.Words.end() - Words.size() - 1);
       continue;
     }
     // Reading goes on after an error, since a later word may ask for JSON.

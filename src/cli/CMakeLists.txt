@@ -4,9 +4,10 @@ add_executable(irwhy
   Help.cpp
   Inputs.cpp
   Main.cpp
-  Options.cpp)
+  Options.cpp
+  Reduction.cpp)
 irwhy_configure(irwhy)
-target_link_libraries(irwhy PRIVATE irwhyExplain irwhyReport)
+target_link_libraries(irwhy PRIVATE irwhyReduce irwhyReport)
 
 set_source_files_properties(Help.cpp PROPERTIES
   COMPILE_DEFINITIONS IRWHY_VERSION="${PROJECT_VERSION}")

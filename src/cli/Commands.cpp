@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "cli/Inputs.h"
+#include "cli/Reduction.h"
 #include "exec/Interpreter.h"
 #include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
@@ -68,13 +69,6 @@ static void offerToSkip(Report &Result) {
                              nameOf(Result.Findings.front().Kind).str() + "`.");
 }
 
-static Report refuse(const InputFile &Invalid) {
-  return {.Answer = Verdict::InputBug,
-          .Findings = Invalid.Findings,
-          .Summary = {"the mistake is in this file, not in LLVM.",
-                      "it is not valid IR, so no pass may be run on it."}};
-}
-
 static Expected<Report> compare(const InputFile &Before, const OptFlags &Flags,
                                 const Invocation &Asked) {
   if (Flags.Files.size() == 1) {
@@ -115,6 +109,8 @@ static Expected<Report> runOrExplain(const InputFile &Input,
   if (Asked.Which == Command::Run && !Asked.WantsJson)
     Run.Echo = echo;
   append_range(Run.Arguments, Asked.ProgramArguments);
+  if (Asked.Which == Command::Reduce)
+    return reduceToFiles(Input, Flags, Asked);
   return Asked.Which == Command::Run ? runInput(Input, Asked.Options)
                                      : explain(Input, Flags, Asked.Options);
 }
@@ -143,7 +139,7 @@ Expected<Answer> answer(Invocation &Asked) {
     return Input.takeError();
   if (!Input->isValid() && Asked.Which == Command::Trace)
     return make_error<InputError>(Input->Findings.front());
-  if (!Input->isValid())
+  if (!Input->isValid() && (Compares || Asked.Which == Command::Run))
     return refuse(*Input);
   if (Error Failure = checkNames(*Input->Loaded, Asked))
     return Failure;
@@ -153,8 +149,12 @@ Expected<Answer> answer(Invocation &Asked) {
   Expected<Report> Result = Compares ? compare(*Input, Flags, Asked)
                                      : runOrExplain(*Input, Flags, Asked);
   if (Result) {
-    append_range(Result->Findings, Input->Findings);
-    offerToSkip(*Result);
+    if (Input->isValid() && !Result->Reduced)
+      append_range(Result->Findings, Input->Findings);
+    if (!Result->Reduced)
+      offerToSkip(*Result);
+    if (Asked.Which == Command::Explain && canBeReduced(*Result))
+      Result->ToReduce = commandToReduce(Asked);
     if (Input->Loaded->isFromSource())
       demangleNames(*Result);
   }

@@ -37,7 +37,10 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
   for (const OptionInfo &Option : allOptions())
     if (Option.appliesTo(About.Which))
       writeRow(OS,
-               "--" + Option.Name + (Option.ValueName.empty() ? "" : "=") +
+               Option.spelling() +
+                   (Option.ValueName.empty() ? ""
+                    : Option.Name.size() > 1 ? "="
+                                             : " ") +
                    Option.ValueName,
                Option.Help, Width);
   writeRow(OS, "--help", "Show this text", Width);
@@ -57,9 +60,13 @@ void writeHelp(raw_ostream &OS, const Invocation &Asked) {
   for (const CommandInfo &Each : allCommands())
     if (Asked.NamesCommand && Each.Which == Asked.Which)
       writeCommandHelp(OS, Each);
-  OS << "\nExit status: 0 nothing wrong found, 1 a finding, 2 bad usage or "
-        "unreadable\n"
-        "input, 3 inconclusive.\n";
+  if (Asked.Which == Command::Reduce)
+    OS << "\nExit status: 0 a reproducer was written, 2 bad usage or "
+          "unreadable input,\n3 nothing to reduce.\n";
+  else
+    OS << "\nExit status: 0 nothing wrong found, 1 a finding, 2 bad usage or "
+          "unreadable\n"
+          "input, 3 inconclusive.\n";
 }
 
 void writeVersion(raw_ostream &OS) {

@@ -73,6 +73,8 @@ int reportAnswer(const Report &Result, const Invocation &Asked) {
   else
     writeText(outs(), Result);
 
+  if (Asked.Which == Command::Reduce)
+    return Result.Reduced ? NothingFound : Inconclusive;
   if (Result.Answer == Verdict::Ok)
     return Result.Program ? Result.Program->Status.value_or(0)
                           : int(NothingFound);
@@ -99,6 +101,7 @@ void reportFatalError(void *Asked, const char *Reason, bool) {
 
 int respond(ArrayRef<const char *> Words) {
   Invocation Asked;
+  Asked.Program = Words.consume_front();
   ScopedFatalErrorHandler OnFatalError(reportFatalError, &Asked);
   if (Error Failure = parseArguments(Words, Asked))
     return reportError(std::move(Failure), Asked);
@@ -126,5 +129,5 @@ int main(int Count, const char **Words) {
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { runOutOfMemory(); });
   setUpTerminal();
-  finish(respond(ArrayRef(Words, Count).drop_front()));
+  finish(respond(ArrayRef(Words, Count)));
 }

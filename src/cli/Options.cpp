@@ -33,6 +33,14 @@ ArrayRef<CommandInfo> allCommands() {
        "arguments,\n"
        "memory and unknown callees. Given one file, it compares @src with "
        "@tgt.\n"},
+      {Command::Reduce, "reduce",
+       "irwhy reduce FILE... [OPT-FLAGS...] [-o OUT] [-- ARGS...]",
+       "What is the smallest file with the same bug?",
+       "Takes the arguments of `irwhy explain`, and shrinks the pipeline and "
+       "the IR for\n"
+       "as long as the verdict stays the same. The best so far is always in "
+       "OUT, so it\n"
+       "is safe to stop at any time.\n"},
       {Command::Trace, "trace",
        "irwhy trace FILE... [OPT-FLAGS...] --value %NAME",
        "Which pass changed or deleted this instruction?",
@@ -97,7 +105,8 @@ ArrayRef<OptionInfo> allOptions() {
   constexpr auto Only = [](Command Which) {
     return 1U << to_underlying(Which);
   };
-  constexpr unsigned Explain = Only(Command::Explain),
+  constexpr unsigned Reduce = Only(Command::Reduce),
+                     Explain = Only(Command::Explain) | Reduce,
                      Compare = Only(Command::Compare),
                      Trace = Only(Command::Trace),
                      Programs = Explain | Only(Command::Run),
@@ -108,6 +117,21 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          I.WantsJson = V == "json";
          return I.WantsJson || V == "text";
+       }},
+      {"o", "OUT", "Write the reduced IR here (default: a new file in DIR)",
+       Reduce, [](To I, StringRef V) { return setText(I.Reducing.Output, V); }},
+      {"report", "FILE.md", "Also write a bug report that is ready to file",
+       Reduce, [](To I, StringRef V) { return setText(I.BugReport, V); }},
+      {"interesting", "SCRIPT",
+       "Keep what this exits 0 on, as llvm-reduce does", Reduce,
+       [](To I, StringRef V) { return setText(I.Reducing.Script, V); }},
+      {"max-time", "SECONDS", "Stop with the best so far after this long",
+       Reduce,
+       [](To I, StringRef V) { return setSeconds(I.Reducing.Seconds, V); }},
+      {"jobs", "N", "Attempts at once (default: all cores; 1 for commands)",
+       Reduce,
+       [](To I, StringRef V) {
+         return to_integer(V, I.Reducing.Jobs, 10) && I.Reducing.Jobs != 0;
        }},
       {"opt", "PATH", "Use this opt, of LLVM 5 or 13 to 22, and its rules", All,
        [](To I, StringRef V) { return setText(I.OptPath, V); }},

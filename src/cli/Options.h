@@ -5,10 +5,11 @@
 #define IRWHY_CLI_OPTIONS_H
 
 #include "explain/Trace.h"
+#include "reduce/Reduce.h"
 
 namespace irwhy::cli {
 
-enum class Command : uint8_t { Explain, Run, Compare, Trace };
+enum class Command : uint8_t { Explain, Run, Compare, Reduce, Trace };
 
 struct CommandInfo {
   Command Which;
@@ -26,7 +27,11 @@ struct Invocation {
   bool WantsJson = false;
   ExplainOptions Options;
   TraceOptions Traced;
-  std::string OptPath;
+  ReduceOptions Reducing;
+  std::string OptPath, BugReport;
+  /// As they were typed, but for the name of the command.
+  std::string Program;
+  std::vector<std::string> Words;
   /// The file, and the flags for the optimizer.
   std::vector<std::string> Rest;
   std::vector<std::string> CompilerFlags;
@@ -45,6 +50,9 @@ struct OptionInfo {
   /// Returns false for a value that it does not accept.
   bool (*Set)(Invocation &, StringRef Value);
 
+  std::string spelling() const {
+    return (Name.size() > 1 ? "--" : "-") + Name.str();
+  }
   bool appliesTo(Command Which) const {
     return Commands & (1U << llvm::to_underlying(Which));
   }

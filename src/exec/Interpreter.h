@@ -56,6 +56,9 @@ public:
   Outcome call(const Function &F, ArrayRef<Lanes> Arguments,
                const RunOptions &Options);
 
+  /// For an observer to read values from.
+  Machine &machine() { return *M; }
+
 private:
   std::unique_ptr<Machine> M;
 };

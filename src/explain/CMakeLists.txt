@@ -14,6 +14,7 @@ irwhy_library(irwhyExplain
   PassFailure.cpp
   Reproduce.cpp
   Suspects.cpp
+  TimedCommand.cpp
   Trace.cpp
   Trial.cpp
   UserTest.cpp

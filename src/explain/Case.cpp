@@ -5,7 +5,6 @@
 #include "support/Text.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -76,10 +75,6 @@ Snapshot Case::optimize(const LoadedModule &IR, StringRef Text,
       Pipeline::create(IR.module(), Text, Flags, OtherPasses, Options.Passes));
   return Other ? takeSnapshot(Flags, (*Other)->runFirst(Pipeline::AllSteps))
                : Snapshot();
-}
-
-std::string Case::fileStem() const {
-  return safeFileName(sys::path::stem(Input.Loaded->name()).trim("<>"));
 }
 
 std::string Case::inputText() const {

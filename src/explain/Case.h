@@ -50,8 +50,6 @@ struct Case {
   exec::Outcome examine(const LoadedModule &IR, exec::RunOptions Run,
                         const Variant &Chosen = {}) const;
 
-  /// The input's name, with nothing in it that a shell or a tool would act on.
-  std::string fileStem() const;
   /// As it was given, unless that was bitcode.
   std::string inputText() const;
 };
@@ -86,6 +84,9 @@ unsigned bisect(unsigned Good, unsigned Bad,
 /// instcombine's self-test had to be turned off.
 Expected<PipelineRun> startPipeline(Case &Asked,
                                     std::optional<Finding> &Fixpoint);
+
+/// Leaves the pipeline in \p Asked.
+Expected<Report> explain(Case &Asked);
 
 // PassFailure.cpp
 

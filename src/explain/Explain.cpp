@@ -87,6 +87,13 @@ static Report judge(const Case &Asked, const PipelineRun &Whole) {
   return AsRun;
 }
 
+Report refuse(const InputFile &Invalid) {
+  return {.Answer = Verdict::InputBug,
+          .Findings = Invalid.Findings,
+          .Summary = {"the mistake is in this file, not in LLVM.",
+                      "it is not valid IR, so no pass may be run on it."}};
+}
+
 Report runInput(const InputFile &Input, const ExplainOptions &Options) {
   progress::show("running");
   exec::Outcome Run = examineAsGiven(*Input.Loaded, Options, Options.Run);
@@ -133,6 +140,13 @@ Expected<PipelineRun> startPipeline(Case &Asked,
 Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
                          const ExplainOptions &Options) {
   Case Asked{Input, Flags, Options, nullptr};
+  return explain(Asked);
+}
+
+Expected<Report> explain(Case &Asked) {
+  if (!Asked.Input.isValid())
+    return refuse(Asked.Input);
+  const ExplainOptions &Options = Asked.Options;
   std::optional<Finding> Fixpoint;
   PipelineRun Whole;
   if (Error Failure = startPipeline(Asked, Fixpoint).moveInto(Whole))

@@ -27,15 +27,20 @@ struct ExplainOptions {
   /// A shell command that exits 0 on IR that works, if the user has one.
   std::string Test;
   double TestSeconds = 600;
-  /// Where the IR for a reproducing command goes.
+  /// Where the IR for a reproducing command goes. Empty for nowhere.
   std::string SaveDirectory = "irwhy-out";
+  /// Whether such a command is looked for, where no verdict rests on it.
+  bool TriesCommands = true;
 };
+
+/// The verdict on a file that fails the verifier.
+Report refuse(const InputFile &Invalid);
 
 /// Says whether \p Input, which has passed the verifier, is at fault when run.
 Report runInput(const InputFile &Input, const ExplainOptions &Options);
 
-/// Says whose fault it is if the pipeline in \p Flags breaks \p Input, which
-/// has passed the verifier. An error means that the pipeline cannot be built.
+/// Says whose fault it is if the pipeline in \p Flags breaks \p Input. An error
+/// means that the pipeline cannot be built.
 Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
                          const ExplainOptions &Options);
 

@@ -6,6 +6,7 @@
 #include "ir/Print.h"
 #include "refine/Survey.h"
 #include "refine/witness/Witness.h"
+#include "support/Files.h"
 #include "support/Text.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -50,12 +51,8 @@ void emitTest(const ExplainOptions &Options, const Judge &Hearing,
   if (Options.TestFile.empty())
     return;
   Expected<std::string> Program = writeTestProgram(Hearing, Wrong);
-  Error Failure = !Program
-                      ? Program.takeError()
-                      : writeToOutput(Options.TestFile, [&](raw_ostream &OS) {
-                          OS << *Program;
-                          return Error::success();
-                        });
+  Error Failure =
+      !Program ? Program.takeError() : writeFile(Options.TestFile, *Program);
   if (Failure)
     return Result.Summary.push_back(
         "no test was written: " + toString(std::move(Failure)) + ".");

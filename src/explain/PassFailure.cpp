@@ -62,7 +62,7 @@ static void explainCrash(const Case &Asked, const PipelineRun &Failed,
   if (std::string Said = lastLineOf(Ours.Log); !Said.empty())
     Problem.Notes.push_back({"its last words are: " + Said});
   // The frames from the pass manager outward are always the same.
-  for (StringRef Frame : Ours.Frames) {
+  for (StringRef Frame : Ours.Stack.names()) {
     if (Frame.starts_with("llvm::PassManager<") ||
         Frame.contains("PassAdaptor::run"))
       break;

@@ -4,12 +4,12 @@
 #include "explain/Case.h"
 #include "pipeline/OptProgram.h"
 #include "pipeline/PassText.h"
+#include "support/Files.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -18,27 +18,13 @@ namespace {
 
 /// Saves \p Text under a name that holds nothing else.
 Expected<std::string> save(const Case &Asked, StringRef Role, StringRef Text) {
-  std::string Name = Asked.fileStem() + "." + safeFileName(Role);
-  const std::string &Directory = Asked.Options.SaveDirectory;
-  if (std::error_code Failure = sys::fs::create_directories(Directory))
-    return createFileError(Directory, Failure);
-
-  for (unsigned Copy = 1;; ++Copy) {
-    SmallString<128> Path(Directory);
-    sys::path::append(Path,
-                      Name + (Copy == 1 ? "" : "." + utostr(Copy)) + ".ll");
-    if (!sys::fs::exists(Path)) {
-      if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
-            OS << Text;
-            return Error::success();
-          }))
-        return Failure;
-      return Path.str().str();
-    }
-    if (auto Old = MemoryBuffer::getFile(Path);
-        Old && (*Old)->getBuffer() == Text)
-      return Path.str().str();
-  }
+  std::string Path = unusedPath(
+      Asked.Options.SaveDirectory,
+      fileStemOf(Asked.Input.Loaded->name()) + "." + safeFileName(Role), Text);
+  if (!sys::fs::exists(Path))
+    if (Error Failure = writeFile(Path, Text))
+      return Failure;
+  return Path;
 }
 
 class CommandSearch {
@@ -75,8 +61,8 @@ private:
 
 } // namespace
 
-Reproducer reproduce(const Case &Asked, const Step &Which,
-                     const Symptom &Fault) {
+static Reproducer findCommand(const Case &Asked, const Step &Which,
+                              const Symptom &Fault) {
   progress::show("trying a command that reproduces it");
   Snapshot Before = Asked.after(Which.Index);
   if (!Before.IR)
@@ -112,6 +98,8 @@ Reproducer reproduce(const Case &Asked, const Step &Which,
                   .str();
   }
 
+  if (Asked.Options.SaveDirectory.empty())
+    return Result;
   std::string Role = "before-" + Asked.Passes->identify(Which).Pass;
   Error Failure = save(Asked, Role, Text).moveInto(Result.SavedFile);
   std::string File =
@@ -126,6 +114,15 @@ Reproducer reproduce(const Case &Asked, const Step &Which,
   } else if (!Result.Command.empty()) {
     Result.Command.push_back(File.starts_with('-') ? "./" + File : File);
   }
+  return Result;
+}
+
+Reproducer reproduce(const Case &Asked, const Step &Which,
+                     const Symptom &Fault) {
+  Reproducer Result;
+  if (Asked.Options.TriesCommands || Asked.Passes->mayHideNesting())
+    Result = findCommand(Asked, Which, Fault);
+  Result.Of = Which;
   return Result;
 }
 

@@ -2,11 +2,9 @@
 // starts to fail and not whose fault it is, so no pass is accused.
 
 #include "explain/Case.h"
+#include "explain/TimedCommand.h"
+#include "support/Files.h"
 #include "support/Progress.h"
-#include "support/Shell.h"
-#include "support/Text.h"
-#include "llvm/Support/FormatVariadic.h"
-#include <chrono>
 
 using namespace llvm;
 
@@ -16,14 +14,19 @@ namespace {
 class UserTest {
 public:
   UserTest(const Case &Asked, const PipelineRun &Whole)
-      : Asked(Asked), Whole(Whole), Seconds(Asked.Options.TestSeconds) {}
+      : Asked(Asked), Whole(Whole),
+        Test(Asked.Options.Test, fileStemOf(Asked.Input.Loaded->name()) + ".ll",
+             Asked.Options.TestSeconds) {}
 
   /// Says what makes the test useless, if anything does.
   std::optional<Finding> validate();
   Report search();
 
 private:
-  bool passes(StringRef IR);
+  bool passes(StringRef IR) {
+    progress::show("running the test");
+    return Test.succeedsOn(IR);
+  }
   bool passes(const Snapshot &Taken) {
     return Taken.IR && passes(textFor(Asked.Flags, *Taken.IR));
   }
@@ -31,49 +34,21 @@ private:
     return all_of(seq(Times),
                   [&](unsigned) { return passes(Taken) == Expected; });
   }
-  void describeFailure(Finding &Problem) const;
+
   Finding unusable(const Twine &Message, const Twine &Help) const;
   Finding flaky(const Twine &On) const;
 
   const Case &Asked;
   const PipelineRun &Whole;
-  double Seconds;
-  /// How the last run that failed ended, and what it printed last.
-  std::string Ending, LastWords;
-  bool CouldRun = true, TimedOut = false;
+  TimedCommand Test;
 };
 
-bool UserTest::passes(StringRef IR) {
-  progress::show("running the test");
-  Expected<ChildResult> Run =
-      runOnFile(Asked.Options.Test, Asked.fileStem() + ".ll", IR, Seconds);
-  if (Run && Run->succeeded())
-    return true;
-  CouldRun = bool(Run);
-  TimedOut = Run && Run->How == ChildResult::Ending::OutOfTime;
-  StringRef Log = Run ? StringRef(Run->Log).rtrim() : "";
-  LastWords = Log.substr(Log.rfind('\n') + 1);
-  Ending = !Run ? toString(Run.takeError())
-           : TimedOut
-               ? formatv("it is still running after {0:F1} s", Seconds).str()
-               : "it ends with " + Run->describeEnd();
-  return false;
-}
-
-void UserTest::describeFailure(Finding &Problem) const {
-  if (!Ending.empty())
-    Problem.Notes.push_back({"when it fails, " + Ending});
-  if (!LastWords.empty())
-    Problem.Notes.push_back({"its last words are " + quote(LastWords, 300)});
-}
-
 Finding UserTest::unusable(const Twine &Message, const Twine &Help) const {
-  Finding Problem{.Kind = Code::UnusableTest,
-                  .Message = Message.str(),
-                  .Level = Severity::Warning,
-                  .Help = Help.str()};
-  describeFailure(Problem);
-  return Problem;
+  return {.Kind = Code::UnusableTest,
+          .Message = Message.str(),
+          .Level = Severity::Warning,
+          .Notes = Test.describeFailure(),
+          .Help = Help.str()};
 }
 
 Finding UserTest::flaky(const Twine &On) const {
@@ -85,12 +60,11 @@ Finding UserTest::flaky(const Twine &On) const {
 std::optional<Finding> UserTest::validate() {
   constexpr unsigned Repeats = 3;
   std::string Untouched = Asked.inputText();
-  auto Start = std::chrono::steady_clock::now();
   if (!passes(Untouched)) {
-    if (!CouldRun)
+    if (!Test.couldRun())
       return unusable("the test could not be run",
                       "`{}` is made in the folder that TMPDIR names");
-    if (TimedOut)
+    if (Test.timedOut())
       return unusable("the test does not end on the untouched input",
                       "if it is only slow, raise `--max-test-time`");
     if (any_of(seq(Repeats), [&](unsigned) { return passes(Untouched); }))
@@ -99,11 +73,6 @@ std::optional<Finding> UserTest::validate() {
                     "it must exit 0 on IR that works. `{}` is a .ll file, "
                     "which the command should not optimize");
   }
-  // A broken program often spins, and the search runs it many times.
-  std::chrono::duration<double> Taken =
-      std::chrono::steady_clock::now() - Start;
-  Seconds = std::min(Seconds, 5 + (10 * Taken.count()));
-
   if (!all_of(seq(Repeats - 1), [&](unsigned) { return passes(Untouched); }))
     return flaky("the untouched input");
   if (Snapshot Printed = Asked.after(0); !passes(Printed))
@@ -144,8 +113,8 @@ Report UserTest::search() {
                   .Message = "the test passes before " +
                              Result.Pass->inWords() + ", and fails after it",
                   .Level = Severity::Warning,
-                  .Where = Asked.locate(*Result.Pass)};
-  describeFailure(Failure);
+                  .Where = Asked.locate(*Result.Pass),
+                  .Notes = Test.describeFailure()};
   auto FailsTest = [&](const ChildResult &Opt) {
     return Opt.succeeded() && !passes(Opt.Output);
   };

@@ -32,6 +32,16 @@ struct Culprit {
   std::string inWords() const;
 };
 
+/// The same, by its place in a pipeline.
+struct Step {
+  /// How many steps come before it.
+  unsigned Index = 0;
+  std::string Class;
+  std::string Function;
+  unsigned Instance = 0;
+  unsigned BisectLimit = 0;
+};
+
 /// A plain `opt` command that shows a pass's fault.
 struct Reproducer {
   /// The IR just before the pass. Empty if it could not be saved.
@@ -42,6 +52,24 @@ struct Reproducer {
   std::string Remark;
   /// The command runs just that pass.
   bool FailsAlone = false;
+  Step Of = {};
+};
+
+/// What `reduce` has written.
+struct Reduction {
+  std::string File;
+  /// All that is in it.
+  std::string Text;
+  uint64_t InstructionsBefore, Instructions;
+  uint64_t Attempts;
+  /// No edit is left to try.
+  bool IsComplete;
+  /// Of the LLVM that ran the passes, such as "22.1.8".
+  std::string Version;
+  /// What the passes make of it, if they come to an end.
+  std::string Output = {};
+  /// Where `--report` was written, if it was.
+  std::string BugReport = {};
 };
 
 /// An input that was generated for one function.
@@ -51,6 +79,8 @@ struct Witness {
   std::vector<std::string> Lines;
   /// Where `--emit-test` wrote it, if it did.
   std::string TestFile = {};
+  /// For refine::decode().
+  std::string Encoded = {};
 };
 
 /// How far one changed function was checked.
@@ -100,6 +130,9 @@ struct Report {
   std::vector<CheckedExecution> Executions = {};
   /// With Ok: it holds for every input.
   bool IsProved = false;
+  std::optional<Reduction> Reduced = {};
+  /// The `irwhy reduce` command for this fault.
+  std::vector<std::string> ToReduce = {};
 };
 
 } // namespace irwhy

@@ -44,9 +44,9 @@ Expected<std::shared_ptr<ExternalOpt>> ExternalOpt::find(StringRef Path) {
     return Version.takeError();
   auto Opt = std::make_shared<ExternalOpt>();
   Opt->Path = Path;
-  if (StringRef(Version->Log)
-          .split("LLVM version ")
-          .second.consumeInteger(10, Opt->Release))
+  Opt->Version =
+      getToken(StringRef(Version->Log).split("LLVM version ").second).first;
+  if (StringRef(Opt->Version).consumeInteger(10, Opt->Release))
     return inputError(Code::BadUsage,
                       "`" + Path + " --version` names no release of LLVM",
                       StringRef(Version->Log).trim().split('\n').first);
@@ -88,6 +88,13 @@ Expected<ChildResult> ExternalOpt::run(ArrayRef<std::string> Words,
                                       ("-o=" + ProgramOutputPath).str()};
   append_range(Command, Words);
   return runProgram(Limits, Command, Input);
+}
+
+std::optional<std::string> ExternalOpt::print(ArrayRef<std::string> Words,
+                                              StringRef Input) const {
+  auto Printed = expectedToOptional(run(Words, Input, limitsToRead(Input)));
+  return Printed && Printed->succeeded() ? std::optional(Printed->Output)
+                                         : std::nullopt;
 }
 
 Expected<InputFile> ExternalOpt::upgrade(StringRef Given, StringRef Printed,

@@ -20,6 +20,8 @@ public:
 
   const std::string &path() const { return Path; }
   unsigned release() const { return Release; }
+  /// Such as "14.0.6".
+  const std::string &version() const { return Version; }
   /// The flags that each name a pass, with the pass's description.
   const llvm::StringMap<std::string> &legacyPasses() const {
     return LegacyPasses;
@@ -31,6 +33,11 @@ public:
   /// Its output is text, unless \p AsBitcode.
   Expected<ChildResult> run(ArrayRef<std::string> Words, StringRef Input,
                             ChildLimits Limits, bool AsBitcode = false) const;
+
+  /// The same as text, for \p Words that take next to no time. Nothing if it
+  /// fails.
+  std::optional<std::string> print(ArrayRef<std::string> Words,
+                                   StringRef Input) const;
 
   /// Reads a user's file as this opt does with \p Words, which name no pass.
   Expected<InputFile> load(StringRef Contents, StringRef Name,
@@ -45,7 +52,7 @@ private:
   Expected<InputFile> explainRefusal(const ChildResult &Refused,
                                      StringRef Contents, StringRef Name) const;
 
-  std::string Path;
+  std::string Path, Version;
   unsigned Release = 0;
   llvm::StringMap<std::string> LegacyPasses;
   mutable std::optional<llvm::StringSet<>> PassNames;

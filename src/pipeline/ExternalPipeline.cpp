@@ -37,6 +37,7 @@ public:
   History follow(StringRef Function) override;
   Culprit identify(const Step &Which) override;
   std::vector<std::string> waysToRunAlone(const Step &Which) override;
+  std::string spellOut() override;
   bool isExact() override;
   bool mayHideNesting() override;
 
@@ -63,7 +64,8 @@ private:
 /// There is no clock for one step, so the others get an allowance.
 double ExternalPipeline::secondsForAll() const {
   constexpr double BytesPerSecond = 10'000;
-  return (1.5 * Limits.CpuSeconds) + (double(Input.size()) / BytesPerSecond);
+  return (1.5 * Limits.CpuSeconds) + (std::min(Limits.CpuSeconds, 1.0) *
+                                      double(Input.size()) / BytesPerSecond);
 }
 
 PipelineRun ExternalPipeline::run(const Words &Passes, const Words &More,
@@ -83,6 +85,7 @@ PipelineRun ExternalPipeline::run(const Words &Passes, const Words &More,
     return Result;
   }
   using End = ChildResult::Ending;
+  Result.Sites = parseStackDump(Result.Child.Log);
   std::string Said = withoutPassLog(Result.Child.Log);
   auto [Before, Fatal] = StringRef(Said).split("LLVM ERROR: ");
   if (Fatal.starts_with("Broken "))
@@ -290,6 +293,17 @@ std::vector<std::string> ExternalPipeline::waysToRunAlone(const Step &Which) {
   if (Ways.empty())
     Ways = {Name, "function(loop-mssa(" + Name + "))"};
   return Ways;
+}
+
+std::string ExternalPipeline::spellOut() {
+  if (!StringRef(Text).contains("-O") && !StringRef(Text).contains("<O"))
+    return Text;
+  if (IsLegacy)
+    return "-" + join(LegacyFlags, " -");
+  PipelineRun Printed = run({"-print-pipeline-passes"});
+  return Printed.reached()
+             ? StringRef(Printed.Child.Log).split('\n').first.str()
+             : Text;
 }
 
 bool ExternalPipeline::isExact() {

@@ -31,7 +31,7 @@ Expected<std::unique_ptr<Pipeline>> createLinkedPipeline(Module &M,
                                                          const OptFlags &Flags,
                                                          StringRef Passes,
                                                          ChildLimits Limits) {
-  if (!Flags.Plugins.empty())
+  if (!Flags.Plugins.empty() && !isInChild())
     if (Error Failure = checkThatPluginsSurvive(M, Flags, Passes, Limits))
       return Failure;
   Expected<std::unique_ptr<Optimizer>> Built =
@@ -99,6 +99,7 @@ PipelineRun LinkedPipeline::run(
   Result.Last = Log->last();
   Result.Output = std::move(Child->Output);
   Result.Message = Log->Message.str();
+  Result.Sites = Child->Stack.sites();
   Result.Child = std::move(*Child);
   return Result;
 }
@@ -272,6 +273,18 @@ std::vector<std::string> LinkedPipeline::waysToRunAlone(const Step &Which) {
         Passes->holdsClass(Pass.Alone, Which.Class, /*IfHidden=*/true))
       Ways.push_back(Pass.Alone);
   return Ways;
+}
+
+std::string LinkedPipeline::spellOut() {
+  if (!StringRef(Text).contains("<O"))
+    return Text;
+  StringMap<std::string> Names;
+  return Passes->print([&](StringRef Class) -> StringRef {
+    auto [Known, IsNew] = Names.try_emplace(Class);
+    if (IsNew)
+      Known->second = namesOf(Class).front();
+    return Known->second;
+  });
 }
 
 } // namespace irwhy

@@ -24,6 +24,7 @@ public:
   History follow(StringRef Function) override;
   Culprit identify(const Step &Which) override;
   std::vector<std::string> waysToRunAlone(const Step &Which) override;
+  std::string spellOut() override;
 
   // Alterations.cpp
   std::vector<Alteration> listAlterations(unsigned Steps) override;

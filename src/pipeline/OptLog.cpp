@@ -135,6 +135,22 @@ SmallVector<StringRef> parseLegacyArguments(StringRef Log) {
   return Flags;
 }
 
+std::vector<uint64_t> parseStackDump(StringRef Log) {
+  constexpr uint64_t PageBytes = 4096;
+  std::vector<uint64_t> Sites;
+  bool IsPastHandler = false;
+  for (StringRef Line : split(Log, '\n')) {
+    // With no symbolizer, some releases leave the line to glibc.
+    StringRef Digits = Line.split(Line.contains("[0x") ? "[0x" : " 0x").second;
+    uint64_t Address = 0;
+    if (Line.contains("libc.so") || Line.contains("libpthread.so"))
+      IsPastHandler = true;
+    else if (IsPastHandler && !Digits.consumeInteger(16, Address))
+      Sites.push_back(Address % PageBytes);
+  }
+  return Sites;
+}
+
 std::string withoutPassLog(StringRef Log) {
   std::string Rest;
   for (StringRef Line : split(Log, '\n')) {

@@ -24,6 +24,9 @@ std::vector<LoggedStep> parsePassLog(StringRef Log);
 std::vector<LoggedStep> parseLegacyLog(StringRef Log);
 /// The flags of all the passes that a legacy log says will run, in order.
 SmallVector<StringRef> parseLegacyArguments(StringRef Log);
+/// The frames of a crash, innermost first, without those of the signal handler
+/// and libc. Each is only its place in its page, which no run changes.
+std::vector<uint64_t> parseStackDump(StringRef Log);
 /// \p Log without what those flags print.
 std::string withoutPassLog(StringRef Log);
 

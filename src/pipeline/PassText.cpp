@@ -32,6 +32,39 @@ std::vector<WrittenPass> listPasses(StringRef Pipeline) {
   return Passes;
 }
 
+/// Reads \p Rest up to the parenthesis that closes it.
+static std::string dropWithin(StringRef &Rest, function_ref<bool()> Drops) {
+  SmallVector<std::string> Kept;
+  do {
+    StringRef Word = Rest.substr(0, Rest.find_first_of(",()"));
+    Rest = Rest.drop_front(Word.size());
+    if (!Rest.consume_front("(")) {
+      if (!Word.empty() && !Drops())
+        Kept.push_back(Word.str());
+    } else if (std::string Inner = dropWithin(Rest, Drops); !Inner.empty()) {
+      Kept.push_back((Word + "(" + Inner + ")").str());
+    }
+  } while (Rest.consume_front(","));
+  Rest.consume_front(")");
+  return join(Kept, ",");
+}
+
+std::string withoutPasses(StringRef Pipeline, function_ref<bool()> Drops) {
+  if (!Pipeline.starts_with('-'))
+    return dropWithin(Pipeline, Drops);
+  SmallVector<StringRef> Kept;
+  for (StringRef Flag : split(Pipeline, ' '))
+    if (!Drops())
+      Kept.push_back(Flag);
+  return join(Kept, " ");
+}
+
+size_t countPasses(StringRef Pipeline) {
+  size_t Count = 0;
+  withoutPasses(Pipeline, [&] { return ++Count != 0; });
+  return Count;
+}
+
 std::string withoutFixpointCheck(StringRef Pipeline) {
   std::string Result;
   const char *Copied = Pipeline.begin();

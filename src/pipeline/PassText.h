@@ -20,6 +20,11 @@ struct WrittenPass {
 
 std::vector<WrittenPass> listPasses(StringRef Pipeline);
 
+/// \p Pipeline, or its flags, without the passes that \p Drops is true of, and
+/// without the adaptors that are then empty. It is asked of each in turn.
+std::string withoutPasses(StringRef Pipeline, function_ref<bool()> Drops);
+size_t countPasses(StringRef Pipeline);
+
 /// \p Pipeline with instcombine's test for a fixpoint turned off.
 std::string withoutFixpointCheck(StringRef Pipeline);
 

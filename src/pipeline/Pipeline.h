@@ -18,15 +18,6 @@ struct PassLimits {
   uint64_t MemoryBytes = uint64_t(4) << 30;
 };
 
-struct Step {
-  /// How many steps come before it.
-  unsigned Index = 0;
-  std::string Class;
-  std::string Function;
-  unsigned Instance = 0;
-  unsigned BisectLimit = 0;
-};
-
 struct PipelineRun {
   enum class Ending : uint8_t {
     Reached,
@@ -46,6 +37,9 @@ struct PipelineRun {
   std::string Output;
   /// If it was not: LLVM's own words, where it had any.
   std::string Message;
+  /// After a crash: the code on the stack, innermost first, as numbers that are
+  /// the same in each run.
+  std::vector<uint64_t> Sites;
   ChildResult Child;
 
   bool reached() const { return How == Ending::Reached; }
@@ -126,6 +120,8 @@ public:
   virtual Culprit identify(const Step &Which) = 0;
   /// The pipelines that may run the pass of \p Which alone, as it ran here.
   virtual std::vector<std::string> waysToRunAlone(const Step &Which) = 0;
+  /// The same pipeline with each pass named, as far as that can be had.
+  virtual std::string spellOut() = 0;
   /// Whether the IR after some steps is surely the work of those steps alone.
   virtual bool isExact() { return true; }
   /// Whether a step may be one that another pass ran, before going on itself.

@@ -8,6 +8,14 @@ static uint64_t sharers(const SurveyOptions &Options, size_t Functions) {
   return Options.Peers * std::max<uint64_t>(Functions, 1);
 }
 
+exec::Limits limitsOfOneRun(const SurveyOptions &Options) {
+  constexpr uint64_t MaxDepth = 500, MaxOutput = 1 << 20;
+  exec::Limits Limit = Options.Limit;
+  Limit.StackDepth = std::min(Limit.StackDepth, MaxDepth);
+  Limit.OutputBytes = std::min(Limit.OutputBytes, MaxOutput);
+  return Limit;
+}
+
 Budget searchBudget(const SurveyOptions &Options, size_t Functions) {
   constexpr uint64_t MostInputs = 6000, InputsOfModule = 60'000,
                      StepsPerInput = 1000, LongestRun = 50'000'000,

@@ -7,6 +7,7 @@
 
 namespace irwhy::refine {
 
+exec::Limits limitsOfOneRun(const SurveyOptions &Options);
 Budget searchBudget(const SurveyOptions &Options, size_t Functions);
 SolverBudget solverBudget(const SurveyOptions &Options, size_t Functions);
 

@@ -49,6 +49,7 @@ irwhy_library(irwhyRefine
   witness/TestSide.cpp
   world/Allocators.cpp
   world/Callees.cpp
+  world/Encode.cpp
   world/Improvise.cpp
   world/Match.cpp
   world/Questions.cpp

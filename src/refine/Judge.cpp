@@ -41,18 +41,24 @@ RunOptions Judge::optionsForLater(const Record &Expected,
   return Options;
 }
 
+/// The same place may be read for another purpose on another path.
+static bool fits(const Draw &Known, const Need &Wanted) {
+  const auto &[Before, Value] = Known;
+  if (Before.Width != Wanted.Width ||
+      !(Wanted.MayBePoison || Value.isNumber() || Value.isPointer()))
+    return false;
+  if (Before.Ty == Wanted.Ty || Before.For != Need::Role::Proposed)
+    return Before.Ty == Wanted.Ty;
+  return Wanted.Ty->isPointerTy() ? !Value.isNumber() || Value.Bits.isZero()
+                                  : !Value.isPointer();
+}
+
 Experiment Judge::discover(const Input &Given, Audience Told, bool Describes) {
   Experiment Tried;
   Tried.Used.Seed = Given.Seed;
   auto Draw = [&](Key Name, const Need &Wanted) {
     const auto *Known = Given.Draws.find(Name);
-    // The same place may be read for another purpose on another path.
-    bool Fits = Known != Given.Draws.end() &&
-                Known->second.Wanted.Width == Wanted.Width &&
-                (Known->second.Wanted.Ty == Wanted.Ty ||
-                 Known->second.Wanted.For == Need::Role::Proposed) &&
-                (Wanted.MayBePoison || Known->second.Value.isNumber() ||
-                 Known->second.Value.isPointer());
+    bool Fits = Known != Given.Draws.end() && fits(Known->second, Wanted);
     Pick Value = Fits ? Known->second.Value
                       : Values.first(Name, Wanted, Given.Seed, Tried.Used);
     Tried.Used.Draws[Name] = {Wanted, Value};

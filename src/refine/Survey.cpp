@@ -5,6 +5,7 @@
 #include "refine/Consult.h"
 #include "refine/Tally.h"
 #include "refine/witness/Witness.h"
+#include "refine/world/Encode.h"
 #include "support/Progress.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -39,9 +40,9 @@ Report describeMiscompile(Judge &Hearing, Experiment &Wrong,
   notePartingOfRuns(Hearing, Wrong, Problem);
   if (Cause && Cause->Level == Severity::Error)
     append_range(Problem.Notes, retell(*Cause));
-  return {.Answer = Verdict::Miscompile,
-          .Findings = {Problem},
-          .Shown = describeWorld(Wrong.In, Hearing.Root)};
+  Witness Shown = describeWorld(Wrong.In, Hearing.Root);
+  Shown.Encoded = encode(Wrong.Used);
+  return {.Answer = Verdict::Miscompile, .Findings = {Problem}, .Shown = Shown};
 }
 
 namespace {
@@ -136,10 +137,7 @@ std::optional<Report> Surveyor::examine(const Function &Root,
     return std::nullopt;
   }
   Judge Hearing(Pair, Both.Earlier, Both.Later, Root);
-  constexpr uint64_t MaxDepth = 500, MaxOutput = 1 << 20;
-  Hearing.Limit = Options.Limit;
-  Hearing.Limit.StackDepth = std::min(Options.Limit.StackDepth, MaxDepth);
-  Hearing.Limit.OutputBytes = std::min(Options.Limit.OutputBytes, MaxOutput);
+  Hearing.Limit = limitsOfOneRun(Options);
   Consultant Solver(Hearing, ForSolver, Results.reached(),
                     Options.Staging.Unchecked.empty());
   SearchResult Found = search(Hearing, Allowed, Results.reached(),

@@ -1,4 +1,5 @@
 irwhy_library(irwhyReport
+  BugReport.cpp
   JsonReport.cpp
   TextReport.cpp
   USES irwhyFinding)

@@ -180,6 +180,16 @@ void JsonWriter::report(const Report &Result) {
       textIfAny("command", shellCommand(Reproduce->Command));
       text("message", Reproduce->Remark);
     });
+  textIfAny("reduce", shellCommand(Result.ToReduce));
+  if (const std::optional<Reduction> &Reduced = Result.Reduced)
+    J.attributeObject("reduction", [&] {
+      text("file", Reduced->File);
+      textIfAny("report", Reduced->BugReport);
+      J.attribute("before", Reduced->InstructionsBefore);
+      J.attribute("after", Reduced->Instructions);
+      J.attribute("attempts", Reduced->Attempts);
+      J.attribute("complete", Reduced->IsComplete);
+    });
   if (Result.Program)
     program(*Result.Program);
 }

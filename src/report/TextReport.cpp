@@ -257,8 +257,18 @@ void writeWitness(raw_ostream &OS, const Witness &Shown) {
   OS << '\n';
 }
 
+void writeReduction(raw_ostream &OS, const Reduction &Reduced) {
+  OS << printable(Reduced.File) << " has "
+     << countOf(Reduced.Instructions, "instruction")
+     << formatv(", down from {0:N} in ", Reduced.InstructionsBefore)
+     << countOf(Reduced.Attempts, "attempt") << '\n';
+  if (!Reduced.IsComplete)
+    OS << "time ran out first; reduce that file to go on\n";
+  if (!Reduced.BugReport.empty())
+    OS << "the bug report is in " << printable(Reduced.BugReport) << '\n';
+}
+
 void writeReproducer(raw_ostream &OS, const Reproducer &Reproduce) {
-  OS << '\n';
   if (!Reproduce.SavedFile.empty())
     OS << "the IR just before that pass is in "
        << printable(Reproduce.SavedFile) << '\n';
@@ -294,8 +304,15 @@ void writeText(raw_ostream &OS, const Report &Result) {
   for (auto [Index, Sentence] : enumerate(Result.Summary))
     OS.indent(Index == 0 ? 1 : Heading.size() + 1)
         << printable(Sentence) << '\n';
+  if (Result.Reproduce || !Result.ToReduce.empty())
+    OS << '\n';
+  if (Result.Reduced)
+    writeReduction(OS, *Result.Reduced);
   if (Result.Reproduce)
     writeReproducer(OS, *Result.Reproduce);
+  if (!Result.ToReduce.empty())
+    OS << "this finds the smallest file that shows it:\n  "
+       << printable(shellCommand(Result.ToReduce)) << '\n';
 }
 
 void writeText(raw_ostream &OS, const Life &Traced) {

@@ -1,6 +1,8 @@
 irwhy_library(irwhySupport
+  Backtrace.cpp
   Child.cpp
   Diff.cpp
+  Files.cpp
   Progress.cpp
   Shell.cpp
   Text.cpp)

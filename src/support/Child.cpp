@@ -1,5 +1,6 @@
 #include "support/Child.h"
-#include "llvm/Demangle/Demangle.h"
+
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
@@ -8,8 +9,6 @@
 #include <cmath>
 #include <csignal>
 #include <deque>
-#include <dlfcn.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -24,37 +23,32 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
-constexpr size_t MaxNamedFrames = 6;
 constexpr int OutOfMemoryStatus = 125;
 constexpr int CannotExecuteStatus = 127;
 /// What ProgramOutputPath names.
 constexpr int ProgramOutputFD = 3;
 
-/// A forked child has its parent's address space, so the parent can put names
-/// to these addresses, which is not safe in a signal handler.
-struct Backtrace {
-  std::array<void *, 32> Addresses;
-  int Size;
-};
-Backtrace *CrashBacktrace;
+bool IsChild;
+/// The latest child that has not been waited for, or zero.
+volatile pid_t Youngest;
 
 class Pipe {
 public:
-  Pipe() { Open = pipe2(Ends.data(), O_CLOEXEC) == 0; }
+  Pipe() { std::ignore = pipe2(Ends.data(), O_CLOEXEC); }
   Pipe(const Pipe &) = delete;
   ~Pipe() {
     closeWriteEnd();
-    close(Ends[0]);
+    closeReadEnd();
   }
 
-  bool isOpen() const { return Open; }
+  bool isOpen() const { return Ends[0] >= 0; }
   int readEnd() const { return Ends[0]; }
   int writeEnd() const { return Ends[1]; }
+  void closeReadEnd() { close(std::exchange(Ends[0], -1)); }
   void closeWriteEnd() { close(std::exchange(Ends[1], -1)); }
 
 private:
   std::array<int, 2> Ends = {-1, -1};
-  bool Open;
 };
 
 Error cannotStart() {
@@ -69,73 +63,68 @@ void applyLimits(const ChildLimits &Limits) {
   Data.rlim_cur = std::min<rlim_t>(Data.rlim_cur, Limits.MemoryBytes);
   setrlimit(RLIMIT_DATA, &Data);
   sys::Process::PreventCoreFiles();
-  for (int Signal : {SIGALRM, SIGPROF, SIGINT, SIGTERM})
+  for (int Signal : {SIGALRM, SIGPROF, SIGINT})
     signal(Signal, SIG_DFL);
   restartChildClock(Limits.CpuSeconds);
 }
 
-void recordCrashesIn(Backtrace &Trace) {
-  CrashBacktrace = &Trace;
-  // The handler needs a stack of its own after a stack overflow.
-  static std::array<char, 65536> Stack;
-  stack_t Alternate{
-      .ss_sp = Stack.data(), .ss_flags = 0, .ss_size = Stack.size()};
-  sigaltstack(&Alternate, nullptr);
-
-  struct sigaction Action{};
-  Action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
-  Action.sa_handler = [](int Signal) {
-    auto &[Addresses, Size] = *CrashBacktrace;
-    Size = backtrace(Addresses.data(), Addresses.size());
-    raise(Signal);
-  };
-  for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
-    sigaction(Signal, &Action, nullptr);
+sigset_t onlyTermination() {
+  sigset_t Signals;
+  sigemptyset(&Signals);
+  sigaddset(&Signals, SIGTERM);
+  return Signals;
 }
 
-/// Keeps the C++ functions: the rest is libc's way to the signal handler.
-std::vector<std::string> nameFrames(const Backtrace &Trace) {
-  std::vector<std::string> Names;
-  for (void *Address : ArrayRef(Trace.Addresses).take_front(Trace.Size)) {
-    Dl_info Info{};
-    if (Names.size() < MaxNamedFrames && dladdr(Address, &Info) &&
-        StringRef(Info.dli_sname).starts_with("_Z"))
-      Names.push_back(demangle(Info.dli_sname));
+/// An orphan stays a zombie wherever process 1 does not wait for it.
+void endWithOwnChild(int Signal) {
+  if (Youngest) {
+    kill(Youngest, SIGTERM);
+    waitpid(Youngest, nullptr, 0);
   }
-  return Names;
+  signal(Signal, SIG_DFL);
+  raise(Signal);
 }
 
 struct Running {
   Pipe Output, Log;
   pid_t Process = -1;
   ChildResult Result;
+
+  bool isTalking() const { return Output.isOpen() || Log.isOpen(); }
 };
 
-void readUntilClosed(std::deque<Running> &All, size_t MaxLogBytes) {
+/// Waits for something to read from one of \p All, and reads it.
+void readSome(std::deque<Running> &All, size_t MaxLogBytes,
+              int Milliseconds = -1) {
   std::vector<pollfd> Sources;
   for (const Running &Each : All)
     for (const Pipe *From : {&Each.Output, &Each.Log})
       Sources.push_back({From->readEnd(), POLLIN, 0});
+  if (poll(Sources.data(), Sources.size(), Milliseconds) <= 0)
+    return;
   std::array<char, 65536> Buffer;
-  for (size_t Open = Sources.size(); Open != 0;) {
-    if (poll(Sources.data(), Sources.size(), -1) < 0)
+  for (auto [Index, Source] : enumerate(Sources)) {
+    if (!Source.revents)
       continue;
-    for (auto [Index, Source] : enumerate(Sources)) {
-      if (!Source.revents)
-        continue;
-      ChildResult &Result = All[Index / 2].Result;
-      ssize_t Size = sys::RetryAfterSignal(-1, ::read, Source.fd, Buffer.data(),
-                                           Buffer.size());
-      if (Size <= 0) {
-        Source.fd = -1;
-        --Open;
-        continue;
-      }
+    auto &[Output, Log, Process, Result] = All[Index / 2];
+    ssize_t Size = sys::RetryAfterSignal(-1, ::read, Source.fd, Buffer.data(),
+                                         Buffer.size());
+    if (Size <= 0)
+      (Index % 2 ? Log : Output).closeReadEnd();
+    else
       (Index % 2 ? Result.Log : Result.Output).append(Buffer.data(), Size);
-      if (Result.Log.size() > MaxLogBytes)
-        Result.Log.erase(0, Result.Log.size() - MaxLogBytes);
-    }
+    if (Result.Log.size() > MaxLogBytes)
+      Result.Log.erase(0, Result.Log.size() - MaxLogBytes);
   }
+}
+
+size_t countTalking(const std::deque<Running> &All) {
+  return count_if(All, std::mem_fn(&Running::isTalking));
+}
+
+void readUntilClosed(std::deque<Running> &All, size_t MaxLogBytes) {
+  while (countTalking(All) != 0)
+    readSome(All, MaxLogBytes);
 }
 
 ChildResult::Ending classify(int WaitStatus) {
@@ -165,9 +154,16 @@ Error start(Running &Child, const ChildLimits &Limits,
   // A parent that ignores this signal would have the child's status dropped.
   signal(SIGCHLD, SIG_DFL);
   pid_t Parent = getpid();
+  sigset_t Termination = onlyTermination();
+  sigprocmask(SIG_BLOCK, &Termination, nullptr);
   if (Child.Output.isOpen() && Child.Log.isOpen())
     Child.Process = fork();
+  Youngest = std::max(Child.Process, 0);
+  if (Child.Process == 0)
+    signal(SIGTERM, endWithOwnChild);
+  sigprocmask(SIG_UNBLOCK, &Termination, nullptr);
   if (Child.Process == 0) {
+    IsChild = true;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != Parent)
       exitChild(1);
@@ -185,7 +181,12 @@ Error start(Running &Child, const ChildLimits &Limits,
 
 ChildResult finish(Running &Child) {
   int Status = 0;
-  sys::RetryAfterSignal(-1, ::waitpid, Child.Process, &Status, 0);
+  rusage Used{};
+  sys::RetryAfterSignal(-1, ::wait4, Child.Process, &Status, 0, &Used);
+  Youngest = 0;
+  for (const timeval &Part : {Used.ru_utime, Used.ru_stime})
+    Child.Result.CpuSeconds +=
+        double(Part.tv_sec) + (double(Part.tv_usec) / 1e6);
   Child.Result.How = classify(Status);
   Child.Result.Number =
       WIFEXITED(Status) ? WEXITSTATUS(Status) : WTERMSIG(Status);
@@ -225,11 +226,11 @@ Expected<ChildResult> runInChild(const ChildLimits &Limits,
                                  function_ref<void(raw_ostream &)> Work) {
   auto Trace = makeSharedWithChild<Backtrace>();
   Expected<ChildResult> Result = forkAndWait(Limits, [&](int OutputFD) {
-    recordCrashesIn(*Trace);
+    Trace->recordCrashes();
     work(Work, OutputFD);
   });
   if (Result)
-    Result->Frames = nameFrames(*Trace);
+    Result->Stack = *Trace;
   return Result;
 }
 
@@ -253,6 +254,45 @@ std::vector<ChildResult> runOnAllCores(const ChildLimits &Limits, size_t Most,
     Results.push_back(finish(Each));
   return Results;
 }
+
+Error runInOrder(const ChildLimits &Limits, const Pace &Allowed,
+                 function_ref<bool()> Prepare,
+                 function_ref<void(raw_ostream &)> Work,
+                 function_ref<bool(const ChildResult &)> Take) {
+  // Results wait for those before them, but only so many.
+  constexpr size_t WaitingPerJob = 8;
+  constexpr int MillisecondsBetweenLooks = 50;
+  std::deque<Running> All;
+  scope_exit EndTheRest([&] {
+    for (Running &Each : All)
+      kill(Each.Process, SIGTERM);
+    for_each(All, finish);
+  });
+  for (bool HasMore = true; !Allowed.isOver();) {
+    if (!All.empty() && !All.front().isTalking()) {
+      ChildResult Result = finish(All.front());
+      All.pop_front();
+      if (!Take(Result))
+        break;
+    } else if (HasMore && countTalking(All) < Allowed.Jobs &&
+               All.size() < WaitingPerJob * Allowed.Jobs) {
+      if (HasMore = Prepare(); !HasMore)
+        continue;
+      if (Error Failure = start(All.emplace_back(), Limits,
+                                [&](int OutputFD) { work(Work, OutputFD); })) {
+        All.pop_back();
+        return Failure;
+      }
+    } else if (All.empty()) {
+      break;
+    } else {
+      readSome(All, Limits.LogBytes, MillisecondsBetweenLooks);
+    }
+  }
+  return Error::success();
+}
+
+bool isInChild() { return IsChild; }
 
 Expected<ChildResult> runProgram(const ChildLimits &Limits,
                                  ArrayRef<std::string> Arguments,

@@ -6,7 +6,8 @@
 #ifndef IRWHY_SUPPORT_CHILD_H
 #define IRWHY_SUPPORT_CHILD_H
 
-#include "support/LLVM.h"
+#include "support/Backtrace.h"
+#include <chrono>
 #include <memory>
 #include <string>
 
@@ -39,8 +40,9 @@ struct ChildResult {
   std::string Output;
   /// The end of what it printed apart from its output.
   std::string Log;
-  /// After a crash in forked work: the innermost functions that have names.
-  std::vector<std::string> Frames;
+  /// After a crash in forked work.
+  Backtrace Stack = {};
+  double CpuSeconds = 0;
 
   bool succeeded() const { return How == Ending::Exited && Number == 0; }
   /// "signal 11 (Segmentation fault)" or "exit status 1".
@@ -55,6 +57,26 @@ Expected<ChildResult> runInChild(const ChildLimits &Limits,
 /// fewer if no more can be started.
 std::vector<ChildResult> runOnAllCores(const ChildLimits &Limits, size_t Most,
                                        function_ref<void(raw_ostream &)> Work);
+
+struct Pace {
+  using Clock = std::chrono::steady_clock;
+
+  /// How many children run at once.
+  size_t Jobs = 1;
+  Clock::time_point Deadline = Clock::time_point::max();
+
+  bool isOver() const { return Clock::now() >= Deadline; }
+};
+
+/// Forks a child for \p Work each time that \p Prepare returns true, and gives
+/// \p Take the results in that order. Once it returns false, or at the
+/// deadline, the children that are left are ended.
+Error runInOrder(const ChildLimits &Limits, const Pace &Allowed,
+                 function_ref<bool()> Prepare,
+                 function_ref<void(raw_ostream &)> Work,
+                 function_ref<bool(const ChildResult &)> Take);
+
+bool isInChild();
 
 /// Where a program writes its output. All that it prints goes to the log.
 constexpr llvm::StringLiteral ProgramOutputPath = "/dev/fd/3";

@@ -1,4 +1,5 @@
 #include "support/Shell.h"
+#include "support/Files.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -108,10 +109,7 @@ Expected<ChildResult> runOnFile(StringRef Command, StringRef FileName,
         }
         std::string Folder(Path);
         sys::path::append(Path, FileName);
-        if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
-              OS << Contents;
-              return Error::success();
-            }))
+        if (Error Failure = writeFile(Path, Contents))
           Why << toString(std::move(Failure));
         else
           supervise(bindPlaceholder(Command), Path.c_str(), Seconds, Signals,

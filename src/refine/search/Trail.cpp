@@ -7,11 +7,6 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
-bool Trail::isFull() const {
-  constexpr size_t MaxNodes = 100'000;
-  return Nodes.size() >= MaxNodes;
-}
-
 Trail::Id Trail::add(Node New) {
   New.IsDriven =
       New.Source || any_of(concat<Id>(New.Operands, New.Origins),
@@ -25,6 +20,12 @@ Trail::Id Trail::findLast(const Instruction *I) const {
   while (Found != 0 && (!I || Nodes[Found].I != I))
     --Found;
   return Found;
+}
+
+Trail::Id Trail::lastOperand(const Instruction *I,
+                             std::optional<unsigned> Index) const {
+  const Node &Last = Nodes[findLast(I)];
+  return Index && *Index < Last.Operands.size() ? Last.Operands[*Index] : 0;
 }
 
 std::vector<Trail::Id> Trail::slice(Id Start) const {

@@ -32,14 +32,17 @@ public:
     bool IsDriven = false;
   };
 
-  explicit Trail(exec::Machine &M) : M(M) {}
+  explicit Trail(exec::Machine &M, size_t MaxNodes = 100'000)
+      : M(M), MaxNodes(MaxNodes) {}
 
   ArrayRef<Node> nodes() const { return Nodes; }
   const Node &operator[](Id Which) const { return Nodes[Which]; }
   /// Whether the rest of the run was left out.
-  bool isFull() const;
+  bool isFull() const { return Nodes.size() >= MaxNodes; }
   /// The last execution of \p I, or zero.
   Id findLast(const Instruction *I) const;
+  /// What that was given as operand \p Index, or zero.
+  Id lastOperand(const Instruction *I, std::optional<unsigned> Index) const;
   /// All that \p Start depends on and itself, in the order of the run.
   std::vector<Id> slice(Id Start) const;
 
@@ -64,6 +67,7 @@ private:
   void followCopy(const Node &Copy);
 
   exec::Machine &M;
+  size_t MaxNodes;
   std::vector<Node> Nodes = {Node()};
   /// By Machine::DepthLeft.
   std::map<uint64_t, Activation> Frames;

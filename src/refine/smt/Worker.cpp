@@ -1,6 +1,7 @@
 // The child writes one JSON object to a line.
 
 #include "refine/smt/Worker.h"
+#include "refine/world/Encode.h"
 #include "support/Child.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -15,15 +16,8 @@ static void send(raw_ostream &Output, json::Object Message) {
 }
 
 void Reporter::propose(const Proposal &Made) {
-  json::Array Draws;
-  for (const auto &[Name, Drawn] : Made.Given.Draws) {
-    const Pick &Value = Drawn.Value;
-    Draws.push_back(json::Array{Name, Value.width(),
-                                toString(Value.Bits, 16, false),
-                                to_underlying(Value.What), Value.Region});
-  }
   send(Output,
-       json::Object{{"draws", std::move(Draws)}, {"sure", Made.IsSure}});
+       json::Object{{"input", encode(Made.Given)}, {"sure", Made.IsSure}});
 }
 
 void Reporter::remark(const Twine &Text) {
@@ -31,19 +25,6 @@ void Reporter::remark(const Twine &Text) {
 }
 
 void Reporter::proved() { send(Output, json::Object{{"proved", true}}); }
-
-static Input readInput(const json::Array &Draws) {
-  Input Given;
-  for (const json::Value &Each : Draws) {
-    const json::Array &Field = *Each.getAsArray();
-    auto Number = [&](size_t Index) { return *Field[Index].getAsUINT64(); };
-    auto Width = unsigned(Number(1));
-    Given.Draws[Number(0)] = {{Need::Role::Proposed, Width},
-                              {APInt(Width, *Field[2].getAsString(), 16),
-                               Pick::Kind(Number(3)), Number(4)}};
-  }
-  return Given;
-}
 
 Opinion inWorker(SolverBudget Allowed,
                  function_ref<void(Context, Reporter &)> Job) {
@@ -67,9 +48,9 @@ Opinion inWorker(SolverBudget Allowed,
     const json::Object *Message = Parsed ? Parsed->getAsObject() : nullptr;
     if (!Message)
       continue;
-    if (const json::Array *Draws = Message->getArray("draws"))
+    if (std::optional<StringRef> Given = Message->getString("input"))
       Result.Proposals.push_back(
-          {readInput(*Draws), *Message->getBoolean("sure")});
+          {decode(*Given), *Message->getBoolean("sure")});
     Result.Remark = Message->getString("remark").value_or(Result.Remark).str();
     Result.IsProved |= bool(Message->get("proved"));
   }

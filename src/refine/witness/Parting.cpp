@@ -35,7 +35,6 @@ private:
   std::string show(const Trail::Node &Each, size_t Lane, bool IsLater);
   bool noteNamed(ArrayRef<Id> Candidates, Finding &Problem);
   void noteBirth(Id From, Finding &Problem);
-  Id handedOut(const Trail &Run, const Instruction *By) const;
 
   Judge &Hearing;
   Experiment &Wrong;
@@ -139,17 +138,9 @@ void PartingFinder::noteBirth(Id From, Finding &Problem) {
   }
 }
 
-/// The value that \p By stores, passes or returns.
-Id PartingFinder::handedOut(const Trail &Run, const Instruction *By) const {
-  const Trail::Node &Last = Run[Run.findLast(By)];
-  return Found.Operand && *Found.Operand < Last.Operands.size()
-             ? Last.Operands[*Found.Operand]
-             : 0;
-}
-
 void PartingFinder::run(Finding &Problem) {
-  Id Now = handedOut(Later, Found.Later),
-     Then = handedOut(Earlier, Found.Earlier);
+  Id Now = Later.lastOperand(Found.Later, Found.Operand),
+     Then = Earlier.lastOperand(Found.Earlier, Found.Operand);
   if (Found.What == Difference::Kind::Poison)
     noteBirth(Now, Problem);
   if (noteNamed(Later.slice(Now ? Now : Later.findLast(Found.Later)), Problem))

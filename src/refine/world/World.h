@@ -71,7 +71,7 @@ struct Need {
     Fate,
     /// How far a region lies from a round address.
     Skew,
-    /// Only the width is known of what the solver has picked it for.
+    /// Only the width is known of what it was picked for, elsewhere.
     Proposed,
   };
 

@@ -1,0 +1,89 @@
+#include "cli/Reduction.h"
+#include "report/BugReport.h"
+#include "support/Files.h"
+#include "support/Text.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace irwhy::cli {
+
+static bool isSameFile(StringRef A, StringRef B) {
+  return sys::fs::equivalent(A, B) ||
+         exec::normalPath(A) == exec::normalPath(B);
+}
+
+/// \p Taken are the files that are read, and those written before it.
+static Error checkDestination(StringRef Option, StringRef Path,
+                              ArrayRef<std::string> Taken) {
+  if (Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
+    return inputError(Code::BadUsage, "`" + Option +
+                                          "` takes a regular file, which " +
+                                          Path + " is not");
+  for (const std::string &Other : Taken)
+    if (!Other.empty() && isSameFile(Path, Other))
+      return inputError(Code::BadUsage,
+                        "`" + Option + "` would overwrite " + Other,
+                        "name another file");
+  return Error::success();
+}
+
+Expected<Report> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
+                               const Invocation &Asked) {
+  ReduceOptions Options = Asked.Reducing;
+  if (!Options.Script.empty() &&
+      (!Asked.Options.Test.empty() || Asked.Rest.size() != Flags.Files.size()))
+    return inputError(Code::BadUsage,
+                      "with `--interesting`, the script alone decides",
+                      "leave out `--test` and the flags for the optimizer");
+  if (Options.Output.empty())
+    Options.Output = unusedPath(Asked.Options.SaveDirectory,
+                                fileStemOf(Input.Loaded->name()) + ".reduced");
+
+  std::vector<std::string> Taken = {"/dev/stdin", Options.Script, Asked.OptPath,
+                                    Asked.Options.TestFile};
+  append_range(Taken, concat<const std::string>(Flags.Files, Asked.NamedFiles));
+  for (StringRef Flag : Flags.Others)
+    Taken.push_back(Flag.split('=').second.str());
+  if (Error Failure = checkDestination("-o", Options.Output, Taken))
+    return Failure;
+  Taken.push_back(Options.Output);
+  if (!Asked.BugReport.empty())
+    if (Error Failure = checkDestination("--report", Asked.BugReport, Taken))
+      return Failure;
+
+  Expected<Report> Result = reduceInput(Input, Flags, Asked.Options, Options);
+  if (!Result || !Result->Reduced || Asked.BugReport.empty())
+    return Result;
+  std::string Markdown;
+  raw_string_ostream OS(Markdown);
+  writeBugReport(OS, *Result);
+  if (Error Failure = writeFile(Asked.BugReport, Markdown))
+    return inputError(Code::BadUsage,
+                      "cannot write the report: " +
+                          toString(std::move(Failure)),
+                      "the reduced IR is in " + Options.Output);
+  Result->Reduced->BugReport = Asked.BugReport;
+  return Result;
+}
+
+std::vector<std::string> commandToReduce(const Invocation &Asked) {
+  std::vector<std::string> Command = {Asked.Program, "reduce"};
+  for (ArrayRef Words = Asked.Words; !Words.empty();) {
+    if (Words.front() == "--") {
+      append_range(Command, Words);
+      break;
+    }
+    StringRef Word = Words.consume_front();
+    // To `explain`, `-o` is opt's and is ignored. To `reduce` it is not.
+    if (!Word.starts_with('-') ||
+        !is_contained({"o", "format"}, Word.ltrim('-').split('=').first))
+      Command.push_back(Word.str());
+    else if (!Word.contains('=') && !Words.empty())
+      Words.consume_front();
+  }
+  return Command;
+}
+
+} // namespace irwhy::cli

@@ -1,0 +1,19 @@
+// The files and commands round `irwhy reduce`.
+
+#ifndef IRWHY_CLI_REDUCTION_H
+#define IRWHY_CLI_REDUCTION_H
+
+#include "cli/Options.h"
+
+namespace irwhy::cli {
+
+/// Writes the reduced file, and the bug report if one is asked for.
+Expected<Report> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
+                               const Invocation &Asked);
+
+/// The command that reduces what \p Asked, an `explain`, has found.
+std::vector<std::string> commandToReduce(const Invocation &Asked);
+
+} // namespace irwhy::cli
+
+#endif

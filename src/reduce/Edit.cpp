@@ -1,0 +1,35 @@
+#include "reduce/Edit.h"
+#include "reduce/Spelling.h"
+
+using namespace llvm;
+
+namespace irwhy::reduce {
+
+ArrayRef<Edit> allEdits() {
+  static constexpr Edit Table[] = {
+#define EDIT(Name, Within, On, Takes)                                          \
+  {Name, Edit::Tier::Within, Edit::Medium::On, Edit::Grouping::Takes},
+#include "reduce/Edits.def"
+  };
+  return Table;
+}
+
+size_t Edit::countPlaces(Workpiece &Best) const {
+  if (On == (Best.ReadsOurText ? Medium::OldText : Medium::Module))
+    return 0;
+  Draft Untouched(Best);
+  Apply(Untouched);
+  return Untouched.offered();
+}
+
+Specimen Edit::make(Workpiece &Best, size_t Begin, size_t End) const {
+  Draft Made(Best, Begin, End);
+  if (On == Medium::Module)
+    tagOrigin(*Best.IR.Loaded);
+  Apply(Made);
+  if (On == Medium::Module)
+    Made.Next.Text = spell(Made.M, Made.KeepsUseOrder);
+  return std::move(Made.Next);
+}
+
+} // namespace irwhy::reduce

@@ -1,0 +1,139 @@
+#include "reduce/Observations.h"
+#include "refine/world/Match.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/ValueSymbolTable.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+using irwhy::refine::Trail;
+
+namespace irwhy::reduce {
+
+Constant *zeroOf(Type *Ty) {
+  const auto *Special = dyn_cast<TargetExtType>(Ty);
+  return Ty->isX86_AMXTy() ||
+                 (Special && !Special->hasProperty(TargetExtType::HasZeroInit))
+             ? PoisonValue::get(Ty)
+             : Constant::getNullValue(Ty);
+}
+
+Constant *Observations::constantFor(const Value &V) const {
+  Type *Ty = V.getType(), *Element = Ty->getScalarType();
+  auto Found = Known.find(&V);
+  if (Found == Known.end() ||
+      !(Element->isIntegerTy() || Element->isFloatingPointTy()))
+    return zeroOf(Ty);
+  SmallVector<Constant *> Elements;
+  for (const Scalar &Lane : Found->second)
+    Elements.push_back(
+        Element->isIntegerTy()
+            ? ConstantInt::get(Element, Lane.Bits)
+            : ConstantFP::get(Element,
+                              APFloat(Element->getFltSemantics(), Lane.Bits)));
+  return Ty->isVectorTy() ? ConstantVector::get(Elements) : Elements.front();
+}
+
+/// The latest value of each instruction and argument, up to node \p End.
+static Values valuesUpTo(const Trail &Run, Trail::Id End) {
+  DenseMap<const Value *, const Lanes *> Latest;
+  for (const Trail::Node &Each : Run.nodes().take_front(End + 1)) {
+    if (!Each.I)
+      continue;
+    if (!Each.Value.empty())
+      Latest[Each.I] = &Each.Value;
+    for (auto [Operand, From] : zip(Each.I->operand_values(), Each.Operands))
+      if (isa<Argument>(Operand) && !Run[From].Value.empty())
+        Latest[Operand] = &Run[From].Value;
+  }
+  Values Known;
+  for (auto [Holder, Held] : Latest)
+    Known[Holder] = *Held;
+  return Known;
+}
+
+static bool differ(const Trail::Node &Was, const Trail::Node &Is) {
+  // Objects lie elsewhere once a pass has made or deleted one.
+  return !Was.I->getType()->isPtrOrPtrVectorTy() &&
+         Was.Value.size() == Is.Value.size() &&
+         any_of(zip(Was.Value, Is.Value), [](const auto &Pair) {
+           const auto &[Before, After] = Pair;
+           return Before.width() == After.width() &&
+                  refine::matchBits(Before, After, nullptr) != Standing::Right;
+         });
+}
+
+/// The first nodes of \p Earlier that differ from those of the same name and
+/// turn in \p Later, one for each instruction.
+static SmallVector<Trail::Id> findPartings(const Trail &Earlier,
+                                           const Trail &Later) {
+  constexpr size_t Most = 3;
+  using Name = std::pair<StringRef, StringRef>;
+  struct Turns {
+    std::vector<const Trail::Node *> Nodes;
+    size_t Next = 0;
+  };
+  std::map<Name, Turns> ByName;
+  DenseMap<const Instruction *, Turns *> ByInstruction;
+  auto TurnsOf = [&](const Instruction &I) -> Turns & {
+    Turns *&Known = ByInstruction[&I];
+    if (!Known)
+      Known = &ByName[{I.getFunction()->getName(), I.getName()}];
+    return *Known;
+  };
+  for (const Trail::Node &Each : Later.nodes())
+    if (Each.I && Each.I->hasName())
+      TurnsOf(*Each.I).Nodes.push_back(&Each);
+
+  SmallVector<Trail::Id> Found;
+  for (auto [Which, Each] : enumerate(Earlier.nodes())) {
+    if (!Each.I || !Each.I->hasName() || Found.size() == Most)
+      continue;
+    auto &[Nodes, Next] = TurnsOf(*Each.I);
+    if (Next < Nodes.size() && differ(Each, *Nodes[Next++])) {
+      Found.push_back(Which);
+      Nodes.clear();
+    }
+  }
+  return Found;
+}
+
+void Observations::learnFrom(const Trail &Earlier, const Trail *Later,
+                             Trail::Id Suspect) {
+  SmallVector<Trail::Id> Found;
+  if (Later)
+    Found = findPartings(Earlier, *Later);
+  if (Earlier[Suspect].I && !is_contained(Found, Suspect))
+    Found.push_back(Suspect);
+  for (Trail::Id Each : Found)
+    Partings.push_back({const_cast<Instruction *>(Earlier[Each].I),
+                        valuesUpTo(Earlier, Each)});
+  Known = valuesUpTo(Earlier, Earlier.nodes().size() - 1);
+  if (!Partings.empty())
+    for (const auto &[Holder, Held] : Partings.front().Known)
+      Known[Holder] = Held;
+}
+
+InterpreterOptions FollowedRun::watching(InterpreterOptions Built) {
+  Built.Watcher = this;
+  SeesAll = true;
+  return Built;
+}
+
+FollowedRun::FollowedRun(const LoadedModule &IR, InterpreterOptions Built,
+                         const RunOptions &Options)
+    : Program(IR, watching(Built)), Steps(Program.machine()) {
+  Program.run(Options);
+}
+
+void FollowedRun::entered(const BasicBlock &Block) {
+  Entered.insert(&Block);
+  Steps.entered(Block);
+}
+
+void FollowedRun::executing(const Instruction &I) {
+  Steps.executing(I);
+  SeesAll = !Steps.isFull();
+}
+
+} // namespace irwhy::reduce

@@ -1,0 +1,68 @@
+// What the run that shows a fault has to say about the module.
+//
+// It only suggests edits, each of which is then tested. So it may be wrong, as
+// it is about values once a run is too long to follow to its end.
+
+#ifndef IRWHY_REDUCE_OBSERVATIONS_H
+#define IRWHY_REDUCE_OBSERVATIONS_H
+
+#include "exec/Interpreter.h"
+#include "refine/search/Trail.h"
+
+namespace irwhy::reduce {
+
+using Values = llvm::DenseMap<const Value *, exec::Lanes>;
+
+struct Observations {
+  /// An instruction that has another value after the passes.
+  struct Parting {
+    Instruction *At;
+    /// As they were just then.
+    Values Known;
+  };
+
+  /// Empty if nothing was run.
+  llvm::DenseSet<const BasicBlock *> Entered;
+  /// The last that each had before the fault.
+  Values Known;
+  /// The earliest first.
+  std::vector<Parting> Partings;
+
+  bool wasSkipped(const BasicBlock &Block) const {
+    return !Entered.empty() && !Entered.contains(&Block);
+  }
+  /// The number that \p V was, or else zero.
+  Constant *constantFor(const Value &V) const;
+
+  /// Fills in the partings and the values. \p Later is null with no passes.
+  /// \p Suspect is a node of \p Earlier that comes out wrong, or zero.
+  void learnFrom(const refine::Trail &Earlier, const refine::Trail *Later,
+                 refine::Trail::Id Suspect = 0);
+};
+
+/// A run of a program, followed from its start.
+class FollowedRun final : exec::Observer {
+public:
+  FollowedRun(const LoadedModule &IR, exec::InterpreterOptions Built,
+              const exec::RunOptions &Options);
+
+private:
+  exec::Interpreter Program;
+
+public:
+  refine::Trail Steps;
+  llvm::DenseSet<const BasicBlock *> Entered;
+
+private:
+  exec::InterpreterOptions watching(exec::InterpreterOptions Built);
+  void entered(const BasicBlock &Block) override;
+  void compared(const Instruction &, bool) override {}
+  void executing(const Instruction &I) override;
+};
+
+/// The plainest constant of type \p Ty.
+Constant *zeroOf(Type *Ty);
+
+} // namespace irwhy::reduce
+
+#endif

@@ -1,0 +1,80 @@
+#include "reduce/Oracle.h"
+#include "ir/Verify.h"
+#include "pipeline/OptProgram.h"
+#include "pipeline/PassText.h"
+#include "support/Text.h"
+#include "llvm/IR/Verifier.h"
+
+using namespace llvm;
+
+namespace irwhy::reduce {
+
+std::optional<InputFile> Oracle::load(StringRef Text, StringRef Name) const {
+  if (Flags.Opt)
+    return expectedToOptional(Flags.Opt->load(Text, Name, Flags.Others));
+  InputFile IR;
+  if (errorToBool(
+          LoadedModule::parse(Text, Name, Flags.Target).moveInto(IR.Loaded)) ||
+      IR.Loaded->module().global_values().empty())
+    return std::nullopt;
+  // Putting the verifier's complaints into words takes longer than making them.
+  if (Name.empty() && verifyModule(IR.Loaded->module()))
+    return std::nullopt;
+  if (!Name.empty())
+    IR.Findings = verifyInput(*IR.Loaded);
+  return IR;
+}
+
+std::optional<InputFile> Oracle::read(StringRef Text) const {
+  std::optional<InputFile> IR = load(Text, "");
+  return IR && IR->isValid() ? std::move(IR) : std::nullopt;
+}
+
+std::unique_ptr<Pipeline> Oracle::build(const InputFile &IR, StringRef Passes,
+                                        PassLimits Limits) const {
+  return expectedToOptional(Pipeline::create(IR.Loaded->module(),
+                                             IR.Loaded->asGiven(), Flags,
+                                             Passes, Limits))
+      .value_or(nullptr);
+}
+
+std::unique_ptr<LoadedModule> Oracle::optimize(const InputFile &IR,
+                                               StringRef Passes) const {
+  std::unique_ptr<Pipeline> Built = build(IR, Passes, Options.Passes);
+  PipelineRun Run = Built ? Built->runFirst(Pipeline::AllSteps) : PipelineRun();
+  return Run.reached() ? readOutput(Flags, Run.Output) : nullptr;
+}
+
+std::vector<std::string> Oracle::optCommand(StringRef Passes,
+                                            ArrayRef<std::string> More) const {
+  std::vector<std::string> Words = {Flags.Opt ? Flags.Opt->path()
+                                              : findOwnOpt().value_or("opt")};
+  append_range(Words, Flags.Others);
+  append_range(Words, pipelineWords(Passes));
+  append_range(Words, More);
+  Words.emplace_back(FileInCommand);
+  return Words;
+}
+
+exec::RunOptions Oracle::limitedRun(uint64_t Steps) const {
+  constexpr uint64_t SpareSteps = 100'000;
+  exec::RunOptions Run = Options.Run;
+  if (Steps != 0)
+    Run.Limit.Steps = std::min(Run.Limit.Steps, (2 * Steps) + SpareSteps);
+  return Run;
+}
+
+std::vector<std::string> remarksOn(const Report &Judged) {
+  const Finding &Problem = Judged.Findings.front();
+  std::vector<std::string> Lines = {
+      printable((nameOf(Problem.Kind) + ": " + Problem.Message).str())};
+  if (Judged.Shown && !Judged.Shown->Lines.empty()) {
+    Lines.push_back(
+        printable("on this input to @" + Judged.Shown->Function + ":"));
+    for (const std::string &Line : Judged.Shown->Lines)
+      Lines.push_back("  " + printable(Line));
+  }
+  return Lines;
+}
+
+} // namespace irwhy::reduce

@@ -1,0 +1,49 @@
+// Tries edits on the best specimen, each in a fork, and keeps the first in the
+// schedule's order that still has the fault.
+
+#ifndef IRWHY_REDUCE_REDUCER_H
+#define IRWHY_REDUCE_REDUCER_H
+
+#include "reduce/Schedule.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace irwhy::reduce {
+
+class Reducer {
+public:
+  using Test = function_ref<bool(const InputFile &, Specimen &)>;
+  using Keeper = function_ref<Error(const Specimen &)>;
+
+  /// \p Keep is given each specimen that is the best so far.
+  Reducer(Oracle &Fault, const Pace &Allowed, Keeper Keep)
+      : Fault(Fault), Allowed(Allowed), Keep(Keep) {}
+
+  /// Goes on from \p Start until no edit or no time is left.
+  Error run(Specimen Start, Test HasFault);
+
+  /// Some of those that were the best, in order, from the first to the last.
+  ArrayRef<Specimen> milestones() const { return Milestones; }
+  uint64_t instructions() const { return Best->module().getInstructionCount(); }
+  uint64_t attempts() const { return Attempts; }
+  bool isComplete() const { return IsComplete; }
+
+private:
+  Error adopt(Specimen Better);
+  /// Returns nothing if no edit or no time is left.
+  Expected<std::optional<Specimen>> improve(Schedule &Plan, Test HasFault);
+  void attempt(const Move &Next, Test HasFault, raw_ostream &Output);
+
+  Oracle &Fault;
+  const Pace &Allowed;
+  Keeper Keep;
+  std::optional<Workpiece> Best;
+  std::vector<Specimen> Milestones;
+  /// The fingerprints of all that have been tried.
+  llvm::DenseSet<uint64_t> Tried;
+  uint64_t Attempts = 0;
+  bool IsComplete = false;
+};
+
+} // namespace irwhy::reduce
+
+#endif

@@ -1,0 +1,86 @@
+#include "reduce/Start.h"
+#include "ir/Print.h"
+#include "reduce/Spelling.h"
+#include "refine/Pairing.h"
+#include "support/Progress.h"
+#include "llvm/BinaryFormat/Magic.h"
+
+using namespace llvm;
+
+namespace irwhy::reduce {
+
+Specimen originalOf(const Case &Asked, const Report &First) {
+  const LoadedModule &IR = *Asked.Input.Loaded;
+  // Bitcode may keep an order of uses, on which a fault may depend.
+  Specimen Whole{identify_magic(IR.asGiven()) == file_magic::bitcode
+                     ? spell(IR.module(), /*KeepsUseOrder=*/true)
+                     : IR.asGiven().str()};
+  if (!First.Findings.empty())
+    Whole.Last.Remarks = remarksOn(First);
+  if (!First.Reproduce)
+    return Whole;
+  Whole.Passes = Asked.Passes->text();
+  Whole.Last.Function =
+      First.Shown ? First.Shown->Function : First.Pass->Function;
+  Whole.Last.Input = First.Shown ? First.Shown->Encoded : "";
+  Whole.Last.IsProgram =
+      !First.Shown && (First.Answer == Verdict::Miscompile ||
+                       First.Answer == Verdict::Inconclusive);
+  // Only a pass that sees all of the module may change what is private to it.
+  Whole.Last.IsPrivate = !First.Reproduce->Of.Function.empty();
+  return Whole;
+}
+
+/// A witness is for a function that can be named and called from outside.
+static void exposeRoot(Module &M, Sighting &Last) {
+  for (Function &F : M) {
+    if (F.isDeclaration() || functionName(F) != Last.Function)
+      continue;
+    if (!refine::Pairing::isRoot(F))
+      F.setLinkage(GlobalValue::ExternalLinkage);
+    if (!F.hasName())
+      F.setName("f");
+    Last.Function = F.getName();
+    return;
+  }
+}
+
+std::optional<Specimen> findStart(const Case &Asked, const Report &First,
+                                  Oracle &Fault) {
+  progress::show("shrinking the pipeline");
+  Specimen Original = originalOf(Asked, First);
+  auto Confirmed = [&](Specimen Tried) -> std::optional<Specimen> {
+    std::optional<InputFile> IR = Fault.read(Tried.Text);
+    return IR && Fault.shows(*IR, Tried) ? std::optional(Tried) : std::nullopt;
+  };
+  auto FirstOf =
+      [&](const LoadedModule &IR,
+          ArrayRef<std::string> Pipelines) -> std::optional<Specimen> {
+    Sighting Last = Original.Last;
+    if (First.Shown && !Asked.Flags.Opt)
+      exposeRoot(IR.module(), Last);
+    std::string Text = spellFor(Asked.Flags, IR);
+    for (const std::string &Passes : Pipelines)
+      if (std::optional<Specimen> Found = Confirmed({Text, Passes, Last}))
+        return Found;
+    return std::nullopt;
+  };
+
+  std::vector<std::string> Whole = {Original.Passes};
+  if (First.Reproduce) {
+    const Step &Accused = First.Reproduce->Of;
+    Snapshot Before = Asked.after(Accused.Index);
+    if (auto Found = Before.IR ? FirstOf(*Before.IR,
+                                         Asked.Passes->waysToRunAlone(Accused))
+                               : std::nullopt)
+      return Found;
+    Whole.insert(Whole.begin(), Asked.Passes->spellOut());
+    if (auto Found = Before.IR ? FirstOf(*Before.IR, Whole) : std::nullopt)
+      return Found;
+  }
+  if (auto Found = FirstOf(*Asked.Input.Loaded, Whole))
+    return Found;
+  return Confirmed(Original);
+}
+
+} // namespace irwhy::reduce

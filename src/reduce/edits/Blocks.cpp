@@ -1,0 +1,159 @@
+// Fewer blocks and edges.
+
+#include "reduce/edits/Surgery.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace irwhy::reduce {
+
+/// An `invoke` that only goes on is a call.
+static void keepOnly(BasicBlock &Block, BasicBlock *Successor) {
+  if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator());
+      Invoke && Successor != Invoke->getUnwindDest())
+    changeToCall(Invoke);
+  endWith(Block, Successor);
+}
+
+static void dropEdgesTo(BasicBlock &Block,
+                        function_ref<bool(const BasicBlock *)> IsDropped) {
+  auto Left =
+      to_vector(make_filter_range(successors(&Block), std::not_fn(IsDropped)));
+  auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+  if (!Switch || all_equal(Left))
+    return keepOnly(Block, Left.empty() ? nullptr : Left.front());
+  for (auto Case = Switch->case_begin(); Case != Switch->case_end();) {
+    if (IsDropped(Case->getCaseSuccessor())) {
+      Case->getCaseSuccessor()->removePredecessor(&Block, true);
+      Case = Switch->removeCase(Case);
+    } else {
+      ++Case;
+    }
+  }
+}
+
+void dropUnexecuted(Draft &D) {
+  const Observations &Seen = D.From.seen();
+  auto IsSkipped = [&](const BasicBlock *Block) {
+    return Seen.wasSkipped(*Block);
+  };
+  for (Function &F : D.M) {
+    if (F.isDeclaration())
+      continue;
+    if (IsSkipped(&F.getEntryBlock())) {
+      if (D.takes())
+        dropBody(F);
+    } else if (auto Taken = D.choose(F,
+                                     [&](BasicBlock &Block) {
+                                       return !IsSkipped(&Block) &&
+                                              any_of(successors(&Block),
+                                                     IsSkipped);
+                                     });
+               !Taken.empty()) {
+      changeEdges(F, [&] {
+        for (BasicBlock *Block : Taken)
+          dropEdgesTo(*Block, IsSkipped);
+      });
+    }
+  }
+}
+
+namespace {
+
+using BlockSet = SmallPtrSet<BasicBlock *, 16>;
+
+/// The edge by which control first leaves \p Doomed from \p Start, if it can.
+std::pair<BasicBlock *, BasicBlock *> findWayOut(BasicBlock *Start,
+                                                 const BlockSet &Doomed) {
+  SetVector<BasicBlock *> Passed;
+  Passed.insert(Start);
+  for (size_t Next = 0; Next != Passed.size(); ++Next) {
+    for (BasicBlock *Each : successors(Passed[Next])) {
+      if (Doomed.contains(Each))
+        Passed.insert(Each);
+      else if (!Each->isEHPad())
+        return {Passed[Next], Each};
+    }
+  }
+  return {};
+}
+
+/// Leads the edges of \p Block round \p Doomed. What dominated a block that is
+/// left still does.
+void bypass(BasicBlock &Block, const BlockSet &Doomed) {
+  Instruction *End = Block.getTerminator();
+  for (unsigned Index = 0; Index != End->getNumSuccessors(); ++Index) {
+    BasicBlock *Old = End->getSuccessor(Index);
+    if (!Doomed.contains(Old) || Old->isEHPad())
+      continue;
+    auto [Last, Target] = findWayOut(Old, Doomed);
+    if (!Target)
+      continue;
+    for (PHINode &Phi : Target->phis())
+      Phi.addIncoming(Phi.getIncomingValueForBlock(
+                          is_contained(Phi.blocks(), &Block) ? &Block : Last),
+                      &Block);
+    End->setSuccessor(Index, Target);
+    for (PHINode &Phi : Old->phis())
+      Phi.removeIncomingValue(&Block, /*DeletePHIIfEmpty=*/false);
+  }
+  auto IsDoomed = [&](const BasicBlock *Each) { return Doomed.contains(Each); };
+  if (any_of(successors(&Block), IsDoomed))
+    dropEdgesTo(Block, IsDoomed);
+  if (auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+      Switch && IsDoomed(Switch->getDefaultDest()))
+    endWith(Block, Switch->getSuccessor(1));
+}
+
+} // namespace
+
+void dropBlocks(Draft &D) {
+  for (Function &F : D.M) {
+    std::vector<BasicBlock *> Doomed =
+        D.choose(F, std::not_fn(&BasicBlock::isEntryBlock));
+    if (Doomed.empty())
+      continue;
+    BlockSet IsDoomed(from_range, Doomed);
+    for (BasicBlock &Block : F)
+      if (!IsDoomed.contains(&Block))
+        bypass(Block, IsDoomed);
+    deleteBlocks(Doomed);
+    for (BasicBlock &Block : F)
+      while (pred_empty(&Block) && isa<PHINode>(Block.front()))
+        replace(Block.front());
+  }
+}
+
+/// Each way out of each block, returning among them. The same way out of all
+/// blocks comes in one run, since one block can take only one.
+void foldBranches(Draft &D) {
+  MapVector<Function *, MapVector<BasicBlock *, BasicBlock *>> Taken;
+  for (int Way : {-1, 1, 0})
+    for (Function &F : D.M)
+      for (BasicBlock &Block : F)
+        if (unsigned Ways = succ_size(&Block);
+            Ways >= (Way < 0 ? 1 : 2) && D.takes())
+          Taken[&F][&Block] =
+              Way < 0 ? nullptr
+                      : Block.getTerminator()->getSuccessor(Way * (Ways - 1));
+  for (auto &Each : Taken) {
+    changeEdges(*Each.first, [&] {
+      for (auto [Block, Successor] : Each.second)
+        keepOnly(*Block, Successor);
+    });
+  }
+}
+
+void mergeBlocks(Draft &D) {
+  for (Function &F : D.M)
+    for (BasicBlock *Block : D.choose(F, [](BasicBlock &Each) {
+           const BasicBlock *Before = Each.getUniquePredecessor();
+           return Before && Before != &Each && Before->getUniqueSuccessor();
+         }))
+      MergeBlockIntoPredecessor(Block);
+}
+
+} // namespace irwhy::reduce

@@ -1,0 +1,50 @@
+// Fewer functions.
+
+#include "reduce/edits/Surgery.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace irwhy::reduce {
+
+void dropBodies(Draft &D) {
+  for (Function *F : D.choose(D.M, [&](const Function &Each) {
+         return !Each.isDeclaration() && &Each != D.root();
+       }))
+    dropBody(*F);
+}
+
+/// Each call gives way to what it returned.
+void dropFunctions(Draft &D) {
+  const Observations &Seen = D.From.seen();
+  std::vector<Function *> Doomed = D.choose(
+      D.M, [Root = D.root()](const Function &Each) { return &Each != Root; });
+  for (Function *F : Doomed)
+    for (Use &Each : make_early_inc_range(F->uses()))
+      if (auto *Call = dyn_cast<CallInst>(Each.getUser());
+          Call && Call->isCallee(&Each) && !is_contained(Call->args(), F))
+        replace(*Call, Call->use_empty() ? nullptr : Seen.constantFor(*Call));
+  deleteGlobals(SmallVector<GlobalValue *>(Doomed.begin(), Doomed.end()));
+}
+
+void inlineCalls(Draft &D) {
+  auto OnlyCall = [](Function &F) {
+    auto *Call = F.hasOneUse() ? dyn_cast<CallBase>(F.user_back()) : nullptr;
+    return Call && Call->getCalledFunction() == &F && Call->getFunction() != &F
+               ? Call
+               : nullptr;
+  };
+  for (Function *F : D.choose(D.M, [&](Function &Each) {
+         return !Each.isDeclaration() && &Each != D.root() && OnlyCall(Each);
+       })) {
+    InlineFunctionInfo Ignored;
+    if (CallBase *Call = OnlyCall(*F);
+        Call && InlineFunction(*Call, Ignored, /*MergeAttributes=*/false,
+                               nullptr, /*InsertLifetime=*/false)
+                    .isSuccess())
+      F->eraseFromParent();
+  }
+}
+
+} // namespace irwhy::reduce

@@ -1,0 +1,51 @@
+// Less metadata, and less said about the module as a whole.
+
+#include "reduce/Edit.h"
+#include "reduce/Spelling.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace irwhy::reduce {
+
+/// It is most of the text of a module that has any.
+void dropDebugInfo(Draft &D) {
+  if (!D.M.debug_compile_units().empty() && D.takes())
+    StripDebugInfo(D.M);
+}
+
+/// \p Holder is an instruction or a global.
+static void offerAttachments(Draft &D, auto &Holder) {
+  unsigned Origin = Holder.getContext().getMDKindID(OriginKind);
+  SmallVector<std::pair<unsigned, MDNode *>> All;
+  Holder.getAllMetadata(All);
+  for (unsigned Kind : make_first_range(All))
+    if (Kind != Origin && D.takes())
+      Holder.setMetadata(Kind, nullptr);
+}
+
+void dropMetadata(Draft &D) {
+  Module &M = D.M;
+  // A flag that sets either would put it back, and a triple implies a layout.
+  const TargetOverrides &Forced = D.From.Fault.Flags.Target;
+  if (Forced.Triple.empty() && Forced.Layout.empty() &&
+      M.getTargetTriple().empty() && !M.getDataLayoutStr().empty() && D.takes())
+    M.setDataLayout("");
+  if (Forced.Triple.empty() && !M.getTargetTriple().empty() && D.takes())
+    M.setTargetTriple({});
+  if (!M.getModuleInlineAsm().empty() && D.takes())
+    M.setModuleInlineAsm("");
+  if (D.KeepsUseOrder && D.takes())
+    D.KeepsUseOrder = false;
+  for (NamedMDNode &Each : make_early_inc_range(M.named_metadata()))
+    if (D.takes())
+      M.eraseNamedMetadata(&Each);
+  for (GlobalObject &Global : M.global_objects())
+    offerAttachments(D, Global);
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      offerAttachments(D, I);
+}
+
+} // namespace irwhy::reduce

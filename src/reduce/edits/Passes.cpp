@@ -1,0 +1,33 @@
+// Fewer passes.
+
+#include "pipeline/PassText.h"
+#include "reduce/Edit.h"
+#include "reduce/Spelling.h"
+
+using namespace llvm;
+
+namespace irwhy::reduce {
+
+void dropPasses(Draft &D) {
+  if (countPasses(D.Next.Passes) > 1)
+    D.Next.Passes = withoutPasses(D.Next.Passes, [&] { return D.takes(); });
+  if (D.Next.Passes.empty())
+    D.Next.Passes = D.From.Whole.Passes;
+}
+
+/// A pass that only prepares the IR need not run once it has.
+void runFirstPassAhead(Draft &D) {
+  if (countPasses(D.Next.Passes) < 2 || !D.takes())
+    return;
+  auto Part = [&](bool IsFirst) {
+    size_t Seen = 0;
+    return withoutPasses(D.Next.Passes,
+                         [&] { return (Seen++ == 0) != IsFirst; });
+  };
+  if (auto Later = D.From.Fault.optimize(D.From.IR, Part(true))) {
+    D.Next.Text = spellFor(D.From.Fault.Flags, *Later);
+    D.Next.Passes = Part(false);
+  }
+}
+
+} // namespace irwhy::reduce

@@ -1,0 +1,118 @@
+// A mistake in the input must keep its code, and be born at the instruction
+// under the mark, which the first specimen is given.
+
+#include "explain/Case.h"
+#include "reduce/Oracle.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace irwhy::reduce {
+namespace {
+
+/// Where line \p Number of \p Text starts.
+size_t startOfLine(StringRef Text, unsigned Number) {
+  size_t Start = 0;
+  for (; Number > 1; --Number)
+    Start = Text.find('\n', Start) + 1;
+  return Start;
+}
+
+class MistakeOracle final : public Oracle {
+public:
+  MistakeOracle(const OptFlags &Flags, const ExplainOptions &Options,
+                const Report &First)
+      : Oracle(Flags, Options), Wanted(First.Findings.front()) {}
+
+  std::optional<InputFile> read(StringRef Text) const override {
+    return load(Text, "specimen");
+  }
+  bool shows(const InputFile &IR, Specimen &Tried) override;
+  Observations observe(const InputFile &IR, const Specimen &Shown) override;
+  std::vector<std::string> commandFor(const Specimen &) const override;
+
+private:
+  std::optional<Finding> findMistake(const InputFile &IR, Sighting &Last) const;
+
+  const Finding &Wanted;
+  /// Unset until the first specimen. False if its origin is no instruction.
+  std::optional<bool> HasMark;
+};
+
+std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
+                                                  Sighting &Last) const {
+  if (!IR.isValid()) {
+    // Where one rule is broken twice, an edit may leave either.
+    return IR.Findings.front().Message == Wanted.Message
+               ? std::optional(IR.Findings.front())
+               : std::nullopt;
+  }
+  ExplainOptions Limited = Options;
+  Limited.Run = limitedRun(Last.Steps);
+  Last.IsProgram = true;
+  if (Last.Steps == 0)
+    Last.Steps = examineAsGiven(*IR.Loaded, Options, Options.Run).Steps + 1;
+  Report AsRun = runInput(IR, Limited);
+  if (AsRun.Answer != Verdict::InputBug)
+    return std::nullopt;
+  return AsRun.Findings.front();
+}
+
+bool MistakeOracle::shows(const InputFile &IR, Specimen &Tried) {
+  std::optional<Finding> Found = findMistake(IR, Tried.Last);
+  if (!Found || Found->Kind != Wanted.Kind)
+    return false;
+  Tried.Last.Remarks = remarksOn({.Findings = {*Found}});
+  size_t Start = Found->Where ? startOfLine(Tried.Text, Found->Where->Line) : 0;
+  std::string Mark = OriginMark.str() + "\n";
+  if (HasMark)
+    return !*HasMark || StringRef(Tried.Text).take_front(Start).ends_with(Mark);
+  HasMark = StringRef(Tried.Text).substr(Start).starts_with("  ");
+  if (*HasMark)
+    Tried.Text.insert(Start, Mark);
+  return true;
+}
+
+Observations MistakeOracle::observe(const InputFile &IR,
+                                    const Specimen &Shown) {
+  Observations Seen;
+  if (!IR.isValid())
+    return Seen;
+  FollowedRun Run(
+      *IR.Loaded,
+      exec::forInput(*IR.Loaded, Options.Unchecked, Options.Follows),
+      limitedRun(Shown.Last.Steps));
+  Seen.Entered = std::move(Run.Entered);
+  Seen.learnFrom(Run.Steps, nullptr);
+  return Seen;
+}
+
+std::vector<std::string> MistakeOracle::commandFor(const Specimen &) const {
+  const exec::RunOptions &Run = Options.Run;
+  std::vector<std::string> Words = {"irwhy", "run"};
+  if (Flags.Opt)
+    Words.push_back("--opt=" + Flags.Opt->path());
+  if (Run.Entry != "main")
+    Words.push_back("--entry=" + Run.Entry);
+  for (Code Each : optionalChecks())
+    if (Options.Unchecked.contains(Each))
+      Words.push_back("--no-check=" + nameOf(Each).str());
+  for (const std::string &Path : make_first_range(*Run.Files))
+    Words.push_back("--file=" + Path);
+  Words.emplace_back(FileInCommand);
+  if (Run.Arguments.size() > 1) {
+    Words.emplace_back("--");
+    append_range(Words, drop_begin(Run.Arguments));
+  }
+  return Words;
+}
+
+} // namespace
+
+std::unique_ptr<Oracle> makeMistakeOracle(const OptFlags &Flags,
+                                          const ExplainOptions &Options,
+                                          const Report &First) {
+  return std::make_unique<MistakeOracle>(Flags, Options, First);
+}
+
+} // namespace irwhy::reduce

@@ -1,0 +1,107 @@
+// Any text may be the user's, so all of it stands in code spans or fences that
+// it cannot close.
+
+#include "report/BugReport.h"
+#include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace irwhy {
+namespace {
+
+/// More backticks than \p Text has in a row, and at least \p Least.
+std::string fenceFor(StringRef Text, size_t Least) {
+  std::string Fence(Least, '`');
+  while (Text.contains(Fence))
+    Fence += '`';
+  return Fence;
+}
+
+std::string span(StringRef Text) {
+  std::string Fence = fenceFor(Text, 1), Pad = Fence.size() > 1 ? " " : "";
+  return Fence + Pad + printable(Text) + Pad + Fence;
+}
+
+void writeBlock(raw_ostream &OS, StringRef Language, StringRef Text) {
+  std::string Fence = fenceFor(Text, 3);
+  OS << Fence << Language << '\n';
+  for (StringRef Line : split(Text.trim('\n'), '\n'))
+    OS << printable(Line) << '\n';
+  OS << Fence << "\n\n";
+}
+
+std::string titleOf(const Report &Result) {
+  std::string Pass = Result.Pass ? span(Result.Pass->Pass) : "";
+  switch (Result.Answer) {
+  case Verdict::Miscompile:
+    return "Miscompile in " + Pass;
+  case Verdict::Crash:
+    return "Crash in " + Pass;
+  case Verdict::Hang:
+    return "Hang in " + Pass;
+  case Verdict::InvalidIR:
+    return "Invalid IR after " + Pass;
+  case Verdict::InputBug:
+    return "Mistake in the IR: " + span(nameOf(Result.Findings.front().Kind));
+  case Verdict::Ok:
+  case Verdict::Inconclusive:
+    return Result.Pass ? "A test fails after " + Pass : "Reduced test case";
+  }
+  llvm_unreachable("every verdict has a title");
+}
+
+StringRef reasonFor(Verdict Answer) {
+  switch (Answer) {
+  case Verdict::Miscompile:
+    return "On this input the IR has no undefined behaviour before the pass, "
+           "and cannot do what it does after it.";
+  case Verdict::Crash:
+  case Verdict::Hang:
+  case Verdict::InvalidIR:
+    return "The pass was given IR that passes the verifier.";
+  case Verdict::InputBug:
+    return "This is no bug in LLVM. It belongs to whatever wrote the IR.";
+  case Verdict::Ok:
+  case Verdict::Inconclusive:
+    return "It is not known whose fault this is. Check that the IR has no "
+           "undefined behaviour before you file it.";
+  }
+  llvm_unreachable("every verdict has a reason");
+}
+
+} // namespace
+
+void writeBugReport(raw_ostream &OS, const Report &Result) {
+  const Reduction &Reduced = *Result.Reduced;
+  OS << "# " << titleOf(Result) << "\n\n"
+     << "LLVM version: " << span(Reduced.Version) << "\n\n"
+     << "## Command\n\n";
+  writeBlock(OS, "sh", shellCommand(Result.Reproduce->Command));
+  OS << "## Reduced IR\n\n" << span(Reduced.File) << ":\n\n";
+  writeBlock(OS, "llvm", Reduced.Text);
+
+  std::string Findings;
+  for (const Finding &Problem : Result.Findings) {
+    Findings += Problem.Message + "\n";
+    for (const Note &Each : Problem.Notes)
+      Findings += "  " + Each.Message + "\n";
+  }
+  if (!Reduced.Output.empty() || !Findings.empty()) {
+    OS << "## What comes out\n\n";
+    if (Reduced.Output.empty())
+      writeBlock(OS, "text", std::exchange(Findings, ""));
+    else
+      writeBlock(OS, "llvm", Reduced.Output);
+  }
+
+  OS << "## Why it is wrong\n\n";
+  if (Result.Shown && !Result.Shown->Lines.empty())
+    Findings += "on this input to @" + Result.Shown->Function + ":\n  " +
+                join(Result.Shown->Lines, "\n  ");
+  if (!Findings.empty())
+    writeBlock(OS, "text", Findings);
+  OS << reasonFor(Result.Answer) << '\n';
+}
+
+} // namespace irwhy

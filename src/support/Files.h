@@ -1,0 +1,24 @@
+// Writing files for the user.
+
+#ifndef IRWHY_SUPPORT_FILES_H
+#define IRWHY_SUPPORT_FILES_H
+
+#include "support/LLVM.h"
+
+namespace irwhy {
+
+/// At no moment is the file half written. Its folder is made if need be.
+Error writeFile(StringRef Path, StringRef Contents);
+
+/// The name of a file or of `<stdin>`, with nothing in it that a shell or a
+/// tool would act on, and no extension.
+std::string fileStemOf(StringRef Path);
+
+/// `Stem.ll` in \p Folder, or else `Stem.2.ll` and so on: the first that does
+/// not exist, or that holds just \p Contents.
+std::string unusedPath(StringRef Folder, const Twine &Stem,
+                       std::optional<StringRef> Contents = std::nullopt);
+
+} // namespace irwhy
+
+#endif
