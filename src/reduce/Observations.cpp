@@ -18,6 +18,11 @@ Constant *zeroOf(Type *Ty) {
              : Constant::getNullValue(Ty);
 }
 
+bool Observations::hasConstantFor(const Value &V) const {
+  return Entered.empty() || !V.getType()->isPointerTy() ||
+         (Known.contains(&V) && Known.at(&V).front().Bits.isZero());
+}
+
 Constant *Observations::constantFor(const Value &V) const {
   Type *Ty = V.getType(), *Element = Ty->getScalarType();
   auto Found = Known.find(&V);

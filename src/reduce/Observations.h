@@ -31,6 +31,8 @@ struct Observations {
   bool wasSkipped(const BasicBlock &Block) const {
     return !Entered.empty() && !Entered.contains(&Block);
   }
+  /// Null in place of an address would add undefined behaviour to a run.
+  bool hasConstantFor(const Value &V) const;
   /// The number that \p V was, or else zero.
   Constant *constantFor(const Value &V) const;
 

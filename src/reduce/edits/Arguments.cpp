@@ -6,12 +6,17 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
+/// What a program calls and does not define is libc's, and has a prototype.
+static bool isOwn(const Draft &D, const Function &F) {
+  return !F.isIntrinsic() && !(D.Next.Last.IsProgram && F.isDeclaration());
+}
+
 void dropArguments(Draft &D) {
   const Observations &Seen = D.From.seen();
   for (Function &F : make_early_inc_range(D.M)) {
     Signature Taking(D, F);
     for (Argument *Each :
-         D.choose(F.args(), [&](Argument &) { return !F.isIntrinsic(); })) {
+         D.choose(F.args(), [&](Argument &) { return isOwn(D, F); })) {
       Each->replaceAllUsesWith(Seen.constantFor(*Each));
       Taking.dropArgument(*Each);
     }
@@ -21,7 +26,7 @@ void dropArguments(Draft &D) {
 
 void dropResults(Draft &D) {
   for (Function *F : D.choose(D.M, [&](const Function &Each) {
-         return !Each.isIntrinsic() && !Each.getReturnType()->isVoidTy() &&
+         return isOwn(D, Each) && !Each.getReturnType()->isVoidTy() &&
                 Each.getName() != "main";
        })) {
     Signature Giving(D, *F);

@@ -28,6 +28,22 @@ void dropFunctions(Draft &D) {
   deleteGlobals(SmallVector<GlobalValue *>(Doomed.begin(), Doomed.end()));
 }
 
+/// A function that takes nothing becomes the entry of the program.
+void startElsewhere(Draft &D) {
+  Function *Entry = D.Next.Last.IsProgram ? D.root() : nullptr;
+  for (Function *F : D.choose(D.M, [&](const Function &Each) {
+         return Entry && &Each != Entry && !Each.isDeclaration() &&
+                Each.arg_empty();
+       })) {
+    Signature Giving(D, *F);
+    Giving.setResult(Entry->getReturnType());
+    Function &New = Giving.commit();
+    New.setLinkage(GlobalValue::ExternalLinkage);
+    New.takeName(Entry);
+    deleteGlobals({Entry});
+  }
+}
+
 void inlineCalls(Draft &D) {
   auto OnlyCall = [](Function &F) {
     auto *Call = F.hasOneUse() ? dyn_cast<CallBase>(F.user_back()) : nullptr;

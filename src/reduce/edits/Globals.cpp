@@ -15,15 +15,18 @@ void dropUnusedGlobals(Draft &D) {
 
 /// Another variable stands in where there is one, as null cannot be accessed.
 void dropGlobals(Draft &D) {
+  const Observations &Seen = D.From.seen();
   std::vector<GlobalValue *> Doomed =
       D.choose(D.M.global_values(), std::not_fn(IsaPred<Function>));
   SmallPtrSet<GlobalValue *, 16> IsDoomed(from_range, Doomed);
   auto Survivor = find_if(D.M.globals(), [&](GlobalVariable &Each) {
     return !IsDoomed.contains(&Each);
   });
-  for (GlobalValue *Each : Doomed)
+  erase_if(Doomed, [&](GlobalValue *Each) {
     if (Survivor != D.M.global_end() && Survivor->getType() == Each->getType())
       Each->replaceAllUsesWith(&*Survivor);
+    return !Each->use_empty() && !Seen.hasConstantFor(*Each);
+  });
   deleteGlobals(Doomed);
 }
 

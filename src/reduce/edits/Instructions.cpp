@@ -35,8 +35,9 @@ void dropDeadCode(Draft &D) {
 static void drop(Draft &D, function_ref<bool(Instruction &)> IsPlace,
                  Sweeper &Broom) {
   const Observations &Seen = D.From.seen();
-  for (Instruction *I : D.chooseInstructions(IsPlace)) {
-    if (!isRemovable(*I))
+  std::vector<Instruction *> Taken = D.chooseInstructions(IsPlace);
+  for (Instruction *I : reverse(Taken)) {
+    if (!isRemovable(*I) || (!I->use_empty() && !Seen.hasConstantFor(*I)))
       continue;
     Broom.noteOperandsOf(*I);
     replace(*I, I->use_empty() ? nullptr : Seen.constantFor(*I));
@@ -65,10 +66,12 @@ void turnIntoArguments(Draft &D) {
       continue;
     Signature Taking(D, F);
     Sweeper Broom;
+    std::vector<Instruction *> Taken =
+        D.choose(instructions(F), [](Instruction &I) {
+          return isRemovable(I) && canBePassed(I) && !I.use_empty();
+        });
     // From the end, so that what only those use needs no argument.
-    for (Instruction *I : reverse(D.choose(instructions(F), [](Instruction &I) {
-           return isRemovable(I) && canBePassed(I) && !I.use_empty();
-         }))) {
+    for (Instruction *I : reverse(Taken)) {
       Broom.noteOperandsOf(*I);
       replace(*I,
               I->use_empty() ? nullptr : Taking.addArgument(*I, Seen.Known));

@@ -34,10 +34,8 @@ static void set(Use &Operand, Value *New) {
 /// Each becomes the constant that it was.
 void fixOperands(Draft &D) {
   const Observations &Seen = D.From.seen();
-  // Null where an address was is undefined behaviour, if anything is run.
   auto IsPlace = [&](const Value &Each) {
-    return !isa<ConstantData>(Each) &&
-           (Seen.Entered.empty() || !Each.getType()->isPointerTy());
+    return !isa<ConstantData>(Each) && Seen.hasConstantFor(Each);
   };
   for (Function &F : D.M)
     for (Use *Each : chooseOperands(D, F, IsPlace))
@@ -107,7 +105,9 @@ void simplifyConstants(Draft &D) {
     for (Function &F : D.M)
       for (Instruction &I : instructions(F))
         for (Use &Each : I.operands())
-          if (auto *Old = dyn_cast<Constant>(Each))
+          // An alloca of none is not simpler than one of one.
+          if (auto *Old = dyn_cast<Constant>(Each);
+              Old && !(isa<AllocaInst>(I) && Old->isOneValue()))
             if (auto All = simplerThan(*Old); Rank < All.size() && D.takes())
               Taken[&Each] = All[All.size() - 1 - Rank];
   for (auto [Operand, New] : Taken)
