@@ -53,6 +53,13 @@ def unoptimized_ir(source: Path, scratch: Path) -> str:
     return str(ir)
 
 
+def csmith_ir(seed: int, scratch: Path) -> str:
+    source = scratch / f"csmith{seed}.c"
+    csmith = ["csmith", "--seed", str(seed), "--no-packed-struct", "--output", str(source)]
+    subprocess.run(csmith, cwd=scratch, check=True)
+    return unoptimized_ir(source, scratch)
+
+
 def bench_run(irwhy: str, sources: list[Path], scratch: Path) -> bool:
     # llubi checks what we check, and takes about twice as long as lli's interpreter.
     has_llubi = shutil.which("llubi") is not None
@@ -79,10 +86,7 @@ def bench_explain(irwhy: str, scratch: Path) -> bool:
     print("`irwhy explain -O2` against `opt -O2`, on Csmith programs")
     ratios = []
     for seed in CSMITH_SEEDS:
-        source = scratch / f"csmith{seed}.c"
-        csmith = ["csmith", "--seed", str(seed), "--no-packed-struct", "--output", str(source)]
-        subprocess.run(csmith, cwd=scratch, check=True)
-        ir = unoptimized_ir(source, scratch)
+        ir = csmith_ir(seed, scratch)
         theirs = time_median([tool("opt"), "-O2", ir, "-o", os.devnull])
         ours = time_median([irwhy, "explain", ir, "-O2"])
         ratios.append(ours.seconds / theirs.seconds)

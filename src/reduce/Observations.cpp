@@ -128,7 +128,7 @@ InterpreterOptions FollowedRun::watching(InterpreterOptions Built) {
 FollowedRun::FollowedRun(const LoadedModule &IR, InterpreterOptions Built,
                          const RunOptions &Options)
     : Program(IR, watching(Built)), Steps(Program.machine()) {
-  Program.run(Options);
+  Ended = Program.run(Options);
 }
 
 void FollowedRun::entered(const BasicBlock &Block) {

@@ -54,6 +54,7 @@ private:
 public:
   refine::Trail Steps;
   llvm::DenseSet<const BasicBlock *> Entered;
+  exec::Outcome Ended;
 
 private:
   exec::InterpreterOptions watching(exec::InterpreterOptions Built);

@@ -64,6 +64,20 @@ exec::RunOptions Oracle::limitedRun(uint64_t Steps) const {
   return Run;
 }
 
+Observations Oracle::observeProgram(const InputFile &IR,
+                                    const Specimen &Shown) const {
+  Observations Seen;
+  FollowedRun Run(
+      *IR.Loaded,
+      exec::forInput(*IR.Loaded, Options.Unchecked, Options.Follows),
+      limitedRun(Shown.Last.Steps));
+  if (Run.Ended.How != exec::Outcome::Ending::GaveUp) {
+    Seen.Entered = std::move(Run.Entered);
+    Seen.learnFrom(Run.Steps, nullptr);
+  }
+  return Seen;
+}
+
 std::vector<std::string> remarksOn(const Report &Judged) {
   const Finding &Problem = Judged.Findings.front();
   std::vector<std::string> Lines = {

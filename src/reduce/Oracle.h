@@ -51,6 +51,8 @@ protected:
                                       ArrayRef<std::string> More) const;
   /// For a program that took \p Steps before it was edited, and may now spin.
   exec::RunOptions limitedRun(uint64_t Steps) const;
+  /// With no passes. There are none if the run stops for want of something.
+  Observations observeProgram(const InputFile &IR, const Specimen &Shown) const;
 };
 
 /// What a reproducer says of the fault in \p Judged, a line each.

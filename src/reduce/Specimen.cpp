@@ -14,8 +14,7 @@ std::string Specimen::encode() const {
   std::string Encoded;
   raw_string_ostream(Encoded)
       << Passes << '\0' << Last.Function << '\0' << Last.Input << '\0'
-      << Last.Steps << '\0' << int(Last.IsProgram) << '\0'
-      << int(Last.IsPrivate) << '\0' << int(Last.BreaksTags) << '\0'
+      << Last.Steps << '\0' << int(Last.IsProgram) << '\0' << Last.Flaws << '\0'
       << join(Last.Remarks, "\n") << '\0' << Text;
   return Encoded;
 }
@@ -28,9 +27,8 @@ Specimen Specimen::decode(StringRef Encoded) {
   };
   Specimen Made{"", Field().str(), {Field().str(), Field().str()}};
   to_integer(Field(), Made.Last.Steps);
-  for (bool *Flag :
-       {&Made.Last.IsProgram, &Made.Last.IsPrivate, &Made.Last.BreaksTags})
-    *Flag = Field() == "1";
+  Made.Last.IsProgram = Field() == "1";
+  to_integer(Field(), Made.Last.Flaws);
   for (StringRef Line : split(Field(), '\n'))
     Made.Last.Remarks.push_back(Line.str());
   Made.Text = Encoded;
@@ -72,7 +70,7 @@ Size sizeOf(const Specimen &Whole, const Module &M) {
           Weight,
           range_size(M.global_values()),
           Bits,
-          Whole.Text.size()};
+          Whole.Text.size() + Whole.Passes.size()};
 }
 
 } // namespace irwhy::reduce

@@ -17,6 +17,16 @@ namespace irwhy::reduce {
 /// The line above the instruction at which a mistake in the input is born.
 constexpr llvm::StringLiteral OriginMark = "  ; The mistake is here:";
 
+/// What makes a witness less convincing.
+enum Flaw : uint8_t {
+  /// What differs can be seen only inside the module.
+  IsPrivate = 1,
+  /// The run may break a promise of its `!tbaa`.
+  BreaksTags = 2,
+  /// The right value is itself partly undef, or left open.
+  IsVague = 4,
+};
+
 /// How the fault was last seen, which is where to look for it first.
 struct Sighting {
   /// The one that the pass failed in, or that was run alone. It may be empty.
@@ -27,9 +37,8 @@ struct Sighting {
   uint64_t Steps = 0;
   /// The module was run as a program.
   bool IsProgram = false;
-  // A witness may have these flaws only if the one before it had.
-  bool IsPrivate = false;
-  bool BreaksTags = true;
+  /// Of Flaw. A witness may have only those that the one before it had.
+  unsigned Flaws = 0;
   /// What was seen, a line each.
   std::vector<std::string> Remarks = {};
 };

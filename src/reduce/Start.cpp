@@ -26,8 +26,10 @@ Specimen originalOf(const Case &Asked, const Report &First) {
   Whole.Last.IsProgram =
       !First.Shown && (First.Answer == Verdict::Miscompile ||
                        First.Answer == Verdict::Inconclusive);
+  Whole.Last.Flaws = First.Shown ? BreaksTags | IsVague : 0;
   // Only a pass that sees all of the module may change what is private to it.
-  Whole.Last.IsPrivate = !First.Reproduce->Of.Function.empty();
+  if (!First.Reproduce->Of.Function.empty())
+    Whole.Last.Flaws |= IsPrivate;
   return Whole;
 }
 

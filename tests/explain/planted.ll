@@ -13,7 +13,7 @@
 ; FOLD:      opt -load-pass-plugin={{.*}} -passes=planted-wrong-fold -S irwhy-out/planted.before-planted-wrong-fold.ll
 
 ; The printed command works in a shell.
-; RUN: %{blame} -passes='function(planted-wrong-fold)' | tail -1 | sh | irwhy run - | FileCheck %s --check-prefix=WRONG
+; RUN: %{blame} -passes='function(planted-wrong-fold)' | grep '^  opt ' | sh | irwhy run - | FileCheck %s --check-prefix=WRONG
 ; WRONG: 7
 
 ; RUN: %{blame} -passes=planted-wrong-flag | FileCheck %s --check-prefix=FLAG

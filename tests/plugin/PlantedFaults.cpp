@@ -9,6 +9,7 @@
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Scalar/DCE.h"
+#include <ctime>
 
 using namespace llvm;
 
@@ -157,6 +158,43 @@ struct PlantedMemoryHog : Planted<PlantedMemoryHog> {
   }
 };
 
+/// Fails on an `xor` of two variables. An edit that makes one a constant meets
+/// another fault, which differs only as \p Fail has it.
+template <void (*Fail)(bool)>
+struct PlantedTwoFaults : Planted<PlantedTwoFaults<Fail>> {
+  static bool spoil(Instruction &I) {
+    if (isXor(I))
+      Fail(any_of(I.operands(), IsaPred<Constant>));
+    return false;
+  }
+};
+
+template <int Which> [[gnu::noinline]] void writeToNowhere() {
+  static int *volatile Nowhere;
+  *Nowhere = Which;
+}
+void crashInTwoPlaces(bool IsOther) {
+  IsOther ? writeToNowhere<1>() : writeToNowhere<2>();
+}
+void failTwoAssertions(bool IsOther) {
+  errs() << "Assertion `" << (IsOther ? "other" : "first") << "' failed.\n";
+  abort();
+}
+void stopWithTwoErrors(bool IsOther) {
+  report_fatal_error(IsOther ? "other error" : "first error");
+}
+
+/// Takes a twentieth of a second for each `xor`, and so is only slow.
+struct PlantedSlowness : PassInfoMixin<PlantedSlowness> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    clock_t End =
+        clock() + (count_if(instructions(F), isXor) * CLOCKS_PER_SEC / 20);
+    while (clock() < End)
+      ;
+    return PreservedAnalyses::all();
+  }
+};
+
 /// Moves a definition below its use. \p Admit is whether it says so.
 template <bool Admit> PreservedAnalyses breakSSA(Function &F) {
   for (Instruction &I : instructions(F)) {
@@ -201,6 +239,10 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("crash", PlantedCrash()) ||
          Add("late-crash", PlantedLateCrash()) ||
          Add("fatal-error", PlantedFatalError()) ||
+         Add("two-crashes", PlantedTwoFaults<crashInTwoPlaces>()) ||
+         Add("two-assertions", PlantedTwoFaults<failTwoAssertions>()) ||
+         Add("two-errors", PlantedTwoFaults<stopWithTwoErrors>()) ||
+         Add("slowness", PlantedSlowness()) ||
          Add("endless-loop", PlantedEndlessLoop()) ||
          Add("memory-hog", PlantedMemoryHog()) ||
          Add("broken-ssa", PlantedBrokenSsa()) ||

@@ -156,4 +156,16 @@ void mergeBlocks(Draft &D) {
       MergeBlockIntoPredecessor(Block);
 }
 
+/// A block that nothing leads to comes next where the first one returns.
+void reconnectBlocks(Draft &D) {
+  for (Function &F : D.M) {
+    for (BasicBlock *Block : D.choose(F, [&](BasicBlock &Each) {
+           return !Each.isEntryBlock() && succ_empty(&F.getEntryBlock());
+         })) {
+      endWith(F.getEntryBlock(), Block);
+      MergeBlockIntoPredecessor(Block);
+    }
+  }
+}
+
 } // namespace irwhy::reduce

@@ -96,17 +96,25 @@ void sliceFromParting(Draft &D) {
   }
 }
 
+/// Has \p Block end by returning \p Result.
+static Function &returnFrom(Draft &D, BasicBlock &Block, Value &Result) {
+  Function &F = *Block.getParent();
+  changeEdges(F, [&] { endWith(Block, nullptr); });
+  Block.back().eraseFromParent();
+  IRBuilder<>(&Block).CreateRet(&Result);
+  Signature Giving(D, F);
+  Giving.setResult(Result.getType());
+  return Giving.commit();
+}
+
 /// Has the function of \p I return it as soon as it has it.
 static Function &returnAt(Draft &D, Instruction &I) {
-  Function &F = *I.getFunction();
   BasicBlock &Block = *I.getParent();
-  changeEdges(F, [&] { endWith(Block, nullptr); });
-  while (&Block.back() != &I && !isa<PHINode>(Block.back()))
-    replace(Block.back());
-  IRBuilder<>(&Block).CreateRet(&I);
-  Signature Giving(D, F);
-  Giving.setResult(I.getType());
-  return Giving.commit();
+  for (Instruction &Later : make_early_inc_range(
+           make_range(*I.getInsertionPointAfterDef(), Block.end())))
+    if (!Later.isTerminator())
+      replace(Later);
+  return returnFrom(D, Block, I);
 }
 
 static bool canBeReturned(const Instruction &I) {
@@ -127,10 +135,21 @@ void returnEarlierValue(Draft &D) {
   if (!Root || D.Next.Last.IsProgram ||
       Root->getInstructionCount() > MaxInstructions)
     return;
-  for (BasicBlock &Block : *Root)
-    for (Instruction &I : Block)
-      if (canBeReturned(I) && !I.use_empty() && D.takes())
+  for (BasicBlock &Block : *Root) {
+    for (Instruction &I : Block) {
+      if (!canBeReturned(I) || I.use_empty())
+        continue;
+      if (D.takes())
         return void(returnAt(D, I));
+      // The effects that follow it may be what the pass goes wrong on.
+      if (succ_empty(&Block) && D.takes()) {
+        Sweeper Broom;
+        Broom.noteOperandsOf(Block.back());
+        returnFrom(D, Block, I);
+        return Broom.sweep();
+      }
+    }
+  }
 }
 
 } // namespace irwhy::reduce

@@ -9,10 +9,19 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-/// It is most of the text of a module that has any.
-void dropDebugInfo(Draft &D) {
+/// Debug info is most of the text of a module that has any, and TBAA holds
+/// other edits to promises that they know nothing of.
+void dropBulkyMetadata(Draft &D) {
   if (!D.M.debug_compile_units().empty() && D.takes())
     StripDebugInfo(D.M);
+  std::vector<Instruction *> Tagged;
+  for (Function &F : D.M)
+    for (Instruction &I : instructions(F))
+      if (I.hasMetadata(LLVMContext::MD_tbaa))
+        Tagged.push_back(&I);
+  if (!Tagged.empty() && D.takes())
+    for (Instruction *I : Tagged)
+      I->setMetadata(LLVMContext::MD_tbaa, nullptr);
 }
 
 /// \p Holder is an instruction or a global.

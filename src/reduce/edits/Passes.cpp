@@ -15,6 +15,22 @@ void dropPasses(Draft &D) {
     D.Next.Passes = D.From.Whole.Passes;
 }
 
+/// Leaves only those that each pass needs, with no parameters.
+void dropAdaptors(Draft &D) {
+  if (D.Next.Passes.starts_with('-') || D.Next.Passes.empty() || !D.takes())
+    return;
+  std::string Plain;
+  bool IsInFunction = false;
+  for (const WrittenPass &Pass : listPasses(D.Next.Passes)) {
+    StringRef Alone = Pass.Alone;
+    if (std::exchange(IsInFunction, Alone.starts_with("function(")) &&
+        Alone.consume_front("function("))
+      Plain.pop_back();
+    Plain += (Plain.empty() ? "" : ",") + Alone.str();
+  }
+  D.Next.Passes = Plain;
+}
+
 /// A pass that only prepares the IR need not run once it has.
 void runFirstPassAhead(Draft &D) {
   if (countPasses(D.Next.Passes) < 2 || !D.takes())

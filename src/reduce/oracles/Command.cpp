@@ -31,6 +31,9 @@ public:
   using CommandOracle::CommandOracle;
 
   bool shows(const InputFile &IR, Specimen &Tried) override;
+  Observations observe(const InputFile &IR, const Specimen &Shown) override {
+    return observeProgram(IR, Shown);
+  }
   std::vector<std::string> commandFor(const Specimen &Shown) const override {
     return optCommand(Shown.Passes, {"-S"});
   }

@@ -122,22 +122,25 @@ bool MiscompileOracle::showsInFunction(const InputFile &IR, Specimen &Tried) {
   Sighting &Last = Tried.Last;
   Contest Match(*IR.Loaded, *Later, Last, Options);
   std::optional<Experiment> Wrong = Match.findWitness();
-  if (!Wrong || Wrong->Ruled->Found.IsPrivate > Last.IsPrivate)
+  if (!Wrong)
     return false;
   Judge &Hearing = *Match.Hearing;
-  bool BreaksTags =
-      !keepsTags(Hearing.Earlier, Hearing.Root, *Wrong, Hearing.Limit);
-  if (BreaksTags > Last.BreaksTags)
+  const Difference &Found = Wrong->Ruled->Found;
+  unsigned Flaws =
+      (Found.IsPrivate ? IsPrivate : 0) | (Found.Origin ? IsVague : 0) |
+      (keepsTags(Hearing.Earlier, Hearing.Root, *Wrong, Hearing.Limit)
+           ? 0
+           : BreaksTags);
+  if (Flaws & ~Last.Flaws)
     return false;
   Last = {.Function = Last.Function,
           .Input = encode(Wrong->Used),
           .Steps = Wrong->Earlier.Ended.Steps + 1,
-          .IsPrivate = Wrong->Ruled->Found.IsPrivate,
-          .BreaksTags = BreaksTags,
+          .Flaws = Flaws,
           .Remarks =
               remarksOn({.Findings = {{Code::Miscompile,
                                        "after the passes, @" + Last.Function +
-                                           " " + Wrong->Ruled->Found.Change}},
+                                           " " + Found.Change}},
                          .Shown = describeWorld(Wrong->In, Hearing.Root)})};
   return true;
 }

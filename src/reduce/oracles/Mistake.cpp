@@ -28,7 +28,9 @@ public:
     return load(Text, "specimen");
   }
   bool shows(const InputFile &IR, Specimen &Tried) override;
-  Observations observe(const InputFile &IR, const Specimen &Shown) override;
+  Observations observe(const InputFile &IR, const Specimen &Shown) override {
+    return IR.isValid() ? observeProgram(IR, Shown) : Observations();
+  }
   std::vector<std::string> commandFor(const Specimen &) const override;
 
 private:
@@ -71,20 +73,6 @@ bool MistakeOracle::shows(const InputFile &IR, Specimen &Tried) {
   if (*HasMark)
     Tried.Text.insert(Start, Mark);
   return true;
-}
-
-Observations MistakeOracle::observe(const InputFile &IR,
-                                    const Specimen &Shown) {
-  Observations Seen;
-  if (!IR.isValid())
-    return Seen;
-  FollowedRun Run(
-      *IR.Loaded,
-      exec::forInput(*IR.Loaded, Options.Unchecked, Options.Follows),
-      limitedRun(Shown.Last.Steps));
-  Seen.Entered = std::move(Run.Entered);
-  Seen.learnFrom(Run.Steps, nullptr);
-  return Seen;
 }
 
 std::vector<std::string> MistakeOracle::commandFor(const Specimen &) const {

@@ -119,6 +119,7 @@ static bool isOptional(const Word &Each) {
                                      "contract",
                                      "afn",
                                      "reassoc",
+                                     "comdat",
                                      "dso_local",
                                      "hidden",
                                      "internal",

@@ -24,7 +24,7 @@ public:
   /// No new name is one that \p Text has.
   Renamer(Draft &D, StringRef Text) : D(D), Taken(from_range, namesIn(Text)) {}
 
-  /// Its new name is \p Stem, with a number where that is needed.
+  /// Its new name is its first word, or else \p Stem, with a number if need be.
   void offer(StringRef Name, StringRef Stem);
   void apply(std::string &Text) const;
 
@@ -38,6 +38,9 @@ private:
 void Renamer::offer(StringRef Name, StringRef Stem) {
   if (Name.empty() || isTidy(Name) || !D.takes())
     return;
+  if (StringRef Word = Name.take_front(Name.find('.'));
+      Word.size() > 2 && isTidy(Word) && Word != "@main")
+    Stem = Word.rtrim("0123456789");
   std::string &New = Renamed[Name];
   for (unsigned &Count = Counts[Stem]; New.empty() || !Taken.insert(New).second;
        ++Count)
@@ -84,7 +87,10 @@ void tidyNames(Draft &D) {
     StringRef Name = Each.name();
     if (Name.starts_with('%'))
       Globals.offer(Name, "%T");
-    if (!Name.starts_with('@') || Name.starts_with("@llvm."))
+    // Such as a personality, which a reader knows by its name.
+    bool IsOfRuntime =
+        Name.starts_with("@__") && Each.Head.starts_with("declare");
+    if (!Name.starts_with('@') || Name.starts_with("@llvm.") || IsOfRuntime)
       continue;
     if (plainName(Name) == D.Next.Last.Function)
       Root = Name;

@@ -106,7 +106,9 @@ void shortenStructs(Draft &D) {
         Kept = Index + 1;
     }
     Members.truncate(Kept);
-    Each.Head = (Name + " = type { " + join(Members, ", ") + " }").str();
+    Each.Head =
+        (Name + " = type " + (Kept ? "{ " + join(Members, ", ") + " }" : "{}"))
+            .str();
   }
   D.Next.Text = Whole.print();
 }
