@@ -9,6 +9,7 @@ add_executable(irwhy-unittests
   InterpreterTest.cpp
   LoweringTest.cpp
   Operations.cpp
+  ReduceTest.cpp
   RefinementTest.cpp
   SupportTest.cpp
   UndefTest.cpp
@@ -16,7 +17,7 @@ add_executable(irwhy-unittests
 irwhy_configure(irwhy-unittests)
 # GoogleTest's flags would not match those of the precompiled header.
 target_link_libraries(irwhy-unittests PRIVATE
-  irwhyPipeline irwhyRefine $<LINK_ONLY:GTest::gtest_main>)
+  irwhyReduce $<LINK_ONLY:GTest::gtest_main>)
 target_include_directories(irwhy-unittests SYSTEM PRIVATE
   $<TARGET_PROPERTY:GTest::gtest,INTERFACE_INCLUDE_DIRECTORIES>)
 

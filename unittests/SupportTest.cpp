@@ -1,9 +1,11 @@
 #include "Harness.h"
+#include "pipeline/OptLog.h"
 #include "pipeline/PassText.h"
 #include "support/Child.h"
 #include "support/Diff.h"
 #include "support/Shell.h"
 #include "support/Text.h"
+#include <sys/wait.h>
 
 using namespace llvm;
 using namespace irwhy;
@@ -92,6 +94,25 @@ TEST(Child, EndingsAreToldApart) {
             OutOfTime);
 }
 
+TEST(Child, ResultsComeInOrderAndTheRestAreEnded) {
+  int Started = 0;
+  std::string Taken;
+  cantFail(runInOrder(
+      Roomy, {.Jobs = 4}, [&] { return ++Started != 0; },
+      [&](raw_ostream &OS) {
+        // The later ones end sooner, but for those that are not waited for.
+        if (Started > 6)
+          pause();
+        usleep(5000 * (6 - Started));
+        OS << Started;
+      },
+      [&](const ChildResult &Each) {
+        return (Taken += Each.Output).size() != 6;
+      }));
+  EXPECT_EQ(Taken, "123456");
+  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+}
+
 TEST(Shell, TheFileIsOneWordInAnyQuotes) {
   for (StringRef Word :
        {"{}", "{} | (f() { cat {}; }; f x)", "'{}'", "\"{}\"", "''{}\"\"",
@@ -111,6 +132,34 @@ TEST(PassText, APassKeepsItsParametersAndItsAdaptor) {
   EXPECT_EQ(Alone, (std::vector<std::string>{"ipsccp", "cgscc(inline)",
                                              "function(gvn<pre>)",
                                              "function(loop-mssa(licm))"}));
+}
+
+TEST(PassText, AnAdaptorGoesWithItsLastPass) {
+  auto Without = [](StringRef Pipeline, ArrayRef<int> Dropped) {
+    int Index = 0;
+    return withoutPasses(Pipeline,
+                         [&] { return is_contained(Dropped, Index++); });
+  };
+  StringRef Nested = "ipsccp,function<eager-inv>(gvn<pre>,loop(licm)),dce";
+  EXPECT_EQ(Without(Nested, {}), Nested);
+  EXPECT_EQ(Without(Nested, {0, 2}), "function<eager-inv>(gvn<pre>),dce");
+  EXPECT_EQ(Without(Nested, {1, 2}), "ipsccp,dce");
+  EXPECT_EQ(Without("-sroa -gvn -dce", {1}), "-sroa -dce");
+}
+
+TEST(OptLog, AStackIsTheSameWhereverItIsLoaded) {
+  std::vector<uint64_t> Sites = {0x1dd, 0xab2};
+  EXPECT_EQ(
+      parseStackDump("#0 0x000056331700187b PrintStackTrace (opt+0x187b)\n"
+                     "#1 0x00007ff0d865a050 (/lib/libc.so.6+0x3c050)\n"
+                     "#2 0x00005633170e21dd fold(int) (opt+0xe21dd)\n"
+                     "#3 0x0000563317033ab2 main (opt+0x33ab2)\n"),
+      Sites);
+  EXPECT_EQ(parseStackDump("opt(+0x187b)[0x7fea9900187b]\n"
+                           "/lib/libc.so.6(+0x3c050)[0x7fea98c5a050]\n"
+                           "opt(_Z4foldi+0x96)[0x7fea990e21dd]\n"
+                           "opt(main+0x712)[0x7fea99033ab2]\n"),
+            Sites);
 }
 
 TEST(PassText, TheFixpointCheckIsTurnedOff) {

@@ -52,21 +52,24 @@ void passOperands(Draft &D) {
       });
       return Found != F.arg_end() && Found != &Like ? Found : nullptr;
     };
-    Signature Taking(D, F);
-    DenseMap<Value *, Value *> Passed;
-    for (Use *Each : chooseOperands(D, F, [&](const Value &Old) {
-           return D.mayAddArguments(F) && !isa<ConstantData, Argument>(Old);
-         })) {
-      Value *&New = Passed[*Each];
-      if (!New)
-        New = Taking.addArgument(**Each, Seen.Known);
-      set(*Each, New);
-    }
+    std::vector<Use *> ToNew = chooseOperands(D, F, [&](const Value &Old) {
+      return D.mayAddArguments(F) && !isa<ConstantData, Argument>(Old);
+    });
     for (Use *Each : chooseOperands(D, F, [&](const Value &Old) {
            return !isa<ConstantData>(Old) && FirstLike(Old);
          }))
       if (Value *First = FirstLike(**Each))
         set(*Each, First);
+    Signature Taking(D, F);
+    DenseMap<Value *, Value *> Passed;
+    for (Use *Each : ToNew) {
+      if (isa<Argument>(*Each))
+        continue;
+      Value *&New = Passed[*Each];
+      if (!New)
+        New = Taking.addArgument(**Each, Seen.Known);
+      set(*Each, New);
+    }
     Taking.commit();
   }
 }

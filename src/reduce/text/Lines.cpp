@@ -136,31 +136,35 @@ static bool isOptional(const Word &Each) {
          (Each.Name != "align" && Attribute::isExistingAttribute(Each.Name));
 }
 
+/// Stands for a word that goes, and takes the space before it along.
+constexpr StringLiteral Gone = "\x01";
+
+static std::string closeGaps(StringRef Text) {
+  return join(map_range(split(Text, Gone),
+                        [](StringRef Part) { return Part.rtrim(' '); }),
+              "");
+}
+
 void dropWordsInText(Draft &D) {
-  // A word takes the space before it along.
-  constexpr StringLiteral Gone = "\x01";
-  std::string Text = rewriteNames(
-      D.Next.Text, [&](StringRef Name) -> std::optional<std::string> {
-        if (Name.starts_with('#') &&
-            !StringRef(Name.end(), 2).starts_with(" =") && isDigit(Name[1]) &&
-            D.takes())
-          return Gone.str();
-        return std::nullopt;
-      });
-  Text =
-      rewriteWords(Text, [&](const Word &Each) -> std::optional<std::string> {
+  Outline Whole(closeGaps(rewriteWords(
+      D.Next.Text, [&](const Word &Each) -> std::optional<std::string> {
         if (!isOptional(Each) || !D.takes())
           return std::nullopt;
-        return Each.Whole.starts_with(',') ? "" : Gone.str();
-      });
-  D.Next.Text.clear();
-  for (StringRef Part : split(Text, Gone))
-    D.Next.Text += Part.rtrim(' ');
-  Outline Whole(D.Next.Text);
-  for (Item &Each : Whole.Items)
-    if (Each.Head.starts_with("target ") && D.takes())
-      Each.Head.clear();
-  D.Next.Text = Whole.print();
+        return Gone.str();
+      })));
+  StringSet<> Groups;
+  for (Item &Each : Whole.Items) {
+    // No group of attributes may be empty.
+    if (Each.name().starts_with('#') &&
+        (D.takes() || Each.Head.ends_with("{ }")))
+      Groups.insert(Each.name());
+    else if (!Each.Head.starts_with("target ") || !D.takes())
+      continue;
+    Each.Head.clear();
+  }
+  D.Next.Text = closeGaps(rewriteNames(Whole.print(), [&](StringRef Name) {
+    return Groups.contains(Name) ? std::optional(Gone.str()) : std::nullopt;
+  }));
 }
 
 } // namespace irwhy::reduce
