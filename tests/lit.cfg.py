@@ -31,6 +31,7 @@ config.substitutions += [
     ("%planted", "-load-pass-plugin " + shlex.quote(lit_config.params["plugin"])),
     ("%first-core", str(min(os.sched_getaffinity(0)))),
     ("%markers", script("markers.py")),
+    ("%pages", script("pages.py")),
     ("%pairs", script("pairs.py")),
     ("%terminal", script("terminal.py")),
     ("%exits", script("exits.py")),
