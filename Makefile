@@ -7,7 +7,7 @@ BUILD ?= build
 all:
 	@scripts/setup.sh build
 	@scripts/configure.sh $(BUILD)
-	cmake --build $(BUILD) --target irwhy
+	cmake --build $(BUILD) --target irwhy irwhyLibrary
 
 # The example has a mistake, so exit status 1 is the right one.
 demo: all

@@ -5,6 +5,8 @@ target_include_directories(irwhyOptions INTERFACE ${PROJECT_SOURCE_DIR}/src)
 # The interpreter rounds a product before it adds to it, on every host.
 target_compile_options(irwhyOptions INTERFACE
   -Wall -Wextra -Werror -ffp-contract=off)
+# The same objects go into the program, the library and the plugin.
+target_compile_options(irwhyOptions INTERFACE -fPIC -fvisibility=hidden)
 # GCC 12 warns wrongly inside its own `"literal" + std::string`.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(irwhyOptions INTERFACE

@@ -1,5 +1,7 @@
 add_library(PlantedFaults MODULE plugin/PlantedFaults.cpp)
 target_link_libraries(PlantedFaults PRIVATE irwhyOptions)
+set_target_properties(PlantedFaults PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 find_program(LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose

@@ -8,6 +8,17 @@ static Error badUsage(const Twine &Message, const Twine &Help = "") {
   return inputError(Code::BadUsage, Message, Help);
 }
 
+Expected<Code> parseCode(StringRef Name) {
+  if (std::optional<Code> Named = codeNamed(Name))
+    return *Named;
+  Code Nearest = *min_element(allCodes(), [&](Code A, Code B) {
+    return Name.edit_distance(nameOf(A)) < Name.edit_distance(nameOf(B));
+  });
+  return badUsage("`" + Name + "` is no command and no code",
+                  "did you mean `" + nameOf(Nearest) +
+                      "`? `irwhy help` lists them all");
+}
+
 /// Reads one word, and its value if that is the next of \p Words.
 static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
                        Invocation &Parsed) {
@@ -19,6 +30,10 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
           {"h", "help", "help-hidden", "help-list", "help-list-hidden"},
           Name)) {
     Parsed.WantsHelp = true;
+    return Error::success();
+  }
+  if (Name == "plugin-path") {
+    Parsed.WantsPluginPath = true;
     return Error::success();
   }
   if (Name == "version") {
@@ -44,7 +59,10 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
                           (Option.ValueName.empty() ? StringLiteral("no value")
                                                     : Option.ValueName) +
                           ", not `" + Value + "`",
-                      Name == "no-check" ? "`irwhy run --help` lists them"
+                      Option.ValueName.starts_with("CODE")
+                          ? (Parsed.Which == Command::Check
+                                 ? "`irwhy help` lists them"
+                                 : "`irwhy run --help` lists them")
                       : Name == "test"
                           ? "write `{}` where the name of the file goes"
                           : "");
@@ -61,14 +79,16 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
       return badUsage("unknown option `--" + Name + "`",
                       "did you mean `--" + Option.Name + "`?");
   }
-  if (Parsed.Which == Command::Compare && !Name.empty())
-    return badUsage("`compare` has no option `" + Word + "`",
-                    "it runs no passes; `irwhy explain` does");
+
   if (Parsed.Which == Command::Run && !Name.empty())
     return badUsage("`run` has no option `" + Word + "`",
                     "the program's own arguments go after `--`, clang's in "
                     "`--cflag`, and passes are run "
                     "by `irwhy explain`");
+  if (!Parsed.runsPasses() && !Name.empty())
+    return badUsage("`" + allCommands()[to_underlying(Parsed.Which)].Name +
+                        "` has no option `" + Word + "`",
+                    "it runs no passes; `irwhy explain` does");
   Parsed.Rest.push_back(Word.str());
   return Error::success();
 }

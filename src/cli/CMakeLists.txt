@@ -5,9 +5,12 @@ add_executable(irwhy
   Inputs.cpp
   Main.cpp
   Options.cpp
-  Reduction.cpp)
+  Reduction.cpp
+  Static.cpp)
 irwhy_configure(irwhy)
 target_link_libraries(irwhy PRIVATE irwhyReduce irwhyReport)
+add_dependencies(irwhy irwhyPlugin)
+install(TARGETS irwhy DESTINATION bin)
 
 set_source_files_properties(Help.cpp PROPERTIES
   COMPILE_DEFINITIONS IRWHY_VERSION="${PROJECT_VERSION}")

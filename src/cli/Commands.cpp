@@ -1,6 +1,7 @@
 #include "cli/Commands.h"
 #include "cli/Inputs.h"
 #include "cli/Reduction.h"
+#include "cli/Static.h"
 #include "exec/Interpreter.h"
 #include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
@@ -42,22 +43,18 @@ static void echo(exec::Stream To, StringRef Bytes) {
     progress::show("running");
 }
 
-/// The user of C++ source has never seen its mangled names.
-static void demangleNames(Report &Result) {
-  auto Demangle = [](std::string &Text) {
-    for (size_t At = 0; (At = Text.find("@_Z", At)) != std::string::npos;
-         ++At) {
-      StringRef Name = StringRef(Text).substr(At + 1).take_while(
-          [](char C) { return isAlnum(C) || C == '_'; });
-      Text.replace(At, Name.size() + 1, demangle(Name));
-    }
-  };
-  for (Finding &Problem : Result.Findings) {
-    Demangle(Problem.Message);
-    for (Note &Each : Problem.Notes)
-      Demangle(Each.Message);
+static void demangleWithin(std::string &Text) {
+  for (size_t At = 0; (At = Text.find("@_Z", At)) != std::string::npos; ++At) {
+    StringRef Name = StringRef(Text).substr(At + 1).take_while(
+        [](char C) { return isAlnum(C) || C == '_'; });
+    Text.replace(At, Name.size() + 1, demangle(Name));
   }
-  for_each(Result.Summary, Demangle);
+}
+
+void demangleNames(Finding &Problem) {
+  demangleWithin(Problem.Message);
+  for (Note &Each : Problem.Notes)
+    demangleWithin(Each.Message);
 }
 
 /// Tells how to go on past the first finding, where there is a way.
@@ -83,17 +80,7 @@ static Expected<Report> compare(const InputFile &Before, const OptFlags &Flags,
   Expected<InputFile> After = load(Flags.Files.back(), Flags, Asked);
   if (!After)
     return After.takeError();
-  if (!After->isValid())
-    return Report{.Answer = Verdict::InvalidIR,
-                  .Findings = After->Findings,
-                  .Summary = {"the later version is not valid IR."}};
-  if (Before.Loaded->module().getDataLayout() !=
-      After->Loaded->module().getDataLayout())
-    return inputError(Code::BadUsage,
-                      "the two files have different data layouts, so no memory "
-                      "means the same to both",
-                      "give both the same `target datalayout`");
-  return compareModules(*Before.Loaded, *After->Loaded, Asked.Options);
+  return compareInputs(Before, *After, Asked.Options);
 }
 
 static Expected<Report> runOrExplain(const InputFile &Input,
@@ -119,12 +106,14 @@ Expected<Answer> answer(Invocation &Asked) {
   bool Compares = Asked.Which == Command::Compare;
   OptFlags Flags;
   Flags.Files = Asked.Rest;
-  if (!Asked.OptPath.empty() || !(Compares || Asked.Which == Command::Run))
+  if (!Asked.OptPath.empty() || Asked.runsPasses())
     if (Error Failure =
             parseOptFlags(Asked.Rest, Asked.OptPath).moveInto(Flags))
       return Failure;
   if (Flags.Opt)
     Asked.Options.Follows.Release = Flags.Opt->release();
+  if (Asked.Which == Command::Check)
+    return Expected<Answer>(checkFiles(Flags, Asked));
   if (Compares && (Flags.Files.empty() || Flags.Files.size() > 2))
     return inputError(
         Code::BadUsage,
@@ -137,12 +126,15 @@ Expected<Answer> answer(Invocation &Asked) {
                                    Flags, Asked);
   if (!Input)
     return Input.takeError();
-  if (!Input->isValid() && Asked.Which == Command::Trace)
+  if (!Input->isValid() &&
+      is_contained({Command::Trace, Command::Flatten}, Asked.Which))
     return make_error<InputError>(Input->Findings.front());
   if (!Input->isValid() && (Compares || Asked.Which == Command::Run))
     return refuse(*Input);
   if (Error Failure = checkNames(*Input->Loaded, Asked))
     return Failure;
+  if (Asked.Which == Command::Flatten)
+    return Expected<Answer>(flattenInput(*Input, Flags, Asked));
   if (Asked.Which == Command::Trace)
     return Expected<Answer>(trace(*Input, Flags, Asked.Options, Asked.Traced));
 
@@ -155,8 +147,10 @@ Expected<Answer> answer(Invocation &Asked) {
       offerToSkip(*Result);
     if (Asked.Which == Command::Explain && canBeReduced(*Result))
       Result->ToReduce = commandToReduce(Asked);
-    if (Input->Loaded->isFromSource())
-      demangleNames(*Result);
+    if (Input->Loaded->isFromSource()) {
+      for_each(Result->Findings, demangleNames);
+      for_each(Result->Summary, demangleWithin);
+    }
   }
   return Result;
 }

@@ -6,7 +6,17 @@
 
 namespace irwhy::cli {
 
-using Answer = std::variant<Report, Life>;
+struct Flattened {
+  /// Empty if it has gone to a file.
+  std::string Text;
+  /// The constant expressions that stay, if they were asked for.
+  std::vector<Note> Kept;
+};
+
+using Answer = std::variant<Report, Life, Flattened>;
+
+/// The user of C++ source has never seen its mangled names.
+void demangleNames(Finding &Problem);
 
 /// Answers \p Asked. Unless it wants JSON, `run` passes the program's output on
 /// as it is made.

@@ -11,6 +11,19 @@ static void writeRow(raw_ostream &OS, const Twine &Left, StringRef Right,
   OS << "  " << left_justify(Left.str(), Width) << Right << '\n';
 }
 
+static void writeCodes(raw_ostream &OS, ArrayRef<Code> All) {
+  constexpr size_t Columns = 78;
+  size_t Used = Columns;
+  for (Code Each : All) {
+    if (Used += nameOf(Each).size() + 1; Used > Columns) {
+      OS << "\n ";
+      Used = nameOf(Each).size() + 2;
+    }
+    OS << ' ' << nameOf(Each);
+  }
+  OS << '\n';
+}
+
 static void writeOverview(raw_ostream &OS) {
   constexpr unsigned Width = 10;
   OS << "irwhy says why the optimizer broke your code.\n\nUsage:\n";
@@ -20,7 +33,10 @@ static void writeOverview(raw_ostream &OS) {
   for (const CommandInfo &Each : allCommands())
     writeRow(OS, Each.Name, Each.Question, Width);
   OS << "\nFor example:\n  irwhy prog.ll -O1\n\n"
-        "`irwhy COMMAND --help` lists a command's options.\n";
+        "`irwhy COMMAND --help` lists a command's options, and `irwhy "
+        "--plugin-path` says\nwhere the plugin for opt and clang is. `irwhy "
+        "help CODE` explains a finding:";
+  writeCodes(OS, allCodes());
 }
 
 static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
@@ -31,7 +47,9 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
      << "\nA file is one .ll or .bc, or - for standard input; or C and C++ "
         "files, which take\n"
         "-I, -D, -U and -std="
-     << (About.Which == Command::Compare ? "." : " and are linked together.")
+     << (is_contained({Command::Check, Command::Compare}, About.Which)
+             ? "."
+             : " and are linked together.")
      << (About.Usage.contains("ARGS") ? " ARGS go to the program." : "")
      << "\n\nOptions:\n";
   for (const OptionInfo &Option : allOptions())
@@ -45,13 +63,11 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
                Option.Help, Width);
   writeRow(OS, "--help", "Show this text", Width);
   writeRow(OS, "--version", "Show the versions of irwhy and LLVM", Width);
-  if (About.Which == Command::Trace)
+  if (is_contained({Command::Check, Command::Trace, Command::Flatten},
+                   About.Which))
     return;
   OS << "\nN and BYTES may end in K, M or G. CODE is one of:";
-  constexpr unsigned PerLine = 3;
-  for (auto [Index, Check] : enumerate(optionalChecks()))
-    OS << (Index % PerLine ? " " : "\n  ") << nameOf(Check);
-  OS << '\n';
+  writeCodes(OS, optionalChecks());
 }
 
 void writeHelp(raw_ostream &OS, const Invocation &Asked) {

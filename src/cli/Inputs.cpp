@@ -34,7 +34,7 @@ static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
 }
 
 Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
-                         const Invocation &Asked) {
+                         const Invocation &Asked, Reader Read) {
   if (none_of(Files, isSourceFile)) {
     Expected<std::string> Path = chooseFile(Files);
     if (!Path)
@@ -45,7 +45,7 @@ Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
                             "` is for clang, but no C or C++ file was given");
     return loadInput(*Path, [&](StringRef Contents, StringRef Name) {
       return Flags.Opt ? Flags.Opt->load(Contents, Name, Flags.Others)
-                       : loadContents(Contents, Name, Flags.Target);
+                       : Read(Contents, Name, Flags.Target);
     });
   }
 
@@ -85,6 +85,29 @@ Error readNamedFiles(Invocation &Asked) {
     (*Files)[exec::normalPath(Path)] = (*Read)->getBuffer();
   }
   Run.Files = std::move(Files);
+  return Error::success();
+}
+
+static bool isSameFile(StringRef A, StringRef B) {
+  return sys::fs::equivalent(A, B) ||
+         exec::normalPath(A) == exec::normalPath(B);
+}
+
+Error checkDestination(StringRef Option, StringRef Path,
+                       ArrayRef<std::string> Taken) {
+  if (Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
+    return inputError(Code::BadUsage, "`" + Option +
+                                          "` takes a regular file, which " +
+                                          Path + " is not");
+  if (Path.ends_with(".bc"))
+    return inputError(Code::BadUsage,
+                      "`" + Option + "` writes text, and not bitcode",
+                      "name a .ll file");
+  for (const std::string &Other : Taken)
+    if (!Other.empty() && isSameFile(Path, Other))
+      return inputError(Code::BadUsage,
+                        "`" + Option + "` would overwrite " + Other,
+                        "name another file");
   return Error::success();
 }
 

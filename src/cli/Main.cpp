@@ -2,6 +2,8 @@
 
 #include "cli/Commands.h"
 #include "report/JsonReport.h"
+#include "report/Pages.h"
+#include "report/SarifReport.h"
 #include "report/TextReport.h"
 #include "support/Progress.h"
 #include "llvm/Support/Process.h"
@@ -34,14 +36,12 @@ void setUpTerminal() {
 }
 
 int reportError(Error Failure, const Invocation &Asked) {
-  Finding Problem{.Kind = Code::BadUsage, .Message = ""};
-  handleAllErrors(
-      std::move(Failure),
-      [&](const InputError &Known) { Problem = Known.problem(); },
-      [&](const ErrorInfoBase &Other) { Problem.Message = Other.message(); });
+  Finding Problem = findingOf(std::move(Failure));
   writeText(errs(), Problem);
   if (Asked.WantsJson)
     writeJsonError(outs(), Problem);
+  if (Asked.WantsSarif)
+    writeSarif(outs(), Problem);
   return BadInput;
 }
 
@@ -65,14 +65,28 @@ int reportAnswer(const Life &Traced, const Invocation &Asked) {
   return Traced.Stopped ? Inconclusive : NothingFound;
 }
 
+int reportAnswer(const Flattened &Result, const Invocation &) {
+  outs() << Result.Text;
+  outs().flush();
+  for (const Note &Each : Result.Kept)
+    writeKeptConstant(errs(), Each);
+  return NothingFound;
+}
+
 int reportAnswer(const Report &Result, const Invocation &Asked) {
-  if (Asked.WantsJson)
+  if (Asked.WantsSarif)
+    writeSarif(outs(), Result.Findings);
+  else if (Asked.WantsJson)
     writeJson(outs(), Result);
   else if (Asked.Which == Command::Run)
     reportRun(Result);
   else
     writeText(outs(), Result);
 
+  if (any_of(Result.Findings, [](const Finding &Each) {
+        return Each.Kind == Code::UnreadableInput;
+      }))
+    return BadInput;
   if (Asked.Which == Command::Reduce)
     return Result.Reduced ? NothingFound : Inconclusive;
   if (Result.Answer == Verdict::Ok)
@@ -99,12 +113,36 @@ void reportFatalError(void *Asked, const char *Reason, bool) {
                      *static_cast<Invocation *>(Asked)));
 }
 
+int showPage(const Invocation &Asked) {
+  Expected<Code> Named = parseCode(Asked.Rest.front());
+  if (!Named)
+    return reportError(Named.takeError(), Asked);
+  outs() << pageOf(*Named);
+  return NothingFound;
+}
+
+int showPluginPath(const Invocation &Asked) {
+  SmallString<128> Path(sys::path::parent_path(sys::path::parent_path(
+      sys::fs::getMainExecutable(Asked.Program.c_str(), nullptr))));
+  sys::path::append(Path, "lib", "irwhy-plugin.so");
+  if (!sys::fs::exists(Path))
+    return reportError(createStringError("the plugin is not at " + Path),
+                       Asked);
+  outs() << Path << '\n';
+  return NothingFound;
+}
+
 int respond(ArrayRef<const char *> Words) {
   Invocation Asked;
   Asked.Program = Words.consume_front();
   ScopedFatalErrorHandler OnFatalError(reportFatalError, &Asked);
   if (Error Failure = parseArguments(Words, Asked))
     return reportError(std::move(Failure), Asked);
+  if (Asked.WantsHelp && !Asked.NamesCommand && Asked.Rest.size() == 1 &&
+      Words.front() == StringRef("help"))
+    return showPage(Asked);
+  if (Asked.WantsPluginPath)
+    return showPluginPath(Asked);
   if (Asked.WantsHelp || Words.empty()) {
     writeHelp(Words.empty() ? errs() : outs(), Asked);
     return Words.empty() ? BadInput : NothingFound;

@@ -27,6 +27,12 @@ ArrayRef<CommandInfo> allCommands() {
        "Runs the program on a checking interpreter. Where it finds nothing, "
        "the output\n"
        "and the exit status are the program's own.\n"},
+      {Command::Check, "check", "irwhy check FILE...",
+       "What is wrong in this file, without running it?",
+       "Gives the verifier's errors in plain words, and the mistakes that show "
+       "without a\n"
+       "run. Each file is checked on its own. With only warnings, the exit "
+       "status is 0.\n"},
       {Command::Compare, "compare", "irwhy compare BEFORE AFTER",
        "Does AFTER keep BEFORE's meaning?",
        "Runs both versions of each changed function on the same generated "
@@ -49,6 +55,11 @@ ArrayRef<CommandInfo> allCommands() {
        "only --function, lists each pass that changed that function, with its "
        "diff.\n"
        "OPT-FLAGS are as for `irwhy explain`.\n"},
+      {Command::Flatten, "flatten", "irwhy flatten FILE... [-o OUT]",
+       "The same IR with no constant expression hidden in an operand",
+       "Prints the IR with each constant expression in a function as "
+       "instructions, and\n"
+       "each access to part of a global through a GEP of the global's type.\n"},
   };
   return Table;
 }
@@ -89,13 +100,12 @@ static bool setSeconds(double &Seconds, StringRef Text) {
   return !Text.getAsDouble(Seconds) && Seconds >= Least && Seconds <= Most;
 }
 
-static bool turnOff(CodeSet &Unchecked, StringRef Names) {
+static bool addCodes(CodeSet &Chosen, StringRef Names, ArrayRef<Code> Allowed) {
   for (StringRef Name : split(Names, ',')) {
-    const Code *Found = find_if(
-        optionalChecks(), [&](Code Each) { return nameOf(Each) == Name; });
-    if (Found == optionalChecks().end())
+    std::optional<Code> Named = codeNamed(Name);
+    if (!Named || !is_contained(Allowed, *Named))
       return false;
-    Unchecked.insert(*Found);
+    Chosen.insert(*Named);
   }
   return true;
 }
@@ -107,6 +117,8 @@ ArrayRef<OptionInfo> allOptions() {
   };
   constexpr unsigned Reduce = Only(Command::Reduce),
                      Explain = Only(Command::Explain) | Reduce,
+                     Check = Only(Command::Check),
+                     Flatten = Only(Command::Flatten),
                      Compare = Only(Command::Compare),
                      Trace = Only(Command::Trace),
                      Programs = Explain | Only(Command::Run),
@@ -118,8 +130,20 @@ ArrayRef<OptionInfo> allOptions() {
          I.WantsJson = V == "json";
          return I.WantsJson || V == "text";
        }},
+      {"format", "text|json|sarif",
+       "Write the report for people or for programs", Check,
+       [](To I, StringRef V) {
+         I.WantsJson = V == "json";
+         I.WantsSarif = V == "sarif";
+         return I.WantsJson || I.WantsSarif || V == "text";
+       }},
+      {"o", "OUT", "Write the IR here, and not to standard output", Flatten,
+       [](To I, StringRef V) { return setText(I.Output, V); }},
+      {"list-kept", "",
+       "List on standard error the places that need a constant", Flatten,
+       [](To I, StringRef V) { return I.ListsKept = V.empty(); }},
       {"o", "OUT", "Write the reduced IR here (default: a new file in DIR)",
-       Reduce, [](To I, StringRef V) { return setText(I.Reducing.Output, V); }},
+       Reduce, [](To I, StringRef V) { return setText(I.Output, V); }},
       {"report", "FILE.md", "Also write a bug report that is ready to file",
        Reduce, [](To I, StringRef V) { return setText(I.BugReport, V); }},
       {"interesting", "SCRIPT",
@@ -133,8 +157,8 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return to_integer(V, I.Reducing.Jobs, 10) && I.Reducing.Jobs != 0;
        }},
-      {"opt", "PATH", "Use this opt, of LLVM 5 or 13 to 22, and its rules", All,
-       [](To I, StringRef V) { return setText(I.OptPath, V); }},
+      {"opt", "PATH", "Use this opt, of LLVM 5 or 13 to 22, and its rules",
+       All | Check, [](To I, StringRef V) { return setText(I.OptPath, V); }},
       {"function", "NAME", "Look at this function alone, or with '*' at each",
        Explain | Compare | Trace,
        [](To I, StringRef V) {
@@ -171,11 +195,25 @@ ArrayRef<OptionInfo> allOptions() {
        }},
       {"file", "PATH", "Let the program read this file", Programs,
        [](To I, StringRef V) { return addText(I.NamedFiles, V); }},
-      {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input", All,
+      {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input",
+       All | Check | Flatten,
        [](To I, StringRef V) { return addText(I.CompilerFlags, V); }},
       {"no-check", "CODE,...",
        "Go on past these findings, which are listed below", Running,
-       [](To I, StringRef V) { return turnOff(I.Options.Unchecked, V); }},
+       [](To I, StringRef V) {
+         return addCodes(I.Options.Unchecked, V, optionalChecks());
+       }},
+      {"no-check", "CODE,...", "Leave out these findings", Check,
+       [](To I, StringRef V) {
+         return addCodes(I.Options.Unchecked, V, allCodes());
+       }},
+      {"error", "CODE,...|all", "Make errors of these warnings", Check,
+       [](To I, StringRef V) {
+         if (V == "all")
+           for (Code Each : allCodes())
+             I.Errors.insert(Each);
+         return V == "all" || addCodes(I.Errors, V, allCodes());
+       }},
       {"test", "'COMMAND {}'",
        "Judge IR by a shell command that exits 0 if it works", Explain,
        [](To I, StringRef V) {

@@ -9,7 +9,15 @@
 
 namespace irwhy::cli {
 
-enum class Command : uint8_t { Explain, Run, Compare, Reduce, Trace };
+enum class Command : uint8_t {
+  Explain,
+  Run,
+  Check,
+  Compare,
+  Reduce,
+  Trace,
+  Flatten
+};
 
 struct CommandInfo {
   Command Which;
@@ -24,11 +32,15 @@ struct Invocation {
   bool NamesCommand = false;
   bool WantsHelp = false;
   bool WantsVersion = false;
+  bool WantsPluginPath = false;
   bool WantsJson = false;
+  bool WantsSarif = false;
+  bool ListsKept = false;
+  CodeSet Errors;
   ExplainOptions Options;
   TraceOptions Traced;
   ReduceOptions Reducing;
-  std::string OptPath, BugReport;
+  std::string OptPath, Output, BugReport;
   /// As they were typed, but for the name of the command.
   std::string Program;
   std::vector<std::string> Words;
@@ -39,6 +51,11 @@ struct Invocation {
   std::vector<std::string> NamedFiles;
   /// What follows `--`.
   std::vector<std::string> ProgramArguments;
+
+  bool runsPasses() const {
+    return Which == Command::Explain || Which == Command::Reduce ||
+           Which == Command::Trace;
+  }
 };
 
 struct OptionInfo {
@@ -60,6 +77,9 @@ struct OptionInfo {
 
 ArrayRef<CommandInfo> allCommands();
 ArrayRef<OptionInfo> allOptions();
+
+/// The error suggests one of a like name.
+Expected<Code> parseCode(StringRef Name);
 
 /// Fills in as much of \p Parsed as it can, even where there is an error.
 Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed);

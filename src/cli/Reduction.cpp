@@ -1,4 +1,5 @@
 #include "cli/Reduction.h"
+#include "cli/Inputs.h"
 #include "report/BugReport.h"
 #include "support/Files.h"
 #include "support/Text.h"
@@ -9,29 +10,10 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-static bool isSameFile(StringRef A, StringRef B) {
-  return sys::fs::equivalent(A, B) ||
-         exec::normalPath(A) == exec::normalPath(B);
-}
-
-/// \p Taken are the files that are read, and those written before it.
-static Error checkDestination(StringRef Option, StringRef Path,
-                              ArrayRef<std::string> Taken) {
-  if (Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
-    return inputError(Code::BadUsage, "`" + Option +
-                                          "` takes a regular file, which " +
-                                          Path + " is not");
-  for (const std::string &Other : Taken)
-    if (!Other.empty() && isSameFile(Path, Other))
-      return inputError(Code::BadUsage,
-                        "`" + Option + "` would overwrite " + Other,
-                        "name another file");
-  return Error::success();
-}
-
 Expected<Report> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
                                const Invocation &Asked) {
   ReduceOptions Options = Asked.Reducing;
+  Options.Output = Asked.Output;
   if (!Options.Script.empty() &&
       (!Asked.Options.Test.empty() || Asked.Rest.size() != Flags.Files.size()))
     return inputError(Code::BadUsage,

@@ -1,6 +1,7 @@
 add_subdirectory(cxxlib)
 
 irwhy_library(irwhyExec
+  Agreement.cpp
   Examine.cpp
   Globals.cpp
   Interpreter.cpp
@@ -55,7 +56,6 @@ irwhy_library(irwhyExec
   memory/Memory.cpp
   memory/Reach.cpp
   semantics/Aggregate.cpp
-  semantics/Agreement.cpp
   semantics/Assembly.cpp
   semantics/Call.cpp
   semantics/Cast.cpp

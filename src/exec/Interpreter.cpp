@@ -107,14 +107,8 @@ static void runExitHandlers(Machine &M) {
 
 InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,
                             Rules Follows) {
-  // Front ends hardly ever write `local_unnamed_addr`, and globalopt always
-  // does.
-  bool LooksOptimized =
-      any_of(IR.module().global_values(), [](const GlobalValue &Each) {
-        return Each.getUnnamedAddr() == GlobalValue::UnnamedAddr::Local;
-      });
   return {.Unchecked = Unchecked,
-          .IsOptimized = LooksOptimized,
+          .IsOptimized = IR.looksOptimized(),
           .Follows = Follows};
 }
 

@@ -299,8 +299,8 @@ Finding BirthDescriber::describe() {
                   "llvm.fptoui.sat";
     break;
   case Code::LaneOutOfRange:
-    Result.Message =
-        "a lane index is past the end of the vector" + operands(false);
+    Result.Message = "a lane index is past the end of the vector" +
+                     (Birth.Width ? ": it is " + utostr(Birth.Left) : "");
     Result.Help = "keep the index below the number of lanes";
     break;
   case Code::OpenChoice:

@@ -13,9 +13,10 @@ irwhy_library(irwhyExplain
   Miscompile.cpp
   PassFailure.cpp
   Reproduce.cpp
+  Rules.cpp
   Suspects.cpp
   TimedCommand.cpp
   Trace.cpp
   Trial.cpp
   UserTest.cpp
-  USES irwhyPipeline irwhyRefine)
+  USES irwhyCheck irwhyPipeline irwhyRefine)

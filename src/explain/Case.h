@@ -152,6 +152,14 @@ findSuspects(const Case &Asked, function_ref<bool(const Claim &)> IsCandidate,
 Report judgeByTest(const Case &Asked, const PipelineRun &Whole,
                    function_ref<Report()> Interpret);
 
+// Rules.cpp
+
+/// The errors that `check` finds in the functions that \p Options names.
+std::vector<Finding> findStaticMistakes(const LoadedModule &IR,
+                                        const ExplainOptions &Options);
+/// For an input that no run has judged. \p Otherwise is the verdict so far.
+Report applyRules(const Case &Asked, Report Otherwise);
+
 // Layout.cpp
 
 /// A verdict if \p Input, whose run is \p AsOpt, means something else to the

@@ -53,8 +53,8 @@ static Report judgeItsFunctions(const Case &Asked, const PipelineRun &Whole,
 static Report judge(const Case &Asked, const PipelineRun &Whole) {
   if (!Asked.Options.Functions.empty() ||
       checkLastingEntry(*Asked.Input.Loaded, Asked.Options.Run.Entry))
-    return Whole.reached() ? checkFunctions(Asked, Whole)
-                           : explainFailure(Asked, Whole);
+    return applyRules(Asked, Whole.reached() ? checkFunctions(Asked, Whole)
+                                             : explainFailure(Asked, Whole));
 
   progress::show("running the input");
   exec::Outcome Reference =
@@ -83,7 +83,7 @@ static Report judge(const Case &Asked, const PipelineRun &Whole) {
     doubtProgress(Asked, Reference, Whole, AsRun);
   if (Reference.How == exec::Outcome::Ending::GaveUp &&
       Reference.Problem->Kind != Code::PossiblyUndef)
-    return judgeItsFunctions(Asked, Whole, std::move(AsRun));
+    return applyRules(Asked, judgeItsFunctions(Asked, Whole, std::move(AsRun)));
   return AsRun;
 }
 
@@ -92,6 +92,21 @@ Report refuse(const InputFile &Invalid) {
           .Findings = Invalid.Findings,
           .Summary = {"the mistake is in this file, not in LLVM.",
                       "it is not valid IR, so no pass may be run on it."}};
+}
+
+Expected<Report> compareInputs(const InputFile &Earlier, const InputFile &Later,
+                               const ExplainOptions &Options) {
+  if (!Later.isValid())
+    return Report{.Answer = Verdict::InvalidIR,
+                  .Findings = Later.Findings,
+                  .Summary = {"the later version is not valid IR."}};
+  if (Earlier.Loaded->module().getDataLayout() !=
+      Later.Loaded->module().getDataLayout())
+    return inputError(Code::BadUsage,
+                      "the two files have different data layouts, so no memory "
+                      "means the same to both",
+                      "give both the same `target datalayout`");
+  return compareModules(*Earlier.Loaded, *Later.Loaded, Options);
 }
 
 Report runInput(const InputFile &Input, const ExplainOptions &Options) {

@@ -44,6 +44,11 @@ Report runInput(const InputFile &Input, const ExplainOptions &Options);
 Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
                          const ExplainOptions &Options);
 
+/// The same as compareModules(), for two files of which only the first must be
+/// valid. An error means that they cannot be compared.
+Expected<Report> compareInputs(const InputFile &Earlier, const InputFile &Later,
+                               const ExplainOptions &Options);
+
 /// Says whether each function of \p Later keeps the meaning that it has in
 /// \p Earlier. If they are one module, whether its @tgt keeps that of its @src.
 Report compareModules(const LoadedModule &Earlier, const LoadedModule &Later,

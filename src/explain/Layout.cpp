@@ -1,17 +1,16 @@
-// A module with no data layout and no triple is read in two ways. opt gives it
-// LLVM's default layout, and clang, llc and lli give it the host's.
+// Runs a module that states no data layout under both that it may be given.
 
+#include "ir/Layout.h"
 #include "exec/Origin.h"
 #include "explain/Case.h"
-#include "ir/Print.h"
+
 #include "refine/Behaviour.h"
-#include "support/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -20,23 +19,10 @@ namespace {
 
 using exec::Outcome;
 
-std::string describeType(Type *Ty, const DataLayout &Layout) {
-  std::string Text =
-      formatv("{0} has {1}", typeName(*Ty),
-              countOf(Layout.getTypeAllocSize(Ty).getKnownMinValue(), "byte"));
-  if (auto *Struct = dyn_cast<StructType>(Ty))
-    for (auto [Index, Offset] :
-         enumerate(Layout.getStructLayout(Struct)->getMemberOffsets()))
-      Text += (Index == 0 ? ", with members at " : ", ") +
-              utostr(Offset.getKnownMinValue());
-  return Text;
-}
-
 /// The first type in a module whose size or offsets the layout decides.
 class DifferenceFinder {
 public:
-  DifferenceFinder(const Module &M, const DataLayout &Host)
-      : Own(M.getDataLayout()), Host(Host) {
+  DifferenceFinder(const Module &M, TwoLayouts &Both) : Both(Both) {
     for (const Function &F : M)
       for (const Instruction &I : instructions(F))
         visit(I, I);
@@ -49,13 +35,9 @@ public:
 
 private:
   void visit(Type *Ty, const Value &By) {
-    if (Found || !Ty->isSized() || !Seen.insert(Ty).second)
-      return;
-    for (Type *Part : Ty->subtypes())
-      visit(Part, By);
-    if (!Found && describeType(Ty, Own) != describeType(Ty, Host)) {
-      Found = Ty;
-      UsedBy = &By;
+    if (!Found) {
+      Found = Both.findDifference(Ty);
+      UsedBy = Found ? &By : nullptr;
     }
   }
 
@@ -74,7 +56,7 @@ private:
         visit(*cast<User>(Operand), By);
   }
 
-  const DataLayout &Own, &Host;
+  TwoLayouts &Both;
   SmallPtrSet<const void *, 32> Seen;
 };
 
@@ -109,12 +91,12 @@ std::optional<Report> judgeLayout(const LoadedModule &Input,
                                   const ExplainOptions &Options,
                                   const Outcome &AsOpt) {
   const Module &M = Input.module();
-  if (!M.getDataLayout().isDefault() || !M.getTargetTriple().empty() ||
-      AsOpt.How == Outcome::Ending::GaveUp ||
+  std::optional<TwoLayouts> Both = TwoLayouts::of(M);
+  if (!Both || AsOpt.How == Outcome::Ending::GaveUp ||
       Options.Unchecked.contains(Code::MissingDataLayout))
     return std::nullopt;
-  DataLayout Host(Triple(sys::getDefaultTargetTriple()).computeDataLayout());
-  DifferenceFinder Differs(M, Host);
+  const DataLayout &Host = Both->Host;
+  DifferenceFinder Differs(M, *Both);
   if (!Differs.Found && !isUndefined(AsOpt))
     return std::nullopt;
 
@@ -135,9 +117,7 @@ std::optional<Report> judgeLayout(const LoadedModule &Input,
       .Kind = Code::MissingDataLayout,
       .Message = "what this program does depends on a data layout that the "
                  "file does not state",
-      .Help =
-          formatv("add `target datalayout = \"{0}\"`, and the `target triple`",
-                  Host.getStringRepresentation())};
+      .Help = Both->advice()};
   auto AddReading = [&](StringRef Who, const DataLayout &Layout,
                         const Outcome &Run, const std::string &Otherwise) {
     Type *Wide = Type::getInt64Ty(M.getContext());

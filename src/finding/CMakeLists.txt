@@ -1,4 +1,5 @@
 irwhy_library(irwhyFinding
+  Encode.cpp
   Finding.cpp
   Report.cpp
   USES irwhySupport)

@@ -14,6 +14,21 @@ StringRef nameOf(Code Kind) {
   return Names[to_underlying(Kind)];
 }
 
+ArrayRef<Code> allCodes() {
+  static constexpr Code All[] = {
+#define CODE(Enumerator, Name) Code::Enumerator,
+#include "finding/Codes.def"
+  };
+  return All;
+}
+
+std::optional<Code> codeNamed(StringRef Name) {
+  for (Code Each : allCodes())
+    if (nameOf(Each) == Name)
+      return Each;
+  return std::nullopt;
+}
+
 ArrayRef<Code> optionalChecks() {
   using enum Code;
   static constexpr Code All[] = {UninitializedLoad,    BrokenFlag,
@@ -53,6 +68,15 @@ std::vector<Note> retell(const Finding &Problem) {
 }
 
 char InputError::ID;
+
+Finding findingOf(Error Failure) {
+  Finding Problem{.Kind = Code::BadUsage, .Message = ""};
+  handleAllErrors(
+      std::move(Failure),
+      [&](const InputError &Known) { Problem = Known.problem(); },
+      [&](const ErrorInfoBase &Other) { Problem.Message = Other.message(); });
+  return Problem;
+}
 
 Error inputError(Code Kind, const Twine &Message, const Twine &Help) {
   return make_error<InputError>(

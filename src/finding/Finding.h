@@ -20,6 +20,8 @@ enum class Code : uint8_t {
 };
 
 StringRef nameOf(Code Kind);
+std::optional<Code> codeNamed(StringRef Name);
+ArrayRef<Code> allCodes();
 
 class CodeSet {
 public:
@@ -113,6 +115,9 @@ public:
 private:
   Finding Problem;
 };
+
+/// That of an InputError, and for any other, one of bad usage.
+Finding findingOf(Error Failure);
 
 Error inputError(Code Kind, const Twine &Message, const Twine &Help = "");
 

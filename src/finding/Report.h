@@ -130,6 +130,8 @@ struct Report {
   std::vector<CheckedExecution> Executions = {};
   /// With Ok: it holds for every input.
   bool IsProved = false;
+  /// It rests on the rules of `check`, and on no run.
+  bool IsStatic = false;
   std::optional<Reduction> Reduced = {};
   /// The `irwhy reduce` command for this fault.
   std::vector<std::string> ToReduce = {};

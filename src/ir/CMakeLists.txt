@@ -1,5 +1,7 @@
 irwhy_library(irwhyIR
   Compile.cpp
+  Flatten.cpp
+  Layout.cpp
   Load.cpp
   LoadedModule.cpp
   Locate.cpp
@@ -8,6 +10,7 @@ irwhy_library(irwhyIR
   Positions.cpp
   Print.cpp
   SourceFiles.cpp
+  TypedAddresses.cpp
   Verify.cpp
   Words.cpp
   USES irwhyFinding)

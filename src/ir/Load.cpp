@@ -15,8 +15,8 @@ static Error unreadable(const Twine &Message, const Twine &Help = "") {
   return inputError(Code::UnreadableInput, Message, Help);
 }
 
-static Expected<InputFile> parseAndVerify(StringRef Contents, StringRef Name,
-                                          const TargetOverrides &Target) {
+Expected<InputFile> parseAndVerify(StringRef Contents, StringRef Name,
+                                   const TargetOverrides &Target) {
   InputFile Input;
   if (Error Failure =
           LoadedModule::parse(Contents, Name, Target).moveInto(Input.Loaded))
@@ -30,15 +30,24 @@ static Expected<InputFile> parseAndVerify(StringRef Contents, StringRef Name,
   return Input;
 }
 
+static ChildLimits limitsToRead(StringRef Contents) {
+  return {.MemoryBytes = (uint64_t(1) << 30) + (100 * Contents.size()),
+          .CpuSeconds = 10 + (double(Contents.size()) / 1e5)};
+}
+
+Expected<InputFile> loadInChild(StringRef Contents, StringRef Name,
+                                const TargetOverrides &Target) {
+  tightenChildLimits(limitsToRead(Contents));
+  return parseAndVerify(Contents, Name, Target);
+}
+
 /// LLVM's readers trust their input. A child goes first, and takes the fall.
 static Error checkThatReaderSurvives(StringRef Contents, StringRef Name,
                                      const TargetOverrides &Target) {
-  ChildLimits Limits{.MemoryBytes =
-                         (uint64_t(1) << 30) + (100 * Contents.size()),
-                     .CpuSeconds = 10 + (double(Contents.size()) / 1e5)};
-  Expected<ChildResult> Trial = runInChild(Limits, [&](raw_ostream &) {
-    consumeError(parseAndVerify(Contents, Name, Target).takeError());
-  });
+  Expected<ChildResult> Trial =
+      runInChild(limitsToRead(Contents), [&](raw_ostream &) {
+        consumeError(parseAndVerify(Contents, Name, Target).takeError());
+      });
   if (!Trial || Trial->succeeded())
     return Trial.takeError();
 

@@ -23,6 +23,13 @@ struct InputFile {
 Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
                                  const TargetOverrides &Target);
 
+/// The same for a child, which a damaged file may crash, and which it limits.
+Expected<InputFile> loadInChild(StringRef Contents, StringRef Name,
+                                const TargetOverrides &Target);
+/// The same for IR that LLVM itself has just written.
+Expected<InputFile> parseAndVerify(StringRef Contents, StringRef Name,
+                                   const TargetOverrides &Target);
+
 /// Reads \p Path, which is "-" for standard input, and has \p Parse do the
 /// rest. No file can crash it: one that cannot be read gives an InputError.
 Expected<InputFile>

@@ -31,6 +31,20 @@ static std::optional<std::string> chooseLayout(const TargetOverrides &Target,
   return Chosen.computeDataLayout(Target.ABI);
 }
 
+struct LoadedModule::ParserNotes {
+  SlotMapping Slots;
+  AsmParserContext Recorded;
+};
+
+LoadedModule::~LoadedModule() = default;
+
+LoadedModule::LoadedModule(Module &Borrowed)
+    : LoadedModule("", Borrowed.getSourceFileName().empty()
+                           ? "<module>"
+                           : Borrowed.getSourceFileName()) {
+  IR = &Borrowed;
+}
+
 LoadedModule::LoadedModule(StringRef Contents, StringRef Name) : Name(Name) {
   Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Contents, Name),
                              SMLoc());
@@ -41,20 +55,34 @@ LoadedModule::LoadedModule(StringRef Contents, StringRef Name) : Name(Name) {
 // abort if it is broken. So that upgrade is left to verifyInput().
 
 Error LoadedModule::parseText(const TargetOverrides &Target) {
-  IR = std::make_unique<Module>(Name, Context);
+  Owned = std::make_unique<Module>(Name, Context);
+  IR = Owned.get();
   SMDiagnostic Problem;
-  SlotMapping Slots;
-  AsmParserContext Recorded;
+  if (!Name.empty())
+    Unplaced = std::make_unique<ParserNotes>();
   auto Layout = [&](StringRef Triple, StringRef Own) {
     return chooseLayout(Target, Triple, Own);
   };
-  if (LLParser(contents(), Sources, Problem, IR.get(), nullptr, Context, &Slots,
-               Name.empty() ? nullptr : &Recorded)
+  if (LLParser(contents(), Sources, Problem, IR, nullptr, Context,
+               Unplaced ? &Unplaced->Slots : nullptr,
+               Unplaced ? &Unplaced->Recorded : nullptr)
           .Run(/*UpgradeDebugInfo=*/false, Layout))
     return make_error<InputError>(explainParseError(Problem, contents()));
-  if (!Name.empty())
-    Places = findPositions(*IR, Sources, Recorded, Slots);
   return Error::success();
+}
+
+const Positions &LoadedModule::places() const {
+  if (std::unique_ptr<ParserNotes> Notes = std::move(Unplaced))
+    Places = findPositions(*IR, Sources, Notes->Recorded, Notes->Slots);
+  return Places;
+}
+
+bool LoadedModule::looksOptimized() const {
+  // Front ends hardly ever write `local_unnamed_addr`, and globalopt always
+  // does.
+  return any_of(IR->global_values(), [](const GlobalValue &Each) {
+    return Each.getUnnamedAddr() == GlobalValue::UnnamedAddr::Local;
+  });
 }
 
 Error LoadedModule::parseBitcode(const TargetOverrides &Target) {
@@ -66,12 +94,13 @@ Error LoadedModule::parseBitcode(const TargetOverrides &Target) {
   ParserCallbacks Callbacks([&](StringRef Triple, StringRef Own) {
     return chooseLayout(Target, Triple, Own);
   });
-  if (Error Failure =
-          parseBitcodeFile({contents(), Name}, Context, Callbacks).moveInto(IR))
+  if (Error Failure = parseBitcodeFile({contents(), Name}, Context, Callbacks)
+                          .moveInto(Owned))
     return inputError(Code::UnreadableInput,
                       Name + " is bitcode that LLVM 22 cannot read: " +
                           toString(std::move(Failure)),
                       "it may be cut short, or come from a newer LLVM");
+  IR = Owned.get();
   return Error::success();
 }
 

@@ -27,10 +27,15 @@ public:
   static Expected<std::unique_ptr<LoadedModule>>
   parse(StringRef Contents, StringRef Name, const TargetOverrides &Target = {});
 
+  /// One that its owner holds, and that is not changed here. It has no text.
+  explicit LoadedModule(Module &Borrowed);
+  ~LoadedModule();
+
   /// The file of a value that is in some other module.
   static constexpr llvm::StringLiteral Elsewhere = "<the C++ library>";
 
   Module &module() const { return *IR; }
+  bool isBorrowed() const { return !Owned; }
   StringRef name() const { return Name; }
   StringRef contents() const { return Sources.getMemoryBuffer(1)->getBuffer(); }
 
@@ -42,9 +47,7 @@ public:
   }
 
   /// Zero where the IR did not come as text.
-  unsigned lineOf(const Value &V) const {
-    return Places.contains(&V) ? Sources.FindLineNumber(Places.at(&V)) : 0;
-  }
+  unsigned lineOf(const Value &V) const;
   /// Where an instruction, an argument, a function or a global is written.
   Location locate(const Value &V) const;
   /// Where \p Holder has an attribute, a flag or metadata. For an attribute in
@@ -55,12 +58,16 @@ public:
   /// Whether it was compiled here, so that the user knows only its source.
   bool isFromSource() const { return IsFromSource; }
   void setFromSource() { IsFromSource = true; }
+  /// Whether passes seem to have run on it before it came here.
+  bool looksOptimized() const;
 
 private:
   LoadedModule(StringRef Contents, StringRef Name);
   Error parseText(const TargetOverrides &Target);
   Error parseBitcode(const TargetOverrides &Target);
 
+  /// They take a second reading of the text, so they wait until one is needed.
+  const Positions &places() const;
   Location locateText(const char *Start) const;
 
   std::string Name, Given;
@@ -69,8 +76,11 @@ private:
   /// Mutable for its cache of line starts.
   mutable llvm::SourceMgr Sources;
   llvm::LLVMContext Context;
-  std::unique_ptr<Module> IR;
-  Positions Places;
+  std::unique_ptr<Module> Owned;
+  Module *IR = nullptr;
+  struct ParserNotes;
+  mutable std::unique_ptr<ParserNotes> Unplaced;
+  mutable Positions Places;
 };
 
 } // namespace irwhy

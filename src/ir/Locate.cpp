@@ -24,6 +24,10 @@ static unsigned lengthToUnderline(StringRef Text) {
   return Text.rtrim().size();
 }
 
+unsigned LoadedModule::lineOf(const Value &V) const {
+  return places().contains(&V) ? Sources.FindLineNumber(places().at(&V)) : 0;
+}
+
 /// The whole line that \p Start is in.
 Location LoadedModule::locateText(const char *Start) const {
   Location Where{.File = Name};
@@ -70,7 +74,7 @@ Location LoadedModule::locate(const Value &V) const {
   if (const auto *Parameter = dyn_cast<Argument>(&V))
     return locate(*Parameter->getParent());
 
-  SMLoc Place = Places.lookup(&V);
+  SMLoc Place = places().lookup(&V);
   Location Where = Place.isValid()
                        ? locateText(Place.getPointer())
                        : Location{.File = Name, .Text = quoteValue(V)};
@@ -81,7 +85,7 @@ Location LoadedModule::locate(const Value &V) const {
     Owner = I->getFunction();
     Where.Function = functionName(*I->getFunction());
   }
-  if (Owner && Owner->getParent() != IR.get())
+  if (Owner && Owner->getParent() != IR)
     Where.File = Elsewhere;
   Where.Source = Originals.find(V);
   // The stores of the parameters, for one, have no place of their own.

@@ -1,6 +1,6 @@
 #include "ir/Nesting.h"
 #include "finding/Finding.h"
-#include "llvm/AsmParser/LLLexer.h"
+
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -59,22 +59,32 @@ private:
 } // namespace
 
 Error checkNesting(StringRef Text, StringRef Name) {
-  LLVMContext Context;
-  SourceMgr Sources;
-  SMDiagnostic Ignored;
-  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text), SMLoc());
-  LLLexer Lexer(Text, Sources, Ignored, Context);
+  // LLVM's lexer would take a third as long as parsing does.
   unsigned Depth = 0;
-  while (Lexer.Lex() != lltok::Eof) {
-    using namespace lltok;
-    if (is_contained({lparen, lsquare, lbrace, less}, Lexer.getKind()))
-      ++Depth;
-    else if (is_contained({rparen, rsquare, rbrace, greater}, Lexer.getKind()))
+  for (size_t At = 0; At < Text.size(); ++At) {
+    switch (Text[At]) {
+    case '"':
+    case ';':
+      At = std::min(
+          Text[At] == ';'
+              ? Text.find_if([](char C) { return C == '\n' || C == '\r'; }, At)
+              : Text.find('"', At + 1),
+          Text.size());
+      break;
+    case '(':
+    case '[':
+    case '{':
+    case '<':
+      if (++Depth > MaxNesting)
+        return tooDeep(Name + ":" + Twine(Text.take_front(At).count('\n') + 1) +
+                       ": brackets are");
+      break;
+    case ')':
+    case ']':
+    case '}':
+    case '>':
       Depth -= Depth > 0;
-    if (Depth > MaxNesting)
-      return tooDeep(Name + ":" +
-                     Twine(Sources.FindLineNumber(Lexer.getLoc())) +
-                     ": brackets are");
+    }
   }
   return Error::success();
 }

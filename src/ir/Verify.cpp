@@ -229,9 +229,13 @@ std::string restateVerifierRule(StringRef Complaint) {
 
 std::vector<Finding> verifyInput(const LoadedModule &Input) {
   Module &M = Input.module();
+  auto DropDebugInfo = [&] {
+    if (!Input.isBorrowed())
+      StripDebugInfo(M);
+  };
   // Debug info of another version is not held to this version's rules.
   if (getDebugMetadataVersionFromModule(M) != DEBUG_METADATA_VERSION)
-    StripDebugInfo(M);
+    DropDebugInfo();
 
   std::string Log;
   raw_string_ostream OS(Log);
@@ -239,7 +243,7 @@ std::vector<Finding> verifyInput(const LoadedModule &Input) {
   if (!verifyModule(M, &OS, &BrokenDebugInfo)) {
     if (!BrokenDebugInfo)
       return {};
-    StripDebugInfo(M);
+    DropDebugInfo();
     return {{.Kind = Code::BrokenDebugInfo,
              .Message = "the debug info is invalid, and is ignored as opt "
                         "would ignore it",
@@ -248,7 +252,7 @@ std::vector<Finding> verifyInput(const LoadedModule &Input) {
                         StringRef(Log).split('\n').first.str()}}}};
   }
   if (BrokenDebugInfo)
-    StripDebugInfo(M);
+    DropDebugInfo();
 
   // Instructions print alike in different functions, so each is asked alone.
   std::vector<Finding> Findings;

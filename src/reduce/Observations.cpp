@@ -1,6 +1,7 @@
 #include "reduce/Observations.h"
 #include "refine/world/Match.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ValueSymbolTable.h"
 
@@ -9,6 +10,8 @@ using namespace irwhy::exec;
 using irwhy::refine::Trail;
 
 namespace irwhy::reduce {
+
+constexpr size_t MaxPartings = 3;
 
 Constant *zeroOf(Type *Ty) {
   const auto *Special = dyn_cast<TargetExtType>(Ty);
@@ -72,7 +75,7 @@ static bool differ(const Trail::Node &Was, const Trail::Node &Is) {
 /// turn in \p Later, one for each instruction.
 static SmallVector<Trail::Id> findPartings(const Trail &Earlier,
                                            const Trail &Later) {
-  constexpr size_t Most = 3;
+
   using Name = std::pair<StringRef, StringRef>;
   struct Turns {
     std::vector<const Trail::Node *> Nodes;
@@ -92,7 +95,7 @@ static SmallVector<Trail::Id> findPartings(const Trail &Earlier,
 
   SmallVector<Trail::Id> Found;
   for (auto [Which, Each] : enumerate(Earlier.nodes())) {
-    if (!Each.I || !Each.I->hasName() || Found.size() == Most)
+    if (!Each.I || !Each.I->hasName() || Found.size() == MaxPartings)
       continue;
     auto &[Nodes, Next] = TurnsOf(*Each.I);
     if (Next < Nodes.size() && differ(Each, *Nodes[Next++])) {
@@ -117,6 +120,23 @@ void Observations::learnFrom(const Trail &Earlier, const Trail *Later,
   if (!Partings.empty())
     for (const auto &[Holder, Held] : Partings.front().Known)
       Known[Holder] = Held;
+}
+
+void Observations::suspectChanges(Module &Earlier, const Module &Later) {
+  if (!Partings.empty())
+    return;
+  for (Function &F : Earlier) {
+    const Function *Other = Later.getFunction(F.getName());
+    for (Instruction &I : instructions(F)) {
+      if (!Other || !I.hasName() || wasSkipped(*I.getParent()) ||
+          Partings.size() == MaxPartings)
+        continue;
+      const Value *Now = Other->getValueSymbolTable()->lookup(I.getName());
+      if (!Now || Now->getValueID() != I.getValueID() ||
+          !I.hasSameSubclassOptionalData(Now))
+        Partings.push_back({&I, Values()});
+    }
+  }
 }
 
 InterpreterOptions FollowedRun::watching(InterpreterOptions Built) {

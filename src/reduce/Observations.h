@@ -40,6 +40,9 @@ struct Observations {
   /// \p Suspect is a node of \p Earlier that comes out wrong, or zero.
   void learnFrom(const refine::Trail &Earlier, const refine::Trail *Later,
                  refine::Trail::Id Suspect = 0);
+  /// Where the runs part too late to be followed, the instructions that the
+  /// passes have changed stand in for partings.
+  void suspectChanges(Module &Earlier, const Module &Later);
 };
 
 /// A run of a program, followed from its start.

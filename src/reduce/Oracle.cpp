@@ -3,6 +3,7 @@
 #include "pipeline/OptProgram.h"
 #include "pipeline/PassText.h"
 #include "support/Text.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 
 using namespace llvm;
@@ -17,11 +18,16 @@ std::optional<InputFile> Oracle::load(StringRef Text, StringRef Name) const {
           LoadedModule::parse(Text, Name, Flags.Target).moveInto(IR.Loaded)) ||
       IR.Loaded->module().global_values().empty())
     return std::nullopt;
-  // Putting the verifier's complaints into words takes longer than making them.
-  if (Name.empty() && verifyModule(IR.Loaded->module()))
-    return std::nullopt;
-  if (!Name.empty())
+  if (!Name.empty()) {
     IR.Findings = verifyInput(*IR.Loaded);
+    return IR;
+  }
+  // Putting the verifier's complaints into words takes longer than making them.
+  Module &M = IR.Loaded->module();
+  if (getDebugMetadataVersionFromModule(M) != DEBUG_METADATA_VERSION)
+    StripDebugInfo(M);
+  if (verifyModule(M))
+    return std::nullopt;
   return IR;
 }
 

@@ -48,10 +48,12 @@ private:
   Error write(const Specimen &Shown) const;
   Report judge(const InputFile &IR, const Specimen &Shown,
                ExplainOptions Chosen) const;
-  Report judgeFile(const Specimen &Shown) const;
+  Report judgeFile(const Specimen &Shown, const ExplainOptions &Chosen) const;
+  Report judgeResult(const Specimen &Shown) const;
   bool agrees(const Report &Judged) const;
-  Specimen lastAgreedOn(ArrayRef<Specimen> Milestones) const;
-  Expected<Report> conclude(const Reducer &Done, Report Judged) const;
+  std::optional<Specimen> lastAgreedOn(ArrayRef<Specimen> Milestones) const;
+  Expected<Report> conclude(const Reducer &Done, Specimen Best,
+                            Report Judged) const;
 
   const OptFlags &Flags;
   const ExplainOptions &Given;
@@ -65,6 +67,8 @@ private:
 
 Error Job::chooseOracle() {
   if (!Options.Script.empty()) {
+    if (!Asked.Input.isValid())
+      return make_error<InputError>(Asked.Input.Findings.front());
     First.Summary = {
         "inconclusive, because a script cannot say whose fault it is."};
     return makeScriptOracle(Flags, Quiet, Options.Script, Asked.inputText())
@@ -101,7 +105,10 @@ std::string Job::fileFor(const Specimen &Shown) const {
 }
 
 Error Job::write(const Specimen &Shown) const {
-  return writeFile(Options.Output, fileFor(Shown));
+  if (Error Failure = writeFile(Options.Output, fileFor(Shown)))
+    return Failure;
+  progress::setFarewell("the smallest file so far is " + Options.Output);
+  return Error::success();
 }
 
 Report Job::judge(const InputFile &IR, const Specimen &Shown,
@@ -116,20 +123,25 @@ Report Job::judge(const InputFile &IR, const Specimen &Shown,
     Chosen.Functions.clear();
     // What is left of a program may never end, and need not be run.
     if (!Shown.Last.IsProgram)
-      Chosen.Functions = {
-          First.Answer == Verdict::Miscompile ? Shown.Last.Function : "*"};
+      Chosen.Functions = {Shown.Last.Function.empty() ? "*"
+                                                      : Shown.Last.Function};
   }
   return expectedToOptional(explain(IR, Own, Chosen)).value_or(Report());
 }
 
 /// As a user would, so that the findings have the file's own lines.
-Report Job::judgeFile(const Specimen &Shown) const {
+Report Job::judgeFile(const Specimen &Shown,
+                      const ExplainOptions &Chosen) const {
+  std::optional<InputFile> IR = Fault->load(fileFor(Shown), Options.Output);
+  return IR ? judge(*IR, Shown, Chosen) : Report();
+}
+
+Report Job::judgeResult(const Specimen &Shown) const {
   progress::show("checking the result");
   ExplainOptions Chosen = Quiet;
   Chosen.TestFile = Given.TestFile;
   Chosen.TriesCommands = !Allowed.isOver();
-  std::optional<InputFile> IR = Fault->load(fileFor(Shown), Options.Output);
-  return IR ? judge(*IR, Shown, Chosen) : Report();
+  return judgeFile(Shown, Chosen);
 }
 
 bool Job::agrees(const Report &Judged) const {
@@ -140,30 +152,30 @@ bool Job::agrees(const Report &Judged) const {
            Judged.Pass->Pass == First.Pass->Pass));
 }
 
-Specimen Job::lastAgreedOn(ArrayRef<Specimen> Milestones) const {
+std::optional<Specimen> Job::lastAgreedOn(ArrayRef<Specimen> Milestones) const {
   // The original counts as the first.
   unsigned Count = bisect(0, Milestones.size(), [&](unsigned At) {
-    const Specimen &Each = Milestones[At - 1];
-    std::optional<InputFile> IR = Fault->read(Each.Text);
-    return !IR || !agrees(judge(*IR, Each, Quiet));
+    return !agrees(judgeFile(Milestones[At - 1], Quiet));
   });
-  return Count == 1 ? Specimen() : Milestones[Count - 2];
+  return Count == 1 ? std::nullopt : std::optional(Milestones[Count - 2]);
 }
 
-Expected<Report> Job::conclude(const Reducer &Done, Report Judged) const {
-  Specimen Best = Done.milestones().back();
+Expected<Report> Job::conclude(const Reducer &Done, Specimen Best,
+                               Report Judged) const {
   if (!Fault->runsCommand() && agrees(Judged)) {
     size_t Lines = Best.Last.Remarks.size();
     Best.Last.Remarks = remarksOn(Judged);
     if (Best.Last.Remarks.size() != Lines)
-      Judged = judgeFile(Best);
+      Judged = judgeResult(Best);
   }
   if (Error Failure = write(Best))
     return Failure;
-  if (!agrees(Judged))
-    Judged.Summary.push_back("the verdict on the input was " +
-                             nameOf(First.Answer).str() +
-                             ", so that fault does not always show.");
+  std::optional<InputFile> IR = Fault->read(Best.Text);
+  if (!IR || !agrees(Judged))
+    return Report{
+        .Findings = First.Findings,
+        .Summary = {"inconclusive, because the fault does not always show.",
+                    Options.Output + " is the last file on which it did."}};
 
   Reproducer Tried = Judged.Reproduce.value_or(Reproducer());
   Judged.Reproduce = {.SavedFile = "",
@@ -179,12 +191,11 @@ Expected<Report> Job::conclude(const Reducer &Done, Report Judged) const {
       .File = Options.Output,
       .Text = fileFor(Best),
       .InstructionsBefore = Asked.Input.Loaded->module().getInstructionCount(),
-      .Instructions = Done.instructions(),
+      .Instructions = IR->Loaded->module().getInstructionCount(),
       .Attempts = Done.attempts(),
       .IsComplete = Done.isComplete(),
       .Version = Flags.Opt ? Flags.Opt->version() : LLVM_VERSION_STRING};
-  if (std::optional<InputFile> IR = Fault->read(Best.Text);
-      IR && !Best.Passes.empty() && !Judged.Diff.empty())
+  if (!Best.Passes.empty() && !Judged.Diff.empty())
     if (std::unique_ptr<LoadedModule> Later = Fault->optimize(*IR, Best.Passes))
       Judged.Reduced->Output = withoutComments(textFor(Flags, *Later));
   return Judged;
@@ -231,12 +242,15 @@ Expected<Report> Job::run() {
   for (Specimen From = Start.value_or(Original);;) {
     if (Error Failure = Work.run(From, HasFault))
       return Failure;
-    Report Judged = judgeFile(Work.milestones().back());
-    if (std::exchange(AsksExplain, true) || agrees(Judged))
-      return conclude(Work, std::move(Judged));
-    From = lastAgreedOn(Work.milestones());
-    if (From.Text.empty())
-      std::tie(From, AsksOracle) = std::pair(Original, false);
+    Specimen Best = Work.milestones().back();
+    Report Judged = judgeResult(Best);
+    if (agrees(Judged))
+      return conclude(Work, Best, std::move(Judged));
+    std::optional<Specimen> Agreed = lastAgreedOn(Work.milestones());
+    From = Agreed.value_or(Original);
+    AsksOracle &= bool(Agreed);
+    if (std::exchange(AsksExplain, true))
+      return conclude(Work, From, judgeResult(From));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "reduce/Specimen.h"
 #include "pipeline/PassText.h"
+#include "refine/world/Encode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -39,6 +40,12 @@ uint64_t Specimen::fingerprint() const {
   return xxh3_64bits(Text) + (3 * xxh3_64bits(Passes)) + Last.IsProgram;
 }
 
+bool takesPoison(StringRef Input) {
+  return any_of(refine::decode(Input).Draws, [](const auto &Each) {
+    return !Each.second.Value.isNumber() && !Each.second.Value.isPointer();
+  });
+}
+
 /// How much a reader must look up to know what \p Operand is.
 static unsigned weightOf(const Value &Operand) {
   const auto *Fixed = dyn_cast<Constant>(&Operand);
@@ -64,13 +71,15 @@ Size sizeOf(const Specimen &Whole, const Module &M) {
         Weight += weightOf(*Operand);
     }
   }
-  return {countPasses(Whole.Passes),
-          Whole.Last.IsProgram,
-          const_cast<Module &>(M).getInstructionCount(),
-          Weight,
-          range_size(M.global_values()),
-          Bits,
-          Whole.Text.size() + Whole.Passes.size()};
+  return {
+      countPasses(Whole.Passes),
+      Whole.Last.IsProgram,
+      const_cast<Module &>(M).getInstructionCount(),
+      Weight,
+      range_size(M.global_values()) +
+          count_if(M.globals(), std::mem_fn(&GlobalVariable::hasInitializer)),
+      Bits,
+      Whole.Text.size() + Whole.Passes.size()};
 }
 
 } // namespace irwhy::reduce

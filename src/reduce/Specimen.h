@@ -25,6 +25,8 @@ enum Flaw : uint8_t {
   BreaksTags = 2,
   /// The right value is itself partly undef, or left open.
   IsVague = 4,
+  /// It is given poison or undef, on which LLVM has faults of long standing.
+  TakesPoison = 8,
 };
 
 /// How the fault was last seen, which is where to look for it first.
@@ -55,6 +57,9 @@ struct Specimen {
   /// The same for two that would be tried alike.
   uint64_t fingerprint() const;
 };
+
+/// Whether \p Input, an encoded one, has that flaw.
+bool takesPoison(StringRef Input);
 
 /// Every edit that is kept makes this less, so a reduction ends.
 using Size = std::array<uint64_t, 7>;

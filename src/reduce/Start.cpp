@@ -27,6 +27,8 @@ Specimen originalOf(const Case &Asked, const Report &First) {
       !First.Shown && (First.Answer == Verdict::Miscompile ||
                        First.Answer == Verdict::Inconclusive);
   Whole.Last.Flaws = First.Shown ? BreaksTags | IsVague : 0;
+  if (takesPoison(Whole.Last.Input))
+    Whole.Last.Flaws |= TakesPoison;
   // Only a pass that sees all of the module may change what is private to it.
   if (!First.Reproduce->Of.Function.empty())
     Whole.Last.Flaws |= IsPrivate;

@@ -85,7 +85,11 @@ void writeBugReport(raw_ostream &OS, const Report &Result) {
   for (const Finding &Problem : Result.Findings) {
     Findings += Problem.Message + "\n";
     for (const Note &Each : Problem.Notes)
-      Findings += "  " + Each.Message + "\n";
+      Findings += "  " + Each.Message +
+                  (Each.Shown == Note::Style::Label && Each.Where
+                       ? ", " + Each.Where->inWords()
+                       : "") +
+                  "\n";
   }
   if (!Reduced.Output.empty() || !Findings.empty()) {
     OS << "## What comes out\n\n";

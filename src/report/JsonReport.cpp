@@ -148,7 +148,7 @@ void JsonWriter::life(const Life &Traced) {
 
 void JsonWriter::report(const Report &Result) {
   text("verdict", nameOf(Result.Answer));
-  if (Result.Answer == Verdict::Ok)
+  if (Result.Answer == Verdict::Ok && !Result.IsStatic)
     evidence(Result.IsProved);
   text("summary", join(Result.Summary, "\n"));
   J.attributeArray("findings", [&] {

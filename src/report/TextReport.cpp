@@ -315,6 +315,14 @@ void writeText(raw_ostream &OS, const Report &Result) {
        << printable(shellCommand(Result.ToReduce)) << '\n';
 }
 
+void writeKeptConstant(raw_ostream &OS, const Note &Kept) {
+  const Location &Where = *Kept.Where;
+  OS << printable(Where.File + (Where.Line ? ":" + utostr(Where.Line) : "") +
+                  ": kept as " + Kept.Message + ": " +
+                  shortened(StringRef(Where.Text).trim()))
+     << '\n';
+}
+
 void writeText(raw_ostream &OS, const Life &Traced) {
   if (const std::optional<Location> &Start = Traced.Instruction)
     writeDiff(OS,

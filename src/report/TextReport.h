@@ -11,6 +11,9 @@ void writeText(raw_ostream &OS, const Report &Result);
 void writeText(raw_ostream &OS, const Life &Traced);
 void writeText(raw_ostream &OS, const Finding &Problem);
 
+/// One line, for a constant expression that `flatten` leaves.
+void writeKeptConstant(raw_ostream &OS, const Note &Kept);
+
 } // namespace irwhy
 
 #endif

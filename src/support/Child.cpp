@@ -58,14 +58,10 @@ Error cannotStart() {
 }
 
 void applyLimits(const ChildLimits &Limits) {
-  rlimit Data{};
-  getrlimit(RLIMIT_DATA, &Data);
-  Data.rlim_cur = std::min<rlim_t>(Data.rlim_cur, Limits.MemoryBytes);
-  setrlimit(RLIMIT_DATA, &Data);
   sys::Process::PreventCoreFiles();
   for (int Signal : {SIGALRM, SIGPROF, SIGINT})
     signal(Signal, SIG_DFL);
-  restartChildClock(Limits.CpuSeconds);
+  tightenChildLimits(Limits);
 }
 
 sigset_t onlyTermination() {
@@ -323,6 +319,14 @@ void restartChildClock(double CpuSeconds) {
   setitimer(ITIMER_PROF, &Timer, nullptr);
   // Far enough off that a busy machine does not reach it first.
   alarm(CpuSeconds > 0 ? 20 * (Timer.it_value.tv_sec + 1) : 0);
+}
+
+void tightenChildLimits(const ChildLimits &Limits) {
+  rlimit Data{};
+  getrlimit(RLIMIT_DATA, &Data);
+  Data.rlim_cur = std::min<rlim_t>(Data.rlim_cur, Limits.MemoryBytes);
+  setrlimit(RLIMIT_DATA, &Data);
+  restartChildClock(Limits.CpuSeconds);
 }
 
 void exitChild(int Status) { _exit(Status); }

@@ -89,6 +89,9 @@ Expected<ChildResult> runProgram(const ChildLimits &Limits,
 /// In a child: allows it \p CpuSeconds from now.
 void restartChildClock(double CpuSeconds);
 
+/// In a child: the same, and lowers its limit on memory.
+void tightenChildLimits(const ChildLimits &Limits);
+
 /// In a child: ends it at once, running no destructor of the parent's.
 [[noreturn]] void exitChild(int Status);
 

@@ -11,6 +11,10 @@ using namespace llvm;
 namespace irwhy {
 
 Error writeFile(StringRef Path, StringRef Contents) {
+  // A link stays one.
+  SmallString<128> Target;
+  if (!sys::fs::real_path(Path, Target))
+    Path = Target;
   if (StringRef Folder = sys::path::parent_path(Path); !Folder.empty())
     if (std::error_code Failure = sys::fs::create_directories(Folder))
       return createFileError(Folder, Failure);

@@ -18,7 +18,7 @@ constexpr int TicksPerSecond = 4;
 
 bool Enabled;
 /// The signal handler reads Text only while Visible is set.
-std::string Text;
+std::string Text, Farewell;
 std::atomic<bool> Visible, Drawn;
 std::atomic<int> Ticks;
 
@@ -45,6 +45,7 @@ void tick(int) {
 
 void eraseAndDie(int Signal) {
   hide();
+  put(Farewell);
   signal(Signal, SIG_DFL);
   raise(Signal);
 }
@@ -72,6 +73,11 @@ void show(const Twine &Activity) {
   Visible = false;
   Text = printable(Activity.str()).substr(0, Columns - ClockColumns);
   Visible = true;
+}
+
+void setFarewell(const Twine &Line) {
+  if (Farewell.empty())
+    Farewell = "\n" + printable(Line.str()) + "\n";
 }
 
 void hide() {

@@ -16,6 +16,9 @@ void enable();
 /// Says what is being done now.
 void show(const Twine &Activity);
 
+/// The first that is set is printed if the user interrupts the program.
+void setFarewell(const Twine &Line);
+
 /// Erases the line, and leaves the terminal alone until the next show().
 void hide();
 

@@ -263,6 +263,7 @@ void registerPasses(PassBuilder &Builder) {
 
 } // namespace
 
-extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "PlantedFaults", "1", registerPasses};
 }

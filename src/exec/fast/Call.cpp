@@ -1,5 +1,6 @@
 // Calls to functions with bodies, and their returns.
 
+#include "exec/Agreement.h"
 #include "exec/fast/Fast.h"
 #include "exec/lower/Locals.h"
 #include "exec/semantics/Semantics.h"
@@ -21,8 +22,7 @@ bool keeps(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
 bool isOrdinary(Machine &M, const CallBase &Call, const Function &Callee) {
   return Callee.getFunctionType() == Call.getFunctionType() &&
          Callee.getCallingConv() == Call.getCallingConv() &&
-         !findABIMismatch(Call, Callee) &&
-         !M.Watching.Drawn.find(&Call, Callee);
+         !hasABIMismatch(Call, Callee) && !M.Watching.Drawn.find(&Call, Callee);
 }
 
 /// The callee of an indirect call, if the call is an ordinary one.

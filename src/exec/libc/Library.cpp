@@ -69,12 +69,12 @@ Match findModel(StringRef Name) {
 bool isReal(char Kind) { return StringRef("fde").contains(Kind); }
 
 /// \p Long is the type that the call first takes for a long double, if any.
-bool fits(Machine &M, char Kind, Type *Ty, Type *&Long) {
+bool fits(unsigned PointerWidth, char Kind, Type *Ty, Type *&Long) {
   switch (Kind) {
   case '_':
     return true;
   case 'p':
-    return Ty->isPointerTy() || Ty->isIntegerTy(M.pointerWidth());
+    return Ty->isPointerTy() || Ty->isIntegerTy(PointerWidth);
   case 'f':
     return Ty->isFloatTy();
   case 'd':
@@ -125,7 +125,8 @@ StringRef kindName(char Kind) {
 }
 
 /// What is wrong with the way that \p Site calls \p Wanted, if anything.
-std::string findMismatch(Machine &M, Match Wanted, const CallBase &Site) {
+std::string findMismatch(Match Wanted, const CallBase &Site) {
+  unsigned PointerWidth = Site.getDataLayout().getPointerSizeInBits();
   StringRef Parameters = Wanted.parameters();
   Type *Long = nullptr;
   if (Site.arg_size() < Parameters.size())
@@ -133,12 +134,12 @@ std::string findMismatch(Machine &M, Match Wanted, const CallBase &Site) {
                    Site.arg_size());
   for (auto [Index, Kind] : enumerate(Parameters))
     if (Type *Ty = Site.getArgOperand(Index)->getType();
-        !fits(M, Wanted.resolve(Kind), Ty, Long))
+        !fits(PointerWidth, Wanted.resolve(Kind), Ty, Long))
       return formatv("takes {0} as argument {1}, but is given `{2}`",
                      kindName(Wanted.resolve(Kind)), Index + 1, typeName(*Ty));
 
   Type *Ty = Site.getType();
-  if (Ty->isVoidTy() || fits(M, Wanted.result(), Ty, Long) ||
+  if (Ty->isVoidTy() || fits(PointerWidth, Wanted.result(), Ty, Long) ||
       (Site.use_empty() && Ty->isIntOrPtrTy()))
     return "";
   return formatv("returns {0}, but is declared to return `{1}`",
@@ -177,17 +178,30 @@ bool standsAlone(StringRef Name) {
   return Row && isSelfContained(*Row);
 }
 
+std::optional<Disagreement> findMisuse(const CallBase &Site,
+                                       const Function &Callee) {
+  Match Found = findModel(Callee.getName());
+  std::string Mismatch = Found.Row ? findMismatch(Found, Site) : "";
+  if (Mismatch.empty() || mayBeUsersOwn(Found, Site))
+    return std::nullopt;
+  return Disagreement{
+      Code::CallTypeMismatch, [Mismatch, &Callee](Finding &Problem) {
+        Problem.Message = ("libc's " + Callee.getName() + " " + Mismatch).str();
+        Problem.Help = "declare it as libc does";
+      }};
+}
+
 std::optional<Lanes> call(Machine &M, const CallBase &Site,
                           const Function &Callee, ArrayRef<Lanes> Arguments) {
   Match Found = findModel(Callee.getName());
   if (!Found.Row || (M.World && !isSelfContained(*Found.Row)))
     return std::nullopt;
-  if (std::string Mismatch = findMismatch(M, Found, Site); !Mismatch.empty()) {
-    if (mayBeUsersOwn(Found, Site))
+  if (!findMismatch(Found, Site).empty()) {
+    std::optional<Disagreement> Misuse = findMisuse(Site, Callee);
+    if (!Misuse)
       return std::nullopt;
-    M.fatal(Code::CallTypeMismatch, [&](Finding &Problem) {
-      Problem.Message = ("libc's " + Callee.getName() + " " + Mismatch).str();
-      Problem.Help = "declare it as libc does";
+    M.fatal(Misuse->Kind, [&](Finding &Problem) {
+      Misuse->Describe(Problem);
       noteSite(Problem, Callee, "declared here", M.Program);
     });
     return Lanes();

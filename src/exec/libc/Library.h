@@ -3,6 +3,7 @@
 #ifndef IRWHY_EXEC_LIBC_LIBRARY_H
 #define IRWHY_EXEC_LIBC_LIBRARY_H
 
+#include "exec/Agreement.h"
 #include "exec/Scalar.h"
 #include "llvm/Support/Alignment.h"
 
@@ -21,6 +22,11 @@ constexpr llvm::Align HeapAlignment = llvm::Align::Constant<16>();
 bool hasModel(StringRef Name);
 /// Whether its model is used for a function that runs alone too.
 bool standsAlone(StringRef Name);
+
+/// How \p Site differs from libc's prototype, unless \p Callee may be another
+/// function of that name.
+std::optional<Disagreement> findMisuse(const CallBase &Site,
+                                       const Function &Callee);
 
 /// Runs the model of \p Callee, or returns nothing if there is none.
 std::optional<Lanes> call(Machine &M, const CallBase &Site,

@@ -30,24 +30,22 @@ namespace {
 
 class AccessDescriber {
 public:
-  AccessDescriber(Machine &M, const Access &Attempt, const Object *Target,
+  AccessDescriber(const BadAccess &Attempt, const LoadedModule &Program,
                   Finding &Problem)
-      : M(M), Attempt(Attempt), Target(Target), Problem(Problem),
-        Name(Target ? objectName(*Target->Site) : "a block") {}
+      : Attempt(Attempt), Program(Program), Problem(Problem),
+        Name(Attempt.Site ? objectName(*Attempt.Site) : "a block") {}
 
   void describe();
 
 private:
   void say(const Twine &What) {
-    Problem.Message = (describeOperation(*M.Current) + " " + What).str();
+    Problem.Message =
+        (describeOperation(*Attempt.Operation) + " " + What).str();
   }
   StringRef verb() const {
     if (Attempt.What == Access::Kind::Free)
       return "frees";
     return Attempt.What == Access::Kind::Read ? "reads" : "writes";
-  }
-  int64_t offset() const {
-    return int64_t(Attempt.Pointer.low() - Target->Base);
   }
   void noteOwnSite(const Twine &Detail = "");
   void outOfBounds();
@@ -55,47 +53,47 @@ private:
   void ended();
   void invalid();
 
-  Machine &M;
-  const Access &Attempt;
-  const Object *Target;
+  const BadAccess &Attempt;
+  const LoadedModule &Program;
   Finding &Problem;
   std::string Name;
 };
 
 void AccessDescriber::noteOwnSite(const Twine &Detail) {
-  if (Target)
+  if (Attempt.Site)
     noteSite(
-        Problem, *Target->Site,
-        (isa<GlobalValue>(Target->Site) ? "defined here" : "allocated here") +
+        Problem, *Attempt.Site,
+        (isa<GlobalValue>(Attempt.Site) ? "defined here" : "allocated here") +
             Detail,
-        M.Program);
+        Program);
 }
 
 void AccessDescriber::outOfBounds() {
   say(formatv("{0} {1} at offset {2} of {3}, which has {4}", verb(),
-              countOf(Attempt.Size, "byte"), offset(), Name,
-              countOf(Target->size(), "byte")));
-  Problem.Label =
-      offset() < 0 ? "this starts before the object" : "this goes past the end";
-  Problem.Help = offset() == 0
+              countOf(Attempt.Size, "byte"), Attempt.Offset, Name,
+              countOf(Attempt.ObjectSize, "byte")));
+  Problem.Label = Attempt.Offset < 0 ? "this starts before the object"
+                                     : "this goes past the end";
+  Problem.Help = Attempt.Offset == 0
                      ? "allocate more, or access it with a narrower type"
                      : "check the index, and the size that was allocated";
   noteOwnSite();
 }
 
 void AccessDescriber::misaligned() {
-  if (Target->IsGiven)
+  if (!Attempt.ObjectAlignment)
     return say(
         formatv("claims `align {0}`, but its address is only aligned to {1}",
-                Attempt.Alignment.value(), MinAlign(Attempt.Pointer.low(), 0)));
-  uint64_t Known = commonAlignment(Target->Alignment, offset()).value();
+                Attempt.Alignment.value(), MinAlign(Attempt.Offset, 0)));
+  uint64_t Known =
+      commonAlignment(*Attempt.ObjectAlignment, Attempt.Offset).value();
   say(formatv(
       "claims `align {0}`, but offset {1} of {2} is only aligned to {3}",
-      Attempt.Alignment.value(), offset(), Name, Known));
+      Attempt.Alignment.value(), Attempt.Offset, Name, Known));
   Problem.Help = formatv("write `align {0}`, or align the object more. With no "
                          "`align`, an access claims its type's",
                          Known);
-  noteOwnSite(", aligned to " + Twine(Target->Alignment.value()));
+  noteOwnSite(", aligned to " + Twine(Attempt.ObjectAlignment->value()));
 }
 
 void AccessDescriber::ended() {
@@ -114,25 +112,25 @@ void AccessDescriber::ended() {
     Problem.Help = Again ? "free it once only" : "free it after its last use";
   }
   say(verb() + " " + Name + " " + When);
-  if (Target && Target->EndedAt)
-    noteSite(Problem, *Target->EndedAt, End, M.Program);
+  if (Attempt.EndedAt)
+    noteSite(Problem, *Attempt.EndedAt, End, Program);
   noteOwnSite();
 }
 
 void AccessDescriber::invalid() {
   if (Problem.Kind == Code::InvalidFree) {
-    say(Target && Target->What == Object::Kind::Heap
-            ? formatv("frees offset {0} of {1}, not its start", offset(), Name)
-                  .str()
-            : "frees " + (Target ? Name : "an address") +
-                  ", which malloc did not return");
+    say(Attempt.IsOnHeap ? formatv("frees offset {0} of {1}, not its start",
+                                   Attempt.Offset, Name)
+                               .str()
+                         : "frees " + (Attempt.Site ? Name : "an address") +
+                               ", which malloc did not return");
     Problem.Help = "free only the very pointer that malloc returned";
-  } else if (Target) {
+  } else if (Attempt.Site) {
     say(verb() + " the code of " + Name + " as data");
     Problem.Help = "call the function rather than access it";
   } else {
     say(formatv("{0} at address {1:x}, where there is no object", verb(),
-                Attempt.Pointer.low()));
+                uint64_t(Attempt.Offset)));
     Problem.Help =
         "check the integer that this pointer was made from, and that "
         "it was never narrower than a pointer";
@@ -150,22 +148,21 @@ void AccessDescriber::describe() {
   case Code::InvalidFree:
     return invalid();
   case Code::NullDereference:
-    say(Attempt.Pointer.Bits.isZero()
-            ? verb().str() + " through a null pointer"
-            : formatv("{0} at offset {1} from a null pointer", verb(),
-                      Attempt.Pointer.Bits.getSExtValue())
-                  .str());
+    say(Attempt.Offset == 0 ? verb().str() + " through a null pointer"
+                            : formatv("{0} at offset {1} from a null pointer",
+                                      verb(), Attempt.Offset)
+                                  .str());
     Problem.Help = "test the pointer for null first. LLVM may delete such an "
                    "access, so it is no way to trap";
     return;
   case Code::WrongProvenance:
-    say(verb() + " " + objectName(*M.Objects.at(Attempt.Pointer.low())->Site) +
+    say(verb() + " " + objectName(*Attempt.Reached) +
         " through a pointer that is based on another block, which was freed");
     Problem.Help =
         "add an offset to the new pointer, and not a distance to the old one";
-    if (Target && Target->EndedAt)
-      noteSite(Problem, *Target->EndedAt, "the other block is freed here",
-               M.Program);
+    if (Attempt.EndedAt)
+      noteSite(Problem, *Attempt.EndedAt, "the other block is freed here",
+               Program);
     return;
   case Code::WriteToConstant:
     say("writes to " + Name + ", which is constant");
@@ -182,10 +179,36 @@ void AccessDescriber::describe() {
 
 } // namespace
 
+void describeBadAccess(const BadAccess &Bad, const LoadedModule &Program,
+                       Finding &Problem) {
+  AccessDescriber(Bad, Program, Problem).describe();
+}
+
+static BadAccess sumUp(Machine &M, Code Kind, const Access &Attempt,
+                       const Object *Target) {
+  const APInt &Address = Attempt.Pointer.Bits;
+  BadAccess Bad{M.Current, Attempt.What, Attempt.Size, Attempt.Alignment,
+                Kind == Code::NullDereference ? Address.getSExtValue()
+                                              : int64_t(Attempt.Pointer.low())};
+  if (Kind == Code::WrongProvenance)
+    Bad.Reached = M.Objects.at(Attempt.Pointer.low())->Site;
+  if (!Target)
+    return Bad;
+  if (!Target->IsGiven || Kind != Code::MisalignedAccess) {
+    Bad.Offset -= int64_t(Target->Base);
+    Bad.ObjectAlignment = Target->Alignment;
+  }
+  Bad.Site = Target->Site;
+  Bad.ObjectSize = Target->size();
+  Bad.EndedAt = Target->EndedAt;
+  Bad.IsOnHeap = Target->What == Object::Kind::Heap;
+  return Bad;
+}
+
 void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
                      const Object *Target) {
   auto Describe = [&](Finding &Problem) {
-    AccessDescriber(M, Attempt, Target, Problem).describe();
+    describeBadAccess(sumUp(M, Kind, Attempt, Target), M.Program, Problem);
     if (const Origin *Birth = M.originOf(Attempt.Pointer);
         Birth && Attempt.Pointer.has(mark::Poison) && Birth->At != M.Current)
       noteSite(Problem, *Birth->At, "the address is computed here", M.Program);

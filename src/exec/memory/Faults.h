@@ -4,7 +4,7 @@
 #define IRWHY_EXEC_MEMORY_FAULTS_H
 
 #include "exec/memory/Memory.h"
-#include "finding/Finding.h"
+#include "ir/LoadedModule.h"
 
 namespace irwhy::exec {
 
@@ -23,6 +23,30 @@ struct Access {
 
 /// "the load" or "the call to strlen".
 std::string describeOperation(const Value &Operation);
+
+/// All that is said of one, whether it was run or only foreseen.
+struct BadAccess {
+  const Value *Operation;
+  Access::Kind What;
+  uint64_t Size;
+  llvm::Align Alignment;
+  /// Into the object, or else the address.
+  int64_t Offset;
+
+  // The rest is about the object, where it is known.
+  const Value *Site = nullptr;
+  uint64_t ObjectSize = 0;
+  /// Nothing if the outside decides it.
+  llvm::MaybeAlign ObjectAlignment = {};
+  const Value *EndedAt = nullptr;
+  bool IsOnHeap = false;
+  /// With WrongProvenance, the one that lies at the address.
+  const Value *Reached = nullptr;
+};
+
+/// Fills in \p Problem, which has its code.
+void describeBadAccess(const BadAccess &Bad, const LoadedModule &Program,
+                       Finding &Problem);
 
 /// \p Target is null where the object is not known.
 void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,

@@ -1,5 +1,6 @@
 // Calls and returns.
 
+#include "exec/Agreement.h"
 #include "exec/memory/Access.h"
 #include "exec/memory/Faults.h"
 #include "exec/semantics/Semantics.h"
@@ -10,6 +11,23 @@
 using namespace llvm;
 
 namespace irwhy::exec {
+
+/// Returns whether the arguments can be passed.
+static bool checkAgreement(Machine &M, const CallBase &Call,
+                           const Function &Callee) {
+  for (const Disagreement &Each : findDisagreements(Call, Callee)) {
+    auto Describe = [&](Finding &Problem) {
+      Each.Describe(Problem);
+      noteSite(Problem, Callee, "declared here", M.Program);
+    };
+    if (Each.Kind == Code::CallTypeMismatch) {
+      M.fatal(Each.Kind, Describe);
+      return false;
+    }
+    M.undefined(Each.Kind, Describe);
+  }
+  return true;
+}
 
 const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
   M.settle(Pointer, "the target of the call");

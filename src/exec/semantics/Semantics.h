@@ -103,22 +103,6 @@ bool startsDead(const llvm::AllocaInst &Alloca);
 
 void branch(Machine &M, const Instruction &Terminator, Operands In);
 
-// Agreement.cpp
-
-/// Reports where a call and its callee disagree. Returns whether the arguments
-/// can be passed.
-bool checkAgreement(Machine &M, const CallBase &Call, const Function &Callee);
-
-struct ABIMismatch {
-  llvm::Attribute::AttrKind Attribute;
-  /// Nothing for the result.
-  std::optional<unsigned> Parameter;
-  bool IsOnCallee;
-};
-/// For a call whose type is the callee's.
-std::optional<ABIMismatch> findABIMismatch(const CallBase &Call,
-                                           const Function &Callee);
-
 // Assembly.cpp
 
 void runAssembly(Machine &M, const CallBase &Call);

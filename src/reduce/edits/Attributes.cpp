@@ -55,6 +55,10 @@ void dropAttributes(Draft &D) {
       F.setAlignment(MaybeAlign());
     if (F.hasPersonalityFn() && D.takes())
       F.setPersonalityFn(nullptr);
+    if (F.hasPrefixData() && D.takes())
+      F.setPrefixData(nullptr);
+    if (F.hasPrologueData() && D.takes())
+      F.setPrologueData(nullptr);
     if (F.hasGC() && D.takes())
       F.clearGC();
     if (F.getCallingConv() != CallingConv::C && D.takes()) {

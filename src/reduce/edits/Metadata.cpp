@@ -24,6 +24,40 @@ void dropBulkyMetadata(Draft &D) {
       I->setMetadata(LLVMContext::MD_tbaa, nullptr);
 }
 
+/// For a fault that needs some: its records, and the lists by which one node
+/// keeps many others alive.
+void pruneDebugInfo(Draft &D) {
+  SetVector<MDNode *> Nodes;
+  SmallVector<DbgRecord *> Records;
+  Nodes.insert_range(D.M.debug_compile_units());
+  for (Function &F : D.M) {
+    for (Instruction &I : instructions(F)) {
+      Nodes.insert(I.getDebugLoc().getAsMDNode());
+      for (DbgRecord &Each : I.getDbgRecordRange()) {
+        if (auto *Variable = dyn_cast<DbgVariableRecord>(&Each))
+          Nodes.insert(Variable->getVariable());
+        if (D.takes())
+          Records.push_back(&Each);
+      }
+    }
+    Nodes.insert(F.getSubprogram());
+  }
+  SmallVector<std::pair<TrackingMDNodeRef, unsigned>> Lists;
+  for (size_t Next = 0; Next != Nodes.size(); ++Next) {
+    MDNode *Node = Nodes[Next];
+    for (unsigned Index = 0; Node && Index != Node->getNumOperands(); ++Index) {
+      auto *Part = dyn_cast_or_null<MDNode>(Node->getOperand(Index));
+      Nodes.insert(Part);
+      if (isa_and_present<MDTuple>(Part) && isa<DINode>(Node) && D.takes())
+        Lists.emplace_back(Node, Index);
+    }
+  }
+  for (DbgRecord *Each : Records)
+    Each->eraseFromParent();
+  for (auto &[Node, Index] : Lists)
+    Node->replaceOperandWith(Index, nullptr);
+}
+
 /// \p Holder is an instruction or a global.
 static void offerAttachments(Draft &D, auto &Holder) {
   unsigned Origin = Holder.getContext().getMDKindID(OriginKind);

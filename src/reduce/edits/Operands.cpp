@@ -101,6 +101,14 @@ static SmallVector<Constant *> simplerThan(Constant &Old) {
   return All;
 }
 
+/// A smaller object would be a second mistake beside the one that is kept.
+static bool isSizeOfObject(const Constant &Operand, const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return isa<AllocaInst>(I)
+             ? Operand.isOneValue()
+             : Call && Call->getCalledOperand()->getName().ends_with("alloc");
+}
+
 void simplifyConstants(Draft &D) {
   MapVector<Use *, Constant *> Taken;
   // The same choice for all comes in one run, since each can take only one.
@@ -108,9 +116,8 @@ void simplifyConstants(Draft &D) {
     for (Function &F : D.M)
       for (Instruction &I : instructions(F))
         for (Use &Each : I.operands())
-          // An alloca of none is not simpler than one of one.
           if (auto *Old = dyn_cast<Constant>(Each);
-              Old && !(isa<AllocaInst>(I) && Old->isOneValue()))
+              Old && !isSizeOfObject(*Old, I))
             if (auto All = simplerThan(*Old); Rank < All.size() && D.takes())
               Taken[&Each] = All[All.size() - 1 - Rank];
   for (auto [Operand, New] : Taken)

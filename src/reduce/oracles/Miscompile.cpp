@@ -125,8 +125,13 @@ bool MiscompileOracle::showsInFunction(const InputFile &IR, Specimen &Tried) {
   if (!Wrong)
     return false;
   Judge &Hearing = *Match.Hearing;
+  // The search makes poison where the fault does not need it, too.
+  if (!(Last.Flaws & TakesPoison) && takesPoison(encode(Wrong->Used)))
+    Wrong = shrink(Hearing, std::move(*Wrong));
   const Difference &Found = Wrong->Ruled->Found;
+  std::string Input = encode(Wrong->Used);
   unsigned Flaws =
+      (takesPoison(Input) ? TakesPoison : 0) |
       (Found.IsPrivate ? IsPrivate : 0) | (Found.Origin ? IsVague : 0) |
       (keepsTags(Hearing.Earlier, Hearing.Root, *Wrong, Hearing.Limit)
            ? 0
@@ -134,7 +139,7 @@ bool MiscompileOracle::showsInFunction(const InputFile &IR, Specimen &Tried) {
   if (Flaws & ~Last.Flaws)
     return false;
   Last = {.Function = Last.Function,
-          .Input = encode(Wrong->Used),
+          .Input = Input,
           .Steps = Wrong->Earlier.Ended.Steps + 1,
           .Flaws = Flaws,
           .Remarks =
@@ -157,6 +162,7 @@ Observations MiscompileOracle::observe(const InputFile &IR,
         After(*Later, exec::forOutput(Options.Unchecked, Options.Follows), Run);
     Seen.Entered = std::move(Before.Entered);
     Seen.learnFrom(Before.Steps, &After.Steps);
+    Seen.suspectChanges(IR.Loaded->module(), Later->module());
     return Seen;
   }
 
@@ -172,6 +178,7 @@ Observations MiscompileOracle::observe(const InputFile &IR,
   const Difference &Found = Wrong->Ruled->Found;
   Seen.learnFrom(Before, &After,
                  Before.lastOperand(Found.Earlier, Found.Operand));
+  Seen.suspectChanges(IR.Loaded->module(), Later->module());
   return Seen;
 }
 

@@ -18,18 +18,30 @@ size_t startOfLine(StringRef Text, unsigned Number) {
   return Start;
 }
 
+/// The words of the IR that \p Problem quotes, such as the attribute that is
+/// false, without their arguments.
+SmallVector<StringRef> wordsOf(const Finding &Problem) {
+  SmallVector<StringRef> Words;
+  for (auto [Index, Part] : enumerate(to_vector(split(Problem.Message, '`'))))
+    if (Index % 2 && Problem.Kind != Code::CallTypeMismatch)
+      Words.push_back(
+          Part.take_until([](char C) { return C == '(' || C == ' '; }));
+  return Words;
+}
+
 class MistakeOracle final : public Oracle {
 public:
   MistakeOracle(const OptFlags &Flags, const ExplainOptions &Options,
                 const Report &First)
-      : Oracle(Flags, Options), Wanted(First.Findings.front()) {}
+      : Oracle(Flags, Options), Wanted(First.Findings.front()),
+        IsStatic(First.IsStatic) {}
 
   std::optional<InputFile> read(StringRef Text) const override {
     return load(Text, "specimen");
   }
   bool shows(const InputFile &IR, Specimen &Tried) override;
   Observations observe(const InputFile &IR, const Specimen &Shown) override {
-    return IR.isValid() ? observeProgram(IR, Shown) : Observations();
+    return Shown.Last.IsProgram ? observeProgram(IR, Shown) : Observations();
   }
   std::vector<std::string> commandFor(const Specimen &) const override;
 
@@ -37,6 +49,8 @@ private:
   std::optional<Finding> findMistake(const InputFile &IR, Sighting &Last) const;
 
   const Finding &Wanted;
+  /// The rules of `check` found it, and no run.
+  bool IsStatic;
   /// Unset until the first specimen. False if its origin is no instruction.
   std::optional<bool> HasMark;
 };
@@ -48,6 +62,12 @@ std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
     return IR.Findings.front().Message == Wanted.Message
                ? std::optional(IR.Findings.front())
                : std::nullopt;
+  }
+  if (IsStatic) {
+    ExplainOptions Everywhere = Options;
+    Everywhere.Functions.clear();
+    std::vector<Finding> All = findStaticMistakes(*IR.Loaded, Everywhere);
+    return All.empty() ? std::nullopt : std::optional(All.front());
   }
   ExplainOptions Limited = Options;
   Limited.Run = limitedRun(Last.Steps);
@@ -62,8 +82,11 @@ std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
 
 bool MistakeOracle::shows(const InputFile &IR, Specimen &Tried) {
   std::optional<Finding> Found = findMistake(IR, Tried.Last);
-  if (!Found || Found->Kind != Wanted.Kind)
+  if (!Found || Found->Kind != Wanted.Kind ||
+      wordsOf(*Found) != wordsOf(Wanted))
     return false;
+  if (!Tried.Last.IsProgram && Found->Where)
+    Tried.Last.Function = Found->Where->Function;
   Tried.Last.Remarks = remarksOn({.Findings = {*Found}});
   size_t Start = Found->Where ? startOfLine(Tried.Text, Found->Where->Line) : 0;
   std::string Mark = OriginMark.str() + "\n";
@@ -77,9 +100,13 @@ bool MistakeOracle::shows(const InputFile &IR, Specimen &Tried) {
 
 std::vector<std::string> MistakeOracle::commandFor(const Specimen &) const {
   const exec::RunOptions &Run = Options.Run;
-  std::vector<std::string> Words = {"irwhy", "run"};
+  std::vector<std::string> Words = {"irwhy", IsStatic ? "check" : "run"};
   if (Flags.Opt)
     Words.push_back("--opt=" + Flags.Opt->path());
+  if (IsStatic) {
+    Words.emplace_back(FileInCommand);
+    return Words;
+  }
   if (Run.Entry != "main")
     Words.push_back("--entry=" + Run.Entry);
   for (Code Each : optionalChecks())

@@ -33,8 +33,8 @@ void narrowIntegers(Draft &D) {
          return Ty->isIntOrIntVectorTy() ? Ty->getScalarSizeInBits() : 0;
        })) {
     for (unsigned New : {8, 16, 32}) {
-      // A program needs its `int`.
-      if (New >= Old || (D.Next.Last.IsProgram && Old == 32) || !D.takes())
+      // A program needs the types that libc has.
+      if (New >= Old || D.Next.Last.IsProgram || !D.takes())
         continue;
       D.Next.Text = rewriteWords(
           D.Next.Text, [&](const Word &Each) -> std::optional<std::string> {

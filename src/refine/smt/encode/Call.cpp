@@ -1,5 +1,6 @@
 // Calls. A callee that has a body is run in place.
 
+#include "exec/Agreement.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "refine/smt/encode/Encoder.h"
@@ -133,7 +134,7 @@ Symbols call(Encoder &E, const CallBase &Site, MutableArrayRef<Symbols> In) {
     return E.unsupported("a call of this kind");
   if (Callee && (!Site.getCalledFunction() ||
                  Callee->getCallingConv() != Site.getCallingConv() ||
-                 exec::findABIMismatch(Site, *Callee)))
+                 exec::hasABIMismatch(Site, *Callee)))
     return E.unsupported("a call that disagrees with its callee");
 
   auto Types = to_vector(

@@ -1,8 +1,7 @@
-// What a call and its callee must agree on.
-
-#include "exec/semantics/Semantics.h"
+#include "exec/Agreement.h"
 #include "ir/Print.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -23,23 +22,21 @@ static std::string conventionName(CallingConv::ID Convention,
   return Name.empty() ? "ccc" : Name.str();
 }
 
-static void checkConvention(Machine &M, const CallBase &Call,
-                            const Function &Callee) {
-  if (Call.getCallingConv() == Callee.getCallingConv())
-    return;
-  M.undefined(Code::CallConventionMismatch, [&](Finding &Problem) {
-    std::string Own =
-        conventionName(Callee.getCallingConv(), Call.getContext());
-    Problem.Message = formatv(
-        "{0} has the calling convention `{1}`, but is called with `{2}`",
-        operandName(Callee), Own,
-        conventionName(Call.getCallingConv(), Call.getContext()));
-    Problem.Help =
-        formatv("write `{0} {1}`: a call does not take its convention "
-                "from the callee",
-                Call.getOpcodeName(), Own);
-    noteSite(Problem, Callee, "declared here", M.Program);
-  });
+static Disagreement aboutConvention(const CallBase &Call,
+                                    const Function &Callee) {
+  return {
+      Code::CallConventionMismatch, [&](Finding &Problem) {
+        std::string Own =
+            conventionName(Callee.getCallingConv(), Call.getContext());
+        Problem.Message = formatv(
+            "{0} has the calling convention `{1}`, but is called with `{2}`",
+            operandName(Callee), Own,
+            conventionName(Call.getCallingConv(), Call.getContext()));
+        Problem.Help =
+            formatv("write `{0} {1}`: a call does not take its convention "
+                    "from the callee",
+                    Call.getOpcodeName(), Own);
+      }};
 }
 
 /// C calls a function that has no prototype as if it were variadic.
@@ -57,16 +54,14 @@ static bool typesAgree(const CallBase &Call, const Function &Callee) {
                }));
 }
 
-/// Returns whether the arguments can be passed.
-static bool checkTypes(Machine &M, const CallBase &Call,
-                       const Function &Callee) {
-  auto Report = [&](const Twine &Message, const Twine &Help) {
-    M.fatal(Code::CallTypeMismatch, [&](Finding &Problem) {
-      Problem.Message = Message.str();
-      Problem.Help = Help.str();
-      noteSite(Problem, Callee, "declared here", M.Program);
-    });
-    return false;
+static std::optional<Disagreement> aboutTypes(const CallBase &Call,
+                                              const Function &Callee) {
+  const DataLayout &Layout = Call.getDataLayout();
+  auto Report = [](const std::string &Message, StringRef Help) {
+    return Disagreement{Code::CallTypeMismatch, [=](Finding &Problem) {
+                          Problem.Message = Message;
+                          Problem.Help = Help;
+                        }};
   };
   if (!typesAgree(Call, Callee))
     return Report(formatv("{0} has the type `{1}`, but is called as `{2}`",
@@ -83,8 +78,8 @@ static bool checkTypes(Machine &M, const CallBase &Call,
                             Parameter.hasByValAttr() ? "callee" : "call"),
                     "write the same `byval(...)` in both places");
     if (Parameter.hasByValAttr() &&
-        M.Layout.getTypeAllocSize(Parameter.getParamByValType()) !=
-            M.Layout.getTypeAllocSize(Call.getParamByValType(Index)))
+        Layout.getTypeAllocSize(Parameter.getParamByValType()) !=
+            Layout.getTypeAllocSize(Call.getParamByValType(Index)))
       return Report(formatv("argument {0} of {1} has one `byval` size in the "
                             "call and another in the callee",
                             Index + 1, operandName(Callee)),
@@ -93,19 +88,28 @@ static bool checkTypes(Machine &M, const CallBase &Call,
     MaybeAlign Own = Parameter.getParamAlign(),
                Theirs = Call.getParamAlign(Index);
     if (Parameter.hasByValAttr() && Own && Theirs && Own != Theirs &&
-        std::max(*Own, *Theirs) > M.Layout.getPointerSize())
+        std::max(*Own, *Theirs) > Layout.getPointerSize())
       return Report(formatv("argument {0} of {1} is `byval`, with one `align` "
                             "in the call and another in the callee",
                             Index + 1, operandName(Callee)),
                     "write the same `align` in both places");
   }
-  return true;
+  return std::nullopt;
 }
+
+namespace {
+struct ABIMismatch {
+  Attribute::AttrKind Attribute;
+  /// Nothing for the result.
+  std::optional<unsigned> Parameter;
+  bool IsOnCallee;
+};
+} // namespace
 
 /// An extension matters only where the receiver counts on one that the giver
 /// does not make.
-std::optional<ABIMismatch> findABIMismatch(const CallBase &Call,
-                                           const Function &Callee) {
+static std::optional<ABIMismatch> findABIMismatch(const CallBase &Call,
+                                                  const Function &Callee) {
   using A = Attribute;
   // libc is not passed anything by these, and passes declare it loosely.
   if (Callee.isDeclaration())
@@ -130,29 +134,35 @@ std::optional<ABIMismatch> findABIMismatch(const CallBase &Call,
   return std::nullopt;
 }
 
-static void checkABI(Machine &M, const CallBase &Call, const Function &Callee) {
-  std::optional<ABIMismatch> Found = findABIMismatch(Call, Callee);
-  if (!Found)
-    return;
-  M.undefined(Code::CallABIMismatch, [&](Finding &Problem) {
-    StringRef Name = Attribute::getNameFromAttrKind(Found->Attribute);
-    Problem.Message = formatv(
-        "{0} of {1} is `{2}` only in the {3}",
-        Found->Parameter ? "argument " + utostr(*Found->Parameter + 1)
-                         : "the result",
-        operandName(Callee), Name, Found->IsOnCallee ? "callee" : "call");
-    Problem.Help = formatv(
-        "write `{0}` in both places: it changes how the value is passed", Name);
-    noteSite(Problem, Callee, "declared here", M.Program);
-  });
+bool hasABIMismatch(const CallBase &Call, const Function &Callee) {
+  return findABIMismatch(Call, Callee).has_value();
 }
 
-bool checkAgreement(Machine &M, const CallBase &Call, const Function &Callee) {
-  if (!checkTypes(M, Call, Callee))
-    return false;
-  checkConvention(M, Call, Callee);
-  checkABI(M, Call, Callee);
-  return true;
+static Disagreement aboutABI(ABIMismatch Found, const Function &Callee) {
+  return {
+      Code::CallABIMismatch, [Found, &Callee](Finding &Problem) {
+        StringRef Name = Attribute::getNameFromAttrKind(Found.Attribute);
+        Problem.Message = formatv(
+            "{0} of {1} is `{2}` only in the {3}",
+            Found.Parameter ? "argument " + utostr(*Found.Parameter + 1)
+                            : "the result",
+            operandName(Callee), Name, Found.IsOnCallee ? "callee" : "call");
+        Problem.Help = formatv(
+            "write `{0}` in both places: it changes how the value is passed",
+            Name);
+      }};
+}
+
+SmallVector<Disagreement, 0> findDisagreements(const CallBase &Call,
+                                               const Function &Callee) {
+  if (std::optional<Disagreement> Fatal = aboutTypes(Call, Callee))
+    return {std::move(*Fatal)};
+  SmallVector<Disagreement, 0> All;
+  if (Call.getCallingConv() != Callee.getCallingConv())
+    All.push_back(aboutConvention(Call, Callee));
+  if (std::optional<ABIMismatch> Found = findABIMismatch(Call, Callee))
+    All.push_back(aboutABI(*Found, Callee));
+  return All;
 }
 
 } // namespace irwhy::exec

@@ -1,0 +1,122 @@
+#include "check/Check.h"
+#include "explain/Explain.h"
+#include "ir/Flatten.h"
+#include "ir/Verify.h"
+#include "irwhy-c/irwhy.h"
+#include "report/JsonReport.h"
+#include "report/TextReport.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+
+using namespace llvm;
+using namespace irwhy;
+
+struct IrwhyOpaqueResult {
+  Report Answer;
+  std::string Text, Json;
+};
+
+static IrwhyResultRef wrapUp(Report Answer) {
+  auto *Result = new IrwhyOpaqueResult{std::move(Answer), "", ""};
+  raw_string_ostream Text(Result->Text), Json(Result->Json);
+  writeText(Text, Result->Answer);
+  writeJson(Json, Result->Answer);
+  return Result;
+}
+
+static IrwhyResultRef giveUp(Error Why) {
+  Finding Problem = findingOf(std::move(Why));
+  return wrapUp(
+      {.Findings = {Problem},
+       .Summary = {"inconclusive, because " + Problem.Message + "."}});
+}
+
+static InputFile borrow(LLVMModuleRef Module) {
+  InputFile Input{std::make_unique<LoadedModule>(*unwrap(Module)), {}, {}};
+  Input.Findings = verifyInput(*Input.Loaded);
+  return Input;
+}
+
+/// The interpreter adds to the context of what it runs, so it gets its own.
+static Expected<InputFile> copy(LLVMModuleRef Module) {
+  InputFile Own = borrow(Module);
+  if (!Own.isValid())
+    return Own;
+  std::string Bitcode;
+  raw_string_ostream OS(Bitcode);
+  WriteBitcodeToFile(*unwrap(Module), OS);
+  return parseAndVerify(Bitcode, Own.Loaded->name(), {});
+}
+
+IrwhyResultRef IrwhyCheck(LLVMModuleRef Module) {
+  return wrapUp(judgeFindings(checkInput(borrow(Module), {}), 1));
+}
+
+IrwhyResultRef IrwhyRun(LLVMModuleRef Module, const char *Entry,
+                        const char *const *Arguments, size_t Count) {
+  Expected<InputFile> Input = copy(Module);
+  if (!Input)
+    return giveUp(Input.takeError());
+  if (!Input->isValid())
+    return wrapUp(refuse(*Input));
+  ExplainOptions Options;
+  if (Entry)
+    Options.Run.Entry = Entry;
+  Options.Run.Arguments = {Input->Loaded->name().str()};
+  append_range(Options.Run.Arguments, ArrayRef(Arguments, Count));
+  return wrapUp(runInput(*Input, Options));
+}
+
+IrwhyResultRef IrwhyCompare(LLVMModuleRef Before, LLVMModuleRef After) {
+  Expected<InputFile> Earlier = copy(Before), Later = copy(After);
+  if (Error Failure = joinErrors(Earlier.takeError(), Later.takeError()))
+    return giveUp(std::move(Failure));
+  if (!Earlier->isValid())
+    return wrapUp(refuse(*Earlier));
+  ExplainOptions Options;
+  // The solver runs only in a fork.
+  Options.SolverEffort = 0;
+  Expected<Report> Answer = compareInputs(*Earlier, *Later, Options);
+  return Answer ? wrapUp(std::move(*Answer)) : giveUp(Answer.takeError());
+}
+
+IrwhyResultRef IrwhyFlatten(LLVMModuleRef Module) {
+  if (InputFile Input = borrow(Module); !Input.isValid())
+    return wrapUp(refuse(Input));
+  bool Changed = flatten(*unwrap(Module));
+  return wrapUp({.Answer = Verdict::Ok,
+                 .Summary = {Changed ? "ok, and flattened."
+                                     : "ok, with nothing to flatten."},
+                 .IsStatic = true});
+}
+
+void IrwhyDisposeResult(IrwhyResultRef Result) { delete Result; }
+
+// The names of verdicts and codes are literals, and so end in a zero.
+const char *IrwhyGetVerdict(IrwhyResultRef Result) {
+  return nameOf(Result->Answer.Answer).data();
+}
+
+const char *IrwhyGetFindingCode(IrwhyResultRef Result, size_t Index) {
+  return nameOf(Result->Answer.Findings[Index].Kind).data();
+}
+
+const char *IrwhyGetText(IrwhyResultRef Result) { return Result->Text.c_str(); }
+
+const char *IrwhyGetJSON(IrwhyResultRef Result) { return Result->Json.c_str(); }
+
+size_t IrwhyCountFindings(IrwhyResultRef Result) {
+  return Result->Answer.Findings.size();
+}
+
+const char *IrwhyGetFindingMessage(IrwhyResultRef Result, size_t Index) {
+  return Result->Answer.Findings[Index].Message.c_str();
+}
+
+const char *IrwhyGetFindingFunction(IrwhyResultRef Result, size_t Index) {
+  const std::optional<Location> &Where = Result->Answer.Findings[Index].Where;
+  return Where ? Where->Function.c_str() : "";
+}
+
+LLVMBool IrwhyIsFindingError(IrwhyResultRef Result, size_t Index) {
+  return Result->Answer.Findings[Index].Level == Severity::Error;
+}

@@ -1,0 +1,200 @@
+// What an instruction does to memory.
+
+#include "check/Walker.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+
+bool Access::isOutOfBounds() const {
+  std::optional<uint64_t> Room = target().Size;
+  if (!Room || Size.value_or(0) == 0)
+    return false;
+  return *Size > *Room ||
+         (Address.Offset && uint64_t(*Address.Offset) > *Room - *Size);
+}
+
+Fact Walker::allocate(Object Made, Fact Initially) {
+  Made.Id = Objects.size() + 1;
+  Made.Depth = depth();
+  const Object &New = Objects.emplace_back(Made);
+  Now.change(New) = {Contents(Initially), /*HasEscaped=*/false};
+  if (New.What == Object::Kind::Stack)
+    Frames.back().Locals.push_back(&New);
+  return Fact::address(New);
+}
+
+void Walker::endLife(const Object &Which, const Instruction &At) {
+  ObjectState &State = Now.change(Which);
+  State.Bytes = Contents();
+  State.EndedAt = &At;
+}
+
+std::optional<uint64_t> Walker::sizeOf(Type *Ty) const {
+  TypeSize Size = Layout.getTypeStoreSize(Ty);
+  return Size.isScalable() ? std::nullopt : std::optional(Size.getFixedValue());
+}
+
+Fact Walker::announce(const Instruction &By, const Value &Pointer, bool Writes,
+                      std::optional<uint64_t> Size, MaybeAlign Alignment,
+                      Type *Ty) {
+  if (Size.value_or(0) != 0)
+    need(By, Pointer,
+         "the address of " + Twine(isa<CallBase>(By) ? "the call" : "the ") +
+             (isa<CallBase>(By) ? "" : By.getOpcodeName()));
+  Fact Address = factOf(Pointer);
+  if (Address.Target && Size != 0)
+    tellRules(&Rule::access,
+              Access{By, Address, Writes, Size, Alignment.valueOrOne(), Ty});
+  return Address;
+}
+
+void Walker::suspectAccess(Code Kind, const Access &Attempt, Weight How) {
+  const Object &Target = Attempt.target();
+  exec::BadAccess Bad{&Attempt.By,
+                      Attempt.Writes ? exec::Access::Kind::Write
+                                     : exec::Access::Kind::Read,
+                      Attempt.Size.value_or(0),
+                      Attempt.Alignment,
+                      Attempt.Address.Offset.value_or(0),
+                      Target.Site,
+                      Target.Size.value_or(0),
+                      Target.Alignment,
+                      Now.of(Target).EndedAt};
+  suspect(Kind, Attempt.By, How, [this, Bad](Finding &Problem) {
+    exec::describeBadAccess(Bad, Program, Problem);
+  });
+}
+
+/// Where an access of \p Size at \p Address ends, if that is known.
+static std::optional<int64_t> endOf(const Fact &Address,
+                                    std::optional<uint64_t> Size) {
+  if (!Address.Offset || !Size || !isUInt<31>(*Size))
+    return std::nullopt;
+  return *Address.Offset + int64_t(*Size);
+}
+
+Fact Walker::load(const Instruction &I) {
+  const auto &Load = cast<LoadInst>(I);
+  Type *Ty = I.getType();
+  std::optional<uint64_t> Size = sizeOf(Ty);
+  Fact Address =
+      announce(I, *I.getOperand(0), false, Size, Load.getAlign(), Ty);
+  if (!Address.Target)
+    return {};
+  if (const auto *Global =
+          dyn_cast_or_null<GlobalVariable>(Address.Target->Site);
+      Global && Global->isConstant() && Global->hasDefinitiveInitializer() &&
+      Address.Offset && !Load.isVolatile()) {
+    Constant *Read = ConstantFoldLoadFromConst(
+        const_cast<Constant *>(Global->getInitializer()), Ty,
+        APInt(64, *Address.Offset), Layout);
+    return Read ? factOf(*Read) : Fact();
+  }
+
+  const ObjectState &State = Now.of(*Address.Target);
+  const Instruction *Started = State.StartedAt;
+  Escapes Lost;
+  std::optional<int64_t> End = endOf(Address, Size);
+  Fact Result =
+      End ? State.Bytes.read(*Address.Offset, *End, Ty, Lost)
+          : State.Bytes.read(
+                0, Address.Target->Size.value_or(INT32_MAX) & INT32_MAX,
+                nullptr, Lost);
+  // What is volatile may have been set from outside, or after a setjmp.
+  if (Load.isVolatile() && Result.Target)
+    Lost.push_back(Result.Target);
+  Now.escape(std::move(Lost));
+  if (Load.isVolatile() || (!End && !Result.isUninitialized()) ||
+      Access{I, Address, false, Size, Load.getAlign()}.isOutOfBounds())
+    return {};
+  if (Result.isUninitialized() && !Result.Birth)
+    Result.Birth = &record({.Kind = Code::UninitializedLoad,
+                            .At = &I,
+                            .Subject = Address.Target->Site,
+                            .EndedAt = Started});
+  if (I.hasMetadata(LLVMContext::MD_noundef) && Result.Birth && !Result.Target)
+    tellRules(&Rule::use, BadUse{I, Result, "a load that is `!noundef`", true});
+  tellRules(&Rule::compute, I, Result);
+  return Result;
+}
+
+void Walker::clobber(const Object &Which) {
+  if (Now.of(Which).HasEscaped)
+    return;
+  Escapes Lost;
+  std::exchange(Now.change(Which).Bytes, Contents()).expose(Lost);
+  Now.escape(std::move(Lost));
+}
+
+/// The cells count from \p Address.
+void Walker::write(const Fact &Address, std::optional<uint64_t> Size,
+                   ArrayRef<Contents::Cell> Cells) {
+  bool IsFollowed = Address.Target && !Now.of(*Address.Target).HasEscaped &&
+                    endOf(Address, Size) && !Cells.empty();
+  if (Address.Target && !IsFollowed)
+    clobber(*Address.Target);
+  Escapes Lost;
+  for (Contents::Cell Each : Cells) {
+    if (IsFollowed) {
+      Each.Begin += *Address.Offset;
+      Each.End += *Address.Offset;
+      Now.change(*Address.Target).Bytes.write(Each, Lost);
+    } else if (Each.Held.Target) {
+      Lost.push_back(Each.Held.Target);
+    }
+  }
+  Now.escape(std::move(Lost));
+}
+
+void Walker::store(const Instruction &I) {
+  const auto *Plain = dyn_cast<StoreInst>(&I);
+  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  const Value &Stored = *I.getOperand(Plain ? 0 : I.getNumOperands() - 1);
+  std::optional<uint64_t> Size = sizeOf(Stored.getType());
+  Fact Address = announce(I, *I.getOperand(Plain ? 1 : 0), true, Size,
+                          Plain    ? Plain->getAlign()
+                          : Update ? Update->getAlign()
+                                   : cast<AtomicCmpXchgInst>(I).getAlign(),
+                          Stored.getType());
+  if (!Plain || !Address.Target || Now.of(*Address.Target).HasEscaped)
+    giveAway(I, Stored);
+  if (!Plain)
+    return write(Address, Size, {});
+  write(Address, Size,
+        {{0, int64_t(Size.value_or(0)), Stored.getType(), factOf(Stored)}});
+}
+
+void Walker::fillOrCopy(const MemIntrinsic &Call) {
+  need(Call, *Call.getLength(), "the length of the call");
+  const APInt *Length = factOf(*Call.getLength()).integer();
+  std::optional<uint64_t> Size = Length ? Length->tryZExtValue() : std::nullopt;
+  Fact To = announce(Call, *Call.getRawDest(), true, Size, Call.getDestAlign());
+  const auto *Copy = dyn_cast<MemTransferInst>(&Call);
+  if (!Copy) {
+    Fact Byte = factOf(*Call.getArgOperand(1));
+    return write(To, Size,
+                 {{0, int64_t(Size.value_or(0)), nullptr,
+                   Byte.Number && Byte.Number->isNullValue() ? Byte : Fact()}});
+  }
+  Fact From = announce(Call, *Copy->getRawSource(), false, Size,
+                       Copy->getSourceAlign());
+  SmallVector<Contents::Cell> Cells = {
+      {0, int64_t(Size.value_or(0)), nullptr, {}}};
+  Escapes Lost;
+  if (std::optional<int64_t> End = endOf(From, Size)) {
+    Cells = Now.of(*From.Target).Bytes.slice(*From.Offset, *End, Lost);
+    for (Contents::Cell &Each : Cells) {
+      Each.Begin -= *From.Offset;
+      Each.End -= *From.Offset;
+    }
+  } else if (From.Target) {
+    Now.of(*From.Target).Bytes.expose(Lost);
+  }
+  Now.escape(std::move(Lost));
+  write(To, Size, Cells);
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,28 @@
+irwhy_library(irwhyCheck
+  Accesses.cpp
+  Calls.cpp
+  Check.cpp
+  Contents.cpp
+  Fact.cpp
+  Memory.cpp
+  Promises.cpp
+  Route.cpp
+  Suspicions.cpp
+  Values.cpp
+  Walker.cpp
+  rules/Agreement.cpp
+  rules/Alignment.cpp
+  rules/BoolWidth.cpp
+  rules/Bounds.cpp
+  rules/CallAttributes.cpp
+  rules/ConstantWrite.cpp
+  rules/DataLayout.cpp
+  rules/DeadEnd.cpp
+  rules/Effects.cpp
+  rules/Flags.cpp
+  rules/Lifetime.cpp
+  rules/NoAlias.cpp
+  rules/Results.cpp
+  rules/StackEscape.cpp
+  rules/Uninitialized.cpp
+  USES irwhyExec)

@@ -1,0 +1,184 @@
+// What a call does: as LLVM or libc defines it, by a walk through its callee,
+// or else anything that its attributes allow.
+
+#include "check/Walker.h"
+#include "exec/libc/Library.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+
+std::optional<Fact> Walker::call(const CallBase &Call) {
+  need(Call, *Call.getCalledOperand(), "the callee");
+  Fact Target = factOf(*Call.getCalledOperand());
+  const auto *Callee = Target.Target && Target.Offset == 0
+                           ? dyn_cast_or_null<Function>(Target.Target->Site)
+                           : nullptr;
+  tellRules(&Rule::call, Call, Callee);
+  for (const Use &Each : Call.args()) {
+    if (Fact Given = factOf(*Each);
+        !Given.isUninitialized() && !Given.isPoison())
+      continue;
+    if (Call.isPassingUndefUB(Each.getOperandNo()))
+      need(Call, *Each, "an argument that is `noundef`");
+    else if (Callee && Callee->isDeclaration() &&
+             exec::libc::hasModel(Callee->getName()) &&
+             Callee->getName() != "memset")
+      need(Call, *Each, "an argument of " + Callee->getName());
+  }
+
+  if (Callee && Callee->isDeclaration())
+    if (std::optional<Fact> Result = callKnown(Call, *Callee))
+      return Result;
+  if (Callee && isWorthEntering(Call, *Callee))
+    return enter(Call, *Callee);
+  Fact Result = callUnknown(Call, Callee);
+  // What follows is taken to be reached, or a handler would never be.
+  if (Call.doesNotReturn() && !isa<InvokeInst>(Call)) {
+    Frames.back().Others +=
+        counts(Frames.back().Way.Stops[Frames.back().Place]);
+    return std::nullopt;
+  }
+  return Result;
+}
+
+/// Returns nothing if \p Callee is not one of these.
+std::optional<Fact> Walker::callKnown(const CallBase &Call,
+                                      const Function &Callee) {
+  if (const auto *Bulk = dyn_cast<MemIntrinsic>(&Call)) {
+    fillOrCopy(*Bulk);
+    return Fact();
+  }
+  if (Call.arg_empty())
+    return std::nullopt;
+  Fact First = factOf(*Call.getArgOperand(0));
+  switch (Callee.getIntrinsicID()) {
+  case Intrinsic::lifetime_start:
+    if (First.pointsTo(Object::Kind::Stack)) {
+      ObjectState &State = Now.change(*First.Target);
+      State = {Contents(State.HasEscaped ? Fact() : Fact::uninitialized()),
+               State.HasEscaped, nullptr, &Call};
+    }
+    return Fact();
+  case Intrinsic::lifetime_end:
+    if (First.pointsTo(Object::Kind::Stack))
+      endLife(*First.Target, Call);
+    return Fact();
+  case Intrinsic::expect:
+  case Intrinsic::expect_with_probability:
+  case Intrinsic::threadlocal_address:
+    return First;
+  case Intrinsic::assume:
+    need(Call, *Call.getArgOperand(0), "the condition of the assumption");
+    return Fact();
+  default:
+    break;
+  }
+
+  StringRef Name = Callee.getName();
+  if (Name == "free" && First.pointsTo(Object::Kind::Heap)) {
+    endLife(*First.Target, Call);
+    return Fact();
+  }
+  bool Clears = Name == "calloc";
+  if (!Call.getType()->isPointerTy() || Call.arg_size() != (Clears ? 2 : 1) ||
+      !is_contained({"malloc", "calloc", "_Znwm", "_Znam"}, Name))
+    return std::nullopt;
+  std::optional<uint64_t> Size = 1;
+  for (const Value *Each : Call.args()) {
+    const APInt *Factor = factOf(*Each).integer();
+    Size = Factor && Size ? std::optional(SaturatingMultiply(
+                                *Size, Factor->getLimitedValue()))
+                          : std::nullopt;
+  }
+  return allocate({Object::Kind::Heap, &Call, Size, exec::libc::HeapAlignment},
+                  Clears ? Fact::number(ConstantInt::get(
+                               Type::getInt8Ty(Call.getContext()), 0))
+                         : Fact::uninitialized());
+}
+
+Fact Walker::callUnknown(const CallBase &Call, const Function *Callee) {
+  bool IsIntrinsic = Callee && Callee->isIntrinsic();
+  Frames.back().MayHaveStopped |= depth() != 0 && !IsIntrinsic;
+  for (const Use &Each : Call.data_ops()) {
+    const Object *Target = factOf(*Each).Target;
+    if (!Target && IsIntrinsic)
+      continue;
+    if (!Target || !Call.doesNotCapture(Each.getOperandNo())) {
+      giveAway(Call, *Each);
+    } else if (Call.onlyReadsMemory(Each.getOperandNo())) {
+      Escapes Lost;
+      Now.of(*Target).Bytes.expose(Lost);
+      Now.escape(std::move(Lost));
+    } else {
+      clobber(*Target);
+    }
+  }
+  // It comes back again from wherever the function has got to by then.
+  if (Call.hasFnAttr(Attribute::ReturnsTwice) ||
+      (Callee && (exec::libc::setsJump(Callee->getName()) ||
+                  Callee->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp)))
+    Now = Memory();
+  return {};
+}
+
+bool Walker::isWorthEntering(const CallBase &Call, const Function &Callee) {
+  constexpr unsigned MaxDepth = 4;
+  if (Callee.isDeclaration() || Callee.isInterposable() ||
+      depth() == MaxDepth ||
+      Callee.getFunctionType() != Call.getFunctionType() || Callee.isVarArg() ||
+      Callee.isPresplitCoroutine() || Callee.hasFnAttribute(Attribute::Naked) ||
+      Fuel < int64_t(routeOf(Callee).Cost) ||
+      any_of(Frames, [&](const Frame &Each) { return &Each.F == &Callee; }))
+    return false;
+  // A parameter is of interest only for what the root promises about it.
+  bool Promises = root().getMemoryEffects() != MemoryEffects::unknown();
+  return !Call.use_empty() || Promises ||
+         any_of(Call.args(), [&](const Value *Each) {
+           Fact Given = factOf(*Each);
+           return Given.pointsTo(Object::Kind::Parameter)
+                      ? cast<Argument>(Given.Target->Site)->onlyReadsMemory()
+                      : !Given.isUnknown();
+         });
+}
+
+std::optional<Fact> Walker::enter(const CallBase &Call,
+                                  const Function &Callee) {
+  SmallVector<Fact> Arguments;
+  for (const Value *Each : Call.args())
+    Arguments.push_back(factOf(*Each));
+  bool MayHaveStopped = mayHaveStopped();
+  Frames.emplace_back(Callee, routeOf(Callee), &Call).MayHaveStopped =
+      MayHaveStopped;
+  for (auto [Parameter, Given] : zip_equal(Callee.args(), Arguments)) {
+    if (Parameter.hasPassPointeeByValueCopyAttr()) {
+      if (Given.Target)
+        Now.escape({Given.Target});
+      Given = {};
+    } else if (Given.Target && Parameter.hasNoAliasAttr()) {
+      Given.Loan = &Parameter;
+    }
+    learn(Parameter, Given);
+  }
+  walk();
+  std::optional<Arrival> Returned = std::move(Frames.back().Returned);
+  MayHaveStopped = mayHaveStopped();
+  Frames.pop_back();
+  Frame &Top = Frames.back();
+  Top.MayHaveStopped = MayHaveStopped && depth() != 0;
+  if (!Returned) {
+    Top.Others += counts(Top.Way.Stops[Top.Place]);
+    Now = Memory();
+    if (const auto *Invoke = dyn_cast<InvokeInst>(&Call))
+      follow(*Invoke->getUnwindDest());
+    return std::nullopt;
+  }
+  Now = std::move(Returned->Known);
+  Fact Result = Returned->Values.front();
+  if (Result.Loan && Result.Loan->getParent() == &Callee)
+    Result.Loan = nullptr;
+  return Result;
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,80 @@
+#include "check/Check.h"
+#include "check/Walker.h"
+#include "ir/Print.h"
+#include "support/Text.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+static bool isError(const Finding &Problem) {
+  return Problem.Level == Severity::Error;
+}
+
+std::vector<Flaw> findFlaws(const LoadedModule &IR,
+                            const CheckOptions &Options) {
+  check::Walker Walk(IR);
+  for (const Function &F : IR.module())
+    if (!F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
+        (Options.Functions.empty() || is_contained(Options.Functions, "*") ||
+         is_contained(Options.Functions, functionName(F))))
+      Walk.examine(F);
+
+  std::vector<Flaw> Errors, Warnings;
+  for (const check::Suspicion &Each : Walk.Found.distinct()) {
+    if (Options.Unchecked.contains(Each.Kind))
+      continue;
+    Finding Problem = Each.describe(IR);
+    if (Options.Errors.contains(Each.Kind))
+      Problem.Level = Severity::Error;
+    (isError(Problem) ? Errors : Warnings).push_back({Problem, Each.At});
+  }
+  append_range(Errors, Warnings);
+  return Errors;
+}
+
+std::vector<Finding> checkInput(const InputFile &Input,
+                                const CheckOptions &Options) {
+  if (!Input.isValid())
+    return Input.Findings;
+  std::vector<Finding> Findings;
+  for (Flaw &Each : findFlaws(*Input.Loaded, Options))
+    Findings.push_back(std::move(Each.Problem));
+  for (Finding Warning : Input.Findings) {
+    if (Options.Errors.contains(Warning.Kind))
+      Warning.Level = Severity::Error;
+    if (!Options.Unchecked.contains(Warning.Kind))
+      Findings.push_back(Warning);
+  }
+  return Findings;
+}
+
+Report judgeFindings(std::vector<Finding> Findings, size_t Files) {
+  auto CountOf = [&](Code Kind) {
+    return count_if(Findings,
+                    [&](const Finding &Each) { return Each.Kind == Kind; });
+  };
+  size_t Unread = CountOf(Code::UnreadableInput),
+         Unchecked = CountOf(Code::Unsupported),
+         Errors = count_if(Findings, isError) - Unread,
+         Warnings = Findings.size() - Errors - Unread - Unchecked;
+  Report Result{.Answer = Errors                ? Verdict::InputBug
+                          : Unread || Unchecked ? Verdict::Inconclusive
+                                                : Verdict::Ok,
+                .Findings = std::move(Findings),
+                .IsStatic = true};
+  Result.Summary = {countOf(Errors, "error") + " and " +
+                    countOf(Warnings, "warning") + " in " +
+                    countOf(Files - Unread - Unchecked, "file") + "."};
+  if (Result.Answer != Verdict::InputBug)
+    Result.Summary.front().insert(0, nameOf(Result.Answer).str() + ", with ");
+  if (Unread || Unchecked)
+    Result.Summary.push_back(countOf(Unread + Unchecked, "other file") +
+                             " could not be checked.");
+  if (!Errors)
+    Result.Summary.emplace_back(
+        "nothing was run; `irwhy run` finds more, given a `main`.");
+  return Result;
+}
+
+} // namespace irwhy

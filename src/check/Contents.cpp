@@ -1,0 +1,98 @@
+#include "check/Contents.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+
+ArrayRef<Contents::Cell> Contents::overlapping(int64_t Begin,
+                                               int64_t End) const {
+  return ArrayRef(Cells)
+      .drop_while([&](const Cell &Each) { return Each.End <= Begin; })
+      .take_while([&](const Cell &Each) { return Each.Begin < End; });
+}
+
+/// What holds of any part of \p Whole.
+static Fact partOf(const Contents::Cell &Whole, Escapes &Lost) {
+  if (Whole.Held.Target)
+    Lost.push_back(Whole.Held.Target);
+  return !Whole.Ty || Whole.Held.Mask == UINT64_MAX ? Whole.Held : Fact();
+}
+
+SmallVector<Contents::Cell> Contents::slice(int64_t Begin, int64_t End,
+                                            Escapes &Lost) const {
+  SmallVector<Cell> Parts;
+  for (const Cell &Each : overlapping(Begin, End)) {
+    if (Each.Begin > Begin)
+      Parts.push_back(
+          {std::exchange(Begin, Each.Begin), Each.Begin, nullptr, Rest});
+    Parts.push_back(Each.Begin == Begin && Each.End <= End
+                        ? Each
+                        : Cell{Begin, std::min(Each.End, End), nullptr,
+                               partOf(Each, Lost)});
+    Begin = Each.End;
+  }
+  if (Begin < End)
+    Parts.push_back({Begin, End, nullptr, Rest});
+  return Parts;
+}
+
+Fact Contents::read(int64_t Begin, int64_t End, Type *Ty, Escapes &Lost) const {
+  if (ArrayRef<Cell> Only = overlapping(Begin, End);
+      Ty && !Only.empty() && Only[0].Ty == Ty && Only[0].Begin == Begin)
+    return Only[0].Held;
+  std::optional<Fact> Common;
+  for (const Cell &Each : slice(Begin, End, Lost)) {
+    Fact Part = partOf(Each, Lost);
+    Common = !Common || Part == *Common ? Part : Fact();
+  }
+  if (!Common || !Ty || !Common->Number)
+    return Common.value_or(Fact());
+  return Ty->isIntegerTy() || Ty->isFloatingPointTy()
+             ? Fact::number(Constant::getNullValue(Ty))
+             : Fact();
+}
+
+void Contents::write(Cell New, Escapes &Lost) {
+  // Or filling a large table would take quadratic time.
+  constexpr size_t MaxCells = 48;
+  if (New.Begin >= New.End)
+    return;
+  ArrayRef<Cell> Old = overlapping(New.Begin, New.End);
+  SmallVector<Cell, 3> Made;
+  if (!Old.empty() && Old.front().Begin < New.Begin)
+    Made.push_back(
+        {Old.front().Begin, New.Begin, nullptr, partOf(Old.front(), Lost)});
+  Made.push_back(New);
+  if (!Old.empty() && Old.back().End > New.End)
+    Made.push_back(
+        {New.End, Old.back().End, nullptr, partOf(Old.back(), Lost)});
+  Cells.insert(Cells.erase(Old.begin(), Old.end()), Made.begin(), Made.end());
+  if (Cells.size() > MaxCells) {
+    expose(Lost);
+    *this = Contents();
+  }
+}
+
+void Contents::expose(Escapes &Lost) const {
+  for (const Cell &Each : Cells)
+    if (Each.Held.Target)
+      Lost.push_back(Each.Held.Target);
+}
+
+Contents Contents::join(const Contents &Old, const Contents &New, Meeting &At) {
+  Contents Result(At.join(Old.Rest, New.Rest));
+  auto Add = [&](const Cell &Shape) {
+    Result.write({Shape.Begin, Shape.End, Shape.Ty,
+                  At.join(Old.read(Shape.Begin, Shape.End, Shape.Ty, At.Lost),
+                          New.read(Shape.Begin, Shape.End, Shape.Ty, At.Lost))},
+                 At.Lost);
+  };
+  // The old shapes come last and win, so that a loop comes to rest.
+  for (const Cell &Each : New.Cells)
+    if (!is_contained(Old.overlapping(Each.Begin, Each.End), Each))
+      Add(Each);
+  for_each(Old.Cells, Add);
+  return Result;
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,45 @@
+// What is known of the bytes of one object, member by member.
+
+#ifndef IRWHY_CHECK_CONTENTS_H
+#define IRWHY_CHECK_CONTENTS_H
+
+#include "check/Fact.h"
+
+namespace irwhy::check {
+
+/// Each member that loses track of an address adds its object to `Lost`.
+class Contents {
+public:
+  struct Cell {
+    int64_t Begin, End;
+    /// Null if each byte is alike: zero, uninitialized or not known.
+    Type *Ty;
+    Fact Held;
+
+    bool operator==(const Cell &) const = default;
+  };
+
+  explicit Contents(Fact Rest = {}) : Rest(Rest) {}
+  bool operator==(const Contents &) const = default;
+
+  /// With no \p Ty, what each of the bytes is.
+  Fact read(int64_t Begin, int64_t End, Type *Ty, Escapes &Lost) const;
+  void write(Cell New, Escapes &Lost);
+  /// Cells that cover just these bytes.
+  SmallVector<Cell> slice(int64_t Begin, int64_t End, Escapes &Lost) const;
+  /// For a reader that may take any of the bytes.
+  void expose(Escapes &Lost) const;
+  static Contents join(const Contents &Old, const Contents &New, Meeting &At);
+
+private:
+  ArrayRef<Cell> overlapping(int64_t Begin, int64_t End) const;
+
+  /// In order, and apart.
+  SmallVector<Cell, 1> Cells;
+  /// Each byte outside them.
+  Fact Rest;
+};
+
+} // namespace irwhy::check
+
+#endif

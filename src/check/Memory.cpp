@@ -1,0 +1,82 @@
+// The way to an object is its Id, read as digits from 1 to Branches.
+
+#include "check/Memory.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+
+static const ObjectState Forgotten;
+
+const ObjectState &Memory::of(const Object &Which) const {
+  const Node *At = Which.Id ? Root.get() : nullptr;
+  for (unsigned Rest = Which.Id; At && Rest != 0; Rest = (Rest - 1) / Branches)
+    At = At->Children[(Rest - 1) % Branches].get();
+  return At ? At->State : Forgotten;
+}
+
+ObjectState &Memory::change(const Object &Which) {
+  Link *At = &Root;
+  for (unsigned Rest = Which.Id;; Rest = (Rest - 1) / Branches) {
+    if (At->useCount() != 1)
+      *At = *At ? makeIntrusiveRefCnt<Node>(**At) : makeIntrusiveRefCnt<Node>();
+    if (Rest == 0)
+      return (*At)->State;
+    At = &(*At)->Children[(Rest - 1) % Branches];
+  }
+}
+
+void Memory::escape(Escapes Lost) {
+  while (!Lost.empty()) {
+    const Object &Next = *Lost.pop_back_val();
+    if (of(Next).HasEscaped)
+      continue;
+    ObjectState &State = change(Next);
+    std::exchange(State.Bytes, Contents()).expose(Lost);
+    State.HasEscaped = true;
+  }
+}
+
+static ObjectState joinStates(const ObjectState &Old, const ObjectState &New,
+                              Meeting &At) {
+  ObjectState Result{.HasEscaped = Old.HasEscaped || New.HasEscaped,
+                     .EndedAt = New.EndedAt ? Old.EndedAt : nullptr,
+                     .StartedAt = Old.StartedAt};
+  if (Result.HasEscaped) {
+    Old.Bytes.expose(At.Lost);
+    New.Bytes.expose(At.Lost);
+  } else {
+    Result.Bytes = Contents::join(Old.Bytes, New.Bytes, At);
+  }
+  return Result;
+}
+
+Memory::Link Memory::join(const Link &Old, const Link &New, Meeting &At) {
+  if (Old == New)
+    return Old;
+  static const Node Empty;
+  const Node &Before = Old ? *Old : Empty, &Other = New ? *New : Empty;
+  Link Result = Old;
+  auto Own = [&]() -> Node & {
+    if (Result == Old)
+      Result = makeIntrusiveRefCnt<Node>(Before);
+    return *Result;
+  };
+  if (Before.State != Other.State)
+    if (ObjectState Joined = joinStates(Before.State, Other.State, At);
+        Joined != Before.State)
+      Own().State = std::move(Joined);
+  for (unsigned Branch = 0; Branch != Branches; ++Branch)
+    if (Link Child = join(Before.Children[Branch], Other.Children[Branch], At);
+        Child != Before.Children[Branch])
+      Own().Children[Branch] = std::move(Child);
+  return Result;
+}
+
+bool Memory::join(const Memory &Other, Meeting &At) {
+  Link Before = std::exchange(Root, join(Root, Other.Root, At));
+  escape(std::exchange(At.Lost, {}));
+  return Root != Before;
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,69 @@
+// One kind of mistake. The walk tells each rule what happens, with all that is
+// known just before it does, and a rule tells the walk what it suspects.
+
+#ifndef IRWHY_CHECK_RULE_H
+#define IRWHY_CHECK_RULE_H
+
+#include "check/Fact.h"
+#include "exec/memory/Faults.h"
+
+namespace llvm {
+class ReturnInst;
+} // namespace llvm
+
+namespace irwhy::check {
+
+class Walker;
+
+/// A load, a store, an atomic, or one side of a memory intrinsic.
+struct Access {
+  const Instruction &By;
+  /// It has a target.
+  const Fact &Address;
+  bool Writes;
+  std::optional<uint64_t> Size;
+  llvm::Align Alignment;
+  /// Null for a memory intrinsic.
+  Type *Ty = nullptr;
+
+  const Object &target() const { return *Address.Target; }
+  /// Whether it surely leaves its object.
+  bool isOutOfBounds() const;
+};
+
+/// An uninitialized or poison value that an instruction needs or hands out.
+struct BadUse {
+  const Instruction &By;
+  const Fact &Used;
+  /// Such as "the condition of the branch".
+  std::string Role;
+  /// Unset, it only leaves the function.
+  bool IsUndefined;
+};
+
+class Rule {
+public:
+  explicit Rule(Walker &Walk) : Walk(Walk) {}
+  virtual ~Rule() = default;
+
+  /// The walk goes on to another function.
+  virtual void begin() {}
+  virtual void access(const Access &) {}
+  /// \p Callee is null if it is not known.
+  virtual void call(const CallBase &, const Function * /*Callee*/) {}
+  /// At a `ret`, a `resume` or `unreachable`.
+  virtual void leave(const Instruction &) {}
+  virtual void use(const BadUse &) {}
+  /// May make poison of what an instruction gives.
+  virtual void compute(const Instruction &, Fact & /*Result*/) {}
+
+protected:
+  Walker &Walk;
+};
+
+#define RULE(Name) std::unique_ptr<Rule> make##Name##Rule(Walker &Walk);
+#include "check/Rules.def"
+
+} // namespace irwhy::check
+
+#endif

@@ -1,0 +1,44 @@
+// What the rules have found, before it is put into words.
+//
+// A loop is walked until nothing changes, and a function once more for each
+// call. So much is suspected many times over, or taken back.
+
+#ifndef IRWHY_CHECK_SUSPICIONS_H
+#define IRWHY_CHECK_SUSPICIONS_H
+
+#include "ir/LoadedModule.h"
+#include <functional>
+
+namespace irwhy::check {
+
+struct Suspicion {
+  Code Kind;
+  const Instruction *At;
+  Severity Level;
+  /// Whoever calls the function that is being examined comes here.
+  bool IsInevitable;
+  /// The calls that led here, outermost first.
+  SmallVector<const CallBase *, 2> Calls;
+  /// Is given a finding that has its code and its place.
+  std::function<void(Finding &)> Describe;
+
+  Finding describe(const LoadedModule &IR) const;
+};
+
+class Suspicions {
+public:
+  void add(Suspicion New) { All.push_back(std::move(New)); }
+  size_t size() const { return All.size(); }
+  /// Takes back those from \p First on, which a loop's later rounds may undo.
+  /// One that was inevitable has happened before those.
+  void retract(size_t First);
+  /// The gravest and plainest for each code and instruction.
+  std::vector<Suspicion> distinct() const;
+
+private:
+  std::vector<Suspicion> All;
+};
+
+} // namespace irwhy::check
+
+#endif

@@ -1,0 +1,262 @@
+// What is known of the result of an instruction that is no call.
+
+#include "check/Walker.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+
+Fact Walker::factOf(const Value &V) {
+  const auto *Fixed = dyn_cast<Constant>(&V);
+  if (!Fixed)
+    return Frames.back().Facts.lookup(&V);
+  if (!V.getType()->isPointerTy())
+    return Fact::number(const_cast<Constant *>(Fixed));
+  if (auto Known = Constants.find(Fixed); Known != Constants.end())
+    return Known->second;
+  Fact Made = factOfConstant(*Fixed);
+  return Constants[Fixed] = Made;
+}
+
+Fact Walker::factOfConstant(const Constant &C) {
+  if (isa<ConstantPointerNull>(C) && C.getType()->getPointerAddressSpace() == 0)
+    return Fact::address(Null);
+  if (const auto *Address = dyn_cast<GEPOperator>(&C))
+    return offset(*Address);
+  if (!isa<GlobalObject>(C))
+    return {};
+  Object Made{Object::Kind::Global, &C};
+  // Another definition may be larger, and a section is often read as an array.
+  if (const auto *Global = dyn_cast<GlobalVariable>(&C);
+      Global && Global->hasDefinitiveInitializer() && !Global->hasSection()) {
+    Made.Size = Layout.getTypeAllocSize(Global->getValueType());
+    Made.Alignment =
+        Global->getAlign().value_or(Layout.getPreferredAlign(Global));
+  }
+  return Fact::address(Globals.emplace_back(Made));
+}
+
+Fact Walker::offset(const GEPOperator &Address) {
+  Fact Result = factOf(*Address.getPointerOperand());
+  for (auto Step = gep_type_begin(Address); Step != gep_type_end(Address);
+       ++Step) {
+    Fact Index = factOf(*Step.getOperand());
+    if (Index.isPoison() || Index.isUninitialized())
+      return Index;
+    const APInt *Count = Index.integer();
+    int64_t Bytes = 0, Sum = 0;
+    bool IsKnown = Count && Count->isSignedIntN(64) && Result.Offset &&
+                   !Address.getSourceElementType()->isScalableTy();
+    if (IsKnown && Step.isStruct())
+      Bytes = Layout.getStructLayout(Step.getStructType())
+                  ->getElementOffset(Count->getZExtValue());
+    else if (IsKnown)
+      IsKnown =
+          !MulOverflow(Count->getSExtValue(),
+                       int64_t(Step.getSequentialElementStride(Layout)), Bytes);
+    // Within these bounds no sum overflows, nor wraps on a small target.
+    if (IsKnown && isInt<31>(Bytes) && isInt<31>(Sum = *Result.Offset + Bytes))
+      Result.Offset = Sum;
+    else
+      Result.Offset.reset();
+  }
+  if (!Result.Target)
+    return Result.isUninitialized() || Result.isPoison() ? Result : Fact();
+  Result.IsByBytes |= Address.getSourceElementType()->isIntegerTy(8) &&
+                      Result.Offset.value_or(0) != 0;
+  // Null and an offset may be how an integer is made a pointer.
+  if (!Address.getType()->isPointerTy() ||
+      (Result.pointsTo(Object::Kind::Null) && !Result.Offset)) {
+    Now.escape({Result.Target});
+    return {};
+  }
+  return Result;
+}
+
+Fact Walker::compareAddresses(const Instruction &I, const Fact &Left,
+                              const Fact &Right) {
+  const auto &Compare = cast<ICmpInst>(I);
+  for (const Fact *Each : {&Left, &Right})
+    if (Each->Birth)
+      return Fact::poison(*Each->Birth);
+  if (!Left.Offset || !Right.Offset)
+    return {};
+  if (Left.Target == Right.Target && *Left.Offset >= 0 && *Right.Offset >= 0)
+    return Fact::number(ConstantInt::getBool(
+        I.getContext(),
+        ICmpInst::compare(APInt(64, *Left.Offset), APInt(64, *Right.Offset),
+                          Compare.getPredicate())));
+  auto IsSurelyThere = [](const Fact &Each) {
+    const auto *Global = dyn_cast_or_null<GlobalValue>(Each.Target->Site);
+    return Global ? !Global->hasExternalWeakLinkage()
+                  : Each.pointsTo(Object::Kind::Stack);
+  };
+  if (Compare.isEquality() && ((Left.isNull() && IsSurelyThere(Right)) ||
+                               (Right.isNull() && IsSurelyThere(Left))))
+    return Fact::number(ConstantInt::getBool(
+        I.getContext(), Compare.getPredicate() == ICmpInst::ICMP_NE));
+  return {};
+}
+
+/// The bits of \p I that are surely uninitialized, if those of \p Mask are in
+/// operand \p Index and the other is \p Other. A bit-field is written by
+/// masking what was there, which must leave the field's own bits set.
+static uint64_t spread(const Instruction &I, unsigned Index, uint64_t Mask,
+                       const APInt *Other) {
+  unsigned Width = I.getType()->getScalarSizeInBits(),
+           From = I.getOperand(Index)->getType()->getScalarSizeInBits();
+  auto Low = [](unsigned Bits) {
+    return maskTrailingOnes<uint64_t>(Bits == 0 ? 64 : std::min(Bits, 64U));
+  };
+  Mask &= Low(From);
+  bool IsWhole = Mask == Low(From);
+  std::optional<uint64_t> Bits =
+      Other && Width <= 64 ? Other->tryZExtValue() : std::nullopt;
+  switch (I.getOpcode()) {
+  case Instruction::And:
+    return Mask & Bits.value_or(0);
+  case Instruction::Or:
+    return Bits ? Mask & ~*Bits : IsWhole ? Mask : 0;
+  case Instruction::Shl:
+    return Index == 0 && Bits < Width && Bits ? (Mask << *Bits) & Low(Width)
+                                              : 0;
+  case Instruction::LShr:
+  case Instruction::AShr:
+    return Index == 0 && Bits < Width && Bits ? Mask >> *Bits : 0;
+  case Instruction::Xor:
+  case Instruction::Trunc:
+  case Instruction::ZExt:
+  case Instruction::SExt:
+    return IsWhole && Width <= From ? UINT64_MAX : Mask & Low(Width);
+  case Instruction::Add:
+  case Instruction::Sub:
+    return IsWhole ? UINT64_MAX : Mask;
+  case Instruction::Mul:
+    return Bits == 0 ? 0 : IsWhole ? UINT64_MAX : Mask;
+  default:
+    return isa<BinaryOperator, CmpInst, CastInst, UnaryOperator>(I) &&
+                   (IsWhole || isa<CmpInst>(I))
+               ? UINT64_MAX
+               : 0;
+  }
+}
+
+Fact Walker::compute(const Instruction &I) {
+  switch (I.getOpcode()) {
+  case Instruction::Alloca: {
+    const auto &Local = cast<AllocaInst>(I);
+    need(I, *Local.getArraySize(), "the size of the alloca");
+    std::optional<uint64_t> Size;
+    if (const APInt *Count = factOf(*Local.getArraySize()).integer();
+        Count && !Local.getAllocatedType()->isScalableTy())
+      Size = SaturatingMultiply<uint64_t>(
+          Count->getLimitedValue(),
+          Layout.getTypeAllocSize(Local.getAllocatedType()));
+    return allocate({Object::Kind::Stack, &I, Size, Local.getAlign()},
+                    Fact::uninitialized());
+  }
+  case Instruction::Load:
+    return load(I);
+  case Instruction::Store:
+  case Instruction::AtomicRMW:
+  case Instruction::AtomicCmpXchg:
+    store(I);
+    return {};
+  case Instruction::Select: {
+    Fact Choice = factOf(*I.getOperand(0));
+    if (const APInt *Known = Choice.integer())
+      return factOf(*I.getOperand(Known->isOne() ? 1 : 2));
+    Meeting Either{nullptr};
+    Fact Result =
+        Either.join(factOf(*I.getOperand(1)), factOf(*I.getOperand(2)));
+    Now.escape(Either.Lost);
+    return Choice.isPoison() ? Choice : Result;
+  }
+  default:
+    break;
+  }
+
+  if (I.isIntDivRem())
+    need(I, *I.getOperand(1), "the divisor");
+  Fact Result;
+  SmallVector<Fact, 2> Operands;
+  SmallVector<Constant *, 2> Numbers;
+  if (const auto *Address = dyn_cast<GEPOperator>(&I))
+    Result = offset(*Address);
+  else
+    for (const Value *Operand : I.operand_values())
+      Numbers.push_back(Operands.emplace_back(factOf(*Operand)).Number);
+  for (auto [Index, Each] : enumerate(Operands)) {
+    if (Each.Target && !isa<ICmpInst>(I))
+      Now.escape({Each.Target});
+    if (Each.isPoison() && propagatesPoison(I.getOperandUse(Index)))
+      return Each;
+    if (uint64_t Mask =
+            Each.isUninitialized() && Result.isUnknown()
+                ? spread(I, Index, Each.Mask,
+                         Operands[Index == 0 && Operands.size() > 1].integer())
+                : 0) {
+      Result = Each;
+      Result.Mask = Mask;
+    }
+  }
+  if (isa<ICmpInst>(I) && Operands[0].Target && Operands[1].Target)
+    Result = compareAddresses(I, Operands[0], Operands[1]);
+  else if (!Numbers.empty() && !is_contained(Numbers, nullptr))
+    Result = Fact::number(ConstantFoldInstOperands(&I, Numbers, Layout));
+  if (isa<IntToPtrInst>(I) && Numbers[0] &&
+      I.getType()->getPointerAddressSpace() == 0)
+    if (std::optional<int64_t> Small = Operands[0].integer()->trySExtValue();
+        Small && isUInt<8>(*Small))
+      Result = Fact::address(Null, *Small);
+  tellRules(&Rule::compute, I, Result);
+  return Result;
+}
+
+void Walker::need(const Instruction &By, const Value &Operand,
+                  const Twine &Role, bool IsUndefined) {
+  if (Fact Used = factOf(Operand); Used.isUninitialized() || Used.isPoison())
+    tellRules(&Rule::use, BadUse{By, Used, Role.str(), IsUndefined});
+}
+
+void Walker::giveAway(const Instruction &By, const Value &Operand) {
+  need(By, Operand,
+       isa<CallBase>(By) ? "an argument of the call"
+                         : "memory outside the function",
+       /*IsUndefined=*/false);
+  if (const Object *Target = factOf(Operand).Target)
+    Now.escape({Target});
+}
+
+void Walker::suspectBirth(const BadUse &Use, Weight How) {
+  const exec::Origin &Birth = *Use.Used.Birth;
+  suspect(Birth.Kind, *cast<Instruction>(Birth.At), How,
+          [this, &Birth, &By = Use.By, Role = Use.Role,
+           IsUndefined = Use.IsUndefined,
+           Met = Use.Used.Meeting](Finding &Problem) {
+            Problem = exec::describeBirth(Birth, Program);
+            if (Met) {
+              Problem.Message += ", on some paths";
+              Problem.Label = "this may yield undef";
+              for (Note &Each : Problem.Notes)
+                Each.Message =
+                    StringRef(Each.Message).split(", and never").first.str();
+              Location Start = Program.locate(Met->front());
+              Problem.Notes.push_back(
+                  {"those paths meet the others " + Start.inWords(), Start});
+            }
+            Location Where = Program.locate(By);
+            Problem.Notes.push_back(
+                {(Birth.Kind == Code::UninitializedLoad ? "undef" : "poison") +
+                     (" reaches " + Role) + " " + Where.inWords() +
+                     (IsUndefined ? ", which is undefined behaviour" : ""),
+                 Where});
+          });
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,258 @@
+// The walk along the edges of a function.
+
+#include "check/Walker.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+
+/// A loop that has not come to rest by then is walked once with nothing known.
+static constexpr unsigned LastRound = 4;
+
+Walker::Walker(const LoadedModule &Program)
+    : Program(Program), Layout(Program.module().getDataLayout()),
+      IsOptimized(Program.looksOptimized()) {
+  constexpr int64_t FuelOfModule = 100'000;
+  SpareFuel = FuelOfModule / int64_t(Program.module().size() + 1);
+#define RULE(Name) Rules.push_back(make##Name##Rule(*this));
+#include "check/Rules.def"
+}
+
+Walker::~Walker() = default;
+
+const Route &Walker::routeOf(const Function &F) {
+  std::unique_ptr<Route> &Known = Routes[&F];
+  if (!Known)
+    Known = std::make_unique<Route>(F);
+  return *Known;
+}
+
+void Walker::examine(const Function &F) {
+  constexpr int64_t FuelPerStep = 2;
+  Now = Memory();
+  Frames.clear();
+  Objects.clear();
+  Frames.emplace_back(F, routeOf(F), nullptr);
+  Fuel = SpareFuel + (FuelPerStep * int64_t(routeOf(F).Cost));
+  for (const Argument &Each : F.args())
+    if (Each.getType()->isPointerTy())
+      learn(Each, Fact::address(Objects.emplace_back(
+                      Object{Object::Kind::Parameter, &Each})));
+  tellRules(&Rule::begin);
+  walk();
+}
+
+void Walker::learn(const Value &V, const Fact &Known) {
+  Frame &Top = Frames.back();
+  if (!Known.isUnknown())
+    Top.Facts[&V] = Known;
+  else if (Top.Round != 0)
+    Top.Facts.erase(&V);
+}
+
+void Walker::walk() {
+  Frame &Top = Frames.back();
+  deliver(0, {std::move(Now), {}}, /*GoesBack=*/false);
+  for (unsigned Place = 0; Place != Top.Way.Stops.size();) {
+    const Route::Stop &Next = Top.Way.Stops[Place];
+    Next.IsInLoop ? walkLoop(Place, Next.LegEnd) : walkBlock(Place);
+    Place = Next.LegEnd;
+  }
+}
+
+void Walker::walkLoop(unsigned Begin, unsigned End) {
+  Frame &Top = Frames.back();
+  size_t Suspected = Found.size();
+  unsigned Others = Top.Others;
+  for (unsigned Place = Begin; Place != End; ++Place)
+    Others -= Top.Inboxes[Place].IsWaiting;
+  for (int64_t FuelOfRound = Fuel;; ++Top.Round) {
+    // Each round of the root's must see as much as the last.
+    if (depth() == 0)
+      Fuel = FuelOfRound;
+    Top.Exits.clear();
+    Top.LoopGoesOn = false;
+    for (unsigned Place = Begin; Place != End; ++Place)
+      walkBlock(Place);
+    if (!Top.LoopGoesOn || Top.Round == LastRound)
+      break;
+    Found.retract(Suspected);
+  }
+  Top.Round = 0;
+  Top.Others = Others;
+  for (unsigned Place = Begin; Place != End; ++Place)
+    Top.Inboxes[Place] = {};
+  for (auto &[Place, Paths] : std::exchange(Top.Exits, {}))
+    deliver(Place, std::move(Paths), /*GoesBack=*/false);
+}
+
+/// Whether the root may go there and so not come here. Its own assertions are
+/// taken to hold, but a callee's may be what keeps it from harm.
+bool Walker::counts(const Route::Stop &Other) const {
+  return !Other.Block->isEHPad() && (!Other.IsDoomed || depth() != 0);
+}
+
+void Walker::walkBlock(unsigned Place) {
+  Frame &Top = Frames.back();
+  const Route::Stop &Here = Top.Way.Stops[Top.Place = Place];
+  Inbox &Own = Top.Inboxes[Place];
+  if (!Own.Arrived)
+    return;
+  // A block that the others leave out is no way for them all.
+  unsigned Aside = !counts(Here);
+  Top.Others += Aside - std::exchange(Own.IsWaiting, false);
+  if (Here.IsHeader && Top.Round == LastRound)
+    Own.Arrived = {Memory(), SmallVector<Fact, 1>(Own.Arrived->Values.size())};
+  Arrival Paths =
+      Here.IsHeader ? *Own.Arrived : *std::exchange(Own.Arrived, {});
+  Now = std::move(Paths.Known);
+  for (auto [Phi, Known] : zip_equal(Here.Block->phis(), Paths.Values))
+    learn(Phi, Known);
+
+  for (const Instruction &I :
+       make_range(Here.Block->getFirstNonPHIIt(), Here.Block->end())) {
+    Fuel -= depth() != 0;
+    const auto *Call = dyn_cast<CallBase>(&I);
+    std::optional<Fact> Result = Call               ? call(*Call)
+                                 : I.isTerminator() ? Fact()
+                                                    : compute(I);
+    if (Result)
+      learn(I, *Result);
+    if (I.isTerminator() && Result)
+      branch(I);
+    if (!Result)
+      break;
+  }
+  Top.Others -= Aside;
+}
+
+void Walker::branch(const Instruction &End) {
+  Frame &Top = Frames.back();
+  if (End.getNumSuccessors() == 0)
+    return finish(End);
+  const BasicBlock *Only = nullptr;
+  if (isa<SwitchInst, IndirectBrInst>(End) ||
+      (isa<BranchInst>(End) && End.getNumSuccessors() == 2)) {
+    need(End, *End.getOperand(0),
+         isa<SwitchInst>(End) ? "the condition of the switch"
+                              : "the condition of the branch");
+    auto *Known =
+        dyn_cast_or_null<ConstantInt>(factOf(*End.getOperand(0)).Number);
+    const auto *Switch = dyn_cast<SwitchInst>(&End);
+    if (Known)
+      Only = Switch ? Switch->findCaseValue(Known)->getCaseSuccessor()
+                    : End.getSuccessor(Known->isZero());
+  }
+  if (Only) {
+    Top.Inboxes[Top.Place].RunsOnce = true;
+    return follow(*Only);
+  }
+  if (const auto *Invoke = dyn_cast<InvokeInst>(&End)) {
+    follow(*Invoke->getNormalDest());
+    // The callee may have been anywhere when it threw.
+    Now = Memory();
+    return follow(*Invoke->getUnwindDest());
+  }
+  SmallPtrSet<const BasicBlock *, 4> Taken;
+  for (const BasicBlock *Successor : successors(&End))
+    if (Taken.insert(Successor).second)
+      follow(*Successor);
+}
+
+void Walker::follow(const BasicBlock &To) {
+  Frame &Top = Frames.back();
+  const Route::Stop &From = Top.Way.Stops[Top.Place];
+  Arrival Paths{Now, {}};
+  for (const PHINode &Phi : To.phis())
+    Paths.Values.push_back(factOf(*Phi.getIncomingValueForBlock(From.Block)));
+  unsigned Place = Top.Way.Places.lookup(&To);
+  if (!From.IsInLoop || Place < From.LegEnd)
+    return deliver(Place, std::move(Paths), Place <= Top.Place);
+  Top.Others += counts(Top.Way.Stops[Place]);
+  Top.Exits.emplace_back(Place, std::move(Paths));
+}
+
+/// Returns whether less is known than before.
+static bool merge(auto &Old, auto New, const BasicBlock *Where) {
+  if (!Old) {
+    Old = std::move(New);
+    return true;
+  }
+  Meeting At{Where};
+  bool Changed = false;
+  for (auto [Before, Other] : zip_equal(Old->Values, New.Values))
+    Changed |= std::exchange(Before, At.join(Before, Other)) != Before;
+  return Old->Known.join(New.Known, At) || Changed;
+}
+
+void Walker::deliver(unsigned Place, Arrival New, bool GoesBack) {
+  Frame &Top = Frames.back();
+  const Route::Stop &To = Top.Way.Stops[Place];
+  Inbox &Own = Top.Inboxes[Place];
+  // What a callee sets on only some paths, its result is likely to tell.
+  bool IsTelling = depth() == 0 && !(GoesBack && Own.RunsOnce);
+  bool Changed =
+      merge(Own.Arrived, std::move(New), IsTelling ? To.Block : nullptr);
+  Top.LoopGoesOn |= GoesBack && Changed;
+  if (counts(To))
+    Top.Others += !std::exchange(Own.IsWaiting, true);
+}
+
+void Walker::finish(const Instruction &End) {
+  Frame &Top = Frames.back();
+  tellRules(&Rule::leave, End);
+  const auto *Return = dyn_cast<ReturnInst>(&End);
+  Top.Others += counts(Top.Way.Stops[Top.Place]);
+  if (!Return)
+    return;
+  Fact Result;
+  if (const Value *Given = Return->getReturnValue()) {
+    Result = factOf(*Given);
+    if (Top.F.hasRetAttribute(Attribute::NoUndef))
+      need(End, *Given, "a result that is `noundef`");
+    else if (depth() == 0 && Top.F.getName() == "main")
+      need(End, *Given, "the status that @main returns");
+    else if (depth() == 0)
+      need(End, *Given, "the function's result", /*IsUndefined=*/false);
+  }
+  if (depth() == 0)
+    return;
+  for (const Object *Local : Top.Locals)
+    endLife(*Local, End);
+  merge(Top.Returned, Arrival{std::move(Now), {Result}}, nullptr);
+}
+
+bool Walker::isInevitable() const {
+  return Frames.front().hasOnePath() && isInevitableInCallee();
+}
+
+bool Walker::isInevitableInCallee() const {
+  return all_of(drop_begin(Frames), std::mem_fn(&Frame::hasOnePath));
+}
+
+void Walker::suspect(Code Kind, const Instruction &At, Weight How,
+                     std::function<void(Finding &)> Describe) {
+  // A callee's own faults are found when it is examined. What only this call
+  // shows must not hang on a test that the walk could not decide.
+  if (!isInevitableInCallee())
+    return;
+  bool IsSure = isInevitable();
+  if (!IsSure &&
+      (How == Weight::Inevitable || (How == Weight::Reached && IsOptimized)))
+    return;
+  Suspicion Made{Kind,
+                 &At,
+                 How == Weight::Doubtful || (!IsSure && depth() != 0)
+                     ? Severity::Warning
+                     : Severity::Error,
+                 IsSure,
+                 {},
+                 std::move(Describe)};
+  for (const Frame &Each : drop_begin(Frames))
+    Made.Calls.push_back(Each.Caller);
+  Found.add(std::move(Made));
+}
+
+} // namespace irwhy::check

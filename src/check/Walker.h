@@ -1,0 +1,182 @@
+// Walks a function as if it ran on all its paths at once, keeping what is true
+// on every one: numbers, addresses, and bytes that nothing has set.
+//
+// It follows only the branches that what it knows leaves open, walks a loop
+// until nothing changes, and walks into direct calls while it has fuel. So it
+// sees through the allocas of unoptimized IR, and a constant argument.
+
+#ifndef IRWHY_CHECK_WALKER_H
+#define IRWHY_CHECK_WALKER_H
+
+#include "check/Memory.h"
+#include "check/Route.h"
+#include "check/Rule.h"
+#include "check/Suspicions.h"
+#include <deque>
+#include <set>
+
+namespace llvm {
+class GEPOperator;
+class MemIntrinsic;
+} // namespace llvm
+
+namespace irwhy::check {
+
+/// How much a suspicion depends on the path to it being one that is taken.
+enum class Weight : uint8_t {
+  /// The instruction is wrong as it is written.
+  Written,
+  /// It is wrong for what is known here. Passes leave such code where no run
+  /// goes, so in their output it counts only if it is inevitable.
+  Reached,
+  /// Correct programs have such paths too, so it must be inevitable.
+  Inevitable,
+  /// It may be meant, or be wrong on only some paths.
+  Doubtful,
+};
+
+class Walker {
+public:
+  explicit Walker(const LoadedModule &Program);
+  ~Walker();
+
+  /// Walks \p F with nothing known of its arguments.
+  void examine(const Function &F);
+
+  const LoadedModule &Program;
+  const DataLayout &Layout;
+  const bool IsOptimized;
+  Suspicions Found;
+
+  // The rest is for the rules.
+
+  /// The function that is being examined.
+  const Function &root() const { return Frames.front().F; }
+  /// How many calls the walk has gone into from there.
+  unsigned depth() const { return Frames.size() - 1; }
+  Fact factOf(const Value &V);
+  const ObjectState &stateOf(const Object &Which) const {
+    return Now.of(Which);
+  }
+  /// Whether whoever calls the root comes here, as far as is known.
+  bool isInevitable() const;
+  /// The same for whoever makes the outermost call that the walk is in.
+  bool isInevitableInCallee() const;
+  /// Whether a call that may never return came before, in a callee.
+  bool mayHaveStopped() const { return Frames.back().MayHaveStopped; }
+
+  const exec::Origin &record(const exec::Origin &Birth) {
+    return *Births.insert(Birth).first;
+  }
+  void suspect(Code Kind, const Instruction &At, Weight How,
+               std::function<void(Finding &)> Describe);
+  void suspectAccess(Code Kind, const Access &Attempt, Weight How);
+  /// The finding is about where the value was born.
+  void suspectBirth(const BadUse &Use, Weight How);
+
+private:
+  /// All the paths that have come to one place.
+  struct Arrival {
+    Memory Known;
+    /// The block's phis, or what is returned.
+    SmallVector<Fact, 1> Values;
+  };
+  struct Inbox {
+    std::optional<Arrival> Arrived;
+    bool IsWaiting = false;
+    /// The loop that starts here cannot be left before its first round.
+    bool RunsOnce = false;
+  };
+  struct Frame {
+    Frame(const Function &F, const Route &Way, const CallBase *Caller)
+        : F(F), Way(Way), Caller(Caller), Inboxes(Way.Stops.size()) {}
+
+    const Function &F;
+    const Route &Way;
+    const CallBase *Caller;
+    llvm::DenseMap<const Value *, Fact> Facts;
+    std::vector<Inbox> Inboxes;
+    /// The ways out of the loop that is being walked, from its latest round.
+    std::vector<std::pair<unsigned, Arrival>> Exits;
+    std::optional<Arrival> Returned;
+    SmallVector<const Object *> Locals;
+    /// The stop that is being walked, and how often its loop has been before.
+    unsigned Place = 0, Round = 0;
+    /// How many paths have gone another way than the one being walked.
+    unsigned Others = 0;
+    bool LoopGoesOn = false, MayHaveStopped = false;
+
+    bool hasOnePath() const { return Others == 0 && Round == 0; }
+  };
+
+  // Walker.cpp
+  const Route &routeOf(const Function &F);
+  void walk();
+  void walkLoop(unsigned Begin, unsigned End);
+  void walkBlock(unsigned Place);
+  void branch(const Instruction &End);
+  void follow(const BasicBlock &To);
+  void deliver(unsigned Place, Arrival New, bool GoesBack);
+  bool counts(const Route::Stop &Other) const;
+  void finish(const Instruction &End);
+  void learn(const Value &V, const Fact &Known);
+  void tellRules(auto Hook, auto &&...Arguments) {
+    for (const std::unique_ptr<Rule> &Each : Rules)
+      ((*Each).*Hook)(Arguments...);
+  }
+
+  // Values.cpp
+  Fact factOfConstant(const Constant &C);
+  Fact compute(const Instruction &I);
+  Fact offset(const llvm::GEPOperator &Address);
+  Fact compareAddresses(const Instruction &I, const Fact &Left,
+                        const Fact &Right);
+  /// For a use that is undefined behaviour unless \p Operand is well defined.
+  void need(const Instruction &By, const Value &Operand, const Twine &Role,
+            bool IsUndefined = true);
+  /// For one that takes \p Operand where it cannot be followed.
+  void giveAway(const Instruction &By, const Value &Operand);
+
+  // Accesses.cpp
+  Fact allocate(Object Made, Fact Initially);
+  void endLife(const Object &Which, const Instruction &At);
+  /// Returns the address.
+  Fact announce(const Instruction &By, const Value &Pointer, bool Writes,
+                std::optional<uint64_t> Size, llvm::MaybeAlign Alignment,
+                Type *Ty = nullptr);
+  std::optional<uint64_t> sizeOf(Type *Ty) const;
+  Fact load(const Instruction &I);
+  void store(const Instruction &I);
+  void write(const Fact &Address, std::optional<uint64_t> Size,
+             ArrayRef<Contents::Cell> Cells);
+  void fillOrCopy(const llvm::MemIntrinsic &Call);
+  void clobber(const Object &Which);
+
+  // Calls.cpp
+  /// Returns nothing if the call never returns.
+  std::optional<Fact> call(const CallBase &Call);
+  std::optional<Fact> callKnown(const CallBase &Call, const Function &Callee);
+  Fact callUnknown(const CallBase &Call, const Function *Callee);
+  bool isWorthEntering(const CallBase &Call, const Function &Callee);
+  std::optional<Fact> enter(const CallBase &Call, const Function &Callee);
+
+  std::vector<std::unique_ptr<Rule>> Rules;
+  const Object Null{Object::Kind::Null};
+  llvm::DenseMap<const Function *, std::unique_ptr<Route>> Routes;
+  llvm::DenseMap<const Constant *, Fact> Constants;
+  std::deque<Object> Globals;
+  std::set<exec::Origin> Births;
+  /// For each function, on top of what its size earns it.
+  int64_t SpareFuel;
+
+  // These are of the function that is being examined.
+  std::deque<Frame> Frames;
+  std::deque<Object> Objects;
+  Memory Now;
+  /// How many more instructions of callees may be walked.
+  int64_t Fuel = 0;
+};
+
+} // namespace irwhy::check
+
+#endif

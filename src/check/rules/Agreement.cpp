@@ -1,0 +1,41 @@
+// A call that disagrees with its callee, or with libc's prototype.
+
+#include "check/Walker.h"
+#include "exec/libc/Library.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class AgreementRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void call(const CallBase &Call, const Function *Callee) override {
+    // A direct call is checked when its own function is.
+    bool IsDirect = isa<Function>(Call.getCalledOperand());
+    if (!Callee || Callee->isIntrinsic() || (IsDirect && Walk.depth() != 0))
+      return;
+    auto All = exec::findDisagreements(Call, *Callee);
+    if (All.empty() && Callee->isDeclaration())
+      if (auto Misuse = exec::libc::findMisuse(Call, *Callee))
+        All.push_back(*Misuse);
+    for (const exec::Disagreement &Each : All)
+      Walk.suspect(
+          Each.Kind, Call, IsDirect ? Weight::Written : Weight::Reached,
+          [this, Each, Callee](Finding &Problem) {
+            Each.Describe(Problem);
+            exec::noteSite(Problem, *Callee, "declared here", Walk.Program);
+          });
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeAgreementRule(Walker &Walk) {
+  return std::make_unique<AgreementRule>(Walk);
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,61 @@
+// An `i1` and a wider integer at the same address, one stored and one loaded.
+// The other seven bits of a stored `i1` are not specified.
+//
+// The two are often in different functions, so order is not taken into account.
+
+#include "check/Walker.h"
+#include "ir/Print.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class BoolWidthRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void access(const Access &Attempt) override {
+    const Object &Target = Attempt.target();
+    if (!Attempt.Ty || !Attempt.Ty->isIntegerTy() || !Attempt.Address.Offset ||
+        !Target.Site)
+      return;
+    Uses &Seen = Places[{Target.Site, *Attempt.Address.Offset}];
+    bool IsBool = Attempt.Ty->isIntegerTy(1);
+    (Attempt.Writes ? Seen.Stores : Seen.Loads)[IsBool] = &Attempt.By;
+    // A slot that holds several things in turn is stored to at each width.
+    const Instruction *Load = Seen.Loads[IsBool != Attempt.Writes],
+                      *Store = Seen.Stores[IsBool == Attempt.Writes];
+    if (!Load || !Store || Seen.Stores[IsBool != Attempt.Writes] ||
+        (Attempt.Writes && Target.What != Object::Kind::Global))
+      return;
+    Walk.suspect(Code::BoolWidthMismatch, *Load, Weight::Doubtful,
+                 [this, Load, Store, Site = Target.Site](Finding &Problem) {
+                   Problem.Message =
+                       formatv("{0} is stored as `{1}` and loaded as `{2}`",
+                               exec::objectName(*Site),
+                               typeName(*Store->getAccessType()),
+                               typeName(*Load->getType()));
+                   Problem.Help = "keep it as an `i8` in memory: `zext` before "
+                                  "each store, and `trunc` after each load";
+                   exec::noteSite(Problem, *Store, "stored here", Walk.Program);
+                 });
+  }
+
+private:
+  /// The latest of a wider type, and of `i1`.
+  struct Uses {
+    std::array<const Instruction *, 2> Loads = {}, Stores = {};
+  };
+  DenseMap<std::pair<const Value *, int64_t>, Uses> Places;
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeBoolWidthRule(Walker &Walk) {
+  return std::make_unique<BoolWidthRule>(Walk);
+}
+
+} // namespace irwhy::check

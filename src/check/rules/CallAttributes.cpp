@@ -1,0 +1,45 @@
+// An argument that breaks an attribute of the call, or of its callee.
+
+#include "check/Promises.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class CallAttributesRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void call(const CallBase &Call, const Function *Callee) override {
+    for (const Use &Each : Call.args()) {
+      Fact Given = Walk.factOf(*Each);
+      if (!Given.Number && !Given.Target)
+        continue;
+      unsigned Index = Each.getOperandNo();
+      auto Enforce = [&](AttributeList Attributes, const Value &Holder) {
+        enforce(Walk, Cache.of(Attributes.getParamAttrs(Index)), Given, Call,
+                Holder, "argument " + Twine(Index + 1));
+      };
+      // The callee gets a copy, which is aligned as it says.
+      if (Call.isPassPointeeByValueArgument(Index))
+        continue;
+      Enforce(Call.getAttributes(), Call);
+      if (Callee && Callee->getFunctionType() == Call.getFunctionType() &&
+          Index < Callee->arg_size())
+        Enforce(Callee->getAttributes(), *Callee->getArg(Index));
+    }
+  }
+
+private:
+  exec::PromiseCache Cache{Walk.Layout, {}};
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeCallAttributesRule(Walker &Walk) {
+  return std::make_unique<CallAttributesRule>(Walk);
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,77 @@
+// A module that states no data layout, and counts on one: it takes the bytes of
+// a type that opt and the host lay out differently.
+
+#include "check/Walker.h"
+#include "ir/Layout.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class DataLayoutRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void access(const Access &Attempt) override {
+    if (Attempt.Address.IsByBytes ||
+        (isa<MemIntrinsic>(Attempt.By) && Attempt.Size))
+      suspect(Attempt.By, typeOf(Attempt.target()), "this counts its bytes");
+  }
+
+  void call(const CallBase &Call, const Function *Callee) override {
+    if (Callee && Callee->isDeclaration() && !Callee->isIntrinsic())
+      for (const Value *Each : Call.args())
+        if (Fact Given = Walk.factOf(*Each);
+            Given.Offset == 0 && !Callee->isVarArg())
+          suspect(Call, typeOf(*Given.Target),
+                  "this hands it to code that was compiled elsewhere");
+  }
+
+  void compute(const Instruction &I, Fact &Result) override {
+    const auto *Address = dyn_cast<GetElementPtrInst>(&I);
+    if (Both && Address && Result.pointsTo(Object::Kind::Heap) &&
+        Result.Target->Size && Address->getSourceElementType()->isStructTy() &&
+        Both->Host.getTypeAllocSize(Address->getSourceElementType()) >
+            *Result.Target->Size)
+      suspect(I, Address->getSourceElementType(),
+              "its block is too small for one of them");
+  }
+
+private:
+  static Type *typeOf(const Object &Target) {
+    if (const auto *Local = dyn_cast_or_null<AllocaInst>(Target.Site))
+      return Local->getAllocatedType();
+    const auto *Global = dyn_cast_or_null<GlobalVariable>(Target.Site);
+    return Global ? Global->getValueType() : nullptr;
+  }
+
+  void suspect(const Instruction &At, Type *Ty, StringRef Label) {
+    Type *Differing = Both && Ty ? Both->findDifference(Ty) : nullptr;
+    if (!Differing)
+      return;
+    Walk.suspect(
+        Code::MissingDataLayout, At, Weight::Doubtful,
+        [=, this](Finding &Problem) {
+          Problem.Message =
+              "this depends on a data layout that the file does not state";
+          Problem.Label = Label;
+          Problem.Notes = {
+              {"as opt reads it, " + describeType(Differing, Both->Own)},
+              {"as clang and llc read it here, " +
+               describeType(Differing, Both->Host)}};
+          Problem.Help = Both->advice();
+        });
+  }
+
+  std::optional<TwoLayouts> Both = TwoLayouts::of(Walk.Program.module());
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeDataLayoutRule(Walker &Walk) {
+  return std::make_unique<DataLayoutRule>(Walk);
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,48 @@
+// `unreachable`, or a division by zero, that a function cannot but come to.
+
+#include "check/Walker.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class DeadEndRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void leave(const Instruction &End) override {
+    // After a call it says that the call does not return. And a function that
+    // has nothing else is one that nothing calls.
+    if (!isa<UnreachableInst>(End) || Walk.mayHaveStopped() ||
+        Walk.depth() == 0 || any_of(*End.getParent(), IsaPred<CallBase>))
+      return;
+    Walk.suspect(Code::UnreachableReached, End, Weight::Inevitable,
+                 [](Finding &Problem) {
+                   Problem.Message = "`unreachable` is reached";
+                   Problem.Help =
+                       "handle this case, or call llvm.trap before it";
+                 });
+  }
+
+  void compute(const Instruction &I, Fact &) override {
+    const APInt *Divisor =
+        I.isIntDivRem() ? Walk.factOf(*I.getOperand(1)).integer() : nullptr;
+    if (Divisor && Divisor->isZero() && !Walk.mayHaveStopped())
+      Walk.suspect(
+          Code::DivisionByZero, I, Weight::Inevitable, [](Finding &Problem) {
+            Problem.Message = "the divisor is zero";
+            Problem.Help =
+                "test it first: the division is undefined, and need not trap";
+          });
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeDeadEndRule(Walker &Walk) {
+  return std::make_unique<DeadEndRule>(Walk);
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,100 @@
+// A function that does what its own attributes say it does not: to memory, to a
+// pointer that it is given, or in how it ends.
+
+#include "check/Walker.h"
+#include "ir/Print.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class EffectsRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void access(const Access &Attempt) override {
+    const Function &Root = Walk.root();
+    const Value *Site = Attempt.target().Site;
+    const auto *Parameter = dyn_cast_or_null<Argument>(Site);
+    const auto *Global = dyn_cast_or_null<GlobalVariable>(Site);
+    if (isa<StoreInst>(Attempt.By) && Global)
+      checkCapture(Attempt.By, "stores it in a global");
+    if (!Attempt.Size || (Parameter ? Parameter->hasPassPointeeByValueCopyAttr()
+                                    : !Global || Global->isConstant()))
+      return;
+    auto Report = [&](const Value &Holder, StringRef Word) {
+      suspect(Code::BrokenEffects, Attempt.By, Holder, Word,
+              formatv("{0} {1}{2}", Attempt.Writes ? "writes" : "reads",
+                      Parameter ? "through " : "", operandName(*Site)));
+    };
+    if (Parameter && Parameter->hasAttribute(Attribute::ReadNone))
+      Report(*Parameter, "readnone");
+    else if (Parameter && Attempt.Writes &&
+             Parameter->hasAttribute(Attribute::ReadOnly))
+      Report(*Parameter, "readonly");
+    // One that only writes may read back what it has written.
+    else if (ModRefInfo Allowed = Root.getMemoryEffects().getModRef(
+                 Parameter ? IRMemLocation::ArgMem : IRMemLocation::Other);
+             Attempt.Writes ? !isModSet(Allowed) : isNoModRef(Allowed))
+      Report(Root, "memory");
+  }
+
+  void call(const CallBase &Call, const Function *Callee) override {
+    const Function &Root = Walk.root();
+    if (Callee == &Root && Root.doesNotRecurse())
+      suspect(Code::BrokenAttribute, Call, Root, "norecurse", "calls itself");
+    if (Callee && Callee->getName() == "__cxa_throw" &&
+        !isa<InvokeInst>(Call) && Walk.depth() == 0 && Root.doesNotThrow())
+      suspect(Code::BrokenAttribute, Call, Root, "nounwind", "throws");
+  }
+
+  void leave(const Instruction &End) override {
+    if (!isa<ReturnInst>(End) || Walk.depth() != 0)
+      return;
+    if (Walk.root().doesNotReturn() &&
+        none_of(*End.getParent(), IsaPred<CallBase>))
+      suspect(Code::BrokenAttribute, End, Walk.root(), "noreturn", "returns");
+    if (End.getNumOperands() == 1)
+      checkCapture(End, "returns it");
+  }
+
+private:
+  /// The first operand of \p At outlives the function.
+  void checkCapture(const Instruction &At, const Twine &Deed) {
+    Fact Kept = Walk.factOf(*At.getOperand(0));
+    const auto *Parameter =
+        Kept.Target ? dyn_cast_or_null<Argument>(Kept.Target->Site) : nullptr;
+    if (Parameter &&
+        capturesNothing(Parameter->getAttributes().getCaptureInfo()))
+      suspect(Code::BrokenCaptures, At, *Parameter, "captures", Deed.str());
+  }
+
+  void suspect(Code Kind, const Instruction &At, const Value &Holder,
+               StringRef Word, const std::string &Deed) {
+    Walk.suspect(
+        Kind, At, Weight::Reached, [=, this, &Holder](Finding &Problem) {
+          const auto *Parameter = dyn_cast<Argument>(&Holder);
+          Attribute::AttrKind Which = Attribute::getAttrKindFromName(Word);
+          std::string Spelt =
+              (Parameter ? Parameter->getAttribute(Which)
+                         : cast<Function>(Holder).getFnAttribute(Which))
+                  .getAsString();
+          Problem.Message =
+              formatv("{0} is marked `{1}`, but {2}{3}", operandName(Holder),
+                      Spelt, Parameter ? "the function " : "", Deed);
+          Problem.Help = "remove `" + Spelt + "`";
+          exec::notePromise(Problem, Holder, Word, Walk.Program);
+        });
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeEffectsRule(Walker &Walk) {
+  return std::make_unique<EffectsRule>(Walk);
+}
+
+} // namespace irwhy::check

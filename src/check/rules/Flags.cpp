@@ -1,0 +1,128 @@
+// Poison from a flag that known operands break, or from a shift by too much. It
+// is a mistake once it is needed, or leaves the function.
+
+#include "check/Walker.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class FlagsRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void compute(const Instruction &I, Fact &Result) override {
+    if (const auto *Address = dyn_cast<GEPOperator>(&I))
+      return checkAddress(*Address, Result);
+    if (!I.isShift() && !I.hasPoisonGeneratingFlags())
+      return;
+    Fact Left = Walk.factOf(*I.getOperand(0)),
+         Right = Walk.factOf(*I.getOperand(I.getNumOperands() - 1));
+    exec::Origin Birth{.Kind = Code::BrokenFlag, .At = &I};
+    const APInt *A = Left.integer(), *B = Right.integer();
+    if (I.isShift() && B && B->uge(B->getBitWidth()))
+      Birth.Kind = Code::OversizedShift;
+    else if (A && B)
+      Birth.Reason = brokenIntegerFlag(I, *A, *B);
+    else if (isa<FPMathOperator>(I))
+      Birth.Reason =
+          brokenFloatFlag(I, {Left.Number, Right.Number, Result.Number});
+    if (Birth.Kind == Code::BrokenFlag && Birth.Reason.empty())
+      return;
+    if (B && B->getBitWidth() <= 64) {
+      Birth.Width = B->getBitWidth();
+      Birth.Left = A ? A->getZExtValue() : 0;
+      Birth.Right = B->getZExtValue();
+    }
+    Result = Fact::poison(Walk.record(Birth));
+  }
+
+  void use(const BadUse &Use) override {
+    // Passes compute early what the program would have skipped, and may store
+    // it.
+    if (Use.Used.isPoison() && (Use.IsUndefined || !Walk.IsOptimized))
+      Walk.suspectBirth(Use, Weight::Reached);
+  }
+
+private:
+  void checkAddress(const GEPOperator &Address, Fact &Result) {
+    Fact Base = Walk.factOf(*Address.getPointerOperand());
+    if (!Address.isInBounds() || !Result.Offset ||
+        Result.Offset == Base.Offset || Result.Birth)
+      return;
+    const Object &Target = *Result.Target;
+    if (Target.What == Object::Kind::Null ||
+        (Target.Size && uint64_t(*Result.Offset) > *Target.Size))
+      Result.Birth = &Walk.record({.Kind = Code::BrokenFlag,
+                                   .Reason = "inbounds",
+                                   .At = &Address,
+                                   .Subject = Target.Site});
+  }
+
+  static std::string_view brokenIntegerFlag(const Instruction &I,
+                                            const APInt &A, const APInt &B) {
+    using Operation = APInt (APInt::*)(const APInt &, bool &) const;
+    auto Wraps = [&](Operation Signed, Operation Unsigned) {
+      bool AsSigned = false, AsUnsigned = false;
+      std::ignore = (A.*Signed)(B, AsSigned);
+      std::ignore = (A.*Unsigned)(B, AsUnsigned);
+      return AsSigned && I.hasNoSignedWrap()       ? "nsw"
+             : AsUnsigned && I.hasNoUnsignedWrap() ? "nuw"
+                                                   : "";
+    };
+    unsigned Width = I.getType()->getScalarSizeInBits();
+    switch (I.getOpcode()) {
+    case Instruction::Add:
+      return Wraps(&APInt::sadd_ov, &APInt::uadd_ov);
+    case Instruction::Sub:
+      return Wraps(&APInt::ssub_ov, &APInt::usub_ov);
+    case Instruction::Mul:
+      return Wraps(&APInt::smul_ov, &APInt::umul_ov);
+    case Instruction::Shl:
+      return Wraps(&APInt::sshl_ov, &APInt::ushl_ov);
+    case Instruction::LShr:
+    case Instruction::AShr:
+      return I.isExact() && B.ugt(A.countr_zero()) ? "exact" : "";
+    case Instruction::UDiv:
+      return !B.isZero() && !A.urem(B).isZero() ? "exact" : "";
+    case Instruction::SDiv:
+      return !B.isZero() && !A.srem(B).isZero() ? "exact" : "";
+    case Instruction::Or:
+      return A.intersects(B) ? "disjoint" : "";
+    case Instruction::Trunc:
+      return I.hasNoSignedWrap() && !A.isSignedIntN(Width) ? "nsw"
+             : I.hasNoUnsignedWrap() && !A.isIntN(Width)   ? "nuw"
+                                                           : "";
+    case Instruction::ZExt:
+    case Instruction::UIToFP:
+      return A.isNegative() ? "nneg" : "";
+    case Instruction::ICmp:
+      return A.isNegative() != B.isNegative() ? "samesign" : "";
+    default:
+      return "";
+    }
+  }
+
+  static std::string_view brokenFloatFlag(const Instruction &I,
+                                          ArrayRef<const Constant *> Values) {
+    for (const Constant *Each : Values) {
+      const auto *Real = dyn_cast_or_null<ConstantFP>(Each);
+      if (Real && Real->isNaN() && I.hasNoNaNs())
+        return "nnan";
+      if (Real && Real->isInfinity() && I.hasNoInfs())
+        return "ninf";
+    }
+    return "";
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeFlagsRule(Walker &Walk) {
+  return std::make_unique<FlagsRule>(Walk);
+}
+
+} // namespace irwhy::check

@@ -1,0 +1,82 @@
+// A callee that reaches the same bytes through a `noalias` parameter and in
+// another way, and writes them.
+
+#include "check/Walker.h"
+#include "ir/Print.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class NoAliasRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void call(const CallBase &, const Function *) override {
+    if (Walk.depth() == 0)
+      Earlier.clear();
+  }
+
+  void access(const Access &Attempt) override {
+    constexpr size_t MaxKept = 32;
+    const Fact &Address = Attempt.Address;
+    // Deeper in, a loan may be one that the callee has passed on.
+    if (Walk.depth() != 1 || !Address.Offset || !Attempt.Size ||
+        Attempt.target().Depth != 0 || !Walk.isInevitableInCallee() ||
+        Earlier.size() == MaxKept)
+      return;
+    Touch Now{&Attempt.By,
+              Address.Target,
+              Address.Loan,
+              *Address.Offset,
+              *Address.Offset + int64_t(*Attempt.Size),
+              Attempt.Writes};
+    for (const Touch &Before : Earlier)
+      if (Before.Target == Now.Target && Before.Loan != Now.Loan &&
+          Before.Begin < Now.End && Now.Begin < Before.End &&
+          (Before.Writes || Now.Writes))
+        return suspect(Before, Now);
+    Earlier.push_back(Now);
+  }
+
+private:
+  struct Touch {
+    const Instruction *By;
+    const Object *Target;
+    const Argument *Loan;
+    int64_t Begin, End;
+    bool Writes;
+  };
+
+  void suspect(const Touch &Before, const Touch &Now) {
+    const Argument &Loan = *(Before.Loan ? Before.Loan : Now.Loan);
+    Walk.suspect(
+        Code::BrokenNoAlias, *Now.By, Weight::Reached,
+        [this, &Loan, First = Before.By,
+         Site = Now.Target->Site](Finding &Problem) {
+          Problem.Message = formatv(
+              "{0} of {1} is marked `noalias`, but the same bytes of {2} are "
+              "reached through it and through another pointer",
+              operandName(Loan), operandName(*Loan.getParent()),
+              exec::objectName(*Site));
+          Problem.Help = "remove `noalias`, or pass a copy";
+          exec::notePromise(Problem, Loan, "noalias", Walk.Program);
+          exec::noteSite(Problem, *First, "reached here first", Walk.Program);
+        });
+    Earlier.clear();
+  }
+
+  /// In the call that the walk is in.
+  SmallVector<Touch> Earlier;
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeNoAliasRule(Walker &Walk) {
+  return std::make_unique<NoAliasRule>(Walk);
+}
+
+} // namespace irwhy::check

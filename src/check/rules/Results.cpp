@@ -1,0 +1,57 @@
+// What a function returns or a load gives, where that breaks an attribute or
+// metadata.
+
+#include "check/Promises.h"
+#include "ir/Print.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+namespace {
+
+class ResultsRule final : public Rule {
+public:
+  using Rule::Rule;
+
+  void leave(const Instruction &End) override {
+    if (!isa<ReturnInst>(End) || End.getNumOperands() == 0)
+      return;
+    const Function &F = *End.getFunction();
+    Fact Given = Walk.factOf(*End.getOperand(0));
+    enforce(Walk, Cache.of(F.getAttributes().getRetAttrs()), Given, End, F,
+            "the result");
+    for (const Argument &Each : F.args()) {
+      if (!Each.hasReturnedAttr() || !Given.Number || Walk.depth() == 0)
+        continue;
+      if (Constant *Own = Walk.factOf(Each).Number; Own && Own != Given.Number)
+        Walk.suspect(Code::BrokenAttribute, End, Weight::Reached,
+                     [this, &Each](Finding &Problem) {
+                       Problem.Message = operandName(Each) +
+                                         " is marked `returned`, but the "
+                                         "function returns another value";
+                       Problem.Help = "remove `returned`";
+                       exec::notePromise(Problem, Each, "returned",
+                                         Walk.Program);
+                     });
+    }
+  }
+
+  void compute(const Instruction &I, Fact &Result) override {
+    if (isa<LoadInst>(I) && (Result.Number || Result.Target) &&
+        I.hasMetadataOtherThanDebugLoc())
+      enforce(Walk, Cache.ofMetadata(I), Result, I, I,
+              "the value that is loaded");
+  }
+
+private:
+  exec::PromiseCache Cache{Walk.Layout, {}};
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeResultsRule(Walker &Walk) {
+  return std::make_unique<ResultsRule>(Walk);
+}
+
+} // namespace irwhy::check

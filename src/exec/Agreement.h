@@ -1,0 +1,27 @@
+// What a call and its callee must agree on. None of it needs a run.
+
+#ifndef IRWHY_EXEC_AGREEMENT_H
+#define IRWHY_EXEC_AGREEMENT_H
+
+#include "ir/LoadedModule.h"
+#include <functional>
+
+namespace irwhy::exec {
+
+struct Disagreement {
+  Code Kind;
+  /// Fills in the message and the help.
+  std::function<void(Finding &)> Describe;
+};
+
+/// After one of CallTypeMismatch, the arguments cannot be passed, and there is
+/// no other.
+SmallVector<Disagreement, 0> findDisagreements(const CallBase &Call,
+                                               const Function &Callee);
+
+/// For a call whose type is the callee's.
+bool hasABIMismatch(const CallBase &Call, const Function &Callee);
+
+} // namespace irwhy::exec
+
+#endif

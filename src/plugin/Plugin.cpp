@@ -1,0 +1,100 @@
+// `irwhy-check` and `irwhy-flatten` as passes for opt. Under clang, the first
+// also runs by itself, before any other pass.
+
+#include "check/Check.h"
+#include "ir/Flatten.h"
+#include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+
+using namespace llvm;
+
+namespace irwhy {
+namespace {
+
+cl::list<std::string> Unchecked("irwhy-no-check", cl::CommaSeparated,
+                                cl::desc("Codes that irwhy-check leaves out"));
+cl::list<std::string> Errors("irwhy-error", cl::CommaSeparated,
+                             cl::desc("Codes whose warnings are errors"));
+
+CodeSet codesOf(const cl::list<std::string> &Names, LLVMContext &Context) {
+  CodeSet Codes;
+  for (const std::string &Name : Names) {
+    if (std::optional<Code> Named = codeNamed(Name))
+      Codes.insert(*Named);
+    else
+      Context.emitError("-" + Names.ArgStr + ": irwhy has no code `" + Name +
+                        "`");
+  }
+  return Codes;
+}
+
+std::string wordsFor(const Finding &Problem) {
+  std::string Text = printable(Problem.Message) +
+                     " [irwhy:" + nameOf(Problem.Kind).str() + "]";
+  Text += "\n  at: " + printable(StringRef(Problem.Where->Text).trim());
+  for (const Note &Each : Problem.Notes)
+    Text += "\n  note: " +
+            printable(Each.Message + (Each.Shown == Note::Style::Label
+                                          ? ", " + Each.Where->inWords()
+                                          : ""));
+  return Text + "\n  help: " + printable(Problem.Help);
+}
+
+struct CheckPass : PassInfoMixin<CheckPass> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    LLVMContext &Context = M.getContext();
+    LoadedModule IR(M);
+    for (const auto &[Problem, At] :
+         findFlaws(IR, {codesOf(Unchecked, Context), codesOf(Errors, Context)}))
+      // This is the kind that clang shows at its place in the source.
+      Context.diagnose(DiagnosticInfoUnsupported(
+          *At->getFunction(), wordsFor(Problem), At->getDebugLoc(),
+          Problem.Level == Severity::Error ? DS_Error : DS_Warning));
+    return PreservedAnalyses::all();
+  }
+};
+
+struct FlattenPass : PassInfoMixin<FlattenPass> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return flatten(M) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
+void registerPasses(PassBuilder &Builder) {
+  if (PassInstrumentationCallbacks *Names =
+          Builder.getPassInstrumentationCallbacks()) {
+    Names->addClassToPassName(CheckPass::name(), "irwhy-check");
+    Names->addClassToPassName(FlattenPass::name(), "irwhy-flatten");
+  }
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == "irwhy-check")
+          Passes.addPass(CheckPass());
+        else if (Name == "irwhy-flatten")
+          Passes.addPass(FlattenPass());
+        return Name == "irwhy-check" || Name == "irwhy-flatten";
+      });
+  // Under opt, which alone has this option, a pipeline names its own passes.
+  if (!cl::getRegisteredOptions().contains("passes"))
+    Builder.registerPipelineStartEPCallback(
+        [](ModulePassManager &Passes, OptimizationLevel) {
+          Passes.addPass(CheckPass());
+        });
+}
+
+} // namespace
+} // namespace irwhy
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "irwhy", IRWHY_VERSION,
+          irwhy::registerPasses};
+}
