@@ -29,10 +29,13 @@ def script(name):
 
 config.substitutions += [
     ("%planted", "-load-pass-plugin " + shlex.quote(lit_config.params["plugin"])),
+    ("%cmake", shlex.quote(lit_config.params["cmake"])),
+    ("%build", shlex.quote(os.path.dirname(config.test_exec_root))),
     ("%first-core", str(min(os.sched_getaffinity(0)))),
     ("%markers", script("markers.py")),
     ("%pages", script("pages.py")),
     ("%pairs", script("pairs.py")),
+    ("%rules", script("rules.py")),
     ("%terminal", script("terminal.py")),
     ("%exits", script("exits.py")),
     ("%emit-ir", "clang -w -O1 -Xclang -disable-llvm-passes -S -emit-llvm"),

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 
 add_executable(irwhy-unittests
   ArithmeticTest.cpp
+  CheckTest.cpp
   ContentsTest.cpp
   EncodingTest.cpp
   Functions.cpp

@@ -3,8 +3,10 @@
 #include "check/Walker.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace irwhy::check {
 
@@ -117,7 +119,6 @@ Fact Walker::load(const Instruction &I) {
                             .EndedAt = Started});
   if (I.hasMetadata(LLVMContext::MD_noundef) && Result.Birth && !Result.Target)
     tellRules(&Rule::use, BadUse{I, Result, "a load that is `!noundef`", true});
-  tellRules(&Rule::compute, I, Result);
   return Result;
 }
 
@@ -163,8 +164,14 @@ void Walker::store(const Instruction &I) {
     giveAway(I, Stored);
   if (!Plain)
     return write(Address, Size, {});
+  Fact Held = factOf(Stored);
+  // To set a bit-field is to load the others and put them back. That is no
+  // read.
+  if (Held.isUninitialized() &&
+      match(&Stored, m_Or(m_And(m_Load(m_Value()), m_Constant()), m_Value())))
+    Held.Birth = nullptr;
   write(Address, Size,
-        {{0, int64_t(Size.value_or(0)), Stored.getType(), factOf(Stored)}});
+        {{0, int64_t(Size.value_or(0)), Stored.getType(), Held}});
 }
 
 void Walker::fillOrCopy(const MemIntrinsic &Call) {

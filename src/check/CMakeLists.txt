@@ -8,6 +8,7 @@ irwhy_library(irwhyCheck
   Promises.cpp
   Route.cpp
   Suspicions.cpp
+  Undef.cpp
   Values.cpp
   Walker.cpp
   rules/Agreement.cpp

@@ -162,7 +162,7 @@ std::optional<Fact> Walker::enter(const CallBase &Call,
     learn(Parameter, Given);
   }
   walk();
-  std::optional<Arrival> Returned = std::move(Frames.back().Returned);
+  std::optional<Arrival> Returned = std::move(Frames.back().Returned.Arrived);
   MayHaveStopped = mayHaveStopped();
   Frames.pop_back();
   Frame &Top = Frames.back();

@@ -80,7 +80,8 @@ void Contents::expose(Escapes &Lost) const {
 }
 
 Contents Contents::join(const Contents &Old, const Contents &New, Meeting &At) {
-  Contents Result(At.join(Old.Rest, New.Rest));
+  // A loop that fills an array and one that reads it most often go together.
+  Contents Result(Meeting{nullptr}.join(Old.Rest, New.Rest));
   auto Add = [&](const Cell &Shape) {
     Result.write({Shape.Begin, Shape.End, Shape.Ty,
                   At.join(Old.read(Shape.Begin, Shape.End, Shape.Ty, At.Lost),

@@ -27,6 +27,7 @@ Fact Meeting::join(const Fact &Old, const Fact &New) {
   if (!Result.isUninitialized())
     return {};
   if (Old.isUninitialized() && New.isUninitialized()) {
+    Result.IsRestZero &= New.IsRestZero && Old.Mask == New.Mask;
     Result.Mask &= New.Mask;
     Result.Meeting = Old.Meeting ? Old.Meeting : New.Meeting;
     return Result.Mask ? Result : Fact();

@@ -51,6 +51,8 @@ struct Fact {
   const exec::Origin *Birth = nullptr;
   /// Which of the low 64 bits are uninitialized.
   uint64_t Mask = 0;
+  /// The other bits are zero.
+  bool IsRestZero = false;
   /// If it is so on only some paths, where they met the others.
   const BasicBlock *Meeting = nullptr;
 

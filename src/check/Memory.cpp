@@ -51,11 +51,13 @@ static ObjectState joinStates(const ObjectState &Old, const ObjectState &New,
   return Result;
 }
 
-Memory::Link Memory::join(const Link &Old, const Link &New, Meeting &At) {
-  if (Old == New)
+Memory::Link Memory::join(const Link &Old, const Link &New, const Link &Joined,
+                          Meeting &At) {
+  if (Old == New || Joined == New)
     return Old;
   static const Node Empty;
-  const Node &Before = Old ? *Old : Empty, &Other = New ? *New : Empty;
+  const Node &Before = Old ? *Old : Empty, &Other = New ? *New : Empty,
+             &Known = Joined ? *Joined : Empty;
   Link Result = Old;
   auto Own = [&]() -> Node & {
     if (Result == Old)
@@ -63,18 +65,19 @@ Memory::Link Memory::join(const Link &Old, const Link &New, Meeting &At) {
     return *Result;
   };
   if (Before.State != Other.State)
-    if (ObjectState Joined = joinStates(Before.State, Other.State, At);
-        Joined != Before.State)
-      Own().State = std::move(Joined);
+    if (ObjectState Both = joinStates(Before.State, Other.State, At);
+        Both != Before.State)
+      Own().State = std::move(Both);
   for (unsigned Branch = 0; Branch != Branches; ++Branch)
-    if (Link Child = join(Before.Children[Branch], Other.Children[Branch], At);
+    if (Link Child = join(Before.Children[Branch], Other.Children[Branch],
+                          Known.Children[Branch], At);
         Child != Before.Children[Branch])
       Own().Children[Branch] = std::move(Child);
   return Result;
 }
 
-bool Memory::join(const Memory &Other, Meeting &At) {
-  Link Before = std::exchange(Root, join(Root, Other.Root, At));
+bool Memory::join(const Memory &Other, const Memory &Joined, Meeting &At) {
+  Link Before = std::exchange(Root, join(Root, Other.Root, Joined.Root, At));
   escape(std::exchange(At.Lost, {}));
   return Root != Before;
 }

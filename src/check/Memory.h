@@ -33,8 +33,9 @@ public:
   ObjectState &change(const Object &Which);
   /// These escape, and all that they point to.
   void escape(Escapes Lost);
-  /// Returns whether less is known than before.
-  bool join(const Memory &Other, Meeting &At);
+  /// Returns whether less is known than before. \p Joined is one that this
+  /// already allows for, so what \p Other shares with it can be passed over.
+  bool join(const Memory &Other, const Memory &Joined, Meeting &At);
 
 private:
   static constexpr unsigned Branches = 4;
@@ -45,7 +46,8 @@ private:
     std::array<Link, Branches> Children;
   };
 
-  static Link join(const Link &Old, const Link &New, Meeting &At);
+  static Link join(const Link &Old, const Link &New, const Link &Joined,
+                   Meeting &At);
 
   Link Root;
 };

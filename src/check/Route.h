@@ -8,18 +8,18 @@
 
 namespace irwhy::check {
 
-/// Each block comes after all that lead to it, but for the edges that close a
-/// loop. The blocks of an outermost loop come together, as one leg.
+/// Each block comes after all that lead to it, but for the edges that go back.
+/// The stops from the target of such an edge to its source are a loop, and two
+/// loops are either apart or one within the other.
 struct Route {
   explicit Route(const Function &F);
 
   struct Stop {
     const BasicBlock *Block;
-    /// Where its leg ends.
-    unsigned LegEnd;
-    bool IsInLoop;
-    /// A loop is entered here, or goes back to here.
-    bool IsHeader = false;
+    /// Where the loop that starts here ends. Zero if none does.
+    unsigned LoopEnd = 0;
+    /// An edge from before a loop that it is in leads here, past its start.
+    bool IsSideEntry = false;
     /// No way leads from it to a `ret` or a loop, as in a failed assertion.
     bool IsDoomed = false;
   };
@@ -28,6 +28,9 @@ struct Route {
   llvm::DenseMap<const BasicBlock *, unsigned> Places;
   /// How many steps a walk will take, roughly.
   size_t Cost = 0;
+
+private:
+  void findLoops();
 };
 
 } // namespace irwhy::check

@@ -1,5 +1,6 @@
 // What is known of the result of an instruction that is no call.
 
+#include "check/Undef.h"
 #include "check/Walker.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -103,49 +104,6 @@ Fact Walker::compareAddresses(const Instruction &I, const Fact &Left,
   return {};
 }
 
-/// The bits of \p I that are surely uninitialized, if those of \p Mask are in
-/// operand \p Index and the other is \p Other. A bit-field is written by
-/// masking what was there, which must leave the field's own bits set.
-static uint64_t spread(const Instruction &I, unsigned Index, uint64_t Mask,
-                       const APInt *Other) {
-  unsigned Width = I.getType()->getScalarSizeInBits(),
-           From = I.getOperand(Index)->getType()->getScalarSizeInBits();
-  auto Low = [](unsigned Bits) {
-    return maskTrailingOnes<uint64_t>(Bits == 0 ? 64 : std::min(Bits, 64U));
-  };
-  Mask &= Low(From);
-  bool IsWhole = Mask == Low(From);
-  std::optional<uint64_t> Bits =
-      Other && Width <= 64 ? Other->tryZExtValue() : std::nullopt;
-  switch (I.getOpcode()) {
-  case Instruction::And:
-    return Mask & Bits.value_or(0);
-  case Instruction::Or:
-    return Bits ? Mask & ~*Bits : IsWhole ? Mask : 0;
-  case Instruction::Shl:
-    return Index == 0 && Bits < Width && Bits ? (Mask << *Bits) & Low(Width)
-                                              : 0;
-  case Instruction::LShr:
-  case Instruction::AShr:
-    return Index == 0 && Bits < Width && Bits ? Mask >> *Bits : 0;
-  case Instruction::Xor:
-  case Instruction::Trunc:
-  case Instruction::ZExt:
-  case Instruction::SExt:
-    return IsWhole && Width <= From ? UINT64_MAX : Mask & Low(Width);
-  case Instruction::Add:
-  case Instruction::Sub:
-    return IsWhole ? UINT64_MAX : Mask;
-  case Instruction::Mul:
-    return Bits == 0 ? 0 : IsWhole ? UINT64_MAX : Mask;
-  default:
-    return isa<BinaryOperator, CmpInst, CastInst, UnaryOperator>(I) &&
-                   (IsWhole || isa<CmpInst>(I))
-               ? UINT64_MAX
-               : 0;
-  }
-}
-
 Fact Walker::compute(const Instruction &I) {
   switch (I.getOpcode()) {
   case Instruction::Alloca: {
@@ -160,8 +118,11 @@ Fact Walker::compute(const Instruction &I) {
     return allocate({Object::Kind::Stack, &I, Size, Local.getAlign()},
                     Fact::uninitialized());
   }
-  case Instruction::Load:
-    return load(I);
+  case Instruction::Load: {
+    Fact Loaded = load(I);
+    tellRules(&Rule::compute, I, Loaded);
+    return Loaded;
+  }
   case Instruction::Store:
   case Instruction::AtomicRMW:
   case Instruction::AtomicCmpXchg:
@@ -196,14 +157,10 @@ Fact Walker::compute(const Instruction &I) {
       Now.escape({Each.Target});
     if (Each.isPoison() && propagatesPoison(I.getOperandUse(Index)))
       return Each;
-    if (uint64_t Mask =
-            Each.isUninitialized() && Result.isUnknown()
-                ? spread(I, Index, Each.Mask,
-                         Operands[Index == 0 && Operands.size() > 1].integer())
-                : 0) {
-      Result = Each;
-      Result.Mask = Mask;
-    }
+    if (Each.isUninitialized() && Result.isUnknown())
+      Result =
+          spreadUndef(I, Index, Each,
+                      Operands[Index == 0 && Operands.size() > 1].integer());
   }
   if (isa<ICmpInst>(I) && Operands[0].Target && Operands[1].Target)
     Result = compareAddresses(I, Operands[0], Operands[1]);

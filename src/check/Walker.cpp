@@ -30,12 +30,13 @@ const Route &Walker::routeOf(const Function &F) {
 }
 
 void Walker::examine(const Function &F) {
-  constexpr int64_t FuelPerStep = 2;
+  constexpr int64_t FuelPerStep = 2, PatiencePerFuel = 8;
   Now = Memory();
   Frames.clear();
   Objects.clear();
   Frames.emplace_back(F, routeOf(F), nullptr);
   Fuel = SpareFuel + (FuelPerStep * int64_t(routeOf(F).Cost));
+  Patience = PatiencePerFuel * Fuel;
   for (const Argument &Each : F.args())
     if (Each.getType()->isPointerTy())
       learn(Each, Fact::address(Objects.emplace_back(
@@ -48,44 +49,55 @@ void Walker::learn(const Value &V, const Fact &Known) {
   Frame &Top = Frames.back();
   if (!Known.isUnknown())
     Top.Facts[&V] = Known;
-  else if (Top.Round != 0)
+  else if (Top.Repeats != 0)
     Top.Facts.erase(&V);
 }
 
 void Walker::walk() {
-  Frame &Top = Frames.back();
-  deliver(0, {std::move(Now), {}}, /*GoesBack=*/false);
-  for (unsigned Place = 0; Place != Top.Way.Stops.size();) {
-    const Route::Stop &Next = Top.Way.Stops[Place];
-    Next.IsInLoop ? walkLoop(Place, Next.LegEnd) : walkBlock(Place);
-    Place = Next.LegEnd;
+  deliver(0, {std::move(Now), {}});
+  walkStops(0, Frames.back().Way.Stops.size());
+}
+
+void Walker::walkStops(unsigned Begin, unsigned End) {
+  for (unsigned Place = Begin; Place != End;) {
+    unsigned LoopEnd = Frames.back().Way.Stops[Place].LoopEnd;
+    LoopEnd ? walkLoop(Place, LoopEnd) : walkBlock(Place);
+    Place = std::max(Place + 1, LoopEnd);
   }
 }
 
 void Walker::walkLoop(unsigned Begin, unsigned End) {
   Frame &Top = Frames.back();
+  Inbox &Start = Top.Inboxes[Begin];
+  Loop Own{Begin, End};
+  Loop *Outer = std::exchange(Top.Within, &Own);
   size_t Suspected = Found.size();
-  unsigned Others = Top.Others;
-  for (unsigned Place = Begin; Place != End; ++Place)
-    Others -= Top.Inboxes[Place].IsWaiting;
-  for (int64_t FuelOfRound = Fuel;; ++Top.Round) {
+  unsigned Others = Top.Others - Start.IsWaiting, Repeats = Top.Repeats;
+  for (int64_t FuelOfRound = Fuel;; ++Own.Round) {
     // Each round of the root's must see as much as the last.
     if (depth() == 0)
       Fuel = FuelOfRound;
-    Top.Exits.clear();
-    Top.LoopGoesOn = false;
-    for (unsigned Place = Begin; Place != End; ++Place)
-      walkBlock(Place);
-    if (!Top.LoopGoesOn || Top.Round == LastRound)
+    if (Patience < 0 && Start.Arrived)
+      Own.Round = LastRound;
+    if (Own.Round == LastRound)
+      Start.Arrived = {Memory(), SmallVector<Fact, 1>(range_size(
+                                     Top.Way.Stops[Begin].Block->phis()))};
+    Top.Repeats = Repeats + (Own.Round != 0);
+    Own.Exits.clear();
+    Own.GoesOn = false;
+    walkBlock(Begin);
+    walkStops(Begin + 1, End);
+    if (!Own.GoesOn || Own.Round == LastRound)
       break;
     Found.retract(Suspected);
   }
-  Top.Round = 0;
-  Top.Others = Others;
-  for (unsigned Place = Begin; Place != End; ++Place)
-    Top.Inboxes[Place] = {};
-  for (auto &[Place, Paths] : std::exchange(Top.Exits, {}))
-    deliver(Place, std::move(Paths), /*GoesBack=*/false);
+  std::tie(Top.Within, Top.Others, Top.Repeats) =
+      std::tuple(Outer, Others, Repeats);
+  Start.IsWaiting = false;
+  if (!Top.Way.Stops[Begin].IsSideEntry)
+    Start = {};
+  for (auto &[Place, Paths] : Own.Exits)
+    deliver(Place, std::move(Paths));
 }
 
 /// Whether the root may go there and so not come here. Its own assertions are
@@ -103,10 +115,9 @@ void Walker::walkBlock(unsigned Place) {
   // A block that the others leave out is no way for them all.
   unsigned Aside = !counts(Here);
   Top.Others += Aside - std::exchange(Own.IsWaiting, false);
-  if (Here.IsHeader && Top.Round == LastRound)
-    Own.Arrived = {Memory(), SmallVector<Fact, 1>(Own.Arrived->Values.size())};
-  Arrival Paths =
-      Here.IsHeader ? *Own.Arrived : *std::exchange(Own.Arrived, {});
+  Arrival Paths = Here.LoopEnd || Here.IsSideEntry
+                      ? *Own.Arrived
+                      : *std::exchange(Own, {}).Arrived;
   Now = std::move(Paths.Known);
   for (auto [Phi, Known] : zip_equal(Here.Block->phis(), Paths.Values))
     learn(Phi, Known);
@@ -114,6 +125,7 @@ void Walker::walkBlock(unsigned Place) {
   for (const Instruction &I :
        make_range(Here.Block->getFirstNonPHIIt(), Here.Block->end())) {
     Fuel -= depth() != 0;
+    --Patience;
     const auto *Call = dyn_cast<CallBase>(&I);
     std::optional<Fact> Result = Call               ? call(*Call)
                                  : I.isTerminator() ? Fact()
@@ -146,7 +158,8 @@ void Walker::branch(const Instruction &End) {
                     : End.getSuccessor(Known->isZero());
   }
   if (Only) {
-    Top.Inboxes[Top.Place].RunsOnce = true;
+    if (Top.Within && Top.Within->Begin == Top.Place)
+      Top.Within->RunsOnce = true;
     return follow(*Only);
   }
   if (const auto *Invoke = dyn_cast<InvokeInst>(&End)) {
@@ -163,39 +176,43 @@ void Walker::branch(const Instruction &End) {
 
 void Walker::follow(const BasicBlock &To) {
   Frame &Top = Frames.back();
-  const Route::Stop &From = Top.Way.Stops[Top.Place];
+  const BasicBlock *From = Top.Way.Stops[Top.Place].Block;
   Arrival Paths{Now, {}};
   for (const PHINode &Phi : To.phis())
-    Paths.Values.push_back(factOf(*Phi.getIncomingValueForBlock(From.Block)));
-  unsigned Place = Top.Way.Places.lookup(&To);
-  if (!From.IsInLoop || Place < From.LegEnd)
-    return deliver(Place, std::move(Paths), Place <= Top.Place);
-  Top.Others += counts(Top.Way.Stops[Place]);
-  Top.Exits.emplace_back(Place, std::move(Paths));
+    Paths.Values.push_back(factOf(*Phi.getIncomingValueForBlock(From)));
+  deliver(Top.Way.Places.lookup(&To), std::move(Paths));
 }
 
-/// Returns whether less is known than before.
-static bool merge(auto &Old, auto New, const BasicBlock *Where) {
-  if (!Old) {
-    Old = std::move(New);
+bool Walker::Inbox::add(Arrival New, const BasicBlock *Where) {
+  Memory Before = std::exchange(Latest, New.Known);
+  if (!Arrived) {
+    Arrived = std::move(New);
     return true;
   }
   Meeting At{Where};
   bool Changed = false;
-  for (auto [Before, Other] : zip_equal(Old->Values, New.Values))
-    Changed |= std::exchange(Before, At.join(Before, Other)) != Before;
-  return Old->Known.join(New.Known, At) || Changed;
+  for (auto [Old, Other] : zip_equal(Arrived->Values, New.Values)) {
+    Fact Joined = At.join(Old, Other);
+    Changed |= std::exchange(Old, Joined) != Joined;
+  }
+  return Arrived->Known.join(New.Known, Before, At) || Changed;
 }
 
-void Walker::deliver(unsigned Place, Arrival New, bool GoesBack) {
+void Walker::deliver(unsigned Place, Arrival New) {
   Frame &Top = Frames.back();
   const Route::Stop &To = Top.Way.Stops[Place];
+  Loop *Within = Top.Within;
+  if (Within && (Place < Within->Begin || Place >= Within->End)) {
+    Top.Others += counts(To);
+    Within->Exits.emplace_back(Place, std::move(New));
+    return;
+  }
   Inbox &Own = Top.Inboxes[Place];
+  bool GoesBack = Within && Place == Within->Begin;
   // What a callee sets on only some paths, its result is likely to tell.
-  bool IsTelling = depth() == 0 && !(GoesBack && Own.RunsOnce);
-  bool Changed =
-      merge(Own.Arrived, std::move(New), IsTelling ? To.Block : nullptr);
-  Top.LoopGoesOn |= GoesBack && Changed;
+  bool IsTelling = depth() == 0 && !(GoesBack && Within->RunsOnce);
+  if (Own.add(std::move(New), IsTelling ? To.Block : nullptr) && GoesBack)
+    Within->GoesOn = true;
   if (counts(To))
     Top.Others += !std::exchange(Own.IsWaiting, true);
 }
@@ -221,7 +238,7 @@ void Walker::finish(const Instruction &End) {
     return;
   for (const Object *Local : Top.Locals)
     endLife(*Local, End);
-  merge(Top.Returned, Arrival{std::move(Now), {Result}}, nullptr);
+  Top.Returned.add({std::move(Now), {Result}}, nullptr);
 }
 
 bool Walker::isInevitable() const {

@@ -83,8 +83,19 @@ private:
   };
   struct Inbox {
     std::optional<Arrival> Arrived;
+    /// The memory of the last path, which the next is likely to share most of.
+    Memory Latest;
     bool IsWaiting = false;
-    /// The loop that starts here cannot be left before its first round.
+
+    /// Returns whether less is known than before.
+    bool add(Arrival New, const BasicBlock *Where);
+  };
+  struct Loop {
+    unsigned Begin, End, Round = 0;
+    /// The ways out, from its latest round.
+    std::vector<std::pair<unsigned, Arrival>> Exits = {};
+    bool GoesOn = false;
+    /// It cannot be left before its first round.
     bool RunsOnce = false;
   };
   struct Frame {
@@ -96,27 +107,29 @@ private:
     const CallBase *Caller;
     llvm::DenseMap<const Value *, Fact> Facts;
     std::vector<Inbox> Inboxes;
-    /// The ways out of the loop that is being walked, from its latest round.
-    std::vector<std::pair<unsigned, Arrival>> Exits;
-    std::optional<Arrival> Returned;
+    Inbox Returned;
     SmallVector<const Object *> Locals;
-    /// The stop that is being walked, and how often its loop has been before.
-    unsigned Place = 0, Round = 0;
+    /// The stop that is being walked, and the innermost loop round it.
+    unsigned Place = 0;
+    Loop *Within = nullptr;
+    /// How many of the loops round it are past their first round.
+    unsigned Repeats = 0;
     /// How many paths have gone another way than the one being walked.
     unsigned Others = 0;
-    bool LoopGoesOn = false, MayHaveStopped = false;
+    bool MayHaveStopped = false;
 
-    bool hasOnePath() const { return Others == 0 && Round == 0; }
+    bool hasOnePath() const { return Others == 0 && Repeats == 0; }
   };
 
   // Walker.cpp
   const Route &routeOf(const Function &F);
   void walk();
+  void walkStops(unsigned Begin, unsigned End);
   void walkLoop(unsigned Begin, unsigned End);
   void walkBlock(unsigned Place);
   void branch(const Instruction &End);
   void follow(const BasicBlock &To);
-  void deliver(unsigned Place, Arrival New, bool GoesBack);
+  void deliver(unsigned Place, Arrival New);
   bool counts(const Route::Stop &Other) const;
   void finish(const Instruction &End);
   void learn(const Value &V, const Fact &Known);
@@ -175,6 +188,8 @@ private:
   Memory Now;
   /// How many more instructions of callees may be walked.
   int64_t Fuel = 0;
+  /// How many more may be walked in all, before loops get just one round.
+  int64_t Patience = 0;
 };
 
 } // namespace irwhy::check
