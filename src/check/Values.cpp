@@ -50,7 +50,7 @@ Fact Walker::offset(const GEPOperator &Address) {
     if (Index.isPoison() || Index.isUninitialized())
       return Index;
     const APInt *Count = Index.integer();
-    int64_t Bytes = 0, Sum = 0;
+    int64_t Bytes = 0;
     bool IsKnown = Count && Count->isSignedIntN(64) && Result.Offset &&
                    !Address.getSourceElementType()->isScalableTy();
     if (IsKnown && Step.isStruct())
@@ -61,8 +61,8 @@ Fact Walker::offset(const GEPOperator &Address) {
           !MulOverflow(Count->getSExtValue(),
                        int64_t(Step.getSequentialElementStride(Layout)), Bytes);
     // Within these bounds no sum overflows, nor wraps on a small target.
-    if (IsKnown && isInt<31>(Bytes) && isInt<31>(Sum = *Result.Offset + Bytes))
-      Result.Offset = Sum;
+    if (IsKnown && isInt<31>(Bytes) && isInt<31>(*Result.Offset + Bytes))
+      *Result.Offset += Bytes;
     else
       Result.Offset.reset();
   }

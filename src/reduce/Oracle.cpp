@@ -5,6 +5,7 @@
 #include "support/Text.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -82,6 +83,15 @@ Observations Oracle::observeProgram(const InputFile &IR,
     Seen.learnFrom(Run.Steps, nullptr);
   }
   return Seen;
+}
+
+std::string masked(StringRef Message) {
+  static const Regex Particular(
+      R"([%@!#][-a-zA-Z$._0-9"]+|0x[0-9a-fA-F]+|[0-9]+)");
+  std::string Text = Message.trim().split('\n').first.str();
+  while (Particular.match(Text))
+    Text = Particular.sub("_", Text);
+  return Text;
 }
 
 std::vector<std::string> remarksOn(const Report &Judged) {

@@ -55,6 +55,10 @@ protected:
   Observations observeProgram(const InputFile &IR, const Specimen &Shown) const;
 };
 
+/// The first line of \p Message, without the names and numbers that an edit
+/// would change.
+std::string masked(StringRef Message);
+
 /// What a reproducer says of the fault in \p Judged, a line each.
 std::vector<std::string> remarksOn(const Report &Judged);
 

@@ -124,6 +124,12 @@ struct PlantedCrash : Planted<PlantedCrash> {
   }
 };
 
+struct PlantedDebugCrash : Planted<PlantedDebugCrash> {
+  static bool spoil(Instruction &I) {
+    return I.getDebugLoc() && PlantedCrash::spoil(I);
+  }
+};
+
 struct PlantedLateCrash : PassInfoMixin<PlantedLateCrash> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     FunctionPassManager Inner;
@@ -184,12 +190,12 @@ void stopWithTwoErrors(bool IsOther) {
   report_fatal_error(IsOther ? "other error" : "first error");
 }
 
-/// Takes a twentieth of a second for each `xor`, and so is only slow.
+/// Never ends on two `xor`s. On one it is slow, but does end.
 struct PlantedSlowness : PassInfoMixin<PlantedSlowness> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
-    clock_t End =
-        clock() + (count_if(instructions(F), isXor) * CLOCKS_PER_SEC / 20);
-    while (clock() < End)
+    auto Count = count_if(instructions(F), isXor);
+    clock_t End = clock() + (Count * CLOCKS_PER_SEC / 10);
+    while (clock() < End || Count > 1)
       ;
     return PreservedAnalyses::all();
   }
@@ -237,6 +243,7 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("dropped-store", PlantedDroppedStore()) ||
          Add("stuck-counter", PlantedStuckCounter()) ||
          Add("crash", PlantedCrash()) ||
+         Add("debug-crash", PlantedDebugCrash()) ||
          Add("late-crash", PlantedLateCrash()) ||
          Add("fatal-error", PlantedFatalError()) ||
          Add("two-crashes", PlantedTwoFaults<crashInTwoPlaces>()) ||

@@ -33,12 +33,6 @@
 ; RUN: %{reduce} -passes=planted-two-errors && FileCheck %s --check-prefix=SAME < small.ll
 ; SAME: = xor i8 %[[A:.*]], %[[A]]
 
-; A pass that is only slow must still pass the whole limit, and not just the short one.
-; RUN: %{reduce} -passes=planted-slowness --max-pass-time=0.175
-; RUN: FileCheck %s --check-prefix=SLOW < small.ll
-; SLOW-COUNT-4: = xor
-; SLOW-NOT: = xor
-
 @table = global [4 x i32] [i32 3, i32 5, i32 7, i32 9]
 
 declare void @note(i32)

@@ -6,7 +6,6 @@
 
 #include "reduce/Oracle.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 #include <csignal>
 
 using namespace llvm;
@@ -15,16 +14,6 @@ namespace irwhy::reduce {
 namespace {
 
 using Ending = PipelineRun::Ending;
-
-/// \p Message without the names and numbers that an edit would change.
-std::string masked(StringRef Message) {
-  static const Regex Particular(
-      R"([%@!#][-a-zA-Z$._0-9"]+|0x[0-9a-fA-F]+|[0-9]+)");
-  std::string Text = Message.trim().split('\n').first.str();
-  while (Particular.match(Text))
-    Text = Particular.sub("_", Text);
-  return Text;
-}
 
 /// A failed assertion says just where it is, so the stack need not.
 std::string assertionIn(StringRef Log) {

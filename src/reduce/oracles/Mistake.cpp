@@ -18,15 +18,14 @@ size_t startOfLine(StringRef Text, unsigned Number) {
   return Start;
 }
 
-/// The words of the IR that \p Problem quotes, such as the attribute that is
-/// false, without their arguments.
-SmallVector<StringRef> wordsOf(const Finding &Problem) {
-  SmallVector<StringRef> Words;
-  for (auto [Index, Part] : enumerate(to_vector(split(Problem.Message, '`'))))
-    if (Index % 2 && Problem.Kind != Code::CallTypeMismatch)
-      Words.push_back(
-          Part.take_until([](char C) { return C == '(' || C == ' '; }));
-  return Words;
+/// One code covers several mistakes, such as an attribute that is false for an
+/// overrun or for null. Their words tell them apart.
+std::string wordsOf(const Finding &Problem) {
+  // These name the types and the parts of objects, which edits change.
+  if (is_contained({Code::UninitializedLoad, Code::CallTypeMismatch},
+                   Problem.Kind))
+    return "";
+  return masked(Problem.Message);
 }
 
 class MistakeOracle final : public Oracle {
@@ -57,12 +56,8 @@ private:
 
 std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
                                                   Sighting &Last) const {
-  if (!IR.isValid()) {
-    // Where one rule is broken twice, an edit may leave either.
-    return IR.Findings.front().Message == Wanted.Message
-               ? std::optional(IR.Findings.front())
-               : std::nullopt;
-  }
+  if (!IR.isValid())
+    return IR.Findings.front();
   if (IsStatic) {
     ExplainOptions Everywhere = Options;
     Everywhere.Functions.clear();
