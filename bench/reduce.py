@@ -30,8 +30,7 @@ CASES = [
     (7, "crash"),
     (1, "wrong-fold"),
     (2, "dropped-store"),
-    (5, "stuck-counter"),
-    (8, "wrong-fold"),
+    (5, "wrong-fold"),
 ]
 
 

@@ -18,6 +18,19 @@ bool Access::isOutOfBounds() const {
          (Address.Offset && uint64_t(*Address.Offset) > *Room - *Size);
 }
 
+Weight weightOf(const Access &Attempt) {
+  const Value *Pointer = getLoadStorePointerOperand(&Attempt.By);
+  APInt Offset(Pointer ? Attempt.By.getDataLayout().getIndexTypeSizeInBits(
+                             Pointer->getType())
+                       : 1,
+               0);
+  return Pointer && Pointer->stripAndAccumulateConstantOffsets(
+                        Attempt.By.getDataLayout(), Offset,
+                        /*AllowNonInbounds=*/true) == Attempt.target().Site
+             ? Weight::Plain
+             : Weight::Computed;
+}
+
 Fact Walker::allocate(Object Made, Fact Initially) {
   Made.Id = Objects.size() + 1;
   Made.Depth = depth();
@@ -80,10 +93,28 @@ static std::optional<int64_t> endOf(const Fact &Address,
 
 Fact Walker::load(const Instruction &I) {
   const auto &Load = cast<LoadInst>(I);
-  Type *Ty = I.getType();
+  Fact Address = announce(I, *I.getOperand(0), false, sizeOf(I.getType()),
+                          Load.getAlign(), I.getType());
+  for (const User *Each : I.users()) {
+    const auto *Member = dyn_cast<ExtractValueInst>(Each);
+    if (!Member)
+      continue;
+    Fact Part = Address;
+    auto *Struct = dyn_cast<StructType>(I.getType());
+    if (Struct && Part.Offset && Member->getNumIndices() == 1 &&
+        !Struct->isScalableTy())
+      *Part.Offset += Layout.getStructLayout(Struct)->getElementOffset(
+          Member->getIndices()[0]);
+    else
+      Part.Offset.reset();
+    learn(*Member, read(I, Part, Member->getType()));
+  }
+  return read(I, Address, I.getType());
+}
+
+Fact Walker::read(const Instruction &I, const Fact &Address, Type *Ty) {
+  const auto &Load = cast<LoadInst>(I);
   std::optional<uint64_t> Size = sizeOf(Ty);
-  Fact Address =
-      announce(I, *I.getOperand(0), false, Size, Load.getAlign(), Ty);
   if (!Address.Target)
     return {};
   if (const auto *Global =
@@ -117,7 +148,8 @@ Fact Walker::load(const Instruction &I) {
                             .At = &I,
                             .Subject = Address.Target->Site,
                             .EndedAt = Started});
-  if (I.hasMetadata(LLVMContext::MD_noundef) && Result.Birth && !Result.Target)
+  if (I.hasMetadata(LLVMContext::MD_noundef) && Ty == I.getType() &&
+      Result.Birth && !Result.Target)
     tellRules(&Rule::use, BadUse{I, Result, "a load that is `!noundef`", true});
   return Result;
 }

@@ -4,6 +4,7 @@ irwhy_library(irwhyCheck
   Check.cpp
   Contents.cpp
   Fact.cpp
+  Guards.cpp
   Memory.cpp
   Promises.cpp
   Route.cpp

@@ -3,6 +3,8 @@
 
 #include "check/Walker.h"
 #include "exec/libc/Library.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -36,8 +38,7 @@ std::optional<Fact> Walker::call(const CallBase &Call) {
   Fact Result = callUnknown(Call, Callee);
   // What follows is taken to be reached, or a handler would never be.
   if (Call.doesNotReturn() && !isa<InvokeInst>(Call)) {
-    Frames.back().Others +=
-        counts(Frames.back().Way.Stops[Frames.back().Place]);
+    ++Frames.back().Others;
     return std::nullopt;
   }
   return Result;
@@ -76,6 +77,17 @@ std::optional<Fact> Walker::callKnown(const CallBase &Call,
     break;
   }
 
+  if (Callee.isIntrinsic() && First.Number &&
+      canConstantFoldCallTo(&Call, &Callee)) {
+    auto Numbers = map_to_vector(
+        Call.args(), [&](const Value *Each) { return factOf(*Each).Number; });
+    if (!is_contained(Numbers, nullptr) &&
+        Callee.getIntrinsicID() != Intrinsic::is_constant)
+      return Fact::number(
+          ConstantFoldCall(&Call, const_cast<Function *>(&Callee), Numbers,
+                           nullptr, /*AllowNonDeterministic=*/false));
+  }
+
   StringRef Name = Callee.getName();
   if (Name == "free" && First.pointsTo(Object::Kind::Heap)) {
     endLife(*First.Target, Call);
@@ -98,9 +110,26 @@ std::optional<Fact> Walker::callKnown(const CallBase &Call,
                          : Fact::uninitialized());
 }
 
+/// Whether \p Call may be one that a runtime ends the program with, though
+/// nothing says that it does not return.
+bool Walker::mayBeCheck(const CallBase &Call, const Function *Callee) {
+  if (Call.willReturn() ||
+      (Callee &&
+       (Callee->isIntrinsic() || exec::libc::hasModel(Callee->getName()))))
+    return false;
+  const BasicBlock *Before = Call.getParent()->getUniquePredecessor();
+  return depth() != 0 ||
+         (Before && !Before->getUniqueSuccessor() &&
+          !isa<InvokeInst>(Before->getTerminator())) ||
+         any_of(Call.args(), [&](const Value *Each) {
+           Fact Given = factOf(*Each);
+           return !isa<Constant>(Each) && (Given.Number || Given.isNull());
+         });
+}
+
 Fact Walker::callUnknown(const CallBase &Call, const Function *Callee) {
   bool IsIntrinsic = Callee && Callee->isIntrinsic();
-  Frames.back().MayHaveStopped |= depth() != 0 && !IsIntrinsic;
+  Frames.back().Others += mayBeCheck(Call, Callee);
   for (const Use &Each : Call.data_ops()) {
     const Object *Target = factOf(*Each).Target;
     if (!Target && IsIntrinsic)
@@ -134,7 +163,7 @@ bool Walker::isWorthEntering(const CallBase &Call, const Function &Callee) {
     return false;
   // A parameter is of interest only for what the root promises about it.
   bool Promises = root().getMemoryEffects() != MemoryEffects::unknown();
-  return !Call.use_empty() || Promises ||
+  return !Call.use_empty() || Call.arg_empty() || Promises ||
          any_of(Call.args(), [&](const Value *Each) {
            Fact Given = factOf(*Each);
            return Given.pointsTo(Object::Kind::Parameter)
@@ -148,37 +177,32 @@ std::optional<Fact> Walker::enter(const CallBase &Call,
   SmallVector<Fact> Arguments;
   for (const Value *Each : Call.args())
     Arguments.push_back(factOf(*Each));
-  bool MayHaveStopped = mayHaveStopped();
-  Frames.emplace_back(Callee, routeOf(Callee), &Call).MayHaveStopped =
-      MayHaveStopped;
+  Frames.emplace_back(Callee, routeOf(Callee), &Call);
   for (auto [Parameter, Given] : zip_equal(Callee.args(), Arguments)) {
     if (Parameter.hasPassPointeeByValueCopyAttr()) {
       if (Given.Target)
         Now.escape({Given.Target});
       Given = {};
-    } else if (Given.Target && Parameter.hasNoAliasAttr()) {
-      Given.Loan = &Parameter;
+    } else if (Given.Target && depth() == 1) {
+      Given.Loan = Parameter.hasNoAliasAttr() ? &Parameter : nullptr;
     }
     learn(Parameter, Given);
   }
   walk();
   std::optional<Arrival> Returned = std::move(Frames.back().Returned.Arrived);
-  MayHaveStopped = mayHaveStopped();
+  // Some path through it has ended the program, or may have.
+  bool MayStop = Frames.back().Others > Frames.back().Returns;
   Frames.pop_back();
   Frame &Top = Frames.back();
-  Top.MayHaveStopped = MayHaveStopped && depth() != 0;
+  Top.Others += MayStop;
   if (!Returned) {
-    Top.Others += counts(Top.Way.Stops[Top.Place]);
     Now = Memory();
     if (const auto *Invoke = dyn_cast<InvokeInst>(&Call))
       follow(*Invoke->getUnwindDest());
     return std::nullopt;
   }
   Now = std::move(Returned->Known);
-  Fact Result = Returned->Values.front();
-  if (Result.Loan && Result.Loan->getParent() == &Callee)
-    Result.Loan = nullptr;
-  return Result;
+  return Returned->Values.front();
 }
 
 } // namespace irwhy::check

@@ -20,17 +20,25 @@ std::vector<Flaw> findFlaws(const LoadedModule &IR,
          is_contained(Options.Functions, functionName(F))))
       Walk.examine(F);
 
-  std::vector<Flaw> Errors, Warnings;
-  for (const check::Suspicion &Each : Walk.Found.distinct()) {
-    if (Options.Unchecked.contains(Each.Kind))
-      continue;
-    Finding Problem = Each.describe(IR);
+  std::vector<check::Suspicion> Errors, Warnings;
+  for (check::Suspicion &Each : Walk.Found.distinct()) {
     if (Options.Errors.contains(Each.Kind))
-      Problem.Level = Severity::Error;
-    (isError(Problem) ? Errors : Warnings).push_back({Problem, Each.At});
+      Each.Level = Severity::Error;
+    if (!Options.Unchecked.contains(Each.Kind))
+      (Each.Level == Severity::Error ? Errors : Warnings)
+          .push_back(std::move(Each));
   }
   append_range(Errors, Warnings);
-  return Errors;
+  // To name a value that has only a number, LLVM goes through the whole module.
+  constexpr size_t MaxFlaws = 100;
+  std::vector<Flaw> Flaws;
+  for (const check::Suspicion &Each : ArrayRef(Errors).take_front(MaxFlaws))
+    Flaws.push_back({Each.describe(IR), Each.At});
+  if (Errors.size() > MaxFlaws)
+    Flaws.back().Problem.Notes.push_back(
+        {"this file has " + countOf(Errors.size() - MaxFlaws, "more finding") +
+         ", which show once these are mended or turned off"});
+  return Flaws;
 }
 
 std::vector<Finding> checkInput(const InputFile &Input,

@@ -32,6 +32,8 @@ struct Fact {
     /// An integer or a float.
     Number,
     Address,
+    /// It may be, or may hold, the address of a local.
+    Stray,
     Uninitialized,
     Poison,
   };
@@ -43,13 +45,17 @@ struct Fact {
 
   const Object *Target = nullptr;
   std::optional<int64_t> Offset = {};
-  /// The `noalias` parameter of a callee that the address is based on.
+  /// The `noalias` parameter of the outermost callee that the address is based
+  /// on.
   const llvm::Argument *Loan = nullptr;
+
+  /// That of a stray.
+  const Object *Local = nullptr;
 
   /// Null for uninitialized bytes that nothing has read yet. An address has one
   /// if it is also poison.
   const exec::Origin *Birth = nullptr;
-  /// Which of the low 64 bits are uninitialized.
+  /// Which bits are uninitialized. All ones if all are, at any width.
   uint64_t Mask = 0;
   /// The other bits are zero.
   bool IsRestZero = false;
@@ -74,6 +80,10 @@ struct Fact {
   bool pointsTo(Object::Kind Which) const {
     return Target && Target->What == Which;
   }
+  /// The local that it does or may point to, or null.
+  const Object *local() const {
+    return pointsTo(Object::Kind::Stack) ? Target : Local;
+  }
   bool isNull() const { return pointsTo(Object::Kind::Null) && Offset == 0; }
   const APInt *integer() const {
     const auto *Known = llvm::dyn_cast_or_null<llvm::ConstantInt>(Number);
@@ -89,6 +99,8 @@ struct Meeting {
   /// Null if a value that only one of them has set is to be taken for set.
   const BasicBlock *Block;
   Escapes Lost = {};
+  /// How many objects have been joined.
+  unsigned Effort = 0;
 
   Fact join(const Fact &Old, const Fact &New);
 };

@@ -39,6 +39,7 @@ void Memory::escape(Escapes Lost) {
 
 static ObjectState joinStates(const ObjectState &Old, const ObjectState &New,
                               Meeting &At) {
+  ++At.Effort;
   ObjectState Result{.HasEscaped = Old.HasEscaped || New.HasEscaped,
                      .EndedAt = New.EndedAt ? Old.EndedAt : nullptr,
                      .StartedAt = Old.StartedAt};

@@ -44,7 +44,7 @@ void enforce(Walker &Walk, const exec::Promises &Kept, const Fact &Given,
     return;
   std::string Spelt = ((isa<LoadInst>(Holder) ? "!" : "") + Word).str();
   Walk.suspect(
-      Code::BrokenAttribute, At, Weight::Reached,
+      Code::BrokenAttribute, At, Weight::Computed,
       [&Walk, &At, &Holder, Spelt,
        Message = (Role + " is marked `" + Spelt + "`, but " + Instead).str()](
           Finding &Problem) {

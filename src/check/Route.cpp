@@ -1,32 +1,34 @@
 #include "check/Route.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
 namespace irwhy::check {
 
-/// Reverse post-order, with the blocks of each cycle drawn together.
+/// Reverse post-order, with the blocks of each loop drawn together.
 static std::vector<const BasicBlock *> orderBlocks(const Function &F) {
-  if (F.getEntryBlock().getTerminator()->getNumSuccessors() == 0)
-    return {&F.getEntryBlock()};
-  CycleInfo Cycles;
-  Cycles.compute(const_cast<Function &>(F));
-  // A cycle's members, where a header stands for the cycle inside.
-  DenseMap<const Cycle *, SmallVector<const BasicBlock *>> Members;
-  for (const BasicBlock *Block :
-       ReversePostOrderTraversal<const Function *>(&F)) {
-    const Cycle *Own = Cycles.getCycle(Block);
+  ReversePostOrderTraversal<const Function *> Walk(&F);
+  std::vector<const BasicBlock *> Order(Walk.begin(), Walk.end());
+  if (Order.size() < 3)
+    return Order;
+  DominatorTree Dominators(const_cast<Function &>(F));
+  LoopInfo Loops(Dominators);
+  // A loop's members, where a header stands for the loop inside.
+  DenseMap<const Loop *, SmallVector<const BasicBlock *>> Members;
+  for (const BasicBlock *Block : Order) {
+    const Loop *Own = Loops.getLoopFor(Block);
     Members[Own].push_back(Block);
     if (Own && Own->getHeader() == Block)
-      Members[Own->getParentCycle()].push_back(Block);
+      Members[Own->getParentLoop()].push_back(Block);
   }
-  std::vector<const BasicBlock *> Order;
-  auto Add = [&](auto &Self, const Cycle *Within) -> void {
+  Order.clear();
+  auto Add = [&](auto &Self, const Loop *Within) -> void {
     for (const BasicBlock *Block : Members.at(Within)) {
-      if (const Cycle *Own = Cycles.getCycle(Block); Own != Within)
+      if (const Loop *Own = Loops.getLoopFor(Block); Own != Within)
         Self(Self, Own);
       else
         Order.push_back(Block);
@@ -39,12 +41,11 @@ static std::vector<const BasicBlock *> orderBlocks(const Function &F) {
 void Route::findLoops() {
   for (unsigned Place = Stops.size(); Place-- != 0;) {
     Stop &Here = Stops[Place];
-    Here.IsDoomed = !isa<ReturnInst>(Here.Block->getTerminator());
+
     for (const BasicBlock *Successor : successors(Here.Block)) {
       unsigned Next = Places.lookup(Successor);
       if (Next <= Place)
         Stops[Next].LoopEnd = std::max(Stops[Next].LoopEnd, Place + 1);
-      Here.IsDoomed &= Next > Place && Stops[Next].IsDoomed;
     }
     for (unsigned Inner = Place + 1; Inner < Here.LoopEnd;
          Inner = std::max(Inner + 1, Stops[Inner].LoopEnd))
@@ -58,6 +59,7 @@ Route::Route(const Function &F) {
     Stops.push_back({Block});
   }
   findLoops();
+  constexpr size_t MaxDepth = 5;
   SmallVector<unsigned> Starts;
   for (auto [Place, Here] : enumerate(Stops)) {
     while (!Starts.empty() && Stops[Starts.back()].LoopEnd == Place)
@@ -67,6 +69,8 @@ Route::Route(const Function &F) {
         any_of(predecessors(Here.Block), [&](const BasicBlock *From) {
           return Places.lookup_or(From, UINT_MAX) < Starts.back();
         });
+    Here.Forgets =
+        Starts.size() == MaxDepth && std::exchange(Here.LoopEnd, 0) != 0;
     if (Here.LoopEnd)
       Starts.push_back(Place);
     Cost += Here.Block->size() * (Starts.empty() ? 1 : 3);

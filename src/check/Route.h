@@ -20,8 +20,10 @@ struct Route {
     unsigned LoopEnd = 0;
     /// An edge from before a loop that it is in leads here, past its start.
     bool IsSideEntry = false;
-    /// No way leads from it to a `ret` or a loop, as in a failed assertion.
-    bool IsDoomed = false;
+    /// A loop starts here that is too deep to be walked more than once. So it
+    /// has
+    /// no end, and starts with nothing known.
+    bool Forgets = false;
   };
 
   std::vector<Stop> Stops;

@@ -46,8 +46,6 @@ public:
   explicit Rule(Walker &Walk) : Walk(Walk) {}
   virtual ~Rule() = default;
 
-  /// The walk goes on to another function.
-  virtual void begin() {}
   virtual void access(const Access &) {}
   /// \p Callee is null if it is not known.
   virtual void call(const CallBase &, const Function * /*Callee*/) {}

@@ -12,6 +12,8 @@ Finding Suspicion::describe(const LoadedModule &IR) const {
   Describe(Problem);
   Problem.Level = Level;
   for (const CallBase *Call : reverse(Calls)) {
+    if (Call == At)
+      continue;
     Location Where = IR.locate(*Call);
     Problem.Notes.push_back({"when it is called from " +
                                  operandName(*Call->getFunction()) + " " +

@@ -35,8 +35,8 @@ Fact spreadUndef(const Instruction &I, unsigned Index, Fact Given,
     IsRestZero |= Mask == Bits;
     break;
   case Instruction::Or:
-    // A bit-field is set by masking what was there, and adding to that.
-    Mask = Bits ? Mask & ~*Bits : IsWhole ? Mask : 0;
+
+    Mask &= ~Bits.value_or(UINT64_MAX);
     IsRestZero &= Bits == 0;
     break;
   case Instruction::Shl:
@@ -80,11 +80,10 @@ Fact spreadUndef(const Instruction &I, unsigned Index, Fact Given,
                : 0;
   }
   Mask &= lowBitsOf(I);
-  if (Mask == 0)
+  if (Mask == 0 || (I.getType()->getScalarSizeInBits() > 64 &&
+                    !I.getType()->isFloatingPointTy()))
     return {};
-  Given.Mask = Mask == lowBitsOf(I) && I.getType()->getScalarSizeInBits() <= 64
-                   ? UINT64_MAX
-                   : Mask;
+  Given.Mask = Mask == lowBitsOf(I) ? UINT64_MAX : Mask;
   Given.IsRestZero = IsRestZero;
   return Given;
 }

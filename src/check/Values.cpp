@@ -92,10 +92,12 @@ Fact Walker::compareAddresses(const Instruction &I, const Fact &Left,
         I.getContext(),
         ICmpInst::compare(APInt(64, *Left.Offset), APInt(64, *Right.Offset),
                           Compare.getPredicate())));
+  // As in a run, an allocation is taken to succeed.
   auto IsSurelyThere = [](const Fact &Each) {
     const auto *Global = dyn_cast_or_null<GlobalValue>(Each.Target->Site);
     return Global ? !Global->hasExternalWeakLinkage()
-                  : Each.pointsTo(Object::Kind::Stack);
+                  : Each.pointsTo(Object::Kind::Stack) ||
+                        Each.pointsTo(Object::Kind::Heap);
   };
   if (Compare.isEquality() && ((Left.isNull() && IsSurelyThere(Right)) ||
                                (Right.isNull() && IsSurelyThere(Left))))
@@ -132,12 +134,23 @@ Fact Walker::compute(const Instruction &I) {
     Fact Choice = factOf(*I.getOperand(0));
     if (const APInt *Known = Choice.integer())
       return factOf(*I.getOperand(Known->isOne() ? 1 : 2));
-    Meeting Either{nullptr};
-    Fact Result =
-        Either.join(factOf(*I.getOperand(1)), factOf(*I.getOperand(2)));
+    Fact First = factOf(*I.getOperand(1)), Second = factOf(*I.getOperand(2));
+    Meeting Either{First.local() || Second.local() ? I.getParent() : nullptr};
+    Fact Result = Either.join(First, Second);
     Now.escape(Either.Lost);
+    if (Choice.isUninitialized() && First.integer() && Second.integer()) {
+      Choice.Mask = (*First.integer() ^ *Second.integer()).getRawData()[0];
+      Choice.IsRestZero =
+          First.integer()->isZero() || Second.integer()->isZero();
+      return Choice.Mask ? Choice : Result;
+    }
     return Choice.isPoison() ? Choice : Result;
   }
+  case Instruction::ExtractValue:
+    // The load has told what it gave each member.
+    if (isa<LoadInst>(I.getOperand(0)))
+      return factOf(I);
+    break;
   default:
     break;
   }
@@ -155,6 +168,10 @@ Fact Walker::compute(const Instruction &I) {
   for (auto [Index, Each] : enumerate(Operands)) {
     if (Each.Target && !isa<ICmpInst>(I))
       Now.escape({Each.Target});
+    if (Each.local() && isa<InsertValueInst>(I))
+      Result = {.What = Fact::Kind::Stray,
+                .Local = Each.local(),
+                .Meeting = I.getParent()};
     if (Each.isPoison() && propagatesPoison(I.getOperandUse(Index)))
       return Each;
     if (Each.isUninitialized() && Result.isUnknown())
@@ -197,15 +214,18 @@ void Walker::suspectBirth(const BadUse &Use, Weight How) {
            IsUndefined = Use.IsUndefined,
            Met = Use.Used.Meeting](Finding &Problem) {
             Problem = exec::describeBirth(Birth, Program);
+            // A run can say that nothing was stored. The walk knows only of
+            // this value.
+            for (Note &Each : Problem.Notes)
+              Each.Message =
+                  StringRef(Each.Message).split(", and never").first.str();
             if (Met) {
               Problem.Message += ", on some paths";
               Problem.Label = "this may yield undef";
-              for (Note &Each : Problem.Notes)
-                Each.Message =
-                    StringRef(Each.Message).split(", and never").first.str();
               Location Start = Program.locate(Met->front());
-              Problem.Notes.push_back(
-                  {"those paths meet the others " + Start.inWords(), Start});
+              if (&Met->front() != Birth.At)
+                Problem.Notes.push_back(
+                    {"those paths meet the others " + Start.inWords(), Start});
             }
             Location Where = Program.locate(By);
             Problem.Notes.push_back(

@@ -1,6 +1,7 @@
 // The walk along the edges of a function.
 
 #include "check/Walker.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
 
@@ -34,6 +35,7 @@ void Walker::examine(const Function &F) {
   Now = Memory();
   Frames.clear();
   Objects.clear();
+  PostDominators.reset();
   Frames.emplace_back(F, routeOf(F), nullptr);
   Fuel = SpareFuel + (FuelPerStep * int64_t(routeOf(F).Cost));
   Patience = PatiencePerFuel * Fuel;
@@ -41,7 +43,7 @@ void Walker::examine(const Function &F) {
     if (Each.getType()->isPointerTy())
       learn(Each, Fact::address(Objects.emplace_back(
                       Object{Object::Kind::Parameter, &Each})));
-  tellRules(&Rule::begin);
+
   walk();
 }
 
@@ -77,11 +79,10 @@ void Walker::walkLoop(unsigned Begin, unsigned End) {
     // Each round of the root's must see as much as the last.
     if (depth() == 0)
       Fuel = FuelOfRound;
-    if (Patience < 0 && Start.Arrived)
+    if (Patience < 0)
       Own.Round = LastRound;
     if (Own.Round == LastRound)
-      Start.Arrived = {Memory(), SmallVector<Fact, 1>(range_size(
-                                     Top.Way.Stops[Begin].Block->phis()))};
+      Start.forget(*Top.Way.Stops[Begin].Block);
     Top.Repeats = Repeats + (Own.Round != 0);
     Own.Exits.clear();
     Own.GoesOn = false;
@@ -100,16 +101,15 @@ void Walker::walkLoop(unsigned Begin, unsigned End) {
     deliver(Place, std::move(Paths));
 }
 
-/// Whether the root may go there and so not come here. Its own assertions are
-/// taken to hold, but a callee's may be what keeps it from harm.
-bool Walker::counts(const Route::Stop &Other) const {
-  return !Other.Block->isEHPad() && (!Other.IsDoomed || depth() != 0);
-}
+/// Whether to go there is not to come here. Exceptions are taken to be rare.
+static bool counts(const Route::Stop &Other) { return !Other.Block->isEHPad(); }
 
 void Walker::walkBlock(unsigned Place) {
   Frame &Top = Frames.back();
   const Route::Stop &Here = Top.Way.Stops[Top.Place = Place];
   Inbox &Own = Top.Inboxes[Place];
+  if (Here.Forgets)
+    Own.forget(*Here.Block);
   if (!Own.Arrived)
     return;
   // A block that the others leave out is no way for them all.
@@ -183,13 +183,16 @@ void Walker::follow(const BasicBlock &To) {
   deliver(Top.Way.Places.lookup(&To), std::move(Paths));
 }
 
-bool Walker::Inbox::add(Arrival New, const BasicBlock *Where) {
+void Walker::Inbox::forget(const BasicBlock &Block) {
+  Arrived = {Memory(), SmallVector<Fact, 1>(range_size(Block.phis()))};
+}
+
+bool Walker::Inbox::add(Arrival New, Meeting &At) {
   Memory Before = std::exchange(Latest, New.Known);
   if (!Arrived) {
     Arrived = std::move(New);
     return true;
   }
-  Meeting At{Where};
   bool Changed = false;
   for (auto [Old, Other] : zip_equal(Arrived->Values, New.Values)) {
     Fact Joined = At.join(Old, Other);
@@ -211,8 +214,12 @@ void Walker::deliver(unsigned Place, Arrival New) {
   bool GoesBack = Within && Place == Within->Begin;
   // What a callee sets on only some paths, its result is likely to tell.
   bool IsTelling = depth() == 0 && !(GoesBack && Within->RunsOnce);
-  if (Own.add(std::move(New), IsTelling ? To.Block : nullptr) && GoesBack)
+  Meeting At{IsTelling ? To.Block : nullptr};
+  if (Patience < 0 && Own.Arrived)
+    Own.Arrived->Known = New.Known = Memory();
+  if ((Own.add(std::move(New), At) || Patience < 0) && GoesBack)
     Within->GoesOn = true;
+  Patience -= At.Effort;
   if (counts(To))
     Top.Others += !std::exchange(Own.IsWaiting, true);
 }
@@ -221,9 +228,10 @@ void Walker::finish(const Instruction &End) {
   Frame &Top = Frames.back();
   tellRules(&Rule::leave, End);
   const auto *Return = dyn_cast<ReturnInst>(&End);
-  Top.Others += counts(Top.Way.Stops[Top.Place]);
+  ++Top.Others;
   if (!Return)
     return;
+  ++Top.Returns;
   Fact Result;
   if (const Value *Given = Return->getReturnValue()) {
     Result = factOf(*Given);
@@ -238,7 +246,9 @@ void Walker::finish(const Instruction &End) {
     return;
   for (const Object *Local : Top.Locals)
     endLife(*Local, End);
-  Top.Returned.add({std::move(Now), {Result}}, nullptr);
+  Meeting At{nullptr};
+  Top.Returned.add({std::move(Now), {Result}}, At);
+  Patience -= At.Effort;
 }
 
 bool Walker::isInevitable() const {
@@ -257,16 +267,13 @@ void Walker::suspect(Code Kind, const Instruction &At, Weight How,
     return;
   bool IsSure = isInevitable();
   if (!IsSure &&
-      (How == Weight::Inevitable || (How == Weight::Reached && IsOptimized)))
+      (How == Weight::Inevitable ||
+       (IsOptimized && How != Weight::Written && How != Weight::Doubtful)))
     return;
-  Suspicion Made{Kind,
-                 &At,
-                 How == Weight::Doubtful || (!IsSure && depth() != 0)
-                     ? Severity::Warning
-                     : Severity::Error,
-                 IsSure,
-                 {},
-                 std::move(Describe)};
+  bool IsError = How != Weight::Doubtful &&
+                 (IsSure || (How != Weight::Computed && depth() == 0));
+  Suspicion Made{Kind,   &At, IsError ? Severity::Error : Severity::Warning,
+                 IsSure, {},  std::move(Describe)};
   for (const Frame &Each : drop_begin(Frames))
     Made.Calls.push_back(Each.Caller);
   Found.add(std::move(Made));

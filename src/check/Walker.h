@@ -18,6 +18,7 @@
 namespace llvm {
 class GEPOperator;
 class MemIntrinsic;
+class PostDominatorTree;
 } // namespace llvm
 
 namespace irwhy::check {
@@ -26,14 +27,21 @@ namespace irwhy::check {
 enum class Weight : uint8_t {
   /// The instruction is wrong as it is written.
   Written,
-  /// It is wrong for what is known here. Passes leave such code where no run
-  /// goes, so in their output it counts only if it is inevitable.
-  Reached,
+  /// It is wrong on any path to it. Passes leave such code where no run goes,
+  /// so
+  /// in their output it counts only if it is inevitable.
+  Plain,
+  /// The same, for values that a test which the walk cannot decide may rule
+  /// out. So it is an error only if it is inevitable.
+  Computed,
   /// Correct programs have such paths too, so it must be inevitable.
   Inevitable,
   /// It may be meant, or be wrong on only some paths.
   Doubtful,
 };
+
+/// Plain for a load or a store whose own operands say where it is.
+Weight weightOf(const Access &Attempt);
 
 class Walker {
 public:
@@ -62,8 +70,9 @@ public:
   bool isInevitable() const;
   /// The same for whoever makes the outermost call that the walk is in.
   bool isInevitableInCallee() const;
-  /// Whether a call that may never return came before, in a callee.
-  bool mayHaveStopped() const { return Frames.back().MayHaveStopped; }
+  /// Whether no test that may tell apart the paths which met in \p Meeting
+  /// comes between there and \p Use. Both are the root's.
+  bool follows(const BasicBlock &Use, const BasicBlock &Meeting);
 
   const exec::Origin &record(const exec::Origin &Birth) {
     return *Births.insert(Birth).first;
@@ -88,7 +97,9 @@ private:
     bool IsWaiting = false;
 
     /// Returns whether less is known than before.
-    bool add(Arrival New, const BasicBlock *Where);
+    bool add(Arrival New, Meeting &At);
+    /// Has \p Block, whose inbox it is, start with nothing known.
+    void forget(const BasicBlock &Block);
   };
   struct Loop {
     unsigned Begin, End, Round = 0;
@@ -116,7 +127,8 @@ private:
     unsigned Repeats = 0;
     /// How many paths have gone another way than the one being walked.
     unsigned Others = 0;
-    bool MayHaveStopped = false;
+    /// How many of those have returned.
+    unsigned Returns = 0;
 
     bool hasOnePath() const { return Others == 0 && Repeats == 0; }
   };
@@ -130,7 +142,7 @@ private:
   void branch(const Instruction &End);
   void follow(const BasicBlock &To);
   void deliver(unsigned Place, Arrival New);
-  bool counts(const Route::Stop &Other) const;
+
   void finish(const Instruction &End);
   void learn(const Value &V, const Fact &Known);
   void tellRules(auto Hook, auto &&...Arguments) {
@@ -159,6 +171,7 @@ private:
                 Type *Ty = nullptr);
   std::optional<uint64_t> sizeOf(Type *Ty) const;
   Fact load(const Instruction &I);
+  Fact read(const Instruction &I, const Fact &Address, Type *Ty);
   void store(const Instruction &I);
   void write(const Fact &Address, std::optional<uint64_t> Size,
              ArrayRef<Contents::Cell> Cells);
@@ -169,6 +182,7 @@ private:
   /// Returns nothing if the call never returns.
   std::optional<Fact> call(const CallBase &Call);
   std::optional<Fact> callKnown(const CallBase &Call, const Function &Callee);
+  bool mayBeCheck(const CallBase &Call, const Function *Callee);
   Fact callUnknown(const CallBase &Call, const Function *Callee);
   bool isWorthEntering(const CallBase &Call, const Function &Callee);
   std::optional<Fact> enter(const CallBase &Call, const Function &Callee);
@@ -185,10 +199,12 @@ private:
   // These are of the function that is being examined.
   std::deque<Frame> Frames;
   std::deque<Object> Objects;
+  std::unique_ptr<llvm::PostDominatorTree> PostDominators;
   Memory Now;
   /// How many more instructions of callees may be walked.
   int64_t Fuel = 0;
-  /// How many more may be walked in all, before loops get just one round.
+  /// How many more may be walked in all, before what paths disagree on is
+  /// forgotten.
   int64_t Patience = 0;
 };
 

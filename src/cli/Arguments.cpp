@@ -15,8 +15,9 @@ Expected<Code> parseCode(StringRef Name) {
     return Name.edit_distance(nameOf(A)) < Name.edit_distance(nameOf(B));
   });
   return badUsage("`" + Name + "` is no command and no code",
-                  "did you mean `" + nameOf(Nearest) +
-                      "`? `irwhy help` lists them all");
+                  (Name.edit_distance(nameOf(Nearest)) <= 3
+                       ? "did you mean `" + nameOf(Nearest).str() + "`?"
+                       : "`irwhy help` lists them all"));
 }
 
 /// Reads one word, and its value if that is the next of \p Words.

@@ -3,8 +3,10 @@
 
 #include "ir/Flatten.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -138,6 +140,10 @@ void AddressTyper::retypeAccess(Use &Operand, Type *Ty) {
              Operand.getOperandNo() == (isa<StoreInst>(I) ? 1 : 0)) {
     Way.descendUntil([&] { return Way.Part == I.getAccessType(); });
   }
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+      Call && is_contained({Intrinsic::masked_load, Intrinsic::masked_store},
+                           Call->getIntrinsicID()))
+    Way.descendUntil([] { return false; });
   if (Way.hasDescended())
     Operand = &emit(Way, *Operand, GEPNoWrapFlags::inBounds(), I);
 }
@@ -152,15 +158,47 @@ void AddressTyper::visit(Value &Pointer, Type *Ty) {
     else if (auto *Call = dyn_cast_or_null<IntrinsicInst>(I);
              Call && Call->getIntrinsicID() == Intrinsic::threadlocal_address)
       visit(*Call, Ty);
+    else if (isa_and_present<AddrSpaceCastInst>(I))
+      visit(*I, Ty);
     else if (I)
       retypeAccess(*Each, Ty);
   }
+}
+
+/// An offset in bytes may leave the member that it starts from. Then it is
+/// counted from the global.
+bool rebase(GetElementPtrInst &Outer) {
+  auto *Inner = dyn_cast<GetElementPtrInst>(Outer.getPointerOperand());
+  if (!Inner || !Outer.getSourceElementType()->isIntegerTy(8) ||
+      !Outer.getType()->isPointerTy() ||
+      Inner->getResultElementType()->isScalableTy())
+    return false;
+  const DataLayout &Layout = Outer.getDataLayout();
+  APInt Own(Layout.getIndexTypeSizeInBits(Outer.getType()), 0), Before = Own;
+  Value *Base = Inner->stripAndAccumulateConstantOffsets(
+      Layout, Before, /*AllowNonInbounds=*/true);
+  if (!isa<GlobalVariable>(Base) || Base->getType() != Outer.getType() ||
+      !Outer.accumulateConstantOffset(Layout, Own) ||
+      Own.ult(Layout.getTypeAllocSize(Inner->getResultElementType())))
+    return false;
+  Outer.setOperand(0, Base);
+  Outer.setOperand(1, ConstantInt::get(Outer.getContext(), Before + Own));
+  Outer.setNoWrapFlags(GEPNoWrapFlags::none());
+  RecursivelyDeleteTriviallyDeadInstructions(Inner);
+  return true;
 }
 
 } // namespace
 
 bool typeAddressesOfGlobals(Module &M) {
   AddressTyper Typer(M.getDataLayout());
+  SmallVector<WeakVH> Addresses;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (isa<GetElementPtrInst>(I))
+        Addresses.emplace_back(&I);
+  for (Value *Each : Addresses)
+    Typer.Changed |= Each && rebase(*cast<GetElementPtrInst>(Each));
   for (GlobalValue &Global : concat<GlobalValue>(M.globals(), M.aliases()))
     Typer.visit(Global, Global.getValueType());
   return Typer.Changed;

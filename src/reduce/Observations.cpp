@@ -98,7 +98,8 @@ static SmallVector<Trail::Id> findPartings(const Trail &Earlier,
     if (!Each.I || !Each.I->hasName() || Found.size() == MaxPartings)
       continue;
     auto &[Nodes, Next] = TurnsOf(*Each.I);
-    if (Next < Nodes.size() && differ(Each, *Nodes[Next++])) {
+    if (size_t Turn = Next++;
+        Turn < Nodes.size() && differ(Each, *Nodes[Turn])) {
       Found.push_back(Which);
       Nodes.clear();
     }

@@ -3,6 +3,7 @@
 #include "reduce/text/Outline.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/Support/FormattedStream.h"
 
 using namespace llvm;

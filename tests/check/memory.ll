@@ -132,3 +132,26 @@ define void @set_flag() {
   store i8 1, ptr @flag
   ret void
 }
+
+define void @members(ptr %table) {
+  %pair = alloca { i64, i64 }
+  store i64 0, ptr %pair
+  %whole = load { i64, i64 }, ptr %pair ; error: uninitialized-load
+  %set = extractvalue { i64, i64 } %whole, 0
+  %unset = extractvalue { i64, i64 } %whole, 1
+  %fine = getelementptr i8, ptr %table, i64 %set
+  store i8 0, ptr %fine
+  %wild = getelementptr i8, ptr %table, i64 %unset
+  store i8 0, ptr %wild
+  ret void
+}
+
+define void @any_byte_is_less() {
+  %slot = alloca i8
+  %byte = load i8, ptr %slot
+  %wide = sext i8 %byte to i32
+  %less = icmp slt i32 %wide, 256
+  br i1 %less, label %done, label %done
+done:
+  ret void
+}

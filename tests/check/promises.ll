@@ -50,7 +50,7 @@ define i32 @pure(ptr %p) memory(argmem: read) {
 }
 
 define void @keeps(ptr captures(none) %p) {
-  store ptr %p, ptr @kept ; error: broken-captures
+  store ptr %p, ptr @kept ; warning: broken-captures
   ret void
 }
 

@@ -43,6 +43,14 @@ define void @accesses() {
   ret void
 }
 
+; CHECK-LABEL: @past_member(
+; CHECK-NEXT: getelementptr [4 x %point], ptr @points, i64 0, i64 2, i32 1
+; CHECK-NEXT: store i32 7
+define void @past_member() {
+  store i32 7, ptr getelementptr (i8, ptr getelementptr ([4 x %point], ptr @points, i64 0, i64 1), i64 16)
+  ret void
+}
+
 ; CHECK-LABEL: @indexed(
 ; CHECK-NEXT: %point = getelementptr inbounds [4 x %point], ptr @points, i64 0, i64 %i
 ; CHECK-NEXT: %member = getelementptr inbounds %point, ptr %point, i64 0, i32 1

@@ -19,12 +19,24 @@ public:
     if (!Callee || Callee->isIntrinsic() || (IsDirect && Walk.depth() != 0))
       return;
     auto All = exec::findDisagreements(Call, *Callee);
-    if (All.empty() && Callee->isDeclaration())
+    // On the smallest targets, a `double` has 32 bits.
+    if (All.empty() && Callee->isDeclaration() &&
+        Walk.Layout.getPointerSizeInBits() >= 32)
       if (auto Misuse = exec::libc::findMisuse(Call, *Callee))
         All.push_back(*Misuse);
+    if (All.empty() && Callee->isDeclaration() && !Callee->isVarArg() &&
+        exec::libc::isVariadic(Callee->getName()))
+      Walk.suspect(Code::CallTypeMismatch, Call, Weight::Doubtful,
+                   [Callee](Finding &Problem) {
+                     Problem.Message = ("libc's " + Callee->getName() +
+                                        " is variadic, but is not declared so")
+                                           .str();
+                     Problem.Help = "end its parameters in `...`: many targets "
+                                    "pass those arguments in another way";
+                   });
     for (const exec::Disagreement &Each : All)
       Walk.suspect(
-          Each.Kind, Call, IsDirect ? Weight::Written : Weight::Reached,
+          Each.Kind, Call, IsDirect ? Weight::Written : Weight::Computed,
           [this, Each, Callee](Finding &Problem) {
             Each.Describe(Problem);
             exec::noteSite(Problem, *Callee, "declared here", Walk.Program);

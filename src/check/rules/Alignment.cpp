@@ -16,7 +16,7 @@ public:
     if (Own && Attempt.Address.Offset && Attempt.Size &&
         !Attempt.isOutOfBounds() &&
         commonAlignment(*Own, *Attempt.Address.Offset) < Attempt.Alignment)
-      Walk.suspectAccess(Code::MisalignedAccess, Attempt, Weight::Reached);
+      Walk.suspectAccess(Code::MisalignedAccess, Attempt, weightOf(Attempt));
   }
 };
 

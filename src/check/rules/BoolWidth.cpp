@@ -1,7 +1,7 @@
 // An `i1` and a wider integer at the same address, one stored and one loaded.
 // The other seven bits of a stored `i1` are not specified.
 //
-// The two are often in different functions, so order is not taken into account.
+// For a global the two are often in different functions, and so in no order.
 
 #include "check/Walker.h"
 #include "ir/Print.h"
@@ -25,7 +25,10 @@ public:
     Uses &Seen = Places[{Target.Site, *Attempt.Address.Offset}];
     bool IsBool = Attempt.Ty->isIntegerTy(1);
     (Attempt.Writes ? Seen.Stores : Seen.Loads)[IsBool] = &Attempt.By;
-    // A slot that holds several things in turn is stored to at each width.
+    // Within one function, the latest store is the one that a load is of.
+    if (Attempt.Writes && Target.What != Object::Kind::Global)
+      Seen.Stores[!IsBool] = nullptr;
+    // A global that holds several things in turn is stored to at each width.
     const Instruction *Load = Seen.Loads[IsBool != Attempt.Writes],
                       *Store = Seen.Stores[IsBool == Attempt.Writes];
     if (!Load || !Store || Seen.Stores[IsBool != Attempt.Writes] ||

@@ -14,10 +14,10 @@ public:
 
   void access(const Access &Attempt) override {
     if (Attempt.isOutOfBounds())
-      Walk.suspectAccess(Code::OutOfBounds, Attempt, Weight::Reached);
+      Walk.suspectAccess(Code::OutOfBounds, Attempt, weightOf(Attempt));
     // A volatile one is how some programs mean to crash.
     else if (Attempt.Address.pointsTo(Object::Kind::Null) && Attempt.Size &&
-             !Attempt.By.isVolatile() && !Walk.mayHaveStopped() &&
+             !Attempt.By.isVolatile() &&
              !Attempt.By.getFunction()->nullPointerIsDefined())
       Walk.suspectAccess(Code::NullDereference, Attempt, Weight::Inevitable);
   }

@@ -15,7 +15,7 @@ public:
     const auto *Global =
         dyn_cast_or_null<GlobalVariable>(Attempt.target().Site);
     if (Attempt.Writes && Attempt.Size && Global && Global->isConstant())
-      Walk.suspectAccess(Code::WriteToConstant, Attempt, Weight::Reached);
+      Walk.suspectAccess(Code::WriteToConstant, Attempt, Weight::Plain);
   }
 };
 

@@ -15,8 +15,8 @@ public:
   void leave(const Instruction &End) override {
     // After a call it says that the call does not return. And a function that
     // has nothing else is one that nothing calls.
-    if (!isa<UnreachableInst>(End) || Walk.mayHaveStopped() ||
-        Walk.depth() == 0 || any_of(*End.getParent(), IsaPred<CallBase>))
+    if (!isa<UnreachableInst>(End) || Walk.depth() == 0 ||
+        any_of(*End.getParent(), IsaPred<CallBase>))
       return;
     Walk.suspect(Code::UnreachableReached, End, Weight::Inevitable,
                  [](Finding &Problem) {
@@ -29,7 +29,7 @@ public:
   void compute(const Instruction &I, Fact &) override {
     const APInt *Divisor =
         I.isIntDivRem() ? Walk.factOf(*I.getOperand(1)).integer() : nullptr;
-    if (Divisor && Divisor->isZero() && !Walk.mayHaveStopped())
+    if (Divisor && Divisor->isZero())
       Walk.suspect(
           Code::DivisionByZero, I, Weight::Inevitable, [](Finding &Problem) {
             Problem.Message = "the divisor is zero";

@@ -20,8 +20,10 @@ public:
     const Value *Site = Attempt.target().Site;
     const auto *Parameter = dyn_cast_or_null<Argument>(Site);
     const auto *Global = dyn_cast_or_null<GlobalVariable>(Site);
-    if (isa<StoreInst>(Attempt.By) && Global)
-      checkCapture(Attempt.By, "stores it in a global");
+    // It may yet take the pointer out again.
+    if (isa<StoreInst>(Attempt.By) && (Global || Parameter))
+      checkCapture(Attempt.By, "stores it where others can see it",
+                   Weight::Doubtful);
     if (!Attempt.Size || (Parameter ? Parameter->hasPassPointeeByValueCopyAttr()
                                     : !Global || Global->isConstant()))
       return;
@@ -37,7 +39,9 @@ public:
       Report(*Parameter, "readonly");
     // One that only writes may read back what it has written.
     else if (ModRefInfo Allowed = Root.getMemoryEffects().getModRef(
-                 Parameter ? IRMemLocation::ArgMem : IRMemLocation::Other);
+                 Parameter                      ? IRMemLocation::ArgMem
+                 : Global->getName() == "errno" ? IRMemLocation::ErrnoMem
+                                                : IRMemLocation::Other);
              Attempt.Writes ? !isModSet(Allowed) : isNoModRef(Allowed))
       Report(Root, "memory");
   }
@@ -55,39 +59,48 @@ public:
     if (!isa<ReturnInst>(End) || Walk.depth() != 0)
       return;
     if (Walk.root().doesNotReturn() &&
-        none_of(*End.getParent(), IsaPred<CallBase>))
+        none_of(*End.getParent(), mayNeverReturn))
       suspect(Code::BrokenAttribute, End, Walk.root(), "noreturn", "returns");
     if (End.getNumOperands() == 1)
-      checkCapture(End, "returns it");
+      checkCapture(End, "returns it", Weight::Plain);
   }
 
 private:
+  static bool mayNeverReturn(const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+    return Call && !Call->willReturn() &&
+           !is_contained({"printf", "fprintf", "puts", "fputs", "perror"},
+                         Name);
+  }
+
   /// The first operand of \p At outlives the function.
-  void checkCapture(const Instruction &At, const Twine &Deed) {
+  void checkCapture(const Instruction &At, const Twine &Deed, Weight How) {
     Fact Kept = Walk.factOf(*At.getOperand(0));
     const auto *Parameter =
         Kept.Target ? dyn_cast_or_null<Argument>(Kept.Target->Site) : nullptr;
     if (Parameter &&
         capturesNothing(Parameter->getAttributes().getCaptureInfo()))
-      suspect(Code::BrokenCaptures, At, *Parameter, "captures", Deed.str());
+      suspect(Code::BrokenCaptures, At, *Parameter, "captures", Deed.str(),
+              How);
   }
 
   void suspect(Code Kind, const Instruction &At, const Value &Holder,
-               StringRef Word, const std::string &Deed) {
-    Walk.suspect(
-        Kind, At, Weight::Reached, [=, this, &Holder](Finding &Problem) {
-          const auto *Parameter = dyn_cast<Argument>(&Holder);
-          Attribute::AttrKind Which = Attribute::getAttrKindFromName(Word);
-          std::string Spelt =
-              (Parameter ? Parameter->getAttribute(Which)
-                         : cast<Function>(Holder).getFnAttribute(Which))
-                  .getAsString();
-          Problem.Message =
-              formatv("{0} is marked `{1}`, but {2}{3}", operandName(Holder),
-                      Spelt, Parameter ? "the function " : "", Deed);
-          Problem.Help = "remove `" + Spelt + "`";
-          exec::notePromise(Problem, Holder, Word, Walk.Program);
-        });
+               StringRef Word, const std::string &Deed,
+               Weight How = Weight::Plain) {
+    Walk.suspect(Kind, At, How, [=, this, &Holder](Finding &Problem) {
+      const auto *Parameter = dyn_cast<Argument>(&Holder);
+      Attribute::AttrKind Which = Attribute::getAttrKindFromName(Word);
+      std::string Spelt =
+          (Parameter ? Parameter->getAttribute(Which)
+                     : cast<Function>(Holder).getFnAttribute(Which))
+              .getAsString();
+      Problem.Message =
+          formatv("{0} is marked `{1}`, but {2}{3}", operandName(Holder), Spelt,
+                  Parameter ? "the function " : "", Deed);
+      Problem.Help = "remove `" + Spelt + "`";
+      exec::notePromise(Problem, Holder, Word, Walk.Program);
+    });
   }
 };
 

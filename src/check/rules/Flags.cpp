@@ -23,6 +23,10 @@ public:
          Right = Walk.factOf(*I.getOperand(I.getNumOperands() - 1));
     exec::Origin Birth{.Kind = Code::BrokenFlag, .At = &I};
     const APInt *A = Left.integer(), *B = Right.integer();
+    if (const auto *Amounts =
+            I.isShift() ? dyn_cast<Constant>(I.getOperand(1)) : nullptr;
+        Amounts && I.getType()->isVectorTy())
+      B = Fact::number(Amounts->getSplatValue()).integer();
     if (I.isShift() && B && B->uge(B->getBitWidth()))
       Birth.Kind = Code::OversizedShift;
     else if (A && B)
@@ -44,10 +48,17 @@ public:
     // Passes compute early what the program would have skipped, and may store
     // it.
     if (Use.Used.isPoison() && (Use.IsUndefined || !Walk.IsOptimized))
-      Walk.suspectBirth(Use, Weight::Reached);
+      Walk.suspectBirth(Use, isLiteral(*Use.Used.Birth) ? Weight::Plain
+                                                        : Weight::Computed);
   }
 
 private:
+  static bool isLiteral(const exec::Origin &Birth) {
+    return all_of(drop_begin(cast<User>(Birth.At)->operands(),
+                             Birth.Kind == Code::OversizedShift),
+                  IsaPred<Constant>);
+  }
+
   void checkAddress(const GEPOperator &Address, Fact &Result) {
     Fact Base = Walk.factOf(*Address.getPointerOperand());
     if (!Address.isInBounds() || !Result.Offset ||

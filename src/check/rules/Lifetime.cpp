@@ -22,7 +22,7 @@ public:
                                               : Code::UseAfterFree;
     // A pass may have hoisted a load, which gives poison that nothing uses.
     if (Attempt.Writes || Kind == Code::UseAfterFree || !Walk.IsOptimized)
-      Walk.suspectAccess(Kind, Attempt, Weight::Reached);
+      Walk.suspectAccess(Kind, Attempt, Weight::Plain);
   }
 };
 

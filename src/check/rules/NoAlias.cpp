@@ -15,22 +15,35 @@ class NoAliasRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void call(const CallBase &, const Function *) override {
-    if (Walk.depth() == 0)
-      Earlier.clear();
+  void call(const CallBase &Call, const Function *Callee) override {
+    if (Walk.depth() != 0)
+      return;
+    Earlier.clear();
+    Lent.clear();
+    if (Callee && !Callee->isDeclaration())
+      for (auto [Parameter, Given] : zip(Callee->args(), Call.args()))
+        if (const Object *Target = Parameter.hasNoAliasAttr()
+                                       ? Walk.factOf(*Given).Target
+                                       : nullptr;
+            Target && Target->Site)
+          Lent.emplace_back(&Parameter, Target);
   }
 
   void access(const Access &Attempt) override {
     constexpr size_t MaxKept = 32;
     const Fact &Address = Attempt.Address;
-    // Deeper in, a loan may be one that the callee has passed on.
-    if (Walk.depth() != 1 || !Address.Offset || !Attempt.Size ||
-        Attempt.target().Depth != 0 || !Walk.isInevitableInCallee() ||
-        Earlier.size() == MaxKept)
+    if (Walk.depth() == 0 || !Address.Offset || !Attempt.Size ||
+        !Walk.isInevitableInCallee() || Earlier.size() == MaxKept ||
+        !is_contained(make_second_range(Lent), Address.Target))
       return;
+    // An address from memory may have been lent in some earlier call.
+    const Argument *Loan =
+        is_contained(Lent, std::pair(Address.Loan, Address.Target))
+            ? Address.Loan
+            : nullptr;
     Touch Now{&Attempt.By,
               Address.Target,
-              Address.Loan,
+              Loan,
               *Address.Offset,
               *Address.Offset + int64_t(*Attempt.Size),
               Attempt.Writes};
@@ -54,7 +67,7 @@ private:
   void suspect(const Touch &Before, const Touch &Now) {
     const Argument &Loan = *(Before.Loan ? Before.Loan : Now.Loan);
     Walk.suspect(
-        Code::BrokenNoAlias, *Now.By, Weight::Reached,
+        Code::BrokenNoAlias, *Now.By, Weight::Computed,
         [this, &Loan, First = Before.By,
          Site = Now.Target->Site](Finding &Problem) {
           Problem.Message = formatv(
@@ -69,8 +82,9 @@ private:
     Earlier.clear();
   }
 
-  /// In the call that the walk is in.
+  // These are of the outermost call that the walk is in.
   SmallVector<Touch> Earlier;
+  SmallVector<std::pair<const Argument *, const Object *>> Lent;
 };
 
 } // namespace

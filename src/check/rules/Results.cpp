@@ -22,10 +22,11 @@ public:
     enforce(Walk, Cache.of(F.getAttributes().getRetAttrs()), Given, End, F,
             "the result");
     for (const Argument &Each : F.args()) {
-      if (!Each.hasReturnedAttr() || !Given.Number || Walk.depth() == 0)
-        continue;
-      if (Constant *Own = Walk.factOf(Each).Number; Own && Own != Given.Number)
-        Walk.suspect(Code::BrokenAttribute, End, Weight::Reached,
+      Fact Own = Each.hasReturnedAttr() ? Walk.factOf(Each) : Fact();
+      if ((Own.Number && Given.Number && Own.Number != Given.Number) ||
+          (Own.Offset && Given.Offset && Own.Target == Given.Target &&
+           Own.Offset != Given.Offset))
+        Walk.suspect(Code::BrokenAttribute, End, Weight::Computed,
                      [this, &Each](Finding &Problem) {
                        Problem.Message = operandName(Each) +
                                          " is marked `returned`, but the "

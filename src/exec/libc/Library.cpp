@@ -173,6 +173,12 @@ bool isSelfContained(const Model &Row) {
 
 bool hasModel(StringRef Name) { return findModel(Name).Row; }
 
+bool isVariadic(StringRef Name) {
+  const Model *Row = findModel(Name).Row;
+  return Row && Row->Signature.ends_with(".") &&
+         (Name.ends_with("printf") || Name.ends_with("scanf"));
+}
+
 bool standsAlone(StringRef Name) {
   const Model *Row = findModel(Name).Row;
   return Row && isSelfContained(*Row);

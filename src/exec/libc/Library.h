@@ -20,6 +20,7 @@ namespace libc {
 constexpr llvm::Align HeapAlignment = llvm::Align::Constant<16>();
 
 bool hasModel(StringRef Name);
+bool isVariadic(StringRef Name);
 /// Whether its model is used for a function that runs alone too.
 bool standsAlone(StringRef Name);
 

@@ -58,7 +58,7 @@ void turnIntoArgumentsInText(Draft &D) {
       std::string Name = Line->result().str(), Type = F.typeOf(Name);
       if (Type.empty())
         continue;
-      Parameters.push_back(Type + " " + Name);
+      Parameters.push_back((Twine(Type) + " " + Name).str());
       Added.push_back(Seen.Known.lookup(F.find(Name)));
       F.replace(*Line, Name);
     }

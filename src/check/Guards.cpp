@@ -1,0 +1,44 @@
+// Whether what holds on only some paths is sure to come to a use.
+
+#include "check/Walker.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace irwhy::check {
+
+/// Whether \p V comes of an argument that nothing else looks at.
+static bool isIndependent(const Value &V) {
+  if (const auto *Load = dyn_cast<LoadInst>(&V)) {
+    const Value *Slot = Load->getPointerOperand();
+    return isa<AllocaInst>(Slot) && Slot->hasNUses(2) &&
+           any_of(Slot->users(), [](const User *Each) {
+             return isa<StoreInst>(Each) && isIndependent(*Each->getOperand(0));
+           });
+  }
+  if (const auto *I = dyn_cast<Instruction>(&V))
+    return V.hasOneUse() &&
+           (isa<CastInst>(I) ||
+            (isa<CmpInst>(I) && isa<Constant>(I->getOperand(1)))) &&
+           isIndependent(*I->getOperand(0));
+  return isa<Argument>(V) && V.hasOneUse();
+}
+
+/// A test in between is most often what tells the paths apart again, as in
+/// `if (ok) x = 1; ... if (ok) use(x);`.
+bool Walker::follows(const BasicBlock &Use, const BasicBlock &Meeting) {
+  if (!PostDominators)
+    PostDominators =
+        std::make_unique<PostDominatorTree>(const_cast<Function &>(root()));
+  for (const BasicBlock *At = &Use; !PostDominators->dominates(At, &Meeting);) {
+    At = At->getUniquePredecessor();
+    const auto *Test = At ? dyn_cast<BranchInst>(At->getTerminator()) : nullptr;
+    if (!Test ||
+        (Test->isConditional() && !isIndependent(*Test->getCondition())))
+      return false;
+  }
+  return true;
+}
+
+} // namespace irwhy::check
