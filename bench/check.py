@@ -46,7 +46,7 @@ def measure(irwhy: str, module: Path) -> tuple[float, bool]:
     ratio = ours.seconds / theirs.seconds
     print(
         f"  {module.stem:18} {size:9,} instructions, {warnings} warnings,"
-        f" {ours.seconds:5.2f} s {theirs.seconds:5.2f} s {ratio:4.1f}x {ours.megabytes:5} MB",
+        f" {ours.seconds:5.2f} s {theirs.seconds:5.2f} s {ratio:4.1f}x",
         flush=True,
     )
     return ours.seconds, ratio <= MAX_RATIO and warnings * INSTRUCTIONS_PER_WARNING <= size

@@ -12,3 +12,10 @@ add_test(NAME lit COMMAND ${LIT} --succinct --verbose
   --param scratch=${CMAKE_CURRENT_BINARY_DIR}
   ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(lit PROPERTIES TIMEOUT 900)
+
+# Never built: it tells clang-tidy how the examples are compiled. Their test builds them
+# as a user would.
+add_library(irwhyExamples OBJECT EXCLUDE_FROM_ALL
+  ../examples/library/front-end.c
+  ../examples/library/own-pass.cpp)
+target_link_libraries(irwhyExamples PRIVATE irwhyLibrary)

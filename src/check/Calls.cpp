@@ -163,8 +163,11 @@ bool Walker::isWorthEntering(const CallBase &Call, const Function &Callee) {
     return false;
   // A parameter is of interest only for what the root promises about it.
   bool Promises = root().getMemoryEffects() != MemoryEffects::unknown();
-  return !Call.use_empty() || Call.arg_empty() || Promises ||
-         any_of(Call.args(), [&](const Value *Each) {
+  // With nothing known of its arguments, a long function seldom tells anything.
+  constexpr size_t ShortCost = 150;
+  return ((!Call.use_empty() || Call.arg_empty()) &&
+          routeOf(Callee).Cost <= ShortCost) ||
+         Promises || any_of(Call.args(), [&](const Value *Each) {
            Fact Given = factOf(*Each);
            return Given.pointsTo(Object::Kind::Parameter)
                       ? cast<Argument>(Given.Target->Site)->onlyReadsMemory()

@@ -31,13 +31,13 @@ const Route &Walker::routeOf(const Function &F) {
 }
 
 void Walker::examine(const Function &F) {
-  constexpr int64_t FuelPerStep = 2, PatiencePerFuel = 8;
+  constexpr int64_t PatiencePerFuel = 16;
   Now = Memory();
   Frames.clear();
   Objects.clear();
   PostDominators.reset();
   Frames.emplace_back(F, routeOf(F), nullptr);
-  Fuel = SpareFuel + (FuelPerStep * int64_t(routeOf(F).Cost));
+  Fuel = SpareFuel + int64_t(routeOf(F).Cost);
   Patience = PatiencePerFuel * Fuel;
   for (const Argument &Each : F.args())
     if (Each.getType()->isPointerTy())
