@@ -1,8 +1,8 @@
 /* A front end that checks and runs the module that it has built. Its first try
  * forgets to give a variable a value. */
 
-#include <irwhy-c/irwhy.h>
-#include <llvm-c/Core.h>
+#include "irwhy-c/irwhy.h"
+#include "llvm-c/Core.h"
 #include <stdio.h>
 
 static LLVMModuleRef compile(LLVMContextRef Context, int Initializes) {

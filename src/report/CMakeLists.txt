@@ -12,6 +12,7 @@ irwhy_library(irwhyReport
   JsonReport.cpp
   Pages.cpp
   SarifReport.cpp
+  TextFinding.cpp
   TextReport.cpp
   USES irwhyFinding)
 target_include_directories(irwhyReport SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
