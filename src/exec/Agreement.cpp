@@ -99,7 +99,7 @@ static std::optional<Disagreement> aboutTypes(const CallBase &Call,
 
 namespace {
 struct ABIMismatch {
-  Attribute::AttrKind Attribute;
+  Attribute::AttrKind Kind;
   /// Nothing for the result.
   std::optional<unsigned> Parameter;
   bool IsOnCallee;
@@ -141,7 +141,7 @@ bool hasABIMismatch(const CallBase &Call, const Function &Callee) {
 static Disagreement aboutABI(ABIMismatch Found, const Function &Callee) {
   return {
       Code::CallABIMismatch, [Found, &Callee](Finding &Problem) {
-        StringRef Name = Attribute::getNameFromAttrKind(Found.Attribute);
+        StringRef Name = Attribute::getNameFromAttrKind(Found.Kind);
         Problem.Message = formatv(
             "{0} of {1} is `{2}` only in the {3}",
             Found.Parameter ? "argument " + utostr(*Found.Parameter + 1)
