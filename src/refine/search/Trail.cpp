@@ -7,6 +7,11 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
+bool Trail::isFull() const {
+  constexpr size_t MaxNodes = 100'000;
+  return Nodes.size() >= MaxNodes;
+}
+
 Trail::Id Trail::add(Node New) {
   New.IsDriven =
       New.Source || any_of(concat<Id>(New.Operands, New.Origins),

@@ -32,13 +32,12 @@ public:
     bool IsDriven = false;
   };
 
-  explicit Trail(exec::Machine &M, size_t MaxNodes = 100'000)
-      : M(M), MaxNodes(MaxNodes) {}
+  explicit Trail(exec::Machine &M) : M(M) {}
 
   ArrayRef<Node> nodes() const { return Nodes; }
   const Node &operator[](Id Which) const { return Nodes[Which]; }
   /// Whether the rest of the run was left out.
-  bool isFull() const { return Nodes.size() >= MaxNodes; }
+  bool isFull() const;
   /// The last execution of \p I, or zero.
   Id findLast(const Instruction *I) const;
   /// What that was given as operand \p Index, or zero.
@@ -67,7 +66,6 @@ private:
   void followCopy(const Node &Copy);
 
   exec::Machine &M;
-  size_t MaxNodes;
   std::vector<Node> Nodes = {Node()};
   /// By Machine::DepthLeft.
   std::map<uint64_t, Activation> Frames;
