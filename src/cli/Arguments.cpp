@@ -155,7 +155,8 @@ std::vector<std::string> retype(const Invocation &Asked,
     // To `explain`, `-o` is opt's and is ignored. To `reduce` it is not.
     if (Option == "o" && !Word.contains('=') && !Rest.empty())
       Rest.consume_front();
-    else if (!is_contained({"o", "format", "html", "jobs", "shard"}, Option) &&
+    else if (!is_contained({"o", "format", "html", "jobs", "shard", "verbose"},
+                           Option) &&
              (Files.empty() || Option != "save-dir") &&
              !is_contained(Files, Word) &&
              (WithCompilerFlags || !(isForCompiler(Word) || Option == "cflag")))

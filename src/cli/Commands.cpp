@@ -7,6 +7,7 @@
 #include "cli/Reduction.h"
 #include "cli/Triage.h"
 #include "exec/Interpreter.h"
+#include "support/Log.h"
 #include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -108,8 +109,10 @@ static Expected<Report> compare(const OptFlags &Flags, const Invocation &Asked,
       return Failure;
   if (Error Failure = checkNames(Inputs.front(), Asked))
     return Failure;
+  verbose::Question Step("compare the functions");
   Expected<Report> Result = compareTwo(Inputs.front(), Inputs.back(), Asked);
   if (Result) {
+    Step.answer(nameOf(Result->Answer));
     complete(*Result, Inputs.front());
     Page = pageOfCompare(*Result, Inputs.front(), Inputs.back(), Asked);
   }
@@ -139,9 +142,14 @@ static Expected<Report> runOrExplain(const InputFile &Input,
 
 Expected<Report> judgeInput(const InputFile &Input, const OptFlags &Flags,
                             Invocation &Asked) {
+  verbose::Question Step(
+      (Asked.Which == Command::Run ? "run " : "find the verdict on ") +
+      Input.Loaded->name());
   Expected<Report> Result = runOrExplain(Input, Flags, Asked);
-  if (Result)
+  if (Result) {
     complete(*Result, Input);
+    Step.answer(nameOf(Result->Answer));
+  }
   return Result;
 }
 
@@ -158,6 +166,7 @@ static Expected<Answer> answerForOne(const OptFlags &Flags, Invocation &Asked,
   if (Asked.Which == Command::Flatten)
     return Expected<Answer>(flattenInput(*Input, Flags, Asked));
   if (Asked.Which == Command::Trace) {
+    verbose::Question Step("run the passes");
     Expected<Life> Traced = trace(*Input, Flags, Asked.Options, Asked.Traced);
     if (Traced)
       Page = pageOfTrace(*Traced, *Input, Asked);

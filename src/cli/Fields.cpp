@@ -4,7 +4,9 @@
 #include "fields/Survey.h"
 #include "finding/Archive.h"
 #include "ir/Compile.h"
+#include "support/Log.h"
 #include "support/Progress.h"
+#include "support/Text.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/GlobPattern.h"
@@ -180,6 +182,8 @@ Expected<Usage> countFields(const Invocation &Asked) {
     return badUsage(
         "`--optimized` is for clang, but no C or C++ file was given",
         "IR and count files are counted as they are");
+  verbose::Question Step("count the accesses in " +
+                         countOf(Files.size(), "file"));
   Expected<Usage> Result = Counting(Asked).run(Files);
   if (Result && !Asked.Fields.Structs.empty())
     if (Error Failure = keepNamed(*Result, Asked.Fields.Structs))

@@ -3,6 +3,7 @@
 #include "ir/Flatten.h"
 #include "ir/Print.h"
 #include "support/Files.h"
+#include "support/Log.h"
 
 using namespace llvm;
 
@@ -15,6 +16,7 @@ Expected<Flattened> flattenInput(const InputFile &Input, const OptFlags &Flags,
   if (Asked.ListsKept)
     for (auto [Holder, Role] : listKeptConstants(IR.module()))
       Result.Kept.push_back({Role.str(), IR.locate(*Holder)});
+  verbose::Question Step("flatten " + IR.name());
   flatten(IR.module());
   // It would tell a file from the same one flattened again.
   IR.module().setModuleIdentifier("");

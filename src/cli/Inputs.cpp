@@ -2,7 +2,9 @@
 #include "ir/Compile.h"
 #include "ir/Print.h"
 #include "support/Files.h"
+#include "support/Log.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -82,6 +84,7 @@ Expected<project::Members> listFiles(ArrayRef<std::string> Paths,
 
 static Expected<InputFile> loadIR(StringRef Path, const OptFlags &Flags,
                                   Reader Read, Empty IfEmpty) {
+  verbose::Question Step("load " + Path);
   return loadInput(Path, [&](StringRef Contents, StringRef Name) {
     return Flags.Opt ? Flags.Opt->load(Contents, Name, Flags.Others)
                      : Read(Contents, Name, Flags.Target, IfEmpty);
@@ -109,6 +112,10 @@ static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
             return IfEmpty == Empty::Refused ||
                    suitsLanguage(Flag, Files.front().File);
           });
+  verbose::Question Step(
+      "compile " +
+      join(map_range(Files, std::mem_fn(&CompileCommand::File)), " ") +
+      " with " + join(ForClang, " "));
   return compileInput(Files, ForClang, Flags.Target, IfEmpty);
 }
 

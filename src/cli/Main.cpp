@@ -3,6 +3,7 @@
 #include "cli/Deliver.h"
 #include "cli/Installed.h"
 #include "report/Pages.h"
+#include "support/Log.h"
 #include "support/Progress.h"
 #include "triage/Tree.h"
 #include "llvm/Support/Process.h"
@@ -99,11 +100,17 @@ int respond(ArrayRef<const char *> Words) {
     return showLine(triage::Tree::builtInText().rtrim().str(), Asked);
   if (Asked.Fields.WantsFlags)
     return showLine(countingFlags(Asked), Asked);
+  if (Asked.IsVerbose)
+    verbose::enable();
+  verbose::Question Whole(allCommands()[to_underlying(Asked.Which)].Name);
   Attachment ToSave;
   Expected<Answer> Result = answer(Asked, ToSave);
   progress::hide();
-  return Result ? deliver(*Result, ToSave, Asked)
-                : reportError(Result.takeError(), Asked);
+  int Status = Result ? deliver(*Result, ToSave, Asked)
+                      : reportError(Result.takeError(), Asked);
+  outs().flush();
+  Whole.answer("exit status " + Twine(Status));
+  return Status;
 }
 
 } // namespace

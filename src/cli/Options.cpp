@@ -267,6 +267,8 @@ ArrayRef<OptionInfo> allOptions() {
       {"save-dir", "DIR", "For reproducers and shards (default: irwhy-out)",
        Explain | Check,
        [](To I, StringRef V) { return setText(I.Options.SaveDirectory, V); }},
+      {"verbose", "", "Show each step and its time on standard error", ~0U,
+       [](To I, StringRef V) { return I.IsVerbose = V.empty(); }},
   };
   return Table;
 }

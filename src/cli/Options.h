@@ -56,6 +56,7 @@ struct Invocation {
   bool WantsCsv = false;
   bool WantsMarkdown = false;
   bool ListsKept = false;
+  bool IsVerbose = false;
   CodeSet Errors;
   ExplainOptions Options;
   TraceOptions Traced;

@@ -8,6 +8,7 @@
 #include "ir/Compile.h"
 #include "project/Shard.h"
 #include "support/Files.h"
+#include "support/Log.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/Support/BuryPointer.h"
@@ -149,6 +150,9 @@ Expected<std::vector<FileResult>> Examination::run() {
     Results.push_back(needsParent(All[Position]) ? examine(Position)
                       : Sent ? std::move(*Sent)
                              : explainDeath(Position, Child));
+    verbose::say(Results.back().File + ": " +
+                 (Results.back().wasRead() ? nameOf(Results.back().Answer)
+                                           : "not read"));
     Refusals += Refusals + 1 == Results.size() &&
                 !Results.back().Findings.empty() &&
                 Results.back().Findings.front().Kind == Code::BadUsage;
@@ -262,6 +266,7 @@ Expected<Project> mergeShards(const Invocation &Asked) {
                     "folder that has them");
   std::vector<std::pair<std::string, Shard>> Shards;
   for (const std::string &Path : Paths) {
+    verbose::Question Step("read " + Path);
     Expected<SavedFile> Saved = readSavedFile(Path);
     if (!Saved)
       return Saved.takeError();

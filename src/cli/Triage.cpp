@@ -1,5 +1,6 @@
 #include "cli/Triage.h"
 #include "support/Files.h"
+#include "support/Log.h"
 #include "support/Progress.h"
 #include "triage/Triage.h"
 #include "llvm/Support/FileSystem.h"
@@ -69,6 +70,7 @@ Expected<Triage> triageLog(const Invocation &Asked) {
   if (!Known)
     return Known.takeError();
   progress::show("reading " + Asked.Rest.front());
+  verbose::Question Step("read and triage " + Asked.Rest.front());
   Expected<Log> Read = readLog(Asked.Rest.front());
   if (!Read)
     return Read.takeError();

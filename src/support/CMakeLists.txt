@@ -1,8 +1,2 @@
-irwhy_library(irwhySupport
-  Backtrace.cpp
-  Child.cpp
-  Diff.cpp
-  Files.cpp
-  Progress.cpp
-  Shell.cpp
-  Text.cpp)
+irwhy_library(irwhySupport Backtrace.cpp Child.cpp Diff.cpp Files.cpp Log
+                  .cpp Progress.cpp Shell.cpp Text.cpp)

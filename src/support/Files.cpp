@@ -1,4 +1,5 @@
 #include "support/Files.h"
+#include "support/Log.h"
 #include "support/Text.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,6 +15,7 @@ Error writeFile(StringRef Path, StringRef Contents) {
   auto Refuse = [Name = Path](const Twine &Why) {
     return createStringError("cannot write " + Name + ": " + Why);
   };
+  verbose::Question Step("write " + Path);
   // A link stays one.
   SmallString<128> Target;
   if (!sys::fs::real_path(Path, Target))

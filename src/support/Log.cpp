@@ -1,0 +1,54 @@
+#include "support/Log.h"
+#include "support/Child.h"
+#include "support/Progress.h"
+#include "support/Text.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace irwhy::verbose {
+
+static bool IsVerbose;
+static size_t OpenQuestions;
+
+void enable() { IsVerbose = true; }
+
+bool isEnabled() { return IsVerbose && !isInChild(); }
+
+void say(const Twine &Line) {
+  if (!isEnabled())
+    return;
+  progress::hide();
+  std::string Text = "irwhy: " + std::string(2 * OpenQuestions, ' ') +
+                     printable(Line.str()) + "\n";
+  // A line of the log that cannot be written is not worth an error.
+  std::ignore = write(STDERR_FILENO, Text.data(), Text.size());
+}
+
+Question::Question(const Twine &Text) {
+  if (!isEnabled())
+    return;
+  Asked = Text.str();
+  Start = std::chrono::steady_clock::now();
+  ++OpenQuestions;
+}
+
+Question::~Question() { answer(""); }
+
+void Question::answer(const Twine &Text) {
+  if (!Asked)
+    return;
+  --OpenQuestions;
+  std::chrono::duration<double> Taken =
+      std::chrono::steady_clock::now() - Start;
+  std::string Answer = Text.str();
+  StringRef Separator = Answer.empty()          ? ""
+                        : Asked->ends_with('?') ? " "
+                                                : ": ";
+  say(formatv("{0}{1}{2} ({3:F2} s)", *Asked, Separator, Answer,
+              Taken.count()));
+  Asked.reset();
+}
+
+} // namespace irwhy::verbose
