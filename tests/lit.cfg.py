@@ -21,6 +21,8 @@ config.environment["PATH"] = os.pathsep.join(
         os.environ["PATH"],
     ]
 )
+if "IRWHY_RECORD" in os.environ:
+    config.environment["IRWHY_RECORD"] = "1"
 
 
 def script(name):
@@ -33,6 +35,7 @@ config.substitutions += [
     ("%build", shlex.quote(os.path.dirname(config.test_exec_root))),
     ("%first-core", str(min(os.sched_getaffinity(0)))),
     ("%browser", script("browser.py")),
+    ("%golden", script("golden.py")),
     ("%limits", script("limits.py")),
     ("%markers", script("markers.py")),
     ("%members", script("members.py")),
