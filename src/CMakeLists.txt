@@ -1,5 +1,5 @@
 # Each library may use only those before it.
-set(layers support finding ir exec refine pipeline check explain reduce fields triage project
+set(layers support finding ir exec refine pipeline check verdict explain reduce fields triage project
   report cli api plugin runtime)
 foreach(layer ${layers})
   add_subdirectory(${layer})

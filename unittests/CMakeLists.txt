@@ -1,8 +1,10 @@
 find_package(GTest REQUIRED)
 
 add_executable(irwhy-unittests
+  AllowListTest.cpp
   ArithmeticTest.cpp
   CheckTest.cpp
+  ConfirmationTest.cpp
   ContentsTest.cpp
   EncodingTest.cpp
   Functions.cpp

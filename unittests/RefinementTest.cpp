@@ -2,7 +2,7 @@
 // do.
 
 #include "Harness.h"
-#include "refine/Survey.h"
+#include "refine/ModuleComparison.h"
 #include "refine/smt/Worker.h"
 #include <set>
 
@@ -154,14 +154,13 @@ struct Pair {
   std::string Text;
 };
 
-Verdict compare(refine::Stages &Both, uint16_t SolverEffort) {
-  refine::SurveyOptions Options;
+/// A counterexample counts as a miscompile, as these have nothing to withhold.
+Verdict compare(const LoadedModule &IR, uint16_t SolverEffort) {
+  refine::ComparisonOptions Options;
   Options.SolverEffort = SolverEffort;
-  return refine::survey(Both, Options,
-                        [](refine::Judge &, refine::Experiment &) {
-                          return Report{.Answer = Verdict::Miscompile};
-                        })
-      .Answer;
+  refine::ModuleComparison Comparison(IR, IR, Options);
+  return Comparison.next() ? Verdict::Miscompile
+                           : Comparison.summarize().diagnose().verdict();
 }
 
 TEST(Refinement, TestingAgreesWithEnumeration) {
@@ -171,8 +170,7 @@ TEST(Refinement, TestingAgreesWithEnumeration) {
   for (unsigned Trial = 0; Trial != Trials; ++Trial) {
     Pair Drawn(Rng, /*MayBeUndef=*/false);
     auto IR = load(Drawn.Text);
-    refine::Stages Both(*IR, *IR, {});
-    Verdict Answer = compare(Both, /*SolverEffort=*/0);
+    Verdict Answer = compare(*IR, /*SolverEffort=*/0);
     ++Counts[Answer];
     // Only a few of the later version's own choices are tried.
     bool MayMiss = any_of(
@@ -201,7 +199,7 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
     if (refines(Drawn.Earlier, Drawn.Later)) {
       ++Right;
       Proved += IsProved;
-      ASSERT_NE(compare(Both, /*SolverEffort=*/1), Verdict::Miscompile)
+      ASSERT_NE(compare(*IR, /*SolverEffort=*/1), Verdict::Miscompile)
           << Drawn.Text;
     } else {
       ASSERT_FALSE(IsProved) << Drawn.Text;

@@ -11,11 +11,11 @@ using namespace llvm;
 using namespace irwhy;
 
 struct IrwhyOpaqueResult {
-  Report Answer;
+  Diagnosis Answer;
   std::string Text, Json;
 };
 
-static IrwhyResultRef wrapUp(Report Answer) {
+static IrwhyResultRef wrapUp(Diagnosis Answer) {
   auto *Result = new IrwhyOpaqueResult{std::move(Answer), "", ""};
   raw_string_ostream Text(Result->Text), Json(Result->Json);
   writeText(Text, Result->Answer);
@@ -24,10 +24,8 @@ static IrwhyResultRef wrapUp(Report Answer) {
 }
 
 static IrwhyResultRef giveUp(Error Why) {
-  Finding Problem = findingOf(std::move(Why));
   return wrapUp(
-      {.Findings = {Problem},
-       .Summary = {"inconclusive, because " + Problem.Message + "."}});
+      Diagnosis::inconclusive(Reason::BadInput, {findingOf(std::move(Why))}));
 }
 
 static InputFile borrow(LLVMModuleRef Module) {
@@ -72,25 +70,23 @@ IrwhyResultRef IrwhyCompare(LLVMModuleRef Before, LLVMModuleRef After) {
   ExplainOptions Options;
   // The solver runs only in a fork.
   Options.SolverEffort = 0;
-  Expected<Report> Answer = compareInputs(*Earlier, *Later, Options);
+  Expected<Diagnosis> Answer = compareInputs(*Earlier, *Later, Options);
   return Answer ? wrapUp(std::move(*Answer)) : giveUp(Answer.takeError());
 }
 
 IrwhyResultRef IrwhyFlatten(LLVMModuleRef Module) {
   if (InputFile Input = borrow(Module); !Input.isValid())
     return wrapUp(refuse(Input));
-  bool Changed = flatten(*unwrap(Module));
-  return wrapUp({.Answer = Verdict::Ok,
-                 .Summary = {Changed ? "ok, and flattened."
-                                     : "ok, with nothing to flatten."},
-                 .IsStatic = true});
+  Diagnosis Result = Diagnosis::ok(Evidence::Static);
+  Result.Flattened = flatten(*unwrap(Module));
+  return wrapUp(std::move(Result));
 }
 
 void IrwhyDisposeResult(IrwhyResultRef Result) { delete Result; }
 
 // The names of verdicts and codes are literals, and so end in a zero.
 const char *IrwhyGetVerdict(IrwhyResultRef Result) {
-  return nameOf(Result->Answer.Answer).data();
+  return nameOf(Result->Answer.verdict()).data();
 }
 
 const char *IrwhyGetFindingCode(IrwhyResultRef Result, size_t Index) {

@@ -57,33 +57,21 @@ std::vector<Finding> checkInput(const InputFile &Input,
   return Findings;
 }
 
-Report judgeFindings(std::vector<Finding> Findings, size_t Files,
-                     bool IsComplete) {
+Diagnosis judgeFindings(std::vector<Finding> Findings, size_t Files,
+                        bool IsComplete) {
   auto CountOf = [&](Code Kind) {
     return count_if(Findings,
                     [&](const Finding &Each) { return Each.Kind == Kind; });
   };
   size_t Unread = CountOf(Code::UnreadableInput),
-         Unchecked = CountOf(Code::Unsupported),
-         Errors = count_if(Findings, isError) - Unread,
-         Warnings = Findings.size() - Errors - Unread - Unchecked;
-  Report Result{.Answer = Errors ? Verdict::InputBug
-                          : Unread || Unchecked || !IsComplete
-                              ? Verdict::Inconclusive
-                              : Verdict::Ok,
-                .Findings = std::move(Findings),
-                .IsStatic = true};
-  Result.Summary = {countOf(Errors, "error") + " and " +
-                    countOf(Warnings, "warning") + " in " +
-                    countOf(Files - Unread - Unchecked, "file") + "."};
-  if (Result.Answer != Verdict::InputBug)
-    Result.Summary.front().insert(0, nameOf(Result.Answer).str() + ", with ");
-  if (Unread || Unchecked)
-    Result.Summary.push_back(countOf(Unread + Unchecked, "other file") +
-                             " could not be checked.");
-  if (!Errors)
-    Result.Summary.emplace_back(
-        "nothing was run; `irwhy run` finds more, given a `main`.");
+         NotChecked = Unread + CountOf(Code::Unsupported);
+  Diagnosis Result = Diagnosis::ok(Evidence::Static);
+  if (size_t(count_if(Findings, isError)) > Unread)
+    Result = Diagnosis::inputBug(Findings, Evidence::Static);
+  else if (NotChecked || !IsComplete)
+    Result.weaken(Reason::FileNotChecked);
+  Result.Findings = std::move(Findings);
+  Result.Covered.Files = {Files - NotChecked, NotChecked};
   return Result;
 }
 

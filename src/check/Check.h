@@ -7,7 +7,7 @@
 #ifndef IRWHY_CHECK_CHECK_H
 #define IRWHY_CHECK_CHECK_H
 
-#include "finding/Report.h"
+#include "finding/Diagnosis.h"
 #include "ir/Load.h"
 
 namespace irwhy {
@@ -36,8 +36,8 @@ std::vector<Finding> checkInput(const InputFile &Input,
 
 /// The answer of `irwhy check`, for the findings in so many \p Files. Unless
 /// those are all that were asked for, it is not `ok`.
-Report judgeFindings(std::vector<Finding> Findings, size_t Files,
-                     bool IsComplete = true);
+Diagnosis judgeFindings(std::vector<Finding> Findings, size_t Files,
+                        bool IsComplete = true);
 
 } // namespace irwhy
 

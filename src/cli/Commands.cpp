@@ -7,10 +7,12 @@
 #include "cli/Reduction.h"
 #include "cli/Triage.h"
 #include "exec/Interpreter.h"
+#include "ir/Print.h"
+#include "refine/Pairing.h"
+#include "report/Summary.h"
 #include "support/Log.h"
 #include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -48,14 +50,6 @@ static void echo(exec::Stream To, StringRef Bytes) {
     progress::show("running");
 }
 
-static void demangleWithin(std::string &Text) {
-  for (size_t At = 0; (At = Text.find("@_Z", At)) != std::string::npos; ++At) {
-    StringRef Name = StringRef(Text).substr(At + 1).take_while(
-        [](char C) { return isAlnum(C) || C == '_'; });
-    Text.replace(At, Name.size() + 1, demangle(Name));
-  }
-}
-
 void demangleNames(Finding &Problem) {
   demangleWithin(Problem.Message);
   for (Note &Each : Problem.Notes)
@@ -63,42 +57,48 @@ void demangleNames(Finding &Problem) {
 }
 
 /// Tells how to go on past the first finding, where there is a way.
-static void offerToSkip(Report &Result) {
-  if (Result.Answer == Verdict::InputBug &&
+static void offerToSkip(Diagnosis &Result) {
+  if (Result.verdict() == Verdict::InputBug &&
       is_contained(optionalChecks(), Result.Findings.front().Kind) &&
       Result.Findings.front().Kind != Code::UninitializedLoad)
-    Result.Summary.push_back("to look past it, add `--no-check=" +
-                             nameOf(Result.Findings.front().Kind).str() + "`.");
+    Result.Skippable = Result.Findings.front().Kind;
 }
 
-static void complete(Report &Result, const InputFile &Input) {
+static void complete(Diagnosis &Result, const InputFile &Input) {
   if (Input.isValid() && !Result.Reduced)
     append_range(Result.Findings, Input.Findings);
   if (!Result.Reduced)
     offerToSkip(Result);
-  if (Input.Loaded->isFromSource()) {
+  Result.IsFromSource = Input.Loaded->isFromSource();
+  if (Result.IsFromSource)
     for_each(Result.Findings, demangleNames);
-    for_each(Result.Summary, demangleWithin);
-  }
 }
 
-static Expected<Report> compareTwo(const InputFile &Before,
-                                   const InputFile &After,
-                                   const Invocation &Asked) {
+static Expected<Diagnosis> compareTwo(const InputFile &Before,
+                                      const InputFile &After,
+                                      const Invocation &Asked) {
   if (!Before.isValid())
     return refuse(Before);
   if (&Before != &After)
     return compareInputs(Before, After, Asked.Options);
-  for (StringRef Name : {"src", "tgt"})
-    if (const Function *F = Before.Loaded->module().getFunction(Name);
-        !F || F->isDeclaration())
-      return badUsage(Before.Loaded->name() + " defines no @" + Name,
-                      "give two files, or one that has @src and @tgt");
+  auto IsAskedPair = [&](const Function &F) {
+    const std::vector<std::string> &Names = Asked.Options.Functions;
+    const Function *Tgt = refine::targetOfPair(F);
+    return Tgt && (namesAll(Names) || is_contained(Names, F.getName()) ||
+                   is_contained(Names, Tgt->getName()));
+  };
+  if (none_of(Before.Loaded->module(), IsAskedPair))
+    return badUsage(
+        Before.Loaded->name() + " defines no such pair as @src and @tgt" +
+            (namesAll(Asked.Options.Functions) ? ""
+                                               : " that `--function` names"),
+        "give two files, or one that has @src and @tgt, or "
+        "@srcNAME and @tgtNAME");
   return compareModules(*Before.Loaded, *Before.Loaded, Asked.Options);
 }
 
-static Expected<Report> compare(const OptFlags &Flags, const Invocation &Asked,
-                                Attachment &Page) {
+static Expected<Diagnosis> compare(const OptFlags &Flags,
+                                   const Invocation &Asked, Attachment &Page) {
   if (Flags.Files.empty() || Flags.Files.size() > 2)
     return badUsage("`compare` takes two files, or one that has @src and @tgt",
                     "write `irwhy compare before.ll after.ll`");
@@ -110,17 +110,17 @@ static Expected<Report> compare(const OptFlags &Flags, const Invocation &Asked,
   if (Error Failure = checkNames(Inputs.front(), Asked))
     return Failure;
   verbose::Question Step("compare the functions");
-  Expected<Report> Result = compareTwo(Inputs.front(), Inputs.back(), Asked);
+  Expected<Diagnosis> Result = compareTwo(Inputs.front(), Inputs.back(), Asked);
   if (Result) {
-    Step.answer(nameOf(Result->Answer));
+    Step.answer(nameOf(Result->verdict()));
     complete(*Result, Inputs.front());
     Page = pageOfCompare(*Result, Inputs.front(), Inputs.back(), Asked);
   }
   return Result;
 }
 
-static Expected<Report> runOrExplain(const InputFile &Input,
-                                     const OptFlags &Flags, Invocation &Asked) {
+static Expected<Diagnosis>
+runOrExplain(const InputFile &Input, const OptFlags &Flags, Invocation &Asked) {
   if (!Input.isValid() && Asked.Which == Command::Run)
     return refuse(Input);
   exec::RunOptions &Run = Asked.Options.Run;
@@ -140,15 +140,15 @@ static Expected<Report> runOrExplain(const InputFile &Input,
                                      : explain(Input, Flags, Asked.Options);
 }
 
-Expected<Report> judgeInput(const InputFile &Input, const OptFlags &Flags,
-                            Invocation &Asked) {
+Expected<Diagnosis> judgeInput(const InputFile &Input, const OptFlags &Flags,
+                               Invocation &Asked) {
   verbose::Question Step(
       (Asked.Which == Command::Run ? "run " : "find the verdict on ") +
       Input.Loaded->name());
-  Expected<Report> Result = runOrExplain(Input, Flags, Asked);
+  Expected<Diagnosis> Result = runOrExplain(Input, Flags, Asked);
   if (Result) {
     complete(*Result, Input);
-    Step.answer(nameOf(Result->Answer));
+    Step.answer(nameOf(Result->verdict()));
   }
   return Result;
 }
@@ -172,7 +172,7 @@ static Expected<Answer> answerForOne(const OptFlags &Flags, Invocation &Asked,
       Page = pageOfTrace(*Traced, *Input, Asked);
     return Traced;
   }
-  Expected<Report> Result = judgeInput(*Input, Flags, Asked);
+  Expected<Diagnosis> Result = judgeInput(*Input, Flags, Asked);
   if (!Result || Asked.Which != Command::Explain)
     return Result;
   if (canBeReduced(*Result))

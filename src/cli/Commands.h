@@ -22,15 +22,15 @@ struct Attachment {
   std::string Path = {}, Contents = {};
 };
 
-using Answer = std::variant<Report, project::Project, Life, Flattened,
+using Answer = std::variant<Diagnosis, project::Project, Life, Flattened,
                             fields::Usage, triage::Triage>;
 
 /// The user of C++ source has never seen its mangled names.
 void demangleNames(Finding &Problem);
 
 /// The answer of `run`, `explain` or `reduce`.
-Expected<Report> judgeInput(const InputFile &Input, const OptFlags &Flags,
-                            Invocation &Asked);
+Expected<Diagnosis> judgeInput(const InputFile &Input, const OptFlags &Flags,
+                               Invocation &Asked);
 
 /// Answers \p Asked. Unless it wants JSON, `run` passes the program's output on
 /// as it is made.

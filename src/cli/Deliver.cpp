@@ -23,9 +23,9 @@ int reportError(Error Failure, const Invocation &Asked) {
 }
 
 /// Under `run`, standard output and a clean end are the program's own.
-static void reportRun(const Report &Result) {
+static void reportRun(const Diagnosis &Result) {
   outs().flush();
-  if (Result.Answer == Verdict::Ok) {
+  if (Result.verdict() == Verdict::Ok) {
     for (const Finding &Warning : Result.Findings)
       writeText(errs(), Warning);
     return;
@@ -93,7 +93,7 @@ static int reportAnswer(const project::Project &Whole,
              : BadInput;
 }
 
-static int reportAnswer(const Report &Result, const Invocation &Asked) {
+static int reportAnswer(const Diagnosis &Result, const Invocation &Asked) {
   if (Asked.WantsSarif)
     writeSarif(outs(), Result.Findings, /*IsComplete=*/true);
   else if (Asked.WantsJson)
@@ -105,9 +105,9 @@ static int reportAnswer(const Report &Result, const Invocation &Asked) {
 
   if (Asked.Which == Command::Reduce)
     return Result.Reduced ? NothingFound : Inconclusive;
-  return Result.Answer == Verdict::Ok && Result.Program
+  return Result.verdict() == Verdict::Ok && Result.Program
              ? Result.Program->Status.value_or(0)
-             : statusOf(Result.Answer);
+             : statusOf(Result.verdict());
 }
 
 int deliver(const Answer &Result, const Attachment &Saved,

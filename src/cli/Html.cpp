@@ -23,8 +23,9 @@ static Backdrop backdropOf(ArrayRef<const InputFile *> Inputs,
     if (IsText || Input->isValid())
       Around.Inputs.emplace_back(IR.name(), IsText ? IR.asGiven().str()
                                                    : moduleText(IR.module()));
-    if (IsText)
-      Around.Files[IR.name()] = IR.asGiven();
+    for (const LoadedModule *Part : IR.parts())
+      if (identify_magic(Part->asGiven()) != file_magic::bitcode)
+        Around.Files[Part->name()] = Part->asGiven();
     if (IR.isFromSource())
       for (const auto &[Name, Text] : IR.sourcesShown())
         Around.Files[Name] = Text;
@@ -39,7 +40,8 @@ static Attachment render(const Invocation &Asked, const auto &...Parts) {
   return Page;
 }
 
-Expected<Attachment> pageOfExplain(const Report &Result, const InputFile &Input,
+Expected<Attachment> pageOfExplain(const Diagnosis &Result,
+                                   const InputFile &Input,
                                    const OptFlags &Flags,
                                    const Invocation &Asked) {
   if (Asked.Html.empty())
@@ -50,7 +52,7 @@ Expected<Attachment> pageOfExplain(const Report &Result, const InputFile &Input,
   return render(Asked, Result, *Steps, backdropOf({&Input}, Asked));
 }
 
-Attachment pageOfCompare(const Report &Result, const InputFile &Earlier,
+Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Earlier,
                          const InputFile &Later, const Invocation &Asked) {
   if (Asked.Html.empty())
     return {};

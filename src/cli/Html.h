@@ -7,10 +7,11 @@
 
 namespace irwhy::cli {
 
-Expected<Attachment> pageOfExplain(const Report &Result, const InputFile &Input,
+Expected<Attachment> pageOfExplain(const Diagnosis &Result,
+                                   const InputFile &Input,
                                    const OptFlags &Flags,
                                    const Invocation &Asked);
-Attachment pageOfCompare(const Report &Result, const InputFile &Earlier,
+Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Earlier,
                          const InputFile &Later, const Invocation &Asked);
 Attachment pageOfTrace(const Life &Traced, const InputFile &Input,
                        const Invocation &Asked);

@@ -7,6 +7,7 @@
 #include "finding/Archive.h"
 #include "ir/Compile.h"
 #include "project/Shard.h"
+#include "report/Summary.h"
 #include "support/Files.h"
 #include "support/Log.h"
 #include "support/Progress.h"
@@ -31,31 +32,26 @@ public:
 
 private:
   bool isStatic() const { return Asked.Which == Command::Check; }
-  Expected<Report> judge(const Member &File) const;
+  Expected<Diagnosis> judge(const Member &File) const;
   FileResult examine(size_t Position) const;
   FileResult explainDeath(size_t Position, const ChildResult &Child) const;
-  FileResult resultOf(size_t Position, Expected<Report> Judged) const;
+  FileResult resultOf(size_t Position, Expected<Diagnosis> Judged) const;
 
   const OptFlags &Flags;
   Invocation &Asked;
   ArrayRef<Member> All;
 };
 
-Expected<Report> Examination::judge(const Member &File) const {
+Expected<Diagnosis> Examination::judge(const Member &File) const {
   // The limits for reading in this child would hold for the passes too.
   Expected<InputFile> Input =
       loadMember(File, Flags, Asked,
                  isStatic() && isInChild() ? loadInChild : loadContents);
   if (!Input)
     return Input.takeError();
-  if (!isStatic()) {
-    Expected<Report> Judged = judgeInput(*Input, Flags, Asked);
-    if (Judged && Judged->Answer == Verdict::Inconclusive &&
-        Input->Loaded->module().global_values().empty())
-      return Report{.Answer = Verdict::Ok,
-                    .Summary = {"ok, since it has no code."}};
-    return Judged;
-  }
+  if (!isStatic())
+    return judgeInput(*Input, Flags, Asked);
+
   std::vector<Finding> Findings =
       checkInput(*Input, {Asked.Options.Unchecked, Asked.Errors});
   if (Input->Loaded->isFromSource())
@@ -67,19 +63,20 @@ Expected<Report> Examination::judge(const Member &File) const {
 }
 
 FileResult Examination::resultOf(size_t Position,
-                                 Expected<Report> Judged) const {
+                                 Expected<Diagnosis> Judged) const {
   const Member &File = All[Position];
   FileResult Result{File.Command.File, Position};
   if (!Judged) {
     Result.Findings = {findingOf(Judged.takeError())};
     return Result;
   }
-  Result.Answer = Judged->Answer;
-  Result.Findings = std::move(Judged->Findings);
+  Result.Answer = Judged->verdict();
+  Result.Why = Judged->reason();
+  Result.Findings = Judged->Findings;
   if (isStatic())
     return Result;
-  Result.IsProved = Judged->IsProved;
-  Result.Summary = std::move(Judged->Summary);
+  Result.IsProved = Judged->evidence() == Evidence::Proved;
+  Result.Summary = summarize(*Judged);
   Result.Pass = std::move(Judged->Pass);
   std::vector<std::string> First = {"explain", Result.File.starts_with('-')
                                                    ? "./" + Result.File
@@ -112,7 +109,8 @@ FileResult Examination::explainDeath(size_t Position,
       .Level = Severity::Warning,
       .Help = WasKilled ? "if the machine ran out of memory, lower `--jobs`"
                         : "this is a bug in irwhy"};
-  return resultOf(Position, Report{.Findings = {Problem}});
+  return resultOf(Position,
+                  Diagnosis::inconclusive(Reason::FileNotChecked, {Problem}));
 }
 
 /// A child has no standard input.

@@ -10,8 +10,8 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-Expected<Report> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
-                               const Invocation &Asked) {
+Expected<Diagnosis> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
+                                  const Invocation &Asked) {
   ReduceOptions Options = Asked.Reducing;
   Options.Output = Asked.Output;
   if (!Options.Script.empty() &&
@@ -34,7 +34,8 @@ Expected<Report> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
     if (Error Failure = checkDestination("--report", Asked.BugReport, Taken))
       return Failure;
 
-  Expected<Report> Result = reduceInput(Input, Flags, Asked.Options, Options);
+  Expected<Diagnosis> Result =
+      reduceInput(Input, Flags, Asked.Options, Options);
   if (!Result || !Result->Reduced || Asked.BugReport.empty())
     return Result;
   std::string Markdown;

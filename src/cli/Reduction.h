@@ -8,8 +8,8 @@
 namespace irwhy::cli {
 
 /// Writes the reduced file, and the bug report if one is asked for.
-Expected<Report> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
-                               const Invocation &Asked);
+Expected<Diagnosis> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
+                                  const Invocation &Asked);
 
 } // namespace irwhy::cli
 

@@ -3,7 +3,6 @@
 // reach it with different values.
 
 #include "exec/Examine.h"
-#include "support/Text.h"
 
 using namespace llvm;
 
@@ -80,27 +79,6 @@ Outcome examine(Runner Run, const RunOptions &Options) {
       softenToDoubt(*Recorded.Problem);
   }
   return Recorded;
-}
-
-Report judgeRun(const Outcome &Examined) {
-  Report Result;
-  Result.Program = {Examined.Stdout, Examined.Stderr, std::nullopt};
-  if (Examined.finished()) {
-    Result.Answer = Verdict::Ok;
-    Result.Program->Status = Examined.Status;
-    Result.Summary = {"no undefined behaviour in " +
-                      countOf(Examined.Steps, "step") + "."};
-    return Result;
-  }
-  Result.Findings = {*Examined.Problem};
-  if (Examined.How == Outcome::Ending::Undefined) {
-    Result.Answer = Verdict::InputBug;
-    Result.Summary = {InputIsAtFault};
-  } else {
-    Result.Summary = {"inconclusive, because the program could not be run to "
-                      "its end."};
-  }
-  return Result;
 }
 
 } // namespace irwhy::exec

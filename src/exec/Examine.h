@@ -2,7 +2,6 @@
 #define IRWHY_EXEC_EXAMINE_H
 
 #include "exec/Interpreter.h"
-#include "finding/Report.h"
 
 namespace irwhy::exec {
 
@@ -14,9 +13,6 @@ Outcome examine(Interpreter &Program, const RunOptions &Options);
 /// The same, for whatever \p Run runs.
 using Runner = function_ref<Outcome(const RunOptions &)>;
 Outcome examine(Runner Run, const RunOptions &Options);
-
-/// The answer of `irwhy run`.
-Report judgeRun(const Outcome &Examined);
 
 } // namespace irwhy::exec
 

@@ -1,24 +1,20 @@
 irwhy_library(irwhyExplain
-  Case.cpp
-  Claims.cpp
-  ClaimsInText.cpp
   Compare.cpp
-  Doubt.cpp
   Each.cpp
   Explain.cpp
+  ExplainContext.cpp
   Exploit.cpp
   Follow.cpp
   Functions.cpp
   Layout.cpp
   Listing.cpp
-  Miscompile.cpp
+  PassExecution.cpp
   PassFailure.cpp
+  Program.cpp
   Reproduce.cpp
   Rules.cpp
-  Suspects.cpp
   TimedCommand.cpp
   Timeline.cpp
   Trace.cpp
-  Trial.cpp
   UserTest.cpp
-  USES irwhyCheck irwhyPipeline irwhyRefine)
+  USES irwhyCheck irwhyVerdict)

@@ -1,16 +1,83 @@
+// The verdict on two versions with no pipeline between them.
+
 #include "explain/Compare.h"
-#include "ir/Print.h"
-#include "refine/witness/Witness.h"
 #include "support/Files.h"
-#include "support/Text.h"
-#include "llvm/IR/Instructions.h"
+#include "verdict/Suspects.h"
 
 using namespace llvm;
 using namespace irwhy::refine;
 
 namespace irwhy {
+namespace {
 
-SurveyOptions surveyOptions(const ExplainOptions &Options) {
+/// Whatever made the second file cannot be run again. So nothing can be
+/// withheld from it, and any unchecked annotation stands in the way of an
+/// accusation.
+class GivenPair final : public Transformation {
+public:
+  GivenPair(const LoadedModule &Src, Version Tgt)
+      : Src(Version::given(Src)), Tgt(std::move(Tgt)) {}
+
+  const Version &source() override { return Src; }
+  const Version &target() override { return Tgt; }
+  std::optional<Culprit> pass() override { return std::nullopt; }
+  std::vector<std::string> diff() override { return {}; }
+  bool mayChangeInternals() override { return true; }
+  bool isExact() override { return true; }
+
+  bool hasAnnotation(const AnnotationFilter &Wanted) override {
+    return Wanted && any_of(list().annotations(), promisesAmong(Wanted));
+  }
+  bool failsAgain(Scope, const AnnotationFilter &Withheld,
+                  RefinementOracle &) override {
+    return !Withheld;
+  }
+  Suspects findSuspects(const AnnotationFilter &Among,
+                        RefinementOracle &) override {
+    return listSuspects(list(), promisesAmong(Among));
+  }
+  std::optional<StaleCause> findStaleCause(RefinementOracle &) override {
+    return std::nullopt;
+  }
+
+private:
+  AnnotatedProgram list() const { return {Src.Given, *Src.Given}; }
+  /// For what LLVM knows of a function by its name, the input was tried with
+  /// other results of that function.
+  static AnnotationFilter promisesAmong(const AnnotationFilter &Wanted) {
+    return
+        [&](const Annotation &Each) { return isPromise(Each) && Wanted(Each); };
+  }
+
+  Version Src, Tgt;
+};
+
+/// The target must pass the verifier, as its source has.
+class VerifierOracle final : public RefinementOracle {
+public:
+  explicit VerifierOracle(const InputFile &Invalid) : Invalid(Invalid) {}
+
+  OracleResult check(const Version &Tgt) override {
+    return {Tgt.Given == Invalid.Loaded.get() ? Standing::Wrong
+                                              : Standing::Right};
+  }
+  std::optional<Diagnosis> objectToSource() override { return std::nullopt; }
+  AnnotationFilter findUnchecked(const Version &,
+                                 const OracleResult &) override {
+    return nullptr;
+  }
+  Symptom describe(const Version &, const OracleResult &,
+                   const std::optional<Culprit> &) override {
+    return {Verdict::InvalidIR, Invalid.Findings};
+  }
+
+private:
+  const InputFile &Invalid;
+};
+
+} // namespace
+
+ComparisonOptions comparisonOptions(const ExplainOptions &Options) {
   return {Options.Functions,
           Options.Inputs,
           Options.Run.Limit,
@@ -18,71 +85,46 @@ SurveyOptions surveyOptions(const ExplainOptions &Options) {
           Options.SolverEffort};
 }
 
-Report inconclusive(Report Result, Code Kind, const Twine &Because) {
-  Result.Answer = Verdict::Inconclusive;
-  Result.Findings.front().Kind = Kind;
-  Result.Summary = {("inconclusive, because " + Because + ".").str()};
-  return Result;
-}
-
-void emitTest(const ExplainOptions &Options, const Judge &Hearing,
-              const Experiment &Wrong, Report &Result) {
+void emitTest(const ExplainOptions &Options, FunctionOracle &Oracle,
+              const Version &Tgt, Diagnosis &Result) {
   if (Options.TestFile.empty())
     return;
-  Expected<std::string> Program = writeTestProgram(Hearing, Wrong);
-  Error Failure =
-      !Program ? Program.takeError() : writeFile(Options.TestFile, *Program);
-  if (Failure)
-    return Result.Summary.push_back(
-        "no test was written: " + toString(std::move(Failure)) + ".");
-  Result.Shown->TestFile = Options.TestFile;
-  Result.Summary.push_back("`" + shellCommand({"lli", Options.TestFile}) +
-                           "` runs both versions on this input, and fails.");
+  Expected<std::string> Program = Oracle.writeTest(Tgt);
+  if (Error Failure = !Program ? Program.takeError()
+                               : writeFile(Options.TestFile, *Program))
+    Result.WhyNoTest = toString(std::move(Failure));
+  else
+    Result.Shown->TestFile = Options.TestFile;
 }
 
-/// No run checks that part of `captures`, and here no pass can be asked again.
-static bool givesAddressAway(const Function &F) {
-  return any_of(F.args(), [](const Argument &Each) {
-    return !capturesAddress(Each.getAttributes().getCaptureInfo()) &&
-           any_of(Each.users(), IsaPred<PtrToIntInst>);
-  });
-}
-
-Report compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
-                      const ExplainOptions &Given) {
-  SurveyOptions Options = surveyOptions(Given);
-  Stages Both(Earlier, Later, Options.Staging);
-  Report Result = survey(Both, Options, [&](Judge &Hearing, Experiment &Wrong) {
-    std::string Name = operandName(Hearing.LaterRoot);
-    Report Accused = describeMiscompile(
-        Hearing, Wrong, &Earlier == &Later ? Name : "the later " + Name);
-    if (Wrong.Ruled->Found.IsPrivate)
-      return inconclusive(Accused, Code::NotCompared, OnlyInside);
-    if (!keepsTags(Hearing.Earlier, Hearing.Root, Wrong, Hearing.Limit))
-      return inconclusive(Accused, Code::UncheckedPromise,
-                          "on this input the earlier version may break what "
-                          "its `!tbaa` or `!invariant.load` promises");
-    if (givesAddressAway(Hearing.Root))
-      return inconclusive(Accused, Code::UncheckedPromise,
-                          "the earlier version may break what its `captures` "
-                          "promises of an address");
-    Accused.Summary = {
-        "the later version does not keep the meaning of the earlier.",
-        "on this input the earlier one is well defined, and cannot do that."};
-    emitTest(Given, Hearing, Wrong, Accused);
-    return Accused;
-  });
-  if (Result.Answer == Verdict::Ok)
-    addReservations(Given, exec::Outcome(), Result);
+Diagnosis compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
+                         const ExplainOptions &Given) {
+  ComparisonOptions Options = comparisonOptions(Given);
+  ModuleComparison Comparison(Earlier, Later, Options);
+  GivenPair Pair(Earlier, Version::given(Later));
+  while (Counterexample *Wrong = Comparison.next()) {
+    FunctionOracle Oracle(*Wrong, Options.Staging);
+    // The source refines itself.
+    Diagnosis Result =
+        confirm(Pair, Oracle, {Standing::Right}, Oracle.firstResult());
+    if (Result.accuses())
+      emitTest(Given, Oracle, Pair.target(), Result);
+    Comparison.record(std::move(Result));
+  }
+  Diagnosis Result = Comparison.summarize().diagnose();
+  Result.Covered.HasChecksOff = !Given.Unchecked.empty();
   return Result;
 }
 
-Expected<Report> compareInputs(const InputFile &Earlier, const InputFile &Later,
-                               const ExplainOptions &Options) {
-  if (!Later.isValid())
-    return Report{.Answer = Verdict::InvalidIR,
-                  .Findings = Later.Findings,
-                  .Summary = {"the later version is not valid IR."}};
+Expected<Diagnosis> compareInputs(const InputFile &Earlier,
+                                  const InputFile &Later,
+                                  const ExplainOptions &Options) {
+  if (!Later.isValid()) {
+    GivenPair Pair(*Earlier.Loaded, Version::given(*Later.Loaded));
+    VerifierOracle Oracle(Later);
+    return confirm(Pair, Oracle, Oracle.check(Pair.source()),
+                   Oracle.check(Pair.target()));
+  }
   if (Earlier.Loaded->module().getDataLayout() !=
       Later.Loaded->module().getDataLayout())
     return badUsage("the two files have different data layouts, so no memory "

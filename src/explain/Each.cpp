@@ -2,12 +2,14 @@
 //
 // Workers first look at those functions cut out of their module. A pass may
 // know more than that shows, so what they find is only a suspicion. It is
-// looked at again in the whole module, and last by the court that may accuse.
+// looked at again in the whole module, and then confirmed like any other.
 
 #include "explain/Compare.h"
+#include "explain/ExplainContext.h"
 #include "ir/Print.h"
 #include "support/Progress.h"
 #include "support/Text.h"
+#include "verdict/RunOracle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include <atomic>
@@ -22,36 +24,42 @@ namespace {
 constexpr unsigned MaxExternalSteps = 2000;
 
 struct Result {
-  Verdict Answer = Verdict::Inconclusive;
-  bool IsProved = false, IsUnchanged = false;
-  /// With a suspicion, the name of the function.
-  std::string Reason = "the process that was to check it ended early";
+  enum class Kind : uint8_t { Unchanged, Tested, Proved, Differs, NotChecked };
+  Kind Is = Kind::NotChecked;
+  /// Why it is not checked, or the name of the function that differs.
+  std::string Message = "the process that was to check it ended early";
 };
 
 class Inspection {
 public:
-  Inspection(const Case &Asked, const PipelineRun &Whole);
+  explicit Inspection(const ExplainContext &Context);
 
   /// Nothing if no pass is at fault.
-  std::optional<Report> findFault();
-  void sumUp(Report &AtEnds) const;
+  std::optional<Diagnosis> findFault();
+  void sumUp(Diagnosis &AtEnds) const;
 
 private:
-  SurveyOptions optionsFor(const Alteration &Which, bool IsCutOut) const;
-  json::Value compare(const Alteration &Which, const Step &By, StringRef Before,
-                      StringRef After) const;
+  ComparisonOptions optionsFor(const Alteration &Which, bool IsCutOut) const;
+  Result compare(const Alteration &Which, const Step &By, StringRef Before,
+                 StringRef After) const;
+  void spreadInFile(ArrayRef<size_t> Places);
   void spread(ArrayRef<size_t> Places);
 
-  const Case &Asked;
-  const PipelineRun &Whole;
+  const ExplainContext &Context;
+  PassExecutions &Passes = *Context.Passes;
   std::vector<Alteration> All;
   std::vector<Result> Results;
 };
 
-Inspection::Inspection(const Case &Asked, const PipelineRun &Whole)
-    : Asked(Asked), Whole(Whole),
-      All(Asked.Passes->listAlterations(Whole.StepsBegun)) {
-  ArrayRef Wanted = Asked.Options.Functions;
+Inspection::Inspection(const ExplainContext &Context) : Context(Context) {
+  for (unsigned File : seq(Passes.countFiles())) {
+    for (Alteration &Each :
+         Passes.pipeline(File).listAlterations(Passes.stepsIn(File))) {
+      Each.By.File = File;
+      All.push_back(std::move(Each));
+    }
+  }
+  ArrayRef Wanted = Context.Options.Functions;
   if (!namesAll(Wanted))
     erase_if(All, [&](const Alteration &Each) {
       return !Each.Functions.empty() &&
@@ -62,51 +70,51 @@ Inspection::Inspection(const Case &Asked, const PipelineRun &Whole)
   Results.resize(All.size());
 }
 
-SurveyOptions Inspection::optionsFor(const Alteration &Which,
-                                     bool IsCutOut) const {
-  SurveyOptions Options = surveyOptions(Asked.Options);
+ComparisonOptions Inspection::optionsFor(const Alteration &Which,
+                                         bool IsCutOut) const {
+  ComparisonOptions Options = comparisonOptions(Context.Options);
   Options.Peers = All.size();
   if (IsCutOut || !Which.IsInterprocedural)
     Options.Functions = Which.Functions;
-  Options.IgnoresCallers =
-      IsCutOut || (!Which.IsInterprocedural && !Which.Functions.empty());
+  if (IsCutOut || (!Which.IsInterprocedural && !Which.Functions.empty()))
+    Options.ForInternals = ComparisonOptions::Internals::Alone;
   return Options;
 }
 
-json::Value Inspection::compare(const Alteration &Which, const Step &By,
-                                StringRef Before, StringRef After) const {
+Result Inspection::compare(const Alteration &Which, const Step &By,
+                           StringRef Before, StringRef After) const {
+  using enum Result::Kind;
   if (Before == After)
-    return json::Object{{"unchanged", true}};
-  std::unique_ptr<LoadedModule> Earlier = readOutput(Asked.Flags, Before),
-                                Later = readOutput(Asked.Flags, After);
-  if (!Earlier || !Later)
-    return json::Object{
-        {"reason", "LLVM 22 cannot read what the pipeline wrote"}};
-  SurveyOptions Options = optionsFor(Which, !Which.NeedsModule);
-  Stages Both(*Earlier, *Later, Options.Staging);
-  Report Found = survey(Both, Options, [&](Judge &Hearing, Experiment &Wrong) {
-    bool IsExcused = Wrong.Ruled->Found.IsPrivate && Which.NeedsModule &&
-                     Which.IsInterprocedural && By.Function.empty();
-    return Report{
-        .Answer = IsExcused ? Verdict::Inconclusive : Verdict::Miscompile,
-        .Findings = {
-            {.Kind = Code::NotCompared,
-             .Message =
-                 IsExcused
-                     ? operandName(Hearing.Root) +
-                           " differs in what nothing outside the module can see"
-                     : functionName(Hearing.Root)}}};
-  });
-  bool IsOk = Found.Answer == Verdict::Ok;
-  return json::Object{
-      {"unchanged", IsOk && Found.Functions.empty()},
-      {"answer", to_underlying(Found.Answer)},
-      {"proved", Found.IsProved},
-      {"reason", Found.Findings.empty() ? "" : Found.Findings.front().Message}};
+    return {Unchanged, ""};
+  std::unique_ptr<LoadedModule> Src = readOutput(Context.Flags, Before),
+                                Tgt = readOutput(Context.Flags, After);
+  if (!Src || !Tgt)
+    return {NotChecked, "LLVM 22 cannot read what the pipeline wrote"};
+
+  ModuleComparison Comparison(*Src, *Tgt,
+                              optionsFor(Which, !Which.NeedsModule));
+  while (Counterexample *Wrong = Comparison.next()) {
+    const Function &Root = Wrong->Checker.Root;
+    if (!Wrong->IsInternal || !Which.NeedsModule || !Which.IsInterprocedural ||
+        !By.Function.empty())
+      return {Differs, functionName(Root)};
+    Comparison.record(Diagnosis::inconclusive(
+        Reason::InternalDifference,
+        {{Code::NotCompared,
+          operandName(Root) +
+              " differs in what nothing outside the module can see"}}));
+  }
+  Diagnosis Found = Comparison.summarize().diagnose();
+  if (!Found.is(Verdict::Ok))
+    return {NotChecked, Found.Findings.front().Message};
+  return {Found.Functions.empty()                ? Unchanged
+          : Found.evidence() == Evidence::Proved ? Proved
+                                                 : Tested,
+          ""};
 }
 
 /// Each worker runs the pipeline, and takes the steps that no other has.
-void Inspection::spread(ArrayRef<size_t> Places) {
+void Inspection::spreadInFile(ArrayRef<size_t> Places) {
   auto Some =
       to_vector(map_range(Places, [&](size_t Each) { return All[Each]; }));
   auto Untaken = makeSharedWithChild<size_t>();
@@ -115,9 +123,10 @@ void Inspection::spread(ArrayRef<size_t> Places) {
   };
   auto Visit = [&](size_t Index, const Step &By, StringRef Before,
                    StringRef After, raw_ostream &Output) {
+    Result Found = compare(Some[Index], By, Before, After);
     Output << json::Value(json::Array{Places[Index], By.Class, By.Function,
-                                      By.Instance,
-                                      compare(Some[Index], By, Before, After)})
+                                      By.Instance, to_underlying(Found.Is),
+                                      Found.Message})
            << '\n';
   };
   // A worker that dies costs the one step that it had taken.
@@ -125,10 +134,12 @@ void Inspection::spread(ArrayRef<size_t> Places) {
     for (size_t Start = SIZE_MAX, Now = 0;
          (Now = std::atomic_ref(*Untaken)) != Some.size() &&
          std::exchange(Start, Now) != Now;)
-      Output << Asked.Passes->visit(Some, {Takes, Visit}) << '\n';
+      Output
+          << Passes.pipeline(Some.front().By.File).visit(Some, {Takes, Visit})
+          << '\n';
   };
   for (const ChildResult &Worker : runOnAllCores(
-           {Asked.Options.Passes.MemoryBytes, 0}, Some.size(), Work)) {
+           {Context.Options.Passes.MemoryBytes, 0}, Some.size(), Work)) {
     for (StringRef Line : split(Worker.Output, '\n')) {
       std::optional<json::Value> Parsed = expectedToOptional(json::parse(Line));
       if (!Parsed)
@@ -139,22 +150,29 @@ void Inspection::spread(ArrayRef<size_t> Places) {
       By.Class = *Fields[1].getAsString();
       By.Function = *Fields[2].getAsString();
       By.Instance = *Fields[3].getAsUINT64();
-      const json::Object &Found = *Fields[4].getAsObject();
-      Results[Place] = {Verdict(Found.getInteger("answer").value_or(
-                            to_underlying(Verdict::Inconclusive))),
-                        Found.getBoolean("proved") == true,
-                        Found.getBoolean("unchanged") == true,
-                        Found.getString("reason").value_or("").str()};
+      Results[Place] = {Result::Kind(*Fields[4].getAsUINT64()),
+                        Fields[5].getAsString()->str()};
     }
   }
 }
 
-std::optional<Report> Inspection::findFault() {
+void Inspection::spread(ArrayRef<size_t> Places) {
+  while (!Places.empty()) {
+    ArrayRef InFile = Places.take_while([&](size_t Each) {
+      return All[Each].By.File == All[Places.front()].By.File;
+    });
+    spreadInFile(InFile);
+    Places = Places.drop_front(InFile.size());
+  }
+}
+
+std::optional<Diagnosis> Inspection::findFault() {
   progress::show("checking " + countOf(All.size(), "pass execution"));
   spread(to_vector(seq(All.size())));
+
   SmallVector<size_t> Suspects;
   for (auto [Place, Each] : enumerate(All))
-    if (Results[Place].Answer == Verdict::Miscompile &&
+    if (Results[Place].Is == Result::Kind::Differs &&
         !std::exchange(Each.NeedsModule, true))
       Suspects.push_back(Place);
   for (size_t Place : Suspects)
@@ -162,89 +180,76 @@ std::optional<Report> Inspection::findFault() {
   spread(Suspects);
 
   // Each may take many runs of the pipeline.
-  constexpr unsigned MaxTrials = 8;
-  unsigned Trials = 0;
+  constexpr unsigned MaxConfirmed = 8;
+  unsigned Tried = 0;
   for (auto [Each, Found] : zip_equal(All, Results)) {
-    if (Found.Answer != Verdict::Miscompile)
+    if (Found.Is != Result::Kind::Differs)
       continue;
-    SurveyOptions Options = optionsFor(Each, /*IsCutOut=*/false);
-    Options.Functions = {Found.Reason};
-    Found = {.Reason = "@" + Found.Reason +
-                       " differs, and it was not settled whose fault that is"};
-    if (++Trials > MaxTrials)
+    ComparisonOptions Options = optionsFor(Each, /*IsCutOut=*/false);
+    Options.Functions = {Found.Message};
+    Found = {.Message = "@" + Found.Message +
+                        " differs, and it was not settled whose fault that is"};
+    if (++Tried > MaxConfirmed)
       continue;
     progress::show("looking into @" + Options.Functions.front());
-    Report Judged = checkStep(Asked, Whole, Each.By.Index, Options);
-    if (Judged.Answer == Verdict::Miscompile)
-      return Judged;
-    if (!Judged.Findings.empty())
-      Found.Reason = Judged.Findings.front().Message;
+    Diagnosis Confirmed = checkStep(Context, Each.By, Options);
+    if (Confirmed.accuses())
+      return Confirmed;
+    if (!Confirmed.Findings.empty())
+      Found.Message = Confirmed.Findings.front().Message;
   }
   return std::nullopt;
 }
 
-void Inspection::sumUp(Report &AtEnds) const {
+void Inspection::sumUp(Diagnosis &AtEnds) const {
   constexpr size_t MaxShown = 3;
-  size_t Proved = 0, Open = 0;
+  std::vector<Finding> Shown;
+  size_t Open = 0;
   for (auto [Each, Found] : zip_equal(All, Results)) {
-    if (Found.IsUnchanged)
+    if (Found.Is == Result::Kind::Unchanged)
       continue;
-    Culprit Pass = Each.By.Class.empty() ? Culprit{"unknown"}
-                                         : Asked.Passes->identify(Each.By);
-    AtEnds.Executions.push_back(
-        {Pass, Found.Answer, Found.IsProved, Found.Reason});
-    Proved += Found.IsProved;
-    if (Found.Answer != Verdict::Ok && ++Open <= MaxShown)
-      AtEnds.Findings.push_back(
-          {.Kind = Code::NotCompared,
-           .Message = Pass.inWords() + " could not be checked",
-           .Level = Severity::Warning,
-           .Where = Asked.locate(Pass),
-           .Notes = {{Found.Reason}}});
+    bool IsProved = Found.Is == Result::Kind::Proved,
+         IsOk = IsProved || Found.Is == Result::Kind::Tested;
+    Culprit Pass =
+        Each.By.Class.empty() ? Culprit{"unknown"} : Passes.identify(Each.By);
+    AtEnds.Executions.push_back({Pass,
+                                 IsOk ? Verdict::Ok : Verdict::Inconclusive,
+                                 IsProved, Found.Message});
+    if (!IsProved)
+      AtEnds.dropProof();
+    if (!IsOk && ++Open <= MaxShown)
+      Shown.push_back({.Kind = Code::NotCompared,
+                       .Message = Pass.inWords() + " could not be checked",
+                       .Level = Severity::Warning,
+                       .Where = locateCulprit(Context.source(), Pass),
+                       .Notes = {{Found.Message}}});
   }
-  size_t Count = AtEnds.Executions.size();
-  if (Open != 0 && AtEnds.Answer == Verdict::Ok) {
-    AtEnds.Answer = Verdict::Inconclusive;
-    AtEnds.Summary.front() = "from end to end, it is " + AtEnds.Summary.front();
-    AtEnds.Summary.insert(AtEnds.Summary.begin(),
-                          "inconclusive, because " +
-                              countOf(Open, "pass execution") +
-                              " could not be checked.");
-  } else if (AtEnds.IsProved && Proved != Count) {
-    AtEnds.Summary.front() =
-        "ok, and proved from end to end, but not for each step.";
-  }
-  AtEnds.IsProved &= Proved == Count;
-  AtEnds.Summary.push_back(
-      formatv("of {0} that changed a function, {1:N} showed no fault, and "
-              "{2:N} of those are proved.",
-              countOf(Count, "pass execution"), Count - Open, Proved));
+  AtEnds.Covered.EachExecution = true;
+  // What makes the verdict inconclusive comes first.
+  bool Decides = Open != 0 && AtEnds.is(Verdict::Ok);
+  AtEnds.Findings.insert(Decides ? AtEnds.Findings.begin()
+                                 : AtEnds.Findings.end(),
+                         Shown.begin(), Shown.end());
+  if (Decides)
+    AtEnds.weaken(Reason::ExecutionNotChecked, countOf(Open, "pass execution"));
 }
 
 } // namespace
 
-Report checkEachStep(const Case &Asked, const PipelineRun &Whole,
-                     Report AtEnds) {
-  if (Asked.Flags.Opt && Whole.StepsBegun > MaxExternalSteps) {
-    AtEnds.Answer = Verdict::Inconclusive;
-    AtEnds.Summary.insert(
-        AtEnds.Summary.begin(),
-        formatv("inconclusive, because with `--opt`, `--each` takes at most "
-                "{0:N} pass "
-                "executions, and there are {1:N}. from end to end:",
-                MaxExternalSteps, Whole.StepsBegun));
+Diagnosis checkEachStep(const ExplainContext &Context, Diagnosis AtEnds) {
+  if (Context.Flags.Opt && Context.Passes->size() > MaxExternalSteps) {
+    AtEnds.weaken(Reason::TooManyExecutions,
+                  countOf(MaxExternalSteps, "pass execution"));
     return AtEnds;
   }
-  Inspection Steps(Asked, Whole);
-  std::optional<Report> Fault = Steps.findFault();
+  Inspection Steps(Context);
+  std::optional<Diagnosis> Fault = Steps.findFault();
   if (!Fault) {
     Steps.sumUp(AtEnds);
     return AtEnds;
   }
-  Fault->Summary.emplace_back(
-      "the end of the pipeline does not show it, and the "
-      "instructions above are as that pass was given them.");
-  return *Fault;
+  Fault->IsHiddenAtEnd = true;
+  return std::move(*Fault);
 }
 
 } // namespace irwhy

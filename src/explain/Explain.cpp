@@ -1,22 +1,25 @@
-// The order of the questions. A pass that crashes is at fault whatever the
+// Which oracle a question goes to. A pass that crashes is at fault whatever the
 // input does when it runs. Otherwise the input is judged before any pass is.
 
-#include "explain/Trial.h"
+#include "explain/ExplainContext.h"
 #include "pipeline/PassText.h"
+#include "support/Invariant.h"
+#include "support/Log.h"
 #include "support/Progress.h"
-#include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace irwhy {
 
-static Finding explainFixpoint(const Case &Asked, const PipelineRun &Failed) {
+using Ending = exec::Outcome::Ending;
+
+static Finding explainFixpoint(PassExecutions &Passes) {
   return {
       .Kind = Code::InstCombineFixpoint,
       .Message =
           formatv("opt would stop with \"did not reach a fixpoint\" in {0}",
-                  Asked.Passes->identify(Failed.Last).inWords()),
+                  Passes.identify(Passes.end().Made.Last).inWords()),
       .Level = Severity::Warning,
       .Notes =
           {{"that is a self-test for LLVM's developers, which fails on most "
@@ -25,138 +28,159 @@ static Finding explainFixpoint(const Case &Asked, const PipelineRun &Failed) {
       .Help = "write `instcombine<no-verify-fixpoint>`"};
 }
 
-/// For a program that could not be run to its end, as \p AsRun says.
-static Report judgeItsFunctions(const Case &Asked, const PipelineRun &Whole,
-                                Report AsRun) {
-  Report Result = checkFunctions(Asked, Whole);
-  const Finding &Why = AsRun.Findings.front();
-  if (Result.Answer == Verdict::Miscompile)
-    return Result;
-  if (Result.Answer == Verdict::Ok && Why.Kind == Code::Unsupported) {
-    Result.Summary.push_back("the program was not run as a whole, because " +
-                             Why.Message + ".");
-    return Result;
-  }
-  if (Why.Kind == Code::Unsupported) {
-    append_range(AsRun.Findings,
-                 make_filter_range(Result.Findings, [&](const Finding &Each) {
-                   return Each.Kind != Code::Unsupported;
-                 }));
-    AsRun.Summary.push_back("function by function, it is " +
-                            Result.Summary.front());
-    append_range(AsRun.Summary, drop_begin(Result.Summary));
-  }
-  AsRun.Functions = std::move(Result.Functions);
+/// For a program that could not be run to its end, as \p AsRun says. Its
+/// functions may show a miscompile, but they cannot make it `ok`.
+static Diagnosis checkItsFunctions(ExplainContext &Context, Diagnosis AsRun) {
+  Diagnosis Compared = checkFunctions(Context);
+  if (Compared.findsFault())
+    return Compared;
+  if (AsRun.has(Code::Unsupported))
+    copy_if(Compared.Findings, std::back_inserter(AsRun.Findings),
+            [](const Finding &Each) { return Each.Kind != Code::Unsupported; });
+  AsRun.Functions = std::move(Compared.Functions);
+  AsRun.Covered = std::move(Compared.Covered);
   return AsRun;
 }
 
-static Report judge(const Case &Asked, const PipelineRun &Whole) {
-  if (!Asked.Options.Functions.empty() ||
-      checkLastingEntry(*Asked.Input.Loaded, Asked.Options.Run.Entry))
-    return applyRules(Asked, Whole.reached() ? checkFunctions(Asked, Whole)
-                                             : explainFailure(Asked, Whole));
-
-  progress::show("running the input");
-  exec::Outcome Reference =
-      Asked.examine(*Asked.Input.Loaded, Asked.Options.Run);
-  Report AsRun = judgeLayout(*Asked.Input.Loaded, Asked.Options, Reference)
-                     .value_or(exec::judgeRun(Reference));
-  AsRun.Program.reset();
-  if (!Whole.reached()) {
-    Report Failure = explainFailure(Asked, Whole);
-    if (AsRun.Answer != Verdict::InputBug)
-      return Failure;
-    if (Failure.Answer == Verdict::Inconclusive)
-      std::swap(Failure, AsRun);
-    else
-      Failure.Summary.emplace_back(
-          "the input also has a mistake of its own, which is "
-          "no excuse for the pass.");
-    append_range(Failure.Findings, AsRun.Findings);
+/// \p AsRun is what the input's own run has shown.
+static Diagnosis explainFailureOf(const ExplainContext &Context,
+                                  Diagnosis AsRun) {
+  Diagnosis Failure = explainFailure(Context);
+  if (!AsRun.is(Verdict::InputBug))
     return Failure;
-  }
-  if (AsRun.Answer == Verdict::Ok)
-    return checkBehaviour(Asked, Reference, Whole);
-  if (Reference.How == exec::Outcome::Ending::Undefined)
-    findExploit(Asked, Reference, {}, Whole, AsRun);
-  else if (Reference.Problem && Reference.Problem->Kind == Code::StepLimit)
-    doubtProgress(Asked, Reference, Whole, AsRun);
-  if (Reference.How == exec::Outcome::Ending::GaveUp &&
-      Reference.Problem->Kind != Code::PossiblyUndef)
-    return applyRules(Asked, judgeItsFunctions(Asked, Whole, std::move(AsRun)));
-  return AsRun;
+  if (!Failure.accuses())
+    std::swap(Failure, AsRun);
+  append_range(Failure.Findings, AsRun.Findings);
+  return Failure;
 }
 
-Report refuse(const InputFile &Invalid) {
-  return {.Answer = Verdict::InputBug,
-          .Findings = Invalid.Findings,
-          .Summary = {InputIsAtFault,
-                      "it is not valid IR, so no pass may be run on it."}};
+/// \p WasRun is set if `main` ran to its end.
+static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
+  progress::show("running the input");
+  verbose::Question Asked("does the input run to its end?");
+  StringSet<> Entered;
+  exec::Outcome Reference =
+      interpreterFor(Context.Options)
+          .run(Context.source(), {.IsSource = true, .Entered = &Entered});
+  WasRun = Reference.finished();
+  Asked.answer(WasRun ? "yes" : "no, " + Reference.Problem->Message);
+  Diagnosis AsRun = judgeLayout(Context.source(), Context.Options, Reference)
+                        .value_or(diagnoseRun(Reference));
+
+  if (!Context.Passes->end().exists())
+    return explainFailureOf(Context, std::move(AsRun));
+  if (AsRun.is(Verdict::Ok))
+    return checkProgram(Context, Reference, Entered);
+  if (Reference.How == Ending::Undefined)
+    findExploit(Context, Reference, /*Variant=*/0, AsRun);
+  if (Reference.How != Ending::GaveUp ||
+      Reference.Problem->Kind == Code::PossiblyUndef)
+    return AsRun;
+  if (Reference.Problem->Kind == Code::StepLimit)
+    if (std::optional<Finding> Suspects = findDeletedLoop(Context, Reference))
+      AsRun.Findings.push_back(std::move(*Suspects));
+  return checkItsFunctions(Context, std::move(AsRun));
 }
 
-Report runInput(const InputFile &Input, const ExplainOptions &Options) {
+static Diagnosis interpret(ExplainContext &Context, bool &WasRun) {
+  const std::string &Name = Context.Options.Run.Entry;
+  std::optional<Finding> NoEntry = checkLastingEntry(Context.source(), Name);
+  if (Context.Options.Functions.empty() && !NoEntry)
+    return explainProgram(Context, WasRun);
+  if (!Context.Passes->end().exists())
+    return explainFailure(Context);
+  // There is a program, but irwhy cannot start it.
+  if (const Function *Entry = Context.source().module().getFunction(Name);
+      Context.Options.Functions.empty() && Entry && !Entry->isDeclaration() &&
+      !Entry->isDiscardableIfUnused())
+    return checkItsFunctions(
+        Context, Diagnosis::inconclusive(Reason::ProgramNotRun, {*NoEntry}));
+  return checkFunctions(Context);
+}
+
+Diagnosis refuse(const InputFile &Invalid) {
+  return Diagnosis::inputBug(Invalid.Findings, Evidence::Tested);
+}
+
+Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options) {
   progress::show("running");
   exec::Outcome Run = examineAsGiven(*Input.Loaded, Options, Options.Run);
-  Report AsRun = exec::judgeRun(Run);
-  Report Result = judgeLayout(*Input.Loaded, Options, Run).value_or(AsRun);
-  if (Result.Answer == Verdict::Ok)
-    addReservations(Options, Run, Result);
-  Result.Program = std::move(AsRun.Program);
+  Diagnosis Result =
+      judgeLayout(*Input.Loaded, Options, Run).value_or(diagnoseRun(Run));
+  Result.Covered.HasChecksOff = !Options.Unchecked.empty();
+  Result.Program = {std::move(Run.Stdout), std::move(Run.Stderr),
+                    Run.finished() ? std::optional(Run.Status) : std::nullopt};
   return Result;
 }
 
-Expected<PipelineRun> startPipeline(Case &Asked,
-                                    std::optional<Finding> &Fixpoint) {
-  const LoadedModule &IR = *Asked.Input.Loaded;
-  auto Build = [&](StringRef Passes) {
-    return Pipeline::create(IR.module(), IR.asGiven(), Asked.Flags, Passes,
-                            Asked.Options.Passes)
-        .moveInto(Asked.Passes);
+Error startPipeline(ExplainContext &Context, std::optional<Finding> &Fixpoint) {
+  const OptFlags &Flags = Context.Flags;
+  SmallVector<const LoadedModule *, 1> Files = {&Context.source()};
+  if (!Flags.LinkTimeOptimization)
+    Files = Context.source().parts();
+  auto Run = [&](StringRef Passes) {
+    return PassExecutions::run(Files, Flags, Passes, Context.Options.Passes)
+        .moveInto(Context.Passes);
   };
-  if (Error Failure = Build(Asked.Flags.Passes))
+  auto MissesFixpoint = [&] {
+    return StringRef(Context.Passes->end().Made.Message)
+        .contains("did not reach a fixpoint");
+  };
+  if (Error Failure = Run(Flags.Passes))
     return Failure;
-  progress::show("running the passes");
-  PipelineRun Whole = Asked.Passes->runAll();
-  if (Asked.Flags.Opt && !Whole.reached() && Whole.StepsBegun == 0 &&
+
+  if (const PipelineRun &Whole = Context.Passes->end().Made;
+      Flags.Opt && !Whole.reached() && Whole.StepsBegun == 0 &&
       Whole.Child.How == ChildResult::Ending::Exited)
     return badUsage(StringRef(Whole.Message).trim().split('\n').first);
-
-  if (StringRef(Whole.Message).contains("did not reach a fixpoint")) {
-    Fixpoint = explainFixpoint(Asked, Whole);
-    if (Error Failure = Build(withoutFixpointCheck(Asked.Flags.Passes)))
-      return Failure;
-    Whole = Asked.Passes->runAll();
-    // It came from somewhere other than `-passes=`, where it cannot be turned
-    // off.
-    if (StringRef(Whole.Message).contains("did not reach a fixpoint")) {
-      Fixpoint->Notes.pop_back();
-      Whole.How = PipelineRun::Ending::Stopped;
-    }
-  }
-  return Whole;
-}
-
-Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
-                         const ExplainOptions &Options) {
-  Case Asked{Input, Flags, Options, nullptr};
-  return explain(Asked);
-}
-
-Expected<Report> explain(Case &Asked) {
-  if (!Asked.Input.isValid())
-    return refuse(Asked.Input);
-  const ExplainOptions &Options = Asked.Options;
-  std::optional<Finding> Fixpoint;
-  PipelineRun Whole;
-  if (Error Failure = startPipeline(Asked, Fixpoint).moveInto(Whole))
+  if (!MissesFixpoint())
+    return Error::success();
+  Fixpoint = explainFixpoint(*Context.Passes);
+  if (Error Failure = Run(withoutFixpointCheck(Flags.Passes)))
     return Failure;
-  auto Interpret = [&] { return judge(Asked, Whole); };
-  Report Result = Options.Test.empty() || !Whole.reached()
-                      ? Interpret()
-                      : judgeByTest(Asked, Whole, Interpret);
-  if (Options.ChecksEach && Whole.reached() &&
-      (Result.Answer == Verdict::Ok || Result.Answer == Verdict::Inconclusive))
-    Result = checkEachStep(Asked, Whole, std::move(Result));
+  // It came from somewhere other than `-passes=`, where it cannot be turned
+  // off.
+  if (MissesFixpoint())
+    Fixpoint->Notes.pop_back();
+  return Error::success();
+}
+
+Expected<Diagnosis> explain(const InputFile &Input, const OptFlags &Flags,
+                            const ExplainOptions &Options) {
+  ExplainContext Context{Input, Flags, Options};
+  return explain(Context);
+}
+
+Expected<Diagnosis> explain(ExplainContext &Context) {
+  if (!Context.Input.isValid())
+    return refuse(Context.Input);
+  const ExplainOptions &Options = Context.Options;
+  std::optional<Finding> Fixpoint;
+  if (Error Failure = startPipeline(Context, Fixpoint))
+    return Failure;
+  bool ReachesEnd = Context.Passes->end().exists();
+
+  auto Interpret = [&] {
+    bool WasRun = false;
+    Diagnosis Result = interpret(Context, WasRun);
+    return applyRules(Context, std::move(Result), WasRun);
+  };
+  Diagnosis Result = Options.Test.empty() || !ReachesEnd
+                         ? Interpret()
+                         : checkWithTest(Context, Interpret);
+  if (Options.ChecksEach && ReachesEnd && !Result.findsFault())
+    Result = checkEachStep(Context, std::move(Result));
+  assertInvariant(ReachesEnd || !Result.is(Verdict::Ok),
+                  "a pipeline that stops early is not ok");
+
+  if (ReachesEnd)
+    Result.Covered.PassExecutions = Context.Passes->size();
+  Result.Covered.HasChecksOff = !Options.Unchecked.empty();
+  Result.Covered.IsAllOptNone =
+      all_of(Context.source().module(), [](const Function &F) {
+        return F.isDeclaration() || F.hasOptNone();
+      });
+  Result.Covered.HasNoCode = Context.source().module().global_values().empty();
   if (Fixpoint)
     Result.Findings.push_back(*Fixpoint);
   return Result;

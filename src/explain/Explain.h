@@ -31,28 +31,32 @@ struct ExplainOptions {
   std::string SaveDirectory = "irwhy-out";
   /// Whether such a command is looked for, where no verdict rests on it.
   bool TriesCommands = true;
+  /// Whether what `check` only warns of is among the findings.
+  bool ShowsWarnings = true;
 };
 
 /// The verdict on a file that fails the verifier.
-Report refuse(const InputFile &Invalid);
+Diagnosis refuse(const InputFile &Invalid);
 
 /// Says whether \p Input, which has passed the verifier, is at fault when run.
-Report runInput(const InputFile &Input, const ExplainOptions &Options);
+Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options);
 
 /// Says whose fault it is if the pipeline in \p Flags breaks \p Input. An error
 /// means that the pipeline cannot be built.
-Expected<Report> explain(const InputFile &Input, const OptFlags &Flags,
-                         const ExplainOptions &Options);
+Expected<Diagnosis> explain(const InputFile &Input, const OptFlags &Flags,
+                            const ExplainOptions &Options);
 
 /// The same as compareModules(), for two files of which only the first must be
 /// valid. An error means that they cannot be compared.
-Expected<Report> compareInputs(const InputFile &Earlier, const InputFile &Later,
-                               const ExplainOptions &Options);
+Expected<Diagnosis> compareInputs(const InputFile &Earlier,
+                                  const InputFile &Later,
+                                  const ExplainOptions &Options);
 
 /// Says whether each function of \p Later keeps the meaning that it has in
-/// \p Earlier. If they are one module, whether its @tgt keeps that of its @src.
-Report compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
-                      const ExplainOptions &Options);
+/// \p Earlier. If they are one module, whether each @tgtNAME keeps that of its
+/// @srcNAME.
+Diagnosis compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
+                         const ExplainOptions &Options);
 
 } // namespace irwhy
 

@@ -2,7 +2,7 @@
 
 #include "ir/Layout.h"
 #include "exec/Origin.h"
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
 
 #include "refine/Behaviour.h"
 
@@ -87,9 +87,9 @@ std::optional<std::string> findChange(const LoadedModule &Input,
 
 } // namespace
 
-std::optional<Report> judgeLayout(const LoadedModule &Input,
-                                  const ExplainOptions &Options,
-                                  const Outcome &AsOpt) {
+std::optional<Diagnosis> judgeLayout(const LoadedModule &Input,
+                                     const ExplainOptions &Options,
+                                     const Outcome &AsOpt) {
   const Module &M = Input.module();
   std::optional<TwoLayouts> Both = TwoLayouts::of(M);
   if (!Both || AsOpt.How == Outcome::Ending::GaveUp ||
@@ -143,9 +143,7 @@ std::optional<Report> judgeLayout(const LoadedModule &Input,
     copy_if(Faulty.Problem->Notes, std::back_inserter(Problem.Notes),
             [](const Note &Each) { return Each.Shown == Note::Style::Remark; });
   }
-  return Report{.Answer = Verdict::InputBug,
-                .Findings = {Problem},
-                .Summary = {InputIsAtFault}};
+  return Diagnosis::inputBug({Problem}, Evidence::Tested);
 }
 
 } // namespace irwhy

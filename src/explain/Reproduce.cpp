@@ -1,10 +1,12 @@
 // Each command is tried with the real `opt`, on its standard input. Only then
 // is anything saved, so an interrupted search leaves no file.
 
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
+#include "ir/Print.h"
 #include "pipeline/OptProgram.h"
 #include "pipeline/PassText.h"
 #include "support/Files.h"
+#include "support/Log.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,96 +18,111 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
+class CommandSearch {
+public:
+  CommandSearch(const ExplainContext &Context, PassExecutions &Passes,
+                unsigned Steps, const CommandCheck &Check)
+      : Context(Context), Passes(Passes), Before(Passes.at(Steps - 1)),
+        Which(Passes.at(Steps).Made.Last), OfFile(Passes.pipeline(Which.File)),
+        Check(Check) {}
+
+  Reproducer run();
+
+private:
+  std::vector<std::string> find(const std::string &Opt,
+                                ArrayRef<std::vector<std::string>> Pipelines,
+                                StringRef IR, double TimeFactor) const;
+  Expected<std::string> save(StringRef Role, StringRef Text) const;
+
+  const ExplainContext &Context;
+  PassExecutions &Passes;
+  const Version &Before;
+  const Step &Which;
+  Pipeline &OfFile;
+  const CommandCheck &Check;
+};
+
+/// The first of \p Pipelines that shows the fault on \p IR, with no input
+/// named.
+std::vector<std::string>
+CommandSearch::find(const std::string &Opt,
+                    ArrayRef<std::vector<std::string>> Pipelines, StringRef IR,
+                    double TimeFactor) const {
+  ChildLimits Limits = OfFile.limits();
+  Limits.CpuSeconds *= TimeFactor;
+  for (const std::vector<std::string> &Words : Pipelines) {
+    std::vector<std::string> Command = {Opt};
+    append_range(Command, concat<const std::string>(Context.Flags.Others, Words,
+                                                    Check.Flags));
+    // What a pass prints must not mix with the IR.
+    std::vector<std::string> Tried = Command;
+    if (is_contained(Check.Flags, "-S"))
+      Tried.push_back(("-o=" + ProgramOutputPath).str());
+    auto Result = expectedToOptional(runProgram(Limits, Tried, IR));
+    if (Result && Check.IsShownBy(*Result))
+      return Command;
+  }
+  return {};
+}
+
 /// Saves \p Text under a name that holds nothing else.
-Expected<std::string> save(const Case &Asked, StringRef Role, StringRef Text) {
-  std::string Path = unusedPath(
-      Asked.Options.SaveDirectory,
-      fileStemOf(Asked.Input.Loaded->name()) + "." + safeFileName(Role), Text);
+Expected<std::string> CommandSearch::save(StringRef Role,
+                                          StringRef Text) const {
+  std::string Path = unusedPath(Context.Options.SaveDirectory,
+                                fileStemOf(Passes.file(Which.File).name()) +
+                                    "." + safeFileName(Role),
+                                Text);
   if (!sys::fs::exists(Path))
     if (Error Failure = writeFile(Path, Text))
       return Failure;
   return Path;
 }
 
-class CommandSearch {
-public:
-  CommandSearch(const Case &Asked, const Symptom &Fault, std::string Opt)
-      : Asked(Asked), Fault(Fault), Opt(std::move(Opt)) {}
-
-  /// The first of \p Pipelines that shows the fault on \p IR, with no input
-  /// named.
-  std::vector<std::string> find(ArrayRef<std::vector<std::string>> Pipelines,
-                                StringRef IR, double TimeFactor) const {
-    ChildLimits Limits = Asked.Passes->limits();
-    Limits.CpuSeconds *= TimeFactor;
-    for (const std::vector<std::string> &Passes : Pipelines) {
-      std::vector<std::string> Command = {Opt};
-      append_range(Command, concat<const std::string>(Asked.Flags.Others,
-                                                      Passes, Fault.Flags));
-      // What a pass prints must not mix with the IR.
-      std::vector<std::string> Tried = Command;
-      if (is_contained(Fault.Flags, "-S"))
-        Tried.push_back(("-o=" + ProgramOutputPath).str());
-      auto Result = expectedToOptional(runProgram(Limits, Tried, IR));
-      if (Result && Fault.IsShownBy(*Result))
-        return Command;
-    }
-    return {};
-  }
-
-private:
-  const Case &Asked;
-  const Symptom &Fault;
-  std::string Opt;
-};
-
-} // namespace
-
-static Reproducer findCommand(const Case &Asked, const Step &Which,
-                              const Symptom &Fault) {
+Reproducer CommandSearch::run() {
   progress::show("trying a command that reproduces it");
-  Snapshot Before = Asked.after(Which.Index);
-  if (!Before.IR)
+  const OptFlags &Flags = Context.Flags;
+  std::unique_ptr<LoadedModule> IR = Before.loadFile(Which.File);
+  if (!IR)
     return {"", {}, "the pipeline did not reach that pass a second time"};
-  std::string Text = textFor(Asked.Flags, *Before.IR);
-  std::string Input = Asked.inputText();
+  std::string Text = textFor(Flags, *IR),
+              Input = textAsGiven(Passes.file(Which.File)),
+              Pass = Passes.identify(Which).Pass;
 
   Reproducer Result{
       "", {}, "LLVM 22's opt is not installed, so no command was tried"};
-  bool &FailsAlone = Result.FailsAlone;
+  bool FailsAlone = false;
   if (std::optional<std::string> Opt =
-          Asked.Flags.Opt ? Asked.Flags.Opt->path() : findOwnOpt()) {
-    CommandSearch Search(Asked, Fault, *Opt);
+          Flags.Opt ? Flags.Opt->path() : findOwnOpt()) {
     std::vector<std::vector<std::string>> Alone;
-    for (const std::string &Passes : Asked.Passes->waysToRunAlone(Which))
-      Alone.push_back(pipelineWords(Passes));
-    Result.Command = Search.find(Alone, Text, 1);
+    for (const std::string &Way : OfFile.waysToRunAlone(Which))
+      Alone.push_back(pipelineWords(Way));
+    Result.Command = find(*Opt, Alone, Text, 1);
     FailsAlone = !Result.Command.empty();
-    std::vector<std::string> All = pipelineWords(Asked.Passes->text()),
-                             Limited = All;
+
+    std::vector<std::string> All = pipelineWords(Passes.text()), Limited = All;
     Limited.push_back("-opt-bisect-limit=" + utostr(Which.BisectLimit));
-    if (!Asked.Flags.Opt)
+    if (!Flags.Opt)
       Limited.emplace_back("-opt-bisect-verbose=false");
     if (!FailsAlone)
-      Result.Command = Search.find({Limited, All}, Input, 2);
-    Result.Remark =
-        Result.Command.empty()
-            ? "no plain opt command was found that shows it"
-            : formatv("{0}this command {1}",
-                      FailsAlone ? ""
-                                 : "the pass needs the pipeline before it; ",
-                      Fault.Effect)
-                  .str();
+      Result.Command = find(*Opt, {Limited, All}, Input, 2);
+    Result.Remark = "this command " + Check.Effect.str();
+    if (Result.Command.empty())
+      Result.Remark = "no plain opt command was found that shows it";
+    else if (!FailsAlone)
+      Result.Remark = "running " + Pass +
+                      " alone on the saved file does not reproduce it, but " +
+                      Result.Remark;
   }
 
-  if (Asked.Options.SaveDirectory.empty())
+  if (Context.Options.SaveDirectory.empty())
     return Result;
-  std::string Role = "before-" + Asked.Passes->identify(Which).Pass;
-  Error Failure = save(Asked, Role, Text).moveInto(Result.SavedFile);
-  std::string File =
-      FailsAlone ? Result.SavedFile : Asked.Input.PathForOpt.value_or("");
+  Error Failure = save("before-" + Pass, Text).moveInto(Result.SavedFile);
+  std::string File = FailsAlone ? Result.SavedFile
+                     : Passes.hasUsersFiles()
+                         ? Context.Input.PathForOpt.value_or("")
+                         : "";
   if (!Failure && File.empty() && !Result.Command.empty())
-    Failure = save(Asked, "input", Input).moveInto(File);
+    Failure = save("input", Input).moveInto(File);
   if (Failure) {
     Result.Command.clear();
     Result.Remark = "the IR could not be saved (" +
@@ -117,13 +134,36 @@ static Reproducer findCommand(const Case &Asked, const Step &Which,
   return Result;
 }
 
-Reproducer reproduce(const Case &Asked, const Step &Which,
-                     const Symptom &Fault) {
+} // namespace
+
+Reproducer reproduce(const ExplainContext &Context, PassExecutions &Passes,
+                     unsigned Steps, const CommandCheck &Check) {
   Reproducer Result;
-  if (Asked.Options.TriesCommands || Asked.Passes->mayHideNesting())
-    Result = findCommand(Asked, Which, Fault);
-  Result.Of = Which;
+  if (Context.Options.TriesCommands) {
+    verbose::Question Asked("does a plain opt command show it?");
+    Result = CommandSearch(Context, Passes, Steps, Check).run();
+    Asked.answer(Result.Command.empty() ? "no" : "yes");
+  }
+  Result.Of = Passes.at(Steps).Made.Last;
   return Result;
+}
+
+Reproducer reproduceOutput(const ExplainContext &Context,
+                           PassExecutions &Passes, unsigned Steps,
+                           RefinementOracle &Oracle, StringRef Effect) {
+  auto IsRejected = [&](const ChildResult &Opt) {
+    std::unique_ptr<LoadedModule> IR =
+        Opt.succeeded() ? readOutput(Context.Flags, Opt.Output) : nullptr;
+    if (!IR)
+      return false;
+    // Several files are linked as bitcode.
+    return Oracle
+        .check(Passes.at(Steps - 1).with(
+            Passes.at(Steps).Made.Last.File,
+            Context.Flags.Opt ? Opt.Output : moduleBitcode(IR->module())))
+        .fails();
+  };
+  return reproduce(Context, Passes, Steps, {IsRejected, Effect, {"-S"}});
 }
 
 } // namespace irwhy

@@ -1,41 +1,76 @@
-// Where no run could judge the input, the rules of `check` do.
+// What `check` finds, beside what a run does or in place of one.
 
 #include "check/Check.h"
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
+#include "support/Log.h"
+#include "support/Text.h"
 
 using namespace llvm;
 
 namespace irwhy {
 
-std::vector<Finding> findStaticMistakes(const LoadedModule &IR,
-                                        const ExplainOptions &Options) {
-  std::vector<Finding> Mistakes;
+static std::vector<Finding> findAll(const LoadedModule &IR,
+                                    const ExplainOptions &Options) {
+  std::vector<Finding> All;
   for (Flaw &Each : findFlaws(IR, {.Unchecked = Options.Unchecked,
                                    .Functions = Options.Functions}))
-    if (Each.Problem.Level == Severity::Error)
-      Mistakes.push_back(std::move(Each.Problem));
+    All.push_back(std::move(Each.Problem));
+  return All;
+}
+
+static bool isWarning(const Finding &Each) {
+  return Each.Level == Severity::Warning;
+}
+
+std::vector<Finding> findStaticMistakes(const LoadedModule &IR,
+                                        const ExplainOptions &Options) {
+  std::vector<Finding> Mistakes = findAll(IR, Options);
+  erase_if(Mistakes, isWarning);
   return Mistakes;
 }
 
-Report applyRules(const Case &Asked, Report Otherwise) {
-  std::vector<Finding> Mistakes =
-      findStaticMistakes(*Asked.Input.Loaded, Asked.Options);
-  if (Mistakes.empty() || Otherwise.Answer == Verdict::InputBug)
-    return Otherwise;
-  // A witness is a run that makes no mistake, and no pass may fail on valid IR.
-  if (Otherwise.Answer != Verdict::Ok &&
-      Otherwise.Answer != Verdict::Inconclusive) {
-    append_range(Otherwise.Findings, Mistakes);
-    Otherwise.Summary.emplace_back("the input also has a mistake of its own, "
-                                   "which is no excuse for the pass.");
-    return Otherwise;
+/// A run and a rule may word one mistake differently.
+static bool isAlreadyIn(const Diagnosis &Result, const Finding &New) {
+  return any_of(Result.Findings, [&](const Finding &Old) {
+    return Old.Kind == New.Kind &&
+           (!Old.Where || !New.Where || Old.Kind == Code::MissingDataLayout ||
+            (Old.Where->Function == New.Where->Function &&
+             Old.Where->Line == New.Where->Line));
+  });
+}
+
+Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
+                     bool WasRun) {
+  verbose::Question Asked("what does `check` find?");
+  std::vector<Finding> Found = findAll(Context.source(), Context.Options);
+  Asked.answer(countOf(Found.size(), "finding"));
+
+  // What a whole run has not met is not the cause of what that run did.
+  bool ErrorsDecide = !SoFar.findsFault() &&
+                      (!WasRun || SoFar.reason() == Reason::NoDefinedInput);
+  if (auto Warnings = find_if(Found, isWarning);
+      ErrorsDecide && Warnings != Found.begin()) {
+    Diagnosis Mistakes =
+        Diagnosis::inputBug({Found.begin(), Warnings}, Evidence::Static);
+    Mistakes.Functions = std::move(SoFar.Functions);
+    SoFar = std::move(Mistakes);
+    Found.erase(Found.begin(), Warnings);
   }
-  return {
-      .Answer = Verdict::InputBug,
-      .Findings = std::move(Mistakes),
-      .Summary = {InputIsAtFault,
-                  "it was found without a run, and any pass may exploit it."},
-      .IsStatic = true};
+
+  for (Finding &Each : Found)
+    if (WasRun || SoFar.is(Verdict::InputBug))
+      Each.Level = Severity::Warning;
+  erase_if(Found, [&](const Finding &Each) {
+    return isAlreadyIn(SoFar, Each) ||
+           (isWarning(Each) && !Context.Options.ShowsWarnings);
+  });
+  constexpr size_t MaxShown = 5;
+  if (Found.size() > MaxShown)
+    Found[MaxShown - 1].Notes.push_back(
+        {"`irwhy check` lists " +
+         countOf(Found.size() - MaxShown, "more finding")});
+  append_range(SoFar.Findings, ArrayRef(Found).take_front(MaxShown));
+  return SoFar;
 }
 
 } // namespace irwhy

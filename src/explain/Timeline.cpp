@@ -1,7 +1,8 @@
 #include "explain/Timeline.h"
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
 #include "explain/Listing.h"
 #include "ir/Print.h"
+#include "refine/Pairing.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,7 +36,7 @@ static std::vector<std::string> diffOf(StringRef Before, StringRef After) {
 }
 
 /// The function that the verdict is about, if there is one.
-static std::string subjectOf(const Report &Judged) {
+static std::string subjectOf(const Diagnosis &Judged) {
   if (Judged.Pass && !Judged.Pass->Function.empty())
     return Judged.Pass->Function;
   if (Judged.Shown)
@@ -46,16 +47,16 @@ static std::string subjectOf(const Report &Judged) {
 }
 
 /// With none, the whole module is followed.
-static std::vector<std::string> chooseFunctions(const Case &Asked,
-                                                const Report &Judged) {
+static std::vector<std::string> chooseFunctions(const ExplainContext &Context,
+                                                const Diagnosis &Judged) {
   // Another opt runs the whole pipeline for each.
   constexpr size_t MaxInstructions = 20'000, MaxExternalFunctions = 8;
-  const std::vector<std::string> &Named = Asked.Options.Functions;
+  const std::vector<std::string> &Named = Context.Options.Functions;
   if (!namesAll(Named))
     return Named;
-  Module &M = Asked.Input.Loaded->module();
+  Module &M = Context.Input.Loaded->module();
   std::vector<std::string> Defined;
-  if (Asked.Flags.Opt)
+  if (Context.Flags.Opt)
     for (const Function &F : M)
       if (!F.isDeclaration() && Defined.size() <= MaxExternalFunctions)
         Defined.push_back(functionName(F));
@@ -68,13 +69,13 @@ static std::vector<std::string> chooseFunctions(const Case &Asked,
 }
 
 /// The culprit may have changed nothing, as where it crashed.
-static void markCulprit(const Report &Judged, ArrayRef<Culprit> Passes,
+static void markCulprit(const Diagnosis &Judged, ArrayRef<Culprit> Passes,
                         Timeline &Steps) {
   const Culprit &Pass = *Judged.Pass;
   auto Find = [&](StringRef Function) {
     return find_if(Passes, [&](const Culprit &Each) {
       return Each.Pass == Pass.Pass && Each.Instance == Pass.Instance &&
-             Each.Function == Function;
+             Each.Function == Function && Each.File == Pass.File;
     });
   };
   // A pass on the module is told by the one function that it changed.
@@ -85,29 +86,23 @@ static void markCulprit(const Report &Judged, ArrayRef<Culprit> Passes,
     Steps.Entries.push_back(
         {Pass.Pass, "(" + Pass.whichRun() + ")", Judged.Diff});
   Steps.Entries[Found - Passes.begin()].Role =
-      Judged.Answer == Verdict::InputBug       ? "exploits it"
-      : Judged.Answer == Verdict::Inconclusive ? "shows it"
-                                               : "at fault";
+      Judged.verdict() == Verdict::InputBug       ? "exploits it"
+      : Judged.verdict() == Verdict::Inconclusive ? "shows it"
+                                                  : "at fault";
 }
 
-Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
-                             const ExplainOptions &Options,
-                             const Report &Judged) {
-  if (!Input.isValid())
-    return Timeline();
-  Case Asked{Input, Flags, Options, nullptr};
-  std::optional<Finding> Fixpoint;
-  Expected<PipelineRun> Whole = startPipeline(Asked, Fixpoint);
-  if (!Whole)
-    return Whole.takeError();
+using ChangesByStep = std::map<std::pair<unsigned, unsigned>,
+                               std::pair<Step, std::vector<std::string>>>;
 
-  progress::show("listing what each pass changed");
+/// Adds those of one file. It stops early where there are too many to show.
+static PipelineRun listChanges(Pipeline &Passes, unsigned File,
+                               ArrayRef<std::string> Only,
+                               ChangesByStep &Changes) {
   constexpr size_t MaxBytesWritten = 32 << 20, MaxBytesCompared = 512 << 20;
   size_t Written = 0, Compared = 0;
-  std::vector<std::string> Only = chooseFunctions(Asked, Judged);
-  PipelineRun Run = Asked.Passes->visitChanges(
-      Only, [&](const Step &By, StringRef Before, StringRef After,
-                raw_ostream &Output) {
+  PipelineRun Run =
+      Passes.visitChanges(Only, [&](const Step &By, StringRef Before,
+                                    StringRef After, raw_ostream &Output) {
         std::string Diff = join(diffOf(Before, After), "\n");
         if (!Diff.empty())
           Output << By.Index << '\0' << By.Instance << '\0' << By.Class << '\0'
@@ -116,28 +111,52 @@ Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
                (Compared += After.size()) < MaxBytesCompared;
       });
 
-  std::map<unsigned, std::pair<Step, std::vector<std::string>>> Changes;
   SmallVector<StringRef> Fields(split(Run.Output, '\0'));
   for (ArrayRef Rest = Fields; Rest.size() > 5; Rest = Rest.drop_front(5)) {
-    Step By{.Class = Rest[2].str(), .Function = Rest[3].str()};
+    Step By{.Class = Rest[2].str(), .Function = Rest[3].str(), .File = File};
     to_integer(Rest[0], By.Index);
     to_integer(Rest[1], By.Instance);
-    Changes[By.Index].first = By;
+    auto &[Known, Diff] = Changes[{File, By.Index}];
+    Known = By;
     for (StringRef Line : split(Rest[4], '\n'))
-      Changes[By.Index].second.push_back(Line.str());
+      Diff.push_back(Line.str());
   }
+  return Run;
+}
+
+Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
+                             const ExplainOptions &Options,
+                             const Diagnosis &Judged) {
+  if (!Input.isValid())
+    return Timeline();
+  ExplainContext Context{Input, Flags, Options};
+  std::optional<Finding> Fixpoint;
+  if (Error Failure = startPipeline(Context, Fixpoint))
+    return Failure;
+
+  progress::show("listing what each pass changed");
+  PassExecutions &All = *Context.Passes;
+  std::vector<std::string> Only = chooseFunctions(Context, Judged);
+  ChangesByStep Changes;
+  unsigned Seen = 0;
+  bool IsWhole = true;
+  for (unsigned File = 0; File != All.countFiles() && IsWhole; ++File) {
+    PipelineRun Run = listChanges(All.pipeline(File), File, Only, Changes);
+    Seen += std::min(Run.StepsBegun, All.stepsIn(File));
+    IsWhole = Run.reached();
+  }
+
   Timeline Steps;
   std::vector<Culprit> Passes;
   for (auto &[By, Diff] : make_second_range(Changes)) {
-    const Culprit &Pass = Passes.emplace_back(Asked.Passes->identify(By));
+    const Culprit &Pass = Passes.emplace_back(All.identify(By));
     Steps.Entries.push_back(
         {Pass.Pass, "(" + Pass.whichRun() + ")", std::move(Diff)});
   }
-  Steps.Summary = formatv(
-      "{0:N} of {1} changed {2}.", Passes.size(),
-      countOf(std::min(Run.StepsBegun, Whole->StepsBegun), "pass execution"),
-      Only.empty() ? "the IR" : "@" + join(Only, " or @"));
-  if (Whole->reached() && !Run.reached())
+  Steps.Summary = formatv("{0:N} of {1} changed {2}.", Passes.size(),
+                          countOf(Seen, "pass execution"),
+                          Only.empty() ? "the IR" : "@" + join(Only, " or @"));
+  if (All.end().exists() && !IsWhole)
     Steps.Summary += " The list stops there, short of the pipeline's end; "
                      "`--function NAME` follows less.";
   if (Judged.Pass)
@@ -146,25 +165,29 @@ Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
 }
 
 Timeline listDifferences(const Module &Earlier, const Module &Later,
-                         const Report &Judged) {
+                         const Diagnosis &Judged) {
   std::map<std::string, std::array<std::string, 2>> Texts;
   bool IsOneFile = &Earlier == &Later;
   for (auto [Side, M] : enumerate(std::array{&Earlier, &Later})) {
     ModuleSlotTracker Slots(M);
-    for (const Function &F : *M)
-      if (!F.isDeclaration() &&
-          (!IsOneFile || F.getName() == (Side ? "tgt" : "src")))
-        Texts[IsOneFile ? "tgt" : functionName(F)][Side] = textOf(F, Slots);
+    for (const Function &F : *M) {
+      if (!IsOneFile && !F.isDeclaration())
+        Texts[functionName(F)][Side] = textOf(F, Slots);
+      else if (const Function *Tgt = refine::targetOfPair(F); Tgt && IsOneFile)
+        Texts[functionName(*Tgt)][Side] = textOf(Side ? *Tgt : F, Slots);
+    }
   }
   Timeline Steps;
   for (const auto &[Name, Both] : Texts)
     if (std::vector<std::string> Diff = diffOf(Both[0], Both[1]); !Diff.empty())
-      Steps.Entries.push_back({"@" + Name, IsOneFile ? "against @src" : "",
-                               std::move(Diff),
-                               Judged.Answer == Verdict::Miscompile &&
-                                       (IsOneFile || Name == subjectOf(Judged))
-                                   ? "is wrong"
-                                   : ""});
+      Steps.Entries.push_back(
+          {"@" + Name, IsOneFile ? "against @src" + Name.substr(3) : "",
+           std::move(Diff),
+           Judged.verdict() == Verdict::Miscompile &&
+                   (IsOneFile ? "src" + Name.substr(3) : Name) ==
+                       subjectOf(Judged)
+               ? "is wrong"
+               : ""});
   Steps.Summary = formatv("{0:N} of {1} changed.", Steps.Entries.size(),
                           countOf(Texts.size(), "function"));
   return Steps;

@@ -11,11 +11,11 @@ namespace irwhy {
 /// Runs the pipeline again, for which explain() has given \p Judged.
 Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
                              const ExplainOptions &Options,
-                             const Report &Judged);
+                             const Diagnosis &Judged);
 
 /// The two are as for compareModules().
 Timeline listDifferences(const Module &Earlier, const Module &Later,
-                         const Report &Judged);
+                         const Diagnosis &Judged);
 
 } // namespace irwhy
 

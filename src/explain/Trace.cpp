@@ -1,5 +1,5 @@
 #include "explain/Trace.h"
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
 #include "explain/Follow.h"
 #include "ir/Print.h"
 #include "support/Progress.h"
@@ -175,30 +175,31 @@ Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
   Life Result{Followed ? functionName(*Followed->getFunction())
                        : Options.Functions.front()};
 
-  Case Asked{Input, Flags, Options, nullptr};
+  ExplainContext Context{Input, Flags, Options};
   std::optional<Finding> Fixpoint;
-  if (Expected<PipelineRun> Whole = startPipeline(Asked, Fixpoint); !Whole)
-    return Whole.takeError();
+  if (Error Failure = startPipeline(Context, Fixpoint))
+    return Failure;
+  Pipeline &Passes =
+      Context.Passes->pipeline(Context.fileWith(Result.Function));
   progress::show("following @" + Result.Function);
-  History Past = Asked.Passes->follow(Result.Function);
+  History Past = Passes.follow(Result.Function);
   if (!Past.Run.reached())
     Result.Stopped = {.Kind = Code::PipelineStopped,
-                      .Message =
-                          "the pipeline did not get past " +
-                          (Past.Run.StepsBegun
-                               ? Asked.Passes->identify(Past.Run.Last).inWords()
-                               : "its start"),
+                      .Message = "the pipeline did not get past " +
+                                 (Past.Run.StepsBegun
+                                      ? Passes.identify(Past.Run.Last).inWords()
+                                      : "its start"),
                       .Level = Severity::Warning,
                       .Help = "`irwhy explain` says why"};
   if (Past.Versions.empty() || Past.Versions.front().Text.empty())
     return badUsage("the pipeline did not show @" + Result.Function,
                     Past.Run.Message);
   if (!Followed) {
-    followFunction(*Asked.Passes, Past, Result);
+    followFunction(Passes, Past, Result);
     return Result;
   }
   Result.Instruction = Input.Loaded->locate(*Followed);
-  if (Error Failure = followInstruction(*Asked.Passes, Past, *Followed, Result))
+  if (Error Failure = followInstruction(Passes, Past, *Followed, Result))
     return Failure;
   return Result;
 }

@@ -1,46 +1,72 @@
 // Judges the pipeline by the user's own command. That shows where a program
 // starts to fail and not whose fault it is, so no pass is accused.
 
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
 #include "explain/TimedCommand.h"
 #include "support/Files.h"
+#include "support/Log.h"
 #include "support/Progress.h"
+#include "verdict/RunOracle.h"
+#include "verdict/Suspects.h"
 
 using namespace llvm;
 
 namespace irwhy {
 namespace {
 
+/// A version ends with status 0 if the test passes on it, and otherwise with 1.
+class TestExecutor final : public Executor {
+public:
+  explicit TestExecutor(const ExplainContext &Context)
+      : Command(Context.Options.Test,
+                fileStemOf(Context.source().name()) + ".ll",
+                Context.Options.TestSeconds),
+        Flags(Context.Flags) {}
+
+  bool passes(StringRef IR) {
+    progress::show("running the test");
+    verbose::Question Asked("does the test pass?");
+    bool Passes = Command.succeedsOn(IR);
+    Asked.answer(Passes ? "yes" : "no");
+    return Passes;
+  }
+  exec::Outcome run(const LoadedModule &IR, const RunRequest &) override {
+    exec::Outcome Ended;
+    Ended.Status = !passes(textFor(Flags, IR));
+    return Ended;
+  }
+  bool checksProgram() const override { return false; }
+
+  TimedCommand Command;
+
+private:
+  const OptFlags &Flags;
+};
+
 class UserTest {
 public:
-  UserTest(const Case &Asked, const PipelineRun &Whole)
-      : Asked(Asked), Whole(Whole),
-        Test(Asked.Options.Test, fileStemOf(Asked.Input.Loaded->name()) + ".ll",
-             Asked.Options.TestSeconds) {}
+  explicit UserTest(const ExplainContext &Context)
+      : Context(Context), Runner(Context),
+        Oracle(Runner, Context.source(), exec::Outcome(), nullptr) {}
 
   /// Says what makes the test useless, if anything does.
   std::optional<Finding> validate();
-  Report search();
+  Diagnosis search();
 
 private:
-  bool passes(StringRef IR) {
-    progress::show("running the test");
-    return Test.succeedsOn(IR);
-  }
-  bool passes(const Snapshot &Taken) {
-    return Taken.IR && passes(textFor(Asked.Flags, *Taken.IR));
-  }
-  bool always(bool Expected, const Snapshot &Taken, unsigned Times) {
+  bool passes(StringRef IR) { return Runner.passes(IR); }
+  bool passes(const Version &Tgt) { return Oracle.check(Tgt).holds(); }
+  bool always(bool Expected, const Version &Tgt, unsigned Times) {
     return all_of(seq(Times),
-                  [&](unsigned) { return passes(Taken) == Expected; });
+                  [&](unsigned) { return passes(Tgt) == Expected; });
   }
-
   Finding unusable(const Twine &Message, const Twine &Help) const;
   Finding flaky(const Twine &On) const;
 
-  const Case &Asked;
-  const PipelineRun &Whole;
-  TimedCommand Test;
+  const ExplainContext &Context;
+  TestExecutor Runner;
+  const TimedCommand &Test = Runner.Command;
+  RunOracle Oracle;
 };
 
 Finding UserTest::unusable(const Twine &Message, const Twine &Help) const {
@@ -59,7 +85,7 @@ Finding UserTest::flaky(const Twine &On) const {
 
 std::optional<Finding> UserTest::validate() {
   constexpr unsigned Repeats = 3;
-  std::string Untouched = Asked.inputText();
+  std::string Untouched = textAsGiven(Context.source());
   if (!passes(Untouched)) {
     if (!Test.couldRun())
       return unusable("the test could not be run",
@@ -75,7 +101,7 @@ std::optional<Finding> UserTest::validate() {
   }
   if (!all_of(seq(Repeats - 1), [&](unsigned) { return passes(Untouched); }))
     return flaky("the untouched input");
-  if (Snapshot Printed = Asked.after(0); !passes(Printed))
+  if (const Version &Printed = Context.Passes->at(0); !passes(Printed))
     return passes(Printed) || !passes(Untouched)
                ? flaky("the input")
                : unusable(
@@ -83,7 +109,7 @@ std::optional<Finding> UserTest::validate() {
                      "before any pass",
                      "its tools must read that release's IR, and it must not "
                      "depend on the file's spelling");
-  Snapshot End = takeSnapshot(Asked.Flags, Whole);
+  const Version &End = Context.Passes->end();
   bool EndPasses = passes(End);
   if (!always(EndPasses, End, Repeats - 1))
     return flaky("the optimized output");
@@ -95,65 +121,49 @@ std::optional<Finding> UserTest::validate() {
   return std::nullopt;
 }
 
-Report UserTest::search() {
-  unsigned Steps = bisect(0, Whole.StepsBegun, [&](unsigned At) {
-    return !passes(Asked.after(At));
-  });
-  Snapshot After = Asked.after(Steps);
-  Report Result;
-  if (!always(true, Asked.after(Steps - 1), 2) || !always(false, After, 2)) {
-    Result.Findings = {flaky("the IR at one step of the pipeline")};
-    Result.Summary = {"inconclusive, because the test cannot be relied on."};
-    return Result;
-  }
+Diagnosis UserTest::search() {
+  PassExecutions &Passes = *Context.Passes;
+  Boundary Found = findFirstRejected(Passes, Oracle, {Standing::Wrong});
+  if (!always(true, Passes.at(Found.Steps - 1), 2) ||
+      !always(false, Passes.at(Found.Steps), 2))
+    return Diagnosis::inconclusive(
+        Reason::UnusableTest, {flaky("the IR at one step of the pipeline")});
 
-  Result.Pass = Asked.Passes->identify(After.Last);
-  addChange(Asked, After.Last, Result);
-  Finding Failure{.Kind = Code::TestFails,
-                  .Message = "the test passes before " +
-                             Result.Pass->inWords() + ", and fails after it",
-                  .Level = Severity::Warning,
-                  .Where = Asked.locate(*Result.Pass),
-                  .Notes = Test.describeFailure()};
-  auto FailsTest = [&](const ChildResult &Opt) {
-    return Opt.succeeded() && !passes(Opt.Output);
-  };
-  Result.Reproduce = reproduce(
-      Asked, After.Last, {FailsTest, "prints IR that fails the test", {"-S"}});
-
-  std::optional<Finding> Suspects = findSuspects(
-      Asked, [](const Claim &) { return true; },
-      [&](const LoadedModule &IR) { return passes(textFor(Asked.Flags, IR)); });
-  append_range(Result.Findings,
-               Suspects ? ArrayRef(*Suspects) : ArrayRef<Finding>());
-  Result.Findings.push_back(Failure);
-  Result.Summary = {
-      "inconclusive, because a test cannot say whose fault it is.",
-      Result.Pass->Pass +
-          (Suspects ? " may only be exploiting a false promise in the input."
-                    : " may be wrong, or may exploit a mistake such as an "
-                      "uninitialized read: "
-                      "no few promises were found to be the cause.")};
+  Diagnosis Result = confirmStep(Context, Passes, Oracle, Found);
+  Result.Diff =
+      findChangeBy(Passes, Passes.at(Found.Steps).Made.Last, *Result.Pass);
+  // The oracle knows only that the status differs.
+  Result.Findings = {{.Kind = Code::TestFails,
+                      .Message = "the test passes before " +
+                                 Result.Pass->inWords() +
+                                 ", and fails after it",
+                      .Level = Severity::Warning,
+                      .Where = locateCulprit(Context.source(), *Result.Pass),
+                      .Notes = Test.describeFailure()}};
+  Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle,
+                                     "prints IR that fails the test");
+  if (std::optional<Suspects> Suspected =
+          findSuspects(Passes, Context.source(), isPromise,
+                       [&](const Version &Tgt) { return passes(Tgt); }))
+    Result.Findings.insert(Result.Findings.begin(),
+                           std::move(Suspected->Problem));
   return Result;
 }
 
 } // namespace
 
-Report judgeByTest(const Case &Asked, const PipelineRun &Whole,
-                   function_ref<Report()> Interpret) {
-  UserTest Test(Asked, Whole);
+Diagnosis checkWithTest(const ExplainContext &Context,
+                        function_ref<Diagnosis()> Interpret) {
+  UserTest Test(Context);
   std::optional<Finding> Useless = Test.validate();
-  Report Witnessed = Interpret();
-  if (Witnessed.Answer == Verdict::InputBug ||
-      Witnessed.Answer == Verdict::Miscompile) {
+  Diagnosis Interpreted = Interpret();
+  if (Interpreted.findsFault()) {
     if (Useless)
-      Witnessed.Findings.push_back(*Useless);
-    return Witnessed;
+      Interpreted.Findings.push_back(*Useless);
+    return Interpreted;
   }
-  if (!Useless)
-    return Test.search();
-  return {.Findings = {*Useless},
-          .Summary = {"inconclusive, because the test cannot guide a search."}};
+  return Useless ? Diagnosis::inconclusive(Reason::UnusableTest, {*Useless})
+                 : Test.search();
 }
 
 } // namespace irwhy

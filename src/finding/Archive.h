@@ -7,7 +7,7 @@
 #ifndef IRWHY_FINDING_ARCHIVE_H
 #define IRWHY_FINDING_ARCHIVE_H
 
-#include "finding/Report.h"
+#include "finding/Diagnosis.h"
 #include "llvm/Support/JSON.h"
 
 namespace irwhy {
@@ -23,6 +23,12 @@ public:
       IsSound &= restore(*Found, Field);
     else
       IsSound = false;
+  }
+
+  /// One that older reports lack, and that then keeps its default.
+  void added(llvm::StringLiteral Name, auto &Field) {
+    if (!Read || Read->get(Name))
+      (*this)(Name, Field);
   }
 
   template <typename T> static Value save(T &Item) {
@@ -78,6 +84,7 @@ public:
 
 private:
   static ArrayRef<Code> allOf(Code) { return allCodes(); }
+  static ArrayRef<Reason> allOf(Reason) { return allReasons(); }
   static ArrayRef<Verdict> allOf(Verdict) { return allVerdicts(); }
 
   const llvm::json::Object *Read = nullptr;

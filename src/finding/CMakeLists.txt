@@ -1,5 +1,5 @@
 irwhy_library(irwhyFinding
   Archive.cpp
+  Diagnosis.cpp
   Finding.cpp
-  Report.cpp
   USES irwhySupport)

@@ -3,7 +3,7 @@
 #ifndef IRWHY_FINDING_LIFE_H
 #define IRWHY_FINDING_LIFE_H
 
-#include "finding/Report.h"
+#include "finding/Diagnosis.h"
 
 namespace irwhy {
 

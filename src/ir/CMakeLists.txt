@@ -1,8 +1,12 @@
 irwhy_library(irwhyIR
+  AllowList.cpp
+  Annotations.cpp
+  AnnotationsInText.cpp
   Compile.cpp
   CompileCommands.cpp
   Flatten.cpp
   Layout.cpp
+  Link.cpp
   Load.cpp
   LoadedModule.cpp
   Locate.cpp

@@ -2,12 +2,8 @@
 #include "support/Child.h"
 #include "support/Files.h"
 #include "support/Progress.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -109,55 +105,83 @@ Expected<std::string> compileFile(CompileCommand File,
   return complain("clang cannot compile " + Path, *Clang);
 }
 
-static Expected<std::string> link(ArrayRef<std::string> Paths,
-                                  ArrayRef<std::string> Units) {
-  if (Units.size() == 1)
-    return Units.front();
+static Expected<InputFile> loadSource(const CompileCommand &File,
+                                      ArrayRef<std::string> Flags,
+                                      const TargetOverrides &Target,
+                                      Empty IfEmpty) {
+  Expected<std::string> Bitcode = compileFile(File, Flags, Optimization::None);
+  if (!Bitcode)
+    return Bitcode.takeError();
+  Expected<InputFile> Input =
+      loadContents(*Bitcode, File.File, Target, IfEmpty);
+  if (Input)
+    Input->Loaded->setFromSource();
+  return Input;
+}
+
+/// IR that names no target is for that of the C beside it, as it is for clang.
+static Expected<InputFile> loadBeside(const Module &Compiled, StringRef Path,
+                                      TargetOverrides Target) {
+  return loadInput(Path, [&](StringRef Contents, StringRef Name) {
+    Expected<InputFile> Input =
+        loadContents(Contents, Name, Target, Empty::Allowed);
+    if (!Input || !Input->Loaded->module().getTargetTriple().empty())
+      return Input;
+    Target.Triple = Compiled.getTargetTriple().str();
+    return loadContents(Contents, Name, Target, Empty::Allowed);
+  });
+}
+
+static Expected<InputFile> linkInputs(std::vector<InputFile> Files) {
   progress::show("linking");
-  // On an error, LLVM prints it and exits.
-  Expected<ChildResult> Linked =
-      runInChild(CompilerLimits, [&](raw_ostream &Output) {
-        LLVMContext Context;
-        Context.enableDebugTypeODRUniquing();
-        Module Whole(Paths.front(), Context);
-        for (auto [Path, Bitcode] : zip_equal(Paths, Units))
-          if (Linker::linkModules(
-                  Whole, ExitOnError("error: ")(
-                             parseBitcodeFile({Bitcode, Path}, Context))))
-            exitChild(1);
-        WriteBitcodeToFile(Whole, Output);
-      });
-  if (!Linked)
-    return Linked.takeError();
-  if (!Linked->succeeded())
-    return complain("cannot link " + join(Paths, ", "), *Linked);
-  return std::move(Linked->Output);
+  InputFile Whole;
+  std::vector<std::unique_ptr<LoadedModule>> Parts;
+  SmallVector<std::string> Names;
+  for (InputFile &File : Files) {
+    if (!File.isValid())
+      return std::move(File);
+    append_range(Whole.Findings, File.Findings);
+    Names.emplace_back(File.Loaded->name());
+    Parts.push_back(std::move(File.Loaded));
+  }
+  if (Error Failure =
+          LoadedModule::link(std::move(Parts)).moveInto(Whole.Loaded))
+    return make_error<InputError>(
+        Finding{.Kind = Code::UnreadableInput,
+                .Message = "cannot link " + join(Names, ", "),
+                .Notes = {{toString(std::move(Failure))}}});
+  Whole.Loaded->setFromSource();
+  return Whole;
 }
 
 Expected<InputFile> compileInput(ArrayRef<CompileCommand> Files,
                                  ArrayRef<std::string> Flags,
                                  const TargetOverrides &Target, Empty IfEmpty) {
-  auto Paths = map_to_vector(
-      Files, [](const CompileCommand &Each) { return Each.File; });
-  bool IsMixed = !all_equal(map_range(Paths, isC));
-  std::vector<std::string> Units;
-  for (const CompileCommand &File : Files) {
+  if (Files.size() == 1)
+    return loadSource(Files.front(), Flags, Target, IfEmpty);
+
+  bool IsMixed = !all_equal(map_range(
+      Files, [](const CompileCommand &Each) { return isC(Each.File); }));
+  std::vector<InputFile> Inputs(Files.size());
+  const Module *Compiled = nullptr;
+  for (auto [File, Input] : zip_equal(Files, Inputs)) {
+    if (isIRFile(File.File))
+      continue;
     std::vector<std::string> Own;
     copy_if(Flags, std::back_inserter(Own), [&](StringRef Flag) {
       return !IsMixed || suitsLanguage(Flag, File.File);
     });
-    if (Error Failure = compileFile(File, Own, Optimization::None)
-                            .moveInto(Units.emplace_back()))
+    if (Error Failure =
+            loadSource(File, Own, Target, Empty::Allowed).moveInto(Input))
       return Failure;
+    Compiled = &Input.Loaded->module();
   }
-  Expected<std::string> Bitcode = link(Paths, Units);
-  if (!Bitcode)
-    return Bitcode.takeError();
-  Expected<InputFile> Input =
-      loadContents(*Bitcode, Paths.front(), Target, IfEmpty);
-  if (Input)
-    Input->Loaded->setFromSource();
-  return Input;
+  for (auto [File, Input] : zip_equal(Files, Inputs))
+    if (isIRFile(File.File))
+      if (Error Failure =
+              loadBeside(*Compiled, File.File, Target).moveInto(Input))
+        return Failure;
+  return linkInputs(std::move(Inputs));
 }
 
 } // namespace irwhy

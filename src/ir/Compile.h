@@ -22,7 +22,8 @@ Expected<std::string> compileFile(CompileCommand File,
                                   ArrayRef<std::string> Flags,
                                   Optimization Passes);
 
-/// Compiles \p Files with clang, runs no pass on them, and links them.
+/// Compiles \p Files with clang, runs no pass on them, and links them. All but
+/// one may be IR already.
 Expected<InputFile> compileInput(ArrayRef<CompileCommand> Files,
                                  ArrayRef<std::string> Flags,
                                  const TargetOverrides &Target, Empty IfEmpty);

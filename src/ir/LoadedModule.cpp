@@ -1,7 +1,9 @@
 #include "ir/LoadedModule.h"
+#include "ir/Link.h"
 #include "ir/ParseError.h"
 #include "ir/Print.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/AsmParser/SlotMapping.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -115,6 +117,46 @@ LoadedModule::parse(StringRef Contents, StringRef Name,
   if (!Target.Triple.empty())
     Loaded->IR->setTargetTriple(Triple(Target.Triple));
   return Loaded;
+}
+
+Expected<std::unique_ptr<LoadedModule>>
+LoadedModule::link(std::vector<std::unique_ptr<LoadedModule>> Parts) {
+  SmallVector<Module *> Modules;
+  for (const auto &Part : Parts) {
+    // They are found by name, so before any changes.
+    Part->places();
+    Modules.push_back(Part->IR);
+  }
+  renameClashingLocals(Modules);
+  auto Files =
+      map_to_vector(Modules, [](Module *Each) { return moduleBitcode(*Each); });
+  Expected<std::string> Bitcode = linkBitcode(to_vector_of<StringRef>(Files));
+  if (!Bitcode)
+    return Bitcode.takeError();
+  auto Whole = parse(*Bitcode, Parts.front()->name());
+  if (Whole)
+    (*Whole)->Parts = std::move(Parts);
+  return Whole;
+}
+
+SmallVector<const LoadedModule *, 1> LoadedModule::parts() const {
+  SmallVector<const LoadedModule *, 1> All;
+  for (const auto &Part : Parts)
+    All.push_back(Part.get());
+  if (All.empty())
+    All.push_back(this);
+  return All;
+}
+
+const LoadedModule *LoadedModule::partWith(StringRef Symbol) const {
+  auto Strength = [&](const LoadedModule *Part) {
+    const GlobalValue *Own = Part->IR->getNamedValue(Symbol);
+    return !Own ? 0
+                : 1 + !Own->isDeclaration() + !Own->isDeclarationForLinker() +
+                      Own->isStrongDefinitionForLinker();
+  };
+  const LoadedModule *Best = std::ranges::max(parts(), {}, Strength);
+  return Strength(Best) ? Best : nullptr;
 }
 
 } // namespace irwhy

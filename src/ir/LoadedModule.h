@@ -27,6 +27,10 @@ public:
   static Expected<std::unique_ptr<LoadedModule>>
   parse(StringRef Contents, StringRef Name, const TargetOverrides &Target = {});
 
+  /// A program of several files, which stay its parts.
+  static Expected<std::unique_ptr<LoadedModule>>
+  link(std::vector<std::unique_ptr<LoadedModule>> Parts);
+
   /// One that its owner holds, and that is not changed here. It has no text.
   explicit LoadedModule(Module &Borrowed);
   ~LoadedModule();
@@ -45,6 +49,12 @@ public:
     Name = File;
     Given = Text == contents() ? "" : Text;
   }
+
+  /// The files that it was linked from, or else itself.
+  SmallVector<const LoadedModule *, 1> parts() const;
+  /// The part whose definition of \p Symbol the linker took, or failing that,
+  /// the first that declares it. Null if none does.
+  const LoadedModule *partWith(StringRef Symbol) const;
 
   /// Zero where the IR did not come as text.
   unsigned lineOf(const Value &V) const;
@@ -74,6 +84,9 @@ private:
   /// They take a second reading of the text, so they wait until one is needed.
   const Positions &places() const;
   Location locateText(const char *Start) const;
+  /// The same value in a part that came as IR, and so has places of its own.
+  std::pair<const LoadedModule *, const Value *>
+  findInPart(const Value &V) const;
 
   std::string Name, Given;
   bool IsFromSource = false;
@@ -86,6 +99,7 @@ private:
   struct ParserNotes;
   mutable std::unique_ptr<ParserNotes> Unplaced;
   mutable Positions Places;
+  std::vector<std::unique_ptr<LoadedModule>> Parts;
 };
 
 } // namespace irwhy

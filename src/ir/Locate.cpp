@@ -3,6 +3,7 @@
 #include "ir/LoadedModule.h"
 #include "ir/Print.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -63,7 +64,35 @@ static void showSourceInstead(Location &Where) {
   Where.Length = Source.Column ? Rest.take_while(IsInWord).size() : Rest.size();
 }
 
+std::pair<const LoadedModule *, const Value *>
+LoadedModule::findInPart(const Value &V) const {
+  const auto *I = dyn_cast<Instruction>(&V);
+  const auto *Parameter = dyn_cast<Argument>(&V);
+  const GlobalValue *Owner = I           ? I->getFunction()
+                             : Parameter ? Parameter->getParent()
+                                         : dyn_cast<GlobalValue>(&V);
+  const LoadedModule *Part = !Parts.empty() && Owner && Owner->getParent() == IR
+                                 ? partWith(Owner->getName())
+                                 : nullptr;
+  if (!Part || Part->IsFromSource)
+    return {};
+  const GlobalValue *Own = Part->IR->getNamedValue(Owner->getName());
+  if (&V == Owner)
+    return {Part, Own};
+  const auto &F = *cast<Function>(Own);
+  if (Parameter)
+    return {Part, F.getArg(Parameter->getArgNo())};
+  // Linking adds no instruction, and drops none.
+  for (auto [Linked, Original] :
+       zip(instructions(I->getFunction()), instructions(F)))
+    if (&Linked == I)
+      return {Part, &Original};
+  return {};
+}
+
 Location LoadedModule::locate(const Value &V) const {
+  if (auto [Part, Own] = findInPart(V); Part)
+    return Part->locate(*Own);
   if (const auto *Parameter = dyn_cast<Argument>(&V))
     return locate(*Parameter->getParent());
 
@@ -117,6 +146,8 @@ static bool narrowTo(Location &Where, StringRef Word,
 
 SmallVector<Location, 2> LoadedModule::locateWord(const Value &Holder,
                                                   StringRef Word) const {
+  if (auto [Part, Own] = findInPart(Holder); Part)
+    return Part->locateWord(*Own, Word);
   Location Where = locate(Holder);
   if (!Where.Compiled.empty())
     return {Where};

@@ -30,7 +30,8 @@ std::vector<Alteration> LinkedPipeline::listAlterations(unsigned Steps) {
                      << Log.Class.str() << '\0' << Log.Function.str() << '\0'
                      << unsigned(Current->IsInterprocedural) << '\0'
                      << unsigned(Current->needsModule(M)) << '\0'
-                     << Current->Names.size() << '\0';
+                     << unsigned(Log.IsOnLoop) << '\0' << Current->Names.size()
+                     << '\0';
               for (StringRef Name : Current->Names)
                 Output << Name << '\0';
             }};
@@ -53,6 +54,7 @@ std::vector<Alteration> LinkedPipeline::listAlterations(unsigned Steps) {
     Next.By.Function = Text();
     Next.IsInterprocedural = Number();
     Next.NeedsModule = Number();
+    Next.IsOnLoop = Number();
     std::generate_n(std::back_inserter(Next.Functions), Number(), Text);
   }
   return All;

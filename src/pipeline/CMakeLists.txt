@@ -4,6 +4,7 @@ irwhy_library(irwhyPipeline
   ExternalNames.cpp
   ExternalOpt.cpp
   ExternalPipeline.cpp
+  FreshAnalyses.cpp
   Lineage.cpp
   LinkedPipeline.cpp
   OptFlags.cpp

@@ -62,11 +62,11 @@ static PipelineRun::Ending classify(const StepLog &Log,
   return Child.How == End::OutOfMemory ? OutOfMemory : Crashed;
 }
 
-PipelineRun LinkedPipeline::run(
-    unsigned Steps, bool VerifyEachChange,
-    function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
+PipelineRun LinkedPipeline::runUntil(
+    function_ref<bool(const StepLog &)> HasEnded, bool VerifyEachChange,
     function_ref<void(StepTracker &, raw_ostream &)> Finish,
-    HookMaker MakeHooks) {
+    HookMaker MakeHooks,
+    function_ref<void(const StepLog &, raw_ostream &)> BeforeStep) {
   auto Log = makeSharedWithChild<StepLog>();
   Expected<ChildResult> Child = runInChild(Limits, [&](raw_ostream &Output) {
     std::optional<StepTracker> Tracker;
@@ -77,10 +77,11 @@ PipelineRun LinkedPipeline::run(
     };
     Tracker.emplace(Passes->callbacks(), M, *Log,
                     StepTracker::Options{Limits.CpuSeconds, VerifyEachChange,
-                                         [&](unsigned Begun) {
-                                           if (Begun == Steps)
+                                         [&] {
+                                           if (HasEnded(*Log))
                                              Stop();
-                                           BeforeStep(*Log, Output);
+                                           if (BeforeStep)
+                                             BeforeStep(*Log, Output);
                                          },
                                          MakeHooks ? MakeHooks(*Log, Output)
                                                    : StepTracker::Hooks()});
@@ -103,21 +104,29 @@ PipelineRun LinkedPipeline::run(
   return Result;
 }
 
+PipelineRun LinkedPipeline::run(
+    unsigned Steps, bool VerifyEachChange,
+    function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
+    function_ref<void(StepTracker &, raw_ostream &)> Finish,
+    HookMaker MakeHooks) {
+  return runUntil([&](const StepLog &Log) { return Log.StepsBegun == Steps; },
+                  VerifyEachChange, Finish, MakeHooks, BeforeStep);
+}
+
 PipelineRun LinkedPipeline::runWithHooks(unsigned Steps, HookMaker MakeHooks) {
   return run(
-      Steps, false, [](const StepLog &, raw_ostream &) {},
+      Steps, false, {},
       [](StepTracker &Tracker, raw_ostream &) { Tracker.finish(); }, MakeHooks);
 }
 
 PipelineRun LinkedPipeline::runToBitcode(unsigned Steps,
                                          bool VerifyEachChange) {
-  return run(
-      Steps, VerifyEachChange, [](const StepLog &, raw_ostream &) {},
-      [&](StepTracker &Tracker, raw_ostream &Output) {
-        Tracker.verify();
-        Tracker.finish();
-        WriteBitcodeToFile(M, Output);
-      });
+  return run(Steps, VerifyEachChange, {},
+             [&](StepTracker &Tracker, raw_ostream &Output) {
+               Tracker.verify();
+               Tracker.finish();
+               WriteBitcodeToFile(M, Output);
+             });
 }
 
 PipelineRun LinkedPipeline::runAll() {

@@ -26,6 +26,10 @@ public:
   std::vector<std::string> waysToRunAlone(const Step &Which) override;
   std::string spellOut() override;
 
+  // FreshAnalyses.cpp
+  std::optional<RefreshedRun>
+  runWithFreshAnalyses(const Refresh &Wanted) override;
+
   // Changes.cpp
   PipelineRun visitChanges(ArrayRef<std::string> Only,
                            ChangeVisitor Visit) override;
@@ -39,7 +43,13 @@ private:
   using HookMaker =
       function_ref<StepTracker::Hooks(const StepLog &, raw_ostream &)>;
 
-  /// \p Finish is called once \p Steps have run, and writes the output.
+  /// \p HasEnded is asked before each step. \p Finish writes the output.
+  PipelineRun
+  runUntil(function_ref<bool(const StepLog &)> HasEnded, bool VerifyEachChange,
+           function_ref<void(StepTracker &, raw_ostream &)> Finish,
+           HookMaker MakeHooks,
+           function_ref<void(const StepLog &, raw_ostream &)> BeforeStep = {});
+  /// The same for a number of \p Steps.
   PipelineRun run(unsigned Steps, bool VerifyEachChange,
                   function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
                   function_ref<void(StepTracker &, raw_ostream &)> Finish,

@@ -31,6 +31,7 @@ struct OptFlags {
   bool DisableLoopUnrolling = false;
   bool EnableLoopFusion = false;
   bool StripDebugInfo = false;
+  bool LinkTimeOptimization = false;
   unsigned CodeGenLevel = 0;
 };
 

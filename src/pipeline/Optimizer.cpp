@@ -46,6 +46,8 @@ public:
 
   PassInstrumentationCallbacks &callbacks() override { return Callbacks; }
   void run() override;
+  void refreshAnalyses(Function &F, ArrayRef<StringRef> Cached,
+                       ArrayRef<std::string> Only) override;
   std::string print(function_ref<StringRef(StringRef)> NameOf) override;
   bool holdsClass(StringRef Text, StringRef Class, bool IfHidden) override;
 
@@ -160,6 +162,25 @@ void LinkedOptimizer::run() {
   codegen::setFunctionAttributes(HasArch ? codegen::getCPUStr() : "",
                                  HasArch ? codegen::getFeaturesStr() : "", M);
   Passes.run(M, Modules);
+}
+
+void LinkedOptimizer::refreshAnalyses(Function &F, ArrayRef<StringRef> Cached,
+                                      ArrayRef<std::string> Only) {
+  // Only through its name can one get at an analysis whose type is not known. A
+  // plugin's may have none.
+  auto Run = [&](StringRef Verb, StringRef Class) {
+    FunctionPassManager One;
+    if (!errorToBool(Builder->parsePassPipeline(
+            One, (Verb + "<" + Callbacks.getPassNameForClassName(Class) + ">")
+                     .str())))
+      One.run(F, Functions);
+  };
+  if (Only.empty())
+    Functions.invalidate(F, PreservedAnalyses::none());
+  for (StringRef Class : Only)
+    Run("invalidate", Class);
+  for (StringRef Class : Cached)
+    Run("require", Class);
 }
 
 std::string LinkedOptimizer::print(function_ref<StringRef(StringRef)> NameOf) {

@@ -23,6 +23,11 @@ public:
   /// Changes the module, and may crash or hang, so only a child may call it.
   virtual void run() = 0;
 
+  /// Between two passes: drops the analyses of \p F whose classes are in \p
+  /// Only, or with none all of them, and computes those in \p Cached again.
+  virtual void refreshAnalyses(Function &F, ArrayRef<StringRef> Cached,
+                               ArrayRef<std::string> Only) = 0;
+
   /// The pipeline with all its parameters, where \p NameOf names each class.
   virtual std::string print(function_ref<StringRef(StringRef)> NameOf) = 0;
   /// Whether \p Passes parses, and may hold a pass of \p Class. One that prints

@@ -6,7 +6,7 @@
 #ifndef IRWHY_PIPELINE_PIPELINE_H
 #define IRWHY_PIPELINE_PIPELINE_H
 
-#include "finding/Report.h"
+#include "finding/Diagnosis.h"
 #include "pipeline/OptFlags.h"
 #include "support/Child.h"
 
@@ -79,6 +79,7 @@ struct Alteration {
   bool IsInterprocedural = true;
   /// Those functions cannot be shown without the rest of the module.
   bool NeedsModule = true;
+  bool IsOnLoop = false;
 };
 
 /// Is shown the IR round some of a list of alterations, by their place in it.
@@ -95,6 +96,26 @@ struct AlterationVisitor {
 /// It may be called in a child. It returns whether to go on.
 using ChangeVisitor = function_ref<bool(const Step &, StringRef Before,
                                         StringRef After, raw_ostream &)>;
+
+/// An experiment that tells whether a step left an analysis stale.
+struct Refresh {
+  /// Analyses are computed anew at the first point after this step that allows
+  /// it.
+  unsigned AfterStep;
+  /// The run ends after this one. It is its function's analyses that are meant,
+  /// or with none, those of every function.
+  Step Until;
+  /// Their classes. With none, all that are cached.
+  std::vector<std::string> Only = {};
+};
+
+struct RefreshedRun {
+  PipelineRun Run;
+  /// The step just before which they were computed.
+  unsigned BeforeStep;
+  /// The classes of those that were cached then, each after those that it uses.
+  std::vector<std::string> Cached;
+};
 
 class Pipeline {
 public:
@@ -115,6 +136,11 @@ public:
   /// The module's text before and after \p Which.
   virtual std::optional<std::pair<std::string, std::string>>
   textAround(const Step &Which) = 0;
+  /// Nothing if that cannot be done.
+  virtual std::optional<RefreshedRun> runWithFreshAnalyses(const Refresh &) {
+    return std::nullopt;
+  }
+
   virtual History follow(StringRef Function) = 0;
   /// The output is what \p Visit wrote. With no \p Functions, the linked LLVM
   /// follows the whole module.

@@ -96,7 +96,7 @@ StepTracker::StepTracker(PassInstrumentationCallbacks &Callbacks,
 }
 
 void StepTracker::begin(StringRef Class, const Any &Unit) {
-  Chosen.BeforeStep(Log.StepsBegun);
+  Chosen.BeforeStep();
   SmallVector<const Function *, 1> Functions = functionsOf(Unit);
   std::string Name =
       Functions.size() == 1 ? functionName(*Functions.front()) : "";
@@ -104,9 +104,10 @@ void StepTracker::begin(StringRef Class, const Any &Unit) {
   Log.Class.assign(Class);
   Log.Function.assign(Name);
   Log.Instance = ++Instances[(Class + "@" + Name).str()];
+  Log.IsOnLoop = any_cast<const Loop *>(&Unit);
   if (Chosen.Round.Entering)
-    Chosen.Round.Entering(Functions, !any_cast<const Function *>(&Unit) &&
-                                         !any_cast<const Loop *>(&Unit));
+    Chosen.Round.Entering(Functions,
+                          !any_cast<const Function *>(&Unit) && !Log.IsOnLoop);
 }
 
 void StepTracker::end(const Any &Unit) {

@@ -51,6 +51,7 @@ struct StepLog {
   Text Class;
   Text Function;
   unsigned Instance;
+  bool IsOnLoop;
   /// The -opt-bisect-limit that lets it run.
   unsigned BisectLimit;
   Text Message;
@@ -74,8 +75,8 @@ public:
   struct Options {
     double SecondsPerStep;
     bool VerifyEachChange;
-    /// Called before each step, with the number that have run.
-    std::function<void(unsigned)> BeforeStep;
+    /// The log is still about the step before.
+    std::function<void()> BeforeStep;
     Hooks Round;
   };
 

@@ -3,7 +3,7 @@
 #ifndef IRWHY_PROJECT_PROJECT_H
 #define IRWHY_PROJECT_PROJECT_H
 
-#include "finding/Report.h"
+#include "finding/Diagnosis.h"
 
 namespace irwhy {
 class Archive;
@@ -24,6 +24,7 @@ struct FileResult {
   std::optional<Culprit> Pass = {};
   /// The command that gives the whole report.
   std::vector<std::string> ToExplain = {};
+  std::optional<Reason> Why = {};
 
   bool wasRead() const {
     return Findings.empty() || Findings[0].Kind != Code::UnreadableInput;
@@ -41,8 +42,9 @@ struct Project {
   bool LacksShards = false;
 
   Verdict verdict() const;
-  /// A sentence each.
-  std::vector<std::string> summary() const;
+  /// For an Inconclusive one: that of the first such file.
+  Reason reason() const;
+  size_t count(Verdict Answer) const;
 };
 
 /// Gives a place in its own file to each finding that has none.

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace irwhy::project {
 
 static constexpr StringLiteral VersionKey = "irwhy-shard";
-static constexpr int64_t Version = 1;
+static constexpr int64_t Version = 2;
 
 void listFields(FileResult &Result, Archive &Field) {
   Field("file", Result.File);
@@ -21,6 +21,7 @@ void listFields(FileResult &Result, Archive &Field) {
   Field("summary", Result.Summary);
   Field("culprit", Result.Pass);
   Field("explain", Result.ToExplain);
+  Field.added("reason", Result.Why);
 }
 
 static void listFields(Shard &Done, Archive &Field) {
@@ -55,7 +56,7 @@ Expected<Shard> readShard(StringRef Contents, StringRef Name) {
   if (!Stated)
     return Refuse(" is not a shard's report",
                   "`--shard I/N` writes one, as a .shard file in irwhy-out");
-  if (*Stated != Version)
+  if (*Stated < 1 || *Stated > Version)
     return Refuse(" has format version " + Twine(*Stated) +
                       ", which this irwhy does not know",
                   "merge it with the irwhy that wrote it, or a later one");

@@ -94,14 +94,13 @@ std::string masked(StringRef Message) {
   return Text;
 }
 
-std::vector<std::string> remarksOn(const Report &Judged) {
-  const Finding &Problem = Judged.Findings.front();
+std::vector<std::string> remarksOn(const Finding &Problem,
+                                   const std::optional<Witness> &Shown) {
   std::vector<std::string> Lines = {
       printable((nameOf(Problem.Kind) + ": " + Problem.Message).str())};
-  if (Judged.Shown && !Judged.Shown->Lines.empty()) {
-    Lines.push_back(
-        printable("on this input to @" + Judged.Shown->Function + ":"));
-    for (const std::string &Line : Judged.Shown->Lines)
+  if (Shown && !Shown->Lines.empty()) {
+    Lines.push_back(printable("on this input to @" + Shown->Function + ":"));
+    for (const std::string &Line : Shown->Lines)
       Lines.push_back("  " + printable(Line));
   }
   return Lines;

@@ -59,20 +59,24 @@ protected:
 /// would change.
 std::string masked(StringRef Message);
 
-/// What a reproducer says of the fault in \p Judged, a line each.
-std::vector<std::string> remarksOn(const Report &Judged);
+/// What a reproducer says of a fault, a line each.
+std::vector<std::string> remarksOn(const Finding &Problem,
+                                   const std::optional<Witness> &Shown = {});
+inline std::vector<std::string> remarksOn(const Diagnosis &Judged) {
+  return remarksOn(Judged.Findings.front(), Judged.Shown);
+}
 
 // Each of these is in oracles/. \p First is the verdict on the user's file.
 
 /// For a pass that crashes, hangs, eats memory or leaves invalid IR.
 std::unique_ptr<Oracle> makeFailureOracle(const OptFlags &Flags,
                                           const ExplainOptions &Options,
-                                          const Report &First);
+                                          const Diagnosis &First);
 std::unique_ptr<Oracle> makeMiscompileOracle(const OptFlags &Flags,
                                              const ExplainOptions &Options);
 std::unique_ptr<Oracle> makeMistakeOracle(const OptFlags &Flags,
                                           const ExplainOptions &Options,
-                                          const Report &First);
+                                          const Diagnosis &First);
 std::unique_ptr<Oracle> makeTestOracle(const OptFlags &Flags,
                                        const ExplainOptions &Options);
 /// An error says why \p Script is of no use on \p Untouched.

@@ -22,13 +22,13 @@ namespace {
 /// With nothing saved, and no command tried.
 ExplainOptions quietly(ExplainOptions Options) {
   Options.SaveDirectory = Options.TestFile = "";
-  Options.TriesCommands = false;
+  Options.TriesCommands = Options.ShowsWarnings = false;
   return Options;
 }
 
-bool has(const Report &Judged, Code Kind) {
-  return any_of(Judged.Findings,
-                [&](const Finding &Each) { return Each.Kind == Kind; });
+/// For a specimen that `explain` cannot even take.
+Diagnosis notRepeated() {
+  return Diagnosis::inconclusive(Reason::NotRepeatable, {});
 }
 
 class Job {
@@ -36,53 +36,54 @@ public:
   Job(const InputFile &Input, const OptFlags &Flags,
       const ExplainOptions &Given, const ReduceOptions &Options)
       : Flags(Flags), Given(Given), Options(Options), Quiet(quietly(Given)),
-        Asked{Input, Flags, Quiet, nullptr} {}
+        Context{Input, Flags, Quiet} {}
 
-  Expected<Report> run();
+  Expected<Diagnosis> run();
 
 private:
   /// Leaves it null if there is nothing to reduce.
   Error chooseOracle();
   std::string fileFor(const Specimen &Shown) const;
   Error write(const Specimen &Shown) const;
-  Report judge(const InputFile &IR, const Specimen &Shown,
-               ExplainOptions Chosen) const;
-  Report judgeFile(const Specimen &Shown, const ExplainOptions &Chosen) const;
-  Report judgeResult(const Specimen &Shown) const;
-  bool agrees(const Report &Judged) const;
+  Diagnosis judge(const InputFile &IR, const Specimen &Shown,
+                  ExplainOptions Chosen) const;
+  Diagnosis judgeFile(const Specimen &Shown,
+                      const ExplainOptions &Chosen) const;
+  Diagnosis judgeResult(const Specimen &Shown) const;
+  bool agrees(const Diagnosis &Judged) const;
   std::optional<Specimen> lastAgreedOn(ArrayRef<Specimen> Milestones) const;
-  Expected<Report> conclude(const Reducer &Done, Specimen Best,
-                            Report Judged) const;
+  Expected<Diagnosis> conclude(const Reducer &Done, Specimen Best,
+                               Diagnosis Judged) const;
 
   const OptFlags &Flags;
   const ExplainOptions &Given;
   const ReduceOptions &Options;
   const ExplainOptions Quiet;
-  Case Asked;
+  ExplainContext Context;
   Pace Allowed;
-  Report First;
+  /// The verdict on the user's file. A script gives none.
+  Diagnosis First = Diagnosis::inconclusive(Reason::OnlyScriptDecides, {});
   std::unique_ptr<Oracle> Fault;
 };
 
 Error Job::chooseOracle() {
   if (!Options.Script.empty()) {
-    if (!Asked.Input.isValid())
-      return make_error<InputError>(Asked.Input.Findings.front());
-    First.Summary = {
-        "inconclusive, because a script cannot say whose fault it is."};
-    return makeScriptOracle(Flags, Quiet, Options.Script, Asked.inputText())
+    if (!Context.Input.isValid())
+      return make_error<InputError>(Context.Input.Findings.front());
+    return makeScriptOracle(Flags, Quiet, Options.Script,
+                            textAsGiven(Context.source()))
         .moveInto(Fault);
   }
-  if (Error Failure = explain(Asked).moveInto(First))
+  if (Error Failure = explain(Context).moveInto(First))
     return Failure;
   if (!canBeReduced(First))
     return Error::success();
-  if (First.Answer == Verdict::InputBug)
+  if (First.is(Verdict::InputBug))
     Fault = makeMistakeOracle(Flags, Quiet, First);
-  else if (First.Answer == Verdict::Miscompile &&
-           (Given.Test.empty() || has(First, Code::UnusableTest)))
+  else if (First.is(Verdict::Miscompile) &&
+           (Given.Test.empty() || First.has(Code::UnusableTest)))
     Fault = makeMiscompileOracle(Flags, Quiet);
-  else if (First.Answer == Verdict::Miscompile || has(First, Code::TestFails))
+  else if (First.is(Verdict::Miscompile) || First.has(Code::TestFails))
     Fault = makeTestOracle(Flags, Quiet);
   else
     Fault = makeFailureOracle(Flags, Quiet, First);
@@ -110,8 +111,8 @@ Error Job::write(const Specimen &Shown) const {
   return Error::success();
 }
 
-Report Job::judge(const InputFile &IR, const Specimen &Shown,
-                  ExplainOptions Chosen) const {
+Diagnosis Job::judge(const InputFile &IR, const Specimen &Shown,
+                     ExplainOptions Chosen) const {
   if (!Options.Script.empty())
     return First;
   OptFlags Own = Flags;
@@ -125,17 +126,17 @@ Report Job::judge(const InputFile &IR, const Specimen &Shown,
       Chosen.Functions = {Shown.Last.Function.empty() ? "*"
                                                       : Shown.Last.Function};
   }
-  return expectedToOptional(explain(IR, Own, Chosen)).value_or(Report());
+  return expectedToOptional(explain(IR, Own, Chosen)).value_or(notRepeated());
 }
 
 /// As a user would, so that the findings have the file's own lines.
-Report Job::judgeFile(const Specimen &Shown,
-                      const ExplainOptions &Chosen) const {
+Diagnosis Job::judgeFile(const Specimen &Shown,
+                         const ExplainOptions &Chosen) const {
   std::optional<InputFile> IR = Fault->load(fileFor(Shown), Options.Output);
-  return IR ? judge(*IR, Shown, Chosen) : Report();
+  return IR ? judge(*IR, Shown, Chosen) : notRepeated();
 }
 
-Report Job::judgeResult(const Specimen &Shown) const {
+Diagnosis Job::judgeResult(const Specimen &Shown) const {
   progress::show("checking the result");
   ExplainOptions Chosen = Quiet;
   Chosen.TestFile = Given.TestFile;
@@ -143,11 +144,11 @@ Report Job::judgeResult(const Specimen &Shown) const {
   return judgeFile(Shown, Chosen);
 }
 
-bool Job::agrees(const Report &Judged) const {
+bool Job::agrees(const Diagnosis &Judged) const {
   return Fault->runsCommand() ||
-         (Judged.Answer == First.Answer &&
+         (Judged.verdict() == First.verdict() &&
           Judged.Findings.front().Kind == First.Findings.front().Kind &&
-          (First.Answer == Verdict::InputBug ||
+          (First.is(Verdict::InputBug) ||
            Judged.Pass->Pass == First.Pass->Pass));
 }
 
@@ -159,8 +160,8 @@ std::optional<Specimen> Job::lastAgreedOn(ArrayRef<Specimen> Milestones) const {
   return Count == 1 ? std::nullopt : std::optional(Milestones[Count - 2]);
 }
 
-Expected<Report> Job::conclude(const Reducer &Done, Specimen Best,
-                               Report Judged) const {
+Expected<Diagnosis> Job::conclude(const Reducer &Done, Specimen Best,
+                                  Diagnosis Judged) const {
   if (!Fault->runsCommand() && agrees(Judged)) {
     size_t Lines = Best.Last.Remarks.size();
     Best.Last.Remarks = remarksOn(Judged);
@@ -171,10 +172,8 @@ Expected<Report> Job::conclude(const Reducer &Done, Specimen Best,
     return Failure;
   std::optional<InputFile> IR = Fault->read(Best.Text);
   if (!IR || !agrees(Judged))
-    return Report{
-        .Findings = First.Findings,
-        .Summary = {"inconclusive, because the fault does not always show.",
-                    Options.Output + " is the last file on which it did."}};
+    return Diagnosis::inconclusive(Reason::NotRepeatable, First.Findings,
+                                   Options.Output);
 
   Reproducer Tried = Judged.Reproduce.value_or(Reproducer());
   Judged.Reproduce = {.SavedFile = "",
@@ -186,21 +185,22 @@ Expected<Report> Job::conclude(const Reducer &Done, Specimen Best,
   std::ranges::replace(Judged.Reproduce->Command, FileInCommand.str(),
                        (Options.Output.starts_with('-') ? "./" : "") +
                            Options.Output);
-  Judged.Reduced = {
-      .File = Options.Output,
-      .Text = fileFor(Best),
-      .InstructionsBefore = Asked.Input.Loaded->module().getInstructionCount(),
-      .Instructions = IR->Loaded->module().getInstructionCount(),
-      .Attempts = Done.attempts(),
-      .IsComplete = Done.isComplete(),
-      .Version = Flags.Opt ? Flags.Opt->version() : LLVM_VERSION_STRING};
+  Judged.Reduced = {.File = Options.Output,
+                    .Text = fileFor(Best),
+                    .InstructionsBefore =
+                        Context.Input.Loaded->module().getInstructionCount(),
+                    .Instructions = IR->Loaded->module().getInstructionCount(),
+                    .Attempts = Done.attempts(),
+                    .IsComplete = Done.isComplete(),
+                    .Version =
+                        Flags.Opt ? Flags.Opt->version() : LLVM_VERSION_STRING};
   if (!Best.Passes.empty() && !Judged.Diff.empty())
     if (std::unique_ptr<LoadedModule> Later = Fault->optimize(*IR, Best.Passes))
       Judged.Reduced->Output = withoutComments(textFor(Flags, *Later));
   return Judged;
 }
 
-Expected<Report> Job::run() {
+Expected<Diagnosis> Job::run() {
   if (Options.Seconds > 0)
     Allowed.Deadline = Pace::Clock::now() + std::chrono::milliseconds(
                                                 int64_t(Options.Seconds * 1e3));
@@ -208,8 +208,7 @@ Expected<Report> Job::run() {
     return Failure;
   if (!Fault) {
     First.Reproduce.reset();
-    First.Summary.emplace_back(
-        "so there is nothing to reduce, and no file was written.");
+    First.HasNothingToReduce = true;
     return First;
   }
   // Two runs of a command may well use the same file.
@@ -217,8 +216,8 @@ Expected<Report> Job::run() {
                  : Fault->runsCommand() ? 1
                                         : countCores();
 
-  const Specimen Original = originalOf(Asked, First);
-  std::optional<Specimen> Start = findStart(Asked, First, *Fault);
+  const Specimen Original = originalOf(Context, First);
+  std::optional<Specimen> Start = findStart(Context, First, *Fault);
   if (!Start && Fault->runsCommand())
     return inputError(Code::UnusableTest,
                       "the command does not show the fault a second time",
@@ -229,7 +228,7 @@ Expected<Report> Job::run() {
       return false;
     if (!AsksExplain)
       return true;
-    Report Judged = judge(IR, Tried, Quiet);
+    Diagnosis Judged = judge(IR, Tried, Quiet);
     if (!agrees(Judged))
       return false;
     Tried.Last.Remarks = remarksOn(Judged);
@@ -241,7 +240,7 @@ Expected<Report> Job::run() {
     if (Error Failure = Work.run(From, HasFault))
       return Failure;
     Specimen Best = Work.milestones().back();
-    Report Judged = judgeResult(Best);
+    Diagnosis Judged = judgeResult(Best);
     if (agrees(Judged))
       return conclude(Work, Best, std::move(Judged));
     std::optional<Specimen> Agreed = lastAgreedOn(Work.milestones());
@@ -254,15 +253,13 @@ Expected<Report> Job::run() {
 
 } // namespace
 
-bool canBeReduced(const Report &Explained) {
-  return has(Explained, Code::TestFails) ||
-         (Explained.Answer != Verdict::Ok &&
-          Explained.Answer != Verdict::Inconclusive);
+bool canBeReduced(const Diagnosis &Explained) {
+  return Explained.has(Code::TestFails) || Explained.findsFault();
 }
 
-Expected<Report> reduceInput(const InputFile &Input, const OptFlags &Flags,
-                             const ExplainOptions &Explaining,
-                             const ReduceOptions &Options) {
+Expected<Diagnosis> reduceInput(const InputFile &Input, const OptFlags &Flags,
+                                const ExplainOptions &Explaining,
+                                const ReduceOptions &Options) {
   return Job(Input, Flags, Explaining, Options).run();
 }
 

@@ -19,13 +19,13 @@ struct ReduceOptions {
 };
 
 /// Whether \p Explained, a report of `explain`, has a fault to keep.
-bool canBeReduced(const Report &Explained);
+bool canBeReduced(const Diagnosis &Explained);
 
 /// The verdict on the file that was written, with Report::Reduced. Where there
 /// is nothing to reduce, the verdict on \p Input, without it.
-Expected<Report> reduceInput(const InputFile &Input, const OptFlags &Flags,
-                             const ExplainOptions &Explaining,
-                             const ReduceOptions &Options);
+Expected<Diagnosis> reduceInput(const InputFile &Input, const OptFlags &Flags,
+                                const ExplainOptions &Explaining,
+                                const ReduceOptions &Options);
 
 } // namespace irwhy
 

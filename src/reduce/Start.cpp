@@ -9,8 +9,8 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-Specimen originalOf(const Case &Asked, const Report &First) {
-  const LoadedModule &IR = *Asked.Input.Loaded;
+Specimen originalOf(const ExplainContext &Context, const Diagnosis &First) {
+  const LoadedModule &IR = *Context.Input.Loaded;
   // Bitcode may keep an order of uses, on which a fault may depend.
   Specimen Whole{identify_magic(IR.asGiven()) == file_magic::bitcode
                      ? spell(IR.module(), /*KeepsUseOrder=*/true)
@@ -19,13 +19,12 @@ Specimen originalOf(const Case &Asked, const Report &First) {
     Whole.Last.Remarks = remarksOn(First);
   if (!First.Reproduce)
     return Whole;
-  Whole.Passes = Asked.Passes->text();
+  Whole.Passes = Context.Passes->text();
   Whole.Last.Function =
       First.Shown ? First.Shown->Function : First.Pass->Function;
   Whole.Last.Input = First.Shown ? First.Shown->Encoded : "";
-  Whole.Last.IsProgram =
-      !First.Shown && (First.Answer == Verdict::Miscompile ||
-                       First.Answer == Verdict::Inconclusive);
+  Whole.Last.IsProgram = !First.Shown && (First.is(Verdict::Miscompile) ||
+                                          First.is(Verdict::Inconclusive));
   Whole.Last.Flaws = First.Shown ? BreaksTags | IsVague : 0;
   if (takesPoison(Whole.Last.Input))
     Whole.Last.Flaws |= TakesPoison;
@@ -49,10 +48,10 @@ static void exposeRoot(Module &M, Sighting &Last) {
   }
 }
 
-std::optional<Specimen> findStart(const Case &Asked, const Report &First,
-                                  Oracle &Fault) {
+std::optional<Specimen> findStart(const ExplainContext &Context,
+                                  const Diagnosis &First, Oracle &Fault) {
   progress::show("shrinking the pipeline");
-  Specimen Original = originalOf(Asked, First);
+  Specimen Original = originalOf(Context, First);
   auto Confirmed = [&](Specimen Tried) -> std::optional<Specimen> {
     std::optional<InputFile> IR = Fault.read(Tried.Text);
     return IR && Fault.shows(*IR, Tried) ? std::optional(Tried) : std::nullopt;
@@ -61,9 +60,9 @@ std::optional<Specimen> findStart(const Case &Asked, const Report &First,
       [&](const LoadedModule &IR,
           ArrayRef<std::string> Pipelines) -> std::optional<Specimen> {
     Sighting Last = Original.Last;
-    if (First.Shown && !Asked.Flags.Opt)
+    if (First.Shown && !Context.Flags.Opt)
       exposeRoot(IR.module(), Last);
-    std::string Text = spellFor(Asked.Flags, IR);
+    std::string Text = spellFor(Context.Flags, IR);
     for (const std::string &Passes : Pipelines)
       if (std::optional<Specimen> Found = Confirmed({Text, Passes, Last}))
         return Found;
@@ -73,16 +72,17 @@ std::optional<Specimen> findStart(const Case &Asked, const Report &First,
   std::vector<std::string> Whole = {Original.Passes};
   if (First.Reproduce) {
     const Step &Accused = First.Reproduce->Of;
-    Snapshot Before = Asked.after(Accused.Index);
-    if (auto Found = Before.IR ? FirstOf(*Before.IR,
-                                         Asked.Passes->waysToRunAlone(Accused))
-                               : std::nullopt)
+    Pipeline &Passes = Context.Passes->pipeline(Accused.File);
+    std::shared_ptr<const LoadedModule> Before =
+        Context.Passes->at(Context.Passes->countBefore(Accused)).load();
+    if (auto Found = Before ? FirstOf(*Before, Passes.waysToRunAlone(Accused))
+                            : std::nullopt)
       return Found;
-    Whole.insert(Whole.begin(), Asked.Passes->spellOut());
-    if (auto Found = Before.IR ? FirstOf(*Before.IR, Whole) : std::nullopt)
+    Whole.insert(Whole.begin(), Passes.spellOut());
+    if (auto Found = Before ? FirstOf(*Before, Whole) : std::nullopt)
       return Found;
   }
-  if (auto Found = FirstOf(*Asked.Input.Loaded, Whole))
+  if (auto Found = FirstOf(*Context.Input.Loaded, Whole))
     return Found;
   return Confirmed(Original);
 }

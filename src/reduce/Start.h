@@ -3,18 +3,18 @@
 #ifndef IRWHY_REDUCE_START_H
 #define IRWHY_REDUCE_START_H
 
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
 #include "reduce/Oracle.h"
 
 namespace irwhy::reduce {
 
 /// The user's file as it is, under all of its pipeline if \p First is about
 /// one of the passes.
-Specimen originalOf(const Case &Asked, const Report &First);
+Specimen originalOf(const ExplainContext &Context, const Diagnosis &First);
 
 /// The one with the fewest passes that \p Fault is true of, if any.
-std::optional<Specimen> findStart(const Case &Asked, const Report &First,
-                                  Oracle &Fault);
+std::optional<Specimen> findStart(const ExplainContext &Context,
+                                  const Diagnosis &First, Oracle &Fault);
 
 } // namespace irwhy::reduce
 

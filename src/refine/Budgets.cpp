@@ -4,11 +4,11 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-static uint64_t sharers(const SurveyOptions &Options, size_t Functions) {
+static uint64_t sharers(const ComparisonOptions &Options, size_t Functions) {
   return Options.Peers * std::max<uint64_t>(Functions, 1);
 }
 
-exec::Limits limitsOfOneRun(const SurveyOptions &Options) {
+exec::Limits limitsOfOneRun(const ComparisonOptions &Options) {
   constexpr uint64_t MaxDepth = 500, MaxOutput = 1 << 20;
   exec::Limits Limit = Options.Limit;
   Limit.StackDepth = std::min(Limit.StackDepth, MaxDepth);
@@ -16,7 +16,7 @@ exec::Limits limitsOfOneRun(const SurveyOptions &Options) {
   return Limit;
 }
 
-Budget searchBudget(const SurveyOptions &Options, size_t Functions) {
+Budget searchBudget(const ComparisonOptions &Options, size_t Functions) {
   constexpr uint64_t MostInputs = 6000, InputsOfModule = 60'000,
                      StepsPerInput = 1000, LongestRun = 50'000'000,
                      LongestRunsOfPeers = 1'000'000'000;
@@ -34,7 +34,7 @@ Budget searchBudget(const SurveyOptions &Options, size_t Functions) {
                             SaturatingMultiply(Inputs, StepsPerInput / 4)))};
 }
 
-SolverBudget solverBudget(const SurveyOptions &Options, size_t Functions) {
+SolverBudget solverBudget(const ComparisonOptions &Options, size_t Functions) {
   constexpr uint64_t MostResources = 5'000'000, FewestResources = 10'000,
                      ResourcesOfModule = 20'000'000, FewestOperations = 150,
                      ResourcesPerOperation = 5000, ResourcesPerPath = 500'000;

@@ -3,13 +3,13 @@
 #ifndef IRWHY_REFINE_BUDGETS_H
 #define IRWHY_REFINE_BUDGETS_H
 
-#include "refine/Survey.h"
+#include "refine/ModuleComparison.h"
 
 namespace irwhy::refine {
 
-exec::Limits limitsOfOneRun(const SurveyOptions &Options);
-Budget searchBudget(const SurveyOptions &Options, size_t Functions);
-SolverBudget solverBudget(const SurveyOptions &Options, size_t Functions);
+exec::Limits limitsOfOneRun(const ComparisonOptions &Options);
+Budget searchBudget(const ComparisonOptions &Options, size_t Functions);
+SolverBudget solverBudget(const ComparisonOptions &Options, size_t Functions);
 
 } // namespace irwhy::refine
 

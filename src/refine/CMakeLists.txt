@@ -2,14 +2,16 @@ irwhy_library(irwhyRefine
   Behaviour.cpp
   Budgets.cpp
   Changes.cpp
+  ComparisonSummary.cpp
   Consult.cpp
-  Doubts.cpp
+  CounterexampleReplay.cpp
+  Interface.cpp
   Judge.cpp
+  ModuleComparison.cpp
   Pairing.cpp
+  Plan.cpp
   Rerun.cpp
-  Retrial.cpp
-  Survey.cpp
-  Tally.cpp
+  Undecided.cpp
   Untried.cpp
   search/Generator.cpp
   search/Search.cpp

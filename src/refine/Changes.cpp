@@ -121,6 +121,22 @@ bool escapesComparison(const Pairing &Pair, const Function &Later) {
                                              : Pair.staysRoot(*Before)));
 }
 
+bool hasChangesBeyondProof(const Pairing &Pair,
+                           const DenseSet<const GlobalValue *> &Changed) {
+  const Module &Later = Pair.Later.module();
+  return any_of(Changed, IsaPred<GlobalAlias, GlobalIFunc>) ||
+         any_of(
+             Later,
+             [&](const Function &F) { return escapesComparison(Pair, F); }) ||
+         any_of(Pair.Earlier.module().globals(),
+                [&](const GlobalVariable &Own) {
+                  const GlobalVariable *Other =
+                      Later.getNamedGlobal(Own.getName());
+                  return !Own.isDeclaration() && !Own.isDiscardableIfUnused() &&
+                         !(Other && isAlike(Own, *Other));
+                });
+}
+
 std::optional<std::string> findChangedGlobal(const Pairing &Pair,
                                              const Function &Later) {
   const Module &Earlier = Pair.Earlier.module();

@@ -21,6 +21,12 @@ bool isAlike(const llvm::GlobalVariable &Earlier,
 /// version.
 bool escapesComparison(const Pairing &Pair, const Function &Later);
 
+/// Whether others can see a change that no proof about a function covers.
+/// \p Changed is what findChanges() gives.
+bool hasChangesBeyondProof(
+    const Pairing &Pair,
+    const llvm::DenseSet<const llvm::GlobalValue *> &Changed);
+
 /// Names a global that \p Later may come to use, if it differs in a way that no
 /// comparison of functions would show.
 std::optional<std::string> findChangedGlobal(const Pairing &Pair,

@@ -32,6 +32,31 @@ Closure closureOf(const Function &Root) {
   return Found;
 }
 
+static const Function *otherHalf(const Function &F, StringRef Own,
+                                 StringRef Other) {
+  StringRef Name = F.getName();
+  const Function *Found = Name.consume_front(Own)
+                              ? F.getParent()->getFunction((Other + Name).str())
+                              : nullptr;
+  return Found && !Found->isDeclaration() && !F.isDeclaration() ? Found
+                                                                : nullptr;
+}
+
+const Function *targetOfPair(const Function &F) {
+  return otherHalf(F, "src", "tgt");
+}
+
+const Function *sourceOfPair(const Function &F) {
+  return otherHalf(F, "tgt", "src");
+}
+
+bool haveSameStructors(const Module &A, const Module &B, StringRef List) {
+  return equal(exec::listStructors(A, List), exec::listStructors(B, List),
+               [](const Function *Own, const Function *Other) {
+                 return Own->getName() == Other->getName();
+               });
+}
+
 /// Passes delete the stores to a global that nothing reads.
 static bool mayBeRead(const Value &Pointer) {
   return any_of(Pointer.uses(), [](const Use &Each) {
@@ -79,10 +104,8 @@ void Pairing::planAddresses() {
 Pairing::Pairing(const LoadedModule &Earlier, const LoadedModule &Later)
     : Earlier(Earlier), Later(Later) {
   planAddresses();
-  auto Constructors = [](const LoadedModule &IR) {
-    return exec::listStructors(IR.module(), "llvm.global_ctors").size();
-  };
-  RunsConstructors = Constructors(Earlier) != Constructors(Later);
+  RunsConstructors =
+      !haveSameStructors(Earlier.module(), Later.module(), "llvm.global_ctors");
   CopiesMemory = any_of(Earlier.module(), [](const Function &F) {
     return !F.use_empty() &&
            (F.getName().contains("memcpy") || F.getName().contains("memmove"));
@@ -133,7 +156,7 @@ bool isSameType(Type *A, Type *B) {
 const Function *Pairing::counterpart(const Function &F) const {
   const Function *Other = nullptr;
   if (&Earlier == &Later) {
-    Other = Later.module().getFunction("tgt");
+    Other = targetOfPair(F);
   } else if (F.hasName()) {
     Other = Later.module().getFunction(F.getName());
   } else {

@@ -22,6 +22,15 @@ Closure closureOf(const Function &Root);
 /// For types in different contexts, where a struct may have another name.
 bool isSameType(Type *A, Type *B);
 
+/// In a file of pairs: @tgtNAME for @srcNAME, and the other way round. Null
+/// unless both have bodies.
+const Function *targetOfPair(const Function &F);
+const Function *sourceOfPair(const Function &F);
+
+/// Whether the same functions are in \p List, llvm.global_ctors or
+/// llvm.global_dtors, and in the same order.
+bool haveSameStructors(const Module &A, const Module &B, StringRef List);
+
 class Pairing final : public exec::SymbolPlan {
 public:
   /// They may be one module.

@@ -26,24 +26,23 @@ static bool mayBeMissing(const GlobalValue *Global) {
   return Global->hasExternalWeakLinkage();
 }
 
-std::vector<std::string> describeUntried(ArrayRef<const Function *> Tested) {
+std::vector<UntriedState> findUntried(ArrayRef<const Function *> Tested) {
   Closure Used;
   for (const Function *F : Tested)
     if (!Used.contains(F))
       Used.insert_range(closureOf(*F));
-  std::vector<std::string> Sentences;
-  auto Say = [&](bool (*Matters)(const GlobalValue *), StringRef Before,
-                 StringRef After) {
+  std::vector<UntriedState> States;
+  auto Find = [&](bool (*Matters)(const GlobalValue *),
+                  UntriedState::Kind What) {
     if (const auto *Found = find_if(Used, Matters); Found != Used.end())
-      Sentences.push_back((Before + operandName(**Found) + After).str());
+      States.push_back({What, operandName(**Found)});
   };
-  Say(isHiddenState, "internal globals such as ",
-      " were tried only from their initializers.");
-  Say(hasAtomics, "atomics such as those in ",
-      " ran on one thread, so their orderings were not compared.");
-  Say(mayFailToAllocate, "", " was not made to run out of memory.");
-  Say(mayBeMissing, "weak symbols such as ", " were never null.");
-  return Sentences;
+  using enum UntriedState::Kind;
+  Find(isHiddenState, InternalGlobal);
+  Find(hasAtomics, Atomics);
+  Find(mayFailToAllocate, FailedAllocation);
+  Find(mayBeMissing, NullWeakSymbol);
+  return States;
 }
 
 } // namespace irwhy::refine

@@ -3,14 +3,14 @@
 #ifndef IRWHY_REFINE_UNTRIED_H
 #define IRWHY_REFINE_UNTRIED_H
 
-#include "support/LLVM.h"
+#include "finding/Diagnosis.h"
 #include <string>
 #include <vector>
 
 namespace irwhy::refine {
 
-/// A sentence for each such state that matters to \p Tested.
-std::vector<std::string> describeUntried(ArrayRef<const Function *> Tested);
+/// Those that matter to \p Tested.
+std::vector<UntriedState> findUntried(ArrayRef<const Function *> Tested);
 
 } // namespace irwhy::refine
 

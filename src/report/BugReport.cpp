@@ -8,9 +8,9 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
-std::string titleOf(const Report &Result) {
+std::string titleOf(const Diagnosis &Result) {
   std::string Pass = Result.Pass ? span(Result.Pass->Pass) : "";
-  switch (Result.Answer) {
+  switch (Result.verdict()) {
   case Verdict::Miscompile:
     return "Miscompile in " + Pass;
   case Verdict::Crash:
@@ -49,7 +49,7 @@ StringRef reasonFor(Verdict Answer) {
 
 } // namespace
 
-void writeBugReport(raw_ostream &OS, const Report &Result) {
+void writeBugReport(raw_ostream &OS, const Diagnosis &Result) {
   const Reduction &Reduced = *Result.Reduced;
   OS << "# " << titleOf(Result) << "\n\n"
      << "LLVM version: " << span(Reduced.Version) << "\n\n"
@@ -82,7 +82,7 @@ void writeBugReport(raw_ostream &OS, const Report &Result) {
                 join(Result.Shown->Lines, "\n  ");
   if (!Findings.empty())
     writeBlock(OS, "text", Findings);
-  OS << reasonFor(Result.Answer) << '\n';
+  OS << reasonFor(Result.verdict()) << '\n';
 }
 
 } // namespace irwhy

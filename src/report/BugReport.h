@@ -3,12 +3,12 @@
 #ifndef IRWHY_REPORT_BUGREPORT_H
 #define IRWHY_REPORT_BUGREPORT_H
 
-#include "finding/Report.h"
+#include "finding/Diagnosis.h"
 
 namespace irwhy {
 
 /// \p Result must have been reduced.
-void writeBugReport(raw_ostream &OS, const Report &Result);
+void writeBugReport(raw_ostream &OS, const Diagnosis &Result);
 
 } // namespace irwhy
 

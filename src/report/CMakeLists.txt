@@ -9,6 +9,7 @@ file(CONFIGURE OUTPUT Pages.inc CONTENT "@rows@" @ONLY)
 
 irwhy_library(irwhyReport
   BugReport.cpp
+  CoverageWords.cpp
   FieldsCsv.cpp
   FieldsJson.cpp
   FieldsText.cpp
@@ -20,6 +21,7 @@ irwhy_library(irwhyReport
   Pages.cpp
   ProjectReport.cpp
   SarifReport.cpp
+  Summary.cpp
   TextFinding.cpp
   TextReport.cpp
   TriageReport.cpp

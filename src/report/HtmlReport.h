@@ -19,7 +19,7 @@ struct Backdrop {
   llvm::StringMap<std::string> Files = {};
 };
 
-void writeHtml(raw_ostream &OS, const Report &Result, const Timeline &Steps,
+void writeHtml(raw_ostream &OS, const Diagnosis &Result, const Timeline &Steps,
                const Backdrop &Around);
 void writeHtml(raw_ostream &OS, const Life &Traced, const Backdrop &Around);
 /// \p ShowsAll is as for writeText().

@@ -1,5 +1,6 @@
 #include "report/JsonReport.h"
 #include "report/JsonWriter.h"
+#include "report/Summary.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,7 +13,7 @@ class ReportWriter : JsonWriter {
 public:
   using JsonWriter::JsonWriter;
 
-  void report(const Report &Result);
+  void report(const Diagnosis &Result);
   void life(const Life &Traced);
 
 private:
@@ -33,9 +34,14 @@ void ReportWriter::checked(const CheckedFunction &Each) {
   text("verdict", nameOf(Each.Answer));
   if (Each.Answer == Verdict::Ok)
     evidence(Each.IsProved);
+  if (Each.Why)
+    text("reason", nameOf(*Each.Why));
+  static constexpr StringLiteral Callers[] = {"inputs", "callers", "program",
+                                              "external-copy"};
+  text("tested_by", Callers[to_underlying(Each.CalledBy)]);
   J.attribute("inputs", Each.Inputs);
   texts("unreached", Each.Unreached);
-  textIfAny("message", Each.Reason);
+  textIfAny("message", Each.Message);
   textIfAny("solver", Each.SolverRemark);
 }
 
@@ -44,7 +50,7 @@ void ReportWriter::checked(const CheckedExecution &Each) {
   text("verdict", nameOf(Each.Answer));
   if (Each.Answer == Verdict::Ok)
     evidence(Each.IsProved);
-  textIfAny("message", Each.Reason);
+  textIfAny("message", Each.Message);
 }
 
 void ReportWriter::life(const Life &Traced) {
@@ -69,17 +75,24 @@ void ReportWriter::life(const Life &Traced) {
   });
 }
 
-void ReportWriter::report(const Report &Result) {
-  text("verdict", nameOf(Result.Answer));
-  if (Result.Answer == Verdict::Ok && !Result.IsStatic)
-    evidence(Result.IsProved);
-  text("summary", join(Result.Summary, "\n"));
+void ReportWriter::report(const Diagnosis &Result) {
+  text("verdict", nameOf(Result.verdict()));
+  if (Result.is(Verdict::Ok) && Result.evidence() != Evidence::Static)
+    evidence(Result.evidence() == Evidence::Proved);
+  if (std::optional<Reason> Why = Result.reason())
+    text("reason", nameOf(*Why));
+  text("summary", join(summarize(Result), "\n"));
   J.attributeArray("findings", [&] {
     for (const Finding &Problem : Result.Findings)
       J.object([&] { finding(Problem); });
   });
   if (const std::optional<Culprit> &Pass = Result.Pass)
     J.attributeObject("culprit", [&] { culprit(*Pass); });
+  if (const std::optional<StaleAnalyses> &Stale = Result.Stale)
+    J.attributeObject("stale", [&] {
+      texts("analyses", Stale->Names);
+      J.attributeObject("used_by", [&] { culprit(Stale->UsedBy); });
+    });
   if (const std::optional<Witness> &Shown = Result.Shown)
     J.attributeObject("witness", [&] {
       text("function", Shown->Function);
@@ -119,7 +132,7 @@ void ReportWriter::report(const Report &Result) {
 
 } // namespace
 
-void writeJson(raw_ostream &OS, const Report &Result) {
+void writeJson(raw_ostream &OS, const Diagnosis &Result) {
   ReportWriter(OS).report(Result);
 }
 

@@ -7,7 +7,7 @@
 
 namespace irwhy {
 
-void writeJson(raw_ostream &OS, const Report &Result);
+void writeJson(raw_ostream &OS, const Diagnosis &Result);
 void writeJson(raw_ostream &OS, const Life &Traced);
 
 /// For bad usage or unreadable input, which have no verdict.

@@ -53,6 +53,7 @@ void JsonWriter::culprit(const Culprit &Pass) {
   text("pass", Pass.Pass);
   J.attribute("instance", Pass.Instance);
   textIfAny("function", Pass.Function);
+  textIfAny("file", Pass.File);
 }
 
 void JsonWriter::finding(const Finding &Problem) {

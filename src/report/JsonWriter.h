@@ -3,7 +3,7 @@
 #ifndef IRWHY_REPORT_JSONWRITER_H
 #define IRWHY_REPORT_JSONWRITER_H
 
-#include "finding/Report.h"
+#include "finding/Diagnosis.h"
 #include "llvm/Support/JSON.h"
 
 namespace irwhy {

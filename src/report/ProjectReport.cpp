@@ -1,10 +1,13 @@
 #include "report/ProjectReport.h"
+#include "check/Check.h"
 #include "project/Causes.h"
 #include "report/JsonWriter.h"
 #include "report/SarifReport.h"
+#include "report/Summary.h"
 #include "report/TextReport.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <set>
 
 using namespace llvm;
@@ -25,6 +28,42 @@ static std::string listOthers(const Cause &Group) {
          (Others.size() == 1 ? " has" : " have") + " the like: " +
          join(map_range(Others.take_front(MaxListed), Name), ", ") +
          (Others.size() > MaxListed ? ", and those in --format=json" : "");
+}
+
+static std::vector<std::string> sumUpChecks(const Project &Whole) {
+  std::vector<Finding> Findings;
+  for (const FileResult &File : Whole.Files)
+    append_range(Findings, File.Findings);
+  return summarize(judgeFindings(std::move(Findings), Whole.Files.size(),
+                                 /*IsComplete=*/!Whole.LacksShards));
+}
+
+static std::vector<std::string> sumUpVerdicts(const Project &Whole) {
+  size_t Unread = count_if(Whole.Files, std::not_fn(&FileResult::wasRead));
+  SmallVector<std::string> Counts;
+  for (Verdict Each : allVerdicts())
+    if (size_t Count =
+            Whole.count(Each) - (Each == Verdict::Inconclusive ? Unread : 0))
+      Counts.push_back(formatv("{0:N} {1}", Count, nameOf(Each)));
+  if (Unread)
+    Counts.push_back(formatv("{0:N} unreadable", Unread));
+  return {nameOf(Whole.verdict()).str() + ", in " +
+          countOf(Whole.Files.size(), "file") + (Counts.empty() ? "" : ": ") +
+          join(Counts, ", ") + "."};
+}
+
+static std::vector<std::string> summarize(const Project &Whole) {
+  std::vector<std::string> Summary =
+      Whole.IsStatic ? sumUpChecks(Whole) : sumUpVerdicts(Whole);
+  std::vector<Cause> Causes = groupByCause(Whole);
+  size_t Findings = 0;
+  for (const Cause &Each : Causes)
+    Findings += Each.size();
+  if (Findings != Causes.size())
+    Summary.push_back("the " + countOf(Findings, "finding") + " fall into " +
+                      countOf(Causes.size(), "group") + ".");
+  append_range(Summary, Whole.Remarks);
+  return Summary;
 }
 
 void writeText(raw_ostream &OS, const Project &Whole) {
@@ -50,7 +89,7 @@ void writeText(raw_ostream &OS, const Project &Whole) {
          << printable(shellCommand(First.ToExplain)) << '\n';
     OS << '\n';
   }
-  writeText(OS, Report{.Answer = Whole.verdict(), .Summary = Whole.summary()});
+  writeVerdict(OS, Whole.verdict(), summarize(Whole));
 }
 
 namespace {
@@ -72,6 +111,8 @@ void ProjectWriter::file(const FileResult &Each, bool IsStatic) {
     J.attribute("unreadable", true);
   if (Each.Answer == Verdict::Ok && !IsStatic)
     evidence(Each.IsProved);
+  if (Each.Answer == Verdict::Inconclusive)
+    text("reason", nameOf(Each.Why.value_or(Reason::FileNotChecked)));
   textIfAny("summary", join(Each.Summary, "\n"));
   if (Each.Pass)
     J.attributeObject("culprit", [&] { culprit(*Each.Pass); });
@@ -88,7 +129,9 @@ void ProjectWriter::write(const Project &Whole) {
   if (Whole.verdict() == Verdict::Ok && !Whole.IsStatic)
     evidence(!Whole.Files.empty() &&
              std::ranges::all_of(Whole.Files, &FileResult::IsProved));
-  text("summary", join(Whole.summary(), "\n"));
+  if (Whole.verdict() == Verdict::Inconclusive)
+    text("reason", nameOf(Whole.reason()));
+  text("summary", join(summarize(Whole), "\n"));
   J.attributeArray("findings", [&] {
     for (const FileResult &File : Whole.Files)
       for (const Finding &Problem : File.Findings)

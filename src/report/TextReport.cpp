@@ -1,5 +1,6 @@
 #include "report/TextReport.h"
 #include "report/Paint.h"
+#include "report/Summary.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>
@@ -73,7 +74,7 @@ std::vector<std::string> excerpt(ArrayRef<std::string> Diff,
   return Parts;
 }
 
-void writeChange(raw_ostream &OS, const Report &Result) {
+void writeChange(raw_ostream &OS, const Diagnosis &Result) {
   std::string Heading = "what " + Result.Pass->Pass + " changed";
   std::vector<std::string> Parts;
   if (Result.Diff.size() > MaxDiffLines && !Result.Findings.empty())
@@ -110,9 +111,10 @@ void writeReduction(raw_ostream &OS, const Reduction &Reduced) {
     OS << "the bug report is in " << printable(Reduced.BugReport) << '\n';
 }
 
-void writeReproducer(raw_ostream &OS, const Reproducer &Reproduce) {
+void writeReproducer(raw_ostream &OS, const Reproducer &Reproduce,
+                     StringRef Pass) {
   if (!Reproduce.SavedFile.empty())
-    OS << "the IR just before that pass is in "
+    OS << "the IR just before " << printable(Pass) << " is in "
        << printable(Reproduce.SavedFile) << '\n';
   OS << printable(Reproduce.Remark);
   if (!Reproduce.Command.empty())
@@ -122,7 +124,20 @@ void writeReproducer(raw_ostream &OS, const Reproducer &Reproduce) {
 
 } // namespace
 
-void writeText(raw_ostream &OS, const Report &Result) {
+void writeVerdict(raw_ostream &OS, Verdict Answer,
+                  ArrayRef<std::string> Summary) {
+  constexpr StringLiteral Heading = "verdict:";
+  paint(OS,
+        Answer == Verdict::Ok             ? Colour::GREEN
+        : Answer == Verdict::Inconclusive ? Colour::YELLOW
+                                          : Colour::RED,
+        Heading);
+  for (auto [Index, Sentence] : enumerate(Summary))
+    OS.indent(Index == 0 ? 1 : Heading.size() + 1)
+        << printable(Sentence) << '\n';
+}
+
+void writeText(raw_ostream &OS, const Diagnosis &Result) {
   for (const Finding &Problem : Result.Findings) {
     writeText(OS, Problem);
     OS << '\n';
@@ -133,21 +148,16 @@ void writeText(raw_ostream &OS, const Report &Result) {
   if (!Result.Diff.empty())
     writeChange(OS, Result);
 
-  constexpr StringLiteral Heading = "verdict:";
-  paint(OS,
-        Result.Answer == Verdict::Ok             ? Colour::GREEN
-        : Result.Answer == Verdict::Inconclusive ? Colour::YELLOW
-                                                 : Colour::RED,
-        Heading);
-  for (auto [Index, Sentence] : enumerate(Result.Summary))
-    OS.indent(Index == 0 ? 1 : Heading.size() + 1)
-        << printable(Sentence) << '\n';
+  writeVerdict(OS, Result.verdict(), summarize(Result));
+
   if (Result.Reproduce || !Result.ToReduce.empty())
     OS << '\n';
   if (Result.Reduced)
     writeReduction(OS, *Result.Reduced);
   if (Result.Reproduce)
-    writeReproducer(OS, *Result.Reproduce);
+    writeReproducer(OS, *Result.Reproduce,
+                    Result.Stale ? StringRef(Result.Stale->UsedBy.Pass)
+                                 : "that pass");
   if (!Result.ToReduce.empty())
     OS << "this finds the smallest file that shows it:\n  "
        << printable(shellCommand(Result.ToReduce)) << '\n';

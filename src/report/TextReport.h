@@ -7,9 +7,12 @@
 
 namespace irwhy {
 
-void writeText(raw_ostream &OS, const Report &Result);
+void writeText(raw_ostream &OS, const Diagnosis &Result);
 void writeText(raw_ostream &OS, const Life &Traced);
 void writeText(raw_ostream &OS, const Finding &Problem);
+
+void writeVerdict(raw_ostream &OS, Verdict Answer,
+                  ArrayRef<std::string> Summary);
 
 /// One line, for a constant expression that `flatten` leaves.
 void writeKeptConstant(raw_ostream &OS, const Note &Kept);

@@ -30,7 +30,7 @@
 ; RUN: %{blame} -passes='planted-stale-fold,require<domtree>,planted-stale-fold,dce' \
 ; RUN:   | FileCheck %s --check-prefix=STALE
 ; STALE: after planted-stale-fold (2nd run on @mix)
-; STALE: the pass needs the pipeline before it
+; STALE: running planted-stale-fold alone on the saved file does not reproduce it
 ; STALE: -opt-bisect-limit=2 {{.*}}planted.ll
 
 ; The limit is the number that opt itself gives to that execution.

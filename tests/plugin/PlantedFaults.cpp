@@ -53,6 +53,13 @@ struct PlantedWrongFold : Planted<PlantedWrongFold> {
   }
 };
 
+/// It folds only what its front end has marked, and so may well be right.
+struct PlantedInformedFold : Planted<PlantedInformedFold> {
+  static bool spoil(Instruction &I) {
+    return I.hasMetadata("disjoint.bits") && PlantedWrongFold::spoil(I);
+  }
+};
+
 /// Its name cannot be guessed from its class, and -opt-bisect-limit misses it.
 struct Indispensable : Planted<Indispensable> {
   static bool isRequired() { return true; }
@@ -65,6 +72,29 @@ struct PlantedStaleFold : PassInfoMixin<PlantedStaleFold> {
     if (!Analyses.getCachedResult<DominatorTreeAnalysis>(F))
       return PreservedAnalyses::all();
     return PlantedWrongFold().run(F, Analyses);
+  }
+};
+
+/// Gives each store a block of its own, and says that it preserved \p Claimed.
+struct PlantedSplit : PassInfoMixin<PlantedSplit> {
+  explicit PlantedSplit(PreservedAnalyses Claimed)
+      : Claimed(std::move(Claimed)) {}
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &) const {
+    for (Instruction *Store : to_vector(make_pointer_range(
+             make_filter_range(instructions(F), IsaPred<StoreInst>))))
+      Store->getParent()->splitBasicBlock(Store);
+    return Claimed;
+  }
+  PreservedAnalyses Claimed;
+};
+
+/// It is right, and crashes on a dominator tree that lacks a block.
+struct PlantedTreeUser : PassInfoMixin<PlantedTreeUser> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    for (const BasicBlock &Block : F)
+      if (!Analyses.getResult<DominatorTreeAnalysis>(F).getNode(&Block))
+        __builtin_trap();
+    return PreservedAnalyses::all();
   }
 };
 
@@ -238,8 +268,14 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("evil-twin", PlantedTwin(true)) ||
          Add("wrong-flag", PlantedWrongFlag()) ||
          Add("wrong-fold", PlantedWrongFold()) ||
+         Add("informed-fold", PlantedInformedFold()) ||
          Add("required-fold", Indispensable()) ||
          Add("stale-fold", PlantedStaleFold()) ||
+         Add("split", PlantedSplit(PreservedAnalyses::none())) ||
+         Add("split-keeps-all", PlantedSplit(PreservedAnalyses::all())) ||
+         Add("split-keeps-cfg",
+             PlantedSplit(PreservedAnalyses::allInSet<CFGAnalyses>())) ||
+         Add("tree-user", PlantedTreeUser()) ||
          Add("dropped-store", PlantedDroppedStore()) ||
          Add("stuck-counter", PlantedStuckCounter()) ||
          Add("crash", PlantedCrash()) ||

@@ -1,7 +1,7 @@
 // The user's own command decides: a test that the passes make fail, or a script
 // that knows the fault.
 
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
 #include "explain/TimedCommand.h"
 #include "reduce/Oracle.h"
 #include "support/Shell.h"

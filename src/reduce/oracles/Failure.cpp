@@ -58,24 +58,24 @@ Signature signatureOf(const PipelineRun &Run) {
 class FailureOracle final : public Oracle {
 public:
   FailureOracle(const OptFlags &Flags, const ExplainOptions &Options,
-                const Report &First)
+                const Diagnosis &First)
       : Oracle(Flags, Options), First(First) {}
 
   bool shows(const InputFile &IR, Specimen &Tried) override;
   std::vector<std::string> commandFor(const Specimen &Shown) const override {
-    if (First.Answer == Verdict::InvalidIR)
+    if (First.is(Verdict::InvalidIR))
       return optCommand(Shown.Passes, {"-verify-each", "-disable-output"});
     return optCommand(Shown.Passes, {"-disable-output"});
   }
 
 private:
   bool runsAway() const {
-    return First.Answer == Verdict::Hang ||
+    return First.is(Verdict::Hang) ||
            First.Findings.front().Kind == Code::PassOutOfMemory;
   }
   bool isLikeFirst(const PipelineRun &Run) const;
 
-  const Report &First;
+  const Diagnosis &First;
   std::optional<Signature> Wanted;
   /// The most that a run which ended has taken for one instruction. Every
   /// attempt adds to what is known of it.
@@ -84,9 +84,9 @@ private:
 
 bool FailureOracle::isLikeFirst(const PipelineRun &Run) const {
   const Step &Accused = First.Reproduce->Of;
-  Ending How = runsAway()                           ? Ending::Hung
-               : First.Answer == Verdict::InvalidIR ? Ending::InvalidIR
-                                                    : Ending::Crashed;
+  Ending How = runsAway()                     ? Ending::Hung
+               : First.is(Verdict::InvalidIR) ? Ending::InvalidIR
+                                              : Ending::Crashed;
   return signatureOf(Run).How == How && Run.Last.Class == Accused.Class;
 }
 
@@ -120,7 +120,7 @@ bool FailureOracle::shows(const InputFile &IR, Specimen &Tried) {
 
 std::unique_ptr<Oracle> makeFailureOracle(const OptFlags &Flags,
                                           const ExplainOptions &Options,
-                                          const Report &First) {
+                                          const Diagnosis &First) {
   return std::make_unique<FailureOracle>(Flags, Options, First);
 }
 

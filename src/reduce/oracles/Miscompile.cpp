@@ -2,13 +2,14 @@
 // passes, what it could not do before.
 
 #include "explain/Compare.h"
-#include "explain/Trial.h"
+#include "explain/ExplainContext.h"
 #include "reduce/Oracle.h"
 #include "refine/Budgets.h"
 #include "refine/Changes.h"
 #include "refine/witness/Witness.h"
 #include "refine/world/Encode.h"
 #include "support/Text.h"
+#include "verdict/RunOracle.h"
 
 using namespace llvm;
 using namespace irwhy::refine;
@@ -30,14 +31,14 @@ public:
 
 private:
   const Sighting &Last;
-  SurveyOptions Options;
+  ComparisonOptions Options;
   Stages Both;
   uint64_t StepsOfOne;
 };
 
 Contest::Contest(const LoadedModule &Earlier, const LoadedModule &Later,
                  const Sighting &Last, const ExplainOptions &Explaining)
-    : Last(Last), Options(surveyOptions(Explaining)),
+    : Last(Last), Options(comparisonOptions(Explaining)),
       Both(Earlier, Later, Options.Staging) {
   constexpr uint64_t SpareSteps = 10'000;
   StepsOfOne = Last.Steps ? (2 * Last.Steps) + SpareSteps
@@ -92,28 +93,20 @@ private:
 };
 
 bool MiscompileOracle::showsInProgram(const InputFile &IR, Specimen &Tried) {
-  ExplainOptions Limited = Options;
-  Limited.Run = limitedRun(Tried.Last.Steps);
-  exec::Outcome Reference =
-      exec::Interpreter(*IR.Loaded, forInput(IR)).run(Limited.Run);
-  if (!Reference.finished())
+  exec::Outcome Reference = exec::Interpreter(*IR.Loaded, forInput(IR))
+                                .run(limitedRun(Tried.Last.Steps));
+  std::unique_ptr<LoadedModule> Later =
+      Reference.finished() ? optimize(IR, Tried.Passes) : nullptr;
+  if (!Later)
     return false;
-  Case Asked{IR, Flags, Limited, build(IR, Tried.Passes, Options.Passes)};
-  if (!Asked.Passes)
-    return false;
-  PipelineRun Whole = Asked.Passes->runFirst(Pipeline::AllSteps);
-  Snapshot End = takeSnapshot(Flags, Whole);
-  // Only a long run shows that the optimized program never ends.
-  Limited.Run = Options.Run;
-  ProgramCourt Hearing(Asked, Whole, Reference);
-  Trial After = Hearing.tryModule(End.IR.get());
-  if (After.Result == Standing::Right && After.Froze &&
-      Hearing.chooseFailingVariant(*End.IR))
-    After = Hearing.tryModule(End.IR.get());
   Tried.Last.Steps = Reference.Steps;
+  InterpreterExecutor Runner = interpreterFor(Options);
+  OracleResult After =
+      RunOracle(Runner, *IR.Loaded, std::move(Reference), nullptr)
+          .check(Version::given(*Later));
   Tried.Last.Remarks = {
       printable("miscompile: after the passes, the program " + After.Change)};
-  return After.Result == Standing::Wrong;
+  return After.fails();
 }
 
 bool MiscompileOracle::showsInFunction(const InputFile &IR, Specimen &Tried) {
@@ -143,11 +136,10 @@ bool MiscompileOracle::showsInFunction(const InputFile &IR, Specimen &Tried) {
           .Input = Input,
           .Steps = Wrong->Earlier.Ended.Steps + 1,
           .Flaws = Flaws,
-          .Remarks =
-              remarksOn({.Findings = {{Code::Miscompile,
-                                       "after the passes, @" + Last.Function +
-                                           " " + Found.Change}},
-                         .Shown = describeWorld(Wrong->In, Hearing.Root)})};
+          .Remarks = remarksOn(
+              {Code::Miscompile,
+               "after the passes, @" + Last.Function + " " + Found.Change},
+              describeWorld(Wrong->In, Hearing.Root))};
   return true;
 }
 

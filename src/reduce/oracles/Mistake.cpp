@@ -1,7 +1,7 @@
 // A mistake in the input must keep its code, and be born at the instruction
 // under the mark, which the first specimen is given.
 
-#include "explain/Case.h"
+#include "explain/ExplainContext.h"
 #include "reduce/Oracle.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -31,9 +31,9 @@ std::string wordsOf(const Finding &Problem) {
 class MistakeOracle final : public Oracle {
 public:
   MistakeOracle(const OptFlags &Flags, const ExplainOptions &Options,
-                const Report &First)
+                const Diagnosis &First)
       : Oracle(Flags, Options), Wanted(First.Findings.front()),
-        IsStatic(First.IsStatic) {}
+        IsStatic(First.evidence() == Evidence::Static) {}
 
   std::optional<InputFile> read(StringRef Text) const override {
     return load(Text, "specimen");
@@ -69,8 +69,8 @@ std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
   Last.IsProgram = true;
   if (Last.Steps == 0)
     Last.Steps = examineAsGiven(*IR.Loaded, Options, Options.Run).Steps + 1;
-  Report AsRun = runInput(IR, Limited);
-  if (AsRun.Answer != Verdict::InputBug)
+  Diagnosis AsRun = runInput(IR, Limited);
+  if (!AsRun.is(Verdict::InputBug))
     return std::nullopt;
   return AsRun.Findings.front();
 }
@@ -82,7 +82,7 @@ bool MistakeOracle::shows(const InputFile &IR, Specimen &Tried) {
     return false;
   if (!Tried.Last.IsProgram && Found->Where)
     Tried.Last.Function = Found->Where->Function;
-  Tried.Last.Remarks = remarksOn({.Findings = {*Found}});
+  Tried.Last.Remarks = remarksOn(*Found);
   size_t Start = Found->Where ? startOfLine(Tried.Text, Found->Where->Line) : 0;
   std::string Mark = OriginMark.str() + "\n";
   if (HasMark)
@@ -122,7 +122,7 @@ std::vector<std::string> MistakeOracle::commandFor(const Specimen &) const {
 
 std::unique_ptr<Oracle> makeMistakeOracle(const OptFlags &Flags,
                                           const ExplainOptions &Options,
-                                          const Report &First) {
+                                          const Diagnosis &First) {
   return std::make_unique<MistakeOracle>(Flags, Options, First);
 }
 

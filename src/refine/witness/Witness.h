@@ -3,7 +3,7 @@
 #ifndef IRWHY_REFINE_WITNESS_WITNESS_H
 #define IRWHY_REFINE_WITNESS_WITNESS_H
 
-#include "finding/Report.h"
+#include "finding/Diagnosis.h"
 #include "refine/Judge.h"
 
 namespace irwhy::refine {

@@ -1,5 +1,6 @@
 // The pages of `explain`, `compare` and `trace`.
 
+#include "report/Summary.h"
 #include "report/html/Page.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,7 +26,7 @@ static Object describeSteps(StringRef Heading, const Timeline &All) {
                 {"steps", std::move(Data)}};
 }
 
-static Array blocksOf(const Report &Result) {
+static Array blocksOf(const Diagnosis &Result) {
   Array Blocks;
   auto Add = [&](const std::string &Heading, const std::string &Text) {
     if (!Text.empty())
@@ -42,7 +43,7 @@ static Array blocksOf(const Report &Result) {
   return Blocks;
 }
 
-void writeHtml(raw_ostream &OS, const Report &Result, const Timeline &Steps,
+void writeHtml(raw_ostream &OS, const Diagnosis &Result, const Timeline &Steps,
                const Backdrop &Around) {
   Array Findings;
   for (const Finding &Each : Result.Findings)
@@ -52,10 +53,10 @@ void writeHtml(raw_ostream &OS, const Report &Result, const Timeline &Steps,
   if (!Steps.Summary.empty())
     Sections["timeline"] = describeSteps("What changed", Steps);
   writePage(OS,
-            {Result.Answer == Verdict::Ok             ? "good"
-             : Result.Answer == Verdict::Inconclusive ? "doubt"
-                                                      : "bad",
-             nameOf(Result.Answer), Result.Summary},
+            {Result.verdict() == Verdict::Ok             ? "good"
+             : Result.verdict() == Verdict::Inconclusive ? "doubt"
+                                                         : "bad",
+             nameOf(Result.verdict()), summarize(Result)},
             std::move(Sections), Around);
 }
 

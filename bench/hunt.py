@@ -1,0 +1,170 @@
+"""Looks for wrong verdicts in real code. Each accusation is ours to explain.
+
+Usage: python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] functions CORPUS [GLOB]
+       python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] passes [GLOB]
+
+`functions` compares each function of the files that hunt_corpus.py wrote, under -O2 and -O3 in
+turn. `passes` runs each pass that opt lists on a few programs. An accusation fails the hunt,
+unless hunt_known.txt says which bug of LLVM it is. A report that is already in the folder of
+`--reports` is not made again, so a hunt can be stopped and resumed.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zlib
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+CLANG = [shutil.which("clang-22") or "clang", "-w", "-O2", "-c", "-emit-llvm"]
+CLANG += ["-Xclang", "-disable-llvm-passes"]
+OPT = shutil.which("opt-22") or "opt"
+PROGRAMS = [HERE / "hunt/loops.c", HERE / "hunt/ledger.cpp"]
+PROGRAMS += [HERE.parent / "tests/programs/features.c"]
+SECONDS = 1800
+ANSWERS_WITHOUT_BLAME = {"ok", "inconclusive", "input-bug", "refused"}
+
+Report = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    group: str
+    name: str
+    words: tuple[str, ...]
+
+
+def function_cases(corpus: Path) -> list[Case]:
+    def case(file: Path) -> Case:
+        level = "-O2" if zlib.crc32(file.stem.encode()) % 2 else "-O3"
+        words = (str(file.resolve()), level, "--function=*")
+        return Case(file.stem.split("-")[0], file.stem, words)
+
+    return [case(file) for file in sorted(corpus.glob("*.bc"))]
+
+
+def list_passes() -> dict[str, str]:
+    """The pipeline for each pass that transforms IR, by the pass's name."""
+    adaptors = {"Module": "module", "CGSCC": "cgscc", "Function": "function"}
+    adaptors |= {"Loop": "loop-mssa", "LoopNest": "loop-mssa"}
+    listing = subprocess.run([OPT, "-print-passes"], capture_output=True, text=True, check=True)
+    pipelines: dict[str, str] = {}
+    adaptor = None
+    for line in listing.stdout.splitlines():
+        if not line.startswith(" "):
+            unit = re.fullmatch(r"(\w+) passes( with params)?:", line)
+            adaptor = adaptors.get(unit[1]) if unit else None
+            continue
+        name = line.strip().split("<")[0]
+        # These print, draw or crash on purpose.
+        if adaptor and not re.match(r"print|dot-|view-|trigger-|.*-printer$", name):
+            pipelines.setdefault(name, f"{adaptor}({name})")
+    return pipelines
+
+
+def pass_cases(folder: Path) -> list[Case]:
+    modules = []
+    for source in PROGRAMS:
+        raw, cleaned = folder / f"{source.stem}.raw.bc", folder / f"{source.stem}.bc"
+        subprocess.run([*CLANG, source, "-o", raw], check=True)
+        # Most passes find nothing to do while the variables are still in memory.
+        cleanup = "-passes=function(sroa,early-cse,simplifycfg,loop(loop-rotate))"
+        subprocess.run([OPT, cleanup, raw, "-o", cleaned], check=True)
+        modules.append(cleaned)
+    quickly = ("--inputs=100", "--solver-effort=0")
+    return [
+        Case("passes", f"{name}@{module.stem}", (str(module), f"-passes={pipeline}", *quickly))
+        for name, pipeline in list_passes().items()
+        for module in modules
+    ]
+
+
+def explain(irwhy: str, case: Case, reports: Path) -> Report:
+    saved = reports / f"{case.name}.json"
+    if saved.exists():
+        known: Report = json.loads(saved.read_text())
+        return known
+    start = time.perf_counter()
+    command = ["timeout", str(SECONDS), irwhy, "explain", *case.words, "--format=json"]
+    done = subprocess.run(command, cwd=reports, stdin=subprocess.DEVNULL, capture_output=True)
+    report: Report
+    try:
+        report = json.loads(done.stdout)
+    except json.JSONDecodeError:
+        said = done.stderr.decode(errors="replace")[-500:]
+        report = {"verdict": f"no answer (exit {done.returncode})", "summary": said}
+    report.setdefault("verdict", "refused")
+    report["seconds"] = time.perf_counter() - start
+    saved.write_text(json.dumps(report))
+    return report
+
+
+def known_bugs() -> list[str]:
+    """Globs for the names of cases in which LLVM is at fault."""
+    lines = (HERE / "hunt_known.txt").read_text().splitlines()
+    return [line.split()[0] for line in lines if line and not line.startswith(("#", " "))]
+
+
+def summarize(group: str, reports: list[Report]) -> None:
+    verdicts = Counter(report["verdict"] for report in reports)
+    seconds = sum(report["seconds"] for report in reports)
+    print(f"{group}: {len(reports):,} runs in {seconds:.0f} s: {dict(verdicts.most_common())}")
+    functions = [each for report in reports for each in report.get("functions", [])]
+    if group != "passes" and functions:
+        reasons = Counter(each["reason"] for each in functions if "reason" in each)
+        answered = sum(each["verdict"] != "inconclusive" for each in functions)
+        share = answered / len(functions)
+        print(f"  {answered:,} of {len(functions):,} changed functions answered ({share:.1%})")
+        print(f"  the rest: {dict(reasons.most_common())}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--irwhy", default="build/bin/irwhy")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--reports", type=Path, help="a folder in which to keep the reports")
+    kinds = parser.add_subparsers(dest="kind", required=True)
+    functions = kinds.add_parser("functions")
+    functions.add_argument("corpus", type=Path)
+    for each in (functions, kinds.add_parser("passes")):
+        each.add_argument("glob", nargs="?", default="*", help="only the cases of this name")
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
+        folder = (options.reports or Path(scratch)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        every = pass_cases(folder) if options.kind == "passes" else function_cases(options.corpus)
+        cases = [case for case in every if fnmatch(case.name, options.glob)]
+        irwhy = os.path.abspath(options.irwhy)
+        by_group: dict[str, list[Report]] = {}
+        unexplained = 0
+        reports = pool.map(lambda case: explain(irwhy, case, folder), cases)
+        for case, report in zip(cases, reports, strict=True):
+            by_group.setdefault(case.group, []).append(report)
+            if report["verdict"] in ANSWERS_WITHOUT_BLAME:
+                continue
+            is_known = any(fnmatch(case.name, glob) for glob in known_bugs())
+            unexplained += not is_known
+            message = report["findings"][0]["message"] if "findings" in report else ""
+            label = "known" if is_known else "UNEXPLAINED"
+            print(f"{label} {case.name}: {report['verdict']}: {message}", flush=True)
+
+    for group, its_reports in by_group.items():
+        summarize(group, its_reports)
+    print(f"{unexplained} unexplained")
+    return 1 if unexplained or not cases else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,151 @@
+// One question put to `explain`, and the parts that answer it.
+
+#ifndef IRWHY_EXPLAIN_EXPLAINCONTEXT_H
+#define IRWHY_EXPLAIN_EXPLAINCONTEXT_H
+
+#include "explain/Explain.h"
+#include "verdict/Bisection.h"
+#include "verdict/Executor.h"
+#include "verdict/PassExecutions.h"
+
+namespace irwhy {
+
+namespace refine {
+struct ComparisonOptions;
+} // namespace refine
+
+struct ExplainContext {
+  const InputFile &Input;
+  const OptFlags &Flags;
+  const ExplainOptions &Options;
+  /// After an accusation, these are the executions that it is about.
+  std::unique_ptr<PassExecutions> Passes = nullptr;
+
+  /// All of the program, linked.
+  const LoadedModule &source() const { return *Input.Loaded; }
+  /// The place among Passes of the file that defines \p Function.
+  unsigned fileWith(StringRef Function) const;
+};
+
+InterpreterExecutor interpreterFor(const ExplainOptions &Options);
+
+/// Runs a module that no pass has touched.
+exec::Outcome examineAsGiven(const LoadedModule &IR,
+                             const ExplainOptions &Options,
+                             const exec::RunOptions &Run);
+
+/// As it was given, unless that was bitcode.
+std::string textAsGiven(const LoadedModule &IR);
+
+// Explain.cpp
+
+/// Builds the pipeline of \p Context, and runs it. \p Fixpoint is set if
+/// instcombine's self-test had to be turned off.
+Error startPipeline(ExplainContext &Context, std::optional<Finding> &Fixpoint);
+
+/// Leaves the pipeline in \p Context.
+Expected<Diagnosis> explain(ExplainContext &Context);
+
+// PassExecution.cpp
+
+/// Has one step of \p Passes confirmed as the cause of what \p Oracle rejects.
+Diagnosis confirmStep(const ExplainContext &Context, PassExecutions &Passes,
+                      RefinementOracle &Oracle, const Boundary &Found);
+
+/// For a difference where there is no step to confirm.
+Diagnosis changedByFlagsAlone();
+
+/// The diff of \p Which. If \p Pass names no function, it gets the one that
+/// changed, where there is just one.
+std::vector<std::string> findChangeBy(const PassExecutions &Passes,
+                                      const Step &Which, Culprit &Pass);
+
+// PassFailure.cpp
+
+/// For a pipeline that did not reach its end.
+Diagnosis explainFailure(const ExplainContext &Context);
+
+// Exploit.cpp
+
+/// Adds to \p Result the first pass that exploits the input's \p Mistake, which
+/// it makes under that \p Variant of the interpreter's choices.
+void findExploit(const ExplainContext &Context, const exec::Outcome &Mistake,
+                 unsigned Variant, Diagnosis &Result);
+
+// Program.cpp
+
+/// For an input whose run, \p Reference, ended with no undefined behaviour, and
+/// called the functions in \p Entered.
+Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
+                       const llvm::StringSet<> &Entered);
+
+/// For an input that does not end: suspects, if its optimized form does.
+std::optional<Finding> findDeletedLoop(const ExplainContext &Context,
+                                       const exec::Outcome &Endless);
+
+// Functions.cpp
+
+/// Compares the functions before the pipeline and after it, but for those that
+/// \p RanInProgram.
+Diagnosis checkFunctions(ExplainContext &Context,
+                         const llvm::StringSet<> *RanInProgram = nullptr);
+
+/// Compares the functions just before a step and just after it.
+Diagnosis checkStep(const ExplainContext &Context, const Step &Which,
+                    const refine::ComparisonOptions &Options);
+
+// Each.cpp
+
+/// Goes on from \p AtEnds, a verdict that blames no one, to check every step.
+Diagnosis checkEachStep(const ExplainContext &Context, Diagnosis AtEnds);
+
+// Reproduce.cpp
+
+/// How to tell that a plain `opt` command shows a fault.
+struct CommandCheck {
+  function_ref<bool(const ChildResult &)> IsShownBy;
+  /// What the command does, such as "crashes".
+  StringRef Effect;
+  /// What the command needs beside its passes and its input.
+  std::vector<std::string> Flags;
+};
+
+/// Saves the IR before the last of \p Steps, and finds a command that shows the
+/// fault of that step.
+Reproducer reproduce(const ExplainContext &Context, PassExecutions &Passes,
+                     unsigned Steps, const CommandCheck &Check);
+/// The same for a command whose output \p Oracle rejects.
+Reproducer reproduceOutput(const ExplainContext &Context,
+                           PassExecutions &Passes, unsigned Steps,
+                           RefinementOracle &Oracle,
+                           StringRef Effect = "prints the wrong IR");
+
+// UserTest.cpp
+
+/// \p Interpret gives the verdict without the test, which stands if it finds a
+/// fault.
+Diagnosis checkWithTest(const ExplainContext &Context,
+                        function_ref<Diagnosis()> Interpret);
+
+// Rules.cpp
+
+/// The errors that `check` finds in the functions that \p Options names.
+std::vector<Finding> findStaticMistakes(const LoadedModule &IR,
+                                        const ExplainOptions &Options);
+
+/// Adds what `check` finds to \p SoFar. Unless \p WasRun, which is whether
+/// `main` ran to its end, an error there is the verdict.
+Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
+                     bool WasRun);
+
+// Layout.cpp
+
+/// A verdict if \p Input, whose run is \p AsOpt, means something else to the
+/// host.
+std::optional<Diagnosis> judgeLayout(const LoadedModule &Input,
+                                     const ExplainOptions &Options,
+                                     const exec::Outcome &AsOpt);
+
+} // namespace irwhy
+
+#endif

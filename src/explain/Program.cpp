@@ -1,0 +1,99 @@
+// Holds the optimized program to the run of its source, and where they differ,
+// finds the pass execution.
+
+#include "explain/ExplainContext.h"
+#include "support/Log.h"
+#include "support/Progress.h"
+#include "verdict/RunOracle.h"
+#include "verdict/Suspects.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+static bool reachesStepLimit(const OracleResult &Result) {
+  return Result.Is == Standing::Unknown && Result.Problem &&
+         Result.Problem->Kind == Code::StepLimit;
+}
+
+static OracleResult checkEnd(RunOracle &Oracle, const Version &End) {
+  progress::show("running the optimized program");
+  verbose::Question Asked("does the optimized program do the same?");
+  OracleResult Result = Oracle.check(End);
+  if (reachesStepLimit(Result))
+    Result = Oracle.checkPatiently(End);
+  Asked.answer(Result.holds()          ? "yes"
+               : Result.Change.empty() ? "unknown"
+                                       : "no, it " + Result.Change);
+  return Result;
+}
+
+static Diagnosis explainDifference(const ExplainContext &Context,
+                                   RunOracle &Oracle,
+                                   const OracleResult &AtEnd) {
+  PassExecutions &Passes = *Context.Passes;
+  if (Passes.size() == 0)
+    return changedByFlagsAlone();
+
+  Boundary Found = findFirstRejected(Passes, Oracle, AtEnd);
+  // The last run had the user's own limit, which its message states.
+  if (reachesStepLimit(Found.After) && AtEnd.Is == Standing::Unknown)
+    Found.After = AtEnd;
+  Diagnosis Result = confirmStep(Context, Passes, Oracle, Found);
+
+  if (const auto &Unlucky = Oracle.unluckyRun()) {
+    findExploit(Context, Unlucky->Run, Unlucky->Variant, Result);
+  } else if (Result.accuses()) {
+    Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle);
+    if (!Context.Options.TestFile.empty())
+      Result.WhyNoTest = "the input has a `main` of its own";
+  } else if (Result.reason() == Reason::Nondeterminism ||
+             // Where it merely cannot be run, nothing has changed.
+             (Result.reason() == Reason::TargetNotRun &&
+              !Result.has(Code::Unsupported))) {
+    if (std::optional<Suspects> Suspected = findSuspects(
+            Passes, Context.source(), isPromise,
+            [&](const Version &Tgt) { return Oracle.check(Tgt).holds(); }))
+      Result.Findings.push_back(std::move(Suspected->Problem));
+  }
+  return Result;
+}
+
+Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
+                       const StringSet<> &Entered) {
+  InterpreterExecutor Runner = interpreterFor(Context.Options);
+  RunOracle Oracle(Runner, Context.source(), Reference, Context.Passes.get());
+  if (OracleResult AtEnd = checkEnd(Oracle, Context.Passes->end());
+      !AtEnd.holds())
+    return explainDifference(Context, Oracle, AtEnd);
+
+  // The run says nothing about the functions that it did not call.
+  Diagnosis Result = checkFunctions(Context, &Entered);
+  Result.dropProof();
+  Result.Covered.Steps = Reference.Steps;
+  Result.Covered.HadBlindSpots = Reference.HadBlindSpots;
+  return Result;
+}
+
+std::optional<Finding> findDeletedLoop(const ExplainContext &Context,
+                                       const exec::Outcome &Endless) {
+  constexpr uint64_t ShortRun = 50'000'000;
+  InterpreterExecutor Runner = interpreterFor(Context.Options);
+  auto GoesOn = [&](const Version &Tgt) {
+    std::shared_ptr<const LoadedModule> IR = Tgt.load();
+    return IR && Runner.run(*IR, {.MaxSteps = ShortRun}).How ==
+                     exec::Outcome::Ending::GaveUp;
+  };
+  if (GoesOn(Context.Passes->end()))
+    return std::nullopt;
+  std::optional<Suspects> Found = findSuspects(
+      *Context.Passes, Context.source(),
+      [&](const Annotation &Each) {
+        return Endless.NeverEnds ? isPromise(Each)
+                                 : Each.How == Checking::OfProgress;
+      },
+      GoesOn);
+  return Found ? std::optional(Found->Problem) : std::nullopt;
+}
+
+} // namespace irwhy

@@ -1,0 +1,298 @@
+// The whole answer to one command, as data. report/Summary.h puts it in words.
+
+#ifndef IRWHY_FINDING_DIAGNOSIS_H
+#define IRWHY_FINDING_DIAGNOSIS_H
+
+#include "finding/Finding.h"
+
+namespace irwhy {
+
+enum class Verdict : uint8_t {
+  Ok,
+  InputBug,
+  Miscompile,
+  Crash,
+  Hang,
+  InvalidIR,
+  Inconclusive,
+};
+
+StringRef nameOf(Verdict Answer);
+/// The worst first.
+ArrayRef<Verdict> allVerdicts();
+/// Whether it blames a pass or, in `compare`, the target.
+bool isAccusation(Verdict Answer);
+
+/// Why a verdict is Inconclusive.
+enum class Reason : uint8_t {
+#define REASON(Enumerator, Name) Enumerator,
+#include "finding/Reasons.def"
+};
+
+StringRef nameOf(Reason Why);
+ArrayRef<Reason> allReasons();
+
+/// What an Ok or an InputBug rests on.
+enum class Evidence : uint8_t {
+  /// The rules of `check`, and no run.
+  Static,
+  Tested,
+  /// For every input on which the source is well defined.
+  Proved,
+};
+
+/// One execution of a pass.
+struct Culprit {
+  /// The name that `-passes=` takes, or the class's where it has none.
+  std::string Pass;
+  /// Counts this pass's executions on this function, from 1.
+  unsigned Instance = 1;
+  /// Empty for a pass that works on the whole module.
+  std::string Function = {};
+  /// Empty unless several files were each optimized by themselves.
+  std::string File = {};
+
+  /// "2nd run on @f".
+  std::string whichRun() const;
+  /// "gvn (2nd run on @f)".
+  std::string inWords() const { return Pass + " (" + whichRun() + ")"; }
+};
+
+/// The same, by its place in the pipeline of one file.
+struct Step {
+  /// How many steps come before it in that file.
+  unsigned Index = 0;
+  std::string Class;
+  std::string Function;
+  unsigned Instance = 0;
+  unsigned BisectLimit = 0;
+  /// Which of the program's files, from 0.
+  unsigned File = 0;
+};
+
+/// Analyses that the culprit left out of date, and said that it preserved.
+struct StaleAnalyses {
+  /// Their classes, such as "DominatorTreeAnalysis".
+  std::vector<std::string> Names;
+  /// The pass that went wrong by using them.
+  Culprit UsedBy;
+};
+
+/// What the first pass to exploit a mistake in the input does with it.
+struct Exploitation {
+  enum class Kind : uint8_t { NotSeen, ChangesBehaviour, SpellsOut };
+  Kind What = Kind::NotSeen;
+  /// With SpellsOut: "undef", "poison" or "unreachable".
+  std::string Keyword = {};
+  /// The value that it replaces with that, if there is one.
+  std::string Replaced = {};
+};
+
+/// A plain `opt` command that shows a pass's fault.
+struct Reproducer {
+  /// The IR just before the pass. Empty if it could not be saved.
+  std::string SavedFile;
+  /// Empty if none was found that shows the fault.
+  std::vector<std::string> Command;
+  /// What the command does, or why there is none.
+  std::string Remark;
+  /// The step at which the fault shows.
+  Step Of = {};
+};
+
+/// What `reduce` has written.
+struct Reduction {
+  std::string File;
+  /// All that is in it.
+  std::string Text;
+  uint64_t InstructionsBefore, Instructions;
+  uint64_t Attempts;
+  /// No edit is left to try.
+  bool IsComplete;
+  /// Of the LLVM that ran the passes, such as "22.1.8".
+  std::string Version;
+  /// What the passes make of it, if they come to an end.
+  std::string Output = {};
+  /// Where `--report` was written, if it was.
+  std::string BugReport = {};
+};
+
+/// An input that was generated for one function.
+struct Witness {
+  std::string Function;
+  /// Its arguments, its memory and what its callees do, a line each.
+  std::vector<std::string> Lines;
+  /// Where `--emit-test` wrote it, if it did.
+  std::string TestFile = {};
+  /// For refine::decode().
+  std::string Encoded = {};
+};
+
+/// How far one changed function was checked.
+struct CheckedFunction {
+  /// What called it.
+  enum class Caller : uint8_t {
+    /// irwhy did, on generated inputs.
+    Harness,
+    /// Other functions did, on the inputs that were generated for them.
+    OtherFunctions,
+    /// The run of `main` did.
+    Program,
+    /// As Harness, after the pipeline was run again with it external.
+    HarnessOnExternalCopy,
+  };
+
+  std::string Name;
+  Verdict Answer = Verdict::Ok;
+  Caller CalledBy = Caller::Harness;
+  /// How many of its own inputs agreed.
+  uint64_t Inputs = 0;
+  std::vector<std::string> Unreached = {};
+  /// With Inconclusive.
+  std::optional<Reason> Why = {};
+  /// That of its finding, if it has one.
+  std::string Message = {};
+  bool IsProved = false;
+  /// If it is not, what the solver did and did not cover.
+  std::string SolverRemark = {};
+};
+
+/// How far one pass execution that changed something was checked.
+struct CheckedExecution {
+  Culprit Pass;
+  Verdict Answer;
+  bool IsProved;
+  /// Why it is inconclusive.
+  std::string Message;
+};
+
+struct ProgramResult {
+  std::string Stdout;
+  std::string Stderr;
+  /// Unset if the program did not reach its end.
+  std::optional<int> Status;
+};
+
+/// A state of the world that matters to a function, and that no generated input
+/// stands for.
+struct UntriedState {
+  enum class Kind : uint8_t {
+    InternalGlobal,
+    Atomics,
+    FailedAllocation,
+    NullWeakSymbol,
+  };
+  Kind What;
+  /// A global that it concerns, with its `@`.
+  std::string Example;
+};
+
+/// What was and was not looked at on the way to a verdict.
+struct CoverageSummary {
+  struct FileCounts {
+    size_t Checked, NotChecked;
+  };
+  struct InputCounts {
+    uint64_t Agreed;
+    /// The source has undefined behaviour on these, or does not terminate.
+    uint64_t Skipped;
+  };
+
+  /// From `check`.
+  std::optional<FileCounts> Files = {};
+  /// Set if `main` ran to its end, and did the same after any passes.
+  std::optional<uint64_t> Steps = {};
+  /// Set if the pipeline ran to its end.
+  std::optional<unsigned> PassExecutions = {};
+  /// Set if functions were compared.
+  std::optional<InputCounts> Inputs = {};
+  std::vector<UntriedState> Untried = {};
+  /// `--each` went on to every pass execution.
+  bool EachExecution = false;
+  bool HasChecksOff = false;
+  /// As in exec::Outcome.
+  bool HadBlindSpots = false;
+  bool IsAllOptNone = false;
+  bool HasNoCode = false;
+};
+
+/// What it takes to make a Diagnosis that accuses.
+class Confirmed {
+  friend class Confirmation;
+  explicit Confirmed() = default;
+};
+
+class Diagnosis {
+public:
+  static Diagnosis ok(Evidence Basis) { return {Verdict::Ok, Basis, {}}; }
+  static Diagnosis inputBug(std::vector<Finding> Mistakes, Evidence Basis);
+  /// \p Subject is what the reason is about, such as "@f", where it needs one.
+  static Diagnosis inconclusive(Reason Why, std::vector<Finding> Findings,
+                                std::string Subject = "");
+  /// Only verdict/Confirmation.h can call this.
+  static Diagnosis accusation(Confirmed, Verdict Fault,
+                              std::vector<Finding> Findings);
+
+  Verdict verdict() const { return Answer; }
+  bool is(Verdict Which) const { return Answer == Which; }
+  bool accuses() const { return isAccusation(Answer); }
+  /// Whether it finds a fault with the input or with a pass.
+  bool findsFault() const { return accuses() || is(Verdict::InputBug); }
+  Evidence evidence() const { return Basis; }
+  /// Set just if it is Inconclusive.
+  std::optional<Reason> reason() const { return Why; }
+  const std::string &subject() const { return Subject; }
+  bool has(Code Kind) const;
+
+  /// Makes Inconclusive a diagnosis that finds no fault, and keeps the rest.
+  void weaken(Reason NewWhy, std::string NewSubject = "");
+  void dropProof() { Basis = std::min(Basis, Evidence::Tested); }
+
+  /// The root cause first.
+  std::vector<Finding> Findings;
+  /// With InputBug, the first pass that exploits the mistake. With
+  /// Inconclusive, the one after which behaviour changes.
+  std::optional<Culprit> Pass;
+  /// Set if a pass that exploits the mistake was looked for.
+  std::optional<Exploitation> Exploited;
+  std::optional<StaleAnalyses> Stale;
+  /// Running that pass alone, on the IR before it, does not show the fault.
+  bool NeedsPipeline = false;
+  /// `--each` found it, and the end of the pipeline does not show it.
+  bool IsHiddenAtEnd = false;
+  /// What the pass changed, as the lines of a unified diff.
+  std::vector<std::string> Diff;
+  std::optional<Reproducer> Reproduce;
+  std::optional<ProgramResult> Program;
+  std::optional<Witness> Shown;
+  /// Why `--emit-test` wrote nothing for a miscompile.
+  std::string WhyNoTest;
+
+  CoverageSummary Covered;
+  std::vector<CheckedFunction> Functions;
+  std::vector<CheckedExecution> Executions;
+
+  std::optional<Reduction> Reduced;
+  bool HasNothingToReduce = false;
+  /// The `irwhy reduce` command for this fault.
+  std::vector<std::string> ToReduce;
+  /// A check that the user may turn off to see what lies behind its finding.
+  std::optional<Code> Skippable;
+  /// From the library's flatten(): whether there was anything to flatten.
+  std::optional<bool> Flattened;
+  /// The user wrote C or C++, and does not know the mangled names.
+  bool IsFromSource = false;
+
+private:
+  Diagnosis(Verdict Answer, Evidence Basis, std::vector<Finding> Findings)
+      : Findings(std::move(Findings)), Answer(Answer), Basis(Basis) {}
+
+  Verdict Answer;
+  Evidence Basis;
+  std::optional<Reason> Why;
+  std::string Subject;
+};
+
+} // namespace irwhy
+
+#endif

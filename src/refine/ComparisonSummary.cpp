@@ -1,0 +1,86 @@
+#include "refine/ComparisonSummary.h"
+#include "support/Invariant.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+
+void ComparisonSummary::addDoubt(std::string Function, Diagnosis Why) {
+  assertInvariant(Why.is(Verdict::Inconclusive) && !Why.Findings.empty(),
+                  "what is not checked has a finding that says why");
+  for (Finding &Each : Why.Findings)
+    Each.Level = Severity::Warning;
+  Doubts.push_back({std::move(Function), std::move(Why)});
+}
+
+const Diagnosis *ComparisonSummary::findDoubt(StringRef Function) const {
+  const auto Found = std::ranges::find(Doubts, Function, &About::Function);
+  return Found == Doubts.end() ? nullptr : &Found->Found;
+}
+
+std::vector<std::string> ComparisonSummary::notReached() const {
+  std::vector<std::string> Names;
+  for (const About &Each : Doubts)
+    if (Each.Found.reason() == Reason::FunctionNotReached)
+      Names.push_back(Each.Function);
+  return Names;
+}
+
+void ComparisonSummary::adopt(ComparisonSummary Again) {
+  StringMap<CheckedFunction *> Newer;
+  for (CheckedFunction &Each : Again.Functions)
+    Newer[Each.Name] = &Each;
+  for (CheckedFunction &Each : Functions)
+    if (CheckedFunction *New = Newer.lookup(Each.Name)) {
+      Each = std::move(*New);
+      // What was proved is not the function that the pipeline made.
+      Each.IsProved = false;
+    }
+  erase_if(Doubts,
+           [&](const About &Each) { return Newer.contains(Each.Function); });
+  std::ranges::move(Again.Doubts, std::back_inserter(Doubts));
+  Accusation = std::move(Again.Accusation);
+  Counts.Agreed += Again.Counts.Agreed;
+  Counts.Skipped += Again.Counts.Skipped;
+  HasUnprovedChanges = true;
+}
+
+Diagnosis ComparisonSummary::diagnose() && {
+  constexpr size_t MaxDoubtsShown = 3;
+  for (CheckedFunction &Each : Functions) {
+    const Diagnosis *Own = Accusation && Accusation->Function == Each.Name
+                               ? &Accusation->Found
+                               : findDoubt(Each.Name);
+    if (Own) {
+      Each.Why = Own->reason();
+      Each.Message = Own->Findings.front().Message;
+    }
+    Each.Answer = Own        ? Own->verdict()
+                  : Each.Why ? Verdict::Inconclusive
+                             : Verdict::Ok;
+    Each.IsProved &= Each.Answer == Verdict::Ok;
+  }
+
+  Diagnosis Result = Accusation ? std::move(Accusation->Found)
+                     : !Doubts.empty()
+                         ? std::move(Doubts.front().Found)
+                         : Diagnosis::ok(HasUnprovedChanges ? Evidence::Tested
+                                                            : Evidence::Proved);
+  assertInvariant(!Result.is(Verdict::Ok) ||
+                      all_of(Functions,
+                             [](const CheckedFunction &Each) {
+                               return Each.Answer == Verdict::Ok;
+                             }),
+                  "a module is ok only if each of its functions is");
+  if (!Accusation && !Doubts.empty())
+    for (const About &Each :
+         ArrayRef(Doubts).take_front(MaxDoubtsShown).drop_front())
+      Result.Findings.push_back(Each.Found.Findings.front());
+  Result.Functions = std::move(Functions);
+  Result.Covered.Inputs = Counts;
+  Result.Covered.Untried = std::move(Untried);
+  return Result;
+}
+
+} // namespace irwhy::refine

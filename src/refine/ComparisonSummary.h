@@ -1,0 +1,42 @@
+// What a comparison of functions did and did not check.
+//
+// It is `ok` only if each changed function ran on some input that could be
+// compared, and no input was left undecided.
+
+#ifndef IRWHY_REFINE_COMPARISONSUMMARY_H
+#define IRWHY_REFINE_COMPARISONSUMMARY_H
+
+#include "finding/Diagnosis.h"
+
+namespace irwhy::refine {
+
+struct ComparisonSummary {
+  struct About {
+    /// Empty if it is about no function.
+    std::string Function;
+    Diagnosis Found;
+  };
+
+  /// Each that changed. Its verdict is filled in last, from the two below.
+  std::vector<CheckedFunction> Functions;
+  /// What is inconclusive, the most telling first.
+  std::vector<About> Doubts;
+  std::optional<About> Accusation;
+  CoverageSummary::InputCounts Counts = {};
+  std::vector<UntriedState> Untried;
+  bool HasUnprovedChanges = false;
+
+  void addDoubt(std::string Function, Diagnosis Why);
+  const Diagnosis *findDoubt(StringRef Function) const;
+
+  /// The functions that no input to their callers led to.
+  std::vector<std::string> notReached() const;
+  /// Takes over what \p Again says about such functions.
+  void adopt(ComparisonSummary Again);
+
+  Diagnosis diagnose() &&;
+};
+
+} // namespace irwhy::refine
+
+#endif

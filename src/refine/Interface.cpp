@@ -1,0 +1,311 @@
+#include "refine/Interface.h"
+#include "exec/Agreement.h"
+#include "ir/AllowList.h"
+#include "ir/Print.h"
+#include "refine/CounterexampleReplay.h"
+#include "refine/search/Search.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+
+static Diagnosis changed(const Pairing &Pair, const GlobalValue &Src,
+                         const Twine &Change) {
+  std::string Name = operandName(Src);
+  return Diagnosis::inconclusive(
+      Reason::InterfaceChanged,
+      {{.Kind = Code::NotCompared,
+        .Message = (Name + " " + Change + " in the later version").str(),
+        .Where = Pair.Earlier.locate(Src)}},
+      Name);
+}
+
+namespace {
+
+/// Compares constants of two modules, in which internal names may differ.
+class ConstantMatcher {
+public:
+  explicit ConstantMatcher(const DataLayout &Layout) : Layout(Layout) {}
+  bool refines(const Constant &Src, const Constant &Tgt);
+
+private:
+  bool isSameSymbol(const GlobalValue &Src, const GlobalValue &Tgt);
+
+  const DataLayout &Layout;
+  /// These are taken to match while their contents are compared.
+  DenseSet<std::pair<const Value *, const Value *>> Assumed;
+};
+
+bool ConstantMatcher::isSameSymbol(const GlobalValue &Src,
+                                   const GlobalValue &Tgt) {
+  const auto *SrcData = dyn_cast<GlobalVariable>(&Src),
+             *TgtData = dyn_cast<GlobalVariable>(&Tgt);
+  // Others can read an internal variable through this pointer. A constant may
+  // have been merged with one like it.
+  if (SrcData && TgtData && Src.hasLocalLinkage())
+    return (Src.getName() == Tgt.getName() ||
+            (SrcData->isConstant() && TgtData->isConstant() &&
+             TgtData->hasDefinitiveInitializer())) &&
+           TgtData->hasInitializer() &&
+           (!Assumed.insert({&Src, &Tgt}).second ||
+            refines(*SrcData->getInitializer(), *TgtData->getInitializer()));
+  if (Src.getName() == Tgt.getName())
+    return true;
+  // An alias may give way to what it stands for, which may take its name.
+  const Value *Aliasee = Src.stripPointerCastsAndAliases();
+  return (Aliasee != &Src && !Src.isInterposable() &&
+          Aliasee->getName() == Tgt.getName()) ||
+         any_of(Src.users(), [&](const User *Each) {
+           return isa<GlobalAlias>(Each) && Each->getName() == Tgt.getName();
+         });
+}
+
+bool ConstantMatcher::refines(const Constant &Src, const Constant &Tgt) {
+  if (!isSameType(Src.getType(), Tgt.getType()))
+    return false;
+  if (isa<UndefValue>(Src))
+    return isa<PoisonValue>(Src) || !isa<PoisonValue>(Tgt);
+  const auto *SrcData = dyn_cast<ConstantDataSequential>(&Src),
+             *TgtData = dyn_cast<ConstantDataSequential>(&Tgt);
+  if (SrcData && TgtData)
+    return SrcData->getRawDataValues() == TgtData->getRawDataValues();
+  if (Src.isNullValue())
+    return Tgt.isNullValue();
+
+  if (isa<ConstantAggregate, ConstantDataSequential>(Src)) {
+    for (unsigned Index = 0;
+         const Constant *Own = Src.getAggregateElement(Index); ++Index)
+      if (const Constant *Other = Tgt.getAggregateElement(Index);
+          !Other || !refines(*Own, *Other))
+        return false;
+    return true;
+  }
+  if (Src.getType()->isPointerTy()) {
+    // The same address may be spelt with other types.
+    APInt SrcOffset(Layout.getIndexTypeSizeInBits(Src.getType()), 0),
+        TgtOffset = SrcOffset;
+    auto BaseOf = [&](const Constant &Pointer, APInt &Offset) {
+      return dyn_cast<GlobalValue>(Pointer.stripAndAccumulateConstantOffsets(
+          Layout, Offset, /*AllowNonInbounds=*/true));
+    };
+    const GlobalValue *SrcBase = BaseOf(Src, SrcOffset),
+                      *TgtBase = BaseOf(Tgt, TgtOffset);
+    if (SrcBase && TgtBase)
+      return SrcOffset == TgtOffset && isSameSymbol(*SrcBase, *TgtBase);
+  }
+  if (!isa<ConstantExpr>(Src))
+    return to_string(Src) == to_string(Tgt);
+  return Operator::getOpcode(&Src) == Operator::getOpcode(&Tgt) &&
+         equal(Src.operands(), Tgt.operands(), [&](Value *Own, Value *Other) {
+           return refines(*cast<Constant>(Own), *cast<Constant>(Other));
+         });
+}
+
+} // namespace
+
+/// What the linker and the loader are told of a symbol.
+static std::optional<std::string> compareSymbols(const GlobalValue &Src,
+                                                 const GlobalValue &Tgt) {
+  if (Src.getLinkage() != Tgt.getLinkage())
+    return ("has `" + spellingOf(Tgt.getLinkage()) + "` linkage").str();
+  if (Src.getVisibility() != Tgt.getVisibility() ||
+      Src.getDLLStorageClass() != Tgt.getDLLStorageClass())
+    return "has another visibility";
+  if (Src.isThreadLocal() != Tgt.isThreadLocal())
+    return Tgt.isThreadLocal() ? "is thread-local" : "is not thread-local";
+  if (Src.getSection() != Tgt.getSection())
+    return "is in another section";
+  if (Tgt.hasGlobalUnnamedAddr() && !Src.hasGlobalUnnamedAddr())
+    return "is `unnamed_addr`";
+  auto AlignmentOf = [](const GlobalValue &Each) {
+    const auto *F = dyn_cast<Function>(&Each);
+    return F ? F->getAlign().valueOrOne()
+             : Each.getPointerAlignment(Each.getDataLayout());
+  };
+  if (isa<GlobalObject>(Src) && isa<GlobalObject>(Tgt) &&
+      AlignmentOf(Tgt) < AlignmentOf(Src))
+    return "is less aligned";
+  return std::nullopt;
+}
+
+/// \p MayBeConstructed is whether a constructor may have been run on it.
+static std::optional<std::string> compareContents(const GlobalValue &Src,
+                                                  const GlobalValue &Tgt,
+                                                  bool MayBeConstructed) {
+  ConstantMatcher Matcher(Src.getDataLayout());
+  const auto *SrcData = dyn_cast<GlobalVariable>(&Src),
+             *TgtData = dyn_cast<GlobalVariable>(&Tgt);
+  if (!SrcData) {
+    // An alias of an internal function or variable may become it.
+    const auto &Aliasee = *cast<Constant>(Src.getOperand(0));
+    bool IsSame =
+        Src.getValueID() == Tgt.getValueID()
+            ? Matcher.refines(Aliasee, *cast<Constant>(Tgt.getOperand(0)))
+            : !Tgt.getParent()->getNamedValue(Aliasee.getName());
+    return IsSame ? std::nullopt : std::optional("stands for something else");
+  }
+  if (!TgtData || !isSameType(Src.getValueType(), Tgt.getValueType()))
+    return "has another type";
+  if (MayBeConstructed)
+    return std::nullopt;
+  if (TgtData->isConstant() && !SrcData->isConstant())
+    return "is constant";
+  if (!Matcher.refines(*SrcData->getInitializer(), *TgtData->getInitializer()))
+    return "has another initializer";
+  return std::nullopt;
+}
+
+/// globalopt runs a constructor at compile time, and drops it. So where the
+/// lists differ, an empty function is compared: the constructors run before
+/// each one.
+static std::optional<std::string> compareStartup(const Pairing &Pair,
+                                                 const StageOptions &Options) {
+  auto WithEmptyFunction = [](const LoadedModule &IR) {
+    auto Copy = cantFail(LoadedModule::parse(moduleBitcode(IR.module()), ""));
+    LLVMContext &Context = Copy->module().getContext();
+    Function *Empty = Function::Create(
+        FunctionType::get(Type::getVoidTy(Context), /*isVarArg=*/false),
+        Function::ExternalLinkage, "irwhy.start", Copy->module());
+    ReturnInst::Create(Context, BasicBlock::Create(Context, "", Empty));
+    return Copy;
+  };
+  std::unique_ptr<LoadedModule> Src = WithEmptyFunction(Pair.Earlier),
+                                Tgt = WithEmptyFunction(Pair.Later);
+  Stages Both(*Src, *Tgt, Options);
+  Judge Checker(Both.Pair, Both.Earlier, Both.Later,
+                *Src->module().getFunction("irwhy.start"));
+  constexpr Budget Few{
+      .Inputs = 20, .Steps = 100'000, .StepsOfOne = 10'000'000};
+  SearchResult Found = search(Checker, Few, Coverage(), [](SearchResult &) {
+    return std::vector<Input>();
+  });
+  if (const std::optional<Experiment> &Other =
+          Found.Wrong ? Found.Wrong : Found.Undecided)
+    return "starting the program " + Other->Ruled->Found.Change;
+  return Found.Agreed ? std::nullopt
+                      : std::optional("the constructors cannot be run");
+}
+
+std::vector<Diagnosis>
+Interfaces::findChangedGlobals(const StageOptions &Options,
+                               bool IsWholeProgram) const {
+  const Module &Src = Pair.Earlier.module(), &Tgt = Pair.Later.module();
+  std::vector<Diagnosis> Changes;
+  auto ChangedList = [&](StringRef Name, const Twine &Change) {
+    const GlobalVariable *List = Src.getNamedGlobal(Name);
+    Changes.push_back(
+        changed(Pair, List ? *List : *Tgt.getNamedGlobal(Name), Change));
+  };
+  Closure Constructed;
+  if (Pair.runsConstructors()) {
+    for (const Function *Each : exec::listStructors(Src, "llvm.global_ctors"))
+      Constructed.insert_range(closureOf(*Each));
+    // The run of a whole program has been through them.
+    if (std::optional<std::string> Change =
+            IsWholeProgram ? std::nullopt : compareStartup(Pair, Options))
+      ChangedList("llvm.global_ctors", "differs, and " + *Change + ",");
+  }
+  if (!IsWholeProgram && !haveSameStructors(Src, Tgt, "llvm.global_dtors"))
+    ChangedList("llvm.global_dtors", "lists other destructors");
+
+  for (const GlobalValue &Own :
+       concat<const GlobalValue>(Src.globals(), Src.aliases(), Src.ifuncs())) {
+    // The loader reads one in a section such as `.init_array`.
+    bool IsVisible = !Own.hasLocalLinkage() ||
+                     (isa<GlobalVariable>(Own) && Own.hasSection() &&
+                      Own.getSection() != "llvm.metadata");
+    if (!IsVisible || Own.isDeclarationForLinker() || !Own.hasName() ||
+        Own.getName().starts_with("llvm."))
+      continue;
+    const GlobalValue *Other = Tgt.getNamedValue(Own.getName());
+    if ((!Other && Own.isDiscardableIfUnused()) ||
+        (IsWholeProgram && (!Other || Other->hasLocalLinkage())))
+      continue;
+    std::optional<std::string> Change = !Other || Other->isDeclaration()
+                                            ? "is not defined"
+                                            : compareSymbols(Own, *Other);
+    if (!Change)
+      Change = compareContents(Own, *Other, Constructed.contains(&Own));
+    if (Change)
+      Changes.push_back(changed(Pair, Own, *Change));
+  }
+  return Changes;
+}
+
+/// The same for two that pass their values alike.
+static std::string describeABI(CallingConv::ID Convention, AttributeList All,
+                               const DataLayout &Layout) {
+  std::string Text = "cc " + utostr(Convention);
+  for (unsigned Index : All.indexes()) {
+    AttributeSet Own = All.getAttributes(Index);
+    for (Attribute::AttrKind Kind : exec::PassingAttributes)
+      if (Own.hasAttribute(Kind))
+        Text +=
+            formatv(", {0} {1}", Index, Attribute::getNameFromAttrKind(Kind));
+    if (Type *Copied = Own.getByValType())
+      Text += formatv(", {0} byval {1} {2}", Index,
+                      Layout.getTypeAllocSize(Copied).getKnownMinValue(),
+                      encode(Own.getAlignment()));
+  }
+  return Text;
+}
+
+static void
+forEachCallOut(const Function &F,
+               function_ref<void(const Function &, std::string)> Visit) {
+  for (const Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<CallBase>(&I))
+      if (const Function *Callee = Call->getCalledFunction();
+          Callee && Callee->isDeclaration() && !Callee->isIntrinsic()) {
+        // The code generator takes what either of the two says.
+        std::string ABI = describeABI(
+            Call->getCallingConv(),
+            AttributeList::get(F.getContext(), {Callee->getAttributes(),
+                                                Call->getAttributes()}),
+            F.getDataLayout());
+        Visit(*Callee, std::move(ABI));
+      }
+}
+
+std::optional<Diagnosis> Interfaces::findChangedSignature(const Function &Src) {
+  const Function &Tgt = *Pair.counterpart(Src);
+  bool IsOneFile = &Pair.Earlier == &Pair.Later;
+  auto ABIOf = [](const Function &F) {
+    return describeABI(F.getCallingConv(), F.getAttributes(),
+                       F.getDataLayout());
+  };
+  if ((IsOneFile || Pairing::isRoot(Src)) && ABIOf(Src) != ABIOf(Tgt))
+    return changed(Pair, Src, "takes or returns its values in another way");
+  // It is irwhy that makes a discardable function external.
+  if (!IsOneFile && !Src.isDiscardableIfUnused())
+    if (std::optional<std::string> Change = compareSymbols(Src, Tgt))
+      return changed(Pair, Src, *Change);
+
+  auto Note = [&](const Function &Callee, std::string ABI) {
+    (*CallsOut)[Callee.getName()].insert(std::move(ABI));
+  };
+  if (IsOneFile) {
+    CallsOut.emplace();
+    forEachCallOut(Src, Note);
+  } else if (!CallsOut) {
+    CallsOut.emplace();
+    for (const Function &F : Pair.Earlier.module())
+      forEachCallOut(F, Note);
+  }
+  std::optional<Diagnosis> Change;
+  for (const GlobalValue *Used : closureOf(Tgt))
+    if (const auto *F = dyn_cast<Function>(Used);
+        F && (F == &Tgt || !Pairing::isRoot(*F)))
+      forEachCallOut(*F, [&](const Function &Callee, const std::string &ABI) {
+        if (auto Known = CallsOut->find(Callee.getName());
+            Known != CallsOut->end() && !Known->second.contains(ABI))
+          Change = changed(Pair, Src,
+                           "passes values to " + operandName(Callee) +
+                               " in another way");
+      });
+  return Change;
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,106 @@
+// Compares two versions of a module function by function, on generated inputs
+// and with the solver.
+//
+// It finds counterexamples and accuses no one. Whoever drives it has each one
+// confirmed, and says what came of that:
+//
+//   while (Counterexample *Found = Comparison.next())
+//     Comparison.record(confirm(...));
+
+#ifndef IRWHY_REFINE_MODULECOMPARISON_H
+#define IRWHY_REFINE_MODULECOMPARISON_H
+
+#include "refine/ComparisonSummary.h"
+#include "refine/CounterexampleReplay.h"
+#include "refine/Interface.h"
+#include "refine/search/Search.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace irwhy::refine {
+
+struct ComparisonOptions {
+  /// How a function that only its own module can call is tested.
+  enum class Internals : uint8_t {
+    /// Passes may have changed it together with its callers.
+    ThroughCallers,
+    /// On inputs of its own, though only the module could see a difference.
+    Alone,
+    /// On inputs of its own, since it was external while the passes ran.
+    MadeExternal,
+  };
+
+  /// Names without the `@`. With none, or `*`, every function.
+  std::vector<std::string> Functions;
+  /// For each function. Zero for a number that falls as the module grows.
+  uint64_t Inputs = 0;
+  /// The most that one run is ever allowed.
+  exec::Limits Limit;
+  StageOptions Staging;
+  /// Multiplies what the solver may spend. Zero turns it off.
+  uint16_t SolverEffort = 1;
+  /// How many comparisons, this one too, share what one would spend.
+  size_t Peers = 1;
+  Internals ForInternals = Internals::ThroughCallers;
+  /// If the module is a whole program whose run was compared: the functions
+  /// that it called, which need no inputs.
+  const llvm::StringSet<> *RanInProgram = nullptr;
+};
+
+class ModuleComparison {
+public:
+  /// If the two are one module, it is each @srcNAME that is compared with its
+  /// @tgtNAME.
+  ModuleComparison(const LoadedModule &Src, const LoadedModule &Tgt,
+                   ComparisonOptions Options);
+
+  /// Goes on to the next function that has one. It is shrunk, and lasts until
+  /// the next call. Null at the end, and after an accusation.
+  Counterexample *next();
+  /// What the last counterexample has turned out to be.
+  void record(Diagnosis Confirmed);
+  ComparisonSummary summarize();
+
+private:
+  /// What came of the inputs for one function.
+  struct Search {
+    uint64_t Agreed = 0;
+    bool IsProved = false;
+    std::string SolverRemark = {};
+  };
+
+  // Plan.cpp
+  bool isAskedFor(const Function &F) const;
+  bool hasRun(const Function &F) const;
+  void planPairs();
+  void planThroughCallers(const llvm::DenseSet<const llvm::GlobalValue *> &);
+  void plan();
+
+  bool examine(const Function &Root);
+  void conclude(const Function &Root, SearchResult Found);
+  std::optional<std::string> findUnknownAnnotation(const Function &Root);
+  CheckedFunction describe(const Function &F, bool AreAllProved);
+
+  const ComparisonOptions Options;
+  Stages Both;
+  const Pairing &Pair = Both.Pair;
+  Interfaces Visible{Pair};
+
+  /// Those that get inputs, and those that must run by some means.
+  std::vector<const Function *> Roots, Changed;
+  size_t NextRoot = 0;
+  Budget ForSearch = {};
+  SolverBudget ForSolver;
+
+  std::optional<Judge> Checker;
+  std::optional<Counterexample> Current;
+  Coverage Reached;
+  llvm::DenseMap<const Function *, Search> Searches;
+  /// For each global that has one, in either version.
+  std::optional<llvm::DenseMap<const llvm::GlobalValue *, std::string>>
+      UnknownAnnotations;
+  ComparisonSummary Summary;
+};
+
+} // namespace irwhy::refine
+
+#endif

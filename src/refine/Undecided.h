@@ -1,0 +1,21 @@
+// The ways in which a comparison may leave a function neither right nor wrong.
+
+#ifndef IRWHY_REFINE_UNDECIDED_H
+#define IRWHY_REFINE_UNDECIDED_H
+
+#include "finding/Diagnosis.h"
+#include "refine/search/Search.h"
+
+namespace irwhy::refine {
+
+Diagnosis describeUndecided(Judge &Checker, const Experiment &Tried);
+/// For a function whose inputs were dropped.
+Diagnosis describeDropped(Judge &Checker, const SearchResult &Found);
+Diagnosis describeDisputed(Judge &Checker, const Experiment &Tried);
+/// For a function that the target lacks, or has in another form.
+Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root);
+Diagnosis describeNotReached(const Pairing &Pair, const Function &F);
+
+} // namespace irwhy::refine
+
+#endif

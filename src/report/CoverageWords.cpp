@@ -1,0 +1,187 @@
+#include "report/CoverageWords.h"
+#include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy {
+namespace {
+
+using Caller = CheckedFunction::Caller;
+
+class CoverageWriter {
+public:
+  explicit CoverageWriter(const Diagnosis &Result) : Result(Result) {
+    for (const CheckedFunction &Each : Result.Functions)
+      if (Each.CalledBy != Caller::Program)
+        Compared.push_back(&Each);
+  }
+
+  std::vector<std::string> run();
+
+private:
+  size_t count(function_ref<bool(const CheckedFunction &)> Counts) const {
+    return count_if(Compared,
+                    [&](const CheckedFunction *Each) { return Counts(*Each); });
+  }
+  void addInputs();
+  void addSolver();
+  void addUnreachedBlocks();
+  void addUntried(const UntriedState &State);
+  void addExecutions();
+  void addReservations();
+
+  const Diagnosis &Result;
+  const CoverageSummary &Covered = Result.Covered;
+  /// The changed functions that the run of the program, if any, did not call.
+  std::vector<const CheckedFunction *> Compared;
+  std::vector<std::string> Lines;
+};
+
+bool isOk(const CheckedFunction &Each) { return Each.Answer == Verdict::Ok; }
+
+void CoverageWriter::addInputs() {
+  size_t Checked = count(isOk);
+  std::string Inputs = countOf(Covered.Inputs->Agreed, "generated input");
+  StringRef NotCalled = Covered.Steps ? " that the run did not call" : "";
+  if (Compared.size() > 1)
+    Lines.push_back(formatv("{0:N} of {1}{2} do the same, on {3}.", Checked,
+                            countOf(Compared.size(), "changed function"),
+                            NotCalled, Inputs));
+  else if (Checked == 1)
+    Lines.push_back(
+        formatv("@{0}{1} does the same on {2}.", Compared.front()->Name,
+                Covered.Steps ? ", which the run did not call," : "", Inputs));
+  if (size_t Copies = count([](const CheckedFunction &Each) {
+        return isOk(Each) && Each.CalledBy == Caller::HarnessOnExternalCopy;
+      }))
+    Lines.push_back(formatv("{0} that no caller led to {1} made external for "
+                            "that, and optimized again.",
+                            countOf(Copies, "internal function"),
+                            Copies == 1 ? "was" : "were"));
+  if (uint64_t Skipped = Covered.Inputs->Skipped; Skipped && Checked)
+    Lines.push_back(formatv("{0} {1} skipped: the original function has "
+                            "undefined behaviour there, or does not terminate.",
+                            countOf(Skipped, "input"),
+                            Skipped == 1 ? "was" : "were"));
+}
+
+void CoverageWriter::addSolver() {
+  size_t Proved = count(std::mem_fn(&CheckedFunction::IsProved)),
+         Left = count([](const CheckedFunction &Each) {
+           return !Each.SolverRemark.empty();
+         });
+  if (Proved == 0 && Left == 1 && count([](const CheckedFunction &Each) {
+                                    return Each.CalledBy !=
+                                           Caller::OtherFunctions;
+                                  }) == 1) {
+    for (const CheckedFunction *Each : Compared)
+      if (!Each->SolverRemark.empty())
+        Lines.push_back(Each->SolverRemark + ".");
+  } else if (Proved == Compared.size() && Proved != 0) {
+    Lines.emplace_back(Proved == 1 ? "the solver proved it."
+                                   : "the solver proved them all.");
+  } else if (Proved || Left) {
+    Lines.push_back(formatv("the solver proved {0:N} of them. --format=json "
+                            "says what it left of the others.",
+                            Proved));
+  }
+}
+
+void CoverageWriter::addUnreachedBlocks() {
+  constexpr size_t MaxFunctions = 5, MaxBlocks = 8;
+  size_t Listed = 0, OtherBlocks = 0;
+  for (const CheckedFunction *Each : Compared) {
+    ArrayRef Blocks = Each->Unreached;
+    if (Blocks.empty() || !isOk(*Each) || Each->IsProved)
+      continue;
+    if (++Listed > MaxFunctions)
+      OtherBlocks += Blocks.size();
+    else
+      Lines.push_back(formatv(
+          "no input reached {0}{1} in @{2}.",
+          join(Blocks.take_front(MaxBlocks), ", "),
+          Blocks.size() > MaxBlocks
+              ? " or " + countOf(Blocks.size() - MaxBlocks, "more block")
+              : "",
+          Each->Name));
+  }
+  if (OtherBlocks)
+    Lines.push_back(formatv("nor {0} in {1}, which --format=json lists.",
+                            countOf(OtherBlocks, "block"),
+                            countOf(Listed - MaxFunctions, "more function")));
+}
+
+void CoverageWriter::addUntried(const UntriedState &State) {
+  switch (State.What) {
+  case UntriedState::Kind::InternalGlobal:
+    return Lines.push_back("internal globals such as " + State.Example +
+                           " were tried only from their initializers.");
+  case UntriedState::Kind::Atomics:
+    return Lines.push_back(
+        "atomics such as those in " + State.Example +
+        " ran on one thread, so their orderings were not compared.");
+  case UntriedState::Kind::FailedAllocation:
+    return Lines.push_back(State.Example +
+                           " was not made to run out of memory.");
+  case UntriedState::Kind::NullWeakSymbol:
+    return Lines.push_back("weak symbols such as " + State.Example +
+                           " were never null.");
+  }
+}
+
+void CoverageWriter::addExecutions() {
+  const std::vector<CheckedExecution> &All = Result.Executions;
+  Lines.push_back(
+      formatv("of {0} that changed a function, {1:N} showed no fault, and "
+              "{2:N} of those are proved.",
+              countOf(All.size(), "pass execution"),
+              std::ranges::count(All, Verdict::Ok, &CheckedExecution::Answer),
+              std::ranges::count(All, true, &CheckedExecution::IsProved)));
+}
+
+void CoverageWriter::addReservations() {
+  if (Covered.HasChecksOff)
+    Lines.emplace_back("that is without the checks that were turned off.");
+  if (Covered.HadBlindSpots)
+    Lines.emplace_back("promises about pointers could not be checked in full, "
+                       "as after `inttoptr` or in optimized IR.");
+  if (Covered.IsAllOptNone)
+    Lines.emplace_back("but every function is `optnone`, as from clang -O0, so "
+                       "most passes skipped them.");
+}
+
+std::vector<std::string> CoverageWriter::run() {
+  std::string Executions =
+      countOf(Covered.PassExecutions.value_or(0), "pass execution");
+  if (Covered.Steps && Covered.PassExecutions)
+    Lines.push_back(formatv("the input has no undefined behaviour in {0}, and "
+                            "does the same after {1}.",
+                            countOf(*Covered.Steps, "step"), Executions));
+  if (Covered.Inputs && Result.evidence() != Evidence::Proved) {
+    addInputs();
+    if (count(isOk))
+      addSolver();
+    addUnreachedBlocks();
+    if (Result.is(Verdict::Ok))
+      for (const UntriedState &State : Covered.Untried)
+        addUntried(State);
+  }
+  if (Covered.Inputs && Covered.PassExecutions && !Covered.Steps)
+    Lines.push_back("no pass crashed, hung or left invalid IR in " +
+                    Executions + ".");
+  if (Covered.EachExecution)
+    addExecutions();
+  if (Result.is(Verdict::Ok))
+    addReservations();
+  return std::move(Lines);
+}
+
+} // namespace
+
+std::vector<std::string> wordCoverage(const Diagnosis &Result) {
+  return CoverageWriter(Result).run();
+}
+
+} // namespace irwhy

@@ -1,0 +1,15 @@
+// What a verdict that finds no fault has and has not looked at.
+
+#ifndef IRWHY_REPORT_COVERAGEWORDS_H
+#define IRWHY_REPORT_COVERAGEWORDS_H
+
+#include "finding/Diagnosis.h"
+
+namespace irwhy {
+
+/// A sentence each.
+std::vector<std::string> wordCoverage(const Diagnosis &Result);
+
+} // namespace irwhy
+
+#endif

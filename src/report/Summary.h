@@ -1,0 +1,19 @@
+// A verdict in words. No other part of irwhy writes one.
+
+#ifndef IRWHY_REPORT_SUMMARY_H
+#define IRWHY_REPORT_SUMMARY_H
+
+#include "finding/Diagnosis.h"
+
+namespace irwhy {
+
+/// A sentence each. The first is the verdict, and the rest say what it rests on
+/// and what it leaves out.
+std::vector<std::string> summarize(const Diagnosis &Result);
+
+/// Replaces each mangled name, with its `@`, by what the source calls it.
+void demangleWithin(std::string &Text);
+
+} // namespace irwhy
+
+#endif

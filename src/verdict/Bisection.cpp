@@ -1,0 +1,59 @@
+#include "verdict/Bisection.h"
+#include "support/Invariant.h"
+#include "support/Log.h"
+#include "support/Progress.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+unsigned bisect(unsigned Good, unsigned Bad,
+                function_ref<bool(unsigned)> IsBad) {
+  while (Bad - Good > 1) {
+    progress::show(formatv("bisecting: {0:N} left", Bad - Good));
+    unsigned Middle = Good + ((Bad - Good) / 2);
+    (IsBad(Middle) ? Bad : Good) = Middle;
+  }
+  return Bad;
+}
+
+Boundary findFirstRejected(SearchSpace &Space, RefinementOracle &Oracle,
+                           const OracleResult &AtEnd) {
+  assertInvariant(!AtEnd.holds() && Space.size() != 0,
+                  "a search has a step to find");
+  std::map<unsigned, OracleResult> Results = {{Space.size(), AtEnd}};
+  auto ResultAt = [&](unsigned Steps) -> const OracleResult & {
+    auto [Known, IsNew] = Results.try_emplace(Steps);
+    if (IsNew) {
+      verbose::Question Asked(
+          formatv("is it right after step {0} of {1}?", Steps, Space.size()));
+      const OracleResult &Result = Known->second =
+          Oracle.check(Space.at(Steps));
+      Asked.answer(Result.holds()   ? "yes"
+                   : Result.fails() ? "no, it " + Result.Change
+                                    : "unknown");
+    }
+    return Known->second;
+  };
+  auto IsNotRight = [&](unsigned At) { return !ResultAt(At).holds(); };
+  auto IsWrong = [&](unsigned At) { return ResultAt(At).fails(); };
+
+  unsigned Steps = bisect(0, Space.size(), IsNotRight);
+  // A version that cannot be checked may be followed by some that can.
+  if (AtEnd.fails() && !IsWrong(Steps))
+    if (unsigned Later = bisect(Steps, Space.size(), IsWrong);
+        !IsNotRight(Later - 1))
+      Steps = Later;
+
+  // An earlier step may have left a choice that only happened to go well.
+  while (Steps > 1 && IsWrong(Steps) &&
+         Oracle.failsOnSecondLook(Space.at(Steps - 1))) {
+    Results.clear();
+    Steps = bisect(0, Steps - 1, IsNotRight);
+  }
+  // The search takes its starting point on trust, so this may not hold.
+  return {Steps, ResultAt(Steps - 1), ResultAt(Steps)};
+}
+
+} // namespace irwhy

@@ -1,0 +1,143 @@
+#include "verdict/Confirmation.h"
+#include "support/Invariant.h"
+#include "support/Log.h"
+#include "support/Progress.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+static bool ask(const Twine &Text, function_ref<bool()> Answer) {
+  verbose::Question Asked(Text);
+  bool Yes = Answer();
+  Asked.answer(Yes ? "yes" : "no");
+  return Yes;
+}
+
+class Confirmation {
+public:
+  Confirmation(Transformation &Suspect, RefinementOracle &Oracle,
+               const OracleResult &Before, const OracleResult &After)
+      : Suspect(Suspect), Oracle(Oracle), Before(Before), After(After) {}
+
+  Diagnosis run();
+
+private:
+  using Scope = Transformation::Scope;
+
+  bool failsAlone();
+  bool survivesWithout(const AnnotationFilter &Unchecked);
+
+  Symptom symptom() {
+    return Oracle.describe(Suspect.target(), After, Suspect.pass());
+  }
+  Diagnosis doubt(Diagnosis Result, Code Kind = Code::NotCompared);
+  Diagnosis doubt(Reason Why) {
+    return doubt(Diagnosis::inconclusive(Why, {}));
+  }
+  Diagnosis accuse(std::optional<StaleCause> Stale);
+
+  Transformation &Suspect;
+  RefinementOracle &Oracle;
+  const OracleResult &Before, &After;
+  std::optional<bool> FailsAlone;
+};
+
+bool Confirmation::failsAlone() {
+  if (!FailsAlone)
+    FailsAlone = ask("does the pass do it alone?", [&] {
+      return Suspect.failsAgain(Scope::PassAlone, nullptr, Oracle);
+    });
+  return *FailsAlone;
+}
+
+bool Confirmation::survivesWithout(const AnnotationFilter &Unchecked) {
+  if (!Suspect.hasAnnotation(Unchecked) ||
+      Suspect.failsAgain(Scope::PassAlone, Unchecked, Oracle))
+    return true;
+  // Of a pass that needs the pipeline before it, that says nothing.
+  return !failsAlone() &&
+         Suspect.failsAgain(Scope::WholePipeline, Unchecked, Oracle);
+}
+
+/// Adds the difference to \p Result, as a warning of this \p Kind.
+Diagnosis Confirmation::doubt(Diagnosis Result, Code Kind) {
+  Symptom Seen = symptom();
+  for (Finding &Each : Seen.Findings) {
+    if (Each.Kind == Code::Miscompile)
+      Each.Kind = Kind;
+    Result.Findings.push_back(std::move(Each));
+  }
+  for (Finding &Each : Result.Findings)
+    Each.Level = Severity::Warning;
+  Result.Shown = std::move(Seen.Shown);
+  Result.Pass = Suspect.pass();
+  return Result;
+}
+
+Diagnosis Confirmation::accuse(std::optional<StaleCause> Stale) {
+  assertInvariant(Before.holds() && After.fails(),
+                  "an accused pass turns a right program into a wrong one");
+  Symptom Seen = symptom();
+  Diagnosis Result =
+      Diagnosis::accusation(Confirmed(), Seen.Fault, std::move(Seen.Findings));
+  Result.Shown = std::move(Seen.Shown);
+  Result.NeedsPipeline = !failsAlone();
+  if (Stale) {
+    Result.Stale = {std::move(Stale->Analyses), *Suspect.pass()};
+    Result.Pass = std::move(Stale->Pass);
+    Result.Diff = std::move(Stale->Diff);
+  } else {
+    Result.Pass = Suspect.pass();
+    Result.Diff = Suspect.diff();
+  }
+  return Result;
+}
+
+Diagnosis Confirmation::run() {
+  progress::show("confirming it");
+  if (std::optional<Diagnosis> Objection;
+      !ask("is the source well defined on this input?",
+           [&] { return !(Objection = Oracle.objectToSource()); })) {
+    assertInvariant(!Objection->accuses() && !Objection->is(Verdict::Ok),
+                    "an objection to the source blames it, or no one");
+    return Objection->findsFault() ? *Objection : doubt(std::move(*Objection));
+  }
+
+  if (After.Is == Standing::Unknown)
+    return doubt(Reason::TargetNotRun);
+  if (ask("may the source have done the same?",
+          [&] { return After.Is == Standing::Open; }))
+    return doubt(Reason::Nondeterminism);
+  if (!Before.holds())
+    return doubt(Reason::PassNotIsolated);
+  if (After.IsInternal && Suspect.mayChangeInternals())
+    return doubt(Reason::InternalDifference);
+
+  AnnotationFilter Unchecked = Oracle.findUnchecked(Suspect.source(), After);
+  if (!ask("does it survive without the unchecked annotations?",
+           [&] { return survivesWithout(Unchecked); })) {
+    Suspects Found = Suspect.findSuspects(Unchecked, Oracle);
+    return doubt(Diagnosis::inconclusive(Reason::UncheckedAnnotation,
+                                         {std::move(Found.Problem)},
+                                         std::move(Found.Words)),
+                 Code::UncheckedPromise);
+  }
+
+  if (failsAlone())
+    return accuse(std::nullopt);
+  if (!Suspect.isExact())
+    return doubt(Reason::PassNotIsolated);
+  std::optional<StaleCause> Stale;
+  ask("did an earlier pass leave an analysis stale?",
+      [&] { return (Stale = Suspect.findStaleCause(Oracle)).has_value(); });
+  return accuse(std::move(Stale));
+}
+
+Diagnosis confirm(Transformation &Suspect, RefinementOracle &Oracle,
+                  const OracleResult &Before, const OracleResult &After) {
+  assertInvariant(!After.holds(), "only a rejected version is confirmed");
+  return Confirmation(Suspect, Oracle, Before, After).run();
+}
+
+} // namespace irwhy

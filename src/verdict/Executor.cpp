@@ -1,0 +1,78 @@
+#include "verdict/Executor.h"
+#include "exec/Examine.h"
+#include "exec/Machine.h"
+#include "ir/LoadedModule.h"
+#include "ir/Print.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+/// The values of `freeze`, and the addresses. The first is the usual one.
+static ArrayRef<std::pair<exec::Choices, exec::Placement>> allVariants() {
+  static const std::pair<exec::Choices, exec::Placement> All[] = {
+      {{}, exec::Placement::Skewed},
+      {exec::Choices::fixed(-1), exec::Placement::Aligned},
+      {exec::Choices::random(0x5EED), exec::Placement::Skewed}};
+  return All;
+}
+
+unsigned InterpreterExecutor::countVariants() const {
+  return allVariants().size();
+}
+
+std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
+                                         StringRef Name) {
+  const Function *Entry = IR.module().getFunction(Name);
+  if (!Entry || !Entry->isDiscardableIfUnused())
+    return exec::checkEntry(IR, Name);
+  return Finding{.Kind = Code::NoEntryPoint,
+                 .Message = formatv("@{0} is not external, so the optimizer "
+                                    "may change or delete it at will",
+                                    Name),
+                 .Level = Severity::Warning,
+                 .Where = IR.locate(*Entry),
+                 .Help = formatv("keep it external; with `internalize`, pass "
+                                 "`-internalize-public-api-list={0}`",
+                                 Name)};
+}
+
+exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
+                                       const RunRequest &How) {
+  if (!How.IsSource)
+    if (std::optional<Finding> Problem = checkLastingEntry(IR, Options.Entry))
+      return exec::Outcome::neverBegun(std::move(*Problem));
+
+  CodeSet Skipped = How.ChecksAll ? CodeSet() : Unchecked;
+  exec::InterpreterOptions Built = How.IsSource
+                                       ? exec::forInput(IR, Skipped, Follows)
+                                       : exec::forOutput(Skipped, Follows);
+  exec::RunOptions Run = Options;
+  std::tie(Run.ForFreeze, Built.Addresses) = allVariants()[How.Variant];
+  Run.Limit.Steps = std::min(Run.Limit.Steps, How.MaxSteps);
+  Run.Record |= How.Record;
+  Run.RunPastUndefined = How.RunPastUndefined;
+
+  exec::Interpreter Program(IR, Built);
+  exec::Outcome Ended =
+      How.RunPastUndefined ? Program.run(Run) : exec::examine(Program, Run);
+  if (How.Entered)
+    for (const Function &F : IR.module())
+      if (!Program.machine().routineFor(F).Ops.empty())
+        How.Entered->insert(functionName(F));
+  return Ended;
+}
+
+Diagnosis diagnoseRun(const exec::Outcome &Run) {
+  if (Run.How == exec::Outcome::Ending::Undefined)
+    return Diagnosis::inputBug({*Run.Problem}, Evidence::Tested);
+  if (!Run.finished())
+    return Diagnosis::inconclusive(Reason::ProgramNotRun, {*Run.Problem});
+  Diagnosis Result = Diagnosis::ok(Evidence::Tested);
+  Result.Covered.Steps = Run.Steps;
+  Result.Covered.HadBlindSpots = Run.HadBlindSpots;
+  return Result;
+}
+
+} // namespace irwhy

@@ -1,0 +1,69 @@
+// Runs one version of a whole program on the user's input.
+
+#ifndef IRWHY_VERDICT_EXECUTOR_H
+#define IRWHY_VERDICT_EXECUTOR_H
+
+#include "exec/Rules.h"
+#include "exec/Run.h"
+#include "finding/Diagnosis.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace irwhy {
+
+class LoadedModule;
+
+struct RunRequest {
+  /// No pass has touched it, so it is held to every rule.
+  bool IsSource = false;
+  /// Counts only if it is below the user's limit.
+  uint64_t MaxSteps = UINT64_MAX;
+  /// Which way of making the choices that the IR leaves open.
+  unsigned Variant = 0;
+  /// These two are as in exec::RunOptions.
+  bool Record = false;
+  bool RunPastUndefined = false;
+  /// Even what the user turned off is checked.
+  bool ChecksAll = false;
+  /// If set, it gets the name of each function that is called.
+  llvm::StringSet<> *Entered = nullptr;
+};
+
+class Executor {
+public:
+  virtual ~Executor() = default;
+
+  virtual exec::Outcome run(const LoadedModule &IR, const RunRequest &How) = 0;
+  /// Whether a run that ends has shown the program to be well defined, and can
+  /// say which choices it made.
+  virtual bool checksProgram() const = 0;
+  virtual bool hasChecksOff() const { return false; }
+  virtual unsigned countVariants() const { return 1; }
+};
+
+class InterpreterExecutor final : public Executor {
+public:
+  InterpreterExecutor(exec::RunOptions Options, CodeSet Unchecked,
+                      exec::Rules Follows)
+      : Options(std::move(Options)), Unchecked(Unchecked), Follows(Follows) {}
+
+  exec::Outcome run(const LoadedModule &IR, const RunRequest &How) override;
+  bool checksProgram() const override { return true; }
+  bool hasChecksOff() const override { return !Unchecked.empty(); }
+  unsigned countVariants() const override;
+
+private:
+  exec::RunOptions Options;
+  CodeSet Unchecked;
+  exec::Rules Follows;
+};
+
+/// An entry function that the optimizer may change at will cannot be compared.
+std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
+                                         StringRef Name);
+
+/// What one run of the source says about it.
+Diagnosis diagnoseRun(const exec::Outcome &Run);
+
+} // namespace irwhy
+
+#endif

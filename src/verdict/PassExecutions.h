@@ -1,0 +1,65 @@
+// The search space whose steps are the executions of a pipeline's passes.
+//
+// Each file goes through the pipeline by itself, as in a build, one after
+// another. So after N steps some files are done, one is on its way, and the
+// rest are untouched.
+
+#ifndef IRWHY_VERDICT_PASSEXECUTIONS_H
+#define IRWHY_VERDICT_PASSEXECUTIONS_H
+
+#include "verdict/SearchSpace.h"
+
+namespace irwhy {
+
+class PassExecutions final : public SearchSpace {
+public:
+  /// Runs \p Passes on each of \p Files, up to the first that fails. Those and
+  /// \p Flags must outlive it. An error means that they cannot be built.
+  static Expected<std::unique_ptr<PassExecutions>>
+  run(ArrayRef<const LoadedModule *> Files, const OptFlags &Flags,
+      StringRef Passes, PassLimits Limits);
+  /// The same pipeline on \p Changed, which was made from input(). Null if that
+  /// cannot be read.
+  std::unique_ptr<PassExecutions> runOn(const Version &Changed) const;
+
+  /// If a pass failed, that is the last.
+  unsigned size() const override;
+  const Version &end() { return at(size()); }
+  /// The files as they were given, before even the flags have had an effect.
+  Version input() const;
+  /// The number of steps, in all files, that come before \p Which.
+  unsigned countBefore(const Step &Which) const;
+
+  unsigned countFiles() const { return Files.size(); }
+  const LoadedModule &file(unsigned Index) const { return *Files[Index].IR; }
+  Pipeline &pipeline(unsigned File) const { return *Files[File].Passes; }
+  unsigned stepsIn(unsigned File) const { return Files[File].Whole.StepsBegun; }
+  /// Whether the files are the user's own, and not a changed copy.
+  bool hasUsersFiles() const { return Owned.empty(); }
+  const std::string &text() const { return pipeline(0).text(); }
+  PassLimits limits() const { return Limits; }
+  Culprit identify(const Step &Which) const;
+
+private:
+  struct File {
+    const LoadedModule *IR;
+    std::unique_ptr<Pipeline> Passes;
+    /// With no steps if an earlier file failed.
+    PipelineRun Whole = {};
+    /// What it is before its first step and after its last, once needed.
+    Version::Contents First = nullptr, Last = nullptr;
+  };
+
+  PassExecutions(const OptFlags &Flags, PassLimits Limits)
+      : Flags(Flags), Limits(Limits) {}
+  Version make(unsigned Steps) override;
+
+  const OptFlags &Flags;
+  PassLimits Limits;
+  std::vector<std::unique_ptr<LoadedModule>> Owned;
+  std::vector<File> Files;
+};
+
+} // namespace irwhy
+
+#endif

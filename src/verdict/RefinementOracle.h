@@ -1,0 +1,73 @@
+// Says whether a version of the program still does what its source did.
+//
+// An oracle holds one source and one input. It may be wrong to reject a
+// version, since the source may break a promise that it cannot see. So it gives
+// no verdict, and answers the further questions of Confirmation.h.
+
+#ifndef IRWHY_VERDICT_REFINEMENTORACLE_H
+#define IRWHY_VERDICT_REFINEMENTORACLE_H
+
+#include "ir/Annotations.h"
+#include "refine/Behaviour.h"
+#include "verdict/Version.h"
+
+namespace irwhy {
+
+struct OracleResult {
+  Standing Is = Standing::Unknown;
+  /// What the target does instead, such as "returns 1 in place of 0".
+  std::string Change = {};
+  /// The target's undefined behaviour, or what stopped it.
+  std::optional<Finding> Problem = {};
+  /// Nothing outside the module could see the difference.
+  bool IsInternal = false;
+
+  bool holds() const { return Is == Standing::Right; }
+  bool fails() const { return Is == Standing::Wrong; }
+};
+
+/// What is wrong with a version, whoever is to blame.
+struct Symptom {
+  /// The verdict, should it be confirmed.
+  Verdict Fault;
+  std::vector<Finding> Findings;
+  std::optional<Witness> Shown = {};
+};
+
+using AnnotationFilter = std::function<bool(const Annotation &)>;
+
+class RefinementOracle {
+public:
+  virtual ~RefinementOracle() = default;
+
+  virtual OracleResult check(const Version &Tgt) = 0;
+  /// Looks harder at a version that check() accepted. If it fails after all,
+  /// check() tries the same on other versions from now on.
+  virtual bool failsOnSecondLook(const Version &) { return false; }
+
+  /// A diagnosis, unless the source is known to be well defined on this input.
+  virtual std::optional<Diagnosis> objectToSource() = 0;
+  /// True of each annotation of \p Src that the run may have broken unseen, so
+  /// that \p Failure came of it. It outlives the modules of \p Src.
+  virtual AnnotationFilter findUnchecked(const Version &Src,
+                                         const OracleResult &Failure) = 0;
+  /// \p Result is that of \p Tgt, and does not hold. \p Pass made that version.
+  virtual Symptom describe(const Version &Tgt, const OracleResult &Result,
+                           const std::optional<Culprit> &Pass) = 0;
+};
+
+/// Whether a run that found nothing has checked an annotation of this kind, as
+/// far as it could matter to \p Failure.
+inline bool isCheckedByRun(Checking How, const OracleResult &Failure,
+                           bool HadBlindSpots) {
+  if (How == Checking::AtOnePoint)
+    return !Failure.Problem ||
+           !llvm::is_contained({Code::UseAfterFree, Code::UseAfterReturn,
+                                Code::UseOutsideLifetime},
+                               Failure.Problem->Kind);
+  return How == Checking::OfPointers ? !HadBlindSpots : How < Checking::Partial;
+}
+
+} // namespace irwhy
+
+#endif

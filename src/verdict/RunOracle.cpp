@@ -1,0 +1,155 @@
+#include "verdict/RunOracle.h"
+#include "support/Invariant.h"
+
+using namespace llvm;
+
+namespace irwhy {
+
+std::optional<Location> locateCulprit(const LoadedModule &Src,
+                                      const Culprit &Pass) {
+  const Function *F = Src.module().getFunction(Pass.Function);
+  if (!F)
+    return std::nullopt;
+  Location Where = Src.locate(*F);
+  Where.Function = Pass.Function;
+  return Where;
+}
+
+RunOracle::RunOracle(Executor &Runner, const LoadedModule &Src,
+                     exec::Outcome Reference, SearchSpace *Passes)
+    : Runner(Runner), Src(Src), Reference(std::move(Reference)),
+      Passes(Passes) {
+  assertInvariant(this->Reference.finished(),
+                  "versions are held only to a run that ended");
+}
+
+/// The source's run again, with the first choice that had an effect. It waits
+/// until some version differs, since it takes several runs.
+const exec::Outcome &RunOracle::recorded() {
+  if (Recorded)
+    return *Recorded;
+  if (!Runner.checksProgram())
+    return Recorded.emplace(Reference);
+
+  Recorded = Runner.run(Src, {.IsSource = true, .Record = true});
+  // Flags such as -denormal-fp-math leave more open before any pass runs.
+  if (!Recorded->Decided && Passes)
+    if (auto Start = Passes->at(0).load())
+      Recorded->Decided = Runner.run(*Start, {.Record = true}).Decided;
+
+  // The first run may have been lucky in its choices. And a run that differs
+  // outranks a recording which says that none can.
+  for (unsigned Variant : seq(1U, Runner.countVariants())) {
+    exec::Outcome Run = Runner.run(Src, {.IsSource = true, .Variant = Variant});
+    if (Run.How == exec::Outcome::Ending::Undefined) {
+      Unlucky = {std::move(Run), Variant};
+      break;
+    }
+    if (compareBehaviour(Reference, Run).Result == Comparison::Kind::Differs &&
+        !choiceMayExplain(*Recorded, Run))
+      Recorded->Decided = {{.Kind = Code::OpenChoice,
+                            .Message = "what the input does depends on "
+                                       "addresses or on `freeze`"},
+                           0,
+                           0};
+  }
+  return *Recorded;
+}
+
+OracleResult RunOracle::compareRun(const LoadedModule &Tgt, unsigned Variant,
+                                   uint64_t MaxSteps, bool &Froze) {
+  exec::Outcome Run =
+      Runner.run(Tgt, {.MaxSteps = MaxSteps, .Variant = Variant});
+  Froze |= Run.Froze;
+  auto [Compared, Change] = compareBehaviour(Reference, Run);
+  Standing Is = Compared == Comparison::Kind::Same      ? Standing::Right
+                : Compared == Comparison::Kind::Unknown ? Standing::Unknown
+                : choiceMayExplain(recorded(), Run)     ? Standing::Open
+                                                        : Standing::Wrong;
+  return {Is, Change, Run.Problem};
+}
+
+/// The target must be right however its own choices go.
+OracleResult RunOracle::check(const Version &Tgt, uint64_t MaxSteps,
+                              bool TriesAll) {
+  std::shared_ptr<const LoadedModule> IR = Tgt.load();
+  if (!IR)
+    return {};
+  OracleResult First = compareRun(*IR, Chosen, MaxSteps, TriesAll);
+  if (!First.holds() || !TriesAll)
+    return First;
+  for (unsigned Variant : seq(Runner.countVariants())) {
+    if (Variant == Chosen)
+      continue;
+    if (OracleResult Other = compareRun(*IR, Variant, MaxSteps, TriesAll);
+        Other.fails()) {
+      Chosen = Variant;
+      return Other;
+    }
+  }
+  return First;
+}
+
+/// A miscompiled program often spins, and a search runs it many times.
+uint64_t RunOracle::stepsForTarget() const {
+  constexpr uint64_t SpareSteps = 20'000'000;
+  return (8 * Reference.Steps) + SpareSteps;
+}
+
+OracleResult RunOracle::check(const Version &Tgt) {
+  return check(Tgt, stepsForTarget(), /*TriesAll=*/false);
+}
+
+OracleResult RunOracle::checkPatiently(const Version &Tgt) {
+  return check(Tgt, UINT64_MAX, /*TriesAll=*/false);
+}
+
+bool RunOracle::failsOnSecondLook(const Version &Tgt) {
+  return Runner.countVariants() > 1 &&
+         check(Tgt, stepsForTarget(), /*TriesAll=*/true).fails();
+}
+
+std::optional<Diagnosis> RunOracle::objectToSource() {
+  if (!Runner.checksProgram())
+    return Diagnosis::inconclusive(Reason::OnlyTestFails, {});
+  if (recorded(); Unlucky)
+    return diagnoseRun(Unlucky->Run);
+  if (Runner.hasChecksOff())
+    if (exec::Outcome Strict =
+            Runner.run(Src, {.IsSource = true, .ChecksAll = true});
+        !Strict.finished())
+      return Diagnosis::inconclusive(Reason::CheckTurnedOff, {*Strict.Problem});
+  return std::nullopt;
+}
+
+AnnotationFilter RunOracle::findUnchecked(const Version &,
+                                          const OracleResult &Failure) {
+  return [this, Failure](const Annotation &Each) {
+    // The run would have stopped at a call to an unknown intrinsic.
+    if (Each.isFunctionName() && Each.How == Checking::Unknown)
+      return false;
+    return !isCheckedByRun(Each.How, Failure, Reference.HadBlindSpots);
+  };
+}
+
+Symptom RunOracle::describe(const Version &, const OracleResult &Result,
+                            const std::optional<Culprit> &Pass) {
+  std::string Change =
+      "after " + Pass->inWords() + ", the program " + Result.Change;
+  Finding Problem{.Kind = Code::Miscompile,
+                  .Message = Change,
+                  .Where = locateCulprit(Src, *Pass)};
+  if (Result.Is == Standing::Open) {
+    Problem = recorded().Decided->Choice;
+    Problem.Notes.push_back({Change});
+  } else if (Result.Is == Standing::Unknown) {
+    Problem = Result.Problem.value_or(
+        Finding{.Kind = Code::PossiblyUndef,
+                .Message = "the results cannot be compared"});
+  } else if (Result.Problem && Result.Problem->Level == Severity::Error) {
+    Problem.Notes = retell(*Result.Problem);
+  }
+  return {Verdict::Miscompile, {Problem}};
+}
+
+} // namespace irwhy

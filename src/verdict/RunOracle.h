@@ -1,0 +1,63 @@
+// The oracle for a whole program: a version must print the same, leave the same
+// files and end in the same way as one run of the source did.
+
+#ifndef IRWHY_VERDICT_RUNORACLE_H
+#define IRWHY_VERDICT_RUNORACLE_H
+
+#include "verdict/Executor.h"
+#include "verdict/RefinementOracle.h"
+#include "verdict/SearchSpace.h"
+
+namespace irwhy {
+
+class RunOracle final : public RefinementOracle {
+public:
+  /// \p Reference is the run of \p Src, which must have come to its end. The
+  /// start of \p Passes, if there are any, is the source under the user's
+  /// flags.
+  RunOracle(Executor &Runner, const LoadedModule &Src, exec::Outcome Reference,
+            SearchSpace *Passes);
+
+  /// A run is cut off once it is much longer than the source's.
+  OracleResult check(const Version &Tgt) override;
+  /// The same, up to the user's own limit.
+  OracleResult checkPatiently(const Version &Tgt);
+  bool failsOnSecondLook(const Version &Tgt) override;
+
+  std::optional<Diagnosis> objectToSource() override;
+  AnnotationFilter findUnchecked(const Version &,
+                                 const OracleResult &Failure) override;
+  Symptom describe(const Version &, const OracleResult &Result,
+                   const std::optional<Culprit> &Pass) override;
+
+  /// The source has undefined behaviour under other choices than the usual.
+  struct UnluckyRun {
+    exec::Outcome Run;
+    unsigned Variant;
+  };
+  const std::optional<UnluckyRun> &unluckyRun() const { return Unlucky; }
+
+private:
+  uint64_t stepsForTarget() const;
+  OracleResult compareRun(const LoadedModule &Tgt, unsigned Variant,
+                          uint64_t MaxSteps, bool &Froze);
+  OracleResult check(const Version &Tgt, uint64_t MaxSteps, bool TriesAll);
+  const exec::Outcome &recorded();
+
+  Executor &Runner;
+  const LoadedModule &Src;
+  const exec::Outcome Reference;
+  SearchSpace *Passes;
+  /// The one under which a version has last failed.
+  unsigned Chosen = 0;
+  std::optional<exec::Outcome> Recorded;
+  std::optional<UnluckyRun> Unlucky;
+};
+
+/// Where \p Src defines the function that \p Pass ran on, if it does.
+std::optional<Location> locateCulprit(const LoadedModule &Src,
+                                      const Culprit &Pass);
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,42 @@
+// The program at one point on its way through the optimizer.
+
+#ifndef IRWHY_VERDICT_VERSION_H
+#define IRWHY_VERDICT_VERSION_H
+
+#include "pipeline/Pipeline.h"
+
+namespace irwhy {
+
+/// It keeps the IR as bytes, which are small and cheap to share, and makes a
+/// module only when one is needed.
+struct Version {
+  using Contents = std::shared_ptr<const std::string>;
+
+  /// One that the user gave, and that no pipeline has made.
+  static Version given(const LoadedModule &IR);
+
+  /// How the making of it ended, and after which step. It has no output.
+  PipelineRun Made = {};
+  /// Each of the program's files, for readOutput().
+  std::vector<Contents> Files = {};
+  const OptFlags *Flags = nullptr;
+  const LoadedModule *Given = nullptr;
+
+  bool exists() const { return Made.reached(); }
+  /// Its files linked, ready to run. Null if there is none that can be read.
+  std::shared_ptr<const LoadedModule> load() const;
+  /// A copy of one file, as passes are given it. Null as for load().
+  std::unique_ptr<LoadedModule> loadFile(unsigned File) const;
+
+  /// With one file replaced by what \p Run made of it.
+  Version with(unsigned File, PipelineRun Run) const;
+  /// The same for IR that no pass made.
+  Version with(unsigned File, std::string IR) const;
+  /// After \p Passes on each file by itself, or on \p Only that one.
+  Version optimized(StringRef Passes, PassLimits Limits,
+                    std::optional<unsigned> Only = std::nullopt) const;
+};
+
+} // namespace irwhy
+
+#endif
