@@ -1,4 +1,5 @@
 irwhy_library(irwhyIR
+  AttributeGroups.cpp
   Compile.cpp
   CompileCommands.cpp
   Flatten.cpp

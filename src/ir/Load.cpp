@@ -1,4 +1,5 @@
 #include "ir/Load.h"
+#include "ir/AttributeGroups.h"
 #include "ir/Nesting.h"
 #include "ir/Verify.h"
 #include "support/Child.h"
@@ -28,6 +29,10 @@ Expected<InputFile> parseAndVerify(StringRef Contents, StringRef Name,
       (IfEmpty == Empty::Refused || Contents.empty()))
     return unreadable(Name + " is empty: it has no function and no global");
   Input.Findings = verifyInput(*Input.Loaded);
+  if (!Name.empty() && Input.isValid() &&
+      identify_magic(Contents) != file_magic::bitcode)
+    if (auto Warning = findUndefinedAttributeGroups(Contents, Name))
+      Input.Findings.push_back(std::move(*Warning));
   return Input;
 }
 
