@@ -79,6 +79,44 @@ bool isOpen(StringRef Body) {
   return Run.Decided.has_value();
 }
 
+/// The marks of %r, an i8 that \p Body computes, under the rules of \p Release.
+MarkSet marksUnder(unsigned Release, const std::string &Body) {
+  auto IR =
+      load("@a = global i8 0\ndefine i8 @f() {\n" + Body + "\nret i8 %r\n}");
+  Outcome Run = Interpreter(*IR, {.Follows = {Release}})
+                    .run({.Entry = "f", .Record = true});
+  EXPECT_TRUE(Run.finished());
+  return Run.Result.front().Marks & (mark::IllDefined | mark::Open);
+}
+
+TEST(Interpreter, OlderReleasesGaveUndefForPoison) {
+  const std::pair<unsigned, const char *> FirstWithPoison[] = {
+      {7, "%r = fptosi float 1.0e3 to i8"},
+      {7, "%r = extractelement <2 x i8> zeroinitializer, i32 2"},
+      {7, "%f = fdiv ninf float 1.0, 0.0\n %i = bitcast float %f to i32\n"
+          "%r = trunc i32 %i to i8"},
+      {14, "%r = call i8 @llvm.cttz(i8 0, i1 true)"},
+      {17, "%v = shufflevector <1 x i8> zeroinitializer, <1 x i8> poison,"
+           " <1 x i32> undef\n %r = extractelement <1 x i8> %v, i32 0"}};
+  for (auto [Release, Body] : FirstWithPoison) {
+    EXPECT_EQ(marksUnder(Release - 1, Body) & mark::IllDefined, mark::Undef)
+        << Body;
+    EXPECT_EQ(marksUnder(Release, Body) & mark::IllDefined, mark::Poison)
+        << Body;
+  }
+}
+
+TEST(Interpreter, OlderReleasesLeaveAZeroOffsetOpen) {
+  auto From = [](const std::string &Offset) {
+    return "%p = getelementptr i8, ptr @a, i64 " + Offset +
+           "\n %q = getelementptr inbounds i8, ptr %p, i64 0\n"
+           "%c = icmp eq ptr %p, %q\n %r = zext i1 %c to i8";
+  };
+  EXPECT_EQ(marksUnder(16, From("9")), mark::Open);
+  EXPECT_EQ(marksUnder(16, From("1")), 0);
+  EXPECT_EQ(marksUnder(17, From("9")), 0);
+}
+
 TEST(Interpreter, OpenChoicesAreTrackedToTheirUse) {
   EXPECT_TRUE(isOpen("%r = freeze i64 undef"));
   EXPECT_FALSE(isOpen("%unused = freeze i64 undef\n %r = freeze i64 3"));

@@ -13,6 +13,7 @@ irwhy_library(irwhyExec
   Repetition.cpp
   Shape.cpp
   Stop.cpp
+  Structors.cpp
   fast/Address.cpp
   fast/Branch.cpp
   fast/Call.cpp

@@ -190,7 +190,13 @@ std::optional<Lanes> Globals::compute(const Constant &C) {
         return std::nullopt;
       Operands.push_back(std::move(*Computed));
     }
-    return evaluateOperator(M, *cast<Operator>(Expression), Operands);
+    std::optional<Lanes> Value =
+        evaluateOperator(M, *cast<Operator>(Expression), Operands);
+    if (const auto *GEP = dyn_cast<GEPOperator>(Expression); GEP && Value)
+      if (std::optional<ConstantRange> Offsets = GEP->getInRange())
+        for (Scalar &Lane : *Value)
+          M.Watching.Lent.confine(Lane, *Offsets);
+    return Value;
   }
   if (C.getType()->isAggregateType() || C.getType()->isVectorTy())
     return computeParts(C);

@@ -2,9 +2,9 @@
 
 #include "exec/Interpreter.h"
 #include "exec/Machine.h"
+#include "exec/Structors.h"
 #include "exec/memory/Access.h"
 #include "ir/Print.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -40,23 +40,6 @@ std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
               "explain --function` generates any other arguments"};
 }
 
-SmallVector<const Function *> listStructors(const Module &M, StringRef Name) {
-  const GlobalVariable *List = M.getNamedGlobal(Name);
-  if (!List || !List->hasInitializer())
-    return {};
-  std::multimap<uint64_t, const Function *> Entries;
-  for (const Value *Operand : List->getInitializer()->operand_values()) {
-    const auto *Entry = cast<Constant>(Operand);
-    const auto *Priority =
-        dyn_cast<ConstantInt>(Entry->getAggregateElement(0U));
-    const auto *F = dyn_cast<Function>(
-        Entry->getAggregateElement(1)->stripPointerCastsAndAliases());
-    if (Priority && F)
-      Entries.emplace(Priority->getZExtValue(), F);
-  }
-  return to_vector(make_second_range(Entries));
-}
-
 /// A null-terminated array of copies of \p Strings.
 static Scalar makeStringArray(Machine &M, const Argument &Site,
                               ArrayRef<std::string> Strings) {
@@ -73,36 +56,95 @@ static Scalar makeStringArray(Machine &M, const Argument &Site,
   return Array;
 }
 
-static SmallVector<Lanes> makeArguments(Machine &M, const Function &Entry) {
-  ArrayRef<std::string> Argv = M.options().Arguments;
-  SmallVector<Lanes> Arguments;
-  if (!takesArgv(Entry))
+namespace {
+
+/// argc, argv and envp. The constructors and main all get the same arrays.
+class CommandLine {
+public:
+  explicit CommandLine(Machine &M) : M(M) {}
+
+  SmallVector<Lanes> argumentsFor(const Function &Callee) {
+    ArrayRef<std::string> Argv = M.options().Arguments;
+    SmallVector<Lanes> Arguments;
+    if (!takesArgv(Callee))
+      return Arguments;
+    for (const Argument &Parameter : Callee.args()) {
+      unsigned Index = Parameter.getArgNo();
+      if (Index == 0) {
+        Arguments.push_back({Scalar::integer(
+            Parameter.getType()->getIntegerBitWidth(), Argv.size())});
+        continue;
+      }
+      Lanes &Array = Arrays[Index - 1];
+      if (Array.empty())
+        Array = {makeStringArray(
+            M, Parameter, Argv.take_front(Index == 1 ? Argv.size() : 0))};
+      Arguments.push_back(Array);
+    }
     return Arguments;
-  for (const Argument &Parameter : Entry.args()) {
-    unsigned Index = Parameter.getArgNo();
-    Arguments.push_back(
-        {Index == 0
-             ? Scalar::integer(Parameter.getType()->getIntegerBitWidth(),
-                               Argv.size())
-             : makeStringArray(M, Parameter,
-                               Argv.take_front(Index == 1 ? Argv.size() : 0))});
   }
-  return Arguments;
+
+private:
+  Machine &M;
+  std::array<Lanes, 2> Arrays;
+};
+
+} // namespace
+
+/// Notes that what the program does from here on depends on \p What.
+static void leaveOpen(Machine &M, std::string_view What) {
+  Scalar Choice{APInt()};
+  M.makeOpen(Choice, What);
+  M.dependOn(Choice, "the C runtime");
 }
 
-/// Calls what atexit registered, last first, and then the destructors.
+/// Returns whether \p Next can be called.
+static bool prepare(Machine &M, Structor Next) {
+  M.Current = Next.List;
+  if (!Next.Callee)
+    M.unsupported("what " + operandName(*Next.List) + " puts in the section " +
+                  Next.List->getSection());
+  // To passes it is only data, unless llvm.used or the like refers to it.
+  if (Next.List->isDiscardableIfUnused() && Next.List->use_empty())
+    leaveOpen(M, "whether a global that nothing uses stays in its section");
+  return !M.stopped();
+}
+
+static void runConstructors(Machine &M, const Module &IR, CommandLine &Given) {
+  bool FollowsSection = false;
+  for (Structor Each : listConstructors(IR)) {
+    if (!prepare(M, Each))
+      return;
+    // globalopt may run those of llvm.global_ctors at compile time.
+    bool IsInSection = !Each.List->getName().starts_with("llvm.");
+    if (FollowsSection && !IsInSection)
+      leaveOpen(
+          M, "whether llvm.global_ctors runs before the entries of a section");
+    FollowsSection |= IsInSection;
+    M.callFromHost(*Each.Callee, Given.argumentsFor(*Each.Callee));
+  }
+}
+
+/// Calls what atexit registered, last first. As in glibc, the rest still run
+/// after one that calls exit.
 static void runExitHandlers(Machine &M) {
-  if (!M.resumeAfterExit())
-    return;
   for (auto *Handlers : {&M.Libc.ThreadExitHandlers, &M.Libc.ExitHandlers}) {
-    while (!M.stopped() && !Handlers->empty()) {
+    while (!Handlers->empty() && M.resumeAfterExit()) {
       auto [Handler, Arguments] = Handlers->pop_back_val();
       M.callFromHost(*Handler, Arguments);
     }
   }
-  auto Destructors = listStructors(M.Program.module(), "llvm.global_dtors");
-  for (const Function *Destructor : reverse(Destructors))
-    M.callFromHost(*Destructor, {});
+}
+
+static void finishProgram(Machine &M) {
+  runExitHandlers(M);
+  if (!M.resumeAfterExit())
+    return;
+  for (Structor Each : listDestructors(M.Program.module()))
+    if (!M.stopped() && prepare(M, Each))
+      M.callFromHost(*Each.Callee, {});
+  // A destructor may have registered more.
+  runExitHandlers(M);
 }
 
 InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,
@@ -132,11 +174,10 @@ Outcome Interpreter::run(const RunOptions &Options) {
   const Module &IR = M->Program.module();
   const Function &Entry = *IR.getFunction(Options.Entry);
   M->reset(Options, Entry);
-  SmallVector<Lanes> Arguments = makeArguments(*M, Entry);
+  CommandLine Given(*M);
+  SmallVector<Lanes> Arguments = Given.argumentsFor(Entry);
   for (const Module *Each : reverse(M->Linked.modules()))
-    for (const Function *Constructor :
-         listStructors(*Each, "llvm.global_ctors"))
-      M->callFromHost(*Constructor, makeArguments(*M, *Constructor));
+    runConstructors(*M, *Each, Given);
 
   Lanes Returned = M->callFromHost(Entry, Arguments);
   if (Options.Entry != "main") {
@@ -145,7 +186,7 @@ Outcome Interpreter::run(const RunOptions &Options) {
     M->settle(Returned.front(), "the status that @main returns");
     M->exit(int(Returned.front().low()), /*RunHandlers=*/true);
   }
-  runExitHandlers(*M);
+  finishProgram(*M);
   return M->takeOutcome();
 }
 

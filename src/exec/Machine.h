@@ -104,7 +104,9 @@ public:
   const Origin *originOf(const Scalar &Value) const {
     return findOrigin(Value.Origin);
   }
+  /// Makes it undef instead where the release that is followed did.
   void makePoison(Scalar &Value, const Origin &Birth);
+  void makeUndef(Scalar &Value, Origin Birth);
   /// \p What completes "the IR leaves open ...".
   void makeOpen(Scalar &Value, std::string_view What, MarkSet How = mark::Open);
   /// \p Bits, with the marks of \p Operands: poison if one is poison, and if

@@ -17,9 +17,29 @@ OriginId Machine::record(Origin Birth) {
   return Origins.add(Birth);
 }
 
+/// Whether an older release gave undef for what now gives poison.
+static bool gaveUndef(const Origin &Birth, Rules Follows) {
+  if (Birth.Reason == "is_zero_poison")
+    return Follows.countOfZeroIsUndef();
+  return Follows.outOfRangeIsUndef() &&
+         (Birth.Kind == Code::ConversionOutOfRange ||
+          Birth.Kind == Code::LaneOutOfRange || Birth.Reason == "nnan" ||
+          Birth.Reason == "ninf");
+}
+
 void Machine::makePoison(Scalar &Value, const Origin &Birth) {
-  if (!Value.has(mark::Poison) && checks(Birth.Kind))
+  if (gaveUndef(Birth, Built.Follows))
+    makeUndef(Value, Birth);
+  else if (!Value.has(mark::Poison) && checks(Birth.Kind))
     Value.absorb(mark::Poison, record(Birth));
+}
+
+void Machine::makeUndef(Scalar &Value, Origin Birth) {
+  if (Value.has(mark::Poison) || !checks(Birth.Kind))
+    return;
+  Birth.IsUndef = true;
+  Value.absorb(mark::Undef, record(Birth));
+  Value.setUndefMask(APInt::getAllOnes(Value.width()), /*Exact=*/true);
 }
 
 void Machine::makeOpen(Scalar &Value, std::string_view What, MarkSet How) {

@@ -1,6 +1,7 @@
 #include "exec/Origin.h"
 #include "ir/LoadedModule.h"
 #include "ir/Print.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
@@ -62,7 +63,8 @@ public:
         Result{.Kind = Birth.Kind,
                .Message = "",
                .Where = Program.locate(*Birth.At),
-               .Label = "this yields poison"} {}
+               .Label = Birth.IsUndef ? "this yields undef"
+                                      : "this yields poison"} {}
 
   Finding describe();
 
@@ -275,6 +277,13 @@ Finding BirthDescriber::describe() {
   case Code::BrokenNoAlias:
     if (!brokenContract())
       brokenAttribute();
+    break;
+  case Code::BoolWidthMismatch:
+    Result.Message =
+        formatv("a value of {0} is loaded from bytes of {1} that were "
+                "stored with another type",
+                countOf(Birth.Width, "bit"), objectName(*Birth.Subject));
+    Result.Help = "load the type that was stored, and `trunc` it";
     break;
   case Code::ClobberedByLongjmp:
     Result.Message = objectName(*Birth.Subject) +

@@ -30,6 +30,8 @@ struct Origin {
   uint64_t Right = 0;
   /// At made bytes ill-defined, and nothing has read them yet.
   bool IsOfMemory = false;
+  /// The value is undef, though this kind of origin most often gives poison.
+  bool IsUndef = false;
 
   auto operator<=>(const Origin &) const = default;
 };

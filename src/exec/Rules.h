@@ -11,6 +11,9 @@ namespace irwhy::exec {
 struct Rules {
   unsigned Release = LLVM_VERSION_MAJOR;
 
+  /// A float that does not fit its integer, a lane index past the end, and a
+  /// false `nnan` or `ninf` gave undef, and not poison.
+  bool outOfRangeIsUndef() const { return Release < 7; }
   /// A branch on undef or poison went either way, and a select was poison if
   /// either of its values was. There was no `freeze` to do better with.
   bool predatesFreeze() const { return Release < 10; }
@@ -18,8 +21,14 @@ struct Rules {
   bool assumesProgress() const { return Release < 12; }
   /// A broken `nonnull` or `align` was undefined behaviour, and not poison.
   bool brokenAttributeIsUndefined() const { return Release < 12; }
-  /// So was a broken `!range`, `!nonnull` or `!align`.
+  /// llvm.ctlz and llvm.cttz of zero gave undef where they now give poison.
+  bool countOfZeroIsUndef() const { return Release < 14; }
+  /// A broken `!range`, `!nonnull` or `!align` was undefined behaviour.
   bool brokenMetadataIsUndefined() const { return Release < 16; }
+  /// An `undef` lane in the mask of a shufflevector gave undef, and not poison.
+  bool unsetShuffleLaneIsUndef() const { return Release < 17; }
+  /// `inbounds` asked for a base in bounds even where every index was zero.
+  bool zeroOffsetNeedsBounds() const { return Release < 17; }
   /// Arithmetic could give any NaN.
   bool leavesNaNsOpen() const { return Release < 18; }
 };

@@ -151,6 +151,11 @@ void Machine::exit(int Status, bool RunHandlers) {
 }
 
 void Machine::abort() {
+  // A trap raises one of the other two. Zero and one are SIG_DFL and SIG_IGN.
+  for (int Signal : {SIGABRT, SIGILL, SIGTRAP})
+    if (auto Found = Libc.SignalHandlers.find(Signal);
+        Found != Libc.SignalHandlers.end() && Found->second.Bits.ugt(1))
+      unsupported("an abort or a trap that a signal handler may catch");
   checkWillReturn(*this, "the program aborts");
   Watching.changeHiddenState("ends the program");
   if (Stopped)

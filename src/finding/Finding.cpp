@@ -40,7 +40,8 @@ ArrayRef<Code> optionalChecks() {
                                  BrokenTBAA,           BrokenEffects,
                                  BrokenCaptures,       BrokenInvariant,
                                  BrokenTailCall,       ClobberedByLongjmp,
-                                 MissingDataLayout,    WrongProvenance};
+                                 MissingDataLayout,    WrongProvenance,
+                                 BoolWidthMismatch};
   return All;
 }
 

@@ -9,6 +9,7 @@
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <cstring>
 
 using namespace llvm;
 
@@ -18,6 +19,7 @@ namespace {
 struct Conversion {
   /// As the program wrote it.
   StringRef Text;
+  uint64_t Position = 0;
   std::string Flags;
   int64_t Width = 0;
   /// Negative for none.
@@ -42,16 +44,23 @@ private:
   void convertFloat();
   void convertString();
   void convertPointer();
-  Scalar take(Type *Wanted);
+  void convertWide();
+  void convertError();
+  Scalar take(Type *Wanted) { return take(Wanted, Current.Position); }
+  Scalar take(Type *Wanted, uint64_t Position);
+  bool survivesNullString() const;
+  void unsupported() { M.unsupported(quote(Current.Text) + " in a format"); }
   void mismatch(const Twine &What, const Twine &Help);
   void append(StringRef Suffix, auto Value);
   void appendPadded(StringRef Text);
+  void appendBinary(const APInt &Value);
 
   const Call &C;
   Machine &M;
   LLVMContext &Context;
   const Scalar *List;
-  size_t Taken = 0;
+  StringRef Whole;
+  ArgumentOrder Order;
   Conversion Current;
   std::string Output;
 };
@@ -67,16 +76,19 @@ void Formatter::mismatch(const Twine &What, const Twine &Help) {
 /// A wider integer than was asked for is fine: its low bits are where the
 /// callee looks. Of a narrower one, the high bits are garbage unless it is
 /// extended.
-Scalar Formatter::take(Type *Wanted) {
+Scalar Formatter::take(Type *Wanted, uint64_t Position) {
   unsigned Width = M.Types.of(Wanted).Leaves.front().Width;
   Scalar Value = Scalar::integer(Width, 0);
+  std::optional<size_t> Index = Order.next(C, Position, List);
+  if (!Index)
+    return Value;
   if (List) {
     Value = nextVarArg(M, *List, Wanted).front();
-  } else if (Taken == C.Rest.size()) {
+  } else if (*Index >= C.Rest.size()) {
     mismatch("has no argument", "pass one argument for each conversion");
   } else {
-    unsigned Operand = C.Site.arg_size() - C.Rest.size() + Taken;
-    const Lanes &Given = C.Rest[Taken++];
+    unsigned Operand = C.Site.arg_size() - C.Rest.size() + *Index;
+    const Lanes &Given = C.Rest[*Index];
     Type *Ty = C.Site.getArgOperand(Operand)->getType();
     bool Signed = C.Site.paramHasAttr(Operand, Attribute::SExt);
     bool Extended = Signed || C.Site.paramHasAttr(Operand, Attribute::ZExt);
@@ -102,7 +114,8 @@ Scalar Formatter::take(Type *Wanted) {
 
 int64_t Formatter::parseNumber(StringRef &Format) {
   if (Format.consume_front("*"))
-    return take(Type::getInt32Ty(Context)).Bits.getSExtValue();
+    return take(Type::getInt32Ty(Context), takePosition(Format))
+        .Bits.getSExtValue();
   int64_t Number = 0;
   for (; !Format.empty() && isDigit(Format.front());
        Format = Format.drop_front())
@@ -112,17 +125,19 @@ int64_t Formatter::parseNumber(StringRef &Format) {
 }
 
 void Formatter::parse(StringRef &Format) {
-  auto ConsumeAny = [&](StringRef Set) {
-    StringRef Run = Format.substr(0, Format.find_first_not_of(Set));
-    Format = Format.drop_front(Run.size());
-    return Run;
-  };
   Current = {};
   Current.Text = Format.substr(
       0, SaturatingAdd<size_t>(
-             Format.find_first_not_of("-+ #'0123456789.*hljztLq", 1), 1));
+             Format.find_first_not_of("-+ #'I0123456789$.*hljzZtLqw", 1), 1));
   Format = Format.drop_front();
-  Current.Flags = ConsumeAny("-+ #0'");
+  Current.Position = takePosition(Format);
+  // On Windows, `I` starts a length.
+  Current.Flags = takeAny(
+      Format, M.Program.module().getTargetTriple().isOSWindows() ? "-+ #0'"
+                                                                 : "-+ #0'I");
+  // The "C" locale groups no digits, and has none of its own.
+  std::erase_if(Current.Flags,
+                [](char Flag) { return Flag == '\'' || Flag == 'I'; });
   Current.Width = parseNumber(Format);
   if (Current.Width < 0) {
     Current.Flags += '-';
@@ -130,7 +145,7 @@ void Formatter::parse(StringRef &Format) {
   }
   if (Format.consume_front("."))
     Current.Precision = parseNumber(Format);
-  Current.Length = ConsumeAny("hljztLq");
+  Current.Length = takeLength(Format);
   if (!Format.empty()) {
     Current.Kind = Format.front();
     Format = Format.drop_front();
@@ -155,9 +170,26 @@ void Formatter::appendPadded(StringRef Text) {
                                                    : Padding + Text.str();
 }
 
+/// The host's snprintf may be older than `%b`.
+void Formatter::appendBinary(const APInt &Value) {
+  auto Has = [&](char Flag) { return StringRef(Current.Flags).contains(Flag); };
+  std::string Prefix =
+      Has('#') && !Value.isZero() ? std::string{'0', Current.Kind} : "";
+  std::string Digits =
+      Value.isZero() ? "" : toString(Value, 2, /*Signed=*/false);
+  int64_t Least = Current.Precision;
+  if (Least < 0)
+    Least = std::max<int64_t>(
+        1, Has('0') && !Has('-') ? Current.Width - std::ssize(Prefix) : 0);
+  Digits.insert(0, std::max<int64_t>(Least - std::ssize(Digits), 0), '0');
+  appendPadded(Prefix + Digits);
+}
+
 void Formatter::convertInteger() {
   APInt Value =
       take(Type::getIntNTy(Context, integerWidth(C, Current.Length))).Bits;
+  if (toLower(Current.Kind) == 'b')
+    return appendBinary(Value);
   std::string Suffix = std::string("ll") + Current.Kind;
   if (Current.Kind == 'd' || Current.Kind == 'i')
     append(Suffix, static_cast<long long>(Value.getSExtValue()));
@@ -166,7 +198,7 @@ void Formatter::convertInteger() {
 }
 
 void Formatter::convertFloat() {
-  if (Current.Length != "L")
+  if (!meansLongDouble(Current.Length))
     return append(std::string(1, Current.Kind),
                   take(Type::getDoubleTy(Context)).Bits.bitsToDouble());
   Type *Ty = longDoubleType(C);
@@ -174,15 +206,62 @@ void Formatter::convertFloat() {
          toHost<long double>({Ty->getFltSemantics(), take(Ty).Bits}));
 }
 
+/// glibc prints `(null)`. But LLVM turns these calls into puts, fputs and
+/// strcpy, which do not.
+bool Formatter::survivesNullString() const {
+  if (C.Name == "printf")
+    return Whole != "%s\n";
+  return Whole != "%s" ||
+         !is_contained({"fprintf", "sprintf", "__sprintf_chk"}, C.Name);
+}
+
 void Formatter::convertString() {
-  if (!Current.Length.empty())
-    return M.unsupported("wide characters");
+  if (!Current.Length.empty() && !Current.Length.starts_with("h"))
+    return unsupported();
   if (Current.Kind == 'c')
     return appendPadded(
         std::string(1, char(take(Type::getInt8Ty(Context)).low())));
   Scalar Text = take(PointerType::getUnqual(Context));
-  appendPadded(
-      C.stringAt(Text, Current.Precision < 0 ? UINT64_MAX : Current.Precision));
+  uint64_t Most = Current.Precision < 0 ? UINT64_MAX : Current.Precision;
+  constexpr StringRef Null = "(null)";
+  if (Text.Bits.isZero() && survivesNullString())
+    return appendPadded(Most < Null.size() ? StringRef() : Null);
+  appendPadded(C.stringAt(Text, Most));
+}
+
+/// The "C" locale has only ASCII, and printf fails on any other character.
+void Formatter::convertWide() {
+  std::string Text;
+  auto Add = [&](uint64_t Wide) {
+    if (!isUInt<7>(Wide))
+      M.unsupported("wide characters outside ASCII");
+    Text += char(Wide);
+  };
+  if (toLower(Current.Kind) == 'c') {
+    Add(take(Type::getIntNTy(Context, C.wideWidth())).low());
+    return appendPadded(Text);
+  }
+  Scalar Next = take(PointerType::getUnqual(Context));
+  if (Next.Bits.isZero())
+    return unsupported();
+  while (std::ssize(Text) != Current.Precision && !M.stopped()) {
+    M.spendStep();
+    int64_t Wide = C.integerAt(Next, C.wideWidth());
+    if (Wide == 0)
+      break;
+    Add(Wide);
+    Next = offsetBy(Next, C.wideWidth() / 8);
+  }
+  appendPadded(Text);
+}
+
+void Formatter::convertError() {
+  // That asks for the name of the macro.
+  if (StringRef(Current.Flags).contains('#'))
+    return unsupported();
+  StringRef Text = std::strerror(int(C.integerAt(C.errnoAddress(), 32)));
+  appendPadded(Current.Precision < 0 ? Text
+                                     : Text.take_front(Current.Precision));
 }
 
 void Formatter::convertPointer() {
@@ -195,32 +274,39 @@ void Formatter::convertPointer() {
     return appendPadded("(nil)");
   M.makeOpen(Pointer, "the address of an object");
   M.dependOn(Pointer, "a value that is formatted by " + C.Name);
-  appendPadded("0x" + utohexstr(Pointer.low(), /*LowerCase=*/true));
+  append("p", bit_cast<void *>(uintptr_t(Pointer.low())));
 }
 
 void Formatter::convert() {
   auto IsOneOf = [&](StringRef Kinds) { return Kinds.contains(Current.Kind); };
   // A string's precision only limits it. Any other makes that many digits.
-  uint64_t Room = std::max(Current.Width, IsOneOf("s") ? 0 : Current.Precision);
+  uint64_t Room =
+      std::max(Current.Width, IsOneOf("sSm") ? 0 : Current.Precision);
   if (Output.size() + Room > M.options().Limit.OutputBytes)
     M.reachLimit(Code::OutputLimit);
   else if (Current.Kind == '%')
     Output += '%';
-  else if (IsOneOf("diouxX"))
+  else if (IsOneOf("bBdiouxX"))
     convertInteger();
   else if (IsOneOf("aAeEfFgG"))
     convertFloat();
+  else if (IsOneOf("CS") || (IsOneOf("cs") && Current.Length == "l"))
+    convertWide();
   else if (IsOneOf("cs"))
     convertString();
   else if (IsOneOf("pn"))
     convertPointer();
-  else if (IsOneOf("$bBmCSI"))
-    M.unsupported(quote(Current.Text) + " in a format");
+  else if (Current.Kind == 'm')
+    convertError();
+  // C23's decimal floats, and what other systems' libc defines.
+  else if (IsOneOf("DHIOUvw"))
+    unsupported();
   else
     mismatch("is no conversion", "write `%%` for a percent sign");
 }
 
 std::string Formatter::expand(StringRef Format) {
+  Whole = Format;
   while (!Format.empty() && !M.stopped()) {
     StringRef Plain = Format.substr(0, Format.find('%'));
     Output += Plain;
@@ -236,12 +322,59 @@ std::string Formatter::expand(StringRef Format) {
 
 } // namespace
 
+StringRef takeAny(StringRef &Format, StringRef Set) {
+  StringRef Run = Format.substr(0, Format.find_first_not_of(Set));
+  Format = Format.drop_front(Run.size());
+  return Run;
+}
+
+uint64_t takePosition(StringRef &Format) {
+  StringRef Rest = Format;
+  uint64_t Position = 0;
+  if (Rest.consumeInteger(10, Position) || Position == 0 ||
+      !Rest.consume_front("$"))
+    return 0;
+  Format = Rest;
+  return Position;
+}
+
+StringRef takeLength(StringRef &Format) {
+  for (StringRef Length :
+       {"hh", "h", "ll", "l", "L", "q", "j", "z", "Z", "t", "w8", "w16", "w32",
+        "w64", "wf8", "wf16", "wf32", "wf64"})
+    if (Format.consume_front(Length))
+      return Length;
+  return "";
+}
+
+bool meansLongDouble(StringRef Length) {
+  return is_contained({"L", "ll", "q"}, Length);
+}
+
 unsigned integerWidth(const Call &C, StringRef Length) {
-  if (Length.empty() || Length.starts_with("h"))
-    return 32 >> std::min<size_t>(Length.size(), 2);
-  if (Length == "l")
-    return C.longWidth();
-  return Length == "z" || Length == "t" ? C.M.pointerWidth() : 64;
+  return StringSwitch<unsigned>(Length)
+      .Cases({"hh", "w8", "wf8"}, 8)
+      .Cases({"h", "w16"}, 16)
+      .Cases({"", "w32"}, 32)
+      .Case("l", C.longWidth())
+      // glibc's int_fast16_t and int_fast32_t are a word wide.
+      .Cases({"z", "Z", "t", "wf16", "wf32"}, C.M.pointerWidth())
+      .Default(64);
+}
+
+std::optional<size_t> ArgumentOrder::next(const Call &C, uint64_t Position,
+                                          bool HasList) {
+  SawPosition |= Position != 0;
+  Taken += Position == 0;
+  if (!SawPosition)
+    return Taken - 1;
+  // To find one in a va_list takes the types of all that are before it.
+  if (HasList || Taken != 0) {
+    C.M.unsupported("numbered arguments of a format in a va_list, or beside "
+                    "others that have no number");
+    return std::nullopt;
+  }
+  return Position - 1;
 }
 
 Type *longDoubleType(const Call &C) {

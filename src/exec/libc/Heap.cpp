@@ -13,7 +13,7 @@ static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
   uint64_t Impossible = uint64_t(1) << std::min(47U, C.M.pointerWidth() - 1);
   if (Size >= Impossible || !isPowerOf2_64(Alignment) ||
       Alignment > Value::MaximumAlignment) {
-    C.fail(ENOMEM);
+    C.fail(isPowerOf2_64(Alignment) ? ENOMEM : EINVAL);
     Scalar Failure = C.null();
     C.M.makeOpen(Failure, "whether an allocation fails");
     return Failure;
@@ -55,10 +55,19 @@ static Scalar allocateAligned(const Call &C) {
   return allocate(C, C.size(1), mark::Uninitialized, C.size(0));
 }
 
+/// glibc's memalign rounds the alignment up to a power of two.
+static Scalar allocateRoundingUp(const Call &C) {
+  return allocate(C, C.size(1), mark::Uninitialized,
+                  PowerOf2Ceil(std::max<uint64_t>(C.size(0), 1)));
+}
+
 static Scalar allocateInto(const Call &C) {
+  if (!isPowerOf2_64(C.size(1)) || C.size(1) < C.M.Layout.getPointerSize())
+    return number(EINVAL);
   Scalar Block = allocate(C, C.size(2), mark::Uninitialized, C.size(1));
+  // A pass may delete an allocation that would fail.
   if (Block.Bits.isZero())
-    return number(isPowerOf2_64(C.size(1)) ? ENOMEM : EINVAL);
+    return C.M.derive(APInt(32, ENOMEM), {&Block});
   C.putPointer(C[0], Block);
   return number(0);
 }
@@ -76,7 +85,7 @@ ArrayRef<Model> heapModels() {
       {"realloc", "p:pz", reallocate},
       {"free", "v:p", releaseBlock},
       {"aligned_alloc", "p:zz", allocateAligned},
-      {"memalign", "p:zz", allocateAligned},
+      {"memalign", "p:zz", allocateRoundingUp},
       {"posix_memalign", "i:pzz", allocateInto},
       {"strdup", "p:p", [](const Call &C) { return duplicate(C, UINT64_MAX); }},
       {"strndup", "p:pz",

@@ -7,6 +7,7 @@
 
 #include "exec/libc/Model.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/watch/Progress.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -171,6 +172,8 @@ static Scalar longJump(const Call &C) {
     });
     return number(0);
   }
+  checkWillReturn(M, "longjmp jumps out", C.Site);
+  checkWillReturn(M, "longjmp jumps out", Target);
   APInt Value = C.Fixed.size() < 2 || C.isNull(1) ? APInt(32, 1) : C[1].Bits;
   M.Libc.Transfer = [&M, Found, Value] { jumpTo(M, Found->second, Value); };
   return number(0);

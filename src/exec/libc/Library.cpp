@@ -184,6 +184,13 @@ bool standsAlone(StringRef Name) {
   return Row && isSelfContained(*Row);
 }
 
+bool isInlineCopy(const CallBase &Site, const Function &Callee) {
+  if (!Callee.hasAvailableExternallyLinkage())
+    return false;
+  Match Found = findModel(Callee.getName());
+  return Found.Row && findMismatch(Found, Site).empty();
+}
+
 std::optional<Disagreement> findMisuse(const CallBase &Site,
                                        const Function &Callee) {
   Match Found = findModel(Callee.getName());
@@ -214,7 +221,9 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
   }
 
   StringRef Parameters = Found.parameters(), Name = Found.Row->Name;
-  Call Made{M, Site, Name, {}, Arguments.drop_front(Parameters.size())};
+  Call Made{M,    Site,
+            Name, Callee.getName(),
+            {},   Arguments.drop_front(Parameters.size())};
   for (auto [Index, Letter] : enumerate(Parameters)) {
     char Kind = Found.resolve(Letter);
     if (Kind == '_')

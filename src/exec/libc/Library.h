@@ -24,6 +24,10 @@ bool isVariadic(StringRef Name);
 /// Whether its model is used for a function that runs alone too.
 bool standsAlone(StringRef Name);
 
+/// Whether \p Callee is libc's function, with a body from a header that only
+/// the inliner is meant to use.
+bool isInlineCopy(const CallBase &Site, const Function &Callee);
+
 /// How \p Site differs from libc's prototype, unless \p Callee may be another
 /// function of that name.
 std::optional<Disagreement> findMisuse(const CallBase &Site,

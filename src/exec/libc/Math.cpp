@@ -65,6 +65,8 @@ static Scalar sineAndCosine(const Call &C) {
 
 static Scalar exponentOf(const Call &C) {
   FloatOperation X(C.M, C.Site, realType(C), C.Fixed);
+  if (!X[0].isFiniteNonZero())
+    C.fail(EDOM, /*IsOpen=*/true);
   return X.yieldBits(APInt(32,
                            X[0].isInfinity()        ? INT32_MAX
                            : X[0].isFiniteNonZero() ? ilogb(X[0])

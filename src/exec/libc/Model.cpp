@@ -68,6 +68,14 @@ unsigned Call::longWidth() const {
                                                             : M.pointerWidth();
 }
 
+unsigned Call::wideWidth() const {
+  const Module &IR = M.Program.module();
+  if (const auto *Stated = mdconst::dyn_extract_or_null<ConstantInt>(
+          IR.getModuleFlag("wchar_size")))
+    return Stated->equalsInt(2) ? 16 : 32;
+  return IR.getTargetTriple().isOSWindows() ? 16 : 32;
+}
+
 const Function *Call::replacement(const Twine &Replaced) const {
   const Function *Own = M.Program.module().getFunction(Replaced.str());
   return Own && !Own->isDeclarationForLinker() && !Own->hasLocalLinkage()
@@ -111,10 +119,7 @@ Scalar Call::fail(int Errno, bool IsOpen) const {
   Scalar Value = Scalar::integer(32, Errno), Address = errnoAddress();
   if (IsOpen)
     M.makeOpen(Value, "whether a math function sets errno");
-  // No promise is held against libc for this: `pure` functions do it too.
-  if (!M.stopped())
-    encode(M, {&M.Objects.entry(Address.Object), 0},
-           Type::getInt32Ty(Site.getContext()), {Value});
+  store(M, Address, Type::getInt32Ty(Site.getContext()), {Value});
   return number(-1);
 }
 
@@ -122,6 +127,12 @@ void Call::interact(bool ChangesState) const {
   M.Watching.changeHiddenState("does input or output, or changes libc's state");
   ++M.Libc.Interactions;
   M.Libc.Changes += ChangesState;
+}
+
+Scalar Call::fromState(int64_t Value) const {
+  Scalar Result = number(Value);
+  M.Watching.readHiddenState(Result);
+  return Result;
 }
 
 const Function *Call::callbackAt(const Scalar &Pointer, unsigned Count) const {

@@ -12,7 +12,9 @@ namespace irwhy::exec::libc {
 struct Call {
   Machine &M;
   const CallBase &Site;
-  StringRef Name;
+  /// The row's name, and the one that was called, which may be another of
+  /// glibc's for it.
+  StringRef Name, Symbol;
   /// The fixed arguments, converted to the types of the signature.
   SmallVector<Scalar, 4> Fixed;
   /// The variable arguments, as they were passed.
@@ -27,6 +29,9 @@ struct Call {
   }
   bool isNull(size_t Index) const { return Fixed[Index].Bits.isZero(); }
   Scalar null() const { return Scalar::integer(M.pointerWidth(), 0); }
+
+  /// glibc has functions of their own for what C23 changed.
+  bool followsC23() const { return Symbol.starts_with("__isoc23_"); }
 
   /// Reads a byte on which the function's behaviour depends.
   uint8_t byteAt(const Scalar &Pointer, uint64_t Offset) const;
@@ -45,12 +50,16 @@ struct Call {
   void putPointer(const Scalar &Pointer, const Scalar &Value) const;
   /// The width of C's `long`.
   unsigned longWidth() const;
+  /// The width of `wchar_t`.
+  unsigned wideWidth() const;
 
   /// Sets errno, unless the call is marked as leaving it alone, and returns -1.
   /// With \p IsOpen, a compiler may compute the result and not set it.
   Scalar fail(int Errno, bool IsOpen = false) const;
   /// For a call whose effect is on the world, or on libc's own state.
   void interact(bool ChangesState = true) const;
+  /// A result that was read from libc's own state.
+  Scalar fromState(int64_t Value) const;
   /// Memory that the program is to free.
   Scalar allocateBlock(uint64_t Size, MarkSet Initial = mark::Uninitialized,
                        llvm::Align Alignment = {}) const;

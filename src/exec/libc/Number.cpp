@@ -54,9 +54,15 @@ private:
 Scalar finish(const Call &C, const ParsedNumber &Number) {
   if (C.Fixed.size() > 1 && !C.isNull(1))
     C.putPointer(C[1], offsetBy(C[0], Number.Length));
-  // LLVM takes atoi and its like to leave errno alone.
-  if (Number.IsOutOfRange && C.Fixed.size() > 1)
+  if (Number.IsOutOfRange && C.Fixed.size() > 1) {
     C.fail(ERANGE);
+  } else if (Number.IsOutOfRange) {
+    // LLVM takes atoi and its like to leave errno alone, and yet may inline
+    // glibc's bodies for them, which set it.
+    Scalar Errno{APInt()};
+    C.M.makeOpen(Errno, "whether a number that is out of range sets errno");
+    C.M.dependOn(Errno, "the call to " + C.Name);
+  }
   return {Number.Bits};
 }
 
@@ -72,7 +78,7 @@ template <bool Signed> Scalar toLong(const Call &C) {
                                                       : 32;
   return finish(C, parseInteger(lookIntoString(C, C[0]),
                                 C.Fixed.size() == 1 ? 10 : C.size(2), Width,
-                                Signed));
+                                Signed, C.followsC23()));
 }
 
 Scalar toFloat(const Call &C) {
@@ -120,12 +126,16 @@ Scalar seedRandom(const Call &C) {
 } // namespace
 
 ParsedNumber parseInteger(Lookahead Text, uint64_t Base, unsigned Width,
-                          bool Signed) {
+                          bool Signed, bool AllowsBinary) {
   Cursor Next(Text);
   if ((Base == 0 || Base == 16) && Next.at(0) == '0' && Next.at(1) == 'x' &&
       Next.digitAt(2) < 16) {
     Base = 16;
     Next.take("0x");
+  } else if (AllowsBinary && (Base == 0 || Base == 2) && Next.at(0) == '0' &&
+             Next.at(1) == 'b' && Next.digitAt(2) < 2) {
+    Base = 2;
+    Next.take("0b");
   } else if (Base == 0) {
     Base = Next.at(0) == '0' ? 8 : 10;
   }
@@ -153,7 +163,8 @@ ParsedNumber parseFloat(Lookahead Text, Type *Ty) {
   Cursor Next(Text);
   if (Next.take("nan")) {
     if (Next.take("(")) {
-      Next.takeDigits(MaxBase);
+      while (Next.digitAt(0) < MaxBase || Next.at(0) == '_')
+        ++Next.Length;
       Next.take(")");
     }
   } else if (!Next.take("infinity") && !Next.take("inf")) {

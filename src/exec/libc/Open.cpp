@@ -41,8 +41,7 @@ static std::shared_ptr<std::string> &lookUpExisting(const Call &C,
 
 static int64_t addFile(const Call &C, const OpenFile &File) {
   std::vector<OpenFile> &All = C.M.Libc.Descriptors;
-  auto Free = std::find_if(All.begin() + Stderr + 1, All.end(),
-                           [](const OpenFile &Each) { return !Each.IsOpen; });
+  auto Free = find_if(All, [](const OpenFile &Each) { return !Each.IsOpen; });
   size_t Which = Free - All.begin();
   if (Which == MaxOpenFiles)
     return C.fail(EMFILE).Bits.getSExtValue();
@@ -54,6 +53,9 @@ static int64_t addFile(const Call &C, const OpenFile &File) {
 static Scalar openFile(const Call &C, uint64_t Flags) {
   C.interact();
   std::string Path = C.stringAt(C[0]);
+  // O_TMPFILE includes the first.
+  if (Flags & (O_DIRECTORY | O_PATH))
+    C.M.unsupported("opening a folder");
   OpenFile File{.CanRead = (Flags & O_ACCMODE) != O_WRONLY,
                 .CanWrite = (Flags & O_ACCMODE) != O_RDONLY,
                 .Appends = (Flags & O_APPEND) != 0};
@@ -65,10 +67,15 @@ static Scalar openFile(const Call &C, uint64_t Flags) {
   if (Path.empty() ||
       !sys::fs::is_directory(sys::path::parent_path(absolutePath(Path))))
     return C.fail(ENOENT);
+  if (File.CanWrite && sys::fs::is_directory(Path))
+    return C.fail(EISDIR);
 
+  // Only then does it not matter whether the host has such a file.
+  bool StartsAfresh =
+      (Flags & (O_CREAT | O_TRUNC | O_EXCL)) == (O_CREAT | O_TRUNC);
   std::shared_ptr<std::string> &Bytes =
-      Flags & O_TRUNC ? lookUp(C, Path) : lookUpExisting(C, Path);
-  if (Bytes ? (Flags & O_EXCL) != 0 : !(Flags & O_CREAT))
+      StartsAfresh ? lookUp(C, Path) : lookUpExisting(C, Path);
+  if (Bytes ? (Flags & O_CREAT) && (Flags & O_EXCL) : !(Flags & O_CREAT))
     return C.fail(Bytes ? EEXIST : ENOENT);
   if (!Bytes)
     Bytes = std::make_shared<std::string>();
@@ -174,7 +181,7 @@ static Scalar tell(const Call &C) {
   OpenFile *File = findFile(C, descriptorOf(C, C[0]));
   if (!File || !File->Bytes)
     return C.fail(ESPIPE);
-  return number(int64_t(File->Position - File->PushedBack.size()));
+  return C.fromState(int64_t(File->Position - File->PushedBack.size()));
 }
 
 static Scalar getPosition(const Call &C) {
@@ -198,7 +205,21 @@ static Scalar clearFlags(const Call &C) {
 
 template <bool OpenFile::*Flag> static Scalar testFlag(const Call &C) {
   OpenFile *File = findFile(C, descriptorOf(C, C[0]));
-  return number(File && File->*Flag);
+  return C.fromState(File && File->*Flag);
+}
+
+/// Nothing is buffered, so it only checks the stream. Null stands for them all.
+static Scalar flush(const Call &C) {
+  if (!C.isNull(0))
+    descriptorOf(C, C[0]);
+  C.interact(/*ChangesState=*/false);
+  return number(0);
+}
+
+static Scalar isTerminal(const Call &C) {
+  if (findFile(C, C.size(0)))
+    C.fail(ENOTTY);
+  return number(0);
 }
 
 /// With a second argument, that is its new name.
@@ -240,7 +261,7 @@ ArrayRef<Model> fileModels() {
       {"feof", "i:p", testFlag<&OpenFile::AtEnd>},
       {"ferror", "i:p", testFlag<&OpenFile::HasError>},
       {"clearerr", "v:p", clearFlags},
-      {"fflush", "i:p", Succeed},
+      {"fflush", "i:p", flush},
       {"setvbuf", "i:ppiz", Succeed},
       {"setbuf", "v:pp", Succeed},
       {"remove", "i:p", removeFile},
@@ -250,7 +271,7 @@ ArrayRef<Model> fileModels() {
       {"close", "i:i", [](In C) { return closeFile(C, C.size(0)); }},
       {"lseek", "l:ili",
        [](In C) { return seek(C, C.size(0), C.signedAt(1), C.size(2)); }},
-      {"isatty", "i:i", Succeed},
+      {"isatty", "i:i", isTerminal},
   };
   return Table;
 }

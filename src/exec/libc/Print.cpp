@@ -40,6 +40,12 @@ static Scalar putLine(const Call &C, Descriptor To, StringRef End) {
   return writeFile(C, To, C.stringAt(C[0]) + End.str());
 }
 
+/// C asks only for a number that is not negative, and glibc gives this one.
+static Scalar putText(const Call &C) {
+  return number(putLine(C, descriptorOf(C, C[1]), "").Bits.isNegative() ? EOF
+                                                                        : 1);
+}
+
 static Scalar printToStdout(const Call &C) {
   return writeFile(C, standardStream(C, Stdout), expandFormat(C, 0));
 }
@@ -110,8 +116,7 @@ ArrayRef<Model> printModels() {
       {"vasprintf", "i:ppp", printToHeap},
       {"puts", "i:p",
        [](In C) { return putLine(C, standardStream(C, Stdout), "\n"); }},
-      {"fputs", "i:pp",
-       [](In C) { return putLine(C, descriptorOf(C, C[1]), ""); }},
+      {"fputs", "i:pp", putText},
       {"putchar", "i:c",
        [](In C) { return putByte(C, standardStream(C, Stdout)); }},
       {"putc", "i:cp", PutByteToFile},

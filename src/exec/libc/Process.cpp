@@ -3,7 +3,9 @@
 
 #include "exec/libc/Model.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/watch/Progress.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <csignal>
 #include <cstring>
 
 using namespace llvm;
@@ -11,11 +13,13 @@ using namespace llvm;
 namespace irwhy::exec::libc {
 
 static Scalar exitWith(const Call &C, bool RunHandlers) {
+  checkWillReturn(C.M, "the program exits", C.Site);
   C.M.exit(int(C[0].low()), RunHandlers);
   return number(0);
 }
 
 Scalar abortNow(const Call &C) {
+  checkWillReturn(C.M, "the program aborts", C.Site);
   C.M.abort();
   return number(0);
 }
@@ -45,9 +49,27 @@ static Scalar addExitHandler(const Call &C) {
 }
 
 static Scalar chooseLocale(const Call &C) {
+  if (!C.isNull(1))
+    C.interact(/*ChangesState=*/false);
   bool IsPlain = C.isNull(1) ||
                  is_contained({"", "C", "POSIX"}, StringRef(C.stringAt(C[1])));
   return IsPlain ? C.staticString("C") : C.null();
+}
+
+/// The handler is only kept, as no signal is ever sent.
+static Scalar setSignalHandler(const Call &C) {
+  // Linux has 64 signals, of which glibc keeps 32 and 33 for its threads.
+  int64_t Signal = C.signedAt(0);
+  if (Signal < 1 || Signal > 64 ||
+      is_contained({SIGKILL, SIGSTOP, 32, 33}, Signal) ||
+      C[1].Bits.isAllOnes()) {
+    C.fail(EINVAL);
+    return {APInt::getAllOnes(C.M.pointerWidth())};
+  }
+  C.interact();
+  return std::exchange(
+      C.M.Libc.SignalHandlers.try_emplace(Signal, C.null()).first->second,
+      Loans::untraced(C[1]));
 }
 
 ArrayRef<Model> processModels() {
@@ -69,8 +91,8 @@ ArrayRef<Model> processModels() {
        }},
       {"getenv", "p:p", [](const Call &C) { return C.null(); }},
       {"setlocale", "p:ip", chooseLocale},
-      // No signal is ever sent.
-      {"signal", "p:ip", [](const Call &C) { return C.null(); }},
+      {"signal", "p:ip", setSignalHandler},
+      {"__sysv_signal", "p:ip", setSignalHandler},
   };
   return Table;
 }

@@ -78,11 +78,11 @@ static Scalar getItems(const Call &C) {
 
 /// Standard input gives a line at a time, as a terminal does.
 static Scalar getBlock(const Call &C) {
-  if (!findFile(C, C.size(0), &OpenFile::CanRead))
+  const OpenFile *File = findFile(C, C.size(0), &OpenFile::CanRead);
+  if (!File)
     return number(-1);
-  std::string Bytes =
-      get(C, C.size(0), C.size(2),
-          C.size(0) == Stdin ? std::optional('\n') : std::nullopt);
+  std::string Bytes = get(C, C.size(0), C.size(2),
+                          File->IsStdin ? std::optional('\n') : std::nullopt);
   writeBytes(C.M, C[1], Bytes);
   return number(std::ssize(Bytes));
 }

@@ -13,6 +13,8 @@ namespace {
 
 using ByteClass = std::bitset<256>;
 
+/// Like glibc's, it can give back only one byte. So it keeps reading while the
+/// bytes may yet make a number, and those stay read even if they make none.
 class Scanner {
 public:
   Scanner(const Call &C, size_t Index, Lookahead Text)
@@ -22,28 +24,70 @@ public:
   Scanned run(StringRef Format);
 
 private:
-  /// Within the width of the current conversion.
-  std::optional<uint8_t> peek(uint64_t Ahead) const {
-    return Ahead < Width ? Text(Consumed + Ahead) : std::nullopt;
+  /// Adds the next byte to the token, if it is within the width and \p Wanted.
+  bool takeIf(function_ref<bool(char)> Wanted);
+  /// The same for one of \p Set, in either case.
+  bool takeOneOf(StringRef Set) {
+    return takeIf([&](char Byte) { return Set.contains(toLower(Byte)); });
   }
+  bool takeDigits(unsigned Base);
+  bool takeWord(StringRef Word);
+  bool takeFloat();
+  /// Notes whether the input has ended, which is not the same as a mismatch.
+  bool hasInput() { return !(RanOut = !Text(Consumed)); }
   void skipSpace();
   bool matchByte(char Wanted);
   bool convert(StringRef &Format);
-  bool convertNumber(char Kind, StringRef Length);
-  bool convertBytes(const ByteClass &Allowed, bool IsString);
+  bool convertInteger(char Kind, StringRef Length);
+  bool convertFloat(StringRef Length);
+  bool convertBytes(const ByteClass &Allowed, bool IsString, bool Allocates);
+  bool assign(const ParsedNumber &Number, Type *Ty);
   Scalar nextPointer();
 
   const Call &C;
   Machine &M;
   Lookahead Text;
   const Scalar *List;
-  size_t Taken = 0;
+  ArgumentOrder Order;
   int Assigned = 0;
   uint64_t Consumed = 0;
+  bool RanOut = false;
   // Of the current conversion.
-  uint64_t Width = UINT64_MAX;
+  std::string Token;
+  uint64_t Position = 0, Width = UINT64_MAX;
   bool IsSuppressed = false;
 };
+
+auto lookIntoToken(StringRef Token) {
+  return [Token](uint64_t Offset) {
+    return Offset < Token.size() ? std::optional<uint8_t>(Token[Offset])
+                                 : std::nullopt;
+  };
+}
+
+bool Scanner::takeIf(function_ref<bool(char)> Wanted) {
+  std::optional<uint8_t> Next =
+      Token.size() < Width ? Text(Consumed) : std::nullopt;
+  if (!Next || !Wanted(char(*Next)))
+    return false;
+  Token += char(*Next);
+  ++Consumed;
+  return true;
+}
+
+bool Scanner::takeDigits(unsigned Base) {
+  bool Any = false;
+  while (takeIf([&](char Byte) { return hexDigitValue(Byte) < Base; }))
+    Any = true;
+  return Any;
+}
+
+/// glibc does not give back the byte that departs from \p Word.
+bool Scanner::takeWord(StringRef Word) {
+  return all_of(Word, [&](char Letter) {
+    return takeIf([](char) { return true; }) && toLower(Token.back()) == Letter;
+  });
+}
 
 void Scanner::skipSpace() {
   while (isSpace(char(Text(Consumed).value_or(0))))
@@ -51,87 +95,161 @@ void Scanner::skipSpace() {
 }
 
 bool Scanner::matchByte(char Wanted) {
-  bool Matches = Text(Consumed) == uint8_t(Wanted);
+  bool Matches = hasInput() && Text(Consumed) == uint8_t(Wanted);
   Consumed += Matches;
   return Matches;
 }
 
 Scalar Scanner::nextPointer() {
+  std::optional<size_t> Index = Order.next(C, Position, List);
+  if (!Index)
+    return C.null();
   if (List)
     return nextVarArg(M, *List, PointerType::getUnqual(C.Site.getContext()))
         .front();
-  size_t Operand = C.Site.arg_size() - C.Rest.size() + Taken;
-  if (Taken < C.Rest.size() &&
+  size_t Operand = C.Site.arg_size() - C.Rest.size() + *Index;
+  if (*Index < C.Rest.size() &&
       C.Site.getArgOperand(Operand)->getType()->isPointerTy())
-    return C.Rest[Taken++].front();
+    return C.Rest[*Index].front();
   M.fatal(Code::FormatMismatch, [&](Finding &Problem) {
     Problem.Message =
         formatv("conversion {0} in the format of {1} is given no pointer",
-                Taken + 1, C.Name);
+                *Index + 1, C.Name);
     Problem.Help = "pass the address of the variable to fill";
   });
   return C.null();
 }
 
-bool Scanner::convertNumber(char Kind, StringRef Length) {
-  LLVMContext &Context = C.Site.getContext();
-  auto Peek = [&](uint64_t Ahead) { return peek(Ahead); };
-  Type *Ty = nullptr;
-  ParsedNumber Number;
-  if (StringRef("aefg").contains(Kind)) {
-    Ty = Length.empty()  ? Type::getFloatTy(Context)
-         : Length == "l" ? Type::getDoubleTy(Context)
-                         : longDoubleType(C);
-    Number = parseFloat(Peek, Ty);
-  } else {
-    Ty = Type::getIntNTy(Context, integerWidth(C, Kind == 'p' ? "z" : Length));
-    uint64_t Base = Kind == 'i'                  ? 0
-                    : Kind == 'o'                ? 8
-                    : Kind == 'x' || Kind == 'p' ? 16
-                                                 : 10;
-    Number = parseInteger(Peek, Base, 64, Kind == 'd' || Kind == 'i');
-    Number.Bits = Number.Bits.trunc(Ty->getIntegerBitWidth());
-  }
-  Consumed += Number.Length;
+/// Returns whether there was a number.
+bool Scanner::assign(const ParsedNumber &Number, Type *Ty) {
+  if (Number.IsOutOfRange)
+    C.fail(ERANGE);
   if (Number.Length && !IsSuppressed)
-    store(M, nextPointer(), Ty, {{Number.Bits}});
+    store(M, nextPointer(), Ty,
+          {{Number.Bits.trunc(Ty->getPrimitiveSizeInBits())}});
   return Number.Length;
 }
 
-bool Scanner::convertBytes(const ByteClass &Allowed, bool IsString) {
-  std::string Bytes;
-  for (std::optional<uint8_t> Next;
-       (Next = peek(Bytes.size())) && Allowed[*Next];)
-    Bytes += char(*Next);
-  Consumed += Bytes.size();
-  if (!Bytes.empty() && !IsSuppressed)
-    writeBytes(M, nextPointer(), IsString ? Bytes + '\0' : Bytes);
-  return !Bytes.empty();
+bool Scanner::convertInteger(char Kind, StringRef Length) {
+  unsigned Base = StringSwitch<unsigned>(StringRef(&Kind, 1))
+                      .Case("i", 0)
+                      .Case("b", 2)
+                      .Case("o", 8)
+                      .Cases({"x", "p"}, 16)
+                      .Default(10);
+  takeOneOf("+-");
+  if (takeOneOf("0")) {
+    if ((Base == 0 || Base == 16) && takeOneOf("x"))
+      Base = 16;
+    else if ((Base == 2 || (Base == 0 && C.followsC23())) && takeOneOf("b"))
+      Base = 2;
+    else if (Base == 0)
+      Base = 8;
+  }
+  Base = Base ? Base : 10;
+  takeDigits(Base);
+  // It looks at one more byte even where the width is used up.
+  Text(Consumed);
+  constexpr StringRef Nil = "(nil)";
+  if (Kind == 'p' && Token.empty() && Width >= Nil.size() &&
+      takeOneOf(Nil.take_front()) && takeWord(Nil.drop_front()))
+    Token = "0";
+
+  unsigned Bits = integerWidth(C, Kind == 'p' ? "z" : Length);
+  return assign(parseInteger(lookIntoToken(Token), Base,
+                             std::max(Bits, C.longWidth()),
+                             Kind == 'd' || Kind == 'i', /*AllowsBinary=*/true),
+                Type::getIntNTy(C.Site.getContext(), Bits));
 }
 
-/// Reads what follows `%[`.
-ByteClass parseClass(StringRef &Format) {
+/// Returns false for a token that is sure to be no number.
+bool Scanner::takeFloat() {
+  takeOneOf("+-");
+  if (takeOneOf("n"))
+    return takeWord("an");
+  if (takeOneOf("i"))
+    return takeWord("nf") && (!takeOneOf("i") || takeWord("nity"));
+  bool HasDigits = takeOneOf("0");
+  bool IsHex = HasDigits && Token.size() + 1 < Width && takeOneOf("x");
+  unsigned Base = IsHex ? 16 : 10;
+  HasDigits = takeDigits(Base) || (HasDigits && !IsHex);
+  bool HasPoint = takeOneOf(".");
+  HasDigits |= HasPoint && takeDigits(Base);
+  if (HasDigits && takeOneOf(IsHex ? "p" : "e")) {
+    takeOneOf("+-");
+    takeDigits(10);
+  }
+  return HasDigits || HasPoint;
+}
+
+bool Scanner::convertFloat(StringRef Length) {
+  LLVMContext &Context = C.Site.getContext();
+  Type *Ty = Length.empty()  ? Type::getFloatTy(Context)
+             : Length == "l" ? Type::getDoubleTy(Context)
+                             : longDoubleType(C);
+  return takeFloat() && assign(parseFloat(lookIntoToken(Token), Ty), Ty);
+}
+
+bool Scanner::convertBytes(const ByteClass &Allowed, bool IsString,
+                           bool Allocates) {
+  while (takeIf([&](char Byte) { return Allowed[uint8_t(Byte)]; })) {
+  }
+  if (Token.empty() || IsSuppressed)
+    return !Token.empty();
+  if (IsString)
+    Token += '\0';
+  Scalar To = nextPointer();
+  if (Allocates) {
+    Scalar Block = C.allocateBlock(Token.size());
+    C.putPointer(std::exchange(To, Block), Block);
+  }
+  writeBytes(M, To, Token);
+  return true;
+}
+
+/// Reads what follows `%[`. Returns nothing if it is not closed.
+std::optional<ByteClass> parseClass(StringRef &Format) {
   bool IsNegated = Format.consume_front("^");
-  StringRef Members = Format.substr(0, Format.find(']', 1));
-  Format = Format.substr(Members.size() + 1);
+  size_t End = Format.find(']', 1);
+  if (End == StringRef::npos)
+    return std::nullopt;
+  ArrayRef<uint8_t> Members = arrayRefFromStringRef(Format.take_front(End));
+  Format = Format.drop_front(End + 1);
   ByteClass Class;
-  for (auto [Index, Byte] : enumerate(Members.bytes())) {
-    bool IsRange = Byte == '-' && Index != 0 && Index + 1 != Members.size();
-    for (unsigned Each = IsRange ? uint8_t(Members[Index - 1]) : Byte;
-         Each <= (IsRange ? uint8_t(Members[Index + 1]) : Byte); ++Each)
+  for (auto [Index, Byte] : enumerate(Members)) {
+    bool IsRange = Byte == '-' && Index != 0 && Index + 1 != End &&
+                   Members[Index - 1] <= Members[Index + 1];
+    for (unsigned Each = IsRange ? Members[Index - 1] : Byte;
+         Each <= (IsRange ? Members[Index + 1] : Byte); ++Each)
       Class.set(Each);
   }
   return IsNegated ? ~Class : Class;
 }
 
+/// The bytes that `%c`, `%s` or `%[` takes.
+std::optional<ByteClass> classOf(char Kind, StringRef &Format) {
+  if (Kind == '[')
+    return parseClass(Format);
+  if (Kind != 'c' && Kind != 's')
+    return std::nullopt;
+  ByteClass Allowed = ~ByteClass();
+  for (char Space : StringRef(Kind == 's' ? " \t\n\v\f\r" : ""))
+    Allowed.reset(Space);
+  return Allowed;
+}
+
 /// Returns whether the text matched.
 bool Scanner::convert(StringRef &Format) {
   StringRef Start = Format;
-  IsSuppressed = Format.consume_front("*");
+  Token.clear();
+  Position = takePosition(Format);
+  // The other two flags do nothing in the "C" locale.
+  IsSuppressed = takeAny(Format, "*'I").contains('*');
   bool HasWidth = !Format.consumeInteger(10, Width) && Width != 0;
-  StringRef Length = Format.substr(0, Format.find_first_not_of("hljztLq"));
-  char Kind = Length.size() < Format.size() ? Format[Length.size()] : '\0';
-  Format = Format.substr(Length.size() + 1);
+  bool Allocates = Format.consume_front("m");
+  StringRef Length = takeLength(Format);
+  char Kind = Format.empty() ? '\0' : Format.front();
+  Format = Format.substr(1);
   if (!HasWidth)
     Width = Kind == 'c' ? 1 : UINT64_MAX;
   if (!StringRef("c[n").contains(Kind))
@@ -144,18 +262,24 @@ bool Scanner::convert(StringRef &Format) {
       C.putInteger(nextPointer(), integerWidth(C, Length), Consumed);
     return true;
   }
+  // Before C99 gave `%a` to floats, glibc had `%as` for `%ms`.
+  bool MayAllocate = Kind == 'a' && !C.Symbol.starts_with("__isoc") &&
+                     Format.find_first_of("sS[") == 0;
+  bool IsOnWindows = M.Program.module().getTargetTriple().isOSWindows();
+  bool IsKnown = !MayAllocate &&
+                 !(IsOnWindows && Start.drop_back(Format.size()).contains('I'));
+  std::optional<ByteClass> Allowed = classOf(Kind, Format);
   bool Matches = false;
-  if (StringRef("diouxXpaAeEfFgG").contains(Kind)) {
-    Matches = convertNumber(toLower(Kind), Length);
-  } else if (StringRef("cs[").contains(Kind) && Length.empty()) {
-    ByteClass Allowed = Kind == '[' ? parseClass(Format) : ~ByteClass();
-    for (char Space : StringRef(Kind == 's' ? " \t\n\v\f\r" : ""))
-      Allowed.reset(Space);
-    Matches = convertBytes(Allowed, Kind != 'c');
-  } else {
+  if (IsKnown && StringRef("bdiouxXp").contains(Kind))
+    Matches = hasInput() && convertInteger(toLower(Kind), Length);
+  else if (IsKnown && StringRef("aefg").contains(toLower(Kind)) &&
+           (Length.empty() || Length == "l" || meansLongDouble(Length)))
+    Matches = hasInput() && convertFloat(Length);
+  else if (Allowed && Length.empty())
+    Matches = hasInput() && convertBytes(*Allowed, Kind != 'c', Allocates);
+  else
     M.unsupported(quote("%" + Start.drop_back(Format.size()).str()) +
                   " in a format");
-  }
   Assigned += Matches && !IsSuppressed;
   return Matches;
 }
@@ -170,7 +294,7 @@ Scanned Scanner::run(StringRef Format) {
     else
       Matches = Next == '%' ? convert(Format) : matchByte(Next);
   }
-  return {!Matches && !Assigned && !Text(Consumed) ? EOF : Assigned, Consumed};
+  return {RanOut && !Assigned ? EOF : Assigned, Consumed};
 }
 
 } // namespace

@@ -25,9 +25,10 @@ struct ParsedNumber {
   bool IsOutOfRange = false;
 };
 
-// Number.cpp: these two do as strtol and strtod.
+// Number.cpp: these two do as strtol and strtod. Only since C23 may an integer
+// start with `0b`.
 ParsedNumber parseInteger(Lookahead Text, uint64_t Base, unsigned Width,
-                          bool Signed);
+                          bool Signed, bool AllowsBinary);
 ParsedNumber parseFloat(Lookahead Text, Type *Ty);
 
 struct Scanned {

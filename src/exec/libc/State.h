@@ -66,6 +66,8 @@ struct State {
   using HandlerList =
       SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>;
   HandlerList ExitHandlers, ThreadExitHandlers;
+  /// What signal was last given, by the number of the signal.
+  std::map<int64_t, Scalar> SignalHandlers;
 
   struct Generator {
     random_data Data = {};

@@ -2,7 +2,6 @@
 
 #include "exec/libc/Model.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Constants.h"
 #include <cstring>
 
 using namespace llvm;
@@ -156,6 +155,7 @@ static Scalar nextToken(const Call &C, Scalar &Rest) {
 }
 
 static Scalar nextSharedToken(const Call &C) {
+  C.interact();
   Scalar &Kept = C.M.Libc.RestOfTokens;
   Scalar Rest = C.isNull(0) && !Kept.Bits.isZero() ? Kept : C[0];
   Scalar Token = nextToken(C, Rest);
@@ -181,10 +181,7 @@ template <uint64_t PatternSize> static Scalar fillWithPattern(const Call &C) {
 }
 
 static Scalar wideLength(const Call &C) {
-  unsigned Size = C.M.Program.module().getTargetTriple().isOSWindows() ? 2 : 4;
-  if (const auto *Stated = mdconst::dyn_extract_or_null<ConstantInt>(
-          C.M.Program.module().getModuleFlag("wchar_size")))
-    Size = Stated->equalsInt(2) ? 2 : 4;
+  unsigned Size = C.wideWidth() / 8;
   int64_t Length = 0;
   for (; C.integerAt(offsetBy(C[0], Length * Size), 8 * Size); ++Length)
     C.M.spendStep();

@@ -78,15 +78,23 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
   }
 
   if (Width % 8 != 0) {
-    // Only a store of the same type gives a defined result, and it stores zero
-    // in the bits beyond.
+    // Only a store of the same type gives a defined result, and that stores
+    // zero in the bits beyond. Where those are zero, the bytes get the benefit
+    // of the doubt: correct passes copy such a value as a wider integer, and
+    // clear it with memset.
     Value.Marks &= ~mark::Loose;
-    if (Value.Bits.getActiveBits() > Width)
-      M.makeOpen(Value, "the result of a load from a store of another width");
+    bool IsOfOtherType =
+        (Value.Bits & ~Value.undefMask()).getActiveBits() > Width;
     Value.Bits = Value.Bits.trunc(Width);
     if (Value.has(mark::Undef))
       Value.setUndefMask(Value.UndefBits.trunc(Width),
                          !Value.has(mark::Approximate));
+    if (IsOfOtherType && !M.checks(Code::BoolWidthMismatch))
+      M.makeOpen(Value, "the result of a load from a store of another width");
+    else if (IsOfOtherType)
+      M.makeUndef(Value, {.Kind = Code::BoolWidthMismatch,
+                          .Subject = From.Within->Site,
+                          .Width = Width});
   } else if (Value.has(mark::Loose) &&
              !(Ty->isFloatingPointTy() &&
                APFloat(Ty->getFltSemantics(), Value.Bits).isNaN())) {

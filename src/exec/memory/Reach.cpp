@@ -29,6 +29,13 @@ bool isTruncatedAddress(const Machine &M, uint64_t Address) {
   return isUInt<32>(Address) && M.Objects.wasHandedOut(HighBits | Address);
 }
 
+/// The LangRef lets a volatile access use an address that is not memory, null
+/// among them.
+bool isVolatile(const Machine &M) {
+  const auto *I = dyn_cast<Instruction>(M.Current);
+  return I && I->isVolatile();
+}
+
 void reportNoObject(Machine &M, const Access &Attempt) {
   uint64_t Address = Attempt.Pointer.low();
   int64_t Signed = Attempt.Pointer.Bits.getSExtValue();
@@ -95,6 +102,14 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
     return std::nullopt;
   };
 
+  if ((!Found.Entry || Found.Entry->What == Object::Kind::Code) &&
+      isVolatile(M)) {
+    settleAddress(M, Pointer);
+    M.unsupported(formatv("a volatile access at address {0:x}, which is in "
+                          "none of the program's data",
+                          Pointer.low()));
+    return std::nullopt;
+  }
   if (!Found.Entry) {
     reportNoObject(M, Attempt);
     return std::nullopt;

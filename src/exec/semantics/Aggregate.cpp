@@ -69,11 +69,15 @@ static Lanes shuffle(Machine &M, const ShuffleVectorInst &Shuffle,
                      Operands In) {
   Lanes Result;
   for (int Picked : Shuffle.getShuffleMask()) {
-    if (Picked == PoisonMaskElem)
-      M.makePoison(Result.emplace_back(Scalar::integer(In[0][0].width(), 0)),
-                   {Code::PoisonConstant});
-    else
+    if (Picked != PoisonMaskElem) {
       Result.push_back(In[Picked / In[0].size()][Picked % In[0].size()]);
+      continue;
+    }
+    Scalar &Unset = Result.emplace_back(Scalar::integer(In[0][0].width(), 0));
+    if (M.Built.Follows.unsetShuffleLaneIsUndef())
+      M.makeUndef(Unset, {Code::UndefConstant});
+    else
+      M.makePoison(Unset, {Code::PoisonConstant});
   }
   return Result;
 }

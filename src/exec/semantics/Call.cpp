@@ -4,6 +4,7 @@
 #include "exec/memory/Access.h"
 #include "exec/memory/Faults.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/watch/Breach.h"
 #include "ir/Print.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -103,6 +104,35 @@ static std::string demangledAside(StringRef Name) {
   return Readable == Name ? "" : " (" + Readable + ")";
 }
 
+/// Calls code that has no body here, and so may access whatever it is given.
+/// `tail` promises that this is none of the caller's stack.
+static Lanes callOutside(Machine &M, const CallBase &Call,
+                         const Function *Callee, const Scalar *Target,
+                         Operands Arguments) {
+  if (M.checks(Code::BrokenTailCall) &&
+      M.Watching.Drawn.mayTouchCallersStack(Call)) {
+    for (auto [Index, Argument] : enumerate(Arguments)) {
+      if (!Call.getArgOperand(Index)->getType()->isPointerTy() ||
+          Call.isPassPointeeByValueArgument(Index) ||
+          Call.doesNotAccessMemory(Index) ||
+          isNoModRef(Call.getMemoryEffects().getModRef(IRMemLocation::ArgMem)))
+        continue;
+      const Object &Local = M.Objects.entry(Argument[0].Object);
+      if (Local.What == Object::Kind::Stack &&
+          Local.isNamedBy(Argument[0].Object) &&
+          Local.State == Object::Life::Live &&
+          Local.StackIndex >= M.Top->StackHeight)
+        M.undefined(Code::BrokenTailCall, [&](Finding &Problem) {
+          describeTailCallArgument(*Local.Site, M.Program, Problem);
+        });
+    }
+    // It may also come by an address that was stored earlier.
+    for (size_t Index : seq(M.Top->StackHeight, M.Objects.stackHeight()))
+      M.Watching.Lent.loseTrackOf(M.Objects.onStack(Index));
+  }
+  return M.stopped() ? Lanes() : M.World->call(Call, Callee, Target, Arguments);
+}
+
 static Lanes callDeclared(Machine &M, const CallBase &Call,
                           const Function &Callee, Operands Arguments) {
   std::optional<Lanes> Result;
@@ -116,7 +146,7 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   if (!Result)
     Result = libc::call(M, Call, Callee, Arguments);
   if (!Result && M.World)
-    Result = M.World->call(Call, &Callee, nullptr, Arguments);
+    Result = callOutside(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
     M.unsupported(
         operandName(Callee) +
@@ -136,7 +166,7 @@ static void callNameless(Machine &M, const CallBase &Call,
   if (M.stopped())
     return;
   Lanes Result =
-      M.World->call(Call, nullptr, Call.isInlineAsm() ? nullptr : &Target, In);
+      callOutside(M, Call, nullptr, Call.isInlineAsm() ? nullptr : &Target, In);
   if (M.stopped())
     return;
   if (M.Libc.Transfer)
@@ -165,7 +195,10 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   enforceArguments(M, Call, Callee, In);
   if (M.stopped())
     return;
-  if (!Callee->isDeclaration())
+  // Such a body may look inside a FILE, or be `pure` and yet set errno. A
+  // function that runs alone has few models, and keeps the bodies.
+  if (!Callee->isDeclaration() &&
+      (M.World || !libc::isInlineCopy(Call, *Callee)))
     return enterFunction(M, *Callee, In, &Call);
 
   const Contract *Terms = M.Watching.Drawn.find(&Call, *Callee);

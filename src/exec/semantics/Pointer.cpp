@@ -61,6 +61,7 @@ public:
     return Flags.hasNoUnsignedWrap() && WrapsUnsigned ? "nuw" : "";
   }
 
+  bool staysOutsideObject() const { return LeavesObject && !AnyIndexNonZero; }
   const APInt &address() const { return Address; }
   const Value *site() const { return Bounds ? Bounds->Site : nullptr; }
   void allowNull() { NullIsNowhere = false; }
@@ -126,6 +127,12 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
     M.makePoison(
         Result,
         {.Kind = Code::BrokenFlag, .Reason = Flag, .Subject = Walk.site()});
+  // Front ends such as rustc took this to be defined even then, and a few
+  // analyses took it to be poison. Left open, it blames neither.
+  if (M.Built.Follows.zeroOffsetNeedsBounds() && Walk.staysOutsideObject())
+    M.makeOpen(
+        Result,
+        "whether `inbounds` with no offset is poison outside its object");
   return Result;
 }
 
@@ -156,10 +163,14 @@ static const Object *distinctObject(Machine &M, const Scalar &Pointer) {
   return IsInside ? Entry : nullptr;
 }
 
-static bool mayBeMerged(const Object &Entry) {
-  const auto *Global = dyn_cast<GlobalValue>(Entry.Site);
-  return Global && Global->hasGlobalUnnamedAddr() &&
-         Entry.What != Object::Kind::Variable;
+/// A variable counts too: one that is never written may be made a constant.
+/// It is enough that one of the two has no significant address.
+static bool mayBeMerged(const Object &A, const Object &B) {
+  const auto *First = dyn_cast<GlobalValue>(A.Site),
+             *Second = dyn_cast<GlobalValue>(B.Site);
+  return First && Second && isa<Function>(First) == isa<Function>(Second) &&
+         (First->hasAtLeastLocalUnnamedAddr() ||
+          Second->hasAtLeastLocalUnnamedAddr());
 }
 
 bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
@@ -177,8 +188,7 @@ bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
   const Object *A = distinctObject(M, Left), *B = distinctObject(M, Right);
   if (!A || !B)
     return false;
-  return A == B || (IsEquality && !(A->What == B->What &&
-                                    (mayBeMerged(*A) || mayBeMerged(*B))));
+  return A == B || (IsEquality && !mayBeMerged(*A, *B));
 }
 
 void followAddress(Machine &M, unsigned Opcode, const Scalar &Left,

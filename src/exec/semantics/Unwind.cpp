@@ -3,6 +3,7 @@
 
 #include "exec/libc/Rtti.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/watch/Progress.h"
 #include "ir/Print.h"
 
 using namespace llvm;
@@ -127,8 +128,8 @@ void throwException(Machine &M, uint64_t Address, const Op *Site) {
 
   // With no handler the program ends, and no destructor runs.
   for (const Frame *F = M.Top; F; F = F->Caller)
-    if (F->Code->Source->doesNotThrow())
-      reportUnwinding(M, *F->Code->Source);
+    if (const Value *Holder = findHolder(*F, Attribute::NoUnwind))
+      reportUnwinding(M, *Holder);
   M.abort();
 }
 

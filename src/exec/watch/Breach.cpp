@@ -58,6 +58,15 @@ void reportBrokenCall(Machine &M, const Contract &Terms,
               });
 }
 
+void describeTailCallArgument(const Value &Local, const LoadedModule &Program,
+                              Finding &Problem) {
+  Problem.Message = "a `tail` call is given the address of " +
+                    objectName(Local) +
+                    ", though it promises not to touch its caller's stack";
+  Problem.Help = "remove `tail`; LLVM adds it where it is safe";
+  noteSite(Problem, Local, "allocated here", Program);
+}
+
 namespace {
 
 class BreachDescriber {
@@ -65,7 +74,9 @@ public:
   BreachDescriber(Machine &M, const Breach &Found, const Touch &Access,
                   Finding &Problem)
       : M(M), Found(Found), Access(Access), Problem(Problem),
-        Name(objectName(*Access.Target.Site)),
+        Name(Access.Target.isNamedBy(M.Libc.Errno.Object)
+                 ? "errno"
+                 : objectName(*Access.Target.Site)),
         Deed(formatv("{0} {1} {2}", describeOperation(*Access.By),
                      Access.Frees ? "frees" : verb(Access.Writes), Name)) {}
 
@@ -80,6 +91,7 @@ private:
   void typeTag();
   void invariant();
   void tailCall();
+  void inRange();
 
   Machine &M;
   const Breach &Found;
@@ -96,8 +108,11 @@ void BreachDescriber::noteEarlier(const Twine &Label) {
 }
 
 void BreachDescriber::noAlias(StringRef Parameter) {
-  auto How = [](bool Writes, bool IsOwn) {
-    return formatv("{0} through {1}", Writes ? "written" : "read",
+  auto How = [](bool Writes, bool IsOwn, bool Frees = false) {
+    return formatv("{0} through {1}",
+                   Frees    ? "freed"
+                   : Writes ? "written"
+                            : "read",
                    IsOwn ? "it" : "another pointer")
         .str();
   };
@@ -105,8 +120,10 @@ void BreachDescriber::noAlias(StringRef Parameter) {
       formatv("{0} is marked `noalias`, but the same bytes of {1} are {2} and "
               "then {3}",
               Parameter, Name, How(Found.EarlierWrote, !Found.IsOwn),
-              How(Access.Writes, Found.IsOwn));
-  Problem.Label = "then this " + verb(Access.Writes).str() + " them";
+              How(Access.Writes, Found.IsOwn, Access.Frees));
+  Problem.Label = "then this " +
+                  (Access.Frees ? "frees" : verb(Access.Writes)).str() +
+                  " them";
   noteEarlier("first this " + verb(Found.EarlierWrote) + " them");
   Problem.Help = "remove `noalias` (`restrict` in C), or pass memory that the "
                  "call reaches in no other way";
@@ -201,8 +218,18 @@ void BreachDescriber::tailCall() {
                  "caller's stack alone";
 }
 
+void BreachDescriber::inRange() {
+  Problem.Message = formatv("{0} at offset {1}, outside the `inrange` of the "
+                            "constant that its address is based on",
+                            Deed, Access.Bytes.Address - Access.Target.Base);
+  noteSite(Problem, *Access.Target.Site, "defined here", M.Program);
+  Problem.Help = "remove `inrange` from that getelementptr, or widen it";
+}
+
 void BreachDescriber::describe() {
   switch (Found.Kind) {
+  case Code::OutOfBounds:
+    return inRange();
   case Code::BrokenAliasScope:
     return aliasScope();
   case Code::BrokenTBAA:

@@ -16,6 +16,10 @@ void reportBrokenCall(Machine &M, const Contract &Terms,
                       llvm::Attribute::AttrKind Promise,
                       std::optional<unsigned> Parameter, const Twine &Deed);
 
+/// For a `tail` call that is given the address of the caller's \p Local.
+void describeTailCallArgument(const Value &Local, const LoadedModule &Program,
+                              Finding &Problem);
+
 /// The origin of a value that a broken attribute has made ill-defined.
 Origin originOf(const Contract &Terms, llvm::Attribute::AttrKind Promise,
                 std::optional<unsigned> Parameter, Code Kind);

@@ -36,6 +36,15 @@ public:
     });
   }
 
+  /// The lowest address in the set.
+  std::optional<uint64_t> first() const {
+    std::optional<uint64_t> Lowest;
+    for (auto [Chunk, Mask] : Chunks)
+      Lowest = std::min(Lowest.value_or(UINT64_MAX),
+                        (Chunk * ChunkSize) + llvm::countr_zero(Mask));
+    return Lowest;
+  }
+
   bool containsAll(ByteRange Range) const {
     return !findChunk(Range, [&](uint64_t Chunk, uint64_t Mask) {
       return ~Chunks.lookup(Chunk) & Mask;

@@ -21,9 +21,29 @@ void Loans::loseTrackOf(const Object &Target) {
 }
 
 Scalar Loans::untraced(Scalar Pointer) {
-  if (loanOf(Pointer.Object))
+  if (loanOf(Pointer.Object) && loanOf(Pointer.Object) < FirstRange)
     Pointer.Object = withLoan(Pointer.Object, Untraced);
   return Pointer;
+}
+
+void Loans::confine(Scalar &Pointer, const ConstantRange &Offsets) {
+  const Object &Target = M.Objects.entry(Pointer.Object);
+  if (!Pointer.Object || !Target.holdsData() || Target.IsGiven)
+    return;
+  auto Start = int64_t(Pointer.low() - Target.Base);
+  std::pair Range(Start + Offsets.getLower().getSExtValue(),
+                  Start + Offsets.getUpper().getSExtValue());
+  // The vtable of a class with one base is all in range, and stays as fast.
+  if (Range.first <= 0 && Range.second >= int64_t(Target.size()))
+    return;
+  size_t Index = find(Ranges, Range) - Ranges.begin();
+  if (FirstRange + Index > MaxLoanId) {
+    DroppedRange = true;
+    return;
+  }
+  if (Index == Ranges.size())
+    Ranges.push_back(Range);
+  Pointer.Object = withLoan(Pointer.Object, FirstRange + Index);
 }
 
 void Loans::lend(Scalar &Pointer, const Contract &Call,
@@ -92,7 +112,7 @@ std::optional<Breach> Loans::check(const Loan &Lent, const Touch &Access,
         .Attribute = Broken,
         .Parameter = Lent.Terms->Index,
         .GivesPoison = !Access.Writes && Broken != Attribute::ReadNone};
-  if (!Lent.Terms->IsNoAlias || Access.Frees)
+  if (!Lent.Terms->IsNoAlias)
     return std::nullopt;
 
   bool ReadsAreMeant = !M.Built.IsOptimized;
@@ -116,7 +136,12 @@ std::optional<Breach> Loans::check(const Loan &Lent, const Touch &Access,
 }
 
 std::optional<Breach> Loans::admitUntraced(const Touch &Access) {
-  if (LoanId Id = loanOf(Access.Through); Id > Untraced) {
+  if (LoanId Id = loanOf(Access.Through); Id >= FirstRange) {
+    auto [Begin, End] = Ranges[Id - FirstRange];
+    auto Offset = int64_t(Access.Bytes.Address - Access.Target.Base);
+    if (Offset < Begin || Offset + int64_t(Access.Bytes.Size) > End)
+      return Breach{Code::OutOfBounds};
+  } else if (Id > Untraced) {
     const Revocation &Why = Revoked[Id - Untraced - 1];
     if (Access.Writes || !Why.MayRead)
       return Breach{.Kind = Code::BrokenCaptures,
@@ -149,7 +174,7 @@ std::optional<Breach> Loans::admit(const Touch &Access) {
       return Found;
     if (IsOwn) {
       // Then every older loan has seen such an access too.
-      if (Lent.Own.includes(Access))
+      if (!Access.Frees && Lent.Own.includes(Access))
         break;
       Basis = parentOf(Id);
     }
@@ -185,7 +210,7 @@ LoanId Loans::successor(const Loan &Lent, CaptureComponents Kept,
   Revocation Why{Lent.Call, Lent.Terms->Index, capturesAnyProvenance(Kept),
                  KeptBy};
   size_t Index = find(Revoked, Why) - Revoked.begin();
-  if (Untraced + 1 + Index > MaxLoanId)
+  if (Untraced + 1 + Index == FirstRange)
     return Untraced;
   if (Index == Revoked.size())
     Revoked.push_back(Why);

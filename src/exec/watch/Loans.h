@@ -8,6 +8,9 @@
 //
 // A pointer that was made from an integer may be based on anything, and breaks
 // no terms.
+//
+// A constant getelementptr with `inrange` also puts terms on the pointers that
+// are based on it. Those never end, and have numbers of their own.
 
 #ifndef IRWHY_EXEC_WATCH_LOANS_H
 #define IRWHY_EXEC_WATCH_LOANS_H
@@ -31,6 +34,9 @@ public:
 
   void lend(Scalar &Pointer, const Contract &Call,
             const Contract::Parameter &Terms);
+  /// Lets \p Pointer, and all that is based on it, reach only these offsets
+  /// from where it points. That holds in later runs too, as constants are kept.
+  void confine(Scalar &Pointer, const llvm::ConstantRange &Offsets);
   /// Ends the loans after \p Height. \p Result is the call's.
   void endTo(LoanId Height, Exit How, Lanes &Result);
 
@@ -44,14 +50,18 @@ public:
                                 LoanId Last) const;
   /// For a pointer that libc keeps, where the end of a loan cannot reach it.
   static Scalar untraced(Scalar Pointer);
+  /// Notes that \p Target may have been accessed where no terms were checked.
+  void loseTrackOf(const Object &Target);
   /// Whether an access of unknown origin touched memory that was on loan.
-  bool lostTrack() const { return LostTrack; }
+  bool lostTrack() const { return LostTrack || DroppedRange; }
   /// For a function that runs alone: the objects that it touched.
   ArrayRef<Provenance> lostObjects() const { return Lost; }
 
 private:
   /// Numbers from here on are for pointers whose loans are not known.
   static constexpr LoanId Untraced = 3072;
+  /// Those in between are for revocations, and those from here on for Ranges.
+  static constexpr LoanId FirstRange = 3584;
 
   using CopyMap =
       llvm::SmallDenseMap<std::pair<Provenance, uint64_t>, const Value *, 4>;
@@ -82,7 +92,6 @@ private:
 
   Loan &operator[](LoanId Id) { return Active[Id - 1]; }
   LoanId parentOf(LoanId Id) const { return loanOf(Active[Id - 1].Original); }
-  void loseTrackOf(const Object &Target);
   std::optional<Breach> admitUntraced(const Touch &Access);
   std::optional<Breach> check(const Loan &Lent, const Touch &Access,
                               bool IsOwn) const;
@@ -96,6 +105,9 @@ private:
   Machine &M;
   std::deque<Loan> Active;
   std::vector<Revocation> Revoked;
+  /// Half-open, and counted from the start of the object.
+  std::vector<std::pair<int64_t, int64_t>> Ranges;
+  bool DroppedRange = false;
   /// Of all footprints. Past the memory limit, accesses count as untraced.
   uint64_t Weight = 0;
   bool LostTrack = false;

@@ -18,21 +18,30 @@ const Value *findHolder(const Frame &Active, Attribute::AttrKind Kind) {
   return Call && Call->hasFnAttr(Kind) ? Call : nullptr;
 }
 
-static void checkWillReturnFrom(Machine &M, const Frame *Active,
-                                StringRef Event) {
-  for (; Active && !M.stopped(); Active = Active->Caller)
-    if (const Value *Holder = findHolder(*Active, Attribute::WillReturn))
-      M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
-        Problem.Message =
-            formatv("{0} during a call to {1}, which is marked `willreturn`",
-                    Event, operandName(*Active->Code->Source));
-        Problem.Help = "remove `willreturn` (`pure` or `const` in C)";
-        notePromise(Problem, *Holder, "willreturn", M.Program);
-      });
+static void reportNoReturn(Machine &M, StringRef Event, const Value &Callee,
+                           const Value &Holder) {
+  M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
+    Problem.Message =
+        formatv("{0} during a call to {1}, which is marked `willreturn`", Event,
+                operandName(Callee));
+    Problem.Help = "remove `willreturn` (`pure` or `const` in C)";
+    notePromise(Problem, Holder, "willreturn", M.Program);
+  });
 }
 
-void checkWillReturn(Machine &M, StringRef Event) {
-  checkWillReturnFrom(M, M.Top, Event);
+void checkWillReturn(Machine &M, StringRef Event, const Frame *Kept) {
+  for (const Frame *Active = M.Top; Active != Kept && !M.stopped();
+       Active = Active->Caller)
+    if (const Value *Holder = findHolder(*Active, Attribute::WillReturn))
+      reportNoReturn(M, Event, *Active->Code->Source, *Holder);
+}
+
+void checkWillReturn(Machine &M, StringRef Event, const CallBase &Call) {
+  const Value &Callee = *Call.getCalledOperand();
+  if (Call.willReturn())
+    reportNoReturn(
+        M, Event, Callee,
+        Call.getAttributes().hasFnAttr(Attribute::WillReturn) ? Call : Callee);
 }
 
 void checkEndlessLoop(Machine &M, const Frame &Owner,
@@ -56,7 +65,7 @@ void checkEndlessLoop(Machine &M, const Frame &Owner,
   // The report's call stack is then the loop's own.
   SaveAndRestore Top(M.Top, const_cast<Frame *>(&Owner));
   M.Current = Shown->getTerminator();
-  checkWillReturnFrom(M, &Owner, "a loop never ends");
+  checkWillReturn(M, "a loop never ends");
 
   const Value *Holder = findHolder(Owner, Attribute::MustProgress);
   bool IsOnLoop = !Holder && Endless && hasMustProgress(Endless);

@@ -12,8 +12,11 @@ class Machine;
 struct Frame;
 
 /// Reports it if any call in progress is marked `willreturn`. \p Event says why
-/// none will, such as "the program exits".
-void checkWillReturn(Machine &M, StringRef Event);
+/// none will, such as "the program exits". \p Kept, if given, is the frame that
+/// a jump goes on in.
+void checkWillReturn(Machine &M, StringRef Event, const Frame *Kept = nullptr);
+/// The same for the current call, which is to libc and so has no frame.
+void checkWillReturn(Machine &M, StringRef Event, const CallBase &Call);
 
 /// For a cycle through \p Blocks of \p Owner that is proved never to end.
 void checkEndlessLoop(Machine &M, const Frame &Owner,

@@ -22,7 +22,7 @@ struct Touch {
   bool Writes;
   /// The instruction, which for libc and the intrinsics is the call.
   const Value *By;
-  /// That counts as a write, but one that clashes with no other access.
+  /// That counts as a write. For `noalias`, it is one of the whole block.
   bool Frees = false;
 };
 
@@ -61,15 +61,19 @@ public:
   }
 
   /// Finds a byte that \p Access shares with these, where one side writes it.
+  /// If it frees, these must all be in the block.
   std::optional<Breach> findClash(const Touch &Access, Code Kind,
                                   bool CountReads = true) const {
-    if (std::optional<uint64_t> Byte = Written.firstPresent(Access.Bytes))
+    auto SharedWith = [&](const ByteSet &Set) {
+      return Access.Frees ? Set.first() : Set.firstPresent(Access.Bytes);
+    };
+    if (std::optional<uint64_t> Byte = SharedWith(Written))
       return Breach{.Kind = Kind,
                     .Address = *Byte,
                     .Earlier = Writer,
                     .EarlierWrote = true};
     if (Access.Writes && CountReads)
-      if (std::optional<uint64_t> Byte = Read.firstPresent(Access.Bytes))
+      if (std::optional<uint64_t> Byte = SharedWith(Read))
         return Breach{.Kind = Kind, .Address = *Byte, .Earlier = Reader};
     return std::nullopt;
   }

@@ -198,6 +198,16 @@ void Watch::changeHiddenState(StringRef Deed) {
   }
 }
 
+void Watch::readHiddenState(Scalar &Value) {
+  if (!Alert)
+    return;
+  // A FILE may count as any kind of memory, so only `none` is surely false.
+  for (const Activation &Call : reverse(Open))
+    if (Call.Terms->Effects.doesNotAccessMemory())
+      return M.makePoison(Value, originOf(*Call.Terms, Attribute::Memory,
+                                          std::nullopt, Code::BrokenEffects));
+}
+
 void Watch::declareScope(const MDNode &List) {
   if (Scopes *Own = scopesOfTopFrame())
     Own->declare(List);

@@ -43,6 +43,8 @@ public:
   /// Reports it if a call has promised not to do input, output or the like.
   /// \p Deed follows the name of the function.
   void changeHiddenState(StringRef Deed);
+  /// Makes \p Value poison if a call has promised not to read libc's state.
+  void readHiddenState(Scalar &Value);
   void declareScope(const llvm::MDNode &List);
 
   /// In a replay: what last wrote the watched address.
@@ -72,11 +74,13 @@ private:
     ByteSet Written = {};
     std::unique_ptr<Scopes> Scoped = nullptr;
 
-    /// Whether \p Target came to be during the call.
+    /// Whether \p Target came to be during the call. libc's own variables are
+    /// allocated when first needed, but have always been there.
     bool made(const Object &Target) const {
       return Target.What == Object::Kind::Stack
                  ? Target.StackIndex >= StackHeight
-                 : Target.Base >= FirstNewAddress;
+                 : Target.What == Object::Kind::Heap &&
+                       Target.Base >= FirstNewAddress;
     }
   };
 
