@@ -63,6 +63,10 @@ Fact Walker::announce(const Instruction &By, const Value &Pointer, bool Writes,
   if (Address.Target && Size != 0)
     tellRules(&Rule::access,
               Access{By, Address, Writes, Size, Alignment.valueOrOne(), Ty});
+  // That is how some programs mean to crash, so what follows may not be
+  // reached.
+  Frames.back().Others +=
+      By.isVolatile() && Address.pointsTo(Object::Kind::Null);
   return Address;
 }
 
@@ -150,9 +154,6 @@ Fact Walker::read(const Instruction &I, const Fact &Address, Type *Ty) {
                             .At = &I,
                             .Subject = Address.Target->Site,
                             .EndedAt = Started});
-  if (I.hasMetadata(LLVMContext::MD_noundef) && Ty == I.getType() &&
-      Result.Birth && !Result.Target)
-    tellRules(&Rule::use, BadUse{I, Result, "a load that is `!noundef`", true});
   return Result;
 }
 
@@ -195,7 +196,7 @@ void Walker::store(const Instruction &I) {
                                    : cast<AtomicCmpXchgInst>(I).getAlign(),
                           Stored.getType());
   if (!Plain || !Address.Target || Now.of(*Address.Target).HasEscaped)
-    giveAway(I, Stored);
+    giveAway(I, factOf(Stored));
   if (!Plain)
     return write(Address, Size, {});
   Fact Held = factOf(Stored);

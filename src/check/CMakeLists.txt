@@ -24,6 +24,7 @@ irwhy_library(irwhyCheck
   rules/Flags.cpp
   rules/Lifetime.cpp
   rules/NoAlias.cpp
+  rules/Poison.cpp
   rules/Results.cpp
   rules/StackEscape.cpp
   rules/Uninitialized.cpp

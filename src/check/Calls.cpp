@@ -11,6 +11,34 @@ using namespace llvm;
 
 namespace irwhy::check {
 
+/// A run holds these to the same: libc's models pass on the marks of a float,
+/// and those of the byte that memset stores.
+static bool libcNeeds(const Function *Callee, const Use &Argument) {
+  return Callee && Callee->isDeclaration() &&
+         exec::libc::hasModel(Callee->getName()) &&
+         Callee->getName() != "memset" &&
+         (!Argument->getType()->isFloatingPointTy() ||
+          exec::libc::isVariadic(Callee->getName()));
+}
+
+SmallVector<Fact> Walker::passOperands(const CallBase &Call,
+                                       const Function *Callee) {
+  SmallVector<Fact> Operands;
+  for (const Use &Each : Call.data_ops()) {
+    Fact &Given = Operands.emplace_back(factOf(*Each));
+    if (!Call.isArgOperand(&Each))
+      continue;
+    tellRules(&Rule::pass, Each, Callee, Given);
+    if (!Given.isUninitialized() && !Given.isPoison())
+      continue;
+    if (Call.isPassingUndefUB(Each.getOperandNo()))
+      need(Call, Given, "an argument that is `noundef`");
+    else if (libcNeeds(Callee, Each))
+      need(Call, Given, "an argument of " + Callee->getName());
+  }
+  return Operands;
+}
+
 std::optional<Fact> Walker::call(const CallBase &Call) {
   need(Call, *Call.getCalledOperand(), "the callee");
   Fact Target = factOf(*Call.getCalledOperand());
@@ -18,24 +46,19 @@ std::optional<Fact> Walker::call(const CallBase &Call) {
                            ? dyn_cast_or_null<Function>(Target.Target->Site)
                            : nullptr;
   tellRules(&Rule::call, Call, Callee);
-  for (const Use &Each : Call.args()) {
-    if (Fact Given = factOf(*Each);
-        !Given.isUninitialized() && !Given.isPoison())
-      continue;
-    if (Call.isPassingUndefUB(Each.getOperandNo()))
-      need(Call, *Each, "an argument that is `noundef`");
-    else if (Callee && Callee->isDeclaration() &&
-             exec::libc::hasModel(Callee->getName()) &&
-             Callee->getName() != "memset")
-      need(Call, *Each, "an argument of " + Callee->getName());
-  }
+  SmallVector<Fact> Operands = passOperands(Call, Callee);
 
   if (Callee && Callee->isDeclaration())
     if (std::optional<Fact> Result = callKnown(Call, *Callee))
       return Result;
-  if (Callee && isWorthEntering(Call, *Callee))
-    return enter(Call, *Callee);
-  Fact Result = callUnknown(Call, Callee);
+  if (Callee && isWorthEntering(Call, *Callee)) {
+    std::optional<Fact> Result =
+        enter(Call, *Callee, ArrayRef(Operands).take_front(Call.arg_size()));
+    if (Result && Call.getAttributes().hasRetAttr(Attribute::NoUndef))
+      need(Call, *Result, "a result that is `noundef`");
+    return Result;
+  }
+  Fact Result = callUnknown(Call, Callee, Operands);
   // What follows is taken to be reached, or a handler would never be.
   if (Call.doesNotReturn() && !isa<InvokeInst>(Call)) {
     ++Frames.back().Others;
@@ -127,15 +150,16 @@ bool Walker::mayBeCheck(const CallBase &Call, const Function *Callee) {
          });
 }
 
-Fact Walker::callUnknown(const CallBase &Call, const Function *Callee) {
+Fact Walker::callUnknown(const CallBase &Call, const Function *Callee,
+                         ArrayRef<Fact> Operands) {
   bool IsIntrinsic = Callee && Callee->isIntrinsic();
   Frames.back().Others += mayBeCheck(Call, Callee);
-  for (const Use &Each : Call.data_ops()) {
-    const Object *Target = factOf(*Each).Target;
+  for (auto [Each, Given] : zip_equal(Call.data_ops(), Operands)) {
+    const Object *Target = Given.Target;
     if (!Target && IsIntrinsic)
       continue;
     if (!Target || !Call.doesNotCapture(Each.getOperandNo())) {
-      giveAway(Call, *Each);
+      giveAway(Call, Given);
     } else if (Call.onlyReadsMemory(Each.getOperandNo())) {
       Escapes Lost;
       Now.of(*Target).Bytes.expose(Lost);
@@ -175,13 +199,11 @@ bool Walker::isWorthEntering(const CallBase &Call, const Function &Callee) {
          });
 }
 
-std::optional<Fact> Walker::enter(const CallBase &Call,
-                                  const Function &Callee) {
-  SmallVector<Fact> Arguments;
-  for (const Value *Each : Call.args())
-    Arguments.push_back(factOf(*Each));
+std::optional<Fact> Walker::enter(const CallBase &Call, const Function &Callee,
+                                  ArrayRef<Fact> Arguments) {
   Frames.emplace_back(Callee, routeOf(Callee), &Call);
-  for (auto [Parameter, Given] : zip_equal(Callee.args(), Arguments)) {
+  for (const Argument &Parameter : Callee.args()) {
+    Fact Given = Arguments[Parameter.getArgNo()];
     if (Parameter.hasPassPointeeByValueCopyAttr()) {
       if (Given.Target)
         Now.escape({Given.Target});

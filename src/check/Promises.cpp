@@ -36,11 +36,26 @@ static std::pair<StringRef, std::string> findBreach(const exec::Promises &Kept,
   return {};
 }
 
-void enforce(Walker &Walk, const exec::Promises &Kept, const Fact &Given,
+void enforce(Walker &Walk, const exec::Promises &Kept, Fact &Given,
              const Instruction &At, const Value &Holder, const Twine &Role) {
   auto [Word, Instead] = findBreach(Kept, Given);
-  // Without `noundef` it is only poison, which a pass may know to go unused.
-  if (Word.empty() || (Walk.IsOptimized && !Kept.NoUndef))
+  if (Word.empty())
+    return;
+  if (!Kept.NoUndef && Word != Kept.Why) {
+    exec::Origin Birth{.Kind = Code::BrokenAttribute,
+                       .Reason = Word,
+                       .At = &At,
+                       .Subject = &Holder == &At ? nullptr : &Holder};
+    if (const APInt *Number = Given.integer();
+        Number && Number->getBitWidth() <= 64) {
+      Birth.Width = Number->getBitWidth();
+      Birth.Left = Number->getZExtValue();
+    }
+    Given = Walk.poison(Given, Birth);
+    return;
+  }
+  // A pass may give anything for an `sret` or a `byref` that goes unused.
+  if (Walk.IsOptimized && !Kept.NoUndef)
     return;
   std::string Spelt = ((isa<LoadInst>(Holder) ? "!" : "") + Word).str();
   Walk.suspect(

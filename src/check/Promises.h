@@ -8,9 +8,10 @@
 
 namespace irwhy::check {
 
-/// Suspects \p At if \p Given, which \p Holder promises this of, breaks it.
-/// \p Role is such as "argument 2".
-void enforce(Walker &Walk, const exec::Promises &Kept, const Fact &Given,
+/// If \p Given breaks what \p Holder promises of it, makes it poison, or
+/// suspects \p At where that is undefined behaviour at once. \p Role is such as
+/// "argument 2".
+void enforce(Walker &Walk, const exec::Promises &Kept, Fact &Given,
              const Instruction &At, const Value &Holder, const Twine &Role);
 
 } // namespace irwhy::check

@@ -49,6 +49,9 @@ public:
   virtual void access(const Access &) {}
   /// \p Callee is null if it is not known.
   virtual void call(const CallBase &, const Function * /*Callee*/) {}
+  /// May make poison of what \p Operand passes to a call, or returns.
+  virtual void pass(const llvm::Use & /*Operand*/, const Function * /*Callee*/,
+                    Fact & /*Given*/) {}
   /// At a `ret`, a `resume` or `unreachable`.
   virtual void leave(const Instruction &) {}
   virtual void use(const BadUse &) {}

@@ -123,6 +123,8 @@ Fact Walker::compute(const Instruction &I) {
   case Instruction::Load: {
     Fact Loaded = load(I);
     tellRules(&Rule::compute, I, Loaded);
+    if (I.hasMetadata(LLVMContext::MD_noundef))
+      need(I, Loaded, "a load that is `!noundef`");
     return Loaded;
   }
   case Instruction::Store:
@@ -192,19 +194,26 @@ Fact Walker::compute(const Instruction &I) {
   return Result;
 }
 
-void Walker::need(const Instruction &By, const Value &Operand,
-                  const Twine &Role, bool IsUndefined) {
-  if (Fact Used = factOf(Operand); Used.isUninitialized() || Used.isPoison())
+Fact Walker::poison(const Fact &Given, const exec::Origin &Birth) {
+  // The address is no longer followed, so neither is its object.
+  if (Given.Target)
+    Now.escape({Given.Target});
+  return Fact::poison(record(Birth));
+}
+
+void Walker::need(const Instruction &By, const Fact &Used, const Twine &Role,
+                  bool IsUndefined) {
+  if (Used.isUninitialized() || Used.isPoison())
     tellRules(&Rule::use, BadUse{By, Used, Role.str(), IsUndefined});
 }
 
-void Walker::giveAway(const Instruction &By, const Value &Operand) {
-  need(By, Operand,
+void Walker::giveAway(const Instruction &By, const Fact &Given) {
+  need(By, Given,
        isa<CallBase>(By) ? "an argument of the call"
                          : "memory outside the function",
        /*IsUndefined=*/false);
-  if (const Object *Target = factOf(Operand).Target)
-    Now.escape({Target});
+  if (Given.Target)
+    Now.escape({Given.Target});
 }
 
 void Walker::suspectBirth(const BadUse &Use, Weight How) {

@@ -228,20 +228,23 @@ void Walker::finish(const Instruction &End) {
   Frame &Top = Frames.back();
   tellRules(&Rule::leave, End);
   const auto *Return = dyn_cast<ReturnInst>(&End);
-  ++Top.Others;
-  if (!Return)
+  if (!Return) {
+    ++Top.Others;
     return;
-  ++Top.Returns;
+  }
   Fact Result;
   if (const Value *Given = Return->getReturnValue()) {
     Result = factOf(*Given);
+    tellRules(&Rule::pass, End.getOperandUse(0), nullptr, Result);
     if (Top.F.hasRetAttribute(Attribute::NoUndef))
-      need(End, *Given, "a result that is `noundef`");
+      need(End, Result, "a result that is `noundef`");
     else if (depth() == 0 && Top.F.getName() == "main")
-      need(End, *Given, "the status that @main returns");
+      need(End, Result, "the status that @main returns");
     else if (depth() == 0)
-      need(End, *Given, "the function's result", /*IsUndefined=*/false);
+      need(End, Result, "the function's result", /*IsUndefined=*/false);
   }
+  ++Top.Others;
+  ++Top.Returns;
   if (depth() == 0)
     return;
   for (const Object *Local : Top.Locals)

@@ -76,6 +76,8 @@ public:
   const exec::Origin &record(const exec::Origin &Birth) {
     return *Births.insert(Birth).first;
   }
+  /// What \p Given becomes where an attribute or the like makes it poison.
+  Fact poison(const Fact &Given, const exec::Origin &Birth);
   void suspect(Code Kind, const Instruction &At, Weight How,
                std::function<void(Finding &)> Describe);
   void suspectAccess(Code Kind, const Access &Attempt, Weight How);
@@ -155,11 +157,14 @@ private:
   Fact offset(const llvm::GEPOperator &Address);
   Fact compareAddresses(const Instruction &I, const Fact &Left,
                         const Fact &Right);
-  /// For a use that is undefined behaviour unless \p Operand is well defined.
-  void need(const Instruction &By, const Value &Operand, const Twine &Role,
+  /// For a use that is undefined behaviour unless \p Used is well defined.
+  void need(const Instruction &By, const Fact &Used, const Twine &Role,
             bool IsUndefined = true);
-  /// For one that takes \p Operand where it cannot be followed.
-  void giveAway(const Instruction &By, const Value &Operand);
+  void need(const Instruction &By, const Value &Operand, const Twine &Role) {
+    need(By, factOf(Operand), Role);
+  }
+  /// For one that takes \p Given where it cannot be followed.
+  void giveAway(const Instruction &By, const Fact &Given);
 
   // Accesses.cpp
   Fact allocate(Object Made, Fact Initially);
@@ -180,11 +185,15 @@ private:
   // Calls.cpp
   /// Returns nothing if the call never returns.
   std::optional<Fact> call(const CallBase &Call);
+  /// Returns what the callee gets for each argument, and for each bundle.
+  SmallVector<Fact> passOperands(const CallBase &Call, const Function *Callee);
   std::optional<Fact> callKnown(const CallBase &Call, const Function &Callee);
   bool mayBeCheck(const CallBase &Call, const Function *Callee);
-  Fact callUnknown(const CallBase &Call, const Function *Callee);
+  Fact callUnknown(const CallBase &Call, const Function *Callee,
+                   ArrayRef<Fact> Operands);
   bool isWorthEntering(const CallBase &Call, const Function &Callee);
-  std::optional<Fact> enter(const CallBase &Call, const Function &Callee);
+  std::optional<Fact> enter(const CallBase &Call, const Function &Callee,
+                            ArrayRef<Fact> Arguments);
 
   std::vector<std::unique_ptr<Rule>> Rules;
   const Object Null{Object::Kind::Null};

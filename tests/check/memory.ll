@@ -99,7 +99,7 @@ define ptr @dangling() {
   %held = alloca ptr
   store ptr %slot, ptr %held
   %again = load ptr, ptr %held
-  ret ptr %again ; error: use-after-return %slot is returned
+  ret ptr %again ; warning: use-after-return %slot is returned
 }
 
 define void @tail_calls() {

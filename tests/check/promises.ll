@@ -8,7 +8,7 @@ target datalayout = "e-i64:64"
 declare fastcc void @quick()
 declare void @takes_two(i32, i32)
 declare double @strlen(ptr)
-declare void @needs(ptr nonnull, ptr dereferenceable(8), i32 range(i32 0, 4))
+declare void @needs(ptr noundef nonnull, ptr dereferenceable(8), i32 noundef range(i32 0, 4))
 declare void @__cxa_throw(ptr, ptr, ptr)
 
 define void @calls(ptr %p) {
@@ -25,7 +25,7 @@ define void @calls(ptr %p) {
   call void @needs(ptr null, ptr %wide, i32 3) ; error: broken-attribute `nonnull`, but is null
   call void @needs(ptr %p, ptr @count, i32 3) ; error: broken-attribute only 4 bytes of @count
   call void @needs(ptr %p, ptr %p, i32 4) ; error: broken-attribute `range`, but is 4
-  %none = load ptr, ptr @nothing, !nonnull !{} ; error: broken-attribute `!nonnull`
+  %none = load ptr, ptr @nothing, !nonnull !{}, !noundef !{} ; error: broken-attribute `!nonnull`
   ret void
 }
 
@@ -45,7 +45,7 @@ define i32 @pure(ptr %p) memory(argmem: read) {
   %own = alloca i32
   %x = load i32, ptr %p
   store i32 %x, ptr %own
-  %y = load i32, ptr @count ; error: broken-effects `memory(argmem: read)`, but reads @count
+  %y = load i32, ptr @count ; warning: broken-effects does not let it read
   ret i32 %y
 }
 
@@ -54,7 +54,7 @@ define void @keeps(ptr captures(none) %p) {
   ret void
 }
 
-define nonnull ptr @gives() {
+define noundef nonnull ptr @gives() {
   ret ptr null ; error: broken-attribute the result is marked `nonnull`
 }
 
@@ -94,7 +94,7 @@ define void @aliases() {
 
 define i32 @shifts(i32 %x, i1 %wide) {
   %unused = shl i32 %x, 40
-  %over = shl i32 %x, 32 ; error: oversized-shift an i32 is shifted by 32 bits
+  %over = shl i32 %x, 32 ; warning: oversized-shift an i32 is shifted by 32 bits
   %guarded = lshr i32 %x, 33
   %safe = select i1 %wide, i32 0, i32 %guarded
   %sum = add i32 %over, %safe
@@ -103,7 +103,7 @@ define i32 @shifts(i32 %x, i1 %wide) {
 
 define i1 @overflows(i32 %x) {
   %wraps = add i32 %x, 1
-  %next = add nsw i32 %x, 1 ; error: broken-flag false for 2147483647 and 1
+  %next = add nsw i32 %x, 1 ; warning: broken-flag false for 2147483647 and 1
   %less = icmp slt i32 %next, %wraps
   ret i1 %less
 }
@@ -121,10 +121,10 @@ define void @flags(ptr %out) {
   store i1 %fine, ptr %out
   %wrong = call i1 @overflows(i32 2147483647)
   store i1 %wrong, ptr %out
-  %nan = fdiv nnan float 0.0, 0.0 ; error: broken-flag `nnan`
+  %nan = fdiv nnan float 0.0, 0.0 ; warning: broken-flag `nnan`
   store float %nan, ptr %out
   %end = getelementptr inbounds i32, ptr @count, i64 1
-  %far = getelementptr inbounds i32, ptr @count, i64 2 ; error: broken-flag `inbounds`
+  %far = getelementptr inbounds i32, ptr @count, i64 2 ; warning: broken-flag `inbounds`
   %past = icmp ugt ptr %far, %end
   store i1 %past, ptr %out
   %two = call i32 @legs(i32 0)

@@ -12,24 +12,21 @@ class CallAttributesRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void call(const CallBase &Call, const Function *Callee) override {
-    for (const Use &Each : Call.args()) {
-      Fact Given = Walk.factOf(*Each);
-      if (!Given.Number && !Given.Target)
-        continue;
-      unsigned Index = Each.getOperandNo();
-      auto Enforce = [&](AttributeList Attributes, const Value &Holder) {
-        enforce(Walk, Cache.of(Attributes.getParamAttrs(Index)), Given, Call,
-                Holder, "argument " + Twine(Index + 1));
-      };
-      // The callee gets a copy, which is aligned as it says.
-      if (Call.isPassPointeeByValueArgument(Index))
-        continue;
-      Enforce(Call.getAttributes(), Call);
-      if (Callee && Callee->getFunctionType() == Call.getFunctionType() &&
-          Index < Callee->arg_size())
-        Enforce(Callee->getAttributes(), *Callee->getArg(Index));
-    }
+  void pass(const Use &Operand, const Function *Callee, Fact &Given) override {
+    const auto *Call = dyn_cast<CallBase>(Operand.getUser());
+    unsigned Index = Operand.getOperandNo();
+    // With `byval` the callee gets a copy, which is aligned as it says.
+    if (!Call || (!Given.Number && !Given.Target) ||
+        Call->isPassPointeeByValueArgument(Index))
+      return;
+    auto Enforce = [&](AttributeList Attributes, const Value &Holder) {
+      enforce(Walk, Cache.of(Attributes.getParamAttrs(Index)), Given, *Call,
+              Holder, "argument " + Twine(Index + 1));
+    };
+    Enforce(Call->getAttributes(), *Call);
+    if (Callee && Callee->getFunctionType() == Call->getFunctionType() &&
+        Index < Callee->arg_size())
+      Enforce(Callee->getAttributes(), *Callee->getArg(Index));
   }
 
 private:

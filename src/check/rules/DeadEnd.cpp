@@ -13,10 +13,12 @@ public:
   using Rule::Rule;
 
   void leave(const Instruction &End) override {
-    // After a call it says that the call does not return. And a function that
-    // has nothing else is one that nothing calls.
+    // After a call or a volatile store, it says that that does not return. And
+    // a function that has nothing else is one that nothing calls.
     if (!isa<UnreachableInst>(End) || Walk.depth() == 0 ||
-        any_of(*End.getParent(), IsaPred<CallBase>))
+        any_of(*End.getParent(), [](const Instruction &I) {
+          return isa<CallBase>(I) || (isa<StoreInst>(I) && I.isVolatile());
+        }))
       return;
     Walk.suspect(Code::UnreachableReached, End, Weight::Inevitable,
                  [](Finding &Problem) {

@@ -2,6 +2,7 @@
 // pointer that it is given, or in how it ends.
 
 #include "check/Walker.h"
+#include "exec/watch/TypeTags.h"
 #include "ir/Print.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -24,26 +25,39 @@ public:
     if (isa<StoreInst>(Attempt.By) && (Global || Parameter))
       checkCapture(Attempt.By, "stores it where others can see it",
                    Weight::Doubtful);
-    if (!Attempt.Size || (Parameter ? Parameter->hasPassPointeeByValueCopyAttr()
-                                    : !Global || Global->isConstant()))
+    if (!Attempt.Size || !isVisible(Attempt.target()))
       return;
-    auto Report = [&](const Value &Holder, StringRef Word) {
+    auto Report = [&](const Value &Holder, StringRef Word,
+                      Weight How = Weight::Plain) {
       suspect(Code::BrokenEffects, Attempt.By, Holder, Word,
               formatv("{0} {1}{2}", Attempt.Writes ? "writes" : "reads",
-                      Parameter ? "through " : "", operandName(*Site)));
+                      Parameter ? "through " : "", operandName(*Site)),
+              How);
     };
+    ModRefInfo Allowed = allowedOn(Attempt.target());
     if (Parameter && Parameter->hasAttribute(Attribute::ReadNone))
       Report(*Parameter, "readnone");
     else if (Parameter && Attempt.Writes &&
              Parameter->hasAttribute(Attribute::ReadOnly))
       Report(*Parameter, "readonly");
-    // One that only writes may read back what it has written.
-    else if (ModRefInfo Allowed = Root.getMemoryEffects().getModRef(
-                 Parameter                      ? IRMemLocation::ArgMem
-                 : Global->getName() == "errno" ? IRMemLocation::ErrnoMem
-                                                : IRMemLocation::Other);
-             Attempt.Writes ? !isModSet(Allowed) : isNoModRef(Allowed))
+    else if (Attempt.Writes && !isModSet(Allowed))
       Report(Root, "memory");
+    // A read gives poison, which is followed from a load of a global. A
+    // parameter may point to a constant, and any function may read that.
+    else if (isNoModRef(Allowed) && (Parameter || !isa<LoadInst>(Attempt.By)))
+      Report(Root, "memory", Weight::Doubtful);
+  }
+
+  void compute(const Instruction &I, Fact &Result) override {
+    const Object *From =
+        isa<LoadInst>(I) ? Walk.factOf(*I.getOperand(0)).Target : nullptr;
+    // One that only writes may read back what it has written.
+    if (From && From->What == Object::Kind::Global && isVisible(*From) &&
+        isNoModRef(allowedOn(*From)) && !exec::isInvariantLoad(I))
+      Result = Walk.poison(Result, {.Kind = Code::BrokenEffects,
+                                    .Reason = "memory",
+                                    .At = &I,
+                                    .Subject = &Walk.root()});
   }
 
   void call(const CallBase &Call, const Function *Callee) override {
@@ -66,6 +80,21 @@ public:
   }
 
 private:
+  /// Whether `memory(...)` speaks of it.
+  static bool isVisible(const Object &Target) {
+    if (const auto *Parameter = dyn_cast_or_null<Argument>(Target.Site))
+      return !Parameter->hasPassPointeeByValueCopyAttr();
+    const auto *Global = dyn_cast_or_null<GlobalVariable>(Target.Site);
+    return Global && !Global->isConstant();
+  }
+
+  ModRefInfo allowedOn(const Object &Target) const {
+    return Walk.root().getMemoryEffects().getModRef(
+        isa<Argument>(Target.Site)          ? IRMemLocation::ArgMem
+        : Target.Site->getName() == "errno" ? IRMemLocation::ErrnoMem
+                                            : IRMemLocation::Other);
+  }
+
   static bool mayNeverReturn(const Instruction &I) {
     const auto *Call = dyn_cast<CallBase>(&I);
     StringRef Name = Call ? Call->getCalledOperand()->getName() : "";

@@ -1,5 +1,4 @@
-// Poison from a flag that known operands break, or from a shift by too much. It
-// is a mistake once it is needed, or leaves the function.
+// Poison from a flag that known operands break, or from a shift by too much.
 
 #include "check/Walker.h"
 #include "exec/semantics/Semantics.h"
@@ -45,21 +44,7 @@ public:
     Result = Fact::poison(Walk.record(Birth));
   }
 
-  void use(const BadUse &Use) override {
-    // Passes compute early what the program would have skipped, and may store
-    // it.
-    if (Use.Used.isPoison() && (Use.IsUndefined || !Walk.IsOptimized))
-      Walk.suspectBirth(Use, isLiteral(*Use.Used.Birth) ? Weight::Plain
-                                                        : Weight::Computed);
-  }
-
 private:
-  static bool isLiteral(const exec::Origin &Birth) {
-    return all_of(drop_begin(cast<User>(Birth.At)->operands(),
-                             Birth.Kind == Code::OversizedShift),
-                  IsaPred<Constant>);
-  }
-
   void checkAddress(const GEPOperator &Address, Fact &Result) {
     Fact Base = Walk.factOf(*Address.getPointerOperand());
     if (!Address.isInBounds() || !Result.Offset ||

@@ -17,12 +17,31 @@ public:
     const Instruction *End = Walk.stateOf(Attempt.target()).EndedAt;
     if (!End || !Attempt.Size)
       return;
-    Code Kind = isa<ReturnInst>(End)          ? Code::UseAfterReturn
-                : isa<LifetimeIntrinsic>(End) ? Code::UseOutsideLifetime
-                                              : Code::UseAfterFree;
-    // A pass may have hoisted a load, which gives poison that nothing uses.
-    if (Attempt.Writes || Kind == Code::UseAfterFree || !Walk.IsOptimized)
-      Walk.suspectAccess(Kind, Attempt, Weight::Plain);
+    // To read a dead stack object gives poison. That of a load is followed, and
+    // that of a copy is not.
+    if (Attempt.Writes || codeFor(*End) == Code::UseAfterFree)
+      Walk.suspectAccess(codeFor(*End), Attempt, Weight::Plain);
+    else if (!isa<LoadInst>(Attempt.By) && !Walk.IsOptimized)
+      Walk.suspectAccess(codeFor(*End), Attempt, Weight::Doubtful);
+  }
+
+  void compute(const Instruction &I, Fact &Result) override {
+    Fact Address = isa<LoadInst>(I) ? Walk.factOf(*I.getOperand(0)) : Fact();
+    if (!Address.pointsTo(Object::Kind::Stack))
+      return;
+    if (const Instruction *End = Walk.stateOf(*Address.Target).EndedAt)
+      Result = Walk.poison(Result, {.Kind = codeFor(*End),
+                                    .At = &I,
+                                    .Subject = Address.Target->Site,
+                                    .EndedAt = End});
+  }
+
+private:
+  static Code codeFor(const Instruction &End) {
+    if (isa<ReturnInst>(End))
+      return Code::UseAfterReturn;
+    return isa<LifetimeIntrinsic>(End) ? Code::UseOutsideLifetime
+                                       : Code::UseAfterFree;
   }
 };
 

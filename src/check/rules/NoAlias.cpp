@@ -50,7 +50,9 @@ public:
     for (const Touch &Before : Earlier)
       if (Before.Target == Now.Target && Before.Loan != Now.Loan &&
           Before.Begin < Now.End && Now.Begin < Before.End &&
-          (Before.Writes || Now.Writes))
+          // As in a run, a load that a pass may have added only gives poison.
+          (Walk.IsOptimized ? Before.Writes && Now.Writes
+                            : Before.Writes || Now.Writes))
         return suspect(Before, Now);
     Earlier.push_back(Now);
   }

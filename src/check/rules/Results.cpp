@@ -14,13 +14,19 @@ class ResultsRule final : public Rule {
 public:
   using Rule::Rule;
 
+  void pass(const Use &Operand, const Function *, Fact &Given) override {
+    if (const auto *End = dyn_cast<ReturnInst>(Operand.getUser())) {
+      const Function &F = *End->getFunction();
+      enforce(Walk, Cache.of(F.getAttributes().getRetAttrs()), Given, *End, F,
+              "the result");
+    }
+  }
+
   void leave(const Instruction &End) override {
     if (!isa<ReturnInst>(End) || End.getNumOperands() == 0)
       return;
     const Function &F = *End.getFunction();
     Fact Given = Walk.factOf(*End.getOperand(0));
-    enforce(Walk, Cache.of(F.getAttributes().getRetAttrs()), Given, End, F,
-            "the result");
     for (const Argument &Each : F.args()) {
       Fact Own = Each.hasReturnedAttr() ? Walk.factOf(Each) : Fact();
       if ((Own.Number && Given.Number && Own.Number != Given.Number) ||

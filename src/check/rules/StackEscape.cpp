@@ -1,6 +1,8 @@
-// The address of a function's own alloca, returned or given to a `tail` call.
+// The address of a function's own alloca that is returned. That of an alloca or
+// a `byval` argument that is given to a `tail` call.
 
 #include "check/Walker.h"
+#include "exec/watch/Breach.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -19,9 +21,9 @@ public:
     if (!Given.local() || Given.local()->Depth != 0 ||
         (Given.Meeting && !Walk.follows(*End.getParent(), *Given.Meeting)))
       return;
+    // Only to go through it is wrong, which the rule for lifetimes sees.
     Walk.suspect(
-        Code::UseAfterReturn, End,
-        Given.Meeting ? Weight::Doubtful : Weight::Plain,
+        Code::UseAfterReturn, End, Weight::Doubtful,
         [this, Site = Given.local()->Site,
          IsSure = !Given.Meeting](Finding &Problem) {
           Problem.Message = "the address of " + exec::objectName(*Site) +
@@ -44,7 +46,7 @@ public:
     // A body may only compare the address.
     for (const Use &Each : Call.args())
       if (Fact Given = Walk.factOf(*Each);
-          Given.pointsTo(Object::Kind::Stack) &&
+          Given.Target && isInOwnFrame(*Given.Target) &&
           !Call.isPassPointeeByValueArgument(Each.getOperandNo()) &&
           !Call.doesNotAccessMemory(Each.getOperandNo()))
         suspectTail(*Given.Target, Callee && !Callee->isDeclaration()
@@ -53,24 +55,22 @@ public:
   }
 
   void access(const Access &Attempt) override {
-    if (Tail && Walk.depth() != 0 &&
-        Attempt.target().What == Object::Kind::Stack &&
-        Attempt.target().Depth == 0)
+    if (Tail && Walk.depth() != 0 && isInOwnFrame(Attempt.target()))
       suspectTail(Attempt.target(), Weight::Plain);
   }
 
 private:
+  static bool isInOwnFrame(const Object &Target) {
+    if (Target.What == Object::Kind::Parameter)
+      return cast<Argument>(Target.Site)->hasByValAttr();
+    return Target.What == Object::Kind::Stack && Target.Depth == 0;
+  }
+
   void suspectTail(const Object &Local, Weight How) {
-    Walk.suspect(
-        Code::BrokenTailCall, *Tail, How,
-        [this, Site = Local.Site](Finding &Problem) {
-          Problem.Message =
-              "a `tail` call is given the address of " +
-              exec::objectName(*Site) +
-              ", though it promises not to touch its caller's stack";
-          Problem.Help = "remove `tail`; LLVM adds it where it is safe";
-          exec::noteSite(Problem, *Site, "allocated here", Walk.Program);
-        });
+    Walk.suspect(Code::BrokenTailCall, *Tail, How,
+                 [this, Site = Local.Site](Finding &Problem) {
+                   exec::describeTailCallArgument(*Site, Walk.Program, Problem);
+                 });
   }
 
   /// The root's latest call, if it is one.
