@@ -5,20 +5,36 @@
 #include "exec/libc/Library.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace irwhy::check {
 
-/// A run holds these to the same: libc's models pass on the marks of a float,
-/// and those of the byte that memset stores.
-static bool libcNeeds(const Function *Callee, const Use &Argument) {
-  return Callee && Callee->isDeclaration() &&
-         exec::libc::hasModel(Callee->getName()) &&
-         Callee->getName() != "memset" &&
-         (!Argument->getType()->isFloatingPointTy() ||
-          exec::libc::isVariadic(Callee->getName()));
+/// How many variable arguments the format of \p Call may ask for. Zero if it is
+/// not known.
+static size_t countFormatted(const CallBase &Call) {
+  StringRef Format;
+  unsigned Fixed = Call.getFunctionType()->getNumParams();
+  if (Fixed == 0 ||
+      !getConstantStringInfo(Call.getArgOperand(Fixed - 1), Format))
+    return 0;
+  return Format.count('%') - (2 * Format.count("%%")) + Format.count('*');
+}
+
+/// As in a run, libc needs no argument that it ignores. Nor does it need a
+/// float that it computes with, or the byte that memset stores.
+static bool libcNeeds(const CallBase &Call, const Function *Callee,
+                      unsigned Index) {
+  if (!Callee || !Callee->isDeclaration() ||
+      !exec::libc::hasModel(Callee->getName()))
+    return false;
+  unsigned Fixed = Call.getFunctionType()->getNumParams();
+  if (exec::libc::isVariadic(Callee->getName()))
+    return Index < Fixed + countFormatted(Call);
+  return Index < Fixed && Callee->getName() != "memset" &&
+         !Call.getArgOperand(Index)->getType()->isFloatingPointTy();
 }
 
 SmallVector<Fact> Walker::passOperands(const CallBase &Call,
@@ -33,7 +49,7 @@ SmallVector<Fact> Walker::passOperands(const CallBase &Call,
       continue;
     if (Call.isPassingUndefUB(Each.getOperandNo()))
       need(Call, Given, "an argument that is `noundef`");
-    else if (libcNeeds(Callee, Each))
+    else if (libcNeeds(Call, Callee, Each.getOperandNo()))
       need(Call, Given, "an argument of " + Callee->getName());
   }
   return Operands;

@@ -3,11 +3,13 @@
 target datalayout = "e-i64:64"
 
 @count = global i32 0
+@format = constant [5 x i8] c"%d%%\00"
 @nothing = constant ptr null
 
 declare void @outside(ptr nonnull)
 declare void @take(ptr)
 declare double @sqrt(double)
+declare i32 @printf(ptr, ...)
 
 define i32 @ignores(ptr nonnull %context, i32 range(i32 0, 4) %small) {
   ret i32 0
@@ -75,6 +77,15 @@ define void @unused_root() {
   %slot = alloca double
   %unset = load double, ptr %slot
   call double @sqrt(double %unset)
+  ret void
+}
+
+define void @formats() {
+  %slot = alloca i32
+  %spare = load i32, ptr %slot
+  call i32 (ptr, ...) @printf(ptr @format, i32 1, i32 %spare)
+  %printed = load i32, ptr %slot ; error: uninitialized-load
+  call i32 (ptr, ...) @printf(ptr @format, i32 %printed)
   ret void
 }
 
