@@ -5,11 +5,55 @@
 #include "exec/libc/Library.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace irwhy::check {
+
+/// How many variable arguments the format of \p Call may ask for. Zero if it is
+/// not known.
+static size_t countFormatted(const CallBase &Call) {
+  StringRef Format;
+  unsigned Fixed = Call.getFunctionType()->getNumParams();
+  if (Fixed == 0 ||
+      !getConstantStringInfo(Call.getArgOperand(Fixed - 1), Format))
+    return 0;
+  return Format.count('%') - (2 * Format.count("%%")) + Format.count('*');
+}
+
+/// As in a run, libc needs no argument that it ignores. Nor does it need a
+/// float that it computes with, or the byte that memset stores.
+static bool libcNeeds(const CallBase &Call, const Function *Callee,
+                      unsigned Index) {
+  if (!Callee || !Callee->isDeclaration() ||
+      !exec::libc::hasModel(Callee->getName()))
+    return false;
+  unsigned Fixed = Call.getFunctionType()->getNumParams();
+  if (exec::libc::isVariadic(Callee->getName()))
+    return Index < Fixed + countFormatted(Call);
+  return Index < Fixed && Callee->getName() != "memset" &&
+         !Call.getArgOperand(Index)->getType()->isFloatingPointTy();
+}
+
+SmallVector<Fact> Walker::passOperands(const CallBase &Call,
+                                       const Function *Callee) {
+  SmallVector<Fact> Operands;
+  for (const Use &Each : Call.data_ops()) {
+    Fact &Given = Operands.emplace_back(factOf(*Each));
+    if (!Call.isArgOperand(&Each))
+      continue;
+    tellRules(&Rule::pass, Each, Callee, Given);
+    if (!Given.isUninitialized() && !Given.isPoison())
+      continue;
+    if (Call.isPassingUndefUB(Each.getOperandNo()))
+      need(Call, Given, "an argument that is `noundef`");
+    else if (libcNeeds(Call, Callee, Each.getOperandNo()))
+      need(Call, Given, "an argument of " + Callee->getName());
+  }
+  return Operands;
+}
 
 std::optional<Fact> Walker::call(const CallBase &Call) {
   need(Call, *Call.getCalledOperand(), "the callee");
@@ -18,24 +62,19 @@ std::optional<Fact> Walker::call(const CallBase &Call) {
                            ? dyn_cast_or_null<Function>(Target.Target->Site)
                            : nullptr;
   tellRules(&Rule::call, Call, Callee);
-  for (const Use &Each : Call.args()) {
-    if (Fact Given = factOf(*Each);
-        !Given.isUninitialized() && !Given.isPoison())
-      continue;
-    if (Call.isPassingUndefUB(Each.getOperandNo()))
-      need(Call, *Each, "an argument that is `noundef`");
-    else if (Callee && Callee->isDeclaration() &&
-             exec::libc::hasModel(Callee->getName()) &&
-             Callee->getName() != "memset")
-      need(Call, *Each, "an argument of " + Callee->getName());
-  }
+  SmallVector<Fact> Operands = passOperands(Call, Callee);
 
   if (Callee && Callee->isDeclaration())
     if (std::optional<Fact> Result = callKnown(Call, *Callee))
       return Result;
-  if (Callee && isWorthEntering(Call, *Callee))
-    return enter(Call, *Callee);
-  Fact Result = callUnknown(Call, Callee);
+  if (Callee && isWorthEntering(Call, *Callee)) {
+    std::optional<Fact> Result =
+        enter(Call, *Callee, ArrayRef(Operands).take_front(Call.arg_size()));
+    if (Result && Call.getAttributes().hasRetAttr(Attribute::NoUndef))
+      need(Call, *Result, "a result that is `noundef`");
+    return Result;
+  }
+  Fact Result = callUnknown(Call, Callee, Operands);
   // What follows is taken to be reached, or a handler would never be.
   if (Call.doesNotReturn() && !isa<InvokeInst>(Call)) {
     ++Frames.back().Others;
@@ -127,15 +166,16 @@ bool Walker::mayBeCheck(const CallBase &Call, const Function *Callee) {
          });
 }
 
-Fact Walker::callUnknown(const CallBase &Call, const Function *Callee) {
+Fact Walker::callUnknown(const CallBase &Call, const Function *Callee,
+                         ArrayRef<Fact> Operands) {
   bool IsIntrinsic = Callee && Callee->isIntrinsic();
   Frames.back().Others += mayBeCheck(Call, Callee);
-  for (const Use &Each : Call.data_ops()) {
-    const Object *Target = factOf(*Each).Target;
+  for (auto [Each, Given] : zip_equal(Call.data_ops(), Operands)) {
+    const Object *Target = Given.Target;
     if (!Target && IsIntrinsic)
       continue;
     if (!Target || !Call.doesNotCapture(Each.getOperandNo())) {
-      giveAway(Call, *Each);
+      giveAway(Call, Given);
     } else if (Call.onlyReadsMemory(Each.getOperandNo())) {
       Escapes Lost;
       Now.of(*Target).Bytes.expose(Lost);
@@ -175,13 +215,11 @@ bool Walker::isWorthEntering(const CallBase &Call, const Function &Callee) {
          });
 }
 
-std::optional<Fact> Walker::enter(const CallBase &Call,
-                                  const Function &Callee) {
-  SmallVector<Fact> Arguments;
-  for (const Value *Each : Call.args())
-    Arguments.push_back(factOf(*Each));
+std::optional<Fact> Walker::enter(const CallBase &Call, const Function &Callee,
+                                  ArrayRef<Fact> Arguments) {
   Frames.emplace_back(Callee, routeOf(Callee), &Call);
-  for (auto [Parameter, Given] : zip_equal(Callee.args(), Arguments)) {
+  for (const Argument &Parameter : Callee.args()) {
+    Fact Given = Arguments[Parameter.getArgNo()];
     if (Parameter.hasPassPointeeByValueCopyAttr()) {
       if (Given.Target)
         Now.escape({Given.Target});

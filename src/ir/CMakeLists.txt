@@ -2,6 +2,7 @@ irwhy_library(irwhyIR
   AllowList.cpp
   Annotations.cpp
   AnnotationsInText.cpp
+  AttributeGroups.cpp
   Compile.cpp
   CompileCommands.cpp
   Flatten.cpp
