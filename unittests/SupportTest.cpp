@@ -3,6 +3,7 @@
 #include "pipeline/PassText.h"
 #include "support/Child.h"
 #include "support/Diff.h"
+#include "support/Native.h"
 #include "support/Shell.h"
 #include "support/Text.h"
 #include <sys/wait.h>
@@ -162,6 +163,23 @@ TEST(OptLog, AStackIsTheSameWhereverItIsLoaded) {
                            "opt(_Z4foldi+0x96)[0x7fea990e21dd]\n"
                            "opt(main+0x712)[0x7fea99033ab2]\n"),
             Sites);
+}
+
+TEST(Native, TheProgramPrintsButOpensNoFile) {
+  ChildResult Ran = cantFail(runNatively(R"(
+    @path = constant [10 x i8] c"/dev/null\00"
+    declare i32 @puts(ptr)
+    declare i32 @open(ptr, i32, ...)
+    define i32 @main() {
+      call i32 @puts(ptr @path)
+      %file = call i32 (ptr, i32, ...) @open(ptr @path, i32 0)
+      %refused = icmp eq i32 %file, -1
+      %status = select i1 %refused, i32 7, i32 0
+      ret i32 %status
+    })",
+                                         Roomy));
+  EXPECT_EQ(Ran.Log, "/dev/null\n");
+  EXPECT_EQ(Ran.describeStatus(), "exit status 7");
 }
 
 TEST(PassText, TheFixpointCheckIsTurnedOff) {

@@ -4,6 +4,7 @@ irwhy_library(irwhySupport
   Diff.cpp
   Files.cpp
   Log.cpp
+  Native.cpp
   Progress.cpp
   Shell.cpp
   Text.cpp)

@@ -2,11 +2,13 @@
 //
 // The value that differs may be an argument of a call that never returns. So
 // `report`, which is given it, does not return either: the first time it goes
-// on to the later version, and the second time it exits.
+// on to the later version, and the second time it exits. It takes the value in
+// words of 64 bits, and prints the first that differs.
 
 #include "exec/Examine.h"
 #include "ir/Print.h"
 #include "refine/witness/Witness.h"
+#include "support/Native.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Linker/Linker.h"
@@ -17,11 +19,14 @@ namespace irwhy::refine {
 namespace {
 
 constexpr uint64_t MaxRegionBytes = uint64_t(64) << 20;
+constexpr ChildLimits NativeLimits{.MemoryBytes = uint64_t(4) << 30,
+                                   .CpuSeconds = 60};
 
 constexpr StringLiteral Harness = R"(
-@irwhy.first = internal global i64 0
-@irwhy.turn = internal global i1 false
+@irwhy.first = internal global ptr null
+@irwhy.count = internal global i64 0
 @irwhy.format = private constant [28 x i8] c"before: %lld\0Aafter:  %lld\0A\00\00"
+@irwhy.heading = private constant [16 x i8] c"from bit %lld:\0A\00"
 
 declare void @irwhy.run.before()
 declare void @irwhy.run.after()
@@ -33,18 +38,39 @@ define i32 @main() {
   unreachable
 }
 
-define void @irwhy.report(i64 %value) {
-  %again = load i1, ptr @irwhy.turn
+define void @irwhy.report(ptr %words, i64 %count) {
+  %earlier = load ptr, ptr @irwhy.first
+  %again = icmp ne ptr %earlier, null
   br i1 %again, label %second, label %first
 first:
-  store i64 %value, ptr @irwhy.first
-  store i1 true, ptr @irwhy.turn
+  store ptr %words, ptr @irwhy.first
+  store i64 %count, ptr @irwhy.count
   call void @irwhy.run.after()
   unreachable
 second:
-  %before = load i64, ptr @irwhy.first
-  call i32 (ptr, ...) @printf(ptr @irwhy.format, i64 %before, i64 %value)
-  %differ = icmp ne i64 %before, %value
+  %earlier.count = load i64, ptr @irwhy.count
+  %common = call i64 @llvm.umin.i64(i64 %count, i64 %earlier.count)
+  br label %compare
+compare:
+  %index = phi i64 [ 0, %second ], [ %next, %compare ]
+  %before.at = getelementptr i64, ptr %earlier, i64 %index
+  %before = load i64, ptr %before.at
+  %after.at = getelementptr i64, ptr %words, i64 %index
+  %after = load i64, ptr %after.at
+  %differ = icmp ne i64 %before, %after
+  %next = add i64 %index, 1
+  %last = icmp eq i64 %next, %common
+  %done = or i1 %differ, %last
+  br i1 %done, label %found, label %compare
+found:
+  %low = icmp eq i64 %index, 0
+  br i1 %low, label %print, label %heading
+heading:
+  %bit = mul i64 %index, 64
+  call i32 (ptr, ...) @printf(ptr @irwhy.heading, i64 %bit)
+  br label %print
+print:
+  call i32 (ptr, ...) @printf(ptr @irwhy.format, i64 %before, i64 %after)
   %status = zext i1 %differ to i32
   call void @exit(i32 %status)
   unreachable
@@ -69,6 +95,26 @@ Error addSide(Module &Program, const Function &Root, const Experiment &Wrong,
   if (verifyModule(M) || llvm::Linker::linkModules(Program, std::move(*Copy)))
     return createStringError("the two versions cannot be put in one module");
   return Error::success();
+}
+
+/// One of the versions may also exit with 1, before anything is compared.
+bool showsDifference(int Status, StringRef Printed) {
+  return Status == 1 && Printed.contains("\nafter:  ");
+}
+
+/// Where the IR leaves a choice, such as the bits of a NaN or whether to fuse a
+/// multiplication, machine code may choose otherwise than the interpreter.
+Error checkFailsNatively(StringRef Text) {
+  Expected<ChildResult> Ran = runNatively(Text, NativeLimits);
+  if (!Ran)
+    return createStringError("it could not be tried as machine code: " +
+                             toString(Ran.takeError()));
+  if (Ran->How == ChildResult::Ending::Exited &&
+      showsDifference(Ran->Number, Ran->Log))
+    return Error::success();
+  return createStringError(
+      Ran->succeeded() ? "as machine code, both versions give the same value"
+                       : "as machine code, it " + Ran->describeEnd());
 }
 
 } // namespace
@@ -97,11 +143,15 @@ Expected<std::string> writeTestProgram(const Judge &Hearing,
   exec::RunOptions Briefly;
   Briefly.Limit.Steps = (100 * Hearing.Limit.Steps) + MaxRegionBytes;
   if (exec::Outcome Ran = Trial.run(Briefly);
-      Ran.How != exec::Outcome::Ending::Exited || Ran.Status != 1)
+      Ran.How != exec::Outcome::Ending::Exited ||
+      !showsDifference(Ran.Status, Ran.Stdout))
     return createStringError(
         "this input needs more than a plain program can set up and print, such "
-        "as an exception, a fixed address or a value of over 64 bits");
-  return moduleText(Program->module());
+        "as an exception or a fixed address");
+  std::string Text = moduleText(Program->module());
+  if (Error Failure = checkFailsNatively(Text))
+    return Failure;
+  return Text;
 }
 
 } // namespace irwhy::refine

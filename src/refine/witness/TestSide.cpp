@@ -145,10 +145,19 @@ void SideBuilder::report(ArrayRef<Value *> Shown, uint64_t CalleeNumber) {
                                addressOf(Probe.Region, Probe.Offset), Align(1));
   Seen = B.CreateBitOrPointerCast(
       Seen, B.getIntNTy(M.getDataLayout().getTypeSizeInBits(Seen->getType())));
-  B.CreateCall(
-      M.getOrInsertFunction("irwhy.report", B.getVoidTy(), B.getInt64Ty()),
-      B.CreateIntCast(Seen, B.getInt64Ty(),
-                      /*isSigned=*/!Seen->getType()->isIntegerTy(1)));
+  constexpr unsigned WordBits = 64;
+  uint64_t Count = divideCeil(Seen->getType()->getIntegerBitWidth(), WordBits);
+  Seen = B.CreateIntCast(Seen, B.getIntNTy(Count * WordBits),
+                         /*isSigned=*/!Seen->getType()->isIntegerTy(1));
+  // This frame stays while the later version runs, as `report` does not return.
+  Value *Words = B.CreateAlloca(B.getInt64Ty(), B.getInt64(Count));
+  for (uint64_t Index : seq(Count))
+    B.CreateStore(
+        B.CreateTrunc(B.CreateLShr(Seen, Index * WordBits), B.getInt64Ty()),
+        B.CreateConstGEP1_64(B.getInt64Ty(), Words, Index));
+  B.CreateCall(M.getOrInsertFunction("irwhy.report", B.getVoidTy(),
+                                     B.getPtrTy(), B.getInt64Ty()),
+               {B.CreateAddrSpaceCast(Words, B.getPtrTy()), B.getInt64(Count)});
   B.CreateUnreachable();
 }
 
