@@ -33,6 +33,7 @@ config.substitutions += [
     ("%build", shlex.quote(os.path.dirname(config.test_exec_root))),
     ("%first-core", str(min(os.sched_getaffinity(0)))),
     ("%browser", script("browser.py")),
+    ("%flags", script("flags.py")),
     ("%limits", script("limits.py")),
     ("%markers", script("markers.py")),
     ("%members", script("members.py")),

@@ -1,4 +1,10 @@
+#include "cli/CompilerFlags.h"
 #include "cli/Options.h"
+#include "pipeline/OptProgram.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -16,12 +22,7 @@ Expected<Code> parseCode(StringRef Name) {
                        : "`irwhy help` lists them all"));
 }
 
-static bool isForCompiler(StringRef Word) {
-  return is_contained({"-I", "-D", "-U"}, Word.take_front(2)) ||
-         Word.starts_with("-std=");
-}
-
-static StringRef optionIn(StringRef Word) {
+StringRef optionIn(StringRef Word) {
   return Word.starts_with('-') ? Word.ltrim('-').split('=').first : "";
 }
 
@@ -46,7 +47,9 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     Parsed.WantsVersion = true;
     return Error::success();
   }
-  if (isForCompiler(Word)) {
+  bool Compiles =
+      !is_contained({Command::Triage, Command::Merge}, Parsed.Which);
+  if (Compiles && isOnlyForCompiler(Word)) {
     Parsed.CompilerFlags.push_back(Word.str());
     if (Word.size() == 2 && !Words.empty())
       Parsed.CompilerFlags.back() += Words.consume_front();
@@ -56,6 +59,7 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     if (!Option.appliesTo(Parsed.Which))
       continue;
     if (Name == Option.Name) {
+      Parsed.Given.push_back(Option.Name);
       if (!Word.contains('=') && !Words.empty() && !Option.ValueName.empty())
         Value = Words.consume_front();
       if (Option.Set(Parsed, Value)) {
@@ -91,6 +95,10 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
                       "did you mean `--" + Option.Name + "`?");
   }
 
+  if (Compiles && mayBeForCompiler(Word)) {
+    Parsed.Rest.push_back(Word.str());
+    return Error::success();
+  }
   if (Parsed.Which == Command::Run && !Name.empty())
     return badUsage("`run` has no option `" + Word + "`",
                     "the program's own arguments go after `--`, clang's in "
@@ -107,12 +115,55 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
   return Error::success();
 }
 
-Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
-  if (!Words.empty() && Words.front() == StringRef("help")) {
-    Parsed.WantsHelp = true;
-    Words = Words.drop_front();
-  }
+/// Such as `opt`, `opt-14` or `build/bin/opt`, but not a file `opt-bug`.
+static bool isNameOfOpt(StringRef Word) {
+  StringRef Name = sys::path::filename(Word);
+  if (Word == "opt")
+    return true;
+  if (Word.starts_with('-') ||
+      (sys::fs::exists(Word) && !sys::fs::can_execute(Word)))
+    return false;
+  return Name == "opt" || (Name.consume_front("opt-") &&
+                           (!Name.contains('.') || isDigit(Name.back())));
+}
 
+/// A pasted command starts with the opt that is to run, which then stands for
+/// `--opt`. A bare `opt`, as in a `RUN:` line, names no release.
+static Error takePastedOpt(Invocation &Parsed) {
+  if (!Parsed.runsPasses() || Parsed.Rest.empty() ||
+      !isNameOfOpt(Parsed.Rest.front()))
+    return Error::success();
+  std::string Pasted = Parsed.Rest.front();
+  Parsed.Rest.erase(Parsed.Rest.begin());
+  auto Phrase = Parsed.Phrases.erase(find(Parsed.Phrases, std::vector{Pasted}));
+  Parsed.HasPastedOpt = true;
+
+  ErrorOr<std::string> Found = sys::findProgramByName(Pasted);
+  if (!Parsed.OptPath.empty()) {
+    ErrorOr<std::string> Named = sys::findProgramByName(Parsed.OptPath);
+    if (Pasted == "opt" ||
+        (Found && Named && sys::fs::equivalent(*Found, *Named)))
+      return Error::success();
+    return badUsage("`" + Pasted + "` and `--opt " + Parsed.OptPath +
+                        "` each name the opt to run",
+                    "give one");
+  }
+  if (Pasted == "opt" && Found && !isOwnOpt(Pasted))
+    Parsed.Remark = "`opt` stands for irwhy's own LLVM 22; to run " + *Found +
+                    ", write its path";
+  if (Pasted == "opt" || isOwnOpt(Pasted) ||
+      (!Found && Pasted == "opt-" + utostr(LLVM_VERSION_MAJOR)))
+    return Error::success();
+  if (!Found || !sys::fs::can_execute(*Found))
+    return badUsage("`" + Pasted + "` is no program that can be run",
+                    "give the path of an opt, or leave it out for LLVM 22");
+  Parsed.OptPath = Pasted;
+  Parsed.Phrases.insert(Phrase, {"--opt=" + Pasted});
+  return Error::success();
+}
+
+static Error parseWords(ArrayRef<const char *> Words, Invocation &Parsed) {
+  const ArrayRef<const char *> All = Words;
   Error First = Error::success();
   while (!Words.empty()) {
     const char *const *Start = Words.begin();
@@ -127,10 +178,17 @@ Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
     });
     if (Named != allCommands().end() && !Parsed.NamesCommand &&
         Parsed.Rest.empty()) {
-      Parsed.Which = Named->Which;
-      Parsed.NamesCommand = true;
-
-      continue;
+      // The options before it were taken for `explain`'s, so start again.
+      consumeError(std::move(First));
+      Invocation Fresh;
+      Fresh.Program = Parsed.Program;
+      Fresh.WantsHelp = Parsed.WantsHelp;
+      Fresh.Which = Named->Which;
+      Fresh.NamesCommand = true;
+      Parsed = std::move(Fresh);
+      std::vector<const char *> Others(All.begin(), Start);
+      append_range(Others, Words);
+      return parseWords(Others, Parsed);
     }
     // Reading goes on after an error, since a later word may ask for JSON.
     Error Failure = parseWord(Word, Words, Parsed);
@@ -141,6 +199,16 @@ Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
       First = std::move(Failure);
   }
   return First;
+}
+
+Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
+  if (!Words.empty() && Words.front() == StringRef("help")) {
+    Parsed.WantsHelp = true;
+    Words = Words.drop_front();
+  }
+  if (Error Failure = parseWords(Words, Parsed))
+    return Failure;
+  return takePastedOpt(Parsed);
 }
 
 std::vector<std::string> retype(const Invocation &Asked,
@@ -159,7 +227,9 @@ std::vector<std::string> retype(const Invocation &Asked,
                            Option) &&
              (Files.empty() || Option != "save-dir") &&
              !is_contained(Files, Word) &&
-             (WithCompilerFlags || !(isForCompiler(Word) || Option == "cflag")))
+             (WithCompilerFlags ||
+              !(isOnlyForCompiler(Word) || Option == "cflag" ||
+                is_contained(Asked.CompilerFlags, Word))))
       append_range(Command, Phrase);
   }
   return Command;

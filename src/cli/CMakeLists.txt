@@ -5,6 +5,7 @@ set_source_files_properties(Help.cpp PROPERTIES
 add_executable(irwhy
   Arguments.cpp
   Commands.cpp
+  CompilerFlags.cpp
   Deliver.cpp
   Fields.cpp
   Flatten.cpp
@@ -12,9 +13,11 @@ add_executable(irwhy
   Inputs.cpp
   Installed.cpp
   Main.cpp
+  Outputs.cpp
   Project.cpp
   Reduction.cpp
-  Triage.cpp)
+  Triage.cpp
+  Usage.cpp)
 irwhy_configure(irwhy)
 target_link_libraries(irwhy PRIVATE irwhyHelp irwhyReport)
 install(TARGETS irwhy DESTINATION bin)

@@ -1,12 +1,16 @@
 #include "cli/Commands.h"
+#include "cli/CompilerFlags.h"
 #include "cli/Fields.h"
 #include "cli/Flatten.h"
 #include "cli/Html.h"
 #include "cli/Inputs.h"
+#include "cli/Outputs.h"
 #include "cli/Project.h"
 #include "cli/Reduction.h"
 #include "cli/Triage.h"
+#include "cli/Usage.h"
 #include "exec/Interpreter.h"
+#include "pipeline/Requirements.h"
 #include "support/Log.h"
 #include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
@@ -124,7 +128,10 @@ static Expected<Report> runOrExplain(const InputFile &Input,
   if (!Input.isValid() && Asked.Which == Command::Run)
     return refuse(Input);
   exec::RunOptions &Run = Asked.Options.Run;
-  if (Run.Entry != "main")
+  if (Input.isValid() && Asked.runsPasses())
+    if (Error Failure = checkRequirements(Input.Loaded->module(), Flags))
+      return Failure;
+  if (is_contained(Asked.Given, "entry"))
     if (std::optional<Finding> Problem =
             exec::checkEntry(*Input.Loaded, Run.Entry))
       return badUsage(Problem->Message, Problem->Help);
@@ -164,14 +171,22 @@ static Expected<Answer> answerForOne(const OptFlags &Flags, Invocation &Asked,
   if (Error Failure = checkNames(*Input, Asked))
     return Failure;
   if (Asked.Which == Command::Flatten)
-    return Expected<Answer>(flattenInput(*Input, Flags, Asked));
+    return Expected<Answer>(flattenInput(*Input, Asked));
   if (Asked.Which == Command::Trace) {
+    if (Error Failure = checkRequirements(Input->Loaded->module(), Flags))
+      return Failure;
     verbose::Question Step("run the passes");
     Expected<Life> Traced = trace(*Input, Flags, Asked.Options, Asked.Traced);
     if (Traced)
       Page = pageOfTrace(*Traced, *Input, Asked);
     return Traced;
   }
+  if (const Function *Main = Input->Loaded->module().getFunction("main");
+      (!Main || Main->isDeclaration()) && Asked.runsPasses() &&
+      !is_contained(Asked.Given, "entry"))
+    if (Error Failure = checkNothingIsForProgram(
+            Asked, Input->Loaded->name() + " has no @main to run"))
+      return Failure;
   Expected<Report> Result = judgeInput(*Input, Flags, Asked);
   if (!Result || Asked.Which != Command::Explain)
     return Result;
@@ -184,17 +199,15 @@ static Expected<Answer> answerForOne(const OptFlags &Flags, Invocation &Asked,
 }
 
 Expected<Answer> answer(Invocation &Asked, Attachment &ToSave) {
-  if (!Asked.Html.empty())
-    if (Error Failure =
-            checkDestination("--html", Asked.Html,
-                             to_vector(concat<const std::string>(
-                                 Asked.Rest, Asked.NamedFiles,
-                                 ArrayRef(Asked.Options.TestFile)))))
-      return Failure;
+  if (Error Failure = checkOutputs(Asked))
+    return Failure;
   if (Asked.Which == Command::Triage)
     return Expected<Answer>(triageLog(Asked));
   if (Asked.Which == Command::Merge)
     return Expected<Answer>(mergeShards(Asked));
+  OptFlags Flags;
+  if (Error Failure = readFlags(Asked).moveInto(Flags))
+    return Failure;
   if (Asked.Which == Command::Fields) {
     Expected<fields::Usage> Used = countFields(Asked);
     if (Used)
@@ -202,12 +215,12 @@ Expected<Answer> answer(Invocation &Asked, Attachment &ToSave) {
     return Used;
   }
 
-  OptFlags Flags;
-  Flags.Files = Asked.Rest;
-  if (!Asked.OptPath.empty() || Asked.runsPasses())
-    if (Error Failure =
-            parseOptFlags(Asked.Rest, Asked.OptPath).moveInto(Flags))
-      return Failure;
+  // A pasted command may read standard input.
+  if (Asked.HasPastedOpt && Flags.Files.empty()) {
+    Flags.Files = {"-"};
+    Asked.Rest.emplace_back("-");
+    Asked.Phrases.insert(Asked.Phrases.begin(), {"-"});
+  }
   if (Flags.Opt)
     Asked.Options.Follows.Release = Flags.Opt->release();
   if (Error Failure = readNamedFiles(Asked))
@@ -217,6 +230,7 @@ Expected<Answer> answer(Invocation &Asked, Attachment &ToSave) {
   if (Asked.Which == Command::Check ||
       (Asked.Which == Command::Explain && namesProject(Flags.Files, Asked)))
     return Expected<Answer>(examineProject(Flags, Asked, ToSave));
+  setCores(Asked.Jobs);
   return answerForOne(Flags, Asked, ToSave);
 }
 

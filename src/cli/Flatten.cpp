@@ -1,5 +1,4 @@
 #include "cli/Flatten.h"
-#include "cli/Inputs.h"
 #include "ir/Flatten.h"
 #include "ir/Print.h"
 #include "support/Files.h"
@@ -9,7 +8,7 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-Expected<Flattened> flattenInput(const InputFile &Input, const OptFlags &Flags,
+Expected<Flattened> flattenInput(const InputFile &Input,
                                  const Invocation &Asked) {
   const LoadedModule &IR = *Input.Loaded;
   Flattened Result;
@@ -24,8 +23,6 @@ Expected<Flattened> flattenInput(const InputFile &Input, const OptFlags &Flags,
   const std::string &Output = Asked.Output;
   if (Output.empty() || Output == "-")
     return Result;
-  if (Error Failure = checkDestination("-o", Output, Flags.Files))
-    return Failure;
   if (Error Failure = writeFile(Output, std::exchange(Result.Text, "")))
     return Failure;
   return Result;

@@ -6,7 +6,7 @@
 namespace irwhy::cli {
 
 /// Writes the file of `-o`, if there is one.
-Expected<Flattened> flattenInput(const InputFile &Input, const OptFlags &Flags,
+Expected<Flattened> flattenInput(const InputFile &Input,
                                  const Invocation &Asked);
 
 } // namespace irwhy::cli

@@ -65,15 +65,16 @@ std::string describeFiles(const CommandInfo &About) {
   if (About.Which == Command::Merge)
     return "REPORT is a .shard file, or a folder that has such files.";
   if (About.Which == Command::Fields)
-    return "A file is .ll or .bc; C or C++, which takes -I, -D, -U and -std=;\n"
+    return "A file is .ll or .bc; C or C++, which takes clang's flags;\n"
            "a folder of those; compile_commands.json or its folder; or a count "
            "file.";
   return std::string("A file is one .ll or .bc, or - for standard input; or C "
-                     "and C++ files, which take\n-I, -D, -U and -std=") +
+                     "and C++ files, which take\n-I, -D, -U, -std=, -f, -m, "
+                     "-W, -g and -pthread") +
          (is_contained({Command::Check, Command::Compare}, About.Which)
               ? "."
               : " and are linked together.") +
-         (About.Usage.contains("ARGS") ? " ARGS go to the program." : "") +
+         (About.Usage.contains("ARGS") ? "\nARGS go to the program." : "") +
          (is_contained({Command::Check, Command::Explain}, About.Which)
               ? "\nA folder, a compile_commands.json or several IR files make "
                 "a project, in which\neach file is judged on its own."

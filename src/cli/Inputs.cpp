@@ -7,25 +7,12 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace irwhy::cli {
 
-bool isNameOfOpt(StringRef Word) {
-  StringRef Program = sys::path::filename(Word);
-  return Program == "opt" ||
-         (Program.starts_with("opt-") && !Program.contains('.'));
-}
-
 static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
-  // A pasted command may read standard input.
-  if (!Files.empty() && isNameOfOpt(Files.front())) {
-    Files = Files.drop_front();
-    if (Files.empty())
-      return "-";
-  }
   if (Files.size() == 1)
     return Files.front();
   if (Files.empty())
@@ -39,19 +26,42 @@ static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
                   "the program's own arguments go after `--`");
 }
 
-static Error checkCompilerFlags(bool HasSource, const Invocation &Asked) {
-  if (HasSource || Asked.CompilerFlags.empty())
-    return Error::success();
-  return badUsage("`" + Asked.CompilerFlags.front() +
-                  "` is for clang, but no C or C++ file was given");
+/// Each flag for clang must reach some file among \p Paths.
+static Error checkCompilerFlags(ArrayRef<std::string> Paths,
+                                const Invocation &Asked) {
+  auto Sources = make_filter_range(Paths, isSourceFile);
+  StringRef First = !Asked.CompilerFlags.empty()
+                        ? StringRef(Asked.CompilerFlags.front())
+                    : !Asked.Database.empty() ? "--compile-commands"
+                    : Asked.DatabaseEntry     ? "--compile-entry"
+                                              : "";
+  if (Sources.empty() && !First.empty())
+    return badUsage("`" + First +
+                    "` is for clang, but no C or C++ file was given");
+  for (StringRef Flag : Asked.CompilerFlags)
+    if (none_of(Sources,
+                [&](StringRef Path) { return suitsLanguage(Flag, Path); }))
+      return badUsage("`" + Flag + "` is for a language that no file is in");
+  return Error::success();
 }
 
 static Error applyDatabase(std::vector<project::Member> &Files,
                            const Invocation &Asked) {
-  if (Asked.Database.empty())
-    return Error::success();
-  if (Error Failure = project::applyDatabase(Files, Asked.Database))
-    return Failure;
+  if (!Asked.Database.empty())
+    if (Error Failure = project::applyDatabase(Files, Asked.Database))
+      return Failure;
+  auto IsFromChosen = [&](const project::Member &File) {
+    return File.Database == databaseAt(Asked.Database);
+  };
+  if (!Asked.Database.empty() && none_of(Files, IsFromChosen))
+    return badUsage("no file takes its flags from " +
+                    databaseAt(Asked.Database));
+  auto IsChosenEntry = [&](const project::Member &File) {
+    return File.Entry || (!File.Database.empty() && Asked.DatabaseEntry == 1);
+  };
+  if (Asked.DatabaseEntry && none_of(Files, IsChosenEntry))
+    return badUsage("no file has an entry " + Twine(Asked.DatabaseEntry) +
+                    " in a compile_commands.json");
   for (const project::Member &File : Files)
     if (File.Entry && Asked.DatabaseEntry &&
         none_of(Files, [&](const project::Member &Other) {
@@ -72,10 +82,10 @@ Expected<project::Members> listFiles(ArrayRef<std::string> Paths,
   Expected<project::Members> Found = project::listMembers(Paths, Skipped);
   if (!Found)
     return Found;
-  bool HasSource = any_of(Found->All, [](const project::Member &Each) {
-    return isSourceFile(Each.Command.File);
+  auto Names = map_to_vector(Found->All, [](const project::Member &Each) {
+    return Each.Command.File;
   });
-  if (Error Failure = checkCompilerFlags(HasSource, Asked))
+  if (Error Failure = checkCompilerFlags(Names, Asked))
     return Failure;
   if (Error Failure = applyDatabase(Found->All, Asked))
     return Failure;
@@ -130,7 +140,7 @@ Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
                               "`explain` and `fields` take",
                       "name one file; `--compile-commands` gives it the flags "
                       "of its build");
-    if (Error Failure = checkCompilerFlags(/*HasSource=*/false, Asked))
+    if (Error Failure = checkCompilerFlags(Flags.Files, Asked))
       return Failure;
     return loadIR(*Path, Flags, loadContents, Empty::Refused);
   }
@@ -179,32 +189,6 @@ Error readNamedFiles(Invocation &Asked) {
   return Error::success();
 }
 
-static bool isSameFile(StringRef A, StringRef B) {
-  return sys::fs::equivalent(A, B) || absolutePath(A) == absolutePath(B);
-}
-
-Error checkDestination(StringRef Option, StringRef Path,
-                       ArrayRef<std::string> Taken) {
-  if (Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
-    return badUsage("`" + Option + "` takes a regular file, which " + Path +
-                    " is not");
-  if (Option != "--html" && Path.ends_with(".bc"))
-    return badUsage("`" + Option + "` writes text, and not bitcode",
-                    "name a .ll file");
-  for (const std::string &Other : Taken)
-    if (!Other.empty() && isSameFile(Path, Other))
-      return badUsage("`" + Option + "` would overwrite " + Other,
-                      "name another file");
-  // Its own name was forgotten, and it has taken the next word.
-  if (Option == "--html" &&
-      (Path.starts_with('-') || isSourceFile(Path) || isIRFile(Path) ||
-       Path.ends_with(".json") || Path.ends_with(".fields")))
-    return badUsage("`--html` takes the name of a page, which `" + Path +
-                        "` is not",
-                    "write `--html why.html`");
-  return Error::success();
-}
-
 Error checkNames(const InputFile &Input, const Invocation &Asked) {
   const LoadedModule &IR = *Input.Loaded;
   for (const std::string &Name : Asked.Options.Functions) {
@@ -220,9 +204,6 @@ Error checkNames(const InputFile &Input, const Invocation &Asked) {
         Help = "did you mean `" + functionName(F) + "`?";
     return badUsage(IR.name() + " defines no function @" + Name, Help);
   }
-  for (const std::string &Path : Asked.Rest)
-    if (sys::fs::equivalent(Path, Asked.Options.TestFile))
-      return badUsage("`--emit-test` would overwrite the input " + Path);
   return Error::success();
 }
 

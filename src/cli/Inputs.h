@@ -23,18 +23,11 @@ Expected<InputFile> loadMember(const project::Member &File,
                                const OptFlags &Flags, const Invocation &Asked,
                                Reader Read = loadContents);
 
-/// A pasted command starts with it.
-bool isNameOfOpt(StringRef Word);
-
 /// Those of `--file`, which the program may read.
 Error readNamedFiles(Invocation &Asked);
 
-/// Checks what `--function` and `--emit-test` name.
+/// Checks what `--function` names.
 Error checkNames(const InputFile &Input, const Invocation &Asked);
-
-/// Refuses to write to \p Path if it is one of \p Taken, or no regular file.
-Error checkDestination(StringRef Option, StringRef Path,
-                       ArrayRef<std::string> Taken);
 
 } // namespace irwhy::cli
 

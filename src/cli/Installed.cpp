@@ -18,9 +18,6 @@ Expected<std::string> findInstalled(const Twine &Name,
 }
 
 Expected<std::string> countingFlags(const Invocation &Asked) {
-  if (!Asked.Rest.empty())
-    return badUsage("`--cflags` takes no file",
-                    "write `clang -O2 prog.c $(irwhy fields --cflags)`");
   Expected<std::string> Path =
       findInstalled(Asked.Fields.CountsOptimized ? "irwhy/fields-optimized.cfg"
                                                  : "irwhy/fields-source.cfg",

@@ -2,9 +2,12 @@
 
 #include "cli/Deliver.h"
 #include "cli/Installed.h"
+#include "cli/Outputs.h"
+#include "cli/Usage.h"
 #include "report/Pages.h"
 #include "support/Log.h"
 #include "support/Progress.h"
+#include "support/Text.h"
 #include "triage/Tree.h"
 #include "llvm/Support/Process.h"
 #include <csignal>
@@ -77,17 +80,32 @@ int showLine(Expected<std::string> Line, const Invocation &Asked) {
   return NothingFound;
 }
 
+int carryOut(Invocation &Asked) {
+  if (Asked.WantsPluginPath)
+    return showLine(findInstalled("irwhy-plugin.so", Asked), Asked);
+  if (Asked.Triaging.PrintsTree)
+    return showLine(triage::Tree::builtInText().rtrim().str(), Asked);
+  if (Asked.Fields.WantsFlags)
+    return showLine(countingFlags(Asked), Asked);
+  Attachment ToSave;
+  Expected<Answer> Result = answer(Asked, ToSave);
+  progress::hide();
+  return Result ? deliver(*Result, ToSave, Asked)
+                : reportError(Result.takeError(), Asked);
+}
+
 int respond(ArrayRef<const char *> Words) {
   Invocation Asked;
   Asked.Program = Words.consume_front();
   ScopedFatalErrorHandler OnFatalError(reportFatalError, &Asked);
-  if (Error Failure = parseArguments(Words, Asked))
-    return reportError(std::move(Failure), Asked);
+  Error Unparsed = parseArguments(Words, Asked);
+  if (!Asked.WantsHelp && !Asked.WantsVersion)
+    removeOldReports(Asked);
+  if (Unparsed)
+    return reportError(std::move(Unparsed), Asked);
   if (Asked.WantsHelp && !Asked.NamesCommand && Asked.Rest.size() == 1 &&
       Words.front() == StringRef("help"))
     return showPage(Asked);
-  if (Asked.WantsPluginPath)
-    return showLine(findInstalled("irwhy-plugin.so", Asked), Asked);
   if (Asked.WantsHelp || Words.empty()) {
     writeHelp(Words.empty() ? errs() : outs(), Asked);
     return Words.empty() ? BadInput : NothingFound;
@@ -96,18 +114,14 @@ int respond(ArrayRef<const char *> Words) {
     writeVersion(outs());
     return NothingFound;
   }
-  if (Asked.Triaging.PrintsTree)
-    return showLine(triage::Tree::builtInText().rtrim().str(), Asked);
-  if (Asked.Fields.WantsFlags)
-    return showLine(countingFlags(Asked), Asked);
+  if (Error Failure = checkCombination(Asked))
+    return reportError(std::move(Failure), Asked);
+  if (!Asked.Remark.empty())
+    errs() << "note: " << printable(Asked.Remark) << '\n';
   if (Asked.IsVerbose)
     verbose::enable();
   verbose::Question Whole(allCommands()[to_underlying(Asked.Which)].Name);
-  Attachment ToSave;
-  Expected<Answer> Result = answer(Asked, ToSave);
-  progress::hide();
-  int Status = Result ? deliver(*Result, ToSave, Asked)
-                      : reportError(Result.takeError(), Asked);
+  int Status = carryOut(Asked);
   outs().flush();
   Whole.answer("exit status " + Twine(Status));
   return Status;

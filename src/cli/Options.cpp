@@ -117,7 +117,7 @@ ArrayRef<OptionInfo> allOptions() {
       {"html", "FILE", "Also write the report as one page",
        Only(Command::Explain) | Compare | Trace | Fields,
        [](To I, StringRef V) { return setText(I.Html, V); }},
-      {"jobs", "N", "Files at once (default: all cores)", Projects | Fields,
+      {"jobs", "N", "Processes at once (default: all cores)", Projects | Fields,
        [](To I, StringRef V) {
          return to_integer(V, I.Jobs, 10) && I.Jobs != 0;
        }},

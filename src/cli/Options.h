@@ -48,6 +48,7 @@ struct TriageOptions {
 struct Invocation {
   Command Which = Command::Explain;
   bool NamesCommand = false;
+  bool HasPastedOpt = false;
   bool WantsHelp = false;
   bool WantsVersion = false;
   bool WantsPluginPath = false;
@@ -73,9 +74,13 @@ struct Invocation {
   std::optional<unsigned> ShardIndex;
   unsigned ShardCount = 1;
   std::string Program;
+  /// A sentence for standard error on how the command was understood.
+  std::string Remark;
   /// The words as they were typed, each option with its value, but for the name
   /// of the command.
   std::vector<std::vector<std::string>> Phrases;
+  /// The names of irwhy's own options among them.
+  std::vector<StringRef> Given;
   /// The file, and the flags for the optimizer.
   std::vector<std::string> Rest;
   std::vector<std::string> CompilerFlags;
@@ -119,6 +124,9 @@ ArrayRef<OptionInfo> allOptions();
 
 /// The error suggests one of a like name.
 Expected<Code> parseCode(StringRef Name);
+
+/// The name of the option in \p Word, or nothing if it is no option.
+StringRef optionIn(StringRef Word);
 
 /// Fills in as much of \p Parsed as it can, even where there is an error.
 Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed);

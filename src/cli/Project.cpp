@@ -4,6 +4,7 @@
 #include "cli/Project.h"
 #include "check/Check.h"
 #include "cli/Inputs.h"
+#include "cli/Outputs.h"
 #include "finding/Archive.h"
 #include "ir/Compile.h"
 #include "project/Shard.h"
@@ -14,7 +15,6 @@
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace irwhy::project;
@@ -179,9 +179,6 @@ Expected<std::vector<FileResult>> Examination::run() {
 } // namespace
 
 bool namesProject(ArrayRef<std::string> Files, const Invocation &Asked) {
-  // A pasted command starts with `opt`, which may be a folder too.
-  if (!Files.empty() && isNameOfOpt(Files.front()))
-    return false;
   return Asked.ShardIndex || any_of(Files, listsFiles) ||
          (Files.size() > 1 && all_of(Files, isIRFile));
 }
@@ -199,6 +196,13 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Asked) {
   if (!ForOne.empty())
     return badUsage("`" + ForOne + "` is for one file, and these are many",
                     "leave it out; the report gives the command for each file");
+  // A folder is read without what is saved in it.
+  if (is_contained(Asked.Given, "save-dir") && !Asked.ShardIndex &&
+      none_of(Flags.Files,
+              [](StringRef Path) { return sys::fs::is_directory(Path); }))
+    return badUsage(
+        "`--save-dir` would do nothing, since here only `--shard` saves a file",
+        "leave it out");
   if (Asked.Which == Command::Explain &&
       count_if(Flags.Files, isSourceFile) > 1)
     return badUsage("C and C++ files that are named are linked into one "
@@ -221,14 +225,7 @@ Expected<Project> examineProject(const OptFlags &Flags, Invocation &Asked,
   if (Error Failure = checkUsage(Flags, Asked))
     return Failure;
   bool IsStatic = Asked.Which == Command::Check;
-  SmallString<128> Path(Asked.Options.SaveDirectory);
-  if (Asked.ShardIndex) {
-    sys::path::append(
-        Path, formatv("{0}-{1}-of-{2}{3}", IsStatic ? "check" : "explain",
-                      *Asked.ShardIndex, Asked.ShardCount, ShardExtension));
-    // If this run does not end, an older report must not stand in for it.
-    std::ignore = sys::fs::remove(Path);
-  }
+  std::string Path = shardPath(Asked);
   Expected<Members> Found = listFiles(
       Flags.Files, Asked, std::exchange(Asked.Options.SaveDirectory, ""));
   if (!Found)
@@ -239,7 +236,7 @@ Expected<Project> examineProject(const OptFlags &Flags, Invocation &Asked,
           Examination(Flags, Asked, Found->All).run().moveInto(Whole.Files))
     return Failure;
   if (Asked.ShardIndex) {
-    ToSave = {"the shard's report", std::string(Path),
+    ToSave = {"the shard's report", Path,
               writeShard({*Asked.ShardIndex, Asked.ShardCount,
                           commandOfShards(Flags, Asked),
                           fingerprint(Found->All), Whole})};

@@ -82,10 +82,13 @@ Expected<std::string> compileFile(CompileCommand File,
   std::vector<std::string> Command = {IRWHY_CLANG,
                                       "-gdwarf-5",
                                       "-fno-discard-value-names",
-                                      "-w",
                                       "-ferror-limit=5",
                                       "-fno-caret-diagnostics",
                                       "-fno-crash-diagnostics"};
+  // Warnings are not shown, and `-w` would also hide those that are errors.
+  if (none_of(Flags,
+              [](StringRef Flag) { return Flag.starts_with("-Werror"); }))
+    Command.emplace_back("-w");
   append_range(Command, File.Flags);
   append_range(Command, Flags);
   if (Passes == Optimization::None)

@@ -12,6 +12,8 @@ irwhy_library(irwhyPipeline
   Optimizer.cpp
   PassText.cpp
   Pipeline.cpp
+  RefusedFlags.cpp
+  Requirements.cpp
   StepTracker.cpp
   StepUnit.cpp
   ValueNames.cpp

@@ -1,6 +1,7 @@
 #include "pipeline/OptFlags.h"
 #include "ir/Compile.h"
 #include "pipeline/Optimizer.h"
+#include "pipeline/RefusedFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/MC/MCTargetOptionsCommandFlags.h"
@@ -44,13 +45,21 @@ struct Registered {
   cl::opt<unsigned> CodeGenLevel{"codegen-opt-level"};
   std::deque<std::string> ExtensionNames;
   std::deque<Text> ExtensionPoints;
+  /// The options that there are before any plugin is loaded.
+  StringSet<> OfLLVM;
 
   Registered() {
+    OfLLVM.insert_range(make_first_range(cl::getRegisteredOptions()));
     for (StringRef Point : extensionPointNames())
       ExtensionPoints.emplace_back(
           StringRef(ExtensionNames.emplace_back(("passes-ep-" + Point).str())));
   }
 };
+
+Registered &registerOptions() {
+  static Registered Own;
+  return Own;
+}
 
 /// Plugins define options of their own, so they are loaded before the rest is
 /// read.
@@ -141,7 +150,7 @@ Error sortWords(ArrayRef<std::string> Words, OptFlags &Flags) {
       Word += "=" + Words.consume_front();
     }
     StringRef Name = nameOf(Word);
-    if (isLevel(Name) || Name == "passes" || Name == "p") {
+    if (namesPipeline(Word)) {
       if (!Chosen.empty())
         return badUsage("`" + Twine(Chosen) + "` and `" + Word +
                             "` each name a pipeline",
@@ -186,21 +195,51 @@ Error parseWithLLVM(ArrayRef<std::string> Words, bool IsForSource) {
                                             : "see `irwhy explain --help`");
 }
 
+Error checkNoneRefused(ArrayRef<std::string> Words) {
+  for (StringRef Word : Words)
+    if (Error Failure =
+            checkNotRefused(nameOf(Word), Word.split('=').second,
+                            registerOptions().OfLLVM.contains(nameOf(Word))))
+      return Failure;
+  return Error::success();
+}
+
 } // namespace
+
+bool namesPipeline(StringRef Word) {
+  StringRef Name = isFlag(Word) ? nameOf(Word) : "";
+  return isLevel(Name) || Name == "passes" || Name == "p";
+}
+
+bool isOptFlag(StringRef Word, ArrayRef<std::string> Words) {
+  registerOptions();
+  // parseOptFlags() reports a plugin that cannot be loaded.
+  OptFlags Unused;
+  consumeError(loadPlugins(Words, Unused));
+  StringRef Name = nameOf(Word);
+  // clang has these too, such as `-march` and `-mhvx`.
+  if (isForCodeGenerator(Name) && Name.starts_with('m'))
+    return false;
+  return cl::getRegisteredOptions().contains(Name) || isPassName(Name);
+}
 
 Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words,
                                  StringRef OptPath) {
-  static Registered Own;
+  Registered &Own = registerOptions();
   OptFlags Flags;
   if (!OptPath.empty()) {
     if (Error Failure = ExternalOpt::find(OptPath).moveInto(Flags.Opt))
       return Failure;
     sortWordsForOther(Words, Flags);
+    if (Error Failure = checkNoneRefused(Flags.Others))
+      return Failure;
     return Flags;
   }
   if (Error Failure = loadPlugins(Words, Flags))
     return Failure;
   if (Error Failure = sortWords(Words, Flags))
+    return Failure;
+  if (Error Failure = checkNoneRefused(Flags.Others))
     return Failure;
   if (Error Failure =
           parseWithLLVM(Flags.Others, any_of(Flags.Files, isSourceFile)))

@@ -18,6 +18,9 @@ struct OptFlags {
   /// The flags that a command needs beside its pipeline.
   std::vector<std::string> Others;
 
+  /// Whether `-flto` was given. It goes neither to clang nor to opt.
+  bool LinkTimeOptimization = false;
+
   /// Null for the linked LLVM, which alone needs the rest.
   std::shared_ptr<const ExternalOpt> Opt;
 
@@ -33,6 +36,13 @@ struct OptFlags {
   bool StripDebugInfo = false;
   unsigned CodeGenLevel = 0;
 };
+
+/// Such as `-O2` or `-passes=gvn`.
+bool namesPipeline(StringRef Word);
+
+/// Whether \p Word names a pass, or an option that a pass on IR may read. It
+/// loads the plugins that \p Words name, to learn their options.
+bool isOptFlag(StringRef Word, ArrayRef<std::string> Words);
 
 /// Loads the plugins that \p Words name, and sets LLVM's global options. So it
 /// may be called only once. With \p OptPath, it is for that opt to do so.

@@ -36,7 +36,7 @@ public:
   Job(const InputFile &Input, const OptFlags &Flags,
       const ExplainOptions &Given, const ReduceOptions &Options)
       : Flags(Flags), Given(Given), Options(Options), Quiet(quietly(Given)),
-        Asked{Input, Flags, Quiet, nullptr} {}
+        Asked{Input, Flags, Quiet, nullptr}, Output(Options.Output) {}
 
   Expected<Report> run();
 
@@ -44,21 +44,22 @@ private:
   /// Leaves it null if there is nothing to reduce.
   Error chooseOracle();
   std::string fileFor(const Specimen &Shown) const;
-  Error write(const Specimen &Shown) const;
+  Error write(const Specimen &Shown);
   Report judge(const InputFile &IR, const Specimen &Shown,
                ExplainOptions Chosen) const;
   Report judgeFile(const Specimen &Shown, const ExplainOptions &Chosen) const;
   Report judgeResult(const Specimen &Shown) const;
   bool agrees(const Report &Judged) const;
   std::optional<Specimen> lastAgreedOn(ArrayRef<Specimen> Milestones) const;
-  Expected<Report> conclude(const Reducer &Done, Specimen Best,
-                            Report Judged) const;
+  Expected<Report> conclude(const Reducer &Done, Specimen Best, Report Judged);
 
   const OptFlags &Flags;
   const ExplainOptions &Given;
   const ReduceOptions &Options;
   const ExplainOptions Quiet;
   Case Asked;
+  /// If the user has named none, it is empty until the first write().
+  std::string Output;
   Pace Allowed;
   Report First;
   std::unique_ptr<Oracle> Fault;
@@ -103,10 +104,16 @@ std::string Job::fileFor(const Specimen &Shown) const {
   return Text + "\n\n" + StringRef(Shown.Text).trim('\n').str() + "\n";
 }
 
-Error Job::write(const Specimen &Shown) const {
-  if (Error Failure = writeFile(Options.Output, fileFor(Shown)))
+Error Job::write(const Specimen &Shown) {
+  if (Error Failure =
+          Output.empty() ? writeNewFile(Given.SaveDirectory,
+                                        fileStemOf(Asked.Input.Loaded->name()) +
+                                            ".reduced",
+                                        fileFor(Shown))
+                               .moveInto(Output)
+                         : writeFile(Output, fileFor(Shown)))
     return Failure;
-  progress::setFarewell("the smallest file so far is " + Options.Output);
+  progress::setFarewell("the smallest file so far is " + Output);
   return Error::success();
 }
 
@@ -131,7 +138,7 @@ Report Job::judge(const InputFile &IR, const Specimen &Shown,
 /// As a user would, so that the findings have the file's own lines.
 Report Job::judgeFile(const Specimen &Shown,
                       const ExplainOptions &Chosen) const {
-  std::optional<InputFile> IR = Fault->load(fileFor(Shown), Options.Output);
+  std::optional<InputFile> IR = Fault->load(fileFor(Shown), Output);
   return IR ? judge(*IR, Shown, Chosen) : Report();
 }
 
@@ -160,7 +167,7 @@ std::optional<Specimen> Job::lastAgreedOn(ArrayRef<Specimen> Milestones) const {
 }
 
 Expected<Report> Job::conclude(const Reducer &Done, Specimen Best,
-                               Report Judged) const {
+                               Report Judged) {
   if (!Fault->runsCommand() && agrees(Judged)) {
     size_t Lines = Best.Last.Remarks.size();
     Best.Last.Remarks = remarksOn(Judged);
@@ -174,7 +181,7 @@ Expected<Report> Job::conclude(const Reducer &Done, Specimen Best,
     return Report{
         .Findings = First.Findings,
         .Summary = {"inconclusive, because the fault does not always show.",
-                    Options.Output + " is the last file on which it did."}};
+                    Output + " is the last file on which it did."}};
 
   Reproducer Tried = Judged.Reproduce.value_or(Reproducer());
   Judged.Reproduce = {.SavedFile = "",
@@ -184,10 +191,9 @@ Expected<Report> Job::conclude(const Reducer &Done, Specimen Best,
                                     ? Tried.Remark
                                     : Tried.Remark + "; irwhy ran this"};
   std::ranges::replace(Judged.Reproduce->Command, FileInCommand.str(),
-                       (Options.Output.starts_with('-') ? "./" : "") +
-                           Options.Output);
+                       (Output.starts_with('-') ? "./" : "") + Output);
   Judged.Reduced = {
-      .File = Options.Output,
+      .File = Output,
       .Text = fileFor(Best),
       .InstructionsBefore = Asked.Input.Loaded->module().getInstructionCount(),
       .Instructions = IR->Loaded->module().getInstructionCount(),

@@ -8,7 +8,8 @@
 namespace irwhy {
 
 struct ReduceOptions {
-  /// The best so far is always in this file.
+  /// The best so far is always in this file. Empty for a new one in
+  /// ExplainOptions::SaveDirectory.
   std::string Output;
   /// A program that exits 0 on a file with the fault, if the user has one.
   std::string Script;

@@ -305,7 +305,15 @@ Error runInOrder(const ChildLimits &Limits, const Pace &Allowed,
 
 bool isInChild() { return IsChild; }
 
-size_t countCores() { return hardware_concurrency().compute_thread_count(); }
+/// Zero for all.
+static size_t ChosenCores;
+
+size_t countCores() {
+  return ChosenCores ? ChosenCores
+                     : hardware_concurrency().compute_thread_count();
+}
+
+void setCores(size_t Count) { ChosenCores = Count; }
 
 Expected<ChildResult> runProgram(const ChildLimits &Limits,
                                  ArrayRef<std::string> Arguments,

@@ -81,7 +81,9 @@ Error runInOrder(const ChildLimits &Limits, const Pace &Allowed,
                  function_ref<bool(const ChildResult &)> Take);
 
 bool isInChild();
+/// All that there are, unless setCores() was called.
 size_t countCores();
+void setCores(size_t Count);
 
 /// Where a program writes its output. All that it prints goes to the log.
 constexpr llvm::StringLiteral ProgramOutputPath = "/dev/fd/3";

@@ -3,33 +3,86 @@
 #include "support/Text.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include <filesystem>
 
 using namespace llvm;
 
 namespace irwhy {
+
+/// What removeUntilWritten() has removed, by absolute path.
+static StringMap<sys::fs::file_status> &removedFiles() {
+  static StringMap<sys::fs::file_status> Removed;
+  return Removed;
+}
+
+/// Unlike real_path(), it also follows a link to a file that is not there.
+static std::string followLinks(StringRef Path) {
+  constexpr unsigned MostLinks = 40;
+  std::filesystem::path Target = Path.str();
+  std::error_code Failure;
+  for (unsigned Count = 0; Count != MostLinks; ++Count) {
+    std::filesystem::path Next = std::filesystem::read_symlink(Target, Failure);
+    if (Failure)
+      break;
+    Target = Target.parent_path() / Next;
+  }
+  return Target;
+}
+
+static std::optional<sys::fs::file_status> statusToKeep(StringRef Path) {
+  if (sys::fs::file_status Status; !sys::fs::status(Path, Status))
+    return Status;
+  auto Removed = removedFiles().find(absolutePath(Path));
+  return Removed == removedFiles().end() ? std::nullopt
+                                         : std::optional(Removed->second);
+}
+
+static void copyPermissions(const sys::fs::file_status &From, int FD) {
+  sys::fs::perms Mode = From.permissions() & sys::fs::all_all;
+  // Only root may give a file away. In another group, the group's rights would
+  // go to other people.
+  if (sys::fs::changeFileOwnership(FD, From.getUser(), From.getGroup()) &&
+      sys::fs::changeFileOwnership(FD, -1, From.getGroup()))
+    Mode &= ~sys::fs::group_all;
+  // Some file systems have no modes.
+  std::ignore = sys::fs::setPermissions(FD, Mode);
+}
+
+void removeUntilWritten(StringRef Path) {
+  std::string Target = followLinks(Path);
+  if (std::optional<sys::fs::file_status> Old = statusToKeep(Target))
+    removedFiles()[absolutePath(Target)] = *Old;
+  // In a folder that cannot be written, the file itself may still be.
+  if (std::error_code Failure = sys::fs::remove(Target))
+    std::filesystem::resize_file(Target, 0, Failure);
+}
 
 Error writeFile(StringRef Path, StringRef Contents) {
   auto Refuse = [Name = Path](const Twine &Why) {
     return createStringError("cannot write " + Name + ": " + Why);
   };
   verbose::Question Step("write " + Path);
-  // A link stays one.
-  SmallString<128> Target;
-  if (!sys::fs::real_path(Path, Target))
-    Path = Target;
-  if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
+  std::string Target = followLinks(Path);
+  Path = Target;
+  std::optional<sys::fs::file_status> Old = statusToKeep(Path);
+  if ((Old && !sys::fs::is_regular_file(*Old)) ||
+      sys::fs::is_symlink_file(Path))
     return Refuse("it is not a regular file");
   if (StringRef Folder = sys::path::parent_path(Path); !Folder.empty())
     if (std::error_code Failure = sys::fs::create_directories(Folder))
       return Refuse(Failure.message());
   // writeToOutput() would put the file in place even if the disk is full.
-  Expected<sys::fs::TempFile> Temporary =
-      sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
+  Expected<sys::fs::TempFile> Temporary = sys::fs::TempFile::create(
+      Path + ".%%%%%%.tmp", Old ? sys::fs::owner_read | sys::fs::owner_write
+                                : sys::fs::all_read | sys::fs::all_write);
   if (!Temporary)
     return Refuse(toString(Temporary.takeError()));
+  if (Old)
+    copyPermissions(*Old, Temporary->FD);
   raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false, /*unbuffered=*/true);
   OS << Contents;
   std::error_code Unwritten = OS.error();
@@ -86,12 +139,40 @@ std::string fileStemOf(StringRef Path) {
   return safeFileName(sys::path::stem(Path).trim("<>"));
 }
 
-std::string unusedPath(StringRef Folder, const Twine &Stem,
-                       std::optional<StringRef> Contents) {
+static SmallString<128> numberedPath(StringRef Folder, const Twine &Stem,
+                                     unsigned Copy) {
+  SmallString<128> Path(Folder);
+  sys::path::append(Path, Stem + (Copy == 1 ? "" : "." + utostr(Copy)) + ".ll");
+  return Path;
+}
+
+Expected<std::string> writeNewFile(StringRef Folder, const Twine &Stem,
+                                   StringRef Contents) {
+  // If that fails, so does what follows.
+  std::ignore = sys::fs::create_directories(Folder);
   for (unsigned Copy = 1;; ++Copy) {
-    SmallString<128> Path(Folder);
-    sys::path::append(Path,
-                      Stem + (Copy == 1 ? "" : "." + utostr(Copy)) + ".ll");
+    std::string Path(numberedPath(Folder, Stem, Copy));
+    int FD = -1;
+    std::error_code Failure =
+        sys::fs::openFileForWrite(Path, FD, sys::fs::CD_CreateNew);
+    if (Failure == std::errc::file_exists)
+      continue;
+    if (Failure)
+      return createStringError("cannot write " + Path + ": " +
+                               Failure.message());
+    std::ignore = sys::fs::closeFile(FD);
+    if (Error Unwritten = writeFile(Path, Contents)) {
+      std::ignore = sys::fs::remove(Path);
+      return Unwritten;
+    }
+    return Path;
+  }
+}
+
+std::string unusedPath(StringRef Folder, const Twine &Stem,
+                       StringRef Contents) {
+  for (unsigned Copy = 1;; ++Copy) {
+    SmallString<128> Path = numberedPath(Folder, Stem, Copy);
     if (!sys::fs::exists(Path))
       return Path.str().str();
     if (auto Old = MemoryBuffer::getFile(Path);

@@ -8,8 +8,19 @@
 
 namespace irwhy {
 
-/// At no moment is the file half written. Its folder is made if need be.
+/// At no moment is the file half written. Its folder is made if need be. A file
+/// that is replaced keeps its mode and, where it can, its owner. A link stays
+/// one.
 Error writeFile(StringRef Path, StringRef Contents);
+
+/// Removes a file whose contents are out of date. If this process writes it
+/// again, that counts as replacing it.
+void removeUntilWritten(StringRef Path);
+
+/// Writes `Stem.ll` in \p Folder, or else `Stem.2.ll` and so on, and gives its
+/// path. No other process gets the same one.
+Expected<std::string> writeNewFile(StringRef Folder, const Twine &Stem,
+                                   StringRef Contents);
 
 /// With no `.` or `..` in it. A relative \p Path starts at \p Folder.
 std::string absolutePath(StringRef Path, StringRef Folder = "");
@@ -28,8 +39,7 @@ std::string fileStemOf(StringRef Path);
 
 /// `Stem.ll` in \p Folder, or else `Stem.2.ll` and so on: the first that does
 /// not exist, or that holds just \p Contents.
-std::string unusedPath(StringRef Folder, const Twine &Stem,
-                       std::optional<StringRef> Contents = std::nullopt);
+std::string unusedPath(StringRef Folder, const Twine &Stem, StringRef Contents);
 
 } // namespace irwhy
 

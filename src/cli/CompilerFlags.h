@@ -1,0 +1,23 @@
+// The flags that go to clang. It only writes the IR, and irwhy runs the passes,
+// so a flag by which clang would change its pipeline becomes opt's or is
+// refused.
+
+#ifndef IRWHY_CLI_COMPILERFLAGS_H
+#define IRWHY_CLI_COMPILERFLAGS_H
+
+#include "cli/Options.h"
+
+namespace irwhy::cli {
+
+/// `-I`, `-D`, `-U` and `-std=`, which no option of opt's resembles.
+bool isOnlyForCompiler(StringRef Word);
+/// `-f...`, `-m...`, `-W...`, `-g...` and `-pthread`, which some do.
+bool mayBeForCompiler(StringRef Word);
+
+/// Moves the words of Invocation::Rest that are for clang to
+/// Invocation::CompilerFlags, and reads the others as opt's.
+Expected<OptFlags> readFlags(Invocation &Asked);
+
+} // namespace irwhy::cli
+
+#endif

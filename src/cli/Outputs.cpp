@@ -1,0 +1,100 @@
+#include "cli/Outputs.h"
+#include "ir/Compile.h"
+#include "project/Shard.h"
+#include "support/Files.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace irwhy::cli {
+
+std::string shardPath(const Invocation &Asked) {
+  SmallString<128> Path(Asked.Options.SaveDirectory);
+  sys::path::append(Path,
+                    formatv("{0}-{1}-of-{2}{3}",
+                            allCommands()[to_underlying(Asked.Which)].Name,
+                            Asked.ShardIndex.value_or(1), Asked.ShardCount,
+                            project::ShardExtension));
+  return std::string(Path);
+}
+
+/// It errs toward more: any value of a flag of opt's may name a file.
+static std::vector<std::string> listInputs(const Invocation &Asked) {
+  std::vector<std::string> Paths = {Asked.Reducing.Script, Asked.OptPath,
+                                    databaseAt(Asked.Database)};
+  if (sys::fs::is_regular_file("/dev/stdin"))
+    Paths.emplace_back("/dev/stdin");
+  append_range(Paths, Asked.NamedFiles);
+  for (StringRef Word : Asked.Rest)
+    Paths.emplace_back(optionIn(Word).empty() ? Word : Word.split('=').second);
+  return Paths;
+}
+
+static const std::string *findSameFile(StringRef Path,
+                                       ArrayRef<std::string> Among) {
+  const auto *Found = find_if(Among, [&](StringRef Other) {
+    return !Other.empty() && (sys::fs::equivalent(Path, Other) ||
+                              absolutePath(Path) == absolutePath(Other));
+  });
+  return Found == Among.end() ? nullptr : Found;
+}
+
+static Error checkDestination(StringRef Option, StringRef Path,
+                              ArrayRef<std::string> Taken) {
+  if (Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
+    return badUsage("`" + Option + "` takes a regular file, which " + Path +
+                    " is not");
+  if (Option != "--html" && Path.ends_with(".bc"))
+    return badUsage("`" + Option + "` writes text, and not bitcode",
+                    "name a .ll file");
+  if (const std::string *Other = findSameFile(Path, Taken))
+    return badUsage("`" + Option + "` would overwrite " + *Other,
+                    "name another file");
+  // Its own name was forgotten, and it has taken the next word.
+  if (Option == "--html" &&
+      (Path.starts_with('-') || isSourceFile(Path) || isIRFile(Path) ||
+       Path.ends_with(".json") || Path.ends_with(".fields")))
+    return badUsage("`--html` takes the name of a page, which `" + Path +
+                        "` is not",
+                    "write `--html why.html`");
+  return Error::success();
+}
+
+Error checkOutputs(const Invocation &Asked) {
+  bool Prints = Asked.Which == Command::Flatten && Asked.Output == "-";
+  const std::pair<StringRef, StringRef> Outputs[] = {
+      {"--emit-test", Asked.Options.TestFile},
+      {"-o", Prints ? StringRef() : Asked.Output},
+      {"--report", Asked.BugReport},
+      {"--html", Asked.Html}};
+  std::vector<std::string> Taken = listInputs(Asked);
+  for (auto [Option, Path] : Outputs) {
+    if (Path.empty())
+      continue;
+    if (Error Failure = checkDestination(Option, Path, Taken))
+      return Failure;
+    Taken.emplace_back(Path);
+  }
+  return Error::success();
+}
+
+void removeOldReports(const Invocation &Asked) {
+  // The command may be mistyped, and name a file of the user's own. So a file
+  // goes only if it has the text that all of its kind have.
+  const std::pair<std::string, StringRef> Reports[] = {
+      {Asked.Html, "</code><span>irwhy "},
+      {Asked.BugReport, "\n## Why it is wrong\n"},
+      {Asked.Options.TestFile, "define void @irwhy.report("},
+      {Asked.ShardIndex ? shardPath(Asked) : "", ""}};
+  for (const auto &[Path, Signature] : Reports)
+    if (sys::fs::is_regular_file(Path) &&
+        !findSameFile(Path, listInputs(Asked)))
+      if (auto Old = MemoryBuffer::getFile(Path);
+          Old && (*Old)->getBuffer().contains(Signature))
+        removeUntilWritten(Path);
+}
+
+} // namespace irwhy::cli
