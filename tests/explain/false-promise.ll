@@ -1,5 +1,7 @@
 ; A pass that makes a false promise is at fault, though nothing exploits it yet.
-; RUN: %exits 1 irwhy %s -passes=forceattrs -force-attribute=leave:willreturn --save-dir=%t | FileCheck %s
+; The flag is hidden in a script, since irwhy refuses it from a user.
+; RUN: printf '#!/bin/sh\nexec opt "$@" -force-attribute=leave:willreturn\n' > %t.opt && chmod +x %t.opt
+; RUN: %exits 1 irwhy %s -passes=forceattrs --opt=%t.opt --save-dir=%t | FileCheck %s
 ; CHECK: error[miscompile]: after forceattrs
 ; CHECK: the program exits during a call to @leave, which is marked `willreturn`
 

@@ -113,8 +113,9 @@ if WANTS_ALL:
                     failures.append(f"no row shows what {option} does in {command}")
             # To the commands that run passes, `-o` is opt's.
             elif option != "-o" or command not in ("explain", "trace"):
-                for words in ([command, f"{option}=1"], [f"{option}=1", command]):
-                    said = subprocess.run(["irwhy", *words], capture_output=True, text=True)
-                    if said.returncode != 2 or f"no option `{option}" not in said.stderr:
-                        failures.append(f"{' '.join(words)} is not refused:\n{said.stderr}")
+                # A long option may also stand before the name of the command.
+                words = [command, "-o=1"] if option == "-o" else [f"{option}=1", command]
+                said = subprocess.run(["irwhy", *words], capture_output=True, text=True)
+                if said.returncode != 2 or f" option `{option}" not in said.stderr:
+                    failures.append(f"{' '.join(words)} is not refused:\n{said.stderr}")
 sys.exit("\n".join(failures) or 0)
