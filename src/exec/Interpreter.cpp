@@ -190,6 +190,11 @@ Outcome Interpreter::run(const RunOptions &Options) {
   return M->takeOutcome();
 }
 
+bool Interpreter::hasEntered(const Function &F) {
+  // A function is lowered when it is first called.
+  return !M->routineFor(F).Ops.empty();
+}
+
 Outcome Interpreter::call(const Function &F, ArrayRef<Lanes> Arguments,
                           const RunOptions &Options) {
   M->reset(Options, F);

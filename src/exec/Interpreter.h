@@ -56,15 +56,15 @@ public:
   Outcome call(const Function &F, ArrayRef<Lanes> Arguments,
                const RunOptions &Options);
 
+  /// Whether any run so far has called \p F.
+  bool hasEntered(const Function &F);
+
   /// For an observer to read values from.
   Machine &machine() { return *M; }
 
 private:
   std::unique_ptr<Machine> M;
 };
-
-/// The functions in llvm.global_ctors or llvm.global_dtors, by priority.
-SmallVector<const Function *> listStructors(const Module &M, StringRef Name);
 
 /// Says why \p Name cannot be where a run starts, if it cannot.
 std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name);

@@ -1,7 +1,6 @@
 #include "exec/Structors.h"
 #include "exec/Interpreter.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include <map>
@@ -134,14 +133,6 @@ SmallVector<Structor> listDestructors(const Module &M) {
   SmallVector<Structor> All = listArray(M, AfterMain);
   std::ranges::reverse(All);
   return All;
-}
-
-SmallVector<const Function *> listStructors(const Module &M, StringRef Name) {
-  const GlobalVariable *List = M.getNamedGlobal(Name);
-  if (!List || !List->hasInitializer())
-    return {};
-  return map_to_vector(byPriority(readIntrinsicList(*List)),
-                       std::mem_fn(&Structor::Callee));
 }
 
 } // namespace irwhy::exec

@@ -36,7 +36,7 @@ public:
   Job(const InputFile &Input, const OptFlags &Flags,
       const ExplainOptions &Given, const ReduceOptions &Options)
       : Flags(Flags), Given(Given), Options(Options), Quiet(quietly(Given)),
-        Context{Input, Flags, Quiet} {}
+        Context{Input, Flags, Quiet}, Output(Options.Output) {}
 
   Expected<Diagnosis> run();
 
@@ -44,7 +44,7 @@ private:
   /// Leaves it null if there is nothing to reduce.
   Error chooseOracle();
   std::string fileFor(const Specimen &Shown) const;
-  Error write(const Specimen &Shown) const;
+  Error write(const Specimen &Shown);
   Diagnosis judge(const InputFile &IR, const Specimen &Shown,
                   ExplainOptions Chosen) const;
   Diagnosis judgeFile(const Specimen &Shown,
@@ -53,13 +53,15 @@ private:
   bool agrees(const Diagnosis &Judged) const;
   std::optional<Specimen> lastAgreedOn(ArrayRef<Specimen> Milestones) const;
   Expected<Diagnosis> conclude(const Reducer &Done, Specimen Best,
-                               Diagnosis Judged) const;
+                               Diagnosis Judged);
 
   const OptFlags &Flags;
   const ExplainOptions &Given;
   const ReduceOptions &Options;
   const ExplainOptions Quiet;
   ExplainContext Context;
+  /// If the user has named none, it is empty until the first write().
+  std::string Output;
   Pace Allowed;
   /// The verdict on the user's file. A script gives none.
   Diagnosis First = Diagnosis::inconclusive(Reason::OnlyScriptDecides, {});
@@ -104,10 +106,17 @@ std::string Job::fileFor(const Specimen &Shown) const {
   return Text + "\n\n" + StringRef(Shown.Text).trim('\n').str() + "\n";
 }
 
-Error Job::write(const Specimen &Shown) const {
-  if (Error Failure = writeFile(Options.Output, fileFor(Shown)))
+Error Job::write(const Specimen &Shown) {
+  if (Error Failure =
+          Output.empty()
+              ? writeNewFile(Given.SaveDirectory,
+                             fileStemOf(Context.Input.Loaded->name()) +
+                                 ".reduced",
+                             fileFor(Shown))
+                    .moveInto(Output)
+              : writeFile(Output, fileFor(Shown)))
     return Failure;
-  progress::setFarewell("the smallest file so far is " + Options.Output);
+  progress::setFarewell("the smallest file so far is " + Output);
   return Error::success();
 }
 
@@ -132,7 +141,7 @@ Diagnosis Job::judge(const InputFile &IR, const Specimen &Shown,
 /// As a user would, so that the findings have the file's own lines.
 Diagnosis Job::judgeFile(const Specimen &Shown,
                          const ExplainOptions &Chosen) const {
-  std::optional<InputFile> IR = Fault->load(fileFor(Shown), Options.Output);
+  std::optional<InputFile> IR = Fault->load(fileFor(Shown), Output);
   return IR ? judge(*IR, Shown, Chosen) : notRepeated();
 }
 
@@ -161,7 +170,7 @@ std::optional<Specimen> Job::lastAgreedOn(ArrayRef<Specimen> Milestones) const {
 }
 
 Expected<Diagnosis> Job::conclude(const Reducer &Done, Specimen Best,
-                                  Diagnosis Judged) const {
+                                  Diagnosis Judged) {
   if (!Fault->runsCommand() && agrees(Judged)) {
     size_t Lines = Best.Last.Remarks.size();
     Best.Last.Remarks = remarksOn(Judged);
@@ -173,7 +182,7 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, Specimen Best,
   std::optional<InputFile> IR = Fault->read(Best.Text);
   if (!IR || !agrees(Judged))
     return Diagnosis::inconclusive(Reason::NotRepeatable, First.Findings,
-                                   Options.Output);
+                                   Output);
 
   Reproducer Tried = Judged.Reproduce.value_or(Reproducer());
   Judged.Reproduce = {.SavedFile = "",
@@ -183,9 +192,8 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, Specimen Best,
                                     ? Tried.Remark
                                     : Tried.Remark + "; irwhy ran this"};
   std::ranges::replace(Judged.Reproduce->Command, FileInCommand.str(),
-                       (Options.Output.starts_with('-') ? "./" : "") +
-                           Options.Output);
-  Judged.Reduced = {.File = Options.Output,
+                       (Output.starts_with('-') ? "./" : "") + Output);
+  Judged.Reduced = {.File = Output,
                     .Text = fileFor(Best),
                     .InstructionsBefore =
                         Context.Input.Loaded->module().getInstructionCount(),

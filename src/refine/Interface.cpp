@@ -193,22 +193,23 @@ Interfaces::findChangedGlobals(const StageOptions &Options,
                                bool IsWholeProgram) const {
   const Module &Src = Pair.Earlier.module(), &Tgt = Pair.Later.module();
   std::vector<Diagnosis> Changes;
-  auto ChangedList = [&](StringRef Name, const Twine &Change) {
-    const GlobalVariable *List = Src.getNamedGlobal(Name);
-    Changes.push_back(
-        changed(Pair, List ? *List : *Tgt.getNamedGlobal(Name), Change));
+  auto ChangedList = [&](auto List, const Twine &Change) {
+    const GlobalVariable &Holder = *List(List(Src).empty() ? Tgt : Src)[0].List;
+    Changes.push_back(changed(Pair, Holder, Change));
   };
   Closure Constructed;
   if (Pair.runsConstructors()) {
-    for (const Function *Each : exec::listStructors(Src, "llvm.global_ctors"))
-      Constructed.insert_range(closureOf(*Each));
+    for (const exec::Structor &Each : exec::listConstructors(Src))
+      if (Each.Callee)
+        Constructed.insert_range(closureOf(*Each.Callee));
     // The run of a whole program has been through them.
     if (std::optional<std::string> Change =
             IsWholeProgram ? std::nullopt : compareStartup(Pair, Options))
-      ChangedList("llvm.global_ctors", "differs, and " + *Change + ",");
+      ChangedList(exec::listConstructors, "differs, and " + *Change + ",");
   }
-  if (!IsWholeProgram && !haveSameStructors(Src, Tgt, "llvm.global_dtors"))
-    ChangedList("llvm.global_dtors", "lists other destructors");
+  if (!IsWholeProgram &&
+      !areSameStructors(exec::listDestructors(Src), exec::listDestructors(Tgt)))
+    ChangedList(exec::listDestructors, "lists other destructors");
 
   for (const GlobalValue &Own :
        concat<const GlobalValue>(Src.globals(), Src.aliases(), Src.ifuncs())) {

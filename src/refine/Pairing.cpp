@@ -50,11 +50,11 @@ const Function *sourceOfPair(const Function &F) {
   return otherHalf(F, "tgt", "src");
 }
 
-bool haveSameStructors(const Module &A, const Module &B, StringRef List) {
-  return equal(exec::listStructors(A, List), exec::listStructors(B, List),
-               [](const Function *Own, const Function *Other) {
-                 return Own->getName() == Other->getName();
-               });
+bool areSameStructors(ArrayRef<exec::Structor> A, ArrayRef<exec::Structor> B) {
+  auto NameOf = [](const exec::Structor &Each) {
+    return Each.Callee ? Each.Callee->getName() : Each.List->getName();
+  };
+  return std::ranges::equal(A, B, {}, NameOf, NameOf);
 }
 
 /// Passes delete the stores to a global that nothing reads.
@@ -104,8 +104,8 @@ void Pairing::planAddresses() {
 Pairing::Pairing(const LoadedModule &Earlier, const LoadedModule &Later)
     : Earlier(Earlier), Later(Later) {
   planAddresses();
-  RunsConstructors =
-      !haveSameStructors(Earlier.module(), Later.module(), "llvm.global_ctors");
+  RunsConstructors = !areSameStructors(exec::listConstructors(Earlier.module()),
+                                       exec::listConstructors(Later.module()));
   CopiesMemory = any_of(Earlier.module(), [](const Function &F) {
     return !F.use_empty() &&
            (F.getName().contains("memcpy") || F.getName().contains("memmove"));

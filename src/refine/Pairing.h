@@ -9,6 +9,7 @@
 #define IRWHY_REFINE_PAIRING_H
 
 #include "exec/Outside.h"
+#include "exec/Structors.h"
 #include "ir/LoadedModule.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -27,9 +28,8 @@ bool isSameType(Type *A, Type *B);
 const Function *targetOfPair(const Function &F);
 const Function *sourceOfPair(const Function &F);
 
-/// Whether the same functions are in \p List, llvm.global_ctors or
-/// llvm.global_dtors, and in the same order.
-bool haveSameStructors(const Module &A, const Module &B, StringRef List);
+/// Whether the same functions run, and in the same order.
+bool areSameStructors(ArrayRef<exec::Structor> A, ArrayRef<exec::Structor> B);
 
 class Pairing final : public exec::SymbolPlan {
 public:

@@ -1,6 +1,5 @@
 #include "verdict/Executor.h"
 #include "exec/Examine.h"
-#include "exec/Machine.h"
 #include "ir/LoadedModule.h"
 #include "ir/Print.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -59,7 +58,7 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
       How.RunPastUndefined ? Program.run(Run) : exec::examine(Program, Run);
   if (How.Entered)
     for (const Function &F : IR.module())
-      if (!Program.machine().routineFor(F).Ops.empty())
+      if (Program.hasEntered(F))
         How.Entered->insert(functionName(F));
   return Ended;
 }

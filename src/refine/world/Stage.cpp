@@ -79,9 +79,11 @@ void Stage::perform(const Function &F, World &In, Source From,
   if (!M.stopped())
     Memory.begin(In, From, Telling.Follower);
   if (Pair.runsConstructors())
-    for (const Function *Constructor :
-         listStructors(M.Program.module(), "llvm.global_ctors"))
-      M.callFromHost(*Constructor, {});
+    for (const Structor &Each : listConstructors(M.Program.module()))
+      if (Each.Callee && Each.Callee->arg_empty())
+        M.callFromHost(*Each.Callee, {});
+      else
+        M.unsupported("the constructors in " + operandName(*Each.List));
   M.Current = &F;
   Lanes Result = M.callFromHost(F, makeArguments());
   bool HasReturned = !M.stopped();
