@@ -54,8 +54,22 @@ public:
                            const Promises &Kept) = 0;
   /// Reports an access that encloses() did not allow.
   virtual void refuse(const Object &Given, const Access &Attempt) = 0;
-  /// Tells of an address that is based on null, and so leads to no memory.
-  virtual void noteOffsetFromNull() = 0;
+  /// The provenance of \p Pointer, which a getelementptr has made from null.
+  virtual Provenance offsetFromNull(const Scalar &Pointer) = 0;
+
+  /// Whether \p Global is a weak symbol that nothing defines. It is asked once
+  /// in the life of a machine.
+  virtual bool isUndefinedWeak(const llvm::GlobalValue &Global) = 0;
+  /// Whether \p Stream is the one that `stdout` holds.
+  virtual bool isStdout(const Scalar &Stream) = 0;
+  /// Where the variable arguments of the outermost call lie.
+  virtual Scalar variableArguments() = 0;
+  /// Whether \p Call is to an allocator, and is to give null this time.
+  virtual bool failsToAllocate(const CallBase &Call) = 0;
+  /// Whether denormal inputs count as zero where the mode is `dynamic`.
+  virtual bool flushesDenormals() = 0;
+  /// Whether a NaN that arithmetic is making from numbers is to be negative.
+  virtual bool choosesNegativeNaN() = 0;
 
   /// Runs a call to something that has no body and no model. \p Callee is null
   /// for assembly, and for a call through the pointer \p Target.

@@ -25,8 +25,8 @@ template <typename T> bool putNumber(Frame &F, Register Where, T Number) {
 }
 
 /// Aux is set where the result may be poison or open: there are fast-math
-/// flags, or denormals are flushed. Finite numbers are then fine unless
-/// recording.
+/// flags or hints, or denormals are flushed. Finite numbers are then fine
+/// unless recording.
 bool isAllowed(const Op &O, const Machine &M, auto... Numbers) {
   return !O.Aux || (!M.Recording && (std::isfinite(Numbers) && ...));
 }
@@ -148,9 +148,10 @@ bool selectFloat(Emitter &E, const Instruction &I) {
       Float->isFloatTy() ? choose<float>(I) : choose<double>(I);
   Op Pattern{.Run = Chosen, .Shift = shiftFor(Other->getScalarSizeInBits())};
   Pattern.Aux = (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) ||
+                !E.M.Hints.leftOpenIn(I).empty() ||
                 I.getFunction()->getDenormalMode(Float->getFltSemantics()) !=
                     DenormalMode::getIEEE();
-  // Only the plain path picks the sign of a zero.
+  // Only the plain path picks the sign of a zero, and flushes denormals.
   if (Pattern.Aux && E.M.Built.Alone)
     return false;
   if (const auto *Compare = dyn_cast<FCmpInst>(&I))

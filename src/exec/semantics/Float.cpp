@@ -1,5 +1,6 @@
 // Floating-point arithmetic and comparison, and the fast-math flags.
 
+#include "exec/semantics/FloatSign.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;
@@ -11,7 +12,13 @@ static FastMathFlags fastMathOf(const Value &Op) {
   return Math ? Math->getFastMathFlags() : FastMathFlags();
 }
 
-constexpr std::string_view SignOfZero = "the sign of a zero under `nsz`";
+constexpr std::string_view SignOfZero = "the sign of a zero under `nsz`",
+                           PayloadOfNaN = "the payload of a NaN";
+
+static bool changesRounding(FastMathFlags Flags) {
+  return Flags.allowReassoc() || Flags.allowReciprocal() ||
+         Flags.allowContract() || Flags.approxFunc();
+}
 
 /// A function that runs alone has that sign picked, so that each can be tried.
 static void pickSignOfZero(Machine &M, const Value &Op,
@@ -34,11 +41,52 @@ static void checkNumber(Machine &M, FastMathFlags Flags, const APFloat &Number,
   if (Flags.noSignedZeros() && Number.isZero() && Result.width() > 1 &&
       !M.World)
     M.makeOpen(Result, SignOfZero);
+}
+
+/// For an operand or a result that has not been flushed.
+static void checkDenormal(Machine &M, const APFloat &Number, Scalar &Result) {
   const auto *I = dyn_cast<Instruction>(M.Current);
-  if (I && Number.isDenormal() &&
+  if (M.Recording && I && Number.isDenormal() &&
       I->getFunction()->getDenormalMode(Number.getSemantics()) !=
           DenormalMode::getIEEE())
     M.makeOpen(Result, "whether a denormal number is flushed to zero");
+}
+
+/// How denormal inputs are treated now. A `dynamic` function has the mode of
+/// its caller, and the outermost one that of the outside.
+static DenormalMode::DenormalModeKind inputMode(Machine &M,
+                                                const fltSemantics &Format) {
+  for (const Frame *F = M.Top; F; F = F->Caller)
+    if (auto Mode = F->Code->Source->getDenormalMode(Format).Input;
+        Mode != DenormalMode::Dynamic)
+      return Mode;
+  return M.World->flushesDenormals() ? DenormalMode::PreserveSign
+                                     : DenormalMode::IEEE;
+}
+
+/// \p In, with a zero for each denormal that \p Op must take for one.
+///
+/// A whole program is not held to that, as nothing shows that it sets the mode
+/// which it states. Nor is an operation with fast-math flags, which passes turn
+/// into ones that do not flush, such as llvm.fabs.
+static Lanes flushInputs(Machine &M, const Value &Op, Type *Ty,
+                         LaneOperands In) {
+  Lanes Flushed(In);
+  if (!M.World || fastMathOf(Op).any())
+    return Flushed;
+  for (Scalar &Operand : Flushed) {
+    APFloat Number(Ty->getFltSemantics(), Operand.Bits);
+    if (!Number.isDenormal() || Operand.has(mark::IllDefined))
+      continue;
+    auto Mode = inputMode(M, Number.getSemantics());
+    if (Mode == DenormalMode::PreserveSign ||
+        Mode == DenormalMode::PositiveZero)
+      Operand.Bits = APFloat::getZero(Number.getSemantics(),
+                                      Mode == DenormalMode::PreserveSign &&
+                                          Number.isNegative())
+                         .bitcastToAPInt();
+  }
+  return Flushed;
 }
 
 FloatOperation::FloatOperation(Machine &M, const Value &Op, Type *OperandTy,
@@ -52,6 +100,14 @@ FloatOperation::FloatOperation(Machine &M, const Value &Op, Type *OperandTy,
   }
 }
 
+static bool onlyLooksAtBits(const Value &Op) {
+  const auto *Call = dyn_cast<CallBase>(&Op);
+  return isa<UnaryOperator>(Op) ||
+         (Call && is_contained({Intrinsic::fabs, Intrinsic::copysign,
+                                Intrinsic::is_fpclass},
+                               Call->getIntrinsicID()));
+}
+
 Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
   Scalar Result = M.derive(std::move(Bits), to_vector(make_pointer_range(In)));
   FastMathFlags Flags = fastMathOf(Op);
@@ -60,8 +116,14 @@ Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
       M.makeOpen(Result, "whether an undef operand makes the result poison");
     return Result;
   }
-  for (const APFloat &Number : Numbers)
+  // A comparison has had its inputs flushed, if they are to be.
+  bool IsExact =
+      M.World && !Flags.any() && (isa<FCmpInst>(Op) || onlyLooksAtBits(Op));
+  for (const APFloat &Number : Numbers) {
     checkNumber(M, Flags, Number, Result);
+    if (!IsExact)
+      checkDenormal(M, Number, Result);
+  }
   if (AsFloat) {
     checkNumber(M, Flags, *AsFloat, Result);
     pickSignOfZero(M, Op, AsFloat->getSemantics(), Result);
@@ -70,41 +132,85 @@ Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
 }
 
 Scalar FloatOperation::yield(const APFloat &Number) const {
-  Scalar Result = yieldBits(Number.bitcastToAPInt(), &Number);
-  FastMathFlags Flags = fastMathOf(Op);
-  if (Flags.allowReassoc() || Flags.allowReciprocal() ||
-      Flags.allowContract() || Flags.approxFunc())
+  // Hosts differ in the sign of a NaN that comes from numbers, as from 0/0.
+  bool IsNewNaN =
+      Number.isNaN() && none_of(Numbers, std::mem_fn(&APFloat::isNaN));
+  APInt Bits = Number.bitcastToAPInt();
+  if (IsNewNaN && M.World && M.World->choosesNegativeNaN())
+    Bits = (-abs(Number)).bitcastToAPInt();
+  Scalar Result = yieldBits(std::move(Bits), &Number);
+  checkDenormal(M, Number, Result);
+  if (changesRounding(fastMathOf(Op)))
     M.makeOpen(Result, "how a result is rounded under fast-math flags");
+  else if (std::string_view What = M.Hints.leftOpenIn(Op); !What.empty())
+    M.makeOpen(Result, What);
   else if (Number.isNaN())
     M.makeOpen(Result, "the sign and payload of a NaN", mark::Loose);
   return Result;
 }
 
-Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
-                       LaneOperands In) {
+bool hasFixedSign(const Origin *Birth) {
+  return Birth && Birth->Reason == PayloadOfNaN;
+}
+
+Scalar changeSign(Machine &M, const Value &Op, SignChange How, Type *Ty,
+                  LaneOperands In) {
   FloatOperation X(M, Op, Ty, In);
+  APFloat Number = How == SignChange::Flip    ? -X[0]
+                   : How == SignChange::Clear ? abs(X[0])
+                                              : APFloat::copySign(X[0], X[1]);
+  // Passes once took these for arithmetic, and with such flags they still do.
+  bool IsArithmetic =
+      M.Built.Follows.leavesNaNsOpen() || changesRounding(fastMathOf(Op));
+  Scalar Result = IsArithmetic ? X.yield(Number)
+                               : X.yieldBits(Number.bitcastToAPInt(), &Number);
+  if (How == SignChange::Copy && In[1].has(mark::Loose) &&
+      !hasFixedSign(M.originOf(In[1])))
+    Result.absorb(mark::Open, In[1].Origin);
+  if (IsArithmetic || !In[0].has(mark::Loose))
+    return Result;
+  if (How == SignChange::Flip)
+    Result.absorb(mark::Loose, In[0].Origin);
+  else
+    M.makeOpen(Result, PayloadOfNaN, mark::Loose);
+  return Result;
+}
+
+static APFloat calculate(unsigned Opcode, APFloat Left, const APFloat &Right) {
   switch (Opcode) {
-  case Instruction::FNeg:
-    return X.yield(-X[0]);
   case Instruction::FAdd:
-    return X.yield(X[0] + X[1]);
+    return Left + Right;
   case Instruction::FSub:
-    return X.yield(X[0] - X[1]);
+    return Left - Right;
   case Instruction::FMul:
-    return X.yield(X[0] * X[1]);
+    return Left * Right;
   case Instruction::FDiv:
-    return X.yield(X[0] / X[1]);
-  default: {
-    APFloat Remainder = X[0];
-    Remainder.mod(X[1]);
-    return X.yield(Remainder);
-  }
+    return Left / Right;
+  default:
+    assert(Opcode == Instruction::FRem && "no binary operator on floats");
+    Left.mod(Right);
+    return Left;
   }
 }
 
+Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
+                       LaneOperands In) {
+  if (Opcode == Instruction::FNeg)
+    return changeSign(M, Op, SignChange::Flip, Ty, In);
+  // Passes add and remove such as `x * 1.0` in any mode, so what hands a
+  // denormal on need not flush it.
+  const fltSemantics &Format = Ty->getFltSemantics();
+  bool MustFlush = M.World && !calculate(Opcode, APFloat(Format, In[0].Bits),
+                                         APFloat(Format, In[1].Bits))
+                                   .isDenormal();
+  FloatOperation X(M, Op, Ty,
+                   MustFlush ? flushInputs(M, Op, Ty, In) : Lanes(In));
+  return X.yield(calculate(Opcode, X[0], X[1]));
+}
+
 Scalar floatCompare(Machine &M, const FCmpInst &Compare, LaneOperands In) {
-  FloatOperation X(M, Compare,
-                   Compare.getOperand(0)->getType()->getScalarType(), In);
+  Type *Ty = Compare.getOperand(0)->getType()->getScalarType();
+  FloatOperation X(M, Compare, Ty, flushInputs(M, Compare, Ty, In));
   return X.yieldBits(
       APInt(1, FCmpInst::compare(X[0], X[1], Compare.getPredicate())));
 }
@@ -115,8 +221,10 @@ void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result) {
     return;
   for (auto [Lane, Leaf] : zip(Result, M.Types.of(I.getType()).Leaves)) {
     const fltSemantics &Format = Leaf.Ty->getFltSemantics();
-    if (!Lane.has(mark::IllDefined))
-      checkNumber(M, Flags, APFloat(Format, Lane.Bits), Lane);
+    if (APFloat Number(Format, Lane.Bits); !Lane.has(mark::IllDefined)) {
+      checkNumber(M, Flags, Number, Lane);
+      checkDenormal(M, Number, Lane);
+    }
     pickSignOfZero(M, I, Format, Lane);
   }
   for (const Use &Given : I.operands())

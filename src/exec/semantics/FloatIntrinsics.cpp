@@ -1,3 +1,4 @@
+#include "exec/semantics/FloatSign.h"
 #include "exec/semantics/HostMath.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/APSInt.h"
@@ -135,6 +136,11 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
   StringRef Name = Intrinsic::getBaseName(Which).split('.').second;
   if (const HostFunction *OnHost = findHostFunction(Name))
     return computeOnHost(M, Call, *OnHost, Ty, In);
+  if (Which == Intrinsic::fabs || Which == Intrinsic::copysign)
+    return changeSign(M, Call,
+                      Which == Intrinsic::fabs ? SignChange::Clear
+                                               : SignChange::Copy,
+                      Ty, In);
   FloatOperation X(M, Call, Ty, takesInteger(Which) ? In.take_front() : In);
   if (std::optional<RoundingMode> Mode = roundingOf(Which)) {
     APFloat Rounded = X[0];
@@ -150,14 +156,6 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
   }
 
   switch (Which) {
-  case Intrinsic::fabs:
-    return X.yield(abs(X[0]));
-  case Intrinsic::copysign: {
-    Scalar Result = X.yield(APFloat::copySign(X[0], X[1]));
-    if (In[1].has(mark::Loose))
-      Result.absorb(mark::Open, In[1].Origin);
-    return Result;
-  }
   case Intrinsic::canonicalize:
     return X.yield(X[0].isNaN() ? X[0].makeQuiet() : X[0]);
   case Intrinsic::fma:

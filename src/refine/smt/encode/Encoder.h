@@ -7,6 +7,7 @@
 #define IRWHY_REFINE_SMT_ENCODE_ENCODER_H
 
 #include "exec/Promises.h"
+#include "exec/semantics/FloatHints.h"
 #include "exec/watch/Contract.h"
 #include "refine/smt/Encoding.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -52,6 +53,7 @@ public:
   exec::Shapes Types;
   exec::PromiseCache Promised;
   exec::Contracts Watched;
+  exec::FloatHints Hints;
 
   State Now;
   Activation *Top = nullptr;

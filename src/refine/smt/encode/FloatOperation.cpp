@@ -50,6 +50,8 @@ FloatOperation::FloatOperation(Encoder &E, const Value &Op, Type *Ty,
   if (Flags.allowReassoc() || Flags.allowReciprocal() ||
       Flags.allowContract() || Flags.approxFunc())
     E.approximate("fast-math flags that change how results are rounded");
+  if (std::string_view What = E.Hints.leftOpenIn(Op); !What.empty())
+    E.approximate(What);
   if (E.Top && E.Top->F.getDenormalMode(Ty->getFltSemantics()) !=
                    DenormalMode::getIEEE())
     E.approximate("denormal numbers that may be flushed");

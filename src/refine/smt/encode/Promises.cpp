@@ -81,8 +81,6 @@ void checkMetadata(Encoder &E, const Instruction &I) {
       continue;
     SmallVector<StringRef> Names;
     I.getContext().getMDKindNames(Names);
-    if (Kind == C::MD_fpmath)
-      E.approximate("`!fpmath`");
     E.mayBreak("`!" + Names[Kind] + "`");
   }
 }

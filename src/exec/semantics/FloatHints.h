@@ -1,0 +1,38 @@
+// The metadata that lets a floating-point result be rounded in another way, as
+// fast-math flags do.
+//
+// `!fpmath` says so of one instruction. A loop with llvm.loop.vectorize.enable,
+// or with a llvm.loop.vectorize.width above 1, lets the vectorizer reorder its
+// reductions; that is how `#pragma omp simd reduction` works. Before mem2reg
+// and inlining nothing shows which operations make up a reduction. So this errs
+// toward nondeterminism, and takes in every sum and product in such a loop or
+// in a function that it calls.
+
+#ifndef IRWHY_EXEC_SEMANTICS_FLOATHINTS_H
+#define IRWHY_EXEC_SEMANTICS_FLOATHINTS_H
+
+#include "support/LLVM.h"
+#include "llvm/ADT/DenseSet.h"
+#include <string_view>
+
+namespace irwhy::exec {
+
+class FloatHints {
+public:
+  explicit FloatHints(const Module &IR);
+
+  /// What metadata leaves open of the result of \p Op, or nothing.
+  std::string_view leftOpenIn(const Value &Op) const;
+
+private:
+  void addWithCallees(const BasicBlock &Block);
+
+  llvm::DenseSet<const BasicBlock *> Reorderable;
+};
+
+/// Whether a loop of \p F has a hint that lets its reductions be reordered.
+bool hasReorderableLoop(const Function &F);
+
+} // namespace irwhy::exec
+
+#endif
