@@ -63,6 +63,7 @@ irwhy_library(irwhyExec
   semantics/EffectIntrinsics.cpp
   semantics/Execute.cpp
   semantics/Float.cpp
+  semantics/FloatHints.cpp
   semantics/FloatIntrinsics.cpp
   semantics/HostMath.cpp
   semantics/Integer.cpp

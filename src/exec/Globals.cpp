@@ -25,6 +25,10 @@ static bool hasKnownContents(const GlobalVariable &Global) {
 }
 
 void Globals::place(const GlobalValue &Global, Memory::Request Wanted) {
+  if (M.World && M.World->isUndefinedWeak(Global)) {
+    Addresses[&Global] = Scalar::integer(M.pointerWidth(), 0);
+    return;
+  }
   if (M.Built.Alone)
     Wanted.Address = M.Built.Alone->addressOf(Global);
   Addresses[&Global] = M.allocate(Wanted);

@@ -15,6 +15,7 @@
 #include "exec/libc/Library.h"
 #include "exec/libc/State.h"
 #include "exec/lower/Code.h"
+#include "exec/semantics/FloatHints.h"
 #include "exec/watch/TypeTags.h"
 #include "exec/watch/Watch.h"
 #include "ir/LoadedModule.h"
@@ -43,6 +44,7 @@ public:
   const Linker Linked;
   Shapes Types;
   PromiseCache Promised;
+  const FloatHints Hints{Program.module()};
   Globals Symbols;
   libc::State Libc;
   /// Null unless a function runs alone.

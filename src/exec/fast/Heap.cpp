@@ -46,7 +46,7 @@ bool selectHeap(Emitter &E, const Instruction &I) {
     return false;
   bool TakesPointer = Callee->getArg(0)->getType()->isPointerTy();
   bool Allocates =
-      Callee->getName() == "malloc" &&
+      Callee->getName() == "malloc" && !E.M.Built.Alone &&
       isModSet(
           Call->getMemoryEffects().getModRef(IRMemLocation::InaccessibleMem)) &&
       I.getType()->isPointerTy() && Callee->getArg(0)->getType()->isIntegerTy();

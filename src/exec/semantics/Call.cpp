@@ -105,6 +105,8 @@ static std::string demangledAside(StringRef Name) {
 
 static Lanes callDeclared(Machine &M, const CallBase &Call,
                           const Function &Callee, Operands Arguments) {
+  if (M.World && M.World->failsToAllocate(Call))
+    return {Scalar::integer(M.pointerWidth(), 0)};
   std::optional<Lanes> Result;
   if (Intrinsic::ID Which = Callee.getIntrinsicID()) {
     for (Intrinsics *Family :

@@ -135,6 +135,15 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
   case Intrinsic::vacopy:
     copyVarArgs(M, In[0][0], In[1][0]);
     return true;
+  case Intrinsic::vaend:
+    // A generated input must not go on to use the list.
+    if (M.World && M.Objects.entry(In[0][0].Object).What == Object::Kind::Stack)
+      fillMemory(M, In[0][0],
+                 {.Bits = APInt(8, 0),
+                  .UndefBits = APInt(8, 0xFF),
+                  .Marks = mark::Undef},
+                 M.Layout.getPointerSize());
+    return true;
   case Intrinsic::assume:
     assume(M, Call, In[0][0]);
     return true;
@@ -158,9 +167,9 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
 
 bool doesNothing(Intrinsic::ID Which) {
   return is_contained({Intrinsic::donothing, Intrinsic::sideeffect,
-                       Intrinsic::vaend, Intrinsic::prefetch,
-                       Intrinsic::fake_use, Intrinsic::var_annotation,
-                       Intrinsic::pseudoprobe, Intrinsic::clear_cache},
+                       Intrinsic::prefetch, Intrinsic::fake_use,
+                       Intrinsic::var_annotation, Intrinsic::pseudoprobe,
+                       Intrinsic::clear_cache},
                       Which);
 }
 

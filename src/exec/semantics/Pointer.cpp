@@ -117,7 +117,7 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
   Scalar Result = M.derive(Walk.address(), to_vector(make_pointer_range(In)));
   Result.Object = In[0].Object;
   if (M.World && In[0].Bits.isZero() && !Result.Bits.isZero())
-    M.World->noteOffsetFromNull();
+    Result.Object = M.World->offsetFromNull(Result);
   if (!M.checks(Code::WrongProvenance))
     if (const Object *Other = findStrayedInto(M, Result))
       Result.Object = Other->Id;
