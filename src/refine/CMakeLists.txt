@@ -4,6 +4,7 @@ irwhy_library(irwhyRefine
   Changes.cpp
   Consult.cpp
   Doubts.cpp
+  GainedAnnotations.cpp
   Judge.cpp
   Pairing.cpp
   Rerun.cpp
@@ -50,14 +51,20 @@ irwhy_library(irwhyRefine
   witness/TestSide.cpp
   world/Allocators.cpp
   world/Callees.cpp
+  world/Constrained.cpp
   world/Encode.cpp
+  world/Environment.cpp
   world/Improvise.cpp
+  world/Invocations.cpp
   world/Match.cpp
+  world/Metadata.cpp
   world/Questions.cpp
   world/Regions.cpp
+  world/RootFacts.cpp
   world/Sight.cpp
   world/Stage.cpp
   world/Touch.cpp
+  world/Unmodelled.cpp
   world/Wording.cpp
   world/World.cpp
   USES irwhyExec irwhyZ3)

@@ -1,5 +1,7 @@
 #include "refine/Judge.h"
 #include "exec/Examine.h"
+#include "refine/GainedAnnotations.h"
+#include "refine/search/Trail.h"
 #include "refine/smt/Prover.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/IR/InstrTypes.h"
@@ -53,7 +55,8 @@ static bool fits(const Draw &Known, const Need &Wanted) {
                                   : !Value.isPointer();
 }
 
-Experiment Judge::discover(const Input &Given, Audience Told, bool Describes) {
+Experiment Judge::discover(const Input &Given, Audience Told, bool Describes,
+                           std::optional<unsigned> FailingInSource) {
   Experiment Tried;
   Tried.Used.Seed = Given.Seed;
   auto Draw = [&](Key Name, const Need &Wanted) {
@@ -68,6 +71,7 @@ Experiment Judge::discover(const Input &Given, Audience Told, bool Describes) {
     Tried.Used.Draws.clear();
     Tried.In = World();
     Tried.In.Filler = Given.Seed;
+    Tried.In.FailingInSource = FailingInSource;
     Tried.Earlier = Earlier.record(Root, Tried.In, Draw, Options, Told);
     return Tried.Earlier.Ended;
   };
@@ -96,6 +100,28 @@ static bool asksOtherwise(const World &In, const Record &Earlier,
          });
 }
 
+Ruling Judge::unknown(const Uncertainty &Why) const {
+  return {
+      .Found = {Standing::Unknown, Difference::Kind::Call, Why.Change, Why.At},
+      .Cause = Finding{
+          .Kind = Code::NotCompared,
+          .Message = Why.Because.str(),
+          .Level = Severity::Warning,
+          .Where = Pair.Earlier.locate(Why.At ? *cast<Value>(Why.At) : Root)}};
+}
+
+std::optional<Ruling> Judge::ruleOnAnnotations() const {
+  std::optional<std::string> Change = findGainedAnnotation(Root, LaterRoot);
+  if (!Change)
+    return std::nullopt;
+  Ruling Ruled = unknown(
+      {*Change, "an annotation has changed that cannot be checked", nullptr});
+  Ruled.Cause->Kind = Code::UncheckedPromise;
+  Ruled.Cause->Message = "the later version " + *Change;
+  Ruled.Found.Change = "may be right, but no run checks that";
+  return Ruled;
+}
+
 Ruling Judge::checkCarefully(World &In, const Record &Expected,
                              unsigned Variant) {
   Record Last;
@@ -115,6 +141,8 @@ Ruling Judge::checkCarefully(World &In, const Record &Expected,
     Ended = Run(Options);
   }
 
+  if (Last.Doubt)
+    return unknown(*Last.Doubt);
   Ruling Ruled{.Found = std::move(Last.Departure),
                .Cause = Ended.Problem,
                .Variant = Variant};
@@ -265,6 +293,107 @@ bool Judge::restsOnHalfKnown(const World &In, unsigned Variant) {
   return false;
 }
 
+/// A pass may delete an allocation, so the one that fails in the target may be
+/// any of the source's, or none of them.
+bool Judge::otherFailureExplains(const Experiment &Tried, unsigned Variant) {
+  constexpr unsigned MaxAllocations = 16;
+  unsigned Count = Tried.Earlier.Allocations;
+  for (unsigned Failing = 0; Failing <= Count; ++Failing) {
+    if (Failing == Tried.In.FailingAllocation)
+      continue;
+    Experiment Other = discover(Tried.Used, {}, /*Describes=*/false, Failing);
+    Count = std::max(Count, Other.Earlier.Allocations);
+    if (Count > MaxAllocations ||
+        ruleOn(Other.In, Variant).Found.Is != Standing::Wrong)
+      return true;
+  }
+  return false;
+}
+
+/// Whether other functions of the module ran, which have their own comparison.
+static bool involvesOthers(const World &In) {
+  auto IsOther = [](const Invocation &Each) { return !Each.Callee.empty(); };
+  return any_of(In.PriorCalls, IsOther) ||
+         any_of(In.Calls, [&](const Script &Each) {
+           return Each.CallsBack && IsOther(*Each.CallsBack);
+         });
+}
+
+/// Whether the source may have made a usable pointer from an input that has
+/// only an address, by way of an integer. Passes fold such a round trip away.
+static bool maySupplyProvenance(Judge &Checker, const Input &Given) {
+  if (none_of(make_second_range(Given.Draws), [](const Draw &Each) {
+        return Each.Value.What == Pick::Kind::Address;
+      }))
+    return false;
+  Trail Run(Checker.Earlier.machine());
+  Checker.discover(Given, {.Follower = &Run});
+  return Run.isFull() || any_of(Run.nodes(), [](const Trail::Node &Each) {
+           return Each.I && Each.I->getType()->isPtrOrPtrVectorTy() &&
+                  any_of(Each.Value, [](const Scalar &Lane) {
+                    return !Lane.Object && !Lane.Bits.isZero();
+                  });
+         });
+}
+
+/// \p Quick is the target's run, without recording.
+Ruling Judge::ruleOnRun(Experiment &Tried, const Record &Quick,
+                        unsigned Variant) {
+  if (Quick.Departure.Is == Standing::Right)
+    return {};
+  Ruling Void{.Found = {}, .IsVoid = true};
+  // A shorter sequence of calls shows whatever this one does.
+  if (Quick.EndedIn == Record::Phase::Prior)
+    return Void;
+  if (maySupplyProvenance(*this, Tried.Used))
+    return Void;
+  Ruling Ruled = ruleOn(Tried.In, Variant);
+  Standing &Is = Ruled.Found.Is;
+  if (Is == Standing::Wrong && restsOnHalfKnown(Tried.In, Variant))
+    Is = Standing::Unknown;
+  if (Is == Standing::Right)
+    return Ruled;
+  if ((Quick.FailedToAllocate || Tried.Earlier.FailedToAllocate) &&
+      (Is != Standing::Wrong || otherFailureExplains(Tried, Variant)))
+    return Void;
+  if (Is != Standing::Wrong && involvesOthers(Tried.In) &&
+      (Is == Standing::Open || Quick.EndedIn == Record::Phase::Callback))
+    return Void;
+  return Ruled;
+}
+
+/// For a target that did as the source did, but made these accesses.
+Ruling Judge::ruleOnMetadata(World &In, ArrayRef<Regions::Violation> Found) {
+  Record Expected = Earlier.record(Root, In, nullptr, optionsForEarlier(true));
+  const Outcome &Ended = Expected.Ended;
+  // With other choices, the source might break its own metadata.
+  if (!Expected.isUsable() || Expected.HadBlindSpots || Ended.Decided ||
+      Ended.Froze || Ended.ReadUndef)
+    return {};
+  const auto *Confirmed = find_if(Found, [&](const Regions::Violation &Each) {
+    return Earlier.memory().confirms(Each);
+  });
+  if (Confirmed == Found.end())
+    return {};
+  Finding Cause = Confirmed->Problem;
+  Cause.Where = Pair.Later.locate(*Confirmed->At);
+  return {.Found = {Standing::Wrong, Difference::Kind::Undefined,
+                    "has undefined behaviour", nullptr, Confirmed->At},
+          .Cause = std::move(Cause)};
+}
+
+/// The source could make the same NaNs, which is not tried. So only what is
+/// wrong counts, and not what is open.
+Ruling Judge::ruleOnNegativeNaNs(Experiment &Tried) {
+  Tried.In.HasNegativeNaNs = true;
+  Ruling Ruled = ruleOnRun(Tried,
+                           Later.check(LaterRoot, Tried.In, Tried.Earlier,
+                                       optionsForLater(Tried.Earlier, 0)),
+                           0);
+  Tried.In.HasNegativeNaNs = Ruled.Found.Is == Standing::Wrong;
+  return Tried.In.HasNegativeNaNs ? Ruled : Ruling();
+}
+
 void Judge::rule(Experiment &Tried, Audience Told) {
   if (!Tried.Earlier.isUsable())
     return;
@@ -272,19 +401,25 @@ void Judge::rule(Experiment &Tried, Audience Told) {
   scope_exit Charge(
       [&] { Tried.Cost = Earlier.stepsSoFar() + Later.stepsSoFar() - Before; });
   Ruling Worst;
+  auto IsRight = [&] { return Worst.Found.Is == Standing::Right; };
   for (unsigned Variant = 0; Variant != Variants; ++Variant) {
     Record Quick = Later.check(LaterRoot, Tried.In, Tried.Earlier,
                                optionsForLater(Tried.Earlier, Variant), Told);
-    Ruling Ruled = Quick.Departure.Is == Standing::Right
-                       ? Ruling()
-                       : ruleOn(Tried.In, Variant);
+    std::vector<Regions::Violation> Violations = Later.memory().violations();
+    Ruling Ruled = ruleOnRun(Tried, Quick, Variant);
     if (Ruled.IsVoid)
       return;
-    if (Ruled.Found.Is == Standing::Wrong &&
-        restsOnHalfKnown(Tried.In, Variant))
-      Ruled.Found.Is = Standing::Unknown;
-    if (Ruled.Found.Is == Standing::Wrong || Worst.Found.Is == Standing::Right)
+    if (Ruled.Found.Is == Standing::Wrong || IsRight())
       Worst = std::move(Ruled);
+    if (Variant == 0 && !Quick.FailedToAllocate) {
+      if (IsRight() && !Violations.empty())
+        Worst = ruleOnMetadata(Tried.In, Violations);
+      if (IsRight() && Quick.MadeNaN)
+        Worst = ruleOnNegativeNaNs(Tried);
+      if (IsRight() && Quick.Departure.Is == Standing::Right)
+        if (auto Why = Threads.add(Tried.Earlier.Unmodelled, Quick.Unmodelled))
+          Worst = unknown(*Why);
+    }
     if (Worst.Found.Is == Standing::Wrong ||
         !(Quick.Ended.Froze || Quick.Ended.ReadUndef))
       break;

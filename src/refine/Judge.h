@@ -64,7 +64,9 @@ public:
 
   /// Finds the world of \p Given, by running the earlier version.
   Experiment discover(const Input &Given, Audience Told = {},
-                      bool Describes = false);
+                      bool Describes = false) {
+    return discover(Given, Told, Describes, std::nullopt);
+  }
   /// Fills in the ruling, unless the input is dropped.
   void rule(Experiment &Tried, Audience Told = {});
   Experiment tryInput(const Input &Given) {
@@ -72,6 +74,10 @@ public:
     rule(Tried);
     return Tried;
   }
+
+  /// An unknown ruling that holds for every input, if the later version has
+  /// gained an annotation that no run checks.
+  std::optional<Ruling> ruleOnAnnotations() const;
 
   /// The input that takes each pick from \p Adviser, where that has one.
   Input
@@ -88,10 +94,19 @@ private:
   exec::RunOptions optionsForEarlier(bool Records) const;
   exec::RunOptions optionsForLater(const Record &Expected,
                                    unsigned Variant) const;
+  Experiment discover(const Input &Given, Audience Told, bool Describes,
+                      std::optional<unsigned> FailingInSource);
+  Ruling unknown(const Uncertainty &Why) const;
   Ruling checkCarefully(World &In, const Record &Expected, unsigned Variant);
   Ruling tryOtherChoices(World &In, const Record &Natural, Ruling First);
   Ruling ruleOn(World &In, unsigned Variant);
   bool restsOnHalfKnown(const World &In, unsigned Variant);
+  bool otherFailureExplains(const Experiment &Tried, unsigned Variant);
+  Ruling ruleOnRun(Experiment &Tried, const Record &Quick, unsigned Variant);
+  Ruling ruleOnMetadata(World &In, ArrayRef<Regions::Violation> Found);
+  Ruling ruleOnNegativeNaNs(Experiment &Tried);
+
+  Convergence Threads;
 };
 
 } // namespace irwhy::refine

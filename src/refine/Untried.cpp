@@ -7,23 +7,9 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-static bool isHiddenState(const GlobalValue *Global) {
-  const auto *Variable = dyn_cast<GlobalVariable>(Global);
-  return Variable && Variable->hasLocalLinkage() && !Variable->isConstant();
-}
-
 static bool hasAtomics(const GlobalValue *Global) {
   const auto *F = dyn_cast<Function>(Global);
   return F && any_of(instructions(F), std::mem_fn(&Instruction::isAtomic));
-}
-
-static bool mayFailToAllocate(const GlobalValue *Global) {
-  return is_contained({"malloc", "calloc", "realloc", "strdup"},
-                      Global->getName());
-}
-
-static bool mayBeMissing(const GlobalValue *Global) {
-  return Global->hasExternalWeakLinkage();
 }
 
 std::vector<std::string> describeUntried(ArrayRef<const Function *> Tested) {
@@ -31,19 +17,11 @@ std::vector<std::string> describeUntried(ArrayRef<const Function *> Tested) {
   for (const Function *F : Tested)
     if (!Used.contains(F))
       Used.insert_range(closureOf(*F));
-  std::vector<std::string> Sentences;
-  auto Say = [&](bool (*Matters)(const GlobalValue *), StringRef Before,
-                 StringRef After) {
-    if (const auto *Found = find_if(Used, Matters); Found != Used.end())
-      Sentences.push_back((Before + operandName(**Found) + After).str());
-  };
-  Say(isHiddenState, "internal globals such as ",
-      " were tried only from their initializers.");
-  Say(hasAtomics, "atomics such as those in ",
-      " ran on one thread, so their orderings were not compared.");
-  Say(mayFailToAllocate, "", " was not made to run out of memory.");
-  Say(mayBeMissing, "weak symbols such as ", " were never null.");
-  return Sentences;
+  const auto *Found = find_if(Used, hasAtomics);
+  if (Found == Used.end())
+    return {};
+  return {"atomics such as those in " + operandName(**Found) +
+          " ran on one thread, so an access that moved past one went unseen."};
 }
 
 } // namespace irwhy::refine

@@ -212,13 +212,3 @@ define ptr @src(ptr noundef nonnull %p, ptr noundef nonnull %q) {
 define ptr @tgt(ptr noundef nonnull %p, ptr noundef nonnull %q) {
   ret ptr %q
 }
-
-; == ok: ran on one thread
-define i8 @src(ptr %p) {
-  %r = load atomic i8, ptr %p seq_cst, align 1
-  ret i8 %r
-}
-define i8 @tgt(ptr %p) {
-  %r = load atomic i8, ptr %p monotonic, align 1
-  ret i8 %r
-}

@@ -98,11 +98,11 @@ define i8 @tgt(i8 noundef %n) {
 
 ; == tested: does not cover volatile and atomic accesses
 define i8 @src(ptr %p) {
-  %r = load atomic i8, ptr %p seq_cst, align 1
+  %r = load atomic i8, ptr %p acquire, align 1
   ret i8 %r
 }
 define i8 @tgt(ptr %p) {
-  %r = load i8, ptr %p
+  %r = load atomic i8, ptr %p seq_cst, align 1
   ret i8 %r
 }
 
@@ -118,13 +118,13 @@ define i8 @tgt(i8 %x) {
 }
 
 ; == tested: such as provenance
-define ptr @src(ptr %p, ptr %q) {
-  %same = icmp eq ptr %p, %q
-  %r = select i1 %same, ptr %p, ptr %q
-  ret ptr %r
+define ptr @src(ptr %p) {
+  ret ptr %p
 }
-define ptr @tgt(ptr %p, ptr %q) {
-  ret ptr %q
+define ptr @tgt(ptr %p) {
+  %address = ptrtoint ptr %p to i64
+  %r = inttoptr i64 %address to ptr
+  ret ptr %r
 }
 
 ; == tested
@@ -147,7 +147,7 @@ define void @tgt(ptr %p, ptr %q) {
   ret void
 }
 
-; == tested: `speculatable`
+; == inconclusive: `speculatable`
 define i8 @src(i8 %x) {
   %r = udiv i8 1, %x
   ret i8 %r
@@ -175,7 +175,7 @@ define void @tgt(ptr %callee) {
   ret void
 }
 
-; == tested: `norecurse`
+; == inconclusive: `norecurse`
 define void @f(i1 %again) {
   br i1 %again, label %down, label %done
 down:

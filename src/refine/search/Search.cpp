@@ -1,6 +1,7 @@
 // Inputs come from four places: a count through every value of small arguments,
 // the generator, changes to inputs that reached something new, and steering
-// from those toward what none has reached.
+// from those toward what none has reached. What seldom happens, such as a
+// failed allocation, is tried after those, with a budget of its own.
 
 #include "refine/search/Search.h"
 #include "refine/search/Steer.h"
@@ -37,6 +38,14 @@ Key fingerprint(const Input &Given) {
   return Print;
 }
 
+SmallVector<Key> raritiesOf(const Input &Given) {
+  SmallVector<Key> Names;
+  for (const auto &[Name, Drawn] : Given.Draws)
+    if (Drawn.Wanted.For == Need::Role::Rarity)
+      Names.push_back(Name);
+  return Names;
+}
+
 class Searcher {
 public:
   Searcher(Judge &Hearing, const Budget &Allowed, const Coverage &Known)
@@ -54,6 +63,7 @@ private:
   void aim(Stage &On, const Trail &Run, const Input &Used);
   void enqueue(std::optional<Input> Made, unsigned Repairs);
   void spendBudget();
+  void tryRarities();
 
   Judge &Hearing;
   const Budget &Allowed;
@@ -65,6 +75,9 @@ private:
   /// What any run has reached, dropped ones too.
   Coverage Touched;
   DenseSet<Key> Seen;
+  /// The inputs that were the first to draw some rarity, and those rarities.
+  std::vector<Input> Rare;
+  DenseSet<Key> Rarities;
   /// How often each comparison, branch or block has been aimed at.
   DenseMap<const Value *, unsigned> Aims;
   DenseMap<const Value *, uint64_t> Faults;
@@ -232,6 +245,10 @@ void Searcher::attempt(const Candidate &Next) {
     return;
   }
   Repeats = 0;
+  size_t KnownRarities = Rarities.size();
+  Rarities.insert_range(raritiesOf(Tried.Used));
+  if (Rarities.size() != KnownRarities)
+    Rare.push_back(Tried.Used);
   Hearing.rule(Tried, {Note});
   Steps += Tried.Cost;
   size_t Before = Touched.size();
@@ -291,6 +308,30 @@ void Searcher::spendBudget() {
   }
 }
 
+void Searcher::tryRarities() {
+  constexpr uint64_t Share = 4, MaxRepeats = 100;
+  uint64_t StepsBefore = Steps;
+  Repeats = 0;
+  for (uint64_t Left = Rare.empty() ? 0 : Allowed.Inputs / Share;
+       Left != 0 && !Result.Wrong && Repeats < MaxRepeats &&
+       Steps - StepsBefore < Allowed.Steps / Share;
+       --Left) {
+    Input Made = Dice.among(Corpus.empty() || Dice.oneIn(2) ? Rare : Corpus);
+    if (Dice.oneIn(2))
+      Hearing.Values.mutate(Made, Dice);
+    Made.Seed = Dice.next();
+    SmallVector<Key> Names = raritiesOf(Made);
+    if (Names.empty())
+      continue;
+    // Most faults show on the first or the second call or allocation.
+    auto &[Wanted, Value] = Made.Draws[Dice.among(Names)];
+    uint64_t Most = maxUIntN(Dice.oneIn(3) ? Wanted.Width : 1) + 1;
+    Value.Bits = std::min(1 + Dice.below(Most), maxUIntN(Wanted.Width));
+    attempt({std::move(Made)});
+  }
+  Repeats = 0;
+}
+
 SearchResult Searcher::run(Adviser Advise) {
   constexpr unsigned Repairs = 4;
   Hearing.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
@@ -301,6 +342,16 @@ SearchResult Searcher::run(Adviser Advise) {
     if (Result.Wrong)
       break;
   }
+  if (!Result.IsProved)
+    tryRarities();
+  // No input is to blame for this, so it must not keep any from being tried.
+  if (!Result.Wrong && !Result.Undecided)
+    if (std::optional<Ruling> Unchecked = Hearing.ruleOnAnnotations()) {
+      Result.Undecided =
+          Hearing.discover(Corpus.empty() ? Input() : Corpus.front());
+      Result.Undecided->Ruled = std::move(Unchecked);
+      Result.IsProved = false;
+    }
   return std::move(Result);
 }
 

@@ -16,6 +16,8 @@ static SmallVector<Pick> simplerThan(Key Name, const Draw &Drawn) {
     return {};
   SmallVector<Pick> All = {Simplest};
   auto Add = [&](const APInt &Bits) { All.push_back({Bits}); };
+  if (Value.What == Pick::Kind::Address)
+    All.push_back({Value.Bits, Pick::Kind::Pointer, Value.Region});
   if (Value.isPointer() && !Value.Bits.isZero() &&
       Value.Region != key::Absolute)
     All.push_back(Pick::pointer(Wanted.Width, Value.Region));

@@ -105,9 +105,10 @@ void Trail::entered(const BasicBlock &Block) {
   if (Block.isEntryBlock()) {
     In = Activation();
     ArrayRef<Id> Given =
-        M.Top->Caller ? ArrayRef(Nodes[LastExecuted].Operands) : Arguments;
+        M.Top->Call ? ArrayRef(Nodes[LastExecuted].Operands) : Arguments;
     for (auto [Parameter, From] : zip(Block.getParent()->args(), Given))
       In.Latest[&Parameter] = From;
+    Arguments.clear();
   }
   finish(In);
   SmallVector<Id> Phis;
@@ -132,7 +133,7 @@ void Trail::executing(const Instruction &I) {
   for (const Use &Operand :
        ArrayRef(I.op_begin(), isa<SwitchInst>(I) ? 1 : I.getNumOperands()))
     New.Operands.push_back(nodeFor(In, Operand));
-  if (isa<ReturnInst>(I))
+  if (isa<ReturnInst>(I) && M.Top->Call)
     if (Id Call = Frames[M.DepthLeft + 1].Pending)
       Nodes[Call].Origins.assign(New.Operands);
   In.Latest[&I] = In.Pending = LastExecuted = add(std::move(New));

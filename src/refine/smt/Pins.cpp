@@ -50,8 +50,9 @@ void Problem::pinPointers(const World &In) {
 Term Problem::isWorld(const World &In) {
   Context Z = Shared.Z;
   if (!In.Answers.empty() || !In.Regions.front().Cells.empty() ||
+      !In.PriorCalls.empty() || In.FailingAllocation || In.LacksWeakSymbols ||
       any_of(In.Calls, [](const Script &Each) {
-        return !Each.Writes.empty() || Each.HandsBack;
+        return !Each.Writes.empty() || Each.HandsBack || Each.CallsBack;
       }))
     return {};
   Term Holds = Z.truth(true);
@@ -68,7 +69,8 @@ Term Problem::isWorld(const World &In) {
         Value.Value.Poison.eq(Z.truth(Picked.What == Pick::Kind::Poison)) &&
         Value.IsUndef.eq(Z.truth(Picked.What == Pick::Kind::Undef));
     Term Bits = Z.number(Picked.Bits);
-    if (Picked.isPointer() && !Anchors.contains(Picked.Region))
+    if (Picked.What == Pick::Kind::Address ||
+        (Picked.isPointer() && !Anchors.contains(Picked.Region)))
       Holds = Z.truth(false);
     else if (Symbol Anchor = Anchors.lookup(Picked.Region); Picked.isPointer())
       Holds &= Value.Value.Bits.eq(Anchor.Bits + Bits) &&

@@ -22,7 +22,9 @@ private:
   std::string values(ArrayRef<Datum> Lanes) const;
   std::string typed(const Datum &Given) const;
   std::string extent(const Region &Each) const;
+  std::string call(const Invocation &Made) const;
   void addArguments();
+  void addEnvironment();
   void addRegion(const Region &Each);
   void addScript(const Script &Told, const Twine &Which);
 
@@ -38,7 +40,8 @@ std::string Describer::value(const Datum &Given) const {
     return placeName(In, Root, Value.Region,
                      Value.Region == key::Absolute
                          ? int64_t(Value.Bits.getZExtValue())
-                         : Value.Bits.getSExtValue());
+                         : Value.Bits.getSExtValue()) +
+           (Value.What == Pick::Kind::Address ? ", but not based on it" : "");
   if (Value.isNumber())
     return spell(Value.Bits, Given.Ty);
   return Value.What == Pick::Kind::Poison ? "poison" : "undef";
@@ -68,7 +71,29 @@ std::string Describer::extent(const Region &Each) const {
   return Text;
 }
 
+std::string Describer::call(const Invocation &Made) const {
+  return (Made.Callee.empty() ? operandName(Root) : "@" + Made.Callee) + "(" +
+         join(map_range(Made.Arguments,
+                        [&](ArrayRef<Datum> Lanes) { return values(Lanes); }),
+              ", ") +
+         ")";
+}
+
+void Describer::addEnvironment() {
+  if (In.FailingAllocation)
+    Lines.push_back("the " + ordinal(In.FailingAllocation) +
+                    " allocation fails");
+  if (In.LacksWeakSymbols)
+    Lines.emplace_back("weak symbols are null");
+  if (In.FlushesDenormals)
+    Lines.emplace_back("denormal inputs count as zero");
+  if (In.HasNegativeNaNs)
+    Lines.emplace_back("arithmetic makes negative NaNs, as on x86");
+}
+
 void Describer::addArguments() {
+  for (const Invocation &Each : In.PriorCalls)
+    Lines.push_back("after a call to " + call(Each));
   for (auto [Parameter, Lanes] : zip(Root.args(), In.Arguments)) {
     const auto Own =
         std::ranges::find(In.Regions, Parameter.getArgNo(), &Region::Argument);
@@ -112,6 +137,13 @@ void Describer::addScript(const Script &Told, const Twine &Which) {
                       : formatv("offset {0} of argument {1}", Each.Offset,
                                 *Each.Argument + 1)
                             .str()));
+  // The accesses that change nothing are many, and seldom to the point.
+  if (Told.Writes.empty())
+    for (auto [Argument, Writes] : Told.Accesses)
+      Deeds.push_back(formatv("{0} through argument {1}",
+                              Writes ? "writes" : "reads", Argument + 1));
+  if (Told.CallsBack)
+    Deeds.push_back("calls " + call(*Told.CallsBack));
   if (Told.Does == Fate::Throws || Told.Does == Fate::NeverReturns)
     Deeds.push_back(Told.Does == Fate::Throws ? "throws" : "never returns");
   else if (Told.HandsBack)
@@ -149,6 +181,7 @@ std::vector<std::string> Describer::run() {
   if (OmitsCalls)
     Lines.emplace_back(Lines.size() == BeforeCalls ? "all calls give 0"
                                                    : "all other calls give 0");
+  addEnvironment();
   return std::move(Lines);
 }
 

@@ -29,11 +29,11 @@ void withdrawClaims(auto &Holder) {
 
 class SideBuilder {
 public:
-  SideBuilder(Module &M, const Experiment &Wrong)
-      : M(M), In(Wrong.In), Found(Wrong.Ruled->Found), Probe(*Found.Shown),
-        B(M.getContext()) {}
+  SideBuilder(Function &Root, const Experiment &Wrong)
+      : Root(Root), M(*Root.getParent()), In(Wrong.In),
+        Found(Wrong.Ruled->Found), Probe(*Found.Shown), B(M.getContext()) {}
 
-  void build(Function &Root, StringRef Side);
+  void build(StringRef Side);
 
 private:
   GlobalVariable *storageOf(const Region &Each);
@@ -43,11 +43,16 @@ private:
   void flatten(Value *Whole, SmallVectorImpl<Value *> &Lanes);
   void store(const Datum &Given, Value *Address);
   void report(ArrayRef<Value *> Shown, uint64_t CalleeNumber);
+  Function &calleeOf(const Invocation &Made) const {
+    return Made.Callee.empty() ? Root : *M.getFunction(Made.Callee);
+  }
+  CallInst *call(const Invocation &Made);
   void play(const Script &Told, Function &Callee);
   bool needsBody(StringRef Callee) const;
   void define(Function &Callee, GlobalVariable &Calls);
   void makePrivate(const Closure &Used, StringRef Side);
 
+  Function &Root;
   Module &M;
   const World &In;
   const Difference &Found;
@@ -152,6 +157,20 @@ void SideBuilder::report(ArrayRef<Value *> Shown, uint64_t CalleeNumber) {
   B.CreateUnreachable();
 }
 
+CallInst *SideBuilder::call(const Invocation &Made) {
+  Function &Callee = calleeOf(Made);
+  SmallVector<Value *> Arguments;
+  for (auto [Parameter, Given] : zip_equal(Callee.args(), Made.Arguments)) {
+    ArrayRef<Datum> Lanes = Given;
+    Arguments.push_back(assemble(Lanes, Parameter.getType()));
+  }
+  CallInst *Call = B.CreateCall(&Callee, Arguments);
+  Call->setCallingConv(Callee.getCallingConv());
+  Call->setAttributes(
+      Callee.getAttributes().removeFnAttributes(M.getContext()));
+  return Call;
+}
+
 void SideBuilder::play(const Script &Told, Function &Callee) {
   for (const Script::Write &Each : Told.Writes)
     if (Each.Region || Each.Argument.value_or(UINT32_MAX) < Callee.arg_size())
@@ -160,6 +179,8 @@ void SideBuilder::play(const Script &Told, Function &Callee) {
                         : B.CreateConstGEP1_64(B.getInt8Ty(),
                                                Callee.getArg(*Each.Argument),
                                                Each.Offset));
+  if (Told.CallsBack)
+    call(*Told.CallsBack);
   ArrayRef<Datum> Result = Told.Result;
   if (Told.Does == Fate::Throws || Told.Does == Fate::NeverReturns)
     B.CreateUnreachable();
@@ -225,9 +246,15 @@ void SideBuilder::makePrivate(const Closure &Used, StringRef Side) {
     Each->eraseFromParent();
 }
 
-void SideBuilder::build(Function &Root, StringRef Side) {
+void SideBuilder::build(StringRef Side) {
   StripDebugInfo(M);
   Closure Used = closureOf(Root);
+  for (const Invocation &Each : In.PriorCalls)
+    Used.insert_range(closureOf(calleeOf(Each)));
+  for (const Script &Told :
+       ArrayRef(In.Calls).take_front(Probe.Call.value_or(UINT32_MAX)))
+    if (Told.CallsBack)
+      Used.insert_range(closureOf(calleeOf(*Told.CallsBack)));
   auto *Calls =
       new GlobalVariable(M, B.getInt32Ty(), false, GlobalValue::InternalLinkage,
                          B.getInt32(0), "calls");
@@ -263,14 +290,9 @@ void SideBuilder::build(Function &Root, StringRef Side) {
   for (const Region &Each : In.Regions)
     for (const auto &[Offset, Held] : Each.Cells)
       store(Held, addressOf(Each.Id, Offset));
-  SmallVector<Value *> Arguments;
-  for (auto [Parameter, Given] : zip_equal(Root.args(), In.Arguments)) {
-    ArrayRef<Datum> Lanes = Given;
-    Arguments.push_back(assemble(Lanes, Parameter.getType()));
-  }
-  CallInst *Call = B.CreateCall(&Root, Arguments);
-  Call->setCallingConv(Root.getCallingConv());
-  Call->setAttributes(Root.getAttributes().removeFnAttributes(M.getContext()));
+  for (const Invocation &Each : In.PriorCalls)
+    call(Each);
+  CallInst *Call = call({"", In.Arguments});
   report(Call->getType()->isVoidTy() || Probe.Call ? ArrayRef<Value *>()
                                                    : ArrayRef<Value *>(Call),
          0);
@@ -281,7 +303,7 @@ void SideBuilder::build(Function &Root, StringRef Side) {
 } // namespace
 
 void buildSide(Function &Root, const Experiment &Wrong, StringRef Side) {
-  SideBuilder(*Root.getParent(), Wrong).build(Root, Side);
+  SideBuilder(Root, Wrong).build(Side);
 }
 
 } // namespace irwhy::refine

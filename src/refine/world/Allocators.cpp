@@ -1,5 +1,8 @@
-// Unknown functions that are marked as allocators. Passes delete and merge
-// their calls like those of malloc, so they are modelled, and are not events.
+// Allocators: the unknown functions that are marked as such, the allocation
+// that fails, and the function that claims to be one.
+//
+// Passes delete and merge the calls of an unknown allocator like those of
+// malloc, so they are modelled, and are not events.
 
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
@@ -59,6 +62,71 @@ std::optional<Lanes> Stage::allocateOrFree(const Request &Asked) {
   if (Result.empty() && !Call.getType()->isVoidTy())
     M.unsupported("a function that frees and has a result");
   return Result;
+}
+
+/// It goes by the source's declaration, so that both versions count alike.
+static bool mayGiveNull(const Module &Source, StringRef Name) {
+  if (is_contained({"malloc", "calloc", "realloc", "aligned_alloc", "memalign",
+                    "strdup", "strndup"},
+                   Name))
+    return true;
+  const Function *Declared = Source.getFunction(Name);
+  return Declared && Declared->hasFnAttribute(Attribute::AllocKind) &&
+         !libc::hasModel(Name);
+}
+
+bool Stage::failsToAllocate(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !Call.getType()->isPointerTy() || Callee->isIntrinsic() ||
+      !mayGiveNull(Pair.Earlier.module(), Callee->getName()))
+    return false;
+  if (++Made.Allocations == 1 && Memory.isDiscovering())
+    W->FailingAllocation = drawRarity(key::FailingAllocation, /*Width=*/3);
+  bool Fails = Made.Allocations ==
+               (Wanted ? W->FailingAllocation
+                       : W->FailingInSource.value_or(W->FailingAllocation));
+  Made.FailedToAllocate |= Fails;
+  return Fails;
+}
+
+/// A `noalias` result is an object that the caller can reach in no other way.
+/// The target has done just as the source did, so the source's record tells.
+void Stage::checkNoAliasResult() {
+  if (!Root->returnDoesNotAlias() || Wanted->HasNoAliasResult ||
+      !M.checks(Code::BrokenNoAlias))
+    return;
+  const Sight &Last = Wanted->Last;
+  const Seen &Result = Last.Values.front();
+  if (Result.Value.Marks || Result.Value.Bits.isZero())
+    return;
+  auto IsShared = [&](Key Id) {
+    std::optional<unsigned> Index = Memory.find(Id);
+    return Index && !Memory.regionAt(*Index).IsPrivate;
+  };
+  bool IsOld =
+      isa_and_present<GlobalValue>(Result.Site) ||
+      any_of(Memory.all().drop_front(), [&](const Regions::Live &Each) {
+        return M.Objects.windowOf(Each.Id) &&
+               Each.Id == withoutLoan(Result.Value.Object) &&
+               IsShared(Each.Region);
+      });
+  auto IsResult = [&](const Scalar &Pointer) {
+    return withoutLoan(Pointer.Object) == withoutLoan(Result.Value.Object);
+  };
+  bool IsKept =
+      Result.Value.Object && any_of(Last.Views, [&](const View &Each) {
+        return (Each.Region ? IsShared(Each.Region)
+                            : isa<GlobalValue>(Each.Site)) &&
+               (any_of(make_second_range(Each.RegionPointers), IsResult) ||
+                any_of(make_second_range(Each.Pointers),
+                       [&](const Seen &Held) { return IsResult(Held.Value); }));
+      });
+  if (IsOld || IsKept)
+    Made.Departure = {
+        Standing::Wrong, Difference::Kind::Result,
+        std::string("marks its result `noalias`, but ") +
+            (IsOld ? "returns a pointer to memory that was there before"
+                   : "also leaves that pointer in memory")};
 }
 
 } // namespace irwhy::refine

@@ -6,6 +6,7 @@
 
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/watch/Breach.h"
 #include "exec/watch/Progress.h"
 #include "ir/Print.h"
 #include "refine/search/Trail.h"
@@ -130,10 +131,32 @@ void Stage::lookAtCall(const Request &Asked, Sight &Shown) {
   Callee.finish();
 }
 
+bool Stage::admit(Script::Access Wanted, const Request &Asked, bool Reports) {
+  if (Wanted.Argument >= Asked.Arguments.size() ||
+      Asked.Arguments[Wanted.Argument].empty())
+    return false;
+  const Scalar &Pointer = Asked.Arguments[Wanted.Argument].front();
+  Object &Target = M.Objects.entry(Pointer.Object);
+  if (!Pointer.Object || Pointer.Marks || !Target.isNamedBy(Pointer.Object) ||
+      Target.State != Object::Life::Live || !Target.holdsData() ||
+      Target.What == Object::Kind::Constant ||
+      !(Target.IsGiven ? Memory.encloses(Target, Pointer.low(), 1)
+                       : Target.holds(Pointer.low(), 1)))
+    return false;
+  Touch Access{
+      Target, Pointer.Object, {Pointer.low(), 1}, Wanted.Writes, &Asked.Call};
+  std::optional<Breach> Found = M.Watching.admit(Access);
+  if (Found && Reports)
+    reportBreach(M, *Found, Access);
+  return !Found;
+}
+
 Lanes Stage::play(const Script &Told, const Request &Asked) {
   const CallBase &Call = Asked.Call;
   if (Told.HasHiddenEffects)
     M.Watching.changeHiddenState("calls a function that may do anything");
+  for (Script::Access Each : Told.Accesses)
+    admit(Each, Asked, /*Reports=*/true);
   for (const Script::Write &Each : Told.Writes) {
     Scalar Pointer = Each.Argument ? Asked.Arguments[*Each.Argument].front()
                      : Each.Kept   ? Passed[Each.Kept->first][Each.Kept->second]
@@ -216,7 +239,12 @@ Lanes Stage::callWithEffects(const Request &Asked) {
     M.unsupported("a call that this world has nothing ready for");
     return {};
   }
-  return play(W->Calls[Index], Asked);
+  Lanes Result = play(W->Calls[Index], Asked);
+  // The calls that it makes may move the script.
+  if (std::optional<Invocation> Back = W->Calls[Index].CallsBack;
+      Back && !M.stopped())
+    callBack(*Back);
+  return Result;
 }
 
 /// What LLVM knows of these may be which memory they touch, where they jump to,
@@ -247,9 +275,25 @@ Lanes Stage::call(const CallBase &Call, const Function *Callee,
   LibFunc Known = NotLibFunc;
   Asked.IsHalfKnown =
       Callee && (Callee->isIntrinsic() || Library.getLibFunc(*Callee, Known));
+  // glibc's inline getchar() is getc(stdin), and only one version may have it.
+  if (std::optional<unsigned> Stdin = Memory.find(key::stream(keyOf("stdin")));
+      Asked.IsHalfKnown && Known == LibFunc_getc && Stdin &&
+      Arguments[0].front().low() == Memory.all()[*Stdin].Anchor) {
+    Asked.Name = "getchar";
+    Asked.Arguments = {};
+  }
   bool HasEffects =
       !Call.onlyReadsMemory() || (Assembly && Assembly->hasSideEffects());
 
+  if (Callee && isUndefinedWeak(*Callee)) {
+    M.fatal(Code::InvalidTarget, [&](Finding &Problem) {
+      Problem.Message = "the call goes to " + calleeName(Call) +
+                        ", a weak symbol that is null";
+    });
+    return {};
+  }
+  if (std::optional<Lanes> Result = computeConstrained(Asked))
+    return *Result;
   if (isBeyondGuessing(Call, Callee)) {
     M.unsupported("this call to " + calleeName(Call));
     return {};

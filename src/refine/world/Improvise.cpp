@@ -21,6 +21,7 @@ Fate Stage::drawFate(const Request &Asked, Key Name, bool HasEffects) {
   const CallBase &Call = Asked.Call;
   bool MayThrow =
       HasEffects && !Call.doesNotThrow() && !Call.isInlineAsm() &&
+      Made.EndedIn == Record::Phase::Root &&
       (isa<InvokeInst>(Call) || !Call.getFunction()->doesNotThrow());
   // To go on for ever with no effect is no progress.
   bool MayStay = !Call.hasFnAttr(Attribute::WillReturn) &&
@@ -151,6 +152,24 @@ void Stage::drawWritesTo(const Scalar &Pointer, uint64_t Promised,
   }
 }
 
+/// It makes those that nothing in the source forbids.
+void Stage::drawAccesses(const Request &Asked, Script &Told) {
+  for (auto [Index, Given] : enumerate(Asked.Arguments)) {
+    for (bool Writes : {false, true}) {
+      Script::Access Wanted{unsigned(Index), Writes};
+      if (Asked.Call.isByValArgument(Index) ||
+          !mayAccessThrough(Asked.Call, Index,
+                            Writes ? ModRefInfo::Mod : ModRefInfo::Ref) ||
+          !admit(Wanted, Asked, /*Reports=*/false))
+        continue;
+      Told.Accesses.push_back(Wanted);
+      if (const Object &Target = M.Objects.entry(Given.front().Object);
+          Writes && Target.IsGiven)
+        Memory.makeWritable(Target);
+    }
+  }
+}
+
 void Stage::expose(const Request &Asked) {
   if (isModSet(Asked.Call.getMemoryEffects().getModRef(IRMemLocation::Other)))
     Memory.exposeSharedToLastCall();
@@ -178,7 +197,7 @@ Script Stage::improvise(const Request &Asked, Key Name, bool HasEffects) {
   Told.ChangesAll = Told.HasHiddenEffects && Told.Does == Fate::Writes &&
                     isModSet(Effects.getModRef(IRMemLocation::Other));
   if (Told.Does == Fate::Returns || Told.Does == Fate::Writes)
-    for (unsigned Index : seq(Asked.Call.arg_size()))
+    for (unsigned Index : seq(Asked.Arguments.size()))
       if (mayAccessThrough(Asked.Call, Index, ModRefInfo::Mod))
         drawWritesTo(
             Asked.Arguments[Index].front(),
@@ -192,6 +211,9 @@ Script Stage::improvise(const Request &Asked, Key Name, bool HasEffects) {
         !M.Objects.entry(Pointer.Object).NewestLoan)
       drawWritesTo(Pointer, 0, {{{Event, Lane}}, {}, 0, 0, {}},
                    mix(mix(Name, ~Event), Lane), Told);
+  if (Told.Does == Fate::Writes)
+    drawAccesses(Asked, Told);
+  drawCallback(Asked, Name, Told);
   drawResult(Asked, Name, Told);
   return Told;
 }

@@ -34,6 +34,22 @@ Standing matchBits(const Scalar &Earlier, const Scalar &Later, Type *Ty) {
 
 namespace {
 
+/// matchBits(), for a NaN that fabs or copysign may have given a sign.
+Standing matchSigned(const Scalar &Earlier, const Scalar &Later, Type *Ty,
+                     bool HasFixedSign) {
+  Standing Is = matchBits(Earlier, Later, Ty);
+  return Is == Standing::Right && HasFixedSign &&
+                 Earlier.Marks == mark::Loose &&
+                 Earlier.Bits.isNegative() != Later.Bits.isNegative()
+             ? Standing::Wrong
+             : Is;
+}
+
+/// Whether \p Pointer has outlived a call that promised not to capture it.
+bool isRevoked(const Scalar &Pointer) {
+  return loanOf(Pointer.Object) > loanOf(Loans::untraced(Pointer).Object);
+}
+
 class Matcher {
 public:
   Matcher(const Sight &Expected, const Moment &Now)
@@ -49,6 +65,9 @@ private:
               const Whereabouts &At);
   Standing matchSymbol(const Seen &Earlier, const Scalar &Later);
   Standing matchContents(const Seen &Earlier, const Scalar &Later);
+  bool hasOtherProvenance(const Scalar &Earlier, const Scalar &Later) const;
+  void matchProvenance(const Scalar &Earlier, const Scalar &Later,
+                       const Whereabouts &At);
   void matchValue(const Seen &Earlier, const Scalar &Later,
                   const Whereabouts &At);
   size_t matchByte(const View &Wanted, size_t Index, const Object &Target,
@@ -144,13 +163,53 @@ Standing Matcher::matchContents(const Seen &Earlier, const Scalar &Later) {
   return Standing::Right;
 }
 
+/// For two pointers with one address. It errs toward false, where LLVM takes
+/// liberties on ordinary code. A pointer that went through an integer, as when
+/// a memcpy has become a load and a store, may be based on anything. A global
+/// may take the place of a pointer that equals it. And until LLVM 13,
+/// `p + (q - p)` was folded to `q`.
+bool Matcher::hasOtherProvenance(const Scalar &Earlier,
+                                 const Scalar &Later) const {
+  std::optional<unsigned> Before = M.Objects.windowOf(Earlier.Object),
+                          After = M.Objects.windowOf(Later.Object);
+  if (!After || Before == Windows::Absolute || Later.Bits.isZero() ||
+      M.Built.Follows.Release < 13 || !M.checks(Code::WrongProvenance))
+    return false;
+  // A window may stand in for a global that the target has dropped.
+  return Before ? Before != After
+                : !M.Objects.entry(Later.Object).holds(Later.low(), 0);
+}
+
+void Matcher::matchProvenance(const Scalar &Earlier, const Scalar &Later,
+                              const Whereabouts &At) {
+  if (!Earlier.Object || !Later.Object || Earlier.Marks || Later.Marks ||
+      isRevoked(Earlier) || isSettled())
+    return;
+  bool IsRevoked = isRevoked(Later) && Now.ChecksCaptures;
+  if (!IsRevoked && !hasOtherProvenance(Earlier, Later))
+    return;
+  std::string Address = spellValue(Later, nullptr, Now);
+  Worst = {.Is = Standing::Wrong,
+           .What = At.Within   ? Difference::Kind::Memory
+                   : Now.Event ? Difference::Kind::Call
+                               : Difference::Kind::Result,
+           .Change =
+               describeChange(Now, At, Address,
+                              IsRevoked ? "a copy that `captures` forbids"
+                                        : "a pointer of other provenance"),
+           .Earlier = At.Earlier,
+           .Later = At.Later,
+           .IsPrivate = InPrivate};
+  Worst.Change += IsRevoked ? "" : ", though with the same address";
+}
+
 void Matcher::matchValue(const Seen &Earlier, const Scalar &Later,
                          const Whereabouts &At) {
   Standing Is = Standing::Right;
   bool MayBeNumber = !Earlier.Value.Object && !Earlier.Value.has(mark::Open) &&
                      !(Earlier.Ty && Earlier.Ty->isPointerTy());
   if (Earlier.How == Seen::Points::Nowhere || (MayBeNumber && M.Recording))
-    Is = matchBits(Earlier.Value, Later, Earlier.Ty);
+    Is = matchSigned(Earlier.Value, Later, Earlier.Ty, Earlier.HasFixedSign);
   else if (MayBeNumber && !Later.Marks && Later.Bits == Earlier.Value.Bits)
     Is = Standing::Right;
   else if (Earlier.How == Seen::Points::ToSymbol)
@@ -160,6 +219,8 @@ void Matcher::matchValue(const Seen &Earlier, const Scalar &Later,
   if (Is == Standing::Wrong && Earlier.Value.has(mark::Open))
     Is = Standing::Open;
   report(Is, Earlier, Later, At);
+  if (Is == Standing::Right)
+    matchProvenance(Earlier.Value, Later, At);
 }
 
 const Instruction *Matcher::laterWriter(const Object &Target,
@@ -212,7 +273,8 @@ size_t Matcher::matchByte(const View &Wanted, size_t Index,
     Part = Own;
     Ty = nullptr;
   }
-  Standing Is = matchBits(assemble(M.Layout, Part), Read(Part), Ty);
+  Standing Is = matchSigned(assemble(M.Layout, Part), Read(Part), Ty,
+                            Ty && Own.HasFixedSign);
   size_t Done = Part.size();
   if (!outranks(Is))
     return Done;
@@ -254,6 +316,16 @@ void Matcher::matchView(const View &Wanted, const Object &Target,
       matchValue(
           Pointer, readRaw(M, Now.Memory, Target, Origin + Offset, Word),
           {{}, &Wanted, Offset, nullptr, laterWriter(Target, Origin + Offset)});
+  for (const auto &[Offset, Pointer] : Wanted.RegionPointers)
+    if (!isSettled() && IsThere(Offset, Word))
+      if (Scalar Held = readRaw(M, Now.Memory, Target, Origin + Offset, Word);
+          Held.Bits == Pointer.Bits)
+        matchProvenance(Pointer, Held,
+                        {{},
+                         &Wanted,
+                         Offset,
+                         nullptr,
+                         laterWriter(Target, Origin + Offset)});
 }
 
 /// What only the later version wrote must still be as it was at first.

@@ -58,6 +58,9 @@ struct Moment {
   ArrayRef<exec::Lanes> Passed;
   /// Null at the function's end.
   const Instruction *Event;
+  /// Unset if the source has `!captures` metadata, which no run checks and from
+  /// which passes infer the attribute.
+  bool ChecksCaptures = true;
 };
 
 /// The gravest difference. Nothing of Difference::Shown's call is filled in.

@@ -21,7 +21,8 @@ void Regions::begin(World &In, Source Drawer, Trail *Follower) {
   ByKey.clear();
   ByObject.clear();
   TagUses.resize(1);
-  WindowsUsed = SharedEpoch = 0;
+  Violations.clear();
+  WindowsUsed = StandIns = SharedEpoch = 0;
 
   if (W->Regions.empty())
     W->Regions.push_back({key::Absolute});
@@ -38,6 +39,10 @@ void Regions::begin(World &In, Source Drawer, Trail *Follower) {
 const Object *Regions::findGlobal(const Region &Wanted) {
   const GlobalVariable *Global =
       M.Program.module().getNamedGlobal(Wanted.Symbol);
+  if (Global && M.World->isUndefinedWeak(*Global)) {
+    M.unsupported("a pointer into @" + Wanted.Symbol + ", which is null");
+    return nullptr;
+  }
   if (Global && M.Built.Alone->isGiven(*Global))
     return &M.Objects.entry(
         M.Symbols.evaluate(*Global, *Global)->front().Object);
@@ -54,12 +59,13 @@ void Regions::activate(Region &Wanted) {
   if (Holder && From)
     Wanted.End = int64_t(Holder->size());
   if (!Holder) {
-    if (WindowsUsed == Shares.count())
+    if (WindowsUsed + StandIns == Shares.count())
       return M.unsupported("so many objects of the caller's");
-    Holder = &M.Objects.window(WindowsUsed);
-    if (WindowsUsed != Windows::Absolute)
-      Anchor = Shares.middle(WindowsUsed) + Wanted.Skew;
-    ++WindowsUsed;
+    unsigned Window =
+        Wanted.Symbol.empty() ? WindowsUsed++ : Shares.count() - ++StandIns;
+    Holder = &M.Objects.window(Window);
+    if (Window != Windows::Absolute)
+      Anchor = Shares.middle(Window) + Wanted.Skew;
   }
   ByKey[Wanted.Id] = ByObject[Holder->Id] = Lives.size();
   Lives.push_back({.Id = Holder->Id,
@@ -77,12 +83,27 @@ bool Regions::create(Key Id, StringRef Symbol, bool IsPrivate) {
               .Symbol = Symbol.str(),
               .IsPrivate = IsPrivate,
               .IsWritable = IsPrivate || !Symbol.empty()};
-  if (Symbol.empty())
+  if (Symbol.empty() && From)
     Made.Skew = From(key::skew(Id),
                      {.For = Need::Role::Skew, .Width = 64, .Where = {Id, 0}})
                     .Bits.urem(Shares.size(1) / 4);
   activate(W->Regions.emplace_back(std::move(Made)));
+  if (!M.stopped() && isStandardStream(Symbol) &&
+      Pair.Earlier.module().getNamedGlobal(Symbol)->isDeclaration())
+    pointAtStream(Lives.size() - 1);
   return !M.stopped();
+}
+
+/// printf uses `stdout` unseen, and glibc's inline putchar loads it. Passes
+/// turn the one into the other, so the variable always holds its own stream.
+void Regions::pointAtStream(unsigned Variable) {
+  Key Stream = key::stream(W->Regions[Variable].Id);
+  if (!find(Stream) && !create(Stream, "", /*IsPrivate=*/false))
+    return M.unsupported("so many objects of the caller's");
+  Datum Pointer{Pick::pointer(M.pointerWidth(), Stream)};
+  put(Variable, 0, Pointer);
+  W->Regions[Variable].Cells.push_back({0, std::move(Pointer)});
+  W->Regions[Variable].IsStream = true;
 }
 
 std::optional<unsigned> Regions::find(Key Id) const {
@@ -100,7 +121,7 @@ std::optional<unsigned> Regions::indexOf(const Object &Given) {
     M.unsupported("comparing @" + Name +
                   ", which only the later version declares");
   else if (create(keyOf(Name), Name, false))
-    return Lives.size() - 1;
+    return find(keyOf(Name));
   return std::nullopt;
 }
 
@@ -122,12 +143,19 @@ Datum Regions::draw(Key Name, const Need &Wanted, bool IsPrivate) {
         !create(Value.Region, Pair.sharedGlobal(Value.Region), IsPrivate))
       Value = {APInt::getZero(Wanted.Width)};
   }
+  // Until LLVM 19, GVN put any pointer in the place of an equal one. It still
+  // does that with the address of a global.
+  if (Value.What == Pick::Kind::Address &&
+      (M.Built.Follows.Release < 19 ||
+       !Pair.sharedGlobal(Value.Region).empty()))
+    Value.What = Pick::Kind::Pointer;
   return {std::move(Value), Name, Wanted.Ty};
 }
 
 void Regions::nameAfter(const Datum &Pointer, unsigned Argument) {
   if (std::optional<unsigned> Index = find(Pointer.Value.Region);
-      Index && Pointer.Value.Bits.isZero())
+      Index && Pointer.Value.Bits.isZero() &&
+      Pointer.Value.What == Pick::Kind::Pointer)
     if (Region &Known = W->Regions[*Index];
         Known.Symbol.empty() && !Known.Argument)
       Known.Argument = Argument;
@@ -141,7 +169,8 @@ Scalar Regions::valueOf(const Datum &Given) {
     Value.setUndefMask(APInt::getAllOnes(Value.width()), /*Exact=*/true);
   } else if (std::optional<unsigned> Index = find(Given.Value.Region)) {
     Value.Bits += Lives[*Index].Anchor;
-    Value.Object = Lives[*Index].Id;
+    Value.Object =
+        Lives[Given.Value.What == Pick::Kind::Address ? 0 : *Index].Id;
   }
   return Value;
 }
@@ -232,6 +261,13 @@ void Regions::refuse(const Object &Given, const Access &Attempt) {
                      "the address of " + describeOperation(*M.Current));
     return reportBadAccess(M, Code::OutOfBounds, Attempt, &Given);
   }
+  if (Index == 0 && !Given.holds(Attempt.Pointer.low(), 0) &&
+      M.Objects.at(Attempt.Pointer.low()))
+    return M.fatal(Code::WrongProvenance, [&](Finding &Problem) {
+      Problem.Message = describeOperation(*M.Current) +
+                        " goes through a pointer that has the address of an "
+                        "object, but is not based on it";
+    });
   if (!Index || *Index == 0 || (From && !W->Regions[*Index].HasFixedSize))
     return M.unsupported("an access so far from where its pointer points");
   M.fatal(Code::OutOfBounds, [&](Finding &Problem) {

@@ -26,9 +26,23 @@ public:
     Piece Stored = {};
     /// One more than the index of the last call whose writes it has seen.
     unsigned Epoch = 0;
-    /// Heads a list in TagUses.
-    unsigned Tags = 0;
+    /// Each heads a list in TagUses, of those with `!tbaa` and with scopes.
+    unsigned Tags = 0, Scoped = 0;
     bool IsWritten = false, IsInvariant = false;
+    /// Whether a load has read it, and whether something other than a load or a
+    /// store has touched it, such as a memcpy.
+    bool IsLoaded = false, IsCopied = false;
+    /// Whether it was accessed under `noalias` or an alias scope.
+    bool WasScoped = false;
+  };
+
+  /// An access of the target's that its metadata forbids.
+  struct Violation {
+    Finding Problem;
+    const Instruction *At;
+    Key Region;
+    int64_t Offset;
+    bool InvolvesLoad;
   };
 
   /// A region as this run has it. Its index is its index in the world.
@@ -48,15 +62,23 @@ public:
 
   /// With a source, \p In is empty and is filled in as the run goes.
   void begin(World &In, Source Drawer, Trail *Follower);
+  /// Must precede the end of the machine's objects.
+  void release() { Lives.clear(); }
   bool isDiscovering() const { return bool(From); }
 
   /// Draws a pick, and makes the region that it points to.
   Datum draw(Key Name, const Need &Wanted, bool IsPrivate = false);
+  /// Makes a region that no drawn pointer leads to.
+  bool createPrivate(Key Id) { return create(Id, "", /*IsPrivate=*/true); }
   Need needFor(Type *Ty, const exec::Promises *Kept) const;
   /// Has the region that \p Pointer is to be called after this argument.
   void nameAfter(const Datum &Pointer, unsigned Argument);
   /// Makes the new region that \p Pointer is to just \p Size bytes large.
   void fixSize(const Datum &Pointer, uint64_t Size);
+  void makeWritable(const exec::Object &Given) {
+    if (std::optional<unsigned> Index = indexOf(Given))
+      W->Regions[*Index].IsWritable = true;
+  }
   exec::Scalar valueOf(const Datum &Given);
   /// Tells the trail, if there is one, that \p Given is now at \p Address.
   void notePlaced(uint64_t Address, const Datum &Given);
@@ -69,6 +91,12 @@ public:
   std::optional<unsigned> indexOf(const exec::Object &Given);
   /// Makes the byte if need be, and does not count as an access.
   exec::Cell peek(unsigned Index, int64_t Offset);
+
+  /// Those of the last run, if it was the target's.
+  ArrayRef<Violation> violations() const { return Violations; }
+  /// Whether the last run, the source's, shows \p Found to be the target's
+  /// fault.
+  bool confirms(const Violation &Found) const;
 
   /// Lets the latest call turn out to have written what is read from now on.
   void exposeToLastCall(unsigned Index, std::optional<unsigned> Through);
@@ -89,21 +117,26 @@ private:
     const llvm::MDNode *Tag;
     bool Writes;
     unsigned Next;
+    const Instruction *By = nullptr;
   };
 
   // Regions.cpp
   bool create(Key Id, StringRef Symbol, bool IsPrivate);
   void activate(Region &Wanted);
   const exec::Object *findGlobal(const Region &Wanted);
+  void pointAtStream(unsigned Variable);
 
   // Touch.cpp
   Byte &make(unsigned Index, int64_t Offset);
   void put(unsigned Index, int64_t Offset, const Datum &Given);
   void drawCell(unsigned Index, int64_t Offset, Need Wanted);
   void drawCells(unsigned Index, int64_t Offset, const exec::Access &Attempt);
-  void checkTag(Byte &Touched, const llvm::MDNode *Tag, bool Writes);
-  void checkPromises(unsigned Index, int64_t Offset,
-                     const exec::Access &Attempt);
+
+  // Metadata.cpp
+  const TagUse *findClash(Byte &Touched, const llvm::MDNode *Tag, bool Writes);
+  const TagUse *findScopeClash(Byte &Touched, const Instruction &I);
+  void checkSource(unsigned Index, int64_t Offset, const exec::Access &Attempt);
+  void checkTarget(unsigned Index, int64_t Offset, const exec::Access &Attempt);
 
   exec::Machine &M;
   const Pairing &Pair;
@@ -115,7 +148,10 @@ private:
   llvm::DenseMap<Key, unsigned> ByKey;
   llvm::DenseMap<exec::Provenance, unsigned> ByObject;
   std::vector<TagUse> TagUses;
-  unsigned WindowsUsed = 0;
+  std::vector<Violation> Violations;
+  /// Windows are handed out from the first. Those that stand in for dropped
+  /// globals come from the last, so that the others lie alike in both versions.
+  unsigned WindowsUsed = 0, StandIns = 0;
   /// The last call that may write any global.
   unsigned SharedEpoch = 0;
 };

@@ -1,5 +1,6 @@
 #include "refine/world/Sight.h"
 #include "exec/memory/Encoding.h"
+#include "exec/semantics/FloatSign.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -64,6 +65,8 @@ static bool isKnownByName(const Value &Site) {
 
 Seen Onlooker::look(const Scalar &Value, Type *Ty, bool LooksBehind) {
   Seen Found{Value, Ty};
+  Found.HasFixedSign =
+      Value.has(mark::Loose) && hasFixedSign(M.originOf(Value));
   const Object *Target =
       Ty && Ty->isFloatingPointTy() ? nullptr : objectOf(M, Value);
   if (!Target)
@@ -171,6 +174,8 @@ void Onlooker::fill(Pending Work) {
         At += Word - 1;
         continue;
       }
+      if (Held.Object)
+        Result.Views[Work.View].RegionPointers.emplace_back(Offset, Held);
     }
     if (Target.IsGiven && !Index)
       readRaw(M, Memory, Target, Address, 1);
@@ -183,7 +188,7 @@ void Onlooker::fill(Pending Work) {
         {Offset, Held,
          Index ? Memory.all()[*Index].Bytes.at(Offset).Stored
                : Regions::Piece{Offset},
-         NaN});
+         NaN, NaN && hasFixedSign(M.findOrigin(Held.Origin))});
   }
   M.Fuel -= int64_t(Offsets.size() / 4);
 }

@@ -29,6 +29,8 @@ struct Seen {
   const llvm::Value *Site = nullptr;
   int64_t Offset = 0;
   std::optional<unsigned> Contents = {};
+  /// It is a NaN whose payload is open, but not its sign.
+  bool HasFixedSign = false;
 };
 
 /// The bytes of one object that are to be compared.
@@ -39,6 +41,7 @@ struct View {
     Regions::Piece Stored;
     /// Not null if the byte is part of a NaN that arithmetic made.
     Type *NaN;
+    bool HasFixedSign = false;
   };
 
   /// Zero for an object that is no region.
@@ -50,6 +53,8 @@ struct View {
   /// In order. Of a region, only those that were written.
   std::vector<Byte> Bytes = {};
   std::vector<std::pair<int64_t, Seen>> Pointers = {};
+  /// The pointers to regions, whose addresses are among the bytes.
+  std::vector<std::pair<int64_t, exec::Scalar>> RegionPointers = {};
 };
 
 struct Sight {

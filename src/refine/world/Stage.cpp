@@ -2,6 +2,7 @@
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "refine/search/Trail.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -23,45 +24,16 @@ static InterpreterOptions buildOptions(const Pairing &Pair, bool IsEarlier,
 }
 
 Stage::Stage(const Pairing &Pair, bool IsEarlier, const StageOptions &Options)
-    : Pair(Pair), M(IsEarlier ? Pair.Earlier : Pair.Later,
-                    buildOptions(Pair, IsEarlier, Options, *this)),
+    : Pair(Pair),
+      OtherVersion((IsEarlier ? Pair.Later : Pair.Earlier).module()),
+      M(IsEarlier ? Pair.Earlier : Pair.Later,
+        buildOptions(Pair, IsEarlier, Options, *this)),
       Memory(M, Pair, IsEarlier),
-      Library(M.Program.module().getTargetTriple()) {}
-
-SmallVector<Lanes> Stage::makeArguments() {
-  SmallVector<Lanes> Arguments;
-  for (const Argument &Parameter : Root->args()) {
-    unsigned Index = Parameter.getArgNo();
-    const Shape &Form = M.Types.of(Parameter.getType());
-    const Promises &Kept =
-        M.Promised.of(Root->getAttributes().getParamAttrs(Index));
-    if (!Form.Supported || Parameter.hasInAllocaAttr() ||
-        Parameter.hasPreallocatedAttr())
-      M.unsupported("arguments of type " + typeName(*Parameter.getType()));
-    if (M.stopped())
-      break;
-    if (Memory.isDiscovering()) {
-      W->Arguments.emplace_back();
-      for (auto [Lane, Leaf] : enumerate(Form.Leaves)) {
-        Need Wanted = Memory.needFor(Leaf.Ty, &Kept);
-        Wanted.MayBeUndef = Wanted.MayBePoison;
-        Wanted.IsUnique = Parameter.hasNoAliasAttr();
-        Wanted.Where = {Index, int64_t(Lane)};
-        W->Arguments.back().push_back(
-            Memory.draw(key::argument(Index, Lane), Wanted));
-      }
-      if (Parameter.getType()->isPointerTy())
-        Memory.nameAfter(W->Arguments.back().front(), Index);
-    }
-    Lanes &Value = Arguments.emplace_back();
-    for (const Datum &Given : W->Arguments[Index])
-      Value.push_back(Memory.valueOf(Given));
-    if (Telling.Follower)
-      Telling.Follower->passed(W->Arguments[Index], Value);
-    enforce(M, Kept, Value, Parameter.getType(), "argument " + Twine(Index + 1),
-            Root);
-  }
-  return Arguments;
+      Library(M.Program.module().getTargetTriple()) {
+  for (const Function &F : M.Program.module())
+    for (const Instruction &I : instructions(F))
+      if (UnmodelledEffects::mayConcern(I, OtherVersion))
+        Unmodelled.insert(I.getParent());
 }
 
 void Stage::perform(const Function &F, World &In, Source From,
@@ -72,9 +44,9 @@ void Stage::perform(const Function &F, World &In, Source From,
   Passed.clear();
   Captured.clear();
   CallsMade = Epoch = 0;
-  LeftNull = false;
   SeesAll = Telling.Follower;
   Options.World = this;
+  setUpEnvironment(From);
   M.reset(Options, F);
   if (!M.stopped())
     Memory.begin(In, From, Telling.Follower);
@@ -82,21 +54,29 @@ void Stage::perform(const Function &F, World &In, Source From,
     for (const Function *Constructor :
          listStructors(M.Program.module(), "llvm.global_ctors"))
       M.callFromHost(*Constructor, {});
+  makePriorCalls();
   M.Current = &F;
-  Lanes Result = M.callFromHost(F, makeArguments());
+  if (Memory.isDiscovering())
+    In.Arguments = drawArguments(F, 0);
+  Lanes Result = invoke(F, In.Arguments);
   bool HasReturned = !M.stopped();
   Made.Ended = M.takeOutcome();
   constexpr uint64_t StepsToStart = 50;
   Steps += Made.Ended.Steps + StepsToStart;
   if (HasReturned)
     Made.Return = dyn_cast<Instruction>(M.Current);
-  Wanted ? checkEnd(Result) : lookAtEnd(Result);
+  if (!Wanted)
+    return lookAtEnd(Result);
+  checkEnd(Result);
+  checkUnmodelled();
 }
 
 Record Stage::record(const Function &F, World &In, Source From,
                      RunOptions Options, Audience Told) {
   Telling = Told;
   Wanted = nullptr;
+  if (Facts.Root != &F)
+    Facts = RootFacts(F);
   perform(F, In, From, Options);
   return std::move(Made);
 }
@@ -124,8 +104,17 @@ void Stage::lookAtEnd(const Lanes &Result) {
         return Index ? !Memory.all()[*Index].Written.empty()
                      : Target.What != Object::Kind::Constant;
       });
-  Made.HadBlindSpots |= LeftNull && M.Objects.anyWasReachedByAddress();
+  Made.HasNoAliasResult = Facts.HasNoAliasResult;
+  Made.HasCapturesMetadata = Facts.HasCapturesMetadata;
+  Made.HadBlindSpots |= Made.LeftNull && M.Objects.anyWasReachedByAddress();
   Ended.NeverEnds &= !M.Built.Follows.assumesProgress();
+  // The call that is to be compared was never made.
+  if (Made.EndedIn == Record::Phase::Prior && Made.isUsable())
+    Ended = Outcome::neverBegun(
+        {.Kind = Code::NotCompared,
+         .Message = "an earlier call to the module does not return",
+         .Level = Severity::Warning,
+         .Where = M.Program.locate(*Root)});
   if (!leavesMemoryToCaller(Ended))
     return;
   Onlooker Caller(M, Memory, Made.Last, /*SeesShared=*/true);
@@ -188,14 +177,29 @@ void Stage::checkEnd(const Lanes &Result) {
     return;
   }
   if (leavesMemoryToCaller(Ended))
-    Found =
-        match(Wanted->Last, {M, Memory, *W, *Root, Result, Passed, nullptr});
+    Found = match(Wanted->Last, {M, Memory, *W, *Root, Result, Passed, nullptr,
+                                 !Wanted->HasCapturesMetadata});
+  if (Found.Is == Standing::Right && Ended.How == Ending::Exited)
+    checkNoAliasResult();
   if (!Found.Earlier && !Found.Later && Found.What != Difference::Kind::Memory)
     std::tie(Found.Earlier, Found.Later) =
         std::pair(Wanted->Return, Made.Return);
   if (std::optional<std::string> Change = compareOutput(Before, Ended);
       Change && Found.Is == Standing::Right && !Ended.NeverEnds)
     Found = {Standing::Wrong, Difference::Kind::Call, *Change};
+}
+
+void Stage::checkUnmodelled() {
+  Difference &Found = Made.Departure;
+  // A run that never ends is cut off at no particular point.
+  if (Found.Is == Standing::Right && !Made.Ended.NeverEnds)
+    Made.Doubt = Made.Unmodelled.compareTo(Wanted->Unmodelled);
+  else if (Found.Is == Standing::Wrong || Found.Is == Standing::Open)
+    Made.Doubt =
+        Made.Unmodelled.mayExplain(Wanted->Unmodelled, Found, Passed.size());
+  if (Made.Doubt)
+    Found = {Standing::Unknown, Difference::Kind::Call, Made.Doubt->Change,
+             Made.Doubt->At};
 }
 
 void Stage::depart(Difference Found) {
@@ -244,8 +248,9 @@ void Stage::announce(Event Happening, Lanes Values,
       Found.Shown = {.Call = CallsMade, .Lane = {}};
     return depart(std::move(Found));
   }
-  Difference Found = match(
-      Due->Shown, {M, Memory, *W, *Root, Passed.back(), Passed, Happening.At});
+  Difference Found =
+      match(Due->Shown, {M, Memory, *W, *Root, Passed.back(), Passed,
+                         Happening.At, !Wanted->HasCapturesMetadata});
   if (Found.Is == Standing::Right)
     return;
   if (!Found.Earlier && !Found.Later)
@@ -289,6 +294,7 @@ void Stage::touch(Object &Given, const Access &Attempt) {
 }
 
 void Stage::entered(const BasicBlock &Block) {
+  SeesAll = SeesAll || Unmodelled.contains(&Block);
   if (Telling.Covered)
     Telling.Covered(reinterpret_cast<uintptr_t>(&Block));
   if (Telling.Follower)
@@ -302,6 +308,10 @@ void Stage::compared(const Instruction &Comparison, bool Holds) {
     Telling.Covered(reinterpret_cast<uintptr_t>(&Comparison) | Holds);
 }
 
-void Stage::executing(const Instruction &I) { Telling.Follower->executing(I); }
+void Stage::executing(const Instruction &I) {
+  if (Telling.Follower)
+    Telling.Follower->executing(I);
+  Made.Unmodelled.note(M, Pair, OtherVersion, I, Passed.size());
+}
 
 } // namespace irwhy::refine

@@ -6,12 +6,14 @@
 #ifndef IRWHY_REFINE_WORLD_STAGE_H
 #define IRWHY_REFINE_WORLD_STAGE_H
 
+#include "refine/world/RootFacts.h"
+#include "refine/world/Unmodelled.h"
 #include "refine/world/Wording.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace irwhy::refine {
 
-/// A call with effects, or a volatile access.
+/// A call with effects, a volatile access, or the return from a callback.
 struct Event {
   const Instruction *At;
   /// The callee's name, or else what kind of event it is.
@@ -35,8 +37,26 @@ struct Record {
   bool AskedVaguely = false;
   /// It may have broken a promise about pointers unseen.
   bool HadBlindSpots = false;
-  /// Of the later version only.
+  UnmodelledEffects Unmodelled = {};
+  /// How many allocations could have failed, and whether one did.
+  unsigned Allocations = 0;
+  bool FailedToAllocate = false;
+  /// Arithmetic made a NaN from numbers.
+  bool MadeNaN = false;
+  /// The rounding mode that was last stated, and after how many events.
+  std::optional<std::pair<llvm::RoundingMode, size_t>> Rounding = {};
+  /// It computed an address from null.
+  bool LeftNull = false;
+  /// Of the earlier version only, as in RootFacts.
+  bool HasNoAliasResult = false, HasCapturesMetadata = false;
+
+  /// The rest is of the later version only.
   Difference Departure = {};
+  /// Why that is unknown, if it is for something that is not modelled.
+  std::optional<Uncertainty> Doubt = {};
+  /// Which of the outside's calls to the module the run ended in.
+  enum class Phase : uint8_t { Prior, Root, Callback };
+  Phase EndedIn = Phase::Root;
 
   /// Whether a later version can be held to it.
   bool isUsable() const {
@@ -88,9 +108,9 @@ private:
   // Stage.cpp
   void perform(const Function &F, World &In, Source From,
                exec::RunOptions &Options);
-  SmallVector<exec::Lanes> makeArguments();
   void lookAtEnd(const exec::Lanes &Result);
   void checkEnd(const exec::Lanes &Result);
+  void checkUnmodelled();
   void depart(Difference Found);
   /// Records \p Happening, or holds it to the record. \p Look fills in its
   /// sight.
@@ -98,12 +118,39 @@ private:
                 function_ref<void(Sight &)> Look);
   void noteVolatile(const exec::Access &Attempt);
 
+  // Invocations.cpp
+  using Arguments = std::vector<SmallVector<Datum, 1>>;
+  /// \p Name is zero for the call that is being compared.
+  Arguments drawArguments(const Function &Callee, Key Name);
+  exec::Lanes invoke(const Function &Callee, const Arguments &Given);
+  Invocation drawInvocation(Key Name);
+  const Function *calleeOf(const Invocation &Call);
+  void makePriorCalls();
+  void drawCallback(const Request &Asked, Key Name, Script &Told);
+  void callBack(const Invocation &Call);
+
+  // Environment.cpp
+  void setUpEnvironment(Source From);
+  unsigned drawRarity(Key Name, unsigned Width);
+  exec::Provenance offsetFromNull(const exec::Scalar &Pointer) override;
+  bool isUndefinedWeak(const llvm::GlobalValue &Global) override;
+  bool isStdout(const exec::Scalar &Stream) override;
+  exec::Scalar variableArguments() override;
+  bool flushesDenormals() override { return W->FlushesDenormals; }
+  bool choosesNegativeNaN() override;
+
+  // Constrained.cpp
+  void stateRounding(llvm::RoundingMode Mode);
+  std::optional<exec::Lanes> computeConstrained(const Request &Asked);
+
   // Callees.cpp
   exec::Lanes callWithEffects(const Request &Asked);
 
   void lookAtCall(const Request &Asked, Sight &Shown);
   bool mayChange(const Request &Asked);
   bool isNew(const Request &Asked) const;
+  /// Returns whether it is allowed. With \p Reports, if not, the run stops.
+  bool admit(Script::Access Wanted, const Request &Asked, bool Reports);
   exec::Lanes play(const Script &Told, const Request &Asked);
 
   // Questions.cpp
@@ -112,6 +159,8 @@ private:
 
   // Allocators.cpp
   std::optional<exec::Lanes> allocateOrFree(const Request &Asked);
+  bool failsToAllocate(const CallBase &Call) override;
+  void checkNoAliasResult();
 
   // Improvise.cpp
   Script improvise(const Request &Asked, Key Name, bool HasEffects);
@@ -120,6 +169,7 @@ private:
   /// \p Way says how the callee comes by \p Pointer.
   void drawWritesTo(const exec::Scalar &Pointer, uint64_t Promised,
                     Script::Write Way, Key Name, Script &Told);
+  void drawAccesses(const Request &Asked, Script &Told);
   void expose(const Request &Asked);
 
   bool encloses(const exec::Object &Given, uint64_t Address,
@@ -141,7 +191,6 @@ private:
   void refuse(const exec::Object &Given, const exec::Access &Attempt) override {
     Memory.refuse(Given, Attempt);
   }
-  void noteOffsetFromNull() override { LeftNull = true; }
   exec::Lanes call(const CallBase &Call, const Function *Callee,
                    const exec::Scalar *Target,
                    ArrayRef<exec::Lanes> Arguments) override;
@@ -151,10 +200,17 @@ private:
   void executing(const Instruction &I) override;
 
   const Pairing &Pair;
+  const Module &OtherVersion;
   exec::Machine M;
   Regions Memory;
   llvm::TargetLibraryInfoImpl Library;
   uint64_t Steps = 0;
+  /// As in World, for the constants that the machine has evaluated.
+  bool LacksWeakSymbols = false;
+  /// The blocks with an instruction that UnmodelledEffects must hear of.
+  llvm::DenseSet<const BasicBlock *> Unmodelled;
+  /// Of the source's last root.
+  RootFacts Facts;
 
   // The rest is about the current run.
   const Function *Root = nullptr;
@@ -168,7 +224,6 @@ private:
   /// Events and lanes whose pointers the callee may have kept.
   SmallVector<std::pair<unsigned, unsigned>> Captured;
   unsigned CallsMade = 0, Epoch = 0;
-  bool LeftNull = false;
 };
 
 /// Whether \p Call may \p Access what argument \p Index points to.

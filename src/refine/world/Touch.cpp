@@ -2,7 +2,6 @@
 
 #include "exec/memory/Encoding.h"
 #include "refine/world/Regions.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -73,7 +72,7 @@ void Regions::drawCell(unsigned Index, int64_t Offset, Need Wanted) {
     put(Index, Offset, Drawn);
     W->Regions[Index].Cells.push_back({Offset, std::move(Drawn)});
   }
-  if (!IsStale || isInvariantLoad(*M.Current) ||
+  if (!IsStale || isInvariantLoad(*M.Current) || W->Regions[Index].IsStream ||
       M.Objects.entry(Lives[Index].Id).What == Object::Kind::Constant)
     return;
   unsigned Call = Lives[Index].Epoch - 1;
@@ -109,61 +108,6 @@ void Regions::drawCells(unsigned Index, int64_t Offset, const Access &Attempt) {
   }
 }
 
-void Regions::checkTag(Byte &Touched, const MDNode *Tag, bool Writes) {
-  for (unsigned Use = Touched.Tags; Use; Use = TagUses[Use].Next) {
-    const TagUse &Earlier = TagUses[Use];
-    if (Earlier.Tag == Tag && Earlier.Writes >= Writes)
-      return;
-    if ((Writes || Earlier.Writes) && !tagsMayAlias(*Tag, *Earlier.Tag))
-      return M.giveUp(Code::BrokenTBAA,
-                      "the caller's memory is accessed as " +
-                          describeTypeTag(*Earlier.Tag) + " and as " +
-                          describeTypeTag(*Tag) +
-                          ", which LLVM takes not to overlap");
-  }
-  TagUses.push_back({Tag, Writes, Touched.Tags});
-  Touched.Tags = TagUses.size() - 1;
-}
-
-/// The tag that \p I has for the byte at \p Offset of what it accesses.
-static const MDNode *tagAt(const Instruction &I, uint64_t Offset) {
-  if (const MDNode *Members = I.getMetadata(LLVMContext::MD_tbaa_struct)) {
-    for (unsigned First = 0; First + 2 < Members->getNumOperands();
-         First += 3) {
-      const auto *Start =
-          mdconst::dyn_extract_or_null<ConstantInt>(Members->getOperand(First));
-      const auto *Size = mdconst::dyn_extract_or_null<ConstantInt>(
-          Members->getOperand(First + 1));
-      if (Start && Size &&
-          Offset - Start->getLimitedValue() < Size->getLimitedValue())
-        return dyn_cast_or_null<MDNode>(Members->getOperand(First + 2));
-    }
-  }
-  return I.getMetadata(LLVMContext::MD_tbaa);
-}
-
-/// A program may give memory a new type, or fill what later is invariant. But
-/// generated pointers that overlap so were never meant to, and passes reorder
-/// such accesses. So these rules hold in either order.
-void Regions::checkPromises(unsigned Index, int64_t Offset,
-                            const Access &Attempt) {
-  const auto *I = dyn_cast<Instruction>(M.Current);
-  bool IsTagged =
-      I && I->hasMetadataOtherThanDebugLoc() && M.checks(Code::BrokenTBAA);
-  bool IsInvariant =
-      isInvariantLoad(*M.Current) && M.checks(Code::BrokenInvariant);
-  for (uint64_t At = 0; At != Attempt.Size && !M.stopped(); ++At) {
-    Byte &Touched = Lives[Index].Bytes[Offset + int64_t(At)];
-    Touched.Epoch = Lives[Index].Epoch;
-    Touched.IsInvariant |= IsInvariant;
-    if (Touched.IsInvariant && Touched.IsWritten)
-      M.giveUp(Code::BrokenInvariant,
-               "the caller's memory is written, and is loaded as invariant");
-    if (const MDNode *Tag = IsTagged ? tagAt(*I, At) : nullptr)
-      checkTag(Touched, Tag, Attempt.What == Access::Kind::Write);
-  }
-}
-
 void Regions::touch(Object &Given, const Access &Attempt) {
   // Each byte costs about as much as an instruction.
   M.Fuel -= int64_t(std::min<uint64_t>(Attempt.Size, INT32_MAX));
@@ -173,6 +117,8 @@ void Regions::touch(Object &Given, const Access &Attempt) {
     return;
   auto Offset = int64_t(Attempt.Pointer.low() - Lives[*Index].Anchor);
   bool Writes = Attempt.What == Access::Kind::Write;
+  if (Writes && W->Regions[*Index].IsStream)
+    return M.unsupported("a change to @" + W->Regions[*Index].Symbol);
   // A cmpxchg that fails still counts as a write.
   bool &IsWritable = W->Regions[*Index].IsWritable;
   IsWritable |=
@@ -198,8 +144,8 @@ void Regions::touch(Object &Given, const Access &Attempt) {
         Lives[*Index].Bytes[Offset + int64_t(At)].Stored = {
             Offset + int64_t(Within), Ty, dyn_cast<Instruction>(M.Current)};
   M.Libc.Changes += Writes;
-  if (IsEarlier)
-    checkPromises(*Index, Offset, Attempt);
+  IsEarlier ? checkSource(*Index, Offset, Attempt)
+            : checkTarget(*Index, Offset, Attempt);
 }
 
 } // namespace irwhy::refine

@@ -72,6 +72,9 @@ std::string describeChange(const Moment &Now, const Whereabouts &At,
     return formatv("returns {0} in place of {1}{2}", Later, Earlier,
                    Now.Values.size() > 1 ? " in element " + utostr(*At.Lane)
                                          : "");
+  if (isa<ReturnInst>(Now.Event))
+    return formatv("has {0} return {1} in place of {2} when it is called back",
+                   operandName(*Now.Event->getFunction()), Later, Earlier);
   if (!Call)
     return formatv("makes a volatile access with {0} in place of {1}", Later,
                    Earlier);

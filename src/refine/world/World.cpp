@@ -8,6 +8,10 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
+bool isStandardStream(StringRef Symbol) {
+  return is_contained({"stdin", "stdout", "stderr"}, Symbol);
+}
+
 std::string regionName(const World &In, const Function &Root, Key Id) {
   unsigned Number = 0;
   for (const Region &Each : drop_begin(In.Regions)) {

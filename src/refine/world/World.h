@@ -35,11 +35,25 @@ constexpr Key argument(unsigned Index, unsigned Lane) {
 }
 constexpr Key call(unsigned Index) { return mix(3, Index); }
 constexpr Key skew(Key Region) { return mix(4, Region); }
+constexpr Key priorCall(unsigned Index) { return mix(5, Index); }
+/// The FILE that `stdout` or its like points to, by that variable's key.
+constexpr Key stream(Key Variable) { return mix(6, Variable); }
+constexpr Key PriorCalls = mix(7, 0), VariableArguments = mix(7, 1),
+              FailingAllocation = mix(7, 2), FlushesDenormals = mix(7, 3),
+              LacksWeakSymbols = mix(7, 4);
 } // namespace key
 
 /// One scalar that the world provides.
 struct Pick {
-  enum class Kind : uint8_t { Number, Pointer, Poison, Undef };
+  enum class Kind : uint8_t {
+    Number,
+    Pointer,
+    Poison,
+    Undef,
+    /// A pointer with an address in its region but not the provenance, like one
+    /// to the end of an object that happens to lie just before.
+    Address,
+  };
 
   /// Of a pointer, the offset from its region's anchor.
   APInt Bits = APInt();
@@ -50,7 +64,9 @@ struct Pick {
     return {APInt(64, Offset).zextOrTrunc(Width), Kind::Pointer, Region};
   }
   unsigned width() const { return Bits.getBitWidth(); }
-  bool isPointer() const { return What == Kind::Pointer; }
+  bool isPointer() const {
+    return What == Kind::Pointer || What == Kind::Address;
+  }
   bool isNumber() const { return What == Kind::Number; }
   bool operator==(const Pick &Other) const {
     return What == Other.What && Region == Other.Region &&
@@ -71,6 +87,8 @@ struct Need {
     Fate,
     /// How far a region lies from a round address.
     Skew,
+    /// Zero, unless something is to happen that seldom does.
+    Rarity,
     /// Only the width is known of what it was picked for, elsewhere.
     Proposed,
   };
@@ -142,6 +160,15 @@ struct Region {
   /// It is freed, and so cannot start any lower.
   bool IsBlock = false;
   bool WasPromised = false;
+  /// It is libc's `stdin`, `stdout` or `stderr`, which nothing changes.
+  bool IsStream = false;
+};
+
+/// A call that the outside makes to the module, besides the one being compared.
+struct Invocation {
+  /// Empty for the function that is being compared.
+  std::string Callee;
+  std::vector<SmallVector<Datum, 1>> Arguments = {};
 };
 
 /// What one call to an unknown function does.
@@ -163,6 +190,15 @@ struct Script {
   /// The argument that it returns in place of that.
   std::optional<unsigned> HandsBack = {};
   std::vector<Write> Writes = {};
+  /// The arguments whose first byte it reads, or writes back as it is. That
+  /// changes nothing, but an attribute such as `readonly` may forbid it.
+  struct Access {
+    unsigned Argument;
+    bool Writes;
+  };
+  SmallVector<Access, 0> Accesses = {};
+  /// What it calls before it returns.
+  std::optional<Invocation> CallsBack = {};
   /// LLVM knows something of this function that irwhy does not.
   bool IsHalfKnown = false;
   /// It changes state that the module cannot see.
@@ -172,6 +208,8 @@ struct Script {
 };
 
 struct World {
+  /// These come first, and leave the module's internal globals in some state.
+  std::vector<Invocation> PriorCalls;
   std::vector<SmallVector<Datum, 1>> Arguments;
   /// The first is key::Absolute.
   std::vector<Region> Regions;
@@ -181,10 +219,23 @@ struct World {
   llvm::MapVector<Key, Script> Answers;
   /// Decides the bytes that the earlier version never reads. Zero for zeros.
   uint64_t Filler = 0;
+
+  /// Which allocation gives null, counted from 1, or zero for none. That is
+  /// nondeterminism, so the source may have another fail instead.
+  unsigned FailingAllocation = 0;
+  std::optional<unsigned> FailingInSource;
+  /// The target makes its new NaNs negative, as x86 does.
+  bool HasNegativeNaNs = false;
+  bool FlushesDenormals = false;
+  /// Every `extern_weak` symbol is null.
+  bool LacksWeakSymbols = false;
 };
 
 /// Gives the picks while a world is being found.
 using Source = function_ref<Pick(Key, const Need &)>;
+
+/// Whether \p Symbol is `stdin`, `stdout` or `stderr`.
+bool isStandardStream(StringRef Symbol);
 
 /// "%p", "@table" or "obj2".
 std::string regionName(const World &In, const Function &Root, Key Region);

@@ -102,6 +102,15 @@ static SmallVector<Term> ask(Encoder &E, Call &Made) {
   return Question;
 }
 
+/// Those of \p Site and of the calls that have led to it.
+static SmallVector<const BasicBlock *> blocksInProgress(const Encoder &E,
+                                                        const CallBase &Site) {
+  SmallVector<const BasicBlock *> Blocks = {Site.getParent()};
+  for (const Activation *Each = E.Top; Each->Site; Each = Each->Caller)
+    Blocks.push_back(Each->Site->getParent());
+  return Blocks;
+}
+
 Symbols callOutside(Encoder &E, const CallBase &Site, Operands In) {
   const Function *Callee = Site.getCalledFunction();
   Call Made{.Happens = E.Now.Path,
@@ -110,6 +119,11 @@ Symbols callOutside(Encoder &E, const CallBase &Site, Operands In) {
             .Claims = claimsOf(E, Site)};
   if (Callee && !Callee->hasName())
     return E.unsupported("a callee that has no name");
+  // Which threads make it together depends on the branches that lead to it.
+  if (Site.isConvergent())
+    for (const BasicBlock *Block : blocksInProgress(E, Site))
+      if (!Block->isEntryBlock())
+        E.approximate("a convergent call that follows a branch");
   for (auto [Index, Value] : enumerate(In)) {
     bool IsTarget = Index == Site.arg_size();
     Type *Ty = (IsTarget ? Site.getCalledOperand() : Site.getArgOperand(Index))

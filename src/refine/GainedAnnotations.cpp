@@ -1,0 +1,358 @@
+#include "refine/GainedAnnotations.h"
+#include "exec/Agreement.h"
+#include "exec/semantics/FloatHints.h"
+#include "exec/watch/Evidence.h"
+#include "ir/Print.h"
+#include "refine/Pairing.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+namespace {
+
+using A = Attribute;
+
+/// A run has undefined behaviour, or gives poison, where one of these is false.
+/// Of `noalias` and `captures`, that takes a body.
+constexpr A::AttrKind CheckedByRuns[] = {A::Alignment,
+                                         A::DeadOnReturn,
+                                         A::DeadOnUnwind,
+                                         A::Dereferenceable,
+                                         A::DereferenceableOrNull,
+                                         A::Initializes,
+                                         A::Memory,
+                                         A::MustProgress,
+                                         A::NoFPClass,
+                                         A::NonNull,
+                                         A::NoReturn,
+                                         A::NoUndef,
+                                         A::NoUnwind,
+                                         A::Range,
+                                         A::ReadNone,
+                                         A::ReadOnly,
+                                         A::Returned,
+                                         A::WillReturn,
+                                         A::Writable,
+                                         A::WriteOnly};
+
+/// These steer passes or hold them back, and so cannot be false.
+constexpr A::AttrKind Hints[] = {A::AlwaysInline,
+                                 A::Cold,
+                                 A::Convergent,
+                                 A::DisableSanitizerInstrumentation,
+                                 A::Hot,
+                                 A::InlineHint,
+                                 A::MinSize,
+                                 A::NoBuiltin,
+                                 A::NoDuplicate,
+                                 A::NoImplicitFloat,
+                                 A::NoInline,
+                                 A::NoMerge,
+                                 A::NonLazyBind,
+                                 A::NoProfile,
+                                 A::NoRedZone,
+                                 A::NullPointerIsValid,
+                                 A::OptimizeForDebugging,
+                                 A::OptimizeForSize,
+                                 A::OptimizeNone,
+                                 A::ReturnsTwice,
+                                 A::SkipProfile,
+                                 A::SpeculativeLoadHardening,
+                                 A::StackProtect,
+                                 A::StackProtectReq,
+                                 A::StackProtectStrong,
+                                 A::StrictFP,
+                                 A::UWTable};
+
+constexpr StringLiteral StringHints[] = {
+    "frame-pointer",    "min-legal-vector-width",
+    "no-jump-tables",   "prefer-vector-width",
+    "probe-stack",      "profile-sample-accurate",
+    "stack-probe-size", "stack-protector-buffer-size",
+    "target-cpu",       "target-features",
+    "tune-cpu",         "use-sample-profile"};
+
+bool needsNoReading(A Each) {
+  if (Each.isStringAttribute())
+    return Each.getValueAsString() == "false" ||
+           is_contained(StringHints, Each.getKindAsString());
+  A::AttrKind Kind = Each.getKindAsEnum();
+  return is_contained(CheckedByRuns, Kind) || is_contained(Hints, Kind) ||
+         Kind == A::ByVal || is_contained(exec::PassingAttributes, Kind);
+}
+
+bool allCalls(const Function &F, function_ref<bool(const CallBase &)> Holds) {
+  return all_of(instructions(F), [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return !Call || Holds(*Call);
+  });
+}
+
+bool neverFrees(const Function &F) {
+  return F.onlyReadsMemory() ||
+         (!F.isDeclaration() && allCalls(F, [](const CallBase &Call) {
+           return Call.hasFnAttr(A::NoFree) || Call.onlyReadsMemory() ||
+                  isa<IntrinsicInst>(Call);
+         }));
+}
+
+/// Monotonic accesses order nothing.
+bool ordersMemory(const Instruction &I) {
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return isStrongerThanMonotonic(Load->getOrdering());
+  if (const auto *Store = dyn_cast<StoreInst>(&I))
+    return isStrongerThanMonotonic(Store->getOrdering());
+  if (const auto *Change = dyn_cast<AtomicRMWInst>(&I))
+    return isStrongerThanMonotonic(Change->getOrdering());
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return isStrongerThanMonotonic(Exchange->getMergedOrdering());
+  const auto *Fence = dyn_cast<FenceInst>(&I);
+  return Fence && Fence->getSyncScopeID() != SyncScope::SingleThread;
+}
+
+bool neverGivesUndef(const Function &F) {
+  return !F.isDeclaration() &&
+         all_of(instructions(F), [](const Instruction &I) {
+           return none_of(I.operand_values(),
+                          [](const Value *Each) {
+                            return isa<Constant>(Each) &&
+                                   !isGuaranteedNotToBeUndefOrPoison(Each);
+                          }) &&
+                  (I.getType()->isVoidTy() ||
+                   !canCreateUndefOrPoison(cast<Operator>(&I)));
+         });
+}
+
+/// A branch on poison and a broken `noundef` are undefined behaviour too.
+bool maySpeculate(const Function &F) {
+  return F.size() == 1 && !F.getAttributes().hasAttrSomewhere(A::NoUndef) &&
+         !F.getAttributes().hasAttrSomewhere(A::Dereferenceable) &&
+         !F.getAttributes().hasAttrSomewhere(A::DereferenceableOrNull) &&
+         all_of(instructions(F), [](const Instruction &I) {
+           return isa<ReturnInst>(I) || (!I.mayReadOrWriteMemory() &&
+                                         isSafeToSpeculativelyExecute(&I));
+         });
+}
+
+/// Whether \p Pointer plainly goes to a function that may do anything with it.
+bool isHandedToUnknown(const Value &Pointer) {
+  return any_of(Pointer.uses(), [](const Use &Each) {
+    if (isa<GetElementPtrInst>(Each.getUser()))
+      return isHandedToUnknown(*Each.getUser());
+    const auto *Call = dyn_cast<CallBase>(Each.getUser());
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return Call && Call->isArgOperand(&Each) &&
+           (!Callee || Callee->isDeclaration()) && !Call->onlyReadsMemory() &&
+           capturesAll(
+               Call->getCaptureInfo(Each.getOperandNo()).getOtherComponents());
+  });
+}
+
+/// A run sees only the provenance that is left in memory or returned. Passes
+/// add comparisons of their own after `captures` is inferred, as for a loop's
+/// checks of overlap. So what the target gives away counts only if the source
+/// plainly does so too.
+bool keepsCaptures(const Argument &Source, const Argument &Target) {
+  CaptureComponents Allowed =
+      Target.getAttributes().getCaptureInfo().getOtherComponents();
+  exec::Evidence Bodies;
+  auto ShowsAddress = [&](const Argument &Each) {
+    const exec::PointerUses &Uses =
+        Bodies.of(*Each.getParent()).Parameters[Each.getArgNo()];
+    return !Uses.Escapes && capturesAnything(Uses.Shown & ~Allowed);
+  };
+  return (capturesAll(Allowed) || !isHandedToUnknown(Target)) &&
+         !(ShowsAddress(Source) && ShowsAddress(Target));
+}
+
+class Reader {
+public:
+  explicit Reader(const Module &Source)
+      : Source(Source), Library(Source.getTargetTriple()) {}
+
+  /// Passes declare these as LLVM knows them to be, and add calls to them.
+  bool isBuiltIn(const Function *F) const {
+    LibFunc Known = NotLibFunc;
+    return F && F->isDeclarationForLinker() &&
+           (F->isIntrinsic() || Library.getLibFunc(*F, Known));
+  }
+  std::optional<std::string> findGained(const Function &Before,
+                                        const Function &After);
+
+private:
+  bool neverSynchronizes(const Function &F) const;
+  bool neverRecurses(const Function &F) const;
+  bool holdsOfFunction(A::AttrKind Kind, const Function &F) const;
+  bool holds(A Gained, unsigned Index, const Function &Before,
+             const Function &After) const;
+
+  const Module &Source;
+  TargetLibraryInfoImpl Library;
+};
+
+bool Reader::neverSynchronizes(const Function &F) const {
+  if (F.doesNotAccessMemory() && !F.isConvergent())
+    return true;
+  return !F.isDeclaration() &&
+         none_of(instructions(F),
+                 [](const Instruction &I) {
+                   return I.isVolatile() || ordersMemory(I);
+                 }) &&
+         allCalls(F, [&](const CallBase &Call) {
+           return Call.hasFnAttr(A::NoSync) ||
+                  (!Call.isConvergent() &&
+                   (Call.doesNotAccessMemory() ||
+                    (isBuiltIn(Call.getCalledFunction()) &&
+                     isNoModRef(Call.getMemoryEffects().getModRef(
+                         IRMemLocation::Other)))));
+         });
+}
+
+/// An internal function that is only called directly can be entered again only
+/// through its callers, which answer for that.
+bool Reader::neverRecurses(const Function &F) const {
+  bool IsExposed = Pairing::isRoot(F);
+  SetVector<const Function *> Reached;
+  Reached.insert(&F);
+  auto LeadsElsewhere = [&](const CallBase &Call) {
+    const Function *Callee = Call.getCalledFunction();
+    if (!Callee || Callee->isDeclaration())
+      return !IsExposed || Call.hasFnAttr(A::NoCallback) ||
+             Call.hasFnAttr(A::NoRecurse) || isa<IntrinsicInst>(Call) ||
+             (isBuiltIn(Callee) && Call.onlyAccessesArgMemory());
+    const Function *Before = Source.getFunction(Callee->getName());
+    if (!Before || !Before->doesNotRecurse())
+      Reached.insert(Callee);
+    return Callee != &F;
+  };
+  for (size_t Next = 0; Next != Reached.size(); ++Next)
+    if (!allCalls(*Reached[Next], LeadsElsewhere))
+      return false;
+  return !F.isDeclaration();
+}
+
+bool Reader::holdsOfFunction(A::AttrKind Kind, const Function &F) const {
+  switch (Kind) {
+  case A::NoFree:
+    return neverFrees(F);
+  case A::NoSync:
+    return neverSynchronizes(F);
+  case A::NoRecurse:
+    return neverRecurses(F);
+  case A::NoCallback:
+    return !F.isDeclaration() && allCalls(F, [](const CallBase &Call) {
+      return Call.hasFnAttr(A::NoCallback);
+    });
+  case A::NoCreateUndefOrPoison:
+    return neverGivesUndef(F);
+  case A::Speculatable:
+    return maySpeculate(F);
+  default:
+    return false;
+  }
+}
+
+bool Reader::holds(A Gained, unsigned Index, const Function &Before,
+                   const Function &After) const {
+  if (Gained.isStringAttribute())
+    return false;
+  A::AttrKind Kind = Gained.getKindAsEnum();
+  if (Index == AttributeList::FunctionIndex)
+    return holdsOfFunction(Kind, After);
+  if (After.isDeclaration())
+    return false;
+  if (Index == AttributeList::ReturnIndex || Kind == A::NoAlias)
+    return Kind == A::NoAlias;
+  unsigned Number = Index - AttributeList::FirstArgIndex;
+  const Argument &Parameter = *After.getArg(Number);
+  if (Kind == A::Captures)
+    return Before.isDeclaration() ||
+           keepsCaptures(*Before.getArg(Number), Parameter);
+  return Kind == A::NoFree &&
+         (Parameter.onlyReadsMemory() || Parameter.use_empty() ||
+          After.hasFnAttribute(A::NoFree));
+}
+
+std::optional<std::string> Reader::findGained(const Function &Before,
+                                              const Function &After) {
+  // The parameters of an internal function may have changed with its calls.
+  bool IsAlike = isSameType(Before.getFunctionType(), After.getFunctionType());
+  AttributeList Old = Before.getAttributes(), New = After.getAttributes();
+  for (unsigned Index : New.indexes()) {
+    if (!IsAlike && Index != AttributeList::FunctionIndex)
+      continue;
+    for (A Each : New.getAttributes(Index)) {
+      if (needsNoReading(Each))
+        continue;
+      std::string Spelt = Each.getAsString();
+      if (none_of(Old.getAttributes(Index),
+                  [&](A Own) { return Own.getAsString() == Spelt; }) &&
+          !holds(Each, Index, Before, After))
+        return "adds `" + Spelt + "` to " + operandName(After);
+    }
+  }
+  if (Before.isConvergent() && !After.isConvergent() &&
+      (After.isDeclaration() || !allCalls(After, [&](const CallBase &Call) {
+         return !Call.isConvergent() || Call.getCalledFunction() == &After;
+       })))
+    return "takes `convergent` from " + operandName(After);
+  return std::nullopt;
+}
+
+/// The words in \p Used that let a result be rounded otherwise. A run of the
+/// target takes none of those liberties, and so does not show them.
+SmallSetVector<StringRef, 8> findRoundingLiberties(const Closure &Used) {
+  SmallSetVector<StringRef, 8> Words;
+  auto Add = [&](bool Holds, StringRef Word) {
+    if (Holds)
+      Words.insert(Word);
+  };
+  for (const GlobalValue *Each : Used) {
+    const auto *F = dyn_cast<Function>(Each);
+    if (!F)
+      continue;
+    Add(exec::hasReorderableLoop(*F), "reassoc");
+    for (const Instruction &I : instructions(F)) {
+      if (!isa<FPMathOperator>(I))
+        continue;
+      Add(I.hasAllowReassoc(), "reassoc");
+      Add(I.hasAllowReciprocal(), "arcp");
+      Add(I.hasAllowContract(), "contract");
+      Add(I.hasApproxFunc(), "afn");
+      Add(I.hasMetadata(LLVMContext::MD_fpmath), "!fpmath");
+    }
+  }
+  return Words;
+}
+
+} // namespace
+
+std::optional<std::string> findGainedAnnotation(const Function &Source,
+                                                const Function &Target) {
+  const Module &Original = *Source.getParent();
+  Reader Bodies(Original);
+  if (std::optional<std::string> Found = Bodies.findGained(Source, Target))
+    return Found;
+  Closure Used = closureOf(Target);
+  for (const GlobalValue *Each : drop_begin(Used)) {
+    const auto *After = dyn_cast<Function>(Each);
+    if (!After || Bodies.isBuiltIn(After) || Pairing::isRoot(*After))
+      continue;
+    // One that has lost its body keeps what was inferred from that.
+    const Function *Before = Original.getFunction(After->getName());
+    if (Before && Before->isDeclaration() == After->isDeclaration())
+      if (std::optional<std::string> Found = Bodies.findGained(*Before, *After))
+        return Found;
+  }
+  // Passes derive one of these from another, as in the expansion of a matrix.
+  if (auto Gained = findRoundingLiberties(Used);
+      !Gained.empty() && findRoundingLiberties(closureOf(Source)).empty())
+    return ("adds `" + Gained.front() + "` to its arithmetic").str();
+  return std::nullopt;
+}
+
+} // namespace irwhy::refine
