@@ -18,7 +18,7 @@ static_assert(!std::is_default_constructible_v<Confirmed> &&
 /// The answers to give. As they are here, the pass is plainly at fault.
 struct Answers {
   std::optional<Diagnosis> Objection;
-  Standing Before = Standing::Right, After = Standing::Wrong;
+  Refinement Before = Refinement::Holds, After = Refinement::Fails;
   bool IsInternal = false, MayChangeInternals = false;
   bool HasUnchecked = true;
   bool FailsAloneWithheld = true, PipelineFailsWithheld = true;
@@ -98,7 +98,7 @@ TEST(Confirmation, AMistakeInTheSourceComesFirst) {
   Answers Given;
   Given.Objection = Diagnosis::inputBug({{Code::BrokenFlag, "it overflows"}},
                                         Evidence::Tested);
-  Given.After = Standing::Open;
+  Given.After = Refinement::Nondeterministic;
   Fake Case(Given);
   EXPECT_EQ(Case.run().verdict(), Verdict::InputBug);
   EXPECT_EQ(Case.asked(), "source");
@@ -106,7 +106,7 @@ TEST(Confirmation, AMistakeInTheSourceComesFirst) {
 
 TEST(Confirmation, NondeterminismComesBeforeAnnotations) {
   Answers Given;
-  Given.After = Standing::Open;
+  Given.After = Refinement::Nondeterministic;
   Given.FailsAloneWithheld = false;
   Fake Case(Given);
   EXPECT_EQ(Case.run().reason(), Reason::Nondeterminism);
@@ -138,8 +138,9 @@ TEST(Confirmation, BlamesThePassThatLeftAnAnalysisStale) {
 }
 
 TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
-  constexpr Standing Standings[] = {Standing::Wrong, Standing::Open,
-                                    Standing::Unknown, Standing::Right};
+  constexpr Refinement Refinements[] = {Refinement::Fails,
+                                        Refinement::Nondeterministic,
+                                        Refinement::Unknown, Refinement::Holds};
   unsigned Accusations = 0;
   for (unsigned Bits = 0; Bits != 12 << 9; ++Bits) {
     unsigned Rest = Bits;
@@ -147,8 +148,8 @@ TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
       return std::exchange(Rest, Rest / Count) % Count;
     };
     Answers A;
-    A.After = Standings[Take(3)];
-    A.Before = Standings[Take(4)];
+    A.After = Refinements[Take(3)];
+    A.Before = Refinements[Take(4)];
     if (Take(2))
       A.Objection = Diagnosis::inconclusive(Reason::CheckTurnedOff, {});
     for (bool *Each : {&A.IsInternal, &A.MayChangeInternals, &A.HasUnchecked,
@@ -158,8 +159,8 @@ TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
 
     bool Survives = !A.HasUnchecked || A.FailsAloneWithheld ||
                     (!A.FailsAlone && A.PipelineFailsWithheld);
-    bool IsGuilty = !A.Objection && A.Before == Standing::Right &&
-                    A.After == Standing::Wrong &&
+    bool IsGuilty = !A.Objection && A.Before == Refinement::Holds &&
+                    A.After == Refinement::Fails &&
                     !(A.IsInternal && A.MayChangeInternals) && Survives &&
                     (A.FailsAlone || A.IsExact);
     Diagnosis Result = Fake(A).run();
@@ -191,9 +192,9 @@ private:
   }
   OracleResult check(const Version &Tgt) override {
     char Letter = Letters[Tgt.Made.StepsBegun];
-    return {Letter == 'w' || (Letter == 'l' && LooksHard) ? Standing::Wrong
-            : Letter == 'u'                               ? Standing::Unknown
-                                                          : Standing::Right};
+    return {Letter == 'w' || (Letter == 'l' && LooksHard) ? Refinement::Fails
+            : Letter == 'u'                               ? Refinement::Unknown
+                                                          : Refinement::Holds};
   }
   bool failsOnSecondLook(const Version &Tgt) override {
     return Letters[Tgt.Made.StepsBegun] == 'l' && (LooksHard = true);

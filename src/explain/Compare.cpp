@@ -58,8 +58,8 @@ public:
   explicit VerifierOracle(const InputFile &Invalid) : Invalid(Invalid) {}
 
   OracleResult check(const Version &Tgt) override {
-    return {Tgt.Given == Invalid.Loaded.get() ? Standing::Wrong
-                                              : Standing::Right};
+    return {Tgt.Given == Invalid.Loaded.get() ? Refinement::Fails
+                                              : Refinement::Holds};
   }
   std::optional<Diagnosis> objectToSource() override { return std::nullopt; }
   AnnotationFilter findUnchecked(const Version &,
@@ -106,7 +106,7 @@ Diagnosis compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
     FunctionOracle Oracle(*Wrong, Options.Staging);
     // The source refines itself.
     Diagnosis Result =
-        confirm(Pair, Oracle, {Standing::Right}, Oracle.firstResult());
+        confirm(Pair, Oracle, {Refinement::Holds}, Oracle.firstResult());
     if (Result.accuses())
       emitTest(Given, Oracle, Pair.target(), Result);
     Comparison.record(std::move(Result));

@@ -66,7 +66,7 @@ Diagnosis explainFailure(const ExplainContext &Context) {
   // The pipeline got as far as this step, and with valid IR.
   Diagnosis Result =
       confirmStep(Context, Passes, Oracle,
-                  {Steps, {Standing::Right}, Oracle.check(Passes.at(Steps))});
+                  {Steps, {Refinement::Holds}, Oracle.check(Passes.at(Steps))});
 
   auto IsShownBy = [&](const ChildResult &Opt) {
     return Oracle.isShownBy(Opt);

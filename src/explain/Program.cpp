@@ -12,7 +12,7 @@ using namespace llvm;
 namespace irwhy {
 
 static bool reachesStepLimit(const OracleResult &Result) {
-  return Result.Is == Standing::Unknown && Result.Problem &&
+  return Result.Is == Refinement::Unknown && Result.Problem &&
          Result.Problem->Kind == Code::StepLimit;
 }
 
@@ -37,7 +37,7 @@ static Diagnosis explainDifference(const ExplainContext &Context,
 
   Boundary Found = findFirstRejected(Passes, Oracle, AtEnd);
   // The last run had the user's own limit, which its message states.
-  if (reachesStepLimit(Found.After) && AtEnd.Is == Standing::Unknown)
+  if (reachesStepLimit(Found.After) && AtEnd.Is == Refinement::Unknown)
     Found.After = AtEnd;
   Diagnosis Result = confirmStep(Context, Passes, Oracle, Found);
 
@@ -62,7 +62,7 @@ static Diagnosis explainDifference(const ExplainContext &Context,
 Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
                        const StringSet<> &Entered) {
   InterpreterExecutor Runner = interpreterFor(Context.Options);
-  RunOracle Oracle(Runner, Context.source(), Reference, Context.Passes.get());
+  RunOracle Oracle(Runner, Context.source(), Reference);
   if (OracleResult AtEnd = checkEnd(Oracle, Context.Passes->end());
       !AtEnd.holds())
     return explainDifference(Context, Oracle, AtEnd);

@@ -47,7 +47,7 @@ class UserTest {
 public:
   explicit UserTest(const ExplainContext &Context)
       : Context(Context), Runner(Context),
-        Oracle(Runner, Context.source(), exec::Outcome(), nullptr) {}
+        Oracle(Runner, Context.source(), exec::Outcome()) {}
 
   /// Says what makes the test useless, if anything does.
   std::optional<Finding> validate();
@@ -123,7 +123,7 @@ std::optional<Finding> UserTest::validate() {
 
 Diagnosis UserTest::search() {
   PassExecutions &Passes = *Context.Passes;
-  Boundary Found = findFirstRejected(Passes, Oracle, {Standing::Wrong});
+  Boundary Found = findFirstRejected(Passes, Oracle, {Refinement::Fails});
   if (!always(true, Passes.at(Found.Steps - 1), 2) ||
       !always(false, Passes.at(Found.Steps), 2))
     return Diagnosis::inconclusive(

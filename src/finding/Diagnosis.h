@@ -173,20 +173,6 @@ struct ProgramResult {
   std::optional<int> Status;
 };
 
-/// A state of the world that matters to a function, and that no generated input
-/// stands for.
-struct UntriedState {
-  enum class Kind : uint8_t {
-    InternalGlobal,
-    Atomics,
-    FailedAllocation,
-    NullWeakSymbol,
-  };
-  Kind What;
-  /// A global that it concerns, with its `@`.
-  std::string Example;
-};
-
 /// What was and was not looked at on the way to a verdict.
 struct CoverageSummary {
   struct FileCounts {
@@ -206,7 +192,8 @@ struct CoverageSummary {
   std::optional<unsigned> PassExecutions = {};
   /// Set if functions were compared.
   std::optional<InputCounts> Inputs = {};
-  std::vector<UntriedState> Untried = {};
+  /// A function that was compared on one thread, though it has atomics.
+  std::string WithAtomics = {};
   /// `--each` went on to every pass execution.
   bool EachExecution = false;
   bool HasChecksOff = false;

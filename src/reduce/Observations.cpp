@@ -67,7 +67,8 @@ static bool differ(const Trail::Node &Was, const Trail::Node &Is) {
          any_of(zip(Was.Value, Is.Value), [](const auto &Pair) {
            const auto &[Before, After] = Pair;
            return Before.width() == After.width() &&
-                  refine::matchBits(Before, After, nullptr) != Standing::Right;
+                  refine::matchBits(Before, After, nullptr) !=
+                      Refinement::Holds;
          });
 }
 

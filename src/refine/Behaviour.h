@@ -7,12 +7,12 @@
 
 namespace irwhy {
 
-/// How a later version stands to an earlier one.
-enum class Standing : uint8_t {
-  Right,
-  Wrong,
-  /// It differs, but the earlier one's open choices may allow that.
-  Open,
+/// Whether a target does only what its source may.
+enum class Refinement : uint8_t {
+  Holds,
+  Fails,
+  /// It differs, but the choices that the source leaves open may allow that.
+  Nondeterministic,
   /// It could not be run to its end, or not be compared.
   Unknown,
 };

@@ -5,6 +5,7 @@ irwhy_library(irwhyRefine
   ComparisonSummary.cpp
   Consult.cpp
   CounterexampleReplay.cpp
+  GainedAnnotations.cpp
   Interface.cpp
   Judge.cpp
   ModuleComparison.cpp
@@ -12,7 +13,6 @@ irwhy_library(irwhyRefine
   Plan.cpp
   Rerun.cpp
   Undecided.cpp
-  Untried.cpp
   search/Generator.cpp
   search/Search.cpp
   search/Shrink.cpp
@@ -52,14 +52,20 @@ irwhy_library(irwhyRefine
   witness/TestSide.cpp
   world/Allocators.cpp
   world/Callees.cpp
+  world/Constrained.cpp
   world/Encode.cpp
+  world/Environment.cpp
   world/Improvise.cpp
+  world/Invocations.cpp
   world/Match.cpp
+  world/Metadata.cpp
   world/Questions.cpp
   world/Regions.cpp
+  world/RootFacts.cpp
   world/Sight.cpp
   world/Stage.cpp
   world/Touch.cpp
+  world/Unmodelled.cpp
   world/Wording.cpp
   world/World.cpp
   USES irwhyExec irwhyZ3)

@@ -79,7 +79,7 @@ Diagnosis ComparisonSummary::diagnose() && {
       Result.Findings.push_back(Each.Found.Findings.front());
   Result.Functions = std::move(Functions);
   Result.Covered.Inputs = Counts;
-  Result.Covered.Untried = std::move(Untried);
+  Result.Covered.WithAtomics = std::move(WithAtomics);
   return Result;
 }
 

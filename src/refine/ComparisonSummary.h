@@ -23,7 +23,7 @@ struct ComparisonSummary {
   std::vector<About> Doubts;
   std::optional<About> Accusation;
   CoverageSummary::InputCounts Counts = {};
-  std::vector<UntriedState> Untried;
+  std::string WithAtomics;
   bool HasUnprovedChanges = false;
 
   void addDoubt(std::string Function, Diagnosis Why);

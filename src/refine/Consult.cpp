@@ -18,8 +18,8 @@ void Consultant::replay(const Input &Proposed, bool IsSure,
   // A seed fills the bytes that only the later version reads.
   for (uint64_t Seed : {0, 1}) {
     Experiment Tried = Hearing.tryInput({Proposed.Draws, Seed});
-    if (Tried.Ruled && !Tried.is(Standing::Right)) {
-      (Tried.is(Standing::Wrong) ? SoFar.Wrong : SoFar.Undecided) =
+    if (Tried.Ruled && !Tried.is(Refinement::Holds)) {
+      (Tried.is(Refinement::Fails) ? SoFar.Wrong : SoFar.Undecided) =
           std::move(Tried);
       return;
     }
@@ -31,13 +31,15 @@ void Consultant::replay(const Input &Proposed, bool IsSure,
 }
 
 void Consultant::settle(SearchResult &SoFar) {
-  if (SoFar.Wrong || !SoFar.Undecided || !SoFar.Undecided->is(Standing::Open))
+  if (SoFar.Wrong || !SoFar.Undecided ||
+      !SoFar.Undecided->is(Refinement::Nondeterministic))
     return;
   Input Unshrunk = SoFar.Undecided->Used,
         Shrunk = shrink(Hearing, *SoFar.Undecided).Used;
   Hearing.Settling = Allowed;
   for (const Input *Each : {&Shrunk, &Unshrunk}) {
-    if (Experiment Tried = Hearing.tryInput(*Each); Tried.is(Standing::Wrong)) {
+    if (Experiment Tried = Hearing.tryInput(*Each);
+        Tried.is(Refinement::Fails)) {
       SoFar.Wrong = std::move(Tried);
       return;
     }

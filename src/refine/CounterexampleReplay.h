@@ -32,7 +32,7 @@ struct CounterexampleReplay {
   CounterexampleReplay(const Counterexample &Found, const LoadedModule &Tgt,
                        const StageOptions &Options);
 
-  bool isWrong() const { return Tried && Tried->is(Standing::Wrong); }
+  bool isWrong() const { return Tried && Tried->is(Refinement::Fails); }
 
   Stages Both;
   std::optional<Judge> Checker;

@@ -4,13 +4,13 @@
 #include "refine/Budgets.h"
 #include "refine/Consult.h"
 #include "refine/Undecided.h"
-#include "refine/Untried.h"
 #include "support/Invariant.h"
 #include "support/Log.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 
 using namespace llvm;
@@ -198,14 +198,13 @@ ComparisonSummary ModuleComparison::summarize() {
                       all_of(Roots, [&](const Function *Root) {
                         return Searches.lookup(Root).IsProved;
                       });
-  std::vector<const Function *> Tested;
   for (const Function *F : Changed) {
     Summary.Functions.push_back(describe(*F, AreAllProved));
-    if (!hasRun(*F))
-      Tested.push_back(F);
+    if (Summary.WithAtomics.empty() && !hasRun(*F) &&
+        any_of(instructions(F), std::mem_fn(&Instruction::isAtomic)))
+      Summary.WithAtomics = operandName(*F);
   }
   Summary.HasUnprovedChanges |= !AreAllProved || Pair.runsConstructors();
-  Summary.Untried = findUntried(Tested);
   return std::move(Summary);
 }
 

@@ -19,7 +19,7 @@ Diagnosis describeUndecided(Judge &Checker, const Experiment &Tried) {
   const std::optional<Finding> &Cause = Tried.Ruled->Cause;
   std::string Change =
       "the later version of " + operandName(Checker.Root) + " " + Found.Change;
-  bool IsOpen = Found.Is == Standing::Open;
+  bool IsOpen = Found.Is == Refinement::Nondeterministic;
   Finding Problem{
       .Kind = IsOpen ? Code::OpenChoice : Code::NotCompared,
       .Message = Change,

@@ -28,7 +28,6 @@ private:
   void addInputs();
   void addSolver();
   void addUnreachedBlocks();
-  void addUntried(const UntriedState &State);
   void addExecutions();
   void addReservations();
 
@@ -113,24 +112,6 @@ void CoverageWriter::addUnreachedBlocks() {
                             countOf(Listed - MaxFunctions, "more function")));
 }
 
-void CoverageWriter::addUntried(const UntriedState &State) {
-  switch (State.What) {
-  case UntriedState::Kind::InternalGlobal:
-    return Lines.push_back("internal globals such as " + State.Example +
-                           " were tried only from their initializers.");
-  case UntriedState::Kind::Atomics:
-    return Lines.push_back(
-        "atomics such as those in " + State.Example +
-        " ran on one thread, so their orderings were not compared.");
-  case UntriedState::Kind::FailedAllocation:
-    return Lines.push_back(State.Example +
-                           " was not made to run out of memory.");
-  case UntriedState::Kind::NullWeakSymbol:
-    return Lines.push_back("weak symbols such as " + State.Example +
-                           " were never null.");
-  }
-}
-
 void CoverageWriter::addExecutions() {
   const std::vector<CheckedExecution> &All = Result.Executions;
   Lines.push_back(
@@ -164,9 +145,10 @@ std::vector<std::string> CoverageWriter::run() {
     if (count(isOk))
       addSolver();
     addUnreachedBlocks();
-    if (Result.is(Verdict::Ok))
-      for (const UntriedState &State : Covered.Untried)
-        addUntried(State);
+    if (Result.is(Verdict::Ok) && !Covered.WithAtomics.empty())
+      Lines.push_back("atomics such as those in " + Covered.WithAtomics +
+                      " ran on one thread, so an access that moved past one "
+                      "went unseen.");
   }
   if (Covered.Inputs && Covered.PassExecutions && !Covered.Steps)
     Lines.push_back("no pass crashed, hung or left invalid IR in " +

@@ -104,10 +104,10 @@ Diagnosis Confirmation::run() {
     return Objection->findsFault() ? *Objection : doubt(std::move(*Objection));
   }
 
-  if (After.Is == Standing::Unknown)
+  if (After.Is == Refinement::Unknown)
     return doubt(Reason::TargetNotRun);
   if (ask("may the source have done the same?",
-          [&] { return After.Is == Standing::Open; }))
+          [&] { return After.Is == Refinement::Nondeterministic; }))
     return doubt(Reason::Nondeterminism);
   if (!Before.holds())
     return doubt(Reason::PassNotIsolated);

@@ -23,8 +23,8 @@ static StringRef brokenRule(const PipelineRun &Failed) {
 
 OracleResult FailureOracle::check(const Version &Tgt) {
   if (Tgt.exists())
-    return {Standing::Right};
-  return {Tgt.Made.How == Failed.How ? Standing::Wrong : Standing::Unknown,
+    return {Refinement::Holds};
+  return {Tgt.Made.How == Failed.How ? Refinement::Fails : Refinement::Unknown,
           "fails"};
 }
 

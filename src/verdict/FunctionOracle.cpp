@@ -27,7 +27,7 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
   const Ruling &Ruled = *Again.Tried->Ruled;
   // What only the module can see must not hide a fault that others can.
   if (Ruled.Found.IsPrivate && !Found.IsInternal)
-    return {Standing::Right};
+    return {Refinement::Holds};
   return resultOf(Ruled, Found.IsInternal);
 }
 

@@ -14,7 +14,7 @@
 namespace irwhy {
 
 struct OracleResult {
-  Standing Is = Standing::Unknown;
+  Refinement Is = Refinement::Unknown;
   /// What the target does instead, such as "returns 1 in place of 0".
   std::string Change = {};
   /// The target's undefined behaviour, or what stopped it.
@@ -22,8 +22,8 @@ struct OracleResult {
   /// Nothing outside the module could see the difference.
   bool IsInternal = false;
 
-  bool holds() const { return Is == Standing::Right; }
-  bool fails() const { return Is == Standing::Wrong; }
+  bool holds() const { return Is == Refinement::Holds; }
+  bool fails() const { return Is == Refinement::Fails; }
 };
 
 /// What is wrong with a version, whoever is to blame.

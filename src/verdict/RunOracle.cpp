@@ -16,9 +16,8 @@ std::optional<Location> locateCulprit(const LoadedModule &Src,
 }
 
 RunOracle::RunOracle(Executor &Runner, const LoadedModule &Src,
-                     exec::Outcome Reference, SearchSpace *Passes)
-    : Runner(Runner), Src(Src), Reference(std::move(Reference)),
-      Passes(Passes) {
+                     exec::Outcome Reference)
+    : Runner(Runner), Src(Src), Reference(std::move(Reference)) {
   assertInvariant(this->Reference.finished(),
                   "versions are held only to a run that ended");
 }
@@ -32,11 +31,6 @@ const exec::Outcome &RunOracle::recorded() {
     return Recorded.emplace(Reference);
 
   Recorded = Runner.run(Src, {.IsSource = true, .Record = true});
-  // Flags such as -denormal-fp-math leave more open before any pass runs.
-  if (!Recorded->Decided && Passes)
-    if (auto Start = Passes->at(0).load())
-      Recorded->Decided = Runner.run(*Start, {.Record = true}).Decided;
-
   // The first run may have been lucky in its choices. And a run that differs
   // outranks a recording which says that none can.
   for (unsigned Variant : seq(1U, Runner.countVariants())) {
@@ -62,10 +56,11 @@ OracleResult RunOracle::compareRun(const LoadedModule &Tgt, unsigned Variant,
       Runner.run(Tgt, {.MaxSteps = MaxSteps, .Variant = Variant});
   Froze |= Run.Froze;
   auto [Compared, Change] = compareBehaviour(Reference, Run);
-  Standing Is = Compared == Comparison::Kind::Same      ? Standing::Right
-                : Compared == Comparison::Kind::Unknown ? Standing::Unknown
-                : choiceMayExplain(recorded(), Run)     ? Standing::Open
-                                                        : Standing::Wrong;
+  Refinement Is = Compared == Comparison::Kind::Same      ? Refinement::Holds
+                  : Compared == Comparison::Kind::Unknown ? Refinement::Unknown
+                  : choiceMayExplain(recorded(), Run)
+                      ? Refinement::Nondeterministic
+                      : Refinement::Fails;
   return {Is, Change, Run.Problem};
 }
 
@@ -139,10 +134,10 @@ Symptom RunOracle::describe(const Version &, const OracleResult &Result,
   Finding Problem{.Kind = Code::Miscompile,
                   .Message = Change,
                   .Where = locateCulprit(Src, *Pass)};
-  if (Result.Is == Standing::Open) {
+  if (Result.Is == Refinement::Nondeterministic) {
     Problem = recorded().Decided->Choice;
     Problem.Notes.push_back({Change});
-  } else if (Result.Is == Standing::Unknown) {
+  } else if (Result.Is == Refinement::Unknown) {
     Problem = Result.Problem.value_or(
         Finding{.Kind = Code::PossiblyUndef,
                 .Message = "the results cannot be compared"});

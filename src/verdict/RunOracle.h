@@ -6,17 +6,13 @@
 
 #include "verdict/Executor.h"
 #include "verdict/RefinementOracle.h"
-#include "verdict/SearchSpace.h"
 
 namespace irwhy {
 
 class RunOracle final : public RefinementOracle {
 public:
-  /// \p Reference is the run of \p Src, which must have come to its end. The
-  /// start of \p Passes, if there are any, is the source under the user's
-  /// flags.
-  RunOracle(Executor &Runner, const LoadedModule &Src, exec::Outcome Reference,
-            SearchSpace *Passes);
+  /// \p Reference is the run of \p Src, which must have come to its end.
+  RunOracle(Executor &Runner, const LoadedModule &Src, exec::Outcome Reference);
 
   /// A run is cut off once it is much longer than the source's.
   OracleResult check(const Version &Tgt) override;
@@ -47,7 +43,6 @@ private:
   Executor &Runner;
   const LoadedModule &Src;
   const exec::Outcome Reference;
-  SearchSpace *Passes;
   /// The one under which a version has last failed.
   unsigned Chosen = 0;
   std::optional<exec::Outcome> Recorded;

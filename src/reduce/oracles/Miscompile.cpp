@@ -56,11 +56,11 @@ std::optional<Experiment> Contest::findWitness() {
   if (!Hearing)
     return std::nullopt;
   Experiment Again = Hearing->tryInput(decode(Last.Input));
-  if (Again.is(Standing::Open) && Options.SolverEffort != 0) {
+  if (Again.is(Refinement::Nondeterministic) && Options.SolverEffort != 0) {
     Hearing->Settling = solverBudget(Options, SharersOfSolver);
     Again = Hearing->tryInput(Again.Used);
   }
-  if (Again.is(Standing::Wrong))
+  if (Again.is(Refinement::Fails))
     return Again;
   Hearing->Settling.reset();
   // The search begins again only once, at what the last witness has become.
@@ -101,9 +101,8 @@ bool MiscompileOracle::showsInProgram(const InputFile &IR, Specimen &Tried) {
     return false;
   Tried.Last.Steps = Reference.Steps;
   InterpreterExecutor Runner = interpreterFor(Options);
-  OracleResult After =
-      RunOracle(Runner, *IR.Loaded, std::move(Reference), nullptr)
-          .check(Version::given(*Later));
+  OracleResult After = RunOracle(Runner, *IR.Loaded, std::move(Reference))
+                           .check(Version::given(*Later));
   Tried.Last.Remarks = {
       printable("miscompile: after the passes, the program " + After.Change)};
   return After.fails();

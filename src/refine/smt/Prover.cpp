@@ -162,10 +162,10 @@ static bool hasUndef(const World &In) {
   });
 }
 
-Standing settle(Judge &Hearing, const World &In, const Difference &Found,
-                SolverBudget Allowed) {
+Refinement settle(Judge &Hearing, const World &In, const Difference &Found,
+                  SolverBudget Allowed) {
   if (findChangedGlobal(Hearing.Pair, Hearing.LaterRoot))
-    return Standing::Open;
+    return Refinement::Nondeterministic;
   Opinion Given = inWorker(Allowed, [&](Context Z, Reporter &Teller) {
     Problem Both(Z, Hearing, {Allowed.Operations, hasUndef(In)});
     Term IsThere = Both.isWorld(In);
@@ -185,9 +185,9 @@ Standing settle(Judge &Hearing, const World &In, const Difference &Found,
     if (!IsSeen.isNull() && Both.find(Engine, Fails, /*MustBeTame=*/true).Found)
       Teller.propose({Input(), /*IsSure=*/true});
   });
-  return Given.IsProved            ? Standing::Right
-         : Given.Proposals.empty() ? Standing::Open
-                                   : Standing::Wrong;
+  return Given.IsProved            ? Refinement::Holds
+         : Given.Proposals.empty() ? Refinement::Nondeterministic
+                                   : Refinement::Fails;
 }
 
 } // namespace irwhy::refine::smt

@@ -38,8 +38,8 @@ Opinion explore(Judge &Hearing, const Input &Tested, const Coverage &Settled,
 /// Wrong if no choice of the earlier version's lets it do in \p In what the
 /// later one was \p Found to do, Right if some choice always does, and else
 /// Open. \p In must be the last world that the earlier one ran in.
-Standing settle(Judge &Hearing, const World &In, const Difference &Found,
-                SolverBudget Allowed);
+Refinement settle(Judge &Hearing, const World &In, const Difference &Found,
+                  SolverBudget Allowed);
 
 } // namespace irwhy::refine::smt
 

@@ -93,7 +93,7 @@ bool PartingFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
       continue;
     const Trail::Node &Then = Earlier[Before[Turns[Which]]];
     for (auto [Lane, Was, Is] : enumerate(Then.Value, Now.Value)) {
-      if (matchBits(Was, Is, nullptr) == Standing::Right ||
+      if (matchBits(Was, Is, nullptr) == Refinement::Holds ||
           (Was.width() == Hearing.Earlier.machine().pointerWidth() &&
            Hearing.Earlier.machine().Objects.wasHandedOut(Was.low())))
         continue;

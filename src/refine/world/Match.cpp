@@ -9,30 +9,46 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
-Standing matchBits(const Scalar &Earlier, const Scalar &Later, Type *Ty) {
+Refinement matchBits(const Scalar &Earlier, const Scalar &Later, Type *Ty) {
   if (Earlier.has(mark::Poison))
-    return Standing::Right;
+    return Refinement::Holds;
   APInt Fixed = ~Earlier.undefMask();
   // Within an approximate mask, only the bits as they are count as a witness.
   bool IsLessDefined =
       Later.has(mark::Poison) ||
       (!Later.has(mark::Approximate) && Later.undefMask().intersects(Fixed));
   if (!IsLessDefined && !(Earlier.Bits ^ Later.Bits).intersects(Fixed))
-    return Standing::Right;
+    return Refinement::Holds;
   if (Earlier.has(mark::Open))
-    return Standing::Open;
+    return Refinement::Nondeterministic;
   if (!Earlier.has(mark::Loose) || IsLessDefined)
-    return Standing::Wrong;
+    return Refinement::Fails;
   if (!Ty)
-    return Standing::Open;
+    return Refinement::Nondeterministic;
   bool IsAlike = Ty->isFloatingPointTy()
                      ? APFloat(Ty->getFltSemantics(), Later.Bits).isNaN()
                      : !Later.Bits.isZero() &&
                            Earlier.Bits.isNegative() == Later.Bits.isNegative();
-  return IsAlike ? Standing::Right : Standing::Wrong;
+  return IsAlike ? Refinement::Holds : Refinement::Fails;
 }
 
 namespace {
+
+/// matchBits(), for a NaN that fabs or copysign may have given a sign.
+Refinement matchSigned(const Scalar &Earlier, const Scalar &Later, Type *Ty,
+                       bool HasFixedSign) {
+  Refinement Is = matchBits(Earlier, Later, Ty);
+  return Is == Refinement::Holds && HasFixedSign &&
+                 Earlier.Marks == mark::Loose &&
+                 Earlier.Bits.isNegative() != Later.Bits.isNegative()
+             ? Refinement::Fails
+             : Is;
+}
+
+/// Whether \p Pointer has outlived a call that promised not to capture it.
+bool isRevoked(const Scalar &Pointer) {
+  return loanOf(Pointer.Object) > loanOf(Loans::untraced(Pointer).Object);
+}
 
 class Matcher {
 public:
@@ -42,13 +58,16 @@ public:
   Difference run();
 
 private:
-  bool isSettled() const { return Worst.Is == Standing::Wrong; }
-  bool outranks(Standing Is) const;
+  bool isSettled() const { return Worst.Is == Refinement::Fails; }
+  bool outranks(Refinement Is) const;
 
-  void report(Standing Is, const Seen &Earlier, const Scalar &Later,
+  void report(Refinement Is, const Seen &Earlier, const Scalar &Later,
               const Whereabouts &At);
-  Standing matchSymbol(const Seen &Earlier, const Scalar &Later);
-  Standing matchContents(const Seen &Earlier, const Scalar &Later);
+  Refinement matchSymbol(const Seen &Earlier, const Scalar &Later);
+  Refinement matchContents(const Seen &Earlier, const Scalar &Later);
+  bool hasOtherProvenance(const Scalar &Earlier, const Scalar &Later) const;
+  void matchProvenance(const Scalar &Earlier, const Scalar &Later,
+                       const Whereabouts &At);
   void matchValue(const Seen &Earlier, const Scalar &Later,
                   const Whereabouts &At);
   size_t matchByte(const View &Wanted, size_t Index, const Object &Target,
@@ -67,12 +86,12 @@ private:
   bool InPrivate = false;
 };
 
-bool Matcher::outranks(Standing Is) const {
-  return Is != Standing::Right && !isSettled() &&
-         (Is == Standing::Wrong || Worst.Is == Standing::Right);
+bool Matcher::outranks(Refinement Is) const {
+  return Is != Refinement::Holds && !isSettled() &&
+         (Is == Refinement::Fails || Worst.Is == Refinement::Holds);
 }
 
-void Matcher::report(Standing Is, const Seen &Earlier, const Scalar &Later,
+void Matcher::report(Refinement Is, const Seen &Earlier, const Scalar &Later,
                      const Whereabouts &At) {
   if (!outranks(Is))
     return;
@@ -104,7 +123,7 @@ void Matcher::report(Standing Is, const Seen &Earlier, const Scalar &Later,
                    .Size = Later.width() / 8};
 }
 
-Standing Matcher::matchSymbol(const Seen &Earlier, const Scalar &Later) {
+Refinement Matcher::matchSymbol(const Seen &Earlier, const Scalar &Later) {
   const auto &Global = *cast<GlobalValue>(Earlier.Site);
   std::optional<uint64_t> Start;
   if (std::optional<unsigned> Index = Now.Memory.find(keyOf(Global.getName())))
@@ -115,51 +134,93 @@ Standing Matcher::matchSymbol(const Seen &Earlier, const Scalar &Later) {
       Start = Address->front().low();
   if (Start && !Later.has(mark::IllDefined) &&
       Later.Bits - Earlier.Offset == *Start)
-    return Standing::Right;
+    return Refinement::Holds;
   // Functions with no address of their own are merged, and renamed.
   const Object *Target = objectOf(M, Later);
   bool MayBeReplaced =
       !Global.isDeclaration() &&
       (Global.hasGlobalUnnamedAddr() || Global.isDiscardableIfUnused());
   return MayBeReplaced && Target && isa<GlobalValue>(Target->Site)
-             ? Standing::Unknown
-             : Standing::Wrong;
+             ? Refinement::Unknown
+             : Refinement::Fails;
 }
 
 /// Passes merge such objects, and hand on an original in place of its copy. So
 /// any object will do that holds the same.
-Standing Matcher::matchContents(const Seen &Earlier, const Scalar &Later) {
+Refinement Matcher::matchContents(const Seen &Earlier, const Scalar &Later) {
   const Object *Target = objectOf(M, Later);
   if (!Target || !Target->holdsData())
-    return Standing::Wrong;
+    return Refinement::Fails;
   std::optional<uint64_t> &Base = Bases[*Earlier.Contents];
   uint64_t Found = Later.low() - Earlier.Offset;
   if (Base == Found)
-    return Standing::Right;
+    return Refinement::Holds;
   // Two pointers into one object have come apart.
   if (Base)
-    return Standing::Unknown;
+    return Refinement::Unknown;
   Base = Found;
   Queue.emplace_back(*Earlier.Contents, Target->Id);
-  return Standing::Right;
+  return Refinement::Holds;
+}
+
+/// For two pointers with one address. It errs toward false, where LLVM takes
+/// liberties on ordinary code. A pointer that went through an integer, as when
+/// a memcpy has become a load and a store, may be based on anything. A global
+/// may take the place of a pointer that equals it. And until LLVM 13,
+/// `p + (q - p)` was folded to `q`.
+bool Matcher::hasOtherProvenance(const Scalar &Earlier,
+                                 const Scalar &Later) const {
+  std::optional<unsigned> Before = M.Objects.windowOf(Earlier.Object),
+                          After = M.Objects.windowOf(Later.Object);
+  if (!After || Before == Windows::Absolute || Later.Bits.isZero() ||
+      M.Built.Follows.Release < 13 || !M.checks(Code::WrongProvenance))
+    return false;
+  // A window may stand in for a global that the target has dropped.
+  return Before ? Before != After
+                : !M.Objects.entry(Later.Object).holds(Later.low(), 0);
+}
+
+void Matcher::matchProvenance(const Scalar &Earlier, const Scalar &Later,
+                              const Whereabouts &At) {
+  if (!Earlier.Object || !Later.Object || Earlier.Marks || Later.Marks ||
+      isRevoked(Earlier) || isSettled())
+    return;
+  bool IsRevoked = isRevoked(Later) && Now.ChecksCaptures;
+  if (!IsRevoked && !hasOtherProvenance(Earlier, Later))
+    return;
+  std::string Address = spellValue(Later, nullptr, Now);
+  Worst = {.Is = Refinement::Fails,
+           .What = At.Within   ? Difference::Kind::Memory
+                   : Now.Event ? Difference::Kind::Call
+                               : Difference::Kind::Result,
+           .Change =
+               describeChange(Now, At, Address,
+                              IsRevoked ? "a copy that `captures` forbids"
+                                        : "a pointer of other provenance"),
+           .Earlier = At.Earlier,
+           .Later = At.Later,
+           .IsPrivate = InPrivate};
+  Worst.Change += IsRevoked ? "" : ", though with the same address";
 }
 
 void Matcher::matchValue(const Seen &Earlier, const Scalar &Later,
                          const Whereabouts &At) {
-  Standing Is = Standing::Right;
+  Refinement Is = Refinement::Holds;
   bool MayBeNumber = !Earlier.Value.Object && !Earlier.Value.has(mark::Open) &&
                      !(Earlier.Ty && Earlier.Ty->isPointerTy());
   if (Earlier.How == Seen::Points::Nowhere || (MayBeNumber && M.Recording))
-    Is = matchBits(Earlier.Value, Later, Earlier.Ty);
+    Is = matchSigned(Earlier.Value, Later, Earlier.Ty, Earlier.HasFixedSign);
   else if (MayBeNumber && !Later.Marks && Later.Bits == Earlier.Value.Bits)
-    Is = Standing::Right;
+    Is = Refinement::Holds;
   else if (Earlier.How == Seen::Points::ToSymbol)
     Is = matchSymbol(Earlier, Later);
   else if (Earlier.How == Seen::Points::ToContents)
     Is = matchContents(Earlier, Later);
-  if (Is == Standing::Wrong && Earlier.Value.has(mark::Open))
-    Is = Standing::Open;
+  if (Is == Refinement::Fails && Earlier.Value.has(mark::Open))
+    Is = Refinement::Nondeterministic;
   report(Is, Earlier, Later, At);
+  if (Is == Refinement::Holds)
+    matchProvenance(Earlier.Value, Later, At);
 }
 
 const Instruction *Matcher::laterWriter(const Object &Target,
@@ -212,7 +273,8 @@ size_t Matcher::matchByte(const View &Wanted, size_t Index,
     Part = Own;
     Ty = nullptr;
   }
-  Standing Is = matchBits(assemble(M.Layout, Part), Read(Part), Ty);
+  Refinement Is = matchSigned(assemble(M.Layout, Part), Read(Part), Ty,
+                              Ty && Own.HasFixedSign);
   size_t Done = Part.size();
   if (!outranks(Is))
     return Done;
@@ -236,8 +298,8 @@ void Matcher::matchView(const View &Wanted, const Object &Target,
     if (Target.holds(Origin + Offset, Size) &&
         Target.State == Object::Life::Live)
       return true;
-    Standing Is = Target.What == Object::Kind::Constant ? Standing::Unknown
-                                                        : Standing::Wrong;
+    Refinement Is = Target.What == Object::Kind::Constant ? Refinement::Unknown
+                                                          : Refinement::Fails;
     if (outranks(Is))
       Worst = {Is, Difference::Kind::Memory,
                describeChange(Now, {{}, &Wanted, Offset}, "a value",
@@ -254,6 +316,16 @@ void Matcher::matchView(const View &Wanted, const Object &Target,
       matchValue(
           Pointer, readRaw(M, Now.Memory, Target, Origin + Offset, Word),
           {{}, &Wanted, Offset, nullptr, laterWriter(Target, Origin + Offset)});
+  for (const auto &[Offset, Pointer] : Wanted.RegionPointers)
+    if (!isSettled() && IsThere(Offset, Word))
+      if (Scalar Held = readRaw(M, Now.Memory, Target, Origin + Offset, Word);
+          Held.Bits == Pointer.Bits)
+        matchProvenance(Pointer, Held,
+                        {{},
+                         &Wanted,
+                         Offset,
+                         nullptr,
+                         laterWriter(Target, Origin + Offset)});
 }
 
 /// What only the later version wrote must still be as it was at first.
@@ -264,8 +336,8 @@ void Matcher::matchRegion(unsigned Index, const View *Wanted) {
     return;
   View All = Wanted ? *Wanted : View{Now.Memory.regionAt(Index).Id};
   if (Target.State != Object::Life::Live) {
-    if (outranks(Standing::Wrong))
-      Worst = {Standing::Wrong, Difference::Kind::Memory,
+    if (outranks(Refinement::Fails))
+      Worst = {Refinement::Fails, Difference::Kind::Memory,
                "frees " + regionName(Now.In, Now.Root, All.Region), nullptr,
                dyn_cast_or_null<Instruction>(Target.EndedAt)};
     return;

@@ -24,7 +24,7 @@ struct Difference {
     unsigned Size = 0;
   };
 
-  Standing Is = Standing::Right;
+  Refinement Is = Refinement::Holds;
   Kind What = Kind::Call;
   /// What the later version does, to follow its name: "returns 1 in place of
   /// 2".
@@ -43,8 +43,8 @@ struct Difference {
 };
 
 /// Right, or how \p Later fails to refine \p Earlier, as plain bits.
-Standing matchBits(const exec::Scalar &Earlier, const exec::Scalar &Later,
-                   Type *Ty);
+Refinement matchBits(const exec::Scalar &Earlier, const exec::Scalar &Later,
+                     Type *Ty);
 
 /// Where the later version stands when it is compared.
 struct Moment {
@@ -58,6 +58,9 @@ struct Moment {
   ArrayRef<exec::Lanes> Passed;
   /// Null at the function's end.
   const Instruction *Event;
+  /// Unset if the source has `!captures` metadata, which no run checks and from
+  /// which passes infer the attribute.
+  bool ChecksCaptures = true;
 };
 
 /// The gravest difference. Nothing of Difference::Shown's call is filled in.

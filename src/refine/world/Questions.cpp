@@ -75,7 +75,7 @@ Lanes Stage::callWithoutEffects(const Request &Asked) {
     return play({}, Asked);
   }
   // On arguments that it was never given, it may do anything.
-  depart({IsDoubtful ? Standing::Unknown : Standing::Wrong,
+  depart({IsDoubtful ? Refinement::Unknown : Refinement::Fails,
           Difference::Kind::Call,
           "calls " + calleeName(Call) +
               " on arguments or memory that it was not called on before",
