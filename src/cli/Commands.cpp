@@ -223,6 +223,7 @@ Expected<Answer> answer(Invocation &Asked, Attachment &ToSave) {
   }
   if (Flags.Opt)
     Asked.Options.Follows.Release = Flags.Opt->release();
+  Asked.Options.Follows.VectorizesEveryLoop = Flags.reordersReductions();
   if (Error Failure = readNamedFiles(Asked))
     return Failure;
   if (Asked.Which == Command::Compare)

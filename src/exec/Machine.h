@@ -44,7 +44,7 @@ public:
   const Linker Linked;
   Shapes Types;
   PromiseCache Promised;
-  const FloatHints Hints{Program.module()};
+  const FloatHints Hints{Program.module(), Built.Follows};
   Globals Symbols;
   libc::State Libc;
   /// Null unless a function runs alone.

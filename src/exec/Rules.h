@@ -1,5 +1,5 @@
-// Where the LangRef of an older release differs from LLVM 22's in a way that
-// its passes relied on.
+// Where the passes follow other rules than those of LLVM 22's LangRef, since
+// they are an older release's, or since a flag has told them to.
 
 #ifndef IRWHY_EXEC_RULES_H
 #define IRWHY_EXEC_RULES_H
@@ -10,6 +10,8 @@ namespace irwhy::exec {
 
 struct Rules {
   unsigned Release = LLVM_VERSION_MAJOR;
+  /// As under -force-vector-width, each loop counts as having asked for that.
+  bool VectorizesEveryLoop = false;
 
   /// A float that does not fit its integer, a lane index past the end, and a
   /// false `nnan` or `ninf` gave undef, and not poison.

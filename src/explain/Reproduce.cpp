@@ -68,14 +68,12 @@ CommandSearch::find(const std::string &Opt,
 /// Saves \p Text under a name that holds nothing else.
 Expected<std::string> CommandSearch::save(StringRef Role,
                                           StringRef Text) const {
-  std::string Path = unusedPath(Context.Options.SaveDirectory,
-                                fileStemOf(Passes.file(Which.File).name()) +
-                                    "." + safeFileName(Role),
-                                Text);
-  if (!sys::fs::exists(Path))
-    if (Error Failure = writeFile(Path, Text))
-      return Failure;
-  return Path;
+  const std::string &Folder = Context.Options.SaveDirectory;
+  std::string Stem =
+      fileStemOf(Passes.file(Which.File).name()) + "." + safeFileName(Role);
+  if (std::optional<std::string> Same = findFileWith(Folder, Stem, Text))
+    return *Same;
+  return writeNewFile(Folder, Stem, Text);
 }
 
 Reproducer CommandSearch::run() {

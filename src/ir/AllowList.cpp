@@ -130,6 +130,8 @@ constexpr FeatureRow Features[] = {
      "llvm.{canonicalize,copysign,fabs,fma,fmuladd,frexp,ldexp,modf} "
      "llvm.arithmetic.fence llvm.fpto{s,u}i.sat llvm.get.rounding "
      "llvm.is.fpclass "
+     "llvm.experimental.constrained.{fadd,fcmp,fcmps,fdiv,fma,fmul,fsub} "
+     "llvm.experimental.constrained.{fpext,fptrunc,fpto[su]i,[su]itofp} "
      // Vectors.
      "llvm.experimental.cttz.elts llvm.experimental.vector.extract.last.active "
      "llvm.get.active.lane.mask llvm.stepvector "

@@ -223,6 +223,18 @@ bool isOptFlag(StringRef Word, ArrayRef<std::string> Words) {
   return cl::getRegisteredOptions().contains(Name) || isPassName(Name);
 }
 
+bool OptFlags::reordersReductions() const {
+  bool IsForced = false, IsAllowed = true;
+  for (StringRef Word : Others) {
+    StringRef Value = Word.split('=').second;
+    if (nameOf(Word) == "force-vector-width")
+      IsForced = Value != "0" && Value != "1";
+    else if (nameOf(Word) == "hints-allow-reordering")
+      IsAllowed = Value != "0" && !Value.equals_insensitive("false");
+  }
+  return IsForced && IsAllowed;
+}
+
 Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words,
                                  StringRef OptPath) {
   Registered &Own = registerOptions();

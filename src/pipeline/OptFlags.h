@@ -35,6 +35,10 @@ struct OptFlags {
   bool EnableLoopFusion = false;
   bool StripDebugInfo = false;
   unsigned CodeGenLevel = 0;
+
+  /// loop-vectorize takes a forced width as leave to reorder a floating-point
+  /// reduction, as it does a pragma.
+  bool reordersReductions() const;
 };
 
 /// Such as `-O2` or `-passes=gvn`.

@@ -2,8 +2,6 @@
 #include "pipeline/Optimizer.h"
 #include "pipeline/PassText.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -114,41 +112,12 @@ static Error checkSomeFunctionTakes(const Module &M, StringRef CPU) {
                   "leave it out, or change their \"target-cpu\" attributes");
 }
 
-static bool mustKeepOrder(const Instruction &I) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  return (is_contained(
-              {Instruction::FAdd, Instruction::FSub, Instruction::FMul},
-              I.getOpcode()) ||
-          (Call && Call->getIntrinsicID() == Intrinsic::fmuladd)) &&
-         !I.hasAllowReassoc();
-}
-
-/// loop-vectorize takes a forced width as leave to reorder a floating-point
-/// reduction, as it does a pragma.
-static Error checkForcedWidth(const Module &M, const OptFlags &Flags) {
-  bool MayReorder = true;
-  for (StringRef Word : Flags.Others)
-    if (auto [Name, Value] = Word.ltrim('-').split('=');
-        Name == "hints-allow-reordering")
-      MayReorder = Value != "0" && !Value.equals_insensitive("false");
-  if (!MayReorder || none_of(M, [](const Function &F) {
-        return any_of(instructions(F), mustKeepOrder);
-      }))
-    return Error::success();
-  return badUsage(
-      "`-force-vector-width` lets loop-vectorize reorder floating-point "
-      "arithmetic, so it could not be blamed for a difference",
-      "add `-hints-allow-reordering=false`");
-}
-
 static Error checkOption(const Module &M, const OptFlags &Flags,
                          StringRef Word) {
   auto [Name, Value] = Word.ltrim('-').split('=');
   if (is_contained(OptionsThatNameFiles, Name) &&
       (!sys::fs::exists(Value) || sys::fs::is_directory(Value)))
     return badUsage("`-" + Name + "` names `" + Value + "`, which is no file");
-  if (Name == "force-vector-width" && Value != "0" && Value != "1")
-    return checkForcedWidth(M, Flags);
   // A fork may have a target that ours does not know.
   const Triple &Wanted = M.getTargetTriple();
   if (is_contained(OptionsOfTarget, Name) &&

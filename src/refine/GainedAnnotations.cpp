@@ -1,7 +1,7 @@
 #include "refine/GainedAnnotations.h"
-#include "exec/Agreement.h"
 #include "exec/semantics/FloatHints.h"
 #include "exec/watch/Evidence.h"
+#include "ir/AllowList.h"
 #include "ir/Print.h"
 #include "refine/Pairing.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -16,73 +16,14 @@ namespace {
 
 using A = Attribute;
 
-/// A run has undefined behaviour, or gives poison, where one of these is false.
-/// Of `noalias` and `captures`, that takes a body.
-constexpr A::AttrKind CheckedByRuns[] = {A::Alignment,
-                                         A::DeadOnReturn,
-                                         A::DeadOnUnwind,
-                                         A::Dereferenceable,
-                                         A::DereferenceableOrNull,
-                                         A::Initializes,
-                                         A::Memory,
-                                         A::MustProgress,
-                                         A::NoFPClass,
-                                         A::NonNull,
-                                         A::NoReturn,
-                                         A::NoUndef,
-                                         A::NoUnwind,
-                                         A::Range,
-                                         A::ReadNone,
-                                         A::ReadOnly,
-                                         A::Returned,
-                                         A::WillReturn,
-                                         A::Writable,
-                                         A::WriteOnly};
-
-/// These steer passes or hold them back, and so cannot be false.
-constexpr A::AttrKind Hints[] = {A::AlwaysInline,
-                                 A::Cold,
-                                 A::Convergent,
-                                 A::DisableSanitizerInstrumentation,
-                                 A::Hot,
-                                 A::InlineHint,
-                                 A::MinSize,
-                                 A::NoBuiltin,
-                                 A::NoDuplicate,
-                                 A::NoImplicitFloat,
-                                 A::NoInline,
-                                 A::NoMerge,
-                                 A::NonLazyBind,
-                                 A::NoProfile,
-                                 A::NoRedZone,
-                                 A::NullPointerIsValid,
-                                 A::OptimizeForDebugging,
-                                 A::OptimizeForSize,
-                                 A::OptimizeNone,
-                                 A::ReturnsTwice,
-                                 A::SkipProfile,
-                                 A::SpeculativeLoadHardening,
-                                 A::StackProtect,
-                                 A::StackProtectReq,
-                                 A::StackProtectStrong,
-                                 A::StrictFP,
-                                 A::UWTable};
-
-constexpr StringLiteral StringHints[] = {
-    "frame-pointer",    "min-legal-vector-width",
-    "no-jump-tables",   "prefer-vector-width",
-    "probe-stack",      "profile-sample-accurate",
-    "stack-probe-size", "stack-protector-buffer-size",
-    "target-cpu",       "target-features",
-    "tune-cpu",         "use-sample-profile"};
-
+/// Whether it cannot be false, or a run would show that it is.
 bool needsNoReading(A Each) {
+  Checking How = classify(Each);
   if (Each.isStringAttribute())
-    return Each.getValueAsString() == "false" ||
-           is_contained(StringHints, Each.getKindAsString());
-  A::AttrKind Kind = Each.getKindAsEnum();
-  return is_contained(CheckedByRuns, Kind) || is_contained(Hints, Kind) ||
-         Kind == A::ByVal || is_contained(exec::PassingAttributes, Kind);
+    return How == Checking::Harmless;
+  // A run checks `noalias` only where there is a body.
+  return (How < Checking::Partial && !Each.hasAttribute(A::NoAlias)) ||
+         Each.hasAttribute(A::Writable);
 }
 
 bool allCalls(const Function &F, function_ref<bool(const CallBase &)> Holds) {

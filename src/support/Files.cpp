@@ -169,12 +169,12 @@ Expected<std::string> writeNewFile(StringRef Folder, const Twine &Stem,
   }
 }
 
-std::string unusedPath(StringRef Folder, const Twine &Stem,
-                       StringRef Contents) {
+std::optional<std::string> findFileWith(StringRef Folder, const Twine &Stem,
+                                        StringRef Contents) {
   for (unsigned Copy = 1;; ++Copy) {
     SmallString<128> Path = numberedPath(Folder, Stem, Copy);
     if (!sys::fs::exists(Path))
-      return Path.str().str();
+      return std::nullopt;
     if (auto Old = MemoryBuffer::getFile(Path);
         Old && (*Old)->getBuffer() == Contents)
       return Path.str().str();

@@ -37,9 +37,11 @@ listFolder(StringRef Folder, function_ref<bool(StringRef)> IsSkipped = {});
 /// tool would act on, and no extension.
 std::string fileStemOf(StringRef Path);
 
-/// `Stem.ll` in \p Folder, or else `Stem.2.ll` and so on: the first that does
-/// not exist, or that holds just \p Contents.
-std::string unusedPath(StringRef Folder, const Twine &Stem, StringRef Contents);
+/// The one among the files that writeNewFile() has written there that holds
+/// just
+/// \p Contents, if there is one.
+std::optional<std::string> findFileWith(StringRef Folder, const Twine &Stem,
+                                        StringRef Contents);
 
 } // namespace irwhy
 

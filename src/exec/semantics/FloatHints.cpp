@@ -31,11 +31,16 @@ bool hasReorderableLoop(const Function &F) {
   return any_of(F, endsReorderableLoop);
 }
 
-FloatHints::FloatHints(const Module &IR) {
-  for (const Function &F : make_filter_range(IR, hasReorderableLoop)) {
+FloatHints::FloatHints(const Module &IR, Rules Follows) {
+  auto Asks = [&](const BasicBlock &Latch) {
+    return Follows.VectorizesEveryLoop || endsReorderableLoop(Latch);
+  };
+  for (const Function &F : IR) {
+    if (none_of(F, Asks))
+      continue;
     // Neither analysis changes the function.
     LoopInfo Loops{DominatorTree(const_cast<Function &>(F))};
-    for (const BasicBlock &Latch : make_filter_range(F, endsReorderableLoop))
+    for (const BasicBlock &Latch : make_filter_range(F, Asks))
       for (const Loop *Each = Loops.getLoopFor(&Latch); Each;
            Each = Each->getParentLoop())
         if (Each->isLoopLatch(&Latch))

@@ -11,6 +11,7 @@
 #ifndef IRWHY_EXEC_SEMANTICS_FLOATHINTS_H
 #define IRWHY_EXEC_SEMANTICS_FLOATHINTS_H
 
+#include "exec/Rules.h"
 #include "support/LLVM.h"
 #include "llvm/ADT/DenseSet.h"
 #include <string_view>
@@ -19,7 +20,7 @@ namespace irwhy::exec {
 
 class FloatHints {
 public:
-  explicit FloatHints(const Module &IR);
+  FloatHints(const Module &IR, Rules Follows);
 
   /// What metadata leaves open of the result of \p Op, or nothing.
   std::string_view leftOpenIn(const Value &Op) const;

@@ -20,7 +20,7 @@ Encoder::Encoder(Setting &Shared, const Subject &Asked, Encoding &Out)
     : Shared(Shared), Z(Shared.Z), Asked(Asked), Out(Out),
       Layout(Asked.F.getDataLayout()), Types(Layout),
       Promised(Layout, Asked.Follows), Watched(CodeSet()),
-      Hints(*Asked.F.getParent()),
+      Hints(*Asked.F.getParent(), Asked.Follows),
       Now{Z.truth(true), nullptr, Z.number(Setting::CountWidth, 0)},
       Ahead(Asked.Path) {}
 

@@ -220,6 +220,9 @@ static std::optional<Symbol> computeLane(const CallBase &Site,
 
 std::optional<Symbols> integerIntrinsic(Encoder &E, const CallBase &Site,
                                         Intrinsic::ID Which, Operands In) {
+  if ((Which == Intrinsic::ctlz || Which == Intrinsic::cttz) &&
+      E.Asked.Follows.countOfZeroIsUndef())
+    E.approximate("a count of zeros under this release's rules");
   if (const auto *Checked = dyn_cast<WithOverflowInst>(&Site)) {
     Symbols Result = mapLanes(In, [&](LaneOperands Lane) {
       return integerBinary(E, Checked->getBinaryOp(), Lane);

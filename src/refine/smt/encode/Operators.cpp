@@ -109,6 +109,9 @@ static Symbols accessLane(const Operator &Op, Operands In) {
 
 static Symbols rearrange(Encoder &E, const Operator &Op, Operands In) {
   if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Op)) {
+    if (E.Asked.Follows.unsetShuffleLaneIsUndef() &&
+        is_contained(Shuffle->getShuffleMask(), PoisonMaskElem))
+      E.approximate("a shuffle's unset lane under this release's rules");
     Symbols Result = E.poison(Op.getType());
     for (auto [Lane, Picked] : zip_equal(Result, Shuffle->getShuffleMask()))
       if (Picked != PoisonMaskElem)

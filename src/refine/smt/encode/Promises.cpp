@@ -4,6 +4,7 @@
 
 #include "exec/Agreement.h"
 #include "exec/watch/TypeTags.h"
+#include "ir/AllowList.h"
 #include "ir/Print.h"
 #include "refine/smt/encode/Encoder.h"
 #include "llvm/ADT/StringExtras.h"
@@ -88,7 +89,7 @@ void checkMetadata(Encoder &E, const Instruction &I) {
 /// Whether it promises nothing, or nothing that enforce() does not see to.
 static bool needsNoCheck(A Each) {
   if (Each.isStringAttribute())
-    return !Each.getKindAsString().ends_with("-fp-math");
+    return classify(Each) == Checking::Harmless;
   return is_contained({A::Alignment,
                        A::AlwaysInline,
                        A::Cold,
