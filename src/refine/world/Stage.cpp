@@ -50,12 +50,14 @@ void Stage::perform(const Function &F, World &In, Source From,
   M.reset(Options, F);
   if (!M.stopped())
     Memory.begin(In, From, Telling.Follower);
-  if (Pair.runsConstructors())
-    for (const Structor &Each : listConstructors(M.Program.module()))
+  if (Pair.runsConstructors()) {
+    for (const Structor &Each : listConstructors(M.Program.module())) {
       if (Each.Callee && Each.Callee->arg_empty())
         M.callFromHost(*Each.Callee, {});
       else
         M.unsupported("the constructors in " + operandName(*Each.List));
+    }
+  }
   makePriorCalls();
   M.Current = &F;
   if (Memory.isDiscovering())
