@@ -114,11 +114,9 @@ std::optional<Ruling> Judge::ruleOnAnnotations() const {
   std::optional<std::string> Change = findGainedAnnotation(Root, LaterRoot);
   if (!Change)
     return std::nullopt;
-  Ruling Ruled = unknown(
-      {*Change, "an annotation has changed that cannot be checked", nullptr});
+  Ruling Ruled = unknown({"may be right, but no run checks that",
+                          "the later version " + *Change, nullptr});
   Ruled.Cause->Kind = Code::UncheckedPromise;
-  Ruled.Cause->Message = "the later version " + *Change;
-  Ruled.Found.Change = "may be right, but no run checks that";
   return Ruled;
 }
 
@@ -370,16 +368,29 @@ Ruling Judge::ruleOnMetadata(World &In, ArrayRef<Regions::Violation> Found) {
   if (!Expected.isUsable() || Expected.HadBlindSpots || Ended.Decided ||
       Ended.Froze || Ended.ReadUndef)
     return {};
-  const auto *Confirmed = find_if(Found, [&](const Regions::Violation &Each) {
-    return Earlier.memory().confirms(Each);
-  });
-  if (Confirmed == Found.end())
-    return {};
-  Finding Cause = Confirmed->Problem;
-  Cause.Where = Pair.Later.locate(*Confirmed->At);
-  return {.Found = {Standing::Wrong, Difference::Kind::Undefined,
-                    "has undefined behaviour", nullptr, Confirmed->At},
-          .Cause = std::move(Cause)};
+  const Regions &Memory = Earlier.memory();
+  Ruling Ruled;
+  for (const Regions::Violation &Each : Found) {
+    if (!Memory.confirms(Each))
+      continue;
+    // That the caller could write it later is no counterexample.
+    if (Each.Problem.Kind == Code::BrokenInvariant &&
+        !Memory.all()[*Memory.find(Each.Region)]
+             .Bytes.lookup(Each.Offset)
+             .IsWritten) {
+      Ruled =
+          unknown({"adds `!invariant.load` to a load",
+                   "the caller may change memory that is loaded as invariant",
+                   nullptr});
+      continue;
+    }
+    Finding Cause = Each.Problem;
+    Cause.Where = Pair.Later.locate(*Each.At);
+    return {.Found = {Standing::Wrong, Difference::Kind::Undefined,
+                      "has undefined behaviour", nullptr, Each.At},
+            .Cause = std::move(Cause)};
+  }
+  return Ruled;
 }
 
 /// The source could make the same NaNs, which is not tried. So only what is

@@ -68,6 +68,18 @@ define i8 @tgt(ptr %a, ptr %b) {
 }
 
 ; == miscompile: marked invariant
+define i8 @src(ptr %p, ptr %q) {
+  store i8 1, ptr %q
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt(ptr %p, ptr %q) {
+  store i8 1, ptr %q
+  %r = load i8, ptr %p, !invariant.load !{}
+  ret i8 %r
+}
+
+; == inconclusive: the caller may change memory
 define i8 @src(ptr %p) {
   %r = load i8, ptr %p
   ret i8 %r

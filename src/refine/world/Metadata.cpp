@@ -146,8 +146,8 @@ void Regions::checkTarget(unsigned Index, int64_t Offset,
   if (isInvariantLoad(*I) &&
       M.Objects.entry(Lives[Index].Id).What != Object::Kind::Constant)
     Add(Code::BrokenInvariant,
-        "the load is marked invariant, but the caller may change that memory",
-        Offset, /*HasLoad=*/true);
+        "the load is marked invariant, but that memory is written", Offset,
+        /*HasLoad=*/true);
   const MDNode *Tag = I->getMetadata(LLVMContext::MD_tbaa);
   // Scopes hold within one call, which is known only of the outermost.
   bool IsScoped = hasAliasScopes(*I) && !M.Top->Caller && W->PriorCalls.empty();
