@@ -204,12 +204,8 @@ Pick Generator::pointer(Key Name, const Need &Wanted, Temper Mood, Random &Dice,
     int64_t Offset = Dice.oneIn(2)
                          ? 0
                          : (int64_t(Dice.below(13)) - 4) * (1 << Dice.below(4));
-    if (!Known.empty()) {
-      Pick Alias = Pick::pointer(Wanted.Width, Dice.among(Known), Offset);
-      if (Mood == Temper::Wild && !IsValid && Dice.oneIn(4))
-        Alias.What = Pick::Kind::Address;
-      return Alias;
-    }
+    if (!Known.empty())
+      return Pick::pointer(Wanted.Width, Dice.among(Known), Offset);
   }
   return Pick::pointer(Wanted.Width, Name);
 }
@@ -297,13 +293,6 @@ Pick Generator::first(Key Name, const Need &Wanted, uint64_t Seed,
   return generate(Name, Wanted, Mood, Dice, SoFar);
 }
 
-/// Provenance shows only where another pointer leads to the same region.
-static bool isAliased(const Input &Given, const Draw &Pointer) {
-  return any_of(make_second_range(Given.Draws), [&](const Draw &Other) {
-    return &Other != &Pointer && Other.Value.Region == Pointer.Value.Region;
-  });
-}
-
 void Generator::mutate(Input &Changed, Random &Dice) const {
   Changed.Seed = Dice.next();
   for (unsigned Left = Changed.Draws.empty() ? 0 : 1 + Dice.below(3); Left != 0;
@@ -316,9 +305,6 @@ void Generator::mutate(Input &Changed, Random &Dice) const {
         Drawn.Value.isNumber() && Wanted.Ty && Wanted.Ty->isIntegerTy();
     if (Wanted.For == Role::Skew)
       Bits.flipBit(Dice.below(7));
-    else if (Drawn.Value.isPointer() && isAliased(Changed, Drawn) &&
-             Dice.oneIn(4))
-      Drawn.Value.What = Pick::Kind::Address;
     else if (IsInteger && Dice.oneIn(3))
       Bits = Dice.oneIn(2)
                  ? Bits + sized(int64_t(Dice.below(9)) - 4, Wanted.Width)

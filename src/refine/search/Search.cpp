@@ -15,6 +15,8 @@ namespace {
 
 constexpr uint64_t FirstStepLimit = 10'000;
 constexpr unsigned MaxCountedBits = 12;
+/// Each kind of input that is tried last gets the budget divided by this.
+constexpr uint64_t ShareOfExtras = 4;
 
 struct Candidate {
   Input Given;
@@ -63,6 +65,7 @@ private:
   void aim(Stage &On, const Trail &Run, const Input &Used);
   void enqueue(std::optional<Input> Made, unsigned Repairs);
   void spendBudget();
+  void tryWithoutProvenance();
   void tryRarities();
 
   Judge &Hearing;
@@ -308,13 +311,35 @@ void Searcher::spendBudget() {
   }
 }
 
+/// Provenance shows only where two pointers lead to one region. So for each
+/// input that reached something new, each such pointer loses its own in turn.
+void Searcher::tryWithoutProvenance() {
+  uint64_t StepsBefore = Steps, Left = Allowed.Inputs / ShareOfExtras;
+  // The attempts may add to the corpus.
+  for (const Input &Tested : std::vector(Corpus)) {
+    SmallDenseMap<Key, unsigned> Pointers;
+    for (const Draw &Each : make_second_range(Tested.Draws))
+      Pointers[Each.Value.Region] += Each.Value.isPointer();
+    for (const auto &[Name, Drawn] : Tested.Draws) {
+      if (!Drawn.Value.isPointer() || Pointers[Drawn.Value.Region] < 2)
+        continue;
+      if (Left-- == 0 || Result.Wrong ||
+          Steps - StepsBefore >= Allowed.Steps / ShareOfExtras)
+        return;
+      Input Made = Tested;
+      Made.Draws[Name].Value.What = Pick::Kind::Address;
+      attempt({std::move(Made)});
+    }
+  }
+}
+
 void Searcher::tryRarities() {
-  constexpr uint64_t Share = 4, MaxRepeats = 100;
+  constexpr uint64_t MaxRepeats = 100;
   uint64_t StepsBefore = Steps;
   Repeats = 0;
-  for (uint64_t Left = Rare.empty() ? 0 : Allowed.Inputs / Share;
+  for (uint64_t Left = Rare.empty() ? 0 : Allowed.Inputs / ShareOfExtras;
        Left != 0 && !Result.Wrong && Repeats < MaxRepeats &&
-       Steps - StepsBefore < Allowed.Steps / Share;
+       Steps - StepsBefore < Allowed.Steps / ShareOfExtras;
        --Left) {
     Input Made = Dice.among(Corpus.empty() || Dice.oneIn(2) ? Rare : Corpus);
     if (Dice.oneIn(2))
@@ -342,8 +367,10 @@ SearchResult Searcher::run(Adviser Advise) {
     if (Result.Wrong)
       break;
   }
-  if (!Result.IsProved)
+  if (!Result.IsProved) {
+    tryWithoutProvenance();
     tryRarities();
+  }
   // No input is to blame for this, so it must not keep any from being tried.
   if (!Result.Wrong && !Result.Undecided)
     if (std::optional<Ruling> Unchecked = Hearing.ruleOnAnnotations()) {
