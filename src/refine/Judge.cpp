@@ -389,7 +389,7 @@ Ruling Judge::ruleOnMetadata(World &In, ArrayRef<Regions::Violation> Found) {
     }
     Finding Cause = Each.Problem;
     Cause.Where = Pair.Later.locate(*Each.At);
-    return {.Found = {Standing::Wrong, Difference::Kind::Undefined,
+    return {.Found = {Refinement::Fails, Difference::Kind::Undefined,
                       "has undefined behaviour", nullptr, Each.At},
             .Cause = std::move(Cause)};
   }
