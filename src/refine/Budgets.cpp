@@ -13,6 +13,11 @@ exec::Limits limitsOfOneRun(const SurveyOptions &Options) {
   exec::Limits Limit = Options.Limit;
   Limit.StackDepth = std::min(Limit.StackDepth, MaxDepth);
   Limit.OutputBytes = std::min(Limit.OutputBytes, MaxOutput);
+  // A generated size may be huge, and shadows triple what a run allocates. The
+  // limit is left alone if the user has set it.
+  constexpr uint64_t MaxMemory = uint64_t(256) << 20;
+  if (Limit.MemoryBytes == exec::Limits().MemoryBytes)
+    Limit.MemoryBytes = MaxMemory;
   return Limit;
 }
 
