@@ -47,8 +47,10 @@ class Case:
 
 def function_cases(corpus: Path) -> list[Case]:
     def case(file: Path) -> Case:
-        level = "-O2" if zlib.crc32(file.stem.encode()) % 2 else "-O3"
-        words = (str(file.resolve()), level, "--function=*")
+        draw = zlib.crc32(file.stem.encode())
+        words: tuple[str, ...] = (str(file.resolve()), "-O2" if draw % 2 else "-O3", "--function=*")
+        # A small file would otherwise get as much time as a large one.
+        words += ("--inputs=300", f"--solver-effort={int(draw // 2 % 4 == 0)}")
         return Case(file.stem.split("-")[0], file.stem, words)
 
     return [case(file) for file in sorted(corpus.glob("*.bc"))]

@@ -55,9 +55,10 @@ static ComparisonSummary compareVersions(const ExplainContext &Context,
 /// tested only through them. Where no input leads there, the pipeline is run
 /// again with the function external.
 static void compareAsExternal(ExplainContext &Context,
+                              ComparisonOptions Options,
                               ComparisonSummary &Summary) {
-  ComparisonOptions Options = comparisonOptions(Context.Options);
   Options.Functions = Summary.notReached();
+  Options.OtherFunctions += Summary.Functions.size() - Options.Functions.size();
   Options.ForInternals = ComparisonOptions::Internals::MadeExternal;
   if (Options.Functions.empty() || Summary.Accusation)
     return;
@@ -83,10 +84,15 @@ Diagnosis checkFunctions(ExplainContext &Context,
     return unreadable();
   ComparisonOptions Options = comparisonOptions(Context.Options);
   Options.RanInProgram = RanInProgram;
+  // The question is about the run, so each of the others gets only what it
+  // would in a large module.
+  constexpr size_t FunctionsOfLargeModule = 200;
+  if (RanInProgram)
+    Options.OtherFunctions = FunctionsOfLargeModule;
   ComparisonSummary Summary = compareVersions(Context, *Context.Passes,
                                               Context.source(), *Tgt, Options);
   Tgt.reset();
-  compareAsExternal(Context, Summary);
+  compareAsExternal(Context, Options, Summary);
   return std::move(Summary).diagnose();
 }
 

@@ -4,6 +4,7 @@
 #include "explain/ExplainContext.h"
 #include "support/Log.h"
 #include "support/Progress.h"
+#include "support/Text.h"
 #include "verdict/RunOracle.h"
 #include "verdict/Suspects.h"
 
@@ -59,6 +60,30 @@ static Diagnosis explainDifference(const ExplainContext &Context,
   return Result;
 }
 
+/// Why a generated input led nowhere says little to one who asked about a run.
+/// So those functions get one finding, and no input is shown.
+static void sumUpUncheckedFunctions(Diagnosis &Result) {
+  constexpr size_t MaxNamed = 3;
+  auto Unchecked = to_vector(
+      make_filter_range(Result.Functions, [](const CheckedFunction &Each) {
+        return Each.Why.has_value();
+      }));
+  std::string Count = countOf(Unchecked.size(), "changed function");
+  Finding Problem{
+      .Kind = Code::NotCompared,
+      .Message = "neither the run nor generated inputs have checked " + Count,
+      .Level = Severity::Warning,
+      .Help = "give the program input that leads there, or see why with "
+              "`--function NAME`"};
+  for (const CheckedFunction &Each : ArrayRef(Unchecked).take_front(MaxNamed))
+    Problem.Notes.push_back({"in @" + Each.Name + ", " + Each.Message});
+  if (Unchecked.size() > MaxNamed)
+    Problem.Notes.push_back({"--format=json lists the others"});
+  Result.Findings = {std::move(Problem)};
+  Result.Shown.reset();
+  Result.weaken(Reason::FunctionsNotChecked, Count);
+}
+
 Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
                        const StringSet<> &Entered) {
   InterpreterExecutor Runner = interpreterFor(Context.Options);
@@ -69,6 +94,11 @@ Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
 
   // The run says nothing about the functions that it did not call.
   Diagnosis Result = checkFunctions(Context, &Entered);
+  // A difference that was traced to a pass is shown as it is.
+  if (Result.reason() && !Result.Pass &&
+      !is_contained({Reason::InterfaceChanged, Reason::TargetUnreadable},
+                    *Result.reason()))
+    sumUpUncheckedFunctions(Result);
   Result.dropProof();
   Result.Covered.Steps = Reference.Steps;
   Result.Covered.HadBlindSpots = Reference.HadBlindSpots;

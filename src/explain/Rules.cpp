@@ -46,8 +46,7 @@ Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
   Asked.answer(countOf(Found.size(), "finding"));
 
   // What a whole run has not met is not the cause of what that run did.
-  bool ErrorsDecide = !SoFar.findsFault() &&
-                      (!WasRun || SoFar.reason() == Reason::NoDefinedInput);
+  bool ErrorsDecide = !SoFar.findsFault() && !WasRun;
   if (auto Warnings = find_if(Found, isWarning);
       ErrorsDecide && Warnings != Found.begin()) {
     Diagnosis Mistakes =

@@ -24,8 +24,8 @@ ModuleComparison::ModuleComparison(const LoadedModule &Src,
                                    ComparisonOptions Given)
     : Options(std::move(Given)), Both(Src, Tgt, Options.Staging) {
   plan();
-  ForSearch = searchBudget(Options, Roots.size());
-  ForSolver = solverBudget(Options, Roots.size());
+  ForSearch = searchBudget(Options, Roots.size() + Options.OtherFunctions);
+  ForSolver = solverBudget(Options, Roots.size() + Options.OtherFunctions);
 }
 
 /// The solver would take it to mean nothing.

@@ -40,6 +40,8 @@ struct ComparisonOptions {
   uint16_t SolverEffort = 1;
   /// How many comparisons, this one too, share what one would spend.
   size_t Peers = 1;
+  /// How many functions beside its own share that.
+  size_t OtherFunctions = 0;
   Internals ForInternals = Internals::ThroughCallers;
   /// If the module is a whole program whose run was compared: the functions
   /// that it called, which need no inputs.

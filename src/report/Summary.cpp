@@ -48,6 +48,8 @@ static std::string wordReason(const Diagnosis &Result) {
                          "than " +
                              Result.Pass->Pass
                        : "the program changes, but no pass can be named";
+  case Reason::FunctionsNotChecked:
+    return Subject + " that the run did not call could not be checked";
   case Reason::FunctionNotReached:
     return Subject + " was never run";
   case Reason::FunctionNotRun:

@@ -94,7 +94,7 @@ define i64 @tgt(...) {
   ret i64 %first
 }
 
-; == inconclusive: has undefined behaviour on every input
+; == inconclusive: has undefined behaviour on the inputs
 define i64 @src(...) {
   %list = alloca ptr
   call void @llvm.va_start(ptr %list)

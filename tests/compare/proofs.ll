@@ -157,7 +157,7 @@ define i8 @tgt(i8 %x) speculatable {
   ret i8 %r
 }
 
-; == tested: a change in how arguments are passed
+; == inconclusive: takes or returns its values in another way
 define signext i8 @src(i8 %x) {
   ret i8 %x
 }

@@ -122,8 +122,8 @@ define void @tgt(i32 noundef %x) {
   ret void
 }
 
-; == miscompile: returns
-; The call and its bundle are the same, and have no part in this.
+; == inconclusive: this run did not check `"deopt"`
+; The call may never have come back, for all that irwhy knows of its bundle.
 define i32 @src(i32 noundef %x) {
   call void @poll() [ "deopt"(i32 %x) ]
   ret i32 %x

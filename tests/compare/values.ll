@@ -144,7 +144,7 @@ define i32 @tgt(i32 noundef %x) {
   ret i32 0
 }
 
-; == inconclusive: has undefined behaviour on every input
+; == inconclusive: has undefined behaviour on the inputs
 define i32 @src(i32 %x) {
   %zero = and i32 %x, 0
   %r = sdiv i32 7, %zero

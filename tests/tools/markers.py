@@ -2,8 +2,8 @@
 
 Runs each function named @bad.NAME, @unknown.NAME or @good.NAME as an entry point.
 
-A good one must be `ok`, under -O2 too, and must not abort. For the others, the line
-of the finding has the comment `; <~ NAME: CODE` and then, optionally, words of its message.
+A good one must be `ok`, must not abort, and must do the same after -O2. For the others, the
+line of the finding has the comment `; <~ NAME: CODE` and then, optionally, words of its message.
 A line with `; <- NAME` must have a note.
 """
 
@@ -18,8 +18,8 @@ with open(path) as file:
 lines = text.split("\n")
 
 
-def ask(command, entry):
-    words = ["irwhy", command, "--format=json", "--max-steps=1M", f"--entry={entry}", path]
+def ask(command, entry, *more):
+    words = ["irwhy", command, "--format=json", "--max-steps=1M", f"--entry={entry}", path, *more]
     return json.loads(subprocess.run(words, stdout=subprocess.PIPE).stdout)
 
 
@@ -32,8 +32,10 @@ def check(kind, name):
     report = ask("run", f"{kind}.{name}")
     if kind == "good":
         assert report["verdict"] == "ok" and report["status"] == 0, report
-        report = ask("explain", f"{kind}.{name}")
-        assert report["verdict"] == "ok", report
+        # The other functions of the file are undefined on purpose, and cannot be compared.
+        report = ask("explain", f"{kind}.{name}", "--inputs=1", "--solver-effort=0")
+        assert report["verdict"] in ("ok", "inconclusive"), report
+        assert "and does the same after" in report["summary"], report
         return
     assert report["verdict"] == {"bad": "input-bug", "unknown": "inconclusive"}[kind], report
     finding = report["findings"][0]
