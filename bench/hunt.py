@@ -4,7 +4,8 @@ Usage: python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] functi
        python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] passes [GLOB]
 
 `functions` compares each function of the files that hunt_corpus.py wrote, under -O2 and -O3 in
-turn. `passes` runs each pass that opt lists on a few programs. An accusation fails the hunt,
+turn. `passes` runs each pass that opt lists on a few programs, whole and function by
+function. An accusation fails the hunt,
 unless hunt_known.txt says which bug of LLVM it is. A report that is already in the folder of
 `--reports` is not made again, so a hunt can be stopped and resumed.
 """
@@ -59,7 +60,7 @@ def function_cases(corpus: Path) -> list[Case]:
 def list_passes() -> dict[str, str]:
     """The pipeline for each pass that transforms IR, by the pass's name."""
     adaptors = {"Module": "module", "CGSCC": "cgscc", "Function": "function"}
-    adaptors |= {"Loop": "loop-mssa", "LoopNest": "loop-mssa"}
+    adaptors |= {"Loop": "loop", "LoopNest": "loop"}
     listing = subprocess.run([OPT, "-print-passes"], capture_output=True, text=True, check=True)
     pipelines: dict[str, str] = {}
     adaptor = None
@@ -70,8 +71,11 @@ def list_passes() -> dict[str, str]:
             continue
         name = line.strip().split("<")[0]
         # These print, draw or crash on purpose.
-        if adaptor and not re.match(r"print|dot-|view-|trigger-|.*-printer$", name):
-            pipelines.setdefault(name, f"{adaptor}({name})")
+        if not adaptor or re.match(r"print|dot-|view-|trigger-|.*-printer$|invalidate$", name):
+            continue
+        with_memory_ssa = "-mssa" if name in ("licm", "lnicm") else ""
+        level = "<O2>" if "O2" in line else ""
+        pipelines.setdefault(name, f"{adaptor}{with_memory_ssa}({name}{level})")
     return pipelines
 
 
@@ -86,9 +90,10 @@ def pass_cases(folder: Path) -> list[Case]:
         modules.append(cleaned)
     quickly = ("--inputs=100", "--solver-effort=0")
     return [
-        Case("passes", f"{name}@{module.stem}", (str(module), f"-passes={pipeline}", *quickly))
+        Case("passes", f"{name}@{module.stem}{mode}", (str(module), f"-passes={pipeline}", *words))
         for name, pipeline in list_passes().items()
         for module in modules
+        for mode, words in [("", quickly), ("-functions", (*quickly, "--function=*"))]
     ]
 
 

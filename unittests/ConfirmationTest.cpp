@@ -20,7 +20,7 @@ struct Answers {
   std::optional<Diagnosis> Objection;
   Refinement Before = Refinement::Holds, After = Refinement::Fails;
   bool IsInternal = false, MayChangeInternals = false;
-  bool HasUnchecked = true;
+  bool SuitsPass = true, HasUnchecked = true;
   bool FailsAloneWithheld = true, PipelineFailsWithheld = true;
   bool FailsAlone = true, IsExact = true, HasStaleCause = false;
 };
@@ -55,6 +55,11 @@ private:
   const Version &target() override { return Any; }
   std::optional<Culprit> pass() override { return Culprit{"later"}; }
   std::vector<std::string> diff() override { return {"later's change"}; }
+  std::optional<Finding> findUnmetPrecondition() override {
+    if (Given.SuitsPass)
+      return std::nullopt;
+    return Finding{Code::Unsupported, "it has a switch"};
+  }
   bool mayChangeInternals() override { return Given.MayChangeInternals; }
   bool isExact() override { return Given.IsExact; }
   bool hasAnnotation(const AnnotationFilter &) override {
@@ -142,7 +147,7 @@ TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
                                         Refinement::Nondeterministic,
                                         Refinement::Unknown, Refinement::Holds};
   unsigned Accusations = 0;
-  for (unsigned Bits = 0; Bits != 12 << 9; ++Bits) {
+  for (unsigned Bits = 0; Bits != 12 << 10; ++Bits) {
     unsigned Rest = Bits;
     auto Take = [&](unsigned Count) {
       return std::exchange(Rest, Rest / Count) % Count;
@@ -152,14 +157,16 @@ TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
     A.Before = Refinements[Take(4)];
     if (Take(2))
       A.Objection = Diagnosis::inconclusive(Reason::CheckTurnedOff, {});
-    for (bool *Each : {&A.IsInternal, &A.MayChangeInternals, &A.HasUnchecked,
-                       &A.FailsAloneWithheld, &A.PipelineFailsWithheld,
-                       &A.FailsAlone, &A.IsExact, &A.HasStaleCause})
+    for (bool *Each :
+         {&A.SuitsPass, &A.IsInternal, &A.MayChangeInternals, &A.HasUnchecked,
+          &A.FailsAloneWithheld, &A.PipelineFailsWithheld, &A.FailsAlone,
+          &A.IsExact, &A.HasStaleCause})
       *Each = Take(2);
 
     bool Survives = !A.HasUnchecked || A.FailsAloneWithheld ||
                     (!A.FailsAlone && A.PipelineFailsWithheld);
-    bool IsGuilty = !A.Objection && A.Before == Refinement::Holds &&
+    bool IsGuilty = !A.Objection && A.SuitsPass &&
+                    A.Before == Refinement::Holds &&
                     A.After == Refinement::Fails &&
                     !(A.IsInternal && A.MayChangeInternals) && Survives &&
                     (A.FailsAlone || A.IsExact);

@@ -22,6 +22,7 @@ public:
   const Version &target() override { return Tgt; }
   std::optional<Culprit> pass() override { return std::nullopt; }
   std::vector<std::string> diff() override { return {}; }
+  std::optional<Finding> findUnmetPrecondition() override { return {}; }
   bool mayChangeInternals() override { return true; }
   bool isExact() override { return true; }
 

@@ -3,6 +3,7 @@
 #include "explain/ExplainContext.h"
 #include "explain/Listing.h"
 #include "pipeline/Optimizer.h"
+#include "pipeline/Preconditions.h"
 #include "verdict/StaleAnalysis.h"
 #include "verdict/Suspects.h"
 
@@ -32,6 +33,7 @@ public:
   const Version &target() override { return Passes.at(Steps); }
   std::optional<Culprit> pass() override { return Pass; }
   std::vector<std::string> diff() override { return Diff; }
+  std::optional<Finding> findUnmetPrecondition() override;
   bool mayChangeInternals() override;
   bool isExact() override;
 
@@ -61,6 +63,13 @@ PassExecution::PassExecution(const LoadedModule &Input, PassExecutions &Passes,
       Pass(Passes.identify(Which)) {
   if (target().exists() || target().Made.How == PipelineRun::Ending::InvalidIR)
     Diff = findChangeBy(Passes, Which, Pass);
+}
+
+std::optional<Finding> PassExecution::findUnmetPrecondition() {
+  std::unique_ptr<LoadedModule> IR = source().loadFile(Which.File);
+  const Function *F = IR ? IR->module().getFunction(Which.Function) : nullptr;
+  return F ? irwhy::findUnmetPrecondition(Pass.Pass, *F, Passes.text())
+           : std::nullopt;
 }
 
 bool PassExecution::mayChangeInternals() {

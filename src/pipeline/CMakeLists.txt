@@ -13,6 +13,7 @@ irwhy_library(irwhyPipeline
   Optimizer.cpp
   PassText.cpp
   Pipeline.cpp
+  Preconditions.cpp
   RefusedFlags.cpp
   Requirements.cpp
   StepTracker.cpp

@@ -35,6 +35,8 @@ static std::string wordReason(const Diagnosis &Result) {
     return "a mistake whose check is turned off may be the cause";
   case Reason::OnlyTestFails:
     return "a test cannot say whose fault it is";
+  case Reason::PassPrecondition:
+    return Result.Pass->Pass + " is not meant for such IR";
   case Reason::Nondeterminism:
     return (Subject.empty() ? "the input" : Subject) +
            " may allow both behaviours";

@@ -103,6 +103,9 @@ Diagnosis Confirmation::run() {
                     "an objection to the source blames it, or no one");
     return Objection->findsFault() ? *Objection : doubt(std::move(*Objection));
   }
+  if (std::optional<Finding> Unmet = Suspect.findUnmetPrecondition())
+    return doubt(
+        Diagnosis::inconclusive(Reason::PassPrecondition, {std::move(*Unmet)}));
 
   if (After.Is == Refinement::Unknown)
     return doubt(Reason::TargetNotRun);

@@ -10,7 +10,8 @@
 // Here gvn is right, and the `noalias` is false. So these questions are asked,
 // in this order, and only a yes to each ends in an accusation:
 //
-//   1. Is the source well defined on this input?
+//   1. Is the source well defined on this input, and of a kind that the pass
+//      is written for?
 //   2. Is the difference beyond every choice that the IR leaves open?
 //   3. Does it survive when each unchecked annotation is withheld?
 //   4. Does the pass do it alone, from the saved IR, with fresh analyses? If
@@ -54,6 +55,8 @@ public:
   /// Nothing if it is no pass.
   virtual std::optional<Culprit> pass() = 0;
   virtual std::vector<std::string> diff() = 0;
+  /// What it takes for granted of its input, if that is not so.
+  virtual std::optional<Finding> findUnmetPrecondition() = 0;
   /// It sees all of the module, and may change what only the module can.
   virtual bool mayChangeInternals() = 0;
   /// Even if it does not fail alone, nothing else ran between the two versions.
