@@ -45,7 +45,7 @@ def explain(irwhy: str, ir: str, scratch: Path) -> str:
     report = json.loads(done.stdout)
     if report["verdict"] == "ok":
         return "ok"
-    return f"{report['verdict']} ({report['findings'][0]['code']})"
+    return f"{report['verdict']} ({report.get('reason') or report['findings'][0]['code']})"
 
 
 def survey(irwhy: str, make: Callable[[int, Path], str], count: int, scratch: Path) -> bool:

@@ -4,10 +4,9 @@ Usage: python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] functi
        python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] passes [GLOB]
 
 `functions` compares each function of the files that hunt_corpus.py wrote, under -O2 and -O3 in
-turn. `passes` runs each pass that opt lists on a few programs, whole and function by
-function. An accusation fails the hunt,
-unless hunt_known.txt says which bug of LLVM it is. A report that is already in the folder of
-`--reports` is not made again, so a hunt can be stopped and resumed.
+turn. `passes` runs each pass that opt lists on a few programs, whole and function by function.
+An accusation fails the hunt, unless hunt_known.txt says which bug of LLVM it is. A report that is
+already in the folder of `--reports` is not made again, so a hunt can be stopped and resumed.
 """
 
 import argparse

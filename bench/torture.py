@@ -61,7 +61,8 @@ def ask(irwhy: str, command: str, source: Path, folder: str) -> dict[str, Any]:
 def explained(name: str, group: str, report: dict[str, Any]) -> Result:
     finding = (report.get("findings") or [report.get("error", {})])[0]
     line = finding.get("location", {}).get("line", "?")
-    cause = finding.get("code", f"{report.get('verdict')}, status {report.get('status')}")
+    otherwise = report.get("reason", f"{report.get('verdict')}, status {report.get('status')}")
+    cause = finding.get("code", otherwise)
     if cause == "unsupported":
         cause = finding["message"].removeprefix("the interpreter does not support ")
     return Result(name, group, cause, f"line {line}: {finding.get('message', '')}")

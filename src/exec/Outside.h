@@ -64,8 +64,8 @@ public:
   virtual bool isStdout(const Scalar &Stream) = 0;
   /// Where the variable arguments of the outermost call lie.
   virtual Scalar variableArguments() = 0;
-  /// Whether \p Call is to an allocator, and is to give null this time.
-  virtual bool failsToAllocate(const CallBase &Call) = 0;
+  /// Whether \p Callee is an allocator, and is to give null this time.
+  virtual bool failsToAllocate(const Function &Callee) = 0;
   /// Whether denormal inputs count as zero where the mode is `dynamic`.
   virtual bool flushesDenormals() = 0;
   /// Whether a NaN that arithmetic is making from numbers is to be negative.

@@ -12,7 +12,7 @@
 namespace irwhy::refine {
 
 struct Ruling {
-  /// Its standing is the ruling's.
+  /// Whether the target refines the source, and how they differ if not.
   Difference Found;
   /// The later version's undefined behaviour, what stopped it, or the choice
   /// that the earlier one leaves open.

@@ -224,3 +224,49 @@ define void @tgt(ptr noundef %callback) {
   call void %callback()
   ret void
 }
+
+; A callee keeps its own promises, also where it is reached by a pointer.
+; == inconclusive: this call to
+declare noalias ptr @make()
+define internal ptr @through(ptr %f) {
+  %made = call ptr %f()
+  ret ptr %made
+}
+define ptr @src() {
+  %made = call ptr @through(ptr @make)
+  ret ptr %made
+}
+define noalias ptr @tgt() {
+  %made = call ptr @make()
+  ret ptr %made
+}
+
+; == inconclusive: this call to
+declare void @quiet() nounwind
+define internal void @through(ptr %f) {
+  call void %f()
+  ret void
+}
+define void @src() {
+  call void @through(ptr @quiet)
+  ret void
+}
+define void @tgt() nounwind {
+  call void @quiet()
+  ret void
+}
+
+; == ok
+declare ptr @malloc(i64)
+define internal ptr @through(ptr %f) {
+  %made = call ptr %f(i64 4)
+  ret ptr %made
+}
+define ptr @src() {
+  %made = call ptr @through(ptr @malloc)
+  ret ptr %made
+}
+define ptr @tgt() {
+  %made = call ptr @malloc(i64 4)
+  ret ptr %made
+}

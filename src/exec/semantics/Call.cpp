@@ -135,7 +135,8 @@ static Lanes callOutside(Machine &M, const CallBase &Call,
 
 static Lanes callDeclared(Machine &M, const CallBase &Call,
                           const Function &Callee, Operands Arguments) {
-  if (M.World && M.World->failsToAllocate(Call))
+  if (M.World && Call.getType()->isPointerTy() &&
+      M.World->failsToAllocate(Callee))
     return {Scalar::integer(M.pointerWidth(), 0)};
   std::optional<Lanes> Result;
   if (Intrinsic::ID Which = Callee.getIntrinsicID()) {

@@ -49,7 +49,7 @@ using Adviser = function_ref<std::vector<Input>(SearchResult &)>;
 SearchResult search(Judge &Hearing, const Budget &Allowed,
                     const Coverage &Known, Adviser Advise);
 
-/// An input that has the same standing as \p Found, and is easier to read.
+/// An input that is ruled on as \p Found is, and is easier to read.
 Experiment shrink(Judge &Hearing, Experiment Found);
 
 } // namespace irwhy::refine

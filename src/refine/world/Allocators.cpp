@@ -75,10 +75,9 @@ static bool mayGiveNull(const Module &Source, StringRef Name) {
          !libc::hasModel(Name);
 }
 
-bool Stage::failsToAllocate(const CallBase &Call) {
-  const Function *Callee = Call.getCalledFunction();
-  if (!Callee || !Call.getType()->isPointerTy() || Callee->isIntrinsic() ||
-      !mayGiveNull(Pair.Earlier.module(), Callee->getName()))
+bool Stage::failsToAllocate(const Function &Callee) {
+  if (Callee.isIntrinsic() ||
+      !mayGiveNull(Pair.Earlier.module(), Callee.getName()))
     return false;
   if (++Made.Allocations == 1 && Memory.isDiscovering())
     W->FailingAllocation = drawRarity(key::FailingAllocation, /*Width=*/3);

@@ -8,6 +8,7 @@
 #include "exec/semantics/Semantics.h"
 #include "exec/watch/Breach.h"
 #include "exec/watch/Progress.h"
+#include "ir/AllowList.h"
 #include "ir/Print.h"
 #include "refine/search/Trail.h"
 #include "refine/world/Stage.h"
@@ -247,13 +248,28 @@ Lanes Stage::callWithEffects(const Request &Asked) {
   return Result;
 }
 
+/// What a callee does is made up within the attributes of the call, and those
+/// of an indirect call do not take in the callee's own.
+static bool promisesMoreThanCall(const Function &Callee, const CallBase &Call) {
+  if (Call.getCalledFunction() == &Callee)
+    return false;
+  AttributeList Declared = Callee.getAttributes();
+  for (unsigned Index : Declared.indexes())
+    for (Attribute Each : Declared.getAttributes(Index))
+      if (!Each.isStringAttribute() && classify(Each) != Checking::Harmless &&
+          Call.getAttributeAtIndex(Index, Each.getKindAsEnum()) != Each)
+        return true;
+  return false;
+}
+
 /// What LLVM knows of these may be which memory they touch, where they jump to,
 /// or what they point to.
 static bool isBeyondGuessing(const CallBase &Call, const Function *Callee) {
   if (!Callee)
     return Call.hasMetadata(LLVMContext::MD_callees);
   if (!Callee->isIntrinsic())
-    return Callee->hasMetadata(LLVMContext::MD_callback);
+    return Callee->hasMetadata(LLVMContext::MD_callback) ||
+           promisesMoreThanCall(*Callee, Call);
   auto IsPointer = [](const Value *Each) {
     return Each->getType()->isPtrOrPtrVectorTy();
   };

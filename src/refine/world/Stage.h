@@ -159,7 +159,7 @@ private:
 
   // Allocators.cpp
   std::optional<exec::Lanes> allocateOrFree(const Request &Asked);
-  bool failsToAllocate(const CallBase &Call) override;
+  bool failsToAllocate(const Function &Callee) override;
   void checkNoAliasResult();
 
   // Improvise.cpp
