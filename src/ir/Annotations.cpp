@@ -72,6 +72,12 @@ void dropUnknownBundles(CallBase &Call) {
   Call.eraseFromParent();
 }
 
+/// For an operand bundle of llvm.assume, whose tag may be any attribute.
+Checking classifyAssumption(StringRef Tag) {
+  return is_contained({"align", "nonnull", "ignore"}, Tag) ? Checking::Full
+                                                           : Checking::Partial;
+}
+
 class AnnotationLister {
 public:
   AnnotationLister(Module &File, const Module &Program)
@@ -217,7 +223,8 @@ void AnnotationLister::addFlags(Instruction &I) {
 
 void AnnotationLister::addLoopHints(Instruction &I) {
   const MDNode *Loop = I.getMetadata(LLVMContext::MD_loop);
-  if (!Loop)
+  // LLVM ignores a node that does not begin with itself.
+  if (!Loop || Loop->getNumOperands() == 0 || Loop->getOperand(0) != Loop)
     return;
   for (const Metadata *Operand : Loop->operands()) {
     // The others are the loop itself, and its places in the source.
@@ -273,14 +280,14 @@ void AnnotationLister::addInstruction(Instruction &I) {
     return;
   if (Which == Intrinsic::assume || Which == Intrinsic::invariant_start) {
     StringRef Name = Intrinsic::getBaseName(Which);
-    return add(I, "@" + Name,
-               Call->hasOperandBundles() ? Checking::Partial
-                                         : classify(Feature::Intrinsic, Name),
-               [Call] {
-                 if (!Call->use_empty())
-                   Call->replaceAllUsesWith(Call->getArgOperand(1));
-                 Call->eraseFromParent();
-               });
+    Checking How = classify(Feature::Intrinsic, Name);
+    for (const CallBase::BundleOpInfo &Bundle : Call->bundle_op_infos())
+      How = std::max(How, classifyAssumption(Bundle.Tag->getKey()));
+    return add(I, "@" + Name, How, [Call] {
+      if (!Call->use_empty())
+        Call->replaceAllUsesWith(Call->getArgOperand(1));
+      Call->eraseFromParent();
+    });
   }
 
   addFlags(I);

@@ -270,3 +270,37 @@ define ptr @tgt() {
   %made = call ptr @malloc(i64 4)
   ret ptr %made
 }
+
+; A callee learns nothing by reading a slot that has no value yet.
+; == ok
+define void @src(ptr noalias writable writeonly dereferenceable(4) %result) nounwind {
+  %slot = alloca i32
+  call void @fill(ptr captures(none) %slot)
+  call void @llvm.memcpy.p0.p0.i64(ptr %result, ptr %slot, i64 4, i1 false)
+  ret void
+}
+define void @tgt(ptr noalias writable writeonly dereferenceable(4) %result) nounwind {
+  call void @fill(ptr captures(none) %result)
+  ret void
+}
+
+; == miscompile: which is marked `writeonly`
+define void @src(ptr %given) {
+  call void @fill(ptr %given)
+  ret void
+}
+define void @tgt(ptr writeonly %given) {
+  call void @fill(ptr %given)
+  ret void
+}
+
+; == miscompile: the load claims `align 16`
+define i32 @src(ptr %p) {
+  call void @llvm.assume(i1 true) ["align"(ptr %p, i64 8)]
+  %v = load i32, ptr %p, align 4
+  ret i32 %v
+}
+define i32 @tgt(ptr %p) {
+  %v = load i32, ptr %p, align 16
+  ret i32 %v
+}

@@ -152,7 +152,16 @@ void Stage::drawWritesTo(const Scalar &Pointer, uint64_t Promised,
   }
 }
 
-/// It makes those that nothing in the source forbids.
+static bool pointsToUninitialized(Machine &M, const Scalar &Pointer) {
+  const Object *Target = objectOf(M, Pointer);
+  return Target && !Target->IsGiven && Target->State == Object::Life::Live &&
+         Target->holdsData() && Target->holds(Pointer.low(), 1) &&
+         (Target->Bytes.get(Pointer.low() - Target->Base).Marks &
+          mark::IllDefined);
+}
+
+/// It makes those that nothing in the source forbids, but does not read what
+/// has no value yet: memcpyopt puts a `writeonly` result in such a place.
 void Stage::drawAccesses(const Request &Asked, Script &Told) {
   for (auto [Index, Given] : enumerate(Asked.Arguments)) {
     for (bool Writes : {false, true}) {
@@ -160,6 +169,7 @@ void Stage::drawAccesses(const Request &Asked, Script &Told) {
       if (Asked.Call.isByValArgument(Index) ||
           !mayAccessThrough(Asked.Call, Index,
                             Writes ? ModRefInfo::Mod : ModRefInfo::Ref) ||
+          (!Writes && pointsToUninitialized(M, Given.front())) ||
           !admit(Wanted, Asked, /*Reports=*/false))
         continue;
       Told.Accesses.push_back(Wanted);
