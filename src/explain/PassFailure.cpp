@@ -8,11 +8,11 @@ using namespace llvm;
 
 namespace irwhy {
 
-using Ending = PipelineRun::Ending;
+using PassEnding = PipelineRun::Ending;
 
 /// instcombine's test for a fixpoint stops the pipeline, and is no crash.
 static bool isFaultOfPass(const PipelineRun &Failed) {
-  return Failed.How != Ending::Stopped && Failed.StepsBegun != 0 &&
+  return Failed.How != PassEnding::Stopped && Failed.StepsBegun != 0 &&
          !StringRef(Failed.Message).contains("did not reach a fixpoint");
 }
 
@@ -20,7 +20,7 @@ static bool isFaultOfPass(const PipelineRun &Failed) {
 static unsigned findFirstFailure(PassExecutions &Passes) {
   unsigned Last = Passes.size();
   if (!isFaultOfPass(Passes.end().Made) ||
-      Passes.at(Last - 1).Made.How != Ending::InvalidIR)
+      Passes.at(Last - 1).Made.How != PassEnding::InvalidIR)
     return Last;
   return bisect(0, Last - 1,
                 [&](unsigned Steps) { return !Passes.at(Steps).exists(); });
@@ -43,11 +43,11 @@ static Diagnosis explainStop(const PassExecutions &Passes,
 
 static StringRef effectOf(const PipelineRun &Failed) {
   switch (Failed.How) {
-  case Ending::Hung:
+  case PassEnding::Hung:
     return "hangs";
-  case Ending::OutOfMemory:
+  case PassEnding::OutOfMemory:
     return "eats memory, so run it under `ulimit -v`";
-  case Ending::InvalidIR:
+  case PassEnding::InvalidIR:
     return "fails the verifier";
   default:
     return endsProcess(Failed) ? "ends in that pass" : "crashes";
@@ -72,7 +72,7 @@ Diagnosis explainFailure(const ExplainContext &Context) {
     return Oracle.isShownBy(Opt);
   };
   CommandCheck Check{IsShownBy, effectOf(Failed), {"-disable-output"}};
-  if (Failed.How == Ending::InvalidIR)
+  if (Failed.How == PassEnding::InvalidIR)
     Check.Flags.insert(Check.Flags.begin(), "-verify-each");
   Result.Reproduce = reproduce(Context, Passes, Steps, Check);
   return Result;

@@ -7,6 +7,7 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <stdio_ext.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -84,6 +85,8 @@ static Error compileAndRun(StringRef Text) {
   Expected<orc::ExecutorAddr> Main = (*JIT)->lookup("main");
   if (!Main)
     return Main.takeError();
+  // What the parent has yet to flush is not the program's output.
+  __fpurge(stdout);
   // The last handler runs first, so none of the parent's does.
   on_exit(
       [](int Status, void *) {

@@ -212,3 +212,67 @@ define ptr @src(ptr noundef nonnull %p, ptr noundef nonnull %q) {
 define ptr @tgt(ptr noundef nonnull %p, ptr noundef nonnull %q) {
   ret ptr %q
 }
+
+; == miscompile: %p = null
+define i8 @src(ptr %p) null_pointer_is_valid {
+  store i8 7, ptr %p
+  store i8 9, ptr null
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt(ptr %p) null_pointer_is_valid {
+  store i8 7, ptr %p
+  store i8 9, ptr null
+  ret i8 7
+}
+
+; == ok
+define i8 @src() null_pointer_is_valid {
+  store i8 9, ptr null
+  %v = load i8, ptr null
+  ret i8 %v
+}
+define i8 @tgt() null_pointer_is_valid {
+  store i8 9, ptr null
+  ret i8 9
+}
+
+; == inconclusive: `noalias`
+define i8 @src(ptr noalias %p, ptr %q) null_pointer_is_valid {
+  %both = icmp eq ptr %q, null
+  br i1 %both, label %write, label %done
+write:
+  store i8 7, ptr %p
+  store i8 9, ptr %q
+  %v = load i8, ptr %p
+  ret i8 %v
+done:
+  ret i8 0
+}
+define i8 @tgt(ptr noalias %p, ptr %q) null_pointer_is_valid {
+  %both = icmp eq ptr %q, null
+  br i1 %both, label %write, label %done
+write:
+  store i8 7, ptr %p
+  store i8 9, ptr %q
+  ret i8 7
+done:
+  ret i8 0
+}
+
+; == inconclusive: near null
+define i8 @src(ptr %p) null_pointer_is_valid {
+  %none = icmp eq ptr %p, null
+  br i1 %none, label %done, label %read
+read:
+  %v = load i8, ptr %p
+  ret i8 %v
+done:
+  ret i8 0
+}
+define i8 @tgt(ptr %p) null_pointer_is_valid {
+  %none = icmp eq ptr %p, null
+  %v = load i8, ptr %p
+  %r = select i1 %none, i8 0, i8 %v
+  ret i8 %r
+}

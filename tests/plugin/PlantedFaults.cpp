@@ -9,6 +9,7 @@
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Scalar/DCE.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include <ctime>
 
 using namespace llvm;
@@ -39,6 +40,15 @@ struct PlantedWrongFlag : Planted<PlantedWrongFlag> {
       return false;
     I.setIsExact(true);
     return true;
+  }
+};
+
+struct PlantedLostHandler : PassInfoMixin<PlantedLostHandler> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    for (BasicBlock &Block : F)
+      if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
+        changeToCall(Invoke);
+    return PreservedAnalyses::none();
   }
 };
 
@@ -268,6 +278,7 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("evil-twin", PlantedTwin(true)) ||
          Add("wrong-flag", PlantedWrongFlag()) ||
          Add("wrong-fold", PlantedWrongFold()) ||
+         Add("lost-handler", PlantedLostHandler()) ||
          Add("informed-fold", PlantedInformedFold()) ||
          Add("required-fold", Indispensable()) ||
          Add("stale-fold", PlantedStaleFold()) ||

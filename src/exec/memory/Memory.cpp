@@ -184,7 +184,7 @@ Object *Memory::push(const Request &Wanted, uint32_t Pool) {
 Object *Memory::at(uint64_t Address) {
   auto After = std::ranges::upper_bound(ByAddress, Address, {},
                                         [](auto Known) { return Known.first; });
-  if (After == ByAddress.begin())
+  if (After == ByAddress.begin() || (Shares && Address < NullPageSize))
     return nullptr;
   Object &Candidate = Objects[After[-1].second];
   return Candidate.holds(Address, 0) ? &Candidate : nullptr;

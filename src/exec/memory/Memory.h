@@ -167,7 +167,8 @@ public:
 
   /// The entry that \p Tag names, whatever its generation and its marks.
   Object &entry(uint64_t Tag) { return Objects[Tag >> EntryShift]; }
-  /// The object, live or not, that \p Address is in or just after.
+  /// The object, live or not, that \p Address is in or just after. The null
+  /// page is in none.
   Object *at(uint64_t Address);
   /// Like at(), for an access through a pointer that names no object.
   Object *reachByAddress(uint64_t Address);

@@ -20,6 +20,8 @@ Target findTarget(Machine &M, const Scalar &Pointer) {
                                            findStrayedInto(M, Pointer));
   Object *Entry = GoesByAddress ? M.Objects.reachByAddress(Pointer.low())
                                 : &M.Objects.entry(Pointer.Object);
+  if (!Entry && Pointer.low() < NullPageSize && hasNullPage(M))
+    Entry = &M.Objects.window(Windows::Absolute);
   bool IsCurrent = Entry && (GoesByAddress || Entry->isNamedBy(Pointer.Object));
   return {Entry, IsCurrent ? Entry->State : Object::Life::Ended};
 }
@@ -80,16 +82,25 @@ void settleAddress(Machine &M, const Scalar &Pointer) {
     M.settle(Pointer, "the address of " + describeOperation(*M.Current));
 }
 
+bool usesOtherAddressSpace(const Instruction &I) {
+  return any_of(I.operand_values(), [](const Value *Operand) {
+    Type *Ty = Operand->getType();
+    return Ty->isPtrOrPtrVectorTy() && Ty->getPointerAddressSpace();
+  });
+}
+
 } // namespace
 
 bool isNullValid(const Machine &M) {
   const auto *I = dyn_cast<Instruction>(M.Current);
   return I && (I->getFunction()->nullPointerIsDefined() ||
-               any_of(I->operand_values(), [](const Value *Operand) {
-                 Type *Ty = Operand->getType();
-                 return Ty->isPtrOrPtrVectorTy() &&
-                        Ty->getPointerAddressSpace();
-               }));
+               usesOtherAddressSpace(*I));
+}
+
+bool hasNullPage(const Machine &M) {
+  // Two address spaces may or may not share their null page.
+  return M.World && isNullValid(M) &&
+         !usesOtherAddressSpace(*cast<Instruction>(M.Current));
 }
 
 std::optional<Place> reach(Machine &M, const Access &Attempt) {

@@ -11,6 +11,8 @@ namespace irwhy::exec {
 
 /// Whether the current instruction may find memory at or near null.
 bool isNullValid(const Machine &M);
+/// Whether it may reach memory of the caller's there.
+bool hasNullPage(const Machine &M);
 
 /// Checks all but promises, and whether a stack object that is only read is
 /// alive.

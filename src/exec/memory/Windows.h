@@ -14,7 +14,7 @@
 
 namespace irwhy::exec {
 
-/// No system maps anything this close to null.
+/// Only `null_pointer_is_valid` code has memory this close to null.
 constexpr int64_t NullPageSize = 4096;
 
 /// Between objects, so that a small overrun reaches no other.
@@ -38,11 +38,10 @@ public:
 
   unsigned count() const { return Others + 1; }
   uint64_t size(unsigned Index) const {
-    return (Index == Absolute ? 2 * Quarter - NullPageSize : stride()) - 1;
+    return (Index == Absolute ? 2 * Quarter : stride()) - 1;
   }
   uint64_t base(unsigned Index) const {
-    return Index == Absolute ? NullPageSize
-                             : (2 * Quarter) + ((Index - 1) * stride());
+    return Index == Absolute ? 0 : (2 * Quarter) + ((Index - 1) * stride());
   }
   uint64_t middle(unsigned Index) const { return base(Index) + (stride() / 2); }
   /// Where the function's own objects start, and where they must end.

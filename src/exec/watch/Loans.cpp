@@ -48,6 +48,9 @@ void Loans::confine(Scalar &Pointer, const ConstantRange &Offsets) {
 
 void Loans::lend(Scalar &Pointer, const Contract &Call,
                  const Contract::Parameter &Terms) {
+  // Null has no provenance to carry a loan, and yet may be accessed.
+  if (M.World && !Pointer.Object && Pointer.low() < NullPageSize)
+    loseTrackOf(M.Objects.window(Windows::Absolute));
   Object &Target = M.Objects.entry(Pointer.Object);
   if (!Pointer.Object || Pointer.has(mark::IllDefined) ||
       !Target.isNamedBy(Pointer.Object) || !Target.holdsData())

@@ -174,9 +174,8 @@ APInt Generator::floating(const fltSemantics &Format, Temper Mood,
 
 Pick numberedAddress(const APInt &Address) {
   exec::Windows Shares(Address.getBitWidth());
-  uint64_t Offset =
-      Address.getZExtValue() - Shares.base(exec::Windows::Absolute);
-  if (Offset <= Shares.size(exec::Windows::Absolute))
+  if (Address.uge(exec::NullPageSize) &&
+      Address.ule(Shares.size(exec::Windows::Absolute)))
     return {Address, Pick::Kind::Pointer, key::Absolute};
   // No input may point at what the function has yet to allocate.
   bool IsTaken = Address.uge(Shares.base(1)) &&

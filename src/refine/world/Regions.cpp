@@ -2,6 +2,7 @@
 
 #include "refine/world/Regions.h"
 #include "exec/memory/Faults.h"
+#include "exec/memory/Reach.h"
 #include "refine/search/Trail.h"
 #include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -200,6 +201,13 @@ bool Regions::encloses(const Object &Given, uint64_t Address, uint64_t Size) {
   Region &Known = W->Regions[*Index];
   if (!M.Objects.windowOf(Given.Id))
     return true;
+  if (Address < NullPageSize) {
+    if (!hasNullPage(M))
+      return false;
+    if (From)
+      W->BytesAtNull = std::max(W->BytesAtNull, Address + Size);
+    return Size == 0 || Address + Size <= W->BytesAtNull;
+  }
   auto Begin = int64_t(Address - Lives[*Index].Anchor);
   int64_t End = Begin + int64_t(Size);
   if (From && Known.Symbol.empty() && !Known.HasFixedSize &&
@@ -268,6 +276,9 @@ void Regions::refuse(const Object &Given, const Access &Attempt) {
                         " goes through a pointer that has the address of an "
                         "object, but is not based on it";
     });
+  if (Attempt.Pointer.low() < NullPageSize && hasNullPage(M))
+    return M.unsupported("an access near null that the earlier version does "
+                         "not make");
   if (!Index || *Index == 0 || (From && !W->Regions[*Index].HasFixedSize))
     return M.unsupported("an access so far from where its pointer points");
   M.fatal(Code::OutOfBounds, [&](Finding &Problem) {

@@ -220,6 +220,10 @@ struct World {
   /// Decides the bytes that the earlier version never reads. Zero for zeros.
   uint64_t Filler = 0;
 
+  /// How many bytes from null on the source accesses. That null is valid does
+  /// not say that there is memory, so the target can count on no more.
+  uint64_t BytesAtNull = 0;
+
   /// Which allocation gives null, counted from 1, or zero for none. That is
   /// nondeterminism, so the source may have another fail instead.
   unsigned FailingAllocation = 0;
