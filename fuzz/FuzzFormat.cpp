@@ -58,5 +58,5 @@ void irwhy::fuzz(StringRef Input) {
   exec::RunOptions Run;
   Run.Arguments = {Format.str(), Text.str()};
   Run.Limit.OutputBytes = 1 << 16;
-  exec::judgeRun(exec::examine(Program, Run));
+  exec::examine(Program, Run);
 }

@@ -3,6 +3,7 @@
 #include "ir/AllowList.h"
 #include "Harness.h"
 #include "ir/Annotations.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <dlfcn.h>

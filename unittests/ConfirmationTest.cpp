@@ -25,17 +25,12 @@ struct Answers {
   bool FailsAlone = true, IsExact = true, HasStaleCause = false;
 };
 
-class Fake final : public RefinementOracle, public Transformation {
-public:
-  explicit Fake(Answers Given) : Given(std::move(Given)) {}
+using Questions = std::vector<std::string>;
 
-  Diagnosis run() {
-    return confirm(*this, *this, {Given.Before},
-                   {Given.After, "differs", {}, Given.IsInternal});
-  }
-  std::string asked() const { return join(Asked, ", "); }
+struct FakeOracle final : RefinementOracle {
+  FakeOracle(const Answers &Given, Questions &Asked)
+      : Given(Given), Asked(Asked) {}
 
-private:
   OracleResult check(const Version &) override { return {Given.After}; }
   std::optional<Diagnosis> objectToSource() override {
     Asked.emplace_back("source");
@@ -50,6 +45,14 @@ private:
                    const std::optional<Culprit> &) override {
     return {Verdict::Miscompile, {{Code::Miscompile, "it differs"}}};
   }
+
+  const Answers &Given;
+  Questions &Asked;
+};
+
+struct FakePass final : Transformation {
+  FakePass(const Answers &Given, Questions &Asked)
+      : Given(Given), Asked(Asked) {}
 
   const Version &source() override { return Any; }
   const Version &target() override { return Any; }
@@ -85,9 +88,26 @@ private:
     return StaleCause{{"earlier"}, {"earlier's change"}, {"Tree"}};
   }
 
-  Answers Given;
+  const Answers &Given;
+  Questions &Asked;
   Version Any;
-  std::vector<std::string> Asked;
+};
+
+class Fake {
+public:
+  explicit Fake(Answers Given) : Given(std::move(Given)) {}
+
+  Diagnosis run() {
+    FakeOracle Oracle(Given, Asked);
+    FakePass Pass(Given, Asked);
+    return confirm(Pass, Oracle, {Given.Before},
+                   {Given.After, "differs", {}, Given.IsInternal});
+  }
+  std::string asked() const { return join(Asked, ", "); }
+
+private:
+  Answers Given;
+  Questions Asked;
 };
 
 TEST(Confirmation, AsksEachQuestionInOrderBeforeItAccuses) {
@@ -178,25 +198,33 @@ TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
   EXPECT_GT(Accusations, 0U);
 }
 
-/// Each letter is what the oracle says after that many steps: `r` for right,
-/// `w` for wrong, `u` for unknown, and `l` for right but only by luck.
-class Script final : public SearchSpace, public RefinementOracle {
-public:
-  explicit Script(StringRef Letters) : Letters(Letters) {}
+struct NumberedVersions final : SearchSpace {
+  explicit NumberedVersions(unsigned Last) : Last(Last) {}
 
-  unsigned find() {
-    return findFirstRejected(*this, *this, check(at(size()))).Steps;
-  }
+  unsigned size() const override { return Last; }
+
+  unsigned Last;
   std::vector<unsigned> Made;
 
 private:
-  unsigned size() const override { return Letters.size() - 1; }
   Version make(unsigned Steps) override {
     Made.push_back(Steps);
     Version Result;
     Result.Made.StepsBegun = Steps;
     return Result;
   }
+};
+
+/// Each letter is what the oracle says after that many steps: `r` for right,
+/// `w` for wrong, `u` for unknown, and `l` for right but only by luck.
+struct Script final : RefinementOracle {
+  explicit Script(StringRef Letters)
+      : Letters(Letters), Space(Letters.size() - 1) {}
+
+  unsigned find() {
+    return findFirstRejected(Space, *this, check(Space.at(Space.size()))).Steps;
+  }
+
   OracleResult check(const Version &Tgt) override {
     char Letter = Letters[Tgt.Made.StepsBegun];
     return {Letter == 'w' || (Letter == 'l' && LooksHard) ? Refinement::Fails
@@ -217,6 +245,7 @@ private:
   }
 
   StringRef Letters;
+  NumberedVersions Space;
   bool LooksHard = false;
 };
 
@@ -225,9 +254,9 @@ TEST(Bisection, FindsEachStepAndMakesFewVersionsOnce) {
   for (unsigned First = 1; First <= Steps; ++First) {
     std::string Letters(First, 'r');
     Letters.resize(Steps + 1, 'w');
-    Script Space(Letters);
-    ASSERT_EQ(Space.find(), First);
-    ASSERT_LE(Space.Made.size(), Log2_32(Steps) + 2);
+    Script Oracle(Letters);
+    ASSERT_EQ(Oracle.find(), First);
+    ASSERT_LE(Oracle.Space.Made.size(), Log2_32(Steps) + 2);
   }
 }
 
