@@ -2,7 +2,7 @@
 
 #include "Fuzzer.h"
 #include "fields/CountFile.h"
-#include "fields/Tally.h"
+#include "fields/Summary.h"
 #include "report/FieldsReport.h"
 
 using namespace llvm;
@@ -13,7 +13,7 @@ void irwhy::fuzz(StringRef Input) {
       expectedToOptional(readCountFile(Input, "file"));
   if (!Units)
     return;
-  Tally Sum;
+  Summary Sum;
   for (const Unit &Each : *Units)
     consumeError(Sum.add(Each, "file"));
   Usage Used = std::move(Sum).finish({.ListsLines = true});

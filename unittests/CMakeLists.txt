@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 add_executable(irwhy-unittests
   AllowListTest.cpp
   ArithmeticTest.cpp
+  AttributeMonitorTest.cpp
   CheckTest.cpp
   ConfirmationTest.cpp
   ContentsTest.cpp
@@ -16,8 +17,7 @@ add_executable(irwhy-unittests
   RefinementTest.cpp
   SupportTest.cpp
   TriageTest.cpp
-  UndefTest.cpp
-  WatchTest.cpp)
+  UndefTest.cpp)
 irwhy_configure(irwhy-unittests)
 # GoogleTest's flags would not match those of the precompiled header.
 target_link_libraries(irwhy-unittests PRIVATE

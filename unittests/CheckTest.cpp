@@ -116,12 +116,12 @@ TEST(Check, AnErrorIsOneThatSomeRunMakes) {
       Run.Arguments.emplace_back();
       GoesWrong = !Program.run(Run).finished();
     }
-    std::vector<Flaw> Flaws = findFlaws(*IR, {});
-    ASSERT_TRUE(GoesWrong || Flaws.empty() ||
-                Flaws[0].Problem.Level == Severity::Warning)
-        << Text << Flaws[0].Problem.Where->Text;
+    std::vector<CheckFinding> Faults = runChecks(*IR, {});
+    ASSERT_TRUE(GoesWrong || Faults.empty() ||
+                Faults[0].Problem.Level == Severity::Warning)
+        << Text << Faults[0].Problem.Where->Text;
     Faulty += GoesWrong;
-    Found += GoesWrong && !Flaws.empty();
+    Found += GoesWrong && !Faults.empty();
   }
   EXPECT_GT(Faulty, 500U);
   EXPECT_GT(Found, Faulty * 3 / 4);

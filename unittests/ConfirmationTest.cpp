@@ -79,7 +79,7 @@ struct FakePass final : Transformation {
   }
   Suspects findSuspects(const AnnotationFilter &, RefinementOracle &) override {
     Asked.emplace_back("suspects");
-    return {{Code::SuspectPromise, "without `nofree`"}, "`nofree`"};
+    return {{Code::SuspectAnnotation, "without `nofree`"}, "`nofree`"};
   }
   std::optional<StaleCause> findStaleCause(RefinementOracle &) override {
     Asked.emplace_back("stale");
@@ -210,7 +210,7 @@ private:
   Version make(unsigned Steps) override {
     Made.push_back(Steps);
     Version Result;
-    Result.Made.StepsBegun = Steps;
+    Result.Made.PassesBegun = Steps;
     return Result;
   }
 };
@@ -226,13 +226,13 @@ struct Script final : RefinementOracle {
   }
 
   OracleResult check(const Version &Tgt) override {
-    char Letter = Letters[Tgt.Made.StepsBegun];
+    char Letter = Letters[Tgt.Made.PassesBegun];
     return {Letter == 'w' || (Letter == 'l' && LooksHard) ? Refinement::Fails
             : Letter == 'u'                               ? Refinement::Unknown
                                                           : Refinement::Holds};
   }
   bool failsOnSecondLook(const Version &Tgt) override {
-    return Letters[Tgt.Made.StepsBegun] == 'l' && (LooksHard = true);
+    return Letters[Tgt.Made.PassesBegun] == 'l' && (LooksHard = true);
   }
   std::optional<Diagnosis> objectToSource() override { return std::nullopt; }
   AnnotationFilter findUnchecked(const Version &,

@@ -104,7 +104,7 @@ void Comparison::expectSame(const exec::Outcome &Run,
   for (auto [Lane, Own, Symbolic] :
        enumerate(Run.Result,
                  ArrayRef(Encoded.Result).take_front(Run.Result.size()))) {
-    if (Own.has(exec::mark::Open))
+    if (Own.has(exec::mark::Nondet))
       continue;
     ASSERT_EQ(ValueOf(Symbolic.Poison).isTrue(), Own.has(exec::mark::Poison));
     Type *Ty = F.getReturnType()->getScalarType();

@@ -86,7 +86,7 @@ MarkSet marksUnder(unsigned Release, const std::string &Body) {
   Outcome Run = Interpreter(*IR, {.Follows = {Release}})
                     .run({.Entry = "f", .Record = true});
   EXPECT_TRUE(Run.finished());
-  return Run.Result.front().Marks & (mark::IllDefined | mark::Open);
+  return Run.Result.front().Marks & (mark::IllDefined | mark::Nondet);
 }
 
 TEST(Interpreter, OlderReleasesGaveUndefForPoison) {
@@ -112,7 +112,7 @@ TEST(Interpreter, OlderReleasesLeaveAZeroOffsetOpen) {
            "\n %q = getelementptr inbounds i8, ptr %p, i64 0\n"
            "%c = icmp eq ptr %p, %q\n %r = zext i1 %c to i8";
   };
-  EXPECT_EQ(marksUnder(16, From("9")), mark::Open);
+  EXPECT_EQ(marksUnder(16, From("9")), mark::Nondet);
   EXPECT_EQ(marksUnder(16, From("1")), 0);
   EXPECT_EQ(marksUnder(17, From("9")), 0);
 }

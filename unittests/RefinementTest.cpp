@@ -120,12 +120,12 @@ void listResults(ArrayRef<Line> Rest, SmallVector<Set> Known,
   listResults(Rest.drop_front(), Known, Results);
 }
 
-bool refines(const Body &Earlier, const Body &Later) {
+bool refines(const Body &Src, const Body &Tgt) {
   return all_of(seq(Values * Values), [&](int Input) {
     SmallVector<Set> Given = {1U << (Input / Values), 1U << (Input % Values)};
     std::set<Set> Allowed, Done;
-    listResults(Earlier, Given, Allowed);
-    listResults(Later, Given, Done);
+    listResults(Src, Given, Allowed);
+    listResults(Tgt, Given, Done);
     return all_of(Done, [&](Set Own) {
       return any_of(Allowed, [&](Set Other) {
         return has(Other, Undefined) ||
@@ -138,19 +138,19 @@ bool refines(const Body &Earlier, const Body &Later) {
 
 struct Pair {
   Pair(Random &Rng, bool MayBeUndef) {
-    for (auto [Place, Each] : enumerate(Earlier))
+    for (auto [Place, Each] : enumerate(Src))
       Each = drawLine(Rng, Place, MayBeUndef);
-    Later = Earlier;
+    Tgt = Src;
     unsigned Changed = Rng.below(Length);
     Line Other = drawLine(Rng, Changed, MayBeUndef);
     if (Rng.oneIn(2))
-      Later[Changed] = Other;
+      Tgt[Changed] = Other;
     else
-      Later[Changed].What = Other.What;
-    Text = print("src", Earlier) + print("tgt", Later);
+      Tgt[Changed].What = Other.What;
+    Text = print("src", Src) + print("tgt", Tgt);
   }
 
-  Body Earlier = {}, Later = {};
+  Body Src = {}, Tgt = {};
   std::string Text;
 };
 
@@ -174,8 +174,8 @@ TEST(Refinement, TestingAgreesWithEnumeration) {
     ++Counts[Answer];
     // Only a few of the later version's own choices are tried.
     bool MayMiss = any_of(
-        Drawn.Later, [](const Line &Each) { return Each.What == Op::Freeze; });
-    if (refines(Drawn.Earlier, Drawn.Later)) {
+        Drawn.Tgt, [](const Line &Each) { return Each.What == Op::Freeze; });
+    if (refines(Drawn.Src, Drawn.Tgt)) {
       ASSERT_NE(Answer, Verdict::Miscompile) << Drawn.Text;
     } else if (!MayMiss) {
       ASSERT_EQ(Answer, Verdict::Miscompile) << Drawn.Text;
@@ -192,11 +192,11 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
   for (unsigned Trial = 0; Trial != Trials; ++Trial) {
     Pair Drawn(Rng, /*MayBeUndef=*/true);
     auto IR = load(Drawn.Text);
-    refine::Stages Both(*IR, *IR, {});
-    refine::Judge Hearing(Both.Pair, Both.Earlier, Both.Later,
-                          *IR->module().getFunction("src"));
-    bool IsProved = refine::smt::prove(Hearing, {1'000'000, 100}).IsProved;
-    if (refines(Drawn.Earlier, Drawn.Later)) {
+    refine::HarnessPair Both(*IR, *IR, {});
+    refine::RefinementChecker Checker(Both.Pair, Both.Src, Both.Tgt,
+                                      *IR->module().getFunction("src"));
+    bool IsProved = refine::smt::prove(Checker, {1'000'000, 100}).IsProved;
+    if (refines(Drawn.Src, Drawn.Tgt)) {
       ++Right;
       Proved += IsProved;
       ASSERT_NE(compare(*IR, /*SolverEffort=*/1), Verdict::Miscompile)
@@ -213,7 +213,7 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
 TEST(Refinement, ASolverThatCrashesKeepsWhatItHasProposed) {
   using namespace refine;
   Pick Wide{APInt::getAllOnes(100)};
-  smt::Opinion Given =
+  smt::SolverResult Given =
       smt::inWorker({1000}, [&](smt::Context, smt::Reporter &Teller) {
         Input Made;
         Made.Draws[key::argument(0, 0)] = {{}, Wide};

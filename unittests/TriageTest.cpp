@@ -60,19 +60,19 @@ make[1]: *** [Makefile:1: all] Error 2
 TEST(Triage, NoExcerptOfABreakageIsUnrelated) {
   std::mt19937 Random(1);
   ASSERT_EQ(judge(Breakage, "llvm/lib/IR/Value.cpp")->Failures.size(), 3U);
-  unsigned Judged = 0;
+  unsigned Classified = 0;
   for (int Round = 0; Round != 1500; ++Round) {
     std::string Text = Breakage.str();
     for (unsigned Cuts = 1 + (Random() % 3); Cuts && !Text.empty(); --Cuts)
       Text.erase(Random() % Text.size(), Random() % (Round % 2 ? 8 : 400));
     if (std::optional<Triage> Found = judge(Text, "llvm/lib/IR/Value.cpp"))
-      for (const triage::Judged &Each : Found->Failures) {
-        ++Judged;
+      for (const triage::Classified &Each : Found->Failures) {
+        ++Classified;
         ASSERT_NE(Each.Verdict, Blame::Unrelated) << Text;
         ASSERT_FALSE(Each.Evidence.empty());
       }
   }
-  EXPECT_GT(Judged, 2000U);
+  EXPECT_GT(Classified, 2000U);
 }
 
 TEST(Triage, LinesAreTheSameWhereverTheBufferEnds) {

@@ -43,7 +43,7 @@ static Expected<InputFile> copy(LLVMModuleRef Module) {
 }
 
 IrwhyResultRef IrwhyCheck(LLVMModuleRef Module) {
-  return wrapUp(judgeFindings(checkInput(borrow(Module), {}), 1));
+  return wrapUp(diagnoseFindings(checkInput(borrow(Module), {}), 1));
 }
 
 IrwhyResultRef IrwhyRun(LLVMModuleRef Module, const char *Entry,
@@ -62,15 +62,15 @@ IrwhyResultRef IrwhyRun(LLVMModuleRef Module, const char *Entry,
 }
 
 IrwhyResultRef IrwhyCompare(LLVMModuleRef Before, LLVMModuleRef After) {
-  Expected<InputFile> Earlier = copy(Before), Later = copy(After);
-  if (Error Failure = joinErrors(Earlier.takeError(), Later.takeError()))
+  Expected<InputFile> Src = copy(Before), Tgt = copy(After);
+  if (Error Failure = joinErrors(Src.takeError(), Tgt.takeError()))
     return giveUp(std::move(Failure));
-  if (!Earlier->isValid())
-    return wrapUp(refuse(*Earlier));
+  if (!Src->isValid())
+    return wrapUp(refuse(*Src));
   ExplainOptions Options;
   // The solver runs only in a fork.
   Options.SolverEffort = 0;
-  Expected<Diagnosis> Answer = compareInputs(*Earlier, *Later, Options);
+  Expected<Diagnosis> Answer = compareInputs(*Src, *Tgt, Options);
   return Answer ? wrapUp(std::move(*Answer)) : giveUp(Answer.takeError());
 }
 

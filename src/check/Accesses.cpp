@@ -1,6 +1,6 @@
 // What an instruction does to memory.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -31,35 +31,37 @@ Weight weightOf(const Access &Attempt) {
              : Weight::Computed;
 }
 
-Fact Walker::allocate(Object Made, Fact Initially) {
+AbstractValue AbstractInterpreter::allocate(Object Made,
+                                            AbstractValue Initially) {
   Made.Id = Objects.size() + 1;
   Made.Depth = depth();
   const Object &New = Objects.emplace_back(Made);
   Now.change(New) = {Contents(Initially), /*HasEscaped=*/false};
   if (New.What == Object::Kind::Stack)
     Frames.back().Locals.push_back(&New);
-  return Fact::address(New);
+  return AbstractValue::address(New);
 }
 
-void Walker::endLife(const Object &Which, const Instruction &At) {
+void AbstractInterpreter::endLife(const Object &Which, const Instruction &At) {
   ObjectState &State = Now.change(Which);
   State.Bytes = Contents();
   State.EndedAt = &At;
 }
 
-std::optional<uint64_t> Walker::sizeOf(Type *Ty) const {
+std::optional<uint64_t> AbstractInterpreter::sizeOf(Type *Ty) const {
   TypeSize Size = Layout.getTypeStoreSize(Ty);
   return Size.isScalable() ? std::nullopt : std::optional(Size.getFixedValue());
 }
 
-Fact Walker::announce(const Instruction &By, const Value &Pointer, bool Writes,
-                      std::optional<uint64_t> Size, MaybeAlign Alignment,
-                      Type *Ty) {
+AbstractValue AbstractInterpreter::announce(const Instruction &By,
+                                            const Value &Pointer, bool Writes,
+                                            std::optional<uint64_t> Size,
+                                            MaybeAlign Alignment, Type *Ty) {
   if (Size.value_or(0) != 0)
     need(By, Pointer,
          "the address of " + Twine(isa<CallBase>(By) ? "the call" : "the ") +
              (isa<CallBase>(By) ? "" : By.getOpcodeName()));
-  Fact Address = factOf(Pointer);
+  AbstractValue Address = valueOf(Pointer);
   if (Address.Target && Size != 0)
     tellRules(&Rule::access,
               Access{By, Address, Writes, Size, Alignment.valueOrOne(), Ty});
@@ -70,7 +72,8 @@ Fact Walker::announce(const Instruction &By, const Value &Pointer, bool Writes,
   return Address;
 }
 
-void Walker::suspectAccess(Code Kind, const Access &Attempt, Weight How) {
+void AbstractInterpreter::suspectAccess(Code Kind, const Access &Attempt,
+                                        Weight How) {
   const Object &Target = Attempt.target();
   exec::BadAccess Bad{&Attempt.By,
                       Attempt.Writes ? exec::Access::Kind::Write
@@ -88,22 +91,23 @@ void Walker::suspectAccess(Code Kind, const Access &Attempt, Weight How) {
 }
 
 /// Where an access of \p Size at \p Address ends, if that is known.
-static std::optional<int64_t> endOf(const Fact &Address,
+static std::optional<int64_t> endOf(const AbstractValue &Address,
                                     std::optional<uint64_t> Size) {
   if (!Address.Offset || !Size || !isUInt<31>(*Size))
     return std::nullopt;
   return *Address.Offset + int64_t(*Size);
 }
 
-Fact Walker::load(const Instruction &I) {
+AbstractValue AbstractInterpreter::load(const Instruction &I) {
   const auto &Load = cast<LoadInst>(I);
-  Fact Address = announce(I, *I.getOperand(0), false, sizeOf(I.getType()),
-                          Load.getAlign(), I.getType());
+  AbstractValue Address =
+      announce(I, *I.getOperand(0), false, sizeOf(I.getType()), Load.getAlign(),
+               I.getType());
   for (const User *Each : I.users()) {
     const auto *Member = dyn_cast<ExtractValueInst>(Each);
     if (!Member)
       continue;
-    Fact Part = Address;
+    AbstractValue Part = Address;
     auto *Struct = dyn_cast<StructType>(I.getType());
     if (Struct && Part.Offset && Member->getNumIndices() == 1 &&
         !Struct->isScalableTy())
@@ -116,7 +120,9 @@ Fact Walker::load(const Instruction &I) {
   return read(I, Address, I.getType());
 }
 
-Fact Walker::read(const Instruction &I, const Fact &Address, Type *Ty) {
+AbstractValue AbstractInterpreter::read(const Instruction &I,
+                                        const AbstractValue &Address,
+                                        Type *Ty) {
   const auto &Load = cast<LoadInst>(I);
   std::optional<uint64_t> Size = sizeOf(Ty);
   if (!Address.Target)
@@ -128,14 +134,14 @@ Fact Walker::read(const Instruction &I, const Fact &Address, Type *Ty) {
     Constant *Read = ConstantFoldLoadFromConst(
         const_cast<Constant *>(Global->getInitializer()), Ty,
         APInt(64, *Address.Offset), Layout);
-    return Read ? factOf(*Read) : Fact();
+    return Read ? valueOf(*Read) : AbstractValue();
   }
 
   const ObjectState &State = Now.of(*Address.Target);
   const Instruction *Started = State.StartedAt;
   Escapes Lost;
   std::optional<int64_t> End = endOf(Address, Size);
-  Fact Result =
+  AbstractValue Result =
       End ? State.Bytes.read(*Address.Offset, *End, Ty, Lost)
           : State.Bytes.read(
                 0,
@@ -149,15 +155,15 @@ Fact Walker::read(const Instruction &I, const Fact &Address, Type *Ty) {
   if (Load.isVolatile() || (!End && !Result.isUninitialized()) ||
       Access{I, Address, false, Size, Load.getAlign()}.isOutOfBounds())
     return {};
-  if (Result.isUninitialized() && !Result.Birth)
-    Result.Birth = &record({.Kind = Code::UninitializedLoad,
-                            .At = &I,
-                            .Subject = Address.Target->Site,
-                            .EndedAt = Started});
+  if (Result.isUninitialized() && !Result.MadeBy)
+    Result.MadeBy = &record({.Kind = Code::UninitializedLoad,
+                             .At = &I,
+                             .Subject = Address.Target->Site,
+                             .EndedAt = Started});
   return Result;
 }
 
-void Walker::clobber(const Object &Which) {
+void AbstractInterpreter::clobber(const Object &Which) {
   if (Now.of(Which).HasEscaped)
     return;
   Escapes Lost;
@@ -166,8 +172,9 @@ void Walker::clobber(const Object &Which) {
 }
 
 /// The cells count from \p Address.
-void Walker::write(const Fact &Address, std::optional<uint64_t> Size,
-                   ArrayRef<Contents::Cell> Cells) {
+void AbstractInterpreter::write(const AbstractValue &Address,
+                                std::optional<uint64_t> Size,
+                                ArrayRef<Contents::Cell> Cells) {
   bool IsFollowed = Address.Target && !Now.of(*Address.Target).HasEscaped &&
                     endOf(Address, Size) && !Cells.empty();
   if (Address.Target && !IsFollowed)
@@ -185,44 +192,47 @@ void Walker::write(const Fact &Address, std::optional<uint64_t> Size,
   Now.escape(std::move(Lost));
 }
 
-void Walker::store(const Instruction &I) {
+void AbstractInterpreter::store(const Instruction &I) {
   const auto *Plain = dyn_cast<StoreInst>(&I);
   const auto *Update = dyn_cast<AtomicRMWInst>(&I);
   const Value &Stored = *I.getOperand(Plain ? 0 : I.getNumOperands() - 1);
   std::optional<uint64_t> Size = sizeOf(Stored.getType());
-  Fact Address = announce(I, *I.getOperand(Plain ? 1 : 0), true, Size,
-                          Plain    ? Plain->getAlign()
-                          : Update ? Update->getAlign()
-                                   : cast<AtomicCmpXchgInst>(I).getAlign(),
-                          Stored.getType());
+  AbstractValue Address =
+      announce(I, *I.getOperand(Plain ? 1 : 0), true, Size,
+               Plain    ? Plain->getAlign()
+               : Update ? Update->getAlign()
+                        : cast<AtomicCmpXchgInst>(I).getAlign(),
+               Stored.getType());
   if (!Plain || !Address.Target || Now.of(*Address.Target).HasEscaped)
-    giveAway(I, factOf(Stored));
+    giveAway(I, valueOf(Stored));
   if (!Plain)
     return write(Address, Size, {});
-  Fact Held = factOf(Stored);
+  AbstractValue Held = valueOf(Stored);
   // To set a bit-field is to load the others and put them back. That is no
   // read.
   if (Held.isUninitialized() &&
       match(&Stored, m_Or(m_And(m_Load(m_Value()), m_Constant()), m_Value())))
-    Held.Birth = nullptr;
+    Held.MadeBy = nullptr;
   write(Address, Size,
         {{0, int64_t(Size.value_or(0)), Stored.getType(), Held}});
 }
 
-void Walker::fillOrCopy(const MemIntrinsic &Call) {
+void AbstractInterpreter::fillOrCopy(const MemIntrinsic &Call) {
   need(Call, *Call.getLength(), "the length of the call");
-  const APInt *Length = factOf(*Call.getLength()).integer();
+  const APInt *Length = valueOf(*Call.getLength()).integer();
   std::optional<uint64_t> Size = Length ? Length->tryZExtValue() : std::nullopt;
-  Fact To = announce(Call, *Call.getRawDest(), true, Size, Call.getDestAlign());
+  AbstractValue To =
+      announce(Call, *Call.getRawDest(), true, Size, Call.getDestAlign());
   const auto *Copy = dyn_cast<MemTransferInst>(&Call);
   if (!Copy) {
-    Fact Byte = factOf(*Call.getArgOperand(1));
-    return write(To, Size,
-                 {{0, int64_t(Size.value_or(0)), nullptr,
-                   Byte.Number && Byte.Number->isNullValue() ? Byte : Fact()}});
+    AbstractValue Byte = valueOf(*Call.getArgOperand(1));
+    return write(
+        To, Size,
+        {{0, int64_t(Size.value_or(0)), nullptr,
+          Byte.Number && Byte.Number->isNullValue() ? Byte : AbstractValue()}});
   }
-  Fact From = announce(Call, *Copy->getRawSource(), false, Size,
-                       Copy->getSourceAlign());
+  AbstractValue From = announce(Call, *Copy->getRawSource(), false, Size,
+                                Copy->getSourceAlign());
   SmallVector<Contents::Cell> Cells = {
       {0, int64_t(Size.value_or(0)), nullptr, {}}};
   Escapes Lost;

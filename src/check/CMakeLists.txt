@@ -1,17 +1,17 @@
 irwhy_library(irwhyCheck
+  AbstractInterpreter.cpp
+  AbstractValue.cpp
   Accesses.cpp
   Calls.cpp
   Check.cpp
   Contents.cpp
-  Fact.cpp
   Guards.cpp
   Memory.cpp
-  Promises.cpp
   Route.cpp
   Suspicions.cpp
   Undef.cpp
+  ValueAttributes.cpp
   Values.cpp
-  Walker.cpp
   rules/Agreement.cpp
   rules/Alignment.cpp
   rules/BoolWidth.cpp

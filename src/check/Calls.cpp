@@ -1,7 +1,7 @@
 // What a call does: as LLVM or libc defines it, by a walk through its callee,
 // or else anything that its attributes allow.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "exec/libc/Library.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -37,11 +37,12 @@ static bool libcNeeds(const CallBase &Call, const Function *Callee,
          !Call.getArgOperand(Index)->getType()->isFloatingPointTy();
 }
 
-SmallVector<Fact> Walker::passOperands(const CallBase &Call,
-                                       const Function *Callee) {
-  SmallVector<Fact> Operands;
+SmallVector<AbstractValue>
+AbstractInterpreter::passOperands(const CallBase &Call,
+                                  const Function *Callee) {
+  SmallVector<AbstractValue> Operands;
   for (const Use &Each : Call.data_ops()) {
-    Fact &Given = Operands.emplace_back(factOf(*Each));
+    AbstractValue &Given = Operands.emplace_back(valueOf(*Each));
     if (!Call.isArgOperand(&Each))
       continue;
     tellRules(&Rule::pass, Each, Callee, Given);
@@ -55,26 +56,26 @@ SmallVector<Fact> Walker::passOperands(const CallBase &Call,
   return Operands;
 }
 
-std::optional<Fact> Walker::call(const CallBase &Call) {
+std::optional<AbstractValue> AbstractInterpreter::call(const CallBase &Call) {
   need(Call, *Call.getCalledOperand(), "the callee");
-  Fact Target = factOf(*Call.getCalledOperand());
+  AbstractValue Target = valueOf(*Call.getCalledOperand());
   const auto *Callee = Target.Target && Target.Offset == 0
                            ? dyn_cast_or_null<Function>(Target.Target->Site)
                            : nullptr;
   tellRules(&Rule::call, Call, Callee);
-  SmallVector<Fact> Operands = passOperands(Call, Callee);
+  SmallVector<AbstractValue> Operands = passOperands(Call, Callee);
 
   if (Callee && Callee->isDeclaration())
-    if (std::optional<Fact> Result = callKnown(Call, *Callee))
+    if (std::optional<AbstractValue> Result = callKnown(Call, *Callee))
       return Result;
   if (Callee && isWorthEntering(Call, *Callee)) {
-    std::optional<Fact> Result =
+    std::optional<AbstractValue> Result =
         enter(Call, *Callee, ArrayRef(Operands).take_front(Call.arg_size()));
     if (Result && Call.getAttributes().hasRetAttr(Attribute::NoUndef))
       need(Call, *Result, "a result that is `noundef`");
     return Result;
   }
-  Fact Result = callUnknown(Call, Callee, Operands);
+  AbstractValue Result = callUnknown(Call, Callee, Operands);
   // What follows is taken to be reached, or a handler would never be.
   if (Call.doesNotReturn() && !isa<InvokeInst>(Call)) {
     ++Frames.back().Others;
@@ -84,34 +85,35 @@ std::optional<Fact> Walker::call(const CallBase &Call) {
 }
 
 /// Returns nothing if \p Callee is not one of these.
-std::optional<Fact> Walker::callKnown(const CallBase &Call,
-                                      const Function &Callee) {
+std::optional<AbstractValue>
+AbstractInterpreter::callKnown(const CallBase &Call, const Function &Callee) {
   if (const auto *Bulk = dyn_cast<MemIntrinsic>(&Call)) {
     fillOrCopy(*Bulk);
-    return Fact();
+    return AbstractValue();
   }
   if (Call.arg_empty())
     return std::nullopt;
-  Fact First = factOf(*Call.getArgOperand(0));
+  AbstractValue First = valueOf(*Call.getArgOperand(0));
   switch (Callee.getIntrinsicID()) {
   case Intrinsic::lifetime_start:
     if (First.pointsTo(Object::Kind::Stack)) {
       ObjectState &State = Now.change(*First.Target);
-      State = {Contents(State.HasEscaped ? Fact() : Fact::uninitialized()),
+      State = {Contents(State.HasEscaped ? AbstractValue()
+                                         : AbstractValue::uninitialized()),
                State.HasEscaped, nullptr, &Call};
     }
-    return Fact();
+    return AbstractValue();
   case Intrinsic::lifetime_end:
     if (First.pointsTo(Object::Kind::Stack))
       endLife(*First.Target, Call);
-    return Fact();
+    return AbstractValue();
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
   case Intrinsic::threadlocal_address:
     return First;
   case Intrinsic::assume:
     need(Call, *Call.getArgOperand(0), "the condition of the assumption");
-    return Fact();
+    return AbstractValue();
   default:
     break;
   }
@@ -119,10 +121,10 @@ std::optional<Fact> Walker::callKnown(const CallBase &Call,
   if (Callee.isIntrinsic() && First.Number &&
       canConstantFoldCallTo(&Call, &Callee)) {
     auto Numbers = map_to_vector(
-        Call.args(), [&](const Value *Each) { return factOf(*Each).Number; });
+        Call.args(), [&](const Value *Each) { return valueOf(*Each).Number; });
     if (!is_contained(Numbers, nullptr) &&
         Callee.getIntrinsicID() != Intrinsic::is_constant)
-      return Fact::number(
+      return AbstractValue::number(
           ConstantFoldCall(&Call, const_cast<Function *>(&Callee), Numbers,
                            nullptr, /*AllowNonDeterministic=*/false));
   }
@@ -130,7 +132,7 @@ std::optional<Fact> Walker::callKnown(const CallBase &Call,
   StringRef Name = Callee.getName();
   if (Name == "free" && First.pointsTo(Object::Kind::Heap)) {
     endLife(*First.Target, Call);
-    return Fact();
+    return AbstractValue();
   }
   bool Clears = Name == "calloc";
   if (!Call.getType()->isPointerTy() || Call.arg_size() != (Clears ? 2 : 1) ||
@@ -138,20 +140,21 @@ std::optional<Fact> Walker::callKnown(const CallBase &Call,
     return std::nullopt;
   std::optional<uint64_t> Size = 1;
   for (const Value *Each : Call.args()) {
-    const APInt *Factor = factOf(*Each).integer();
+    const APInt *Factor = valueOf(*Each).integer();
     Size = Factor && Size ? std::optional(SaturatingMultiply(
                                 *Size, Factor->getLimitedValue()))
                           : std::nullopt;
   }
   return allocate({Object::Kind::Heap, &Call, Size, exec::libc::HeapAlignment},
-                  Clears ? Fact::number(ConstantInt::get(
+                  Clears ? AbstractValue::number(ConstantInt::get(
                                Type::getInt8Ty(Call.getContext()), 0))
-                         : Fact::uninitialized());
+                         : AbstractValue::uninitialized());
 }
 
 /// Whether \p Call may be one that a runtime ends the program with, though
 /// nothing says that it does not return.
-bool Walker::mayBeCheck(const CallBase &Call, const Function *Callee) {
+bool AbstractInterpreter::mayBeCheck(const CallBase &Call,
+                                     const Function *Callee) {
   if (Call.willReturn() ||
       (Callee &&
        (Callee->isIntrinsic() || exec::libc::hasModel(Callee->getName()))))
@@ -161,13 +164,14 @@ bool Walker::mayBeCheck(const CallBase &Call, const Function *Callee) {
          (Before && !Before->getUniqueSuccessor() &&
           !isa<InvokeInst>(Before->getTerminator())) ||
          any_of(Call.args(), [&](const Value *Each) {
-           Fact Given = factOf(*Each);
+           AbstractValue Given = valueOf(*Each);
            return !isa<Constant>(Each) && (Given.Number || Given.isNull());
          });
 }
 
-Fact Walker::callUnknown(const CallBase &Call, const Function *Callee,
-                         ArrayRef<Fact> Operands) {
+AbstractValue
+AbstractInterpreter::callUnknown(const CallBase &Call, const Function *Callee,
+                                 ArrayRef<AbstractValue> Operands) {
   bool IsIntrinsic = Callee && Callee->isIntrinsic();
   Frames.back().Others += mayBeCheck(Call, Callee);
   for (auto [Each, Given] : zip_equal(Call.data_ops(), Operands)) {
@@ -192,7 +196,8 @@ Fact Walker::callUnknown(const CallBase &Call, const Function *Callee,
   return {};
 }
 
-bool Walker::isWorthEntering(const CallBase &Call, const Function &Callee) {
+bool AbstractInterpreter::isWorthEntering(const CallBase &Call,
+                                          const Function &Callee) {
   constexpr unsigned MaxDepth = 4;
   if (Callee.isDeclaration() || Callee.isInterposable() ||
       depth() == MaxDepth ||
@@ -202,30 +207,31 @@ bool Walker::isWorthEntering(const CallBase &Call, const Function &Callee) {
       any_of(Frames, [&](const Frame &Each) { return &Each.F == &Callee; }))
     return false;
   // A parameter is of interest only for what the root promises about it.
-  bool Promises = root().getMemoryEffects() != MemoryEffects::unknown();
+  bool ValueAttributes = root().getMemoryEffects() != MemoryEffects::unknown();
   // With nothing known of its arguments, a long function seldom tells anything.
   constexpr size_t ShortCost = 150;
   return ((!Call.use_empty() || Call.arg_empty()) &&
           routeOf(Callee).Cost <= ShortCost) ||
-         Promises || any_of(Call.args(), [&](const Value *Each) {
-           Fact Given = factOf(*Each);
+         ValueAttributes || any_of(Call.args(), [&](const Value *Each) {
+           AbstractValue Given = valueOf(*Each);
            return Given.pointsTo(Object::Kind::Parameter)
                       ? cast<Argument>(Given.Target->Site)->onlyReadsMemory()
                       : !Given.isUnknown();
          });
 }
 
-std::optional<Fact> Walker::enter(const CallBase &Call, const Function &Callee,
-                                  ArrayRef<Fact> Arguments) {
+std::optional<AbstractValue>
+AbstractInterpreter::enter(const CallBase &Call, const Function &Callee,
+                           ArrayRef<AbstractValue> Arguments) {
   Frames.emplace_back(Callee, routeOf(Callee), &Call);
   for (const Argument &Parameter : Callee.args()) {
-    Fact Given = Arguments[Parameter.getArgNo()];
+    AbstractValue Given = Arguments[Parameter.getArgNo()];
     if (Parameter.hasPassPointeeByValueCopyAttr()) {
       if (Given.Target)
         Now.escape({Given.Target});
       Given = {};
     } else if (Given.Target && depth() == 1) {
-      Given.Loan = Parameter.hasNoAliasAttr() ? &Parameter : nullptr;
+      Given.BasedOn = Parameter.hasNoAliasAttr() ? &Parameter : nullptr;
     }
     learn(Parameter, Given);
   }

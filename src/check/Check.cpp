@@ -1,5 +1,5 @@
 #include "check/Check.h"
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "ir/Print.h"
 #include "support/Text.h"
 
@@ -11,9 +11,9 @@ static bool isError(const Finding &Problem) {
   return Problem.Level == Severity::Error;
 }
 
-std::vector<Flaw> findFlaws(const LoadedModule &IR,
-                            const CheckOptions &Options) {
-  check::Walker Walk(IR);
+std::vector<CheckFinding> runChecks(const LoadedModule &IR,
+                                    const CheckOptions &Options) {
+  check::AbstractInterpreter Walk(IR);
   for (const Function &F : IR.module())
     if (!F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
         (namesAll(Options.Functions) ||
@@ -30,15 +30,16 @@ std::vector<Flaw> findFlaws(const LoadedModule &IR,
   }
   append_range(Errors, Warnings);
   // To name a value that has only a number, LLVM goes through the whole module.
-  constexpr size_t MaxFlaws = 100;
-  std::vector<Flaw> Flaws;
-  for (const check::Suspicion &Each : ArrayRef(Errors).take_front(MaxFlaws))
-    Flaws.push_back({Each.describe(IR), Each.At});
-  if (Errors.size() > MaxFlaws)
-    Flaws.back().Problem.Notes.push_back(
-        {"this file has " + countOf(Errors.size() - MaxFlaws, "more finding") +
+  constexpr size_t MaxFindings = 100;
+  std::vector<CheckFinding> Faults;
+  for (const check::Suspicion &Each : ArrayRef(Errors).take_front(MaxFindings))
+    Faults.push_back({Each.describe(IR), Each.At});
+  if (Errors.size() > MaxFindings)
+    Faults.back().Problem.Notes.push_back(
+        {"this file has " +
+         countOf(Errors.size() - MaxFindings, "more finding") +
          ", which show once these are mended or turned off"});
-  return Flaws;
+  return Faults;
 }
 
 std::vector<Finding> checkInput(const InputFile &Input,
@@ -46,7 +47,7 @@ std::vector<Finding> checkInput(const InputFile &Input,
   if (!Input.isValid())
     return Input.Findings;
   std::vector<Finding> Findings;
-  for (Flaw &Each : findFlaws(*Input.Loaded, Options))
+  for (CheckFinding &Each : runChecks(*Input.Loaded, Options))
     Findings.push_back(std::move(Each.Problem));
   for (Finding Warning : Input.Findings) {
     if (Options.Errors.contains(Warning.Kind))
@@ -57,8 +58,8 @@ std::vector<Finding> checkInput(const InputFile &Input,
   return Findings;
 }
 
-Diagnosis judgeFindings(std::vector<Finding> Findings, size_t Files,
-                        bool IsComplete) {
+Diagnosis diagnoseFindings(std::vector<Finding> Findings, size_t Files,
+                           bool IsComplete) {
   auto CountOf = [&](Code Kind) {
     return count_if(Findings,
                     [&](const Finding &Each) { return Each.Kind == Kind; });

@@ -20,15 +20,15 @@ struct CheckOptions {
   std::vector<std::string> Functions = {};
 };
 
-struct Flaw {
+struct CheckFinding {
   Finding Problem;
   /// The instruction that the finding points at.
   const Instruction *At;
 };
 
 /// For a module that has passed the verifier. The errors come first.
-std::vector<Flaw> findFlaws(const LoadedModule &IR,
-                            const CheckOptions &Options);
+std::vector<CheckFinding> runChecks(const LoadedModule &IR,
+                                    const CheckOptions &Options);
 
 /// What the verifier found in \p Input, and if it is valid, its flaws.
 std::vector<Finding> checkInput(const InputFile &Input,
@@ -36,8 +36,8 @@ std::vector<Finding> checkInput(const InputFile &Input,
 
 /// The answer of `irwhy check`, for the findings in so many \p Files. Unless
 /// those are all that were asked for, it is not `ok`.
-Diagnosis judgeFindings(std::vector<Finding> Findings, size_t Files,
-                        bool IsComplete = true);
+Diagnosis diagnoseFindings(std::vector<Finding> Findings, size_t Files,
+                           bool IsComplete = true);
 
 } // namespace irwhy
 

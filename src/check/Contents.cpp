@@ -12,10 +12,11 @@ ArrayRef<Contents::Cell> Contents::overlapping(int64_t Begin,
 }
 
 /// What holds of any part of \p Whole.
-static Fact partOf(const Contents::Cell &Whole, Escapes &Lost) {
+static AbstractValue partOf(const Contents::Cell &Whole, Escapes &Lost) {
   if (Whole.Held.Target)
     Lost.push_back(Whole.Held.Target);
-  return !Whole.Ty || Whole.Held.Mask == UINT64_MAX ? Whole.Held : Fact();
+  return !Whole.Ty || Whole.Held.Mask == UINT64_MAX ? Whole.Held
+                                                    : AbstractValue();
 }
 
 SmallVector<Contents::Cell> Contents::slice(int64_t Begin, int64_t End,
@@ -36,20 +37,21 @@ SmallVector<Contents::Cell> Contents::slice(int64_t Begin, int64_t End,
   return Parts;
 }
 
-Fact Contents::read(int64_t Begin, int64_t End, Type *Ty, Escapes &Lost) const {
+AbstractValue Contents::read(int64_t Begin, int64_t End, Type *Ty,
+                             Escapes &Lost) const {
   if (ArrayRef<Cell> Only = overlapping(Begin, End);
       Ty && !Only.empty() && Only[0].Ty == Ty && Only[0].Begin == Begin)
     return Only[0].Held;
-  std::optional<Fact> Common;
+  std::optional<AbstractValue> Common;
   for (const Cell &Each : slice(Begin, End, Lost)) {
-    Fact Part = partOf(Each, Lost);
-    Common = !Common || Part == *Common ? Part : Fact();
+    AbstractValue Part = partOf(Each, Lost);
+    Common = !Common || Part == *Common ? Part : AbstractValue();
   }
   if (!Common || !Ty || !Common->Number)
-    return Common.value_or(Fact());
+    return Common.value_or(AbstractValue());
   return Ty->isIntegerTy() || Ty->isFloatingPointTy()
-             ? Fact::number(Constant::getNullValue(Ty))
-             : Fact();
+             ? AbstractValue::number(Constant::getNullValue(Ty))
+             : AbstractValue();
 }
 
 void Contents::write(Cell New, Escapes &Lost) {

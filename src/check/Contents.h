@@ -3,7 +3,7 @@
 #ifndef IRWHY_CHECK_CONTENTS_H
 #define IRWHY_CHECK_CONTENTS_H
 
-#include "check/Fact.h"
+#include "check/AbstractValue.h"
 
 namespace irwhy::check {
 
@@ -14,16 +14,16 @@ public:
     int64_t Begin, End;
     /// Null if each byte is alike: zero, uninitialized or not known.
     Type *Ty;
-    Fact Held;
+    AbstractValue Held;
 
     bool operator==(const Cell &) const = default;
   };
 
-  explicit Contents(Fact Rest = {}) : Rest(Rest) {}
+  explicit Contents(AbstractValue Rest = {}) : Rest(Rest) {}
   bool operator==(const Contents &) const = default;
 
   /// With no \p Ty, what each of the bytes is.
-  Fact read(int64_t Begin, int64_t End, Type *Ty, Escapes &Lost) const;
+  AbstractValue read(int64_t Begin, int64_t End, Type *Ty, Escapes &Lost) const;
   void write(Cell New, Escapes &Lost);
   /// Cells that cover just these bytes.
   SmallVector<Cell> slice(int64_t Begin, int64_t End, Escapes &Lost) const;
@@ -37,7 +37,7 @@ private:
   /// In order, and apart.
   SmallVector<Cell, 1> Cells;
   /// Each byte outside them.
-  Fact Rest;
+  AbstractValue Rest;
 };
 
 } // namespace irwhy::check

@@ -1,6 +1,6 @@
 // Whether what holds on only some paths is sure to come to a use.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Instructions.h"
 
@@ -27,7 +27,8 @@ static bool isIndependent(const Value &V) {
 
 /// A test in between is most often what tells the paths apart again, as in
 /// `if (ok) x = 1; ... if (ok) use(x);`.
-bool Walker::follows(const BasicBlock &Use, const BasicBlock &Meeting) {
+bool AbstractInterpreter::follows(const BasicBlock &Use,
+                                  const BasicBlock &Meeting) {
   if (!PostDominators)
     PostDominators =
         std::make_unique<PostDominatorTree>(const_cast<Function &>(root()));

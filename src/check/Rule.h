@@ -4,7 +4,7 @@
 #ifndef IRWHY_CHECK_RULE_H
 #define IRWHY_CHECK_RULE_H
 
-#include "check/Fact.h"
+#include "check/AbstractValue.h"
 #include "exec/memory/Faults.h"
 
 namespace llvm {
@@ -13,13 +13,13 @@ class ReturnInst;
 
 namespace irwhy::check {
 
-class Walker;
+class AbstractInterpreter;
 
 /// A load, a store, an atomic, or one side of a memory intrinsic.
 struct Access {
   const Instruction &By;
   /// It has a target.
-  const Fact &Address;
+  const AbstractValue &Address;
   bool Writes;
   std::optional<uint64_t> Size;
   llvm::Align Alignment;
@@ -34,7 +34,7 @@ struct Access {
 /// An uninitialized or poison value that an instruction needs or hands out.
 struct BadUse {
   const Instruction &By;
-  const Fact &Used;
+  const AbstractValue &Used;
   /// Such as "the condition of the branch".
   std::string Role;
   /// Unset, it only leaves the function.
@@ -43,7 +43,7 @@ struct BadUse {
 
 class Rule {
 public:
-  explicit Rule(Walker &Walk) : Walk(Walk) {}
+  explicit Rule(AbstractInterpreter &Walk) : Walk(Walk) {}
   virtual ~Rule() = default;
 
   virtual void access(const Access &) {}
@@ -51,18 +51,19 @@ public:
   virtual void call(const CallBase &, const Function * /*Callee*/) {}
   /// May make poison of what \p Operand passes to a call, or returns.
   virtual void pass(const llvm::Use & /*Operand*/, const Function * /*Callee*/,
-                    Fact & /*Given*/) {}
+                    AbstractValue & /*Given*/) {}
   /// At a `ret`, a `resume` or `unreachable`.
   virtual void leave(const Instruction &) {}
   virtual void use(const BadUse &) {}
   /// May make poison of what an instruction gives.
-  virtual void compute(const Instruction &, Fact & /*Result*/) {}
+  virtual void compute(const Instruction &, AbstractValue & /*Result*/) {}
 
 protected:
-  Walker &Walk;
+  AbstractInterpreter &Walk;
 };
 
-#define RULE(Name) std::unique_ptr<Rule> make##Name##Rule(Walker &Walk);
+#define RULE(Name)                                                             \
+  std::unique_ptr<Rule> make##Name##Rule(AbstractInterpreter &Walk);
 #include "check/Rules.def"
 
 } // namespace irwhy::check

@@ -23,8 +23,8 @@ static bool comparesBothWays(const ICmpInst &Compare, unsigned Index,
   return Seen[0] && Seen[1];
 }
 
-Fact spreadUndef(const Instruction &I, unsigned Index, Fact Given,
-                 const APInt *Other) {
+AbstractValue spreadUndef(const Instruction &I, unsigned Index,
+                          AbstractValue Given, const APInt *Other) {
   uint64_t All = lowBitsOf(*I.getOperand(Index)), Mask = Given.Mask & All;
   bool IsWhole = Mask == All, IsRestZero = IsWhole || Given.IsRestZero;
   std::optional<uint64_t> Bits = Other ? Other->tryZExtValue() : std::nullopt;

@@ -4,14 +4,14 @@
 #ifndef IRWHY_CHECK_UNDEF_H
 #define IRWHY_CHECK_UNDEF_H
 
-#include "check/Fact.h"
+#include "check/AbstractValue.h"
 
 namespace irwhy::check {
 
 /// The result of \p I, whose operand \p Index is \p Given. \p Other is its
 /// other operand, if that is a known integer.
-Fact spreadUndef(const Instruction &I, unsigned Index, Fact Given,
-                 const APInt *Other);
+AbstractValue spreadUndef(const Instruction &I, unsigned Index,
+                          AbstractValue Given, const APInt *Other);
 
 } // namespace irwhy::check
 

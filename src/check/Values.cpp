@@ -1,7 +1,7 @@
 // What is known of the result of an instruction that is no call.
 
+#include "check/AbstractInterpreter.h"
 #include "check/Undef.h"
-#include "check/Walker.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
@@ -12,21 +12,21 @@ using namespace llvm;
 
 namespace irwhy::check {
 
-Fact Walker::factOf(const Value &V) {
+AbstractValue AbstractInterpreter::valueOf(const Value &V) {
   const auto *Fixed = dyn_cast<Constant>(&V);
   if (!Fixed)
     return Frames.back().Facts.lookup(&V);
   if (!V.getType()->isPointerTy())
-    return Fact::number(const_cast<Constant *>(Fixed));
+    return AbstractValue::number(const_cast<Constant *>(Fixed));
   if (auto Known = Constants.find(Fixed); Known != Constants.end())
     return Known->second;
-  Fact Made = factOfConstant(*Fixed);
+  AbstractValue Made = valueOfConstant(*Fixed);
   return Constants[Fixed] = Made;
 }
 
-Fact Walker::factOfConstant(const Constant &C) {
+AbstractValue AbstractInterpreter::valueOfConstant(const Constant &C) {
   if (isa<ConstantPointerNull>(C) && C.getType()->getPointerAddressSpace() == 0)
-    return Fact::address(Null);
+    return AbstractValue::address(Null);
   if (const auto *Address = dyn_cast<GEPOperator>(&C))
     return offset(*Address);
   if (!isa<GlobalObject>(C))
@@ -39,14 +39,14 @@ Fact Walker::factOfConstant(const Constant &C) {
     Made.Alignment =
         Global->getAlign().value_or(Layout.getPreferredAlign(Global));
   }
-  return Fact::address(Globals.emplace_back(Made));
+  return AbstractValue::address(Globals.emplace_back(Made));
 }
 
-Fact Walker::offset(const GEPOperator &Address) {
-  Fact Result = factOf(*Address.getPointerOperand());
+AbstractValue AbstractInterpreter::offset(const GEPOperator &Address) {
+  AbstractValue Result = valueOf(*Address.getPointerOperand());
   for (auto Step = gep_type_begin(Address); Step != gep_type_end(Address);
        ++Step) {
-    Fact Index = factOf(*Step.getOperand());
+    AbstractValue Index = valueOf(*Step.getOperand());
     if (Index.isPoison() || Index.isUninitialized())
       return Index;
     const APInt *Count = Index.integer();
@@ -67,7 +67,8 @@ Fact Walker::offset(const GEPOperator &Address) {
       Result.Offset.reset();
   }
   if (!Result.Target)
-    return Result.isUninitialized() || Result.isPoison() ? Result : Fact();
+    return Result.isUninitialized() || Result.isPoison() ? Result
+                                                         : AbstractValue();
   Result.IsByBytes |= Address.getSourceElementType()->isIntegerTy(8) &&
                       Result.Offset.value_or(0) != 0;
   // Null and an offset may be how an integer is made a pointer.
@@ -79,21 +80,23 @@ Fact Walker::offset(const GEPOperator &Address) {
   return Result;
 }
 
-Fact Walker::compareAddresses(const Instruction &I, const Fact &Left,
-                              const Fact &Right) {
+AbstractValue
+AbstractInterpreter::compareAddresses(const Instruction &I,
+                                      const AbstractValue &Left,
+                                      const AbstractValue &Right) {
   const auto &Compare = cast<ICmpInst>(I);
-  for (const Fact *Each : {&Left, &Right})
-    if (Each->Birth)
-      return Fact::poison(*Each->Birth);
+  for (const AbstractValue *Each : {&Left, &Right})
+    if (Each->MadeBy)
+      return AbstractValue::poison(*Each->MadeBy);
   if (!Left.Offset || !Right.Offset)
     return {};
   if (Left.Target == Right.Target && *Left.Offset >= 0 && *Right.Offset >= 0)
-    return Fact::number(ConstantInt::getBool(
+    return AbstractValue::number(ConstantInt::getBool(
         I.getContext(),
         ICmpInst::compare(APInt(64, *Left.Offset), APInt(64, *Right.Offset),
                           Compare.getPredicate())));
   // As in a run, an allocation is taken to succeed.
-  auto IsSurelyThere = [](const Fact &Each) {
+  auto IsSurelyThere = [](const AbstractValue &Each) {
     const auto *Global = dyn_cast_or_null<GlobalValue>(Each.Target->Site);
     return Global ? !Global->hasExternalWeakLinkage()
                   : Each.pointsTo(Object::Kind::Stack) ||
@@ -101,27 +104,27 @@ Fact Walker::compareAddresses(const Instruction &I, const Fact &Left,
   };
   if (Compare.isEquality() && ((Left.isNull() && IsSurelyThere(Right)) ||
                                (Right.isNull() && IsSurelyThere(Left))))
-    return Fact::number(ConstantInt::getBool(
+    return AbstractValue::number(ConstantInt::getBool(
         I.getContext(), Compare.getPredicate() == ICmpInst::ICMP_NE));
   return {};
 }
 
-Fact Walker::compute(const Instruction &I) {
+AbstractValue AbstractInterpreter::compute(const Instruction &I) {
   switch (I.getOpcode()) {
   case Instruction::Alloca: {
     const auto &Local = cast<AllocaInst>(I);
     need(I, *Local.getArraySize(), "the size of the alloca");
     std::optional<uint64_t> Size;
-    if (const APInt *Count = factOf(*Local.getArraySize()).integer();
+    if (const APInt *Count = valueOf(*Local.getArraySize()).integer();
         Count && !Local.getAllocatedType()->isScalableTy())
       Size = SaturatingMultiply<uint64_t>(
           Count->getLimitedValue(),
           Layout.getTypeAllocSize(Local.getAllocatedType()));
     return allocate({Object::Kind::Stack, &I, Size, Local.getAlign()},
-                    Fact::uninitialized());
+                    AbstractValue::uninitialized());
   }
   case Instruction::Load: {
-    Fact Loaded = load(I);
+    AbstractValue Loaded = load(I);
     tellRules(&Rule::compute, I, Loaded);
     if (I.hasMetadata(LLVMContext::MD_noundef))
       need(I, Loaded, "a load that is `!noundef`");
@@ -133,12 +136,13 @@ Fact Walker::compute(const Instruction &I) {
     store(I);
     return {};
   case Instruction::Select: {
-    Fact Choice = factOf(*I.getOperand(0));
+    AbstractValue Choice = valueOf(*I.getOperand(0));
     if (const APInt *Known = Choice.integer())
-      return factOf(*I.getOperand(Known->isOne() ? 1 : 2));
-    Fact First = factOf(*I.getOperand(1)), Second = factOf(*I.getOperand(2));
+      return valueOf(*I.getOperand(Known->isOne() ? 1 : 2));
+    AbstractValue First = valueOf(*I.getOperand(1)),
+                  Second = valueOf(*I.getOperand(2));
     Meeting Either{First.local() || Second.local() ? I.getParent() : nullptr};
-    Fact Result = Either.join(First, Second);
+    AbstractValue Result = Either.join(First, Second);
     Now.escape(Either.Lost);
     if (Choice.isUninitialized() && First.integer() && Second.integer()) {
       Choice.Mask = (*First.integer() ^ *Second.integer()).getRawData()[0];
@@ -151,7 +155,7 @@ Fact Walker::compute(const Instruction &I) {
   case Instruction::ExtractValue:
     // The load has told what it gave each member.
     if (isa<LoadInst>(I.getOperand(0)))
-      return factOf(I);
+      return valueOf(I);
     break;
   default:
     break;
@@ -159,19 +163,19 @@ Fact Walker::compute(const Instruction &I) {
 
   if (I.isIntDivRem())
     need(I, *I.getOperand(1), "the divisor");
-  Fact Result;
-  SmallVector<Fact, 2> Operands;
+  AbstractValue Result;
+  SmallVector<AbstractValue, 2> Operands;
   SmallVector<Constant *, 2> Numbers;
   if (const auto *Address = dyn_cast<GEPOperator>(&I))
     Result = offset(*Address);
   else
     for (const Value *Operand : I.operand_values())
-      Numbers.push_back(Operands.emplace_back(factOf(*Operand)).Number);
+      Numbers.push_back(Operands.emplace_back(valueOf(*Operand)).Number);
   for (auto [Index, Each] : enumerate(Operands)) {
     if (Each.Target && !isa<ICmpInst>(I))
       Now.escape({Each.Target});
     if (Each.local() && isa<InsertValueInst>(I))
-      Result = {.What = Fact::Kind::Stray,
+      Result = {.What = AbstractValue::Kind::Stray,
                 .Local = Each.local(),
                 .Meeting = I.getParent()};
     if (Each.isPoison() && propagatesPoison(I.getOperandUse(Index)))
@@ -184,30 +188,33 @@ Fact Walker::compute(const Instruction &I) {
   if (isa<ICmpInst>(I) && Operands[0].Target && Operands[1].Target)
     Result = compareAddresses(I, Operands[0], Operands[1]);
   else if (!Numbers.empty() && !is_contained(Numbers, nullptr))
-    Result = Fact::number(ConstantFoldInstOperands(&I, Numbers, Layout));
+    Result =
+        AbstractValue::number(ConstantFoldInstOperands(&I, Numbers, Layout));
   if (isa<IntToPtrInst>(I) && Numbers[0] &&
       I.getType()->getPointerAddressSpace() == 0)
     if (std::optional<int64_t> Small = Operands[0].integer()->trySExtValue();
         Small && isUInt<8>(*Small))
-      Result = Fact::address(Null, *Small);
+      Result = AbstractValue::address(Null, *Small);
   tellRules(&Rule::compute, I, Result);
   return Result;
 }
 
-Fact Walker::poison(const Fact &Given, const exec::Origin &Birth) {
+AbstractValue AbstractInterpreter::poison(const AbstractValue &Given,
+                                          const exec::Origin &MadeBy) {
   // The address is no longer followed, so neither is its object.
   if (Given.Target)
     Now.escape({Given.Target});
-  return Fact::poison(record(Birth));
+  return AbstractValue::poison(record(MadeBy));
 }
 
-void Walker::need(const Instruction &By, const Fact &Used, const Twine &Role,
-                  bool IsUndefined) {
+void AbstractInterpreter::need(const Instruction &By, const AbstractValue &Used,
+                               const Twine &Role, bool IsUndefined) {
   if (Used.isUninitialized() || Used.isPoison())
     tellRules(&Rule::use, BadUse{By, Used, Role.str(), IsUndefined});
 }
 
-void Walker::giveAway(const Instruction &By, const Fact &Given) {
+void AbstractInterpreter::giveAway(const Instruction &By,
+                                   const AbstractValue &Given) {
   need(By, Given,
        isa<CallBase>(By) ? "an argument of the call"
                          : "memory outside the function",
@@ -216,13 +223,13 @@ void Walker::giveAway(const Instruction &By, const Fact &Given) {
     Now.escape({Given.Target});
 }
 
-void Walker::suspectBirth(const BadUse &Use, Weight How) {
-  const exec::Origin &Birth = *Use.Used.Birth;
-  suspect(Birth.Kind, *cast<Instruction>(Birth.At), How,
-          [this, &Birth, &By = Use.By, Role = Use.Role,
+void AbstractInterpreter::suspectOrigin(const BadUse &Use, Weight How) {
+  const exec::Origin &MadeBy = *Use.Used.MadeBy;
+  suspect(MadeBy.Kind, *cast<Instruction>(MadeBy.At), How,
+          [this, &MadeBy, &By = Use.By, Role = Use.Role,
            IsUndefined = Use.IsUndefined,
            Met = Use.Used.Meeting](Finding &Problem) {
-            Problem = exec::describeBirth(Birth, Program);
+            Problem = exec::describeOrigin(MadeBy, Program);
             // A run can say that nothing was stored. The walk knows only of
             // this value.
             for (Note &Each : Problem.Notes)
@@ -232,13 +239,13 @@ void Walker::suspectBirth(const BadUse &Use, Weight How) {
               Problem.Message += ", on some paths";
               Problem.Label = "this may yield undef";
               Location Start = Program.locate(Met->front());
-              if (&Met->front() != Birth.At)
+              if (&Met->front() != MadeBy.At)
                 Problem.Notes.push_back(
                     {"those paths meet the others " + Start.inWords(), Start});
             }
             Location Where = Program.locate(By);
             Problem.Notes.push_back(
-                {(Birth.Kind == Code::UninitializedLoad ? "undef" : "poison") +
+                {(MadeBy.Kind == Code::UninitializedLoad ? "undef" : "poison") +
                      (" reaches " + Role) + " " + Where.inWords() +
                      (IsUndefined ? ", which is undefined behaviour" : ""),
                  Where});

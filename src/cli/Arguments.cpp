@@ -211,13 +211,13 @@ Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
   return takePastedOpt(Parsed);
 }
 
-std::vector<std::string> retype(const Invocation &Asked,
+std::vector<std::string> retype(const Invocation &Args,
                                 ArrayRef<std::string> First,
                                 ArrayRef<std::string> Files,
                                 bool WithCompilerFlags) {
-  std::vector<std::string> Command = {Asked.Program};
+  std::vector<std::string> Command = {Args.Program};
   append_range(Command, First);
-  for (ArrayRef Rest = Asked.Phrases; !Rest.empty();) {
+  for (ArrayRef Rest = Args.Phrases; !Rest.empty();) {
     ArrayRef<std::string> Phrase = Rest.consume_front();
     StringRef Word = Phrase.front(), Option = optionIn(Word);
     // To `explain`, `-o` is opt's and is ignored. To `reduce` it is not.
@@ -229,7 +229,7 @@ std::vector<std::string> retype(const Invocation &Asked,
              !is_contained(Files, Word) &&
              (WithCompilerFlags ||
               !(isOnlyForCompiler(Word) || Option == "cflag" ||
-                is_contained(Asked.CompilerFlags, Word))))
+                is_contained(Args.CompilerFlags, Word))))
       append_range(Command, Phrase);
   }
   return Command;

@@ -80,13 +80,13 @@ static void complete(Diagnosis &Result, const InputFile &Input) {
 
 static Expected<Diagnosis> compareTwo(const InputFile &Before,
                                       const InputFile &After,
-                                      const Invocation &Asked) {
+                                      const Invocation &Args) {
   if (!Before.isValid())
     return refuse(Before);
   if (&Before != &After)
-    return compareInputs(Before, After, Asked.Options);
+    return compareInputs(Before, After, Args.Options);
   auto IsAskedPair = [&](const Function &F) {
-    const std::vector<std::string> &Names = Asked.Options.Functions;
+    const std::vector<std::string> &Names = Args.Options.Functions;
     const Function *Tgt = refine::targetOfPair(F);
     return Tgt && (namesAll(Names) || is_contained(Names, F.getName()) ||
                    is_contained(Names, Tgt->getName()));
@@ -94,65 +94,64 @@ static Expected<Diagnosis> compareTwo(const InputFile &Before,
   if (none_of(Before.Loaded->module(), IsAskedPair))
     return badUsage(
         Before.Loaded->name() + " defines no such pair as @src and @tgt" +
-            (namesAll(Asked.Options.Functions) ? ""
-                                               : " that `--function` names"),
+            (namesAll(Args.Options.Functions) ? ""
+                                              : " that `--function` names"),
         "give two files, or one that has @src and @tgt, or "
         "@srcNAME and @tgtNAME");
-  return compareModules(*Before.Loaded, *Before.Loaded, Asked.Options);
+  return compareModules(*Before.Loaded, *Before.Loaded, Args.Options);
 }
 
 static Expected<Diagnosis> compare(const OptFlags &Flags,
-                                   const Invocation &Asked, Attachment &Page) {
+                                   const Invocation &Args, Attachment &Page) {
   if (Flags.Files.empty() || Flags.Files.size() > 2)
     return badUsage("`compare` takes two files, or one that has @src and @tgt",
                     "write `irwhy compare before.ll after.ll`");
   SmallVector<InputFile, 2> Inputs;
   for (const std::string &Path : Flags.Files)
-    if (Error Failure =
-            load(Path, Flags, Asked).moveInto(Inputs.emplace_back()))
+    if (Error Failure = load(Path, Flags, Args).moveInto(Inputs.emplace_back()))
       return Failure;
-  if (Error Failure = checkNames(Inputs.front(), Asked))
+  if (Error Failure = checkNames(Inputs.front(), Args))
     return Failure;
   verbose::Question Step("compare the functions");
-  Expected<Diagnosis> Result = compareTwo(Inputs.front(), Inputs.back(), Asked);
+  Expected<Diagnosis> Result = compareTwo(Inputs.front(), Inputs.back(), Args);
   if (Result) {
     Step.answer(nameOf(Result->verdict()));
     complete(*Result, Inputs.front());
-    Page = pageOfCompare(*Result, Inputs.front(), Inputs.back(), Asked);
+    Page = pageOfCompare(*Result, Inputs.front(), Inputs.back(), Args);
   }
   return Result;
 }
 
 static Expected<Diagnosis>
-runOrExplain(const InputFile &Input, const OptFlags &Flags, Invocation &Asked) {
-  if (!Input.isValid() && Asked.Which == Command::Run)
+runOrExplain(const InputFile &Input, const OptFlags &Flags, Invocation &Args) {
+  if (!Input.isValid() && Args.Which == Command::Run)
     return refuse(Input);
-  exec::RunOptions &Run = Asked.Options.Run;
-  if (Input.isValid() && Asked.runsPasses())
+  exec::RunOptions &Run = Args.Options.Run;
+  if (Input.isValid() && Args.runsPasses())
     if (Error Failure = checkRequirements(Input.Loaded->module(), Flags))
       return Failure;
-  if (is_contained(Asked.Given, "entry"))
+  if (is_contained(Args.Given, "entry"))
     if (std::optional<Finding> Problem =
             exec::checkEntry(*Input.Loaded, Run.Entry))
       return badUsage(Problem->Message, Problem->Help);
   exec::InputTape Stdin([&] { return readStandardInput(bool(Run.Echo)); });
   SaveAndRestore Reading(Run.Input, &Stdin);
   Run.Arguments = {Input.Loaded->name().str()};
-  if (Asked.Which == Command::Run && !Asked.WantsJson)
+  if (Args.Which == Command::Run && !Args.WantsJson)
     Run.Echo = echo;
-  append_range(Run.Arguments, Asked.ProgramArguments);
-  if (Asked.Which == Command::Reduce)
-    return reduceToFiles(Input, Flags, Asked);
-  return Asked.Which == Command::Run ? runInput(Input, Asked.Options)
-                                     : explain(Input, Flags, Asked.Options);
+  append_range(Run.Arguments, Args.ProgramArguments);
+  if (Args.Which == Command::Reduce)
+    return reduceToFiles(Input, Flags, Args);
+  return Args.Which == Command::Run ? runInput(Input, Args.Options)
+                                    : explain(Input, Flags, Args.Options);
 }
 
 Expected<Diagnosis> judgeInput(const InputFile &Input, const OptFlags &Flags,
-                               Invocation &Asked) {
+                               Invocation &Args) {
   verbose::Question Step(
-      (Asked.Which == Command::Run ? "run " : "find the verdict on ") +
+      (Args.Which == Command::Run ? "run " : "find the verdict on ") +
       Input.Loaded->name());
-  Expected<Diagnosis> Result = runOrExplain(Input, Flags, Asked);
+  Expected<Diagnosis> Result = runOrExplain(Input, Flags, Args);
   if (Result) {
     complete(*Result, Input);
     Step.answer(nameOf(Result->verdict()));
@@ -160,79 +159,79 @@ Expected<Diagnosis> judgeInput(const InputFile &Input, const OptFlags &Flags,
   return Result;
 }
 
-static Expected<Answer> answerForOne(const OptFlags &Flags, Invocation &Asked,
+static Expected<Answer> answerForOne(const OptFlags &Flags, Invocation &Args,
                                      Attachment &Page) {
-  Expected<InputFile> Input = load(Flags.Files, Flags, Asked);
+  Expected<InputFile> Input = load(Flags.Files, Flags, Args);
   if (!Input)
     return Input.takeError();
   if (!Input->isValid() &&
-      is_contained({Command::Trace, Command::Flatten}, Asked.Which))
+      is_contained({Command::Trace, Command::Flatten}, Args.Which))
     return make_error<InputError>(Input->Findings.front());
-  if (Error Failure = checkNames(*Input, Asked))
+  if (Error Failure = checkNames(*Input, Args))
     return Failure;
-  if (Asked.Which == Command::Flatten)
-    return Expected<Answer>(flattenInput(*Input, Asked));
-  if (Asked.Which == Command::Trace) {
+  if (Args.Which == Command::Flatten)
+    return Expected<Answer>(flattenInput(*Input, Args));
+  if (Args.Which == Command::Trace) {
     if (Error Failure = checkRequirements(Input->Loaded->module(), Flags))
       return Failure;
     verbose::Question Step("run the passes");
-    Expected<Life> Traced = trace(*Input, Flags, Asked.Options, Asked.Traced);
+    Expected<Life> Traced = trace(*Input, Flags, Args.Options, Args.Traced);
     if (Traced)
-      Page = pageOfTrace(*Traced, *Input, Asked);
+      Page = pageOfTrace(*Traced, *Input, Args);
     return Traced;
   }
   if (const Function *Main = Input->Loaded->module().getFunction("main");
-      (!Main || Main->isDeclaration()) && Asked.runsPasses() &&
-      !is_contained(Asked.Given, "entry"))
+      (!Main || Main->isDeclaration()) && Args.runsPasses() &&
+      !is_contained(Args.Given, "entry"))
     if (Error Failure = checkNothingIsForProgram(
-            Asked, Input->Loaded->name() + " has no @main to run"))
+            Args, Input->Loaded->name() + " has no @main to run"))
       return Failure;
-  Expected<Diagnosis> Result = judgeInput(*Input, Flags, Asked);
-  if (!Result || Asked.Which != Command::Explain)
+  Expected<Diagnosis> Result = judgeInput(*Input, Flags, Args);
+  if (!Result || Args.Which != Command::Explain)
     return Result;
   if (canBeReduced(*Result))
-    Result->ToReduce = retype(Asked, {"reduce"});
+    Result->ToReduce = retype(Args, {"reduce"});
   if (Error Failure =
-          pageOfExplain(*Result, *Input, Flags, Asked).moveInto(Page))
+          pageOfExplain(*Result, *Input, Flags, Args).moveInto(Page))
     return Failure;
   return Result;
 }
 
-Expected<Answer> answer(Invocation &Asked, Attachment &ToSave) {
-  if (Error Failure = checkOutputs(Asked))
+Expected<Answer> answer(Invocation &Args, Attachment &ToSave) {
+  if (Error Failure = checkOutputs(Args))
     return Failure;
-  if (Asked.Which == Command::Triage)
-    return Expected<Answer>(triageLog(Asked));
-  if (Asked.Which == Command::Merge)
-    return Expected<Answer>(mergeShards(Asked));
+  if (Args.Which == Command::Triage)
+    return Expected<Answer>(triageLog(Args));
+  if (Args.Which == Command::Merge)
+    return Expected<Answer>(mergeShards(Args));
   OptFlags Flags;
-  if (Error Failure = readFlags(Asked).moveInto(Flags))
+  if (Error Failure = readFlags(Args).moveInto(Flags))
     return Failure;
-  if (Asked.Which == Command::Fields) {
-    Expected<fields::Usage> Used = countFields(Asked);
+  if (Args.Which == Command::Fields) {
+    Expected<fields::Usage> Used = countFields(Args);
     if (Used)
-      ToSave = pageOfFields(*Used, Asked);
+      ToSave = pageOfFields(*Used, Args);
     return Used;
   }
 
   // A pasted command may read standard input.
-  if (Asked.HasPastedOpt && Flags.Files.empty()) {
+  if (Args.HasPastedOpt && Flags.Files.empty()) {
     Flags.Files = {"-"};
-    Asked.Rest.emplace_back("-");
-    Asked.Phrases.insert(Asked.Phrases.begin(), {"-"});
+    Args.Rest.emplace_back("-");
+    Args.Phrases.insert(Args.Phrases.begin(), {"-"});
   }
   if (Flags.Opt)
-    Asked.Options.Follows.Release = Flags.Opt->release();
-  Asked.Options.Follows.VectorizesEveryLoop = Flags.reordersReductions();
-  if (Error Failure = readNamedFiles(Asked))
+    Args.Options.Follows.Release = Flags.Opt->release();
+  Args.Options.Follows.VectorizesEveryLoop = Flags.reordersReductions();
+  if (Error Failure = readNamedFiles(Args))
     return Failure;
-  if (Asked.Which == Command::Compare)
-    return Expected<Answer>(compare(Flags, Asked, ToSave));
-  if (Asked.Which == Command::Check ||
-      (Asked.Which == Command::Explain && namesProject(Flags.Files, Asked)))
-    return Expected<Answer>(examineProject(Flags, Asked, ToSave));
-  setCores(Asked.Jobs);
-  return answerForOne(Flags, Asked, ToSave);
+  if (Args.Which == Command::Compare)
+    return Expected<Answer>(compare(Flags, Args, ToSave));
+  if (Args.Which == Command::Check ||
+      (Args.Which == Command::Explain && namesProject(Flags.Files, Args)))
+    return Expected<Answer>(examineProject(Flags, Args, ToSave));
+  setCores(Args.Jobs);
+  return answerForOne(Flags, Args, ToSave);
 }
 
 } // namespace irwhy::cli

@@ -30,11 +30,11 @@ void demangleNames(Finding &Problem);
 
 /// The answer of `run`, `explain` or `reduce`.
 Expected<Diagnosis> judgeInput(const InputFile &Input, const OptFlags &Flags,
-                               Invocation &Asked);
+                               Invocation &Args);
 
-/// Answers \p Asked. Unless it wants JSON, `run` passes the program's output on
+/// Answers \p Args. Unless it wants JSON, `run` passes the program's output on
 /// as it is made.
-Expected<Answer> answer(Invocation &Asked, Attachment &ToSave);
+Expected<Answer> answer(Invocation &Args, Attachment &ToSave);
 
 } // namespace irwhy::cli
 

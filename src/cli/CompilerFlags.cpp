@@ -92,37 +92,37 @@ static void renameCPUFlag(std::string &Flag, const OptFlags &Flags) {
 }
 
 /// They go before those of `--cflag`, which therefore win.
-static void moveCompilerFlags(Invocation &Asked) {
+static void moveCompilerFlags(Invocation &Args) {
   bool MayCompile =
-      Asked.OptPath.empty() && any_of(Asked.Rest, [](StringRef Word) {
+      Args.OptPath.empty() && any_of(Args.Rest, [](StringRef Word) {
         return !Word.starts_with('-') &&
                (isSourceFile(Word) || project::listsFiles(Word));
       });
   std::vector<std::string> ForClang, Rest;
-  for (ArrayRef Words = Asked.Rest; !Words.empty();) {
+  for (ArrayRef Words = Args.Rest; !Words.empty();) {
     std::string Word = Words.consume_front();
     // In a folder, `-mcpu` may be meant for files of IR.
     bool IsCPU = StringRef(Word).split('=').first == "-mcpu" &&
-                 any_of(Asked.Rest, isSourceFile) && MayCompile;
+                 any_of(Args.Rest, isSourceFile) && MayCompile;
     if (IsCPU && Word == "-mcpu" && !Words.empty())
       Word += "=" + Words.consume_front();
     bool IsForClang =
         IsCPU || isAboutLTO(Word) ||
         (mayBeForCompiler(Word) &&
-         (!Asked.runsPasses() || (MayCompile && !isOptFlag(Word, Asked.Rest))));
+         (!Args.runsPasses() || (MayCompile && !isOptFlag(Word, Args.Rest))));
     (IsForClang ? ForClang : Rest).push_back(Word);
   }
-  Asked.Rest = std::move(Rest);
-  Asked.CompilerFlags.insert(Asked.CompilerFlags.begin(), ForClang.begin(),
-                             ForClang.end());
+  Args.Rest = std::move(Rest);
+  Args.CompilerFlags.insert(Args.CompilerFlags.begin(), ForClang.begin(),
+                            ForClang.end());
 }
 
 /// Whether the last of them turns it on.
-static Expected<bool> takeLTOFlags(Invocation &Asked) {
+static Expected<bool> takeLTOFlags(Invocation &Args) {
   bool IsOn = false;
-  for (StringRef Flag : make_filter_range(Asked.CompilerFlags, isAboutLTO)) {
+  for (StringRef Flag : make_filter_range(Args.CompilerFlags, isAboutLTO)) {
     if (is_contained({Command::Compare, Command::Flatten, Command::Fields},
-                     Asked.Which))
+                     Args.Which))
       return badUsage("this command has no use for `" + Flag + "`",
                       "leave it out");
     if (Flag.contains('=') &&
@@ -132,7 +132,7 @@ static Expected<bool> takeLTOFlags(Invocation &Asked) {
                       Flag.split('=').second + "`");
     IsOn = Flag != "-fno-lto";
   }
-  erase_if(Asked.CompilerFlags, isAboutLTO);
+  erase_if(Args.CompilerFlags, isAboutLTO);
   return IsOn;
 }
 
@@ -162,13 +162,13 @@ static StringRef lastFlagFor(const PassSwitch &Pass,
 }
 
 /// Refuses what asks for passes that \p Passes, the pipeline, does not run.
-static Error checkAgainstPipeline(const Invocation &Asked, StringRef Passes) {
+static Error checkAgainstPipeline(const Invocation &Args, StringRef Passes) {
   StringRef Level = Passes.split("<O").second.take_front(1);
   for (const PassSwitch &Pass : PassSwitches) {
-    StringRef Flag = lastFlagFor(Pass, Asked.CompilerFlags);
+    StringRef Flag = lastFlagFor(Pass, Args.CompilerFlags);
     if (Flag.empty() || Flag.starts_with("-fno-"))
       continue;
-    if (!Asked.runsPasses())
+    if (!Args.runsPasses())
       return badUsage("`" + Flag +
                           "` turns a pass on, and this command runs none",
                       "`irwhy explain` does");
@@ -181,44 +181,44 @@ static Error checkAgainstPipeline(const Invocation &Asked, StringRef Passes) {
 }
 
 /// By itself, `--cflag=-O3` would leave the pipeline at -O2.
-static Error checkLevel(const Invocation &Asked) {
-  if (!Asked.runsPasses() || any_of(Asked.Rest, namesPipeline))
+static Error checkLevel(const Invocation &Args) {
+  if (!Args.runsPasses() || any_of(Args.Rest, namesPipeline))
     return Error::success();
-  for (StringRef Flag : Asked.CompilerFlags)
+  for (StringRef Flag : Args.CompilerFlags)
     if (Flag.starts_with("-O") && Flag != "-O2" && Flag != "-O0")
       return badUsage("`--cflag=" + Flag + "` does not choose the passes",
                       "name the pipeline too, as with `-O3`");
   return Error::success();
 }
 
-Expected<OptFlags> readFlags(Invocation &Asked) {
-  moveCompilerFlags(Asked);
+Expected<OptFlags> readFlags(Invocation &Args) {
+  moveCompilerFlags(Args);
   OptFlags Flags;
-  Flags.Files = Asked.Rest;
+  Flags.Files = Args.Rest;
   // There clang runs its own passes.
-  if (Asked.Fields.CountsOptimized)
+  if (Args.Fields.CountsOptimized)
     return Flags;
-  Expected<bool> WantsLTO = takeLTOFlags(Asked);
+  Expected<bool> WantsLTO = takeLTOFlags(Args);
   if (!WantsLTO)
     return WantsLTO.takeError();
-  if (Error Failure = checkNoneRefused(Asked.CompilerFlags))
+  if (Error Failure = checkNoneRefused(Args.CompilerFlags))
     return Failure;
-  if (Error Failure = checkLevel(Asked))
+  if (Error Failure = checkLevel(Args))
     return Failure;
 
-  std::vector<std::string> Words = Asked.Rest;
+  std::vector<std::string> Words = Args.Rest;
   for (const PassSwitch &Pass : PassSwitches)
-    if (StringRef Flag = lastFlagFor(Pass, Asked.CompilerFlags);
-        !Flag.empty() && Asked.runsPasses())
+    if (StringRef Flag = lastFlagFor(Pass, Args.CompilerFlags);
+        !Flag.empty() && Args.runsPasses())
       if (StringRef ForOpt = Flag.starts_with("-fno-") ? Pass.Off : Pass.On;
           !ForOpt.empty())
         Words.insert(Words.begin(), ForOpt.str());
-  if (!Asked.OptPath.empty() || Asked.runsPasses())
-    if (Error Failure = parseOptFlags(Words, Asked.OptPath).moveInto(Flags))
+  if (!Args.OptPath.empty() || Args.runsPasses())
+    if (Error Failure = parseOptFlags(Words, Args.OptPath).moveInto(Flags))
       return Failure;
-  if (Error Failure = checkAgainstPipeline(Asked, Flags.Passes))
+  if (Error Failure = checkAgainstPipeline(Args, Flags.Passes))
     return Failure;
-  for (std::string &Flag : Asked.CompilerFlags)
+  for (std::string &Flag : Args.CompilerFlags)
     renameCPUFlag(Flag, Flags);
   Flags.LinkTimeOptimization = *WantsLTO;
   return Flags;

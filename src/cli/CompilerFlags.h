@@ -16,7 +16,7 @@ bool mayBeForCompiler(StringRef Word);
 
 /// Moves the words of Invocation::Rest that are for clang to
 /// Invocation::CompilerFlags, and reads the others as opt's.
-Expected<OptFlags> readFlags(Invocation &Asked);
+Expected<OptFlags> readFlags(Invocation &Args);
 
 } // namespace irwhy::cli
 

@@ -12,12 +12,12 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-int reportError(Error Failure, const Invocation &Asked) {
+int reportError(Error Failure, const Invocation &Args) {
   Finding Problem = findingOf(std::move(Failure));
   writeText(errs(), Problem);
-  if (Asked.WantsJson)
+  if (Args.WantsJson)
     writeJsonError(outs(), Problem);
-  if (Asked.WantsSarif)
+  if (Args.WantsSarif)
     writeSarif(outs(), Problem, /*IsComplete=*/false);
   return BadInput;
 }
@@ -37,8 +37,8 @@ static void reportRun(const Diagnosis &Result) {
   writeText(errs(), Result);
 }
 
-static int reportAnswer(const Life &Traced, const Invocation &Asked) {
-  Asked.WantsJson ? writeJson(outs(), Traced) : writeText(outs(), Traced);
+static int reportAnswer(const Life &Traced, const Invocation &Args) {
+  Args.WantsJson ? writeJson(outs(), Traced) : writeText(outs(), Traced);
   return Traced.Stopped ? Inconclusive : NothingFound;
 }
 
@@ -50,23 +50,23 @@ static int reportAnswer(const Flattened &Result, const Invocation &) {
   return NothingFound;
 }
 
-static int reportAnswer(const fields::Usage &Used, const Invocation &Asked) {
-  if (Asked.WantsJson)
+static int reportAnswer(const fields::Usage &Used, const Invocation &Args) {
+  if (Args.WantsJson)
     writeJson(outs(), Used);
-  else if (Asked.WantsCsv)
-    writeCsv(outs(), Used, Asked.Fields.Tallying.ListsLines);
+  else if (Args.WantsCsv)
+    writeCsv(outs(), Used, Args.Fields.Summing.ListsLines);
   else
-    writeText(outs(), Used, /*ShowsAll=*/!Asked.Fields.Structs.empty());
+    writeText(outs(), Used, /*ShowsAll=*/!Args.Fields.Structs.empty());
   outs().flush();
   for (const Finding &Each : Used.Errors)
     writeText(errs(), Each);
   return Used.Errors.empty() ? NothingFound : BadInput;
 }
 
-static int reportAnswer(const triage::Triage &Failed, const Invocation &Asked) {
-  if (Asked.WantsJson)
+static int reportAnswer(const triage::Triage &Failed, const Invocation &Args) {
+  if (Args.WantsJson)
     writeJson(outs(), Failed);
-  else if (Asked.WantsMarkdown)
+  else if (Args.WantsMarkdown)
     writeMarkdown(outs(), Failed);
   else
     writeText(outs(), Failed);
@@ -80,11 +80,10 @@ static int statusOf(Verdict Answer) {
                                            : Found;
 }
 
-static int reportAnswer(const project::Project &Whole,
-                        const Invocation &Asked) {
-  if (Asked.WantsSarif)
+static int reportAnswer(const project::Project &Whole, const Invocation &Args) {
+  if (Args.WantsSarif)
     writeSarif(outs(), Whole);
-  else if (Asked.WantsJson)
+  else if (Args.WantsJson)
     writeJson(outs(), Whole);
   else
     writeText(outs(), Whole);
@@ -93,17 +92,17 @@ static int reportAnswer(const project::Project &Whole,
              : BadInput;
 }
 
-static int reportAnswer(const Diagnosis &Result, const Invocation &Asked) {
-  if (Asked.WantsSarif)
+static int reportAnswer(const Diagnosis &Result, const Invocation &Args) {
+  if (Args.WantsSarif)
     writeSarif(outs(), Result.Findings, /*IsComplete=*/true);
-  else if (Asked.WantsJson)
+  else if (Args.WantsJson)
     writeJson(outs(), Result);
-  else if (Asked.Which == Command::Run)
+  else if (Args.Which == Command::Run)
     reportRun(Result);
   else
     writeText(outs(), Result);
 
-  if (Asked.Which == Command::Reduce)
+  if (Args.Which == Command::Reduce)
     return Result.Reduced ? NothingFound : Inconclusive;
   return Result.verdict() == Verdict::Ok && Result.Program
              ? Result.Program->Status.value_or(0)
@@ -111,11 +110,11 @@ static int reportAnswer(const Diagnosis &Result, const Invocation &Asked) {
 }
 
 int deliver(const Answer &Result, const Attachment &Saved,
-            const Invocation &Asked) {
+            const Invocation &Args) {
   Error Unsaved = Saved.Path.empty() ? Error::success()
                                      : writeFile(Saved.Path, Saved.Contents);
   int Status = std::visit(
-      [&](const auto &Each) { return reportAnswer(Each, Asked); }, Result);
+      [&](const auto &Each) { return reportAnswer(Each, Args); }, Result);
   outs().flush();
   if (Unsaved) {
     writeText(errs(), findingOf(std::move(Unsaved)));

@@ -11,8 +11,8 @@ enum ExitStatus : uint8_t { NothingFound, Found, BadInput, Inconclusive };
 
 /// The answer is given even if its file cannot be written.
 int deliver(const Answer &Result, const Attachment &Saved,
-            const Invocation &Asked);
-int reportError(Error Failure, const Invocation &Asked);
+            const Invocation &Args);
+int reportError(Error Failure, const Invocation &Args);
 
 } // namespace irwhy::cli
 

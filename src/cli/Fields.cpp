@@ -1,7 +1,7 @@
 #include "cli/Fields.h"
 #include "cli/Inputs.h"
 #include "fields/CountFile.h"
-#include "fields/Survey.h"
+#include "fields/UnitBuilder.h"
 #include "finding/Archive.h"
 #include "ir/Compile.h"
 #include "support/Log.h"
@@ -20,7 +20,7 @@ namespace {
 /// Files that cannot be read are left out, and the rest are still counted.
 class Counting {
 public:
-  explicit Counting(const Invocation &Asked) : Asked(Asked) {}
+  explicit Counting(const Invocation &Args) : Args(Args) {}
 
   Expected<Usage> run(ArrayRef<CompileCommand> Files);
 
@@ -30,8 +30,8 @@ private:
   void take(const CompileCommand &File, const ChildResult &Child);
   void add(StringRef Contents, StringRef Name);
 
-  const Invocation &Asked;
-  Tally Sum;
+  const Invocation &Args;
+  Summary Sum;
   std::vector<Finding> Errors;
   size_t Counted = 0;
   /// The IR for the next child, which has no standard input.
@@ -45,18 +45,18 @@ static Expected<InputFile> parse(StringRef Contents, StringRef Name) {
 }
 
 static Expected<InputFile> compile(const CompileCommand &File,
-                                   const Invocation &Asked) {
+                                   const Invocation &Args) {
   std::vector<std::string> Flags;
   if (File.Folder.empty())
     Flags.emplace_back("-O2");
-  copy_if(Asked.CompilerFlags, std::back_inserter(Flags),
+  copy_if(Args.CompilerFlags, std::back_inserter(Flags),
           [&](StringRef Flag) { return suitsLanguage(Flag, File.File); });
   // Or else a class may be described only in the unit that has its constructor.
   append_values(Flags, "-g", "-fstandalone-debug");
   Expected<std::string> Bitcode =
       compileFile(File, Flags,
-                  Asked.Fields.CountsOptimized ? Optimization::AsFlagsSay
-                                               : Optimization::None);
+                  Args.Fields.CountsOptimized ? Optimization::AsFlagsSay
+                                              : Optimization::None);
   if (!Bitcode)
     return Bitcode.takeError();
   return parse(*Bitcode, File.File);
@@ -64,14 +64,14 @@ static Expected<InputFile> compile(const CompileCommand &File,
 
 void Counting::work(const CompileCommand &File, raw_ostream &Output) const {
   Expected<InputFile> Input = isSourceFile(File.File)
-                                  ? compile(File, Asked)
+                                  ? compile(File, Args)
                                   : parseSavedFile(Next, parse);
   if (!Input || !Input->isValid())
     return send(Input ? Input->Findings.front() : findingOf(Input.takeError()),
                 Output);
   // The limit was for LLVM's reader.
   restartChildClock(0);
-  writeCountFile(Output, survey(Input->Loaded->module()));
+  writeCountFile(Output, buildUnit(Input->Loaded->module()));
   BuryPointer(std::move(Input->Loaded));
 }
 
@@ -125,7 +125,7 @@ Expected<Usage> Counting::run(ArrayRef<CompileCommand> Files) {
     return false;
   };
   if (Error Failure = runInOrder(
-          {UINT64_MAX, 0}, {Asked.Jobs ? Asked.Jobs : countCores()}, Prepare,
+          {UINT64_MAX, 0}, {Args.Jobs ? Args.Jobs : countCores()}, Prepare,
           [&](raw_ostream &Output) { work(*Started.back(), Output); },
           [&](const ChildResult &Child) {
             take(*Started[Done++], Child);
@@ -135,7 +135,7 @@ Expected<Usage> Counting::run(ArrayRef<CompileCommand> Files) {
   for (const Finding &Each : Errors)
     if (Each.Kind == Code::BadUsage || Counted == 0)
       return make_error<InputError>(Each);
-  Usage Result = std::move(Sum).finish(Asked.Fields.Tallying);
+  Usage Result = std::move(Sum).finish(Args.Fields.Summing);
   Result.Files = Counted;
   Result.Errors = std::move(Errors);
   return Result;
@@ -165,28 +165,28 @@ static Error keepNamed(Usage &Result, ArrayRef<std::string> Patterns) {
   return Error::success();
 }
 
-Expected<Usage> countFields(const Invocation &Asked) {
-  if (Asked.Rest.empty())
+Expected<Usage> countFields(const Invocation &Args) {
+  if (Args.Rest.empty())
     return badUsage(
         "no file was given",
         "write `irwhy fields prog.c`, or see `irwhy fields --help`");
   Expected<project::Members> Members =
-      listFiles(Asked.Rest, Asked, Asked.Options.SaveDirectory);
+      listFiles(Args.Rest, Args, Args.Options.SaveDirectory);
   if (!Members)
     return Members.takeError();
   std::vector<CompileCommand> Files;
   for (project::Member &Each : Members->All)
     Files.push_back(std::move(Each.Command));
-  if (Asked.Fields.CountsOptimized &&
+  if (Args.Fields.CountsOptimized &&
       none_of(Files, [](auto &Each) { return isSourceFile(Each.File); }))
     return badUsage(
         "`--optimized` is for clang, but no C or C++ file was given",
         "IR and count files are counted as they are");
   verbose::Question Step("count the accesses in " +
                          countOf(Files.size(), "file"));
-  Expected<Usage> Result = Counting(Asked).run(Files);
-  if (Result && !Asked.Fields.Structs.empty())
-    if (Error Failure = keepNamed(*Result, Asked.Fields.Structs))
+  Expected<Usage> Result = Counting(Args).run(Files);
+  if (Result && !Args.Fields.Structs.empty())
+    if (Error Failure = keepNamed(*Result, Args.Fields.Structs))
       return Failure;
   return Result;
 }

@@ -7,7 +7,7 @@
 
 namespace irwhy::cli {
 
-Expected<fields::Usage> countFields(const Invocation &Asked);
+Expected<fields::Usage> countFields(const Invocation &Args);
 
 } // namespace irwhy::cli
 

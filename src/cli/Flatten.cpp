@@ -9,10 +9,10 @@ using namespace llvm;
 namespace irwhy::cli {
 
 Expected<Flattened> flattenInput(const InputFile &Input,
-                                 const Invocation &Asked) {
+                                 const Invocation &Args) {
   const LoadedModule &IR = *Input.Loaded;
   Flattened Result;
-  if (Asked.ListsKept)
+  if (Args.ListsKept)
     for (auto [Holder, Role] : listKeptConstants(IR.module()))
       Result.Kept.push_back({Role.str(), IR.locate(*Holder)});
   verbose::Question Step("flatten " + IR.name());
@@ -20,7 +20,7 @@ Expected<Flattened> flattenInput(const InputFile &Input,
   // It would tell a file from the same one flattened again.
   IR.module().setModuleIdentifier("");
   Result.Text = moduleText(IR.module());
-  const std::string &Output = Asked.Output;
+  const std::string &Output = Args.Output;
   if (Output.empty() || Output == "-")
     return Result;
   if (Error Failure = writeFile(Output, std::exchange(Result.Text, "")))

@@ -7,7 +7,7 @@ namespace irwhy::cli {
 
 /// Writes the file of `-o`, if there is one.
 Expected<Flattened> flattenInput(const InputFile &Input,
-                                 const Invocation &Asked);
+                                 const Invocation &Args);
 
 } // namespace irwhy::cli
 

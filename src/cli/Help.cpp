@@ -100,13 +100,13 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &About) {
   writeCodes(OS, optionalChecks());
 }
 
-void writeHelp(raw_ostream &OS, const Invocation &Asked) {
-  if (!Asked.NamesCommand)
+void writeHelp(raw_ostream &OS, const Invocation &Args) {
+  if (!Args.NamesCommand)
     writeOverview(OS);
   for (const CommandInfo &Each : allCommands())
-    if (Asked.NamesCommand && Each.Which == Asked.Which)
+    if (Args.NamesCommand && Each.Which == Args.Which)
       writeCommandHelp(OS, Each);
-  OS << '\n' << describeStatus(Asked.Which);
+  OS << '\n' << describeStatus(Args.Which);
 }
 
 void writeVersion(raw_ostream &OS) {

@@ -9,12 +9,12 @@ using namespace llvm;
 namespace irwhy::cli {
 
 static Backdrop backdropOf(ArrayRef<const InputFile *> Inputs,
-                           const Invocation &Asked) {
+                           const Invocation &Args) {
   Backdrop Around{{"irwhy"}};
-  if (Asked.NamesCommand)
+  if (Args.NamesCommand)
     Around.Command.push_back(
-        allCommands()[to_underlying(Asked.Which)].Name.str());
-  for (ArrayRef<std::string> Phrase : Asked.Phrases)
+        allCommands()[to_underlying(Args.Which)].Name.str());
+  for (ArrayRef<std::string> Phrase : Args.Phrases)
     append_range(Around.Command, Phrase);
   for (const InputFile *Input : Inputs) {
     const LoadedModule &IR = *Input->Loaded;
@@ -33,8 +33,8 @@ static Backdrop backdropOf(ArrayRef<const InputFile *> Inputs,
   return Around;
 }
 
-static Attachment render(const Invocation &Asked, const auto &...Parts) {
-  Attachment Page{"the page", Asked.Html};
+static Attachment render(const Invocation &Args, const auto &...Parts) {
+  Attachment Page{"the page", Args.Html};
   raw_string_ostream OS(Page.Contents);
   writeHtml(OS, Parts...);
   return Page;
@@ -43,40 +43,39 @@ static Attachment render(const Invocation &Asked, const auto &...Parts) {
 Expected<Attachment> pageOfExplain(const Diagnosis &Result,
                                    const InputFile &Input,
                                    const OptFlags &Flags,
-                                   const Invocation &Asked) {
-  if (Asked.Html.empty())
+                                   const Invocation &Args) {
+  if (Args.Html.empty())
     return Attachment();
-  Expected<Timeline> Steps = listSteps(Input, Flags, Asked.Options, Result);
+  Expected<Timeline> Steps =
+      listPassChanges(Input, Flags, Args.Options, Result);
   if (!Steps)
     return Steps.takeError();
-  return render(Asked, Result, *Steps, backdropOf({&Input}, Asked));
+  return render(Args, Result, *Steps, backdropOf({&Input}, Args));
 }
 
-Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Earlier,
-                         const InputFile &Later, const Invocation &Asked) {
-  if (Asked.Html.empty())
+Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,
+                         const InputFile &Tgt, const Invocation &Args) {
+  if (Args.Html.empty())
     return {};
-  std::array Both = {&Earlier, &Later};
+  std::array Both = {&Src, &Tgt};
   return render(
-      Asked, Result,
-      Earlier.isValid() && Later.isValid()
-          ? listDifferences(Earlier.Loaded->module(), Later.Loaded->module(),
-                            Result)
+      Args, Result,
+      Src.isValid() && Tgt.isValid()
+          ? listDifferences(Src.Loaded->module(), Tgt.Loaded->module(), Result)
           : Timeline(),
-      backdropOf(ArrayRef(Both).drop_back(&Earlier == &Later), Asked));
+      backdropOf(ArrayRef(Both).drop_back(&Src == &Tgt), Args));
 }
 
 Attachment pageOfTrace(const Life &Traced, const InputFile &Input,
-                       const Invocation &Asked) {
-  return Asked.Html.empty()
-             ? Attachment()
-             : render(Asked, Traced, backdropOf({&Input}, Asked));
+                       const Invocation &Args) {
+  return Args.Html.empty() ? Attachment()
+                           : render(Args, Traced, backdropOf({&Input}, Args));
 }
 
-Attachment pageOfFields(const fields::Usage &Used, const Invocation &Asked) {
-  return Asked.Html.empty() ? Attachment()
-                            : render(Asked, Used, !Asked.Fields.Structs.empty(),
-                                     backdropOf({}, Asked));
+Attachment pageOfFields(const fields::Usage &Used, const Invocation &Args) {
+  return Args.Html.empty() ? Attachment()
+                           : render(Args, Used, !Args.Fields.Structs.empty(),
+                                    backdropOf({}, Args));
 }
 
 } // namespace irwhy::cli

@@ -10,12 +10,12 @@ namespace irwhy::cli {
 Expected<Attachment> pageOfExplain(const Diagnosis &Result,
                                    const InputFile &Input,
                                    const OptFlags &Flags,
-                                   const Invocation &Asked);
-Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Earlier,
-                         const InputFile &Later, const Invocation &Asked);
+                                   const Invocation &Args);
+Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,
+                         const InputFile &Tgt, const Invocation &Args);
 Attachment pageOfTrace(const Life &Traced, const InputFile &Input,
-                       const Invocation &Asked);
-Attachment pageOfFields(const fields::Usage &Used, const Invocation &Asked);
+                       const Invocation &Args);
+Attachment pageOfFields(const fields::Usage &Used, const Invocation &Args);
 
 } // namespace irwhy::cli
 

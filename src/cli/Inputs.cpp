@@ -28,17 +28,17 @@ static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
 
 /// Each flag for clang must reach some file among \p Paths.
 static Error checkCompilerFlags(ArrayRef<std::string> Paths,
-                                const Invocation &Asked) {
+                                const Invocation &Args) {
   auto Sources = make_filter_range(Paths, isSourceFile);
-  StringRef First = !Asked.CompilerFlags.empty()
-                        ? StringRef(Asked.CompilerFlags.front())
-                    : !Asked.Database.empty() ? "--compile-commands"
-                    : Asked.DatabaseEntry     ? "--compile-entry"
-                                              : "";
+  StringRef First = !Args.CompilerFlags.empty()
+                        ? StringRef(Args.CompilerFlags.front())
+                    : !Args.Database.empty() ? "--compile-commands"
+                    : Args.DatabaseEntry     ? "--compile-entry"
+                                             : "";
   if (Sources.empty() && !First.empty())
     return badUsage("`" + First +
                     "` is for clang, but no C or C++ file was given");
-  for (StringRef Flag : Asked.CompilerFlags)
+  for (StringRef Flag : Args.CompilerFlags)
     if (none_of(Sources,
                 [&](StringRef Path) { return suitsLanguage(Flag, Path); }))
       return badUsage("`" + Flag + "` is for a language that no file is in");
@@ -46,38 +46,37 @@ static Error checkCompilerFlags(ArrayRef<std::string> Paths,
 }
 
 static Error applyDatabase(std::vector<project::Member> &Files,
-                           const Invocation &Asked) {
-  if (!Asked.Database.empty())
-    if (Error Failure = project::applyDatabase(Files, Asked.Database))
+                           const Invocation &Args) {
+  if (!Args.Database.empty())
+    if (Error Failure = project::applyDatabase(Files, Args.Database))
       return Failure;
   auto IsFromChosen = [&](const project::Member &File) {
-    return File.Database == databaseAt(Asked.Database);
+    return File.Database == databaseAt(Args.Database);
   };
-  if (!Asked.Database.empty() && none_of(Files, IsFromChosen))
+  if (!Args.Database.empty() && none_of(Files, IsFromChosen))
     return badUsage("no file takes its flags from " +
-                    databaseAt(Asked.Database));
+                    databaseAt(Args.Database));
   auto IsChosenEntry = [&](const project::Member &File) {
-    return File.Entry || (!File.Database.empty() && Asked.DatabaseEntry == 1);
+    return File.Entry || (!File.Database.empty() && Args.DatabaseEntry == 1);
   };
-  if (Asked.DatabaseEntry && none_of(Files, IsChosenEntry))
-    return badUsage("no file has an entry " + Twine(Asked.DatabaseEntry) +
+  if (Args.DatabaseEntry && none_of(Files, IsChosenEntry))
+    return badUsage("no file has an entry " + Twine(Args.DatabaseEntry) +
                     " in a compile_commands.json");
   for (const project::Member &File : Files)
-    if (File.Entry && Asked.DatabaseEntry &&
+    if (File.Entry && Args.DatabaseEntry &&
         none_of(Files, [&](const project::Member &Other) {
-          return Other.Key == File.Key && Other.Entry == Asked.DatabaseEntry;
+          return Other.Key == File.Key && Other.Entry == Args.DatabaseEntry;
         }))
       return badUsage(File.Command.File + " has no entry " +
-                      Twine(Asked.DatabaseEntry));
+                      Twine(Args.DatabaseEntry));
   erase_if(Files, [&](const project::Member &File) {
-    return File.Entry && Asked.DatabaseEntry &&
-           File.Entry != Asked.DatabaseEntry;
+    return File.Entry && Args.DatabaseEntry && File.Entry != Args.DatabaseEntry;
   });
   return Error::success();
 }
 
 Expected<project::Members> listFiles(ArrayRef<std::string> Paths,
-                                     const Invocation &Asked,
+                                     const Invocation &Args,
                                      StringRef Skipped) {
   Expected<project::Members> Found = project::listMembers(Paths, Skipped);
   if (!Found)
@@ -85,9 +84,9 @@ Expected<project::Members> listFiles(ArrayRef<std::string> Paths,
   auto Names = map_to_vector(Found->All, [](const project::Member &Each) {
     return Each.Command.File;
   });
-  if (Error Failure = checkCompilerFlags(Names, Asked))
+  if (Error Failure = checkCompilerFlags(Names, Args))
     return Failure;
-  if (Error Failure = applyDatabase(Found->All, Asked))
+  if (Error Failure = applyDatabase(Found->All, Args))
     return Failure;
   return Found;
 }
@@ -103,7 +102,7 @@ static Expected<InputFile> loadIR(StringRef Path, const OptFlags &Flags,
 
 static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
                                        const OptFlags &Flags,
-                                       const Invocation &Asked, Empty IfEmpty) {
+                                       const Invocation &Args, Empty IfEmpty) {
   if (Flags.Opt)
     return badUsage("`--opt` takes IR, since the clang here may write what "
                     "that opt cannot read",
@@ -117,7 +116,7 @@ static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
   if (!Flags.Target.Triple.empty())
     ForClang.push_back("--target=" + Flags.Target.Triple);
   // In a project, each language takes only its own standard.
-  copy_if(Asked.CompilerFlags, std::back_inserter(ForClang),
+  copy_if(Args.CompilerFlags, std::back_inserter(ForClang),
           [&](StringRef Flag) {
             return IfEmpty == Empty::Refused ||
                    suitsLanguage(Flag, Files.front().File);
@@ -130,7 +129,7 @@ static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
 }
 
 Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
-                         const Invocation &Asked) {
+                         const Invocation &Args) {
   if (none_of(Files, isSourceFile)) {
     Expected<std::string> Path = chooseFile(Files);
     if (!Path)
@@ -140,38 +139,38 @@ Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
                               "`explain` and `fields` take",
                       "name one file; `--compile-commands` gives it the flags "
                       "of its build");
-    if (Error Failure = checkCompilerFlags(Flags.Files, Asked))
+    if (Error Failure = checkCompilerFlags(Flags.Files, Args))
       return Failure;
     return loadIR(*Path, Flags, loadContents, Empty::Refused);
   }
   std::vector<project::Member> Named;
   for (const std::string &Path : Files)
     Named.push_back({.Command = {Path}, .Key = Path, .IsNamed = true});
-  if (Error Failure = applyDatabase(Named, Asked))
+  if (Error Failure = applyDatabase(Named, Args))
     return Failure;
   for (const project::Member &File : Named)
-    if (File.Entry && !Asked.DatabaseEntry)
+    if (File.Entry && !Args.DatabaseEntry)
       return badUsage(File.Database + " compiles " + File.Command.File +
                           " in several ways",
                       "choose one with `--compile-entry N`, from 1");
   return loadSources(
-      map_to_vector(Named, std::mem_fn(&project::Member::Command)), Flags,
-      Asked, Empty::Refused);
+      map_to_vector(Named, std::mem_fn(&project::Member::Command)), Flags, Args,
+      Empty::Refused);
 }
 
 Expected<InputFile> loadMember(const project::Member &File,
-                               const OptFlags &Flags, const Invocation &Asked,
+                               const OptFlags &Flags, const Invocation &Args,
                                Reader Read) {
   Empty IfEmpty = File.IsNamed ? Empty::Refused : Empty::Allowed;
   return isSourceFile(File.Command.File)
-             ? loadSources(File.Command, Flags, Asked, IfEmpty)
+             ? loadSources(File.Command, Flags, Args, IfEmpty)
              : loadIR(File.Command.File, Flags, Read, IfEmpty);
 }
 
-Error readNamedFiles(Invocation &Asked) {
-  exec::RunOptions &Run = Asked.Options.Run;
+Error readNamedFiles(Invocation &Args) {
+  exec::RunOptions &Run = Args.Options.Run;
   auto Files = std::make_shared<exec::FileSet>();
-  for (const std::string &Path : Asked.NamedFiles) {
+  for (const std::string &Path : Args.NamedFiles) {
     sys::fs::file_status Status;
     if (!sys::fs::status(Path, Status) &&
         (!sys::fs::is_regular_file(Status) ||
@@ -189,9 +188,9 @@ Error readNamedFiles(Invocation &Asked) {
   return Error::success();
 }
 
-Error checkNames(const InputFile &Input, const Invocation &Asked) {
+Error checkNames(const InputFile &Input, const Invocation &Args) {
   const LoadedModule &IR = *Input.Loaded;
-  for (const std::string &Name : Asked.Options.Functions) {
+  for (const std::string &Name : Args.Options.Functions) {
     if (Name == "*" || any_of(IR.module(), [&](const Function &F) {
           return !F.isDeclaration() && functionName(F) == Name;
         }))

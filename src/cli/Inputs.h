@@ -12,22 +12,21 @@ using Reader = decltype(&loadContents);
 
 /// One file of IR, or C and C++ files that are linked together.
 Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
-                         const Invocation &Asked);
+                         const Invocation &Args);
 
 /// Those of a project, with the flags of `--compile-commands`. What is under
 /// \p Skipped is left out of a folder.
 Expected<project::Members> listFiles(ArrayRef<std::string> Paths,
-                                     const Invocation &Asked,
-                                     StringRef Skipped);
+                                     const Invocation &Args, StringRef Skipped);
 Expected<InputFile> loadMember(const project::Member &File,
-                               const OptFlags &Flags, const Invocation &Asked,
+                               const OptFlags &Flags, const Invocation &Args,
                                Reader Read = loadContents);
 
 /// Those of `--file`, which the program may read.
-Error readNamedFiles(Invocation &Asked);
+Error readNamedFiles(Invocation &Args);
 
 /// Checks what `--function` names.
-Error checkNames(const InputFile &Input, const Invocation &Asked);
+Error checkNames(const InputFile &Input, const Invocation &Args);
 
 } // namespace irwhy::cli
 

@@ -7,21 +7,20 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-Expected<std::string> findInstalled(const Twine &Name,
-                                    const Invocation &Asked) {
+Expected<std::string> findInstalled(const Twine &Name, const Invocation &Args) {
   SmallString<128> Path(sys::path::parent_path(sys::path::parent_path(
-      sys::fs::getMainExecutable(Asked.Program.c_str(), nullptr))));
+      sys::fs::getMainExecutable(Args.Program.c_str(), nullptr))));
   sys::path::append(Path, "lib", Name);
   if (!sys::fs::exists(Path))
     return createStringError("a part of irwhy is missing: " + Path);
   return std::string(Path);
 }
 
-Expected<std::string> countingFlags(const Invocation &Asked) {
+Expected<std::string> countingFlags(const Invocation &Args) {
   Expected<std::string> Path =
-      findInstalled(Asked.Fields.CountsOptimized ? "irwhy/fields-optimized.cfg"
-                                                 : "irwhy/fields-source.cfg",
-                    Asked);
+      findInstalled(Args.Fields.CountsOptimized ? "irwhy/fields-optimized.cfg"
+                                                : "irwhy/fields-source.cfg",
+                    Args);
   if (!Path)
     return Path.takeError();
   // A shell splits at the first three, and `-Wl,` and the loader at the others.

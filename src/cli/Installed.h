@@ -7,9 +7,9 @@
 
 namespace irwhy::cli {
 
-Expected<std::string> findInstalled(const Twine &Name, const Invocation &Asked);
+Expected<std::string> findInstalled(const Twine &Name, const Invocation &Args);
 /// For `irwhy fields --cflags`.
-Expected<std::string> countingFlags(const Invocation &Asked);
+Expected<std::string> countingFlags(const Invocation &Args);
 
 } // namespace irwhy::cli
 

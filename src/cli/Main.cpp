@@ -59,69 +59,69 @@ void stopAtClosedPipe(int Signal) {
 }
 
 /// Some of LLVM's options report a bad value as a fatal error.
-void reportFatalError(void *Asked, const char *Reason, bool) {
+void reportFatalError(void *Args, const char *Reason, bool) {
   progress::hide();
   finish(reportError(createStringError(Twine(Reason)),
-                     *static_cast<Invocation *>(Asked)));
+                     *static_cast<Invocation *>(Args)));
 }
 
-int showPage(const Invocation &Asked) {
-  Expected<Code> Named = parseCode(Asked.Rest.front());
+int showPage(const Invocation &Args) {
+  Expected<Code> Named = parseCode(Args.Rest.front());
   if (!Named)
-    return reportError(Named.takeError(), Asked);
+    return reportError(Named.takeError(), Args);
   outs() << pageOf(*Named);
   return NothingFound;
 }
 
-int showLine(Expected<std::string> Line, const Invocation &Asked) {
+int showLine(Expected<std::string> Line, const Invocation &Args) {
   if (!Line)
-    return reportError(Line.takeError(), Asked);
+    return reportError(Line.takeError(), Args);
   outs() << *Line << '\n';
   return NothingFound;
 }
 
-int carryOut(Invocation &Asked) {
-  if (Asked.WantsPluginPath)
-    return showLine(findInstalled("irwhy-plugin.so", Asked), Asked);
-  if (Asked.Triaging.PrintsTree)
-    return showLine(triage::Tree::builtInText().rtrim().str(), Asked);
-  if (Asked.Fields.WantsFlags)
-    return showLine(countingFlags(Asked), Asked);
+int carryOut(Invocation &Args) {
+  if (Args.WantsPluginPath)
+    return showLine(findInstalled("irwhy-plugin.so", Args), Args);
+  if (Args.Triaging.PrintsTree)
+    return showLine(triage::Tree::builtInText().rtrim().str(), Args);
+  if (Args.Fields.WantsFlags)
+    return showLine(countingFlags(Args), Args);
   Attachment ToSave;
-  Expected<Answer> Result = answer(Asked, ToSave);
+  Expected<Answer> Result = answer(Args, ToSave);
   progress::hide();
-  return Result ? deliver(*Result, ToSave, Asked)
-                : reportError(Result.takeError(), Asked);
+  return Result ? deliver(*Result, ToSave, Args)
+                : reportError(Result.takeError(), Args);
 }
 
 int respond(ArrayRef<const char *> Words) {
-  Invocation Asked;
-  Asked.Program = Words.consume_front();
-  ScopedFatalErrorHandler OnFatalError(reportFatalError, &Asked);
-  Error Unparsed = parseArguments(Words, Asked);
-  if (!Asked.WantsHelp && !Asked.WantsVersion)
-    removeOldReports(Asked);
+  Invocation Args;
+  Args.Program = Words.consume_front();
+  ScopedFatalErrorHandler OnFatalError(reportFatalError, &Args);
+  Error Unparsed = parseArguments(Words, Args);
+  if (!Args.WantsHelp && !Args.WantsVersion)
+    removeOldReports(Args);
   if (Unparsed)
-    return reportError(std::move(Unparsed), Asked);
-  if (Asked.WantsHelp && !Asked.NamesCommand && Asked.Rest.size() == 1 &&
+    return reportError(std::move(Unparsed), Args);
+  if (Args.WantsHelp && !Args.NamesCommand && Args.Rest.size() == 1 &&
       Words.front() == StringRef("help"))
-    return showPage(Asked);
-  if (Asked.WantsHelp || Words.empty()) {
-    writeHelp(Words.empty() ? errs() : outs(), Asked);
+    return showPage(Args);
+  if (Args.WantsHelp || Words.empty()) {
+    writeHelp(Words.empty() ? errs() : outs(), Args);
     return Words.empty() ? BadInput : NothingFound;
   }
-  if (Asked.WantsVersion) {
+  if (Args.WantsVersion) {
     writeVersion(outs());
     return NothingFound;
   }
-  if (Error Failure = checkCombination(Asked))
-    return reportError(std::move(Failure), Asked);
-  if (!Asked.Remark.empty())
-    errs() << "note: " << printable(Asked.Remark) << '\n';
-  if (Asked.IsVerbose)
+  if (Error Failure = checkCombination(Args))
+    return reportError(std::move(Failure), Args);
+  if (!Args.Remark.empty())
+    errs() << "note: " << printable(Args.Remark) << '\n';
+  if (Args.IsVerbose)
     verbose::enable();
-  verbose::Question Whole(allCommands()[to_underlying(Asked.Which)].Name);
-  int Status = carryOut(Asked);
+  verbose::Question Whole(allCommands()[to_underlying(Args.Which)].Name);
+  int Status = carryOut(Args);
   outs().flush();
   Whole.answer("exit status " + Twine(Status));
   return Status;

@@ -102,7 +102,7 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) { return addText(I.Fields.Structs, V); }},
       {"lines", "", "List the source lines behind each count", Fields,
        [](To I, StringRef V) {
-         return I.Fields.Tallying.ListsLines = V.empty();
+         return I.Fields.Summing.ListsLines = V.empty();
        }},
       {"cflags", "",
        "Print the flags with which clang builds a counting program", Fields,
@@ -112,7 +112,7 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) { return I.Fields.CountsOptimized = V.empty(); }},
       {"cache-line", "BYTES", "The size of a cache line (default: 64)", Fields,
        [](To I, StringRef V) {
-         return setBytes(I.Fields.Tallying.CacheLine, V);
+         return setBytes(I.Fields.Summing.CacheLine, V);
        }},
       {"html", "FILE", "Also write the report as one page",
        Only(Command::Explain) | Compare | Trace | Fields,

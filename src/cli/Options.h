@@ -6,7 +6,7 @@
 #define IRWHY_CLI_OPTIONS_H
 
 #include "explain/Trace.h"
-#include "fields/Tally.h"
+#include "fields/Summary.h"
 #include "reduce/Reduce.h"
 
 namespace irwhy::cli {
@@ -36,7 +36,7 @@ struct FieldsOptions {
   bool WantsFlags = false, CountsOptimized = false;
 
   std::vector<std::string> Structs;
-  fields::TallyOptions Tallying;
+  fields::SummaryOptions Summing;
 };
 
 struct TriageOptions {
@@ -131,9 +131,9 @@ StringRef optionIn(StringRef Word);
 /// Fills in as much of \p Parsed as it can, even where there is an error.
 Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed);
 
-/// A command that starts with \p First, and goes on as \p Asked was typed. It
+/// A command that starts with \p First, and goes on as \p Args was typed. It
 /// lacks \p Files, and the options that say where and how to report.
-std::vector<std::string> retype(const Invocation &Asked,
+std::vector<std::string> retype(const Invocation &Args,
                                 ArrayRef<std::string> First,
                                 ArrayRef<std::string> Files = {},
                                 bool WithCompilerFlags = true);
@@ -141,7 +141,7 @@ std::vector<std::string> retype(const Invocation &Asked,
 std::string describeFiles(const CommandInfo &About);
 StringRef describeStatus(Command Which);
 
-void writeHelp(raw_ostream &OS, const Invocation &Asked);
+void writeHelp(raw_ostream &OS, const Invocation &Args);
 void writeVersion(raw_ostream &OS);
 void writeManPage(raw_ostream &OS);
 void writeCompletion(raw_ostream &OS);

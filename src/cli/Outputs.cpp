@@ -11,24 +11,23 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-std::string shardPath(const Invocation &Asked) {
-  SmallString<128> Path(Asked.Options.SaveDirectory);
-  sys::path::append(Path,
-                    formatv("{0}-{1}-of-{2}{3}",
-                            allCommands()[to_underlying(Asked.Which)].Name,
-                            Asked.ShardIndex.value_or(1), Asked.ShardCount,
-                            project::ShardExtension));
+std::string shardPath(const Invocation &Args) {
+  SmallString<128> Path(Args.Options.SaveDirectory);
+  sys::path::append(Path, formatv("{0}-{1}-of-{2}{3}",
+                                  allCommands()[to_underlying(Args.Which)].Name,
+                                  Args.ShardIndex.value_or(1), Args.ShardCount,
+                                  project::ShardExtension));
   return std::string(Path);
 }
 
 /// It errs toward more: any value of a flag of opt's may name a file.
-static std::vector<std::string> listInputs(const Invocation &Asked) {
-  std::vector<std::string> Paths = {Asked.Reducing.Script, Asked.OptPath,
-                                    databaseAt(Asked.Database)};
+static std::vector<std::string> listInputs(const Invocation &Args) {
+  std::vector<std::string> Paths = {Args.Reducing.Script, Args.OptPath,
+                                    databaseAt(Args.Database)};
   if (sys::fs::is_regular_file("/dev/stdin"))
     Paths.emplace_back("/dev/stdin");
-  append_range(Paths, Asked.NamedFiles);
-  for (StringRef Word : Asked.Rest)
+  append_range(Paths, Args.NamedFiles);
+  for (StringRef Word : Args.Rest)
     Paths.emplace_back(optionIn(Word).empty() ? Word : Word.split('=').second);
   return Paths;
 }
@@ -63,14 +62,14 @@ static Error checkDestination(StringRef Option, StringRef Path,
   return Error::success();
 }
 
-Error checkOutputs(const Invocation &Asked) {
-  bool Prints = Asked.Which == Command::Flatten && Asked.Output == "-";
+Error checkOutputs(const Invocation &Args) {
+  bool Prints = Args.Which == Command::Flatten && Args.Output == "-";
   const std::pair<StringRef, StringRef> Outputs[] = {
-      {"--emit-test", Asked.Options.TestFile},
-      {"-o", Prints ? StringRef() : Asked.Output},
-      {"--report", Asked.BugReport},
-      {"--html", Asked.Html}};
-  std::vector<std::string> Taken = listInputs(Asked);
+      {"--emit-test", Args.Options.TestFile},
+      {"-o", Prints ? StringRef() : Args.Output},
+      {"--report", Args.BugReport},
+      {"--html", Args.Html}};
+  std::vector<std::string> Taken = listInputs(Args);
   for (auto [Option, Path] : Outputs) {
     if (Path.empty())
       continue;
@@ -81,17 +80,16 @@ Error checkOutputs(const Invocation &Asked) {
   return Error::success();
 }
 
-void removeOldReports(const Invocation &Asked) {
+void removeOldReports(const Invocation &Args) {
   // The command may be mistyped, and name a file of the user's own. So a file
   // goes only if it has the text that all of its kind have.
   const std::pair<std::string, StringRef> Reports[] = {
-      {Asked.Html, "</code><span>irwhy "},
-      {Asked.BugReport, "\n## Why it is wrong\n"},
-      {Asked.Options.TestFile, "define void @irwhy.report("},
-      {Asked.ShardIndex ? shardPath(Asked) : "", ""}};
+      {Args.Html, "</code><span>irwhy "},
+      {Args.BugReport, "\n## Why it is wrong\n"},
+      {Args.Options.TestFile, "define void @irwhy.report("},
+      {Args.ShardIndex ? shardPath(Args) : "", ""}};
   for (const auto &[Path, Signature] : Reports)
-    if (sys::fs::is_regular_file(Path) &&
-        !findSameFile(Path, listInputs(Asked)))
+    if (sys::fs::is_regular_file(Path) && !findSameFile(Path, listInputs(Args)))
       if (auto Old = MemoryBuffer::getFile(Path);
           Old && (*Old)->getBuffer().contains(Signature))
         removeUntilWritten(Path);

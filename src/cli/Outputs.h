@@ -8,15 +8,15 @@
 namespace irwhy::cli {
 
 /// Where `--shard` writes its report.
-std::string shardPath(const Invocation &Asked);
+std::string shardPath(const Invocation &Args);
 
 /// Refuses to write over a file that the command reads, or twice to one file.
-Error checkOutputs(const Invocation &Asked);
+Error checkOutputs(const Invocation &Args);
 
 /// Removes the page, the bug report, the test and the shard's report that an
 /// earlier run left where this one is to write. However this run ends, none can
 /// then be taken for its result.
-void removeOldReports(const Invocation &Asked);
+void removeOldReports(const Invocation &Args);
 
 } // namespace irwhy::cli
 

@@ -25,41 +25,41 @@ namespace {
 
 class Examination {
 public:
-  Examination(const OptFlags &Flags, Invocation &Asked, ArrayRef<Member> All)
-      : Flags(Flags), Asked(Asked), All(All) {}
+  Examination(const OptFlags &Flags, Invocation &Args, ArrayRef<Member> All)
+      : Flags(Flags), Args(Args), All(All) {}
 
   Expected<std::vector<FileResult>> run();
 
 private:
-  bool isStatic() const { return Asked.Which == Command::Check; }
+  bool isStatic() const { return Args.Which == Command::Check; }
   Expected<Diagnosis> judge(const Member &File) const;
   FileResult examine(size_t Position) const;
   FileResult explainDeath(size_t Position, const ChildResult &Child) const;
   FileResult resultOf(size_t Position, Expected<Diagnosis> Judged) const;
 
   const OptFlags &Flags;
-  Invocation &Asked;
+  Invocation &Args;
   ArrayRef<Member> All;
 };
 
 Expected<Diagnosis> Examination::judge(const Member &File) const {
   // The limits for reading in this child would hold for the passes too.
   Expected<InputFile> Input =
-      loadMember(File, Flags, Asked,
+      loadMember(File, Flags, Args,
                  isStatic() && isInChild() ? loadInChild : loadContents);
   if (!Input)
     return Input.takeError();
   if (!isStatic())
-    return judgeInput(*Input, Flags, Asked);
+    return judgeInput(*Input, Flags, Args);
 
   std::vector<Finding> Findings =
-      checkInput(*Input, {Asked.Options.Unchecked, Asked.Errors});
+      checkInput(*Input, {Args.Options.Unchecked, Args.Errors});
   if (Input->Loaded->isFromSource())
     for_each(Findings, demangleNames);
   // A child is about to end, and taking a module apart is slow.
   if (isInChild())
     BuryPointer(std::move(Input->Loaded));
-  return judgeFindings(std::move(Findings), 1);
+  return diagnoseFindings(std::move(Findings), 1);
 }
 
 FileResult Examination::resultOf(size_t Position,
@@ -81,11 +81,11 @@ FileResult Examination::resultOf(size_t Position,
   std::vector<std::string> First = {"explain", Result.File.starts_with('-')
                                                    ? "./" + Result.File
                                                    : Result.File};
-  if (!File.Database.empty() && databaseAt(Asked.Database) != File.Database)
+  if (!File.Database.empty() && databaseAt(Args.Database) != File.Database)
     First.push_back("--compile-commands=" + File.Database);
-  if (File.Entry && !Asked.DatabaseEntry)
+  if (File.Entry && !Args.DatabaseEntry)
     First.push_back("--compile-entry=" + std::to_string(File.Entry));
-  Result.ToExplain = retype(Asked, First, Flags.Files,
+  Result.ToExplain = retype(Args, First, Flags.Files,
                             /*WithCompilerFlags=*/isSourceFile(Result.File));
   return Result;
 }
@@ -100,7 +100,7 @@ FileResult Examination::explainDeath(size_t Position,
   bool WasKilled = Child.How == ChildResult::Ending::Killed;
   // It may have been LLVM's reader, for which there are better words.
   if (isStatic() && !WasKilled)
-    if (Expected<InputFile> Input = loadMember(File, Flags, Asked); !Input)
+    if (Expected<InputFile> Input = loadMember(File, Flags, Args); !Input)
       return resultOf(Position, Input.takeError());
   Finding Problem{
       .Kind = Code::Unsupported,
@@ -123,7 +123,7 @@ bool needsParent(const Member &File) {
 Expected<std::vector<FileResult>> Examination::run() {
   std::vector<size_t> Own;
   for (auto [Position, File] : enumerate(All))
-    if (File.shardAmong(Asked.ShardCount) == Asked.ShardIndex.value_or(1))
+    if (File.shardAmong(Args.ShardCount) == Args.ShardIndex.value_or(1))
       Own.push_back(Position);
 
   // A flag that is wrong is so for each file, and need not be tried on all.
@@ -157,14 +157,14 @@ Expected<std::vector<FileResult>> Examination::run() {
     return !IsRefused();
   };
   // Two runs of the user's command may not be safe side by side.
-  Pace Allowed{.Jobs = Asked.Jobs                   ? Asked.Jobs
-                       : Asked.Options.Test.empty() ? countCores()
-                                                    : 1,
+  Pace Allowed{.Jobs = Args.Jobs                   ? Args.Jobs
+                       : Args.Options.Test.empty() ? countCores()
+                                                   : 1,
                .WaitingPerJob = 256};
   if (Error Failure = runInOrder({UINT64_MAX, 0}, Allowed, Prepare, Work, Take))
     return Failure;
   if (IsRefused() || (All.size() == 1 && All.front().IsNamed &&
-                      !Asked.ShardIndex && !Results.front().wasRead()))
+                      !Args.ShardIndex && !Results.front().wasRead()))
     return make_error<InputError>(Results.front().Findings.front());
   for (FileResult &Each : Results) {
     if (!Each.Findings.empty() && Each.Findings[0].Kind == Code::BadUsage)
@@ -176,18 +176,18 @@ Expected<std::vector<FileResult>> Examination::run() {
 
 } // namespace
 
-bool namesProject(ArrayRef<std::string> Files, const Invocation &Asked) {
-  return Asked.ShardIndex || any_of(Files, listsFiles) ||
+bool namesProject(ArrayRef<std::string> Files, const Invocation &Args) {
+  return Args.ShardIndex || any_of(Files, listsFiles) ||
          (Files.size() > 1 && all_of(Files, isIRFile));
 }
 
-static Error checkUsage(const OptFlags &Flags, const Invocation &Asked) {
+static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
   if (Flags.Files.empty())
     return badUsage("no file was given",
                     "name a file, a folder or a compile_commands.json");
-  StringRef ForOne = !Asked.Html.empty()               ? "--html"
-                     : !Asked.Options.TestFile.empty() ? "--emit-test"
-                     : any_of(Asked.Options.Functions,
+  StringRef ForOne = !Args.Html.empty()               ? "--html"
+                     : !Args.Options.TestFile.empty() ? "--emit-test"
+                     : any_of(Args.Options.Functions,
                               [](StringRef Name) { return Name != "*"; })
                          ? "--function"
                          : "";
@@ -195,14 +195,13 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Asked) {
     return badUsage("`" + ForOne + "` is for one file, and these are many",
                     "leave it out; the report gives the command for each file");
   // A folder is read without what is saved in it.
-  if (is_contained(Asked.Given, "save-dir") && !Asked.ShardIndex &&
+  if (is_contained(Args.Given, "save-dir") && !Args.ShardIndex &&
       none_of(Flags.Files,
               [](StringRef Path) { return sys::fs::is_directory(Path); }))
     return badUsage(
         "`--save-dir` would do nothing, since here only `--shard` saves a file",
         "leave it out");
-  if (Asked.Which == Command::Explain &&
-      count_if(Flags.Files, isSourceFile) > 1)
+  if (Args.Which == Command::Explain && count_if(Flags.Files, isSourceFile) > 1)
     return badUsage("C and C++ files that are named are linked into one "
                     "program, which cannot be split or mixed with a folder",
                     "name their folder, or its compile_commands.json");
@@ -211,42 +210,42 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Asked) {
 
 /// What the shards of one run have in common.
 static std::string commandOfShards(const OptFlags &Flags,
-                                   const Invocation &Asked) {
+                                   const Invocation &Args) {
   std::vector<std::string> First = {
-      allCommands()[to_underlying(Asked.Which)].Name.str()};
+      allCommands()[to_underlying(Args.Which)].Name.str()};
   append_range(First, map_range(Flags.Files, nearbyPath));
-  return shellCommand(ArrayRef(retype(Asked, First, Flags.Files)).drop_front());
+  return shellCommand(ArrayRef(retype(Args, First, Flags.Files)).drop_front());
 }
 
-Expected<Project> examineProject(const OptFlags &Flags, Invocation &Asked,
+Expected<Project> examineProject(const OptFlags &Flags, Invocation &Args,
                                  Attachment &ToSave) {
-  if (Error Failure = checkUsage(Flags, Asked))
+  if (Error Failure = checkUsage(Flags, Args))
     return Failure;
-  bool IsStatic = Asked.Which == Command::Check;
-  std::string Path = shardPath(Asked);
+  bool IsStatic = Args.Which == Command::Check;
+  std::string Path = shardPath(Args);
   Expected<Members> Found = listFiles(
-      Flags.Files, Asked, std::exchange(Asked.Options.SaveDirectory, ""));
+      Flags.Files, Args, std::exchange(Args.Options.SaveDirectory, ""));
   if (!Found)
     return Found.takeError();
-  Asked.Options.TriesCommands = false;
+  Args.Options.TriesCommands = false;
   Project Whole{.IsStatic = IsStatic, .Remarks = Found->Remarks};
   if (Error Failure =
-          Examination(Flags, Asked, Found->All).run().moveInto(Whole.Files))
+          Examination(Flags, Args, Found->All).run().moveInto(Whole.Files))
     return Failure;
-  if (Asked.ShardIndex) {
+  if (Args.ShardIndex) {
     ToSave = {"the shard's report", Path,
-              writeShard({*Asked.ShardIndex, Asked.ShardCount,
-                          commandOfShards(Flags, Asked),
-                          fingerprint(Found->All), Whole})};
+              writeShard({*Args.ShardIndex, Args.ShardCount,
+                          commandOfShards(Flags, Args), fingerprint(Found->All),
+                          Whole})};
     Whole.Remarks.push_back(formatv("that is shard {0} of {1} alone.",
-                                    *Asked.ShardIndex, Asked.ShardCount));
+                                    *Args.ShardIndex, Args.ShardCount));
   }
   return Whole;
 }
 
-Expected<Project> mergeShards(const Invocation &Asked) {
+Expected<Project> mergeShards(const Invocation &Args) {
   std::vector<std::string> Paths;
-  for (const std::string &Named : Asked.Rest) {
+  for (const std::string &Named : Args.Rest) {
     Expected<std::vector<std::string>> Found =
         sys::fs::is_directory(Named) ? listFolder(Named) : std::vector{Named};
     if (!Found)

@@ -8,13 +8,13 @@
 namespace irwhy::cli {
 
 /// Whether `explain` is to take each file on its own.
-bool namesProject(ArrayRef<std::string> Files, const Invocation &Asked);
+bool namesProject(ArrayRef<std::string> Files, const Invocation &Args);
 
 /// With `--shard`, its report goes in \p ToSave.
-Expected<project::Project>
-examineProject(const OptFlags &Flags, Invocation &Asked, Attachment &ToSave);
+Expected<project::Project> examineProject(const OptFlags &Flags,
+                                          Invocation &Args, Attachment &ToSave);
 
-Expected<project::Project> mergeShards(const Invocation &Asked);
+Expected<project::Project> mergeShards(const Invocation &Args);
 
 } // namespace irwhy::cli
 

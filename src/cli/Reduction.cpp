@@ -8,27 +8,26 @@ using namespace llvm;
 namespace irwhy::cli {
 
 Expected<Diagnosis> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
-                                  const Invocation &Asked) {
-  ReduceOptions Options = Asked.Reducing;
-  Options.Output = Asked.Output;
-  if (!Options.Script.empty() && Asked.Rest.size() != Flags.Files.size())
+                                  const Invocation &Args) {
+  ReduceOptions Options = Args.Reducing;
+  Options.Output = Args.Output;
+  if (!Options.Script.empty() && Args.Rest.size() != Flags.Files.size())
     return badUsage("with `--interesting`, the script alone decides",
                     "leave out the flags for the optimizer");
-  Expected<Diagnosis> Result =
-      reduceInput(Input, Flags, Asked.Options, Options);
-  if (!Result || !Result->Reduced || Asked.BugReport.empty())
+  Expected<Diagnosis> Result = reduceInput(Input, Flags, Args.Options, Options);
+  if (!Result || !Result->Reduced || Args.BugReport.empty())
     return Result;
   const std::string &Reduced = Result->Reduced->File;
-  if (sys::fs::equivalent(Asked.BugReport, Reduced))
+  if (sys::fs::equivalent(Args.BugReport, Reduced))
     return badUsage("`--report` would overwrite the reduced IR in " + Reduced,
                     "name another file");
   std::string Markdown;
   raw_string_ostream OS(Markdown);
   writeBugReport(OS, *Result);
-  if (Error Failure = writeFile(Asked.BugReport, Markdown))
+  if (Error Failure = writeFile(Args.BugReport, Markdown))
     return badUsage("cannot write the report: " + toString(std::move(Failure)),
                     "the reduced IR is in " + Reduced);
-  Result->Reduced->BugReport = Asked.BugReport;
+  Result->Reduced->BugReport = Args.BugReport;
   return Result;
 }
 

@@ -9,7 +9,7 @@ namespace irwhy::cli {
 
 /// Writes the reduced file, and the bug report if one is asked for.
 Expected<Diagnosis> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
-                                  const Invocation &Asked);
+                                  const Invocation &Args);
 
 } // namespace irwhy::cli
 

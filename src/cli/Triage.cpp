@@ -54,14 +54,14 @@ static Expected<Precedents> readHistory(StringRef Folder, const Log &Own) {
   return Past;
 }
 
-Expected<Triage> triageLog(const Invocation &Asked) {
-  const TriageOptions &Named = Asked.Triaging;
-  if (Asked.Rest.size() != 1)
-    return badUsage(Asked.Rest.empty() ? "no log was given"
-                                       : "`triage` takes one log",
+Expected<Triage> triageLog(const Invocation &Args) {
+  const TriageOptions &Named = Args.Triaging;
+  if (Args.Rest.size() != 1)
+    return badUsage(Args.Rest.empty() ? "no log was given"
+                                      : "`triage` takes one log",
                     "write `irwhy triage LOG --diff PATCH`, with LOG first, "
                     "or `-` for standard input");
-  if (Asked.Rest.front() == "-" && is_contained(Named.Diffs, "-"))
+  if (Args.Rest.front() == "-" && is_contained(Named.Diffs, "-"))
     return badUsage("the log and the diff cannot both be standard input");
   Expected<Change> Suspect = readChange(Named);
   if (!Suspect)
@@ -69,9 +69,9 @@ Expected<Triage> triageLog(const Invocation &Asked) {
   Expected<Tree> Known = readTree(Named.Tree);
   if (!Known)
     return Known.takeError();
-  progress::show("reading " + Asked.Rest.front());
-  verbose::Question Step("read and triage " + Asked.Rest.front());
-  Expected<Log> Read = readLog(Asked.Rest.front());
+  progress::show("reading " + Args.Rest.front());
+  verbose::Question Step("read and triage " + Args.Rest.front());
+  Expected<Log> Read = readLog(Args.Rest.front());
   if (!Read)
     return Read.takeError();
   Expected<Precedents> Past = readHistory(Named.History, *Read);

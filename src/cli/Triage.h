@@ -8,7 +8,7 @@
 
 namespace irwhy::cli {
 
-Expected<triage::Triage> triageLog(const Invocation &Asked);
+Expected<triage::Triage> triageLog(const Invocation &Args);
 
 } // namespace irwhy::cli
 

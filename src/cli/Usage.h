@@ -8,11 +8,11 @@
 namespace irwhy::cli {
 
 /// What shows before any file is read.
-Error checkCombination(const Invocation &Asked);
+Error checkCombination(const Invocation &Args);
 
 /// Refuses the options for a run of the program, since there is none
 /// \p Because.
-Error checkNothingIsForProgram(const Invocation &Asked, const Twine &Because);
+Error checkNothingIsForProgram(const Invocation &Args, const Twine &Because);
 
 } // namespace irwhy::cli
 

@@ -9,11 +9,11 @@ irwhy_library(irwhyExec
   Machine.cpp
   Marks.cpp
   Origin.cpp
-  Promises.cpp
   Repetition.cpp
   Shape.cpp
   Stop.cpp
   Structors.cpp
+  ValueAttributes.cpp
   fast/Address.cpp
   fast/Branch.cpp
   fast/Call.cpp
@@ -56,6 +56,14 @@ irwhy_library(irwhyExec
   memory/Faults.cpp
   memory/Memory.cpp
   memory/Reach.cpp
+  monitor/AttributeMonitor.cpp
+  monitor/BasedOnTracker.cpp
+  monitor/Contract.cpp
+  monitor/Evidence.cpp
+  monitor/Progress.cpp
+  monitor/Scopes.cpp
+  monitor/TypeTags.cpp
+  monitor/Violation.cpp
   semantics/Aggregate.cpp
   semantics/Assembly.cpp
   semantics/Call.cpp
@@ -75,14 +83,6 @@ irwhy_library(irwhyExec
   semantics/VarArgs.cpp
   semantics/VectorIntrinsics.cpp
   semantics/X86Intrinsics.cpp
-  watch/Breach.cpp
-  watch/Contract.cpp
-  watch/Evidence.cpp
-  watch/Loans.cpp
-  watch/Progress.cpp
-  watch/Scopes.cpp
-  watch/TypeTags.cpp
-  watch/Watch.cpp
   USES irwhyIR irwhyCxxLibrary)
 
 # Handlers end in tail calls, which GCC makes only when it optimizes.

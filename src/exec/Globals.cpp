@@ -25,7 +25,7 @@ static bool hasKnownContents(const GlobalVariable &Global) {
 }
 
 void Globals::place(const GlobalValue &Global, Memory::Request Wanted) {
-  if (M.World && M.World->isUndefinedWeak(Global)) {
+  if (M.Harness && M.Harness->isUndefinedWeak(Global)) {
     Addresses[&Global] = Scalar::integer(M.pointerWidth(), 0);
     return;
   }
@@ -38,7 +38,7 @@ void Globals::allocate(const GlobalVariable &Global) {
   Memory::Request Wanted{Object::Kind::External, &Global};
   // As in LLVM, a global with no `align` has its type's preferred one.
   Wanted.Alignment = Global.getPointerAlignment(M.Layout);
-  if (M.World && M.Built.Alone->isGiven(Global)) {
+  if (M.Harness && M.Built.Alone->isGiven(Global)) {
     Wanted.What =
         Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
     Wanted.Size = SymbolPlan::sizeOf(Global);
@@ -199,7 +199,7 @@ std::optional<Lanes> Globals::compute(const Constant &C) {
     if (const auto *GEP = dyn_cast<GEPOperator>(Expression); GEP && Value)
       if (std::optional<ConstantRange> Offsets = GEP->getInRange())
         for (Scalar &Lane : *Value)
-          M.Watching.Lent.confine(Lane, *Offsets);
+          M.Monitor.BasedOn.confine(Lane, *Offsets);
     return Value;
   }
   if (C.getType()->isAggregateType() || C.getType()->isVectorTy())
@@ -216,7 +216,7 @@ std::optional<Lanes> Globals::compute(const Constant &C) {
   auto Found = Addresses.find(Label ? cast<Value>(Label->getBasicBlock()) : &C);
   // Whether a weak symbol exists is up to the linker, unless libc has it.
   if (Found == Addresses.end() ||
-      (Global && Global->hasExternalWeakLinkage() && !M.World &&
+      (Global && Global->hasExternalWeakLinkage() && !M.Harness &&
        !libc::hasModel(Global->getName())))
     return std::nullopt;
   return Lanes{Found->second};

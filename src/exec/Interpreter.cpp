@@ -92,9 +92,9 @@ private:
 } // namespace
 
 /// Notes that what the program does from here on depends on \p What.
-static void leaveOpen(Machine &M, std::string_view What) {
+static void leaveNondet(Machine &M, std::string_view What) {
   Scalar Choice{APInt()};
-  M.makeOpen(Choice, What);
+  M.makeNondet(Choice, What);
   M.dependOn(Choice, "the C runtime");
 }
 
@@ -106,7 +106,7 @@ static bool prepare(Machine &M, Structor Next) {
                   Next.List->getSection());
   // To passes it is only data, unless llvm.used or the like refers to it.
   if (Next.List->isDiscardableIfUnused() && Next.List->use_empty())
-    leaveOpen(M, "whether a global that nothing uses stays in its section");
+    leaveNondet(M, "whether a global that nothing uses stays in its section");
   return !M.stopped();
 }
 
@@ -118,7 +118,7 @@ static void runConstructors(Machine &M, const Module &IR, CommandLine &Given) {
     // globalopt may run those of llvm.global_ctors at compile time.
     bool IsInSection = !Each.List->getName().starts_with("llvm.");
     if (FollowsSection && !IsInSection)
-      leaveOpen(
+      leaveNondet(
           M, "whether llvm.global_ctors runs before the entries of a section");
     FollowsSection |= IsInSection;
     M.callFromHost(*Each.Callee, Given.argumentsFor(*Each.Callee));

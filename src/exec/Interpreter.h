@@ -32,7 +32,7 @@ struct InterpreterOptions {
   /// Nor is the tag of a vector load held against its lanes.
   bool IsOptimized = false;
   Rules Follows = {};
-  /// Not null if functions run alone, and each run has a World.
+  /// Not null if functions run alone, and each run has a Harness.
   const SymbolPlan *Alone = nullptr;
 };
 

@@ -24,10 +24,10 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
           std::clamp(Program.module().getDataLayout().getPointerSizeInBits(),
                      8U, 64U),
           Built.Addresses, !Tags.empty()),
-      Watching(*this, Built.Unchecked), Program(Program),
+      Monitor(*this, Built.Unchecked), Program(Program),
       Layout(Program.module().getDataLayout()), Built(Built),
       Linked(Program.module(), /*UsesLibrary=*/!Built.Alone), Types(Layout),
-      Promised(Layout, Built.Follows), Symbols(*this) {}
+      ValueAttrs(Layout, Built.Follows), Symbols(*this) {}
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)
@@ -35,7 +35,7 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   Options = &NewOptions;
   Result = Outcome();
   Libc = libc::State();
-  Watching.reset();
+  Monitor.reset();
   PC = nullptr;
   Fuel = 0;
   StepsIssued = 0;
@@ -45,10 +45,10 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   Stopped = ExitHandlersDue = false;
   ForFreeze = Options->ForFreeze;
   ForUndef = Options->ForUndef;
-  World = Options->World;
+  Harness = Options->Harness;
   Current = &Entry;
   if (Types.of(PointerType::getUnqual(Entry.getContext())).Supported &&
-      !(World && pointerWidth() < Windows::MinPointerWidth))
+      !(Harness && pointerWidth() < Windows::MinPointerWidth))
     resetMemory(Entry);
   else
     unsupported("pointers of this data layout");
@@ -61,11 +61,11 @@ void Machine::resetMemory(const Function &Entry) {
     return Symbols.restore();
   }
   Objects.reset(Options->Limit.MemoryBytes, Options->WatchedAddress);
-  if (World)
+  if (Harness)
     Objects.openWindows(Entry.getEntryBlock(), Built.Alone->endOfAddresses());
   Symbols.create();
   // One function is run many times, and touches few of the globals.
-  if (World && !Stopped)
+  if (Harness && !Stopped)
     Objects.keep();
 }
 
@@ -190,8 +190,8 @@ void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
 void Machine::stopAtStepLimit() {
   // Many generated inputs end here, and few of those are endless.
   constexpr uint64_t EffortPerStep = 16;
-  lookForRepetition(World ? EffortPerStep * Options->Limit.Steps
-                          : RepetitionFinder::MaxEffort,
+  lookForRepetition(Harness ? EffortPerStep * Options->Limit.Steps
+                            : RepetitionFinder::MaxEffort,
                     /*IsPastLimit=*/true);
   if (Result.NeverEnds)
     return;
@@ -228,8 +228,10 @@ Lanes Machine::read(const Value &Local) {
 }
 
 void Machine::write(const Value &Local, const Lanes &Value) {
-  if (Recording && World && isa<Instruction>(Local) && !isa<LoadInst>(Local) &&
-      any_of(Value, [](const Scalar &Lane) { return Lane.has(mark::Open); }) &&
+  if (Recording && Harness && isa<Instruction>(Local) &&
+      !isa<LoadInst>(Local) &&
+      any_of(Value,
+             [](const Scalar &Lane) { return Lane.has(mark::Nondet); }) &&
       canCreatePoison(cast<Operator>(&Local)))
     noteRiskOfPoison();
   if (!Stopped && !Value.empty())

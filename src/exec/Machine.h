@@ -8,16 +8,16 @@
 #define IRWHY_EXEC_MACHINE_H
 
 #include "exec/Globals.h"
+#include "exec/HarnessCallbacks.h"
 #include "exec/Interpreter.h"
 #include "exec/Linker.h"
 #include "exec/Origin.h"
-#include "exec/Outside.h"
 #include "exec/libc/Library.h"
 #include "exec/libc/State.h"
 #include "exec/lower/Code.h"
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/monitor/TypeTags.h"
 #include "exec/semantics/FloatHints.h"
-#include "exec/watch/TypeTags.h"
-#include "exec/watch/Watch.h"
 #include "ir/LoadedModule.h"
 #include "llvm/Support/Allocator.h"
 
@@ -36,19 +36,19 @@ public:
   /// How many more frames the stack may hold.
   uint64_t DepthLeft = 0;
   bool Recording = false;
-  Watch Watching;
+  AttributeMonitor Monitor;
 
   const LoadedModule &Program;
   const DataLayout &Layout;
   const InterpreterOptions Built;
   const Linker Linked;
   Shapes Types;
-  PromiseCache Promised;
+  ValueAttributeCache ValueAttrs;
   const FloatHints Hints{Program.module(), Built.Follows};
   Globals Symbols;
   libc::State Libc;
   /// Null unless a function runs alone.
-  Outside *World = nullptr;
+  HarnessCallbacks *Harness = nullptr;
   /// The instruction being executed, or the global being initialized.
   const Value *Current = nullptr;
 
@@ -101,16 +101,17 @@ public:
   //--- Values that are not plain (Marks.cpp).
 
   /// Zero unless recording. The origin is the current instruction's.
-  OriginId record(Origin Birth);
+  OriginId record(Origin MadeBy);
   const Origin *findOrigin(OriginId Id) const { return Origins.find(Id); }
   const Origin *originOf(const Scalar &Value) const {
     return findOrigin(Value.Origin);
   }
   /// Makes it undef instead where the release that is followed did.
-  void makePoison(Scalar &Value, const Origin &Birth);
-  void makeUndef(Scalar &Value, Origin Birth);
+  void makePoison(Scalar &Value, const Origin &MadeBy);
+  void makeUndef(Scalar &Value, Origin MadeBy);
   /// \p What completes "the IR leaves open ...".
-  void makeOpen(Scalar &Value, std::string_view What, MarkSet How = mark::Open);
+  void makeNondet(Scalar &Value, std::string_view What,
+                  MarkSet How = mark::Nondet);
   /// \p Bits, with the marks of \p Operands: poison if one is poison, and if
   /// one is undef, approximately undef in every bit.
   Scalar derive(APInt Bits, ArrayRef<const Scalar *> Operands) const;

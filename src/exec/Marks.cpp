@@ -10,51 +10,52 @@ namespace irwhy::exec {
 
 static constexpr std::string_view ValueOfFreeze = "the value of a `freeze`";
 
-OriginId Machine::record(Origin Birth) {
+OriginId Machine::record(Origin MadeBy) {
   if (!Recording)
     return 0;
-  Birth.At = Current;
-  return Origins.add(Birth);
+  MadeBy.At = Current;
+  return Origins.add(MadeBy);
 }
 
 /// Whether an older release gave undef for what now gives poison.
-static bool gaveUndef(const Origin &Birth, Rules Follows) {
-  if (Birth.Reason == "is_zero_poison")
+static bool gaveUndef(const Origin &MadeBy, Rules Follows) {
+  if (MadeBy.Reason == "is_zero_poison")
     return Follows.countOfZeroIsUndef();
   return Follows.outOfRangeIsUndef() &&
-         (Birth.Kind == Code::ConversionOutOfRange ||
-          Birth.Kind == Code::LaneOutOfRange || Birth.Reason == "nnan" ||
-          Birth.Reason == "ninf");
+         (MadeBy.Kind == Code::ConversionOutOfRange ||
+          MadeBy.Kind == Code::LaneOutOfRange || MadeBy.Reason == "nnan" ||
+          MadeBy.Reason == "ninf");
 }
 
-void Machine::makePoison(Scalar &Value, const Origin &Birth) {
-  if (gaveUndef(Birth, Built.Follows))
-    makeUndef(Value, Birth);
-  else if (!Value.has(mark::Poison) && checks(Birth.Kind))
-    Value.absorb(mark::Poison, record(Birth));
+void Machine::makePoison(Scalar &Value, const Origin &MadeBy) {
+  if (gaveUndef(MadeBy, Built.Follows))
+    makeUndef(Value, MadeBy);
+  else if (!Value.has(mark::Poison) && checks(MadeBy.Kind))
+    Value.absorb(mark::Poison, record(MadeBy));
 }
 
-void Machine::makeUndef(Scalar &Value, Origin Birth) {
-  if (Value.has(mark::Poison) || !checks(Birth.Kind))
+void Machine::makeUndef(Scalar &Value, Origin MadeBy) {
+  if (Value.has(mark::Poison) || !checks(MadeBy.Kind))
     return;
-  Birth.IsUndef = true;
-  Value.absorb(mark::Undef, record(Birth));
+  MadeBy.IsUndef = true;
+  Value.absorb(mark::Undef, record(MadeBy));
   Value.setUndefMask(APInt::getAllOnes(Value.width()), /*Exact=*/true);
 }
 
-void Machine::makeOpen(Scalar &Value, std::string_view What, MarkSet How) {
-  Result.ChoiceMayPoison |= How == mark::Open && What != ValueOfFreeze;
+void Machine::makeNondet(Scalar &Value, std::string_view What, MarkSet How) {
+  Result.ChoiceMayPoison |= How == mark::Nondet && What != ValueOfFreeze;
   // After the first decision, no other matters.
   if (Recording && !Result.Decided)
-    Value.absorb(How, record({.Kind = Code::OpenChoice, .Reason = What}));
+    Value.absorb(How, record({.Kind = Code::Nondeterminism, .Reason = What}));
 }
 
 Scalar Machine::derive(APInt Bits, ArrayRef<const Scalar *> Operands) const {
   Scalar Value{std::move(Bits)};
   for (const Scalar *Operand : Operands) {
     MarkSet Marks = Operand->Marks & mark::IllDefined;
-    if (Recording && !Result.Decided && Operand->has(mark::Open | mark::Loose))
-      Marks |= mark::Open;
+    if (Recording && !Result.Decided &&
+        Operand->has(mark::Nondet | mark::Loose))
+      Marks |= mark::Nondet;
     Value.absorb(Marks, Operand->Origin);
   }
   if (Value.has(mark::Undef))
@@ -75,21 +76,21 @@ Scalar Machine::freeze(const Scalar &Value) {
   Result.Froze = true;
   Scalar Frozen{Value.Bits};
   if (Value.has(mark::Approximate))
-    makeOpen(Frozen, ValueOfFreeze);
+    makeNondet(Frozen, ValueOfFreeze);
   else
     choose(Frozen,
            Value.has(mark::Poison) ? APInt::getAllOnes(Value.width())
                                    : Value.UndefBits,
            ValueOfFreeze);
-  if (Value.has(mark::Open | mark::Loose))
-    makeOpen(Frozen, ValueOfFreeze);
+  if (Value.has(mark::Nondet | mark::Loose))
+    makeNondet(Frozen, ValueOfFreeze);
   return Frozen;
 }
 
 void Machine::choose(Scalar &Value, const APInt &Free, std::string_view What) {
   Value.Bits = ForFreeze.pick(Value.Bits, Free);
   if (!ForFreeze.isListed())
-    makeOpen(Value, What);
+    makeNondet(Value, What);
 }
 
 void Machine::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
@@ -111,9 +112,9 @@ void Machine::reportIllDefined(const Scalar &Value, const Twine &Use) {
   undefined(Code::UndefConstant, [&](Finding &Problem) {
     Location Used = *Problem.Where;
     StringRef What = Value.has(mark::Poison) ? "poison" : "undef";
-    if (const Origin *Birth = originOf(Value)) {
-      Problem = describeBirth(*Birth, Program);
-      Result.BornAt = Birth->At;
+    if (const Origin *MadeBy = originOf(Value)) {
+      Problem = describeOrigin(*MadeBy, Program);
+      Result.ComesFrom = MadeBy->At;
     } else {
       Problem.Message =
           formatv("{0} is used where a real value is needed", What);
@@ -134,15 +135,15 @@ void Machine::reportIllDefined(const Scalar &Value, const Twine &Use) {
 void Machine::noteDecision(const Scalar &Value, const Twine &Use) {
   if (!Recording || Result.Decided || Stopped)
     return;
-  const Origin *Birth = originOf(Value);
+  const Origin *MadeBy = originOf(Value);
   Finding Choice =
-      describeBirth(Birth && Birth->Kind == Code::OpenChoice
-                        ? *Birth
-                        : Origin{.Kind = Code::OpenChoice,
-                                 .Reason = Birth ? "the value of undef bits"
-                                                 : "the address of an object",
-                                 .At = Birth ? Birth->At : Current},
-                    Program);
+      describeOrigin(MadeBy && MadeBy->Kind == Code::Nondeterminism
+                         ? *MadeBy
+                         : Origin{.Kind = Code::Nondeterminism,
+                                  .Reason = MadeBy ? "the value of undef bits"
+                                                   : "the address of an object",
+                                  .At = MadeBy ? MadeBy->At : Current},
+                     Program);
   Location Used = Program.locate(*Current);
   Choice.Notes.push_back(
       {formatv("it reaches {0} {1}", Use.str(), Used.inWords()), Used});

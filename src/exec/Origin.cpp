@@ -12,12 +12,12 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-OriginId OriginTable::add(Origin Birth) {
+OriginId OriginTable::add(Origin MadeBy) {
   // Without operands, there are only as many origins as instructions.
   constexpr size_t MaxWithOperands = 1 << 18;
   if (ById.size() > MaxWithOperands)
-    Birth.Width = Birth.Left = Birth.Right = 0;
-  auto [Entry, IsNew] = Ids.try_emplace(Birth, ById.size() + 1);
+    MadeBy.Width = MadeBy.Left = MadeBy.Right = 0;
+  auto [Entry, IsNew] = Ids.try_emplace(MadeBy, ById.size() + 1);
   if (IsNew)
     ById.push_back(&Entry->first);
   return Entry->second;
@@ -47,8 +47,8 @@ void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
         {Label.str(), Program.locate(Site), Note::Style::Label});
 }
 
-void notePromise(Finding &Problem, const Value &Holder, StringRef Word,
-                 const LoadedModule &Program) {
+void noteAnnotation(Finding &Problem, const Value &Holder, StringRef Word,
+                    const LoadedModule &Program) {
   for (Location &Where : Program.locateWord(Holder, Word))
     Problem.Notes.push_back(
         {"promised here", std::move(Where), Note::Style::Label});
@@ -56,15 +56,15 @@ void notePromise(Finding &Problem, const Value &Holder, StringRef Word,
 
 namespace {
 
-class BirthDescriber {
+class OriginDescriber {
 public:
-  BirthDescriber(const Origin &Birth, const LoadedModule &Program)
-      : Birth(Birth), Program(Program),
-        Result{.Kind = Birth.Kind,
+  OriginDescriber(const Origin &MadeBy, const LoadedModule &Program)
+      : MadeBy(MadeBy), Program(Program),
+        Result{.Kind = MadeBy.Kind,
                .Message = "",
-               .Where = Program.locate(*Birth.At),
-               .Label = Birth.IsUndef ? "this yields undef"
-                                      : "this yields poison"} {}
+               .Where = Program.locate(*MadeBy.At),
+               .Label = MadeBy.IsUndef ? "this yields undef"
+                                       : "this yields poison"} {}
 
   Finding describe();
 
@@ -79,17 +79,17 @@ private:
   std::string initialization() const;
   /// The marker that began the present life of the alloca that was read.
   const Value *restart() const {
-    return isa_and_nonnull<LifetimeIntrinsic>(Birth.EndedAt) ? Birth.EndedAt
-                                                             : nullptr;
+    return isa_and_nonnull<LifetimeIntrinsic>(MadeBy.EndedAt) ? MadeBy.EndedAt
+                                                              : nullptr;
   }
 
-  const Origin &Birth;
+  const Origin &MadeBy;
   const LoadedModule &Program;
   Finding Result;
 };
 
-std::string BirthDescriber::initialization() const {
-  const Value &Site = *Birth.Subject;
+std::string OriginDescriber::initialization() const {
+  const Value &Site = *MadeBy.Subject;
   if (Program.isFromSource())
     return "give it a value before it is read";
   if (isa<GlobalVariable>(Site))
@@ -115,33 +115,33 @@ std::string BirthDescriber::initialization() const {
                             : "`" + Place.Text + "`");
 }
 
-void BirthDescriber::uninitialized() {
-  if (!Birth.Subject) {
+void OriginDescriber::uninitialized() {
+  if (!MadeBy.Subject) {
     Result.Message = "the padding of a stored aggregate is used as a value";
     Result.Label = "this fills its padding with undef";
     Result.Help = "store the members one by one, or stop reading the padding";
     return;
   }
-  const auto *Alloca = dyn_cast<AllocaInst>(Birth.Subject);
+  const auto *Alloca = dyn_cast<AllocaInst>(MadeBy.Subject);
   bool IsWhole = Alloca && !Alloca->isArrayAllocation() &&
                  Alloca->getAllocatedType()->isSingleValueType() &&
-                 Birth.Reason.empty();
+                 MadeBy.Reason.empty();
   Result.Message =
       formatv("{0}{1} is read before anything is stored to it",
-              IsWhole ? "" : "part of ", objectName(*Birth.Subject));
+              IsWhole ? "" : "part of ", objectName(*MadeBy.Subject));
   Result.Label =
-      isa<LoadInst>(Birth.At) ? "this yields undef" : "this reads undef bytes";
+      isa<LoadInst>(MadeBy.At) ? "this yields undef" : "this reads undef bytes";
   Result.Help = initialization();
   if (restart() && !Program.isFromSource())
     noteSite(Result, *restart(), "this makes it uninitialized", Program);
-  noteSite(Result, *Birth.Subject,
+  noteSite(Result, *MadeBy.Subject,
            IsWhole && !restart() ? "allocated here, and never stored to"
-           : isa<GlobalVariable>(Birth.Subject) ? "defined here"
-                                                : "allocated here",
+           : isa<GlobalVariable>(MadeBy.Subject) ? "defined here"
+                                                 : "allocated here",
            Program);
 }
 
-void BirthDescriber::literal(StringRef Keyword) {
+void OriginDescriber::literal(StringRef Keyword) {
   Result.Message =
       formatv("`{0}` is used where a real value is needed", Keyword);
   Result.Label = formatv("{0} comes from here", Keyword);
@@ -150,32 +150,32 @@ void BirthDescriber::literal(StringRef Keyword) {
                         Keyword);
 }
 
-void BirthDescriber::deadStack() {
-  bool Returned = Birth.Kind == Code::UseAfterReturn;
-  Result.Message = formatv("{0} is read {1}", objectName(*Birth.Subject),
+void OriginDescriber::deadStack() {
+  bool Returned = MadeBy.Kind == Code::UseAfterReturn;
+  Result.Message = formatv("{0} is read {1}", objectName(*MadeBy.Subject),
                            Returned ? "after its stack frame is gone"
                                     : "outside its lifetime");
   Result.Help = Returned ? "put it on the heap, or let the caller allocate it"
                          : "keep each access between llvm.lifetime.start and "
                            "llvm.lifetime.end, or drop both markers";
-  if (Birth.EndedAt)
-    noteSite(Result, *Birth.EndedAt, "its life ends here", Program);
-  noteSite(Result, *Birth.Subject, "allocated here", Program);
+  if (MadeBy.EndedAt)
+    noteSite(Result, *MadeBy.EndedAt, "its life ends here", Program);
+  noteSite(Result, *MadeBy.Subject, "allocated here", Program);
 }
 
-std::string BirthDescriber::operands(bool Signed) const {
+std::string OriginDescriber::operands(bool Signed) const {
   auto Show = [&](uint64_t Bits) {
-    return toString(APInt(Birth.Width, Bits), 10, Signed);
+    return toString(APInt(MadeBy.Width, Bits), 10, Signed);
   };
-  if (!Birth.Width)
+  if (!MadeBy.Width)
     return "";
-  if (isa<BinaryOperator, ICmpInst>(Birth.At))
-    return " for " + Show(Birth.Left) + " and " + Show(Birth.Right);
-  return " for " + Show(Birth.Left);
+  if (isa<BinaryOperator, ICmpInst>(MadeBy.At))
+    return " for " + Show(MadeBy.Left) + " and " + Show(MadeBy.Right);
+  return " for " + Show(MadeBy.Left);
 }
 
-void BirthDescriber::brokenFlag() {
-  StringRef Flag = Birth.Reason;
+void OriginDescriber::brokenFlag() {
+  StringRef Flag = MadeBy.Reason;
   StringRef Promise =
       StringSwitch<StringRef>(Flag)
           .Cases({"nsw", "nusw"}, "no signed overflow")
@@ -192,7 +192,7 @@ void BirthDescriber::brokenFlag() {
                  "that the operand is not the least integer");
   Result.Message =
       formatv("`{0}` promises {1}, which is false{2}", Flag, Promise,
-              Birth.Width ? operands(Flag != "nuw") : " here");
+              MadeBy.Width ? operands(Flag != "nuw") : " here");
   Result.Help =
       Flag.starts_with("is_")
           ? "pass `i1 false` as the last argument"
@@ -207,13 +207,13 @@ void BirthDescriber::brokenFlag() {
   else if (Program.isFromSource())
     Result.Help =
         "the language or a flag of the compiler rules out these operands";
-  if (Birth.Subject)
-    noteSite(Result, *Birth.Subject, "the pointer is based on this", Program);
+  if (MadeBy.Subject)
+    noteSite(Result, *MadeBy.Subject, "the pointer is based on this", Program);
 }
 
 /// Returns false if the attribute is only about a value.
-bool BirthDescriber::brokenContract() {
-  StringRef Promise = Birth.Reason;
+bool OriginDescriber::brokenContract() {
+  StringRef Promise = MadeBy.Reason;
   StringRef Message =
       StringSwitch<StringRef>(Promise)
           .Case("memory", "memory is read that the function's `memory(...)` "
@@ -232,30 +232,30 @@ bool BirthDescriber::brokenContract() {
   if (Message.empty())
     return false;
   Result.Message = Message;
-  if (Birth.EndedAt) {
+  if (MadeBy.EndedAt) {
     Result.Label = "this reads them";
-    noteSite(Result, *Birth.EndedAt, "the bytes lose their value here",
+    noteSite(Result, *MadeBy.EndedAt, "the bytes lose their value here",
              Program);
   }
   Result.Help =
       formatv("remove `{0}{1}`", Promise, Promise == "memory" ? "(...)" : "");
-  notePromise(Result, *Birth.Subject, Promise, Program);
+  noteAnnotation(Result, *MadeBy.Subject, Promise, Program);
   return true;
 }
 
-void BirthDescriber::brokenAttribute() {
+void OriginDescriber::brokenAttribute() {
   Result.Message =
-      formatv("a value marked `{0}` breaks that promise{1}", Birth.Reason,
-              Birth.Width ? ": it is" + operands(true).substr(4) : "");
+      formatv("a value marked `{0}` breaks that promise{1}", MadeBy.Reason,
+              MadeBy.Width ? ": it is" + operands(true).substr(4) : "");
   Result.Label = "the value becomes poison here";
   Result.Help =
-      formatv("remove `{0}`, unless the value is wrong", Birth.Reason);
-  if (Birth.Subject)
-    notePromise(Result, *Birth.Subject, Birth.Reason, Program);
+      formatv("remove `{0}`, unless the value is wrong", MadeBy.Reason);
+  if (MadeBy.Subject)
+    noteAnnotation(Result, *MadeBy.Subject, MadeBy.Reason, Program);
 }
 
-Finding BirthDescriber::describe() {
-  switch (Birth.Kind) {
+Finding OriginDescriber::describe() {
+  switch (MadeBy.Kind) {
   case Code::UninitializedLoad:
     uninitialized();
     break;
@@ -282,20 +282,20 @@ Finding BirthDescriber::describe() {
     Result.Message =
         formatv("a value of {0} is loaded from bytes of {1} that were "
                 "stored with another type",
-                countOf(Birth.Width, "bit"), objectName(*Birth.Subject));
+                countOf(MadeBy.Width, "bit"), objectName(*MadeBy.Subject));
     Result.Help = "load the type that was stored, and `trunc` it";
     break;
   case Code::ClobberedByLongjmp:
-    Result.Message = objectName(*Birth.Subject) +
+    Result.Message = objectName(*MadeBy.Subject) +
                      " is changed between setjmp and longjmp, and then read";
     Result.Label = "after this jump it may have either value";
     Result.Help = "make the variable `volatile`";
-    noteSite(Result, *Birth.Subject, "allocated here", Program);
+    noteSite(Result, *MadeBy.Subject, "allocated here", Program);
     break;
   case Code::OversizedShift:
-    Result.Message = Birth.Width
+    Result.Message = MadeBy.Width
                          ? formatv("an i{0} is shifted by {1} bits",
-                                   Birth.Width, Birth.Right)
+                                   MadeBy.Width, MadeBy.Right)
                                .str()
                          : "a value is shifted by its whole width or more";
     Result.Help = "mask the amount with the width minus one, or test for this "
@@ -309,11 +309,11 @@ Finding BirthDescriber::describe() {
     break;
   case Code::LaneOutOfRange:
     Result.Message = "a lane index is past the end of the vector" +
-                     (Birth.Width ? ": it is " + utostr(Birth.Left) : "");
+                     (MadeBy.Width ? ": it is " + utostr(MadeBy.Left) : "");
     Result.Help = "keep the index below the number of lanes";
     break;
-  case Code::OpenChoice:
-    Result.Message = formatv("the IR leaves open {0}", Birth.Reason);
+  case Code::Nondeterminism:
+    Result.Message = formatv("the IR leaves open {0}", MadeBy.Reason);
     Result.Label = "the choice is made here";
     break;
   default:
@@ -324,8 +324,8 @@ Finding BirthDescriber::describe() {
 
 } // namespace
 
-Finding describeBirth(const Origin &Birth, const LoadedModule &Program) {
-  return BirthDescriber(Birth, Program).describe();
+Finding describeOrigin(const Origin &MadeBy, const LoadedModule &Program) {
+  return OriginDescriber(MadeBy, Program).describe();
 }
 
 } // namespace irwhy::exec

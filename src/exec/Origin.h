@@ -38,7 +38,7 @@ struct Origin {
 
 class OriginTable {
 public:
-  OriginId add(Origin Birth);
+  OriginId add(Origin MadeBy);
   /// Null for an origin that was not recorded.
   const Origin *find(OriginId Id) const { return Id ? ById[Id - 1] : nullptr; }
 
@@ -47,16 +47,16 @@ private:
   std::vector<const Origin *> ById;
 };
 
-/// A finding about \p Birth, with a fix but without the use that went wrong.
-Finding describeBirth(const Origin &Birth, const LoadedModule &Program);
+/// A finding about \p MadeBy, with a fix but without the use that went wrong.
+Finding describeOrigin(const Origin &MadeBy, const LoadedModule &Program);
 
 /// Adds a label for the place that made the object with this site.
 void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
               const LoadedModule &Program);
 
 /// Adds labels for the place where \p Holder says \p Word.
-void notePromise(Finding &Problem, const Value &Holder, StringRef Word,
-                 const LoadedModule &Program);
+void noteAnnotation(Finding &Problem, const Value &Holder, StringRef Word,
+                    const LoadedModule &Program);
 
 /// "%buffer", "@table" or "the block from malloc".
 std::string objectName(const Value &Site);

@@ -3,7 +3,7 @@
 
 #include "exec/Repetition.h"
 #include "exec/Machine.h"
-#include "exec/watch/Progress.h"
+#include "exec/monitor/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/PatternMatch.h"
 

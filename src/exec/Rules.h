@@ -32,7 +32,7 @@ struct Rules {
   /// `inbounds` asked for a base in bounds even where every index was zero.
   bool zeroOffsetNeedsBounds() const { return Release < 17; }
   /// Arithmetic could give any NaN.
-  bool leavesNaNsOpen() const { return Release < 18; }
+  bool hasNondetNaNs() const { return Release < 18; }
 };
 
 } // namespace irwhy::exec

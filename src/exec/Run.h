@@ -11,7 +11,7 @@
 
 namespace irwhy::exec {
 
-class Outside;
+class HarnessCallbacks;
 
 struct Limits {
   /// An instruction is one step. So is each 16 bytes of a large access.
@@ -62,7 +62,7 @@ struct RunOptions {
   /// Sees the output as it is made.
   std::function<void(Stream, StringRef)> Echo = {};
   /// For a function that runs alone, which the machine must be built for.
-  Outside *World = nullptr;
+  HarnessCallbacks *Harness = nullptr;
 
   Limits Limit = {};
   Choices ForFreeze = {};
@@ -117,14 +117,14 @@ struct Outcome {
   bool NeverEnds = false;
   /// Whether a promise about pointers may have been broken unseen, as by one
   /// that was made from an integer.
-  bool HadBlindSpots = false;
+  bool HadUntrackedPointers = false;
 
   /// Why it did not end normally. For undefined behaviour that was not
   /// recorded, there is none.
   std::optional<Finding> Problem;
   const Value *StoppedAt = nullptr;
   /// The instruction that made the bad value, if recorded.
-  const Value *BornAt = nullptr;
+  const Value *ComesFrom = nullptr;
   uint64_t BadAddress = 0;
   APInt SuspectBits;
   /// Values for undef bits that may turn the latest comparisons on them.

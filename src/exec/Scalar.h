@@ -23,33 +23,33 @@ constexpr MarkSet Undef = 2;
 constexpr MarkSet Approximate = 4;
 /// Well defined, but another correct compiler might give another value. Errs
 /// toward open, and is tracked only while recording.
-constexpr MarkSet Open = 8;
+constexpr MarkSet Nondet = 8;
 /// Fixed for its usual uses and open for others: a NaN's sign and payload, or
 /// the magnitude of strcmp's result. Tracked only while recording.
 constexpr MarkSet Loose = 16;
 
 constexpr MarkSet IllDefined = Poison | Undef;
-constexpr MarkSet OfValues = Poison | Undef | Approximate | Open | Loose;
+constexpr MarkSet OfValues = Poison | Undef | Approximate | Nondet | Loose;
 } // namespace mark
 
 /// Names an object. From the top, it has the index of the object's entry, the
 /// generation of that entry, the number of a loan, and a zero byte. Zero names
 /// none, and such a pointer may reach whichever object lies at its address.
 using Provenance = uint64_t;
-/// Says which argument a pointer is based on: see watch/Loans.h.
-using LoanId = uint16_t;
+/// Says which argument a pointer is based on: see monitor/BasedOnTracker.h.
+using BaseId = uint16_t;
 
-constexpr unsigned LoanShift = 8, GenerationShift = 20, EntryShift = 38;
-constexpr LoanId MaxLoanId = (1 << (GenerationShift - LoanShift)) - 1;
+constexpr unsigned BaseShift = 8, GenerationShift = 20, EntryShift = 38;
+constexpr BaseId MaxBaseId = (1 << (GenerationShift - BaseShift)) - 1;
 
-constexpr LoanId loanOf(Provenance Pointer) {
-  return (Pointer >> LoanShift) & MaxLoanId;
+constexpr BaseId baseOf(Provenance Pointer) {
+  return (Pointer >> BaseShift) & MaxBaseId;
 }
-constexpr Provenance withLoan(Provenance Pointer, LoanId Loan) {
-  return Pointer ^ (Provenance(loanOf(Pointer) ^ Loan) << LoanShift);
+constexpr Provenance withBase(Provenance Pointer, BaseId TrackedArgument) {
+  return Pointer ^ (Provenance(baseOf(Pointer) ^ TrackedArgument) << BaseShift);
 }
-constexpr Provenance withoutLoan(Provenance Pointer) {
-  return Pointer & ~(Provenance(MaxLoanId) << LoanShift);
+constexpr Provenance withoutBase(Provenance Pointer) {
+  return Pointer & ~(Provenance(MaxBaseId) << BaseShift);
 }
 /// The same for every generation.
 constexpr Provenance entryOf(Provenance Pointer) {

@@ -1,7 +1,7 @@
 // The ways in which a run ends, and what it leaves behind.
 
 #include "exec/Machine.h"
-#include "exec/watch/Progress.h"
+#include "exec/monitor/Progress.h"
 #include "ir/Print.h"
 #include "support/Text.h"
 #include "llvm/Demangle/Demangle.h"
@@ -89,7 +89,7 @@ void Machine::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
   stop(Outcome::Ending::GaveUp);
   // Many generated inputs end here, and a replay describes the one that is
   // shown.
-  if (World && !Recording) {
+  if (Harness && !Recording) {
     Result.Problem = {
         .Kind = Kind, .Message = Message.str(), .Level = Severity::Warning};
     return;
@@ -111,10 +111,11 @@ void Machine::amend(function_ref<void(Finding &)> Describe) {
 
 void Machine::unsupported(const Twine &What, StringRef Otherwise) {
   giveUp(Code::Unsupported, "the interpreter does not support " + What,
-         World ? ""
-               : Otherwise.str() + "`irwhy explain --test 'COMMAND {}'` judges "
-                                   "the passes by a command "
-                                   "of your own");
+         Harness
+             ? ""
+             : Otherwise.str() + "`irwhy explain --test 'COMMAND {}'` judges "
+                                 "the passes by a command "
+                                 "of your own");
 }
 
 void Machine::reachLimit(Code Kind) {
@@ -123,7 +124,7 @@ void Machine::reachLimit(Code Kind) {
     giveUp(
         Kind, "the program " + What + " " + countOf(Limit, Unit),
         // A function that runs alone has tighter limits, which no flag raises.
-        World && Kind != Code::MemoryLimit
+        Harness && Kind != Code::MemoryLimit
             ? ""
             : "raise the limit with `" + Flag.str() + "`");
   };
@@ -142,7 +143,7 @@ void Machine::reachLimit(Code Kind) {
 
 void Machine::exit(int Status, bool RunHandlers) {
   checkWillReturn(*this, "the program exits");
-  Watching.changeHiddenState("ends the program");
+  Monitor.changeHiddenState("ends the program");
   if (Stopped)
     return;
   stop(Outcome::Ending::Exited);
@@ -157,7 +158,7 @@ void Machine::abort() {
         Found != Libc.SignalHandlers.end() && Found->second.Bits.ugt(1))
       unsupported("an abort or a trap that a signal handler may catch");
   checkWillReturn(*this, "the program aborts");
-  Watching.changeHiddenState("ends the program");
+  Monitor.changeHiddenState("ends the program");
   if (Stopped)
     return;
   stop(Outcome::Ending::Aborted);
@@ -188,7 +189,7 @@ void Machine::setResult(Lanes Value, Type *Ty) {
     return;
   for (auto [Lane, Leaf] : zip(Value, Types.of(Ty).Leaves)) {
     if (Leaf.Ty->isPointerTy() && !Lane.Bits.isZero())
-      makeOpen(Lane, "the address of an object");
+      makeNondet(Lane, "the address of an object");
     if (!Lane.has(mark::IllDefined))
       dependOn(Lane, "the entry function's result");
   }
@@ -207,8 +208,9 @@ Outcome Machine::takeOutcome() {
   Result.Steps = StepsIssued - Fuel;
   Result.Froze |= ForFreeze.wasAsked();
   Result.ReadUndef = ForUndef.wasAsked();
-  Result.HadBlindSpots = Built.IsOptimized || Watching.hadBlindSpots() ||
-                         Objects.anyWasReachedByAddress();
+  Result.HadUntrackedPointers = Built.IsOptimized ||
+                                Monitor.hadUntrackedPointers() ||
+                                Objects.anyWasReachedByAddress();
   return std::move(Result);
 }
 

@@ -98,11 +98,11 @@ void emitTest(const ExplainOptions &Options, FunctionOracle &Oracle,
     Result.Shown->TestFile = Options.TestFile;
 }
 
-Diagnosis compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
+Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
                          const ExplainOptions &Given) {
   ComparisonOptions Options = comparisonOptions(Given);
-  ModuleComparison Comparison(Earlier, Later, Options);
-  GivenPair Pair(Earlier, Version::given(Later));
+  ModuleComparison Comparison(Src, Tgt, Options);
+  GivenPair Pair(Src, Version::given(Tgt));
   while (Counterexample *Wrong = Comparison.next()) {
     FunctionOracle Oracle(*Wrong, Options.Staging);
     // The source refines itself.
@@ -117,21 +117,20 @@ Diagnosis compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
   return Result;
 }
 
-Expected<Diagnosis> compareInputs(const InputFile &Earlier,
-                                  const InputFile &Later,
+Expected<Diagnosis> compareInputs(const InputFile &Src, const InputFile &Tgt,
                                   const ExplainOptions &Options) {
-  if (!Later.isValid()) {
-    GivenPair Pair(*Earlier.Loaded, Version::given(*Later.Loaded));
-    VerifierOracle Oracle(Later);
+  if (!Tgt.isValid()) {
+    GivenPair Pair(*Src.Loaded, Version::given(*Tgt.Loaded));
+    VerifierOracle Oracle(Tgt);
     return confirm(Pair, Oracle, Oracle.check(Pair.source()),
                    Oracle.check(Pair.target()));
   }
-  if (Earlier.Loaded->module().getDataLayout() !=
-      Later.Loaded->module().getDataLayout())
+  if (Src.Loaded->module().getDataLayout() !=
+      Tgt.Loaded->module().getDataLayout())
     return badUsage("the two files have different data layouts, so no memory "
                     "means the same to both",
                     "give both the same `target datalayout`");
-  return compareModules(*Earlier.Loaded, *Later.Loaded, Options);
+  return compareModules(*Src.Loaded, *Tgt.Loaded, Options);
 }
 
 } // namespace irwhy

@@ -21,7 +21,7 @@ namespace irwhy {
 namespace {
 
 /// Another `opt` is run from the start for each of them.
-constexpr unsigned MaxExternalSteps = 2000;
+constexpr unsigned MaxExternalExecutions = 2000;
 
 struct Result {
   enum class Kind : uint8_t { Unchanged, Tested, Proved, Differs, NotChecked };
@@ -40,7 +40,7 @@ public:
 
 private:
   ComparisonOptions optionsFor(const Alteration &Which, bool IsCutOut) const;
-  Result compare(const Alteration &Which, const Step &By, StringRef Before,
+  Result compare(const Alteration &Which, const PassId &By, StringRef Before,
                  StringRef After) const;
   void spreadInFile(ArrayRef<size_t> Places);
   void spread(ArrayRef<size_t> Places);
@@ -81,7 +81,7 @@ ComparisonOptions Inspection::optionsFor(const Alteration &Which,
   return Options;
 }
 
-Result Inspection::compare(const Alteration &Which, const Step &By,
+Result Inspection::compare(const Alteration &Which, const PassId &By,
                            StringRef Before, StringRef After) const {
   using enum Result::Kind;
   if (Before == After)
@@ -121,7 +121,7 @@ void Inspection::spreadInFile(ArrayRef<size_t> Places) {
   auto Takes = [&](size_t Index) {
     return std::atomic_ref(*Untaken).compare_exchange_strong(Index, Index + 1);
   };
-  auto Visit = [&](size_t Index, const Step &By, StringRef Before,
+  auto Visit = [&](size_t Index, const PassId &By, StringRef Before,
                    StringRef After, raw_ostream &Output) {
     Result Found = compare(Some[Index], By, Before, After);
     Output << json::Value(json::Array{Places[Index], By.Class, By.Function,
@@ -146,7 +146,7 @@ void Inspection::spreadInFile(ArrayRef<size_t> Places) {
         continue;
       const json::Array &Fields = *Parsed->getAsArray();
       size_t Place = *Fields[0].getAsUINT64();
-      Step &By = All[Place].By;
+      PassId &By = All[Place].By;
       By.Class = *Fields[1].getAsString();
       By.Function = *Fields[2].getAsString();
       By.Instance = *Fields[3].getAsUINT64();
@@ -192,7 +192,7 @@ std::optional<Diagnosis> Inspection::findFault() {
     if (++Tried > MaxConfirmed)
       continue;
     progress::show("looking into @" + Options.Functions.front());
-    Diagnosis Confirmed = checkStep(Context, Each.By, Options);
+    Diagnosis Confirmed = checkExecution(Context, Each.By, Options);
     if (Confirmed.accuses())
       return Confirmed;
     if (!Confirmed.Findings.empty())
@@ -236,10 +236,10 @@ void Inspection::sumUp(Diagnosis &AtEnds) const {
 
 } // namespace
 
-Diagnosis checkEachStep(const ExplainContext &Context, Diagnosis AtEnds) {
-  if (Context.Flags.Opt && Context.Passes->size() > MaxExternalSteps) {
+Diagnosis checkEachExecution(const ExplainContext &Context, Diagnosis AtEnds) {
+  if (Context.Flags.Opt && Context.Passes->size() > MaxExternalExecutions) {
     AtEnds.weaken(Reason::TooManyExecutions,
-                  countOf(MaxExternalSteps, "pass execution"));
+                  countOf(MaxExternalExecutions, "pass execution"));
     return AtEnds;
   }
   Inspection Steps(Context);

@@ -130,7 +130,7 @@ Error startPipeline(ExplainContext &Context, std::optional<Finding> &Fixpoint) {
     return Failure;
 
   if (const PipelineRun &Whole = Context.Passes->end().Made;
-      Flags.Opt && !Whole.reached() && Whole.StepsBegun == 0 &&
+      Flags.Opt && !Whole.reached() && Whole.PassesBegun == 0 &&
       Whole.Child.How == ChildResult::Ending::Exited)
     return badUsage(StringRef(Whole.Message).trim().split('\n').first);
   if (!MissesFixpoint())
@@ -169,7 +169,7 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
                          ? Interpret()
                          : checkWithTest(Context, Interpret);
   if (Options.ChecksEach && ReachesEnd && !Result.findsFault())
-    Result = checkEachStep(Context, std::move(Result));
+    Result = checkEachExecution(Context, std::move(Result));
   assertInvariant(ReachesEnd || !Result.is(Verdict::Ok),
                   "a pipeline that stops early is not ok");
 

@@ -48,14 +48,13 @@ Expected<Diagnosis> explain(const InputFile &Input, const OptFlags &Flags,
 
 /// The same as compareModules(), for two files of which only the first must be
 /// valid. An error means that they cannot be compared.
-Expected<Diagnosis> compareInputs(const InputFile &Earlier,
-                                  const InputFile &Later,
+Expected<Diagnosis> compareInputs(const InputFile &Src, const InputFile &Tgt,
                                   const ExplainOptions &Options);
 
-/// Says whether each function of \p Later keeps the meaning that it has in
-/// \p Earlier. If they are one module, whether each @tgtNAME keeps that of its
+/// Says whether each function of \p Tgt keeps the meaning that it has in
+/// \p Src. If they are one module, whether each @tgtNAME keeps that of its
 /// @srcNAME.
-Diagnosis compareModules(const LoadedModule &Earlier, const LoadedModule &Later,
+Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
                          const ExplainOptions &Options);
 
 } // namespace irwhy

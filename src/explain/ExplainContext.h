@@ -49,8 +49,9 @@ Expected<Diagnosis> explain(ExplainContext &Context);
 // PassExecution.cpp
 
 /// Has one step of \p Passes confirmed as the cause of what \p Oracle rejects.
-Diagnosis confirmStep(const ExplainContext &Context, PassExecutions &Passes,
-                      RefinementOracle &Oracle, const Boundary &Found);
+Diagnosis confirmExecution(const ExplainContext &Context,
+                           PassExecutions &Passes, RefinementOracle &Oracle,
+                           const Boundary &Found);
 
 /// For a difference where there is no step to confirm.
 Diagnosis changedByFlagsAlone();
@@ -58,7 +59,7 @@ Diagnosis changedByFlagsAlone();
 /// The diff of \p Which. If \p Pass names no function, it gets the one that
 /// changed, where there is just one.
 std::vector<std::string> findChangeBy(const PassExecutions &Passes,
-                                      const Step &Which, Culprit &Pass);
+                                      const PassId &Which, Culprit &Pass);
 
 // PassFailure.cpp
 
@@ -91,13 +92,13 @@ Diagnosis checkFunctions(ExplainContext &Context,
                          const llvm::StringSet<> *RanInProgram = nullptr);
 
 /// Compares the functions just before a step and just after it.
-Diagnosis checkStep(const ExplainContext &Context, const Step &Which,
-                    const refine::ComparisonOptions &Options);
+Diagnosis checkExecution(const ExplainContext &Context, const PassId &Which,
+                         const refine::ComparisonOptions &Options);
 
 // Each.cpp
 
 /// Goes on from \p AtEnds, a verdict that blames no one, to check every step.
-Diagnosis checkEachStep(const ExplainContext &Context, Diagnosis AtEnds);
+Diagnosis checkEachExecution(const ExplainContext &Context, Diagnosis AtEnds);
 
 // Reproduce.cpp
 

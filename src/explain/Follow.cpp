@@ -49,9 +49,9 @@ bool isNumbered(StringRef Name) {
 class Follower {
 public:
   Follower(const Listing &Old, const Listing &New,
-           ArrayRef<History::Heir> Heirs, bool KeepsNumbers);
+           ArrayRef<History::Counterpart> Counterparts, bool KeepsNumbers);
 
-  Sequel run(size_t Line);
+  FollowedValue run(size_t Line);
 
 private:
   /// One version of the function.
@@ -130,7 +130,8 @@ void Follower::index(Side &Of) const {
 }
 
 Follower::Follower(const Listing &Before, const Listing &After,
-                   ArrayRef<History::Heir> Heirs, bool KeepsNumbers)
+                   ArrayRef<History::Counterpart> Counterparts,
+                   bool KeepsNumbers)
     : Old{Before}, New{After}, KeepsNumbers(KeepsNumbers) {
   index(Old);
   index(New);
@@ -143,11 +144,11 @@ Follower::Follower(const Listing &Before, const Listing &After,
     To += What != Edit::Kind::Remove;
   }
   std::vector<size_t> Lines = instructionLines(After);
-  for (auto [Line, Heir] : zip(instructionLines(Before), Heirs)) {
-    if (!Heir.Replacement.empty())
-      Replacements[Line] = Heir.Replacement;
-    else if (Heir.Place.value_or(SIZE_MAX) < Lines.size())
-      Taken.insert(Survivors[Line] = Lines[*Heir.Place]);
+  for (auto [Line, Counterpart] : zip(instructionLines(Before), Counterparts)) {
+    if (!Counterpart.Replacement.empty())
+      Replacements[Line] = Counterpart.Replacement;
+    else if (Counterpart.Place.value_or(SIZE_MAX) < Lines.size())
+      Taken.insert(Survivors[Line] = Lines[*Counterpart.Place]);
   }
 }
 
@@ -240,13 +241,13 @@ bool Follower::hasMoved(size_t From, size_t To) const {
          (Previous != Kept.begin() && std::prev(Previous)->second > To);
 }
 
-Sequel Follower::run(size_t Line) {
+FollowedValue Follower::run(size_t Line) {
   std::vector<std::string> Diff = {"-" + Old.Text.Lines[Line].str()};
   auto Happened = [&](Kind What, const Twine &Message,
                       std::optional<size_t> Now, StringRef Replacement = "") {
     if (Now)
       Diff.push_back("+" + New.Text.Lines[*Now].str());
-    return Sequel{
+    return FollowedValue{
         Now, Life::Event{{}, What, Message.str(), Diff, Replacement.str()}};
   };
   if (std::optional<size_t> Now = findAgain(Line)) {
@@ -256,10 +257,10 @@ Sequel Follower::run(size_t Line) {
     bool IsSame =
         Old.Keys[Line] == New.Keys[*Now] && Rest(Old, Line) == Rest(New, *Now);
     if (!hasMoved(Line, *Now))
-      return IsSame ? Sequel{Now, std::nullopt}
+      return IsSame ? FollowedValue{Now, std::nullopt}
                     : Happened(Kind::Rewrote, "rewrote it", Now);
     std::string From = Old.blockAt(Line), To = New.blockAt(*Now);
-    Sequel Result = Happened(
+    FollowedValue Result = Happened(
         Kind::Moved,
         (IsSame ? "moved it " : "rewrote it, and moved it ") +
             (From == To ? "within " + To : "from " + From + " to " + To),
@@ -295,9 +296,10 @@ Sequel Follower::run(size_t Line) {
 
 } // namespace
 
-Sequel followLine(const Listing &Old, size_t Line, const Listing &New,
-                  ArrayRef<History::Heir> Heirs, bool KeepsNumbers) {
-  return Follower(Old, New, Heirs, KeepsNumbers).run(Line);
+FollowedValue followLine(const Listing &Old, size_t Line, const Listing &New,
+                         ArrayRef<History::Counterpart> Counterparts,
+                         bool KeepsNumbers) {
+  return Follower(Old, New, Counterparts, KeepsNumbers).run(Line);
 }
 
 } // namespace irwhy

@@ -13,7 +13,7 @@
 
 namespace irwhy {
 
-struct Sequel {
+struct FollowedValue {
   /// The line to follow from now on, if there is one.
   std::optional<size_t> Line;
   /// Nothing if it is as it was. The pass is not filled in.
@@ -21,8 +21,9 @@ struct Sequel {
 };
 
 /// \p KeepsNumbers is whether `%1` is a name like any other.
-Sequel followLine(const Listing &Old, size_t Line, const Listing &New,
-                  ArrayRef<History::Heir> Heirs, bool KeepsNumbers);
+FollowedValue followLine(const Listing &Old, size_t Line, const Listing &New,
+                         ArrayRef<History::Counterpart> Counterparts,
+                         bool KeepsNumbers);
 
 /// The line at which each instruction starts.
 std::vector<size_t> instructionLines(const Listing &Of);

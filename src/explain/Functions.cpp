@@ -40,7 +40,7 @@ static ComparisonSummary compareVersions(const ExplainContext &Context,
     Boundary Found =
         Steps ? Boundary{*Steps, Oracle.check(Passes.at(*Steps - 1)), AtEnd}
               : findFirstRejected(Passes, Oracle, AtEnd);
-    Diagnosis Result = confirmStep(Context, Passes, Oracle, Found);
+    Diagnosis Result = confirmExecution(Context, Passes, Oracle, Found);
     if (Result.accuses()) {
       putFirst(Result.Findings.front().Where->Function, Result.Diff);
       Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle);
@@ -96,8 +96,8 @@ Diagnosis checkFunctions(ExplainContext &Context,
   return std::move(Summary).diagnose();
 }
 
-Diagnosis checkStep(const ExplainContext &Context, const Step &Which,
-                    const ComparisonOptions &Options) {
+Diagnosis checkExecution(const ExplainContext &Context, const PassId &Which,
+                         const ComparisonOptions &Options) {
   PassExecutions &Passes = *Context.Passes;
   unsigned Steps = Passes.countBefore(Which) + 1;
   std::shared_ptr<const LoadedModule> Src = Passes.at(Steps - 1).load(),

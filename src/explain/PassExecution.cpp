@@ -12,7 +12,7 @@ using namespace llvm;
 namespace irwhy {
 
 std::vector<std::string> findChangeBy(const PassExecutions &Passes,
-                                      const Step &Which, Culprit &Pass) {
+                                      const PassId &Which, Culprit &Pass) {
   auto Texts = Passes.pipeline(Which.File).textAround(Which);
   if (!Texts)
     return {};
@@ -50,7 +50,7 @@ private:
   const LoadedModule &Input;
   PassExecutions &Passes;
   unsigned Steps;
-  Step Which;
+  PassId Which;
   Culprit Pass;
   std::vector<std::string> Diff;
   /// The pipeline with which it was last seen to fail alone.
@@ -158,8 +158,9 @@ Diagnosis changedByFlagsAlone() {
         .Level = Severity::Warning}});
 }
 
-Diagnosis confirmStep(const ExplainContext &Context, PassExecutions &Passes,
-                      RefinementOracle &Oracle, const Boundary &Found) {
+Diagnosis confirmExecution(const ExplainContext &Context,
+                           PassExecutions &Passes, RefinementOracle &Oracle,
+                           const Boundary &Found) {
   PassExecution Suspect(Context.source(), Passes, Found.Steps);
   return confirm(Suspect, Oracle, Found.Before, Found.After);
 }

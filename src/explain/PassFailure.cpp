@@ -12,7 +12,7 @@ using PassEnding = PipelineRun::Ending;
 
 /// instcombine's test for a fixpoint stops the pipeline, and is no crash.
 static bool isFaultOfPass(const PipelineRun &Failed) {
-  return Failed.How != PassEnding::Stopped && Failed.StepsBegun != 0 &&
+  return Failed.How != PassEnding::Stopped && Failed.PassesBegun != 0 &&
          !StringRef(Failed.Message).contains("did not reach a fixpoint");
 }
 
@@ -28,7 +28,7 @@ static unsigned findFirstFailure(PassExecutions &Passes) {
 
 static Diagnosis explainStop(const PassExecutions &Passes,
                              const PipelineRun &Failed) {
-  std::string Where = Failed.StepsBegun
+  std::string Where = Failed.PassesBegun
                           ? "in " + Passes.identify(Failed.Last).inWords()
                           : "before its first pass";
   std::string Why = StringRef(Failed.Message).trim().str();
@@ -64,9 +64,9 @@ Diagnosis explainFailure(const ExplainContext &Context) {
   FailureOracle Oracle(Context.source(), Failed,
                        Passes.pipeline(Failed.Last.File).limits());
   // The pipeline got as far as this step, and with valid IR.
-  Diagnosis Result =
-      confirmStep(Context, Passes, Oracle,
-                  {Steps, {Refinement::Holds}, Oracle.check(Passes.at(Steps))});
+  Diagnosis Result = confirmExecution(
+      Context, Passes, Oracle,
+      {Steps, {Refinement::Holds}, Oracle.check(Passes.at(Steps))});
 
   auto IsShownBy = [&](const ChildResult &Opt) {
     return Oracle.isShownBy(Opt);

@@ -40,7 +40,7 @@ static Diagnosis explainDifference(const ExplainContext &Context,
   // The last run had the user's own limit, which its message states.
   if (reachesStepLimit(Found.After) && AtEnd.Is == Refinement::Unknown)
     Found.After = AtEnd;
-  Diagnosis Result = confirmStep(Context, Passes, Oracle, Found);
+  Diagnosis Result = confirmExecution(Context, Passes, Oracle, Found);
 
   if (const auto &Unlucky = Oracle.unluckyRun()) {
     findExploit(Context, Unlucky->Run, Unlucky->Variant, Result);
@@ -101,7 +101,7 @@ Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
     sumUpUncheckedFunctions(Result);
   Result.dropProof();
   Result.Covered.Steps = Reference.Steps;
-  Result.Covered.HadBlindSpots = Reference.HadBlindSpots;
+  Result.Covered.HadUntrackedPointers = Reference.HadUntrackedPointers;
   return Result;
 }
 

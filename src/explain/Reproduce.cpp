@@ -37,7 +37,7 @@ private:
   const ExplainContext &Context;
   PassExecutions &Passes;
   const Version &Before;
-  const Step &Which;
+  const PassId &Which;
   Pipeline &OfFile;
   const CommandCheck &Check;
 };

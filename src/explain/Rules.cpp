@@ -12,8 +12,8 @@ namespace irwhy {
 static std::vector<Finding> findAll(const LoadedModule &IR,
                                     const ExplainOptions &Options) {
   std::vector<Finding> All;
-  for (Flaw &Each : findFlaws(IR, {.Unchecked = Options.Unchecked,
-                                   .Functions = Options.Functions}))
+  for (CheckFinding &Each : runChecks(IR, {.Unchecked = Options.Unchecked,
+                                           .Functions = Options.Functions}))
     All.push_back(std::move(Each.Problem));
   return All;
 }

@@ -25,10 +25,10 @@ static std::string withoutDebugInfo(StringRef Text) {
 static std::vector<std::string> diffOf(StringRef Before, StringRef After) {
   constexpr size_t MaxLinesShownWhole = 30, MaxContextBytes = 1000;
   std::string Old = withoutDebugInfo(Before), New = withoutDebugInfo(After);
-  Listing Earlier(Old), Later(New);
-  Change Made = Earlier.Lines.size() <= MaxLinesShownWhole
-                    ? findChange(Earlier, Later, MaxLinesShownWhole)
-                    : findChange(Earlier, Later);
+  Listing Src(Old), Tgt(New);
+  Change Made = Src.Lines.size() <= MaxLinesShownWhole
+                    ? findChange(Src, Tgt, MaxLinesShownWhole)
+                    : findChange(Src, Tgt);
   for (std::string &Line : Made.Diff)
     if (Line.starts_with(' ') && Line.size() > MaxContextBytes)
       Line.replace(MaxContextBytes, std::string::npos, "...");
@@ -91,17 +91,17 @@ static void markCulprit(const Diagnosis &Judged, ArrayRef<Culprit> Passes,
                                                   : "at fault";
 }
 
-using ChangesByStep = std::map<std::pair<unsigned, unsigned>,
-                               std::pair<Step, std::vector<std::string>>>;
+using ChangesByPass = std::map<std::pair<unsigned, unsigned>,
+                               std::pair<PassId, std::vector<std::string>>>;
 
 /// Adds those of one file. It stops early where there are too many to show.
 static PipelineRun listChanges(Pipeline &Passes, unsigned File,
                                ArrayRef<std::string> Only,
-                               ChangesByStep &Changes) {
+                               ChangesByPass &Changes) {
   constexpr size_t MaxBytesWritten = 32 << 20, MaxBytesCompared = 512 << 20;
   size_t Written = 0, Compared = 0;
   PipelineRun Run =
-      Passes.visitChanges(Only, [&](const Step &By, StringRef Before,
+      Passes.visitChanges(Only, [&](const PassId &By, StringRef Before,
                                     StringRef After, raw_ostream &Output) {
         std::string Diff = join(diffOf(Before, After), "\n");
         if (!Diff.empty())
@@ -113,7 +113,7 @@ static PipelineRun listChanges(Pipeline &Passes, unsigned File,
 
   SmallVector<StringRef> Fields(split(Run.Output, '\0'));
   for (ArrayRef Rest = Fields; Rest.size() > 5; Rest = Rest.drop_front(5)) {
-    Step By{.Class = Rest[2].str(), .Function = Rest[3].str(), .File = File};
+    PassId By{.Class = Rest[2].str(), .Function = Rest[3].str(), .File = File};
     to_integer(Rest[0], By.Index);
     to_integer(Rest[1], By.Instance);
     auto &[Known, Diff] = Changes[{File, By.Index}];
@@ -124,9 +124,10 @@ static PipelineRun listChanges(Pipeline &Passes, unsigned File,
   return Run;
 }
 
-Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
-                             const ExplainOptions &Options,
-                             const Diagnosis &Judged) {
+Expected<Timeline> listPassChanges(const InputFile &Input,
+                                   const OptFlags &Flags,
+                                   const ExplainOptions &Options,
+                                   const Diagnosis &Judged) {
   if (!Input.isValid())
     return Timeline();
   ExplainContext Context{Input, Flags, Options};
@@ -137,12 +138,12 @@ Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
   progress::show("listing what each pass changed");
   PassExecutions &All = *Context.Passes;
   std::vector<std::string> Only = chooseFunctions(Context, Judged);
-  ChangesByStep Changes;
+  ChangesByPass Changes;
   unsigned Seen = 0;
   bool IsWhole = true;
   for (unsigned File = 0; File != All.countFiles() && IsWhole; ++File) {
     PipelineRun Run = listChanges(All.pipeline(File), File, Only, Changes);
-    Seen += std::min(Run.StepsBegun, All.stepsIn(File));
+    Seen += std::min(Run.PassesBegun, All.stepsIn(File));
     IsWhole = Run.reached();
   }
 
@@ -164,11 +165,11 @@ Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
   return Steps;
 }
 
-Timeline listDifferences(const Module &Earlier, const Module &Later,
+Timeline listDifferences(const Module &Src, const Module &Tgt,
                          const Diagnosis &Judged) {
   std::map<std::string, std::array<std::string, 2>> Texts;
-  bool IsOneFile = &Earlier == &Later;
-  for (auto [Side, M] : enumerate(std::array{&Earlier, &Later})) {
+  bool IsOneFile = &Src == &Tgt;
+  for (auto [Side, M] : enumerate(std::array{&Src, &Tgt})) {
     ModuleSlotTracker Slots(M);
     for (const Function &F : *M) {
       if (!IsOneFile && !F.isDeclaration())

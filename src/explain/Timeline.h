@@ -9,12 +9,13 @@
 namespace irwhy {
 
 /// Runs the pipeline again, for which explain() has given \p Judged.
-Expected<Timeline> listSteps(const InputFile &Input, const OptFlags &Flags,
-                             const ExplainOptions &Options,
-                             const Diagnosis &Judged);
+Expected<Timeline> listPassChanges(const InputFile &Input,
+                                   const OptFlags &Flags,
+                                   const ExplainOptions &Options,
+                                   const Diagnosis &Judged);
 
 /// The two are as for compareModules().
-Timeline listDifferences(const Module &Earlier, const Module &Later,
+Timeline listDifferences(const Module &Src, const Module &Tgt,
                          const Diagnosis &Judged);
 
 } // namespace irwhy

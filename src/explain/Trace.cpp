@@ -100,7 +100,7 @@ static void followFunction(Pipeline &Passes, const History &Past,
   Result.Summary =
       formatv("{0} of {1} changed @{2}.",
               Result.Events.empty() ? "none" : utostr(Result.Events.size()),
-              countOf(Past.Run.StepsBegun, "pass execution"), Result.Function);
+              countOf(Past.Run.PassesBegun, "pass execution"), Result.Function);
 }
 
 static Error followInstruction(Pipeline &Passes, const History &Past,
@@ -127,18 +127,18 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
   std::string Last = Start.Lines[*Line].trim().str();
   for (auto [Before, After] : zip(Past.Versions, drop_begin(Past.Versions))) {
     Listing Old(Before.Text), New(After.Text);
-    Sequel Next =
+    FollowedValue Next =
         After.Text.empty()
-            ? Sequel{std::nullopt,
-                     Life::Event{
-                         {},
-                         Life::Event::Kind::Deleted,
-                         "deleted @" + Result.Function +
-                             ", of which only inlined copies may remain",
-                         {}}}
-        : Old.Keys == New.Keys
-            ? Sequel{Line, std::nullopt}
-            : followLine(Old, *Line, New, After.Heirs, Past.KeepsNumbers);
+            ? FollowedValue{std::nullopt,
+                            Life::Event{
+                                {},
+                                Life::Event::Kind::Deleted,
+                                "deleted @" + Result.Function +
+                                    ", of which only inlined copies may remain",
+                                {}}}
+        : Old.Keys == New.Keys ? FollowedValue{Line, std::nullopt}
+                               : followLine(Old, *Line, New, After.Counterparts,
+                                            Past.KeepsNumbers);
     if (Next.Happened) {
       Next.Happened->Pass = Passes.identify(*After.By);
       Result.Events.push_back(std::move(*Next.Happened));
@@ -151,7 +151,7 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
   Result.Summary =
       Result.Events.empty()
           ? "no pass changed it, in " +
-                countOf(Past.Run.StepsBegun, "pass execution") + "."
+                countOf(Past.Run.PassesBegun, "pass execution") + "."
       : Line ? "in the end it is `" + Last + "`."
              : "its trace ends at " + Result.Events.back().Pass.Pass + ".";
   return Error::success();
@@ -186,7 +186,7 @@ Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
   if (!Past.Run.reached())
     Result.Stopped = {.Kind = Code::PipelineStopped,
                       .Message = "the pipeline did not get past " +
-                                 (Past.Run.StepsBegun
+                                 (Past.Run.PassesBegun
                                       ? Passes.identify(Past.Run.Last).inWords()
                                       : "its start"),
                       .Level = Severity::Warning,

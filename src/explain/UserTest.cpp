@@ -129,7 +129,7 @@ Diagnosis UserTest::search() {
     return Diagnosis::inconclusive(
         Reason::UnusableTest, {flaky("the IR at one step of the pipeline")});
 
-  Diagnosis Result = confirmStep(Context, Passes, Oracle, Found);
+  Diagnosis Result = confirmExecution(Context, Passes, Oracle, Found);
   Result.Diff =
       findChangeBy(Passes, Passes.at(Found.Steps).Made.Last, *Result.Pass);
   // The oracle knows only that the status differs.

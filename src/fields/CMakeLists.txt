@@ -14,8 +14,8 @@ irwhy_library(irwhyFields
   SourceTypes.cpp
   StatedTypes.cpp
   Stretches.cpp
-  Survey.cpp
-  Tally.cpp
+  Summary.cpp
   TypeNames.cpp
+  UnitBuilder.cpp
   Usage.cpp
   USES irwhyFinding)

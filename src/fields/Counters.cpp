@@ -1,7 +1,7 @@
 #include "fields/Counters.h"
 #include "fields/CountFile.h"
 #include "fields/Stretches.h"
-#include "fields/Survey.h"
+#include "fields/UnitBuilder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -81,7 +81,7 @@ void addCounters(Module &M, Basis Counts) {
   std::vector<Instruction *> Starts;
   DenseMap<const Instruction *, unsigned> Stretches;
   DenseMap<unsigned, unsigned> CounterOf;
-  Unit Listed = survey(M, Counts, [&](const Instruction &I) {
+  Unit Listed = buildUnit(M, Counts, [&](const Instruction &I) {
     if (Starts.empty() || Starts.back()->getFunction() != I.getFunction()) {
       Stretches = findStretches(*I.getFunction());
       CounterOf.clear();

@@ -59,7 +59,7 @@ struct Culprit {
 };
 
 /// The same, by its place in the pipeline of one file.
-struct Step {
+struct PassId {
   /// How many steps come before it in that file.
   unsigned Index = 0;
   std::string Class;
@@ -97,7 +97,7 @@ struct Reproducer {
   /// What the command does, or why there is none.
   std::string Remark;
   /// The step at which the fault shows.
-  Step Of = {};
+  PassId Of = {};
 };
 
 /// What `reduce` has written.
@@ -198,7 +198,7 @@ struct CoverageSummary {
   bool EachExecution = false;
   bool HasChecksOff = false;
   /// As in exec::Outcome.
-  bool HadBlindSpots = false;
+  bool HadUntrackedPointers = false;
   bool IsAllOptNone = false;
   bool HasNoCode = false;
 };

@@ -2,8 +2,8 @@
 // cut out what each of those works on, just before it and just after.
 
 #include "ir/Print.h"
+#include "pipeline/IRUnit.h"
 #include "pipeline/LinkedPipeline.h"
-#include "pipeline/StepUnit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfo.h"
@@ -15,10 +15,10 @@ using namespace llvm;
 namespace irwhy {
 
 std::vector<Alteration> LinkedPipeline::listAlterations(unsigned Steps) {
-  std::optional<StepUnit> Current;
+  std::optional<IRUnit> Current;
   PipelineRun Run = runWithHooks(
       Steps,
-      [&](const StepLog &Log, raw_ostream &Output) -> StepTracker::Hooks {
+      [&](const PassLog &Log, raw_ostream &Output) -> PassTracker::Hooks {
         return {
             [&](ArrayRef<const Function *> Functions, bool MayChangeCallers) {
               Current.emplace(M, Functions, MayChangeCallers);
@@ -26,7 +26,7 @@ std::vector<Alteration> LinkedPipeline::listAlterations(unsigned Steps) {
             [&](bool AdmitsChange) {
               if (!AdmitsChange && !Current->hasChangedIn(M))
                 return;
-              Output << Log.StepsBegun - 1 << '\0' << Log.Instance << '\0'
+              Output << Log.PassesBegun - 1 << '\0' << Log.Instance << '\0'
                      << Log.Class.str() << '\0' << Log.Function.str() << '\0'
                      << unsigned(Current->IsInterprocedural) << '\0'
                      << unsigned(Current->needsModule(M)) << '\0'
@@ -102,11 +102,11 @@ std::string LinkedPipeline::visit(ArrayRef<Alteration> All,
   bool IsTaken = false;
   StringSet<> Bodies;
   std::string Before;
-  auto MakeHooks = [&](const StepLog &Log,
-                       raw_ostream &Output) -> StepTracker::Hooks {
+  auto MakeHooks = [&](const PassLog &Log,
+                       raw_ostream &Output) -> PassTracker::Hooks {
     return {[&](ArrayRef<const Function *>, bool) {
               if (Next == All.size() ||
-                  All[Next].By.Index != Log.StepsBegun - 1)
+                  All[Next].By.Index != Log.PassesBegun - 1)
                 return;
               const Alteration &Due = All[Next];
               IsTaken = Visitor.Takes(Next++);

@@ -5,6 +5,7 @@ irwhy_library(irwhyPipeline
   ExternalOpt.cpp
   ExternalPipeline.cpp
   FreshAnalyses.cpp
+  IRUnit.cpp
   Lineage.cpp
   LinkedPipeline.cpp
   OptFlags.cpp
@@ -12,12 +13,11 @@ irwhy_library(irwhyPipeline
   OptProgram.cpp
   Optimizer.cpp
   PassText.cpp
+  PassTracker.cpp
   Pipeline.cpp
   Preconditions.cpp
   RefusedFlags.cpp
   Requirements.cpp
-  StepTracker.cpp
-  StepUnit.cpp
   ValueNames.cpp
   USES irwhyIR)
 

@@ -2,8 +2,8 @@
 // have changed it.
 
 #include "ir/Print.h"
+#include "pipeline/IRUnit.h"
 #include "pipeline/LinkedPipeline.h"
-#include "pipeline/StepUnit.h"
 #include "pipeline/ValueNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
@@ -21,17 +21,17 @@ bool isGone(const Function &F) {
                                isa<UnreachableInst>(F.front().front()));
 }
 
-class Chronicle {
+class ChangeRecorder {
 public:
   using Listener = std::function<void(StringRef Before, StringRef After)>;
 
-  Chronicle(Module &M, ArrayRef<std::string> Only) : M(M), Only(Only) {
+  ChangeRecorder(Module &M, ArrayRef<std::string> Only) : M(M), Only(Only) {
     lookAtAll(0);
   }
 
   Listener Tell = [](StringRef, StringRef) {};
 
-  void lookAfter(const StepUnit &Unit, unsigned Steps);
+  void lookAfter(const IRUnit &Unit, unsigned Steps);
 
 private:
   void lookAt(Function &F, unsigned Steps);
@@ -49,13 +49,13 @@ private:
   DenseSet<AttributeSet> Numbered;
 };
 
-void Chronicle::update(std::string &Kept, std::string Now) {
+void ChangeRecorder::update(std::string &Kept, std::string Now) {
   if (Kept != Now)
     Tell(Kept, Now);
   Kept = std::move(Now);
 }
 
-void Chronicle::lookAt(Function &F, unsigned Steps) {
+void ChangeRecorder::lookAt(Function &F, unsigned Steps) {
   std::string Name = functionName(F);
   if (!Only.empty() && !is_contained(Only, Name))
     return;
@@ -70,7 +70,7 @@ void Chronicle::lookAt(Function &F, unsigned Steps) {
   update(Functions[Name], unmarked(textOf(F, *Slots)));
 }
 
-void Chronicle::lookAtAll(unsigned Steps) {
+void ChangeRecorder::lookAtAll(unsigned Steps) {
   Slots.emplace(&M, /*ShouldInitializeAllMetadata=*/false);
   Numbered.clear();
   for (const Function &F : M)
@@ -86,7 +86,7 @@ void Chronicle::lookAtAll(unsigned Steps) {
   forgetDeleted();
 }
 
-void Chronicle::forgetDeleted() {
+void ChangeRecorder::forgetDeleted() {
   for (auto &[Name, Text] : make_early_inc_range(Functions)) {
     const Function *F = M.getFunction(Name);
     // One with no name is known only by a number, which others may take.
@@ -97,7 +97,7 @@ void Chronicle::forgetDeleted() {
   }
 }
 
-void Chronicle::lookAfter(const StepUnit &Unit, unsigned Steps) {
+void ChangeRecorder::lookAfter(const IRUnit &Unit, unsigned Steps) {
   if (Unit.needsModule(M))
     return lookAtAll(Steps);
   for (StringRef Name : Unit.Names)
@@ -110,10 +110,10 @@ void Chronicle::lookAfter(const StepUnit &Unit, unsigned Steps) {
 
 PipelineRun LinkedPipeline::visitChanges(ArrayRef<std::string> Only,
                                          ChangeVisitor Visit) {
-  std::optional<Chronicle> Kept;
-  std::optional<StepUnit> Current;
-  auto MakeHooks = [&](const StepLog &Log,
-                       raw_ostream &Output) -> StepTracker::Hooks {
+  std::optional<ChangeRecorder> Kept;
+  std::optional<IRUnit> Current;
+  auto MakeHooks = [&](const PassLog &Log,
+                       raw_ostream &Output) -> PassTracker::Hooks {
     restartChildClock(0);
     Kept.emplace(M, Only).Tell = [&](StringRef Before, StringRef After) {
       bool GoesOn = Visit(Log.last(), Before, After, Output);
@@ -127,10 +127,10 @@ PipelineRun LinkedPipeline::visitChanges(ArrayRef<std::string> Only,
             [&](bool AdmitsChange) {
               restartChildClock(0);
               if (AdmitsChange || Current->hasChangedIn(M))
-                Kept->lookAfter(*Current, Log.StepsBegun);
+                Kept->lookAfter(*Current, Log.PassesBegun);
             }};
   };
-  return runWithHooks(AllSteps, MakeHooks);
+  return runWithHooks(AllPasses, MakeHooks);
 }
 
 } // namespace irwhy

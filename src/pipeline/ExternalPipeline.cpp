@@ -33,10 +33,10 @@ public:
   PipelineRun runAll() override;
   PipelineRun runFirst(unsigned Count) override;
   std::optional<std::pair<std::string, std::string>>
-  textAround(const Step &Which) override;
+  textAround(const PassId &Which) override;
   History follow(StringRef Function) override;
-  Culprit identify(const Step &Which) override;
-  std::vector<std::string> waysToRunAlone(const Step &Which) override;
+  Culprit identify(const PassId &Which) override;
+  std::vector<std::string> waysToRunAlone(const PassId &Which) override;
   std::string spellOut() override;
   bool isExact() override;
   bool mayHideNesting() override;
@@ -48,17 +48,17 @@ private:
     return run(pipelineWords(Text), More, secondsForAll());
   }
   PipelineRun runLogged(const Words &More, double Seconds,
-                        std::vector<LoggedStep> &Begun) const;
+                        std::vector<LoggedPass> &Begun) const;
   PipelineRun list(const Words &More);
-  bool isHang(const Step &Last) const;
+  bool isHang(const PassId &Last) const;
   Words limitTo(unsigned Count) const;
   Words legacyFlagsOfFirst(unsigned Count);
-  std::optional<std::string> dumpBefore(const Step &Which);
+  std::optional<std::string> dumpBefore(const PassId &Which);
 
   const ExternalOpt &Opt;
   std::string Input;
   bool IsLegacy = false;
-  std::vector<LoggedStep> Steps;
+  std::vector<LoggedPass> Steps;
   Words LegacyFlags;
   std::optional<PipelineRun> Whole;
 };
@@ -105,7 +105,7 @@ PipelineRun ExternalPipeline::run(const Words &Passes, const Words &More,
 }
 
 PipelineRun ExternalPipeline::runLogged(const Words &More, double Seconds,
-                                        std::vector<LoggedStep> &Begun) const {
+                                        std::vector<LoggedPass> &Begun) const {
   Words Asked = {IsLegacy ? "-debug-pass=Executions" : LogFlag,
                  "-opt-bisect-limit=-1"};
   append_range(Asked, More);
@@ -123,7 +123,7 @@ PipelineRun ExternalPipeline::list(const Words &More) {
   // Before LLVM 13, nothing can stop `-passes=` halfway.
   if (Opt.release() < 13 && !Text.starts_with('-') && Result.reached())
     Steps = {{{0, Text, "", 1, 0}}};
-  Result.StepsBegun = Steps.size();
+  Result.PassesBegun = Steps.size();
   if (!Steps.empty())
     Result.Last = Steps.back().Which;
   else if (!Result.reached())
@@ -132,11 +132,11 @@ PipelineRun ExternalPipeline::list(const Words &More) {
 }
 
 /// It is, if the steps before it leave it the whole time that a step may take.
-bool ExternalPipeline::isHang(const Step &Last) const {
+bool ExternalPipeline::isHang(const PassId &Last) const {
   double Seconds = secondsForAll() - Limits.CpuSeconds;
   if (Steps.back().IsOptional)
     return run(pipelineWords(Text), limitTo(Last.Index), Seconds).reached();
-  std::vector<LoggedStep> Begun;
+  std::vector<LoggedPass> Begun;
   runLogged({}, Seconds, Begun);
   return Begun.size() >= Steps.size();
 }
@@ -171,15 +171,15 @@ PipelineRun ExternalPipeline::runAll() {
 }
 
 Words ExternalPipeline::limitTo(unsigned Count) const {
-  const LoggedStep &Next = Steps[Count];
+  const LoggedPass &Next = Steps[Count];
   return {"-opt-bisect-limit=" +
           utostr(Next.Which.BisectLimit - Next.IsOptional)};
 }
 
 Words ExternalPipeline::legacyFlagsOfFirst(unsigned Count) {
   Words Kept = pipelineWords(Text);
-  auto HasIt = [&](ArrayRef<LoggedStep> Some, StringRef Flag) {
-    return any_of(Some, [&](const LoggedStep &Each) {
+  auto HasIt = [&](ArrayRef<LoggedPass> Some, StringRef Flag) {
+    return any_of(Some, [&](const LoggedPass &Each) {
       return !Each.IsOptional && identify(Each.Which).Pass == Flag.ltrim('-');
     });
   };
@@ -190,7 +190,7 @@ Words ExternalPipeline::legacyFlagsOfFirst(unsigned Count) {
   return Kept;
 }
 
-std::optional<std::string> ExternalPipeline::dumpBefore(const Step &Which) {
+std::optional<std::string> ExternalPipeline::dumpBefore(const PassId &Which) {
   Words Asked = {LogFlag, "-print-module-scope",
                  "-opt-bisect-limit=" + utostr(Which.BisectLimit)};
   if (!Which.Function.empty() && !StringRef(Which.Function).contains(','))
@@ -200,7 +200,7 @@ std::optional<std::string> ExternalPipeline::dumpBefore(const Step &Which) {
                                       std::string("-print-before-all")}) {
     Asked.push_back(Printing);
     PipelineRun Run = run(Asked);
-    if (std::vector<LoggedStep> Logged = parsePassLog(Run.Child.Log);
+    if (std::vector<LoggedPass> Logged = parsePassLog(Run.Child.Log);
         Which.Index < Logged.size() && !Logged[Which.Index].Dump.empty())
       return Logged[Which.Index].Dump.str();
     Asked.pop_back();
@@ -209,7 +209,7 @@ std::optional<std::string> ExternalPipeline::dumpBefore(const Step &Which) {
 }
 
 PipelineRun ExternalPipeline::runFirst(unsigned Count) {
-  if (!Whole && Count == AllSteps)
+  if (!Whole && Count == AllPasses)
     return run({});
   if (PipelineRun All = runAll(); Count >= Steps.size())
     return All;
@@ -219,7 +219,7 @@ PipelineRun ExternalPipeline::runFirst(unsigned Count) {
   } else if (IsLegacy) {
     Result = run(legacyFlagsOfFirst(Count), limitTo(Count), secondsForAll());
   } else if (all_of(drop_begin(Steps, Count),
-                    [](const LoggedStep &Each) { return Each.IsOptional; })) {
+                    [](const LoggedPass &Each) { return Each.IsOptional; })) {
     Result = run(limitTo(Count));
   } else if (std::optional<std::string> Dump = dumpBefore(Steps[Count].Which)) {
     // Its opt verifies it.
@@ -233,7 +233,7 @@ PipelineRun ExternalPipeline::runFirst(unsigned Count) {
       std::tie(Result.How, Result.Message) = std::pair(
           WasRefused ? Ending::InvalidIR : Ending::Stopped, Result.Child.Log);
   }
-  Result.StepsBegun = Count;
+  Result.PassesBegun = Count;
   if (Count != 0)
     Result.Last = Steps[Count - 1].Which;
   Result.Child.Log = withoutPassLog(Result.Child.Log);
@@ -241,7 +241,7 @@ PipelineRun ExternalPipeline::runFirst(unsigned Count) {
 }
 
 std::optional<std::pair<std::string, std::string>>
-ExternalPipeline::textAround(const Step &Which) {
+ExternalPipeline::textAround(const PassId &Which) {
   PipelineRun Before = runFirst(Which.Index), After = runFirst(Which.Index + 1);
   if (!Before.reached() || !After.reached())
     return std::nullopt;
@@ -250,17 +250,17 @@ ExternalPipeline::textAround(const Step &Which) {
 
 History ExternalPipeline::follow(StringRef Function) {
   History Result{.Versions = {}, .Run = runAll()};
-  auto Add = [&](std::optional<Step> By, StringRef Module) {
+  auto Add = [&](std::optional<PassId> By, StringRef Module) {
     Result.Versions.push_back(
         {std::move(By), findDefinition(Module, Function).str()});
   };
-  auto Concerns = [&](const LoggedStep &Each) {
+  auto Concerns = [&](const LoggedPass &Each) {
     return Each.MayChange &&
            (Each.Which.Function.empty() || Each.Which.Function == Function);
   };
   Add(std::nullopt, runFirst(0).Output);
   if (IsLegacy) {
-    for (const LoggedStep &Each : Steps)
+    for (const LoggedPass &Each : Steps)
       if (PipelineRun After =
               Concerns(Each) ? runFirst(Each.Which.Index + 1) : PipelineRun();
           After.reached())
@@ -271,10 +271,10 @@ History ExternalPipeline::follow(StringRef Function) {
   PipelineRun Dumped =
       run({LogFlag, "-opt-bisect-limit=-1", "-print-before-all",
            "-print-module-scope", "-filter-print-funcs=" + Function.str()});
-  std::vector<LoggedStep> Logged = parsePassLog(Dumped.Child.Log);
+  std::vector<LoggedPass> Logged = parsePassLog(Dumped.Child.Log);
   // Nothing is printed for the steps on other functions, nor once it is gone.
-  std::optional<Step> Last;
-  for (const LoggedStep &Each : Logged) {
+  std::optional<PassId> Last;
+  for (const LoggedPass &Each : Logged) {
     if (!Concerns(Each) || (Each.Dump.empty() && !Each.Which.Function.empty()))
       continue;
     if (!Each.Dump.empty() && Last)
@@ -289,7 +289,7 @@ History ExternalPipeline::follow(StringRef Function) {
       Last->Index + 1 < Steps.size()) {
     Add(Last, runFirst(Last->Index + 1).Output);
     Last = partition_point(drop_end(drop_begin(Steps, Last->Index)),
-                           [&](const LoggedStep &Each) {
+                           [&](const LoggedPass &Each) {
                              return !findDefinition(
                                          runFirst(Each.Which.Index + 1).Output,
                                          Function)
@@ -301,14 +301,14 @@ History ExternalPipeline::follow(StringRef Function) {
   return Result;
 }
 
-Culprit ExternalPipeline::identify(const Step &Which) {
+Culprit ExternalPipeline::identify(const PassId &Which) {
   if (IsLegacy)
     return identifyAmong(namesOfLegacyPass(Opt, Which.Class, Text, LegacyFlags),
                          Which);
   return identifyAmong({nameOfClass(Opt, Which.Class, Text)}, Which);
 }
 
-std::vector<std::string> ExternalPipeline::waysToRunAlone(const Step &Which) {
+std::vector<std::string> ExternalPipeline::waysToRunAlone(const PassId &Which) {
   std::string Name = identify(Which).Pass;
   if (IsLegacy)
     return {Name == Text ? Text : "-" + Name};
@@ -336,11 +336,11 @@ std::string ExternalPipeline::spellOut() {
 bool ExternalPipeline::isExact() {
   if (!IsLegacy)
     return !mayHideNesting();
-  return all_of(Steps, [](const LoggedStep &Each) { return Each.IsOptional; });
+  return all_of(Steps, [](const LoggedPass &Each) { return Each.IsOptional; });
 }
 
 bool ExternalPipeline::mayHideNesting() {
-  return !IsLegacy && any_of(Steps, [](const LoggedStep &Each) {
+  return !IsLegacy && any_of(Steps, [](const LoggedPass &Each) {
     return passNameOf(Each.Which.Class).empty();
   });
 }

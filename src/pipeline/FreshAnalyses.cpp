@@ -47,8 +47,8 @@ private:
 /// What the child tells its parent, even if it then dies.
 struct RefreshLog {
   bool HasHappened;
-  unsigned BeforeStep;
-  StepLog::Text Classes;
+  unsigned BeforePass;
+  PassLog::Text Classes;
 };
 
 } // namespace
@@ -57,10 +57,10 @@ std::optional<RefreshedRun>
 LinkedPipeline::runWithFreshAnalyses(const Refresh &Wanted) {
   auto Done = makeSharedWithChild<RefreshLog>();
   AnalysisCache Cache;
-  auto RefreshIfDue = [&](const StepLog &Log) {
+  auto RefreshIfDue = [&](const PassLog &Log) {
     const std::string &Name = Wanted.Until.Function;
     // A loop pass holds references to the analyses of its function.
-    if (Done->HasHappened || Log.StepsBegun - 1 <= Wanted.AfterStep ||
+    if (Done->HasHappened || Log.PassesBegun - 1 <= Wanted.AfterPass ||
         (Log.IsOnLoop && (Name.empty() || Log.Function.str() == Name)))
       return;
     SetVector<StringRef> All;
@@ -72,30 +72,30 @@ LinkedPipeline::runWithFreshAnalyses(const Refresh &Wanted) {
       Passes->refreshAnalyses(F, Cached, Wanted.Only);
     }
     Done->HasHappened = true;
-    Done->BeforeStep = Log.StepsBegun - 1;
+    Done->BeforePass = Log.PassesBegun - 1;
     Done->Classes.assign(join(All, "\n"));
   };
-  auto Finish = [&](StepTracker &Tracker, raw_ostream &Output) {
+  auto Finish = [&](PassTracker &Tracker, raw_ostream &Output) {
     Tracker.verify();
     Tracker.finish();
     WriteBitcodeToFile(M, Output);
   };
   // Passes may do more or less with fresh analyses, so steps are not counted.
-  auto HasEnded = [&](const StepLog &Log) {
+  auto HasEnded = [&](const PassLog &Log) {
     return Log.Instance == Wanted.Until.Instance &&
            Log.Class.str() == Wanted.Until.Class &&
            Log.Function.str() == Wanted.Until.Function;
   };
   PipelineRun Run = runUntil(
       HasEnded, /*VerifyEachChange=*/false, Finish,
-      [&](const StepLog &Log, raw_ostream &) -> StepTracker::Hooks {
+      [&](const PassLog &Log, raw_ostream &) -> PassTracker::Hooks {
         Cache.follow(Passes->callbacks());
         return {[&](ArrayRef<const Function *>, bool) { RefreshIfDue(Log); },
                 {}};
       });
   if (!Done->HasHappened)
     return std::nullopt;
-  RefreshedRun Result{std::move(Run), Done->BeforeStep, {}};
+  RefreshedRun Result{std::move(Run), Done->BeforePass, {}};
   std::string Classes = Done->Classes.str();
   for (StringRef Class : split(Classes, '\n'))
     if (!Class.empty())

@@ -34,17 +34,17 @@ std::string Lineage::describe(const Function &F) const {
   return Lines;
 }
 
-std::vector<History::Heir> Lineage::parse(StringRef Described) {
-  std::vector<History::Heir> Heirs;
+std::vector<History::Counterpart> Lineage::parse(StringRef Described) {
+  std::vector<History::Counterpart> Counterparts;
   while (!Described.empty()) {
     auto [Line, Rest] = Described.split('\n');
     Described = Rest;
     auto [Number, Replacement] = Line.split(' ');
-    Heirs.push_back({std::nullopt, Replacement.str()});
+    Counterparts.push_back({std::nullopt, Replacement.str()});
     if (size_t Place = 0; to_integer(Number, Place))
-      Heirs.back().Place = Place;
+      Counterparts.back().Place = Place;
   }
-  return Heirs;
+  return Counterparts;
 }
 
 } // namespace irwhy

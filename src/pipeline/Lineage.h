@@ -15,7 +15,7 @@ public:
   void watch(Function &F);
   /// One line for each instruction that is watched.
   std::string describe(const Function &F) const;
-  static std::vector<History::Heir> parse(StringRef Described);
+  static std::vector<History::Counterpart> parse(StringRef Described);
 
 private:
   struct Watched {

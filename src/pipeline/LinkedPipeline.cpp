@@ -42,14 +42,14 @@ Expected<std::unique_ptr<Pipeline>> createLinkedPipeline(Module &M,
                                           std::move(*Built));
 }
 
-static PipelineRun::Ending classify(const StepLog &Log,
+static PipelineRun::Ending classify(const PassLog &Log,
                                     const ChildResult &Child) {
   using enum PipelineRun::Ending;
-  using Phase = StepLog::Phase;
+  using Phase = PassLog::Phase;
   using End = ChildResult::Ending;
   if (Log.Now == Phase::Done && Child.succeeded())
     return Reached;
-  if (Log.StepsBegun == 0 || Log.Now == Phase::Refused ||
+  if (Log.PassesBegun == 0 || Log.Now == Phase::Refused ||
       Log.Now == Phase::Done || Child.How == End::Killed ||
       Child.How == End::Stalled)
     return Stopped;
@@ -63,28 +63,28 @@ static PipelineRun::Ending classify(const StepLog &Log,
 }
 
 PipelineRun LinkedPipeline::runUntil(
-    function_ref<bool(const StepLog &)> HasEnded, bool VerifyEachChange,
-    function_ref<void(StepTracker &, raw_ostream &)> Finish,
+    function_ref<bool(const PassLog &)> HasEnded, bool VerifyEachChange,
+    function_ref<void(PassTracker &, raw_ostream &)> Finish,
     HookMaker MakeHooks,
-    function_ref<void(const StepLog &, raw_ostream &)> BeforeStep) {
-  auto Log = makeSharedWithChild<StepLog>();
+    function_ref<void(const PassLog &, raw_ostream &)> BeforePass) {
+  auto Log = makeSharedWithChild<PassLog>();
   Expected<ChildResult> Child = runInChild(Limits, [&](raw_ostream &Output) {
-    std::optional<StepTracker> Tracker;
+    std::optional<PassTracker> Tracker;
     auto Stop = [&] {
       Finish(*Tracker, Output);
       Output.flush();
       exitChild(0);
     };
     Tracker.emplace(Passes->callbacks(), M, *Log,
-                    StepTracker::Options{Limits.CpuSeconds, VerifyEachChange,
+                    PassTracker::Options{Limits.CpuSeconds, VerifyEachChange,
                                          [&] {
                                            if (HasEnded(*Log))
                                              Stop();
-                                           if (BeforeStep)
-                                             BeforeStep(*Log, Output);
+                                           if (BeforePass)
+                                             BeforePass(*Log, Output);
                                          },
                                          MakeHooks ? MakeHooks(*Log, Output)
-                                                   : StepTracker::Hooks()});
+                                                   : PassTracker::Hooks()});
     Passes->run();
     Stop();
   });
@@ -95,7 +95,7 @@ PipelineRun LinkedPipeline::runUntil(
     return Result;
   }
   Result.How = classify(*Log, *Child);
-  Result.StepsBegun = Log->StepsBegun;
+  Result.PassesBegun = Log->PassesBegun;
   Result.Last = Log->last();
   Result.Output = std::move(Child->Output);
   Result.Message = Log->Message.str();
@@ -106,23 +106,23 @@ PipelineRun LinkedPipeline::runUntil(
 
 PipelineRun LinkedPipeline::run(
     unsigned Steps, bool VerifyEachChange,
-    function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
-    function_ref<void(StepTracker &, raw_ostream &)> Finish,
+    function_ref<void(const PassLog &, raw_ostream &)> BeforePass,
+    function_ref<void(PassTracker &, raw_ostream &)> Finish,
     HookMaker MakeHooks) {
-  return runUntil([&](const StepLog &Log) { return Log.StepsBegun == Steps; },
-                  VerifyEachChange, Finish, MakeHooks, BeforeStep);
+  return runUntil([&](const PassLog &Log) { return Log.PassesBegun == Steps; },
+                  VerifyEachChange, Finish, MakeHooks, BeforePass);
 }
 
 PipelineRun LinkedPipeline::runWithHooks(unsigned Steps, HookMaker MakeHooks) {
   return run(
       Steps, false, {},
-      [](StepTracker &Tracker, raw_ostream &) { Tracker.finish(); }, MakeHooks);
+      [](PassTracker &Tracker, raw_ostream &) { Tracker.finish(); }, MakeHooks);
 }
 
 PipelineRun LinkedPipeline::runToBitcode(unsigned Steps,
                                          bool VerifyEachChange) {
   return run(Steps, VerifyEachChange, {},
-             [&](StepTracker &Tracker, raw_ostream &Output) {
+             [&](PassTracker &Tracker, raw_ostream &Output) {
                Tracker.verify();
                Tracker.finish();
                WriteBitcodeToFile(M, Output);
@@ -134,8 +134,8 @@ PipelineRun LinkedPipeline::runAll() {
   // makes verifying each step quadratic. Broken IR is then found at the end, or
   // when a later pass crashes on it.
   constexpr size_t MaxFunctionsWithDebugInfo = 100;
-  return runToBitcode(AllSteps, M.debug_compile_units().empty() ||
-                                    M.size() <= MaxFunctionsWithDebugInfo);
+  return runToBitcode(AllPasses, M.debug_compile_units().empty() ||
+                                     M.size() <= MaxFunctionsWithDebugInfo);
 }
 
 PipelineRun LinkedPipeline::runFirst(unsigned Steps) {
@@ -143,7 +143,7 @@ PipelineRun LinkedPipeline::runFirst(unsigned Steps) {
 }
 
 std::optional<std::pair<std::string, std::string>>
-LinkedPipeline::textAround(const Step &Which) {
+LinkedPipeline::textAround(const PassId &Which) {
   auto Print = [&](auto Prefix, raw_ostream &Output) {
     for (Function &F : M)
       nameValues(F, Prefix);
@@ -151,11 +151,11 @@ LinkedPipeline::textAround(const Step &Which) {
   };
   PipelineRun Run = run(
       Which.Index + 1, false,
-      [&](const StepLog &Log, raw_ostream &Output) {
-        if (Log.StepsBegun == Which.Index)
+      [&](const PassLog &Log, raw_ostream &Output) {
+        if (Log.PassesBegun == Which.Index)
           Print(/*Steps=*/0U, Output);
       },
-      [&](StepTracker &Tracker, raw_ostream &Output) {
+      [&](PassTracker &Tracker, raw_ostream &Output) {
         Tracker.finish();
         Print("new", Output);
       });
@@ -168,10 +168,10 @@ LinkedPipeline::textAround(const Step &Which) {
 History LinkedPipeline::follow(StringRef Name) {
   std::string Printed;
   Lineage Handles;
-  auto Print = [&](const StepLog &Log, raw_ostream &Output) {
+  auto Print = [&](const PassLog &Log, raw_ostream &Output) {
     // The inliner deletes one function while it works on another.
     if (const Function *Own = M.getFunction(Name);
-        Own && !Own->isDeclaration() && Log.StepsBegun != 0 &&
+        Own && !Own->isDeclaration() && Log.PassesBegun != 0 &&
         Log.Function.Size != 0 && Log.Function.str() != Name)
       return;
     auto Found = find_if(M, [&](const Function &F) {
@@ -179,7 +179,7 @@ History LinkedPipeline::follow(StringRef Name) {
              (F.hasName() ? F.getName() == Name : functionName(F) == Name);
     });
     if (Found != M.end())
-      nameValues(*Found, Log.StepsBegun);
+      nameValues(*Found, Log.PassesBegun);
     std::string Now = Found == M.end() ? "" : to_string(*Found);
     if (std::exchange(Printed, Now) == Now)
       return;
@@ -194,15 +194,15 @@ History LinkedPipeline::follow(StringRef Name) {
   };
   History Result{.Versions = {},
                  .KeepsNumbers = true,
-                 .Run = run(AllSteps, false, Print,
-                            [&](StepTracker &Tracker, raw_ostream &Output) {
+                 .Run = run(AllPasses, false, Print,
+                            [&](PassTracker &Tracker, raw_ostream &Output) {
                               Tracker.finish();
                               Print(Tracker.log(), Output);
                             })};
   SmallVector<StringRef> Fields;
   StringRef(Result.Run.Output).split(Fields, '\0');
   for (ArrayRef Rest = Fields; Rest.size() > 5; Rest = Rest.drop_front(5)) {
-    Step By{.Class = Rest[0].str(), .Function = Rest[1].str()};
+    PassId By{.Class = Rest[0].str(), .Function = Rest[1].str()};
     to_integer(Rest[2], By.Instance);
     Result.Versions.push_back(
         {Result.Versions.empty() ? std::nullopt : std::optional(By),
@@ -245,11 +245,11 @@ SmallVector<std::string> LinkedPipeline::namesOf(StringRef Class) {
   return {Bare.str()};
 }
 
-Culprit LinkedPipeline::identify(const Step &Which) {
+Culprit LinkedPipeline::identify(const PassId &Which) {
   return identifyAmong(namesOf(Which.Class), Which);
 }
 
-std::vector<std::string> LinkedPipeline::waysToRunAlone(const Step &Which) {
+std::vector<std::string> LinkedPipeline::waysToRunAlone(const PassId &Which) {
   std::string Name = identify(Which).Pass;
   std::string All =
       Text + "," + Passes->print([&](StringRef Class) -> StringRef {

@@ -4,8 +4,8 @@
 #define IRWHY_PIPELINE_LINKEDPIPELINE_H
 
 #include "pipeline/Optimizer.h"
+#include "pipeline/PassTracker.h"
 #include "pipeline/Pipeline.h"
-#include "pipeline/StepTracker.h"
 
 namespace irwhy {
 
@@ -20,10 +20,10 @@ public:
   /// Unnamed values keep their numbers, so the two differ only where the IR
   /// does.
   std::optional<std::pair<std::string, std::string>>
-  textAround(const Step &Which) override;
+  textAround(const PassId &Which) override;
   History follow(StringRef Function) override;
-  Culprit identify(const Step &Which) override;
-  std::vector<std::string> waysToRunAlone(const Step &Which) override;
+  Culprit identify(const PassId &Which) override;
+  std::vector<std::string> waysToRunAlone(const PassId &Which) override;
   std::string spellOut() override;
 
   // FreshAnalyses.cpp
@@ -41,18 +41,18 @@ public:
 
 private:
   using HookMaker =
-      function_ref<StepTracker::Hooks(const StepLog &, raw_ostream &)>;
+      function_ref<PassTracker::Hooks(const PassLog &, raw_ostream &)>;
 
   /// \p HasEnded is asked before each step. \p Finish writes the output.
   PipelineRun
-  runUntil(function_ref<bool(const StepLog &)> HasEnded, bool VerifyEachChange,
-           function_ref<void(StepTracker &, raw_ostream &)> Finish,
+  runUntil(function_ref<bool(const PassLog &)> HasEnded, bool VerifyEachChange,
+           function_ref<void(PassTracker &, raw_ostream &)> Finish,
            HookMaker MakeHooks,
-           function_ref<void(const StepLog &, raw_ostream &)> BeforeStep = {});
+           function_ref<void(const PassLog &, raw_ostream &)> BeforePass = {});
   /// The same for a number of \p Steps.
   PipelineRun run(unsigned Steps, bool VerifyEachChange,
-                  function_ref<void(const StepLog &, raw_ostream &)> BeforeStep,
-                  function_ref<void(StepTracker &, raw_ostream &)> Finish,
+                  function_ref<void(const PassLog &, raw_ostream &)> BeforePass,
+                  function_ref<void(PassTracker &, raw_ostream &)> Finish,
                   HookMaker MakeHooks = {});
   PipelineRun runWithHooks(unsigned Steps, HookMaker MakeHooks);
   PipelineRun runToBitcode(unsigned Steps, bool VerifyEachChange);

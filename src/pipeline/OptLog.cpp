@@ -23,7 +23,7 @@ static std::optional<unsigned> bisectNumber(StringRef Line) {
   return Number;
 }
 
-static void number(std::vector<LoggedStep> &Steps) {
+static void number(std::vector<LoggedPass> &Steps) {
   StringMap<unsigned> Instances;
   for (auto [Index, Each] : enumerate(Steps)) {
     Each.Which.Index = Index;
@@ -55,11 +55,11 @@ static std::string functionOfUnit(StringRef Unit, bool StatesSizes,
   return (IsLoop ? Previous : Unit).str();
 }
 
-std::vector<LoggedStep> parsePassLog(StringRef Log) {
-  std::vector<LoggedStep> Steps;
+std::vector<LoggedPass> parsePassLog(StringRef Log) {
+  std::vector<LoggedPass> Steps;
   bool StatesSizes =
       Log.contains(" instructions)\n") || Log.contains(" instruction)\n");
-  LoggedStep Next;
+  LoggedPass Next;
   std::string Function;
   const char *DumpStart = nullptr;
   for (StringRef Line : split(Log, '\n')) {
@@ -87,8 +87,8 @@ std::vector<LoggedStep> parsePassLog(StringRef Log) {
   return Steps;
 }
 
-std::vector<LoggedStep> parseLegacyLog(StringRef Log) {
-  std::vector<LoggedStep> Steps;
+std::vector<LoggedPass> parseLegacyLog(StringRef Log) {
+  std::vector<LoggedPass> Steps;
   std::string Function;
   unsigned Limit = 0;
   for (StringRef Line : split(Log, '\n')) {
@@ -119,7 +119,7 @@ std::vector<LoggedStep> parseLegacyLog(StringRef Log) {
       Steps.back().Which.Class != "Module Verifier";
   if (WasCutShort)
     Steps.back().MayChange = true;
-  erase_if(Steps, [](const LoggedStep &Each) {
+  erase_if(Steps, [](const LoggedPass &Each) {
     return (!Each.IsOptional && !Each.MayChange) ||
            StringRef(Each.Which.Class).ends_with("Pass Manager");
   });

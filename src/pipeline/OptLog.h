@@ -7,9 +7,9 @@
 
 namespace irwhy {
 
-struct LoggedStep {
+struct LoggedPass {
   /// For the legacy pass manager, the class is the pass's description.
-  Step Which;
+  PassId Which;
   /// Whether -opt-bisect-limit can skip it.
   bool IsOptional = false;
   /// The legacy pass manager says so. The other's steps all may.
@@ -19,9 +19,9 @@ struct LoggedStep {
 };
 
 /// From -debug-pass-manager and -opt-bisect-limit.
-std::vector<LoggedStep> parsePassLog(StringRef Log);
+std::vector<LoggedPass> parsePassLog(StringRef Log);
 /// From -debug-pass=Executions and -opt-bisect-limit.
-std::vector<LoggedStep> parseLegacyLog(StringRef Log);
+std::vector<LoggedPass> parseLegacyLog(StringRef Log);
 /// The flags of all the passes that a legacy log says will run, in order.
 SmallVector<StringRef> parseLegacyArguments(StringRef Log);
 /// The frames of a crash, innermost first, without those of the signal handler

@@ -14,16 +14,16 @@ Expected<std::unique_ptr<Pipeline>> Pipeline::create(Module &M, StringRef Text,
   constexpr unsigned BaseSeconds = 4, InstructionsPerSecond = 4000;
   unsigned Seconds =
       BaseSeconds + (M.getInstructionCount() / InstructionsPerSecond);
-  ChildLimits OfStep = {Limits.MemoryBytes,
+  ChildLimits OfPass = {Limits.MemoryBytes,
                         Limits.Seconds > 0 ? Limits.Seconds : Seconds};
   if (Flags.Opt)
     return createExternalPipeline(Text.empty() ? moduleText(M) : Text.str(),
-                                  Flags, Passes, OfStep);
-  return createLinkedPipeline(M, Flags, Passes, OfStep);
+                                  Flags, Passes, OfPass);
+  return createLinkedPipeline(M, Flags, Passes, OfPass);
 }
 
 Culprit Pipeline::identifyAmong(ArrayRef<std::string> Names,
-                                const Step &Which) {
+                                const PassId &Which) {
   size_t Rounds = (Which.Instance - 1) / Names.size();
   size_t Turn = (Which.Instance - 1) % Names.size();
   const std::string &Name = Names[Turn];

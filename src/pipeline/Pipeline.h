@@ -30,9 +30,9 @@ struct PipelineRun {
   };
 
   Ending How = Ending::Stopped;
-  unsigned StepsBegun = 0;
+  unsigned PassesBegun = 0;
   /// The last step that began.
-  Step Last;
+  PassId Last;
   /// If it was reached: the module, for readOutput().
   std::string Output;
   /// If it was not: LLVM's own words, where it had any.
@@ -48,7 +48,7 @@ struct PipelineRun {
 /// One function's text as the pipeline goes on.
 struct History {
   /// What an instruction has become. It has neither part if it is gone.
-  struct Heir {
+  struct Counterpart {
     /// Among the function's instructions.
     std::optional<size_t> Place;
     /// As an operand. Empty for the instruction itself.
@@ -57,11 +57,11 @@ struct History {
 
   struct Version {
     /// Nothing for the first.
-    std::optional<Step> By;
+    std::optional<PassId> By;
     /// Empty once the function is gone. It may be the same as before.
     std::string Text;
     /// For each instruction of the version before, where that is known.
-    std::vector<Heir> Heirs = {};
+    std::vector<Counterpart> Counterparts = {};
   };
 
   std::vector<Version> Versions;
@@ -72,7 +72,7 @@ struct History {
 
 /// A step that may have changed the IR.
 struct Alteration {
-  Step By;
+  PassId By;
   /// Those that it worked on. With none, it may have changed anything.
   std::vector<std::string> Functions = {};
   /// It may know their callers and callees, as the inliner does.
@@ -87,24 +87,24 @@ struct AlterationVisitor {
   function_ref<bool(size_t)> Takes;
   /// The two are for readOutput(). Unless the module is needed, other functions
   /// have no bodies in them. It may be called in a child.
-  function_ref<void(size_t, const Step &, StringRef Before, StringRef After,
+  function_ref<void(size_t, const PassId &, StringRef Before, StringRef After,
                     raw_ostream &)>
       Visit;
 };
 
 /// Is shown a function, or the globals, as text round a step that changed it.
 /// It may be called in a child. It returns whether to go on.
-using ChangeVisitor = function_ref<bool(const Step &, StringRef Before,
+using ChangeVisitor = function_ref<bool(const PassId &, StringRef Before,
                                         StringRef After, raw_ostream &)>;
 
 /// An experiment that tells whether a step left an analysis stale.
 struct Refresh {
   /// Analyses are computed anew at the first point after this step that allows
   /// it.
-  unsigned AfterStep;
+  unsigned AfterPass;
   /// The run ends after this one. It is its function's analyses that are meant,
   /// or with none, those of every function.
-  Step Until;
+  PassId Until;
   /// Their classes. With none, all that are cached.
   std::vector<std::string> Only = {};
 };
@@ -112,14 +112,14 @@ struct Refresh {
 struct RefreshedRun {
   PipelineRun Run;
   /// The step just before which they were computed.
-  unsigned BeforeStep;
+  unsigned BeforePass;
   /// The classes of those that were cached then, each after those that it uses.
   std::vector<std::string> Cached;
 };
 
 class Pipeline {
 public:
-  static constexpr unsigned AllSteps = UINT_MAX;
+  static constexpr unsigned AllPasses = UINT_MAX;
 
   /// \p M and \p Flags must outlive it. Another `opt` is given \p Text, or else
   /// \p M as LLVM 22 prints it.
@@ -135,7 +135,7 @@ public:
   virtual PipelineRun runFirst(unsigned Steps) = 0;
   /// The module's text before and after \p Which.
   virtual std::optional<std::pair<std::string, std::string>>
-  textAround(const Step &Which) = 0;
+  textAround(const PassId &Which) = 0;
   /// Nothing if that cannot be done.
   virtual std::optional<RefreshedRun> runWithFreshAnalyses(const Refresh &) {
     return std::nullopt;
@@ -152,9 +152,9 @@ public:
   virtual std::string visit(ArrayRef<Alteration> All,
                             const AlterationVisitor &Visitor);
 
-  virtual Culprit identify(const Step &Which) = 0;
+  virtual Culprit identify(const PassId &Which) = 0;
   /// The pipelines that may run the pass of \p Which alone, as it ran here.
-  virtual std::vector<std::string> waysToRunAlone(const Step &Which) = 0;
+  virtual std::vector<std::string> waysToRunAlone(const PassId &Which) = 0;
   /// The same pipeline with each pass named, as far as that can be had.
   virtual std::string spellOut() = 0;
   /// Whether the IR after some steps is surely the work of those steps alone.
@@ -171,7 +171,8 @@ protected:
       : Flags(Flags), Text(Text), Limits(Limits) {}
 
   /// Where one class has several names, they take turns on each function.
-  static Culprit identifyAmong(ArrayRef<std::string> Names, const Step &Which);
+  static Culprit identifyAmong(ArrayRef<std::string> Names,
+                               const PassId &Which);
 
   const OptFlags &Flags;
   std::string Text;

@@ -61,7 +61,7 @@ struct CheckPass : PassInfoMixin<CheckPass> {
     LLVMContext &Context = M.getContext();
     LoadedModule IR(M);
     for (const auto &[Problem, At] :
-         findFlaws(IR, {codesOf(Unchecked, Context), codesOf(Errors, Context)}))
+         runChecks(IR, {codesOf(Unchecked, Context), codesOf(Errors, Context)}))
       // This is the kind that clang shows at its place in the source.
       Context.diagnose(DiagnosticInfoUnsupported(
           *At->getFunction(), wordsFor(Problem), At->getDebugLoc(),

@@ -1,15 +1,15 @@
 irwhy_library(irwhyReduce
-  Draft.cpp
+  DeltaContext.cpp
   Edit.cpp
   Observations.cpp
   Oracle.cpp
+  ParsedTestCase.cpp
   Reduce.cpp
   Reducer.cpp
   Schedule.cpp
-  Specimen.cpp
   Spelling.cpp
   Start.cpp
-  Workpiece.cpp
+  TestCase.cpp
   edits/Aggregates.cpp
   edits/Arguments.cpp
   edits/Attributes.cpp
@@ -23,7 +23,7 @@ irwhy_library(irwhyReduce
   edits/Operands.cpp
   edits/Passes.cpp
   edits/Signature.cpp
-  edits/Surgery.cpp
+  edits/Utils.cpp
   oracles/Command.cpp
   oracles/Failure.cpp
   oracles/Miscompile.cpp

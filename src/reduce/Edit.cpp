@@ -14,16 +14,16 @@ ArrayRef<Edit> allEdits() {
   return Table;
 }
 
-size_t Edit::countPlaces(Workpiece &Best) const {
+size_t Edit::countPlaces(ParsedTestCase &Best) const {
   if (On == (Best.ReadsOurText ? Medium::OldText : Medium::Module))
     return 0;
-  Draft Untouched(Best);
+  DeltaContext Untouched(Best);
   Apply(Untouched);
   return Untouched.offered();
 }
 
-Specimen Edit::make(Workpiece &Best, size_t Begin, size_t End) const {
-  Draft Made(Best, Begin, End);
+TestCase Edit::make(ParsedTestCase &Best, size_t Begin, size_t End) const {
+  DeltaContext Made(Best, Begin, End);
   if (On == Medium::Module)
     tagOrigin(*Best.IR.Loaded);
   Apply(Made);

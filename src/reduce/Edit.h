@@ -1,4 +1,5 @@
-// One way to make a specimen smaller. Draft.h says how an edit is written.
+// One way to make a specimen smaller. DeltaContext.h says how an edit is
+// written.
 //
 // An edit need not keep the meaning of the IR, nor even keep it valid, since
 // all that it makes is tested. It is only quicker if it often does.
@@ -6,7 +7,7 @@
 #ifndef IRWHY_REDUCE_EDIT_H
 #define IRWHY_REDUCE_EDIT_H
 
-#include "reduce/Draft.h"
+#include "reduce/DeltaContext.h"
 
 namespace irwhy::reduce {
 
@@ -35,19 +36,19 @@ struct Edit {
     Singly,
   };
 
-  void (*Apply)(Draft &);
+  void (*Apply)(DeltaContext &);
   Tier Within;
   Medium On;
   Grouping Takes;
 
-  size_t countPlaces(Workpiece &Best) const;
+  size_t countPlaces(ParsedTestCase &Best) const;
   /// It spoils the module of \p Best, so only a child may call it.
-  Specimen make(Workpiece &Best, size_t Begin, size_t End) const;
+  TestCase make(ParsedTestCase &Best, size_t Begin, size_t End) const;
 };
 
 ArrayRef<Edit> allEdits();
 
-#define EDIT(Name, ...) void Name(Draft &D);
+#define EDIT(Name, ...) void Name(DeltaContext &D);
 #include "reduce/Edits.def"
 
 } // namespace irwhy::reduce

@@ -1,5 +1,5 @@
 #include "reduce/Observations.h"
-#include "refine/world/Match.h"
+#include "refine/harness/Match.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -11,7 +11,7 @@ using irwhy::refine::Trail;
 
 namespace irwhy::reduce {
 
-constexpr size_t MaxPartings = 3;
+constexpr size_t MaxDivergences = 3;
 
 Constant *zeroOf(Type *Ty) {
   const auto *Special = dyn_cast<TargetExtType>(Ty);
@@ -72,10 +72,10 @@ static bool differ(const Trail::Node &Was, const Trail::Node &Is) {
          });
 }
 
-/// The first nodes of \p Earlier that differ from those of the same name and
-/// turn in \p Later, one for each instruction.
-static SmallVector<Trail::Id> findPartings(const Trail &Earlier,
-                                           const Trail &Later) {
+/// The first nodes of \p Src that differ from those of the same name and
+/// turn in \p Tgt, one for each instruction.
+static SmallVector<Trail::Id> findDivergences(const Trail &Src,
+                                              const Trail &Tgt) {
 
   using Name = std::pair<StringRef, StringRef>;
   struct Turns {
@@ -90,13 +90,13 @@ static SmallVector<Trail::Id> findPartings(const Trail &Earlier,
       Known = &ByName[{I.getFunction()->getName(), I.getName()}];
     return *Known;
   };
-  for (const Trail::Node &Each : Later.nodes())
+  for (const Trail::Node &Each : Tgt.nodes())
     if (Each.I && Each.I->hasName())
       TurnsOf(*Each.I).Nodes.push_back(&Each);
 
   SmallVector<Trail::Id> Found;
-  for (auto [Which, Each] : enumerate(Earlier.nodes())) {
-    if (!Each.I || !Each.I->hasName() || Found.size() == MaxPartings)
+  for (auto [Which, Each] : enumerate(Src.nodes())) {
+    if (!Each.I || !Each.I->hasName() || Found.size() == MaxDivergences)
       continue;
     auto &[Nodes, Next] = TurnsOf(*Each.I);
     if (size_t Turn = Next++;
@@ -108,35 +108,35 @@ static SmallVector<Trail::Id> findPartings(const Trail &Earlier,
   return Found;
 }
 
-void Observations::learnFrom(const Trail &Earlier, const Trail *Later,
+void Observations::learnFrom(const Trail &Src, const Trail *Tgt,
                              Trail::Id Suspect) {
   SmallVector<Trail::Id> Found;
-  if (Later)
-    Found = findPartings(Earlier, *Later);
-  if (Earlier[Suspect].I && !is_contained(Found, Suspect))
+  if (Tgt)
+    Found = findDivergences(Src, *Tgt);
+  if (Src[Suspect].I && !is_contained(Found, Suspect))
     Found.push_back(Suspect);
   for (Trail::Id Each : Found)
-    Partings.push_back({const_cast<Instruction *>(Earlier[Each].I),
-                        valuesUpTo(Earlier, Each)});
-  Known = valuesUpTo(Earlier, Earlier.nodes().size() - 1);
-  if (!Partings.empty())
-    for (const auto &[Holder, Held] : Partings.front().Known)
+    Divergences.push_back(
+        {const_cast<Instruction *>(Src[Each].I), valuesUpTo(Src, Each)});
+  Known = valuesUpTo(Src, Src.nodes().size() - 1);
+  if (!Divergences.empty())
+    for (const auto &[Holder, Held] : Divergences.front().Known)
       Known[Holder] = Held;
 }
 
-void Observations::suspectChanges(Module &Earlier, const Module &Later) {
-  if (!Partings.empty())
+void Observations::suspectChanges(Module &Src, const Module &Tgt) {
+  if (!Divergences.empty())
     return;
-  for (Function &F : Earlier) {
-    const Function *Other = Later.getFunction(F.getName());
+  for (Function &F : Src) {
+    const Function *Other = Tgt.getFunction(F.getName());
     for (Instruction &I : instructions(F)) {
       if (!Other || !I.hasName() || wasSkipped(*I.getParent()) ||
-          Partings.size() == MaxPartings)
+          Divergences.size() == MaxDivergences)
         continue;
       const Value *Now = Other->getValueSymbolTable()->lookup(I.getName());
       if (!Now || Now->getValueID() != I.getValueID() ||
           !I.hasSameSubclassOptionalData(Now))
-        Partings.push_back({&I, Values()});
+        Divergences.push_back({&I, Values()});
     }
   }
 }

@@ -15,7 +15,7 @@ using Values = llvm::DenseMap<const Value *, exec::Lanes>;
 
 struct Observations {
   /// An instruction that has another value after the passes.
-  struct Parting {
+  struct FirstDivergence {
     Instruction *At;
     /// As they were just then.
     Values Known;
@@ -26,7 +26,7 @@ struct Observations {
   /// The last that each had before the fault.
   Values Known;
   /// The earliest first.
-  std::vector<Parting> Partings;
+  std::vector<FirstDivergence> Divergences;
 
   bool wasSkipped(const BasicBlock &Block) const {
     return !Entered.empty() && !Entered.contains(&Block);
@@ -36,13 +36,13 @@ struct Observations {
   /// The number that \p V was, or else zero.
   Constant *constantFor(const Value &V) const;
 
-  /// Fills in the partings and the values. \p Later is null with no passes.
-  /// \p Suspect is a node of \p Earlier that comes out wrong, or zero.
-  void learnFrom(const refine::Trail &Earlier, const refine::Trail *Later,
+  /// Fills in the partings and the values. \p Tgt is null with no passes.
+  /// \p Suspect is a node of \p Src that comes out wrong, or zero.
+  void learnFrom(const refine::Trail &Src, const refine::Trail *Tgt,
                  refine::Trail::Id Suspect = 0);
   /// Where the runs part too late to be followed, the instructions that the
   /// passes have changed stand in for partings.
-  void suspectChanges(Module &Earlier, const Module &Later);
+  void suspectChanges(Module &Src, const Module &Tgt);
 };
 
 /// A run of a program, followed from its start.

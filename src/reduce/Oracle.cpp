@@ -48,7 +48,8 @@ std::unique_ptr<Pipeline> Oracle::build(const InputFile &IR, StringRef Passes,
 std::unique_ptr<LoadedModule> Oracle::optimize(const InputFile &IR,
                                                StringRef Passes) const {
   std::unique_ptr<Pipeline> Built = build(IR, Passes, Options.Passes);
-  PipelineRun Run = Built ? Built->runFirst(Pipeline::AllSteps) : PipelineRun();
+  PipelineRun Run =
+      Built ? Built->runFirst(Pipeline::AllPasses) : PipelineRun();
   return Run.reached() ? readOutput(Flags, Run.Output) : nullptr;
 }
 
@@ -72,7 +73,7 @@ exec::RunOptions Oracle::limitedRun(uint64_t Steps) const {
 }
 
 Observations Oracle::observeProgram(const InputFile &IR,
-                                    const Specimen &Shown) const {
+                                    const TestCase &Shown) const {
   Observations Seen;
   FollowedRun Run(
       *IR.Loaded,

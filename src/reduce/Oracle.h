@@ -8,7 +8,7 @@
 
 #include "explain/Explain.h"
 #include "reduce/Observations.h"
-#include "reduce/Specimen.h"
+#include "reduce/TestCase.h"
 
 namespace irwhy::reduce {
 
@@ -28,12 +28,12 @@ public:
   virtual std::optional<InputFile> read(StringRef Text) const;
   /// \p IR is the text of \p Tried, whose last sighting it brings up to date.
   /// The first specimen that it is true of may show it what to look for.
-  virtual bool shows(const InputFile &IR, Specimen &Tried) = 0;
-  virtual Observations observe(const InputFile &, const Specimen &) {
+  virtual bool shows(const InputFile &IR, TestCase &Tried) = 0;
+  virtual Observations observe(const InputFile &, const TestCase &) {
     return Observations();
   }
   /// One that a user can type to see the fault.
-  virtual std::vector<std::string> commandFor(const Specimen &Shown) const = 0;
+  virtual std::vector<std::string> commandFor(const TestCase &Shown) const = 0;
   /// Whether it runs the user's command, which is then the only judge.
   virtual bool runsCommand() const { return false; }
 
@@ -52,7 +52,7 @@ protected:
   /// For a program that took \p Steps before it was edited, and may now spin.
   exec::RunOptions limitedRun(uint64_t Steps) const;
   /// With no passes. There are none if the run stops for want of something.
-  Observations observeProgram(const InputFile &IR, const Specimen &Shown) const;
+  Observations observeProgram(const InputFile &IR, const TestCase &Shown) const;
 };
 
 /// The first line of \p Message, without the names and numbers that an edit

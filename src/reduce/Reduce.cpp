@@ -43,16 +43,16 @@ public:
 private:
   /// Leaves it null if there is nothing to reduce.
   Error chooseOracle();
-  std::string fileFor(const Specimen &Shown) const;
-  Error write(const Specimen &Shown);
-  Diagnosis judge(const InputFile &IR, const Specimen &Shown,
+  std::string fileFor(const TestCase &Shown) const;
+  Error write(const TestCase &Shown);
+  Diagnosis judge(const InputFile &IR, const TestCase &Shown,
                   ExplainOptions Chosen) const;
-  Diagnosis judgeFile(const Specimen &Shown,
+  Diagnosis judgeFile(const TestCase &Shown,
                       const ExplainOptions &Chosen) const;
-  Diagnosis judgeResult(const Specimen &Shown) const;
+  Diagnosis judgeResult(const TestCase &Shown) const;
   bool agrees(const Diagnosis &Judged) const;
-  std::optional<Specimen> lastAgreedOn(ArrayRef<Specimen> Milestones) const;
-  Expected<Diagnosis> conclude(const Reducer &Done, Specimen Best,
+  std::optional<TestCase> lastAgreedOn(ArrayRef<TestCase> Milestones) const;
+  Expected<Diagnosis> conclude(const Reducer &Done, TestCase Best,
                                Diagnosis Judged);
 
   const OptFlags &Flags;
@@ -92,7 +92,7 @@ Error Job::chooseOracle() {
   return Error::success();
 }
 
-std::string Job::fileFor(const Specimen &Shown) const {
+std::string Job::fileFor(const TestCase &Shown) const {
   std::string Text = "; RUN:";
   for (const std::string &Word : Fault->commandFor(Shown)) {
     // To lit, any other percent sign would start a substitution.
@@ -106,7 +106,7 @@ std::string Job::fileFor(const Specimen &Shown) const {
   return Text + "\n\n" + StringRef(Shown.Text).trim('\n').str() + "\n";
 }
 
-Error Job::write(const Specimen &Shown) {
+Error Job::write(const TestCase &Shown) {
   if (Error Failure =
           Output.empty()
               ? writeNewFile(Given.SaveDirectory,
@@ -120,7 +120,7 @@ Error Job::write(const Specimen &Shown) {
   return Error::success();
 }
 
-Diagnosis Job::judge(const InputFile &IR, const Specimen &Shown,
+Diagnosis Job::judge(const InputFile &IR, const TestCase &Shown,
                      ExplainOptions Chosen) const {
   if (!Options.Script.empty())
     return First;
@@ -139,13 +139,13 @@ Diagnosis Job::judge(const InputFile &IR, const Specimen &Shown,
 }
 
 /// As a user would, so that the findings have the file's own lines.
-Diagnosis Job::judgeFile(const Specimen &Shown,
+Diagnosis Job::judgeFile(const TestCase &Shown,
                          const ExplainOptions &Chosen) const {
   std::optional<InputFile> IR = Fault->load(fileFor(Shown), Output);
   return IR ? judge(*IR, Shown, Chosen) : notRepeated();
 }
 
-Diagnosis Job::judgeResult(const Specimen &Shown) const {
+Diagnosis Job::judgeResult(const TestCase &Shown) const {
   progress::show("checking the result");
   ExplainOptions Chosen = Quiet;
   Chosen.TestFile = Given.TestFile;
@@ -161,7 +161,7 @@ bool Job::agrees(const Diagnosis &Judged) const {
            Judged.Pass->Pass == First.Pass->Pass));
 }
 
-std::optional<Specimen> Job::lastAgreedOn(ArrayRef<Specimen> Milestones) const {
+std::optional<TestCase> Job::lastAgreedOn(ArrayRef<TestCase> Milestones) const {
   // The original counts as the first.
   unsigned Count = bisect(0, Milestones.size(), [&](unsigned At) {
     return !agrees(judgeFile(Milestones[At - 1], Quiet));
@@ -169,7 +169,7 @@ std::optional<Specimen> Job::lastAgreedOn(ArrayRef<Specimen> Milestones) const {
   return Count == 1 ? std::nullopt : std::optional(Milestones[Count - 2]);
 }
 
-Expected<Diagnosis> Job::conclude(const Reducer &Done, Specimen Best,
+Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
                                   Diagnosis Judged) {
   if (!Fault->runsCommand() && agrees(Judged)) {
     size_t Lines = Best.Last.Remarks.size();
@@ -203,8 +203,8 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, Specimen Best,
                     .Version =
                         Flags.Opt ? Flags.Opt->version() : LLVM_VERSION_STRING};
   if (!Best.Passes.empty() && !Judged.Diff.empty())
-    if (std::unique_ptr<LoadedModule> Later = Fault->optimize(*IR, Best.Passes))
-      Judged.Reduced->Output = withoutComments(textFor(Flags, *Later));
+    if (std::unique_ptr<LoadedModule> Tgt = Fault->optimize(*IR, Best.Passes))
+      Judged.Reduced->Output = withoutComments(textFor(Flags, *Tgt));
   return Judged;
 }
 
@@ -224,14 +224,14 @@ Expected<Diagnosis> Job::run() {
                  : Fault->runsCommand() ? 1
                                         : countCores();
 
-  const Specimen Original = originalOf(Context, First);
-  std::optional<Specimen> Start = findStart(Context, First, *Fault);
+  const TestCase Original = originalOf(Context, First);
+  std::optional<TestCase> Start = findStart(Context, First, *Fault);
   if (!Start && Fault->runsCommand())
     return inputError(Code::UnusableTest,
                       "the command does not show the fault a second time",
                       "it must give the same answer each time");
   bool AsksOracle = bool(Start), AsksExplain = !Start;
-  auto HasFault = [&](const InputFile &IR, Specimen &Tried) {
+  auto HasFault = [&](const InputFile &IR, TestCase &Tried) {
     if (AsksOracle && !Fault->shows(IR, Tried))
       return false;
     if (!AsksExplain)
@@ -242,16 +242,16 @@ Expected<Diagnosis> Job::run() {
     Tried.Last.Remarks = remarksOn(Judged);
     return true;
   };
-  auto Keep = [&](const Specimen &Best) { return write(Best); };
+  auto Keep = [&](const TestCase &Best) { return write(Best); };
   Reducer Work(*Fault, Allowed, Keep);
-  for (Specimen From = Start.value_or(Original);;) {
+  for (TestCase From = Start.value_or(Original);;) {
     if (Error Failure = Work.run(From, HasFault))
       return Failure;
-    Specimen Best = Work.milestones().back();
+    TestCase Best = Work.milestones().back();
     Diagnosis Judged = judgeResult(Best);
     if (agrees(Judged))
       return conclude(Work, Best, std::move(Judged));
-    std::optional<Specimen> Agreed = lastAgreedOn(Work.milestones());
+    std::optional<TestCase> Agreed = lastAgreedOn(Work.milestones());
     From = Agreed.value_or(Original);
     AsksOracle &= bool(Agreed);
     if (std::exchange(AsksExplain, true))

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-Error Reducer::adopt(Specimen Better) {
+Error Reducer::adopt(TestCase Better) {
   std::optional<InputFile> IR = Fault.read(Better.Text);
   if (!IR)
     return createStringError("a file that was read once could not be read "
@@ -28,7 +28,7 @@ Error Reducer::adopt(Specimen Better) {
 }
 
 void Reducer::attempt(const Move &Next, Test HasFault, raw_ostream &Output) {
-  Specimen Made = Next.Which->make(*Best, Next.Begin, Next.End);
+  TestCase Made = Next.Which->make(*Best, Next.Begin, Next.End);
   Output << Made.fingerprint() << '\n';
   Output.flush();
   if (Tried.contains(Made.fingerprint()))
@@ -43,7 +43,7 @@ void Reducer::attempt(const Move &Next, Test HasFault, raw_ostream &Output) {
     Output << Made.encode();
 }
 
-Expected<std::optional<Specimen>> Reducer::improve(Schedule &Plan,
+Expected<std::optional<TestCase>> Reducer::improve(Schedule &Plan,
                                                    Test HasFault) {
   constexpr double LeastSeconds = 2, BytesPerSecond = 1e5;
   const ExplainOptions &Options = Fault.Options;
@@ -69,7 +69,7 @@ Expected<std::optional<Specimen>> Reducer::improve(Schedule &Plan,
       Pending.push_back(Ahead);
     return bool(Next);
   };
-  std::optional<Specimen> Better;
+  std::optional<TestCase> Better;
   auto Take = [&](const ChildResult &Attempt) {
     Plan = std::move(Pending.front());
     Pending.pop_front();
@@ -79,7 +79,7 @@ Expected<std::optional<Specimen>> Reducer::improve(Schedule &Plan,
     if (uint64_t Print = 0; to_integer(Line, Print, 10) &&
                             Tried.insert(Print).second && Attempt.succeeded() &&
                             !Encoded.empty())
-      Better = Specimen::decode(Encoded);
+      Better = TestCase::decode(Encoded);
     return !Better;
   };
   if (Error Failure = runInOrder(
@@ -90,14 +90,14 @@ Expected<std::optional<Specimen>> Reducer::improve(Schedule &Plan,
   return Better;
 }
 
-Error Reducer::run(Specimen Start, Test HasFault) {
+Error Reducer::run(TestCase Start, Test HasFault) {
   Tried.clear();
   Milestones.clear();
   if (Error Failure = adopt(std::move(Start)))
     return Failure;
   for (Schedule Plan(allEdits(), instructions());;
        Plan.noteSuccess(instructions())) {
-    Expected<std::optional<Specimen>> Better = improve(Plan, HasFault);
+    Expected<std::optional<TestCase>> Better = improve(Plan, HasFault);
     if (!Better || !*Better)
       return Better.takeError();
     if (Error Failure = adopt(std::move(**Better)))

@@ -11,33 +11,33 @@ namespace irwhy::reduce {
 
 class Reducer {
 public:
-  using Test = function_ref<bool(const InputFile &, Specimen &)>;
-  using Keeper = function_ref<Error(const Specimen &)>;
+  using Test = function_ref<bool(const InputFile &, TestCase &)>;
+  using Keeper = function_ref<Error(const TestCase &)>;
 
   /// \p Keep is given each specimen that is the best so far.
   Reducer(Oracle &Fault, const Pace &Allowed, Keeper Keep)
       : Fault(Fault), Allowed(Allowed), Keep(Keep) {}
 
   /// Goes on from \p Start until no edit or no time is left.
-  Error run(Specimen Start, Test HasFault);
+  Error run(TestCase Start, Test HasFault);
 
   /// Some of those that were the best, in order, from the first to the last.
-  ArrayRef<Specimen> milestones() const { return Milestones; }
+  ArrayRef<TestCase> milestones() const { return Milestones; }
   uint64_t instructions() const { return Best->module().getInstructionCount(); }
   uint64_t attempts() const { return Attempts; }
   bool isComplete() const { return IsComplete; }
 
 private:
-  Error adopt(Specimen Better);
+  Error adopt(TestCase Better);
   /// Returns nothing if no edit or no time is left.
-  Expected<std::optional<Specimen>> improve(Schedule &Plan, Test HasFault);
+  Expected<std::optional<TestCase>> improve(Schedule &Plan, Test HasFault);
   void attempt(const Move &Next, Test HasFault, raw_ostream &Output);
 
   Oracle &Fault;
   const Pace &Allowed;
   Keeper Keep;
-  std::optional<Workpiece> Best;
-  std::vector<Specimen> Milestones;
+  std::optional<ParsedTestCase> Best;
+  std::vector<TestCase> Milestones;
   /// The fingerprints of all that have been tried.
   llvm::DenseSet<uint64_t> Tried;
   uint64_t Attempts = 0;

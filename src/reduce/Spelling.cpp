@@ -1,5 +1,5 @@
 #include "reduce/Spelling.h"
-#include "reduce/Specimen.h"
+#include "reduce/TestCase.h"
 #include "reduce/text/Outline.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
 #include "llvm/IR/InstIterator.h"

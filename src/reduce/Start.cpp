@@ -9,10 +9,10 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-Specimen originalOf(const ExplainContext &Context, const Diagnosis &First) {
+TestCase originalOf(const ExplainContext &Context, const Diagnosis &First) {
   const LoadedModule &IR = *Context.Input.Loaded;
   // Bitcode may keep an order of uses, on which a fault may depend.
-  Specimen Whole{identify_magic(IR.asGiven()) == file_magic::bitcode
+  TestCase Whole{identify_magic(IR.asGiven()) == file_magic::bitcode
                      ? spell(IR.module(), /*KeepsUseOrder=*/true)
                      : IR.asGiven().str()};
   if (!First.Findings.empty())
@@ -25,17 +25,17 @@ Specimen originalOf(const ExplainContext &Context, const Diagnosis &First) {
   Whole.Last.Input = First.Shown ? First.Shown->Encoded : "";
   Whole.Last.IsProgram = !First.Shown && (First.is(Verdict::Miscompile) ||
                                           First.is(Verdict::Inconclusive));
-  Whole.Last.Flaws = First.Shown ? BreaksTags | IsVague : 0;
+  Whole.Last.Faults = First.Shown ? BreaksTags | IsVague : 0;
   if (takesPoison(Whole.Last.Input))
-    Whole.Last.Flaws |= TakesPoison;
+    Whole.Last.Faults |= TakesPoison;
   // Only a pass that sees all of the module may change what is private to it.
   if (!First.Reproduce->Of.Function.empty())
-    Whole.Last.Flaws |= IsPrivate;
+    Whole.Last.Faults |= IsPrivate;
   return Whole;
 }
 
 /// A witness is for a function that can be named and called from outside.
-static void exposeRoot(Module &M, Sighting &Last) {
+static void exposeRoot(Module &M, LastFailure &Last) {
   for (Function &F : M) {
     if (F.isDeclaration() || functionName(F) != Last.Function)
       continue;
@@ -48,30 +48,30 @@ static void exposeRoot(Module &M, Sighting &Last) {
   }
 }
 
-std::optional<Specimen> findStart(const ExplainContext &Context,
+std::optional<TestCase> findStart(const ExplainContext &Context,
                                   const Diagnosis &First, Oracle &Fault) {
   progress::show("shrinking the pipeline");
-  Specimen Original = originalOf(Context, First);
-  auto Confirmed = [&](Specimen Tried) -> std::optional<Specimen> {
+  TestCase Original = originalOf(Context, First);
+  auto Confirmed = [&](TestCase Tried) -> std::optional<TestCase> {
     std::optional<InputFile> IR = Fault.read(Tried.Text);
     return IR && Fault.shows(*IR, Tried) ? std::optional(Tried) : std::nullopt;
   };
   auto FirstOf =
       [&](const LoadedModule &IR,
-          ArrayRef<std::string> Pipelines) -> std::optional<Specimen> {
-    Sighting Last = Original.Last;
+          ArrayRef<std::string> Pipelines) -> std::optional<TestCase> {
+    LastFailure Last = Original.Last;
     if (First.Shown && !Context.Flags.Opt)
       exposeRoot(IR.module(), Last);
     std::string Text = spellFor(Context.Flags, IR);
     for (const std::string &Passes : Pipelines)
-      if (std::optional<Specimen> Found = Confirmed({Text, Passes, Last}))
+      if (std::optional<TestCase> Found = Confirmed({Text, Passes, Last}))
         return Found;
     return std::nullopt;
   };
 
   std::vector<std::string> Whole = {Original.Passes};
   if (First.Reproduce) {
-    const Step &Accused = First.Reproduce->Of;
+    const PassId &Accused = First.Reproduce->Of;
     Pipeline &Passes = Context.Passes->pipeline(Accused.File);
     std::shared_ptr<const LoadedModule> Before =
         Context.Passes->at(Context.Passes->countBefore(Accused)).load();

@@ -10,10 +10,10 @@ namespace irwhy::reduce {
 
 /// The user's file as it is, under all of its pipeline if \p First is about
 /// one of the passes.
-Specimen originalOf(const ExplainContext &Context, const Diagnosis &First);
+TestCase originalOf(const ExplainContext &Context, const Diagnosis &First);
 
 /// The one with the fewest passes that \p Fault is true of, if any.
-std::optional<Specimen> findStart(const ExplainContext &Context,
+std::optional<TestCase> findStart(const ExplainContext &Context,
                                   const Diagnosis &First, Oracle &Fault);
 
 } // namespace irwhy::reduce

@@ -12,11 +12,11 @@ using exec::Outcome;
 using exec::Scalar;
 
 /// Quotes the first line in which two outputs differ.
-static std::string describeOutputs(StringRef Earlier, StringRef Later,
+static std::string describeOutputs(StringRef Src, StringRef Tgt,
                                    StringRef Stream) {
   constexpr size_t LeadIn = 40;
-  size_t Common = std::ranges::mismatch(Earlier, Later).in1 - Earlier.begin();
-  StringRef Shared = Earlier.take_front(Common);
+  size_t Common = std::ranges::mismatch(Src, Tgt).in1 - Src.begin();
+  StringRef Shared = Src.take_front(Common);
   size_t Start =
       std::max(Shared.rfind('\n') + 1, Common - std::min(Common, LeadIn));
   auto Line = [&](StringRef Output) {
@@ -25,8 +25,8 @@ static std::string describeOutputs(StringRef Earlier, StringRef Later,
                         : quote(Rest.substr(
                               0, std::min(Rest.find('\n'), Rest.size()) + 1));
   };
-  return formatv("prints {0} in place of {1} (line {2} of {3})", Line(Later),
-                 Line(Earlier), Shared.count('\n') + 1, Stream);
+  return formatv("prints {0} in place of {1} (line {2} of {3})", Line(Tgt),
+                 Line(Src), Shared.count('\n') + 1, Stream);
 }
 
 static std::string describeEnd(const Outcome &Run) {
@@ -41,9 +41,9 @@ static std::string describeScalar(const Scalar &Value) {
   return toString(Value.Bits, 10, /*Signed=*/Value.width() > 1);
 }
 
-static Comparison compareResults(const Outcome &Earlier, const Outcome &Later) {
+static Comparison compareResults(const Outcome &Src, const Outcome &Tgt) {
   using namespace exec::mark;
-  for (auto [Before, After] : zip(Earlier.Result, Later.Result)) {
+  for (auto [Before, After] : zip(Src.Result, Tgt.Result)) {
     if (Before.has(Poison) || Before.width() != After.width())
       continue;
     APInt Fixed = ~Before.undefMask();
@@ -60,48 +60,48 @@ static Comparison compareResults(const Outcome &Earlier, const Outcome &Later) {
   return {};
 }
 
-std::optional<std::string> compareOutput(const Outcome &Earlier,
-                                         const Outcome &Later) {
+std::optional<std::string> compareOutput(const Outcome &Src,
+                                         const Outcome &Tgt) {
   for (auto [Before, After, Stream] :
-       {std::tuple<StringRef, StringRef, StringRef>{Earlier.Stdout,
-                                                    Later.Stdout, "stdout"},
-        {Earlier.Stderr, Later.Stderr, "stderr"}})
-    if (Later.finished() ? Before != After : !Before.starts_with(After))
+       {std::tuple<StringRef, StringRef, StringRef>{Src.Stdout, Tgt.Stdout,
+                                                    "stdout"},
+        {Src.Stderr, Tgt.Stderr, "stderr"}})
+    if (Tgt.finished() ? Before != After : !Before.starts_with(After))
       return describeOutputs(Before, After, Stream);
   return std::nullopt;
 }
 
-Comparison compareBehaviour(const Outcome &Earlier, const Outcome &Later) {
+Comparison compareBehaviour(const Outcome &Src, const Outcome &Tgt) {
   using enum Comparison::Kind;
-  if (Later.How == Outcome::Ending::Undefined)
+  if (Tgt.How == Outcome::Ending::Undefined)
     return {Differs, "has undefined behaviour"};
   // What was printed stands, even if the run stopped before its end.
-  if (std::optional<std::string> Change = compareOutput(Earlier, Later))
+  if (std::optional<std::string> Change = compareOutput(Src, Tgt))
     return {Differs, *Change};
-  if (Later.NeverEnds)
+  if (Tgt.NeverEnds)
     return {Differs, "never ends"};
-  if (!Later.finished())
+  if (!Tgt.finished())
     return {Unknown};
-  if (Earlier.How != Later.How || Earlier.Status != Later.Status)
-    return {Differs, formatv("ends with {0} in place of {1}",
-                             describeEnd(Later), describeEnd(Earlier))};
-  for (const Outcome *Each : {&Earlier, &Later})
+  if (Src.How != Tgt.How || Src.Status != Tgt.Status)
+    return {Differs, formatv("ends with {0} in place of {1}", describeEnd(Tgt),
+                             describeEnd(Src))};
+  for (const Outcome *Each : {&Src, &Tgt})
     for (const std::string &Path : make_first_range(Each->Files))
-      if (!Earlier.Files.contains(Path) || !Later.Files.contains(Path) ||
-          Earlier.Files.at(Path) != Later.Files.at(Path))
+      if (!Src.Files.contains(Path) || !Tgt.Files.contains(Path) ||
+          Src.Files.at(Path) != Tgt.Files.at(Path))
         return {Differs, "leaves other contents in the file " +
                              quote(sys::path::filename(Path))};
-  return compareResults(Earlier, Later);
+  return compareResults(Src, Tgt);
 }
 
-bool choiceMayExplain(const Outcome &Recorded, const Outcome &Later) {
+bool choiceMayExplain(const Outcome &Recorded, const Outcome &Tgt) {
   if (!Recorded.Decided)
     return false;
   auto Keeps = [](StringRef Before, size_t Settled, StringRef After) {
     return After.starts_with(Before.take_front(Settled));
   };
-  return Keeps(Recorded.Stdout, Recorded.Decided->StdoutSize, Later.Stdout) &&
-         Keeps(Recorded.Stderr, Recorded.Decided->StderrSize, Later.Stderr);
+  return Keeps(Recorded.Stdout, Recorded.Decided->StdoutSize, Tgt.Stdout) &&
+         Keeps(Recorded.Stderr, Recorded.Decided->StderrSize, Tgt.Stderr);
 }
 
 bool behaveAlike(const Outcome &A, const Outcome &B) {

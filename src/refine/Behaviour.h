@@ -30,18 +30,16 @@ struct Comparison {
   std::string Change = {};
 };
 
-/// What \p Later prints instead, if that differs as far as it got.
-std::optional<std::string> compareOutput(const exec::Outcome &Earlier,
-                                         const exec::Outcome &Later);
+/// What \p Tgt prints instead, if that differs as far as it got.
+std::optional<std::string> compareOutput(const exec::Outcome &Src,
+                                         const exec::Outcome &Tgt);
 
-/// \p Earlier must have finished.
-Comparison compareBehaviour(const exec::Outcome &Earlier,
-                            const exec::Outcome &Later);
+/// \p Src must have finished.
+Comparison compareBehaviour(const exec::Outcome &Src, const exec::Outcome &Tgt);
 
-/// Whether the earlier program might have done what \p Later did, had an open
+/// Whether the earlier program might have done what \p Tgt did, had an open
 /// choice gone another way. \p Recorded is its run with recording on.
-bool choiceMayExplain(const exec::Outcome &Recorded,
-                      const exec::Outcome &Later);
+bool choiceMayExplain(const exec::Outcome &Recorded, const exec::Outcome &Tgt);
 
 /// For two runs that went on past undefined behaviour, where neither is right.
 bool behaveAlike(const exec::Outcome &A, const exec::Outcome &B);

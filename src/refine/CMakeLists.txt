@@ -3,69 +3,69 @@ irwhy_library(irwhyRefine
   Budgets.cpp
   Changes.cpp
   ComparisonSummary.cpp
-  Consult.cpp
   CounterexampleReplay.cpp
   GainedAnnotations.cpp
   Interface.cpp
-  Judge.cpp
   ModuleComparison.cpp
   Pairing.cpp
   Plan.cpp
+  RefinementChecker.cpp
   Rerun.cpp
+  SolverDriver.cpp
   Undecided.cpp
+  counterexample/Describe.cpp
+  counterexample/FirstDivergence.cpp
+  counterexample/Tags.cpp
+  counterexample/TestProgram.cpp
+  counterexample/TestSide.cpp
+  harness/Allocators.cpp
+  harness/Callbacks.cpp
+  harness/Callees.cpp
+  harness/Constrained.cpp
+  harness/Encode.cpp
+  harness/Environment.cpp
+  harness/FunctionHarness.cpp
+  harness/Invocations.cpp
+  harness/Match.cpp
+  harness/Metadata.cpp
+  harness/Questions.cpp
+  harness/Regions.cpp
+  harness/RootFacts.cpp
+  harness/Scripts.cpp
+  harness/Snapshot.cpp
+  harness/Touch.cpp
+  harness/Unmodelled.cpp
+  harness/Wording.cpp
   search/Generator.cpp
   search/Search.cpp
   search/Shrink.cpp
   search/Steer.cpp
   search/Trail.cpp
   smt/Choices.cpp
-  smt/Game.cpp
+  smt/ExistsForall.cpp
   smt/Memory.cpp
   smt/Oracle.cpp
   smt/Pins.cpp
   smt/Problem.cpp
   smt/Prover.cpp
   smt/Refinement.cpp
-  smt/Setting.cpp
+  smt/SymbolicEnvironment.cpp
   smt/Vouching.cpp
   smt/Worker.cpp
   smt/encode/Access.cpp
+  smt/encode/Annotations.cpp
   smt/encode/Call.cpp
   smt/encode/Control.cpp
   smt/encode/Encoder.cpp
+  smt/encode/ExternalCall.cpp
   smt/encode/Float.cpp
   smt/encode/FloatOperation.cpp
   smt/encode/Integer.cpp
   smt/encode/Operators.cpp
-  smt/encode/Outside.cpp
   smt/encode/Pointer.cpp
-  smt/encode/Promises.cpp
   smt/encode/X86.cpp
   smt/z3/Bits.cpp
   smt/z3/Float.cpp
   smt/z3/Solver.cpp
   smt/z3/Term.cpp
-  witness/Describe.cpp
-  witness/Parting.cpp
-  witness/Tags.cpp
-  witness/TestProgram.cpp
-  witness/TestSide.cpp
-  world/Allocators.cpp
-  world/Callees.cpp
-  world/Constrained.cpp
-  world/Encode.cpp
-  world/Environment.cpp
-  world/Improvise.cpp
-  world/Invocations.cpp
-  world/Match.cpp
-  world/Metadata.cpp
-  world/Questions.cpp
-  world/Regions.cpp
-  world/RootFacts.cpp
-  world/Sight.cpp
-  world/Stage.cpp
-  world/Touch.cpp
-  world/Unmodelled.cpp
-  world/Wording.cpp
-  world/World.cpp
   USES irwhyExec irwhyZ3)

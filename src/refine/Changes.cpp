@@ -85,65 +85,63 @@ std::string Listing::canonical(const GlobalValue &Global) const {
 
 } // namespace
 
-DenseSet<const GlobalValue *> findChanges(const Module &Earlier,
-                                          const Module &Later) {
-  Listing Before(Earlier), After(Later);
+DenseSet<const GlobalValue *> findChanges(const Module &Src,
+                                          const Module &Tgt) {
+  Listing Before(Src), After(Tgt);
   DenseSet<const GlobalValue *> Changed;
-  for (const GlobalValue &Each : Earlier.global_values())
-    if (const GlobalValue *Other = Later.getNamedValue(Each.getName());
+  for (const GlobalValue &Each : Src.global_values())
+    if (const GlobalValue *Other = Tgt.getNamedValue(Each.getName());
         !Other || Before.canonical(Each) != After.canonical(*Other))
       Changed.insert(&Each);
   return Changed;
 }
 
-bool isAlike(const GlobalVariable &Earlier, const GlobalVariable &Later) {
+bool isAlike(const GlobalVariable &Src, const GlobalVariable &Tgt) {
   auto Contents = [](const GlobalVariable &Global) {
     return Global.hasInitializer() ? to_string(*Global.getInitializer()) : "";
   };
-  Align Before = Earlier.getPointerAlignment(Earlier.getDataLayout()),
-        After = Later.getPointerAlignment(Later.getDataLayout());
-  return isSameType(Earlier.getValueType(), Later.getValueType()) &&
-         Earlier.isConstant() == Later.isConstant() &&
-         Earlier.getLinkage() == Later.getLinkage() &&
-         Earlier.isThreadLocal() == Later.isThreadLocal() &&
-         (!Later.isConstant() ||
-          Earlier.hasGlobalUnnamedAddr() == Later.hasGlobalUnnamedAddr()) &&
-         (Earlier.isStrongDefinitionForLinker() ? Before <= After
-                                                : Before == After) &&
-         Contents(Earlier) == Contents(Later);
+  Align Before = Src.getPointerAlignment(Src.getDataLayout()),
+        After = Tgt.getPointerAlignment(Tgt.getDataLayout());
+  return isSameType(Src.getValueType(), Tgt.getValueType()) &&
+         Src.isConstant() == Tgt.isConstant() &&
+         Src.getLinkage() == Tgt.getLinkage() &&
+         Src.isThreadLocal() == Tgt.isThreadLocal() &&
+         (!Tgt.isConstant() ||
+          Src.hasGlobalUnnamedAddr() == Tgt.hasGlobalUnnamedAddr()) &&
+         (Src.isStrongDefinitionForLinker() ? Before <= After
+                                            : Before == After) &&
+         Contents(Src) == Contents(Tgt);
 }
 
-bool escapesComparison(const Pairing &Pair, const Function &Later) {
-  const Function *Before = Pair.Earlier.module().getFunction(Later.getName());
-  return Later.hasAddressTaken() && &Pair.Earlier != &Pair.Later &&
+bool escapesComparison(const Pairing &Pair, const Function &Tgt) {
+  const Function *Before = Pair.Src.module().getFunction(Tgt.getName());
+  return Tgt.hasAddressTaken() && &Pair.Src != &Pair.Tgt &&
          !(Before &&
-           (Before->isDeclarationForLinker() ? Later.isDeclarationForLinker()
+           (Before->isDeclarationForLinker() ? Tgt.isDeclarationForLinker()
                                              : Pair.staysRoot(*Before)));
 }
 
 bool hasChangesBeyondProof(const Pairing &Pair,
                            const DenseSet<const GlobalValue *> &Changed) {
-  const Module &Later = Pair.Later.module();
+  const Module &Tgt = Pair.Tgt.module();
   return any_of(Changed, IsaPred<GlobalAlias, GlobalIFunc>) ||
          any_of(
-             Later,
+             Tgt,
              [&](const Function &F) { return escapesComparison(Pair, F); }) ||
-         any_of(Pair.Earlier.module().globals(),
-                [&](const GlobalVariable &Own) {
-                  const GlobalVariable *Other =
-                      Later.getNamedGlobal(Own.getName());
-                  return !Own.isDeclaration() && !Own.isDiscardableIfUnused() &&
-                         !(Other && isAlike(Own, *Other));
-                });
+         any_of(Pair.Src.module().globals(), [&](const GlobalVariable &Own) {
+           const GlobalVariable *Other = Tgt.getNamedGlobal(Own.getName());
+           return !Own.isDeclaration() && !Own.isDiscardableIfUnused() &&
+                  !(Other && isAlike(Own, *Other));
+         });
 }
 
 std::optional<std::string> findChangedGlobal(const Pairing &Pair,
-                                             const Function &Later) {
-  const Module &Earlier = Pair.Earlier.module();
-  if (Earlier.getDataLayout() != Later.getDataLayout())
+                                             const Function &Tgt) {
+  const Module &Src = Pair.Src.module();
+  if (Src.getDataLayout() != Tgt.getDataLayout())
     return "a change to the data layout";
-  for (const GlobalValue *Own : closureOf(Later)) {
-    const GlobalValue *Before = Earlier.getNamedValue(Own->getName());
+  for (const GlobalValue *Own : closureOf(Tgt)) {
+    const GlobalValue *Before = Src.getNamedValue(Own->getName());
     const auto *Variable = dyn_cast<GlobalVariable>(Own);
     // A new table can only be looked into.
     if ((isa<Function>(Own) &&

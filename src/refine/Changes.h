@@ -8,18 +8,17 @@
 
 namespace irwhy::refine {
 
-/// Those of \p Earlier that \p Later lacks or writes otherwise, debug info
+/// Those of \p Src that \p Tgt lacks or writes otherwise, debug info
 /// aside. It errs toward a change.
-llvm::DenseSet<const llvm::GlobalValue *> findChanges(const Module &Earlier,
-                                                      const Module &Later);
+llvm::DenseSet<const llvm::GlobalValue *> findChanges(const Module &Src,
+                                                      const Module &Tgt);
 
-/// Whether \p Later can stand for \p Earlier.
-bool isAlike(const llvm::GlobalVariable &Earlier,
-             const llvm::GlobalVariable &Later);
+/// Whether \p Tgt can stand for \p Src.
+bool isAlike(const llvm::GlobalVariable &Src, const llvm::GlobalVariable &Tgt);
 
-/// Whether others may call \p Later, although it cannot be held to an earlier
+/// Whether others may call \p Tgt, although it cannot be held to an earlier
 /// version.
-bool escapesComparison(const Pairing &Pair, const Function &Later);
+bool escapesComparison(const Pairing &Pair, const Function &Tgt);
 
 /// Whether others can see a change that no proof about a function covers.
 /// \p Changed is what findChanges() gives.
@@ -27,10 +26,10 @@ bool hasChangesBeyondProof(
     const Pairing &Pair,
     const llvm::DenseSet<const llvm::GlobalValue *> &Changed);
 
-/// Names a global that \p Later may come to use, if it differs in a way that no
+/// Names a global that \p Tgt may come to use, if it differs in a way that no
 /// comparison of functions would show.
 std::optional<std::string> findChangedGlobal(const Pairing &Pair,
-                                             const Function &Later);
+                                             const Function &Tgt);
 
 } // namespace irwhy::refine
 

@@ -4,24 +4,24 @@
 #define IRWHY_REFINE_COUNTEREXAMPLEREPLAY_H
 
 #include "finding/Diagnosis.h"
-#include "refine/Judge.h"
+#include "refine/RefinementChecker.h"
 
 namespace irwhy::refine {
 
 /// Both versions of a module, ready to run.
-struct Stages {
-  Stages(const LoadedModule &Src, const LoadedModule &Tgt,
-         const StageOptions &Options)
-      : Pair(Src, Tgt), Earlier(Pair, true, Options),
-        Later(Pair, false, Options) {}
+struct HarnessPair {
+  HarnessPair(const LoadedModule &SrcIR, const LoadedModule &TgtIR,
+              const HarnessOptions &Options)
+      : Pair(SrcIR, TgtIR), Src(Pair, true, Options),
+        Tgt(Pair, false, Options) {}
 
   Pairing Pair;
-  Stage Earlier, Later;
+  FunctionHarness Src, Tgt;
 };
 
 /// An input on which the target of one function does what its source cannot.
 struct Counterexample {
-  Judge &Checker;
+  RefinementChecker &Checker;
   Experiment Tried;
   /// Nothing outside the module could see that.
   bool IsInternal;
@@ -29,19 +29,20 @@ struct Counterexample {
 
 /// Tries the same input on another target, if that has the function.
 struct CounterexampleReplay {
-  CounterexampleReplay(const Counterexample &Found, const LoadedModule &Tgt,
-                       const StageOptions &Options);
+  CounterexampleReplay(const Counterexample &Found, const LoadedModule &TgtIR,
+                       const HarnessOptions &Options);
 
   bool isWrong() const { return Tried && Tried->is(Refinement::Fails); }
 
-  Stages Both;
-  std::optional<Judge> Checker;
+  HarnessPair Both;
+  std::optional<RefinementChecker> Checker;
   std::optional<Experiment> Tried;
 };
 
 /// \p Subject is what to call the target, such as "after gvn, @f".
-std::pair<Finding, Witness>
-describeCounterexample(Judge &Checker, Experiment &Wrong, const Twine &Subject);
+std::pair<Finding, Witness> describeCounterexample(RefinementChecker &Checker,
+                                                   Experiment &Wrong,
+                                                   const Twine &Subject);
 
 } // namespace irwhy::refine
 

@@ -1,6 +1,6 @@
 #include "refine/GainedAnnotations.h"
+#include "exec/monitor/Evidence.h"
 #include "exec/semantics/FloatHints.h"
-#include "exec/watch/Evidence.h"
 #include "ir/AllowList.h"
 #include "ir/Print.h"
 #include "refine/Pairing.h"

@@ -18,7 +18,7 @@ static Diagnosis changed(const Pairing &Pair, const GlobalValue &Src,
       Reason::InterfaceChanged,
       {{.Kind = Code::NotCompared,
         .Message = (Name + " " + Change + " in the later version").str(),
-        .Where = Pair.Earlier.locate(Src)}},
+        .Where = Pair.Src.locate(Src)}},
       Name);
 }
 
@@ -160,8 +160,8 @@ static std::optional<std::string> compareContents(const GlobalValue &Src,
 /// globalopt runs a constructor at compile time, and drops it. So where the
 /// lists differ, an empty function is compared: the constructors run before
 /// each one.
-static std::optional<std::string> compareStartup(const Pairing &Pair,
-                                                 const StageOptions &Options) {
+static std::optional<std::string>
+compareStartup(const Pairing &Pair, const HarnessOptions &Options) {
   auto WithEmptyFunction = [](const LoadedModule &IR) {
     auto Copy = cantFail(LoadedModule::parse(moduleBitcode(IR.module()), ""));
     LLVMContext &Context = Copy->module().getContext();
@@ -171,11 +171,11 @@ static std::optional<std::string> compareStartup(const Pairing &Pair,
     ReturnInst::Create(Context, BasicBlock::Create(Context, "", Empty));
     return Copy;
   };
-  std::unique_ptr<LoadedModule> Src = WithEmptyFunction(Pair.Earlier),
-                                Tgt = WithEmptyFunction(Pair.Later);
-  Stages Both(*Src, *Tgt, Options);
-  Judge Checker(Both.Pair, Both.Earlier, Both.Later,
-                *Src->module().getFunction("irwhy.start"));
+  std::unique_ptr<LoadedModule> Src = WithEmptyFunction(Pair.Src),
+                                Tgt = WithEmptyFunction(Pair.Tgt);
+  HarnessPair Both(*Src, *Tgt, Options);
+  RefinementChecker Checker(Both.Pair, Both.Src, Both.Tgt,
+                            *Src->module().getFunction("irwhy.start"));
   constexpr Budget Few{
       .Inputs = 20, .Steps = 100'000, .StepsOfOne = 10'000'000};
   SearchResult Found = search(Checker, Few, Coverage(), [](SearchResult &) {
@@ -183,15 +183,15 @@ static std::optional<std::string> compareStartup(const Pairing &Pair,
   });
   if (const std::optional<Experiment> &Other =
           Found.Wrong ? Found.Wrong : Found.Undecided)
-    return "starting the program " + Other->Ruled->Found.Change;
+    return "starting the program " + Other->Checked->Found.Change;
   return Found.Agreed ? std::nullopt
                       : std::optional("the constructors cannot be run");
 }
 
 std::vector<Diagnosis>
-Interfaces::findChangedGlobals(const StageOptions &Options,
+Interfaces::findChangedGlobals(const HarnessOptions &Options,
                                bool IsWholeProgram) const {
-  const Module &Src = Pair.Earlier.module(), &Tgt = Pair.Later.module();
+  const Module &Src = Pair.Src.module(), &Tgt = Pair.Tgt.module();
   std::vector<Diagnosis> Changes;
   auto ChangedList = [&](auto List, const Twine &Change) {
     const GlobalVariable &Holder = *List(List(Src).empty() ? Tgt : Src)[0].List;
@@ -272,7 +272,7 @@ forEachCallOut(const Function &F,
 
 std::optional<Diagnosis> Interfaces::findChangedSignature(const Function &Src) {
   const Function &Tgt = *Pair.counterpart(Src);
-  bool IsOneFile = &Pair.Earlier == &Pair.Later;
+  bool IsOneFile = &Pair.Src == &Pair.Tgt;
   auto ABIOf = [](const Function &F) {
     return describeABI(F.getCallingConv(), F.getAttributes(),
                        F.getDataLayout());
@@ -292,7 +292,7 @@ std::optional<Diagnosis> Interfaces::findChangedSignature(const Function &Src) {
     forEachCallOut(Src, Note);
   } else if (!CallsOut) {
     CallsOut.emplace();
-    for (const Function &F : Pair.Earlier.module())
+    for (const Function &F : Pair.Src.module())
       forEachCallOut(F, Note);
   }
   std::optional<Diagnosis> Change;

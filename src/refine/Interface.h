@@ -9,7 +9,7 @@
 #define IRWHY_REFINE_INTERFACE_H
 
 #include "finding/Diagnosis.h"
-#include "refine/world/Stage.h"
+#include "refine/harness/FunctionHarness.h"
 #include "llvm/ADT/StringMap.h"
 #include <set>
 
@@ -21,7 +21,7 @@ public:
 
   /// Of variables, aliases and constructors. Nothing links with a whole
   /// program, so there a symbol may become internal, or go.
-  std::vector<Diagnosis> findChangedGlobals(const StageOptions &Options,
+  std::vector<Diagnosis> findChangedGlobals(const HarnessOptions &Options,
                                             bool IsWholeProgram) const;
   /// Of how \p Src is called, or of how it calls other modules.
   std::optional<Diagnosis> findChangedSignature(const Function &Src);

@@ -2,7 +2,7 @@
 #include "ir/Annotations.h"
 #include "ir/Print.h"
 #include "refine/Budgets.h"
-#include "refine/Consult.h"
+#include "refine/SolverDriver.h"
 #include "refine/Undecided.h"
 #include "support/Invariant.h"
 #include "support/Log.h"
@@ -33,7 +33,7 @@ std::optional<std::string>
 ModuleComparison::findUnknownAnnotation(const Function &Root) {
   if (!UnknownAnnotations) {
     UnknownAnnotations.emplace();
-    for (const LoadedModule *IR : {&Pair.Earlier, &Pair.Later})
+    for (const LoadedModule *IR : {&Pair.Src, &Pair.Tgt})
       for (const Annotation &Each : listAnnotations(IR->module(), IR->module()))
         if (Each.How == Checking::Unknown)
           UnknownAnnotations->try_emplace(&Each.owner(), Each.Word);
@@ -74,21 +74,21 @@ void ModuleComparison::conclude(const Function &Root, SearchResult Found) {
 /// Returns whether it has found a counterexample.
 bool ModuleComparison::examine(const Function &Root) {
   verbose::Question Asked("does " + operandName(Root) + " keep its meaning?");
-  bool IsInternal = &Pair.Earlier != &Pair.Later && !Pairing::isRoot(Root);
+  bool IsInternal = &Pair.Src != &Pair.Tgt && !Pairing::isRoot(Root);
   if (IsInternal ? !Pair.counterpart(Root) : !Pair.staysRoot(Root)) {
     Summary.addDoubt(functionName(Root), describeUnpaired(Pair, Root));
     Asked.answer("unknown, as the target has no such function");
     return false;
   }
 
-  Checker.emplace(Pair, Both.Earlier, Both.Later, Root);
+  Checker.emplace(Pair, Both.Src, Both.Tgt, Root);
   Checker->Limit = limitsOfOneRun(Options);
   std::optional<std::string> Unknown =
       ForSolver.Resources ? findUnknownAnnotation(Root) : std::nullopt;
-  Consultant Solver(*Checker, ForSolver, Reached,
-                    Options.Staging.Unchecked.empty() && !Unknown);
+  SolverDriver Solver(*Checker, ForSolver, Reached,
+                      Options.Staging.Unchecked.empty() && !Unknown);
   SearchResult Found = search(*Checker, ForSearch, Reached,
-                              std::bind_front(&Consultant::advise, &Solver));
+                              std::bind_front(&SolverDriver::advise, &Solver));
   Reached.insert_range(Found.Reached);
   assertInvariant(!Found.IsProved || (!Found.Wrong && !Unknown),
                   "nothing speaks against a function that is proved");
@@ -106,8 +106,8 @@ bool ModuleComparison::examine(const Function &Root) {
   Experiment Wrong = Checker->Settling
                          ? std::move(*Found.Wrong)
                          : shrink(*Checker, std::move(*Found.Wrong));
-  Asked.answer("no, it " + Wrong.Ruled->Found.Change);
-  IsInternal = Wrong.Ruled->Found.IsPrivate ||
+  Asked.answer("no, it " + Wrong.Checked->Found.Change);
+  IsInternal = Wrong.Checked->Found.IsPrivate ||
                (IsInternal && Options.ForInternals != Internals::MadeExternal);
   Current.emplace(Counterexample{*Checker, std::move(Wrong), IsInternal});
   return true;

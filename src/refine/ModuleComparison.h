@@ -35,7 +35,7 @@ struct ComparisonOptions {
   uint64_t Inputs = 0;
   /// The most that one run is ever allowed.
   exec::Limits Limit;
-  StageOptions Staging;
+  HarnessOptions Staging;
   /// Multiplies what the solver may spend. Zero turns it off.
   uint16_t SolverEffort = 1;
   /// How many comparisons, this one too, share what one would spend.
@@ -83,7 +83,7 @@ private:
   CheckedFunction describe(const Function &F, bool AreAllProved);
 
   const ComparisonOptions Options;
-  Stages Both;
+  HarnessPair Both;
   const Pairing &Pair = Both.Pair;
   Interfaces Visible{Pair};
 
@@ -93,7 +93,7 @@ private:
   Budget ForSearch = {};
   SolverBudget ForSolver;
 
-  std::optional<Judge> Checker;
+  std::optional<RefinementChecker> Checker;
   std::optional<Counterexample> Current;
   Coverage Reached;
   llvm::DenseMap<const Function *, Search> Searches;

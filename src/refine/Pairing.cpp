@@ -1,7 +1,7 @@
 #include "refine/Pairing.h"
 #include "exec/Interpreter.h"
 #include "ir/Print.h"
-#include "refine/world/World.h"
+#include "refine/harness/Environment.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -70,14 +70,14 @@ static bool mayBeRead(const Value &Pointer) {
 /// Addresses are open, but if they were to differ, so would every hash of one.
 void Pairing::planAddresses() {
 
-  const DataLayout &Layout = Earlier.module().getDataLayout();
+  const DataLayout &Layout = Src.module().getDataLayout();
   exec::Windows Shares(std::clamp(Layout.getPointerSizeInBits(),
                                   exec::Windows::MinPointerWidth, 64U));
   NextAddress = Shares.end();
   for (const GlobalObject &Own : concat<const GlobalObject>(
-           Earlier.module().functions(), Earlier.module().globals())) {
+           Src.module().functions(), Src.module().globals())) {
     const auto *Other = dyn_cast_or_null<GlobalObject>(
-        Later.module().getNamedValue(Own.getName()));
+        Tgt.module().getNamedValue(Own.getName()));
     if (!Other)
       continue;
     Align Alignment = Align(isa<Function>(Own) ? 16 : 1);
@@ -101,16 +101,16 @@ void Pairing::planAddresses() {
   }
 }
 
-Pairing::Pairing(const LoadedModule &Earlier, const LoadedModule &Later)
-    : Earlier(Earlier), Later(Later) {
+Pairing::Pairing(const LoadedModule &Src, const LoadedModule &Tgt)
+    : Src(Src), Tgt(Tgt) {
   planAddresses();
-  RunsConstructors = !areSameStructors(exec::listConstructors(Earlier.module()),
-                                       exec::listConstructors(Later.module()));
-  CopiesMemory = any_of(Earlier.module(), [](const Function &F) {
+  RunsConstructors = !areSameStructors(exec::listConstructors(Src.module()),
+                                       exec::listConstructors(Tgt.module()));
+  CopiesMemory = any_of(Src.module(), [](const Function &F) {
     return !F.use_empty() &&
            (F.getName().contains("memcpy") || F.getName().contains("memmove"));
   });
-  for (const GlobalVariable &Global : Earlier.module().globals()) {
+  for (const GlobalVariable &Global : Src.module().globals()) {
     StringRef Name = Global.getName();
     if (Name.empty() || Name.starts_with("llvm."))
       continue;
@@ -120,7 +120,7 @@ Pairing::Pairing(const LoadedModule &Earlier, const LoadedModule &Later)
       Shared[keyOf(Name)] = Name;
       continue;
     }
-    const GlobalVariable *Other = Later.module().getNamedGlobal(Name);
+    const GlobalVariable *Other = Tgt.module().getNamedGlobal(Name);
     if (Other && !Other->isConstant() && Other->hasInitializer() &&
         (!Other->hasLocalLinkage() || mayBeRead(*Other)) &&
         typeName(*Other->getValueType()) == typeName(*Global.getValueType()))
@@ -136,7 +136,7 @@ bool Pairing::isRoot(const Function &F) {
 
 bool Pairing::staysRoot(const Function &F) const {
   const Function *Other = counterpart(F);
-  return Other && (&Earlier == &Later || (isRoot(F) && isRoot(*Other)));
+  return Other && (&Src == &Tgt || (isRoot(F) && isRoot(*Other)));
 }
 
 bool isSameType(Type *A, Type *B) {
@@ -155,12 +155,12 @@ bool isSameType(Type *A, Type *B) {
 
 const Function *Pairing::counterpart(const Function &F) const {
   const Function *Other = nullptr;
-  if (&Earlier == &Later) {
+  if (&Src == &Tgt) {
     Other = targetOfPair(F);
   } else if (F.hasName()) {
-    Other = Later.module().getFunction(F.getName());
+    Other = Tgt.module().getFunction(F.getName());
   } else {
-    for (const Function &Each : Later.module())
+    for (const Function &Each : Tgt.module())
       if (!Each.hasName() && functionName(Each) == functionName(F))
         Other = &Each;
   }
@@ -175,14 +175,13 @@ bool Pairing::isGiven(const GlobalVariable &Global) const {
     return true;
   if (!Shared.contains(keyOf(Global.getName())))
     return false;
-  const GlobalVariable &Own =
-      *Earlier.module().getNamedGlobal(Global.getName());
+  const GlobalVariable &Own = *Src.module().getNamedGlobal(Global.getName());
   return Global.isConstant() == Own.isConstant() &&
          Global.hasLocalLinkage() == Own.hasLocalLinkage();
 }
 
 bool Pairing::mayBeDropped(StringRef Symbol) const {
-  const GlobalVariable &Own = *Earlier.module().getNamedGlobal(Symbol);
+  const GlobalVariable &Own = *Src.module().getNamedGlobal(Symbol);
   return Own.isDeclaration() || Own.isDiscardableIfUnused();
 }
 

@@ -8,7 +8,7 @@
 #ifndef IRWHY_REFINE_PAIRING_H
 #define IRWHY_REFINE_PAIRING_H
 
-#include "exec/Outside.h"
+#include "exec/HarnessCallbacks.h"
 #include "exec/Structors.h"
 #include "ir/LoadedModule.h"
 #include "llvm/ADT/SetVector.h"
@@ -34,9 +34,9 @@ bool areSameStructors(ArrayRef<exec::Structor> A, ArrayRef<exec::Structor> B);
 class Pairing final : public exec::SymbolPlan {
 public:
   /// They may be one module.
-  Pairing(const LoadedModule &Earlier, const LoadedModule &Later);
+  Pairing(const LoadedModule &Src, const LoadedModule &Tgt);
 
-  const LoadedModule &Earlier, &Later;
+  const LoadedModule &Src, &Tgt;
 
   /// Whether \p F, of either version, may be called from outside it.
   static bool isRoot(const Function &F);

@@ -21,7 +21,7 @@ bool ModuleComparison::hasRun(const Function &F) const {
 }
 
 void ModuleComparison::planPairs() {
-  const Module &IR = Pair.Earlier.module();
+  const Module &IR = Pair.Src.module();
   for (const Function &F : IR) {
     const Function *Src = sourceOfPair(F), *Tgt = targetOfPair(F);
     bool IsHalf =
@@ -36,7 +36,7 @@ void ModuleComparison::planPairs() {
 
 void ModuleComparison::planThroughCallers(
     const DenseSet<const GlobalValue *> &Differing) {
-  const Module &Src = Pair.Earlier.module();
+  const Module &Src = Pair.Src.module();
   auto NeedsTest = [&](const GlobalValue *Each) {
     const auto *F = dyn_cast<Function>(Each);
     return Differing.contains(Each) && !(F && hasRun(*F));
@@ -46,7 +46,7 @@ void ModuleComparison::planThroughCallers(
   auto MayBeDropped = [&](const Function &F) {
     return F.isDiscardableIfUnused() ||
            (Options.RanInProgram &&
-            !Pair.Later.module().getNamedValue(F.getName()));
+            !Pair.Tgt.module().getNamedValue(F.getName()));
   };
 
   DenseSet<const GlobalValue *> Called;
@@ -85,12 +85,11 @@ void ModuleComparison::planThroughCallers(
 }
 
 void ModuleComparison::plan() {
-  if (&Pair.Earlier == &Pair.Later)
+  if (&Pair.Src == &Pair.Tgt)
     return planPairs();
 
-  const Module &Src = Pair.Earlier.module();
-  DenseSet<const GlobalValue *> Differing =
-      findChanges(Src, Pair.Later.module());
+  const Module &Src = Pair.Src.module();
+  DenseSet<const GlobalValue *> Differing = findChanges(Src, Pair.Tgt.module());
   if (Options.ForInternals != ComparisonOptions::Internals::ThroughCallers) {
     for (const Function &F : Src)
       if (isAskedFor(F) && Differing.contains(&F))

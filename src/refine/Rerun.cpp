@@ -1,27 +1,26 @@
-// The Judge's runs that rule on nothing, and are made for what they tell
-// others.
+// The RefinementChecker's runs that rule on nothing, and are made for what they
+// tell others.
 
-#include "refine/Judge.h"
+#include "refine/RefinementChecker.h"
 
 using namespace llvm;
 
 namespace irwhy::refine {
 
-void Judge::follow(Experiment &Tried, Trail &OfLater) {
-  Later.check(LaterRoot, Tried.In, Tried.Earlier,
-              optionsForLater(Tried.Earlier, 0), {.Follower = &OfLater});
+void RefinementChecker::follow(Experiment &Tried, Trail &OfTgt) {
+  Tgt.check(TgtRoot, Tried.In, Tried.Src, optionsForTgt(Tried.Src, 0),
+            {.Follower = &OfTgt});
 }
 
-void Judge::replay(Experiment &Tried, Trail &OfEarlier, Trail &OfLater) {
-  Record Expected =
-      Earlier.record(Root, Tried.In, nullptr, optionsForEarlier(false),
-                     {.Follower = &OfEarlier});
-  Later.check(LaterRoot, Tried.In, Expected,
-              optionsForLater(Expected, Tried.Ruled->Variant),
-              {.Follower = &OfLater});
+void RefinementChecker::replay(Experiment &Tried, Trail &OfSrc, Trail &OfTgt) {
+  Record Expected = Src.record(Root, Tried.In, nullptr, optionsForSrc(false),
+                               {.Follower = &OfSrc});
+  Tgt.check(TgtRoot, Tried.In, Expected,
+            optionsForTgt(Expected, Tried.Checked->Variant),
+            {.Follower = &OfTgt});
 }
 
-Input Judge::takeAdvice(
+Input RefinementChecker::takeAdvice(
     function_ref<std::optional<Pick>(Key, const Need &)> Adviser) {
   Input Made;
   auto Draw = [&](Key Name, const Need &Wanted) {
@@ -29,13 +28,13 @@ Input Judge::takeAdvice(
     Made.Draws[Name] = {Wanted, Advised ? *Advised : simplest(Name, Wanted)};
     return Made.Draws[Name].Value;
   };
-  World In;
-  Earlier.record(Root, In, Draw, optionsForEarlier(false));
+  Environment In;
+  Src.record(Root, In, Draw, optionsForSrc(false));
   return Made;
 }
 
 std::array<std::vector<const BasicBlock *>, 2>
-Judge::pathsOf(const Input &Given, size_t MaxBlocks) {
+RefinementChecker::pathsOf(const Input &Given, size_t MaxBlocks) {
   std::array<std::vector<const BasicBlock *>, 2> Paths;
   std::vector<const BasicBlock *> *Path = &Paths.front();
   auto Note = [&](const BasicBlock &Block) {
@@ -44,8 +43,8 @@ Judge::pathsOf(const Input &Given, size_t MaxBlocks) {
   };
   Experiment Tried = discover(Given, {.Entered = Note});
   Path = &Paths.back();
-  Later.check(LaterRoot, Tried.In, Tried.Earlier,
-              optionsForLater(Tried.Earlier, 0), {.Entered = Note});
+  Tgt.check(TgtRoot, Tried.In, Tried.Src, optionsForTgt(Tried.Src, 0),
+            {.Entered = Note});
   return Paths;
 }
 

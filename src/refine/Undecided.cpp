@@ -1,30 +1,31 @@
 #include "refine/Undecided.h"
 #include "ir/Print.h"
-#include "refine/witness/Witness.h"
+#include "refine/counterexample/Present.h"
 
 using namespace llvm;
 
 namespace irwhy::refine {
 
-static Diagnosis onInput(Reason Why, Finding Problem, const Judge &Checker,
+static Diagnosis onInput(Reason Why, Finding Problem,
+                         const RefinementChecker &Checker,
                          const Experiment &Tried) {
   Diagnosis Result = Diagnosis::inconclusive(Why, {std::move(Problem)},
                                              operandName(Checker.Root));
-  Result.Shown = describeWorld(Tried.In, Checker.Root);
+  Result.Shown = describeEnvironment(Tried.In, Checker.Root);
   return Result;
 }
 
-Diagnosis describeUndecided(Judge &Checker, const Experiment &Tried) {
-  const Difference &Found = Tried.Ruled->Found;
-  const std::optional<Finding> &Cause = Tried.Ruled->Cause;
+Diagnosis describeUndecided(RefinementChecker &Checker,
+                            const Experiment &Tried) {
+  const Difference &Found = Tried.Checked->Found;
+  const std::optional<Finding> &Cause = Tried.Checked->Cause;
   std::string Change =
       "the later version of " + operandName(Checker.Root) + " " + Found.Change;
   bool IsOpen = Found.Is == Refinement::Nondeterministic;
-  Finding Problem{
-      .Kind = IsOpen ? Code::OpenChoice : Code::NotCompared,
-      .Message = Change,
-      .Where = Checker.Pair.Earlier.locate(
-          Found.Earlier ? *cast<Value>(Found.Earlier) : Checker.Root)};
+  Finding Problem{.Kind = IsOpen ? Code::Nondeterminism : Code::NotCompared,
+                  .Message = Change,
+                  .Where = Checker.Pair.Src.locate(
+                      Found.Src ? *cast<Value>(Found.Src) : Checker.Root)};
   if (Cause && (IsOpen || Cause->Level == Severity::Warning)) {
     Problem = *Cause;
     Problem.Notes.push_back({Change});
@@ -36,40 +37,42 @@ Diagnosis describeUndecided(Judge &Checker, const Experiment &Tried) {
                  std::move(Problem), Checker, Tried);
 }
 
-Diagnosis describeDropped(Judge &Checker, const SearchResult &Found) {
+Diagnosis describeDropped(RefinementChecker &Checker,
+                          const SearchResult &Found) {
   Experiment Tried =
       Checker.discover(Found.Typical.value_or(Input()), {}, /*Describes=*/true);
-  const exec::Outcome &Ended = Tried.Earlier.Ended;
+  const exec::Outcome &Ended = Tried.Src.Ended;
   return onInput(Ended.How == exec::Outcome::Ending::GaveUp
                      ? Reason::FunctionNotRun
                      : Reason::NoDefinedInput,
                  Ended.Problem.value_or(Finding{
-                     .Kind = Code::OpenChoice,
+                     .Kind = Code::Nondeterminism,
                      .Message = operandName(Checker.Root) +
                                 " has undefined behaviour under some of the "
                                 "choices that it leaves open",
-                     .Where = Checker.Pair.Earlier.locate(Checker.Root)}),
+                     .Where = Checker.Pair.Src.locate(Checker.Root)}),
                  Checker, Tried);
 }
 
-Diagnosis describeDisputed(Judge &Checker, const Experiment &Tried) {
+Diagnosis describeDisputed(RefinementChecker &Checker,
+                           const Experiment &Tried) {
   return onInput(
       Reason::SolverDisagrees,
       {.Kind = Code::SolverDisagrees,
        .Message = "the solver holds that the two versions of " +
                   operandName(Checker.Root) +
                   " differ on an input, but they do not when they are run",
-       .Where = Checker.Pair.Earlier.locate(Checker.Root),
+       .Where = Checker.Pair.Src.locate(Checker.Root),
        .Help = "this is a bug in irwhy, so please report it. "
                "`--solver-effort=0` gives the verdict of testing alone"},
       Checker, Tried);
 }
 
 Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root) {
-  bool IsOneFile = &Pair.Earlier == &Pair.Later;
+  bool IsOneFile = &Pair.Src == &Pair.Tgt;
   const Function *Other = IsOneFile
                               ? targetOfPair(Root)
-                              : Pair.Later.module().getFunction(Root.getName());
+                              : Pair.Tgt.module().getFunction(Root.getName());
   std::string Name = operandName(Root);
   return Diagnosis::inconclusive(
       Reason::InterfaceChanged,
@@ -81,7 +84,7 @@ Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root) {
                                ? " has another type in the later version"
                                : " is internal in the later version, which may "
                                  "change it at will"),
-        .Where = Pair.Earlier.locate(Root)}},
+        .Where = Pair.Src.locate(Root)}},
       Name);
 }
 
@@ -91,7 +94,7 @@ Diagnosis describeNotReached(const Pairing &Pair, const Function &F) {
       Reason::FunctionNotReached,
       {{.Kind = Code::NotCompared,
         .Message = Name + " has changed, but no input to its callers led to it",
-        .Where = Pair.Earlier.locate(F),
+        .Where = Pair.Src.locate(F),
         .Help = "to have it tried on inputs of its own, make it external"}},
       Name);
 }

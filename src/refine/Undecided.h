@@ -8,10 +8,12 @@
 
 namespace irwhy::refine {
 
-Diagnosis describeUndecided(Judge &Checker, const Experiment &Tried);
+Diagnosis describeUndecided(RefinementChecker &Checker,
+                            const Experiment &Tried);
 /// For a function whose inputs were dropped.
-Diagnosis describeDropped(Judge &Checker, const SearchResult &Found);
-Diagnosis describeDisputed(Judge &Checker, const Experiment &Tried);
+Diagnosis describeDropped(RefinementChecker &Checker,
+                          const SearchResult &Found);
+Diagnosis describeDisputed(RefinementChecker &Checker, const Experiment &Tried);
 /// For a function that the target lacks, or has in another form.
 Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root);
 Diagnosis describeNotReached(const Pairing &Pair, const Function &F);

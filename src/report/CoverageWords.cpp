@@ -125,7 +125,7 @@ void CoverageWriter::addExecutions() {
 void CoverageWriter::addReservations() {
   if (Covered.HasChecksOff)
     Lines.emplace_back("that is without the checks that were turned off.");
-  if (Covered.HadBlindSpots)
+  if (Covered.HadUntrackedPointers)
     Lines.emplace_back("promises about pointers could not be checked in full, "
                        "as after `inttoptr` or in optimized IR.");
   if (Covered.IsAllOptNone)

@@ -34,8 +34,8 @@ static std::vector<std::string> sumUpChecks(const Project &Whole) {
   std::vector<Finding> Findings;
   for (const FileResult &File : Whole.Files)
     append_range(Findings, File.Findings);
-  return summarize(judgeFindings(std::move(Findings), Whole.Files.size(),
-                                 /*IsComplete=*/!Whole.LacksShards));
+  return summarize(diagnoseFindings(std::move(Findings), Whole.Files.size(),
+                                    /*IsComplete=*/!Whole.LacksShards));
 }
 
 static std::vector<std::string> sumUpVerdicts(const Project &Whole) {

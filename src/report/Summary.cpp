@@ -87,7 +87,7 @@ static std::string wordReason(const Diagnosis &Result) {
 
 static Sentences wordInconclusive(const Diagnosis &Result) {
   Sentences Lines = {"inconclusive, because " + wordReason(Result) + "."};
-  bool HasSuspect = Result.has(Code::SuspectPromise);
+  bool HasSuspect = Result.has(Code::SuspectAnnotation);
   switch (*Result.reason()) {
   case Reason::ProgramNotRun:
     if (HasSuspect)

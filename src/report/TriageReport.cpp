@@ -28,7 +28,7 @@ public:
   void all(const Triage &Found);
 
 private:
-  void failure(const Judged &Failed);
+  void failure(const Classified &Failed);
 };
 
 } // namespace
@@ -37,7 +37,7 @@ static StringRef kindOf(const Failure &Failed) {
   return KindNames[to_underlying(Failed.Is)];
 }
 
-static StringRef verdictOf(const Judged &Failed) {
+static StringRef verdictOf(const Classified &Failed) {
   return BlameNames[to_underlying(Failed.Verdict)];
 }
 
@@ -47,7 +47,7 @@ static std::string summaryOf(const Triage &Found) {
   SmallVector<std::string> Parts;
   for (Blame Each : {Blame::Related, Blame::Unknown, Blame::Unrelated})
     if (size_t Count =
-            std::ranges::count(Found.Failures, Each, &Judged::Verdict))
+            std::ranges::count(Found.Failures, Each, &Classified::Verdict))
       Parts.push_back(utostr(Count) + " " +
                       BlameNames[to_underlying(Each)].str());
   return countOf(Found.Failures.size(), "failure") + ": " + join(Parts, ", ") +
@@ -99,7 +99,7 @@ static std::vector<std::string> excerptOf(const Failure &Failed) {
   return Lines;
 }
 
-static std::string alikeOf(const Judged &Failed,
+static std::string alikeOf(const Classified &Failed,
                            function_ref<std::string(StringRef)> Show) {
   ArrayRef<std::string> Shown = ArrayRef(Failed.Alike).take_front(ShownAlike);
   return formatv("{0} more in the same way: {1}{2}", Failed.Alike.size(),
@@ -114,7 +114,7 @@ void writeText(raw_ostream &OS, const Triage &Found) {
     if (!Text.empty())
       OS << "  = " << Label << ": " << printable(Text) << '\n';
   };
-  for (const Judged &Failed : Found.Failures) {
+  for (const Classified &Failed : Found.Failures) {
     paint(OS, Colours[to_underlying(Failed.Verdict)],
           (verdictOf(Failed) + "[" + kindOf(Failed) + "]").str());
     paint(OS, Colour::SAVEDCOLOR, ": " + Failed.Name);
@@ -135,7 +135,7 @@ void writeText(raw_ostream &OS, const Triage &Found) {
   OS << summaryOf(Found) << (Found.IsCut ? " " + CutLog.str() : "") << '\n';
 }
 
-static void writeMarkdown(raw_ostream &OS, const Judged &Failed) {
+static void writeMarkdown(raw_ostream &OS, const Classified &Failed) {
   OS << "**" << verdictOf(Failed) << "**: " << span(Failed.Name) << " ("
      << kindOf(Failed) << ")\n\n";
   // These quote names from the log.
@@ -172,7 +172,7 @@ void writeMarkdown(raw_ostream &OS, const Triage &Found) {
   }
 }
 
-void TriageWriter::failure(const Judged &Failed) {
+void TriageWriter::failure(const Classified &Failed) {
   text("name", Failed.Name);
   text("kind", kindOf(Failed));
   text("verdict", verdictOf(Failed));
@@ -199,7 +199,7 @@ void TriageWriter::all(const Triage &Found) {
   text("summary", summaryOf(Found));
   J.attribute("cut", Found.IsCut);
   objects("failures", Found.Failures,
-          [&](const Judged &Each) { failure(Each); });
+          [&](const Classified &Each) { failure(Each); });
 }
 
 void writeJson(raw_ostream &OS, const Triage &Found) {

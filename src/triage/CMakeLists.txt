@@ -1,7 +1,7 @@
 irwhy_library(irwhyTriage
   Change.cpp
+  Classifier.cpp
   Digest.cpp
-  Judge.cpp
   Line.cpp
   Log.cpp
   Marker.cpp

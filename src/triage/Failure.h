@@ -79,7 +79,7 @@ struct Failure {
   }
 };
 
-struct Judged : Failure {
+struct Classified : Failure {
   Blame Verdict = Blame::Unknown;
   std::vector<std::string> Evidence = {};
   /// The names of the others that have its signature.
@@ -92,7 +92,7 @@ struct Judged : Failure {
 
 struct Triage {
   /// The related first.
-  std::vector<Judged> Failures;
+  std::vector<Classified> Failures;
   /// Whether some of the log is left out, so that more may have failed.
   bool IsCut = false;
 

@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace irwhy::triage {
 
-static std::string nextStepFor(const Judged &Failed) {
+static std::string nextStepFor(const Classified &Failed) {
   if (Failed.Is == Kind::Unexplained)
     return "give irwhy the whole log of this step";
   if (Failed.Rerun.empty() || Failed.isOfMachine())
@@ -31,7 +31,7 @@ static std::string groupOf(const Failure &Failed) {
 }
 
 /// A group is the change's if any of it is, and unrelated only if all of it is.
-static void join(Judged &Group, Judged Other) {
+static void join(Classified &Group, Classified Other) {
   if (Other.Verdict > Group.Verdict) {
     std::swap(Group, Other);
     Group.Alike = std::move(Other.Alike);
@@ -76,11 +76,11 @@ Triage triage(Log Read, const Change &Suspect, const Tree &Known,
     Read.Failures.push_back({.Name = countOf(Read.Uncounted, "report") +
                                      " of further failures, past irwhy's limit",
                              .IsCut = true});
-  Judge Bench(Suspect, Known, Past);
-  std::vector<Judged> Groups;
+  Classifier Bench(Suspect, Known, Past);
+  std::vector<Classified> Groups;
   StringMap<size_t> BySignature;
   for (Failure &Each : Read.Failures) {
-    Judged Made{std::move(Each)};
+    Classified Made{std::move(Each)};
     Subject Where = subjectOf(Made, Known);
     Bench.rule(Made, Where);
     Made.Rerun = commandToRerun(Made, Where, Known);
@@ -96,7 +96,8 @@ Triage triage(Log Read, const Change &Suspect, const Tree &Known,
   }
   Triage Result{{}, Read.IsCut};
   for (Blame Verdict : {Blame::Related, Blame::Unknown, Blame::Unrelated})
-    for (Judged &Each : make_filter_range(Groups, [&](const Judged &Group) {
+    for (Classified &Each :
+         make_filter_range(Groups, [&](const Classified &Group) {
            return Group.Verdict == Verdict;
          })) {
       Result.IsCut |= Each.IsCut;

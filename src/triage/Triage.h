@@ -3,7 +3,7 @@
 #ifndef IRWHY_TRIAGE_TRIAGE_H
 #define IRWHY_TRIAGE_TRIAGE_H
 
-#include "triage/Judge.h"
+#include "triage/Classifier.h"
 
 namespace irwhy::triage {
 

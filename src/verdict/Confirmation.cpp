@@ -124,7 +124,7 @@ Diagnosis Confirmation::run() {
     return doubt(Diagnosis::inconclusive(Reason::UncheckedAnnotation,
                                          {std::move(Found.Problem)},
                                          std::move(Found.Words)),
-                 Code::UncheckedPromise);
+                 Code::UncheckedAnnotation);
   }
 
   if (failsAlone())

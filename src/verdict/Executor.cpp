@@ -70,7 +70,7 @@ Diagnosis diagnoseRun(const exec::Outcome &Run) {
     return Diagnosis::inconclusive(Reason::ProgramNotRun, {*Run.Problem});
   Diagnosis Result = Diagnosis::ok(Evidence::Tested);
   Result.Covered.Steps = Run.Steps;
-  Result.Covered.HadBlindSpots = Run.HadBlindSpots;
+  Result.Covered.HadUntrackedPointers = Run.HadUntrackedPointers;
   return Result;
 }
 

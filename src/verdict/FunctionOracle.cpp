@@ -1,6 +1,6 @@
 #include "verdict/FunctionOracle.h"
 #include "ir/Print.h"
-#include "refine/witness/Witness.h"
+#include "refine/counterexample/Present.h"
 #include "support/Invariant.h"
 #include "verdict/RunFacts.h"
 
@@ -9,12 +9,12 @@ using namespace irwhy::refine;
 
 namespace irwhy {
 
-static OracleResult resultOf(const Ruling &Ruled, bool IsInternal) {
-  return {Ruled.Found.Is, Ruled.Found.Change, Ruled.Cause, IsInternal};
+static OracleResult resultOf(const CheckResult &Checked, bool IsInternal) {
+  return {Checked.Found.Is, Checked.Found.Change, Checked.Cause, IsInternal};
 }
 
 OracleResult FunctionOracle::firstResult() const {
-  return resultOf(*Found.Tried.Ruled, Found.IsInternal);
+  return resultOf(*Found.Tried.Checked, Found.IsInternal);
 }
 
 OracleResult FunctionOracle::check(const Version &Tgt) {
@@ -22,19 +22,18 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
   if (!IR)
     return {};
   CounterexampleReplay Again(Found, *IR, Options);
-  if (!Again.Tried || !Again.Tried->Ruled)
+  if (!Again.Tried || !Again.Tried->Checked)
     return {};
-  const Ruling &Ruled = *Again.Tried->Ruled;
+  const CheckResult &Checked = *Again.Tried->Checked;
   // What only the module can see must not hide a fault that others can.
-  if (Ruled.Found.IsPrivate && !Found.IsInternal)
+  if (Checked.Found.IsPrivate && !Found.IsInternal)
     return {Refinement::Holds};
-  return resultOf(Ruled, Found.IsInternal);
+  return resultOf(Checked, Found.IsInternal);
 }
 
 std::optional<Diagnosis> FunctionOracle::objectToSource() {
   if (Options.Unchecked.empty() ||
-      CounterexampleReplay(Found, Found.Checker.Pair.Later,
-                           {{}, Options.Follows})
+      CounterexampleReplay(Found, Found.Checker.Pair.Tgt, {{}, Options.Follows})
           .isWrong())
     return std::nullopt;
   return Diagnosis::inconclusive(Reason::CheckTurnedOff, {});
@@ -42,15 +41,15 @@ std::optional<Diagnosis> FunctionOracle::objectToSource() {
 
 AnnotationFilter FunctionOracle::findUnchecked(const Version &Src,
                                                const OracleResult &Failure) {
-  Judge &Checker = Found.Checker;
+  RefinementChecker &Checker = Found.Checker;
   std::shared_ptr<const LoadedModule> IR = Src.load();
   assertInvariant(bool(IR), "a version that was accepted can be read again");
   RunFacts Facts;
-  if (IR.get() == &Checker.Pair.Earlier) {
-    Facts = findRunFacts(Checker.Earlier, Checker.Root, Found);
+  if (IR.get() == &Checker.Pair.Src) {
+    Facts = findRunFacts(Checker.Src, Checker.Root, Found);
   } else {
-    Pairing Pair(Checker.Pair.Earlier, *IR);
-    Stage On(Pair, /*IsEarlier=*/false, Options);
+    Pairing Pair(Checker.Pair.Src, *IR);
+    FunctionHarness On(Pair, /*IsSrc=*/false, Options);
     Facts = findRunFacts(On, *Pair.counterpart(Checker.Root), Found);
   }
   return [Facts = std::move(Facts), Failure](const Annotation &Each) {
@@ -60,16 +59,17 @@ AnnotationFilter FunctionOracle::findUnchecked(const Version &Src,
 
 Symptom FunctionOracle::describe(const Version &Tgt, const OracleResult &Result,
                                  const std::optional<Culprit> &Pass) {
-  Judge &Checker = Found.Checker;
+  RefinementChecker &Checker = Found.Checker;
   std::string Name = operandName(Checker.Root);
-  auto Describe = [](Judge &By, Experiment &Wrong, const Twine &Subject) {
+  auto Describe = [](RefinementChecker &By, Experiment &Wrong,
+                     const Twine &Subject) {
     auto [Problem, Shown] = describeCounterexample(By, Wrong, Subject);
     return Symptom{Verdict::Miscompile, {Problem}, Shown};
   };
   if (!Pass)
     return Describe(Checker, Found.Tried,
-                    &Checker.Pair.Earlier == &Checker.Pair.Later
-                        ? operandName(Checker.LaterRoot)
+                    &Checker.Pair.Src == &Checker.Pair.Tgt
+                        ? operandName(Checker.TgtRoot)
                         : "the later " + Name);
   if (!Result.fails())
     return Describe(Checker, Found.Tried, "after the whole pipeline, " + Name);

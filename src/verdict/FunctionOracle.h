@@ -11,7 +11,7 @@ namespace irwhy {
 
 class FunctionOracle final : public RefinementOracle {
 public:
-  FunctionOracle(refine::Counterexample &Found, refine::StageOptions Options)
+  FunctionOracle(refine::Counterexample &Found, refine::HarnessOptions Options)
       : Found(Found), Options(Options) {}
 
   /// What it says of the target on which the input was found.
@@ -29,7 +29,7 @@ public:
 
 private:
   refine::Counterexample &Found;
-  refine::StageOptions Options;
+  refine::HarnessOptions Options;
 };
 
 } // namespace irwhy

@@ -27,7 +27,7 @@ PassExecutions::run(ArrayRef<const LoadedModule *> Files, const OptFlags &Flags,
     Each.Last =
         std::make_shared<std::string>(std::exchange(Each.Whole.Output, {}));
     Asked.answer((Each.Whole.reached() ? "yes, after " : "no, it ends in ") +
-                 countOf(Each.Whole.StepsBegun, "pass execution"));
+                 countOf(Each.Whole.PassesBegun, "pass execution"));
     if (!Each.Whole.reached())
       break;
   }
@@ -56,7 +56,7 @@ unsigned PassExecutions::size() const {
   return countBefore({.Class = "", .Function = "", .File = countFiles()});
 }
 
-unsigned PassExecutions::countBefore(const Step &Which) const {
+unsigned PassExecutions::countBefore(const PassId &Which) const {
   unsigned Count = Which.Index;
   for (unsigned Earlier : seq(Which.File))
     Count += stepsIn(Earlier);
@@ -73,7 +73,7 @@ Version PassExecutions::input() const {
   return Result;
 }
 
-Culprit PassExecutions::identify(const Step &Which) const {
+Culprit PassExecutions::identify(const PassId &Which) const {
   Culprit Pass = pipeline(Which.File).identify(Which);
   if (countFiles() > 1)
     Pass.File = file(Which.File).name();

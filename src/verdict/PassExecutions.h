@@ -28,17 +28,19 @@ public:
   /// The files as they were given, before even the flags have had an effect.
   Version input() const;
   /// The number of steps, in all files, that come before \p Which.
-  unsigned countBefore(const Step &Which) const;
+  unsigned countBefore(const PassId &Which) const;
 
   unsigned countFiles() const { return Files.size(); }
   const LoadedModule &file(unsigned Index) const { return *Files[Index].IR; }
   Pipeline &pipeline(unsigned File) const { return *Files[File].Passes; }
-  unsigned stepsIn(unsigned File) const { return Files[File].Whole.StepsBegun; }
+  unsigned stepsIn(unsigned File) const {
+    return Files[File].Whole.PassesBegun;
+  }
   /// Whether the files are the user's own, and not a changed copy.
   bool hasUsersFiles() const { return Owned.empty(); }
   const std::string &text() const { return pipeline(0).text(); }
   PassLimits limits() const { return Limits; }
-  Culprit identify(const Step &Which) const;
+  Culprit identify(const PassId &Which) const;
 
 private:
   struct File {

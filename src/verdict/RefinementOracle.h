@@ -59,13 +59,14 @@ public:
 /// Whether a run that found nothing has checked an annotation of this kind, as
 /// far as it could matter to \p Failure.
 inline bool isCheckedByRun(Checking How, const OracleResult &Failure,
-                           bool HadBlindSpots) {
+                           bool HadUntrackedPointers) {
   if (How == Checking::AtOnePoint)
     return !Failure.Problem ||
            !llvm::is_contained({Code::UseAfterFree, Code::UseAfterReturn,
                                 Code::UseOutsideLifetime},
                                Failure.Problem->Kind);
-  return How == Checking::OfPointers ? !HadBlindSpots : How < Checking::Partial;
+  return How == Checking::OfPointers ? !HadUntrackedPointers
+                                     : How < Checking::Partial;
 }
 
 } // namespace irwhy

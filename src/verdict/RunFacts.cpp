@@ -1,6 +1,6 @@
 #include "verdict/RunFacts.h"
 #include "ir/Print.h"
-#include "refine/witness/Witness.h"
+#include "refine/counterexample/Present.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -28,13 +28,13 @@ bool RunFacts::leavesUnchecked(const Annotation &Each,
 
   // An unknown function does nothing that its attributes forbid.
   const auto *Call = dyn_cast<CallBase>(Each.Holder);
-  const Value *Promiser = Call && isAlpha(Each.Word.front()) &&
-                                  Each.Word != "vector-function-abi-variant"
-                              ? Call->getCalledOperand()
-                              : &Owner;
-  if (const auto *F = dyn_cast<Function>(Promiser); F && F->isDeclaration())
+  const Value *Annotated = Call && isAlpha(Each.Word.front()) &&
+                                   Each.Word != "vector-function-abi-variant"
+                               ? Call->getCalledOperand()
+                               : &Owner;
+  if (const auto *F = dyn_cast<Function>(Annotated); F && F->isDeclaration())
     return false;
-  return !isCheckedByRun(Each.How, Failure, /*HadBlindSpots=*/false);
+  return !isCheckedByRun(Each.How, Failure, /*HadUntrackedPointers=*/false);
 }
 
 /// Each may rely on those of its callees, since all of them are looked at.
@@ -108,7 +108,8 @@ static bool mayRecurse(const SetVector<const BasicBlock *> &Blocks) {
   return !Callees.empty();
 }
 
-RunFacts findRunFacts(Stage &On, const Function &Root, Counterexample &Found) {
+RunFacts findRunFacts(FunctionHarness &On, const Function &Root,
+                      Counterexample &Found) {
   SetVector<const BasicBlock *> Blocks;
   auto Note = [&](const BasicBlock &Block) { Blocks.insert(&Block); };
   exec::RunOptions Options;
@@ -126,7 +127,7 @@ RunFacts findRunFacts(Stage &On, const Function &Root, Counterexample &Found) {
     for (const Instruction &I : instructions(F))
       noteGlobals(I, Facts.Named);
   }
-  const World &In = Found.Tried.In;
+  const Environment &In = Found.Tried.In;
   for (const Script &Told :
        concat<const Script>(In.Calls, make_second_range(In.Answers)))
     if (Told.IsHalfKnown)

@@ -28,7 +28,7 @@ struct RunFacts {
 };
 
 /// Runs \p Root, which is one of the versions of \p On, on that input.
-RunFacts findRunFacts(refine::Stage &On, const Function &Root,
+RunFacts findRunFacts(refine::FunctionHarness &On, const Function &Root,
                       refine::Counterexample &Found);
 
 } // namespace irwhy

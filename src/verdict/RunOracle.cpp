@@ -41,7 +41,7 @@ const exec::Outcome &RunOracle::recorded() {
     }
     if (compareBehaviour(Reference, Run).Result == Comparison::Kind::Differs &&
         !choiceMayExplain(*Recorded, Run))
-      Recorded->Decided = {{.Kind = Code::OpenChoice,
+      Recorded->Decided = {{.Kind = Code::Nondeterminism,
                             .Message = "what the input does depends on "
                                        "addresses or on `freeze`"},
                            0,
@@ -123,7 +123,7 @@ AnnotationFilter RunOracle::findUnchecked(const Version &,
     // The run would have stopped at a call to an unknown intrinsic.
     if (Each.isFunctionName() && Each.How == Checking::Unknown)
       return false;
-    return !isCheckedByRun(Each.How, Failure, Reference.HadBlindSpots);
+    return !isCheckedByRun(Each.How, Failure, Reference.HadUntrackedPointers);
   };
 }
 

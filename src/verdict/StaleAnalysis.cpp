@@ -7,7 +7,7 @@ using namespace llvm;
 namespace irwhy {
 
 std::optional<StaleAnalysis> findStaleAnalysis(PassExecutions &Passes,
-                                               const Step &Failing,
+                                               const PassId &Failing,
                                                RefinementOracle &Oracle) {
   Pipeline &OfFile = Passes.pipeline(Failing.File);
   // Only a pass that changes a function can leave its analyses stale.
@@ -18,9 +18,9 @@ std::optional<StaleAnalysis> findStaleAnalysis(PassExecutions &Passes,
   });
 
   const Version &Before = Passes.at(Passes.countBefore(Failing));
-  auto Cure = [&](unsigned AfterStep, std::vector<std::string> Only) {
+  auto Cure = [&](unsigned AfterPass, std::vector<std::string> Only) {
     std::optional<RefreshedRun> Refreshed =
-        OfFile.runWithFreshAnalyses({AfterStep, Failing, std::move(Only)});
+        OfFile.runWithFreshAnalyses({AfterPass, Failing, std::move(Only)});
     if (Refreshed &&
         !Oracle.check(Before.with(Failing.File, std::move(Refreshed->Run)))
              .holds())
@@ -45,11 +45,11 @@ std::optional<StaleAnalysis> findStaleAnalysis(PassExecutions &Passes,
   std::optional<RefreshedRun> Cured = CureAfter(First);
   // Loop passes that run together cannot be told apart.
   if (!Cured || (First + 1 != Changes.size() &&
-                 Changes[First + 1].By.Index < Cured->BeforeStep))
+                 Changes[First + 1].By.Index < Cured->BeforePass))
     return std::nullopt;
 
   // If it helps as much to do it before the pass, it found them as they are.
-  Step LeftBy = Changes[First].By;
+  PassId LeftBy = Changes[First].By;
   LeftBy.File = Failing.File;
   if (LeftBy.Index != 0 && !Changes[First].IsOnLoop &&
       Cure(LeftBy.Index - 1, {}))

@@ -14,14 +14,14 @@
 namespace irwhy {
 
 struct StaleAnalysis {
-  Step LeftBy;
+  PassId LeftBy;
   /// The fewest classes that must be computed anew.
   std::vector<std::string> Classes;
 };
 
 /// \p Oracle rejects the program after \p Failing, and accepts it just before.
 std::optional<StaleAnalysis> findStaleAnalysis(PassExecutions &Passes,
-                                               const Step &Failing,
+                                               const PassId &Failing,
                                                RefinementOracle &Oracle);
 
 } // namespace irwhy

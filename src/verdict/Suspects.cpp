@@ -68,7 +68,7 @@ Suspects describeSuspects(const AnnotatedProgram &Listed,
                           ArrayRef<size_t> Indices, StringRef Start,
                           bool IsExact = true) {
   Finding Problem{
-      .Kind = Code::SuspectPromise,
+      .Kind = Code::SuspectAnnotation,
       .Message = Start.str(),
       .Level = Severity::Warning,
       .Label = "a suspect",

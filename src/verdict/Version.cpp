@@ -58,7 +58,7 @@ Version Version::optimized(StringRef Passes, PassLimits Limits,
     auto Built = IR ? expectedToOptional(Pipeline::create(
                           IR->module(), *Files[File], *Flags, Passes, Limits))
                     : std::nullopt;
-    Result = Result.with(File, Built ? (*Built)->runFirst(Pipeline::AllSteps)
+    Result = Result.with(File, Built ? (*Built)->runFirst(Pipeline::AllPasses)
                                      : PipelineRun());
   }
   return Result;

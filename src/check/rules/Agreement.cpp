@@ -1,6 +1,6 @@
 // A call that disagrees with its callee, or with libc's prototype.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "exec/libc/Library.h"
 #include "llvm/IR/InstrTypes.h"
 
@@ -46,7 +46,7 @@ public:
 
 } // namespace
 
-std::unique_ptr<Rule> makeAgreementRule(Walker &Walk) {
+std::unique_ptr<Rule> makeAgreementRule(AbstractInterpreter &Walk) {
   return std::make_unique<AgreementRule>(Walk);
 }
 

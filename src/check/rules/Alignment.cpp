@@ -1,6 +1,6 @@
 // An access that claims more alignment than its object and its offset give it.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 
 using namespace llvm;
 
@@ -22,7 +22,7 @@ public:
 
 } // namespace
 
-std::unique_ptr<Rule> makeAlignmentRule(Walker &Walk) {
+std::unique_ptr<Rule> makeAlignmentRule(AbstractInterpreter &Walk) {
   return std::make_unique<AlignmentRule>(Walk);
 }
 

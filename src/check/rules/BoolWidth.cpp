@@ -3,7 +3,7 @@
 //
 // For a global the two are often in different functions, and so in no order.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "ir/Print.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -57,7 +57,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeBoolWidthRule(Walker &Walk) {
+std::unique_ptr<Rule> makeBoolWidthRule(AbstractInterpreter &Walk) {
   return std::make_unique<BoolWidthRule>(Walk);
 }
 

@@ -1,6 +1,6 @@
 // An access outside its object, or at null.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -25,7 +25,7 @@ public:
 
 } // namespace
 
-std::unique_ptr<Rule> makeBoundsRule(Walker &Walk) {
+std::unique_ptr<Rule> makeBoundsRule(AbstractInterpreter &Walk) {
   return std::make_unique<BoundsRule>(Walk);
 }
 

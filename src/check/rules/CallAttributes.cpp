@@ -1,6 +1,6 @@
 // An argument that breaks an attribute of the call, or of its callee.
 
-#include "check/Promises.h"
+#include "check/ValueAttributes.h"
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
@@ -12,7 +12,8 @@ class CallAttributesRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void pass(const Use &Operand, const Function *Callee, Fact &Given) override {
+  void pass(const Use &Operand, const Function *Callee,
+            AbstractValue &Given) override {
     const auto *Call = dyn_cast<CallBase>(Operand.getUser());
     unsigned Index = Operand.getOperandNo();
     // With `byval` the callee gets a copy, which is aligned as it says.
@@ -30,12 +31,12 @@ public:
   }
 
 private:
-  exec::PromiseCache Cache{Walk.Layout, {}};
+  exec::ValueAttributeCache Cache{Walk.Layout, {}};
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeCallAttributesRule(Walker &Walk) {
+std::unique_ptr<Rule> makeCallAttributesRule(AbstractInterpreter &Walk) {
   return std::make_unique<CallAttributesRule>(Walk);
 }
 

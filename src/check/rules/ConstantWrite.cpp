@@ -1,6 +1,6 @@
 // A store to a global that is `constant`.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 
 using namespace llvm;
 
@@ -21,7 +21,7 @@ public:
 
 } // namespace
 
-std::unique_ptr<Rule> makeConstantWriteRule(Walker &Walk) {
+std::unique_ptr<Rule> makeConstantWriteRule(AbstractInterpreter &Walk) {
   return std::make_unique<ConstantWriteRule>(Walk);
 }
 

@@ -1,7 +1,7 @@
 // A module that states no data layout, and counts on one: it takes the bytes of
 // a type that opt and the host lay out differently.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "ir/Layout.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -23,13 +23,13 @@ public:
   void call(const CallBase &Call, const Function *Callee) override {
     if (Callee && Callee->isDeclaration() && !Callee->isIntrinsic())
       for (const Value *Each : Call.args())
-        if (Fact Given = Walk.factOf(*Each);
+        if (AbstractValue Given = Walk.valueOf(*Each);
             Given.Offset == 0 && !Callee->isVarArg())
           suspect(Call, typeOf(*Given.Target),
                   "this hands it to code that was compiled elsewhere");
   }
 
-  void compute(const Instruction &I, Fact &Result) override {
+  void compute(const Instruction &I, AbstractValue &Result) override {
     const auto *Address = dyn_cast<GetElementPtrInst>(&I);
     if (Both && Address && Result.pointsTo(Object::Kind::Heap) &&
         Result.Target->Size && Address->getSourceElementType()->isStructTy() &&
@@ -70,7 +70,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeDataLayoutRule(Walker &Walk) {
+std::unique_ptr<Rule> makeDataLayoutRule(AbstractInterpreter &Walk) {
   return std::make_unique<DataLayoutRule>(Walk);
 }
 

@@ -1,6 +1,6 @@
 // `unreachable`, or a division by zero, that a function cannot but come to.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -28,9 +28,9 @@ public:
                  });
   }
 
-  void compute(const Instruction &I, Fact &) override {
+  void compute(const Instruction &I, AbstractValue &) override {
     const APInt *Divisor =
-        I.isIntDivRem() ? Walk.factOf(*I.getOperand(1)).integer() : nullptr;
+        I.isIntDivRem() ? Walk.valueOf(*I.getOperand(1)).integer() : nullptr;
     if (Divisor && Divisor->isZero())
       Walk.suspect(
           Code::DivisionByZero, I, Weight::Inevitable, [](Finding &Problem) {
@@ -43,7 +43,7 @@ public:
 
 } // namespace
 
-std::unique_ptr<Rule> makeDeadEndRule(Walker &Walk) {
+std::unique_ptr<Rule> makeDeadEndRule(AbstractInterpreter &Walk) {
   return std::make_unique<DeadEndRule>(Walk);
 }
 

@@ -1,8 +1,8 @@
 // A function that does what its own attributes say it does not: to memory, to a
 // pointer that it is given, or in how it ends.
 
-#include "check/Walker.h"
-#include "exec/watch/TypeTags.h"
+#include "check/AbstractInterpreter.h"
+#include "exec/monitor/TypeTags.h"
 #include "ir/Print.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -48,9 +48,9 @@ public:
       Report(Root, "memory", Weight::Doubtful);
   }
 
-  void compute(const Instruction &I, Fact &Result) override {
+  void compute(const Instruction &I, AbstractValue &Result) override {
     const Object *From =
-        isa<LoadInst>(I) ? Walk.factOf(*I.getOperand(0)).Target : nullptr;
+        isa<LoadInst>(I) ? Walk.valueOf(*I.getOperand(0)).Target : nullptr;
     // One that only writes may read back what it has written.
     if (From && From->What == Object::Kind::Global && isVisible(*From) &&
         isNoModRef(allowedOn(*From)) && !exec::isInvariantLoad(I))
@@ -105,7 +105,7 @@ private:
 
   /// The first operand of \p At outlives the function.
   void checkCapture(const Instruction &At, const Twine &Deed, Weight How) {
-    Fact Kept = Walk.factOf(*At.getOperand(0));
+    AbstractValue Kept = Walk.valueOf(*At.getOperand(0));
     const auto *Parameter =
         Kept.Target ? dyn_cast_or_null<Argument>(Kept.Target->Site) : nullptr;
     if (Parameter &&
@@ -128,14 +128,14 @@ private:
           formatv("{0} is marked `{1}`, but {2}{3}", operandName(Holder), Spelt,
                   Parameter ? "the function " : "", Deed);
       Problem.Help = "remove `" + Spelt + "`";
-      exec::notePromise(Problem, Holder, Word, Walk.Program);
+      exec::noteAnnotation(Problem, Holder, Word, Walk.Program);
     });
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeEffectsRule(Walker &Walk) {
+std::unique_ptr<Rule> makeEffectsRule(AbstractInterpreter &Walk) {
   return std::make_unique<EffectsRule>(Walk);
 }
 

@@ -1,6 +1,6 @@
 // Poison from a flag that known operands break, or from a shift by too much.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -14,49 +14,49 @@ class FlagsRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void compute(const Instruction &I, Fact &Result) override {
+  void compute(const Instruction &I, AbstractValue &Result) override {
     if (const auto *Address = dyn_cast<GEPOperator>(&I))
       return checkAddress(*Address, Result);
     if (!I.isShift() && !I.hasPoisonGeneratingFlags())
       return;
-    Fact Left = Walk.factOf(*I.getOperand(0)),
-         Right = Walk.factOf(*I.getOperand(I.getNumOperands() - 1));
-    exec::Origin Birth{.Kind = Code::BrokenFlag, .At = &I};
+    AbstractValue Left = Walk.valueOf(*I.getOperand(0)),
+                  Right = Walk.valueOf(*I.getOperand(I.getNumOperands() - 1));
+    exec::Origin MadeBy{.Kind = Code::BrokenFlag, .At = &I};
     const APInt *A = Left.integer(), *B = Right.integer();
     if (const auto *Amounts =
             I.isShift() ? dyn_cast<Constant>(I.getOperand(1)) : nullptr;
         Amounts && I.getType()->isVectorTy())
-      B = Fact::number(Amounts->getSplatValue()).integer();
+      B = AbstractValue::number(Amounts->getSplatValue()).integer();
     if (I.isShift() && B && B->uge(B->getBitWidth()))
-      Birth.Kind = Code::OversizedShift;
+      MadeBy.Kind = Code::OversizedShift;
     else if (A && B)
-      Birth.Reason = brokenIntegerFlag(I, *A, *B);
+      MadeBy.Reason = brokenIntegerFlag(I, *A, *B);
     else if (isa<FPMathOperator>(I))
-      Birth.Reason =
+      MadeBy.Reason =
           brokenFloatFlag(I, {Left.Number, Right.Number, Result.Number});
-    if (Birth.Kind == Code::BrokenFlag && Birth.Reason.empty())
+    if (MadeBy.Kind == Code::BrokenFlag && MadeBy.Reason.empty())
       return;
     if (B && B->getBitWidth() <= 64) {
-      Birth.Width = B->getBitWidth();
-      Birth.Left = A ? A->getZExtValue() : 0;
-      Birth.Right = B->getZExtValue();
+      MadeBy.Width = B->getBitWidth();
+      MadeBy.Left = A ? A->getZExtValue() : 0;
+      MadeBy.Right = B->getZExtValue();
     }
-    Result = Fact::poison(Walk.record(Birth));
+    Result = AbstractValue::poison(Walk.record(MadeBy));
   }
 
 private:
-  void checkAddress(const GEPOperator &Address, Fact &Result) {
-    Fact Base = Walk.factOf(*Address.getPointerOperand());
+  void checkAddress(const GEPOperator &Address, AbstractValue &Result) {
+    AbstractValue Base = Walk.valueOf(*Address.getPointerOperand());
     if (!Address.isInBounds() || !Result.Offset ||
-        Result.Offset == Base.Offset || Result.Birth)
+        Result.Offset == Base.Offset || Result.MadeBy)
       return;
     const Object &Target = *Result.Target;
     if (Target.What == Object::Kind::Null ||
         (Target.Size && uint64_t(*Result.Offset) > *Target.Size))
-      Result.Birth = &Walk.record({.Kind = Code::BrokenFlag,
-                                   .Reason = "inbounds",
-                                   .At = &Address,
-                                   .Subject = Target.Site});
+      Result.MadeBy = &Walk.record({.Kind = Code::BrokenFlag,
+                                    .Reason = "inbounds",
+                                    .At = &Address,
+                                    .Subject = Target.Site});
   }
 
   static std::string_view brokenIntegerFlag(const Instruction &I,
@@ -96,7 +96,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeFlagsRule(Walker &Walk) {
+std::unique_ptr<Rule> makeFlagsRule(AbstractInterpreter &Walk) {
   return std::make_unique<FlagsRule>(Walk);
 }
 

@@ -1,7 +1,7 @@
 // An object that is used after its `lifetime.end`, its function's return, or
 // `free`.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -25,8 +25,9 @@ public:
       Walk.suspectAccess(codeFor(*End), Attempt, Weight::Doubtful);
   }
 
-  void compute(const Instruction &I, Fact &Result) override {
-    Fact Address = isa<LoadInst>(I) ? Walk.factOf(*I.getOperand(0)) : Fact();
+  void compute(const Instruction &I, AbstractValue &Result) override {
+    AbstractValue Address =
+        isa<LoadInst>(I) ? Walk.valueOf(*I.getOperand(0)) : AbstractValue();
     if (!Address.pointsTo(Object::Kind::Stack))
       return;
     if (const Instruction *End = Walk.stateOf(*Address.Target).EndedAt)
@@ -47,7 +48,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeLifetimeRule(Walker &Walk) {
+std::unique_ptr<Rule> makeLifetimeRule(AbstractInterpreter &Walk) {
   return std::make_unique<LifetimeRule>(Walk);
 }
 

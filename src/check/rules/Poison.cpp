@@ -2,7 +2,7 @@
 // to other code, which may never use it. So only a use that is undefined
 // behaviour is an error.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 
 using namespace llvm;
 
@@ -17,31 +17,31 @@ public:
     if (!Use.Used.isPoison())
       return;
     if (Use.IsUndefined)
-      Walk.suspectBirth(Use, isComputed(*Use.Used.Birth) ? Weight::Computed
-                                                         : Weight::Plain);
+      Walk.suspectOrigin(Use, isComputed(*Use.Used.MadeBy) ? Weight::Computed
+                                                           : Weight::Plain);
     // Passes compute early what the program would have skipped, and may store
     // it.
     else if (!Walk.IsOptimized)
-      Walk.suspectBirth(Use, Weight::Doubtful);
+      Walk.suspectOrigin(Use, Weight::Doubtful);
   }
 
 private:
   /// Whether it is poison only for the values that the walk has found.
-  static bool isComputed(const exec::Origin &Birth) {
+  static bool isComputed(const exec::Origin &MadeBy) {
     if (is_contained({Code::UseAfterReturn, Code::UseOutsideLifetime,
                       Code::BrokenEffects},
-                     Birth.Kind))
+                     MadeBy.Kind))
       return false;
-    return Birth.Kind == Code::BrokenAttribute ||
-           !all_of(drop_begin(cast<User>(Birth.At)->operands(),
-                              Birth.Kind == Code::OversizedShift),
+    return MadeBy.Kind == Code::BrokenAttribute ||
+           !all_of(drop_begin(cast<User>(MadeBy.At)->operands(),
+                              MadeBy.Kind == Code::OversizedShift),
                    IsaPred<Constant>);
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makePoisonRule(Walker &Walk) {
+std::unique_ptr<Rule> makePoisonRule(AbstractInterpreter &Walk) {
   return std::make_unique<PoisonRule>(Walk);
 }
 

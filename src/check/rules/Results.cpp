@@ -1,7 +1,7 @@
 // What a function returns or a load gives, where that breaks an attribute or
 // metadata.
 
-#include "check/Promises.h"
+#include "check/ValueAttributes.h"
 #include "ir/Print.h"
 #include "llvm/IR/Instructions.h"
 
@@ -14,7 +14,8 @@ class ResultsRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void pass(const Use &Operand, const Function *, Fact &Given) override {
+  void pass(const Use &Operand, const Function *,
+            AbstractValue &Given) override {
     if (const auto *End = dyn_cast<ReturnInst>(Operand.getUser())) {
       const Function &F = *End->getFunction();
       enforce(Walk, Cache.of(F.getAttributes().getRetAttrs()), Given, *End, F,
@@ -26,9 +27,10 @@ public:
     if (!isa<ReturnInst>(End) || End.getNumOperands() == 0)
       return;
     const Function &F = *End.getFunction();
-    Fact Given = Walk.factOf(*End.getOperand(0));
+    AbstractValue Given = Walk.valueOf(*End.getOperand(0));
     for (const Argument &Each : F.args()) {
-      Fact Own = Each.hasReturnedAttr() ? Walk.factOf(Each) : Fact();
+      AbstractValue Own =
+          Each.hasReturnedAttr() ? Walk.valueOf(Each) : AbstractValue();
       if ((Own.Number && Given.Number && Own.Number != Given.Number) ||
           (Own.Offset && Given.Offset && Own.Target == Given.Target &&
            Own.Offset != Given.Offset))
@@ -38,13 +40,13 @@ public:
                                          " is marked `returned`, but the "
                                          "function returns another value";
                        Problem.Help = "remove `returned`";
-                       exec::notePromise(Problem, Each, "returned",
-                                         Walk.Program);
+                       exec::noteAnnotation(Problem, Each, "returned",
+                                            Walk.Program);
                      });
     }
   }
 
-  void compute(const Instruction &I, Fact &Result) override {
+  void compute(const Instruction &I, AbstractValue &Result) override {
     if (isa<LoadInst>(I) && (Result.Number || Result.Target) &&
         I.hasMetadataOtherThanDebugLoc())
       enforce(Walk, Cache.ofMetadata(I), Result, I, I,
@@ -52,12 +54,12 @@ public:
   }
 
 private:
-  exec::PromiseCache Cache{Walk.Layout, {}};
+  exec::ValueAttributeCache Cache{Walk.Layout, {}};
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeResultsRule(Walker &Walk) {
+std::unique_ptr<Rule> makeResultsRule(AbstractInterpreter &Walk) {
   return std::make_unique<ResultsRule>(Walk);
 }
 

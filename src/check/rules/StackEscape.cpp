@@ -1,8 +1,8 @@
 // The address of a function's own alloca that is returned. That of an alloca or
 // a `byval` argument that is given to a `tail` call.
 
-#include "check/Walker.h"
-#include "exec/watch/Breach.h"
+#include "check/AbstractInterpreter.h"
+#include "exec/monitor/Violation.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -17,7 +17,7 @@ public:
   void leave(const Instruction &End) override {
     if (!isa<ReturnInst>(End) || End.getNumOperands() == 0 || Walk.depth() != 0)
       return;
-    Fact Given = Walk.factOf(*End.getOperand(0));
+    AbstractValue Given = Walk.valueOf(*End.getOperand(0));
     if (!Given.local() || Given.local()->Depth != 0 ||
         (Given.Meeting && !Walk.follows(*End.getParent(), *Given.Meeting)))
       return;
@@ -45,7 +45,7 @@ public:
       return;
     // A body may only compare the address.
     for (const Use &Each : Call.args())
-      if (Fact Given = Walk.factOf(*Each);
+      if (AbstractValue Given = Walk.valueOf(*Each);
           Given.Target && isInOwnFrame(*Given.Target) &&
           !Call.isPassPointeeByValueArgument(Each.getOperandNo()) &&
           !Call.doesNotAccessMemory(Each.getOperandNo()))
@@ -79,7 +79,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeStackEscapeRule(Walker &Walk) {
+std::unique_ptr<Rule> makeStackEscapeRule(AbstractInterpreter &Walk) {
   return std::make_unique<StackEscapeRule>(Walk);
 }
 

@@ -1,7 +1,7 @@
 // Bytes that nothing has set, whose value reaches a use that needs one. To
 // load, copy, compute with or return them is allowed.
 
-#include "check/Walker.h"
+#include "check/AbstractInterpreter.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -17,16 +17,16 @@ public:
     if (!Use.Used.isUninitialized() || !Use.IsUndefined)
       return;
     if (!Use.Used.Meeting)
-      Walk.suspectBirth(Use, Weight::Plain);
+      Walk.suspectOrigin(Use, Weight::Plain);
     else if (Walk.depth() == 0 && !Walk.IsOptimized &&
              Walk.follows(*Use.By.getParent(), *Use.Used.Meeting))
-      Walk.suspectBirth(Use, Weight::Doubtful);
+      Walk.suspectOrigin(Use, Weight::Doubtful);
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeUninitializedRule(Walker &Walk) {
+std::unique_ptr<Rule> makeUninitializedRule(AbstractInterpreter &Walk) {
   return std::make_unique<UninitializedRule>(Walk);
 }
 

@@ -22,7 +22,7 @@ bool keeps(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
 bool isOrdinary(Machine &M, const CallBase &Call, const Function &Callee) {
   return Callee.getFunctionType() == Call.getFunctionType() &&
          Callee.getCallingConv() == Call.getCallingConv() &&
-         !hasABIMismatch(Call, Callee) && !M.Watching.Drawn.find(&Call, Callee);
+         !hasABIMismatch(Call, Callee) && !M.Monitor.Drawn.find(&Call, Callee);
 }
 
 /// The callee of an indirect call, if the call is an ordinary one.
@@ -75,11 +75,11 @@ void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
 /// Returns the Aux slots from A. Data is the function's promises, if any.
 void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   const Slot *Result = &(*F)[PC->A];
-  auto Breaks = [&](const Promises *Kept) {
+  auto Breaks = [&](const ValueAttributes *Kept) {
     return Kept && !Kept->surelyHold(Result->Bits, Result->Tag, M.Objects);
   };
-  if (Breaks(F->OfResult) || Breaks(static_cast<const Promises *>(PC->Data)))
-      [[unlikely]]
+  if (Breaks(F->OfResult) ||
+      Breaks(static_cast<const ValueAttributes *>(PC->Data))) [[unlikely]]
     IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
   const Op *Call = F->Call;
   for (unsigned Index = 0; Index != PC->Aux; ++Index)
@@ -96,10 +96,11 @@ void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
 }
 
 /// What a handler must check of a value of type \p Ty, or null for nothing.
-const Promises *toCheck(Machine &M, const Promises &Kept, Type *Ty) {
+const ValueAttributes *toCheck(Machine &M, const ValueAttributes &Kept,
+                               Type *Ty) {
   if (!Kept.constrainPlainValues())
     return nullptr;
-  return M.Types.of(Ty).Slots == 1 ? &Kept : &Promises::unchecked();
+  return M.Types.of(Ty).Slots == 1 ? &Kept : &ValueAttributes::unchecked();
 }
 
 /// Adds the guards for parameters of these types, as they lie in a new frame.
@@ -111,7 +112,7 @@ bool addGuards(Machine &M, AttributeList Attributes,
     AttributeSet Own = Attributes.getParamAttrs(Index);
     if (Own.hasAttribute(Attribute::ByVal))
       return false;
-    if (const Promises *Kept = toCheck(M, M.Promised.of(Own), Ty))
+    if (const ValueAttributes *Kept = toCheck(M, M.ValueAttrs.of(Own), Ty))
       Guards.push_back({Where, Kept});
     Where = advance(Where, M.Types.of(Ty).Slots);
   }
@@ -125,8 +126,8 @@ bool selectReturn(Emitter &E, const ReturnInst &Return) {
   E.add({.Run = returnToCaller,
          .A = Slots ? E.operand(0) : E.scratch(),
          .Aux = uint8_t(Slots),
-         .Data = toCheck(E.M, E.M.Promised.of(F.getAttributes().getRetAttrs()),
-                         Ty)});
+         .Data = toCheck(
+             E.M, E.M.ValueAttrs.of(F.getAttributes().getRetAttrs()), Ty)});
   return !F.doesNotReturn();
 }
 
@@ -155,11 +156,11 @@ bool selectCall(Emitter &E, const Instruction &I) {
          seq(E.M.Types.of(Call.getArgOperand(Index)->getType()).Slots))
       Site.Arguments.push_back(E.operand(Index, Slot));
   Site.OfResult =
-      toCheck(E.M, E.M.Promised.of(Call.getRetAttributes()), Call.getType());
+      toCheck(E.M, E.M.ValueAttrs.of(Call.getRetAttributes()), Call.getType());
   if (Call.doesNotReturn() ||
-      E.M.Promised.ofMetadata(Call).constrainPlainValues() ||
+      E.M.ValueAttrs.ofMetadata(Call).constrainPlainValues() ||
       (isa<FPMathOperator>(Call) && Call.getFastMathFlags().any()))
-    Site.OfResult = &Promises::unchecked();
+    Site.OfResult = &ValueAttributes::unchecked();
   if (Callee)
     Site.Callee = &E.M.routineFor(*Callee);
   E.add({.Run = Callee ? callRoutine<true> : callRoutine<false>,

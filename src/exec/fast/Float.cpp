@@ -148,7 +148,7 @@ bool selectFloat(Emitter &E, const Instruction &I) {
       Float->isFloatTy() ? choose<float>(I) : choose<double>(I);
   Op Pattern{.Run = Chosen, .Shift = shiftFor(Other->getScalarSizeInBits())};
   Pattern.Aux = (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) ||
-                !E.M.Hints.leftOpenIn(I).empty() ||
+                !E.M.Hints.nondetIn(I).empty() ||
                 I.getFunction()->getDenormalMode(Float->getFltSemantics()) !=
                     DenormalMode::getIEEE();
   // Only the plain path picks the sign of a zero, and flushes denormals.

@@ -19,7 +19,7 @@ bool allocate(const Op &O, Frame &F, Machine &M) {
 
 bool release(const Op &O, Frame &F, Machine &M) {
   Object &Block = M.Objects.entry(F[O.A].Tag);
-  if (Block.WriteKey != (F[O.A].Tag | M.Watching.Alert) ||
+  if (Block.WriteKey != (F[O.A].Tag | M.Monitor.Alert) ||
       Block.Base != F[O.A].Bits || Block.What != Object::Kind::Heap)
     return false;
   M.Objects.free(Block, O.Source);
@@ -28,8 +28,8 @@ bool release(const Op &O, Frame &F, Machine &M) {
 
 bool promisesLittle(Machine &M, const Function &Callee) {
   AttributeList All = Callee.getAttributes();
-  return !M.Promised.of(All.getRetAttrs()).constrainPlainValues() &&
-         !M.Promised.of(All.getParamAttrs(0)).constrainPlainValues();
+  return !M.ValueAttrs.of(All.getRetAttrs()).constrainPlainValues() &&
+         !M.ValueAttrs.of(All.getParamAttrs(0)).constrainPlainValues();
 }
 
 } // namespace

@@ -50,7 +50,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
         (Writes && (Within->What == Object::Kind::Constant ||
                     Within->HasInvariants || Within->IsPristine)))
       return {};
-  } else if (uint64_t Tag = Pointer.Tag | M.Watching.Alert; Within->*Key != Tag)
+  } else if (uint64_t Tag = Pointer.Tag | M.Monitor.Alert; Within->*Key != Tag)
       [[unlikely]] {
     // A pointer from an integer most often goes where the last one went.
     Within = &M.Objects.lastReachedByAddress();
@@ -62,10 +62,10 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
     return {};
   if constexpr (How == Care::Watched) {
     Touch Access{*Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
-    if (M.Watching.admit(Access))
+    if (M.Monitor.admit(Access))
       return {};
     if (O.Aux)
-      M.Watching.Frozen.freeze(Access, M.options().WatchedAddress);
+      M.Monitor.Frozen.freeze(Access, M.options().WatchedAddress);
   }
   return {Within, Address - Within->Base};
 }
@@ -101,7 +101,7 @@ template <typename T, Cargo What, bool IsTyped, Care How>
 bool storeLane(const Op &O, Frame &F, Machine &M) {
   uint64_t Bits = F[O.B].Bits, Tag = F[O.B].Tag;
   bool IsAddress = What == Cargo::Pointer && Tag;
-  if (IsAddress ? F[O.B].marks() || (How == Care::Quick && loanOf(Tag))
+  if (IsAddress ? F[O.B].marks() || (How == Care::Quick && baseOf(Tag))
                 : Tag || (What != Cargo::Number && M.Recording &&
                           (Bits || What == Cargo::Flag)))
     return false;
@@ -122,7 +122,7 @@ bool storeLane(const Op &O, Frame &F, Machine &M) {
   writeAs<T>(Bytes, Bits);
   writeAs<T>(Marks, IsAddress ? AllPointerMarks<T> : 0);
   if (How == Care::Watched && IsAddress)
-    M.Watching.Lent.noteCopies(*To.Within, To.Offset, sizeof(T), O.Source);
+    M.Monitor.BasedOn.noteCopies(*To.Within, To.Offset, sizeof(T), O.Source);
   return true;
 }
 
@@ -221,7 +221,7 @@ template <Care How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   if (!To.Within)
     return false;
   To.Within->Bytes.copy(To.Offset, From.Within->Bytes, From.Offset, Size, 0);
-  M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size, O.Source);
+  M.Monitor.BasedOn.noteCopies(*To.Within, To.Offset, Size, O.Source);
   return true;
 }
 
@@ -237,12 +237,13 @@ template <Care How> bool fillBytes(const Op &O, Frame &F, Machine &M) {
 
 bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
   if (isScoped(E.M, Call) ||
-      E.M.Watching.Drawn.find(&Call, *Call.getCalledFunction()))
+      E.M.Monitor.Drawn.find(&Call, *Call.getCalledFunction()))
     return false;
   const auto *Length = dyn_cast<ConstantInt>(Call.getLength());
   for (unsigned Index : seq(Call.arg_size())) {
     // Pointers that pass the handler are not null, and hold the length.
-    const Promises &Kept = E.M.Promised.of(Call.getParamAttributes(Index));
+    const ValueAttributes &Kept =
+        E.M.ValueAttrs.of(Call.getParamAttributes(Index));
     if (!Kept.Ranges.empty() ||
         Kept.Dereferenceable > (Length ? Length->getZExtValue() : 0))
       return false;

@@ -23,7 +23,7 @@ bool moveUnmarked(const Op &O, Frame &F, Machine &) {
 /// Data is the promises.
 bool moveIfKept(const Op &O, Frame &F, Machine &M) {
   const Slot &From = F[O.A];
-  return O.data<Promises>().surelyHold(From.Bits, From.Tag, M.Objects) &&
+  return O.data<ValueAttributes>().surelyHold(From.Bits, From.Tag, M.Objects) &&
          moveUnmarked(O, F, M);
 }
 
@@ -117,10 +117,11 @@ bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern,
 
 bool withResultGuard(Emitter &E, const Instruction &I,
                      function_ref<bool()> Select) {
-  const Promises *Kept = &E.M.Promised.ofMetadata(I);
+  const ValueAttributes *Kept = &E.M.ValueAttrs.ofMetadata(I);
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
     auto Constrains = [&](const Use &Argument) {
-      return E.M.Promised.of(Call->getParamAttributes(Argument.getOperandNo()))
+      return E.M.ValueAttrs
+          .of(Call->getParamAttributes(Argument.getOperandNo()))
           .constrainPlainValues();
     };
     // The selector for bulk accesses sees to their arguments itself.
@@ -128,7 +129,7 @@ bool withResultGuard(Emitter &E, const Instruction &I,
         (!isa<MemIntrinsic, LifetimeIntrinsic>(I) &&
          any_of(Call->args(), Constrains)))
       return false;
-    Kept = &E.M.Promised.of(Call->getRetAttributes());
+    Kept = &E.M.ValueAttrs.of(Call->getRetAttributes());
   }
   if (!Kept->constrainPlainValues())
     return Select();

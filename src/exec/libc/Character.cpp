@@ -40,8 +40,8 @@ template <int (*Test)(int)> static Scalar classify(const Call &C) {
   Scalar Result =
       Scalar::integer(32, isInTable(C) ? Test(int(C.signedAt(0))) : 0);
   if (!Result.Bits.isZero())
-    C.M.makeOpen(Result, "which number a ctype function gives for true",
-                 mark::Loose);
+    C.M.makeNondet(Result, "which number a ctype function gives for true",
+                   mark::Loose);
   return Result;
 }
 

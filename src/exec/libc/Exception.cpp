@@ -24,8 +24,8 @@ static Scalar raise(const Call &C, uint64_t Address) {
 
 static Scalar describe(const Call &C) {
   C.M.Libc.Exceptions.insert_or_assign(
-      C[0].low(),
-      Exception{Loans::untraced(C[0]), Loans::untraced(C[1]), C[2]});
+      C[0].low(), Exception{BasedOnTracker::untraced(C[0]),
+                            BasedOnTracker::untraced(C[1]), C[2]});
   return C[0];
 }
 

@@ -40,8 +40,8 @@ Descriptor descriptorOf(const Call &C, const Scalar &Stream) {
   if (Stream.Bits.isZero())
     C.byteAt(Stream, 0);
   // What matters of a write to the caller's stream is its text.
-  if (C.M.World)
-    return C.M.World->isStdout(Stream) ? Stdout : Stderr;
+  if (C.M.Harness)
+    return C.M.Harness->isStdout(Stream) ? Stdout : Stderr;
   auto Found = C.M.Objects.wasHandedOut(Stream.low())
                    ? C.M.Libc.Streams.find(Stream.low())
                    : C.M.Libc.Streams.end();

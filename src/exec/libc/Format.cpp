@@ -100,7 +100,7 @@ Scalar Formatter::take(Type *Wanted, uint64_t Position) {
                   ? integerToPointer(M, Given[0], Width)
                   : resize(M, Given[0], Width, Signed);
       if (Ty->isPointerTy() && !Wanted->isPointerTy())
-        M.makeOpen(Value, "the address of an object");
+        M.makeNondet(Value, "the address of an object");
     } else {
       mismatch(
           formatv("needs `{0}`, but is given `{1}`", typeName(*Wanted),
@@ -272,7 +272,7 @@ void Formatter::convertPointer() {
         {Scalar::integer(integerWidth(C, Current.Length), Output.size())});
   if (Pointer.Bits.isZero())
     return appendPadded("(nil)");
-  M.makeOpen(Pointer, "the address of an object");
+  M.makeNondet(Pointer, "the address of an object");
   M.dependOn(Pointer, "a value that is formatted by " + C.Name);
   append("p", bit_cast<void *>(uintptr_t(Pointer.low())));
 }

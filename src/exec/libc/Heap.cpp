@@ -15,7 +15,7 @@ static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
       Alignment > Value::MaximumAlignment) {
     C.fail(isPowerOf2_64(Alignment) ? ENOMEM : EINVAL);
     Scalar Failure = C.null();
-    C.M.makeOpen(Failure, "whether an allocation fails");
+    C.M.makeNondet(Failure, "whether an allocation fails");
     return Failure;
   }
   return C.allocateBlock(Size, Initial, Align(Alignment));
@@ -31,7 +31,7 @@ static Scalar reallocate(const Call &C) {
   if (!C.isNull(0) && C.size(1) == 0) {
     releaseBlock(C);
     Scalar Nothing = C.null();
-    C.M.makeOpen(Nothing, "whether realloc to no bytes gives null");
+    C.M.makeNondet(Nothing, "whether realloc to no bytes gives null");
     return Nothing;
   }
   const Object *Old = C[0].Bits.isZero() ? nullptr : findBlockToFree(C.M, C[0]);

@@ -6,8 +6,8 @@
 // open.
 
 #include "exec/libc/Model.h"
+#include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
-#include "exec/watch/Progress.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -121,8 +121,8 @@ static void clobber(Machine &M, Object &Local, StringRef Before) {
     M.makePoison(Stale,
                  {.Kind = Code::ClobberedByLongjmp, .Subject = Local.Site});
   if (Kind != Storage::Volatile)
-    M.makeOpen(Stale,
-               "the value after longjmp of a local that is not volatile");
+    M.makeNondet(Stale,
+                 "the value after longjmp of a local that is not volatile");
 
   uint64_t Size = Local.size();
   for (uint64_t Offset = 0; Stale.Marks && Offset != Size; ++Offset) {

@@ -108,7 +108,7 @@ Lanes convertResult(Machine &M, char Kind, Scalar Result, Type *Ty) {
   if (Ty->isPointerTy() && Kind == 'p')
     return {Result};
   if (Kind == 'p' && !Result.Bits.isZero())
-    M.makeOpen(Result, "the address of an object");
+    M.makeNondet(Result, "the address of an object");
   Result.Object = 0;
   return {resize(M, Result, M.Types.of(Ty).Leaves.front().Width,
                  Kind == 'i' || Kind == 'l')};
@@ -207,7 +207,7 @@ std::optional<Disagreement> findMisuse(const CallBase &Site,
 std::optional<Lanes> call(Machine &M, const CallBase &Site,
                           const Function &Callee, ArrayRef<Lanes> Arguments) {
   Match Found = findModel(Callee.getName());
-  if (!Found.Row || (M.World && !isSelfContained(*Found.Row)))
+  if (!Found.Row || (M.Harness && !isSelfContained(*Found.Row)))
     return std::nullopt;
   if (!findMismatch(Found, Site).empty()) {
     std::optional<Disagreement> Misuse = findMisuse(Site, Callee);

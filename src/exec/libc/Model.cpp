@@ -118,20 +118,20 @@ Scalar Call::fail(int Errno, bool IsOpen) const {
     return number(-1);
   Scalar Value = Scalar::integer(32, Errno), Address = errnoAddress();
   if (IsOpen)
-    M.makeOpen(Value, "whether a math function sets errno");
+    M.makeNondet(Value, "whether a math function sets errno");
   store(M, Address, Type::getInt32Ty(Site.getContext()), {Value});
   return number(-1);
 }
 
 void Call::interact(bool ChangesState) const {
-  M.Watching.changeHiddenState("does input or output, or changes libc's state");
+  M.Monitor.changeHiddenState("does input or output, or changes libc's state");
   ++M.Libc.Interactions;
   M.Libc.Changes += ChangesState;
 }
 
 Scalar Call::fromState(int64_t Value) const {
   Scalar Result = number(Value);
-  M.Watching.readHiddenState(Result);
+  M.Monitor.readHiddenState(Result);
   return Result;
 }
 

@@ -60,7 +60,7 @@ Scalar finish(const Call &C, const ParsedNumber &Number) {
     // LLVM takes atoi and its like to leave errno alone, and yet may inline
     // glibc's bodies for them, which set it.
     Scalar Errno{APInt()};
-    C.M.makeOpen(Errno, "whether a number that is out of range sets errno");
+    C.M.makeNondet(Errno, "whether a number that is out of range sets errno");
     C.M.dependOn(Errno, "the call to " + C.Name);
   }
   return {Number.Bits};

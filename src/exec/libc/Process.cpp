@@ -2,8 +2,8 @@
 // its surroundings.
 
 #include "exec/libc/Model.h"
+#include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
-#include "exec/watch/Progress.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <csignal>
 #include <cstring>
@@ -39,7 +39,7 @@ static Scalar addExitHandler(const Call &C) {
   SmallVector<Lanes, 1> Arguments;
   if (C.Fixed.size() > 1 && Handler->arg_size() == 1 &&
       Handler->getArg(0)->getType()->isPointerTy())
-    Arguments.push_back({Loans::untraced(C[1])});
+    Arguments.push_back({BasedOnTracker::untraced(C[1])});
   C.interact();
   (C.Name.contains("thread") ? C.M.Libc.ThreadExitHandlers
                              : C.M.Libc.ExitHandlers)
@@ -69,7 +69,7 @@ static Scalar setSignalHandler(const Call &C) {
   C.interact();
   return std::exchange(
       C.M.Libc.SignalHandlers.try_emplace(Signal, C.null()).first->second,
-      Loans::untraced(C[1]));
+      BasedOnTracker::untraced(C[1]));
 }
 
 ArrayRef<Model> processModels() {

@@ -13,8 +13,8 @@ constexpr uint64_t Unbounded = UINT64_MAX;
 static Scalar order(const Call &C, int Difference) {
   Scalar Result = Scalar::integer(32, Difference);
   if (Difference)
-    C.M.makeOpen(Result, "all but the sign of a comparison's result",
-                 mark::Loose);
+    C.M.makeNondet(Result, "all but the sign of a comparison's result",
+                   mark::Loose);
   return Result;
 }
 
@@ -159,7 +159,7 @@ static Scalar nextSharedToken(const Call &C) {
   Scalar &Kept = C.M.Libc.RestOfTokens;
   Scalar Rest = C.isNull(0) && !Kept.Bits.isZero() ? Kept : C[0];
   Scalar Token = nextToken(C, Rest);
-  Kept = Loans::untraced(Rest);
+  Kept = BasedOnTracker::untraced(Rest);
   return Token;
 }
 

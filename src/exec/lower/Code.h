@@ -14,7 +14,7 @@
 #ifndef IRWHY_EXEC_LOWER_CODE_H
 #define IRWHY_EXEC_LOWER_CODE_H
 
-#include "exec/Promises.h"
+#include "exec/ValueAttributes.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
 
@@ -67,7 +67,7 @@ struct Op {
 /// A promise about one register that a handler can check.
 struct Guard {
   Register Where;
-  const Promises *Kept;
+  const ValueAttributes *Kept;
 };
 
 struct CallSite {
@@ -76,7 +76,7 @@ struct CallSite {
   /// One for each slot of the arguments.
   SmallVector<Register, 4> Arguments;
   SmallVector<Guard, 0> Guards;
-  const Promises *OfResult = nullptr;
+  const ValueAttributes *OfResult = nullptr;
 };
 
 /// A switch's values in order, each with its successor's index.
@@ -109,7 +109,7 @@ struct alignas(16) Frame {
   Frame *Caller = nullptr;
   /// The caller's op. Null where the interpreter itself made the call.
   const Op *Call = nullptr;
-  const Promises *OfResult = nullptr;
+  const ValueAttributes *OfResult = nullptr;
   size_t StackHeight = 0;
   /// The object that holds the variable arguments.
   Provenance VarArgs = 0;

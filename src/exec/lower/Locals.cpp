@@ -29,7 +29,7 @@ bool isCandidate(Machine &M, const AllocaInst &Alloca) {
          M.checks(Code::BrokenAliasScope)))
       return false;
     if (const auto *Load = dyn_cast<LoadInst>(Each)) {
-      const Promises &Kept = M.Promised.ofMetadata(*Load);
+      const ValueAttributes &Kept = M.ValueAttrs.ofMetadata(*Load);
       return Load->isSimple() && Load->getType() == Ty &&
              Load->getAlign() <= Alloca.getAlign() && !Kept.NoUndef &&
              !Kept.constrainPlainValues();

@@ -5,7 +5,7 @@
 #ifndef IRWHY_EXEC_LOWER_LOCALS_H
 #define IRWHY_EXEC_LOWER_LOCALS_H
 
-#include "exec/Promises.h"
+#include "exec/ValueAttributes.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace irwhy::exec {

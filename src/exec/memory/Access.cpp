@@ -1,6 +1,6 @@
 #include "exec/memory/Access.h"
 #include "exec/Machine.h"
-#include "exec/watch/Breach.h"
+#include "exec/monitor/Violation.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/IR/Instructions.h"
 
@@ -21,12 +21,12 @@ Touch touchOf(Machine &M, const Access &Attempt, Place At) {
 /// Holds an access to a live object to the promises that are in force. Returns
 /// the origin of the poison that a read yields in place of its bytes.
 std::optional<Origin> admit(Machine &M, const Touch &Access) {
-  std::optional<Breach> Found = M.Watching.admit(Access);
+  std::optional<Violation> Found = M.Monitor.admit(Access);
   if (Found && Found->GivesPoison)
     return originOf(*Found->Terms, Found->Attribute, Found->Parameter,
                     Found->Kind);
   if (Found)
-    reportBreach(M, *Found, Access);
+    reportViolation(M, *Found, Access);
   return std::nullopt;
 }
 
@@ -43,18 +43,18 @@ void checkLoadMetadata(Machine &M, const Touch &Access) {
   bool MayBeWidened = M.Built.IsOptimized && M.Current->getType()->isVectorTy();
   if (auto Found =
           M.Tags.checkLoad(MayBeWidened ? 0 : M.Tags.of(*M.Current), Access))
-    reportBreach(M, *Found, Access);
+    reportViolation(M, *Found, Access);
   if (isInvariantLoad(*M.Current) && M.checks(Code::BrokenInvariant))
-    M.Watching.Frozen.freeze(Access, M.options().WatchedAddress);
+    M.Monitor.Frozen.freeze(Access, M.options().WatchedAddress);
 }
 
 /// Calls \p Write, and reports it if that changes an invariant byte.
 void writeWatched(Machine &M, const Touch &Access, function_ref<void()> Write) {
   Object &Target = Access.Target;
-  SmallVector<std::pair<Breach, Cell>, 0> Invariant;
+  SmallVector<std::pair<Violation, Cell>, 0> Invariant;
   uint64_t End = Access.Bytes.Address + Access.Bytes.Size;
   uint64_t Next = Access.Bytes.Address;
-  while (auto Found = M.Watching.Frozen.find(Target, {Next, End - Next})) {
+  while (auto Found = M.Monitor.Frozen.find(Target, {Next, End - Next})) {
     Invariant.emplace_back(*Found,
                            Target.Bytes.get(Found->Address - Target.Base));
     Next = Found->Address + 1;
@@ -67,7 +67,7 @@ void writeWatched(Machine &M, const Touch &Access, function_ref<void()> Write) {
   for (auto [Found, Old] : Invariant)
     if (!(Old.Marks & mark::IllDefined) &&
         Old.Bits != Target.Bytes.get(Found.Address - Target.Base).Bits)
-      return reportBreach(M, Found, Access);
+      return reportViolation(M, Found, Access);
 }
 
 /// Calls \p Write if the access is allowed, and pays for new sparse pages.
@@ -98,7 +98,7 @@ Lanes load(Machine &M, const Scalar &Pointer, Type *Ty, Align Alignment) {
   if (!From)
     return *M.Symbols.evaluate(*Constant::getNullValue(Ty), *M.Current);
   Lanes Value = decode(M, *From, Ty);
-  if (std::optional<Origin> Birth = admitRead(M, Pointer, *From, Size)) {
+  if (std::optional<Origin> MadeBy = admitRead(M, Pointer, *From, Size)) {
     ArrayRef Pieces = M.Types.of(Ty).Pieces;
     for (auto [Index, Lane] : enumerate(Value)) {
       if (Pieces.size() == Value.size() &&
@@ -107,7 +107,7 @@ Lanes load(Machine &M, const Scalar &Pointer, Type *Ty, Align Alignment) {
                      divideCeil(Lane.width(), 8)))
         continue;
       Lane.Marks = 0;
-      M.makePoison(Lane, *Birth);
+      M.makePoison(Lane, *MadeBy);
     }
     return Value;
   }
@@ -122,7 +122,7 @@ void store(Machine &M, const Scalar &Pointer, Type *Ty, const Lanes &Value,
         M, {Access::Kind::Write, Pointer, Size, Alignment, Ty}, [&](Place To) {
           encode(M, To, Ty, Value);
           To.Within->Bytes.setType(To.Offset, Size, M.Tags.of(*M.Current));
-          M.Watching.Lent.noteCopies(*To.Within, To.Offset, Size, M.Current);
+          M.Monitor.BasedOn.noteCopies(*To.Within, To.Offset, Size, M.Current);
         });
 }
 
@@ -131,11 +131,11 @@ Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset) {
   Object &Entry = M.Objects.entry(Pointer.Object);
   uint64_t Tag = Pointer.Object | Pointer.Marks,
            Address = Pointer.low() + Offset;
-  bool IsOpen = Entry.ReadKey == (Tag | M.Watching.Alert);
+  bool IsOpen = Entry.ReadKey == (Tag | M.Monitor.Alert);
   if ((IsOpen || Entry.isAliveFor(Tag)) && Entry.holds(Address, 1) &&
       !Entry.Bytes.marks()[Address - Entry.Base] &&
       (IsOpen ||
-       !M.Watching.admit({Entry, Tag, {Address, 1}, false, M.Current})))
+       !M.Monitor.admit({Entry, Tag, {Address, 1}, false, M.Current})))
     return Scalar::integer(8, Entry.Bytes.bits()[Address - Entry.Base]);
   Type *Byte = Type::getInt8Ty(M.Program.module().getContext());
   return load(M, offsetBy(Pointer, Offset), Byte).front();
@@ -148,9 +148,9 @@ void copyMemory(Machine &M, const Scalar &To, const Scalar &From, uint64_t Size,
   std::optional<Place> Source = reach(M, {Access::Kind::Read, From, Size});
   if (!Source)
     return;
-  std::optional<Origin> Birth = admitRead(M, From, *Source, Size);
+  std::optional<Origin> MadeBy = admitRead(M, From, *Source, Size);
   BitVector Poisoned;
-  if (Birth && !M.options().RunPastUndefined && Size <= UINT32_MAX) {
+  if (MadeBy && !M.options().RunPastUndefined && Size <= UINT32_MAX) {
     Poisoned.resize(Size);
     for (uint64_t Index : seq(Size))
       Poisoned[Index] =
@@ -168,11 +168,11 @@ void copyMemory(Machine &M, const Scalar &To, const Scalar &From, uint64_t Size,
     Bytes.copy(Destination.Offset, Source->Within->Bytes, Source->Offset, Size,
                M.record({.Kind = Code::UninitializedLoad,
                          .Subject = Source->Within->Site}));
-    M.Watching.Lent.noteCopies(*Destination.Within, Destination.Offset, Size,
-                               M.Current);
+    M.Monitor.BasedOn.noteCopies(*Destination.Within, Destination.Offset, Size,
+                                 M.Current);
     for (unsigned Index : Poisoned.set_bits())
       Bytes.set(Destination.Offset + Index,
-                {.Marks = mark::Poison, .Origin = M.record(*Birth)});
+                {.Marks = mark::Poison, .Origin = M.record(*MadeBy)});
   });
 }
 
@@ -210,7 +210,7 @@ void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size) {
     return;
   Size = std::min(Size, Target.Base + Target.size() - Pointer.low());
   M.spend(Size);
-  M.Watching.Frozen.freeze(
+  M.Monitor.Frozen.freeze(
       {Target, Pointer.Object, {Pointer.low(), Size}, false, M.Current},
       M.options().WatchedAddress);
 }

@@ -24,7 +24,7 @@ constexpr MarkSet Pointer = 128;
 
 constexpr MarkSet Uninitialized = Undef | Fresh;
 /// While recording: part of an address that is no longer stored as a pointer.
-constexpr MarkSet StoredAddress = Open | Loose;
+constexpr MarkSet StoredAddress = Nondet | Loose;
 } // namespace mark
 
 /// The number of a TBAA tag, or zero for none.

@@ -29,7 +29,7 @@ static Scalar gatherBytes(Machine &M, Place From, unsigned Count,
     unsigned Bit = bitOfByte(M.Layout, Index, Count);
     Value.Bits.insertBits(Byte.Bits, Bit, 8);
     if ((Byte.Marks & mark::Undef) && !M.checks(Code::UninitializedLoad)) {
-      M.makeOpen(Value, "the value of uninitialized memory");
+      M.makeNondet(Value, "the value of uninitialized memory");
       continue;
     }
     if (!Byte.Marks)
@@ -44,12 +44,12 @@ static Scalar gatherBytes(Machine &M, Place From, unsigned Count,
                               .EndedAt = From.Within->EndedAt});
     }
     // A byte that a call spoiled is better shown where it is read.
-    if (const Origin *Birth = M.findOrigin(Byte.Origin);
-        Birth && Birth->IsOfMemory)
-      Byte.Origin = M.record({.Kind = Birth->Kind,
-                              .Reason = Birth->Reason,
-                              .Subject = Birth->Subject,
-                              .EndedAt = Birth->At});
+    if (const Origin *MadeBy = M.findOrigin(Byte.Origin);
+        MadeBy && MadeBy->IsOfMemory)
+      Byte.Origin = M.record({.Kind = MadeBy->Kind,
+                              .Reason = MadeBy->Reason,
+                              .Subject = MadeBy->Subject,
+                              .EndedAt = MadeBy->At});
     Value.absorb(Byte.Marks & mark::OfValues, Byte.Origin);
   }
   return Value;
@@ -72,9 +72,9 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
   if (SawPointer && !M.Objects.windowOf(Object)) {
     // And reading a pointer as anything else is a ptrtoint.
     Value.Marks &= ~mark::Loose;
-    M.makeOpen(Value, "the address of an object");
-    if (Value.Marks == mark::Open && Ty->isIntegerTy())
-      Value.Object = withoutLoan(Object);
+    M.makeNondet(Value, "the address of an object");
+    if (Value.Marks == mark::Nondet && Ty->isIntegerTy())
+      Value.Object = withoutBase(Object);
   }
 
   if (Width % 8 != 0) {
@@ -90,7 +90,7 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
       Value.setUndefMask(Value.UndefBits.trunc(Width),
                          !Value.has(mark::Approximate));
     if (IsOfOtherType && !M.checks(Code::BoolWidthMismatch))
-      M.makeOpen(Value, "the result of a load from a store of another width");
+      M.makeNondet(Value, "the result of a load from a store of another width");
     else if (IsOfOtherType)
       M.makeUndef(Value, {.Kind = Code::BoolWidthMismatch,
                           .Subject = From.Within->Site,
@@ -99,22 +99,22 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
              !(Ty->isFloatingPointTy() &&
                APFloat(Ty->getFltSemantics(), Value.Bits).isNaN())) {
     Value.Marks ^= mark::Loose;
-    Value.Marks |= mark::Open;
+    Value.Marks |= mark::Nondet;
   }
   return Value;
 }
 
 static void encodeScalar(Machine &M, Place To, Type *Ty, Scalar Value) {
   if (Value.width() % 8 != 0)
-    M.makeOpen(Value, "the bits that pad a stored value to a whole byte",
-               mark::Loose);
+    M.makeNondet(Value, "the bits that pad a stored value to a whole byte",
+                 mark::Loose);
   if (Value.Object && !Ty->isPointerTy())
     Value.Marks |= mark::StoredAddress;
   bool StaysPointer =
       Value.Object && To.Offset % M.Layout.getPointerSize() == 0;
   if (Ty->isPointerTy() && !StaysPointer && !Value.Marks &&
       mayBeAddress(M, Value))
-    M.makeOpen(Value, "the address of an object", mark::StoredAddress);
+    M.makeNondet(Value, "the address of an object", mark::StoredAddress);
   // Constants always have an origin, but only a recording run pays for one.
   if (!M.Recording)
     Value.Origin = 0;

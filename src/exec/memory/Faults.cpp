@@ -209,9 +209,9 @@ void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
                      const Object *Target) {
   auto Describe = [&](Finding &Problem) {
     describeBadAccess(sumUp(M, Kind, Attempt, Target), M.Program, Problem);
-    if (const Origin *Birth = M.originOf(Attempt.Pointer);
-        Birth && Attempt.Pointer.has(mark::Poison) && Birth->At != M.Current)
-      noteSite(Problem, *Birth->At, "the address is computed here", M.Program);
+    if (const Origin *MadeBy = M.originOf(Attempt.Pointer);
+        MadeBy && Attempt.Pointer.has(mark::Poison) && MadeBy->At != M.Current)
+      noteSite(Problem, *MadeBy->At, "the address is computed here", M.Program);
   };
   // A real machine would stop at these too.
   if (Kind == Code::NullDereference || Kind == Code::InvalidPointer)

@@ -58,7 +58,7 @@ void Memory::rewind(uint64_t Watched) {
   for (Object &Each : drop_begin(Objects)) {
     if (Each.What == Object::Kind::Code)
       continue;
-    Each.NewestLoan = 0;
+    Each.NewestBase = 0;
     Each.IsTraced = Each.holds(Watched, 1);
     Each.setLife(Object::Life::Live);
   }
@@ -129,7 +129,7 @@ Object *Memory::create(const Request &Wanted, uint32_t Pool) {
   Made->Alignment = Wanted.Alignment;
   Made->What = Wanted.What;
   Made->IsGiven = Wanted.IsGiven;
-  Made->NewestLoan = 0;
+  Made->NewestBase = 0;
   Made->IsTraced = Made->holds(WatchedAddress, 1);
   Made->setLife(Object::Life::Live);
 

@@ -59,7 +59,7 @@ struct Object {
   Life State = Life::Ended;
 
   // Each of these locks it, so that the watch sees its accesses.
-  LoanId NewestLoan = 0;
+  BaseId NewestBase = 0;
   /// A `tail` call has promised not to touch it.
   bool IsHidden = false;
   /// It holds the address that a replay is watching.
@@ -68,11 +68,11 @@ struct Object {
   /// It outlasts a run, and still holds its initializer.
   bool IsPristine = false;
 
-  /// It belongs to the outside: see Outside.h.
+  /// It belongs to the outside: see HarnessCallbacks.h.
   bool IsGiven = false;
 
   bool isNamedBy(Provenance Pointer) const {
-    return Id == withoutLoan(Pointer);
+    return Id == withoutBase(Pointer);
   }
   /// Whether \p Tag is unmarked, and only the watch can object to an access.
   bool isAliveFor(uint64_t Tag) const {
@@ -93,7 +93,7 @@ struct Object {
     updateKeys();
   }
   void updateKeys() {
-    bool Open = State == Life::Live && Bytes.isDense() && !NewestLoan &&
+    bool Open = State == Life::Live && Bytes.isDense() && !NewestBase &&
                 !IsHidden && !IsTraced;
     ReadKey = Open ? Id : Locked;
     WriteKey = Open && What != Kind::Constant && !HasInvariants && !IsPristine

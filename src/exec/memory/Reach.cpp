@@ -43,7 +43,7 @@ void reportNoObject(Machine &M, const Access &Attempt) {
   int64_t Signed = Attempt.Pointer.Bits.getSExtValue();
   if (Signed > -NullPageSize && Signed < NullPageSize && !isNullValid(M))
     reportBadAccess(M, Code::NullDereference, Attempt, nullptr);
-  else if (!M.World &&
+  else if (!M.Harness &&
            (M.Objects.wasHandedOut(Address) || isTruncatedAddress(M, Address)))
     reportBadAccess(M, Code::InvalidPointer, Attempt, nullptr);
   else
@@ -71,9 +71,9 @@ const Object *describable(const Target &Found, const Scalar &Pointer) {
 /// A pointer that an `inbounds` turned to poison is most often out of bounds or
 /// null, which is the better thing to tell. So its poison is reported last.
 bool isPoisonFromAddressing(const Machine &M, const Scalar &Pointer) {
-  const Origin *Birth = M.originOf(Pointer);
-  return M.Recording && Pointer.has(mark::Poison) && Birth &&
-         Birth->Reason == "inbounds" &&
+  const Origin *MadeBy = M.originOf(Pointer);
+  return M.Recording && Pointer.has(mark::Poison) && MadeBy &&
+         MadeBy->Reason == "inbounds" &&
          (Pointer.Object || Pointer.Bits.abs().ult(NullPageSize));
 }
 
@@ -99,7 +99,7 @@ bool isNullValid(const Machine &M) {
 
 bool hasNullPage(const Machine &M) {
   // Two address spaces may or may not share their null page.
-  return M.World && isNullValid(M) &&
+  return M.Harness && isNullValid(M) &&
          !usesOtherAddressSpace(*cast<Instruction>(M.Current));
 }
 
@@ -143,9 +143,9 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
       (Writes || !IsInside || Entry.What != Object::Kind::Stack))
     return Refuse(codeForEnded(Found));
   if (Entry.IsGiven) {
-    M.World->expectAlignment(Entry, Pointer.low(), Attempt.Alignment);
-    if (!M.World->encloses(Entry, Pointer.low(), Attempt.Size)) {
-      M.World->refuse(Entry, Attempt);
+    M.Harness->expectAlignment(Entry, Pointer.low(), Attempt.Alignment);
+    if (!M.Harness->encloses(Entry, Pointer.low(), Attempt.Size)) {
+      M.Harness->refuse(Entry, Attempt);
       return std::nullopt;
     }
   }
@@ -157,7 +157,7 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
     Refuse(Code::MisalignedAccess);
   settleAddress(M, Pointer);
   if (Entry.IsGiven && !M.stopped())
-    M.World->touch(Entry, Attempt);
+    M.Harness->touch(Entry, Attempt);
   if (M.stopped())
     return std::nullopt;
   M.spend(Attempt.Size);
@@ -190,7 +190,7 @@ Object *findBlockToFree(Machine &M, const Scalar &Pointer) {
   Target Found = findTarget(M, Pointer);
   if (Found.Entry && Found.Entry->IsGiven &&
       Found.State == Object::Life::Live &&
-      M.World->mayFree(*Found.Entry, Pointer.low()))
+      M.Harness->mayFree(*Found.Entry, Pointer.low()))
     return Found.Entry;
   bool IsHeap = Found.Entry && Found.Entry->What == Object::Kind::Heap;
   if (IsHeap && Found.State != Object::Life::Live)

@@ -12,7 +12,7 @@ static Scalar selectLane(Machine &M, LaneOperands In) {
   Scalar Result = In[TakesFirst ? 1 : 2];
   const Scalar &Other = In[TakesFirst ? 2 : 1];
   if (Other.has(mark::Poison) && M.Built.Follows.predatesFreeze())
-    M.makeOpen(
+    M.makeNondet(
         Result,
         "whether a select is poison if the value that it passes over is");
   if (Condition.has(mark::Undef) && !Result.has(mark::Poison)) {
@@ -22,9 +22,9 @@ static Scalar selectLane(Machine &M, LaneOperands In) {
       Result.Origin = Condition.Origin;
     Result.setUndefMask(Mask, /*Exact=*/false);
     if (Other.Marks)
-      M.makeOpen(Result, "which value an undef condition selects");
+      M.makeNondet(Result, "which value an undef condition selects");
   }
-  Result.absorb(Condition.Marks & (mark::Poison | mark::Open),
+  Result.absorb(Condition.Marks & (mark::Poison | mark::Nondet),
                 Condition.Origin);
   if (Condition.Marks && Other.has(mark::Poison))
     M.noteRiskOfPoison();

@@ -43,7 +43,7 @@ void runAssembly(Machine &M, const CallBase &Call) {
           Address = Each.isIndirect ? M.read(Call.getArgOperandUse(Argument))
                                     : Lanes();
     for (Scalar &Lane : Value)
-      Lane = Loans::untraced(M.freeze(Lane));
+      Lane = BasedOnTracker::untraced(M.freeze(Lane));
     if (!Each.isIndirect)
       Result.append(Value);
     else if (!M.stopped())

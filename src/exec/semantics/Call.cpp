@@ -3,8 +3,8 @@
 #include "exec/Agreement.h"
 #include "exec/memory/Access.h"
 #include "exec/memory/Faults.h"
+#include "exec/monitor/Violation.h"
 #include "exec/semantics/Semantics.h"
-#include "exec/watch/Breach.h"
 #include "ir/Print.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -54,19 +54,19 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
   return nullptr;
 }
 
-/// \p Promiser is null for the attributes of the call itself.
+/// \p Annotated is null for the attributes of the call itself.
 static void enforceArguments(Machine &M, const CallBase &Call,
-                             const Function *Promiser,
+                             const Function *Annotated,
                              MutableArrayRef<Lanes> Arguments) {
   AttributeList All =
-      Promiser ? Promiser->getAttributes() : Call.getAttributes();
+      Annotated ? Annotated->getAttributes() : Call.getAttributes();
   for (auto [Index, Argument] : enumerate(Arguments)) {
     AttributeSet Own = All.getParamAttrs(Index);
     if (!Own.hasAttributes())
       continue;
-    enforce(M, M.Promised.of(Own), Argument,
+    enforce(M, M.ValueAttrs.of(Own), Argument,
             Call.getArgOperand(Index)->getType(),
-            "argument " + Twine(Index + 1), Promiser);
+            "argument " + Twine(Index + 1), Annotated);
   }
 }
 
@@ -77,13 +77,13 @@ static void checkMayReturn(Machine &M, bool IsNoReturn, const Value &Holder,
       Problem.Message =
           operandName(Callee) + " returns, but is marked `noreturn`";
       Problem.Help = "remove `noreturn` from the function and from its calls";
-      notePromise(Problem, Holder, "noreturn", M.Program);
+      noteAnnotation(Problem, Holder, "noreturn", M.Program);
     });
 }
 
 static void enforceResultOf(Machine &M, const Function &Callee, Lanes &Result) {
   checkMayReturn(M, Callee.doesNotReturn(), Callee, Callee);
-  enforce(M, M.Promised.of(Callee.getAttributes().getRetAttrs()), Result,
+  enforce(M, M.ValueAttrs.of(Callee.getAttributes().getRetAttrs()), Result,
           Callee.getReturnType(), "the result", &Callee);
 }
 
@@ -91,9 +91,9 @@ static void finishCall(Machine &M, const CallBase &Call, const Value &Callee,
                        Lanes Result) {
   checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn), Call,
                  Callee);
-  for (const Promises *Kept :
-       {&M.Promised.of(Call.getAttributes().getRetAttrs()),
-        &M.Promised.ofMetadata(Call)})
+  for (const ValueAttributes *Kept :
+       {&M.ValueAttrs.of(Call.getAttributes().getRetAttrs()),
+        &M.ValueAttrs.ofMetadata(Call)})
     enforce(M, *Kept, Result, Call.getType(), "the result of the call");
   applyFastMathFlags(M, Call, Result);
   M.write(Call, Result);
@@ -110,7 +110,7 @@ static Lanes callOutside(Machine &M, const CallBase &Call,
                          const Function *Callee, const Scalar *Target,
                          Operands Arguments) {
   if (M.checks(Code::BrokenTailCall) &&
-      M.Watching.Drawn.mayTouchCallersStack(Call)) {
+      M.Monitor.Drawn.mayTouchCallersStack(Call)) {
     for (auto [Index, Argument] : enumerate(Arguments)) {
       if (!Call.getArgOperand(Index)->getType()->isPointerTy() ||
           Call.isPassPointeeByValueArgument(Index) ||
@@ -128,15 +128,16 @@ static Lanes callOutside(Machine &M, const CallBase &Call,
     }
     // It may also come by an address that was stored earlier.
     for (size_t Index : seq(M.Top->StackHeight, M.Objects.stackHeight()))
-      M.Watching.Lent.loseTrackOf(M.Objects.onStack(Index));
+      M.Monitor.BasedOn.loseTrackOf(M.Objects.onStack(Index));
   }
-  return M.stopped() ? Lanes() : M.World->call(Call, Callee, Target, Arguments);
+  return M.stopped() ? Lanes()
+                     : M.Harness->call(Call, Callee, Target, Arguments);
 }
 
 static Lanes callDeclared(Machine &M, const CallBase &Call,
                           const Function &Callee, Operands Arguments) {
-  if (M.World && Call.getType()->isPointerTy() &&
-      M.World->failsToAllocate(Callee))
+  if (M.Harness && Call.getType()->isPointerTy() &&
+      M.Harness->failsToAllocate(Callee))
     return {Scalar::integer(M.pointerWidth(), 0)};
   std::optional<Lanes> Result;
   if (Intrinsic::ID Which = Callee.getIntrinsicID()) {
@@ -148,7 +149,7 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   }
   if (!Result)
     Result = libc::call(M, Call, Callee, Arguments);
-  if (!Result && M.World)
+  if (!Result && M.Harness)
     Result = callOutside(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
     M.unsupported(
@@ -178,7 +179,7 @@ static void callNameless(Machine &M, const CallBase &Call,
 }
 
 static bool leadsOutside(Machine &M, const Scalar &Pointer) {
-  if (!M.World)
+  if (!M.Harness)
     return false;
   M.settle(Pointer, "the target of the call");
   const Object *Entry = M.Objects.at(Pointer.low());
@@ -201,15 +202,15 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   // Such a body may look inside a FILE, or be `pure` and yet set errno. A
   // function that runs alone has few models, and keeps the bodies.
   if (!Callee->isDeclaration() &&
-      (M.World || !libc::isInlineCopy(Call, *Callee)))
+      (M.Harness || !libc::isInlineCopy(Call, *Callee)))
     return enterFunction(M, *Callee, In, &Call);
 
-  const Contract *Terms = M.Watching.Drawn.find(&Call, *Callee);
+  const Contract *Terms = M.Monitor.Drawn.find(&Call, *Callee);
   bool IsWatched =
-      Terms && M.Watching.enter(*Terms, In, M.Objects.stackHeight());
+      Terms && M.Monitor.enter(*Terms, In, M.Objects.stackHeight());
   Lanes Result = callDeclared(M, Call, *Callee, In);
   if (IsWatched && !M.stopped())
-    M.Watching.leave(Exit::Return, Result);
+    M.Monitor.leave(Exit::Return, Result);
   if (M.stopped())
     return;
   if (M.Libc.Transfer)
@@ -244,8 +245,8 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
           M, *(IsFixed ? cast<Value>(Callee.getArg(Index)) : cast<Value>(Site)),
           Own, Given.front())};
   }
-  const Contract *Terms = M.Watching.Drawn.find(Site, Callee);
-  bool IsWatched = Terms && M.Watching.enter(*Terms, Passed, Height);
+  const Contract *Terms = M.Monitor.Drawn.find(Site, Callee);
+  bool IsWatched = Terms && M.Monitor.enter(*Terms, Passed, Height);
   Provenance VarArgs = 0;
   if (Site && Callee.isVarArg())
     VarArgs = Site->isMustTailCall() ? M.Top->VarArgs
@@ -256,11 +257,11 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
   if (!New)
     return;
   if (IsWatched)
-    M.Watching.attach(*New);
+    M.Monitor.attach(*New);
   New->StackHeight = Height;
   New->VarArgs = VarArgs;
   // The handler for `ret` then leaves the call's promises to leaveFunction().
-  New->OfResult = &Promises::unchecked();
+  New->OfResult = &ValueAttributes::unchecked();
   for (auto [Parameter, Value] : zip(Callee.args(), Passed))
     M.write(Parameter, Value);
 }
@@ -269,8 +270,8 @@ void leaveFunction(Machine &M, Lanes Result) {
   const Function &Callee = *M.Top->Code->Source;
   const Op *Call = M.Top->Call;
   enforceResultOf(M, Callee, Result);
-  if (M.Watching.isAttached(*M.Top))
-    M.Watching.leave(Exit::Return, Result);
+  if (M.Monitor.isAttached(*M.Top))
+    M.Monitor.leave(Exit::Return, Result);
   if (M.stopped())
     return;
   M.Objects.popTo(M.Top->StackHeight, M.Current);

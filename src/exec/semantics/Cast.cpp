@@ -44,7 +44,7 @@ Lanes regroupBits(Machine &M, ArrayRef<Scalar> In, unsigned Width) {
       MarkSet Marks = From.Marks & ~mark::Loose;
       if (Mask.isZero())
         Marks &= ~(mark::Undef | mark::Approximate);
-      Lane.absorb(From.has(mark::Loose) ? Marks | mark::Open : Marks,
+      Lane.absorb(From.has(mark::Loose) ? Marks | mark::Nondet : Marks,
                   From.Origin);
       Filled += Taken;
     }
@@ -58,7 +58,7 @@ static Scalar castInteger(Machine &M, const Operator &Cast, const Scalar &In,
   if (!Cast.hasPoisonGeneratingFlags())
     return Result;
   if (In.has(mark::Undef)) {
-    M.makeOpen(Result, "whether an undef operand makes the result poison");
+    M.makeNondet(Result, "whether an undef operand makes the result poison");
     return Result;
   }
   StringRef Broken;
@@ -113,9 +113,9 @@ static Scalar pointerToInteger(Machine &M, const Scalar &In, unsigned Width) {
   Result.Object = 0;
   if (!mayBeAddress(M, In))
     return Result;
-  M.makeOpen(Result, "the address of an object");
+  M.makeNondet(Result, "the address of an object");
   if (!In.Marks && Result.Marks && Width == In.width())
-    Result.Object = withoutLoan(In.Object);
+    Result.Object = withoutBase(In.Object);
   return Result;
 }
 
@@ -125,9 +125,9 @@ Scalar integerToPointer(Machine &M, const Scalar &In, unsigned Width) {
   Scalar Result = resize(M, In, Width, /*Signed=*/false);
   // An address that only went to an integer and back is no longer open.
   if (std::exchange(Result.Object, 0))
-    Result.Marks &= ~mark::Open;
+    Result.Marks &= ~mark::Nondet;
   else if (isGuessedAddress(M, In))
-    M.makeOpen(Result, "the address of an object");
+    M.makeNondet(Result, "the address of an object");
   return Result;
 }
 

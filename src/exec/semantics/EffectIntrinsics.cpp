@@ -51,19 +51,19 @@ static bool bundleHolds(Machine &M, StringRef Tag, ArrayRef<Scalar> In) {
     if (const Object &Target = M.Objects.entry(In[0].Object);
         Target.IsGiven && isPowerOf2_64(Amount) &&
         Amount <= Value::MaximumAlignment)
-      M.World->expectAlignment(Target, Address, Align(Amount));
+      M.Harness->expectAlignment(Target, Address, Align(Amount));
     return isPowerOf2_64(Amount) ? Address % Amount == 0 : In[0].Bits.isZero();
   }
   if (Tag == "dereferenceable")
     return Amount == 0 || isDereferenceable(M, In[0], Amount);
   return Tag != "separate_storage" || !In[0].Object ||
-         withoutLoan(In[0].Object) != withoutLoan(In[1].Object);
+         withoutBase(In[0].Object) != withoutBase(In[1].Object);
 }
 
 static void assume(Machine &M, const CallBase &Call, const Scalar &Condition) {
   M.requireDefined(Condition, "the condition of llvm.assume");
   // A program is taken to know its addresses. A generated input does not.
-  if (M.World)
+  if (M.Harness)
     M.dependOn(Condition, "the condition of llvm.assume");
   if (Condition.Bits.isZero())
     failAssumption(M, "the condition");
@@ -89,9 +89,9 @@ static Scalar loadRelative(Machine &M, const Scalar &Table,
   return {Table.Bits + Distance.Bits.sextOrTrunc(Table.width())};
 }
 
-static Lanes answerOpenly(Machine &M, APInt Bits) {
+static Lanes answerNondet(Machine &M, APInt Bits) {
   Scalar Answer{std::move(Bits)};
-  M.makeOpen(Answer, "how much the optimizer knows about a value");
+  M.makeNondet(Answer, "how much the optimizer knows about a value");
   return {Answer};
 }
 
@@ -137,7 +137,8 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
     return true;
   case Intrinsic::vaend:
     // A generated input must not go on to use the list.
-    if (M.World && M.Objects.entry(In[0][0].Object).What == Object::Kind::Stack)
+    if (M.Harness &&
+        M.Objects.entry(In[0][0].Object).What == Object::Kind::Stack)
       fillMemory(M, In[0][0],
                  {.Bits = APInt(8, 0),
                   .UndefBits = APInt(8, 0xFF),
@@ -148,7 +149,7 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
     assume(M, Call, In[0][0]);
     return true;
   case Intrinsic::experimental_noalias_scope_decl:
-    M.Watching.declareScope(*cast<NoAliasScopeDeclInst>(Call).getScopeList());
+    M.Monitor.declareScope(*cast<NoAliasScopeDeclInst>(Call).getScopeList());
     return true;
   case Intrinsic::invariant_end:
     if (Object &Target = M.Objects.entry(In[2][0].Object);
@@ -202,20 +203,20 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
     // __builtin_setjmp stores it for a longjmp that has no need of it.
     if (!callsSetjmp(*Call.getFunction()))
       return std::nullopt;
-    return answerOpenly(M, APInt::getZero(M.pointerWidth()));
+    return answerNondet(M, APInt::getZero(M.pointerWidth()));
   case Intrinsic::get_rounding:
     return Lanes{Scalar::integer(32, int(RoundingMode::NearestTiesToEven))};
   case Intrinsic::allow_runtime_check:
   case Intrinsic::allow_ubsan_check:
-    return answerOpenly(M, APInt(1, 1));
+    return answerNondet(M, APInt(1, 1));
   case Intrinsic::load_relative:
     return Lanes{loadRelative(M, In[0][0], In[1][0])};
   case Intrinsic::is_constant:
-    return answerOpenly(M, APInt(1, isa<ConstantData>(Call.getArgOperand(0))));
+    return answerNondet(M, APInt(1, isa<ConstantData>(Call.getArgOperand(0))));
   case Intrinsic::objectsize: {
     // "Unknown" is zero where the least size is asked for, and else all ones.
     APInt Unknown = APInt::getZero(Call.getType()->getIntegerBitWidth());
-    return answerOpenly(M, In[1][0].Bits.isOne() ? Unknown : ~Unknown);
+    return answerNondet(M, In[1][0].Bits.isOne() ? Unknown : ~Unknown);
   }
   default:
     return std::nullopt;

@@ -98,7 +98,7 @@ void execute(Machine &M, const Instruction &I) {
     return M.write(I, Result);
   }
   const auto *Call = dyn_cast<CallBase>(&I);
-  if (Call && Call->isInlineAsm() && !M.World)
+  if (Call && Call->isInlineAsm() && !M.Harness)
     return runAssembly(M, *Call);
 
   SmallVector<Lanes, 4> In = readOperands(M, I);

@@ -23,7 +23,7 @@ static bool changesRounding(FastMathFlags Flags) {
 /// A function that runs alone has that sign picked, so that each can be tried.
 static void pickSignOfZero(Machine &M, const Value &Op,
                            const fltSemantics &Format, Scalar &Number) {
-  if (M.World && fastMathOf(Op).noSignedZeros() && !isa<FCmpInst>(Op) &&
+  if (M.Harness && fastMathOf(Op).noSignedZeros() && !isa<FCmpInst>(Op) &&
       !Number.has(mark::IllDefined) && APFloat(Format, Number.Bits).isZero())
     M.choose(Number,
              APFloat::getZero(Format, /*Negative=*/true).bitcastToAPInt(),
@@ -39,8 +39,8 @@ static void checkNumber(Machine &M, FastMathFlags Flags, const APFloat &Number,
   if (!M.Recording)
     return;
   if (Flags.noSignedZeros() && Number.isZero() && Result.width() > 1 &&
-      !M.World)
-    M.makeOpen(Result, SignOfZero);
+      !M.Harness)
+    M.makeNondet(Result, SignOfZero);
 }
 
 /// For an operand or a result that has not been flushed.
@@ -49,7 +49,7 @@ static void checkDenormal(Machine &M, const APFloat &Number, Scalar &Result) {
   if (M.Recording && I && Number.isDenormal() &&
       I->getFunction()->getDenormalMode(Number.getSemantics()) !=
           DenormalMode::getIEEE())
-    M.makeOpen(Result, "whether a denormal number is flushed to zero");
+    M.makeNondet(Result, "whether a denormal number is flushed to zero");
 }
 
 /// How denormal inputs are treated now. A `dynamic` function has the mode of
@@ -60,8 +60,8 @@ static DenormalMode::DenormalModeKind inputMode(Machine &M,
     if (auto Mode = F->Code->Source->getDenormalMode(Format).Input;
         Mode != DenormalMode::Dynamic)
       return Mode;
-  return M.World->flushesDenormals() ? DenormalMode::PreserveSign
-                                     : DenormalMode::IEEE;
+  return M.Harness->flushesDenormals() ? DenormalMode::PreserveSign
+                                       : DenormalMode::IEEE;
 }
 
 /// \p In, with a zero for each denormal that \p Op must take for one.
@@ -72,7 +72,7 @@ static DenormalMode::DenormalModeKind inputMode(Machine &M,
 static Lanes flushInputs(Machine &M, const Value &Op, Type *Ty,
                          LaneOperands In) {
   Lanes Flushed(In);
-  if (!M.World || fastMathOf(Op).any())
+  if (!M.Harness || fastMathOf(Op).any())
     return Flushed;
   for (Scalar &Operand : Flushed) {
     APFloat Number(Ty->getFltSemantics(), Operand.Bits);
@@ -113,12 +113,12 @@ Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
   FastMathFlags Flags = fastMathOf(Op);
   if (Result.has(mark::Undef)) {
     if (Flags.any())
-      M.makeOpen(Result, "whether an undef operand makes the result poison");
+      M.makeNondet(Result, "whether an undef operand makes the result poison");
     return Result;
   }
   // A comparison has had its inputs flushed, if they are to be.
   bool IsExact =
-      M.World && !Flags.any() && (isa<FCmpInst>(Op) || onlyLooksAtBits(Op));
+      M.Harness && !Flags.any() && (isa<FCmpInst>(Op) || onlyLooksAtBits(Op));
   for (const APFloat &Number : Numbers) {
     checkNumber(M, Flags, Number, Result);
     if (!IsExact)
@@ -136,21 +136,21 @@ Scalar FloatOperation::yield(const APFloat &Number) const {
   bool IsNewNaN =
       Number.isNaN() && none_of(Numbers, std::mem_fn(&APFloat::isNaN));
   APInt Bits = Number.bitcastToAPInt();
-  if (IsNewNaN && M.World && M.World->choosesNegativeNaN())
+  if (IsNewNaN && M.Harness && M.Harness->choosesNegativeNaN())
     Bits = (-abs(Number)).bitcastToAPInt();
   Scalar Result = yieldBits(std::move(Bits), &Number);
   checkDenormal(M, Number, Result);
   if (changesRounding(fastMathOf(Op)))
-    M.makeOpen(Result, "how a result is rounded under fast-math flags");
-  else if (std::string_view What = M.Hints.leftOpenIn(Op); !What.empty())
-    M.makeOpen(Result, What);
+    M.makeNondet(Result, "how a result is rounded under fast-math flags");
+  else if (std::string_view What = M.Hints.nondetIn(Op); !What.empty())
+    M.makeNondet(Result, What);
   else if (Number.isNaN())
-    M.makeOpen(Result, "the sign and payload of a NaN", mark::Loose);
+    M.makeNondet(Result, "the sign and payload of a NaN", mark::Loose);
   return Result;
 }
 
-bool hasFixedSign(const Origin *Birth) {
-  return Birth && Birth->Reason == PayloadOfNaN;
+bool hasFixedSign(const Origin *MadeBy) {
+  return MadeBy && MadeBy->Reason == PayloadOfNaN;
 }
 
 Scalar changeSign(Machine &M, const Value &Op, SignChange How, Type *Ty,
@@ -161,18 +161,18 @@ Scalar changeSign(Machine &M, const Value &Op, SignChange How, Type *Ty,
                                               : APFloat::copySign(X[0], X[1]);
   // Passes once took these for arithmetic, and with such flags they still do.
   bool IsArithmetic =
-      M.Built.Follows.leavesNaNsOpen() || changesRounding(fastMathOf(Op));
+      M.Built.Follows.hasNondetNaNs() || changesRounding(fastMathOf(Op));
   Scalar Result = IsArithmetic ? X.yield(Number)
                                : X.yieldBits(Number.bitcastToAPInt(), &Number);
   if (How == SignChange::Copy && In[1].has(mark::Loose) &&
       !hasFixedSign(M.originOf(In[1])))
-    Result.absorb(mark::Open, In[1].Origin);
+    Result.absorb(mark::Nondet, In[1].Origin);
   if (IsArithmetic || !In[0].has(mark::Loose))
     return Result;
   if (How == SignChange::Flip)
     Result.absorb(mark::Loose, In[0].Origin);
   else
-    M.makeOpen(Result, PayloadOfNaN, mark::Loose);
+    M.makeNondet(Result, PayloadOfNaN, mark::Loose);
   return Result;
 }
 
@@ -200,9 +200,9 @@ Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
   // Passes add and remove such as `x * 1.0` in any mode, so what hands a
   // denormal on need not flush it.
   const fltSemantics &Format = Ty->getFltSemantics();
-  bool MustFlush = M.World && !calculate(Opcode, APFloat(Format, In[0].Bits),
-                                         APFloat(Format, In[1].Bits))
-                                   .isDenormal();
+  bool MustFlush = M.Harness && !calculate(Opcode, APFloat(Format, In[0].Bits),
+                                           APFloat(Format, In[1].Bits))
+                                     .isDenormal();
   FloatOperation X(M, Op, Ty,
                    MustFlush ? flushInputs(M, Op, Ty, In) : Lanes(In));
   return X.yield(calculate(Opcode, X[0], X[1]));

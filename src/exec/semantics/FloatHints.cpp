@@ -69,7 +69,7 @@ static bool maySumOrMultiply(const Instruction &I) {
                       I.getOpcode());
 }
 
-std::string_view FloatHints::leftOpenIn(const Value &Op) const {
+std::string_view FloatHints::nondetIn(const Value &Op) const {
   const auto *I = dyn_cast<Instruction>(&Op);
   if (I && I->hasMetadata(LLVMContext::MD_fpmath))
     return "how a result is rounded under `!fpmath`";

@@ -23,7 +23,7 @@ public:
   FloatHints(const Module &IR, Rules Follows);
 
   /// What metadata leaves open of the result of \p Op, or nothing.
-  std::string_view leftOpenIn(const Value &Op) const;
+  std::string_view nondetIn(const Value &Op) const;
 
 private:
   void addWithCallees(const BasicBlock &Block);

@@ -58,7 +58,7 @@ static Scalar raise(Machine &M, const FloatOperation &X, const Scalar &Power) {
     Square = Square * Square;
   }
   Scalar Result = X.yield(Exponent.isNegative() ? One / Product : Product);
-  M.makeOpen(Result, "the last bits of a math function's result");
+  M.makeNondet(Result, "the last bits of a math function's result");
   return Power.Marks ? M.derive(Result.Bits, {&Result, &Power}) : Result;
 }
 
@@ -71,7 +71,8 @@ static Scalar roundToInteger(Machine &M, const FloatOperation &X,
   Scalar Result =
       X.yieldBits(Fits ? APInt(Whole) : APInt::getSignedMinValue(Width));
   if (!Fits)
-    M.makeOpen(Result, "the integer that a float rounds to if it does not fit");
+    M.makeNondet(Result,
+                 "the integer that a float rounds to if it does not fit");
   return Result;
 }
 
@@ -100,7 +101,7 @@ static Scalar computePart(Machine &M, const CallBase &Call, Intrinsic::ID Which,
   Scalar Result =
       X.yieldBits(Scalar::integer(Width, X[0].isFinite() ? Exponent : 0).Bits);
   if (!X[0].isFinite())
-    M.makeOpen(Result, "the exponent of an infinity or a NaN");
+    M.makeNondet(Result, "the exponent of an infinity or a NaN");
   return Result;
 }
 
@@ -117,7 +118,7 @@ static Scalar multiplyAdd(Machine &M, const FloatOperation &X, bool MustFuse) {
   APFloat Separate = X[0] * X[1] + X[2];
   Scalar Result = X.yield(Separate);
   if (!Separate.bitwiseIsEqual(Fused))
-    M.makeOpen(Result, "whether llvm.fmuladd rounds once or twice");
+    M.makeNondet(Result, "whether llvm.fmuladd rounds once or twice");
   return Result;
 }
 
@@ -151,7 +152,8 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
     Scalar Result = X.yield(Pick(X[0], X[1]));
     if (X[0].isSignaling() || X[1].isSignaling() ||
         (X[0].isZero() && X[1].isZero()))
-      M.makeOpen(Result, "the minimum or maximum of zeros or a signaling NaN");
+      M.makeNondet(Result,
+                   "the minimum or maximum of zeros or a signaling NaN");
     return Result;
   }
 
@@ -181,7 +183,7 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
   case Intrinsic::is_fpclass: {
     Scalar Result = X.yieldBits(APInt(1, (X[0].classify() & In[1].low()) != 0));
     if (In[0].has(mark::Loose) && isPowerOf2_64(In[1].low() & fcNan))
-      Result.absorb(mark::Open, In[0].Origin);
+      Result.absorb(mark::Nondet, In[0].Origin);
     return Result;
   }
   case Intrinsic::ldexp: {

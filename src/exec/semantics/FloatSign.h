@@ -15,7 +15,7 @@ Scalar changeSign(Machine &M, const Value &Op, SignChange How, Type *Ty,
 
 /// For the origin of a NaN that has mark::Loose: whether just its payload is
 /// open.
-bool hasFixedSign(const Origin *Birth);
+bool hasFixedSign(const Origin *MadeBy);
 
 } // namespace irwhy::exec
 

@@ -51,7 +51,7 @@ Scalar computeOnHost(Machine &M, const Value &Op, const HostFunction &Function,
   // IEEE 754 fixes the results of these alone.
   if (!is_contained({"fdim", "fmod", "logb", "nextafter", "remainder", "sqrt"},
                     Function.Name))
-    M.makeOpen(Result, "the last bits of a math function's result");
+    M.makeNondet(Result, "the last bits of a math function's result");
   return Result;
 }
 

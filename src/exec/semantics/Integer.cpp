@@ -9,14 +9,14 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-void breakRule(Machine &M, Scalar &Result, Origin Birth, const APInt &Left,
+void breakRule(Machine &M, Scalar &Result, Origin MadeBy, const APInt &Left,
                const APInt &Right) {
   if (Left.getBitWidth() <= 64) {
-    Birth.Width = Left.getBitWidth();
-    Birth.Left = Left.getZExtValue();
-    Birth.Right = Right.getZExtValue();
+    MadeBy.Width = Left.getBitWidth();
+    MadeBy.Left = Left.getZExtValue();
+    MadeBy.Right = Right.getZExtValue();
   }
-  M.makePoison(Result, Birth);
+  M.makePoison(Result, MadeBy);
 }
 
 static KnownBits knownBits(const Scalar &Value) {
@@ -154,7 +154,7 @@ static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
     }
     M.settle(IsZero, "the divisor");
   }
-  if (M.World && !Right.has(mark::IllDefined))
+  if (M.Harness && !Right.has(mark::IllDefined))
     M.dependOn(Right, "the divisor");
   auto Operation = [&] { return describeOperation(*M.Current); };
   if (B.isZero()) {
@@ -195,7 +195,7 @@ Scalar integerBinary(Machine &M, unsigned Opcode, const Scalar &Left,
     Result.setUndefMask(Mask, staysExact(Opcode, Left, Right));
     if ((IsShift && Right.has(mark::Undef)) ||
         (Flags && cast<Operator>(Flags)->hasPoisonGeneratingFlags()))
-      M.makeOpen(Result, "whether an undef operand makes the result poison");
+      M.makeNondet(Result, "whether an undef operand makes the result poison");
   } else if (Flags && !Result.has(mark::Poison)) {
     if (StringRef Flag = findBrokenFlag(*Flags, Opcode, A, B); !Flag.empty())
       breakRule(M, Result, {Code::BrokenFlag, Flag}, A, B);
@@ -231,7 +231,7 @@ Scalar integerCompare(Machine &M, const ICmpInst &Compare, const Scalar &Left,
     if (Result.has(mark::Approximate))
       Left.has(mark::Undef) ? M.hintAtUndef(A, B) : M.hintAtUndef(B, A);
     if (Compare.hasSameSign())
-      M.makeOpen(Result, "whether an undef operand makes the result poison");
+      M.makeNondet(Result, "whether an undef operand makes the result poison");
   } else if (Compare.hasSameSign() && A.isNegative() != B.isNegative()) {
     breakRule(M, Result, {Code::BrokenFlag, "samesign"}, A, B);
   } else if (testsSign(Predicate, Left, Right)) {
@@ -246,7 +246,7 @@ Scalar integerCompare(Machine &M, const ICmpInst &Compare, const Scalar &Left,
     if (!comparisonIgnoresPlacement(M, Left, Right, Compare.isEquality()) ||
         (!ArePointers &&
          (isGuessedAddress(M, Left) || isGuessedAddress(M, Right))))
-      M.makeOpen(Result, "how the addresses of two objects compare");
+      M.makeNondet(Result, "how the addresses of two objects compare");
     else if (IsPlain(Left) && IsPlain(Right))
       Result.Marks = 0;
   }

@@ -133,7 +133,7 @@ std::optional<Lanes> integerIntrinsic(Machine &M, const CallBase &Call,
       if (!M.Objects.windowOf(Result.Object) &&
           !(~Lane[1].Bits)
                .ult(M.Objects.entry(Result.Object).Alignment.value()))
-        M.makeOpen(Result, "the address of an object");
+        M.makeNondet(Result, "the address of an object");
       return Result;
     });
   default:

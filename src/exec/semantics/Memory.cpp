@@ -102,8 +102,8 @@ static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
   Scalar Old = load(M, Pointer, Ty, Exchange.getAlign()).front();
   Scalar Equal = M.derive(APInt(1, M.concrete(Old) == M.concrete(Expected)),
                           {&Old, &Expected});
-  if (M.World && Exchange.isWeak() && Equal.Bits.isOne())
-    M.makeOpen(Equal, "whether a weak cmpxchg fails");
+  if (M.Harness && Exchange.isWeak() && Equal.Bits.isOne())
+    M.makeNondet(Equal, "whether a weak cmpxchg fails");
   M.dependOn(Equal, "the comparison in the cmpxchg");
   if (Equal.Bits.isOne())
     store(M, Pointer, Ty, In[2], Exchange.getAlign());
@@ -113,7 +113,7 @@ static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
 Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
   if (const auto *Load = dyn_cast<LoadInst>(&I)) {
     Lanes Value = load(M, In[0][0], I.getType(), Load->getAlign());
-    enforce(M, M.Promised.ofMetadata(I), Value, I.getType(),
+    enforce(M, M.ValueAttrs.ofMetadata(I), Value, I.getType(),
             "the loaded value");
     return Value;
   }

@@ -78,9 +78,9 @@ private:
   /// includes null.
   bool isInBounds(const APInt &At) const {
     if (Lost)
-      M.World->encloses(*Lost, At.getZExtValue(), 0);
+      M.Harness->encloses(*Lost, At.getZExtValue(), 0);
     if (Bounds && M.Objects.windowOf(Bounds->Id))
-      return M.World->encloses(*Bounds, At.getZExtValue(), 0);
+      return M.Harness->encloses(*Bounds, At.getZExtValue(), 0);
     if (Bounds)
       return Bounds->holds(At.getZExtValue(), 0);
     return !NullIsNowhere || At.isZero() == StartsAtNull;
@@ -117,8 +117,8 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
 
   Scalar Result = M.derive(Walk.address(), to_vector(make_pointer_range(In)));
   Result.Object = In[0].Object;
-  if (M.World && In[0].Bits.isZero() && !Result.Bits.isZero())
-    Result.Object = M.World->offsetFromNull(Result);
+  if (M.Harness && In[0].Bits.isZero() && !Result.Bits.isZero())
+    Result.Object = M.Harness->offsetFromNull(Result);
   if (!M.checks(Code::WrongProvenance))
     if (const Object *Other = findStrayedInto(M, Result))
       Result.Object = Other->Id;
@@ -130,7 +130,7 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
   // Front ends such as rustc took this to be defined even then, and a few
   // analyses took it to be poison. Left open, it blames neither.
   if (M.Built.Follows.zeroOffsetNeedsBounds() && Walk.staysOutsideObject())
-    M.makeOpen(
+    M.makeNondet(
         Result,
         "whether `inbounds` with no offset is poison outside its object");
   return Result;
@@ -138,7 +138,7 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
 
 bool mayBeAddress(const Machine &M, const Scalar &Pointer) {
   // Where the outside's memory lies is part of the input.
-  if (M.World)
+  if (M.Harness)
     return Pointer.Object ? !M.Objects.windowOf(Pointer.Object)
                           : M.Objects.wasHandedOut(Pointer.low());
   // A large number may be an address with a tag in it.
@@ -147,7 +147,7 @@ bool mayBeAddress(const Machine &M, const Scalar &Pointer) {
 }
 
 bool isGuessedAddress(const Machine &M, const Scalar &Number) {
-  return M.World && !Number.Marks && M.Objects.wasHandedOut(Number.low());
+  return M.Harness && !Number.Marks && M.Objects.wasHandedOut(Number.low());
 }
 
 /// The object that \p Pointer is surely inside, sharing its address with none.
@@ -175,7 +175,7 @@ static bool mayBeMerged(const Object &A, const Object &B) {
 
 bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
                                 const Scalar &Right, bool IsEquality) {
-  if (Left.Object && withoutLoan(Left.Object) == withoutLoan(Right.Object))
+  if (Left.Object && withoutBase(Left.Object) == withoutBase(Right.Object))
     return true;
   auto IsPlaced = [&](const Scalar &Side) {
     return (Side.Object && !M.Objects.windowOf(Side.Object)) ||
@@ -193,7 +193,7 @@ bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
 
 void followAddress(Machine &M, unsigned Opcode, const Scalar &Left,
                    const Scalar &Right, Scalar &Result) {
-  if (Result.Marks != mark::Open)
+  if (Result.Marks != mark::Nondet)
     return;
   if (Opcode == Instruction::Sub && Left.Object == Right.Object) {
     Result.Marks = 0;

@@ -36,8 +36,8 @@ bool overflows(unsigned Opcode, const APInt &A, const APInt &B, bool Signed);
 /// Of a binary operator, or nothing. A divisor is not zero.
 StringRef findBrokenFlag(const Value &Op, unsigned Opcode, const APInt &A,
                          const APInt &B);
-/// Makes \p Result poison for breaking \p Birth's rule on these operands.
-void breakRule(Machine &M, Scalar &Result, Origin Birth, const APInt &Left,
+/// Makes \p Result poison for breaking \p MadeBy's rule on these operands.
+void breakRule(Machine &M, Scalar &Result, Origin MadeBy, const APInt &Left,
                const APInt &Right);
 
 // Float.cpp
@@ -86,7 +86,7 @@ bool isGuessedAddress(const Machine &M, const Scalar &Number);
 /// Whether comparing these addresses gives one answer wherever objects lie.
 bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
                                 const Scalar &Right, bool IsEquality);
-/// Clears mark::Open from arithmetic on addresses where their place cancels
+/// Clears mark::Nondet from arithmetic on addresses where their place cancels
 /// out.
 void followAddress(Machine &M, unsigned Opcode, const Scalar &Left,
                    const Scalar &Right, Scalar &Result);

@@ -2,8 +2,8 @@
 // for a handler comes first, and only if there is one is any frame left.
 
 #include "exec/libc/Rtti.h"
+#include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
-#include "exec/watch/Progress.h"
 #include "ir/Print.h"
 
 using namespace llvm;
@@ -30,13 +30,13 @@ int selectorFor(Machine &M, const Scalar &TypeInfo) {
 
 bool abandonFrame(Machine &M, Exit How) {
   bool IsLast = !M.Top->Call;
-  if (IsLast && !(M.World && !M.Top->Caller)) {
+  if (IsLast && !(M.Harness && !M.Top->Caller)) {
     M.unsupported("leaving a function that libc called other than by `ret`");
     return false;
   }
   Lanes NoResult;
-  if (M.Watching.isAttached(*M.Top))
-    M.Watching.leave(How, NoResult);
+  if (M.Monitor.isAttached(*M.Top))
+    M.Monitor.leave(How, NoResult);
   M.Objects.popTo(M.Top->StackHeight, M.Current);
   M.popFrame();
   M.spendStep();
@@ -55,7 +55,7 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
   const LandingPadInst *Pad = Invoke->getLandingPadInst();
   const Value *Personality =
       Invoke->getFunction()->getPersonalityFn()->stripPointerCasts();
-  if (!Pad || !(M.World ||
+  if (!Pad || !(M.Harness ||
                 is_contained({"__gxx_personality_v0", "__gcc_personality_v0"},
                              Personality->getName()))) {
     M.unsupported("the personality " + operandName(*Personality));
@@ -66,10 +66,10 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
     Lanes Types = M.read(Pad->getOperandUse(Index));
     std::optional<Scalar> Given;
     for (const Scalar &Wanted : Types)
-      if (!Given && (!M.World || Wanted.Bits.isZero()))
-        Given = M.World ? Raised.Thrown
-                        : libc::matchHandler(M, Raised.Thrown, Raised.TypeInfo,
-                                             Wanted);
+      if (!Given && (!M.Harness || Wanted.Bits.isZero()))
+        Given = M.Harness ? Raised.Thrown
+                          : libc::matchHandler(M, Raised.Thrown,
+                                               Raised.TypeInfo, Wanted);
     // A filter takes whatever it does not list.
     if (Pad->isFilter(Index) && !Given)
       return -1;
@@ -87,7 +87,7 @@ static void reportUnwinding(Machine &M, const Value &Holder) {
                       (isa<Function>(Holder) ? operandName(Holder) : "a call") +
                       ", which is marked `nounwind`";
     Problem.Help = "remove `nounwind`; for C, compile with -fexceptions";
-    notePromise(Problem, Holder, "nounwind", M.Program);
+    noteAnnotation(Problem, Holder, "nounwind", M.Program);
   });
 }
 

@@ -133,11 +133,11 @@ Provenance packVarArgs(Machine &M, const CallBase &Site, const Function &Callee,
 }
 
 void startVarArgs(Machine &M, const Scalar &List) {
-  if (!M.Top->Call && !M.World)
+  if (!M.Top->Call && !M.Harness)
     return M.unsupported(
         "variable arguments that come from outside the module");
   Scalar Area = M.Top->Call ? M.pointerTo(M.Objects.entry(M.Top->VarArgs))
-                            : M.World->variableArguments();
+                            : M.Harness->variableArguments();
   fillMemory(M, List, Scalar::integer(8, 0), listSize(M));
   if (!isSystemV(M))
     return store(M, List, pointerType(M), {Area});

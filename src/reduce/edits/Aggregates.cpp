@@ -1,6 +1,6 @@
 // Scalars and byte offsets in place of arrays and structs.
 
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -19,7 +19,7 @@ static Type *scalarFor(Value &Object, Type *Ty) {
   return Ty;
 }
 
-void flattenAggregates(Draft &D) {
+void flattenAggregates(DeltaContext &D) {
   for (GlobalVariable &Global : D.M.globals()) {
     if (!Global.getValueType()->isAggregateType() || !D.takes())
       continue;

@@ -1,17 +1,17 @@
 // Fewer arguments and results.
 
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 
 using namespace llvm;
 
 namespace irwhy::reduce {
 
 /// What a program calls and does not define is libc's, and has a prototype.
-static bool isOwn(const Draft &D, const Function &F) {
+static bool isOwn(const DeltaContext &D, const Function &F) {
   return !F.isIntrinsic() && !(D.Next.Last.IsProgram && F.isDeclaration());
 }
 
-void dropArguments(Draft &D) {
+void dropArguments(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   for (Function &F : make_early_inc_range(D.M)) {
     Signature Taking(D, F);
@@ -24,7 +24,7 @@ void dropArguments(Draft &D) {
   }
 }
 
-void dropResults(Draft &D) {
+void dropResults(DeltaContext &D) {
   for (Function *F : D.choose(D.M, [&](const Function &Each) {
          return isOwn(D, Each) && !Each.getReturnType()->isVoidTy() &&
                 Each.getName() != "main";

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace irwhy::reduce {
 
 /// \p Holder is a function or a call.
-static void offerAttributes(Draft &D, auto &Holder) {
+static void offerAttributes(DeltaContext &D, auto &Holder) {
   const AttributeList All = Holder.getAttributes();
   for (unsigned Index : All.indexes()) {
     for (Attribute Each : All.getAttributes(Index)) {
@@ -23,7 +23,7 @@ static void offerAttributes(Draft &D, auto &Holder) {
   }
 }
 
-static void offerProperties(Draft &D, GlobalObject &Global) {
+static void offerProperties(DeltaContext &D, GlobalObject &Global) {
   if (!Global.hasExternalLinkage() && D.takes())
     Global.setLinkage(GlobalValue::ExternalLinkage);
   if (!Global.hasDefaultVisibility() && D.takes())
@@ -40,7 +40,7 @@ static void offerProperties(Draft &D, GlobalObject &Global) {
     Global.setComdat(nullptr);
 }
 
-void dropAttributes(Draft &D) {
+void dropAttributes(DeltaContext &D) {
   for (GlobalVariable &Global : D.M.globals()) {
     offerProperties(D, Global);
     if (Global.getAlign() && D.takes())

@@ -1,6 +1,6 @@
 // Fewer blocks and edges.
 
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -35,7 +35,7 @@ static void dropEdgesTo(BasicBlock &Block,
   }
 }
 
-void dropUnexecuted(Draft &D) {
+void dropUnexecuted(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   auto IsSkipped = [&](const BasicBlock *Block) {
     return Seen.wasSkipped(*Block);
@@ -110,7 +110,7 @@ void bypass(BasicBlock &Block, const BlockSet &Doomed) {
 
 } // namespace
 
-void dropBlocks(Draft &D) {
+void dropBlocks(DeltaContext &D) {
   for (Function &F : D.M) {
     std::vector<BasicBlock *> Doomed =
         D.choose(F, std::not_fn(&BasicBlock::isEntryBlock));
@@ -129,7 +129,7 @@ void dropBlocks(Draft &D) {
 
 /// Each way out of each block, returning among them. The same way out of all
 /// blocks comes in one run, since one block can take only one.
-void foldBranches(Draft &D) {
+void foldBranches(DeltaContext &D) {
   MapVector<Function *, MapVector<BasicBlock *, BasicBlock *>> Taken;
   for (int Way : {-1, 1, 0})
     for (Function &F : D.M)
@@ -147,7 +147,7 @@ void foldBranches(Draft &D) {
   }
 }
 
-void mergeBlocks(Draft &D) {
+void mergeBlocks(DeltaContext &D) {
   for (Function &F : D.M)
     for (BasicBlock *Block : D.choose(F, [](BasicBlock &Each) {
            const BasicBlock *Before = Each.getUniquePredecessor();
@@ -157,7 +157,7 @@ void mergeBlocks(Draft &D) {
 }
 
 /// A block that nothing leads to comes next where the first one returns.
-void reconnectBlocks(Draft &D) {
+void reconnectBlocks(DeltaContext &D) {
   for (Function &F : D.M) {
     for (BasicBlock *Block : D.choose(F, [&](BasicBlock &Each) {
            return !Each.isEntryBlock() && succ_empty(&F.getEntryBlock());

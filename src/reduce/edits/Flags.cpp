@@ -1,6 +1,6 @@
 // Fewer flags on instructions.
 
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-static void offerFastMath(Draft &D, Instruction &I) {
+static void offerFastMath(DeltaContext &D, Instruction &I) {
   using Flags = FastMathFlags;
   for (auto Set :
        {&Flags::setAllowReassoc, &Flags::setNoNaNs, &Flags::setNoInfs,
@@ -23,14 +23,14 @@ static void offerFastMath(Draft &D, Instruction &I) {
 }
 
 /// \p Access is a load or a store.
-static void offerOrdering(Draft &D, auto &Access) {
+static void offerOrdering(DeltaContext &D, auto &Access) {
   if (Access.isVolatile() && D.takes())
     Access.setVolatile(false);
   if (Access.isAtomic() && D.takes())
     Access.setAtomic(AtomicOrdering::NotAtomic);
 }
 
-static void offerFlags(Draft &D, Instruction &I) {
+static void offerFlags(DeltaContext &D, Instruction &I) {
   if (isa<FPMathOperator>(I)) {
     offerFastMath(D, I);
   } else if (isa<OverflowingBinaryOperator, TruncInst>(I)) {
@@ -58,7 +58,7 @@ static void offerFlags(Draft &D, Instruction &I) {
   }
 }
 
-void dropFlags(Draft &D) {
+void dropFlags(DeltaContext &D) {
   for (Function &F : D.M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
       offerFlags(D, I);

@@ -1,6 +1,6 @@
 // Fewer functions.
 
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-void dropBodies(Draft &D) {
+void dropBodies(DeltaContext &D) {
   for (Function *F : D.choose(D.M, [&](const Function &Each) {
          return !Each.isDeclaration() && &Each != D.root();
        }))
@@ -16,7 +16,7 @@ void dropBodies(Draft &D) {
 }
 
 /// Each call gives way to what it returned.
-void dropFunctions(Draft &D) {
+void dropFunctions(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   std::vector<Function *> Doomed = D.choose(
       D.M, [Root = D.root()](const Function &Each) { return &Each != Root; });
@@ -29,7 +29,7 @@ void dropFunctions(Draft &D) {
 }
 
 /// A function that takes nothing becomes the entry of the program.
-void startElsewhere(Draft &D) {
+void startElsewhere(DeltaContext &D) {
   Function *Entry = D.Next.Last.IsProgram ? D.root() : nullptr;
   for (Function *F : D.choose(D.M, [&](const Function &Each) {
          return Entry && &Each != Entry && !Each.isDeclaration() &&
@@ -44,7 +44,7 @@ void startElsewhere(Draft &D) {
   }
 }
 
-void inlineCalls(Draft &D) {
+void inlineCalls(DeltaContext &D) {
   auto OnlyCall = [](Function &F) {
     auto *Call = F.hasOneUse() ? dyn_cast<CallBase>(F.user_back()) : nullptr;
     return Call && Call->getCalledFunction() == &F && Call->getFunction() != &F

@@ -1,20 +1,20 @@
 // Fewer globals, with less in them.
 
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
 
 namespace irwhy::reduce {
 
-void dropUnusedGlobals(Draft &D) {
+void dropUnusedGlobals(DeltaContext &D) {
   std::vector<GlobalValue *> Unused = listUnusedGlobals(D.M, D.root());
   erase_if(Unused, [&](const GlobalValue *) { return !D.takes(); });
   deleteGlobals(Unused);
 }
 
 /// Another variable stands in where there is one, as null cannot be accessed.
-void dropGlobals(Draft &D) {
+void dropGlobals(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   std::vector<GlobalValue *> Doomed =
       D.choose(D.M.global_values(), std::not_fn(IsaPred<Function>));
@@ -30,7 +30,7 @@ void dropGlobals(Draft &D) {
   deleteGlobals(Doomed);
 }
 
-void dropInitializers(Draft &D) {
+void dropInitializers(DeltaContext &D) {
   // A program cannot use a global that nothing defines.
   bool NeedsZero = D.Next.Last.IsProgram;
   for (GlobalVariable *Each :

@@ -1,7 +1,7 @@
 // Fewer instructions.
 
 #include "llvm/IR/Instructions.h"
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -16,7 +16,7 @@ static bool hasEffects(const Instruction &I) {
 }
 
 /// All that no effect depends on, cycles of phis too.
-void dropDeadCode(Draft &D) {
+void dropDeadCode(DeltaContext &D) {
   SetVector<const Instruction *> Live;
   for (const Function &F : D.M)
     for (const Instruction &I : instructions(F))
@@ -32,7 +32,7 @@ void dropDeadCode(Draft &D) {
       replace(*I);
 }
 
-static void drop(Draft &D, function_ref<bool(Instruction &)> IsPlace,
+static void drop(DeltaContext &D, function_ref<bool(Instruction &)> IsPlace,
                  Sweeper &Broom) {
   const Observations &Seen = D.From.seen();
   std::vector<Instruction *> Taken = D.chooseInstructions(IsPlace);
@@ -45,7 +45,7 @@ static void drop(Draft &D, function_ref<bool(Instruction &)> IsPlace,
 }
 
 /// Stores and calls, each with all that only it needed.
-void dropEffects(Draft &D) {
+void dropEffects(DeltaContext &D) {
   Sweeper Broom;
   drop(
       D, [](Instruction &I) { return !I.isTerminator() && hasEffects(I); },
@@ -54,12 +54,12 @@ void dropEffects(Draft &D) {
 }
 
 /// Each gives way to the constant that it was.
-void dropInstructions(Draft &D) {
+void dropInstructions(DeltaContext &D) {
   Sweeper Unused;
   drop(D, [](Instruction &I) { return !I.isTerminator(); }, Unused);
 }
 
-void turnIntoArguments(Draft &D) {
+void turnIntoArguments(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   for (Function &F : make_early_inc_range(D.M)) {
     if (!D.mayAddArguments(F))
@@ -82,8 +82,8 @@ void turnIntoArguments(Draft &D) {
 }
 
 /// Each gives way to one of its operands. A load gives way to what was stored.
-void forwardOperands(Draft &D) {
-  auto Heir = [](Instruction &I, unsigned Index) -> Value * {
+void forwardOperands(DeltaContext &D) {
+  auto Counterpart = [](Instruction &I, unsigned Index) -> Value * {
     if (auto *Load = dyn_cast<LoadInst>(&I); Load && Index == 1) {
       for (Instruction &Before :
            make_range(I.getReverseIterator(), I.getParent()->rend()))
@@ -101,7 +101,7 @@ void forwardOperands(Draft &D) {
     DominatorTree Tree(F);
     for (unsigned Index : {2, 1, 0})
       for (Instruction &I : instructions(F))
-        if (Value *Other = isRemovable(I) ? Heir(I, Index) : nullptr;
+        if (Value *Other = isRemovable(I) ? Counterpart(I, Index) : nullptr;
             Other && Other->getType() == I.getType() && !isa<Function>(Other) &&
             Tree.dominates(Other, &I) && D.takes())
           Taken[&I] = Other;
@@ -110,7 +110,7 @@ void forwardOperands(Draft &D) {
     replace(*I, Other);
 }
 
-void promoteAllocas(Draft &D) {
+void promoteAllocas(DeltaContext &D) {
   for (Function &F : D.M) {
     SmallVector<AllocaInst *> Taken;
     for (Instruction &I : instructions(F))

@@ -1,6 +1,6 @@
 // One function in place of the module, or one computation in place of that.
 
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -10,7 +10,7 @@ namespace irwhy::reduce {
 
 /// Makes \p F the function that is run alone, with only what it uses. Unless it
 /// \p KeepsRest, the outside decides what all that holds and does.
-static void isolate(Draft &D, Function &F, bool KeepsRest) {
+static void isolate(DeltaContext &D, Function &F, bool KeepsRest) {
   // Or it would still be taken for a program.
   if (Function *Main = D.M.getFunction("main"))
     Main->setName("main.alone");
@@ -27,7 +27,7 @@ static void isolate(Draft &D, Function &F, bool KeepsRest) {
   deleteGlobals(listUnusedGlobals(D.M, &F));
 }
 
-void isolateFunction(Draft &D) {
+void isolateFunction(DeltaContext &D) {
   for (Function *F : D.suspects())
     for (bool KeepsRest : {false, true})
       if (D.takes())
@@ -53,7 +53,7 @@ static SetVector<Instruction *> sliceOf(Instruction &Last, size_t Most) {
 
 /// A function that returns the first of \p Slice. All else is an argument, and
 /// the witness gives it the value that it had.
-static void extract(Draft &D, const SetVector<Instruction *> &Slice,
+static void extract(DeltaContext &D, const SetVector<Instruction *> &Slice,
                     const Values &Known) {
   Function &Home = *Slice.front()->getFunction();
   Function *F =
@@ -84,8 +84,8 @@ static void extract(Draft &D, const SetVector<Instruction *> &Slice,
   isolate(D, Taking.commit(), /*KeepsRest=*/false);
 }
 
-void sliceFromParting(Draft &D) {
-  for (const auto &[At, Known] : D.From.seen().Partings) {
+void sliceFromDivergence(DeltaContext &D) {
+  for (const auto &[At, Known] : D.From.seen().Divergences) {
     size_t Before = 0;
     for (size_t Most : {3, 8, 32}) {
       SetVector<Instruction *> Slice = sliceOf(*At, Most);
@@ -97,7 +97,7 @@ void sliceFromParting(Draft &D) {
 }
 
 /// Has \p Block end by returning \p Result.
-static Function &returnFrom(Draft &D, BasicBlock &Block, Value &Result) {
+static Function &returnFrom(DeltaContext &D, BasicBlock &Block, Value &Result) {
   Function &F = *Block.getParent();
   changeEdges(F, [&] { endWith(Block, nullptr); });
   Block.back().eraseFromParent();
@@ -108,7 +108,7 @@ static Function &returnFrom(Draft &D, BasicBlock &Block, Value &Result) {
 }
 
 /// Has the function of \p I return it as soon as it has it.
-static Function &returnAt(Draft &D, Instruction &I) {
+static Function &returnAt(DeltaContext &D, Instruction &I) {
   BasicBlock &Block = *I.getParent();
   for (Instruction &Later : make_early_inc_range(
            make_range(*I.getInsertionPointAfterDef(), Block.end())))
@@ -121,14 +121,14 @@ static bool canBeReturned(const Instruction &I) {
   return canBePassed(I) && !I.isTerminator();
 }
 
-void returnParting(Draft &D) {
-  for (const Observations::Parting &Each : D.From.seen().Partings)
+void returnDivergence(DeltaContext &D) {
+  for (const Observations::FirstDivergence &Each : D.From.seen().Divergences)
     for (bool KeepsRest : {false, true})
       if (canBeReturned(*Each.At) && D.takes())
         return isolate(D, returnAt(D, *Each.At), KeepsRest);
 }
 
-void returnEarlierValue(Draft &D) {
+void returnEarlierValue(DeltaContext &D) {
   // Each is a move of its own, so they wait until they are few.
   constexpr size_t MaxInstructions = 50;
   Function *Root = D.root();

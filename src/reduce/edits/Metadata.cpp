@@ -11,7 +11,7 @@ namespace irwhy::reduce {
 
 /// Debug info is most of the text of a module that has any, and TBAA holds
 /// other edits to promises that they know nothing of.
-void dropBulkyMetadata(Draft &D) {
+void dropBulkyMetadata(DeltaContext &D) {
   if (!D.M.debug_compile_units().empty() && D.takes())
     StripDebugInfo(D.M);
   std::vector<Instruction *> Tagged;
@@ -26,7 +26,7 @@ void dropBulkyMetadata(Draft &D) {
 
 /// For a fault that needs some: its records, and the lists by which one node
 /// keeps many others alive.
-void pruneDebugInfo(Draft &D) {
+void pruneDebugInfo(DeltaContext &D) {
   SetVector<MDNode *> Nodes;
   SmallVector<DbgRecord *> Records;
   Nodes.insert_range(D.M.debug_compile_units());
@@ -59,7 +59,7 @@ void pruneDebugInfo(Draft &D) {
 }
 
 /// \p Holder is an instruction or a global.
-static void offerAttachments(Draft &D, auto &Holder) {
+static void offerAttachments(DeltaContext &D, auto &Holder) {
   unsigned Origin = Holder.getContext().getMDKindID(OriginKind);
   SmallVector<std::pair<unsigned, MDNode *>> All;
   Holder.getAllMetadata(All);
@@ -68,7 +68,7 @@ static void offerAttachments(Draft &D, auto &Holder) {
       Holder.setMetadata(Kind, nullptr);
 }
 
-void dropMetadata(Draft &D) {
+void dropMetadata(DeltaContext &D) {
   Module &M = D.M;
   // A flag that sets either would put it back, and a triple implies a layout.
   const TargetOverrides &Forced = D.From.Fault.Flags.Target;

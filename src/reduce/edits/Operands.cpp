@@ -1,6 +1,6 @@
 // Simpler operands.
 
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-static std::vector<Use *> chooseOperands(Draft &D, Function &F,
+static std::vector<Use *> chooseOperands(DeltaContext &D, Function &F,
                                          function_ref<bool(Value &)> IsPlace) {
   std::vector<Use *> Taken;
   for (Instruction &I : instructions(F))
@@ -32,7 +32,7 @@ static void set(Use &Operand, Value *New) {
 }
 
 /// Each becomes the constant that it was.
-void fixOperands(Draft &D) {
+void fixOperands(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   auto IsPlace = [&](const Value &Each) {
     return !isa<ConstantData>(Each) && Seen.hasConstantFor(Each);
@@ -43,7 +43,7 @@ void fixOperands(Draft &D) {
 }
 
 /// Each becomes an argument: a new one, or else the first of its type.
-void passOperands(Draft &D) {
+void passOperands(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   for (Function &F : make_early_inc_range(D.M)) {
     auto FirstLike = [&](const Value &Like) -> Value * {
@@ -109,7 +109,7 @@ static bool isSizeOfObject(const Constant &Operand, const Instruction &I) {
              : Call && Call->getCalledOperand()->getName().ends_with("alloc");
 }
 
-void simplifyConstants(Draft &D) {
+void simplifyConstants(DeltaContext &D) {
   MapVector<Use *, Constant *> Taken;
   // The same choice for all comes in one run, since each can take only one.
   for (size_t Rank : {2, 1, 0})

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-void dropPasses(Draft &D) {
+void dropPasses(DeltaContext &D) {
   if (countPasses(D.Next.Passes) > 1)
     D.Next.Passes = withoutPasses(D.Next.Passes, [&] { return D.takes(); });
   if (D.Next.Passes.empty())
@@ -16,7 +16,7 @@ void dropPasses(Draft &D) {
 }
 
 /// Leaves only those that each pass needs, with no parameters.
-void dropAdaptors(Draft &D) {
+void dropAdaptors(DeltaContext &D) {
   if (D.Next.Passes.starts_with('-') || D.Next.Passes.empty() || !D.takes())
     return;
   std::string Plain;
@@ -32,7 +32,7 @@ void dropAdaptors(Draft &D) {
 }
 
 /// A pass that only prepares the IR need not run once it has.
-void runFirstPassAhead(Draft &D) {
+void runFirstPassAhead(DeltaContext &D) {
   if (countPasses(D.Next.Passes) < 2 || !D.takes())
     return;
   auto Part = [&](bool IsFirst) {

@@ -1,4 +1,4 @@
-#include "reduce/edits/Surgery.h"
+#include "reduce/edits/Utils.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Instructions.h"
 

@@ -30,33 +30,33 @@ class TestOracle final : public CommandOracle {
 public:
   using CommandOracle::CommandOracle;
 
-  bool shows(const InputFile &IR, Specimen &Tried) override;
-  Observations observe(const InputFile &IR, const Specimen &Shown) override {
+  bool shows(const InputFile &IR, TestCase &Tried) override;
+  Observations observe(const InputFile &IR, const TestCase &Shown) override {
     return observeProgram(IR, Shown);
   }
-  std::vector<std::string> commandFor(const Specimen &Shown) const override {
+  std::vector<std::string> commandFor(const TestCase &Shown) const override {
     return optCommand(Shown.Passes, {"-S"});
   }
 
 private:
-  bool hasMistake(const InputFile &IR, Sighting &Last) const;
+  bool hasMistake(const InputFile &IR, LastFailure &Last) const;
 };
 
 /// A test cannot tell a miscompile from a mistake that an edit has made. The
 /// interpreter can, as far as it gets.
-bool TestOracle::hasMistake(const InputFile &IR, Sighting &Last) const {
+bool TestOracle::hasMistake(const InputFile &IR, LastFailure &Last) const {
   exec::Outcome Run =
       examineAsGiven(*IR.Loaded, Options, limitedRun(Last.Steps));
   Last.Steps = Run.Steps + 1;
   return Run.How == exec::Outcome::Ending::Undefined;
 }
 
-bool TestOracle::shows(const InputFile &IR, Specimen &Tried) {
+bool TestOracle::shows(const InputFile &IR, TestCase &Tried) {
   if (hasMistake(IR, Tried.Last))
     return false;
-  std::unique_ptr<LoadedModule> Later = optimize(IR, Tried.Passes);
-  if (!Later || !Command.succeedsOn(Tried.Text) ||
-      Command.succeedsOn(textFor(Flags, *Later)) || !Command.couldRun())
+  std::unique_ptr<LoadedModule> Tgt = optimize(IR, Tried.Passes);
+  if (!Tgt || !Command.succeedsOn(Tried.Text) ||
+      Command.succeedsOn(textFor(Flags, *Tgt)) || !Command.couldRun())
     return false;
   Tried.Last.Remarks = {
       "this test passes on the file, and fails on what the command prints:",
@@ -72,10 +72,10 @@ public:
                       shellCommand({Script}) + " " + FilePlaceholder.str()),
         Script(Script) {}
 
-  bool shows(const InputFile &, Specimen &Tried) override {
+  bool shows(const InputFile &, TestCase &Tried) override {
     return Command.succeedsOn(Tried.Text);
   }
-  std::vector<std::string> commandFor(const Specimen &) const override {
+  std::vector<std::string> commandFor(const TestCase &) const override {
     return {Script, FileInCommand.str()};
   }
 

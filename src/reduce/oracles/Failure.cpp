@@ -61,8 +61,8 @@ public:
                 const Diagnosis &First)
       : Oracle(Flags, Options), First(First) {}
 
-  bool shows(const InputFile &IR, Specimen &Tried) override;
-  std::vector<std::string> commandFor(const Specimen &Shown) const override {
+  bool shows(const InputFile &IR, TestCase &Tried) override;
+  std::vector<std::string> commandFor(const TestCase &Shown) const override {
     if (First.is(Verdict::InvalidIR))
       return optCommand(Shown.Passes, {"-verify-each", "-disable-output"});
     return optCommand(Shown.Passes, {"-disable-output"});
@@ -83,14 +83,14 @@ private:
 };
 
 bool FailureOracle::isLikeFirst(const PipelineRun &Run) const {
-  const Step &Accused = First.Reproduce->Of;
+  const PassId &Accused = First.Reproduce->Of;
   Ending How = runsAway()                     ? Ending::Hung
                : First.is(Verdict::InvalidIR) ? Ending::InvalidIR
                                               : Ending::Crashed;
   return signatureOf(Run).How == How && Run.Last.Class == Accused.Class;
 }
 
-bool FailureOracle::shows(const InputFile &IR, Specimen &Tried) {
+bool FailureOracle::shows(const InputFile &IR, TestCase &Tried) {
   // Starting a pipeline takes about as long as this many instructions do.
   constexpr double Overhead = 500, Margin = 10, LeastSeconds = 0.05,
                    LeastSecondsEach = 2e-6;

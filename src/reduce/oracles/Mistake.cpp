@@ -38,14 +38,15 @@ public:
   std::optional<InputFile> read(StringRef Text) const override {
     return load(Text, "specimen");
   }
-  bool shows(const InputFile &IR, Specimen &Tried) override;
-  Observations observe(const InputFile &IR, const Specimen &Shown) override {
+  bool shows(const InputFile &IR, TestCase &Tried) override;
+  Observations observe(const InputFile &IR, const TestCase &Shown) override {
     return Shown.Last.IsProgram ? observeProgram(IR, Shown) : Observations();
   }
-  std::vector<std::string> commandFor(const Specimen &) const override;
+  std::vector<std::string> commandFor(const TestCase &) const override;
 
 private:
-  std::optional<Finding> findMistake(const InputFile &IR, Sighting &Last) const;
+  std::optional<Finding> findMistake(const InputFile &IR,
+                                     LastFailure &Last) const;
 
   const Finding &Wanted;
   /// The rules of `check` found it, and no run.
@@ -55,7 +56,7 @@ private:
 };
 
 std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
-                                                  Sighting &Last) const {
+                                                  LastFailure &Last) const {
   if (!IR.isValid())
     return IR.Findings.front();
   if (IsStatic) {
@@ -75,7 +76,7 @@ std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
   return AsRun.Findings.front();
 }
 
-bool MistakeOracle::shows(const InputFile &IR, Specimen &Tried) {
+bool MistakeOracle::shows(const InputFile &IR, TestCase &Tried) {
   std::optional<Finding> Found = findMistake(IR, Tried.Last);
   if (!Found || Found->Kind != Wanted.Kind ||
       wordsOf(*Found) != wordsOf(Wanted))
@@ -93,7 +94,7 @@ bool MistakeOracle::shows(const InputFile &IR, Specimen &Tried) {
   return true;
 }
 
-std::vector<std::string> MistakeOracle::commandFor(const Specimen &) const {
+std::vector<std::string> MistakeOracle::commandFor(const TestCase &) const {
   const exec::RunOptions &Run = Options.Run;
   std::vector<std::string> Words = {"irwhy", IsStatic ? "check" : "run"};
   if (Flags.Opt)

@@ -8,7 +8,7 @@ namespace irwhy::reduce {
 
 using Block = Outline::Block;
 
-void dropUnexecutedInText(Draft &D) {
+void dropUnexecutedInText(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   editBodies(D, [&](Body &F) {
     auto IsSkipped = [&](StringRef Name) {
@@ -26,7 +26,7 @@ void dropUnexecutedInText(Draft &D) {
   });
 }
 
-void returnEarlyInText(Draft &D) {
+void returnEarlyInText(DeltaContext &D) {
   editBodies(D, [&](Body &F) {
     for (Block &Each : F.Blocks)
       if (!Body::successorsOf(Each).empty() && D.takes())
@@ -34,7 +34,7 @@ void returnEarlyInText(Draft &D) {
   });
 }
 
-void foldBranchesInText(Draft &D) {
+void foldBranchesInText(DeltaContext &D) {
   editBodies(D, [&](Body &F) {
     // The same way out of all comes in one run, since each can take only one.
     MapVector<Block *, std::string> Taken;
@@ -48,7 +48,7 @@ void foldBranchesInText(Draft &D) {
   });
 }
 
-void mergeBlocksInText(Draft &D) {
+void mergeBlocksInText(DeltaContext &D) {
   editBodies(D, [&](Body &F) {
     StringMap<unsigned> WaysIn;
     StringMap<Block *> ByName;

@@ -209,7 +209,7 @@ StringRef Body::resultType() const {
 void Body::commit() {
   if (ReachedBefore)
     dropStrandedBlocks();
-  auto Heir = [&](StringRef Name) -> std::optional<std::string> {
+  auto Counterpart = [&](StringRef Name) -> std::optional<std::string> {
     if (!Replacements.contains(Name))
       return std::nullopt;
     // What one gave way to may be gone as well.
@@ -221,10 +221,10 @@ void Body::commit() {
   if (!Replacements.empty())
     for (Block &Each : Blocks)
       for (Statement &Line : Each.Statements)
-        Line.Text = rewriteNames(Line.Text, Heir);
+        Line.Text = rewriteNames(Line.Text, Counterpart);
 }
 
-void editBodies(Draft &D, function_ref<void(Body &)> Change) {
+void editBodies(DeltaContext &D, function_ref<void(Body &)> Change) {
   Outline Whole(D.Next.Text);
   for (Outline::Item &Each : Whole.Items) {
     const Function *Read = D.M.getFunction(plainName(Each.name()));

@@ -68,7 +68,7 @@ private:
 };
 
 /// Calls \p Change on each function that has a body, and makes the new text.
-void editBodies(Draft &D, function_ref<void(Body &)> Change);
+void editBodies(DeltaContext &D, function_ref<void(Body &)> Change);
 
 /// Valid for every type, in every release.
 constexpr llvm::StringLiteral AnyZero = "zeroinitializer";

@@ -9,7 +9,7 @@ namespace irwhy::reduce {
 
 using Statement = Outline::Statement;
 
-static void drop(Draft &D, bool Sweeps,
+static void drop(DeltaContext &D, bool Sweeps,
                  function_ref<bool(Body &, const Statement &)> IsPlace) {
   const Observations &Seen = D.From.seen();
   editBodies(D, [&](Body &F) {
@@ -21,27 +21,27 @@ static void drop(Draft &D, bool Sweeps,
   });
 }
 
-void dropDeadCodeInText(Draft &D) {
+void dropDeadCodeInText(DeltaContext &D) {
   drop(D, /*Sweeps=*/true, [](Body &F, const Statement &Line) {
     return !F.hasEffects(Line) && F.find(Line.result())->use_empty();
   });
 }
 
-void dropEffectsInText(Draft &D) {
+void dropEffectsInText(DeltaContext &D) {
   drop(D, /*Sweeps=*/true,
        [](Body &F, const Statement &Line) { return F.hasEffects(Line); });
 }
 
-void dropInstructionsInText(Draft &D) {
+void dropInstructionsInText(DeltaContext &D) {
   drop(D, /*Sweeps=*/false, [](Body &, const Statement &) { return true; });
 }
 
 /// The head alone is changed, so nothing may call the function.
-static bool isFreeToChange(const Draft &D, const Body &F) {
+static bool isFreeToChange(const DeltaContext &D, const Body &F) {
   return D.mayAddArguments(F.Read) && F.Read.use_empty();
 }
 
-void turnIntoArgumentsInText(Draft &D) {
+void turnIntoArgumentsInText(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   editBodies(D, [&](Body &F) {
     if (!isFreeToChange(D, F))
@@ -69,7 +69,7 @@ void turnIntoArgumentsInText(Draft &D) {
   });
 }
 
-void forwardOperandsInText(Draft &D) {
+void forwardOperandsInText(DeltaContext &D) {
   editBodies(D, [&](Body &F) {
     // The same operand of all comes in one run, since each can take only one.
     MapVector<Statement *, std::string> Taken;
@@ -91,7 +91,7 @@ void forwardOperandsInText(Draft &D) {
   });
 }
 
-void fixOperandsInText(Draft &D) {
+void fixOperandsInText(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   editBodies(D, [&](Body &F) {
     for (Outline::Block &Each : F.Blocks) {
@@ -109,7 +109,7 @@ void fixOperandsInText(Draft &D) {
   });
 }
 
-void dropArgumentsInText(Draft &D) {
+void dropArgumentsInText(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   editBodies(D, [&](Body &F) {
     if (!isFreeToChange(D, F))
@@ -129,7 +129,7 @@ void dropArgumentsInText(Draft &D) {
   });
 }
 
-void dropResultsInText(Draft &D) {
+void dropResultsInText(DeltaContext &D) {
   editBodies(D, [&](Body &F) {
     StringRef Type = F.resultType();
     if (!isFreeToChange(D, F) || Type == "void" || !D.takes())

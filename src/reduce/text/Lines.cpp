@@ -14,14 +14,14 @@ namespace irwhy::reduce {
 
 using Item = Outline::Item;
 
-static bool isRoot(const Draft &D, const Item &Each) {
+static bool isRoot(const DeltaContext &D, const Item &Each) {
   const Function *Root = D.root();
   return Root && Each.name().starts_with('@') &&
          plainName(Each.name()) == Root->getName();
 }
 
 /// Those that the root does not need. With no root, that no function needs.
-static std::vector<Item *> listUnused(const Draft &D, Outline &Whole) {
+static std::vector<Item *> listUnused(const DeltaContext &D, Outline &Whole) {
   StringMap<const Item *> ByName;
   SetVector<const Item *> Needed;
   for (const Item &Each : Whole.Items) {
@@ -47,7 +47,7 @@ static std::vector<Item *> listUnused(const Draft &D, Outline &Whole) {
   return Unused;
 }
 
-void dropUnusedInText(Draft &D) {
+void dropUnusedInText(DeltaContext &D) {
   Outline Whole(D.Next.Text);
   for (Item *Each : listUnused(D, Whole))
     if (D.takes())
@@ -69,7 +69,7 @@ static void dropBody(Item &Function) {
   Function.Blocks.clear();
 }
 
-void dropBodiesInText(Draft &D) {
+void dropBodiesInText(DeltaContext &D) {
   Outline Whole(D.Next.Text);
   for (Item &Each : Whole.Items)
     if (!Each.Blocks.empty() && !isRoot(D, Each) && D.takes())
@@ -77,7 +77,7 @@ void dropBodiesInText(Draft &D) {
   D.Next.Text = Whole.print();
 }
 
-void isolateFunctionInText(Draft &D) {
+void isolateFunctionInText(DeltaContext &D) {
 
   for (const Function *F : D.suspects()) {
     for (bool KeepsRest : {false, true}) {
@@ -145,7 +145,7 @@ static std::string closeGaps(StringRef Text) {
               "");
 }
 
-void dropWordsInText(Draft &D) {
+void dropWordsInText(DeltaContext &D) {
   Outline Whole(closeGaps(rewriteWords(
       D.Next.Text, [&](const Word &Each) -> std::optional<std::string> {
         if (!isOptional(Each) || !D.takes())

@@ -22,14 +22,15 @@ bool isTidy(StringRef Name) {
 class Renamer {
 public:
   /// No new name is one that \p Text has.
-  Renamer(Draft &D, StringRef Text) : D(D), Taken(from_range, namesIn(Text)) {}
+  Renamer(DeltaContext &D, StringRef Text)
+      : D(D), Taken(from_range, namesIn(Text)) {}
 
   /// Its new name is its first word, or else \p Stem, with a number if need be.
   void offer(StringRef Name, StringRef Stem);
   void apply(std::string &Text) const;
 
 private:
-  Draft &D;
+  DeltaContext &D;
   StringSet<> Taken;
   StringMap<unsigned> Counts;
   StringMap<std::string> Renamed;
@@ -54,7 +55,7 @@ void Renamer::apply(std::string &Text) const {
   });
 }
 
-void tidyLocals(Draft &D, Outline::Item &Function) {
+void tidyLocals(DeltaContext &D, Outline::Item &Function) {
   std::string Text = Function.print();
   for (const Outline::Block &Each : Function.Blocks)
     Text += Each.Name + " ";
@@ -79,7 +80,7 @@ void tidyLocals(Draft &D, Outline::Item &Function) {
 
 } // namespace
 
-void tidyNames(Draft &D) {
+void tidyNames(DeltaContext &D) {
   Outline Whole(D.Next.Text);
   Renamer Globals(D, D.Next.Text);
   std::string Root;

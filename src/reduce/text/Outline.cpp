@@ -1,5 +1,5 @@
 #include "reduce/text/Outline.h"
-#include "reduce/Specimen.h"
+#include "reduce/TestCase.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -28,7 +28,7 @@ measureTypes(const Module &M, function_ref<unsigned(Type *)> Measure) {
 }
 
 /// The parser cuts a constant to its type, and renames an intrinsic after it.
-void narrowIntegers(Draft &D) {
+void narrowIntegers(DeltaContext &D) {
   for (unsigned Old : measureTypes(D.M, [](Type *Ty) {
          return Ty->isIntOrIntVectorTy() ? Ty->getScalarSizeInBits() : 0;
        })) {
@@ -74,7 +74,7 @@ static std::string shortenLine(StringRef Line, unsigned Old, unsigned New) {
   return Result += Line;
 }
 
-void shortenVectors(Draft &D) {
+void shortenVectors(DeltaContext &D) {
   for (unsigned Old : measureTypes(D.M, [](Type *Ty) {
          const auto *Vector = dyn_cast<FixedVectorType>(Ty);
          return Vector ? Vector->getNumElements() : 0;
@@ -91,7 +91,7 @@ void shortenVectors(Draft &D) {
 }
 
 /// Each member of a named struct becomes a byte, and goes if it is the last.
-void shortenStructs(Draft &D) {
+void shortenStructs(DeltaContext &D) {
   Outline Whole(D.Next.Text);
   for (Outline::Item &Each : Whole.Items) {
     auto [Name, Rest] = StringRef(Each.Head).split(" = type { ");

@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-using Temper = Generator::Temper;
+using Spread = Generator::Spread;
 using Role = Need::Role;
 
 void Generator::harvest(const Constant &C) {
@@ -40,13 +40,13 @@ void Generator::harvest(const Function &F) {
   }
 }
 
-Generator::Generator(const Pairing &Pair, const Function &Earlier,
-                     const Function &Later)
-    : PointerWidth(Earlier.getDataLayout().getPointerSizeInBits()) {
+Generator::Generator(const Pairing &Pair, const Function &Src,
+                     const Function &Tgt)
+    : PointerWidth(Src.getDataLayout().getPointerSizeInBits()) {
   constexpr size_t MaxSearched = 32;
-  harvest(Earlier);
-  harvest(Later);
-  Closure Used = closureOf(Earlier);
+  harvest(Src);
+  harvest(Tgt);
+  Closure Used = closureOf(Src);
   for (const GlobalValue *Each :
        Used.getArrayRef().drop_front().take_front(MaxSearched)) {
     if (const auto *F = dyn_cast<Function>(Each))
@@ -62,69 +62,69 @@ static APInt sized(int64_t Number, unsigned Width) {
   return APInt(64, Number).sextOrTrunc(Width);
 }
 
-static APInt anyBits(unsigned Width, Random &Dice) {
+static APInt anyBits(unsigned Width, Random &Rng) {
   SmallVector<uint64_t> Words(APInt::getNumWords(Width));
-  std::ranges::generate(Words, [&] { return Dice.next(); });
+  std::ranges::generate(Words, [&] { return Rng.next(); });
   return {Width, Words};
 }
 
-static int64_t nudge(Random &Dice) {
+static int64_t nudge(Random &Rng) {
   static constexpr int64_t Steps[] = {0, 0, 0, 1, -1};
-  return Dice.among(Steps);
+  return Rng.among(Steps);
 }
 
-APInt Generator::integer(unsigned Width, Temper Mood, Random &Dice) const {
+APInt Generator::integer(unsigned Width, Spread HowFar, Random &Rng) const {
   if (Width <= 3)
-    return anyBits(Width, Dice);
-  switch (Dice.below(Mood == Temper::Tame ? 4 : 14)) {
+    return anyBits(Width, Rng);
+  switch (Rng.below(HowFar == Spread::Low ? 4 : 14)) {
   case 0:
-    return sized(int64_t(Dice.below(2)), Width);
+    return sized(int64_t(Rng.below(2)), Width);
   case 1:
   case 2:
-    return sized(int64_t(Dice.below(Dice.oneIn(3) ? 70 : 9)), Width);
+    return sized(int64_t(Rng.below(Rng.oneIn(3) ? 70 : 9)), Width);
   case 3:
   case 4:
   case 5: {
     if (Integers.empty())
-      return sized(int64_t(Dice.below(300)), Width);
-    const APInt &Found = Dice.among(Integers);
+      return sized(int64_t(Rng.below(300)), Width);
+    const APInt &Found = Rng.among(Integers);
     APInt Fitted =
-        Dice.oneIn(4) ? Found.zextOrTrunc(Width) : Found.sextOrTrunc(Width);
-    return (Mood != Temper::Tame && Dice.oneIn(3) ? -Fitted : Fitted) +
-           sized(nudge(Dice), Width);
+        Rng.oneIn(4) ? Found.zextOrTrunc(Width) : Found.sextOrTrunc(Width);
+    return (HowFar != Spread::Low && Rng.oneIn(3) ? -Fitted : Fitted) +
+           sized(nudge(Rng), Width);
   }
   case 6:
-    return sized(-1 - int64_t(Dice.below(Dice.oneIn(2) ? 1 : 9)), Width);
+    return sized(-1 - int64_t(Rng.below(Rng.oneIn(2) ? 1 : 9)), Width);
   case 7:
     return APInt::getSignedMinValue(Width) +
-           sized(int64_t(Dice.below(4)) - 2, Width);
+           sized(int64_t(Rng.below(4)) - 2, Width);
   case 8: {
-    APInt Power = APInt::getOneBitSet(Width, Dice.below(Width));
-    return (Dice.oneIn(3) ? -Power : Power) + sized(nudge(Dice), Width);
+    APInt Power = APInt::getOneBitSet(Width, Rng.below(Width));
+    return (Rng.oneIn(3) ? -Power : Power) + sized(nudge(Rng), Width);
   }
   case 9: {
     // The edges of narrower types, and the counts that shifts may not reach.
-    unsigned Narrow = 8 << Dice.below(4);
+    unsigned Narrow = 8 << Rng.below(4);
     APInt Edge =
-        Dice.oneIn(3)
-            ? sized(Dice.oneIn(2) ? Narrow : Width, Width)
-            : APInt::getOneBitSet(Width, (Narrow - Dice.below(2)) % Width);
-    return (Dice.oneIn(4) ? -Edge : Edge) + sized(nudge(Dice), Width);
+        Rng.oneIn(3)
+            ? sized(Rng.oneIn(2) ? Narrow : Width, Width)
+            : APInt::getOneBitSet(Width, (Narrow - Rng.below(2)) % Width);
+    return (Rng.oneIn(4) ? -Edge : Edge) + sized(nudge(Rng), Width);
   }
   case 10:
-    return anyBits(1 + Dice.below(Width), Dice).sext(Width);
+    return anyBits(1 + Rng.below(Width), Rng).sext(Width);
   case 11:
     return Integers.empty() ? APInt::getZero(Width)
-                            : Dice.among(Integers).sextOrTrunc(Width) +
-                                  Dice.among(Integers).sextOrTrunc(Width);
+                            : Rng.among(Integers).sextOrTrunc(Width) +
+                                  Rng.among(Integers).sextOrTrunc(Width);
   default:
-    return anyBits(Width, Dice);
+    return anyBits(Width, Rng);
   }
 }
 
-static APFloat special(const fltSemantics &Format, Random &Dice) {
-  APInt Payload(16, 1 + Dice.below(255));
-  switch (Dice.below(10)) {
+static APFloat special(const fltSemantics &Format, Random &Rng) {
+  APInt Payload(16, 1 + Rng.below(255));
+  switch (Rng.below(10)) {
   case 0:
   case 1:
     return APFloat::getZero(Format);
@@ -134,40 +134,40 @@ static APFloat special(const fltSemantics &Format, Random &Dice) {
   case 4:
     return APFloat::getQNaN(Format);
   case 5:
-    return Dice.oneIn(2) ? APFloat::getSNaN(Format)
-                         : APFloat::getQNaN(Format, false, &Payload);
+    return Rng.oneIn(2) ? APFloat::getSNaN(Format)
+                        : APFloat::getQNaN(Format, false, &Payload);
   case 6:
-    return Dice.oneIn(2) ? APFloat::getSmallest(Format)
-                         : APFloat::getSmallestNormalized(Format);
+    return Rng.oneIn(2) ? APFloat::getSmallest(Format)
+                        : APFloat::getSmallestNormalized(Format);
   case 7:
     return APFloat::getLargest(Format);
   default: {
     // Where conversions to and from integers stop being exact.
     static constexpr int Powers[] = {-1, 0,  0,  7,  8,  11, 15, 16,
                                      23, 24, 31, 32, 52, 53, 63, 64};
-    return scalbn(APFloat::getOne(Format), Dice.among(Powers),
+    return scalbn(APFloat::getOne(Format), Rng.among(Powers),
                   APFloat::rmNearestTiesToEven);
   }
   }
 }
 
-APInt Generator::floating(const fltSemantics &Format, Temper Mood,
-                          Random &Dice) const {
-  unsigned Way = Dice.below(Mood == Temper::Tame ? 3 : 9);
-  APFloat Number(double(Dice.below(Dice.oneIn(2) ? 12 : 1000)) /
-                 double(1 + Dice.below(4)));
+APInt Generator::floating(const fltSemantics &Format, Spread HowFar,
+                          Random &Rng) const {
+  unsigned Way = Rng.below(HowFar == Spread::Low ? 3 : 9);
+  APFloat Number(double(Rng.below(Rng.oneIn(2) ? 12 : 1000)) /
+                 double(1 + Rng.below(4)));
   if (Way == 1 && !Floats.empty())
-    Number = Dice.among(Floats);
+    Number = Rng.among(Floats);
   else if (Way == 3)
-    Number = Dice.oneIn(2) ? APFloat(APFloat::IEEEdouble(), anyBits(64, Dice))
-                           : APFloat(APFloat::IEEEsingle(), anyBits(32, Dice));
+    Number = Rng.oneIn(2) ? APFloat(APFloat::IEEEdouble(), anyBits(64, Rng))
+                          : APFloat(APFloat::IEEEsingle(), anyBits(32, Rng));
   bool Ignored = false;
   Number.convert(Format, APFloat::rmNearestTiesToEven, &Ignored);
   if (Way > 3)
-    Number = special(Format, Dice);
-  if (Way != 0 && Number.isFinite() && Dice.oneIn(4))
-    Number.next(Dice.oneIn(2));
-  if (Dice.oneIn(Mood == Temper::Tame ? 4 : 2))
+    Number = special(Format, Rng);
+  if (Way != 0 && Number.isFinite() && Rng.oneIn(4))
+    Number.next(Rng.oneIn(2));
+  if (Rng.oneIn(HowFar == Spread::Low ? 4 : 2))
     Number.changeSign();
   return Number.bitcastToAPInt();
 }
@@ -183,16 +183,16 @@ Pick numberedAddress(const APInt &Address) {
   return {IsTaken ? APInt::getZero(Address.getBitWidth()) : Address};
 }
 
-Pick Generator::pointer(Key Name, const Need &Wanted, Temper Mood, Random &Dice,
-                        const Input &SoFar) const {
+Pick Generator::pointer(Key Name, const Need &Wanted, Spread HowFar,
+                        Random &Rng, const Input &SoFar) const {
   static constexpr unsigned Odds[] = {40, 12, 7};
-  const exec::Promises *Kept = Wanted.Kept;
+  const exec::ValueAttributes *Kept = Wanted.Kept;
   bool IsValid = Kept && Kept->Dereferenceable && !Kept->OrNull;
-  unsigned Way = Dice.below(Odds[to_underlying(Mood)]);
+  unsigned Way = Rng.below(Odds[to_underlying(HowFar)]);
   if (Way == 0 && !IsValid && !(Kept && Kept->NonNull))
     return {APInt::getZero(Wanted.Width)};
-  if (Way == 1 && !IsValid && !Wanted.IsUnique && Mood == Temper::Wild)
-    if (Pick Numbered = numberedAddress(integer(Wanted.Width, Mood, Dice));
+  if (Way == 1 && !IsValid && !Wanted.IsUnique && HowFar == Spread::High)
+    if (Pick Numbered = numberedAddress(integer(Wanted.Width, HowFar, Rng));
         !Numbered.Bits.isZero())
       return Numbered;
   if ((Way == 2 || Way == 3) && !Wanted.IsUnique) {
@@ -200,17 +200,16 @@ Pick Generator::pointer(Key Name, const Need &Wanted, Temper Mood, Random &Dice,
     for (const Draw &Each : make_second_range(SoFar.Draws))
       if (Each.Value.isPointer() && Each.Value.Region != key::Absolute)
         Known.push_back(Each.Value.Region);
-    int64_t Offset = Dice.oneIn(2)
-                         ? 0
-                         : (int64_t(Dice.below(13)) - 4) * (1 << Dice.below(4));
+    int64_t Offset =
+        Rng.oneIn(2) ? 0 : (int64_t(Rng.below(13)) - 4) * (1 << Rng.below(4));
     if (!Known.empty())
-      return Pick::pointer(Wanted.Width, Dice.among(Known), Offset);
+      return Pick::pointer(Wanted.Width, Rng.among(Known), Offset);
   }
   return Pick::pointer(Wanted.Width, Name);
 }
 
 static bool keeps(const Need &Wanted, const APInt &Bits) {
-  const exec::Promises *Kept = Wanted.Kept;
+  const exec::ValueAttributes *Kept = Wanted.Kept;
   if (!Kept)
     return true;
   if (Wanted.Ty->isFloatingPointTy())
@@ -222,17 +221,17 @@ static bool keeps(const Need &Wanted, const APInt &Bits) {
          });
 }
 
-APInt Generator::number(const Need &Wanted, Temper Mood, Random &Dice,
+APInt Generator::number(const Need &Wanted, Spread HowFar, Random &Rng,
                         const Input &SoFar) const {
   bool IsFloat = Wanted.Ty && Wanted.Ty->isFloatingPointTy();
   // Many folds are wrong only where two values are equal, or nearly so.
-  if (!SoFar.Draws.empty() && Dice.oneIn(6))
-    if (const Draw &Other = Dice.among(SoFar.Draws).second;
+  if (!SoFar.Draws.empty() && Rng.oneIn(6))
+    if (const Draw &Other = Rng.among(SoFar.Draws).second;
         Other.Value.isNumber() && Other.Wanted.Ty == Wanted.Ty &&
         Other.Wanted.Width == Wanted.Width && Other.Wanted.For == Wanted.For)
-      return Other.Value.Bits + sized(IsFloat ? 0 : nudge(Dice), Wanted.Width);
-  return IsFloat ? floating(Wanted.Ty->getFltSemantics(), Mood, Dice)
-                 : integer(Wanted.Width, Mood, Dice);
+      return Other.Value.Bits + sized(IsFloat ? 0 : nudge(Rng), Wanted.Width);
+  return IsFloat ? floating(Wanted.Ty->getFltSemantics(), HowFar, Rng)
+                 : integer(Wanted.Width, HowFar, Rng);
 }
 
 Pick simplest(Key Name, const Need &Wanted) {
@@ -246,37 +245,37 @@ Pick simplest(Key Name, const Need &Wanted) {
               : Wanted.Kept->Ranges.front().getLower()};
 }
 
-Pick Generator::generate(Key Name, const Need &Wanted, Temper Mood,
-                         Random &Dice, const Input &SoFar) const {
+Pick Generator::generate(Key Name, const Need &Wanted, Spread HowFar,
+                         Random &Rng, const Input &SoFar) const {
   if (Wanted.For == Role::Skew || Wanted.For == Role::Rarity)
     return {APInt(Wanted.Width, 0)};
-  if (Wanted.For == Role::Fate) {
-    unsigned Way = Dice.below(Mood == Temper::Tame ? 60 : 12);
-    return {APInt(2, to_underlying(Way == 0       ? Fate::Throws
-                                   : Way == 1     ? Fate::NeverReturns
-                                   : Way % 3 == 0 ? Fate::Writes
-                                                  : Fate::Returns))};
+  if (Wanted.For == Role::CallEffect) {
+    unsigned Way = Rng.below(HowFar == Spread::Low ? 60 : 12);
+    return {APInt(2, to_underlying(Way == 0       ? CallEffect::Throws
+                                   : Way == 1     ? CallEffect::NeverReturns
+                                   : Way % 3 == 0 ? CallEffect::Writes
+                                                  : CallEffect::Returns))};
   }
-  if (Mood == Temper::Wild && Wanted.MayBePoison && Dice.oneIn(7))
-    return {APInt::getZero(Wanted.Width), Wanted.MayBeUndef && Dice.oneIn(4)
+  if (HowFar == Spread::High && Wanted.MayBePoison && Rng.oneIn(7))
+    return {APInt::getZero(Wanted.Width), Wanted.MayBeUndef && Rng.oneIn(4)
                                               ? Pick::Kind::Undef
                                               : Pick::Kind::Poison};
-  if (Wanted.For == Role::Word ? Wanted.Width == PointerWidth && Dice.oneIn(3)
+  if (Wanted.For == Role::Word ? Wanted.Width == PointerWidth && Rng.oneIn(3)
                                : Wanted.Ty->isPointerTy())
-    return pointer(Name, Wanted, Mood, Dice, SoFar);
+    return pointer(Name, Wanted, HowFar, Rng, SoFar);
 
   for (unsigned Try = 0; Try != 4; ++Try)
-    if (APInt Bits = number(Wanted, Mood, Dice, SoFar); keeps(Wanted, Bits))
+    if (APInt Bits = number(Wanted, HowFar, Rng, SoFar); keeps(Wanted, Bits))
       return {Bits};
   if (Wanted.Kept->Ranges.empty())
     return simplest(Name, Wanted);
-  const ConstantRange &Range = Dice.among(Wanted.Kept->Ranges);
+  const ConstantRange &Range = Rng.among(Wanted.Kept->Ranges);
   if (Range.isEmptySet())
     return {Range.getLower()};
-  return {Dice.oneIn(3) ? Range.getUpper() - 1
-                        : Range.getLower() +
-                              integer(Wanted.Width, Mood, Dice)
-                                  .urem(Range.getUpper() - Range.getLower())};
+  return {Rng.oneIn(3) ? Range.getUpper() - 1
+                       : Range.getLower() +
+                             integer(Wanted.Width, HowFar, Rng)
+                                 .urem(Range.getUpper() - Range.getLower())};
 }
 
 Pick Generator::first(Key Name, const Need &Wanted, uint64_t Seed,
@@ -285,34 +284,34 @@ Pick Generator::first(Key Name, const Need &Wanted, uint64_t Seed,
     return simplest(Name, Wanted);
   // Each draw past the first few is less often allowed to stray.
   constexpr size_t Few = 10;
-  Random Dice(Seed ^ Name);
-  auto Mood = Temper(Seed % 3);
-  if (Dice.below(SoFar.Draws.size() + 1) > Few)
-    Mood = Temper::Tame;
-  return generate(Name, Wanted, Mood, Dice, SoFar);
+  Random Rng(Seed ^ Name);
+  auto HowFar = Spread(Seed % 3);
+  if (Rng.below(SoFar.Draws.size() + 1) > Few)
+    HowFar = Spread::Low;
+  return generate(Name, Wanted, HowFar, Rng, SoFar);
 }
 
-void Generator::mutate(Input &Changed, Random &Dice) const {
-  Changed.Seed = Dice.next();
-  for (unsigned Left = Changed.Draws.empty() ? 0 : 1 + Dice.below(3); Left != 0;
+void Generator::mutate(Input &Changed, Random &Rng) const {
+  Changed.Seed = Rng.next();
+  for (unsigned Left = Changed.Draws.empty() ? 0 : 1 + Rng.below(3); Left != 0;
        --Left) {
     auto &[Name, Drawn] =
-        Changed.Draws.begin()[Dice.below(Changed.Draws.size())];
+        Changed.Draws.begin()[Rng.below(Changed.Draws.size())];
     APInt &Bits = Drawn.Value.Bits;
     const Need &Wanted = Drawn.Wanted;
     bool IsInteger =
         Drawn.Value.isNumber() && Wanted.Ty && Wanted.Ty->isIntegerTy();
     if (Wanted.For == Role::Skew)
-      Bits.flipBit(Dice.below(7));
-    else if (IsInteger && Dice.oneIn(3))
-      Bits = Dice.oneIn(2)
-                 ? Bits + sized(int64_t(Dice.below(9)) - 4, Wanted.Width)
+      Bits.flipBit(Rng.below(7));
+    else if (IsInteger && Rng.oneIn(3))
+      Bits = Rng.oneIn(2)
+                 ? Bits + sized(int64_t(Rng.below(9)) - 4, Wanted.Width)
                  : Bits ^ APInt::getOneBitSet(Wanted.Width,
-                                              Dice.below(Wanted.Width));
+                                              Rng.below(Wanted.Width));
     else
       Drawn.Value =
-          generate(Name, Wanted, Dice.oneIn(2) ? Temper::Wild : Temper::Lively,
-                   Dice, Changed);
+          generate(Name, Wanted, Rng.oneIn(2) ? Spread::High : Spread::Medium,
+                   Rng, Changed);
   }
 }
 

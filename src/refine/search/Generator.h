@@ -5,7 +5,7 @@
 #define IRWHY_REFINE_SEARCH_GENERATOR_H
 
 #include "refine/Pairing.h"
-#include "refine/world/World.h"
+#include "refine/harness/Environment.h"
 #include "llvm/ADT/APFloat.h"
 
 namespace irwhy::refine {
@@ -33,17 +33,16 @@ class Generator {
 public:
   /// How far values stray. A function with many inputs needs nearly all of them
   /// to be tame, or it gets nowhere.
-  enum class Temper : uint8_t { Tame, Lively, Wild };
+  enum class Spread : uint8_t { Low, Medium, High };
 
-  Generator(const Pairing &Pair, const Function &Earlier,
-            const Function &Later);
+  Generator(const Pairing &Pair, const Function &Src, const Function &Tgt);
 
   /// The pick for a draw that an input with \p Seed does not have yet.
   Pick first(Key Name, const Need &Wanted, uint64_t Seed,
              const Input &SoFar) const;
-  Pick generate(Key Name, const Need &Wanted, Temper Mood, Random &Dice,
+  Pick generate(Key Name, const Need &Wanted, Spread HowFar, Random &Rng,
                 const Input &SoFar) const;
-  void mutate(Input &Changed, Random &Dice) const;
+  void mutate(Input &Changed, Random &Rng) const;
 
   /// The integers that the two versions mention.
   ArrayRef<APInt> constants() const { return Integers.getArrayRef(); }
@@ -51,12 +50,12 @@ public:
 private:
   void harvest(const Constant &C);
   void harvest(const Function &F);
-  APInt integer(unsigned Width, Temper Mood, Random &Dice) const;
-  APInt floating(const llvm::fltSemantics &Format, Temper Mood,
-                 Random &Dice) const;
-  Pick pointer(Key Name, const Need &Wanted, Temper Mood, Random &Dice,
+  APInt integer(unsigned Width, Spread HowFar, Random &Rng) const;
+  APInt floating(const llvm::fltSemantics &Format, Spread HowFar,
+                 Random &Rng) const;
+  Pick pointer(Key Name, const Need &Wanted, Spread HowFar, Random &Rng,
                const Input &SoFar) const;
-  APInt number(const Need &Wanted, Temper Mood, Random &Dice,
+  APInt number(const Need &Wanted, Spread HowFar, Random &Rng,
                const Input &SoFar) const;
 
   llvm::SetVector<APInt> Integers;

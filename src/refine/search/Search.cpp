@@ -50,8 +50,9 @@ SmallVector<Key> raritiesOf(const Input &Given) {
 
 class Searcher {
 public:
-  Searcher(Judge &Hearing, const Budget &Allowed, const Coverage &Known)
-      : Hearing(Hearing), Allowed(Allowed), Known(Known) {}
+  Searcher(RefinementChecker &Checker, const Budget &Allowed,
+           const Coverage &Known)
+      : Checker(Checker), Allowed(Allowed), Known(Known) {}
 
   SearchResult run(Adviser Advise);
 
@@ -62,17 +63,17 @@ private:
   void noteDropped(const Experiment &Tried, unsigned Repairs);
   void tighten(const Experiment &Tried, unsigned Repairs = 0);
   void study(const Input &Given);
-  void aim(Stage &On, const Trail &Run, const Input &Used);
+  void aim(FunctionHarness &On, const Trail &Run, const Input &Used);
   void enqueue(std::optional<Input> Made, unsigned Repairs);
   void spendBudget();
   void tryWithoutProvenance();
   void tryRarities();
 
-  Judge &Hearing;
+  RefinementChecker &Checker;
   const Budget &Allowed;
   const Coverage &Known;
   SearchResult Result;
-  Random Dice{0};
+  Random Rng{0};
   std::deque<Candidate> Queue;
   std::vector<Input> &Corpus = Result.Corpus;
   /// What any run has reached, dropped ones too.
@@ -97,7 +98,7 @@ private:
 std::optional<Input> Searcher::nextCounted() {
   if (SmallBits == 0 || SmallBits > MaxCountedBits || Counted >> SmallBits)
     return std::nullopt;
-  Input Made{Small.Draws, Dice.next()};
+  Input Made{Small.Draws, Rng.next()};
   uint64_t Rest = Counted++;
   for (Draw &Each : make_second_range(Made.Draws)) {
     Each.Value = {APInt(64, Rest).trunc(Each.Wanted.Width)};
@@ -108,19 +109,19 @@ std::optional<Input> Searcher::nextCounted() {
 
 Candidate Searcher::next() {
   constexpr unsigned UsualRepairs = 8;
-  if (Queue.empty() && !Corpus.empty() && Dice.oneIn(40))
-    study(Dice.among(Corpus));
-  if (!Queue.empty() && !Dice.oneIn(8)) {
+  if (Queue.empty() && !Corpus.empty() && Rng.oneIn(40))
+    study(Rng.among(Corpus));
+  if (!Queue.empty() && !Rng.oneIn(8)) {
     Candidate Next = std::move(Queue.front());
     Queue.pop_front();
     return Next;
   }
-  if (Corpus.empty() || Dice.oneIn(3))
-    return {{.Seed = Dice.next()}, Corpus.empty() ? UsualRepairs : 0};
+  if (Corpus.empty() || Rng.oneIn(3))
+    return {{.Seed = Rng.next()}, Corpus.empty() ? UsualRepairs : 0};
   // The latest have got furthest.
   Input Changed =
-      Corpus[std::max(Dice.below(Corpus.size()), Dice.below(Corpus.size()))];
-  Hearing.Values.mutate(Changed, Dice);
+      Corpus[std::max(Rng.below(Corpus.size()), Rng.below(Corpus.size()))];
+  Checker.Values.mutate(Changed, Rng);
   return {std::move(Changed)};
 }
 
@@ -130,13 +131,13 @@ void Searcher::enqueue(std::optional<Input> Made, unsigned Repairs) {
     Queue.push_back({std::move(*Made), Repairs});
 }
 
-void Searcher::aim(Stage &On, const Trail &Run, const Input &Used) {
+void Searcher::aim(FunctionHarness &On, const Trail &Run, const Input &Used) {
   constexpr unsigned Repairs = 4, EagerAims = 3;
-  Steering Wheel(On, Run, Used, Dice);
+  Steering Wheel(On, Run, Used, Rng);
   // What has often been missed is seldom tried again.
   auto IsDue = [&](const Value *Goal) {
     unsigned &Before = Aims[Goal];
-    bool Tries = Before < EagerAims || Dice.oneIn(uint64_t(Before) * Before);
+    bool Tries = Before < EagerAims || Rng.oneIn(uint64_t(Before) * Before);
     Before += Tries;
     return Tries;
   };
@@ -175,12 +176,12 @@ void Searcher::aim(Stage &On, const Trail &Run, const Input &Used) {
 void Searcher::study(const Input &Given) {
   // A run that leaves a trail takes several times as long.
   constexpr uint64_t Weight = 4;
-  Trail OfEarlier(Hearing.Earlier.machine()), OfLater(Hearing.Later.machine());
-  Experiment Tried = Hearing.discover(Given, {.Follower = &OfEarlier});
-  Steps += 2 * Weight * Tried.Earlier.Ended.Steps;
-  aim(Hearing.Earlier, OfEarlier, Tried.Used);
-  Hearing.follow(Tried, OfLater);
-  aim(Hearing.Later, OfLater, Tried.Used);
+  Trail OfSrc(Checker.Src.machine()), OfTgt(Checker.Tgt.machine());
+  Experiment Tried = Checker.discover(Given, {.Follower = &OfSrc});
+  Steps += 2 * Weight * Tried.Src.Ended.Steps;
+  aim(Checker.Src, OfSrc, Tried.Used);
+  Checker.follow(Tried, OfTgt);
+  aim(Checker.Tgt, OfTgt, Tried.Used);
 }
 
 /// Queues the same input with each region no more aligned than it has to be.
@@ -201,8 +202,8 @@ void Searcher::tighten(const Experiment &Tried, unsigned Repairs) {
 
 void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
   ++Result.Dropped;
-  const exec::Outcome &Ended = Tried.Earlier.Ended;
-  if (Tried.Earlier.isUsable())
+  const exec::Outcome &Ended = Tried.Src.Ended;
+  if (Tried.Src.isUsable())
     return;
   // The first inputs are the simplest, and read best.
   if (uint64_t Count = ++Faults[Ended.StoppedAt]; Count > 2 * CommonestFault) {
@@ -212,9 +213,9 @@ void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
   }
   if (Ended.Problem && Ended.Problem->Kind == Code::StepLimit &&
       Result.Agreed == 0 && ++TooLong % 4 == 0 &&
-      Hearing.Limit.Steps < Allowed.StepsOfOne) {
-    Hearing.Limit.Steps =
-        std::min(16 * Hearing.Limit.Steps, Allowed.StepsOfOne);
+      Checker.Limit.Steps < Allowed.StepsOfOne) {
+    Checker.Limit.Steps =
+        std::min(16 * Checker.Limit.Steps, Allowed.StepsOfOne);
     Steps = StepsThen = 0;
     Seen.clear();
   }
@@ -224,12 +225,11 @@ void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
         return !isAligned(Each.Needed, Each.Skew - Each.TightSkew);
       }))
     tighten(Tried, Repairs - 1);
-  Trail Run(Hearing.Earlier.machine());
-  Steps +=
-      4 * Hearing.discover(Tried.Used, {.Follower = &Run}).Earlier.Ended.Steps;
+  Trail Run(Checker.Src.machine());
+  Steps += 4 * Checker.discover(Tried.Used, {.Follower = &Run}).Src.Ended.Steps;
   if (std::optional<Input> Mended =
-          Steering(Hearing.Earlier, Run, Tried.Used, Dice)
-              .pastFault(Ended.StoppedAt, Hearing.Values))
+          Steering(Checker.Src, Run, Tried.Used, Rng)
+              .pastFault(Ended.StoppedAt, Checker.Values))
     Queue.push_front({std::move(*Mended), Repairs - 1});
 }
 
@@ -241,8 +241,8 @@ void Searcher::attempt(const Candidate &Next) {
     if (!Result.Reached.contains(Feature))
       Gained.insert(Feature);
   };
-  Experiment Tried = Hearing.discover(Next.Given, {Note});
-  Steps += Tried.Earlier.Ended.Steps + StepsToStart;
+  Experiment Tried = Checker.discover(Next.Given, {Note});
+  Steps += Tried.Src.Ended.Steps + StepsToStart;
   if (!Seen.insert(fingerprint(Tried.Used)).second) {
     ++Repeats;
     return;
@@ -252,11 +252,11 @@ void Searcher::attempt(const Candidate &Next) {
   Rarities.insert_range(raritiesOf(Tried.Used));
   if (Rarities.size() != KnownRarities)
     Rare.push_back(Tried.Used);
-  Hearing.rule(Tried, {Note});
+  Checker.check(Tried, {Note});
   Steps += Tried.Cost;
   size_t Before = Touched.size();
   Touched.insert_range(Gained);
-  if (!Tried.Ruled)
+  if (!Tried.Checked)
     return noteDropped(Tried, Touched.size() != Before
                                   ? std::max(Next.Repairs, RepairsOfNew)
                                   : Next.Repairs);
@@ -276,7 +276,7 @@ void Searcher::attempt(const Candidate &Next) {
               (Small.Draws[Each.Source] = Tried.Used.Draws[Each.Source])
                   .Wanted.Width;
   }
-  if (!Gained.empty() || Dice.oneIn(16))
+  if (!Gained.empty() || Rng.oneIn(16))
     tighten(Tried);
   if (Gained.empty())
     return;
@@ -298,7 +298,7 @@ void Searcher::spendBudget() {
   while (!Result.Wrong &&
          !isSpent(Steps, StepsThen,
                   std::max(Allowed.Steps,
-                           Result.Agreed ? 0 : 8 * Hearing.Limit.Steps))) {
+                           Result.Agreed ? 0 : 8 * Checker.Limit.Steps))) {
     if (std::optional<Input> Next = nextCounted()) {
       attempt({std::move(*Next)});
       Repeats = 0;
@@ -341,17 +341,17 @@ void Searcher::tryRarities() {
        Left != 0 && !Result.Wrong && Repeats < MaxRepeats &&
        Steps - StepsBefore < Allowed.Steps / ShareOfExtras;
        --Left) {
-    Input Made = Dice.among(Corpus.empty() || Dice.oneIn(2) ? Rare : Corpus);
-    if (Dice.oneIn(2))
-      Hearing.Values.mutate(Made, Dice);
-    Made.Seed = Dice.next();
+    Input Made = Rng.among(Corpus.empty() || Rng.oneIn(2) ? Rare : Corpus);
+    if (Rng.oneIn(2))
+      Checker.Values.mutate(Made, Rng);
+    Made.Seed = Rng.next();
     SmallVector<Key> Names = raritiesOf(Made);
     if (Names.empty())
       continue;
     // Most faults show on the first or the second call or allocation.
-    auto &[Wanted, Value] = Made.Draws[Dice.among(Names)];
-    uint64_t Most = maxUIntN(Dice.oneIn(3) ? Wanted.Width : 1) + 1;
-    Value.Bits = std::min(1 + Dice.below(Most), maxUIntN(Wanted.Width));
+    auto &[Wanted, Value] = Made.Draws[Rng.among(Names)];
+    uint64_t Most = maxUIntN(Rng.oneIn(3) ? Wanted.Width : 1) + 1;
+    Value.Bits = std::min(1 + Rng.below(Most), maxUIntN(Wanted.Width));
     attempt({std::move(Made)});
   }
   Repeats = 0;
@@ -359,7 +359,7 @@ void Searcher::tryRarities() {
 
 SearchResult Searcher::run(Adviser Advise) {
   constexpr unsigned Repairs = 4;
-  Hearing.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
+  Checker.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
   for (std::vector<Input> Given(1); !Given.empty(); Given = Advise(Result)) {
     for (Input &Each : Given)
       attempt({std::move(Each), Repairs});
@@ -373,10 +373,10 @@ SearchResult Searcher::run(Adviser Advise) {
   }
   // No input is to blame for this, so it must not keep any from being tried.
   if (!Result.Wrong && !Result.Undecided)
-    if (std::optional<Ruling> Unchecked = Hearing.ruleOnAnnotations()) {
+    if (std::optional<CheckResult> Unchecked = Checker.checkAnnotations()) {
       Result.Undecided =
-          Hearing.discover(Corpus.empty() ? Input() : Corpus.front());
-      Result.Undecided->Ruled = std::move(Unchecked);
+          Checker.discover(Corpus.empty() ? Input() : Corpus.front());
+      Result.Undecided->Checked = std::move(Unchecked);
       Result.IsProved = false;
     }
   return std::move(Result);
@@ -384,9 +384,9 @@ SearchResult Searcher::run(Adviser Advise) {
 
 } // namespace
 
-SearchResult search(Judge &Hearing, const Budget &Allowed,
+SearchResult search(RefinementChecker &Checker, const Budget &Allowed,
                     const Coverage &Known, Adviser Advise) {
-  return Searcher(Hearing, Allowed, Known).run(Advise);
+  return Searcher(Checker, Allowed, Known).run(Advise);
 }
 
 } // namespace irwhy::refine

@@ -3,7 +3,7 @@
 #ifndef IRWHY_REFINE_SEARCH_SEARCH_H
 #define IRWHY_REFINE_SEARCH_SEARCH_H
 
-#include "refine/Judge.h"
+#include "refine/RefinementChecker.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace irwhy::refine {
@@ -17,7 +17,7 @@ struct Budget {
   uint64_t StepsOfOne;
 };
 
-/// Blocks, and comparisons with their outcomes, as Audience has them.
+/// Blocks, and comparisons with their outcomes, as RunListener has them.
 using Coverage = llvm::DenseSet<uintptr_t>;
 
 struct SearchResult {
@@ -46,11 +46,11 @@ struct SearchResult {
 using Adviser = function_ref<std::vector<Input>(SearchResult &)>;
 
 /// \p Known is what the searches for other functions have reached.
-SearchResult search(Judge &Hearing, const Budget &Allowed,
+SearchResult search(RefinementChecker &Checker, const Budget &Allowed,
                     const Coverage &Known, Adviser Advise);
 
 /// An input that is ruled on as \p Found is, and is easier to read.
-Experiment shrink(Judge &Hearing, Experiment Found);
+Experiment shrink(RefinementChecker &Checker, Experiment Found);
 
 } // namespace irwhy::refine
 

@@ -35,7 +35,7 @@ static SmallVector<Pick> simplerThan(Key Name, const Draw &Drawn) {
           !Value.isNumber() || Each.abs().ult(Bits.abs()) ||
           (Each.isOne() && Bits.isAllOnes()))
         Add(Each);
-    if (Value.isNumber() && Wanted.For != Need::Role::Fate) {
+    if (Value.isNumber() && Wanted.For != Need::Role::CallEffect) {
       for (unsigned Kept : {8, 16, 32})
         if (Kept < Wanted.Width && !Bits.isIntN(Kept) &&
             Bits.getLoBits(Kept).ult(Bits.abs()))
@@ -52,18 +52,18 @@ static SmallVector<Pick> simplerThan(Key Name, const Draw &Drawn) {
   return All;
 }
 
-Experiment shrink(Judge &Hearing, Experiment Best) {
+Experiment shrink(RefinementChecker &Checker, Experiment Best) {
   constexpr uint64_t MaxSteps = 20'000'000, StepsToStart = 2000;
   uint64_t Steps = 0;
   auto Accept = [&](const Input &Simpler) {
     if (Steps > MaxSteps)
       return false;
-    Experiment Tried = Hearing.tryInput(Simpler);
-    Steps += Tried.Earlier.Ended.Steps + Tried.Cost + StepsToStart;
+    Experiment Tried = Checker.tryInput(Simpler);
+    Steps += Tried.Src.Ended.Steps + Tried.Cost + StepsToStart;
     // A value that can be shown is worth more than a small one.
-    if (!Tried.is(Best.Ruled->Found.Is) ||
-        Tried.Ruled->Found.IsPrivate > Best.Ruled->Found.IsPrivate ||
-        (Best.Ruled->Found.Shown && !Tried.Ruled->Found.Shown) ||
+    if (!Tried.is(Best.Checked->Found.Is) ||
+        Tried.Checked->Found.IsPrivate > Best.Checked->Found.IsPrivate ||
+        (Best.Checked->Found.Shown && !Tried.Checked->Found.Shown) ||
         Tried.Used.Draws.size() > Best.Used.Draws.size() + 8)
       return false;
     Best = std::move(Tried);

@@ -38,7 +38,7 @@ std::optional<unsigned> Steering::drivenOperand(const Node &Of,
     if (Run[Operand].IsDriven)
       Driven.push_back(Index);
   }
-  return Driven.empty() ? std::nullopt : std::optional(Dice.among(Driven));
+  return Driven.empty() ? std::nullopt : std::optional(Rng.among(Driven));
 }
 
 bool Steering::setDraw(Key Name, const APInt &Wanted) {
@@ -98,7 +98,7 @@ bool Steering::steerBinary(const Node &Target, const APInt &Wanted) {
   if (*Side == 1 && !Instruction::isCommutative(Opcode))
     return steer(Own, Opcode == Instruction::Sub
                           ? C - Wanted
-                          : APInt(64, Dice.below(Width)).zextOrTrunc(Width));
+                          : APInt(64, Rng.below(Width)).zextOrTrunc(Width));
   switch (Opcode) {
   case Instruction::Add:
     return steer(Own, Wanted - C);
@@ -119,10 +119,10 @@ bool Steering::steerBinary(const Node &Target, const APInt &Wanted) {
     return steer(Own, Wanted.shl(Shift) | X.getLoBits(Shift));
   case Instruction::Mul:
     return !C.isZero() &&
-           steer(Own, C[0] && !Wanted.srem(C).isZero() && Dice.oneIn(2)
+           steer(Own, C[0] && !Wanted.srem(C).isZero() && Rng.oneIn(2)
                           ? Wanted * C.multiplicativeInverse()
                           : Wanted.sdiv(C) +
-                                !Wanted.srem(C).isZero() * Dice.below(2));
+                                !Wanted.srem(C).isZero() * Rng.below(2));
   case Instruction::UDiv:
   case Instruction::SDiv:
     return steer(Own, Wanted * C);
@@ -136,8 +136,7 @@ bool Steering::steerBinary(const Node &Target, const APInt &Wanted) {
 
 /// A value near \p Bound that stands to it as \p Relation says.
 static std::optional<APInt> satisfy(CmpInst::Predicate Relation,
-                                    const APInt &Bound, Type *Ty,
-                                    Random &Dice) {
+                                    const APInt &Bound, Type *Ty, Random &Rng) {
   SmallVector<APInt> Tries;
   if (Ty->isFloatingPointTy()) {
     APFloat Exact(Ty->getFltSemantics(), Bound), Up = Exact, Down = Exact;
@@ -149,8 +148,7 @@ static std::optional<APInt> satisfy(CmpInst::Predicate Relation,
       if (FCmpInst::compare(Each, Exact, Relation))
         Tries.push_back(Each.bitcastToAPInt());
   } else {
-    uint64_t Step = Ty->isPointerTy() ? 8 : 1,
-             Far = Step * (2 + Dice.below(40));
+    uint64_t Step = Ty->isPointerTy() ? 8 : 1, Far = Step * (2 + Rng.below(40));
     for (const APInt &Each :
          {Bound, Bound + Step, Bound - Step, Bound + Far, Bound - Far})
       if (ICmpInst::compare(Each, Bound, Relation))
@@ -158,7 +156,7 @@ static std::optional<APInt> satisfy(CmpInst::Predicate Relation,
   }
   if (Tries.empty())
     return std::nullopt;
-  return Dice.oneIn(2) ? Tries.front() : Dice.among(Tries);
+  return Rng.oneIn(2) ? Tries.front() : Rng.among(Tries);
 }
 
 bool Steering::steerCompare(const Node &Target, CmpInst::Predicate Wanted) {
@@ -168,10 +166,10 @@ bool Steering::steerCompare(const Node &Target, CmpInst::Predicate Wanted) {
   Type *Ty = Target.I->getOperand(0)->getType()->getScalarType();
   const APInt &Bound = *bitsOf(Target.Operands[1 - *Side]);
   if (Ty->isPointerTy() && Wanted == CmpInst::ICMP_NE &&
-      (Bound.isZero() || Dice.oneIn(2)))
+      (Bound.isZero() || Rng.oneIn(2)))
     return makeValid(Target.Operands[*Side]);
   std::optional<APInt> Value = satisfy(
-      *Side ? CmpInst::getSwappedPredicate(Wanted) : Wanted, Bound, Ty, Dice);
+      *Side ? CmpInst::getSwappedPredicate(Wanted) : Wanted, Bound, Ty, Rng);
   return Value && steer(Target.Operands[*Side], *Value);
 }
 
@@ -181,7 +179,7 @@ bool Steering::steerSelect(const Node &Target, const APInt &Wanted) {
     return false;
   Id Taken = Target.Operands[Condition->isOne() ? 1 : 2],
      Other = Target.Operands[Condition->isOne() ? 2 : 1];
-  if (Run[Taken].IsDriven && !Dice.oneIn(4))
+  if (Run[Taken].IsDriven && !Rng.oneIn(4))
     return steer(Taken, Wanted);
   steer(Other, Wanted);
   return steer(Target.Operands[0], ~*Condition);
@@ -245,7 +243,7 @@ bool Steering::steer(Id Which, const APInt &Wanted) {
   if (isa<LoadInst>(Target.I))
     return steer(
         Target.Operands[0],
-        Value + (divideCeil(Wanted.getBitWidth(), 8) * (Dice.below(64) - 8)));
+        Value + (divideCeil(Wanted.getBitWidth(), 8) * (Rng.below(64) - 8)));
   Value.insertBits(
       Wanted.trunc(std::min(Wanted.getBitWidth(), Value.getBitWidth())), 0);
   return steer(Target.Operands[*Operand], Value);
@@ -294,12 +292,12 @@ std::optional<Input> Steering::pastFault(const Value *StoppedAt,
       return finish(true);
 
   // The way to the fault may be to blame as much as its operands.
-  if (!Run[Fault].IsDriven || Dice.oneIn(3)) {
+  if (!Run[Fault].IsDriven || Rng.oneIn(3)) {
     for (Fault = Run.nodes().size() - 1; Fault != 0; --Fault)
       if (isa_and_present<BranchInst, SwitchInst>(Run[Fault].I) &&
           Run[Fault].IsDriven)
         break;
-    if (isa_and_present<BranchInst>(Run[Fault].I) && Dice.oneIn(2))
+    if (isa_and_present<BranchInst>(Run[Fault].I) && Rng.oneIn(2))
       return toward(Run[Fault].Operands[0], ~*bitsOf(Run[Fault].Operands[0]));
   }
   SmallVector<const std::pair<Key, Draw> *> Suspects;
@@ -309,12 +307,12 @@ std::optional<Input> Steering::pastFault(const Value *StoppedAt,
         !(Found->second.Value == simplest(Found->first, Found->second.Wanted) &&
           Found->second.Value.isPointer()))
       Suspects.push_back(Found);
-  for (unsigned Left = Suspects.empty() ? 0 : 1 + Dice.below(2); Left != 0;
+  for (unsigned Left = Suspects.empty() ? 0 : 1 + Rng.below(2); Left != 0;
        --Left) {
-    const auto &[Name, Drawn] = *Dice.among(Suspects);
-    Changes.emplace_back(Name,
-                         Values.generate(Name, Drawn.Wanted,
-                                         Generator::Temper::Tame, Dice, Used));
+    const auto &[Name, Drawn] = *Rng.among(Suspects);
+    Changes.emplace_back(
+        Name,
+        Values.generate(Name, Drawn.Wanted, Generator::Spread::Low, Rng, Used));
   }
   return finish(true);
 }

@@ -4,17 +4,18 @@
 #ifndef IRWHY_REFINE_SEARCH_STEER_H
 #define IRWHY_REFINE_SEARCH_STEER_H
 
+#include "refine/harness/FunctionHarness.h"
 #include "refine/search/Generator.h"
 #include "refine/search/Trail.h"
-#include "refine/world/Stage.h"
 
 namespace irwhy::refine {
 
 class Steering {
 public:
   /// \p Run is the trail of \p Used, and the last thing that \p On ran.
-  Steering(Stage &On, const Trail &Run, const Input &Used, Random &Dice)
-      : On(On), Run(Run), Used(Used), Dice(Dice) {}
+  Steering(FunctionHarness &On, const Trail &Run, const Input &Used,
+           Random &Rng)
+      : On(On), Run(Run), Used(Used), Rng(Rng) {}
 
   /// An input on which \p Target may have the value \p Wanted.
   std::optional<Input> toward(Trail::Id Target, const APInt &Wanted);
@@ -38,10 +39,10 @@ private:
   bool steerAddress(const Trail::Node &Target, const APInt &Wanted);
   bool makeValid(Trail::Id Pointer);
 
-  Stage &On;
+  FunctionHarness &On;
   const Trail &Run;
   const Input &Used;
-  Random &Dice;
+  Random &Rng;
   SmallVector<std::pair<Key, Pick>> Changes;
   unsigned Effort = 0;
 };

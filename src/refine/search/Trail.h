@@ -5,7 +5,7 @@
 #define IRWHY_REFINE_SEARCH_TRAIL_H
 
 #include "exec/Machine.h"
-#include "refine/world/World.h"
+#include "refine/harness/Environment.h"
 #include <unordered_map>
 
 namespace irwhy::refine {

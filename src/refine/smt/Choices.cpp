@@ -30,11 +30,11 @@ Term Choices::undef(const Twine &Name, unsigned Width) {
 Term Choices::choose(StringRef What, const Term &Subject, const Term &Likely) {
   std::string Name = (What + " " + Twine(Subject.id())).str();
   SmallVector<Term, 1> &Own = Made[Name];
-  if (!Later)
+  if (!Tgt)
     return Own.emplace_back(MadeOnce.emplace_back(
         Z.variable(Prefix + Name + " " + Twine(Own.size()), Likely.width())));
-  auto Theirs = Later->Made.find(Name);
-  if (Theirs == Later->Made.end())
+  auto Theirs = Tgt->Made.find(Name);
+  if (Theirs == Tgt->Made.end())
     return Own.emplace_back(settled(Likely));
   return Own.emplace_back(
       Theirs->second[std::min(Own.size(), Theirs->second.size() - 1)]);
@@ -140,14 +140,14 @@ Term Choices::varies(const Term &Any) {
 }
 
 Term Choices::imitate(const Term &Formula) const {
-  if (!Later)
+  if (!Tgt)
     return Formula;
   SmallVector<Term> From, To;
   for (const Source &Own : Sources) {
-    auto Known = Later->SourceByName.find(Own.Name);
-    if (Known == Later->SourceByName.end())
+    auto Known = Tgt->SourceByName.find(Own.Name);
+    if (Known == Tgt->SourceByName.end())
       continue;
-    ArrayRef Theirs = Later->Sources[Known->second].Samples;
+    ArrayRef Theirs = Tgt->Sources[Known->second].Samples;
     for (size_t Number = Theirs.size(); Number < Own.Samples.size(); ++Number) {
       From.push_back(Own.Samples[Number]);
       To.push_back(Theirs.back());

@@ -20,9 +20,8 @@ namespace irwhy::refine::smt {
 
 class Choices {
 public:
-  /// For the later version, or for an earlier one that imitates \p Later.
-  explicit Choices(Context Z, const Choices *Later = nullptr)
-      : Z(Z), Later(Later) {}
+  /// For the later version, or for an earlier one that imitates \p Tgt.
+  explicit Choices(Context Z, const Choices *Tgt = nullptr) : Z(Z), Tgt(Tgt) {}
   /// For an earlier version that has variables of its own.
   static Choices independent(Context Z) {
     Choices Made(Z);
@@ -75,7 +74,7 @@ private:
   Term withSamples(const Term &Any, int64_t Pattern);
 
   Context Z;
-  const Choices *Later = nullptr;
+  const Choices *Tgt = nullptr;
   StringRef Prefix;
   std::vector<Source> Sources;
   llvm::StringMap<unsigned> SourceByName;

@@ -1,4 +1,5 @@
-// All that one version of a function may do, as terms over a Setting.
+// All that one version of a function may do, as terms over a
+// SymbolicEnvironment.
 //
 // An encoding is exact wherever none of its limits applies. Past a limit it is
 // a guess, which may lead to an input but never to a proof.
@@ -38,7 +39,7 @@ struct Call {
   Term Ordinal = {};
   unsigned Least = 0, Most = 0;
   Memory::Moment Before = nullptr;
-  Conduct Does = {};
+  CallBehaviour Does = {};
   SmallVector<Given, 1> Result = {};
 };
 
@@ -52,7 +53,7 @@ struct Touch {
   /// For a load of scalars or of a vector.
   std::optional<bool> LoadsPointer = {};
 
-  Term covers(Setting &Shared, const Symbol &Byte) const {
+  Term covers(SymbolicEnvironment &Shared, const Symbol &Byte) const {
     return Happens && Shared.isSame(Start.Object, Byte.Object) &&
            (Byte.Bits - Start.Bits).less(Size);
   }
@@ -65,7 +66,7 @@ struct Turn {
 };
 
 struct Encoding {
-  Encoding(Setting &Shared, Choices Made);
+  Encoding(SymbolicEnvironment &Shared, Choices Made);
 
   Choices Open;
   Memory History;
@@ -110,7 +111,8 @@ struct Subject {
 /// A loop is followed for this many trips that depend on the input.
 constexpr unsigned MaxTrips = 8;
 
-void encode(Setting &Shared, const Subject &Asked, Encoding &Result);
+void encode(SymbolicEnvironment &Shared, const Subject &Asked,
+            Encoding &Result);
 
 } // namespace irwhy::refine::smt
 

@@ -6,7 +6,7 @@
 #ifndef IRWHY_REFINE_SMT_MEMORY_H
 #define IRWHY_REFINE_SMT_MEMORY_H
 
-#include "refine/smt/Setting.h"
+#include "refine/smt/SymbolicEnvironment.h"
 #include <deque>
 
 namespace irwhy::refine::smt {
@@ -45,7 +45,7 @@ public:
   /// Null at first.
   using Moment = const Change *;
 
-  Memory(Setting &Shared, Choices &Open, bool IsLittleEndian)
+  Memory(SymbolicEnvironment &Shared, Choices &Open, bool IsLittleEndian)
       : Shared(Shared), Z(Shared.Z), Open(Open),
         IsLittleEndian(IsLittleEndian) {}
 
@@ -108,7 +108,7 @@ private:
   Chunk readChange(const Change &Made, const Span &From, const Term &Touches);
   Term lifeOf(Moment When, const Term &Object);
 
-  Setting &Shared;
+  SymbolicEnvironment &Shared;
   Context Z;
   Choices &Open;
   bool IsLittleEndian;

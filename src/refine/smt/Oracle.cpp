@@ -11,7 +11,7 @@ namespace {
 /// them.
 class Oracle {
 public:
-  Oracle(Setting &Shared, const Function &Root, const Model &Values,
+  Oracle(SymbolicEnvironment &Shared, const Function &Root, const Model &Values,
          const Encoding &Run);
 
   void addAnchor(Key Region, const Symbol &Start) {
@@ -31,7 +31,7 @@ private:
   std::optional<Pick> cell(Key Name, const Need &Wanted, const Anchor &Within);
   std::optional<Pick> ofCall(Key Name, const Need &Wanted);
 
-  Setting &Shared;
+  SymbolicEnvironment &Shared;
   const Function &Root;
   const Model &Values;
   std::vector<Anchor> Anchors;
@@ -41,8 +41,8 @@ private:
   DenseMap<std::pair<Key, int64_t>, unsigned> Served;
 };
 
-Oracle::Oracle(Setting &Shared, const Function &Root, const Model &Values,
-               const Encoding &Run)
+Oracle::Oracle(SymbolicEnvironment &Shared, const Function &Root,
+               const Model &Values, const Encoding &Run)
     : Shared(Shared), Root(Root), Values(Values) {
   for (const auto &[Name, Start] : Shared.givenGlobals())
     addAnchor(keyOf(Name), Start);
@@ -98,17 +98,18 @@ std::optional<Pick> Oracle::cell(Key Name, const Need &Wanted,
 
 std::optional<Pick> Oracle::ofCall(Key Name, const Need &Wanted) {
   auto [Callee, Lane] = Wanted.Where;
-  bool IsFate = Wanted.For == Need::Role::Fate;
-  unsigned Nth = Served[{Callee, IsFate ? -1 : Lane}]++;
+  bool IsCallEffect = Wanted.For == Need::Role::CallEffect;
+  unsigned Nth = Served[{Callee, IsCallEffect ? -1 : Lane}]++;
   if (Nth >= Calls[Callee].size())
     return std::nullopt;
   const Call &Made = *Calls[Callee][Nth];
-  if (IsFate)
-    return Pick{APInt(
-        Wanted.Width,
-        to_underlying(Values.holds(Made.Does.Returns)  ? Fate::Returns
-                      : Values.holds(Made.Does.Throws) ? Fate::Throws
-                                                       : Fate::NeverReturns))};
+  if (IsCallEffect)
+    return Pick{
+        APInt(Wanted.Width, to_underlying(Values.holds(Made.Does.Returns)
+                                              ? CallEffect::Returns
+                                          : Values.holds(Made.Does.Throws)
+                                              ? CallEffect::Throws
+                                              : CallEffect::NeverReturns))};
   if (size_t(Lane) >= Made.Result.size())
     return std::nullopt;
   return pickOf(Name, Wanted, Made.Result[Lane]);
@@ -132,10 +133,10 @@ std::optional<Pick> Oracle::advise(Key Name, const Need &Wanted) {
 } // namespace
 
 Input Problem::inputOf(const Model &Values, const Encoding &Run) {
-  Oracle Adviser(Shared, Hearing.Root, Values, Run);
+  Oracle Adviser(Shared, Checker.Root, Values, Run);
   for (const auto &[Region, Start] : PinnedAnchors)
     Adviser.addAnchor(Region, Start);
-  return Hearing.takeAdvice(std::bind_front(&Oracle::advise, &Adviser));
+  return Checker.takeAdvice(std::bind_front(&Oracle::advise, &Adviser));
 }
 
 } // namespace irwhy::refine::smt

@@ -6,12 +6,12 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-DenseMap<Key, Symbol> Problem::anchorsOf(const World &In) {
+DenseMap<Key, Symbol> Problem::anchorsOf(const Environment &In) {
   DenseMap<Key, Symbol> Anchors;
   for (auto [Index, Each, Live] :
-       drop_begin(enumerate(In.Regions, Hearing.Earlier.memory().all()))) {
+       drop_begin(enumerate(In.Regions, Checker.Src.memory().all()))) {
     const GlobalVariable *Global =
-        Hearing.Root.getParent()->getNamedGlobal(Each.Symbol);
+        Checker.Root.getParent()->getNamedGlobal(Each.Symbol);
     Anchors[Each.Id] =
         Global ? Shared.global(*Global)
                : Symbol{Shared.Z.number(Shared.PointerWidth, Live.Anchor),
@@ -21,9 +21,9 @@ DenseMap<Key, Symbol> Problem::anchorsOf(const World &In) {
   return Anchors;
 }
 
-void Problem::pinPointers(const World &In) {
+void Problem::pinPointers(const Environment &In) {
   const DenseMap<Key, Symbol> &Anchors = PinnedAnchors = anchorsOf(In);
-  Setting::Layout &Pinned = Shared.Pinned.emplace();
+  SymbolicEnvironment::Layout &Pinned = Shared.Pinned.emplace();
   auto PointerOf = [&](const Pick &Picked) {
     return Anchors.at(Picked.Region).offsetBy(Picked.Bits.getSExtValue());
   };
@@ -32,7 +32,7 @@ void Problem::pinPointers(const World &In) {
       if (Anchors.contains(Each.Value.Region))
         Pinned.Arguments[Each.Source] = PointerOf(Each.Value);
   unsigned Size = Shared.PointerWidth / 8;
-  bool IsLittleEndian = Hearing.Root.getDataLayout().isLittleEndian();
+  bool IsLittleEndian = Checker.Root.getDataLayout().isLittleEndian();
   for (const Region &Each : drop_begin(In.Regions)) {
     std::optional<APInt> Start = Anchors.at(Each.Id).Bits.constant();
     for (const auto &[Offset, Held] : Each.Cells) {
@@ -47,7 +47,7 @@ void Problem::pinPointers(const World &In) {
   }
 }
 
-Term Problem::isWorld(const World &In) {
+Term Problem::isEnvironment(const Environment &In) {
   Context Z = Shared.Z;
   if (!In.Answers.empty() || !In.Regions.front().Cells.empty() ||
       !In.PriorCalls.empty() || In.FailingAllocation || In.LacksWeakSymbols ||
@@ -78,7 +78,7 @@ Term Problem::isWorld(const World &In) {
     else if (Picked.isNumber())
       Holds &= Value.Value.Bits.eq(Bits.resize(Value.Value.Bits.width()));
   };
-  for (auto [Parameter, Lanes] : zip(Hearing.Root.args(), In.Arguments))
+  for (auto [Parameter, Lanes] : zip(Checker.Root.args(), In.Arguments))
     for (auto [Lane, Each] : enumerate(Lanes))
       Pin(Shared.argument(Parameter, Lane, Each.Ty), Each.Value);
   for (const Region &Each : drop_begin(In.Regions))
@@ -87,11 +87,12 @@ Term Problem::isWorld(const World &In) {
                        divideCeil(Held.Value.width(), 8)),
           Held.Value);
   for (auto [Index, Told] : enumerate(In.Calls)) {
-    Term Ordinal = Z.number(Setting::CountWidth, Index);
-    Conduct Does = Shared.conductOf(Ordinal);
-    bool Returns = Told.Does == Fate::Returns || Told.Does == Fate::Writes;
+    Term Ordinal = Z.number(SymbolicEnvironment::CountWidth, Index);
+    CallBehaviour Does = Shared.behaviourOf(Ordinal);
+    bool Returns =
+        Told.Does == CallEffect::Returns || Told.Does == CallEffect::Writes;
     Holds &= Does.Returns.eq(Z.truth(Returns)) &&
-             Does.Throws.eq(Z.truth(Told.Does == Fate::Throws));
+             Does.Throws.eq(Z.truth(Told.Does == CallEffect::Throws));
     for (auto [Lane, Each] : enumerate(Told.Result))
       if (Returns)
         Pin(Shared.result(Told.Callee, Ordinal, Lane, Each.Ty), Each.Value);

@@ -1,25 +1,24 @@
 #include "refine/smt/Problem.h"
-#include "refine/smt/Game.h"
+#include "refine/smt/ExistsForall.h"
 
 using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-Subject Problem::subject(bool IsLater) const {
-  return {IsLater ? Hearing.LaterRoot : Hearing.Root, Hearing.Root,
-          Hearing.Earlier.machine().Built.Follows, Within.MaxOperations,
-          IsLater ? Within.LaterPath : Within.EarlierPath};
+Subject Problem::subject(bool IsTgt) const {
+  return {IsTgt ? Checker.TgtRoot : Checker.Root, Checker.Root,
+          Checker.Src.machine().Built.Follows, Within.MaxOperations,
+          IsTgt ? Within.TgtPath : Within.SrcPath};
 }
 
-Problem::Problem(Context Z, Judge &Hearing, const Scope &Within)
-    : Shared(Z, Hearing.Pair, Within.AllowsUndef), Later(Shared, Choices(Z)),
-      Earlier(Shared, Choices(Z, &Later.Open)), Hearing(Hearing),
-      Within(Within) {
+Problem::Problem(Context Z, RefinementChecker &Checker, const Scope &Within)
+    : Shared(Z, Checker.Pair, Within.AllowsUndef), Tgt(Shared, Choices(Z)),
+      Src(Shared, Choices(Z, &Tgt.Open)), Checker(Checker), Within(Within) {
   if (Within.Layout)
     pinPointers(*Within.Layout);
-  encode(Shared, subject(/*IsLater=*/true), Later);
-  encode(Shared, subject(/*IsLater=*/false), Earlier);
-  Between = contrast(Shared, Hearing.Root, Earlier, Later);
+  encode(Shared, subject(/*IsTgt=*/true), Tgt);
+  encode(Shared, subject(/*IsTgt=*/false), Src);
+  Between = contrast(Shared, Checker.Root, Src, Tgt);
 }
 
 Solution Problem::find(Solver &Engine,
@@ -28,25 +27,25 @@ Solution Problem::find(Solver &Engine,
   auto Known = [&] {
     return MustBeTame ? Shared.Facts && Shared.IsTame : Shared.Facts;
   };
-  if (Goal(Between).isFalse() || !Earlier.Open.madeAny())
+  if (Goal(Between).isFalse() || !Src.Open.madeAny())
     return Engine.solve(Known() && Goal(Between));
   if (!Free) {
-    encode(Shared, subject(/*IsLater=*/false),
+    encode(Shared, subject(/*IsTgt=*/false),
            Free.emplace(Shared, Choices::independent(Shared.Z)));
-    WhenFree = contrast(Shared, Hearing.Root, *Free, Later);
+    WhenFree = contrast(Shared, Checker.Root, *Free, Tgt);
   }
-  Game Rules{Known(),
-             Goal(WhenFree),
-             Free->Open.madeOnce(),
-             Free->Open.perUse(),
-             SmallVector<Term>(Later.Open.perUse()),
-             WhenFree.Shown};
+  ExistsForallQuery Rules{Known(),
+                          Goal(WhenFree),
+                          Free->Open.madeOnce(),
+                          Free->Open.perUse(),
+                          SmallVector<Term>(Tgt.Open.perUse()),
+                          WhenFree.Shown};
   if (Symbol Probe = probeOf(Shared);
-      !Later.Touches.empty() || Free->ChangesShared)
+      !Tgt.Touches.empty() || Free->ChangesShared)
     Rules.Between.append({Probe.Bits, Probe.Object});
-  append_range(Rules.Parts, Later.Arguments);
-  append_range(Rules.Parts, Later.Open.madeOnce());
-  append_range(Rules.Parts, Later.Open.perUse());
+  append_range(Rules.Parts, Tgt.Arguments);
+  append_range(Rules.Parts, Tgt.Open.madeOnce());
+  append_range(Rules.Parts, Tgt.Open.perUse());
   return play(Engine, Rules, Goal(Between));
 }
 

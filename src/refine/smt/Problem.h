@@ -3,7 +3,7 @@
 #ifndef IRWHY_REFINE_SMT_PROBLEM_H
 #define IRWHY_REFINE_SMT_PROBLEM_H
 
-#include "refine/Judge.h"
+#include "refine/RefinementChecker.h"
 #include "refine/smt/Refinement.h"
 #include "refine/smt/Solver.h"
 
@@ -16,16 +16,16 @@ public:
     /// Whether the outside may provide undef.
     bool AllowsUndef = false;
     /// As in Subject.
-    ArrayRef<const BasicBlock *> EarlierPath = {}, LaterPath = {};
+    ArrayRef<const BasicBlock *> SrcPath = {}, TgtPath = {};
     /// If set, the pointers are as in this world, the last that was run in.
-    const World *Layout = nullptr;
+    const Environment *Layout = nullptr;
   };
 
-  Problem(Context Z, Judge &Hearing, const Scope &Within);
+  Problem(Context Z, RefinementChecker &Checker, const Scope &Within);
 
-  Setting Shared;
+  SymbolicEnvironment Shared;
   /// The earlier one imitates the later.
-  Encoding Later, Earlier;
+  Encoding Tgt, Src;
   Contrast Between;
 
   /// Finds a world in which \p Goal holds however the
@@ -38,15 +38,15 @@ public:
   /// The input that is nearest to \p Values, in which \p Run is followed.
   Input inputOf(const Model &Values, const Encoding &Run);
   /// Holds of just those models that stand for \p In. Null if none can.
-  Term isWorld(const World &In);
+  Term isEnvironment(const Environment &In);
 
 private:
-  Subject subject(bool IsLater) const;
+  Subject subject(bool IsTgt) const;
   /// Where the first pointer to each region of \p In points.
-  llvm::DenseMap<Key, Symbol> anchorsOf(const World &In);
-  void pinPointers(const World &In);
+  llvm::DenseMap<Key, Symbol> anchorsOf(const Environment &In);
+  void pinPointers(const Environment &In);
 
-  Judge &Hearing;
+  RefinementChecker &Checker;
   Scope Within;
   llvm::DenseMap<Key, Symbol> PinnedAnchors;
   std::optional<Encoding> Free;

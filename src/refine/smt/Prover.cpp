@@ -17,10 +17,9 @@ static Term failsExactly(const Contrast &Between) {
 static bool proposeFailure(Problem &Both, Solver &Engine, Reporter &Teller) {
   auto Propose = [&](const Model &Values) {
     bool IsExact = Values.holds(Both.Between.IsExact);
-    Teller.propose(
-        {Both.inputOf(Values, Both.Earlier), IsExact && !Both.Shared.Pinned &&
-                                                 !Both.Earlier.Open.madeAny() &&
-                                                 !Both.Later.Open.madeAny()});
+    Teller.propose({Both.inputOf(Values, Both.Src),
+                    IsExact && !Both.Shared.Pinned &&
+                        !Both.Src.Open.madeAny() && !Both.Tgt.Open.madeAny()});
     return IsExact;
   };
   Solution Failure =
@@ -61,8 +60,8 @@ static bool decide(Problem &Both, Solver &Engine,
   Limit = Limit ? notCovered(*Limit) : findLimit(Both, Engine);
   if (Limit) {
     Teller.remark(*Limit);
-    if (*Limit != OutOfEffort && !Both.Earlier.IsTooLarge &&
-        !Both.Later.IsTooLarge && proposeFailure(Both, Engine, Teller))
+    if (*Limit != OutOfEffort && !Both.Src.IsTooLarge && !Both.Tgt.IsTooLarge &&
+        proposeFailure(Both, Engine, Teller))
       Teller.remark(*Limit + ", and found no difference elsewhere");
     return false;
   }
@@ -79,17 +78,17 @@ static bool decide(Problem &Both, Solver &Engine,
   return false;
 }
 
-Opinion prove(Judge &Hearing, SolverBudget Allowed) {
+SolverResult prove(RefinementChecker &Checker, SolverBudget Allowed) {
   return inWorker(Allowed, [&](Context Z, Reporter &Teller) {
     Solver Engine(Allowed.Resources);
     std::optional<std::string> Limit =
-        findChangedGlobal(Hearing.Pair, Hearing.LaterRoot);
+        findChangedGlobal(Checker.Pair, Checker.TgtRoot);
     // Most faults show without undef, which makes the formulas much larger.
-    Problem Plain(Z, Hearing, {Allowed.Operations});
+    Problem Plain(Z, Checker, {Allowed.Operations});
     if (!decide(Plain, Engine, Limit, Teller))
       return;
     if (Plain.Shared.HasSparedUndef) {
-      Problem Full(Z, Hearing, {Allowed.Operations, /*AllowsUndef=*/true});
+      Problem Full(Z, Checker, {Allowed.Operations, /*AllowsUndef=*/true});
       if (!decide(Full, Engine, Limit, Teller))
         return Teller.remark("the solver proved it right, except where the "
                              "outside provides undef");
@@ -98,10 +97,11 @@ Opinion prove(Judge &Hearing, SolverBudget Allowed) {
   });
 }
 
-Opinion findDefinedInput(Judge &Hearing, SolverBudget Allowed) {
+SolverResult findDefinedInput(RefinementChecker &Checker,
+                              SolverBudget Allowed) {
   return inWorker(Allowed, [&](Context Z, Reporter &Teller) {
-    Problem Both(Z, Hearing, {Allowed.Operations});
-    const Encoding &Run = Both.Earlier;
+    Problem Both(Z, Checker, {Allowed.Operations});
+    const Encoding &Run = Both.Src;
     if (Solution Defined = Solver(Allowed.Resources)
                                .solve(Both.Shared.Facts && Both.Shared.IsTame &&
                                       !Run.Undefined && !Run.IsCut);
@@ -110,19 +110,18 @@ Opinion findDefinedInput(Judge &Hearing, SolverBudget Allowed) {
   });
 }
 
-Opinion explore(Judge &Hearing, const Input &Tested, const Coverage &Settled,
-                SolverBudget Allowed) {
+SolverResult explore(RefinementChecker &Checker, const Input &Tested,
+                     const Coverage &Settled, SolverBudget Allowed) {
   // No one turn may use up what is meant for all.
   constexpr unsigned Share = 4;
   return inWorker(Allowed, [&](Context Z, Reporter &Teller) {
-    auto [EarlierPath, LaterPath] = Hearing.pathsOf(Tested, Allowed.Operations);
-    Experiment Tried = Hearing.discover(Tested);
-    Problem Both(
-        Z, Hearing,
-        {Allowed.Operations, false, EarlierPath, LaterPath, &Tried.In});
+    auto [SrcPath, TgtPath] = Checker.pathsOf(Tested, Allowed.Operations);
+    Experiment Tried = Checker.discover(Tested);
+    Problem Both(Z, Checker,
+                 {Allowed.Operations, false, SrcPath, TgtPath, &Tried.In});
     Solver Engine(Allowed.Resources / 2);
     Term Known = Both.Shared.Facts && Both.Shared.IsTame;
-    for (const Encoding *Run : {&Both.Later, &Both.Earlier}) {
+    for (const Encoding *Run : {&Both.Tgt, &Both.Src}) {
       MapVector<const BasicBlock *, Term> Ways;
       for (const auto &[IsTaken, To] : Run->Turns)
         if (!Settled.contains(reinterpret_cast<uintptr_t>(To)))
@@ -136,25 +135,25 @@ Opinion explore(Judge &Hearing, const Input &Tested, const Coverage &Settled,
   });
 }
 
-/// That \p Later does what it was seen to do. Null if that cannot be said.
-static Term behavesAs(const Encoding &Later, const Difference &Found) {
+/// That \p Tgt does what it was seen to do. Null if that cannot be said.
+static Term behavesAs(const Encoding &Tgt, const Difference &Found) {
   using enum Difference::Kind;
-  Context Z = Later.Returns.context();
-  if (!Later.Open.madeAny())
+  Context Z = Tgt.Returns.context();
+  if (!Tgt.Open.madeAny())
     return Z.truth(true);
   if (Found.What == Undefined)
-    return Later.Undefined;
+    return Tgt.Undefined;
   if (Found.What == Poison)
-    return !Later.Undefined;
+    return !Tgt.Undefined;
   if (Found.What != Result || !Found.Shown)
     return {};
-  const Symbol &Lane = Later.Result[*Found.Shown->Lane];
+  const Symbol &Lane = Tgt.Result[*Found.Shown->Lane];
   unsigned Width = std::min(Lane.Bits.width(), 64U);
-  return !Later.Undefined && !Lane.Poison &&
-         Lane.Bits.resize(Width).eq(Z.number(Width, Found.LaterBits));
+  return !Tgt.Undefined && !Lane.Poison &&
+         Lane.Bits.resize(Width).eq(Z.number(Width, Found.TgtBits));
 }
 
-static bool hasUndef(const World &In) {
+static bool hasUndef(const Environment &In) {
   return any_of(In.Arguments, [](ArrayRef<Datum> Lanes) {
     return any_of(Lanes, [](const Datum &Each) {
       return Each.Value.What == Pick::Kind::Undef;
@@ -162,14 +161,14 @@ static bool hasUndef(const World &In) {
   });
 }
 
-Refinement settle(Judge &Hearing, const World &In, const Difference &Found,
-                  SolverBudget Allowed) {
-  if (findChangedGlobal(Hearing.Pair, Hearing.LaterRoot))
+Refinement settle(RefinementChecker &Checker, const Environment &In,
+                  const Difference &Found, SolverBudget Allowed) {
+  if (findChangedGlobal(Checker.Pair, Checker.TgtRoot))
     return Refinement::Nondeterministic;
-  Opinion Given = inWorker(Allowed, [&](Context Z, Reporter &Teller) {
-    Problem Both(Z, Hearing, {Allowed.Operations, hasUndef(In)});
-    Term IsThere = Both.isWorld(In);
-    if (IsThere.isNull() || Both.Later.IsCut.isTrue())
+  SolverResult Given = inWorker(Allowed, [&](Context Z, Reporter &Teller) {
+    Problem Both(Z, Checker, {Allowed.Operations, hasUndef(In)});
+    Term IsThere = Both.isEnvironment(In);
+    if (IsThere.isNull() || Both.Tgt.IsCut.isTrue())
       return;
     Term &IsTame = Both.Shared.IsTame;
     IsTame &= IsThere;
@@ -178,7 +177,7 @@ Refinement settle(Judge &Hearing, const World &In, const Difference &Found,
         Both.find(Engine, std::mem_fn(&Contrast::MayFail), /*MustBeTame=*/true)
             .IsImpossible)
       return Teller.proved();
-    Term IsSeen = behavesAs(Both.Later, Found);
+    Term IsSeen = behavesAs(Both.Tgt, Found);
     auto Fails = [&](const Contrast &Each) {
       return Each.FailsPlainly && Each.IsExact && IsSeen;
     };

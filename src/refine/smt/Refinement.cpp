@@ -1,13 +1,13 @@
 #include "refine/smt/Refinement.h"
+#include "refine/harness/FunctionHarness.h"
 #include "refine/smt/Vouching.h"
 #include "refine/smt/encode/Encoder.h"
-#include "refine/world/Stage.h"
 
 using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-Symbol probeOf(Setting &Shared) {
+Symbol probeOf(SymbolicEnvironment &Shared) {
   return {Shared.Z.variable("probe", Shared.PointerWidth),
           Shared.Z.truth(false),
           Shared.Z.variable("probed object", object::Width)};
@@ -51,10 +51,10 @@ bool maySpeculate(const CallBase &Site, const Function *Before) {
 
 class Comparer {
 public:
-  Comparer(Setting &Shared, const Function &Original, Encoding &Earlier,
-           Encoding &Later)
-      : Shared(Shared), Z(Shared.Z), Original(Original), Earlier(Earlier),
-        Later(Later), Probe(probeOf(Shared)), No(Z.truth(false)) {}
+  Comparer(SymbolicEnvironment &Shared, const Function &Original, Encoding &Src,
+           Encoding &Tgt)
+      : Shared(Shared), Z(Shared.Z), Original(Original), Src(Src), Tgt(Tgt),
+        Probe(probeOf(Shared)), No(Z.truth(false)) {}
 
   Contrast run();
 
@@ -69,10 +69,10 @@ private:
   Term isThere(Memory::Moment Own);
   Term hasNewHazard() const;
 
-  Setting &Shared;
+  SymbolicEnvironment &Shared;
   Context Z;
   const Function &Original;
-  Encoding &Earlier, &Later;
+  Encoding &Src, &Tgt;
   Symbol Probe;
   Term No;
   std::vector<Term> Shown;
@@ -108,28 +108,28 @@ Gap Comparer::ofValues(const Call &Own, const Call &Other) {
 
 /// At the probe, whether it can be seen or not.
 Gap Comparer::ofMemory(Memory::Moment Own, Memory::Moment Other) {
-  if (!Earlier.ChangesShared && !Later.ChangesShared)
+  if (!Src.ChangesShared && !Tgt.ChangesShared)
     return Gap::all(No);
-  Chunk A = Earlier.History.read(Own, {Probe, 1}),
-        B = Later.History.read(Other, {Probe, 1});
+  Chunk A = Src.History.read(Own, {Probe, 1}),
+        B = Tgt.History.read(Other, {Probe, 1});
   Shown.push_back(B.Value.Bits);
   Gap Found = Gap::all(B.Value.Poison || A.Value.Bits.ne(B.Value.Bits));
   // A byte that is copied through an integer loses its object.
   Found.Loose |= A.Value.Object.ne(B.Value.Object) &&
                  !A.Value.Object.isZero() &&
                  (A.IsGiven || A.HasPointer || !B.IsGiven) &&
-                 !Earlier.Open.varies(A.Value.Bits);
+                 !Src.Open.varies(A.Value.Bits);
   Found.showOnly(!A.HasPointer || Shared.isCallers(A.Value.Object));
   return Found && (!A.Value.Poison && isThere(Own));
 }
 
 /// Whether the probe is at a byte that the outside could reach.
 Term Comparer::isThere(Memory::Moment Own) {
-  if (!Earlier.ChangesShared && !Later.ChangesShared)
+  if (!Src.ChangesShared && !Tgt.ChangesShared)
     return No;
   return Probe.Object.less(Shared.object(object::FirstPrivate)) &&
          Shared.isInside(Probe, Probe.Bits.like(1)) &&
-         Earlier.History.is(Life::Alive, Own, Probe.Object);
+         Src.History.is(Life::Alive, Own, Probe.Object);
 }
 
 Gap Comparer::ofEvent(const Call &Own, const Call &Other) {
@@ -162,16 +162,16 @@ Gap Comparer::ofEvent(const Call &Own, const Call &Other) {
       ((Z.truth(SeesAll) && Shared.isCallers(Probe.Object)) || IsPassedByBoth);
   if (Term IsThere = isThere(Own.Before); !IsThere.isFalse())
     Found.Loose |=
-        IsThere && !Later.History.is(Life::Alive, Other.Before, Probe.Object);
+        IsThere && !Tgt.History.is(Life::Alive, Other.Before, Probe.Object);
   return Found;
 }
 
 Gap Comparer::ofEvents() {
   Gap Found = Gap::all(No);
-  std::vector<Term> IsDue(Later.Events.size(), No);
-  for (const Call &Own : Earlier.Events) {
+  std::vector<Term> IsDue(Tgt.Events.size(), No);
+  for (const Call &Own : Src.Events) {
     Term IsMade = No;
-    for (auto [Other, IsMatched] : zip_equal(Later.Events, IsDue)) {
+    for (auto [Other, IsMatched] : zip_equal(Tgt.Events, IsDue)) {
       if (Own.Most < Other.Least || Other.Most < Own.Least)
         continue;
       Term AreAtOnce = Own.Ordinal.eq(Other.Ordinal);
@@ -182,7 +182,7 @@ Gap Comparer::ofEvents() {
     }
     Found |= Gap::all(Own.Happens && !IsMade);
   }
-  for (auto [Other, IsMatched] : zip_equal(Later.Events, IsDue))
+  for (auto [Other, IsMatched] : zip_equal(Tgt.Events, IsDue))
     Found |= Gap::all(Other.Happens && !IsMatched);
   return Found;
 }
@@ -190,12 +190,12 @@ Gap Comparer::ofEvents() {
 /// On arguments that it was never given, a callee may do anything.
 Gap Comparer::ofQuestions() {
   Gap Found = Gap::all(No);
-  for (const Call &Other : Later.Questions) {
+  for (const Call &Other : Tgt.Questions) {
     if (maySpeculate(*Other.At,
                      Original.getParent()->getFunction(Other.Callee)))
       continue;
     Gap IsNew{Other.Happens, Other.Happens, No};
-    for (const Call &Own : Earlier.Questions) {
+    for (const Call &Own : Src.Questions) {
       Gap Differs = ofValues(Own, Other);
       IsNew.Loose &= !Own.Happens || Differs.Loose;
       IsNew.Strict &= !Own.Happens || Differs.Strict;
@@ -206,15 +206,15 @@ Gap Comparer::ofQuestions() {
 }
 
 Gap Comparer::ofEnd() {
-  Gap Found = ofMemory(Earlier.AtEnd, Later.AtEnd);
+  Gap Found = ofMemory(Src.AtEnd, Tgt.AtEnd);
   Found.showOnly(Shared.isCallers(Probe.Object));
   Found = Found && !Shared.isLocal(Probe.Object);
   exec::Shapes Types(Original.getDataLayout());
-  for (auto [Own, Other, Leaf] : zip(Earlier.Result, Later.Result,
-                                     Types.of(Original.getReturnType()).Leaves))
+  for (auto [Own, Other, Leaf] :
+       zip(Src.Result, Tgt.Result, Types.of(Original.getReturnType()).Leaves))
     Found |= ofValue(Own, Other, Leaf.Ty);
-  Found = Found && (Earlier.Returns && Later.Returns);
-  Found.Loose |= Earlier.Returns.ne(Later.Returns);
+  Found = Found && (Src.Returns && Tgt.Returns);
+  Found.Loose |= Src.Returns.ne(Tgt.Returns);
   return Found;
 }
 
@@ -222,11 +222,11 @@ Gap Comparer::ofEnd() {
 /// may. Leaving that out spares the solver most of its work.
 Term Comparer::hasNewHazard() const {
   DenseSet<std::pair<unsigned, unsigned>> Known;
-  for (const auto &[Path, When] : Earlier.Hazards)
+  for (const auto &[Path, When] : Src.Hazards)
     for (const Term &Each : When.disjuncts())
       Known.insert({Path.id(), Each.id()});
   Term Found = No;
-  for (const auto &[Path, When] : Later.Hazards) {
+  for (const auto &[Path, When] : Tgt.Hazards) {
     Term IsNew = No;
     for (const Term &Each : When.disjuncts())
       if (Known.insert({Path.id(), Each.id()}).second)
@@ -240,38 +240,37 @@ Contrast Comparer::run() {
   Gap Found = ofEnd();
   Found |= ofEvents();
   Found |= ofQuestions();
-  if (Earlier.History.hasOverflowed() || Later.History.hasOverflowed())
+  if (Src.History.hasOverflowed() || Tgt.History.hasOverflowed())
     return {!No, No, No, No, {{!No, "so many accesses that may overlap", true}},
             {}};
-  Term Trips = hasNewHazard(), IsInexact = Earlier.IsInexact || Later.IsInexact;
-  std::vector<Limit> Limits = Earlier.Limits;
-  append_range(Limits, Later.Limits);
+  Term Trips = hasNewHazard(), IsInexact = Src.IsInexact || Tgt.IsInexact;
+  std::vector<Limit> Limits = Src.Limits;
+  append_range(Limits, Tgt.Limits);
   for (const Limit &Each :
-       findUnvouched(Shared, Original, Earlier.Touches, Later.Touches, Probe)) {
+       findUnvouched(Shared, Original, Src.Touches, Tgt.Touches, Probe)) {
     Limits.push_back(Each);
     Found.Loose |= Each.When;
   }
   for (Limit &Each : Limits)
-    Each.When = Earlier.Open.imitate(!Earlier.SurelyUndefined && Each.When);
+    Each.When = Src.Open.imitate(!Src.SurelyUndefined && Each.When);
   auto FailsBy = [&](const Term &Differs) {
-    return Earlier.Open.imitate(!Earlier.Undefined && !Earlier.IsCut &&
-                                (Trips || (!Later.IsCut && Differs)));
+    return Src.Open.imitate(!Src.Undefined && !Src.IsCut &&
+                            (Trips || (!Tgt.IsCut && Differs)));
   };
-  return {Earlier.Open.imitate(!Earlier.SurelyUndefined &&
-                               (IsInexact || Trips || Found.Loose)),
+  return {Src.Open.imitate(!Src.SurelyUndefined &&
+                           (IsInexact || Trips || Found.Loose)),
           FailsBy(Found.Strict),
           FailsBy(Found.Plain),
-          Earlier.Open.imitate(!IsInexact && Earlier.IsFaithful &&
-                               Later.IsFaithful),
+          Src.Open.imitate(!IsInexact && Src.IsFaithful && Tgt.IsFaithful),
           std::move(Limits),
           std::move(Shown)};
 }
 
 } // namespace
 
-Contrast contrast(Setting &Shared, const Function &Original, Encoding &Earlier,
-                  Encoding &Later) {
-  return Comparer(Shared, Original, Earlier, Later).run();
+Contrast contrast(SymbolicEnvironment &Shared, const Function &Original,
+                  Encoding &Src, Encoding &Tgt) {
+  return Comparer(Shared, Original, Src, Tgt).run();
 }
 
 } // namespace irwhy::refine::smt

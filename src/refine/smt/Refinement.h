@@ -23,10 +23,10 @@ struct Contrast {
 };
 
 /// Stands for any one byte of memory.
-Symbol probeOf(Setting &Shared);
+Symbol probeOf(SymbolicEnvironment &Shared);
 
-Contrast contrast(Setting &Shared, const Function &Original, Encoding &Earlier,
-                  Encoding &Later);
+Contrast contrast(SymbolicEnvironment &Shared, const Function &Original,
+                  Encoding &Src, Encoding &Tgt);
 
 } // namespace irwhy::refine::smt
 

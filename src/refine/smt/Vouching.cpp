@@ -1,5 +1,5 @@
 #include "refine/smt/Vouching.h"
-#include "refine/world/World.h"
+#include "refine/harness/Environment.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -19,22 +19,22 @@ static Key keyOfTag(const Metadata *Tag) {
   return All;
 }
 
-std::vector<Limit> findUnvouched(Setting &Shared, const Function &Original,
-                                 ArrayRef<Touch> Earlier, ArrayRef<Touch> Later,
-                                 const Symbol &Probe) {
+std::vector<Limit> findUnvouched(SymbolicEnvironment &Shared,
+                                 const Function &Original, ArrayRef<Touch> Src,
+                                 ArrayRef<Touch> Tgt, const Symbol &Probe) {
   bool HasNoAlias =
       any_of(Original.args(), std::mem_fn(&Argument::hasNoAliasAttr));
   DenseMap<const MDNode *, Key> Keys;
-  for (const Touch &Each : concat<const Touch>(Earlier, Later))
+  for (const Touch &Each : concat<const Touch>(Src, Tgt))
     if (!Keys.contains(Each.Tag))
       Keys[Each.Tag] = keyOfTag(Each.Tag);
   Term No = Shared.Z.truth(false), IsNew = No, IsPunned = No;
-  for (const Touch &Other : Later) {
+  for (const Touch &Other : Tgt) {
     Term IsCovered = Other.covers(Shared, Probe);
     // Given that the later access is to the probe.
-    auto EarlierHas = [&](function_ref<bool(const Touch &)> IsAlike) {
+    auto SrcHas = [&](function_ref<bool(const Touch &)> IsAlike) {
       Term Found = No;
-      for (const Touch &Own : make_filter_range(Earlier, IsAlike)) {
+      for (const Touch &Own : make_filter_range(Src, IsAlike)) {
         Term IsOwn = Own.covers(Shared, Probe);
         if (IsOwn.is(IsCovered))
           return !No;
@@ -46,15 +46,15 @@ std::vector<Limit> findUnvouched(Setting &Shared, const Function &Original,
       IsNew |= IsCovered &&
                Probe.Object.less(Shared.object(
                    Other.Tag ? object::FirstPrivate : object::FirstLocal)) &&
-               !EarlierHas([&](const Touch &Own) {
+               !SrcHas([&](const Touch &Own) {
                  return Own.Writes >= Other.Writes &&
                         (!Other.Tag || Keys[Own.Tag] == Keys[Other.Tag]);
                });
     if (Other.LoadsPointer)
-      IsPunned |= IsCovered && !EarlierHas([&](const Touch &Own) {
+      IsPunned |= IsCovered && !SrcHas([&](const Touch &Own) {
                     return Own.LoadsPointer == Other.LoadsPointer;
                   }) &&
-                  EarlierHas([&](const Touch &Own) {
+                  SrcHas([&](const Touch &Own) {
                     return Own.LoadsPointer == !*Other.LoadsPointer;
                   });
   }

@@ -8,10 +8,10 @@
 
 namespace irwhy::refine::smt {
 
-/// When \p Later has an access to \p Probe that \p Earlier does not vouch for.
-std::vector<Limit> findUnvouched(Setting &Shared, const Function &Original,
-                                 ArrayRef<Touch> Earlier, ArrayRef<Touch> Later,
-                                 const Symbol &Probe);
+/// When \p Tgt has an access to \p Probe that \p Src does not vouch for.
+std::vector<Limit> findUnvouched(SymbolicEnvironment &Shared,
+                                 const Function &Original, ArrayRef<Touch> Src,
+                                 ArrayRef<Touch> Tgt, const Symbol &Probe);
 
 } // namespace irwhy::refine::smt
 

@@ -1,7 +1,7 @@
 // The child writes one JSON object to a line.
 
 #include "refine/smt/Worker.h"
-#include "refine/world/Encode.h"
+#include "refine/harness/Encode.h"
 #include "support/Child.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -26,8 +26,8 @@ void Reporter::remark(const Twine &Text) {
 
 void Reporter::proved() { send(Output, json::Object{{"proved", true}}); }
 
-Opinion inWorker(SolverBudget Allowed,
-                 function_ref<void(Context, Reporter &)> Job) {
+SolverResult inWorker(SolverBudget Allowed,
+                      function_ref<void(Context, Reporter &)> Job) {
   // Z3 leaves some of its work uncounted. These are for when that runs away.
   constexpr uint64_t MemoryBytes = uint64_t(3) << 30;
   constexpr double LeastSeconds = 3, ResourcesPerSecond = 500'000;
@@ -42,7 +42,7 @@ Opinion inWorker(SolverBudget Allowed,
                  });
   if (!Child)
     return {.Remark = "the solver was not run: " + toString(Child.takeError())};
-  Opinion Result;
+  SolverResult Result;
   for (StringRef Line : split(Child->Output, '\n')) {
     std::optional<json::Value> Parsed = expectedToOptional(json::parse(Line));
     const json::Object *Message = Parsed ? Parsed->getAsObject() : nullptr;

@@ -21,8 +21,8 @@ private:
   raw_ostream &Output;
 };
 
-Opinion inWorker(SolverBudget Allowed,
-                 function_ref<void(Context, Reporter &)> Job);
+SolverResult inWorker(SolverBudget Allowed,
+                      function_ref<void(Context, Reporter &)> Job);
 
 } // namespace irwhy::refine::smt
 

@@ -26,14 +26,14 @@ static void checkTag(Encoder &E, const Touch &Made) {
   Term Clashes = E.Z.truth(false),
        IsLocal = E.Shared.isLocal(Made.Start.Object);
   for (const Touch &Other :
-       ArrayRef(E.Out.Touches).take_back(E.isLater() ? SIZE_MAX : MaxCompared))
+       ArrayRef(E.Out.Touches).take_back(E.isTgt() ? SIZE_MAX : MaxCompared))
     if (Other.Tag && (Other.Writes || Made.Writes) &&
         !exec::tagsMayAlias(*Other.Tag, *Made.Tag))
       Clashes |= Other.covers(E.Shared, Made.Start) ||
                  (Other.Happens && Made.covers(E.Shared, Other.Start));
   if (!E.UsedLocals.empty())
     E.mayBreak(IsLocal && Clashes, "a local that is accessed as two types");
-  if (!E.isLater())
+  if (!E.isTgt())
     E.undefined(!IsLocal && Clashes);
 }
 
@@ -132,7 +132,7 @@ static Symbols load(Encoder &E, const LoadInst &Load, const Symbol &From) {
         Found.Value.Bits.resize(E.Layout.getTypeSizeInBits(Part.Ty));
     Result.append(regroupBits(E, Found.Value, Part.Ty->getScalarSizeInBits()));
   }
-  enforce(E, E.Promised.ofMetadata(Load), Result, Load.getType());
+  enforce(E, E.ValueAttrs.ofMetadata(Load), Result, Load.getType());
   return Result;
 }
 
@@ -145,7 +145,7 @@ static void store(Encoder &E, const StoreInst &Store, const Symbol &To,
   if (Filled != E.Layout.getTypeStoreSize(Ty))
     E.approximate("the padding of a stored aggregate");
   // Memory is compared byte by byte, which would lose what ties those together.
-  if (!E.isLater() && !E.Shared.AllowsUndef && !isPrivate(To.Object))
+  if (!E.isTgt() && !E.Shared.AllowsUndef && !isPrivate(To.Object))
     for (const Symbol &Lane : Value)
       if (Lane.Bits.width() > 8 && !Lane.Bits.isUnknown())
         E.approximate(E.Out.Open.varies(Lane.Bits),
@@ -169,7 +169,8 @@ static bool staysPrivate(const AllocaInst &Alloca) {
   return true;
 }
 
-Symbol allocate(Encoder &E, const Setting::Local &Wanted, Life State) {
+Symbol allocate(Encoder &E, const SymbolicEnvironment::Local &Wanted,
+                Life State) {
   Symbol Start = E.Shared.local(Wanted, E.UsedLocals);
   E.Now.Moment = E.Out.History.setLife(E.Now.Moment, Start.Object, State);
   if (!Wanted.IsPrivate) {

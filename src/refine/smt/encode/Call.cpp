@@ -17,7 +17,7 @@ static void enforceOnArguments(Encoder &E, AttributeList Attributes,
     // On such an argument it speaks of the copy.
     if (Own.hasAttribute(Attribute::ByVal))
       Own = Own.removeAttribute(Ty->getContext(), Attribute::Alignment);
-    enforce(E, E.Promised.of(Own), Value, Ty);
+    enforce(E, E.ValueAttrs.of(Own), Value, Ty);
     if (Own.hasAttribute(Attribute::Writable) && Own.getDereferenceableBytes())
       E.undefined(!E.Shared.extentOf(Value.front().Object).IsWritable);
   }
@@ -57,7 +57,7 @@ Symbols enter(Encoder &E, const Function &Callee, const CallBase *Site,
 
   size_t FirstTouch = E.Out.Touches.size();
   Symbols Result = runBody(E, In);
-  enforce(E, E.Promised.of(Callee.getAttributes().getRetAttrs()), Result,
+  enforce(E, E.ValueAttrs.of(Callee.getAttributes().getRetAttrs()), Result,
           Callee.getReturnType());
   checkOnReturn(E, In, Result, FirstTouch);
   for (const Term &Object : Own.Locals)
@@ -73,7 +73,7 @@ static void assumeBundle(Encoder &E, const OperandBundleUse &Bundle,
     return;
   std::optional<APInt> Amount =
       In.size() == 2 ? In[1][0].Bits.constant() : std::nullopt;
-  exec::Promises Kept;
+  exec::ValueAttributes Kept;
   Kept.NoUndef = true;
   if (Tag == "nonnull")
     Kept.NonNull = true;
@@ -152,7 +152,8 @@ Symbols call(Encoder &E, const CallBase &Site, MutableArrayRef<Symbols> In) {
                  ? callIntrinsic(E, Site, *Callee, In)
                  : callOutside(E, Site, In);
     if (!E.stopped())
-      enforce(E, E.Promised.of(Declared.getRetAttrs()), Result, Site.getType());
+      enforce(E, E.ValueAttrs.of(Declared.getRetAttrs()), Result,
+              Site.getType());
   }
   if (E.stopped())
     return {};
@@ -160,8 +161,8 @@ Symbols call(Encoder &E, const CallBase &Site, MutableArrayRef<Symbols> In) {
     E.undefined(E.Z.truth(true));
   if (!isa<IntrinsicInst>(Site))
     applyFastMathFlags(E, Site, Result, In);
-  enforce(E, E.Promised.ofMetadata(Site), Result, Site.getType());
-  enforce(E, E.Promised.of(Site.getRetAttributes()), Result, Site.getType());
+  enforce(E, E.ValueAttrs.ofMetadata(Site), Result, Site.getType());
+  enforce(E, E.ValueAttrs.of(Site.getRetAttributes()), Result, Site.getType());
   return Result;
 }
 

@@ -8,20 +8,21 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-Encoding::Encoding(Setting &Shared, Choices Made)
+Encoding::Encoding(SymbolicEnvironment &Shared, Choices Made)
     : Open(std::move(Made)),
       History(Shared, Open,
-              Shared.Pair.Earlier.module().getDataLayout().isLittleEndian()),
+              Shared.Pair.Src.module().getDataLayout().isLittleEndian()),
       Undefined(Shared.Z.truth(false)), SurelyUndefined(Undefined),
       IsInexact(Undefined), IsCut(Undefined), IsFaithful(!Undefined),
       Returns(Undefined) {}
 
-Encoder::Encoder(Setting &Shared, const Subject &Asked, Encoding &Out)
+Encoder::Encoder(SymbolicEnvironment &Shared, const Subject &Asked,
+                 Encoding &Out)
     : Shared(Shared), Z(Shared.Z), Asked(Asked), Out(Out),
       Layout(Asked.F.getDataLayout()), Types(Layout),
-      Promised(Layout, Asked.Follows), Watched(CodeSet()),
+      ValueAttrs(Layout, Asked.Follows), Watched(CodeSet()),
       Hints(*Asked.F.getParent(), Asked.Follows),
-      Now{Z.truth(true), nullptr, Z.number(Setting::CountWidth, 0)},
+      Now{Z.truth(true), nullptr, Z.number(SymbolicEnvironment::CountWidth, 0)},
       Ahead(Asked.Path) {}
 
 void Encoder::undefined(const Term &When) {
@@ -53,7 +54,7 @@ Symbols Encoder::unsupported(const Twine &What, Type *Ty) {
 }
 
 void Encoder::mayBreak(const Term &When, const Twine &What) {
-  isLater() ? approximate(When, What) : unfaithful(When);
+  isTgt() ? approximate(When, What) : unfaithful(When);
 }
 
 void Encoder::unfaithful(const Term &When) {
@@ -233,7 +234,8 @@ tryMapLanes(Operands In,
   return IsKnown && !Result.empty() ? std::optional(Result) : std::nullopt;
 }
 
-void encode(Setting &Shared, const Subject &Asked, Encoding &Result) {
+void encode(SymbolicEnvironment &Shared, const Subject &Asked,
+            Encoding &Result) {
   constexpr uint64_t ReadsPerOperation = 8;
   Result.History.MaxReads = ReadsPerOperation * Asked.MaxOperations;
   Encoder E(Shared, Asked, Result);

@@ -6,9 +6,9 @@
 #ifndef IRWHY_REFINE_SMT_ENCODE_ENCODER_H
 #define IRWHY_REFINE_SMT_ENCODE_ENCODER_H
 
-#include "exec/Promises.h"
+#include "exec/ValueAttributes.h"
+#include "exec/monitor/Contract.h"
 #include "exec/semantics/FloatHints.h"
-#include "exec/watch/Contract.h"
 #include "refine/smt/Encoding.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
@@ -43,15 +43,15 @@ struct Activation {
 
 class Encoder {
 public:
-  Encoder(Setting &Shared, const Subject &Asked, Encoding &Out);
+  Encoder(SymbolicEnvironment &Shared, const Subject &Asked, Encoding &Out);
 
-  Setting &Shared;
+  SymbolicEnvironment &Shared;
   const Context Z;
   const Subject &Asked;
   Encoding &Out;
   const DataLayout &Layout;
   exec::Shapes Types;
-  exec::PromiseCache Promised;
+  exec::ValueAttributeCache ValueAttrs;
   exec::Contracts Watched;
   exec::FloatHints Hints;
 
@@ -63,7 +63,7 @@ public:
   /// The float that some bits were made from, by their id.
   llvm::DenseMap<unsigned, Term> Floats;
 
-  bool isLater() const { return &Asked.F != &Asked.Original; }
+  bool isTgt() const { return &Asked.F != &Asked.Original; }
   bool stopped() const { return Now.Path.isFalse(); }
 
   // Each of these holds on the current path only.
@@ -151,7 +151,8 @@ void notePointerComparison(Encoder &E, const llvm::ICmpInst &Compare,
 
 Symbols accessMemory(Encoder &E, const Instruction &I, Operands In);
 /// Makes an object of the top activation's.
-Symbol allocate(Encoder &E, const Setting::Local &Wanted, Life State);
+Symbol allocate(Encoder &E, const SymbolicEnvironment::Local &Wanted,
+                Life State);
 void copyMemory(Encoder &E, Symbol To, Symbol From, const Term &Length,
                 bool MayOverlap);
 /// Writes with no checks.
@@ -167,14 +168,15 @@ Symbols call(Encoder &E, const CallBase &Site,
 Symbols enter(Encoder &E, const Function &Callee, const CallBase *Site,
               llvm::MutableArrayRef<Symbols> In);
 
-// Outside.cpp
+// ExternalCall.cpp
 
 /// \p In ends with the called pointer, if the call is indirect.
 Symbols callOutside(Encoder &E, const CallBase &Site, Operands In);
 
-// Promises.cpp
+// Annotations.cpp
 
-void enforce(Encoder &E, const exec::Promises &Kept, Symbols &Value, Type *Ty);
+void enforce(Encoder &E, const exec::ValueAttributes &Kept, Symbols &Value,
+             Type *Ty);
 void checkMetadata(Encoder &E, const Instruction &I);
 /// Looks at the attributes of the top activation, as it starts and as it ends.
 void checkAttributes(Encoder &E);

@@ -50,7 +50,7 @@ FloatOperation::FloatOperation(Encoder &E, const Value &Op, Type *Ty,
   if (Flags.allowReassoc() || Flags.allowReciprocal() ||
       Flags.allowContract() || Flags.approxFunc())
     E.approximate("fast-math flags that change how results are rounded");
-  if (std::string_view What = E.Hints.leftOpenIn(Op); !What.empty())
+  if (std::string_view What = E.Hints.nondetIn(Op); !What.empty())
     E.approximate(What);
   if (E.Top && E.Top->F.getDenormalMode(Ty->getFltSemantics()) !=
                    DenormalMode::getIEEE())
@@ -112,7 +112,7 @@ Term FloatOperation::mayGive(const Term &NaN, Type *To, bool Quiets) const {
 Symbol FloatOperation::yield(const Term &Float, Type *To, bool Quiets) {
   To = To ? To : Ty;
   const Triple &Target = E.Asked.F.getParent()->getTargetTriple();
-  if (E.Asked.Follows.leavesNaNsOpen() ||
+  if (E.Asked.Follows.hasNondetNaNs() ||
       !(Target.getArch() == Triple::UnknownArch || Target.isX86() ||
         Target.isARM() || Target.isAArch64() || Target.isRISCV()))
     E.approximate(Float.floatIsNaN(), "the NaNs of this target or release");

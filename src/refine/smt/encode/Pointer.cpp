@@ -71,7 +71,7 @@ Symbol computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
         "the bounds of a pointer that is made from an integer");
     Result.Poison |= Moves && Leaves;
     // The interpreter makes an object as large as the earlier version needs.
-    if (!E.isLater())
+    if (!E.isTgt())
       E.unfaithful(Moves && Leaves && !Result.Object.isZero() &&
                    E.Shared.isCallers(Result.Object));
   }
@@ -90,7 +90,7 @@ Symbol computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
 
 void notePointerComparison(Encoder &E, const ICmpInst &Compare,
                            const Symbol &Left, const Symbol &Right) {
-  Setting &Shared = E.Shared;
+  SymbolicEnvironment &Shared = E.Shared;
   Term AreTwo = !Shared.isSame(Left.Object, Right.Object) &&
                 !Left.Bits.isZero() && !Right.Bits.isZero();
   if (AreTwo.isFalse())

@@ -1,0 +1,94 @@
+// What attributes and metadata promise about a single value.
+
+#ifndef IRWHY_EXEC_VALUEATTRIBUTES_H
+#define IRWHY_EXEC_VALUEATTRIBUTES_H
+
+#include "exec/Rules.h"
+#include "exec/Shape.h"
+#include "exec/memory/Memory.h"
+#include "llvm/ADT/FloatingPointMode.h"
+#include "llvm/IR/Attributes.h"
+#include "llvm/IR/ConstantRange.h"
+
+namespace irwhy::exec {
+
+class Machine;
+
+struct ValueAttributes {
+  /// The value lies in one of these, if there are any.
+  SmallVector<llvm::ConstantRange, 1> Ranges;
+  uint64_t Alignment = 1;
+  uint64_t Dereferenceable = 0;
+  /// Dereferenceable does not apply to null.
+  bool OrNull = false;
+  /// The attribute or metadata that Dereferenceable comes from.
+  llvm::StringLiteral Why = "dereferenceable";
+  bool NonNull = false;
+  bool NoUndef = false;
+  /// Passes may add stores through it.
+  bool IsWritable = false;
+  /// To break one of the others is undefined behaviour, as it once was.
+  bool IsStrict = false;
+  llvm::FPClassTest NoFPClass = llvm::fcNone;
+
+  /// Stands for promises that only the plain path can check.
+  static const ValueAttributes &unchecked() {
+    static const ValueAttributes Never{.Ranges = {},
+                                       .NoFPClass = llvm::fcAllFlags};
+    return Never;
+  }
+
+  /// Whether a value with no marks could break any of these.
+  bool constrainPlainValues() const {
+    return !Ranges.empty() || Alignment > 1 || Dereferenceable || NonNull ||
+           NoFPClass;
+  }
+
+  /// The quick check of an unmarked scalar of up to 64 bits. Errs toward false.
+  bool surelyHold(uint64_t Bits, Provenance Tag, Memory &Objects) const {
+    if (NoFPClass || (Bits & (Alignment - 1)) || (NonNull && !Bits))
+      return false;
+    if (Dereferenceable && (Bits || !OrNull)) {
+      const Object &Target = Objects.entry(Tag);
+      if (!Target.isNamedBy(Tag) || Target.State != Object::Life::Live ||
+          Target.IsGiven || !Target.holds(Bits, Dereferenceable))
+        return false;
+    }
+    return Ranges.empty() ||
+           llvm::any_of(Ranges, [Bits](const llvm::ConstantRange &Range) {
+             return Range.contains(APInt(Range.getBitWidth(), Bits));
+           });
+  }
+};
+
+/// Reads each set of attributes once. What it returns stays where it is.
+class ValueAttributeCache {
+public:
+  ValueAttributeCache(const DataLayout &Layout, Rules Follows)
+      : Layout(Layout), Follows(Follows) {}
+
+  const ValueAttributes &of(llvm::AttributeSet Attributes);
+  const ValueAttributes &ofMetadata(const Instruction &I);
+
+private:
+  const DataLayout &Layout;
+  Rules Follows;
+  llvm::DenseMap<llvm::AttributeSet, std::unique_ptr<ValueAttributes>>
+      ByAttributes;
+  llvm::DenseMap<const Instruction *, std::unique_ptr<ValueAttributes>>
+      ByInstruction;
+};
+
+/// Errs toward true.
+bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size);
+
+/// Turns the lanes that break \p Kept into poison, and reports those for which
+/// that is undefined behaviour. \p Role is the value's, such as "the result".
+/// \p Annotated is the function that has the attributes, unless they are
+/// written on the current instruction.
+void enforce(Machine &M, const ValueAttributes &Kept, Lanes &Value, Type *Ty,
+             const Twine &Role, const Function *Annotated = nullptr);
+
+} // namespace irwhy::exec
+
+#endif

@@ -1,0 +1,220 @@
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/Machine.h"
+#include "exec/monitor/Violation.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+void AttributeMonitor::reset() {
+  Alert = 0;
+  BasedOn.reset();
+  Frozen.reset();
+  Open.clear();
+  LastWriter = nullptr;
+  WasFull = false;
+}
+
+void AttributeMonitor::hideCallersStack(const Activation &Call, bool Hidden) {
+  for (size_t Index : seq(Call.Caller->StackHeight, Call.CallersHeight)) {
+    Object &Local = M.Objects.onStack(Index);
+    Local.IsHidden = Hidden;
+    Local.updateKeys();
+  }
+}
+
+void AttributeMonitor::checkWritable(const Contract &Call,
+                                     const Contract::Parameter &Terms,
+                                     const Scalar &Pointer) {
+  Object &Target = M.Objects.entry(Pointer.Object);
+  if (!Pointer.Object || !Target.isNamedBy(Pointer.Object) ||
+      Pointer.has(mark::IllDefined) ||
+      !Target.holds(Pointer.low(), Terms.Writable))
+    return;
+  Touch Store{Target,
+              Pointer.Object,
+              {Pointer.low(), Terms.Writable},
+              /*Writes=*/true,
+              M.Current};
+  if (Target.What == Object::Kind::Constant)
+    reportViolation(
+        M, {Code::BrokenAttribute, &Call, Attribute::Writable, Terms.Index},
+        Store);
+}
+
+bool AttributeMonitor::enter(const Contract &Terms,
+                             MutableArrayRef<Lanes> Arguments,
+                             size_t CallersHeight) {
+  if (M.options().RunPastUndefined)
+    return false;
+  if (Open.size() == MaxActivations ||
+      !BasedOn.hasRoomFor(Terms.Tracked.size())) {
+    WasFull = true;
+    return false;
+  }
+  Open.push_back({.Terms = &Terms,
+                  .Caller = M.Top,
+                  .BasesBefore = BasedOn.height(),
+                  .CallersHeight = CallersHeight,
+                  .StackHeight = M.Objects.stackHeight(),
+                  .FirstNewAddress = M.Objects.nextAddress(),
+                  .AlertBefore = Alert});
+  Activation &Call = Open.back();
+  for (const Contract::Parameter &Each : Terms.Tracked) {
+    Scalar &Pointer = Arguments[Each.Index].front();
+    if (Each.Writable)
+      checkWritable(Terms, Each, Pointer);
+    BasedOn.track(Pointer, Terms, Each);
+  }
+  Call.LastBase = BasedOn.height();
+  if (Terms.Returned)
+    Call.Expected = Arguments[*Terms.Returned];
+  if (Terms.HasScopes)
+    Call.Scoped = std::make_unique<Scopes>();
+  if (Terms.IsTail)
+    hideCallersStack(Call, true);
+  if (Terms.limitsEffects() || Terms.IsScoped)
+    Alert = withBase(0, 1);
+  return true;
+}
+
+void AttributeMonitor::checkResult(const Activation &Call,
+                                   const Lanes &Result) {
+  const Contract &Terms = *Call.Terms;
+  for (auto [Given, Returned] : zip(Call.Expected, Result))
+    if (!Given.has(mark::IllDefined) && !Returned.has(mark::IllDefined) &&
+        Given.width() == Returned.width() && Given.Bits != Returned.Bits)
+      reportBrokenCall(M, Terms, Attribute::Returned, Terms.Returned,
+                       "returns something else");
+
+  // Two such calls may be merged into one, and would then share the block.
+  if (!isModSet(Terms.Effects.getModRef(IRMemLocation::InaccessibleMem)) &&
+      M.Objects.hasBlockFrom(Call.FirstNewAddress))
+    reportBrokenCall(M, Terms, Attribute::Memory, std::nullopt,
+                     "allocates memory that outlives the call");
+}
+
+void AttributeMonitor::leave(Exit How, Lanes &Result) {
+  Activation &Call = Open.back();
+  checkResult(Call, Result);
+  BasedOn.endTo(Call.BasesBefore, How, Result);
+  if (Call.Terms->IsTail)
+    hideCallersStack(Call, false);
+  Alert = Call.AlertBefore;
+  Open.pop_back();
+}
+
+ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
+                                       const Touch &Access) {
+  MemoryEffects Effects = Call.Terms->Effects;
+  ModRefInfo Arguments = Effects.getModRef(IRMemLocation::ArgMem);
+  ModRefInfo Other = Effects.getModRef(IRMemLocation::Other);
+  if (Access.Target.isNamedBy(M.Libc.Errno.Object))
+    Other |= Effects.getModRef(IRMemLocation::ErrnoMem);
+
+  std::optional<bool> IsArgument =
+      BasedOn.isBasedOn(Access.Through, Call.BasesBefore, Call.LastBase);
+  // The variable arguments that a thunk hands on are not lent again.
+  const CallBase *Site = Call.Terms->Site;
+  if (!IsArgument || (!*IsArgument && Site && Site->isMustTailCall() &&
+                      Call.Terms->Callee.isVarArg()))
+    return Arguments | Other;
+  return *IsArgument ? Arguments : Other;
+}
+
+std::optional<Violation> AttributeMonitor::admitEffect(const Touch &Access) {
+  if (Access.Target.What == Object::Kind::Constant)
+    return std::nullopt;
+  for (Activation &Call : reverse(Open)) {
+    if (Call.made(Access.Target))
+      break;
+    if (!Call.Terms->limitsEffects())
+      continue;
+    ModRefInfo Allowed = allowedBy(Call, Access);
+    if (Access.Writes
+            ? !isModSet(Allowed)
+            : !isRefSet(Allowed) && !Call.Written.containsAll(Access.Bytes) &&
+                  !isInvariantLoad(*Access.By))
+      return Violation{.Kind = Code::BrokenEffects,
+                       .Terms = Call.Terms,
+                       .Attribute = Attribute::Memory,
+                       .GivesPoison = !Access.Writes};
+    if (Access.Writes && !isRefSet(Allowed))
+      Call.Written.insert(Access.Bytes);
+  }
+  return std::nullopt;
+}
+
+Scopes *AttributeMonitor::scopesOfTopFrame() {
+  for (Activation &Call : reverse(Open))
+    if (Call.Callee)
+      return Call.Callee == M.Top ? Call.Scoped.get() : nullptr;
+  return nullptr;
+}
+
+std::optional<Violation> AttributeMonitor::admitScoped(const Touch &Access) {
+  uint64_t Watched = M.options().WatchedAddress;
+  if (Scopes *Own = scopesOfTopFrame())
+    if (auto Clash = Own->admit(*cast<Instruction>(Access.By), Access, Watched))
+      return Clash;
+
+  // The metadata of a call covers all that is done during it.
+  for (size_t Index = Alert ? Open.size() : 0; Index-- > 1;) {
+    const Activation &Call = Open[Index], &Outer = Open[Index - 1];
+    if (Call.made(Access.Target))
+      break;
+    if (Call.Terms->IsScoped && Outer.Callee == Call.Caller && Outer.Scoped)
+      if (auto Clash = Outer.Scoped->admit(*Call.Terms->Site, Access, Watched))
+        return Clash;
+  }
+  return std::nullopt;
+}
+
+std::optional<Violation> AttributeMonitor::admit(const Touch &Access) {
+  // An access that large is refused for its size.
+  if (Access.Bytes.Size > M.options().Limit.MemoryBytes)
+    return std::nullopt;
+  if (Access.Target.IsHidden)
+    for (const Activation &Call : Open)
+      if (Call.Terms->IsTail && Access.Target.StackIndex < Call.CallersHeight &&
+          Access.Target.StackIndex >= Call.Caller->StackHeight)
+        return Violation{Code::BrokenTailCall, Call.Terms};
+
+  std::optional<Violation> Found = BasedOn.admit(Access);
+  if (!Found && Alert)
+    Found = admitEffect(Access);
+  if (!Found && !Access.Frees)
+    Found = admitScoped(Access);
+  if (Access.Writes && Access.Bytes.contains(M.options().WatchedAddress))
+    LastWriter = Access.By;
+  return Found;
+}
+
+void AttributeMonitor::changeHiddenState(StringRef Deed) {
+  for (const Activation &Call : reverse(Open)) {
+    if (!Alert)
+      return;
+    if (!isModSet(
+            Call.Terms->Effects.getModRef(IRMemLocation::InaccessibleMem)))
+      return reportBrokenCall(M, *Call.Terms, Attribute::Memory, std::nullopt,
+                              Deed);
+  }
+}
+
+void AttributeMonitor::readHiddenState(Scalar &Value) {
+  if (!Alert)
+    return;
+  // A FILE may count as any kind of memory, so only `none` is surely false.
+  for (const Activation &Call : reverse(Open))
+    if (Call.Terms->Effects.doesNotAccessMemory())
+      return M.makePoison(Value, originOf(*Call.Terms, Attribute::Memory,
+                                          std::nullopt, Code::BrokenEffects));
+}
+
+void AttributeMonitor::declareScope(const MDNode &List) {
+  if (Scopes *Own = scopesOfTopFrame())
+    Own->declare(List);
+}
+
+} // namespace irwhy::exec

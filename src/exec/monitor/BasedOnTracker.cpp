@@ -1,0 +1,303 @@
+#include "exec/monitor/BasedOnTracker.h"
+#include "exec/Machine.h"
+#include "exec/monitor/Violation.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+void BasedOnTracker::reset() {
+  Active.clear();
+  Revoked.clear();
+  Weight = 0;
+  LostTrack = false;
+  Lost.clear();
+}
+
+void BasedOnTracker::loseTrackOf(const Object &Target) {
+  LostTrack = true;
+  if (M.Harness && !is_contained(Lost, Target.Id))
+    Lost.push_back(Target.Id);
+}
+
+Scalar BasedOnTracker::untraced(Scalar Pointer) {
+  if (baseOf(Pointer.Object) && baseOf(Pointer.Object) < FirstRange)
+    Pointer.Object = withBase(Pointer.Object, Untraced);
+  return Pointer;
+}
+
+void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
+  const Object &Target = M.Objects.entry(Pointer.Object);
+  if (!Pointer.Object || !Target.holdsData() || Target.IsGiven)
+    return;
+  auto Start = int64_t(Pointer.low() - Target.Base);
+  std::pair Range(Start + Offsets.getLower().getSExtValue(),
+                  Start + Offsets.getUpper().getSExtValue());
+  // The vtable of a class with one base is all in range, and stays as fast.
+  if (Range.first <= 0 && Range.second >= int64_t(Target.size()))
+    return;
+  size_t Index = find(Ranges, Range) - Ranges.begin();
+  if (FirstRange + Index > MaxBaseId) {
+    DroppedRange = true;
+    return;
+  }
+  if (Index == Ranges.size())
+    Ranges.push_back(Range);
+  Pointer.Object = withBase(Pointer.Object, FirstRange + Index);
+}
+
+void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
+                           const Contract::Parameter &Terms) {
+  // Null has no provenance to carry a loan, and yet may be accessed.
+  if (M.Harness && !Pointer.Object && Pointer.low() < NullPageSize)
+    loseTrackOf(M.Objects.window(Windows::Absolute));
+  Object &Target = M.Objects.entry(Pointer.Object);
+  if (!Pointer.Object || Pointer.has(mark::IllDefined) ||
+      !Target.isNamedBy(Pointer.Object) || !Target.holdsData())
+    return;
+  if (baseOf(Pointer.Object) >= Untraced)
+    return loseTrackOf(Target);
+  Active.push_back(
+      {&Call, &Terms, Pointer.Object, Pointer.low(), Target.NewestBase});
+  Target.NewestBase = height();
+  Target.updateKeys();
+  Pointer.Object = withBase(Pointer.Object, height());
+}
+
+std::optional<bool> BasedOnTracker::isBasedOn(Provenance Pointer, BaseId After,
+                                              BaseId Last) const {
+  BaseId Id = baseOf(Pointer);
+  if (!Pointer || Id >= Untraced)
+    return std::nullopt;
+  while (Id > Last)
+    Id = parentOf(Id);
+  return Id > After;
+}
+
+/// The part of \p Bytes that is at these offsets from \p Start.
+static ByteRange clip(ByteRange Bytes, uint64_t Start,
+                      const ConstantRange &Offsets) {
+  auto First = int64_t(Bytes.Address - Start);
+  int64_t Begin = std::max(First, Offsets.getLower().getSExtValue());
+  int64_t End =
+      std::min(First + int64_t(Bytes.Size), Offsets.getUpper().getSExtValue());
+  return {Start + Begin, Begin < End ? uint64_t(End - Begin) : 0};
+}
+
+/// The attribute that does not allow \p Access through the argument, if any.
+Attribute::AttrKind BasedOnTracker::forbidding(const TrackedArgument &Arg,
+                                               const Touch &Access) {
+  const Contract::Parameter &Terms = *Arg.Terms;
+  if (Terms.IsReadNone)
+    return Attribute::ReadNone;
+  if (Access.Writes)
+    return Terms.IsReadOnly ? Attribute::ReadOnly : Attribute::None;
+  if (Arg.IsBlurred)
+    return Attribute::None;
+  if (Terms.IsWriteOnly && !Arg.Own.written().containsAll(Access.Bytes) &&
+      !Arg.Foreign.written().firstPresent(Access.Bytes))
+    return Attribute::WriteOnly;
+  for (const ConstantRange &Offsets : Terms.Initializes)
+    if (!Arg.Own.written().containsAll(
+            clip(Access.Bytes, Arg.Address, Offsets)))
+      return Attribute::Initializes;
+  return Attribute::None;
+}
+
+std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
+                                               const Touch &Access,
+                                               bool IsOwn) const {
+  Attribute::AttrKind Broken =
+      IsOwn ? forbidding(Arg, Access) : Attribute::None;
+  if (Broken != Attribute::None)
+    return Violation{
+        .Kind = Broken == Attribute::Initializes ? Code::BrokenAttribute
+                                                 : Code::BrokenEffects,
+        .Terms = Arg.Call,
+        .Attribute = Broken,
+        .Parameter = Arg.Terms->Index,
+        .GivesPoison = !Access.Writes && Broken != Attribute::ReadNone};
+  if (!Arg.Terms->IsNoAlias)
+    return std::nullopt;
+
+  bool ReadsAreMeant = !M.Built.IsOptimized;
+  std::optional<Violation> Clash =
+      (IsOwn ? Arg.Foreign : Arg.Own)
+          .findClash(Access, Code::BrokenNoAlias, ReadsAreMeant);
+  // `writable` stands for a store on entry.
+  if (!Clash && !IsOwn &&
+      Access.Bytes.overlaps({Arg.Address, Arg.Terms->Writable}))
+    Clash = {.Kind = Code::BrokenNoAlias,
+             .Earlier = Arg.Call->Site,
+             .EarlierWrote = true};
+  if (Clash) {
+    Clash->Terms = Arg.Call;
+    Clash->Attribute = Attribute::NoAlias;
+    Clash->Parameter = Arg.Terms->Index;
+    Clash->GivesPoison = !Access.Writes && !ReadsAreMeant;
+    Clash->IsOwn = IsOwn;
+  }
+  return Clash;
+}
+
+std::optional<Violation> BasedOnTracker::admitUntraced(const Touch &Access) {
+  if (BaseId Id = baseOf(Access.Through); Id >= FirstRange) {
+    auto [Begin, End] = Ranges[Id - FirstRange];
+    auto Offset = int64_t(Access.Bytes.Address - Access.Target.Base);
+    if (Offset < Begin || Offset + int64_t(Access.Bytes.Size) > End)
+      return Violation{Code::OutOfBounds};
+  } else if (Id > Untraced) {
+    const Revocation &Why = Revoked[Id - Untraced - 1];
+    if (Access.Writes || !Why.MayRead)
+      return Violation{.Kind = Code::BrokenCaptures,
+                       .Terms = Why.Call,
+                       .Attribute = Attribute::Captures,
+                       .Parameter = Why.Parameter,
+                       .Earlier = Why.KeptBy};
+  }
+  if (Access.Target.NewestBase)
+    loseTrackOf(Access.Target);
+  if (Access.Writes)
+    for (BaseId Id = Access.Target.NewestBase; Id; Id = (*this)[Id].Older)
+      (*this)[Id].IsBlurred = true;
+  return std::nullopt;
+}
+
+std::optional<Violation> BasedOnTracker::admit(const Touch &Access) {
+  BaseId Basis = baseOf(Access.Through);
+  if (!Access.Through || Basis >= Untraced ||
+      Weight > M.options().Limit.MemoryBytes)
+    return admitUntraced(Access);
+
+  // Nothing is recorded until all is checked, so that asking again after a
+  // breach gives the same answer.
+  SmallVector<Footprint *, 8> Growing;
+  for (BaseId Id = Access.Target.NewestBase; Id; Id = (*this)[Id].Older) {
+    TrackedArgument &Arg = (*this)[Id];
+    bool IsOwn = Basis == Id;
+    if (std::optional<Violation> Found = check(Arg, Access, IsOwn))
+      return Found;
+    if (IsOwn) {
+      // Then every older loan has seen such an access too.
+      if (!Access.Frees && Arg.Own.includes(Access))
+        break;
+      Basis = parentOf(Id);
+    }
+    if (IsOwn || Arg.Terms->IsNoAlias || Arg.Terms->IsWriteOnly)
+      Growing.push_back(IsOwn ? &Arg.Own : &Arg.Foreign);
+  }
+  for (Footprint *Each : Growing) {
+    Weight -= Each->weight();
+    Each->add(Access, M.options().WatchedAddress);
+    Weight += Each->weight();
+    if (Weight > M.options().Limit.MemoryBytes)
+      return admitUntraced(Access);
+  }
+  return std::nullopt;
+}
+
+void BasedOnTracker::noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
+                                const Value *By) {
+  if (Active.empty())
+    return;
+  uint64_t Step = M.Layout.getPointerSize();
+  for (uint64_t At = alignTo(Offset, Step); At + Step <= Offset + Size;
+       At += Step)
+    if (BaseId Id = baseOf(Within.Bytes.pointerAt(At)); Id && Id <= height())
+      (*this)[Id].Copies[{entryOf(Within.Id), At}] = By;
+}
+
+/// What a copy of the argument is after the call, if \p Kept may be kept of it.
+BaseId BasedOnTracker::successor(const TrackedArgument &Arg,
+                                 CaptureComponents Kept, const Value *KeptBy) {
+  if (capturesFullProvenance(Kept))
+    return baseOf(Arg.Original);
+  Revocation Why{Arg.Call, Arg.Terms->Index, capturesAnyProvenance(Kept),
+                 KeptBy};
+  size_t Index = find(Revoked, Why) - Revoked.begin();
+  if (Untraced + 1 + Index == FirstRange)
+    return Untraced;
+  if (Index == Revoked.size())
+    Revoked.push_back(Why);
+  return Untraced + 1 + Index;
+}
+
+/// Makes ill-defined the bytes that the caller was told not to rely on.
+void BasedOnTracker::spoil(const TrackedArgument &Arg, Object &Target,
+                           Exit How) {
+  const Contract::Parameter &Terms = *Arg.Terms;
+  auto Spoil = [&](uint64_t Address, MarkSet Marks, Attribute::AttrKind Why) {
+    if (Target.IsGiven)
+      M.Harness->touch(Target, {Access::Kind::Write,
+                                Scalar::integer(M.pointerWidth(), Address), 1});
+    M.Symbols.noteWrite(Target);
+    Cell Byte = Target.Bytes.get(Address - Target.Base);
+    OriginId Id = 0;
+    if (M.Recording) {
+      Origin MadeBy =
+          originOf(*Arg.Call, Why, Terms.Index, Code::BrokenAttribute);
+      MadeBy.IsOfMemory = true;
+      Id = M.record(MadeBy);
+    }
+    Target.Bytes.set(Address - Target.Base, {Byte.Bits, Marks, 0xFF, Id});
+  };
+
+  if (How == Exit::Return && !Arg.IsBlurred) {
+    for (const ConstantRange &Offsets : Terms.Initializes) {
+      ByteRange Due = clip({Target.Base, Target.size()}, Arg.Address, Offsets);
+      if (Due.Size > M.options().Limit.MemoryBytes ||
+          Arg.Own.written().containsAll(Due))
+        continue;
+      M.spend(Due.Size);
+      for (uint64_t Address : seq(Due.Address, Due.Address + Due.Size))
+        if (!Arg.Own.written().containsAll({Address, 1}))
+          Spoil(Address, mark::Undef, Attribute::Initializes);
+    }
+  }
+  bool OnUnwind = How == Exit::Unwind && Terms.IsDeadOnUnwind;
+  if (OnUnwind || (How != Exit::LongJump && Terms.IsDeadOnReturn))
+    Arg.Own.written().forEach([&](uint64_t Address) {
+      Spoil(Address, mark::Poison,
+            OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
+    });
+}
+
+void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
+  TrackedArgument &Arg = Active.back();
+  CaptureInfo Kept = Arg.Terms->Captures;
+  for (Scalar &Lane : Result)
+    if (baseOf(Lane.Object) == height())
+      Lane.Object = withBase(
+          Lane.Object, successor(Arg, Kept.getRetComponents(), M.Current));
+
+  for (auto [Where, By] : Arg.Copies) {
+    auto [Entry, Offset] = Where;
+    Object &Holder = M.Objects.entry(Entry);
+    Provenance Copy =
+        Offset < Holder.size() ? Holder.Bytes.pointerAt(Offset) : 0;
+    if (baseOf(Copy) != height())
+      continue;
+    BaseId Next = successor(Arg, Kept.getOtherComponents(), By);
+    Holder.Bytes.setPointer(Offset, withBase(Copy, Next));
+    if (Next && Next < Untraced)
+      (*this)[Next].Copies[Where] = By;
+  }
+
+  if (Object &Target = M.Objects.entry(Arg.Original);
+      Target.isNamedBy(Arg.Original)) {
+    if (Target.State == Object::Life::Live &&
+        Target.What != Object::Kind::Constant)
+      spoil(Arg, Target, How);
+    Target.NewestBase = Arg.Older;
+    Target.updateKeys();
+  }
+  Weight -= Arg.Own.weight() + Arg.Foreign.weight();
+  Active.pop_back();
+}
+
+void BasedOnTracker::endTo(BaseId Height, Exit How, Lanes &Result) {
+  while (height() > Height)
+    endNewest(How, Result);
+}
+
+} // namespace irwhy::exec

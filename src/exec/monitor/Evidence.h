@@ -1,0 +1,57 @@
+// What a function's body shows that it can do, so that a promise which merely
+// says as much need not be watched. Errs toward "anything".
+//
+// The attributes of the calls in a body are believed, since those calls are
+// checked in their turn. LLVM's own capture tracking is not used: it is what
+// makes most of these promises, and so is under test.
+
+#ifndef IRWHY_EXEC_MONITOR_EVIDENCE_H
+#define IRWHY_EXEC_MONITOR_EVIDENCE_H
+
+#include "support/LLVM.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/ModRef.h"
+
+namespace irwhy::exec {
+
+/// What is done with a pointer, and with those that are based on it.
+struct PointerUses {
+  llvm::ModRefInfo Access = llvm::ModRefInfo::NoModRef;
+  /// A copy goes where it cannot be followed.
+  bool Escapes = false;
+  bool IsReturned = false;
+  /// What is made known of its address, if it does not escape.
+  llvm::CaptureComponents Shown = llvm::CaptureComponents::None;
+
+  static PointerUses unknown() {
+    return {llvm::ModRefInfo::ModRef, true, true,
+            llvm::CaptureComponents::Address};
+  }
+};
+
+struct Summary {
+  SmallVector<PointerUses, 4> Parameters;
+  /// Apart from those on its own stack.
+  llvm::MemoryEffects Effects = llvm::MemoryEffects::none();
+  /// The operand of every `ret`, if they all have the same.
+  const Value *AlwaysReturns = nullptr;
+  /// The calls that are passed a pointer to its stack.
+  llvm::SmallPtrSet<const CallBase *, 4> GivenStack;
+  /// Any call may come by such a pointer.
+  bool StackEscapes = false;
+  bool HasScopes = false;
+};
+
+class Evidence {
+public:
+  /// \p F has a body. What is returned stays where it is.
+  const Summary &of(const Function &F);
+
+private:
+  llvm::DenseMap<const Function *, std::unique_ptr<Summary>> Known;
+};
+
+} // namespace irwhy::exec
+
+#endif

@@ -1,0 +1,61 @@
+// Bytes that `!invariant.load` or llvm.invariant.start has said never change.
+//
+// They are held to that from then on. So a load that is marked invariant may
+// follow the stores that first fill its memory, as front ends have it do.
+
+#ifndef IRWHY_EXEC_MONITOR_INVARIANTS_H
+#define IRWHY_EXEC_MONITOR_INVARIANTS_H
+
+#include "exec/monitor/Touch.h"
+
+namespace irwhy::exec {
+
+class Invariants {
+public:
+  void reset() { ByEntry.clear(); }
+
+  void freeze(const Touch &Promise, uint64_t WatchedAddress) {
+    Object &Target = Promise.Target;
+    if (Target.What == Object::Kind::Constant)
+      return;
+    Frozen &Known = ByEntry[entryOf(Target.Id)];
+    if (!std::exchange(Target.HasInvariants, true))
+      Known = {};
+    Target.updateKeys();
+    Known.Bytes.insert(Promise.Bytes);
+    if (Promise.Bytes.contains(WatchedAddress))
+      Known.Annotated = Promise.By;
+  }
+
+  /// Errs toward no breach, as it ends every invariant of \p Target.
+  static void thaw(Object &Target) {
+    Target.HasInvariants = false;
+    Target.updateKeys();
+  }
+
+  /// The breach that it would be to change a byte of \p Range, if any.
+  std::optional<Violation> find(const Object &Target, ByteRange Range) const {
+    if (!Target.HasInvariants)
+      return std::nullopt;
+    const Frozen &Known = ByEntry.at(entryOf(Target.Id));
+    std::optional<uint64_t> Byte = Known.Bytes.firstPresent(Range);
+    if (!Byte)
+      return std::nullopt;
+    return Violation{.Kind = Code::BrokenInvariant,
+                     .Address = *Byte,
+                     .Earlier = Known.Annotated};
+  }
+
+private:
+  struct Frozen {
+    ByteSet Bytes;
+    /// Of the watched address.
+    const Value *Annotated = nullptr;
+  };
+
+  llvm::DenseMap<Provenance, Frozen> ByEntry;
+};
+
+} // namespace irwhy::exec
+
+#endif

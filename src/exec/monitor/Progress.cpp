@@ -1,0 +1,91 @@
+#include "exec/monitor/Progress.h"
+#include "exec/Machine.h"
+#include "ir/Print.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+const Value *findHolder(const Frame &Active, Attribute::AttrKind Kind) {
+  if (Active.Code->Source->hasFnAttribute(Kind))
+    return Active.Code->Source;
+  const auto *Call =
+      Active.Call ? cast<CallBase>(Active.Call->Source) : nullptr;
+  return Call && Call->hasFnAttr(Kind) ? Call : nullptr;
+}
+
+static void reportNoReturn(Machine &M, StringRef Event, const Value &Callee,
+                           const Value &Holder) {
+  M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
+    Problem.Message =
+        formatv("{0} during a call to {1}, which is marked `willreturn`", Event,
+                operandName(Callee));
+    Problem.Help = "remove `willreturn` (`pure` or `const` in C)";
+    noteAnnotation(Problem, Holder, "willreturn", M.Program);
+  });
+}
+
+void checkWillReturn(Machine &M, StringRef Event, const Frame *Kept) {
+  for (const Frame *Active = M.Top; Active != Kept && !M.stopped();
+       Active = Active->Caller)
+    if (const Value *Holder = findHolder(*Active, Attribute::WillReturn))
+      reportNoReturn(M, Event, *Active->Code->Source, *Holder);
+}
+
+void checkWillReturn(Machine &M, StringRef Event, const CallBase &Call) {
+  const Value &Callee = *Call.getCalledOperand();
+  if (Call.willReturn())
+    reportNoReturn(
+        M, Event, Callee,
+        Call.getAttributes().hasFnAttr(Attribute::WillReturn) ? Call : Callee);
+}
+
+void checkEndlessLoop(Machine &M, const Frame &Owner,
+                      ArrayRef<const BasicBlock *> Blocks, bool Interacts) {
+  DominatorTree Dominators(const_cast<Function &>(*Owner.Code->Source));
+  LoopInfo Loops(Dominators);
+  const Loop *Endless = Loops.getLoopFor(Blocks.front());
+  for (const BasicBlock *Block : Blocks)
+    while (Endless && !Endless->contains(Block))
+      Endless = Endless->getParentLoop();
+
+  // The branch that should have left the loop says most.
+  SmallVector<BasicBlock *> Exiting, Latches;
+  if (Endless) {
+    Endless->getExitingBlocks(Exiting);
+    Endless->getLoopLatches(Latches);
+  }
+  const BasicBlock *Shown = !Exiting.empty()   ? Exiting.front()
+                            : !Latches.empty() ? Latches.front()
+                                               : Blocks.front();
+  // The report's call stack is then the loop's own.
+  SaveAndRestore Top(M.Top, const_cast<Frame *>(&Owner));
+  M.Current = Shown->getTerminator();
+  checkWillReturn(M, "a loop never ends");
+
+  const Value *Holder = findHolder(Owner, Attribute::MustProgress);
+  bool IsOnLoop = !Holder && Endless && hasMustProgress(Endless);
+  if (Interacts || (!Holder && !IsOnLoop))
+    return;
+  M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
+    Problem.Message = "a loop never ends and has no effect that can be seen, "
+                      "though it is marked `mustprogress`";
+    Problem.Label = "the program keeps coming here in the very same state";
+    Problem.Help = "mend the loop's condition; if it is meant to spin, remove "
+                   "`mustprogress`, since LLVM may delete such a loop";
+    if (IsOnLoop)
+      noteAnnotation(Problem, *Latches.front()->getTerminator(), "!llvm.loop",
+                     M.Program);
+    else
+      noteAnnotation(Problem, *Holder, "mustprogress", M.Program);
+    if (!IsOnLoop && !Latches.empty() && Latches.front() != Shown)
+      noteSite(Problem, *Latches.front()->getTerminator(),
+               "the loop goes round here", M.Program);
+  });
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,89 @@
+// An access to memory as promises see it, and what comes of it.
+
+#ifndef IRWHY_EXEC_MONITOR_TOUCH_H
+#define IRWHY_EXEC_MONITOR_TOUCH_H
+
+#include "exec/memory/Memory.h"
+#include "exec/monitor/ByteSet.h"
+#include "finding/Finding.h"
+#include "llvm/IR/Attributes.h"
+
+namespace irwhy::exec {
+
+class Machine;
+struct Contract;
+
+/// It is in bounds, and its object is alive.
+struct Touch {
+  Object &Target;
+  /// The provenance of the pointer.
+  Provenance Through;
+  ByteRange Bytes;
+  bool Writes;
+  /// The instruction, which for libc and the intrinsics is the call.
+  const Value *By;
+  /// That counts as a write. For `noalias`, it is one of the whole block.
+  bool Frees = false;
+};
+
+/// A touch that a promise forbids.
+struct Violation {
+  Code Kind;
+  /// Where the promise is an attribute or `tail`: the call that it is about.
+  const Contract *Terms = nullptr;
+  llvm::Attribute::AttrKind Attribute = llvm::Attribute::None;
+  std::optional<unsigned> Parameter = {};
+  /// The LangRef has this read yield poison, and does not forbid it.
+  bool GivesPoison = false;
+
+  /// Where it takes two accesses: a byte that both touched, and the first one.
+  /// That is known only in a replay that watches the byte.
+  uint64_t Address = 0;
+  const Value *Earlier = nullptr;
+  bool EarlierWrote = false;
+  /// With `noalias`: the later access is the one through the parameter.
+  bool IsOwn = false;
+};
+
+/// The bytes that some accesses have read, and those that they have written.
+class Footprint {
+public:
+  const ByteSet &written() const { return Written; }
+  size_t weight() const { return Read.weight() + Written.weight(); }
+  bool includes(const Touch &Access) const {
+    return (Access.Writes ? Written : Read).containsAll(Access.Bytes);
+  }
+
+  void add(const Touch &Access, uint64_t WatchedAddress) {
+    (Access.Writes ? Written : Read).insert(Access.Bytes);
+    if (Access.Bytes.contains(WatchedAddress))
+      (Access.Writes ? Writer : Reader) = Access.By;
+  }
+
+  /// Finds a byte that \p Access shares with these, where one side writes it.
+  /// If it frees, these must all be in the block.
+  std::optional<Violation> findClash(const Touch &Access, Code Kind,
+                                     bool CountReads = true) const {
+    auto SharedWith = [&](const ByteSet &Set) {
+      return Access.Frees ? Set.first() : Set.firstPresent(Access.Bytes);
+    };
+    if (std::optional<uint64_t> Byte = SharedWith(Written))
+      return Violation{.Kind = Kind,
+                       .Address = *Byte,
+                       .Earlier = Writer,
+                       .EarlierWrote = true};
+    if (Access.Writes && CountReads)
+      if (std::optional<uint64_t> Byte = SharedWith(Read))
+        return Violation{.Kind = Kind, .Address = *Byte, .Earlier = Reader};
+    return std::nullopt;
+  }
+
+private:
+  ByteSet Read, Written;
+  /// Of the watched address.
+  const Value *Reader = nullptr, *Writer = nullptr;
+};
+
+} // namespace irwhy::exec
+
+#endif

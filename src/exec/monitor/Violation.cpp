@@ -1,0 +1,257 @@
+#include "exec/monitor/Violation.h"
+#include "exec/Machine.h"
+#include "exec/memory/Faults.h"
+#include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+/// The parameter if \p Holder is the function, so that its attribute is found.
+static const Value *narrow(const Value *Holder, std::optional<unsigned> Index) {
+  const auto *F = dyn_cast<Function>(Holder);
+  return F && Index && *Index < F->arg_size() ? F->getArg(*Index) : Holder;
+}
+
+static void noteHolders(Finding &Problem, const Contract &Terms,
+                        Attribute::AttrKind Promise,
+                        std::optional<unsigned> Index,
+                        const LoadedModule &Program) {
+  for (const Value *Holder : Terms.holdersOf(Promise, Index))
+    noteAnnotation(Problem, *narrow(Holder, Index),
+                   Attribute::getNameFromAttrKind(Promise), Program);
+}
+
+/// "%self of @tick", or "argument 1 of @puts".
+static std::string parameterName(const Contract &Terms, unsigned Index) {
+  const Function &Callee = Terms.Callee;
+  return (Callee.isDeclaration() || Index >= Callee.arg_size()
+              ? "argument " + utostr(Index + 1)
+              : operandName(*Callee.getArg(Index))) +
+         " of " + operandName(Callee);
+}
+
+Origin originOf(const Contract &Terms, Attribute::AttrKind Promise,
+                std::optional<unsigned> Parameter, Code Kind) {
+  return {.Kind = Kind,
+          .Reason = Attribute::getNameFromAttrKind(Promise),
+          .Subject =
+              narrow(Terms.holdersOf(Promise, Parameter).front(), Parameter)};
+}
+
+void reportBrokenCall(Machine &M, const Contract &Terms,
+                      Attribute::AttrKind Promise,
+                      std::optional<unsigned> Parameter, const Twine &Deed) {
+  M.undefined(Parameter ? Code::BrokenAttribute : Code::BrokenEffects,
+              [&](Finding &Problem) {
+                std::string Spelt = Terms.spell(Promise, Parameter);
+                Problem.Message = formatv(
+                    "{0} is marked `{1}`, but {2}{3}",
+                    Parameter ? parameterName(Terms, *Parameter)
+                              : operandName(Terms.Callee),
+                    Spelt, Parameter ? "the function " : "", Deed.str());
+                Problem.Help = "remove `" + Spelt + "`";
+                noteHolders(Problem, Terms, Promise, Parameter, M.Program);
+              });
+}
+
+void describeTailCallArgument(const Value &Local, const LoadedModule &Program,
+                              Finding &Problem) {
+  Problem.Message = "a `tail` call is given the address of " +
+                    objectName(Local) +
+                    ", though it promises not to touch its caller's stack";
+  Problem.Help = "remove `tail`; LLVM adds it where it is safe";
+  noteSite(Problem, Local, "allocated here", Program);
+}
+
+namespace {
+
+class ViolationDescriber {
+public:
+  ViolationDescriber(Machine &M, const Violation &Found, const Touch &Access,
+                     Finding &Problem)
+      : M(M), Found(Found), Access(Access), Problem(Problem),
+        Name(Access.Target.isNamedBy(M.Libc.Errno.Object)
+                 ? "errno"
+                 : objectName(*Access.Target.Site)),
+        Deed(formatv("{0} {1} {2}", describeOperation(*Access.By),
+                     Access.Frees ? "frees" : verb(Access.Writes), Name)) {}
+
+  void describe();
+
+private:
+  static StringRef verb(bool Writes) { return Writes ? "writes" : "reads"; }
+  void noteEarlier(const Twine &Label);
+  void attribute();
+  void noAlias(StringRef Parameter);
+  void aliasScope();
+  void typeTag();
+  void invariant();
+  void tailCall();
+  void inRange();
+
+  Machine &M;
+  const Violation &Found;
+  const Touch &Access;
+  Finding &Problem;
+  std::string Name;
+  /// "the store writes @x".
+  std::string Deed;
+};
+
+void ViolationDescriber::noteEarlier(const Twine &Label) {
+  if (Found.Earlier)
+    noteSite(Problem, *Found.Earlier, Label, M.Program);
+}
+
+void ViolationDescriber::noAlias(StringRef Parameter) {
+  auto How = [](bool Writes, bool IsOwn, bool Frees = false) {
+    return formatv("{0} through {1}",
+                   Frees    ? "freed"
+                   : Writes ? "written"
+                            : "read",
+                   IsOwn ? "it" : "another pointer")
+        .str();
+  };
+  Problem.Message =
+      formatv("{0} is marked `noalias`, but the same bytes of {1} are {2} and "
+              "then {3}",
+              Parameter, Name, How(Found.EarlierWrote, !Found.IsOwn),
+              How(Access.Writes, Found.IsOwn, Access.Frees));
+  Problem.Label = "then this " +
+                  (Access.Frees ? "frees" : verb(Access.Writes)).str() +
+                  " them";
+  noteEarlier("first this " + verb(Found.EarlierWrote) + " them");
+  Problem.Help = "remove `noalias` (`restrict` in C), or pass memory that the "
+                 "call reaches in no other way";
+}
+
+void ViolationDescriber::attribute() {
+  const Contract &Terms = *Found.Terms;
+  std::string Spelt = Terms.spell(Found.Attribute, Found.Parameter);
+  std::string Holder = Found.Parameter ? parameterName(Terms, *Found.Parameter)
+                                       : operandName(Terms.Callee);
+  noteHolders(Problem, Terms, Found.Attribute, Found.Parameter, M.Program);
+  Problem.Help = "remove `" + Spelt + "`";
+  switch (Found.Attribute) {
+  case Attribute::NoAlias:
+    return noAlias(Holder);
+  case Attribute::Memory:
+    Problem.Message = formatv("{0} during a call to {1}, which is marked `{2}`",
+                              Deed, Holder, Spelt);
+    return;
+  case Attribute::Captures:
+    Problem.Message = formatv("{0} through a copy of {1} that outlived the "
+                              "call, though it is marked `{2}`",
+                              Deed, Holder, Spelt);
+    noteEarlier("this lets the pointer out");
+    if (Terms.Site && Terms.Site != Found.Earlier)
+      noteSite(Problem, *Terms.Site, "during this call", M.Program);
+    return;
+  case Attribute::Writable:
+    Problem.Message =
+        formatv("{0} is marked `writable`, but {1} is constant", Holder, Name);
+    return;
+  default:
+    Problem.Message =
+        formatv("{0} through {1}, which is marked `{2}`", Deed, Holder, Spelt);
+  }
+}
+
+void ViolationDescriber::aliasScope() {
+  Problem.Message = formatv("{0}, and its alias scopes promise that it does "
+                            "not overlap an earlier {1} of the same bytes",
+                            Deed, Found.EarlierWrote ? "write" : "read");
+  noteEarlier("this " + verb(Found.EarlierWrote) + " them first");
+  Problem.Help = "take the scope out of the `!noalias` list. Scopes hold for a "
+                 "whole call, unless llvm.experimental.noalias.scope.decl "
+                 "starts them anew";
+}
+
+void ViolationDescriber::typeTag() {
+  const Object &Target = Access.Target;
+  std::string Own = describeTypeTag(M.Tags.node(M.Tags.of(*Access.By)));
+  std::string Stored = describeTypeTag(
+      M.Tags.node(Target.Bytes.typeAt(Found.Address - Target.Base)));
+  Problem.Message = formatv("{0} as {1}, but it was stored as {2}, and TBAA "
+                            "says that the two never alias",
+                            Deed, Own, Stored);
+  Problem.Label = "read as " + Own;
+  if (const Value *Store = M.Monitor.lastWriter())
+    noteSite(Problem, *Store, "stored as " + Stored, M.Program);
+  Problem.Help = M.Program.isFromSource()
+                     ? "copy the bytes with memcpy, or compile with "
+                       "-fno-strict-aliasing"
+                     : "give both the same `!tbaa`, or drop it from one";
+}
+
+void ViolationDescriber::invariant() {
+  Problem.Message = formatv("{0} changes bytes of {1} that were promised never "
+                            "to change",
+                            describeOperation(*Access.By), Name);
+  const auto *Load = dyn_cast_or_null<LoadInst>(Found.Earlier);
+  StringRef Word = !Load ? "@llvm.invariant.start"
+                   : Load->hasMetadata(LLVMContext::MD_invariant_load)
+                       ? "!invariant.load"
+                       : "!tbaa";
+  if (Found.Earlier)
+    noteAnnotation(Problem, *Found.Earlier, Word, M.Program);
+  Problem.Help = Load ? formatv("remove `{0}`: this one speaks for the whole "
+                                "life of the memory",
+                                Word)
+                            .str()
+                      : "call llvm.invariant.end first";
+}
+
+void ViolationDescriber::tailCall() {
+  const CallBase &Call = *Found.Terms->Site;
+  Problem.Message =
+      formatv("{0}, which is on the stack of {1}, during a `tail` call from it",
+              Deed, operandName(*Call.getFunction()));
+  noteAnnotation(Problem, Call, Call.isMustTailCall() ? "musttail" : "tail",
+                 M.Program);
+  noteSite(Problem, *Access.Target.Site, "allocated here", M.Program);
+  Problem.Help = "remove `tail`: it promises that the callee leaves the "
+                 "caller's stack alone";
+}
+
+void ViolationDescriber::inRange() {
+  Problem.Message = formatv("{0} at offset {1}, outside the `inrange` of the "
+                            "constant that its address is based on",
+                            Deed, Access.Bytes.Address - Access.Target.Base);
+  noteSite(Problem, *Access.Target.Site, "defined here", M.Program);
+  Problem.Help = "remove `inrange` from that getelementptr, or widen it";
+}
+
+void ViolationDescriber::describe() {
+  switch (Found.Kind) {
+  case Code::OutOfBounds:
+    return inRange();
+  case Code::BrokenAliasScope:
+    return aliasScope();
+  case Code::BrokenTBAA:
+    return typeTag();
+  case Code::BrokenInvariant:
+    return invariant();
+  case Code::BrokenTailCall:
+    return tailCall();
+  default:
+    return attribute();
+  }
+}
+
+} // namespace
+
+void reportViolation(Machine &M, const Violation &Found, const Touch &Access) {
+  M.undefined(
+      Found.Kind,
+      [&](Finding &Problem) {
+        ViolationDescriber(M, Found, Access, Problem).describe();
+      },
+      Found.Address);
+}
+
+} // namespace irwhy::exec

@@ -1,0 +1,29 @@
+// What users are told about a promise that was broken.
+
+#ifndef IRWHY_EXEC_MONITOR_VIOLATION_H
+#define IRWHY_EXEC_MONITOR_VIOLATION_H
+
+#include "exec/Origin.h"
+#include "exec/monitor/Touch.h"
+
+namespace irwhy::exec {
+
+/// For a breach that is undefined behaviour at once.
+void reportViolation(Machine &M, const Violation &Found, const Touch &Access);
+
+/// For a promise that no one access breaks. \p Deed follows the callee's name.
+void reportBrokenCall(Machine &M, const Contract &Terms,
+                      llvm::Attribute::AttrKind Promise,
+                      std::optional<unsigned> Parameter, const Twine &Deed);
+
+/// For a `tail` call that is given the address of the caller's \p Local.
+void describeTailCallArgument(const Value &Local, const LoadedModule &Program,
+                              Finding &Problem);
+
+/// The origin of a value that a broken attribute has made ill-defined.
+Origin originOf(const Contract &Terms, llvm::Attribute::AttrKind Promise,
+                std::optional<unsigned> Parameter, Code Kind);
+
+} // namespace irwhy::exec
+
+#endif

@@ -1,0 +1,34 @@
+// What a step works on, as it was before.
+
+#ifndef IRWHY_PIPELINE_IRUNIT_H
+#define IRWHY_PIPELINE_IRUNIT_H
+
+#include "support/LLVM.h"
+#include "llvm/IR/Module.h"
+
+namespace irwhy {
+
+class IRUnit {
+public:
+  /// With no \p Functions, it is the module.
+  IRUnit(const Module &M, ArrayRef<const Function *> Functions,
+         bool IsInterprocedural);
+
+  /// Whether its functions cannot be shown without the rest of \p M.
+  bool needsModule(const Module &M) const;
+  /// A faulty pass may also be wrong to say that it has changed nothing.
+  bool hasChangedIn(const Module &M) const { return printIn(M) != Print; }
+
+  std::vector<std::string> Names;
+  bool IsInterprocedural;
+
+private:
+  llvm::hash_code printIn(const Module &M) const;
+
+  SmallVector<const llvm::FunctionType *> Types;
+  llvm::hash_code Print;
+};
+
+} // namespace irwhy
+
+#endif

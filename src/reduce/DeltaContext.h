@@ -1,0 +1,68 @@
+// What an edit works on, and how it learns what to change.
+//
+// An edit walks the IR, and asks at each place that it could change whether to
+// do so. It is first run with every answer no, to count the places; it must
+// then change nothing. The search for places that can be changed is Schedule's.
+
+#ifndef IRWHY_REDUCE_DELTACONTEXT_H
+#define IRWHY_REDUCE_DELTACONTEXT_H
+
+#include "reduce/ParsedTestCase.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace irwhy::reduce {
+
+class DeltaContext {
+public:
+  /// It takes the places from \p Begin up to \p End.
+  DeltaContext(ParsedTestCase &From, size_t Begin = 0, size_t End = 0)
+      : From(From), M(From.module()), Next(From.Whole),
+        KeepsUseOrder(StringRef(Next.Text).contains("uselistorder ")),
+        Begin(Begin), End(End) {}
+
+  ParsedTestCase &From;
+  Module &M;
+  /// Its text is made from the module, unless the edit is one of text.
+  TestCase Next;
+  bool KeepsUseOrder;
+
+  bool takes() {
+    ++Offered;
+    return Offered > Begin && Offered <= End;
+  }
+  size_t offered() const { return Offered; }
+
+  /// Offers each of \p All that \p IsPlace is true of.
+  auto choose(auto &&All, auto IsPlace) {
+    std::vector<decltype(&*std::begin(All))> Taken;
+    for (auto &Each : All)
+      if (IsPlace(Each) && takes())
+        Taken.push_back(&Each);
+    return Taken;
+  }
+  std::vector<Instruction *>
+  chooseInstructions(function_ref<bool(Instruction &)> IsPlace);
+
+  /// Where the run starts, or else the function with the fault. It may be null.
+  Function *root() const;
+  /// The functions that may show the fault alone, the likeliest first.
+  std::vector<Function *> suspects() const;
+  /// From now on, the fault is looked for in \p Function.
+  void runAlone(StringRef Function);
+  /// A program gets no arguments that could stand in for a value.
+  bool mayAddArguments(const Function &F) const {
+    return !Next.Last.IsProgram && !F.isVarArg();
+  }
+
+  /// Brings the witness along, where \p F keeps the arguments that \p Keeps is
+  /// true of and gets more. An empty value in \p Added is one not known.
+  void moveArguments(const Function &F, function_ref<bool(unsigned)> Keeps,
+                     ArrayRef<exec::Lanes> Added = {});
+
+private:
+  size_t Begin, End, Offered = 0;
+};
+
+} // namespace irwhy::reduce
+
+#endif

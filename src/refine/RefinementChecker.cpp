@@ -1,0 +1,452 @@
+#include "refine/RefinementChecker.h"
+#include "exec/Examine.h"
+#include "refine/GainedAnnotations.h"
+#include "refine/search/Trail.h"
+#include "refine/smt/Prover.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+using Ending = Outcome::Ending;
+
+RefinementChecker::RefinementChecker(const Pairing &Pair, FunctionHarness &Src,
+                                     FunctionHarness &Tgt, const Function &Root)
+    : Pair(Pair), Src(Src), Tgt(Tgt), Root(Root),
+      TgtRoot(*Pair.counterpart(Root)), Values(Pair, Root, TgtRoot) {}
+
+RunOptions RefinementChecker::optionsForSrc(bool Records) const {
+  static const RunOptions Usual;
+  RunOptions Options = Usual;
+  Options.Limit = Limit;
+  Options.Record = Records;
+  return Options;
+}
+
+/// How many ways there are of making the later version's own choices.
+static constexpr unsigned Variants = 4;
+
+RunOptions RefinementChecker::optionsForTgt(const Record &Expected,
+                                            unsigned Variant) const {
+  constexpr uint64_t SpareSteps = 20'000;
+  RunOptions Options = optionsForSrc(false);
+  Options.Limit.Steps = (8 * Expected.Ended.Steps) + SpareSteps;
+  Options.Limit.StackDepth *= 2;
+  if (Variant != 0)
+    Options.ForFreeze = Options.ForUndef =
+        Variant == 1
+            ? Choices::fixed(-1)
+            : Choices::random((Variant * 0x9E3779B9) + Expected.Ended.Steps);
+  return Options;
+}
+
+/// The same place may be read for another purpose on another path.
+static bool fits(const Draw &Known, const Need &Wanted) {
+  const auto &[Before, Value] = Known;
+  if (Before.Width != Wanted.Width ||
+      !(Wanted.MayBePoison || Value.isNumber() || Value.isPointer()))
+    return false;
+  if (Before.Ty == Wanted.Ty || Before.For != Need::Role::Proposed)
+    return Before.Ty == Wanted.Ty;
+  return Wanted.Ty->isPointerTy() ? !Value.isNumber() || Value.Bits.isZero()
+                                  : !Value.isPointer();
+}
+
+Experiment
+RefinementChecker::discover(const Input &Given, RunListener Told,
+                            bool Describes,
+                            std::optional<unsigned> FailingInSource) {
+  Experiment Tried;
+  Tried.Used.Seed = Given.Seed;
+  auto Draw = [&](Key Name, const Need &Wanted) {
+    const auto *Known = Given.Draws.find(Name);
+    bool Fits = Known != Given.Draws.end() && fits(Known->second, Wanted);
+    Pick Value = Fits ? Known->second.Value
+                      : Values.first(Name, Wanted, Given.Seed, Tried.Used);
+    Tried.Used.Draws[Name] = {Wanted, Value};
+    return Value;
+  };
+  auto Run = [&](const RunOptions &Options) {
+    Tried.Used.Draws.clear();
+    Tried.In = Environment();
+    Tried.In.Filler = Given.Seed;
+    Tried.In.FailingInSource = FailingInSource;
+    Tried.Src = Src.record(Root, Tried.In, Draw, Options, Told);
+    return Tried.Src.Ended;
+  };
+  if (Describes)
+    Tried.Src.Ended = examine(Run, optionsForSrc(true));
+  else
+    Run(optionsForSrc(false));
+  return Tried;
+}
+
+/// A promise that memory is dereferenceable is taken by LLVM to last.
+static bool mayRelyOnPromise(const Environment &In, const Finding &Problem) {
+  return Problem.Kind == Code::UseAfterFree &&
+         any_of(In.Regions, [](const Region &Each) {
+           return Each.IsBlock && Each.WasPromised;
+         });
+}
+
+/// Whether the later version has put a question of its own to a function that
+/// LLVM knows better, or has answered one itself.
+static bool asksOtherwise(const Environment &In, const Record &Src,
+                          const Record &Tgt) {
+  return Tgt.AskedVaguely || any_of(Src.Asked, [&](Key Question) {
+           return In.Answers.find(Question)->second.IsHalfKnown &&
+                  !Tgt.Asked.contains(Question);
+         });
+}
+
+CheckResult RefinementChecker::unknown(const Uncertainty &Why) const {
+  return {.Found = {Refinement::Unknown, Difference::Kind::Call, Why.Change,
+                    Why.At},
+          .Cause = Finding{
+              .Kind = Code::NotCompared,
+              .Message = Why.Because.str(),
+              .Level = Severity::Warning,
+              .Where = Pair.Src.locate(Why.At ? *cast<Value>(Why.At) : Root)}};
+}
+
+std::optional<CheckResult> RefinementChecker::checkAnnotations() const {
+  std::optional<std::string> Change = findGainedAnnotation(Root, TgtRoot);
+  if (!Change)
+    return std::nullopt;
+  CheckResult Checked = unknown({"may be right, but no run checks that",
+                                 "the later version " + *Change, nullptr});
+  Checked.Cause->Kind = Code::UncheckedAnnotation;
+  return Checked;
+}
+
+CheckResult RefinementChecker::checkCarefully(Environment &In,
+                                              const Record &Expected,
+                                              unsigned Variant) {
+  Record Last;
+  auto Run = [&](const RunOptions &Options) {
+    Last = Tgt.check(TgtRoot, In, Expected, Options);
+    return Last.Ended;
+  };
+  RunOptions Options = optionsForTgt(Expected, Variant);
+  Outcome Ended = examine(Run, Options);
+  if (Ended.Problem && Ended.Problem->Kind == Code::StepLimit &&
+      !Ended.NeverEnds) {
+    Options.Limit.Steps *= 64;
+    Ended = examine(Run, Options);
+  }
+  if (Ended.How == Ending::GaveUp && !Ended.Problem->Where) {
+    Options.Record = true;
+    Ended = Run(Options);
+  }
+
+  if (Last.Doubt)
+    return unknown(*Last.Doubt);
+  CheckResult Checked{.Found = std::move(Last.Departure),
+                      .Cause = Ended.Problem,
+                      .Variant = Variant};
+  if (Checked.Found.Is != Refinement::Fails)
+    return Checked;
+  bool IsUndefined = Checked.Found.What == Difference::Kind::Undefined;
+  const auto *Call =
+      IsUndefined ? dyn_cast_or_null<CallBase>(Checked.Found.Tgt) : nullptr;
+  // Passes add the attributes that they know a function of libc to have.
+  bool IsInHalfKnown =
+      Call && any_of(In.Calls, [&](const Script &Each) {
+        return Each.IsHalfKnown && !Each.Writes.empty() &&
+               Each.Callee == Call->getCalledOperand()->getName();
+      });
+  if (IsInHalfKnown || asksOtherwise(In, Expected, Last) ||
+      (IsUndefined && (Ended.How != Ending::Undefined ||
+                       mayRelyOnPromise(In, *Ended.Problem))))
+    Checked.Found.Is = Refinement::Unknown;
+  return Checked;
+}
+
+/// Goes on to the next of all the lists, or returns false after the last.
+static bool advance(ChoiceList &List) {
+  while (!List.Entries.empty()) {
+    ChoiceList::Entry &Last = List.Entries.back();
+    if (Last.Width < 63 && (++Last.Picked >> Last.Width) == 0)
+      return true;
+    if (Last.Width >= 63)
+      return false;
+    List.Entries.pop_back();
+  }
+  return false;
+}
+
+/// With few choices, all are tried. With many, those that a pass would make.
+CheckResult RefinementChecker::tryOtherChoices(Environment &In,
+                                               const Record &Natural,
+                                               CheckResult First) {
+  constexpr unsigned MaxBits = 12, MaxRuns = 1 << MaxBits;
+  bool IsSure = true, IsWide = false;
+  std::optional<CheckResult> Excuse;
+  auto Try = [&](ChoiceList &List) {
+    RunOptions Options = optionsForSrc(true);
+    Options.ForFreeze = Choices::listed(List);
+    Options.ForUndef = Choices::fixed(List.Otherwise);
+    Record Other = Src.record(Root, In, nullptr, Options);
+    unsigned Bits = 0;
+    for (const ChoiceList::Entry &Each : List.Entries)
+      Bits += Each.Width;
+    IsWide |= Bits > MaxBits;
+    Refinement Is = Refinement::Unknown;
+    if (Other.isUsable())
+      Is = Tgt.check(TgtRoot, In, Other, optionsForTgt(Natural, First.Variant))
+               .Departure.Is;
+    if (Is == Refinement::Holds || Other.Ended.How == Ending::Undefined)
+      Excuse = {.Found = {}, .IsVoid = Is != Refinement::Holds};
+    IsSure &= Is == Refinement::Fails && !Other.Ended.Decided;
+  };
+
+  ChoiceList All;
+  bool IsComplete = false;
+  for (unsigned Runs = 0; Runs != MaxRuns && !Excuse && !IsWide && !IsComplete;
+       ++Runs) {
+    Try(All);
+    IsComplete = !IsWide && !advance(All);
+  }
+  SmallVector<int64_t> Likely = {0, -1, 1, First.Found.TgtBits};
+  for (const APInt &Each : Values.constants().take_front(16))
+    Likely.push_back(Each.sextOrTrunc(64).getSExtValue());
+  for (int64_t Pattern : Likely) {
+    if (ChoiceList List{{}, Pattern};
+        !Excuse && (!IsComplete || Natural.Ended.ReadUndef))
+      Try(List);
+  }
+  if (Excuse)
+    return *Excuse;
+  bool IsIndependent =
+      !Natural.Ended.Decided &&
+      (First.Found.Is == Refinement::Fails ||
+       (First.Found.IsPoison && !Natural.Ended.ChoiceMayPoison));
+  First.Found.Is = IsIndependent || (IsComplete && IsSure)
+                       ? Refinement::Fails
+                       : Refinement::Nondeterministic;
+  return First;
+}
+
+CheckResult RefinementChecker::checkWithChoices(Environment &In,
+                                                unsigned Variant) {
+  RunOptions Options = optionsForSrc(true);
+  Record Expected = Src.record(Root, In, nullptr, Options);
+  if (!Expected.isUsable())
+    return {.Found = {}, .IsVoid = true};
+  CheckResult Checked = checkCarefully(In, Expected, Variant);
+  if (Checked.Found.Is == Refinement::Holds ||
+      Checked.Found.Is == Refinement::Unknown)
+    return Checked;
+  if (Expected.HadUntrackedPointers) {
+    Checked.Found.Is = Refinement::Unknown;
+    Checked.Cause = {.Kind = Code::UncheckedAnnotation,
+                     .Message =
+                         "a pointer that is made from an integer or from null "
+                         "may break a promise such as `noalias` unseen",
+                     .Level = Severity::Warning,
+                     .Where = Src.machine().Program.locate(Root)};
+    return Checked;
+  }
+  const Origin *MadeBy = Src.machine().findOrigin(Checked.Found.Origin);
+  std::optional<Finding> Choice;
+  if (Checked.Found.Is == Refinement::Nondeterministic && MadeBy &&
+      MadeBy->Kind == Code::Nondeterminism)
+    Choice = describeOrigin(*MadeBy, Src.machine().Program);
+  else if (Expected.Ended.Decided)
+    Choice = Expected.Ended.Decided->Choice;
+
+  if (Expected.Ended.Froze || Expected.Ended.ReadUndef)
+    Checked = tryOtherChoices(In, Expected, std::move(Checked));
+  else if (Expected.Ended.Decided)
+    Checked.Found.Is = Refinement::Nondeterministic;
+  if (Checked.Found.Is == Refinement::Nondeterministic && Settling)
+    Checked.Found.Is = smt::settle(*this, In, Checked.Found, *Settling);
+  if (Checked.Found.Is == Refinement::Nondeterministic)
+    Checked.Cause = Choice;
+  return Checked;
+}
+
+/// LLVM may know that such a function never gives the result that was drawn. So
+/// the later version must be wrong with the plainest results too, and no
+/// writes.
+bool RefinementChecker::restsOnHalfKnown(const Environment &In,
+                                         unsigned Variant) {
+  for (int64_t Pattern : {0, 1, -1}) {
+    Environment Other = In;
+    bool Any = false;
+    auto Replace = [&](Script &Told) {
+      if (Told.IsHalfKnown)
+        Any |= !std::exchange(Told.Writes, {}).empty();
+      for (Datum &Each : Told.Result) {
+        if (Told.IsHalfKnown && Each.Value.isNumber() &&
+            !Each.Ty->isPointerTy()) {
+          Each.Value.Bits = APInt(64, Pattern).sextOrTrunc(Each.Value.width());
+          Any = true;
+        }
+      }
+    };
+    for_each(Other.Calls, Replace);
+    for_each(make_second_range(Other.Answers), Replace);
+    if (!Any)
+      return false;
+    if (checkWithChoices(Other, Variant).Found.Is != Refinement::Fails)
+      return true;
+  }
+  return false;
+}
+
+/// A pass may delete an allocation, so the one that fails in the target may be
+/// any of the source's, or none of them.
+bool RefinementChecker::otherFailureExplains(const Experiment &Tried,
+                                             unsigned Variant) {
+  constexpr unsigned MaxAllocations = 16;
+  unsigned Count = Tried.Src.Allocations;
+  for (unsigned Failing = 0; Failing <= Count; ++Failing) {
+    if (Failing == Tried.In.FailingAllocation)
+      continue;
+    Experiment Other = discover(Tried.Used, {}, /*Describes=*/false, Failing);
+    Count = std::max(Count, Other.Src.Allocations);
+    if (Count > MaxAllocations ||
+        checkWithChoices(Other.In, Variant).Found.Is != Refinement::Fails)
+      return true;
+  }
+  return false;
+}
+
+/// Whether other functions of the module ran, which have their own comparison.
+static bool involvesOthers(const Environment &In) {
+  auto IsOther = [](const Invocation &Each) { return !Each.Callee.empty(); };
+  return any_of(In.PriorCalls, IsOther) ||
+         any_of(In.Calls, [&](const Script &Each) {
+           return Each.CallsBack && IsOther(*Each.CallsBack);
+         });
+}
+
+/// Whether the source may have made a usable pointer from an input that has
+/// only an address, by way of an integer. Passes fold such a round trip away.
+static bool maySupplyProvenance(RefinementChecker &Checker,
+                                const Input &Given) {
+  if (none_of(make_second_range(Given.Draws), [](const Draw &Each) {
+        return Each.Value.What == Pick::Kind::Address;
+      }))
+    return false;
+  Trail Run(Checker.Src.machine());
+  Checker.discover(Given, {.Follower = &Run});
+  return Run.isFull() || any_of(Run.nodes(), [](const Trail::Node &Each) {
+           return Each.I && Each.I->getType()->isPtrOrPtrVectorTy() &&
+                  any_of(Each.Value, [](const Scalar &Lane) {
+                    return !Lane.Object && !Lane.Bits.isZero();
+                  });
+         });
+}
+
+/// \p Quick is the target's run, without recording.
+CheckResult RefinementChecker::checkRun(Experiment &Tried, const Record &Quick,
+                                        unsigned Variant) {
+  if (Quick.Departure.Is == Refinement::Holds)
+    return {};
+  CheckResult Void{.Found = {}, .IsVoid = true};
+  // A shorter sequence of calls shows whatever this one does.
+  if (Quick.EndedIn == Record::Phase::Prior)
+    return Void;
+  if (maySupplyProvenance(*this, Tried.Used))
+    return Void;
+  CheckResult Checked = checkWithChoices(Tried.In, Variant);
+  Refinement &Is = Checked.Found.Is;
+  if (Is == Refinement::Fails && restsOnHalfKnown(Tried.In, Variant))
+    Is = Refinement::Unknown;
+  if (Is == Refinement::Holds)
+    return Checked;
+  if ((Quick.FailedToAllocate || Tried.Src.FailedToAllocate) &&
+      (Is != Refinement::Fails || otherFailureExplains(Tried, Variant)))
+    return Void;
+  if (Is != Refinement::Fails && involvesOthers(Tried.In) &&
+      (Is == Refinement::Nondeterministic ||
+       Quick.EndedIn == Record::Phase::Callback))
+    return Void;
+  return Checked;
+}
+
+/// For a target that did as the source did, but made these accesses.
+CheckResult
+RefinementChecker::checkMetadata(Environment &In,
+                                 ArrayRef<Regions::Violation> Found) {
+  Record Expected = Src.record(Root, In, nullptr, optionsForSrc(true));
+  const Outcome &Ended = Expected.Ended;
+  // With other choices, the source might break its own metadata.
+  if (!Expected.isUsable() || Expected.HadUntrackedPointers || Ended.Decided ||
+      Ended.Froze || Ended.ReadUndef)
+    return {};
+  const Regions &Memory = Src.memory();
+  CheckResult Checked;
+  for (const Regions::Violation &Each : Found) {
+    if (!Memory.confirms(Each))
+      continue;
+    // That the caller could write it later is no counterexample.
+    if (Each.Problem.Kind == Code::BrokenInvariant &&
+        !Memory.all()[*Memory.find(Each.Region)]
+             .Bytes.lookup(Each.Offset)
+             .IsWritten) {
+      Checked =
+          unknown({"adds `!invariant.load` to a load",
+                   "the caller may change memory that is loaded as invariant",
+                   nullptr});
+      continue;
+    }
+    Finding Cause = Each.Problem;
+    Cause.Where = Pair.Tgt.locate(*Each.At);
+    return {.Found = {Refinement::Fails, Difference::Kind::Undefined,
+                      "has undefined behaviour", nullptr, Each.At},
+            .Cause = std::move(Cause)};
+  }
+  return Checked;
+}
+
+/// The source could make the same NaNs, which is not tried. So only what is
+/// wrong counts, and not what is open.
+CheckResult RefinementChecker::checkNegativeNaNs(Experiment &Tried) {
+  Tried.In.HasNegativeNaNs = true;
+  CheckResult Checked = checkRun(
+      Tried,
+      Tgt.check(TgtRoot, Tried.In, Tried.Src, optionsForTgt(Tried.Src, 0)), 0);
+  Tried.In.HasNegativeNaNs = Checked.Found.Is == Refinement::Fails;
+  return Tried.In.HasNegativeNaNs ? Checked : CheckResult();
+}
+
+void RefinementChecker::check(Experiment &Tried, RunListener Told) {
+  if (!Tried.Src.isUsable())
+    return;
+  uint64_t Before = Src.stepsSoFar() + Tgt.stepsSoFar();
+  scope_exit Charge(
+      [&] { Tried.Cost = Src.stepsSoFar() + Tgt.stepsSoFar() - Before; });
+  CheckResult Worst;
+  auto IsRight = [&] { return Worst.Found.Is == Refinement::Holds; };
+  for (unsigned Variant = 0; Variant != Variants; ++Variant) {
+    Record Quick = Tgt.check(TgtRoot, Tried.In, Tried.Src,
+                             optionsForTgt(Tried.Src, Variant), Told);
+    std::vector<Regions::Violation> Violations = Tgt.memory().violations();
+    CheckResult Checked = checkRun(Tried, Quick, Variant);
+    if (Checked.IsVoid)
+      return;
+    if (Checked.Found.Is == Refinement::Fails || IsRight())
+      Worst = std::move(Checked);
+    if (Variant == 0 && !Quick.FailedToAllocate) {
+      if (IsRight() && !Violations.empty())
+        Worst = checkMetadata(Tried.In, Violations);
+      if (IsRight() && Quick.MadeNaN)
+        Worst = checkNegativeNaNs(Tried);
+      if (IsRight() && Quick.Departure.Is == Refinement::Holds)
+        if (auto Why = Threads.add(Tried.Src.Unmodelled, Quick.Unmodelled))
+          Worst = unknown(*Why);
+    }
+    if (Worst.Found.Is == Refinement::Fails ||
+        !(Quick.Ended.Froze || Quick.Ended.ReadUndef))
+      break;
+  }
+  Tried.Checked = std::move(Worst);
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,39 @@
+// Brings the solver in where the search for one function has found nothing.
+
+#ifndef IRWHY_REFINE_SOLVERDRIVER_H
+#define IRWHY_REFINE_SOLVERDRIVER_H
+
+#include "refine/search/Search.h"
+
+namespace irwhy::refine {
+
+class SolverDriver {
+public:
+  /// A proof takes every promise to hold, so it counts only if \p ChecksAll.
+  SolverDriver(RefinementChecker &Checker, SolverBudget Allowed,
+               const Coverage &Known, bool ChecksAll)
+      : Checker(Checker), Allowed(Allowed), Known(Known), ChecksAll(ChecksAll) {
+  }
+
+  /// As for search(). It adds what the solver settles to \p SoFar.
+  std::vector<Input> advise(SearchResult &SoFar);
+
+private:
+  void prove(SearchResult &SoFar);
+  void replay(const Input &Proposed, bool IsSure, SearchResult &SoFar);
+  void settle(SearchResult &SoFar);
+  std::vector<Input> explore(const SearchResult &SoFar);
+
+  RefinementChecker &Checker;
+  SolverBudget Allowed;
+  const Coverage &Known;
+  bool ChecksAll;
+  bool HasSoughtStart = false, HasTriedProof = false;
+  llvm::DenseSet<size_t> Explored;
+  /// How often the solver has been asked for a way to each block.
+  llvm::DenseMap<uintptr_t, unsigned> Aims;
+};
+
+} // namespace irwhy::refine
+
+#endif

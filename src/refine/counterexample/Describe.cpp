@@ -1,0 +1,195 @@
+// A world as a list of the things in it that are not zero or ordinary.
+
+#include "ir/Print.h"
+#include "refine/counterexample/Present.h"
+#include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::refine {
+namespace {
+
+class Describer {
+public:
+  Describer(const Environment &In, const Function &Root) : In(In), Root(Root) {}
+
+  std::vector<std::string> run();
+
+private:
+  std::string value(const Datum &Given) const;
+  std::string values(ArrayRef<Datum> Lanes) const;
+  std::string typed(const Datum &Given) const;
+  std::string extent(const Region &Each) const;
+  std::string call(const Invocation &Made) const;
+  void addArguments();
+  void addEnvironment();
+  void addRegion(const Region &Each);
+  void addScript(const Script &Told, const Twine &Which);
+
+  const Environment &In;
+  const Function &Root;
+  std::vector<std::string> Lines;
+  bool ListsMemory = false, OmitsMemory = false, OmitsCalls = false;
+};
+
+std::string Describer::value(const Datum &Given) const {
+  const Pick &Value = Given.Value;
+  if (Value.isPointer())
+    return placeName(In, Root, Value.Region,
+                     Value.Region == key::Absolute
+                         ? int64_t(Value.Bits.getZExtValue())
+                         : Value.Bits.getSExtValue()) +
+           (Value.What == Pick::Kind::Address ? ", but not based on it" : "");
+  if (Value.isNumber())
+    return spell(Value.Bits, Given.Ty);
+  return Value.What == Pick::Kind::Poison ? "poison" : "undef";
+}
+
+std::string Describer::values(ArrayRef<Datum> Lanes) const {
+  std::string Text = join(
+      map_range(Lanes, [&](const Datum &Each) { return value(Each); }), ", ");
+  return Lanes.size() == 1 ? Text : "<" + Text + ">";
+}
+
+std::string Describer::typed(const Datum &Given) const {
+  return (Given.Ty                  ? typeName(*Given.Ty)
+          : Given.Value.isPointer() ? "ptr"
+                                    : "i" + utostr(Given.Value.width())) +
+         " " + value(Given);
+}
+
+std::string Describer::extent(const Region &Each) const {
+  std::string Text = Each.End == Each.Begin
+                         ? "nothing that can be accessed"
+                         : countOf(Each.End - Each.Begin, "byte");
+  if (Each.Begin != 0)
+    Text += " from offset " + itostr(Each.Begin);
+  if (Each.Skew != 0)
+    Text += ", aligned to just " + utostr(MinAlign(Each.Skew, 0));
+  return Text;
+}
+
+std::string Describer::call(const Invocation &Made) const {
+  return (Made.Callee.empty() ? operandName(Root) : "@" + Made.Callee) + "(" +
+         join(map_range(Made.Arguments,
+                        [&](ArrayRef<Datum> Lanes) { return values(Lanes); }),
+              ", ") +
+         ")";
+}
+
+void Describer::addEnvironment() {
+  if (In.FailingAllocation)
+    Lines.push_back("the " + ordinal(In.FailingAllocation) +
+                    " allocation fails");
+  if (In.LacksWeakSymbols)
+    Lines.emplace_back("weak symbols are null");
+  if (In.FlushesDenormals)
+    Lines.emplace_back("denormal inputs count as zero");
+  if (In.HasNegativeNaNs)
+    Lines.emplace_back("arithmetic makes negative NaNs, as on x86");
+}
+
+void Describer::addArguments() {
+  for (const Invocation &Each : In.PriorCalls)
+    Lines.push_back("after a call to " + call(Each));
+  for (auto [Parameter, Lanes] : zip(Root.args(), In.Arguments)) {
+    const auto Own =
+        std::ranges::find(In.Regions, Parameter.getArgNo(), &Region::Argument);
+    Lines.push_back(operandName(Parameter) + (Own != In.Regions.end()
+                                                  ? " points to " + extent(*Own)
+                                                  : " = " + values(Lanes)));
+  }
+}
+
+bool isZero(const Datum &Given) {
+  return Given.Value.isNumber() && Given.Value.Bits.isZero();
+}
+
+void Describer::addRegion(const Region &Each) {
+  if (Each.Id != key::Absolute && Each.Symbol.empty() && !Each.Argument)
+    Lines.push_back(
+        regionName(In, Root, Each.Id) +
+        (Each.End == Each.Begin ? " is empty" : " has " + extent(Each)));
+  OmitsMemory |= In.Filler == 0 && Each.Cells.empty() && Each.End != Each.Begin;
+  std::vector<Region::Cell> Cells = Each.Cells;
+  std::ranges::sort(Cells, {}, &Region::Cell::Offset);
+  for (const auto &[Offset, Held] : Cells) {
+    bool IsOrdinary = isZero(Held) && In.Filler == 0;
+    (IsOrdinary ? OmitsMemory : ListsMemory) = true;
+    if (!IsOrdinary)
+      Lines.push_back(formatv(
+          "[{0}] = {1}", placeName(In, Root, Each.Id, Offset), typed(Held)));
+  }
+}
+
+void Describer::addScript(const Script &Told, const Twine &Which) {
+  SmallVector<std::string> Deeds;
+  for (const Script::Write &Each : Told.Writes)
+    if (Told.Does == CallEffect::Writes || !isZero(Each.Stored))
+      Deeds.push_back(formatv(
+          "writes {0} at {1}", typed(Each.Stored),
+          Each.Region ? placeName(In, Root, Each.Region, Each.Offset)
+          : Each.Kept ? formatv("offset {0} of a pointer from an earlier call",
+                                Each.Offset)
+                            .str()
+                      : formatv("offset {0} of argument {1}", Each.Offset,
+                                *Each.Argument + 1)
+                            .str()));
+  // The accesses that change nothing are many, and seldom to the point.
+  if (Told.Writes.empty())
+    for (auto [Argument, Writes] : Told.Accesses)
+      Deeds.push_back(formatv("{0} through argument {1}",
+                              Writes ? "writes" : "reads", Argument + 1));
+  if (Told.CallsBack)
+    Deeds.push_back("calls " + call(*Told.CallsBack));
+  if (Told.Does == CallEffect::Throws || Told.Does == CallEffect::NeverReturns)
+    Deeds.push_back(Told.Does == CallEffect::Throws ? "throws"
+                                                    : "never returns");
+  else if (Told.HandsBack)
+    Deeds.push_back("returns argument " + utostr(*Told.HandsBack + 1));
+  else if (!all_of(Told.Result, isZero))
+    Deeds.push_back("returns " + values(Told.Result));
+  if (Deeds.empty()) {
+    OmitsCalls |= !Told.Result.empty() || !Told.Writes.empty();
+    return;
+  }
+  StringRef Callee = Told.Callee;
+  Lines.push_back(formatv("{0} to {1} {2}", Which.str(),
+                          Callee == "*"                ? "a function pointer"
+                          : Callee.starts_with("asm ") ? "assembly"
+                                                       : "@" + Callee.str(),
+                          join(Deeds, ", and ")));
+}
+
+std::vector<std::string> Describer::run() {
+  addArguments();
+  for (const Region &Each : In.Regions)
+    addRegion(Each);
+  std::string Rest = ListsMemory ? "all other memory" : "all memory";
+  if (OmitsMemory)
+    Lines.push_back(Rest + " is 0");
+  else if (In.Filler != 0 && In.Regions.size() > 1)
+    Lines.push_back(Rest + " holds arbitrary bytes");
+  size_t BeforeCalls = Lines.size();
+  StringMap<unsigned> Counts;
+  for (const Script &Told : In.Calls)
+    addScript(Told, "the " + ordinal(++Counts[Told.Callee]) + " call");
+  for (const Script &Told : make_second_range(In.Answers))
+    addScript(Told,
+              "the " + ordinal(++Counts[Told.Callee]) + " different call");
+  if (OmitsCalls)
+    Lines.emplace_back(Lines.size() == BeforeCalls ? "all calls give 0"
+                                                   : "all other calls give 0");
+  addEnvironment();
+  return std::move(Lines);
+}
+
+} // namespace
+
+Witness describeEnvironment(const Environment &In, const Function &Root) {
+  return {functionName(Root), Describer(In, Root).run()};
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,170 @@
+// Finds where two runs part, by going back from what differs in the end.
+
+#include "ir/Print.h"
+#include "refine/counterexample/Present.h"
+#include "refine/search/Trail.h"
+#include "support/Text.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/ValueSymbolTable.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+namespace {
+
+using Id = Trail::Id;
+
+class DivergenceFinder {
+public:
+  DivergenceFinder(RefinementChecker &Checker, Experiment &Wrong)
+      : Checker(Checker), Wrong(Wrong), Found(Wrong.Checked->Found),
+        Src(Checker.Src.machine()), Tgt(Checker.Tgt.machine()) {
+    Checker.replay(Wrong, Src, Tgt);
+    for (auto [Which, Each] : enumerate(Src.nodes()))
+      if (Each.I && !Each.Value.empty())
+        Executions[Each.I].push_back(Which);
+  }
+
+  void run(Finding &Problem);
+
+private:
+  const Instruction *counterpart(const Instruction &I);
+  std::string show(const Trail::Node &Each, size_t Lane, bool IsTgt);
+  bool noteNamed(ArrayRef<Id> Candidates, Finding &Problem);
+  void noteOrigin(Id From, Finding &Problem);
+
+  RefinementChecker &Checker;
+  Experiment &Wrong;
+  const Difference &Found;
+  Trail Src, Tgt;
+  DenseMap<const Instruction *, SmallVector<Id, 1>> Executions;
+  DenseMap<const Instruction *, const Instruction *> ByPosition;
+  SmallPtrSet<const Function *, 4> Aligned;
+};
+
+/// By its name, or by its place if the function has kept its shape.
+const Instruction *DivergenceFinder::counterpart(const Instruction &I) {
+  const Function &Own = *I.getFunction();
+  const Function *Other =
+      &Own == &Checker.TgtRoot
+          ? &Checker.Root
+          : Checker.Root.getParent()->getFunction(Own.getName());
+  if (!Other)
+    return nullptr;
+  if (I.hasName())
+    return dyn_cast_or_null<Instruction>(
+        Other->getValueSymbolTable()->lookup(I.getName()));
+  if (Aligned.insert(&Own).second &&
+      Own.getInstructionCount() == Other->getInstructionCount())
+    for (auto [Mine, Theirs] : zip(instructions(Own), instructions(*Other)))
+      ByPosition[&Mine] = &Theirs;
+  return ByPosition.lookup(&I);
+}
+
+std::string DivergenceFinder::show(const Trail::Node &Each, size_t Lane,
+                                   bool IsTgt) {
+  FunctionHarness &On = IsTgt ? Checker.Tgt : Checker.Src;
+  return spellValue(
+      Each.Value[Lane],
+      On.machine().Types.of(Each.I->getType()).Leaves[Lane].Ty,
+      {On.machine(), On.memory(), Wrong.In, Checker.Root, {}, {}, nullptr});
+}
+
+bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
+  // Which execution of its instruction each node is.
+  DenseMap<const Instruction *, unsigned> Counts;
+  std::vector<unsigned> Turns;
+  for (const Trail::Node &Each : Tgt.nodes())
+    Turns.push_back(Counts[Each.I]++);
+
+  for (Id Which : Candidates) {
+    const Trail::Node &Now = Tgt[Which];
+    const Instruction *Own =
+        Now.I && !Now.Value.empty() ? counterpart(*Now.I) : nullptr;
+    ArrayRef<Id> Before = Own ? ArrayRef<Id>(Executions[Own]) : ArrayRef<Id>();
+    // In a loop that was unrolled or rotated, the turns no longer correspond.
+    if (Turns[Which] >= Before.size() ||
+        (Turns[Which] != 0 &&
+         Own->getParent()->size() != Now.I->getParent()->size()) ||
+        typeName(*Own->getType()) != typeName(*Now.I->getType()))
+      continue;
+    const Trail::Node &Then = Src[Before[Turns[Which]]];
+    for (auto [Lane, Was, Is] : enumerate(Then.Value, Now.Value)) {
+      if (matchBits(Was, Is, nullptr) == Refinement::Holds ||
+          (Was.width() == Checker.Src.machine().pointerWidth() &&
+           Checker.Src.machine().Objects.wasHandedOut(Was.low())))
+        continue;
+      Problem.Notes.push_back(
+          {formatv("the runs part here: {0}{1} is {2} before, and {3} after{4}",
+                   Now.Value.size() > 1 ? formatv("element {0} of ", Lane).str()
+                                        : "",
+                   operandName(*Own), show(Then, Lane, false),
+                   show(Now, Lane, true),
+                   Turns[Which] ? ", the " + ordinal(Turns[Which] + 1) + " time"
+                                : ""),
+           Checker.Src.machine().Program.locate(*Own), Note::Style::Label});
+      return true;
+    }
+  }
+  return false;
+}
+
+bool isIllDefined(const Trail::Node &Each) {
+  return any_of(Each.Value,
+                [](const Scalar &Lane) { return Lane.has(mark::IllDefined); });
+}
+
+void DivergenceFinder::noteOrigin(Id From, Finding &Problem) {
+  const Instruction *Born = nullptr;
+  while (From && isIllDefined(Tgt[From])) {
+    const Trail::Node &Each = Tgt[From];
+    if (Each.Source)
+      return;
+    Born = Each.I ? Each.I : Born;
+    From = 0;
+    for (Id Next : concat<const Id>(Each.Origins, Each.Operands))
+      if (!From && isIllDefined(Tgt[Next]))
+        From = Next;
+  }
+  if (Born) {
+    Location Where = Checker.Tgt.machine().Program.locate(*Born);
+    Problem.Notes.push_back({"in the later version, that value is born " +
+                                 Where.inWords() +
+                                 (Where.Line ? " of " + Where.File : ""),
+                             Where});
+  }
+}
+
+void DivergenceFinder::run(Finding &Problem) {
+  Id Now = Tgt.lastOperand(Found.Tgt, Found.Operand),
+     Then = Src.lastOperand(Found.Src, Found.Operand);
+  if (Found.What == Difference::Kind::Poison)
+    noteOrigin(Now, Problem);
+  if (noteNamed(Tgt.slice(Now ? Now : Tgt.findLast(Found.Tgt)), Problem))
+    return;
+  // They may have gone different ways.
+  SmallVector<Id> Conditions;
+  for (const Trail::Node &Each : Tgt.nodes())
+    if (isa_and_present<BranchInst, SwitchInst>(Each.I))
+      Conditions.push_back(Each.Operands[0]);
+  if (noteNamed(Conditions, Problem))
+    return;
+  if (const Trail::Node &Lost = Src[Then]; Lost.I && Lost.Value.size() == 1)
+    Problem.Notes.push_back(
+        {formatv("the runs part here: {0} is {1}, but the later version uses "
+                 "something else",
+                 operandName(*Lost.I), show(Lost, 0, false)),
+         Checker.Src.machine().Program.locate(*Lost.I), Note::Style::Label});
+}
+
+} // namespace
+
+void noteFirstDivergence(RefinementChecker &Checker, Experiment &Wrong,
+                         Finding &Problem) {
+  DivergenceFinder(Checker, Wrong).run(Problem);
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,77 @@
+// What the interpreter asks of the world, besides memory and calls.
+
+#include "exec/memory/Reach.h"
+#include "refine/harness/FunctionHarness.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+void FunctionHarness::setUpEnvironment(Source From) {
+  auto Happens = [&](Key Name) {
+    return !From(Name, {.For = Need::Role::Rarity, .Width = 1}).Bits.isZero();
+  };
+  if (From) {
+    W->FlushesDenormals =
+        Facts.HasDynamicDenormals && Happens(key::FlushesDenormals);
+    W->LacksWeakSymbols =
+        Facts.UsesWeakSymbols && Happens(key::LacksWeakSymbols);
+  }
+  if (std::exchange(LacksWeakSymbols, W->LacksWeakSymbols) ==
+      W->LacksWeakSymbols)
+    return;
+  // Addresses are built into lowered code and into initializers, so it takes a
+  // new machine. That must lie where the old one did, since others refer to it.
+  const LoadedModule &Program = M.Program;
+  InterpreterOptions Built = M.Built;
+  Memory.release();
+  std::destroy_at(&M);
+  std::construct_at(&M, Program, Built);
+  Steps += Program.module().getInstructionCount();
+}
+
+unsigned FunctionHarness::drawRarity(Key Name, unsigned Width) {
+  return Memory.draw(Name, {.For = Need::Role::Rarity, .Width = Width})
+      .Value.Bits.getZExtValue();
+}
+
+bool FunctionHarness::isUndefinedWeak(const GlobalValue &Global) {
+  if (!LacksWeakSymbols || !Global.hasExternalWeakLinkage())
+    return false;
+  const GlobalValue *Original =
+      Pair.Src.module().getNamedValue(Global.getName());
+  return Original && Original->hasExternalWeakLinkage();
+}
+
+/// Such a pointer reaches no object. Front ends do write it for an inttoptr, so
+/// the target is held to that only if the source has made none.
+Provenance FunctionHarness::offsetFromNull(const Scalar &Pointer) {
+  Made.LeftNull = true;
+  if (Pointer.Object || !Wanted || Wanted->LeftNull || isNullValid(M))
+    return Pointer.Object;
+  const Object *There = M.Objects.at(Pointer.low());
+  Provenance None = M.Objects.window(Windows::Absolute).Id;
+  return There && There->Id != None ? None : 0;
+}
+
+bool FunctionHarness::isStdout(const Scalar &Stream) {
+  std::optional<unsigned> Index = Memory.find(key::stream(keyOf("stdout")));
+  return Index && Stream.low() == Memory.all()[*Index].Anchor;
+}
+
+/// They lie in a region, and so are drawn as they are read.
+Scalar FunctionHarness::variableArguments() {
+  if (!Memory.find(key::VariableArguments) &&
+      !(Memory.isDiscovering() && Memory.createPrivate(key::VariableArguments)))
+    M.unsupported("variable arguments that this world has not got");
+  return Memory.valueOf(
+      {Pick::pointer(M.pointerWidth(), key::VariableArguments)});
+}
+
+bool FunctionHarness::choosesNegativeNaN() {
+  Made.MadeNaN = true;
+  return Wanted && W->HasNegativeNaNs;
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,340 @@
+// Calls to functions that have no body and no model.
+//
+// A call that may write is an event: the later version must make the same ones,
+// in the same order, and show each the same. For the others, see
+// Questions.cpp.
+
+#include "exec/memory/Access.h"
+#include "exec/monitor/Progress.h"
+#include "exec/monitor/Violation.h"
+#include "exec/semantics/Semantics.h"
+#include "ir/AllowList.h"
+#include "ir/Print.h"
+#include "refine/harness/FunctionHarness.h"
+#include "refine/search/Trail.h"
+#include "llvm/IR/InlineAsm.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+bool mayAccessThrough(const CallBase &Call, unsigned Index, ModRefInfo Access) {
+  if (!Call.getArgOperand(Index)->getType()->isPointerTy() ||
+      isNoModRef(Call.getMemoryEffects().getModRef(IRMemLocation::ArgMem) &
+                 Access))
+    return false;
+  if (Access == ModRefInfo::Mod)
+    return !Call.onlyReadsMemory(Index);
+  return !Call.onlyWritesMemory(Index) &&
+         !Call.paramHasAttr(Index, Attribute::Initializes);
+}
+
+bool isFencedOff(const Machine &M, const CallBase &Call) {
+  auto IsTagged = [](const Instruction &I) {
+    return hasAliasScopes(I) || I.hasMetadata(LLVMContext::MD_tbaa);
+  };
+  for (const Frame *F = M.Top; F && F->Call; F = F->Caller)
+    if (IsTagged(*F->Call->Source))
+      return true;
+  return IsTagged(Call);
+}
+
+/// Whether a pass may have brought this callee in: as a helper of the runtime,
+/// a vector form of another, or in place of a body that was only a copy.
+bool FunctionHarness::isNew(const Request &Pending) const {
+  if (!Wanted || !Pending.Callee)
+    return false;
+  const GlobalValue *Before = Pair.Src.module().getNamedValue(Pending.Name);
+  if (Before && !Before->isDeclaration())
+    return true;
+  return StringRef(Pending.Name).starts_with("_ZGV") ||
+         (!Before && (StringRef(Pending.Name).starts_with("_") ||
+                      StringRef(Pending.Name).contains("mcount")));
+}
+
+bool FunctionHarness::mayChange(const Request &Pending) {
+  const CallBase &Call = Pending.Call;
+  if ((Pending.IsHalfKnown && !Call.doesNotReturn()) || isNew(Pending))
+    return true;
+  // One that does not read what it writes need not be made twice in a row.
+  MemoryEffects Effects = Call.getMemoryEffects();
+  if (!Made.Events.empty() && Made.Events.back().Name == Pending.Name &&
+      none_of(MemoryEffects::locations(), [&](IRMemLocation Each) {
+        return isModAndRefSet(Effects.getModRef(Each));
+      }))
+    return true;
+  // A call that surely comes back is only as much as the memory that it writes.
+  auto IsTame = [&](const CallBase &Site) {
+    return (Site.hasFnAttr(Attribute::WillReturn) ||
+            M.Built.Follows.assumesProgress()) &&
+           Site.doesNotThrow() &&
+           (Site.onlyAccessesArgMemory() || Site.onlyWritesMemory() ||
+            Site.onlyReadsMemory());
+  };
+  for (const Frame *F = M.Top; F && F->Call; F = F->Caller)
+    if (IsTame(*cast<CallBase>(F->Call->Source)))
+      return true;
+  if (!IsTame(Call))
+    return false;
+  return Call.onlyWritesMemory() ||
+         none_of(seq(Call.arg_size()), [&](unsigned Index) {
+           if (!mayAccessThrough(Call, Index, ModRefInfo::Mod))
+             return false;
+           const Object *Target = objectOf(M, Pending.Arguments[Index].front());
+           return Target && Target->IsGiven;
+         });
+}
+
+void FunctionHarness::lookAtCall(const Request &Pending, Snapshot &Shown) {
+  const CallBase &Call = Pending.Call;
+  // Passes know better than these attributes what such a function reads.
+  bool MayLook = !Pending.IsHalfKnown && !isFencedOff(M, Call);
+  SnapshotBuilder Callee(M, Memory, Shown,
+                         MayLook && isRefSet(Call.getMemoryEffects().getModRef(
+                                        IRMemLocation::Other)));
+  for (auto [Index, Given] : enumerate(Pending.Arguments))
+    if (Call.paramHasAttr(Index, Attribute::Initializes))
+      Callee.hide(Given.front());
+  unsigned Event = Passed.size() - 1;
+  size_t CapturedBefore = Captured.size();
+  for (auto [Index, Given] : enumerate(Pending.Arguments)) {
+    if (Call.isByValArgument(Index)) {
+      Shown.Values.push_back(Callee.lookAtCopy(
+          Given.front(), std::min<uint64_t>(M.Layout.getTypeAllocSize(
+                                                Call.getParamByValType(Index)),
+                                            SnapshotBuilder::MaxOwnBytes)));
+      continue;
+    }
+    bool IsRead = MayLook && mayAccessThrough(Call, Index, ModRefInfo::Ref);
+    for (auto [Lane, Leaf] : zip_equal(
+             Given, M.Types.of(Call.getArgOperand(Index)->getType()).Leaves))
+      Shown.Values.push_back(Callee.look(Lane, Leaf.Ty, IsRead));
+    if (IsRead && Shown.SeesShared && Shown.Values.back().Contents &&
+        !Call.onlyReadsMemory() &&
+        capturesFullProvenance(
+            Call.getCaptureInfo(Index).getOtherComponents()) &&
+        none_of(Captured, [&](auto Known) {
+          return Passed[Known.first][Known.second].Object ==
+                 Given.front().Object;
+        }))
+      Captured.emplace_back(Event, Shown.Values.size() - 1);
+  }
+  if (Pending.Target)
+    Shown.Values.push_back(Callee.look(
+        *Pending.Target, Call.getCalledOperand()->getType(), false));
+  for (auto [Src, Lane] :
+       ArrayRef(Captured).take_front(Shown.SeesShared ? CapturedBefore : 0))
+    // A pointer that was lent then may not be used now.
+    if (const Scalar &Pointer = Passed[Src][Lane]; !baseOf(Pointer.Object))
+      if (Seen Kept = Callee.look(Pointer, nullptr); Kept.Contents)
+        Shown.Kept.push_back({Src, Lane, std::move(Kept)});
+  Callee.finish();
+}
+
+bool FunctionHarness::admit(Script::Access Wanted, const Request &Pending,
+                            bool Reports) {
+  if (Wanted.Argument >= Pending.Arguments.size() ||
+      Pending.Arguments[Wanted.Argument].empty())
+    return false;
+  const Scalar &Pointer = Pending.Arguments[Wanted.Argument].front();
+  Object &Target = M.Objects.entry(Pointer.Object);
+  if (!Pointer.Object || Pointer.Marks || !Target.isNamedBy(Pointer.Object) ||
+      Target.State != Object::Life::Live || !Target.holdsData() ||
+      Target.What == Object::Kind::Constant ||
+      !(Target.IsGiven ? Memory.encloses(Target, Pointer.low(), 1)
+                       : Target.holds(Pointer.low(), 1)))
+    return false;
+  Touch Access{
+      Target, Pointer.Object, {Pointer.low(), 1}, Wanted.Writes, &Pending.Call};
+  std::optional<Violation> Found = M.Monitor.admit(Access);
+  if (Found && Reports)
+    reportViolation(M, *Found, Access);
+  return !Found;
+}
+
+Lanes FunctionHarness::play(const Script &Told, const Request &Pending) {
+  const CallBase &Call = Pending.Call;
+  if (Told.HasHiddenEffects)
+    M.Monitor.changeHiddenState("calls a function that may do anything");
+  for (Script::Access Each : Told.Accesses)
+    admit(Each, Pending, /*Reports=*/true);
+  for (const Script::Write &Each : Told.Writes) {
+    Scalar Pointer = Each.Argument ? Pending.Arguments[*Each.Argument].front()
+                     : Each.Kept   ? Passed[Each.Kept->first][Each.Kept->second]
+                                   : Scalar{APInt()};
+    if (Each.Region) {
+      Scalar Place = Memory.valueOf(
+          {Pick::pointer(M.pointerWidth(), Each.Region, Each.Offset)});
+      if (withoutBase(Pointer.Object) == Place.Object)
+        Place.Object = Pointer.Object;
+      Pointer = Place;
+    } else {
+      Pointer.Bits += Each.Offset;
+    }
+    LLVMContext &Context = Call.getContext();
+    Scalar Stored = Memory.valueOf(Each.Stored);
+    store(M, Pointer,
+          Stored.Object ? PointerType::getUnqual(Context)
+                        : cast<Type>(IntegerType::get(Context, Stored.width())),
+          {Stored});
+    Memory.notePlaced(Pointer.low(), Each.Stored);
+  }
+  Epoch += Told.ChangesAll;
+  if (Told.Does == CallEffect::NeverReturns) {
+    if (Call.hasFnAttr(Attribute::WillReturn))
+      M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
+        Problem.Message = "the call to " + calleeName(Call) +
+                          " does not come back, but is marked `willreturn`";
+      });
+    checkWillReturn(M, calleeName(Call) + " never returns");
+    if (!M.stopped())
+      M.stop(Outcome::Ending::Halted);
+  } else if (Told.Does == CallEffect::Throws) {
+    throwFromOutside(M, Memory.valueOf(Told.Result.front()));
+  }
+
+  ArrayRef Leaves = M.Types.of(Call.getType()).Leaves;
+  Lanes Result;
+  for (auto [Index, Leaf] : enumerate(Leaves))
+    Result.push_back(Index < Told.Result.size() &&
+                             Told.Result[Index].Value.width() == Leaf.Width
+                         ? Memory.valueOf(Told.Result[Index])
+                         : Scalar::integer(Leaf.Width, 0));
+  if (Listener.Follower && Told.Does != CallEffect::Throws)
+    Listener.Follower->answered(Told.Result, Result);
+  for (auto [Index, Given] : enumerate(Pending.Arguments))
+    if ((Told.HandsBack == Index ||
+         Call.paramHasAttr(Index, Attribute::Returned)) &&
+        Call.getArgOperand(Index)->getType() == Call.getType())
+      return Given;
+  return Result;
+}
+
+Lanes FunctionHarness::callWithEffects(const Request &Pending) {
+  Lanes Values;
+  for (auto [Index, Given] : enumerate(Pending.Arguments)) {
+    Values.append(Given);
+    if (Pending.Call.isByValArgument(Index))
+      reach(M,
+            {Access::Kind::Read, Given.front(),
+             M.Layout.getTypeAllocSize(Pending.Call.getParamByValType(Index))});
+  }
+  if (Pending.Target)
+    Values.push_back(*Pending.Target);
+  if (!M.stopped())
+    announce({.At = &Pending.Call,
+              .Name = Pending.Name,
+              .MayChange = mayChange(Pending),
+              .IsLibc = Pending.IsHalfKnown && !Pending.Callee->isIntrinsic()},
+             std::move(Values),
+             [&](Snapshot &Shown) { lookAtCall(Pending, Shown); });
+  if (M.stopped())
+    return {};
+  unsigned Index = CallsMade++;
+  if (Memory.isDiscovering()) {
+    W->Calls.push_back(
+        drawScript(Pending, key::call(Index), /*HasEffects=*/true));
+    if (W->Calls.back().Does == CallEffect::Writes)
+      expose(Pending);
+  }
+  if (Index >= W->Calls.size() || W->Calls[Index].Callee != Pending.Name) {
+    M.unsupported("a call that this world has nothing ready for");
+    return {};
+  }
+  Lanes Result = play(W->Calls[Index], Pending);
+  // The calls that it makes may move the script.
+  if (std::optional<Invocation> Back = W->Calls[Index].CallsBack;
+      Back && !M.stopped())
+    callBack(*Back);
+  return Result;
+}
+
+/// What a callee does is made up within the attributes of the call, and those
+/// of an indirect call do not take in the callee's own.
+static bool promisesMoreThanCall(const Function &Callee, const CallBase &Call) {
+  if (Call.getCalledFunction() == &Callee)
+    return false;
+  AttributeList Declared = Callee.getAttributes();
+  for (unsigned Index : Declared.indexes())
+    for (Attribute Each : Declared.getAttributes(Index))
+      if (!Each.isStringAttribute() && classify(Each) != Checking::Harmless &&
+          Call.getAttributeAtIndex(Index, Each.getKindAsEnum()) != Each)
+        return true;
+  return false;
+}
+
+/// What LLVM knows of these may be which memory they touch, where they jump to,
+/// or what they point to.
+static bool isBeyondGuessing(const CallBase &Call, const Function *Callee) {
+  if (!Callee)
+    return Call.hasMetadata(LLVMContext::MD_callees);
+  if (!Callee->isIntrinsic())
+    return Callee->hasMetadata(LLVMContext::MD_callback) ||
+           promisesMoreThanCall(*Callee, Call);
+  auto IsPointer = [](const Value *Each) {
+    return Each->getType()->isPtrOrPtrVectorTy();
+  };
+  return IsPointer(&Call) || any_of(Call.args(), IsPointer) ||
+         !(Call.doesNotAccessMemory() || Callee->isTargetIntrinsic() ||
+           Callee->getIntrinsicID() == Intrinsic::readcyclecounter);
+}
+
+Lanes FunctionHarness::call(const CallBase &Call, const Function *Callee,
+                            const Scalar *Target, ArrayRef<Lanes> Arguments) {
+  Request Pending{
+      Call, Callee, Target, Arguments, Callee ? Callee->getName().str() : "*",
+      false};
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  if (Assembly)
+    Pending.Name = ("asm " + Assembly->getAsmString() + " " +
+                    Assembly->getConstraintString())
+                       .str();
+  LibFunc Known = NotLibFunc;
+  Pending.IsHalfKnown =
+      Callee && (Callee->isIntrinsic() || Library.getLibFunc(*Callee, Known));
+  // glibc's inline getchar() is getc(stdin), and only one version may have it.
+  if (std::optional<unsigned> Stdin = Memory.find(key::stream(keyOf("stdin")));
+      Pending.IsHalfKnown && Known == LibFunc_getc && Stdin &&
+      Arguments[0].front().low() == Memory.all()[*Stdin].Anchor) {
+    Pending.Name = "getchar";
+    Pending.Arguments = {};
+  }
+  bool HasEffects =
+      !Call.onlyReadsMemory() || (Assembly && Assembly->hasSideEffects());
+
+  if (Callee && isUndefinedWeak(*Callee)) {
+    M.fatal(Code::InvalidTarget, [&](Finding &Problem) {
+      Problem.Message = "the call goes to " + calleeName(Call) +
+                        ", a weak symbol that is null";
+    });
+    return {};
+  }
+  if (std::optional<Lanes> Result = computeConstrained(Pending))
+    return *Result;
+  if (isBeyondGuessing(Call, Callee)) {
+    M.unsupported("this call to " + calleeName(Call));
+    return {};
+  }
+  if (std::optional<Lanes> Result = allocateOrFree(Pending))
+    return *Result;
+  // The earlier version's attributes say which kind of call it is.
+  if (Wanted && Passed.size() < Wanted->Events.size() &&
+      Wanted->Events[Passed.size()].Name == Pending.Name &&
+      none_of(W->Answers, [&](const auto &Each) {
+        return Each.second.Callee == Pending.Name;
+      }))
+    HasEffects = true;
+  else if (Wanted &&
+           none_of(W->Calls,
+                   [&](const Script &Each) {
+                     return Each.Callee == Pending.Name;
+                   }) &&
+           any_of(W->Answers, [&](const auto &Each) {
+             return Each.second.Callee == Pending.Name;
+           }))
+    HasEffects = false;
+  return HasEffects ? callWithEffects(Pending) : callWithoutEffects(Pending);
+}
+
+} // namespace irwhy::refine

@@ -1,0 +1,254 @@
+// Everything outside a function that decides what it does: its arguments, its
+// caller's memory, and what the functions that it calls do.
+//
+// A world is found by running the earlier version and drawing each part as it
+// is first needed. It is then fixed, and any version can be run in it.
+
+#ifndef IRWHY_REFINE_HARNESS_ENVIRONMENT_H
+#define IRWHY_REFINE_HARNESS_ENVIRONMENT_H
+
+#include "exec/ValueAttributes.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/xxhash.h"
+
+namespace irwhy::refine {
+
+/// Names a part of a world by where it is, so that it keeps its name when other
+/// parts change.
+using Key = uint64_t;
+
+/// SplitMix64's finalizer. The top bit is clear, as DenseMap reserves such
+/// keys.
+constexpr Key mix(Key Within, uint64_t Part) {
+  uint64_t Bits = (Within * 0x9E3779B97F4A7C15) + Part + 1;
+  Bits = (Bits ^ (Bits >> 30)) * 0xBF58476D1CE4E5B9;
+  Bits = (Bits ^ (Bits >> 27)) * 0x94D049BB133111EB;
+  return (Bits ^ (Bits >> 31)) >> 1;
+}
+inline Key keyOf(StringRef Name) { return llvm::xxh3_64bits(Name) >> 1; }
+
+namespace key {
+/// The region that holds every address which is only a number.
+constexpr Key Absolute = 1;
+constexpr Key argument(unsigned Index, unsigned Lane) {
+  return mix(mix(2, Index), Lane);
+}
+constexpr Key call(unsigned Index) { return mix(3, Index); }
+constexpr Key skew(Key Region) { return mix(4, Region); }
+constexpr Key priorCall(unsigned Index) { return mix(5, Index); }
+/// The FILE that `stdout` or its like points to, by that variable's key.
+constexpr Key stream(Key Variable) { return mix(6, Variable); }
+constexpr Key PriorCalls = mix(7, 0), VariableArguments = mix(7, 1),
+              FailingAllocation = mix(7, 2), FlushesDenormals = mix(7, 3),
+              LacksWeakSymbols = mix(7, 4);
+} // namespace key
+
+/// One scalar that the world provides.
+struct Pick {
+  enum class Kind : uint8_t {
+    Number,
+    Pointer,
+    Poison,
+    Undef,
+    /// A pointer with an address in its region but not the provenance, like one
+    /// to the end of an object that happens to lie just before.
+    Address,
+  };
+
+  /// Of a pointer, the offset from its region's anchor.
+  APInt Bits = APInt();
+  Kind What = Kind::Number;
+  Key Region = 0;
+
+  static Pick pointer(unsigned Width, Key Region, int64_t Offset = 0) {
+    return {APInt(64, Offset).zextOrTrunc(Width), Kind::Pointer, Region};
+  }
+  unsigned width() const { return Bits.getBitWidth(); }
+  bool isPointer() const {
+    return What == Kind::Pointer || What == Kind::Address;
+  }
+  bool isNumber() const { return What == Kind::Number; }
+  bool operator==(const Pick &Other) const {
+    return What == Other.What && Region == Other.Region &&
+           APInt::isSameValue(Bits, Other.Bits);
+  }
+};
+
+/// What an unknown function does, besides giving a result.
+enum class CallEffect : uint8_t { Returns, Writes, Throws, NeverReturns };
+
+/// What a pick is wanted for.
+struct Need {
+  enum class Role : uint8_t {
+    Value,
+    /// Bytes that are only copied, and so may be a number or a pointer.
+    Word,
+    /// A number that is a CallEffect.
+    CallEffect,
+    /// How far a region lies from a round address.
+    Skew,
+    /// Zero, unless something is to happen that seldom does.
+    Rarity,
+    /// Only the width is known of what it was picked for, elsewhere.
+    Proposed,
+  };
+
+  Role For = Role::Value;
+  unsigned Width = 8;
+  /// For a value.
+  Type *Ty = nullptr;
+  const exec::ValueAttributes *Kept = nullptr;
+  bool MayBePoison = false, MayBeUndef = false;
+  /// If it is a pointer, nothing else points to its region.
+  bool IsUnique = false;
+  /// An argument's number and a lane, a region and an offset, or the key of a
+  /// callee's name and a lane of its result.
+  struct Place {
+    Key Of;
+    int64_t Index;
+  } Where = {};
+};
+
+struct Draw {
+  Need Wanted;
+  Pick Value;
+};
+
+/// What the search changes. The same input always gives the same world.
+struct Input {
+  llvm::MapVector<Key, Draw> Draws = {};
+  /// Decides whatever is not drawn yet. With zero, that is as simple as can be.
+  uint64_t Seed = 0;
+};
+
+/// A pick in its place in the world.
+struct Datum {
+  Pick Value;
+  Key Source = 0;
+  /// In the earlier version. Null for a word.
+  Type *Ty = nullptr;
+};
+
+/// One object of the caller's. Its offsets count from its anchor, which is
+/// where the first pointer to it points.
+struct Region {
+  struct Cell {
+    int64_t Offset;
+    Datum Held;
+  };
+
+  Key Id;
+  /// For a global, whose size and address are the module's to say.
+  std::string Symbol = {};
+  /// The argument that points to its anchor, if one does.
+  std::optional<unsigned> Argument = {};
+  uint64_t Skew = 0;
+  /// It is no larger than the earlier version needs.
+  int64_t Begin = 0, End = 0;
+  /// What is read before it is written. The other bytes are filler.
+  std::vector<Cell> Cells = {};
+
+  /// The most that is asked for, and the skew that would give it and no more.
+  llvm::Align Needed = {};
+  uint64_t TightSkew = 1;
+  /// A `noalias` result, which others see only if they are given it.
+  bool IsPrivate = false;
+  /// Unless the earlier version needs otherwise, it is read-only memory.
+  bool IsWritable = false;
+  /// By `allocsize`.
+  bool HasFixedSize = false;
+  /// It is freed, and so cannot start any lower.
+  bool IsBlock = false;
+  bool WasPromised = false;
+  /// It is libc's `stdin`, `stdout` or `stderr`, which nothing changes.
+  bool IsStream = false;
+};
+
+/// A call that the outside makes to the module, besides the one being compared.
+struct Invocation {
+  /// Empty for the function that is being compared.
+  std::string Callee;
+  std::vector<SmallVector<Datum, 1>> Arguments = {};
+};
+
+/// What one call to an unknown function does.
+struct Script {
+  struct Write {
+    /// An earlier event and its lane, for a pointer that was kept from then.
+    std::optional<std::pair<unsigned, unsigned>> Kept;
+    /// The argument that it goes through, if any.
+    std::optional<unsigned> Argument;
+    /// Zero where the offset is from one of those.
+    Key Region;
+    int64_t Offset;
+    Datum Stored;
+  };
+
+  std::string Callee;
+  CallEffect Does = CallEffect::Returns;
+  SmallVector<Datum, 1> Result = {};
+  /// The argument that it returns in place of that.
+  std::optional<unsigned> HandsBack = {};
+  std::vector<Write> Writes = {};
+  /// The arguments whose first byte it reads, or writes back as it is. That
+  /// changes nothing, but an attribute such as `readonly` may forbid it.
+  struct Access {
+    unsigned Argument;
+    bool Writes;
+  };
+  SmallVector<Access, 0> Accesses = {};
+  /// What it calls before it returns.
+  std::optional<Invocation> CallsBack = {};
+  /// LLVM knows something of this function that irwhy does not.
+  bool IsHalfKnown = false;
+  /// It changes state that the module cannot see.
+  bool HasHiddenEffects = false;
+  /// Later calls that only read may give other results.
+  bool ChangesAll = false;
+};
+
+struct Environment {
+  /// These come first, and leave the module's internal globals in some state.
+  std::vector<Invocation> PriorCalls;
+  std::vector<SmallVector<Datum, 1>> Arguments;
+  /// The first is key::Absolute.
+  std::vector<Region> Regions;
+  /// The calls that have effects, in order.
+  std::vector<Script> Calls;
+  /// The other calls, by their callee and all that they depend on.
+  llvm::MapVector<Key, Script> Answers;
+  /// Decides the bytes that the earlier version never reads. Zero for zeros.
+  uint64_t Filler = 0;
+
+  /// How many bytes from null on the source accesses. That null is valid does
+  /// not say that there is memory, so the target can count on no more.
+  uint64_t BytesAtNull = 0;
+
+  /// Which allocation gives null, counted from 1, or zero for none. That is
+  /// nondeterminism, so the source may have another fail instead.
+  unsigned FailingAllocation = 0;
+  std::optional<unsigned> FailingInSource;
+  /// The target makes its new NaNs negative, as x86 does.
+  bool HasNegativeNaNs = false;
+  bool FlushesDenormals = false;
+  /// Every `extern_weak` symbol is null.
+  bool LacksWeakSymbols = false;
+};
+
+/// Gives the picks while a world is being found.
+using Source = function_ref<Pick(Key, const Need &)>;
+
+/// Whether \p Symbol is `stdin`, `stdout` or `stderr`.
+bool isStandardStream(StringRef Symbol);
+
+/// "%p", "@table" or "obj2".
+std::string regionName(const Environment &In, const Function &Root, Key Region);
+/// "%p+8".
+std::string placeName(const Environment &In, const Function &Root, Key Region,
+                      int64_t Offset);
+/// As the IR would spell a constant of type \p Ty, which may be null.
+std::string spell(const APInt &Bits, Type *Ty);
+
+} // namespace irwhy::refine
+
+#endif

@@ -1,0 +1,161 @@
+// The caller's memory during one run: which object each region is, and which of
+// its bytes have been made, written and promised so far.
+
+#ifndef IRWHY_REFINE_HARNESS_REGIONS_H
+#define IRWHY_REFINE_HARNESS_REGIONS_H
+
+#include "exec/Machine.h"
+#include "refine/Pairing.h"
+#include "refine/harness/Environment.h"
+
+namespace irwhy::refine {
+
+class Trail;
+
+class Regions {
+public:
+  /// The scalar that a store last put over a byte.
+  struct Piece {
+    int64_t Offset = 0;
+    Type *Ty = nullptr;
+    const Instruction *By = nullptr;
+  };
+
+  struct Byte {
+    exec::Cell Initial = {};
+    Piece Stored = {};
+    /// One more than the index of the last call whose writes it has seen.
+    unsigned Epoch = 0;
+    /// Each heads a list in TagUses, of those with `!tbaa` and with scopes.
+    unsigned Tags = 0, Scoped = 0;
+    bool IsWritten = false, IsInvariant = false;
+    /// Whether a load has read it, and whether something other than a load or a
+    /// store has touched it, such as a memcpy.
+    bool IsLoaded = false, IsCopied = false;
+    /// Whether it was accessed under `noalias` or an alias scope.
+    bool WasScoped = false;
+  };
+
+  /// An access of the target's that its metadata forbids.
+  struct Violation {
+    Finding Problem;
+    const Instruction *At;
+    Key Region;
+    int64_t Offset;
+    bool InvolvesLoad;
+  };
+
+  /// A region as this run has it. Its index is its index in the world.
+  struct Live {
+    exec::Provenance Id;
+    Key Region;
+    uint64_t Anchor;
+    llvm::DenseMap<int64_t, Byte> Bytes = llvm::DenseMap<int64_t, Byte>();
+    std::vector<int64_t> Written = {};
+    /// As in a byte: the last call that may write it, and through what.
+    unsigned Epoch = 0;
+    std::optional<unsigned> Through = {};
+  };
+
+  Regions(exec::Machine &M, const Pairing &Pair, bool IsSrc)
+      : M(M), Pair(Pair), IsSrc(IsSrc) {}
+
+  /// With a source, \p In is empty and is filled in as the run goes.
+  void begin(Environment &In, Source Drawer, Trail *Follower);
+  /// Must precede the end of the machine's objects.
+  void release() { Lives.clear(); }
+  bool isDiscovering() const { return bool(From); }
+
+  /// Draws a pick, and makes the region that it points to.
+  Datum draw(Key Name, const Need &Wanted, bool IsPrivate = false);
+  /// Makes a region that no drawn pointer leads to.
+  bool createPrivate(Key Id) { return create(Id, "", /*IsPrivate=*/true); }
+  Need needFor(Type *Ty, const exec::ValueAttributes *Kept) const;
+  /// Has the region that \p Pointer is to be called after this argument.
+  void nameAfter(const Datum &Pointer, unsigned Argument);
+  /// Makes the new region that \p Pointer is to just \p Size bytes large.
+  void fixSize(const Datum &Pointer, uint64_t Size);
+  void makeWritable(const exec::Object &Given) {
+    if (std::optional<unsigned> Index = indexOf(Given))
+      W->Regions[*Index].IsWritable = true;
+  }
+  exec::Scalar valueOf(const Datum &Given);
+  /// Tells the trail, if there is one, that \p Given is now at \p Address.
+  void notePlaced(uint64_t Address, const Datum &Given);
+
+  ArrayRef<Live> all() const { return Lives; }
+  /// Only while the world of the last run exists.
+  const Region &regionAt(unsigned Index) const { return W->Regions[Index]; }
+  std::optional<unsigned> find(Key Id) const;
+  /// Nothing for a window that is not in use. A global gets a region now.
+  std::optional<unsigned> indexOf(const exec::Object &Given);
+  /// Makes the byte if need be, and does not count as an access.
+  exec::Cell peek(unsigned Index, int64_t Offset);
+
+  /// Those of the last run, if it was the target's.
+  ArrayRef<Violation> violations() const { return Violations; }
+  /// Whether the last run, the source's, shows \p Found to be the target's
+  /// fault.
+  bool confirms(const Violation &Found) const;
+
+  /// Lets the latest call turn out to have written what is read from now on.
+  void exposeToLastCall(unsigned Index, std::optional<unsigned> Through);
+  void exposeSharedToLastCall();
+
+  // As in exec::HarnessCallbacks.
+  bool encloses(const exec::Object &Given, uint64_t Address, uint64_t Size);
+  void expectAlignment(const exec::Object &Given, uint64_t Address,
+                       llvm::Align Alignment);
+  void touch(exec::Object &Given, const exec::Access &Attempt);
+  bool mayFree(const exec::Object &Given, uint64_t Address);
+  void noteAnnotation(const exec::Object &Given, uint64_t Address,
+                      const exec::ValueAttributes &Kept);
+  void refuse(const exec::Object &Given, const exec::Access &Attempt);
+
+private:
+  struct TagUse {
+    const llvm::MDNode *Tag;
+    bool Writes;
+    unsigned Next;
+    const Instruction *By = nullptr;
+  };
+
+  // Regions.cpp
+  bool create(Key Id, StringRef Symbol, bool IsPrivate);
+  void activate(Region &Wanted);
+  const exec::Object *findGlobal(const Region &Wanted);
+  void pointAtStream(unsigned Variable);
+
+  // Touch.cpp
+  Byte &make(unsigned Index, int64_t Offset);
+  void put(unsigned Index, int64_t Offset, const Datum &Given);
+  void drawCell(unsigned Index, int64_t Offset, Need Wanted);
+  void drawCells(unsigned Index, int64_t Offset, const exec::Access &Attempt);
+
+  // Metadata.cpp
+  const TagUse *findClash(Byte &Touched, const llvm::MDNode *Tag, bool Writes);
+  const TagUse *findScopeClash(Byte &Touched, const Instruction &I);
+  void checkSource(unsigned Index, int64_t Offset, const exec::Access &Attempt);
+  void checkTarget(unsigned Index, int64_t Offset, const exec::Access &Attempt);
+
+  exec::Machine &M;
+  const Pairing &Pair;
+  bool IsSrc;
+  Environment *W = nullptr;
+  Source From;
+  Trail *Following = nullptr;
+  std::vector<Live> Lives;
+  llvm::DenseMap<Key, unsigned> ByKey;
+  llvm::DenseMap<exec::Provenance, unsigned> ByObject;
+  std::vector<TagUse> TagUses;
+  std::vector<Violation> Violations;
+  /// Windows are handed out from the first. Those that stand in for dropped
+  /// globals come from the last, so that the others lie alike in both versions.
+  unsigned WindowsUsed = 0, StandIns = 0;
+  /// The last call that may write any global.
+  unsigned SharedEpoch = 0;
+};
+
+} // namespace irwhy::refine
+
+#endif

@@ -1,0 +1,28 @@
+// What the source of one function, and all that it may call, shows about the
+// worlds that are worth trying.
+
+#ifndef IRWHY_REFINE_HARNESS_ROOTFACTS_H
+#define IRWHY_REFINE_HARNESS_ROOTFACTS_H
+
+#include "support/LLVM.h"
+
+namespace irwhy::refine {
+
+struct RootFacts {
+  RootFacts() = default;
+  explicit RootFacts(const Function &Root);
+
+  const Function *Root = nullptr;
+  /// Some functions that the outside can call, and that write an internal
+  /// global which the root reads, or the reverse. The root may be one.
+  SmallVector<const Function *> SharingState;
+  bool UsesWeakSymbols = false;
+  bool HasDynamicDenormals = false;
+  /// A body promises `noalias` of its result, or a store has `!captures`. No
+  /// run checks those in the source, so the target may have just believed them.
+  bool HasNoAliasResult = false, HasCapturesMetadata = false;
+};
+
+} // namespace irwhy::refine
+
+#endif

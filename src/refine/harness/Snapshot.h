@@ -1,0 +1,123 @@
+// What the outside can see of the earlier version at one moment, in terms that
+// hold wherever its own objects lie. The later version is held to it in
+// Match.h.
+
+#ifndef IRWHY_REFINE_HARNESS_SNAPSHOT_H
+#define IRWHY_REFINE_HARNESS_SNAPSHOT_H
+
+#include "refine/harness/Regions.h"
+
+namespace irwhy::refine {
+
+struct Seen {
+  enum class Points : uint8_t {
+    /// A number, or an address that is the same in every version.
+    Nowhere,
+    /// To a global that is known by its name.
+    ToSymbol,
+    /// To something that is known only by its contents, such as an alloca.
+    ToContents,
+    /// To an object of the function's own that cannot be looked into.
+    Opaquely,
+  };
+
+  exec::Scalar Value;
+  /// Null in memory.
+  Type *Ty = nullptr;
+  Points How = Points::Nowhere;
+  /// The object, and how far into it.
+  const llvm::Value *Site = nullptr;
+  int64_t Offset = 0;
+  std::optional<unsigned> Contents = {};
+  /// It is a NaN whose payload is open, but not its sign.
+  bool HasFixedSign = false;
+};
+
+/// The bytes of one object that are to be compared.
+struct View {
+  struct Byte {
+    int64_t Offset;
+    exec::Cell Held;
+    Regions::Piece Stored;
+    /// Not null if the byte is part of a NaN that arithmetic made.
+    Type *NaN;
+    bool HasFixedSign = false;
+  };
+
+  /// Zero for an object that is no region.
+  Key Region = 0;
+  const Value *Site = nullptr;
+  bool IsFreed = false;
+  /// Of a block from the heap, whose new owner may use all of it.
+  uint64_t Size = 0;
+  /// In order. Of a region, only those that were written.
+  std::vector<Byte> Bytes = {};
+  std::vector<std::pair<int64_t, Seen>> Pointers = {};
+  /// The pointers to regions, whose addresses are among the bytes.
+  std::vector<std::pair<int64_t, exec::Scalar>> RegionPointers = {};
+};
+
+struct Snapshot {
+  /// A pointer that an earlier call may have kept.
+  struct KeptPointer {
+    unsigned Event, Lane;
+    Seen Pointer;
+  };
+
+  /// The lanes of the arguments, or of the result.
+  SmallVector<Seen, 2> Values;
+  std::vector<View> Views;
+  SmallVector<KeptPointer, 0> Kept;
+  /// Globals that are not given, but are compared at the end.
+  SmallVector<Seen, 0> OwnGlobals;
+  /// Every region is visible, except for private ones and those in Hidden.
+  bool SeesShared = false;
+  SmallVector<Key, 0> Hidden;
+};
+
+/// Builds a sight from the machine as it is now.
+class SnapshotBuilder {
+public:
+  /// Past these, what differs is seldom worth the cost at every call.
+  static constexpr uint64_t MaxOwnBytes = 4096, MaxConstantBytes = 256;
+
+  SnapshotBuilder(exec::Machine &M, Regions &Memory, Snapshot &Result,
+                  bool SeesShared);
+
+  /// Keeps out of the sight what \p Pointer points into.
+  void hide(const exec::Scalar &Pointer);
+  /// Unless it \p LooksBehind a pointer, it looks only into a constant.
+  Seen look(const exec::Scalar &Value, Type *Ty, bool LooksBehind = true);
+  /// A `byval` argument is known by its contents, whatever it points to.
+  Seen lookAtCopy(const exec::Scalar &Pointer, uint64_t Size);
+  /// Adds the shared regions, and all that the views so far lead to.
+  void finish();
+
+private:
+  struct Pending {
+    unsigned View;
+    exec::Provenance Object;
+    /// Addresses. For a region, both are zero.
+    uint64_t Begin, End;
+  };
+
+  unsigned addView(const exec::Object &Target, uint64_t Begin, uint64_t End);
+  void fill(Pending Work);
+
+  exec::Machine &M;
+  Regions &Memory;
+  Snapshot &Result;
+  llvm::SmallDenseMap<exec::Provenance, unsigned> Viewed;
+  SmallVector<exec::Provenance> HiddenObjects;
+  SmallVector<Pending> Queue;
+};
+
+/// The object that \p Value points into, by its provenance or its address.
+exec::Object *objectOf(exec::Machine &M, const exec::Scalar &Value);
+/// Reads bytes with their marks, and without the checks of a load.
+exec::Scalar readRaw(exec::Machine &M, Regions &Memory,
+                     const exec::Object &From, uint64_t Address, unsigned Size);
+
+} // namespace irwhy::refine
+
+#endif

@@ -1,0 +1,152 @@
+// The bytes of regions, which are made when they are first touched.
+
+#include "exec/memory/Encoding.h"
+#include "refine/harness/Regions.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+Regions::Byte &Regions::make(unsigned Index, int64_t Offset) {
+  Live &Within = Lives[Index];
+  auto [Found, IsNew] = Within.Bytes.try_emplace(Offset);
+  if (IsNew) {
+    Object &Holder = M.Objects.entry(Within.Id);
+    if (W->Filler)
+      Found->second.Initial.Bits =
+          mix(W->Filler ^ W->Regions[Index].Id, Offset);
+    Holder.Bytes.set(Within.Anchor + Offset - Holder.Base,
+                     Found->second.Initial);
+  }
+  return Found->second;
+}
+
+Cell Regions::peek(unsigned Index, int64_t Offset) {
+  make(Index, Offset);
+  const Object &Holder = M.Objects.entry(Lives[Index].Id);
+  return Holder.Bytes.get(Lives[Index].Anchor + Offset - Holder.Base);
+}
+
+void Regions::put(unsigned Index, int64_t Offset, const Datum &Given) {
+  Live &Within = Lives[Index];
+  Object &Holder = M.Objects.entry(Within.Id);
+  Scalar Value = valueOf(Given);
+  uint64_t Start = Within.Anchor + Offset - Holder.Base;
+  unsigned Size = divideCeil(Value.width(), 8);
+  for (unsigned At : seq(Size)) {
+    Cell Part = byteOf(Value, bitOfByte(M.Layout, At, Size));
+    Holder.Bytes.set(Start + At, Part);
+    Within.Bytes.try_emplace(Offset + At, Byte{Part});
+  }
+  Holder.Bytes.setPointer(Start, Value.Object);
+  notePlaced(Within.Anchor + Offset, Given);
+}
+
+static void noteWritten(Regions::Live &Within, int64_t Offset,
+                        Regions::Piece By) {
+  Regions::Byte &Changed = Within.Bytes[Offset];
+  if (!std::exchange(Changed.IsWritten, true))
+    Within.Written.push_back(Offset);
+  Changed.Stored = By;
+}
+
+/// Which bytes a call wrote shows only when they are read, so that is when it
+/// is decided.
+void Regions::drawCell(unsigned Index, int64_t Offset, Need Wanted) {
+  auto Span = seq<int64_t>(Offset, Offset + divideCeil(Wanted.Width, 8));
+  bool IsNew = true, IsStale = Lives[Index].Epoch != 0;
+  for (int64_t At : Span) {
+    auto Found = Lives[Index].Bytes.find(At);
+    if (Found == Lives[Index].Bytes.end())
+      continue;
+    IsNew = false;
+    IsStale &=
+        Found->second.Epoch < Lives[Index].Epoch && !Found->second.IsInvariant;
+  }
+  Key Id = W->Regions[Index].Id, Name = mix(mix(Id, Offset), Wanted.Width);
+  Wanted.Where = {Id, Offset};
+  if (IsNew) {
+    Datum Drawn = draw(Name, Wanted);
+    put(Index, Offset, Drawn);
+    W->Regions[Index].Cells.push_back({Offset, std::move(Drawn)});
+  }
+  if (!IsStale || isInvariantLoad(*M.Current) || W->Regions[Index].IsStream ||
+      M.Objects.entry(Lives[Index].Id).What == Object::Kind::Constant)
+    return;
+  unsigned Call = Lives[Index].Epoch - 1;
+  W->Regions[Index].IsWritable = true;
+  Datum Drawn = draw(mix(key::call(Call), Name), Wanted);
+  for (int64_t At : Span) {
+    make(Index, At);
+    noteWritten(Lives[Index], At, {At});
+  }
+  put(Index, Offset, Drawn);
+  W->Calls[Call].Writes.push_back(
+      {{}, Lives[Index].Through, Id, Offset, std::move(Drawn)});
+}
+
+void Regions::drawCells(unsigned Index, int64_t Offset, const Access &Attempt) {
+  constexpr uint64_t MaxDrawnBytes = 512;
+  const auto *Load = dyn_cast<LoadInst>(M.Current);
+  if (Attempt.Ty) {
+    for (auto [Ty, Within] : M.Types.of(Attempt.Ty).Pieces) {
+      Need Wanted =
+          needFor(Ty, Load ? &M.ValueAttrs.ofMetadata(*Load) : nullptr);
+      Wanted.MayBePoison &= Load && Pair.allowsPoisonInMemory();
+      if (Within < MaxDrawnBytes)
+        drawCell(Index, Offset + int64_t(Within), Wanted);
+    }
+    return;
+  }
+  uint64_t Word = M.Layout.getPointerSize();
+  for (uint64_t Done = 0, Size = 0;
+       Done < std::min(Attempt.Size, MaxDrawnBytes); Done += Size) {
+    Size = bit_floor(std::min(Word, Attempt.Size - Done));
+    drawCell(Index, Offset + int64_t(Done),
+             {Need::Role::Word, unsigned(8 * Size)});
+  }
+}
+
+void Regions::touch(Object &Given, const Access &Attempt) {
+  // Each byte costs about as much as an instruction.
+  M.Fuel -= int64_t(std::min<uint64_t>(Attempt.Size, INT32_MAX));
+  M.spendStep();
+  std::optional<unsigned> Index = M.stopped() ? std::nullopt : indexOf(Given);
+  if (!Index)
+    return;
+  auto Offset = int64_t(Attempt.Pointer.low() - Lives[*Index].Anchor);
+  bool Writes = Attempt.What == Access::Kind::Write;
+  if (Writes && W->Regions[*Index].IsStream)
+    return M.unsupported("a change to @" + W->Regions[*Index].Symbol);
+  // A cmpxchg that fails still counts as a write.
+  bool &IsWritable = W->Regions[*Index].IsWritable;
+  IsWritable |=
+      From && (Writes || Given.NewestBase || isa<AtomicCmpXchgInst>(M.Current));
+  if (Writes && !IsWritable && *Index != 0 && !W->Regions[*Index].IsBlock)
+    return M.fatal(Code::WriteToConstant, [&](Finding &Problem) {
+      Problem.Message = describeOperation(*M.Current) +
+                        " writes to an object that the earlier version at most "
+                        "reads, and that may be constant";
+    });
+  if (From && !Writes)
+    drawCells(*Index, Offset, Attempt);
+  for (int64_t At : seq<int64_t>(Offset, Offset + int64_t(Attempt.Size))) {
+    make(*Index, At);
+    if (Writes)
+      noteWritten(Lives[*Index], At,
+                  {At, nullptr, dyn_cast<Instruction>(M.Current)});
+  }
+  if (Writes && Attempt.Ty)
+    for (auto [Ty, Within] : M.Types.of(Attempt.Ty).Pieces)
+      for (uint64_t At :
+           seq<uint64_t>(Within, Within + M.Layout.getTypeStoreSize(Ty)))
+        Lives[*Index].Bytes[Offset + int64_t(At)].Stored = {
+            Offset + int64_t(Within), Ty, dyn_cast<Instruction>(M.Current)};
+  M.Libc.Changes += Writes;
+  IsSrc ? checkSource(*Index, Offset, Attempt)
+        : checkTarget(*Index, Offset, Attempt);
+}
+
+} // namespace irwhy::refine

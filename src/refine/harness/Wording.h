@@ -1,0 +1,34 @@
+// Differences between two versions, in words.
+
+#ifndef IRWHY_REFINE_HARNESS_WORDING_H
+#define IRWHY_REFINE_HARNESS_WORDING_H
+
+#include "refine/harness/Match.h"
+
+namespace irwhy::refine {
+
+/// Where a value lies, for the message if it differs.
+struct Whereabouts {
+  /// A lane of the sight's values, or else a place in a view.
+  std::optional<unsigned> Lane;
+  const View *Within = nullptr;
+  int64_t Offset = 0;
+  const Instruction *Src = nullptr, *Tgt = nullptr;
+};
+
+/// "@log", "the assembly" or "a function pointer".
+std::string calleeName(const CallBase &Call);
+std::string spellPointerTo(const Value &Site, int64_t Offset);
+std::string spellValue(const exec::Scalar &Value, Type *Ty, const Moment &Now);
+/// "returns 1 in place of 2", from the two values as they are spelt.
+std::string describeChange(const Moment &Now, const Whereabouts &At,
+                           StringRef Src, StringRef Tgt);
+
+/// Which operand \p Lane is in, counting the lanes of each argument in turn,
+/// and which lane of it if it has several.
+std::pair<unsigned, std::optional<unsigned>>
+operandOfLane(exec::Machine &M, const CallBase &Call, unsigned Lane);
+
+} // namespace irwhy::refine
+
+#endif

@@ -1,0 +1,314 @@
+#include "refine/smt/SymbolicEnvironment.h"
+#include "exec/memory/Windows.h"
+#include "ir/Print.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+/// An argument or the caller's memory cannot point to a local, or be based on a
+/// `noalias` argument. What a callee provides may.
+constexpr unsigned BitsOfCallers = ConstantLog2<object::FirstNoAlias>(),
+                   BitsOfCallees = object::Width;
+
+Symbol Given::sampled(Choices &Open) const {
+  if (IsUndef.isFalse())
+    return Value;
+  Symbol Any = Symbol::of(
+      (Open.undef("given " + Twine(Value.Bits.id()), Value.Bits.width()) &
+       ~Fixed) |
+          (Value.Bits & Fixed),
+      Value.Poison);
+  // No address that varies is of any use, so its object does not matter.
+  Any.Object = Value.Object;
+  return select(IsUndef, Any, Value);
+}
+
+SymbolicEnvironment::SymbolicEnvironment(Context Z, const Pairing &Pair,
+                                         bool AllowsUndef)
+    : Z(Z), Pair(Pair),
+      PointerWidth(Pair.Src.module().getDataLayout().getPointerSizeInBits()),
+      AllowsUndef(AllowsUndef), Facts(Z.truth(true)), IsTame(Facts) {
+  Term Zero = Z.number(PointerWidth, 0), No = Z.truth(false);
+  for (uint64_t Number : {object::Null, object::None})
+    Extents[object(Number).id()] = {Zero, Zero, No, No, No};
+}
+
+Term SymbolicEnvironment::isLocal(const Term &Object) const {
+  return Object.isNegative() && Object.ne(object(object::None));
+}
+
+Term SymbolicEnvironment::isCallers(const Term &Object) const {
+  return !Object.isNegative() &&
+         !Object.bit(ConstantLog2<object::FirstOwnGlobal>());
+}
+
+SymbolicEnvironment::Origins
+SymbolicEnvironment::originsOf(const Term &Object) {
+  if (std::optional<APInt> Number = Object.constant())
+    return {{Number->getZExtValue()}};
+  std::optional<Term::Selection> Parts = Object.asSelection();
+  if (!Parts)
+    return {{}, /*HasUnknown=*/true};
+  if (auto Known = KnownOrigins.find(Object.id()); Known != KnownOrigins.end())
+    return Known->second;
+  Origins All = originsOf(Parts->IfTrue), More = originsOf(Parts->IfFalse);
+  All.HasUnknown |= More.HasUnknown;
+  for (uint64_t Each : More.Known)
+    if (!is_contained(All.Known, Each))
+      All.Known.push_back(Each);
+  return KnownOrigins[Object.id()] = All;
+}
+
+Term SymbolicEnvironment::isSame(const Term &Object, const Term &Other) {
+  Origins Own = originsOf(Object), Theirs = originsOf(Other);
+  auto MayBeAmong = [](const Origins &Some, const Origins &Among) {
+    return any_of(Some.Known, [&](uint64_t Each) {
+      return is_contained(Among.Known, Each) ||
+             (Among.HasUnknown && Each < object::FirstPrivate);
+    });
+  };
+  return (Own.HasUnknown && Theirs.HasUnknown) || MayBeAmong(Own, Theirs) ||
+                 MayBeAmong(Theirs, Own)
+             ? Object.eq(Other)
+             : Z.truth(false);
+}
+
+Extent SymbolicEnvironment::unknownExtent(const Term &Object) const {
+  Term Flags = Z.apply("flags", Object, 3);
+  return {Z.apply("base", Object, PointerWidth),
+          Z.apply("size", Object, PointerWidth - 1).resize(PointerWidth),
+          Flags.bit(0), Flags.bit(1), Flags.bit(2)};
+}
+
+static Term isPlaceable(const Extent &Place) {
+  return !Place.Base.isZero() && Place.Size.atMost(~Place.Base);
+}
+
+Extent SymbolicEnvironment::extentOf(const Term &Object) {
+  if (auto Known = Extents.find(Object.id()); Known != Extents.end())
+    return Known->second;
+  auto Select = [](const Term &Condition, Extent A, const Extent &B) {
+    for (Term Extent::*Part : {&Extent::Base, &Extent::Size, &Extent::IsAlive,
+                               &Extent::IsWritable, &Extent::IsApart})
+      A.*Part = Condition.select(A.*Part, B.*Part);
+    return A;
+  };
+  Extent Found;
+  if (std::optional<Term::Selection> Parts = Object.asSelection()) {
+    Extent First = extentOf(Parts->IfTrue);
+    Found = Select(Parts->Condition, First, extentOf(Parts->IfFalse));
+  } else {
+    Found = unknownExtent(Object);
+    Facts &= isPlaceable(Found);
+    // Only a global may be constant, and the caller's objects are in windows.
+    exec::Windows Shares(PointerWidth);
+    IsTame &= Found.IsAlive && Found.IsApart &&
+              Found.Size.less(Z.number(PointerWidth, Shares.size(1) / 8)) &&
+              Z.number(PointerWidth, Shares.base(1)).atMost(Found.Base) &&
+              Found.Base.less(Z.number(PointerWidth, Shares.top()));
+    Found = Select(Object.isZero(), extentOf(object(object::Null)), Found);
+  }
+  return Extents[Object.id()] = Found;
+}
+
+Term SymbolicEnvironment::isInside(const Symbol &Pointer, const Term &Size) {
+  Extent Place = extentOf(Pointer.Object);
+  return Size.atMost(Place.Size) &&
+         (Pointer.Bits - Place.Base).atMost(Place.Size - Size);
+}
+
+Symbol SymbolicEnvironment::add(uint64_t Number, Extent Place,
+                                Align Alignment) {
+  Term Object = object(Number);
+  unsigned Zeros = std::min(Log2(Alignment), PointerWidth - 1);
+  Place.Base = Z.variable("base " + Twine(Number), PointerWidth - Zeros);
+  if (Zeros != 0)
+    Place.Base = Place.Base.concat(Z.number(Zeros, 0));
+  Facts &= isPlaceable(Place);
+  // The outside may have a pointer to it.
+  if (Number < object::FirstPrivate) {
+    Extent Seen = unknownExtent(Object);
+    for (Term Extent::*Part : {&Extent::Base, &Extent::Size, &Extent::IsAlive,
+                               &Extent::IsWritable, &Extent::IsApart})
+      Facts &= (Seen.*Part).eq(Place.*Part);
+  }
+  Extents[Object.id()] = Place;
+  return {Place.Base, Z.truth(false), Object};
+}
+
+Symbol SymbolicEnvironment::global(const GlobalObject &Own) {
+  std::string Name = operandName(Own);
+  if (auto Known = Globals.find(Name); Known != Globals.end())
+    return Known->second;
+  const auto *Variable = dyn_cast<GlobalVariable>(&Own);
+  bool IsGiven = Variable && Pair.isGiven(*Variable);
+  uint64_t Number = (IsGiven ? 1 : object::FirstOwnGlobal) + Globals.size();
+  const DataLayout &Layout = Own.getDataLayout();
+  uint64_t Least = !Variable ? 1
+                   : Own.getValueType()->isSized()
+                       ? Layout.getTypeAllocSize(Own.getValueType())
+                       : 0;
+  Term Size = Z.number(PointerWidth, Least);
+  if (!Variable || !Variable->hasDefinitiveInitializer()) {
+    Term Unknown = Z.variable("size " + Twine(Number), PointerWidth - 1)
+                       .resize(PointerWidth);
+    Facts &= Size.atMost(Unknown);
+    IsTame &=
+        Unknown.eq(Least ? Size : Size.like(exec::SymbolPlan::UnknownSize));
+    Size = Unknown;
+  }
+  bool IsWritable = Variable && !Variable->isConstant();
+  Symbol Pointer =
+      add(Number,
+          {{},
+           Size,
+           Z.truth(true),
+           Z.truth(IsWritable),
+           Z.truth(Least != 0 && Own.isStrongDefinitionForLinker() &&
+                   !Own.hasGlobalUnnamedAddr())},
+          Own.getPointerAlignment(Layout));
+  if (uint64_t Address = Pair.addressOf(Own))
+    IsTame &= Pointer.Bits.eq(Z.number(PointerWidth, Address));
+  if (IsGiven)
+    GivenGlobals.emplace_back(Own.getName(), Pointer);
+  return Globals[Name] = Pointer;
+}
+
+Symbol SymbolicEnvironment::local(const Local &Wanted,
+                                  DenseSet<unsigned> &Used) {
+  for (const auto &[Made, Pointer] : Locals)
+    if (Made.Size == Wanted.Size && Made.Alignment >= Wanted.Alignment &&
+        Made.IsPrivate == Wanted.IsPrivate &&
+        Made.HasLifetime == Wanted.HasLifetime &&
+        Used.insert(Pointer.Object.id()).second)
+      return Pointer;
+  Symbol Pointer =
+      add((Wanted.IsPrivate ? object::FirstPrivate : object::FirstLocal) +
+              Locals.size(),
+          {{},
+           Z.number(PointerWidth, Wanted.Size),
+           Z.truth(true),
+           Z.truth(true),
+           Z.truth(Wanted.Size != 0 && !Wanted.HasLifetime)},
+          Wanted.Alignment);
+  Used.insert(Pointer.Object.id());
+  return Locals.emplace_back(Wanted, Pointer).second;
+}
+
+Given SymbolicEnvironment::provide(const Twine &Name, ArrayRef<Term> Key,
+                                   unsigned Width, unsigned ObjectBits) {
+  Given Made{
+      Symbol::of(Z.apply(Name, Key, Width),
+                 Pinned ? Z.truth(false)
+                        : Z.apply(Name + " poison", Key, Context::Truth)),
+      AllowsUndef ? Z.apply(Name + " undef", Key, Context::Truth)
+                  : Z.truth(false),
+      AllowsUndef ? Z.apply(Name + " fixed", Key, Width) : Z.number(Width, 0)};
+  if (ObjectBits == 0)
+    return Made;
+  Term Object =
+      Z.apply(Name + " object", Key, ObjectBits).resize(object::Width);
+  if (ObjectBits == BitsOfCallees)
+    Object = Object.less(object(object::FirstPrivate))
+                 .select(Object, object(object::Null));
+  Made.Value.Object = Object;
+  return Made;
+}
+
+void SymbolicEnvironment::tamePointer(const Symbol &Pointer, const Term &When) {
+  Term IsUsual = !Pointer.Object.isZero() && isCallers(Pointer.Object) &&
+                 isInside(Pointer, Pointer.Bits.like(0));
+  IsTame &= When.implies(Pointer.Bits.isZero() || IsUsual);
+}
+
+static unsigned widthOf(Type *Ty, unsigned PointerWidth) {
+  return Ty->isPointerTy() ? PointerWidth : Ty->getScalarSizeInBits();
+}
+
+/// A pointer that the outside provides is null if its address is.
+static void knowNull(Symbol &Pointer) {
+  Pointer.Object = Pointer.Bits.isZero().select(
+      Pointer.Object.like(object::Null), Pointer.Object);
+}
+
+Given SymbolicEnvironment::argument(const Argument &Parameter, unsigned Lane,
+                                    Type *Ty) {
+  if (Key Name = key::argument(Parameter.getArgNo(), Lane);
+      Pinned && Pinned->Arguments.contains(Name))
+    return {Pinned->Arguments.at(Name), Z.truth(false), {}};
+  Given Made =
+      provide("argument " + Twine(Parameter.getArgNo()) + " " + Twine(Lane), {},
+              widthOf(Ty, PointerWidth), Ty->isPointerTy() ? BitsOfCallers : 0);
+  if (Parameter.hasAttribute(Attribute::NoUndef))
+    Made.IsUndef = Made.Value.Poison = Z.truth(false);
+  else
+    HasSparedUndef = true;
+  IsTame &= Made.Fixed.isZero();
+  if (Parameter.hasNoAliasAttr()) {
+    Made.Value.Object =
+        Z.variable("noalias " + Twine(Parameter.getArgNo()), object::Width);
+    Facts &= Made.Value.Object.eq(
+        object(object::FirstNoAlias + Parameter.getArgNo()));
+  }
+  if (Ty->isPointerTy()) {
+    knowNull(Made.Value);
+    tamePointer(Made.Value, Z.truth(true));
+  }
+  return Made;
+}
+
+Given SymbolicEnvironment::result(const Twine &Callee, ArrayRef<Term> Question,
+                                  unsigned Lane, Type *Ty) {
+  Given Made =
+      provide("result " + Callee + " " + Twine(Lane), Question,
+              widthOf(Ty, PointerWidth), Ty->isPointerTy() ? BitsOfCallees : 0);
+  HasSparedUndef = true;
+  IsTame &= !Made.IsUndef;
+  if (!Pair.allowsPoisonInMemory())
+    IsTame &= !Made.Value.Poison;
+  if (Ty->isPointerTy()) {
+    knowNull(Made.Value);
+    tamePointer(Made.Value, Z.truth(true));
+  }
+  return Made;
+}
+
+/// No two live objects share an address, so the object need not be asked.
+Given SymbolicEnvironment::byte(const Term &Address, const Term &Call) {
+  if (std::optional<APInt> Number = Address.constant();
+      Pinned && Number && Pinned->Bytes.contains(Number->getZExtValue()))
+    return {Pinned->Bytes.at(Number->getZExtValue()), Z.truth(false), {}};
+  HasSparedUndef = true;
+  return !Call.isNull() ? provide("written", {Call, Address}, 8, BitsOfCallees)
+                        : provide("byte", Address, 8, BitsOfCallers);
+}
+
+Given SymbolicEnvironment::bytes(const Term &Address, unsigned Count) {
+  Given All = byte(Address);
+  Term &Bits = All.Value.Bits;
+  for (unsigned Offset : seq(1U, Count)) {
+    Term Next = byte(Address + Offset).Value.Bits;
+    Bits = Pair.Src.module().getDataLayout().isLittleEndian()
+               ? Next.concat(Bits)
+               : Bits.concat(Next);
+  }
+  return All;
+}
+
+CallBehaviour SymbolicEnvironment::behaviourOf(const Term &Call) {
+  Term Returns = Z.apply("returns", Call, Context::Truth);
+  return {Returns, !Returns && Z.apply("throws", Call, Context::Truth)};
+}
+
+Term SymbolicEnvironment::writes(const Term &Call, const Term &Address) {
+  return Z.apply("writes", {Call, Address}, Context::Truth);
+}
+
+Term SymbolicEnvironment::frees(const Term &Call, const Term &Object) {
+  Term Frees = Z.apply("frees", {Call, Object}, Context::Truth);
+  IsTame &= !Frees;
+  return Frees;
+}
+
+} // namespace irwhy::refine::smt

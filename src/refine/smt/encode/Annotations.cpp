@@ -1,0 +1,302 @@
+// Attributes and metadata. Each one that the later version has must be encoded,
+// evident, a mere hint, or just what the earlier version says in the same
+// place. So one that is not known here stands in the way of a proof.
+
+#include "exec/Agreement.h"
+#include "exec/monitor/TypeTags.h"
+#include "ir/AllowList.h"
+#include "ir/Print.h"
+#include "refine/smt/encode/Encoder.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace irwhy::refine::smt {
+
+using A = Attribute;
+
+static Term isWithin(const Term &Bits, const ConstantRange &Range) {
+  Context Z = Bits.context();
+  return Range.isFullSet()
+             ? Z.truth(true)
+             : (Bits - Z.number(Range.getLower()))
+                   .less(Z.number(Range.getUpper() - Range.getLower()));
+}
+
+static Term breaks(const exec::ValueAttributes &Kept, const Term &Bits,
+                   Type *Ty) {
+  Context Z = Bits.context();
+  Term Broken = Z.truth(!Kept.Ranges.empty());
+  for (const ConstantRange &Range : Kept.Ranges)
+    Broken &= !isWithin(Bits, Range);
+  if (Kept.NonNull)
+    Broken |= Bits.isZero();
+  if (Kept.Alignment > 1)
+    Broken |= !Bits.resize(Log2_64(Kept.Alignment)).isZero();
+  if (Kept.NoFPClass)
+    Broken |= isOfClass(Bits, Ty, Kept.NoFPClass);
+  return Broken;
+}
+
+void enforce(Encoder &E, const exec::ValueAttributes &Kept, Symbols &Value,
+             Type *Ty) {
+  for (auto [Lane, Leaf] : zip(Value, E.Types.of(Ty).Leaves)) {
+    Term Broken = breaks(Kept, Lane.Bits, Leaf.Ty);
+    if (Kept.IsStrict)
+      E.undefined(Broken && !Lane.Poison);
+    Lane.Poison |= Broken;
+    if (Kept.NoUndef)
+      Lane = E.settle(Lane);
+    if (Kept.IsWritable && Leaf.Ty->isPointerTy())
+      E.Shared.IsTame &=
+          Lane.Object.isZero() || E.Shared.extentOf(Lane.Object).IsWritable;
+    if (Kept.Dereferenceable == 0)
+      continue;
+    Term Applies =
+        !Lane.Poison && !(E.Z.truth(Kept.OrNull) && Lane.Bits.isZero());
+    if (!isUIntN(Leaf.Width, Kept.Dereferenceable))
+      E.approximate("so large a `dereferenceable`");
+    E.approximate(
+        Applies && E.Shared.isSame(Lane.Object, E.Shared.object(object::None)),
+        "the bounds of a pointer that is made from an integer");
+    E.undefined(Applies &&
+                (!E.Shared.isInside(
+                     Lane, E.Z.number(Leaf.Width, Kept.Dereferenceable)) ||
+                 E.Out.History.is(Life::Gone, E.Now.Moment, Lane.Object)));
+  }
+}
+
+void checkMetadata(Encoder &E, const Instruction &I) {
+  using C = LLVMContext;
+  SmallVector<std::pair<unsigned, MDNode *>> All;
+  I.getAllMetadataOtherThanDebugLoc(All);
+  for (unsigned Kind : make_first_range(All)) {
+    if (is_contained({C::MD_range, C::MD_nonnull, C::MD_noundef, C::MD_align,
+                      C::MD_dereferenceable, C::MD_dereferenceable_or_null},
+                     Kind)
+            ? isa<LoadInst, CallBase>(I)
+            : is_contained({C::MD_prof, C::MD_loop, C::MD_annotation,
+                            C::MD_unpredictable, C::MD_nontemporal,
+                            C::MD_nosanitize, C::MD_DIAssignID},
+                           Kind) ||
+                  (Kind == C::MD_tbaa && isa<LoadInst, StoreInst>(I) &&
+                   !exec::isInvariantLoad(I)))
+      continue;
+    SmallVector<StringRef> Names;
+    I.getContext().getMDKindNames(Names);
+    E.mayBreak("`!" + Names[Kind] + "`");
+  }
+}
+
+/// Whether it promises nothing, or nothing that enforce() does not see to.
+static bool needsNoCheck(A Each) {
+  if (Each.isStringAttribute())
+    return classify(Each) == Checking::Harmless;
+  return is_contained({A::Alignment,
+                       A::AlwaysInline,
+                       A::Cold,
+                       A::Dereferenceable,
+                       A::DereferenceableOrNull,
+                       A::Hot,
+                       A::ImmArg,
+                       A::InlineHint,
+                       A::MinSize,
+                       A::NoFPClass,
+                       A::NoInline,
+                       A::NoMerge,
+                       A::NonLazyBind,
+                       A::NonNull,
+                       A::NoRedZone,
+                       A::NoUndef,
+                       A::OptimizeForSize,
+                       A::OptimizeNone,
+                       A::Range,
+                       A::StackProtect,
+                       A::StackProtectStrong,
+                       A::UWTable},
+                      Each.getKindAsEnum());
+}
+
+/// Whether it changes how a value is passed, and so may not be dropped either.
+static bool isOfABI(A Each) {
+  return !Each.isStringAttribute() &&
+         (Each.hasAttribute(A::ByVal) ||
+          is_contained(exec::PassingAttributes, Each.getKindAsEnum()));
+}
+
+static void forEachAttribute(AttributeList All,
+                             function_ref<void(unsigned, A)> Visit) {
+  for (unsigned Index : All.indexes())
+    for (A Each : All.getAttributes(Index))
+      if (!needsNoCheck(Each))
+        Visit(Index, Each);
+}
+
+/// The two versions may have different names for one type.
+static std::string spell(const Module &Within, unsigned Index, A Each) {
+  return utostr(Index) + " " +
+         (Each.isTypeAttribute()
+              ? A::getNameFromAttrKind(Each.getKindAsEnum()).str() +
+                    utostr(Within.getDataLayout()
+                               .getTypeAllocSize(Each.getValueAsType())
+                               .getKnownMinValue())
+              : Each.getAsString());
+}
+
+/// One claim that sums up how arguments are passed.
+static std::string describeABI(const Module &Within, CallingConv::ID Convention,
+                               AttributeList All) {
+  std::string Text = "cc " + utostr(Convention);
+  forEachAttribute(All, [&](unsigned Index, A Each) {
+    if (isOfABI(Each))
+      Text += ", " + spell(Within, Index, Each);
+    if (Each.hasAttribute(A::ByVal))
+      Text += " " + utostr(encode(All.getAttributes(Index).getAlignment()));
+  });
+  return Text;
+}
+
+bool saysMoreThanCallee(const CallBase &Site) {
+  AttributeList Declared = Site.getCalledFunction()->getAttributes();
+  bool Found = false;
+  forEachAttribute(Site.getAttributes(), [&](unsigned Index, A Each) {
+    Found |= !is_contained(Declared.getAttributes(Index), Each);
+  });
+  return Found;
+}
+
+std::set<std::string> claimsOf(Encoder &E, const CallBase &Site) {
+  const Module &Within = *Site.getModule();
+  std::string ABI =
+      describeABI(Within, Site.getCallingConv(), Site.getAttributes()) +
+      typeName(*Site.getFunctionType());
+  for (const Use &Each : Site.args())
+    ABI += typeName(*Each->getType());
+  std::set<std::string> Claims = {ABI};
+  auto Add = [&](unsigned Index, A Each) {
+    // A call's conduct is encoded, unless it is known to come back.
+    if (!Each.hasAttribute(A::NoReturn) && !Each.hasAttribute(A::NoUnwind) &&
+        !Each.hasAttribute(A::WillReturn))
+      Claims.insert(spell(Within, Index, Each));
+  };
+  if (Site.hasFnAttr(A::WillReturn) && Site.doesNotThrow())
+    Claims.insert("returns");
+  forEachAttribute(Site.getAttributes(), Add);
+  if (const Function *Callee = Site.getCalledFunction())
+    forEachAttribute(Callee->getAttributes(), Add);
+  if (E.Watched.mayTouchCallersStack(Site))
+    Claims.insert("tail");
+  if (Site.isMustTailCall())
+    E.approximate("`musttail`");
+  return Claims;
+}
+
+/// For a function that has a body: whether it is encoded here or in
+/// ExternalCall.cpp, or is part of its exec::Contract.
+static bool isCheckedOnBody(unsigned Index, A Each) {
+  if (Each.isStringAttribute())
+    return false;
+  if (Index == AttributeList::FunctionIndex)
+    return is_contained({A::Memory, A::MustProgress, A::NoFree, A::NoRecurse,
+                         A::NoReturn, A::NoSync, A::NoUnwind, A::WillReturn},
+                        Each.getKindAsEnum());
+  return isOfABI(Each) ||
+         is_contained({A::Captures, A::Initializes, A::ReadNone, A::ReadOnly,
+                       A::Returned, A::WriteOnly},
+                      Each.getKindAsEnum());
+}
+
+static bool showsAddress(Encoder &E, const Argument &Parameter) {
+  CaptureInfo Allowed = Parameter.getAttributes().getCaptureInfo();
+  if (const CallBase *Site = E.Top->Site)
+    Allowed &= Site->getParamAttributes(Parameter.getArgNo()).getCaptureInfo();
+  const exec::PointerUses &Uses =
+      E.Watched.bodyOf(E.Top->F).Parameters[Parameter.getArgNo()];
+  return capturesAnything(Uses.Shown & ~Allowed.getOtherComponents()) ||
+         (Uses.IsReturned && !capturesAddress(Allowed.getRetComponents()));
+}
+
+void checkAttributes(Encoder &E) {
+  const Function &F = E.Top->F, &Original = E.Asked.Original;
+  const CallBase *Site = E.Top->Site;
+  if (F.nullPointerIsDefined() || F.hasFnAttribute(A::StrictFP) ||
+      F.hasFnAttribute(A::Naked) || F.isPresplitCoroutine() || F.hasGC() ||
+      F.hasPrologueData() || F.hasPrefixData())
+    E.approximate("a function of the kind of " + operandName(F));
+  if (!Site &&
+      describeABI(*F.getParent(), F.getCallingConv(), F.getAttributes()) !=
+          describeABI(*Original.getParent(), Original.getCallingConv(),
+                      Original.getAttributes()))
+    E.approximate("a change in how arguments are passed");
+  for (const Activation *Each = E.Top->Caller; Each; Each = Each->Caller)
+    if (&Each->F == &F && Each->has(A::NoRecurse))
+      E.mayBreak("`norecurse`");
+  auto Check = [&](unsigned Index, A Each) {
+    // Such as `noalias` and `dead_on_return` leave the later version more room.
+    if (!E.isTgt() && Index != AttributeList::FunctionIndex &&
+        !isCheckedOnBody(Index, Each))
+      E.unfaithful(E.Z.truth(true));
+    if (!isCheckedOnBody(Index, Each) &&
+        (Site ||
+         !is_contained(map_range(Original.getAttributes().getAttributes(Index),
+                                 [](A Own) { return Own.getAsString(); }),
+                       Each.getAsString())))
+      E.mayBreak("`" + Each.getAsString() + "`");
+  };
+  forEachAttribute(F.getAttributes(), Check);
+  if (Site)
+    forEachAttribute(Site->getAttributes(), Check);
+
+  CodeSet Encoded;
+  Encoded.insert(Code::BrokenNoAlias);
+  Encoded.insert(Code::BrokenAttribute);
+  if (exec::Contracts(Encoded).find(Site, F) ||
+      any_of(F.args(),
+             [&](const Argument &Each) { return showsAddress(E, Each); }))
+    E.mayBreak("what " + operandName(F) + " promises about memory");
+}
+
+/// Each such byte must be written before it is read or anything is called.
+static void checkInitializes(Encoder &E, Symbol Byte,
+                             ArrayRef<ConstantRange> Ranges,
+                             size_t FirstTouch) {
+  Term Offset = E.Z.variable("initialized", E.Shared.PointerWidth),
+       IsPromised = E.Z.truth(false), IsWritten = IsPromised,
+       IsBroken = IsPromised;
+  Byte.Bits = Byte.Bits + Offset;
+  for (const ConstantRange &Range : Ranges)
+    IsPromised |= isWithin(Offset.resize(64, /*Signed=*/true), Range);
+  for (const Touch &Each : ArrayRef(E.Out.Touches).drop_front(FirstTouch))
+    (Each.Writes ? IsWritten : IsBroken) |=
+        Each.covers(E.Shared, Byte) && !IsWritten;
+  IsBroken |= (E.Now.Path && !IsWritten) || E.Z.truth(!E.Out.Events.empty());
+  Term Path = std::exchange(E.Now.Path, E.Z.truth(true));
+  E.mayBreak(IsPromised && IsBroken, "`initializes`");
+  E.Now.Path = Path;
+}
+
+void checkOnReturn(Encoder &E, Operands Arguments, const Symbols &Result,
+                   size_t FirstTouch) {
+  const Function &F = E.Top->F;
+  if (E.Top->has(A::NoReturn))
+    E.undefined(E.Z.truth(true));
+  for (auto [Parameter, Value] : zip(F.args(), Arguments)) {
+    auto Find = [&, Index = Parameter.getArgNo()](A::AttrKind Kind) {
+      return E.Top->Site ? E.Top->Site->getParamAttr(Index, Kind)
+                         : F.getParamAttribute(Index, Kind);
+    };
+    if (A Ranges = Find(A::Initializes); Ranges.isValid())
+      checkInitializes(E, Value.front(), Ranges.getInitializes(), FirstTouch);
+    if (!Find(A::Returned).isValid())
+      continue;
+    for (auto [Given, Returned] : zip(Value, Result))
+      E.mayBreak(Parameter.getType() != F.getReturnType()
+                     ? E.Z.truth(true)
+                     : !Given.Poison && !Returned.Poison &&
+                           (Given.Bits.ne(Returned.Bits) ||
+                            Given.Object.ne(Returned.Object)),
+                 "`returned`");
+  }
+}
+
+} // namespace irwhy::refine::smt

@@ -1,0 +1,262 @@
+#include "triage/Classifier.h"
+#include "triage/Line.h"
+#include "triage/Stack.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace irwhy::triage {
+
+/// The frames whose names count. Below them, every crash has the same.
+static constexpr size_t TopFrames = 8, MaxEvidence = 4;
+
+/// A signature says little by itself: `cast<>` asserts in many places.
+static std::string keyOf(const Failure &Failed) {
+  std::string Signature = signatureOf(Failed);
+  if (Failed.isOfMachine() || Failed.Is == Kind::Unexplained ||
+      Failed.IsAbridged ||
+      (!Failed.isTest() && (Signature.empty() || Failed.Is == Kind::Timeout)) ||
+      (Signature.empty() && Failed.Is != Kind::Timeout &&
+       Failed.Is != Kind::UnexpectedPass))
+    return "";
+  return KindNames[to_underlying(Failed.Is)].str() + '\n' + Signature +
+         (hasTellingStack(Failed)     ? ""
+          : Failed.By == Runner::None ? masked(Failed.Name)
+                                      : Failed.Name);
+}
+
+void Precedents::add(const Log &Other, StringRef Path) {
+  for (const Failure &Each : Other.Failures)
+    if (std::string Key = keyOf(Each); !Key.empty())
+      ByKey.try_emplace(Key, Path);
+}
+
+StringRef Precedents::find(const Failure &Failed) const {
+  auto Same = ByKey.find(keyOf(Failed));
+  return Same == ByKey.end() ? StringRef() : StringRef(Same->second);
+}
+
+Classifier::Classifier(const Change &Suspect, const Tree &Known,
+                       const Precedents &Past)
+    : Suspect(Suspect), Known(Known), Past(Past) {
+  ArrayRef<std::string> Paths = Suspect.paths();
+  if (Paths.empty())
+    return;
+  SmallVector<StringRef> Groups;
+  StringSet<> Made;
+  for (const Tree::Rule &Rule : Known.Tests) {
+    Regex Changed(Rule.Changed);
+    for (const std::string &Path : Paths) {
+      if (!Changed.match(Path, &Groups))
+        continue;
+      Applied Use{Path, {}, {}, {}};
+      std::string Key;
+      for (auto [Pattern, Into] : {std::pair(&Rule.Failed, &Use.Failed),
+                                   {&Rule.Command, &Use.Command},
+                                   {&Rule.Pass, &Use.Pass}}) {
+        std::string Filled = withGroups(Pattern->value_or(""), Groups);
+        if (*Pattern)
+          Into->emplace(Filled, Regex::IgnoreCase);
+        Key += Filled + '\n';
+      }
+      if (Made.insert(Key).second)
+        Tested.push_back(std::move(Use));
+    }
+  }
+
+  SmallVector<Regex> Rules;
+  for (const Tree::Rule &Rule : Known.Reach)
+    Rules.emplace_back(Rule.Changed);
+  Reach.emplace();
+  for (StringRef Path : Paths) {
+    if (Path.ends_with("CMakeLists.txt") || Path.ends_with(".cmake"))
+      CMakeFile = Path;
+    size_t First =
+        find_if(Rules,
+                [&](const Regex &Each) { return Each.match(Path, &Groups); }) -
+        Rules.begin();
+    // A folder may hold anything.
+    if (First == Rules.size() || !Known.Reach[First].Failed ||
+        Path.ends_with('/'))
+      Reach.reset();
+    else if (std::string Pattern =
+                 withGroups(*Known.Reach[First].Failed, Groups);
+             Reach && Made.insert(Pattern).second)
+      Reach->emplace_back(Pattern);
+  }
+
+  for (const Tree::Rule &Rule : Known.Runtimes)
+    if (Regex Changed(Rule.Changed);
+        Rule.Frames && none_of(Paths, [&](StringRef Path) {
+          return Changed.match(Path) || Path.ends_with('/') ||
+                 Path.starts_with('/');
+        }))
+      Runtimes.emplace_back(Regex(*Rule.Frames), std::move(Changed));
+}
+
+void Classifier::findFiles(const Failure &Failed, const Subject &Where,
+                           Evidence &For) const {
+  StringSet<> Said;
+  auto Look = [&](StringRef InLog, const Twine &How) {
+    if (StringRef Changed = Suspect.find(Known.sourceOf(InLog));
+        !Changed.empty() && Said.insert(Changed).second)
+      For.push_back(("the change edits " + Changed + ", " + How).str());
+  };
+  for (StringRef Each : {Where.FromRoot, Where.InLog})
+    Look(Each, Failed.isTest() || Failed.Is == Kind::Test
+                   ? "which is the test that failed"
+                   : "which is what failed to build");
+  for (StringRef Line : Failed.Lines)
+    for (StringRef Path : pathsIn(Line))
+      // A linker names the object that was made of it.
+      Look(Path.ends_with(".o") || Path.ends_with(".obj")
+               ? sys::path::stem(Path)
+               : Path,
+           "which the error names");
+  for (const Frame &Each : Failed.Stack)
+    for (StringRef Path : pathsIn(Each.File))
+      Look(Path,
+           "which is in the stack" +
+               (Each.Function.empty() ? "" : " at " + bareName(Each.Function)));
+  for (StringRef Path : Failed.Files)
+    Look(Path, "which the error's notes or stacks name");
+  for (StringRef Path : pathsIn(Failed.Command))
+    if (Path.contains('/'))
+      Look(Path, "which the failed command is given");
+  if (!CMakeFile.empty() &&
+      (Failed.Is == Kind::Link || Failed.Is == Kind::Configure))
+    Look(CMakeFile, Failed.Is == Kind::Link ? "and a link has failed"
+                                            : "and CMake has failed");
+}
+
+/// What a compiler puts in quotes, or a linker misses.
+static SmallVector<std::string> namesIn(StringRef Line) {
+  SmallVector<std::string> Names;
+  auto Add = [&](StringRef Text) {
+    std::string Bare = bareName(demangle(Text.trim("`'\" ")));
+    Names.push_back(Bare.substr(Bare.rfind(':') + 1));
+  };
+  if (Line.contains(" symbol: "))
+    Add(Line.split(" symbol: ").second);
+  // GCC has other quotes in a UTF-8 locale.
+  for (StringRef Open : {"'", "`", "\u2018"})
+    for (StringRef Part : drop_begin(split(Line, Open)))
+      Add(Part.split('\'').first.split("\u2019").first);
+  return Names;
+}
+
+void Classifier::findNames(const Failure &Failed, Evidence &For) const {
+  if (Failed.Is == Kind::Compile || Failed.Is == Kind::Link)
+    for (StringRef Line : Failed.Lines)
+      for (const std::string &Name : namesIn(Line))
+        if (Suspect.altersName(Name))
+          return For.push_back("the change alters `" + Name +
+                               "`, which the error names");
+  if (StringRef Test =
+          StringRef(Failed.Filter).split('.').second.split('/').first;
+      Suspect.altersName(Test))
+    For.push_back(("the change adds or renames the test " + Test).str());
+  for (const Frame &Each : ArrayRef(Failed.Stack).take_front(TopFrames)) {
+    std::string Name = bareName(Each.Function);
+    if (Suspect.editsFunction(Name))
+      return For.push_back("the change edits " + Name +
+                           ", which is in the stack");
+    // Without debug info, a class is all that points to a file.
+    StringRef Scope = StringRef(Name).rsplit("::").first;
+    Scope = Scope.substr(Scope.rfind(':') + 1);
+    if (!Each.File.empty() || Scope.empty() || !isUpper(Scope.front()))
+      continue;
+    for (StringRef Stem :
+         {Scope, Scope.ends_with("Pass") ? Scope.drop_back(4) : Scope})
+      if (StringRef Changed = Suspect.findStem(Stem); !Changed.empty())
+        return For.push_back(("the change edits " + Changed + ", and " + Name +
+                              " is in the stack")
+                                 .str());
+  }
+}
+
+void Classifier::findTested(const Failure &Failed, const Subject &Where,
+                            Evidence &For) const {
+  std::vector<std::string> Passes = passesOf(Failed);
+  for (const Applied &Each : Tested)
+    if ((Each.Failed && Each.Failed->match(Where.FromRoot)) ||
+        (Each.Command && Each.Command->match(Failed.Command)) ||
+        (Each.Pass && any_of(Passes, [&](StringRef Pass) {
+           return Each.Pass->match(Pass);
+         })))
+      return For.push_back(("the change edits " + Each.Changed +
+                            ", which is the pass or target that this runs")
+                               .str());
+}
+
+bool Classifier::isWithinRuntime(const Failure &Failed,
+                                 const Subject &Where) const {
+  // The stack of a leak, or one that stops short, may only seem to be.
+  if (Failed.Stack.empty() || Failed.IsReport || Failed.IsAbridged ||
+      !isOfSystem(Failed.Stack.back()))
+    return false;
+  return any_of(Runtimes, [&](const auto &Runtime) {
+    auto IsInside = [&](const Frame &Each) {
+      return Runtime.first.match(Each.File) ||
+             Runtime.first.match(Each.Function);
+    };
+    // A wrapper of libc faults on what the program has passed it.
+    StringRef Top = Failed.Stack.front().Function;
+    return !Runtime.second.match(Where.FromRoot) &&
+           !Top.contains("interceptor") && any_of(Failed.Stack, IsInside) &&
+           all_of(Failed.Stack, [&](const Frame &Each) {
+             return IsInside(Each) || isOfSystem(Each);
+           });
+  });
+}
+
+Classifier::Evidence Classifier::findAlibi(const Failure &Failed,
+                                           const Subject &Where) const {
+  Evidence Against;
+  if (Failed.Is == Kind::DiskFull)
+    Against.emplace_back("the machine's disk was full");
+  if (Failed.Is == Kind::LostWorker)
+    Against.emplace_back("the connection to the worker was lost");
+  // A fragment may be of CMake, which fetches from where the change says.
+  if (Failed.Is == Kind::Checkout && (!Failed.IsCut || CMakeFile.empty()))
+    Against.emplace_back("it failed before the source was checked out");
+  if (isWithinRuntime(Failed, Where))
+    Against.emplace_back("the whole stack is in a runtime that the change does "
+                         "not touch, from " +
+                         bareName(Failed.Stack.front().Function) + " down");
+  if (Reach && !Where.FromRoot.empty() &&
+      none_of(*Reach,
+              [&](const Regex &Each) { return Each.match(Where.FromRoot); }))
+    Against.push_back("nothing that the change edits can reach " +
+                      Where.FromRoot);
+  if (StringRef Other = Past.find(Failed); !Other.empty())
+    Against.push_back("it fails in just this way for another change, in " +
+                      Other.str());
+  return Against;
+}
+
+void Classifier::rule(Classified &Failed, const Subject &Where) const {
+  Evidence For, Against = findAlibi(Failed, Where);
+  findFiles(Failed, Where, For);
+  findNames(Failed, For);
+  findTested(Failed, Where, For);
+  For.resize(std::min(For.size(), MaxEvidence));
+  Failed.Verdict = For.empty() == Against.empty() ? Blame::Unknown
+                   : For.empty()                  ? Blame::Unrelated
+                                                  : Blame::Related;
+  Failed.Evidence = std::move(For);
+  for (const std::string &Each : Against)
+    Failed.Evidence.push_back(Failed.Verdict == Blame::Unknown ? "but " + Each
+                                                               : Each);
+  if (Failed.Evidence.empty())
+    Failed.Evidence.emplace_back(
+        Failed.Is == Kind::Unexplained ? "the log does not show what failed"
+        : Suspect.paths().empty()
+            ? "no change was given, with `--diff`, `--changed` or `--git`"
+            : "the log names nothing that the change edits, which does not "
+              "rule it out");
+}
+
+} // namespace irwhy::triage
