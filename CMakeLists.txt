@@ -15,6 +15,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 find_package(GTest QUIET)
 option(IRWHY_BUILD_TESTS "Build the tests (needs GoogleTest)" ${GTest_FOUND})
+option(IRWHY_WERROR "Make warnings errors" OFF)
 option(IRWHY_SANITIZE "Build with ASan, UBSan and assertions (needs clang)" OFF)
 option(IRWHY_FUZZ "The same, and for the fuzzers" OFF)
 

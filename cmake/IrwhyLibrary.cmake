@@ -4,7 +4,7 @@ add_library(irwhyOptions INTERFACE)
 target_include_directories(irwhyOptions INTERFACE ${PROJECT_SOURCE_DIR}/src)
 # The interpreter rounds a product before it adds to it, on every host.
 target_compile_options(irwhyOptions INTERFACE
-  -Wall -Wextra -Werror -ffp-contract=off)
+  -Wall -Wextra $<$<BOOL:${IRWHY_WERROR}>:-Werror> -ffp-contract=off)
 # The same objects go into the program, the library and the plugin.
 target_compile_options(irwhyOptions INTERFACE -fPIC -fvisibility=hidden)
 # GCC takes the value of a tested std::optional for uninitialized.
@@ -55,14 +55,27 @@ function(irwhy_configure target)
   target_precompile_headers(${target} REUSE_FROM irwhyPrecompiled)
 endfunction()
 
+# Most of a file's compile time goes on the LLVM templates that it instantiates, so the files of
+# one folder are compiled as one unit. The linter reads a whole target as one.
+function(irwhy_unity_build target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    if(IRWHY_LINT OR NOT folder)
+      set(folder ${target})
+    endif()
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # irwhy_library(<name> <source>... [USES <library>...])
 function(irwhy_library name)
   cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
   irwhy_configure(${name})
-  if(IRWHY_LINT)
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  endif()
+  irwhy_unity_build(${name})
   target_link_libraries(${name} PUBLIC ${ARG_USES})
 endfunction()
 

@@ -88,7 +88,7 @@ private:
   Function &F;
   Pairing Pair;
   exec::Interpreter Machine;
-  smt::Setting Shared;
+  smt::SymbolicEnvironment Shared;
   smt::Encoding Encoded;
   /// It places the objects, and makes the choices.
   std::optional<smt::Model> Values;

@@ -20,8 +20,8 @@ constexpr StringLiteral EditNames[] = {
 class Indifferent final : public Oracle {
 public:
   using Oracle::Oracle;
-  bool shows(const InputFile &, Specimen &) override { return true; }
-  std::vector<std::string> commandFor(const Specimen &) const override {
+  bool shows(const InputFile &, TestCase &) override { return true; }
+  std::vector<std::string> commandFor(const TestCase &) const override {
     return {};
   }
 };
@@ -59,10 +59,10 @@ TEST(Edits, ChangeNothingUnaskedAndLeaveValidIR) {
   for (int Trial = 0; Trial != 40; ++Trial) {
     std::string Text = spell(load(drawModule(Rng))->module());
     for (auto [Name, Which] : zip_equal(EditNames, allEdits())) {
-      Specimen Whole{Text, "", {.Function = Rng.pick({"f", "caller", ""})}};
-      Workpiece Best(Whole, *Fault.read(Text), Fault);
+      TestCase Whole{Text, "", {.Function = Rng.pick({"f", "caller", ""})}};
+      ParsedTestCase Best(Whole, *Fault.read(Text), Fault);
       std::string Before = moduleText(Best.module());
-      Draft Untouched(Best);
+      DeltaContext Untouched(Best);
       Which.Apply(Untouched);
       ASSERT_EQ(moduleText(Best.module()), Before) << Name.str();
       size_t Places = Untouched.offered();
@@ -137,12 +137,12 @@ TEST(Schedule, LeavesJustWhatIsNeededInFewMoves) {
   }
 }
 
-TEST(Specimen, PassesBetweenProcessesWhole) {
-  Specimen Sent{std::string("a\0b\n", 4),
+TEST(TestCase, PassesBetweenProcessesWhole) {
+  TestCase Sent{std::string("a\0b\n", 4),
                 "-sroa -gvn",
                 {"f\xFF", "0 1", 7, true, IsVague, {"one", " two"}}};
-  EXPECT_EQ(Specimen::decode(Sent.encode()).encode(), Sent.encode());
-  EXPECT_EQ(Specimen::decode(Sent.encode()).Text, Sent.Text);
+  EXPECT_EQ(TestCase::decode(Sent.encode()).encode(), Sent.encode());
+  EXPECT_EQ(TestCase::decode(Sent.encode()).Text, Sent.Text);
 }
 
 } // namespace

@@ -19,6 +19,7 @@ add_executable(irwhy
   Triage.cpp
   Usage.cpp)
 irwhy_configure(irwhy)
+irwhy_unity_build(irwhy)
 target_link_libraries(irwhy PRIVATE irwhyHelp irwhyReport)
 install(TARGETS irwhy DESTINATION bin)
 

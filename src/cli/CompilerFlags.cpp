@@ -1,6 +1,6 @@
 #include "cli/CompilerFlags.h"
 #include "ir/Compile.h"
-#include "project/Members.h"
+#include "project/ProjectFiles.h"
 
 using namespace llvm;
 

@@ -170,12 +170,12 @@ Expected<Usage> countFields(const Invocation &Args) {
     return badUsage(
         "no file was given",
         "write `irwhy fields prog.c`, or see `irwhy fields --help`");
-  Expected<project::Members> Members =
+  Expected<project::ProjectFiles> Listed =
       listFiles(Args.Rest, Args, Args.Options.SaveDirectory);
-  if (!Members)
-    return Members.takeError();
+  if (!Listed)
+    return Listed.takeError();
   std::vector<CompileCommand> Files;
-  for (project::Member &Each : Members->All)
+  for (project::ProjectFile &Each : Listed->All)
     Files.push_back(std::move(Each.Command));
   if (Args.Fields.CountsOptimized &&
       none_of(Files, [](auto &Each) { return isSourceFile(Each.File); }))

@@ -45,43 +45,43 @@ static Error checkCompilerFlags(ArrayRef<std::string> Paths,
   return Error::success();
 }
 
-static Error applyDatabase(std::vector<project::Member> &Files,
+static Error applyDatabase(std::vector<project::ProjectFile> &Files,
                            const Invocation &Args) {
   if (!Args.Database.empty())
     if (Error Failure = project::applyDatabase(Files, Args.Database))
       return Failure;
-  auto IsFromChosen = [&](const project::Member &File) {
+  auto IsFromChosen = [&](const project::ProjectFile &File) {
     return File.Database == databaseAt(Args.Database);
   };
   if (!Args.Database.empty() && none_of(Files, IsFromChosen))
     return badUsage("no file takes its flags from " +
                     databaseAt(Args.Database));
-  auto IsChosenEntry = [&](const project::Member &File) {
+  auto IsChosenEntry = [&](const project::ProjectFile &File) {
     return File.Entry || (!File.Database.empty() && Args.DatabaseEntry == 1);
   };
   if (Args.DatabaseEntry && none_of(Files, IsChosenEntry))
     return badUsage("no file has an entry " + Twine(Args.DatabaseEntry) +
                     " in a compile_commands.json");
-  for (const project::Member &File : Files)
+  for (const project::ProjectFile &File : Files)
     if (File.Entry && Args.DatabaseEntry &&
-        none_of(Files, [&](const project::Member &Other) {
+        none_of(Files, [&](const project::ProjectFile &Other) {
           return Other.Key == File.Key && Other.Entry == Args.DatabaseEntry;
         }))
       return badUsage(File.Command.File + " has no entry " +
                       Twine(Args.DatabaseEntry));
-  erase_if(Files, [&](const project::Member &File) {
+  erase_if(Files, [&](const project::ProjectFile &File) {
     return File.Entry && Args.DatabaseEntry && File.Entry != Args.DatabaseEntry;
   });
   return Error::success();
 }
 
-Expected<project::Members> listFiles(ArrayRef<std::string> Paths,
-                                     const Invocation &Args,
-                                     StringRef Skipped) {
-  Expected<project::Members> Found = project::listMembers(Paths, Skipped);
+Expected<project::ProjectFiles> listFiles(ArrayRef<std::string> Paths,
+                                          const Invocation &Args,
+                                          StringRef Skipped) {
+  Expected<project::ProjectFiles> Found = project::listMembers(Paths, Skipped);
   if (!Found)
     return Found;
-  auto Names = map_to_vector(Found->All, [](const project::Member &Each) {
+  auto Names = map_to_vector(Found->All, [](const project::ProjectFile &Each) {
     return Each.Command.File;
   });
   if (Error Failure = checkCompilerFlags(Names, Args))
@@ -143,24 +143,24 @@ Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
       return Failure;
     return loadIR(*Path, Flags, loadContents, Empty::Refused);
   }
-  std::vector<project::Member> Named;
+  std::vector<project::ProjectFile> Named;
   for (const std::string &Path : Files)
     Named.push_back({.Command = {Path}, .Key = Path, .IsNamed = true});
   if (Error Failure = applyDatabase(Named, Args))
     return Failure;
-  for (const project::Member &File : Named)
+  for (const project::ProjectFile &File : Named)
     if (File.Entry && !Args.DatabaseEntry)
       return badUsage(File.Database + " compiles " + File.Command.File +
                           " in several ways",
                       "choose one with `--compile-entry N`, from 1");
   return loadSources(
-      map_to_vector(Named, std::mem_fn(&project::Member::Command)), Flags, Args,
-      Empty::Refused);
+      map_to_vector(Named, std::mem_fn(&project::ProjectFile::Command)), Flags,
+      Args, Empty::Refused);
 }
 
-Expected<InputFile> loadMember(const project::Member &File,
-                               const OptFlags &Flags, const Invocation &Args,
-                               Reader Read) {
+Expected<InputFile> loadFile(const project::ProjectFile &File,
+                             const OptFlags &Flags, const Invocation &Args,
+                             Reader Read) {
   Empty IfEmpty = File.IsNamed ? Empty::Refused : Empty::Allowed;
   return isSourceFile(File.Command.File)
              ? loadSources(File.Command, Flags, Args, IfEmpty)

@@ -4,7 +4,7 @@
 #define IRWHY_CLI_INPUTS_H
 
 #include "cli/Options.h"
-#include "project/Members.h"
+#include "project/ProjectFiles.h"
 
 namespace irwhy::cli {
 
@@ -16,11 +16,12 @@ Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
 
 /// Those of a project, with the flags of `--compile-commands`. What is under
 /// \p Skipped is left out of a folder.
-Expected<project::Members> listFiles(ArrayRef<std::string> Paths,
-                                     const Invocation &Args, StringRef Skipped);
-Expected<InputFile> loadMember(const project::Member &File,
-                               const OptFlags &Flags, const Invocation &Args,
-                               Reader Read = loadContents);
+Expected<project::ProjectFiles> listFiles(ArrayRef<std::string> Paths,
+                                          const Invocation &Args,
+                                          StringRef Skipped);
+Expected<InputFile> loadFile(const project::ProjectFile &File,
+                             const OptFlags &Flags, const Invocation &Args,
+                             Reader Read = loadContents);
 
 /// Those of `--file`, which the program may read.
 Error readNamedFiles(Invocation &Args);

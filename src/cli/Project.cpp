@@ -25,28 +25,29 @@ namespace {
 
 class Examination {
 public:
-  Examination(const OptFlags &Flags, Invocation &Args, ArrayRef<Member> All)
+  Examination(const OptFlags &Flags, Invocation &Args,
+              ArrayRef<ProjectFile> All)
       : Flags(Flags), Args(Args), All(All) {}
 
   Expected<std::vector<FileResult>> run();
 
 private:
   bool isStatic() const { return Args.Which == Command::Check; }
-  Expected<Diagnosis> judge(const Member &File) const;
+  Expected<Diagnosis> judge(const ProjectFile &File) const;
   FileResult examine(size_t Position) const;
   FileResult explainDeath(size_t Position, const ChildResult &Child) const;
   FileResult resultOf(size_t Position, Expected<Diagnosis> Judged) const;
 
   const OptFlags &Flags;
   Invocation &Args;
-  ArrayRef<Member> All;
+  ArrayRef<ProjectFile> All;
 };
 
-Expected<Diagnosis> Examination::judge(const Member &File) const {
+Expected<Diagnosis> Examination::judge(const ProjectFile &File) const {
   // The limits for reading in this child would hold for the passes too.
   Expected<InputFile> Input =
-      loadMember(File, Flags, Args,
-                 isStatic() && isInChild() ? loadInChild : loadContents);
+      loadFile(File, Flags, Args,
+               isStatic() && isInChild() ? loadInChild : loadContents);
   if (!Input)
     return Input.takeError();
   if (!isStatic())
@@ -64,7 +65,7 @@ Expected<Diagnosis> Examination::judge(const Member &File) const {
 
 FileResult Examination::resultOf(size_t Position,
                                  Expected<Diagnosis> Judged) const {
-  const Member &File = All[Position];
+  const ProjectFile &File = All[Position];
   FileResult Result{File.Command.File, Position};
   if (!Judged) {
     Result.Findings = {findingOf(Judged.takeError())};
@@ -96,11 +97,11 @@ FileResult Examination::examine(size_t Position) const {
 
 FileResult Examination::explainDeath(size_t Position,
                                      const ChildResult &Child) const {
-  const Member &File = All[Position];
+  const ProjectFile &File = All[Position];
   bool WasKilled = Child.How == ChildResult::Ending::Killed;
   // It may have been LLVM's reader, for which there are better words.
   if (isStatic() && !WasKilled)
-    if (Expected<InputFile> Input = loadMember(File, Flags, Args); !Input)
+    if (Expected<InputFile> Input = loadFile(File, Flags, Args); !Input)
       return resultOf(Position, Input.takeError());
   Finding Problem{
       .Kind = Code::Unsupported,
@@ -114,7 +115,7 @@ FileResult Examination::explainDeath(size_t Position,
 }
 
 /// A child has no standard input.
-bool needsParent(const Member &File) {
+bool needsParent(const ProjectFile &File) {
   return File.Command.File == "-" ||
          File.Command.File.starts_with("/dev/fd/") ||
          File.Command.File == "/dev/stdin";
@@ -223,7 +224,7 @@ Expected<Project> examineProject(const OptFlags &Flags, Invocation &Args,
     return Failure;
   bool IsStatic = Args.Which == Command::Check;
   std::string Path = shardPath(Args);
-  Expected<Members> Found = listFiles(
+  Expected<ProjectFiles> Found = listFiles(
       Flags.Files, Args, std::exchange(Args.Options.SaveDirectory, ""));
   if (!Found)
     return Found.takeError();

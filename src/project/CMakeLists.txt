@@ -1,6 +1,6 @@
 irwhy_library(irwhyProject
   Causes.cpp
-  Members.cpp
+  ProjectFiles.cpp
   Project.cpp
   Shard.cpp
   USES irwhyCheck)

@@ -5,7 +5,7 @@ add_library(irwhyRuntimeObjects OBJECT Blocks.c Output.c)
 target_include_directories(irwhyRuntimeObjects PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(irwhyRuntimeObjects PRIVATE _GNU_SOURCE)
 target_compile_options(irwhyRuntimeObjects PRIVATE
-  -Wall -Wextra -Werror -fPIC -fvisibility=hidden)
+  -Wall -Wextra $<$<BOOL:${IRWHY_WERROR}>:-Werror> -fPIC -fvisibility=hidden)
 
 # Shared, so that a program and its libraries write one file. It stays when the
 # last of them is unloaded, since it has their counts.

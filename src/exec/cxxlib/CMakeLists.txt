@@ -14,7 +14,10 @@ find_program(IRWHY_CLANGXX clang++ PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PAT
 find_program(IRWHY_LLVM_LINK llvm-link PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/Library.bc)
 set(flags -std=c++17 -O1 -fno-strict-aliasing -fno-access-control
-  -Wall -Wextra -Werror -Wno-deprecated-declarations)
+  -Wall -Wextra -Wno-deprecated-declarations)
+if(IRWHY_WERROR)
+  list(APPEND flags -Werror)
+endif()
 
 if(IRWHY_CLANGXX AND IRWHY_LLVM_LINK AND NOT IRWHY_CXXLIB_STATUS EQUAL 0)
   execute_process(COMMAND ${IRWHY_CLANGXX} ${flags} -fsyntax-only ${sources}

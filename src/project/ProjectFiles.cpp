@@ -1,4 +1,4 @@
-#include "project/Members.h"
+#include "project/ProjectFiles.h"
 #include "ir/Compile.h"
 #include "support/Files.h"
 #include "support/Text.h"
@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace irwhy::project {
 
-unsigned Member::shardAmong(unsigned Count) const {
+unsigned ProjectFile::shardAmong(unsigned Count) const {
   return (xxh3_64bits(Key) % Count) + 1;
 }
 
@@ -28,7 +28,7 @@ static std::string keyOf(StringRef File, StringRef Folder) {
 }
 
 /// Of a file that is there.
-static std::optional<sys::fs::UniqueID> identityOf(const Member &File) {
+static std::optional<sys::fs::UniqueID> identityOf(const ProjectFile &File) {
   sys::fs::UniqueID Identity;
   if (sys::fs::getUniqueID(File.Command.File, Identity))
     return std::nullopt;
@@ -36,24 +36,24 @@ static std::optional<sys::fs::UniqueID> identityOf(const Member &File) {
 }
 
 /// A build may compile one file in several ways, and each counts.
-static void dropRepeats(std::vector<Member> &All) {
+static void dropRepeats(std::vector<ProjectFile> &All) {
   std::set<std::pair<sys::fs::UniqueID, std::vector<std::string>>> Seen;
-  erase_if(All, [&](const Member &Each) {
+  erase_if(All, [&](const ProjectFile &Each) {
     std::optional<sys::fs::UniqueID> Identity = identityOf(Each);
     return Identity && !Seen.emplace(*Identity, Each.Command.Flags).second;
   });
 }
 
-static Error addDatabase(const std::string &Path, Members &Found) {
+static Error addDatabase(const std::string &Path, ProjectFiles &Found) {
   Expected<CompileCommands> Listed = readCompileCommands(Path);
   if (!Listed)
     return Listed.takeError();
-  std::vector<Member> Own;
+  std::vector<ProjectFile> Own;
   for (const CompileCommand &Each : Listed->All)
     Own.push_back({Each, keyOf(Each.File, sys::path::parent_path(Path)), Path});
   dropRepeats(Own);
-  std::map<std::optional<sys::fs::UniqueID>, SmallVector<Member *>> ByFile;
-  for (Member &Each : Own)
+  std::map<std::optional<sys::fs::UniqueID>, SmallVector<ProjectFile *>> ByFile;
+  for (ProjectFile &Each : Own)
     ByFile[identityOf(Each)].push_back(&Each);
   for (const auto &[Identity, Entries] : ByFile)
     if (Identity && Entries.size() > 1)
@@ -68,7 +68,8 @@ static Error addDatabase(const std::string &Path, Members &Found) {
   return Error::success();
 }
 
-static Error addFolder(StringRef Folder, StringRef Skipped, Members &Found) {
+static Error addFolder(StringRef Folder, StringRef Skipped,
+                       ProjectFiles &Found) {
   Expected<std::vector<std::string>> Paths =
       listFolder(Folder, [&](StringRef Path) {
         StringRef Name = sys::path::filename(Path);
@@ -91,8 +92,9 @@ static Error addFolder(StringRef Folder, StringRef Skipped, Members &Found) {
       Folder + " has no compile_commands.json, and no .ll, .bc, C or C++ file");
 }
 
-Expected<Members> listMembers(ArrayRef<std::string> Paths, StringRef Skipped) {
-  Members Found;
+Expected<ProjectFiles> listMembers(ArrayRef<std::string> Paths,
+                                   StringRef Skipped) {
+  ProjectFiles Found;
   for (const std::string &Path : Paths) {
     if (!listsFiles(Path)) {
       Found.All.push_back(
@@ -109,14 +111,14 @@ Expected<Members> listMembers(ArrayRef<std::string> Paths, StringRef Skipped) {
   return Found;
 }
 
-Error applyDatabase(std::vector<Member> &Files, StringRef Database) {
-  Members Listed;
+Error applyDatabase(std::vector<ProjectFile> &Files, StringRef Database) {
+  ProjectFiles Listed;
   if (Error Failure = addDatabase(databaseAt(Database), Listed))
     return Failure;
-  std::multimap<std::optional<sys::fs::UniqueID>, const Member *> Entries;
-  for (const Member &Each : Listed.All)
+  std::multimap<std::optional<sys::fs::UniqueID>, const ProjectFile *> Entries;
+  for (const ProjectFile &Each : Listed.All)
     Entries.emplace(identityOf(Each), &Each);
-  for (const Member &File : std::exchange(Files, {})) {
+  for (const ProjectFile &File : std::exchange(Files, {})) {
     std::optional<sys::fs::UniqueID> Identity = identityOf(File);
     bool Wants =
         Identity && File.Database.empty() && isSourceFile(File.Command.File);
@@ -127,7 +129,7 @@ Error applyDatabase(std::vector<Member> &Files, StringRef Database) {
       Files.push_back(File);
       continue;
     }
-    for (const Member *Each :
+    for (const ProjectFile *Each :
          make_second_range(make_range(Entries.equal_range(Identity))))
       Files.push_back(
           {Each->Command, File.Key, Each->Database, Each->Entry, File.IsNamed});
@@ -135,9 +137,9 @@ Error applyDatabase(std::vector<Member> &Files, StringRef Database) {
   return Error::success();
 }
 
-std::string fingerprint(ArrayRef<Member> All) {
+std::string fingerprint(ArrayRef<ProjectFile> All) {
   std::string Keys;
-  for (const Member &Each : All)
+  for (const ProjectFile &Each : All)
     Keys += Each.Key + '\0';
   return utohexstr(xxh3_64bits(Keys), /*LowerCase=*/true);
 }

@@ -1,13 +1,13 @@
 // The files that a command's words stand for, and their split into shards.
 
-#ifndef IRWHY_PROJECT_MEMBERS_H
-#define IRWHY_PROJECT_MEMBERS_H
+#ifndef IRWHY_PROJECT_PROJECTFILES_H
+#define IRWHY_PROJECT_PROJECTFILES_H
 
 #include "ir/CompileCommands.h"
 
 namespace irwhy::project {
 
-struct Member {
+struct ProjectFile {
   CompileCommand Command;
   /// Its path from the folder or the database that lists it, which is the same
   /// on each machine.
@@ -23,8 +23,8 @@ struct Member {
   unsigned shardAmong(unsigned Count) const;
 };
 
-struct Members {
-  std::vector<Member> All;
+struct ProjectFiles {
+  std::vector<ProjectFile> All;
   /// Sentences on what was passed over.
   std::vector<std::string> Remarks;
 };
@@ -34,13 +34,14 @@ bool listsFiles(StringRef Path);
 
 /// A folder stands for its compile_commands.json, or else for the IR, C and C++
 /// under it, but for what is hidden, CMake's own, or under \p Skipped.
-Expected<Members> listMembers(ArrayRef<std::string> Paths, StringRef Skipped);
+Expected<ProjectFiles> listMembers(ArrayRef<std::string> Paths,
+                                   StringRef Skipped);
 
 /// Puts in place of each source in \p Files its entries in \p Database.
-Error applyDatabase(std::vector<Member> &Files, StringRef Database);
+Error applyDatabase(std::vector<ProjectFile> &Files, StringRef Database);
 
 /// Equal for two lists of the same files.
-std::string fingerprint(ArrayRef<Member> All);
+std::string fingerprint(ArrayRef<ProjectFile> All);
 
 } // namespace irwhy::project
 
