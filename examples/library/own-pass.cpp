@@ -1,5 +1,5 @@
-// A JIT that holds its own rewrite to what the module meant before. The rewrite
-// is wrong for negative numbers.
+// A JIT that checks whether its own rewrite keeps the module's meaning. The
+// rewrite is wrong for negative numbers.
 
 #include "irwhy/irwhy.h"
 #include "llvm/AsmParser/Parser.h"
