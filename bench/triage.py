@@ -76,7 +76,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--irwhy", default="build/bin/irwhy")
     parser.add_argument("--megabytes", type=int, default=1000)
-    asked = parser.parse_args()
+    options = parser.parse_args()
     met = True
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "log"
@@ -84,10 +84,10 @@ def main() -> int:
             block = "".join(map(piece, range(2500)))
             with log.open("w", newline="") as file:
                 file.write(first)
-                while file.tell() < asked.megabytes * 1e6:
+                while file.tell() < options.megabytes * 1e6:
                     file.write(block)
                 file.write(last)
-            seconds, memory, status = measure(asked.irwhy, "triage", log, "--changed", "x.cpp")
+            seconds, memory, status = measure(options.irwhy, "triage", log, "--changed", "x.cpp")
             speed = log.stat().st_size / 1e6 / seconds
             ratio = seconds / measure("grep", "-c", "error:", log)[0]
             print(f"{name}: {speed:.0f} MB/s, {memory:.0f} MB, {ratio:.1f} times grep's time")

@@ -1,4 +1,4 @@
-// Any diff is refused, or is a change by which failures can be judged.
+// Any diff is refused, or is a change against which failures can be classified.
 
 #include "Fuzzer.h"
 #include "triage/Triage.h"
@@ -7,9 +7,10 @@ using namespace llvm;
 using namespace irwhy::triage;
 
 void irwhy::fuzz(StringRef Input) {
-  static const Tree Known = cantFail(Tree::parse(Tree::builtInText(), "tree"));
-  Change Suspect;
-  if (errorToBool(Suspect.addDiff(Input, "diff")))
+  static const Tree Project =
+      cantFail(Tree::parse(Tree::builtInText(), "tree"));
+  Change Patch;
+  if (errorToBool(Patch.addDiff(Input, "diff")))
     return;
   Log Read;
   Read.add({.Name = "LLVM :: Transforms/SROA/a.ll",
@@ -18,5 +19,5 @@ void irwhy::fuzz(StringRef Input) {
             .Command = "opt -passes=sroa llvm/test/Transforms/SROA/a.ll",
             .Lines = {"lib/a.cpp:1:1: error: no member named 'countWords'"},
             .Stack = {{"llvm::SROAPass::run()"}}});
-  triage::triage(std::move(Read), Suspect, Known, {});
+  triage::triage(std::move(Read), Patch, Project, {});
 }

@@ -1,4 +1,4 @@
-// Any log is refused, or can be judged and shown.
+// Any log is refused, or can be classified and shown.
 
 #include "Fuzzer.h"
 #include "report/TriageReport.h"
@@ -9,7 +9,8 @@ using namespace llvm;
 using namespace irwhy::triage;
 
 void irwhy::fuzz(StringRef Input) {
-  static const Tree Known = cantFail(Tree::parse(Tree::builtInText(), "tree"));
+  static const Tree Project =
+      cantFail(Tree::parse(Tree::builtInText(), "tree"));
   int File = memfd_create("log", 0);
   raw_fd_ostream Saved(File, /*shouldClose=*/true, /*unbuffered=*/true);
   Saved << Input;
@@ -17,11 +18,11 @@ void irwhy::fuzz(StringRef Input) {
       expectedToOptional(readLog("/dev/fd/" + std::to_string(File)));
   if (!Read)
     return;
-  Change Suspect;
-  Suspect.addPath("lldb/source/Core/Module.cpp");
-  Precedents Past;
-  Past.add(*Read, "itself");
-  Triage Found = triage::triage(std::move(*Read), Suspect, Known, Past);
+  Change Patch;
+  Patch.addPath("lldb/source/Core/Module.cpp");
+  FailureHistory History;
+  History.add(*Read, "itself");
+  Triage Found = triage::triage(std::move(*Read), Patch, Project, History);
   writeText(nulls(), Found);
   writeJson(nulls(), Found);
   writeMarkdown(nulls(), Found);

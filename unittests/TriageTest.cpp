@@ -23,14 +23,14 @@ public:
   const int File;
 };
 
-std::optional<Triage> judge(StringRef Text, StringRef Changed) {
-  static const Tree Known = cantFail(Tree::parse(Tree::builtInText(), ""));
+std::optional<Triage> triageText(StringRef Text, StringRef Changed) {
+  static const Tree Project = cantFail(Tree::parse(Tree::builtInText(), ""));
   std::optional<Log> Read = expectedToOptional(readLog(Saved(Text).path()));
   if (!Read)
     return std::nullopt;
-  Change Suspect;
-  Suspect.addPath(Changed);
-  return triage::triage(std::move(*Read), Suspect, Known, {});
+  Change Patch;
+  Patch.addPath(Changed);
+  return triage::triage(std::move(*Read), Patch, Project, {});
 }
 
 /// A change to Value.cpp breaks all of these.
@@ -59,16 +59,16 @@ make[1]: *** [Makefile:1: all] Error 2
 
 TEST(Triage, NoExcerptOfABreakageIsUnrelated) {
   std::mt19937 Random(1);
-  ASSERT_EQ(judge(Breakage, "llvm/lib/IR/Value.cpp")->Failures.size(), 3U);
+  ASSERT_EQ(triageText(Breakage, "llvm/lib/IR/Value.cpp")->Failures.size(), 3U);
   unsigned Classified = 0;
   for (int Round = 0; Round != 1500; ++Round) {
     std::string Text = Breakage.str();
     for (unsigned Cuts = 1 + (Random() % 3); Cuts && !Text.empty(); --Cuts)
       Text.erase(Random() % Text.size(), Random() % (Round % 2 ? 8 : 400));
-    if (std::optional<Triage> Found = judge(Text, "llvm/lib/IR/Value.cpp"))
+    if (std::optional<Triage> Found = triageText(Text, "llvm/lib/IR/Value.cpp"))
       for (const triage::Classified &Each : Found->Failures) {
         ++Classified;
-        ASSERT_NE(Each.Verdict, Blame::Unrelated) << Text;
+        ASSERT_NE(Each.Verdict, Relevance::Unrelated) << Text;
         ASSERT_FALSE(Each.Evidence.empty());
       }
   }
@@ -99,8 +99,8 @@ TEST(Triage, FailuresPastTheLimitAreNotExcused) {
   std::string Text;
   for (size_t Index = 0; Index != Log::MaxFailures + 5; ++Index)
     Text += "FAIL: LLVM :: t" + std::to_string(Index) + ".ll (1 of 1)\n";
-  std::optional<Triage> Found = judge(Text, "lldb/source/Core/Module.cpp");
-  EXPECT_EQ(Found->worst(), Blame::Unknown);
+  std::optional<Triage> Found = triageText(Text, "lldb/source/Core/Module.cpp");
+  EXPECT_EQ(Found->worst(), Relevance::Unknown);
   EXPECT_EQ(Found->Failures.size(), Log::MaxFailures + 1);
 }
 

@@ -8,9 +8,9 @@ using namespace llvm;
 
 namespace irwhy::fields {
 
-static Extent extentOf(Type *Moved, const DataLayout &DL) {
-  TypeSize Size = DL.getTypeStoreSize(Moved);
-  return {Size.getKnownMinValue(), Size.isScalable(), Moved};
+static Extent extentOf(Type *ValueType, const DataLayout &DL) {
+  TypeSize Size = DL.getTypeStoreSize(ValueType);
+  return {Size.getKnownMinValue(), Size.isScalable(), ValueType};
 }
 
 static Extent extentOf(const Value &Length) {
@@ -36,12 +36,12 @@ static SmallVector<Access, 2> accessesOfCall(const CallBase &Call) {
     // A wrapper's access is counted where that is called.
     if (isMemoryFunction(Call.getFunction()))
       return {};
-    Extent Reach = extentOf(*Call.getArgOperand(2));
-    SmallVector<Access, 2> Made = {
-        {Action::Store, Call.getArgOperand(0), Reach}};
+    Extent Span = extentOf(*Call.getArgOperand(2));
+    SmallVector<Access, 2> TheAccess = {
+        {Action::Store, Call.getArgOperand(0), Span}};
     if (Call.getArgOperand(1)->getType()->isPointerTy())
-      Made.push_back({Action::Load, Call.getArgOperand(1), Reach});
-    return Made;
+      TheAccess.push_back({Action::Load, Call.getArgOperand(1), Span});
+    return TheAccess;
   }
   // Which lanes these touch is known only as they run.
   auto Lanes = [&](const Value &Vector) {
@@ -70,16 +70,16 @@ SmallVector<Access, 2> accessesOf(const Instruction &I) {
     return accessesOfCall(*Call);
   const DataLayout &DL = I.getDataLayout();
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
-    Extent Reach = extentOf(I.getOperand(1)->getType(), DL);
-    return {{Action::Load, I.getOperand(0), Reach},
-            {Action::Store, I.getOperand(0), Reach}};
+    Extent Span = extentOf(I.getOperand(1)->getType(), DL);
+    return {{Action::Load, I.getOperand(0), Span},
+            {Action::Store, I.getOperand(0), Span}};
   }
   if (!isa<LoadInst, StoreInst>(I))
     return {};
-  Extent Reach = extentOf(getLoadStoreType(&I), DL);
-  Reach.Bits = bitsThatMatter(I);
+  Extent Span = extentOf(getLoadStoreType(&I), DL);
+  Span.Bits = bitsThatMatter(I);
   return {{isa<LoadInst>(I) ? Action::Load : Action::Store,
-           getLoadStorePointerOperand(&I), Reach}};
+           getLoadStorePointerOperand(&I), Span}};
 }
 
 } // namespace irwhy::fields

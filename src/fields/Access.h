@@ -11,10 +11,10 @@ namespace irwhy::fields {
 
 struct Extent {
   uint64_t Bytes = 1;
-  /// Then the length is some multiple of Bytes.
+  /// If set, the length is an unknown multiple of Bytes.
   bool IsVariable = false;
   /// What is loaded or stored, unless it is just bytes.
-  Type *Moved = nullptr;
+  Type *ValueType = nullptr;
   /// If only some bits are used or changed: those, in the order of memory.
   std::optional<APInt> Bits = {};
 };
@@ -22,7 +22,7 @@ struct Extent {
 struct Access {
   Action Does;
   const Value *Pointer;
-  Extent Reach = {};
+  Extent Span = {};
 };
 
 /// `memcpy` and its kind, also as `_FORTIFY_SOURCE` and `-fno-builtin` leave

@@ -88,25 +88,25 @@ uint64_t knownFactor(const Value &Integer) {
 }
 
 std::optional<Address> Addresses::stripOnce(const Value &Pointer) const {
-  const auto *Made = dyn_cast<Operator>(&Pointer);
+  const auto *Op = dyn_cast<Operator>(&Pointer);
   if (const auto *Alias = dyn_cast<GlobalAlias>(&Pointer))
     return Address{Alias->getAliasee()};
-  if (!Made || Pointer.getType()->isVectorTy())
+  if (!Op || Pointer.getType()->isVectorTy())
     return std::nullopt;
-  if (const auto *GEP = dyn_cast<GEPOperator>(Made)) {
+  if (const auto *GEP = dyn_cast<GEPOperator>(Op)) {
     APInt Bytes(DL.getIndexTypeSizeInBits(GEP->getType()), 0);
     if (!GEP->accumulateConstantOffset(DL, Bytes))
       return std::nullopt;
     return Address{GEP->getPointerOperand(), {clamped(Bytes)}};
   }
-  const auto *Call = dyn_cast<IntrinsicInst>(Made);
+  const auto *Call = dyn_cast<IntrinsicInst>(Op);
   if (is_contained({Instruction::AddrSpaceCast, Instruction::IntToPtr,
                     Instruction::PtrToInt},
-                   Made->getOpcode()) ||
-      isa<FreezeInst>(Made) ||
+                   Op->getOpcode()) ||
+      isa<FreezeInst>(Op) ||
       (Call && (Call->isLaunderOrStripInvariantGroup() ||
                 Call->getIntrinsicID() == Intrinsic::threadlocal_address)))
-    return Address{Made->getOperand(0)};
+    return Address{Op->getOperand(0)};
   return std::nullopt;
 }
 
@@ -148,7 +148,7 @@ std::optional<Address> Addresses::stripIndex(const Value &Base) const {
 }
 
 /// The stores to a variable whose address goes nowhere else.
-static void addStoredValues(const AllocaInst &Variable, Fork &Found) {
+static void addStoredValues(const AllocaInst &Variable, MergePoint &Found) {
   for (const User *By : Variable.users()) {
     const auto *Store = dyn_cast<StoreInst>(By);
     if (Store && Store->getValueOperand() != &Variable) {
@@ -160,7 +160,7 @@ static void addStoredValues(const AllocaInst &Variable, Fork &Found) {
   }
 }
 
-static void addPassedValues(const Argument &Parameter, Fork &Found) {
+static void addPassedValues(const Argument &Parameter, MergePoint &Found) {
   const Function &F = *Parameter.getParent();
   if (!F.hasLocalLinkage() || Parameter.hasPassPointeeByValueCopyAttr() ||
       F.hasNUsesOrMore(MaxOrigins + 1) || F.hasAddressTaken())
@@ -172,8 +172,8 @@ static void addPassedValues(const Argument &Parameter, Fork &Found) {
           {{Call->getArgOperand(Parameter.getArgNo())}, Call});
 }
 
-Fork Addresses::findFork(const Value &Base) const {
-  Fork Found{&Base};
+MergePoint Addresses::findMergePoint(const Value &Base) const {
+  MergePoint Found{&Base};
   const Value *Pointer = nullptr;
   const APInt *One = nullptr, *Other = nullptr;
   if (const auto *Phi = dyn_cast<PHINode>(&Base)) {
@@ -190,7 +190,7 @@ Fork Addresses::findFork(const Value &Base) const {
       Found.Origins.push_back(
           {{Pointer, {clamped(*Arm)}}, cast<Instruction>(&Base)});
   } else {
-    Found.IsLoose = true;
+    Found.IsFlowInsensitive = true;
     if (const auto *Variable = dyn_cast<AllocaInst>(&Base))
       addStoredValues(*Variable, Found);
     else if (const auto *Parameter = dyn_cast<Argument>(&Base))
@@ -208,8 +208,8 @@ Fork Addresses::findFork(const Value &Base) const {
   return Found;
 }
 
-const Fork &Addresses::forkOf(const Value &Base) {
-  static const Fork None;
+const MergePoint &Addresses::mergePointOf(const Value &Base) {
+  static const MergePoint None;
   const Value *Identity = &Base;
   if (const auto *Load = dyn_cast<LoadInst>(&Base))
     Identity = dyn_cast<AllocaInst>(Load->getPointerOperand());
@@ -219,14 +219,14 @@ const Fork &Addresses::forkOf(const Value &Base) {
     return None;
   if (!Identity)
     return None;
-  std::unique_ptr<Fork> &Known = Forks[Identity];
+  std::unique_ptr<MergePoint> &Known = MergePoints[Identity];
   if (!Known)
-    Known = std::make_unique<Fork>(findFork(*Identity));
+    Known = std::make_unique<MergePoint>(findMergePoint(*Identity));
   return *Known;
 }
 
 Offset Addresses::stridesOf(const Value &Base) {
-  const Fork &Start = forkOf(Base);
+  const MergePoint &Start = mergePointOf(Base);
   if (auto Known = Loops.find(Start.Identity); Known != Loops.end())
     return Known->second;
   Offset Found;
@@ -238,7 +238,7 @@ Offset Addresses::stridesOf(const Value &Base) {
        ++Next) {
     Address At = strip(*Pending[Next].Base);
     At.From += Pending[Next].From;
-    const Fork &Inner = forkOf(*At.Base);
+    const MergePoint &Inner = mergePointOf(*At.Base);
     if (&Inner == &Start) {
       At.From.Strides.push_back(std::abs(std::exchange(At.From.Bytes, 0)));
       Found += At.From;

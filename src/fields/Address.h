@@ -1,5 +1,7 @@
-// Pointers as a base, a constant and multiples of strides; and the other values
-// that a base may stand for.
+// Decomposes a pointer into a base, a constant offset and multiples of strides.
+// For `struct { int n; long a[8]; } *p`, `&p->a[i]` is `p`, plus 8, plus any
+// multiple of 8. Where the base is a phi or the like, a MergePoint lists the
+// values that it may be.
 
 #ifndef IRWHY_FIELDS_ADDRESS_H
 #define IRWHY_FIELDS_ADDRESS_H
@@ -27,18 +29,20 @@ struct Address {
   Offset From = {};
 };
 
-/// One of the values that a base may be, and where it becomes that.
+/// One incoming value of a merge point, and the instruction where it flows in.
 struct Origin {
   Address Is;
   const Instruction *At;
 };
 
-struct Fork {
+/// A value that is one of several others.
+struct MergePoint {
   /// The same for all loads of one variable.
   const Value *Identity = nullptr;
   SmallVector<Origin, 2> Origins = {};
-  /// Whether some of them may never arrive at this use.
-  bool IsLoose = false;
+  /// Whether the list ignores control flow, so that some of the origins may
+  /// never reach this use.
+  bool IsFlowInsensitive = false;
 };
 
 /// A number that divides \p Integer.
@@ -50,22 +54,23 @@ public:
 
   /// Strips constant offsets and casts.
   Address strip(const Value &Pointer);
-  /// Strips one step that adds a variable, if \p Base is one.
+  /// If \p Base is a GEP with a variable index, strips that GEP.
   std::optional<Address> stripIndex(const Value &Base) const;
 
   /// For a phi, a select, a local variable, an argument of a function whose
   /// callers are all known, or the result of a call. Otherwise it is empty.
-  const Fork &forkOf(const Value &Base);
-  /// How far the loops through a fork move it each time round.
+  const MergePoint &mergePointOf(const Value &Base);
+  /// How far each iteration moves \p Base, for the loops through its merge
+  /// point.
   Offset stridesOf(const Value &Base);
 
 private:
   std::optional<Address> stripOnce(const Value &Pointer) const;
-  Fork findFork(const Value &Base) const;
+  MergePoint findMergePoint(const Value &Base) const;
 
   const DataLayout &DL;
   llvm::DenseMap<const Value *, std::pair<const Value *, int64_t>> Stripped;
-  llvm::DenseMap<const Value *, std::unique_ptr<Fork>> Forks;
+  llvm::DenseMap<const Value *, std::unique_ptr<MergePoint>> MergePoints;
   llvm::DenseMap<const Value *, Offset> Loops;
 };
 

@@ -8,8 +8,8 @@ using namespace llvm;
 
 namespace irwhy::fields {
 
-Attribution::Attribution(const Module &M) : Known(M) {
-  // In this order, the clues about a pointer come before its uses.
+Attribution::Attribution(const Module &M) : Context(M) {
+  // In this order, a pointer's type is recorded before its uses are visited.
   for (const Function &F : M)
     if (!F.isDeclaration())
       for (const BasicBlock *Block : ReversePostOrderTraversal(&F))
@@ -20,28 +20,28 @@ Attribution::Attribution(const Module &M) : Known(M) {
 /// A pointer that is loaded or stored has the type of the place where it lies.
 void Attribution::followPointer(const Instruction &I) {
   if (const auto *Call = dyn_cast<CallBase>(&I))
-    return Known.addCall(*Call);
+    return Context.addCall(*Call);
   if (!isa<LoadInst, StoreInst, AtomicRMWInst>(I))
     return;
-  const Value *Moved = isa<StoreInst>(I) ? I.getOperand(0) : &I;
-  if (isa<Constant>(Moved) ||
-      (!Moved->getType()->isPointerTy() &&
-       !Moved->getType()->isIntegerTy(Known.DL.getPointerSizeInBits())))
+  const Value *Pointer = isa<StoreInst>(I) ? I.getOperand(0) : &I;
+  if (isa<Constant>(Pointer) ||
+      (!Pointer->getType()->isPointerTy() &&
+       !Pointer->getType()->isIntegerTy(Context.DL.getPointerSizeInBits())))
     return;
-  Access Made = accessesOf(I).front();
-  Made.Reach.Bits.reset();
-  std::optional<Coverage> Place = locate(I, Made);
-  if (!Place || Place->Quality < Fit::Neighbour)
+  Access TheAccess = accessesOf(I).front();
+  TheAccess.Span.Bits.reset();
+  std::optional<Coverage> Place = locate(I, TheAccess);
+  if (!Place || Place->Quality < Fit::NextElement)
     return;
   // Of the pointers in a union, any may be the one.
   bool IsSure = all_equal(map_range(Place->Pointees, [&](const DIType *Each) {
-    return Known.Types.of(Each);
+    return Context.Types.of(Each);
   }));
-  Validity Valid{.IsAlways = IsSure && Moved == &I,
+  Validity Valid{.IsAlways = IsSure && Pointer == &I,
                  .From = IsSure ? &I : nullptr,
-                 .IsHint = !IsSure || Moved != &I};
+                 .IsHint = !IsSure || Pointer != &I};
   for (const DIType *Each : Place->Pointees)
-    Known.Said.add(*Moved, Known.Types.of(Each), 0, Valid);
+    Context.Pointees.add(*Pointer, Context.Types.of(Each), 0, Valid);
 }
 
 /// The struct whose member \p Pointer is computed to be, and the offset in it.
@@ -58,16 +58,16 @@ static std::pair<Type *, int64_t> typedAddress(const Value &Pointer,
 }
 
 std::optional<Coverage> Attribution::locate(const Instruction &I,
-                                            const Access &Made) {
-  Question Asked{Made.Reach};
+                                            const Access &TheAccess) {
+  AccessQuery Query{TheAccess.Span};
   if (!isa<CallBase>(I))
-    std::tie(Asked.Stated, Asked.InStated) = Known.Stated.tagOf(I);
-  if (auto [Struct, At] = typedAddress(*Made.Pointer, Known.DL);
-      Struct && !Asked.Stated) {
-    Asked.Stated = Known.Stated.of(Struct);
-    Asked.InStated = At;
+    std::tie(Query.Stated, Query.InStated) = Context.Stated.tagOf(I);
+  if (auto [Struct, At] = typedAddress(*TheAccess.Pointer, Context.DL);
+      Struct && !Query.Stated) {
+    Query.Stated = Context.Stated.of(Struct);
+    Query.InStated = At;
   }
-  return resolve(Known, *Made.Pointer, &I, Asked);
+  return resolve(Context, *TheAccess.Pointer, &I, Query);
 }
 
 static Outcome outcomeOf(const Coverage &Found) {
@@ -97,7 +97,7 @@ static bool isScalarVariable(const Value &Pointer) {
 SmallVector<Attributed, 2> Attribution::accesses(const Instruction &I) {
   SmallVector<Attributed, 2> All;
   for (const Access &Each : accessesOf(I)) {
-    if (Each.Reach.Bytes == 0)
+    if (Each.Span.Bytes == 0)
       continue;
     std::optional<Coverage> Found = locate(I, Each);
     if (!Found) {
@@ -119,22 +119,24 @@ SmallVector<Attributed, 2> Attribution::accesses(const Instruction &I) {
 }
 
 void Attribution::addAddress(const Value &Pointer, const Instruction *I,
-                             Question Asked, SmallVector<Attributed, 2> &All) {
+                             AccessQuery Query,
+                             SmallVector<Attributed, 2> &All) {
   if (!Pointer.getType()->isPointerTy() || isa<ConstantData, Function>(Pointer))
     return;
-  Asked.IsAddress = true;
+  Query.IsAddress = true;
   // A typed address is that of a member even where it is the first.
-  if (auto [Struct, At] = typedAddress(Pointer, Known.DL); Struct) {
-    Asked.Stated = Known.Stated.of(Struct);
-    Asked.InStated = At;
+  if (auto [Struct, At] = typedAddress(Pointer, Context.DL); Struct) {
+    Query.Stated = Context.Stated.of(Struct);
+    Query.InStated = At;
   }
-  if (std::optional<Coverage> Found = resolve(Known, Pointer, I, Asked);
+  if (std::optional<Coverage> Found = resolve(Context, Pointer, I, Query);
       Found && !Found->Touches.empty())
-    All.push_back({Asked.IsWholeTaken ? Action::Lend : Action::Address,
+    All.push_back({Query.CoversWholeStruct ? Action::Escape : Action::Address,
                    outcomeOf(*Found), std::move(Found->Touches)});
 }
 
-/// The object of a virtual call, whose code is as much the class's as any.
+/// The `this` of a virtual call. It does not escape: the callee belongs to the
+/// class.
 static const Value *objectOf(const CallBase &Call) {
   const Value *At = Call.getCalledOperand();
   for (int Step = 0; Step != 2; ++Step) {
@@ -152,29 +154,29 @@ static bool isBytes(const SourceType *Pointee) {
          (Pointee->Is == SourceType::Kind::Integer && Pointee->Size == 1);
 }
 
-/// \p Pointer goes where its accesses may not be seen: with all of its struct,
-/// and of those that this points to.
-void Attribution::addLoan(const Value &Pointer, const Instruction &I,
-                          const SourceType *Received, StringRef Borrower,
-                          SmallVector<Attributed, 2> &All) {
+/// \p Pointer escapes to code whose accesses may not be counted. That code can
+/// reach every member of the struct, and of the structs that it points to.
+void Attribution::addEscape(const Value &Pointer, const Instruction &I,
+                            const SourceType *Received, StringRef Receiver,
+                            SmallVector<Attributed, 2> &All) {
   size_t Before = All.size();
   addAddress(Pointer, &I,
              {.Received = isBytes(Received) ? nullptr : Received,
-              .IsWholeTaken = true},
+              .CoversWholeStruct = true},
              All);
   if (All.size() == Before)
     return;
-  Attributed &Lent = All.back();
-  Lent.Borrower = Borrower;
+  Attributed &Escaped = All.back();
+  Escaped.Receiver = Receiver;
   SmallSetVector<const SourceType *, 4> Reached;
-  for (const Touch &Each : Lent.Touches)
+  for (const Touch &Each : Escaped.Touches)
     if (const SourceType &Part =
             Each.Record->Parts[Each.Member]->withoutArray();
         Part.Is == SourceType::Kind::Pointer)
-      Reached.insert(Known.Types.of(Part.Debug));
+      Reached.insert(Context.Types.of(Part.Debug));
   for (const SourceType *Each : Reached)
     if (Each && Each->isRecord())
-      append_range(Lent.Touches, cover(*Each, {}, {{Each->Size}}).Touches);
+      append_range(Escaped.Touches, cover(*Each, {}, {{Each->Size}}).Touches);
 }
 
 void Attribution::addArguments(const CallBase &Call,
@@ -185,7 +187,7 @@ void Attribution::addArguments(const CallBase &Call,
                       is_contained({"free", "realloc", "__cxa_atexit",
                                     "__cxa_free_exception", "__cxa_throw"},
                                    Name);
-  SmallVector<const SourceType *> Pointees = Known.pointeesOf(Call);
+  SmallVector<const SourceType *> Pointees = Context.pointeesOf(Call);
   for (auto [Index, Passed] : enumerate(Call.args())) {
     if (Call.isByValArgument(Index))
       continue;
@@ -194,10 +196,10 @@ void Attribution::addArguments(const CallBase &Call,
     if (OnlyReleases || Passed == objectOf(Call))
       continue;
     if (!Callee || Callee->isDeclaration())
-      addLoan(*Passed, Call, Received,
-              Received && isBytes(Received) ? "" : Name, All);
+      addEscape(*Passed, Call, Received,
+                Received && isBytes(Received) ? "" : Name, All);
     else if (Received && isBytes(Received))
-      addLoan(*Passed, Call, Received, "", All);
+      addEscape(*Passed, Call, Received, "", All);
   }
 }
 
@@ -214,11 +216,12 @@ SmallVector<Attributed, 2> Attribution::addresses(const Instruction &I) {
       addAddress(Stored, &I, {}, All);
     if (!Stored.getType()->isPointerTy() || isa<ConstantData>(Stored))
       return All;
-    // As the buffer of a `struct iovec` is.
+    // Storing it in a `void *` or `char *` member lets it escape, as with the
+    // buffer of a `struct iovec`.
     if (std::optional<Coverage> Place = locate(I, accessesOf(I).front());
         Place && !Place->Touches.empty() && Place->Pointees.size() == 1 &&
-        isBytes(Known.Types.of(Place->Pointees.front())))
-      addLoan(Stored, I, nullptr, "", All);
+        isBytes(Context.Types.of(Place->Pointees.front())))
+      addEscape(Stored, I, nullptr, "", All);
   } else if (isa<ReturnInst>(I) && I.getNumOperands()) {
     addAddress(*I.getOperand(0), &I, {}, All);
   }
@@ -231,8 +234,9 @@ Attribution::initializer(const GlobalVariable &Global) {
   if (!Global.hasInitializer() || Global.getInitializer()->isNullValue() ||
       Global.getName().starts_with("llvm."))
     return All;
-  Extent Whole{Known.DL.getTypeAllocSize(Global.getValueType())};
-  if (std::optional<Coverage> Found = resolve(Known, Global, nullptr, {Whole});
+  Extent Whole{Context.DL.getTypeAllocSize(Global.getValueType())};
+  if (std::optional<Coverage> Found =
+          resolve(Context, Global, nullptr, {Whole});
       Found && !Found->Touches.empty())
     All.push_back({Action::Initial, Outcome::Member, Found->Touches});
   SmallSetVector<const Value *, 8> Parts;

@@ -10,7 +10,7 @@ using namespace llvm::PatternMatch;
 namespace irwhy::fields {
 namespace {
 
-constexpr unsigned MaxMovedBits = 4096;
+constexpr unsigned MaxAccessBits = 4096;
 
 /// Follows values for a bounded number of steps. Beyond it, every bit matters.
 class BitTracker {
@@ -44,33 +44,33 @@ bool BitTracker::isSamePlace(const Value &Other) const {
 /// The bits of \p Stored that are just as they were loaded from the same place.
 APInt BitTracker::kept(const Value &Stored) {
   APInt None(widthOf(Stored), 0);
-  const auto *Made = dyn_cast<Instruction>(&Stored);
-  if (!Made || --Steps < 0)
+  const auto *Op = dyn_cast<Instruction>(&Stored);
+  if (!Op || --Steps < 0)
     return None;
   auto Through = [&](unsigned Operand) {
-    APInt Kept = kept(*Made->getOperand(Operand));
+    APInt Kept = kept(*Op->getOperand(Operand));
     if (Kept.isZero())
       return Kept;
-    KnownBits Other = computeKnownBits(Made->getOperand(1 - Operand), DL);
-    if (Made->getOpcode() == Instruction::Add)
+    KnownBits Other = computeKnownBits(Op->getOperand(1 - Operand), DL);
+    if (Op->getOpcode() == Instruction::Add)
       return Kept & APInt::getLowBitsSet(widthOf(Stored),
                                          Other.countMinTrailingZeros());
     return Kept &
-           (Made->getOpcode() == Instruction::And ? Other.One : Other.Zero);
+           (Op->getOpcode() == Instruction::And ? Other.One : Other.Zero);
   };
-  switch (Made->getOpcode()) {
+  switch (Op->getOpcode()) {
   case Instruction::Load:
-    return isSamePlace(*Made->getOperand(0)) ? ~None : None;
+    return isSamePlace(*Op->getOperand(0)) ? ~None : None;
   case Instruction::And:
   case Instruction::Or:
   case Instruction::Xor:
   case Instruction::Add:
     return Through(0) | Through(1);
   case Instruction::Select:
-    return kept(*Made->getOperand(1)) & kept(*Made->getOperand(2));
+    return kept(*Op->getOperand(1)) & kept(*Op->getOperand(2));
   case Instruction::PHI: {
     APInt Kept = ~None;
-    for (const Value *Each : Made->operands())
+    for (const Value *Each : Op->operands())
       if (Kept &= kept(*Each); Kept.isZero())
         break;
     return Kept;
@@ -170,21 +170,23 @@ static APInt usedLanes(const Instruction &Load, unsigned Bits) {
 
 std::optional<APInt> bitsThatMatter(const Instruction &LoadOrStore) {
   const DataLayout &DL = LoadOrStore.getDataLayout();
-  Type *Moved = getLoadStoreType(&LoadOrStore);
+  Type *ValueType = getLoadStoreType(&LoadOrStore);
   bool IsLoad = isa<LoadInst>(LoadOrStore);
-  if ((!Moved->isIntegerTy() && (!isa<FixedVectorType>(Moved) || !IsLoad)) ||
+  if ((!ValueType->isIntegerTy() &&
+       (!isa<FixedVectorType>(ValueType) || !IsLoad)) ||
       (IsLoad && LoadOrStore.use_empty()) ||
-      !DL.typeSizeEqualsStoreSize(Moved->getScalarType()) ||
-      DL.getTypeSizeInBits(Moved) > MaxMovedBits)
+      !DL.typeSizeEqualsStoreSize(ValueType->getScalarType()) ||
+      DL.getTypeSizeInBits(ValueType) > MaxAccessBits)
     return std::nullopt;
   BitTracker Tracker(LoadOrStore);
-  APInt Bits = Moved->isVectorTy()
-                   ? usedLanes(LoadOrStore, DL.getTypeSizeInBits(Moved))
+  APInt Bits = ValueType->isVectorTy()
+                   ? usedLanes(LoadOrStore, DL.getTypeSizeInBits(ValueType))
                : IsLoad ? Tracker.used(LoadOrStore)
                         : ~Tracker.kept(*LoadOrStore.getOperand(0));
   if (Bits.isAllOnes())
     return std::nullopt;
-  return DL.isBigEndian() && Moved->isIntegerTy() ? Bits.reverseBits() : Bits;
+  return DL.isBigEndian() && ValueType->isIntegerTy() ? Bits.reverseBits()
+                                                      : Bits;
 }
 
 } // namespace irwhy::fields

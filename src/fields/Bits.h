@@ -1,5 +1,11 @@
-// Memory has no access to a bit-field: its whole word is loaded, masked and
-// stored again. So the member is told by what becomes of each bit.
+// IR cannot access a bit-field by itself: the whole word is loaded, masked and
+// stored again. So the member is found by following the bits. This writes only
+// bits 4 to 7, and reads nothing:
+//
+//   %old = load i8, ptr %p
+//   %low = and i8 %old, 15
+//   %new = or i8 %low, 48
+//   store i8 %new, ptr %p
 
 #ifndef IRWHY_FIELDS_BITS_H
 #define IRWHY_FIELDS_BITS_H

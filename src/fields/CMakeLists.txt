@@ -3,17 +3,17 @@ irwhy_library(irwhyFields
   Address.cpp
   Attribution.cpp
   Bits.cpp
-  Clues.cpp
+  PointeeTypes.cpp
   CountFile.cpp
   Counters.cpp
   Cover.cpp
-  Gather.cpp
+  TypeContext.cpp
   Layout.cpp
   Reorder.cpp
   Resolve.cpp
   SourceTypes.cpp
   StatedTypes.cpp
-  Stretches.cpp
+  CounterRegions.cpp
   Summary.cpp
   TypeNames.cpp
   UnitBuilder.cpp

@@ -1,6 +1,6 @@
 #include "fields/Counters.h"
 #include "fields/CountFile.h"
-#include "fields/Stretches.h"
+#include "fields/CounterRegions.h"
 #include "fields/UnitBuilder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -79,15 +79,15 @@ void addCounters(Module &M, Basis Counts) {
   if (M.getNamedGlobal(UnitName))
     return;
   std::vector<Instruction *> Starts;
-  DenseMap<const Instruction *, unsigned> Stretches;
+  DenseMap<const Instruction *, unsigned> Regions;
   DenseMap<unsigned, unsigned> CounterOf;
   Unit Listed = buildUnit(M, Counts, [&](const Instruction &I) {
     if (Starts.empty() || Starts.back()->getFunction() != I.getFunction()) {
-      Stretches = findStretches(*I.getFunction());
+      Regions = findCounterRegions(*I.getFunction());
       CounterOf.clear();
     }
     auto [Known, IsNew] =
-        CounterOf.try_emplace(Stretches.lookup(&I), Starts.size());
+        CounterOf.try_emplace(Regions.lookup(&I), Starts.size());
     if (IsNew)
       Starts.push_back(const_cast<Instruction *>(&I));
     return Known->second;

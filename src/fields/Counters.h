@@ -1,8 +1,9 @@
 // Makes a module count its accesses.
 //
-// Each stretch of a function has one counter. At first the
-// counters are a global array, which the optimizer may move and merge updates
-// of like any other. At the end they become a block of the running thread's.
+// Each region of a function (see CounterRegions.h) has one counter.
+// addCounters() makes the counters one global array, so that the optimizer can
+// hoist and merge their updates as it would any others. After optimization,
+// lowerCounters() replaces the array with a per-thread block from the runtime.
 
 #ifndef IRWHY_FIELDS_COUNTERS_H
 #define IRWHY_FIELDS_COUNTERS_H

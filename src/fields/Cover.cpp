@@ -9,11 +9,11 @@ namespace {
 using Kind = SourceType::Kind;
 
 /// Walks down a type. An offset is that of the access from the start of the
-/// type at hand, and is negative where the access starts before it.
-class Walker {
+/// current type, and is negative where the access starts before it.
+class MemberFinder {
 public:
-  explicit Walker(const Question &Asked)
-      : Asked(Asked), Bytes(Asked.Reach.Bytes), Bits(Asked.Reach.Bits) {}
+  explicit MemberFinder(const AccessQuery &Query)
+      : Query(Query), Bytes(Query.Span.Bytes), Bits(Query.Span.Bits) {}
 
   Coverage run(const SourceType &Type, Offset At);
 
@@ -33,7 +33,7 @@ private:
   }
   void limit(Fit Most) { Found.Quality = std::min(Found.Quality, Most); }
 
-  const Question &Asked;
+  const AccessQuery &Query;
   int64_t Bytes;
   std::optional<APInt> Bits;
   Coverage Found{Fit::Exact};
@@ -48,43 +48,43 @@ private:
 } // namespace
 
 /// Whether any of these bits, counted from the start of the access, matters.
-bool Walker::matters(int64_t FirstBit, int64_t Count) const {
+bool MemberFinder::matters(int64_t FirstBit, int64_t Count) const {
   int64_t From = std::max<int64_t>(FirstBit, 0),
           To = std::min(FirstBit + Count, Bytes * 8);
   return From < To && (!Bits || !Bits->extractBits(To - From, From).isZero());
 }
 
-bool Walker::visitScalar(const SourceType &Type, const Offset &At) {
+bool MemberFinder::visitScalar(const SourceType &Type, const Offset &At) {
   int64_t Start = At.Bytes, Size = Type.Size;
   // A member that is the whole access counts, whatever becomes of its bits.
   bool IsWhole = Start == 0 && Bytes == Size;
   if (!IsWhole && !matters(-Start * 8, Size * 8))
     return false;
-  if ((Asked.Reach.IsVariable && IsWhole && !Asked.Reach.Moved) ||
+  if ((Query.Span.IsVariable && IsWhole && !Query.Span.ValueType) ||
       !At.Strides.empty())
     limit(Fit::NotConstant);
   // The optimizer copies anything as integers, and x87 leaves bytes unused.
-  const llvm::Type *Moved =
-      Asked.Reach.Moved ? Asked.Reach.Moved->getScalarType() : nullptr;
+  const llvm::Type *ValueType =
+      Query.Span.ValueType ? Query.Span.ValueType->getScalarType() : nullptr;
   if (Start > 0 ||
-      (Start + Bytes < Size && !Asked.IsAddress &&
-       !(Moved && Moved->isX86_FP80Ty())) ||
-      (Moved && Moved->isPointerTy() && Type.Is != Kind::Pointer) ||
-      (Moved && Moved->isFloatingPointTy() && Type.Is != Kind::Float))
+      (Start + Bytes < Size && !Query.IsAddress &&
+       !(ValueType && ValueType->isX86_FP80Ty())) ||
+      (ValueType && ValueType->isPointerTy() && Type.Is != Kind::Pointer) ||
+      (ValueType && ValueType->isFloatingPointTy() && Type.Is != Kind::Float))
     limit(Fit::Partial);
   if (IsWhole && Type.Is == Kind::Pointer)
     Found.Pointees.push_back(Type.Debug);
   return true;
 }
 
-bool Walker::visitBitField(const Member &Field, int64_t Start) {
-  if (Asked.Reach.Moved && !Asked.Reach.Moved->isIntOrIntVectorTy())
+bool MemberFinder::visitBitField(const Member &Field, int64_t Start) {
+  if (Query.Span.ValueType && !Query.Span.ValueType->isIntOrIntVectorTy())
     limit(Fit::Partial);
-  return !Asked.IsAddress && matters(Field.FirstBit - (Start * 8), Field.Bits);
+  return !Query.IsAddress && matters(Field.FirstBit - (Start * 8), Field.Bits);
 }
 
-bool Walker::visitElements(const SourceType &Element, uint64_t Size,
-                           Offset At) {
+bool MemberFinder::visitElements(const SourceType &Element, uint64_t Size,
+                                 Offset At) {
   int64_t Step = Element.Size;
   if (Step == 0)
     return visit(Element, At, false);
@@ -92,7 +92,7 @@ bool Walker::visitElements(const SourceType &Element, uint64_t Size,
     return Each % Step == 0 || !Element.isRecord();
   });
   int64_t Start = At.Bytes;
-  if (Asked.Reach.IsVariable && Start >= 0 && !Element.isRecord())
+  if (Query.Span.IsVariable && Start >= 0 && !Element.isRecord())
     return At.Strides.empty();
   int64_t First = std::max<int64_t>(Start, 0) / Step,
           Last = (std::min<int64_t>(Start + Bytes, Size) - 1) / Step;
@@ -107,8 +107,8 @@ bool Walker::visitElements(const SourceType &Element, uint64_t Size,
   return IsHit;
 }
 
-bool Walker::visitMember(const SourceType &Record, unsigned Index, Offset At,
-                         bool IsOpenEnded) {
+bool MemberFinder::visitMember(const SourceType &Record, unsigned Index,
+                               Offset At, bool IsOpenEnded) {
   const Member &Field = Record.Shape.Members[Index];
   const SourceType &Type = *Record.Parts[Index];
   size_t Mark = Found.Touches.size();
@@ -123,16 +123,16 @@ bool Walker::visitMember(const SourceType &Record, unsigned Index, Offset At,
     Found.Touches.truncate(Mark);
   else if (Type.withoutArray().isRecord())
     Found.Touches[Mark].IsInnermost =
-        Asked.IsAddress && Found.Touches.size() == Mark + 1;
+        Query.IsAddress && Found.Touches.size() == Mark + 1;
   return IsHit;
 }
 
-bool Walker::visitStruct(const SourceType &Record, const Offset &At,
-                         bool IsOpenEnded) {
+bool MemberFinder::visitStruct(const SourceType &Record, const Offset &At,
+                               bool IsOpenEnded) {
   ArrayRef<Member> Members = Record.Shape.Members;
   // An index leads only within the member where it starts.
   bool IsWithinOne = !At.Strides.empty() ||
-                     (Asked.Reach.IsVariable && !coversAll(Record, At.Bytes));
+                     (Query.Span.IsVariable && !coversAll(Record, At.Bytes));
   int64_t StartBit = At.Bytes * 8,
           EndBit = StartBit + (IsWithinOne ? 8 : Bytes * 8);
   size_t End = partition_point(Members,
@@ -150,15 +150,15 @@ bool Walker::visitStruct(const SourceType &Record, const Offset &At,
   for (size_t Index = Begin; Index != End; ++Index)
     IsHit |= visitMember(Record, Index, At,
                          IsOpenEnded && Index + 1 == Members.size());
-  if (IsHit && Asked.Reach.IsVariable && IsWithinOne &&
+  if (IsHit && Query.Span.IsVariable && IsWithinOne &&
       Found.Touches.back().Record == &Record &&
       !Record.Parts[Found.Touches.back().Member]->isArray())
     limit(Fit::NotConstant);
   return IsHit;
 }
 
-bool Walker::visitUnion(const SourceType &Union, const Offset &At,
-                        bool IsOpenEnded) {
+bool MemberFinder::visitUnion(const SourceType &Union, const Offset &At,
+                              bool IsOpenEnded) {
   Coverage Before = std::move(Found);
   SmallVector<Coverage, 4> Arms;
   for (unsigned Index = 0; Index != Union.Parts.size(); ++Index) {
@@ -169,10 +169,10 @@ bool Walker::visitUnion(const SourceType &Union, const Offset &At,
   }
   Whole.clear();
   Found = std::move(Before);
-  if (any_of(Arms, std::mem_fn(&Coverage::MeetsStated)))
-    erase_if(Arms, std::not_fn(&Coverage::MeetsStated));
+  if (any_of(Arms, std::mem_fn(&Coverage::MatchesStated)))
+    erase_if(Arms, std::not_fn(&Coverage::MatchesStated));
   auto IsUsable = [](const Coverage &Arm) {
-    return Arm.Quality >= Fit::Neighbour;
+    return Arm.Quality >= Fit::NextElement;
   };
   if (any_of(Arms, IsUsable))
     erase_if(Arms, std::not_fn(IsUsable));
@@ -183,7 +183,7 @@ bool Walker::visitUnion(const SourceType &Union, const Offset &At,
       Each.IsAmbiguous |= Arms.size() > 1 || UnionSteps < 0;
     append_range(Found.Touches, Arm.Touches);
     append_range(Found.Pointees, Arm.Pointees);
-    Found.MeetsStated |= Arm.MeetsStated;
+    Found.MatchesStated |= Arm.MatchesStated;
     Found.EndsInDeclared |= Arm.EndsInDeclared;
   }
   if (!Arms.empty())
@@ -192,7 +192,8 @@ bool Walker::visitUnion(const SourceType &Union, const Offset &At,
 }
 
 /// \p IsOpenEnded is whether the object may have been given room past its end.
-bool Walker::visit(const SourceType &Type, const Offset &At, bool IsOpenEnded) {
+bool MemberFinder::visit(const SourceType &Type, const Offset &At,
+                         bool IsOpenEnded) {
   if (Type.isArray() && IsOpenEnded && Type.Size <= Type.Element->Size)
     return At.Bytes + Bytes > 0 && visitElements(*Type.Element, MaxOffset, At);
   if (At.Bytes + Bytes <= 0 ||
@@ -201,24 +202,24 @@ bool Walker::visit(const SourceType &Type, const Offset &At, bool IsOpenEnded) {
   if (Type.isArray())
     return visitElements(*Type.Element, Type.Size, At);
   if (Type.Is == Kind::Declared) {
-    Found.EndsInDeclared |= !Asked.IsAddress;
+    Found.EndsInDeclared |= !Query.IsAddress;
     return true;
   }
   if (!Type.isRecord())
     return visitScalar(Type, At);
 
-  if (Asked.Stated && At.Bytes == Asked.InStated && Asked.Stated->mayBe(Type)) {
-    Found.MeetsStated = true;
+  if (Query.Stated && At.Bytes == Query.InStated && Query.Stated->mayBe(Type)) {
+    Found.MatchesStated = true;
     StatedDepth = Found.Touches.size();
   }
-  if (Asked.IsAddress && At.Bytes == 0 && At.Strides.empty()) {
+  if (Query.IsAddress && At.Bytes == 0 && At.Strides.empty()) {
     // A pointer to a struct is as well one to its first member.
-    bool IsMeant = Asked.Stated ? Found.Touches.size() > StatedDepth
-                                : !Asked.Received || Asked.Received == &Type ||
-                                      Asked.Received->Is == Kind::Declared;
-    if (IsMeant && Asked.IsWholeTaken)
+    bool IsTarget = Query.Stated ? Found.Touches.size() > StatedDepth
+                                 : !Query.Received || Query.Received == &Type ||
+                                       Query.Received->Is == Kind::Declared;
+    if (IsTarget && Query.CoversWholeStruct)
       Bytes = std::max<int64_t>(Bytes, Type.Size);
-    else if (IsMeant)
+    else if (IsTarget)
       return true;
   }
   if (At.Strides.empty() && coversAll(Type, At.Bytes) &&
@@ -228,7 +229,7 @@ bool Walker::visit(const SourceType &Type, const Offset &At, bool IsOpenEnded) {
                             : visitStruct(Type, At, IsOpenEnded);
 }
 
-Coverage Walker::run(const SourceType &Outer, Offset At) {
+Coverage MemberFinder::run(const SourceType &Outer, Offset At) {
   const SourceType &Type = Outer.withoutArray();
   int64_t Size = Type.Size;
   if (Type.Is == Kind::Declared || (Type.isRecord() && Size == 0))
@@ -258,13 +259,13 @@ Coverage Walker::run(const SourceType &Outer, Offset At) {
   if (!visitElements(Type, MaxOffset, At))
     return {};
   // One scalar that spans members is more likely of what follows the struct.
-  bool Spans = Asked.Reach.Moved && !Asked.Reach.Moved->isVectorTy() && !Bits &&
-               count_if(Found.Touches, [](const Touch &Each) {
-                 return Each.IsInnermost && !Each.IsAmbiguous;
-               }) > 1;
+  bool Spans = Query.Span.ValueType && !Query.Span.ValueType->isVectorTy() &&
+               !Bits && count_if(Found.Touches, [](const Touch &Each) {
+                          return Each.IsInnermost && !Each.IsAmbiguous;
+                        }) > 1;
   if (!IsInArray)
     Found.Quality =
-        Found.Quality == Fit::Exact && !Spans ? Fit::Neighbour : Fit::None;
+        Found.Quality == Fit::Exact && !Spans ? Fit::NextElement : Fit::None;
   return Found;
 }
 
@@ -283,22 +284,23 @@ static void removeRepeats(SmallVectorImpl<Touch> &Touches) {
 }
 
 Coverage cover(const SourceType &Type, const Offset &At,
-               const Question &Asked) {
-  Coverage Found = Walker(Asked).run(Type, At);
+               const AccessQuery &Query) {
+  Coverage Found = MemberFinder(Query).run(Type, At);
   // No bit matters in the load by which a bit-field is written.
-  if (Found.Quality == Fit::None && Asked.Reach.Bits) {
-    Question Unmasked = Asked;
-    Unmasked.Reach.Bits.reset();
-    Found = Walker(Unmasked).run(Type, At);
+  if (Found.Quality == Fit::None && Query.Span.Bits) {
+    AccessQuery Unmasked = Query;
+    Unmasked.Span.Bits.reset();
+    Found = MemberFinder(Unmasked).run(Type, At);
     Found.Touches.clear();
   }
-  if (Found.Quality < Fit::Neighbour)
+  if (Found.Quality < Fit::NextElement)
     Found.Touches.clear();
   // It may reach any member from where it starts.
   if (uint64_t Size = Type.withoutArray().Size;
-      Found.Quality == Fit::NotConstant && !Asked.IsAddress) {
+      Found.Quality == Fit::NotConstant && !Query.IsAddress) {
     int64_t Start = mod(At.Bytes, Size);
-    Found.Touches = Walker(Question{{Size - Start}}).run(Type, {Start}).Touches;
+    Found.Touches =
+        MemberFinder(AccessQuery{{Size - Start}}).run(Type, {Start}).Touches;
     for (Touch &Each : Found.Touches)
       Each.IsAmbiguous = true;
   }

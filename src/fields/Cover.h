@@ -32,7 +32,7 @@ enum class Fit : uint8_t {
   /// The type's members are unknown.
   Undefined,
   /// It fits the next struct in an array, but may as well be data that follows.
-  Neighbour,
+  NextElement,
   /// The type is no struct.
   Plain,
   /// It takes a part of a member, or takes one as another type.
@@ -46,14 +46,15 @@ struct Coverage {
   SmallVector<Touch, 4> Touches = {};
   /// What the pointers among the covered members point to.
   SmallVector<const llvm::DIType *, 1> Pointees = {};
-  /// Whether it agrees with the question's stated type.
-  bool MeetsStated = false;
+  /// Whether it agrees with the struct that the instruction names.
+  bool MatchesStated = false;
   /// Whether it leads into a member whose own members are unknown.
   bool EndsInDeclared = false;
 };
 
-struct Question {
-  Extent Reach = {};
+/// The access to find the members of.
+struct AccessQuery {
+  Extent Span = {};
   /// A struct that the instruction itself names, and the offset in that.
   const StatedType *Stated = nullptr;
   int64_t InStated = 0;
@@ -61,12 +62,13 @@ struct Question {
   bool IsAddress = false;
   /// What the receiver takes it to point to, if that is known.
   const SourceType *Received = nullptr;
-  /// Then all of the struct that starts there is covered.
-  bool IsWholeTaken = false;
+  /// If set, the pointer covers all of the struct that starts there.
+  bool CoversWholeStruct = false;
 };
 
 /// \p Type may be one in an array, which \p At may lead out of.
-Coverage cover(const SourceType &Type, const Offset &At, const Question &Asked);
+Coverage cover(const SourceType &Type, const Offset &At,
+               const AccessQuery &Query);
 
 } // namespace irwhy::fields
 

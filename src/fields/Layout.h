@@ -45,9 +45,10 @@ struct Layout {
   unsigned Line = 0;
   uint64_t Size = 0, Align = 1;
   bool IsUnion = false;
-  /// Or else it is known from TBAA or an IR type, and its members are nameless.
+  /// Whether debug info describes it. If not, it is known from TBAA or an IR
+  /// type, and its members have no names.
   bool IsDescribed = false;
-  /// They have no fixed offset, so they are not among the members.
+  /// Virtual bases have no fixed offset, so they are not among the members.
   bool HasVirtualBases = false;
   /// Whether it ends in an array that may go on past its end.
   bool IsOpenEnded = false;

@@ -14,8 +14,9 @@ enum class Action : uint8_t {
   Address,
   /// A global has a value before the program starts.
   Initial,
-  /// A struct goes to a function of another module, or goes on as mere bytes.
-  Lend,
+  /// A whole struct is passed to a function of another module, or passed on as
+  /// raw bytes.
+  Escape,
   /// Nothing is done to memory: this module defines a function for others.
   Define,
 };
@@ -33,7 +34,8 @@ enum class Outcome : uint8_t {
   NotConstant,
 };
 
-/// These are in count files, and those of outcomes in JSON and the library.
+/// These names are part of the count file format, so they cannot change. The
+/// outcomes also appear in JSON and in the C API.
 inline constexpr llvm::StringLiteral ActionNames[] = {
     "load", "store", "address", "initial", "lend", "define"};
 inline constexpr llvm::StringLiteral OutcomeNames[] = {

@@ -13,9 +13,10 @@ constexpr size_t MaxMembers = 2048;
 /// The hot members are the fewest that have this share of the accesses.
 constexpr double HotShare = 0.9;
 
-class Arranger {
+class LayoutOptimizer {
 public:
-  Arranger(const Layout &Shape, ArrayRef<uint64_t> Heat, uint64_t CacheLine);
+  LayoutOptimizer(const Layout &Shape, ArrayRef<uint64_t> Heat,
+                  uint64_t CacheLine);
 
   /// The order as it is, unless the usual rules would lay that out otherwise.
   std::optional<Proposal> current() const;
@@ -35,8 +36,8 @@ private:
 
 } // namespace
 
-Arranger::Arranger(const Layout &Shape, ArrayRef<uint64_t> Heat,
-                   uint64_t CacheLine)
+LayoutOptimizer::LayoutOptimizer(const Layout &Shape, ArrayRef<uint64_t> Heat,
+                                 uint64_t CacheLine)
     : Shape(Shape), Heat(Heat), CacheLine(CacheLine), IsHot(Heat.size()) {
   std::vector<unsigned> Small;
   double Total = 0;
@@ -65,7 +66,7 @@ Arranger::Arranger(const Layout &Shape, ArrayRef<uint64_t> Heat,
 }
 
 /// Where a member starts if it follows \p Bit.
-uint64_t Arranger::place(unsigned Index, uint64_t Bit) const {
+uint64_t LayoutOptimizer::place(unsigned Index, uint64_t Bit) const {
   const Member &Field = Shape.Members[Index];
   uint64_t Align = std::min(Field.Align, Shape.Align) * 8;
   if (Field.isBitField() && (Field.Align > Shape.Align ||
@@ -74,7 +75,7 @@ uint64_t Arranger::place(unsigned Index, uint64_t Bit) const {
   return alignTo(Bit, Align);
 }
 
-Proposal Arranger::measure(std::vector<unsigned> Order) const {
+Proposal LayoutOptimizer::measure(std::vector<unsigned> Order) const {
   DenseSet<uint64_t> Lines;
   auto Mark = [&](unsigned Index, uint64_t Bit) {
     if (IsHot[Index])
@@ -93,7 +94,7 @@ Proposal Arranger::measure(std::vector<unsigned> Order) const {
   return {std::move(Order), alignTo(Bit, Shape.Align * 8) / 8, Lines.size()};
 }
 
-std::optional<Proposal> Arranger::current() const {
+std::optional<Proposal> LayoutOptimizer::current() const {
   uint64_t Bit = StartBit;
   for (unsigned Index : Movable) {
     const Member &Field = Shape.Members[Index];
@@ -105,7 +106,7 @@ std::optional<Proposal> Arranger::current() const {
   return Now.Size == Shape.Size ? std::optional(Now) : std::nullopt;
 }
 
-Proposal Arranger::arrange(bool PutsHotFirst) const {
+Proposal LayoutOptimizer::arrange(bool PutsHotFirst) const {
   std::vector<unsigned> Left = Movable, Order;
   std::optional<unsigned> Last;
   if (!Left.empty() && Shape.IsOpenEnded) {
@@ -148,7 +149,7 @@ proposeOrder(const Layout &Shape, ArrayRef<uint64_t> Heat, uint64_t CacheLine) {
   if (!Shape.IsDescribed || Shape.IsUnion || Shape.HasVirtualBases ||
       Shape.Members.size() > MaxMembers)
     return std::nullopt;
-  Arranger Members(Shape, Heat, CacheLine);
+  LayoutOptimizer Members(Shape, Heat, CacheLine);
   std::optional<Proposal> Now = Members.current();
   if (!Now)
     return std::nullopt;

@@ -7,45 +7,50 @@ namespace irwhy::fields {
 namespace {
 
 /// These keep the work for each access constant.
-constexpr int MaxForks = 32, MaxIndices = 8;
+constexpr int MaxMergePoints = 32, MaxIndices = 8;
 
-/// One answer to the question, and the grounds for it.
+/// The members that one pointee type gives, and how far to trust that type.
 struct Candidate {
   Coverage Found;
-  bool Holds = false, IsHint = false;
+  bool IsValidHere = false, IsHint = false;
   unsigned Distance = UINT_MAX;
-  /// Then it is no answer: each path only leads back to a fork at hand.
+  /// If set, there is no result: every path leads back to a merge point that is
+  /// being visited.
   bool IsLoop = false;
 
-  bool isUsable() const { return Found.Quality >= Fit::Neighbour; }
-  bool roams() const { return Holds && Found.Quality == Fit::NotConstant; }
+  bool isUsable() const { return Found.Quality >= Fit::NextElement; }
+  bool hasVariableOffset() const {
+    return IsValidHere && Found.Quality == Fit::NotConstant;
+  }
   bool isRecord() const { return isUsable() && Found.Quality != Fit::Plain; }
-  /// A struct is more telling than a pointer to a scalar, which may well point
+  /// A struct says more than a pointer to a scalar, which may well point
   /// into one.
   auto rank() const {
-    return std::tuple(isUsable() || roams(), Found.MeetsStated && isUsable(),
-                      Holds, Found.Quality > Fit::Plain, roams(), !IsHint,
+    return std::tuple(isUsable() || hasVariableOffset(),
+                      Found.MatchesStated && isUsable(), IsValidHere,
+                      Found.Quality > Fit::Plain, hasVariableOffset(), !IsHint,
                       Found.Quality);
   }
 };
 
 class Resolver {
 public:
-  Resolver(Knowledge &Known, const Question &Asked)
-      : Known(Known), Asked(Asked) {}
+  Resolver(TypeContext &Context, const AccessQuery &Query)
+      : Context(Context), Query(Query) {}
 
   std::optional<Candidate> resolve(Address At, const Instruction *I);
 
 private:
-  void addClues(const Address &At, const Instruction *I,
-                SmallVectorImpl<Candidate> &All);
-  std::optional<Candidate> resolveFork(const Address &At, const Fork &Paths);
-  bool isOpen(const Value &Pointer);
+  void addPointeeTypes(const Address &At, const Instruction *I,
+                       SmallVectorImpl<Candidate> &All);
+  std::optional<Candidate> resolveMergePoint(const Address &At,
+                                             const MergePoint &Paths);
+  bool isBeingVisited(const Value &Pointer);
 
-  Knowledge &Known;
-  const Question &Asked;
-  SmallVector<const Value *> OpenForks;
-  int Forks = 0;
+  TypeContext &Context;
+  const AccessQuery &Query;
+  SmallVector<const Value *> Visiting;
+  int MergePoints = 0;
 };
 
 } // namespace
@@ -56,7 +61,7 @@ static const Touch *findTouch(const Coverage &In, const Touch &Like) {
   return Same == In.Touches.end() ? nullptr : Same;
 }
 
-/// Whether \p Outer says all that \p Inner does.
+/// Whether \p Outer has every member of \p Inner, with no less certainty.
 static bool includes(const Coverage &Outer, const Coverage &Inner) {
   return all_of(Inner.Touches, [&](const Touch &Each) {
     const Touch *Same = findTouch(Outer, Each);
@@ -64,7 +69,8 @@ static bool includes(const Coverage &Outer, const Coverage &Inner) {
   });
 }
 
-/// Makes \p Either say that it or \p Other is true.
+/// Merges \p Other into \p Either. A member that only one of them has becomes
+/// ambiguous.
 static void addAlternative(Coverage &Either, const Coverage &Other) {
   for (Touch &Each : Either.Touches) {
     const Touch *Same = findTouch(Other, Each);
@@ -79,7 +85,7 @@ static void addAlternative(Coverage &Either, const Coverage &Other) {
     if (!is_contained(Either.Pointees, Each))
       Either.Pointees.push_back(Each);
   Either.Quality = std::max(Either.Quality, Other.Quality);
-  Either.MeetsStated &= Other.MeetsStated;
+  Either.MatchesStated &= Other.MatchesStated;
   Either.EndsInDeclared |= Other.EndsInDeclared;
 }
 
@@ -93,8 +99,8 @@ static std::optional<Candidate> choose(ArrayRef<Candidate> All) {
   auto Widest = [&](const Candidate &Start) {
     const Candidate *Wide = &Start;
     for (const Candidate &Each : All)
-      if (Start.isRecord() && !Start.Found.Touches.empty() && Each.Holds &&
-          Each.isUsable() &&
+      if (Start.isRecord() && !Start.Found.Touches.empty() &&
+          Each.IsValidHere && Each.isUsable() &&
           Each.Found.Touches.size() > Wide->Found.Touches.size() &&
           includes(Each.Found, Wide->Found))
         Wide = &Each;
@@ -118,70 +124,73 @@ static std::optional<Candidate> choose(ArrayRef<Candidate> All) {
   return Chosen;
 }
 
-void Resolver::addClues(const Address &At, const Instruction *I,
-                        SmallVectorImpl<Candidate> &All) {
-  for (const Clue &Each : Known.Said.about(*At.Base)) {
+void Resolver::addPointeeTypes(const Address &At, const Instruction *I,
+                               SmallVectorImpl<Candidate> &All) {
+  for (const PointeeType &Each : Context.Pointees.about(*At.Base)) {
     Offset Position = At.From + Offset{Each.At};
-    Candidate Made{cover(*Each.Type, Position, Asked), Each.IsAlways,
-                   Each.IsHint};
-    Fit &Quality = Made.Found.Quality;
+    Candidate Result{cover(*Each.Type, Position, Query), Each.IsAlways,
+                     Each.IsHint};
+    Fit &Quality = Result.Found.Quality;
     // That one part of an object is a scalar says nothing of the others.
     if (Each.At != 0 && Position.Bytes != 0 &&
         (Quality == Fit::Plain || Quality == Fit::Undefined))
       continue;
-    if (Quality == Fit::Neighbour && !Known.Said.isArrayed(*Each.Type))
-      Made.Found = {};
-    if (I && (Made.isUsable() || Quality == Fit::NotConstant)) {
-      Made.Distance = Clues::distance(Each, *I).value_or(UINT_MAX);
-      Made.Holds = Made.Distance != UINT_MAX || Known.Said.dominates(Each, *I);
+    if (Quality == Fit::NextElement &&
+        !Context.Pointees.isUsedInArray(*Each.Type))
+      Result.Found = {};
+    if (I && (Result.isUsable() || Quality == Fit::NotConstant)) {
+      Result.Distance = PointeeTypes::distance(Each, *I).value_or(UINT_MAX);
+      Result.IsValidHere =
+          Result.Distance != UINT_MAX || Context.Pointees.dominates(Each, *I);
     }
-    if (Made.Holds || !Made.isUsable() || Quality == Fit::Exact ||
+    if (Result.IsValidHere || !Result.isUsable() || Quality == Fit::Exact ||
         (Quality == Fit::Plain && !Each.IsHint))
-      All.push_back(std::move(Made));
+      All.push_back(std::move(Result));
   }
 }
 
-/// Whether \p Pointer only leads round a loop, back to a fork at hand.
-bool Resolver::isOpen(const Value &Pointer) {
-  const Value *Base = Known.Pointers.strip(Pointer).Base;
+/// Whether \p Pointer only leads round a loop, back to a merge point that is
+/// being visited.
+bool Resolver::isBeingVisited(const Value &Pointer) {
+  const Value *Base = Context.Pointers.strip(Pointer).Base;
   for (int Step = 0; Step != MaxIndices; ++Step)
-    if (std::optional<Address> Next = Known.Pointers.stripIndex(*Base))
-      Base = Known.Pointers.strip(*Next->Base).Base;
-  return is_contained(OpenForks, Known.Pointers.forkOf(*Base).Identity);
+    if (std::optional<Address> Next = Context.Pointers.stripIndex(*Base))
+      Base = Context.Pointers.strip(*Next->Base).Base;
+  return is_contained(Visiting, Context.Pointers.mergePointOf(*Base).Identity);
 }
 
-std::optional<Candidate> Resolver::resolveFork(const Address &At,
-                                               const Fork &Paths) {
-  if (is_contained(OpenForks, Paths.Identity) || ++Forks > MaxForks)
+std::optional<Candidate> Resolver::resolveMergePoint(const Address &At,
+                                                     const MergePoint &Paths) {
+  if (is_contained(Visiting, Paths.Identity) || ++MergePoints > MaxMergePoints)
     return std::nullopt;
-  OpenForks.push_back(Paths.Identity);
-  scope_exit Close([&] { OpenForks.pop_back(); });
-  Offset From = At.From + Known.Pointers.stridesOf(*At.Base);
+  Visiting.push_back(Paths.Identity);
+  scope_exit Close([&] { Visiting.pop_back(); });
+  Offset From = At.From + Context.Pointers.stridesOf(*At.Base);
   std::optional<Candidate> Either, Failed;
-  bool HasUnknown = false, AreStarts = true, AreLoops = true;
+  bool HasUnknown = false, AreStarts = true, AllAreLoops = true;
   for (const Origin &Each : Paths.Origins) {
-    if (isOpen(*Each.Is.Base))
+    if (isBeingVisited(*Each.Is.Base))
       continue;
     std::optional<Candidate> One =
         resolve({Each.Is.Base, From + Each.Is.From}, Each.At);
     if (One && One->IsLoop)
       continue;
-    AreLoops = false;
+    AllAreLoops = false;
     if (!One || !One->isUsable()) {
       HasUnknown = true;
       Failed = Failed ? Failed : One;
       continue;
     }
     AreStarts &= Each.Is.From.Bytes == 0 &&
-                 Known.Pointers.strip(*Each.Is.Base).From.Bytes == 0;
+                 Context.Pointers.strip(*Each.Is.Base).From.Bytes == 0;
     if (!Either) {
       Either = std::move(One);
       continue;
     }
     addAlternative(Either->Found, One->Found);
-    Either->Holds &= One->Holds;
+    Either->IsValidHere &= One->IsValidHere;
   }
-  if (AreLoops)
+  if (AllAreLoops)
     return Candidate{.Found = {}, .IsLoop = true};
   if (!Either)
     return Failed;
@@ -197,25 +206,26 @@ std::optional<Candidate> Resolver::resolveFork(const Address &At,
 std::optional<Candidate> Resolver::resolve(Address At, const Instruction *I) {
   SmallVector<Candidate, 4> All;
   for (int Step = 0;; ++Step) {
-    Address Stripped = Known.Pointers.strip(*At.Base);
+    Address Stripped = Context.Pointers.strip(*At.Base);
     At = {Stripped.Base, At.From + Stripped.From};
-    addClues(At, I, All);
-    std::optional<Address> Indexed = Known.Pointers.stripIndex(*At.Base);
+    addPointeeTypes(At, I, All);
+    std::optional<Address> Indexed = Context.Pointers.stripIndex(*At.Base);
     if (!Indexed || Step == MaxIndices ||
-        !Known.Pointers.forkOf(*At.Base).Origins.empty())
+        !Context.Pointers.mergePointOf(*At.Base).Origins.empty())
       break;
     At = {Indexed->Base, At.From + Indexed->From};
   }
-  const Fork &Paths = Known.Pointers.forkOf(*At.Base);
+  const MergePoint &Paths = Context.Pointers.mergePointOf(*At.Base);
   std::optional<Candidate> Either =
-      Paths.Origins.empty() ? std::nullopt : resolveFork(At, Paths);
+      Paths.Origins.empty() ? std::nullopt : resolveMergePoint(At, Paths);
   if (Either && Either->IsLoop)
     return Either;
-  if (Either && Paths.IsLoose && !Either->roams() &&
+  if (Either && Paths.IsFlowInsensitive && !Either->hasVariableOffset() &&
       any_of(All, [](const Candidate &Each) {
-        return Each.Holds && Each.isUsable();
+        return Each.IsValidHere && Each.isUsable();
       })) {
-    // The clue is enough, and values that may not arrive would only blur it.
+    // A type that applies here is enough. Values that may never reach this use
+    // would only add ambiguity.
     erase_if(Either->Found.Touches, std::mem_fn(&Touch::IsAmbiguous));
     if (Either->Found.Touches.empty())
       Either.reset();
@@ -225,14 +235,14 @@ std::optional<Candidate> Resolver::resolve(Address At, const Instruction *I) {
   return choose(All);
 }
 
-/// Goes by the instruction's own word alone.
-static Coverage coverStated(const Question &Asked) {
+/// Uses only the struct that the instruction names, in its TBAA tag or its GEP.
+static Coverage coverStated(const AccessQuery &Query) {
   std::optional<Coverage> Either;
-  for (const SourceType *Each : Asked.Stated->Candidates) {
-    Coverage One = cover(*Each, {Asked.InStated}, Asked);
+  for (const SourceType *Each : Query.Stated->Candidates) {
+    Coverage One = cover(*Each, {Query.InStated}, Query);
     // Linking may have given it the name of another.
     for (Touch &Touched : One.Touches)
-      Touched.IsAmbiguous |= Asked.Stated->IsNameInDoubt && Each->Debug &&
+      Touched.IsAmbiguous |= Query.Stated->IsNameAmbiguous && Each->Debug &&
                              !Each->Debug->getName().empty();
     if (Either)
       addAlternative(*Either, One);
@@ -242,12 +252,14 @@ static Coverage coverStated(const Question &Asked) {
   return Either.value_or(Coverage());
 }
 
-std::optional<Coverage> resolve(Knowledge &Known, const Value &Pointer,
-                                const Instruction *I, const Question &Asked) {
-  std::optional<Candidate> Best = Resolver(Known, Asked).resolve({&Pointer}, I);
-  if (Asked.Stated && !(Best && Best->isRecord() && Best->Found.MeetsStated &&
+std::optional<Coverage> resolve(TypeContext &Context, const Value &Pointer,
+                                const Instruction *I,
+                                const AccessQuery &Query) {
+  std::optional<Candidate> Best =
+      Resolver(Context, Query).resolve({&Pointer}, I);
+  if (Query.Stated && !(Best && Best->isRecord() && Best->Found.MatchesStated &&
                         !Best->Found.Touches.empty()))
-    if (Coverage Own = coverStated(Asked); Own.Quality >= Fit::Neighbour) {
+    if (Coverage Own = coverStated(Query); Own.Quality >= Fit::NextElement) {
       // It takes over where debug info leaves off.
       if (Best && Best->Found.EndsInDeclared)
         for (const Touch &Each : reverse(Best->Found.Touches))

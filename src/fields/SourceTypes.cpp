@@ -69,39 +69,39 @@ void SourceTypes::addMember(SourceType &Record, const DIDerivedType &Field) {
       Field.getSizeInBits() > MaxTypeBits)
     return;
   Layout &Shape = Record.Shape;
-  Member Made{.Name = Field.getName().str(),
-              .Type = Names.of(Field.getBaseType()),
-              .FirstBit = Field.getOffsetInBits(),
-              .Bits = Field.getSizeInBits(),
-              .Size = Type->Size ? Type->Size : Field.getSizeInBits() / 8,
-              .Align =
-                  std::max<uint64_t>(Type->Align, Field.getAlignInBytes())};
-  Shape.Align = std::max(Shape.Align, Made.Align);
+  Member NewMember{
+      .Name = Field.getName().str(),
+      .Type = Names.of(Field.getBaseType()),
+      .FirstBit = Field.getOffsetInBits(),
+      .Bits = Field.getSizeInBits(),
+      .Size = Type->Size ? Type->Size : Field.getSizeInBits() / 8,
+      .Align = std::max<uint64_t>(Type->Align, Field.getAlignInBytes())};
+  Shape.Align = std::max(Shape.Align, NewMember.Align);
   if (Field.getTag() == DW_TAG_inheritance) {
     Shape.HasVirtualBases |= Field.isVirtual() || Type->Shape.HasVirtualBases;
     if (Field.isVirtual())
       return;
-    Made.Is = Member::Role::Base;
-    Made.Name = Made.Type;
-    Made.Bits = isEmpty(*Type) ? 0 : Type->Size * 8;
+    NewMember.Is = Member::Role::Base;
+    NewMember.Name = NewMember.Type;
+    NewMember.Bits = isEmpty(*Type) ? 0 : Type->Size * 8;
     // Its virtual bases lie elsewhere in this class.
     if (Type->Shape.HasVirtualBases && !Type->Shape.Members.empty())
-      Made.Bits = alignTo(Type->Shape.Members.back().endBit(), 8);
+      NewMember.Bits = alignTo(Type->Shape.Members.back().endBit(), 8);
     if (Type->Shape.HasVirtualBases)
-      Made.Size = Made.Bits / 8;
+      NewMember.Size = NewMember.Bits / 8;
   } else if (Field.isBitField()) {
-    Made.Is = Member::Role::BitField;
-  } else if (Field.isArtificial() && Made.Name.starts_with("_vptr")) {
-    Made.Is = Member::Role::VTablePointer;
-  } else if (Made.Name.empty()) {
-    Made.Name = "(unnamed)";
+    NewMember.Is = Member::Role::BitField;
+  } else if (Field.isArtificial() && NewMember.Name.starts_with("_vptr")) {
+    NewMember.Is = Member::Role::VTablePointer;
+  } else if (NewMember.Name.empty()) {
+    NewMember.Name = "(unnamed)";
   }
   size_t At = partition_point(Shape.Members,
                               [&](const Member &Each) {
-                                return Each.FirstBit <= Made.FirstBit;
+                                return Each.FirstBit <= NewMember.FirstBit;
                               }) -
               Shape.Members.begin();
-  Shape.Members.insert(Shape.Members.begin() + At, std::move(Made));
+  Shape.Members.insert(Shape.Members.begin() + At, std::move(NewMember));
   Record.Parts.insert(Record.Parts.begin() + At, Type);
 }
 
@@ -180,11 +180,11 @@ const SourceType *SourceTypes::of(const DIType *Type) {
   if (Depth == MaxNesting || Type->getSizeInBits() > MaxTypeBits)
     return &Unknown;
   // Until it is made it is unknown, in case it holds itself.
-  if (auto [Known, IsNew] = Made.try_emplace(Type, &Unknown); !IsNew)
+  if (auto [Known, IsNew] = Cache.try_emplace(Type, &Unknown); !IsNew)
     return Known->second;
   SaveAndRestore Deeper(Depth, Depth + 1);
   const SourceType &Result = make(*Type);
-  return Made[Type] = &Result;
+  return Cache[Type] = &Result;
 }
 
 } // namespace irwhy::fields

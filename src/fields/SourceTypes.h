@@ -68,7 +68,7 @@ private:
   TypeNames Names;
   std::deque<SourceType> All;
   const SourceType Unknown, Byte{SourceType::Kind::Integer, 1};
-  llvm::DenseMap<const llvm::DIType *, const SourceType *> Made;
+  llvm::DenseMap<const llvm::DIType *, const SourceType *> Cache;
   llvm::StringMap<const SourceType *> Records;
   llvm::StringMap<SmallVector<const llvm::DIType *, 1>> Definitions;
   unsigned Depth = 0;

@@ -134,7 +134,7 @@ StatedTypes::StatedTypes(const Module &M, SourceTypes &Types)
   }
   for (const StructType *Each : M.getIdentifiedStructTypes())
     if (!Each->getName().contains(".base"))
-      ++Namesakes[withoutTemplateArguments(sourceName(*Each))];
+      ++IRTypesPerName[withoutTemplateArguments(sourceName(*Each))];
   if (!IsLinked)
     for (const Function &F : M)
       for (const Instruction &I : instructions(F))
@@ -156,8 +156,8 @@ bool StatedTypes::findDescribed(StatedType &Stated, const Index &In,
   // IR names a template's instances alike, and not all of them are described.
   if (Named->second.size() > MaxCandidates ||
       (&In == &ByName && Named->second.front()->getName().contains('<') &&
-       (Named->second.size() > 1 || Namesakes.lookup(Name) > 1)))
-    return Stated.IsNameInDoubt = true;
+       (Named->second.size() > 1 || IRTypesPerName.lookup(Name) > 1)))
+    return Stated.IsNameAmbiguous = true;
   for (const DIType *Each : Named->second)
     if (const SourceType *Type = Types.of(Each);
         Stated.hasShapeOf(*Type) && !is_contained(Stated.Candidates, Type))
@@ -193,19 +193,19 @@ const SourceType &StatedTypes::partFor(Type *IRType) {
 
 const StatedType &StatedTypes::of(StructType &Struct) {
   StatedType &Stated = All.emplace_back();
-  Made[&Struct] = &Stated;
-  const StructLayout &Laid = *DL.getStructLayout(&Struct);
-  append_range(Stated.Offsets, Laid.getMemberOffsets());
+  Cache[&Struct] = &Stated;
+  const StructLayout &IRLayout = *DL.getStructLayout(&Struct);
+  append_range(Stated.Offsets, IRLayout.getMemberOffsets());
   // A class without the padding at its end has this suffix.
   if (!Struct.getName().contains(".base"))
-    Stated.Size = Laid.getSizeInBytes();
+    Stated.Size = IRLayout.getSizeInBytes();
   if (const SourceType *Known = Types.of(Declared.lookup(&Struct));
       Known && Stated.hasShapeOf(*Known)) {
     Stated.Candidates = {Known};
     return Stated;
   }
   StringRef Name = sourceName(Struct);
-  Stated.IsNameInDoubt = IsLinked || Name.empty();
+  Stated.IsNameAmbiguous = IsLinked || Name.empty();
   if (findDescribed(Stated, ByName, withoutTemplateArguments(Name)))
     return Stated;
 
@@ -215,7 +215,7 @@ const StatedType &StatedTypes::of(StructType &Struct) {
   SourceType Record;
   Record.Shape = {.Name = Name.empty() ? "(unnamed struct)" : Name.str(),
                   .Symbol = Name.str(),
-                  .Size = Laid.getSizeInBytes()};
+                  .Size = IRLayout.getSizeInBytes()};
   for (auto [Offset, Element] : zip_equal(Stated.Offsets, Struct.elements())) {
     std::string Type;
     raw_string_ostream OS(Type);
@@ -233,7 +233,7 @@ const StatedType *StatedTypes::of(Type *IRType) {
   if (!Struct || !Struct->hasName() || !Struct->isSized() ||
       Struct->isScalableTy())
     return nullptr;
-  const StatedType *Known = Made.lookup(Struct);
+  const StatedType *Known = Cache.lookup(Struct);
   return Known ? Known : &of(*Struct);
 }
 
@@ -262,10 +262,10 @@ const SourceType &StatedTypes::partFor(const MDNode &Node, uint64_t Room) {
 }
 
 const StatedType &StatedTypes::of(const MDNode &Node) {
-  if (const StatedType *Known = Made.lookup(&Node))
+  if (const StatedType *Known = Cache.lookup(&Node))
     return *Known;
   StatedType &Stated = All.emplace_back();
-  Made[&Node] = &Stated;
+  Cache[&Node] = &Stated;
   TbaaType Type{Node};
   for (unsigned Index = 0; Index != Type.count(); ++Index)
     Stated.Offsets.push_back(Type.offset(Index));
@@ -274,7 +274,7 @@ const StatedType &StatedTypes::of(const MDNode &Node) {
   std::string Bare = withoutTemplateArguments(Name);
   StringRef Local = StringRef(Bare).substr(Bare.rfind(':') + 1);
   bool IsUnnamed = Local.empty() || Local.starts_with("$_");
-  Stated.IsNameInDoubt = IsUnnamed;
+  Stated.IsNameAmbiguous = IsUnnamed;
   if (!is_sorted(Stated.Offsets) ||
       findDescribed(Stated, BySymbol, Type.name()) ||
       (!BySymbol.contains(Type.name()) &&

@@ -9,6 +9,7 @@
 
 namespace irwhy::fields {
 
+/// A struct as the IR states it, and the source types that it may stand for.
 struct StatedType {
   /// More than one where a name stands for several, as that of a template does.
   SmallVector<const SourceType *, 1> Candidates;
@@ -17,12 +18,12 @@ struct StatedType {
   /// If it is known.
   uint64_t Size = 0;
   /// Whether it may be any struct of this shape, whatever that is called.
-  bool IsNameInDoubt = false;
+  bool IsNameAmbiguous = false;
 
   bool hasShapeOf(const SourceType &Type) const;
   bool mayBe(const SourceType &Type) const {
     return llvm::is_contained(Candidates, &Type) ||
-           (IsNameInDoubt && hasShapeOf(Type));
+           (IsNameAmbiguous && hasShapeOf(Type));
   }
 };
 
@@ -51,11 +52,11 @@ private:
   /// Names are without template arguments, and stand in for a missing symbol.
   Index ByName, BySymbol;
   /// How many IR types have each name.
-  llvm::StringMap<unsigned> Namesakes;
+  llvm::StringMap<unsigned> IRTypesPerName;
   /// The source's type for a variable of each IR type.
   llvm::DenseMap<const Type *, const llvm::DIType *> Declared;
   std::deque<StatedType> All;
-  llvm::DenseMap<const void *, const StatedType *> Made;
+  llvm::DenseMap<const void *, const StatedType *> Cache;
 };
 
 } // namespace irwhy::fields

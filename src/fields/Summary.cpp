@@ -66,35 +66,35 @@ Error Summary::add(const Unit &Added, StringRef FileName) {
 }
 
 static Counts countsOf(Action Does, bool IsAmbiguous, uint64_t Times) {
-  Counts Made;
+  Counts Result;
   if (Does == Action::Load)
-    (IsAmbiguous ? Made.AmbiguousLoads : Made.Loads) = Times;
+    (IsAmbiguous ? Result.AmbiguousLoads : Result.Loads) = Times;
   else if (Does == Action::Store)
-    (IsAmbiguous ? Made.AmbiguousStores : Made.Stores) = Times;
+    (IsAmbiguous ? Result.AmbiguousStores : Result.Stores) = Times;
   else if (Does == Action::Address && !IsAmbiguous)
-    Made.Addresses = Times;
-  return Made;
+    Result.Addresses = Times;
+  return Result;
 }
 
 /// Adds what is known by offset to the members that lie there. Several may,
 /// where they are bit-fields.
-static void foldMember(const Member &Bare, MemberUsage Used,
+static void foldMember(const Member &Undescribed, MemberUsage Used,
                        StructUsage &Whole) {
   ArrayRef<Member> Members = Whole.Shape.Members;
   auto IsBefore = [&](const Member &Each) {
-    return Each.FirstBit < Bare.FirstBit ||
-           (Each.FirstBit == Bare.FirstBit && Each.Bits == 0 &&
+    return Each.FirstBit < Undescribed.FirstBit ||
+           (Each.FirstBit == Undescribed.FirstBit && Each.Bits == 0 &&
             &Each != &Members.back());
   };
   for (size_t Index = partition_point(Members, IsBefore) - Members.begin();
        Index != Members.size() &&
-       Members[Index].FirstBit < Bare.endBit() + !Bare.Bits;
+       Members[Index].FirstBit < Undescribed.endBit() + !Undescribed.Bits;
        ++Index) {
-    bool IsSame = Members[Index].FirstBit == Bare.FirstBit &&
+    bool IsSame = Members[Index].FirstBit == Undescribed.FirstBit &&
                   !Members[Index].isBitField();
     if (!IsSame) {
-      Used.blur();
-      for_each(Used.Lines, std::mem_fn(&LineUsage::blur));
+      Used.makeAmbiguous();
+      for_each(Used.Lines, std::mem_fn(&LineUsage::makeAmbiguous));
     }
     MemberUsage &Into = Whole.Members[Index];
     Into += Used;
@@ -107,11 +107,11 @@ static void foldMember(const Member &Bare, MemberUsage Used,
   }
 }
 
-static bool mayBe(const Layout &Bare, const Layout &Described) {
+static bool mayBe(const Layout &Undescribed, const Layout &Described) {
   DenseSet<uint64_t> Starts;
-  for (const Member &Each : Bare.Members)
+  for (const Member &Each : Undescribed.Members)
     Starts.insert(Each.FirstBit);
-  return Bare.Size <= Described.Size &&
+  return Undescribed.Size <= Described.Size &&
          all_of(Described.Members, [&](const Member &Each) {
            return Each.Is != Member::Role::Data || Each.Bits == 0 ||
                   Starts.contains(Each.FirstBit);
@@ -127,19 +127,20 @@ void Summary::foldUndescribed() {
       if (Each.Shape.Symbol != Each.Shape.Name && !Each.Shape.Symbol.empty())
         Described[Each.Shape.Symbol].push_back(&Each);
     }
-  for (StructUsage &Bare : Structs) {
-    auto Named = Described.find(Bare.Shape.Symbol);
-    if (Bare.Shape.IsDescribed || Named == Described.end())
+  for (StructUsage &Undescribed : Structs) {
+    auto Named = Described.find(Undescribed.Shape.Symbol);
+    if (Undescribed.Shape.IsDescribed || Named == Described.end())
       continue;
     StructUsage &Whole = *Named->second.front();
-    if (Named->second.size() != 1 || !mayBe(Bare.Shape, Whole.Shape)) {
+    if (Named->second.size() != 1 || !mayBe(Undescribed.Shape, Whole.Shape)) {
       for (StructUsage *Each : Named->second)
-        Each->HasNamesake = true;
+        Each->HasUnmergedDuplicate = true;
       continue;
     }
-    for (auto [Field, Used] : zip_equal(Bare.Shape.Members, Bare.Members))
+    for (auto [Field, Used] :
+         zip_equal(Undescribed.Shape.Members, Undescribed.Members))
       foldMember(Field, std::move(Used), Whole);
-    Bare.Members.clear();
+    Undescribed.Members.clear();
   }
 }
 
@@ -160,14 +161,14 @@ static void mergeLines(std::vector<LineUsage> &Lines) {
   Lines = std::move(Merged);
 }
 
-static void judge(StructUsage &Struct, uint64_t CacheLine) {
+static void finishStruct(StructUsage &Struct, uint64_t CacheLine) {
   std::vector<uint64_t> Heat;
   for (auto [Field, Used] : zip_equal(Struct.Shape.Members, Struct.Members)) {
     mergeLines(Used.Lines);
     Heat.push_back(Used.possible());
     // A union's other members, and the language itself, use these bytes too.
     if (!Struct.Shape.IsDescribed || Struct.Shape.IsUnion ||
-        Struct.HasNamesake || Used.Escapes || Field.Bits == 0 ||
+        Struct.HasUnmergedDuplicate || Used.Escapes || Field.Bits == 0 ||
         Field.Is > Member::Role::BitField)
       continue;
     Used.IsNeverRead = !Used.Loads && !Used.AmbiguousLoads;
@@ -191,7 +192,7 @@ Usage Summary::finish(const SummaryOptions &Options) && {
     Used.IsInCode |= Action(Does) <= Action::Address;
     Used.Escapes |=
         Action(Does) == Action::Address ||
-        (Action(Does) == Action::Lend && !Defined.contains(Function));
+        (Action(Does) == Action::Escape && !Defined.contains(Function));
     Used.IsInitialized |= Action(Does) == Action::Initial;
     if (Options.ListsLines && (Here.possible() || Here.Addresses) &&
         (Struct != NoStruct || Outcome(Index) > Outcome::Other))
@@ -205,7 +206,7 @@ Usage Summary::finish(const SummaryOptions &Options) && {
     return none_of(Each.Members, std::mem_fn(&MemberUsage::IsInCode));
   });
   for (StructUsage &Each : Structs)
-    judge(Each, Options.CacheLine);
+    finishStruct(Each, Options.CacheLine);
 
   std::vector<std::tuple<uint64_t, std::string, StructUsage *>> Ranked;
   Ranked.reserve(Structs.size());

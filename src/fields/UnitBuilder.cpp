@@ -10,13 +10,13 @@ namespace {
 
 class UnitBuilder {
 public:
-  UnitBuilder(const Module &M, Basis Counts) : M(M), Made{Counts} {}
+  UnitBuilder(const Module &M, Basis Counts) : M(M), Result{Counts} {}
 
   void add(const Attributed &Found, const GlobalObject &Owner,
            const DILocation *Where, unsigned Group);
   /// A site that has a function's symbol, and no place.
   void addSymbol(Action Does, StringRef Symbol, ArrayRef<Touch> Touches = {});
-  Unit take() { return std::move(Made); }
+  Unit take() { return std::move(Result); }
 
 private:
   unsigned indexOf(StringRef Name);
@@ -24,10 +24,10 @@ private:
   unsigned indexOf(const SourceType &Record);
 
   const Module &M;
-  Unit Made;
+  Unit Result;
   StringMap<unsigned> Names;
   DenseMap<const void *, unsigned> Listed;
-  DenseSet<std::tuple<unsigned, unsigned, unsigned>> Lent;
+  DenseSet<std::tuple<unsigned, unsigned, unsigned>> Escaped;
 };
 
 } // namespace
@@ -35,7 +35,7 @@ private:
 unsigned UnitBuilder::indexOf(StringRef Name) {
   auto [Known, IsNew] = Names.try_emplace(Name, Names.size());
   if (IsNew)
-    Made.Names.emplace_back(Name);
+    Result.Names.emplace_back(Name);
   return Known->second;
 }
 
@@ -47,9 +47,9 @@ unsigned UnitBuilder::indexOf(const DIFile *File) {
 }
 
 unsigned UnitBuilder::indexOf(const SourceType &Record) {
-  auto [Known, IsNew] = Listed.try_emplace(&Record, Made.Structs.size());
+  auto [Known, IsNew] = Listed.try_emplace(&Record, Result.Structs.size());
   if (IsNew)
-    Made.Structs.push_back(Record.Shape);
+    Result.Structs.push_back(Record.Shape);
   return Known->second;
 }
 
@@ -76,7 +76,7 @@ void UnitBuilder::add(const Attributed &Found, const GlobalObject &Owner,
   for (const Touch &Each : Found.Touches)
     Listing.Parts.push_back(
         {indexOf(*Each.Record), Each.Member, Each.IsAmbiguous});
-  Made.Sites.push_back(std::move(Listing));
+  Result.Sites.push_back(std::move(Listing));
 }
 
 void UnitBuilder::addSymbol(Action Does, StringRef Symbol,
@@ -84,10 +84,10 @@ void UnitBuilder::addSymbol(Action Does, StringRef Symbol,
   Site Listing{.Does = Does, .Function = indexOf(Symbol), .File = indexOf("")};
   for (const Touch &Each : Touches)
     if (unsigned Struct = indexOf(*Each.Record);
-        Lent.insert({Listing.Function, Struct, Each.Member}).second)
+        Escaped.insert({Listing.Function, Struct, Each.Member}).second)
       Listing.Parts.push_back({Struct, Each.Member, false});
   if (Does == Action::Define || !Listing.Parts.empty())
-    Made.Sites.push_back(std::move(Listing));
+    Result.Sites.push_back(std::move(Listing));
 }
 
 Unit buildUnit(const Module &M, Basis Counts,
@@ -107,8 +107,8 @@ Unit buildUnit(const Module &M, Basis Counts,
       for (const Attributed &Each : Members.accesses(I))
         Builder.add(Each, F, I.getDebugLoc(), GroupOf(I));
       for (const Attributed &Each : Members.addresses(I))
-        if (Each.Does == Action::Lend)
-          Builder.addSymbol(Each.Does, Each.Borrower, Each.Touches);
+        if (Each.Does == Action::Escape)
+          Builder.addSymbol(Each.Does, Each.Receiver, Each.Touches);
         else
           Builder.add(Each, F, I.getDebugLoc(), 0);
     }

@@ -11,7 +11,7 @@ Counts &Counts::operator+=(const Counts &Other) {
   return *this;
 }
 
-void Counts::blur() {
+void Counts::makeAmbiguous() {
   AmbiguousLoads = SaturatingAdd(AmbiguousLoads, std::exchange(Loads, 0));
   AmbiguousStores = SaturatingAdd(AmbiguousStores, std::exchange(Stores, 0));
 }

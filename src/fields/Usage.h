@@ -24,7 +24,7 @@ struct Counts {
   }
   Counts &operator+=(const Counts &Other);
   /// Makes them all ambiguous.
-  void blur();
+  void makeAmbiguous();
 };
 
 struct LineUsage : Counts {
@@ -41,7 +41,7 @@ struct MemberUsage : Counts {
   bool Escapes = false;
   bool IsInitialized = false;
   bool IsNeverRead = false, IsNeverWritten = false;
-  /// If they were asked for; the busiest first.
+  /// Only with SummaryOptions::ListsLines. The busiest first.
   std::vector<LineUsage> Lines;
 };
 
@@ -49,8 +49,9 @@ struct StructUsage {
   Layout Shape;
   std::vector<MemberUsage> Members;
   std::optional<Proposal> Better = {};
-  /// Whether some of its accesses may be under a struct with no debug info.
-  bool HasNamesake = false;
+  /// Whether a struct of the same name without debug info could not be merged
+  /// with this one, and so may hold some of its accesses.
+  bool HasUnmergedDuplicate = false;
 
   uint64_t total() const;
 };

@@ -11,7 +11,7 @@
 namespace irwhy {
 
 /// What a page shows beside the answer.
-struct Backdrop {
+struct PageContext {
   std::vector<std::string> Command;
   /// The IR that was given, after its name.
   std::vector<std::pair<std::string, std::string>> Inputs = {};
@@ -20,11 +20,11 @@ struct Backdrop {
 };
 
 void writeHtml(raw_ostream &OS, const Diagnosis &Result, const Timeline &Steps,
-               const Backdrop &Around);
-void writeHtml(raw_ostream &OS, const Life &Traced, const Backdrop &Around);
+               const PageContext &Context);
+void writeHtml(raw_ostream &OS, const Life &Traced, const PageContext &Context);
 /// \p ShowsAll is as for writeText().
 void writeHtml(raw_ostream &OS, const fields::Usage &Used, bool ShowsAll,
-               const Backdrop &Around);
+               const PageContext &Context);
 
 } // namespace irwhy
 

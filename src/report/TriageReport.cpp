@@ -38,18 +38,19 @@ static StringRef kindOf(const Failure &Failed) {
 }
 
 static StringRef verdictOf(const Classified &Failed) {
-  return BlameNames[to_underlying(Failed.Verdict)];
+  return RelevanceNames[to_underlying(Failed.Verdict)];
 }
 
 static std::string summaryOf(const Triage &Found) {
   if (Found.Failures.empty())
     return "Nothing failed in this log.";
   SmallVector<std::string> Parts;
-  for (Blame Each : {Blame::Related, Blame::Unknown, Blame::Unrelated})
+  for (Relevance Each :
+       {Relevance::Related, Relevance::Unknown, Relevance::Unrelated})
     if (size_t Count =
             std::ranges::count(Found.Failures, Each, &Classified::Verdict))
       Parts.push_back(utostr(Count) + " " +
-                      BlameNames[to_underlying(Each)].str());
+                      RelevanceNames[to_underlying(Each)].str());
   return countOf(Found.Failures.size(), "failure") + ": " + join(Parts, ", ") +
          ".";
 }

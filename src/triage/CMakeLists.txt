@@ -11,7 +11,7 @@ irwhy_library(irwhyTriage
   Stack.cpp
   Steps.cpp
   Stream.cpp
-  Subject.cpp
+  FailedFile.cpp
   TextLog.cpp
   Tree.cpp
   Triage.cpp

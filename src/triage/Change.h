@@ -1,4 +1,4 @@
-// The change that is suspected of a failure.
+// The change under test: the files, names and functions that it edits.
 
 #ifndef IRWHY_TRIAGE_CHANGE_H
 #define IRWHY_TRIAGE_CHANGE_H
@@ -22,7 +22,8 @@ public:
   StringRef find(StringRef InLog) const;
   /// The changed source file of this name without its extension; or nothing.
   StringRef findStem(StringRef Stem) const { return ByStem.lookup(Stem); }
-  /// Whether the diff brings in, takes out or declares anew this rare name.
+  /// Whether the diff adds, removes or redeclares \p Name. Short, common names
+  /// such as `size` never match.
   bool altersName(StringRef Name) const;
   /// Whether it edits the body of this function, whose name has its scopes.
   bool editsFunction(StringRef Name) const;

@@ -15,43 +15,43 @@ static constexpr size_t TopFrames = 8, MaxEvidence = 4;
 /// A signature says little by itself: `cast<>` asserts in many places.
 static std::string keyOf(const Failure &Failed) {
   std::string Signature = signatureOf(Failed);
-  if (Failed.isOfMachine() || Failed.Is == Kind::Unexplained ||
+  if (Failed.isMachineFailure() || Failed.Is == Kind::Unexplained ||
       Failed.IsAbridged ||
       (!Failed.isTest() && (Signature.empty() || Failed.Is == Kind::Timeout)) ||
       (Signature.empty() && Failed.Is != Kind::Timeout &&
        Failed.Is != Kind::UnexpectedPass))
     return "";
   return KindNames[to_underlying(Failed.Is)].str() + '\n' + Signature +
-         (hasTellingStack(Failed)     ? ""
+         (hasDistinctiveStack(Failed) ? ""
           : Failed.By == Runner::None ? masked(Failed.Name)
                                       : Failed.Name);
 }
 
-void Precedents::add(const Log &Other, StringRef Path) {
+void FailureHistory::add(const Log &Other, StringRef Path) {
   for (const Failure &Each : Other.Failures)
     if (std::string Key = keyOf(Each); !Key.empty())
       ByKey.try_emplace(Key, Path);
 }
 
-StringRef Precedents::find(const Failure &Failed) const {
+StringRef FailureHistory::find(const Failure &Failed) const {
   auto Same = ByKey.find(keyOf(Failed));
   return Same == ByKey.end() ? StringRef() : StringRef(Same->second);
 }
 
-Classifier::Classifier(const Change &Suspect, const Tree &Known,
-                       const Precedents &Past)
-    : Suspect(Suspect), Known(Known), Past(Past) {
-  ArrayRef<std::string> Paths = Suspect.paths();
+Classifier::Classifier(const Change &Patch, const Tree &Project,
+                       const FailureHistory &History)
+    : Patch(Patch), Project(Project), History(History) {
+  ArrayRef<std::string> Paths = Patch.paths();
   if (Paths.empty())
     return;
   SmallVector<StringRef> Groups;
-  StringSet<> Made;
-  for (const Tree::Rule &Rule : Known.Tests) {
+  StringSet<> SeenPatterns;
+  for (const Tree::Rule &Rule : Project.Tests) {
     Regex Changed(Rule.Changed);
     for (const std::string &Path : Paths) {
       if (!Changed.match(Path, &Groups))
         continue;
-      Applied Use{Path, {}, {}, {}};
+      AppliedRule Use{Path, {}, {}, {}};
       std::string Key;
       for (auto [Pattern, Into] : {std::pair(&Rule.Failed, &Use.Failed),
                                    {&Rule.Command, &Use.Command},
@@ -61,13 +61,13 @@ Classifier::Classifier(const Change &Suspect, const Tree &Known,
           Into->emplace(Filled, Regex::IgnoreCase);
         Key += Filled + '\n';
       }
-      if (Made.insert(Key).second)
+      if (SeenPatterns.insert(Key).second)
         Tested.push_back(std::move(Use));
     }
   }
 
   SmallVector<Regex> Rules;
-  for (const Tree::Rule &Rule : Known.Reach)
+  for (const Tree::Rule &Rule : Project.Reach)
     Rules.emplace_back(Rule.Changed);
   Reach.emplace();
   for (StringRef Path : Paths) {
@@ -78,16 +78,16 @@ Classifier::Classifier(const Change &Suspect, const Tree &Known,
                 [&](const Regex &Each) { return Each.match(Path, &Groups); }) -
         Rules.begin();
     // A folder may hold anything.
-    if (First == Rules.size() || !Known.Reach[First].Failed ||
+    if (First == Rules.size() || !Project.Reach[First].Failed ||
         Path.ends_with('/'))
       Reach.reset();
     else if (std::string Pattern =
-                 withGroups(*Known.Reach[First].Failed, Groups);
-             Reach && Made.insert(Pattern).second)
+                 withGroups(*Project.Reach[First].Failed, Groups);
+             Reach && SeenPatterns.insert(Pattern).second)
       Reach->emplace_back(Pattern);
   }
 
-  for (const Tree::Rule &Rule : Known.Runtimes)
+  for (const Tree::Rule &Rule : Project.Runtimes)
     if (Regex Changed(Rule.Changed);
         Rule.Frames && none_of(Paths, [&](StringRef Path) {
           return Changed.match(Path) || Path.ends_with('/') ||
@@ -96,15 +96,15 @@ Classifier::Classifier(const Change &Suspect, const Tree &Known,
       Runtimes.emplace_back(Regex(*Rule.Frames), std::move(Changed));
 }
 
-void Classifier::findFiles(const Failure &Failed, const Subject &Where,
+void Classifier::findFiles(const Failure &Failed, const FailedFile &File,
                            Evidence &For) const {
-  StringSet<> Said;
+  StringSet<> Reported;
   auto Look = [&](StringRef InLog, const Twine &How) {
-    if (StringRef Changed = Suspect.find(Known.sourceOf(InLog));
-        !Changed.empty() && Said.insert(Changed).second)
+    if (StringRef Changed = Patch.find(Project.sourceOf(InLog));
+        !Changed.empty() && Reported.insert(Changed).second)
       For.push_back(("the change edits " + Changed + ", " + How).str());
   };
-  for (StringRef Each : {Where.FromRoot, Where.InLog})
+  for (StringRef Each : {File.FromRoot, File.InLog})
     Look(Each, Failed.isTest() || Failed.Is == Kind::Test
                    ? "which is the test that failed"
                    : "which is what failed to build");
@@ -151,16 +151,16 @@ void Classifier::findNames(const Failure &Failed, Evidence &For) const {
   if (Failed.Is == Kind::Compile || Failed.Is == Kind::Link)
     for (StringRef Line : Failed.Lines)
       for (const std::string &Name : namesIn(Line))
-        if (Suspect.altersName(Name))
+        if (Patch.altersName(Name))
           return For.push_back("the change alters `" + Name +
                                "`, which the error names");
   if (StringRef Test =
           StringRef(Failed.Filter).split('.').second.split('/').first;
-      Suspect.altersName(Test))
+      Patch.altersName(Test))
     For.push_back(("the change adds or renames the test " + Test).str());
   for (const Frame &Each : ArrayRef(Failed.Stack).take_front(TopFrames)) {
     std::string Name = bareName(Each.Function);
-    if (Suspect.editsFunction(Name))
+    if (Patch.editsFunction(Name))
       return For.push_back("the change edits " + Name +
                            ", which is in the stack");
     // Without debug info, a class is all that points to a file.
@@ -170,18 +170,18 @@ void Classifier::findNames(const Failure &Failed, Evidence &For) const {
       continue;
     for (StringRef Stem :
          {Scope, Scope.ends_with("Pass") ? Scope.drop_back(4) : Scope})
-      if (StringRef Changed = Suspect.findStem(Stem); !Changed.empty())
+      if (StringRef Changed = Patch.findStem(Stem); !Changed.empty())
         return For.push_back(("the change edits " + Changed + ", and " + Name +
                               " is in the stack")
                                  .str());
   }
 }
 
-void Classifier::findTested(const Failure &Failed, const Subject &Where,
+void Classifier::findTested(const Failure &Failed, const FailedFile &File,
                             Evidence &For) const {
   std::vector<std::string> Passes = passesOf(Failed);
-  for (const Applied &Each : Tested)
-    if ((Each.Failed && Each.Failed->match(Where.FromRoot)) ||
+  for (const AppliedRule &Each : Tested)
+    if ((Each.Failed && Each.Failed->match(File.FromRoot)) ||
         (Each.Command && Each.Command->match(Failed.Command)) ||
         (Each.Pass && any_of(Passes, [&](StringRef Pass) {
            return Each.Pass->match(Pass);
@@ -192,10 +192,10 @@ void Classifier::findTested(const Failure &Failed, const Subject &Where,
 }
 
 bool Classifier::isWithinRuntime(const Failure &Failed,
-                                 const Subject &Where) const {
+                                 const FailedFile &File) const {
   // The stack of a leak, or one that stops short, may only seem to be.
   if (Failed.Stack.empty() || Failed.IsReport || Failed.IsAbridged ||
-      !isOfSystem(Failed.Stack.back()))
+      !isSystemFrame(Failed.Stack.back()))
     return false;
   return any_of(Runtimes, [&](const auto &Runtime) {
     auto IsInside = [&](const Frame &Each) {
@@ -204,16 +204,17 @@ bool Classifier::isWithinRuntime(const Failure &Failed,
     };
     // A wrapper of libc faults on what the program has passed it.
     StringRef Top = Failed.Stack.front().Function;
-    return !Runtime.second.match(Where.FromRoot) &&
+    return !Runtime.second.match(File.FromRoot) &&
            !Top.contains("interceptor") && any_of(Failed.Stack, IsInside) &&
            all_of(Failed.Stack, [&](const Frame &Each) {
-             return IsInside(Each) || isOfSystem(Each);
+             return IsInside(Each) || isSystemFrame(Each);
            });
   });
 }
 
-Classifier::Evidence Classifier::findAlibi(const Failure &Failed,
-                                           const Subject &Where) const {
+Classifier::Evidence
+Classifier::findEvidenceAgainst(const Failure &Failed,
+                                const FailedFile &File) const {
   Evidence Against;
   if (Failed.Is == Kind::DiskFull)
     Against.emplace_back("the machine's disk was full");
@@ -222,38 +223,38 @@ Classifier::Evidence Classifier::findAlibi(const Failure &Failed,
   // A fragment may be of CMake, which fetches from where the change says.
   if (Failed.Is == Kind::Checkout && (!Failed.IsCut || CMakeFile.empty()))
     Against.emplace_back("it failed before the source was checked out");
-  if (isWithinRuntime(Failed, Where))
+  if (isWithinRuntime(Failed, File))
     Against.emplace_back("the whole stack is in a runtime that the change does "
                          "not touch, from " +
                          bareName(Failed.Stack.front().Function) + " down");
-  if (Reach && !Where.FromRoot.empty() &&
+  if (Reach && !File.FromRoot.empty() &&
       none_of(*Reach,
-              [&](const Regex &Each) { return Each.match(Where.FromRoot); }))
+              [&](const Regex &Each) { return Each.match(File.FromRoot); }))
     Against.push_back("nothing that the change edits can reach " +
-                      Where.FromRoot);
-  if (StringRef Other = Past.find(Failed); !Other.empty())
+                      File.FromRoot);
+  if (StringRef Other = History.find(Failed); !Other.empty())
     Against.push_back("it fails in just this way for another change, in " +
                       Other.str());
   return Against;
 }
 
-void Classifier::rule(Classified &Failed, const Subject &Where) const {
-  Evidence For, Against = findAlibi(Failed, Where);
-  findFiles(Failed, Where, For);
+void Classifier::classify(Classified &Failed, const FailedFile &File) const {
+  Evidence For, Against = findEvidenceAgainst(Failed, File);
+  findFiles(Failed, File, For);
   findNames(Failed, For);
-  findTested(Failed, Where, For);
+  findTested(Failed, File, For);
   For.resize(std::min(For.size(), MaxEvidence));
-  Failed.Verdict = For.empty() == Against.empty() ? Blame::Unknown
-                   : For.empty()                  ? Blame::Unrelated
-                                                  : Blame::Related;
+  Failed.Verdict = For.empty() == Against.empty() ? Relevance::Unknown
+                   : For.empty()                  ? Relevance::Unrelated
+                                                  : Relevance::Related;
   Failed.Evidence = std::move(For);
   for (const std::string &Each : Against)
-    Failed.Evidence.push_back(Failed.Verdict == Blame::Unknown ? "but " + Each
-                                                               : Each);
+    Failed.Evidence.push_back(
+        Failed.Verdict == Relevance::Unknown ? "but " + Each : Each);
   if (Failed.Evidence.empty())
     Failed.Evidence.emplace_back(
         Failed.Is == Kind::Unexplained ? "the log does not show what failed"
-        : Suspect.paths().empty()
+        : Patch.paths().empty()
             ? "no change was given, with `--diff`, `--changed` or `--git`"
             : "the log names nothing that the change edits, which does not "
               "rule it out");

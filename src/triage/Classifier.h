@@ -1,20 +1,20 @@
-// Whether a failure is the change's. `unrelated` needs positive evidence and
+// Whether the change caused a failure. `unrelated` needs positive evidence and
 // none against it, since that is the verdict that lets a breakage through.
 
 #ifndef IRWHY_TRIAGE_CLASSIFIER_H
 #define IRWHY_TRIAGE_CLASSIFIER_H
 
 #include "triage/Change.h"
+#include "triage/FailedFile.h"
 #include "triage/Log.h"
-#include "triage/Subject.h"
 
 namespace irwhy::triage {
 
-/// The failures of other changes.
-class Precedents {
+/// The failures in logs of builds without the change, from `--history`.
+class FailureHistory {
 public:
   void add(const Log &Other, StringRef Path);
-  /// The log in which the same has failed, or nothing.
+  /// The path of a log that has the same failure, or nothing.
   StringRef find(const Failure &Failed) const;
 
 private:
@@ -23,34 +23,36 @@ private:
 
 class Classifier {
 public:
-  Classifier(const Change &Suspect, const Tree &Known, const Precedents &Past);
+  Classifier(const Change &Patch, const Tree &Project,
+             const FailureHistory &History);
 
   /// Sets the verdict and its evidence.
-  void rule(Classified &Failed, const Subject &Where) const;
+  void classify(Classified &Failed, const FailedFile &File) const;
 
 private:
   using Evidence = std::vector<std::string>;
   /// A rule of the tree, as it applies to one changed file.
-  struct Applied {
+  struct AppliedRule {
     StringRef Changed;
     std::optional<llvm::Regex> Failed, Command, Pass;
   };
 
-  void findFiles(const Failure &Failed, const Subject &Where,
+  void findFiles(const Failure &Failed, const FailedFile &File,
                  Evidence &For) const;
   void findNames(const Failure &Failed, Evidence &For) const;
-  void findTested(const Failure &Failed, const Subject &Where,
+  void findTested(const Failure &Failed, const FailedFile &File,
                   Evidence &For) const;
-  Evidence findAlibi(const Failure &Failed, const Subject &Where) const;
-  bool isWithinRuntime(const Failure &Failed, const Subject &Where) const;
+  Evidence findEvidenceAgainst(const Failure &Failed,
+                               const FailedFile &File) const;
+  bool isWithinRuntime(const Failure &Failed, const FailedFile &File) const;
 
-  const Change &Suspect;
-  const Tree &Known;
-  const Precedents &Past;
-  std::vector<Applied> Tested;
-  /// What the change can break, unless that is anything.
+  const Change &Patch;
+  const Tree &Project;
+  const FailureHistory &History;
+  std::vector<AppliedRule> Tested;
+  /// Patterns for what the change can break. Unset if it can break anything.
   std::optional<std::vector<llvm::Regex>> Reach;
-  /// The frames, and the files, of each runtime that it leaves alone.
+  /// The frames, and the files, of each runtime that the change does not touch.
   std::vector<std::pair<llvm::Regex, llvm::Regex>> Runtimes;
   StringRef CMakeFile;
 };

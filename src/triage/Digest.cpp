@@ -27,7 +27,7 @@ void Digest::clear() {
       WasSignalled || AwaitsCommand || !Found.Files.empty() ||
       !Found.Lines.empty() || !Found.Filter.empty())
     *this = Digest();
-  Unkept = 0;
+  TailCount = 0;
 }
 
 void Digest::keep(StringRef Line) {
@@ -134,9 +134,9 @@ bool Digest::addFrame(StringRef Line) {
     Found.IsAbridged = true;
   else
     Found.Stack.push_back(std::move(Parsed->second));
-  if (Strongest == Sign::None)
-    First = Sign::Crash;
-  Strongest = std::max(Strongest, Sign::Crash);
+  if (Strongest == Symptom::None)
+    First = Symptom::Crash;
+  Strongest = std::max(Strongest, Symptom::Crash);
   Following = 0;
   return true;
 }
@@ -173,32 +173,32 @@ bool Digest::addContext(StringRef Line) {
   return false;
 }
 
-void Digest::addSign(Sign Shown, StringRef Line) {
+void Digest::addSymptom(Symptom Shown, StringRef Line) {
   // A test may be about a full disk, and a unit test may print anything.
-  if (Shown == Sign::DiskFull &&
+  if (Shown == Symptom::DiskFull &&
       (command().contains("/dev/full") || !Found.Filter.empty()))
-    Shown = Sign::Error;
-  if (Shown == Sign::Sanitizer)
+    Shown = Symptom::Error;
+  if (Shown == Symptom::Sanitizer)
     Found.IsReport |=
         none_of(ArrayRef{"DEADLYSIGNAL", "SEGV", "CHECK failed", "fatal error",
                          "nested bug", "can not provide"},
                 [&](StringRef Each) { return Line.contains(Each); });
-  if (First == Sign::None)
+  if (First == Symptom::None)
     First = Shown;
-  // A first sign of a new kind matters more than further errors.
+  // The first symptom of a new kind matters more than further errors.
   if (Shown > Strongest && Found.Lines.size() == MaxLines)
     Found.Lines.pop_back();
   Strongest = std::max(Strongest, Shown);
-  Following = Line.ends_with(": Failure") || Shown == Sign::Configure ? 5
-              : Line.ends_with(":") && Shown != Sign::Crash           ? 3
-              : Shown == Sign::Mismatch && Line.contains("error: ")   ? 1
-                                                                      : 0;
+  Following = Line.ends_with(": Failure") || Shown == Symptom::Configure ? 5
+              : Line.ends_with(":") && Shown != Symptom::Crash           ? 3
+              : Shown == Symptom::Mismatch && Line.contains("error: ")   ? 1
+                                                                         : 0;
   for (StringRef Boilerplate :
        {"PLEASE submit", "Stack dump", "linker command failed", "ld returned"})
     if (Line.contains(Boilerplate))
       return;
-  if (Line.starts_with("UNREACHABLE") && First == Shown && Unkept)
-    keep(Tail[(Unkept - 1) % Tail.size()]);
+  if (Line.starts_with("UNREACHABLE") && First == Shown && TailCount)
+    keep(Tail[(TailCount - 1) % Tail.size()]);
   keep(Line);
 }
 
@@ -220,47 +220,48 @@ void Digest::add(StringRef Line) {
     if (!consumeDigits(Line) || !Line.consume_front(":"))
       return;
     Line = Line.ltrim();
-    if (signOf(Line) == Sign::Assertion)
-      addSign(Sign::Assertion, Line);
-    else if (Strongest == Sign::Assertion)
+    if (symptomOf(Line) == Symptom::Assertion)
+      addSymptom(Symptom::Assertion, Line);
+    else if (Strongest == Symptom::Assertion)
       addFrame(Line);
     return;
   }
   if (addTestLine(Line))
     return;
   // The line after FileCheck's error is its pattern, whatever that looks like.
-  Sign Shown =
-      Following == 1 && Strongest == Sign::Mismatch ? Sign::None : signOf(Line);
-  if (Shown != Sign::None)
-    return addSign(Shown, Line);
+  Symptom Shown = Following == 1 && Strongest == Symptom::Mismatch
+                      ? Symptom::None
+                      : symptomOf(Line);
+  if (Shown != Symptom::None)
+    return addSymptom(Shown, Line);
   if (Following) {
     --Following;
     return keep(Line);
   }
-  if (addContext(Line) || !isSilent())
+  if (addContext(Line) || !hasNoMessage())
     return;
-  Tail[Unkept++ % Tail.size()] = Line.take_front(MaxLineBytes);
+  Tail[TailCount++ % Tail.size()] = Line.take_front(MaxLineBytes);
 }
 
 Kind Digest::kindFor(const Failure &Header) const {
-  // What ends a machine explains only what comes after it.
-  if (First == Sign::DiskFull)
+  // A full disk or a lost worker is the cause only if it is the first symptom.
+  if (First == Symptom::DiskFull)
     return Kind::DiskFull;
-  if (First == Sign::LostWorker && Header.By == Runner::None)
+  if (First == Symptom::LostWorker && Header.By == Runner::None)
     return Kind::LostWorker;
   if (Header.Is == Kind::Timeout || Header.Is == Kind::UnexpectedPass ||
       Header.Is == Kind::Checkout)
     return Header.Is;
   switch (Strongest) {
-  case Sign::Assertion:
+  case Symptom::Assertion:
     return Kind::Assertion;
-  case Sign::Sanitizer:
+  case Symptom::Sanitizer:
     return Kind::Sanitizer;
-  case Sign::OutOfMemory:
+  case Symptom::OutOfMemory:
     return Kind::OutOfMemory;
-  case Sign::Crash:
+  case Symptom::Crash:
     return Kind::Crash;
-  case Sign::Timeout:
+  case Symptom::Timeout:
     return Kind::Timeout;
   default:
     break;
@@ -268,10 +269,10 @@ Kind Digest::kindFor(const Failure &Header) const {
   if (WasSignalled)
     return Kind::Crash;
   if (Header.isTest() || IsInRunLine ||
-      (Strongest == Sign::Mismatch && Header.By == Runner::None))
+      (Strongest == Symptom::Mismatch && Header.By == Runner::None))
     return Kind::Test;
-  if (Strongest == Sign::Link || Strongest == Sign::Configure)
-    return Strongest == Sign::Link ? Kind::Link : Kind::Configure;
+  if (Strongest == Symptom::Link || Strongest == Symptom::Configure)
+    return Strongest == Symptom::Link ? Kind::Link : Kind::Configure;
   bool IsLocated = any_of(Found.Lines, [](StringRef Each) {
     StringRef Place = Each.split(": ").first.rtrim(')');
     return !Place.empty() && isDigit(Place.back()) && Place.contains('.') &&
@@ -281,8 +282,9 @@ Kind Digest::kindFor(const Failure &Header) const {
 }
 
 Failure Digest::finish(Failure Header) && {
-  if (isSilent())
-    for (size_t At = Unkept - std::min(Unkept, Tail.size()); At != Unkept; ++At)
+  if (hasNoMessage())
+    for (size_t At = TailCount - std::min(TailCount, Tail.size());
+         At != TailCount; ++At)
       keep(Tail[At % Tail.size()]);
   dropHandlers(Found.Stack);
   Found.Is = kindFor(Header);

@@ -15,14 +15,14 @@ public:
   void clear();
 
   /// Whether anything shows that it failed.
-  bool hasFailed() const { return Strongest != Sign::None || HasBadStatus; }
+  bool hasFailed() const { return Strongest != Symptom::None || HasBadStatus; }
   /// lit shows the commands only of a test that fails, unless it says
   /// otherwise.
-  bool isOfTest() const { return IsInRunLine; }
-  /// Whether that is only the exit status.
-  bool isSilent() const { return Strongest == Sign::None; }
-  bool isOnlyFetch() const { return Strongest == Sign::Fetch; }
-  bool isOfMachine() const { return First >= Sign::LostWorker; }
+  bool isTestOutput() const { return IsInRunLine; }
+  /// Whether no line describes a failure, which leaves only the exit status.
+  bool hasNoMessage() const { return Strongest == Symptom::None; }
+  bool isOnlyFetch() const { return Strongest == Symptom::Fetch; }
+  bool isMachineFailure() const { return First >= Symptom::LostWorker; }
   bool hasCommand() const { return !Found.Command.empty(); }
   StringRef command() const { return Found.Command; }
   StringRef filter() const { return Found.Filter; }
@@ -35,17 +35,18 @@ private:
   bool addTestLine(StringRef Line);
   bool addFrame(StringRef Line);
   bool addContext(StringRef Line);
-  void addSign(Sign Shown, StringRef Line);
+  void addSymptom(Symptom Shown, StringRef Line);
   void startRunLine(StringRef Command);
   void keep(StringRef Line);
   void mention(StringRef Text);
   Kind kindFor(const Failure &Header) const;
 
   Failure Found;
-  Sign First = Sign::None, Strongest = Sign::None;
-  /// The last that were not kept, for when nothing else says why it failed.
+  Symptom First = Symptom::None, Strongest = Symptom::None;
+  /// The last lines that were not kept, for when nothing else says why it
+  /// failed.
   std::array<std::string, 4> Tail;
-  size_t Unkept = 0;
+  size_t TailCount = 0;
   /// The lines after a message that belong to it.
   unsigned Following = 0;
   unsigned Stacks = 0;

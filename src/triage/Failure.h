@@ -39,10 +39,10 @@ inline constexpr llvm::StringLiteral KindNames[] = {
 enum class Runner : uint8_t { None, Lit, GoogleTest, Ninja, Make };
 
 /// From best to worst for the change.
-enum class Blame : uint8_t { Unrelated, Unknown, Related };
+enum class Relevance : uint8_t { Unrelated, Unknown, Related };
 
-inline constexpr llvm::StringLiteral BlameNames[] = {"unrelated", "unknown",
-                                                     "related"};
+inline constexpr llvm::StringLiteral RelevanceNames[] = {"unrelated", "unknown",
+                                                         "related"};
 
 struct Frame {
   /// Any of these may be missing.
@@ -66,7 +66,8 @@ struct Failure {
   std::vector<Frame> Stack = {};
   /// Files in its notes and further stacks, and the passes that were running.
   std::vector<std::string> Files = {}, Passes = {};
-  /// Whether a sanitizer faults the program, and has not itself crashed.
+  /// Whether a sanitizer reports a bug in the program, as opposed to crashing
+  /// itself.
   bool IsReport = false;
   /// Whether the log lacks some of it.
   bool IsCut = false;
@@ -74,13 +75,13 @@ struct Failure {
   bool IsAbridged = false;
 
   bool isTest() const { return By == Runner::Lit || By == Runner::GoogleTest; }
-  bool isOfMachine() const {
+  bool isMachineFailure() const {
     return Is >= Kind::DiskFull && Is <= Kind::Checkout;
   }
 };
 
 struct Classified : Failure {
-  Blame Verdict = Blame::Unknown;
+  Relevance Verdict = Relevance::Unknown;
   std::vector<std::string> Evidence = {};
   /// The names of the others that have its signature.
   std::vector<std::string> Alike = {};
@@ -96,8 +97,8 @@ struct Triage {
   /// Whether some of the log is left out, so that more may have failed.
   bool IsCut = false;
 
-  Blame worst() const {
-    return Failures.empty() ? Blame::Unrelated : Failures.front().Verdict;
+  Relevance worst() const {
+    return Failures.empty() ? Relevance::Unrelated : Failures.front().Verdict;
   }
 };
 

@@ -10,12 +10,13 @@ namespace {
 
 struct Phrase {
   StringLiteral Text;
-  Sign Of;
-  /// Or else the line must look like a program's message.
+  Symptom Of;
+  /// If not set, the phrase counts only in a line that looks like a program's
+  /// message.
   bool IsUnmistakable = false;
 };
 
-using enum Sign;
+using enum Symptom;
 constexpr Phrase Phrases[] = {
     {"No space left on device", DiskFull},
     {"not enough space on the disk", DiskFull},
@@ -201,9 +202,9 @@ static bool startsMessage(StringRef Before, StringRef Line) {
          !Place.contains('"');
 }
 
-Sign signOf(StringRef Line) {
+Symptom symptomOf(StringRef Line) {
   static const PhraseIndex Index;
-  Sign Best = None;
+  Symptom Best = None;
   size_t First = Line.size();
   // A message says what it is early.
   Index.scan(Line.take_front(2048), [&](const Phrase &Each, size_t At) {
@@ -219,9 +220,9 @@ Sign signOf(StringRef Line) {
   if (Best == None)
     return None;
   StringRef Before = Line.take_front(First);
-  for (StringRef Decoy : {"warning: ", "Warning: ", "note: ", "remark: ",
-                          "symbolizer: ", "Symbolizer: ", "HINT: "})
-    if (Before.contains(Decoy))
+  for (StringRef NotAnError : {"warning: ", "Warning: ", "note: ", "remark: ",
+                               "symbolizer: ", "Symbolizer: ", "HINT: "})
+    if (Before.contains(NotAnError))
       return None;
   // The compiler quotes the source, which may say anything.
   if (StringRef Rest = Line; consumeDigits(Rest) && Rest.starts_with(" | "))

@@ -1,4 +1,5 @@
-// One line of a log, as its program printed it, and what it is a sign of.
+// One line of a log, as its program printed it, and the kind of failure that it
+// shows.
 
 #ifndef IRWHY_TRIAGE_LINE_H
 #define IRWHY_TRIAGE_LINE_H
@@ -15,8 +16,8 @@ StringRef withoutEscapes(StringRef Line, std::string &Scratch);
 /// \p Scratch.
 StringRef clean(StringRef Line, std::string &Scratch);
 
-/// From the least telling to the most.
-enum class Sign : uint8_t {
+/// In rising order of how much each says about the cause.
+enum class Symptom : uint8_t {
   None,
   Error,
   /// A check of a test has failed.
@@ -33,8 +34,8 @@ enum class Sign : uint8_t {
   DiskFull,
 };
 
-/// Prose and source code that only have the words are a sign of nothing.
-Sign signOf(StringRef Line);
+/// None for prose or quoted source code that merely contains an error's words.
+Symptom symptomOf(StringRef Line);
 
 /// The words of \p Text that may be paths, with `/` and without line numbers.
 SmallVector<std::string> pathsIn(StringRef Text);

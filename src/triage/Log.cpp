@@ -11,21 +11,21 @@ static constexpr size_t SignatureFrames = 5;
 
 std::string signatureOf(const Failure &Failed) {
 
-  if (Failed.isOfMachine())
+  if (Failed.isMachineFailure())
     return KindNames[to_underlying(Failed.Is)].str();
   std::string Signature;
   bool HasCrashed = Failed.Is >= Kind::Crash && Failed.Is <= Kind::Sanitizer;
   bool IsPattern = false;
   for (StringRef Line : Failed.Lines) {
-    Sign Shown = signOf(Line);
+    Symptom Shown = symptomOf(Line);
     // FileCheck's pattern is the test's own text, and so are its numbers.
-    if (std::exchange(IsPattern,
-                      Shown == Sign::Mismatch && Line.contains(": error: "))) {
+    if (std::exchange(IsPattern, Shown == Symptom::Mismatch &&
+                                     Line.contains(": error: "))) {
       Signature += HasCrashed ? "" : Line.str() + '\n';
       continue;
     }
     // What else a crash says is about its input, or follows from it.
-    if (HasCrashed ? Shown < Sign::Crash : Line.starts_with(">>> "))
+    if (HasCrashed ? Shown < Symptom::Crash : Line.starts_with(">>> "))
       continue;
     if (HasCrashed && Line.contains(": Assertion "))
       Line = Line.split(": ").second;
@@ -34,19 +34,19 @@ std::string signatureOf(const Failure &Failed) {
   if (!Failed.Passes.empty())
     Signature += Failed.Passes.back() + '\n';
   for (const Frame &Each : ArrayRef(Failed.Stack).take_front(SignatureFrames))
-    if (!isOfSystem(Each))
+    if (!isSystemFrame(Each))
       Signature +=
           (Each.Function.empty() ? Each.Offset : bareName(Each.Function)) +
           '\n';
   return Signature;
 }
 
-bool hasTellingStack(const Failure &Failed) {
+bool hasDistinctiveStack(const Failure &Failed) {
   size_t Known = 0;
   for (const Frame &Each : ArrayRef(Failed.Stack).take_front(SignatureFrames)) {
-    if (Each.Function.empty() && Each.Offset.empty() && !isOfSystem(Each))
+    if (Each.Function.empty() && Each.Offset.empty() && !isSystemFrame(Each))
       break;
-    Known += !isOfSystem(Each);
+    Known += !isSystemFrame(Each);
   }
   return Known >= 3;
 }
@@ -57,11 +57,11 @@ bool Log::isOfSameChange(const Log &Other) const {
          });
 }
 
-/// A fragment goes by the first file that it names.
+/// A failure without a header is named after the first file that it mentions.
 static std::string nameFor(const Failure &Failed) {
   if (!Failed.Filter.empty())
     return Failed.Filter;
-  if (Failed.isOfMachine() || Failed.Is == Kind::Timeout)
+  if (Failed.isMachineFailure() || Failed.Is == Kind::Timeout)
     return KindNames[to_underlying(Failed.Is)].str();
   if (Failed.Is != Kind::Link && Failed.Is != Kind::Sanitizer)
     for (StringRef Line : Failed.Lines)
@@ -77,7 +77,7 @@ static std::string nameFor(const Failure &Failed) {
         !Fault.empty())
       Name = Fault.split(" on ").first.split(" (").first;
   for (const Frame &Each : Failed.Stack)
-    if (!Each.Function.empty() && !isOfSystem(Each))
+    if (!Each.Function.empty() && !isSystemFrame(Each))
       return Name + " in " + bareName(Each.Function);
   return Name;
 }

@@ -13,10 +13,10 @@ namespace irwhy::triage {
 /// whichever machine. Empty if too little is known to tell.
 std::string signatureOf(const Failure &Failed);
 
-/// Whether it has a stack by which its cause can be known again.
-bool hasTellingStack(const Failure &Failed);
+/// Whether its stack is specific enough to identify the cause in another log.
+bool hasDistinctiveStack(const Failure &Failed);
 
-/// Of a name, or a line that is kept outside a failure's output.
+/// The limit for a name, or for a line that is kept outside a failure's output.
 constexpr size_t MaxNameBytes = 500;
 
 class Log {
@@ -24,7 +24,7 @@ public:
   /// The rest are only counted, which bounds the memory.
   static constexpr size_t MaxFailures = 2000;
 
-  /// Unless it repeats one.
+  /// Adds \p Failed, unless it repeats a known failure.
   void add(Failure Failed);
   /// For a test that has been added under another name.
   void addAlias(StringRef Name);
@@ -40,21 +40,21 @@ public:
   bool IsCut = false;
   /// The build or pull request that it says it is about.
   std::vector<std::string> Links;
-  /// Of its start.
+  /// Identifies the log by its first bytes.
   uint32_t Hash = 0;
 
 private:
   llvm::StringMap<SmallVector<size_t, 1>> ByName;
 };
 
-/// \p Path is "-" for standard input. A file that is no log is an error.
+/// \p Path is "-" for standard input. A file that is not a log is an error.
 Expected<Log> readLog(StringRef Path);
 
 void readText(Stream &In, Log &Into);
 void readJUnit(Stream &In, Log &Into);
 void readLitJson(Stream &In, Log &Into);
 
-/// For lit's word for a result, unless that is a good one.
+/// The kind of failure for one of lit's result codes. Nothing for a pass.
 std::optional<Kind> kindOfResult(StringRef Code);
 /// `Clang :: CodeGen/x.c` for `Clang.CodeGen/x.c`.
 std::string litNameOf(StringRef JUnitName);

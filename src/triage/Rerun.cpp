@@ -1,7 +1,7 @@
 // The commands that make a failure happen again.
 
+#include "triage/FailedFile.h"
 #include "triage/Line.h"
-#include "triage/Subject.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -12,63 +12,63 @@ namespace irwhy::triage {
 using Words = std::vector<std::string>;
 
 /// \p Program as it would lie in the user's own build.
-static std::string inOwnBuild(StringRef Program, const Tree &Known) {
+static std::string inOwnBuild(StringRef Program, const Tree &Project) {
   for (StringRef Folder : {"/tools/", "/unittests/", "/bin/"})
     if (size_t At = Program.find(Folder);
         At != StringRef::npos && !Program.starts_with("/usr/")) {
-      SmallString<128> Path({Known.Build, Program.substr(At)});
+      SmallString<128> Path({Project.Build, Program.substr(At)});
       sys::path::remove_dots(Path);
       return std::string(Path);
     }
   return Program.str();
 }
 
-Words commandToRerun(const Failure &Failed, const Subject &Where,
-                     const Tree &Known) {
+Words commandToRerun(const Failure &Failed, const FailedFile &File,
+                     const Tree &Project) {
   // Whatever ran such a name would take it for a flag.
-  if (Failed.Name.starts_with('-') || Where.best().starts_with('-'))
+  if (Failed.Name.starts_with('-') || File.best().starts_with('-'))
     return {};
   Words Ran = wordsOf(Failed.Command);
   auto Program =
       find_if(Ran, [](StringRef Word) { return !Word.contains('='); });
   if (!Failed.Filter.empty() && Failed.By == Runner::Lit &&
       Program != Ran.end())
-    return {inOwnBuild(*Program, Known), "--gtest_filter=" + Failed.Filter};
+    return {inOwnBuild(*Program, Project), "--gtest_filter=" + Failed.Filter};
   switch (Failed.By) {
   case Runner::GoogleTest:
-    return {"env",       "GTEST_FILTER=" + Failed.Name, "ctest", "--test-dir",
-            Known.Build, "--output-on-failure"};
+    return {"env",         "GTEST_FILTER=" + Failed.Name, "ctest", "--test-dir",
+            Project.Build, "--output-on-failure"};
   case Runner::Ninja:
-    return {"ninja", "-C", Known.Build, Failed.Name};
+    return {"ninja", "-C", Project.Build, Failed.Name};
   case Runner::Make:
     if (StringRef(Failed.Name).contains("CMakeFiles/"))
-      return {"cmake", "--build", Known.Build};
+      return {"cmake", "--build", Project.Build};
     return {"make", Failed.Name};
   case Runner::Lit:
   case Runner::None:
     break;
   }
   // lit has no file for a GoogleTest, but can find its program.
-  if (auto [Folder, Test] = Where.best().split("/./"); !Test.empty())
-    return {Known.Lit, "-v", Folder.str(),
+  if (auto [Folder, Test] = File.best().split("/./"); !Test.empty())
+    return {Project.Lit, "-v", Folder.str(),
             "--filter=" + Regex::escape(Test.split('/').first)};
-  if (!Where.best().empty() && Failed.Is != Kind::Compile)
-    return {Known.Lit, "-v", Where.best().str()};
+  if (!File.best().empty() && Failed.Is != Kind::Compile)
+    return {Project.Lit, "-v", File.best().str()};
   if (StringRef(Failed.Name).contains(" :: "))
-    return {Known.Lit, "-v",
+    return {Project.Lit, "-v",
             "--filter=" +
                 Regex::escape(StringRef(Failed.Name).rsplit(" :: ").second),
             "."};
   if (Failed.Is == Kind::Configure)
-    return {"cmake", Known.Build};
+    return {"cmake", Project.Build};
   if (Failed.Is == Kind::Compile || Failed.Is == Kind::Link)
-    return {"cmake", "--build", Known.Build};
+    return {"cmake", "--build", Project.Build};
   if (Ran.size() < 2 || StringRef(Failed.Command).contains(" ... ") ||
       any_of(Ran, [](StringRef Word) {
         return is_contained({"|", "<", ">", "&&", ";"}, Word);
       }))
     return {};
-  Ran.front() = inOwnBuild(Ran.front(), Known);
+  Ran.front() = inOwnBuild(Ran.front(), Project);
   return Ran;
 }
 
@@ -79,31 +79,31 @@ static bool isOpt(StringRef Program) {
          (Name.consume_front("opt-") && consumeDigits(Name) && Name.empty());
 }
 
-Words commandToInvestigate(const Failure &Failed, const Subject &Where) {
+Words commandToInvestigate(const Failure &Failed, const FailedFile &File) {
   Words All = wordsOf(Failed.Command);
   auto IsSeparator = [](StringRef Word) {
     return is_contained({"|", "&&", "||", ";"}, Word);
   };
   auto Opt = find_if(All, isOpt);
   if (Opt == All.end() || (Opt != All.begin() && !IsSeparator(Opt[-1])) ||
-      StringRef(Failed.Command).contains(" ... ") || Failed.isOfMachine())
+      StringRef(Failed.Command).contains(" ... ") || Failed.isMachineFailure())
     return {};
   bool Crashed = is_contained({Kind::Crash, Kind::Assertion}, Failed.Is);
-  Words Made = {"irwhy", Crashed ? "reduce" : "explain", ""};
+  Words Command = {"irwhy", Crashed ? "reduce" : "explain", ""};
   for (auto At = Opt + 1; At != All.end() && !IsSeparator(*At); ++At) {
     StringRef Word = StringRef(*At).ltrim('<');
     if (is_contained({"-o", ">", "2>"}, Word) && At + 1 != All.end())
       ++At;
     else if (!Word.starts_with("-") &&
              (Word.ends_with(".ll") || Word.ends_with(".bc")))
-      Made[2] = Word == Where.InLog ? Where.best() : Word;
+      Command[2] = Word == File.InLog ? File.best() : Word;
     else if (!is_contained({"", "-S", "-disable-output", "--disable-output"},
                            Word) &&
              !Word.ltrim("12&").starts_with(">") && !Word.starts_with("-o="))
-      Made.emplace_back(Word);
+      Command.emplace_back(Word);
   }
-  // A log is not to choose what irwhy runs or writes.
-  if (Made[2].empty() || any_of(drop_begin(Made, 3), [](StringRef Word) {
+  // A log must not be able to choose what irwhy runs or writes.
+  if (Command[2].empty() || any_of(drop_begin(Command, 3), [](StringRef Word) {
         return Word.starts_with("-") &&
                is_contained({"test", "opt", "interesting", "report",
                              "emit-test", "save-dir", "html", "file", "load",
@@ -112,7 +112,7 @@ Words commandToInvestigate(const Failure &Failed, const Subject &Where) {
                             Word.ltrim('-').split('=').first);
       }))
     return {};
-  return Made;
+  return Command;
 }
 
 } // namespace irwhy::triage

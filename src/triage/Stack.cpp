@@ -105,7 +105,7 @@ std::string bareName(StringRef Function) {
   return Name;
 }
 
-bool isOfSystem(const Frame &Called) {
+bool isSystemFrame(const Frame &Called) {
   static constexpr StringLiteral Modules[] = {"libc.so",    "libc-",
                                               "libpthread", "linux-vdso",
                                               "[vdso]",     "ld-linux",
@@ -169,10 +169,10 @@ void dropHandlers(std::vector<Frame> &Stack) {
   for (size_t At = 0, Gap = 0; At != Stack.size() && Gap != MaxGap; ++At)
     if (isHandler(Stack[At]))
       End = At + 1, Gap = 0;
-    else if (!isOfSystem(Stack[At]))
+    else if (!isSystemFrame(Stack[At]))
       ++Gap;
   while (
-      End != 0 && End + 1 < Stack.size() && isOfSystem(Stack[End]) &&
+      End != 0 && End + 1 < Stack.size() && isSystemFrame(Stack[End]) &&
       (Stack[End].Function.empty() || Stack[End].Function.starts_with("_nl_")))
     ++End;
   Stack.erase(Stack.begin(), Stack.begin() + End);

@@ -8,13 +8,13 @@
 
 namespace irwhy::triage {
 
-/// And whether a new stack starts with it.
+/// The frame on \p Line, if there is one, and whether it starts a new stack.
 std::optional<std::pair<bool, Frame>> parseFrame(StringRef Line);
 
 /// Whether it is in libc, the loader or the kernel.
-bool isOfSystem(const Frame &Called);
+bool isSystemFrame(const Frame &Called);
 
-/// Takes off the top those that only report the crash.
+/// Removes the top frames that only report the crash, such as signal handlers.
 void dropHandlers(std::vector<Frame> &Stack);
 
 /// Without parameters or template arguments: `llvm::Value::getName`.

@@ -19,11 +19,11 @@ void Steps::addProgress() {
 }
 
 void Steps::addFailure(Failure Failed) {
-  bool IsLoose = Failed.By == Runner::None;
-  if (IsLoose && (Failed.Is == EndedBy ||
-                  (Failed.Is == Kind::Checkout && hasMachineJustFailed())))
+  bool IsUnowned = Failed.By == Runner::None;
+  if (IsUnowned && (Failed.Is == EndedBy ||
+                    (Failed.Is == Kind::Checkout && hasMachineJustFailed())))
     return;
-  if (IsLoose && Failed.isOfMachine())
+  if (IsUnowned && Failed.isMachineFailure())
     MachineFailedAt = Number;
   else
     IsExplained = true;
@@ -80,10 +80,10 @@ void Steps::start(const Marker &Found, StringRef Line) {
   if (!HasFailed)
     return;
   addConsequence("step " + Found.Name.str(), Line);
-  Sign State = signOf(Found.Detail);
-  if (State == Sign::Timeout || Found.Detail.contains("timed out"))
+  Symptom State = symptomOf(Found.Detail);
+  if (State == Symptom::Timeout || Found.Detail.contains("timed out"))
     EndedBy = Kind::Timeout;
-  else if (State == Sign::LostWorker || Found.Detail.ends_with("(retry)"))
+  else if (State == Symptom::LostWorker || Found.Detail.ends_with("(retry)"))
     EndedBy = Kind::LostWorker;
   else
     return;

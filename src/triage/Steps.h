@@ -11,7 +11,7 @@ namespace irwhy::triage {
 
 class Steps {
 public:
-  /// \p Number is that of the line at hand.
+  /// \p Number is the reader's current line number.
   Steps(Log &Into, const uint64_t &Number) : Into(Into), Number(Number) {}
 
   void start(const Marker &Found, StringRef Line);
@@ -28,7 +28,7 @@ public:
   bool lacksTests() const { return Counted > Seen; }
   bool hasMachineJustFailed() const;
   bool isCheckingOut() const { return IsCheckingOut; }
-  /// Whether there has been no sign of any step or build.
+  /// Whether no step and no build has started yet.
   bool isAtStart() const { return !HasBuilt && !HasStarted; }
 
 private:

@@ -8,7 +8,7 @@
 
 namespace irwhy::triage {
 
-/// What it gives lasts until it is next used.
+/// The text that a method returns is valid until the next call.
 class Stream {
 public:
   /// Of a longer line, the middle is left out.
@@ -32,7 +32,7 @@ public:
   bool readUntil(StringRef End, function_ref<void(StringRef)> Take);
   std::optional<StringRef> nextLine();
 
-  /// Of what has been read, up to 16 MiB.
+  /// A hash of what has been read, up to the first 16 MiB.
   uint32_t hash() const { return Hash; }
   std::error_code error() const { return Failed; }
 

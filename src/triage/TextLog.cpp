@@ -22,9 +22,10 @@ public:
   void finish();
 
 private:
-  /// What the lines at hand are the output of.
+  /// What the current lines are the output of.
   enum class Block : uint8_t {
-    Loose,
+    /// No test or target is known to own them.
+    Unowned,
     /// lit has named a test, whose output may follow.
     Named,
     Test,
@@ -37,9 +38,9 @@ private:
   void readMarker(const Marker &Found, StringRef Line);
   void readContent(StringRef Line);
   void open(Block Next);
-  void open(Block Next, Failure Made) {
+  void open(Block Next, Failure NewHeader) {
     open(Next);
-    Header = std::move(Made);
+    Header = std::move(NewHeader);
   }
   Failure headerFor(StringRef Name, Kind Is, Runner By) const {
     return {Name.take_front(MaxNameBytes).str(), Is, By, Number};
@@ -52,7 +53,7 @@ private:
   Log &Into;
   uint64_t Number = 0;
   Steps Step{Into, Number};
-  Block In = Block::Loose;
+  Block In = Block::Unowned;
   Failure Header;
   Digest Output;
   /// make shows a command before it runs, and others may come between.
@@ -63,7 +64,7 @@ private:
   bool IsFenced = false;
   bool IsInMarkdown = false, AwaitsCommand = false, HasSummary = false;
   /// Whether the machine has failed, and no recipe since.
-  bool IsMachineUnclaimed = false;
+  bool HasPendingMachineFailure = false;
   /// How deep the make was that failed last.
   unsigned MakeLevel = 0;
 };
@@ -71,24 +72,25 @@ private:
 } // namespace
 
 void TextReader::close(bool IsCut) {
-  Block Was = std::exchange(In, Block::Loose);
+  Block Was = std::exchange(In, Block::Unowned);
   AwaitsCommand = HasSummary = false;
   if (Was == Block::List)
     Header = {};
   if (Was == Block::Passed || Was == Block::PassedOutput || Was == Block::List)
     return;
-  if (Was == Block::Target && Output.isSilent() &&
+  if (Was == Block::Target && Output.hasNoMessage() &&
       runsOthers(Header.Name, Output.command())) {
     Step.addConsequence(Header.Name, "", Header.By);
     Header = {};
-  } else if (Was != Block::Loose || Output.hasFailed() || Output.isOfTest()) {
+  } else if (Was != Block::Unowned || Output.hasFailed() ||
+             Output.isTestOutput()) {
     Header.IsCut |= IsCut || Was == Block::Named ||
-                    (Was == Block::Loose && Output.isOfTest());
+                    (Was == Block::Unowned && Output.isTestOutput());
     // With no step in sight, git's failure may be that of a later download.
     bool IsFetch =
-        Was == Block::Loose && Output.isOnlyFetch() && Step.isAtStart();
+        Was == Block::Unowned && Output.isOnlyFetch() && Step.isAtStart();
     Header.IsCut |= IsFetch;
-    if (IsFetch || (Was == Block::Loose && Step.isCheckingOut()))
+    if (IsFetch || (Was == Block::Unowned && Step.isCheckingOut()))
       Header.Is = Kind::Checkout;
     return Step.addFailure(
         std::exchange(Output, {}).finish(std::exchange(Header, {})));
@@ -108,10 +110,10 @@ void TextReader::endRecipe(const Marker &Found, StringRef Line) {
       Line.split(": ").first.split('[').second.rtrim(']').getAsInteger(10,
                                                                        Level);
   bool IsEcho = std::exchange(MakeLevel, Level) > Level;
-  IsEcho |=
-      std::exchange(IsMachineUnclaimed, false) && Step.hasMachineJustFailed();
-  if (In != Block::Loose || (IsEcho && !Output.hasFailed()))
-    return open(Block::Loose);
+  IsEcho |= std::exchange(HasPendingMachineFailure, false) &&
+            Step.hasMachineJustFailed();
+  if (In != Block::Unowned || (IsEcho && !Output.hasFailed()))
+    return open(Block::Unowned);
   if (StringRef(LastCompile).contains(sys::path::stem(Found.Name)) &&
       !Output.hasCommand())
     Output.setCommand(LastCompile);
@@ -136,10 +138,10 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
     return;
   case Type::FailedStep:
   case Type::Step:
-    open(Block::Loose);
+    open(Block::Unowned);
     return Step.start(Found, Line);
   case Type::Progress:
-    open(Block::Loose);
+    open(Block::Unowned);
     return Step.addProgress();
   case Type::Result:
     return open(Block::Named, headerFor(Found.Name, Found.Failed, Runner::Lit));
@@ -155,7 +157,7 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
   case Type::List:
     return open(Block::List, headerFor("", Found.Failed, Runner::Lit));
   case Type::Total:
-    open(Block::Loose);
+    open(Block::Unowned);
     if (uint64_t More = 0; to_integer(Found.Name, More, 10))
       Step.addTotal(More);
     return;
@@ -172,7 +174,7 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
   case Type::FailedTarget:
     // A premerge report has named it as it would a test.
     if (In == Block::Test && IsFenced && !Output.hasFailed())
-      In = Block::Loose;
+      In = Block::Unowned;
     open(Block::Target, headerFor(Found.Name, Kind::Build, Runner::Ninja));
     AwaitsCommand = true;
     return;
@@ -182,7 +184,7 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
     open(Block::Test, headerFor(Found.Name, Kind::Test, Runner::GoogleTest));
     return Output.add(Line);
   case Type::TestPassed:
-    In = Block::Loose;
+    In = Block::Unowned;
     Header = {};
     return Output.clear();
   case Type::TestFailed:
@@ -192,7 +194,7 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
     }
     return close();
   case Type::Consequence:
-    open(Block::Loose);
+    open(Block::Unowned);
     return Step.addConsequence("the build", Line);
   case Type::Ellipsis:
     Into.IsCut = true;
@@ -205,7 +207,7 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
 }
 
 void TextReader::readContent(StringRef Line) {
-  if (std::exchange(AwaitsCommand, false) && signOf(Line) == Sign::None)
+  if (std::exchange(AwaitsCommand, false) && symptomOf(Line) == Symptom::None)
     return Output.setCommand(Line);
   if (In == Block::Passed &&
       (Line.starts_with("Exit Code: ") || Line.starts_with("Script")))
@@ -224,21 +226,21 @@ void TextReader::readContent(StringRef Line) {
       !Output.filter().empty() && Output.hasFailed())
     splitShard();
   // More stacks may follow a sanitizer's summary, but no more errors.
-  if (HasSummary && signOf(Line) != Sign::None)
+  if (HasSummary && symptomOf(Line) != Symptom::None)
     close();
-  if (In == Block::Loose && isCompileCommand(Line)) {
+  if (In == Block::Unowned && isCompileCommand(Line)) {
     LastCompile = Line;
     return;
   }
   bool HadFailed = Output.hasFailed();
   Output.add(Line);
-  if (In != Block::Loose || !Output.hasFailed())
+  if (In != Block::Unowned || !Output.hasFailed())
     return;
   if (!HadFailed)
     Header.LogLine = Number;
   HasSummary |= Line.starts_with("SUMMARY: ");
-  IsMachineUnclaimed = Output.isOfMachine();
-  if (IsMachineUnclaimed)
+  HasPendingMachineFailure = Output.isMachineFailure();
+  if (HasPendingMachineFailure)
     close();
 }
 
@@ -280,7 +282,7 @@ void TextReader::read(StringRef Line) {
 }
 
 void TextReader::finish() {
-  open(Block::Loose);
+  open(Block::Unowned);
   Step.end();
 }
 

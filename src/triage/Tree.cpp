@@ -125,7 +125,8 @@ std::string Tree::testOfFile(StringRef InLog) const {
 
 std::string Tree::fromRoot(StringRef InLog) const {
   // Folders above the root, and within a build, are named like projects too.
-  // A wrong answer could acquit a change, so in doubt there is none.
+  // A wrong path could make a real breakage look unrelated, so an unclear one
+  // gives no answer.
   std::string Path = "/" + InLog.str();
   StringRef Found, Project;
   for (StringRef Rest = Path; Rest.contains('/');) {

@@ -8,7 +8,7 @@ namespace irwhy::triage {
 static std::string nextStepFor(const Classified &Failed) {
   if (Failed.Is == Kind::Unexplained)
     return "give irwhy the whole log of this step";
-  if (Failed.Rerun.empty() || Failed.isOfMachine())
+  if (Failed.Rerun.empty() || Failed.isMachineFailure())
     return "have the same builder build the change again, and then the commit "
            "before it";
   return "rerun it with and without the change, configured as the builder is: "
@@ -20,7 +20,7 @@ static std::string groupOf(const Failure &Failed) {
   if (Failed.Is == Kind::Timeout && Failed.By == Runner::None)
     return "timeout";
   bool HasOneCause =
-      Failed.isOfMachine() || hasTellingStack(Failed) ||
+      Failed.isMachineFailure() || hasDistinctiveStack(Failed) ||
       !Failed.Passes.empty() ||
       is_contained({Kind::Assertion, Kind::Compile, Kind::Link}, Failed.Is);
   std::string Signature = HasOneCause ? signatureOf(Failed) : "";
@@ -30,7 +30,7 @@ static std::string groupOf(const Failure &Failed) {
   return Signature;
 }
 
-/// A group is the change's if any of it is, and unrelated only if all of it is.
+/// A group is related if any of its failures is, and unrelated only if all are.
 static void join(Classified &Group, Classified Other) {
   if (Other.Verdict > Group.Verdict) {
     std::swap(Group, Other);
@@ -42,8 +42,8 @@ static void join(Classified &Group, Classified Other) {
 
 /// A fragment has no header with lit's name, but it may name the test's file.
 static std::string nameOfFragment(const Failure &Part, const Log &Read,
-                                  const Tree &Known) {
-  std::string File = subjectOf(Part, Known).InLog;
+                                  const Tree &Project) {
+  std::string File = failedFileOf(Part, Project).InLog;
   if (File.empty())
     File = Part.Name;
   for (const Failure &Other : Read.Failures)
@@ -51,51 +51,53 @@ static std::string nameOfFragment(const Failure &Part, const Log &Read,
         At != std::string::npos &&
         File.ends_with("/" + Other.Name.substr(At + 4)))
       return Other.Name;
-  for (const std::string &Name : {Known.testOfFile(File), Known.fromRoot(File)})
+  for (const std::string &Name :
+       {Project.testOfFile(File), Project.fromRoot(File)})
     if (!Name.empty())
       return Name;
   return File;
 }
 
-/// They may then turn out to be repeats.
-static void nameFragments(Log &Read, const Tree &Known) {
+/// Once fragments have names, some of them turn out to be repeats.
+static void nameFragments(Log &Read, const Tree &Project) {
   Log Renamed;
   for (Failure Each : Read.Failures) {
     if (!StringRef(Each.Name).contains(" :: ") && Each.Is != Kind::Compile &&
         (Each.By == Runner::Lit || Each.By == Runner::None))
-      Each.Name = nameOfFragment(Each, Read, Known);
+      Each.Name = nameOfFragment(Each, Read, Project);
     Renamed.add(std::move(Each));
   }
   Read.Failures = std::move(Renamed.Failures);
 }
 
-Triage triage(Log Read, const Change &Suspect, const Tree &Known,
-              const Precedents &Past) {
-  nameFragments(Read, Known);
+Triage triage(Log Read, const Change &Patch, const Tree &Project,
+              const FailureHistory &History) {
+  nameFragments(Read, Project);
   if (Read.Uncounted)
     Read.Failures.push_back({.Name = countOf(Read.Uncounted, "report") +
                                      " of further failures, past irwhy's limit",
                              .IsCut = true});
-  Classifier Bench(Suspect, Known, Past);
+  Classifier Verdicts(Patch, Project, History);
   std::vector<Classified> Groups;
   StringMap<size_t> BySignature;
   for (Failure &Each : Read.Failures) {
-    Classified Made{std::move(Each)};
-    Subject Where = subjectOf(Made, Known);
-    Bench.rule(Made, Where);
-    Made.Rerun = commandToRerun(Made, Where, Known);
-    Made.Investigate = commandToInvestigate(Made, Where);
-    if (Made.Verdict == Blame::Unknown)
-      Made.NextStep = nextStepFor(Made);
-    std::string Signature = groupOf(Made);
+    Classified Entry{std::move(Each)};
+    FailedFile File = failedFileOf(Entry, Project);
+    Verdicts.classify(Entry, File);
+    Entry.Rerun = commandToRerun(Entry, File, Project);
+    Entry.Investigate = commandToInvestigate(Entry, File);
+    if (Entry.Verdict == Relevance::Unknown)
+      Entry.NextStep = nextStepFor(Entry);
+    std::string Signature = groupOf(Entry);
     auto [Group, IsNew] = BySignature.try_emplace(Signature, Groups.size());
     if (IsNew || Signature.empty())
-      Groups.push_back(std::move(Made));
+      Groups.push_back(std::move(Entry));
     else
-      join(Groups[Group->second], std::move(Made));
+      join(Groups[Group->second], std::move(Entry));
   }
   Triage Result{{}, Read.IsCut};
-  for (Blame Verdict : {Blame::Related, Blame::Unknown, Blame::Unrelated})
+  for (Relevance Verdict :
+       {Relevance::Related, Relevance::Unknown, Relevance::Unrelated})
     for (Classified &Each :
          make_filter_range(Groups, [&](const Classified &Group) {
            return Group.Verdict == Verdict;

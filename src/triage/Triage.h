@@ -1,4 +1,5 @@
-// Judges each failure of a log, and groups those that are alike.
+// Decides for each failure of a log whether the change caused it, and groups
+// the failures that have one cause.
 
 #ifndef IRWHY_TRIAGE_TRIAGE_H
 #define IRWHY_TRIAGE_TRIAGE_H
@@ -7,8 +8,8 @@
 
 namespace irwhy::triage {
 
-Triage triage(Log Read, const Change &Suspect, const Tree &Known,
-              const Precedents &Past);
+Triage triage(Log Read, const Change &Patch, const Tree &Project,
+              const FailureHistory &History);
 
 } // namespace irwhy::triage
 

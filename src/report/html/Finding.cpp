@@ -44,10 +44,10 @@ static Object markedRow(ArrayRef<Mark> Marks) {
 
 /// None unless the file is known, and still has the lines that \p Marks quote.
 static SmallVector<StringRef> linesOf(ArrayRef<Mark> Marks,
-                                      const Backdrop &Around) {
+                                      const PageContext &Context) {
   SmallVector<StringRef> Lines;
-  if (auto File = Around.Files.find(Marks.front().Where->File);
-      File != Around.Files.end())
+  if (auto File = Context.Files.find(Marks.front().Where->File);
+      File != Context.Files.end())
     StringRef(File->second).rtrim().split(Lines, '\n');
   for (const Mark &Each : Marks)
     if (size_t Index = size_t(Each.Where->Line) - 1;
@@ -57,8 +57,8 @@ static SmallVector<StringRef> linesOf(ArrayRef<Mark> Marks,
 }
 
 /// For the marks in one file.
-static Array rowsOf(ArrayRef<Mark> Marks, const Backdrop &Around) {
-  SmallVector<StringRef> Lines = linesOf(Marks, Around);
+static Array rowsOf(ArrayRef<Mark> Marks, const PageContext &Context) {
+  SmallVector<StringRef> Lines = linesOf(Marks, Context);
   Array Rows;
   size_t Last = 0;
   auto Reach = [&](size_t Line) {
@@ -86,7 +86,7 @@ static Array rowsOf(ArrayRef<Mark> Marks, const Backdrop &Around) {
   return Rows;
 }
 
-Object describeFinding(const Finding &Problem, const Backdrop &Around) {
+Object describeFinding(const Finding &Problem, const PageContext &Context) {
   Array Excerpts, Footnotes;
   SmallVector<Mark> All = marksOf(Problem);
   for (ArrayRef Rest = All; !Rest.empty();) {
@@ -97,7 +97,7 @@ Object describeFinding(const Finding &Problem, const Backdrop &Around) {
                                 ? *Problem.Where
                                 : *InFile.front().Where;
     Excerpts.push_back(Object{{"place", text(describePlace(Named))},
-                              {"rows", rowsOf(InFile, Around)}});
+                              {"rows", rowsOf(InFile, Context)}});
     Rest = Rest.drop_front(InFile.size());
   }
   for (const auto &[Kind, Text] : footnotesOf(Problem))

@@ -28,10 +28,10 @@ std::string text(StringRef Text) {
   return asUTF8(Shown);
 }
 
-static Array describeInputs(const Backdrop &Around) {
+static Array describeInputs(const PageContext &Context) {
   constexpr size_t MaxBytes = 2 << 20;
   Array Inputs;
-  for (const auto &[Name, Contents] : Around.Inputs)
+  for (const auto &[Name, Contents] : Context.Inputs)
     Inputs.push_back(Object{
         {"heading", text("The IR of " + Name)},
         {"text", Contents.size() <= MaxBytes
@@ -41,17 +41,17 @@ static Array describeInputs(const Backdrop &Around) {
 }
 
 void writePage(raw_ostream &OS, const Banner &Top, Object Sections,
-               const Backdrop &Around) {
+               const PageContext &Context) {
   std::string Headline = Top.Sentences.empty() ? "" : text(Top.Sentences[0]);
   Sections["title"] = "irwhy: " + Headline;
-  Sections["command"] = text(shellCommand(Around.Command));
+  Sections["command"] = text(shellCommand(Context.Command));
   Sections["version"] = "irwhy " IRWHY_VERSION ", LLVM " LLVM_VERSION_STRING;
   Sections["tone"] = Top.Tone;
   Sections["badge"] = Top.Badge;
   Sections["headline"] = Headline;
   Sections["sentences"] =
       Array(map_range(drop_begin(Top.Sentences, !Top.Sentences.empty()), text));
-  Sections["inputs"] = describeInputs(Around);
+  Sections["inputs"] = describeInputs(Context);
   Sections["style"] = StringRef(Style);
   Sections["script"] = StringRef(Script);
   // So the browser runs no other script, whatever the page holds.
@@ -60,8 +60,8 @@ void writePage(raw_ostream &OS, const Banner &Top, Object Sections,
 
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
-  mustache::MustacheContext Context(Memory, Saver);
-  mustache::Template(Template, Context).render(std::move(Sections), OS);
+  mustache::MustacheContext Mustache(Memory, Saver);
+  mustache::Template(Template, Mustache).render(std::move(Sections), OS);
 }
 
 } // namespace irwhy::html

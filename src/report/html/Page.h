@@ -14,7 +14,7 @@ using llvm::json::Object;
 /// As a terminal would show it, a line for each line, and in UTF-8.
 std::string text(StringRef Text);
 
-Object describeFinding(const Finding &Problem, const Backdrop &Around);
+Object describeFinding(const Finding &Problem, const PageContext &Context);
 
 struct Banner {
   /// A class of Page.css.
@@ -25,7 +25,7 @@ struct Banner {
 };
 
 void writePage(raw_ostream &OS, const Banner &Top, Object Sections,
-               const Backdrop &Around);
+               const PageContext &Context);
 
 } // namespace irwhy::html
 

@@ -127,13 +127,13 @@ static Object describeStruct(const StructUsage &Struct, size_t Number,
 }
 
 void writeHtml(raw_ostream &OS, const Usage &Used, bool ShowsAll,
-               const Backdrop &Around) {
+               const PageContext &Context) {
   Array Structs, Errors;
   for (const StructUsage &Each : Used.Structs)
     if (ShowsAll || !isOfCxxLibrary(Each.Shape))
       Structs.push_back(describeStruct(Each, Structs.size(), Used.CacheLine));
   for (const Finding &Each : Used.Errors)
-    Errors.push_back(describeFinding(Each, Around));
+    Errors.push_back(describeFinding(Each, Context));
   std::vector<std::string> Sentences = {
       countOf(Structs.size(), "struct") +
       (Structs.size() > 1 ? ", the busiest first." : ".")};
@@ -141,7 +141,7 @@ void writeHtml(raw_ostream &OS, const Usage &Used, bool ShowsAll,
   writePage(OS, {Errors.empty() ? "plain" : "doubt", "fields", Sentences},
             Object{{"findings", Array(Errors)},
                    {"fields", Object{{"structs", std::move(Structs)}}}},
-            Around);
+            Context);
 }
 
 } // namespace irwhy

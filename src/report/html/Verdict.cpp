@@ -44,10 +44,10 @@ static Array blocksOf(const Diagnosis &Result) {
 }
 
 void writeHtml(raw_ostream &OS, const Diagnosis &Result, const Timeline &Steps,
-               const Backdrop &Around) {
+               const PageContext &Context) {
   Array Findings;
   for (const Finding &Each : Result.Findings)
-    Findings.push_back(describeFinding(Each, Around));
+    Findings.push_back(describeFinding(Each, Context));
   Object Sections{{"findings", std::move(Findings)},
                   {"blocks", blocksOf(Result)}};
   if (!Steps.Summary.empty())
@@ -57,23 +57,24 @@ void writeHtml(raw_ostream &OS, const Diagnosis &Result, const Timeline &Steps,
              : Result.verdict() == Verdict::Inconclusive ? "doubt"
                                                          : "bad",
              nameOf(Result.verdict()), summarize(Result)},
-            std::move(Sections), Around);
+            std::move(Sections), Context);
 }
 
-void writeHtml(raw_ostream &OS, const Life &Traced, const Backdrop &Around) {
+void writeHtml(raw_ostream &OS, const Life &Traced,
+               const PageContext &Context) {
   Array Findings;
   if (Traced.Instruction) {
     Object Start =
         describeFinding({.Kind = {},
                          .Message = "The instruction that is followed",
                          .Where = Traced.Instruction},
-                        Around);
+                        Context);
     Start["severity"] = "plain";
     Start["label"] = "";
     Findings.push_back(std::move(Start));
   }
   if (Traced.Stopped)
-    Findings.push_back(describeFinding(*Traced.Stopped, Around));
+    Findings.push_back(describeFinding(*Traced.Stopped, Context));
   Timeline Steps{.Summary = countOf(Traced.Events.size(), "pass execution") +
                             " did something to it."};
   for (const Life::Event &Each : Traced.Events)
@@ -83,7 +84,7 @@ void writeHtml(raw_ostream &OS, const Life &Traced, const Backdrop &Around) {
   writePage(OS, {Traced.Stopped ? "doubt" : "plain", "trace", {Traced.Summary}},
             Object{{"findings", std::move(Findings)},
                    {"timeline", describeSteps("What became of it", Steps)}},
-            Around);
+            Context);
 }
 
 } // namespace irwhy

@@ -1,4 +1,4 @@
-#include "fields/Stretches.h"
+#include "fields/CounterRegions.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
@@ -12,7 +12,7 @@ static constexpr size_t MaxBlocksBetween = 16;
 
 /// Whether what follows \p I may run more or less often than it, or in another
 /// process.
-static bool endsStretch(const Instruction &I) {
+static bool endsRegion(const Instruction &I) {
   return isa<CallBase>(I) &&
          (!isa<IntrinsicInst>(I) || !I.willReturn() || I.mayThrow());
 }
@@ -26,7 +26,7 @@ static bool alwaysLeads(const BasicBlock &From, const BasicBlock &To,
     const BasicBlock *Block = Between[Next];
     if (Next == MaxBlocksBetween || succ_empty(Block) ||
         succ_size(Block) > MaxBlocksBetween ||
-        (Next != 0 && any_of(*Block, endsStretch)))
+        (Next != 0 && any_of(*Block, endsRegion)))
       return false;
     for (const BasicBlock *Each : successors(Block)) {
       if (Order.lookup(Each) <= Order.lookup(Block))
@@ -44,28 +44,28 @@ static bool alwaysLeads(const BasicBlock &From, const BasicBlock &To,
   return IsClosed(&To) && all_of(drop_begin(Between), IsClosed);
 }
 
-DenseMap<const Instruction *, unsigned> findStretches(const Function &F) {
+DenseMap<const Instruction *, unsigned> findCounterRegions(const Function &F) {
   DominatorTree Tree(const_cast<Function &>(F));
   ReversePostOrderTraversal Blocks(&F);
   DenseMap<const BasicBlock *, unsigned> Order, AtEnd;
   for (const BasicBlock *Block : Blocks)
     Order.try_emplace(Block, Order.size());
-  DenseMap<const Instruction *, unsigned> Stretches;
+  DenseMap<const Instruction *, unsigned> Regions;
   unsigned Count = 0;
   for (const BasicBlock *Block : Blocks) {
     const DomTreeNode *Above = Tree.getNode(Block)->getIDom();
-    unsigned Stretch = Above && alwaysLeads(*Above->getBlock(), *Block, Order)
-                           ? AtEnd.lookup(Above->getBlock())
-                           : ++Count;
+    unsigned Region = Above && alwaysLeads(*Above->getBlock(), *Block, Order)
+                          ? AtEnd.lookup(Above->getBlock())
+                          : ++Count;
     for (const Instruction &I : *Block) {
       if (I.mayReadOrWriteMemory() || isa<CallBase>(I))
-        Stretches[&I] = Stretch;
-      if (endsStretch(I))
-        Stretch = ++Count;
+        Regions[&I] = Region;
+      if (endsRegion(I))
+        Region = ++Count;
     }
-    AtEnd[Block] = Stretch;
+    AtEnd[Block] = Region;
   }
-  return Stretches;
+  return Regions;
 }
 
 } // namespace irwhy::fields

@@ -1,4 +1,4 @@
-#include "fields/Clues.h"
+#include "fields/PointeeTypes.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -6,20 +6,21 @@ using namespace llvm;
 namespace irwhy::fields {
 
 /// These keep the work for each access constant.
-static constexpr size_t MaxClues = 256, MaxStarts = 64, MaxScopes = 256;
+static constexpr size_t MaxTypesPerPointer = 256, MaxStarts = 64,
+                        MaxScopes = 256;
 
-void Clues::add(const Value &Pointer, const SourceType *Type, int64_t At,
-                const Validity &Valid) {
+void PointeeTypes::add(const Value &Pointer, const SourceType *Type, int64_t At,
+                       const Validity &Valid) {
   Address Stripped = Pointers.strip(Pointer);
   if (!Type || isa<ConstantData>(Stripped.Base))
     return;
   At -= Stripped.From.Bytes;
-  std::vector<Clue> &Known = All[Stripped.Base];
-  auto Same = find_if(Known, [&](const Clue &Each) {
+  std::vector<PointeeType> &Known = All[Stripped.Base];
+  auto Same = find_if(Known, [&](const PointeeType &Each) {
     return Each.Type == Type && Each.At == At;
   });
   if (Same == Known.end()) {
-    if (Known.size() >= MaxClues && !Valid.IsAlways)
+    if (Known.size() >= MaxTypesPerPointer && !Valid.IsAlways)
       return;
     Same = Known.insert(Same, {Type, At});
   }
@@ -33,15 +34,16 @@ void Clues::add(const Value &Pointer, const SourceType *Type, int64_t At,
          Valid.Within->getInlinedAt()});
 }
 
-ArrayRef<Clue> Clues::about(const Value &Base) const {
+ArrayRef<PointeeType> PointeeTypes::about(const Value &Base) const {
   auto Known = All.find(&Base);
   if (Known == All.end())
     return {};
   return Known->second;
 }
 
-bool Clues::dominates(const Clue &Said, const Instruction &I) {
-  return Said.IsAlways || any_of(Said.Starts, [&](const Instruction *Start) {
+bool PointeeTypes::dominates(const PointeeType &Pointee, const Instruction &I) {
+  return Pointee.IsAlways ||
+         any_of(Pointee.Starts, [&](const Instruction *Start) {
            if (Start->getParent() == I.getParent())
              return !I.comesBefore(Start);
            if (Start->getFunction() != I.getFunction())
@@ -54,14 +56,14 @@ bool Clues::dominates(const Clue &Said, const Instruction &I) {
          });
 }
 
-std::optional<unsigned> Clues::distance(const Clue &Said,
-                                        const Instruction &I) {
+std::optional<unsigned> PointeeTypes::distance(const PointeeType &Pointee,
+                                               const Instruction &I) {
   unsigned Steps = 0;
-  for (const DILocation *At = I.getDebugLoc(); At && !Said.Scopes.empty();
+  for (const DILocation *At = I.getDebugLoc(); At && !Pointee.Scopes.empty();
        At = At->getInlinedAt())
     for (const DIScope *Each = At->getScope();
          isa_and_present<DILocalScope>(Each); Each = Each->getScope()) {
-      if (Said.Scopes.contains({Each, At->getInlinedAt()}))
+      if (Pointee.Scopes.contains({Each, At->getInlinedAt()}))
         return Steps;
       if (++Steps == MaxScopes)
         return std::nullopt;

@@ -1,4 +1,4 @@
-#include "fields/Gather.h"
+#include "fields/TypeContext.h"
 #include "fields/Cover.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/InstIterator.h"
@@ -69,107 +69,111 @@ static int64_t fragmentOffset(const DIExpression &Expression) {
   return Part ? std::min<uint64_t>(Part->OffsetInBits / 8, MaxOffset) : 0;
 }
 
-static void addRecord(Knowledge &Known, const DbgVariableRecord &Record) {
-  const SourceType *Type = Known.Types.of(Record.getVariable()->getType());
+static void addRecord(TypeContext &Context, const DbgVariableRecord &Record) {
+  const SourceType *Type = Context.Types.of(Record.getVariable()->getType());
   if (!Type || Record.hasArgList())
     return;
   Validity Valid{.From = Record.getInstruction(),
                  .Within = Record.getDebugLoc()};
   int64_t Start = fragmentOffset(*Record.getExpression());
-  if (std::optional<Displacement> Moved =
+  if (std::optional<Displacement> Shift =
           Record.isDbgAssign() ? parse(Record.getAddressExpression())
                                : std::nullopt;
-      Moved && Record.getAddress())
-    Known.Said.add(*Record.getAddress(), Type, Start - Moved->Bytes, Valid);
+      Shift && Record.getAddress())
+    Context.Pointees.add(*Record.getAddress(), Type, Start - Shift->Bytes,
+                         Valid);
 
   const Value *Holder = Record.getVariableLocationOp(0);
-  std::optional<Displacement> Moved = parse(Record.getExpression());
-  if (!Holder || !Moved ||
+  std::optional<Displacement> Shift = parse(Record.getExpression());
+  if (!Holder || !Shift ||
       (Record.isDbgDeclare() && Record.getExpression()->startsWithDeref()))
     return;
-  if (Record.isDbgDeclare() || Moved->IsInMemory) {
-    Valid.IsAlways = Record.isDbgDeclare() && Known.Said.about(*Holder).empty();
-    Known.Said.add(*Holder, Type, Start - Moved->Bytes, Valid);
+  if (Record.isDbgDeclare() || Shift->IsInMemory) {
+    Valid.IsAlways =
+        Record.isDbgDeclare() && Context.Pointees.about(*Holder).empty();
+    Context.Pointees.add(*Holder, Type, Start - Shift->Bytes, Valid);
     return;
   }
   if (!Holder->getType()->isPointerTy() &&
-      !Holder->getType()->isIntegerTy(Known.DL.getPointerSizeInBits()))
+      !Holder->getType()->isIntegerTy(Context.DL.getPointerSizeInBits()))
     return;
   // The variable is a pointer, or a struct of which this part may be one.
-  Coverage Part = cover(*Type, {Start}, {{Known.DL.getPointerSize()}});
+  Coverage Part = cover(*Type, {Start}, {{Context.DL.getPointerSize()}});
   if (Part.Pointees.size() == 1)
-    Known.Said.add(*Holder, Known.Types.of(Part.Pointees[0]), -Moved->Bytes,
-                   Valid);
+    Context.Pointees.add(*Holder, Context.Types.of(Part.Pointees[0]),
+                         -Shift->Bytes, Valid);
 }
 
-/// The type that a name stands for beyond doubt.
-static const SourceType *sole(const StatedType *Stated) {
-  return Stated && !Stated->IsNameInDoubt && Stated->Candidates.size() == 1
+/// The source type that \p Stated names, or null if it may be any of several.
+static const SourceType *uniqueSourceType(const StatedType *Stated) {
+  return Stated && !Stated->IsNameAmbiguous && Stated->Candidates.size() == 1
              ? Stated->Candidates.front()
              : nullptr;
 }
 
-static void addObject(Knowledge &Known, const Value &Object, Type *IRType) {
+static void addObject(TypeContext &Context, const Value &Object, Type *IRType) {
   if (!IRType)
     return;
-  const SourceType *Type = sole(Known.Stated.of(IRType));
+  const SourceType *Type = uniqueSourceType(Context.Stated.of(IRType));
   if (Type && IRType->isArrayTy())
-    Type = &Known.Types.arrayOf(*Type, Known.DL.getTypeAllocSize(IRType));
+    Type = &Context.Types.arrayOf(*Type, Context.DL.getTypeAllocSize(IRType));
   while (IRType->isArrayTy())
     IRType = IRType->getArrayElementType();
   if (IRType->isSingleValueType())
-    Type = &Known.Types.opaqueBytes();
-  Known.Said.add(Object, Type, 0, {.IsAlways = true, .IsHint = true});
+    Type = &Context.Types.opaqueBytes();
+  Context.Pointees.add(Object, Type, 0, {.IsAlways = true, .IsHint = true});
 }
 
-static void addGlobal(Knowledge &Known, const GlobalVariable &Global) {
+static void addGlobal(TypeContext &Context, const GlobalVariable &Global) {
   SmallVector<DIGlobalVariableExpression *, 1> Variables;
   Global.getDebugInfo(Variables);
   for (const DIGlobalVariableExpression *Each : Variables)
-    if (std::optional<Displacement> Moved = parse(Each->getExpression()))
-      Known.Said.add(Global, Known.Types.of(Each->getVariable()->getType()),
-                     fragmentOffset(*Each->getExpression()) - Moved->Bytes,
-                     Always);
-  addObject(Known, Global, Global.getValueType());
+    if (std::optional<Displacement> Shift = parse(Each->getExpression()))
+      Context.Pointees.add(
+          Global, Context.Types.of(Each->getVariable()->getType()),
+          fragmentOffset(*Each->getExpression()) - Shift->Bytes, Always);
+  addObject(Context, Global, Global.getValueType());
 }
 
-static void addTypedAddress(Knowledge &Known, const GetElementPtrInst &GEP) {
-  const SourceType *Type = sole(Known.Stated.of(GEP.getSourceElementType()));
+static void addTypedAddress(TypeContext &Context,
+                            const GetElementPtrInst &GEP) {
+  const SourceType *Type =
+      uniqueSourceType(Context.Stated.of(GEP.getSourceElementType()));
   if (!Type || GEP.getNumIndices() == 0)
     return;
   const auto *First = dyn_cast<Constant>(GEP.getOperand(1));
   if (!First || !First->isNullValue() ||
       GEP.getSourceElementType()->isArrayTy())
-    Known.Said.setArrayed(*Type);
+    Context.Pointees.setUsedInArray(*Type);
   // The optimizer may add the offset of a member first, and the index last.
-  if (Known.Pointers.strip(*GEP.getPointerOperand()).From.Bytes == 0 ||
+  if (Context.Pointers.strip(*GEP.getPointerOperand()).From.Bytes == 0 ||
       (GEP.getNumIndices() > 1 && GEP.getSourceElementType()->isStructTy()))
-    Known.Said.add(*GEP.getPointerOperand(), Type, 0,
-                   {.From = &GEP, .IsHint = true});
+    Context.Pointees.add(*GEP.getPointerOperand(), Type, 0,
+                         {.From = &GEP, .IsHint = true});
 }
 
 static SmallVector<const SourceType *>
 pointeesIn(SourceTypes &Types, const DISubroutineType *Signature,
            const FunctionType &IRType, std::optional<unsigned> HiddenResult) {
-  SmallVector<const SourceType *> Pointees(IRType.getNumParams() + 1);
+  SmallVector<const SourceType *> Declared(IRType.getNumParams() + 1);
   if (!Signature || Signature->getCC() == DW_CC_nocall)
-    return Pointees;
+    return Declared;
   unsigned Next = 0;
   for (const DIType *Each : Signature->getTypeArray()) {
     Next += Next != 0 && Next - 1 == HiddenResult;
     const SourceType *Type = Types.of(Each);
     bool IsPointer = Type && Type->Is == Kind::Pointer;
     // The ABI may split any other parameter, or leave it out.
-    if (Next == Pointees.size() ||
+    if (Next == Declared.size() ||
         (Next != 0 &&
          (!Type || Type->Is > Kind::Pointer || Type->Size > 8 ||
           IsPointer != IRType.getParamType(Next - 1)->isPointerTy())))
       break;
     if (IsPointer && IRType.getContainedType(Next)->isPointerTy())
-      Pointees[Next] = Types.of(Type->Debug);
+      Declared[Next] = Types.of(Type->Debug);
     ++Next;
   }
-  return Pointees;
+  return Declared;
 }
 
 static std::optional<unsigned> hiddenResult(const AttributeList &Attributes) {
@@ -179,57 +183,60 @@ static std::optional<unsigned> hiddenResult(const AttributeList &Attributes) {
   return Index - AttributeList::FirstArgIndex;
 }
 
-SmallVector<const SourceType *> Knowledge::pointeesOf(const CallBase &Call) {
+SmallVector<const SourceType *> TypeContext::pointeesOf(const CallBase &Call) {
   const DISubroutineType *Signature = nullptr;
   if (const Function *Callee = Call.getCalledFunction();
       Callee && Callee->getSubprogram())
     Signature = Callee->getSubprogram()->getType();
-  else if (ArrayRef<Clue> About = Said.about(*Call.getCalledOperand());
+  else if (ArrayRef<PointeeType> About =
+               Pointees.about(*Call.getCalledOperand());
            About.size() == 1 && About[0].Type->Is == Kind::Function)
     Signature = cast<DISubroutineType>(About[0].Type->Debug);
-  SmallVector<const SourceType *> Pointees =
+  SmallVector<const SourceType *> Declared =
       pointeesIn(Types, Signature, *Call.getFunctionType(),
                  hiddenResult(Call.getAttributes()));
-  Pointees.resize(Call.arg_size() + 1);
-  return Pointees;
+  Declared.resize(Call.arg_size() + 1);
+  return Declared;
 }
 
-void Knowledge::addCall(const CallBase &Call) {
-  SmallVector<const SourceType *> Pointees = pointeesOf(Call);
-  Said.add(Call, Pointees.front(), 0, Always);
-  for (auto [Passed, Type] : zip_equal(Call.args(), drop_begin(Pointees)))
-    Said.add(*Passed, Type, 0, {.From = &Call, .IsHint = true});
+void TypeContext::addCall(const CallBase &Call) {
+  SmallVector<const SourceType *> Declared = pointeesOf(Call);
+  Pointees.add(Call, Declared.front(), 0, Always);
+  for (auto [Passed, Type] : zip_equal(Call.args(), drop_begin(Declared)))
+    Pointees.add(*Passed, Type, 0, {.From = &Call, .IsHint = true});
 }
 
-static void addFunction(Knowledge &Known, const Function &F) {
+static void addFunction(TypeContext &Context, const Function &F) {
   const DISubprogram *Described = F.getSubprogram();
-  SmallVector<const SourceType *> Pointees =
-      pointeesIn(Known.Types, Described ? Described->getType() : nullptr,
+  SmallVector<const SourceType *> Declared =
+      pointeesIn(Context.Types, Described ? Described->getType() : nullptr,
                  *F.getFunctionType(), hiddenResult(F.getAttributes()));
   for (const Instruction &I : instructions(F))
     for (const DbgVariableRecord &Each : filterDbgVars(I.getDbgRecordRange()))
-      addRecord(Known, Each);
-  for (auto [Parameter, Type] : zip_equal(F.args(), drop_begin(Pointees))) {
-    Known.Said.add(Parameter, Type, 0, Always);
-    addObject(Known, Parameter, Parameter.getPointeeInMemoryValueType());
+      addRecord(Context, Each);
+  for (auto [Parameter, Type] : zip_equal(F.args(), drop_begin(Declared))) {
+    Context.Pointees.add(Parameter, Type, 0, Always);
+    addObject(Context, Parameter, Parameter.getPointeeInMemoryValueType());
   }
   for (const Instruction &I : instructions(F)) {
     if (const auto *Variable = dyn_cast<AllocaInst>(&I))
-      addObject(Known, I, Variable->getAllocatedType());
+      addObject(Context, I, Variable->getAllocatedType());
     else if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I))
-      addTypedAddress(Known, *GEP);
-    else if (isa<ReturnInst>(I) && Pointees.front())
-      Known.Said.add(*I.getOperand(0), Pointees.front(), 0, {.IsHint = true});
+      addTypedAddress(Context, *GEP);
+    else if (isa<ReturnInst>(I) && Declared.front())
+      Context.Pointees.add(*I.getOperand(0), Declared.front(), 0,
+                           {.IsHint = true});
     else if (const Value *Pointer = getLoadStorePointerOperand(&I)) {
-      auto [Tagged, At] = Known.Stated.tagOf(I);
-      Known.Said.add(*Pointer, sole(Tagged), At, {.From = &I, .IsHint = true});
+      auto [Tagged, At] = Context.Stated.tagOf(I);
+      Context.Pointees.add(*Pointer, uniqueSourceType(Tagged), At,
+                           {.From = &I, .IsHint = true});
     }
   }
 }
 
-Knowledge::Knowledge(const Module &M)
+TypeContext::TypeContext(const Module &M)
     : DL(M.getDataLayout()), Types(M), Stated(M, Types), Pointers(DL),
-      Said(Pointers) {
+      Pointees(Pointers) {
   for (const GlobalVariable &Each : M.globals())
     addGlobal(*this, Each);
   for (const Function &F : M)

@@ -1,4 +1,4 @@
-#include "triage/Subject.h"
+#include "triage/FailedFile.h"
 #include "triage/Line.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -46,14 +46,14 @@ static std::string testFileIn(const Failure &Failed) {
   return Guess;
 }
 
-Subject subjectOf(const Failure &Failed, const Tree &Known) {
-  Subject Found;
+FailedFile failedFileOf(const Failure &Failed, const Tree &Project) {
+  FailedFile Found;
   if (Failed.By == Runner::Lit ||
       (Failed.By == Runner::None && Failed.Is != Kind::Compile)) {
-    Found = {testFileIn(Failed), Known.fileOfTest(Failed.Name)};
+    Found = {testFileIn(Failed), Project.fileOfTest(Failed.Name)};
     // Any path may have a folder named `test` in it.
     if (Failed.By == Runner::None && Failed.Is != Kind::Test &&
-        Known.testOfFile(Found.InLog).empty())
+        Project.testOfFile(Found.InLog).empty())
       return {};
   } else if (!Failed.isTest()) {
     for (const std::string &Path : pathsIn(Failed.Command))
@@ -68,7 +68,7 @@ Subject subjectOf(const Failure &Failed, const Tree &Known) {
               ""};
   }
   if (Found.FromRoot.empty())
-    Found.FromRoot = Known.fromRoot(Found.InLog);
+    Found.FromRoot = Project.fromRoot(Found.InLog);
   return Found;
 }
 
