@@ -208,7 +208,8 @@ Expected<std::vector<Unit>> readCountFile(StringRef Contents, StringRef Name) {
             (State == Within && readLine(Kind, Line, Units.back()))) ||
           !Line.isWhole())
         return Refuse("is damaged at line " + Twine(Number),
-                      "its tabs must stay tabs; run the program again");
+                      "an editor may have turned its tabs into spaces; run the "
+                      "program again");
       State = Kind == "counts" ? Between : Within;
     }
   }

@@ -19,7 +19,8 @@ Error Summary::add(const Unit &Added, StringRef FileName) {
     return badUsage(First->second + " counts " + describe(First->first) +
                         ", but " + FileName + " counts " +
                         describe(Added.Counts),
-                    "these do not add up, so ask about each kind alone");
+                    "these counts cannot be added; run `irwhy fields` on each "
+                    "kind of file separately");
   std::vector<unsigned> NameOf, StructOf;
   for (const std::string &Each : Added.Names) {
     auto [Known, IsNew] = NameIndices.try_emplace(Each, Names.size());

@@ -121,7 +121,7 @@ remarksOn(const StructUsage &Struct) {
       {"never read or written", Unused},
       {"never read", Unread},
       {"never written", Unwritten},
-      {"perhaps used through a pointer that is handed on", Passed}};
+      {"perhaps accessed through a pointer that escapes", Passed}};
   if (const std::optional<Proposal> &Better = Struct.Better) {
     SmallVector<std::string> Gains;
     if (Better->Size != Shape.Size)
@@ -144,15 +144,15 @@ bool isOfCxxLibrary(const Layout &Shape) {
 
 std::vector<std::string> summaryOf(const Usage &Used, bool ShowsAll) {
   static constexpr StringLiteral Bases[] = {
-      "places in the code", "executions of what the source wrote",
-      "executions of what optimization left"};
+      "places in the code", "executions of the accesses in the source",
+      "executions of the accesses left after optimization"};
   static constexpr StringLiteral Reasons[] = {
       "there is no debug info; compile with -g",
-      "nothing gives the type of the pointer",
+      "the type that the pointer points to is unknown",
       "the struct is only declared; try -fstandalone-debug",
       "it may be any of several members, marked ?",
       "no member of the pointer's type is at that offset",
-      "the offset or the length is known only as it runs"};
+      "the offset or the length is known only at run time"};
   std::vector<std::string> Lines;
   if (size_t Hidden = count_if(Used.Structs, [&](const StructUsage &Each) {
         return !ShowsAll && isOfCxxLibrary(Each.Shape);
@@ -170,14 +170,14 @@ std::vector<std::string> summaryOf(const Usage &Used, bool ShowsAll) {
   // Rounded down, since 100% is to mean all.
   Lines.push_back(
       formatv("Attributed: {0:N} of {1:N} ({2:F1}%), besides {3:N} to memory "
-              "that is no struct.",
+              "outside any struct.",
               Used.count(Outcome::Member),
               SaturatingAdd(Used.count(Outcome::Member), Used.unattributed()),
               std::floor(Used.attributedShare() * 1000) / 10,
               Used.count(Outcome::Other)));
   if (Used.unattributed())
     Lines.emplace_back(
-        "Unattributed, and so perhaps to a member that shows no access:");
+        "Unattributed (a member that looks unused may get some of these):");
   for (Outcome Why : Used.reasons()) {
     Lines.push_back(formatv(
         "{0,14:N}  {1} [{2}]", Used.count(Why),

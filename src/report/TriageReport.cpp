@@ -144,12 +144,12 @@ static void writeMarkdown(raw_ostream &OS, const Classified &Failed) {
   if (!Failed.Alike.empty())
     OS << alikeOf(Failed, span) << "\n\n";
   if (!Failed.NextStep.empty())
-    OS << "To settle it, " << Failed.NextStep << ".\n\n";
+    OS << "To find out, " << Failed.NextStep << ".\n\n";
   std::vector<std::string> Lines = excerptOf(Failed);
   if (Lines.empty() && Failed.Rerun.empty())
     return;
   OS << "<details><summary>"
-     << (Failed.IsCut ? "What the log has of it" : "From the log")
+     << (Failed.IsCut ? "From the log (incomplete)" : "From the log")
      << ", and how to rerun it</summary>\n\n";
   if (!Lines.empty())
     writeBlock(OS, "text", join(Lines, "\n"));

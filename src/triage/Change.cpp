@@ -164,7 +164,7 @@ Error Change::addDiff(StringRef Text, StringRef Name) {
   }
   if (!HasFiles)
     return inputError(Code::UnreadableInput,
-                      Name + " is no diff: it names no changed file",
+                      Name + " is not a diff: it names no changed file",
                       "make one with `git diff` or `diff -u`, or give paths "
                       "with `--changed`");
   return Error::success();

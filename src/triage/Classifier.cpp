@@ -187,7 +187,7 @@ void Classifier::findTested(const Failure &Failed, const FailedFile &File,
            return Each.Pass->match(Pass);
          })))
       return For.push_back(("the change edits " + Each.Changed +
-                            ", which is the pass or target that this runs")
+                            ", which is the pass or target that this test runs")
                                .str());
 }
 
@@ -230,10 +230,10 @@ Classifier::findEvidenceAgainst(const Failure &Failed,
   if (Reach && !File.FromRoot.empty() &&
       none_of(*Reach,
               [&](const Regex &Each) { return Each.match(File.FromRoot); }))
-    Against.push_back("nothing that the change edits can reach " +
+    Against.push_back("nothing that the change edits can affect " +
                       File.FromRoot);
   if (StringRef Other = History.find(Failed); !Other.empty())
-    Against.push_back("it fails in just this way for another change, in " +
+    Against.push_back("it fails in the same way without the change, in " +
                       Other.str());
   return Against;
 }

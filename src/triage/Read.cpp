@@ -42,7 +42,7 @@ Expected<Log> readLog(StringRef Path) {
   StringRef Start = In.peek(512).take_front(512).ltrim();
   if (Start.take_front(16).contains('\0') || Start.starts_with("\x1f\x8b"))
     return inputError(Code::UnreadableInput,
-                      Name + " is no log: it is not text",
+                      Name + " is not a log: it is not text",
                       "if it is compressed, write `zcat LOG | irwhy triage -`");
   if (Start.starts_with("<?xml") || Start.starts_with("<testsuite"))
     readJUnit(In, Read);
@@ -59,7 +59,7 @@ Expected<Log> readLog(StringRef Path) {
   if (!Read.IsRecognized)
     return inputError(
         Code::UnreadableInput,
-        Name + " is no log: it has nothing that a build or a test prints",
+        Name + " is not a log: it has no output of a build or a test",
         "give the output of lit, ninja, make or GoogleTest, or a buildbot's "
         "comment");
   return Read;

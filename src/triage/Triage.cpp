@@ -9,10 +9,10 @@ static std::string nextStepFor(const Classified &Failed) {
   if (Failed.Is == Kind::Unexplained)
     return "give irwhy the whole log of this step";
   if (Failed.Rerun.empty() || Failed.isMachineFailure())
-    return "have the same builder build the change again, and then the commit "
-           "before it";
-  return "rerun it with and without the change, configured as the builder is: "
-         "it is the change's if it fails only with it";
+    return "rebuild the change on the same builder, and then its parent commit";
+  return "rerun it with and without the change, in the builder's "
+         "configuration; the change is the cause if it fails only with the "
+         "change";
 }
 
 /// Empty for a failure that stands alone.
