@@ -4,25 +4,30 @@
 #ifndef IRWHY_RUNTIME_BLOCKS_H
 #define IRWHY_RUNTIME_BLOCKS_H
 
-#include "runtime/Interface.h"
+#include <stddef.h>
+#include <stdint.h>
 
+/* One thread's counters for one unit. */
 struct Block {
   struct Block *Next;
   const struct Thread *Owner;
   uint64_t Counts[];
 };
 
-struct Tallied {
-  struct Tallied *Next;
+/* The runtime's own copy of a unit's table, and its blocks. */
+struct UnitRecord {
+  struct UnitRecord *Next;
   struct Block *_Atomic Blocks;
   size_t Counters, TableSize;
   char Table[];
 };
 
-/* The newest first. */
-struct Tallied *irwhyAllUnits(void);
+/* Finds the record with this table, or makes one. */
+struct UnitRecord *irwhyRecordUnit(const char *Table, size_t Counters);
 
-/* Has the counts written at exit. */
-void irwhyPrepareOutput(void);
+uint64_t *irwhyCountersOfThisThread(struct UnitRecord *Unit);
+
+/* The newest first. */
+struct UnitRecord *irwhyAllUnits(void);
 
 #endif

@@ -1,7 +1,7 @@
 # Users' programs link this, so it is C and needs only libc.
 set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/irwhy)
 
-add_library(irwhyRuntimeObjects OBJECT Blocks.c Output.c)
+add_library(irwhyRuntimeObjects OBJECT Blocks.c Entry.c Output.c)
 target_include_directories(irwhyRuntimeObjects PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(irwhyRuntimeObjects PRIVATE _GNU_SOURCE)
 target_compile_options(irwhyRuntimeObjects PRIVATE

@@ -8,15 +8,15 @@
 #include <stdint.h>
 
 struct IrwhyUnit {
-  /* Its lines of the count file, but for the counts. */
+  /* Its lines of the count file, without the counts. */
   const char *Table;
   size_t Counters;
   /* Null until it is registered. */
-  struct Tallied *_Atomic Kept;
+  struct UnitRecord *_Atomic Record;
 };
 
 #pragma GCC visibility push(default)
-/* So that a unit is in the file though none of its code has run. */
+/* Puts a unit in the count file, even if none of its code runs. */
 void irwhyRegisterUnit1(struct IrwhyUnit *Unit);
 /* Counters that only the calling thread uses for as long as it lives. */
 uint64_t *irwhyThreadCounters1(struct IrwhyUnit *Unit);

@@ -1,5 +1,4 @@
-/* Writes the count file when the program exits. */
-
+#include "runtime/Output.h"
 #include "fields/CountFormat.h"
 #include "runtime/Blocks.h"
 #include <errno.h>
@@ -18,9 +17,9 @@ static char Pattern[PATH_MAX + 1], Folder[PATH_MAX];
 static bool IsForked;
 
 /* What ran before the fork is in the parent's file. */
-static void startAfresh(void) {
+static void resetAfterFork(void) {
   IsForked = true;
-  for (struct Tallied *Unit = irwhyAllUnits(); Unit; Unit = Unit->Next)
+  for (struct UnitRecord *Unit = irwhyAllUnits(); Unit; Unit = Unit->Next)
     for (struct Block *Each = Unit->Blocks; Each; Each = Each->Next)
       memset(Each->Counts, 0, Unit->Counters * sizeof(uint64_t));
 }
@@ -34,7 +33,7 @@ void irwhyPrepareOutput(void) {
            Named && *Named ? Named : "irwhy-%p.fields");
   if (*Pattern == '/' || !getcwd(Folder, sizeof(Folder)))
     *Folder = 0;
-  pthread_atfork(NULL, NULL, startAfresh);
+  pthread_atfork(NULL, NULL, resetAfterFork);
   errno = Before;
 }
 
@@ -60,7 +59,7 @@ static bool writeCounts(const char *Path) {
   if (!File)
     return false;
   fputs(IRWHY_FIELDS_MAGIC IRWHY_FIELDS_VERSION "\n", File);
-  for (struct Tallied *Unit = irwhyAllUnits(); Unit; Unit = Unit->Next) {
+  for (struct UnitRecord *Unit = irwhyAllUnits(); Unit; Unit = Unit->Next) {
     fwrite(Unit->Table, 1, Unit->TableSize, File);
     fputs("counts", File);
     for (size_t Index = 0; Index != Unit->Counters; ++Index) {
