@@ -44,17 +44,19 @@ void Attribution::followPointer(const Instruction &I) {
     Context.Pointees.add(*Pointer, Context.Types.of(Each), 0, Valid);
 }
 
-/// The struct whose member \p Pointer is computed to be, and the offset in it.
-static std::pair<Type *, int64_t> typedAddress(const Value &Pointer,
-                                               const DataLayout &DL) {
+/// If \p Pointer is a GEP to a member of a struct, gives \p Query that struct
+/// and the member's offset.
+static void addStructOfGEP(TypeContext &Context, const Value &Pointer,
+                           AccessQuery &Query) {
   const auto *GEP = dyn_cast<GEPOperator>(&Pointer);
   if (!GEP || GEP->getNumIndices() != 2 || GEP->getType()->isVectorTy())
-    return {};
+    return;
   auto *Struct = dyn_cast<StructType>(GEP->getSourceElementType());
   if (!Struct || Struct->isScalableTy())
-    return {};
-  return {Struct, DL.getStructLayout(Struct)->getElementOffset(
-                      cast<ConstantInt>(GEP->getOperand(2))->getZExtValue())};
+    return;
+  Query.Stated = Context.Stated.of(GEP->getSourceElementType());
+  Query.InStated = Context.DL.getStructLayout(Struct)->getElementOffset(
+      cast<ConstantInt>(GEP->getOperand(2))->getZExtValue());
 }
 
 std::optional<Coverage> Attribution::locate(const Instruction &I,
@@ -62,11 +64,8 @@ std::optional<Coverage> Attribution::locate(const Instruction &I,
   AccessQuery Query{TheAccess.Span};
   if (!isa<CallBase>(I))
     std::tie(Query.Stated, Query.InStated) = Context.Stated.tagOf(I);
-  if (auto [Struct, At] = typedAddress(*TheAccess.Pointer, Context.DL);
-      Struct && !Query.Stated) {
-    Query.Stated = Context.Stated.of(Struct);
-    Query.InStated = At;
-  }
+  if (!Query.Stated)
+    addStructOfGEP(Context, *TheAccess.Pointer, Query);
   return resolve(Context, *TheAccess.Pointer, &I, Query);
 }
 
@@ -125,10 +124,7 @@ void Attribution::addAddress(const Value &Pointer, const Instruction *I,
     return;
   Query.IsAddress = true;
   // A typed address is that of a member even where it is the first.
-  if (auto [Struct, At] = typedAddress(Pointer, Context.DL); Struct) {
-    Query.Stated = Context.Stated.of(Struct);
-    Query.InStated = At;
-  }
+  addStructOfGEP(Context, Pointer, Query);
   if (std::optional<Coverage> Found = resolve(Context, Pointer, I, Query);
       Found && !Found->Touches.empty())
     All.push_back({Query.CoversWholeStruct ? Action::Escape : Action::Address,

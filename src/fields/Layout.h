@@ -26,6 +26,8 @@ struct Member {
     uint64_t Byte = FirstBit / 8;
     return isBitField() && Size ? Byte - (Byte % Size) : Byte;
   }
+  /// For a bit-field, where it starts in that word.
+  uint64_t bitOffset() const { return FirstBit - (offset() * 8); }
 };
 
 inline constexpr llvm::StringLiteral RoleNames[] = {"data", "bit-field", "base",

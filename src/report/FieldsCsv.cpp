@@ -27,7 +27,7 @@ static void writeRow(raw_ostream &OS, const Layout &Shape, const Member &Field,
      << cell(Field.Name) << ',' << cell(Field.Type) << ',' << Field.offset()
      << ',' << Field.Size << ',';
   if (Field.isBitField())
-    OS << Field.FirstBit - (Field.offset() * 8) << ',' << Field.Bits;
+    OS << Field.bitOffset() << ',' << Field.Bits;
   else
     OS << ',';
   for (uint64_t Each : {Counted.Loads, Counted.Stores, Counted.AmbiguousLoads,

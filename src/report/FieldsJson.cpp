@@ -49,7 +49,7 @@ void UsageWriter::member(const Member &Field, const MemberUsage &Used) {
   J.attribute("offset", Field.offset());
   J.attribute("size", Field.Size);
   if (Field.isBitField()) {
-    J.attribute("bit_offset", Field.FirstBit - (Field.offset() * 8));
+    J.attribute("bit_offset", Field.bitOffset());
     J.attribute("bits", Field.Bits);
   }
   counts(Used);

@@ -50,7 +50,7 @@ static FieldsRow rowOf(const Member &Field, const MemberUsage &Used,
   Row.Offset = utostr(Field.offset());
   Row.Size = utostr(Field.Size);
   if (Field.isBitField()) {
-    Row.Offset += ":" + utostr(Field.FirstBit - (Field.offset() * 8));
+    Row.Offset += ":" + utostr(Field.bitOffset());
     Row.Size = ":" + utostr(Field.Bits);
   }
   Row.Heat = Most ? double(Used.possible()) / double(Most) : 0;

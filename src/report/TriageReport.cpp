@@ -18,9 +18,6 @@ namespace {
 constexpr size_t ShownLines = 8, ShownFrames = 8, ShownAlike = 5,
                  MarkdownBytes = 50000;
 
-constexpr StringLiteral CutLog =
-    "The log is an excerpt, so more may have failed.";
-
 class TriageWriter : JsonWriter {
 public:
   using JsonWriter::JsonWriter;
@@ -32,10 +29,6 @@ private:
 };
 
 } // namespace
-
-static StringRef kindOf(const Failure &Failed) {
-  return KindNames[to_underlying(Failed.Is)];
-}
 
 static StringRef verdictOf(const Classified &Failed) {
   return RelevanceNames[to_underlying(Failed.Verdict)];
@@ -53,6 +46,12 @@ static std::string summaryOf(const Triage &Found) {
                       RelevanceNames[to_underlying(Each)].str());
   return countOf(Found.Failures.size(), "failure") + ": " + join(Parts, ", ") +
          ".";
+}
+
+static std::string summaryAndCaveatOf(const Triage &Found) {
+  return summaryOf(Found) +
+         (Found.IsCut ? " The log is an excerpt, so more may have failed."
+                      : "");
 }
 
 /// A builder's folders are of no use to the reader.
@@ -117,7 +116,7 @@ void writeText(raw_ostream &OS, const Triage &Found) {
   };
   for (const Classified &Failed : Found.Failures) {
     paint(OS, Colours[to_underlying(Failed.Verdict)],
-          (verdictOf(Failed) + "[" + kindOf(Failed) + "]").str());
+          (verdictOf(Failed) + "[" + Failed.kindName() + "]").str());
     paint(OS, Colour::SAVEDCOLOR, ": " + Failed.Name);
     OS << (Failed.LogLine ? ", at line " + utostr(Failed.LogLine) : "") << '\n';
     for (const std::string &Each : excerptOf(Failed))
@@ -133,12 +132,12 @@ void writeText(raw_ostream &OS, const Triage &Found) {
     Remark("look closer", shellCommand(Failed.Investigate));
     OS << '\n';
   }
-  OS << summaryOf(Found) << (Found.IsCut ? " " + CutLog.str() : "") << '\n';
+  OS << summaryAndCaveatOf(Found) << '\n';
 }
 
 static void writeMarkdown(raw_ostream &OS, const Classified &Failed) {
   OS << "**" << verdictOf(Failed) << "**: " << span(Failed.Name) << " ("
-     << kindOf(Failed) << ")\n\n";
+     << Failed.kindName() << ")\n\n";
   // These quote names from the log.
   writeBlock(OS, "text", join(Failed.Evidence, "\n"));
   if (!Failed.Alike.empty())
@@ -161,7 +160,7 @@ static void writeMarkdown(raw_ostream &OS, const Classified &Failed) {
 }
 
 void writeMarkdown(raw_ostream &OS, const Triage &Found) {
-  OS << summaryOf(Found) << (Found.IsCut ? " " + CutLog.str() : "") << "\n\n";
+  OS << summaryAndCaveatOf(Found) << "\n\n";
   uint64_t Start = OS.tell();
   for (auto [Index, Each] : enumerate(Found.Failures)) {
     if (OS.tell() - Start > MarkdownBytes) {
@@ -175,7 +174,7 @@ void writeMarkdown(raw_ostream &OS, const Triage &Found) {
 
 void TriageWriter::failure(const Classified &Failed) {
   text("name", Failed.Name);
-  text("kind", kindOf(Failed));
+  text("kind", Failed.kindName());
   text("verdict", verdictOf(Failed));
   texts("evidence", Failed.Evidence);
   textIfAny("help", Failed.NextStep);

@@ -21,7 +21,7 @@ static std::string keyOf(const Failure &Failed) {
       (Signature.empty() && Failed.Is != Kind::Timeout &&
        Failed.Is != Kind::UnexpectedPass))
     return "";
-  return KindNames[to_underlying(Failed.Is)].str() + '\n' + Signature +
+  return Failed.kindName().str() + '\n' + Signature +
          (hasDistinctiveStack(Failed) ? ""
           : Failed.By == Runner::None ? masked(Failed.Name)
                                       : Failed.Name);
@@ -136,7 +136,7 @@ static SmallVector<std::string> namesIn(StringRef Line) {
   SmallVector<std::string> Names;
   auto Add = [&](StringRef Text) {
     std::string Bare = bareName(demangle(Text.trim("`'\" ")));
-    Names.push_back(Bare.substr(Bare.rfind(':') + 1));
+    Names.emplace_back(unqualified(Bare));
   };
   if (Line.contains(" symbol: "))
     Add(Line.split(" symbol: ").second);
@@ -164,8 +164,7 @@ void Classifier::findNames(const Failure &Failed, Evidence &For) const {
       return For.push_back("the change edits " + Name +
                            ", which is in the stack");
     // Without debug info, a class is all that points to a file.
-    StringRef Scope = StringRef(Name).rsplit("::").first;
-    Scope = Scope.substr(Scope.rfind(':') + 1);
+    StringRef Scope = unqualified(StringRef(Name).rsplit("::").first);
     if (!Each.File.empty() || Scope.empty() || !isUpper(Scope.front()))
       continue;
     for (StringRef Stem :

@@ -74,6 +74,7 @@ struct Failure {
   /// Whether it has more lines or frames than are kept.
   bool IsAbridged = false;
 
+  StringRef kindName() const { return KindNames[llvm::to_underlying(Is)]; }
   bool isTest() const { return By == Runner::Lit || By == Runner::GoogleTest; }
   bool isMachineFailure() const {
     return Is >= Kind::DiskFull && Is <= Kind::Checkout;

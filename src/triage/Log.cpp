@@ -12,7 +12,7 @@ static constexpr size_t SignatureFrames = 5;
 std::string signatureOf(const Failure &Failed) {
 
   if (Failed.isMachineFailure())
-    return KindNames[to_underlying(Failed.Is)].str();
+    return Failed.kindName().str();
   std::string Signature;
   bool HasCrashed = Failed.Is >= Kind::Crash && Failed.Is <= Kind::Sanitizer;
   bool IsPattern = false;
@@ -62,7 +62,7 @@ static std::string nameFor(const Failure &Failed) {
   if (!Failed.Filter.empty())
     return Failed.Filter;
   if (Failed.isMachineFailure() || Failed.Is == Kind::Timeout)
-    return KindNames[to_underlying(Failed.Is)].str();
+    return Failed.kindName().str();
   if (Failed.Is != Kind::Link && Failed.Is != Kind::Sanitizer)
     for (StringRef Line : Failed.Lines)
       for (const std::string &Path : pathsIn(Line))
@@ -70,7 +70,7 @@ static std::string nameFor(const Failure &Failed) {
             (After.consume_front(":") || After.consume_front("(")) &&
             consumeDigits(After))
           return Path;
-  std::string Name = KindNames[to_underlying(Failed.Is)].str();
+  std::string Name = Failed.kindName().str();
   if (Failed.IsReport && !Failed.Lines.empty())
     if (StringRef Fault =
             StringRef(Failed.Lines.front()).split("Sanitizer: ").second;

@@ -156,8 +156,7 @@ static bool isHandler(const Frame &Called) {
                                             "CheckUnwind",
                                             "__sanitizer_print_stack_trace"};
   std::string Bare = bareName(Called.Function);
-  StringRef Name = Bare;
-  Name = Name.substr(Name.rfind(':') + 1);
+  StringRef Name = unqualified(Bare);
   Name.consume_front("__GI_");
   return is_contained(Names, Name);
 }

@@ -20,6 +20,11 @@ void dropHandlers(std::vector<Frame> &Stack);
 /// Without parameters or template arguments: `llvm::Value::getName`.
 std::string bareName(StringRef Function);
 
+/// `getName` for `llvm::Value::getName`.
+inline StringRef unqualified(StringRef Name) {
+  return Name.substr(Name.rfind(':') + 1);
+}
+
 } // namespace irwhy::triage
 
 #endif
