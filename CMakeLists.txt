@@ -21,6 +21,7 @@ option(IRWHY_FUZZ "The same, and for the fuzzers" OFF)
 
 include(cmake/UseLLVM.cmake)
 include(cmake/UseZ3.cmake)
+include(cmake/UseParsers.cmake)
 include(cmake/IrwhyLibrary.cmake)
 
 add_subdirectory(src)

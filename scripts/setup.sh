@@ -13,6 +13,8 @@ has_header() {
   "$compiler" -E -x c++ - <<<"#include <$1>" &>/dev/null
 }
 
+has_libxml2() { has xml2-config || pkg-config --exists libxml-2.0 2>/dev/null; }
+
 has_sanitizers() {
   has_llvm_tool clang &&
     "$(llvm_config --bindir)/clang" -fsanitize=address -x c - -o /dev/null <<<'int main(){}' &>/dev/null
@@ -32,6 +34,8 @@ for group in "$@"; do
     want clang-22 has_llvm_tool clang++
     need g++ has_header vector
     need libz3-dev has_header z3.h
+    need libxml2-dev has_libxml2
+    need rapidjson-dev has_header rapidjson/reader.h
     # LLVM's CMake package links these, where it was built with them.
     want libzstd-dev has_header zstd.h
     want zlib1g-dev has_header zlib.h

@@ -1,4 +1,5 @@
 #include "triage/Triage.h"
+#include "triage/Stream.h"
 #include <gtest/gtest.h>
 #include <random>
 #include <sys/mman.h>
@@ -93,6 +94,54 @@ TEST(Triage, LinesAreTheSameWhereverTheBufferEnds) {
   for (const std::string &Each : Lines)
     ASSERT_TRUE(In.nextLine() == Each);
   EXPECT_FALSE(In.nextLine());
+}
+
+/// A result file, split where a test's output goes.
+struct ResultFormat {
+  StringLiteral BeforeOutput, AfterOutput, Newline;
+
+  std::string with(const std::string &Output) const {
+    return BeforeOutput.str() + Output + AfterOutput.str();
+  }
+};
+
+constexpr ResultFormat ResultFormats[] = {
+    {R"({"tests": [{"code": "FAIL", "name": "LLVM :: a/t.ll", "output": ")",
+     R"(", "metrics": {"size": NaN}}]})", "\\n"},
+    {R"(<?xml version="1.0"?><testsuite><testcase classname="LLVM.a" name="t.ll"><failure><![CDATA[)",
+     "]]></failure></testcase></testsuite>", "\n"}};
+
+Log logOf(StringRef Text) { return cantFail(readLog(Saved(Text).path())); }
+
+TEST(Triage, ResultsKeepBytesThatTheirFormatForbids) {
+  const std::string Line =
+      "a.c:1:1: error: \x01 \xFF \xC3 \xC3\xA9 \xEF\xBF\xBF "
+      "\xF4\x8F\xB8\x80 <?xml & end";
+  for (const ResultFormat &Format : ResultFormats)
+    // The line lies across the end of the buffer at each of its bytes.
+    for (size_t Shift = 0; Shift != 100; ++Shift) {
+      std::string Filler((1 << 18) - Format.BeforeOutput.size() - Shift, ' ');
+      Log Read = logOf(Format.with(Filler + Format.Newline.str() + "\x1b[31m" +
+                                   Line + "\x1b[0m"));
+      ASSERT_EQ(Read.Failures.size(), 1U);
+      ASSERT_EQ(Read.Failures[0].Lines, std::vector{Line});
+    }
+}
+
+TEST(Triage, ResultsThatAreCutAnywhereSaySo) {
+  for (const ResultFormat &Format : ResultFormats) {
+    const std::string Line = "a.c:1:1: error: x", Whole = Format.with(Line);
+    size_t OutputEnd = Format.BeforeOutput.size() + Line.size();
+    for (size_t Size = Format.BeforeOutput.size(); Size != Whole.size();
+         ++Size) {
+      Log Read = logOf(Whole.substr(0, Size));
+      ASSERT_EQ(Read.Failures.size(), 2U) << Size;
+      EXPECT_EQ(Read.Failures[0].Name, "LLVM :: a/t.ll");
+      EXPECT_TRUE(Size < OutputEnd ||
+                  Read.Failures[0].Lines.at(0).starts_with(Line));
+      EXPECT_EQ(Read.Failures[1].Name, "the results that are cut off");
+    }
+  }
 }
 
 TEST(Triage, FailuresPastTheLimitAreNotExcused) {

@@ -23,7 +23,7 @@ enum class Action : uint8_t {
 
 enum class Outcome : uint8_t {
   Member,
-  /// It is to something that is no struct.
+  /// The access is to memory outside any struct.
   Other,
   // The rest are unattributed.
   NoDebugInfo,

@@ -1,6 +1,7 @@
 #include "triage/Log.h"
 #include "triage/Line.h"
 #include "triage/Stack.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -9,8 +10,22 @@ namespace irwhy::triage {
 
 static constexpr size_t SignatureFrames = 5;
 
-std::string signatureOf(const Failure &Failed) {
+std::optional<Kind> kindOfResult(StringRef Code) {
+  return StringSwitch<std::optional<Kind>>(Code)
+      .Cases({"FAIL", "UNRESOLVED", "ERROR", "NOEXE", "NOCHANGE"}, Kind::Test)
+      .Case("XPASS", Kind::UnexpectedPass)
+      .Case("TIMEOUT", Kind::Timeout)
+      .Default(std::nullopt);
+}
 
+std::string litNameOf(StringRef JUnitName) {
+  auto [Suite, Path] = JUnitName.split('.');
+  // A test at the top of its suite has that for its folder.
+  Path.consume_front((Suite + "/").str());
+  return (Suite + " :: " + Path).str();
+}
+
+std::string signatureOf(const Failure &Failed) {
   if (Failed.isMachineFailure())
     return Failed.kindName().str();
   std::string Signature;

@@ -4,8 +4,8 @@
 #define IRWHY_TRIAGE_LOG_H
 
 #include "triage/Failure.h"
-#include "triage/Stream.h"
 #include "llvm/ADT/StringMap.h"
+#include <optional>
 
 namespace irwhy::triage {
 
@@ -49,10 +49,6 @@ private:
 
 /// \p Path is "-" for standard input. A file that is not a log is an error.
 Expected<Log> readLog(StringRef Path);
-
-void readText(Stream &In, Log &Into);
-void readJUnit(Stream &In, Log &Into);
-void readLitJson(Stream &In, Log &Into);
 
 /// The kind of failure for one of lit's result codes. Nothing for a pass.
 std::optional<Kind> kindOfResult(StringRef Code);

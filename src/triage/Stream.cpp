@@ -50,21 +50,6 @@ bool Stream::refill() {
   return true;
 }
 
-bool Stream::readUntil(StringRef End, function_ref<void(StringRef)> Take) {
-  while (peek(End.size()).size() >= End.size()) {
-    size_t At = std::string_view(Ahead).find(End);
-    bool IsFound = At != StringRef::npos;
-    if (!IsFound)
-      At = Ahead.size() - End.size() + 1;
-    Take(Ahead.take_front(At));
-    skip(IsFound ? At + End.size() : At);
-    if (IsFound)
-      return true;
-  }
-  Take(std::exchange(Ahead, ""));
-  return false;
-}
-
 std::optional<StringRef> Stream::nextLine() {
   if (peek().empty())
     return std::nullopt;

@@ -27,9 +27,6 @@ public:
     peek(Text.size());
     return Ahead.consume_front(Text);
   }
-  /// Passes on all up to \p End in pieces, and skips that. False if it is not
-  /// found.
-  bool readUntil(StringRef End, function_ref<void(StringRef)> Take);
   std::optional<StringRef> nextLine();
 
   /// A hash of what has been read, up to the first 16 MiB.

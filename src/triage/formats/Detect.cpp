@@ -1,28 +1,12 @@
-// Tells which format a log is in, and has what those formats share.
+// Opens a log, and chooses its reader by how it starts.
 
 #include "finding/Finding.h"
-#include "triage/Log.h"
+#include "triage/formats/Readers.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace irwhy::triage {
-
-std::optional<Kind> kindOfResult(StringRef Code) {
-  return StringSwitch<std::optional<Kind>>(Code)
-      .Cases({"FAIL", "UNRESOLVED", "ERROR", "NOEXE", "NOCHANGE"}, Kind::Test)
-      .Case("XPASS", Kind::UnexpectedPass)
-      .Case("TIMEOUT", Kind::Timeout)
-      .Default(std::nullopt);
-}
-
-std::string litNameOf(StringRef JUnitName) {
-  auto [Suite, Path] = JUnitName.split('.');
-  // A test at the top of its suite has that for its folder.
-  Path.consume_front((Suite + "/").str());
-  return (Suite + " :: " + Path).str();
-}
 
 Expected<Log> readLog(StringRef Path) {
   StringRef Name = Path == "-" ? "<stdin>" : Path;

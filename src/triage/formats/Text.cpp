@@ -3,6 +3,7 @@
 
 #include "triage/Digest.h"
 #include "triage/Steps.h"
+#include "triage/formats/Readers.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
