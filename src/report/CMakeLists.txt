@@ -25,6 +25,7 @@ irwhy_library(irwhyReport
   TextFinding.cpp
   TextReport.cpp
   TriageReport.cpp
+  html/Commands.cpp
   html/Finding.cpp
   html/Page.cpp
   html/Structs.cpp

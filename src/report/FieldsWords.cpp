@@ -33,13 +33,18 @@ static std::string describe(const LineUsage &Line) {
          (Line.Addresses ? ": takes its address" : "");
 }
 
-static std::string describe(const Hole &Gap, bool IsAtEnd) {
+std::string describeBits(uint64_t Bits) {
   SmallVector<std::string> Parts;
-  if (Gap.Bits / 8)
-    Parts.push_back(countOf(Gap.Bits / 8, "byte"));
-  if (Gap.Bits % 8)
-    Parts.push_back(countOf(Gap.Bits % 8, "bit"));
-  return (IsAtEnd ? "(padding of " : "(hole of ") + join(Parts, " and ") + ")";
+  if (Bits / 8)
+    Parts.push_back(countOf(Bits / 8, "byte"));
+  if (Bits % 8)
+    Parts.push_back(countOf(Bits % 8, "bit"));
+  return join(Parts, " and ");
+}
+
+static std::string describe(const Hole &Gap, bool IsAtEnd) {
+  return (IsAtEnd ? "(padding of " : "(hole of ") + describeBits(Gap.Bits) +
+         ")";
 }
 
 static FieldsRow rowOf(const Member &Field, const MemberUsage &Used,

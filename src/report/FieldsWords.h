@@ -24,6 +24,8 @@ std::vector<FieldsRow> rowsOf(const fields::StructUsage &Struct,
 std::string titleOf(const fields::Layout &Shape);
 /// "24 bytes, at bank.c:3".
 std::string describeSize(const fields::Layout &Shape);
+/// "3 bytes and 5 bits".
+std::string describeBits(uint64_t Bits);
 /// Lists of members, each after what is true of them.
 std::vector<std::pair<std::string, std::vector<std::string>>>
 remarksOn(const fields::StructUsage &Struct);

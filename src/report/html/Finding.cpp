@@ -1,4 +1,4 @@
-// One finding, among the lines round it.
+// One finding, among the lines around it.
 
 #include "report/Marks.h"
 #include "report/Paint.h"
@@ -31,7 +31,7 @@ static Object markedRow(ArrayRef<Mark> Marks) {
       Labels.push_back(Object{
           {"role", RoleOf(Each)},
           {"indent", std::string(widthOf(quoteLine(*Each.Where).Before), ' ')},
-          {"text", text(Each.Label)}});
+          {"words", prose(Each.Label)}});
   const Location &Where = *Marks.back().Where;
   auto [Before, Marked, After] = quoteLine(Where);
   return Object{{"kind", RoleOf(Marks.back())},
@@ -61,14 +61,14 @@ static Array rowsOf(ArrayRef<Mark> Marks, const PageContext &Context) {
   SmallVector<StringRef> Lines = linesOf(Marks, Context);
   Array Rows;
   size_t Last = 0;
-  auto Reach = [&](size_t Line) {
+  auto AdvanceTo = [&](size_t Line) {
     if (size_t Before = std::exchange(Last, Line); Before && Line > Before + 1)
       Rows.push_back(plainRow("⋮", ""));
   };
   auto AddContext = [&](size_t From, size_t To) {
     for (size_t Line = std::max(From, Last + 1);
          Line < To && Line <= Lines.size(); ++Line) {
-      Reach(Line);
+      AdvanceTo(Line);
       Rows.push_back(plainRow(Twine(Line), Lines[Line - 1]));
     }
   };
@@ -78,7 +78,7 @@ static Array rowsOf(ArrayRef<Mark> Marks, const PageContext &Context) {
         [&](const Mark &Each) { return isSameLine(*Each.Where, Where); });
     Marks = Marks.drop_front(Here.size());
     AddContext(Where.Line - std::min(Where.Line, ContextLines), Where.Line);
-    Reach(Where.Line);
+    AdvanceTo(Where.Line);
     Rows.push_back(markedRow(Here));
     AddContext(0, std::min(Where.Line + ContextLines + 1,
                            Marks.empty() ? UINT_MAX : Marks[0].Where->Line));
@@ -86,9 +86,29 @@ static Array rowsOf(ArrayRef<Mark> Marks, const PageContext &Context) {
   return Rows;
 }
 
+/// \p Problem with a label on each line that a note cites. At a terminal, "on
+/// line 23" is enough, but the reader of a page may not have the file.
+static Finding withCitedLines(const Finding &Problem) {
+  SmallVector<Mark> Marks = marksOf(Problem);
+  Finding Labelled = Problem;
+  for (const Note &Each : Problem.Notes) {
+    if (!Each.Where || !Each.Where->Line || Each.Where->Text.empty() ||
+        any_of(Marks, [&](const Mark &Known) {
+          return Known.Where->File == Each.Where->File &&
+                 isSameLine(*Known.Where, *Each.Where);
+        }))
+      continue;
+    Marks.push_back({&*Each.Where, "", /*IsPrimary=*/false});
+    Labelled.Notes.push_back(
+        {"see the note below", Each.Where, Note::Style::Label});
+  }
+  return Labelled;
+}
+
 Object describeFinding(const Finding &Problem, const PageContext &Context) {
   Array Excerpts, Footnotes;
-  SmallVector<Mark> All = marksOf(Problem);
+  Finding Labelled = withCitedLines(Problem);
+  SmallVector<Mark> All = marksOf(Labelled);
   for (ArrayRef Rest = All; !Rest.empty();) {
     ArrayRef<Mark> InFile = Rest.take_while([&](const Mark &Each) {
       return Each.Where->File == Rest.front().Where->File;
@@ -101,10 +121,10 @@ Object describeFinding(const Finding &Problem, const PageContext &Context) {
     Rest = Rest.drop_front(InFile.size());
   }
   for (const auto &[Kind, Text] : footnotesOf(Problem))
-    Footnotes.push_back(Object{{"kind", Kind}, {"text", text(Text)}});
+    Footnotes.push_back(Object{{"kind", Kind}, {"words", prose(Text)}});
   return Object{{"severity", nameOf(Problem.Level)},
                 {"label", labelOf(Problem)},
-                {"message", text(Problem.Message)},
+                {"message", prose(Problem.Message)},
                 {"excerpts", std::move(Excerpts)},
                 {"footnotes", std::move(Footnotes)}};
 }

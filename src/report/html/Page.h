@@ -11,10 +11,15 @@ namespace irwhy::html {
 using llvm::json::Array;
 using llvm::json::Object;
 
-/// As a terminal would show it, a line for each line, and in UTF-8.
+/// \p Text in valid UTF-8, with no control characters but newlines.
 std::string text(StringRef Text);
+/// One of irwhy's sentences, for the template's `prose` partial, which sets
+/// what is between backticks as code.
+Array prose(StringRef Sentence);
 
 Object describeFinding(const Finding &Problem, const PageContext &Context);
+/// The commands that reproduce and reduce a fault, with the files they read.
+Array describeCommands(const Diagnosis &Result, const PageContext &Context);
 
 struct Banner {
   /// A class of Page.css.

@@ -15,31 +15,56 @@ using namespace irwhy::html;
 namespace irwhy {
 namespace {
 
+/// A member, or padding.
 struct Piece {
   uint64_t FirstBit, Bits;
-  std::string Shade, Name, Tip;
+  /// Attributes of its box.
+  std::string Class, Style = {};
+  std::string Name = {}, Tip = {};
 };
 
-/// The lines in the middle of a long member are drawn as one.
+/// A row of boxes for each cache line. The lines in the middle of a long member
+/// are drawn as one.
 class Drawing {
 public:
   Drawing(uint64_t Size, uint64_t CacheLine)
       : Size(Size),
         LineBits(8 * std::min(CacheLine, std::max<uint64_t>(Size, 1))) {}
 
-  /// The members of a union overlap, so each has a lane of its own.
+  /// The members of a union overlap, so each has a lane of its own. The pieces
+  /// of a lane must come in order.
   void add(size_t Lane, const Piece &Drawn);
   Array finish() &&;
 
 private:
   struct Strip {
-    uint64_t LastLine;
-    Array Pieces;
+    uint64_t LastLine = 0, FilledBits = 0;
+    Array Boxes;
+
+    void fillTo(uint64_t Bit, const Piece &With);
   };
 
   uint64_t Size, LineBits;
   std::map<std::pair<size_t, uint64_t>, Strip> Strips;
 };
+
+/// Boxes share the row in proportion to their bits, but each is at least as
+/// wide as its name.
+void Drawing::Strip::fillTo(uint64_t Bit, const Piece &With) {
+  constexpr size_t MaxNameColumns = 24;
+  if (Bit <= FilledBits)
+    return;
+  Boxes.push_back(Object{
+      {"class", With.Class},
+      {"box", formatv("flex-grow:{0};--columns:{1};{2}",
+                      Bit - std::exchange(FilledBits, Bit),
+                      std::min(widthOf(With.Name), MaxNameColumns), With.Style)
+                  .str()},
+      {"name", text(With.Name)},
+      {"tip", text(With.Tip)}});
+}
+
+const Piece Blank{0, 0, "blank"};
 
 void Drawing::add(size_t Lane, const Piece &Drawn) {
   uint64_t End = SaturatingAdd(Drawn.FirstBit, Drawn.Bits);
@@ -48,61 +73,106 @@ void Drawing::add(size_t Lane, const Piece &Drawn) {
              Width = std::min(End - Bit, LineBits - Start),
              Lines = Width == LineBits ? (End - Bit) / LineBits : 1;
     Strip &Row = Strips[{Lane, Line}];
-    Row.LastLine = Line + Lines - 1;
-    Row.Pieces.push_back(
-        Object{{"shade", Drawn.Shade},
-               {"box", formatv("left:{0:P2};width:{1:P2}",
-                               double(Start) / double(LineBits),
-                               double(Width) / double(LineBits))},
-               {"name", text(Drawn.Name)},
-               {"tip", text(Drawn.Tip)}});
+    Row.LastLine = std::max(Row.LastLine, Line + Lines - 1);
+    Row.fillTo(Start, Blank);
+    // A member may lie in the padding at the end of a base, and so overlap it.
+    Row.fillTo(std::max(Start + Width, Row.FilledBits + 1), Drawn);
     Bit += Width * Lines;
   }
 }
 
 Array Drawing::finish() && {
   Array Lines;
-  for (auto &[Key, Row] : Strips)
+  for (auto &[Key, Row] : Strips) {
+    Row.fillTo(LineBits, Blank);
     Lines.push_back(Object{
         {"range",
          formatv("bytes {0:N}–{1:N}", Key.second * (LineBits / 8),
                  std::min((Row.LastLine + 1) * (LineBits / 8), Size) - 1)},
-        {"pieces", std::move(Row.Pieces)}});
+        {"boxes", std::move(Row.Boxes)}});
+  }
   return Lines;
 }
 
+/// Colours the members of one struct by their accesses.
+class HeatScale {
+public:
+  explicit HeatScale(ArrayRef<FieldsRow> Rows) {
+    for (const FieldsRow &Row : Rows)
+      if (Row.Heat > 0)
+        Levels.push_back(Row.Heat);
+    sort(Levels);
+    Levels.erase(unique(Levels), Levels.end());
+  }
+
+  static std::string classOf(const FieldsRow &Row) {
+    return Row.Heat == 0 ? "cold" : Row.IsCertain ? "hot" : "hot ambiguous";
+  }
+  /// Half of the shade comes from the count, and half from its rank. So counts
+  /// of 2 and 3 look different, also beside a count of a million.
+  std::string styleOf(const FieldsRow &Row) const {
+    if (Row.Heat == 0)
+      return "";
+    double Rank = double(upper_bound(Levels, Row.Heat) - Levels.begin()) /
+                  double(Levels.size());
+    return formatv("--heat:{0:P0}", (Rank + std::sqrt(Row.Heat)) / 2);
+  }
+
+private:
+  /// The distinct values of FieldsRow::Heat, ascending.
+  std::vector<double> Levels;
+};
+
 } // namespace
 
-/// By the square root, so that one hot member does not make the rest look
-/// alike.
-static std::string shadeOf(const FieldsRow &Row) {
-  constexpr unsigned Shades = 4;
-  return "heat" + utostr(unsigned(std::ceil(Shades * std::sqrt(Row.Heat)))) +
-         (Row.Heat > 0 && !Row.IsCertain ? " unsure" : "");
-}
-
-static Array draw(const StructUsage &Struct, ArrayRef<FieldsRow> Rows,
-                  uint64_t CacheLine) {
-  const Layout &Shape = Struct.Shape;
+static Array draw(const Layout &Shape, ArrayRef<FieldsRow> Rows,
+                  const HeatScale &Scale, uint64_t CacheLine) {
   uint64_t Size = Shape.Size;
   for (const Member &Field : Shape.Members)
     Size = std::max(Size, divideCeil(Field.endBit(), 8));
   Drawing Lines(Size, CacheLine);
-  for (const auto &[Lane, Row] : enumerate(Rows))
-    if (Row.Of)
-      Lines.add(Shape.IsUnion ? Lane : 0,
-                {Row.Of->FirstBit, Row.Of->Bits, shadeOf(Row), Row.Name,
-                 formatv("{0}: loads {1}, stores {2}", Row.Name, Row.Loads,
-                         Row.Stores)});
-  if (!Shape.IsUnion)
-    for (const Hole &Gap : Shape.holes())
-      Lines.add(0, {Gap.FirstBit, Gap.Bits, "hole", "", "unused"});
+  auto AddPadding = [&](size_t Lane, uint64_t FirstBit, uint64_t Bits) {
+    Lines.add(Lane, {.FirstBit = FirstBit,
+                     .Bits = Bits,
+                     .Class = "hole",
+                     .Tip = "padding: " + describeBits(Bits)});
+  };
+  std::vector<Hole> Holes = Shape.holes();
+  auto Gap = Holes.begin();
+  for (const FieldsRow &Row : Rows) {
+    if (!Row.Of)
+      continue;
+    size_t Index = Row.Of - Shape.Members.data();
+    Lines.add(Shape.IsUnion ? Index : 0,
+              {Row.Of->FirstBit, Row.Of->Bits, HeatScale::classOf(Row),
+               Scale.styleOf(Row), Row.Name,
+               formatv("{0}: loads {1}, stores {2}", Row.Name, Row.Loads,
+                       Row.Stores)});
+    if (Shape.IsUnion) {
+      AddPadding(Index, Row.Of->endBit(), (Size * 8) - Row.Of->endBit());
+    } else if (Gap != Holes.end() && Gap->After == Index) {
+      AddPadding(0, Gap->FirstBit, Gap->Bits);
+      ++Gap;
+    }
+  }
   return std::move(Lines).finish();
+}
+
+/// Without debug info, it is not known which bytes are padding.
+static std::string describePadding(const Layout &Shape) {
+  if (!Shape.IsDescribed)
+    return "";
+  uint64_t Bits = 0;
+  for (const Hole &Gap : Shape.holes())
+    Bits += Gap.Bits;
+  return Bits ? "; " + describeBits(Bits) + " of padding in all"
+              : "; no padding";
 }
 
 static Object describeStruct(const StructUsage &Struct, size_t Number,
                              uint64_t CacheLine) {
   std::vector<FieldsRow> All = rowsOf(Struct, CacheLine);
+  HeatScale Scale(All);
   Array Rows, Remarks;
   for (const FieldsRow &Row : All)
     Rows.push_back(
@@ -110,7 +180,8 @@ static Object describeStruct(const StructUsage &Struct, size_t Number,
                {"size", Row.Size},
                {"loads", Row.Loads},
                {"stores", Row.Stores},
-               {"shade", shadeOf(Row)},
+               {"class", HeatScale::classOf(Row)},
+               {"shade", Scale.styleOf(Row)},
                {"name", text(Row.Name)},
                {"type", text(Row.Type)},
                {"remark", Row.Of ? json::Value(nullptr) : text(Row.Remark)}});
@@ -120,8 +191,9 @@ static Object describeStruct(const StructUsage &Struct, size_t Number,
   return Object{{"id", "struct" + utostr(Number)},
                 {"name", text(Struct.Shape.Name)},
                 {"title", text(titleOf(Struct.Shape))},
-                {"about", text(": " + describeSize(Struct.Shape))},
-                {"lines", draw(Struct, All, CacheLine)},
+                {"about", text(": " + describeSize(Struct.Shape) +
+                               describePadding(Struct.Shape))},
+                {"lines", draw(Struct.Shape, All, Scale, CacheLine)},
                 {"rows", std::move(Rows)},
                 {"remarks", std::move(Remarks)}};
 }
@@ -138,7 +210,7 @@ void writeHtml(raw_ostream &OS, const Usage &Used, bool ShowsAll,
       countOf(Structs.size(), "struct") +
       (Structs.size() > 1 ? ", the busiest first." : ".")};
   append_range(Sentences, summaryOf(Used, ShowsAll));
-  writePage(OS, {Errors.empty() ? "plain" : "doubt", "fields", Sentences},
+  writePage(OS, {Errors.empty() ? "plain" : "caution", "fields", Sentences},
             Object{{"findings", Array(Errors)},
                    {"fields", Object{{"structs", std::move(Structs)}}}},
             Context);

@@ -1,8 +1,9 @@
-// The list of steps, and the diff of the chosen one. Only the rows in view exist,
-// so thousands of steps cost no more than ten. Text is never parsed as HTML.
+// The list of pass executions or functions, and the diff of the chosen one. Only the rows in view
+// exist, so thousands of entries cost no more than ten. Text is never parsed as HTML.
 "use strict";
 
 const ROW_PIXELS = 44;
+const CONTEXT_PIXELS = 84; // The heading and three lines.
 const ROWS_AT_ONCE = 500;
 const byId = (id) => document.getElementById(id);
 
@@ -16,36 +17,37 @@ function make(tag, className, ...children) {
 // A line that was rewritten still starts with its name, or its opcode.
 const startOf = (line) => /\S*/.exec(line.trimStart())[0];
 
-// The rows for a run of lines that went, and the run that came in their place.
-function pairUp(went, came, rows) {
-  const toCome = Object.create(null);
-  for (const line of came) toCome[startOf(line)] = (toCome[startOf(line)] ?? 0) + 1;
-  const toGo = new Set(went.map(startOf));
+// The rows for a run of removed lines, and the run of added lines in their place.
+function pairUp(oldLines, newLines, rows) {
+  const newStarts = Object.create(null);
+  for (const start of newLines.map(startOf)) newStarts[start] = (newStarts[start] ?? 0) + 1;
+  const oldStarts = new Set(oldLines.map(startOf));
   let at = 0;
-  for (const added of came) {
+  for (const added of newLines) {
     const start = startOf(added);
-    while (toGo.has(start) && at < went.length && !toCome[startOf(went[at])]) {
-      rows.push({ removed: went[at++] });
+    while (oldStarts.has(start) && at < oldLines.length && !newStarts[startOf(oldLines[at])]) {
+      rows.push({ removed: oldLines[at++] });
     }
-    const isFree = at < went.length && (startOf(went[at]) === start || !toCome[startOf(went[at])]);
-    rows.push({ removed: isFree ? went[at++] : undefined, added });
-    toCome[start]--;
+    const isFree = at < oldLines.length &&
+      (startOf(oldLines[at]) === start || !newStarts[startOf(oldLines[at])]);
+    rows.push({ removed: isFree ? oldLines[at++] : undefined, added });
+    newStarts[start]--;
   }
-  for (const removed of went.slice(at)) rows.push({ removed });
+  for (const removed of oldLines.slice(at)) rows.push({ removed });
 }
 
 // The lines of a unified diff, as rows of a left and a right.
 function sideBySide(diff) {
-  const [rows, went, came] = [[], [], []];
+  const [rows, oldLines, newLines] = [[], [], []];
   for (const line of diff ? diff.split("\n") : []) {
     if (line[0] === "+" || line[0] === "-") {
-      (line[0] === "+" ? came : went).push(line.slice(1));
+      (line[0] === "+" ? newLines : oldLines).push(line.slice(1));
     } else {
-      pairUp(went.splice(0), came.splice(0), rows);
+      pairUp(oldLines.splice(0), newLines.splice(0), rows);
       rows.push(line[0] === "@" ? { header: line } : { kept: line.slice(1) });
     }
   }
-  pairUp(went, came, rows);
+  pairUp(oldLines, newLines, rows);
   return rows;
 }
 
@@ -73,9 +75,9 @@ function diffRow({ header, kept, removed, added }) {
     changedCell("added", "ins", added, removed));
 }
 
-function showDiff(step) {
+function showDiff(entry) {
   const pane = byId("diff");
-  const rows = sideBySide(step?.diff);
+  const rows = sideBySide(entry?.diff);
   const table = make("table", "", make("tr", "", make("th", "", "before"), make("th", "", "after")));
   const more = make("button", "");
   more.onclick = () => {
@@ -83,30 +85,48 @@ function showDiff(step) {
     more.textContent = `Show more (${rows.length} lines are left)`;
     more.hidden = !rows.length;
   };
-  byId("step").textContent = step ? `${step.title} ${step.detail}` : "No step matches.";
+  byId("chosen").textContent = entry ? `${entry.title} ${entry.detail}` : "Nothing matches.";
   pane.replaceChildren(...(rows.length ? [table, more] : []));
-  if (step && !rows.length) pane.append(make("p", "hint", "There is no diff to show."));
+  if (entry && !rows.length) pane.append(make("p", "hint", "There is no diff to show."));
   more.onclick();
-  pane.scrollTop = 0;
+  scrollToFirstChange(pane);
 }
 
-class StepList {
-  constructor(steps) {
-    this.all = this.shown = steps;
-    this.box = byId("steps");
+// A short function is shown whole, so its first change may be far down.
+function scrollToFirstChange(pane) {
+  pane.scrollTop = 0;
+  const change = pane.querySelector(".removed, .added");
+  if (!change) return;
+  const depth = change.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+  if (depth > CONTEXT_PIXELS * 1.5) pane.scrollTop = depth - CONTEXT_PIXELS;
+}
+
+class EntryList {
+  constructor(entries) {
+    this.all = this.shown = entries;
+    this.box = byId("entries");
     this.box.onscroll = window.onresize = () => this.draw();
     this.box.onkeydown = (event) => this.press(event);
-    byId("filter").oninput = (event) => this.filter(event.target.value.toLowerCase());
+    byId("filter").oninput = () => this.filter();
+    // After Back, a browser refills the filter some time after this script has run.
+    window.onpageshow = () => setTimeout(() => this.filter());
     byId("filter").onkeydown = ({ key }) => {
-      if (["Enter", "ArrowDown"].includes(key)) this.box.focus();
+      if (!["Enter", "ArrowDown"].includes(key)) return;
+      this.box.focus();
+      this.reveal(this.at);
     };
-    this.chosen = steps.find((step) => step.role);
-    this.filter("");
+    this.chosen = entries.find((entry) => entry.role);
+    this.filter();
   }
 
-  filter(wanted) {
-    this.shown = this.all.filter((step) => !wanted ||
-      [step.title, step.detail, step.diff].some((text) => text.toLowerCase().includes(wanted)));
+  // Keeps the entries that have all of the words, in any order.
+  filter() {
+    const query = byId("filter").value;
+    if (query === this.query) return;
+    this.query = query;
+    const words = query.toLowerCase().match(/\S+/g) ?? [];
+    this.shown = this.all.filter((entry) => words.every((word) =>
+      [entry.title, entry.detail, entry.diff].some((text) => text.toLowerCase().includes(word))));
     byId("extent").style.height = `${this.shown.length * ROW_PIXELS}px`;
     byId("count").textContent = `${this.shown.length} of ${this.all.length}`;
     const at = this.shown.indexOf(this.chosen);
@@ -120,9 +140,15 @@ class StepList {
     const top = this.at * ROW_PIXELS;
     const least = top + ROW_PIXELS - this.box.clientHeight;
     this.box.scrollTop = Math.min(top, Math.max(this.box.scrollTop, least));
-    this.box.setAttribute("aria-activedescendant", `step${this.at}`);
+    this.box.setAttribute("aria-activedescendant", `entry${this.at}`);
     this.draw();
     showDiff(this.shown[this.at]);
+  }
+
+  // For a choice by the reader, who then wants to see the diff.
+  reveal(wanted) {
+    this.choose(wanted);
+    byId("panes").scrollIntoView({ block: "nearest" });
   }
 
   press(event) {
@@ -132,17 +158,17 @@ class StepList {
     }[event.key];
     if (!move) return;
     event.preventDefault();
-    this.choose(this.at + move);
+    this.reveal(this.at + move);
   }
 
-  row(step, index) {
-    const count = (pattern) => step.diff.match(pattern)?.length ?? 0;
-    const row = make("div", step.role ? "culprit" : "",
-      make("b", "", step.title), make("small", "", `+${count(/^\+/gm)} −${count(/^-/gm)}`),
-      make("small", "", step.detail), make("small", "", make("em", "", step.role)));
+  row(entry, index) {
+    const count = (pattern) => entry.diff.match(pattern)?.length ?? 0;
+    const row = make("div", entry.role ? "culprit" : "",
+      make("b", "", entry.title), make("small", "", `+${count(/^\+/gm)} −${count(/^-/gm)}`),
+      make("small", "", entry.detail), make("small", "", make("em", "", entry.role)));
     Object.assign(row, {
-      id: `step${index}`, role: "option", ariaSelected: index === this.at,
-      ariaPosInSet: index + 1, ariaSetSize: this.shown.length, onclick: () => this.choose(index),
+      id: `entry${index}`, role: "option", ariaSelected: index === this.at,
+      ariaPosInSet: index + 1, ariaSetSize: this.shown.length, onclick: () => this.reveal(index),
     });
     Object.assign(row.style, { top: `${index * ROW_PIXELS}px`, height: `${ROW_PIXELS}px` });
     return row;
@@ -151,12 +177,12 @@ class StepList {
   draw() {
     const first = Math.floor(this.box.scrollTop / ROW_PIXELS);
     const inView = this.shown.slice(first, first + this.box.clientHeight / ROW_PIXELS + 2);
-    byId("extent").replaceChildren(...inView.map((step, n) => this.row(step, first + n)));
+    byId("extent").replaceChildren(...inView.map((entry, n) => this.row(entry, first + n)));
   }
 }
 
 if (byId("data")) {
-  new StepList(JSON.parse(byId("data").textContent));
+  new EntryList(JSON.parse(byId("data").textContent));
   document.onkeydown = (event) => {
     if (event.key !== "/" || event.target === byId("filter")) return;
     event.preventDefault();

@@ -11,50 +11,41 @@ using namespace irwhy::html;
 
 namespace irwhy {
 
-static Object describeSteps(StringRef Heading, const Timeline &All) {
-  Array Steps;
+static Object describeTimeline(StringRef Heading, const Timeline &All) {
+  Array Entries;
   for (const Timeline::Entry &Each : All.Entries)
-    Steps.push_back(Object{{"title", text(Each.Title)},
-                           {"detail", text(Each.Detail)},
-                           {"role", Each.Role},
-                           {"diff", text(join(Each.Diff, "\n"))}});
+    Entries.push_back(Object{{"title", text(Each.Title)},
+                             {"detail", text(Each.Detail)},
+                             {"role", Each.Role},
+                             {"diff", text(join(Each.Diff, "\n"))}});
   json::Value Data = nullptr;
-  if (!Steps.empty())
-    Data = formatv("{0}", json::Value(std::move(Steps))).str();
+  if (!Entries.empty())
+    Data = formatv("{0}", json::Value(std::move(Entries))).str();
   return Object{{"heading", Heading},
-                {"summary", text(All.Summary)},
-                {"steps", std::move(Data)}};
+                {"summary", prose(All.Summary)},
+                {"entries", std::move(Data)}};
 }
 
-static Array blocksOf(const Diagnosis &Result) {
-  Array Blocks;
-  auto Add = [&](const std::string &Heading, const std::string &Text) {
-    if (!Text.empty())
-      Blocks.push_back(
-          Object{{"heading", text(Heading)}, {"text", text(Text)}});
-  };
-  if (const std::optional<Witness> &Shown = Result.Shown)
-    Add("The witness: an input to @" + Shown->Function + " that shows it",
-        join(Shown->Lines, "\n"));
-  if (const std::optional<Reproducer> &Reproduce = Result.Reproduce)
-    Add("To reproduce it: " + Reproduce->Remark,
-        shellCommand(Reproduce->Command));
-  Add("To find the smallest file that shows it", shellCommand(Result.ToReduce));
-  return Blocks;
+static json::Value describeCounterexample(const Diagnosis &Result) {
+  if (!Result.Shown || Result.Shown->Lines.empty())
+    return nullptr;
+  return Object{{"function", text(Result.Shown->Function)},
+                {"text", text(join(Result.Shown->Lines, "\n"))}};
 }
 
-void writeHtml(raw_ostream &OS, const Diagnosis &Result, const Timeline &Steps,
-               const PageContext &Context) {
+void writeHtml(raw_ostream &OS, const Diagnosis &Result,
+               const Timeline &Changes, const PageContext &Context) {
   Array Findings;
   for (const Finding &Each : Result.Findings)
     Findings.push_back(describeFinding(Each, Context));
   Object Sections{{"findings", std::move(Findings)},
-                  {"blocks", blocksOf(Result)}};
-  if (!Steps.Summary.empty())
-    Sections["timeline"] = describeSteps("What changed", Steps);
+                  {"counterexample", describeCounterexample(Result)},
+                  {"commands", describeCommands(Result, Context)}};
+  if (!Changes.Summary.empty())
+    Sections["timeline"] = describeTimeline("What changed", Changes);
   writePage(OS,
             {Result.verdict() == Verdict::Ok             ? "good"
-             : Result.verdict() == Verdict::Inconclusive ? "doubt"
+             : Result.verdict() == Verdict::Inconclusive ? "caution"
                                                          : "bad",
              nameOf(Result.verdict()), summarize(Result)},
             std::move(Sections), Context);
@@ -64,27 +55,27 @@ void writeHtml(raw_ostream &OS, const Life &Traced,
                const PageContext &Context) {
   Array Findings;
   if (Traced.Instruction) {
-    Object Start =
-        describeFinding({.Kind = {},
-                         .Message = "The instruction that is followed",
-                         .Where = Traced.Instruction},
-                        Context);
+    Object Start = describeFinding({.Kind = {},
+                                    .Message = "The traced instruction",
+                                    .Where = Traced.Instruction},
+                                   Context);
     Start["severity"] = "plain";
     Start["label"] = "";
     Findings.push_back(std::move(Start));
   }
   if (Traced.Stopped)
     Findings.push_back(describeFinding(*Traced.Stopped, Context));
-  Timeline Steps{.Summary = countOf(Traced.Events.size(), "pass execution") +
-                            " did something to it."};
+  Timeline Changes{.Summary = countOf(Traced.Events.size(), "pass execution") +
+                              " affected it."};
   for (const Life::Event &Each : Traced.Events)
-    Steps.Entries.push_back({Each.Pass.Pass,
-                             "(" + Each.Pass.whichRun() + ") " + Each.Message,
-                             Each.Diff});
-  writePage(OS, {Traced.Stopped ? "doubt" : "plain", "trace", {Traced.Summary}},
-            Object{{"findings", std::move(Findings)},
-                   {"timeline", describeSteps("What became of it", Steps)}},
-            Context);
+    Changes.Entries.push_back({Each.Pass.Pass,
+                               "(" + Each.Pass.whichRun() + ") " + Each.Message,
+                               Each.Diff});
+  writePage(
+      OS, {Traced.Stopped ? "caution" : "plain", "trace", {Traced.Summary}},
+      Object{{"findings", std::move(Findings)},
+             {"timeline", describeTimeline("What happened to it", Changes)}},
+      Context);
 }
 
 } // namespace irwhy
