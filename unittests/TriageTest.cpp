@@ -1,4 +1,5 @@
 #include "triage/Triage.h"
+#include "triage/Stream.h"
 #include <gtest/gtest.h>
 #include <random>
 #include <sys/mman.h>
@@ -23,14 +24,14 @@ public:
   const int File;
 };
 
-std::optional<Triage> judge(StringRef Text, StringRef Changed) {
-  static const Tree Known = cantFail(Tree::parse(Tree::builtInText(), ""));
+std::optional<Triage> triageText(StringRef Text, StringRef Changed) {
+  static const Tree Project = cantFail(Tree::parse(Tree::builtInText(), ""));
   std::optional<Log> Read = expectedToOptional(readLog(Saved(Text).path()));
   if (!Read)
     return std::nullopt;
-  Change Suspect;
-  Suspect.addPath(Changed);
-  return triage::triage(std::move(*Read), Suspect, Known, {});
+  Change Patch;
+  Patch.addPath(Changed);
+  return triage::triage(std::move(*Read), Patch, Project, {});
 }
 
 /// A change to Value.cpp breaks all of these.
@@ -59,16 +60,16 @@ make[1]: *** [Makefile:1: all] Error 2
 
 TEST(Triage, NoExcerptOfABreakageIsUnrelated) {
   std::mt19937 Random(1);
-  ASSERT_EQ(judge(Breakage, "llvm/lib/IR/Value.cpp")->Failures.size(), 3U);
+  ASSERT_EQ(triageText(Breakage, "llvm/lib/IR/Value.cpp")->Failures.size(), 3U);
   unsigned Classified = 0;
   for (int Round = 0; Round != 1500; ++Round) {
     std::string Text = Breakage.str();
     for (unsigned Cuts = 1 + (Random() % 3); Cuts && !Text.empty(); --Cuts)
       Text.erase(Random() % Text.size(), Random() % (Round % 2 ? 8 : 400));
-    if (std::optional<Triage> Found = judge(Text, "llvm/lib/IR/Value.cpp"))
+    if (std::optional<Triage> Found = triageText(Text, "llvm/lib/IR/Value.cpp"))
       for (const triage::Classified &Each : Found->Failures) {
         ++Classified;
-        ASSERT_NE(Each.Verdict, Blame::Unrelated) << Text;
+        ASSERT_NE(Each.Verdict, Relevance::Unrelated) << Text;
         ASSERT_FALSE(Each.Evidence.empty());
       }
   }
@@ -95,12 +96,60 @@ TEST(Triage, LinesAreTheSameWhereverTheBufferEnds) {
   EXPECT_FALSE(In.nextLine());
 }
 
+/// A result file, split where a test's output goes.
+struct ResultFormat {
+  StringLiteral BeforeOutput, AfterOutput, Newline;
+
+  std::string with(const std::string &Output) const {
+    return BeforeOutput.str() + Output + AfterOutput.str();
+  }
+};
+
+constexpr ResultFormat ResultFormats[] = {
+    {R"({"tests": [{"code": "FAIL", "name": "LLVM :: a/t.ll", "output": ")",
+     R"(", "metrics": {"size": NaN}}]})", "\\n"},
+    {R"(<?xml version="1.0"?><testsuite><testcase classname="LLVM.a" name="t.ll"><failure><![CDATA[)",
+     "]]></failure></testcase></testsuite>", "\n"}};
+
+Log logOf(StringRef Text) { return cantFail(readLog(Saved(Text).path())); }
+
+TEST(Triage, ResultsKeepBytesThatTheirFormatForbids) {
+  const std::string Line =
+      "a.c:1:1: error: \x01 \xFF \xC3 \xC3\xA9 \xEF\xBF\xBF "
+      "\xF4\x8F\xB8\x80 <?xml & end";
+  for (const ResultFormat &Format : ResultFormats)
+    // The line lies across the end of the buffer at each of its bytes.
+    for (size_t Shift = 0; Shift != 100; ++Shift) {
+      std::string Filler((1 << 18) - Format.BeforeOutput.size() - Shift, ' ');
+      Log Read = logOf(Format.with(Filler + Format.Newline.str() + "\x1b[31m" +
+                                   Line + "\x1b[0m"));
+      ASSERT_EQ(Read.Failures.size(), 1U);
+      ASSERT_EQ(Read.Failures[0].Lines, std::vector{Line});
+    }
+}
+
+TEST(Triage, ResultsThatAreCutAnywhereSaySo) {
+  for (const ResultFormat &Format : ResultFormats) {
+    const std::string Line = "a.c:1:1: error: x", Whole = Format.with(Line);
+    size_t OutputEnd = Format.BeforeOutput.size() + Line.size();
+    for (size_t Size = Format.BeforeOutput.size(); Size != Whole.size();
+         ++Size) {
+      Log Read = logOf(Whole.substr(0, Size));
+      ASSERT_EQ(Read.Failures.size(), 2U) << Size;
+      EXPECT_EQ(Read.Failures[0].Name, "LLVM :: a/t.ll");
+      EXPECT_TRUE(Size < OutputEnd ||
+                  Read.Failures[0].Lines.at(0).starts_with(Line));
+      EXPECT_EQ(Read.Failures[1].Name, "the results that are cut off");
+    }
+  }
+}
+
 TEST(Triage, FailuresPastTheLimitAreNotExcused) {
   std::string Text;
   for (size_t Index = 0; Index != Log::MaxFailures + 5; ++Index)
     Text += "FAIL: LLVM :: t" + std::to_string(Index) + ".ll (1 of 1)\n";
-  std::optional<Triage> Found = judge(Text, "lldb/source/Core/Module.cpp");
-  EXPECT_EQ(Found->worst(), Blame::Unknown);
+  std::optional<Triage> Found = triageText(Text, "lldb/source/Core/Module.cpp");
+  EXPECT_EQ(Found->worst(), Relevance::Unknown);
   EXPECT_EQ(Found->Failures.size(), Log::MaxFailures + 1);
 }
 

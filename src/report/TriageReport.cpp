@@ -18,9 +18,6 @@ namespace {
 constexpr size_t ShownLines = 8, ShownFrames = 8, ShownAlike = 5,
                  MarkdownBytes = 50000;
 
-constexpr StringLiteral CutLog =
-    "The log is an excerpt, so more may have failed.";
-
 class TriageWriter : JsonWriter {
 public:
   using JsonWriter::JsonWriter;
@@ -33,25 +30,28 @@ private:
 
 } // namespace
 
-static StringRef kindOf(const Failure &Failed) {
-  return KindNames[to_underlying(Failed.Is)];
-}
-
 static StringRef verdictOf(const Classified &Failed) {
-  return BlameNames[to_underlying(Failed.Verdict)];
+  return RelevanceNames[to_underlying(Failed.Verdict)];
 }
 
 static std::string summaryOf(const Triage &Found) {
   if (Found.Failures.empty())
     return "Nothing failed in this log.";
   SmallVector<std::string> Parts;
-  for (Blame Each : {Blame::Related, Blame::Unknown, Blame::Unrelated})
+  for (Relevance Each :
+       {Relevance::Related, Relevance::Unknown, Relevance::Unrelated})
     if (size_t Count =
             std::ranges::count(Found.Failures, Each, &Classified::Verdict))
       Parts.push_back(utostr(Count) + " " +
-                      BlameNames[to_underlying(Each)].str());
+                      RelevanceNames[to_underlying(Each)].str());
   return countOf(Found.Failures.size(), "failure") + ": " + join(Parts, ", ") +
          ".";
+}
+
+static std::string summaryAndCaveatOf(const Triage &Found) {
+  return summaryOf(Found) +
+         (Found.IsCut ? " The log is an excerpt, so more may have failed."
+                      : "");
 }
 
 /// A builder's folders are of no use to the reader.
@@ -116,7 +116,7 @@ void writeText(raw_ostream &OS, const Triage &Found) {
   };
   for (const Classified &Failed : Found.Failures) {
     paint(OS, Colours[to_underlying(Failed.Verdict)],
-          (verdictOf(Failed) + "[" + kindOf(Failed) + "]").str());
+          (verdictOf(Failed) + "[" + Failed.kindName() + "]").str());
     paint(OS, Colour::SAVEDCOLOR, ": " + Failed.Name);
     OS << (Failed.LogLine ? ", at line " + utostr(Failed.LogLine) : "") << '\n';
     for (const std::string &Each : excerptOf(Failed))
@@ -132,23 +132,23 @@ void writeText(raw_ostream &OS, const Triage &Found) {
     Remark("look closer", shellCommand(Failed.Investigate));
     OS << '\n';
   }
-  OS << summaryOf(Found) << (Found.IsCut ? " " + CutLog.str() : "") << '\n';
+  OS << summaryAndCaveatOf(Found) << '\n';
 }
 
 static void writeMarkdown(raw_ostream &OS, const Classified &Failed) {
   OS << "**" << verdictOf(Failed) << "**: " << span(Failed.Name) << " ("
-     << kindOf(Failed) << ")\n\n";
+     << Failed.kindName() << ")\n\n";
   // These quote names from the log.
   writeBlock(OS, "text", join(Failed.Evidence, "\n"));
   if (!Failed.Alike.empty())
     OS << alikeOf(Failed, span) << "\n\n";
   if (!Failed.NextStep.empty())
-    OS << "To settle it, " << Failed.NextStep << ".\n\n";
+    OS << "To find out, " << Failed.NextStep << ".\n\n";
   std::vector<std::string> Lines = excerptOf(Failed);
   if (Lines.empty() && Failed.Rerun.empty())
     return;
   OS << "<details><summary>"
-     << (Failed.IsCut ? "What the log has of it" : "From the log")
+     << (Failed.IsCut ? "From the log (incomplete)" : "From the log")
      << ", and how to rerun it</summary>\n\n";
   if (!Lines.empty())
     writeBlock(OS, "text", join(Lines, "\n"));
@@ -160,7 +160,7 @@ static void writeMarkdown(raw_ostream &OS, const Classified &Failed) {
 }
 
 void writeMarkdown(raw_ostream &OS, const Triage &Found) {
-  OS << summaryOf(Found) << (Found.IsCut ? " " + CutLog.str() : "") << "\n\n";
+  OS << summaryAndCaveatOf(Found) << "\n\n";
   uint64_t Start = OS.tell();
   for (auto [Index, Each] : enumerate(Found.Failures)) {
     if (OS.tell() - Start > MarkdownBytes) {
@@ -174,7 +174,7 @@ void writeMarkdown(raw_ostream &OS, const Triage &Found) {
 
 void TriageWriter::failure(const Classified &Failed) {
   text("name", Failed.Name);
-  text("kind", kindOf(Failed));
+  text("kind", Failed.kindName());
   text("verdict", verdictOf(Failed));
   texts("evidence", Failed.Evidence);
   textIfAny("help", Failed.NextStep);

@@ -1,6 +1,7 @@
 #include "triage/Log.h"
 #include "triage/Line.h"
 #include "triage/Stack.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -9,23 +10,37 @@ namespace irwhy::triage {
 
 static constexpr size_t SignatureFrames = 5;
 
-std::string signatureOf(const Failure &Failed) {
+std::optional<Kind> kindOfResult(StringRef Code) {
+  return StringSwitch<std::optional<Kind>>(Code)
+      .Cases({"FAIL", "UNRESOLVED", "ERROR", "NOEXE", "NOCHANGE"}, Kind::Test)
+      .Case("XPASS", Kind::UnexpectedPass)
+      .Case("TIMEOUT", Kind::Timeout)
+      .Default(std::nullopt);
+}
 
-  if (Failed.isOfMachine())
-    return KindNames[to_underlying(Failed.Is)].str();
+std::string litNameOf(StringRef JUnitName) {
+  auto [Suite, Path] = JUnitName.split('.');
+  // A test at the top of its suite has that for its folder.
+  Path.consume_front((Suite + "/").str());
+  return (Suite + " :: " + Path).str();
+}
+
+std::string signatureOf(const Failure &Failed) {
+  if (Failed.isMachineFailure())
+    return Failed.kindName().str();
   std::string Signature;
   bool HasCrashed = Failed.Is >= Kind::Crash && Failed.Is <= Kind::Sanitizer;
   bool IsPattern = false;
   for (StringRef Line : Failed.Lines) {
-    Sign Shown = signOf(Line);
+    Symptom Shown = symptomOf(Line);
     // FileCheck's pattern is the test's own text, and so are its numbers.
-    if (std::exchange(IsPattern,
-                      Shown == Sign::Mismatch && Line.contains(": error: "))) {
+    if (std::exchange(IsPattern, Shown == Symptom::Mismatch &&
+                                     Line.contains(": error: "))) {
       Signature += HasCrashed ? "" : Line.str() + '\n';
       continue;
     }
     // What else a crash says is about its input, or follows from it.
-    if (HasCrashed ? Shown < Sign::Crash : Line.starts_with(">>> "))
+    if (HasCrashed ? Shown < Symptom::Crash : Line.starts_with(">>> "))
       continue;
     if (HasCrashed && Line.contains(": Assertion "))
       Line = Line.split(": ").second;
@@ -34,19 +49,19 @@ std::string signatureOf(const Failure &Failed) {
   if (!Failed.Passes.empty())
     Signature += Failed.Passes.back() + '\n';
   for (const Frame &Each : ArrayRef(Failed.Stack).take_front(SignatureFrames))
-    if (!isOfSystem(Each))
+    if (!isSystemFrame(Each))
       Signature +=
           (Each.Function.empty() ? Each.Offset : bareName(Each.Function)) +
           '\n';
   return Signature;
 }
 
-bool hasTellingStack(const Failure &Failed) {
+bool hasDistinctiveStack(const Failure &Failed) {
   size_t Known = 0;
   for (const Frame &Each : ArrayRef(Failed.Stack).take_front(SignatureFrames)) {
-    if (Each.Function.empty() && Each.Offset.empty() && !isOfSystem(Each))
+    if (Each.Function.empty() && Each.Offset.empty() && !isSystemFrame(Each))
       break;
-    Known += !isOfSystem(Each);
+    Known += !isSystemFrame(Each);
   }
   return Known >= 3;
 }
@@ -57,12 +72,12 @@ bool Log::isOfSameChange(const Log &Other) const {
          });
 }
 
-/// A fragment goes by the first file that it names.
+/// A failure without a header is named after the first file that it mentions.
 static std::string nameFor(const Failure &Failed) {
   if (!Failed.Filter.empty())
     return Failed.Filter;
-  if (Failed.isOfMachine() || Failed.Is == Kind::Timeout)
-    return KindNames[to_underlying(Failed.Is)].str();
+  if (Failed.isMachineFailure() || Failed.Is == Kind::Timeout)
+    return Failed.kindName().str();
   if (Failed.Is != Kind::Link && Failed.Is != Kind::Sanitizer)
     for (StringRef Line : Failed.Lines)
       for (const std::string &Path : pathsIn(Line))
@@ -70,14 +85,14 @@ static std::string nameFor(const Failure &Failed) {
             (After.consume_front(":") || After.consume_front("(")) &&
             consumeDigits(After))
           return Path;
-  std::string Name = KindNames[to_underlying(Failed.Is)].str();
+  std::string Name = Failed.kindName().str();
   if (Failed.IsReport && !Failed.Lines.empty())
     if (StringRef Fault =
             StringRef(Failed.Lines.front()).split("Sanitizer: ").second;
         !Fault.empty())
       Name = Fault.split(" on ").first.split(" (").first;
   for (const Frame &Each : Failed.Stack)
-    if (!Each.Function.empty() && !isOfSystem(Each))
+    if (!Each.Function.empty() && !isSystemFrame(Each))
       return Name + " in " + bareName(Each.Function);
   return Name;
 }

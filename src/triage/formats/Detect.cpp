@@ -1,28 +1,12 @@
-// Tells which format a log is in, and has what those formats share.
+// Opens a log, and chooses its reader by how it starts.
 
 #include "finding/Finding.h"
-#include "triage/Log.h"
+#include "triage/formats/Readers.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace irwhy::triage {
-
-std::optional<Kind> kindOfResult(StringRef Code) {
-  return StringSwitch<std::optional<Kind>>(Code)
-      .Cases({"FAIL", "UNRESOLVED", "ERROR", "NOEXE", "NOCHANGE"}, Kind::Test)
-      .Case("XPASS", Kind::UnexpectedPass)
-      .Case("TIMEOUT", Kind::Timeout)
-      .Default(std::nullopt);
-}
-
-std::string litNameOf(StringRef JUnitName) {
-  auto [Suite, Path] = JUnitName.split('.');
-  // A test at the top of its suite has that for its folder.
-  Path.consume_front((Suite + "/").str());
-  return (Suite + " :: " + Path).str();
-}
 
 Expected<Log> readLog(StringRef Path) {
   StringRef Name = Path == "-" ? "<stdin>" : Path;
@@ -42,7 +26,7 @@ Expected<Log> readLog(StringRef Path) {
   StringRef Start = In.peek(512).take_front(512).ltrim();
   if (Start.take_front(16).contains('\0') || Start.starts_with("\x1f\x8b"))
     return inputError(Code::UnreadableInput,
-                      Name + " is no log: it is not text",
+                      Name + " is not a log: it is not text",
                       "if it is compressed, write `zcat LOG | irwhy triage -`");
   if (Start.starts_with("<?xml") || Start.starts_with("<testsuite"))
     readJUnit(In, Read);
@@ -59,7 +43,7 @@ Expected<Log> readLog(StringRef Path) {
   if (!Read.IsRecognized)
     return inputError(
         Code::UnreadableInput,
-        Name + " is no log: it has nothing that a build or a test prints",
+        Name + " is not a log: it has no output of a build or a test",
         "give the output of lit, ninja, make or GoogleTest, or a buildbot's "
         "comment");
   return Read;
