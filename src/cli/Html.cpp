@@ -8,9 +8,9 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-static Backdrop backdropOf(ArrayRef<const InputFile *> Inputs,
-                           const Invocation &Args) {
-  Backdrop Around{{"irwhy"}};
+static PageContext backdropOf(ArrayRef<const InputFile *> Inputs,
+                              const Invocation &Args) {
+  PageContext Around{{"irwhy"}};
   if (Args.NamesCommand)
     Around.Command.push_back(
         allCommands()[to_underlying(Args.Which)].Name.str());

@@ -37,8 +37,8 @@ static Expected<Tree> readTree(StringRef Path) {
 }
 
 /// Logs of the suspect itself are left out, since they would acquit it.
-static Expected<Precedents> readHistory(StringRef Folder, const Log &Own) {
-  Precedents Past;
+static Expected<FailureHistory> readHistory(StringRef Folder, const Log &Own) {
+  FailureHistory Past;
   if (Folder.empty())
     return Past;
   Expected<std::vector<std::string>> Paths = listFolder(Folder);
@@ -74,7 +74,7 @@ Expected<Triage> triageLog(const Invocation &Args) {
   Expected<Log> Read = readLog(Args.Rest.front());
   if (!Read)
     return Read.takeError();
-  Expected<Precedents> Past = readHistory(Named.History, *Read);
+  Expected<FailureHistory> Past = readHistory(Named.History, *Read);
   if (!Past)
     return Past.takeError();
   return triage::triage(std::move(*Read), *Suspect, *Known, *Past);

@@ -8,6 +8,8 @@ Usage: browser.py PAGE ACTION...
   type=TEXT       types into the focused element
   scheme=dark     or light
   size=WxH        of the window
+  back=URL        goes to another page, and presses Back
+  save=SELECTOR   clicks a link, and waits until its file is in the current folder
   shot=FILE.png   saves a screenshot
 
 It fails if the page throws, logs an error, opens a dialog or asks for any other resource.
@@ -24,8 +26,10 @@ import tempfile
 from pathlib import Path
 
 FLAGS = """--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run
---disable-background-networking --disable-component-update --disable-sync""".split()
+--disable-background-networking --disable-component-update --disable-sync
+--disable-back-forward-cache""".split()
 KEY_CODES = {"Tab": 9, "Enter": 13, "PageDown": 34, "End": 35, "Home": 36, "ArrowDown": 40}
+NEXT_TASK = "new Promise(done => setTimeout(done, 100))"
 FAULTS = {"Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening"}
 
 
@@ -76,6 +80,12 @@ class Browser:
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
+    def load(self, method, **params):
+        loads = len(self.seen("Page.loadEventFired"))
+        self.call(method, **params)
+        while len(self.seen("Page.loadEventFired")) == loads:
+            self.receive()
+
     def evaluate(self, script):
         answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)
         assert "exceptionDetails" not in answer, answer
@@ -102,6 +112,15 @@ class Browser:
             width, height = map(int, value.split("x"))
             metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
             self.call("Emulation.setDeviceMetricsOverride", **metrics)
+        elif action == "back":
+            self.load("Page.navigate", url=value)
+            self.load("Runtime.evaluate", expression="history.back()")
+            self.call("Runtime.evaluate", expression=NEXT_TASK, awaitPromise=True)
+        elif action == "save":
+            self.call("Page.setDownloadBehavior", behavior="allow", downloadPath=os.getcwd())
+            self.evaluate(f"document.querySelector({json.dumps(value)}).click()")
+            while self.receive().get("params", {}).get("state") != "completed":
+                pass
         else:
             assert action == "shot", action
             Path(value).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
@@ -116,9 +135,7 @@ def main(page, *actions):
                 browser.call(f"{domain}.enable")
             browser.act("size", "1280x900")
             browser.events.clear()
-            browser.call("Page.navigate", url=address)
-            while not browser.seen("Page.loadEventFired"):
-                browser.receive()
+            browser.load("Page.navigate", url=address)
             for action in actions:
                 browser.act(*action.split("=", 1))
             asked = {each["request"]["url"] for each in browser.seen("Network.requestWillBeSent")}
