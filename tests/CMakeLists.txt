@@ -17,6 +17,7 @@ set_tests_properties(lit PROPERTIES TIMEOUT 900)
 # Never built: it tells clang-tidy how the examples are compiled. Their test builds them
 # as a user would.
 add_library(irwhyExamples OBJECT EXCLUDE_FROM_ALL
+  ../examples/mask-remainder.cpp
   ../examples/library/count-stores.cpp
   ../examples/library/front-end.c
   ../examples/library/own-pass.cpp)
