@@ -52,7 +52,7 @@ IrwhyResultRef IrwhyRun(LLVMModuleRef Module, const char *Entry,
   if (!Input)
     return giveUp(Input.takeError());
   if (!Input->isValid())
-    return wrapUp(refuse(*Input));
+    return wrapUp(diagnoseInvalid(*Input));
   ExplainOptions Options;
   if (Entry)
     Options.Run.Entry = Entry;
@@ -66,7 +66,7 @@ IrwhyResultRef IrwhyCompare(LLVMModuleRef Before, LLVMModuleRef After) {
   if (Error Failure = joinErrors(Src.takeError(), Tgt.takeError()))
     return giveUp(std::move(Failure));
   if (!Src->isValid())
-    return wrapUp(refuse(*Src));
+    return wrapUp(diagnoseInvalid(*Src));
   ExplainOptions Options;
   // The solver runs only in a fork.
   Options.SolverEffort = 0;
@@ -76,7 +76,7 @@ IrwhyResultRef IrwhyCompare(LLVMModuleRef Before, LLVMModuleRef After) {
 
 IrwhyResultRef IrwhyFlatten(LLVMModuleRef Module) {
   if (InputFile Input = borrow(Module); !Input.isValid())
-    return wrapUp(refuse(Input));
+    return wrapUp(diagnoseInvalid(Input));
   Diagnosis Result = Diagnosis::ok(Evidence::Static);
   Result.Flattened = flatten(*unwrap(Module));
   return wrapUp(std::move(Result));

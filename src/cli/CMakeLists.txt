@@ -6,7 +6,7 @@ add_executable(irwhy
   Arguments.cpp
   Commands.cpp
   CompilerFlags.cpp
-  Deliver.cpp
+  PrintAnswer.cpp
   Fields.cpp
   Flatten.cpp
   Html.cpp

@@ -82,7 +82,7 @@ static Expected<Diagnosis> compareTwo(const InputFile &Before,
                                       const InputFile &After,
                                       const Invocation &Args) {
   if (!Before.isValid())
-    return refuse(Before);
+    return diagnoseInvalid(Before);
   if (&Before != &After)
     return compareInputs(Before, After, Args.Options);
   auto IsAskedPair = [&](const Function &F) {
@@ -112,10 +112,10 @@ static Expected<Diagnosis> compare(const OptFlags &Flags,
       return Failure;
   if (Error Failure = checkNames(Inputs.front(), Args))
     return Failure;
-  verbose::Question Step("compare the functions");
+  verbose::Question Logged("compare the functions");
   Expected<Diagnosis> Result = compareTwo(Inputs.front(), Inputs.back(), Args);
   if (Result) {
-    Step.answer(nameOf(Result->verdict()));
+    Logged.answer(nameOf(Result->verdict()));
     complete(*Result, Inputs.front());
     Page = pageOfCompare(*Result, Inputs.front(), Inputs.back(), Args);
   }
@@ -125,7 +125,7 @@ static Expected<Diagnosis> compare(const OptFlags &Flags,
 static Expected<Diagnosis>
 runOrExplain(const InputFile &Input, const OptFlags &Flags, Invocation &Args) {
   if (!Input.isValid() && Args.Which == Command::Run)
-    return refuse(Input);
+    return diagnoseInvalid(Input);
   exec::RunOptions &Run = Args.Options.Run;
   if (Input.isValid() && Args.runsPasses())
     if (Error Failure = checkRequirements(Input.Loaded->module(), Flags))
@@ -146,15 +146,15 @@ runOrExplain(const InputFile &Input, const OptFlags &Flags, Invocation &Args) {
                                     : explain(Input, Flags, Args.Options);
 }
 
-Expected<Diagnosis> judgeInput(const InputFile &Input, const OptFlags &Flags,
-                               Invocation &Args) {
-  verbose::Question Step(
+Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
+                                  Invocation &Args) {
+  verbose::Question Logged(
       (Args.Which == Command::Run ? "run " : "find the verdict on ") +
       Input.Loaded->name());
   Expected<Diagnosis> Result = runOrExplain(Input, Flags, Args);
   if (Result) {
     complete(*Result, Input);
-    Step.answer(nameOf(Result->verdict()));
+    Logged.answer(nameOf(Result->verdict()));
   }
   return Result;
 }
@@ -174,7 +174,7 @@ static Expected<Answer> answerForOne(const OptFlags &Flags, Invocation &Args,
   if (Args.Which == Command::Trace) {
     if (Error Failure = checkRequirements(Input->Loaded->module(), Flags))
       return Failure;
-    verbose::Question Step("run the passes");
+    verbose::Question Logged("run the passes");
     Expected<Life> Traced = trace(*Input, Flags, Args.Options, Args.Traced);
     if (Traced)
       Page = pageOfTrace(*Traced, *Input, Args);
@@ -186,7 +186,7 @@ static Expected<Answer> answerForOne(const OptFlags &Flags, Invocation &Args,
     if (Error Failure = checkNothingIsForProgram(
             Args, Input->Loaded->name() + " has no @main to run"))
       return Failure;
-  Expected<Diagnosis> Result = judgeInput(*Input, Flags, Args);
+  Expected<Diagnosis> Result = diagnoseInput(*Input, Flags, Args);
   if (!Result || Args.Which != Command::Explain)
     return Result;
   if (canBeReduced(*Result))

@@ -29,8 +29,8 @@ using Answer = std::variant<Diagnosis, project::Project, Life, Flattened,
 void demangleNames(Finding &Problem);
 
 /// The answer of `run`, `explain` or `reduce`.
-Expected<Diagnosis> judgeInput(const InputFile &Input, const OptFlags &Flags,
-                               Invocation &Args);
+Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
+                                  Invocation &Args);
 
 /// Answers \p Args. Unless it wants JSON, `run` passes the program's output on
 /// as it is made.

@@ -1,6 +1,6 @@
-// The flags that go to clang. It only writes the IR, and irwhy runs the passes,
-// so a flag by which clang would change its pipeline becomes opt's or is
-// refused.
+// The flags that go to clang. clang only emits the IR, and irwhy runs the
+// passes. So a flag that would change clang's own pipeline is translated to the
+// opt flag with the same effect, or else rejected.
 
 #ifndef IRWHY_CLI_COMPILERFLAGS_H
 #define IRWHY_CLI_COMPILERFLAGS_H

@@ -18,9 +18,9 @@ namespace irwhy::cli {
 namespace {
 
 /// Files that cannot be read are left out, and the rest are still counted.
-class Counting {
+class FieldCounter {
 public:
-  explicit Counting(const Invocation &Args) : Args(Args) {}
+  explicit FieldCounter(const Invocation &Args) : Args(Args) {}
 
   Expected<Usage> run(ArrayRef<CompileCommand> Files);
 
@@ -62,7 +62,7 @@ static Expected<InputFile> compile(const CompileCommand &File,
   return parse(*Bitcode, File.File);
 }
 
-void Counting::work(const CompileCommand &File, raw_ostream &Output) const {
+void FieldCounter::work(const CompileCommand &File, raw_ostream &Output) const {
   Expected<InputFile> Input = isSourceFile(File.File)
                                   ? compile(File, Args)
                                   : parseSavedFile(Next, parse);
@@ -75,7 +75,7 @@ void Counting::work(const CompileCommand &File, raw_ostream &Output) const {
   BuryPointer(std::move(Input->Loaded));
 }
 
-void Counting::add(StringRef Contents, StringRef Name) {
+void FieldCounter::add(StringRef Contents, StringRef Name) {
   Expected<std::vector<Unit>> Units = readCountFile(Contents, Name);
   if (!Units)
     return Errors.push_back(findingOf(Units.takeError()));
@@ -85,7 +85,7 @@ void Counting::add(StringRef Contents, StringRef Name) {
   ++Counted;
 }
 
-bool Counting::needsChild(const CompileCommand &File) {
+bool FieldCounter::needsChild(const CompileCommand &File) {
   if (isSourceFile(File.File))
     return true;
   if (Error Failure = readSavedFile(File.File).moveInto(Next)) {
@@ -98,7 +98,7 @@ bool Counting::needsChild(const CompileCommand &File) {
   return false;
 }
 
-void Counting::take(const CompileCommand &File, const ChildResult &Child) {
+void FieldCounter::take(const CompileCommand &File, const ChildResult &Child) {
   if (Child.succeeded() && isCountFile(Child.Output))
     return add(Child.Output, File.File);
   Errors.push_back(
@@ -110,7 +110,7 @@ void Counting::take(const CompileCommand &File, const ChildResult &Child) {
               .Help = "`irwhy check` says whether the file is damaged"}));
 }
 
-Expected<Usage> Counting::run(ArrayRef<CompileCommand> Files) {
+Expected<Usage> FieldCounter::run(ArrayRef<CompileCommand> Files) {
   std::vector<const CompileCommand *> Started;
   size_t Seen = 0, Done = 0;
   auto Prepare = [&] {
@@ -182,9 +182,9 @@ Expected<Usage> countFields(const Invocation &Args) {
     return badUsage(
         "`--optimized` is for clang, but no C or C++ file was given",
         "IR and count files are counted as they are");
-  verbose::Question Step("count the accesses in " +
-                         countOf(Files.size(), "file"));
-  Expected<Usage> Result = Counting(Args).run(Files);
+  verbose::Question Logged("count the accesses in " +
+                           countOf(Files.size(), "file"));
+  Expected<Usage> Result = FieldCounter(Args).run(Files);
   if (Result && !Args.Fields.Structs.empty())
     if (Error Failure = keepNamed(*Result, Args.Fields.Structs))
       return Failure;

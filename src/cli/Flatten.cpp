@@ -15,7 +15,7 @@ Expected<Flattened> flattenInput(const InputFile &Input,
   if (Args.ListsKept)
     for (auto [Holder, Role] : listKeptConstants(IR.module()))
       Result.Kept.push_back({Role.str(), IR.locate(*Holder)});
-  verbose::Question Step("flatten " + IR.name());
+  verbose::Question Logged("flatten " + IR.name());
   flatten(IR.module());
   // It would tell a file from the same one flattened again.
   IR.module().setModuleIdentifier("");

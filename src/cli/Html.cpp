@@ -46,11 +46,11 @@ Expected<Attachment> pageOfExplain(const Diagnosis &Result,
                                    const Invocation &Args) {
   if (Args.Html.empty())
     return Attachment();
-  Expected<Timeline> Steps =
+  Expected<Timeline> Changes =
       listPassChanges(Input, Flags, Args.Options, Result);
-  if (!Steps)
-    return Steps.takeError();
-  return render(Args, Result, *Steps, backdropOf({&Input}, Args));
+  if (!Changes)
+    return Changes.takeError();
+  return render(Args, Result, *Changes, backdropOf({&Input}, Args));
 }
 
 Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,

@@ -93,7 +93,7 @@ Expected<project::ProjectFiles> listFiles(ArrayRef<std::string> Paths,
 
 static Expected<InputFile> loadIR(StringRef Path, const OptFlags &Flags,
                                   Reader Read, Empty IfEmpty) {
-  verbose::Question Step("load " + Path);
+  verbose::Question Logged("load " + Path);
   return loadInput(Path, [&](StringRef Contents, StringRef Name) {
     return Flags.Opt ? Flags.Opt->load(Contents, Name, Flags.Others)
                      : Read(Contents, Name, Flags.Target, IfEmpty);
@@ -108,8 +108,7 @@ static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
                     "that opt cannot read",
                     "compile with that release's `clang -O2 -Xclang "
                     "-disable-llvm-passes -S -emit-llvm`");
-  // Where no level is named, clang is to make the promises that it usually
-  // does.
+  // With no level, use -O2, so that clang emits its usual attributes and TBAA.
   StringRef Level = StringRef(Flags.Passes).split("<O").second.take_front(1);
   std::vector<std::string> ForClang = {Level.empty() ? "-O2"
                                                      : "-O" + Level.str()};
@@ -121,7 +120,7 @@ static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
             return IfEmpty == Empty::Refused ||
                    suitsLanguage(Flag, Files.front().File);
           });
-  verbose::Question Step(
+  verbose::Question Logged(
       "compile " +
       join(map_range(Files, std::mem_fn(&CompileCommand::File)), " ") +
       " with " + join(ForClang, " "));

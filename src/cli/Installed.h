@@ -1,4 +1,5 @@
-// The parts that lie beside the program, wherever its tree was moved.
+// Finds the plugin and the runtime relative to the executable, so that an
+// installed tree can be moved.
 
 #ifndef IRWHY_CLI_INSTALLED_H
 #define IRWHY_CLI_INSTALLED_H

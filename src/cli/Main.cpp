@@ -1,8 +1,8 @@
 // Sets up the process, and answers what needs no input.
 
-#include "cli/Deliver.h"
 #include "cli/Installed.h"
 #include "cli/Outputs.h"
+#include "cli/PrintAnswer.h"
 #include "cli/Usage.h"
 #include "report/Pages.h"
 #include "support/Log.h"
@@ -90,7 +90,7 @@ int carryOut(Invocation &Args) {
   Attachment ToSave;
   Expected<Answer> Result = answer(Args, ToSave);
   progress::hide();
-  return Result ? deliver(*Result, ToSave, Args)
+  return Result ? printAnswer(*Result, ToSave, Args)
                 : reportError(Result.takeError(), Args);
 }
 

@@ -52,7 +52,7 @@ static Error checkDestination(StringRef Option, StringRef Path,
   if (const std::string *Other = findSameFile(Path, Taken))
     return badUsage("`" + Option + "` would overwrite " + *Other,
                     "name another file");
-  // Its own name was forgotten, and it has taken the next word.
+  // Catch `--html prog.ll`, where the user forgot to name the page.
   if (Option == "--html" &&
       (Path.starts_with('-') || isSourceFile(Path) || isIRFile(Path) ||
        Path.ends_with(".json") || Path.ends_with(".fields")))
@@ -82,7 +82,8 @@ Error checkOutputs(const Invocation &Args) {
 
 void removeOldReports(const Invocation &Args) {
   // The command may be mistyped, and name a file of the user's own. So a file
-  // goes only if it has the text that all of its kind have.
+  // is removed only if it contains text that irwhy always writes in such a
+  // report.
   const std::pair<std::string, StringRef> Reports[] = {
       {Args.Html, "</code><span>irwhy "},
       {Args.BugReport, "\n## Why it is wrong\n"},

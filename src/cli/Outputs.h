@@ -14,8 +14,8 @@ std::string shardPath(const Invocation &Args);
 Error checkOutputs(const Invocation &Args);
 
 /// Removes the page, the bug report, the test and the shard's report that an
-/// earlier run left where this one is to write. However this run ends, none can
-/// then be taken for its result.
+/// earlier run left where this one is to write. If this run fails, a stale
+/// report cannot then be mistaken for its result.
 void removeOldReports(const Invocation &Args);
 
 } // namespace irwhy::cli

@@ -1,5 +1,5 @@
-// Each file is read and judged in a child of its own, so none can cost the
-// answers for the others.
+// Each file is read and checked in its own child process, so that a crash on
+// one file does not lose the results for the others.
 
 #include "cli/Project.h"
 #include "check/Check.h"
@@ -23,27 +23,27 @@ using namespace irwhy::project;
 namespace irwhy::cli {
 namespace {
 
-class Examination {
+class ProjectRunner {
 public:
-  Examination(const OptFlags &Flags, Invocation &Args,
-              ArrayRef<ProjectFile> All)
+  ProjectRunner(const OptFlags &Flags, Invocation &Args,
+                ArrayRef<ProjectFile> All)
       : Flags(Flags), Args(Args), All(All) {}
 
   Expected<std::vector<FileResult>> run();
 
 private:
   bool isStatic() const { return Args.Which == Command::Check; }
-  Expected<Diagnosis> judge(const ProjectFile &File) const;
+  Expected<Diagnosis> diagnose(const ProjectFile &File) const;
   FileResult examine(size_t Position) const;
-  FileResult explainDeath(size_t Position, const ChildResult &Child) const;
-  FileResult resultOf(size_t Position, Expected<Diagnosis> Judged) const;
+  FileResult describeLostChild(size_t Position, const ChildResult &Child) const;
+  FileResult resultOf(size_t Position, Expected<Diagnosis> Found) const;
 
   const OptFlags &Flags;
   Invocation &Args;
   ArrayRef<ProjectFile> All;
 };
 
-Expected<Diagnosis> Examination::judge(const ProjectFile &File) const {
+Expected<Diagnosis> ProjectRunner::diagnose(const ProjectFile &File) const {
   // The limits for reading in this child would hold for the passes too.
   Expected<InputFile> Input =
       loadFile(File, Flags, Args,
@@ -51,7 +51,7 @@ Expected<Diagnosis> Examination::judge(const ProjectFile &File) const {
   if (!Input)
     return Input.takeError();
   if (!isStatic())
-    return judgeInput(*Input, Flags, Args);
+    return diagnoseInput(*Input, Flags, Args);
 
   std::vector<Finding> Findings =
       checkInput(*Input, {Args.Options.Unchecked, Args.Errors});
@@ -63,22 +63,22 @@ Expected<Diagnosis> Examination::judge(const ProjectFile &File) const {
   return diagnoseFindings(std::move(Findings), 1);
 }
 
-FileResult Examination::resultOf(size_t Position,
-                                 Expected<Diagnosis> Judged) const {
+FileResult ProjectRunner::resultOf(size_t Position,
+                                   Expected<Diagnosis> Found) const {
   const ProjectFile &File = All[Position];
   FileResult Result{File.Command.File, Position};
-  if (!Judged) {
-    Result.Findings = {findingOf(Judged.takeError())};
+  if (!Found) {
+    Result.Findings = {findingOf(Found.takeError())};
     return Result;
   }
-  Result.Answer = Judged->verdict();
-  Result.Why = Judged->reason();
-  Result.Findings = Judged->Findings;
+  Result.Answer = Found->verdict();
+  Result.Why = Found->reason();
+  Result.Findings = Found->Findings;
   if (isStatic())
     return Result;
-  Result.IsProved = Judged->evidence() == Evidence::Proved;
-  Result.Summary = summarize(*Judged);
-  Result.Pass = std::move(Judged->Pass);
+  Result.IsProved = Found->evidence() == Evidence::Proved;
+  Result.Summary = summarize(*Found);
+  Result.Pass = std::move(Found->Pass);
   std::vector<std::string> First = {"explain", Result.File.starts_with('-')
                                                    ? "./" + Result.File
                                                    : Result.File};
@@ -91,15 +91,16 @@ FileResult Examination::resultOf(size_t Position,
   return Result;
 }
 
-FileResult Examination::examine(size_t Position) const {
-  return resultOf(Position, judge(All[Position]));
+FileResult ProjectRunner::examine(size_t Position) const {
+  return resultOf(Position, diagnose(All[Position]));
 }
 
-FileResult Examination::explainDeath(size_t Position,
-                                     const ChildResult &Child) const {
+FileResult ProjectRunner::describeLostChild(size_t Position,
+                                            const ChildResult &Child) const {
   const ProjectFile &File = All[Position];
   bool WasKilled = Child.How == ChildResult::Ending::Killed;
-  // It may have been LLVM's reader, for which there are better words.
+  // If it was LLVM's reader that crashed, loading the file gives a better
+  // message.
   if (isStatic() && !WasKilled)
     if (Expected<InputFile> Input = loadFile(File, Flags, Args); !Input)
       return resultOf(Position, Input.takeError());
@@ -121,13 +122,13 @@ bool needsParent(const ProjectFile &File) {
          File.Command.File == "/dev/stdin";
 }
 
-Expected<std::vector<FileResult>> Examination::run() {
+Expected<std::vector<FileResult>> ProjectRunner::run() {
   std::vector<size_t> Own;
   for (auto [Position, File] : enumerate(All))
     if (File.shardAmong(Args.ShardCount) == Args.ShardIndex.value_or(1))
       Own.push_back(Position);
 
-  // A flag that is wrong is so for each file, and need not be tried on all.
+  // A bad flag fails on every file, so stop after the first few.
   constexpr size_t EnoughRefusals = 4;
   std::vector<FileResult> Results;
   size_t Started = 0, Refusals = 0;
@@ -148,7 +149,7 @@ Expected<std::vector<FileResult>> Examination::run() {
     std::optional<FileResult> Sent = receive<FileResult>(Child.Output);
     Results.push_back(needsParent(All[Position]) ? examine(Position)
                       : Sent ? std::move(*Sent)
-                             : explainDeath(Position, Child));
+                             : describeLostChild(Position, Child));
     verbose::say(Results.back().File + ": " +
                  (Results.back().wasRead() ? nameOf(Results.back().Answer)
                                            : "not read"));
@@ -231,7 +232,7 @@ Expected<Project> examineProject(const OptFlags &Flags, Invocation &Args,
   Args.Options.TriesCommands = false;
   Project Whole{.IsStatic = IsStatic, .Remarks = Found->Remarks};
   if (Error Failure =
-          Examination(Flags, Args, Found->All).run().moveInto(Whole.Files))
+          ProjectRunner(Flags, Args, Found->All).run().moveInto(Whole.Files))
     return Failure;
   if (Args.ShardIndex) {
     ToSave = {"the shard's report", Path,
@@ -261,7 +262,7 @@ Expected<Project> mergeShards(const Invocation &Args) {
                     "folder that has them");
   std::vector<std::pair<std::string, Shard>> Shards;
   for (const std::string &Path : Paths) {
-    verbose::Question Step("read " + Path);
+    verbose::Question Logged("read " + Path);
     Expected<SavedFile> Saved = readSavedFile(Path);
     if (!Saved)
       return Saved.takeError();

@@ -1,4 +1,4 @@
-// The files and commands round `irwhy reduce`.
+// The files that `irwhy reduce` writes.
 
 #ifndef IRWHY_CLI_REDUCTION_H
 #define IRWHY_CLI_REDUCTION_H

@@ -11,20 +11,20 @@ using namespace irwhy::triage;
 namespace irwhy::cli {
 
 static Expected<Change> readChange(const TriageOptions &Named) {
-  Change Suspect;
+  Change Changes;
   for (const std::string &Path : Named.Changed)
-    Suspect.addPath(sys::fs::is_directory(Path) ? Path + "/" : Path);
+    Changes.addPath(sys::fs::is_directory(Path) ? Path + "/" : Path);
   for (const std::string &Path : Named.Diffs) {
     Expected<SavedFile> Diff = readSavedFile(Path);
     if (!Diff)
       return Diff.takeError();
-    if (Error Failure = Suspect.addDiff(Diff->Contents, Diff->Name))
+    if (Error Failure = Changes.addDiff(Diff->Contents, Diff->Name))
       return Failure;
   }
   for (const std::string &Revision : Named.Revisions)
-    if (Error Failure = Suspect.addRevision(Revision))
+    if (Error Failure = Changes.addRevision(Revision))
       return Failure;
-  return Suspect;
+  return Changes;
 }
 
 static Expected<Tree> readTree(StringRef Path) {
@@ -36,7 +36,8 @@ static Expected<Tree> readTree(StringRef Path) {
   return Tree::parse(Text->Contents, Text->Name);
 }
 
-/// Logs of the suspect itself are left out, since they would acquit it.
+/// Logs of builds that include the change are left out, since its own failures
+/// would then look unrelated.
 static Expected<Precedents> readHistory(StringRef Folder, const Log &Own) {
   Precedents Past;
   if (Folder.empty())
@@ -63,21 +64,21 @@ Expected<Triage> triageLog(const Invocation &Args) {
                     "or `-` for standard input");
   if (Args.Rest.front() == "-" && is_contained(Named.Diffs, "-"))
     return badUsage("the log and the diff cannot both be standard input");
-  Expected<Change> Suspect = readChange(Named);
-  if (!Suspect)
-    return Suspect.takeError();
-  Expected<Tree> Known = readTree(Named.Tree);
-  if (!Known)
-    return Known.takeError();
+  Expected<Change> Changes = readChange(Named);
+  if (!Changes)
+    return Changes.takeError();
+  Expected<Tree> Project = readTree(Named.Tree);
+  if (!Project)
+    return Project.takeError();
   progress::show("reading " + Args.Rest.front());
-  verbose::Question Step("read and triage " + Args.Rest.front());
+  verbose::Question Logged("read and triage " + Args.Rest.front());
   Expected<Log> Read = readLog(Args.Rest.front());
   if (!Read)
     return Read.takeError();
   Expected<Precedents> Past = readHistory(Named.History, *Read);
   if (!Past)
     return Past.takeError();
-  return triage::triage(std::move(*Read), *Suspect, *Known, *Past);
+  return triage::triage(std::move(*Read), *Changes, *Project, *Past);
 }
 
 } // namespace irwhy::cli

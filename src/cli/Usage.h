@@ -1,4 +1,4 @@
-// Options that a command has, but that would do nothing beside the others.
+// Rejects options that would have no effect, given the other options.
 
 #ifndef IRWHY_CLI_USAGE_H
 #define IRWHY_CLI_USAGE_H
@@ -7,7 +7,7 @@
 
 namespace irwhy::cli {
 
-/// What shows before any file is read.
+/// The checks that need no input file.
 Error checkCombination(const Invocation &Args);
 
 /// Refuses the options for a run of the program, since there is none

@@ -1,4 +1,5 @@
-// The verdict on two versions with no pipeline between them.
+// `irwhy compare`: does the target refine the source, with no pipeline between
+// them?
 
 #include "explain/Compare.h"
 #include "support/Files.h"
@@ -26,8 +27,8 @@ public:
   bool mayChangeInternals() override { return true; }
   bool isExact() override { return true; }
 
-  bool hasAnnotation(const AnnotationFilter &Wanted) override {
-    return Wanted && any_of(list().annotations(), promisesAmong(Wanted));
+  bool hasAnnotation(const AnnotationFilter &Filter) override {
+    return Filter && any_of(list().annotations(), withoutNames(Filter));
   }
   bool failsAgain(Scope, const AnnotationFilter &Withheld,
                   RefinementOracle &) override {
@@ -35,7 +36,7 @@ public:
   }
   Suspects findSuspects(const AnnotationFilter &Among,
                         RefinementOracle &) override {
-    return listSuspects(list(), promisesAmong(Among));
+    return listSuspects(list(), withoutNames(Among));
   }
   std::optional<StaleCause> findStaleCause(RefinementOracle &) override {
     return std::nullopt;
@@ -43,11 +44,11 @@ public:
 
 private:
   AnnotatedProgram list() const { return {Src.Given, *Src.Given}; }
-  /// For what LLVM knows of a function by its name, the input was tried with
-  /// other results of that function.
-  static AnnotationFilter promisesAmong(const AnnotationFilter &Wanted) {
+  /// The names of library functions are left out, since the counterexample was
+  /// already tried with other results of those functions.
+  static AnnotationFilter withoutNames(const AnnotationFilter &Filter) {
     return
-        [&](const Annotation &Each) { return isPromise(Each) && Wanted(Each); };
+        [&](const Annotation &Each) { return isPromise(Each) && Filter(Each); };
   }
 
   Version Src, Tgt;

@@ -1,8 +1,9 @@
-// `--each`: the functions that a step has changed are compared across it.
+// `--each`: compares the functions just before and just after each pass
+// execution that changed them.
 //
-// Workers first look at those functions cut out of their module. A pass may
-// know more than that shows, so what they find is only a suspicion. It is
-// looked at again in the whole module, and then confirmed like any other.
+// Workers first compare those functions in isolation, which is fast. The pass
+// may have used information from the rest of the module, so a difference is
+// checked again in the whole module, and then confirmed like any other.
 
 #include "explain/Compare.h"
 #include "explain/ExplainContext.h"
@@ -30,9 +31,9 @@ struct Result {
   std::string Message = "the process that was to check it ended early";
 };
 
-class Inspection {
+class ExecutionChecker {
 public:
-  explicit Inspection(const ExplainContext &Context);
+  explicit ExecutionChecker(const ExplainContext &Context);
 
   /// Nothing if no pass is at fault.
   std::optional<Diagnosis> findFault();
@@ -51,7 +52,8 @@ private:
   std::vector<Result> Results;
 };
 
-Inspection::Inspection(const ExplainContext &Context) : Context(Context) {
+ExecutionChecker::ExecutionChecker(const ExplainContext &Context)
+    : Context(Context) {
   for (unsigned File : seq(Passes.countFiles())) {
     for (Alteration &Each :
          Passes.pipeline(File).listAlterations(Passes.stepsIn(File))) {
@@ -59,19 +61,18 @@ Inspection::Inspection(const ExplainContext &Context) : Context(Context) {
       All.push_back(std::move(Each));
     }
   }
-  ArrayRef Wanted = Context.Options.Functions;
-  if (!namesAll(Wanted))
+  ArrayRef Named = Context.Options.Functions;
+  if (!namesAll(Named))
     erase_if(All, [&](const Alteration &Each) {
       return !Each.Functions.empty() &&
-             none_of(Each.Functions, [&](StringRef Name) {
-               return is_contained(Wanted, Name);
-             });
+             none_of(Each.Functions,
+                     [&](StringRef Name) { return is_contained(Named, Name); });
     });
   Results.resize(All.size());
 }
 
-ComparisonOptions Inspection::optionsFor(const Alteration &Which,
-                                         bool IsCutOut) const {
+ComparisonOptions ExecutionChecker::optionsFor(const Alteration &Which,
+                                               bool IsCutOut) const {
   ComparisonOptions Options = comparisonOptions(Context.Options);
   Options.Peers = All.size();
   if (IsCutOut || !Which.IsInterprocedural)
@@ -81,8 +82,8 @@ ComparisonOptions Inspection::optionsFor(const Alteration &Which,
   return Options;
 }
 
-Result Inspection::compare(const Alteration &Which, const PassId &By,
-                           StringRef Before, StringRef After) const {
+Result ExecutionChecker::compare(const Alteration &Which, const PassId &By,
+                                 StringRef Before, StringRef After) const {
   using enum Result::Kind;
   if (Before == After)
     return {Unchanged, ""};
@@ -113,13 +114,14 @@ Result Inspection::compare(const Alteration &Which, const PassId &By,
           ""};
 }
 
-/// Each worker runs the pipeline, and takes the steps that no other has.
-void Inspection::spreadInFile(ArrayRef<size_t> Places) {
+/// Each worker runs the pipeline, and checks the executions that no other
+/// worker has taken.
+void ExecutionChecker::spreadInFile(ArrayRef<size_t> Places) {
   auto Some =
       to_vector(map_range(Places, [&](size_t Each) { return All[Each]; }));
-  auto Untaken = makeSharedWithChild<size_t>();
+  auto NextFree = makeSharedWithChild<size_t>();
   auto Takes = [&](size_t Index) {
-    return std::atomic_ref(*Untaken).compare_exchange_strong(Index, Index + 1);
+    return std::atomic_ref(*NextFree).compare_exchange_strong(Index, Index + 1);
   };
   auto Visit = [&](size_t Index, const PassId &By, StringRef Before,
                    StringRef After, raw_ostream &Output) {
@@ -129,10 +131,10 @@ void Inspection::spreadInFile(ArrayRef<size_t> Places) {
                                       Found.Message})
            << '\n';
   };
-  // A worker that dies costs the one step that it had taken.
+  // If a worker dies, only the execution that it was checking is lost.
   auto Work = [&](raw_ostream &Output) {
     for (size_t Start = SIZE_MAX, Now = 0;
-         (Now = std::atomic_ref(*Untaken)) != Some.size() &&
+         (Now = std::atomic_ref(*NextFree)) != Some.size() &&
          std::exchange(Start, Now) != Now;)
       Output
           << Passes.pipeline(Some.front().By.File).visit(Some, {Takes, Visit})
@@ -156,7 +158,7 @@ void Inspection::spreadInFile(ArrayRef<size_t> Places) {
   }
 }
 
-void Inspection::spread(ArrayRef<size_t> Places) {
+void ExecutionChecker::spread(ArrayRef<size_t> Places) {
   while (!Places.empty()) {
     ArrayRef InFile = Places.take_while([&](size_t Each) {
       return All[Each].By.File == All[Places.front()].By.File;
@@ -166,18 +168,18 @@ void Inspection::spread(ArrayRef<size_t> Places) {
   }
 }
 
-std::optional<Diagnosis> Inspection::findFault() {
+std::optional<Diagnosis> ExecutionChecker::findFault() {
   progress::show("checking " + countOf(All.size(), "pass execution"));
   spread(to_vector(seq(All.size())));
 
-  SmallVector<size_t> Suspects;
+  SmallVector<size_t> Differing;
   for (auto [Place, Each] : enumerate(All))
     if (Results[Place].Is == Result::Kind::Differs &&
         !std::exchange(Each.NeedsModule, true))
-      Suspects.push_back(Place);
-  for (size_t Place : Suspects)
+      Differing.push_back(Place);
+  for (size_t Place : Differing)
     Results[Place] = {};
-  spread(Suspects);
+  spread(Differing);
 
   // Each may take many runs of the pipeline.
   constexpr unsigned MaxConfirmed = 8;
@@ -201,10 +203,10 @@ std::optional<Diagnosis> Inspection::findFault() {
   return std::nullopt;
 }
 
-void Inspection::sumUp(Diagnosis &AtEnds) const {
+void ExecutionChecker::sumUp(Diagnosis &AtEnds) const {
   constexpr size_t MaxShown = 3;
   std::vector<Finding> Shown;
-  size_t Open = 0;
+  size_t Unchecked = 0;
   for (auto [Each, Found] : zip_equal(All, Results)) {
     if (Found.Is == Result::Kind::Unchanged)
       continue;
@@ -217,7 +219,7 @@ void Inspection::sumUp(Diagnosis &AtEnds) const {
                                  IsProved, Found.Message});
     if (!IsProved)
       AtEnds.dropProof();
-    if (!IsOk && ++Open <= MaxShown)
+    if (!IsOk && ++Unchecked <= MaxShown)
       Shown.push_back({.Kind = Code::NotCompared,
                        .Message = Pass.inWords() + " could not be checked",
                        .Level = Severity::Warning,
@@ -226,12 +228,13 @@ void Inspection::sumUp(Diagnosis &AtEnds) const {
   }
   AtEnds.Covered.EachExecution = true;
   // What makes the verdict inconclusive comes first.
-  bool Decides = Open != 0 && AtEnds.is(Verdict::Ok);
+  bool Decides = Unchecked != 0 && AtEnds.is(Verdict::Ok);
   AtEnds.Findings.insert(Decides ? AtEnds.Findings.begin()
                                  : AtEnds.Findings.end(),
                          Shown.begin(), Shown.end());
   if (Decides)
-    AtEnds.weaken(Reason::ExecutionNotChecked, countOf(Open, "pass execution"));
+    AtEnds.weaken(Reason::ExecutionNotChecked,
+                  countOf(Unchecked, "pass execution"));
 }
 
 } // namespace
@@ -242,10 +245,10 @@ Diagnosis checkEachExecution(const ExplainContext &Context, Diagnosis AtEnds) {
                   countOf(MaxExternalExecutions, "pass execution"));
     return AtEnds;
   }
-  Inspection Steps(Context);
-  std::optional<Diagnosis> Fault = Steps.findFault();
+  ExecutionChecker Checker(Context);
+  std::optional<Diagnosis> Fault = Checker.findFault();
   if (!Fault) {
-    Steps.sumUp(AtEnds);
+    Checker.sumUp(AtEnds);
     return AtEnds;
   }
   Fault->IsHiddenAtEnd = true;

@@ -1,5 +1,8 @@
-// Which oracle a question goes to. A pass that crashes is at fault whatever the
-// input does when it runs. Otherwise the input is judged before any pass is.
+// The top level of `irwhy explain`. A pass that crashes is at fault whatever
+// the input does when it runs. Otherwise the input is checked first, since a
+// pass may do anything to a program that has undefined behaviour. Only then is
+// the optimized program compared with it: by running `main` if there is one,
+// and else function by function.
 
 #include "explain/ExplainContext.h"
 #include "pipeline/PassText.h"
@@ -57,15 +60,16 @@ static Diagnosis explainFailureOf(const ExplainContext &Context,
 /// \p WasRun is set if `main` ran to its end.
 static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
   progress::show("running the input");
-  verbose::Question Asked("does the input run to its end?");
+  verbose::Question Logged("does the input run to its end?");
   StringSet<> Entered;
   exec::Outcome Reference =
       interpreterFor(Context.Options)
           .run(Context.source(), {.IsSource = true, .Entered = &Entered});
   WasRun = Reference.finished();
-  Asked.answer(WasRun ? "yes" : "no, " + Reference.Problem->Message);
-  Diagnosis AsRun = judgeLayout(Context.source(), Context.Options, Reference)
-                        .value_or(diagnoseRun(Reference));
+  Logged.answer(WasRun ? "yes" : "no, " + Reference.Problem->Message);
+  Diagnosis AsRun =
+      checkLayoutDependence(Context.source(), Context.Options, Reference)
+          .value_or(diagnoseRun(Reference));
 
   if (!Context.Passes->end().exists())
     return explainFailureOf(Context, std::move(AsRun));
@@ -98,15 +102,15 @@ static Diagnosis interpret(ExplainContext &Context, bool &WasRun) {
   return checkFunctions(Context);
 }
 
-Diagnosis refuse(const InputFile &Invalid) {
+Diagnosis diagnoseInvalid(const InputFile &Invalid) {
   return Diagnosis::inputBug(Invalid.Findings, Evidence::Tested);
 }
 
 Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options) {
   progress::show("running");
   exec::Outcome Run = examineAsGiven(*Input.Loaded, Options, Options.Run);
-  Diagnosis Result =
-      judgeLayout(*Input.Loaded, Options, Run).value_or(diagnoseRun(Run));
+  Diagnosis Result = checkLayoutDependence(*Input.Loaded, Options, Run)
+                         .value_or(diagnoseRun(Run));
   Result.Covered.HasChecksOff = !Options.Unchecked.empty();
   Result.Program = {std::move(Run.Stdout), std::move(Run.Stderr),
                     Run.finished() ? std::optional(Run.Status) : std::nullopt};
@@ -153,7 +157,7 @@ Expected<Diagnosis> explain(const InputFile &Input, const OptFlags &Flags,
 
 Expected<Diagnosis> explain(ExplainContext &Context) {
   if (!Context.Input.isValid())
-    return refuse(Context.Input);
+    return diagnoseInvalid(Context.Input);
   const ExplainOptions &Options = Context.Options;
   std::optional<Finding> Fixpoint;
   if (Error Failure = startPipeline(Context, Fixpoint))

@@ -20,9 +20,9 @@ struct ExplainOptions {
   uint64_t Inputs = 0;
   /// Multiplies what the solver may spend. Zero turns it off.
   uint16_t SolverEffort = 1;
-  /// Every step is checked, and not only the end.
+  /// Every pass execution is checked, and not only the end.
   bool ChecksEach = false;
-  /// Where a witness is written as a program, if anywhere.
+  /// Where a counterexample is written as a program, if anywhere.
   std::string TestFile;
   /// A shell command that exits 0 on IR that works, if the user has one.
   std::string Test;
@@ -36,7 +36,7 @@ struct ExplainOptions {
 };
 
 /// The verdict on a file that fails the verifier.
-Diagnosis refuse(const InputFile &Invalid);
+Diagnosis diagnoseInvalid(const InputFile &Invalid);
 
 /// Says whether \p Input, which has passed the verifier, is at fault when run.
 Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options);

@@ -1,4 +1,4 @@
-// One question put to `explain`, and the parts that answer it.
+// The state of one `explain` command, and the functions that its files share.
 
 #ifndef IRWHY_EXPLAIN_EXPLAINCONTEXT_H
 #define IRWHY_EXPLAIN_EXPLAINCONTEXT_H
@@ -48,12 +48,12 @@ Expected<Diagnosis> explain(ExplainContext &Context);
 
 // PassExecution.cpp
 
-/// Has one step of \p Passes confirmed as the cause of what \p Oracle rejects.
+/// Confirms that one execution among \p Passes causes what \p Oracle rejects.
 Diagnosis confirmExecution(const ExplainContext &Context,
                            PassExecutions &Passes, RefinementOracle &Oracle,
                            const Boundary &Found);
 
-/// For a difference where there is no step to confirm.
+/// For a difference that appears although no pass has run.
 Diagnosis changedByFlagsAlone();
 
 /// The diff of \p Which. If \p Pass names no function, it gets the one that
@@ -91,13 +91,14 @@ std::optional<Finding> findDeletedLoop(const ExplainContext &Context,
 Diagnosis checkFunctions(ExplainContext &Context,
                          const llvm::StringSet<> *RanInProgram = nullptr);
 
-/// Compares the functions just before a step and just after it.
+/// Compares the functions just before a pass execution and just after it.
 Diagnosis checkExecution(const ExplainContext &Context, const PassId &Which,
                          const refine::ComparisonOptions &Options);
 
 // Each.cpp
 
-/// Goes on from \p AtEnds, a verdict that blames no one, to check every step.
+/// Goes on from \p AtEnds, a verdict that blames no one, to check every pass
+/// execution.
 Diagnosis checkEachExecution(const ExplainContext &Context, Diagnosis AtEnds);
 
 // Reproduce.cpp
@@ -111,13 +112,13 @@ struct CommandCheck {
   std::vector<std::string> Flags;
 };
 
-/// Saves the IR before the last of \p Steps, and finds a command that shows the
-/// fault of that step.
+/// Saves the IR before the last of the first \p NumPasses executions, and finds
+/// a command that reproduces that execution's failure.
 Reproducer reproduce(const ExplainContext &Context, PassExecutions &Passes,
-                     unsigned Steps, const CommandCheck &Check);
+                     unsigned NumPasses, const CommandCheck &Check);
 /// The same for a command whose output \p Oracle rejects.
 Reproducer reproduceOutput(const ExplainContext &Context,
-                           PassExecutions &Passes, unsigned Steps,
+                           PassExecutions &Passes, unsigned NumPasses,
                            RefinementOracle &Oracle,
                            StringRef Effect = "prints the wrong IR");
 
@@ -141,11 +142,11 @@ Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
 
 // Layout.cpp
 
-/// A verdict if \p Input, whose run is \p AsOpt, means something else to the
-/// host.
-std::optional<Diagnosis> judgeLayout(const LoadedModule &Input,
-                                     const ExplainOptions &Options,
-                                     const exec::Outcome &AsOpt);
+/// Reports \p Input if it has no data layout, and behaves differently under the
+/// host's than under opt's default, with which its run was \p AsOpt.
+std::optional<Diagnosis> checkLayoutDependence(const LoadedModule &Input,
+                                               const ExplainOptions &Options,
+                                               const exec::Outcome &AsOpt);
 
 } // namespace irwhy
 

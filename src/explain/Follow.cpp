@@ -82,8 +82,9 @@ private:
   Side Old, New;
   bool KeepsNumbers;
   /// The lines that stayed, from old to new and back.
-  std::map<size_t, size_t> Kept, KeptFrom;
-  /// By line, where value handles have told.
+  std::map<size_t, size_t> Unchanged, UnchangedFrom;
+  /// From old line to new line, for the instructions that value handles
+  /// tracked.
   DenseMap<size_t, size_t> Survivors;
   DenseSet<size_t> Taken;
   DenseMap<size_t, StringRef> Replacements;
@@ -138,8 +139,8 @@ Follower::Follower(const Listing &Before, const Listing &After,
   size_t To = 0;
   for (auto [What, Index] : diffLines(Old.Keys, New.Keys)) {
     if (What == Edit::Kind::Keep) {
-      Kept[Index] = To;
-      KeptFrom[To] = Index;
+      Unchanged[Index] = To;
+      UnchangedFrom[To] = Index;
     }
     To += What != Edit::Kind::Remove;
   }
@@ -153,10 +154,10 @@ Follower::Follower(const Listing &Before, const Listing &After,
 }
 
 /// The lines of its kind that have no name to go by, between the two lines
-/// round \p Line that stayed: before the pass, and after.
+/// around \p Line that stayed: before the pass, and after.
 std::array<SmallVector<size_t>, 2> Follower::findAlike(size_t Line) const {
-  auto Next = Kept.upper_bound(Line);
-  if (Next == Kept.begin() || Next == Kept.end())
+  auto Next = Unchanged.upper_bound(Line);
+  if (Next == Unchanged.begin() || Next == Unchanged.end())
     return {};
   auto Alike = [&](const Side &Of, size_t After, size_t Before) {
     return to_vector_of<size_t>(
@@ -181,11 +182,11 @@ std::optional<size_t> Follower::findAgain(size_t Line) const {
                ? std::nullopt
                : std::optional(Found->second);
   }
-  if (auto Found = Kept.find(Line); Found != Kept.end())
+  if (auto Found = Unchanged.find(Line); Found != Unchanged.end())
     return Taken.contains(Found->second) ? std::nullopt
                                          : std::optional(Found->second);
   for (auto [Index, Key] : enumerate(New.Keys))
-    if (Key == Old.Keys[Line] && !KeptFrom.contains(Index) &&
+    if (Key == Old.Keys[Line] && !UnchangedFrom.contains(Index) &&
         !Taken.contains(Index))
       return Index;
   auto [Were, Are] = findAlike(Line);
@@ -231,14 +232,15 @@ std::optional<std::string> Follower::findReplacement(size_t Line) const {
 }
 
 bool Follower::hasMoved(size_t From, size_t To) const {
-  auto Label = Kept.find(Old.labelOf(From));
-  if (Label == Kept.end() ? Old.blockAt(From) != New.blockAt(To)
-                          : Label->second != New.labelOf(To))
+  auto Label = Unchanged.find(Old.labelOf(From));
+  if (Label == Unchanged.end() ? Old.blockAt(From) != New.blockAt(To)
+                               : Label->second != New.labelOf(To))
     return true;
   // Within its block, if it has passed a line that stayed.
-  auto Next = Kept.upper_bound(From), Previous = Kept.lower_bound(From);
-  return (Next != Kept.end() && Next->second < To) ||
-         (Previous != Kept.begin() && std::prev(Previous)->second > To);
+  auto Next = Unchanged.upper_bound(From),
+       Previous = Unchanged.lower_bound(From);
+  return (Next != Unchanged.end() && Next->second < To) ||
+         (Previous != Unchanged.begin() && std::prev(Previous)->second > To);
 }
 
 FollowedValue Follower::run(size_t Line) {

@@ -1,5 +1,5 @@
 // The two ends of the pipeline are compared function by function. An input on
-// which they differ is then tried after each step, like a program.
+// which they differ is then used to bisect the pass executions.
 
 #include "explain/Compare.h"
 #include "explain/ExplainContext.h"
@@ -21,14 +21,13 @@ static Diagnosis unreadable() {
         .Level = Severity::Warning}});
 }
 
-/// With \p Steps, the two are the versions on either side of that step.
-/// Without, they are the ends of \p Passes.
-static ComparisonSummary compareVersions(const ExplainContext &Context,
-                                         PassExecutions &Passes,
-                                         const LoadedModule &Src,
-                                         const LoadedModule &Tgt,
-                                         const ComparisonOptions &Options,
-                                         std::optional<unsigned> Steps = {}) {
+/// With \p NumPasses, \p Src and \p Tgt are the IR just before and after that
+/// execution. Without, they are the input and the output of \p Passes.
+static ComparisonSummary
+compareVersions(const ExplainContext &Context, PassExecutions &Passes,
+                const LoadedModule &Src, const LoadedModule &Tgt,
+                const ComparisonOptions &Options,
+                std::optional<unsigned> NumPasses = {}) {
   ModuleComparison Comparison(Src, Tgt, Options);
   while (Counterexample *Wrong = Comparison.next()) {
     FunctionOracle Oracle(*Wrong, Options.Staging);
@@ -38,8 +37,9 @@ static ComparisonSummary compareVersions(const ExplainContext &Context,
       continue;
     }
     Boundary Found =
-        Steps ? Boundary{*Steps, Oracle.check(Passes.at(*Steps - 1)), AtEnd}
-              : findFirstRejected(Passes, Oracle, AtEnd);
+        NumPasses ? Boundary{*NumPasses,
+                             Oracle.check(Passes.at(*NumPasses - 1)), AtEnd}
+                  : findFirstRejected(Passes, Oracle, AtEnd);
     Diagnosis Result = confirmExecution(Context, Passes, Oracle, Found);
     if (Result.accuses()) {
       putFirst(Result.Findings.front().Where->Function, Result.Diff);
@@ -62,9 +62,9 @@ static void compareAsExternal(ExplainContext &Context,
   Options.ForInternals = ComparisonOptions::Internals::MadeExternal;
   if (Options.Functions.empty() || Summary.Accusation)
     return;
-  verbose::Question Asked("what of the " +
-                          countOf(Options.Functions.size(), "function") +
-                          " that nothing reached, once they are external?");
+  verbose::Question Logged("what of the " +
+                           countOf(Options.Functions.size(), "function") +
+                           " that nothing reached, once they are external?");
   std::unique_ptr<PassExecutions> Again = Context.Passes->runOn(
       withExternalFunctions(Context.Passes->input(), Options.Functions));
   std::shared_ptr<const LoadedModule> Tgt =
@@ -84,8 +84,8 @@ Diagnosis checkFunctions(ExplainContext &Context,
     return unreadable();
   ComparisonOptions Options = comparisonOptions(Context.Options);
   Options.RanInProgram = RanInProgram;
-  // The question is about the run, so each of the others gets only what it
-  // would in a large module.
+  // The user asked about the run, so the functions that it did not call get
+  // only the small budget that they would have in a large module.
   constexpr size_t FunctionsOfLargeModule = 200;
   if (RanInProgram)
     Options.OtherFunctions = FunctionsOfLargeModule;
@@ -99,12 +99,12 @@ Diagnosis checkFunctions(ExplainContext &Context,
 Diagnosis checkExecution(const ExplainContext &Context, const PassId &Which,
                          const ComparisonOptions &Options) {
   PassExecutions &Passes = *Context.Passes;
-  unsigned Steps = Passes.countBefore(Which) + 1;
-  std::shared_ptr<const LoadedModule> Src = Passes.at(Steps - 1).load(),
-                                      Tgt = Passes.at(Steps).load();
+  unsigned NumPasses = Passes.countBefore(Which) + 1;
+  std::shared_ptr<const LoadedModule> Src = Passes.at(NumPasses - 1).load(),
+                                      Tgt = Passes.at(NumPasses).load();
   if (!Src || !Tgt)
     return unreadable();
-  return compareVersions(Context, Passes, *Src, *Tgt, Options, Steps)
+  return compareVersions(Context, Passes, *Src, *Tgt, Options, NumPasses)
       .diagnose();
 }
 

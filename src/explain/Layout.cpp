@@ -87,9 +87,9 @@ std::optional<std::string> findChange(const LoadedModule &Input,
 
 } // namespace
 
-std::optional<Diagnosis> judgeLayout(const LoadedModule &Input,
-                                     const ExplainOptions &Options,
-                                     const Outcome &AsOpt) {
+std::optional<Diagnosis> checkLayoutDependence(const LoadedModule &Input,
+                                               const ExplainOptions &Options,
+                                               const Outcome &AsOpt) {
   const Module &M = Input.module();
   std::optional<TwoLayouts> Both = TwoLayouts::of(M);
   if (!Both || AsOpt.How == Outcome::Ending::GaveUp ||

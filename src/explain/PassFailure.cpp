@@ -22,8 +22,9 @@ static unsigned findFirstFailure(PassExecutions &Passes) {
   if (!isFaultOfPass(Passes.end().Made) ||
       Passes.at(Last - 1).Made.How != PassEnding::InvalidIR)
     return Last;
-  return bisect(0, Last - 1,
-                [&](unsigned Steps) { return !Passes.at(Steps).exists(); });
+  return bisect(0, Last - 1, [&](unsigned NumPasses) {
+    return !Passes.at(NumPasses).exists();
+  });
 }
 
 static Diagnosis explainStop(const PassExecutions &Passes,
@@ -56,17 +57,17 @@ static StringRef effectOf(const PipelineRun &Failed) {
 
 Diagnosis explainFailure(const ExplainContext &Context) {
   PassExecutions &Passes = *Context.Passes;
-  unsigned Steps = findFirstFailure(Passes);
-  const PipelineRun &Failed = Passes.at(Steps).Made;
+  unsigned NumPasses = findFirstFailure(Passes);
+  const PipelineRun &Failed = Passes.at(NumPasses).Made;
   if (!isFaultOfPass(Failed))
     return explainStop(Passes, Failed);
 
   FailureOracle Oracle(Context.source(), Failed,
                        Passes.pipeline(Failed.Last.File).limits());
-  // The pipeline got as far as this step, and with valid IR.
+  // The pipeline got as far as this pass, and with valid IR.
   Diagnosis Result = confirmExecution(
       Context, Passes, Oracle,
-      {Steps, {Refinement::Holds}, Oracle.check(Passes.at(Steps))});
+      {NumPasses, {Refinement::Holds}, Oracle.check(Passes.at(NumPasses))});
 
   auto IsShownBy = [&](const ChildResult &Opt) {
     return Oracle.isShownBy(Opt);
@@ -74,7 +75,7 @@ Diagnosis explainFailure(const ExplainContext &Context) {
   CommandCheck Check{IsShownBy, effectOf(Failed), {"-disable-output"}};
   if (Failed.How == PassEnding::InvalidIR)
     Check.Flags.insert(Check.Flags.begin(), "-verify-each");
-  Result.Reproduce = reproduce(Context, Passes, Steps, Check);
+  Result.Reproduce = reproduce(Context, Passes, NumPasses, Check);
   return Result;
 }
 

@@ -1,5 +1,5 @@
-// Holds the optimized program to the run of its source, and where they differ,
-// finds the pass execution.
+// Compares a run of the optimized program with a run of the original. If they
+// differ, it bisects to the pass execution that is responsible.
 
 #include "explain/ExplainContext.h"
 #include "support/Log.h"
@@ -19,13 +19,13 @@ static bool reachesStepLimit(const OracleResult &Result) {
 
 static OracleResult checkEnd(RunOracle &Oracle, const Version &End) {
   progress::show("running the optimized program");
-  verbose::Question Asked("does the optimized program do the same?");
+  verbose::Question Logged("does the optimized program do the same?");
   OracleResult Result = Oracle.check(End);
   if (reachesStepLimit(Result))
     Result = Oracle.checkPatiently(End);
-  Asked.answer(Result.holds()          ? "yes"
-               : Result.Change.empty() ? "unknown"
-                                       : "no, it " + Result.Change);
+  Logged.answer(Result.holds()          ? "yes"
+                : Result.Change.empty() ? "unknown"
+                                        : "no, it " + Result.Change);
   return Result;
 }
 
@@ -60,8 +60,8 @@ static Diagnosis explainDifference(const ExplainContext &Context,
   return Result;
 }
 
-/// Why a generated input led nowhere says little to one who asked about a run.
-/// So those functions get one finding, and no input is shown.
+/// A user who asked about a run has little use for the details of why generated
+/// inputs failed. So the unchecked functions share one finding.
 static void sumUpUncheckedFunctions(Diagnosis &Result) {
   constexpr size_t MaxNamed = 3;
   auto Unchecked = to_vector(

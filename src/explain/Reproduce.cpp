@@ -21,10 +21,10 @@ namespace {
 class CommandSearch {
 public:
   CommandSearch(const ExplainContext &Context, PassExecutions &Passes,
-                unsigned Steps, const CommandCheck &Check)
-      : Context(Context), Passes(Passes), Before(Passes.at(Steps - 1)),
-        Which(Passes.at(Steps).Made.Last), OfFile(Passes.pipeline(Which.File)),
-        Check(Check) {}
+                unsigned NumPasses, const CommandCheck &Check)
+      : Context(Context), Passes(Passes), Before(Passes.at(NumPasses - 1)),
+        Which(Passes.at(NumPasses).Made.Last),
+        OfFile(Passes.pipeline(Which.File)), Check(Check) {}
 
   Reproducer run();
 
@@ -135,19 +135,19 @@ Reproducer CommandSearch::run() {
 } // namespace
 
 Reproducer reproduce(const ExplainContext &Context, PassExecutions &Passes,
-                     unsigned Steps, const CommandCheck &Check) {
+                     unsigned NumPasses, const CommandCheck &Check) {
   Reproducer Result;
   if (Context.Options.TriesCommands) {
-    verbose::Question Asked("does a plain opt command show it?");
-    Result = CommandSearch(Context, Passes, Steps, Check).run();
-    Asked.answer(Result.Command.empty() ? "no" : "yes");
+    verbose::Question Logged("does a plain opt command show it?");
+    Result = CommandSearch(Context, Passes, NumPasses, Check).run();
+    Logged.answer(Result.Command.empty() ? "no" : "yes");
   }
-  Result.Of = Passes.at(Steps).Made.Last;
+  Result.Of = Passes.at(NumPasses).Made.Last;
   return Result;
 }
 
 Reproducer reproduceOutput(const ExplainContext &Context,
-                           PassExecutions &Passes, unsigned Steps,
+                           PassExecutions &Passes, unsigned NumPasses,
                            RefinementOracle &Oracle, StringRef Effect) {
   auto IsRejected = [&](const ChildResult &Opt) {
     std::unique_ptr<LoadedModule> IR =
@@ -156,12 +156,13 @@ Reproducer reproduceOutput(const ExplainContext &Context,
       return false;
     // Several files are linked as bitcode.
     return Oracle
-        .check(Passes.at(Steps - 1).with(
-            Passes.at(Steps).Made.Last.File,
-            Context.Flags.Opt ? Opt.Output : moduleBitcode(IR->module())))
+        .check(Passes.at(NumPasses - 1)
+                   .with(Passes.at(NumPasses).Made.Last.File,
+                         Context.Flags.Opt ? Opt.Output
+                                           : moduleBitcode(IR->module())))
         .fails();
   };
-  return reproduce(Context, Passes, Steps, {IsRejected, Effect, {"-S"}});
+  return reproduce(Context, Passes, NumPasses, {IsRejected, Effect, {"-S"}});
 }
 
 } // namespace irwhy

@@ -41,11 +41,11 @@ static bool isAlreadyIn(const Diagnosis &Result, const Finding &New) {
 
 Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
                      bool WasRun) {
-  verbose::Question Asked("what does `check` find?");
+  verbose::Question Logged("what does `check` find?");
   std::vector<Finding> Found = findAll(Context.source(), Context.Options);
-  Asked.answer(countOf(Found.size(), "finding"));
+  Logged.answer(countOf(Found.size(), "finding"));
 
-  // What a whole run has not met is not the cause of what that run did.
+  // A mistake that a complete run never reached did not affect that run.
   bool ErrorsDecide = !SoFar.findsFault() && !WasRun;
   if (auto Warnings = find_if(Found, isWarning);
       ErrorsDecide && Warnings != Found.begin()) {

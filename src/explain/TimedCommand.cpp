@@ -20,7 +20,7 @@ bool TimedCommand::succeedsOn(StringRef IR) {
   }
   CouldRun = bool(Run);
   TimedOut = Run && Run->How == ChildResult::Ending::OutOfTime;
-  LastWords = Run ? lastLineOf(Run->Log) : "";
+  LastOutput = Run ? lastLineOf(Run->Log) : "";
   Ending = !Run ? toString(Run.takeError())
            : TimedOut
                ? formatv("it is still running after {0:F1} s", Seconds).str()
@@ -32,8 +32,8 @@ std::vector<Note> TimedCommand::describeFailure() const {
   std::vector<Note> Notes;
   if (!Ending.empty())
     Notes.push_back({"when it fails, " + Ending});
-  if (!LastWords.empty())
-    Notes.push_back({"its last words are " + quote(LastWords, 300)});
+  if (!LastOutput.empty())
+    Notes.push_back({"its last words are " + quote(LastOutput, 300)});
   return Notes;
 }
 

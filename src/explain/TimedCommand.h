@@ -24,7 +24,7 @@ public:
 private:
   std::string Command, FileName;
   double Seconds;
-  std::string Ending, LastWords;
+  std::string Ending, LastOutput;
   bool HasSucceeded = false, CouldRun = true, TimedOut = false;
 };
 

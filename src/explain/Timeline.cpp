@@ -26,29 +26,29 @@ static std::vector<std::string> diffOf(StringRef Before, StringRef After) {
   constexpr size_t MaxLinesShownWhole = 30, MaxContextBytes = 1000;
   std::string Old = withoutDebugInfo(Before), New = withoutDebugInfo(After);
   Listing Src(Old), Tgt(New);
-  Change Made = Src.Lines.size() <= MaxLinesShownWhole
-                    ? findChange(Src, Tgt, MaxLinesShownWhole)
-                    : findChange(Src, Tgt);
-  for (std::string &Line : Made.Diff)
+  Change Changed = Src.Lines.size() <= MaxLinesShownWhole
+                       ? findChange(Src, Tgt, MaxLinesShownWhole)
+                       : findChange(Src, Tgt);
+  for (std::string &Line : Changed.Diff)
     if (Line.starts_with(' ') && Line.size() > MaxContextBytes)
       Line.replace(MaxContextBytes, std::string::npos, "...");
-  return std::move(Made.Diff);
+  return std::move(Changed.Diff);
 }
 
 /// The function that the verdict is about, if there is one.
-static std::string subjectOf(const Diagnosis &Judged) {
-  if (Judged.Pass && !Judged.Pass->Function.empty())
-    return Judged.Pass->Function;
-  if (Judged.Shown)
-    return Judged.Shown->Function;
-  return Judged.Findings.empty() || !Judged.Findings.front().Where
+static std::string subjectOf(const Diagnosis &Diagnosed) {
+  if (Diagnosed.Pass && !Diagnosed.Pass->Function.empty())
+    return Diagnosed.Pass->Function;
+  if (Diagnosed.Shown)
+    return Diagnosed.Shown->Function;
+  return Diagnosed.Findings.empty() || !Diagnosed.Findings.front().Where
              ? ""
-             : Judged.Findings.front().Where->Function;
+             : Diagnosed.Findings.front().Where->Function;
 }
 
 /// With none, the whole module is followed.
 static std::vector<std::string> chooseFunctions(const ExplainContext &Context,
-                                                const Diagnosis &Judged) {
+                                                const Diagnosis &Diagnosed) {
   // Another opt runs the whole pipeline for each.
   constexpr size_t MaxInstructions = 20'000, MaxExternalFunctions = 8;
   const std::vector<std::string> &Named = Context.Options.Functions;
@@ -60,7 +60,7 @@ static std::vector<std::string> chooseFunctions(const ExplainContext &Context,
     for (const Function &F : M)
       if (!F.isDeclaration() && Defined.size() <= MaxExternalFunctions)
         Defined.push_back(functionName(F));
-  if (std::string Subject = subjectOf(Judged);
+  if (std::string Subject = subjectOf(Diagnosed);
       !Subject.empty() && (Defined.size() > MaxExternalFunctions ||
                            M.getInstructionCount() > MaxInstructions))
     return {Subject};
@@ -69,26 +69,27 @@ static std::vector<std::string> chooseFunctions(const ExplainContext &Context,
 }
 
 /// The culprit may have changed nothing, as where it crashed.
-static void markCulprit(const Diagnosis &Judged, ArrayRef<Culprit> Passes,
-                        Timeline &Steps) {
-  const Culprit &Pass = *Judged.Pass;
+static void markCulprit(const Diagnosis &Diagnosed, ArrayRef<Culprit> Passes,
+                        Timeline &Result) {
+  const Culprit &Pass = *Diagnosed.Pass;
   auto Find = [&](StringRef Function) {
     return find_if(Passes, [&](const Culprit &Each) {
       return Each.Pass == Pass.Pass && Each.Instance == Pass.Instance &&
              Each.Function == Function && Each.File == Pass.File;
     });
   };
-  // A pass on the module is told by the one function that it changed.
+  // A module pass is reported with the one function that it changed, but is
+  // listed here with none.
   const Culprit *Found = Find(Pass.Function);
   if (Found == Passes.end())
     Found = Find("");
   if (Found == Passes.end())
-    Steps.Entries.push_back(
-        {Pass.Pass, "(" + Pass.whichRun() + ")", Judged.Diff});
-  Steps.Entries[Found - Passes.begin()].Role =
-      Judged.verdict() == Verdict::InputBug       ? "exploits it"
-      : Judged.verdict() == Verdict::Inconclusive ? "shows it"
-                                                  : "at fault";
+    Result.Entries.push_back(
+        {Pass.Pass, "(" + Pass.whichRun() + ")", Diagnosed.Diff});
+  Result.Entries[Found - Passes.begin()].Role =
+      Diagnosed.verdict() == Verdict::InputBug       ? "exploits it"
+      : Diagnosed.verdict() == Verdict::Inconclusive ? "shows it"
+                                                     : "at fault";
 }
 
 using ChangesByPass = std::map<std::pair<unsigned, unsigned>,
@@ -127,7 +128,7 @@ static PipelineRun listChanges(Pipeline &Passes, unsigned File,
 Expected<Timeline> listPassChanges(const InputFile &Input,
                                    const OptFlags &Flags,
                                    const ExplainOptions &Options,
-                                   const Diagnosis &Judged) {
+                                   const Diagnosis &Diagnosed) {
   if (!Input.isValid())
     return Timeline();
   ExplainContext Context{Input, Flags, Options};
@@ -137,7 +138,7 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
 
   progress::show("listing what each pass changed");
   PassExecutions &All = *Context.Passes;
-  std::vector<std::string> Only = chooseFunctions(Context, Judged);
+  std::vector<std::string> Only = chooseFunctions(Context, Diagnosed);
   ChangesByPass Changes;
   unsigned Seen = 0;
   bool IsWhole = true;
@@ -147,26 +148,26 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
     IsWhole = Run.reached();
   }
 
-  Timeline Steps;
+  Timeline Result;
   std::vector<Culprit> Passes;
   for (auto &[By, Diff] : make_second_range(Changes)) {
     const Culprit &Pass = Passes.emplace_back(All.identify(By));
-    Steps.Entries.push_back(
+    Result.Entries.push_back(
         {Pass.Pass, "(" + Pass.whichRun() + ")", std::move(Diff)});
   }
-  Steps.Summary = formatv("{0:N} of {1} changed {2}.", Passes.size(),
-                          countOf(Seen, "pass execution"),
-                          Only.empty() ? "the IR" : "@" + join(Only, " or @"));
+  Result.Summary = formatv("{0:N} of {1} changed {2}.", Passes.size(),
+                           countOf(Seen, "pass execution"),
+                           Only.empty() ? "the IR" : "@" + join(Only, " or @"));
   if (All.end().exists() && !IsWhole)
-    Steps.Summary += " The list stops there, short of the pipeline's end; "
-                     "`--function NAME` follows less.";
-  if (Judged.Pass)
-    markCulprit(Judged, Passes, Steps);
-  return Steps;
+    Result.Summary += " The list stops there, short of the pipeline's end; "
+                      "`--function NAME` follows less.";
+  if (Diagnosed.Pass)
+    markCulprit(Diagnosed, Passes, Result);
+  return Result;
 }
 
 Timeline listDifferences(const Module &Src, const Module &Tgt,
-                         const Diagnosis &Judged) {
+                         const Diagnosis &Diagnosed) {
   std::map<std::string, std::array<std::string, 2>> Texts;
   bool IsOneFile = &Src == &Tgt;
   for (auto [Side, M] : enumerate(std::array{&Src, &Tgt})) {
@@ -178,20 +179,20 @@ Timeline listDifferences(const Module &Src, const Module &Tgt,
         Texts[functionName(*Tgt)][Side] = textOf(Side ? *Tgt : F, Slots);
     }
   }
-  Timeline Steps;
+  Timeline Result;
   for (const auto &[Name, Both] : Texts)
     if (std::vector<std::string> Diff = diffOf(Both[0], Both[1]); !Diff.empty())
-      Steps.Entries.push_back(
+      Result.Entries.push_back(
           {"@" + Name, IsOneFile ? "against @src" + Name.substr(3) : "",
            std::move(Diff),
-           Judged.verdict() == Verdict::Miscompile &&
+           Diagnosed.verdict() == Verdict::Miscompile &&
                    (IsOneFile ? "src" + Name.substr(3) : Name) ==
-                       subjectOf(Judged)
+                       subjectOf(Diagnosed)
                ? "is wrong"
                : ""});
-  Steps.Summary = formatv("{0:N} of {1} changed.", Steps.Entries.size(),
-                          countOf(Texts.size(), "function"));
-  return Steps;
+  Result.Summary = formatv("{0:N} of {1} changed.", Result.Entries.size(),
+                           countOf(Texts.size(), "function"));
+  return Result;
 }
 
 } // namespace irwhy

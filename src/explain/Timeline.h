@@ -8,15 +8,15 @@
 
 namespace irwhy {
 
-/// Runs the pipeline again, for which explain() has given \p Judged.
+/// Runs the pipeline again, for which explain() has given \p Diagnosed.
 Expected<Timeline> listPassChanges(const InputFile &Input,
                                    const OptFlags &Flags,
                                    const ExplainOptions &Options,
-                                   const Diagnosis &Judged);
+                                   const Diagnosis &Diagnosed);
 
 /// The two are as for compareModules().
 Timeline listDifferences(const Module &Src, const Module &Tgt,
-                         const Diagnosis &Judged);
+                         const Diagnosis &Diagnosed);
 
 } // namespace irwhy
 

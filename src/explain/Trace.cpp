@@ -46,32 +46,32 @@ static std::string listCandidates(ArrayRef<const Instruction *> Found) {
 
 static Expected<const Instruction *>
 findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
-                const TraceOptions &Wanted) {
+                const TraceOptions &Request) {
   SmallVector<const Instruction *> Found;
   for (const Function &F : IR.module()) {
     if (F.isDeclaration() ||
         !(Within.empty() || is_contained(Within, functionName(F))))
       continue;
     const Value *Named =
-        Wanted.Value.empty() ? nullptr : findValue(F, Wanted.Value);
+        Request.Value.empty() ? nullptr : findValue(F, Request.Value);
     for (const Instruction &I : instructions(F))
-      if ((Wanted.Value.empty() || &I == Named ||
+      if ((Request.Value.empty() || &I == Named ||
            (I.getType()->isVoidTy() &&
-            StringRef(Wanted.Value).ltrim('%') == I.getOpcodeName())) &&
-          (!Wanted.Line || lineInInput(IR, I) == Wanted.Line))
+            StringRef(Request.Value).ltrim('%') == I.getOpcodeName())) &&
+          (!Request.Line || lineInInput(IR, I) == Request.Line))
         Found.push_back(&I);
   }
   SmallVector<std::string> Conditions;
-  if (!Wanted.Value.empty())
-    Conditions.push_back("is called " + Wanted.Value);
-  if (Wanted.Line)
-    Conditions.push_back("starts on line " + utostr(Wanted.Line));
+  if (!Request.Value.empty())
+    Conditions.push_back("is called " + Request.Value);
+  if (Request.Line)
+    Conditions.push_back("starts on line " + utostr(Request.Line));
   if (Found.empty())
     return badUsage(
         "no instruction in " +
             (Within.empty() ? IR.name() : "@" + Within.front()) + " " +
             join(Conditions, " and "),
-        Wanted.Line
+        Request.Line
             ? "give the first line of an instruction; in bitcode, use `--value`"
             : "an argument or a block cannot be traced, "
               "but `--function` shows every change");
@@ -159,11 +159,11 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
 
 Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
                      const ExplainOptions &Options,
-                     const TraceOptions &Wanted) {
+                     const TraceOptions &Request) {
   const Instruction *Followed = nullptr;
-  if (Wanted.Line || !Wanted.Value.empty()) {
+  if (Request.Line || !Request.Value.empty()) {
     if (Error Failure =
-            findInstruction(*Input.Loaded, Options.Functions, Wanted)
+            findInstruction(*Input.Loaded, Options.Functions, Request)
                 .moveInto(Followed))
       return Failure;
   } else if (Options.Functions.size() != 1 ||

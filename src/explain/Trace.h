@@ -1,4 +1,4 @@
-// The life of one instruction, or of one function, through a pipeline.
+// `irwhy trace`: follows one instruction, or one function, through a pipeline.
 
 #ifndef IRWHY_EXPLAIN_TRACE_H
 #define IRWHY_EXPLAIN_TRACE_H
@@ -15,7 +15,8 @@ struct TraceOptions {
 };
 
 Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
-                     const ExplainOptions &Options, const TraceOptions &Wanted);
+                     const ExplainOptions &Options,
+                     const TraceOptions &Request);
 
 } // namespace irwhy
 

@@ -1,5 +1,5 @@
-// Judges the pipeline by the user's own command. That shows where a program
-// starts to fail and not whose fault it is, so no pass is accused.
+// `--test`: bisects the pipeline with the user's own command. That shows where
+// a program starts to fail and not whose fault it is, so no pass is accused.
 
 #include "explain/ExplainContext.h"
 #include "explain/TimedCommand.h"
@@ -25,9 +25,9 @@ public:
 
   bool passes(StringRef IR) {
     progress::show("running the test");
-    verbose::Question Asked("does the test pass?");
+    verbose::Question Logged("does the test pass?");
     bool Passes = Command.succeedsOn(IR);
-    Asked.answer(Passes ? "yes" : "no");
+    Logged.answer(Passes ? "yes" : "no");
     return Passes;
   }
   exec::Outcome run(const LoadedModule &IR, const RunRequest &) override {

@@ -20,9 +20,9 @@ public:
     if (!Read)
       Written[Name] = save(Field);
     else if (const Value *Found = Read->get(Name))
-      IsSound &= restore(*Found, Field);
+      IsValid &= restore(*Found, Field);
     else
-      IsSound = false;
+      IsValid = false;
   }
 
   /// One that older reports lack, and that then keeps its default.
@@ -65,7 +65,7 @@ public:
       Fields.Read = From.getAsObject();
       if (Fields.Read)
         listFields(Item, Fields);
-      return Fields.Read && Fields.IsSound;
+      return Fields.Read && Fields.IsValid;
     }
   }
   template <typename T>
@@ -89,7 +89,7 @@ private:
 
   const llvm::json::Object *Read = nullptr;
   llvm::json::Object Written;
-  bool IsSound = true;
+  bool IsValid = true;
 };
 
 void listFields(SourcePosition &At, Archive &Field);

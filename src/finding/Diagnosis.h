@@ -32,7 +32,7 @@ enum class Reason : uint8_t {
 StringRef nameOf(Reason Why);
 ArrayRef<Reason> allReasons();
 
-/// What an Ok or an InputBug rests on.
+/// The evidence for an Ok or an InputBug.
 enum class Evidence : uint8_t {
   /// The rules of `check`, and no run.
   Static,
@@ -60,7 +60,7 @@ struct Culprit {
 
 /// The same, by its place in the pipeline of one file.
 struct PassId {
-  /// How many steps come before it in that file.
+  /// How many pass executions come before it in that file.
   unsigned Index = 0;
   std::string Class;
   std::string Function;
@@ -96,7 +96,7 @@ struct Reproducer {
   std::vector<std::string> Command;
   /// What the command does, or why there is none.
   std::string Remark;
-  /// The step at which the fault shows.
+  /// The pass execution at which the fault shows.
   PassId Of = {};
 };
 
@@ -203,7 +203,8 @@ struct CoverageSummary {
   bool HasNoCode = false;
 };
 
-/// What it takes to make a Diagnosis that accuses.
+/// A token that only Confirmation can create. A Diagnosis that blames a pass
+/// needs one, so no code can blame a pass without confirming it.
 class Confirmed {
   friend class Confirmation;
   explicit Confirmed() = default;

@@ -96,7 +96,7 @@ struct Finding {
   std::optional<Location> Where = {};
   /// A phrase written under the line at Where.
   std::string Label = {};
-  /// The most telling first.
+  /// The most important first.
   std::vector<Note> Notes = {};
   std::string Help = {};
 };

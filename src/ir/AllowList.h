@@ -1,9 +1,10 @@
 // What irwhy knows of each feature of the IR that is not an instruction.
 //
-// The optimizer believes whatever the IR tells it. If the program breaks such a
-// promise where no run can see it, an innocent pass changes the program. So a
-// feature is trusted only if it is listed here. Any other is Unknown, and then
-// stands in the way of both an accusation and a proof.
+// The optimizer believes whatever the IR tells it. If the program violates an
+// attribute in a way that the interpreter does not detect, a correct pass may
+// change its behaviour, and would be blamed. So a feature is trusted only if it
+// is listed here. Any other is Unknown, and then stands in the way of both an
+// accusation and a proof.
 
 #ifndef IRWHY_IR_ALLOWLIST_H
 #define IRWHY_IR_ALLOWLIST_H
@@ -39,11 +40,12 @@ enum class Checking : uint8_t {
   // The rest are annotations: a correct program means the same without them.
 
   Full,
-  /// As Full, unless the run had blind spots.
+  /// As Full, unless the run lost track of some pointer's provenance.
   OfPointers,
   /// As Full, if the run came to its end.
   OfProgress,
-  /// It holds where it is made, but LLVM takes it to last.
+  /// It is checked where it appears, but LLVM assumes that it still holds
+  /// later.
   AtOnePoint,
   /// It is not checked, or not in every way that the optimizer relies on.
   Partial,

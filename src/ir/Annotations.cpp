@@ -329,7 +329,7 @@ void AnnotationLister::addName(Function &F) {
             Checking::Unknown)
       How = Checking::Unknown;
   } else if (hasLibcName(F)) {
-    // The program's own `strlen` claims to do what libc's does.
+    // LLVM assumes that the program's own `strlen` does what libc's does.
     const Function *Linked = Program.getFunction(F.getName());
     How = Linked && isDefinedInProgram(F) && !isOwnNewOrDelete(*Linked)
               ? Checking::Partial

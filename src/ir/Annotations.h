@@ -2,7 +2,8 @@
 // attributes, flags, metadata, hints, and names that LLVM knows.
 //
 // Withholding one never gives a correct program another meaning, unless it is
-// Unknown. So if a pass goes wrong only with it, it may be a false promise.
+// Unknown. So if a pass goes wrong only with it, the annotation may be false
+// and the pass correct.
 
 #ifndef IRWHY_IR_ANNOTATIONS_H
 #define IRWHY_IR_ANNOTATIONS_H

@@ -25,7 +25,7 @@ static bool isC(StringRef Path) {
 }
 
 /// Quotes the errors of a tool that failed.
-static Error complain(const Twine &Message, const ChildResult &Failed) {
+static Error toolError(const Twine &Message, const ChildResult &Failed) {
   Finding Problem{.Kind = Code::UnreadableInput, .Message = Message.str()};
   for (StringRef Line : split(Failed.Log, '\n'))
     if (Line.contains("error: ") && !Line.contains("too many errors"))
@@ -105,7 +105,7 @@ Expected<std::string> compileFile(CompileCommand File,
         return isRefused(Flag, Clang->Log);
       }))
     return compileFile(File, Flags, Passes);
-  return complain("clang cannot compile " + Path, *Clang);
+  return toolError("clang cannot compile " + Path, *Clang);
 }
 
 static Expected<InputFile> loadSource(const CompileCommand &File,

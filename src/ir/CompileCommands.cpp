@@ -87,8 +87,8 @@ static Expected<CompileCommand> interpret(const Entry &Listed) {
                           .expandResponseFiles(All))
     return Failure;
 
-  CompileCommand Made{nearbyPath(absolutePath(Listed.File, Listed.Folder)),
-                      Listed.Folder};
+  CompileCommand Result{nearbyPath(absolutePath(Listed.File, Listed.Folder)),
+                        Listed.Folder};
   auto IsInput = [&](StringRef Word) {
     return isSourceFile(Word) && !Word.starts_with('-');
   };
@@ -98,20 +98,21 @@ static Expected<CompileCommand> interpret(const Entry &Listed) {
   while (!Words.empty() && *Words.front() != '-' && !IsInput(Words.front()))
     Compiler = sys::path::filename(Words.consume_front());
   if (Compiler.contains("++"))
-    Made.Flags.emplace_back("--driver-mode=g++");
+    Result.Flags.emplace_back("--driver-mode=g++");
   for (StringRef Driver : {"-gcc", "-g++", "-clang"})
     if (StringRef Target = Compiler.split(Driver).first;
         Compiler.contains(Driver) && Triple(Target).getArch())
-      Made.Flags.push_back("--target=" + Target.str());
+      Result.Flags.push_back("--target=" + Target.str());
 
   while (!Words.empty()) {
     size_t Unwanted = countUnwanted(Words);
-    bool IsIncluded = !Made.Flags.empty() && Made.Flags.back() == "-include";
+    bool IsIncluded =
+        !Result.Flags.empty() && Result.Flags.back() == "-include";
     if (!Unwanted && (IsIncluded || !IsInput(Words.front())))
-      Made.Flags.emplace_back(Words.front());
+      Result.Flags.emplace_back(Words.front());
     Words = Words.drop_front(std::clamp<size_t>(Unwanted, 1, Words.size()));
   }
-  return Made;
+  return Result;
 }
 
 std::string databaseAt(StringRef Path) {

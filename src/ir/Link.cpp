@@ -80,10 +80,11 @@ Expected<std::string> linkBitcode(ArrayRef<StringRef> Files) {
     return Linked.takeError();
   if (Linked->succeeded())
     return std::move(Linked->Output);
-  StringRef Said =
+  StringRef Complaint =
       StringRef(Linked->Log).split("error: ").second.split('\n').first;
-  return createStringError(Said.empty() ? "the linker " + Linked->describeEnd()
-                                        : Said.str());
+  return createStringError(Complaint.empty()
+                               ? "the linker " + Linked->describeEnd()
+                               : Complaint.str());
 }
 
 } // namespace irwhy

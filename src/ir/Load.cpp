@@ -47,23 +47,24 @@ Expected<InputFile> loadInChild(StringRef Contents, StringRef Name,
   return parseAndVerify(Contents, Name, Target, IfEmpty);
 }
 
-/// LLVM's readers trust their input. A child goes first, and takes the fall.
+/// LLVM's readers trust their input. So a child process reads the file first,
+/// in case that crashes.
 static Error checkThatReaderSurvives(StringRef Contents, StringRef Name,
                                      const TargetOverrides &Target) {
-  Expected<ChildResult> Trial =
+  Expected<ChildResult> Probe =
       runInChild(limitsToRead(Contents), [&](raw_ostream &) {
         consumeError(parseAndVerify(Contents, Name, Target).takeError());
       });
-  if (!Trial || Trial->succeeded())
-    return Trial.takeError();
+  if (!Probe || Probe->succeeded())
+    return Probe.takeError();
 
-  std::string Cause = Trial->describeEnd();
-  StringRef Said = StringRef(Trial->Log).split("LLVM ERROR: ").second;
-  if (!Said.empty())
-    Cause = "gave up: " + Said.split('\n').first.str();
+  std::string Cause = Probe->describeEnd();
+  StringRef Complaint = StringRef(Probe->Log).split("LLVM ERROR: ").second;
+  if (!Complaint.empty())
+    Cause = "gave up: " + Complaint.split('\n').first.str();
   return unreadable(
       "cannot read " + Name + ": LLVM's reader " + Cause,
-      Trial->How == ChildResult::Ending::Killed
+      Probe->How == ChildResult::Ending::Killed
           ? ""
           : "the file may be damaged, or chain its metadata or types "
             "deeper than LLVM can follow");

@@ -88,7 +88,7 @@ bool explainOtherRelease(const Failure &At, Finding &Result) {
   return true;
 }
 
-void explainCommonSlip(const Failure &At, Finding &Result) {
+void explainCommonMistake(const Failure &At, Finding &Result) {
   if (At.Complaint == "expected instruction opcode" &&
       (At.Word.starts_with("}") ||
        At.Rest.substr(At.Word.size()).starts_with(":")))
@@ -126,7 +126,7 @@ Finding explainParseError(const SMDiagnostic &Problem, StringRef Text) {
                   .Length = unsigned(At.Word.size())};
   if (!explainPasting(At, Result) && !explainCutShort(At, Result) &&
       !explainOtherRelease(At, Result))
-    explainCommonSlip(At, Result);
+    explainCommonMistake(At, Result);
   return Result;
 }
 

@@ -37,7 +37,7 @@ private:
   void addCall(const char *Start, StringRef Callee);
   const char *pointerTo(FileLoc Place) const;
   ArrayRef<WrittenCall> callsFrom(const char *Start) const;
-  void match(ArrayRef<const Instruction *> Made, const char *Begin,
+  void match(ArrayRef<const Instruction *> Upgraded, const char *Begin,
              const char *End);
 
   const Module &M;
@@ -45,7 +45,7 @@ private:
   const SlotMapping &Slots;
   /// The calls to intrinsics, in the order of the text.
   std::vector<WrittenCall> Calls;
-  DenseSet<const char *> Doubted;
+  DenseSet<const char *> IntrinsicCallStarts;
   Positions Found;
 };
 
@@ -97,7 +97,7 @@ void PositionFinder::scanText() {
 void PositionFinder::addCall(const char *Start, StringRef Callee) {
   if (!Callee.starts_with("llvm."))
     return;
-  Doubted.insert(Start);
+  IntrinsicCallStarts.insert(Start);
   // These become debug records, which are no instructions.
   if (!Callee.starts_with("llvm.dbg."))
     Calls.push_back({Start, Callee.str()});
@@ -122,14 +122,14 @@ bool isUpgradeOf(const Instruction &I, const WrittenCall &Written) {
 }
 
 /// Places the instructions made from the intrinsic calls in [Begin, End).
-void PositionFinder::match(ArrayRef<const Instruction *> Made,
+void PositionFinder::match(ArrayRef<const Instruction *> Upgraded,
                            const char *Begin, const char *End) {
   ArrayRef<WrittenCall> Written =
       callsFrom(Begin).drop_back(callsFrom(End).size());
   if (Written.empty())
     return;
-  bool OneForOne = Made.size() == Written.size();
-  for (const Instruction *I : Made) {
+  bool OneForOne = Upgraded.size() == Written.size();
+  for (const Instruction *I : Upgraded) {
     // An upgrade may drop a call, or turn it into several instructions, of
     // which the last takes its name.
     const WrittenCall *Own =
@@ -153,7 +153,7 @@ void PositionFinder::placeInstructions(const Function &F,
   for (const Instruction &I : instructions(F)) {
     std::optional<FileLocRange> Range = Recorded.getInstructionLocation(&I);
     const char *Start = Range ? pointerTo(Range->Start) : nullptr;
-    if (!Start || Start < Previous || Doubted.contains(Start)) {
+    if (!Start || Start < Previous || IntrinsicCallStarts.contains(Start)) {
       Unplaced.push_back(&I);
       continue;
     }

@@ -1,4 +1,4 @@
-// The front end's source, as debug info tells of it.
+// The front end's source, found through debug info.
 
 #ifndef IRWHY_IR_SOURCEFILES_H
 #define IRWHY_IR_SOURCEFILES_H

@@ -148,7 +148,7 @@ private:
 /// Of instructions that print alike, the one that \p Broken is about. After a
 /// definition, that is a use which the definition does not reach.
 const Value *chooseAmong(ArrayRef<const Value *> Alike, const Complaint &Broken,
-                         ArrayRef<Complaint> Earlier) {
+                         ArrayRef<Complaint> Previous) {
   const Rule *Known = findRule(Broken.Text);
   std::optional<DominatorTree> Tree;
   if (Alike.size() > 1 && Known && !Known->DefinitionLabel.empty() &&
@@ -158,7 +158,7 @@ const Value *chooseAmong(ArrayRef<const Value *> Alike, const Complaint &Broken,
   for (const Value *Each : Alike) {
     bool IsReached =
         Tree && Tree->dominates(Broken.Values.front(), cast<Instruction>(Each));
-    bool IsReported = any_of(Earlier, [&](const Complaint &Other) {
+    bool IsReported = any_of(Previous, [&](const Complaint &Other) {
       return Other.Text == Broken.Text && is_contained(Other.Values, Each);
     });
     if (!IsReached && !IsReported)

@@ -13,7 +13,7 @@ namespace irwhy {
 struct Word {
   /// Without quotes, and with its `!` or `@`.
   StringRef Name;
-  /// With what belongs to it: `(8)`, `="true"`, or `, ` and ` !3` round
+  /// With what belongs to it: `(8)`, `="true"`, or `, ` and ` !3` around
   /// `!tbaa`.
   StringRef Whole;
   StringRef Line;

@@ -1,5 +1,5 @@
-// The pipeline is run once to learn which steps change something, and again to
-// cut out what each of those works on, just before it and just after.
+// The pipeline is run once to learn which pass executions change something, and
+// again to cut out what each of those works on, just before it and just after.
 
 #include "ir/Print.h"
 #include "pipeline/IRUnit.h"
@@ -14,10 +14,10 @@ using namespace llvm;
 
 namespace irwhy {
 
-std::vector<Alteration> LinkedPipeline::listAlterations(unsigned Steps) {
+std::vector<Alteration> LinkedPipeline::listAlterations(unsigned NumPasses) {
   std::optional<IRUnit> Current;
   PipelineRun Run = runWithHooks(
-      Steps,
+      NumPasses,
       [&](const PassLog &Log, raw_ostream &Output) -> PassTracker::Hooks {
         return {
             [&](ArrayRef<const Function *> Functions, bool MayChangeCallers) {
@@ -37,7 +37,7 @@ std::vector<Alteration> LinkedPipeline::listAlterations(unsigned Steps) {
             }};
       });
   if (!Run.reached())
-    return Pipeline::listAlterations(Steps);
+    return Pipeline::listAlterations(NumPasses);
   StringRef Rest = Run.Output;
   auto Text = [&] {
     auto [Field, After] = Rest.split('\0');

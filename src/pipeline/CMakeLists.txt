@@ -6,7 +6,7 @@ irwhy_library(irwhyPipeline
   ExternalPipeline.cpp
   FreshAnalyses.cpp
   IRUnit.cpp
-  Lineage.cpp
+  InstructionTracker.cpp
   LinkedPipeline.cpp
   OptFlags.cpp
   OptLog.cpp

@@ -1,5 +1,5 @@
-// The text of each function is kept, and printed again after a step that may
-// have changed it.
+// The text of each function is kept, and printed again after a pass execution
+// that may have changed it.
 
 #include "ir/Print.h"
 #include "pipeline/IRUnit.h"
@@ -15,7 +15,8 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
-/// The inliner leaves a husk of a function, which is erased much later.
+/// The inliner leaves a dead function with an `unreachable` body, which is
+/// erased much later.
 bool isGone(const Function &F) {
   return F.isDeclaration() || (F.isDiscardableIfUnused() && F.use_empty() &&
                                isa<UnreachableInst>(F.front().front()));
@@ -29,15 +30,15 @@ public:
     lookAtAll(0);
   }
 
-  Listener Tell = [](StringRef, StringRef) {};
+  Listener OnChange = [](StringRef, StringRef) {};
 
-  void lookAfter(const IRUnit &Unit, unsigned Steps);
+  void lookAfter(const IRUnit &Unit, unsigned NumPasses);
 
 private:
-  void lookAt(Function &F, unsigned Steps);
-  void lookAtAll(unsigned Steps);
+  void lookAt(Function &F, unsigned NumPasses);
+  void lookAtAll(unsigned NumPasses);
   void forgetDeleted();
-  void update(std::string &Kept, std::string Now);
+  void update(std::string &Old, std::string Now);
 
   Module &M;
   ArrayRef<std::string> Only;
@@ -49,28 +50,28 @@ private:
   DenseSet<AttributeSet> Numbered;
 };
 
-void ChangeRecorder::update(std::string &Kept, std::string Now) {
-  if (Kept != Now)
-    Tell(Kept, Now);
-  Kept = std::move(Now);
+void ChangeRecorder::update(std::string &Old, std::string Now) {
+  if (Old != Now)
+    OnChange(Old, Now);
+  Old = std::move(Now);
 }
 
-void ChangeRecorder::lookAt(Function &F, unsigned Steps) {
+void ChangeRecorder::lookAt(Function &F, unsigned NumPasses) {
   std::string Name = functionName(F);
   if (!Only.empty() && !is_contained(Only, Name))
     return;
   if (isGone(F)) {
     if (auto Known = Functions.extract(Name))
-      Tell(Known.mapped(), "");
+      OnChange(Known.mapped(), "");
     return;
   }
   if (Numbered.insert(F.getAttributes().getFnAttrs()).second)
     Slots.emplace(&M, /*ShouldInitializeAllMetadata=*/false);
-  nameValues(F, Steps);
+  nameValues(F, NumPasses);
   update(Functions[Name], unmarked(textOf(F, *Slots)));
 }
 
-void ChangeRecorder::lookAtAll(unsigned Steps) {
+void ChangeRecorder::lookAtAll(unsigned NumPasses) {
   Slots.emplace(&M, /*ShouldInitializeAllMetadata=*/false);
   Numbered.clear();
   for (const Function &F : M)
@@ -82,7 +83,7 @@ void ChangeRecorder::lookAtAll(unsigned Steps) {
     update(Globals, std::move(Now));
   }
   for (Function &F : M)
-    lookAt(F, Steps);
+    lookAt(F, NumPasses);
   forgetDeleted();
 }
 
@@ -91,17 +92,17 @@ void ChangeRecorder::forgetDeleted() {
     const Function *F = M.getFunction(Name);
     // One with no name is known only by a number, which others may take.
     if (F ? isGone(*F) : !all_of(Name, isDigit)) {
-      Tell(Text, "");
+      OnChange(Text, "");
       Functions.erase(std::string(Name));
     }
   }
 }
 
-void ChangeRecorder::lookAfter(const IRUnit &Unit, unsigned Steps) {
+void ChangeRecorder::lookAfter(const IRUnit &Unit, unsigned NumPasses) {
   if (Unit.needsModule(M))
-    return lookAtAll(Steps);
+    return lookAtAll(NumPasses);
   for (StringRef Name : Unit.Names)
-    lookAt(*M.getFunction(Name), Steps);
+    lookAt(*M.getFunction(Name), NumPasses);
   if (Unit.IsInterprocedural)
     forgetDeleted();
 }
@@ -110,12 +111,13 @@ void ChangeRecorder::lookAfter(const IRUnit &Unit, unsigned Steps) {
 
 PipelineRun LinkedPipeline::visitChanges(ArrayRef<std::string> Only,
                                          ChangeVisitor Visit) {
-  std::optional<ChangeRecorder> Kept;
+  std::optional<ChangeRecorder> Recorder;
   std::optional<IRUnit> Current;
   auto MakeHooks = [&](const PassLog &Log,
                        raw_ostream &Output) -> PassTracker::Hooks {
     restartChildClock(0);
-    Kept.emplace(M, Only).Tell = [&](StringRef Before, StringRef After) {
+    Recorder.emplace(M, Only).OnChange = [&](StringRef Before,
+                                             StringRef After) {
       bool GoesOn = Visit(Log.last(), Before, After, Output);
       Output.flush();
       if (!GoesOn)
@@ -127,7 +129,7 @@ PipelineRun LinkedPipeline::visitChanges(ArrayRef<std::string> Only,
             [&](bool AdmitsChange) {
               restartChildClock(0);
               if (AdmitsChange || Current->hasChangedIn(M))
-                Kept->lookAfter(*Current, Log.PassesBegun);
+                Recorder->lookAfter(*Current, Log.PassesBegun);
             }};
   };
   return runWithHooks(AllPasses, MakeHooks);

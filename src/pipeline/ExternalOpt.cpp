@@ -133,24 +133,25 @@ Expected<InputFile> ExternalOpt::upgrade(StringRef Given, StringRef Printed,
 Expected<InputFile> ExternalOpt::explainRefusal(const ChildResult &Refused,
                                                 StringRef Contents,
                                                 StringRef Name) const {
-  auto [Said, Rest] = StringRef(Refused.Log).trim().split('\n');
+  auto [Complaint, Rest] = StringRef(Refused.Log).trim().split('\n');
   if (!Refused.Log.empty() && !StringRef(Refused.Log).contains("error: "))
-    return badUsage(Said.split(".  Try:").first,
+    return badUsage(Complaint.split(".  Try:").first,
                     Rest.contains("Did you") ? Rest.split(": ").second : "");
 
   unsigned Line = 0;
-  std::ignore = Said.split("<stdin>:").second.consumeInteger(10, Line);
+  std::ignore = Complaint.split("<stdin>:").second.consumeInteger(10, Line);
   Expected<InputFile> Ours = loadContents(Contents, Name, {});
   // Our own words are better, where both object to the same thing.
   if (Ours && !Ours->isValid() && Line == 0)
     return Ours;
   Finding Problem{
       .Kind = Code::UnreadableInput,
-      .Message = formatv(
-          "{0} (LLVM {1}) cannot read {2}: {3}", Path, Release, Name,
-          Said.empty()               ? "it " + Refused.describeEnd()
-          : Said.contains("error: ") ? Said.split("error: ").second.str()
-                                     : Said.str()),
+      .Message =
+          formatv("{0} (LLVM {1}) cannot read {2}: {3}", Path, Release, Name,
+                  Complaint.empty() ? "it " + Refused.describeEnd()
+                  : Complaint.contains("error: ")
+                      ? Complaint.split("error: ").second.str()
+                      : Complaint.str()),
       .Help = "the file must be in the IR of that release, as its own tools "
               "write it"};
   if (Line)

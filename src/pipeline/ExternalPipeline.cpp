@@ -1,10 +1,11 @@
-// A pipeline that another `opt` runs. One run lists its steps.
+// A pipeline that another `opt` runs. One run with logging lists its pass
+// executions.
 //
-// The IR after a step is what -opt-bisect-limit gives, if that can skip all the
-// steps that follow. Otherwise it is taken from a dump before the next step.
-// The legacy pass manager may have no dump of a whole module, so there the
-// flags of the passes that have yet to start are left out, which is not always
-// exact.
+// The IR after an execution is what -opt-bisect-limit gives, if that can skip
+// all the executions that follow. Otherwise it is taken from -print-before of
+// the next one. The legacy pass manager may have no dump of a whole module, so
+// there the flags of the passes that have yet to start are left out, which is
+// not always exact.
 
 #include "pipeline/ExternalNames.h"
 #include "pipeline/OptLog.h"
@@ -58,12 +59,13 @@ private:
   const ExternalOpt &Opt;
   std::string Input;
   bool IsLegacy = false;
-  std::vector<LoggedPass> Steps;
+  std::vector<LoggedPass> Executions;
   Words LegacyFlags;
   std::optional<PipelineRun> Whole;
 };
 
-/// There is no clock for one step, so the others get an allowance.
+/// A single pass cannot be timed from outside, so this adds an allowance for
+/// all the others.
 double ExternalPipeline::secondsForAll() const {
   constexpr double BytesPerSecond = 10'000;
   return (1.5 * Limits.CpuSeconds) + (std::min(Limits.CpuSeconds, 1.0) *
@@ -88,8 +90,8 @@ PipelineRun ExternalPipeline::run(const Words &Passes, const Words &More,
   }
   using End = ChildResult::Ending;
   Result.Sites = parseStackDump(Result.Child.Log);
-  std::string Said = withoutPassLog(Result.Child.Log);
-  auto [Before, Fatal] = StringRef(Said).split("LLVM ERROR: ");
+  std::string Complaint = withoutPassLog(Result.Child.Log);
+  auto [Before, Fatal] = StringRef(Complaint).split("LLVM ERROR: ");
   if (Fatal.starts_with("Broken "))
     std::tie(Result.How, Result.Message) = std::pair(Ending::InvalidIR, Before);
   else if (Fatal.starts_with("out of memory") || Before.contains("bad_alloc"))
@@ -100,45 +102,46 @@ PipelineRun ExternalPipeline::run(const Words &Passes, const Words &More,
     std::tie(Result.How, Result.Message) =
         std::pair(Ending::Crashed, Fatal.trim());
   else
-    Result.Message = Said;
+    Result.Message = Complaint;
   return Result;
 }
 
 PipelineRun ExternalPipeline::runLogged(const Words &More, double Seconds,
                                         std::vector<LoggedPass> &Begun) const {
-  Words Asked = {IsLegacy ? "-debug-pass=Executions" : LogFlag,
-                 "-opt-bisect-limit=-1"};
-  append_range(Asked, More);
-  PipelineRun Result = run(pipelineWords(Text), Asked, Seconds);
+  Words Logging = {IsLegacy ? "-debug-pass=Executions" : LogFlag,
+                   "-opt-bisect-limit=-1"};
+  append_range(Logging, More);
+  PipelineRun Result = run(pipelineWords(Text), Logging, Seconds);
   Begun = IsLegacy ? parseLegacyLog(Result.Child.Log)
                    : parsePassLog(Result.Child.Log);
   return Result;
 }
 
 PipelineRun ExternalPipeline::list(const Words &More) {
-  PipelineRun Result = runLogged(More, secondsForAll(), Steps);
+  PipelineRun Result = runLogged(More, secondsForAll(), Executions);
   LegacyFlags.clear();
   for (StringRef Flag : parseLegacyArguments(Result.Child.Log))
     LegacyFlags.push_back(Flag.ltrim('-').str());
   // Before LLVM 13, nothing can stop `-passes=` halfway.
   if (Opt.release() < 13 && !Text.starts_with('-') && Result.reached())
-    Steps = {{{0, Text, "", 1, 0}}};
-  Result.PassesBegun = Steps.size();
-  if (!Steps.empty())
-    Result.Last = Steps.back().Which;
+    Executions = {{{0, Text, "", 1, 0}}};
+  Result.PassesBegun = Executions.size();
+  if (!Executions.empty())
+    Result.Last = Executions.back().Which;
   else if (!Result.reached())
     Result.How = Ending::Stopped;
   return Result;
 }
 
-/// It is, if the steps before it leave it the whole time that a step may take.
+/// The last pass hangs if those before it finish soon enough to leave it the
+/// full time that one pass may take.
 bool ExternalPipeline::isHang(const PassId &Last) const {
   double Seconds = secondsForAll() - Limits.CpuSeconds;
-  if (Steps.back().IsOptional)
+  if (Executions.back().IsOptional)
     return run(pipelineWords(Text), limitTo(Last.Index), Seconds).reached();
   std::vector<LoggedPass> Begun;
   runLogged({}, Seconds, Begun);
-  return Begun.size() >= Steps.size();
+  return Begun.size() >= Executions.size();
 }
 
 PipelineRun ExternalPipeline::runAll() {
@@ -153,7 +156,7 @@ PipelineRun ExternalPipeline::runAll() {
                                 });
   Whole = list({});
   // Some passes bring the legacy manager in by themselves.
-  if (!IsLegacy && Steps.empty() &&
+  if (!IsLegacy && Executions.empty() &&
       StringRef(Whole->Child.Log).contains("BISECT: ") &&
       !StringRef(Whole->Child.Log).contains("Running pass: ")) {
     IsLegacy = true;
@@ -171,7 +174,7 @@ PipelineRun ExternalPipeline::runAll() {
 }
 
 Words ExternalPipeline::limitTo(unsigned Count) const {
-  const LoggedPass &Next = Steps[Count];
+  const LoggedPass &Next = Executions[Count];
   return {"-opt-bisect-limit=" +
           utostr(Next.Which.BisectLimit - Next.IsOptional)};
 }
@@ -184,26 +187,27 @@ Words ExternalPipeline::legacyFlagsOfFirst(unsigned Count) {
     });
   };
   erase_if(Kept, [&](StringRef Flag) {
-    return Count == 0 || (!HasIt(ArrayRef(Steps).take_front(Count), Flag) &&
-                          HasIt(ArrayRef(Steps).drop_front(Count), Flag));
+    return Count == 0 ||
+           (!HasIt(ArrayRef(Executions).take_front(Count), Flag) &&
+            HasIt(ArrayRef(Executions).drop_front(Count), Flag));
   });
   return Kept;
 }
 
 std::optional<std::string> ExternalPipeline::dumpBefore(const PassId &Which) {
-  Words Asked = {LogFlag, "-print-module-scope",
-                 "-opt-bisect-limit=" + utostr(Which.BisectLimit)};
+  Words Logging = {LogFlag, "-print-module-scope",
+                   "-opt-bisect-limit=" + utostr(Which.BisectLimit)};
   if (!Which.Function.empty() && !StringRef(Which.Function).contains(','))
-    Asked.push_back("-filter-print-funcs=" + Which.Function);
+    Logging.push_back("-filter-print-funcs=" + Which.Function);
   // A pass's name is a guess, but saves printing the module for every other.
   for (const std::string &Printing : {"-print-before=" + identify(Which).Pass,
                                       std::string("-print-before-all")}) {
-    Asked.push_back(Printing);
-    PipelineRun Run = run(Asked);
+    Logging.push_back(Printing);
+    PipelineRun Run = run(Logging);
     if (std::vector<LoggedPass> Logged = parsePassLog(Run.Child.Log);
         Which.Index < Logged.size() && !Logged[Which.Index].Dump.empty())
       return Logged[Which.Index].Dump.str();
-    Asked.pop_back();
+    Logging.pop_back();
   }
   return std::nullopt;
 }
@@ -211,17 +215,18 @@ std::optional<std::string> ExternalPipeline::dumpBefore(const PassId &Which) {
 PipelineRun ExternalPipeline::runFirst(unsigned Count) {
   if (!Whole && Count == AllPasses)
     return run({});
-  if (PipelineRun All = runAll(); Count >= Steps.size())
+  if (PipelineRun All = runAll(); Count >= Executions.size())
     return All;
   PipelineRun Result;
   if (Count == 0) {
     Result = run({}, {}, secondsForAll());
   } else if (IsLegacy) {
     Result = run(legacyFlagsOfFirst(Count), limitTo(Count), secondsForAll());
-  } else if (all_of(drop_begin(Steps, Count),
+  } else if (all_of(drop_begin(Executions, Count),
                     [](const LoggedPass &Each) { return Each.IsOptional; })) {
     Result = run(limitTo(Count));
-  } else if (std::optional<std::string> Dump = dumpBefore(Steps[Count].Which)) {
+  } else if (std::optional<std::string> Dump =
+                 dumpBefore(Executions[Count].Which)) {
     // Its opt verifies it.
     Result = ExternalPipeline(std::move(*Dump), Flags, "", Limits)
                  .run({}, {}, secondsForAll());
@@ -235,7 +240,7 @@ PipelineRun ExternalPipeline::runFirst(unsigned Count) {
   }
   Result.PassesBegun = Count;
   if (Count != 0)
-    Result.Last = Steps[Count - 1].Which;
+    Result.Last = Executions[Count - 1].Which;
   Result.Child.Log = withoutPassLog(Result.Child.Log);
   return Result;
 }
@@ -260,7 +265,7 @@ History ExternalPipeline::follow(StringRef Function) {
   };
   Add(std::nullopt, runFirst(0).Output);
   if (IsLegacy) {
-    for (const LoggedPass &Each : Steps)
+    for (const LoggedPass &Each : Executions)
       if (PipelineRun After =
               Concerns(Each) ? runFirst(Each.Which.Index + 1) : PipelineRun();
           After.reached())
@@ -272,7 +277,7 @@ History ExternalPipeline::follow(StringRef Function) {
       run({LogFlag, "-opt-bisect-limit=-1", "-print-before-all",
            "-print-module-scope", "-filter-print-funcs=" + Function.str()});
   std::vector<LoggedPass> Logged = parsePassLog(Dumped.Child.Log);
-  // Nothing is printed for the steps on other functions, nor once it is gone.
+  // Nothing is printed for the passes on other functions, nor once it is gone.
   std::optional<PassId> Last;
   for (const LoggedPass &Each : Logged) {
     if (!Concerns(Each) || (Each.Dump.empty() && !Each.Which.Function.empty()))
@@ -284,11 +289,11 @@ History ExternalPipeline::follow(StringRef Function) {
   }
   if (!Last || !Dumped.reached())
     return Result;
-  // A step on another function may have deleted it, as the inliner does.
+  // A pass on another function may have deleted it, as the inliner does.
   if (findDefinition(Dumped.Output, Function).empty() &&
-      Last->Index + 1 < Steps.size()) {
+      Last->Index + 1 < Executions.size()) {
     Add(Last, runFirst(Last->Index + 1).Output);
-    Last = partition_point(drop_end(drop_begin(Steps, Last->Index)),
+    Last = partition_point(drop_end(drop_begin(Executions, Last->Index)),
                            [&](const LoggedPass &Each) {
                              return !findDefinition(
                                          runFirst(Each.Which.Index + 1).Output,
@@ -336,11 +341,12 @@ std::string ExternalPipeline::spellOut() {
 bool ExternalPipeline::isExact() {
   if (!IsLegacy)
     return !mayHideNesting();
-  return all_of(Steps, [](const LoggedPass &Each) { return Each.IsOptional; });
+  return all_of(Executions,
+                [](const LoggedPass &Each) { return Each.IsOptional; });
 }
 
 bool ExternalPipeline::mayHideNesting() {
-  return !IsLegacy && any_of(Steps, [](const LoggedPass &Each) {
+  return !IsLegacy && any_of(Executions, [](const LoggedPass &Each) {
     return passNameOf(Each.Which.Class).empty();
   });
 }

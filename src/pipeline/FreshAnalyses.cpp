@@ -54,13 +54,13 @@ struct RefreshLog {
 } // namespace
 
 std::optional<RefreshedRun>
-LinkedPipeline::runWithFreshAnalyses(const Refresh &Wanted) {
+LinkedPipeline::runWithFreshAnalyses(const Refresh &Request) {
   auto Done = makeSharedWithChild<RefreshLog>();
   AnalysisCache Cache;
   auto RefreshIfDue = [&](const PassLog &Log) {
-    const std::string &Name = Wanted.Until.Function;
+    const std::string &Name = Request.Until.Function;
     // A loop pass holds references to the analyses of its function.
-    if (Done->HasHappened || Log.PassesBegun - 1 <= Wanted.AfterPass ||
+    if (Done->HasHappened || Log.PassesBegun - 1 <= Request.AfterPass ||
         (Log.IsOnLoop && (Name.empty() || Log.Function.str() == Name)))
       return;
     SetVector<StringRef> All;
@@ -69,7 +69,7 @@ LinkedPipeline::runWithFreshAnalyses(const Refresh &Wanted) {
         continue;
       SmallVector<StringRef> Cached = Cache.classesFor(F);
       All.insert_range(Cached);
-      Passes->refreshAnalyses(F, Cached, Wanted.Only);
+      Passes->refreshAnalyses(F, Cached, Request.Only);
     }
     Done->HasHappened = true;
     Done->BeforePass = Log.PassesBegun - 1;
@@ -80,11 +80,12 @@ LinkedPipeline::runWithFreshAnalyses(const Refresh &Wanted) {
     Tracker.finish();
     WriteBitcodeToFile(M, Output);
   };
-  // Passes may do more or less with fresh analyses, so steps are not counted.
+  // Passes may do more or less with fresh analyses, so the last execution is
+  // recognized by name, and not by its index.
   auto HasEnded = [&](const PassLog &Log) {
-    return Log.Instance == Wanted.Until.Instance &&
-           Log.Class.str() == Wanted.Until.Class &&
-           Log.Function.str() == Wanted.Until.Function;
+    return Log.Instance == Request.Until.Instance &&
+           Log.Class.str() == Request.Until.Class &&
+           Log.Function.str() == Request.Until.Function;
   };
   PipelineRun Run = runUntil(
       HasEnded, /*VerifyEachChange=*/false, Finish,

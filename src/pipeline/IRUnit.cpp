@@ -8,16 +8,16 @@ using namespace llvm;
 namespace irwhy {
 
 static hash_code fingerprint(const Function &F) {
-  hash_code Print = hash_combine(StructuralHash(F, /*DetailedHash=*/true),
-                                 F.getAttributes().getRawPointer());
+  hash_code Hash = hash_combine(StructuralHash(F, /*DetailedHash=*/true),
+                                F.getAttributes().getRawPointer());
   for (const Instruction &I : instructions(F)) {
     const auto *Call = dyn_cast<CallBase>(&I);
-    Print = hash_combine(
-        Print, I.getRawSubclassOptionalData(), I.hasMetadataOtherThanDebugLoc(),
+    Hash = hash_combine(
+        Hash, I.getRawSubclassOptionalData(), I.hasMetadataOtherThanDebugLoc(),
         Call ? Call->getAttributes().getRawPointer() : nullptr,
         isa<LoadInst, StoreInst>(I) ? Log2(getLoadStoreAlignment(&I)) : 0);
   }
-  return Print;
+  return Hash;
 }
 
 IRUnit::IRUnit(const Module &M, ArrayRef<const Function *> Functions,
@@ -29,7 +29,7 @@ IRUnit::IRUnit(const Module &M, ArrayRef<const Function *> Functions,
   }
   if (is_contained(Names, ""))
     Names.clear();
-  Print = printIn(M);
+  Hash = hashIn(M);
 }
 
 bool IRUnit::needsModule(const Module &M) const {
@@ -40,7 +40,7 @@ bool IRUnit::needsModule(const Module &M) const {
          });
 }
 
-hash_code IRUnit::printIn(const Module &M) const {
+hash_code IRUnit::hashIn(const Module &M) const {
   hash_code All = hash_value(0);
   if (needsModule(M))
     for (const Function &F : M)

@@ -1,4 +1,5 @@
-// What a step works on, as it was before.
+// The functions that a pass execution works on, with a hash of them from before
+// it ran.
 
 #ifndef IRWHY_PIPELINE_IRUNIT_H
 #define IRWHY_PIPELINE_IRUNIT_H
@@ -17,16 +18,16 @@ public:
   /// Whether its functions cannot be shown without the rest of \p M.
   bool needsModule(const Module &M) const;
   /// A faulty pass may also be wrong to say that it has changed nothing.
-  bool hasChangedIn(const Module &M) const { return printIn(M) != Print; }
+  bool hasChangedIn(const Module &M) const { return hashIn(M) != Hash; }
 
   std::vector<std::string> Names;
   bool IsInterprocedural;
 
 private:
-  llvm::hash_code printIn(const Module &M) const;
+  llvm::hash_code hashIn(const Module &M) const;
 
   SmallVector<const llvm::FunctionType *> Types;
-  llvm::hash_code Print;
+  llvm::hash_code Hash;
 };
 
 } // namespace irwhy

@@ -1,6 +1,6 @@
 #include "pipeline/LinkedPipeline.h"
 #include "ir/Print.h"
-#include "pipeline/Lineage.h"
+#include "pipeline/InstructionTracker.h"
 #include "pipeline/PassText.h"
 #include "pipeline/ValueNames.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,15 +16,15 @@ namespace irwhy {
 static Error checkThatPluginsSurvive(Module &M, const OptFlags &Flags,
                                      StringRef Passes,
                                      const ChildLimits &Limits) {
-  Expected<ChildResult> Trial = runInChild(Limits, [&](raw_ostream &Output) {
+  Expected<ChildResult> Probe = runInChild(Limits, [&](raw_ostream &Output) {
     consumeError(Optimizer::create(M, Flags, Passes).takeError());
     Output << "built";
   });
-  if (!Trial || !Trial->Output.empty())
-    return Trial.takeError();
-  return badUsage("a plugin " + Trial->describeEnd() +
+  if (!Probe || !Probe->Output.empty())
+    return Probe.takeError();
+  return badUsage("a plugin " + Probe->describeEnd() +
                       " while the pipeline was built, before any pass ran",
-                  StringRef(Trial->Log).trim());
+                  StringRef(Probe->Log).trim());
 }
 
 Expected<std::unique_ptr<Pipeline>> createLinkedPipeline(Module &M,
@@ -105,23 +105,25 @@ PipelineRun LinkedPipeline::runUntil(
 }
 
 PipelineRun LinkedPipeline::run(
-    unsigned Steps, bool VerifyEachChange,
+    unsigned NumPasses, bool VerifyEachChange,
     function_ref<void(const PassLog &, raw_ostream &)> BeforePass,
     function_ref<void(PassTracker &, raw_ostream &)> Finish,
     HookMaker MakeHooks) {
-  return runUntil([&](const PassLog &Log) { return Log.PassesBegun == Steps; },
-                  VerifyEachChange, Finish, MakeHooks, BeforePass);
+  return runUntil(
+      [&](const PassLog &Log) { return Log.PassesBegun == NumPasses; },
+      VerifyEachChange, Finish, MakeHooks, BeforePass);
 }
 
-PipelineRun LinkedPipeline::runWithHooks(unsigned Steps, HookMaker MakeHooks) {
+PipelineRun LinkedPipeline::runWithHooks(unsigned NumPasses,
+                                         HookMaker MakeHooks) {
   return run(
-      Steps, false, {},
+      NumPasses, false, {},
       [](PassTracker &Tracker, raw_ostream &) { Tracker.finish(); }, MakeHooks);
 }
 
-PipelineRun LinkedPipeline::runToBitcode(unsigned Steps,
+PipelineRun LinkedPipeline::runToBitcode(unsigned NumPasses,
                                          bool VerifyEachChange) {
-  return run(Steps, VerifyEachChange, {},
+  return run(NumPasses, VerifyEachChange, {},
              [&](PassTracker &Tracker, raw_ostream &Output) {
                Tracker.verify();
                Tracker.finish();
@@ -131,15 +133,15 @@ PipelineRun LinkedPipeline::runToBitcode(unsigned Steps,
 
 PipelineRun LinkedPipeline::runAll() {
   // Verifying one function walks all the debug info that it can reach, which
-  // makes verifying each step quadratic. Broken IR is then found at the end, or
-  // when a later pass crashes on it.
+  // makes verifying after each pass quadratic. Broken IR is then found at the
+  // end, or when a later pass crashes on it.
   constexpr size_t MaxFunctionsWithDebugInfo = 100;
   return runToBitcode(AllPasses, M.debug_compile_units().empty() ||
                                      M.size() <= MaxFunctionsWithDebugInfo);
 }
 
-PipelineRun LinkedPipeline::runFirst(unsigned Steps) {
-  return runToBitcode(Steps, false);
+PipelineRun LinkedPipeline::runFirst(unsigned NumPasses) {
+  return runToBitcode(NumPasses, false);
 }
 
 std::optional<std::pair<std::string, std::string>>
@@ -153,7 +155,7 @@ LinkedPipeline::textAround(const PassId &Which) {
       Which.Index + 1, false,
       [&](const PassLog &Log, raw_ostream &Output) {
         if (Log.PassesBegun == Which.Index)
-          Print(/*Steps=*/0U, Output);
+          Print(/*NumPasses=*/0U, Output);
       },
       [&](PassTracker &Tracker, raw_ostream &Output) {
         Tracker.finish();
@@ -167,7 +169,7 @@ LinkedPipeline::textAround(const PassId &Which) {
 
 History LinkedPipeline::follow(StringRef Name) {
   std::string Printed;
-  Lineage Handles;
+  InstructionTracker Handles;
   auto Print = [&](const PassLog &Log, raw_ostream &Output) {
     // The inliner deletes one function while it works on another.
     if (const Function *Own = M.getFunction(Name);
@@ -190,7 +192,7 @@ History LinkedPipeline::follow(StringRef Name) {
            << '\0';
     Output.flush();
     if (Found != M.end())
-      Handles.watch(*Found);
+      Handles.track(*Found);
   };
   History Result{.Versions = {},
                  .KeepsNumbers = true,
@@ -206,7 +208,7 @@ History LinkedPipeline::follow(StringRef Name) {
     to_integer(Rest[2], By.Instance);
     Result.Versions.push_back(
         {Result.Versions.empty() ? std::nullopt : std::optional(By),
-         Rest[3].str(), Lineage::parse(Rest[4])});
+         Rest[3].str(), InstructionTracker::parse(Rest[4])});
   }
   return Result;
 }

@@ -16,7 +16,7 @@ public:
       : Pipeline(Flags, Text, Limits), M(M), Passes(std::move(Passes)) {}
 
   PipelineRun runAll() override;
-  PipelineRun runFirst(unsigned Steps) override;
+  PipelineRun runFirst(unsigned NumPasses) override;
   /// Unnamed values keep their numbers, so the two differ only where the IR
   /// does.
   std::optional<std::pair<std::string, std::string>>
@@ -28,14 +28,14 @@ public:
 
   // FreshAnalyses.cpp
   std::optional<RefreshedRun>
-  runWithFreshAnalyses(const Refresh &Wanted) override;
+  runWithFreshAnalyses(const Refresh &Request) override;
 
   // Changes.cpp
   PipelineRun visitChanges(ArrayRef<std::string> Only,
                            ChangeVisitor Visit) override;
 
   // Alterations.cpp
-  std::vector<Alteration> listAlterations(unsigned Steps) override;
+  std::vector<Alteration> listAlterations(unsigned NumPasses) override;
   std::string visit(ArrayRef<Alteration> All,
                     const AlterationVisitor &Visitor) override;
 
@@ -43,19 +43,20 @@ private:
   using HookMaker =
       function_ref<PassTracker::Hooks(const PassLog &, raw_ostream &)>;
 
-  /// \p HasEnded is asked before each step. \p Finish writes the output.
+  /// \p HasEnded is asked before each pass execution. \p Finish writes the
+  /// output.
   PipelineRun
   runUntil(function_ref<bool(const PassLog &)> HasEnded, bool VerifyEachChange,
            function_ref<void(PassTracker &, raw_ostream &)> Finish,
            HookMaker MakeHooks,
            function_ref<void(const PassLog &, raw_ostream &)> BeforePass = {});
-  /// The same for a number of \p Steps.
-  PipelineRun run(unsigned Steps, bool VerifyEachChange,
+  /// The same, but it ends after \p NumPasses executions.
+  PipelineRun run(unsigned NumPasses, bool VerifyEachChange,
                   function_ref<void(const PassLog &, raw_ostream &)> BeforePass,
                   function_ref<void(PassTracker &, raw_ostream &)> Finish,
                   HookMaker MakeHooks = {});
-  PipelineRun runWithHooks(unsigned Steps, HookMaker MakeHooks);
-  PipelineRun runToBitcode(unsigned Steps, bool VerifyEachChange);
+  PipelineRun runWithHooks(unsigned NumPasses, HookMaker MakeHooks);
+  PipelineRun runToBitcode(unsigned NumPasses, bool VerifyEachChange);
   SmallVector<std::string> namesOf(StringRef Class);
 
   Module &M;

@@ -36,8 +36,8 @@ struct OptFlags {
   bool StripDebugInfo = false;
   unsigned CodeGenLevel = 0;
 
-  /// loop-vectorize takes a forced width as leave to reorder a floating-point
-  /// reduction, as it does a pragma.
+  /// loop-vectorize takes a forced width as permission to reorder a
+  /// floating-point reduction, as it does a pragma.
   bool reordersReductions() const;
 };
 

@@ -23,9 +23,9 @@ static std::optional<unsigned> bisectNumber(StringRef Line) {
   return Number;
 }
 
-static void number(std::vector<LoggedPass> &Steps) {
+static void number(std::vector<LoggedPass> &Executions) {
   StringMap<unsigned> Instances;
-  for (auto [Index, Each] : enumerate(Steps)) {
+  for (auto [Index, Each] : enumerate(Executions)) {
     Each.Which.Index = Index;
     Each.Which.Instance =
         ++Instances[Each.Which.Class + "@" + Each.Which.Function];
@@ -56,7 +56,7 @@ static std::string functionOfUnit(StringRef Unit, bool StatesSizes,
 }
 
 std::vector<LoggedPass> parsePassLog(StringRef Log) {
-  std::vector<LoggedPass> Steps;
+  std::vector<LoggedPass> Executions;
   bool StatesSizes =
       Log.contains(" instructions)\n") || Log.contains(" instruction)\n");
   LoggedPass Next;
@@ -78,24 +78,24 @@ std::vector<LoggedPass> parsePassLog(StringRef Log) {
       Next.Which.Function = Function =
           functionOfUnit(Unit, StatesSizes, Function);
       if (!isContainer(Class) && !leavesIRAlone(Class))
-        Steps.push_back(Next);
+        Executions.push_back(Next);
       Next.IsOptional = false;
       Next.Dump = {};
     }
   }
-  number(Steps);
-  return Steps;
+  number(Executions);
+  return Executions;
 }
 
 std::vector<LoggedPass> parseLegacyLog(StringRef Log) {
-  std::vector<LoggedPass> Steps;
+  std::vector<LoggedPass> Executions;
   std::string Function;
   unsigned Limit = 0;
   for (StringRef Line : split(Log, '\n')) {
     if (std::optional<unsigned> Number = bisectNumber(Line);
-        Number && !Steps.empty()) {
-      Steps.back().Which.BisectLimit = Limit = *Number;
-      Steps.back().IsOptional = true;
+        Number && !Executions.empty()) {
+      Executions.back().Which.BisectLimit = Limit = *Number;
+      Executions.back().IsOptional = true;
     } else if (auto [Class, Unit] =
                    Line.split(" Executing Pass '").second.split("' on ");
                !Unit.empty()) {
@@ -104,27 +104,27 @@ std::vector<LoggedPass> parseLegacyLog(StringRef Log) {
         Function = Unit;
       bool IsWide =
           Unit.starts_with("Module '") || Unit.starts_with("Call Graph");
-      Steps.push_back(
+      Executions.push_back(
           {{0, Class.str(), IsWide ? "" : Function, 0, Limit}, false, false});
-    } else if (!Steps.empty() &&
-               Line.contains(" Made Modification '" + Steps.back().Which.Class +
-                             "'")) {
-      Steps.back().MayChange = true;
+    } else if (!Executions.empty() &&
+               Line.contains(" Made Modification '" +
+                             Executions.back().Which.Class + "'")) {
+      Executions.back().MayChange = true;
     }
   }
   // Analyses and managers are listed too. The last may be the one that crashed.
   bool WasCutShort =
-      !Steps.empty() &&
-      !StringRef(Steps.back().Which.Class).starts_with("Print ") &&
-      Steps.back().Which.Class != "Module Verifier";
+      !Executions.empty() &&
+      !StringRef(Executions.back().Which.Class).starts_with("Print ") &&
+      Executions.back().Which.Class != "Module Verifier";
   if (WasCutShort)
-    Steps.back().MayChange = true;
-  erase_if(Steps, [](const LoggedPass &Each) {
+    Executions.back().MayChange = true;
+  erase_if(Executions, [](const LoggedPass &Each) {
     return (!Each.IsOptional && !Each.MayChange) ||
            StringRef(Each.Which.Class).ends_with("Pass Manager");
   });
-  number(Steps);
-  return Steps;
+  number(Executions);
+  return Executions;
 }
 
 SmallVector<StringRef> parseLegacyArguments(StringRef Log) {

@@ -12,7 +12,8 @@ struct LoggedPass {
   PassId Which;
   /// Whether -opt-bisect-limit can skip it.
   bool IsOptional = false;
-  /// The legacy pass manager says so. The other's steps all may.
+  /// Only the legacy pass manager logs this. With the new one, it is always
+  /// true.
   bool MayChange = true;
   /// The IR just before it, if that was printed. It points into the log.
   StringRef Dump = {};

@@ -72,12 +72,13 @@ private:
 };
 
 Error LinkedOptimizer::createTarget() {
-  const Triple &Wanted = M.getTargetTriple();
-  if (!Wanted.getArch()) {
-    if (Wanted.getArchName().empty() || Wanted.getArchName() == "unknown")
+  const Triple &TargetTriple = M.getTargetTriple();
+  if (!TargetTriple.getArch()) {
+    if (TargetTriple.getArchName().empty() ||
+        TargetTriple.getArchName() == "unknown")
       return Error::success();
-    return createStringError("unknown architecture `" + Wanted.getArchName() +
-                             "`");
+    return createStringError("unknown architecture `" +
+                             TargetTriple.getArchName() + "`");
   }
   InitializeAllTargets();
   InitializeAllTargetMCs();
@@ -85,17 +86,17 @@ Error LinkedOptimizer::createTarget() {
   // Like opt, go on with no target where this LLVM was built without it.
   consumeError(
       codegen::createTargetMachineForTriple(
-          Wanted.str(), CodeGenOptLevel(std::min(Flags.CodeGenLevel, 3U)))
+          TargetTriple.str(), CodeGenOptLevel(std::min(Flags.CodeGenLevel, 3U)))
           .moveInto(Target));
   return Error::success();
 }
 
 Error LinkedOptimizer::registerAnalyses() {
-  const Triple &Wanted = M.getTargetTriple();
+  const Triple &TargetTriple = M.getTargetTriple();
   TargetOptions Options =
       Target ? Target->Options
-             : codegen::InitTargetOptionsFromCodeGenFlags(Wanted);
-  Library.emplace(Wanted, Options.VecLib);
+             : codegen::InitTargetOptionsFromCodeGenFlags(TargetTriple);
+  Library.emplace(TargetTriple, Options.VecLib);
   if (Flags.DisableAllBuiltins)
     Library->disableAllFunctions();
   for (const std::string &Name : Flags.DisabledBuiltins) {
@@ -112,7 +113,7 @@ Error LinkedOptimizer::registerAnalyses() {
   Functions.registerPass([&] { return std::move(Aliases); });
   Functions.registerPass([&] { return TargetLibraryAnalysis(*Library); });
   Modules.registerPass([&] {
-    return RuntimeLibraryAnalysis(Wanted, Options.ExceptionModel,
+    return RuntimeLibraryAnalysis(TargetTriple, Options.ExceptionModel,
                                   Options.FloatABIType, Options.EABIVersion,
                                   Options.MCOptions.ABIName, Options.VecLib);
   });
@@ -192,11 +193,11 @@ std::string LinkedOptimizer::print(function_ref<StringRef(StringRef)> NameOf) {
 
 bool LinkedOptimizer::holdsClass(StringRef Text, StringRef Class,
                                  bool IfHidden) {
-  ModulePassManager Trial;
-  if (errorToBool(Builder->parsePassPipeline(Trial, Text)))
+  ModulePassManager Scratch;
+  if (errorToBool(Builder->parsePassPipeline(Scratch, Text)))
     return false;
   SmallVector<StringRef> Classes;
-  Trial.printPipeline(
+  Scratch.printPipeline(
       nulls(), [&](StringRef Each) { return Classes.emplace_back(Each); });
   return Classes.empty() ? IfHidden : is_contained(Classes, Class);
 }
@@ -205,10 +206,10 @@ bool LinkedOptimizer::holdsClass(StringRef Text, StringRef Class,
 
 Expected<std::unique_ptr<Optimizer>>
 Optimizer::create(Module &M, const OptFlags &Flags, StringRef Passes) {
-  auto Made = std::make_unique<LinkedOptimizer>(M, Flags);
-  if (Error Failure = Made->build(Passes))
+  auto Result = std::make_unique<LinkedOptimizer>(M, Flags);
+  if (Error Failure = Result->build(Passes))
     return badUsage(toString(std::move(Failure)));
-  return Made;
+  return Result;
 }
 
 SmallVector<StringRef> extensionPointNames() {
@@ -227,8 +228,8 @@ std::string passNameOf(StringRef Class) {
 }
 
 bool isPassName(StringRef Name) {
-  ModulePassManager Trial;
-  return !errorToBool(PassBuilder().parsePassPipeline(Trial, Name));
+  ModulePassManager Scratch;
+  return !errorToBool(PassBuilder().parsePassPipeline(Scratch, Name));
 }
 
 } // namespace irwhy

@@ -85,13 +85,13 @@ PassTracker::PassTracker(PassInstrumentationCallbacks &Callbacks,
           return;
         if (Chosen.VerifyEachChange && !Preserved.areAllPreserved())
           end(Unit);
-        if (Chosen.Round.Left)
-          Chosen.Round.Left(!Preserved.areAllPreserved());
+        if (Chosen.Observer.Left)
+          Chosen.Observer.Left(!Preserved.areAllPreserved());
       });
   Callbacks.registerAfterPassInvalidatedCallback(
       [this](StringRef Class, const PreservedAnalyses &) {
-        if (!isContainer(Class) && --OpenPasses == 0 && Chosen.Round.Left)
-          Chosen.Round.Left(/*AdmitsChange=*/true);
+        if (!isContainer(Class) && --OpenPasses == 0 && Chosen.Observer.Left)
+          Chosen.Observer.Left(/*AdmitsChange=*/true);
       });
 }
 
@@ -105,9 +105,9 @@ void PassTracker::begin(StringRef Class, const Any &Unit) {
   Log.Function.assign(Name);
   Log.Instance = ++Instances[(Class + "@" + Name).str()];
   Log.IsOnLoop = any_cast<const Loop *>(&Unit);
-  if (Chosen.Round.Entering)
-    Chosen.Round.Entering(Functions,
-                          !any_cast<const Function *>(&Unit) && !Log.IsOnLoop);
+  if (Chosen.Observer.Entering)
+    Chosen.Observer.Entering(Functions, !any_cast<const Function *>(&Unit) &&
+                                            !Log.IsOnLoop);
 }
 
 void PassTracker::end(const Any &Unit) {

@@ -1,8 +1,9 @@
 // Follows a pipeline from inside the child that runs it.
 //
-// A step is one execution of a pass on a module, a function or a loop. Steps
-// come from pass instrumentation, because -opt-bisect-limit does not see a pass
-// that is required. Passes that a pass runs for itself are part of its step.
+// A pass execution is one run of a pass on a module, an SCC, a function or a
+// loop. Executions are counted through pass instrumentation, because
+// -opt-bisect-limit does not see required passes. If a pass runs others
+// internally, they count as part of its execution.
 
 #ifndef IRWHY_PIPELINE_PASSTRACKER_H
 #define IRWHY_PIPELINE_PASSTRACKER_H
@@ -35,7 +36,7 @@ struct PassLog {
 
   enum class Phase : uint8_t {
     Running,
-    /// The verifier is looking at what the last step left.
+    /// The verifier is looking at what the last pass left.
     Verifying,
     FoundInvalid,
     /// LLVM reported a fatal error.
@@ -47,7 +48,7 @@ struct PassLog {
 
   Phase Now;
   unsigned PassesBegun;
-  // The rest is about the last step that began.
+  // The rest is about the last pass execution that began.
   Text Class;
   Text Function;
   unsigned Instance;
@@ -64,9 +65,9 @@ struct PassLog {
 
 class PassTracker {
 public:
-  /// For one who wants to see the IR round each step.
+  /// Called before and after each pass execution.
   struct Hooks {
-    /// It is given the functions that the step works on, or none for the
+    /// It is given the functions that the pass works on, or none for the
     /// module.
     std::function<void(ArrayRef<const Function *>, bool MayChangeCallers)>
         Entering;
@@ -76,9 +77,9 @@ public:
   struct Options {
     double SecondsPerPass;
     bool VerifyEachChange;
-    /// The log is still about the step before.
+    /// The log is still about the previous execution.
     std::function<void()> BeforePass;
-    Hooks Round;
+    Hooks Observer;
   };
 
   PassTracker(llvm::PassInstrumentationCallbacks &Callbacks, const Module &M,

@@ -48,8 +48,8 @@ PipelineRun Pipeline::visitChanges(ArrayRef<std::string> Functions,
   return Result;
 }
 
-std::vector<Alteration> Pipeline::listAlterations(unsigned Steps) {
-  std::vector<Alteration> All(Steps);
+std::vector<Alteration> Pipeline::listAlterations(unsigned NumPasses) {
+  std::vector<Alteration> All(NumPasses);
   for (auto [Index, Each] : enumerate(All))
     Each.By.Index = Index;
   return All;

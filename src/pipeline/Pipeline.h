@@ -1,4 +1,5 @@
-// A pipeline of passes over one module, which can be run to any step.
+// A pipeline of passes over one module, which can be stopped after any pass
+// execution.
 //
 // Every run starts afresh in another process, so the module here never changes
 // and a pass can do no harm.
@@ -13,7 +14,8 @@
 namespace irwhy {
 
 struct PassLimits {
-  /// CPU time for one step. Zero for a limit that grows with the module.
+  /// CPU time for one pass execution. Zero for a limit that grows with the
+  /// module.
   double Seconds = 0;
   uint64_t MemoryBytes = uint64_t(4) << 30;
 };
@@ -31,7 +33,7 @@ struct PipelineRun {
 
   Ending How = Ending::Stopped;
   unsigned PassesBegun = 0;
-  /// The last step that began.
+  /// The last pass execution that began.
   PassId Last;
   /// If it was reached: the module, for readOutput().
   std::string Output;
@@ -70,7 +72,7 @@ struct History {
   PipelineRun Run = {};
 };
 
-/// A step that may have changed the IR.
+/// A pass execution that may have changed the IR.
 struct Alteration {
   PassId By;
   /// Those that it worked on. With none, it may have changed anything.
@@ -82,7 +84,8 @@ struct Alteration {
   bool IsOnLoop = false;
 };
 
-/// Is shown the IR round some of a list of alterations, by their place in it.
+/// Receives the IR before and after the alterations that it takes, which it
+/// knows by their index in the list.
 struct AlterationVisitor {
   function_ref<bool(size_t)> Takes;
   /// The two are for readOutput(). Unless the module is needed, other functions
@@ -92,15 +95,16 @@ struct AlterationVisitor {
       Visit;
 };
 
-/// Is shown a function, or the globals, as text round a step that changed it.
-/// It may be called in a child. It returns whether to go on.
+/// Receives the text of a function, or of the globals, before and after a pass
+/// execution that changed it. It may be called in a child. It returns whether
+/// to go on.
 using ChangeVisitor = function_ref<bool(const PassId &, StringRef Before,
                                         StringRef After, raw_ostream &)>;
 
-/// An experiment that tells whether a step left an analysis stale.
+/// An experiment that tells whether a pass left an analysis stale.
 struct Refresh {
-  /// Analyses are computed anew at the first point after this step that allows
-  /// it.
+  /// Analyses are computed anew at the first point after this pass execution
+  /// that allows it.
   unsigned AfterPass;
   /// The run ends after this one. It is its function's analyses that are meant,
   /// or with none, those of every function.
@@ -111,7 +115,7 @@ struct Refresh {
 
 struct RefreshedRun {
   PipelineRun Run;
-  /// The step just before which they were computed.
+  /// The pass execution just before which they were computed.
   unsigned BeforePass;
   /// The classes of those that were cached then, each after those that it uses.
   std::vector<std::string> Cached;
@@ -129,10 +133,10 @@ public:
                                                     PassLimits Limits);
   virtual ~Pipeline() = default;
 
-  /// Runs every step, verifying as it goes.
+  /// Runs the whole pipeline, verifying as it goes.
   virtual PipelineRun runAll() = 0;
-  /// Runs the first \p Steps steps, and verifies.
-  virtual PipelineRun runFirst(unsigned Steps) = 0;
+  /// Runs the first \p NumPasses executions, and verifies.
+  virtual PipelineRun runFirst(unsigned NumPasses) = 0;
   /// The module's text before and after \p Which.
   virtual std::optional<std::pair<std::string, std::string>>
   textAround(const PassId &Which) = 0;
@@ -146,8 +150,9 @@ public:
   /// follows the whole module.
   virtual PipelineRun visitChanges(ArrayRef<std::string> Functions,
                                    ChangeVisitor Visit);
-  /// Among the first \p Steps. Only an index is sure to be known of each step.
-  virtual std::vector<Alteration> listAlterations(unsigned Steps);
+  /// Among the first \p NumPasses executions. Only the index of each is sure to
+  /// be filled in.
+  virtual std::vector<Alteration> listAlterations(unsigned NumPasses);
   /// Returns what \p Visitor wrote.
   virtual std::string visit(ArrayRef<Alteration> All,
                             const AlterationVisitor &Visitor);
@@ -157,13 +162,14 @@ public:
   virtual std::vector<std::string> waysToRunAlone(const PassId &Which) = 0;
   /// The same pipeline with each pass named, as far as that can be had.
   virtual std::string spellOut() = 0;
-  /// Whether the IR after some steps is surely the work of those steps alone.
+  /// Whether runFirst() is sure to run the requested executions and no others.
   virtual bool isExact() { return true; }
-  /// Whether a step may be one that another pass ran, before going on itself.
+  /// Whether a listed execution may be nested in another pass, which then went
+  /// on to make changes of its own.
   virtual bool mayHideNesting() { return false; }
 
   const std::string &text() const { return Text; }
-  /// For one step.
+  /// For one pass execution.
   ChildLimits limits() const { return Limits; }
 
 protected:

@@ -13,12 +13,12 @@ using namespace llvm;
 namespace irwhy {
 namespace {
 
-struct DemandingPass {
+struct PassRequirement {
   StringLiteral Name;
   StringLiteral Needs;
 };
 
-constexpr DemandingPass DemandingPasses[] = {
+constexpr PassRequirement PassRequirements[] = {
     {"codegenprepare", "`require<profile-summary>` before it"},
     {"ctx-prof-flatten-prethinlink", "a profile in `-use-ctx-profile=`"},
     {"dfsan", "a triple that it supports"},
@@ -65,17 +65,17 @@ constexpr StringLiteral OptionsOfTarget[] = {
 } // namespace
 
 /// LLVM warns of a name that it does not know, and goes on without it.
-static Error checkKnownToTarget(const Triple &Wanted, StringRef Name,
+static Error checkKnownToTarget(const Triple &TargetTriple, StringRef Name,
                                 StringRef Value) {
   InitializeAllTargetInfos();
   InitializeAllTargetMCs();
   std::string Failure;
-  const Target *Found = TargetRegistry::lookupTarget(Wanted, Failure);
+  const Target *Found = TargetRegistry::lookupTarget(TargetTriple, Failure);
   if (!Found)
-    return badUsage("`-" + Name + "` needs the target " + Wanted.getArchName() +
-                    ", which this LLVM lacks");
+    return badUsage("`-" + Name + "` needs the target " +
+                    TargetTriple.getArchName() + ", which this LLVM lacks");
   std::unique_ptr<MCSubtargetInfo> Known(
-      Found->createMCSubtargetInfo(Wanted, "", ""));
+      Found->createMCSubtargetInfo(TargetTriple, "", ""));
   auto IsKnown = [&](StringRef Part) {
     if (Name == "mcpu")
       return Part == "native" || Known->isCPUStringValid(Part);
@@ -86,9 +86,9 @@ static Error checkKnownToTarget(const Triple &Wanted, StringRef Name,
   };
   for (StringRef Part : split(Value, ','))
     if (!Part.empty() && !IsKnown(Part))
-      return badUsage(Wanted.getArchName() + " has no `-" + Name + "=" + Part +
-                          "`",
-                      "`llc -mtriple=" + Wanted.str() + " -" + Name +
+      return badUsage(TargetTriple.getArchName() + " has no `-" + Name + "=" +
+                          Part + "`",
+                      "`llc -mtriple=" + TargetTriple.str() + " -" + Name +
                           "=help` lists those that it has");
   return Error::success();
 }
@@ -119,13 +119,13 @@ static Error checkOption(const Module &M, const OptFlags &Flags,
       (!sys::fs::exists(Value) || sys::fs::is_directory(Value)))
     return badUsage("`-" + Name + "` names `" + Value + "`, which is no file");
   // A fork may have a target that ours does not know.
-  const Triple &Wanted = M.getTargetTriple();
+  const Triple &TargetTriple = M.getTargetTriple();
   if (is_contained(OptionsOfTarget, Name) &&
-      is_contained({"", "unknown"}, Wanted.getArchName()))
+      is_contained({"", "unknown"}, TargetTriple.getArchName()))
     return badUsage("`-" + Name + "` does nothing without a target triple",
                     "add one, such as `-mtriple=x86_64-linux-gnu`");
   if (!Flags.Opt && (Name == "mcpu" || Name == "mattr"))
-    if (Error Failure = checkKnownToTarget(Wanted, Name, Value))
+    if (Error Failure = checkKnownToTarget(TargetTriple, Name, Value))
       return Failure;
   return Name == "mcpu" ? checkSomeFunctionTakes(M, Value) : Error::success();
 }
@@ -202,9 +202,9 @@ static SmallVector<StringRef> namesOfPasses(StringRef Pipeline) {
 
 /// If such a pass stops on an empty function too, the input is not the cause.
 /// That also covers a profile that is damaged, or a target that is unsupported.
-static Error checkDemandingPasses(const Module &M, const OptFlags &Flags) {
+static Error checkPassRequirements(const Module &M, const OptFlags &Flags) {
   SmallVector<StringRef> Names = namesOfPasses(Flags.Passes);
-  for (const DemandingPass &Pass : DemandingPasses) {
+  for (const PassRequirement &Pass : PassRequirements) {
     if (!is_contained(Names, Pass.Name))
       continue;
     // These compute the analyses that it may expect to find.
@@ -219,11 +219,12 @@ static Error checkDemandingPasses(const Module &M, const OptFlags &Flags) {
     if (Tried->succeeded() || (Tried->How != ChildResult::Ending::Exited &&
                                Tried->How != ChildResult::Ending::Crashed))
       continue;
-    StringRef Said = StringRef(Tried->Log).split('\n').first;
-    return badUsage(
-        Pass.Name + " cannot run as it is given here" +
-            (Said.contains_insensitive("error") ? " (" + Said.str() + ")" : ""),
-        "it needs " + Pass.Needs);
+    StringRef Complaint = StringRef(Tried->Log).split('\n').first;
+    return badUsage(Pass.Name + " cannot run as it is given here" +
+                        (Complaint.contains_insensitive("error")
+                             ? " (" + Complaint.str() + ")"
+                             : ""),
+                    "it needs " + Pass.Needs);
   }
   if (is_contained(Names, "prof-verify") &&
       !is_contained(Names, "prof-inject") &&
@@ -241,7 +242,7 @@ Error checkRequirements(Module &M, const OptFlags &Flags) {
     return Failure;
   if (Error Failure = checkNoMachinePasses(M, Flags))
     return Failure;
-  return checkDemandingPasses(M, Flags);
+  return checkPassRequirements(M, Flags);
 }
 
 } // namespace irwhy

@@ -9,19 +9,20 @@ namespace irwhy::project {
 
 /// A crash is known by how it ends and by its stack. Of any other fault of a
 /// pass, no more is known than the pass.
-static std::string signOfFault(const Culprit &Pass, const Finding &Problem) {
-  std::string Sign = Pass.Pass;
+static std::string signatureOfFault(const Culprit &Pass,
+                                    const Finding &Problem) {
+  std::string Signature = Pass.Pass;
   if (Problem.Kind == Code::PassCrash || Problem.Kind == Code::PassInvalidIR)
-    Sign += StringRef(Problem.Message).substr(Pass.inWords().size());
+    Signature += StringRef(Problem.Message).substr(Pass.inWords().size());
   if (Problem.Kind == Code::PassCrash)
     for (const Note &Each : Problem.Notes)
-      Sign += '\0' + Each.Message;
-  return Sign;
+      Signature += '\0' + Each.Message;
+  return Signature;
 }
 
 /// A header's line is compiled in many files, and a front end writes its own
 /// helpers into each.
-static std::string signOfMistake(const Finding &Problem) {
+static std::string signatureOfMistake(const Finding &Problem) {
   const Location &Where = *Problem.Where;
   if (const std::optional<SourcePosition> &Source = Where.Source)
     return formatv("{0}:{1}:{2} {3}", Source->File, Source->Line,
@@ -32,14 +33,14 @@ static std::string signOfMistake(const Finding &Problem) {
          StringRef(Where.Text).split(", !").first.trim().str();
 }
 
-static std::string signOf(const FileResult &In, const Finding &Problem) {
+static std::string signatureOf(const FileResult &In, const Finding &Problem) {
   bool BlamesPass = In.Pass && In.Answer != Verdict::InputBug &&
                     In.Answer != Verdict::Inconclusive;
   return formatv("{0} {1} ", nameOf(Problem.Kind), to_underlying(Problem.Level))
              .str() +
-         (BlamesPass                          ? signOfFault(*In.Pass, Problem)
+         (BlamesPass ? signatureOfFault(*In.Pass, Problem)
           : Problem.Kind == Code::Unsupported ? Problem.Message
-                                              : signOfMistake(Problem));
+                                              : signatureOfMistake(Problem));
 }
 
 std::vector<Cause> groupByCause(const Project &Whole) {
@@ -52,9 +53,9 @@ std::vector<Cause> groupByCause(const Project &Whole) {
     // Two that are alike in one file are two mistakes.
     StringMap<unsigned> Repeats;
     for (const Finding &Problem : Findings) {
-      std::string Sign = signOf(File, Problem);
-      auto [At, IsNew] = Known.try_emplace(utostr(Repeats[Sign]++) + " " + Sign,
-                                           Causes.size());
+      std::string Signature = signatureOf(File, Problem);
+      auto [At, IsNew] = Known.try_emplace(
+          utostr(Repeats[Signature]++) + " " + Signature, Causes.size());
       if (IsNew)
         Causes.emplace_back();
       Causes[At->second].push_back({&File, &Problem});

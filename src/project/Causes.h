@@ -1,5 +1,5 @@
-// Findings that one change is likely to mend. A group only folds a report: each
-// finding in it stands on its own evidence.
+// Findings that one change is likely to fix. Grouping only shortens the report:
+// each finding has its own evidence.
 
 #ifndef IRWHY_PROJECT_CAUSES_H
 #define IRWHY_PROJECT_CAUSES_H

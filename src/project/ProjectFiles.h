@@ -19,7 +19,8 @@ struct ProjectFile {
   /// Whether the user named this very file.
   bool IsNamed = false;
 
-  /// From 1. No other file has a say in it.
+  /// From 1. It does not depend on the other files, so adding one moves no
+  /// other.
   unsigned shardAmong(unsigned Count) const;
 };
 

@@ -29,7 +29,7 @@ private:
   void addSolver();
   void addUnreachedBlocks();
   void addExecutions();
-  void addReservations();
+  void addCaveats();
 
   const Diagnosis &Result;
   const CoverageSummary &Covered = Result.Covered;
@@ -122,7 +122,7 @@ void CoverageWriter::addExecutions() {
               std::ranges::count(All, true, &CheckedExecution::IsProved)));
 }
 
-void CoverageWriter::addReservations() {
+void CoverageWriter::addCaveats() {
   if (Covered.HasChecksOff)
     Lines.emplace_back("that is without the checks that were turned off.");
   if (Covered.HadUntrackedPointers)
@@ -156,13 +156,13 @@ std::vector<std::string> CoverageWriter::run() {
   if (Covered.EachExecution)
     addExecutions();
   if (Result.is(Verdict::Ok))
-    addReservations();
+    addCaveats();
   return std::move(Lines);
 }
 
 } // namespace
 
-std::vector<std::string> wordCoverage(const Diagnosis &Result) {
+std::vector<std::string> describeCoverage(const Diagnosis &Result) {
   return CoverageWriter(Result).run();
 }
 

@@ -8,7 +8,7 @@
 namespace irwhy {
 
 /// A sentence each.
-std::vector<std::string> wordCoverage(const Diagnosis &Result);
+std::vector<std::string> describeCoverage(const Diagnosis &Result);
 
 } // namespace irwhy
 

@@ -14,7 +14,7 @@ public:
   using JsonWriter::JsonWriter;
 
   void report(const Diagnosis &Result);
-  void life(const Life &Traced);
+  void trace(const Life &Traced);
 
 private:
   void program(const ProgramResult &Ran);
@@ -53,7 +53,7 @@ void ReportWriter::checked(const CheckedExecution &Each) {
   textIfAny("message", Each.Message);
 }
 
-void ReportWriter::life(const Life &Traced) {
+void ReportWriter::trace(const Life &Traced) {
   static constexpr StringLiteral Changes[] = {"changed", "rewrote", "moved",
                                               "replaced", "deleted"};
   text("function", Traced.Function);
@@ -137,7 +137,7 @@ void writeJson(raw_ostream &OS, const Diagnosis &Result) {
 }
 
 void writeJson(raw_ostream &OS, const Life &Traced) {
-  ReportWriter(OS).life(Traced);
+  ReportWriter(OS).trace(Traced);
 }
 
 void writeJsonError(raw_ostream &OS, const Finding &Problem) {

@@ -20,7 +20,7 @@ void demangleWithin(std::string &Text) {
 }
 
 /// What follows "inconclusive, because".
-static std::string wordReason(const Diagnosis &Result) {
+static std::string describeReason(const Diagnosis &Result) {
   const std::string &Subject = Result.subject();
   switch (*Result.reason()) {
   case Reason::ProgramNotRun:
@@ -85,8 +85,8 @@ static std::string wordReason(const Diagnosis &Result) {
   llvm_unreachable("every reason has words");
 }
 
-static Sentences wordInconclusive(const Diagnosis &Result) {
-  Sentences Lines = {"inconclusive, because " + wordReason(Result) + "."};
+static Sentences describeInconclusive(const Diagnosis &Result) {
+  Sentences Lines = {"inconclusive, because " + describeReason(Result) + "."};
   bool HasSuspect = Result.has(Code::SuspectAnnotation);
   switch (*Result.reason()) {
   case Reason::ProgramNotRun:
@@ -118,7 +118,7 @@ static Sentences wordInconclusive(const Diagnosis &Result) {
   return Lines;
 }
 
-static Sentences wordOk(const Diagnosis &Result) {
+static Sentences describeOk(const Diagnosis &Result) {
   const CoverageSummary &Covered = Result.Covered;
   if (Result.Flattened)
     return {*Result.Flattened ? "ok, and flattened."
@@ -145,7 +145,7 @@ static Sentences wordOk(const Diagnosis &Result) {
                     "defined."};
 }
 
-static std::string wordExploitation(const Diagnosis &Result) {
+static std::string describeExploitation(const Diagnosis &Result) {
   const auto &[What, Keyword, Replaced] = *Result.Exploited;
   if (What == Exploitation::Kind::NotSeen)
     return "no pass of this pipeline was seen to exploit it, but any may.";
@@ -157,7 +157,7 @@ static std::string wordExploitation(const Diagnosis &Result) {
          ".";
 }
 
-static Sentences wordInputBug(const Diagnosis &Result) {
+static Sentences describeInputBug(const Diagnosis &Result) {
   Sentences Lines = {"the mistake is in this file, not in LLVM."};
   if (Result.Findings.front().Kind == Code::VerifierError)
     Lines.emplace_back("it is not valid IR, so no pass may be run on it.");
@@ -165,14 +165,14 @@ static Sentences wordInputBug(const Diagnosis &Result) {
     Lines.emplace_back(
         "it was found without a run, and any pass may exploit it.");
   else if (Result.Exploited)
-    Lines.push_back(wordExploitation(Result));
+    Lines.push_back(describeExploitation(Result));
   if (Result.Skippable)
     Lines.push_back("to look past it, add `--no-check=" +
                     nameOf(*Result.Skippable).str() + "`.");
   return Lines;
 }
 
-static Sentences wordFault(const Diagnosis &Result) {
+static Sentences describeFault(const Diagnosis &Result) {
   bool IsMiscompile = Result.is(Verdict::Miscompile);
   if (!Result.Pass && !IsMiscompile)
     return {"the later version is not valid IR."};
@@ -198,8 +198,8 @@ static Sentences wordFault(const Diagnosis &Result) {
               " runs correctly just before it, and wrongly just after."};
 }
 
-static Sentences wordAccusation(const Diagnosis &Result) {
-  Sentences Lines = wordFault(Result);
+static Sentences describeAccusation(const Diagnosis &Result) {
+  Sentences Lines = describeFault(Result);
   if (Result.NeedsPipeline && !Result.Stale)
     Lines.emplace_back("it does so only after the passes before it, perhaps "
                        "through an analysis that they left.");
@@ -228,7 +228,7 @@ static Sentences wordAccusation(const Diagnosis &Result) {
 }
 
 /// The answer of `check`.
-static Sentences wordCheck(const Diagnosis &Result) {
+static Sentences describeCheck(const Diagnosis &Result) {
   auto [Checked, NotChecked] = *Result.Covered.Files;
   size_t Errors = 0, Warnings = 0;
   for (const Finding &Each : Result.Findings)
@@ -249,13 +249,13 @@ static Sentences wordCheck(const Diagnosis &Result) {
 
 std::vector<std::string> summarize(const Diagnosis &Result) {
   if (Result.Covered.Files)
-    return wordCheck(Result);
-  Sentences Lines = Result.accuses()               ? wordAccusation(Result)
-                    : Result.is(Verdict::InputBug) ? wordInputBug(Result)
-                    : Result.is(Verdict::Ok)       ? wordOk(Result)
-                                                   : wordInconclusive(Result);
+    return describeCheck(Result);
+  Sentences Lines = Result.accuses()               ? describeAccusation(Result)
+                    : Result.is(Verdict::InputBug) ? describeInputBug(Result)
+                    : Result.is(Verdict::Ok) ? describeOk(Result)
+                                             : describeInconclusive(Result);
   if (!Result.findsFault() && !Result.Covered.HasNoCode)
-    append_range(Lines, wordCoverage(Result));
+    append_range(Lines, describeCoverage(Result));
   if (Result.HasNothingToReduce)
     Lines.emplace_back(
         "so there is nothing to reduce, and no file was written.");

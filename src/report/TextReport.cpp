@@ -42,16 +42,16 @@ std::vector<std::string> excerpt(ArrayRef<std::string> Diff,
         .first.split(", !")
         .first;
   };
-  std::set<std::pair<StringRef, StringRef>> Wanted;
-  auto Want = [&](const std::optional<Location> &Where) {
+  std::set<std::pair<StringRef, StringRef>> Cited;
+  auto Cite = [&](const std::optional<Location> &Where) {
     if (Where)
-      Wanted.emplace(
+      Cited.emplace(
           Where->Function,
           Start(Where->Compiled.empty() ? Where->Text : Where->Compiled));
   };
-  Want(Problem.Where);
+  Cite(Problem.Where);
   for (const Note &Each : Problem.Notes)
-    Want(Each.Where);
+    Cite(Each.Where);
 
   std::vector<std::string> Parts;
   size_t Header = 0, Next = 0;
@@ -59,8 +59,8 @@ std::vector<std::string> excerpt(ArrayRef<std::string> Diff,
     if (Line.starts_with("@@")) {
       Header = Index;
     } else if (!Line.starts_with(' ') &&
-               Wanted.contains({StringRef(Diff[Header]).split(" in @").second,
-                                Start(StringRef(Line).drop_front())})) {
+               Cited.contains({StringRef(Diff[Header]).split(" in @").second,
+                               Start(StringRef(Line).drop_front())})) {
       size_t First = std::max(Header + 1, Index - std::min(Index, Context));
       if (First > Next)
         Parts.push_back(Diff[Header]);
@@ -88,7 +88,7 @@ void writeChange(raw_ostream &OS, const Diagnosis &Result) {
               Parts);
 }
 
-void writeWitness(raw_ostream &OS, const Witness &Shown) {
+void writeCounterexample(raw_ostream &OS, const Witness &Shown) {
   constexpr size_t MaxLines = 60;
   paint(OS, Colour::SAVEDCOLOR, "on this input to @" + Shown.Function + ":");
   OS << '\n';
@@ -143,7 +143,7 @@ void writeText(raw_ostream &OS, const Diagnosis &Result) {
     OS << '\n';
     if (&Problem == &Result.Findings.front() && Result.Shown &&
         !Result.Shown->Lines.empty())
-      writeWitness(OS, *Result.Shown);
+      writeCounterexample(OS, *Result.Shown);
   }
   if (!Result.Diff.empty())
     writeChange(OS, Result);

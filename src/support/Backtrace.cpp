@@ -9,8 +9,8 @@ using namespace llvm;
 namespace irwhy {
 
 void Backtrace::recordCrashes() {
-  static Backtrace *Wanted;
-  Wanted = this;
+  static Backtrace *Recorded;
+  Recorded = this;
   // The handler needs a stack of its own after a stack overflow.
   static std::array<char, 65536> Stack;
   stack_t Alternate{
@@ -20,8 +20,8 @@ void Backtrace::recordCrashes() {
   struct sigaction Action{};
   Action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
   Action.sa_handler = [](int Signal) {
-    Wanted->Size =
-        backtrace(Wanted->Addresses.data(), Wanted->Addresses.size());
+    Recorded->Size =
+        backtrace(Recorded->Addresses.data(), Recorded->Addresses.size());
     raise(Signal);
   };
   for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})

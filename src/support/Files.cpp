@@ -65,7 +65,7 @@ Error writeFile(StringRef Path, StringRef Contents) {
   auto Refuse = [Name = Path](const Twine &Why) {
     return createStringError("cannot write " + Name + ": " + Why);
   };
-  verbose::Question Step("write " + Path);
+  verbose::Question Logged("write " + Path);
   std::string Target = followLinks(Path);
   Path = Target;
   std::optional<sys::fs::file_status> Old = statusToKeep(Path);

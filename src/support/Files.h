@@ -38,8 +38,7 @@ listFolder(StringRef Folder, function_ref<bool(StringRef)> IsSkipped = {});
 std::string fileStemOf(StringRef Path);
 
 /// The one among the files that writeNewFile() has written there that holds
-/// just
-/// \p Contents, if there is one.
+/// exactly \p Contents, if there is one.
 std::optional<std::string> findFileWith(StringRef Folder, const Twine &Stem,
                                         StringRef Contents);
 

@@ -29,7 +29,7 @@ void say(const Twine &Line) {
 Question::Question(const Twine &Text) {
   if (!isEnabled())
     return;
-  Asked = Text.str();
+  Pending = Text.str();
   Start = std::chrono::steady_clock::now();
   ++OpenQuestions;
 }
@@ -37,18 +37,18 @@ Question::Question(const Twine &Text) {
 Question::~Question() { answer(""); }
 
 void Question::answer(const Twine &Text) {
-  if (!Asked)
+  if (!Pending)
     return;
   --OpenQuestions;
   std::chrono::duration<double> Taken =
       std::chrono::steady_clock::now() - Start;
   std::string Answer = Text.str();
-  StringRef Separator = Answer.empty()          ? ""
-                        : Asked->ends_with('?') ? " "
-                                                : ": ";
-  say(formatv("{0}{1}{2} ({3:F2} s)", *Asked, Separator, Answer,
+  StringRef Separator = Answer.empty()            ? ""
+                        : Pending->ends_with('?') ? " "
+                                                  : ": ";
+  say(formatv("{0}{1}{2} ({3:F2} s)", *Pending, Separator, Answer,
               Taken.count()));
-  Asked.reset();
+  Pending.reset();
 }
 
 } // namespace irwhy::verbose

@@ -33,7 +33,7 @@ public:
 
 private:
   /// Empty once it is printed, or if it is not to be.
-  std::optional<std::string> Asked;
+  std::optional<std::string> Pending;
   std::chrono::steady_clock::time_point Start;
 };
 

@@ -50,18 +50,20 @@ static Error confine() {
 }
 
 static Expected<std::unique_ptr<orc::LLJIT>> createJIT(const Module &M) {
-  const Triple &Wanted = M.getTargetTriple();
+  const Triple &TargetTriple = M.getTargetTriple();
   Triple Host(sys::getProcessTriple());
-  if (!Wanted.empty() && (Wanted.getArch() != Host.getArch() ||
-                          Wanted.getObjectFormat() != Host.getObjectFormat()))
+  if (!TargetTriple.empty() &&
+      (TargetTriple.getArch() != Host.getArch() ||
+       TargetTriple.getObjectFormat() != Host.getObjectFormat()))
     return createStringError("this machine cannot run code for " +
-                             Wanted.str());
+                             TargetTriple.str());
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();
   orc::LLJITBuilder Builder;
-  if (!Wanted.empty())
-    Builder.setJITTargetMachineBuilder(orc::JITTargetMachineBuilder(Wanted));
+  if (!TargetTriple.empty())
+    Builder.setJITTargetMachineBuilder(
+        orc::JITTargetMachineBuilder(TargetTriple));
   if (!M.getDataLayout().isDefault())
     Builder.setDataLayout(M.getDataLayout());
   return Builder.create();

@@ -1,4 +1,4 @@
-; A file with no main is judged function by function.
+; A file with no main is compared function by function.
 ; RUN: rm -rf %t && mkdir %t && cd %t
 ; RUN: irwhy %s -O2 --solver-effort=0 | FileCheck %s --check-prefix=OK
 ; OK:      verdict: ok, as far as it was tested.

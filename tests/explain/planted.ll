@@ -64,7 +64,7 @@
 ; HOG: error[pass-out-of-memory]: planted-memory-hog (1st run on @mix)
 ; HOG: this command eats memory
 
-; A later pass that mends the damage does not hide it.
+; A later pass that repairs the damage does not hide it.
 ; RUN: %{blame} -passes=planted-broken-ssa,instcombine | FileCheck %s --check-prefix=SSA -DPASS=planted-broken-ssa
 ; Nor does a pass get away with saying that it changed nothing.
 ; RUN: %{blame} -passes=dce,planted-secret-ssa,dce,planted-crash | FileCheck %s --check-prefix=SSA -DPASS=planted-secret-ssa

@@ -1,5 +1,5 @@
 ; No choice of the `freeze` is odd, which only the solver can tell. It must also
-; tell that the steps before the faulty one are right.
+; tell that the passes before the faulty one are right.
 ; RUN: %exits 1 irwhy %s %planted -passes=sroa,planted-wrong-fold,instcombine --save-dir %t \
 ; RUN:   | FileCheck %s
 ; CHECK: error[miscompile]: after planted-wrong-fold (1st run on @even)

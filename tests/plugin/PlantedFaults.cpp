@@ -85,17 +85,17 @@ struct PlantedStaleFold : PassInfoMixin<PlantedStaleFold> {
   }
 };
 
-/// Gives each store a block of its own, and says that it preserved \p Claimed.
+/// Gives each store a block of its own, and says that it preserved \p Reported.
 struct PlantedSplit : PassInfoMixin<PlantedSplit> {
-  explicit PlantedSplit(PreservedAnalyses Claimed)
-      : Claimed(std::move(Claimed)) {}
+  explicit PlantedSplit(PreservedAnalyses Reported)
+      : Reported(std::move(Reported)) {}
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &) const {
     for (Instruction *Store : to_vector(make_pointer_range(
              make_filter_range(instructions(F), IsaPred<StoreInst>))))
       Store->getParent()->splitBasicBlock(Store);
-    return Claimed;
+    return Reported;
   }
-  PreservedAnalyses Claimed;
+  PreservedAnalyses Reported;
 };
 
 /// It is right, and crashes on a dominator tree that lacks a block.

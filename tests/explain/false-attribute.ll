@@ -1,4 +1,4 @@
-; A pass that makes a false promise is at fault, though nothing exploits it yet.
+; A pass that adds a false attribute is at fault, though nothing exploits it yet.
 ; The flag is hidden in a script, since irwhy refuses it from a user.
 ; RUN: printf '#!/bin/sh\nexec opt "$@" -force-attribute=leave:willreturn\n' > %t.opt && chmod +x %t.opt
 ; RUN: %exits 1 irwhy %s -passes=forceattrs --opt=%t.opt --save-dir=%t | FileCheck %s

@@ -1,4 +1,4 @@
-#include "cli/Deliver.h"
+#include "cli/PrintAnswer.h"
 #include "report/FieldsReport.h"
 #include "report/JsonReport.h"
 #include "report/ProjectReport.h"
@@ -109,8 +109,8 @@ static int reportAnswer(const Diagnosis &Result, const Invocation &Args) {
              : statusOf(Result.verdict());
 }
 
-int deliver(const Answer &Result, const Attachment &Saved,
-            const Invocation &Args) {
+int printAnswer(const Answer &Result, const Attachment &Saved,
+                const Invocation &Args) {
   Error Unsaved = Saved.Path.empty() ? Error::success()
                                      : writeFile(Saved.Path, Saved.Contents);
   int Status = std::visit(

@@ -1,7 +1,7 @@
 // Decides what is printed where, and the exit status.
 
-#ifndef IRWHY_CLI_DELIVER_H
-#define IRWHY_CLI_DELIVER_H
+#ifndef IRWHY_CLI_PRINTANSWER_H
+#define IRWHY_CLI_PRINTANSWER_H
 
 #include "cli/Commands.h"
 
@@ -10,8 +10,8 @@ namespace irwhy::cli {
 enum ExitStatus : uint8_t { NothingFound, Found, BadInput, Inconclusive };
 
 /// The answer is given even if its file cannot be written.
-int deliver(const Answer &Result, const Attachment &Saved,
-            const Invocation &Args);
+int printAnswer(const Answer &Result, const Attachment &Saved,
+                const Invocation &Args);
 int reportError(Error Failure, const Invocation &Args);
 
 } // namespace irwhy::cli

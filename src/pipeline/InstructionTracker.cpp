@@ -1,4 +1,4 @@
-#include "pipeline/Lineage.h"
+#include "pipeline/InstructionTracker.h"
 #include "ir/Print.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -7,13 +7,13 @@ using namespace llvm;
 
 namespace irwhy {
 
-void Lineage::watch(Function &F) {
+void InstructionTracker::track(Function &F) {
   All.clear();
   for (Instruction &I : instructions(F))
     All.push_back({&I, &I});
 }
 
-std::string Lineage::describe(const Function &F) const {
+std::string InstructionTracker::describe(const Function &F) const {
   DenseMap<const Value *, std::string> Places;
   for (const Instruction &I : instructions(F))
     Places.try_emplace(&I, utostr(Places.size()));
@@ -34,7 +34,8 @@ std::string Lineage::describe(const Function &F) const {
   return Lines;
 }
 
-std::vector<History::Counterpart> Lineage::parse(StringRef Described) {
+std::vector<History::Counterpart>
+InstructionTracker::parse(StringRef Described) {
   std::vector<History::Counterpart> Counterparts;
   while (!Described.empty()) {
     auto [Line, Rest] = Described.split('\n');
