@@ -2,6 +2,7 @@
 #include "pipeline/OptLog.h"
 #include "pipeline/PassText.h"
 #include "support/Child.h"
+#include "support/Demangle.h"
 #include "support/Diff.h"
 #include "support/Native.h"
 #include "support/Shell.h"
@@ -187,6 +188,36 @@ TEST(PassText, TheFixpointCheckIsTurnedOff) {
                                  "instcombine<max-iterations=2>"),
             "function(instcombine<no-verify-fixpoint>,aggressive-instcombine),"
             "instcombine<max-iterations=2;no-verify-fixpoint>");
+}
+
+TEST(Demangle, KnowsCxxAndRust) {
+  EXPECT_EQ(demangledName("_ZNK4Grid2atEi"), "Grid::at(int) const");
+  EXPECT_EQ(demangledBaseName("_Z3maxIiET_S0_S0_"), "max<int>");
+  EXPECT_EQ(
+      demangledName(
+          "_ZN4core3ptr23drop_in_place$LT$u8$GT$17h0123456789abcdefE.llvm.7"),
+      "core::ptr::drop_in_place<u8>");
+  EXPECT_EQ(demangledName("_RNvCs1234_4demo5parse"), "demo::parse");
+  for (StringRef Plain : {"main", "_Z", "_Zero", "_Run", ".str", ""})
+    EXPECT_EQ(demangledName(Plain), Plain);
+  EXPECT_TRUE(isStandardLibrarySymbol("_ZSt4moveIRiEOT_S1_"));
+  EXPECT_FALSE(isStandardLibrarySymbol("_Z4namev"));
+}
+
+TEST(Demangle, LeavesQuotationsAlone) {
+  EXPECT_EQ(demangleWithin("@_Z1fi calls @\"_Z1gi\"(1), @main and @_Z1hv."),
+            "f(int) calls g(1), @main and h().");
+  for (StringRef Text :
+       {"at `call void @_Z1fv()`", "prints \"\\\"@_Z1fv\"", "@", "@\"", "@@ `"})
+    EXPECT_EQ(demangleWithin(Text), Text);
+}
+
+TEST(Demangle, CutsOffANameThatDoublesAtEachLevel) {
+  // P<A, A>, then P of two of those, and so on.
+  std::string Symbol = "_Z1f1PI1AS0_E";
+  for (char Last : StringRef("123456789ABCDEFGHIJKLMNOPQRSTUVWXY"))
+    Symbol += formatv("S_IS{0}_S{0}_E", Last);
+  EXPECT_EQ(demangledName(Symbol), "f(...)");
 }
 
 } // namespace

@@ -16,6 +16,7 @@ struct IrwhyOpaqueResult {
 };
 
 static IrwhyResultRef wrapUp(Diagnosis Answer) {
+  demangleNames(Answer);
   auto *Result = new IrwhyOpaqueResult{std::move(Answer), "", ""};
   raw_string_ostream Text(Result->Text), Json(Result->Json);
   writeText(Text, Result->Answer);

@@ -16,7 +16,8 @@ Expected<Code> parseCode(StringRef Name) {
   Code Nearest = *min_element(allCodes(), [&](Code A, Code B) {
     return Name.edit_distance(nameOf(A)) < Name.edit_distance(nameOf(B));
   });
-  return badUsage("`" + Name + "` is no command and no code",
+  return badUsage("`" + Name +
+                      "` is neither a command nor the code of a finding",
                   (Name.edit_distance(nameOf(Nearest)) <= 3
                        ? "did you mean `" + nameOf(Nearest).str() + "`?"
                        : "`irwhy help` lists them all"));
@@ -47,8 +48,7 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     Parsed.WantsVersion = true;
     return Error::success();
   }
-  bool Compiles =
-      !is_contained({Command::Triage, Command::Merge}, Parsed.Which);
+  bool Compiles = Parsed.takes(Group::Compiler);
   if (Compiles && isOnlyForCompiler(Word)) {
     Parsed.CompilerFlags.push_back(Word.str());
     if (Word.size() == 2 && !Words.empty())
@@ -56,7 +56,7 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     return Error::success();
   }
   for (const OptionInfo &Option : allOptions()) {
-    if (!Option.appliesTo(Parsed.Which))
+    if (!Option.appliesTo(*Parsed.Command))
       continue;
     if (Name == Option.Name) {
       Parsed.Given.push_back(Option.Name);
@@ -70,17 +70,14 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
           Option.Set(Parsed, Words.consume_front());
         return Error::success();
       }
-      return badUsage("`" + Option.spelling() + "` takes " +
-                          (Option.ValueName.empty() ? StringLiteral("no value")
-                                                    : Option.ValueName) +
-                          ", not `" + Value + "`",
-                      Option.ValueName.starts_with("CODE")
-                          ? (Parsed.Which == Command::Check
-                                 ? "`irwhy help` lists them"
-                                 : "`irwhy run --help` lists them")
-                      : Name == "test"
-                          ? "write `{}` where the name of the file goes"
-                          : "");
+      return badUsage(
+          "`" + Option.spelling() + "` takes " +
+              (Option.ValueName.empty() ? StringLiteral("no value")
+                                        : Option.ValueName) +
+              ", not `" + Value + "`",
+          Option.ValueName.starts_with("CODE") ? "`irwhy help` lists them"
+          : Name == "test" ? "write `{}` where the name of the file goes"
+                           : "");
     }
   }
   for (const OptionInfo &Option : allOptions()) {
@@ -88,7 +85,7 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
       return badUsage("this command has no option `--" + Name + "`",
                       "`irwhy COMMAND --help` lists those that it has");
     // A short name is near many of opt's own flags.
-    if (Option.appliesTo(Parsed.Which) && Word.starts_with("--") &&
+    if (Option.appliesTo(*Parsed.Command) && Word.starts_with("--") &&
         Option.Name.size() > 1 &&
         Name.edit_distance(Option.Name) <= (Option.Name.size() > 4 ? 2 : 1))
       return badUsage("unknown option `--" + Name + "`",
@@ -99,18 +96,10 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     Parsed.Rest.push_back(Word.str());
     return Error::success();
   }
-  if (Parsed.Which == Command::Run && !Name.empty())
-    return badUsage("`run` has no option `" + Word + "`",
-                    "the program's own arguments go after `--`, clang's in "
-                    "`--cflag`, and passes are run "
-                    "by `irwhy explain`");
   if (!Parsed.runsPasses() && !Name.empty())
-    return badUsage(
-        "`" + allCommands()[to_underlying(Parsed.Which)].Name +
-            "` has no option `" + Word + "`",
-        Parsed.Which == Command::Fields
-            ? "clang's flags go in `--cflag`, as in `--optimized --cflag=-O3`"
-            : "it runs no passes; `irwhy explain` does");
+    return badUsage("`" + Parsed.Command->Name + "` has no option `" + Word +
+                        "`",
+                    Parsed.Command->UnknownFlagHelp);
   Parsed.Rest.push_back(Word.str());
   return Error::success();
 }
@@ -155,7 +144,7 @@ static Error takePastedOpt(Invocation &Parsed) {
       (!Found && Pasted == "opt-" + utostr(LLVM_VERSION_MAJOR)))
     return Error::success();
   if (!Found || !sys::fs::can_execute(*Found))
-    return badUsage("`" + Pasted + "` is no program that can be run",
+    return badUsage("`" + Pasted + "` is not an executable program",
                     "give the path of an opt, or leave it out for LLVM 22");
   Parsed.OptPath = Pasted;
   Parsed.Phrases.insert(Phrase, {"--opt=" + Pasted});
@@ -183,7 +172,7 @@ static Error parseWords(ArrayRef<const char *> Words, Invocation &Parsed) {
       Invocation Fresh;
       Fresh.Program = Parsed.Program;
       Fresh.WantsHelp = Parsed.WantsHelp;
-      Fresh.Which = Named->Which;
+      Fresh.Command = Named;
       Fresh.NamesCommand = true;
       Parsed = std::move(Fresh);
       std::vector<const char *> Others(All.begin(), Start);

@@ -1,31 +1,38 @@
-irwhy_library(irwhyHelp CommandTable.cpp Help.cpp Manual.cpp Options.cpp USES irwhyReduce)
-set_source_files_properties(Help.cpp PROPERTIES
-  COMPILE_DEFINITIONS IRWHY_VERSION="${PROJECT_VERSION}")
-
-add_executable(irwhy
+irwhy_library(irwhyCommands
   Arguments.cpp
-  Commands.cpp
+  CommandTable.cpp
+  Compare.cpp
   CompilerFlags.cpp
-  PrintAnswer.cpp
+  Diagnose.cpp
+  Explain.cpp
   Fields.cpp
   Flatten.cpp
+  Help.cpp
   Html.cpp
   Inputs.cpp
   Installed.cpp
-  Main.cpp
+  Manual.cpp
+  Options.cpp
   Outputs.cpp
+  PrintAnswer.cpp
   Project.cpp
-  Reduction.cpp
+  Reduce.cpp
+  Run.cpp
+  Trace.cpp
   Triage.cpp
-  Usage.cpp)
+  Usage.cpp
+  USES irwhyReduce irwhyReport)
+set_source_files_properties(Help.cpp PROPERTIES
+  COMPILE_DEFINITIONS IRWHY_VERSION="${PROJECT_VERSION}")
+
+add_executable(irwhy Main.cpp)
 irwhy_configure(irwhy)
-irwhy_unity_build(irwhy)
-target_link_libraries(irwhy PRIVATE irwhyHelp irwhyReport)
+target_link_libraries(irwhy PRIVATE irwhyCommands)
 install(TARGETS irwhy DESTINATION bin)
 
 add_executable(irwhy-manual WriteManual.cpp)
 irwhy_configure(irwhy-manual)
-target_link_libraries(irwhy-manual PRIVATE irwhyHelp)
+target_link_libraries(irwhy-manual PRIVATE irwhyCommands)
 set_target_properties(irwhy-manual PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(OUTPUT irwhy.1 irwhy.bash DEPENDS irwhy-manual

@@ -1,83 +1,166 @@
-// What each command is called, and what its help says.
+// Every command: its function, the options that it takes, and its help. The
+// parser, --help, the man page and the completion all read this table.
 
-#include "cli/Options.h"
+#include "cli/Commands.h"
+
+using namespace llvm;
 
 namespace irwhy::cli {
 
+static constexpr StringLiteral LinkedFiles =
+    "FILE is one .ll or .bc, - for standard input, or C and C++ files to link, "
+    "with clang's flags.";
+static constexpr StringLiteral ProgramFiles =
+    "FILE is one .ll or .bc, - for standard input, or C and C++ files to link, "
+    "with clang's flags. ARGS go to the program.";
+static constexpr StringLiteral VerdictStatuses =
+    "0 nothing wrong found, 1 a finding, 2 bad usage or unreadable input, 3 "
+    "inconclusive.";
+
 ArrayRef<CommandInfo> allCommands() {
   static constexpr CommandInfo Table[] = {
-      {Command::Explain, "explain",
-       "irwhy [explain] FILE... [OPT-FLAGS...] [-- ARGS...]",
-       "Why does this pipeline break this file?",
-       "Runs the program before and after the passes, checking every step, and "
-       "says\n"
-       "whether the file or a pass is at fault. With no main that can be run, "
-       "it\n"
-       "compares function by function, on generated inputs.\n"
-       "\n"
-       "OPT-FLAGS are typed as for opt: -O1, -passes=..., -load-pass-plugin "
-       "...,\n"
-       "-mtriple=..., -enable-newgvn. With none, -O2. Those that only concern "
-       "opt's\n"
-       "output (-S, -o, -disable-output) are ignored.\n"},
-      {Command::Run, "run", "irwhy run FILE... [-- ARGS...]",
-       "Does this program have undefined behaviour when it runs?",
-       "Runs the program on a checking interpreter. Where it finds nothing, "
-       "the output\n"
-       "and the exit status are the program's own.\n"},
-      {Command::Check, "check", "irwhy check FILE...",
-       "What is wrong in this file, without running it?",
-       "Gives the verifier's errors in plain words, and the mistakes that show "
-       "without a\n"
-       "run. Each file is checked on its own. With only warnings, the exit "
-       "status is 0.\n"},
-      {Command::Compare, "compare", "irwhy compare BEFORE AFTER",
-       "Does AFTER keep BEFORE's meaning?",
-       "Runs both versions of each changed function on the same generated "
-       "arguments,\n"
-       "memory and unknown callees. Given one file, it compares @src with "
-       "@tgt.\n"},
-      {Command::Reduce, "reduce",
-       "irwhy reduce FILE... [OPT-FLAGS...] [-o OUT] [-- ARGS...]",
-       "What is the smallest file with the same bug?",
-       "Takes the arguments of `irwhy explain`, and shrinks the pipeline and "
-       "the IR for\n"
-       "as long as the verdict stays the same. The best so far is always in "
-       "OUT, so it\n"
-       "is safe to stop at any time.\n"},
-      {Command::Trace, "trace",
-       "irwhy trace FILE... [OPT-FLAGS...] --value %NAME",
-       "Which pass changed or deleted this instruction?",
-       "Lists each pass that rewrote, moved, replaced or deleted one "
-       "instruction. With\n"
-       "only --function, lists each pass that changed that function, with its "
-       "diff.\n"
-       "OPT-FLAGS are as for `irwhy explain`.\n"},
-      {Command::Flatten, "flatten", "irwhy flatten FILE... [-o OUT]",
-       "The same IR with no constant expression hidden in an operand",
-       "Prints the IR with each constant expression in a function as "
-       "instructions, and\n"
-       "each access to part of a global through a GEP of the global's type.\n"},
-      {Command::Fields, "fields", "irwhy fields FILE... | --cflags",
-       "Which struct members are read and written, and how often?",
-       "Counts the places in the code that load and store each member. To "
-       "count what a\n"
-       "run executes, build with `clang-22 prog.c $(irwhy fields --cflags)`, "
-       "run it,\n"
-       "and give irwhy the .fields files that it writes. $IRWHY_FIELDS_FILE\n"
-       "names them, with %p for the process id.\n"},
-      {Command::Triage, "triage",
-       "irwhy triage LOG [--diff PATCH | --changed PATH... | --git REV]",
-       "What failed in this CI log, and did my change cause it?",
-       "Lists each failure once, with the lines that matter and a command that "
-       "reruns it,\n"
-       "and says with its evidence whether it is related, unrelated or "
-       "unknown.\n"},
-      {Command::Merge, "merge", "irwhy merge REPORT...",
-       "What did all the shards of a project find?",
-       "Gives the answer that `check` or `explain` would have given without "
-       "`--shard`.\n"
-       "If a shard has no report, it says so, and the verdict is not ok.\n"},
+      {.Name = "explain",
+       .Run = explainCommand,
+       .Groups = Group::Sarif | Group::Html | Group::Compiler |
+                 Group::LinkTime | Group::OtherRelease | Group::Passes |
+                 Group::Program | Group::Interpreter | Group::Functions |
+                 Group::Refinement | Group::Bisection | Group::Jobs |
+                 Group::Shards | Group::SaveDirectory,
+       .Usage = "irwhy [explain] FILE... [OPT-FLAGS...] [-- ARGS...]",
+       .Question = "Why does this pipeline break this file?",
+       .Details =
+           "Runs the program before and after the passes on a checking "
+           "interpreter, and says whether the file or a pass is at fault. If "
+           "there is no main to run, it compares each function on generated "
+           "inputs. OPT-FLAGS are written as for opt: -O1, -passes=..., "
+           "-load-pass-plugin=..., -mtriple=... The default is -O2.",
+       .Files = "FILE is one .ll or .bc, - for standard input, or C and C++ "
+                "files to link, with clang's flags. ARGS go to the program. "
+                "Given a folder, a compile_commands.json or several IR files, "
+                "it checks each file on its own.",
+       .Statuses = VerdictStatuses},
+      {.Name = "run",
+       .Run = runCommand,
+       .Groups = Group::Json | Group::Compiler | Group::LinkTime |
+                 Group::OtherRelease | Group::Program | Group::Interpreter,
+       .Usage = "irwhy run FILE... [-- ARGS...]",
+       .Question = "Does this program have undefined behaviour when it runs?",
+       .Details =
+           "Runs the program on a checking interpreter. If it finds nothing, "
+           "the output and the exit status are the program's own.",
+       .Files = ProgramFiles,
+       .Statuses = VerdictStatuses,
+       .UnknownFlagHelp =
+           "the program's own arguments go after `--`, clang's in `--cflag`, "
+           "and passes are run by `irwhy explain`"},
+      {.Name = "check",
+       .Run = checkCommand,
+       .Groups = Group::Sarif | Group::Compiler | Group::LinkTime |
+                 Group::OtherRelease | Group::Jobs | Group::Shards |
+                 Group::SaveDirectory | Group::Check,
+       .Usage = "irwhy check FILE...",
+       .Question = "What is wrong in this file, without running it?",
+       .Details = "Reports the verifier's errors in plain words, and the "
+                  "mistakes that can be seen without a run. With only "
+                  "warnings, the exit status is 0.",
+       .Files = "FILE is .ll or .bc, - for standard input, C or C++ with "
+                "clang's flags, a folder or a compile_commands.json. Each file "
+                "is checked on its own.",
+       .Statuses = VerdictStatuses},
+      {.Name = "compare",
+       .Run = compareCommand,
+       .Groups = Group::Json | Group::Html | Group::Compiler |
+                 Group::OtherRelease | Group::Interpreter | Group::Functions |
+                 Group::Refinement,
+       .Usage = "irwhy compare BEFORE AFTER",
+       .Question = "Does AFTER keep BEFORE's meaning?",
+       .Details = "Runs both versions of each changed function on the same "
+                  "generated inputs, and tries to prove that AFTER refines "
+                  "BEFORE. Given one file, it compares @src with @tgt.",
+       .Files = "Each file is .ll or .bc, - for standard input, or C or C++ "
+                "with clang's flags.",
+       .Statuses = VerdictStatuses},
+      {.Name = "reduce",
+       .Run = reduceCommand,
+       .Groups = Group::Json | Group::Compiler | Group::LinkTime |
+                 Group::OtherRelease | Group::Passes | Group::Program |
+                 Group::Interpreter | Group::Functions | Group::Refinement |
+                 Group::Bisection | Group::SaveDirectory | Group::Reduce,
+       .Usage = "irwhy reduce FILE... [OPT-FLAGS...] [-o OUT] [-- ARGS...]",
+       .Question = "What is the smallest file with the same bug?",
+       .Details =
+           "Takes the arguments of `irwhy explain`, and shrinks the pipeline "
+           "and the IR for as long as the verdict stays the same. The best so "
+           "far is always in OUT, so it is safe to stop at any time.",
+       .Files = ProgramFiles,
+       .Statuses = "0 a reproducer was written, 2 bad usage or unreadable "
+                   "input, 3 nothing to reduce."},
+      {.Name = "trace",
+       .Run = traceCommand,
+       .Groups = Group::Json | Group::Html | Group::Compiler | Group::LinkTime |
+                 Group::OtherRelease | Group::Passes | Group::Functions |
+                 Group::Trace,
+       .Usage = "irwhy trace FILE... [OPT-FLAGS...] --value %NAME",
+       .Question = "Which pass changed or deleted this instruction?",
+       .Details = "Lists each pass that rewrote, moved, replaced or deleted "
+                  "one instruction. With only --function, lists each pass that "
+                  "changed that function, with its diff. OPT-FLAGS are as for "
+                  "`irwhy explain`.",
+       .Files = LinkedFiles,
+       .Statuses = "0 the trace is complete, 2 bad usage or unreadable input, "
+                   "3 the pipeline stopped early."},
+      {.Name = "flatten",
+       .Run = flattenCommand,
+       .Groups = Group::Compiler | Group::Flatten,
+       .Usage = "irwhy flatten FILE... [-o OUT]",
+       .Question =
+           "The same IR with no constant expression hidden in an operand",
+       .Details = "Prints the IR with each constant expression in a function "
+                  "as instructions, and each access to part of a global "
+                  "through a GEP of the global's type.",
+       .Files = LinkedFiles,
+       .Statuses = "0 the IR was written, 2 bad usage or unreadable input."},
+      {.Name = "fields",
+       .Run = fieldsCommand,
+       .Groups = Group::Html | Group::Compiler | Group::Jobs | Group::Fields,
+       .Usage = "irwhy fields FILE... | --cflags",
+       .Question = "Which struct members are read and written, and how often?",
+       .Details = "Counts the places in the code that load and store each "
+                  "member. To count what a run executes, build with `clang-22 "
+                  "prog.c $(irwhy fields --cflags)`, run it, and give irwhy "
+                  "the .fields files that it writes. $IRWHY_FIELDS_FILE names "
+                  "them, with %p for the process id.",
+       .Files =
+           "FILE is .ll or .bc, C or C++ with clang's flags, a folder of "
+           "those, a compile_commands.json or its folder, or a .fields file.",
+       .Statuses =
+           "0 all was counted, 2 bad usage or a file that cannot be read.",
+       .UnknownFlagHelp =
+           "clang's flags go in `--cflag`, as in `--optimized --cflag=-O3`"},
+      {.Name = "triage",
+       .Run = triageCommand,
+       .Groups = Group::Triage,
+       .Usage =
+           "irwhy triage LOG [--diff PATCH | --changed PATH... | --git REV]",
+       .Question = "What failed in this CI log, and did my change cause it?",
+       .Details = "Lists each failure once, with the lines that matter and a "
+                  "command that reruns it. Says whether it is related to the "
+                  "change, unrelated or unknown, and why.",
+       .Files = "LOG is a buildbot's comment, a premerge report, the output of "
+                "lit, ninja, make or GoogleTest, JUnit XML, lit's JSON, any "
+                "part of these, or - for standard input.",
+       .Statuses = "0 no failure or all unrelated, 1 one is related, 2 bad "
+                   "usage or no log, 3 otherwise."},
+      {.Name = "merge",
+       .Run = mergeCommand,
+       .Groups = Group::Sarif,
+       .Usage = "irwhy merge REPORT...",
+       .Question = "What did all the shards of a project find?",
+       .Details = "Gives the answer that `check` or `explain` would have given "
+                  "without `--shard`. If a shard has no report, it says so, "
+                  "and the verdict is not ok.",
+       .Files = "REPORT is a .shard file, or a folder that has such files.",
+       .Statuses = VerdictStatuses},
   };
   return Table;
 }

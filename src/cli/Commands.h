@@ -1,3 +1,6 @@
+// The function behind each command, and what it returns. To add a command,
+// declare its function here and add its row to CommandTable.cpp.
+
 #ifndef IRWHY_CLI_COMMANDS_H
 #define IRWHY_CLI_COMMANDS_H
 
@@ -8,7 +11,17 @@
 
 namespace irwhy::cli {
 
-struct Flattened {
+/// From `run`, which leaves standard output and the exit status to the program.
+struct RunAnswer {
+  Diagnosis Result;
+};
+
+/// From `reduce`, whose exit status says whether a file was written.
+struct ReduceAnswer {
+  Diagnosis Result;
+};
+
+struct FlattenAnswer {
   /// Empty if it has gone to a file.
   std::string Text;
   /// The constant expressions that stay, if they were asked for.
@@ -22,19 +35,32 @@ struct Attachment {
   std::string Path = {}, Contents = {};
 };
 
-using Answer = std::variant<Diagnosis, project::Project, Life, Flattened,
-                            fields::Usage, triage::Triage>;
+/// PrintAnswer.cpp prints each kind of result, and gives it an exit status.
+struct Answer {
+  /// A string is printed as one line.
+  std::variant<std::string, Diagnosis, RunAnswer, ReduceAnswer, FlattenAnswer,
+               Life, project::Project, fields::Usage, triage::Triage>
+      Result;
+  Attachment File = {};
+};
 
-/// The user of C++ source has never seen its mangled names.
-void demangleNames(Finding &Problem);
+/// For an option that only prints \p Line, such as a path.
+inline Expected<Answer> lineAnswer(Expected<std::string> Line) {
+  if (!Line)
+    return Line.takeError();
+  return Answer{std::move(*Line)};
+}
 
-/// The answer of `run`, `explain` or `reduce`.
-Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
-                                  Invocation &Args);
-
-/// Answers \p Args. Unless it wants JSON, `run` passes the program's output on
-/// as it is made.
-Expected<Answer> answer(Invocation &Args, Attachment &ToSave);
+Expected<Answer> explainCommand(Invocation &Args);
+Expected<Answer> runCommand(Invocation &Args);
+Expected<Answer> checkCommand(Invocation &Args);
+Expected<Answer> compareCommand(Invocation &Args);
+Expected<Answer> reduceCommand(Invocation &Args);
+Expected<Answer> traceCommand(Invocation &Args);
+Expected<Answer> flattenCommand(Invocation &Args);
+Expected<Answer> fieldsCommand(Invocation &Args);
+Expected<Answer> triageCommand(Invocation &Args);
+Expected<Answer> mergeCommand(Invocation &Args);
 
 } // namespace irwhy::cli
 

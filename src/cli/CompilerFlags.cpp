@@ -121,8 +121,7 @@ static void moveCompilerFlags(Invocation &Args) {
 static Expected<bool> takeLTOFlags(Invocation &Args) {
   bool IsOn = false;
   for (StringRef Flag : make_filter_range(Args.CompilerFlags, isAboutLTO)) {
-    if (is_contained({Command::Compare, Command::Flatten, Command::Fields},
-                     Args.Which))
+    if (!Args.takes(Group::LinkTime))
       return badUsage("this command has no use for `" + Flag + "`",
                       "leave it out");
     if (Flag.contains('=') &&

@@ -1,5 +1,10 @@
-#include "cli/Fields.h"
+// `irwhy fields`: reads each file in a child, and adds up what they find.
+
+#include "cli/Commands.h"
+#include "cli/CompilerFlags.h"
+#include "cli/Html.h"
 #include "cli/Inputs.h"
+#include "cli/Installed.h"
 #include "fields/CountFile.h"
 #include "fields/UnitBuilder.h"
 #include "finding/Archive.h"
@@ -165,7 +170,7 @@ static Error keepNamed(Usage &Result, ArrayRef<std::string> Patterns) {
   return Error::success();
 }
 
-Expected<Usage> countFields(const Invocation &Args) {
+static Expected<Usage> countFields(const Invocation &Args) {
   if (Args.Rest.empty())
     return badUsage(
         "no file was given",
@@ -189,6 +194,19 @@ Expected<Usage> countFields(const Invocation &Args) {
     if (Error Failure = keepNamed(*Result, Args.Fields.Structs))
       return Failure;
   return Result;
+}
+
+Expected<Answer> fieldsCommand(Invocation &Args) {
+  if (Args.Fields.WantsFlags)
+    return lineAnswer(countingFlags(Args));
+  // This moves clang's flags out of Args.Rest, which leaves the files.
+  if (Error Failure = readFlags(Args).takeError())
+    return Failure;
+  Expected<Usage> Used = countFields(Args);
+  if (!Used)
+    return Used.takeError();
+  Attachment Page = pageOfFields(*Used, Args);
+  return Answer{std::move(*Used), std::move(Page)};
 }
 
 } // namespace irwhy::cli

@@ -1,5 +1,8 @@
-#include "cli/Flatten.h"
+// `irwhy flatten`.
+
 #include "ir/Flatten.h"
+#include "cli/Commands.h"
+#include "cli/Inputs.h"
 #include "ir/Print.h"
 #include "support/Files.h"
 #include "support/Log.h"
@@ -8,10 +11,15 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-Expected<Flattened> flattenInput(const InputFile &Input,
-                                 const Invocation &Args) {
-  const LoadedModule &IR = *Input.Loaded;
-  Flattened Result;
+Expected<Answer> flattenCommand(Invocation &Args) {
+  Expected<OptFlags> Flags = prepareOptions(Args);
+  if (!Flags)
+    return Flags.takeError();
+  Expected<InputFile> Input = loadValid(*Flags, Args);
+  if (!Input)
+    return Input.takeError();
+  const LoadedModule &IR = *Input->Loaded;
+  FlattenAnswer Result;
   if (Args.ListsKept)
     for (auto [Holder, Role] : listKeptConstants(IR.module()))
       Result.Kept.push_back({Role.str(), IR.locate(*Holder)});
@@ -20,12 +28,10 @@ Expected<Flattened> flattenInput(const InputFile &Input,
   // It would tell a file from the same one flattened again.
   IR.module().setModuleIdentifier("");
   Result.Text = moduleText(IR.module());
-  const std::string &Output = Args.Output;
-  if (Output.empty() || Output == "-")
-    return Result;
-  if (Error Failure = writeFile(Output, std::exchange(Result.Text, "")))
-    return Failure;
-  return Result;
+  if (!Args.Output.empty() && Args.Output != "-")
+    if (Error Failure = writeFile(Args.Output, std::exchange(Result.Text, "")))
+      return Failure;
+  return Answer{std::move(Result)};
 }
 
 } // namespace irwhy::cli

@@ -12,8 +12,7 @@ static Backdrop backdropOf(ArrayRef<const InputFile *> Inputs,
                            const Invocation &Args) {
   Backdrop Around{{"irwhy"}};
   if (Args.NamesCommand)
-    Around.Command.push_back(
-        allCommands()[to_underlying(Args.Which)].Name.str());
+    Around.Command.push_back(Args.Command->Name.str());
   for (ArrayRef<std::string> Phrase : Args.Phrases)
     append_range(Around.Command, Phrase);
   for (const InputFile *Input : Inputs) {

@@ -1,11 +1,13 @@
 #include "cli/Inputs.h"
+#include "cli/CompilerFlags.h"
+#include "cli/Usage.h"
 #include "ir/Compile.h"
 #include "ir/Print.h"
+#include "support/Demangle.h"
 #include "support/Files.h"
 #include "support/Log.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -19,7 +21,7 @@ static Expected<std::string> chooseFile(ArrayRef<std::string> Files) {
     return badUsage("no file was given",
                     "write `irwhy prog.ll -O1`, or see `irwhy --help`");
   if (Files.front() != "-" && !sys::fs::exists(Files.front()))
-    return badUsage("`" + Files.front() + "` is no command and no file",
+    return badUsage("`" + Files.front() + "` is neither a command nor a file",
                     "see `irwhy --help`");
   return badUsage("irwhy takes one file of IR, but was given `" + Files[0] +
                       "` and `" + Files[1] + "`",
@@ -41,7 +43,8 @@ static Error checkCompilerFlags(ArrayRef<std::string> Paths,
   for (StringRef Flag : Args.CompilerFlags)
     if (none_of(Sources,
                 [&](StringRef Path) { return suitsLanguage(Flag, Path); }))
-      return badUsage("`" + Flag + "` is for a language that no file is in");
+      return badUsage("`" + Flag +
+                      "` does not apply to the language of any of these files");
   return Error::success();
 }
 
@@ -134,8 +137,8 @@ Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
     if (!Path)
       return Path.takeError();
     if (project::listsFiles(*Path))
-      return badUsage(*Path + " stands for many files, which only `check`, "
-                              "`explain` and `fields` take",
+      return badUsage(*Path + " holds several files, and only `check`, "
+                              "`explain` and `fields` accept that",
                       "name one file; `--compile-commands` gives it the flags "
                       "of its build");
     if (Error Failure = checkCompilerFlags(Flags.Files, Args))
@@ -166,7 +169,8 @@ Expected<InputFile> loadFile(const project::ProjectFile &File,
              : loadIR(File.Command.File, Flags, Read, IfEmpty);
 }
 
-Error readNamedFiles(Invocation &Args) {
+/// Reads the files of `--file`, which the program may open.
+static Error readNamedFiles(Invocation &Args) {
   exec::RunOptions &Run = Args.Options.Run;
   auto Files = std::make_shared<exec::FileSet>();
   for (const std::string &Path : Args.NamedFiles) {
@@ -174,9 +178,9 @@ Error readNamedFiles(Invocation &Args) {
     if (!sys::fs::status(Path, Status) &&
         (!sys::fs::is_regular_file(Status) ||
          Status.getSize() > Run.Limit.MemoryBytes))
-      return badUsage(
-          "`--file` takes a regular file within `--max-memory`, which " + Path +
-          " is not");
+      return badUsage("`--file` takes a regular file no larger than "
+                      "`--max-memory`, which " +
+                      Path + " is not");
     ErrorOr<std::unique_ptr<MemoryBuffer>> Read = MemoryBuffer::getFile(Path);
     if (!Read)
       return inputError(Code::UnreadableInput, "cannot read " + Path + ": " +
@@ -187,6 +191,27 @@ Error readNamedFiles(Invocation &Args) {
   return Error::success();
 }
 
+/// Reports show demangled names, but `--function` takes the name in the IR.
+static std::string suggestFunction(const Module &M, StringRef Typed) {
+  StringRef Base = Typed.split('(').first;
+  auto IsDemangled = [&](StringRef Name) {
+    return demangledName(Name) == Typed;
+  };
+  auto HasBaseName = [&](StringRef Name) {
+    return ("::" + demangledBaseName(Name)).ends_with("::" + Base.str());
+  };
+  auto IsMisspelt = [&](StringRef Name) {
+    return Name.edit_distance(Typed, true, 2) <= 2;
+  };
+  const function_ref<bool(StringRef)> BestFirst[] = {IsDemangled, HasBaseName,
+                                                     IsMisspelt};
+  for (function_ref<bool(StringRef)> Matches : BestFirst)
+    for (const Function &F : M)
+      if (!F.isDeclaration() && Matches(F.getName()))
+        return "did you mean `" + functionName(F) + "`?";
+  return "";
+}
+
 Error checkNames(const InputFile &Input, const Invocation &Args) {
   const LoadedModule &IR = *Input.Loaded;
   for (const std::string &Name : Args.Options.Functions) {
@@ -194,15 +219,54 @@ Error checkNames(const InputFile &Input, const Invocation &Args) {
           return !F.isDeclaration() && functionName(F) == Name;
         }))
       continue;
-    std::string Help;
-    for (const Function &F : IR.module())
-      if (Help.empty() && !F.isDeclaration() &&
-          (F.getName().edit_distance(Name, true, 2) <= 2 ||
-           StringRef(demangle(F.getName())).contains(Name + "(")))
-        Help = "did you mean `" + functionName(F) + "`?";
-    return badUsage(IR.name() + " defines no function @" + Name, Help);
+    return badUsage(IR.name() + " defines no function @" + Name,
+                    suggestFunction(IR.module(), Name));
   }
   return Error::success();
+}
+
+Expected<OptFlags> prepareOptions(Invocation &Args) {
+  Expected<OptFlags> Flags = readFlags(Args);
+  if (!Flags)
+    return Flags;
+  // A pasted command may read standard input.
+  if (Args.HasPastedOpt && Flags->Files.empty()) {
+    Flags->Files = {"-"};
+    Args.Rest.emplace_back("-");
+    Args.Phrases.insert(Args.Phrases.begin(), {"-"});
+  }
+  if (Flags->Opt)
+    Args.Options.Follows.Release = Flags->Opt->release();
+  Args.Options.Follows.VectorizesEveryLoop = Flags->reordersReductions();
+  if (Error Failure = readNamedFiles(Args))
+    return Failure;
+  return Flags;
+}
+
+Expected<InputFile> loadProgram(const OptFlags &Flags, const Invocation &Args) {
+  Expected<InputFile> Input = load(Flags.Files, Flags, Args);
+  if (!Input)
+    return Input;
+  if (Error Failure = checkNames(*Input, Args))
+    return Failure;
+  if (const Function *Main = Input->Loaded->module().getFunction("main");
+      (!Main || Main->isDeclaration()) && Args.runsPasses() &&
+      !is_contained(Args.Given, "entry"))
+    if (Error Failure = checkNothingIsForProgram(
+            Args, Input->Loaded->name() + " has no @main to run"))
+      return Failure;
+  return Input;
+}
+
+Expected<InputFile> loadValid(const OptFlags &Flags, const Invocation &Args) {
+  Expected<InputFile> Input = load(Flags.Files, Flags, Args);
+  if (!Input)
+    return Input;
+  if (!Input->isValid())
+    return make_error<InputError>(Input->Findings.front());
+  if (Error Failure = checkNames(*Input, Args))
+    return Failure;
+  return Input;
 }
 
 } // namespace irwhy::cli

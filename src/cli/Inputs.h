@@ -8,6 +8,10 @@
 
 namespace irwhy::cli {
 
+/// Parses the flags for opt and clang, and completes Invocation::Options from
+/// them.
+Expected<OptFlags> prepareOptions(Invocation &Args);
+
 using Reader = decltype(&loadContents);
 
 /// One file of IR, or C and C++ files that are linked together.
@@ -23,8 +27,12 @@ Expected<InputFile> loadFile(const project::ProjectFile &File,
                              const OptFlags &Flags, const Invocation &Args,
                              Reader Read = loadContents);
 
-/// Those of `--file`, which the program may read.
-Error readNamedFiles(Invocation &Args);
+/// The input of a command that may run it. It need not pass the verifier.
+Expected<InputFile> loadProgram(const OptFlags &Flags, const Invocation &Args);
+
+/// The input of a command that gives no verdict, for which invalid IR is an
+/// error.
+Expected<InputFile> loadValid(const OptFlags &Flags, const Invocation &Args);
 
 /// Checks what `--function` names.
 Error checkNames(const InputFile &Input, const Invocation &Args);

@@ -25,7 +25,7 @@ Expected<std::string> countingFlags(const Invocation &Args) {
     return Path.takeError();
   // A shell splits at the first three, and `-Wl,` and the loader at the others.
   if (size_t At = Path->find_first_of(" \t\n,:"); At != std::string::npos)
-    return badUsage("no flag can name " + *Path + ", since it has " +
+    return badUsage("cannot pass " + *Path + " in a flag, since it has " +
                         quote(Path->substr(At, 1)) + " in it",
                     "install irwhy in another folder");
   return "--config=" + *Path;

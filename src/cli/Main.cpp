@@ -1,4 +1,4 @@
-// Sets up the process, and answers what needs no input.
+// Sets up the process, parses the command line, and runs the command.
 
 #include "cli/Installed.h"
 #include "cli/Outputs.h"
@@ -8,7 +8,6 @@
 #include "support/Log.h"
 #include "support/Progress.h"
 #include "support/Text.h"
-#include "triage/Tree.h"
 #include "llvm/Support/Process.h"
 #include <csignal>
 #include <unistd.h>
@@ -30,20 +29,22 @@ void setUpTerminal() {
 }
 
 /// It takes no memory, and may be called on a signal.
-void complain(StringRef Message) {
+void writeErrorUnbuffered(StringRef Message) {
   progress::hide();
   std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
 }
 
 [[noreturn]] void runOutOfMemory() {
-  complain("error: irwhy is out of memory; a lower `--max-memory` may let it "
-           "answer\n");
+  writeErrorUnbuffered(
+      "error: irwhy is out of memory; a lower `--max-memory` may let it "
+      "answer\n");
   _exit(Inconclusive);
 }
 
 void stopAtClosedPipe(int Signal) {
   signal(Signal, SIG_DFL);
-  complain("error: cannot write to standard output: the pipe was closed\n");
+  writeErrorUnbuffered(
+      "error: cannot write to standard output: the pipe was closed\n");
   raise(Signal);
 }
 
@@ -65,7 +66,13 @@ void reportFatalError(void *Args, const char *Reason, bool) {
                      *static_cast<Invocation *>(Args)));
 }
 
-int showPage(const Invocation &Args) {
+/// `irwhy help` and `irwhy help CODE`.
+int explainCodes(const Invocation &Args) {
+  if (Args.Rest.empty()) {
+    writeHelp(outs(), Args);
+    outs() << '\n' << describeCodes();
+    return NothingFound;
+  }
   Expected<Code> Named = parseCode(Args.Rest.front());
   if (!Named)
     return reportError(Named.takeError(), Args);
@@ -73,28 +80,15 @@ int showPage(const Invocation &Args) {
   return NothingFound;
 }
 
-int showLine(Expected<std::string> Line, const Invocation &Args) {
-  if (!Line)
-    return reportError(Line.takeError(), Args);
-  outs() << *Line << '\n';
-  return NothingFound;
-}
-
-int carryOut(Invocation &Args) {
+Expected<Answer> dispatch(Invocation &Args) {
   if (Args.WantsPluginPath)
-    return showLine(findInstalled("irwhy-plugin.so", Args), Args);
-  if (Args.Triaging.PrintsTree)
-    return showLine(triage::Tree::builtInText().rtrim().str(), Args);
-  if (Args.Fields.WantsFlags)
-    return showLine(countingFlags(Args), Args);
-  Attachment ToSave;
-  Expected<Answer> Result = answer(Args, ToSave);
-  progress::hide();
-  return Result ? printAnswer(*Result, ToSave, Args)
-                : reportError(Result.takeError(), Args);
+    return lineAnswer(findInstalled("irwhy-plugin.so", Args));
+  if (Error Failure = checkOutputs(Args))
+    return Failure;
+  return Args.Command->Run(Args);
 }
 
-int respond(ArrayRef<const char *> Words) {
+int runCommandLine(ArrayRef<const char *> Words) {
   Invocation Args;
   Args.Program = Words.consume_front();
   ScopedFatalErrorHandler OnFatalError(reportFatalError, &Args);
@@ -103,9 +97,9 @@ int respond(ArrayRef<const char *> Words) {
     removeOldReports(Args);
   if (Unparsed)
     return reportError(std::move(Unparsed), Args);
-  if (Args.WantsHelp && !Args.NamesCommand && Args.Rest.size() == 1 &&
-      Words.front() == StringRef("help"))
-    return showPage(Args);
+  if (Args.WantsHelp && !Args.NamesCommand &&
+      Words.front() == StringRef("help") && Args.Rest.size() <= 1)
+    return explainCodes(Args);
   if (Args.WantsHelp || Words.empty()) {
     writeHelp(Words.empty() ? errs() : outs(), Args);
     return Words.empty() ? BadInput : NothingFound;
@@ -120,8 +114,11 @@ int respond(ArrayRef<const char *> Words) {
     errs() << "note: " << printable(Args.Remark) << '\n';
   if (Args.IsVerbose)
     verbose::enable();
-  verbose::Question Whole(allCommands()[to_underlying(Args.Which)].Name);
-  int Status = carryOut(Args);
+  verbose::Question Whole(Args.Command->Name);
+  Expected<Answer> Result = dispatch(Args);
+  progress::hide();
+  int Status = Result ? printAnswer(*Result, Args)
+                      : reportError(Result.takeError(), Args);
   outs().flush();
   Whole.answer("exit status " + Twine(Status));
   return Status;
@@ -137,5 +134,5 @@ int main(int Count, const char **Words) {
   // A file that reaches its `ulimit -f` is then a write that fails.
   signal(SIGXFSZ, [](int) {});
   setUpTerminal();
-  finish(respond(ArrayRef(Words, Count)));
+  finish(runCommandLine(ArrayRef(Words, Count)));
 }

@@ -11,15 +11,15 @@ namespace irwhy::cli {
 static std::string roff(StringRef Text) {
   SmallVector<std::string> Lines;
   for (StringRef Line : split(Text.rtrim(), '\n')) {
-    std::string &Made = Lines.emplace_back(Line.empty()            ? ".PP"
-                                           : Line.starts_with(".") ? "\\&"
-                                                                   : "");
+    std::string &Escaped = Lines.emplace_back(Line.empty()            ? ".PP"
+                                              : Line.starts_with(".") ? "\\&"
+                                                                      : "");
     for (char Each : Line)
-      Made += Each == '-'    ? "\\-"
-              : Each == '\\' ? "\\e"
-              : Each == '`'  ? "\\(ga"
-              : Each == '\'' ? "\\(aq"
-                             : std::string(1, Each);
+      Escaped += Each == '-'    ? "\\-"
+                 : Each == '\\' ? "\\e"
+                 : Each == '`'  ? "\\(ga"
+                 : Each == '\'' ? "\\(aq"
+                                : std::string(1, Each);
   }
   return join(Lines, "\n") + '\n';
 }
@@ -29,17 +29,18 @@ void writeManPage(raw_ostream &OS) {
         "code\n.SH SYNOPSIS\n.nf\n";
   for (const CommandInfo &Each : allCommands())
     OS << roff(Each.Usage);
-  OS << "irwhy help [CODE]\n.fi\n.SH COMMANDS\n";
+  OS << "irwhy help [CODE]\nirwhy \\-\\-plugin\\-path\n.fi\n.SH COMMANDS\n";
   for (const CommandInfo &Each : allCommands()) {
     OS << ".SS " << Each.Name << '\n'
        << roff(Each.Question) << ".PP\n"
        << roff(Each.Details) << ".PP\n"
-       << roff(describeFiles(Each));
+       << roff(Each.Files);
     for (const OptionInfo &Option : allOptions())
-      if (Option.appliesTo(Each.Which))
+      if (Option.appliesTo(Each))
         OS << ".TP\n.B " << roff(Option.usage()) << roff(Option.Help);
-    OS << ".PP\n" << roff(describeStatus(Each.Which));
+    OS << ".PP\n" << roff("Exit status: " + Each.Statuses.str());
   }
+  OS << ".SH CODES\n.nf\n" << roff(describeCodes()) << ".fi\n";
   OS << ".SH SEE ALSO\n.BR opt (1),\n.BR clang (1)\n";
 }
 
@@ -67,10 +68,10 @@ void writeCompletion(raw_ostream &OS) {
     Names += Each.Name.str() + " ";
     std::string Spellings = "--help";
     OS << "  "
-       << (Each.Which == Command::Explain ? StringLiteral("*") : Each.Name)
+       << (&Each == &allCommands().front() ? StringLiteral("*") : Each.Name)
        << ")\n    case $option in\n";
     for (const OptionInfo &Option : allOptions()) {
-      if (!Option.appliesTo(Each.Which))
+      if (!Option.appliesTo(Each))
         continue;
       Spellings += " " + Option.spelling();
       if (std::string Choices = choicesOf(Option); !Choices.empty())

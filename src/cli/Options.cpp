@@ -61,214 +61,203 @@ static bool setShard(Invocation &I, StringRef Text) {
 
 ArrayRef<OptionInfo> allOptions() {
   using To = Invocation &;
-  constexpr auto Only = [](Command Which) {
-    return 1U << to_underlying(Which);
-  };
-  constexpr unsigned Reduce = Only(Command::Reduce),
-                     Explain = Only(Command::Explain) | Reduce,
-                     Check = Only(Command::Check),
-                     Flatten = Only(Command::Flatten),
-                     Fields = Only(Command::Fields),
-                     Triage = Only(Command::Triage),
-                     Compare = Only(Command::Compare),
-                     Trace = Only(Command::Trace),
-                     Projects = Only(Command::Explain) | Check,
-                     Programs = Explain | Only(Command::Run),
-                     Running = Programs | Compare, All = Running | Trace;
   static constexpr OptionInfo Table[] = {
-      {"format", "text|json", "Write the report for people or for programs",
-       All & ~Projects,
+      {"format", "text|json", "The format of the report", Group::Json,
        [](To I, StringRef V) {
          I.WantsJson = V == "json";
          return I.WantsJson || V == "text";
        }},
-      {"format", "text|json|sarif",
-       "Write the report for people or for programs",
-       Projects | Only(Command::Merge),
+      {"format", "text|json|sarif", "The format of the report", Group::Sarif,
        [](To I, StringRef V) {
          I.WantsJson = V == "json";
          I.WantsSarif = V == "sarif";
          return I.WantsJson || I.WantsSarif || V == "text";
        }},
-      {"format", "text|json|csv", "Write the report for people or for programs",
-       Fields,
+      {"format", "text|json|csv", "The format of the report", Group::Fields,
        [](To I, StringRef V) {
          I.WantsJson = V == "json";
          I.WantsCsv = V == "csv";
          return I.WantsJson || I.WantsCsv || V == "text";
        }},
-      {"struct", "PATTERN",
-       "Show only the structs of this name, with * for any text", Fields,
+      {"struct", "PATTERN", "Show only the structs that match; * is a wildcard",
+       Group::Fields,
        [](To I, StringRef V) { return addText(I.Fields.Structs, V); }},
-      {"lines", "", "List the source lines behind each count", Fields,
+      {"lines", "", "List the source lines behind each count", Group::Fields,
        [](To I, StringRef V) {
          return I.Fields.Summing.ListsLines = V.empty();
        }},
-      {"cflags", "",
-       "Print the flags with which clang builds a counting program", Fields,
+      {"cflags", "", "Print the clang flags for a build that counts",
+       Group::Fields,
        [](To I, StringRef V) { return I.Fields.WantsFlags = V.empty(); }},
-      {"optimized", "",
-       "With sources or --cflags: count what optimization leaves", Fields,
+      {"optimized", "", "Count the accesses that remain after optimization",
+       Group::Fields,
        [](To I, StringRef V) { return I.Fields.CountsOptimized = V.empty(); }},
-      {"cache-line", "BYTES", "The size of a cache line (default: 64)", Fields,
+      {"cache-line", "BYTES", "The size of a cache line (default: 64)",
+       Group::Fields,
        [](To I, StringRef V) {
          return setBytes(I.Fields.Summing.CacheLine, V);
        }},
-      {"html", "FILE", "Also write the report as one page",
-       Only(Command::Explain) | Compare | Trace | Fields,
+      {"html", "FILE", "Also write the report as an HTML page", Group::Html,
        [](To I, StringRef V) { return setText(I.Html, V); }},
-      {"jobs", "N", "Processes at once (default: all cores)", Projects | Fields,
+      {"jobs", "N", "Processes at once (default: all cores)", Group::Jobs,
        [](To I, StringRef V) {
          return to_integer(V, I.Jobs, 10) && I.Jobs != 0;
        }},
-      {"shard", "I/N", "Take part I of N, from 1, for `irwhy merge`", Projects,
-       setShard},
-      {"format", "text|json|markdown",
-       "Write the report for people, programs or a pull request", Triage,
+      {"shard", "I/N", "Do only part I of N, for `irwhy merge` to combine",
+       Group::Shards, setShard},
+      {"format", "text|json|markdown", "The format of the report",
+       Group::Triage,
        [](To I, StringRef V) {
          I.WantsJson = V == "json";
          I.WantsMarkdown = V == "markdown";
          return I.WantsJson || I.WantsMarkdown || V == "text";
        }},
-      {"diff", "PATCH", "The change, as a unified diff", Triage,
+      {"diff", "PATCH", "The change, as a unified diff", Group::Triage,
        [](To I, StringRef V) { return addText(I.Triaging.Diffs, V); }},
       {"changed", "PATH...",
-       "The files that it edits, from the root of the tree", Triage,
+       "The files that it edits, from the root of the tree", Group::Triage,
        [](To I, StringRef V) { return addText(I.Triaging.Changed, V); }},
-      {"git", "REV", "The change, as a commit or a range A..B", Triage,
+      {"git", "REV", "The change, as a commit or a range A..B", Group::Triage,
        [](To I, StringRef V) { return addText(I.Triaging.Revisions, V); }},
-      {"history", "DIR", "Logs of builds that do not have the change", Triage,
+      {"history", "DIR", "Logs of earlier builds, without the change",
+       Group::Triage,
        [](To I, StringRef V) { return setText(I.Triaging.History, V); }},
-      {"tree", "FILE.json", "What is known about a project other than LLVM",
-       Triage, [](To I, StringRef V) { return setText(I.Triaging.Tree, V); }},
-      {"print-tree", "", "Print what is known about LLVM's", Triage,
+      {"tree", "FILE.json", "The layout and tests of a project other than LLVM",
+       Group::Triage,
+       [](To I, StringRef V) { return setText(I.Triaging.Tree, V); }},
+      {"print-tree", "", "Print the built-in --tree file, which is LLVM's",
+       Group::Triage,
        [](To I, StringRef V) { return I.Triaging.PrintsTree = V.empty(); }},
-      {"o", "OUT", "Write the IR here, and not to standard output", Flatten,
-       [](To I, StringRef V) { return setText(I.Output, V); }},
-      {"list-kept", "",
-       "List on standard error the places that need a constant", Flatten,
+      {"o", "OUT", "Write the IR here, and not to standard output",
+       Group::Flatten, [](To I, StringRef V) { return setText(I.Output, V); }},
+      {"list-kept", "", "List the constant expressions that must stay",
+       Group::Flatten,
        [](To I, StringRef V) { return I.ListsKept = V.empty(); }},
-      {"o", "OUT", "Write the reduced IR here (default: a new file in DIR)",
-       Reduce, [](To I, StringRef V) { return setText(I.Output, V); }},
+      {"o", "OUT", "Write the reduced IR here (default: in --save-dir)",
+       Group::Reduce, [](To I, StringRef V) { return setText(I.Output, V); }},
       {"report", "FILE.md", "Also write a bug report that is ready to file",
-       Reduce, [](To I, StringRef V) { return setText(I.BugReport, V); }},
-      {"interesting", "SCRIPT",
-       "Keep what this exits 0 on, as llvm-reduce does", Reduce,
+       Group::Reduce,
+       [](To I, StringRef V) { return setText(I.BugReport, V); }},
+      {"interesting", "SCRIPT", "An interestingness test, as for llvm-reduce",
+       Group::Reduce,
        [](To I, StringRef V) { return setText(I.Reducing.Script, V); }},
-      {"max-time", "SECONDS", "Stop with the best so far after this long",
-       Reduce,
+      {"max-time", "SECONDS", "Stop after this long, and keep the best so far",
+       Group::Reduce,
        [](To I, StringRef V) { return setSeconds(I.Reducing.Seconds, V); }},
-      {"jobs", "N", "Attempts at once (default: all cores; 1 for commands)",
-       Reduce,
+      {"jobs", "N", "Attempts at once (default: cores; 1 with a script)",
+       Group::Reduce,
        [](To I, StringRef V) {
          return to_integer(V, I.Reducing.Jobs, 10) && I.Reducing.Jobs != 0;
        }},
-      {"opt", "PATH", "Use this opt, of LLVM 5 or 13 to 22, and its rules",
-       All | Check, [](To I, StringRef V) { return setText(I.OptPath, V); }},
-      {"function", "NAME", "Look at this function alone, or with '*' at each",
-       Explain | Compare | Trace,
+      {"opt", "PATH", "Run this opt instead (LLVM 5, or 13 to 22)",
+       Group::OtherRelease,
+       [](To I, StringRef V) { return setText(I.OptPath, V); }},
+      {"function", "NAME", "Look only at this function; '*' is each in turn",
+       Group::Functions,
        [](To I, StringRef V) {
          return addText(I.Options.Functions, V.ltrim('@').trim('"'));
        }},
-      {"each", "", "Check every pass execution, and not only the end", Explain,
+      {"each", "", "Check every pass execution, not only the result",
+       Group::Bisection,
        [](To I, StringRef V) { return I.Options.ChecksEach = V.empty(); }},
-      {"value", "%NAME", "Follow the instruction of this name", Trace,
+      {"value", "%NAME", "Follow the instruction of this name", Group::Trace,
        [](To I, StringRef V) {
          return !V.empty() && setText(I.Traced.Value, "%" + V.ltrim('%').str());
        }},
-      {"line", "N", "Follow the instruction on this line of the file", Trace,
+      {"line", "N", "Follow the instruction on this line of the file",
+       Group::Trace,
        [](To I, StringRef V) {
          return to_integer(V, I.Traced.Line, 10) && I.Traced.Line != 0;
        }},
-      {"emit-test", "FILE",
-       "Write a function's witness as a program that lli runs",
-       Explain | Compare,
+      {"emit-test", "FILE", "Write a counterexample as a program for lli",
+       Group::Refinement,
        [](To I, StringRef V) {
          return setText(I.Options.TestFile, V) && V != "-";
        }},
-      {"inputs", "N", "Inputs to try on each function (default: 300 to 6K)",
-       Explain | Compare,
+      {"inputs", "N", "Generated inputs per function (default: 300 to 6K)",
+       Group::Refinement,
        [](To I, StringRef V) { return setCount(I.Options.Inputs, V); }},
       {"solver-effort", "N",
-       "Let the solver work N times as hard; 0 is not at all",
-       Explain | Compare,
+       "Multiply the solver's budget by N; 0 turns it off", Group::Refinement,
        [](To I, StringRef V) {
          return to_integer(V, I.Options.SolverEffort, 10);
        }},
-      {"entry", "NAME", "Start at this function (default: main)", Programs,
+      {"entry", "NAME", "Start at this function (default: main)",
+       Group::Program,
        [](To I, StringRef V) {
          return setText(I.Options.Run.Entry, V.ltrim('@'));
        }},
-      {"file", "PATH", "Let the program read this file", Programs,
+      {"file", "PATH", "Let the program read this file", Group::Program,
        [](To I, StringRef V) { return addText(I.NamedFiles, V); }},
       {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input",
-       All | Check | Flatten | Fields,
+       Group::Compiler,
        [](To I, StringRef V) { return addText(I.CompilerFlags, V); }},
-      {"compile-commands", "PATH", "Compile as this compile_commands.json says",
-       All | Check | Flatten | Fields,
+      {"compile-commands", "PATH",
+       "Take the flags from this compile_commands.json", Group::Compiler,
        [](To I, StringRef V) { return setText(I.Database, V); }},
-      {"compile-entry", "N", "Of a file that it lists in several ways, the Nth",
-       All | Check | Flatten | Fields,
+      {"compile-entry", "N", "Use the Nth entry of a file that has several",
+       Group::Compiler,
        [](To I, StringRef V) {
          return to_integer(V, I.DatabaseEntry, 10) && I.DatabaseEntry != 0;
        }},
       {"no-check", "CODE,...",
-       "Go on past these findings, which are listed below", Running,
+       "Do not stop at these findings; see `irwhy help`", Group::Interpreter,
        [](To I, StringRef V) {
          return addCodes(I.Options.Unchecked, V, optionalChecks());
        }},
-      {"no-check", "CODE,...", "Leave out these findings", Check,
+      {"no-check", "CODE,...", "Leave out these findings", Group::Check,
        [](To I, StringRef V) {
          return addCodes(I.Options.Unchecked, V, allCodes());
        }},
-      {"error", "CODE,...|all", "Make errors of these warnings", Check,
+      {"error", "CODE,...|all", "Treat these warnings as errors", Group::Check,
        [](To I, StringRef V) {
          if (V == "all")
            I.Errors.insertAll();
          return V == "all" || addCodes(I.Errors, V, allCodes());
        }},
-      {"test", "'COMMAND {}'",
-       "Judge IR by a shell command that exits 0 if it works", Explain,
+      {"test", "'COMMAND {}'", "Bisect with a command that exits 0 on good IR",
+       Group::Bisection,
        [](To I, StringRef V) {
          return setText(I.Options.Test, V) && V.contains(FilePlaceholder);
        }},
       {"max-test-time", "SECONDS",
-       "Time for one run of that command (default: 600)", Explain,
+       "Time for one run of that command (default: 600)", Group::Bisection,
        [](To I, StringRef V) { return setSeconds(I.Options.TestSeconds, V); }},
-      {"max-steps", "N", "Instructions that a run may take (default: 2G)",
-       Running,
+      {"max-steps", "N", "Instructions that one run may take (default: 2G)",
+       Group::Interpreter,
        [](To I, StringRef V) {
          return setCount(I.Options.Run.Limit.Steps, V);
        }},
-      {"max-depth", "N", "Calls that may be nested (default: 250K)", Running,
+      {"max-depth", "N", "Maximum depth of the call stack (default: 250K)",
+       Group::Interpreter,
        [](To I, StringRef V) {
          return setCount(I.Options.Run.Limit.StackDepth, V);
        }},
       {"max-memory", "BYTES", "Memory that the program may use (default: 1G)",
-       Running,
+       Group::Interpreter,
        [](To I, StringRef V) {
          return setBytes(I.Options.Run.Limit.MemoryBytes, V);
        }},
       {"max-output", "BYTES",
-       "Output that the program may print (default: 64M)", Running,
+       "Output that the program may print (default: 64M)", Group::Interpreter,
        [](To I, StringRef V) {
          return setBytes(I.Options.Run.Limit.OutputBytes, V);
        }},
       {"max-pass-time", "SECONDS",
-       "CPU time of one pass (default: 4, or more by size)", Explain | Trace,
+       "CPU time per pass (default: 4, more on large IR)", Group::Passes,
        [](To I, StringRef V) {
          return setSeconds(I.Options.Passes.Seconds, V);
        }},
       {"max-pass-memory", "BYTES",
-       "Memory that the passes may use (default: 4G)", Explain | Trace,
+       "Memory that the passes may use (default: 4G)", Group::Passes,
        [](To I, StringRef V) {
          return setBytes(I.Options.Passes.MemoryBytes, V);
        }},
-      {"save-dir", "DIR", "For reproducers and shards (default: irwhy-out)",
-       Explain | Check,
+      {"save-dir", "DIR", "Where files are saved (default: irwhy-out)",
+       Group::SaveDirectory,
        [](To I, StringRef V) { return setText(I.Options.SaveDirectory, V); }},
-      {"verbose", "", "Show each step and its time on standard error", ~0U,
-       [](To I, StringRef V) { return I.IsVerbose = V.empty(); }},
+      {"verbose", "", "Log what irwhy does, with times, on standard error",
+       Group::Any, [](To I, StringRef V) { return I.IsVerbose = V.empty(); }},
   };
   return Table;
 }

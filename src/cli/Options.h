@@ -1,6 +1,6 @@
 // irwhy's own commands and options, as tables for the parser, --help and the
-// man page. LLVM's parser cannot serve, since all that we do not own goes on to
-// it.
+// man page. LLVM's `cl::` parser is not used for these, since it has to parse
+// the flags that are passed on to the optimizer.
 
 #ifndef IRWHY_CLI_OPTIONS_H
 #define IRWHY_CLI_OPTIONS_H
@@ -11,26 +11,70 @@
 
 namespace irwhy::cli {
 
-enum class Command : uint8_t {
-  Explain,
-  Run,
-  Check,
-  Compare,
-  Reduce,
-  Trace,
-  Flatten,
-  Fields,
-  Triage,
-  Merge
+struct Answer;
+struct Invocation;
+
+/// Each option belongs to one group, and each command lists the groups that it
+/// takes.
+struct Group {
+  enum : unsigned {
+    /// `--format=text|json`.
+    Json = 1 << 0,
+    /// `--format=text|json|sarif`.
+    Sarif = 1 << 1,
+    Html = 1 << 2,
+    /// clang's flags, and compile_commands.json.
+    Compiler = 1 << 3,
+    /// `-flto` and `-fno-lto`.
+    LinkTime = 1 << 4,
+    /// `--opt`.
+    OtherRelease = 1 << 5,
+    /// opt's flags, and the limits on a pass.
+    Passes = 1 << 6,
+    /// The entry point, the files and the arguments of a run of `main`.
+    Program = 1 << 7,
+    /// The interpreter's limits, and `--no-check`.
+    Interpreter = 1 << 8,
+    /// `--function`.
+    Functions = 1 << 9,
+    /// Generated inputs and the solver.
+    Refinement = 1 << 10,
+    /// `--each` and `--test`.
+    Bisection = 1 << 11,
+    Jobs = 1 << 12,
+    Shards = 1 << 13,
+    SaveDirectory = 1 << 14,
+    // These belong to one command each.
+    Check = 1 << 15,
+    Reduce = 1 << 16,
+    Trace = 1 << 17,
+    Flatten = 1 << 18,
+    Fields = 1 << 19,
+    Triage = 1 << 20,
+    /// For an option that every command takes.
+    Any = ~0U,
+  };
 };
 
 struct CommandInfo {
-  Command Which;
   llvm::StringLiteral Name;
+  Expected<Answer> (*Run)(Invocation &);
+  /// The Groups of options that it takes.
+  unsigned Groups;
   llvm::StringLiteral Usage;
+  /// One line, for the list of commands.
   llvm::StringLiteral Question;
-  llvm::StringLiteral Details;
+  /// The paragraphs of its `--help`: what it does, the files that it reads, and
+  /// what its exit statuses mean.
+  llvm::StringLiteral Details, Files, Statuses;
+  /// The help for a flag that it does not know. If it runs passes, such a flag
+  /// goes to opt instead.
+  llvm::StringLiteral UnknownFlagHelp =
+      "it runs no passes; `irwhy explain` does";
 };
+
+/// The first is the one that runs when no command is named.
+ArrayRef<CommandInfo> allCommands();
 
 struct FieldsOptions {
   bool WantsFlags = false, CountsOptimized = false;
@@ -46,7 +90,7 @@ struct TriageOptions {
 };
 
 struct Invocation {
-  Command Which = Command::Explain;
+  const CommandInfo *Command = &allCommands().front();
   bool NamesCommand = false;
   bool HasPastedOpt = false;
   bool WantsHelp = false;
@@ -89,18 +133,16 @@ struct Invocation {
   /// What follows `--`.
   std::vector<std::string> ProgramArguments;
 
-  bool runsPasses() const {
-    return Which == Command::Explain || Which == Command::Reduce ||
-           Which == Command::Trace;
-  }
+  bool takes(unsigned Options) const { return Command->Groups & Options; }
+  bool runsPasses() const { return takes(Group::Passes); }
 };
 
 struct OptionInfo {
   llvm::StringLiteral Name;
   llvm::StringLiteral ValueName;
   llvm::StringLiteral Help;
-  /// A bit for each command that has it.
-  unsigned Commands;
+  /// Its Group.
+  unsigned Membership;
   /// Returns false for a value that it does not accept.
   bool (*Set)(Invocation &, StringRef Value);
 
@@ -114,12 +156,11 @@ struct OptionInfo {
                               : " ") +
            ValueName.str();
   }
-  bool appliesTo(Command Which) const {
-    return Commands & (1U << llvm::to_underlying(Which));
+  bool appliesTo(const CommandInfo &Command) const {
+    return Command.Groups & Membership;
   }
 };
 
-ArrayRef<CommandInfo> allCommands();
 ArrayRef<OptionInfo> allOptions();
 
 /// The error suggests one of a like name.
@@ -138,8 +179,8 @@ std::vector<std::string> retype(const Invocation &Args,
                                 ArrayRef<std::string> Files = {},
                                 bool WithCompilerFlags = true);
 
-std::string describeFiles(const CommandInfo &About);
-StringRef describeStatus(Command Which);
+/// The list of all codes, for `irwhy help` and the man page.
+std::string describeCodes();
 
 void writeHelp(raw_ostream &OS, const Invocation &Args);
 void writeVersion(raw_ostream &OS);

@@ -13,8 +13,7 @@ namespace irwhy::cli {
 
 std::string shardPath(const Invocation &Args) {
   SmallString<128> Path(Args.Options.SaveDirectory);
-  sys::path::append(Path, formatv("{0}-{1}-of-{2}{3}",
-                                  allCommands()[to_underlying(Args.Which)].Name,
+  sys::path::append(Path, formatv("{0}-{1}-of-{2}{3}", Args.Command->Name,
                                   Args.ShardIndex.value_or(1), Args.ShardCount,
                                   project::ShardExtension));
   return std::string(Path);
@@ -63,7 +62,7 @@ static Error checkDestination(StringRef Option, StringRef Path,
 }
 
 Error checkOutputs(const Invocation &Args) {
-  bool Prints = Args.Which == Command::Flatten && Args.Output == "-";
+  bool Prints = Args.takes(Group::Flatten) && Args.Output == "-";
   const std::pair<StringRef, StringRef> Outputs[] = {
       {"--emit-test", Args.Options.TestFile},
       {"-o", Prints ? StringRef() : Args.Output},

@@ -42,7 +42,7 @@ static int reportAnswer(const Life &Traced, const Invocation &Args) {
   return Traced.Stopped ? Inconclusive : NothingFound;
 }
 
-static int reportAnswer(const Flattened &Result, const Invocation &) {
+static int reportAnswer(const FlattenAnswer &Result, const Invocation &) {
   outs() << Result.Text;
   outs().flush();
   for (const Note &Each : Result.Kept)
@@ -97,24 +97,35 @@ static int reportAnswer(const Diagnosis &Result, const Invocation &Args) {
     writeSarif(outs(), Result.Findings, /*IsComplete=*/true);
   else if (Args.WantsJson)
     writeJson(outs(), Result);
-  else if (Args.Which == Command::Run)
-    reportRun(Result);
   else
     writeText(outs(), Result);
+  return statusOf(Result.verdict());
+}
 
-  if (Args.Which == Command::Reduce)
-    return Result.Reduced ? NothingFound : Inconclusive;
-  return Result.verdict() == Verdict::Ok && Result.Program
+static int reportAnswer(const RunAnswer &Run, const Invocation &Args) {
+  const Diagnosis &Result = Run.Result;
+  Args.WantsJson ? writeJson(outs(), Result) : reportRun(Result);
+  return Result.is(Verdict::Ok) && Result.Program
              ? Result.Program->Status.value_or(0)
              : statusOf(Result.verdict());
 }
 
-int printAnswer(const Answer &Result, const Attachment &Saved,
-                const Invocation &Args) {
+static int reportAnswer(const ReduceAnswer &Reduce, const Invocation &Args) {
+  reportAnswer(Reduce.Result, Args);
+  return Reduce.Result.Reduced ? NothingFound : Inconclusive;
+}
+
+static int reportAnswer(const std::string &Line, const Invocation &) {
+  outs() << Line << '\n';
+  return NothingFound;
+}
+
+int printAnswer(const Answer &Given, const Invocation &Args) {
+  const Attachment &Saved = Given.File;
   Error Unsaved = Saved.Path.empty() ? Error::success()
                                      : writeFile(Saved.Path, Saved.Contents);
   int Status = std::visit(
-      [&](const auto &Each) { return reportAnswer(Each, Args); }, Result);
+      [&](const auto &Each) { return reportAnswer(Each, Args); }, Given.Result);
   outs().flush();
   if (Unsaved) {
     writeText(errs(), findingOf(std::move(Unsaved)));

@@ -10,8 +10,7 @@ namespace irwhy::cli {
 enum ExitStatus : uint8_t { NothingFound, Found, BadInput, Inconclusive };
 
 /// The answer is given even if its file cannot be written.
-int printAnswer(const Answer &Result, const Attachment &Saved,
-                const Invocation &Args);
+int printAnswer(const Answer &Given, const Invocation &Args);
 int reportError(Error Failure, const Invocation &Args);
 
 } // namespace irwhy::cli

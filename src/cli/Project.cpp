@@ -3,6 +3,7 @@
 
 #include "cli/Project.h"
 #include "check/Check.h"
+#include "cli/Diagnose.h"
 #include "cli/Inputs.h"
 #include "cli/Outputs.h"
 #include "finding/Archive.h"
@@ -26,13 +27,12 @@ namespace {
 class ProjectRunner {
 public:
   ProjectRunner(const OptFlags &Flags, Invocation &Args,
-                ArrayRef<ProjectFile> All)
-      : Flags(Flags), Args(Args), All(All) {}
+                ArrayRef<ProjectFile> All, bool IsStatic)
+      : Flags(Flags), Args(Args), All(All), IsStatic(IsStatic) {}
 
   Expected<std::vector<FileResult>> run();
 
 private:
-  bool isStatic() const { return Args.Which == Command::Check; }
   Expected<Diagnosis> diagnose(const ProjectFile &File) const;
   FileResult examine(size_t Position) const;
   FileResult describeLostChild(size_t Position, const ChildResult &Child) const;
@@ -41,22 +41,23 @@ private:
   const OptFlags &Flags;
   Invocation &Args;
   ArrayRef<ProjectFile> All;
+  bool IsStatic;
 };
 
 Expected<Diagnosis> ProjectRunner::diagnose(const ProjectFile &File) const {
   // The limits for reading in this child would hold for the passes too.
-  Expected<InputFile> Input =
-      loadFile(File, Flags, Args,
-               isStatic() && isInChild() ? loadInChild : loadContents);
+  Expected<InputFile> Input = loadFile(
+      File, Flags, Args, IsStatic && isInChild() ? loadInChild : loadContents);
   if (!Input)
     return Input.takeError();
-  if (!isStatic())
-    return diagnoseInput(*Input, Flags, Args);
+  if (!IsStatic)
+    return diagnoseInput(*Input, Flags, Args,
+                         [&] { return explain(*Input, Flags, Args.Options); });
 
   std::vector<Finding> Findings =
       checkInput(*Input, {Args.Options.Unchecked, Args.Errors});
-  if (Input->Loaded->isFromSource())
-    for_each(Findings, demangleNames);
+  for (Finding &Each : Findings)
+    demangleNames(Each);
   // A child is about to end, and taking a module apart is slow.
   if (isInChild())
     BuryPointer(std::move(Input->Loaded));
@@ -74,7 +75,7 @@ FileResult ProjectRunner::resultOf(size_t Position,
   Result.Answer = Found->verdict();
   Result.Why = Found->reason();
   Result.Findings = Found->Findings;
-  if (isStatic())
+  if (IsStatic)
     return Result;
   Result.IsProved = Found->evidence() == Evidence::Proved;
   Result.Summary = summarize(*Found);
@@ -101,7 +102,7 @@ FileResult ProjectRunner::describeLostChild(size_t Position,
   bool WasKilled = Child.How == ChildResult::Ending::Killed;
   // If it was LLVM's reader that crashed, loading the file gives a better
   // message.
-  if (isStatic() && !WasKilled)
+  if (IsStatic && !WasKilled)
     if (Expected<InputFile> Input = loadFile(File, Flags, Args); !Input)
       return resultOf(Position, Input.takeError());
   Finding Problem{
@@ -183,7 +184,8 @@ bool namesProject(ArrayRef<std::string> Files, const Invocation &Args) {
          (Files.size() > 1 && all_of(Files, isIRFile));
 }
 
-static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
+static Error checkUsage(const OptFlags &Flags, const Invocation &Args,
+                        bool IsStatic) {
   if (Flags.Files.empty())
     return badUsage("no file was given",
                     "name a file, a folder or a compile_commands.json");
@@ -194,7 +196,8 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
                          ? "--function"
                          : "";
   if (!ForOne.empty())
-    return badUsage("`" + ForOne + "` is for one file, and these are many",
+    return badUsage("`" + ForOne +
+                        "` works on one file, but several were given",
                     "leave it out; the report gives the command for each file");
   // A folder is read without what is saved in it.
   if (is_contained(Args.Given, "save-dir") && !Args.ShardIndex &&
@@ -203,7 +206,7 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
     return badUsage(
         "`--save-dir` would do nothing, since here only `--shard` saves a file",
         "leave it out");
-  if (Args.Which == Command::Explain && count_if(Flags.Files, isSourceFile) > 1)
+  if (!IsStatic && count_if(Flags.Files, isSourceFile) > 1)
     return badUsage("C and C++ files that are named are linked into one "
                     "program, which cannot be split or mixed with a folder",
                     "name their folder, or its compile_commands.json");
@@ -213,17 +216,15 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
 /// What the shards of one run have in common.
 static std::string commandOfShards(const OptFlags &Flags,
                                    const Invocation &Args) {
-  std::vector<std::string> First = {
-      allCommands()[to_underlying(Args.Which)].Name.str()};
+  std::vector<std::string> First = {Args.Command->Name.str()};
   append_range(First, map_range(Flags.Files, nearbyPath));
   return shellCommand(ArrayRef(retype(Args, First, Flags.Files)).drop_front());
 }
 
-Expected<Project> examineProject(const OptFlags &Flags, Invocation &Args,
-                                 Attachment &ToSave) {
-  if (Error Failure = checkUsage(Flags, Args))
+Expected<Answer> examineProject(const OptFlags &Flags, Invocation &Args,
+                                bool IsStatic) {
+  if (Error Failure = checkUsage(Flags, Args, IsStatic))
     return Failure;
-  bool IsStatic = Args.Which == Command::Check;
   std::string Path = shardPath(Args);
   Expected<ProjectFiles> Found = listFiles(
       Flags.Files, Args, std::exchange(Args.Options.SaveDirectory, ""));
@@ -231,21 +232,30 @@ Expected<Project> examineProject(const OptFlags &Flags, Invocation &Args,
     return Found.takeError();
   Args.Options.TriesCommands = false;
   Project Whole{.IsStatic = IsStatic, .Remarks = Found->Remarks};
-  if (Error Failure =
-          ProjectRunner(Flags, Args, Found->All).run().moveInto(Whole.Files))
+  if (Error Failure = ProjectRunner(Flags, Args, Found->All, IsStatic)
+                          .run()
+                          .moveInto(Whole.Files))
     return Failure;
+  Attachment ToSave;
   if (Args.ShardIndex) {
     ToSave = {"the shard's report", Path,
               writeShard({*Args.ShardIndex, Args.ShardCount,
                           commandOfShards(Flags, Args), fingerprint(Found->All),
                           Whole})};
-    Whole.Remarks.push_back(formatv("that is shard {0} of {1} alone.",
+    Whole.Remarks.push_back(formatv("this covers only shard {0} of {1}.",
                                     *Args.ShardIndex, Args.ShardCount));
   }
-  return Whole;
+  return Answer{std::move(Whole), std::move(ToSave)};
 }
 
-Expected<Project> mergeShards(const Invocation &Args) {
+Expected<Answer> checkCommand(Invocation &Args) {
+  Expected<OptFlags> Flags = prepareOptions(Args);
+  if (!Flags)
+    return Flags.takeError();
+  return examineProject(*Flags, Args, /*IsStatic=*/true);
+}
+
+Expected<Answer> mergeCommand(Invocation &Args) {
   std::vector<std::string> Paths;
   for (const std::string &Named : Args.Rest) {
     Expected<std::vector<std::string>> Found =
@@ -271,7 +281,10 @@ Expected<Project> mergeShards(const Invocation &Args) {
       return Read.takeError();
     Shards.emplace_back(Saved->Name, std::move(*Read));
   }
-  return merge(std::move(Shards));
+  Expected<Project> Whole = merge(std::move(Shards));
+  if (!Whole)
+    return Whole.takeError();
+  return Answer{std::move(*Whole)};
 }
 
 } // namespace irwhy::cli

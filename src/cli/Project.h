@@ -10,11 +10,10 @@ namespace irwhy::cli {
 /// Whether `explain` is to take each file on its own.
 bool namesProject(ArrayRef<std::string> Files, const Invocation &Args);
 
-/// With `--shard`, its report goes in \p ToSave.
-Expected<project::Project> examineProject(const OptFlags &Flags,
-                                          Invocation &Args, Attachment &ToSave);
-
-Expected<project::Project> mergeShards(const Invocation &Args);
+/// Runs `check` on each file if \p IsStatic, and else `explain`. With
+/// `--shard`, the shard's report is attached.
+Expected<Answer> examineProject(const OptFlags &Flags, Invocation &Args,
+                                bool IsStatic);
 
 } // namespace irwhy::cli
 

@@ -1,8 +1,10 @@
-#include "cli/Triage.h"
+// `irwhy triage`: reads the log, the change and the history that are named.
+
+#include "triage/Triage.h"
+#include "cli/Commands.h"
 #include "support/Files.h"
 #include "support/Log.h"
 #include "support/Progress.h"
-#include "triage/Triage.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -55,8 +57,10 @@ static Expected<Precedents> readHistory(StringRef Folder, const Log &Own) {
   return Past;
 }
 
-Expected<Triage> triageLog(const Invocation &Args) {
+Expected<Answer> triageCommand(Invocation &Args) {
   const TriageOptions &Named = Args.Triaging;
+  if (Named.PrintsTree)
+    return Answer{Tree::builtInText().rtrim().str()};
   if (Args.Rest.size() != 1)
     return badUsage(Args.Rest.empty() ? "no log was given"
                                       : "`triage` takes one log",
@@ -78,7 +82,7 @@ Expected<Triage> triageLog(const Invocation &Args) {
   Expected<Precedents> Past = readHistory(Named.History, *Read);
   if (!Past)
     return Past.takeError();
-  return triage::triage(std::move(*Read), *Changes, *Project, *Past);
+  return Answer{triage::triage(std::move(*Read), *Changes, *Project, *Past)};
 }
 
 } // namespace irwhy::cli

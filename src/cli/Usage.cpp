@@ -61,8 +61,7 @@ Error checkCombination(const Invocation &Args) {
     if (Error Failure =
             refuseAnyOf(Args, {"max-test-time"}, "there is no `--test`"))
       return Failure;
-  if (!is_contained({Command::Explain, Command::Reduce, Command::Run},
-                    Args.Which))
+  if (!Args.takes(Group::Program))
     return checkNothingIsForProgram(Args, "this command runs no program");
   if (!Args.Options.Functions.empty())
     return checkNothingIsForProgram(

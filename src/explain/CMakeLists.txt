@@ -1,4 +1,5 @@
 irwhy_library(irwhyExplain
+  BlockedRun.cpp
   Compare.cpp
   Each.cpp
   Explain.cpp

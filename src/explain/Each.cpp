@@ -103,7 +103,7 @@ Result ExecutionChecker::compare(const Alteration &Which, const PassId &By,
         Reason::InternalDifference,
         {{Code::NotCompared,
           operandName(Root) +
-              " differs in what nothing outside the module can see"}}));
+              " differs in a way that is not visible outside the module"}}));
   }
   Diagnosis Found = Comparison.summarize().diagnose();
   if (!Found.is(Verdict::Ok))
@@ -189,8 +189,9 @@ std::optional<Diagnosis> ExecutionChecker::findFault() {
       continue;
     ComparisonOptions Options = optionsFor(Each, /*IsCutOut=*/false);
     Options.Functions = {Found.Message};
-    Found = {.Message = "@" + Found.Message +
-                        " differs, and it was not settled whose fault that is"};
+    Found = {.Message =
+                 "@" + Found.Message +
+                 " differs, but the pass was not confirmed as the cause"};
     if (++Tried > MaxConfirmed)
       continue;
     progress::show("looking into @" + Options.Functions.front());

@@ -24,10 +24,9 @@ static Finding explainFixpoint(PassExecutions &Passes) {
           formatv("opt would stop with \"did not reach a fixpoint\" in {0}",
                   Passes.identify(Passes.end().Made.Last).inWords()),
       .Level = Severity::Warning,
-      .Notes =
-          {{"that is a self-test for LLVM's developers, which fails on most "
-            "real programs. It is no crash, and -O2 turns it off"},
-           {"irwhy went on with it turned off"}},
+      .Notes = {{"that is a self-test for LLVM's developers, which fails on "
+                 "most real programs. It is not a crash, and -O2 turns it off"},
+                {"irwhy went on with it turned off"}},
       .Help = "write `instcombine<no-verify-fixpoint>`"};
 }
 
@@ -111,6 +110,7 @@ Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options) {
   exec::Outcome Run = examineAsGiven(*Input.Loaded, Options, Options.Run);
   Diagnosis Result = checkLayoutDependence(*Input.Loaded, Options, Run)
                          .value_or(diagnoseRun(Run));
+  focusOnBlockedRun(Result);
   Result.Covered.HasChecksOff = !Options.Unchecked.empty();
   Result.Program = {std::move(Run.Stdout), std::move(Run.Stderr),
                     Run.finished() ? std::optional(Run.Status) : std::nullopt};
@@ -187,6 +187,7 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
   Result.Covered.HasNoCode = Context.source().module().global_values().empty();
   if (Fixpoint)
     Result.Findings.push_back(*Fixpoint);
+  focusOnBlockedRun(Result);
   return Result;
 }
 

@@ -46,6 +46,12 @@ Error startPipeline(ExplainContext &Context, std::optional<Finding> &Fixpoint);
 /// Leaves the pipeline in \p Context.
 Expected<Diagnosis> explain(ExplainContext &Context);
 
+// BlockedRun.cpp
+
+/// If the program could not be run to its end, shows the reason at the user's
+/// own code, and drops the warnings about the standard library.
+void focusOnBlockedRun(Diagnosis &Result);
+
 // PassExecution.cpp
 
 /// Confirms that one execution among \p Passes causes what \p Oracle rejects.

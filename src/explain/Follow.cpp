@@ -283,7 +283,8 @@ FollowedValue Follower::run(size_t Line) {
   }
   if (!KeepsNumbers && !isStable(Name) &&
       (!Name.empty() || !findAlike(Line)[1].empty()))
-    return Happened(Kind::Deleted, "deleted it, or rewrote it past recognition",
+    return Happened(Kind::Deleted,
+                    "deleted it, or changed it too much to follow",
                     std::nullopt);
   bool WasUsed = !Name.empty() && count_if(Old.Text.Lines, [&](StringRef Each) {
                                     return Each.contains(Name) &&

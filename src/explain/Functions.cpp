@@ -62,9 +62,9 @@ static void compareAsExternal(ExplainContext &Context,
   Options.ForInternals = ComparisonOptions::Internals::MadeExternal;
   if (Options.Functions.empty() || Summary.Accusation)
     return;
-  verbose::Question Logged("what of the " +
-                           countOf(Options.Functions.size(), "function") +
-                           " that nothing reached, once they are external?");
+  verbose::Question Logged(
+      "do the " + countOf(Options.Functions.size(), "function") +
+      " that no input reached differ once they are external?");
   std::unique_ptr<PassExecutions> Again = Context.Passes->runOn(
       withExternalFunctions(Context.Passes->input(), Options.Functions));
   std::shared_ptr<const LoadedModule> Tgt =

@@ -47,7 +47,7 @@ static StringRef effectOf(const PipelineRun &Failed) {
   case PassEnding::Hung:
     return "hangs";
   case PassEnding::OutOfMemory:
-    return "eats memory, so run it under `ulimit -v`";
+    return "runs out of memory, so run it under `ulimit -v`";
   case PassEnding::InvalidIR:
     return "fails the verifier";
   default:

@@ -71,10 +71,10 @@ static void sumUpUncheckedFunctions(Diagnosis &Result) {
   std::string Count = countOf(Unchecked.size(), "changed function");
   Finding Problem{
       .Kind = Code::NotCompared,
-      .Message = "neither the run nor generated inputs have checked " + Count,
+      .Message = "neither the run nor any generated input checked " + Count,
       .Level = Severity::Warning,
-      .Help = "give the program input that leads there, or see why with "
-              "`--function NAME`"};
+      .Help = "run the program on input that reaches that code, or see the "
+              "details with `--function NAME`"};
   for (const CheckedFunction &Each : ArrayRef(Unchecked).take_front(MaxNamed))
     Problem.Notes.push_back({"in @" + Each.Name + ", " + Each.Message});
   if (Unchecked.size() > MaxNamed)

@@ -105,7 +105,7 @@ Reproducer CommandSearch::run() {
       Result.Command = find(*Opt, {Limited, All}, Input, 2);
     Result.Remark = "this command " + Check.Effect.str();
     if (Result.Command.empty())
-      Result.Remark = "no plain opt command was found that shows it";
+      Result.Remark = "no plain opt command was found that reproduces it";
     else if (!FailsAlone)
       Result.Remark = "running " + Pass +
                       " alone on the saved file does not reproduce it, but " +

@@ -33,7 +33,7 @@ std::vector<Note> TimedCommand::describeFailure() const {
   if (!Ending.empty())
     Notes.push_back({"when it fails, " + Ending});
   if (!LastOutput.empty())
-    Notes.push_back({"its last words are " + quote(LastOutput, 300)});
+    Notes.push_back({"its last output is " + quote(LastOutput, 300)});
   return Notes;
 }
 

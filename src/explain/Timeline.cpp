@@ -3,6 +3,7 @@
 #include "explain/Listing.h"
 #include "ir/Print.h"
 #include "refine/Pairing.h"
+#include "support/Demangle.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -155,12 +156,13 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
     Result.Entries.push_back(
         {Pass.Pass, "(" + Pass.whichRun() + ")", std::move(Diff)});
   }
-  Result.Summary = formatv("{0:N} of {1} changed {2}.", Passes.size(),
-                           countOf(Seen, "pass execution"),
-                           Only.empty() ? "the IR" : "@" + join(Only, " or @"));
+  Result.Summary = formatv(
+      "{0:N} of {1} changed {2}.", Passes.size(),
+      countOf(Seen, "pass execution"),
+      Only.empty() ? "the IR" : join(map_range(Only, displayName), " or "));
   if (All.end().exists() && !IsWhole)
-    Result.Summary += " The list stops there, short of the pipeline's end; "
-                      "`--function NAME` follows less.";
+    Result.Summary += " The list is cut off there; use `--function NAME` to "
+                      "follow one function to the end.";
   if (Diagnosed.Pass)
     markCulprit(Diagnosed, Passes, Result);
   return Result;
@@ -183,7 +185,7 @@ Timeline listDifferences(const Module &Src, const Module &Tgt,
   for (const auto &[Name, Both] : Texts)
     if (std::vector<std::string> Diff = diffOf(Both[0], Both[1]); !Diff.empty())
       Result.Entries.push_back(
-          {"@" + Name, IsOneFile ? "against @src" + Name.substr(3) : "",
+          {displayName(Name), IsOneFile ? "against @src" + Name.substr(3) : "",
            std::move(Diff),
            Diagnosed.verdict() == Verdict::Miscompile &&
                    (IsOneFile ? "src" + Name.substr(3) : Name) ==

@@ -2,6 +2,7 @@
 #include "explain/ExplainContext.h"
 #include "explain/Follow.h"
 #include "ir/Print.h"
+#include "support/Demangle.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -97,10 +98,6 @@ static void followFunction(Pipeline &Passes, const History &Past,
                                Life::Event::Kind::Changed, "changed it",
                                findChange(Old, New).Diff});
   }
-  Result.Summary =
-      formatv("{0} of {1} changed @{2}.",
-              Result.Events.empty() ? "none" : utostr(Result.Events.size()),
-              countOf(Past.Run.PassesBegun, "pass execution"), Result.Function);
 }
 
 static Error followInstruction(Pipeline &Passes, const History &Past,
@@ -120,9 +117,9 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
         Start.Lines[Each].starts_with("  " + operandName(I) + " = "))
       Line = Each;
   if (!Line)
-    return badUsage("that instruction cannot be told from the others in the IR "
-                    "that opt prints",
-                    "give it a name, or trace the whole function");
+    return badUsage(
+        "that instruction cannot be identified in the IR that opt prints",
+        "give it a name, or trace the whole function");
 
   std::string Last = Start.Lines[*Line].trim().str();
   for (auto [Before, After] : zip(Past.Versions, drop_begin(Past.Versions))) {
@@ -133,7 +130,7 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
                             Life::Event{
                                 {},
                                 Life::Event::Kind::Deleted,
-                                "deleted @" + Result.Function +
+                                "deleted " + displayName(Result.Function) +
                                     ", of which only inlined copies may remain",
                                 {}}}
         : Old.Keys == New.Keys ? FollowedValue{Line, std::nullopt}
@@ -148,12 +145,8 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
       break;
     Last = New.Lines[*Line].trim();
   }
-  Result.Summary =
-      Result.Events.empty()
-          ? "no pass changed it, in " +
-                countOf(Past.Run.PassesBegun, "pass execution") + "."
-      : Line ? "in the end it is `" + Last + "`."
-             : "its trace ends at " + Result.Events.back().Pass.Pass + ".";
+  if (Line)
+    Result.FinalText = std::move(Last);
   return Error::success();
 }
 
@@ -181,8 +174,9 @@ Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
     return Failure;
   Pipeline &Passes =
       Context.Passes->pipeline(Context.fileWith(Result.Function));
-  progress::show("following @" + Result.Function);
+  progress::show("following " + displayName(Result.Function));
   History Past = Passes.follow(Result.Function);
+  Result.PassExecutions = Past.Run.PassesBegun;
   if (!Past.Run.reached())
     Result.Stopped = {.Kind = Code::PipelineStopped,
                       .Message = "the pipeline did not get past " +

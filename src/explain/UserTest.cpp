@@ -79,8 +79,8 @@ Finding UserTest::unusable(const Twine &Message, const Twine &Help) const {
 
 Finding UserTest::flaky(const Twine &On) const {
   return unusable("the test is flaky: it both passes and fails on " + On,
-                  "make it repeat, or have it run the program several times "
-                  "and fail if any run does");
+                  "make it deterministic, or have it run the program several "
+                  "times and fail if any run does");
 }
 
 std::optional<Finding> UserTest::validate() {
@@ -104,11 +104,10 @@ std::optional<Finding> UserTest::validate() {
   if (const Version &Printed = Context.Passes->at(0); !passes(Printed))
     return passes(Printed) || !passes(Untouched)
                ? flaky("the input")
-               : unusable(
-                     "the test fails on the input as opt prints it, "
-                     "before any pass",
-                     "its tools must read that release's IR, and it must not "
-                     "depend on the file's spelling");
+               : unusable("the test fails on the input as opt prints it, "
+                          "before any pass",
+                          "its tools must read that release's IR, and it must "
+                          "not depend on how the file is formatted");
   const Version &End = Context.Passes->end();
   bool EndPasses = passes(End);
   if (!always(EndPasses, End, Repeats - 1))
@@ -117,7 +116,7 @@ std::optional<Finding> UserTest::validate() {
     return unusable(
         "the test passes on the optimized output too, so it does not tell the "
         "two apart",
-        "it must exit with another status than 0 where the program goes wrong");
+        "it must exit with a nonzero status when the program goes wrong");
   return std::nullopt;
 }
 
@@ -126,8 +125,8 @@ Diagnosis UserTest::search() {
   Boundary Found = findFirstRejected(Passes, Oracle, {Refinement::Fails});
   if (!always(true, Passes.at(Found.Steps - 1), 2) ||
       !always(false, Passes.at(Found.Steps), 2))
-    return Diagnosis::inconclusive(
-        Reason::UnusableTest, {flaky("the IR at one step of the pipeline")});
+    return Diagnosis::inconclusive(Reason::UnusableTest,
+                                   {flaky("the IR after one of the passes")});
 
   Diagnosis Result = confirmExecution(Context, Passes, Oracle, Found);
   Result.Diff =

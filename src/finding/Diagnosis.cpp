@@ -1,4 +1,5 @@
 #include "finding/Diagnosis.h"
+#include "support/Demangle.h"
 #include "support/Invariant.h"
 #include "support/Text.h"
 
@@ -56,7 +57,7 @@ ArrayRef<Reason> allReasons() {
 
 std::string Culprit::whichRun() const {
   return ordinal(Instance) + " run" +
-         (Function.empty() ? "" : " on @" + Function) +
+         (Function.empty() ? "" : " on " + displayName(Function)) +
          (File.empty() ? "" : " in " + File);
 }
 
@@ -92,6 +93,20 @@ void Diagnosis::weaken(Reason NewWhy, std::string NewSubject) {
   dropProof();
   Why = NewWhy;
   Subject = std::move(NewSubject);
+}
+
+void demangleNames(Diagnosis &Result) {
+  auto Demangle = [](std::string &Text) { Text = demangleWithin(Text); };
+  for (Finding &Problem : Result.Findings)
+    demangleNames(Problem);
+  if (Result.Shown)
+    for_each(Result.Shown->Lines, Demangle);
+  for (CheckedFunction &Each : Result.Functions) {
+    Demangle(Each.Message);
+    Demangle(Each.SolverRemark);
+  }
+  for (CheckedExecution &Each : Result.Executions)
+    Demangle(Each.Message);
 }
 
 } // namespace irwhy

@@ -268,8 +268,6 @@ public:
   std::optional<Code> Skippable;
   /// From the library's flatten(): whether there was anything to flatten.
   std::optional<bool> Flattened;
-  /// The user wrote C or C++, and does not know the mangled names.
-  bool IsFromSource = false;
 
 private:
   Diagnosis(Verdict Answer, Evidence Basis, std::vector<Finding> Findings)
@@ -280,6 +278,9 @@ private:
   std::optional<Reason> Why;
   std::string Subject;
 };
+
+/// Demangles the symbols in all of its messages.
+void demangleNames(Diagnosis &Result);
 
 } // namespace irwhy
 

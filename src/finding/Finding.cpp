@@ -1,4 +1,5 @@
 #include "finding/Finding.h"
+#include "support/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <array>
 
@@ -54,6 +55,19 @@ std::string Location::inWords() const {
   StringRef Quoted = StringRef(Text).trim();
   return formatv("at `{0}{1}`", Quoted.take_front(MaxQuoted),
                  Quoted.size() > MaxQuoted ? "..." : "");
+}
+
+void demangleNames(Finding &Problem) {
+  for (std::string *Text : {&Problem.Message, &Problem.Label, &Problem.Help})
+    *Text = demangleWithin(*Text);
+  for (Note &Each : Problem.Notes)
+    Each.Message = demangleWithin(Each.Message);
+}
+
+void placeInFile(Finding &Problem, StringRef File) {
+  if (!Problem.Where || Problem.Where->File.empty())
+    Problem.Where = {.File = File.str(),
+                     .Function = Problem.Where ? Problem.Where->Function : ""};
 }
 
 std::vector<Note> retell(const Finding &Problem) {

@@ -101,6 +101,12 @@ struct Finding {
   std::string Help = {};
 };
 
+/// Demangles the symbols in its messages. Its locations keep the IR's names.
+void demangleNames(Finding &Problem);
+
+/// Puts \p Problem in \p File if it is in none, as in IR that a pass made.
+void placeInFile(Finding &Problem, StringRef File);
+
 /// \p Problem, which is in IR that a pass made, as notes to another finding.
 std::vector<Note> retell(const Finding &Problem);
 

@@ -25,7 +25,11 @@ struct Life {
   /// Nothing where a whole function is followed.
   std::optional<Location> Instruction = {};
   std::vector<Event> Events = {};
-  /// How it ends, in a sentence.
+  /// How many ran in all, whether or not they changed it.
+  unsigned PassExecutions = 0;
+  /// The instruction at the end of the pipeline, if it is still there.
+  std::optional<std::string> FinalText = {};
+  /// The closing sentence, from report/Summary.h.
   std::string Summary = {};
   /// Why the pipeline did not reach its end, if it did not.
   std::optional<Finding> Stopped = {};

@@ -64,7 +64,7 @@ std::optional<Finding> findUndefinedAttributeGroups(StringRef Text,
                            " are not defined, so LLVM drops them",
       .Level = Severity::Warning,
       .Where = locatePart(Text, Undefined.front(), Name),
-      .Notes = {{"the file is judged without those attributes, which may be "
+      .Notes = {{"the file is checked without those attributes, which may be "
                  "the cause of any other finding, or hide one"}},
       .Help = "copy the `attributes #N = { ... }` lines from the file that "
               "this came from"};

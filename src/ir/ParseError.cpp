@@ -35,7 +35,7 @@ bool explainPasting(const Failure &At, Finding &Result) {
                             strictConversion) != conversionOK)
       Character = At.Rest.bytes_begin()[0];
     Result.Message =
-        formatv("the character U+{0:X-4} cannot stand here", Character);
+        formatv("the character U+{0:X-4} is not allowed here", Character);
     Result.Help = "web pages and word processors replace spaces and quotes "
                   "with ones that look alike; type this one again";
   } else if (At.Rest.starts_with("\033[")) {

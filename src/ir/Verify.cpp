@@ -33,7 +33,7 @@ constexpr Rule Rules[] = {
      "defined here"},
     {"Only PHI nodes may reference their own value",
      "an instruction uses its own result",
-     "a value cannot be updated; carry it round the loop with a `phi`"},
+     "a value cannot be updated; carry it around the loop with a `phi`"},
     {"PHINode should have one entry for each predecessor",
      "a phi does not have exactly one entry for each branch into its block",
      "add or remove entries until they match the branches"},
@@ -269,7 +269,7 @@ std::vector<Finding> verifyInput(const LoadedModule &Input) {
   if (Findings.size() > MaxFindings) {
     Findings.pop_back();
     Findings.back().Notes.push_back(
-        {"the verifier has more errors, which show once these are mended"});
+        {"the verifier has more errors, which will show once these are fixed"});
   }
   return Findings;
 }

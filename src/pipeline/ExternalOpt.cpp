@@ -33,7 +33,7 @@ Expected<std::shared_ptr<ExternalOpt>> ExternalOpt::find(StringRef Path) {
   ErrorOr<std::string> Found = sys::findProgramByName(Path);
   if (!Found || !sys::fs::can_execute(*Found))
     return badUsage(
-        "`--opt` names " + Path + ", which is no program that can be run",
+        "`--opt` names " + Path + ", which is not an executable program",
         "give the path of an opt, such as `--opt /usr/lib/llvm-16/bin/opt`");
   ChildLimits Limits = limitsToRead("");
   Limits.LogBytes = SIZE_MAX;
@@ -53,7 +53,7 @@ Expected<std::shared_ptr<ExternalOpt>> ExternalOpt::find(StringRef Path) {
         formatv("{0} is from LLVM {1}, whose rules irwhy does not know", Path,
                 Opt->Release)
             .str(),
-        "it follows releases up to 22");
+        "irwhy supports releases up to 22");
 
   // Later releases take only `-passes=`.
   constexpr unsigned LastWithLegacyFlags = 15;
@@ -122,7 +122,7 @@ Expected<InputFile> ExternalOpt::upgrade(StringRef Given, StringRef Printed,
   if (Input && !Input->isValid())
     return inputError(
         Code::UnreadableInput,
-        formatv("LLVM {0} accepts {1}, but LLVM 22 cannot take it over: {2}",
+        formatv("LLVM {0} accepts {1}, but LLVM 22 cannot upgrade it: {2}",
                 Release, Name, Input->Findings.front().Message)
             .str());
   if (Input)

@@ -167,7 +167,7 @@ PipelineRun ExternalPipeline::runAll() {
   if (Whole->How == Ending::Hung && !isHang(Whole->Last)) {
     Whole->How = Ending::Stopped;
     Whole->Message =
-        "it took too long as a whole, which `--max-pass-time` allows for";
+        "the pipeline as a whole took too long; raise `--max-pass-time`";
   }
   Whole->Child.Log = withoutPassLog(Whole->Child.Log);
   return *Whole;

@@ -43,7 +43,7 @@ std::optional<Finding> findUnmetPrecondition(StringRef Pass, const Function &F,
                      operandName(F) + " no longer catches or cleans up",
                  "leave it out, if exceptions are thrown");
   if (Pass == "select-optimize" && !Pipeline.contains("profile-summary"))
-    return Unmet("takes the profile summary to be computed already",
+    return Unmet("assumes that the profile summary is already computed",
                  "write `require<profile-summary>` before it");
   return std::nullopt;
 }

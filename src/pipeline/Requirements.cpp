@@ -117,7 +117,8 @@ static Error checkOption(const Module &M, const OptFlags &Flags,
   auto [Name, Value] = Word.ltrim('-').split('=');
   if (is_contained(OptionsThatNameFiles, Name) &&
       (!sys::fs::exists(Value) || sys::fs::is_directory(Value)))
-    return badUsage("`-" + Name + "` names `" + Value + "`, which is no file");
+    return badUsage("`-" + Name + "` names `" + Value +
+                    "`, which is not a file");
   // A fork may have a target that ours does not know.
   const Triple &TargetTriple = M.getTargetTriple();
   if (is_contained(OptionsOfTarget, Name) &&

@@ -42,7 +42,8 @@ CodeSet codesOf(const cl::list<std::string> &Names, LLVMContext &Context) {
   return Codes;
 }
 
-std::string wordsFor(const Finding &Problem) {
+std::string wordsFor(Finding Problem) {
+  demangleNames(Problem);
   std::string Text = printable(Problem.Message) +
                      " [irwhy:" + nameOf(Problem.Kind).str() + "]";
   Text += "\n  at: " + printable(StringRef(Problem.Where->Text).trim());

@@ -61,7 +61,7 @@ static Error addDatabase(const std::string &Path, ProjectFiles &Found) {
         Each->Entry = Index + 1;
   append_range(Found.All, Own);
   if (!Listed->Others.empty())
-    Found.Remarks.push_back("not known as C or C++, and passed over: " +
+    Found.Remarks.push_back("skipped, as neither C nor C++: " +
                             countOf(Listed->Others.size(), "file") +
                             " of the database, such as " +
                             Listed->Others.front() + ".");

@@ -100,7 +100,7 @@ Expected<Project> merge(std::vector<std::pair<std::string, Shard>> Shards) {
     std::string Why = findDifference(Last.second, Next.second);
     if (!Why.empty())
       return badUsage(Last.first + " and " + Next.first +
-                          " are not of one run: " + Why,
+                          " are not from the same run: " + Why,
                       "name only the reports of one run");
   }
   const Shard &First = Shards.front().second;

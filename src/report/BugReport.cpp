@@ -1,5 +1,6 @@
 #include "report/BugReport.h"
 #include "report/Markdown.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -31,14 +32,14 @@ std::string titleOf(const Diagnosis &Result) {
 StringRef reasonFor(Verdict Answer) {
   switch (Answer) {
   case Verdict::Miscompile:
-    return "On this input the IR has no undefined behaviour before the pass, "
-           "and cannot do what it does after it.";
+    return "On this input, the IR before the pass has no undefined behaviour, "
+           "and the IR after it behaves in a way that the original cannot.";
   case Verdict::Crash:
   case Verdict::Hang:
   case Verdict::InvalidIR:
     return "The pass was given IR that passes the verifier.";
   case Verdict::InputBug:
-    return "This is no bug in LLVM. It belongs to whatever wrote the IR.";
+    return "This is not a bug in LLVM, but in whatever produced the IR.";
   case Verdict::Ok:
   case Verdict::Inconclusive:
     return "It is not known whose fault this is. Check that the IR has no "
@@ -78,8 +79,8 @@ void writeBugReport(raw_ostream &OS, const Diagnosis &Result) {
 
   OS << "## Why it is wrong\n\n";
   if (Result.Shown && !Result.Shown->Lines.empty())
-    Findings += "on this input to @" + Result.Shown->Function + ":\n  " +
-                join(Result.Shown->Lines, "\n  ");
+    Findings += "on this input to " + displayName(Result.Shown->Function) +
+                ":\n  " + join(Result.Shown->Lines, "\n  ");
   if (!Findings.empty())
     writeBlock(OS, "text", Findings);
   OS << reasonFor(Result.verdict()) << '\n';

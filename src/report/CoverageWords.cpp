@@ -33,6 +33,8 @@ private:
 
   const Diagnosis &Result;
   const CoverageSummary &Covered = Result.Covered;
+  /// Why the run was blocked matters most, so the details are left to the JSON.
+  bool IsBrief = Result.reason() == Reason::ProgramNotRun;
   /// The changed functions that the run of the program, if any, did not call.
   std::vector<const CheckedFunction *> Compared;
   std::vector<std::string> Lines;
@@ -52,11 +54,13 @@ void CoverageWriter::addInputs() {
     Lines.push_back(
         formatv("@{0}{1} does the same on {2}.", Compared.front()->Name,
                 Covered.Steps ? ", which the run did not call," : "", Inputs));
+  if (IsBrief)
+    return;
   if (size_t Copies = count([](const CheckedFunction &Each) {
         return isOk(Each) && Each.CalledBy == Caller::HarnessOnExternalCopy;
       }))
-    Lines.push_back(formatv("{0} that no caller led to {1} made external for "
-                            "that, and optimized again.",
+    Lines.push_back(formatv("{0} that no input reached {1} made external and "
+                            "optimized again, to be tested directly.",
                             countOf(Copies, "internal function"),
                             Copies == 1 ? "was" : "were"));
   if (uint64_t Skipped = Covered.Inputs->Skipped; Skipped && Checked)
@@ -81,9 +85,12 @@ void CoverageWriter::addSolver() {
   } else if (Proved == Compared.size() && Proved != 0) {
     Lines.emplace_back(Proved == 1 ? "the solver proved it."
                                    : "the solver proved them all.");
-  } else if (Proved || Left) {
-    Lines.push_back(formatv("the solver proved {0:N} of them. --format=json "
-                            "says what it left of the others.",
+  } else if (Proved == 0 && Left) {
+    Lines.emplace_back(
+        "the solver proved none of them; --format=json says why.");
+  } else if (Proved) {
+    Lines.push_back(formatv("the solver proved {0:N} of them; --format=json "
+                            "says why not the others.",
                             Proved));
   }
 }
@@ -107,9 +114,10 @@ void CoverageWriter::addUnreachedBlocks() {
           Each->Name));
   }
   if (OtherBlocks)
-    Lines.push_back(formatv("nor {0} in {1}, which --format=json lists.",
-                            countOf(OtherBlocks, "block"),
-                            countOf(Listed - MaxFunctions, "more function")));
+    Lines.push_back(
+        formatv("no input reached {0} in {1} either; --format=json lists them.",
+                countOf(OtherBlocks, "block"),
+                countOf(Listed - MaxFunctions, "more function")));
 }
 
 void CoverageWriter::addExecutions() {
@@ -124,10 +132,10 @@ void CoverageWriter::addExecutions() {
 
 void CoverageWriter::addCaveats() {
   if (Covered.HasChecksOff)
-    Lines.emplace_back("that is without the checks that were turned off.");
+    Lines.emplace_back("the checks that `--no-check` names were not made.");
   if (Covered.HadUntrackedPointers)
-    Lines.emplace_back("promises about pointers could not be checked in full, "
-                       "as after `inttoptr` or in optimized IR.");
+    Lines.emplace_back("attributes on pointers could not be fully checked, as "
+                       "happens after `inttoptr` or in optimized IR.");
   if (Covered.IsAllOptNone)
     Lines.emplace_back("but every function is `optnone`, as from clang -O0, so "
                        "most passes skipped them.");
@@ -144,11 +152,12 @@ std::vector<std::string> CoverageWriter::run() {
     addInputs();
     if (count(isOk))
       addSolver();
-    addUnreachedBlocks();
+    if (!IsBrief)
+      addUnreachedBlocks();
     if (Result.is(Verdict::Ok) && !Covered.WithAtomics.empty())
-      Lines.push_back("atomics such as those in " + Covered.WithAtomics +
-                      " ran on one thread, so an access that moved past one "
-                      "went unseen.");
+      Lines.push_back(
+          "code with atomics, such as " + Covered.WithAtomics +
+          ", ran on one thread, so a wrong reordering would not be detected.");
   }
   if (Covered.Inputs && Covered.PassExecutions && !Covered.Steps)
     Lines.push_back("no pass crashed, hung or left invalid IR in " +

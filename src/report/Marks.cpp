@@ -1,6 +1,6 @@
 #include "report/Marks.h"
 #include "report/Paint.h"
-#include "llvm/Demangle/Demangle.h"
+#include "support/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -51,8 +51,8 @@ std::string describePlace(const Location &Where) {
   if (Where.Line)
     Text += formatv(":{0}:{1}", Where.Line, Where.reportedColumn());
   if (!Where.Function.empty())
-    Text += Where.Compiled.empty() ? ", in @" + Where.Function
-                                   : ", in " + demangle(Where.Function);
+    Text += ", in " + (Where.Compiled.empty() ? displayName(Where.Function)
+                                              : demangledName(Where.Function));
   if (Where.Source && Where.Compiled.empty())
     Text += formatv(", from {0}:{1}:{2}", Where.Source->File,
                     Where.Source->Line, Where.Source->Column);

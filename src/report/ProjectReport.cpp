@@ -25,7 +25,7 @@ static std::string listOthers(const Cause &Group) {
                                 : "");
   };
   return countOf(Others.size(), "more file") +
-         (Others.size() == 1 ? " has" : " have") + " the like: " +
+         (Others.size() == 1 ? " has" : " have") + " the same problem: " +
          join(map_range(Others.take_front(MaxListed), Name), ", ") +
          (Others.size() > MaxListed ? ", and those in --format=json" : "");
 }
@@ -68,7 +68,7 @@ static std::vector<std::string> summarize(const Project &Whole) {
 
 void writeText(raw_ostream &OS, const Project &Whole) {
   std::vector<Cause> Causes = groupByCause(Whole);
-  // What is sure comes last, beside the verdict.
+  // Definite findings come last, beside the verdict.
   if (!Whole.IsStatic)
     std::ranges::sort(Causes, {}, [](const Cause &Group) {
       const FileResult &First = *Group.front().In;
@@ -85,7 +85,7 @@ void writeText(raw_ostream &OS, const Project &Whole) {
       Shown.Notes.push_back({listOthers(Group)});
     writeText(OS, Shown);
     if (!First.ToExplain.empty())
-      OS << "this gives the whole report:\n  "
+      OS << "for the whole report, run:\n  "
          << printable(shellCommand(First.ToExplain)) << '\n';
     OS << '\n';
   }
@@ -159,8 +159,7 @@ void writeSarif(raw_ostream &OS, const Project &Whole) {
     std::set<std::pair<StringRef, unsigned>> Marked;
     for (auto [In, Problem] : Group) {
       Finding Each = *Problem;
-      if (Each.Where->File.empty())
-        Each.Where = {.File = In->File, .Function = Each.Where->Function};
+      placeInFile(Each, In->File);
       if (Problem->Where->File.empty() ||
           Marked.emplace(Problem->Where->File, Problem->Where->Line).second)
         Findings.push_back(std::move(Each));

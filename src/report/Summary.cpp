@@ -1,5 +1,6 @@
 #include "report/Summary.h"
 #include "report/CoverageWords.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -10,14 +11,6 @@ using namespace llvm;
 namespace irwhy {
 
 using Sentences = std::vector<std::string>;
-
-void demangleWithin(std::string &Text) {
-  for (size_t At = 0; (At = Text.find("@_Z", At)) != std::string::npos; ++At) {
-    StringRef Name = StringRef(Text).substr(At + 1).take_while(
-        [](char C) { return isAlnum(C) || C == '_'; });
-    Text.replace(At, Name.size() + 1, demangle(Name));
-  }
-}
 
 /// What follows "inconclusive, because".
 static std::string describeReason(const Diagnosis &Result) {
@@ -34,22 +27,23 @@ static std::string describeReason(const Diagnosis &Result) {
   case Reason::CheckTurnedOff:
     return "a mistake whose check is turned off may be the cause";
   case Reason::OnlyTestFails:
-    return "a test cannot say whose fault it is";
+    return "a failing test does not show whether the pass or the input is at "
+           "fault";
   case Reason::PassPrecondition:
     return Result.Pass->Pass + " is not meant for such IR";
   case Reason::Nondeterminism:
     return (Subject.empty() ? "the input" : Subject) +
-           " may allow both behaviours";
+           " is nondeterministic, and may allow both behaviours";
   case Reason::InternalDifference:
-    return "nothing outside the module can tell, and a pass that sees all of "
-           "the module may make such a change";
+    return "the difference is not visible outside the module, and a pass that "
+           "sees the whole module may make such a change";
   case Reason::UncheckedAnnotation:
-    return "an annotation that no run can check may be false: " + Subject;
+    return "irwhy cannot check an annotation that may be false: " + Subject;
   case Reason::PassNotIsolated:
-    return Result.Pass ? "the pipeline goes wrong, but perhaps in another pass "
-                         "than " +
-                             Result.Pass->Pass
-                       : "the program changes, but no pass can be named";
+    return Result.Pass ? "the pipeline goes wrong, but " + Result.Pass->Pass +
+                             " may not be the pass that causes it"
+                       : "the program's behaviour changes, but that could not "
+                         "be traced to one pass";
   case Reason::FunctionsNotChecked:
     return Subject + " that the run did not call could not be checked";
   case Reason::FunctionNotReached:
@@ -62,7 +56,7 @@ static std::string describeReason(const Diagnosis &Result) {
     return "the two versions of " + Subject +
            " cannot be compared on every input";
   case Reason::InterfaceChanged:
-    return "what other modules see of " + Subject + " has changed";
+    return "the external interface of " + Subject + " has changed";
   case Reason::SolverDisagrees:
     return "the solver and the interpreter disagree about " + Subject;
   case Reason::StoppedAtMiscompile:
@@ -72,11 +66,11 @@ static std::string describeReason(const Diagnosis &Result) {
   case Reason::TooManyExecutions:
     return "with `--opt`, `--each` takes at most " + Subject;
   case Reason::UnusableTest:
-    return "the test cannot guide a search";
+    return "the test cannot be used to bisect the pipeline";
   case Reason::OnlyScriptDecides:
-    return "a script cannot say whose fault it is";
+    return "a script does not show whether a pass or the input is at fault";
   case Reason::NotRepeatable:
-    return "the fault does not always show";
+    return "the failure does not reproduce every time";
   case Reason::FileNotChecked:
     return "not every file could be checked";
   case Reason::BadInput:
@@ -95,12 +89,14 @@ static Sentences describeInconclusive(const Diagnosis &Result) {
                          "deleted a loop that never ends.");
     break;
   case Reason::TargetNotRun:
-    Lines.push_back("the trouble starts with " + Result.Pass->inWords() + ".");
+    Lines.push_back("the first pass after which it cannot be checked is " +
+                    Result.Pass->inWords() + ".");
     break;
   case Reason::OnlyTestFails:
     Lines.push_back(
         Result.Pass->Pass +
-        (HasSuspect ? " may only be exploiting a false promise in the input."
+        (HasSuspect ? " may be correct, and only rely on a false attribute or "
+                      "flag in the input."
                     : " may be wrong, or may exploit a mistake such as an "
                       "uninitialized read: removing attributes and flags did "
                       "not fix it."));
@@ -167,7 +163,7 @@ static Sentences describeInputBug(const Diagnosis &Result) {
   else if (Result.Exploited)
     Lines.push_back(describeExploitation(Result));
   if (Result.Skippable)
-    Lines.push_back("to look past it, add `--no-check=" +
+    Lines.push_back("to skip this check and go on, add `--no-check=" +
                     nameOf(*Result.Skippable).str() + "`.");
   return Lines;
 }
@@ -175,22 +171,23 @@ static Sentences describeInputBug(const Diagnosis &Result) {
 static Sentences describeFault(const Diagnosis &Result) {
   bool IsMiscompile = Result.is(Verdict::Miscompile);
   if (!Result.Pass && !IsMiscompile)
-    return {"the later version is not valid IR."};
+    return {"the transformed file is not valid IR."};
   if (!Result.Pass)
-    return {"the later version does not keep the meaning of the earlier.",
-            "on this input the earlier one is well defined, and cannot do "
-            "that."};
+    return {"the transformed function does not refine the original.",
+            "on this input the original has no undefined behaviour, and cannot "
+            "behave that way."};
 
   const Culprit &Pass = *Result.Pass;
   std::string Blame = "the fault is in " + Pass.Pass;
   if (const std::optional<StaleAnalyses> &Stale = Result.Stale)
-    return {Blame + ", not in this file.",
-            formatv("it changes {0}, and says that it preserved {1}.",
-                    Pass.Function.empty() ? "the IR" : "@" + Pass.Function,
-                    Stale->Names.empty() ? "the analyses"
-                                         : join(Stale->Names, " and ")),
-            Stale->UsedBy.Pass +
-                " then relies on that, and is right once it is computed anew."};
+    return {
+        Blame + ", not in this file.",
+        formatv("it changes {0}, and says that it preserved {1}.",
+                Pass.Function.empty() ? "the IR" : "@" + Pass.Function,
+                Stale->Names.empty() ? "the analyses"
+                                     : join(Stale->Names, " and ")),
+        Stale->UsedBy.Pass +
+            " then uses the stale result, and is correct if it is recomputed."};
   if (!IsMiscompile)
     return {Blame + ": it was given valid IR."};
   return {Blame + ", not in this file.",
@@ -201,19 +198,20 @@ static Sentences describeFault(const Diagnosis &Result) {
 static Sentences describeAccusation(const Diagnosis &Result) {
   Sentences Lines = describeFault(Result);
   if (Result.NeedsPipeline && !Result.Stale)
-    Lines.emplace_back("it does so only after the passes before it, perhaps "
-                       "through an analysis that they left.");
+    Lines.emplace_back("it fails only after the passes before it, perhaps "
+                       "because of an analysis that they cached.");
   if (Result.IsHiddenAtEnd)
-    Lines.emplace_back("the end of the pipeline does not show it, and the "
-                       "instructions above are as that pass was given them.");
+    Lines.emplace_back("later passes hide the difference; the instructions "
+                       "above are from the IR just before this pass.");
   if (Result.Covered.Steps)
-    Lines.emplace_back("the run of the program does not show it.");
+    Lines.emplace_back("it was found on a generated input; the run of the "
+                       "program is not affected.");
   if (any_of(Result.Functions, [](const CheckedFunction &Each) {
         return isAccusation(Each.Answer) &&
                Each.CalledBy == CheckedFunction::Caller::HarnessOnExternalCopy;
       }))
-    Lines.emplace_back("no caller led to that function, so it was made "
-                       "external and optimized again.");
+    Lines.emplace_back("no input reached that internal function, so it was "
+                       "made external and optimized again.");
   if (Result.Shown && !Result.Shown->TestFile.empty())
     Lines.push_back("`" + shellCommand({"lli", Result.Shown->TestFile}) +
                     "` runs both versions on this input, and fails.");
@@ -222,8 +220,8 @@ static Sentences describeAccusation(const Diagnosis &Result) {
   if (Result.Pass &&
       any_of(drop_begin(Result.Findings),
              [](const Finding &Each) { return Each.Level == Severity::Error; }))
-    Lines.emplace_back("the input also has a mistake of its own, which is no "
-                       "excuse for the pass.");
+    Lines.emplace_back("the input also has a mistake of its own, but that does "
+                       "not explain what the pass did.");
   return Lines;
 }
 
@@ -259,9 +257,23 @@ std::vector<std::string> summarize(const Diagnosis &Result) {
   if (Result.HasNothingToReduce)
     Lines.emplace_back(
         "so there is nothing to reduce, and no file was written.");
-  if (Result.IsFromSource)
-    for_each(Lines, demangleWithin);
+  for (std::string &Line : Lines)
+    Line = demangleWithin(Line);
   return Lines;
+}
+
+std::string summarize(const Life &Traced) {
+  std::string Executions = countOf(Traced.PassExecutions, "pass execution");
+  if (!Traced.Instruction)
+    return formatv("{0} of {1} changed {2}.",
+                   Traced.Events.empty() ? "none"
+                                         : utostr(Traced.Events.size()),
+                   Executions, displayName(Traced.Function));
+  if (Traced.Events.empty())
+    return "no pass changed it, in " + Executions + ".";
+  if (Traced.FinalText)
+    return "in the end it is `" + *Traced.FinalText + "`.";
+  return "its trace ends at " + Traced.Events.back().Pass.Pass + ".";
 }
 
 } // namespace irwhy

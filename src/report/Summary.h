@@ -3,7 +3,7 @@
 #ifndef IRWHY_REPORT_SUMMARY_H
 #define IRWHY_REPORT_SUMMARY_H
 
-#include "finding/Diagnosis.h"
+#include "finding/Life.h"
 
 namespace irwhy {
 
@@ -11,8 +11,8 @@ namespace irwhy {
 /// and what it leaves out.
 std::vector<std::string> summarize(const Diagnosis &Result);
 
-/// Replaces each mangled name, with its `@`, by what the source calls it.
-void demangleWithin(std::string &Text);
+/// The closing sentence of `trace`.
+std::string summarize(const Life &Traced);
 
 } // namespace irwhy
 

@@ -1,6 +1,7 @@
 #include "report/TextReport.h"
 #include "report/Paint.h"
 #include "report/Summary.h"
+#include "support/Demangle.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>
@@ -21,7 +22,10 @@ void writeDiff(raw_ostream &OS, const Twine &Heading,
       OS.changeColor(Line.starts_with("+")   ? Colour::GREEN
                      : Line.starts_with("-") ? Colour::RED
                                              : Colour::CYAN);
-    OS << StringRef(printable(shortened(Line))).rtrim();
+    // A hunk's header names its function. The other lines are IR.
+    std::string Text =
+        Line.starts_with("@@") ? demangleWithin(Line) : Line.str();
+    OS << StringRef(printable(shortened(Text))).rtrim();
     OS.resetColor() << '\n';
   }
   if (Diff.size() > MaxDiffLines)
@@ -90,7 +94,8 @@ void writeChange(raw_ostream &OS, const Diagnosis &Result) {
 
 void writeCounterexample(raw_ostream &OS, const Witness &Shown) {
   constexpr size_t MaxLines = 60;
-  paint(OS, Colour::SAVEDCOLOR, "on this input to @" + Shown.Function + ":");
+  paint(OS, Colour::SAVEDCOLOR,
+        "on this input to " + displayName(Shown.Function) + ":");
   OS << '\n';
   for (StringRef Line : ArrayRef(Shown.Lines).take_front(MaxLines))
     OS << "  " << printable(Line) << '\n';
@@ -106,7 +111,7 @@ void writeReduction(raw_ostream &OS, const Reduction &Reduced) {
      << formatv(", down from {0:N} in ", Reduced.InstructionsBefore)
      << countOf(Reduced.Attempts, "attempt") << '\n';
   if (!Reduced.IsComplete)
-    OS << "time ran out first; reduce that file to go on\n";
+    OS << "time ran out; to go on, run `irwhy reduce` on that file\n";
   if (!Reduced.BugReport.empty())
     OS << "the bug report is in " << printable(Reduced.BugReport) << '\n';
 }
@@ -176,7 +181,7 @@ void writeText(raw_ostream &OS, const Life &Traced) {
     writeDiff(OS,
               (Start->Line ? formatv("{0}:{1}", Start->File, Start->Line).str()
                            : Start->File) +
-                  ", in @" + Traced.Function + ":",
+                  ", in " + displayName(Traced.Function) + ":",
               {"   " + StringRef(Start->Text).trim().str()});
   for (const Life::Event &Each : Traced.Events)
     writeDiff(OS,

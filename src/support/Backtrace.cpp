@@ -1,5 +1,5 @@
 #include "support/Backtrace.h"
-#include "llvm/Demangle/Demangle.h"
+#include "support/Demangle.h"
 #include <csignal>
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -35,7 +35,7 @@ std::vector<std::string> Backtrace::names() const {
     Dl_info Info{};
     if (Names.size() < MaxNames && dladdr(Address, &Info) &&
         StringRef(Info.dli_sname).starts_with("_Z"))
-      Names.push_back(demangle(Info.dli_sname));
+      Names.push_back(demangledName(Info.dli_sname));
   }
   return Names;
 }

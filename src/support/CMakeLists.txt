@@ -1,6 +1,7 @@
 irwhy_library(irwhySupport
   Backtrace.cpp
   Child.cpp
+  Demangle.cpp
   Diff.cpp
   Files.cpp
   Log.cpp

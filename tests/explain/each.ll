@@ -8,7 +8,7 @@
 ; RUN: %exits 1 %{hidden} --each | FileCheck %s --check-prefix=EACH
 ; EACH: error[miscompile]: after planted-wrong-fold (1st run on @mix), @mix returns 1 in place of 0
 ; EACH: the fault is in planted-wrong-fold
-; EACH: the end of the pipeline does not show it
+; EACH: later passes hide the difference
 ; EACH: -passes=planted-wrong-fold -S
 
 ; The answer does not depend on the number of cores.

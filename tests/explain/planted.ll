@@ -62,7 +62,7 @@
 
 ; RUN: %if !sanitized %{ %{blame} -passes=planted-memory-hog --max-pass-memory=300M --max-pass-time=60 | FileCheck %s --check-prefix=HOG %}
 ; HOG: error[pass-out-of-memory]: planted-memory-hog (1st run on @mix)
-; HOG: this command eats memory
+; HOG: this command runs out of memory
 
 ; A later pass that repairs the damage does not hide it.
 ; RUN: %{blame} -passes=planted-broken-ssa,instcombine | FileCheck %s --check-prefix=SSA -DPASS=planted-broken-ssa

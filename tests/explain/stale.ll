@@ -7,7 +7,7 @@
 ; CHECK:      what planted-split-keeps-cfg changed:
 ; CHECK:      verdict: the fault is in planted-split-keeps-cfg, not in this file.
 ; CHECK-NEXT: it changes @publish, and says that it preserved DominatorTreeAnalysis.
-; CHECK-NEXT: instcombine then relies on that
+; CHECK-NEXT: instcombine then uses the stale result
 ; CHECK:      the IR just before instcombine is in
 ; CHECK:      running instcombine alone on the saved file does not reproduce it
 

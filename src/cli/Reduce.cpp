@@ -1,4 +1,8 @@
-#include "cli/Reduction.h"
+// `irwhy reduce`.
+
+#include "cli/Commands.h"
+#include "cli/Diagnose.h"
+#include "cli/Inputs.h"
 #include "report/BugReport.h"
 #include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
@@ -7,8 +11,10 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-Expected<Diagnosis> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
-                                  const Invocation &Args) {
+/// Writes the reduced file, and the bug report if one is asked for.
+static Expected<Diagnosis> reduceToFiles(const InputFile &Input,
+                                         const OptFlags &Flags,
+                                         const Invocation &Args) {
   ReduceOptions Options = Args.Reducing;
   Options.Output = Args.Output;
   if (!Options.Script.empty() && Args.Rest.size() != Flags.Files.size())
@@ -21,6 +27,7 @@ Expected<Diagnosis> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
   if (sys::fs::equivalent(Args.BugReport, Reduced))
     return badUsage("`--report` would overwrite the reduced IR in " + Reduced,
                     "name another file");
+  demangleNames(*Result);
   std::string Markdown;
   raw_string_ostream OS(Markdown);
   writeBugReport(OS, *Result);
@@ -29,6 +36,21 @@ Expected<Diagnosis> reduceToFiles(const InputFile &Input, const OptFlags &Flags,
                     "the reduced IR is in " + Reduced);
   Result->Reduced->BugReport = Args.BugReport;
   return Result;
+}
+
+Expected<Answer> reduceCommand(Invocation &Args) {
+  Expected<OptFlags> Flags = prepareOptions(Args);
+  if (!Flags)
+    return Flags.takeError();
+  Expected<InputFile> Input = loadProgram(*Flags, Args);
+  if (!Input)
+    return Input.takeError();
+  Expected<Diagnosis> Result = diagnoseInput(*Input, *Flags, Args, [&] {
+    return reduceToFiles(*Input, *Flags, Args);
+  });
+  if (!Result)
+    return Result.takeError();
+  return Answer{ReduceAnswer{std::move(*Result)}};
 }
 
 } // namespace irwhy::cli

@@ -1,0 +1,61 @@
+// `irwhy compare`.
+
+#include "cli/Commands.h"
+#include "cli/Diagnose.h"
+#include "cli/Html.h"
+#include "cli/Inputs.h"
+#include "ir/Print.h"
+#include "refine/Pairing.h"
+#include "support/Log.h"
+
+using namespace llvm;
+
+namespace irwhy::cli {
+
+static Expected<Diagnosis>
+compareTwo(const InputFile &Src, const InputFile &Tgt, const Invocation &Args) {
+  if (!Src.isValid())
+    return diagnoseInvalid(Src);
+  if (&Src != &Tgt)
+    return compareInputs(Src, Tgt, Args.Options);
+  auto IsChosenPair = [&](const Function &F) {
+    const std::vector<std::string> &Names = Args.Options.Functions;
+    const Function *Target = refine::targetOfPair(F);
+    return Target && (namesAll(Names) || is_contained(Names, F.getName()) ||
+                      is_contained(Names, Target->getName()));
+  };
+  if (none_of(Src.Loaded->module(), IsChosenPair))
+    return badUsage(
+        Src.Loaded->name() + " defines no such pair as @src and @tgt" +
+            (namesAll(Args.Options.Functions) ? ""
+                                              : " that `--function` names"),
+        "give two files, or one that has @src and @tgt, or "
+        "@srcNAME and @tgtNAME");
+  return compareModules(*Src.Loaded, *Src.Loaded, Args.Options);
+}
+
+Expected<Answer> compareCommand(Invocation &Args) {
+  Expected<OptFlags> Flags = prepareOptions(Args);
+  if (!Flags)
+    return Flags.takeError();
+  if (Flags->Files.empty() || Flags->Files.size() > 2)
+    return badUsage("`compare` takes two files, or one that has @src and @tgt",
+                    "write `irwhy compare before.ll after.ll`");
+  SmallVector<InputFile, 2> Inputs;
+  for (const std::string &Path : Flags->Files)
+    if (Error Failure =
+            load(Path, *Flags, Args).moveInto(Inputs.emplace_back()))
+      return Failure;
+  if (Error Failure = checkNames(Inputs.front(), Args))
+    return Failure;
+  verbose::Question Logged("compare the functions");
+  Expected<Diagnosis> Result = compareTwo(Inputs.front(), Inputs.back(), Args);
+  if (!Result)
+    return Result.takeError();
+  Logged.answer(nameOf(Result->verdict()));
+  finishDiagnosis(*Result, Inputs.front());
+  Attachment Page = pageOfCompare(*Result, Inputs.front(), Inputs.back(), Args);
+  return Answer{std::move(*Result), std::move(Page)};
+}
+
+} // namespace irwhy::cli

@@ -1,0 +1,72 @@
+#include "cli/Diagnose.h"
+#include "exec/Interpreter.h"
+#include "pipeline/Requirements.h"
+#include "support/Log.h"
+#include "support/Progress.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace irwhy::cli {
+
+/// \p IsEchoed is whether the user sees the program's own prompts.
+static std::string readStandardInput(bool IsEchoed) {
+  constexpr size_t ChunkBytes = 65536;
+  progress::hide();
+  outs().flush();
+  if (!IsEchoed && sys::Process::StandardInIsUserInput())
+    errs() << "the program reads its input (Ctrl-D ends it): ";
+  std::string Bytes(ChunkBytes, '\0');
+  Bytes.resize(
+      expectedToOptional(sys::fs::readNativeFile(sys::fs::getStdinHandle(),
+                                                 {Bytes.data(), Bytes.size()}))
+          .value_or(0));
+  return Bytes;
+}
+
+/// Tells how to go on past the first finding, where there is a way.
+static void offerToSkip(Diagnosis &Result) {
+  if (Result.verdict() == Verdict::InputBug &&
+      is_contained(optionalChecks(), Result.Findings.front().Kind) &&
+      Result.Findings.front().Kind != Code::UninitializedLoad)
+    Result.Skippable = Result.Findings.front().Kind;
+}
+
+void finishDiagnosis(Diagnosis &Result, const InputFile &Input) {
+  if (Input.isValid() && !Result.Reduced)
+    append_range(Result.Findings, Input.Findings);
+  if (!Result.Reduced)
+    offerToSkip(Result);
+  demangleNames(Result);
+}
+
+Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
+                                  Invocation &Args,
+                                  function_ref<Expected<Diagnosis>()> Engine) {
+  verbose::Question Logged(
+      (Args.runsPasses() ? "find the verdict on " : "run ") +
+      Input.Loaded->name());
+  exec::RunOptions &Run = Args.Options.Run;
+  if (Input.isValid() && Args.runsPasses())
+    if (Error Failure = checkRequirements(Input.Loaded->module(), Flags))
+      return Failure;
+  if ((Input.isValid() || Args.runsPasses()) &&
+      is_contained(Args.Given, "entry"))
+    if (std::optional<Finding> Problem =
+            exec::checkEntry(*Input.Loaded, Run.Entry))
+      return badUsage(Problem->Message, Problem->Help);
+  exec::InputTape Stdin([&] { return readStandardInput(bool(Run.Echo)); });
+  SaveAndRestore Reading(Run.Input, &Stdin);
+  Run.Arguments = {Input.Loaded->name().str()};
+  append_range(Run.Arguments, Args.ProgramArguments);
+  Expected<Diagnosis> Result = Engine();
+  if (Result) {
+    finishDiagnosis(*Result, Input);
+    Logged.answer(nameOf(Result->verdict()));
+  }
+  return Result;
+}
+
+} // namespace irwhy::cli
