@@ -1,5 +1,10 @@
-#include "cli/Fields.h"
+// `irwhy fields`: reads each file in a child, and adds up what they find.
+
+#include "cli/Commands.h"
+#include "cli/CompilerFlags.h"
+#include "cli/Html.h"
 #include "cli/Inputs.h"
+#include "cli/Installed.h"
 #include "fields/CountFile.h"
 #include "fields/UnitBuilder.h"
 #include "finding/Archive.h"
@@ -18,9 +23,9 @@ namespace irwhy::cli {
 namespace {
 
 /// Files that cannot be read are left out, and the rest are still counted.
-class Counting {
+class FieldCounter {
 public:
-  explicit Counting(const Invocation &Args) : Args(Args) {}
+  explicit FieldCounter(const Invocation &Args) : Args(Args) {}
 
   Expected<Usage> run(ArrayRef<CompileCommand> Files);
 
@@ -62,7 +67,7 @@ static Expected<InputFile> compile(const CompileCommand &File,
   return parse(*Bitcode, File.File);
 }
 
-void Counting::work(const CompileCommand &File, raw_ostream &Output) const {
+void FieldCounter::work(const CompileCommand &File, raw_ostream &Output) const {
   Expected<InputFile> Input = isSourceFile(File.File)
                                   ? compile(File, Args)
                                   : parseSavedFile(Next, parse);
@@ -75,7 +80,7 @@ void Counting::work(const CompileCommand &File, raw_ostream &Output) const {
   BuryPointer(std::move(Input->Loaded));
 }
 
-void Counting::add(StringRef Contents, StringRef Name) {
+void FieldCounter::add(StringRef Contents, StringRef Name) {
   Expected<std::vector<Unit>> Units = readCountFile(Contents, Name);
   if (!Units)
     return Errors.push_back(findingOf(Units.takeError()));
@@ -85,7 +90,7 @@ void Counting::add(StringRef Contents, StringRef Name) {
   ++Counted;
 }
 
-bool Counting::needsChild(const CompileCommand &File) {
+bool FieldCounter::needsChild(const CompileCommand &File) {
   if (isSourceFile(File.File))
     return true;
   if (Error Failure = readSavedFile(File.File).moveInto(Next)) {
@@ -98,7 +103,7 @@ bool Counting::needsChild(const CompileCommand &File) {
   return false;
 }
 
-void Counting::take(const CompileCommand &File, const ChildResult &Child) {
+void FieldCounter::take(const CompileCommand &File, const ChildResult &Child) {
   if (Child.succeeded() && isCountFile(Child.Output))
     return add(Child.Output, File.File);
   Errors.push_back(
@@ -110,7 +115,7 @@ void Counting::take(const CompileCommand &File, const ChildResult &Child) {
               .Help = "`irwhy check` says whether the file is damaged"}));
 }
 
-Expected<Usage> Counting::run(ArrayRef<CompileCommand> Files) {
+Expected<Usage> FieldCounter::run(ArrayRef<CompileCommand> Files) {
   std::vector<const CompileCommand *> Started;
   size_t Seen = 0, Done = 0;
   auto Prepare = [&] {
@@ -165,7 +170,7 @@ static Error keepNamed(Usage &Result, ArrayRef<std::string> Patterns) {
   return Error::success();
 }
 
-Expected<Usage> countFields(const Invocation &Args) {
+static Expected<Usage> countFields(const Invocation &Args) {
   if (Args.Rest.empty())
     return badUsage(
         "no file was given",
@@ -182,13 +187,26 @@ Expected<Usage> countFields(const Invocation &Args) {
     return badUsage(
         "`--optimized` is for clang, but no C or C++ file was given",
         "IR and count files are counted as they are");
-  verbose::Question Step("count the accesses in " +
-                         countOf(Files.size(), "file"));
-  Expected<Usage> Result = Counting(Args).run(Files);
+  verbose::Question Logged("count the accesses in " +
+                           countOf(Files.size(), "file"));
+  Expected<Usage> Result = FieldCounter(Args).run(Files);
   if (Result && !Args.Fields.Structs.empty())
     if (Error Failure = keepNamed(*Result, Args.Fields.Structs))
       return Failure;
   return Result;
+}
+
+Expected<Answer> fieldsCommand(Invocation &Args) {
+  if (Args.Fields.WantsFlags)
+    return lineAnswer(countingFlags(Args));
+  // This moves clang's flags out of Args.Rest, which leaves the files.
+  if (Error Failure = readFlags(Args).takeError())
+    return Failure;
+  Expected<Usage> Used = countFields(Args);
+  if (!Used)
+    return Used.takeError();
+  Attachment Page = pageOfFields(*Used, Args);
+  return Answer{std::move(*Used), std::move(Page)};
 }
 
 } // namespace irwhy::cli

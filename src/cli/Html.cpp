@@ -12,8 +12,7 @@ static PageContext backdropOf(ArrayRef<const InputFile *> Inputs,
                               const Invocation &Args) {
   PageContext Around{{"irwhy"}};
   if (Args.NamesCommand)
-    Around.Command.push_back(
-        allCommands()[to_underlying(Args.Which)].Name.str());
+    Around.Command.push_back(Args.Command->Name.str());
   for (ArrayRef<std::string> Phrase : Args.Phrases)
     append_range(Around.Command, Phrase);
   for (const InputFile *Input : Inputs) {
@@ -46,11 +45,11 @@ Expected<Attachment> pageOfExplain(const Diagnosis &Result,
                                    const Invocation &Args) {
   if (Args.Html.empty())
     return Attachment();
-  Expected<Timeline> Steps =
+  Expected<Timeline> Changes =
       listPassChanges(Input, Flags, Args.Options, Result);
-  if (!Steps)
-    return Steps.takeError();
-  return render(Args, Result, *Steps, backdropOf({&Input}, Args));
+  if (!Changes)
+    return Changes.takeError();
+  return render(Args, Result, *Changes, backdropOf({&Input}, Args));
 }
 
 Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,

@@ -13,8 +13,7 @@ namespace irwhy::cli {
 
 std::string shardPath(const Invocation &Args) {
   SmallString<128> Path(Args.Options.SaveDirectory);
-  sys::path::append(Path, formatv("{0}-{1}-of-{2}{3}",
-                                  allCommands()[to_underlying(Args.Which)].Name,
+  sys::path::append(Path, formatv("{0}-{1}-of-{2}{3}", Args.Command->Name,
                                   Args.ShardIndex.value_or(1), Args.ShardCount,
                                   project::ShardExtension));
   return std::string(Path);
@@ -52,7 +51,7 @@ static Error checkDestination(StringRef Option, StringRef Path,
   if (const std::string *Other = findSameFile(Path, Taken))
     return badUsage("`" + Option + "` would overwrite " + *Other,
                     "name another file");
-  // Its own name was forgotten, and it has taken the next word.
+  // Catch `--html prog.ll`, where the user forgot to name the page.
   if (Option == "--html" &&
       (Path.starts_with('-') || isSourceFile(Path) || isIRFile(Path) ||
        Path.ends_with(".json") || Path.ends_with(".fields")))
@@ -63,7 +62,7 @@ static Error checkDestination(StringRef Option, StringRef Path,
 }
 
 Error checkOutputs(const Invocation &Args) {
-  bool Prints = Args.Which == Command::Flatten && Args.Output == "-";
+  bool Prints = Args.takes(Group::Flatten) && Args.Output == "-";
   const std::pair<StringRef, StringRef> Outputs[] = {
       {"--emit-test", Args.Options.TestFile},
       {"-o", Prints ? StringRef() : Args.Output},
@@ -82,7 +81,8 @@ Error checkOutputs(const Invocation &Args) {
 
 void removeOldReports(const Invocation &Args) {
   // The command may be mistyped, and name a file of the user's own. So a file
-  // goes only if it has the text that all of its kind have.
+  // is removed only if it contains text that irwhy always writes in such a
+  // report.
   const std::pair<std::string, StringRef> Reports[] = {
       {Args.Html, "</code><span>irwhy "},
       {Args.BugReport, "\n## Why it is wrong\n"},

@@ -1,8 +1,9 @@
-// Each file is read and judged in a child of its own, so none can cost the
-// answers for the others.
+// Each file is read and checked in its own child process, so that a crash on
+// one file does not lose the results for the others.
 
 #include "cli/Project.h"
 #include "check/Check.h"
+#include "cli/Diagnose.h"
 #include "cli/Inputs.h"
 #include "cli/Outputs.h"
 #include "finding/Archive.h"
@@ -23,62 +24,62 @@ using namespace irwhy::project;
 namespace irwhy::cli {
 namespace {
 
-class Examination {
+class ProjectRunner {
 public:
-  Examination(const OptFlags &Flags, Invocation &Args,
-              ArrayRef<ProjectFile> All)
-      : Flags(Flags), Args(Args), All(All) {}
+  ProjectRunner(const OptFlags &Flags, Invocation &Args,
+                ArrayRef<ProjectFile> All, bool IsStatic)
+      : Flags(Flags), Args(Args), All(All), IsStatic(IsStatic) {}
 
   Expected<std::vector<FileResult>> run();
 
 private:
-  bool isStatic() const { return Args.Which == Command::Check; }
-  Expected<Diagnosis> judge(const ProjectFile &File) const;
+  Expected<Diagnosis> diagnose(const ProjectFile &File) const;
   FileResult examine(size_t Position) const;
-  FileResult explainDeath(size_t Position, const ChildResult &Child) const;
-  FileResult resultOf(size_t Position, Expected<Diagnosis> Judged) const;
+  FileResult describeLostChild(size_t Position, const ChildResult &Child) const;
+  FileResult resultOf(size_t Position, Expected<Diagnosis> Found) const;
 
   const OptFlags &Flags;
   Invocation &Args;
   ArrayRef<ProjectFile> All;
+  bool IsStatic;
 };
 
-Expected<Diagnosis> Examination::judge(const ProjectFile &File) const {
+Expected<Diagnosis> ProjectRunner::diagnose(const ProjectFile &File) const {
   // The limits for reading in this child would hold for the passes too.
-  Expected<InputFile> Input =
-      loadFile(File, Flags, Args,
-               isStatic() && isInChild() ? loadInChild : loadContents);
+  Expected<InputFile> Input = loadFile(
+      File, Flags, Args, IsStatic && isInChild() ? loadInChild : loadContents);
   if (!Input)
     return Input.takeError();
-  if (!isStatic())
-    return judgeInput(*Input, Flags, Args);
+  if (!IsStatic)
+    return diagnoseInput(*Input, Flags, Args,
+                         [&] { return explain(*Input, Flags, Args.Options); });
 
   std::vector<Finding> Findings =
       checkInput(*Input, {Args.Options.Unchecked, Args.Errors});
-  if (Input->Loaded->isFromSource())
-    for_each(Findings, demangleNames);
+  for (Finding &Each : Findings)
+    demangleNames(Each);
   // A child is about to end, and taking a module apart is slow.
   if (isInChild())
     BuryPointer(std::move(Input->Loaded));
   return diagnoseFindings(std::move(Findings), 1);
 }
 
-FileResult Examination::resultOf(size_t Position,
-                                 Expected<Diagnosis> Judged) const {
+FileResult ProjectRunner::resultOf(size_t Position,
+                                   Expected<Diagnosis> Found) const {
   const ProjectFile &File = All[Position];
   FileResult Result{File.Command.File, Position};
-  if (!Judged) {
-    Result.Findings = {findingOf(Judged.takeError())};
+  if (!Found) {
+    Result.Findings = {findingOf(Found.takeError())};
     return Result;
   }
-  Result.Answer = Judged->verdict();
-  Result.Why = Judged->reason();
-  Result.Findings = Judged->Findings;
-  if (isStatic())
+  Result.Answer = Found->verdict();
+  Result.Why = Found->reason();
+  Result.Findings = Found->Findings;
+  if (IsStatic)
     return Result;
-  Result.IsProved = Judged->evidence() == Evidence::Proved;
-  Result.Summary = summarize(*Judged);
-  Result.Pass = std::move(Judged->Pass);
+  Result.IsProved = Found->evidence() == Evidence::Proved;
+  Result.Summary = summarize(*Found);
+  Result.Pass = std::move(Found->Pass);
   std::vector<std::string> First = {"explain", Result.File.starts_with('-')
                                                    ? "./" + Result.File
                                                    : Result.File};
@@ -91,16 +92,17 @@ FileResult Examination::resultOf(size_t Position,
   return Result;
 }
 
-FileResult Examination::examine(size_t Position) const {
-  return resultOf(Position, judge(All[Position]));
+FileResult ProjectRunner::examine(size_t Position) const {
+  return resultOf(Position, diagnose(All[Position]));
 }
 
-FileResult Examination::explainDeath(size_t Position,
-                                     const ChildResult &Child) const {
+FileResult ProjectRunner::describeLostChild(size_t Position,
+                                            const ChildResult &Child) const {
   const ProjectFile &File = All[Position];
   bool WasKilled = Child.How == ChildResult::Ending::Killed;
-  // It may have been LLVM's reader, for which there are better words.
-  if (isStatic() && !WasKilled)
+  // If it was LLVM's reader that crashed, loading the file gives a better
+  // message.
+  if (IsStatic && !WasKilled)
     if (Expected<InputFile> Input = loadFile(File, Flags, Args); !Input)
       return resultOf(Position, Input.takeError());
   Finding Problem{
@@ -121,13 +123,13 @@ bool needsParent(const ProjectFile &File) {
          File.Command.File == "/dev/stdin";
 }
 
-Expected<std::vector<FileResult>> Examination::run() {
+Expected<std::vector<FileResult>> ProjectRunner::run() {
   std::vector<size_t> Own;
   for (auto [Position, File] : enumerate(All))
     if (File.shardAmong(Args.ShardCount) == Args.ShardIndex.value_or(1))
       Own.push_back(Position);
 
-  // A flag that is wrong is so for each file, and need not be tried on all.
+  // A bad flag fails on every file, so stop after the first few.
   constexpr size_t EnoughRefusals = 4;
   std::vector<FileResult> Results;
   size_t Started = 0, Refusals = 0;
@@ -148,7 +150,7 @@ Expected<std::vector<FileResult>> Examination::run() {
     std::optional<FileResult> Sent = receive<FileResult>(Child.Output);
     Results.push_back(needsParent(All[Position]) ? examine(Position)
                       : Sent ? std::move(*Sent)
-                             : explainDeath(Position, Child));
+                             : describeLostChild(Position, Child));
     verbose::say(Results.back().File + ": " +
                  (Results.back().wasRead() ? nameOf(Results.back().Answer)
                                            : "not read"));
@@ -182,7 +184,8 @@ bool namesProject(ArrayRef<std::string> Files, const Invocation &Args) {
          (Files.size() > 1 && all_of(Files, isIRFile));
 }
 
-static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
+static Error checkUsage(const OptFlags &Flags, const Invocation &Args,
+                        bool IsStatic) {
   if (Flags.Files.empty())
     return badUsage("no file was given",
                     "name a file, a folder or a compile_commands.json");
@@ -193,7 +196,8 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
                          ? "--function"
                          : "";
   if (!ForOne.empty())
-    return badUsage("`" + ForOne + "` is for one file, and these are many",
+    return badUsage("`" + ForOne +
+                        "` works on one file, but several were given",
                     "leave it out; the report gives the command for each file");
   // A folder is read without what is saved in it.
   if (is_contained(Args.Given, "save-dir") && !Args.ShardIndex &&
@@ -202,7 +206,7 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
     return badUsage(
         "`--save-dir` would do nothing, since here only `--shard` saves a file",
         "leave it out");
-  if (Args.Which == Command::Explain && count_if(Flags.Files, isSourceFile) > 1)
+  if (!IsStatic && count_if(Flags.Files, isSourceFile) > 1)
     return badUsage("C and C++ files that are named are linked into one "
                     "program, which cannot be split or mixed with a folder",
                     "name their folder, or its compile_commands.json");
@@ -212,17 +216,15 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Args) {
 /// What the shards of one run have in common.
 static std::string commandOfShards(const OptFlags &Flags,
                                    const Invocation &Args) {
-  std::vector<std::string> First = {
-      allCommands()[to_underlying(Args.Which)].Name.str()};
+  std::vector<std::string> First = {Args.Command->Name.str()};
   append_range(First, map_range(Flags.Files, nearbyPath));
   return shellCommand(ArrayRef(retype(Args, First, Flags.Files)).drop_front());
 }
 
-Expected<Project> examineProject(const OptFlags &Flags, Invocation &Args,
-                                 Attachment &ToSave) {
-  if (Error Failure = checkUsage(Flags, Args))
+Expected<Answer> examineProject(const OptFlags &Flags, Invocation &Args,
+                                bool IsStatic) {
+  if (Error Failure = checkUsage(Flags, Args, IsStatic))
     return Failure;
-  bool IsStatic = Args.Which == Command::Check;
   std::string Path = shardPath(Args);
   Expected<ProjectFiles> Found = listFiles(
       Flags.Files, Args, std::exchange(Args.Options.SaveDirectory, ""));
@@ -230,21 +232,30 @@ Expected<Project> examineProject(const OptFlags &Flags, Invocation &Args,
     return Found.takeError();
   Args.Options.TriesCommands = false;
   Project Whole{.IsStatic = IsStatic, .Remarks = Found->Remarks};
-  if (Error Failure =
-          Examination(Flags, Args, Found->All).run().moveInto(Whole.Files))
+  if (Error Failure = ProjectRunner(Flags, Args, Found->All, IsStatic)
+                          .run()
+                          .moveInto(Whole.Files))
     return Failure;
+  Attachment ToSave;
   if (Args.ShardIndex) {
     ToSave = {"the shard's report", Path,
               writeShard({*Args.ShardIndex, Args.ShardCount,
                           commandOfShards(Flags, Args), fingerprint(Found->All),
                           Whole})};
-    Whole.Remarks.push_back(formatv("that is shard {0} of {1} alone.",
+    Whole.Remarks.push_back(formatv("this covers only shard {0} of {1}.",
                                     *Args.ShardIndex, Args.ShardCount));
   }
-  return Whole;
+  return Answer{std::move(Whole), std::move(ToSave)};
 }
 
-Expected<Project> mergeShards(const Invocation &Args) {
+Expected<Answer> checkCommand(Invocation &Args) {
+  Expected<OptFlags> Flags = prepareOptions(Args);
+  if (!Flags)
+    return Flags.takeError();
+  return examineProject(*Flags, Args, /*IsStatic=*/true);
+}
+
+Expected<Answer> mergeCommand(Invocation &Args) {
   std::vector<std::string> Paths;
   for (const std::string &Named : Args.Rest) {
     Expected<std::vector<std::string>> Found =
@@ -261,7 +272,7 @@ Expected<Project> mergeShards(const Invocation &Args) {
                     "folder that has them");
   std::vector<std::pair<std::string, Shard>> Shards;
   for (const std::string &Path : Paths) {
-    verbose::Question Step("read " + Path);
+    verbose::Question Logged("read " + Path);
     Expected<SavedFile> Saved = readSavedFile(Path);
     if (!Saved)
       return Saved.takeError();
@@ -270,7 +281,10 @@ Expected<Project> mergeShards(const Invocation &Args) {
       return Read.takeError();
     Shards.emplace_back(Saved->Name, std::move(*Read));
   }
-  return merge(std::move(Shards));
+  Expected<Project> Whole = merge(std::move(Shards));
+  if (!Whole)
+    return Whole.takeError();
+  return Answer{std::move(*Whole)};
 }
 
 } // namespace irwhy::cli

@@ -35,7 +35,7 @@ bool explainPasting(const Failure &At, Finding &Result) {
                             strictConversion) != conversionOK)
       Character = At.Rest.bytes_begin()[0];
     Result.Message =
-        formatv("the character U+{0:X-4} cannot stand here", Character);
+        formatv("the character U+{0:X-4} is not allowed here", Character);
     Result.Help = "web pages and word processors replace spaces and quotes "
                   "with ones that look alike; type this one again";
   } else if (At.Rest.starts_with("\033[")) {
@@ -88,7 +88,7 @@ bool explainOtherRelease(const Failure &At, Finding &Result) {
   return true;
 }
 
-void explainCommonSlip(const Failure &At, Finding &Result) {
+void explainCommonMistake(const Failure &At, Finding &Result) {
   if (At.Complaint == "expected instruction opcode" &&
       (At.Word.starts_with("}") ||
        At.Rest.substr(At.Word.size()).starts_with(":")))
@@ -126,7 +126,7 @@ Finding explainParseError(const SMDiagnostic &Problem, StringRef Text) {
                   .Length = unsigned(At.Word.size())};
   if (!explainPasting(At, Result) && !explainCutShort(At, Result) &&
       !explainOtherRelease(At, Result))
-    explainCommonSlip(At, Result);
+    explainCommonMistake(At, Result);
   return Result;
 }
 

@@ -33,7 +33,7 @@ constexpr Rule Rules[] = {
      "defined here"},
     {"Only PHI nodes may reference their own value",
      "an instruction uses its own result",
-     "a value cannot be updated; carry it round the loop with a `phi`"},
+     "a value cannot be updated; carry it around the loop with a `phi`"},
     {"PHINode should have one entry for each predecessor",
      "a phi does not have exactly one entry for each branch into its block",
      "add or remove entries until they match the branches"},
@@ -148,7 +148,7 @@ private:
 /// Of instructions that print alike, the one that \p Broken is about. After a
 /// definition, that is a use which the definition does not reach.
 const Value *chooseAmong(ArrayRef<const Value *> Alike, const Complaint &Broken,
-                         ArrayRef<Complaint> Earlier) {
+                         ArrayRef<Complaint> Previous) {
   const Rule *Known = findRule(Broken.Text);
   std::optional<DominatorTree> Tree;
   if (Alike.size() > 1 && Known && !Known->DefinitionLabel.empty() &&
@@ -158,7 +158,7 @@ const Value *chooseAmong(ArrayRef<const Value *> Alike, const Complaint &Broken,
   for (const Value *Each : Alike) {
     bool IsReached =
         Tree && Tree->dominates(Broken.Values.front(), cast<Instruction>(Each));
-    bool IsReported = any_of(Earlier, [&](const Complaint &Other) {
+    bool IsReported = any_of(Previous, [&](const Complaint &Other) {
       return Other.Text == Broken.Text && is_contained(Other.Values, Each);
     });
     if (!IsReached && !IsReported)
@@ -269,7 +269,7 @@ std::vector<Finding> verifyInput(const LoadedModule &Input) {
   if (Findings.size() > MaxFindings) {
     Findings.pop_back();
     Findings.back().Notes.push_back(
-        {"the verifier has more errors, which show once these are mended"});
+        {"the verifier has more errors, which will show once these are fixed"});
   }
   return Findings;
 }

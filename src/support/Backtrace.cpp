@@ -1,5 +1,5 @@
 #include "support/Backtrace.h"
-#include "llvm/Demangle/Demangle.h"
+#include "support/Demangle.h"
 #include <csignal>
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -9,8 +9,8 @@ using namespace llvm;
 namespace irwhy {
 
 void Backtrace::recordCrashes() {
-  static Backtrace *Wanted;
-  Wanted = this;
+  static Backtrace *Recorded;
+  Recorded = this;
   // The handler needs a stack of its own after a stack overflow.
   static std::array<char, 65536> Stack;
   stack_t Alternate{
@@ -20,8 +20,8 @@ void Backtrace::recordCrashes() {
   struct sigaction Action{};
   Action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
   Action.sa_handler = [](int Signal) {
-    Wanted->Size =
-        backtrace(Wanted->Addresses.data(), Wanted->Addresses.size());
+    Recorded->Size =
+        backtrace(Recorded->Addresses.data(), Recorded->Addresses.size());
     raise(Signal);
   };
   for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
@@ -35,7 +35,7 @@ std::vector<std::string> Backtrace::names() const {
     Dl_info Info{};
     if (Names.size() < MaxNames && dladdr(Address, &Info) &&
         StringRef(Info.dli_sname).starts_with("_Z"))
-      Names.push_back(demangle(Info.dli_sname));
+      Names.push_back(demangledName(Info.dli_sname));
   }
   return Names;
 }

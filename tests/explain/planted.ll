@@ -62,9 +62,9 @@
 
 ; RUN: %if !sanitized %{ %{blame} -passes=planted-memory-hog --max-pass-memory=300M --max-pass-time=60 | FileCheck %s --check-prefix=HOG %}
 ; HOG: error[pass-out-of-memory]: planted-memory-hog (1st run on @mix)
-; HOG: this command eats memory
+; HOG: this command runs out of memory
 
-; A later pass that mends the damage does not hide it.
+; A later pass that repairs the damage does not hide it.
 ; RUN: %{blame} -passes=planted-broken-ssa,instcombine | FileCheck %s --check-prefix=SSA -DPASS=planted-broken-ssa
 ; Nor does a pass get away with saying that it changed nothing.
 ; RUN: %{blame} -passes=dce,planted-secret-ssa,dce,planted-crash | FileCheck %s --check-prefix=SSA -DPASS=planted-secret-ssa
