@@ -231,7 +231,7 @@ struct Script final : RefinementOracle {
             : Letter == 'u'                               ? Refinement::Unknown
                                                           : Refinement::Holds};
   }
-  bool failsOnSecondLook(const Version &Tgt) override {
+  bool failsWithOtherChoices(const Version &Tgt) override {
     return Letters[Tgt.Made.PassesBegun] == 'l' && (LooksHard = true);
   }
   std::optional<Diagnosis> objectToSource() override { return std::nullopt; }

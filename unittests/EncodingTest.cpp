@@ -97,7 +97,7 @@ private:
 void Comparison::expectSame(const exec::Outcome &Run,
                             function_ref<smt::Term(const smt::Term &)> ValueOf,
                             const Constant *Theirs) {
-  if (ValueOf(Encoded.IsInexact || !Encoded.IsFaithful).isTrue())
+  if (ValueOf(Encoded.IsInexact || !Encoded.MatchesInterpreter).isTrue())
     return;
   ++Compared;
   ASSERT_EQ(ValueOf(Encoded.Undefined).isTrue(), !Run.finished());
@@ -132,11 +132,11 @@ void Comparison::check(Random &Rng, bool Searches) {
   smt::Context Z = context();
   Arguments Given = drawArguments(Rng, F);
   SmallVector<smt::Term> From, To;
-  smt::Term Known = Shared.Facts;
+  smt::Term Known = Shared.Axioms;
   std::string Shown;
   for (auto [Parameter, Value] : zip(F.args(), Given)) {
     for (auto [Lane, Each] : enumerate(Value)) {
-      smt::Symbol Own =
+      smt::SymScalar Own =
           Shared.argument(Parameter, Lane, Parameter.getType()->getScalarType())
               .Value;
       smt::Term Bits = Z.number(Each.Bits), IsPoison = Z.truth(Each.Marks);
@@ -151,7 +151,7 @@ void Comparison::check(Random &Rng, bool Searches) {
   }
   // The answers must come from the search too.
   DenseMap<unsigned, smt::Term> Answers;
-  for (const smt::Symbol &Lane :
+  for (const smt::SymScalar &Lane :
        ArrayRef(Encoded.Result).take_front(Searches ? SIZE_MAX : 0)) {
     smt::Term Answer =
         Z.variable("answer " + Twine(Lane.Bits.id()), Lane.Bits.width());
@@ -168,9 +168,9 @@ void Comparison::check(Random &Rng, bool Searches) {
   SCOPED_TRACE(Shown + ": " + describe(Run));
   expectSame(
       Run,
-      [&](const smt::Term &Asked) {
+      [&](const smt::Term &Request) {
         return Values->valueOf(
-            Answers.lookup_or(Asked.id(), Asked).substitute(From, To));
+            Answers.lookup_or(Request.id(), Request).substitute(From, To));
       },
       fold(F, Given));
 }

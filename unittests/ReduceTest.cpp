@@ -1,7 +1,7 @@
 #include "Operations.h"
 #include "ir/Print.h"
+#include "reduce/Printing.h"
 #include "reduce/Schedule.h"
-#include "reduce/Spelling.h"
 #include "reduce/text/Outline.h"
 #include <set>
 
@@ -57,7 +57,7 @@ TEST(Edits, ChangeNothingUnaskedAndLeaveValidIR) {
   Random Rng(1);
   std::set<StringRef> Effective;
   for (int Trial = 0; Trial != 40; ++Trial) {
-    std::string Text = spell(load(drawModule(Rng))->module());
+    std::string Text = printModule(load(drawModule(Rng))->module());
     for (auto [Name, Which] : zip_equal(EditNames, allEdits())) {
       TestCase Whole{Text, "", {.Function = Rng.pick({"f", "caller", ""})}};
       ParsedTestCase Best(Whole, *Fault.read(Text), Fault);
@@ -70,7 +70,8 @@ TEST(Edits, ChangeNothingUnaskedAndLeaveValidIR) {
         continue;
 
       size_t Begin = Rng.below(Places),
-             Most = Which.Takes == Edit::Grouping::Singly ? 1 : Places - Begin;
+             Most =
+                 Which.Takes == Edit::Grouping::OneAtATime ? 1 : Places - Begin;
       std::string Made =
           Which.make(Best, Begin, Begin + 1 + Rng.below(Most)).Text;
       if (Fault.read(Made) && Made != Text)
@@ -89,8 +90,8 @@ TEST(Edits, ChangeNothingUnaskedAndLeaveValidIR) {
 TEST(Outline, KeepsTheModule) {
   Random Rng(2);
   for (int Trial = 0; Trial != 100; ++Trial) {
-    std::string Text = spell(load(drawModule(Rng))->module());
-    EXPECT_EQ(spell(load(Outline(Text).print())->module()), Text);
+    std::string Text = printModule(load(drawModule(Rng))->module());
+    EXPECT_EQ(printModule(load(Outline(Text).print())->module()), Text);
   }
 }
 
@@ -119,7 +120,7 @@ TEST(Schedule, LeavesJustWhatIsNeededInFewMoves) {
     size_t Needed = count(Lists[0], true) + count(Lists[1], true), Moves = 0;
     auto Left = [&] { return Lists[0].size() + Lists[1].size(); };
     Schedule Plan(Edits, Left());
-    while (std::optional<Move> Next = Plan.next([&](const Edit &Which) {
+    while (std::optional<EditRange> Next = Plan.next([&](const Edit &Which) {
       return Lists[&Which - Edits].size();
     })) {
       ++Moves;
@@ -140,7 +141,7 @@ TEST(Schedule, LeavesJustWhatIsNeededInFewMoves) {
 TEST(TestCase, PassesBetweenProcessesWhole) {
   TestCase Sent{std::string("a\0b\n", 4),
                 "-sroa -gvn",
-                {"f\xFF", "0 1", 7, true, IsVague, {"one", " two"}}};
+                {"f\xFF", "0 1", 7, true, IsNondeterministic, {"one", " two"}}};
   EXPECT_EQ(TestCase::decode(Sent.encode()).encode(), Sent.encode());
   EXPECT_EQ(TestCase::decode(Sent.encode()).Text, Sent.Text);
 }

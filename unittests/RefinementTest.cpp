@@ -212,7 +212,7 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
 
 TEST(Refinement, ASolverThatCrashesKeepsWhatItHasProposed) {
   using namespace refine;
-  Pick Wide{APInt::getAllOnes(100)};
+  InputValue Wide{APInt::getAllOnes(100)};
   smt::SolverResult Given =
       smt::inWorker({1000}, [&](smt::Context, smt::Reporter &Teller) {
         Input Made;

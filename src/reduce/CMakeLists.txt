@@ -4,10 +4,10 @@ irwhy_library(irwhyReduce
   Observations.cpp
   Oracle.cpp
   ParsedTestCase.cpp
+  Printing.cpp
   Reduce.cpp
   Reducer.cpp
   Schedule.cpp
-  Spelling.cpp
   Start.cpp
   TestCase.cpp
   edits/Aggregates.cpp

@@ -53,29 +53,29 @@ void DeltaContext::moveArguments(const Function &F,
   using namespace refine;
   if (F.getName() != Next.Last.Function || Next.Last.IsProgram)
     return;
-  Input Witness = decode(Next.Last.Input);
+  Input Previous = decode(Next.Last.Input);
   MapVector<Key, Draw> Moved;
   DenseSet<Key> Old;
   unsigned To = 0;
   for (unsigned Index = 0; Index != F.arg_size(); To += Keeps(Index++)) {
-    for (unsigned Lane = 0; Witness.Draws.contains(key::argument(Index, Lane));
+    for (unsigned Lane = 0; Previous.Draws.contains(key::argument(Index, Lane));
          ++Lane) {
       Old.insert(key::argument(Index, Lane));
       if (Keeps(Index))
         Moved[key::argument(To, Lane)] =
-            Witness.Draws[key::argument(Index, Lane)];
+            Previous.Draws[key::argument(Index, Lane)];
     }
   }
   for (auto [Index, Value] : enumerate(Added))
     for (auto [Lane, Each] : enumerate(Value))
       if (!Each.Object)
         Moved[key::argument(To + Index, Lane)].Value = {
-            Each.Bits, Each.has(exec::mark::Poison) ? Pick::Kind::Poison
-                                                    : Pick::Kind::Number};
-  for (const auto &Other : Witness.Draws)
+            Each.Bits, Each.has(exec::mark::Poison) ? InputValue::Kind::Poison
+                                                    : InputValue::Kind::Number};
+  for (const auto &Other : Previous.Draws)
     if (!Old.contains(Other.first))
       Moved.insert(Other);
-  Next.Last.Input = encode({std::move(Moved), Witness.Seed});
+  Next.Last.Input = encode({std::move(Moved), Previous.Seed});
 }
 
 } // namespace irwhy::reduce

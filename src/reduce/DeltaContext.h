@@ -26,7 +26,7 @@ public:
   TestCase Next;
   bool KeepsUseOrder;
 
-  bool takes() {
+  bool shouldApply() {
     ++Offered;
     return Offered > Begin && Offered <= End;
   }
@@ -36,7 +36,7 @@ public:
   auto choose(auto &&All, auto IsPlace) {
     std::vector<decltype(&*std::begin(All))> Taken;
     for (auto &Each : All)
-      if (IsPlace(Each) && takes())
+      if (IsPlace(Each) && shouldApply())
         Taken.push_back(&Each);
     return Taken;
   }

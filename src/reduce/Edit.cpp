@@ -1,5 +1,5 @@
 #include "reduce/Edit.h"
-#include "reduce/Spelling.h"
+#include "reduce/Printing.h"
 
 using namespace llvm;
 
@@ -23,13 +23,13 @@ size_t Edit::countPlaces(ParsedTestCase &Best) const {
 }
 
 TestCase Edit::make(ParsedTestCase &Best, size_t Begin, size_t End) const {
-  DeltaContext Made(Best, Begin, End);
+  DeltaContext Edited(Best, Begin, End);
   if (On == Medium::Module)
     tagOrigin(*Best.IR.Loaded);
-  Apply(Made);
+  Apply(Edited);
   if (On == Medium::Module)
-    Made.Next.Text = spell(Made.M, Made.KeepsUseOrder);
-  return std::move(Made.Next);
+    Edited.Next.Text = printModule(Edited.M, Edited.KeepsUseOrder);
+  return std::move(Edited.Next);
 }
 
 } // namespace irwhy::reduce

@@ -15,7 +15,7 @@ struct Edit {
   /// The earlier ones take more away at a time.
   enum class Tier : uint8_t {
     Pipeline,
-    Leaps,
+    Coarse,
     Structure,
     Values,
     Details,
@@ -33,7 +33,7 @@ struct Edit {
   enum class Grouping : uint8_t {
     Together,
     /// Its places exclude each other, and the most promising is the first.
-    Singly,
+    OneAtATime,
   };
 
   void (*Apply)(DeltaContext &);

@@ -7,7 +7,7 @@
 
 using namespace llvm;
 using namespace irwhy::exec;
-using irwhy::refine::Trail;
+using irwhy::refine::ValueTrace;
 
 namespace irwhy::reduce {
 
@@ -43,9 +43,9 @@ Constant *Observations::constantFor(const Value &V) const {
 }
 
 /// The latest value of each instruction and argument, up to node \p End.
-static Values valuesUpTo(const Trail &Run, Trail::Id End) {
+static Values valuesUpTo(const ValueTrace &Run, ValueTrace::Id End) {
   DenseMap<const Value *, const Lanes *> Latest;
-  for (const Trail::Node &Each : Run.nodes().take_front(End + 1)) {
+  for (const ValueTrace::Node &Each : Run.nodes().take_front(End + 1)) {
     if (!Each.I)
       continue;
     if (!Each.Value.empty())
@@ -60,7 +60,7 @@ static Values valuesUpTo(const Trail &Run, Trail::Id End) {
   return Known;
 }
 
-static bool differ(const Trail::Node &Was, const Trail::Node &Is) {
+static bool differ(const ValueTrace::Node &Was, const ValueTrace::Node &Is) {
   // Objects lie elsewhere once a pass has made or deleted one.
   return !Was.I->getType()->isPtrOrPtrVectorTy() &&
          Was.Value.size() == Is.Value.size() &&
@@ -74,33 +74,33 @@ static bool differ(const Trail::Node &Was, const Trail::Node &Is) {
 
 /// The first nodes of \p Src that differ from those of the same name and
 /// turn in \p Tgt, one for each instruction.
-static SmallVector<Trail::Id> findDivergences(const Trail &Src,
-                                              const Trail &Tgt) {
+static SmallVector<ValueTrace::Id> findDivergences(const ValueTrace &Src,
+                                                   const ValueTrace &Tgt) {
 
   using Name = std::pair<StringRef, StringRef>;
-  struct Turns {
-    std::vector<const Trail::Node *> Nodes;
+  struct Executions {
+    std::vector<const ValueTrace::Node *> Nodes;
     size_t Next = 0;
   };
-  std::map<Name, Turns> ByName;
-  DenseMap<const Instruction *, Turns *> ByInstruction;
-  auto TurnsOf = [&](const Instruction &I) -> Turns & {
-    Turns *&Known = ByInstruction[&I];
+  std::map<Name, Executions> ByName;
+  DenseMap<const Instruction *, Executions *> ByInstruction;
+  auto ExecutionsOf = [&](const Instruction &I) -> Executions & {
+    Executions *&Known = ByInstruction[&I];
     if (!Known)
       Known = &ByName[{I.getFunction()->getName(), I.getName()}];
     return *Known;
   };
-  for (const Trail::Node &Each : Tgt.nodes())
+  for (const ValueTrace::Node &Each : Tgt.nodes())
     if (Each.I && Each.I->hasName())
-      TurnsOf(*Each.I).Nodes.push_back(&Each);
+      ExecutionsOf(*Each.I).Nodes.push_back(&Each);
 
-  SmallVector<Trail::Id> Found;
+  SmallVector<ValueTrace::Id> Found;
   for (auto [Which, Each] : enumerate(Src.nodes())) {
     if (!Each.I || !Each.I->hasName() || Found.size() == MaxDivergences)
       continue;
-    auto &[Nodes, Next] = TurnsOf(*Each.I);
-    if (size_t Turn = Next++;
-        Turn < Nodes.size() && differ(Each, *Nodes[Turn])) {
+    auto &[Nodes, Next] = ExecutionsOf(*Each.I);
+    if (size_t Iteration = Next++;
+        Iteration < Nodes.size() && differ(Each, *Nodes[Iteration])) {
       Found.push_back(Which);
       Nodes.clear();
     }
@@ -108,14 +108,14 @@ static SmallVector<Trail::Id> findDivergences(const Trail &Src,
   return Found;
 }
 
-void Observations::learnFrom(const Trail &Src, const Trail *Tgt,
-                             Trail::Id Suspect) {
-  SmallVector<Trail::Id> Found;
+void Observations::learnFrom(const ValueTrace &Src, const ValueTrace *Tgt,
+                             ValueTrace::Id Suspect) {
+  SmallVector<ValueTrace::Id> Found;
   if (Tgt)
     Found = findDivergences(Src, *Tgt);
   if (Src[Suspect].I && !is_contained(Found, Suspect))
     Found.push_back(Suspect);
-  for (Trail::Id Each : Found)
+  for (ValueTrace::Id Each : Found)
     Divergences.push_back(
         {const_cast<Instruction *>(Src[Each].I), valuesUpTo(Src, Each)});
   Known = valuesUpTo(Src, Src.nodes().size() - 1);
@@ -141,24 +141,24 @@ void Observations::suspectChanges(Module &Src, const Module &Tgt) {
   }
 }
 
-InterpreterOptions FollowedRun::watching(InterpreterOptions Built) {
+InterpreterOptions TracedRun::withObserver(InterpreterOptions Built) {
   Built.Watcher = this;
   SeesAll = true;
   return Built;
 }
 
-FollowedRun::FollowedRun(const LoadedModule &IR, InterpreterOptions Built,
-                         const RunOptions &Options)
-    : Program(IR, watching(Built)), Steps(Program.machine()) {
+TracedRun::TracedRun(const LoadedModule &IR, InterpreterOptions Built,
+                     const RunOptions &Options)
+    : Program(IR, withObserver(Built)), Steps(Program.machine()) {
   Ended = Program.run(Options);
 }
 
-void FollowedRun::entered(const BasicBlock &Block) {
+void TracedRun::entered(const BasicBlock &Block) {
   Entered.insert(&Block);
   Steps.entered(Block);
 }
 
-void FollowedRun::executing(const Instruction &I) {
+void TracedRun::executing(const Instruction &I) {
   Steps.executing(I);
   SeesAll = !Steps.isFull();
 }

@@ -7,7 +7,7 @@
 #define IRWHY_REDUCE_OBSERVATIONS_H
 
 #include "exec/Interpreter.h"
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 
 namespace irwhy::reduce {
 
@@ -38,29 +38,29 @@ struct Observations {
 
   /// Fills in the partings and the values. \p Tgt is null with no passes.
   /// \p Suspect is a node of \p Src that comes out wrong, or zero.
-  void learnFrom(const refine::Trail &Src, const refine::Trail *Tgt,
-                 refine::Trail::Id Suspect = 0);
+  void learnFrom(const refine::ValueTrace &Src, const refine::ValueTrace *Tgt,
+                 refine::ValueTrace::Id Suspect = 0);
   /// Where the runs part too late to be followed, the instructions that the
   /// passes have changed stand in for partings.
   void suspectChanges(Module &Src, const Module &Tgt);
 };
 
 /// A run of a program, followed from its start.
-class FollowedRun final : exec::Observer {
+class TracedRun final : exec::Observer {
 public:
-  FollowedRun(const LoadedModule &IR, exec::InterpreterOptions Built,
-              const exec::RunOptions &Options);
+  TracedRun(const LoadedModule &IR, exec::InterpreterOptions Built,
+            const exec::RunOptions &Options);
 
 private:
   exec::Interpreter Program;
 
 public:
-  refine::Trail Steps;
+  refine::ValueTrace Steps;
   llvm::DenseSet<const BasicBlock *> Entered;
   exec::Outcome Ended;
 
 private:
-  exec::InterpreterOptions watching(exec::InterpreterOptions Built);
+  exec::InterpreterOptions withObserver(exec::InterpreterOptions Built);
   void entered(const BasicBlock &Block) override;
   void compared(const Instruction &, bool) override {}
   void executing(const Instruction &I) override;

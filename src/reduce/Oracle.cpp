@@ -75,10 +75,9 @@ exec::RunOptions Oracle::limitedRun(uint64_t Steps) const {
 Observations Oracle::observeProgram(const InputFile &IR,
                                     const TestCase &Shown) const {
   Observations Seen;
-  FollowedRun Run(
-      *IR.Loaded,
-      exec::forInput(*IR.Loaded, Options.Unchecked, Options.Follows),
-      limitedRun(Shown.Last.Steps));
+  TracedRun Run(*IR.Loaded,
+                exec::forInput(*IR.Loaded, Options.Unchecked, Options.Follows),
+                limitedRun(Shown.Last.Steps));
   if (Run.Ended.How != exec::Outcome::Ending::GaveUp) {
     Seen.Entered = std::move(Run.Entered);
     Seen.learnFrom(Run.Steps, nullptr);

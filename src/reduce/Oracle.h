@@ -62,8 +62,8 @@ std::string masked(StringRef Message);
 /// What a reproducer says of a fault, a line each.
 std::vector<std::string> remarksOn(const Finding &Problem,
                                    const std::optional<Witness> &Shown = {});
-inline std::vector<std::string> remarksOn(const Diagnosis &Judged) {
-  return remarksOn(Judged.Findings.front(), Judged.Shown);
+inline std::vector<std::string> remarksOn(const Diagnosis &Explained) {
+  return remarksOn(Explained.Findings.front(), Explained.Shown);
 }
 
 // Each of these is in oracles/. \p First is the verdict on the user's file.

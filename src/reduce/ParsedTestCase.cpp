@@ -1,5 +1,5 @@
 #include "reduce/ParsedTestCase.h"
-#include "reduce/Spelling.h"
+#include "reduce/Printing.h"
 
 using namespace llvm;
 
@@ -8,7 +8,7 @@ namespace irwhy::reduce {
 ParsedTestCase::ParsedTestCase(TestCase Given, InputFile Read, Oracle &Fault)
     : Whole(std::move(Given)), IR(std::move(Read)), Fault(Fault),
       Measure(sizeOf(Whole, module())),
-      ReadsOurText(!Fault.Flags.Opt || Fault.read(spell(module()))) {}
+      ReadsOurText(!Fault.Flags.Opt || Fault.read(printModule(module()))) {}
 
 const Observations &ParsedTestCase::seen() {
   if (!Seen)

@@ -45,15 +45,15 @@ private:
   Error chooseOracle();
   std::string fileFor(const TestCase &Shown) const;
   Error write(const TestCase &Shown);
-  Diagnosis judge(const InputFile &IR, const TestCase &Shown,
-                  ExplainOptions Chosen) const;
-  Diagnosis judgeFile(const TestCase &Shown,
-                      const ExplainOptions &Chosen) const;
-  Diagnosis judgeResult(const TestCase &Shown) const;
-  bool agrees(const Diagnosis &Judged) const;
+  Diagnosis explainTestCase(const InputFile &IR, const TestCase &Shown,
+                            ExplainOptions Chosen) const;
+  Diagnosis explainAsFile(const TestCase &Shown,
+                          const ExplainOptions &Chosen) const;
+  Diagnosis explainResult(const TestCase &Shown) const;
+  bool agrees(const Diagnosis &Explained) const;
   std::optional<TestCase> lastAgreedOn(ArrayRef<TestCase> Milestones) const;
   Expected<Diagnosis> conclude(const Reducer &Done, TestCase Best,
-                               Diagnosis Judged);
+                               Diagnosis Explained);
 
   const OptFlags &Flags;
   const ExplainOptions &Given;
@@ -120,8 +120,8 @@ Error Job::write(const TestCase &Shown) {
   return Error::success();
 }
 
-Diagnosis Job::judge(const InputFile &IR, const TestCase &Shown,
-                     ExplainOptions Chosen) const {
+Diagnosis Job::explainTestCase(const InputFile &IR, const TestCase &Shown,
+                               ExplainOptions Chosen) const {
   if (!Options.Script.empty())
     return First;
   OptFlags Own = Flags;
@@ -139,73 +139,73 @@ Diagnosis Job::judge(const InputFile &IR, const TestCase &Shown,
 }
 
 /// As a user would, so that the findings have the file's own lines.
-Diagnosis Job::judgeFile(const TestCase &Shown,
-                         const ExplainOptions &Chosen) const {
+Diagnosis Job::explainAsFile(const TestCase &Shown,
+                             const ExplainOptions &Chosen) const {
   std::optional<InputFile> IR = Fault->load(fileFor(Shown), Output);
-  return IR ? judge(*IR, Shown, Chosen) : notRepeated();
+  return IR ? explainTestCase(*IR, Shown, Chosen) : notRepeated();
 }
 
-Diagnosis Job::judgeResult(const TestCase &Shown) const {
+Diagnosis Job::explainResult(const TestCase &Shown) const {
   progress::show("checking the result");
   ExplainOptions Chosen = Quiet;
   Chosen.TestFile = Given.TestFile;
   Chosen.TriesCommands = !Allowed.isOver();
-  return judgeFile(Shown, Chosen);
+  return explainAsFile(Shown, Chosen);
 }
 
-bool Job::agrees(const Diagnosis &Judged) const {
+bool Job::agrees(const Diagnosis &Explained) const {
   return Fault->runsCommand() ||
-         (Judged.verdict() == First.verdict() &&
-          Judged.Findings.front().Kind == First.Findings.front().Kind &&
+         (Explained.verdict() == First.verdict() &&
+          Explained.Findings.front().Kind == First.Findings.front().Kind &&
           (First.is(Verdict::InputBug) ||
-           Judged.Pass->Pass == First.Pass->Pass));
+           Explained.Pass->Pass == First.Pass->Pass));
 }
 
 std::optional<TestCase> Job::lastAgreedOn(ArrayRef<TestCase> Milestones) const {
   // The original counts as the first.
   unsigned Count = bisect(0, Milestones.size(), [&](unsigned At) {
-    return !agrees(judgeFile(Milestones[At - 1], Quiet));
+    return !agrees(explainAsFile(Milestones[At - 1], Quiet));
   });
   return Count == 1 ? std::nullopt : std::optional(Milestones[Count - 2]);
 }
 
 Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
-                                  Diagnosis Judged) {
-  if (!Fault->runsCommand() && agrees(Judged)) {
+                                  Diagnosis Explained) {
+  if (!Fault->runsCommand() && agrees(Explained)) {
     size_t Lines = Best.Last.Remarks.size();
-    Best.Last.Remarks = remarksOn(Judged);
+    Best.Last.Remarks = remarksOn(Explained);
     if (Best.Last.Remarks.size() != Lines)
-      Judged = judgeResult(Best);
+      Explained = explainResult(Best);
   }
   if (Error Failure = write(Best))
     return Failure;
   std::optional<InputFile> IR = Fault->read(Best.Text);
-  if (!IR || !agrees(Judged))
+  if (!IR || !agrees(Explained))
     return Diagnosis::inconclusive(Reason::NotRepeatable, First.Findings,
                                    Output);
 
-  Reproducer Tried = Judged.Reproduce.value_or(Reproducer());
-  Judged.Reproduce = {.SavedFile = "",
-                      .Command = Fault->commandFor(Best),
-                      .Remark = Tried.Remark.empty() ? "this command shows it"
-                                : !Tried.Command.empty()
-                                    ? Tried.Remark
-                                    : Tried.Remark + "; irwhy ran this"};
-  std::ranges::replace(Judged.Reproduce->Command, FileInCommand.str(),
+  Reproducer Tried = Explained.Reproduce.value_or(Reproducer());
+  Explained.Reproduce = {
+      .SavedFile = "",
+      .Command = Fault->commandFor(Best),
+      .Remark = Tried.Remark.empty()     ? "this command shows it"
+                : !Tried.Command.empty() ? Tried.Remark
+                                         : Tried.Remark + "; irwhy ran this"};
+  std::ranges::replace(Explained.Reproduce->Command, FileInCommand.str(),
                        (Output.starts_with('-') ? "./" : "") + Output);
-  Judged.Reduced = {.File = Output,
-                    .Text = fileFor(Best),
-                    .InstructionsBefore =
-                        Context.Input.Loaded->module().getInstructionCount(),
-                    .Instructions = IR->Loaded->module().getInstructionCount(),
-                    .Attempts = Done.attempts(),
-                    .IsComplete = Done.isComplete(),
-                    .Version =
-                        Flags.Opt ? Flags.Opt->version() : LLVM_VERSION_STRING};
-  if (!Best.Passes.empty() && !Judged.Diff.empty())
+  Explained.Reduced = {
+      .File = Output,
+      .Text = fileFor(Best),
+      .InstructionsBefore =
+          Context.Input.Loaded->module().getInstructionCount(),
+      .Instructions = IR->Loaded->module().getInstructionCount(),
+      .Attempts = Done.attempts(),
+      .IsComplete = Done.isComplete(),
+      .Version = Flags.Opt ? Flags.Opt->version() : LLVM_VERSION_STRING};
+  if (!Best.Passes.empty() && !Explained.Diff.empty())
     if (std::unique_ptr<LoadedModule> Tgt = Fault->optimize(*IR, Best.Passes))
-      Judged.Reduced->Output = withoutComments(textFor(Flags, *Tgt));
-  return Judged;
+      Explained.Reduced->Output = withoutComments(textFor(Flags, *Tgt));
+  return Explained;
 }
 
 Expected<Diagnosis> Job::run() {
@@ -236,10 +236,10 @@ Expected<Diagnosis> Job::run() {
       return false;
     if (!AsksExplain)
       return true;
-    Diagnosis Judged = judge(IR, Tried, Quiet);
-    if (!agrees(Judged))
+    Diagnosis Explained = explainTestCase(IR, Tried, Quiet);
+    if (!agrees(Explained))
       return false;
-    Tried.Last.Remarks = remarksOn(Judged);
+    Tried.Last.Remarks = remarksOn(Explained);
     return true;
   };
   auto Keep = [&](const TestCase &Best) { return write(Best); };
@@ -248,14 +248,14 @@ Expected<Diagnosis> Job::run() {
     if (Error Failure = Work.run(From, HasFault))
       return Failure;
     TestCase Best = Work.milestones().back();
-    Diagnosis Judged = judgeResult(Best);
-    if (agrees(Judged))
-      return conclude(Work, Best, std::move(Judged));
+    Diagnosis Explained = explainResult(Best);
+    if (agrees(Explained))
+      return conclude(Work, Best, std::move(Explained));
     std::optional<TestCase> Agreed = lastAgreedOn(Work.milestones());
     From = Agreed.value_or(Original);
     AsksOracle &= bool(Agreed);
     if (std::exchange(AsksExplain, true))
-      return conclude(Work, From, judgeResult(From));
+      return conclude(Work, From, explainResult(From));
   }
 }
 

@@ -27,20 +27,21 @@ Error Reducer::adopt(TestCase Better) {
   return Keep(Best->Whole);
 }
 
-void Reducer::attempt(const Move &Next, Test HasFault, raw_ostream &Output) {
-  TestCase Made = Next.Which->make(*Best, Next.Begin, Next.End);
-  Output << Made.fingerprint() << '\n';
+void Reducer::attempt(const EditRange &Next, Test HasFault,
+                      raw_ostream &Output) {
+  TestCase Candidate = Next.Which->make(*Best, Next.Begin, Next.End);
+  Output << Candidate.fingerprint() << '\n';
   Output.flush();
-  if (Tried.contains(Made.fingerprint()))
+  if (Tried.contains(Candidate.fingerprint()))
     return;
-  std::optional<InputFile> IR = Fault.read(Made.Text);
+  std::optional<InputFile> IR = Fault.read(Candidate.Text);
   if (!IR || (Next.Which->Within != Edit::Tier::Finish &&
-              sizeOf(Made, IR->Loaded->module()) >= Best->Measure))
+              sizeOf(Candidate, IR->Loaded->module()) >= Best->Measure))
     return;
   // All that an oracle runs has limits of its own.
   restartChildClock(0);
-  if (HasFault(*IR, Made))
-    Output << Made.encode();
+  if (HasFault(*IR, Candidate))
+    Output << Candidate.encode();
 }
 
 Expected<std::optional<TestCase>> Reducer::improve(Schedule &Plan,
@@ -62,7 +63,7 @@ Expected<std::optional<TestCase>> Reducer::improve(Schedule &Plan,
   Schedule Ahead = Plan;
   // As it was after each move that is under way.
   std::deque<Schedule> Pending;
-  std::optional<Move> Next;
+  std::optional<EditRange> Next;
   auto Prepare = [&] {
     Next = Ahead.next(CountPlaces);
     if (Next)

@@ -31,7 +31,7 @@ private:
   Error adopt(TestCase Better);
   /// Returns nothing if no edit or no time is left.
   Expected<std::optional<TestCase>> improve(Schedule &Plan, Test HasFault);
-  void attempt(const Move &Next, Test HasFault, raw_ostream &Output);
+  void attempt(const EditRange &Next, Test HasFault, raw_ostream &Output);
 
   Oracle &Fault;
   const Pace &Allowed;

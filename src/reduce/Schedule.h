@@ -15,7 +15,7 @@
 
 namespace irwhy::reduce {
 
-struct Move {
+struct EditRange {
   const Edit *Which;
   size_t Begin, End;
 };
@@ -27,7 +27,7 @@ public:
         InstructionsBeforeTier(Instructions) {}
 
   /// Nothing once no single place of any edit is left to try.
-  std::optional<Move> next(function_ref<size_t(const Edit &)> CountPlaces);
+  std::optional<EditRange> next(function_ref<size_t(const Edit &)> CountPlaces);
   /// The last move was kept, and has left so many instructions.
   void noteSuccess(uint64_t Left);
 
@@ -51,7 +51,7 @@ private:
   // These are of the current edit's turn.
   unsigned Failures = 0;
   size_t LastTaken = 0;
-  unsigned MovesSinceSuccess = 2;
+  unsigned AttemptsSinceSuccess = 2;
 
   uint64_t Instructions, InstructionsBeforeTier;
 };

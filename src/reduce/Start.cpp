@@ -1,6 +1,6 @@
 #include "reduce/Start.h"
 #include "ir/Print.h"
-#include "reduce/Spelling.h"
+#include "reduce/Printing.h"
 #include "refine/Pairing.h"
 #include "support/Progress.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -13,7 +13,7 @@ TestCase originalOf(const ExplainContext &Context, const Diagnosis &First) {
   const LoadedModule &IR = *Context.Input.Loaded;
   // Bitcode may keep an order of uses, on which a fault may depend.
   TestCase Whole{identify_magic(IR.asGiven()) == file_magic::bitcode
-                     ? spell(IR.module(), /*KeepsUseOrder=*/true)
+                     ? printModule(IR.module(), /*KeepsUseOrder=*/true)
                      : IR.asGiven().str()};
   if (!First.Findings.empty())
     Whole.Last.Remarks = remarksOn(First);
@@ -25,12 +25,12 @@ TestCase originalOf(const ExplainContext &Context, const Diagnosis &First) {
   Whole.Last.Input = First.Shown ? First.Shown->Encoded : "";
   Whole.Last.IsProgram = !First.Shown && (First.is(Verdict::Miscompile) ||
                                           First.is(Verdict::Inconclusive));
-  Whole.Last.Faults = First.Shown ? BreaksTags | IsVague : 0;
+  Whole.Last.Weaknesses = First.Shown ? BreaksTags | IsNondeterministic : 0;
   if (takesPoison(Whole.Last.Input))
-    Whole.Last.Faults |= TakesPoison;
+    Whole.Last.Weaknesses |= TakesPoison;
   // Only a pass that sees all of the module may change what is private to it.
   if (!First.Reproduce->Of.Function.empty())
-    Whole.Last.Faults |= IsPrivate;
+    Whole.Last.Weaknesses |= IsPrivate;
   return Whole;
 }
 
@@ -62,7 +62,7 @@ std::optional<TestCase> findStart(const ExplainContext &Context,
     LastFailure Last = Original.Last;
     if (First.Shown && !Context.Flags.Opt)
       exposeRoot(IR.module(), Last);
-    std::string Text = spellFor(Context.Flags, IR);
+    std::string Text = printModuleFor(Context.Flags, IR);
     for (const std::string &Passes : Pipelines)
       if (std::optional<TestCase> Found = Confirmed({Text, Passes, Last}))
         return Found;

@@ -15,7 +15,7 @@ std::string TestCase::encode() const {
   std::string Encoded;
   raw_string_ostream(Encoded)
       << Passes << '\0' << Last.Function << '\0' << Last.Input << '\0'
-      << Last.Steps << '\0' << int(Last.IsProgram) << '\0' << Last.Faults
+      << Last.Steps << '\0' << int(Last.IsProgram) << '\0' << Last.Weaknesses
       << '\0' << join(Last.Remarks, "\n") << '\0' << Text;
   return Encoded;
 }
@@ -26,14 +26,14 @@ TestCase TestCase::decode(StringRef Encoded) {
     std::tie(First, Encoded) = Encoded.split('\0');
     return First;
   };
-  TestCase Made{"", Field().str(), {Field().str(), Field().str()}};
-  to_integer(Field(), Made.Last.Steps);
-  Made.Last.IsProgram = Field() == "1";
-  to_integer(Field(), Made.Last.Faults);
+  TestCase Candidate{"", Field().str(), {Field().str(), Field().str()}};
+  to_integer(Field(), Candidate.Last.Steps);
+  Candidate.Last.IsProgram = Field() == "1";
+  to_integer(Field(), Candidate.Last.Weaknesses);
   for (StringRef Line : split(Field(), '\n'))
-    Made.Last.Remarks.push_back(Line.str());
-  Made.Text = Encoded;
-  return Made;
+    Candidate.Last.Remarks.push_back(Line.str());
+  Candidate.Text = Encoded;
+  return Candidate;
 }
 
 uint64_t TestCase::fingerprint() const {

@@ -18,13 +18,13 @@ namespace irwhy::reduce {
 constexpr llvm::StringLiteral OriginMark = "  ; The mistake is here:";
 
 /// What makes a witness less convincing.
-enum CheckFinding : uint8_t {
+enum Weakness : uint8_t {
   /// What differs can be seen only inside the module.
   IsPrivate = 1,
   /// The run may break a promise of its `!tbaa`.
   BreaksTags = 2,
   /// The right value is itself partly undef, or left open.
-  IsVague = 4,
+  IsNondeterministic = 4,
   /// It is given poison or undef, on which LLVM has faults of long standing.
   TakesPoison = 8,
 };
@@ -39,8 +39,8 @@ struct LastFailure {
   uint64_t Steps = 0;
   /// The module was run as a program.
   bool IsProgram = false;
-  /// Of CheckFinding. A witness may have only those that the one before it had.
-  unsigned Faults = 0;
+  /// Of Weakness. A witness may have only those that the one before it had.
+  unsigned Weaknesses = 0;
   /// What was seen, a line each.
   std::vector<std::string> Remarks = {};
 };

@@ -22,35 +22,35 @@ irwhy_library(irwhyRefine
   harness/Callbacks.cpp
   harness/Callees.cpp
   harness/Constrained.cpp
+  harness/DifferenceText.cpp
   harness/Encode.cpp
   harness/Environment.cpp
   harness/FunctionHarness.cpp
   harness/Invocations.cpp
   harness/Match.cpp
   harness/Metadata.cpp
-  harness/Questions.cpp
+  harness/ReadOnlyCalls.cpp
+  harness/RegionBytes.cpp
   harness/Regions.cpp
-  harness/RootFacts.cpp
-  harness/Scripts.cpp
+  harness/RootInfo.cpp
   harness/Snapshot.cpp
-  harness/Touch.cpp
+  harness/Stubs.cpp
   harness/Unmodelled.cpp
-  harness/Wording.cpp
   search/Generator.cpp
   search/Search.cpp
   search/Shrink.cpp
   search/Steer.cpp
-  search/Trail.cpp
+  search/ValueTrace.cpp
   smt/Choices.cpp
   smt/ExistsForall.cpp
+  smt/FromEnvironment.cpp
   smt/Memory.cpp
-  smt/Oracle.cpp
-  smt/Pins.cpp
+  smt/ModelReader.cpp
+  smt/NewAccesses.cpp
   smt/Problem.cpp
   smt/Prover.cpp
   smt/Refinement.cpp
   smt/SymbolicEnvironment.cpp
-  smt/Vouching.cpp
   smt/Worker.cpp
   smt/encode/Access.cpp
   smt/encode/Annotations.cpp

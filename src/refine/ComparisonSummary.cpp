@@ -6,22 +6,23 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-void ComparisonSummary::addDoubt(std::string Function, Diagnosis Why) {
+void ComparisonSummary::addInconclusive(std::string Function, Diagnosis Why) {
   assertInvariant(Why.is(Verdict::Inconclusive) && !Why.Findings.empty(),
                   "what is not checked has a finding that says why");
   for (Finding &Each : Why.Findings)
     Each.Level = Severity::Warning;
-  Doubts.push_back({std::move(Function), std::move(Why)});
+  Inconclusives.push_back({std::move(Function), std::move(Why)});
 }
 
-const Diagnosis *ComparisonSummary::findDoubt(StringRef Function) const {
-  const auto Found = std::ranges::find(Doubts, Function, &About::Function);
-  return Found == Doubts.end() ? nullptr : &Found->Found;
+const Diagnosis *ComparisonSummary::findInconclusive(StringRef Function) const {
+  const auto Found =
+      std::ranges::find(Inconclusives, Function, &About::Function);
+  return Found == Inconclusives.end() ? nullptr : &Found->Found;
 }
 
 std::vector<std::string> ComparisonSummary::notReached() const {
   std::vector<std::string> Names;
-  for (const About &Each : Doubts)
+  for (const About &Each : Inconclusives)
     if (Each.Found.reason() == Reason::FunctionNotReached)
       Names.push_back(Each.Function);
   return Names;
@@ -37,9 +38,9 @@ void ComparisonSummary::adopt(ComparisonSummary Again) {
       // What was proved is not the function that the pipeline made.
       Each.IsProved = false;
     }
-  erase_if(Doubts,
+  erase_if(Inconclusives,
            [&](const About &Each) { return Newer.contains(Each.Function); });
-  std::ranges::move(Again.Doubts, std::back_inserter(Doubts));
+  std::ranges::move(Again.Inconclusives, std::back_inserter(Inconclusives));
   Accusation = std::move(Again.Accusation);
   Counts.Agreed += Again.Counts.Agreed;
   Counts.Skipped += Again.Counts.Skipped;
@@ -47,11 +48,11 @@ void ComparisonSummary::adopt(ComparisonSummary Again) {
 }
 
 Diagnosis ComparisonSummary::diagnose() && {
-  constexpr size_t MaxDoubtsShown = 3;
+  constexpr size_t MaxShown = 3;
   for (CheckedFunction &Each : Functions) {
     const Diagnosis *Own = Accusation && Accusation->Function == Each.Name
                                ? &Accusation->Found
-                               : findDoubt(Each.Name);
+                               : findInconclusive(Each.Name);
     if (Own) {
       Each.Why = Own->reason();
       Each.Message = Own->Findings.front().Message;
@@ -63,8 +64,8 @@ Diagnosis ComparisonSummary::diagnose() && {
   }
 
   Diagnosis Result = Accusation ? std::move(Accusation->Found)
-                     : !Doubts.empty()
-                         ? std::move(Doubts.front().Found)
+                     : !Inconclusives.empty()
+                         ? std::move(Inconclusives.front().Found)
                          : Diagnosis::ok(HasUnprovedChanges ? Evidence::Tested
                                                             : Evidence::Proved);
   assertInvariant(!Result.is(Verdict::Ok) ||
@@ -73,9 +74,9 @@ Diagnosis ComparisonSummary::diagnose() && {
                                return Each.Answer == Verdict::Ok;
                              }),
                   "a module is ok only if each of its functions is");
-  if (!Accusation && !Doubts.empty())
+  if (!Accusation && !Inconclusives.empty())
     for (const About &Each :
-         ArrayRef(Doubts).take_front(MaxDoubtsShown).drop_front())
+         ArrayRef(Inconclusives).take_front(MaxShown).drop_front())
       Result.Findings.push_back(Each.Found.Findings.front());
   Result.Functions = std::move(Functions);
   Result.Covered.Inputs = Counts;

@@ -20,14 +20,14 @@ struct ComparisonSummary {
   /// Each that changed. Its verdict is filled in last, from the two below.
   std::vector<CheckedFunction> Functions;
   /// What is inconclusive, the most telling first.
-  std::vector<About> Doubts;
+  std::vector<About> Inconclusives;
   std::optional<About> Accusation;
   CoverageSummary::InputCounts Counts = {};
   std::string WithAtomics;
   bool HasUnprovedChanges = false;
 
-  void addDoubt(std::string Function, Diagnosis Why);
-  const Diagnosis *findDoubt(StringRef Function) const;
+  void addInconclusive(std::string Function, Diagnosis Why);
+  const Diagnosis *findInconclusive(StringRef Function) const;
 
   /// The functions that no input to their callers led to.
   std::vector<std::string> notReached() const;

@@ -17,7 +17,7 @@ CounterexampleReplay::CounterexampleReplay(const Counterexample &Found,
     return;
   Checker.emplace(Both.Pair, Both.Src, Both.Tgt, First.Root);
   Checker->Limit = First.Limit;
-  Checker->Settling = First.Settling;
+  Checker->NondetBudget = First.NondetBudget;
   Tried = Checker->tryInput(Found.Tried.Used);
 }
 

@@ -17,7 +17,7 @@ namespace {
 using A = Attribute;
 
 /// Whether it cannot be false, or a run would show that it is.
-bool needsNoReading(A Each) {
+bool needsNoVerifying(A Each) {
   Checking How = classify(Each);
   if (Each.isStringAttribute())
     return How == Checking::Harmless;
@@ -110,9 +110,9 @@ bool keepsCaptures(const Argument &Source, const Argument &Target) {
          !(ShowsAddress(Source) && ShowsAddress(Target));
 }
 
-class Reader {
+class AttributeVerifier {
 public:
-  explicit Reader(const Module &Source)
+  explicit AttributeVerifier(const Module &Source)
       : Source(Source), Library(Source.getTargetTriple()) {}
 
   /// Passes declare these as LLVM knows them to be, and add calls to them.
@@ -135,7 +135,7 @@ private:
   TargetLibraryInfoImpl Library;
 };
 
-bool Reader::neverSynchronizes(const Function &F) const {
+bool AttributeVerifier::neverSynchronizes(const Function &F) const {
   if (F.doesNotAccessMemory() && !F.isConvergent())
     return true;
   return !F.isDeclaration() &&
@@ -155,7 +155,7 @@ bool Reader::neverSynchronizes(const Function &F) const {
 
 /// An internal function that is only called directly can be entered again only
 /// through its callers, which answer for that.
-bool Reader::neverRecurses(const Function &F) const {
+bool AttributeVerifier::neverRecurses(const Function &F) const {
   bool IsExposed = Pairing::isRoot(F);
   SetVector<const Function *> Reached;
   Reached.insert(&F);
@@ -176,7 +176,8 @@ bool Reader::neverRecurses(const Function &F) const {
   return !F.isDeclaration();
 }
 
-bool Reader::holdsOfFunction(A::AttrKind Kind, const Function &F) const {
+bool AttributeVerifier::holdsOfFunction(A::AttrKind Kind,
+                                        const Function &F) const {
   switch (Kind) {
   case A::NoFree:
     return neverFrees(F);
@@ -197,8 +198,8 @@ bool Reader::holdsOfFunction(A::AttrKind Kind, const Function &F) const {
   }
 }
 
-bool Reader::holds(A Gained, unsigned Index, const Function &Before,
-                   const Function &After) const {
+bool AttributeVerifier::holds(A Gained, unsigned Index, const Function &Before,
+                              const Function &After) const {
   if (Gained.isStringAttribute())
     return false;
   A::AttrKind Kind = Gained.getKindAsEnum();
@@ -218,8 +219,8 @@ bool Reader::holds(A Gained, unsigned Index, const Function &Before,
           After.hasFnAttribute(A::NoFree));
 }
 
-std::optional<std::string> Reader::findGained(const Function &Before,
-                                              const Function &After) {
+std::optional<std::string>
+AttributeVerifier::findGained(const Function &Before, const Function &After) {
   // The parameters of an internal function may have changed with its calls.
   bool IsAlike = isSameType(Before.getFunctionType(), After.getFunctionType());
   AttributeList Old = Before.getAttributes(), New = After.getAttributes();
@@ -227,7 +228,7 @@ std::optional<std::string> Reader::findGained(const Function &Before,
     if (!IsAlike && Index != AttributeList::FunctionIndex)
       continue;
     for (A Each : New.getAttributes(Index)) {
-      if (needsNoReading(Each))
+      if (needsNoVerifying(Each))
         continue;
       std::string Spelt = Each.getAsString();
       if (none_of(Old.getAttributes(Index),
@@ -246,7 +247,7 @@ std::optional<std::string> Reader::findGained(const Function &Before,
 
 /// The words in \p Used that let a result be rounded otherwise. A run of the
 /// target takes none of those liberties, and so does not show them.
-SmallSetVector<StringRef, 8> findRoundingLiberties(const Closure &Used) {
+SmallSetVector<StringRef, 8> findRoundingFlags(const Closure &Used) {
   SmallSetVector<StringRef, 8> Words;
   auto Add = [&](bool Holds, StringRef Word) {
     if (Holds)
@@ -275,7 +276,7 @@ SmallSetVector<StringRef, 8> findRoundingLiberties(const Closure &Used) {
 std::optional<std::string> findGainedAnnotation(const Function &Source,
                                                 const Function &Target) {
   const Module &Original = *Source.getParent();
-  Reader Bodies(Original);
+  AttributeVerifier Bodies(Original);
   if (std::optional<std::string> Found = Bodies.findGained(Source, Target))
     return Found;
   Closure Used = closureOf(Target);
@@ -290,8 +291,8 @@ std::optional<std::string> findGainedAnnotation(const Function &Source,
         return Found;
   }
   // Passes derive one of these from another, as in the expansion of a matrix.
-  if (auto Gained = findRoundingLiberties(Used);
-      !Gained.empty() && findRoundingLiberties(closureOf(Source)).empty())
+  if (auto Gained = findRoundingFlags(Used);
+      !Gained.empty() && findRoundingFlags(closureOf(Source)).empty())
     return ("adds `" + Gained.front() + "` to its arithmetic").str();
   return std::nullopt;
 }

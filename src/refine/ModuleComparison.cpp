@@ -53,31 +53,33 @@ void ModuleComparison::conclude(const Function &Root, SearchResult Found) {
   Summary.Counts.Skipped += Found.Dropped;
   std::string Name = functionName(Root);
   if (std::optional<Diagnosis> Change = Visible.findChangedSignature(Root))
-    return Summary.addDoubt(Name, std::move(*Change));
+    return Summary.addInconclusive(Name, std::move(*Change));
   if (Found.IsProved)
     return;
 
   // Only the first input is shown.
-  if (Found.Undecided && Summary.Doubts.empty())
+  if (Found.Undecided && Summary.Inconclusives.empty())
     Found.Undecided = shrink(*Checker, std::move(*Found.Undecided));
   if (Found.Undecided)
-    Summary.addDoubt(Name, describeUndecided(*Checker, *Found.Undecided));
-  else if (Found.Disputed)
-    Summary.addDoubt(Name, describeDisputed(*Checker, *Found.Disputed));
+    Summary.addInconclusive(Name,
+                            describeUndecided(*Checker, *Found.Undecided));
+  else if (Found.Disagreement)
+    Summary.addInconclusive(
+        Name, describeDisagreement(*Checker, *Found.Disagreement));
   // Other functions have conditions on their inputs that only their callers
   // know.
   else if (Found.Agreed == 0 ||
            (Name == "main" && Found.Dropped > Found.Agreed))
-    Summary.addDoubt(Name, describeDropped(*Checker, Found));
+    Summary.addInconclusive(Name, describeDropped(*Checker, Found));
 }
 
 /// Returns whether it has found a counterexample.
 bool ModuleComparison::examine(const Function &Root) {
-  verbose::Question Asked("does " + operandName(Root) + " keep its meaning?");
+  verbose::Question Logged("does " + operandName(Root) + " keep its meaning?");
   bool IsInternal = &Pair.Src != &Pair.Tgt && !Pairing::isRoot(Root);
   if (IsInternal ? !Pair.counterpart(Root) : !Pair.staysRoot(Root)) {
-    Summary.addDoubt(functionName(Root), describeUnpaired(Pair, Root));
-    Asked.answer("unknown, as the target has no such function");
+    Summary.addInconclusive(functionName(Root), describeUnpaired(Pair, Root));
+    Logged.answer("unknown, as the target has no such function");
     return false;
   }
 
@@ -87,8 +89,9 @@ bool ModuleComparison::examine(const Function &Root) {
       ForSolver.Resources ? findUnknownAnnotation(Root) : std::nullopt;
   SolverDriver Solver(*Checker, ForSolver, Reached,
                       Options.Staging.Unchecked.empty() && !Unknown);
-  SearchResult Found = search(*Checker, ForSearch, Reached,
-                              std::bind_front(&SolverDriver::advise, &Solver));
+  SearchResult Found =
+      search(*Checker, ForSearch, Reached,
+             std::bind_front(&SolverDriver::proposeInputs, &Solver));
   Reached.insert_range(Found.Reached);
   assertInvariant(!Found.IsProved || (!Found.Wrong && !Unknown),
                   "nothing speaks against a function that is proved");
@@ -96,17 +99,17 @@ bool ModuleComparison::examine(const Function &Root) {
     if (Unknown)
       Found.Remark = "irwhy does not know what `" + *Unknown +
                      "` means, so nothing is proved";
-    Asked.answer(Found.IsProved    ? "yes, proved"
-                 : Found.Undecided ? "unknown"
-                                   : "on " + countOf(Found.Agreed, "input"));
+    Logged.answer(Found.IsProved    ? "yes, proved"
+                  : Found.Undecided ? "unknown"
+                                    : "on " + countOf(Found.Agreed, "input"));
     conclude(Root, std::move(Found));
     return false;
   }
 
-  Experiment Wrong = Checker->Settling
+  Experiment Wrong = Checker->NondetBudget
                          ? std::move(*Found.Wrong)
                          : shrink(*Checker, std::move(*Found.Wrong));
-  Asked.answer("no, it " + Wrong.Checked->Found.Change);
+  Logged.answer("no, it " + Wrong.Checked->Found.Change);
   IsInternal = Wrong.Checked->Found.IsPrivate ||
                (IsInternal && Options.ForInternals != Internals::MadeExternal);
   Current.emplace(Counterexample{*Checker, std::move(Wrong), IsInternal});
@@ -134,9 +137,9 @@ void ModuleComparison::record(Diagnosis Confirmed) {
     return;
   }
   // A difference that was seen says more than a function that was not checked.
-  Summary.addDoubt(std::move(Name), std::move(Confirmed));
-  std::rotate(Summary.Doubts.begin(), Summary.Doubts.end() - 1,
-              Summary.Doubts.end());
+  Summary.addInconclusive(std::move(Name), std::move(Confirmed));
+  std::rotate(Summary.Inconclusives.begin(), Summary.Inconclusives.end() - 1,
+              Summary.Inconclusives.end());
 }
 
 /// Leaves out what no well-defined run can reach.
@@ -185,15 +188,15 @@ CheckedFunction ModuleComparison::describe(const Function &F,
       (Root == Roots.end() || size_t(Root - Roots.begin()) >= NextRoot))
     Checked.Why = Reason::StoppedAtMiscompile;
   else if (!IsReached && !Checked.IsProved && !Summary.Accusation &&
-           !Summary.findDoubt(Checked.Name))
-    Summary.addDoubt(Checked.Name, describeNotReached(Pair, F));
+           !Summary.findInconclusive(Checked.Name))
+    Summary.addInconclusive(Checked.Name, describeNotReached(Pair, F));
   return Checked;
 }
 
 ComparisonSummary ModuleComparison::summarize() {
   // A proof of each caller covers the functions that only they call. That of a
   // program's other functions says nothing about its `main`.
-  bool AreAllProved = !Roots.empty() && Summary.Doubts.empty() &&
+  bool AreAllProved = !Roots.empty() && Summary.Inconclusives.empty() &&
                       !Summary.Accusation && !Options.RanInProgram &&
                       all_of(Roots, [&](const Function *Root) {
                         return Searches.lookup(Root).IsProved;

@@ -71,7 +71,7 @@ private:
   };
 
   // Plan.cpp
-  bool isAskedFor(const Function &F) const;
+  bool isSelected(const Function &F) const;
   bool hasRun(const Function &F) const;
   void planPairs();
   void planThroughCallers(const llvm::DenseSet<const llvm::GlobalValue *> &);

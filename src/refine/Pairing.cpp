@@ -12,16 +12,16 @@ namespace irwhy::refine {
 Closure closureOf(const Function &Root) {
   Closure Found;
   SmallPtrSet<const Constant *, 32> Seen;
-  SmallVector<const User *> Pending;
+  SmallVector<const User *> Worklist;
   auto Visit = [&](const User &Holder) {
     for (const Value *Operand : Holder.operand_values())
       if (const auto *Part = dyn_cast_or_null<Constant>(Operand);
           Part && !isa<ConstantData>(Part) && Seen.insert(Part).second)
-        Pending.push_back(Part);
+        Worklist.push_back(Part);
   };
   Seen.insert(&Root);
-  for (Pending.push_back(&Root); !Pending.empty();) {
-    const User *Next = Pending.pop_back_val();
+  for (Worklist.push_back(&Root); !Worklist.empty();) {
+    const User *Next = Worklist.pop_back_val();
     if (const auto *Global = dyn_cast<GlobalValue>(Next))
       Found.insert(Global);
     Visit(*Next);

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-bool ModuleComparison::isAskedFor(const Function &F) const {
+bool ModuleComparison::isSelected(const Function &F) const {
   return !F.isDeclarationForLinker() &&
          (namesAll(Options.Functions) ||
           is_contained(Options.Functions, functionName(F)));
@@ -27,8 +27,8 @@ void ModuleComparison::planPairs() {
     bool IsHalf =
         F.getName().starts_with("src") || F.getName().starts_with("tgt");
     // One that lacks its other half is a helper, if anything calls it.
-    if (Tgt ? isAskedFor(F) || isAskedFor(*Tgt)
-            : IsHalf && !Src && F.use_empty() && isAskedFor(F))
+    if (Tgt ? isSelected(F) || isSelected(*Tgt)
+            : IsHalf && !Src && F.use_empty() && isSelected(F))
       Roots.push_back(&F);
   }
   Changed = Roots;
@@ -57,21 +57,21 @@ void ModuleComparison::planThroughCallers(
     Closure Used = closureOf(F);
     Called.insert_range(Used);
     // A function that is no root is asked for through those that may call it.
-    bool IsWanted =
-        isAskedFor(F) ||
+    bool IsSelected =
+        isSelected(F) ||
         (!Options.Functions.empty() &&
          any_of(Used, [&](const GlobalValue *Each) {
            const auto *Callee = dyn_cast<Function>(Each);
-           return Callee && isAskedFor(*Callee) && !Pair.staysRoot(*Callee);
+           return Callee && isSelected(*Callee) && !Pair.staysRoot(*Callee);
          }));
-    if (IsWanted && !hasRun(F) && any_of(Used, NeedsTest)) {
+    if (IsSelected && !hasRun(F) && any_of(Used, NeedsTest)) {
       Roots.push_back(&F);
       GetInputs.insert(&F);
     }
   }
 
   for (const Function &F : Src) {
-    if (!isAskedFor(F) || !(GetInputs.contains(&F) || Differing.contains(&F)))
+    if (!isSelected(F) || !(GetInputs.contains(&F) || Differing.contains(&F)))
       continue;
     // What nothing can call may be deleted. If it is kept, it can still be
     // tried.
@@ -92,7 +92,7 @@ void ModuleComparison::plan() {
   DenseSet<const GlobalValue *> Differing = findChanges(Src, Pair.Tgt.module());
   if (Options.ForInternals != ComparisonOptions::Internals::ThroughCallers) {
     for (const Function &F : Src)
-      if (isAskedFor(F) && Differing.contains(&F))
+      if (isSelected(F) && Differing.contains(&F))
         Roots.push_back(&F);
     Changed = Roots;
     return;
@@ -102,7 +102,7 @@ void ModuleComparison::plan() {
   if (namesAll(Options.Functions)) {
     for (Diagnosis &Each :
          Visible.findChangedGlobals(Options.Staging, Options.RanInProgram))
-      Summary.addDoubt("", std::move(Each));
+      Summary.addInconclusive("", std::move(Each));
     Summary.HasUnprovedChanges = hasChangesBeyondProof(Pair, Differing);
   }
 }

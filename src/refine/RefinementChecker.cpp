@@ -1,7 +1,7 @@
 #include "refine/RefinementChecker.h"
 #include "exec/Examine.h"
 #include "refine/GainedAnnotations.h"
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 #include "refine/smt/Prover.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/IR/InstrTypes.h"
@@ -44,29 +44,29 @@ RunOptions RefinementChecker::optionsForTgt(const Record &Expected,
 }
 
 /// The same place may be read for another purpose on another path.
-static bool fits(const Draw &Known, const Need &Wanted) {
+static bool fits(const Draw &Known, const ValueSpec &Spec) {
   const auto &[Before, Value] = Known;
-  if (Before.Width != Wanted.Width ||
-      !(Wanted.MayBePoison || Value.isNumber() || Value.isPointer()))
+  if (Before.Width != Spec.Width ||
+      !(Spec.MayBePoison || Value.isNumber() || Value.isPointer()))
     return false;
-  if (Before.Ty == Wanted.Ty || Before.For != Need::Role::Proposed)
-    return Before.Ty == Wanted.Ty;
-  return Wanted.Ty->isPointerTy() ? !Value.isNumber() || Value.Bits.isZero()
-                                  : !Value.isPointer();
+  if (Before.Ty == Spec.Ty || Before.For != ValueSpec::Role::Proposed)
+    return Before.Ty == Spec.Ty;
+  return Spec.Ty->isPointerTy() ? !Value.isNumber() || Value.Bits.isZero()
+                                : !Value.isPointer();
 }
 
 Experiment
-RefinementChecker::discover(const Input &Given, RunListener Told,
+RefinementChecker::discover(const Input &Given, RunListener Hooks,
                             bool Describes,
                             std::optional<unsigned> FailingInSource) {
   Experiment Tried;
   Tried.Used.Seed = Given.Seed;
-  auto Draw = [&](Key Name, const Need &Wanted) {
+  auto Draw = [&](Key Name, const ValueSpec &Spec) {
     const auto *Known = Given.Draws.find(Name);
-    bool Fits = Known != Given.Draws.end() && fits(Known->second, Wanted);
-    Pick Value = Fits ? Known->second.Value
-                      : Values.first(Name, Wanted, Given.Seed, Tried.Used);
-    Tried.Used.Draws[Name] = {Wanted, Value};
+    bool Fits = Known != Given.Draws.end() && fits(Known->second, Spec);
+    InputValue Value = Fits ? Known->second.Value
+                            : Values.first(Name, Spec, Given.Seed, Tried.Used);
+    Tried.Used.Draws[Name] = {Spec, Value};
     return Value;
   };
   auto Run = [&](const RunOptions &Options) {
@@ -74,7 +74,7 @@ RefinementChecker::discover(const Input &Given, RunListener Told,
     Tried.In = Environment();
     Tried.In.Filler = Given.Seed;
     Tried.In.FailingInSource = FailingInSource;
-    Tried.Src = Src.record(Root, Tried.In, Draw, Options, Told);
+    Tried.Src = Src.record(Root, Tried.In, Draw, Options, Hooks);
     return Tried.Src.Ended;
   };
   if (Describes)
@@ -85,24 +85,25 @@ RefinementChecker::discover(const Input &Given, RunListener Told,
 }
 
 /// A promise that memory is dereferenceable is taken by LLVM to last.
-static bool mayRelyOnPromise(const Environment &In, const Finding &Problem) {
+static bool mayRelyOnDereferenceable(const Environment &In,
+                                     const Finding &Problem) {
   return Problem.Kind == Code::UseAfterFree &&
          any_of(In.Regions, [](const Region &Each) {
-           return Each.IsBlock && Each.WasPromised;
+           return Each.IsBlock && Each.WasDereferenceable;
          });
 }
 
 /// Whether the later version has put a question of its own to a function that
 /// LLVM knows better, or has answered one itself.
-static bool asksOtherwise(const Environment &In, const Record &Src,
-                          const Record &Tgt) {
-  return Tgt.AskedVaguely || any_of(Src.Asked, [&](Key Question) {
-           return In.Answers.find(Question)->second.IsHalfKnown &&
-                  !Tgt.Asked.contains(Question);
+static bool changesKnownCalls(const Environment &In, const Record &Src,
+                              const Record &Tgt) {
+  return Tgt.HasInexactCallKey || any_of(Src.UsedStubs, [&](Key CallKey) {
+           return In.ReadOnlyCalls.find(CallKey)->second.IsKnownToLLVM &&
+                  !Tgt.UsedStubs.contains(CallKey);
          });
 }
 
-CheckResult RefinementChecker::unknown(const Uncertainty &Why) const {
+RefinementResult RefinementChecker::unknown(const Uncertainty &Why) const {
   return {.Found = {Refinement::Unknown, Difference::Kind::Call, Why.Change,
                     Why.At},
           .Cause = Finding{
@@ -112,19 +113,19 @@ CheckResult RefinementChecker::unknown(const Uncertainty &Why) const {
               .Where = Pair.Src.locate(Why.At ? *cast<Value>(Why.At) : Root)}};
 }
 
-std::optional<CheckResult> RefinementChecker::checkAnnotations() const {
+std::optional<RefinementResult> RefinementChecker::checkAnnotations() const {
   std::optional<std::string> Change = findGainedAnnotation(Root, TgtRoot);
   if (!Change)
     return std::nullopt;
-  CheckResult Checked = unknown({"may be right, but no run checks that",
-                                 "the later version " + *Change, nullptr});
+  RefinementResult Checked = unknown({"may be right, but no run checks that",
+                                      "the later version " + *Change, nullptr});
   Checked.Cause->Kind = Code::UncheckedAnnotation;
   return Checked;
 }
 
-CheckResult RefinementChecker::checkCarefully(Environment &In,
-                                              const Record &Expected,
-                                              unsigned Variant) {
+RefinementResult RefinementChecker::checkRecorded(Environment &In,
+                                                  const Record &Expected,
+                                                  unsigned Variant) {
   Record Last;
   auto Run = [&](const RunOptions &Options) {
     Last = Tgt.check(TgtRoot, In, Expected, Options);
@@ -142,25 +143,25 @@ CheckResult RefinementChecker::checkCarefully(Environment &In,
     Ended = Run(Options);
   }
 
-  if (Last.Doubt)
-    return unknown(*Last.Doubt);
-  CheckResult Checked{.Found = std::move(Last.Departure),
-                      .Cause = Ended.Problem,
-                      .Variant = Variant};
+  if (Last.Uncertain)
+    return unknown(*Last.Uncertain);
+  RefinementResult Checked{.Found = std::move(Last.Mismatch),
+                           .Cause = Ended.Problem,
+                           .Variant = Variant};
   if (Checked.Found.Is != Refinement::Fails)
     return Checked;
   bool IsUndefined = Checked.Found.What == Difference::Kind::Undefined;
   const auto *Call =
       IsUndefined ? dyn_cast_or_null<CallBase>(Checked.Found.Tgt) : nullptr;
   // Passes add the attributes that they know a function of libc to have.
-  bool IsInHalfKnown =
-      Call && any_of(In.Calls, [&](const Script &Each) {
-        return Each.IsHalfKnown && !Each.Writes.empty() &&
+  bool IsInKnownCallee =
+      Call && any_of(In.Calls, [&](const CalleeStub &Each) {
+        return Each.IsKnownToLLVM && !Each.Writes.empty() &&
                Each.Callee == Call->getCalledOperand()->getName();
       });
-  if (IsInHalfKnown || asksOtherwise(In, Expected, Last) ||
+  if (IsInKnownCallee || changesKnownCalls(In, Expected, Last) ||
       (IsUndefined && (Ended.How != Ending::Undefined ||
-                       mayRelyOnPromise(In, *Ended.Problem))))
+                       mayRelyOnDereferenceable(In, *Ended.Problem))))
     Checked.Found.Is = Refinement::Unknown;
   return Checked;
 }
@@ -179,12 +180,12 @@ static bool advance(ChoiceList &List) {
 }
 
 /// With few choices, all are tried. With many, those that a pass would make.
-CheckResult RefinementChecker::tryOtherChoices(Environment &In,
-                                               const Record &Natural,
-                                               CheckResult First) {
+RefinementResult RefinementChecker::tryOtherChoices(Environment &In,
+                                                    const Record &Natural,
+                                                    RefinementResult First) {
   constexpr unsigned MaxBits = 12, MaxRuns = 1 << MaxBits;
   bool IsSure = true, IsWide = false;
-  std::optional<CheckResult> Excuse;
+  std::optional<RefinementResult> Explanation;
   auto Try = [&](ChoiceList &List) {
     RunOptions Options = optionsForSrc(true);
     Options.ForFreeze = Choices::listed(List);
@@ -197,16 +198,16 @@ CheckResult RefinementChecker::tryOtherChoices(Environment &In,
     Refinement Is = Refinement::Unknown;
     if (Other.isUsable())
       Is = Tgt.check(TgtRoot, In, Other, optionsForTgt(Natural, First.Variant))
-               .Departure.Is;
+               .Mismatch.Is;
     if (Is == Refinement::Holds || Other.Ended.How == Ending::Undefined)
-      Excuse = {.Found = {}, .IsVoid = Is != Refinement::Holds};
+      Explanation = {.Found = {}, .IsDiscarded = Is != Refinement::Holds};
     IsSure &= Is == Refinement::Fails && !Other.Ended.Decided;
   };
 
   ChoiceList All;
   bool IsComplete = false;
-  for (unsigned Runs = 0; Runs != MaxRuns && !Excuse && !IsWide && !IsComplete;
-       ++Runs) {
+  for (unsigned Runs = 0;
+       Runs != MaxRuns && !Explanation && !IsWide && !IsComplete; ++Runs) {
     Try(All);
     IsComplete = !IsWide && !advance(All);
   }
@@ -215,11 +216,11 @@ CheckResult RefinementChecker::tryOtherChoices(Environment &In,
     Likely.push_back(Each.sextOrTrunc(64).getSExtValue());
   for (int64_t Pattern : Likely) {
     if (ChoiceList List{{}, Pattern};
-        !Excuse && (!IsComplete || Natural.Ended.ReadUndef))
+        !Explanation && (!IsComplete || Natural.Ended.ReadUndef))
       Try(List);
   }
-  if (Excuse)
-    return *Excuse;
+  if (Explanation)
+    return *Explanation;
   bool IsIndependent =
       !Natural.Ended.Decided &&
       (First.Found.Is == Refinement::Fails ||
@@ -230,13 +231,13 @@ CheckResult RefinementChecker::tryOtherChoices(Environment &In,
   return First;
 }
 
-CheckResult RefinementChecker::checkWithChoices(Environment &In,
-                                                unsigned Variant) {
+RefinementResult RefinementChecker::checkWithChoices(Environment &In,
+                                                     unsigned Variant) {
   RunOptions Options = optionsForSrc(true);
   Record Expected = Src.record(Root, In, nullptr, Options);
   if (!Expected.isUsable())
-    return {.Found = {}, .IsVoid = true};
-  CheckResult Checked = checkCarefully(In, Expected, Variant);
+    return {.Found = {}, .IsDiscarded = true};
+  RefinementResult Checked = checkRecorded(In, Expected, Variant);
   if (Checked.Found.Is == Refinement::Holds ||
       Checked.Found.Is == Refinement::Unknown)
     return Checked;
@@ -262,8 +263,9 @@ CheckResult RefinementChecker::checkWithChoices(Environment &In,
     Checked = tryOtherChoices(In, Expected, std::move(Checked));
   else if (Expected.Ended.Decided)
     Checked.Found.Is = Refinement::Nondeterministic;
-  if (Checked.Found.Is == Refinement::Nondeterministic && Settling)
-    Checked.Found.Is = smt::settle(*this, In, Checked.Found, *Settling);
+  if (Checked.Found.Is == Refinement::Nondeterministic && NondetBudget)
+    Checked.Found.Is =
+        smt::decideNondeterminism(*this, In, Checked.Found, *NondetBudget);
   if (Checked.Found.Is == Refinement::Nondeterministic)
     Checked.Cause = Choice;
   return Checked;
@@ -272,16 +274,16 @@ CheckResult RefinementChecker::checkWithChoices(Environment &In,
 /// LLVM may know that such a function never gives the result that was drawn. So
 /// the later version must be wrong with the plainest results too, and no
 /// writes.
-bool RefinementChecker::restsOnHalfKnown(const Environment &In,
-                                         unsigned Variant) {
+bool RefinementChecker::dependsOnGuessedResult(const Environment &In,
+                                               unsigned Variant) {
   for (int64_t Pattern : {0, 1, -1}) {
     Environment Other = In;
     bool Any = false;
-    auto Replace = [&](Script &Told) {
-      if (Told.IsHalfKnown)
-        Any |= !std::exchange(Told.Writes, {}).empty();
-      for (Datum &Each : Told.Result) {
-        if (Told.IsHalfKnown && Each.Value.isNumber() &&
+    auto Replace = [&](CalleeStub &Stub) {
+      if (Stub.IsKnownToLLVM)
+        Any |= !std::exchange(Stub.Writes, {}).empty();
+      for (EnvValue &Each : Stub.Result) {
+        if (Stub.IsKnownToLLVM && Each.Value.isNumber() &&
             !Each.Ty->isPointerTy()) {
           Each.Value.Bits = APInt(64, Pattern).sextOrTrunc(Each.Value.width());
           Any = true;
@@ -289,7 +291,7 @@ bool RefinementChecker::restsOnHalfKnown(const Environment &In,
       }
     };
     for_each(Other.Calls, Replace);
-    for_each(make_second_range(Other.Answers), Replace);
+    for_each(make_second_range(Other.ReadOnlyCalls), Replace);
     if (!Any)
       return false;
     if (checkWithChoices(Other, Variant).Found.Is != Refinement::Fails)
@@ -320,7 +322,7 @@ bool RefinementChecker::otherFailureExplains(const Experiment &Tried,
 static bool involvesOthers(const Environment &In) {
   auto IsOther = [](const Invocation &Each) { return !Each.Callee.empty(); };
   return any_of(In.PriorCalls, IsOther) ||
-         any_of(In.Calls, [&](const Script &Each) {
+         any_of(In.Calls, [&](const CalleeStub &Each) {
            return Each.CallsBack && IsOther(*Each.CallsBack);
          });
 }
@@ -330,12 +332,12 @@ static bool involvesOthers(const Environment &In) {
 static bool maySupplyProvenance(RefinementChecker &Checker,
                                 const Input &Given) {
   if (none_of(make_second_range(Given.Draws), [](const Draw &Each) {
-        return Each.Value.What == Pick::Kind::Address;
+        return Each.Value.What == InputValue::Kind::Address;
       }))
     return false;
-  Trail Run(Checker.Src.machine());
-  Checker.discover(Given, {.Follower = &Run});
-  return Run.isFull() || any_of(Run.nodes(), [](const Trail::Node &Each) {
+  ValueTrace Run(Checker.Src.machine());
+  Checker.discover(Given, {.Tracer = &Run});
+  return Run.isFull() || any_of(Run.nodes(), [](const ValueTrace::Node &Each) {
            return Each.I && Each.I->getType()->isPtrOrPtrVectorTy() &&
                   any_of(Each.Value, [](const Scalar &Lane) {
                     return !Lane.Object && !Lane.Bits.isZero();
@@ -344,34 +346,35 @@ static bool maySupplyProvenance(RefinementChecker &Checker,
 }
 
 /// \p Quick is the target's run, without recording.
-CheckResult RefinementChecker::checkRun(Experiment &Tried, const Record &Quick,
-                                        unsigned Variant) {
-  if (Quick.Departure.Is == Refinement::Holds)
+RefinementResult RefinementChecker::checkRun(Experiment &Tried,
+                                             const Record &Quick,
+                                             unsigned Variant) {
+  if (Quick.Mismatch.Is == Refinement::Holds)
     return {};
-  CheckResult Void{.Found = {}, .IsVoid = true};
+  RefinementResult Discarded{.Found = {}, .IsDiscarded = true};
   // A shorter sequence of calls shows whatever this one does.
   if (Quick.EndedIn == Record::Phase::Prior)
-    return Void;
+    return Discarded;
   if (maySupplyProvenance(*this, Tried.Used))
-    return Void;
-  CheckResult Checked = checkWithChoices(Tried.In, Variant);
+    return Discarded;
+  RefinementResult Checked = checkWithChoices(Tried.In, Variant);
   Refinement &Is = Checked.Found.Is;
-  if (Is == Refinement::Fails && restsOnHalfKnown(Tried.In, Variant))
+  if (Is == Refinement::Fails && dependsOnGuessedResult(Tried.In, Variant))
     Is = Refinement::Unknown;
   if (Is == Refinement::Holds)
     return Checked;
   if ((Quick.FailedToAllocate || Tried.Src.FailedToAllocate) &&
       (Is != Refinement::Fails || otherFailureExplains(Tried, Variant)))
-    return Void;
+    return Discarded;
   if (Is != Refinement::Fails && involvesOthers(Tried.In) &&
       (Is == Refinement::Nondeterministic ||
        Quick.EndedIn == Record::Phase::Callback))
-    return Void;
+    return Discarded;
   return Checked;
 }
 
 /// For a target that did as the source did, but made these accesses.
-CheckResult
+RefinementResult
 RefinementChecker::checkMetadata(Environment &In,
                                  ArrayRef<Regions::Violation> Found) {
   Record Expected = Src.record(Root, In, nullptr, optionsForSrc(true));
@@ -381,7 +384,7 @@ RefinementChecker::checkMetadata(Environment &In,
       Ended.Froze || Ended.ReadUndef)
     return {};
   const Regions &Memory = Src.memory();
-  CheckResult Checked;
+  RefinementResult Checked;
   for (const Regions::Violation &Each : Found) {
     if (!Memory.confirms(Each))
       continue;
@@ -407,29 +410,29 @@ RefinementChecker::checkMetadata(Environment &In,
 
 /// The source could make the same NaNs, which is not tried. So only what is
 /// wrong counts, and not what is open.
-CheckResult RefinementChecker::checkNegativeNaNs(Experiment &Tried) {
+RefinementResult RefinementChecker::checkNegativeNaNs(Experiment &Tried) {
   Tried.In.HasNegativeNaNs = true;
-  CheckResult Checked = checkRun(
+  RefinementResult Checked = checkRun(
       Tried,
       Tgt.check(TgtRoot, Tried.In, Tried.Src, optionsForTgt(Tried.Src, 0)), 0);
   Tried.In.HasNegativeNaNs = Checked.Found.Is == Refinement::Fails;
-  return Tried.In.HasNegativeNaNs ? Checked : CheckResult();
+  return Tried.In.HasNegativeNaNs ? Checked : RefinementResult();
 }
 
-void RefinementChecker::check(Experiment &Tried, RunListener Told) {
+void RefinementChecker::check(Experiment &Tried, RunListener Hooks) {
   if (!Tried.Src.isUsable())
     return;
   uint64_t Before = Src.stepsSoFar() + Tgt.stepsSoFar();
   scope_exit Charge(
       [&] { Tried.Cost = Src.stepsSoFar() + Tgt.stepsSoFar() - Before; });
-  CheckResult Worst;
+  RefinementResult Worst;
   auto IsRight = [&] { return Worst.Found.Is == Refinement::Holds; };
   for (unsigned Variant = 0; Variant != Variants; ++Variant) {
     Record Quick = Tgt.check(TgtRoot, Tried.In, Tried.Src,
-                             optionsForTgt(Tried.Src, Variant), Told);
+                             optionsForTgt(Tried.Src, Variant), Hooks);
     std::vector<Regions::Violation> Violations = Tgt.memory().violations();
-    CheckResult Checked = checkRun(Tried, Quick, Variant);
-    if (Checked.IsVoid)
+    RefinementResult Checked = checkRun(Tried, Quick, Variant);
+    if (Checked.IsDiscarded)
       return;
     if (Checked.Found.Is == Refinement::Fails || IsRight())
       Worst = std::move(Checked);
@@ -438,7 +441,7 @@ void RefinementChecker::check(Experiment &Tried, RunListener Told) {
         Worst = checkMetadata(Tried.In, Violations);
       if (IsRight() && Quick.MadeNaN)
         Worst = checkNegativeNaNs(Tried);
-      if (IsRight() && Quick.Departure.Is == Refinement::Holds)
+      if (IsRight() && Quick.Mismatch.Is == Refinement::Holds)
         if (auto Why = Threads.add(Tried.Src.Unmodelled, Quick.Unmodelled))
           Worst = unknown(*Why);
     }

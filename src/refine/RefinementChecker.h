@@ -11,7 +11,7 @@
 
 namespace irwhy::refine {
 
-struct CheckResult {
+struct RefinementResult {
   /// Whether the target refines the source, and how they differ if not.
   Difference Found;
   /// The later version's undefined behaviour, what stopped it, or the choice
@@ -20,7 +20,7 @@ struct CheckResult {
   /// The later version's choices.
   unsigned Variant = 0;
   /// The earlier one has undefined behaviour after all, so this proves nothing.
-  bool IsVoid = false;
+  bool IsDiscarded = false;
 };
 
 /// One input, and all that came of it.
@@ -30,7 +30,7 @@ struct Experiment {
   Environment In;
   Record Src;
   /// Nothing if the input was dropped.
-  std::optional<CheckResult> Checked = {};
+  std::optional<RefinementResult> Checked = {};
   /// The steps of the runs that the ruling took.
   uint64_t Cost = 0;
 
@@ -62,15 +62,15 @@ public:
   /// For one run of the earlier version.
   exec::Limits Limit;
   /// If set, the solver is asked about choices that are too many to try.
-  std::optional<SolverBudget> Settling;
+  std::optional<SolverBudget> NondetBudget;
 
   /// Finds the world of \p Given, by running the earlier version.
-  Experiment discover(const Input &Given, RunListener Told = {},
+  Experiment discover(const Input &Given, RunListener Hooks = {},
                       bool Describes = false) {
-    return discover(Given, Told, Describes, std::nullopt);
+    return discover(Given, Hooks, Describes, std::nullopt);
   }
   /// Fills in the ruling, unless the input is dropped.
-  void check(Experiment &Tried, RunListener Told = {});
+  void check(Experiment &Tried, RunListener Hooks = {});
   Experiment tryInput(const Input &Given) {
     Experiment Tried = discover(Given);
     check(Tried);
@@ -79,38 +79,39 @@ public:
 
   /// An unknown ruling that holds for every input, if the later version has
   /// gained an annotation that no run checks.
-  std::optional<CheckResult> checkAnnotations() const;
+  std::optional<RefinementResult> checkAnnotations() const;
 
-  /// The input that takes each pick from \p Adviser, where that has one.
+  /// The input that takes each pick from \p InputProposer, where that has one.
   Input
-  takeAdvice(function_ref<std::optional<Pick>(Key, const Need &)> Adviser);
+  buildInput(function_ref<std::optional<InputValue>(Key, const ValueSpec &)>
+                 InputProposer);
   /// The first blocks that each version enters.
   std::array<std::vector<const BasicBlock *>, 2> pathsOf(const Input &Given,
                                                          size_t MaxBlocks);
   /// Runs the later version, only for its trail.
-  void follow(Experiment &Tried, Trail &OfTgt);
+  void follow(Experiment &Tried, ValueTrace &OfTgt);
   /// Runs both again as they were when \p Tried was ruled on.
-  void replay(Experiment &Tried, Trail &OfSrc, Trail &OfTgt);
+  void replay(Experiment &Tried, ValueTrace &OfSrc, ValueTrace &OfTgt);
 
 private:
   exec::RunOptions optionsForSrc(bool Records) const;
   exec::RunOptions optionsForTgt(const Record &Expected,
                                  unsigned Variant) const;
-  Experiment discover(const Input &Given, RunListener Told, bool Describes,
+  Experiment discover(const Input &Given, RunListener Hooks, bool Describes,
                       std::optional<unsigned> FailingInSource);
-  CheckResult unknown(const Uncertainty &Why) const;
-  CheckResult checkCarefully(Environment &In, const Record &Expected,
-                             unsigned Variant);
-  CheckResult tryOtherChoices(Environment &In, const Record &Natural,
-                              CheckResult First);
-  CheckResult checkWithChoices(Environment &In, unsigned Variant);
-  bool restsOnHalfKnown(const Environment &In, unsigned Variant);
+  RefinementResult unknown(const Uncertainty &Why) const;
+  RefinementResult checkRecorded(Environment &In, const Record &Expected,
+                                 unsigned Variant);
+  RefinementResult tryOtherChoices(Environment &In, const Record &Natural,
+                                   RefinementResult First);
+  RefinementResult checkWithChoices(Environment &In, unsigned Variant);
+  bool dependsOnGuessedResult(const Environment &In, unsigned Variant);
   bool otherFailureExplains(const Experiment &Tried, unsigned Variant);
-  CheckResult checkRun(Experiment &Tried, const Record &Quick,
-                       unsigned Variant);
-  CheckResult checkMetadata(Environment &In,
-                            ArrayRef<Regions::Violation> Found);
-  CheckResult checkNegativeNaNs(Experiment &Tried);
+  RefinementResult checkRun(Experiment &Tried, const Record &Quick,
+                            unsigned Variant);
+  RefinementResult checkMetadata(Environment &In,
+                                 ArrayRef<Regions::Violation> Found);
+  RefinementResult checkNegativeNaNs(Experiment &Tried);
 
   Convergence Threads;
 };

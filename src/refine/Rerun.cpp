@@ -7,30 +7,31 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-void RefinementChecker::follow(Experiment &Tried, Trail &OfTgt) {
+void RefinementChecker::follow(Experiment &Tried, ValueTrace &OfTgt) {
   Tgt.check(TgtRoot, Tried.In, Tried.Src, optionsForTgt(Tried.Src, 0),
-            {.Follower = &OfTgt});
+            {.Tracer = &OfTgt});
 }
 
-void RefinementChecker::replay(Experiment &Tried, Trail &OfSrc, Trail &OfTgt) {
+void RefinementChecker::replay(Experiment &Tried, ValueTrace &OfSrc,
+                               ValueTrace &OfTgt) {
   Record Expected = Src.record(Root, Tried.In, nullptr, optionsForSrc(false),
-                               {.Follower = &OfSrc});
+                               {.Tracer = &OfSrc});
   Tgt.check(TgtRoot, Tried.In, Expected,
             optionsForTgt(Expected, Tried.Checked->Variant),
-            {.Follower = &OfTgt});
+            {.Tracer = &OfTgt});
 }
 
-Input RefinementChecker::takeAdvice(
-    function_ref<std::optional<Pick>(Key, const Need &)> Adviser) {
-  Input Made;
-  auto Draw = [&](Key Name, const Need &Wanted) {
-    std::optional<Pick> Advised = Adviser(Name, Wanted);
-    Made.Draws[Name] = {Wanted, Advised ? *Advised : simplest(Name, Wanted)};
-    return Made.Draws[Name].Value;
+Input RefinementChecker::buildInput(
+    function_ref<std::optional<InputValue>(Key, const ValueSpec &)> Provide) {
+  Input Built;
+  auto Draw = [&](Key Name, const ValueSpec &Spec) {
+    std::optional<InputValue> Provided = Provide(Name, Spec);
+    Built.Draws[Name] = {Spec, Provided ? *Provided : simplest(Name, Spec)};
+    return Built.Draws[Name].Value;
   };
   Environment In;
   Src.record(Root, In, Draw, optionsForSrc(false));
-  return Made;
+  return Built;
 }
 
 std::array<std::vector<const BasicBlock *>, 2>

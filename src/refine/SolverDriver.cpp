@@ -27,16 +27,16 @@ void SolverDriver::replay(const Input &Proposed, bool IsSure,
       First = std::move(Tried);
   }
   if (IsSure)
-    SoFar.Disputed = std::move(First);
+    SoFar.Disagreement = std::move(First);
 }
 
-void SolverDriver::settle(SearchResult &SoFar) {
+void SolverDriver::decideNondeterminism(SearchResult &SoFar) {
   if (SoFar.Wrong || !SoFar.Undecided ||
       !SoFar.Undecided->is(Refinement::Nondeterministic))
     return;
   Input Unshrunk = SoFar.Undecided->Used,
         Shrunk = shrink(Checker, *SoFar.Undecided).Used;
-  Checker.Settling = Allowed;
+  Checker.NondetBudget = Allowed;
   for (const Input *Each : {&Shrunk, &Unshrunk}) {
     if (Experiment Tried = Checker.tryInput(*Each);
         Tried.is(Refinement::Fails)) {
@@ -44,7 +44,7 @@ void SolverDriver::settle(SearchResult &SoFar) {
       return;
     }
   }
-  Checker.Settling.reset();
+  Checker.NondetBudget.reset();
 }
 
 void SolverDriver::prove(SearchResult &SoFar) {
@@ -57,7 +57,7 @@ void SolverDriver::prove(SearchResult &SoFar) {
   }
   for (const smt::Proposal &Each : Given.Proposals)
     replay(Each.Given, Each.IsSure, SoFar);
-  settle(SoFar);
+  decideNondeterminism(SoFar);
 }
 
 /// Takes the tested path that passes most blocks which none has entered.
@@ -100,7 +100,7 @@ std::vector<Input> SolverDriver::explore(const SearchResult &SoFar) {
   return inputsOf(smt::explore(Checker, SoFar.Corpus[*Best], Settled, ForPath));
 }
 
-std::vector<Input> SolverDriver::advise(SearchResult &SoFar) {
+std::vector<Input> SolverDriver::proposeInputs(SearchResult &SoFar) {
   if (Allowed.Resources == 0)
     return {};
   if (SoFar.Agreed == 0 && !std::exchange(HasSoughtStart, true))

@@ -16,12 +16,12 @@ public:
   }
 
   /// As for search(). It adds what the solver settles to \p SoFar.
-  std::vector<Input> advise(SearchResult &SoFar);
+  std::vector<Input> proposeInputs(SearchResult &SoFar);
 
 private:
   void prove(SearchResult &SoFar);
   void replay(const Input &Proposed, bool IsSure, SearchResult &SoFar);
-  void settle(SearchResult &SoFar);
+  void decideNondeterminism(SearchResult &SoFar);
   std::vector<Input> explore(const SearchResult &SoFar);
 
   RefinementChecker &Checker;

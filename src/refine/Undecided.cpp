@@ -21,19 +21,19 @@ Diagnosis describeUndecided(RefinementChecker &Checker,
   const std::optional<Finding> &Cause = Tried.Checked->Cause;
   std::string Change =
       "the later version of " + operandName(Checker.Root) + " " + Found.Change;
-  bool IsOpen = Found.Is == Refinement::Nondeterministic;
-  Finding Problem{.Kind = IsOpen ? Code::Nondeterminism : Code::NotCompared,
+  bool IsNondet = Found.Is == Refinement::Nondeterministic;
+  Finding Problem{.Kind = IsNondet ? Code::Nondeterminism : Code::NotCompared,
                   .Message = Change,
                   .Where = Checker.Pair.Src.locate(
                       Found.Src ? *cast<Value>(Found.Src) : Checker.Root)};
-  if (Cause && (IsOpen || Cause->Level == Severity::Warning)) {
+  if (Cause && (IsNondet || Cause->Level == Severity::Warning)) {
     Problem = *Cause;
     Problem.Notes.push_back({Change});
-  } else if (!IsOpen) {
+  } else if (!IsNondet) {
     Problem.Notes.push_back({"a correct pass may do that with what it knows of "
                              "libc, of an intrinsic or of the whole module"});
   }
-  return onInput(IsOpen ? Reason::Nondeterminism : Reason::NotComparable,
+  return onInput(IsNondet ? Reason::Nondeterminism : Reason::NotComparable,
                  std::move(Problem), Checker, Tried);
 }
 
@@ -54,8 +54,8 @@ Diagnosis describeDropped(RefinementChecker &Checker,
                  Checker, Tried);
 }
 
-Diagnosis describeDisputed(RefinementChecker &Checker,
-                           const Experiment &Tried) {
+Diagnosis describeDisagreement(RefinementChecker &Checker,
+                               const Experiment &Tried) {
   return onInput(
       Reason::SolverDisagrees,
       {.Kind = Code::SolverDisagrees,

@@ -13,7 +13,8 @@ Diagnosis describeUndecided(RefinementChecker &Checker,
 /// For a function whose inputs were dropped.
 Diagnosis describeDropped(RefinementChecker &Checker,
                           const SearchResult &Found);
-Diagnosis describeDisputed(RefinementChecker &Checker, const Experiment &Tried);
+Diagnosis describeDisagreement(RefinementChecker &Checker,
+                               const Experiment &Tried);
 /// For a function that the target lacks, or has in another form.
 Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root);
 Diagnosis describeNotReached(const Pairing &Pair, const Function &F);

@@ -26,13 +26,13 @@ Boundary findFirstRejected(SearchSpace &Space, RefinementOracle &Oracle,
   auto ResultAt = [&](unsigned Steps) -> const OracleResult & {
     auto [Known, IsNew] = Results.try_emplace(Steps);
     if (IsNew) {
-      verbose::Question Asked(
+      verbose::Question Logged(
           formatv("is it right after step {0} of {1}?", Steps, Space.size()));
       const OracleResult &Result = Known->second =
           Oracle.check(Space.at(Steps));
-      Asked.answer(Result.holds()   ? "yes"
-                   : Result.fails() ? "no, it " + Result.Change
-                                    : "unknown");
+      Logged.answer(Result.holds()   ? "yes"
+                    : Result.fails() ? "no, it " + Result.Change
+                                     : "unknown");
     }
     return Known->second;
   };
@@ -48,7 +48,7 @@ Boundary findFirstRejected(SearchSpace &Space, RefinementOracle &Oracle,
 
   // An earlier step may have left a choice that only happened to go well.
   while (Steps > 1 && IsWrong(Steps) &&
-         Oracle.failsOnSecondLook(Space.at(Steps - 1))) {
+         Oracle.failsWithOtherChoices(Space.at(Steps - 1))) {
     Results.clear();
     Steps = bisect(0, Steps - 1, IsNotRight);
   }

@@ -5,10 +5,10 @@ irwhy_library(irwhyVerdict
   FailureOracle.cpp
   FunctionOracle.cpp
   PassExecutions.cpp
-  RunFacts.cpp
   RunOracle.cpp
   StaleAnalysis.cpp
   Suspects.cpp
+  VerifiedAnnotations.cpp
   Version.cpp
   Withhold.cpp
   USES irwhyPipeline irwhyRefine)

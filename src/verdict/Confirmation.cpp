@@ -8,9 +8,9 @@ using namespace llvm;
 namespace irwhy {
 
 static bool ask(const Twine &Text, function_ref<bool()> Answer) {
-  verbose::Question Asked(Text);
+  verbose::Question Logged(Text);
   bool Yes = Answer();
-  Asked.answer(Yes ? "yes" : "no");
+  Logged.answer(Yes ? "yes" : "no");
   return Yes;
 }
 
@@ -31,9 +31,9 @@ private:
   Symptom symptom() {
     return Oracle.describe(Suspect.target(), After, Suspect.pass());
   }
-  Diagnosis doubt(Diagnosis Result, Code Kind = Code::NotCompared);
-  Diagnosis doubt(Reason Why) {
-    return doubt(Diagnosis::inconclusive(Why, {}));
+  Diagnosis inconclusive(Diagnosis Result, Code Kind = Code::NotCompared);
+  Diagnosis inconclusive(Reason Why) {
+    return inconclusive(Diagnosis::inconclusive(Why, {}));
   }
   Diagnosis accuse(std::optional<StaleCause> Stale);
 
@@ -61,7 +61,7 @@ bool Confirmation::survivesWithout(const AnnotationFilter &Unchecked) {
 }
 
 /// Adds the difference to \p Result, as a warning of this \p Kind.
-Diagnosis Confirmation::doubt(Diagnosis Result, Code Kind) {
+Diagnosis Confirmation::inconclusive(Diagnosis Result, Code Kind) {
   Symptom Seen = symptom();
   for (Finding &Each : Seen.Findings) {
     if (Each.Kind == Code::Miscompile)
@@ -101,36 +101,37 @@ Diagnosis Confirmation::run() {
            [&] { return !(Objection = Oracle.objectToSource()); })) {
     assertInvariant(!Objection->accuses() && !Objection->is(Verdict::Ok),
                     "an objection to the source blames it, or no one");
-    return Objection->findsFault() ? *Objection : doubt(std::move(*Objection));
+    return Objection->findsFault() ? *Objection
+                                   : inconclusive(std::move(*Objection));
   }
   if (std::optional<Finding> Unmet = Suspect.findUnmetPrecondition())
-    return doubt(
+    return inconclusive(
         Diagnosis::inconclusive(Reason::PassPrecondition, {std::move(*Unmet)}));
 
   if (After.Is == Refinement::Unknown)
-    return doubt(Reason::TargetNotRun);
+    return inconclusive(Reason::TargetNotRun);
   if (ask("may the source have done the same?",
           [&] { return After.Is == Refinement::Nondeterministic; }))
-    return doubt(Reason::Nondeterminism);
+    return inconclusive(Reason::Nondeterminism);
   if (!Before.holds())
-    return doubt(Reason::PassNotIsolated);
+    return inconclusive(Reason::PassNotIsolated);
   if (After.IsInternal && Suspect.mayChangeInternals())
-    return doubt(Reason::InternalDifference);
+    return inconclusive(Reason::InternalDifference);
 
   AnnotationFilter Unchecked = Oracle.findUnchecked(Suspect.source(), After);
   if (!ask("does it survive without the unchecked annotations?",
            [&] { return survivesWithout(Unchecked); })) {
     Suspects Found = Suspect.findSuspects(Unchecked, Oracle);
-    return doubt(Diagnosis::inconclusive(Reason::UncheckedAnnotation,
-                                         {std::move(Found.Problem)},
-                                         std::move(Found.Words)),
-                 Code::UncheckedAnnotation);
+    return inconclusive(Diagnosis::inconclusive(Reason::UncheckedAnnotation,
+                                                {std::move(Found.Problem)},
+                                                std::move(Found.Words)),
+                        Code::UncheckedAnnotation);
   }
 
   if (failsAlone())
     return accuse(std::nullopt);
   if (!Suspect.isExact())
-    return doubt(Reason::PassNotIsolated);
+    return inconclusive(Reason::PassNotIsolated);
   std::optional<StaleCause> Stale;
   ask("did an earlier pass leave an analysis stale?",
       [&] { return (Stale = Suspect.findStaleCause(Oracle)).has_value(); });

@@ -62,7 +62,7 @@ public:
   /// Even if it does not fail alone, nothing else ran between the two versions.
   virtual bool isExact() = 0;
 
-  virtual bool hasAnnotation(const AnnotationFilter &Wanted) = 0;
+  virtual bool hasAnnotation(const AnnotationFilter &Spec) = 0;
   /// Whether \p Oracle rejects it when it is done again without the annotations
   /// that \p Withheld is true of, if any. False if that cannot be tried.
   virtual bool failsAgain(Scope How, const AnnotationFilter &Withheld,

@@ -2,14 +2,14 @@
 #include "ir/Print.h"
 #include "refine/counterexample/Present.h"
 #include "support/Invariant.h"
-#include "verdict/RunFacts.h"
+#include "verdict/VerifiedAnnotations.h"
 
 using namespace llvm;
 using namespace irwhy::refine;
 
 namespace irwhy {
 
-static OracleResult resultOf(const CheckResult &Checked, bool IsInternal) {
+static OracleResult resultOf(const RefinementResult &Checked, bool IsInternal) {
   return {Checked.Found.Is, Checked.Found.Change, Checked.Cause, IsInternal};
 }
 
@@ -24,7 +24,7 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
   CounterexampleReplay Again(Found, *IR, Options);
   if (!Again.Tried || !Again.Tried->Checked)
     return {};
-  const CheckResult &Checked = *Again.Tried->Checked;
+  const RefinementResult &Checked = *Again.Tried->Checked;
   // What only the module can see must not hide a fault that others can.
   if (Checked.Found.IsPrivate && !Found.IsInternal)
     return {Refinement::Holds};
@@ -44,16 +44,17 @@ AnnotationFilter FunctionOracle::findUnchecked(const Version &Src,
   RefinementChecker &Checker = Found.Checker;
   std::shared_ptr<const LoadedModule> IR = Src.load();
   assertInvariant(bool(IR), "a version that was accepted can be read again");
-  RunFacts Facts;
+  VerifiedAnnotations Verified;
   if (IR.get() == &Checker.Pair.Src) {
-    Facts = findRunFacts(Checker.Src, Checker.Root, Found);
+    Verified = findVerifiedAnnotations(Checker.Src, Checker.Root, Found);
   } else {
     Pairing Pair(Checker.Pair.Src, *IR);
     FunctionHarness On(Pair, /*IsSrc=*/false, Options);
-    Facts = findRunFacts(On, *Pair.counterpart(Checker.Root), Found);
+    Verified =
+        findVerifiedAnnotations(On, *Pair.counterpart(Checker.Root), Found);
   }
-  return [Facts = std::move(Facts), Failure](const Annotation &Each) {
-    return Facts.leavesUnchecked(Each, Failure);
+  return [Verified = std::move(Verified), Failure](const Annotation &Each) {
+    return Verified.leavesUnchecked(Each, Failure);
   };
 }
 

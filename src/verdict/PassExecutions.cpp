@@ -22,12 +22,12 @@ PassExecutions::run(ArrayRef<const LoadedModule *> Files, const OptFlags &Flags,
   }
   progress::show("running the passes");
   for (File &Each : Space->Files) {
-    verbose::Question Asked("does the pipeline reach its end?");
+    verbose::Question Logged("does the pipeline reach its end?");
     Each.Whole = Each.Passes->runAll();
     Each.Last =
         std::make_shared<std::string>(std::exchange(Each.Whole.Output, {}));
-    Asked.answer((Each.Whole.reached() ? "yes, after " : "no, it ends in ") +
-                 countOf(Each.Whole.PassesBegun, "pass execution"));
+    Logged.answer((Each.Whole.reached() ? "yes, after " : "no, it ends in ") +
+                  countOf(Each.Whole.PassesBegun, "pass execution"));
     if (!Each.Whole.reached())
       break;
   }

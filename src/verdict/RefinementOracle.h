@@ -43,7 +43,7 @@ public:
   virtual OracleResult check(const Version &Tgt) = 0;
   /// Looks harder at a version that check() accepted. If it fails after all,
   /// check() tries the same on other versions from now on.
-  virtual bool failsOnSecondLook(const Version &) { return false; }
+  virtual bool failsWithOtherChoices(const Version &) { return false; }
 
   /// A diagnosis, unless the source is known to be well defined on this input.
   virtual std::optional<Diagnosis> objectToSource() = 0;

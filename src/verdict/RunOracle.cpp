@@ -99,7 +99,7 @@ OracleResult RunOracle::checkPatiently(const Version &Tgt) {
   return check(Tgt, UINT64_MAX, /*TriesAll=*/false);
 }
 
-bool RunOracle::failsOnSecondLook(const Version &Tgt) {
+bool RunOracle::failsWithOtherChoices(const Version &Tgt) {
   return Runner.countVariants() > 1 &&
          check(Tgt, stepsForTarget(), /*TriesAll=*/true).fails();
 }

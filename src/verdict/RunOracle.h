@@ -18,7 +18,7 @@ public:
   OracleResult check(const Version &Tgt) override;
   /// The same, up to the user's own limit.
   OracleResult checkPatiently(const Version &Tgt);
-  bool failsOnSecondLook(const Version &Tgt) override;
+  bool failsWithOtherChoices(const Version &Tgt) override;
 
   std::optional<Diagnosis> objectToSource() override;
   AnnotationFilter findUnchecked(const Version &,

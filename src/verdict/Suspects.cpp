@@ -102,14 +102,14 @@ std::optional<Suspects>
 findSuspects(const Version &Start, const AnnotatedProgram &Listed,
              function_ref<Version(const Version &)> Optimize,
              const AnnotationFilter &IsCandidate, VersionTest IsGood) {
-  verbose::Question Asked("which annotations does it depend on?");
+  verbose::Question Logged("which annotations does it depend on?");
   std::vector<size_t> Candidates;
   for (auto [Index, Each] : enumerate(Listed.annotations()))
     if (IsCandidate(Each))
       Candidates.push_back(Index);
   std::vector<size_t> Needed = findNeeded(Start, Optimize, Candidates, IsGood);
   if (Needed.empty()) {
-    Asked.answer("no few of " + countOf(Candidates.size(), "candidate"));
+    Logged.answer("no few of " + countOf(Candidates.size(), "candidate"));
     return std::nullopt;
   }
   Suspects Found =
@@ -117,7 +117,7 @@ findSuspects(const Version &Start, const AnnotatedProgram &Listed,
                        /*IsExact=*/!Start.Flags->Opt);
   Found.Problem.Notes.push_back({"this is evidence, not proof: a true promise "
                                  "can also lead a pass into a bug of its own"});
-  Asked.answer(Found.Words);
+  Logged.answer(Found.Words);
   return Found;
 }
 

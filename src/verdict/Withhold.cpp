@@ -86,16 +86,16 @@ static std::string withExternalInText(StringRef Text,
 
 Version withExternalFunctions(const Version &From,
                               ArrayRef<std::string> Names) {
-  StringSet<> Wanted(from_range, Names);
+  StringSet<> ToExpose(from_range, Names);
   if (From.Flags->Opt)
-    return From.with(0, withExternalInText(*From.Files[0], Wanted));
+    return From.with(0, withExternalInText(*From.Files[0], ToExpose));
   Version Result = From;
   for (unsigned File : seq<unsigned>(From.Files.size())) {
     std::unique_ptr<LoadedModule> Copy = From.loadFile(File);
     if (!Copy)
       return {};
     for (Function &F : Copy->module()) {
-      if (!F.hasName() || !Wanted.contains(F.getName()))
+      if (!F.hasName() || !ToExpose.contains(F.getName()))
         continue;
       if (F.hasLocalLinkage())
         F.setLinkage(GlobalValue::ExternalLinkage);

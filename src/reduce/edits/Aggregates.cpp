@@ -21,7 +21,7 @@ static Type *scalarFor(Value &Object, Type *Ty) {
 
 void flattenAggregates(DeltaContext &D) {
   for (GlobalVariable &Global : D.M.globals()) {
-    if (!Global.getValueType()->isAggregateType() || !D.takes())
+    if (!Global.getValueType()->isAggregateType() || !D.shouldApply())
       continue;
     bool IsDefined = Global.hasInitializer();
     Global.replaceInitializer(zeroOf(scalarFor(Global, Global.getValueType())));
@@ -31,7 +31,8 @@ void flattenAggregates(DeltaContext &D) {
   for (Function &F : D.M) {
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       if (auto *Local = dyn_cast<AllocaInst>(&I);
-          Local && Local->getAllocatedType()->isAggregateType() && D.takes())
+          Local && Local->getAllocatedType()->isAggregateType() &&
+          D.shouldApply())
         Local->setAllocatedType(scalarFor(I, Local->getAllocatedType()));
 
       auto *Address = dyn_cast<GetElementPtrInst>(&I);
@@ -40,7 +41,7 @@ void flattenAggregates(DeltaContext &D) {
         continue;
       APInt Offset(F.getDataLayout().getIndexTypeSizeInBits(I.getType()), 0);
       if (!Address->accumulateConstantOffset(F.getDataLayout(), Offset) ||
-          !D.takes())
+          !D.shouldApply())
         continue;
       IRBuilder<> Builder(&I);
       auto *Flat = GetElementPtrInst::Create(

@@ -14,13 +14,13 @@ static bool isOwn(const DeltaContext &D, const Function &F) {
 void dropArguments(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
   for (Function &F : make_early_inc_range(D.M)) {
-    Signature Taking(D, F);
+    Signature NewSignature(D, F);
     for (Argument *Each :
          D.choose(F.args(), [&](Argument &) { return isOwn(D, F); })) {
       Each->replaceAllUsesWith(Seen.constantFor(*Each));
-      Taking.dropArgument(*Each);
+      NewSignature.dropArgument(*Each);
     }
-    Taking.commit();
+    NewSignature.commit();
   }
 }
 
@@ -29,9 +29,9 @@ void dropResults(DeltaContext &D) {
          return isOwn(D, Each) && !Each.getReturnType()->isVoidTy() &&
                 Each.getName() != "main";
        })) {
-    Signature Giving(D, *F);
-    Giving.setResult(Type::getVoidTy(F->getContext()));
-    Giving.commit();
+    Signature NewSignature(D, *F);
+    NewSignature.setResult(Type::getVoidTy(F->getContext()));
+    NewSignature.commit();
   }
 }
 

@@ -13,7 +13,7 @@ static void offerAttributes(DeltaContext &D, auto &Holder) {
   const AttributeList All = Holder.getAttributes();
   for (unsigned Index : All.indexes()) {
     for (Attribute Each : All.getAttributes(Index)) {
-      if (!D.takes())
+      if (!D.shouldApply())
         continue;
       if (Each.isStringAttribute())
         Holder.removeAttributeAtIndex(Index, Each.getKindAsString());
@@ -24,26 +24,26 @@ static void offerAttributes(DeltaContext &D, auto &Holder) {
 }
 
 static void offerProperties(DeltaContext &D, GlobalObject &Global) {
-  if (!Global.hasExternalLinkage() && D.takes())
+  if (!Global.hasExternalLinkage() && D.shouldApply())
     Global.setLinkage(GlobalValue::ExternalLinkage);
-  if (!Global.hasDefaultVisibility() && D.takes())
+  if (!Global.hasDefaultVisibility() && D.shouldApply())
     Global.setVisibility(GlobalValue::DefaultVisibility);
-  if (Global.isDSOLocal() && !Global.isImplicitDSOLocal() && D.takes())
+  if (Global.isDSOLocal() && !Global.isImplicitDSOLocal() && D.shouldApply())
     Global.setDSOLocal(false);
-  if (Global.hasAtLeastLocalUnnamedAddr() && D.takes())
+  if (Global.hasAtLeastLocalUnnamedAddr() && D.shouldApply())
     Global.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
-  if (Global.isThreadLocal() && D.takes())
+  if (Global.isThreadLocal() && D.shouldApply())
     Global.setThreadLocal(false);
-  if (Global.hasSection() && D.takes())
+  if (Global.hasSection() && D.shouldApply())
     Global.setSection("");
-  if (Global.hasComdat() && D.takes())
+  if (Global.hasComdat() && D.shouldApply())
     Global.setComdat(nullptr);
 }
 
 void dropAttributes(DeltaContext &D) {
   for (GlobalVariable &Global : D.M.globals()) {
     offerProperties(D, Global);
-    if (Global.getAlign() && D.takes())
+    if (Global.getAlign() && D.shouldApply())
       Global.setAlignment(MaybeAlign());
   }
   for (Function &F : D.M) {
@@ -51,17 +51,17 @@ void dropAttributes(DeltaContext &D) {
       continue;
     offerProperties(D, F);
     offerAttributes(D, F);
-    if (F.getAlign() && D.takes())
+    if (F.getAlign() && D.shouldApply())
       F.setAlignment(MaybeAlign());
-    if (F.hasPersonalityFn() && D.takes())
+    if (F.hasPersonalityFn() && D.shouldApply())
       F.setPersonalityFn(nullptr);
-    if (F.hasPrefixData() && D.takes())
+    if (F.hasPrefixData() && D.shouldApply())
       F.setPrefixData(nullptr);
-    if (F.hasPrologueData() && D.takes())
+    if (F.hasPrologueData() && D.shouldApply())
       F.setPrologueData(nullptr);
-    if (F.hasGC() && D.takes())
+    if (F.hasGC() && D.shouldApply())
       F.clearGC();
-    if (F.getCallingConv() != CallingConv::C && D.takes()) {
+    if (F.getCallingConv() != CallingConv::C && D.shouldApply()) {
       F.setCallingConv(CallingConv::C);
       for (User *Each : F.users())
         if (auto *Call = dyn_cast<CallBase>(Each);

@@ -44,7 +44,7 @@ void dropUnexecuted(DeltaContext &D) {
     if (F.isDeclaration())
       continue;
     if (IsSkipped(&F.getEntryBlock())) {
-      if (D.takes())
+      if (D.shouldApply())
         dropBody(F);
     } else if (auto Taken = D.choose(F,
                                      [&](BasicBlock &Block) {
@@ -65,14 +65,14 @@ namespace {
 
 using BlockSet = SmallPtrSet<BasicBlock *, 16>;
 
-/// The edge by which control first leaves \p Doomed from \p Start, if it can.
+/// The edge by which control first leaves \p ToDelete from \p Start, if it can.
 std::pair<BasicBlock *, BasicBlock *> findWayOut(BasicBlock *Start,
-                                                 const BlockSet &Doomed) {
+                                                 const BlockSet &ToDelete) {
   SetVector<BasicBlock *> Passed;
   Passed.insert(Start);
   for (size_t Next = 0; Next != Passed.size(); ++Next) {
     for (BasicBlock *Each : successors(Passed[Next])) {
-      if (Doomed.contains(Each))
+      if (ToDelete.contains(Each))
         Passed.insert(Each);
       else if (!Each->isEHPad())
         return {Passed[Next], Each};
@@ -81,15 +81,15 @@ std::pair<BasicBlock *, BasicBlock *> findWayOut(BasicBlock *Start,
   return {};
 }
 
-/// Leads the edges of \p Block round \p Doomed. What dominated a block that is
-/// left still does.
-void bypass(BasicBlock &Block, const BlockSet &Doomed) {
+/// Leads the edges of \p Block round \p ToDelete. What dominated a block that
+/// is left still does.
+void bypass(BasicBlock &Block, const BlockSet &ToDelete) {
   Instruction *End = Block.getTerminator();
   for (unsigned Index = 0; Index != End->getNumSuccessors(); ++Index) {
     BasicBlock *Old = End->getSuccessor(Index);
-    if (!Doomed.contains(Old) || Old->isEHPad())
+    if (!ToDelete.contains(Old) || Old->isEHPad())
       continue;
-    auto [Last, Target] = findWayOut(Old, Doomed);
+    auto [Last, Target] = findWayOut(Old, ToDelete);
     if (!Target)
       continue;
     for (PHINode &Phi : Target->phis())
@@ -100,11 +100,13 @@ void bypass(BasicBlock &Block, const BlockSet &Doomed) {
     for (PHINode &Phi : Old->phis())
       Phi.removeIncomingValue(&Block, /*DeletePHIIfEmpty=*/false);
   }
-  auto IsDoomed = [&](const BasicBlock *Each) { return Doomed.contains(Each); };
-  if (any_of(successors(&Block), IsDoomed))
-    dropEdgesTo(Block, IsDoomed);
+  auto IsDeleted = [&](const BasicBlock *Each) {
+    return ToDelete.contains(Each);
+  };
+  if (any_of(successors(&Block), IsDeleted))
+    dropEdgesTo(Block, IsDeleted);
   if (auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
-      Switch && IsDoomed(Switch->getDefaultDest()))
+      Switch && IsDeleted(Switch->getDefaultDest()))
     endWith(Block, Switch->getSuccessor(1));
 }
 
@@ -112,15 +114,15 @@ void bypass(BasicBlock &Block, const BlockSet &Doomed) {
 
 void dropBlocks(DeltaContext &D) {
   for (Function &F : D.M) {
-    std::vector<BasicBlock *> Doomed =
+    std::vector<BasicBlock *> ToDelete =
         D.choose(F, std::not_fn(&BasicBlock::isEntryBlock));
-    if (Doomed.empty())
+    if (ToDelete.empty())
       continue;
-    BlockSet IsDoomed(from_range, Doomed);
+    BlockSet IsDeleted(from_range, ToDelete);
     for (BasicBlock &Block : F)
-      if (!IsDoomed.contains(&Block))
-        bypass(Block, IsDoomed);
-    deleteBlocks(Doomed);
+      if (!IsDeleted.contains(&Block))
+        bypass(Block, IsDeleted);
+    deleteBlocks(ToDelete);
     for (BasicBlock &Block : F)
       while (pred_empty(&Block) && isa<PHINode>(Block.front()))
         replace(Block.front());
@@ -135,7 +137,7 @@ void foldBranches(DeltaContext &D) {
     for (Function &F : D.M)
       for (BasicBlock &Block : F)
         if (unsigned Ways = succ_size(&Block);
-            Ways >= (Way < 0 ? 1 : 2) && D.takes())
+            Ways >= (Way < 0 ? 1 : 2) && D.shouldApply())
           Taken[&F][&Block] =
               Way < 0 ? nullptr
                       : Block.getTerminator()->getSuccessor(Way * (Ways - 1));

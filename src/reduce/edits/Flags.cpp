@@ -17,16 +17,16 @@ static void offerFastMath(DeltaContext &D, Instruction &I) {
         &Flags::setAllowContract, &Flags::setApproxFunc}) {
     Flags Fewer = I.getFastMathFlags();
     (Fewer.*Set)(false);
-    if (Fewer != I.getFastMathFlags() && D.takes())
+    if (Fewer != I.getFastMathFlags() && D.shouldApply())
       I.copyFastMathFlags(Fewer);
   }
 }
 
 /// \p Access is a load or a store.
 static void offerOrdering(DeltaContext &D, auto &Access) {
-  if (Access.isVolatile() && D.takes())
+  if (Access.isVolatile() && D.shouldApply())
     Access.setVolatile(false);
-  if (Access.isAtomic() && D.takes())
+  if (Access.isAtomic() && D.shouldApply())
     Access.setAtomic(AtomicOrdering::NotAtomic);
 }
 
@@ -34,11 +34,11 @@ static void offerFlags(DeltaContext &D, Instruction &I) {
   if (isa<FPMathOperator>(I)) {
     offerFastMath(D, I);
   } else if (isa<OverflowingBinaryOperator, TruncInst>(I)) {
-    if (I.hasNoSignedWrap() && D.takes())
+    if (I.hasNoSignedWrap() && D.shouldApply())
       I.setHasNoSignedWrap(false);
-    if (I.hasNoUnsignedWrap() && D.takes())
+    if (I.hasNoUnsignedWrap() && D.shouldApply())
       I.setHasNoUnsignedWrap(false);
-  } else if (I.hasPoisonGeneratingFlags() && D.takes()) {
+  } else if (I.hasPoisonGeneratingFlags() && D.shouldApply()) {
     I.dropPoisonGeneratingFlags();
   }
   if (auto *Load = dyn_cast<LoadInst>(&I))
@@ -46,10 +46,10 @@ static void offerFlags(DeltaContext &D, Instruction &I) {
   if (auto *Store = dyn_cast<StoreInst>(&I))
     offerOrdering(D, *Store);
   if (auto *Call = dyn_cast<CallInst>(&I);
-      Call && Call->getTailCallKind() != CallInst::TCK_None && D.takes())
+      Call && Call->getTailCallKind() != CallInst::TCK_None && D.shouldApply())
     Call->setTailCallKind(CallInst::TCK_None);
   if (auto *Call = dyn_cast<CallBase>(&I);
-      Call && Call->hasOperandBundles() && D.takes()) {
+      Call && Call->hasOperandBundles() && D.shouldApply()) {
     CallBase *Plain = CallBase::Create(Call, ArrayRef<OperandBundleDef>(),
                                        Call->getIterator());
     Plain->copyMetadata(*Call);

@@ -18,14 +18,14 @@ void dropBodies(DeltaContext &D) {
 /// Each call gives way to what it returned.
 void dropFunctions(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
-  std::vector<Function *> Doomed = D.choose(
+  std::vector<Function *> ToDelete = D.choose(
       D.M, [Root = D.root()](const Function &Each) { return &Each != Root; });
-  for (Function *F : Doomed)
+  for (Function *F : ToDelete)
     for (Use &Each : make_early_inc_range(F->uses()))
       if (auto *Call = dyn_cast<CallInst>(Each.getUser());
           Call && Call->isCallee(&Each) && !is_contained(Call->args(), F))
         replace(*Call, Call->use_empty() ? nullptr : Seen.constantFor(*Call));
-  deleteGlobals(SmallVector<GlobalValue *>(Doomed.begin(), Doomed.end()));
+  deleteGlobals(SmallVector<GlobalValue *>(ToDelete.begin(), ToDelete.end()));
 }
 
 /// A function that takes nothing becomes the entry of the program.
@@ -35,9 +35,9 @@ void startElsewhere(DeltaContext &D) {
          return Entry && &Each != Entry && !Each.isDeclaration() &&
                 Each.arg_empty();
        })) {
-    Signature Giving(D, *F);
-    Giving.setResult(Entry->getReturnType());
-    Function &New = Giving.commit();
+    Signature NewSignature(D, *F);
+    NewSignature.setResult(Entry->getReturnType());
+    Function &New = NewSignature.commit();
     New.setLinkage(GlobalValue::ExternalLinkage);
     New.takeName(Entry);
     deleteGlobals({Entry});

@@ -9,25 +9,25 @@ namespace irwhy::reduce {
 
 void dropUnusedGlobals(DeltaContext &D) {
   std::vector<GlobalValue *> Unused = listUnusedGlobals(D.M, D.root());
-  erase_if(Unused, [&](const GlobalValue *) { return !D.takes(); });
+  erase_if(Unused, [&](const GlobalValue *) { return !D.shouldApply(); });
   deleteGlobals(Unused);
 }
 
 /// Another variable stands in where there is one, as null cannot be accessed.
 void dropGlobals(DeltaContext &D) {
   const Observations &Seen = D.From.seen();
-  std::vector<GlobalValue *> Doomed =
+  std::vector<GlobalValue *> ToDelete =
       D.choose(D.M.global_values(), std::not_fn(IsaPred<Function>));
-  SmallPtrSet<GlobalValue *, 16> IsDoomed(from_range, Doomed);
+  SmallPtrSet<GlobalValue *, 16> IsDeleted(from_range, ToDelete);
   auto Survivor = find_if(D.M.globals(), [&](GlobalVariable &Each) {
-    return !IsDoomed.contains(&Each);
+    return !IsDeleted.contains(&Each);
   });
-  erase_if(Doomed, [&](GlobalValue *Each) {
+  erase_if(ToDelete, [&](GlobalValue *Each) {
     if (Survivor != D.M.global_end() && Survivor->getType() == Each->getType())
       Each->replaceAllUsesWith(&*Survivor);
     return !Each->use_empty() && !Seen.hasConstantFor(*Each);
   });
-  deleteGlobals(Doomed);
+  deleteGlobals(ToDelete);
 }
 
 void dropInitializers(DeltaContext &D) {

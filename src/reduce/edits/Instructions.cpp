@@ -33,24 +33,24 @@ void dropDeadCode(DeltaContext &D) {
 }
 
 static void drop(DeltaContext &D, function_ref<bool(Instruction &)> IsPlace,
-                 Sweeper &Broom) {
+                 Sweeper &DeadCode) {
   const Observations &Seen = D.From.seen();
   std::vector<Instruction *> Taken = D.chooseInstructions(IsPlace);
   for (Instruction *I : reverse(Taken)) {
     if (!isRemovable(*I) || (!I->use_empty() && !Seen.hasConstantFor(*I)))
       continue;
-    Broom.noteOperandsOf(*I);
+    DeadCode.noteOperandsOf(*I);
     replace(*I, I->use_empty() ? nullptr : Seen.constantFor(*I));
   }
 }
 
 /// Stores and calls, each with all that only it needed.
 void dropEffects(DeltaContext &D) {
-  Sweeper Broom;
+  Sweeper DeadCode;
   drop(
       D, [](Instruction &I) { return !I.isTerminator() && hasEffects(I); },
-      Broom);
-  Broom.sweep();
+      DeadCode);
+  DeadCode.sweep();
 }
 
 /// Each gives way to the constant that it was.
@@ -64,20 +64,20 @@ void turnIntoArguments(DeltaContext &D) {
   for (Function &F : make_early_inc_range(D.M)) {
     if (!D.mayAddArguments(F))
       continue;
-    Signature Taking(D, F);
-    Sweeper Broom;
+    Signature NewSignature(D, F);
+    Sweeper DeadCode;
     std::vector<Instruction *> Taken =
         D.choose(instructions(F), [](Instruction &I) {
           return isRemovable(I) && canBePassed(I) && !I.use_empty();
         });
     // From the end, so that what only those use needs no argument.
     for (Instruction *I : reverse(Taken)) {
-      Broom.noteOperandsOf(*I);
-      replace(*I,
-              I->use_empty() ? nullptr : Taking.addArgument(*I, Seen.Known));
+      DeadCode.noteOperandsOf(*I);
+      replace(*I, I->use_empty() ? nullptr
+                                 : NewSignature.addArgument(*I, Seen.Known));
     }
-    Broom.sweep();
-    Taking.commit();
+    DeadCode.sweep();
+    NewSignature.commit();
   }
 }
 
@@ -103,7 +103,7 @@ void forwardOperands(DeltaContext &D) {
       for (Instruction &I : instructions(F))
         if (Value *Other = isRemovable(I) ? Counterpart(I, Index) : nullptr;
             Other && Other->getType() == I.getType() && !isa<Function>(Other) &&
-            Tree.dominates(Other, &I) && D.takes())
+            Tree.dominates(Other, &I) && D.shouldApply())
           Taken[&I] = Other;
   }
   for (auto &[I, Other] : Taken)
@@ -115,7 +115,7 @@ void promoteAllocas(DeltaContext &D) {
     SmallVector<AllocaInst *> Taken;
     for (Instruction &I : instructions(F))
       if (auto *Local = dyn_cast<AllocaInst>(&I);
-          Local && isAllocaPromotable(Local) && D.takes())
+          Local && isAllocaPromotable(Local) && D.shouldApply())
         Taken.push_back(Local);
     if (!Taken.empty()) {
       DominatorTree Tree(F);

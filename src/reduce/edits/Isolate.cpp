@@ -30,7 +30,7 @@ static void isolate(DeltaContext &D, Function &F, bool KeepsRest) {
 void isolateFunction(DeltaContext &D) {
   for (Function *F : D.suspects())
     for (bool KeepsRest : {false, true})
-      if (D.takes())
+      if (D.shouldApply())
         return isolate(D, *F, KeepsRest);
 }
 
@@ -66,14 +66,14 @@ static void extract(DeltaContext &D, const SetVector<Instruction *> &Slice,
   D.runAlone(F->getName());
 
   IRBuilder<> Builder(BasicBlock::Create(D.M.getContext(), "entry", F));
-  Signature Taking(D, *F);
+  Signature NewSignature(D, *F);
   DenseMap<Value *, Value *> Copies;
   auto Copy = [&](auto &Self, Value *Old) -> Value * {
     if (!isa<Instruction, Argument>(Old) || Copies.contains(Old))
       return Copies.lookup_or(Old, Old);
     auto *I = dyn_cast<Instruction>(Old);
     if (!I || !Slice.contains(I))
-      return Copies[Old] = Taking.addArgument(*Old, Known);
+      return Copies[Old] = NewSignature.addArgument(*Old, Known);
     Instruction *New = I->clone();
     New->setDebugLoc({});
     for (Use &Operand : New->operands())
@@ -81,7 +81,7 @@ static void extract(DeltaContext &D, const SetVector<Instruction *> &Slice,
     return Copies[Old] = Builder.Insert(New, I->getName());
   };
   Builder.CreateRet(Copy(Copy, Slice.front()));
-  isolate(D, Taking.commit(), /*KeepsRest=*/false);
+  isolate(D, NewSignature.commit(), /*KeepsRest=*/false);
 }
 
 void sliceFromDivergence(DeltaContext &D) {
@@ -90,7 +90,7 @@ void sliceFromDivergence(DeltaContext &D) {
     for (size_t Most : {3, 8, 32}) {
       SetVector<Instruction *> Slice = sliceOf(*At, Most);
       if (isPure(*At) && std::exchange(Before, Slice.size()) != Slice.size() &&
-          D.takes())
+          D.shouldApply())
         return extract(D, Slice, Known);
     }
   }
@@ -102,9 +102,9 @@ static Function &returnFrom(DeltaContext &D, BasicBlock &Block, Value &Result) {
   changeEdges(F, [&] { endWith(Block, nullptr); });
   Block.back().eraseFromParent();
   IRBuilder<>(&Block).CreateRet(&Result);
-  Signature Giving(D, F);
-  Giving.setResult(Result.getType());
-  return Giving.commit();
+  Signature NewSignature(D, F);
+  NewSignature.setResult(Result.getType());
+  return NewSignature.commit();
 }
 
 /// Has the function of \p I return it as soon as it has it.
@@ -124,7 +124,7 @@ static bool canBeReturned(const Instruction &I) {
 void returnDivergence(DeltaContext &D) {
   for (const Observations::FirstDivergence &Each : D.From.seen().Divergences)
     for (bool KeepsRest : {false, true})
-      if (canBeReturned(*Each.At) && D.takes())
+      if (canBeReturned(*Each.At) && D.shouldApply())
         return isolate(D, returnAt(D, *Each.At), KeepsRest);
 }
 
@@ -139,14 +139,14 @@ void returnEarlierValue(DeltaContext &D) {
     for (Instruction &I : Block) {
       if (!canBeReturned(I) || I.use_empty())
         continue;
-      if (D.takes())
+      if (D.shouldApply())
         return void(returnAt(D, I));
       // The effects that follow it may be what the pass goes wrong on.
-      if (succ_empty(&Block) && D.takes()) {
-        Sweeper Broom;
-        Broom.noteOperandsOf(Block.back());
+      if (succ_empty(&Block) && D.shouldApply()) {
+        Sweeper DeadCode;
+        DeadCode.noteOperandsOf(Block.back());
         returnFrom(D, Block, I);
-        return Broom.sweep();
+        return DeadCode.sweep();
       }
     }
   }

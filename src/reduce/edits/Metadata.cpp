@@ -1,7 +1,7 @@
 // Less metadata, and less said about the module as a whole.
 
 #include "reduce/Edit.h"
-#include "reduce/Spelling.h"
+#include "reduce/Printing.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -12,14 +12,14 @@ namespace irwhy::reduce {
 /// Debug info is most of the text of a module that has any, and TBAA holds
 /// other edits to promises that they know nothing of.
 void dropBulkyMetadata(DeltaContext &D) {
-  if (!D.M.debug_compile_units().empty() && D.takes())
+  if (!D.M.debug_compile_units().empty() && D.shouldApply())
     StripDebugInfo(D.M);
   std::vector<Instruction *> Tagged;
   for (Function &F : D.M)
     for (Instruction &I : instructions(F))
       if (I.hasMetadata(LLVMContext::MD_tbaa))
         Tagged.push_back(&I);
-  if (!Tagged.empty() && D.takes())
+  if (!Tagged.empty() && D.shouldApply())
     for (Instruction *I : Tagged)
       I->setMetadata(LLVMContext::MD_tbaa, nullptr);
 }
@@ -36,7 +36,7 @@ void pruneDebugInfo(DeltaContext &D) {
       for (DbgRecord &Each : I.getDbgRecordRange()) {
         if (auto *Variable = dyn_cast<DbgVariableRecord>(&Each))
           Nodes.insert(Variable->getVariable());
-        if (D.takes())
+        if (D.shouldApply())
           Records.push_back(&Each);
       }
     }
@@ -48,7 +48,8 @@ void pruneDebugInfo(DeltaContext &D) {
     for (unsigned Index = 0; Node && Index != Node->getNumOperands(); ++Index) {
       auto *Part = dyn_cast_or_null<MDNode>(Node->getOperand(Index));
       Nodes.insert(Part);
-      if (isa_and_present<MDTuple>(Part) && isa<DINode>(Node) && D.takes())
+      if (isa_and_present<MDTuple>(Part) && isa<DINode>(Node) &&
+          D.shouldApply())
         Lists.emplace_back(Node, Index);
     }
   }
@@ -64,7 +65,7 @@ static void offerAttachments(DeltaContext &D, auto &Holder) {
   SmallVector<std::pair<unsigned, MDNode *>> All;
   Holder.getAllMetadata(All);
   for (unsigned Kind : make_first_range(All))
-    if (Kind != Origin && D.takes())
+    if (Kind != Origin && D.shouldApply())
       Holder.setMetadata(Kind, nullptr);
 }
 
@@ -73,16 +74,17 @@ void dropMetadata(DeltaContext &D) {
   // A flag that sets either would put it back, and a triple implies a layout.
   const TargetOverrides &Forced = D.From.Fault.Flags.Target;
   if (Forced.Triple.empty() && Forced.Layout.empty() &&
-      M.getTargetTriple().empty() && !M.getDataLayoutStr().empty() && D.takes())
+      M.getTargetTriple().empty() && !M.getDataLayoutStr().empty() &&
+      D.shouldApply())
     M.setDataLayout("");
-  if (Forced.Triple.empty() && !M.getTargetTriple().empty() && D.takes())
+  if (Forced.Triple.empty() && !M.getTargetTriple().empty() && D.shouldApply())
     M.setTargetTriple({});
-  if (!M.getModuleInlineAsm().empty() && D.takes())
+  if (!M.getModuleInlineAsm().empty() && D.shouldApply())
     M.setModuleInlineAsm("");
-  if (D.KeepsUseOrder && D.takes())
+  if (D.KeepsUseOrder && D.shouldApply())
     D.KeepsUseOrder = false;
   for (NamedMDNode &Each : make_early_inc_range(M.named_metadata()))
-    if (D.takes())
+    if (D.shouldApply())
       M.eraseNamedMetadata(&Each);
   for (GlobalObject &Global : M.global_objects())
     offerAttachments(D, Global);

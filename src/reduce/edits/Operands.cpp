@@ -60,17 +60,17 @@ void passOperands(DeltaContext &D) {
          }))
       if (Value *First = FirstLike(**Each))
         set(*Each, First);
-    Signature Taking(D, F);
+    Signature NewSignature(D, F);
     DenseMap<Value *, Value *> Passed;
     for (Use *Each : ToNew) {
       if (isa<Argument>(*Each))
         continue;
       Value *&New = Passed[*Each];
       if (!New)
-        New = Taking.addArgument(**Each, Seen.Known);
+        New = NewSignature.addArgument(**Each, Seen.Known);
       set(*Each, New);
     }
-    Taking.commit();
+    NewSignature.commit();
   }
 }
 
@@ -118,7 +118,8 @@ void simplifyConstants(DeltaContext &D) {
         for (Use &Each : I.operands())
           if (auto *Old = dyn_cast<Constant>(Each);
               Old && !isSizeOfObject(*Old, I))
-            if (auto All = simplerThan(*Old); Rank < All.size() && D.takes())
+            if (auto All = simplerThan(*Old);
+                Rank < All.size() && D.shouldApply())
               Taken[&Each] = All[All.size() - 1 - Rank];
   for (auto [Operand, New] : Taken)
     set(*Operand, New);

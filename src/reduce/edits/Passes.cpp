@@ -2,7 +2,7 @@
 
 #include "pipeline/PassText.h"
 #include "reduce/Edit.h"
-#include "reduce/Spelling.h"
+#include "reduce/Printing.h"
 
 using namespace llvm;
 
@@ -10,14 +10,16 @@ namespace irwhy::reduce {
 
 void dropPasses(DeltaContext &D) {
   if (countPasses(D.Next.Passes) > 1)
-    D.Next.Passes = withoutPasses(D.Next.Passes, [&] { return D.takes(); });
+    D.Next.Passes =
+        withoutPasses(D.Next.Passes, [&] { return D.shouldApply(); });
   if (D.Next.Passes.empty())
     D.Next.Passes = D.From.Whole.Passes;
 }
 
 /// Leaves only those that each pass needs, with no parameters.
 void dropAdaptors(DeltaContext &D) {
-  if (D.Next.Passes.starts_with('-') || D.Next.Passes.empty() || !D.takes())
+  if (D.Next.Passes.starts_with('-') || D.Next.Passes.empty() ||
+      !D.shouldApply())
     return;
   std::string Plain;
   bool IsInFunction = false;
@@ -33,7 +35,7 @@ void dropAdaptors(DeltaContext &D) {
 
 /// A pass that only prepares the IR need not run once it has.
 void runFirstPassAhead(DeltaContext &D) {
-  if (countPasses(D.Next.Passes) < 2 || !D.takes())
+  if (countPasses(D.Next.Passes) < 2 || !D.shouldApply())
     return;
   auto Part = [&](bool IsFirst) {
     size_t Seen = 0;
@@ -41,7 +43,7 @@ void runFirstPassAhead(DeltaContext &D) {
                          [&] { return (Seen++ == 0) != IsFirst; });
   };
   if (auto Later = D.From.Fault.optimize(D.From.IR, Part(true))) {
-    D.Next.Text = spellFor(D.From.Fault.Flags, *Later);
+    D.Next.Text = printModuleFor(D.From.Fault.Flags, *Later);
     D.Next.Passes = Part(false);
   }
 }

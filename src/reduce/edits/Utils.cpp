@@ -1,5 +1,5 @@
 #include "reduce/edits/Utils.h"
-#include "reduce/Spelling.h"
+#include "reduce/Printing.h"
 #include "refine/Pairing.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
@@ -22,8 +22,8 @@ void replace(Instruction &I, Value *With) {
   I.eraseFromParent();
 }
 
-void Sweeper::noteOperandsOf(const User &Doomed) {
-  for (Value *Operand : Doomed.operands())
+void Sweeper::noteOperandsOf(const User &ToDelete) {
+  for (Value *Operand : ToDelete.operands())
     if (isa<Instruction>(Operand))
       Suspects.emplace_back(Operand);
 }
@@ -53,10 +53,10 @@ void endWith(BasicBlock &Block, BasicBlock *Successor) {
     Builder.CreateRet(Result->isVoidTy() ? nullptr : zeroOf(Result));
 }
 
-void deleteBlocks(ArrayRef<BasicBlock *> Doomed) {
-  for (BasicBlock *Block : Doomed)
+void deleteBlocks(ArrayRef<BasicBlock *> ToDelete) {
+  for (BasicBlock *Block : ToDelete)
     endWith(*Block, nullptr);
-  for (BasicBlock *Block : Doomed) {
+  for (BasicBlock *Block : ToDelete) {
     while (!Block->empty())
       replace(Block->back());
     Block->eraseFromParent();
@@ -90,11 +90,11 @@ std::vector<GlobalValue *> listUnusedGlobals(Module &M, const Function *Root) {
   return Unused;
 }
 
-void deleteGlobals(ArrayRef<GlobalValue *> Doomed) {
-  for (GlobalValue *Each : Doomed)
+void deleteGlobals(ArrayRef<GlobalValue *> ToDelete) {
+  for (GlobalValue *Each : ToDelete)
     if (auto *F = dyn_cast<Function>(Each))
       F->deleteBody();
-  for (GlobalValue *Each : Doomed) {
+  for (GlobalValue *Each : ToDelete) {
     Each->replaceAllUsesWith(zeroOf(Each->getType()));
     Each->eraseFromParent();
   }

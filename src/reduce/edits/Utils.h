@@ -21,8 +21,8 @@ void replace(Instruction &I, Value *With = nullptr);
 /// Deletes the instructions that lose their last user, if they do nothing else.
 class Sweeper {
 public:
-  /// Before \p Doomed goes.
-  void noteOperandsOf(const User &Doomed);
+  /// Before \p ToDelete goes.
+  void noteOperandsOf(const User &ToDelete);
   void sweep();
 
 private:
@@ -31,7 +31,7 @@ private:
 
 /// Has \p Block end by going to \p Successor, or with null by returning zero.
 void endWith(BasicBlock &Block, BasicBlock *Successor);
-void deleteBlocks(ArrayRef<BasicBlock *> Doomed);
+void deleteBlocks(ArrayRef<BasicBlock *> ToDelete);
 /// Runs \p Change, and deletes the blocks to which it has left no way. Those
 /// that had none before stay, since passes often fail on just such blocks.
 void changeEdges(Function &F, function_ref<void()> Change);
@@ -40,7 +40,7 @@ void changeEdges(Function &F, function_ref<void()> Change);
 std::vector<llvm::GlobalValue *> listUnusedGlobals(Module &M,
                                                    const Function *Root);
 /// What still uses them gets null.
-void deleteGlobals(ArrayRef<llvm::GlobalValue *> Doomed);
+void deleteGlobals(ArrayRef<llvm::GlobalValue *> ToDelete);
 void dropBody(Function &F);
 void dropInitializer(llvm::GlobalVariable &Global);
 
@@ -54,7 +54,9 @@ public:
 
   /// A new argument like \p Like, which \p Known may have the value of.
   Value *addArgument(const Value &Like, const Values &Known);
-  void dropArgument(const llvm::Argument &Doomed) { Dropped.insert(&Doomed); }
+  void dropArgument(const llvm::Argument &ToDelete) {
+    Dropped.insert(&ToDelete);
+  }
   /// Each `ret` of another type will return zero.
   void setResult(Type *Ty) { Result = Ty; }
   /// The old function is gone afterwards.

@@ -105,16 +105,16 @@ makeScriptOracle(const OptFlags &Flags, const ExplainOptions &Options,
                     sys::fs::is_regular_file(Script)
                         ? "allow it with `chmod +x`"
                         : "give the path of a script, with no arguments");
-  auto Made = std::make_unique<ScriptOracle>(Flags, Options, Path);
-  bool First = Made->Command.succeedsOn(Untouched);
-  if (First && Made->Command.succeedsOn(Untouched))
-    return Made;
+  auto Scripted = std::make_unique<ScriptOracle>(Flags, Options, Path);
+  bool First = Scripted->Command.succeedsOn(Untouched);
+  if (First && Scripted->Command.succeedsOn(Untouched))
+    return Scripted;
   Finding Problem{
       .Kind = Code::UnusableTest,
       .Message = First ? "the script is flaky: it both succeeds and fails on "
                          "the untouched input"
                        : "the script fails on the untouched input",
-      .Notes = Made->Command.describeFailure(),
+      .Notes = Scripted->Command.describeFailure(),
       .Help = "it gets the path of a .ll file as its argument, and must exit 0 "
               "if that file has the fault"};
   return make_error<InputError>(Problem);

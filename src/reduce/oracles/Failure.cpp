@@ -42,17 +42,17 @@ Signature signatureOf(const PipelineRun &Run) {
     return {Ending::Hung, Run.Last.Class};
   if (!Run.Message.empty())
     return {Run.How, Run.Last.Class, 0, masked(Run.Message)};
-  Signature Made{Run.How, Run.Last.Class, Run.Child.Number,
-                 assertionIn(Run.Child.Log)};
+  Signature Result{Run.How, Run.Last.Class, Run.Child.Number,
+                   assertionIn(Run.Child.Log)};
   // The stack overflows in whichever function happens to be on top.
   bool IsOverflow =
       Run.Child.Number == SIGSEGV &&
       any_of(ArrayRef(Run.Sites).take_back(TopFrames), [&](uint64_t Site) {
         return count(Run.Sites, Site) >= RepeatsOfOverflow;
       });
-  if (Made.Words.empty() && !IsOverflow)
-    Made.Sites = ArrayRef(Run.Sites).take_front(TopFrames);
-  return Made;
+  if (Result.Words.empty() && !IsOverflow)
+    Result.Sites = ArrayRef(Run.Sites).take_front(TopFrames);
+  return Result;
 }
 
 class FailureOracle final : public Oracle {
@@ -76,7 +76,7 @@ private:
   bool isLikeFirst(const PipelineRun &Run) const;
 
   const Diagnosis &First;
-  std::optional<Signature> Wanted;
+  std::optional<Signature> Reference;
   /// The most that a run which ended has taken for one instruction. Every
   /// attempt adds to what is known of it.
   std::shared_ptr<double> SecondsEach = makeSharedWithChild<double>();
@@ -109,9 +109,9 @@ bool FailureOracle::shows(const InputFile &IR, TestCase &Tried) {
   PipelineRun Run = Passes->runAll();
   if (Run.reached())
     *SecondsEach = std::max(*SecondsEach, Run.Child.CpuSeconds / Work);
-  if (Wanted ? signatureOf(Run) != *Wanted : !isLikeFirst(Run))
+  if (Reference ? signatureOf(Run) != *Reference : !isLikeFirst(Run))
     return false;
-  Wanted = signatureOf(Run);
+  Reference = signatureOf(Run);
   Tried.Last = {.Function = Run.Last.Function, .Remarks = remarksOn(First)};
   return true;
 }

@@ -24,7 +24,7 @@ public:
                const LastFailure &Last, const ExplainOptions &Explaining);
 
   /// Tries the last witness, and only if that fails, searches a little.
-  std::optional<Experiment> findWitness();
+  std::optional<Experiment> findCounterexample();
 
   /// Nothing if the two cannot be compared.
   std::optional<RefinementChecker> Checker;
@@ -52,18 +52,18 @@ FunctionPair::FunctionPair(const LoadedModule &Src, const LoadedModule &Tgt,
   Checker->Limit.Steps = StepsOfOne;
 }
 
-std::optional<Experiment> FunctionPair::findWitness() {
+std::optional<Experiment> FunctionPair::findCounterexample() {
   constexpr uint64_t Inputs = 60, Steps = 30'000, SharersOfSolver = 40;
   if (!Checker)
     return std::nullopt;
   Experiment Again = Checker->tryInput(decode(Last.Input));
   if (Again.is(Refinement::Nondeterministic) && Options.SolverEffort != 0) {
-    Checker->Settling = solverBudget(Options, SharersOfSolver);
+    Checker->NondetBudget = solverBudget(Options, SharersOfSolver);
     Again = Checker->tryInput(Again.Used);
   }
   if (Again.is(Refinement::Fails))
     return Again;
-  Checker->Settling.reset();
+  Checker->NondetBudget.reset();
   // The search begins again only once, at what the last witness has become.
   std::vector<Input> Hints = {std::move(Again.Used)};
   return search(*Checker, {Inputs, Steps, std::min(StepsOfOne, Steps)},
@@ -115,27 +115,28 @@ bool MiscompileOracle::showsInFunction(const InputFile &IR, TestCase &Tried) {
     return false;
   LastFailure &Last = Tried.Last;
   FunctionPair Match(*IR.Loaded, *Tgt, Last, Options);
-  std::optional<Experiment> Wrong = Match.findWitness();
+  std::optional<Experiment> Wrong = Match.findCounterexample();
   if (!Wrong)
     return false;
   RefinementChecker &Checker = *Match.Checker;
   // The search makes poison where the fault does not need it, too.
-  if (!(Last.Faults & TakesPoison) && takesPoison(encode(Wrong->Used)))
+  if (!(Last.Weaknesses & TakesPoison) && takesPoison(encode(Wrong->Used)))
     Wrong = shrink(Checker, std::move(*Wrong));
   const Difference &Found = Wrong->Checked->Found;
   std::string Input = encode(Wrong->Used);
-  unsigned Faults = (takesPoison(Input) ? TakesPoison : 0) |
-                    (Found.IsPrivate ? IsPrivate : 0) |
-                    (Found.Origin ? IsVague : 0) |
-                    (keepsTags(Checker.Src, Checker.Root, *Wrong, Checker.Limit)
-                         ? 0
-                         : BreaksTags);
-  if (Faults & ~Last.Faults)
+  unsigned Weaknesses =
+      (takesPoison(Input) ? TakesPoison : 0) |
+      (Found.IsPrivate ? IsPrivate : 0) |
+      (Found.Origin ? IsNondeterministic : 0) |
+      (keepsTags(Checker.Src, Checker.Root, *Wrong, Checker.Limit)
+           ? 0
+           : BreaksTags);
+  if (Weaknesses & ~Last.Weaknesses)
     return false;
   Last = {.Function = Last.Function,
           .Input = Input,
           .Steps = Wrong->Src.Ended.Steps + 1,
-          .Faults = Faults,
+          .Weaknesses = Weaknesses,
           .Remarks = remarksOn(
               {Code::Miscompile,
                "after the passes, @" + Last.Function + " " + Found.Change},
@@ -151,7 +152,7 @@ Observations MiscompileOracle::observe(const InputFile &IR,
     return Seen;
   if (Shown.Last.IsProgram) {
     exec::RunOptions Run = limitedRun(Shown.Last.Steps);
-    FollowedRun Before(*IR.Loaded, forInput(IR), Run),
+    TracedRun Before(*IR.Loaded, forInput(IR), Run),
         After(*Tgt, exec::forOutput(Options.Unchecked, Options.Follows), Run);
     Seen.Entered = std::move(Before.Entered);
     Seen.learnFrom(Before.Steps, &After.Steps);
@@ -160,13 +161,13 @@ Observations MiscompileOracle::observe(const InputFile &IR,
   }
 
   FunctionPair Match(*IR.Loaded, *Tgt, Shown.Last, Options);
-  std::optional<Experiment> Wrong = Match.findWitness();
+  std::optional<Experiment> Wrong = Match.findCounterexample();
   if (!Wrong)
     return Seen;
   RefinementChecker &Checker = *Match.Checker;
   auto Note = [&](const BasicBlock &Block) { Seen.Entered.insert(&Block); };
   Checker.discover(Wrong->Used, {.Entered = Note});
-  Trail Before(Checker.Src.machine()), After(Checker.Tgt.machine());
+  ValueTrace Before(Checker.Src.machine()), After(Checker.Tgt.machine());
   Checker.replay(*Wrong, Before, After);
   const Difference &Found = Wrong->Checked->Found;
   Seen.learnFrom(Before, &After, Before.lastOperand(Found.Src, Found.Operand));

@@ -32,7 +32,7 @@ class MistakeOracle final : public Oracle {
 public:
   MistakeOracle(const OptFlags &Flags, const ExplainOptions &Options,
                 const Diagnosis &First)
-      : Oracle(Flags, Options), Wanted(First.Findings.front()),
+      : Oracle(Flags, Options), Original(First.Findings.front()),
         IsStatic(First.evidence() == Evidence::Static) {}
 
   std::optional<InputFile> read(StringRef Text) const override {
@@ -48,7 +48,7 @@ private:
   std::optional<Finding> findMistake(const InputFile &IR,
                                      LastFailure &Last) const;
 
-  const Finding &Wanted;
+  const Finding &Original;
   /// The rules of `check` found it, and no run.
   bool IsStatic;
   /// Unset until the first specimen. False if its origin is no instruction.
@@ -78,8 +78,8 @@ std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
 
 bool MistakeOracle::shows(const InputFile &IR, TestCase &Tried) {
   std::optional<Finding> Found = findMistake(IR, Tried.Last);
-  if (!Found || Found->Kind != Wanted.Kind ||
-      wordsOf(*Found) != wordsOf(Wanted))
+  if (!Found || Found->Kind != Original.Kind ||
+      wordsOf(*Found) != wordsOf(Original))
     return false;
   if (!Tried.Last.IsProgram && Found->Where)
     Tried.Last.Function = Found->Where->Function;

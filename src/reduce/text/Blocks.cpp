@@ -20,7 +20,8 @@ void dropUnexecutedInText(DeltaContext &D) {
       bool HasSkipped = any_of(Ways, IsSkipped);
       erase_if(Ways, IsSkipped);
       if (HasSkipped && all_equal(Ways) &&
-          (!IsSkipped(Each.Name) || &Each == &F.Blocks.front()) && D.takes())
+          (!IsSkipped(Each.Name) || &Each == &F.Blocks.front()) &&
+          D.shouldApply())
         F.endWith(Each, Ways.empty() ? "" : Ways.front().str());
     }
   });
@@ -29,7 +30,7 @@ void dropUnexecutedInText(DeltaContext &D) {
 void returnEarlyInText(DeltaContext &D) {
   editBodies(D, [&](Body &F) {
     for (Block &Each : F.Blocks)
-      if (!Body::successorsOf(Each).empty() && D.takes())
+      if (!Body::successorsOf(Each).empty() && D.shouldApply())
         F.endWith(Each, "");
   });
 }
@@ -41,7 +42,7 @@ void foldBranchesInText(DeltaContext &D) {
     for (bool TakesLast : {false, true})
       for (Block &Each : F.Blocks)
         if (SmallVector<StringRef> Ways = Body::successorsOf(Each);
-            Ways.size() > 1 && D.takes())
+            Ways.size() > 1 && D.shouldApply())
           Taken[&Each] = TakesLast ? Ways.back() : Ways.front();
     for (auto &[From, To] : Taken)
       F.endWith(*From, To);
@@ -61,7 +62,7 @@ void mergeBlocksInText(DeltaContext &D) {
     for (Block &Each : F.Blocks)
       if (SmallVector<StringRef> Ways = Body::successorsOf(Each);
           Ways.size() == 1 && WaysIn[Ways[0]] == 1 && Ways[0] != Each.Name &&
-          D.takes())
+          D.shouldApply())
         Taken.emplace_back(&Each, ByName[Ways[0]]);
 
     DenseMap<Block *, Block *> MergedInto;

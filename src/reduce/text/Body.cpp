@@ -127,17 +127,17 @@ SmallVector<StringRef> Body::successorsOf(const Block &From) {
 static StringSet<> reach(ArrayRef<Outline::Block> Blocks,
                          function_ref<bool(StringRef)> IsStart) {
   StringMap<const Outline::Block *> ByName;
-  SmallVector<StringRef> Pending;
+  SmallVector<StringRef> Worklist;
   for (const Outline::Block &Each : Blocks) {
     ByName[Each.Name] = &Each;
     if (&Each == &Blocks.front() || IsStart(Each.Name))
-      Pending.push_back(Each.Name);
+      Worklist.push_back(Each.Name);
   }
   StringSet<> Reached;
-  while (!Pending.empty())
-    if (StringRef Name = Pending.pop_back_val();
+  while (!Worklist.empty())
+    if (StringRef Name = Worklist.pop_back_val();
         ByName.contains(Name) && Reached.insert(Name).second)
-      append_range(Pending, Body::successorsOf(*ByName[Name]));
+      append_range(Worklist, Body::successorsOf(*ByName[Name]));
   return Reached;
 }
 

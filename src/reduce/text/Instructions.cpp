@@ -14,7 +14,7 @@ static void drop(DeltaContext &D, bool Sweeps,
   const Observations &Seen = D.From.seen();
   editBodies(D, [&](Body &F) {
     for (Statement *Line : F.instructions())
-      if (IsPlace(F, *Line) && D.takes())
+      if (IsPlace(F, *Line) && D.shouldApply())
         F.replace(*Line, F.constantFor(Line->result(), Seen));
     if (Sweeps)
       F.sweep();
@@ -51,7 +51,7 @@ void turnIntoArgumentsInText(DeltaContext &D) {
     std::vector<Statement *> Taken = F.instructions();
     erase_if(Taken, [&](const Statement *Line) {
       const Value *Read = F.find(Line->result());
-      return !Read || Read->use_empty() || !D.takes();
+      return !Read || Read->use_empty() || !D.shouldApply();
     });
     // From the end, so that what only those use needs no argument.
     for (Statement *Line : reverse(Taken)) {
@@ -82,7 +82,7 @@ void forwardOperandsInText(DeltaContext &D) {
             // LLVM 22 no longer tells one pointer's type from another's.
             (!Own->getType()->isPointerTy() ||
              F.typeOf(Operands[Index]) == F.typeOf(Line->result())) &&
-            D.takes())
+            D.shouldApply())
           Taken[Line] = Operands[Index];
       }
     }
@@ -100,7 +100,7 @@ void fixOperandsInText(DeltaContext &D) {
         Line.Text = rewriteNames(
             Line.Text, [&](StringRef Name) -> std::optional<std::string> {
               if (Name.data() != Line.Text.data() &&
-                  is_contained(Operands, Name) && D.takes())
+                  is_contained(Operands, Name) && D.shouldApply())
                 return F.constantFor(Name, Seen);
               return std::nullopt;
             });
@@ -118,7 +118,7 @@ void dropArgumentsInText(DeltaContext &D) {
     SmallVector<bool> Keeps;
     for (StringRef Parameter : F.parameters()) {
       SmallVector<StringRef> Names = namesIn(Parameter);
-      if (Keeps.emplace_back(Names.empty() || !D.takes()))
+      if (Keeps.emplace_back(Names.empty() || !D.shouldApply()))
         Kept.push_back(Parameter.str());
       else
         F.rename(Names.back(), F.constantFor(Names.back(), Seen));
@@ -132,7 +132,7 @@ void dropArgumentsInText(DeltaContext &D) {
 void dropResultsInText(DeltaContext &D) {
   editBodies(D, [&](Body &F) {
     StringRef Type = F.resultType();
-    if (!isFreeToChange(D, F) || Type == "void" || !D.takes())
+    if (!isFreeToChange(D, F) || Type == "void" || !D.shouldApply())
       return;
     F.Head.replace(Type.data() - F.Head.data(), Type.size(), "void");
     for (Outline::Block &Each : F.Blocks)

@@ -50,7 +50,7 @@ static std::vector<Item *> listUnused(const DeltaContext &D, Outline &Whole) {
 void dropUnusedInText(DeltaContext &D) {
   Outline Whole(D.Next.Text);
   for (Item *Each : listUnused(D, Whole))
-    if (D.takes())
+    if (D.shouldApply())
       Each->Head.clear();
   D.Next.Text = Whole.print();
 }
@@ -72,7 +72,7 @@ static void dropBody(Item &Function) {
 void dropBodiesInText(DeltaContext &D) {
   Outline Whole(D.Next.Text);
   for (Item &Each : Whole.Items)
-    if (!Each.Blocks.empty() && !isRoot(D, Each) && D.takes())
+    if (!Each.Blocks.empty() && !isRoot(D, Each) && D.shouldApply())
       dropBody(Each);
   D.Next.Text = Whole.print();
 }
@@ -81,7 +81,7 @@ void isolateFunctionInText(DeltaContext &D) {
 
   for (const Function *F : D.suspects()) {
     for (bool KeepsRest : {false, true}) {
-      if (!D.takes())
+      if (!D.shouldApply())
         continue;
       Outline Whole(D.Next.Text);
       for (Item &Each : Whole.Items) {
@@ -148,7 +148,7 @@ static std::string closeGaps(StringRef Text) {
 void dropWordsInText(DeltaContext &D) {
   Outline Whole(closeGaps(rewriteWords(
       D.Next.Text, [&](const Word &Each) -> std::optional<std::string> {
-        if (!isOptional(Each) || !D.takes())
+        if (!isOptional(Each) || !D.shouldApply())
           return std::nullopt;
         return Gone.str();
       })));
@@ -156,9 +156,9 @@ void dropWordsInText(DeltaContext &D) {
   for (Item &Each : Whole.Items) {
     // No group of attributes may be empty.
     if (Each.name().starts_with('#') &&
-        (D.takes() || Each.Head.ends_with("{ }")))
+        (D.shouldApply() || Each.Head.ends_with("{ }")))
       Groups.insert(Each.name());
-    else if (!Each.Head.starts_with("target ") || !D.takes())
+    else if (!Each.Head.starts_with("target ") || !D.shouldApply())
       continue;
     Each.Head.clear();
   }

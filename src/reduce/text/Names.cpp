@@ -37,7 +37,7 @@ private:
 };
 
 void Renamer::offer(StringRef Name, StringRef Stem) {
-  if (Name.empty() || isTidy(Name) || !D.takes())
+  if (Name.empty() || isTidy(Name) || !D.shouldApply())
     return;
   if (StringRef Word = Name.take_front(Name.find('.'));
       Word.size() > 2 && isTidy(Word) && Word != "@main")

@@ -34,7 +34,7 @@ void narrowIntegers(DeltaContext &D) {
        })) {
     for (unsigned New : {8, 16, 32}) {
       // A program needs the types that libc has.
-      if (New >= Old || D.Next.Last.IsProgram || !D.takes())
+      if (New >= Old || D.Next.Last.IsProgram || !D.shouldApply())
         continue;
       D.Next.Text = rewriteWords(
           D.Next.Text, [&](const Word &Each) -> std::optional<std::string> {
@@ -80,7 +80,7 @@ void shortenVectors(DeltaContext &D) {
          return Vector ? Vector->getNumElements() : 0;
        })) {
     for (unsigned New = 2; New < Old; New *= 2) {
-      if (!D.takes())
+      if (!D.shouldApply())
         continue;
       std::string Shorter;
       for (StringRef Line : split(D.Next.Text, '\n'))
@@ -100,7 +100,7 @@ void shortenStructs(DeltaContext &D) {
     SmallVector<StringRef> Members = splitList(Rest);
     size_t Kept = 0;
     for (auto [Index, Member] : enumerate(Members)) {
-      if (D.takes())
+      if (D.shouldApply())
         Member = "i8";
       else
         Kept = Index + 1;

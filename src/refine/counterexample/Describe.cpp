@@ -18,15 +18,15 @@ public:
   std::vector<std::string> run();
 
 private:
-  std::string value(const Datum &Given) const;
-  std::string values(ArrayRef<Datum> Lanes) const;
-  std::string typed(const Datum &Given) const;
+  std::string value(const EnvValue &Given) const;
+  std::string values(ArrayRef<EnvValue> Lanes) const;
+  std::string typed(const EnvValue &Given) const;
   std::string extent(const Region &Each) const;
-  std::string call(const Invocation &Made) const;
+  std::string call(const Invocation &Invoked) const;
   void addArguments();
   void addEnvironment();
   void addRegion(const Region &Each);
-  void addScript(const Script &Told, const Twine &Which);
+  void addStub(const CalleeStub &Stub, const Twine &Which);
 
   const Environment &In;
   const Function &Root;
@@ -34,26 +34,28 @@ private:
   bool ListsMemory = false, OmitsMemory = false, OmitsCalls = false;
 };
 
-std::string Describer::value(const Datum &Given) const {
-  const Pick &Value = Given.Value;
+std::string Describer::value(const EnvValue &Given) const {
+  const InputValue &Value = Given.Value;
   if (Value.isPointer())
     return placeName(In, Root, Value.Region,
                      Value.Region == key::Absolute
                          ? int64_t(Value.Bits.getZExtValue())
                          : Value.Bits.getSExtValue()) +
-           (Value.What == Pick::Kind::Address ? ", but not based on it" : "");
+           (Value.What == InputValue::Kind::Address ? ", but not based on it"
+                                                    : "");
   if (Value.isNumber())
-    return spell(Value.Bits, Given.Ty);
-  return Value.What == Pick::Kind::Poison ? "poison" : "undef";
+    return formatConstant(Value.Bits, Given.Ty);
+  return Value.What == InputValue::Kind::Poison ? "poison" : "undef";
 }
 
-std::string Describer::values(ArrayRef<Datum> Lanes) const {
-  std::string Text = join(
-      map_range(Lanes, [&](const Datum &Each) { return value(Each); }), ", ");
+std::string Describer::values(ArrayRef<EnvValue> Lanes) const {
+  std::string Text =
+      join(map_range(Lanes, [&](const EnvValue &Each) { return value(Each); }),
+           ", ");
   return Lanes.size() == 1 ? Text : "<" + Text + ">";
 }
 
-std::string Describer::typed(const Datum &Given) const {
+std::string Describer::typed(const EnvValue &Given) const {
   return (Given.Ty                  ? typeName(*Given.Ty)
           : Given.Value.isPointer() ? "ptr"
                                     : "i" + utostr(Given.Value.width())) +
@@ -71,11 +73,13 @@ std::string Describer::extent(const Region &Each) const {
   return Text;
 }
 
-std::string Describer::call(const Invocation &Made) const {
-  return (Made.Callee.empty() ? operandName(Root) : "@" + Made.Callee) + "(" +
-         join(map_range(Made.Arguments,
-                        [&](ArrayRef<Datum> Lanes) { return values(Lanes); }),
-              ", ") +
+std::string Describer::call(const Invocation &Invoked) const {
+  return (Invoked.Callee.empty() ? operandName(Root) : "@" + Invoked.Callee) +
+         "(" +
+         join(
+             map_range(Invoked.Arguments,
+                       [&](ArrayRef<EnvValue> Lanes) { return values(Lanes); }),
+             ", ") +
          ")";
 }
 
@@ -103,7 +107,7 @@ void Describer::addArguments() {
   }
 }
 
-bool isZero(const Datum &Given) {
+bool isZero(const EnvValue &Given) {
   return Given.Value.isNumber() && Given.Value.Bits.isZero();
 }
 
@@ -124,43 +128,44 @@ void Describer::addRegion(const Region &Each) {
   }
 }
 
-void Describer::addScript(const Script &Told, const Twine &Which) {
-  SmallVector<std::string> Deeds;
-  for (const Script::Write &Each : Told.Writes)
-    if (Told.Does == CallEffect::Writes || !isZero(Each.Stored))
-      Deeds.push_back(formatv(
-          "writes {0} at {1}", typed(Each.Stored),
-          Each.Region ? placeName(In, Root, Each.Region, Each.Offset)
-          : Each.Kept ? formatv("offset {0} of a pointer from an earlier call",
+void Describer::addStub(const CalleeStub &Stub, const Twine &Which) {
+  SmallVector<std::string> Actions;
+  for (const CalleeStub::Write &Each : Stub.Writes)
+    if (Stub.Does == CallEffect::Writes || !isZero(Each.Stored))
+      Actions.push_back(
+          formatv("writes {0} at {1}", typed(Each.Stored),
+                  Each.Region ? placeName(In, Root, Each.Region, Each.Offset)
+                  : Each.CapturedAt
+                      ? formatv("offset {0} of a pointer from an earlier call",
                                 Each.Offset)
                             .str()
                       : formatv("offset {0} of argument {1}", Each.Offset,
                                 *Each.Argument + 1)
                             .str()));
   // The accesses that change nothing are many, and seldom to the point.
-  if (Told.Writes.empty())
-    for (auto [Argument, Writes] : Told.Accesses)
-      Deeds.push_back(formatv("{0} through argument {1}",
-                              Writes ? "writes" : "reads", Argument + 1));
-  if (Told.CallsBack)
-    Deeds.push_back("calls " + call(*Told.CallsBack));
-  if (Told.Does == CallEffect::Throws || Told.Does == CallEffect::NeverReturns)
-    Deeds.push_back(Told.Does == CallEffect::Throws ? "throws"
-                                                    : "never returns");
-  else if (Told.HandsBack)
-    Deeds.push_back("returns argument " + utostr(*Told.HandsBack + 1));
-  else if (!all_of(Told.Result, isZero))
-    Deeds.push_back("returns " + values(Told.Result));
-  if (Deeds.empty()) {
-    OmitsCalls |= !Told.Result.empty() || !Told.Writes.empty();
+  if (Stub.Writes.empty())
+    for (auto [Argument, Writes] : Stub.Accesses)
+      Actions.push_back(formatv("{0} through argument {1}",
+                                Writes ? "writes" : "reads", Argument + 1));
+  if (Stub.CallsBack)
+    Actions.push_back("calls " + call(*Stub.CallsBack));
+  if (Stub.Does == CallEffect::Throws || Stub.Does == CallEffect::NeverReturns)
+    Actions.push_back(Stub.Does == CallEffect::Throws ? "throws"
+                                                      : "never returns");
+  else if (Stub.HandsBack)
+    Actions.push_back("returns argument " + utostr(*Stub.HandsBack + 1));
+  else if (!all_of(Stub.Result, isZero))
+    Actions.push_back("returns " + values(Stub.Result));
+  if (Actions.empty()) {
+    OmitsCalls |= !Stub.Result.empty() || !Stub.Writes.empty();
     return;
   }
-  StringRef Callee = Told.Callee;
+  StringRef Callee = Stub.Callee;
   Lines.push_back(formatv("{0} to {1} {2}", Which.str(),
                           Callee == "*"                ? "a function pointer"
                           : Callee.starts_with("asm ") ? "assembly"
                                                        : "@" + Callee.str(),
-                          join(Deeds, ", and ")));
+                          join(Actions, ", and ")));
 }
 
 std::vector<std::string> Describer::run() {
@@ -174,11 +179,10 @@ std::vector<std::string> Describer::run() {
     Lines.push_back(Rest + " holds arbitrary bytes");
   size_t BeforeCalls = Lines.size();
   StringMap<unsigned> Counts;
-  for (const Script &Told : In.Calls)
-    addScript(Told, "the " + ordinal(++Counts[Told.Callee]) + " call");
-  for (const Script &Told : make_second_range(In.Answers))
-    addScript(Told,
-              "the " + ordinal(++Counts[Told.Callee]) + " different call");
+  for (const CalleeStub &Stub : In.Calls)
+    addStub(Stub, "the " + ordinal(++Counts[Stub.Callee]) + " call");
+  for (const CalleeStub &Stub : make_second_range(In.ReadOnlyCalls))
+    addStub(Stub, "the " + ordinal(++Counts[Stub.Callee]) + " different call");
   if (OmitsCalls)
     Lines.emplace_back(Lines.size() == BeforeCalls ? "all calls give 0"
                                                    : "all other calls give 0");

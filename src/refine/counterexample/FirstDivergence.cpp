@@ -2,7 +2,7 @@
 
 #include "ir/Print.h"
 #include "refine/counterexample/Present.h"
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 #include "support/Text.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -15,7 +15,7 @@ using namespace irwhy::exec;
 namespace irwhy::refine {
 namespace {
 
-using Id = Trail::Id;
+using Id = ValueTrace::Id;
 
 class DivergenceFinder {
 public:
@@ -32,14 +32,14 @@ public:
 
 private:
   const Instruction *counterpart(const Instruction &I);
-  std::string show(const Trail::Node &Each, size_t Lane, bool IsTgt);
+  std::string show(const ValueTrace::Node &Each, size_t Lane, bool IsTgt);
   bool noteNamed(ArrayRef<Id> Candidates, Finding &Problem);
   void noteOrigin(Id From, Finding &Problem);
 
   RefinementChecker &Checker;
   Experiment &Wrong;
   const Difference &Found;
-  Trail Src, Tgt;
+  ValueTrace Src, Tgt;
   DenseMap<const Instruction *, SmallVector<Id, 1>> Executions;
   DenseMap<const Instruction *, const Instruction *> ByPosition;
   SmallPtrSet<const Function *, 4> Aligned;
@@ -64,10 +64,10 @@ const Instruction *DivergenceFinder::counterpart(const Instruction &I) {
   return ByPosition.lookup(&I);
 }
 
-std::string DivergenceFinder::show(const Trail::Node &Each, size_t Lane,
+std::string DivergenceFinder::show(const ValueTrace::Node &Each, size_t Lane,
                                    bool IsTgt) {
   FunctionHarness &On = IsTgt ? Checker.Tgt : Checker.Src;
-  return spellValue(
+  return formatValue(
       Each.Value[Lane],
       On.machine().Types.of(Each.I->getType()).Leaves[Lane].Ty,
       {On.machine(), On.memory(), Wrong.In, Checker.Root, {}, {}, nullptr});
@@ -76,22 +76,22 @@ std::string DivergenceFinder::show(const Trail::Node &Each, size_t Lane,
 bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
   // Which execution of its instruction each node is.
   DenseMap<const Instruction *, unsigned> Counts;
-  std::vector<unsigned> Turns;
-  for (const Trail::Node &Each : Tgt.nodes())
-    Turns.push_back(Counts[Each.I]++);
+  std::vector<unsigned> Iterations;
+  for (const ValueTrace::Node &Each : Tgt.nodes())
+    Iterations.push_back(Counts[Each.I]++);
 
   for (Id Which : Candidates) {
-    const Trail::Node &Now = Tgt[Which];
+    const ValueTrace::Node &Now = Tgt[Which];
     const Instruction *Own =
         Now.I && !Now.Value.empty() ? counterpart(*Now.I) : nullptr;
     ArrayRef<Id> Before = Own ? ArrayRef<Id>(Executions[Own]) : ArrayRef<Id>();
     // In a loop that was unrolled or rotated, the turns no longer correspond.
-    if (Turns[Which] >= Before.size() ||
-        (Turns[Which] != 0 &&
+    if (Iterations[Which] >= Before.size() ||
+        (Iterations[Which] != 0 &&
          Own->getParent()->size() != Now.I->getParent()->size()) ||
         typeName(*Own->getType()) != typeName(*Now.I->getType()))
       continue;
-    const Trail::Node &Then = Src[Before[Turns[Which]]];
+    const ValueTrace::Node &Then = Src[Before[Iterations[Which]]];
     for (auto [Lane, Was, Is] : enumerate(Then.Value, Now.Value)) {
       if (matchBits(Was, Is, nullptr) == Refinement::Holds ||
           (Was.width() == Checker.Src.machine().pointerWidth() &&
@@ -103,8 +103,9 @@ bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
                                         : "",
                    operandName(*Own), show(Then, Lane, false),
                    show(Now, Lane, true),
-                   Turns[Which] ? ", the " + ordinal(Turns[Which] + 1) + " time"
-                                : ""),
+                   Iterations[Which]
+                       ? ", the " + ordinal(Iterations[Which] + 1) + " time"
+                       : ""),
            Checker.Src.machine().Program.locate(*Own), Note::Style::Label});
       return true;
     }
@@ -112,25 +113,25 @@ bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
   return false;
 }
 
-bool isIllDefined(const Trail::Node &Each) {
+bool isIllDefined(const ValueTrace::Node &Each) {
   return any_of(Each.Value,
                 [](const Scalar &Lane) { return Lane.has(mark::IllDefined); });
 }
 
 void DivergenceFinder::noteOrigin(Id From, Finding &Problem) {
-  const Instruction *Born = nullptr;
+  const Instruction *Producer = nullptr;
   while (From && isIllDefined(Tgt[From])) {
-    const Trail::Node &Each = Tgt[From];
+    const ValueTrace::Node &Each = Tgt[From];
     if (Each.Source)
       return;
-    Born = Each.I ? Each.I : Born;
+    Producer = Each.I ? Each.I : Producer;
     From = 0;
     for (Id Next : concat<const Id>(Each.Origins, Each.Operands))
       if (!From && isIllDefined(Tgt[Next]))
         From = Next;
   }
-  if (Born) {
-    Location Where = Checker.Tgt.machine().Program.locate(*Born);
+  if (Producer) {
+    Location Where = Checker.Tgt.machine().Program.locate(*Producer);
     Problem.Notes.push_back({"in the later version, that value is born " +
                                  Where.inWords() +
                                  (Where.Line ? " of " + Where.File : ""),
@@ -147,12 +148,13 @@ void DivergenceFinder::run(Finding &Problem) {
     return;
   // They may have gone different ways.
   SmallVector<Id> Conditions;
-  for (const Trail::Node &Each : Tgt.nodes())
+  for (const ValueTrace::Node &Each : Tgt.nodes())
     if (isa_and_present<BranchInst, SwitchInst>(Each.I))
       Conditions.push_back(Each.Operands[0]);
   if (noteNamed(Conditions, Problem))
     return;
-  if (const Trail::Node &Lost = Src[Then]; Lost.I && Lost.Value.size() == 1)
+  if (const ValueTrace::Node &Lost = Src[Then];
+      Lost.I && Lost.Value.size() == 1)
     Problem.Notes.push_back(
         {formatv("the runs part here: {0} is {1}, but the later version uses "
                  "something else",

@@ -4,7 +4,7 @@
 // it later loads as invariant. Passes may reorder either all the same.
 
 #include "refine/counterexample/Present.h"
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -13,17 +13,17 @@ namespace irwhy::refine {
 
 bool keepsTags(FunctionHarness &On, const Function &Root, Experiment &Wrong,
                exec::Limits Limit) {
-  Trail Run(On.machine());
+  ValueTrace Run(On.machine());
   exec::RunOptions Options;
   Options.Limit = Limit;
-  On.record(Root, Wrong.In, nullptr, Options, {.Follower = &Run});
+  On.record(Root, Wrong.In, nullptr, Options, {.Tracer = &Run});
 
   struct History {
     SmallVector<std::pair<const MDNode *, bool>, 1> Tags;
     bool IsWritten = false, IsInvariant = false;
   };
   std::map<std::pair<exec::Provenance, uint64_t>, History> Bytes;
-  for (const Trail::Node &Each : Run.nodes()) {
+  for (const ValueTrace::Node &Each : Run.nodes()) {
     if (!isa_and_present<LoadInst, StoreInst>(Each.I))
       continue;
     bool Writes = isa<StoreInst>(Each.I);
@@ -48,7 +48,7 @@ bool keepsTags(FunctionHarness &On, const Function &Root, Experiment &Wrong,
     }
   }
   // The trail has no addresses for a copy, nor for the end of a long run.
-  return none_of(Run.nodes(), [&](const Trail::Node &Each) {
+  return none_of(Run.nodes(), [&](const ValueTrace::Node &Each) {
     return Each.I && (Run.isFull() || !isa<LoadInst, StoreInst>(Each.I)) &&
            (Each.I->hasMetadata(LLVMContext::MD_tbaa) ||
             Each.I->hasMetadata(LLVMContext::MD_tbaa_struct));

@@ -139,10 +139,10 @@ Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
   if (Error Failure =
           addSide(Program->module(), Checker.TgtRoot, Wrong, "after"))
     return Failure;
-  exec::Interpreter Trial(*Program, exec::forOutput({}, {}));
+  exec::Interpreter Runner(*Program, exec::forOutput({}, {}));
   exec::RunOptions Briefly;
   Briefly.Limit.Steps = (100 * Checker.Limit.Steps) + MaxRegionBytes;
-  if (exec::Outcome Ran = Trial.run(Briefly);
+  if (exec::Outcome Ran = Runner.run(Briefly);
       Ran.How != exec::Outcome::Ending::Exited ||
       !showsDifference(Ran.Status, Ran.Stdout))
     return createStringError(

@@ -18,13 +18,13 @@ namespace {
 constexpr uint64_t PageSize = 4096;
 
 /// The scripts write to a counter, and `report` does not come back.
-void withdrawClaims(auto &Holder) {
+void dropEffectAttributes(auto &Holder) {
   using A = Attribute;
-  AttributeMask Claims;
+  AttributeMask Effects;
   for (A::AttrKind Kind : {A::Memory, A::WillReturn, A::Speculatable,
                            A::NoRecurse, A::NoCallback, A::NoFree, A::NoSync})
-    Claims.addAttribute(Kind);
-  Holder.removeFnAttrs(Claims);
+    Effects.addAttribute(Kind);
+  Holder.removeFnAttrs(Effects);
 }
 
 class SideBuilder {
@@ -38,16 +38,16 @@ public:
 private:
   GlobalVariable *storageOf(const Region &Each);
   Value *addressOf(Key Id, int64_t Offset);
-  Value *scalar(const Datum &Given, Type *Ty);
-  Value *assemble(ArrayRef<Datum> &Lanes, Type *Ty);
+  Value *scalar(const EnvValue &Given, Type *Ty);
+  Value *assemble(ArrayRef<EnvValue> &Lanes, Type *Ty);
   void flatten(Value *Whole, SmallVectorImpl<Value *> &Lanes);
-  void store(const Datum &Given, Value *Address);
+  void store(const EnvValue &Given, Value *Address);
   void report(ArrayRef<Value *> Shown, uint64_t CalleeNumber);
-  Function &calleeOf(const Invocation &Made) const {
-    return Made.Callee.empty() ? Root : *M.getFunction(Made.Callee);
+  Function &calleeOf(const Invocation &Invoked) const {
+    return Invoked.Callee.empty() ? Root : *M.getFunction(Invoked.Callee);
   }
-  CallInst *call(const Invocation &Made);
-  void play(const Script &Told, Function &Callee);
+  CallInst *call(const Invocation &Invoked);
+  void emitStub(const CalleeStub &Stub, Function &Callee);
   bool needsBody(StringRef Callee) const;
   void define(Function &Callee, GlobalVariable &Calls);
   void makePrivate(const Closure &Used, StringRef Side);
@@ -90,13 +90,13 @@ Value *SideBuilder::addressOf(Key Id, int64_t Offset) {
                               leadOf(Within) - Within.Begin + Offset);
 }
 
-Value *SideBuilder::scalar(const Datum &Given, Type *Ty) {
-  const Pick &Picked = Given.Value;
-  if (Picked.isPointer())
+Value *SideBuilder::scalar(const EnvValue &Given, Type *Ty) {
+  const InputValue &Drawn = Given.Value;
+  if (Drawn.isPointer())
     return B.CreatePointerBitCastOrAddrSpaceCast(
-        addressOf(Picked.Region, Picked.Bits.getSExtValue()), Ty);
-  return Picked.isNumber() ? B.CreateBitOrPointerCast(B.getInt(Picked.Bits), Ty)
-                           : PoisonValue::get(Ty);
+        addressOf(Drawn.Region, Drawn.Bits.getSExtValue()), Ty);
+  return Drawn.isNumber() ? B.CreateBitOrPointerCast(B.getInt(Drawn.Bits), Ty)
+                          : PoisonValue::get(Ty);
 }
 
 uint64_t countOfParts(Type *Ty) {
@@ -106,7 +106,7 @@ uint64_t countOfParts(Type *Ty) {
                          : Ty->getStructNumElements();
 }
 
-Value *SideBuilder::assemble(ArrayRef<Datum> &Lanes, Type *Ty) {
+Value *SideBuilder::assemble(ArrayRef<EnvValue> &Lanes, Type *Ty) {
   if (!Ty->isAggregateType() && !Ty->isVectorTy())
     return Lanes.empty() ? Constant::getNullValue(Ty)
                          : scalar(Lanes.consume_front(), Ty);
@@ -129,7 +129,7 @@ void SideBuilder::flatten(Value *Whole, SmallVectorImpl<Value *> &Lanes) {
             Lanes);
 }
 
-void SideBuilder::store(const Datum &Given, Value *Address) {
+void SideBuilder::store(const EnvValue &Given, Value *Address) {
   B.CreateAlignedStore(
       scalar(Given, Given.Value.isPointer()
                         ? B.getPtrTy()
@@ -166,11 +166,11 @@ void SideBuilder::report(ArrayRef<Value *> Shown, uint64_t CalleeNumber) {
   B.CreateUnreachable();
 }
 
-CallInst *SideBuilder::call(const Invocation &Made) {
-  Function &Callee = calleeOf(Made);
+CallInst *SideBuilder::call(const Invocation &Invoked) {
+  Function &Callee = calleeOf(Invoked);
   SmallVector<Value *> Arguments;
-  for (auto [Parameter, Given] : zip_equal(Callee.args(), Made.Arguments)) {
-    ArrayRef<Datum> Lanes = Given;
+  for (auto [Parameter, Given] : zip_equal(Callee.args(), Invoked.Arguments)) {
+    ArrayRef<EnvValue> Lanes = Given;
     Arguments.push_back(assemble(Lanes, Parameter.getType()));
   }
   CallInst *Call = B.CreateCall(&Callee, Arguments);
@@ -180,21 +180,21 @@ CallInst *SideBuilder::call(const Invocation &Made) {
   return Call;
 }
 
-void SideBuilder::play(const Script &Told, Function &Callee) {
-  for (const Script::Write &Each : Told.Writes)
+void SideBuilder::emitStub(const CalleeStub &Stub, Function &Callee) {
+  for (const CalleeStub::Write &Each : Stub.Writes)
     if (Each.Region || Each.Argument.value_or(UINT32_MAX) < Callee.arg_size())
       store(Each.Stored,
             Each.Region ? addressOf(Each.Region, Each.Offset)
                         : B.CreateConstGEP1_64(B.getInt8Ty(),
                                                Callee.getArg(*Each.Argument),
                                                Each.Offset));
-  if (Told.CallsBack)
-    call(*Told.CallsBack);
-  ArrayRef<Datum> Result = Told.Result;
-  if (Told.Does == CallEffect::Throws || Told.Does == CallEffect::NeverReturns)
+  if (Stub.CallsBack)
+    call(*Stub.CallsBack);
+  ArrayRef<EnvValue> Result = Stub.Result;
+  if (Stub.Does == CallEffect::Throws || Stub.Does == CallEffect::NeverReturns)
     B.CreateUnreachable();
-  else if (Told.HandsBack.value_or(UINT32_MAX) < Callee.arg_size())
-    B.CreateRet(Callee.getArg(*Told.HandsBack));
+  else if (Stub.HandsBack.value_or(UINT32_MAX) < Callee.arg_size())
+    B.CreateRet(Callee.getArg(*Stub.HandsBack));
   else if (Callee.getReturnType()->isVoidTy())
     B.CreateRetVoid();
   else
@@ -203,10 +203,10 @@ void SideBuilder::play(const Script &Told, Function &Callee) {
 
 /// A function with a name from libc is the user's own if it was not modelled.
 bool SideBuilder::needsBody(StringRef Callee) const {
-  auto IsItsOwn = [&](const Script &Told) { return Told.Callee == Callee; };
+  auto IsItsOwn = [&](const CalleeStub &Stub) { return Stub.Callee == Callee; };
   const auto *Last = dyn_cast_or_null<CallBase>(Found.Tgt);
   return !exec::libc::standsAlone(Callee) || any_of(In.Calls, IsItsOwn) ||
-         any_of(make_second_range(In.Answers), IsItsOwn) ||
+         any_of(make_second_range(In.ReadOnlyCalls), IsItsOwn) ||
          (Probe.Call && Last && Last->getCalledOperand()->getName() == Callee);
 }
 
@@ -216,20 +216,20 @@ void SideBuilder::define(Function &Callee, GlobalVariable &Calls) {
     return B.GetInsertBlock();
   };
   Start("entry");
-  for (const Script &Told : make_second_range(In.Answers))
-    if (Told.Callee == Callee.getName())
-      return play(Told, Callee);
+  for (const CalleeStub &Stub : make_second_range(In.ReadOnlyCalls))
+    if (Stub.Callee == Callee.getName())
+      return emitStub(Stub, Callee);
   Value *Number = B.CreateLoad(B.getInt32Ty(), &Calls);
   B.CreateStore(B.CreateAdd(Number, B.getInt32(1)), &Calls);
   BasicBlock *Entry = B.GetInsertBlock();
   SwitchInst *Switch = SwitchInst::Create(Number, Start("reported"), 0, Entry);
   report(to_vector_of<Value *>(make_pointer_range(Callee.args())),
          1 + (keyOf(Callee.getName()) % 1000));
-  for (auto [Index, Told] : enumerate(
+  for (auto [Index, Stub] : enumerate(
            ArrayRef(In.Calls).take_front(Probe.Call.value_or(UINT32_MAX)))) {
-    if (Told.Callee == Callee.getName()) {
+    if (Stub.Callee == Callee.getName()) {
       Switch->addCase(B.getInt32(Index), Start("call." + Twine(Index + 1)));
-      play(Told, Callee);
+      emitStub(Stub, Callee);
     }
   }
 }
@@ -260,10 +260,10 @@ void SideBuilder::build(StringRef Side) {
   Closure Used = closureOf(Root);
   for (const Invocation &Each : In.PriorCalls)
     Used.insert_range(closureOf(calleeOf(Each)));
-  for (const Script &Told :
+  for (const CalleeStub &Stub :
        ArrayRef(In.Calls).take_front(Probe.Call.value_or(UINT32_MAX)))
-    if (Told.CallsBack)
-      Used.insert_range(closureOf(calleeOf(*Told.CallsBack)));
+    if (Stub.CallsBack)
+      Used.insert_range(closureOf(calleeOf(*Stub.CallsBack)));
   auto *Calls =
       new GlobalVariable(M, B.getInt32Ty(), false, GlobalValue::InternalLinkage,
                          B.getInt32(0), "calls");
@@ -276,10 +276,10 @@ void SideBuilder::build(StringRef Side) {
   for (Function &F : M) {
     if (F.isIntrinsic() || !Used.contains(&F))
       continue;
-    withdrawClaims(F);
+    dropEffectAttributes(F);
     for (Instruction &I : instructions(F)) {
       if (auto *Call = dyn_cast<CallBase>(&I))
-        withdrawClaims(*Call);
+        dropEffectAttributes(*Call);
       if (isa<IntrinsicInst>(I) &&
           cast<CallBase>(I).getCalledFunction()->getName().starts_with(
               "llvm.x86.") &&

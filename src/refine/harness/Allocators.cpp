@@ -13,8 +13,8 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
-std::optional<Lanes> FunctionHarness::allocateOrFree(const Request &Pending) {
-  const CallBase &Call = Pending.Call;
+std::optional<Lanes> FunctionHarness::allocateOrFree(const UnknownCall &Req) {
+  const CallBase &Call = Req.Call;
   Attribute Marked = Call.getFnAttr(Attribute::AllocKind);
   if (!Marked.isValid())
     return std::nullopt;
@@ -22,8 +22,8 @@ std::optional<Lanes> FunctionHarness::allocateOrFree(const Request &Pending) {
     return (Marked.getAllocKind() & Kind) != AllocFnKind::Unknown;
   };
   auto Argument = [&](unsigned Index) -> const Scalar & {
-    M.settle(Pending.Arguments[Index].front(), "an argument of an allocator");
-    return Pending.Arguments[Index].front();
+    M.settle(Req.Arguments[Index].front(), "an argument of an allocator");
+    return Req.Arguments[Index].front();
   };
   std::optional<Scalar> Old;
   uint64_t Alignment = libc::HeapAlignment.value();
@@ -78,23 +78,24 @@ static bool mayGiveNull(const Module &Source, StringRef Name) {
 bool FunctionHarness::failsToAllocate(const Function &Callee) {
   if (Callee.isIntrinsic() || !mayGiveNull(Pair.Src.module(), Callee.getName()))
     return false;
-  if (++Made.Allocations == 1 && Memory.isDiscovering())
-    W->FailingAllocation = drawRarity(key::FailingAllocation, /*Width=*/3);
-  bool Fails = Made.Allocations ==
-               (Wanted ? W->FailingAllocation
-                       : W->FailingInSource.value_or(W->FailingAllocation));
-  Made.FailedToAllocate |= Fails;
+  if (++ThisRun.Allocations == 1 && Memory.isDiscovering())
+    Env->FailingAllocation = drawRareEvent(key::FailingAllocation, /*Width=*/3);
+  bool Fails =
+      ThisRun.Allocations ==
+      (SrcRecord ? Env->FailingAllocation
+                 : Env->FailingInSource.value_or(Env->FailingAllocation));
+  ThisRun.FailedToAllocate |= Fails;
   return Fails;
 }
 
 /// A `noalias` result is an object that the caller can reach in no other way.
 /// The target has done just as the source did, so the source's record tells.
 void FunctionHarness::checkNoAliasResult() {
-  if (!Root->returnDoesNotAlias() || Wanted->HasNoAliasResult ||
+  if (!Root->returnDoesNotAlias() || SrcRecord->HasNoAliasResult ||
       !M.checks(Code::BrokenNoAlias))
     return;
-  const Snapshot &Last = Wanted->Last;
-  const Seen &Result = Last.Values.front();
+  const Snapshot &Last = SrcRecord->Last;
+  const ObservedValue &Result = Last.Values.front();
   if (Result.Value.Marks || Result.Value.Bits.isZero())
     return;
   auto IsShared = [&](Key Id) {
@@ -112,15 +113,17 @@ void FunctionHarness::checkNoAliasResult() {
     return withoutBase(Pointer.Object) == withoutBase(Result.Value.Object);
   };
   bool IsKept =
-      Result.Value.Object && any_of(Last.Views, [&](const View &Each) {
+      Result.Value.Object && any_of(Last.Views, [&](const ObjectView &Each) {
         return (Each.Region ? IsShared(Each.Region)
                             : isa<GlobalValue>(Each.Site)) &&
                (any_of(make_second_range(Each.RegionPointers), IsResult) ||
                 any_of(make_second_range(Each.Pointers),
-                       [&](const Seen &Held) { return IsResult(Held.Value); }));
+                       [&](const ObservedValue &Held) {
+                         return IsResult(Held.Value);
+                       }));
       });
   if (IsOld || IsKept)
-    Made.Departure = {
+    ThisRun.Mismatch = {
         Refinement::Fails, Difference::Kind::Result,
         std::string("marks its result `noalias`, but ") +
             (IsOld ? "returns a pointer to memory that was there before"

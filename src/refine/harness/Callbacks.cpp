@@ -8,18 +8,19 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
-void FunctionHarness::setUpEnvironment(Source From) {
+void FunctionHarness::setUpEnvironment(ValueProvider From) {
   auto Happens = [&](Key Name) {
-    return !From(Name, {.For = Need::Role::Rarity, .Width = 1}).Bits.isZero();
+    return !From(Name, {.For = ValueSpec::Role::RareEvent, .Width = 1})
+                .Bits.isZero();
   };
   if (From) {
-    W->FlushesDenormals =
-        Facts.HasDynamicDenormals && Happens(key::FlushesDenormals);
-    W->LacksWeakSymbols =
-        Facts.UsesWeakSymbols && Happens(key::LacksWeakSymbols);
+    Env->FlushesDenormals =
+        Info.HasDynamicDenormals && Happens(key::FlushesDenormals);
+    Env->LacksWeakSymbols =
+        Info.UsesWeakSymbols && Happens(key::LacksWeakSymbols);
   }
-  if (std::exchange(LacksWeakSymbols, W->LacksWeakSymbols) ==
-      W->LacksWeakSymbols)
+  if (std::exchange(LacksWeakSymbols, Env->LacksWeakSymbols) ==
+      Env->LacksWeakSymbols)
     return;
   // Addresses are built into lowered code and into initializers, so it takes a
   // new machine. That must lie where the old one did, since others refer to it.
@@ -31,8 +32,8 @@ void FunctionHarness::setUpEnvironment(Source From) {
   Steps += Program.module().getInstructionCount();
 }
 
-unsigned FunctionHarness::drawRarity(Key Name, unsigned Width) {
-  return Memory.draw(Name, {.For = Need::Role::Rarity, .Width = Width})
+unsigned FunctionHarness::drawRareEvent(Key Name, unsigned Width) {
+  return Memory.draw(Name, {.For = ValueSpec::Role::RareEvent, .Width = Width})
       .Value.Bits.getZExtValue();
 }
 
@@ -47,8 +48,8 @@ bool FunctionHarness::isUndefinedWeak(const GlobalValue &Global) {
 /// Such a pointer reaches no object. Front ends do write it for an inttoptr, so
 /// the target is held to that only if the source has made none.
 Provenance FunctionHarness::offsetFromNull(const Scalar &Pointer) {
-  Made.LeftNull = true;
-  if (Pointer.Object || !Wanted || Wanted->LeftNull || isNullValid(M))
+  ThisRun.LeftNull = true;
+  if (Pointer.Object || !SrcRecord || SrcRecord->LeftNull || isNullValid(M))
     return Pointer.Object;
   const Object *There = M.Objects.at(Pointer.low());
   Provenance None = M.Objects.window(Windows::Absolute).Id;
@@ -66,12 +67,12 @@ Scalar FunctionHarness::variableArguments() {
       !(Memory.isDiscovering() && Memory.createPrivate(key::VariableArguments)))
     M.unsupported("variable arguments that this world has not got");
   return Memory.valueOf(
-      {Pick::pointer(M.pointerWidth(), key::VariableArguments)});
+      {InputValue::pointer(M.pointerWidth(), key::VariableArguments)});
 }
 
 bool FunctionHarness::choosesNegativeNaN() {
-  Made.MadeNaN = true;
-  return Wanted && W->HasNegativeNaNs;
+  ThisRun.MadeNaN = true;
+  return SrcRecord && Env->HasNegativeNaNs;
 }
 
 } // namespace irwhy::refine

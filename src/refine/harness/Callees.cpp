@@ -2,7 +2,7 @@
 //
 // A call that may write is an event: the later version must make the same ones,
 // in the same order, and show each the same. For the others, see
-// Questions.cpp.
+// ReadOnlyCalls.cpp.
 
 #include "exec/memory/Access.h"
 #include "exec/monitor/Progress.h"
@@ -11,7 +11,7 @@
 #include "ir/AllowList.h"
 #include "ir/Print.h"
 #include "refine/harness/FunctionHarness.h"
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 #include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
@@ -30,7 +30,7 @@ bool mayAccessThrough(const CallBase &Call, unsigned Index, ModRefInfo Access) {
          !Call.paramHasAttr(Index, Attribute::Initializes);
 }
 
-bool isFencedOff(const Machine &M, const CallBase &Call) {
+bool hasAliasMetadata(const Machine &M, const CallBase &Call) {
   auto IsTagged = [](const Instruction &I) {
     return hasAliasScopes(I) || I.hasMetadata(LLVMContext::MD_tbaa);
   };
@@ -42,30 +42,30 @@ bool isFencedOff(const Machine &M, const CallBase &Call) {
 
 /// Whether a pass may have brought this callee in: as a helper of the runtime,
 /// a vector form of another, or in place of a body that was only a copy.
-bool FunctionHarness::isNew(const Request &Pending) const {
-  if (!Wanted || !Pending.Callee)
+bool FunctionHarness::isNew(const UnknownCall &Req) const {
+  if (!SrcRecord || !Req.Callee)
     return false;
-  const GlobalValue *Before = Pair.Src.module().getNamedValue(Pending.Name);
+  const GlobalValue *Before = Pair.Src.module().getNamedValue(Req.Name);
   if (Before && !Before->isDeclaration())
     return true;
-  return StringRef(Pending.Name).starts_with("_ZGV") ||
-         (!Before && (StringRef(Pending.Name).starts_with("_") ||
-                      StringRef(Pending.Name).contains("mcount")));
+  return StringRef(Req.Name).starts_with("_ZGV") ||
+         (!Before && (StringRef(Req.Name).starts_with("_") ||
+                      StringRef(Req.Name).contains("mcount")));
 }
 
-bool FunctionHarness::mayChange(const Request &Pending) {
-  const CallBase &Call = Pending.Call;
-  if ((Pending.IsHalfKnown && !Call.doesNotReturn()) || isNew(Pending))
+bool FunctionHarness::mayChange(const UnknownCall &Req) {
+  const CallBase &Call = Req.Call;
+  if ((Req.IsKnownToLLVM && !Call.doesNotReturn()) || isNew(Req))
     return true;
   // One that does not read what it writes need not be made twice in a row.
   MemoryEffects Effects = Call.getMemoryEffects();
-  if (!Made.Events.empty() && Made.Events.back().Name == Pending.Name &&
+  if (!ThisRun.Events.empty() && ThisRun.Events.back().Name == Req.Name &&
       none_of(MemoryEffects::locations(), [&](IRMemLocation Each) {
         return isModAndRefSet(Effects.getModRef(Each));
       }))
     return true;
   // A call that surely comes back is only as much as the memory that it writes.
-  auto IsTame = [&](const CallBase &Site) {
+  auto IsRemovable = [&](const CallBase &Site) {
     return (Site.hasFnAttr(Attribute::WillReturn) ||
             M.Built.Follows.assumesProgress()) &&
            Site.doesNotThrow() &&
@@ -73,34 +73,34 @@ bool FunctionHarness::mayChange(const Request &Pending) {
             Site.onlyReadsMemory());
   };
   for (const Frame *F = M.Top; F && F->Call; F = F->Caller)
-    if (IsTame(*cast<CallBase>(F->Call->Source)))
+    if (IsRemovable(*cast<CallBase>(F->Call->Source)))
       return true;
-  if (!IsTame(Call))
+  if (!IsRemovable(Call))
     return false;
   return Call.onlyWritesMemory() ||
          none_of(seq(Call.arg_size()), [&](unsigned Index) {
            if (!mayAccessThrough(Call, Index, ModRefInfo::Mod))
              return false;
-           const Object *Target = objectOf(M, Pending.Arguments[Index].front());
+           const Object *Target = objectOf(M, Req.Arguments[Index].front());
            return Target && Target->IsGiven;
          });
 }
 
-void FunctionHarness::lookAtCall(const Request &Pending, Snapshot &Shown) {
-  const CallBase &Call = Pending.Call;
+void FunctionHarness::snapshotCall(const UnknownCall &Req, Snapshot &Shown) {
+  const CallBase &Call = Req.Call;
   // Passes know better than these attributes what such a function reads.
-  bool MayLook = !Pending.IsHalfKnown && !isFencedOff(M, Call);
+  bool MayLook = !Req.IsKnownToLLVM && !hasAliasMetadata(M, Call);
   SnapshotBuilder Callee(M, Memory, Shown,
                          MayLook && isRefSet(Call.getMemoryEffects().getModRef(
                                         IRMemLocation::Other)));
-  for (auto [Index, Given] : enumerate(Pending.Arguments))
+  for (auto [Index, Given] : enumerate(Req.Arguments))
     if (Call.paramHasAttr(Index, Attribute::Initializes))
       Callee.hide(Given.front());
   unsigned Event = Passed.size() - 1;
   size_t CapturedBefore = Captured.size();
-  for (auto [Index, Given] : enumerate(Pending.Arguments)) {
+  for (auto [Index, Given] : enumerate(Req.Arguments)) {
     if (Call.isByValArgument(Index)) {
-      Shown.Values.push_back(Callee.lookAtCopy(
+      Shown.Values.push_back(Callee.observeCopy(
           Given.front(), std::min<uint64_t>(M.Layout.getTypeAllocSize(
                                                 Call.getParamByValType(Index)),
                                             SnapshotBuilder::MaxOwnBytes)));
@@ -109,7 +109,7 @@ void FunctionHarness::lookAtCall(const Request &Pending, Snapshot &Shown) {
     bool IsRead = MayLook && mayAccessThrough(Call, Index, ModRefInfo::Ref);
     for (auto [Lane, Leaf] : zip_equal(
              Given, M.Types.of(Call.getArgOperand(Index)->getType()).Leaves))
-      Shown.Values.push_back(Callee.look(Lane, Leaf.Ty, IsRead));
+      Shown.Values.push_back(Callee.observe(Lane, Leaf.Ty, IsRead));
     if (IsRead && Shown.SeesShared && Shown.Values.back().Contents &&
         !Call.onlyReadsMemory() &&
         capturesFullProvenance(
@@ -120,24 +120,25 @@ void FunctionHarness::lookAtCall(const Request &Pending, Snapshot &Shown) {
         }))
       Captured.emplace_back(Event, Shown.Values.size() - 1);
   }
-  if (Pending.Target)
-    Shown.Values.push_back(Callee.look(
-        *Pending.Target, Call.getCalledOperand()->getType(), false));
+  if (Req.Target)
+    Shown.Values.push_back(
+        Callee.observe(*Req.Target, Call.getCalledOperand()->getType(), false));
   for (auto [Src, Lane] :
        ArrayRef(Captured).take_front(Shown.SeesShared ? CapturedBefore : 0))
     // A pointer that was lent then may not be used now.
     if (const Scalar &Pointer = Passed[Src][Lane]; !baseOf(Pointer.Object))
-      if (Seen Kept = Callee.look(Pointer, nullptr); Kept.Contents)
-        Shown.Kept.push_back({Src, Lane, std::move(Kept)});
+      if (ObservedValue Behind = Callee.observe(Pointer, nullptr);
+          Behind.Contents)
+        Shown.Captured.push_back({Src, Lane, std::move(Behind)});
   Callee.finish();
 }
 
-bool FunctionHarness::admit(Script::Access Wanted, const Request &Pending,
+bool FunctionHarness::admit(CalleeStub::Access Planned, const UnknownCall &Req,
                             bool Reports) {
-  if (Wanted.Argument >= Pending.Arguments.size() ||
-      Pending.Arguments[Wanted.Argument].empty())
+  if (Planned.Argument >= Req.Arguments.size() ||
+      Req.Arguments[Planned.Argument].empty())
     return false;
-  const Scalar &Pointer = Pending.Arguments[Wanted.Argument].front();
+  const Scalar &Pointer = Req.Arguments[Planned.Argument].front();
   Object &Target = M.Objects.entry(Pointer.Object);
   if (!Pointer.Object || Pointer.Marks || !Target.isNamedBy(Pointer.Object) ||
       Target.State != Object::Life::Live || !Target.holdsData() ||
@@ -146,26 +147,28 @@ bool FunctionHarness::admit(Script::Access Wanted, const Request &Pending,
                        : Target.holds(Pointer.low(), 1)))
     return false;
   Touch Access{
-      Target, Pointer.Object, {Pointer.low(), 1}, Wanted.Writes, &Pending.Call};
+      Target, Pointer.Object, {Pointer.low(), 1}, Planned.Writes, &Req.Call};
   std::optional<Violation> Found = M.Monitor.admit(Access);
   if (Found && Reports)
     reportViolation(M, *Found, Access);
   return !Found;
 }
 
-Lanes FunctionHarness::play(const Script &Told, const Request &Pending) {
-  const CallBase &Call = Pending.Call;
-  if (Told.HasHiddenEffects)
+Lanes FunctionHarness::runStub(const CalleeStub &Stub, const UnknownCall &Req) {
+  const CallBase &Call = Req.Call;
+  if (Stub.HasHiddenEffects)
     M.Monitor.changeHiddenState("calls a function that may do anything");
-  for (Script::Access Each : Told.Accesses)
-    admit(Each, Pending, /*Reports=*/true);
-  for (const Script::Write &Each : Told.Writes) {
-    Scalar Pointer = Each.Argument ? Pending.Arguments[*Each.Argument].front()
-                     : Each.Kept   ? Passed[Each.Kept->first][Each.Kept->second]
-                                   : Scalar{APInt()};
+  for (CalleeStub::Access Each : Stub.Accesses)
+    admit(Each, Req, /*Reports=*/true);
+  for (const CalleeStub::Write &Each : Stub.Writes) {
+    Scalar Pointer =
+        Each.Argument ? Req.Arguments[*Each.Argument].front()
+        : Each.CapturedAt
+            ? Passed[Each.CapturedAt->first][Each.CapturedAt->second]
+            : Scalar{APInt()};
     if (Each.Region) {
       Scalar Place = Memory.valueOf(
-          {Pick::pointer(M.pointerWidth(), Each.Region, Each.Offset)});
+          {InputValue::pointer(M.pointerWidth(), Each.Region, Each.Offset)});
       if (withoutBase(Pointer.Object) == Place.Object)
         Place.Object = Pointer.Object;
       Pointer = Place;
@@ -180,8 +183,8 @@ Lanes FunctionHarness::play(const Script &Told, const Request &Pending) {
           {Stored});
     Memory.notePlaced(Pointer.low(), Each.Stored);
   }
-  Epoch += Told.ChangesAll;
-  if (Told.Does == CallEffect::NeverReturns) {
+  Epoch += Stub.ChangesAll;
+  if (Stub.Does == CallEffect::NeverReturns) {
     if (Call.hasFnAttr(Attribute::WillReturn))
       M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
         Problem.Message = "the call to " + calleeName(Call) +
@@ -190,61 +193,59 @@ Lanes FunctionHarness::play(const Script &Told, const Request &Pending) {
     checkWillReturn(M, calleeName(Call) + " never returns");
     if (!M.stopped())
       M.stop(Outcome::Ending::Halted);
-  } else if (Told.Does == CallEffect::Throws) {
-    throwFromOutside(M, Memory.valueOf(Told.Result.front()));
+  } else if (Stub.Does == CallEffect::Throws) {
+    throwFromOutside(M, Memory.valueOf(Stub.Result.front()));
   }
 
   ArrayRef Leaves = M.Types.of(Call.getType()).Leaves;
   Lanes Result;
   for (auto [Index, Leaf] : enumerate(Leaves))
-    Result.push_back(Index < Told.Result.size() &&
-                             Told.Result[Index].Value.width() == Leaf.Width
-                         ? Memory.valueOf(Told.Result[Index])
+    Result.push_back(Index < Stub.Result.size() &&
+                             Stub.Result[Index].Value.width() == Leaf.Width
+                         ? Memory.valueOf(Stub.Result[Index])
                          : Scalar::integer(Leaf.Width, 0));
-  if (Listener.Follower && Told.Does != CallEffect::Throws)
-    Listener.Follower->answered(Told.Result, Result);
-  for (auto [Index, Given] : enumerate(Pending.Arguments))
-    if ((Told.HandsBack == Index ||
+  if (Listener.Tracer && Stub.Does != CallEffect::Throws)
+    Listener.Tracer->answered(Stub.Result, Result);
+  for (auto [Index, Given] : enumerate(Req.Arguments))
+    if ((Stub.HandsBack == Index ||
          Call.paramHasAttr(Index, Attribute::Returned)) &&
         Call.getArgOperand(Index)->getType() == Call.getType())
       return Given;
   return Result;
 }
 
-Lanes FunctionHarness::callWithEffects(const Request &Pending) {
+Lanes FunctionHarness::callWithEffects(const UnknownCall &Req) {
   Lanes Values;
-  for (auto [Index, Given] : enumerate(Pending.Arguments)) {
+  for (auto [Index, Given] : enumerate(Req.Arguments)) {
     Values.append(Given);
-    if (Pending.Call.isByValArgument(Index))
-      reach(M,
-            {Access::Kind::Read, Given.front(),
-             M.Layout.getTypeAllocSize(Pending.Call.getParamByValType(Index))});
+    if (Req.Call.isByValArgument(Index))
+      reach(M, {Access::Kind::Read, Given.front(),
+                M.Layout.getTypeAllocSize(Req.Call.getParamByValType(Index))});
   }
-  if (Pending.Target)
-    Values.push_back(*Pending.Target);
+  if (Req.Target)
+    Values.push_back(*Req.Target);
   if (!M.stopped())
-    announce({.At = &Pending.Call,
-              .Name = Pending.Name,
-              .MayChange = mayChange(Pending),
-              .IsLibc = Pending.IsHalfKnown && !Pending.Callee->isIntrinsic()},
-             std::move(Values),
-             [&](Snapshot &Shown) { lookAtCall(Pending, Shown); });
+    handleEvent({.At = &Req.Call,
+                 .Name = Req.Name,
+                 .MayChange = mayChange(Req),
+                 .IsLibc = Req.IsKnownToLLVM && !Req.Callee->isIntrinsic()},
+                std::move(Values),
+                [&](Snapshot &Shown) { snapshotCall(Req, Shown); });
   if (M.stopped())
     return {};
   unsigned Index = CallsMade++;
   if (Memory.isDiscovering()) {
-    W->Calls.push_back(
-        drawScript(Pending, key::call(Index), /*HasEffects=*/true));
-    if (W->Calls.back().Does == CallEffect::Writes)
-      expose(Pending);
+    Env->Calls.push_back(drawStub(Req, key::call(Index), /*HasEffects=*/true));
+    if (Env->Calls.back().Does == CallEffect::Writes)
+      expose(Req);
   }
-  if (Index >= W->Calls.size() || W->Calls[Index].Callee != Pending.Name) {
+  if (Index >= Env->Calls.size() || Env->Calls[Index].Callee != Req.Name) {
     M.unsupported("a call that this world has nothing ready for");
     return {};
   }
-  Lanes Result = play(W->Calls[Index], Pending);
+  Lanes Result = runStub(Env->Calls[Index], Req);
   // The calls that it makes may move the script.
-  if (std::optional<Invocation> Back = W->Calls[Index].CallsBack;
+  if (std::optional<Invocation> Back = Env->Calls[Index].CallsBack;
       Back && !M.stopped())
     callBack(*Back);
   return Result;
@@ -252,7 +253,8 @@ Lanes FunctionHarness::callWithEffects(const Request &Pending) {
 
 /// What a callee does is made up within the attributes of the call, and those
 /// of an indirect call do not take in the callee's own.
-static bool promisesMoreThanCall(const Function &Callee, const CallBase &Call) {
+static bool hasMoreAttributesThanCall(const Function &Callee,
+                                      const CallBase &Call) {
   if (Call.getCalledFunction() == &Callee)
     return false;
   AttributeList Declared = Callee.getAttributes();
@@ -266,12 +268,12 @@ static bool promisesMoreThanCall(const Function &Callee, const CallBase &Call) {
 
 /// What LLVM knows of these may be which memory they touch, where they jump to,
 /// or what they point to.
-static bool isBeyondGuessing(const CallBase &Call, const Function *Callee) {
+static bool cannotBeStubbed(const CallBase &Call, const Function *Callee) {
   if (!Callee)
     return Call.hasMetadata(LLVMContext::MD_callees);
   if (!Callee->isIntrinsic())
     return Callee->hasMetadata(LLVMContext::MD_callback) ||
-           promisesMoreThanCall(*Callee, Call);
+           hasMoreAttributesThanCall(*Callee, Call);
   auto IsPointer = [](const Value *Each) {
     return Each->getType()->isPtrOrPtrVectorTy();
   };
@@ -282,23 +284,23 @@ static bool isBeyondGuessing(const CallBase &Call, const Function *Callee) {
 
 Lanes FunctionHarness::call(const CallBase &Call, const Function *Callee,
                             const Scalar *Target, ArrayRef<Lanes> Arguments) {
-  Request Pending{
+  UnknownCall Req{
       Call, Callee, Target, Arguments, Callee ? Callee->getName().str() : "*",
       false};
   const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
   if (Assembly)
-    Pending.Name = ("asm " + Assembly->getAsmString() + " " +
-                    Assembly->getConstraintString())
-                       .str();
+    Req.Name = ("asm " + Assembly->getAsmString() + " " +
+                Assembly->getConstraintString())
+                   .str();
   LibFunc Known = NotLibFunc;
-  Pending.IsHalfKnown =
+  Req.IsKnownToLLVM =
       Callee && (Callee->isIntrinsic() || Library.getLibFunc(*Callee, Known));
   // glibc's inline getchar() is getc(stdin), and only one version may have it.
   if (std::optional<unsigned> Stdin = Memory.find(key::stream(keyOf("stdin")));
-      Pending.IsHalfKnown && Known == LibFunc_getc && Stdin &&
+      Req.IsKnownToLLVM && Known == LibFunc_getc && Stdin &&
       Arguments[0].front().low() == Memory.all()[*Stdin].Anchor) {
-    Pending.Name = "getchar";
-    Pending.Arguments = {};
+    Req.Name = "getchar";
+    Req.Arguments = {};
   }
   bool HasEffects =
       !Call.onlyReadsMemory() || (Assembly && Assembly->hasSideEffects());
@@ -310,31 +312,30 @@ Lanes FunctionHarness::call(const CallBase &Call, const Function *Callee,
     });
     return {};
   }
-  if (std::optional<Lanes> Result = computeConstrained(Pending))
+  if (std::optional<Lanes> Result = computeConstrained(Req))
     return *Result;
-  if (isBeyondGuessing(Call, Callee)) {
+  if (cannotBeStubbed(Call, Callee)) {
     M.unsupported("this call to " + calleeName(Call));
     return {};
   }
-  if (std::optional<Lanes> Result = allocateOrFree(Pending))
+  if (std::optional<Lanes> Result = allocateOrFree(Req))
     return *Result;
   // The earlier version's attributes say which kind of call it is.
-  if (Wanted && Passed.size() < Wanted->Events.size() &&
-      Wanted->Events[Passed.size()].Name == Pending.Name &&
-      none_of(W->Answers, [&](const auto &Each) {
-        return Each.second.Callee == Pending.Name;
-      }))
+  if (SrcRecord && Passed.size() < SrcRecord->Events.size() &&
+      SrcRecord->Events[Passed.size()].Name == Req.Name &&
+      none_of(Env->ReadOnlyCalls,
+              [&](const auto &Each) { return Each.second.Callee == Req.Name; }))
     HasEffects = true;
-  else if (Wanted &&
-           none_of(W->Calls,
-                   [&](const Script &Each) {
-                     return Each.Callee == Pending.Name;
+  else if (SrcRecord &&
+           none_of(Env->Calls,
+                   [&](const CalleeStub &Each) {
+                     return Each.Callee == Req.Name;
                    }) &&
-           any_of(W->Answers, [&](const auto &Each) {
-             return Each.second.Callee == Pending.Name;
+           any_of(Env->ReadOnlyCalls, [&](const auto &Each) {
+             return Each.second.Callee == Req.Name;
            }))
     HasEffects = false;
-  return HasEffects ? callWithEffects(Pending) : callWithoutEffects(Pending);
+  return HasEffects ? callWithEffects(Req) : callWithoutEffects(Req);
 }
 
 } // namespace irwhy::refine

@@ -149,7 +149,7 @@ std::optional<Scalar> ConstrainedOperation::compute(LaneOperands In) {
 /// To state a mode that is not in force is undefined behaviour, and only an
 /// unknown function can change the mode.
 void FunctionHarness::stateRounding(RoundingMode Mode) {
-  auto Last = std::exchange(Made.Rounding, std::pair(Mode, Passed.size()));
+  auto Last = std::exchange(ThisRun.Rounding, std::pair(Mode, Passed.size()));
   if (Last && Last->first != Mode && Last->second == Passed.size())
     M.undefined(Code::BrokenAttribute, [](Finding &Problem) {
       Problem.Message = "the call states another rounding mode than the one "
@@ -158,8 +158,8 @@ void FunctionHarness::stateRounding(RoundingMode Mode) {
 }
 
 std::optional<Lanes>
-FunctionHarness::computeConstrained(const Request &Pending) {
-  const auto *Call = dyn_cast<ConstrainedFPIntrinsic>(&Pending.Call);
+FunctionHarness::computeConstrained(const UnknownCall &Req) {
+  const auto *Call = dyn_cast<ConstrainedFPIntrinsic>(&Req.Call);
   if (!Call)
     return std::nullopt;
   if (RoundingMode Mode =
@@ -169,7 +169,7 @@ FunctionHarness::computeConstrained(const Request &Pending) {
   ConstrainedOperation Operation(M, *Call);
   bool IsCovered = true;
   Lanes Result =
-      mapLanes(Pending.Arguments.take_front(Call->getNonMetadataArgCount()),
+      mapLanes(Req.Arguments.take_front(Call->getNonMetadataArgCount()),
                [&](LaneOperands Lane) {
                  std::optional<Scalar> Computed = Operation.compute(Lane);
                  IsCovered &= Computed.has_value();
@@ -178,7 +178,7 @@ FunctionHarness::computeConstrained(const Request &Pending) {
   if (!IsCovered)
     return std::nullopt;
   if (Call->getExceptionBehavior() == fp::ebStrict)
-    Made.Unmodelled.noteExceptions(Operation.Status, Passed.size());
+    ThisRun.Unmodelled.noteExceptions(Operation.Status, Passed.size());
   return Result;
 }
 

@@ -10,7 +10,7 @@ std::string encode(const Input &Given) {
   raw_string_ostream OS(Text);
   OS << Given.Seed;
   for (const auto &[Name, Drawn] : Given.Draws) {
-    const Pick &Value = Drawn.Value;
+    const InputValue &Value = Drawn.Value;
     OS << ' ' << Name << ' ' << Value.width() << ' '
        << toString(Value.Bits, 16, /*Signed=*/false) << ' '
        << unsigned(Value.What) << ' ' << Value.Region;
@@ -34,8 +34,8 @@ Input decode(StringRef Text) {
     Key Name = Number();
     auto Width = unsigned(Number());
     Given.Draws[Name] = {
-        {Need::Role::Proposed, Width},
-        {APInt(Width, Word(), 16), Pick::Kind(Number()), Number()}};
+        {ValueSpec::Role::Proposed, Width},
+        {APInt(Width, Word(), 16), InputValue::Kind(Number()), Number()}};
   }
   return Given;
 }

@@ -35,7 +35,7 @@ std::string placeName(const Environment &In, const Function &Root, Key Region,
          (Offset ? itostr(Offset) : "");
 }
 
-static std::string spellFloat(const APFloat &Number) {
+static std::string formatFloat(const APFloat &Number) {
   SmallString<32> Text;
   if (Number.isNaN()) {
     Number.bitcastToAPInt().toStringUnsigned(Text, 16);
@@ -48,9 +48,9 @@ static std::string spellFloat(const APFloat &Number) {
       .str();
 }
 
-std::string spell(const APInt &Bits, Type *Ty) {
+std::string formatConstant(const APInt &Bits, Type *Ty) {
   if (Ty && Ty->isFloatingPointTy())
-    return spellFloat(APFloat(Ty->getFltSemantics(), Bits));
+    return formatFloat(APFloat(Ty->getFltSemantics(), Bits));
   if (Ty && Ty->isPointerTy())
     return Bits.isZero() ? "null" : toString(Bits, 16, false, true);
   if (Bits.getBitWidth() == 1)

@@ -44,7 +44,7 @@ constexpr Key PriorCalls = mix(7, 0), VariableArguments = mix(7, 1),
 } // namespace key
 
 /// One scalar that the world provides.
-struct Pick {
+struct InputValue {
   enum class Kind : uint8_t {
     Number,
     Pointer,
@@ -60,7 +60,7 @@ struct Pick {
   Kind What = Kind::Number;
   Key Region = 0;
 
-  static Pick pointer(unsigned Width, Key Region, int64_t Offset = 0) {
+  static InputValue pointer(unsigned Width, Key Region, int64_t Offset = 0) {
     return {APInt(64, Offset).zextOrTrunc(Width), Kind::Pointer, Region};
   }
   unsigned width() const { return Bits.getBitWidth(); }
@@ -68,7 +68,7 @@ struct Pick {
     return What == Kind::Pointer || What == Kind::Address;
   }
   bool isNumber() const { return What == Kind::Number; }
-  bool operator==(const Pick &Other) const {
+  bool operator==(const InputValue &Other) const {
     return What == Other.What && Region == Other.Region &&
            APInt::isSameValue(Bits, Other.Bits);
   }
@@ -78,7 +78,7 @@ struct Pick {
 enum class CallEffect : uint8_t { Returns, Writes, Throws, NeverReturns };
 
 /// What a pick is wanted for.
-struct Need {
+struct ValueSpec {
   enum class Role : uint8_t {
     Value,
     /// Bytes that are only copied, and so may be a number or a pointer.
@@ -88,7 +88,7 @@ struct Need {
     /// How far a region lies from a round address.
     Skew,
     /// Zero, unless something is to happen that seldom does.
-    Rarity,
+    RareEvent,
     /// Only the width is known of what it was picked for, elsewhere.
     Proposed,
   };
@@ -97,7 +97,7 @@ struct Need {
   unsigned Width = 8;
   /// For a value.
   Type *Ty = nullptr;
-  const exec::ValueAttributes *Kept = nullptr;
+  const exec::ValueAttributes *Attrs = nullptr;
   bool MayBePoison = false, MayBeUndef = false;
   /// If it is a pointer, nothing else points to its region.
   bool IsUnique = false;
@@ -110,8 +110,8 @@ struct Need {
 };
 
 struct Draw {
-  Need Wanted;
-  Pick Value;
+  ValueSpec Spec;
+  InputValue Value;
 };
 
 /// What the search changes. The same input always gives the same world.
@@ -122,8 +122,8 @@ struct Input {
 };
 
 /// A pick in its place in the world.
-struct Datum {
-  Pick Value;
+struct EnvValue {
+  InputValue Value;
   Key Source = 0;
   /// In the earlier version. Null for a word.
   Type *Ty = nullptr;
@@ -134,7 +134,7 @@ struct Datum {
 struct Region {
   struct Cell {
     int64_t Offset;
-    Datum Held;
+    EnvValue Held;
   };
 
   Key Id;
@@ -159,7 +159,7 @@ struct Region {
   bool HasFixedSize = false;
   /// It is freed, and so cannot start any lower.
   bool IsBlock = false;
-  bool WasPromised = false;
+  bool WasDereferenceable = false;
   /// It is libc's `stdin`, `stdout` or `stderr`, which nothing changes.
   bool IsStream = false;
 };
@@ -168,25 +168,25 @@ struct Region {
 struct Invocation {
   /// Empty for the function that is being compared.
   std::string Callee;
-  std::vector<SmallVector<Datum, 1>> Arguments = {};
+  std::vector<SmallVector<EnvValue, 1>> Arguments = {};
 };
 
 /// What one call to an unknown function does.
-struct Script {
+struct CalleeStub {
   struct Write {
     /// An earlier event and its lane, for a pointer that was kept from then.
-    std::optional<std::pair<unsigned, unsigned>> Kept;
+    std::optional<std::pair<unsigned, unsigned>> CapturedAt;
     /// The argument that it goes through, if any.
     std::optional<unsigned> Argument;
     /// Zero where the offset is from one of those.
     Key Region;
     int64_t Offset;
-    Datum Stored;
+    EnvValue Stored;
   };
 
   std::string Callee;
   CallEffect Does = CallEffect::Returns;
-  SmallVector<Datum, 1> Result = {};
+  SmallVector<EnvValue, 1> Result = {};
   /// The argument that it returns in place of that.
   std::optional<unsigned> HandsBack = {};
   std::vector<Write> Writes = {};
@@ -200,7 +200,7 @@ struct Script {
   /// What it calls before it returns.
   std::optional<Invocation> CallsBack = {};
   /// LLVM knows something of this function that irwhy does not.
-  bool IsHalfKnown = false;
+  bool IsKnownToLLVM = false;
   /// It changes state that the module cannot see.
   bool HasHiddenEffects = false;
   /// Later calls that only read may give other results.
@@ -210,13 +210,13 @@ struct Script {
 struct Environment {
   /// These come first, and leave the module's internal globals in some state.
   std::vector<Invocation> PriorCalls;
-  std::vector<SmallVector<Datum, 1>> Arguments;
+  std::vector<SmallVector<EnvValue, 1>> Arguments;
   /// The first is key::Absolute.
   std::vector<Region> Regions;
   /// The calls that have effects, in order.
-  std::vector<Script> Calls;
+  std::vector<CalleeStub> Calls;
   /// The other calls, by their callee and all that they depend on.
-  llvm::MapVector<Key, Script> Answers;
+  llvm::MapVector<Key, CalleeStub> ReadOnlyCalls;
   /// Decides the bytes that the earlier version never reads. Zero for zeros.
   uint64_t Filler = 0;
 
@@ -236,7 +236,7 @@ struct Environment {
 };
 
 /// Gives the picks while a world is being found.
-using Source = function_ref<Pick(Key, const Need &)>;
+using ValueProvider = function_ref<InputValue(Key, const ValueSpec &)>;
 
 /// Whether \p Symbol is `stdin`, `stdout` or `stderr`.
 bool isStandardStream(StringRef Symbol);
@@ -247,7 +247,7 @@ std::string regionName(const Environment &In, const Function &Root, Key Region);
 std::string placeName(const Environment &In, const Function &Root, Key Region,
                       int64_t Offset);
 /// As the IR would spell a constant of type \p Ty, which may be null.
-std::string spell(const APInt &Bits, Type *Ty);
+std::string formatConstant(const APInt &Bits, Type *Ty);
 
 } // namespace irwhy::refine
 

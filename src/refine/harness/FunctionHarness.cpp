@@ -1,7 +1,7 @@
 #include "refine/harness/FunctionHarness.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -34,20 +34,20 @@ FunctionHarness::FunctionHarness(const Pairing &Pair, bool IsSrc,
         Unmodelled.insert(I.getParent());
 }
 
-void FunctionHarness::perform(const Function &F, Environment &In, Source From,
-                              RunOptions &Options) {
+void FunctionHarness::perform(const Function &F, Environment &In,
+                              ValueProvider From, RunOptions &Options) {
   Root = &F;
-  W = &In;
-  Made = Record();
+  Env = &In;
+  ThisRun = Record();
   Passed.clear();
   Captured.clear();
   CallsMade = Epoch = 0;
-  SeesAll = Listener.Follower;
+  SeesAll = Listener.Tracer;
   Options.Harness = this;
   setUpEnvironment(From);
   M.reset(Options, F);
   if (!M.stopped())
-    Memory.begin(In, From, Listener.Follower);
+    Memory.begin(In, From, Listener.Tracer);
   if (Pair.runsConstructors()) {
     for (const Structor &Each : listConstructors(M.Program.module())) {
       if (Each.Callee && Each.Callee->arg_empty())
@@ -62,44 +62,45 @@ void FunctionHarness::perform(const Function &F, Environment &In, Source From,
     In.Arguments = drawArguments(F, 0);
   Lanes Result = invoke(F, In.Arguments);
   bool HasReturned = !M.stopped();
-  Made.Ended = M.takeOutcome();
+  ThisRun.Ended = M.takeOutcome();
   constexpr uint64_t StepsToStart = 50;
-  Steps += Made.Ended.Steps + StepsToStart;
+  Steps += ThisRun.Ended.Steps + StepsToStart;
   if (HasReturned)
-    Made.Return = dyn_cast<Instruction>(M.Current);
-  if (!Wanted)
-    return lookAtEnd(Result);
+    ThisRun.Return = dyn_cast<Instruction>(M.Current);
+  if (!SrcRecord)
+    return snapshotEnd(Result);
   checkEnd(Result);
   checkUnmodelled();
 }
 
-Record FunctionHarness::record(const Function &F, Environment &In, Source From,
-                               RunOptions Options, RunListener Told) {
-  Listener = Told;
-  Wanted = nullptr;
-  if (Facts.Root != &F)
-    Facts = RootFacts(F);
+Record FunctionHarness::record(const Function &F, Environment &In,
+                               ValueProvider From, RunOptions Options,
+                               RunListener Hooks) {
+  Listener = Hooks;
+  SrcRecord = nullptr;
+  if (Info.Root != &F)
+    Info = RootInfo(F);
   perform(F, In, From, Options);
-  return std::move(Made);
+  return std::move(ThisRun);
 }
 
 Record FunctionHarness::check(const Function &F, Environment &In,
                               const Record &Expected, RunOptions Options,
-                              RunListener Told) {
-  Listener = Told;
-  Wanted = &Expected;
+                              RunListener Hooks) {
+  Listener = Hooks;
+  SrcRecord = &Expected;
   perform(F, In, nullptr, Options);
-  return std::move(Made);
+  return std::move(ThisRun);
 }
 
 static bool leavesMemoryToCaller(const Outcome &Ended) {
   return Ended.How == Ending::Exited || Ended.How == Ending::Unwound;
 }
 
-void FunctionHarness::lookAtEnd(const Lanes &Result) {
-  Outcome &Ended = Made.Ended;
+void FunctionHarness::snapshotEnd(const Lanes &Result) {
+  Outcome &Ended = ThisRun.Ended;
   // What is only read breaks no promise.
-  Made.HadUntrackedPointers =
+  ThisRun.HadUntrackedPointers =
       any_of(M.Monitor.BasedOn.lostObjects(), [&](Provenance Id) {
         const Object &Target = M.Objects.entry(Id);
         std::optional<unsigned> Index =
@@ -107,13 +108,13 @@ void FunctionHarness::lookAtEnd(const Lanes &Result) {
         return Index ? !Memory.all()[*Index].Written.empty()
                      : Target.What != Object::Kind::Constant;
       });
-  Made.HasNoAliasResult = Facts.HasNoAliasResult;
-  Made.HasCapturesMetadata = Facts.HasCapturesMetadata;
-  Made.HadUntrackedPointers |=
-      Made.LeftNull && M.Objects.anyWasReachedByAddress();
+  ThisRun.HasNoAliasResult = Info.HasNoAliasResult;
+  ThisRun.HasCapturesMetadata = Info.HasCapturesMetadata;
+  ThisRun.HadUntrackedPointers |=
+      ThisRun.LeftNull && M.Objects.anyWasReachedByAddress();
   Ended.NeverEnds &= !M.Built.Follows.assumesProgress();
   // The call that is to be compared was never made.
-  if (Made.EndedIn == Record::Phase::Prior && Made.isUsable())
+  if (ThisRun.EndedIn == Record::Phase::Prior && ThisRun.isUsable())
     Ended = Outcome::neverBegun(
         {.Kind = Code::NotCompared,
          .Message = "an earlier call to the module does not return",
@@ -121,25 +122,25 @@ void FunctionHarness::lookAtEnd(const Lanes &Result) {
          .Where = M.Program.locate(*Root)});
   if (!leavesMemoryToCaller(Ended))
     return;
-  SnapshotBuilder Caller(M, Memory, Made.Last, /*SeesShared=*/true);
+  SnapshotBuilder Caller(M, Memory, ThisRun.Last, /*SeesShared=*/true);
   for (auto [Lane, Leaf] :
        zip(Result, M.Types.of(Root->getReturnType()).Leaves))
-    Made.Last.Values.push_back(Caller.look(Lane, Leaf.Ty));
+    ThisRun.Last.Values.push_back(Caller.observe(Lane, Leaf.Ty));
   for (Provenance Id : M.Symbols.written())
     if (const Object &Global = M.Objects.entry(Id);
         Pair.isCompared(*Global.Site))
-      if (Seen Whole = Caller.lookAtCopy(
+      if (ObservedValue Whole = Caller.observeCopy(
               M.pointerTo(Global),
               std::min(Global.size(), SnapshotBuilder::MaxOwnBytes));
           Whole.Contents)
-        Made.Last.OwnGlobals.push_back(std::move(Whole));
+        ThisRun.Last.OwnGlobals.push_back(std::move(Whole));
   Caller.finish();
 }
 
-static std::string describeEvent(const Event &Happening) {
-  if (const auto *Call = dyn_cast<CallBase>(Happening.At))
+static std::string describeEvent(const Event &NewEvent) {
+  if (const auto *Call = dyn_cast<CallBase>(NewEvent.At))
     return "calls " + calleeName(*Call);
-  return "makes a " + Happening.Name;
+  return "makes a " + NewEvent.Name;
 }
 
 static std::string describeEnd(const Outcome &Ended) {
@@ -152,8 +153,8 @@ static std::string describeEnd(const Outcome &Ended) {
 }
 
 void FunctionHarness::checkEnd(const Lanes &Result) {
-  const Outcome &Ended = Made.Ended, &Before = Wanted->Ended;
-  Difference &Found = Made.Departure;
+  const Outcome &Ended = ThisRun.Ended, &Before = SrcRecord->Ended;
+  Difference &Found = ThisRun.Mismatch;
   if (Found.Is != Refinement::Holds)
     return;
   if (Ended.How == Ending::Undefined || Ended.How == Ending::Suspect) {
@@ -162,13 +163,13 @@ void FunctionHarness::checkEnd(const Lanes &Result) {
              dyn_cast_or_null<Instruction>(Ended.StoppedAt)};
     return;
   }
-  if (!Made.isUsable()) {
+  if (!ThisRun.isUsable()) {
     Found = {Refinement::Unknown, Difference::Kind::Call,
              "cannot be run to its end"};
     return;
   }
-  const Event *Missed = Passed.size() < Wanted->Events.size()
-                            ? &Wanted->Events[Passed.size()]
+  const Event *Missed = Passed.size() < SrcRecord->Events.size()
+                            ? &SrcRecord->Events[Passed.size()]
                             : nullptr;
   if (Missed || Ended.How != Before.How) {
     Found = {Missed && Missed->MayChange ? Refinement::Unknown
@@ -176,119 +177,120 @@ void FunctionHarness::checkEnd(const Lanes &Result) {
              Difference::Kind::Call,
              describeEnd(Ended) + ", where it first " +
                  (Missed ? describeEvent(*Missed) : describeEnd(Before)),
-             Missed ? Missed->At : Wanted->Return, Made.Return};
-    if (Missed && isa<CallBase>(Missed->At) && Made.Return)
+             Missed ? Missed->At : SrcRecord->Return, ThisRun.Return};
+    if (Missed && isa<CallBase>(Missed->At) && ThisRun.Return)
       Found.Shown = {.Call = CallsMade, .Lane = {}};
     return;
   }
   if (leavesMemoryToCaller(Ended))
-    Found = match(Wanted->Last, {M, Memory, *W, *Root, Result, Passed, nullptr,
-                                 !Wanted->HasCapturesMetadata});
+    Found = match(SrcRecord->Last, {M, Memory, *Env, *Root, Result, Passed,
+                                    nullptr, !SrcRecord->HasCapturesMetadata});
   if (Found.Is == Refinement::Holds && Ended.How == Ending::Exited)
     checkNoAliasResult();
   if (!Found.Src && !Found.Tgt && Found.What != Difference::Kind::Memory)
-    std::tie(Found.Src, Found.Tgt) = std::pair(Wanted->Return, Made.Return);
+    std::tie(Found.Src, Found.Tgt) =
+        std::pair(SrcRecord->Return, ThisRun.Return);
   if (std::optional<std::string> Change = compareOutput(Before, Ended);
       Change && Found.Is == Refinement::Holds && !Ended.NeverEnds)
     Found = {Refinement::Fails, Difference::Kind::Call, *Change};
 }
 
 void FunctionHarness::checkUnmodelled() {
-  Difference &Found = Made.Departure;
+  Difference &Found = ThisRun.Mismatch;
   // A run that never ends is cut off at no particular point.
-  if (Found.Is == Refinement::Holds && !Made.Ended.NeverEnds)
-    Made.Doubt = Made.Unmodelled.compareTo(Wanted->Unmodelled);
+  if (Found.Is == Refinement::Holds && !ThisRun.Ended.NeverEnds)
+    ThisRun.Uncertain = ThisRun.Unmodelled.compareTo(SrcRecord->Unmodelled);
   else if (Found.Is == Refinement::Fails ||
            Found.Is == Refinement::Nondeterministic)
-    Made.Doubt =
-        Made.Unmodelled.mayExplain(Wanted->Unmodelled, Found, Passed.size());
-  if (Made.Doubt)
-    Found = {Refinement::Unknown, Difference::Kind::Call, Made.Doubt->Change,
-             Made.Doubt->At};
+    ThisRun.Uncertain = ThisRun.Unmodelled.mayExplain(SrcRecord->Unmodelled,
+                                                      Found, Passed.size());
+  if (ThisRun.Uncertain)
+    Found = {Refinement::Unknown, Difference::Kind::Call,
+             ThisRun.Uncertain->Change, ThisRun.Uncertain->At};
 }
 
-void FunctionHarness::depart(Difference Found) {
-  Made.Departure = std::move(Found);
+void FunctionHarness::stopAtMismatch(Difference Found) {
+  ThisRun.Mismatch = std::move(Found);
   M.stop(Ending::Halted);
 }
 
-void FunctionHarness::announce(Event Happening, Lanes Values,
-                               function_ref<void(Snapshot &)> Look) {
+void FunctionHarness::handleEvent(Event NewEvent, Lanes Values,
+                                  function_ref<void(Snapshot &)> Look) {
   constexpr size_t MaxEvents = 1000;
   ++M.Libc.Interactions;
   ++M.Libc.Changes;
-  Happening.Printed = M.printedSoFar();
+  NewEvent.Printed = M.printedSoFar();
   size_t Index = Passed.size();
   Passed.push_back(std::move(Values));
-  if (!Wanted) {
+  if (!SrcRecord) {
     if (Index == MaxEvents)
       return M.giveUp(Code::StepLimit,
                       "it makes more than 1,000 calls and volatile accesses");
-    Look(Happening.Shown);
-    return Made.Events.push_back(std::move(Happening));
+    Look(NewEvent.Shown);
+    return ThisRun.Events.push_back(std::move(NewEvent));
   }
 
   const Event *Due =
-      Index < Wanted->Events.size() ? &Wanted->Events[Index] : nullptr;
-  auto IsAsWide = [](const Seen &Src, const Scalar &Tgt) {
+      Index < SrcRecord->Events.size() ? &SrcRecord->Events[Index] : nullptr;
+  auto IsAsWide = [](const ObservedValue &Src, const Scalar &Tgt) {
     return Src.Value.width() == Tgt.width();
   };
-  if (!Due || Due->Name != Happening.Name ||
+  if (!Due || Due->Name != NewEvent.Name ||
       !equal(Due->Shown.Values, Passed.back(), IsAsWide) ||
-      Due->Printed != Happening.Printed) {
-    bool IsSameKind = Due && Due->Name == Happening.Name;
+      Due->Printed != NewEvent.Printed) {
+    bool IsSameKind = Due && Due->Name == NewEvent.Name;
     Difference Found{
-        Happening.MayChange || (Due && Due->MayChange) ? Refinement::Unknown
-                                                       : Refinement::Fails,
+        NewEvent.MayChange || (Due && Due->MayChange) ? Refinement::Unknown
+                                                      : Refinement::Fails,
         Difference::Kind::Call,
-        describeEvent(Happening) +
+        describeEvent(NewEvent) +
             (!IsSameKind
-                 ? ", where it first " +
-                       (Due ? describeEvent(*Due) : describeEnd(Wanted->Ended))
-             : Due->Printed != Happening.Printed
+                 ? ", where it first " + (Due ? describeEvent(*Due)
+                                              : describeEnd(SrcRecord->Ended))
+             : Due->Printed != NewEvent.Printed
                  ? " after printing something else"
                  : " with arguments of other types"),
-        Due ? Due->At : Wanted->Return, Happening.At};
-    if (!IsSameKind && isa<CallBase>(Happening.At))
+        Due ? Due->At : SrcRecord->Return, NewEvent.At};
+    if (!IsSameKind && isa<CallBase>(NewEvent.At))
       Found.Shown = {.Call = CallsMade, .Lane = {}};
-    return depart(std::move(Found));
+    return stopAtMismatch(std::move(Found));
   }
   Difference Found =
-      match(Due->Shown, {M, Memory, *W, *Root, Passed.back(), Passed,
-                         Happening.At, !Wanted->HasCapturesMetadata});
+      match(Due->Shown, {M, Memory, *Env, *Root, Passed.back(), Passed,
+                         NewEvent.At, !SrcRecord->HasCapturesMetadata});
   if (Found.Is == Refinement::Holds)
     return;
   if (!Found.Src && !Found.Tgt)
-    std::tie(Found.Src, Found.Tgt) = std::pair(Due->At, Happening.At);
+    std::tie(Found.Src, Found.Tgt) = std::pair(Due->At, NewEvent.At);
   // The call that is due may be one that was dropped, and this the next like
   // it.
-  if (Due->MayChange && (!Due->IsLibc || Index + 1 != Wanted->Events.size()))
+  if (Due->MayChange && (!Due->IsLibc || Index + 1 != SrcRecord->Events.size()))
     Found.Is = Refinement::Unknown;
   if (Found.Shown)
     Found.Shown->Call = CallsMade;
-  if (!isa<CallBase>(Happening.At))
+  if (!isa<CallBase>(NewEvent.At))
     Found.Shown.reset();
-  depart(std::move(Found));
+  stopAtMismatch(std::move(Found));
 }
 
 void FunctionHarness::noteVolatile(const Access &Attempt) {
   const auto *Store = dyn_cast<StoreInst>(M.Current);
   Lanes Values = Store ? M.read(Store->getOperandUse(0)) : Lanes();
   Values.push_back(Attempt.Pointer);
-  announce({cast<Instruction>(M.Current),
-            Store ? "volatile store" : "volatile load"},
-           Values, [&](Snapshot &Shown) {
-             SnapshotBuilder Device(M, Memory, Shown, /*SeesShared=*/false);
-             ArrayRef Leaves = M.Types.of(Attempt.Ty).Leaves;
-             for (auto [Index, Lane] : enumerate(Values))
-               Shown.Values.push_back(Device.look(
-                   Lane,
-                   Index + 1 == Values.size()
-                       ? getLoadStorePointerOperand(M.Current)->getType()
-                       : Leaves[Index].Ty,
-                   /*LooksBehind=*/false));
-             Device.finish();
-           });
+  handleEvent({cast<Instruction>(M.Current),
+               Store ? "volatile store" : "volatile load"},
+              Values, [&](Snapshot &Shown) {
+                SnapshotBuilder Device(M, Memory, Shown, /*SeesShared=*/false);
+                ArrayRef Leaves = M.Types.of(Attempt.Ty).Leaves;
+                for (auto [Index, Lane] : enumerate(Values))
+                  Shown.Values.push_back(Device.observe(
+                      Lane,
+                      Index + 1 == Values.size()
+                          ? getLoadStorePointerOperand(M.Current)->getType()
+                          : Leaves[Index].Ty,
+                      /*ObservesPointee=*/false));
+                Device.finish();
+              });
 }
 
 void FunctionHarness::touch(Object &Given, const Access &Attempt) {
@@ -302,8 +304,8 @@ void FunctionHarness::entered(const BasicBlock &Block) {
   SeesAll = SeesAll || Unmodelled.contains(&Block);
   if (Listener.Covered)
     Listener.Covered(reinterpret_cast<uintptr_t>(&Block));
-  if (Listener.Follower)
-    Listener.Follower->entered(Block);
+  if (Listener.Tracer)
+    Listener.Tracer->entered(Block);
   if (Listener.Entered)
     Listener.Entered(Block);
 }
@@ -314,9 +316,9 @@ void FunctionHarness::compared(const Instruction &Comparison, bool Holds) {
 }
 
 void FunctionHarness::executing(const Instruction &I) {
-  if (Listener.Follower)
-    Listener.Follower->executing(I);
-  Made.Unmodelled.note(M, Pair, OtherVersion, I, Passed.size());
+  if (Listener.Tracer)
+    Listener.Tracer->executing(I);
+  ThisRun.Unmodelled.note(M, Pair, OtherVersion, I, Passed.size());
 }
 
 } // namespace irwhy::refine

@@ -6,9 +6,9 @@
 #ifndef IRWHY_REFINE_HARNESS_FUNCTIONHARNESS_H
 #define IRWHY_REFINE_HARNESS_FUNCTIONHARNESS_H
 
-#include "refine/harness/RootFacts.h"
+#include "refine/harness/DifferenceText.h"
+#include "refine/harness/RootInfo.h"
 #include "refine/harness/Unmodelled.h"
-#include "refine/harness/Wording.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace irwhy::refine {
@@ -31,10 +31,10 @@ struct Record {
   std::vector<Event> Events = {};
   Snapshot Last = {};
   const Instruction *Return = nullptr;
-  /// The world's Answers that were asked for.
-  llvm::SmallDenseSet<Key> Asked = llvm::SmallDenseSet<Key>();
+  /// The world's ReadOnlyCalls that were asked for.
+  llvm::SmallDenseSet<Key> UsedStubs = llvm::SmallDenseSet<Key>();
   /// An answer was for arguments that another version need not have.
-  bool AskedVaguely = false;
+  bool HasInexactCallKey = false;
   /// It may have broken a promise about pointers unseen.
   bool HadUntrackedPointers = false;
   UnmodelledEffects Unmodelled = {};
@@ -47,13 +47,13 @@ struct Record {
   std::optional<std::pair<llvm::RoundingMode, size_t>> Rounding = {};
   /// It computed an address from null.
   bool LeftNull = false;
-  /// Of the earlier version only, as in RootFacts.
+  /// Of the earlier version only, as in RootInfo.
   bool HasNoAliasResult = false, HasCapturesMetadata = false;
 
   /// The rest is of the later version only.
-  Difference Departure = {};
+  Difference Mismatch = {};
   /// Why that is unknown, if it is for something that is not modelled.
-  std::optional<Uncertainty> Doubt = {};
+  std::optional<Uncertainty> Uncertain = {};
   /// Which of the outside's calls to the module the run ended in.
   enum class Phase : uint8_t { Prior, Root, Callback };
   Phase EndedIn = Phase::Root;
@@ -74,7 +74,7 @@ struct HarnessOptions {
 struct RunListener {
   /// Gets each block, and each comparison with its outcome in the low bit.
   function_ref<void(uintptr_t)> Covered = {};
-  Trail *Follower = nullptr;
+  ValueTrace *Tracer = nullptr;
   function_ref<void(const BasicBlock &)> Entered = {};
 };
 
@@ -84,11 +84,11 @@ public:
                   const HarnessOptions &Options);
 
   /// Runs the earlier version. With a source, \p In is made as it goes.
-  Record record(const Function &Root, Environment &In, Source From,
-                exec::RunOptions Options, RunListener Told = {});
+  Record record(const Function &Root, Environment &In, ValueProvider From,
+                exec::RunOptions Options, RunListener Hooks = {});
   /// Runs the later version.
   Record check(const Function &Root, Environment &In, const Record &Expected,
-               exec::RunOptions Options, RunListener Told = {});
+               exec::RunOptions Options, RunListener Hooks = {});
 
   /// In all its runs, with some for starting each.
   uint64_t stepsSoFar() const { return Steps; }
@@ -97,81 +97,81 @@ public:
 
 private:
   /// One call to something unknown, as the outside is given it.
-  struct Request {
+  struct UnknownCall {
     const CallBase &Call;
     const Function *Callee;
     const exec::Scalar *Target;
     ArrayRef<exec::Lanes> Arguments;
     std::string Name;
-    bool IsHalfKnown;
+    bool IsKnownToLLVM;
   };
 
   // FunctionHarness.cpp
-  void perform(const Function &F, Environment &In, Source From,
+  void perform(const Function &F, Environment &In, ValueProvider From,
                exec::RunOptions &Options);
-  void lookAtEnd(const exec::Lanes &Result);
+  void snapshotEnd(const exec::Lanes &Result);
   void checkEnd(const exec::Lanes &Result);
   void checkUnmodelled();
-  void depart(Difference Found);
-  /// Records \p Happening, or holds it to the record. \p Look fills in its
+  void stopAtMismatch(Difference Found);
+  /// Records \p NewEvent, or holds it to the record. \p Look fills in its
   /// sight.
-  void announce(Event Happening, exec::Lanes Values,
-                function_ref<void(Snapshot &)> Look);
+  void handleEvent(Event NewEvent, exec::Lanes Values,
+                   function_ref<void(Snapshot &)> Look);
   void noteVolatile(const exec::Access &Attempt);
 
   // Invocations.cpp
-  using Arguments = std::vector<SmallVector<Datum, 1>>;
+  using Arguments = std::vector<SmallVector<EnvValue, 1>>;
   /// \p Name is zero for the call that is being compared.
   Arguments drawArguments(const Function &Callee, Key Name);
   exec::Lanes invoke(const Function &Callee, const Arguments &Given);
   Invocation drawInvocation(Key Name);
   const Function *calleeOf(const Invocation &Call);
   void makePriorCalls();
-  void drawCallback(const Request &Pending, Key Name, Script &Told);
+  void drawCallback(const UnknownCall &Req, Key Name, CalleeStub &Stub);
   void callBack(const Invocation &Call);
 
   // Callbacks.cpp
-  void setUpEnvironment(Source From);
-  unsigned drawRarity(Key Name, unsigned Width);
+  void setUpEnvironment(ValueProvider From);
+  unsigned drawRareEvent(Key Name, unsigned Width);
   exec::Provenance offsetFromNull(const exec::Scalar &Pointer) override;
   bool isUndefinedWeak(const llvm::GlobalValue &Global) override;
   bool isStdout(const exec::Scalar &Stream) override;
   exec::Scalar variableArguments() override;
-  bool flushesDenormals() override { return W->FlushesDenormals; }
+  bool flushesDenormals() override { return Env->FlushesDenormals; }
   bool choosesNegativeNaN() override;
 
   // Constrained.cpp
   void stateRounding(llvm::RoundingMode Mode);
-  std::optional<exec::Lanes> computeConstrained(const Request &Pending);
+  std::optional<exec::Lanes> computeConstrained(const UnknownCall &Req);
 
   // Callees.cpp
-  exec::Lanes callWithEffects(const Request &Pending);
+  exec::Lanes callWithEffects(const UnknownCall &Req);
 
-  void lookAtCall(const Request &Pending, Snapshot &Shown);
-  bool mayChange(const Request &Pending);
-  bool isNew(const Request &Pending) const;
+  void snapshotCall(const UnknownCall &Req, Snapshot &Shown);
+  bool mayChange(const UnknownCall &Req);
+  bool isNew(const UnknownCall &Req) const;
   /// Returns whether it is allowed. With \p Reports, if not, the run stops.
-  bool admit(Script::Access Wanted, const Request &Pending, bool Reports);
-  exec::Lanes play(const Script &Told, const Request &Pending);
+  bool admit(CalleeStub::Access Planned, const UnknownCall &Req, bool Reports);
+  exec::Lanes runStub(const CalleeStub &Stub, const UnknownCall &Req);
 
-  // Questions.cpp
-  exec::Lanes callWithoutEffects(const Request &Pending);
-  std::optional<Key> questionOf(const Request &Pending);
+  // ReadOnlyCalls.cpp
+  exec::Lanes callWithoutEffects(const UnknownCall &Req);
+  std::optional<Key> keyOfCall(const UnknownCall &Req);
 
   // Allocators.cpp
-  std::optional<exec::Lanes> allocateOrFree(const Request &Pending);
+  std::optional<exec::Lanes> allocateOrFree(const UnknownCall &Req);
   bool failsToAllocate(const Function &Callee) override;
   void checkNoAliasResult();
 
-  // Scripts.cpp
-  Script drawScript(const Request &Pending, Key Name, bool HasEffects);
-  CallEffect drawCallEffect(const Request &Pending, Key Name, bool HasEffects);
-  void drawResult(const Request &Pending, Key Name, Script &Told);
+  // Stubs.cpp
+  CalleeStub drawStub(const UnknownCall &Req, Key Name, bool HasEffects);
+  CallEffect drawCallEffect(const UnknownCall &Req, Key Name, bool HasEffects);
+  void drawResult(const UnknownCall &Req, Key Name, CalleeStub &Stub);
   /// \p Way says how the callee comes by \p Pointer.
   void drawWritesTo(const exec::Scalar &Pointer, uint64_t Declared,
-                    Script::Write Way, Key Name, Script &Told);
-  void drawAccesses(const Request &Pending, Script &Told);
-  void expose(const Request &Pending);
+                    CalleeStub::Write Way, Key Name, CalleeStub &Stub);
+  void drawAccesses(const UnknownCall &Req, CalleeStub &Stub);
+  void expose(const UnknownCall &Req);
 
   bool encloses(const exec::Object &Given, uint64_t Address,
                 uint64_t Size) override {
@@ -186,8 +186,8 @@ private:
     return Memory.mayFree(Given, Address);
   }
   void noteAnnotation(const exec::Object &Given, uint64_t Address,
-                      const exec::ValueAttributes &Kept) override {
-    Memory.noteAnnotation(Given, Address, Kept);
+                      const exec::ValueAttributes &Attrs) override {
+    Memory.noteAnnotation(Given, Address, Attrs);
   }
   void refuse(const exec::Object &Given, const exec::Access &Attempt) override {
     Memory.refuse(Given, Attempt);
@@ -211,15 +211,15 @@ private:
   /// The blocks with an instruction that UnmodelledEffects must hear of.
   llvm::DenseSet<const BasicBlock *> Unmodelled;
   /// Of the source's last root.
-  RootFacts Facts;
+  RootInfo Info;
 
   // The rest is about the current run.
   const Function *Root = nullptr;
-  Environment *W = nullptr;
+  Environment *Env = nullptr;
   RunListener Listener;
   /// Null for the earlier version.
-  const Record *Wanted = nullptr;
-  Record Made;
+  const Record *SrcRecord = nullptr;
+  Record ThisRun;
   /// The values of each event.
   std::vector<exec::Lanes> Passed;
   /// Events and lanes whose pointers the callee may have kept.
@@ -231,7 +231,7 @@ private:
 bool mayAccessThrough(const CallBase &Call, unsigned Index,
                       llvm::ModRefInfo Access);
 /// Whether metadata keeps \p Call, or a call that led to it, from some memory.
-bool isFencedOff(const exec::Machine &M, const CallBase &Call);
+bool hasAliasMetadata(const exec::Machine &M, const CallBase &Call);
 
 } // namespace irwhy::refine
 

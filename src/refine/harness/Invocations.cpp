@@ -8,7 +8,7 @@
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "refine/harness/FunctionHarness.h"
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 
 using namespace llvm;
 using namespace irwhy::exec;
@@ -17,8 +17,8 @@ namespace irwhy::refine {
 
 using Phase = Record::Phase;
 
-static const ValueAttributes &promisesOf(Machine &M,
-                                         const Argument &Parameter) {
+static const ValueAttributes &attributesOf(Machine &M,
+                                           const Argument &Parameter) {
   return M.ValueAttrs.of(Parameter.getAttributes());
 }
 
@@ -32,12 +32,12 @@ FunctionHarness::drawArguments(const Function &Callee, Key Name) {
       break;
     Drawn.emplace_back();
     for (auto [Lane, Leaf] : enumerate(Form.Leaves)) {
-      Need Wanted = Memory.needFor(Leaf.Ty, &promisesOf(M, Parameter));
-      Wanted.MayBeUndef = Wanted.MayBePoison;
-      Wanted.IsUnique = Parameter.hasNoAliasAttr();
-      Wanted.Where = {Index, int64_t(Lane)};
+      ValueSpec Spec = Memory.specFor(Leaf.Ty, &attributesOf(M, Parameter));
+      Spec.MayBeUndef = Spec.MayBePoison;
+      Spec.IsUnique = Parameter.hasNoAliasAttr();
+      Spec.Where = {Index, int64_t(Lane)};
       Key Own = key::argument(Index, Lane);
-      Drawn.back().push_back(Memory.draw(Name ? mix(Name, Own) : Own, Wanted));
+      Drawn.back().push_back(Memory.draw(Name ? mix(Name, Own) : Own, Spec));
     }
     if (!Name && Parameter.getType()->isPointerTy())
       Memory.nameAfter(Drawn.back().front(), Index);
@@ -57,21 +57,22 @@ Lanes FunctionHarness::invoke(const Function &Callee, const Arguments &Given) {
     if (M.stopped())
       break;
     Lanes &Value = Values.emplace_back();
-    for (const Datum &Each : Given[Index])
+    for (const EnvValue &Each : Given[Index])
       Value.push_back(Memory.valueOf(Each));
-    if (Listener.Follower)
-      Listener.Follower->passed(Given[Index], Value);
-    enforce(M, promisesOf(M, Parameter), Value, Parameter.getType(),
+    if (Listener.Tracer)
+      Listener.Tracer->passed(Given[Index], Value);
+    enforce(M, attributesOf(M, Parameter), Value, Parameter.getType(),
             "argument " + Twine(Index + 1), &Callee);
   }
   return M.callFromHost(Callee, Values);
 }
 
 Invocation FunctionHarness::drawInvocation(Key Name) {
-  assert(!Facts.SharingState.empty() && "there is nothing to call");
-  Datum Which = Memory.draw(Name, {.For = Need::Role::Word, .Width = 8});
+  assert(!Info.SharingState.empty() && "there is nothing to call");
+  EnvValue Which =
+      Memory.draw(Name, {.For = ValueSpec::Role::Word, .Width = 8});
   const Function &Callee =
-      *Facts.SharingState[Which.Value.Bits.urem(Facts.SharingState.size())];
+      *Info.SharingState[Which.Value.Bits.urem(Info.SharingState.size())];
   std::string Spelt = &Callee == Root ? "" : Callee.getName().str();
   return {Spelt, drawArguments(Callee, mix(Name, keyOf(Spelt)))};
 }
@@ -92,48 +93,48 @@ const Function *FunctionHarness::calleeOf(const Invocation &Call) {
 void FunctionHarness::makePriorCalls() {
   if (M.stopped())
     return;
-  size_t Count = W->PriorCalls.size();
-  if (Memory.isDiscovering() && !Facts.SharingState.empty() &&
+  size_t Count = Env->PriorCalls.size();
+  if (Memory.isDiscovering() && !Info.SharingState.empty() &&
       Root->getName() != "main")
-    Count = drawRarity(key::PriorCalls, /*Width=*/3);
+    Count = drawRareEvent(key::PriorCalls, /*Width=*/3);
   for (size_t Index : seq(Count)) {
-    Made.EndedIn = Phase::Prior;
+    ThisRun.EndedIn = Phase::Prior;
     M.Current = Root;
     if (Memory.isDiscovering())
-      W->PriorCalls.push_back(drawInvocation(key::priorCall(Index)));
-    if (const Function *Callee = calleeOf(W->PriorCalls[Index]))
-      invoke(*Callee, W->PriorCalls[Index].Arguments);
+      Env->PriorCalls.push_back(drawInvocation(key::priorCall(Index)));
+    if (const Function *Callee = calleeOf(Env->PriorCalls[Index]))
+      invoke(*Callee, Env->PriorCalls[Index].Arguments);
     if (M.stopped())
       return;
   }
-  Made.EndedIn = Phase::Root;
+  ThisRun.EndedIn = Phase::Root;
 }
 
 /// Only a callee of which nothing is promised calls back, so that whatever the
 /// module's function does is within its rights.
-void FunctionHarness::drawCallback(const Request &Pending, Key Name,
-                                   Script &Told) {
+void FunctionHarness::drawCallback(const UnknownCall &Req, Key Name,
+                                   CalleeStub &Stub) {
   using A = Attribute;
-  if (Facts.SharingState.empty() || Made.EndedIn != Phase::Root ||
-      !Told.ChangesAll || Pending.Call.isInlineAsm() ||
-      Pending.Call.getMemoryEffects() != MemoryEffects::unknown())
+  if (Info.SharingState.empty() || ThisRun.EndedIn != Phase::Root ||
+      !Stub.ChangesAll || Req.Call.isInlineAsm() ||
+      Req.Call.getMemoryEffects() != MemoryEffects::unknown())
     return;
   for (A::AttrKind Kind :
        {A::NoCallback, A::NoRecurse, A::NoFree, A::NoSync, A::WillReturn}) {
-    if (Pending.Call.hasFnAttr(Kind))
+    if (Req.Call.hasFnAttr(Kind))
       return;
     // C++ makes `main` norecurse, and it is never called back.
     for (const Frame *F = M.Top; F; F = F->Caller)
       if (findHolder(*F, Kind) && F->Code->Source->getName() != "main")
         return;
   }
-  if (drawRarity(mix(Name, key::PriorCalls), /*Width=*/1))
-    Told.CallsBack = drawInvocation(mix(Name, key::priorCall(0)));
+  if (drawRareEvent(mix(Name, key::PriorCalls), /*Width=*/1))
+    Stub.CallsBack = drawInvocation(mix(Name, key::priorCall(0)));
 }
 
 void FunctionHarness::callBack(const Invocation &Call) {
   const Function *Callee = calleeOf(Call);
-  Made.EndedIn = Phase::Callback;
+  ThisRun.EndedIn = Phase::Callback;
   Lanes Result = Callee ? invoke(*Callee, Call.Arguments) : Lanes();
   if (M.stopped())
     return;
@@ -141,18 +142,19 @@ void FunctionHarness::callBack(const Invocation &Call) {
     auto Last = find_if(*Callee, [](const BasicBlock &Each) {
       return isa<ReturnInst>(Each.getTerminator());
     });
-    announce({Last->getTerminator(), "return from a callback"}, Result,
-             [&](Snapshot &Shown) {
-               SnapshotBuilder Caller(M, Memory, Shown, /*SeesShared=*/false);
-               for (auto [Lane, Leaf] : zip_equal(
-                        Result, M.Types.of(Callee->getReturnType()).Leaves))
-                 Shown.Values.push_back(
-                     Caller.look(Lane, Leaf.Ty, /*LooksBehind=*/false));
-               Caller.finish();
-             });
+    handleEvent(
+        {Last->getTerminator(), "return from a callback"}, Result,
+        [&](Snapshot &Shown) {
+          SnapshotBuilder Caller(M, Memory, Shown, /*SeesShared=*/false);
+          for (auto [Lane, Leaf] :
+               zip_equal(Result, M.Types.of(Callee->getReturnType()).Leaves))
+            Shown.Values.push_back(
+                Caller.observe(Lane, Leaf.Ty, /*ObservesPointee=*/false));
+          Caller.finish();
+        });
   }
   if (!M.stopped())
-    Made.EndedIn = Phase::Root;
+    ThisRun.EndedIn = Phase::Root;
 }
 
 } // namespace irwhy::refine

@@ -1,6 +1,6 @@
 #include "refine/harness/Match.h"
 #include "exec/memory/Encoding.h"
-#include "refine/harness/Wording.h"
+#include "refine/harness/DifferenceText.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/IR/Instructions.h"
 
@@ -52,7 +52,7 @@ bool isRevoked(const Scalar &Pointer) {
 
 class Matcher {
 public:
-  Matcher(const Snapshot &Expected, const Moment &Now)
+  Matcher(const Snapshot &Expected, const TargetState &Now)
       : Expected(Expected), Now(Now), M(Now.M), Bases(Expected.Views.size()) {}
 
   Difference run();
@@ -61,22 +61,24 @@ private:
   bool isSettled() const { return Worst.Is == Refinement::Fails; }
   bool outranks(Refinement Is) const;
 
-  void report(Refinement Is, const Seen &Src, const Scalar &Tgt,
-              const Whereabouts &At);
-  Refinement matchSymbol(const Seen &Src, const Scalar &Tgt);
-  Refinement matchContents(const Seen &Src, const Scalar &Tgt);
+  void report(Refinement Is, const ObservedValue &Src, const Scalar &Tgt,
+              const ValuePosition &At);
+  Refinement matchSymbol(const ObservedValue &Src, const Scalar &Tgt);
+  Refinement matchContents(const ObservedValue &Src, const Scalar &Tgt);
   bool hasOtherProvenance(const Scalar &Src, const Scalar &Tgt) const;
   void matchProvenance(const Scalar &Src, const Scalar &Tgt,
-                       const Whereabouts &At);
-  void matchValue(const Seen &Src, const Scalar &Tgt, const Whereabouts &At);
-  size_t matchByte(const View &Wanted, size_t Index, const Object &Target,
-                   uint64_t Origin);
-  void matchView(const View &Wanted, const Object &Target, uint64_t Origin);
-  void matchRegion(unsigned Index, const View *Wanted);
-  const Instruction *laterWriter(const Object &Target, uint64_t Address);
+                       const ValuePosition &At);
+  void matchValue(const ObservedValue &Src, const Scalar &Tgt,
+                  const ValuePosition &At);
+  size_t matchByte(const ObjectView &SrcView, size_t Index,
+                   const Object &Target, uint64_t Origin);
+  void matchView(const ObjectView &SrcView, const Object &Target,
+                 uint64_t Origin);
+  void matchRegion(unsigned Index, const ObjectView *SrcView);
+  const Instruction *targetWriter(const Object &Target, uint64_t Address);
 
   const Snapshot &Expected;
-  const Moment &Now;
+  const TargetState &Now;
   Machine &M;
   /// Where each view of contents has been found in the later version.
   SmallVector<std::optional<uint64_t>> Bases;
@@ -90,20 +92,20 @@ bool Matcher::outranks(Refinement Is) const {
          (Is == Refinement::Fails || Worst.Is == Refinement::Holds);
 }
 
-void Matcher::report(Refinement Is, const Seen &Src, const Scalar &Tgt,
-                     const Whereabouts &At) {
+void Matcher::report(Refinement Is, const ObservedValue &Src, const Scalar &Tgt,
+                     const ValuePosition &At) {
   if (!outranks(Is))
     return;
   using enum Difference::Kind;
-  std::string Before = Src.Site ? spellPointerTo(*Src.Site, Src.Offset)
-                                : spellValue(Src.Value, Src.Ty, Now);
+  std::string Before = Src.Site ? formatPointerTo(*Src.Site, Src.Offset)
+                                : formatValue(Src.Value, Src.Ty, Now);
   Worst = {.Is = Is,
            .What = Tgt.has(mark::IllDefined) ? Poison
                    : At.Within               ? Memory
                    : Now.Event               ? Call
                                              : Result,
            .Change =
-               describeChange(Now, At, Before, spellValue(Tgt, Src.Ty, Now)),
+               describeChange(Now, At, Before, formatValue(Tgt, Src.Ty, Now)),
            .Src = At.Src,
            .Tgt = At.Tgt,
            .Operand = 0,
@@ -121,7 +123,7 @@ void Matcher::report(Refinement Is, const Seen &Src, const Scalar &Tgt,
                    .Size = Tgt.width() / 8};
 }
 
-Refinement Matcher::matchSymbol(const Seen &Src, const Scalar &Tgt) {
+Refinement Matcher::matchSymbol(const ObservedValue &Src, const Scalar &Tgt) {
   const auto &Global = *cast<GlobalValue>(Src.Site);
   std::optional<uint64_t> Start;
   if (std::optional<unsigned> Index = Now.Memory.find(keyOf(Global.getName())))
@@ -144,7 +146,7 @@ Refinement Matcher::matchSymbol(const Seen &Src, const Scalar &Tgt) {
 
 /// Passes merge such objects, and hand on an original in place of its copy. So
 /// any object will do that holds the same.
-Refinement Matcher::matchContents(const Seen &Src, const Scalar &Tgt) {
+Refinement Matcher::matchContents(const ObservedValue &Src, const Scalar &Tgt) {
   const Object *Target = objectOf(M, Tgt);
   if (!Target || !Target->holdsData())
     return Refinement::Fails;
@@ -177,14 +179,14 @@ bool Matcher::hasOtherProvenance(const Scalar &Src, const Scalar &Tgt) const {
 }
 
 void Matcher::matchProvenance(const Scalar &Src, const Scalar &Tgt,
-                              const Whereabouts &At) {
+                              const ValuePosition &At) {
   if (!Src.Object || !Tgt.Object || Src.Marks || Tgt.Marks || isRevoked(Src) ||
       isSettled())
     return;
   bool IsRevoked = isRevoked(Tgt) && Now.ChecksCaptures;
   if (!IsRevoked && !hasOtherProvenance(Src, Tgt))
     return;
-  std::string Address = spellValue(Tgt, nullptr, Now);
+  std::string Address = formatValue(Tgt, nullptr, Now);
   Worst = {.Is = Refinement::Fails,
            .What = At.Within   ? Difference::Kind::Memory
                    : Now.Event ? Difference::Kind::Call
@@ -199,18 +201,18 @@ void Matcher::matchProvenance(const Scalar &Src, const Scalar &Tgt,
   Worst.Change += IsRevoked ? "" : ", though with the same address";
 }
 
-void Matcher::matchValue(const Seen &Src, const Scalar &Tgt,
-                         const Whereabouts &At) {
+void Matcher::matchValue(const ObservedValue &Src, const Scalar &Tgt,
+                         const ValuePosition &At) {
   Refinement Is = Refinement::Holds;
   bool MayBeNumber = !Src.Value.Object && !Src.Value.has(mark::Nondet) &&
                      !(Src.Ty && Src.Ty->isPointerTy());
-  if (Src.How == Seen::Points::Nowhere || (MayBeNumber && M.Recording))
+  if (Src.How == ObservedValue::Points::Nowhere || (MayBeNumber && M.Recording))
     Is = matchSigned(Src.Value, Tgt, Src.Ty, Src.HasFixedSign);
   else if (MayBeNumber && !Tgt.Marks && Tgt.Bits == Src.Value.Bits)
     Is = Refinement::Holds;
-  else if (Src.How == Seen::Points::ToSymbol)
+  else if (Src.How == ObservedValue::Points::ToSymbol)
     Is = matchSymbol(Src, Tgt);
-  else if (Src.How == Seen::Points::ToContents)
+  else if (Src.How == ObservedValue::Points::ToContents)
     Is = matchContents(Src, Tgt);
   if (Is == Refinement::Fails && Src.Value.has(mark::Nondet))
     Is = Refinement::Nondeterministic;
@@ -219,8 +221,8 @@ void Matcher::matchValue(const Seen &Src, const Scalar &Tgt,
     matchProvenance(Src.Value, Tgt, At);
 }
 
-const Instruction *Matcher::laterWriter(const Object &Target,
-                                        uint64_t Address) {
+const Instruction *Matcher::targetWriter(const Object &Target,
+                                         uint64_t Address) {
   std::optional<unsigned> Index =
       Target.IsGiven ? Now.Memory.indexOf(Target) : std::nullopt;
   if (!Index)
@@ -229,7 +231,7 @@ const Instruction *Matcher::laterWriter(const Object &Target,
   return Within.Bytes.lookup(int64_t(Address - Within.Anchor)).Stored.By;
 }
 
-Scalar assemble(const DataLayout &Layout, ArrayRef<View::Byte> Bytes) {
+Scalar assemble(const DataLayout &Layout, ArrayRef<ObjectView::Byte> Bytes) {
   Scalar Value{APInt::getZero(8 * Bytes.size()),
                APInt::getZero(8 * Bytes.size())};
   for (auto [At, Each] : enumerate(Bytes)) {
@@ -242,11 +244,11 @@ Scalar assemble(const DataLayout &Layout, ArrayRef<View::Byte> Bytes) {
 }
 
 /// Returns how many bytes it has dealt with.
-size_t Matcher::matchByte(const View &Wanted, size_t Index,
+size_t Matcher::matchByte(const ObjectView &SrcView, size_t Index,
                           const Object &Target, uint64_t Origin) {
-  ArrayRef Bytes = Wanted.Bytes;
+  ArrayRef Bytes = SrcView.Bytes;
   // The scalar of type Ty at Offset, if the view has all of it.
-  auto Whole = [&](int64_t Offset, Type *Ty) -> ArrayRef<View::Byte> {
+  auto Whole = [&](int64_t Offset, Type *Ty) -> ArrayRef<ObjectView::Byte> {
     size_t Size = divideCeil(
         Ty->isPointerTy() ? M.pointerWidth() : Ty->getPrimitiveSizeInBits(), 8);
     size_t First = Index - (Bytes[Index].Offset - Offset);
@@ -257,15 +259,16 @@ size_t Matcher::matchByte(const View &Wanted, size_t Index,
       return {};
     return Bytes.slice(First, Size);
   };
-  auto Read = [&](ArrayRef<View::Byte> Part) {
+  auto Read = [&](ArrayRef<ObjectView::Byte> Part) {
     return readRaw(M, Now.Memory, Target, Origin + Part.front().Offset,
                    Part.size());
   };
-  const View::Byte &Own = Bytes[Index];
+  const ObjectView::Byte &Own = Bytes[Index];
   Type *Ty = Own.NaN;
-  ArrayRef Part = Ty ? Whole(Own.Offset, Ty) : ArrayRef<View::Byte>();
-  if (Part.empty() ||
-      any_of(Part, [&](const View::Byte &Each) { return Each.NaN != Ty; })) {
+  ArrayRef Part = Ty ? Whole(Own.Offset, Ty) : ArrayRef<ObjectView::Byte>();
+  if (Part.empty() || any_of(Part, [&](const ObjectView::Byte &Each) {
+        return Each.NaN != Ty;
+      })) {
     Part = Own;
     Ty = nullptr;
   }
@@ -280,14 +283,14 @@ size_t Matcher::matchByte(const View &Wanted, size_t Index,
       std::tie(Part, Ty) = std::pair(Piece, Stored);
   report(Is, {assemble(M.Layout, Part), Ty}, Read(Part),
          {{},
-          &Wanted,
+          &SrcView,
           Part.front().Offset,
           Own.Stored.By,
-          laterWriter(Target, Origin + Own.Offset)});
+          targetWriter(Target, Origin + Own.Offset)});
   return Done;
 }
 
-void Matcher::matchView(const View &Wanted, const Object &Target,
+void Matcher::matchView(const ObjectView &SrcView, const Object &Target,
                         uint64_t Origin) {
   unsigned Word = M.Layout.getPointerSize();
   auto IsThere = [&](int64_t Offset, unsigned Size) {
@@ -298,39 +301,43 @@ void Matcher::matchView(const View &Wanted, const Object &Target,
                                                           : Refinement::Fails;
     if (outranks(Is))
       Worst = {Is, Difference::Kind::Memory,
-               describeChange(Now, {{}, &Wanted, Offset}, "a value",
+               describeChange(Now, {{}, &SrcView, Offset}, "a value",
                               "no live memory")};
     return false;
   };
-  for (size_t Index = 0; Index < Wanted.Bytes.size() && !isSettled() &&
-                         IsThere(Wanted.Bytes[Index].Offset, 1);)
-    Index += matchByte(Wanted, Index, Target, Origin);
-  if (Wanted.Size != 0)
-    IsThere(int64_t(Wanted.Size) - 1, 1);
-  for (const auto &[Offset, Pointer] : Wanted.Pointers)
+  for (size_t Index = 0; Index < SrcView.Bytes.size() && !isSettled() &&
+                         IsThere(SrcView.Bytes[Index].Offset, 1);)
+    Index += matchByte(SrcView, Index, Target, Origin);
+  if (SrcView.Size != 0)
+    IsThere(int64_t(SrcView.Size) - 1, 1);
+  for (const auto &[Offset, Pointer] : SrcView.Pointers)
     if (!isSettled() && IsThere(Offset, Word))
-      matchValue(
-          Pointer, readRaw(M, Now.Memory, Target, Origin + Offset, Word),
-          {{}, &Wanted, Offset, nullptr, laterWriter(Target, Origin + Offset)});
-  for (const auto &[Offset, Pointer] : Wanted.RegionPointers)
+      matchValue(Pointer, readRaw(M, Now.Memory, Target, Origin + Offset, Word),
+                 {{},
+                  &SrcView,
+                  Offset,
+                  nullptr,
+                  targetWriter(Target, Origin + Offset)});
+  for (const auto &[Offset, Pointer] : SrcView.RegionPointers)
     if (!isSettled() && IsThere(Offset, Word))
       if (Scalar Held = readRaw(M, Now.Memory, Target, Origin + Offset, Word);
           Held.Bits == Pointer.Bits)
         matchProvenance(Pointer, Held,
                         {{},
-                         &Wanted,
+                         &SrcView,
                          Offset,
                          nullptr,
-                         laterWriter(Target, Origin + Offset)});
+                         targetWriter(Target, Origin + Offset)});
 }
 
 /// What only the later version wrote must still be as it was at first.
-void Matcher::matchRegion(unsigned Index, const View *Wanted) {
+void Matcher::matchRegion(unsigned Index, const ObjectView *SrcView) {
   const Regions::Live &Own = Now.Memory.all()[Index];
   const Object &Target = M.Objects.entry(Own.Id);
-  if (Wanted && Wanted->IsFreed)
+  if (SrcView && SrcView->IsFreed)
     return;
-  View All = Wanted ? *Wanted : View{Now.Memory.regionAt(Index).Id};
+  ObjectView All =
+      SrcView ? *SrcView : ObjectView{Now.Memory.regionAt(Index).Id};
   if (Target.State != Object::Life::Live) {
     if (outranks(Refinement::Fails))
       Worst = {Refinement::Fails, Difference::Kind::Memory,
@@ -339,8 +346,9 @@ void Matcher::matchRegion(unsigned Index, const View *Wanted) {
     return;
   }
   SmallDenseSet<int64_t, 32> Covered(
-      from_range,
-      map_range(All.Bytes, [](const View::Byte &Each) { return Each.Offset; }));
+      from_range, map_range(All.Bytes, [](const ObjectView::Byte &Each) {
+        return Each.Offset;
+      }));
   for (int64_t Offset : make_first_range(All.Pointers))
     Covered.insert_range(
         seq<int64_t>(Offset, Offset + M.Layout.getPointerSize()));
@@ -352,22 +360,23 @@ void Matcher::matchRegion(unsigned Index, const View *Wanted) {
                            {Changed.Stored.Offset, Changed.Stored.Ty},
                            nullptr});
   }
-  std::ranges::sort(All.Bytes, {}, &View::Byte::Offset);
+  std::ranges::sort(All.Bytes, {}, &ObjectView::Byte::Offset);
   matchView(All, Target, Own.Anchor);
 }
 
 Difference Matcher::run() {
   for (auto [Lane, Src, Tgt] : enumerate(Expected.Values, Now.Values))
     matchValue(Src, Tgt, {Lane});
-  for (const Snapshot::KeptPointer &Each : Expected.Kept)
+  for (const Snapshot::CapturedPointer &Each : Expected.Captured)
     matchContents(Each.Pointer, Now.Passed[Each.Event][Each.Lane]);
   for (size_t Index = 0; Index != Now.Memory.all().size() && !isSettled();
        ++Index) {
     const Region &Known = Now.Memory.regionAt(Index);
-    auto Wanted = std::ranges::find(Expected.Views, Known.Id, &View::Region);
+    auto SrcView =
+        std::ranges::find(Expected.Views, Known.Id, &ObjectView::Region);
     const Regions::Live &Own = Now.Memory.all()[Index];
-    if (Wanted != Expected.Views.end())
-      matchRegion(Index, &*Wanted);
+    if (SrcView != Expected.Views.end())
+      matchRegion(Index, &*SrcView);
     else if (Expected.SeesShared && !Known.IsPrivate &&
              !is_contained(Expected.Hidden, Known.Id) &&
              (!Own.Written.empty() ||
@@ -381,7 +390,7 @@ Difference Matcher::run() {
     }
   };
   Drain();
-  for (const Seen &Each : Expected.OwnGlobals) {
+  for (const ObservedValue &Each : Expected.OwnGlobals) {
     const GlobalVariable &Own =
         *M.Program.module().getNamedGlobal(Each.Site->getName());
     InPrivate = Own.hasLocalLinkage();
@@ -393,7 +402,7 @@ Difference Matcher::run() {
 
 } // namespace
 
-Difference match(const Snapshot &Expected, const Moment &Now) {
+Difference match(const Snapshot &Expected, const TargetState &Now) {
   return Matcher(Expected, Now).run();
 }
 

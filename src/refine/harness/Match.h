@@ -47,7 +47,7 @@ Refinement matchBits(const exec::Scalar &Src, const exec::Scalar &Tgt,
                      Type *Ty);
 
 /// Where the later version stands when it is compared.
-struct Moment {
+struct TargetState {
   exec::Machine &M;
   Regions &Memory;
   const Environment &In;
@@ -64,7 +64,7 @@ struct Moment {
 };
 
 /// The gravest difference. Nothing of Difference::Shown's call is filled in.
-Difference match(const Snapshot &Expected, const Moment &Now);
+Difference match(const Snapshot &Expected, const TargetState &Now);
 
 } // namespace irwhy::refine
 

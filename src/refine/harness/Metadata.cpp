@@ -150,7 +150,8 @@ void Regions::checkTarget(unsigned Index, int64_t Offset,
         /*HasLoad=*/true);
   const MDNode *Tag = I->getMetadata(LLVMContext::MD_tbaa);
   // Scopes hold within one call, which is known only of the outermost.
-  bool IsScoped = hasAliasScopes(*I) && !M.Top->Caller && W->PriorCalls.empty();
+  bool IsScoped =
+      hasAliasScopes(*I) && !M.Top->Caller && Env->PriorCalls.empty();
   for (int64_t At : seq<int64_t>(Offset, Offset + int64_t(Attempt.Size))) {
     Byte &Touched = Lives[Index].Bytes[At];
     if (const TagUse *Other = Tag ? findClash(Touched, Tag, Writes) : nullptr)

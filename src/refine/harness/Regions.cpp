@@ -3,7 +3,7 @@
 #include "refine/harness/Regions.h"
 #include "exec/memory/Faults.h"
 #include "exec/memory/Reach.h"
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 #include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,12 +12,13 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
-void Regions::begin(Environment &In, Source Drawer, Trail *Follower) {
+void Regions::begin(Environment &In, ValueProvider Provider,
+                    ValueTrace *Tracer) {
   for (const Live &Used : Lives)
     M.Objects.entry(Used.Id).Bytes.clear();
-  W = &In;
-  From = Drawer;
-  Following = Follower;
+  Env = &In;
+  From = Provider;
+  Trace = Tracer;
   Lives.clear();
   ByKey.clear();
   ByObject.clear();
@@ -25,54 +26,53 @@ void Regions::begin(Environment &In, Source Drawer, Trail *Follower) {
   Violations.clear();
   WindowsUsed = StandIns = SharedEpoch = 0;
 
-  if (W->Regions.empty())
-    W->Regions.push_back({key::Absolute});
-  for (Region &Each : W->Regions)
+  if (Env->Regions.empty())
+    Env->Regions.push_back({key::Absolute});
+  for (Region &Each : Env->Regions)
     if (!M.stopped())
       activate(Each);
-  for (auto [Index, Each] : enumerate(W->Regions))
+  for (auto [Index, Each] : enumerate(Env->Regions))
     for (const Region::Cell &Known : Each.Cells)
       if (!M.stopped())
         put(Index, Known.Offset, Known.Held);
 }
 
 /// Null if this version has dropped it, and a window must stand in.
-const Object *Regions::findGlobal(const Region &Wanted) {
-  const GlobalVariable *Global =
-      M.Program.module().getNamedGlobal(Wanted.Symbol);
+const Object *Regions::findGlobal(const Region &Reg) {
+  const GlobalVariable *Global = M.Program.module().getNamedGlobal(Reg.Symbol);
   if (Global && M.Harness->isUndefinedWeak(*Global)) {
-    M.unsupported("a pointer into @" + Wanted.Symbol + ", which is null");
+    M.unsupported("a pointer into @" + Reg.Symbol + ", which is null");
     return nullptr;
   }
   if (Global && M.Built.Alone->isGiven(*Global))
     return &M.Objects.entry(
         M.Symbols.evaluate(*Global, *Global)->front().Object);
-  if (Global || !Pair.mayBeDropped(Wanted.Symbol))
-    M.unsupported("comparing @" + Wanted.Symbol +
+  if (Global || !Pair.mayBeDropped(Reg.Symbol))
+    M.unsupported("comparing @" + Reg.Symbol +
                   ", which only one version shares with other modules");
   return nullptr;
 }
 
-void Regions::activate(Region &Wanted) {
+void Regions::activate(Region &Reg) {
   Windows Shares(M.pointerWidth());
-  const Object *Holder = Wanted.Symbol.empty() ? nullptr : findGlobal(Wanted);
+  const Object *Holder = Reg.Symbol.empty() ? nullptr : findGlobal(Reg);
   uint64_t Anchor = Holder ? Holder->Base : 0;
   if (Holder && From)
-    Wanted.End = int64_t(Holder->size());
+    Reg.End = int64_t(Holder->size());
   if (!Holder) {
     if (WindowsUsed + StandIns == Shares.count())
       return M.unsupported("so many objects of the caller's");
     unsigned Window =
-        Wanted.Symbol.empty() ? WindowsUsed++ : Shares.count() - ++StandIns;
+        Reg.Symbol.empty() ? WindowsUsed++ : Shares.count() - ++StandIns;
     Holder = &M.Objects.window(Window);
     if (Window != Windows::Absolute)
-      Anchor = Shares.middle(Window) + Wanted.Skew;
+      Anchor = Shares.middle(Window) + Reg.Skew;
   }
-  ByKey[Wanted.Id] = ByObject[Holder->Id] = Lives.size();
+  ByKey[Reg.Id] = ByObject[Holder->Id] = Lives.size();
   Lives.push_back({.Id = Holder->Id,
-                   .Region = Wanted.Id,
+                   .Region = Reg.Id,
                    .Anchor = Anchor,
-                   .Epoch = Wanted.Symbol.empty() ? 0 : SharedEpoch});
+                   .Epoch = Reg.Symbol.empty() ? 0 : SharedEpoch});
 }
 
 bool Regions::create(Key Id, StringRef Symbol, bool IsPrivate) {
@@ -80,15 +80,16 @@ bool Regions::create(Key Id, StringRef Symbol, bool IsPrivate) {
   // A few are kept for globals that the later version drops.
   if (Symbol.empty() && WindowsUsed + 4 >= Shares.count())
     return false;
-  Region Made{.Id = Id,
-              .Symbol = Symbol.str(),
-              .IsPrivate = IsPrivate,
-              .IsWritable = IsPrivate || !Symbol.empty()};
+  Region New{.Id = Id,
+             .Symbol = Symbol.str(),
+             .IsPrivate = IsPrivate,
+             .IsWritable = IsPrivate || !Symbol.empty()};
   if (Symbol.empty() && From)
-    Made.Skew = From(key::skew(Id),
-                     {.For = Need::Role::Skew, .Width = 64, .Where = {Id, 0}})
-                    .Bits.urem(Shares.size(1) / 4);
-  activate(W->Regions.emplace_back(std::move(Made)));
+    New.Skew =
+        From(key::skew(Id),
+             {.For = ValueSpec::Role::Skew, .Width = 64, .Where = {Id, 0}})
+            .Bits.urem(Shares.size(1) / 4);
+  activate(Env->Regions.emplace_back(std::move(New)));
   if (!M.stopped() && isStandardStream(Symbol) &&
       Pair.Src.module().getNamedGlobal(Symbol)->isDeclaration())
     pointAtStream(Lives.size() - 1);
@@ -98,13 +99,13 @@ bool Regions::create(Key Id, StringRef Symbol, bool IsPrivate) {
 /// printf uses `stdout` unseen, and glibc's inline putchar loads it. Passes
 /// turn the one into the other, so the variable always holds its own stream.
 void Regions::pointAtStream(unsigned Variable) {
-  Key Stream = key::stream(W->Regions[Variable].Id);
+  Key Stream = key::stream(Env->Regions[Variable].Id);
   if (!find(Stream) && !create(Stream, "", /*IsPrivate=*/false))
     return M.unsupported("so many objects of the caller's");
-  Datum Pointer{Pick::pointer(M.pointerWidth(), Stream)};
+  EnvValue Pointer{InputValue::pointer(M.pointerWidth(), Stream)};
   put(Variable, 0, Pointer);
-  W->Regions[Variable].Cells.push_back({0, std::move(Pointer)});
-  W->Regions[Variable].IsStream = true;
+  Env->Regions[Variable].Cells.push_back({0, std::move(Pointer)});
+  Env->Regions[Variable].IsStream = true;
 }
 
 std::optional<unsigned> Regions::find(Key Id) const {
@@ -126,71 +127,71 @@ std::optional<unsigned> Regions::indexOf(const Object &Given) {
   return std::nullopt;
 }
 
-Need Regions::needFor(Type *Ty, const ValueAttributes *Kept) const {
+ValueSpec Regions::specFor(Type *Ty, const ValueAttributes *Attrs) const {
   return {.Width = unsigned(M.Layout.getTypeSizeInBits(Ty)),
           .Ty = Ty,
-          .Kept = Kept,
+          .Attrs = Attrs,
           .MayBePoison =
-              !(Kept && Kept->NoUndef) && !M.Built.Follows.predatesFreeze()};
+              !(Attrs && Attrs->NoUndef) && !M.Built.Follows.predatesFreeze()};
 }
 
-Datum Regions::draw(Key Name, const Need &Wanted, bool IsPrivate) {
-  Pick Value = From(Name, Wanted);
+EnvValue Regions::draw(Key Name, const ValueSpec &Spec, bool IsPrivate) {
+  InputValue Value = From(Name, Spec);
   if (Value.isPointer()) {
     std::optional<unsigned> Known = find(Value.Region);
-    if (IsPrivate || (Known && W->Regions[*Known].IsPrivate))
-      Value = Pick::pointer(Wanted.Width, mix(Name, IsPrivate));
+    if (IsPrivate || (Known && Env->Regions[*Known].IsPrivate))
+      Value = InputValue::pointer(Spec.Width, mix(Name, IsPrivate));
     if (!find(Value.Region) &&
         !create(Value.Region, Pair.sharedGlobal(Value.Region), IsPrivate))
-      Value = {APInt::getZero(Wanted.Width)};
+      Value = {APInt::getZero(Spec.Width)};
   }
   // Until LLVM 19, GVN put any pointer in the place of an equal one. It still
   // does that with the address of a global.
-  if (Value.What == Pick::Kind::Address &&
+  if (Value.What == InputValue::Kind::Address &&
       (M.Built.Follows.Release < 19 ||
        !Pair.sharedGlobal(Value.Region).empty()))
-    Value.What = Pick::Kind::Pointer;
-  return {std::move(Value), Name, Wanted.Ty};
+    Value.What = InputValue::Kind::Pointer;
+  return {std::move(Value), Name, Spec.Ty};
 }
 
-void Regions::nameAfter(const Datum &Pointer, unsigned Argument) {
+void Regions::nameAfter(const EnvValue &Pointer, unsigned Argument) {
   if (std::optional<unsigned> Index = find(Pointer.Value.Region);
       Index && Pointer.Value.Bits.isZero() &&
-      Pointer.Value.What == Pick::Kind::Pointer)
-    if (Region &Known = W->Regions[*Index];
+      Pointer.Value.What == InputValue::Kind::Pointer)
+    if (Region &Known = Env->Regions[*Index];
         Known.Symbol.empty() && !Known.Argument)
       Known.Argument = Argument;
 }
 
-Scalar Regions::valueOf(const Datum &Given) {
+Scalar Regions::valueOf(const EnvValue &Given) {
   Scalar Value{Given.Value.Bits};
-  if (Given.Value.What == Pick::Kind::Poison) {
+  if (Given.Value.What == InputValue::Kind::Poison) {
     Value.Marks = mark::Poison;
-  } else if (Given.Value.What == Pick::Kind::Undef) {
+  } else if (Given.Value.What == InputValue::Kind::Undef) {
     Value.setUndefMask(APInt::getAllOnes(Value.width()), /*Exact=*/true);
   } else if (std::optional<unsigned> Index = find(Given.Value.Region)) {
     Value.Bits += Lives[*Index].Anchor;
     Value.Object =
-        Lives[Given.Value.What == Pick::Kind::Address ? 0 : *Index].Id;
+        Lives[Given.Value.What == InputValue::Kind::Address ? 0 : *Index].Id;
   }
   return Value;
 }
 
-void Regions::notePlaced(uint64_t Address, const Datum &Given) {
-  if (Following)
-    Following->placed(Address, Given.Source, valueOf(Given));
+void Regions::notePlaced(uint64_t Address, const EnvValue &Given) {
+  if (Trace)
+    Trace->placed(Address, Given.Source, valueOf(Given));
 }
 
 void Regions::exposeToLastCall(unsigned Index,
                                std::optional<unsigned> Through) {
-  Lives[Index].Epoch = W->Calls.size();
+  Lives[Index].Epoch = Env->Calls.size();
   Lives[Index].Through = Through;
 }
 
 void Regions::exposeSharedToLastCall() {
-  SharedEpoch = W->Calls.size();
+  SharedEpoch = Env->Calls.size();
   for (auto [Index, Each] : enumerate(Lives))
-    if (!W->Regions[Index].IsPrivate && !M.Objects.entry(Each.Id).NewestBase)
+    if (!Env->Regions[Index].IsPrivate && !M.Objects.entry(Each.Id).NewestBase)
       exposeToLastCall(Index, std::nullopt);
 }
 
@@ -198,15 +199,15 @@ bool Regions::encloses(const Object &Given, uint64_t Address, uint64_t Size) {
   std::optional<unsigned> Index = indexOf(Given);
   if (!Index || !Given.holds(Address, Size))
     return false;
-  Region &Known = W->Regions[*Index];
+  Region &Known = Env->Regions[*Index];
   if (!M.Objects.windowOf(Given.Id))
     return true;
   if (Address < NullPageSize) {
     if (!hasNullPage(M))
       return false;
     if (From)
-      W->BytesAtNull = std::max(W->BytesAtNull, Address + Size);
-    return Size == 0 || Address + Size <= W->BytesAtNull;
+      Env->BytesAtNull = std::max(Env->BytesAtNull, Address + Size);
+    return Size == 0 || Address + Size <= Env->BytesAtNull;
   }
   auto Begin = int64_t(Address - Lives[*Index].Anchor);
   int64_t End = Begin + int64_t(Size);
@@ -223,9 +224,9 @@ bool Regions::encloses(const Object &Given, uint64_t Address, uint64_t Size) {
 void Regions::expectAlignment(const Object &Given, uint64_t Address,
                               Align Alignment) {
   std::optional<unsigned> Index = From ? indexOf(Given) : std::nullopt;
-  if (!Index || Alignment <= W->Regions[*Index].Needed)
+  if (!Index || Alignment <= Env->Regions[*Index].Needed)
     return;
-  Region &Known = W->Regions[*Index];
+  Region &Known = Env->Regions[*Index];
   Known.Needed = Alignment;
   Known.TightSkew =
       (Known.Skew - Address + Alignment.value()) % (2 * Alignment.value());
@@ -233,31 +234,31 @@ void Regions::expectAlignment(const Object &Given, uint64_t Address,
 
 bool Regions::mayFree(const Object &Given, uint64_t Address) {
   std::optional<unsigned> Index = indexOf(Given);
-  if (!Index || *Index == 0 || !W->Regions[*Index].Symbol.empty() ||
+  if (!Index || *Index == 0 || !Env->Regions[*Index].Symbol.empty() ||
       !encloses(Given, Address, 0))
     return false;
-  Region &Known = W->Regions[*Index];
+  Region &Known = Env->Regions[*Index];
   Known.IsBlock |= bool(From);
   return Known.IsBlock &&
          int64_t(Address - Lives[*Index].Anchor) == Known.Begin;
 }
 
 void Regions::noteAnnotation(const Object &Given, uint64_t Address,
-                             const ValueAttributes &Kept) {
-  expectAlignment(Given, Address, Align(Kept.Alignment));
+                             const ValueAttributes &Attrs) {
+  expectAlignment(Given, Address, Align(Attrs.Alignment));
   if (std::optional<unsigned> Index = From ? indexOf(Given) : std::nullopt) {
-    W->Regions[*Index].WasPromised |= Kept.Dereferenceable != 0;
-    W->Regions[*Index].IsWritable |= Kept.IsWritable;
+    Env->Regions[*Index].WasDereferenceable |= Attrs.Dereferenceable != 0;
+    Env->Regions[*Index].IsWritable |= Attrs.IsWritable;
   }
 }
 
-void Regions::fixSize(const Datum &Pointer, uint64_t Size) {
+void Regions::fixSize(const EnvValue &Pointer, uint64_t Size) {
   std::optional<unsigned> Index = find(Pointer.Value.Region);
   if (!Index)
     return;
   if (Size > Windows(M.pointerWidth()).size(1) / 4)
     return M.unsupported("so large a block from an unknown allocator");
-  Region &Known = W->Regions[*Index];
+  Region &Known = Env->Regions[*Index];
   Known.End = int64_t(Size);
   Known.HasFixedSize = true;
 }
@@ -279,10 +280,10 @@ void Regions::refuse(const Object &Given, const Access &Attempt) {
   if (Attempt.Pointer.low() < NullPageSize && hasNullPage(M))
     return M.unsupported("an access near null that the earlier version does "
                          "not make");
-  if (!Index || *Index == 0 || (From && !W->Regions[*Index].HasFixedSize))
+  if (!Index || *Index == 0 || (From && !Env->Regions[*Index].HasFixedSize))
     return M.unsupported("an access so far from where its pointer points");
   M.fatal(Code::OutOfBounds, [&](Finding &Problem) {
-    const Region &Known = W->Regions[*Index];
+    const Region &Known = Env->Regions[*Index];
     auto Offset = int64_t(Attempt.Pointer.low() - Lives[*Index].Anchor);
     Problem.Message =
         formatv("{0} {1} {2} at offset {3} of an object that has only {4}",

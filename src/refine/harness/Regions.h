@@ -10,7 +10,7 @@
 
 namespace irwhy::refine {
 
-class Trail;
+class ValueTrace;
 
 class Regions {
 public:
@@ -61,31 +61,31 @@ public:
       : M(M), Pair(Pair), IsSrc(IsSrc) {}
 
   /// With a source, \p In is empty and is filled in as the run goes.
-  void begin(Environment &In, Source Drawer, Trail *Follower);
+  void begin(Environment &In, ValueProvider Provider, ValueTrace *Tracer);
   /// Must precede the end of the machine's objects.
   void release() { Lives.clear(); }
   bool isDiscovering() const { return bool(From); }
 
   /// Draws a pick, and makes the region that it points to.
-  Datum draw(Key Name, const Need &Wanted, bool IsPrivate = false);
+  EnvValue draw(Key Name, const ValueSpec &Spec, bool IsPrivate = false);
   /// Makes a region that no drawn pointer leads to.
   bool createPrivate(Key Id) { return create(Id, "", /*IsPrivate=*/true); }
-  Need needFor(Type *Ty, const exec::ValueAttributes *Kept) const;
+  ValueSpec specFor(Type *Ty, const exec::ValueAttributes *Attrs) const;
   /// Has the region that \p Pointer is to be called after this argument.
-  void nameAfter(const Datum &Pointer, unsigned Argument);
+  void nameAfter(const EnvValue &Pointer, unsigned Argument);
   /// Makes the new region that \p Pointer is to just \p Size bytes large.
-  void fixSize(const Datum &Pointer, uint64_t Size);
+  void fixSize(const EnvValue &Pointer, uint64_t Size);
   void makeWritable(const exec::Object &Given) {
     if (std::optional<unsigned> Index = indexOf(Given))
-      W->Regions[*Index].IsWritable = true;
+      Env->Regions[*Index].IsWritable = true;
   }
-  exec::Scalar valueOf(const Datum &Given);
+  exec::Scalar valueOf(const EnvValue &Given);
   /// Tells the trail, if there is one, that \p Given is now at \p Address.
-  void notePlaced(uint64_t Address, const Datum &Given);
+  void notePlaced(uint64_t Address, const EnvValue &Given);
 
   ArrayRef<Live> all() const { return Lives; }
   /// Only while the world of the last run exists.
-  const Region &regionAt(unsigned Index) const { return W->Regions[Index]; }
+  const Region &regionAt(unsigned Index) const { return Env->Regions[Index]; }
   std::optional<unsigned> find(Key Id) const;
   /// Nothing for a window that is not in use. A global gets a region now.
   std::optional<unsigned> indexOf(const exec::Object &Given);
@@ -109,7 +109,7 @@ public:
   void touch(exec::Object &Given, const exec::Access &Attempt);
   bool mayFree(const exec::Object &Given, uint64_t Address);
   void noteAnnotation(const exec::Object &Given, uint64_t Address,
-                      const exec::ValueAttributes &Kept);
+                      const exec::ValueAttributes &Attrs);
   void refuse(const exec::Object &Given, const exec::Access &Attempt);
 
 private:
@@ -122,14 +122,14 @@ private:
 
   // Regions.cpp
   bool create(Key Id, StringRef Symbol, bool IsPrivate);
-  void activate(Region &Wanted);
-  const exec::Object *findGlobal(const Region &Wanted);
+  void activate(Region &Reg);
+  const exec::Object *findGlobal(const Region &Reg);
   void pointAtStream(unsigned Variable);
 
-  // Touch.cpp
+  // RegionBytes.cpp
   Byte &make(unsigned Index, int64_t Offset);
-  void put(unsigned Index, int64_t Offset, const Datum &Given);
-  void drawCell(unsigned Index, int64_t Offset, Need Wanted);
+  void put(unsigned Index, int64_t Offset, const EnvValue &Given);
+  void drawCell(unsigned Index, int64_t Offset, ValueSpec Spec);
   void drawCells(unsigned Index, int64_t Offset, const exec::Access &Attempt);
 
   // Metadata.cpp
@@ -141,9 +141,9 @@ private:
   exec::Machine &M;
   const Pairing &Pair;
   bool IsSrc;
-  Environment *W = nullptr;
-  Source From;
-  Trail *Following = nullptr;
+  Environment *Env = nullptr;
+  ValueProvider From;
+  ValueTrace *Trace = nullptr;
   std::vector<Live> Lives;
   llvm::DenseMap<Key, unsigned> ByKey;
   llvm::DenseMap<exec::Provenance, unsigned> ByObject;

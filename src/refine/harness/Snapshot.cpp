@@ -51,7 +51,7 @@ unsigned SnapshotBuilder::addView(const Object &Target, uint64_t Begin,
   Queue.push_back({unsigned(Result.Views.size()), Target.Id, Begin, End});
   Result.Views.push_back(
       {.Site = Target.Site, .IsFreed = Target.State != Object::Life::Live});
-  return Queue.back().View;
+  return Queue.back().ViewIndex;
 }
 
 /// Passes merge and copy a constant whose address means nothing.
@@ -65,8 +65,9 @@ static bool isKnownByName(const Value &Site) {
            (Global->isConstant() && Global->hasGlobalUnnamedAddr()));
 }
 
-Seen SnapshotBuilder::look(const Scalar &Value, Type *Ty, bool LooksBehind) {
-  Seen Found{Value, Ty};
+ObservedValue SnapshotBuilder::observe(const Scalar &Value, Type *Ty,
+                                       bool ObservesPointee) {
+  ObservedValue Found{Value, Ty};
   Found.HasFixedSign =
       Value.has(mark::Loose) && hasFixedSign(M.originOf(Value));
   const Object *Target =
@@ -74,8 +75,8 @@ Seen SnapshotBuilder::look(const Scalar &Value, Type *Ty, bool LooksBehind) {
   if (!Target)
     return Found;
   if (!M.Objects.windowOf(Target->Id)) {
-    Found.How = isKnownByName(*Target->Site) ? Seen::Points::ToSymbol
-                                             : Seen::Points::Opaquely;
+    Found.How = isKnownByName(*Target->Site) ? ObservedValue::Points::ToSymbol
+                                             : ObservedValue::Points::Opaquely;
     Found.Site = Target->Site;
     Found.Offset = int64_t(Value.low() - Target->Base);
   }
@@ -85,20 +86,20 @@ Seen SnapshotBuilder::look(const Scalar &Value, Type *Ty, bool LooksBehind) {
   if (!Target->holdsData() || Target->State != Object::Life::Live ||
       (Value.Object && !Target->isNamedBy(Value.Object)) ||
       (!IsConstant &&
-       (!LooksBehind || is_contained(HiddenObjects, Target->Id) ||
+       (!ObservesPointee || is_contained(HiddenObjects, Target->Id) ||
         (Target->NewestBase && baseOf(Value.Object) != Target->NewestBase))))
     return Found;
 
   if (Target->IsGiven) {
     if (Viewed.try_emplace(Target->Id, Result.Views.size()).second)
       addView(*Target, 0, 0);
-  } else if (Found.How == Seen::Points::Opaquely &&
+  } else if (Found.How == ObservedValue::Points::Opaquely &&
              Target->holds(Value.low(), 1)) {
     uint64_t End = Target->Base + Target->size();
     uint64_t Begin =
         IsConstant || Target->size() > MaxOwnBytes ? Value.low() : Target->Base;
     auto [Known, IsNew] = Viewed.try_emplace(Target->Id, Result.Views.size());
-    Found.How = Seen::Points::ToContents;
+    Found.How = ObservedValue::Points::ToContents;
     Found.Contents =
         IsNew || IsConstant
             ? addView(*Target, Begin,
@@ -111,14 +112,15 @@ Seen SnapshotBuilder::look(const Scalar &Value, Type *Ty, bool LooksBehind) {
   return Found;
 }
 
-Seen SnapshotBuilder::lookAtCopy(const Scalar &Pointer, uint64_t Size) {
+ObservedValue SnapshotBuilder::observeCopy(const Scalar &Pointer,
+                                           uint64_t Size) {
   const Object *Target = objectOf(M, Pointer);
   if (!Target || !Target->holdsData() || !Target->holds(Pointer.low(), Size) ||
       Size == 0)
-    return {Pointer, nullptr, Seen::Points::Opaquely};
+    return {Pointer, nullptr, ObservedValue::Points::Opaquely};
   return {Pointer,
           nullptr,
-          Seen::Points::ToContents,
+          ObservedValue::Points::ToContents,
           Target->Site,
           int64_t(Pointer.low() - Target->Base),
           addView(*Target, Pointer.low(), Pointer.low() + Size)};
@@ -136,7 +138,7 @@ static Type *explainLooseness(const Machine &M, Cell &Byte) {
   return Ty->isFloatingPointTy() ? Ty : nullptr;
 }
 
-void SnapshotBuilder::fill(Pending Work) {
+void SnapshotBuilder::fill(WorkItem Work) {
   const Object &Target = M.Objects.entry(Work.Object);
   bool IsRegion = Work.End == 0;
   std::optional<unsigned> Index =
@@ -144,8 +146,8 @@ void SnapshotBuilder::fill(Pending Work) {
   uint64_t Origin = Index ? Memory.all()[*Index].Anchor : Target.Base;
   std::vector<int64_t> Offsets;
   if (Index) {
-    Result.Views[Work.View].Region = Memory.regionAt(*Index).Id;
-    if (!Result.Views[Work.View].IsFreed)
+    Result.Views[Work.ViewIndex].Region = Memory.regionAt(*Index).Id;
+    if (!Result.Views[Work.ViewIndex].IsFreed)
       Offsets = Memory.all()[*Index].Written;
     sort(Offsets);
   } else {
@@ -168,16 +170,18 @@ void SnapshotBuilder::fill(Pending Work) {
       bool IsCyclic = Target.What == Object::Kind::Constant &&
                       objectOf(M, Held) &&
                       objectOf(M, Held)->What == Object::Kind::Constant;
-      Seen Pointer = IsCyclic ? Seen{Held, nullptr, Seen::Points::Opaquely}
-                              : look(Held, nullptr, LeadsOn);
-      if (Pointer.How != Seen::Points::Nowhere) {
-        Result.Views[Work.View].Pointers.emplace_back(Offset,
-                                                      std::move(Pointer));
+      ObservedValue Pointer =
+          IsCyclic
+              ? ObservedValue{Held, nullptr, ObservedValue::Points::Opaquely}
+              : observe(Held, nullptr, LeadsOn);
+      if (Pointer.How != ObservedValue::Points::Nowhere) {
+        Result.Views[Work.ViewIndex].Pointers.emplace_back(Offset,
+                                                           std::move(Pointer));
         At += Word - 1;
         continue;
       }
       if (Held.Object)
-        Result.Views[Work.View].RegionPointers.emplace_back(Offset, Held);
+        Result.Views[Work.ViewIndex].RegionPointers.emplace_back(Offset, Held);
     }
     if (Target.IsGiven && !Index)
       readRaw(M, Memory, Target, Address, 1);
@@ -186,7 +190,7 @@ void SnapshotBuilder::fill(Pending Work) {
     if (!Index && (Held.Marks & mark::IllDefined))
       continue;
     Type *NaN = explainLooseness(M, Held);
-    Result.Views[Work.View].Bytes.push_back(
+    Result.Views[Work.ViewIndex].Bytes.push_back(
         {Offset, Held,
          Index ? Memory.all()[*Index].Bytes.at(Offset).Stored
                : Regions::Piece{Offset},

@@ -9,7 +9,7 @@
 
 namespace irwhy::refine {
 
-struct Seen {
+struct ObservedValue {
   enum class Points : uint8_t {
     /// A number, or an address that is the same in every version.
     Nowhere,
@@ -34,7 +34,7 @@ struct Seen {
 };
 
 /// The bytes of one object that are to be compared.
-struct View {
+struct ObjectView {
   struct Byte {
     int64_t Offset;
     exec::Cell Held;
@@ -52,24 +52,24 @@ struct View {
   uint64_t Size = 0;
   /// In order. Of a region, only those that were written.
   std::vector<Byte> Bytes = {};
-  std::vector<std::pair<int64_t, Seen>> Pointers = {};
+  std::vector<std::pair<int64_t, ObservedValue>> Pointers = {};
   /// The pointers to regions, whose addresses are among the bytes.
   std::vector<std::pair<int64_t, exec::Scalar>> RegionPointers = {};
 };
 
 struct Snapshot {
   /// A pointer that an earlier call may have kept.
-  struct KeptPointer {
+  struct CapturedPointer {
     unsigned Event, Lane;
-    Seen Pointer;
+    ObservedValue Pointer;
   };
 
   /// The lanes of the arguments, or of the result.
-  SmallVector<Seen, 2> Values;
-  std::vector<View> Views;
-  SmallVector<KeptPointer, 0> Kept;
+  SmallVector<ObservedValue, 2> Values;
+  std::vector<ObjectView> Views;
+  SmallVector<CapturedPointer, 0> Captured;
   /// Globals that are not given, but are compared at the end.
-  SmallVector<Seen, 0> OwnGlobals;
+  SmallVector<ObservedValue, 0> OwnGlobals;
   /// Every region is visible, except for private ones and those in Hidden.
   bool SeesShared = false;
   SmallVector<Key, 0> Hidden;
@@ -86,30 +86,31 @@ public:
 
   /// Keeps out of the sight what \p Pointer points into.
   void hide(const exec::Scalar &Pointer);
-  /// Unless it \p LooksBehind a pointer, it looks only into a constant.
-  Seen look(const exec::Scalar &Value, Type *Ty, bool LooksBehind = true);
+  /// Unless it \p ObservesPointee a pointer, it looks only into a constant.
+  ObservedValue observe(const exec::Scalar &Value, Type *Ty,
+                        bool ObservesPointee = true);
   /// A `byval` argument is known by its contents, whatever it points to.
-  Seen lookAtCopy(const exec::Scalar &Pointer, uint64_t Size);
+  ObservedValue observeCopy(const exec::Scalar &Pointer, uint64_t Size);
   /// Adds the shared regions, and all that the views so far lead to.
   void finish();
 
 private:
-  struct Pending {
-    unsigned View;
+  struct WorkItem {
+    unsigned ViewIndex;
     exec::Provenance Object;
     /// Addresses. For a region, both are zero.
     uint64_t Begin, End;
   };
 
   unsigned addView(const exec::Object &Target, uint64_t Begin, uint64_t End);
-  void fill(Pending Work);
+  void fill(WorkItem Work);
 
   exec::Machine &M;
   Regions &Memory;
   Snapshot &Result;
   llvm::SmallDenseMap<exec::Provenance, unsigned> Viewed;
   SmallVector<exec::Provenance> HiddenObjects;
-  SmallVector<Pending> Queue;
+  SmallVector<WorkItem> Queue;
 };
 
 /// The object that \p Value points into, by its provenance or its address.

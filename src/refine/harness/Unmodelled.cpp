@@ -1,5 +1,5 @@
 #include "refine/harness/Unmodelled.h"
-#include "refine/harness/Wording.h"
+#include "refine/harness/DifferenceText.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -60,9 +60,9 @@ static Key keyOfValues(Machine &M, ArrayRef<Use> Operands, Key All) {
 
 void UnmodelledEffects::noteAtomic(Machine &M, const Pairing &Pair,
                                    const Instruction &I) {
-  Atomic Made{&I, 0, {}, AtomicOrdering::NotAtomic, 0};
+  Atomic Op{&I, 0, {}, AtomicOrdering::NotAtomic, 0};
   if (const auto *Fence = dyn_cast<FenceInst>(&I)) {
-    Made.Ordering = Fence->getOrdering();
+    Op.Ordering = Fence->getOrdering();
   } else {
     if (!M.Types.of(I.getOperand(isa<StoreInst>(I))->getType()).Supported)
       return;
@@ -73,23 +73,22 @@ void UnmodelledEffects::noteAtomic(Machine &M, const Pairing &Pair,
         !(Target->IsGiven || (Target->What == Object::Kind::Variable &&
                               Pair.isCompared(*Target->Site))))
       return;
-    Made.Address = Pointer.front().low();
+    Op.Address = Pointer.front().low();
     if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I)) {
-      Made.Ordering = Exchange->getSuccessOrdering();
-      Made.OnFailure = Exchange->getFailureOrdering();
+      Op.Ordering = Exchange->getSuccessOrdering();
+      Op.OnFailure = Exchange->getFailureOrdering();
     } else {
-      Made.Ordering = isa<LoadInst>(I) ? cast<LoadInst>(I).getOrdering()
-                      : isa<StoreInst>(I)
-                          ? cast<StoreInst>(I).getOrdering()
-                          : cast<AtomicRMWInst>(I).getOrdering();
+      Op.Ordering = isa<LoadInst>(I)    ? cast<LoadInst>(I).getOrdering()
+                    : isa<StoreInst>(I) ? cast<StoreInst>(I).getOrdering()
+                                        : cast<AtomicRMWInst>(I).getOrdering();
     }
   }
   if (SyncScope::ID Scope = *getAtomicSyncScopeID(&I);
       Scope != SyncScope::System)
-    Made.Scope = keyOf(*I.getContext().getSyncScopeName(Scope));
+    Op.Scope = keyOf(*I.getContext().getSyncScopeName(Scope));
   // Passes merge and delete unordered accesses as they do plain ones.
-  if (isStrongerThanUnordered(Made.Ordering))
-    Atomics.push_back(Made);
+  if (isStrongerThanUnordered(Op.Ordering))
+    Atomics.push_back(Op);
 }
 
 void UnmodelledEffects::note(Machine &M, const Pairing &Pair,

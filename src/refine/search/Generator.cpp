@@ -8,7 +8,7 @@ using namespace llvm;
 namespace irwhy::refine {
 
 using Spread = Generator::Spread;
-using Role = Need::Role;
+using Role = ValueSpec::Role;
 
 void Generator::harvest(const Constant &C) {
   constexpr size_t MaxOfAKind = 256;
@@ -172,30 +172,30 @@ APInt Generator::floating(const fltSemantics &Format, Spread HowFar,
   return Number.bitcastToAPInt();
 }
 
-Pick numberedAddress(const APInt &Address) {
+InputValue numberedAddress(const APInt &Address) {
   exec::Windows Shares(Address.getBitWidth());
   if (Address.uge(exec::NullPageSize) &&
       Address.ule(Shares.size(exec::Windows::Absolute)))
-    return {Address, Pick::Kind::Pointer, key::Absolute};
+    return {Address, InputValue::Kind::Pointer, key::Absolute};
   // No input may point at what the function has yet to allocate.
   bool IsTaken = Address.uge(Shares.base(1)) &&
                  Address.ule(Shares.top() - exec::NullPageSize);
   return {IsTaken ? APInt::getZero(Address.getBitWidth()) : Address};
 }
 
-Pick Generator::pointer(Key Name, const Need &Wanted, Spread HowFar,
-                        Random &Rng, const Input &SoFar) const {
+InputValue Generator::pointer(Key Name, const ValueSpec &Spec, Spread HowFar,
+                              Random &Rng, const Input &SoFar) const {
   static constexpr unsigned Odds[] = {40, 12, 7};
-  const exec::ValueAttributes *Kept = Wanted.Kept;
-  bool IsValid = Kept && Kept->Dereferenceable && !Kept->OrNull;
+  const exec::ValueAttributes *Attrs = Spec.Attrs;
+  bool IsValid = Attrs && Attrs->Dereferenceable && !Attrs->OrNull;
   unsigned Way = Rng.below(Odds[to_underlying(HowFar)]);
-  if (Way == 0 && !IsValid && !(Kept && Kept->NonNull))
-    return {APInt::getZero(Wanted.Width)};
-  if (Way == 1 && !IsValid && !Wanted.IsUnique && HowFar == Spread::High)
-    if (Pick Numbered = numberedAddress(integer(Wanted.Width, HowFar, Rng));
+  if (Way == 0 && !IsValid && !(Attrs && Attrs->NonNull))
+    return {APInt::getZero(Spec.Width)};
+  if (Way == 1 && !IsValid && !Spec.IsUnique && HowFar == Spread::High)
+    if (InputValue Numbered = numberedAddress(integer(Spec.Width, HowFar, Rng));
         !Numbered.Bits.isZero())
       return Numbered;
-  if ((Way == 2 || Way == 3) && !Wanted.IsUnique) {
+  if ((Way == 2 || Way == 3) && !Spec.IsUnique) {
     SmallVector<Key> Known(Globals.begin(), Globals.end());
     for (const Draw &Each : make_second_range(SoFar.Draws))
       if (Each.Value.isPointer() && Each.Value.Region != key::Absolute)
@@ -203,92 +203,92 @@ Pick Generator::pointer(Key Name, const Need &Wanted, Spread HowFar,
     int64_t Offset =
         Rng.oneIn(2) ? 0 : (int64_t(Rng.below(13)) - 4) * (1 << Rng.below(4));
     if (!Known.empty())
-      return Pick::pointer(Wanted.Width, Rng.among(Known), Offset);
+      return InputValue::pointer(Spec.Width, Rng.among(Known), Offset);
   }
-  return Pick::pointer(Wanted.Width, Name);
+  return InputValue::pointer(Spec.Width, Name);
 }
 
-static bool keeps(const Need &Wanted, const APInt &Bits) {
-  const exec::ValueAttributes *Kept = Wanted.Kept;
-  if (!Kept)
+static bool keeps(const ValueSpec &Spec, const APInt &Bits) {
+  const exec::ValueAttributes *Attrs = Spec.Attrs;
+  if (!Attrs)
     return true;
-  if (Wanted.Ty->isFloatingPointTy())
-    return !(APFloat(Wanted.Ty->getFltSemantics(), Bits).classify() &
-             Kept->NoFPClass);
-  return Kept->Ranges.empty() || Wanted.Ty->isVectorTy() ||
-         any_of(Kept->Ranges, [&](const ConstantRange &Range) {
+  if (Spec.Ty->isFloatingPointTy())
+    return !(APFloat(Spec.Ty->getFltSemantics(), Bits).classify() &
+             Attrs->NoFPClass);
+  return Attrs->Ranges.empty() || Spec.Ty->isVectorTy() ||
+         any_of(Attrs->Ranges, [&](const ConstantRange &Range) {
            return Range.contains(Bits);
          });
 }
 
-APInt Generator::number(const Need &Wanted, Spread HowFar, Random &Rng,
+APInt Generator::number(const ValueSpec &Spec, Spread HowFar, Random &Rng,
                         const Input &SoFar) const {
-  bool IsFloat = Wanted.Ty && Wanted.Ty->isFloatingPointTy();
+  bool IsFloat = Spec.Ty && Spec.Ty->isFloatingPointTy();
   // Many folds are wrong only where two values are equal, or nearly so.
   if (!SoFar.Draws.empty() && Rng.oneIn(6))
     if (const Draw &Other = Rng.among(SoFar.Draws).second;
-        Other.Value.isNumber() && Other.Wanted.Ty == Wanted.Ty &&
-        Other.Wanted.Width == Wanted.Width && Other.Wanted.For == Wanted.For)
-      return Other.Value.Bits + sized(IsFloat ? 0 : nudge(Rng), Wanted.Width);
-  return IsFloat ? floating(Wanted.Ty->getFltSemantics(), HowFar, Rng)
-                 : integer(Wanted.Width, HowFar, Rng);
+        Other.Value.isNumber() && Other.Spec.Ty == Spec.Ty &&
+        Other.Spec.Width == Spec.Width && Other.Spec.For == Spec.For)
+      return Other.Value.Bits + sized(IsFloat ? 0 : nudge(Rng), Spec.Width);
+  return IsFloat ? floating(Spec.Ty->getFltSemantics(), HowFar, Rng)
+                 : integer(Spec.Width, HowFar, Rng);
 }
 
-Pick simplest(Key Name, const Need &Wanted) {
-  if (Wanted.Ty && Wanted.Ty->isPointerTy())
-    return Pick::pointer(Wanted.Width, Name);
-  APInt Zero = APInt::getZero(Wanted.Width);
-  if (keeps(Wanted, Zero))
+InputValue simplest(Key Name, const ValueSpec &Spec) {
+  if (Spec.Ty && Spec.Ty->isPointerTy())
+    return InputValue::pointer(Spec.Width, Name);
+  APInt Zero = APInt::getZero(Spec.Width);
+  if (keeps(Spec, Zero))
     return {Zero};
-  return {Wanted.Ty->isFloatingPointTy()
-              ? APFloat::getOne(Wanted.Ty->getFltSemantics()).bitcastToAPInt()
-              : Wanted.Kept->Ranges.front().getLower()};
+  return {Spec.Ty->isFloatingPointTy()
+              ? APFloat::getOne(Spec.Ty->getFltSemantics()).bitcastToAPInt()
+              : Spec.Attrs->Ranges.front().getLower()};
 }
 
-Pick Generator::generate(Key Name, const Need &Wanted, Spread HowFar,
-                         Random &Rng, const Input &SoFar) const {
-  if (Wanted.For == Role::Skew || Wanted.For == Role::Rarity)
-    return {APInt(Wanted.Width, 0)};
-  if (Wanted.For == Role::CallEffect) {
+InputValue Generator::generate(Key Name, const ValueSpec &Spec, Spread HowFar,
+                               Random &Rng, const Input &SoFar) const {
+  if (Spec.For == Role::Skew || Spec.For == Role::RareEvent)
+    return {APInt(Spec.Width, 0)};
+  if (Spec.For == Role::CallEffect) {
     unsigned Way = Rng.below(HowFar == Spread::Low ? 60 : 12);
     return {APInt(2, to_underlying(Way == 0       ? CallEffect::Throws
                                    : Way == 1     ? CallEffect::NeverReturns
                                    : Way % 3 == 0 ? CallEffect::Writes
                                                   : CallEffect::Returns))};
   }
-  if (HowFar == Spread::High && Wanted.MayBePoison && Rng.oneIn(7))
-    return {APInt::getZero(Wanted.Width), Wanted.MayBeUndef && Rng.oneIn(4)
-                                              ? Pick::Kind::Undef
-                                              : Pick::Kind::Poison};
-  if (Wanted.For == Role::Word ? Wanted.Width == PointerWidth && Rng.oneIn(3)
-                               : Wanted.Ty->isPointerTy())
-    return pointer(Name, Wanted, HowFar, Rng, SoFar);
+  if (HowFar == Spread::High && Spec.MayBePoison && Rng.oneIn(7))
+    return {APInt::getZero(Spec.Width), Spec.MayBeUndef && Rng.oneIn(4)
+                                            ? InputValue::Kind::Undef
+                                            : InputValue::Kind::Poison};
+  if (Spec.For == Role::Word ? Spec.Width == PointerWidth && Rng.oneIn(3)
+                             : Spec.Ty->isPointerTy())
+    return pointer(Name, Spec, HowFar, Rng, SoFar);
 
   for (unsigned Try = 0; Try != 4; ++Try)
-    if (APInt Bits = number(Wanted, HowFar, Rng, SoFar); keeps(Wanted, Bits))
+    if (APInt Bits = number(Spec, HowFar, Rng, SoFar); keeps(Spec, Bits))
       return {Bits};
-  if (Wanted.Kept->Ranges.empty())
-    return simplest(Name, Wanted);
-  const ConstantRange &Range = Rng.among(Wanted.Kept->Ranges);
+  if (Spec.Attrs->Ranges.empty())
+    return simplest(Name, Spec);
+  const ConstantRange &Range = Rng.among(Spec.Attrs->Ranges);
   if (Range.isEmptySet())
     return {Range.getLower()};
   return {Rng.oneIn(3) ? Range.getUpper() - 1
                        : Range.getLower() +
-                             integer(Wanted.Width, HowFar, Rng)
+                             integer(Spec.Width, HowFar, Rng)
                                  .urem(Range.getUpper() - Range.getLower())};
 }
 
-Pick Generator::first(Key Name, const Need &Wanted, uint64_t Seed,
-                      const Input &SoFar) const {
+InputValue Generator::first(Key Name, const ValueSpec &Spec, uint64_t Seed,
+                            const Input &SoFar) const {
   if (Seed == 0)
-    return simplest(Name, Wanted);
+    return simplest(Name, Spec);
   // Each draw past the first few is less often allowed to stray.
   constexpr size_t Few = 10;
   Random Rng(Seed ^ Name);
   auto HowFar = Spread(Seed % 3);
   if (Rng.below(SoFar.Draws.size() + 1) > Few)
     HowFar = Spread::Low;
-  return generate(Name, Wanted, HowFar, Rng, SoFar);
+  return generate(Name, Spec, HowFar, Rng, SoFar);
 }
 
 void Generator::mutate(Input &Changed, Random &Rng) const {
@@ -298,19 +298,18 @@ void Generator::mutate(Input &Changed, Random &Rng) const {
     auto &[Name, Drawn] =
         Changed.Draws.begin()[Rng.below(Changed.Draws.size())];
     APInt &Bits = Drawn.Value.Bits;
-    const Need &Wanted = Drawn.Wanted;
+    const ValueSpec &Spec = Drawn.Spec;
     bool IsInteger =
-        Drawn.Value.isNumber() && Wanted.Ty && Wanted.Ty->isIntegerTy();
-    if (Wanted.For == Role::Skew)
+        Drawn.Value.isNumber() && Spec.Ty && Spec.Ty->isIntegerTy();
+    if (Spec.For == Role::Skew)
       Bits.flipBit(Rng.below(7));
     else if (IsInteger && Rng.oneIn(3))
-      Bits = Rng.oneIn(2)
-                 ? Bits + sized(int64_t(Rng.below(9)) - 4, Wanted.Width)
-                 : Bits ^ APInt::getOneBitSet(Wanted.Width,
-                                              Rng.below(Wanted.Width));
+      Bits = Rng.oneIn(2) ? Bits + sized(int64_t(Rng.below(9)) - 4, Spec.Width)
+                          : Bits ^ APInt::getOneBitSet(Spec.Width,
+                                                       Rng.below(Spec.Width));
     else
       Drawn.Value =
-          generate(Name, Wanted, Rng.oneIn(2) ? Spread::High : Spread::Medium,
+          generate(Name, Spec, Rng.oneIn(2) ? Spread::High : Spread::Medium,
                    Rng, Changed);
   }
 }

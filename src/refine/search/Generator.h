@@ -38,10 +38,10 @@ public:
   Generator(const Pairing &Pair, const Function &Src, const Function &Tgt);
 
   /// The pick for a draw that an input with \p Seed does not have yet.
-  Pick first(Key Name, const Need &Wanted, uint64_t Seed,
-             const Input &SoFar) const;
-  Pick generate(Key Name, const Need &Wanted, Spread HowFar, Random &Rng,
-                const Input &SoFar) const;
+  InputValue first(Key Name, const ValueSpec &Spec, uint64_t Seed,
+                   const Input &SoFar) const;
+  InputValue generate(Key Name, const ValueSpec &Spec, Spread HowFar,
+                      Random &Rng, const Input &SoFar) const;
   void mutate(Input &Changed, Random &Rng) const;
 
   /// The integers that the two versions mention.
@@ -53,9 +53,9 @@ private:
   APInt integer(unsigned Width, Spread HowFar, Random &Rng) const;
   APInt floating(const llvm::fltSemantics &Format, Spread HowFar,
                  Random &Rng) const;
-  Pick pointer(Key Name, const Need &Wanted, Spread HowFar, Random &Rng,
-               const Input &SoFar) const;
-  APInt number(const Need &Wanted, Spread HowFar, Random &Rng,
+  InputValue pointer(Key Name, const ValueSpec &Spec, Spread HowFar,
+                     Random &Rng, const Input &SoFar) const;
+  APInt number(const ValueSpec &Spec, Spread HowFar, Random &Rng,
                const Input &SoFar) const;
 
   llvm::SetVector<APInt> Integers;
@@ -65,9 +65,9 @@ private:
 };
 
 /// A pointer that is only a number.
-Pick numberedAddress(const APInt &Address);
+InputValue numberedAddress(const APInt &Address);
 /// The simplest pick that keeps what is promised.
-Pick simplest(Key Name, const Need &Wanted);
+InputValue simplest(Key Name, const ValueSpec &Spec);
 
 } // namespace irwhy::refine
 

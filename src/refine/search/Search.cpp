@@ -31,7 +31,7 @@ uintptr_t featureOf(const BasicBlock *Block) {
 Key fingerprint(const Input &Given) {
   Key Print = 0;
   for (const auto &[Name, Drawn] : Given.Draws) {
-    const Pick &Value = Drawn.Value;
+    const InputValue &Value = Drawn.Value;
     Print = mix(Print ^ Name, Value.Region + to_underlying(Value.What));
     for (uint64_t Word :
          ArrayRef(Value.Bits.getRawData(), Value.Bits.getNumWords()))
@@ -40,10 +40,10 @@ Key fingerprint(const Input &Given) {
   return Print;
 }
 
-SmallVector<Key> raritiesOf(const Input &Given) {
+SmallVector<Key> rareEventsOf(const Input &Given) {
   SmallVector<Key> Names;
   for (const auto &[Name, Drawn] : Given.Draws)
-    if (Drawn.Wanted.For == Need::Role::Rarity)
+    if (Drawn.Spec.For == ValueSpec::Role::RareEvent)
       Names.push_back(Name);
   return Names;
 }
@@ -54,7 +54,7 @@ public:
            const Coverage &Known)
       : Checker(Checker), Allowed(Allowed), Known(Known) {}
 
-  SearchResult run(Adviser Advise);
+  SearchResult run(InputProposer Propose);
 
 private:
   std::optional<Input> nextCounted();
@@ -62,12 +62,12 @@ private:
   void attempt(const Candidate &Next);
   void noteDropped(const Experiment &Tried, unsigned Repairs);
   void tighten(const Experiment &Tried, unsigned Repairs = 0);
-  void study(const Input &Given);
-  void aim(FunctionHarness &On, const Trail &Run, const Input &Used);
-  void enqueue(std::optional<Input> Made, unsigned Repairs);
+  void steerFrom(const Input &Given);
+  void aim(FunctionHarness &On, const ValueTrace &Run, const Input &Used);
+  void enqueue(std::optional<Input> Derived, unsigned Repairs);
   void spendBudget();
   void tryWithoutProvenance();
-  void tryRarities();
+  void tryRareEvents();
 
   RefinementChecker &Checker;
   const Budget &Allowed;
@@ -81,7 +81,7 @@ private:
   DenseSet<Key> Seen;
   /// The inputs that were the first to draw some rarity, and those rarities.
   std::vector<Input> Rare;
-  DenseSet<Key> Rarities;
+  DenseSet<Key> RareEvents;
   /// How often each comparison, branch or block has been aimed at.
   DenseMap<const Value *, unsigned> Aims;
   DenseMap<const Value *, uint64_t> Faults;
@@ -98,19 +98,19 @@ private:
 std::optional<Input> Searcher::nextCounted() {
   if (SmallBits == 0 || SmallBits > MaxCountedBits || Counted >> SmallBits)
     return std::nullopt;
-  Input Made{Small.Draws, Rng.next()};
+  Input Derived{Small.Draws, Rng.next()};
   uint64_t Rest = Counted++;
-  for (Draw &Each : make_second_range(Made.Draws)) {
-    Each.Value = {APInt(64, Rest).trunc(Each.Wanted.Width)};
-    Rest >>= Each.Wanted.Width;
+  for (Draw &Each : make_second_range(Derived.Draws)) {
+    Each.Value = {APInt(64, Rest).trunc(Each.Spec.Width)};
+    Rest >>= Each.Spec.Width;
   }
-  return Made;
+  return Derived;
 }
 
 Candidate Searcher::next() {
   constexpr unsigned UsualRepairs = 8;
   if (Queue.empty() && !Corpus.empty() && Rng.oneIn(40))
-    study(Rng.among(Corpus));
+    steerFrom(Rng.among(Corpus));
   if (!Queue.empty() && !Rng.oneIn(8)) {
     Candidate Next = std::move(Queue.front());
     Queue.pop_front();
@@ -125,15 +125,16 @@ Candidate Searcher::next() {
   return {std::move(Changed)};
 }
 
-void Searcher::enqueue(std::optional<Input> Made, unsigned Repairs) {
+void Searcher::enqueue(std::optional<Input> Derived, unsigned Repairs) {
   constexpr size_t MaxQueued = 2000;
-  if (Made && Queue.size() < MaxQueued)
-    Queue.push_back({std::move(*Made), Repairs});
+  if (Derived && Queue.size() < MaxQueued)
+    Queue.push_back({std::move(*Derived), Repairs});
 }
 
-void Searcher::aim(FunctionHarness &On, const Trail &Run, const Input &Used) {
+void Searcher::aim(FunctionHarness &On, const ValueTrace &Run,
+                   const Input &Used) {
   constexpr unsigned Repairs = 4, EagerAims = 3;
-  Steering Wheel(On, Run, Used, Rng);
+  Steering Steerer(On, Run, Used, Rng);
   // What has often been missed is seldom tried again.
   auto IsDue = [&](const Value *Goal) {
     unsigned &Before = Aims[Goal];
@@ -141,11 +142,11 @@ void Searcher::aim(FunctionHarness &On, const Trail &Run, const Input &Used) {
     Before += Tries;
     return Tries;
   };
-  auto IsWanted = [&](const BasicBlock *Block) {
+  auto IsUncovered = [&](const BasicBlock *Block) {
     return !Result.Reached.contains(featureOf(Block)) && IsDue(Block);
   };
-  for (Trail::Id Which : seq<Trail::Id>(Run.nodes().size())) {
-    const Trail::Node &Each = Run[Which];
+  for (ValueTrace::Id Which : seq<ValueTrace::Id>(Run.nodes().size())) {
+    const ValueTrace::Node &Each = Run[Which];
     if (!Each.IsDriven || !Each.I)
       continue;
     if (isa<CmpInst>(Each.I) && Each.Value.size() == 1) {
@@ -153,31 +154,32 @@ void Searcher::aim(FunctionHarness &On, const Trail &Run, const Input &Used) {
       if (!Result.Reached.contains(reinterpret_cast<uintptr_t>(Each.I) |
                                    Holds.isZero())) {
         if (IsDue(Each.I))
-          enqueue(Wheel.toward(Which, ~Holds), Repairs);
+          enqueue(Steerer.toward(Which, ~Holds), Repairs);
       } else if (!cast<CmpInst>(Each.I)->isEquality() &&
                  Aims[Each.I] < EagerAims) {
         Aims[Each.I] = EagerAims;
-        enqueue(Wheel.towardEquality(Which), 0);
+        enqueue(Steerer.towardEquality(Which), 0);
       }
     } else if (const auto *Branch = dyn_cast<BranchInst>(Each.I)) {
       for (unsigned Side : {0, 1})
-        if (IsWanted(Branch->getSuccessor(Side)))
-          enqueue(Wheel.toward(Each.Operands[0], APInt(1, Side == 0)), Repairs);
+        if (IsUncovered(Branch->getSuccessor(Side)))
+          enqueue(Steerer.toward(Each.Operands[0], APInt(1, Side == 0)),
+                  Repairs);
     } else if (const auto *Switch = dyn_cast<SwitchInst>(Each.I)) {
       for (const auto &Case : Switch->cases())
-        if (IsWanted(Case.getCaseSuccessor()))
+        if (IsUncovered(Case.getCaseSuccessor()))
           enqueue(
-              Wheel.toward(Each.Operands[0], Case.getCaseValue()->getValue()),
+              Steerer.toward(Each.Operands[0], Case.getCaseValue()->getValue()),
               Repairs);
     }
   }
 }
 
-void Searcher::study(const Input &Given) {
+void Searcher::steerFrom(const Input &Given) {
   // A run that leaves a trail takes several times as long.
   constexpr uint64_t Weight = 4;
-  Trail OfSrc(Checker.Src.machine()), OfTgt(Checker.Tgt.machine());
-  Experiment Tried = Checker.discover(Given, {.Follower = &OfSrc});
+  ValueTrace OfSrc(Checker.Src.machine()), OfTgt(Checker.Tgt.machine());
+  Experiment Tried = Checker.discover(Given, {.Tracer = &OfSrc});
   Steps += 2 * Weight * Tried.Src.Ended.Steps;
   aim(Checker.Src, OfSrc, Tried.Used);
   Checker.follow(Tried, OfTgt);
@@ -225,12 +227,12 @@ void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
         return !isAligned(Each.Needed, Each.Skew - Each.TightSkew);
       }))
     tighten(Tried, Repairs - 1);
-  Trail Run(Checker.Src.machine());
-  Steps += 4 * Checker.discover(Tried.Used, {.Follower = &Run}).Src.Ended.Steps;
-  if (std::optional<Input> Mended =
+  ValueTrace Run(Checker.Src.machine());
+  Steps += 4 * Checker.discover(Tried.Used, {.Tracer = &Run}).Src.Ended.Steps;
+  if (std::optional<Input> Repaired =
           Steering(Checker.Src, Run, Tried.Used, Rng)
               .pastFault(Ended.StoppedAt, Checker.Values))
-    Queue.push_front({std::move(*Mended), Repairs - 1});
+    Queue.push_front({std::move(*Repaired), Repairs - 1});
 }
 
 void Searcher::attempt(const Candidate &Next) {
@@ -248,9 +250,9 @@ void Searcher::attempt(const Candidate &Next) {
     return;
   }
   Repeats = 0;
-  size_t KnownRarities = Rarities.size();
-  Rarities.insert_range(raritiesOf(Tried.Used));
-  if (Rarities.size() != KnownRarities)
+  size_t KnownRareEvents = RareEvents.size();
+  RareEvents.insert_range(rareEventsOf(Tried.Used));
+  if (RareEvents.size() != KnownRareEvents)
     Rare.push_back(Tried.Used);
   Checker.check(Tried, {Note});
   Steps += Tried.Cost;
@@ -269,12 +271,12 @@ void Searcher::attempt(const Candidate &Next) {
   }
 
   if (++Result.Agreed == 1) {
-    for (ArrayRef<Datum> Argument : Tried.In.Arguments)
-      for (const Datum &Each : Argument)
+    for (ArrayRef<EnvValue> Argument : Tried.In.Arguments)
+      for (const EnvValue &Each : Argument)
         if (!Each.Ty->isPointerTy())
           SmallBits +=
               (Small.Draws[Each.Source] = Tried.Used.Draws[Each.Source])
-                  .Wanted.Width;
+                  .Spec.Width;
   }
   if (!Gained.empty() || Rng.oneIn(16))
     tighten(Tried);
@@ -283,7 +285,7 @@ void Searcher::attempt(const Candidate &Next) {
   if (any_of(Gained, [&](uintptr_t Each) { return !Known.contains(Each); }))
     std::tie(RunsThen, StepsThen) = std::pair(Runs, Steps);
   Result.Reached.insert_range(Gained);
-  study(Corpus.emplace_back(std::move(Tried.Used)));
+  steerFrom(Corpus.emplace_back(std::move(Tried.Used)));
 }
 
 bool isSpent(uint64_t Now, uint64_t Then, uint64_t Each) {
@@ -326,14 +328,14 @@ void Searcher::tryWithoutProvenance() {
       if (Left-- == 0 || Result.Wrong ||
           Steps - StepsBefore >= Allowed.Steps / ShareOfExtras)
         return;
-      Input Made = Tested;
-      Made.Draws[Name].Value.What = Pick::Kind::Address;
-      attempt({std::move(Made)});
+      Input Derived = Tested;
+      Derived.Draws[Name].Value.What = InputValue::Kind::Address;
+      attempt({std::move(Derived)});
     }
   }
 }
 
-void Searcher::tryRarities() {
+void Searcher::tryRareEvents() {
   constexpr uint64_t MaxRepeats = 100;
   uint64_t StepsBefore = Steps;
   Repeats = 0;
@@ -341,26 +343,26 @@ void Searcher::tryRarities() {
        Left != 0 && !Result.Wrong && Repeats < MaxRepeats &&
        Steps - StepsBefore < Allowed.Steps / ShareOfExtras;
        --Left) {
-    Input Made = Rng.among(Corpus.empty() || Rng.oneIn(2) ? Rare : Corpus);
+    Input Derived = Rng.among(Corpus.empty() || Rng.oneIn(2) ? Rare : Corpus);
     if (Rng.oneIn(2))
-      Checker.Values.mutate(Made, Rng);
-    Made.Seed = Rng.next();
-    SmallVector<Key> Names = raritiesOf(Made);
+      Checker.Values.mutate(Derived, Rng);
+    Derived.Seed = Rng.next();
+    SmallVector<Key> Names = rareEventsOf(Derived);
     if (Names.empty())
       continue;
     // Most faults show on the first or the second call or allocation.
-    auto &[Wanted, Value] = Made.Draws[Rng.among(Names)];
-    uint64_t Most = maxUIntN(Rng.oneIn(3) ? Wanted.Width : 1) + 1;
-    Value.Bits = std::min(1 + Rng.below(Most), maxUIntN(Wanted.Width));
-    attempt({std::move(Made)});
+    auto &[Spec, Value] = Derived.Draws[Rng.among(Names)];
+    uint64_t Most = maxUIntN(Rng.oneIn(3) ? Spec.Width : 1) + 1;
+    Value.Bits = std::min(1 + Rng.below(Most), maxUIntN(Spec.Width));
+    attempt({std::move(Derived)});
   }
   Repeats = 0;
 }
 
-SearchResult Searcher::run(Adviser Advise) {
+SearchResult Searcher::run(InputProposer Propose) {
   constexpr unsigned Repairs = 4;
   Checker.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
-  for (std::vector<Input> Given(1); !Given.empty(); Given = Advise(Result)) {
+  for (std::vector<Input> Given(1); !Given.empty(); Given = Propose(Result)) {
     for (Input &Each : Given)
       attempt({std::move(Each), Repairs});
     spendBudget();
@@ -369,11 +371,12 @@ SearchResult Searcher::run(Adviser Advise) {
   }
   if (!Result.IsProved) {
     tryWithoutProvenance();
-    tryRarities();
+    tryRareEvents();
   }
   // No input is to blame for this, so it must not keep any from being tried.
   if (!Result.Wrong && !Result.Undecided)
-    if (std::optional<CheckResult> Unchecked = Checker.checkAnnotations()) {
+    if (std::optional<RefinementResult> Unchecked =
+            Checker.checkAnnotations()) {
       Result.Undecided =
           Checker.discover(Corpus.empty() ? Input() : Corpus.front());
       Result.Undecided->Checked = std::move(Unchecked);
@@ -385,8 +388,8 @@ SearchResult Searcher::run(Adviser Advise) {
 } // namespace
 
 SearchResult search(RefinementChecker &Checker, const Budget &Allowed,
-                    const Coverage &Known, Adviser Advise) {
-  return Searcher(Checker, Allowed, Known).run(Advise);
+                    const Coverage &Known, InputProposer Propose) {
+  return Searcher(Checker, Allowed, Known).run(Propose);
 }
 
 } // namespace irwhy::refine

@@ -39,15 +39,15 @@ struct SearchResult {
   /// What stood in the way of a proof.
   std::string Remark = {};
   /// An input that it was sure of, and that shows no fault.
-  std::optional<Experiment> Disputed = {};
+  std::optional<Experiment> Disagreement = {};
 };
 
 /// Is asked for more inputs whenever the search runs out, until it has none.
-using Adviser = function_ref<std::vector<Input>(SearchResult &)>;
+using InputProposer = function_ref<std::vector<Input>(SearchResult &)>;
 
 /// \p Known is what the searches for other functions have reached.
 SearchResult search(RefinementChecker &Checker, const Budget &Allowed,
-                    const Coverage &Known, Adviser Advise);
+                    const Coverage &Known, InputProposer Propose);
 
 /// An input that is ruled on as \p Found is, and is easier to read.
 Experiment shrink(RefinementChecker &Checker, Experiment Found);

@@ -8,47 +8,47 @@ using namespace llvm;
 namespace irwhy::refine {
 
 /// Picks that read better than \p Drawn has, the best first.
-static SmallVector<Pick> simplerThan(Key Name, const Draw &Drawn) {
-  const auto &[Wanted, Value] = Drawn;
-  Pick Simplest = simplest(Name, Wanted);
-  bool IsPointer = Wanted.Ty && Wanted.Ty->isPointerTy();
+static SmallVector<InputValue> simplerThan(Key Name, const Draw &Drawn) {
+  const auto &[Spec, Value] = Drawn;
+  InputValue Simplest = simplest(Name, Spec);
+  bool IsPointer = Spec.Ty && Spec.Ty->isPointerTy();
   if (Value == Simplest)
     return {};
-  SmallVector<Pick> All = {Simplest};
+  SmallVector<InputValue> All = {Simplest};
   auto Add = [&](const APInt &Bits) { All.push_back({Bits}); };
-  if (Value.What == Pick::Kind::Address)
-    All.push_back({Value.Bits, Pick::Kind::Pointer, Value.Region});
+  if (Value.What == InputValue::Kind::Address)
+    All.push_back({Value.Bits, InputValue::Kind::Pointer, Value.Region});
   if (Value.isPointer() && !Value.Bits.isZero() &&
       Value.Region != key::Absolute)
-    All.push_back(Pick::pointer(Wanted.Width, Value.Region));
-  if (Wanted.Ty && Wanted.Ty->isFloatingPointTy()) {
-    const fltSemantics &Format = Wanted.Ty->getFltSemantics();
+    All.push_back(InputValue::pointer(Spec.Width, Value.Region));
+  if (Spec.Ty && Spec.Ty->isFloatingPointTy()) {
+    const fltSemantics &Format = Spec.Ty->getFltSemantics();
     for (const APFloat &Each :
          {APFloat::getOne(Format), APFloat::getOne(Format, true),
           APFloat::getInf(Format), APFloat::getQNaN(Format),
           APFloat::getQNaN(Format, true)})
       Add(Each.bitcastToAPInt());
-  } else if (!IsPointer && Wanted.Width > 1 && !Value.isPointer()) {
+  } else if (!IsPointer && Spec.Width > 1 && !Value.isPointer()) {
     const APInt &Bits = Value.Bits;
     for (int64_t Small : {1, 2, -1, 3, 4, 8})
-      if (APInt Each = APInt(64, Small).sextOrTrunc(Wanted.Width);
+      if (APInt Each = APInt(64, Small).sextOrTrunc(Spec.Width);
           !Value.isNumber() || Each.abs().ult(Bits.abs()) ||
           (Each.isOne() && Bits.isAllOnes()))
         Add(Each);
-    if (Value.isNumber() && Wanted.For != Need::Role::CallEffect) {
-      for (unsigned Kept : {8, 16, 32})
-        if (Kept < Wanted.Width && !Bits.isIntN(Kept) &&
-            Bits.getLoBits(Kept).ult(Bits.abs()))
-          Add(Bits.getLoBits(Kept));
+    if (Value.isNumber() && Spec.For != ValueSpec::Role::CallEffect) {
+      for (unsigned LowBits : {8, 16, 32})
+        if (LowBits < Spec.Width && !Bits.isIntN(LowBits) &&
+            Bits.getLoBits(LowBits).ult(Bits.abs()))
+          Add(Bits.getLoBits(LowBits));
       // Halfway to zero, and then ever nearer to where it is.
-      for (unsigned Shift = 1; Shift < std::min(Wanted.Width, 12U); ++Shift)
+      for (unsigned Shift = 1; Shift < std::min(Spec.Width, 12U); ++Shift)
         if (APInt Step = Bits.abs().lshr(Shift); !Step.isZero())
           Add(Bits.isNegative() ? Bits + Step : Bits - Step);
     }
   }
   All.erase(find(All, Value), All.end());
-  if (Value.What == Pick::Kind::Undef)
-    All.push_back({Value.Bits, Pick::Kind::Poison});
+  if (Value.What == InputValue::Kind::Undef)
+    All.push_back({Value.Bits, InputValue::Kind::Poison});
   return All;
 }
 
@@ -79,8 +79,8 @@ Experiment shrink(RefinementChecker &Checker, Experiment Best) {
            any_of(seq(std::min(Unseeded.Draws.size(), MaxTried)),
                   [&](size_t Index) {
                     Input Other = Unseeded;
-                    auto &[Wanted, Value] = Other.Draws.begin()[Index].second;
-                    if (!Wanted.Ty || !Wanted.Ty->isIntegerTy() ||
+                    auto &[Spec, Value] = Other.Draws.begin()[Index].second;
+                    if (!Spec.Ty || !Spec.Ty->isIntegerTy() ||
                         !Value.isNumber())
                       return false;
                     Value.Bits = 1;
@@ -98,7 +98,7 @@ Experiment shrink(RefinementChecker &Checker, Experiment Best) {
         bool Any = false;
         for (auto &[Name, Drawn] :
              MutableArrayRef(&Simpler.Draws.begin()[Start], Run))
-          Any |= !(std::exchange(Drawn.Value, simplest(Name, Drawn.Wanted)) ==
+          Any |= !(std::exchange(Drawn.Value, simplest(Name, Drawn.Spec)) ==
                    Drawn.Value);
         Changed |= Any && Accept(Simpler);
       }
@@ -106,7 +106,7 @@ Experiment shrink(RefinementChecker &Checker, Experiment Best) {
     for (size_t Index = 0; Index < Best.Used.Draws.size(); ++Index) {
       Input Simpler = Best.Used;
       auto &[Name, Drawn] = Simpler.Draws.begin()[Index];
-      for (Pick &Each : simplerThan(Name, Drawn)) {
+      for (InputValue &Each : simplerThan(Name, Drawn)) {
         Drawn.Value = std::move(Each);
         if (Accept(Simpler)) {
           Changed = true;

@@ -6,18 +6,18 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-using Id = Trail::Id;
-using Node = Trail::Node;
+using Id = ValueTrace::Id;
+using Node = ValueTrace::Node;
 
 static constexpr unsigned MaxEffort = 300;
 
 std::optional<Input> Steering::finish(bool Succeeded) {
   Effort = 0;
-  auto Made = std::exchange(Changes, {});
-  if (!Succeeded || Made.empty())
+  auto Edits = std::exchange(Changes, {});
+  if (!Succeeded || Edits.empty())
     return std::nullopt;
   Input Result = Used;
-  for (auto &[Name, Value] : Made)
+  for (auto &[Name, Value] : Edits)
     Result.Draws[Name].Value = std::move(Value);
   return Result;
 }
@@ -41,24 +41,25 @@ std::optional<unsigned> Steering::drivenOperand(const Node &Of,
   return Driven.empty() ? std::nullopt : std::optional(Rng.among(Driven));
 }
 
-bool Steering::setDraw(Key Name, const APInt &Wanted) {
+bool Steering::setDraw(Key Name, const APInt &Goal) {
   const auto *Found = Used.Draws.find(Name);
   if (Found == Used.Draws.end())
     return false;
-  const Need &For = Found->second.Wanted;
+  const ValueSpec &For = Found->second.Spec;
   exec::Memory &Objects = On.machine().Objects;
   bool IsAddress =
       For.Ty ? For.Ty->isPointerTy() : For.Width == On.machine().pointerWidth();
   // The function's own objects are at no address that an input could know.
-  bool IsOwnAddress = Wanted.getBitWidth() == On.machine().pointerWidth() &&
-                      Objects.wasHandedOut(Wanted.getZExtValue());
+  bool IsOwnAddress = Goal.getBitWidth() == On.machine().pointerWidth() &&
+                      Objects.wasHandedOut(Goal.getZExtValue());
   if (const exec::Object *Target =
-          IsAddress ? Objects.at(Wanted.getZExtValue()) : nullptr) {
+          IsAddress ? Objects.at(Goal.getZExtValue()) : nullptr) {
     for (const Regions::Live &Each : On.memory().all().drop_front()) {
       if (Each.Id == Target->Id && !For.IsUnique) {
         Changes.emplace_back(
-            Name, Pick::pointer(For.Width, Each.Region,
-                                int64_t(Wanted.getZExtValue() - Each.Anchor)));
+            Name,
+            InputValue::pointer(For.Width, Each.Region,
+                                int64_t(Goal.getZExtValue() - Each.Anchor)));
         return true;
       }
     }
@@ -67,27 +68,27 @@ bool Steering::setDraw(Key Name, const APInt &Wanted) {
   }
   if (IsOwnAddress)
     return false;
-  Changes.emplace_back(Name, IsAddress && For.Ty ? numberedAddress(Wanted)
-                                                 : Pick{Wanted});
+  Changes.emplace_back(Name, IsAddress && For.Ty ? numberedAddress(Goal)
+                                                 : InputValue{Goal});
   return true;
 }
 
 /// A load may take part of what was stored.
-bool Steering::steerOrigin(const Node &Target, const APInt &Wanted) {
+bool Steering::steerOrigin(const Node &Target, const APInt &Goal) {
   const APInt *Stored = bitsOf(Target.Origins.front());
-  unsigned Width = Wanted.getBitWidth(), Skipped = 8 * Target.Skipped;
+  unsigned Width = Goal.getBitWidth(), Skipped = 8 * Target.Skipped;
   if (!Stored || Skipped >= Stored->getBitWidth())
     return false;
   Width = std::min(Width, Stored->getBitWidth() - Skipped);
   APInt Whole = *Stored;
-  Whole.insertBits(Wanted.trunc(Width),
+  Whole.insertBits(Goal.trunc(Width),
                    On.machine().Layout.isLittleEndian()
                        ? Skipped
                        : Stored->getBitWidth() - Skipped - Width);
   return steer(Target.Origins.front(), Whole);
 }
 
-bool Steering::steerBinary(const Node &Target, const APInt &Wanted) {
+bool Steering::steerBinary(const Node &Target, const APInt &Goal) {
   std::optional<unsigned> Side = drivenOperand(Target, 2);
   if (!Side)
     return false;
@@ -97,40 +98,40 @@ bool Steering::steerBinary(const Node &Target, const APInt &Wanted) {
   unsigned Shift = C.getLimitedValue(Width - 1);
   if (*Side == 1 && !Instruction::isCommutative(Opcode))
     return steer(Own, Opcode == Instruction::Sub
-                          ? C - Wanted
+                          ? C - Goal
                           : APInt(64, Rng.below(Width)).zextOrTrunc(Width));
   switch (Opcode) {
   case Instruction::Add:
-    return steer(Own, Wanted - C);
+    return steer(Own, Goal - C);
   case Instruction::Sub:
-    return steer(Own, Wanted + C);
+    return steer(Own, Goal + C);
   case Instruction::Xor:
-    return steer(Own, Wanted ^ C);
+    return steer(Own, Goal ^ C);
   case Instruction::And:
-    steer(Other, C | Wanted);
-    return steer(Own, (X & ~C) | Wanted);
+    steer(Other, C | Goal);
+    return steer(Own, (X & ~C) | Goal);
   case Instruction::Or:
-    steer(Other, C & Wanted);
-    return steer(Own, Wanted & (X | ~C));
+    steer(Other, C & Goal);
+    return steer(Own, Goal & (X | ~C));
   case Instruction::Shl:
-    return steer(Own, Wanted.ashr(Shift));
+    return steer(Own, Goal.ashr(Shift));
   case Instruction::LShr:
   case Instruction::AShr:
-    return steer(Own, Wanted.shl(Shift) | X.getLoBits(Shift));
+    return steer(Own, Goal.shl(Shift) | X.getLoBits(Shift));
   case Instruction::Mul:
     return !C.isZero() &&
-           steer(Own, C[0] && !Wanted.srem(C).isZero() && Rng.oneIn(2)
-                          ? Wanted * C.multiplicativeInverse()
-                          : Wanted.sdiv(C) +
-                                !Wanted.srem(C).isZero() * Rng.below(2));
+           steer(Own,
+                 C[0] && !Goal.srem(C).isZero() && Rng.oneIn(2)
+                     ? Goal * C.multiplicativeInverse()
+                     : Goal.sdiv(C) + !Goal.srem(C).isZero() * Rng.below(2));
   case Instruction::UDiv:
   case Instruction::SDiv:
-    return steer(Own, Wanted * C);
+    return steer(Own, Goal * C);
   case Instruction::URem:
   case Instruction::SRem:
-    return steer(Own, X - Target.Value.front().Bits + Wanted);
+    return steer(Own, X - Target.Value.front().Bits + Goal);
   default:
-    return steer(Own, Wanted);
+    return steer(Own, Goal);
   }
 }
 
@@ -159,38 +160,38 @@ static std::optional<APInt> satisfy(CmpInst::Predicate Relation,
   return Rng.oneIn(2) ? Tries.front() : Rng.among(Tries);
 }
 
-bool Steering::steerCompare(const Node &Target, CmpInst::Predicate Wanted) {
+bool Steering::steerCompare(const Node &Target, CmpInst::Predicate Goal) {
   std::optional<unsigned> Side = drivenOperand(Target, 2);
   if (!Side)
     return false;
   Type *Ty = Target.I->getOperand(0)->getType()->getScalarType();
   const APInt &Bound = *bitsOf(Target.Operands[1 - *Side]);
-  if (Ty->isPointerTy() && Wanted == CmpInst::ICMP_NE &&
+  if (Ty->isPointerTy() && Goal == CmpInst::ICMP_NE &&
       (Bound.isZero() || Rng.oneIn(2)))
     return makeValid(Target.Operands[*Side]);
   std::optional<APInt> Value = satisfy(
-      *Side ? CmpInst::getSwappedPredicate(Wanted) : Wanted, Bound, Ty, Rng);
+      *Side ? CmpInst::getSwappedPredicate(Goal) : Goal, Bound, Ty, Rng);
   return Value && steer(Target.Operands[*Side], *Value);
 }
 
-bool Steering::steerSelect(const Node &Target, const APInt &Wanted) {
+bool Steering::steerSelect(const Node &Target, const APInt &Goal) {
   const APInt *Condition = bitsOf(Target.Operands[0]);
   if (!Condition)
     return false;
   Id Taken = Target.Operands[Condition->isOne() ? 1 : 2],
      Other = Target.Operands[Condition->isOne() ? 2 : 1];
   if (Run[Taken].IsDriven && !Rng.oneIn(4))
-    return steer(Taken, Wanted);
-  steer(Other, Wanted);
+    return steer(Taken, Goal);
+  steer(Other, Goal);
   return steer(Target.Operands[0], ~*Condition);
 }
 
-bool Steering::steerAddress(const Node &Target, const APInt &Wanted) {
+bool Steering::steerAddress(const Node &Target, const APInt &Goal) {
   std::optional<unsigned> Operand =
       drivenOperand(Target, Target.Operands.size());
   if (!Operand)
     return false;
-  APInt Distance = Wanted - Target.Value.front().Bits;
+  APInt Distance = Goal - Target.Value.front().Bits;
   const APInt &Own = *bitsOf(Target.Operands[*Operand]);
   if (*Operand == 0)
     return steer(Target.Operands[0], Own + Distance);
@@ -204,34 +205,33 @@ bool Steering::steerAddress(const Node &Target, const APInt &Wanted) {
                  Distance.sdiv(int64_t(Stride)).sextOrTrunc(Own.getBitWidth()));
 }
 
-bool Steering::steer(Id Which, const APInt &Wanted) {
+bool Steering::steer(Id Which, const APInt &Goal) {
   const Node &Target = Run[Which];
   const APInt *Now = bitsOf(Which);
-  if (!Now || Now->getBitWidth() != Wanted.getBitWidth())
+  if (!Now || Now->getBitWidth() != Goal.getBitWidth())
     return false;
-  if (*Now == Wanted)
+  if (*Now == Goal)
     return true;
   if (!Target.IsDriven || ++Effort > MaxEffort)
     return false;
   if (Target.Source)
-    return setDraw(Target.Source, Wanted);
+    return setDraw(Target.Source, Goal);
   if (Target.Origins.size() == 1 && Run[Target.Origins.front()].IsDriven)
-    return steerOrigin(Target, Wanted);
+    return steerOrigin(Target, Goal);
   if (!Target.I || isa<PHINode>(Target.I))
     return false;
   if (Target.I->isBinaryOp())
-    return steerBinary(Target, Wanted);
+    return steerBinary(Target, Goal);
   if (const auto *Compare = dyn_cast<CmpInst>(Target.I))
-    return steerCompare(Target, Wanted.isOne()
-                                    ? Compare->getPredicate()
-                                    : Compare->getInversePredicate());
+    return steerCompare(Target, Goal.isOne() ? Compare->getPredicate()
+                                             : Compare->getInversePredicate());
   if (isa<SelectInst>(Target.I))
-    return steerSelect(Target, Wanted);
+    return steerSelect(Target, Goal);
   if (isa<GetElementPtrInst>(Target.I))
-    return steerAddress(Target, Wanted);
+    return steerAddress(Target, Goal);
   if (const auto *Call = dyn_cast<IntrinsicInst>(Target.I);
       Call && Call->getIntrinsicID() == Intrinsic::bswap)
-    return steer(Target.Operands[0], Wanted.byteSwap());
+    return steer(Target.Operands[0], Goal.byteSwap());
 
   // A cast is undone by another. For the rest, such as a load from a table,
   // that is as good a guess as any.
@@ -241,11 +241,11 @@ bool Steering::steer(Id Which, const APInt &Wanted) {
     return false;
   APInt Value = *bitsOf(Target.Operands[*Operand]);
   if (isa<LoadInst>(Target.I))
-    return steer(
-        Target.Operands[0],
-        Value + (divideCeil(Wanted.getBitWidth(), 8) * (Rng.below(64) - 8)));
+    return steer(Target.Operands[0],
+                 Value +
+                     (divideCeil(Goal.getBitWidth(), 8) * (Rng.below(64) - 8)));
   Value.insertBits(
-      Wanted.trunc(std::min(Wanted.getBitWidth(), Value.getBitWidth())), 0);
+      Goal.trunc(std::min(Goal.getBitWidth(), Value.getBitWidth())), 0);
   return steer(Target.Operands[*Operand], Value);
 }
 
@@ -262,17 +262,17 @@ bool Steering::makeValid(Id Pointer) {
   if (Found == Used.Draws.end())
     return false;
   const auto &[Name, Drawn] = *Found;
-  Pick Fresh = Pick::pointer(Drawn.Wanted.Width, Name);
+  InputValue Fresh = InputValue::pointer(Drawn.Spec.Width, Name);
   if (Drawn.Value == Fresh ||
-      (Drawn.Wanted.Ty ? !Drawn.Wanted.Ty->isPointerTy()
-                       : Drawn.Wanted.Width != On.machine().pointerWidth()))
+      (Drawn.Spec.Ty ? !Drawn.Spec.Ty->isPointerTy()
+                     : Drawn.Spec.Width != On.machine().pointerWidth()))
     return false;
   Changes.emplace_back(Name, Fresh);
   return true;
 }
 
-std::optional<Input> Steering::toward(Id Target, const APInt &Wanted) {
-  return finish(steer(Target, Wanted));
+std::optional<Input> Steering::toward(Id Target, const APInt &Goal) {
+  return finish(steer(Target, Goal));
 }
 
 std::optional<Input> Steering::towardEquality(Id Target) {
@@ -304,7 +304,7 @@ std::optional<Input> Steering::pastFault(const Value *StoppedAt,
   for (Id Each : Run.slice(Fault))
     if (const auto *Found = Used.Draws.find(Run[Each].Source);
         Found != Used.Draws.end() &&
-        !(Found->second.Value == simplest(Found->first, Found->second.Wanted) &&
+        !(Found->second.Value == simplest(Found->first, Found->second.Spec) &&
           Found->second.Value.isPointer()))
       Suspects.push_back(Found);
   for (unsigned Left = Suspects.empty() ? 0 : 1 + Rng.below(2); Left != 0;
@@ -312,7 +312,7 @@ std::optional<Input> Steering::pastFault(const Value *StoppedAt,
     const auto &[Name, Drawn] = *Rng.among(Suspects);
     Changes.emplace_back(
         Name,
-        Values.generate(Name, Drawn.Wanted, Generator::Spread::Low, Rng, Used));
+        Values.generate(Name, Drawn.Spec, Generator::Spread::Low, Rng, Used));
   }
   return finish(true);
 }

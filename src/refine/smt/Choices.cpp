@@ -29,13 +29,13 @@ Term Choices::undef(const Twine &Name, unsigned Width) {
 
 Term Choices::choose(StringRef What, const Term &Subject, const Term &Likely) {
   std::string Name = (What + " " + Twine(Subject.id())).str();
-  SmallVector<Term, 1> &Own = Made[Name];
+  SmallVector<Term, 1> &Own = BySubject[Name];
   if (!Tgt)
     return Own.emplace_back(MadeOnce.emplace_back(
         Z.variable(Prefix + Name + " " + Twine(Own.size()), Likely.width())));
-  auto Theirs = Tgt->Made.find(Name);
-  if (Theirs == Tgt->Made.end())
-    return Own.emplace_back(settled(Likely));
+  auto Theirs = Tgt->BySubject.find(Name);
+  if (Theirs == Tgt->BySubject.end())
+    return Own.emplace_back(withUndefAsZero(Likely));
   return Own.emplace_back(
       Theirs->second[std::min(Own.size(), Theirs->second.size() - 1)]);
 }
@@ -63,21 +63,22 @@ Choices::Usage Choices::usageOf(const Term &Any) {
   return Usages[Any.id()] = All;
 }
 
-Choices::Usage Choices::usageOf(const Symbols &Value) {
+Choices::Usage Choices::usageOf(const SymValue &Value) {
   Usage All;
-  for (const Symbol &Lane : Value)
+  for (const SymScalar &Lane : Value)
     for (const Term &Part : {Lane.Bits, Lane.Poison, Lane.Object})
       merge(All, usageOf(Part));
   return All;
 }
 
-static void substitute(Symbols &Value, ArrayRef<Term> From, ArrayRef<Term> To) {
-  for (Symbol &Lane : Value)
+static void substitute(SymValue &Value, ArrayRef<Term> From,
+                       ArrayRef<Term> To) {
+  for (SymScalar &Lane : Value)
     for (Term *Part : {&Lane.Bits, &Lane.Poison, &Lane.Object})
       *Part = Part->substitute(From, To);
 }
 
-void Choices::moveAlong(Symbols &Value, Usage &Taken) {
+void Choices::moveAlong(SymValue &Value, Usage &Taken) {
   // Each move copies a term, and may double the samples that are needed.
   constexpr unsigned MaxSamples = 64, MaxMoves = 300;
   Usage Own = usageOf(Value);
@@ -100,15 +101,15 @@ void Choices::moveAlong(Symbols &Value, Usage &Taken) {
   merge(Taken, Own);
 }
 
-void Choices::separate(MutableArrayRef<Symbols> Operands) {
+void Choices::separate(MutableArrayRef<SymValue> Operands) {
   Usage Taken;
-  for (Symbols &Each : Operands)
+  for (SymValue &Each : Operands)
     moveAlong(Each, Taken);
 }
 
-void Choices::separateFromStored(Symbols &Value) { moveAlong(Value, Stored); }
+void Choices::separateFromStored(SymValue &Value) { moveAlong(Value, Stored); }
 
-void Choices::freeze(Symbols &Value) {
+void Choices::freeze(SymValue &Value) {
   SmallVector<Term> From, To;
   for (auto [Index, Count] : usageOf(Value)) {
     for (unsigned Number : seq(Count)) {
@@ -135,11 +136,11 @@ Term Choices::withSamples(const Term &Any, int64_t Pattern) {
 Term Choices::varies(const Term &Any) {
   if (!mayVary(Any))
     return Z.truth(false);
-  Term Settled = settled(Any);
+  Term Settled = withUndefAsZero(Any);
   return Any.ne(Settled) || withSamples(Any, -1).ne(Settled);
 }
 
-Term Choices::imitate(const Term &Formula) const {
+Term Choices::mirrorTarget(const Term &Formula) const {
   if (!Tgt)
     return Formula;
   SmallVector<Term> From, To;

@@ -12,7 +12,7 @@
 #ifndef IRWHY_REFINE_SMT_CHOICES_H
 #define IRWHY_REFINE_SMT_CHOICES_H
 
-#include "refine/smt/Symbol.h"
+#include "refine/smt/SymScalar.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -24,9 +24,9 @@ public:
   explicit Choices(Context Z, const Choices *Tgt = nullptr) : Z(Z), Tgt(Tgt) {}
   /// For an earlier version that has variables of its own.
   static Choices independent(Context Z) {
-    Choices Made(Z);
-    Made.Prefix = "own ";
-    return Made;
+    Choices BySubject(Z);
+    BySubject.Prefix = "own ";
+    return BySubject;
   }
 
   /// The first sample of the source with this name.
@@ -36,23 +36,23 @@ public:
   Term choose(StringRef What, const Term &Subject, const Term &Likely);
 
   /// Gives each of these operands samples of its own.
-  void separate(llvm::MutableArrayRef<Symbols> Operands);
+  void separate(llvm::MutableArrayRef<SymValue> Operands);
   /// Gives \p Value samples that nothing in memory has.
-  void separateFromStored(Symbols &Value);
+  void separateFromStored(SymValue &Value);
   /// Turns the samples in \p Value into choices that are made once.
-  void freeze(Symbols &Value);
+  void freeze(SymValue &Value);
   bool mayVary(const Term &Any) { return !usageOf(Any).empty(); }
   /// Whether other samples may give another value.
   Term varies(const Term &Any);
   /// Its value where that does not vary.
-  Term settled(const Term &Any) { return withSamples(Any, 0); }
+  Term withUndefAsZero(const Term &Any) { return withSamples(Any, 0); }
 
   /// Has the samples that the later version lacks stand for its last one.
-  Term imitate(const Term &Formula) const;
+  Term mirrorTarget(const Term &Formula) const;
   /// The variables that may differ from use to use, and those that may not.
   ArrayRef<Term> perUse() const { return PerUse; }
   ArrayRef<Term> madeOnce() const { return MadeOnce; }
-  bool madeAny() const { return !Sources.empty() || !Made.empty(); }
+  bool madeAny() const { return !Sources.empty() || !BySubject.empty(); }
   /// Too many samples were needed, and some uses share one.
   bool hasOverflowed() const { return Overflowed; }
 
@@ -68,9 +68,9 @@ private:
 
   Term sample(unsigned Index, unsigned Number);
   Usage usageOf(const Term &Any);
-  Usage usageOf(const Symbols &Value);
+  Usage usageOf(const SymValue &Value);
   /// Moves the samples of \p Value past \p Taken, and adds them to it.
-  void moveAlong(Symbols &Value, Usage &Taken);
+  void moveAlong(SymValue &Value, Usage &Taken);
   Term withSamples(const Term &Any, int64_t Pattern);
 
   Context Z;
@@ -80,7 +80,7 @@ private:
   llvm::StringMap<unsigned> SourceByName;
   llvm::DenseMap<unsigned, Usage> Usages;
   Usage Stored;
-  llvm::StringMap<SmallVector<Term, 1>> Made;
+  llvm::StringMap<SmallVector<Term, 1>> BySubject;
   std::vector<Term> PerUse, MadeOnce;
   unsigned Moves = 0;
   bool Overflowed = false;

@@ -13,7 +13,7 @@
 
 namespace irwhy::refine::smt {
 
-struct Limit {
+struct Approximation {
   Term When;
   /// To follow "the solver does not cover".
   std::string What;
@@ -31,73 +31,73 @@ struct Call {
   const CallBase *At;
   std::string Callee;
   /// The lanes of its arguments, and for each its type.
-  Symbols Values = {};
+  SymValue Values = {};
   SmallVector<Type *> Types = {};
   /// What its attributes promise that the terms do not express.
-  std::set<std::string> Claims = {};
+  std::set<std::string> UncheckedAttrs = {};
   /// How many events come first. Null for a question, which has no effects.
   Term Ordinal = {};
   unsigned Least = 0, Most = 0;
-  Memory::Moment Before = nullptr;
+  Memory::StateRef Before = nullptr;
   CallBehaviour Does = {};
-  SmallVector<Given, 1> Result = {};
+  SmallVector<SymInput, 1> Result = {};
 };
 
 /// A read or a write by the function itself.
-struct Touch {
+struct MemoryAccess {
   Term Happens;
-  Symbol Start;
+  SymScalar Start;
   Term Size;
   bool Writes;
   const llvm::MDNode *Tag;
   /// For a load of scalars or of a vector.
   std::optional<bool> LoadsPointer = {};
 
-  Term covers(SymbolicEnvironment &Shared, const Symbol &Byte) const {
+  Term covers(SymbolicEnvironment &Shared, const SymScalar &Byte) const {
     return Happens && Shared.isSame(Start.Object, Byte.Object) &&
            (Byte.Bits - Start.Bits).less(Size);
   }
 };
 
 /// A way off the path that is being followed.
-struct Turn {
+struct SideExit {
   Term IsTaken;
   const BasicBlock *To;
 };
 
 struct Encoding {
-  Encoding(SymbolicEnvironment &Shared, Choices Made);
+  Encoding(SymbolicEnvironment &Shared, Choices Initial);
 
-  Choices Open;
+  Choices Nondet;
   Memory History;
 
   Term Undefined;
   /// The same in parts: a path, and what is undefined on it.
-  std::vector<std::pair<Term, Term>> Hazards;
+  std::vector<std::pair<Term, Term>> UBConditions;
   /// It is undefined before any limit applies.
   Term SurelyUndefined;
-  std::vector<Limit> Limits;
+  std::vector<Approximation> Approximations;
   /// Whether any of them applies, and whether one has ended the path.
   Term IsInexact, IsCut;
-  /// It came to more than Subject::MaxOperations.
+  /// It came to more than EncodingRequest::MaxOperations.
   bool IsTooLarge = false;
   /// The interpreter would do the same, if it made the same choices.
-  Term IsFaithful;
+  Term MatchesInterpreter;
 
   /// The bits of each lane.
   std::vector<Term> Arguments;
   Term Returns;
-  Symbols Result;
-  Memory::Moment AtEnd = nullptr;
-  std::vector<Call> Events, Questions;
-  std::vector<Touch> Touches;
+  SymValue Result;
+  Memory::StateRef AtEnd = nullptr;
+  std::vector<Call> Events, PureCalls;
+  std::vector<MemoryAccess> Accesses;
   /// It changes something that is not private.
   bool ChangesShared = false;
-  std::vector<Turn> Turns;
+  std::vector<SideExit> SideExits;
 };
 
 /// What is to be encoded.
-struct Subject {
+struct EncodingRequest {
   const Function &F;
   /// The earlier version, which may be F. Its attributes speak for the caller.
   const Function &Original;
@@ -111,7 +111,7 @@ struct Subject {
 /// A loop is followed for this many trips that depend on the input.
 constexpr unsigned MaxTrips = 8;
 
-void encode(SymbolicEnvironment &Shared, const Subject &Asked,
+void encode(SymbolicEnvironment &Shared, const EncodingRequest &Request,
             Encoding &Result);
 
 } // namespace irwhy::refine::smt

@@ -10,58 +10,59 @@ namespace {
 
 using Terms = SmallVector<Term>;
 
-class Player {
+class ExistsForallSolver {
 public:
-  Player(Solver &Engine, const ExistsForallQuery &Rules)
-      : Engine(Engine), Rules(Rules) {}
+  ExistsForallSolver(Solver &Engine, const ExistsForallQuery &Query)
+      : Engine(Engine), Query(Query) {}
 
-  Solution run(const Term &Opening);
+  Solution run(const Term &FirstGuess);
 
 private:
   /// Each way of making the choices gets its own copy of
-  /// ExistsForallQuery::Between.
+  /// ExistsForallQuery::InnerVariables.
   struct Round {
-    Terms Between, MadeOnce;
+    Terms InnerVariables, MadeOnce;
   };
 
   Terms copyOf(ArrayRef<Term> Variables);
   Term inRound(const Term &Any, const Round &Which) const {
-    return Any.substitute(Rules.Between, Which.Between);
+    return Any.substitute(Query.InnerVariables, Which.InnerVariables);
   }
-  Term findRule(const Term &Variable, const APInt &Value, const Model &Attack);
-  void survive(const Terms &PerUse);
-  Solution replyWithUndef(const Model &Attack);
-  Solution replyWithChoices(const Model &Attack);
+  Term generalize(const Term &Variable, const APInt &Value,
+                  const Model &Candidate);
+  void addInstance(const Terms &PerUse);
+  Solution refuteWithUndef(const Model &Candidate);
+  Solution refuteWithChoices(const Model &Candidate);
 
   Solver &Engine;
-  const ExistsForallQuery &Rules;
-  Term Asked;
+  const ExistsForallQuery &Query;
+  Term Formula;
   std::vector<Round> Rounds;
   /// How often each rule has fitted each variable.
   DenseMap<std::pair<unsigned, unsigned>, unsigned> Votes;
   unsigned Copies = 0;
 };
 
-Terms Player::copyOf(ArrayRef<Term> Variables) {
+Terms ExistsForallSolver::copyOf(ArrayRef<Term> Variables) {
   return Terms(map_range(Variables, [&](const Term &Each) {
     return Each.context().variable("copy " + Twine(Copies++), Each.width());
   }));
 }
 
-Term Player::findRule(const Term &Variable, const APInt &Value,
-                      const Model &Attack) {
+Term ExistsForallSolver::generalize(const Term &Variable, const APInt &Value,
+                                    const Model &Candidate) {
   constexpr size_t MaxCombined = 12;
   SmallVector<std::pair<Term, APInt>> Parts;
-  for (const Term &Each : Rules.Parts)
+  for (const Term &Each : Query.Parts)
     if (Each.width() >= Variable.width()) {
       Term Low = Each.resize(Variable.width());
-      Parts.emplace_back(Low, Attack.bitsOf(inRound(Low, Rounds.back())));
+      Parts.emplace_back(Low, Candidate.bitsOf(inRound(Low, Rounds.back())));
     }
   Term Best;
   unsigned Most = 0;
-  auto Offer = [&](const Term &Rule) {
-    if (unsigned Own = ++Votes[{Variable.id(), Rule.id()}]; Own > Most)
-      std::tie(Best, Most) = std::pair(Rule, Own);
+  auto Offer = [&](const Term &Guess) {
+    if (unsigned Own = ++Votes[{Variable.id(), Guess.id()}]; Own > Most)
+      std::tie(Best, Most) = std::pair(Guess, Own);
   };
   for (const auto &[Part, Bits] : Parts)
     if (Bits == Value)
@@ -80,80 +81,82 @@ Term Player::findRule(const Term &Variable, const APInt &Value,
   return Best;
 }
 
-void Player::survive(const Terms &PerUse) {
+void ExistsForallSolver::addInstance(const Terms &PerUse) {
   const Round &Now = Rounds.back();
-  Asked &=
-      inRound((Rules.Known && Rules.Goal).substitute(Rules.PerUse, PerUse), Now)
-          .substitute(Rules.MadeOnce, Now.MadeOnce);
+  Formula &=
+      inRound((Query.Known && Query.Goal).substitute(Query.PerUse, PerUse), Now)
+          .substitute(Query.MadeOnce, Now.MadeOnce);
 }
 
-Solution Player::replyWithUndef(const Model &Attack) {
+Solution ExistsForallSolver::refuteWithUndef(const Model &Candidate) {
   const Round &Now = Rounds.back();
-  Solution Reply = Engine.solve(!Attack.specialize(
-      inRound(Rules.Goal, Now).substitute(Rules.MadeOnce, Now.MadeOnce),
-      Rules.PerUse));
-  if (Reply.Found)
-    survive(Terms(map_range(Rules.PerUse, [&](const Term &Each) {
-      return findRule(Each, Reply.Found->bitsOf(Each), Attack);
+  Solution Refutation = Engine.solve(!Candidate.specialize(
+      inRound(Query.Goal, Now).substitute(Query.MadeOnce, Now.MadeOnce),
+      Query.PerUse));
+  if (Refutation.Found)
+    addInstance(Terms(map_range(Query.PerUse, [&](const Term &Each) {
+      return generalize(Each, Refutation.Found->bitsOf(Each), Candidate);
     })));
-  return Reply;
+  return Refutation;
 }
 
 /// One way of choosing must meet the attack of every round.
-Solution Player::replyWithChoices(const Model &Attack) {
-  Term Escapes = Asked.context().truth(true);
+Solution ExistsForallSolver::refuteWithChoices(const Model &Candidate) {
+  Term Refutes = Formula.context().truth(true);
   Terms PerUse;
-  for (const Round &Each :
-       ArrayRef(Rounds).take_back(Rules.Between.empty() ? 1 : Rounds.size())) {
-    PerUse = copyOf(Rules.PerUse);
-    Escapes &= !Attack.specialize(
-        inRound(Rules.Goal, Each).substitute(Rules.PerUse, PerUse),
-        to_vector(concat<const Term>(Rules.MadeOnce, PerUse)));
+  for (const Round &Each : ArrayRef(Rounds).take_back(
+           Query.InnerVariables.empty() ? 1 : Rounds.size())) {
+    PerUse = copyOf(Query.PerUse);
+    Refutes &= !Candidate.specialize(
+        inRound(Query.Goal, Each).substitute(Query.PerUse, PerUse),
+        to_vector(concat<const Term>(Query.MadeOnce, PerUse)));
   }
-  Solution Reply = Engine.solve(Escapes);
-  if (!Reply.Found)
-    return Reply;
-  Round Next{copyOf(Rules.Between), {}};
-  for (const Term &Each : Rules.MadeOnce)
-    Next.MadeOnce.push_back(inRound(
-        findRule(Each, Reply.Found->bitsOf(Each), Attack), Rounds.back()));
-  for (auto [Own, Copy] : zip_equal(Rules.PerUse, PerUse))
-    Copy = findRule(Own, Reply.Found->bitsOf(Copy), Attack);
+  Solution Refutation = Engine.solve(Refutes);
+  if (!Refutation.Found)
+    return Refutation;
+  Round Next{copyOf(Query.InnerVariables), {}};
+  for (const Term &Each : Query.MadeOnce)
+    Next.MadeOnce.push_back(
+        inRound(generalize(Each, Refutation.Found->bitsOf(Each), Candidate),
+                Rounds.back()));
+  for (auto [Own, Copy] : zip_equal(Query.PerUse, PerUse))
+    Copy = generalize(Own, Refutation.Found->bitsOf(Copy), Candidate);
   Rounds.push_back(std::move(Next));
-  survive(PerUse);
-  return Reply;
+  addInstance(PerUse);
+  return Refutation;
 }
 
-Solution Player::run(const Term &Opening) {
-  constexpr unsigned MaxTurns = 24;
+Solution ExistsForallSolver::run(const Term &FirstGuess) {
+  constexpr unsigned MaxIterations = 24;
   auto Zeros = [](ArrayRef<Term> Variables) {
     return Terms(
         map_range(Variables, [](const Term &Each) { return Each.like(0); }));
   };
-  Asked = Rules.Known.substitute(Rules.MadeOnce, Zeros(Rules.MadeOnce))
-              .substitute(Rules.PerUse, Zeros(Rules.PerUse)) &&
-          Opening;
-  Rounds.push_back({Rules.Between, {}});
-  for (unsigned Turn = 0; Turn != MaxTurns; ++Turn) {
-    Solution Attack = Engine.solve(Asked), Reply{.IsImpossible = true};
-    if (!Attack.Found)
-      return Attack;
-    if (!Rules.PerUse.empty() &&
-        Rounds.back().MadeOnce.size() == Rules.MadeOnce.size())
-      Reply = replyWithUndef(*Attack.Found);
-    if (Reply.IsImpossible && !Rules.MadeOnce.empty())
-      Reply = replyWithChoices(*Attack.Found);
-    if (!Reply.Found)
-      return Reply.IsImpossible ? Attack : Solution();
+  Formula = Query.Known.substitute(Query.MadeOnce, Zeros(Query.MadeOnce))
+                .substitute(Query.PerUse, Zeros(Query.PerUse)) &&
+            FirstGuess;
+  Rounds.push_back({Query.InnerVariables, {}});
+  for (unsigned Iteration = 0; Iteration != MaxIterations; ++Iteration) {
+    Solution Candidate = Engine.solve(Formula),
+             Refutation{.IsImpossible = true};
+    if (!Candidate.Found)
+      return Candidate;
+    if (!Query.PerUse.empty() &&
+        Rounds.back().MadeOnce.size() == Query.MadeOnce.size())
+      Refutation = refuteWithUndef(*Candidate.Found);
+    if (Refutation.IsImpossible && !Query.MadeOnce.empty())
+      Refutation = refuteWithChoices(*Candidate.Found);
+    if (!Refutation.Found)
+      return Refutation.IsImpossible ? Candidate : Solution();
   }
   return {};
 }
 
 } // namespace
 
-Solution play(Solver &Engine, const ExistsForallQuery &Rules,
-              const Term &Opening) {
-  return Player(Engine, Rules).run(Opening);
+Solution solveExistsForall(Solver &Engine, const ExistsForallQuery &Query,
+                           const Term &FirstGuess) {
+  return ExistsForallSolver(Engine, Query).run(FirstGuess);
 }
 
 } // namespace irwhy::refine::smt

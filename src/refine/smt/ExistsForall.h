@@ -19,14 +19,14 @@ struct ExistsForallQuery {
   /// The earlier version's variables: its choices, and its undef.
   ArrayRef<Term> MadeOnce, PerUse;
   /// What is picked between those two.
-  SmallVector<Term> Between;
+  SmallVector<Term> InnerVariables;
   /// What a rule may be made of.
   std::vector<Term> Parts;
 };
 
-/// \p Opening is the goal under one way to reply, which is tried first.
-Solution play(Solver &Engine, const ExistsForallQuery &Rules,
-              const Term &Opening);
+/// \p FirstGuess is the goal under one way to reply, which is tried first.
+Solution solveExistsForall(Solver &Engine, const ExistsForallQuery &Query,
+                           const Term &FirstGuess);
 
 } // namespace irwhy::refine::smt
 

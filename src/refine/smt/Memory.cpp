@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-using Moment = Memory::Moment;
+using StateRef = Memory::StateRef;
 
 static Chunk select(const Term &Condition, const Chunk &IfTrue,
                     const Chunk &IfFalse) {
@@ -14,7 +14,8 @@ static Chunk select(const Term &Condition, const Chunk &IfTrue,
           Condition.select(IfTrue.IsTorn, IfFalse.IsTorn)};
 }
 
-Moment Memory::write(Moment Before, const Span &To, const Symbol &Value) {
+StateRef Memory::write(StateRef Before, const Span &To,
+                       const SymScalar &Value) {
   return add({.What = Change::Kind::Write,
               .Before = Before,
               .To = To.Start,
@@ -23,38 +24,39 @@ Moment Memory::write(Moment Before, const Span &To, const Symbol &Value) {
               .IsAligned = To.IsAligned});
 }
 
-Moment Memory::fill(Moment Before, const Symbol &To, const Term &Length,
-                    const Symbol &Byte) {
+StateRef Memory::fill(StateRef Before, const SymScalar &To, const Term &Length,
+                      const SymScalar &Byte) {
   return add({Change::Kind::Fill, Before, To, Byte, Length});
 }
 
-Moment Memory::copy(Moment Before, const Symbol &To, const Symbol &From,
-                    const Term &Length) {
+StateRef Memory::copy(StateRef Before, const SymScalar &To,
+                      const SymScalar &From, const Term &Length) {
   return add({Change::Kind::Copy, Before, To, From, Length});
 }
 
-Moment Memory::setLife(Moment Before, const Term &Object, Life State) {
+StateRef Memory::setLife(StateRef Before, const Term &Object, Life State) {
   return add({.What = Change::Kind::SetLife,
               .Before = Before,
               .To = {{}, {}, Object},
               .State = State});
 }
 
-Moment Memory::zeroed(const Term &Object) {
+StateRef Memory::zeroed(const Term &Object) {
   return add({.What = Change::Kind::SetLife,
               .Before = nullptr,
               .To = {{}, {}, Object},
-              .Value = Symbol::of(Z.number(8, 0))});
+              .Value = SymScalar::of(Z.number(8, 0))});
 }
 
-Moment Memory::callOutside(Moment Before, const Term &Call, Reach Allowed) {
+StateRef Memory::callUnknown(StateRef Before, const Term &Call, Reach Allowed) {
   return add({.What = Change::Kind::Call,
               .Before = Before,
               .Which = Call,
               .Allowed = std::move(Allowed)});
 }
 
-Moment Memory::merge(const Term &Condition, Moment IfTrue, Moment IfFalse) {
+StateRef Memory::merge(const Term &Condition, StateRef IfTrue,
+                       StateRef IfFalse) {
   return IfTrue == IfFalse ? IfTrue
                            : add({.What = Change::Kind::Merge,
                                   .Before = IfTrue,
@@ -62,41 +64,41 @@ Moment Memory::merge(const Term &Condition, Moment IfTrue, Moment IfFalse) {
                                   .Otherwise = IfFalse});
 }
 
-Chunk Memory::stored(const Symbol &Value) const {
+Chunk Memory::stored(const SymScalar &Value) const {
   return {Value, Z.truth(false), Value.Object.ne(Shared.object(object::None)),
           Z.truth(false)};
 }
 
-Chunk Memory::provided(const Given &Byte) {
-  Shared.IsTame &= !Byte.IsUndef && !Byte.Value.Poison;
-  return {Byte.sampled(Open), Z.truth(true), Z.truth(false), Z.truth(false)};
+Chunk Memory::provided(const SymInput &Byte) {
+  Shared.IsReplayable &= !Byte.IsUndef && !Byte.Value.Poison;
+  return {Byte.sampled(Nondet), Z.truth(true), Z.truth(false), Z.truth(false)};
 }
 
-/// Whether \p Made is done to the object of \p From. False if it plainly leaves
-/// those bytes alone.
-Term Memory::mayTouch(const Change &Made, const Span &From) {
+/// Whether \p Update is done to the object of \p From. False if it plainly
+/// leaves those bytes alone.
+Term Memory::mayTouch(const Change &Update, const Span &From) {
   const Term &Object = From.Start.Object;
-  if (Made.What == Change::Kind::Merge)
+  if (Update.What == Change::Kind::Merge)
     return Z.truth(true);
-  if (Made.What == Change::Kind::Call) {
-    Term IsReached = Made.Allowed.WritesAll
+  if (Update.What == Change::Kind::Call) {
+    Term IsReached = Update.Allowed.WritesAll
                          ? Object.less(Shared.object(object::FirstPrivate))
                          : Z.truth(false);
-    for (const Term &Each : Made.Allowed.Objects)
+    for (const Term &Each : Update.Allowed.Objects)
       IsReached |= Shared.isSame(Each, Object);
     return IsReached && Shared.extentOf(Object).IsWritable;
   }
-  if (Made.What == Change::Kind::SetLife)
-    return Z.truth(Made.State != Life::Gone) &&
-           Shared.isSame(Made.To.Object, Object);
-  std::optional<APInt> Offset = From.Start.Bits.distanceFrom(Made.To.Bits),
-                       Length = Made.Length.constant();
+  if (Update.What == Change::Kind::SetLife)
+    return Z.truth(Update.State != Life::Gone) &&
+           Shared.isSame(Update.To.Object, Object);
+  std::optional<APInt> Offset = From.Start.Bits.distanceFrom(Update.To.Bits),
+                       Length = Update.Length.constant();
   if (Offset && Length && Offset->uge(*Length) && (-*Offset).uge(From.Size))
     return Z.truth(false);
-  return Shared.isSame(Made.To.Object, Object);
+  return Shared.isSame(Update.To.Object, Object);
 }
 
-Chunk Memory::readBytes(Moment When, const Span &From) {
+Chunk Memory::readBytes(StateRef When, const Span &From) {
   Chunk First = read(When, {From.Start, 1}), All = First;
   for (unsigned Index : seq(1U, From.Size)) {
     Chunk Next = read(When, {From.Start.offsetBy(Index), 1});
@@ -123,42 +125,43 @@ Chunk Memory::readInitial(const Span &From) {
     auto [Contents, IsConstant] = Initial.lookup(Number);
     if (!Contents || From.Size != 1)
       continue;
-    Symbol Start = From.Start;
+    SymScalar Start = From.Start;
     Start.Object = Shared.object(Number);
     Term IsThat = Object.eq(Start.Object);
     Chunk Own = read(Contents, {Start, 1});
     if (IsConstant)
       Found = select(IsThat, Own, Found);
     else
-      Shared.IsTame &= IsThat.implies(
-          Open.settled(Found.Value.Bits).eq(Open.settled(Own.Value.Bits)));
+      Shared.IsReplayable &=
+          IsThat.implies(Nondet.withUndefAsZero(Found.Value.Bits)
+                             .eq(Nondet.withUndefAsZero(Own.Value.Bits)));
   }
   return Found;
 }
 
 /// For a write, a fill or a copy.
-Chunk Memory::readOverlap(const Change &Made, const Span &From,
+Chunk Memory::readOverlap(const Change &Update, const Span &From,
                           const Term &Touches) {
-  Term Offset = From.Start.Bits - Made.To.Bits, Size = Offset.like(From.Size);
+  Term Offset = From.Start.Bits - Update.To.Bits, Size = Offset.like(From.Size);
   Term IsCovered =
-      Size.atMost(Made.Length) && Offset.atMost(Made.Length - Size);
+      Size.atMost(Update.Length) && Offset.atMost(Update.Length - Size);
   // Two aligned scalars of one size are the same, or apart.
-  if (Made.IsAligned && From.IsAligned && Made.Length.is(Size))
-    IsCovered = From.Start.Bits.eq(Made.To.Bits);
+  if (Update.IsAligned && From.IsAligned && Update.Length.is(Size))
+    IsCovered = From.Start.Bits.eq(Update.To.Bits);
   else if (From.Size != 1 &&
-           (Made.What == Change::Kind::Fill || !IsCovered.isTrue()))
-    return readBytes(&Made, From);
+           (Update.What == Change::Kind::Fill || !IsCovered.isTrue()))
+    return readBytes(&Update, From);
 
   Chunk Own;
-  if (Made.What == Change::Kind::Copy) {
-    Symbol Source = Made.Value;
+  if (Update.What == Change::Kind::Copy) {
+    SymScalar Source = Update.Value;
     Source.Bits = Source.Bits + Offset;
-    Own = read(Made.Before, {Source, From.Size});
+    Own = read(Update.Before, {Source, From.Size});
   } else {
-    Own = stored(Made.Value);
+    Own = stored(Update.Value);
     Term &Bits = Own.Value.Bits;
     if (Bits.width() != 8 * From.Size) {
-      Term Below = IsLittleEndian ? Offset : Made.Length - Size - Offset;
+      Term Below = IsLittleEndian ? Offset : Update.Length - Size - Offset;
       std::optional<APInt> Known = Below.constant();
       Bits =
           Known && IsCovered.isTrue()
@@ -167,40 +170,41 @@ Chunk Memory::readOverlap(const Change &Made, const Span &From,
     }
   }
   Term Applies = Touches && IsCovered;
-  return Applies.isTrue() ? Own : select(Applies, Own, read(Made.Before, From));
+  return Applies.isTrue() ? Own
+                          : select(Applies, Own, read(Update.Before, From));
 }
 
-Chunk Memory::readChange(const Change &Made, const Span &From,
+Chunk Memory::readChange(const Change &Update, const Span &From,
                          const Term &Touches) {
-  switch (Made.What) {
+  switch (Update.What) {
   case Change::Kind::Merge: {
-    Chunk First = read(Made.Before, From);
-    return select(Made.Which, First, read(Made.Otherwise, From));
+    Chunk First = read(Update.Before, From);
+    return select(Update.Which, First, read(Update.Otherwise, From));
   }
   case Change::Kind::SetLife: {
-    if (!Made.Value.Bits.isNull())
-      return stored(Symbol::of(Z.number(8 * From.Size, 0)));
-    Chunk Fresh = stored(Symbol::of(Open.undef(
+    if (!Update.Value.Bits.isNull())
+      return stored(SymScalar::of(Z.number(8 * From.Size, 0)));
+    Chunk Fresh = stored(SymScalar::of(Nondet.undef(
         "uninitialized " + Twine(From.Start.Bits.id()), 8 * From.Size)));
     return Touches.isTrue() ? Fresh
-                            : select(Touches, Fresh, read(Made.Before, From));
+                            : select(Touches, Fresh, read(Update.Before, From));
   }
   case Change::Kind::Call: {
     if (From.Size != 1)
-      return readBytes(&Made, From);
-    Chunk Written = provided(Shared.byte(From.Start.Bits, Made.Which));
-    Term Writes = Touches && Shared.writes(Made.Which, From.Start.Bits);
-    Shared.IsTame &= !Writes;
-    return select(Writes, Written, read(Made.Before, From));
+      return readBytes(&Update, From);
+    Chunk Written = provided(Shared.byte(From.Start.Bits, Update.Which));
+    Term Writes = Touches && Shared.writes(Update.Which, From.Start.Bits);
+    Shared.IsReplayable &= !Writes;
+    return select(Writes, Written, read(Update.Before, From));
   }
   default:
-    return readOverlap(Made, From, Touches);
+    return readOverlap(Update, From, Touches);
   }
 }
 
-Chunk Memory::read(Moment When, const Span &From) {
+Chunk Memory::read(StateRef When, const Span &From) {
   if (hasOverflowed())
-    return stored(Symbol::of(Z.number(8 * From.Size, 0)));
+    return stored(SymScalar::of(Z.number(8 * From.Size, 0)));
   Term Touches;
   while (When && (Touches = mayTouch(*When, From)).isFalse())
     When = When->Before;
@@ -216,7 +220,7 @@ static Term termOf(Context Z, Life State) {
   return Z.number(2, to_underlying(State));
 }
 
-Term Memory::lifeOf(Moment When, const Term &Object) {
+Term Memory::lifeOf(StateRef When, const Term &Object) {
   while (When && When->What != Change::Kind::SetLife &&
          When->What != Change::Kind::Merge && !When->Allowed.MayFree)
     When = When->Before;
@@ -246,7 +250,7 @@ Term Memory::lifeOf(Moment When, const Term &Object) {
   return Lives[{When, Object.id()}] = Found;
 }
 
-Term Memory::is(Life State, Moment When, const Term &Object) {
+Term Memory::is(Life State, StateRef When, const Term &Object) {
   return lifeOf(When, Object).eq(termOf(Z, State));
 }
 

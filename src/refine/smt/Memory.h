@@ -14,7 +14,7 @@ namespace irwhy::refine::smt {
 /// Some bytes, as one integer.
 struct Chunk {
   /// Its object is that of its first byte.
-  Symbol Value;
+  SymScalar Value;
   /// All are as the outside left them.
   Term IsGiven;
   /// Some were stored as part of a pointer.
@@ -25,7 +25,7 @@ struct Chunk {
 
 struct Span {
   /// It is well defined.
-  Symbol Start;
+  SymScalar Start;
   unsigned Size;
   /// To its own size, which is a power of two.
   bool IsAligned = false;
@@ -43,38 +43,38 @@ class Memory {
 
 public:
   /// Null at first.
-  using Moment = const Change *;
+  using StateRef = const Change *;
 
-  Memory(SymbolicEnvironment &Shared, Choices &Open, bool IsLittleEndian)
-      : Shared(Shared), Z(Shared.Z), Open(Open),
+  Memory(SymbolicEnvironment &Shared, Choices &Nondet, bool IsLittleEndian)
+      : Shared(Shared), Z(Shared.Z), Nondet(Nondet),
         IsLittleEndian(IsLittleEndian) {}
 
-  Moment write(Moment Before, const Span &To, const Symbol &Value);
-  Moment fill(Moment Before, const Symbol &To, const Term &Length,
-              const Symbol &Byte);
-  Moment copy(Moment Before, const Symbol &To, const Symbol &From,
-              const Term &Length);
+  StateRef write(StateRef Before, const Span &To, const SymScalar &Value);
+  StateRef fill(StateRef Before, const SymScalar &To, const Term &Length,
+                const SymScalar &Byte);
+  StateRef copy(StateRef Before, const SymScalar &To, const SymScalar &From,
+                const Term &Length);
   /// The start of a global's contents.
-  Moment zeroed(const Term &Object);
+  StateRef zeroed(const Term &Object);
   /// An object that comes alive is uninitialized.
-  Moment setLife(Moment Before, const Term &Object, Life State);
+  StateRef setLife(StateRef Before, const Term &Object, Life State);
   struct Reach {
     /// All that is not private, or else only these objects.
     bool WritesAll;
     SmallVector<Term, 2> Objects;
     bool MayFree;
   };
-  Moment callOutside(Moment Before, const Term &Call, Reach Allowed);
-  Moment merge(const Term &Condition, Moment IfTrue, Moment IfFalse);
+  StateRef callUnknown(StateRef Before, const Term &Call, Reach Allowed);
+  StateRef merge(const Term &Condition, StateRef IfTrue, StateRef IfFalse);
 
   /// Says what the global with this number holds at first. If others may have
   /// changed it, that holds of tame worlds only.
-  void initialize(uint64_t Object, Moment Contents, bool IsConstant) {
+  void initialize(uint64_t Object, StateRef Contents, bool IsConstant) {
     Initial[Object] = {Contents, IsConstant};
   }
 
-  Chunk read(Moment When, const Span &From);
-  Term is(Life State, Moment When, const Term &Object);
+  Chunk read(StateRef When, const Span &From);
+  Term is(Life State, StateRef When, const Term &Object);
   /// Reads have gone back through too much, and have begun to give zeros. Each
   /// copy may double the ways back.
   bool hasOverflowed() const { return Reads.size() > MaxReads; }
@@ -85,38 +85,42 @@ private:
     enum class Kind : uint8_t { Write, Fill, Copy, SetLife, Call, Merge };
 
     Kind What;
-    Moment Before;
-    Symbol To = {};
+    StateRef Before;
+    SymScalar To = {};
     /// What is written, or where a copy comes from.
-    Symbol Value = {};
+    SymScalar Value = {};
     Term Length = {};
     bool IsAligned = false;
     Life State = Life::Alive;
     /// A call's number, or when a merge takes Before and not Otherwise.
     Term Which = {};
-    Moment Otherwise = nullptr;
+    StateRef Otherwise = nullptr;
     Reach Allowed = {};
   };
 
-  Moment add(Change Made) { return &Changes.emplace_back(std::move(Made)); }
-  Chunk stored(const Symbol &Value) const;
-  Chunk provided(const Given &Byte);
-  Term mayTouch(const Change &Made, const Span &From);
+  StateRef add(Change Update) {
+    return &Changes.emplace_back(std::move(Update));
+  }
+  Chunk stored(const SymScalar &Value) const;
+  Chunk provided(const SymInput &Byte);
+  Term mayTouch(const Change &Update, const Span &From);
   Chunk readInitial(const Span &From);
-  Chunk readBytes(Moment When, const Span &From);
-  Chunk readOverlap(const Change &Made, const Span &From, const Term &Touches);
-  Chunk readChange(const Change &Made, const Span &From, const Term &Touches);
-  Term lifeOf(Moment When, const Term &Object);
+  Chunk readBytes(StateRef When, const Span &From);
+  Chunk readOverlap(const Change &Update, const Span &From,
+                    const Term &Touches);
+  Chunk readChange(const Change &Update, const Span &From, const Term &Touches);
+  Term lifeOf(StateRef When, const Term &Object);
 
   SymbolicEnvironment &Shared;
   Context Z;
-  Choices &Open;
+  Choices &Nondet;
   bool IsLittleEndian;
   std::deque<Change> Changes;
-  llvm::DenseMap<uint64_t, std::pair<Moment, bool>> Initial;
+  llvm::DenseMap<uint64_t, std::pair<StateRef, bool>> Initial;
   /// By the object, the address, and the size with its alignment.
-  llvm::DenseMap<std::tuple<Moment, unsigned, unsigned, unsigned>, Chunk> Reads;
-  llvm::DenseMap<std::pair<Moment, unsigned>, Term> Lives;
+  llvm::DenseMap<std::tuple<StateRef, unsigned, unsigned, unsigned>, Chunk>
+      Reads;
+  llvm::DenseMap<std::pair<StateRef, unsigned>, Term> Lives;
 };
 
 } // namespace irwhy::refine::smt

@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-Subject Problem::subject(bool IsTgt) const {
+EncodingRequest Problem::subject(bool IsTgt) const {
   return {IsTgt ? Checker.TgtRoot : Checker.Root, Checker.Root,
           Checker.Src.machine().Built.Follows, Within.MaxOperations,
           IsTgt ? Within.TgtPath : Within.SrcPath};
@@ -13,40 +13,41 @@ Subject Problem::subject(bool IsTgt) const {
 
 Problem::Problem(Context Z, RefinementChecker &Checker, const Scope &Within)
     : Shared(Z, Checker.Pair, Within.AllowsUndef), Tgt(Shared, Choices(Z)),
-      Src(Shared, Choices(Z, &Tgt.Open)), Checker(Checker), Within(Within) {
+      Src(Shared, Choices(Z, &Tgt.Nondet)), Checker(Checker), Within(Within) {
   if (Within.Layout)
-    pinPointers(*Within.Layout);
+    concretizePointers(*Within.Layout);
   encode(Shared, subject(/*IsTgt=*/true), Tgt);
   encode(Shared, subject(/*IsTgt=*/false), Src);
-  Between = contrast(Shared, Checker.Root, Src, Tgt);
+  Conditions = encodeRefinement(Shared, Checker.Root, Src, Tgt);
 }
 
 Solution Problem::find(Solver &Engine,
-                       function_ref<Term(const Contrast &)> Goal,
-                       bool MustBeTame) {
+                       function_ref<Term(const RefinementConditions &)> Goal,
+                       bool MustBeReplayable) {
   auto Known = [&] {
-    return MustBeTame ? Shared.Facts && Shared.IsTame : Shared.Facts;
+    return MustBeReplayable ? Shared.Axioms && Shared.IsReplayable
+                            : Shared.Axioms;
   };
-  if (Goal(Between).isFalse() || !Src.Open.madeAny())
-    return Engine.solve(Known() && Goal(Between));
+  if (Goal(Conditions).isFalse() || !Src.Nondet.madeAny())
+    return Engine.solve(Known() && Goal(Conditions));
   if (!Free) {
     encode(Shared, subject(/*IsTgt=*/false),
            Free.emplace(Shared, Choices::independent(Shared.Z)));
-    WhenFree = contrast(Shared, Checker.Root, *Free, Tgt);
+    FreeConditions = encodeRefinement(Shared, Checker.Root, *Free, Tgt);
   }
-  ExistsForallQuery Rules{Known(),
-                          Goal(WhenFree),
-                          Free->Open.madeOnce(),
-                          Free->Open.perUse(),
-                          SmallVector<Term>(Tgt.Open.perUse()),
-                          WhenFree.Shown};
-  if (Symbol Probe = probeOf(Shared);
-      !Tgt.Touches.empty() || Free->ChangesShared)
-    Rules.Between.append({Probe.Bits, Probe.Object});
-  append_range(Rules.Parts, Tgt.Arguments);
-  append_range(Rules.Parts, Tgt.Open.madeOnce());
-  append_range(Rules.Parts, Tgt.Open.perUse());
-  return play(Engine, Rules, Goal(Between));
+  ExistsForallQuery Query{Known(),
+                          Goal(FreeConditions),
+                          Free->Nondet.madeOnce(),
+                          Free->Nondet.perUse(),
+                          SmallVector<Term>(Tgt.Nondet.perUse()),
+                          FreeConditions.Shown};
+  if (SymScalar Probe = probeOf(Shared);
+      !Tgt.Accesses.empty() || Free->ChangesShared)
+    Query.InnerVariables.append({Probe.Bits, Probe.Object});
+  append_range(Query.Parts, Tgt.Arguments);
+  append_range(Query.Parts, Tgt.Nondet.madeOnce());
+  append_range(Query.Parts, Tgt.Nondet.perUse());
+  return solveExistsForall(Engine, Query, Goal(Conditions));
 }
 
 } // namespace irwhy::refine::smt

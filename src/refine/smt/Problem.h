@@ -26,14 +26,15 @@ public:
   SymbolicEnvironment Shared;
   /// The earlier one imitates the later.
   Encoding Tgt, Src;
-  Contrast Between;
+  RefinementConditions Conditions;
 
   /// Finds a world in which \p Goal holds however the
   /// earlier version chooses.
-  Solution find(Solver &Engine, function_ref<Term(const Contrast &)> Goal,
-                bool MustBeTame);
+  Solution find(Solver &Engine,
+                function_ref<Term(const RefinementConditions &)> Goal,
+                bool MustBeReplayable);
 
-  // Oracle.cpp and Pins.cpp
+  // ModelReader.cpp and FromEnvironment.cpp
 
   /// The input that is nearest to \p Values, in which \p Run is followed.
   Input inputOf(const Model &Values, const Encoding &Run);
@@ -41,16 +42,16 @@ public:
   Term isEnvironment(const Environment &In);
 
 private:
-  Subject subject(bool IsTgt) const;
+  EncodingRequest subject(bool IsTgt) const;
   /// Where the first pointer to each region of \p In points.
-  llvm::DenseMap<Key, Symbol> anchorsOf(const Environment &In);
-  void pinPointers(const Environment &In);
+  llvm::DenseMap<Key, SymScalar> anchorsOf(const Environment &In);
+  void concretizePointers(const Environment &In);
 
   RefinementChecker &Checker;
   Scope Within;
-  llvm::DenseMap<Key, Symbol> PinnedAnchors;
+  llvm::DenseMap<Key, SymScalar> ConcreteAnchors;
   std::optional<Encoding> Free;
-  Contrast WhenFree;
+  RefinementConditions FreeConditions;
 };
 
 } // namespace irwhy::refine::smt

@@ -38,8 +38,9 @@ SolverResult explore(RefinementChecker &Checker, const Input &Tested,
 /// Wrong if no choice of the earlier version's lets it do in \p In what the
 /// later one was \p Found to do, Right if some choice always does, and else
 /// Open. \p In must be the last world that the earlier one ran in.
-Refinement settle(RefinementChecker &Checker, const Environment &In,
-                  const Difference &Found, SolverBudget Allowed);
+Refinement decideNondeterminism(RefinementChecker &Checker,
+                                const Environment &In, const Difference &Found,
+                                SolverBudget Allowed);
 
 } // namespace irwhy::refine::smt
 

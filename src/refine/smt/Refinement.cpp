@@ -1,13 +1,13 @@
 #include "refine/smt/Refinement.h"
 #include "refine/harness/FunctionHarness.h"
-#include "refine/smt/Vouching.h"
+#include "refine/smt/NewAccesses.h"
 #include "refine/smt/encode/Encoder.h"
 
 using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-Symbol probeOf(SymbolicEnvironment &Shared) {
+SymScalar probeOf(SymbolicEnvironment &Shared) {
   return {Shared.Z.variable("probe", Shared.PointerWidth),
           Shared.Z.truth(false),
           Shared.Z.variable("probed object", object::Width)};
@@ -15,17 +15,17 @@ Symbol probeOf(SymbolicEnvironment &Shared) {
 
 namespace {
 
-/// Conditions under which the versions differ, as in Contrast.
-struct Gap {
+/// Conditions under which the versions differ, as in RefinementConditions.
+struct Mismatch {
   Term Loose, Strict, Plain;
 
-  static Gap all(const Term &When) { return {When, When, When}; }
-  void operator|=(const Gap &Other) {
+  static Mismatch all(const Term &When) { return {When, When, When}; }
+  void operator|=(const Mismatch &Other) {
     Loose |= Other.Loose;
     Strict |= Other.Strict;
     Plain |= Other.Plain;
   }
-  Gap operator&&(const Term &When) const {
+  Mismatch operator&&(const Term &When) const {
     return {When && Loose, When && Strict, When && Plain};
   }
   void showOnly(const Term &When) {
@@ -56,31 +56,32 @@ public:
       : Shared(Shared), Z(Shared.Z), Original(Original), Src(Src), Tgt(Tgt),
         Probe(probeOf(Shared)), No(Z.truth(false)) {}
 
-  Contrast run();
+  RefinementConditions run();
 
 private:
-  Gap ofValue(const Symbol &Own, const Symbol &Other, Type *Ty);
-  Gap ofValues(const Call &Own, const Call &Other);
-  Gap ofMemory(Memory::Moment Own, Memory::Moment Other);
-  Gap ofEvent(const Call &Own, const Call &Other);
-  Gap ofEvents();
-  Gap ofQuestions();
-  Gap ofEnd();
-  Term isThere(Memory::Moment Own);
-  Term hasNewHazard() const;
+  Mismatch ofValue(const SymScalar &Own, const SymScalar &Other, Type *Ty);
+  Mismatch ofValues(const Call &Own, const Call &Other);
+  Mismatch ofMemory(Memory::StateRef Own, Memory::StateRef Other);
+  Mismatch ofEvent(const Call &Own, const Call &Other);
+  Mismatch ofEvents();
+  Mismatch ofPureCalls();
+  Mismatch ofEnd();
+  Term isThere(Memory::StateRef Own);
+  Term hasNewUB() const;
 
   SymbolicEnvironment &Shared;
   Context Z;
   const Function &Original;
   Encoding &Src, &Tgt;
-  Symbol Probe;
+  SymScalar Probe;
   Term No;
   std::vector<Term> Shown;
 };
 
-Gap Comparer::ofValue(const Symbol &Own, const Symbol &Other, Type *Ty) {
+Mismatch Comparer::ofValue(const SymScalar &Own, const SymScalar &Other,
+                           Type *Ty) {
   Shown.push_back(Other.Bits);
-  Gap Found = Gap::all(Own.Bits.ne(Other.Bits));
+  Mismatch Found = Mismatch::all(Own.Bits.ne(Other.Bits));
   if (Ty->isFloatingPointTy())
     Found.showOnly(
         !(isOfClass(Own.Bits, Ty, fcNan) && isOfClass(Other.Bits, Ty, fcNan)));
@@ -89,42 +90,45 @@ Gap Comparer::ofValue(const Symbol &Own, const Symbol &Other, Type *Ty) {
     // The interpreter knows the function's own objects by their contents.
     Found.showOnly(Shared.isCallers(Own.Object));
   }
-  Found |= Gap::all(Other.Poison);
+  Found |= Mismatch::all(Other.Poison);
   return Found && !Own.Poison;
 }
 
-Gap Comparer::ofValues(const Call &Own, const Call &Other) {
-  auto IsAlike = [](const Symbol &A, const Symbol &B) {
+Mismatch Comparer::ofValues(const Call &Own, const Call &Other) {
+  auto IsAlike = [](const SymScalar &A, const SymScalar &B) {
     return A.Bits.width() == B.Bits.width();
   };
   if (Own.Callee != Other.Callee || !equal(Own.Values, Other.Values, IsAlike) ||
       Own.Result.size() != Other.Result.size())
-    return Gap::all(!No);
-  Gap Found{Z.truth(!std::ranges::includes(Own.Claims, Other.Claims)), No, No};
+    return Mismatch::all(!No);
+  Mismatch Found{
+      Z.truth(!std::ranges::includes(Own.UncheckedAttrs, Other.UncheckedAttrs)),
+      No, No};
   for (auto [A, B, Ty] : zip_equal(Own.Values, Other.Values, Own.Types))
     Found |= ofValue(A, B, Ty);
   return Found;
 }
 
 /// At the probe, whether it can be seen or not.
-Gap Comparer::ofMemory(Memory::Moment Own, Memory::Moment Other) {
+Mismatch Comparer::ofMemory(Memory::StateRef Own, Memory::StateRef Other) {
   if (!Src.ChangesShared && !Tgt.ChangesShared)
-    return Gap::all(No);
+    return Mismatch::all(No);
   Chunk A = Src.History.read(Own, {Probe, 1}),
         B = Tgt.History.read(Other, {Probe, 1});
   Shown.push_back(B.Value.Bits);
-  Gap Found = Gap::all(B.Value.Poison || A.Value.Bits.ne(B.Value.Bits));
+  Mismatch Found =
+      Mismatch::all(B.Value.Poison || A.Value.Bits.ne(B.Value.Bits));
   // A byte that is copied through an integer loses its object.
   Found.Loose |= A.Value.Object.ne(B.Value.Object) &&
                  !A.Value.Object.isZero() &&
                  (A.IsGiven || A.HasPointer || !B.IsGiven) &&
-                 !Src.Open.varies(A.Value.Bits);
+                 !Src.Nondet.varies(A.Value.Bits);
   Found.showOnly(!A.HasPointer || Shared.isCallers(A.Value.Object));
   return Found && (!A.Value.Poison && isThere(Own));
 }
 
 /// Whether the probe is at a byte that the outside could reach.
-Term Comparer::isThere(Memory::Moment Own) {
+Term Comparer::isThere(Memory::StateRef Own) {
   if (!Src.ChangesShared && !Tgt.ChangesShared)
     return No;
   return Probe.Object.less(Shared.object(object::FirstPrivate)) &&
@@ -132,8 +136,8 @@ Term Comparer::isThere(Memory::Moment Own) {
          Src.History.is(Life::Alive, Own, Probe.Object);
 }
 
-Gap Comparer::ofEvent(const Call &Own, const Call &Other) {
-  Gap Found = ofValues(Own, Other);
+Mismatch Comparer::ofEvent(const Call &Own, const Call &Other) {
+  Mismatch Found = ofValues(Own, Other);
   if (Found.Strict.isTrue())
     return Found;
   const CallBase &Site = *Own.At;
@@ -154,7 +158,7 @@ Gap Comparer::ofEvent(const Call &Own, const Call &Other) {
     return !Each->getType()->isPointerTy() ||
            mayAccessThrough(Site, Each.getOperandNo(), ModRefInfo::Ref);
   });
-  Gap InMemory = ofMemory(Own.Before, Other.Before);
+  Mismatch InMemory = ofMemory(Own.Before, Other.Before);
   Found.Loose |=
       InMemory.Loose && (Z.truth(SeesAll) || IsPassed || Own.Does.Throws);
   Found.Strict |=
@@ -166,8 +170,8 @@ Gap Comparer::ofEvent(const Call &Own, const Call &Other) {
   return Found;
 }
 
-Gap Comparer::ofEvents() {
-  Gap Found = Gap::all(No);
+Mismatch Comparer::ofEvents() {
+  Mismatch Found = Mismatch::all(No);
   std::vector<Term> IsDue(Tgt.Events.size(), No);
   for (const Call &Own : Src.Events) {
     Term IsMade = No;
@@ -180,23 +184,23 @@ Gap Comparer::ofEvents() {
       Found |=
           ofEvent(Own, Other) && (Own.Happens && Other.Happens && AreAtOnce);
     }
-    Found |= Gap::all(Own.Happens && !IsMade);
+    Found |= Mismatch::all(Own.Happens && !IsMade);
   }
   for (auto [Other, IsMatched] : zip_equal(Tgt.Events, IsDue))
-    Found |= Gap::all(Other.Happens && !IsMatched);
+    Found |= Mismatch::all(Other.Happens && !IsMatched);
   return Found;
 }
 
 /// On arguments that it was never given, a callee may do anything.
-Gap Comparer::ofQuestions() {
-  Gap Found = Gap::all(No);
-  for (const Call &Other : Tgt.Questions) {
+Mismatch Comparer::ofPureCalls() {
+  Mismatch Found = Mismatch::all(No);
+  for (const Call &Other : Tgt.PureCalls) {
     if (maySpeculate(*Other.At,
                      Original.getParent()->getFunction(Other.Callee)))
       continue;
-    Gap IsNew{Other.Happens, Other.Happens, No};
-    for (const Call &Own : Src.Questions) {
-      Gap Differs = ofValues(Own, Other);
+    Mismatch IsNew{Other.Happens, Other.Happens, No};
+    for (const Call &Own : Src.PureCalls) {
+      Mismatch Differs = ofValues(Own, Other);
       IsNew.Loose &= !Own.Happens || Differs.Loose;
       IsNew.Strict &= !Own.Happens || Differs.Strict;
     }
@@ -205,8 +209,8 @@ Gap Comparer::ofQuestions() {
   return Found;
 }
 
-Gap Comparer::ofEnd() {
-  Gap Found = ofMemory(Src.AtEnd, Tgt.AtEnd);
+Mismatch Comparer::ofEnd() {
+  Mismatch Found = ofMemory(Src.AtEnd, Tgt.AtEnd);
   Found.showOnly(Shared.isCallers(Probe.Object));
   Found = Found && !Shared.isLocal(Probe.Object);
   exec::Shapes Types(Original.getDataLayout());
@@ -220,13 +224,13 @@ Gap Comparer::ofEnd() {
 
 /// Most of what the later version may trip over is just what the earlier one
 /// may. Leaving that out spares the solver most of its work.
-Term Comparer::hasNewHazard() const {
+Term Comparer::hasNewUB() const {
   DenseSet<std::pair<unsigned, unsigned>> Known;
-  for (const auto &[Path, When] : Src.Hazards)
+  for (const auto &[Path, When] : Src.UBConditions)
     for (const Term &Each : When.disjuncts())
       Known.insert({Path.id(), Each.id()});
   Term Found = No;
-  for (const auto &[Path, When] : Tgt.Hazards) {
+  for (const auto &[Path, When] : Tgt.UBConditions) {
     Term IsNew = No;
     for (const Term &Each : When.disjuncts())
       if (Known.insert({Path.id(), Each.id()}).second)
@@ -236,40 +240,42 @@ Term Comparer::hasNewHazard() const {
   return Found;
 }
 
-Contrast Comparer::run() {
-  Gap Found = ofEnd();
+RefinementConditions Comparer::run() {
+  Mismatch Found = ofEnd();
   Found |= ofEvents();
-  Found |= ofQuestions();
+  Found |= ofPureCalls();
   if (Src.History.hasOverflowed() || Tgt.History.hasOverflowed())
     return {!No, No, No, No, {{!No, "so many accesses that may overlap", true}},
             {}};
-  Term Trips = hasNewHazard(), IsInexact = Src.IsInexact || Tgt.IsInexact;
-  std::vector<Limit> Limits = Src.Limits;
-  append_range(Limits, Tgt.Limits);
-  for (const Limit &Each :
-       findUnvouched(Shared, Original, Src.Touches, Tgt.Touches, Probe)) {
-    Limits.push_back(Each);
+  Term HasNewUB = hasNewUB(), IsInexact = Src.IsInexact || Tgt.IsInexact;
+  std::vector<Approximation> Approximations = Src.Approximations;
+  append_range(Approximations, Tgt.Approximations);
+  for (const Approximation &Each :
+       findNewAccesses(Shared, Original, Src.Accesses, Tgt.Accesses, Probe)) {
+    Approximations.push_back(Each);
     Found.Loose |= Each.When;
   }
-  for (Limit &Each : Limits)
-    Each.When = Src.Open.imitate(!Src.SurelyUndefined && Each.When);
+  for (Approximation &Each : Approximations)
+    Each.When = Src.Nondet.mirrorTarget(!Src.SurelyUndefined && Each.When);
   auto FailsBy = [&](const Term &Differs) {
-    return Src.Open.imitate(!Src.Undefined && !Src.IsCut &&
-                            (Trips || (!Tgt.IsCut && Differs)));
+    return Src.Nondet.mirrorTarget(!Src.Undefined && !Src.IsCut &&
+                                   (HasNewUB || (!Tgt.IsCut && Differs)));
   };
-  return {Src.Open.imitate(!Src.SurelyUndefined &&
-                           (IsInexact || Trips || Found.Loose)),
+  return {Src.Nondet.mirrorTarget(!Src.SurelyUndefined &&
+                                  (IsInexact || HasNewUB || Found.Loose)),
           FailsBy(Found.Strict),
           FailsBy(Found.Plain),
-          Src.Open.imitate(!IsInexact && Src.IsFaithful && Tgt.IsFaithful),
-          std::move(Limits),
+          Src.Nondet.mirrorTarget(!IsInexact && Src.MatchesInterpreter &&
+                                  Tgt.MatchesInterpreter),
+          std::move(Approximations),
           std::move(Shown)};
 }
 
 } // namespace
 
-Contrast contrast(SymbolicEnvironment &Shared, const Function &Original,
-                  Encoding &Src, Encoding &Tgt) {
+RefinementConditions encodeRefinement(SymbolicEnvironment &Shared,
+                                      const Function &Original, Encoding &Src,
+                                      Encoding &Tgt) {
   return Comparer(Shared, Original, Src, Tgt).run();
 }
 

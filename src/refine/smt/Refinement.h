@@ -7,7 +7,7 @@
 
 namespace irwhy::refine::smt {
 
-struct Contrast {
+struct RefinementConditions {
   /// A proof must rule this out. It errs toward true.
   Term MayFail;
   /// The interpreter would call the later one wrong. It errs toward false.
@@ -17,16 +17,17 @@ struct Contrast {
   /// Neither has met a limit, and the interpreter can follow both.
   Term IsExact;
   /// Those of both versions, and those of comparing them, where they count.
-  std::vector<Limit> Limits;
+  std::vector<Approximation> Approximations;
   /// What the later one hands out.
   std::vector<Term> Shown;
 };
 
 /// Stands for any one byte of memory.
-Symbol probeOf(SymbolicEnvironment &Shared);
+SymScalar probeOf(SymbolicEnvironment &Shared);
 
-Contrast contrast(SymbolicEnvironment &Shared, const Function &Original,
-                  Encoding &Src, Encoding &Tgt);
+RefinementConditions encodeRefinement(SymbolicEnvironment &Shared,
+                                      const Function &Original, Encoding &Src,
+                                      Encoding &Tgt);
 
 } // namespace irwhy::refine::smt
 

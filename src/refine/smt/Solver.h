@@ -14,8 +14,8 @@ public:
   Term valueOf(const Term &Any) const;
   APInt bitsOf(const Term &Bits) const;
   bool holds(const Term &Truth) const { return valueOf(Truth).isTrue(); }
-  /// Puts in the values of all but \p Kept, which the formula did not mention.
-  Term specialize(const Term &Any, ArrayRef<Term> Kept) const;
+  /// Puts in the values of all but \p Free, which the formula did not mention.
+  Term specialize(const Term &Any, ArrayRef<Term> Free) const;
 
 private:
   friend struct Native;

@@ -11,11 +11,11 @@ namespace irwhy::refine::smt {
 constexpr unsigned BitsOfCallers = ConstantLog2<object::FirstNoAlias>(),
                    BitsOfCallees = object::Width;
 
-Symbol Given::sampled(Choices &Open) const {
+SymScalar SymInput::sampled(Choices &Nondet) const {
   if (IsUndef.isFalse())
     return Value;
-  Symbol Any = Symbol::of(
-      (Open.undef("given " + Twine(Value.Bits.id()), Value.Bits.width()) &
+  SymScalar Any = SymScalar::of(
+      (Nondet.undef("given " + Twine(Value.Bits.id()), Value.Bits.width()) &
        ~Fixed) |
           (Value.Bits & Fixed),
       Value.Poison);
@@ -28,7 +28,7 @@ SymbolicEnvironment::SymbolicEnvironment(Context Z, const Pairing &Pair,
                                          bool AllowsUndef)
     : Z(Z), Pair(Pair),
       PointerWidth(Pair.Src.module().getDataLayout().getPointerSizeInBits()),
-      AllowsUndef(AllowsUndef), Facts(Z.truth(true)), IsTame(Facts) {
+      AllowsUndef(AllowsUndef), Axioms(Z.truth(true)), IsReplayable(Axioms) {
   Term Zero = Z.number(PointerWidth, 0), No = Z.truth(false);
   for (uint64_t Number : {object::Null, object::None})
     Extents[object(Number).id()] = {Zero, Zero, No, No, No};
@@ -100,44 +100,45 @@ Extent SymbolicEnvironment::extentOf(const Term &Object) {
     Found = Select(Parts->Condition, First, extentOf(Parts->IfFalse));
   } else {
     Found = unknownExtent(Object);
-    Facts &= isPlaceable(Found);
+    Axioms &= isPlaceable(Found);
     // Only a global may be constant, and the caller's objects are in windows.
     exec::Windows Shares(PointerWidth);
-    IsTame &= Found.IsAlive && Found.IsApart &&
-              Found.Size.less(Z.number(PointerWidth, Shares.size(1) / 8)) &&
-              Z.number(PointerWidth, Shares.base(1)).atMost(Found.Base) &&
-              Found.Base.less(Z.number(PointerWidth, Shares.top()));
+    IsReplayable &=
+        Found.IsAlive && Found.IsApart &&
+        Found.Size.less(Z.number(PointerWidth, Shares.size(1) / 8)) &&
+        Z.number(PointerWidth, Shares.base(1)).atMost(Found.Base) &&
+        Found.Base.less(Z.number(PointerWidth, Shares.top()));
     Found = Select(Object.isZero(), extentOf(object(object::Null)), Found);
   }
   return Extents[Object.id()] = Found;
 }
 
-Term SymbolicEnvironment::isInside(const Symbol &Pointer, const Term &Size) {
+Term SymbolicEnvironment::isInside(const SymScalar &Pointer, const Term &Size) {
   Extent Place = extentOf(Pointer.Object);
   return Size.atMost(Place.Size) &&
          (Pointer.Bits - Place.Base).atMost(Place.Size - Size);
 }
 
-Symbol SymbolicEnvironment::add(uint64_t Number, Extent Place,
-                                Align Alignment) {
+SymScalar SymbolicEnvironment::add(uint64_t Number, Extent Place,
+                                   Align Alignment) {
   Term Object = object(Number);
   unsigned Zeros = std::min(Log2(Alignment), PointerWidth - 1);
   Place.Base = Z.variable("base " + Twine(Number), PointerWidth - Zeros);
   if (Zeros != 0)
     Place.Base = Place.Base.concat(Z.number(Zeros, 0));
-  Facts &= isPlaceable(Place);
+  Axioms &= isPlaceable(Place);
   // The outside may have a pointer to it.
   if (Number < object::FirstPrivate) {
     Extent Seen = unknownExtent(Object);
     for (Term Extent::*Part : {&Extent::Base, &Extent::Size, &Extent::IsAlive,
                                &Extent::IsWritable, &Extent::IsApart})
-      Facts &= (Seen.*Part).eq(Place.*Part);
+      Axioms &= (Seen.*Part).eq(Place.*Part);
   }
   Extents[Object.id()] = Place;
   return {Place.Base, Z.truth(false), Object};
 }
 
-Symbol SymbolicEnvironment::global(const GlobalObject &Own) {
+SymScalar SymbolicEnvironment::global(const GlobalObject &Own) {
   std::string Name = operandName(Own);
   if (auto Known = Globals.find(Name); Known != Globals.end())
     return Known->second;
@@ -153,13 +154,13 @@ Symbol SymbolicEnvironment::global(const GlobalObject &Own) {
   if (!Variable || !Variable->hasDefinitiveInitializer()) {
     Term Unknown = Z.variable("size " + Twine(Number), PointerWidth - 1)
                        .resize(PointerWidth);
-    Facts &= Size.atMost(Unknown);
-    IsTame &=
+    Axioms &= Size.atMost(Unknown);
+    IsReplayable &=
         Unknown.eq(Least ? Size : Size.like(exec::SymbolPlan::UnknownSize));
     Size = Unknown;
   }
   bool IsWritable = Variable && !Variable->isConstant();
-  Symbol Pointer =
+  SymScalar Pointer =
       add(Number,
           {{},
            Size,
@@ -169,57 +170,58 @@ Symbol SymbolicEnvironment::global(const GlobalObject &Own) {
                    !Own.hasGlobalUnnamedAddr())},
           Own.getPointerAlignment(Layout));
   if (uint64_t Address = Pair.addressOf(Own))
-    IsTame &= Pointer.Bits.eq(Z.number(PointerWidth, Address));
+    IsReplayable &= Pointer.Bits.eq(Z.number(PointerWidth, Address));
   if (IsGiven)
     GivenGlobals.emplace_back(Own.getName(), Pointer);
   return Globals[Name] = Pointer;
 }
 
-Symbol SymbolicEnvironment::local(const Local &Wanted,
-                                  DenseSet<unsigned> &Used) {
-  for (const auto &[Made, Pointer] : Locals)
-    if (Made.Size == Wanted.Size && Made.Alignment >= Wanted.Alignment &&
-        Made.IsPrivate == Wanted.IsPrivate &&
-        Made.HasLifetime == Wanted.HasLifetime &&
+SymScalar SymbolicEnvironment::local(const Local &Shape,
+                                     DenseSet<unsigned> &Used) {
+  for (const auto &[Created, Pointer] : Locals)
+    if (Created.Size == Shape.Size && Created.Alignment >= Shape.Alignment &&
+        Created.IsPrivate == Shape.IsPrivate &&
+        Created.HasLifetime == Shape.HasLifetime &&
         Used.insert(Pointer.Object.id()).second)
       return Pointer;
-  Symbol Pointer =
-      add((Wanted.IsPrivate ? object::FirstPrivate : object::FirstLocal) +
+  SymScalar Pointer =
+      add((Shape.IsPrivate ? object::FirstPrivate : object::FirstLocal) +
               Locals.size(),
           {{},
-           Z.number(PointerWidth, Wanted.Size),
+           Z.number(PointerWidth, Shape.Size),
            Z.truth(true),
            Z.truth(true),
-           Z.truth(Wanted.Size != 0 && !Wanted.HasLifetime)},
-          Wanted.Alignment);
+           Z.truth(Shape.Size != 0 && !Shape.HasLifetime)},
+          Shape.Alignment);
   Used.insert(Pointer.Object.id());
-  return Locals.emplace_back(Wanted, Pointer).second;
+  return Locals.emplace_back(Shape, Pointer).second;
 }
 
-Given SymbolicEnvironment::provide(const Twine &Name, ArrayRef<Term> Key,
-                                   unsigned Width, unsigned ObjectBits) {
-  Given Made{
-      Symbol::of(Z.apply(Name, Key, Width),
-                 Pinned ? Z.truth(false)
-                        : Z.apply(Name + " poison", Key, Context::Truth)),
+SymInput SymbolicEnvironment::provide(const Twine &Name, ArrayRef<Term> Key,
+                                      unsigned Width, unsigned ObjectBits) {
+  SymInput Created{
+      SymScalar::of(Z.apply(Name, Key, Width),
+                    Concrete ? Z.truth(false)
+                             : Z.apply(Name + " poison", Key, Context::Truth)),
       AllowsUndef ? Z.apply(Name + " undef", Key, Context::Truth)
                   : Z.truth(false),
       AllowsUndef ? Z.apply(Name + " fixed", Key, Width) : Z.number(Width, 0)};
   if (ObjectBits == 0)
-    return Made;
+    return Created;
   Term Object =
       Z.apply(Name + " object", Key, ObjectBits).resize(object::Width);
   if (ObjectBits == BitsOfCallees)
     Object = Object.less(object(object::FirstPrivate))
                  .select(Object, object(object::Null));
-  Made.Value.Object = Object;
-  return Made;
+  Created.Value.Object = Object;
+  return Created;
 }
 
-void SymbolicEnvironment::tamePointer(const Symbol &Pointer, const Term &When) {
+void SymbolicEnvironment::preferValidPointer(const SymScalar &Pointer,
+                                             const Term &When) {
   Term IsUsual = !Pointer.Object.isZero() && isCallers(Pointer.Object) &&
                  isInside(Pointer, Pointer.Bits.like(0));
-  IsTame &= When.implies(Pointer.Bits.isZero() || IsUsual);
+  IsReplayable &= When.implies(Pointer.Bits.isZero() || IsUsual);
 }
 
 static unsigned widthOf(Type *Ty, unsigned PointerWidth) {
@@ -227,65 +229,66 @@ static unsigned widthOf(Type *Ty, unsigned PointerWidth) {
 }
 
 /// A pointer that the outside provides is null if its address is.
-static void knowNull(Symbol &Pointer) {
+static void knowNull(SymScalar &Pointer) {
   Pointer.Object = Pointer.Bits.isZero().select(
       Pointer.Object.like(object::Null), Pointer.Object);
 }
 
-Given SymbolicEnvironment::argument(const Argument &Parameter, unsigned Lane,
-                                    Type *Ty) {
+SymInput SymbolicEnvironment::argument(const Argument &Parameter, unsigned Lane,
+                                       Type *Ty) {
   if (Key Name = key::argument(Parameter.getArgNo(), Lane);
-      Pinned && Pinned->Arguments.contains(Name))
-    return {Pinned->Arguments.at(Name), Z.truth(false), {}};
-  Given Made =
+      Concrete && Concrete->Arguments.contains(Name))
+    return {Concrete->Arguments.at(Name), Z.truth(false), {}};
+  SymInput Created =
       provide("argument " + Twine(Parameter.getArgNo()) + " " + Twine(Lane), {},
               widthOf(Ty, PointerWidth), Ty->isPointerTy() ? BitsOfCallers : 0);
   if (Parameter.hasAttribute(Attribute::NoUndef))
-    Made.IsUndef = Made.Value.Poison = Z.truth(false);
+    Created.IsUndef = Created.Value.Poison = Z.truth(false);
   else
     HasSparedUndef = true;
-  IsTame &= Made.Fixed.isZero();
+  IsReplayable &= Created.Fixed.isZero();
   if (Parameter.hasNoAliasAttr()) {
-    Made.Value.Object =
+    Created.Value.Object =
         Z.variable("noalias " + Twine(Parameter.getArgNo()), object::Width);
-    Facts &= Made.Value.Object.eq(
+    Axioms &= Created.Value.Object.eq(
         object(object::FirstNoAlias + Parameter.getArgNo()));
   }
   if (Ty->isPointerTy()) {
-    knowNull(Made.Value);
-    tamePointer(Made.Value, Z.truth(true));
+    knowNull(Created.Value);
+    preferValidPointer(Created.Value, Z.truth(true));
   }
-  return Made;
+  return Created;
 }
 
-Given SymbolicEnvironment::result(const Twine &Callee, ArrayRef<Term> Question,
-                                  unsigned Lane, Type *Ty) {
-  Given Made =
-      provide("result " + Callee + " " + Twine(Lane), Question,
+SymInput SymbolicEnvironment::result(const Twine &Callee,
+                                     ArrayRef<Term> DependsOn, unsigned Lane,
+                                     Type *Ty) {
+  SymInput Created =
+      provide("result " + Callee + " " + Twine(Lane), DependsOn,
               widthOf(Ty, PointerWidth), Ty->isPointerTy() ? BitsOfCallees : 0);
   HasSparedUndef = true;
-  IsTame &= !Made.IsUndef;
+  IsReplayable &= !Created.IsUndef;
   if (!Pair.allowsPoisonInMemory())
-    IsTame &= !Made.Value.Poison;
+    IsReplayable &= !Created.Value.Poison;
   if (Ty->isPointerTy()) {
-    knowNull(Made.Value);
-    tamePointer(Made.Value, Z.truth(true));
+    knowNull(Created.Value);
+    preferValidPointer(Created.Value, Z.truth(true));
   }
-  return Made;
+  return Created;
 }
 
 /// No two live objects share an address, so the object need not be asked.
-Given SymbolicEnvironment::byte(const Term &Address, const Term &Call) {
+SymInput SymbolicEnvironment::byte(const Term &Address, const Term &Call) {
   if (std::optional<APInt> Number = Address.constant();
-      Pinned && Number && Pinned->Bytes.contains(Number->getZExtValue()))
-    return {Pinned->Bytes.at(Number->getZExtValue()), Z.truth(false), {}};
+      Concrete && Number && Concrete->Bytes.contains(Number->getZExtValue()))
+    return {Concrete->Bytes.at(Number->getZExtValue()), Z.truth(false), {}};
   HasSparedUndef = true;
   return !Call.isNull() ? provide("written", {Call, Address}, 8, BitsOfCallees)
                         : provide("byte", Address, 8, BitsOfCallers);
 }
 
-Given SymbolicEnvironment::bytes(const Term &Address, unsigned Count) {
-  Given All = byte(Address);
+SymInput SymbolicEnvironment::bytes(const Term &Address, unsigned Count) {
+  SymInput All = byte(Address);
   Term &Bits = All.Value.Bits;
   for (unsigned Offset : seq(1U, Count)) {
     Term Next = byte(Address + Offset).Value.Bits;
@@ -307,7 +310,7 @@ Term SymbolicEnvironment::writes(const Term &Call, const Term &Address) {
 
 Term SymbolicEnvironment::frees(const Term &Call, const Term &Object) {
   Term Frees = Z.apply("frees", {Call, Object}, Context::Truth);
-  IsTame &= !Frees;
+  IsReplayable &= !Frees;
   return Frees;
 }
 

@@ -25,14 +25,14 @@ struct Extent {
 };
 
 /// A scalar that the outside provides.
-struct Given {
-  Symbol Value;
+struct SymInput {
+  SymScalar Value;
   Term IsUndef;
   /// If it is, the bits that stay as they are.
   Term Fixed;
 
   /// As one version sees it.
-  Symbol sampled(Choices &Open) const;
+  SymScalar sampled(Choices &Nondet) const;
 };
 
 /// What an unknown function does, besides giving a result.
@@ -55,18 +55,18 @@ public:
   const bool AllowsUndef;
 
   /// What is true of every world.
-  Term Facts;
-  Term IsTame;
+  Term Axioms;
+  Term IsReplayable;
   /// Some input could have been undef, had that been allowed.
   bool HasSparedUndef = false;
 
   /// Pointers that are as in a world that was tested. With any layout, callees
   /// write and free nothing, and most addresses are numbers.
   struct Layout {
-    llvm::DenseMap<Key, Symbol> Arguments;
-    std::map<uint64_t, Symbol> Bytes;
+    llvm::DenseMap<Key, SymScalar> Arguments;
+    std::map<uint64_t, SymScalar> Bytes;
   };
-  std::optional<Layout> Pinned;
+  std::optional<Layout> Concrete;
 
   Term object(uint64_t Number) const { return Z.number(object::Width, Number); }
   Term isLocal(const Term &Object) const;
@@ -79,12 +79,12 @@ public:
     return originsOf(Object).Known;
   }
   Extent extentOf(const Term &Object);
-  Term isInside(const Symbol &Pointer, const Term &Size);
+  Term isInside(const SymScalar &Pointer, const Term &Size);
 
   /// The object for the globals of this name in both versions.
-  Symbol global(const llvm::GlobalObject &Own);
+  SymScalar global(const llvm::GlobalObject &Own);
   /// The given globals so far, by name.
-  ArrayRef<std::pair<StringRef, Symbol>> givenGlobals() const {
+  ArrayRef<std::pair<StringRef, SymScalar>> givenGlobals() const {
     return GivenGlobals;
   }
   struct Local {
@@ -94,23 +94,23 @@ public:
   };
   /// The earlier version is taken to put a local where the later one puts its
   /// like. \p Used has the objects that this version has taken.
-  Symbol local(const Local &Wanted, llvm::DenseSet<unsigned> &Used);
+  SymScalar local(const Local &Shape, llvm::DenseSet<unsigned> &Used);
 
   /// \p Parameter is the earlier version's.
-  Given argument(const llvm::Argument &Parameter, unsigned Lane, Type *Ty);
-  /// \p Question is the number of a call with effects, or else all that the
+  SymInput argument(const llvm::Argument &Parameter, unsigned Lane, Type *Ty);
+  /// \p DependsOn is the number of a call with effects, or else all that the
   /// result depends on.
-  Given result(const Twine &Callee, ArrayRef<Term> Question, unsigned Lane,
-               Type *Ty);
+  SymInput result(const Twine &Callee, ArrayRef<Term> DependsOn, unsigned Lane,
+                  Type *Ty);
   /// At first, or if there is a \p Call, as that leaves it.
-  Given byte(const Term &Address, const Term &Call = {});
+  SymInput byte(const Term &Address, const Term &Call = {});
   /// Several at first, as one integer with the marks of the first.
-  Given bytes(const Term &Address, unsigned Count);
+  SymInput bytes(const Term &Address, unsigned Count);
   CallBehaviour behaviourOf(const Term &Call);
   Term writes(const Term &Call, const Term &Address);
   Term frees(const Term &Call, const Term &Object);
   /// Prefers worlds in which \p Pointer is null or in bounds.
-  void tamePointer(const Symbol &Pointer, const Term &When);
+  void preferValidPointer(const SymScalar &Pointer, const Term &When);
 
 private:
   struct Origins {
@@ -120,16 +120,16 @@ private:
 
   Origins originsOf(const Term &Object);
   Extent unknownExtent(const Term &Object) const;
-  Symbol add(uint64_t Number, Extent Place, llvm::Align Alignment);
+  SymScalar add(uint64_t Number, Extent Place, llvm::Align Alignment);
   /// Its object is below two to the power of \p ObjectBits, or with 0, is none.
-  Given provide(const Twine &Name, ArrayRef<Term> Key, unsigned Width,
-                unsigned ObjectBits);
+  SymInput provide(const Twine &Name, ArrayRef<Term> Key, unsigned Width,
+                   unsigned ObjectBits);
 
   llvm::DenseMap<unsigned, Origins> KnownOrigins;
   llvm::DenseMap<unsigned, Extent> Extents;
-  llvm::StringMap<Symbol> Globals;
-  std::vector<std::pair<StringRef, Symbol>> GivenGlobals;
-  std::vector<std::pair<Local, Symbol>> Locals;
+  llvm::StringMap<SymScalar> Globals;
+  std::vector<std::pair<StringRef, SymScalar>> GivenGlobals;
+  std::vector<std::pair<Local, SymScalar>> Locals;
 };
 
 } // namespace irwhy::refine::smt

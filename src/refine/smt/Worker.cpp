@@ -15,9 +15,9 @@ static void send(raw_ostream &Output, json::Object Message) {
   Output.flush();
 }
 
-void Reporter::propose(const Proposal &Made) {
-  send(Output,
-       json::Object{{"input", encode(Made.Given)}, {"sure", Made.IsSure}});
+void Reporter::propose(const Proposal &Proposed) {
+  send(Output, json::Object{{"input", encode(Proposed.Given)},
+                            {"sure", Proposed.IsSure}});
 }
 
 void Reporter::remark(const Twine &Text) {
@@ -37,8 +37,8 @@ SolverResult inWorker(SolverBudget Allowed,
       runInChild({MemoryBytes, LeastSeconds + (double(Allowed.Resources) /
                                                ResourcesPerSecond)},
                  [&](raw_ostream &Output) {
-                   Reporter Teller(Output);
-                   Job(Z, Teller);
+                   Reporter Parent(Output);
+                   Job(Z, Parent);
                  });
   if (!Child)
     return {.Remark = "the solver was not run: " + toString(Child.takeError())};

@@ -13,7 +13,7 @@ class Reporter {
 public:
   explicit Reporter(raw_ostream &Output) : Output(Output) {}
 
-  void propose(const Proposal &Made);
+  void propose(const Proposal &Proposed);
   void remark(const Twine &Text);
   void proved();
 

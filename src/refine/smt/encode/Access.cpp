@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-static Term isFromInteger(Encoder &E, const Symbol &Pointer) {
+static Term isFromInteger(Encoder &E, const SymScalar &Pointer) {
   return E.Shared.isSame(Pointer.Object, E.Shared.object(object::None));
 }
 
@@ -19,18 +19,18 @@ static bool isPrivate(const Term &Object) {
 
 /// As in the interpreter, the caller's memory has one type throughout. A local
 /// may be given another, but whether it rightly is, is not looked into.
-static void checkTag(Encoder &E, const Touch &Made) {
+static void checkTag(Encoder &E, const MemoryAccess &Access) {
   constexpr size_t MaxCompared = 32;
-  if (!Made.Tag)
+  if (!Access.Tag)
     return;
   Term Clashes = E.Z.truth(false),
-       IsLocal = E.Shared.isLocal(Made.Start.Object);
-  for (const Touch &Other :
-       ArrayRef(E.Out.Touches).take_back(E.isTgt() ? SIZE_MAX : MaxCompared))
-    if (Other.Tag && (Other.Writes || Made.Writes) &&
-        !exec::tagsMayAlias(*Other.Tag, *Made.Tag))
-      Clashes |= Other.covers(E.Shared, Made.Start) ||
-                 (Other.Happens && Made.covers(E.Shared, Other.Start));
+       IsLocal = E.Shared.isLocal(Access.Start.Object);
+  for (const MemoryAccess &Other :
+       ArrayRef(E.Out.Accesses).take_back(E.isTgt() ? SIZE_MAX : MaxCompared))
+    if (Other.Tag && (Other.Writes || Access.Writes) &&
+        !exec::tagsMayAlias(*Other.Tag, *Access.Tag))
+      Clashes |= Other.covers(E.Shared, Access.Start) ||
+                 (Other.Happens && Access.covers(E.Shared, Other.Start));
   if (!E.UsedLocals.empty())
     E.mayBreak(IsLocal && Clashes, "a local that is accessed as two types");
   if (!E.isTgt())
@@ -39,33 +39,33 @@ static void checkTag(Encoder &E, const Touch &Made) {
 
 /// Checks an access, and returns its address, well defined. A local that is
 /// outside its lifetime is left to the caller.
-static Symbol reach(Encoder &E, const Symbol &Given, const Term &Size,
-                    bool Writes, const Instruction *By = nullptr) {
+static SymScalar reach(Encoder &E, const SymScalar &Given, const Term &Size,
+                       bool Writes, const Instruction *By = nullptr) {
   Term Path = E.Now.Path, IsEmpty = Size.isZero();
   E.Now.Path &= !IsEmpty;
-  Symbol Start = E.settle(Given);
+  SymScalar Start = E.requireWellDefined(Given);
   Term IsAllowed = E.Shared.isInside(Start, Size) &&
-                   !E.Out.History.is(Life::Gone, E.Now.Moment, Start.Object);
+                   !E.Out.History.is(Life::Gone, E.Now.Mem, Start.Object);
   if (Writes)
     IsAllowed &= E.Shared.extentOf(Start.Object).IsWritable &&
-                 !E.Out.History.is(Life::Dormant, E.Now.Moment, Start.Object);
+                 !E.Out.History.is(Life::Dormant, E.Now.Mem, Start.Object);
   if (unsigned Zeros = By ? Log2(getLoadStoreAlignment(By)) : 0)
     IsAllowed &= Start.Bits.resize(Zeros).isZero();
   Term IsLost = isFromInteger(E, Start);
   E.cut(IsLost, "an access through a pointer that is made from an integer");
   E.undefined(!IsAllowed);
-  Touch Made{E.Now.Path, Start, Size, Writes,
-             By ? By->getMetadata(LLVMContext::MD_tbaa) : nullptr};
+  MemoryAccess Access{E.Now.Path, Start, Size, Writes,
+                      By ? By->getMetadata(LLVMContext::MD_tbaa) : nullptr};
   if (isa_and_present<LoadInst>(By) && !By->getType()->isAggregateType())
-    Made.LoadsPointer = By->getType()->isPtrOrPtrVectorTy();
-  checkTag(E, Made);
-  E.Out.Touches.push_back(Made);
+    Access.LoadsPointer = By->getType()->isPtrOrPtrVectorTy();
+  checkTag(E, Access);
+  E.Out.Accesses.push_back(Access);
   E.Out.ChangesShared |= Writes && !isPrivate(Start.Object);
   E.Now.Path = Path && (IsEmpty || !IsLost);
   return Start;
 }
 
-static Span spanOf(const Encoder &E, const Symbol &Start, Align Alignment,
+static Span spanOf(const Encoder &E, const SymScalar &Start, Align Alignment,
                    const exec::Shape::Piece &Part) {
   unsigned Size = E.Layout.getTypeStoreSize(Part.Ty);
   return {Start.offsetBy(int64_t(Part.Offset)), Size,
@@ -78,17 +78,18 @@ static void checkWholeBytes(Encoder &E, Type *Ty) {
     E.approximate("values in memory that do not fill whole bytes");
 }
 
-Memory::Moment writeValue(Encoder &E, Memory::Moment Before, const Symbol &To,
-                          Align Alignment, Type *Ty, const Symbols &Value) {
+Memory::StateRef writeValue(Encoder &E, Memory::StateRef Before,
+                            const SymScalar &To, Align Alignment, Type *Ty,
+                            const SymValue &Value) {
   ArrayRef Rest = Value;
   for (const exec::Shape::Piece &Part : E.Types.of(Ty).Pieces) {
     checkWholeBytes(E, Part.Ty);
     size_t Count = E.Types.of(Part.Ty).Leaves.size();
     Span Place = spanOf(E, To, Alignment, Part);
-    Symbol Stored = Count == 1
-                        ? Rest.front()
-                        : regroupBits(E, Rest.take_front(Count),
-                                      E.Layout.getTypeSizeInBits(Part.Ty))[0];
+    SymScalar Stored =
+        Count == 1 ? Rest.front()
+                   : regroupBits(E, Rest.take_front(Count),
+                                 E.Layout.getTypeSizeInBits(Part.Ty))[0];
     if (Count != 1)
       E.approximate("vectors in memory whose lanes do not fill whole bytes");
     Stored.Bits = Stored.Bits.resize(8 * Place.Size);
@@ -98,28 +99,29 @@ Memory::Moment writeValue(Encoder &E, Memory::Moment Before, const Symbol &To,
   return Before;
 }
 
-static Symbol readPointer(Encoder &E, const Chunk &Found) {
-  Symbol Pointer = Found.Value;
+static SymScalar readPointer(Encoder &E, const Chunk &Found) {
+  SymScalar Pointer = Found.Value;
   E.approximate(Found.IsTorn && !Pointer.Poison &&
-                    !E.Out.Open.varies(Pointer.Bits),
+                    !E.Out.Nondet.varies(Pointer.Bits),
                 "a pointer that is put together from parts");
   if (std::optional<APInt> Known = Pointer.Object.constant();
       !Known || *Known == object::None)
-    Pointer.Object = (Pointer.Bits.isZero() || E.Out.Open.varies(Pointer.Bits))
-                         .select(E.Shared.object(object::Null), Pointer.Object);
+    Pointer.Object =
+        (Pointer.Bits.isZero() || E.Out.Nondet.varies(Pointer.Bits))
+            .select(E.Shared.object(object::Null), Pointer.Object);
   E.approximate(!Pointer.Poison && isFromInteger(E, Pointer), Punning);
-  E.Shared.tamePointer(Pointer, E.Now.Path && Found.IsGiven);
+  E.Shared.preferValidPointer(Pointer, E.Now.Path && Found.IsGiven);
   return Pointer;
 }
 
-static Symbols load(Encoder &E, const LoadInst &Load, const Symbol &From) {
-  Term IsDormant = E.Out.History.is(Life::Dormant, E.Now.Moment, From.Object);
-  E.unfaithful(IsDormant);
-  Symbols Result;
+static SymValue load(Encoder &E, const LoadInst &Load, const SymScalar &From) {
+  Term IsDormant = E.Out.History.is(Life::Dormant, E.Now.Mem, From.Object);
+  E.mayDifferFromInterpreter(IsDormant);
+  SymValue Result;
   for (const exec::Shape::Piece &Part : E.Types.of(Load.getType()).Pieces) {
     checkWholeBytes(E, Part.Ty);
-    Chunk Found = E.Out.History.read(E.Now.Moment,
-                                     spanOf(E, From, Load.getAlign(), Part));
+    Chunk Found =
+        E.Out.History.read(E.Now.Mem, spanOf(E, From, Load.getAlign(), Part));
     Found.Value.Poison |= IsDormant;
     if (Part.Ty->isPointerTy()) {
       Result.push_back(readPointer(E, Found));
@@ -136,8 +138,8 @@ static Symbols load(Encoder &E, const LoadInst &Load, const Symbol &From) {
   return Result;
 }
 
-static void store(Encoder &E, const StoreInst &Store, const Symbol &To,
-                  Symbols Value) {
+static void store(Encoder &E, const StoreInst &Store, const SymScalar &To,
+                  SymValue Value) {
   Type *Ty = Store.getValueOperand()->getType();
   uint64_t Filled = 0;
   for (const exec::Shape::Piece &Part : E.Types.of(Ty).Pieces)
@@ -146,12 +148,12 @@ static void store(Encoder &E, const StoreInst &Store, const Symbol &To,
     E.approximate("the padding of a stored aggregate");
   // Memory is compared byte by byte, which would lose what ties those together.
   if (!E.isTgt() && !E.Shared.AllowsUndef && !isPrivate(To.Object))
-    for (const Symbol &Lane : Value)
+    for (const SymScalar &Lane : Value)
       if (Lane.Bits.width() > 8 && !Lane.Bits.isUnknown())
-        E.approximate(E.Out.Open.varies(Lane.Bits),
+        E.approximate(E.Out.Nondet.varies(Lane.Bits),
                       "storing a value that is computed from undef");
-  E.Out.Open.separateFromStored(Value);
-  E.Now.Moment = writeValue(E, E.Now.Moment, To, Store.getAlign(), Ty, Value);
+  E.Out.Nondet.separateFromStored(Value);
+  E.Now.Mem = writeValue(E, E.Now.Mem, To, Store.getAlign(), Ty, Value);
 }
 
 /// Whether no pointer to \p Alloca is stored, passed on or made an integer.
@@ -169,18 +171,18 @@ static bool staysPrivate(const AllocaInst &Alloca) {
   return true;
 }
 
-Symbol allocate(Encoder &E, const SymbolicEnvironment::Local &Wanted,
-                Life State) {
-  Symbol Start = E.Shared.local(Wanted, E.UsedLocals);
-  E.Now.Moment = E.Out.History.setLife(E.Now.Moment, Start.Object, State);
-  if (!Wanted.IsPrivate) {
+SymScalar allocate(Encoder &E, const SymbolicEnvironment::Local &Slot,
+                   Life State) {
+  SymScalar Start = E.Shared.local(Slot, E.UsedLocals);
+  E.Now.Mem = E.Out.History.setLife(E.Now.Mem, Start.Object, State);
+  if (!Slot.IsPrivate) {
     E.Top->Locals.push_back(Start.Object);
     E.Out.ChangesShared = true;
   }
   return Start;
 }
 
-static Symbols allocateOnStack(Encoder &E, const AllocaInst &Alloca) {
+static SymValue allocateOnStack(Encoder &E, const AllocaInst &Alloca) {
   std::optional<TypeSize> Size = Alloca.getAllocationSize(E.Layout);
   if (!Size || Size->isScalable() ||
       !isUIntN(E.Shared.PointerWidth - 2, *Size) || Alloca.isSwiftError() ||
@@ -193,7 +195,7 @@ static Symbols allocateOnStack(Encoder &E, const AllocaInst &Alloca) {
                    StartsDead ? Life::Dormant : Life::Alive)};
 }
 
-Symbols accessMemory(Encoder &E, const Instruction &I, Operands In) {
+SymValue accessMemory(Encoder &E, const Instruction &I, Operands In) {
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
     return allocateOnStack(E, *Alloca);
   if (!isa<LoadInst, StoreInst>(I))
@@ -205,69 +207,70 @@ Symbols accessMemory(Encoder &E, const Instruction &I, Operands In) {
                          E.Layout.getTypeStoreSize(getLoadStoreType(&I)));
   if (Size.isZero().isTrue())
     E.approximate("an access to no bytes");
-  Symbol Start = reach(E, In.back().front(), Size, Store, &I);
+  SymScalar Start = reach(E, In.back().front(), Size, Store, &I);
   if (!Store)
     return load(E, cast<LoadInst>(I), Start);
   store(E, *Store, Start, In[0]);
   return {};
 }
 
-void copyMemory(Encoder &E, Symbol To, Symbol From, const Term &Length,
+void copyMemory(Encoder &E, SymScalar To, SymScalar From, const Term &Length,
                 bool MayOverlap) {
   From = reach(E, From, Length, /*Writes=*/false);
   To = reach(E, To, Length, /*Writes=*/true);
-  E.approximate(E.Out.History.is(Life::Dormant, E.Now.Moment, From.Object),
+  E.approximate(E.Out.History.is(Life::Dormant, E.Now.Mem, From.Object),
                 "a copy from a local that is outside its lifetime");
   if (!MayOverlap)
     E.undefined(E.Shared.isSame(To.Object, From.Object) &&
                 To.Bits.ne(From.Bits) &&
                 ((To.Bits - From.Bits).less(Length) ||
                  (From.Bits - To.Bits).less(Length)));
-  E.Now.Moment = E.Out.History.copy(E.Now.Moment, To, From, Length);
+  E.Now.Mem = E.Out.History.copy(E.Now.Mem, To, From, Length);
 }
 
-static Term lengthOf(Encoder &E, const CallBase &Site, const Symbol &Given) {
+static Term lengthOf(Encoder &E, const CallBase &Site, const SymScalar &Given) {
   // What the interpreter draws of the caller's memory in one access.
-  constexpr int64_t TameLength = 256;
+  constexpr int64_t MaxReplayableLength = 256;
   if (Site.isVolatile())
     E.approximate("volatile and atomic accesses");
-  Term Whole = E.settle(Given).Bits,
+  Term Whole = E.requireWellDefined(Given).Bits,
        Length = Whole.resize(E.Shared.PointerWidth);
   E.undefined(Length.resize(Whole.width()).ne(Whole));
-  Term IsLong = Length.like(TameLength).less(Length);
-  E.unfaithful(IsLong);
+  Term IsLong = Length.like(MaxReplayableLength).less(Length);
+  E.mayDifferFromInterpreter(IsLong);
   if (!Length.constant())
-    E.Shared.IsTame &= !(E.Now.Path && IsLong);
+    E.Shared.IsReplayable &= !(E.Now.Path && IsLong);
   return Length;
 }
 
-std::optional<Symbols> memoryIntrinsic(Encoder &E, const CallBase &Site,
-                                       Intrinsic::ID Which, Operands In) {
+std::optional<SymValue> memoryIntrinsic(Encoder &E, const CallBase &Site,
+                                        Intrinsic::ID Which, Operands In) {
   if (isa<MemTransferInst>(Site)) {
     copyMemory(E, In[0][0], In[1][0], lengthOf(E, Site, In[2][0]),
                Which == Intrinsic::memmove);
   } else if (isa<MemSetInst>(Site)) {
     Term Length = lengthOf(E, Site, In[2][0]);
-    Symbol To = reach(E, In[0][0], Length, /*Writes=*/true);
-    Symbols Byte = In[1];
-    E.approximate(E.Out.Open.varies(Byte.front().Bits), "a memset with undef");
-    E.Out.Open.separateFromStored(Byte);
-    E.Now.Moment = E.Out.History.fill(E.Now.Moment, To, Length, Byte.front());
+    SymScalar To = reach(E, In[0][0], Length, /*Writes=*/true);
+    SymValue Byte = In[1];
+    E.approximate(E.Out.Nondet.varies(Byte.front().Bits),
+                  "a memset with undef");
+    E.Out.Nondet.separateFromStored(Byte);
+    E.Now.Mem = E.Out.History.fill(E.Now.Mem, To, Length, Byte.front());
   } else if (isa<LifetimeIntrinsic>(Site)) {
     if (isa<AllocaInst>(Site.getArgOperand(0)))
-      E.Now.Moment = E.Out.History.setLife(
-          E.Now.Moment, In[0][0].Object,
+      E.Now.Mem = E.Out.History.setLife(
+          E.Now.Mem, In[0][0].Object,
           Which == Intrinsic::lifetime_start ? Life::Alive : Life::Dormant);
   } else if (Which == Intrinsic::ptrmask) {
-    E.unfaithful(E.Z.truth(true));
+    E.mayDifferFromInterpreter(E.Z.truth(true));
     return mapLanes(In, [](LaneOperands Lane) {
-      return Symbol{Lane[0].Bits & Lane[1].Bits,
-                    Lane[0].Poison || Lane[1].Poison, Lane[0].Object};
+      return SymScalar{Lane[0].Bits & Lane[1].Bits,
+                       Lane[0].Poison || Lane[1].Poison, Lane[0].Object};
     });
   } else {
     return std::nullopt;
   }
-  return Symbols();
+  return SymValue();
 }
 
 } // namespace irwhy::refine::smt

@@ -23,46 +23,46 @@ static Term isWithin(const Term &Bits, const ConstantRange &Range) {
                    .less(Z.number(Range.getUpper() - Range.getLower()));
 }
 
-static Term breaks(const exec::ValueAttributes &Kept, const Term &Bits,
+static Term breaks(const exec::ValueAttributes &Attrs, const Term &Bits,
                    Type *Ty) {
   Context Z = Bits.context();
-  Term Broken = Z.truth(!Kept.Ranges.empty());
-  for (const ConstantRange &Range : Kept.Ranges)
+  Term Broken = Z.truth(!Attrs.Ranges.empty());
+  for (const ConstantRange &Range : Attrs.Ranges)
     Broken &= !isWithin(Bits, Range);
-  if (Kept.NonNull)
+  if (Attrs.NonNull)
     Broken |= Bits.isZero();
-  if (Kept.Alignment > 1)
-    Broken |= !Bits.resize(Log2_64(Kept.Alignment)).isZero();
-  if (Kept.NoFPClass)
-    Broken |= isOfClass(Bits, Ty, Kept.NoFPClass);
+  if (Attrs.Alignment > 1)
+    Broken |= !Bits.resize(Log2_64(Attrs.Alignment)).isZero();
+  if (Attrs.NoFPClass)
+    Broken |= isOfClass(Bits, Ty, Attrs.NoFPClass);
   return Broken;
 }
 
-void enforce(Encoder &E, const exec::ValueAttributes &Kept, Symbols &Value,
+void enforce(Encoder &E, const exec::ValueAttributes &Attrs, SymValue &Value,
              Type *Ty) {
   for (auto [Lane, Leaf] : zip(Value, E.Types.of(Ty).Leaves)) {
-    Term Broken = breaks(Kept, Lane.Bits, Leaf.Ty);
-    if (Kept.IsStrict)
+    Term Broken = breaks(Attrs, Lane.Bits, Leaf.Ty);
+    if (Attrs.IsStrict)
       E.undefined(Broken && !Lane.Poison);
     Lane.Poison |= Broken;
-    if (Kept.NoUndef)
-      Lane = E.settle(Lane);
-    if (Kept.IsWritable && Leaf.Ty->isPointerTy())
-      E.Shared.IsTame &=
+    if (Attrs.NoUndef)
+      Lane = E.requireWellDefined(Lane);
+    if (Attrs.IsWritable && Leaf.Ty->isPointerTy())
+      E.Shared.IsReplayable &=
           Lane.Object.isZero() || E.Shared.extentOf(Lane.Object).IsWritable;
-    if (Kept.Dereferenceable == 0)
+    if (Attrs.Dereferenceable == 0)
       continue;
     Term Applies =
-        !Lane.Poison && !(E.Z.truth(Kept.OrNull) && Lane.Bits.isZero());
-    if (!isUIntN(Leaf.Width, Kept.Dereferenceable))
+        !Lane.Poison && !(E.Z.truth(Attrs.OrNull) && Lane.Bits.isZero());
+    if (!isUIntN(Leaf.Width, Attrs.Dereferenceable))
       E.approximate("so large a `dereferenceable`");
     E.approximate(
         Applies && E.Shared.isSame(Lane.Object, E.Shared.object(object::None)),
         "the bounds of a pointer that is made from an integer");
     E.undefined(Applies &&
                 (!E.Shared.isInside(
-                     Lane, E.Z.number(Leaf.Width, Kept.Dereferenceable)) ||
-                 E.Out.History.is(Life::Gone, E.Now.Moment, Lane.Object)));
+                     Lane, E.Z.number(Leaf.Width, Attrs.Dereferenceable)) ||
+                 E.Out.History.is(Life::Gone, E.Now.Mem, Lane.Object)));
   }
 }
 
@@ -165,30 +165,30 @@ bool saysMoreThanCallee(const CallBase &Site) {
   return Found;
 }
 
-std::set<std::string> claimsOf(Encoder &E, const CallBase &Site) {
+std::set<std::string> uncheckedAttrsOf(Encoder &E, const CallBase &Site) {
   const Module &Within = *Site.getModule();
   std::string ABI =
       describeABI(Within, Site.getCallingConv(), Site.getAttributes()) +
       typeName(*Site.getFunctionType());
   for (const Use &Each : Site.args())
     ABI += typeName(*Each->getType());
-  std::set<std::string> Claims = {ABI};
+  std::set<std::string> UncheckedAttrs = {ABI};
   auto Add = [&](unsigned Index, A Each) {
     // A call's conduct is encoded, unless it is known to come back.
     if (!Each.hasAttribute(A::NoReturn) && !Each.hasAttribute(A::NoUnwind) &&
         !Each.hasAttribute(A::WillReturn))
-      Claims.insert(spell(Within, Index, Each));
+      UncheckedAttrs.insert(spell(Within, Index, Each));
   };
   if (Site.hasFnAttr(A::WillReturn) && Site.doesNotThrow())
-    Claims.insert("returns");
+    UncheckedAttrs.insert("returns");
   forEachAttribute(Site.getAttributes(), Add);
   if (const Function *Callee = Site.getCalledFunction())
     forEachAttribute(Callee->getAttributes(), Add);
-  if (E.Watched.mayTouchCallersStack(Site))
-    Claims.insert("tail");
+  if (E.Monitored.mayTouchCallersStack(Site))
+    UncheckedAttrs.insert("tail");
   if (Site.isMustTailCall())
     E.approximate("`musttail`");
-  return Claims;
+  return UncheckedAttrs;
 }
 
 /// For a function that has a body: whether it is encoded here or in
@@ -211,13 +211,13 @@ static bool showsAddress(Encoder &E, const Argument &Parameter) {
   if (const CallBase *Site = E.Top->Site)
     Allowed &= Site->getParamAttributes(Parameter.getArgNo()).getCaptureInfo();
   const exec::PointerUses &Uses =
-      E.Watched.bodyOf(E.Top->F).Parameters[Parameter.getArgNo()];
+      E.Monitored.bodyOf(E.Top->F).Parameters[Parameter.getArgNo()];
   return capturesAnything(Uses.Shown & ~Allowed.getOtherComponents()) ||
          (Uses.IsReturned && !capturesAddress(Allowed.getRetComponents()));
 }
 
 void checkAttributes(Encoder &E) {
-  const Function &F = E.Top->F, &Original = E.Asked.Original;
+  const Function &F = E.Top->F, &Original = E.Request.Original;
   const CallBase *Site = E.Top->Site;
   if (F.nullPointerIsDefined() || F.hasFnAttribute(A::StrictFP) ||
       F.hasFnAttribute(A::Naked) || F.isPresplitCoroutine() || F.hasGC() ||
@@ -235,7 +235,7 @@ void checkAttributes(Encoder &E) {
     // Such as `noalias` and `dead_on_return` leave the later version more room.
     if (!E.isTgt() && Index != AttributeList::FunctionIndex &&
         !isCheckedOnBody(Index, Each))
-      E.unfaithful(E.Z.truth(true));
+      E.mayDifferFromInterpreter(E.Z.truth(true));
     if (!isCheckedOnBody(Index, Each) &&
         (Site ||
          !is_contained(map_range(Original.getAttributes().getAttributes(Index),
@@ -257,26 +257,27 @@ void checkAttributes(Encoder &E) {
 }
 
 /// Each such byte must be written before it is read or anything is called.
-static void checkInitializes(Encoder &E, Symbol Byte,
+static void checkInitializes(Encoder &E, SymScalar Byte,
                              ArrayRef<ConstantRange> Ranges,
-                             size_t FirstTouch) {
+                             size_t FirstAccess) {
   Term Offset = E.Z.variable("initialized", E.Shared.PointerWidth),
-       IsPromised = E.Z.truth(false), IsWritten = IsPromised,
-       IsBroken = IsPromised;
+       IsInRange = E.Z.truth(false), IsWritten = IsInRange,
+       IsBroken = IsInRange;
   Byte.Bits = Byte.Bits + Offset;
   for (const ConstantRange &Range : Ranges)
-    IsPromised |= isWithin(Offset.resize(64, /*Signed=*/true), Range);
-  for (const Touch &Each : ArrayRef(E.Out.Touches).drop_front(FirstTouch))
+    IsInRange |= isWithin(Offset.resize(64, /*Signed=*/true), Range);
+  for (const MemoryAccess &Each :
+       ArrayRef(E.Out.Accesses).drop_front(FirstAccess))
     (Each.Writes ? IsWritten : IsBroken) |=
         Each.covers(E.Shared, Byte) && !IsWritten;
   IsBroken |= (E.Now.Path && !IsWritten) || E.Z.truth(!E.Out.Events.empty());
   Term Path = std::exchange(E.Now.Path, E.Z.truth(true));
-  E.mayBreak(IsPromised && IsBroken, "`initializes`");
+  E.mayBreak(IsInRange && IsBroken, "`initializes`");
   E.Now.Path = Path;
 }
 
-void checkOnReturn(Encoder &E, Operands Arguments, const Symbols &Result,
-                   size_t FirstTouch) {
+void checkOnReturn(Encoder &E, Operands Arguments, const SymValue &Result,
+                   size_t FirstAccess) {
   const Function &F = E.Top->F;
   if (E.Top->has(A::NoReturn))
     E.undefined(E.Z.truth(true));
@@ -286,7 +287,7 @@ void checkOnReturn(Encoder &E, Operands Arguments, const Symbols &Result,
                          : F.getParamAttribute(Index, Kind);
     };
     if (A Ranges = Find(A::Initializes); Ranges.isValid())
-      checkInitializes(E, Value.front(), Ranges.getInitializes(), FirstTouch);
+      checkInitializes(E, Value.front(), Ranges.getInitializes(), FirstAccess);
     if (!Find(A::Returned).isValid())
       continue;
     for (auto [Given, Returned] : zip(Value, Result))

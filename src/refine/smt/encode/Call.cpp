@@ -11,7 +11,7 @@ using namespace llvm;
 namespace irwhy::refine::smt {
 
 static void enforceOnArguments(Encoder &E, AttributeList Attributes,
-                               MutableArrayRef<Symbols> In, auto Types) {
+                               MutableArrayRef<SymValue> In, auto Types) {
   for (auto [Index, Value, Ty] : zip(seq(unsigned(In.size())), In, Types)) {
     AttributeSet Own = Attributes.getParamAttrs(Index);
     // On such an argument it speaks of the copy.
@@ -23,23 +23,23 @@ static void enforceOnArguments(Encoder &E, AttributeList Attributes,
   }
 }
 
-static Symbol copyArgument(Encoder &E, const Argument &Parameter,
-                           const Symbol &From) {
+static SymScalar copyArgument(Encoder &E, const Argument &Parameter,
+                              const SymScalar &From) {
   Type *Ty = Parameter.getParamByValType();
   uint64_t Size = E.Layout.getTypeAllocSize(Ty);
-  Symbol Copy = allocate(
+  SymScalar Copy = allocate(
       E,
       {Size, Parameter.getParamAlign().value_or(E.Layout.getABITypeAlign(Ty)),
        /*IsPrivate=*/false, /*HasLifetime=*/true},
       Life::Alive);
   copyMemory(E, Copy, From, E.Z.number(E.Shared.PointerWidth, Size),
              /*MayOverlap=*/true);
-  E.unfaithful(E.Z.truth(true));
+  E.mayDifferFromInterpreter(E.Z.truth(true));
   return Copy;
 }
 
-Symbols enter(Encoder &E, const Function &Callee, const CallBase *Site,
-              MutableArrayRef<Symbols> In) {
+SymValue enter(Encoder &E, const Function &Callee, const CallBase *Site,
+               MutableArrayRef<SymValue> In) {
   constexpr unsigned MaxDepth = 8;
   unsigned Depth = 0;
   for (const Activation *Each = E.Top; Each; Each = Each->Caller)
@@ -55,13 +55,13 @@ Symbols enter(Encoder &E, const Function &Callee, const CallBase *Site,
     if (Parameter.hasByValAttr())
       Value = {copyArgument(E, Parameter, Value.front())};
 
-  size_t FirstTouch = E.Out.Touches.size();
-  Symbols Result = runBody(E, In);
+  size_t FirstAccess = E.Out.Accesses.size();
+  SymValue Result = runBody(E, In);
   enforce(E, E.ValueAttrs.of(Callee.getAttributes().getRetAttrs()), Result,
           Callee.getReturnType());
-  checkOnReturn(E, In, Result, FirstTouch);
+  checkOnReturn(E, In, Result, FirstAccess);
   for (const Term &Object : Own.Locals)
-    E.Now.Moment = E.Out.History.setLife(E.Now.Moment, Object, Life::Gone);
+    E.Now.Mem = E.Out.History.setLife(E.Now.Mem, Object, Life::Gone);
   return Result;
 }
 
@@ -73,37 +73,37 @@ static void assumeBundle(Encoder &E, const OperandBundleUse &Bundle,
     return;
   std::optional<APInt> Amount =
       In.size() == 2 ? In[1][0].Bits.constant() : std::nullopt;
-  exec::ValueAttributes Kept;
-  Kept.NoUndef = true;
+  exec::ValueAttributes Attrs;
+  Attrs.NoUndef = true;
   if (Tag == "nonnull")
-    Kept.NonNull = true;
+    Attrs.NonNull = true;
   else if (Tag == "align" && Amount && Amount->isPowerOf2())
-    Kept.Alignment = Amount->getLimitedValue();
+    Attrs.Alignment = Amount->getLimitedValue();
   else if (Tag == "dereferenceable" && Amount)
-    Kept.Dereferenceable = Amount->getLimitedValue();
+    Attrs.Dereferenceable = Amount->getLimitedValue();
   else if (Tag != "noundef" || In.size() != 1)
     return E.mayBreak("the `" + Tag + "` bundle");
-  Symbols Value = In[0];
+  SymValue Value = In[0];
   Term Path = E.Now.Path, IsIllDefined = E.Z.truth(false);
   if (Tag != "noundef")
-    IsIllDefined = Value[0].Poison || E.Out.Open.varies(Value[0].Bits);
+    IsIllDefined = Value[0].Poison || E.Out.Nondet.varies(Value[0].Bits);
   E.mayBreak(IsIllDefined, "an assumption about undef or poison");
   E.Now.Path &= !IsIllDefined;
-  enforce(E, Kept, Value, Bundle.Inputs[0]->getType());
+  enforce(E, Attrs, Value, Bundle.Inputs[0]->getType());
   E.Now.Path = Path;
 }
 
 static void assume(Encoder &E, const CallBase &Site, Operands In) {
-  E.undefined(E.settle(In[0][0]).Bits.isZero());
+  E.undefined(E.requireWellDefined(In[0][0]).Bits.isZero());
   for (const CallBase::BundleOpInfo &Each : Site.bundle_op_infos())
     assumeBundle(E, Site.operandBundleFromBundleOpInfo(Each),
                  In.slice(Each.Begin, Each.End - Each.Begin));
 }
 
-static Symbols callIntrinsic(Encoder &E, const CallBase &Site,
-                             const Function &Callee, Operands In) {
+static SymValue callIntrinsic(Encoder &E, const CallBase &Site,
+                              const Function &Callee, Operands In) {
   Intrinsic::ID Which = Callee.getIntrinsicID();
-  if (E.Watched.find(&Site, Callee) || saysMoreThanCallee(Site))
+  if (E.Monitored.find(&Site, Callee) || saysMoreThanCallee(Site))
     E.mayBreak("the attributes of a call to " + operandName(Callee));
   if (Which == Intrinsic::assume) {
     assume(E, Site, In);
@@ -111,7 +111,7 @@ static Symbols callIntrinsic(Encoder &E, const CallBase &Site,
   }
   for (Intrinsics *Family : {memoryIntrinsic, integerIntrinsic, floatIntrinsic,
                              vectorIntrinsic, targetIntrinsic})
-    if (std::optional<Symbols> Result = Family(E, Site, Which, In))
+    if (std::optional<SymValue> Result = Family(E, Site, Which, In))
       return *Result;
   // With one thread, its copy of a variable is the variable.
   if (is_contained({Intrinsic::expect, Intrinsic::expect_with_probability,
@@ -124,10 +124,10 @@ static Symbols callIntrinsic(Encoder &E, const CallBase &Site,
     E.approximate(operandName(Callee));
   if (exec::doesNothing(Which))
     return {};
-  return exec::returnsFirstArgument(Which) ? In[0] : callOutside(E, Site, In);
+  return exec::returnsFirstArgument(Which) ? In[0] : callUnknown(E, Site, In);
 }
 
-Symbols call(Encoder &E, const CallBase &Site, MutableArrayRef<Symbols> In) {
+SymValue call(Encoder &E, const CallBase &Site, MutableArrayRef<SymValue> In) {
   const auto *Callee = dyn_cast<Function>(Site.getCalledOperand());
   if (isa<CallBrInst>(Site) || Site.hasFnAttr(Attribute::ReturnsTwice) ||
       (Site.hasOperandBundles() && !isa<AssumeInst>(Site)))
@@ -140,7 +140,7 @@ Symbols call(Encoder &E, const CallBase &Site, MutableArrayRef<Symbols> In) {
   auto Types = to_vector(
       map_range(Site.args(), [](const Use &Each) { return Each->getType(); }));
   enforceOnArguments(E, Site.getAttributes(), In, ArrayRef(Types));
-  Symbols Result;
+  SymValue Result;
   if (Callee && !Callee->isDeclaration()) {
     if (Callee->isInterposable())
       E.approximate(operandName(*Callee) + ", which the linker may replace");
@@ -150,7 +150,7 @@ Symbols call(Encoder &E, const CallBase &Site, MutableArrayRef<Symbols> In) {
     enforceOnArguments(E, Declared, In, ArrayRef(Types));
     Result = Callee && Callee->isIntrinsic()
                  ? callIntrinsic(E, Site, *Callee, In)
-                 : callOutside(E, Site, In);
+                 : callUnknown(E, Site, In);
     if (!E.stopped())
       enforce(E, E.ValueAttrs.of(Declared.getRetAttrs()), Result,
               Site.getType());

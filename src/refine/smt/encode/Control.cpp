@@ -15,33 +15,33 @@ namespace {
 /// Some paths, with the values that they bring for phis or for the result.
 struct Arrival {
   State At;
-  SmallVector<Symbols, 1> Values;
+  SmallVector<SymValue, 1> Values;
 };
 
-Symbols selectEach(const Term &Condition, Symbols IfTrue,
-                   const Symbols &IfFalse) {
+SymValue selectEach(const Term &Condition, SymValue IfTrue,
+                    const SymValue &IfFalse) {
   for (auto [Lane, Other] : zip_equal(IfTrue, IfFalse))
     Lane = select(Condition, Lane, Other);
   return IfTrue;
 }
 
-class Walker {
+class BodyEncoder {
 public:
-  explicit Walker(Encoder &E) : E(E), F(E.Top->F) {}
+  explicit BodyEncoder(Encoder &E) : E(E), F(E.Top->F) {}
 
-  Symbols run(Operands Arguments);
+  SymValue run(Operands Arguments);
 
 private:
-  bool isGuided() const { return !E.Asked.Path.empty(); }
+  bool isGuided() const { return !E.Request.Path.empty(); }
   void plan();
   void runRegion(const Loop *Within);
   void runLoop(const Loop &Cycle);
   void followPath();
   void runBlock(const BasicBlock &Block);
-  SmallVector<Symbols, 1> merge(ArrayRef<Arrival> All);
+  SmallVector<SymValue, 1> merge(ArrayRef<Arrival> All);
 
-  Symbols read(const Value &Operand, const BasicBlock &From);
-  void define(const Instruction &I, Symbols Value);
+  SymValue read(const Value &Operand, const BasicBlock &From);
+  void define(const Instruction &I, SymValue Value);
   void execute(const Instruction &I);
   void leave(const Instruction &Terminator, Operands In);
   void go(const BasicBlock &From, const BasicBlock &To, const Term &When);
@@ -55,10 +55,10 @@ private:
   DenseMap<const BasicBlock *, SmallVector<Arrival, 2>> Pending;
   SmallVector<Arrival, 2> Returning;
   /// From the current trip, and from the last that each path has made.
-  DenseMap<const Value *, Symbols> Values, Latest;
+  DenseMap<const Value *, SymValue> Values, Latest;
 };
 
-void Walker::plan() {
+void BodyEncoder::plan() {
   Loops.analyze(DominatorTree(const_cast<Function &>(F)));
   for (const BasicBlock *Block : ReversePostOrderTraversal(&F)) {
     Order.try_emplace(Block, Order.size());
@@ -69,7 +69,7 @@ void Walker::plan() {
   }
 }
 
-Symbols Walker::read(const Value &Operand, const BasicBlock &From) {
+SymValue BodyEncoder::read(const Value &Operand, const BasicBlock &From) {
   if (const auto *Known = dyn_cast<Constant>(&Operand))
     return E.evaluate(*Known);
   const auto *I = dyn_cast<Instruction>(&Operand);
@@ -77,7 +77,7 @@ Symbols Walker::read(const Value &Operand, const BasicBlock &From) {
   return (Home && !Home->contains(&From) ? Latest : Values).at(&Operand);
 }
 
-void Walker::define(const Instruction &I, Symbols Value) {
+void BodyEncoder::define(const Instruction &I, SymValue Value) {
   const Loop *Home = Loops.getLoopFor(I.getParent());
   if (Home && any_of(I.users(), [&](const User *Each) {
         return isa<PHINode>(Each) || !Home->contains(cast<Instruction>(Each));
@@ -88,11 +88,11 @@ void Walker::define(const Instruction &I, Symbols Value) {
   Values[&I] = std::move(Value);
 }
 
-SmallVector<Symbols, 1> Walker::merge(ArrayRef<Arrival> All) {
+SmallVector<SymValue, 1> BodyEncoder::merge(ArrayRef<Arrival> All) {
   auto [Both, Brought] = All.back();
   for (const auto &[At, Own] : reverse(All.drop_back())) {
     Both = {At.Path || Both.Path,
-            E.Out.History.merge(At.Path, At.Moment, Both.Moment),
+            E.Out.History.merge(At.Path, At.Mem, Both.Mem),
             At.Path.select(At.Count, Both.Count),
             std::min(At.Least, Both.Least), std::max(At.Most, Both.Most)};
     for (auto [Value, Other] : zip_equal(Own, Brought))
@@ -102,8 +102,8 @@ SmallVector<Symbols, 1> Walker::merge(ArrayRef<Arrival> All) {
   return Brought;
 }
 
-void Walker::go(const BasicBlock &From, const BasicBlock &To,
-                const Term &When) {
+void BodyEncoder::go(const BasicBlock &From, const BasicBlock &To,
+                     const Term &When) {
   State Before = E.Now;
   E.Now.Path &= When;
   if (!isGuided()) {
@@ -112,10 +112,10 @@ void Walker::go(const BasicBlock &From, const BasicBlock &To,
       E.unsupported("a cycle with several entries");
   } else if (E.Ahead.empty() || E.Ahead.front() != &To) {
     if (!E.stopped())
-      E.Out.Turns.push_back({E.Now.Path && !E.Out.Undefined, &To});
+      E.Out.SideExits.push_back({E.Now.Path && !E.Out.Undefined, &To});
     E.unsupported("the paths that testing did not take");
   }
-  SmallVector<Symbols, 1> Brought;
+  SmallVector<SymValue, 1> Brought;
   for (const PHINode &Phi : To.phis())
     if (E.spend(1) && E.supports(Phi.getType()))
       Brought.push_back(read(*Phi.getIncomingValueForBlock(&From), From));
@@ -124,15 +124,15 @@ void Walker::go(const BasicBlock &From, const BasicBlock &To,
   E.Now = Before;
 }
 
-void Walker::leave(const Instruction &Terminator, Operands In) {
+void BodyEncoder::leave(const Instruction &Terminator, Operands In) {
   const BasicBlock &From = *Terminator.getParent();
   Term Always = E.Z.truth(true);
   if (isa<ReturnInst>(Terminator)) {
-    Returning.push_back({E.Now, {In.empty() ? Symbols() : In[0]}});
+    Returning.push_back({E.Now, {In.empty() ? SymValue() : In[0]}});
   } else if (isa<UnreachableInst>(Terminator)) {
     E.undefined(Always);
   } else if (const auto *Switch = dyn_cast<SwitchInst>(&Terminator)) {
-    Term Tested = E.settle(In[0][0]).Bits, IsOther = Always;
+    Term Tested = E.requireWellDefined(In[0][0]).Bits, IsOther = Always;
     MapVector<const BasicBlock *, Term> Ways;
     auto Add = [&](const BasicBlock *To, const Term &When) {
       Ways.try_emplace(To, When).first->second |= When;
@@ -146,7 +146,7 @@ void Walker::leave(const Instruction &Terminator, Operands In) {
     for (const auto &[To, When] : Ways)
       go(From, *To, When);
   } else if (isa<BranchInst>(Terminator) && !In.empty()) {
-    Term Holds = E.settle(In[0][0]).Bits.bit(0);
+    Term Holds = E.requireWellDefined(In[0][0]).Bits.bit(0);
     go(From, *Terminator.getSuccessor(0), Holds);
     go(From, *Terminator.getSuccessor(1), !Holds);
   } else if (isa<BranchInst, InvokeInst>(Terminator)) {
@@ -156,13 +156,13 @@ void Walker::leave(const Instruction &Terminator, Operands In) {
   }
 }
 
-void Walker::execute(const Instruction &I) {
+void BodyEncoder::execute(const Instruction &I) {
   const auto *Site = dyn_cast<CallBase>(&I);
   if (isa<NoAliasScopeDeclInst>(I) || !E.supports(I.getType()) ||
       !E.spend(std::max<size_t>(E.Types.of(I.getType()).Leaves.size(), 1)))
     return;
   checkMetadata(E, I);
-  SmallVector<Symbols, 3> In;
+  SmallVector<SymValue, 3> In;
   for (const Use &Operand : I.operands()) {
     if (isa<BasicBlock>(Operand) ||
         (Site && Site->isCallee(&Operand) && isa<Function>(Operand)))
@@ -175,12 +175,12 @@ void Walker::execute(const Instruction &I) {
   }
   if (E.stopped())
     return;
-  E.Out.Open.separate(In);
+  E.Out.Nondet.separate(In);
   if (Site || !I.isTerminator()) {
-    Symbols Result = Site ? call(E, *Site, In)
-                     : I.mayReadOrWriteMemory() || isa<AllocaInst>(I)
-                         ? accessMemory(E, I, In)
-                         : evaluateOperator(E, cast<Operator>(I), In);
+    SymValue Result = Site ? call(E, *Site, In)
+                      : I.mayReadOrWriteMemory() || isa<AllocaInst>(I)
+                          ? accessMemory(E, I, In)
+                          : evaluateOperator(E, cast<Operator>(I), In);
     if (E.stopped())
       return;
     define(I, std::move(Result));
@@ -189,7 +189,7 @@ void Walker::execute(const Instruction &I) {
     leave(I, In);
 }
 
-void Walker::runBlock(const BasicBlock &Block) {
+void BodyEncoder::runBlock(const BasicBlock &Block) {
   SmallVector<Arrival, 2> All = std::exchange(Pending[&Block], {});
   if (All.empty())
     return;
@@ -203,7 +203,7 @@ void Walker::runBlock(const BasicBlock &Block) {
       execute(I);
 }
 
-void Walker::runLoop(const Loop &Cycle) {
+void BodyEncoder::runLoop(const Loop &Cycle) {
   const BasicBlock *Header = Cycle.getHeader();
   Term Last;
   for (unsigned Trips = 0; !Pending[Header].empty(); runRegion(&Cycle)) {
@@ -217,7 +217,7 @@ void Walker::runLoop(const Loop &Cycle) {
   }
 }
 
-void Walker::runRegion(const Loop *Within) {
+void BodyEncoder::runRegion(const Loop *Within) {
   for (const BasicBlock *Block : Regions.at(Within))
     if (const Loop *Own = Loops.getLoopFor(Block); Own == Within)
       runBlock(*Block);
@@ -225,7 +225,7 @@ void Walker::runRegion(const Loop *Within) {
       runLoop(*Own);
 }
 
-void Walker::followPath() {
+void BodyEncoder::followPath() {
   while (!E.Ahead.empty() && !Pending[E.Ahead.front()].empty())
     runBlock(*E.Ahead.consume_front());
   // The path goes where the encoding does not, as into a callback of libc.
@@ -233,7 +233,7 @@ void Walker::followPath() {
     E.unsupported("the paths that testing did not take");
 }
 
-Symbols Walker::run(Operands Arguments) {
+SymValue BodyEncoder::run(Operands Arguments) {
   for (auto [Parameter, Value] : zip(F.args(), Arguments))
     Values[&Parameter] = Value;
   Pending[&F.getEntryBlock()].push_back({E.Now, {}});
@@ -251,8 +251,8 @@ Symbols Walker::run(Operands Arguments) {
 
 } // namespace
 
-Symbols runBody(Encoder &E, Operands Arguments) {
-  return Walker(E).run(Arguments);
+SymValue runBody(Encoder &E, Operands Arguments) {
+  return BodyEncoder(E).run(Arguments);
 }
 
 } // namespace irwhy::refine::smt

@@ -8,28 +8,28 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-Encoding::Encoding(SymbolicEnvironment &Shared, Choices Made)
-    : Open(std::move(Made)),
-      History(Shared, Open,
+Encoding::Encoding(SymbolicEnvironment &Shared, Choices Initial)
+    : Nondet(std::move(Initial)),
+      History(Shared, Nondet,
               Shared.Pair.Src.module().getDataLayout().isLittleEndian()),
       Undefined(Shared.Z.truth(false)), SurelyUndefined(Undefined),
-      IsInexact(Undefined), IsCut(Undefined), IsFaithful(!Undefined),
+      IsInexact(Undefined), IsCut(Undefined), MatchesInterpreter(!Undefined),
       Returns(Undefined) {}
 
-Encoder::Encoder(SymbolicEnvironment &Shared, const Subject &Asked,
+Encoder::Encoder(SymbolicEnvironment &Shared, const EncodingRequest &Request,
                  Encoding &Out)
-    : Shared(Shared), Z(Shared.Z), Asked(Asked), Out(Out),
-      Layout(Asked.F.getDataLayout()), Types(Layout),
-      ValueAttrs(Layout, Asked.Follows), Watched(CodeSet()),
-      Hints(*Asked.F.getParent(), Asked.Follows),
+    : Shared(Shared), Z(Shared.Z), Request(Request), Out(Out),
+      Layout(Request.F.getDataLayout()), Types(Layout),
+      ValueAttrs(Layout, Request.Follows), Monitored(CodeSet()),
+      Hints(*Request.F.getParent(), Request.Follows),
       Now{Z.truth(true), nullptr, Z.number(SymbolicEnvironment::CountWidth, 0)},
-      Ahead(Asked.Path) {}
+      Ahead(Request.Path) {}
 
 void Encoder::undefined(const Term &When) {
   Term Here = Now.Path && When;
   if (Here.isFalse())
     return;
-  Out.Hazards.emplace_back(Now.Path, When);
+  Out.UBConditions.emplace_back(Now.Path, When);
   Out.Undefined |= Here;
   Out.SurelyUndefined |= Here && !Out.IsInexact;
 }
@@ -38,7 +38,7 @@ void Encoder::approximate(const Term &When, const Twine &What) {
   Term Here = Now.Path && When;
   if (Here.isFalse())
     return;
-  Out.Limits.push_back({Here, What.str(), When.isTrue()});
+  Out.Approximations.push_back({Here, What.str(), When.isTrue()});
   Out.IsInexact |= Here;
 }
 
@@ -48,31 +48,32 @@ void Encoder::cut(const Term &When, const Twine &What) {
   Now.Path &= !When;
 }
 
-Symbols Encoder::unsupported(const Twine &What, Type *Ty) {
+SymValue Encoder::unsupported(const Twine &What, Type *Ty) {
   cut(Z.truth(true), What);
-  return Ty ? poison(Ty) : Symbols();
+  return Ty ? poison(Ty) : SymValue();
 }
 
 void Encoder::mayBreak(const Term &When, const Twine &What) {
-  isTgt() ? approximate(When, What) : unfaithful(When);
+  isTgt() ? approximate(When, What) : mayDifferFromInterpreter(When);
 }
 
-void Encoder::unfaithful(const Term &When) {
-  Out.IsFaithful &= !(Now.Path && When);
+void Encoder::mayDifferFromInterpreter(const Term &When) {
+  Out.MatchesInterpreter &= !(Now.Path && When);
 }
 
-Symbol Encoder::settle(const Symbol &Value) {
-  Choices &Open = Out.Open;
-  undefined(Value.Poison || Open.varies(Value.Poison) ||
-            Open.varies(Value.Bits));
-  return {Open.settled(Value.Bits), Z.truth(false), Open.settled(Value.Object)};
+SymScalar Encoder::requireWellDefined(const SymScalar &Value) {
+  Choices &Nondet = Out.Nondet;
+  undefined(Value.Poison || Nondet.varies(Value.Poison) ||
+            Nondet.varies(Value.Bits));
+  return {Nondet.withUndefAsZero(Value.Bits), Z.truth(false),
+          Nondet.withUndefAsZero(Value.Object)};
 }
 
 bool Encoder::spend(uint64_t Operations) {
   Spent += Operations;
-  Out.IsTooLarge = Spent > Asked.MaxOperations;
+  Out.IsTooLarge = Spent > Request.MaxOperations;
   if (Out.IsTooLarge)
-    unsupported("more than " + countOf(Asked.MaxOperations, "operation"));
+    unsupported("more than " + countOf(Request.MaxOperations, "operation"));
   else if (Out.History.hasOverflowed())
     unsupported("so many accesses that may overlap");
   return !stopped();
@@ -94,8 +95,8 @@ bool Encoder::supports(Type *Ty) {
   return false;
 }
 
-Symbols Encoder::poison(Type *Ty) {
-  Symbols Value;
+SymValue Encoder::poison(Type *Ty) {
+  SymValue Value;
   for (auto [Leaf, Width] : Types.of(Ty).Leaves)
     Value.push_back(
         {Z.number(Width, 0), Z.truth(true),
@@ -129,14 +130,14 @@ listParts(const DataLayout &Layout, const Constant &Contents, uint64_t Offset,
   return true;
 }
 
-Symbol Encoder::addressOf(const GlobalValue &Global) {
+SymScalar Encoder::addressOf(const GlobalValue &Global) {
   const auto *Own = dyn_cast<GlobalObject>(&Global);
   if (!Own || isa<GlobalIFunc>(Own) || !Own->hasName() ||
       Own->hasExternalWeakLinkage() || !spend(1))
     return unsupported("the address of " + operandName(Global),
                        Global.getType())
         .front();
-  Symbol Start = Shared.global(*Own);
+  SymScalar Start = Shared.global(*Own);
   const auto *Variable = dyn_cast<GlobalVariable>(Own);
   if (!Variable || Shared.Pair.isGiven(*Variable) ||
       !Initialized.insert(Own).second)
@@ -149,10 +150,10 @@ Symbol Encoder::addressOf(const GlobalValue &Global) {
         return !isa<ConstantInt, ConstantFP, ConstantDataVector>(Each) ||
                Each->getType()->isX86_FP80Ty();
       })) {
-    Out.IsFaithful = Z.truth(false);
+    Out.MatchesInterpreter = Z.truth(false);
     return Start;
   }
-  Memory::Moment Contents = Out.History.zeroed(Start.Object);
+  Memory::StateRef Contents = Out.History.zeroed(Start.Object);
   for (auto [Offset, Part] : Parts)
     Contents =
         writeValue(*this, Contents, Start.offsetBy(int64_t(Offset)),
@@ -163,30 +164,31 @@ Symbol Encoder::addressOf(const GlobalValue &Global) {
   return Start;
 }
 
-Symbols Encoder::evaluate(const Constant &C) {
+SymValue Encoder::evaluate(const Constant &C) {
   Type *Ty = C.getType();
   if (!supports(Ty))
     return {};
   if (isa<UndefValue>(C) || C.isNullValue()) {
-    Symbols Value = poison(Ty);
-    for (Symbol &Lane : Value) {
+    SymValue Value = poison(Ty);
+    for (SymScalar &Lane : Value) {
       Lane.Poison = Z.truth(isa<PoisonValue>(C));
       if (!isa<PoisonValue>(C) && isa<UndefValue>(C))
         Lane.Bits =
-            Out.Open.undef("constant " + Twine(Undefs++), Lane.Bits.width());
+            Out.Nondet.undef("constant " + Twine(Undefs++), Lane.Bits.width());
     }
     return Value;
   }
   if (const auto *Global = dyn_cast<GlobalValue>(&C))
     return {addressOf(*Global)};
   if (const auto *Number = dyn_cast<ConstantInt>(&C))
-    return Symbols(Types.of(Ty).Leaves.size(),
-                   Symbol::of(Z.number(Number->getValue())));
+    return SymValue(Types.of(Ty).Leaves.size(),
+                    SymScalar::of(Z.number(Number->getValue())));
   if (const auto *Number = dyn_cast<ConstantFP>(&C))
-    return Symbols(Types.of(Ty).Leaves.size(),
-                   Symbol::of(Z.number(Number->getValue().bitcastToAPInt())));
+    return SymValue(
+        Types.of(Ty).Leaves.size(),
+        SymScalar::of(Z.number(Number->getValue().bitcastToAPInt())));
   if (isa<ConstantExpr>(C)) {
-    SmallVector<Symbols> In;
+    SmallVector<SymValue> In;
     for (const Value *Operand : C.operand_values())
       In.push_back(evaluate(*cast<Constant>(Operand)));
     return stopped() ? poison(Ty)
@@ -194,71 +196,71 @@ Symbols Encoder::evaluate(const Constant &C) {
   }
   if (!isa<ConstantAggregate, ConstantDataSequential>(C))
     return unsupported("the constant " + operandName(C), Ty);
-  Symbols Value;
+  SymValue Value;
   for (unsigned Index = 0; const Constant *Part = C.getAggregateElement(Index);
        ++Index)
     Value.append(evaluate(*Part));
   return Value;
 }
 
-Symbol derive(const Term &Bits, LaneOperands In) {
-  Symbol Result = Symbol::of(Bits);
-  for (const Symbol &Each : In)
+SymScalar derive(const Term &Bits, LaneOperands In) {
+  SymScalar Result = SymScalar::of(Bits);
+  for (const SymScalar &Each : In)
     Result.Poison |= Each.Poison;
   return Result;
 }
 
-Symbols mapLanes(Operands In, function_ref<Symbol(LaneOperands)> Compute) {
+SymValue mapLanes(Operands In, function_ref<SymScalar(LaneOperands)> Compute) {
   size_t Count = 0;
-  for (const Symbols &Each : In)
+  for (const SymValue &Each : In)
     Count = std::max(Count, Each.size());
-  Symbols Result;
+  SymValue Result;
   for (size_t Lane : seq(Count))
-    Result.push_back(Compute(to_vector(map_range(In, [&](const Symbols &Each) {
+    Result.push_back(Compute(to_vector(map_range(In, [&](const SymValue &Each) {
       return Each[Each.size() == 1 ? 0 : Lane];
     }))));
   return Result;
 }
 
-std::optional<Symbols>
+std::optional<SymValue>
 tryMapLanes(Operands In,
-            function_ref<std::optional<Symbol>(LaneOperands)> Compute) {
-  bool IsKnown = !In.empty() && all_of(In, [&](const Symbols &Each) {
+            function_ref<std::optional<SymScalar>(LaneOperands)> Compute) {
+  bool IsKnown = !In.empty() && all_of(In, [&](const SymValue &Each) {
     return Each.size() == 1 || (!Each.empty() && Each.size() == In[0].size());
   });
-  Symbols Result = mapLanes(IsKnown ? In : Operands(), [&](LaneOperands Lane) {
-    std::optional<Symbol> Computed = Compute(Lane);
+  SymValue Result = mapLanes(IsKnown ? In : Operands(), [&](LaneOperands Lane) {
+    std::optional<SymScalar> Computed = Compute(Lane);
     IsKnown &= Computed.has_value();
-    return Computed.value_or(Symbol());
+    return Computed.value_or(SymScalar());
   });
   return IsKnown && !Result.empty() ? std::optional(Result) : std::nullopt;
 }
 
-void encode(SymbolicEnvironment &Shared, const Subject &Asked,
+void encode(SymbolicEnvironment &Shared, const EncodingRequest &Request,
             Encoding &Result) {
   constexpr uint64_t ReadsPerOperation = 8;
-  Result.History.MaxReads = ReadsPerOperation * Asked.MaxOperations;
-  Encoder E(Shared, Asked, Result);
-  if (Asked.Follows.predatesFreeze())
+  Result.History.MaxReads = ReadsPerOperation * Request.MaxOperations;
+  Encoder E(Shared, Request, Result);
+  if (Request.Follows.predatesFreeze())
     E.approximate("the rules for poison before LLVM 10");
-  SmallVector<Symbols> Arguments;
+  SmallVector<SymValue> Arguments;
   for (auto [Own, Original] :
-       zip_equal(Asked.F.args(), Asked.Original.args())) {
-    Symbols &Value = Arguments.emplace_back();
+       zip_equal(Request.F.args(), Request.Original.args())) {
+    SymValue &Value = Arguments.emplace_back();
     if (E.supports(Own.getType()))
       for (auto [Lane, Leaf] : enumerate(E.Types.of(Own.getType()).Leaves))
         Value.push_back(
-            Shared.argument(Original, Lane, Leaf.Ty).sampled(Result.Open));
-    for (const Symbol &Lane : Value)
+            Shared.argument(Original, Lane, Leaf.Ty).sampled(Result.Nondet));
+    for (const SymScalar &Lane : Value)
       Result.Arguments.push_back(Lane.Bits);
   }
-  if (!E.supports(Asked.F.getReturnType()) || E.stopped())
+  if (!E.supports(Request.F.getReturnType()) || E.stopped())
     return;
-  Result.Result = enter(E, Asked.F, nullptr, Arguments);
-  Result.Open.separateFromStored(Result.Result);
+  Result.Result = enter(E, Request.F, nullptr, Arguments);
+  Result.Nondet.separateFromStored(Result.Result);
   Result.Returns = E.Now.Path;
-  Result.AtEnd = E.Now.Moment;
-  if (Result.Open.hasOverflowed()) {
+  Result.AtEnd = E.Now.Mem;
+  if (Result.Nondet.hasOverflowed()) {
     E.Now.Path = E.Z.truth(true);
     E.mayBreak("so many uses of undef");
   }

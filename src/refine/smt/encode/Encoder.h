@@ -15,14 +15,14 @@
 
 namespace irwhy::refine::smt {
 
-using Operands = ArrayRef<Symbols>;
+using Operands = ArrayRef<SymValue>;
 /// One lane of each operand.
-using LaneOperands = ArrayRef<Symbol>;
+using LaneOperands = ArrayRef<SymScalar>;
 
 /// Where some paths have got to.
 struct State {
   Term Path;
-  Memory::Moment Moment = nullptr;
+  Memory::StateRef Mem = nullptr;
   /// How many events there have been, and the bounds of that.
   Term Count = {};
   unsigned Least = 0, Most = 0;
@@ -43,27 +43,28 @@ struct Activation {
 
 class Encoder {
 public:
-  Encoder(SymbolicEnvironment &Shared, const Subject &Asked, Encoding &Out);
+  Encoder(SymbolicEnvironment &Shared, const EncodingRequest &Request,
+          Encoding &Out);
 
   SymbolicEnvironment &Shared;
   const Context Z;
-  const Subject &Asked;
+  const EncodingRequest &Request;
   Encoding &Out;
   const DataLayout &Layout;
   exec::Shapes Types;
   exec::ValueAttributeCache ValueAttrs;
-  exec::Contracts Watched;
+  exec::Contracts Monitored;
   exec::FloatHints Hints;
 
   State Now;
   Activation *Top = nullptr;
-  /// The rest of Subject::Path.
+  /// The rest of EncodingRequest::Path.
   ArrayRef<const BasicBlock *> Ahead;
   llvm::DenseSet<unsigned> UsedLocals;
   /// The float that some bits were made from, by their id.
   llvm::DenseMap<unsigned, Term> Floats;
 
-  bool isTgt() const { return &Asked.F != &Asked.Original; }
+  bool isTgt() const { return &Request.F != &Request.Original; }
   bool stopped() const { return Now.Path.isFalse(); }
 
   // Each of these holds on the current path only.
@@ -74,26 +75,26 @@ public:
   /// The path is followed no further.
   void cut(const Term &When, const Twine &What);
   /// Returns a dummy of type \p Ty.
-  Symbols unsupported(const Twine &What, Type *Ty = nullptr);
+  SymValue unsupported(const Twine &What, Type *Ty = nullptr);
   /// A promise that may be broken unseen. The earlier version is then taken to
   /// be better defined than it is, which harms no proof.
   void mayBreak(const Term &When, const Twine &What);
   void mayBreak(const Twine &What) { mayBreak(Z.truth(true), What); }
-  void unfaithful(const Term &When);
+  void mayDifferFromInterpreter(const Term &When);
 
   /// It is undefined behaviour unless \p Value is well defined, and so the
   /// result is.
-  Symbol settle(const Symbol &Value);
+  SymScalar requireWellDefined(const SymScalar &Value);
   /// Counts work. Returns whether the path goes on.
   bool spend(uint64_t Operations);
   /// Ends the path if not.
   bool supports(Type *Ty);
-  Symbols evaluate(const Constant &C);
+  SymValue evaluate(const Constant &C);
   /// Poison of type \p Ty.
-  Symbols poison(Type *Ty);
+  SymValue poison(Type *Ty);
 
 private:
-  Symbol addressOf(const llvm::GlobalValue &Global);
+  SymScalar addressOf(const llvm::GlobalValue &Global);
 
   uint64_t Spent = 0;
   unsigned Undefs = 0;
@@ -101,31 +102,31 @@ private:
 };
 
 /// \p Bits, which is poison if any of \p In is.
-Symbol derive(const Term &Bits, LaneOperands In);
+SymScalar derive(const Term &Bits, LaneOperands In);
 /// Applies \p Compute lane by lane. A scalar operand serves every lane.
-Symbols mapLanes(Operands In, function_ref<Symbol(LaneOperands)> Compute);
+SymValue mapLanes(Operands In, function_ref<SymScalar(LaneOperands)> Compute);
 
 /// The same, unless \p Compute gives nothing.
-std::optional<Symbols>
+std::optional<SymValue>
 tryMapLanes(Operands In,
-            function_ref<std::optional<Symbol>(LaneOperands)> Compute);
+            function_ref<std::optional<SymScalar>(LaneOperands)> Compute);
 
 // Control.cpp
 
 /// Runs the body of the top activation.
-Symbols runBody(Encoder &E, Operands Arguments);
+SymValue runBody(Encoder &E, Operands Arguments);
 
 // Operators.cpp
 
 /// An instruction or a constant expression that only computes a value.
-Symbols evaluateOperator(Encoder &E, const llvm::Operator &Op, Operands In);
+SymValue evaluateOperator(Encoder &E, const llvm::Operator &Op, Operands In);
 /// The same bits, cut into lanes of \p Width.
-Symbols regroupBits(Encoder &E, LaneOperands In, unsigned Width);
+SymValue regroupBits(Encoder &E, LaneOperands In, unsigned Width);
 
 // Integer.cpp
 
-Symbol integerBinary(Encoder &E, unsigned Opcode, LaneOperands In,
-                     const Value *Flags = nullptr);
+SymScalar integerBinary(Encoder &E, unsigned Opcode, LaneOperands In,
+                        const Value *Flags = nullptr);
 Term integerCompare(llvm::CmpInst::Predicate Predicate, const Term &A,
                     const Term &B);
 /// Narrows \p Wide, which is signed, to the nearest number that fits.
@@ -133,64 +134,64 @@ Term saturate(const Term &Wide, unsigned Width, bool Signed);
 
 // Float.cpp
 
-Symbol floatOperator(Encoder &E, const llvm::Operator &Op, LaneOperands In);
+SymScalar floatOperator(Encoder &E, const llvm::Operator &Op, LaneOperands In);
 /// Applies the fast-math flags of a phi, a select or a call to its result.
-void applyFastMathFlags(Encoder &E, const Instruction &I, Symbols &Result,
+void applyFastMathFlags(Encoder &E, const Instruction &I, SymValue &Result,
                         Operands Arguments = {});
 Term isOfClass(const Term &Bits, Type *Ty, llvm::FPClassTest Classes);
 
 // Pointer.cpp
 
-Symbol computeAddress(Encoder &E, const llvm::GEPOperator &GEP,
-                      LaneOperands In);
+SymScalar computeAddress(Encoder &E, const llvm::GEPOperator &GEP,
+                         LaneOperands In);
 /// Tells what is known of the places of the objects that \p Compare looks at.
 void notePointerComparison(Encoder &E, const llvm::ICmpInst &Compare,
-                           const Symbol &Left, const Symbol &Right);
+                           const SymScalar &Left, const SymScalar &Right);
 
 // Access.cpp
 
-Symbols accessMemory(Encoder &E, const Instruction &I, Operands In);
+SymValue accessMemory(Encoder &E, const Instruction &I, Operands In);
 /// Makes an object of the top activation's.
-Symbol allocate(Encoder &E, const SymbolicEnvironment::Local &Wanted,
-                Life State);
-void copyMemory(Encoder &E, Symbol To, Symbol From, const Term &Length,
+SymScalar allocate(Encoder &E, const SymbolicEnvironment::Local &Slot,
+                   Life State);
+void copyMemory(Encoder &E, SymScalar To, SymScalar From, const Term &Length,
                 bool MayOverlap);
 /// Writes with no checks.
-Memory::Moment writeValue(Encoder &E, Memory::Moment Before, const Symbol &To,
-                          llvm::Align Alignment, Type *Ty,
-                          const Symbols &Value);
+Memory::StateRef writeValue(Encoder &E, Memory::StateRef Before,
+                            const SymScalar &To, llvm::Align Alignment,
+                            Type *Ty, const SymValue &Value);
 
 // Call.cpp
 
-Symbols call(Encoder &E, const CallBase &Site,
-             llvm::MutableArrayRef<Symbols> In);
+SymValue call(Encoder &E, const CallBase &Site,
+              llvm::MutableArrayRef<SymValue> In);
 /// \p Site is null for the function that is being compared.
-Symbols enter(Encoder &E, const Function &Callee, const CallBase *Site,
-              llvm::MutableArrayRef<Symbols> In);
+SymValue enter(Encoder &E, const Function &Callee, const CallBase *Site,
+               llvm::MutableArrayRef<SymValue> In);
 
 // ExternalCall.cpp
 
 /// \p In ends with the called pointer, if the call is indirect.
-Symbols callOutside(Encoder &E, const CallBase &Site, Operands In);
+SymValue callUnknown(Encoder &E, const CallBase &Site, Operands In);
 
 // Annotations.cpp
 
-void enforce(Encoder &E, const exec::ValueAttributes &Kept, Symbols &Value,
+void enforce(Encoder &E, const exec::ValueAttributes &Attrs, SymValue &Value,
              Type *Ty);
 void checkMetadata(Encoder &E, const Instruction &I);
 /// Looks at the attributes of the top activation, as it starts and as it ends.
 void checkAttributes(Encoder &E);
-void checkOnReturn(Encoder &E, Operands Arguments, const Symbols &Result,
-                   size_t FirstTouch);
+void checkOnReturn(Encoder &E, Operands Arguments, const SymValue &Result,
+                   size_t FirstAccess);
 bool saysMoreThanCallee(const CallBase &Site);
-std::set<std::string> claimsOf(Encoder &E, const CallBase &Site);
+std::set<std::string> uncheckedAttrsOf(Encoder &E, const CallBase &Site);
 
 // Each of these returns nothing for an intrinsic that is not of its family.
 // Integer.cpp, Float.cpp, Operators.cpp, Access.cpp and X86.cpp
 
-using Intrinsics = std::optional<Symbols>(Encoder &E, const CallBase &Site,
-                                          llvm::Intrinsic::ID Which,
-                                          Operands In);
+using Intrinsics = std::optional<SymValue>(Encoder &E, const CallBase &Site,
+                                           llvm::Intrinsic::ID Which,
+                                           Operands In);
 Intrinsics integerIntrinsic, floatIntrinsic, vectorIntrinsic, memoryIntrinsic,
     targetIntrinsic;
 

@@ -13,7 +13,7 @@ using namespace llvm;
 namespace irwhy::refine::smt {
 
 /// Whether the interpreter treats the call as this file does.
-static bool isInterpretedAlike(const CallBase &Site, bool IsQuestion) {
+static bool isInterpretedAlike(const CallBase &Site, bool IsPure) {
   const Function *Callee = Site.getCalledFunction();
   LibFunc Known = NotLibFunc;
   return Callee && !Callee->isIntrinsic() &&
@@ -23,7 +23,7 @@ static bool isInterpretedAlike(const CallBase &Site, bool IsQuestion) {
          !Site.hasRetAttr(Attribute::NoAlias) &&
          !Site.hasFnAttr(Attribute::AllocSize) &&
          !Site.hasFnAttr(Attribute::AllocKind) && !Site.hasByValArgument() &&
-         (IsQuestion || Site.getMemoryEffects() == MemoryEffects::unknown());
+         (IsPure || Site.getMemoryEffects() == MemoryEffects::unknown());
 }
 
 /// Ends the paths on which the call does not come back.
@@ -41,7 +41,7 @@ static void checkCallBehaviour(Encoder &E, const CallBase &Site,
     for (Attribute::AttrKind Kind :
          {Attribute::NoFree, Attribute::NoSync, Attribute::NoRecurse,
           Attribute::MustProgress})
-      if (Each->has(Kind) && !E.Asked.Original.hasFnAttribute(Kind) &&
+      if (Each->has(Kind) && !E.Request.Original.hasFnAttribute(Kind) &&
           !Site.hasFnAttr(
               Kind == Attribute::MustProgress ? Attribute::WillReturn : Kind) &&
           !(Kind == Attribute::NoRecurse &&
@@ -57,8 +57,8 @@ static void checkCallBehaviour(Encoder &E, const CallBase &Site,
   E.Now.Path &= Does.Returns;
 }
 
-static void letWrite(Encoder &E, const Call &Made, Operands In) {
-  const CallBase &Site = *Made.At;
+static void letWrite(Encoder &E, const Call &Encoded, Operands In) {
+  const CallBase &Site = *Encoded.At;
   MemoryEffects Effects = Site.getMemoryEffects();
   Memory::Reach Allowed{
       isModSet(Effects.getWithoutLoc(IRMemLocation::ArgMem)
@@ -70,36 +70,38 @@ static void letWrite(Encoder &E, const Call &Made, Operands In) {
   for (unsigned Index : seq(Site.arg_size())) {
     if (!Site.getArgOperand(Index)->getType()->isPointerTy())
       continue;
-    Term Object = E.Out.Open.settled(In[Index][0].Object);
+    Term Object = E.Out.Nondet.withUndefAsZero(In[Index][0].Object);
     if (Effects != MemoryEffects::unknown())
       E.approximate(E.Shared.isSame(Object, E.Shared.object(object::None)),
                     "a call with a pointer that is made from an integer");
     if (mayAccessThrough(Site, Index, ModRefInfo::Mod))
       Allowed.Objects.push_back(Object);
   }
-  if (!Site.onlyReadsMemory() && !E.Shared.Pinned)
-    E.Now.Moment = E.Out.History.callOutside(E.Now.Moment, Made.Ordinal,
-                                             std::move(Allowed));
+  if (!Site.onlyReadsMemory() && !E.Shared.Concrete)
+    E.Now.Mem = E.Out.History.callUnknown(E.Now.Mem, Encoded.Ordinal,
+                                          std::move(Allowed));
 }
 
 /// Returns what the answer depends on.
-static SmallVector<Term> ask(Encoder &E, Call &Made) {
-  SmallVector<Term> Question;
-  for (auto [Lane, Ty] : zip_equal(Made.Values, Made.Types)) {
-    Choices &Open = E.Out.Open;
-    E.approximate(Open.varies(Lane.Bits) || Open.varies(Lane.Poison),
+static SmallVector<Term> encodePureCall(Encoder &E, Call &Encoded) {
+  SmallVector<Term> DependsOn;
+  for (auto [Lane, Ty] : zip_equal(Encoded.Values, Encoded.Types)) {
+    Choices &Nondet = E.Out.Nondet;
+    E.approximate(Nondet.varies(Lane.Bits) || Nondet.varies(Lane.Poison),
                   "undef in a call that has no effects");
-    Lane = {Open.settled(Lane.Bits), Open.settled(Lane.Poison),
-            Open.settled(Lane.Object)};
-    E.unfaithful(Lane.Poison || E.Z.truth(Ty->isPointerTy()));
-    Question.append({Lane.Poison.select(Lane.Bits.like(0), Lane.Bits),
-                     Lane.Poison.asBit()});
+    Lane = {Nondet.withUndefAsZero(Lane.Bits),
+            Nondet.withUndefAsZero(Lane.Poison),
+            Nondet.withUndefAsZero(Lane.Object)};
+    E.mayDifferFromInterpreter(Lane.Poison || E.Z.truth(Ty->isPointerTy()));
+    DependsOn.append({Lane.Poison.select(Lane.Bits.like(0), Lane.Bits),
+                      Lane.Poison.asBit()});
     if (Ty->isPointerTy())
-      Question.push_back(Lane.Object);
+      DependsOn.push_back(Lane.Object);
   }
-  Made.Does = {E.Z.apply("answers " + Made.Callee, Question, Context::Truth),
-               E.Z.truth(false)};
-  return Question;
+  Encoded.Does = {
+      E.Z.apply("answers " + Encoded.Callee, DependsOn, Context::Truth),
+      E.Z.truth(false)};
+  return DependsOn;
 }
 
 /// Those of \p Site and of the calls that have led to it.
@@ -111,12 +113,12 @@ static SmallVector<const BasicBlock *> blocksInProgress(const Encoder &E,
   return Blocks;
 }
 
-Symbols callOutside(Encoder &E, const CallBase &Site, Operands In) {
+SymValue callUnknown(Encoder &E, const CallBase &Site, Operands In) {
   const Function *Callee = Site.getCalledFunction();
-  Call Made{.Happens = E.Now.Path,
-            .At = &Site,
-            .Callee = Callee ? Callee->getName().str() : "*",
-            .Claims = claimsOf(E, Site)};
+  Call Encoded{.Happens = E.Now.Path,
+               .At = &Site,
+               .Callee = Callee ? Callee->getName().str() : "*",
+               .UncheckedAttrs = uncheckedAttrsOf(E, Site)};
   if (Callee && !Callee->hasName())
     return E.unsupported("a callee that has no name");
   // Which threads make it together depends on the branches that lead to it.
@@ -128,45 +130,46 @@ Symbols callOutside(Encoder &E, const CallBase &Site, Operands In) {
     bool IsTarget = Index == Site.arg_size();
     Type *Ty = (IsTarget ? Site.getCalledOperand() : Site.getArgOperand(Index))
                    ->getType();
-    Symbols Passed = IsTarget ? Symbols{E.settle(Value.front())} : Value;
-    E.Out.Open.separateFromStored(Passed);
-    Made.Values.append(Passed);
+    SymValue Passed =
+        IsTarget ? SymValue{E.requireWellDefined(Value.front())} : Value;
+    E.Out.Nondet.separateFromStored(Passed);
+    Encoded.Values.append(Passed);
     for (const exec::Shape::Leaf &Each : E.Types.of(Ty).Leaves) {
-      Made.Types.push_back(Each.Ty);
+      Encoded.Types.push_back(Each.Ty);
       if (Each.Ty->isPointerTy() && Each.Ty != Ty)
         E.approximate("pointers inside an argument");
     }
   }
-  bool IsQuestion = Site.doesNotAccessMemory() && Site.doesNotThrow() &&
-                    !Site.hasByValArgument() && Callee;
-  E.unfaithful(E.Z.truth(!isInterpretedAlike(Site, IsQuestion)));
-  SmallVector<Term> Question;
-  if (IsQuestion) {
-    Question = ask(E, Made);
+  bool IsPure = Site.doesNotAccessMemory() && Site.doesNotThrow() &&
+                !Site.hasByValArgument() && Callee;
+  E.mayDifferFromInterpreter(E.Z.truth(!isInterpretedAlike(Site, IsPure)));
+  SmallVector<Term> DependsOn;
+  if (IsPure) {
+    DependsOn = encodePureCall(E, Encoded);
   } else {
-    Question = {Made.Ordinal = std::exchange(E.Now.Count, E.Now.Count + 1)};
-    Made.Least = E.Now.Least++;
-    Made.Most = E.Now.Most++;
-    Made.Before = E.Now.Moment;
-    Made.Does = E.Shared.behaviourOf(Made.Ordinal);
-    letWrite(E, Made, In);
+    DependsOn = {Encoded.Ordinal = std::exchange(E.Now.Count, E.Now.Count + 1)};
+    Encoded.Least = E.Now.Least++;
+    Encoded.Most = E.Now.Most++;
+    Encoded.Before = E.Now.Mem;
+    Encoded.Does = E.Shared.behaviourOf(Encoded.Ordinal);
+    letWrite(E, Encoded, In);
   }
   // A callee that is known to come back adds nothing to the path.
   if (Site.hasFnAttr(Attribute::WillReturn) && Site.doesNotThrow())
-    Made.Does = {E.Z.truth(true), E.Z.truth(false)};
-  checkCallBehaviour(E, Site, Made.Does);
+    Encoded.Does = {E.Z.truth(true), E.Z.truth(false)};
+  checkCallBehaviour(E, Site, Encoded.Does);
 
-  Symbols Result;
+  SymValue Result;
   for (auto [Lane, Leaf] : enumerate(E.Types.of(Site.getType()).Leaves))
-    Result.push_back(
-        Made.Result
-            .emplace_back(E.Shared.result(Made.Callee, Question, Lane, Leaf.Ty))
-            .sampled(E.Out.Open));
+    Result.push_back(Encoded.Result
+                         .emplace_back(E.Shared.result(
+                             Encoded.Callee, DependsOn, Lane, Leaf.Ty))
+                         .sampled(E.Out.Nondet));
   for (unsigned Index : seq(Site.arg_size()))
     if (Site.paramHasAttr(Index, Attribute::Returned) &&
         Site.getArgOperand(Index)->getType() == Site.getType())
       Result = In[Index];
-  (IsQuestion ? E.Out.Questions : E.Out.Events).push_back(std::move(Made));
+  (IsPure ? E.Out.PureCalls : E.Out.Events).push_back(std::move(Encoded));
   return Result;
 }
 

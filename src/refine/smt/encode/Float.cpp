@@ -10,7 +10,7 @@ namespace {
 
 using FloatOp = Term::FloatOp;
 
-Symbol compare(FloatOperation &X, FCmpInst::Predicate Predicate) {
+SymScalar compare(FloatOperation &X, FCmpInst::Predicate Predicate) {
   Context Z = X.bits(0).context();
   // A predicate has a bit for each of the four outcomes.
   auto If = [&](FCmpInst::Predicate Outcome, const Term &Holds) {
@@ -24,8 +24,8 @@ Symbol compare(FloatOperation &X, FCmpInst::Predicate Predicate) {
           .asBit());
 }
 
-Symbol toInteger(FloatOperation &X, Type *From, unsigned Width, bool Signed,
-                 bool Saturates) {
+SymScalar toInteger(FloatOperation &X, Type *From, unsigned Width, bool Signed,
+                    bool Saturates) {
   Context Z = X.bits(0).context();
   APFloat Bound = scalbn(APFloat::getOne(From->getFltSemantics()),
                          int(Width - Signed), APFloat::rmNearestTiesToEven);
@@ -35,7 +35,7 @@ Symbol toInteger(FloatOperation &X, Type *From, unsigned Width, bool Signed,
                   Signed ? -Bound : APFloat::getZero(Bound.getSemantics()))),
        Least = Z.number(Signed ? APInt::getSignedMinValue(Width)
                                : APInt::getZero(Width));
-  Symbol Result = X.yieldInteger(Fits.select(
+  SymScalar Result = X.yieldInteger(Fits.select(
       Whole.floatToInteger(Width, Signed),
       X.is(0, fcNan).select(Least.like(0),
                             X.bits(0).isNegative().select(Least, ~Least))));
@@ -44,11 +44,11 @@ Symbol toInteger(FloatOperation &X, Type *From, unsigned Width, bool Signed,
   return Result;
 }
 
-Symbol fromInteger(Encoder &E, const Operator &Cast, const Symbol &In) {
+SymScalar fromInteger(Encoder &E, const Operator &Cast, const SymScalar &In) {
   Term Float =
       In.Bits.integerToFloat(Cast.getType()->getScalarType()->getFltSemantics(),
                              Cast.getOpcode() == Instruction::SIToFP);
-  Symbol Result = derive(Float.floatBits(), In);
+  SymScalar Result = derive(Float.floatBits(), In);
   E.Floats[Result.Bits.id()] = Float;
   if (Cast.hasPoisonGeneratingFlags())
     Result.Poison |= In.Bits.isNegative();
@@ -56,7 +56,7 @@ Symbol fromInteger(Encoder &E, const Operator &Cast, const Symbol &In) {
 }
 
 /// Takes -0.0 to be less than 0.0.
-Symbol extremum(FloatOperation &X, bool TakesLess, bool PrefersNumbers) {
+SymScalar extremum(FloatOperation &X, bool TakesLess, bool PrefersNumbers) {
   Term IsLess =
            X[0].floatLess(X[1]) || (X.is(0, fcNegZero) && X.is(1, fcPosZero)),
        TakesFirst = X[0].floatIsNaN().select(
@@ -66,9 +66,9 @@ Symbol extremum(FloatOperation &X, bool TakesLess, bool PrefersNumbers) {
   return X.yield(TakesFirst.select(X[0], X[1]));
 }
 
-std::optional<Symbol> computeLane(Encoder &E, const CallBase &Site,
-                                  Intrinsic::ID Which, Type *Ty,
-                                  LaneOperands In) {
+std::optional<SymScalar> computeLane(Encoder &E, const CallBase &Site,
+                                     Intrinsic::ID Which, Type *Ty,
+                                     LaneOperands In) {
   if (Which == Intrinsic::is_fpclass)
     return derive(isOfClass(In[0].Bits, Ty,
                             FPClassTest(In[1].Bits.constant()->getZExtValue()))
@@ -121,7 +121,7 @@ std::optional<Symbol> computeLane(Encoder &E, const CallBase &Site,
 
 } // namespace
 
-Symbol floatOperator(Encoder &E, const Operator &Op, LaneOperands In) {
+SymScalar floatOperator(Encoder &E, const Operator &Op, LaneOperands In) {
   Type *From = Op.getOperand(0)->getType()->getScalarType(),
        *To = Op.getType()->getScalarType();
   if (From->isIntegerTy())
@@ -156,11 +156,11 @@ Symbol floatOperator(Encoder &E, const Operator &Op, LaneOperands In) {
   }
 }
 
-void applyFastMathFlags(Encoder &E, const Instruction &I, Symbols &Result,
+void applyFastMathFlags(Encoder &E, const Instruction &I, SymValue &Result,
                         Operands Arguments) {
   if (!isa<FPMathOperator>(I) || !I.getFastMathFlags().any())
     return;
-  auto Apply = [&](const Symbol &Lane, Type *Ty) {
+  auto Apply = [&](const SymScalar &Lane, Type *Ty) {
     return FloatOperation(E, I, Ty, {}).yieldBits(Lane.Bits);
   };
   Term IsBroken = E.Z.truth(false);
@@ -176,8 +176,8 @@ void applyFastMathFlags(Encoder &E, const Instruction &I, Symbols &Result,
   }
 }
 
-std::optional<Symbols> floatIntrinsic(Encoder &E, const CallBase &Site,
-                                      Intrinsic::ID Which, Operands In) {
+std::optional<SymValue> floatIntrinsic(Encoder &E, const CallBase &Site,
+                                       Intrinsic::ID Which, Operands In) {
   Type *Ty = In.empty() ? nullptr : Site.getArgOperand(0)->getType();
   if (!Ty || !Ty->isFPOrFPVectorTy() ||
       (Which != Intrinsic::is_fpclass &&

@@ -38,8 +38,8 @@ Term isOfClass(const Term &Bits, Type *Ty, FPClassTest Classes) {
 /// A choice that follows an undef operand from use to
 /// use is left out, which only the earlier version would miss.
 Term choose(Encoder &E, StringRef What, const Term &Subject, unsigned Width) {
-  E.unfaithful(E.Z.truth(E.Out.Open.mayVary(Subject)));
-  return E.Out.Open.choose(What, Subject, E.Z.number(Width, 0));
+  E.mayDifferFromInterpreter(E.Z.truth(E.Out.Nondet.mayVary(Subject)));
+  return E.Out.Nondet.choose(What, Subject, E.Z.number(Width, 0));
 }
 
 FloatOperation::FloatOperation(Encoder &E, const Value &Op, Type *Ty,
@@ -55,7 +55,7 @@ FloatOperation::FloatOperation(Encoder &E, const Value &Op, Type *Ty,
   if (E.Top && E.Top->F.getDenormalMode(Ty->getFltSemantics()) !=
                    DenormalMode::getIEEE())
     E.approximate("denormal numbers that may be flushed");
-  for (Symbol &Operand : In)
+  for (SymScalar &Operand : In)
     applyFlags(Operand, Ty, !isa<FCmpInst>(Op));
 }
 
@@ -65,7 +65,7 @@ Term FloatOperation::floatOf(const Term &Bits, Type *Of) const {
   return Known.isNull() ? Bits.asFloat(Of->getFltSemantics()) : Known;
 }
 
-void FloatOperation::applyFlags(Symbol &Number, Type *Of, bool MayFlipZero) {
+void FloatOperation::applyFlags(SymScalar &Number, Type *Of, bool MayFlipZero) {
   Term &Bits = Number.Bits;
   if (Flags.noNaNs())
     Number.Poison |= floatOf(Bits, Of).floatIsNaN();
@@ -79,8 +79,8 @@ void FloatOperation::applyFlags(Symbol &Number, Type *Of, bool MayFlipZero) {
                          Bits);
 }
 
-Symbol FloatOperation::yieldBits(const Term &Bits, Type *To) {
-  Symbol Result = derive(Bits, In);
+SymScalar FloatOperation::yieldBits(const Term &Bits, Type *To) {
+  SymScalar Result = derive(Bits, In);
   applyFlags(Result, To ? To : Ty, /*MayFlipZero=*/true);
   return Result;
 }
@@ -109,10 +109,10 @@ Term FloatOperation::mayGive(const Term &NaN, Type *To, bool Quiets) const {
   return IsAllowed && isOfClass(NaN, To, fcNan);
 }
 
-Symbol FloatOperation::yield(const Term &Float, Type *To, bool Quiets) {
+SymScalar FloatOperation::yield(const Term &Float, Type *To, bool Quiets) {
   To = To ? To : Ty;
-  const Triple &Target = E.Asked.F.getParent()->getTargetTriple();
-  if (E.Asked.Follows.hasNondetNaNs() ||
+  const Triple &Target = E.Request.F.getParent()->getTargetTriple();
+  if (E.Request.Follows.hasNondetNaNs() ||
       !(Target.getArch() == Triple::UnknownArch || Target.isX86() ||
         Target.isARM() || Target.isAArch64() || Target.isRISCV()))
     E.approximate(Float.floatIsNaN(), "the NaNs of this target or release");

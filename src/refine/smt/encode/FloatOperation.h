@@ -26,21 +26,21 @@ public:
     return floatOf(E.Z.number(Value.bitcastToAPInt()), Ty);
   }
   /// For arithmetic, which chooses its NaN.
-  Symbol yield(const Term &Float, Type *To = nullptr, bool Quiets = false);
+  SymScalar yield(const Term &Float, Type *To = nullptr, bool Quiets = false);
   /// For an operation that only moves bits.
-  Symbol yieldBits(const Term &Bits, Type *To = nullptr);
-  Symbol yieldInteger(const Term &Bits) const { return derive(Bits, In); }
+  SymScalar yieldBits(const Term &Bits, Type *To = nullptr);
+  SymScalar yieldInteger(const Term &Bits) const { return derive(Bits, In); }
 
 private:
   Term floatOf(const Term &Bits, Type *Of) const;
-  void applyFlags(Symbol &Number, Type *Of, bool MayFlipZero);
+  void applyFlags(SymScalar &Number, Type *Of, bool MayFlipZero);
   Term propagate(size_t Index, Type *To) const;
   Term mayGive(const Term &NaN, Type *To, bool Quiets) const;
 
   Encoder &E;
   llvm::FastMathFlags Flags;
   Type *Ty;
-  Symbols In;
+  SymValue In;
 };
 
 } // namespace irwhy::refine::smt

@@ -79,17 +79,17 @@ static Term breaksFlags(const Value &Op, unsigned Opcode, const Term &A,
   return Broken;
 }
 
-Symbol integerBinary(Encoder &E, unsigned Opcode, LaneOperands In,
-                     const Value *Flags) {
+SymScalar integerBinary(Encoder &E, unsigned Opcode, LaneOperands In,
+                        const Value *Flags) {
   const Term &A = In[0].Bits, &B = In[1].Bits;
   if (Instruction::isIntDivRem(Opcode))
     E.undefined(In[1].Poison || B.isZero());
   if (Opcode == Instruction::SDiv || Opcode == Instruction::SRem) {
     Term Negates = B.eq(B.like(-1));
     E.undefined(Negates && (In[0].Poison || A.eq(signedMin(A))));
-    E.unfaithful(Negates && In[0].Poison);
+    E.mayDifferFromInterpreter(Negates && In[0].Poison);
   }
-  Symbol Result = derive(compute(Opcode, A, B), In);
+  SymScalar Result = derive(compute(Opcode, A, B), In);
   if (Instruction::isShift(Opcode))
     Result.Poison |= isOversized(B);
   if (Flags)
@@ -132,18 +132,18 @@ static Term reverseParts(const Term &A, unsigned PartWidth) {
   return Result;
 }
 
-static Symbol countZeros(LaneOperands In, bool FromTop) {
+static SymScalar countZeros(LaneOperands In, bool FromTop) {
   const Term &A = In[0].Bits;
   Term Count = A.like(A.width());
   for (unsigned Zeros : reverse(seq(A.width())))
     Count = A.bit(FromTop ? A.width() - 1 - Zeros : Zeros)
                 .select(A.like(Zeros), Count);
-  Symbol Result = derive(Count, In);
+  SymScalar Result = derive(Count, In);
   Result.Poison |= In[1].Bits.bit(0) && A.isZero();
   return Result;
 }
 
-static Symbol funnelShift(LaneOperands In, bool Leftward) {
+static SymScalar funnelShift(LaneOperands In, bool Leftward) {
   unsigned Width = In[0].Bits.width();
   Term Both = In[0].Bits.concat(In[1].Bits),
        Amount = In[2].Bits.resize(2 * Width).remainder(
@@ -153,18 +153,18 @@ static Symbol funnelShift(LaneOperands In, bool Leftward) {
                 In);
 }
 
-static Symbol shiftSaturating(LaneOperands In, bool Signed) {
+static SymScalar shiftSaturating(LaneOperands In, bool Signed) {
   const Term &A = In[0].Bits, &B = In[1].Bits;
   Term Bound =
       Signed ? A.isNegative().select(signedMin(A), ~signedMin(A)) : A.like(-1);
-  Symbol Result = derive(
+  SymScalar Result = derive(
       overflows(Instruction::Shl, A, B, Signed).select(Bound, A.shl(B)), In);
   Result.Poison |= isOversized(B);
   return Result;
 }
 
-static std::optional<Symbol> computeLane(const CallBase &Site,
-                                         Intrinsic::ID Which, LaneOperands In) {
+static std::optional<SymScalar>
+computeLane(const CallBase &Site, Intrinsic::ID Which, LaneOperands In) {
   const Term &A = In.front().Bits, &B = In.back().Bits;
   switch (Which) {
   case Intrinsic::smax:
@@ -191,7 +191,7 @@ static std::optional<Symbol> computeLane(const CallBase &Site,
     return shiftSaturating(In, Which == Intrinsic::sshl_sat);
   case Intrinsic::abs: {
     // Z3 would spread a negation over a sum, and lose sight of its sign.
-    Symbol Result = derive(A.isNegative().select(~A + 1, A), In);
+    SymScalar Result = derive(A.isNegative().select(~A + 1, A), In);
     Result.Poison |= B.bit(0) && A.eq(signedMin(A));
     return Result;
   }
@@ -218,13 +218,13 @@ static std::optional<Symbol> computeLane(const CallBase &Site,
   }
 }
 
-std::optional<Symbols> integerIntrinsic(Encoder &E, const CallBase &Site,
-                                        Intrinsic::ID Which, Operands In) {
+std::optional<SymValue> integerIntrinsic(Encoder &E, const CallBase &Site,
+                                         Intrinsic::ID Which, Operands In) {
   if ((Which == Intrinsic::ctlz || Which == Intrinsic::cttz) &&
-      E.Asked.Follows.countOfZeroIsUndef())
+      E.Request.Follows.countOfZeroIsUndef())
     E.approximate("a count of zeros under this release's rules");
   if (const auto *Checked = dyn_cast<WithOverflowInst>(&Site)) {
-    Symbols Result = mapLanes(In, [&](LaneOperands Lane) {
+    SymValue Result = mapLanes(In, [&](LaneOperands Lane) {
       return integerBinary(E, Checked->getBinaryOp(), Lane);
     });
     Result.append(mapLanes(In, [&](LaneOperands Lane) {

@@ -9,19 +9,19 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-Symbols regroupBits(Encoder &E, LaneOperands In, unsigned Width) {
+SymValue regroupBits(Encoder &E, LaneOperands In, unsigned Width) {
   unsigned InWidth = In.front().Bits.width();
   size_t Count = In.size() * InWidth / Width;
   // Lane 0 is the least significant on a little-endian target only.
   auto Position = [&](size_t Index, size_t Of) {
     return E.Layout.isLittleEndian() ? Index : Of - 1 - Index;
   };
-  Symbols Result(Count);
+  SymValue Result(Count);
   for (size_t Index : seq(Count)) {
-    Symbol &Lane = Result[Position(Index, Count)];
+    SymScalar &Lane = Result[Position(Index, Count)];
     for (unsigned Filled = 0; Filled != Width;) {
       uint64_t Bit = (Index * Width) + Filled;
-      const Symbol &From = In[Position(Bit / InWidth, In.size())];
+      const SymScalar &From = In[Position(Bit / InWidth, In.size())];
       unsigned Start = Bit % InWidth,
                Taken = std::min(Width - Filled, InWidth - Start);
       Term Part = From.Bits.extract(Start, Taken);
@@ -34,17 +34,18 @@ Symbols regroupBits(Encoder &E, LaneOperands In, unsigned Width) {
 }
 
 /// Each copy of a lane with undef in it may take another value.
-static Symbols separateLanes(Encoder &E, const Symbols &Value) {
-  SmallVector<Symbols> Each(
-      map_range(Value, [](const Symbol &Lane) { return Symbols{Lane}; }));
-  E.Out.Open.separate(Each);
-  return Symbols(
-      map_range(Each, [](const Symbols &Lane) { return Lane.front(); }));
+static SymValue separateLanes(Encoder &E, const SymValue &Value) {
+  SmallVector<SymValue> Each(
+      map_range(Value, [](const SymScalar &Lane) { return SymValue{Lane}; }));
+  E.Out.Nondet.separate(Each);
+  return SymValue(
+      map_range(Each, [](const SymValue &Lane) { return Lane.front(); }));
 }
 
-static Symbol castLane(Encoder &E, const Operator &Cast, const Symbol &In) {
+static SymScalar castLane(Encoder &E, const Operator &Cast,
+                          const SymScalar &In) {
   auto [To, Width] = E.Types.of(Cast.getType()).Leaves.front();
-  Symbol Result =
+  SymScalar Result =
       derive(In.Bits.resize(Width, Cast.getOpcode() == Instruction::SExt), In);
   auto Loses = [&](bool Signed) {
     return Result.Bits.resize(In.Bits.width(), Signed).ne(In.Bits);
@@ -53,7 +54,7 @@ static Symbol castLane(Encoder &E, const Operator &Cast, const Symbol &In) {
     Result.Object = Result.Bits.isZero().select(E.Shared.object(object::Null),
                                                 Result.Object);
   if (Cast.getOperand(0)->getType()->isPtrOrPtrVectorTy())
-    E.unfaithful(!In.Bits.isZero());
+    E.mayDifferFromInterpreter(!In.Bits.isZero());
   if (Cast.getOpcode() == Instruction::PtrToAddr)
     E.approximate("`ptrtoaddr`");
   if (const auto *Trunc = dyn_cast<TruncInst>(&Cast)) {
@@ -67,10 +68,10 @@ static Symbol castLane(Encoder &E, const Operator &Cast, const Symbol &In) {
   return Result;
 }
 
-static Symbol compareLane(Encoder &E, const ICmpInst &Compare,
-                          LaneOperands In) {
+static SymScalar compareLane(Encoder &E, const ICmpInst &Compare,
+                             LaneOperands In) {
   const Term &A = In[0].Bits, &B = In[1].Bits;
-  Symbol Result =
+  SymScalar Result =
       derive(integerCompare(Compare.getPredicate(), A, B).asBit(), In);
   if (Compare.hasSameSign())
     Result.Poison |= A.isNegative().ne(B.isNegative());
@@ -79,71 +80,71 @@ static Symbol compareLane(Encoder &E, const ICmpInst &Compare,
   return Result;
 }
 
-static Symbols freeze(Encoder &E, Symbols Value, Type *Ty) {
-  E.Out.Open.freeze(Value);
+static SymValue freeze(Encoder &E, SymValue Value, Type *Ty) {
+  E.Out.Nondet.freeze(Value);
   for (auto [Lane, Dummy] : zip_equal(Value, E.poison(Ty))) {
     if (Lane.Poison.isFalse())
       continue;
-    Dummy.Bits = E.Out.Open.choose("freeze", Lane.Bits, Lane.Bits);
+    Dummy.Bits = E.Out.Nondet.choose("freeze", Lane.Bits, Lane.Bits);
     Lane = select(Lane.Poison, Dummy, Lane);
     Lane.Poison = E.Z.truth(false);
   }
   return Value;
 }
 
-static Symbols accessLane(const Operator &Op, Operands In) {
-  const Symbol &Index = In.back().front();
+static SymValue accessLane(const Operator &Op, Operands In) {
+  const SymScalar &Index = In.back().front();
   Term Number = Index.Bits.resize(std::max(Index.Bits.width(), 32U));
   bool Inserts = Op.getOpcode() == Instruction::InsertElement;
-  Symbols Result = Inserts ? In[0] : Symbols{In[0].front()};
+  SymValue Result = Inserts ? In[0] : SymValue{In[0].front()};
   for (auto [Place, Lane] : enumerate(In[0])) {
-    Symbol &Changed = Result[Inserts ? Place : 0];
+    SymScalar &Changed = Result[Inserts ? Place : 0];
     Changed = select(Number.eq(Number.like(int64_t(Place))),
                      Inserts ? In[1].front() : Lane, Changed);
   }
-  for (Symbol &Lane : Result)
+  for (SymScalar &Lane : Result)
     Lane.Poison |=
         Index.Poison || !Number.less(Number.like(int64_t(In[0].size())));
   return Result;
 }
 
-static Symbols rearrange(Encoder &E, const Operator &Op, Operands In) {
+static SymValue rearrange(Encoder &E, const Operator &Op, Operands In) {
   if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Op)) {
-    if (E.Asked.Follows.unsetShuffleLaneIsUndef() &&
+    if (E.Request.Follows.unsetShuffleLaneIsUndef() &&
         is_contained(Shuffle->getShuffleMask(), PoisonMaskElem))
       E.approximate("a shuffle's unset lane under this release's rules");
-    Symbols Result = E.poison(Op.getType());
-    for (auto [Lane, Picked] : zip_equal(Result, Shuffle->getShuffleMask()))
-      if (Picked != PoisonMaskElem)
-        Lane = In[Picked / In[0].size()][Picked % In[0].size()];
+    SymValue Result = E.poison(Op.getType());
+    for (auto [Lane, Chosen] : zip_equal(Result, Shuffle->getShuffleMask()))
+      if (Chosen != PoisonMaskElem)
+        Lane = In[Chosen / In[0].size()][Chosen % In[0].size()];
     return separateLanes(E, Result);
   }
   Type *Whole = Op.getOperand(0)->getType();
   if (const auto *Extract = dyn_cast<ExtractValueInst>(&Op))
-    return Symbols(
+    return SymValue(
         ArrayRef(In[0]).slice(E.Types.firstLeaf(Whole, Extract->getIndices()),
                               E.Types.of(Op.getType()).Leaves.size()));
   const auto *Insert = dyn_cast<InsertValueInst>(&Op);
   if (!Insert)
     return E.unsupported("this constant expression", Op.getType());
-  Symbols Result = In[0];
+  SymValue Result = In[0];
   copy(In[1], Result.begin() + E.Types.firstLeaf(Whole, Insert->getIndices()));
   return Result;
 }
 
-static Symbols selectValue(Encoder &E, const SelectInst &Select, Operands In) {
+static SymValue selectValue(Encoder &E, const SelectInst &Select, Operands In) {
   if (In[1].empty())
     return {};
-  Symbols Result = mapLanes(In, [](LaneOperands Lane) {
-    Symbol Picked = select(Lane[0].Bits.bit(0), Lane[1], Lane[2]);
-    Picked.Poison |= Lane[0].Poison;
-    return Picked;
+  SymValue Result = mapLanes(In, [](LaneOperands Lane) {
+    SymScalar Chosen = select(Lane[0].Bits.bit(0), Lane[1], Lane[2]);
+    Chosen.Poison |= Lane[0].Poison;
+    return Chosen;
   });
   applyFastMathFlags(E, Select, Result);
   return Result;
 }
 
-Symbols evaluateOperator(Encoder &E, const Operator &Op, Operands In) {
+SymValue evaluateOperator(Encoder &E, const Operator &Op, Operands In) {
   unsigned Opcode = Op.getOpcode();
   switch (Opcode) {
   case Instruction::Select:
@@ -183,10 +184,10 @@ Symbols evaluateOperator(Encoder &E, const Operator &Op, Operands In) {
   });
 }
 
-std::optional<Symbols> vectorIntrinsic(Encoder &E, const CallBase &Site,
-                                       Intrinsic::ID Which, Operands In) {
+std::optional<SymValue> vectorIntrinsic(Encoder &E, const CallBase &Site,
+                                        Intrinsic::ID Which, Operands In) {
   auto Reduce = [&](auto Combine) {
-    return Symbols{
+    return SymValue{
         std::accumulate(In[0].begin() + 1, In[0].end(), In[0][0], Combine)};
   };
   auto Start = [&] { return In.back()[0].Bits.constant()->getZExtValue(); };
@@ -196,25 +197,25 @@ std::optional<Symbols> vectorIntrinsic(Encoder &E, const CallBase &Site,
   case Intrinsic::vector_reduce_and:
   case Intrinsic::vector_reduce_or:
   case Intrinsic::vector_reduce_xor:
-    return Reduce([&](const Symbol &A, const Symbol &B) {
+    return Reduce([&](const SymScalar &A, const SymScalar &B) {
       return integerBinary(E, getArithmeticReductionInstruction(Which), {A, B});
     });
   case Intrinsic::vector_reduce_smax:
   case Intrinsic::vector_reduce_smin:
   case Intrinsic::vector_reduce_umax:
   case Intrinsic::vector_reduce_umin:
-    return Reduce([&](const Symbol &A, const Symbol &B) {
+    return Reduce([&](const SymScalar &A, const SymScalar &B) {
       return integerIntrinsic(E, Site, getMinMaxReductionIntrinsicOp(Which),
-                              {Symbols{A}, Symbols{B}})
+                              {SymValue{A}, SymValue{B}})
           ->front();
     });
   case Intrinsic::vector_reverse:
-    return Symbols(reverse(In[0]));
+    return SymValue(reverse(In[0]));
   case Intrinsic::vector_extract:
-    return Symbols(ArrayRef(In[0]).slice(
+    return SymValue(ArrayRef(In[0]).slice(
         Start(), E.Types.of(Site.getType()).Leaves.size()));
   case Intrinsic::vector_insert: {
-    Symbols Result = In[0];
+    SymValue Result = In[0];
     copy(In[1], Result.begin() + Start());
     return Result;
   }

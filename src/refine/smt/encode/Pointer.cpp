@@ -26,8 +26,8 @@ static Term scalingWraps(const Term &Index, uint64_t Stride, unsigned Width,
          Z.number((~Least).sdiv(Divisor)).less(Number, true);
 }
 
-Symbol computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
-  Symbol Result = In[0];
+SymScalar computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
+  SymScalar Result = In[0];
   Term &Address = Result.Bits, Zero = Address.like(0), Total = Zero,
        Moves = E.Z.truth(false), Leaves = Moves, WrapsSigned = Moves,
        WrapsUnsigned = Moves;
@@ -37,7 +37,7 @@ Symbol computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
   };
   CheckBounds();
   gep_type_iterator Step = gep_type_begin(GEP);
-  for (const Symbol &Given : In.drop_front()) {
+  for (const SymScalar &Given : In.drop_front()) {
     Term Index = Given.Bits;
     uint64_t Stride = 1;
     if (StructType *Struct = Step.getStructTypeOrNull())
@@ -72,12 +72,12 @@ Symbol computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
     Result.Poison |= Moves && Leaves;
     // The interpreter makes an object as large as the earlier version needs.
     if (!E.isTgt())
-      E.unfaithful(Moves && Leaves && !Result.Object.isZero() &&
-                   E.Shared.isCallers(Result.Object));
+      E.mayDifferFromInterpreter(Moves && Leaves && !Result.Object.isZero() &&
+                                 E.Shared.isCallers(Result.Object));
   }
   // Whether a long step wraps depends on just where the object lies.
   if (!GEP.isInBounds() && GEP.getNoWrapFlags() != GEPNoWrapFlags::none())
-    E.unfaithful(
+    E.mayDifferFromInterpreter(
         Total.ne(Total.resize(Total.width() / 2).resize(Total.width(), true)));
   if (GEP.hasNoUnsignedSignedWrap())
     Result.Poison |= WrapsSigned;
@@ -89,20 +89,20 @@ Symbol computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
 }
 
 void notePointerComparison(Encoder &E, const ICmpInst &Compare,
-                           const Symbol &Left, const Symbol &Right) {
+                           const SymScalar &Left, const SymScalar &Right) {
   SymbolicEnvironment &Shared = E.Shared;
   Term AreTwo = !Shared.isSame(Left.Object, Right.Object) &&
                 !Left.Bits.isZero() && !Right.Bits.isZero();
   if (AreTwo.isFalse())
     return;
   Extent A = Shared.extentOf(Left.Object), B = Shared.extentOf(Right.Object);
-  Shared.Facts &= (AreTwo && A.IsApart && B.IsApart)
-                      .implies((A.Base + A.Size).atMost(B.Base) ||
-                               (B.Base + B.Size).atMost(A.Base));
-  Shared.IsTame &= AreTwo.implies(Left.Bits.ne(Right.Bits));
-  E.unfaithful(AreTwo && !(E.Z.truth(Compare.isEquality()) &&
-                           Shared.isCallers(Left.Object) &&
-                           Shared.isCallers(Right.Object)));
+  Shared.Axioms &= (AreTwo && A.IsApart && B.IsApart)
+                       .implies((A.Base + A.Size).atMost(B.Base) ||
+                                (B.Base + B.Size).atMost(A.Base));
+  Shared.IsReplayable &= AreTwo.implies(Left.Bits.ne(Right.Bits));
+  E.mayDifferFromInterpreter(AreTwo && !(E.Z.truth(Compare.isEquality()) &&
+                                         Shared.isCallers(Left.Object) &&
+                                         Shared.isCallers(Right.Object)));
 }
 
 } // namespace irwhy::refine::smt

@@ -15,7 +15,9 @@ struct Place {
   size_t Index;
   unsigned Width;
 
-  const Symbol &operator[](size_t Operand) const { return In[Operand][Index]; }
+  const SymScalar &operator[](size_t Operand) const {
+    return In[Operand][Index];
+  }
   /// The \p Count lanes that this one is made of, where each half of each 128
   /// bits comes from one operand.
   LaneOperands halfOfBlock(size_t Count) const {
@@ -25,10 +27,10 @@ struct Place {
   }
 };
 
-Symbol shift(const Place &X, StringRef Name) {
-  Symbol Count = Name[4] == 'v'   ? X[1]
-                 : Name[4] == 'i' ? X.In[1][0]
-                                  : regroupBits(X.E, X.In[1], 64).front();
+SymScalar shift(const Place &X, StringRef Name) {
+  SymScalar Count = Name[4] == 'v'   ? X[1]
+                    : Name[4] == 'i' ? X.In[1][0]
+                                     : regroupBits(X.E, X.In[1], 64).front();
   Term Wide = Count.Bits.resize(64), Most = Wide.like(X.Width),
        Amount = Wide.less(Most).select(Wide, Most).resize(X.Width);
   const Term &Bits = X[0].Bits;
@@ -38,7 +40,7 @@ Symbol shift(const Place &X, StringRef Name) {
                 {X[0], Count});
 }
 
-Symbol addNeighbours(const Place &X, StringRef Name) {
+SymScalar addNeighbours(const Place &X, StringRef Name) {
   LaneOperands Pair = X.halfOfBlock(2);
   Term A = Pair[0].Bits.resize(X.Width + 1, true),
        B = Pair[1].Bits.resize(X.Width + 1, true),
@@ -48,17 +50,17 @@ Symbol addNeighbours(const Place &X, StringRef Name) {
                 Pair);
 }
 
-Symbol pack(const Place &X, StringRef Name) {
+SymScalar pack(const Place &X, StringRef Name) {
   LaneOperands Wide = X.halfOfBlock(1);
   return derive(saturate(Wide[0].Bits, X.Width, Name.starts_with("packss")),
                 Wide);
 }
 
-Symbol multiplyPairs(const Place &X, StringRef) {
+SymScalar multiplyPairs(const Place &X, StringRef) {
   bool OfBytes = X.Width == 16;
-  Symbol Sum = Symbol::of(X.E.Z.number(32, 0));
+  SymScalar Sum = SymScalar::of(X.E.Z.number(32, 0));
   for (size_t At : {2 * X.Index, (2 * X.Index) + 1}) {
-    const Symbol &A = X.In[0][At], &B = X.In[1][At];
+    const SymScalar &A = X.In[0][At], &B = X.In[1][At];
     Sum = derive(Sum.Bits +
                      (A.Bits.resize(32, !OfBytes) * B.Bits.resize(32, true)),
                  {Sum, A, B});
@@ -66,7 +68,7 @@ Symbol multiplyPairs(const Place &X, StringRef) {
   return derive(saturate(Sum.Bits, X.Width, true), Sum);
 }
 
-Symbol multiplyHigh(const Place &X, StringRef Name) {
+SymScalar multiplyHigh(const Place &X, StringRef Name) {
   bool Signed = !Name.starts_with("pmulhu");
   Term Product = X[0].Bits.resize(32, Signed) * X[1].Bits.resize(32, Signed);
   return derive(Name.starts_with("pmulh") ? Product.extract(16, 16)
@@ -74,33 +76,33 @@ Symbol multiplyHigh(const Place &X, StringRef Name) {
                 {X[0], X[1]});
 }
 
-Symbol average(const Place &X, StringRef) {
+SymScalar average(const Place &X, StringRef) {
   Term Sum = X[0].Bits.resize(X.Width + 1) + X[1].Bits.resize(X.Width + 1);
   return derive((Sum + 1).extract(1, X.Width), {X[0], X[1]});
 }
 
-Symbol takeSign(const Place &X, StringRef) {
+SymScalar takeSign(const Place &X, StringRef) {
   const Term &Number = X[0].Bits, &Sign = X[1].Bits;
   return derive(
       Sign.isZero().select(Sign, Sign.isNegative().select(-Number, Number)),
       {X[0], X[1]});
 }
 
-Symbol shuffleBytes(const Place &X, StringRef) {
+SymScalar shuffleBytes(const Place &X, StringRef) {
   const Term &Control = X[1].Bits;
-  Symbol Picked = Symbol::of(Control.like(0));
+  SymScalar Chosen = SymScalar::of(Control.like(0));
   for (int64_t Byte : seq(16))
-    Picked = select((Control & Control.like(0x8F)).eq(Control.like(Byte)),
-                    X.In[0][(X.Index / 16 * 16) + Byte], Picked);
-  return derive(Picked.Bits, {Picked, X[1]});
+    Chosen = select((Control & Control.like(0x8F)).eq(Control.like(Byte)),
+                    X.In[0][(X.Index / 16 * 16) + Byte], Chosen);
+  return derive(Chosen.Bits, {Chosen, X[1]});
 }
 
-Symbol blend(const Place &X, StringRef) {
-  Symbol Picked = select(X[2].Bits.isNegative(), X[1], X[0]);
-  return derive(Picked.Bits, {Picked, X[2]});
+SymScalar blend(const Place &X, StringRef) {
+  SymScalar Chosen = select(X[2].Bits.isNegative(), X[1], X[0]);
+  return derive(Chosen.Bits, {Chosen, X[2]});
 }
 
-Symbol keepField(const Place &X, StringRef Name) {
+SymScalar keepField(const Place &X, StringRef Name) {
   auto Byte = [&](unsigned Number) {
     return X[1].Bits.extract(8 * Number, 8).resize(X.Width);
   };
@@ -110,7 +112,7 @@ Symbol keepField(const Place &X, StringRef Name) {
 }
 
 /// By how the name goes on after `llvm.x86.EXTENSION.`.
-constexpr std::pair<StringLiteral, Symbol (*)(const Place &, StringRef)>
+constexpr std::pair<StringLiteral, SymScalar (*)(const Place &, StringRef)>
     Table[] = {
         {"bextr", keepField},      {"bzhi.", keepField},
         {"psll", shift},           {"psrl", shift},
@@ -124,8 +126,8 @@ constexpr std::pair<StringLiteral, Symbol (*)(const Place &, StringRef)>
 
 } // namespace
 
-std::optional<Symbols> targetIntrinsic(Encoder &E, const CallBase &Site,
-                                       Intrinsic::ID Which, Operands In) {
+std::optional<SymValue> targetIntrinsic(Encoder &E, const CallBase &Site,
+                                        Intrinsic::ID Which, Operands In) {
   StringRef Name = Intrinsic::getBaseName(Which);
   // MMX's type does not show its lanes.
   if (!Name.consume_front("llvm.x86.") || In.empty() ||
@@ -136,7 +138,7 @@ std::optional<Symbols> targetIntrinsic(Encoder &E, const CallBase &Site,
       Table, [&](const auto &Each) { return Name.starts_with(Each.first); });
   if (Row == std::end(Table))
     return std::nullopt;
-  Symbols Result;
+  SymValue Result;
   for (auto [Index, Leaf] : enumerate(E.Types.of(Site.getType()).Leaves))
     Result.push_back(Row->second({E, In, Index, Leaf.Width}, Name));
   return Result;

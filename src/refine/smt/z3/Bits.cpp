@@ -138,8 +138,8 @@ static std::pair<Term, unsigned> sourceOf(const Term &Part) {
     return {Part, 0};
   Context Z = Part.context();
   return {Whole.front(),
-          ask(Z3_get_decl_int_parameter, Z,
-              ask(Z3_get_app_decl, Z, ask(Z3_to_app, Z, Part)), 1)};
+          callZ3(Z3_get_decl_int_parameter, Z,
+                 callZ3(Z3_get_app_decl, Z, callZ3(Z3_to_app, Z, Part)), 1)};
 }
 
 Term Term::extract(unsigned Lowest, unsigned Width) const {

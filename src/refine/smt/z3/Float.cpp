@@ -8,23 +8,23 @@ namespace irwhy::refine::smt {
 
 static Z3_sort sortOf(Context Z, const fltSemantics &Format) {
   unsigned Precision = APFloat::semanticsPrecision(Format);
-  return ask(Z3_mk_fpa_sort, Z, APFloat::getSizeInBits(Format) - Precision,
-             Precision);
+  return callZ3(Z3_mk_fpa_sort, Z, APFloat::getSizeInBits(Format) - Precision,
+                Precision);
 }
 
 static Z3_ast rounding(Context Z,
                        RoundingMode Mode = RoundingMode::NearestTiesToEven) {
   switch (Mode) {
   case RoundingMode::TowardZero:
-    return ask(Z3_mk_fpa_rtz, Z);
+    return callZ3(Z3_mk_fpa_rtz, Z);
   case RoundingMode::TowardPositive:
-    return ask(Z3_mk_fpa_rtp, Z);
+    return callZ3(Z3_mk_fpa_rtp, Z);
   case RoundingMode::TowardNegative:
-    return ask(Z3_mk_fpa_rtn, Z);
+    return callZ3(Z3_mk_fpa_rtn, Z);
   case RoundingMode::NearestTiesToAway:
-    return ask(Z3_mk_fpa_rna, Z);
+    return callZ3(Z3_mk_fpa_rna, Z);
   default:
-    return ask(Z3_mk_fpa_rne, Z);
+    return callZ3(Z3_mk_fpa_rne, Z);
   }
 }
 

@@ -14,25 +14,25 @@ struct Native {
   template <typename Plain> static Plain of(Plain Other) { return Other; }
 
   static Term wrap(Context Z, Z3_ast Raw) {
-    Term Made;
-    Made.Owner = Z;
-    Made.Raw = Raw;
-    return Made;
+    Term Created;
+    Created.Owner = Z;
+    Created.Raw = Raw;
+    return Created;
   }
   static Model wrap(Z3_model Raw) {
-    Model Made;
-    Made.Raw = Raw;
-    return Made;
+    Model Created;
+    Created.Raw = Raw;
+    return Created;
   }
 };
 
 /// Calls one of Z3's functions, whose first argument is the context.
-auto ask(auto Function, Context Z, auto... Arguments) {
+auto callZ3(auto Function, Context Z, auto... Arguments) {
   return Function(Native::of(Z), Native::of(Arguments)...);
 }
 /// The same, for one that makes a term.
 Term make(auto Function, Context Z, auto... Arguments) {
-  return Native::wrap(Z, ask(Function, Z, Arguments...));
+  return Native::wrap(Z, callZ3(Function, Z, Arguments...));
 }
 
 /// The operands of \p Any if it is of this kind, and else none.

@@ -8,7 +8,7 @@ namespace irwhy::refine::smt {
 
 static Term evaluate(Z3_model Values, const Term &Any, bool Completes) {
   Z3_ast Result = nullptr;
-  if (!ask(Z3_model_eval, Any.context(), Values, Any, Completes, &Result))
+  if (!callZ3(Z3_model_eval, Any.context(), Values, Any, Completes, &Result))
     reportFatalInternalError("Z3 cannot evaluate a term");
   return Native::wrap(Any.context(), Result);
 }
@@ -19,16 +19,16 @@ APInt Model::bitsOf(const Term &Bits) const {
   return valueOf(Bits).constant().value_or(APInt::getZero(Bits.width()));
 }
 
-Term Model::specialize(const Term &Any, ArrayRef<Term> Kept) const {
+Term Model::specialize(const Term &Any, ArrayRef<Term> Free) const {
   DenseSet<unsigned> Seen;
-  for (const Term &Each : Kept)
+  for (const Term &Each : Free)
     Seen.insert(Each.id());
-  for (SmallVector<Term> Pending = {Any}; !Pending.empty();) {
-    Term Next = Pending.pop_back_val();
+  for (SmallVector<Term> Worklist = {Any}; !Worklist.empty();) {
+    Term Next = Worklist.pop_back_val();
     if (!Seen.insert(Next.id()).second)
       continue;
     SmallVector<Term, 3> Operands = Next.operands();
-    append_range(Pending, Operands);
+    append_range(Worklist, Operands);
     if (!Next.isUnknown())
       continue;
     // Asking for it gives it a value, if it has none.
@@ -43,28 +43,28 @@ Term Model::specialize(const Term &Any, ArrayRef<Term> Kept) const {
 /// Z3's default does not turn floats into bits where there are unknown
 /// functions.
 static Z3_solver createSolver(Context Z) {
-  auto Keep = [&](Z3_tactic Made) {
-    ask(Z3_tactic_inc_ref, Z, Made);
-    return Made;
+  auto Keep = [&](Z3_tactic Created) {
+    callZ3(Z3_tactic_inc_ref, Z, Created);
+    return Created;
   };
-  Z3_tactic All = Keep(ask(Z3_tactic_skip, Z));
+  Z3_tactic All = Keep(callZ3(Z3_tactic_skip, Z));
   for (const char *Name : {"simplify", "propagate-values", "simplify",
                            "elim-uncnstr", "fpa2bv", "simplify", "smt"})
-    All =
-        Keep(ask(Z3_tactic_and_then, Z, All, Keep(ask(Z3_mk_tactic, Z, Name))));
-  Z3_solver Made = ask(Z3_mk_solver_from_tactic, Z, All);
-  ask(Z3_solver_inc_ref, Z, Made);
-  return Made;
+    All = Keep(callZ3(Z3_tactic_and_then, Z, All,
+                      Keep(callZ3(Z3_mk_tactic, Z, Name))));
+  Z3_solver Created = callZ3(Z3_mk_solver_from_tactic, Z, All);
+  callZ3(Z3_solver_inc_ref, Z, Created);
+  return Created;
 }
 
 /// By the whole context, so far.
 static uint64_t resourcesSpent(Context Z, Z3_solver Engine) {
-  Z3_stats All = ask(Z3_solver_get_statistics, Z, Engine);
-  for (unsigned Index : seq(ask(Z3_stats_size, Z, All)))
-    if (StringRef(ask(Z3_stats_get_key, Z, All, Index)) == "rlimit count")
-      return ask(Z3_stats_is_uint, Z, All, Index)
-                 ? ask(Z3_stats_get_uint_value, Z, All, Index)
-                 : uint64_t(ask(Z3_stats_get_double_value, Z, All, Index));
+  Z3_stats All = callZ3(Z3_solver_get_statistics, Z, Engine);
+  for (unsigned Index : seq(callZ3(Z3_stats_size, Z, All)))
+    if (StringRef(callZ3(Z3_stats_get_key, Z, All, Index)) == "rlimit count")
+      return callZ3(Z3_stats_is_uint, Z, All, Index)
+                 ? callZ3(Z3_stats_get_uint_value, Z, All, Index)
+                 : uint64_t(callZ3(Z3_stats_get_double_value, Z, All, Index));
   return 0;
 }
 
@@ -76,25 +76,25 @@ Solution Solver::solve(const Term &Formula, unsigned Share) {
     return {};
   Context Z = Formula.context();
   Z3_solver Engine = createSolver(Z);
-  Z3_params Options = ask(Z3_mk_params, Z);
-  ask(Z3_params_inc_ref, Z, Options);
-  ask(Z3_params_set_uint, Z, Options, ask(Z3_mk_string_symbol, Z, "rlimit"),
-      Allowed);
-  ask(Z3_params_set_bool, Z, Options, ask(Z3_mk_string_symbol, Z, "ctrl_c"),
-      false);
-  ask(Z3_solver_set_params, Z, Engine, Options);
-  ask(Z3_solver_assert, Z, Engine, Formula);
+  Z3_params Options = callZ3(Z3_mk_params, Z);
+  callZ3(Z3_params_inc_ref, Z, Options);
+  callZ3(Z3_params_set_uint, Z, Options,
+         callZ3(Z3_mk_string_symbol, Z, "rlimit"), Allowed);
+  callZ3(Z3_params_set_bool, Z, Options,
+         callZ3(Z3_mk_string_symbol, Z, "ctrl_c"), false);
+  callZ3(Z3_solver_set_params, Z, Engine, Options);
+  callZ3(Z3_solver_assert, Z, Engine, Formula);
 
   uint64_t Before = resourcesSpent(Z, Engine);
-  Z3_lbool Answer = ask(Z3_solver_check, Z, Engine);
+  Z3_lbool Answer = callZ3(Z3_solver_check, Z, Engine);
   Left -= std::min(Left, resourcesSpent(Z, Engine) - Before);
   Solution Result{.IsImpossible = Answer == Z3_L_FALSE};
   if (Answer == Z3_L_TRUE) {
-    Z3_model Values = ask(Z3_solver_get_model, Z, Engine);
-    ask(Z3_model_inc_ref, Z, Values);
+    Z3_model Values = callZ3(Z3_solver_get_model, Z, Engine);
+    callZ3(Z3_model_inc_ref, Z, Values);
     Result.Found = Native::wrap(Values);
   }
-  ask(Z3_solver_dec_ref, Z, Engine);
+  callZ3(Z3_solver_dec_ref, Z, Engine);
   return Result;
 }
 

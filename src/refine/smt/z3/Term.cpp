@@ -15,18 +15,18 @@ Context Context::create() {
   // Flattening sums hides what two versions have in common.
   Z3_global_param_set("rewriter.flat", "false");
   Z3_config Options = Z3_mk_config();
-  Context Made;
-  Made.Raw = Z3_mk_context(Options);
+  Context Created;
+  Created.Raw = Z3_mk_context(Options);
   Z3_del_config(Options);
-  Z3_set_error_handler(Made.Raw, [](Z3_context Raw, Z3_error_code Why) {
+  Z3_set_error_handler(Created.Raw, [](Z3_context Raw, Z3_error_code Why) {
     reportFatalInternalError(Twine("Z3: ") + Z3_get_error_msg(Raw, Why));
   });
-  return Made;
+  return Created;
 }
 
 static Z3_sort sortOf(Context Z, unsigned Width) {
-  return Width == Context::Truth ? ask(Z3_mk_bool_sort, Z)
-                                 : ask(Z3_mk_bv_sort, Z, Width);
+  return Width == Context::Truth ? callZ3(Z3_mk_bool_sort, Z)
+                                 : callZ3(Z3_mk_bv_sort, Z, Width);
 }
 
 static SmallVector<Z3_ast> handlesOf(ArrayRef<Term> Terms) {
@@ -57,43 +57,43 @@ Term Context::apply(const Twine &Name, ArrayRef<Term> Operands,
                     unsigned Width) const {
   SmallVector<Z3_sort> Sorts;
   for (const Term &Each : Operands)
-    Sorts.push_back(ask(Z3_get_sort, *this, Each));
+    Sorts.push_back(callZ3(Z3_get_sort, *this, Each));
   Z3_func_decl Function =
-      ask(Z3_mk_func_decl, *this,
-          ask(Z3_mk_string_symbol, *this, Name.str().c_str()), Sorts.size(),
-          Sorts.data(), sortOf(*this, Width));
+      callZ3(Z3_mk_func_decl, *this,
+             callZ3(Z3_mk_string_symbol, *this, Name.str().c_str()),
+             Sorts.size(), Sorts.data(), sortOf(*this, Width));
   return make(Z3_mk_app, *this, Function, Operands.size(),
               handlesOf(Operands).data());
 }
 
 static Z3_decl_kind kindOf(const Term &Any) {
   Context Z = Any.context();
-  return ask(Z3_get_decl_kind, Z,
-             ask(Z3_get_app_decl, Z, ask(Z3_to_app, Z, Any)));
+  return callZ3(Z3_get_decl_kind, Z,
+                callZ3(Z3_get_app_decl, Z, callZ3(Z3_to_app, Z, Any)));
 }
 
 SmallVector<Term, 3> match(const Term &Any, Z3_decl_kind Kind) {
   return kindOf(Any) == Kind ? Any.operands() : SmallVector<Term, 3>();
 }
 
-unsigned Term::id() const { return ask(Z3_get_ast_id, Owner, Raw); }
+unsigned Term::id() const { return callZ3(Z3_get_ast_id, Owner, Raw); }
 bool Term::isTrue() const { return kindOf(*this) == Z3_OP_TRUE; }
 bool Term::isFalse() const { return kindOf(*this) == Z3_OP_FALSE; }
 bool Term::isUnknown() const { return kindOf(*this) == Z3_OP_UNINTERPRETED; }
 
 unsigned Term::width() const {
-  Z3_sort Sort = ask(Z3_get_sort, Owner, Raw);
-  return ask(Z3_get_sort_kind, Owner, Sort) == Z3_BV_SORT
-             ? ask(Z3_get_bv_sort_size, Owner, Sort)
+  Z3_sort Sort = callZ3(Z3_get_sort, Owner, Raw);
+  return callZ3(Z3_get_sort_kind, Owner, Sort) == Z3_BV_SORT
+             ? callZ3(Z3_get_bv_sort_size, Owner, Sort)
              : Context::Truth;
 }
 
 std::optional<APInt> Term::constant() const {
   if (kindOf(*this) != Z3_OP_BNUM)
     return std::nullopt;
-  if (uint64_t Bits = 0; ask(Z3_get_numeral_uint64, Owner, Raw, &Bits))
+  if (uint64_t Bits = 0; callZ3(Z3_get_numeral_uint64, Owner, Raw, &Bits))
     return APInt(width(), Bits);
-  return APInt(width(), ask(Z3_get_numeral_string, Owner, Raw), 10);
+  return APInt(width(), callZ3(Z3_get_numeral_string, Owner, Raw), 10);
 }
 
 Term Term::like(int64_t Bits) const {
@@ -101,9 +101,9 @@ Term Term::like(int64_t Bits) const {
 }
 
 SmallVector<Term, 3> Term::operands() const {
-  Z3_app Applied = ask(Z3_to_app, Owner, Raw);
+  Z3_app Applied = callZ3(Z3_to_app, Owner, Raw);
   SmallVector<Term, 3> All;
-  for (unsigned Index : seq(ask(Z3_get_app_num_args, Owner, Applied)))
+  for (unsigned Index : seq(callZ3(Z3_get_app_num_args, Owner, Applied)))
     All.push_back(make(Z3_get_app_arg, Owner, Applied, Index));
   return All;
 }
@@ -117,9 +117,9 @@ std::optional<Term::Selection> Term::asSelection() const {
 
 std::vector<Term> Term::disjuncts() const {
   std::vector<Term> Found;
-  SmallVector<Term> Pending = {*this};
-  for (DenseSet<unsigned> Seen; !Pending.empty();) {
-    Term Next = Pending.pop_back_val();
+  SmallVector<Term> Worklist = {*this};
+  for (DenseSet<unsigned> Seen; !Worklist.empty();) {
+    Term Next = Worklist.pop_back_val();
     if (Next.isFalse() || !Seen.insert(Next.id()).second)
       continue;
     SmallVector<Term, 3> Parts = match(Next, Z3_OP_OR);
@@ -128,7 +128,7 @@ std::vector<Term> Term::disjuncts() const {
         Parts.push_back(!Each);
     if (Parts.empty())
       Found.push_back(Next);
-    append_range(Pending, Parts);
+    append_range(Worklist, Parts);
   }
   return Found;
 }

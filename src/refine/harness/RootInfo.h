@@ -1,16 +1,16 @@
 // What the source of one function, and all that it may call, shows about the
 // worlds that are worth trying.
 
-#ifndef IRWHY_REFINE_HARNESS_ROOTFACTS_H
-#define IRWHY_REFINE_HARNESS_ROOTFACTS_H
+#ifndef IRWHY_REFINE_HARNESS_ROOTINFO_H
+#define IRWHY_REFINE_HARNESS_ROOTINFO_H
 
 #include "support/LLVM.h"
 
 namespace irwhy::refine {
 
-struct RootFacts {
-  RootFacts() = default;
-  explicit RootFacts(const Function &Root);
+struct RootInfo {
+  RootInfo() = default;
+  explicit RootInfo(const Function &Root);
 
   const Function *Root = nullptr;
   /// Some functions that the outside can call, and that write an internal

@@ -1,4 +1,4 @@
-#include "refine/harness/Wording.h"
+#include "refine/harness/DifferenceText.h"
 #include "ir/Print.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
@@ -16,13 +16,13 @@ std::string calleeName(const CallBase &Call) {
                                     : "a function pointer";
 }
 
-std::string spellPointerTo(const Value &Site, int64_t Offset) {
+std::string formatPointerTo(const Value &Site, int64_t Offset) {
   return (isa<GlobalValue, AllocaInst>(Site) ? "" : "a pointer to ") +
          objectName(Site) + (Offset > 0 ? "+" : "") +
          (Offset ? itostr(Offset) : "");
 }
 
-std::string spellValue(const Scalar &Value, Type *Ty, const Moment &Now) {
+std::string formatValue(const Scalar &Value, Type *Ty, const TargetState &Now) {
   if (Value.has(mark::Poison))
     return "poison";
   if (Value.has(mark::Undef) && !Value.has(mark::Approximate))
@@ -37,9 +37,9 @@ std::string spellValue(const Scalar &Value, Type *Ty, const Moment &Now) {
       return placeName(Now.In, Now.Root, Now.Memory.regionAt(*Index).Id,
                        int64_t(Value.low() - Now.Memory.all()[*Index].Anchor));
   } else if (Target && Value.Object) {
-    return spellPointerTo(*Target->Site, int64_t(Value.low() - Target->Base));
+    return formatPointerTo(*Target->Site, int64_t(Value.low() - Target->Base));
   }
-  return spell(Value.Bits, Ty);
+  return formatConstant(Value.Bits, Ty);
 }
 
 std::pair<unsigned, std::optional<unsigned>>
@@ -54,7 +54,7 @@ operandOfLane(Machine &M, const CallBase &Call, unsigned Lane) {
   return {Call.getCalledOperandUse().getOperandNo(), std::nullopt};
 }
 
-std::string describeChange(const Moment &Now, const Whereabouts &At,
+std::string describeChange(const TargetState &Now, const ValuePosition &At,
                            StringRef Src, StringRef Tgt) {
   const auto *Call = dyn_cast_or_null<CallBase>(Now.Event);
   if (At.Within) {

@@ -1,27 +1,28 @@
 // Differences between two versions, in words.
 
-#ifndef IRWHY_REFINE_HARNESS_WORDING_H
-#define IRWHY_REFINE_HARNESS_WORDING_H
+#ifndef IRWHY_REFINE_HARNESS_DIFFERENCETEXT_H
+#define IRWHY_REFINE_HARNESS_DIFFERENCETEXT_H
 
 #include "refine/harness/Match.h"
 
 namespace irwhy::refine {
 
 /// Where a value lies, for the message if it differs.
-struct Whereabouts {
+struct ValuePosition {
   /// A lane of the sight's values, or else a place in a view.
   std::optional<unsigned> Lane;
-  const View *Within = nullptr;
+  const ObjectView *Within = nullptr;
   int64_t Offset = 0;
   const Instruction *Src = nullptr, *Tgt = nullptr;
 };
 
 /// "@log", "the assembly" or "a function pointer".
 std::string calleeName(const CallBase &Call);
-std::string spellPointerTo(const Value &Site, int64_t Offset);
-std::string spellValue(const exec::Scalar &Value, Type *Ty, const Moment &Now);
+std::string formatPointerTo(const Value &Site, int64_t Offset);
+std::string formatValue(const exec::Scalar &Value, Type *Ty,
+                        const TargetState &Now);
 /// "returns 1 in place of 2", from the two values as they are spelt.
-std::string describeChange(const Moment &Now, const Whereabouts &At,
+std::string describeChange(const TargetState &Now, const ValuePosition &At,
                            StringRef Src, StringRef Tgt);
 
 /// Which operand \p Lane is in, counting the lanes of each argument in turn,

@@ -1,8 +1,8 @@
 // Where each value of one run came from: a graph that leads from any
 // instruction back to the draws that it depends on, through calls and memory.
 
-#ifndef IRWHY_REFINE_SEARCH_TRAIL_H
-#define IRWHY_REFINE_SEARCH_TRAIL_H
+#ifndef IRWHY_REFINE_SEARCH_VALUETRACE_H
+#define IRWHY_REFINE_SEARCH_VALUETRACE_H
 
 #include "exec/Machine.h"
 #include "refine/harness/Environment.h"
@@ -10,7 +10,7 @@
 
 namespace irwhy::refine {
 
-class Trail {
+class ValueTrace {
 public:
   /// Zero names a node with nothing in it.
   using Id = uint32_t;
@@ -32,7 +32,7 @@ public:
     bool IsDriven = false;
   };
 
-  explicit Trail(exec::Machine &M) : M(M) {}
+  explicit ValueTrace(exec::Machine &M) : M(M) {}
 
   ArrayRef<Node> nodes() const { return Nodes; }
   const Node &operator[](Id Which) const { return Nodes[Which]; }
@@ -47,8 +47,8 @@ public:
 
   void entered(const BasicBlock &Block);
   void executing(const Instruction &I);
-  void passed(ArrayRef<Datum> Given, const exec::Lanes &Argument);
-  void answered(ArrayRef<Datum> Given, const exec::Lanes &Result);
+  void passed(ArrayRef<EnvValue> Given, const exec::Lanes &Argument);
+  void answered(ArrayRef<EnvValue> Given, const exec::Lanes &Result);
   void placed(uint64_t Address, Key Source, const exec::Scalar &Value);
 
 private:

@@ -1,7 +1,7 @@
 // The solver's counterpart of exec::Scalar.
 
-#ifndef IRWHY_REFINE_SMT_SYMBOL_H
-#define IRWHY_REFINE_SMT_SYMBOL_H
+#ifndef IRWHY_REFINE_SMT_SYMSCALAR_H
+#define IRWHY_REFINE_SMT_SYMSCALAR_H
 
 #include "refine/smt/Term.h"
 
@@ -25,28 +25,28 @@ constexpr uint64_t None = 0xFFFF;
 } // namespace object
 
 /// Undef is no flag, but variables in these terms: see Choices.h.
-struct Symbol {
+struct SymScalar {
   /// Of a pointer, its address.
   Term Bits;
   Term Poison;
   Term Object;
 
-  static Symbol of(const Term &Bits, const Term &Poison) {
+  static SymScalar of(const Term &Bits, const Term &Poison) {
     return {Bits, Poison, Bits.context().number(object::Width, object::None)};
   }
-  static Symbol of(const Term &Bits) {
+  static SymScalar of(const Term &Bits) {
     return of(Bits, Bits.context().truth(false));
   }
-  Symbol offsetBy(int64_t Bytes) const {
+  SymScalar offsetBy(int64_t Bytes) const {
     return {Bits + Bytes, Poison, Object};
   }
 };
 
 /// A value of any type, as in exec::Lanes.
-using Symbols = SmallVector<Symbol, 1>;
+using SymValue = SmallVector<SymScalar, 1>;
 
-inline Symbol select(const Term &Condition, const Symbol &IfTrue,
-                     const Symbol &IfFalse) {
+inline SymScalar select(const Term &Condition, const SymScalar &IfTrue,
+                        const SymScalar &IfFalse) {
   return {Condition.select(IfTrue.Bits, IfFalse.Bits),
           Condition.select(IfTrue.Poison, IfFalse.Poison),
           Condition.select(IfTrue.Object, IfFalse.Object)};

@@ -1,4 +1,4 @@
-#include "verdict/RunFacts.h"
+#include "verdict/VerifiedAnnotations.h"
 #include "ir/Print.h"
 #include "refine/counterexample/Present.h"
 #include "llvm/Analysis/CaptureTracking.h"
@@ -11,8 +11,8 @@ using namespace irwhy::refine;
 
 namespace irwhy {
 
-bool RunFacts::leavesUnchecked(const Annotation &Each,
-                               const OracleResult &Failure) const {
+bool VerifiedAnnotations::leavesUnchecked(const Annotation &Each,
+                                          const OracleResult &Failure) const {
   const GlobalValue &Owner = Each.owner();
   std::string Name = operandName(Owner);
   // With this a call may be moved out of code that the run never entered.
@@ -108,30 +108,31 @@ static bool mayRecurse(const SetVector<const BasicBlock *> &Blocks) {
   return !Callees.empty();
 }
 
-RunFacts findRunFacts(FunctionHarness &On, const Function &Root,
-                      Counterexample &Found) {
+VerifiedAnnotations findVerifiedAnnotations(FunctionHarness &On,
+                                            const Function &Root,
+                                            Counterexample &Found) {
   SetVector<const BasicBlock *> Blocks;
   auto Note = [&](const BasicBlock &Block) { Blocks.insert(&Block); };
   exec::RunOptions Options;
   Options.Limit = Found.Checker.Limit;
   On.record(Root, Found.Tried.In, nullptr, Options, {.Entered = Note});
 
-  RunFacts Facts;
+  VerifiedAnnotations Verified;
   bool KeepsCaptures = true;
   for (const BasicBlock *Block : Blocks) {
     const Function &F = *Block->getParent();
-    if (!Facts.Entered.insert(operandName(F)).second)
+    if (!Verified.Entered.insert(operandName(F)).second)
       continue;
-    Facts.Named.insert(operandName(F));
+    Verified.Named.insert(operandName(F));
     KeepsCaptures &= keepsCaptures(F);
     for (const Instruction &I : instructions(F))
-      noteGlobals(I, Facts.Named);
+      noteGlobals(I, Verified.Named);
   }
   const Environment &In = Found.Tried.In;
-  for (const Script &Told :
-       concat<const Script>(In.Calls, make_second_range(In.Answers)))
-    if (Told.IsHalfKnown)
-      Facts.Guessed.insert(Told.Callee);
+  for (const CalleeStub &Stub :
+       concat<const CalleeStub>(In.Calls, make_second_range(In.ReadOnlyCalls)))
+    if (Stub.IsKnownToLLVM)
+      Verified.Guessed.insert(Stub.Callee);
 
   auto Ran = [&](function_ref<bool(const Instruction &)> Is) {
     return any_of(Blocks,
@@ -140,19 +141,19 @@ RunFacts findRunFacts(FunctionHarness &On, const Function &Root,
   TargetLibraryInfoImpl Functions(Root.getParent()->getTargetTriple());
   TargetLibraryInfo Library(Functions);
   // The caller's memory is made writable where the source says that it is.
-  Facts.Held.insert("writable");
+  Verified.Held.insert("writable");
   if (KeepsCaptures)
-    Facts.Held.insert("captures");
+    Verified.Held.insert("captures");
   if (!Ran([&](const Instruction &I) { return mayFree(I, Library); }))
-    Facts.Held.insert_range(std::array{"nofree", "!nofree"});
+    Verified.Held.insert_range(std::array{"nofree", "!nofree"});
   if (!Ran(maySynchronize))
-    Facts.Held.insert("nosync");
+    Verified.Held.insert("nosync");
   if (!mayRecurse(Blocks))
-    Facts.Held.insert("norecurse");
+    Verified.Held.insert("norecurse");
   if (keepsTags(On, Root, Found.Tried, Found.Checker.Limit))
-    Facts.Held.insert_range(
+    Verified.Held.insert_range(
         std::array{"!tbaa", "!tbaa.struct", "!invariant.load"});
-  return Facts;
+  return Verified;
 }
 
 } // namespace irwhy

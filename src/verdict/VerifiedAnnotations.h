@@ -5,8 +5,8 @@
 // cannot have broken `nofree`. Each such test errs toward leaving an annotation
 // unchecked.
 
-#ifndef IRWHY_VERDICT_RUNFACTS_H
-#define IRWHY_VERDICT_RUNFACTS_H
+#ifndef IRWHY_VERDICT_VERIFIEDANNOTATIONS_H
+#define IRWHY_VERDICT_VERIFIEDANNOTATIONS_H
 
 #include "refine/CounterexampleReplay.h"
 #include "verdict/RefinementOracle.h"
@@ -15,7 +15,7 @@
 namespace irwhy {
 
 /// It holds only names, so it serves every copy of a module.
-struct RunFacts {
+struct VerifiedAnnotations {
   /// The functions that ran, and what they name.
   llvm::StringSet<> Entered, Named;
   /// Those that were called with made-up results, though LLVM knows better.
@@ -28,8 +28,9 @@ struct RunFacts {
 };
 
 /// Runs \p Root, which is one of the versions of \p On, on that input.
-RunFacts findRunFacts(refine::FunctionHarness &On, const Function &Root,
-                      refine::Counterexample &Found);
+VerifiedAnnotations findVerifiedAnnotations(refine::FunctionHarness &On,
+                                            const Function &Root,
+                                            refine::Counterexample &Found);
 
 } // namespace irwhy
 

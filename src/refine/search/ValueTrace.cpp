@@ -1,4 +1,4 @@
-#include "refine/search/Trail.h"
+#include "refine/search/ValueTrace.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -7,12 +7,12 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
-bool Trail::isFull() const {
+bool ValueTrace::isFull() const {
   constexpr size_t MaxNodes = 100'000;
   return Nodes.size() >= MaxNodes;
 }
 
-Trail::Id Trail::add(Node New) {
+ValueTrace::Id ValueTrace::add(Node New) {
   New.IsDriven =
       New.Source || any_of(concat<Id>(New.Operands, New.Origins),
                            [&](Id Each) { return Nodes[Each].IsDriven; });
@@ -20,20 +20,20 @@ Trail::Id Trail::add(Node New) {
   return Nodes.size() - 1;
 }
 
-Trail::Id Trail::findLast(const Instruction *I) const {
+ValueTrace::Id ValueTrace::findLast(const Instruction *I) const {
   Id Found = Nodes.size() - 1;
   while (Found != 0 && (!I || Nodes[Found].I != I))
     --Found;
   return Found;
 }
 
-Trail::Id Trail::lastOperand(const Instruction *I,
-                             std::optional<unsigned> Index) const {
+ValueTrace::Id ValueTrace::lastOperand(const Instruction *I,
+                                       std::optional<unsigned> Index) const {
   const Node &Last = Nodes[findLast(I)];
   return Index && *Index < Last.Operands.size() ? Last.Operands[*Index] : 0;
 }
 
-std::vector<Trail::Id> Trail::slice(Id Start) const {
+std::vector<ValueTrace::Id> ValueTrace::slice(Id Start) const {
   BitVector Seen(Nodes.size());
   for (SmallVector<Id> Pending = {Start}; !Pending.empty();) {
     Id Next = Pending.pop_back_val();
@@ -46,7 +46,7 @@ std::vector<Trail::Id> Trail::slice(Id Start) const {
   return {Seen.set_bits_begin(), Seen.set_bits_end()};
 }
 
-Trail::Id Trail::nodeFor(const Activation &In, const Use &Operand) {
+ValueTrace::Id ValueTrace::nodeFor(const Activation &In, const Use &Operand) {
   const auto *Fixed = dyn_cast<Constant>(Operand);
   if (!Fixed)
     return In.Latest.lookup(Operand);
@@ -55,7 +55,7 @@ Trail::Id Trail::nodeFor(const Activation &In, const Use &Operand) {
            M.Symbols.evaluate(*Fixed, *Operand.getUser()).value_or(Lanes())});
 }
 
-void Trail::followLoad(Node &Load) {
+void ValueTrace::followLoad(Node &Load) {
   const Lanes &Pointer = Nodes[Load.Operands[0]].Value;
   if (Pointer.empty())
     return;
@@ -70,7 +70,7 @@ void Trail::followLoad(Node &Load) {
   }
 }
 
-void Trail::followCopy(const Node &Copy) {
+void ValueTrace::followCopy(const Node &Copy) {
   constexpr uint64_t MaxBytes = 512;
   if (any_of(ArrayRef(Copy.Operands).take_front(3),
              [&](Id Each) { return Nodes[Each].Value.empty(); }))
@@ -82,7 +82,7 @@ void Trail::followCopy(const Node &Copy) {
     Stored[Operand(0) + At] = Stored[Operand(1) + At];
 }
 
-void Trail::finish(Activation &In) {
+void ValueTrace::finish(Activation &In) {
   if (!In.Pending)
     return;
   Node &Done = Nodes[std::exchange(In.Pending, 0)];
@@ -98,7 +98,7 @@ void Trail::finish(Activation &In) {
       any_of(Done.Origins, [&](Id Each) { return Nodes[Each].IsDriven; });
 }
 
-void Trail::entered(const BasicBlock &Block) {
+void ValueTrace::entered(const BasicBlock &Block) {
   if (isFull())
     return;
   Activation &In = Frames[M.DepthLeft];
@@ -124,7 +124,7 @@ void Trail::entered(const BasicBlock &Block) {
   In.Block = &Block;
 }
 
-void Trail::executing(const Instruction &I) {
+void ValueTrace::executing(const Instruction &I) {
   if (isFull())
     return;
   Activation &In = Frames[M.DepthLeft];
@@ -139,14 +139,14 @@ void Trail::executing(const Instruction &I) {
   In.Latest[&I] = In.Pending = LastExecuted = add(std::move(New));
 }
 
-void Trail::passed(ArrayRef<Datum> Given, const Lanes &Argument) {
+void ValueTrace::passed(ArrayRef<EnvValue> Given, const Lanes &Argument) {
   Node Whole{.Value = Argument};
   for (auto [Each, Lane] : zip(Given, Argument))
     Whole.Origins.push_back(add({.Source = Each.Source, .Value = {Lane}}));
   Arguments.push_back(add(std::move(Whole)));
 }
 
-void Trail::answered(ArrayRef<Datum> Given, const Lanes &Result) {
+void ValueTrace::answered(ArrayRef<EnvValue> Given, const Lanes &Result) {
   for (auto [Each, Lane] : zip(Given, Result)) {
     if (isFull())
       return;
@@ -155,7 +155,7 @@ void Trail::answered(ArrayRef<Datum> Given, const Lanes &Result) {
   }
 }
 
-void Trail::placed(uint64_t Address, Key Source, const Scalar &Value) {
+void ValueTrace::placed(uint64_t Address, Key Source, const Scalar &Value) {
   if (!isFull())
     Stored[Address] = add({.Source = Source, .Value = {Value}});
 }

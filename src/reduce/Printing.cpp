@@ -1,4 +1,4 @@
-#include "reduce/Spelling.h"
+#include "reduce/Printing.h"
 #include "reduce/TestCase.h"
 #include "reduce/text/Outline.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
@@ -41,7 +41,7 @@ void nameIfUnnamed(Value &V) {
 
 } // namespace
 
-std::string spell(Module &M, bool KeepsUseOrder) {
+std::string printModule(Module &M, bool KeepsUseOrder) {
   M.setModuleIdentifier("");
   M.setSourceFileName("");
   for_each(M.global_values(), nameIfUnnamed);
@@ -74,9 +74,9 @@ std::string spell(Module &M, bool KeepsUseOrder) {
   return withoutComments(Text);
 }
 
-std::string spellFor(const OptFlags &Flags, const LoadedModule &IR) {
+std::string printModuleFor(const OptFlags &Flags, const LoadedModule &IR) {
   if (!Flags.Opt)
-    return spell(IR.module());
+    return printModule(IR.module());
   std::vector<std::string> Words = Flags.Others;
   Words.emplace_back(Flags.Opt->legacyPasses().contains("instnamer")
                          ? "-instnamer"

@@ -1,4 +1,4 @@
-#include "refine/harness/RootFacts.h"
+#include "refine/harness/RootInfo.h"
 #include "refine/Pairing.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -69,7 +69,7 @@ findEntries(SetVector<const Function *> Reached, const Function &Root) {
   return Entries;
 }
 
-RootFacts::RootFacts(const Function &Root) : Root(&Root) {
+RootInfo::RootInfo(const Function &Root) : Root(&Root) {
   Closure Used = closureOf(Root);
   SetVector<const Function *> Sharers;
   for (const GlobalValue *Each : Used) {

@@ -3,8 +3,8 @@
 // Every value in it has a name. That pairs it with itself after the passes, and
 // lets a line be deleted without renumbering the rest.
 
-#ifndef IRWHY_REDUCE_SPELLING_H
-#define IRWHY_REDUCE_SPELLING_H
+#ifndef IRWHY_REDUCE_PRINTING_H
+#define IRWHY_REDUCE_PRINTING_H
 
 #include "pipeline/OptFlags.h"
 
@@ -18,10 +18,10 @@ constexpr llvm::StringLiteral OriginKind = "irwhy.origin";
 void tagOrigin(const LoadedModule &IR);
 
 /// Names the values of \p M, and turns OriginKind back into OriginMark.
-std::string spell(Module &M, bool KeepsUseOrder = false);
+std::string printModule(Module &M, bool KeepsUseOrder = false);
 
 /// The same for \p IR as it was read, in the words of the opt of \p Flags.
-std::string spellFor(const OptFlags &Flags, const LoadedModule &IR);
+std::string printModuleFor(const OptFlags &Flags, const LoadedModule &IR);
 
 } // namespace irwhy::reduce
 

@@ -1,4 +1,4 @@
-#include "refine/smt/Vouching.h"
+#include "refine/smt/NewAccesses.h"
 #include "refine/harness/Environment.h"
 #include "llvm/IR/Constants.h"
 
@@ -19,22 +19,24 @@ static Key keyOfTag(const Metadata *Tag) {
   return All;
 }
 
-std::vector<Limit> findUnvouched(SymbolicEnvironment &Shared,
-                                 const Function &Original, ArrayRef<Touch> Src,
-                                 ArrayRef<Touch> Tgt, const Symbol &Probe) {
+std::vector<Approximation> findNewAccesses(SymbolicEnvironment &Shared,
+                                           const Function &Original,
+                                           ArrayRef<MemoryAccess> Src,
+                                           ArrayRef<MemoryAccess> Tgt,
+                                           const SymScalar &Probe) {
   bool HasNoAlias =
       any_of(Original.args(), std::mem_fn(&Argument::hasNoAliasAttr));
   DenseMap<const MDNode *, Key> Keys;
-  for (const Touch &Each : concat<const Touch>(Src, Tgt))
+  for (const MemoryAccess &Each : concat<const MemoryAccess>(Src, Tgt))
     if (!Keys.contains(Each.Tag))
       Keys[Each.Tag] = keyOfTag(Each.Tag);
   Term No = Shared.Z.truth(false), IsNew = No, IsPunned = No;
-  for (const Touch &Other : Tgt) {
+  for (const MemoryAccess &Other : Tgt) {
     Term IsCovered = Other.covers(Shared, Probe);
     // Given that the later access is to the probe.
-    auto SrcHas = [&](function_ref<bool(const Touch &)> IsAlike) {
+    auto SrcHas = [&](function_ref<bool(const MemoryAccess &)> IsAlike) {
       Term Found = No;
-      for (const Touch &Own : make_filter_range(Src, IsAlike)) {
+      for (const MemoryAccess &Own : make_filter_range(Src, IsAlike)) {
         Term IsOwn = Own.covers(Shared, Probe);
         if (IsOwn.is(IsCovered))
           return !No;
@@ -46,21 +48,23 @@ std::vector<Limit> findUnvouched(SymbolicEnvironment &Shared,
       IsNew |= IsCovered &&
                Probe.Object.less(Shared.object(
                    Other.Tag ? object::FirstPrivate : object::FirstLocal)) &&
-               !SrcHas([&](const Touch &Own) {
+               !SrcHas([&](const MemoryAccess &Own) {
                  return Own.Writes >= Other.Writes &&
                         (!Other.Tag || Keys[Own.Tag] == Keys[Other.Tag]);
                });
     if (Other.LoadsPointer)
-      IsPunned |= IsCovered && !SrcHas([&](const Touch &Own) {
+      IsPunned |= IsCovered && !SrcHas([&](const MemoryAccess &Own) {
                     return Own.LoadsPointer == Other.LoadsPointer;
                   }) &&
-                  SrcHas([&](const Touch &Own) {
+                  SrcHas([&](const MemoryAccess &Own) {
                     return Own.LoadsPointer == !*Other.LoadsPointer;
                   });
   }
-  std::vector<Limit> Found = {{IsNew, "new accesses under `noalias` or TBAA"},
-                              {IsPunned, std::string(Punning)}};
-  erase_if(Found, [](const Limit &Each) { return Each.When.isFalse(); });
+  std::vector<Approximation> Found = {
+      {IsNew, "new accesses under `noalias` or TBAA"},
+      {IsPunned, std::string(Punning)}};
+  erase_if(Found,
+           [](const Approximation &Each) { return Each.When.isFalse(); });
   return Found;
 }
 

@@ -14,9 +14,9 @@ Regions::Byte &Regions::make(unsigned Index, int64_t Offset) {
   auto [Found, IsNew] = Within.Bytes.try_emplace(Offset);
   if (IsNew) {
     Object &Holder = M.Objects.entry(Within.Id);
-    if (W->Filler)
+    if (Env->Filler)
       Found->second.Initial.Bits =
-          mix(W->Filler ^ W->Regions[Index].Id, Offset);
+          mix(Env->Filler ^ Env->Regions[Index].Id, Offset);
     Holder.Bytes.set(Within.Anchor + Offset - Holder.Base,
                      Found->second.Initial);
   }
@@ -29,7 +29,7 @@ Cell Regions::peek(unsigned Index, int64_t Offset) {
   return Holder.Bytes.get(Lives[Index].Anchor + Offset - Holder.Base);
 }
 
-void Regions::put(unsigned Index, int64_t Offset, const Datum &Given) {
+void Regions::put(unsigned Index, int64_t Offset, const EnvValue &Given) {
   Live &Within = Lives[Index];
   Object &Holder = M.Objects.entry(Within.Id);
   Scalar Value = valueOf(Given);
@@ -54,8 +54,8 @@ static void noteWritten(Regions::Live &Within, int64_t Offset,
 
 /// Which bytes a call wrote shows only when they are read, so that is when it
 /// is decided.
-void Regions::drawCell(unsigned Index, int64_t Offset, Need Wanted) {
-  auto Span = seq<int64_t>(Offset, Offset + divideCeil(Wanted.Width, 8));
+void Regions::drawCell(unsigned Index, int64_t Offset, ValueSpec Spec) {
+  auto Span = seq<int64_t>(Offset, Offset + divideCeil(Spec.Width, 8));
   bool IsNew = true, IsStale = Lives[Index].Epoch != 0;
   for (int64_t At : Span) {
     auto Found = Lives[Index].Bytes.find(At);
@@ -65,25 +65,25 @@ void Regions::drawCell(unsigned Index, int64_t Offset, Need Wanted) {
     IsStale &=
         Found->second.Epoch < Lives[Index].Epoch && !Found->second.IsInvariant;
   }
-  Key Id = W->Regions[Index].Id, Name = mix(mix(Id, Offset), Wanted.Width);
-  Wanted.Where = {Id, Offset};
+  Key Id = Env->Regions[Index].Id, Name = mix(mix(Id, Offset), Spec.Width);
+  Spec.Where = {Id, Offset};
   if (IsNew) {
-    Datum Drawn = draw(Name, Wanted);
+    EnvValue Drawn = draw(Name, Spec);
     put(Index, Offset, Drawn);
-    W->Regions[Index].Cells.push_back({Offset, std::move(Drawn)});
+    Env->Regions[Index].Cells.push_back({Offset, std::move(Drawn)});
   }
-  if (!IsStale || isInvariantLoad(*M.Current) || W->Regions[Index].IsStream ||
+  if (!IsStale || isInvariantLoad(*M.Current) || Env->Regions[Index].IsStream ||
       M.Objects.entry(Lives[Index].Id).What == Object::Kind::Constant)
     return;
   unsigned Call = Lives[Index].Epoch - 1;
-  W->Regions[Index].IsWritable = true;
-  Datum Drawn = draw(mix(key::call(Call), Name), Wanted);
+  Env->Regions[Index].IsWritable = true;
+  EnvValue Drawn = draw(mix(key::call(Call), Name), Spec);
   for (int64_t At : Span) {
     make(Index, At);
     noteWritten(Lives[Index], At, {At});
   }
   put(Index, Offset, Drawn);
-  W->Calls[Call].Writes.push_back(
+  Env->Calls[Call].Writes.push_back(
       {{}, Lives[Index].Through, Id, Offset, std::move(Drawn)});
 }
 
@@ -92,11 +92,11 @@ void Regions::drawCells(unsigned Index, int64_t Offset, const Access &Attempt) {
   const auto *Load = dyn_cast<LoadInst>(M.Current);
   if (Attempt.Ty) {
     for (auto [Ty, Within] : M.Types.of(Attempt.Ty).Pieces) {
-      Need Wanted =
-          needFor(Ty, Load ? &M.ValueAttrs.ofMetadata(*Load) : nullptr);
-      Wanted.MayBePoison &= Load && Pair.allowsPoisonInMemory();
+      ValueSpec Spec =
+          specFor(Ty, Load ? &M.ValueAttrs.ofMetadata(*Load) : nullptr);
+      Spec.MayBePoison &= Load && Pair.allowsPoisonInMemory();
       if (Within < MaxDrawnBytes)
-        drawCell(Index, Offset + int64_t(Within), Wanted);
+        drawCell(Index, Offset + int64_t(Within), Spec);
     }
     return;
   }
@@ -105,7 +105,7 @@ void Regions::drawCells(unsigned Index, int64_t Offset, const Access &Attempt) {
        Done < std::min(Attempt.Size, MaxDrawnBytes); Done += Size) {
     Size = bit_floor(std::min(Word, Attempt.Size - Done));
     drawCell(Index, Offset + int64_t(Done),
-             {Need::Role::Word, unsigned(8 * Size)});
+             {ValueSpec::Role::Word, unsigned(8 * Size)});
   }
 }
 
@@ -118,13 +118,13 @@ void Regions::touch(Object &Given, const Access &Attempt) {
     return;
   auto Offset = int64_t(Attempt.Pointer.low() - Lives[*Index].Anchor);
   bool Writes = Attempt.What == Access::Kind::Write;
-  if (Writes && W->Regions[*Index].IsStream)
-    return M.unsupported("a change to @" + W->Regions[*Index].Symbol);
+  if (Writes && Env->Regions[*Index].IsStream)
+    return M.unsupported("a change to @" + Env->Regions[*Index].Symbol);
   // A cmpxchg that fails still counts as a write.
-  bool &IsWritable = W->Regions[*Index].IsWritable;
+  bool &IsWritable = Env->Regions[*Index].IsWritable;
   IsWritable |=
       From && (Writes || Given.NewestBase || isa<AtomicCmpXchgInst>(M.Current));
-  if (Writes && !IsWritable && *Index != 0 && !W->Regions[*Index].IsBlock)
+  if (Writes && !IsWritable && *Index != 0 && !Env->Regions[*Index].IsBlock)
     return M.fatal(Code::WriteToConstant, [&](Finding &Problem) {
       Problem.Message = describeOperation(*M.Current) +
                         " writes to an object that the earlier version at most "

@@ -1,0 +1,88 @@
+// Unknown calls that write nothing. Each is a question, which has one answer
+// however often and whenever it is put.
+
+#include "exec/memory/Access.h"
+#include "refine/harness/FunctionHarness.h"
+
+using namespace llvm;
+using namespace irwhy::exec;
+
+namespace irwhy::refine {
+
+/// The answer depends on the arguments, on the first byte behind each pointer
+/// that is read, and on the calls so far that may have changed anything.
+std::optional<Key> FunctionHarness::keyOfCall(const UnknownCall &Req) {
+  const CallBase &Call = Req.Call;
+  bool MayRead = !Req.IsKnownToLLVM && !hasAliasMetadata(M, Call);
+  Key CallKey = mix(keyOf(Req.Name), MayRead && Call.getMemoryEffects() ==
+                                                    MemoryEffects::readOnly()
+                                         ? Epoch
+                                         : 0);
+  auto Add = [&](const Scalar &Value) {
+    const Object *Target = objectOf(M, Value);
+    ThisRun.HasInexactCallKey |= Value.Marks != 0;
+    M.dependOn(Value, "an argument of a function with no body");
+    // The function's own objects lie elsewhere in each version.
+    if (Target && !M.Objects.windowOf(Target->Id))
+      CallKey = mix(CallKey, Target->IsGiven ? keyOf(Target->Site->getName()) +
+                                                   Value.low() - Target->Base
+                                             : 0);
+    else
+      for (uint64_t Word :
+           ArrayRef(Value.Bits.getRawData(), Value.Bits.getNumWords()))
+        CallKey = mix(CallKey, Word);
+    return !Value.has(mark::IllDefined);
+  };
+  bool IsDefined = !Req.Target || Add(*Req.Target);
+  for (auto [Index, Given] : enumerate(Req.Arguments)) {
+    for (const Scalar &Lane : Given)
+      IsDefined &= Add(Lane);
+    if (IsDefined && MayRead && mayAccessThrough(Call, Index, ModRefInfo::Ref))
+      if (const Object *Target = objectOf(M, Given.front());
+          Target && Target->holdsData() &&
+          Target->State == Object::Life::Live &&
+          (Target->IsGiven ? Memory.encloses(*Target, Given.front().low(), 1)
+                           : Target->holds(Given.front().low(), 1)))
+        IsDefined &= Add(loadByte(M, Given.front(), 0));
+  }
+  return IsDefined ? std::optional(CallKey) : std::nullopt;
+}
+
+Lanes FunctionHarness::callWithoutEffects(const UnknownCall &Req) {
+  const CallBase &Call = Req.Call;
+  std::optional<Key> CallKey = keyOfCall(Req);
+  if (!SrcRecord && !CallKey)
+    M.unsupported("undef or poison in a call to " + calleeName(Call) +
+                  ", which has no effects");
+  if (M.stopped())
+    return {};
+  if (CallKey && Memory.isDiscovering() &&
+      !Env->ReadOnlyCalls.contains(*CallKey)) {
+    CalleeStub Stub = drawStub(Req, *CallKey, /*HasEffects=*/false);
+    Env->ReadOnlyCalls.insert({*CallKey, std::move(Stub)});
+  }
+  if (CallKey && Env->ReadOnlyCalls.contains(*CallKey)) {
+    ThisRun.UsedStubs.insert(*CallKey);
+    return runStub(Env->ReadOnlyCalls[*CallKey], Req);
+  }
+  if (!SrcRecord) {
+    M.unsupported("a call that this world has nothing ready for");
+    return {};
+  }
+  bool IsUncertain =
+      Req.IsKnownToLLVM || isNew(Req) || SrcRecord->HasInexactCallKey;
+  if (Call.hasFnAttr(Attribute::Speculatable) && !isNew(Req)) {
+    ThisRun.HasInexactCallKey |= IsUncertain;
+    return runStub({}, Req);
+  }
+  // On arguments that it was never given, it may do anything.
+  stopAtMismatch(
+      {IsUncertain ? Refinement::Unknown : Refinement::Fails,
+       Difference::Kind::Call,
+       "calls " + calleeName(Call) +
+           " on arguments or memory that it was not called on before",
+       nullptr, &Call});
+  return {};
+}
+
+} // namespace irwhy::refine
