@@ -217,8 +217,8 @@ private:
 
 /// Each letter is what the oracle says after that many steps: `r` for right,
 /// `w` for wrong, `u` for unknown, and `l` for right but only by luck.
-struct Script final : RefinementOracle {
-  explicit Script(StringRef Letters)
+struct ScriptedOracle final : RefinementOracle {
+  explicit ScriptedOracle(StringRef Letters)
       : Letters(Letters), Space(Letters.size() - 1) {}
 
   unsigned find() {
@@ -254,19 +254,19 @@ TEST(Bisection, FindsEachStepAndMakesFewVersionsOnce) {
   for (unsigned First = 1; First <= Steps; ++First) {
     std::string Letters(First, 'r');
     Letters.resize(Steps + 1, 'w');
-    Script Oracle(Letters);
+    ScriptedOracle Oracle(Letters);
     ASSERT_EQ(Oracle.find(), First);
     ASSERT_LE(Oracle.Space.Made.size(), Log2_32(Steps) + 2);
   }
 }
 
 TEST(Bisection, PrefersAStepFromRightToWrong) {
-  EXPECT_EQ(Script("rrruurrww").find(), 7U);
-  EXPECT_EQ(Script("rrruuuwww").find(), 3U);
+  EXPECT_EQ(ScriptedOracle("rrruurrww").find(), 7U);
+  EXPECT_EQ(ScriptedOracle("rrruuuwww").find(), 3U);
 }
 
 TEST(Bisection, GoesBackPastAVersionThatWasOnlyLucky) {
-  EXPECT_EQ(Script("rrllllwww").find(), 2U);
+  EXPECT_EQ(ScriptedOracle("rrllllwww").find(), 2U);
 }
 
 } // namespace

@@ -176,15 +176,15 @@ void Comparison::check(Random &Rng, bool Searches) {
 }
 
 void checkEach(ArrayRef<Operation> All) {
-  constexpr unsigned Trials = 40;
+  constexpr unsigned Rounds = 40;
   Random Rng(5);
   for (const Operation &Each : All) {
     SCOPED_TRACE(Each.Line);
     Comparison Both(Each.function());
-    for (unsigned Trial = 0; Trial != Trials && !testing::Test::HasFailure();
-         ++Trial)
-      Both.check(Rng, /*Searches=*/Trial < 3 && Each.From == "half");
-    ASSERT_TRUE(Both.Compared > Trials / 2 ||
+    for (unsigned Round = 0; Round != Rounds && !testing::Test::HasFailure();
+         ++Round)
+      Both.check(Rng, /*Searches=*/Round < 3 && Each.From == "half");
+    ASSERT_TRUE(Both.Compared > Rounds / 2 ||
                 StringRef(Each.Line).starts_with("frem"));
   }
 }
@@ -194,7 +194,7 @@ TEST(Encoding, Floats) { checkEach(floatOperations()); }
 TEST(Encoding, X86) { checkEach(x86Operations()); }
 
 void checkGenerated(std::string (*Generate)(Random &), bool IsStraight) {
-  constexpr unsigned Functions = 120, Trials = 8;
+  constexpr unsigned Functions = 120, Rounds = 8;
   Random Rng(6);
   unsigned Compared = 0, Folded = 0;
   for (unsigned Count = 0; Count != Functions && !testing::Test::HasFailure();
@@ -202,12 +202,12 @@ void checkGenerated(std::string (*Generate)(Random &), bool IsStraight) {
     std::string Text = Generate(Rng);
     SCOPED_TRACE(Text);
     Comparison Both(Text);
-    for (unsigned Trial = 0; Trial != Trials; ++Trial)
-      Both.check(Rng, /*Searches=*/IsStraight && Trial == 0);
+    for (unsigned Round = 0; Round != Rounds; ++Round)
+      Both.check(Rng, /*Searches=*/IsStraight && Round == 0);
     Compared += Both.Compared;
     Folded += Both.Folded;
   }
-  EXPECT_GT(Compared, Functions * Trials * 3 / 4);
+  EXPECT_GT(Compared, Functions * Rounds * 3 / 4);
   EXPECT_EQ(Folded > Compared / 2, IsStraight);
 }
 

@@ -56,7 +56,7 @@ TEST(Edits, ChangeNothingUnaskedAndLeaveValidIR) {
   Indifferent Fault(Flags, Options);
   Random Rng(1);
   std::set<StringRef> Effective;
-  for (int Trial = 0; Trial != 40; ++Trial) {
+  for (int Round = 0; Round != 40; ++Round) {
     std::string Text = printModule(load(drawModule(Rng))->module());
     for (auto [Name, Which] : zip_equal(EditNames, allEdits())) {
       TestCase Whole{Text, "", {.Function = Rng.pick({"f", "caller", ""})}};
@@ -89,7 +89,7 @@ TEST(Edits, ChangeNothingUnaskedAndLeaveValidIR) {
 
 TEST(Outline, KeepsTheModule) {
   Random Rng(2);
-  for (int Trial = 0; Trial != 100; ++Trial) {
+  for (int Round = 0; Round != 100; ++Round) {
     std::string Text = printModule(load(drawModule(Rng))->module());
     EXPECT_EQ(printModule(load(Outline(Text).print())->module()), Text);
   }
@@ -109,7 +109,7 @@ TEST(Schedule, LeavesJustWhatIsNeededInFewMoves) {
                         {nullptr, Edit::Tier::Values, Edit::Medium::Text,
                          Edit::Grouping::Together}};
   Random Rng(3);
-  for (int Trial = 0; Trial != 200; ++Trial) {
+  for (int Round = 0; Round != 200; ++Round) {
     // Each item is whether it is needed.
     std::array<std::vector<bool>, 2> Lists;
     for (std::vector<bool> &List : Lists) {

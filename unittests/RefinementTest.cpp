@@ -164,15 +164,15 @@ Verdict compare(const LoadedModule &IR, uint16_t SolverEffort) {
 }
 
 TEST(Refinement, TestingAgreesWithEnumeration) {
-  constexpr unsigned Trials = 1500;
+  constexpr unsigned Rounds = 1500;
   Random Rng(4);
   std::map<Verdict, unsigned> Counts;
-  for (unsigned Trial = 0; Trial != Trials; ++Trial) {
+  for (unsigned Round = 0; Round != Rounds; ++Round) {
     Pair Drawn(Rng, /*MayBeUndef=*/false);
     auto IR = load(Drawn.Text);
     Verdict Answer = compare(*IR, /*SolverEffort=*/0);
     ++Counts[Answer];
-    // Only a few of the later version's own choices are tried.
+    // Only a few of the target's own choices are tried.
     bool MayMiss = any_of(
         Drawn.Tgt, [](const Line &Each) { return Each.What == Op::Freeze; });
     if (refines(Drawn.Src, Drawn.Tgt)) {
@@ -181,15 +181,15 @@ TEST(Refinement, TestingAgreesWithEnumeration) {
       ASSERT_EQ(Answer, Verdict::Miscompile) << Drawn.Text;
     }
   }
-  EXPECT_GT(Counts[Verdict::Ok], Trials / 4);
-  EXPECT_GT(Counts[Verdict::Miscompile], Trials / 4);
+  EXPECT_GT(Counts[Verdict::Ok], Rounds / 4);
+  EXPECT_GT(Counts[Verdict::Miscompile], Rounds / 4);
 }
 
 TEST(Refinement, TheSolverAgreesWithEnumeration) {
-  constexpr unsigned Trials = 200;
+  constexpr unsigned Rounds = 200;
   Random Rng(7);
   unsigned Right = 0, Proved = 0;
-  for (unsigned Trial = 0; Trial != Trials; ++Trial) {
+  for (unsigned Round = 0; Round != Rounds; ++Round) {
     Pair Drawn(Rng, /*MayBeUndef=*/true);
     auto IR = load(Drawn.Text);
     refine::HarnessPair Both(*IR, *IR, {});
@@ -205,8 +205,8 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
       ASSERT_FALSE(IsProved) << Drawn.Text;
     }
   }
-  EXPECT_GT(Right, Trials / 4);
-  EXPECT_LT(Right, Trials * 7 / 8);
+  EXPECT_GT(Right, Rounds / 4);
+  EXPECT_LT(Right, Rounds * 7 / 8);
   EXPECT_GT(Proved, Right * 19 / 20);
 }
 

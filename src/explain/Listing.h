@@ -9,7 +9,7 @@
 
 namespace irwhy {
 
-/// It points into the text that it was made from.
+/// Its lines point into the text that it was made from.
 struct Listing {
   explicit Listing(StringRef Text);
 

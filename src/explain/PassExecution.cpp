@@ -16,10 +16,10 @@ std::vector<std::string> findChangeBy(const PassExecutions &Passes,
   auto Texts = Passes.pipeline(Which.File).textAround(Which);
   if (!Texts)
     return {};
-  Change Made = findChange(Listing(Texts->first), Listing(Texts->second));
+  Change Found = findChange(Listing(Texts->first), Listing(Texts->second));
   if (Pass.Function.empty())
-    Pass.Function = Made.Only;
-  return std::move(Made.Diff);
+    Pass.Function = Found.Only;
+  return std::move(Found.Diff);
 }
 
 namespace {
@@ -27,17 +27,17 @@ namespace {
 class PassExecution final : public Transformation {
 public:
   PassExecution(const LoadedModule &Input, PassExecutions &Passes,
-                unsigned Steps);
+                unsigned Position);
 
-  const Version &source() override { return Passes.at(Steps - 1); }
-  const Version &target() override { return Passes.at(Steps); }
+  const Version &source() override { return Passes.at(Position - 1); }
+  const Version &target() override { return Passes.at(Position); }
   std::optional<Culprit> pass() override { return Pass; }
   std::vector<std::string> diff() override { return Diff; }
   std::optional<Finding> findUnmetPrecondition() override;
   bool mayChangeInternals() override;
   bool isExact() override;
 
-  bool hasAnnotation(const AnnotationFilter &Wanted) override;
+  bool hasAnnotation(const AnnotationFilter &Among) override;
   bool failsAgain(Scope How, const AnnotationFilter &Withheld,
                   RefinementOracle &Oracle) override;
   Suspects findSuspects(const AnnotationFilter &Among,
@@ -49,18 +49,19 @@ private:
 
   const LoadedModule &Input;
   PassExecutions &Passes;
-  unsigned Steps;
+  /// Its place in the pipeline, counted from 1.
+  unsigned Position;
   PassId Which;
   Culprit Pass;
   std::vector<std::string> Diff;
   /// The pipeline with which it was last seen to fail alone.
-  std::optional<std::string> FailingWay;
+  std::optional<std::string> FailingPipeline;
 };
 
 PassExecution::PassExecution(const LoadedModule &Input, PassExecutions &Passes,
-                             unsigned Steps)
-    : Input(Input), Passes(Passes), Steps(Steps), Which(target().Made.Last),
-      Pass(Passes.identify(Which)) {
+                             unsigned Position)
+    : Input(Input), Passes(Passes), Position(Position),
+      Which(target().Made.Last), Pass(Passes.identify(Which)) {
   if (target().exists() || target().Made.How == PipelineRun::Ending::InvalidIR)
     Diff = findChangeBy(Passes, Which, Pass);
 }
@@ -83,8 +84,8 @@ bool PassExecution::isExact() {
   return !pipeline().mayHideNesting() || !isPassName(Pass.Pass);
 }
 
-bool PassExecution::hasAnnotation(const AnnotationFilter &Wanted) {
-  return Wanted && any_of(AnnotatedProgram(source()).annotations(), Wanted);
+bool PassExecution::hasAnnotation(const AnnotationFilter &Among) {
+  return Among && any_of(AnnotatedProgram(source()).annotations(), Among);
 }
 
 bool PassExecution::failsAgain(Scope How, const AnnotationFilter &Withheld,
@@ -106,10 +107,10 @@ bool PassExecution::failsAgain(Scope How, const AnnotationFilter &Withheld,
     return Oracle.check(Start.optimized(Passes.text(), Passes.limits()))
         .fails();
 
-  for (std::string &Way : pipeline().waysToRunAlone(Which)) {
-    if (Oracle.check(Start.optimized(Way, Passes.limits(), Which.File))
+  for (std::string &Alone : pipeline().waysToRunAlone(Which)) {
+    if (Oracle.check(Start.optimized(Alone, Passes.limits(), Which.File))
             .fails()) {
-      FailingWay = std::move(Way);
+      FailingPipeline = std::move(Alone);
       return true;
     }
   }
@@ -127,9 +128,9 @@ Suspects PassExecution::findSuspects(const AnnotationFilter &Among,
   // Otherwise an earlier pass has added them.
   AnnotatedProgram Before(source());
   auto RunAlone = [&](const Version &From) {
-    return From.optimized(*FailingWay, Passes.limits(), Which.File);
+    return From.optimized(*FailingPipeline, Passes.limits(), Which.File);
   };
-  if (FailingWay)
+  if (FailingPipeline)
     if (auto Found =
             irwhy::findSuspects(source(), Before, RunAlone, Among, Holds))
       return std::move(*Found);

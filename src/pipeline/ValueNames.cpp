@@ -21,8 +21,9 @@ void nameValues(Function &F, StringRef Prefix) {
   }
 }
 
-void nameValues(Function &F, unsigned Steps) {
-  nameValues(F, Steps == 0 ? Marker.str() : "new" + utostr(Steps) + ".");
+void nameValues(Function &F, unsigned Executions) {
+  nameValues(F,
+             Executions == 0 ? Marker.str() : "new" + utostr(Executions) + ".");
 }
 
 std::string unmarked(StringRef Printed) {

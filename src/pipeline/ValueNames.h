@@ -1,5 +1,12 @@
-// An unnamed value's number shifts whenever one before it goes. So each is
-// given a name, and two texts then differ only where the IR does.
+// Stable names for unnamed values.
+//
+// The number of an unnamed value shifts whenever one before it is deleted,
+// which would make every later line of a diff differ. So before a pass runs,
+// each is named after its number. It then keeps that name, and only the values
+// that the pass creates get new ones, such as %new0.
+//
+// LLVM would print a name that starts with a digit in quotes. So such a name
+// has a marker in front, which unmarked() removes from the printed text.
 
 #ifndef IRWHY_PIPELINE_VALUENAMES_H
 #define IRWHY_PIPELINE_VALUENAMES_H
@@ -11,9 +18,11 @@ namespace irwhy {
 
 /// Names each unnamed value after its number, behind \p Prefix.
 void nameValues(Function &F, StringRef Prefix);
-/// The same after so many \p Steps. With none, unmarked() takes the prefix off.
-void nameValues(Function &F, unsigned Steps);
+/// The same after \p Executions pass executions. After none, the prefix is the
+/// marker.
+void nameValues(Function &F, unsigned Executions);
 
+/// \p Printed with the markers removed, so that "%irwhy.slot.7" reads "%7".
 std::string unmarked(StringRef Printed);
 
 } // namespace irwhy

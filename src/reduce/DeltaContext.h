@@ -1,8 +1,17 @@
-// What an edit works on, and how it learns what to change.
+// What an edit works on, and how it learns where to apply. It plays the part of
+// llvm-reduce's `Oracle`.
 //
-// An edit walks the IR, and asks at each place that it could change whether to
-// do so. It is first run with every answer no, to count the places; it must
-// then change nothing. The search for places that can be changed is Schedule's.
+// An edit walks the IR, and calls shouldApply() at each place that it could
+// change:
+//
+//   for (Function &F : D.M)
+//     if (F.hasGC() && D.shouldApply())
+//       F.clearGC();
+//
+// The calls are numbered as they come, and the answer is yes for one range of
+// numbers, which Schedule.h chooses. To count the places, the edit is first run
+// with an empty range, and must then change nothing. It need not keep the
+// meaning of the IR, since every result is tested for the fault.
 
 #ifndef IRWHY_REDUCE_DELTACONTEXT_H
 #define IRWHY_REDUCE_DELTACONTEXT_H
@@ -14,7 +23,7 @@ namespace irwhy::reduce {
 
 class DeltaContext {
 public:
-  /// It takes the places from \p Begin up to \p End.
+  /// The edit applies at the places from \p Begin up to \p End.
   DeltaContext(ParsedTestCase &From, size_t Begin = 0, size_t End = 0)
       : From(From), M(From.module()), Next(From.Whole),
         KeepsUseOrder(StringRef(Next.Text).contains("uselistorder ")),
@@ -54,8 +63,8 @@ public:
     return !Next.Last.IsProgram && !F.isVarArg();
   }
 
-  /// Brings the witness along, where \p F keeps the arguments that \p Keeps is
-  /// true of and gets more. An empty value in \p Added is one not known.
+  /// Updates the counterexample after \p F has kept only the arguments that \p
+  /// Keeps is true of, and gained \p Added. An empty value there is unknown.
   void moveArguments(const Function &F, function_ref<bool(unsigned)> Keeps,
                      ArrayRef<exec::Lanes> Added = {});
 

@@ -1,4 +1,4 @@
-// One way to make a specimen smaller. DeltaContext.h says how an edit is
+// One way to make a test case smaller. DeltaContext.h says how an edit is
 // written.
 //
 // An edit need not keep the meaning of the IR, nor even keep it valid, since

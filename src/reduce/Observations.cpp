@@ -73,7 +73,7 @@ static bool differ(const ValueTrace::Node &Was, const ValueTrace::Node &Is) {
 }
 
 /// The first nodes of \p Src that differ from those of the same name and
-/// turn in \p Tgt, one for each instruction.
+/// iteration in \p Tgt, one for each instruction.
 static SmallVector<ValueTrace::Id> findDivergences(const ValueTrace &Src,
                                                    const ValueTrace &Tgt) {
 

@@ -36,16 +36,16 @@ struct Observations {
   /// The number that \p V was, or else zero.
   Constant *constantFor(const Value &V) const;
 
-  /// Fills in the partings and the values. \p Tgt is null with no passes.
-  /// \p Suspect is a node of \p Src that comes out wrong, or zero.
+  /// Fills in Divergences and Known. \p Tgt is null with no passes. \p Suspect
+  /// is a node of \p Src that comes out wrong, or zero.
   void learnFrom(const refine::ValueTrace &Src, const refine::ValueTrace *Tgt,
                  refine::ValueTrace::Id Suspect = 0);
-  /// Where the runs part too late to be followed, the instructions that the
-  /// passes have changed stand in for partings.
+  /// If the runs diverge too late to be traced, uses the instructions that the
+  /// passes have changed as Divergences.
   void suspectChanges(Module &Src, const Module &Tgt);
 };
 
-/// A run of a program, followed from its start.
+/// A run of a program, traced from its start.
 class TracedRun final : exec::Observer {
 public:
   TracedRun(const LoadedModule &IR, exec::InterpreterOptions Built,

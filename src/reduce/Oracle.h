@@ -1,7 +1,7 @@
-// Whether a specimen still has the fault.
+// Whether a test case still has the fault.
 //
 // An oracle knows what it is looking for, so it is much quicker than `explain`.
-// It is also less careful, and `explain` has the last word.
+// It is also less careful, and `explain` checks the final result.
 
 #ifndef IRWHY_REDUCE_ORACLE_H
 #define IRWHY_REDUCE_ORACLE_H
@@ -24,17 +24,17 @@ public:
   const OptFlags &Flags;
   const ExplainOptions &Options;
 
-  /// Nothing for text that no specimen may have.
+  /// Nothing for text that no test case may have.
   virtual std::optional<InputFile> read(StringRef Text) const;
-  /// \p IR is the text of \p Tried, whose last sighting it brings up to date.
-  /// The first specimen that it is true of may show it what to look for.
+  /// \p IR is the text of \p Tried, whose LastFailure it updates. The first
+  /// test case that it is true of may show it what to look for.
   virtual bool shows(const InputFile &IR, TestCase &Tried) = 0;
   virtual Observations observe(const InputFile &, const TestCase &) {
     return Observations();
   }
   /// One that a user can type to see the fault.
   virtual std::vector<std::string> commandFor(const TestCase &Shown) const = 0;
-  /// Whether it runs the user's command, which is then the only judge.
+  /// Whether it runs the user's command, which is then the only test.
   virtual bool runsCommand() const { return false; }
 
   /// With a \p Name, it has lines, and may be invalid.

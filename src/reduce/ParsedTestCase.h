@@ -1,4 +1,4 @@
-// The best specimen so far, read and ready. Each attempt is a fork that edits
+// The best test case so far, read and ready. Each attempt is a fork that edits
 // its own copy.
 
 #ifndef IRWHY_REDUCE_PARSEDTESTCASE_H

@@ -1,4 +1,4 @@
-// How a module becomes the text of a specimen.
+// How a module becomes the text of a test case.
 //
 // Every value in it has a name. That pairs it with itself after the passes, and
 // lets a line be deleted without renumbering the rest.

@@ -1,7 +1,7 @@
 // The order of a reduction. `explain` says what the fault is, an oracle for it
 // guides the edits, and `explain` must then say the same of the result. If it
-// does not, the oracle was fooled: the reduction goes back to the last specimen
-// that both agree on, and from there asks both.
+// does not, the oracle was fooled: the reduction goes back to the last test
+// case that both agree on, and from there asks both.
 
 #include "reduce/Reduce.h"
 #include "reduce/Reducer.h"
@@ -26,7 +26,7 @@ ExplainOptions quietly(ExplainOptions Options) {
   return Options;
 }
 
-/// For a specimen that `explain` cannot even take.
+/// For a test case that `explain` cannot even take.
 Diagnosis notRepeated() {
   return Diagnosis::inconclusive(Reason::NotRepeatable, {});
 }

@@ -1,5 +1,5 @@
-// An attempt writes its fingerprint on a line. If it has the fault, the
-// specimen follows.
+// An attempt writes its fingerprint on a line. If it has the fault, the test
+// case follows.
 
 #include "reduce/Reducer.h"
 #include "support/Progress.h"
@@ -61,7 +61,7 @@ Expected<std::optional<TestCase>> Reducer::improve(Schedule &Plan,
     return IsNew ? Known->second = Which.countPlaces(*Best) : Known->second;
   };
   Schedule Ahead = Plan;
-  // As it was after each move that is under way.
+  // As it was after each attempt that is under way.
   std::deque<Schedule> Pending;
   std::optional<EditRange> Next;
   auto Prepare = [&] {

@@ -1,4 +1,4 @@
-// Tries edits on the best specimen, each in a fork, and keeps the first in the
+// Tries edits on the best test case, each in a fork, and keeps the first in the
 // schedule's order that still has the fault.
 
 #ifndef IRWHY_REDUCE_REDUCER_H
@@ -14,7 +14,7 @@ public:
   using Test = function_ref<bool(const InputFile &, TestCase &)>;
   using Keeper = function_ref<Error(const TestCase &)>;
 
-  /// \p Keep is given each specimen that is the best so far.
+  /// \p Keep is given each test case that is the best so far.
   Reducer(Oracle &Fault, const Pace &Allowed, Keeper Keep)
       : Fault(Fault), Allowed(Allowed), Keep(Keep) {}
 

@@ -69,6 +69,7 @@ void Schedule::noteSuccess(uint64_t Left) {
   Cursor &At = Cursors[Current];
   // The places that were taken are gone.
   At.Passed -= LastTaken;
+  // Two successes in a row suggest that the chunks are too small.
   if (std::exchange(AttemptsSinceSuccess, 0) == 1)
     At.Chunk *= 2;
   Failures -= std::min(Failures, 3U);

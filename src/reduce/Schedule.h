@@ -1,12 +1,21 @@
-// Which places of which edit are tried next.
+// Decides which edit to try next, and at which places. This is delta debugging,
+// as in llvm-reduce, but interleaved over all the edits.
 //
-// Each edit tries all its places at once, then halves, and so on down to single
-// places. It steps aside after a few failures and later goes on from there, so
-// that no edit works through a module that another could first make small.
+// An edit numbers the places where it could apply (DeltaContext.h). It is tried
+// on all of them at once, then on halves, and so on down to single places,
+// always from the end. With 8 instructions, of which only the third is needed:
 //
-// A schedule takes each move to have failed until it is told otherwise. So a
-// copy can run ahead to keep every core busy, and the moves that count are the
-// same however many cores there are.
+//   [0, 8) fails    [4, 8) works    [0, 4) fails
+//   [2, 4) fails    [0, 2) works    ...
+//
+// After a few failures an edit yields to the next, and later resumes where it
+// stopped. So no edit grinds through a large module that another could first
+// make small. A success may unblock any edit, so the reduction ends only once
+// each has tried every single place on the final test case.
+//
+// A schedule assumes that each attempt fails until it is told otherwise. A copy
+// can therefore run ahead to keep every core busy, and the result is the same
+// however many cores there are.
 
 #ifndef IRWHY_REDUCE_SCHEDULE_H
 #define IRWHY_REDUCE_SCHEDULE_H
@@ -15,6 +24,7 @@
 
 namespace irwhy::reduce {
 
+/// One attempt: an edit, applied at the places from Begin up to End.
 struct EditRange {
   const Edit *Which;
   size_t Begin, End;
@@ -28,16 +38,16 @@ public:
 
   /// Nothing once no single place of any edit is left to try.
   std::optional<EditRange> next(function_ref<size_t(const Edit &)> CountPlaces);
-  /// The last move was kept, and has left so many instructions.
+  /// The last attempt was kept, and \p Left instructions remain.
   void noteSuccess(uint64_t Left);
 
 private:
   struct Cursor {
-    /// How many places are taken at once. Zero before the first move.
+    /// How many places are taken at once. Zero before the first attempt.
     size_t Chunk = 0;
     /// How many have been tried at that size.
     size_t Passed = 0;
-    /// The specimen has changed since the first of those.
+    /// The test case has changed since the first of those.
     bool IsStale = false;
     bool IsDone = false;
   };

@@ -34,7 +34,8 @@ TestCase originalOf(const ExplainContext &Context, const Diagnosis &First) {
   return Whole;
 }
 
-/// A witness is for a function that can be named and called from outside.
+/// A counterexample is for a function that can be named and called from
+/// outside.
 static void exposeRoot(Module &M, LastFailure &Last) {
   for (Function &F : M) {
     if (F.isDeclaration() || functionName(F) != Last.Function)

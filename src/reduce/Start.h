@@ -1,4 +1,4 @@
-// The specimens that a reduction may start from.
+// The test cases that a reduction may start from.
 
 #ifndef IRWHY_REDUCE_START_H
 #define IRWHY_REDUCE_START_H

@@ -14,16 +14,16 @@
 
 namespace irwhy::reduce {
 
-/// The line above the instruction at which a mistake in the input is born.
+/// The line above the instruction that a mistake in the input comes from.
 constexpr llvm::StringLiteral OriginMark = "  ; The mistake is here:";
 
-/// What makes a witness less convincing.
+/// What makes a counterexample less convincing.
 enum Weakness : uint8_t {
   /// What differs can be seen only inside the module.
   IsPrivate = 1,
-  /// The run may break a promise of its `!tbaa`.
+  /// The run may violate its `!tbaa`.
   BreaksTags = 2,
-  /// The right value is itself partly undef, or left open.
+  /// The right value is itself partly undef, or nondeterministic.
   IsNondeterministic = 4,
   /// It is given poison or undef, on which LLVM has faults of long standing.
   TakesPoison = 8,
@@ -39,7 +39,8 @@ struct LastFailure {
   uint64_t Steps = 0;
   /// The module was run as a program.
   bool IsProgram = false;
-  /// Of Weakness. A witness may have only those that the one before it had.
+  /// Of Weakness. A counterexample may have only those that the one before it
+  /// had.
   unsigned Weaknesses = 0;
   /// What was seen, a line each.
   std::vector<std::string> Remarks = {};
@@ -58,7 +59,7 @@ struct TestCase {
   uint64_t fingerprint() const;
 };
 
-/// Whether \p Input, an encoded one, has that flaw.
+/// Whether \p Input, an encoded one, has poison or undef in it.
 bool takesPoison(StringRef Input);
 
 /// Every edit that is kept makes this less, so a reduction ends.

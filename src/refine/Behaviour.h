@@ -11,7 +11,7 @@ namespace irwhy {
 enum class Refinement : uint8_t {
   Holds,
   Fails,
-  /// It differs, but the choices that the source leaves open may allow that.
+  /// It differs, but nondeterminism in the source may allow that.
   Nondeterministic,
   /// It could not be run to its end, or not be compared.
   Unknown,
@@ -21,12 +21,12 @@ struct Comparison {
   enum class Kind : uint8_t {
     Same,
     Differs,
-    /// The later run stopped early, having done nothing wrong so far.
+    /// The target's run stopped early, having done nothing wrong so far.
     Unknown,
   };
 
   Kind Result = Kind::Same;
-  /// What the later run does instead, to follow "the program".
+  /// What the target does instead, to follow "the program".
   std::string Change = {};
 };
 
@@ -37,7 +37,7 @@ std::optional<std::string> compareOutput(const exec::Outcome &Src,
 /// \p Src must have finished.
 Comparison compareBehaviour(const exec::Outcome &Src, const exec::Outcome &Tgt);
 
-/// Whether the earlier program might have done what \p Tgt did, had an open
+/// Whether the source might have done what \p Tgt did, had a nondeterministic
 /// choice gone another way. \p Recorded is its run with recording on.
 bool choiceMayExplain(const exec::Outcome &Recorded, const exec::Outcome &Tgt);
 

@@ -4,6 +4,7 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
+/// How many function comparisons share the budget.
 static uint64_t sharers(const ComparisonOptions &Options, size_t Functions) {
   return Options.Peers * std::max<uint64_t>(Functions, 1);
 }

@@ -1,4 +1,5 @@
-// How much is spent on each function. It falls as there are more of them.
+// How much testing and solving each function gets. A module has one budget, so
+// the share of a function falls as there are more of them.
 
 #ifndef IRWHY_REFINE_BUDGETS_H
 #define IRWHY_REFINE_BUDGETS_H

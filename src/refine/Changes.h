@@ -1,4 +1,5 @@
-// Which functions and globals two versions of a module do not have alike.
+// Finds the functions and globals that differ between the source and the target
+// module.
 
 #ifndef IRWHY_REFINE_CHANGES_H
 #define IRWHY_REFINE_CHANGES_H
@@ -8,16 +9,16 @@
 
 namespace irwhy::refine {
 
-/// Those of \p Src that \p Tgt lacks or writes otherwise, debug info
-/// aside. It errs toward a change.
+/// The globals of \p Src that \p Tgt lacks or defines differently, debug info
+/// aside. It errs toward reporting a change.
 llvm::DenseSet<const llvm::GlobalValue *> findChanges(const Module &Src,
                                                       const Module &Tgt);
 
 /// Whether \p Tgt can stand for \p Src.
 bool isAlike(const llvm::GlobalVariable &Src, const llvm::GlobalVariable &Tgt);
 
-/// Whether others may call \p Tgt, although it cannot be held to an earlier
-/// version.
+/// Whether \p Tgt has its address taken, and so may be called from anywhere,
+/// but has no source function to be compared with.
 bool escapesComparison(const Pairing &Pair, const Function &Tgt);
 
 /// Whether others can see a change that no proof about a function covers.

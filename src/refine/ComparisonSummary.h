@@ -19,7 +19,7 @@ struct ComparisonSummary {
 
   /// Each that changed. Its verdict is filled in last, from the two below.
   std::vector<CheckedFunction> Functions;
-  /// What is inconclusive, the most telling first.
+  /// The most informative comes first.
   std::vector<About> Inconclusives;
   std::optional<About> Accusation;
   CoverageSummary::InputCounts Counts = {};
@@ -31,7 +31,8 @@ struct ComparisonSummary {
 
   /// The functions that no input to their callers led to.
   std::vector<std::string> notReached() const;
-  /// Takes over what \p Again says about such functions.
+  /// Replaces the entries for those functions with the ones in \p Again, a
+  /// second comparison in which they were external.
   void adopt(ComparisonSummary Again);
 
   Diagnosis diagnose() &&;

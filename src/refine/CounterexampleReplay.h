@@ -23,7 +23,7 @@ struct HarnessPair {
 struct Counterexample {
   RefinementChecker &Checker;
   Experiment Tried;
-  /// Nothing outside the module could see that.
+  /// Only code in the same module could observe the difference.
   bool IsInternal;
 };
 

@@ -245,8 +245,9 @@ AttributeVerifier::findGained(const Function &Before, const Function &After) {
   return std::nullopt;
 }
 
-/// The words in \p Used that let a result be rounded otherwise. A run of the
-/// target takes none of those liberties, and so does not show them.
+/// The flags and metadata in \p Used that allow a result to be rounded
+/// differently. The interpreter never makes use of them, so a run does not show
+/// that they were added.
 SmallSetVector<StringRef, 8> findRoundingFlags(const Closure &Used) {
   SmallSetVector<StringRef, 8> Words;
   auto Add = [&](bool Holds, StringRef Word) {

@@ -1,7 +1,10 @@
-// The attributes and flags that the target has gained and that no run checks.
+// Attributes and flags that the target has gained, and that running it does not
+// check.
 //
-// Each must be a mere hint, or be borne out by a plain reading of the body.
-// That reading errs toward unknown. ABI attributes are not looked at here.
+// If function-attrs wrongly adds `nofree` to a function that calls `free`, both
+// versions still run alike. So each new annotation must be a mere hint, or be
+// verified by a simple scan of the body. One that cannot be verified makes the
+// comparison inconclusive. ABI attributes are left to Interface.h.
 
 #ifndef IRWHY_REFINE_GAINEDANNOTATIONS_H
 #define IRWHY_REFINE_GAINEDANNOTATIONS_H
@@ -12,8 +15,9 @@
 
 namespace irwhy::refine {
 
-/// The first that is neither, such as "adds `nofree` to @f". It covers what
-/// \p Target may call too, but for functions that are compared by themselves.
+/// The first that cannot be verified, such as "adds `nofree` to @f". It covers
+/// what \p Target may call too, but for functions that are compared by
+/// themselves.
 std::optional<std::string> findGainedAnnotation(const Function &Source,
                                                 const Function &Target);
 

@@ -28,7 +28,8 @@ ModuleComparison::ModuleComparison(const LoadedModule &Src,
   ForSolver = solverBudget(Options, Roots.size() + Options.OtherFunctions);
 }
 
-/// The solver would take it to mean nothing.
+/// An annotation that irwhy does not know, in anything that \p Root uses. The
+/// solver would ignore it, so no proof would count.
 std::optional<std::string>
 ModuleComparison::findUnknownAnnotation(const Function &Root) {
   if (!UnknownAnnotations) {

@@ -1,8 +1,8 @@
 // Compares two versions of a module function by function, on generated inputs
 // and with the solver.
 //
-// It finds counterexamples and accuses no one. Whoever drives it has each one
-// confirmed, and says what came of that:
+// It finds counterexamples, but blames no pass. The caller confirms each one
+// and hands back the result:
 //
 //   while (Counterexample *Found = Comparison.next())
 //     Comparison.record(confirm(...));
@@ -87,7 +87,8 @@ private:
   const Pairing &Pair = Both.Pair;
   Interfaces Visible{Pair};
 
-  /// Those that get inputs, and those that must run by some means.
+  /// Roots are called on generated inputs. Each changed function must be
+  /// reached, as a root or through one.
   std::vector<const Function *> Roots, Changed;
   size_t NextRoot = 0;
   Budget ForSearch = {};

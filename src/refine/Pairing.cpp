@@ -67,7 +67,8 @@ static bool mayBeRead(const Value &Pointer) {
   });
 }
 
-/// Addresses are open, but if they were to differ, so would every hash of one.
+/// Gives each global the same address in both versions. Any address is allowed,
+/// but if they differed, so would every hash of a pointer.
 void Pairing::planAddresses() {
 
   const DataLayout &Layout = Src.module().getDataLayout();

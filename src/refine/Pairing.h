@@ -1,9 +1,10 @@
 // How two versions of a module correspond: which functions can be compared, and
 // which globals both share with the rest of the program.
 //
-// A function that only the module itself calls is no root, since passes may
-// change it together with its callers. Nor may the outside change a global that
-// only the module can name.
+// A *root* is a function that code outside the module can call. Only roots are
+// compared directly, since passes may change any other function together with
+// its callers. Likewise, a global is *given* if other modules can write it, and
+// its contents are then part of the input.
 
 #ifndef IRWHY_REFINE_PAIRING_H
 #define IRWHY_REFINE_PAIRING_H
@@ -42,7 +43,7 @@ public:
   static bool isRoot(const Function &F);
   /// Whether \p F is one in both versions, with the same type.
   bool staysRoot(const Function &F) const;
-  /// The later version of \p F, if it has a body and the same type.
+  /// The target of \p F, if it has a body and the same type.
   const Function *counterpart(const Function &F) const;
 
   bool isGiven(const llvm::GlobalVariable &Global) const override;

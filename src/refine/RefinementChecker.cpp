@@ -26,7 +26,7 @@ RunOptions RefinementChecker::optionsForSrc(bool Records) const {
   return Options;
 }
 
-/// How many ways there are of making the later version's own choices.
+/// How many ways there are of making the target's own choices.
 static constexpr unsigned Variants = 4;
 
 RunOptions RefinementChecker::optionsForTgt(const Record &Expected,
@@ -43,7 +43,8 @@ RunOptions RefinementChecker::optionsForTgt(const Record &Expected,
   return Options;
 }
 
-/// The same place may be read for another purpose on another path.
+/// Whether a value that was drawn before can serve for \p Spec. On another
+/// path, the same place may be read with another type.
 static bool fits(const Draw &Known, const ValueSpec &Spec) {
   const auto &[Before, Value] = Known;
   if (Before.Width != Spec.Width ||
@@ -84,7 +85,8 @@ RefinementChecker::discover(const Input &Given, RunListener Hooks,
   return Tried;
 }
 
-/// A promise that memory is dereferenceable is taken by LLVM to last.
+/// LLVM takes memory that was once `dereferenceable` to stay so, and may move a
+/// load past the `free`.
 static bool mayRelyOnDereferenceable(const Environment &In,
                                      const Finding &Problem) {
   return Problem.Kind == Code::UseAfterFree &&
@@ -93,8 +95,9 @@ static bool mayRelyOnDereferenceable(const Environment &In,
          });
 }
 
-/// Whether the later version has put a question of its own to a function that
-/// LLVM knows better, or has answered one itself.
+/// Whether the target has added or removed a read-only call to a function that
+/// LLVM knows, such as `strlen`. A pass may rightly do either, but the stub's
+/// made-up result would then differ.
 static bool changesKnownCalls(const Environment &In, const Record &Src,
                               const Record &Tgt) {
   return Tgt.HasInexactCallKey || any_of(Src.UsedStubs, [&](Key CallKey) {
@@ -123,6 +126,8 @@ std::optional<RefinementResult> RefinementChecker::checkAnnotations() const {
   return Checked;
 }
 
+/// Runs the target against \p Expected, with enough recording to describe what
+/// goes wrong. A failure that a correct pass could cause becomes Unknown.
 RefinementResult RefinementChecker::checkRecorded(Environment &In,
                                                   const Record &Expected,
                                                   unsigned Variant) {
@@ -166,7 +171,8 @@ RefinementResult RefinementChecker::checkRecorded(Environment &In,
   return Checked;
 }
 
-/// Goes on to the next of all the lists, or returns false after the last.
+/// Counts \p List on to the next combination of choices, like an odometer.
+/// Returns false after the last.
 static bool advance(ChoiceList &List) {
   while (!List.Entries.empty()) {
     ChoiceList::Entry &Last = List.Entries.back();
@@ -179,7 +185,9 @@ static bool advance(ChoiceList &List) {
   return false;
 }
 
-/// With few choices, all are tried. With many, those that a pass would make.
+/// Looks for choices under which the source does what the target did. With few
+/// bits of choice, all are tried. With many, only the values that a pass is
+/// likely to have chosen.
 RefinementResult RefinementChecker::tryOtherChoices(Environment &In,
                                                     const Record &Natural,
                                                     RefinementResult First) {
@@ -231,6 +239,8 @@ RefinementResult RefinementChecker::tryOtherChoices(Environment &In,
   return First;
 }
 
+/// Compares recorded runs in \p In, and lets a difference stand only if no
+/// nondeterminism in the source can explain it.
 RefinementResult RefinementChecker::checkWithChoices(Environment &In,
                                                      unsigned Variant) {
   RunOptions Options = optionsForSrc(true);
@@ -271,9 +281,9 @@ RefinementResult RefinementChecker::checkWithChoices(Environment &In,
   return Checked;
 }
 
-/// LLVM may know that such a function never gives the result that was drawn. So
-/// the later version must be wrong with the plainest results too, and no
-/// writes.
+/// A stub for a libc function or an intrinsic returns made-up values, and LLVM
+/// may know that the real one never would. So the target must also be wrong
+/// when such stubs return 0, 1 or -1, and write nothing.
 bool RefinementChecker::dependsOnGuessedResult(const Environment &In,
                                                unsigned Variant) {
   for (int64_t Pattern : {0, 1, -1}) {
@@ -345,7 +355,8 @@ static bool maySupplyProvenance(RefinementChecker &Checker,
          });
 }
 
-/// \p Quick is the target's run, without recording.
+/// Decides what a difference in \p Quick, the target's first and unrecorded
+/// run, is worth.
 RefinementResult RefinementChecker::checkRun(Experiment &Tried,
                                              const Record &Quick,
                                              unsigned Variant) {
@@ -373,7 +384,8 @@ RefinementResult RefinementChecker::checkRun(Experiment &Tried,
   return Checked;
 }
 
-/// For a target that did as the source did, but made these accesses.
+/// For a target that behaved as the source did, but whose accesses seem to
+/// violate their metadata.
 RefinementResult
 RefinementChecker::checkMetadata(Environment &In,
                                  ArrayRef<Regions::Violation> Found) {
@@ -408,8 +420,9 @@ RefinementChecker::checkMetadata(Environment &In,
   return Checked;
 }
 
-/// The source could make the same NaNs, which is not tried. So only what is
-/// wrong counts, and not what is open.
+/// Runs the target again with the sign bit set in each NaN that it makes. The
+/// source could do the same, which is not tried, so only a result of Fails is
+/// kept.
 RefinementResult RefinementChecker::checkNegativeNaNs(Experiment &Tried) {
   Tried.In.HasNegativeNaNs = true;
   RefinementResult Checked = checkRun(
@@ -427,6 +440,8 @@ void RefinementChecker::check(Experiment &Tried, RunListener Hooks) {
       [&] { Tried.Cost = Src.stepsSoFar() + Tgt.stepsSoFar() - Before; });
   RefinementResult Worst;
   auto IsRight = [&] { return Worst.Found.Is == Refinement::Holds; };
+  // The target must be right however its own undef and `freeze` turn out, so
+  // one that has any is run in several ways.
   for (unsigned Variant = 0; Variant != Variants; ++Variant) {
     Record Quick = Tgt.check(TgtRoot, Tried.In, Tried.Src,
                              optionsForTgt(Tried.Src, Variant), Hooks);

@@ -1,7 +1,33 @@
-// Holds the later version of a function to the earlier one, on one input.
+// Decides whether the target version of a function refines the source, on one
+// input.
 //
-// The later one is wrong only if, in a fixed world, the earlier one is well
-// defined and none of its open choices lets it do what the later one did.
+// The target refines the source if all that it does is something that the
+// source may do. The LangRef gives the source three kinds of slack. After
+// undefined behaviour it may do anything. Poison may be replaced by any value
+// ("Poison Values"). And where it is nondeterministic, as in undef or a
+// `freeze` of poison, any one outcome will do:
+//
+//   define i8 @src(i8 %x) {          define i8 @tgt(i8 %x) {
+//     %f = freeze i8 %x                ret i8 7
+//     ret i8 %f                      }
+//   }
+//
+// On %x = poison, a run of the source returns 0 and the target returns 7. That
+// is no counterexample, since the `freeze` could have given 7. On %x = 1 it is
+// one.
+//
+// So an input goes through these stages:
+//
+//   1. discover() runs the source, which builds the Environment as it goes. If
+//      the source has undefined behaviour, the input is dropped.
+//   2. check() runs the target in that environment. Most inputs end here, with
+//      no difference.
+//   3. After a difference, both run again with recording on, and the source is
+//      given other nondeterministic choices (Nondeterminism.cpp).
+//
+// Only this class returns Refinement::Fails for a function, and it errs toward
+// Unknown. The search and the solver merely propose inputs, so a bug in them
+// cannot cause a false report.
 
 #ifndef IRWHY_REFINE_REFINEMENTCHECKER_H
 #define IRWHY_REFINE_REFINEMENTCHECKER_H
@@ -14,24 +40,26 @@ namespace irwhy::refine {
 struct RefinementResult {
   /// Whether the target refines the source, and how they differ if not.
   Difference Found;
-  /// The later version's undefined behaviour, what stopped it, or the choice
-  /// that the earlier one leaves open.
+  /// The target's undefined behaviour, what stopped it, or the source's
+  /// nondeterministic choice that may explain the difference.
   std::optional<Finding> Cause = {};
-  /// The later version's choices.
+  /// Which way the target's own nondeterministic choices were made.
   unsigned Variant = 0;
-  /// The earlier one has undefined behaviour after all, so this proves nothing.
+  /// The input proves nothing and is dropped, for instance because other
+  /// choices give the source undefined behaviour.
   bool IsDiscarded = false;
 };
 
-/// One input, and all that came of it.
+/// One input, the source's run on it, and the result of checking the target.
 struct Experiment {
   /// Just the draws that were needed.
   Input Used;
   Environment In;
+  /// What the source did in that environment.
   Record Src;
   /// Nothing if the input was dropped.
   std::optional<RefinementResult> Checked = {};
-  /// The steps of the runs that the ruling took.
+  /// How many interpreter steps check() took.
   uint64_t Cost = 0;
 
   bool is(Refinement Which) const {
@@ -39,7 +67,7 @@ struct Experiment {
   }
 };
 
-/// What the solver may spend on one question.
+/// What the solver may spend on one query.
 struct SolverBudget {
   /// In Z3's units, which count work and not time. Zero for no solver.
   uint64_t Resources = 0;
@@ -51,7 +79,7 @@ struct SolverBudget {
 
 class RefinementChecker {
 public:
-  /// \p Src and \p Tgt are the stages of \p Pair.
+  /// \p Src and \p Tgt are the harnesses for the two modules of \p Pair.
   RefinementChecker(const Pairing &Pair, FunctionHarness &Src,
                     FunctionHarness &Tgt, const Function &Root);
 
@@ -59,17 +87,18 @@ public:
   FunctionHarness &Src, &Tgt;
   const Function &Root, &TgtRoot;
   const Generator Values;
-  /// For one run of the earlier version.
+  /// For one run of the source.
   exec::Limits Limit;
   /// If set, the solver is asked about choices that are too many to try.
   std::optional<SolverBudget> NondetBudget;
 
-  /// Finds the world of \p Given, by running the earlier version.
+  /// Runs the source on \p Given, which builds the environment. With \p
+  /// Describes, undefined behaviour is reported in full, which is slower.
   Experiment discover(const Input &Given, RunListener Hooks = {},
                       bool Describes = false) {
     return discover(Given, Hooks, Describes, std::nullopt);
   }
-  /// Fills in the ruling, unless the input is dropped.
+  /// Runs the target and sets Experiment::Checked, unless the input is dropped.
   void check(Experiment &Tried, RunListener Hooks = {});
   Experiment tryInput(const Input &Given) {
     Experiment Tried = discover(Given);
@@ -77,20 +106,20 @@ public:
     return Tried;
   }
 
-  /// An unknown ruling that holds for every input, if the later version has
-  /// gained an annotation that no run checks.
+  /// A result of Unknown that holds for every input, if the target has gained
+  /// an annotation that no run checks.
   std::optional<RefinementResult> checkAnnotations() const;
 
-  /// The input that takes each pick from \p InputProposer, where that has one.
-  Input
-  buildInput(function_ref<std::optional<InputValue>(Key, const ValueSpec &)>
-                 InputProposer);
+  /// Builds an input by running the source and asking \p Provide for each value
+  /// that it needs. Where that has none, the simplest value is used.
+  Input buildInput(
+      function_ref<std::optional<InputValue>(Key, const ValueSpec &)> Provide);
   /// The first blocks that each version enters.
   std::array<std::vector<const BasicBlock *>, 2> pathsOf(const Input &Given,
                                                          size_t MaxBlocks);
-  /// Runs the later version, only for its trail.
+  /// Runs the target, only for its trace.
   void follow(Experiment &Tried, ValueTrace &OfTgt);
-  /// Runs both again as they were when \p Tried was ruled on.
+  /// Repeats both runs of \p Tried, with the same choices, and traces them.
   void replay(Experiment &Tried, ValueTrace &OfSrc, ValueTrace &OfTgt);
 
 private:

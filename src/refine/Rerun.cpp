@@ -1,5 +1,5 @@
-// The RefinementChecker's runs that rule on nothing, and are made for what they
-// tell others.
+// The runs of RefinementChecker that decide nothing. They gather traces and
+// paths for the search, the solver and the report.
 
 #include "refine/RefinementChecker.h"
 

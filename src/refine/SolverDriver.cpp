@@ -12,10 +12,12 @@ static std::vector<Input> inputsOf(const smt::SolverResult &Given) {
   return {All.begin(), All.end()};
 }
 
+/// Runs an input from the solver. If the solver was sure of it and the runs
+/// agree, one of the two has a bug.
 void SolverDriver::replay(const Input &Proposed, bool IsSure,
                           SearchResult &SoFar) {
   std::optional<Experiment> First;
-  // A seed fills the bytes that only the later version reads.
+  // A seed fills the bytes that only the target reads.
   for (uint64_t Seed : {0, 1}) {
     Experiment Tried = Checker.tryInput({Proposed.Draws, Seed});
     if (Tried.Checked && !Tried.is(Refinement::Holds)) {
@@ -30,6 +32,8 @@ void SolverDriver::replay(const Input &Proposed, bool IsSure,
     SoFar.Disagreement = std::move(First);
 }
 
+/// For an input on which the source had too many choices to try them all, asks
+/// the solver whether any explains the difference.
 void SolverDriver::decideNondeterminism(SearchResult &SoFar) {
   if (SoFar.Wrong || !SoFar.Undecided ||
       !SoFar.Undecided->is(Refinement::Nondeterministic))

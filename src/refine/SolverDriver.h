@@ -9,13 +9,15 @@ namespace irwhy::refine {
 
 class SolverDriver {
 public:
-  /// A proof takes every promise to hold, so it counts only if \p ChecksAll.
+  /// A proof assumes that the source's annotations hold, so it counts only if
+  /// \p ChecksAll.
   SolverDriver(RefinementChecker &Checker, SolverBudget Allowed,
                const Coverage &Known, bool ChecksAll)
       : Checker(Checker), Allowed(Allowed), Known(Known), ChecksAll(ChecksAll) {
   }
 
-  /// As for search(). It adds what the solver settles to \p SoFar.
+  /// The InputProposer for search(). It also records in \p SoFar what the
+  /// solver has proved or refuted.
   std::vector<Input> proposeInputs(SearchResult &SoFar);
 
 private:

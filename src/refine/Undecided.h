@@ -1,4 +1,5 @@
-// The ways in which a comparison may leave a function neither right nor wrong.
+// The findings for a function that is shown neither to be correct nor to be
+// wrong.
 
 #ifndef IRWHY_REFINE_UNDECIDED_H
 #define IRWHY_REFINE_UNDECIDED_H

@@ -46,7 +46,8 @@ Boundary findFirstRejected(SearchSpace &Space, RefinementOracle &Oracle,
         !IsNotRight(Later - 1))
       Steps = Later;
 
-  // An earlier step may have left a choice that only happened to go well.
+  // The version before may be wrong already, and have passed only because its
+  // nondeterministic choices happened to go well.
   while (Steps > 1 && IsWrong(Steps) &&
          Oracle.failsWithOtherChoices(Space.at(Steps - 1))) {
     Results.clear();

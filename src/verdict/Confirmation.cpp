@@ -55,7 +55,8 @@ bool Confirmation::survivesWithout(const AnnotationFilter &Unchecked) {
   if (!Suspect.hasAnnotation(Unchecked) ||
       Suspect.failsAgain(Scope::PassAlone, Unchecked, Oracle))
     return true;
-  // Of a pass that needs the pipeline before it, that says nothing.
+  // If the pass does not fail alone even with the annotations, that experiment
+  // showed nothing, and the whole pipeline must be run without them.
   return !failsAlone() &&
          Suspect.failsAgain(Scope::WholePipeline, Unchecked, Oracle);
 }

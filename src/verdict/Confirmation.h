@@ -1,21 +1,29 @@
-// The one place where a pass is accused.
+// The only place where a pass is blamed.
 //
-// An oracle has rejected what a transformation made. That alone proves little:
+// An oracle has found that the IR after a pass behaves differently from the IR
+// before it. That alone proves little:
 //
 //   define i32 @f(ptr noalias %a, ptr %b) {   ; called with %a == %b
 //     store i32 1, ptr %a
 //     store i32 2, ptr %b
 //     %r = load i32, ptr %a                   ; 2 before gvn, and 1 after
 //
-// Here gvn is right, and the `noalias` is false. So these questions are asked,
-// in this order, and only a yes to each ends in an accusation:
+// By the LangRef, memory that is accessed through a `noalias` argument and is
+// modified during the call may not be accessed through any other pointer. This
+// call does so, which is undefined behaviour: gvn is right, and the attribute
+// is false. Bisection often lands on such an innocent pass. So confirm() asks
+// these questions in order, and blames the pass only if 1 to 3 all get a yes:
 //
-//   1. Is the source well defined on this input, and of a kind that the pass
-//      is written for?
-//   2. Is the difference beyond every choice that the IR leaves open?
-//   3. Does it survive when each unchecked annotation is withheld?
+//   1. Is the source well defined on this input, and does it meet the pass's
+//      preconditions?
+//   2. Is the difference more than nondeterminism in the source allows?
+//   3. Does it remain when the pass is run again without the attributes, flags
+//      and metadata that this run could not check?
 //   4. Does the pass do it alone, from the saved IR, with fresh analyses? If
 //      not, which earlier pass left an analysis stale?
+//
+// A no to the first may be a bug in the input. Any other no to 1 to 3 makes the
+// verdict inconclusive. The fourth decides which pass is named.
 
 #ifndef IRWHY_VERDICT_CONFIRMATION_H
 #define IRWHY_VERDICT_CONFIRMATION_H
@@ -38,8 +46,8 @@ struct StaleCause {
   std::vector<std::string> Analyses;
 };
 
-/// What lies between two versions: a pass execution, or whatever made the
-/// second file of `compare`.
+/// What turned the source into the target: a pass execution, or whatever made
+/// the second file of `compare`.
 class Transformation {
 public:
   enum class Scope : uint8_t {
@@ -55,7 +63,7 @@ public:
   /// Nothing if it is no pass.
   virtual std::optional<Culprit> pass() = 0;
   virtual std::vector<std::string> diff() = 0;
-  /// What it takes for granted of its input, if that is not so.
+  /// A precondition of the pass that the source does not meet, if any.
   virtual std::optional<Finding> findUnmetPrecondition() = 0;
   /// It sees all of the module, and may change what only the module can.
   virtual bool mayChangeInternals() = 0;
@@ -67,7 +75,8 @@ public:
   /// that \p Withheld is true of, if any. False if that cannot be tried.
   virtual bool failsAgain(Scope How, const AnnotationFilter &Withheld,
                           RefinementOracle &Oracle) = 0;
-  /// The fewest of those that it can find to matter. There is at least one.
+  /// The smallest set it can find, of those annotations, that the difference
+  /// depends on. It is never empty.
   virtual Suspects findSuspects(const AnnotationFilter &Among,
                                 RefinementOracle &Oracle) = 0;
   virtual std::optional<StaleCause> findStaleCause(RefinementOracle &) = 0;

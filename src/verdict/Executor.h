@@ -17,7 +17,7 @@ struct RunRequest {
   bool IsSource = false;
   /// Counts only if it is below the user's limit.
   uint64_t MaxSteps = UINT64_MAX;
-  /// Which way of making the choices that the IR leaves open.
+  /// Which way of making the IR's nondeterministic choices.
   unsigned Variant = 0;
   /// These two are as in exec::RunOptions.
   bool Record = false;

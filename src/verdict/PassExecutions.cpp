@@ -82,7 +82,7 @@ Culprit PassExecutions::identify(const PassId &Which) const {
 
 Version PassExecutions::make(unsigned Steps) {
   assertInvariant(Steps <= size(), "only steps that ran are asked for");
-  // The end belongs to the file that failed, even before its first step.
+  // The end belongs to the file that failed, even before its first pass.
   bool IsEnd = Steps == size();
   unsigned Current = 0;
   while (Current + 1 != countFiles() && Files[Current].Whole.reached() &&

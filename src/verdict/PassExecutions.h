@@ -1,8 +1,8 @@
 // The search space whose steps are the executions of a pipeline's passes.
 //
 // Each file goes through the pipeline by itself, as in a build, one after
-// another. So after N steps some files are done, one is on its way, and the
-// rest are untouched.
+// another. So after N pass executions some files are done, one is on its way,
+// and the rest are untouched.
 
 #ifndef IRWHY_VERDICT_PASSEXECUTIONS_H
 #define IRWHY_VERDICT_PASSEXECUTIONS_H
@@ -27,7 +27,7 @@ public:
   const Version &end() { return at(size()); }
   /// The files as they were given, before even the flags have had an effect.
   Version input() const;
-  /// The number of steps, in all files, that come before \p Which.
+  /// The number of pass executions, in all files, that come before \p Which.
   unsigned countBefore(const PassId &Which) const;
 
   unsigned countFiles() const { return Files.size(); }
@@ -46,9 +46,9 @@ private:
   struct File {
     const LoadedModule *IR;
     std::unique_ptr<Pipeline> Passes;
-    /// With no steps if an earlier file failed.
+    /// With no pass executions if an earlier file failed.
     PipelineRun Whole = {};
-    /// What it is before its first step and after its last, once needed.
+    /// What it is before its first pass and after its last, once needed.
     Version::Contents First = nullptr, Last = nullptr;
   };
 

@@ -1,8 +1,9 @@
 // Says whether a version of the program still does what its source did.
 //
 // An oracle holds one source and one input. It may be wrong to reject a
-// version, since the source may break a promise that it cannot see. So it gives
-// no verdict, and answers the further questions of Confirmation.h.
+// version, since the source may violate an annotation that the run does not
+// check. So it gives no verdict, and answers the further questions of
+// Confirmation.h.
 
 #ifndef IRWHY_VERDICT_REFINEMENTORACLE_H
 #define IRWHY_VERDICT_REFINEMENTORACLE_H
@@ -41,8 +42,8 @@ public:
   virtual ~RefinementOracle() = default;
 
   virtual OracleResult check(const Version &Tgt) = 0;
-  /// Looks harder at a version that check() accepted. If it fails after all,
-  /// check() tries the same on other versions from now on.
+  /// Runs a version that check() accepted with other nondeterministic choices.
+  /// If it then fails, check() uses those choices from now on.
   virtual bool failsWithOtherChoices(const Version &) { return false; }
 
   /// A diagnosis, unless the source is known to be well defined on this input.

@@ -1,7 +1,7 @@
 // The search assumes that withholding more never hurts. It starts with every
 // candidate withheld, and gives them back, last first, until the program goes
 // wrong. The one that did it stays withheld, and the search goes on with those
-// before it. So each suspect takes a logarithmic number of trials.
+// before it. So each suspect takes a logarithmic number of pipeline runs.
 
 #include "verdict/Suspects.h"
 #include "support/Log.h"
@@ -43,7 +43,8 @@ private:
   ArrayRef<size_t> Always, Candidates;
 };
 
-/// Empty if withholding all \p Candidates does not help, or no few do.
+/// Empty if withholding all \p Candidates does not help, or if more than
+/// MaxSuspects are needed.
 std::vector<size_t> findNeeded(const Version &Start,
                                function_ref<Version(const Version &)> Optimize,
                                ArrayRef<size_t> Candidates,

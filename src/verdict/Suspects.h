@@ -28,7 +28,8 @@ std::optional<Suspects> findSuspects(const PassExecutions &Passes,
 Suspects listSuspects(const AnnotatedProgram &Listed,
                       const AnnotationFilter &IsCandidate);
 
-/// What may be false in a program that nothing has checked.
+/// Whether \p Each states something that may be false, unlike the name of a
+/// function whose meaning is known.
 bool isPromise(const Annotation &Each);
 
 } // namespace irwhy

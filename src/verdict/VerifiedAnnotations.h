@@ -1,4 +1,4 @@
-// Which annotations a counterexample is known to keep.
+// Which annotations a counterexample is known to satisfy.
 //
 // The interpreter does not check `nofree`, `nosync`, `norecurse` and the like,
 // and optimized IR has them on most functions. But a run that frees nothing

@@ -15,7 +15,8 @@ struct Version {
   /// One that the user gave, and that no pipeline has made.
   static Version given(const LoadedModule &IR);
 
-  /// How the making of it ended, and after which step. It has no output.
+  /// How the making of it ended, and after which pass execution. It has no
+  /// output.
   PipelineRun Made = {};
   /// Each of the program's files, for readOutput().
   std::vector<Contents> Files = {};

@@ -9,7 +9,8 @@ using namespace llvm;
 namespace irwhy::reduce {
 
 /// Makes \p F the function that is run alone, with only what it uses. Unless it
-/// \p KeepsRest, the outside decides what all that holds and does.
+/// \p KeepsRest, the other globals become declarations, which the harness fills
+/// in.
 static void isolate(DeltaContext &D, Function &F, bool KeepsRest) {
   // Or it would still be taken for a program.
   if (Function *Main = D.M.getFunction("main"))
@@ -52,7 +53,7 @@ static SetVector<Instruction *> sliceOf(Instruction &Last, size_t Most) {
 }
 
 /// A function that returns the first of \p Slice. All else is an argument, and
-/// the witness gives it the value that it had.
+/// the counterexample gives it the value that it had.
 static void extract(DeltaContext &D, const SetVector<Instruction *> &Slice,
                     const Values &Known) {
   Function &Home = *Slice.front()->getFunction();
@@ -129,7 +130,7 @@ void returnDivergence(DeltaContext &D) {
 }
 
 void returnEarlierValue(DeltaContext &D) {
-  // Each is a move of its own, so they wait until they are few.
+  // Each is an attempt of its own, so they wait until they are few.
   constexpr size_t MaxInstructions = 50;
   Function *Root = D.root();
   if (!Root || D.Next.Last.IsProgram ||

@@ -9,8 +9,8 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
-/// Debug info is most of the text of a module that has any, and TBAA holds
-/// other edits to promises that they know nothing of.
+/// Debug info is most of the text of a module that has any, and other edits
+/// easily make `!tbaa` false.
 void dropBulkyMetadata(DeltaContext &D) {
   if (!D.M.debug_compile_units().empty() && D.shouldApply())
     StripDebugInfo(D.M);

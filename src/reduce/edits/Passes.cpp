@@ -42,8 +42,8 @@ void runFirstPassAhead(DeltaContext &D) {
     return withoutPasses(D.Next.Passes,
                          [&] { return (Seen++ == 0) != IsFirst; });
   };
-  if (auto Later = D.From.Fault.optimize(D.From.IR, Part(true))) {
-    D.Next.Text = printModuleFor(D.From.Fault.Flags, *Later);
+  if (auto Optimized = D.From.Fault.optimize(D.From.IR, Part(true))) {
+    D.Next.Text = printModuleFor(D.From.Fault.Flags, *Optimized);
     D.Next.Passes = Part(false);
   }
 }

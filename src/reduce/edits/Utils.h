@@ -46,7 +46,8 @@ void dropInitializer(llvm::GlobalVariable &Global);
 
 // Signature.cpp
 
-/// Changes what a function takes and gives, and its calls and the witness too.
+/// Changes what a function takes and gives, and its calls and the
+/// counterexample too.
 class Signature {
 public:
   Signature(DeltaContext &D, Function &F)

@@ -23,7 +23,7 @@ public:
   FunctionPair(const LoadedModule &Src, const LoadedModule &Tgt,
                const LastFailure &Last, const ExplainOptions &Explaining);
 
-  /// Tries the last witness, and only if that fails, searches a little.
+  /// Tries the last counterexample, and only if that fails, searches a little.
   std::optional<Experiment> findCounterexample();
 
   /// Nothing if the two cannot be compared.
@@ -64,7 +64,8 @@ std::optional<Experiment> FunctionPair::findCounterexample() {
   if (Again.is(Refinement::Fails))
     return Again;
   Checker->NondetBudget.reset();
-  // The search begins again only once, at what the last witness has become.
+  // The search begins again only once, at what the last counterexample has
+  // become.
   std::vector<Input> Hints = {std::move(Again.Used)};
   return search(*Checker, {Inputs, Steps, std::min(StepsOfOne, Steps)},
                 Coverage(),

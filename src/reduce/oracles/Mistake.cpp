@@ -1,5 +1,5 @@
-// A mistake in the input must keep its code, and be born at the instruction
-// under the mark, which the first specimen is given.
+// A mistake in the input must keep its code, and come from the instruction
+// under the mark, which the first test case is given.
 
 #include "explain/ExplainContext.h"
 #include "reduce/Oracle.h"
@@ -36,7 +36,7 @@ public:
         IsStatic(First.evidence() == Evidence::Static) {}
 
   std::optional<InputFile> read(StringRef Text) const override {
-    return load(Text, "specimen");
+    return load(Text, "test case");
   }
   bool shows(const InputFile &IR, TestCase &Tried) override;
   Observations observe(const InputFile &IR, const TestCase &Shown) override {
@@ -51,7 +51,7 @@ private:
   const Finding &Original;
   /// The rules of `check` found it, and no run.
   bool IsStatic;
-  /// Unset until the first specimen. False if its origin is no instruction.
+  /// Unset until the first test case. False if its origin is no instruction.
   std::optional<bool> HasMark;
 };
 

@@ -1,4 +1,4 @@
-// A world as a list of the things in it that are not zero or ordinary.
+// An environment as a list of the things in it that are not zero or ordinary.
 
 #include "ir/Print.h"
 #include "refine/counterexample/Present.h"

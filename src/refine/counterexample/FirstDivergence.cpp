@@ -1,4 +1,8 @@
-// Finds where two runs part, by going back from what differs in the end.
+// Finds the first value in which two runs diverge.
+//
+// It takes the backward slice of the target's wrong value, and compares each
+// instruction in it, oldest first, with the same execution of its counterpart
+// in the source.
 
 #include "ir/Print.h"
 #include "refine/counterexample/Present.h"
@@ -85,7 +89,8 @@ bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
     const Instruction *Own =
         Now.I && !Now.Value.empty() ? counterpart(*Now.I) : nullptr;
     ArrayRef<Id> Before = Own ? ArrayRef<Id>(Executions[Own]) : ArrayRef<Id>();
-    // In a loop that was unrolled or rotated, the turns no longer correspond.
+    // In a loop that was unrolled or rotated, the iterations no longer
+    // correspond.
     if (Iterations[Which] >= Before.size() ||
         (Iterations[Which] != 0 &&
          Own->getParent()->size() != Now.I->getParent()->size()) ||
@@ -118,6 +123,7 @@ bool isIllDefined(const ValueTrace::Node &Each) {
                 [](const Scalar &Lane) { return Lane.has(mark::IllDefined); });
 }
 
+/// Follows an undef or poison value back to the instruction that made it.
 void DivergenceFinder::noteOrigin(Id From, Finding &Problem) {
   const Instruction *Producer = nullptr;
   while (From && isIllDefined(Tgt[From])) {

@@ -20,8 +20,8 @@ void noteFirstDivergence(RefinementChecker &Checker, Experiment &Wrong,
 
 // Tags.cpp
 
-/// Whether \p Root, run in the world of \p Wrong, surely keeps its TBAA tags
-/// and invariant loads in every way that passes rely on.
+/// Whether \p Root, run in the environment of \p Wrong, surely keeps its TBAA
+/// tags and invariant loads in every way that passes rely on.
 bool keepsTags(FunctionHarness &On, const Function &Root, Experiment &Wrong,
                exec::Limits Limit);
 
@@ -34,8 +34,8 @@ void buildSide(Function &Root, const Experiment &Wrong, StringRef Side);
 
 // TestProgram.cpp
 
-/// The text of a module whose main runs both versions in the world of \p Wrong,
-/// prints the value that differs, and fails. It has been seen to do so.
+/// The text of a module whose main runs both versions in the environment of \p
+/// Wrong, prints the value that differs, and fails. It has been seen to do so.
 Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
                                        const Experiment &Wrong);
 

@@ -1,4 +1,5 @@
-// Whether one run is beyond doubt as to TBAA and invariant loads.
+// Whether one run certainly satisfies its `!tbaa` and `!invariant.load`
+// metadata.
 //
 // The interpreter lets a program give its own memory a new type, and fill what
 // it later loads as invariant. Passes may reorder either all the same.
@@ -47,7 +48,7 @@ bool keepsTags(FunctionHarness &On, const Function &Root, Experiment &Wrong,
         Byte.Tags.emplace_back(Tag, Writes);
     }
   }
-  // The trail has no addresses for a copy, nor for the end of a long run.
+  // The trace has no addresses for a copy, nor for the end of a long run.
   return none_of(Run.nodes(), [&](const ValueTrace::Node &Each) {
     return Each.I && (Run.isFull() || !isa<LoadInst, StoreInst>(Each.I)) &&
            (Each.I->hasMetadata(LLVMContext::MD_tbaa) ||

@@ -1,9 +1,9 @@
-// Builds a program from a witness, with a private copy of each version.
+// Builds a program from a counterexample, with a private copy of each version.
 //
 // The value that differs may be an argument of a call that never returns. So
 // `report`, which is given it, does not return either: the first time it goes
-// on to the later version, and the second time it exits. It takes the value in
-// words of 64 bits, and prints the first that differs.
+// on to the target, and the second time it exits. It takes the value in words
+// of 64 bits, and prints the first that differs.
 
 #include "exec/Examine.h"
 #include "ir/Print.h"
@@ -102,8 +102,9 @@ bool showsDifference(int Status, StringRef Printed) {
   return Status == 1 && Printed.contains("\nafter:  ");
 }
 
-/// Where the IR leaves a choice, such as the bits of a NaN or whether to fuse a
-/// multiplication, machine code may choose otherwise than the interpreter.
+/// Where the IR is nondeterministic, such as the bits of a NaN or whether to
+/// fuse a multiplication, machine code may choose otherwise than the
+/// interpreter.
 Error checkFailsNatively(StringRef Text) {
   Expected<ChildResult> Ran = runNatively(Text, NativeLimits);
   if (!Ran)

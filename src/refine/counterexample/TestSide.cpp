@@ -1,5 +1,5 @@
-// Makes one version stand alone in the world of a witness: its unknown
-// functions get bodies that play their scripts, and a driver sets up memory and
+// Makes one version stand alone in the environment of a counterexample: its
+// unknown functions get their stubs as bodies, and a driver sets up memory and
 // calls it.
 
 #include "exec/Examine.h"
@@ -17,7 +17,7 @@ namespace {
 
 constexpr uint64_t PageSize = 4096;
 
-/// The scripts write to a counter, and `report` does not come back.
+/// The stubs write to a counter, and `report` does not come back.
 void dropEffectAttributes(auto &Holder) {
   using A = Attribute;
   AttributeMask Effects;
@@ -60,7 +60,8 @@ private:
   IRBuilder<> B;
 };
 
-/// Where in its storage a region starts, so that it is aligned as in the world.
+/// Where in its storage a region starts, so that it is aligned as in the
+/// environment.
 uint64_t leadOf(const Region &Each) {
   return Each.Symbol.empty() ? (Each.Skew + Each.Begin) % PageSize : 0;
 }
@@ -154,7 +155,7 @@ void SideBuilder::report(ArrayRef<Value *> Shown, uint64_t CalleeNumber) {
   uint64_t Count = divideCeil(Seen->getType()->getIntegerBitWidth(), WordBits);
   Seen = B.CreateIntCast(Seen, B.getIntNTy(Count * WordBits),
                          /*isSigned=*/!Seen->getType()->isIntegerTy(1));
-  // This frame stays while the later version runs, as `report` does not return.
+  // This frame stays while the target runs, as `report` does not return.
   Value *Words = B.CreateAlloca(B.getInt64Ty(), B.getInt64(Count));
   for (uint64_t Index : seq(Count))
     B.CreateStore(

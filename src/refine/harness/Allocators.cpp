@@ -1,5 +1,5 @@
-// Allocators: the unknown functions that are marked as such, the allocation
-// that fails, and the function that claims to be one.
+// Allocation: unknown functions with `allockind`, allocations that fail, and
+// results that are marked `noalias`.
 //
 // Passes delete and merge the calls of an unknown allocator like those of
 // malloc, so they are modelled, and are not events.

@@ -1,4 +1,5 @@
-// What the interpreter asks of the world, besides memory and calls.
+// The interpreter's callbacks into the harness, other than for memory and
+// calls.
 
 #include "exec/memory/Reach.h"
 #include "refine/harness/FunctionHarness.h"

@@ -1,8 +1,8 @@
 // Calls to functions that have no body and no model.
 //
-// A call that may write is an event: the later version must make the same ones,
-// in the same order, and show each the same. For the others, see
-// ReadOnlyCalls.cpp.
+// A call that may write memory is an event: the target must make the same ones,
+// in the same order, with the same arguments and visible memory. For the
+// others, see ReadOnlyCalls.cpp.
 
 #include "exec/memory/Access.h"
 #include "exec/monitor/Progress.h"
@@ -53,6 +53,7 @@ bool FunctionHarness::isNew(const UnknownCall &Req) const {
                       StringRef(Req.Name).contains("mcount")));
 }
 
+/// Whether a correct pass may delete this call, or replace it with another.
 bool FunctionHarness::mayChange(const UnknownCall &Req) {
   const CallBase &Call = Req.Call;
   if ((Req.IsKnownToLLVM && !Call.doesNotReturn()) || isNew(Req))
@@ -125,7 +126,8 @@ void FunctionHarness::snapshotCall(const UnknownCall &Req, Snapshot &Shown) {
         Callee.observe(*Req.Target, Call.getCalledOperand()->getType(), false));
   for (auto [Src, Lane] :
        ArrayRef(Captured).take_front(Shown.SeesShared ? CapturedBefore : 0))
-    // A pointer that was lent then may not be used now.
+    // A pointer that was valid only for the duration of that call may not be
+    // used now.
     if (const Scalar &Pointer = Passed[Src][Lane]; !baseOf(Pointer.Object))
       if (ObservedValue Behind = Callee.observe(Pointer, nullptr);
           Behind.Contents)
@@ -205,7 +207,7 @@ Lanes FunctionHarness::runStub(const CalleeStub &Stub, const UnknownCall &Req) {
                          ? Memory.valueOf(Stub.Result[Index])
                          : Scalar::integer(Leaf.Width, 0));
   if (Listener.Tracer && Stub.Does != CallEffect::Throws)
-    Listener.Tracer->answered(Stub.Result, Result);
+    Listener.Tracer->returned(Stub.Result, Result);
   for (auto [Index, Given] : enumerate(Req.Arguments))
     if ((Stub.HandsBack == Index ||
          Call.paramHasAttr(Index, Attribute::Returned)) &&
@@ -244,15 +246,15 @@ Lanes FunctionHarness::callWithEffects(const UnknownCall &Req) {
     return {};
   }
   Lanes Result = runStub(Env->Calls[Index], Req);
-  // The calls that it makes may move the script.
+  // The calls that it makes may move the stub.
   if (std::optional<Invocation> Back = Env->Calls[Index].CallsBack;
       Back && !M.stopped())
     callBack(*Back);
   return Result;
 }
 
-/// What a callee does is made up within the attributes of the call, and those
-/// of an indirect call do not take in the callee's own.
+/// A stub obeys the attributes of the call, and those of an indirect call do
+/// not include the callee's own.
 static bool hasMoreAttributesThanCall(const Function &Callee,
                                       const CallBase &Call) {
   if (Call.getCalledFunction() == &Callee)
@@ -320,7 +322,7 @@ Lanes FunctionHarness::call(const CallBase &Call, const Function *Callee,
   }
   if (std::optional<Lanes> Result = allocateOrFree(Req))
     return *Result;
-  // The earlier version's attributes say which kind of call it is.
+  // The source's attributes say which kind of call it is.
   if (SrcRecord && Passed.size() < SrcRecord->Events.size() &&
       SrcRecord->Events[Passed.size()].Name == Req.Name &&
       none_of(Env->ReadOnlyCalls,

@@ -2,7 +2,7 @@
 //
 // Their rounding mode states what the caller has set, so they are run only for
 // a function by itself. Under `round.dynamic`, a result that depends on the
-// mode is open.
+// mode is nondeterministic.
 
 #include "exec/semantics/Semantics.h"
 #include "refine/harness/FunctionHarness.h"

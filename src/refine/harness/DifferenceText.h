@@ -1,4 +1,5 @@
-// Differences between two versions, in words.
+// Describes a difference between the two versions, as in "returns 1 in place of
+// 2".
 
 #ifndef IRWHY_REFINE_HARNESS_DIFFERENCETEXT_H
 #define IRWHY_REFINE_HARNESS_DIFFERENCETEXT_H
@@ -9,7 +10,7 @@ namespace irwhy::refine {
 
 /// Where a value lies, for the message if it differs.
 struct ValuePosition {
-  /// A lane of the sight's values, or else a place in a view.
+  /// A lane of the snapshot's values, or else a place in a view.
   std::optional<unsigned> Lane;
   const ObjectView *Within = nullptr;
   int64_t Offset = 0;

@@ -1,8 +1,23 @@
 // Everything outside a function that decides what it does: its arguments, its
-// caller's memory, and what the functions that it calls do.
+// caller's memory, and the behaviour of the callees that have no body.
 //
-// A world is found by running the earlier version and drawing each part as it
-// is first needed. It is then fixed, and any version can be run in it.
+//   define i32 @f(ptr %p) {
+//     %q = load ptr, ptr %p      ; %p gets a region, whose first cell is drawn
+//     %v = load i32, ptr %q      ; that pointed to a second region; draw a cell
+//     %r = call i32 @g(i32 %v)   ; draw a stub: does @g return, and what?
+//     ret i32 %r
+//   }
+//
+// Nothing says beforehand what shape an input needs. So an environment is built
+// lazily, by running the source and drawing each part when the run first needs
+// it. From then on it is fixed, and any version can be run in it.
+//
+// It must be one that a real program could provide. Each value satisfies the
+// attributes and metadata at the place where it is drawn (`range`, `nonnull`,
+// `noundef`), and a stub does only what the attributes of its call allow.
+// Within that it is as unhelpful as it can be: a region has only the bytes that
+// the source accesses or declares `dereferenceable`, so a load that a pass has
+// wrongly widened or speculated is out of bounds.
 
 #ifndef IRWHY_REFINE_HARNESS_ENVIRONMENT_H
 #define IRWHY_REFINE_HARNESS_ENVIRONMENT_H
@@ -13,8 +28,8 @@
 
 namespace irwhy::refine {
 
-/// Names a part of a world by where it is, so that it keeps its name when other
-/// parts change.
+/// Names a part of an input by where it is used, such as "lane 0 of argument
+/// 1", so that it keeps its name when other parts change.
 using Key = uint64_t;
 
 /// SplitMix64's finalizer. The top bit is clear, as DenseMap reserves such
@@ -43,7 +58,7 @@ constexpr Key PriorCalls = mix(7, 0), VariableArguments = mix(7, 1),
               LacksWeakSymbols = mix(7, 4);
 } // namespace key
 
-/// One scalar that the world provides.
+/// One scalar of an input: a number, a pointer into a region, poison or undef.
 struct InputValue {
   enum class Kind : uint8_t {
     Number,
@@ -77,7 +92,7 @@ struct InputValue {
 /// What an unknown function does, besides giving a result.
 enum class CallEffect : uint8_t { Returns, Writes, Throws, NeverReturns };
 
-/// What a pick is wanted for.
+/// What a value is needed for, and what it must satisfy.
 struct ValueSpec {
   enum class Role : uint8_t {
     Value,
@@ -109,23 +124,24 @@ struct ValueSpec {
   } Where = {};
 };
 
+/// A value that a run asked for, and what it asked for.
 struct Draw {
   ValueSpec Spec;
   InputValue Value;
 };
 
-/// What the search changes. The same input always gives the same world.
+/// What the search changes. The same input always gives the same environment.
 struct Input {
   llvm::MapVector<Key, Draw> Draws = {};
   /// Decides whatever is not drawn yet. With zero, that is as simple as can be.
   uint64_t Seed = 0;
 };
 
-/// A pick in its place in the world.
+/// A value in an environment, with the key of the draw that it came from.
 struct EnvValue {
   InputValue Value;
   Key Source = 0;
-  /// In the earlier version. Null for a word.
+  /// In the source. Null for a word.
   Type *Ty = nullptr;
 };
 
@@ -142,8 +158,9 @@ struct Region {
   std::string Symbol = {};
   /// The argument that points to its anchor, if one does.
   std::optional<unsigned> Argument = {};
+  /// How far its anchor lies from a round address, which sets its alignment.
   uint64_t Skew = 0;
-  /// It is no larger than the earlier version needs.
+  /// It is no larger than the source needs.
   int64_t Begin = 0, End = 0;
   /// What is read before it is written. The other bytes are filler.
   std::vector<Cell> Cells = {};
@@ -153,28 +170,29 @@ struct Region {
   uint64_t TightSkew = 1;
   /// A `noalias` result, which others see only if they are given it.
   bool IsPrivate = false;
-  /// Unless the earlier version needs otherwise, it is read-only memory.
+  /// Unless the source needs otherwise, it is read-only memory.
   bool IsWritable = false;
   /// By `allocsize`.
   bool HasFixedSize = false;
   /// It is freed, and so cannot start any lower.
   bool IsBlock = false;
+  /// Some pointer to it was marked `dereferenceable`.
   bool WasDereferenceable = false;
   /// It is libc's `stdin`, `stdout` or `stderr`, which nothing changes.
   bool IsStream = false;
 };
 
-/// A call that the outside makes to the module, besides the one being compared.
+/// A call into the module from other code, besides the one being compared.
 struct Invocation {
   /// Empty for the function that is being compared.
   std::string Callee;
   std::vector<SmallVector<EnvValue, 1>> Arguments = {};
 };
 
-/// What one call to an unknown function does.
+/// The made-up behaviour of one call to a function with no body.
 struct CalleeStub {
   struct Write {
-    /// An earlier event and its lane, for a pointer that was kept from then.
+    /// For a pointer that a previous call captured: that event, and the lane.
     std::optional<std::pair<unsigned, unsigned>> CapturedAt;
     /// The argument that it goes through, if any.
     std::optional<unsigned> Argument;
@@ -199,7 +217,8 @@ struct CalleeStub {
   SmallVector<Access, 0> Accesses = {};
   /// What it calls before it returns.
   std::optional<Invocation> CallsBack = {};
-  /// LLVM knows something of this function that irwhy does not.
+  /// It is a libc function or an intrinsic that irwhy has no model of. Passes
+  /// may know more about it than its attributes say.
   bool IsKnownToLLVM = false;
   /// It changes state that the module cannot see.
   bool HasHiddenEffects = false;
@@ -217,7 +236,7 @@ struct Environment {
   std::vector<CalleeStub> Calls;
   /// The other calls, by their callee and all that they depend on.
   llvm::MapVector<Key, CalleeStub> ReadOnlyCalls;
-  /// Decides the bytes that the earlier version never reads. Zero for zeros.
+  /// Decides the bytes that the source never reads. Zero for zeros.
   uint64_t Filler = 0;
 
   /// How many bytes from null on the source accesses. That null is valid does
@@ -235,7 +254,7 @@ struct Environment {
   bool LacksWeakSymbols = false;
 };
 
-/// Gives the picks while a world is being found.
+/// Supplies each value while an environment is being built.
 using ValueProvider = function_ref<InputValue(Key, const ValueSpec &)>;
 
 /// Whether \p Symbol is `stdin`, `stdout` or `stderr`.

@@ -14,11 +14,11 @@ using Ending = Outcome::Ending;
 
 static InterpreterOptions buildOptions(const Pairing &Pair, bool IsSrc,
                                        const HarnessOptions &Options,
-                                       Observer &Watcher) {
+                                       Observer &Harness) {
   InterpreterOptions Built =
       IsSrc ? forInput(Pair.Src, Options.Unchecked, Options.Follows)
             : forOutput(Options.Unchecked, Options.Follows);
-  Built.Watcher = &Watcher;
+  Built.Watcher = &Harness;
   Built.Alone = &Pair;
   return Built;
 }
@@ -34,6 +34,8 @@ FunctionHarness::FunctionHarness(const Pairing &Pair, bool IsSrc,
         Unmodelled.insert(I.getParent());
 }
 
+/// One whole run of either version: the constructors and the prior calls, if
+/// any, and then \p F.
 void FunctionHarness::perform(const Function &F, Environment &In,
                               ValueProvider From, RunOptions &Options) {
   Root = &F;
@@ -99,7 +101,7 @@ static bool leavesMemoryToCaller(const Outcome &Ended) {
 
 void FunctionHarness::snapshotEnd(const Lanes &Result) {
   Outcome &Ended = ThisRun.Ended;
-  // What is only read breaks no promise.
+  // An object that is only read cannot violate `noalias`.
   ThisRun.HadUntrackedPointers =
       any_of(M.Monitor.BasedOn.lostObjects(), [&](Provenance Id) {
         const Object &Target = M.Objects.entry(Id);
@@ -152,6 +154,8 @@ static std::string describeEnd(const Outcome &Ended) {
                                         : "stays in a call";
 }
 
+/// Compares how the target ended with how the source did: undefined behaviour
+/// first, then missing events, then the result, memory and output.
 void FunctionHarness::checkEnd(const Lanes &Result) {
   const Outcome &Ended = ThisRun.Ended, &Before = SrcRecord->Ended;
   Difference &Found = ThisRun.Mismatch;
@@ -262,8 +266,8 @@ void FunctionHarness::handleEvent(Event NewEvent, Lanes Values,
     return;
   if (!Found.Src && !Found.Tgt)
     std::tie(Found.Src, Found.Tgt) = std::pair(Due->At, NewEvent.At);
-  // The call that is due may be one that was dropped, and this the next like
-  // it.
+  // A pass may have deleted the expected call, in which case this is the next
+  // one to the same callee.
   if (Due->MayChange && (!Due->IsLibc || Index + 1 != SrcRecord->Events.size()))
     Found.Is = Refinement::Unknown;
   if (Found.Shown)

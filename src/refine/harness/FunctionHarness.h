@@ -1,7 +1,26 @@
-// One version of a module, with the world round it.
+// Runs one function by itself, and stands in for its caller and for every
+// callee that has no body.
 //
-// The earlier version's run leaves a record of what the outside saw. The later
-// one is held to that record as it goes, and is stopped where it first departs.
+//   define i32 @f(ptr %p) {
+//     store i32 1, ptr %p
+//     call void @log(i32 5)      ; an event: @log sees 5, and the 1 at %p
+//     %v = load i32, ptr %p      ; 1, or what the stub of @log wrote there
+//     ret i32 %v                 ; the caller sees %v, and all of its memory
+//   }
+//
+// There is one harness for each version. record() runs the source, and keeps a
+// Record: each event with a Snapshot of what was visible at that point, and a
+// last snapshot at the return. check() runs the target against that record, and
+// stops at the first mismatch.
+//
+// A call that may write memory is an event, since the LangRef lets an unknown
+// callee do whatever its attributes allow. So is a volatile access, whose
+// number and order passes must keep ("Volatile Memory Accesses"). The target
+// must have the same events in the same order. Between them it may do as it
+// likes: above, it may not sink the store past the call, since @log may read
+// %p.
+//
+// The class is implemented in several files, which are named below.
 
 #ifndef IRWHY_REFINE_HARNESS_FUNCTIONHARNESS_H
 #define IRWHY_REFINE_HARNESS_FUNCTIONHARNESS_H
@@ -27,15 +46,17 @@ struct Event {
 
 struct Record {
   exec::Outcome Ended;
-  /// Of the earlier version only.
+  /// Of the source only.
   std::vector<Event> Events = {};
   Snapshot Last = {};
   const Instruction *Return = nullptr;
-  /// The world's ReadOnlyCalls that were asked for.
+  /// The keys of the Environment::ReadOnlyCalls that this run made.
   llvm::SmallDenseSet<Key> UsedStubs = llvm::SmallDenseSet<Key>();
-  /// An answer was for arguments that another version need not have.
+  /// A read-only call had undef, poison or nondeterministic arguments, so the
+  /// other version may rightly make it with different ones.
   bool HasInexactCallKey = false;
-  /// It may have broken a promise about pointers unseen.
+  /// It used pointers with no known provenance, and so may have violated
+  /// `noalias` or the like undetected.
   bool HadUntrackedPointers = false;
   UnmodelledEffects Unmodelled = {};
   /// How many allocations could have failed, and whether one did.
@@ -47,18 +68,19 @@ struct Record {
   std::optional<std::pair<llvm::RoundingMode, size_t>> Rounding = {};
   /// It computed an address from null.
   bool LeftNull = false;
-  /// Of the earlier version only, as in RootInfo.
+  /// Of the source only, as in RootInfo.
   bool HasNoAliasResult = false, HasCapturesMetadata = false;
 
-  /// The rest is of the later version only.
+  /// The rest is of the target only.
   Difference Mismatch = {};
   /// Why that is unknown, if it is for something that is not modelled.
   std::optional<Uncertainty> Uncertain = {};
-  /// Which of the outside's calls to the module the run ended in.
+  /// Where the run ended: in a call before the one being compared, in that
+  /// call, or in a callback from a stub.
   enum class Phase : uint8_t { Prior, Root, Callback };
   Phase EndedIn = Phase::Root;
 
-  /// Whether a later version can be held to it.
+  /// Whether a target can be checked against it.
   bool isUsable() const {
     return Ended.finished() ||
            (Ended.NeverEnds && Ended.How == exec::Outcome::Ending::GaveUp);
@@ -70,7 +92,7 @@ struct HarnessOptions {
   exec::Rules Follows;
 };
 
-/// What is told of a run. Each may be left out.
+/// Callbacks that observe a run. Each may be left out.
 struct RunListener {
   /// Gets each block, and each comparison with its outcome in the low bit.
   function_ref<void(uintptr_t)> Covered = {};
@@ -83,10 +105,11 @@ public:
   FunctionHarness(const Pairing &Pair, bool IsSrc,
                   const HarnessOptions &Options);
 
-  /// Runs the earlier version. With a source, \p In is made as it goes.
+  /// Runs the source. With \p From, \p In starts empty and is built during the
+  /// run.
   Record record(const Function &Root, Environment &In, ValueProvider From,
                 exec::RunOptions Options, RunListener Hooks = {});
-  /// Runs the later version.
+  /// Runs the target.
   Record check(const Function &Root, Environment &In, const Record &Expected,
                exec::RunOptions Options, RunListener Hooks = {});
 
@@ -96,7 +119,8 @@ public:
   Regions &memory() { return Memory; }
 
 private:
-  /// One call to something unknown, as the outside is given it.
+  /// A call to a function with no body and no model, with its operands
+  /// evaluated.
   struct UnknownCall {
     const CallBase &Call;
     const Function *Callee;
@@ -113,8 +137,8 @@ private:
   void checkEnd(const exec::Lanes &Result);
   void checkUnmodelled();
   void stopAtMismatch(Difference Found);
-  /// Records \p NewEvent, or holds it to the record. \p Look fills in its
-  /// sight.
+  /// In the source, records \p NewEvent, with the snapshot that \p Look fills
+  /// in. In the target, checks it against the record.
   void handleEvent(Event NewEvent, exec::Lanes Values,
                    function_ref<void(Snapshot &)> Look);
   void noteVolatile(const exec::Access &Attempt);
@@ -217,20 +241,22 @@ private:
   const Function *Root = nullptr;
   Environment *Env = nullptr;
   RunListener Listener;
-  /// Null for the earlier version.
+  /// What the target is checked against. Null while the source runs.
   const Record *SrcRecord = nullptr;
   Record ThisRun;
   /// The values of each event.
   std::vector<exec::Lanes> Passed;
   /// Events and lanes whose pointers the callee may have kept.
   SmallVector<std::pair<unsigned, unsigned>> Captured;
+  /// Epoch counts the calls so far that may have changed any state.
   unsigned CallsMade = 0, Epoch = 0;
 };
 
 /// Whether \p Call may \p Access what argument \p Index points to.
 bool mayAccessThrough(const CallBase &Call, unsigned Index,
                       llvm::ModRefInfo Access);
-/// Whether metadata keeps \p Call, or a call that led to it, from some memory.
+/// Whether \p Call, or a call that led to it, has `!tbaa` or alias scopes.
+/// Those limit what it may access in ways that a stub cannot follow.
 bool hasAliasMetadata(const exec::Machine &M, const CallBase &Call);
 
 } // namespace irwhy::refine

@@ -1,4 +1,4 @@
-// The calls that the outside makes to the module.
+// Calls into the module from other code.
 //
 // Only the module can change its internal globals, so their other states are
 // reached by calling it: before the call that is being compared, or from within
@@ -110,8 +110,8 @@ void FunctionHarness::makePriorCalls() {
   ThisRun.EndedIn = Phase::Root;
 }
 
-/// Only a callee of which nothing is promised calls back, so that whatever the
-/// module's function does is within its rights.
+/// Only a callee with no restricting attributes calls back, so that nothing the
+/// module's function does can violate one.
 void FunctionHarness::drawCallback(const UnknownCall &Req, Key Name,
                                    CalleeStub &Stub) {
   using A = Attribute;

@@ -13,7 +13,8 @@ Refinement matchBits(const Scalar &Src, const Scalar &Tgt, Type *Ty) {
   if (Src.has(mark::Poison))
     return Refinement::Holds;
   APInt Fixed = ~Src.undefMask();
-  // Within an approximate mask, only the bits as they are count as a witness.
+  // An approximate undef mask may be too wide, so it cannot show that the
+  // target is less defined. Only the concrete bits count then.
   bool IsLessDefined =
       Tgt.has(mark::Poison) ||
       (!Tgt.has(mark::Approximate) && Tgt.undefMask().intersects(Fixed));
@@ -44,7 +45,8 @@ Refinement matchSigned(const Scalar &Src, const Scalar &Tgt, Type *Ty,
              : Is;
 }
 
-/// Whether \p Pointer has outlived a call that promised not to capture it.
+/// Whether \p Pointer has outlived a call whose `captures` attribute forbids
+/// that.
 bool isRevoked(const Scalar &Pointer) {
   return baseOf(Pointer.Object) >
          baseOf(BasedOnTracker::untraced(Pointer).Object);
@@ -80,7 +82,7 @@ private:
   const Snapshot &Expected;
   const TargetState &Now;
   Machine &M;
-  /// Where each view of contents has been found in the later version.
+  /// Where each view of contents has been found in the target.
   SmallVector<std::optional<uint64_t>> Bases;
   SmallVector<std::pair<unsigned, Provenance>> Queue;
   Difference Worst;
@@ -330,7 +332,7 @@ void Matcher::matchView(const ObjectView &SrcView, const Object &Target,
                          targetWriter(Target, Origin + Offset)});
 }
 
-/// What only the later version wrote must still be as it was at first.
+/// What only the target wrote must still be as it was at first.
 void Matcher::matchRegion(unsigned Index, const ObjectView *SrcView) {
   const Regions::Live &Own = Now.Memory.all()[Index];
   const Object &Target = M.Objects.entry(Own.Id);

@@ -1,4 +1,4 @@
-// Whether what the later version shows refines what the earlier one showed.
+// Checks that what the target makes visible refines a Snapshot of the source.
 
 #ifndef IRWHY_REFINE_HARNESS_MATCH_H
 #define IRWHY_REFINE_HARNESS_MATCH_H
@@ -10,7 +10,7 @@ namespace irwhy::refine {
 
 /// Where the two versions were seen to differ.
 struct Difference {
-  /// In the order in which refinement is asked about.
+  /// In the order in which they are checked.
   enum class Kind : uint8_t { Undefined, Poison, Result, Memory, Call };
 
   /// A scalar that a test could print.
@@ -26,15 +26,15 @@ struct Difference {
 
   Refinement Is = Refinement::Holds;
   Kind What = Kind::Call;
-  /// What the later version does, to follow its name: "returns 1 in place of
-  /// 2".
+  /// What the target does, to follow its name: "returns 1 in place of 2".
   std::string Change = {};
   /// The instructions that hand the two values out, where they are known.
   const Instruction *Src = nullptr, *Tgt = nullptr;
   /// The operand of those that differs, where that is known.
   std::optional<unsigned> Operand = {};
   std::optional<Probe> Shown = {};
-  /// The later value, and the origin of the earlier one's marks.
+  /// The target's value. Origin is where the source's value became undef or
+  /// nondeterministic, if it did.
   int64_t TgtBits = 0;
   bool IsPoison = false;
   exec::OriginId Origin = 0;
@@ -42,11 +42,11 @@ struct Difference {
   bool IsPrivate = false;
 };
 
-/// Right, or how \p Tgt fails to refine \p Src, as plain bits.
+/// Whether \p Tgt refines \p Src, comparing their bits only.
 Refinement matchBits(const exec::Scalar &Src, const exec::Scalar &Tgt,
                      Type *Ty);
 
-/// Where the later version stands when it is compared.
+/// The state of the target at the point where it is compared.
 struct TargetState {
   exec::Machine &M;
   Regions &Memory;
@@ -63,7 +63,7 @@ struct TargetState {
   bool ChecksCaptures = true;
 };
 
-/// The gravest difference. Nothing of Difference::Shown's call is filled in.
+/// The most serious difference. The caller fills in Difference::Probe::Call.
 Difference match(const Snapshot &Expected, const TargetState &Now);
 
 } // namespace irwhy::refine

@@ -1,5 +1,8 @@
-// Unknown calls that write nothing. Each is a question, which has one answer
-// however often and whenever it is put.
+// Unknown calls that write no memory.
+//
+// Passes may delete, merge and move these, so they are not events. Each is
+// treated as a pure function of what it can read: calls with the same key share
+// one stub, whenever and however often they are made.
 
 #include "exec/memory/Access.h"
 #include "refine/harness/FunctionHarness.h"
@@ -9,7 +12,7 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
-/// The answer depends on the arguments, on the first byte behind each pointer
+/// The result depends on the arguments, on the first byte behind each pointer
 /// that is read, and on the calls so far that may have changed anything.
 std::optional<Key> FunctionHarness::keyOfCall(const UnknownCall &Req) {
   const CallBase &Call = Req.Call;

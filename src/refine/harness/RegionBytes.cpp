@@ -1,4 +1,4 @@
-// The bytes of regions, which are made when they are first touched.
+// The bytes of regions, which are created when they are first accessed.
 
 #include "exec/memory/Encoding.h"
 #include "refine/harness/Regions.h"
@@ -52,8 +52,9 @@ static void noteWritten(Regions::Live &Within, int64_t Offset,
   Changed.Stored = By;
 }
 
-/// Which bytes a call wrote shows only when they are read, so that is when it
-/// is decided.
+/// Draws the value that the source is about to read, unless it is known. If a
+/// call may have written the region since these bytes were last accessed, a
+/// second value is drawn and added to that call's stub.
 void Regions::drawCell(unsigned Index, int64_t Offset, ValueSpec Spec) {
   auto Span = seq<int64_t>(Offset, Offset + divideCeil(Spec.Width, 8));
   bool IsNew = true, IsStale = Lives[Index].Epoch != 0;

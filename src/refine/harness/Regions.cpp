@@ -77,7 +77,7 @@ void Regions::activate(Region &Reg) {
 
 bool Regions::create(Key Id, StringRef Symbol, bool IsPrivate) {
   Windows Shares(M.pointerWidth());
-  // A few are kept for globals that the later version drops.
+  // A few are kept for globals that the target drops.
   if (Symbol.empty() && WindowsUsed + 4 >= Shares.count())
     return false;
   Region New{.Id = Id,

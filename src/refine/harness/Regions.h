@@ -1,5 +1,22 @@
-// The caller's memory during one run: which object each region is, and which of
-// its bytes have been made, written and promised so far.
+// The caller's memory during one run.
+//
+// Each object that the input points to is a *region*. Its size is not known
+// until the source has run, so it lives in a *window*, a large and sparse range
+// of addresses that is reserved for it. The first pointer to it is its
+// *anchor*, in the middle of the window, and offsets from there may be
+// negative:
+//
+//   %a = load i32, ptr %p                    ; the region of %p is [0, 4)
+//   %q = getelementptr i8, ptr %p, i64 -8
+//   store i8 0, ptr %q                       ; now [-8, 4), and writable
+//
+// While the source runs, a region grows to cover each access, and a byte gets
+// its value when it is first read. When the target runs, the bounds are fixed.
+// By the LangRef, memory may be accessed only through a pointer that is based
+// on its object, and within that object ("Pointer Aliasing Rules"). The caller
+// need provide no more than the source uses, so a target that loads %p+4 has
+// undefined behaviour, as does one that stores to a region which the source
+// only reads.
 
 #ifndef IRWHY_REFINE_HARNESS_REGIONS_H
 #define IRWHY_REFINE_HARNESS_REGIONS_H
@@ -24,7 +41,7 @@ public:
   struct Byte {
     exec::Cell Initial = {};
     Piece Stored = {};
-    /// One more than the index of the last call whose writes it has seen.
+    /// The last call, counted from 1, whose writes this byte already reflects.
     unsigned Epoch = 0;
     /// Each heads a list in TagUses, of those with `!tbaa` and with scopes.
     unsigned Tags = 0, Scoped = 0;
@@ -45,7 +62,7 @@ public:
     bool InvolvesLoad;
   };
 
-  /// A region as this run has it. Its index is its index in the world.
+  /// A region as this run has it. Its index is its index in the environment.
   struct Live {
     exec::Provenance Id;
     Key Region;
@@ -60,13 +77,13 @@ public:
   Regions(exec::Machine &M, const Pairing &Pair, bool IsSrc)
       : M(M), Pair(Pair), IsSrc(IsSrc) {}
 
-  /// With a source, \p In is empty and is filled in as the run goes.
+  /// With \p Provider, \p In is empty and is filled in as the run goes.
   void begin(Environment &In, ValueProvider Provider, ValueTrace *Tracer);
   /// Must precede the end of the machine's objects.
   void release() { Lives.clear(); }
   bool isDiscovering() const { return bool(From); }
 
-  /// Draws a pick, and makes the region that it points to.
+  /// Draws a value, and makes the region that it points to.
   EnvValue draw(Key Name, const ValueSpec &Spec, bool IsPrivate = false);
   /// Makes a region that no drawn pointer leads to.
   bool createPrivate(Key Id) { return create(Id, "", /*IsPrivate=*/true); }
@@ -80,11 +97,11 @@ public:
       Env->Regions[*Index].IsWritable = true;
   }
   exec::Scalar valueOf(const EnvValue &Given);
-  /// Tells the trail, if there is one, that \p Given is now at \p Address.
+  /// Tells the trace, if there is one, that \p Given is now at \p Address.
   void notePlaced(uint64_t Address, const EnvValue &Given);
 
   ArrayRef<Live> all() const { return Lives; }
-  /// Only while the world of the last run exists.
+  /// Only while the environment of the last run exists.
   const Region &regionAt(unsigned Index) const { return Env->Regions[Index]; }
   std::optional<unsigned> find(Key Id) const;
   /// Nothing for a window that is not in use. A global gets a region now.
@@ -98,7 +115,8 @@ public:
   /// fault.
   bool confirms(const Violation &Found) const;
 
-  /// Lets the latest call turn out to have written what is read from now on.
+  /// Notes that the latest call may have written this region. What it wrote is
+  /// drawn later, when those bytes are read.
   void exposeToLastCall(unsigned Index, std::optional<unsigned> Through);
   void exposeSharedToLastCall();
 

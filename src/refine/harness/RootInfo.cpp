@@ -43,7 +43,8 @@ static void addSharers(const GlobalVariable &Global, const Closure &Used,
       Sharers.insert(F);
 }
 
-/// The nearest callers of \p Reached that the outside can call in any version.
+/// The nearest callers of \p Reached that the environment can call in any
+/// version.
 static SmallVector<const Function *>
 findEntries(SetVector<const Function *> Reached, const Function &Root) {
   constexpr size_t MaxEntries = 8, MaxVisited = 256;

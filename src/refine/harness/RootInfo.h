@@ -1,5 +1,5 @@
-// What the source of one function, and all that it may call, shows about the
-// worlds that are worth trying.
+// What a scan of a root function, and of all that it may call, says about which
+// environments are worth trying.
 
 #ifndef IRWHY_REFINE_HARNESS_ROOTINFO_H
 #define IRWHY_REFINE_HARNESS_ROOTINFO_H
@@ -13,13 +13,14 @@ struct RootInfo {
   explicit RootInfo(const Function &Root);
 
   const Function *Root = nullptr;
-  /// Some functions that the outside can call, and that write an internal
+  /// Some functions that the environment can call, and that write an internal
   /// global which the root reads, or the reverse. The root may be one.
   SmallVector<const Function *> SharingState;
   bool UsesWeakSymbols = false;
   bool HasDynamicDenormals = false;
-  /// A body promises `noalias` of its result, or a store has `!captures`. No
-  /// run checks those in the source, so the target may have just believed them.
+  /// A function with a body has a `noalias` result, or a store has `!captures`.
+  /// No run checks those in the source, so the target may have just believed
+  /// them.
   bool HasNoAliasResult = false, HasCapturesMetadata = false;
 };
 

@@ -81,8 +81,8 @@ ObservedValue SnapshotBuilder::observe(const Scalar &Value, Type *Ty,
     Found.Offset = int64_t(Value.low() - Target->Base);
   }
   bool IsConstant = Target->What == Object::Kind::Constant;
-  // While it is lent, it may be seen only through the pointer that it is lent
-  // by.
+  // During a call with a `noalias` argument, the object may be observed only
+  // through that argument.
   if (!Target->holdsData() || Target->State != Object::Life::Live ||
       (Value.Object && !Target->isNamedBy(Value.Object)) ||
       (!IsConstant &&
@@ -186,7 +186,8 @@ void SnapshotBuilder::fill(WorkItem Work) {
     if (Target.IsGiven && !Index)
       readRaw(M, Memory, Target, Address, 1);
     Cell Held = Target.Bytes.get(Address - Target.Base);
-    // Nothing is asked of what stands in for an own byte that was never set.
+    // The target may have anything in a byte that the source left
+    // uninitialized.
     if (!Index && (Held.Marks & mark::IllDefined))
       continue;
     Type *NaN = explainLooseness(M, Held);

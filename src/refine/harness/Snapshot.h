@@ -1,6 +1,20 @@
-// What the outside can see of the earlier version at one moment, in terms that
-// hold wherever its own objects lie. The later version is held to it in
-// Match.h.
+// What a caller or a callee can observe of the source at one moment: the values
+// that it is handed, and the memory that it can reach. Match.h checks the
+// target against it.
+//
+//   %buf = alloca i32
+//   store i32 7, ptr %buf
+//   call void @use(ptr %buf, ptr @g, ptr %p)
+//
+// Addresses alone cannot be compared. The LangRef does not say where an
+// `alloca` lies, and lets constants that are `unnamed_addr` be merged. So a
+// pointer is recorded by what is sure to be the same in every version:
+//
+//   %p    into the caller's memory   by its address
+//   @g    to a visible global        by the global's name, and an offset
+//   %buf  to any other object        by the contents, here the 7
+//
+// The target may then pass any object that holds a 7.
 
 #ifndef IRWHY_REFINE_HARNESS_SNAPSHOT_H
 #define IRWHY_REFINE_HARNESS_SNAPSHOT_H
@@ -9,6 +23,7 @@
 
 namespace irwhy::refine {
 
+/// One scalar, and how to recognize it in the target if it is a pointer.
 struct ObservedValue {
   enum class Points : uint8_t {
     /// A number, or an address that is the same in every version.
@@ -29,7 +44,7 @@ struct ObservedValue {
   const llvm::Value *Site = nullptr;
   int64_t Offset = 0;
   std::optional<unsigned> Contents = {};
-  /// It is a NaN whose payload is open, but not its sign.
+  /// It is a NaN whose payload is nondeterministic, but not its sign.
   bool HasFixedSign = false;
 };
 
@@ -58,7 +73,7 @@ struct ObjectView {
 };
 
 struct Snapshot {
-  /// A pointer that an earlier call may have kept.
+  /// A pointer that a previous call may have captured.
   struct CapturedPointer {
     unsigned Event, Lane;
     ObservedValue Pointer;
@@ -75,7 +90,7 @@ struct Snapshot {
   SmallVector<Key, 0> Hidden;
 };
 
-/// Builds a sight from the machine as it is now.
+/// Builds a snapshot from the machine as it is now.
 class SnapshotBuilder {
 public:
   /// Past these, what differs is seldom worth the cost at every call.
@@ -84,9 +99,10 @@ public:
   SnapshotBuilder(exec::Machine &M, Regions &Memory, Snapshot &Result,
                   bool SeesShared);
 
-  /// Keeps out of the sight what \p Pointer points into.
+  /// Leaves the object that \p Pointer points into out of the snapshot.
   void hide(const exec::Scalar &Pointer);
-  /// Unless it \p ObservesPointee a pointer, it looks only into a constant.
+  /// Without \p ObservesPointee, the memory behind a pointer is recorded only
+  /// if it is constant.
   ObservedValue observe(const exec::Scalar &Value, Type *Ty,
                         bool ObservesPointee = true);
   /// A `byval` argument is known by its contents, whatever it points to.

@@ -1,4 +1,5 @@
-// Makes up what an unknown function does, within its attributes.
+// Draws the behaviour of a call to an unknown function, within what its
+// attributes allow.
 
 #include "exec/monitor/Progress.h"
 #include "refine/harness/FunctionHarness.h"
@@ -9,7 +10,7 @@ using namespace irwhy::exec;
 
 namespace irwhy::refine {
 
-/// Whether a call on the stack has promised what \p Kind says.
+/// Whether a function or a call on the stack has the attribute \p Kind.
 static bool anyCallerHas(const Machine &M, Attribute::AttrKind Kind) {
   for (const Frame *F = M.Top; F; F = F->Caller)
     if (findHolder(*F, Kind))
@@ -197,7 +198,7 @@ void FunctionHarness::expose(const UnknownCall &Req) {
 
 CalleeStub FunctionHarness::drawStub(const UnknownCall &Req, Key Name,
                                      bool HasEffects) {
-  // It does no more than its callers have promised either.
+  // It must also stay within the `memory` attributes of its callers.
   MemoryEffects Effects = Req.Call.getMemoryEffects();
   for (const Frame *F = M.Top; F; F = F->Caller)
     Effects &= F->Call ? cast<CallBase>(F->Call->Source)->getMemoryEffects() &

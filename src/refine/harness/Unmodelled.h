@@ -1,5 +1,6 @@
-// The effects of a run that matter only to what no run has: other threads, the
-// floating-point status flags, and whatever reads an operand bundle.
+// Effects that matter only to things which the harness does not model: other
+// threads, the floating-point status flags, and whatever reads an operand
+// bundle.
 //
 // They are listed as they happen, and the two lists are compared. Nothing shows
 // that a difference does harm, so one is never more than unknown.

@@ -282,7 +282,8 @@ InputValue Generator::first(Key Name, const ValueSpec &Spec, uint64_t Seed,
                             const Input &SoFar) const {
   if (Seed == 0)
     return simplest(Name, Spec);
-  // Each draw past the first few is less often allowed to stray.
+  // The more values an input has already, the likelier the next is to be
+  // ordinary.
   constexpr size_t Few = 10;
   Random Rng(Seed ^ Name);
   auto HowFar = Spread(Seed % 3);

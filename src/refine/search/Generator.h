@@ -1,5 +1,5 @@
-// The values that inputs are made of: those at which arithmetic changes its
-// ways, and those that the two versions mention.
+// Generates the values of inputs. It favours boundary values, and the constants
+// that appear in either version.
 
 #ifndef IRWHY_REFINE_SEARCH_GENERATOR_H
 #define IRWHY_REFINE_SEARCH_GENERATOR_H
@@ -31,13 +31,13 @@ private:
 
 class Generator {
 public:
-  /// How far values stray. A function with many inputs needs nearly all of them
-  /// to be tame, or it gets nowhere.
+  /// How unusual the values are. A function with many inputs needs nearly all
+  /// of them to be ordinary, or its runs end early.
   enum class Spread : uint8_t { Low, Medium, High };
 
   Generator(const Pairing &Pair, const Function &Src, const Function &Tgt);
 
-  /// The pick for a draw that an input with \p Seed does not have yet.
+  /// The value for a draw that an input with \p Seed does not have yet.
   InputValue first(Key Name, const ValueSpec &Spec, uint64_t Seed,
                    const Input &SoFar) const;
   InputValue generate(Key Name, const ValueSpec &Spec, Spread HowFar,
@@ -66,7 +66,7 @@ private:
 
 /// A pointer that is only a number.
 InputValue numberedAddress(const APInt &Address);
-/// The simplest pick that keeps what is promised.
+/// The simplest value that satisfies the attributes in \p Spec.
 InputValue simplest(Key Name, const ValueSpec &Spec);
 
 } // namespace irwhy::refine

@@ -79,7 +79,8 @@ private:
   /// What any run has reached, dropped ones too.
   Coverage Touched;
   DenseSet<Key> Seen;
-  /// The inputs that were the first to draw some rarity, and those rarities.
+  /// The inputs that were the first to draw some rare event, and those rare
+  /// events.
   std::vector<Input> Rare;
   DenseSet<Key> RareEvents;
   /// How often each comparison, branch or block has been aimed at.
@@ -131,6 +132,8 @@ void Searcher::enqueue(std::optional<Input> Derived, unsigned Repairs) {
     Queue.push_back({std::move(*Derived), Repairs});
 }
 
+/// Queues inputs that may flip the comparisons and branches of \p Run toward
+/// outcomes that are not covered yet.
 void Searcher::aim(FunctionHarness &On, const ValueTrace &Run,
                    const Input &Used) {
   constexpr unsigned Repairs = 4, EagerAims = 3;
@@ -176,7 +179,7 @@ void Searcher::aim(FunctionHarness &On, const ValueTrace &Run,
 }
 
 void Searcher::steerFrom(const Input &Given) {
-  // A run that leaves a trail takes several times as long.
+  // A run that leaves a trace takes several times as long.
   constexpr uint64_t Weight = 4;
   ValueTrace OfSrc(Checker.Src.machine()), OfTgt(Checker.Tgt.machine());
   Experiment Tried = Checker.discover(Given, {.Tracer = &OfSrc});
@@ -202,6 +205,8 @@ void Searcher::tighten(const Experiment &Tried, unsigned Repairs) {
     Queue.push_front({std::move(Tight), Repairs});
 }
 
+/// Counts an input on which the source did not finish, and queues a repaired
+/// one that may get further.
 void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
   ++Result.Dropped;
   const exec::Outcome &Ended = Tried.Src.Ended;

@@ -1,4 +1,5 @@
-// Looks for an input on which the later version of one function is wrong.
+// Looks for an input on which the target of one function is wrong, as a
+// coverage-guided fuzzer would.
 
 #ifndef IRWHY_REFINE_SEARCH_SEARCH_H
 #define IRWHY_REFINE_SEARCH_SEARCH_H
@@ -8,7 +9,7 @@
 
 namespace irwhy::refine {
 
-/// It is given again, a few times at most, whenever something new is reached.
+/// It is renewed, a limited number of times, whenever coverage grows.
 struct Budget {
   uint64_t Inputs;
   /// For all runs together.
@@ -38,18 +39,18 @@ struct SearchResult {
   bool IsProved = false;
   /// What stood in the way of a proof.
   std::string Remark = {};
-  /// An input that it was sure of, and that shows no fault.
+  /// An input on which the solver was sure of a difference, but the runs agree.
   std::optional<Experiment> Disagreement = {};
 };
 
-/// Is asked for more inputs whenever the search runs out, until it has none.
+/// Called for more inputs whenever the budget is spent, until it returns none.
 using InputProposer = function_ref<std::vector<Input>(SearchResult &)>;
 
 /// \p Known is what the searches for other functions have reached.
 SearchResult search(RefinementChecker &Checker, const Budget &Allowed,
                     const Coverage &Known, InputProposer Propose);
 
-/// An input that is ruled on as \p Found is, and is easier to read.
+/// A simpler input with the same result as \p Found.
 Experiment shrink(RefinementChecker &Checker, Experiment Found);
 
 } // namespace irwhy::refine

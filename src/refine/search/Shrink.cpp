@@ -1,5 +1,5 @@
-// Makes a witness simpler, one draw at a time, for as long as it still shows
-// the same.
+// Makes a counterexample simpler, one draw at a time, for as long as it still
+// shows the same.
 
 #include "refine/search/Search.h"
 
@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-/// Picks that read better than \p Drawn has, the best first.
+/// Values that read better than \p Drawn has, the best first.
 static SmallVector<InputValue> simplerThan(Key Name, const Draw &Drawn) {
   const auto &[Spec, Value] = Drawn;
   InputValue Simplest = simplest(Name, Spec);
@@ -70,8 +70,8 @@ Experiment shrink(RefinementChecker &Checker, Experiment Best) {
     return true;
   };
 
-  // With a seed, bytes that only the later version reads are arbitrary. They
-  // can often be zero if some other zero is not.
+  // With a seed, bytes that only the target reads are arbitrary. They can often
+  // be zero if some other zero is not.
   auto DropSeed = [&] {
     constexpr size_t MaxTried = 16;
     const Input Unseeded{Best.Used.Draws, /*Seed=*/0};

@@ -1,5 +1,8 @@
-// Changes an input so that one value of its run comes out otherwise, by undoing
-// the instructions that lead to it. This is a guess, which the next run tests.
+// Changes an input so that one value in its run comes out differently, by
+// inverting the instructions that compute it.
+//
+// To make `icmp eq (add %x, 3), 10` true, it asks for 10 from the `add`, and so
+// for 7 from %x. That is only a guess, which the next run tests.
 
 #ifndef IRWHY_REFINE_SEARCH_STEER_H
 #define IRWHY_REFINE_SEARCH_STEER_H
@@ -12,7 +15,7 @@ namespace irwhy::refine {
 
 class Steering {
 public:
-  /// \p Run is the trail of \p Used, and the last thing that \p On ran.
+  /// \p Run is the trace of \p Used, and the last thing that \p On ran.
   Steering(FunctionHarness &On, const ValueTrace &Run, const Input &Used,
            Random &Rng)
       : On(On), Run(Run), Used(Used), Rng(Rng) {}

@@ -146,7 +146,7 @@ void ValueTrace::passed(ArrayRef<EnvValue> Given, const Lanes &Argument) {
   Arguments.push_back(add(std::move(Whole)));
 }
 
-void ValueTrace::answered(ArrayRef<EnvValue> Given, const Lanes &Result) {
+void ValueTrace::returned(ArrayRef<EnvValue> Given, const Lanes &Result) {
   for (auto [Each, Lane] : zip(Given, Result)) {
     if (isFull())
       return;

@@ -48,7 +48,7 @@ public:
   void entered(const BasicBlock &Block);
   void executing(const Instruction &I);
   void passed(ArrayRef<EnvValue> Given, const exec::Lanes &Argument);
-  void answered(ArrayRef<EnvValue> Given, const exec::Lanes &Result);
+  void returned(ArrayRef<EnvValue> Given, const exec::Lanes &Result);
   void placed(uint64_t Address, Key Source, const exec::Scalar &Value);
 
 private:

@@ -131,8 +131,8 @@ Term Choices::withSamples(const Term &Any, int64_t Pattern) {
   return Any.substitute(From, To);
 }
 
-/// The first test is exact. The second often spares the earlier version the
-/// search for samples that differ.
+/// The first test is exact. The second often spares the source the search for
+/// samples that differ.
 Term Choices::varies(const Term &Any) {
   if (!mayVary(Any))
     return Z.truth(false);

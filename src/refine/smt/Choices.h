@@ -1,13 +1,24 @@
-// The choices that one version leaves open, as variables.
+// The nondeterminism of one version, as SMT variables.
 //
-// A value that is undef is a term over *samples*. Each source of undef has a
-// row of them, and where two uses of one source meet, the second moves along
-// that row. So `add %x, %x` reads two samples. Other choices, such as that of a
-// `freeze`, are made once.
+// The LangRef has two kinds. Each use of undef may see a different value, and
+// that goes for values computed from it too. But all uses of one `freeze` see
+// the same value:
 //
-// The later version may choose as it likes, and the earlier one must find an
-// answer. Any answer will do for a proof, so it first tries to choose as the
-// later one did in a like place.
+//   %a = add i8 %u, %u        ; with %u undef: u1 + u2, which may be odd
+//   %f = freeze i8 %u
+//   %b = add i8 %f, %f        ; c + c, which is even
+//
+// So a value that depends on undef is a term over *samples*, u1 and u2 above.
+// Each source of undef has a sequence of them. When two operands of an
+// instruction use the same source, separate() renames the samples of the second
+// to later ones in the sequence. Other choices, such as that of a `freeze` or
+// the payload of a NaN, are one variable that is made once.
+//
+// Refinement says that for all choices of the target, some choices of the
+// source give the same behaviour. That needs a quantifier, but a proof may use
+// any choices for the source. So the source first *mirrors* the target, by
+// reusing its variable for the same undef or `freeze`. Only if that fails does
+// it get variables of its own, for ExistsForall.h.
 
 #ifndef IRWHY_REFINE_SMT_CHOICES_H
 #define IRWHY_REFINE_SMT_CHOICES_H
@@ -20,9 +31,9 @@ namespace irwhy::refine::smt {
 
 class Choices {
 public:
-  /// For the later version, or for an earlier one that imitates \p Tgt.
+  /// For the target, or for a source that mirrors \p Tgt.
   explicit Choices(Context Z, const Choices *Tgt = nullptr) : Z(Z), Tgt(Tgt) {}
-  /// For an earlier version that has variables of its own.
+  /// For a source that has variables of its own.
   static Choices independent(Context Z) {
     Choices BySubject(Z);
     BySubject.Prefix = "own ";
@@ -31,8 +42,8 @@ public:
 
   /// The first sample of the source with this name.
   Term undef(const Twine &Name, unsigned Width);
-  /// A choice that is made once. An imitator takes \p Likely if the later
-  /// version has made none about \p Subject.
+  /// A choice that is made once. A source that mirrors takes \p Likely if the
+  /// target has made none about \p Subject.
   Term choose(StringRef What, const Term &Subject, const Term &Likely);
 
   /// Gives each of these operands samples of its own.
@@ -44,10 +55,12 @@ public:
   bool mayVary(const Term &Any) { return !usageOf(Any).empty(); }
   /// Whether other samples may give another value.
   Term varies(const Term &Any);
-  /// Its value where that does not vary.
+  /// Its value with every sample zero, which is its only value unless it
+  /// varies().
   Term withUndefAsZero(const Term &Any) { return withSamples(Any, 0); }
 
-  /// Has the samples that the later version lacks stand for its last one.
+  /// Replaces each sample that the target lacks with the target's last one from
+  /// the same source.
   Term mirrorTarget(const Term &Formula) const;
   /// The variables that may differ from use to use, and those that may not.
   ArrayRef<Term> perUse() const { return PerUse; }

@@ -1,8 +1,22 @@
-// All that one version of a function may do, as terms over a
-// SymbolicEnvironment.
+// One version of a function as SMT terms over a SymbolicEnvironment.
 //
-// An encoding is exact wherever none of its limits applies. Past a limit it is
-// a guess, which may lead to an input but never to a proof.
+// Each scalar is a bit-vector with a Boolean that says whether it is poison.
+// All paths are encoded at once, with loops unrolled and calls inlined, and
+// undefined behaviour is collected in one more Boolean:
+//
+//   %s = add nsw i8 %x, 1     ; bits x + 1, poison if x is, or if x == 127
+//   %q = udiv i8 100, %s      ; Undefined |= poison(s) || s == 0
+//   ret i8 %q                 ; Result = 100 / (x + 1)
+//
+// That is the LangRef's rule ("Poison Values"): most instructions hand poison
+// on, and it becomes undefined behaviour only in an operand for which some
+// value would be, such as a divisor, an address or a branch condition. For
+// undef see Choices.h, for loads and stores Memory.h, and for how two encodings
+// are compared Refinement.h.
+//
+// Whatever cannot be encoded exactly is recorded as an Approximation, with the
+// condition under which it is reached. There the terms are a guess, which may
+// lead to a counterexample to try, but never to a proof.
 
 #ifndef IRWHY_REFINE_SMT_ENCODING_H
 #define IRWHY_REFINE_SMT_ENCODING_H
@@ -13,6 +27,7 @@
 
 namespace irwhy::refine::smt {
 
+/// Something that is not encoded exactly, and when a run gets to it.
 struct Approximation {
   Term When;
   /// To follow "the solver does not cover".
@@ -33,10 +48,12 @@ struct Call {
   /// The lanes of its arguments, and for each its type.
   SymValue Values = {};
   SmallVector<Type *> Types = {};
-  /// What its attributes promise that the terms do not express.
+  /// Its attributes that the terms do not express. The target's call may have
+  /// only those that the source's has.
   std::set<std::string> UncheckedAttrs = {};
-  /// How many events come first. Null for a question, which has no effects.
+  /// How many events come before it. Null for a pure call.
   Term Ordinal = {};
+  /// Bounds on Ordinal, which rule out most pairs of calls with no query.
   unsigned Least = 0, Most = 0;
   Memory::StateRef Before = nullptr;
   CallBehaviour Does = {};
@@ -59,7 +76,7 @@ struct MemoryAccess {
   }
 };
 
-/// A way off the path that is being followed.
+/// An edge that leaves the one path which is being encoded.
 struct SideExit {
   Term IsTaken;
   const BasicBlock *To;
@@ -72,12 +89,13 @@ struct Encoding {
   Memory History;
 
   Term Undefined;
-  /// The same in parts: a path, and what is undefined on it.
+  /// The same in parts: a path condition, and when that path has undefined
+  /// behaviour.
   std::vector<std::pair<Term, Term>> UBConditions;
-  /// It is undefined before any limit applies.
+  /// It is undefined before it reaches any approximation.
   Term SurelyUndefined;
   std::vector<Approximation> Approximations;
-  /// Whether any of them applies, and whether one has ended the path.
+  /// Whether the run reaches any of them, and whether the encoding stops there.
   Term IsInexact, IsCut;
   /// It came to more than EncodingRequest::MaxOperations.
   bool IsTooLarge = false;
@@ -89,6 +107,7 @@ struct Encoding {
   Term Returns;
   SymValue Result;
   Memory::StateRef AtEnd = nullptr;
+  /// The calls with effects, whose order matters, and those with none.
   std::vector<Call> Events, PureCalls;
   std::vector<MemoryAccess> Accesses;
   /// It changes something that is not private.
@@ -99,7 +118,7 @@ struct Encoding {
 /// What is to be encoded.
 struct EncodingRequest {
   const Function &F;
-  /// The earlier version, which may be F. Its attributes speak for the caller.
+  /// The source, which may be F. Its attributes speak for the caller.
   const Function &Original;
   exec::Rules Follows;
   /// How many scalar operations it may come to.

@@ -38,7 +38,7 @@ private:
   const ExistsForallQuery &Query;
   Term Formula;
   std::vector<Round> Rounds;
-  /// How often each rule has fitted each variable.
+  /// How often each term has fitted each variable.
   DenseMap<std::pair<unsigned, unsigned>, unsigned> Votes;
   unsigned Copies = 0;
 };
@@ -49,6 +49,9 @@ Terms ExistsForallSolver::copyOf(ArrayRef<Term> Variables) {
   }));
 }
 
+/// A term that equals \p Value in \p Candidate: one of the query's parts, the
+/// sum, difference or xor of two, or else the constant. The one that has fitted
+/// \p Variable most often wins.
 Term ExistsForallSolver::generalize(const Term &Variable, const APInt &Value,
                                     const Model &Candidate) {
   constexpr size_t MaxCombined = 12;
@@ -100,7 +103,7 @@ Solution ExistsForallSolver::refuteWithUndef(const Model &Candidate) {
   return Refutation;
 }
 
-/// One way of choosing must meet the attack of every round.
+/// One set of `freeze` choices must refute the inner variables of every round.
 Solution ExistsForallSolver::refuteWithChoices(const Model &Candidate) {
   Term Refutes = Formula.context().truth(true);
   Terms PerUse;

@@ -1,10 +1,25 @@
-// Solves a formula that must hold whatever the earlier version chooses.
+// Finds an input on which the target fails whatever the source chooses.
 //
-// The moves are, in order: the world and the later version's choices; the
-// earlier one's choices; a byte to look at and the later one's undef; and the
-// earlier one's undef. Z3 is asked for an attack, and then for the earlier
-// version's reply, which the next attack must survive too. A reply is turned
-// into a rule where it can be, such as "the value that the later one returns".
+//   source: %f = freeze i8 poison     target: ret i8 %x
+//           ret i8 %f
+//
+// The LangRef lets `freeze` give any value, so the query is "exists x, for all
+// f: f != x". Quantified bit-vector queries are slow, so it is solved as a
+// series of plain ones, by counterexample-guided instantiation:
+//
+//   1. Find a candidate that fails under the source's choices so far. With
+//      f = 0, say x = 5. If there is none, the target is correct.
+//   2. Look for choices that refute the candidate: f = 5. If there are none,
+//      it is a counterexample.
+//   3. Add those choices to the first query, and repeat.
+//
+// Adding f = 5 would rule out one x at a time. So a refutation is generalized
+// to a term where one fits, here f = x, and the next round ends the search.
+//
+// In full, the quantifiers alternate twice: there exist an environment and
+// choices of the target, such that for all `freeze` choices of the source,
+// there exist a byte to compare and values of the target's undef, such that for
+// all values of the source's undef, the goal holds.
 
 #ifndef IRWHY_REFINE_SMT_EXISTSFORALL_H
 #define IRWHY_REFINE_SMT_EXISTSFORALL_H
@@ -14,17 +29,18 @@
 namespace irwhy::refine::smt {
 
 struct ExistsForallQuery {
-  /// What is known of the world, and what is to hold in it.
+  /// What is known of the environment, and what is to hold in it.
   Term Known, Goal;
-  /// The earlier version's variables: its choices, and its undef.
+  /// The source's variables: its choices, and its undef.
   ArrayRef<Term> MadeOnce, PerUse;
-  /// What is picked between those two.
+  /// The inner existential variables, which may depend on MadeOnce.
   SmallVector<Term> InnerVariables;
-  /// What a rule may be made of.
+  /// The terms from which a refutation may be generalized.
   std::vector<Term> Parts;
 };
 
-/// \p FirstGuess is the goal under one way to reply, which is tried first.
+/// \p FirstGuess is the goal under one way for the source to choose, which is
+/// tried first. The solution is empty if the search gives up.
 Solution solveExistsForall(Solver &Engine, const ExistsForallQuery &Query,
                            const Term &FirstGuess);
 

@@ -1,4 +1,4 @@
-// From a world of the interpreter's to the solver's terms.
+// Turns a concrete Environment into constraints on the symbolic one.
 
 #include "refine/smt/Problem.h"
 

@@ -1,7 +1,22 @@
-// One version's memory, as the history of what was done to it.
+// One version's memory, as the history of the updates to it.
 //
-// A read goes back through that history, and passes over what plainly lies
-// elsewhere. It takes a scalar whole where it can, and else byte by byte.
+// No SMT array is used. A state is the latest update, which points to the state
+// before it, and a load becomes a chain of if-then-else terms:
+//
+//   store i8 1, ptr %p
+//   store i8 2, ptr %q
+//   %v = load i8, ptr %p      ; q is p ? 2 : 1
+//
+// A pointer is an address and the number of an object. By the LangRef, it may
+// access only the object that it is based on ("Pointer Aliasing Rules"), so a
+// load skips every update that is plainly to another object or offset. It reads
+// a scalar in one piece where it can, and otherwise byte by byte. At the start
+// of the history are the bytes of the SymbolicEnvironment, which both versions
+// share.
+//
+// The history also tracks which objects are alive ("Object Lifetime"). An
+// access to a dead one is undefined behaviour, except that a load from an
+// `alloca` outside its lifetime markers gives poison.
 
 #ifndef IRWHY_REFINE_SMT_MEMORY_H
 #define IRWHY_REFINE_SMT_MEMORY_H
@@ -15,7 +30,8 @@ namespace irwhy::refine::smt {
 struct Chunk {
   /// Its object is that of its first byte.
   SymScalar Value;
-  /// All are as the outside left them.
+  /// All of them come from the environment, and not from a store of this
+  /// function.
   Term IsGiven;
   /// Some were stored as part of a pointer.
   Term HasPointer;
@@ -42,7 +58,7 @@ class Memory {
   struct Change;
 
 public:
-  /// Null at first.
+  /// A point in the history. Null is the state on entry.
   using StateRef = const Change *;
 
   Memory(SymbolicEnvironment &Shared, Choices &Nondet, bool IsLittleEndian)
@@ -68,7 +84,7 @@ public:
   StateRef merge(const Term &Condition, StateRef IfTrue, StateRef IfFalse);
 
   /// Says what the global with this number holds at first. If others may have
-  /// changed it, that holds of tame worlds only.
+  /// changed it, that holds of replayable environments only.
   void initialize(uint64_t Object, StateRef Contents, bool IsConstant) {
     Initial[Object] = {Contents, IsConstant};
   }

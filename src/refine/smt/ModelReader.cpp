@@ -1,4 +1,4 @@
-// From a model to an input for the interpreter.
+// Turns a model from the solver into an input for the interpreter.
 
 #include "refine/smt/Problem.h"
 
@@ -7,8 +7,7 @@ using namespace llvm;
 namespace irwhy::refine::smt {
 namespace {
 
-/// Gives the picks that a model stands for, as the earlier version asks for
-/// them.
+/// Gives the values that a model stands for, as the source asks for them.
 class ModelReader {
 public:
   ModelReader(SymbolicEnvironment &Shared, const Function &Root,

@@ -33,7 +33,7 @@ std::vector<Approximation> findNewAccesses(SymbolicEnvironment &Shared,
   Term No = Shared.Z.truth(false), IsNew = No, IsPunned = No;
   for (const MemoryAccess &Other : Tgt) {
     Term IsCovered = Other.covers(Shared, Probe);
-    // Given that the later access is to the probe.
+    // Given that the target's access is to the probe.
     auto SrcHas = [&](function_ref<bool(const MemoryAccess &)> IsAlike) {
       Term Found = No;
       for (const MemoryAccess &Own : make_filter_range(Src, IsAlike)) {

@@ -1,5 +1,6 @@
-// Some promises are also about what the caller and the callees access. The
-// later version keeps those if it accesses memory only as the earlier one does.
+// `noalias` and `!tbaa` also constrain what the caller and the callees access,
+// which is not encoded. The target is sure to satisfy them if it accesses
+// memory only as the source does, so any other access rules out a proof.
 
 #ifndef IRWHY_REFINE_SMT_NEWACCESSES_H
 #define IRWHY_REFINE_SMT_NEWACCESSES_H
@@ -8,7 +9,7 @@
 
 namespace irwhy::refine::smt {
 
-/// When \p Tgt has an access to \p Probe that \p Src does not vouch for.
+/// When \p Tgt has an access to \p Probe and \p Src has none like it.
 std::vector<Approximation> findNewAccesses(SymbolicEnvironment &Shared,
                                            const Function &Original,
                                            ArrayRef<MemoryAccess> Src,

@@ -1,4 +1,4 @@
-// Both versions of one function, encoded and ready to be asked about.
+// Both versions of one function, encoded and ready for queries.
 
 #ifndef IRWHY_REFINE_SMT_PROBLEM_H
 #define IRWHY_REFINE_SMT_PROBLEM_H
@@ -13,23 +13,23 @@ class Problem {
 public:
   struct Scope {
     uint64_t MaxOperations;
-    /// Whether the outside may provide undef.
+    /// Whether the environment may provide undef.
     bool AllowsUndef = false;
     /// As in Subject.
     ArrayRef<const BasicBlock *> SrcPath = {}, TgtPath = {};
-    /// If set, the pointers are as in this world, the last that was run in.
+    /// If set, the pointers are as in this environment, the last that was run
+    /// in.
     const Environment *Layout = nullptr;
   };
 
   Problem(Context Z, RefinementChecker &Checker, const Scope &Within);
 
   SymbolicEnvironment Shared;
-  /// The earlier one imitates the later.
+  /// The source mirrors the target's choices, as Choices.h explains.
   Encoding Tgt, Src;
   RefinementConditions Conditions;
 
-  /// Finds a world in which \p Goal holds however the
-  /// earlier version chooses.
+  /// Finds an environment in which \p Goal holds however the source chooses.
   Solution find(Solver &Engine,
                 function_ref<Term(const RefinementConditions &)> Goal,
                 bool MustBeReplayable);
@@ -50,6 +50,7 @@ private:
   RefinementChecker &Checker;
   Scope Within;
   llvm::DenseMap<Key, SymScalar> ConcreteAnchors;
+  /// The source again, with choices of its own. It is encoded only if needed.
   std::optional<Encoding> Free;
   RefinementConditions FreeConditions;
 };

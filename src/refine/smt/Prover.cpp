@@ -36,7 +36,8 @@ static std::string notCovered(StringRef What) {
   return ("the solver does not cover " + What).str();
 }
 
-/// A remark on a limit that may apply, or nothing if surely none does.
+/// A remark on an approximation that some input may reach, or nothing if none
+/// can.
 static std::optional<std::string> findApproximation(Problem &Both,
                                                     Solver &Engine) {
   constexpr unsigned Share = 3;
@@ -59,7 +60,7 @@ static std::optional<std::string> findApproximation(Problem &Both,
                                        : notCovered(Found->What);
 }
 
-/// Returns whether the later version is right within the problem's scope.
+/// Returns whether the target is right within the problem's scope.
 static bool decide(Problem &Both, Solver &Engine,
                    std::optional<std::string> Approximation, Reporter &Parent) {
   Approximation = Approximation ? notCovered(*Approximation)
@@ -120,7 +121,7 @@ SolverResult findDefinedInput(RefinementChecker &Checker,
 
 SolverResult explore(RefinementChecker &Checker, const Input &Tested,
                      const Coverage &Settled, SolverBudget Allowed) {
-  // No one turn may use up what is meant for all.
+  // No one side exit may use up what is meant for all.
   constexpr unsigned Share = 4;
   return inWorker(Allowed, [&](Context Z, Reporter &Parent) {
     auto [SrcPath, TgtPath] = Checker.pathsOf(Tested, Allowed.Operations);

@@ -15,7 +15,8 @@ SymScalar probeOf(SymbolicEnvironment &Shared) {
 
 namespace {
 
-/// Conditions under which the versions differ, as in RefinementConditions.
+/// When the versions differ. The three terms become MayFail, Fails and
+/// FailsPlainly of RefinementConditions.
 struct Mismatch {
   Term Loose, Strict, Plain;
 
@@ -28,13 +29,14 @@ struct Mismatch {
   Mismatch operator&&(const Term &When) const {
     return {When && Loose, When && Strict, When && Plain};
   }
+  /// Says that a run of the interpreter would show the difference only \p When.
   void showOnly(const Term &When) {
     Strict &= When;
     Plain &= When;
   }
 };
 
-/// \p Before is the callee as the earlier version declares it.
+/// \p Before is the callee as the source declares it.
 bool maySpeculate(const CallBase &Site, const Function *Before) {
   AttributeList Declared = Site.getCalledFunction()->getAttributes();
   return Before && Before->isSpeculatable() &&
@@ -127,7 +129,7 @@ Mismatch Comparer::ofMemory(Memory::StateRef Own, Memory::StateRef Other) {
   return Found && (!A.Value.Poison && isThere(Own));
 }
 
-/// Whether the probe is at a byte that the outside could reach.
+/// Whether the probe is at a byte that the environment could reach.
 Term Comparer::isThere(Memory::StateRef Own) {
   if (!Src.ChangesShared && !Tgt.ChangesShared)
     return No;
@@ -222,8 +224,9 @@ Mismatch Comparer::ofEnd() {
   return Found;
 }
 
-/// Most of what the later version may trip over is just what the earlier one
-/// may. Leaving that out spares the solver most of its work.
+/// When the target has undefined behaviour, leaving out each condition that the
+/// source has too, as the very same term. That is most of them, and spares the
+/// solver most of its work.
 Term Comparer::hasNewUB() const {
   DenseSet<std::pair<unsigned, unsigned>> Known;
   for (const auto &[Path, When] : Src.UBConditions)

@@ -127,7 +127,7 @@ SymScalar SymbolicEnvironment::add(uint64_t Number, Extent Place,
   if (Zeros != 0)
     Place.Base = Place.Base.concat(Z.number(Zeros, 0));
   Axioms &= isPlaceable(Place);
-  // The outside may have a pointer to it.
+  // The environment may have a pointer to it.
   if (Number < object::FirstPrivate) {
     Extent Seen = unknownExtent(Object);
     for (Term Extent::*Part : {&Extent::Base, &Extent::Size, &Extent::IsAlive,
@@ -228,7 +228,7 @@ static unsigned widthOf(Type *Ty, unsigned PointerWidth) {
   return Ty->isPointerTy() ? PointerWidth : Ty->getScalarSizeInBits();
 }
 
-/// A pointer that the outside provides is null if its address is.
+/// A pointer that the environment provides is null if its address is.
 static void knowNull(SymScalar &Pointer) {
   Pointer.Object = Pointer.Bits.isZero().select(
       Pointer.Object.like(object::Null), Pointer.Object);

@@ -1,9 +1,10 @@
-// The solver's counterpart of a Environment: all that the two versions share,
-// as variables and unknown functions.
+// The solver's counterpart of an Environment: the arguments, memory and callees
+// that both versions share, as variables and uninterpreted functions.
 //
-// It errs toward allowing worlds that cannot be, which may cost a proof but
-// cannot make one wrong. The worlds that the interpreter can be given are fewer
-// still, and are called *tame*.
+// It errs toward allowing environments that cannot exist, which may cost a
+// proof but cannot make one wrong. Only some of them can be handed to the
+// interpreter. Those are called *replayable*, and a search for a counterexample
+// keeps to them.
 
 #ifndef IRWHY_REFINE_SMT_SYMBOLICENVIRONMENT_H
 #define IRWHY_REFINE_SMT_SYMBOLICENVIRONMENT_H
@@ -24,7 +25,7 @@ struct Extent {
   Term IsApart;
 };
 
-/// A scalar that the outside provides.
+/// A scalar that the environment provides.
 struct SymInput {
   SymScalar Value;
   Term IsUndef;
@@ -54,14 +55,15 @@ public:
   const unsigned PointerWidth;
   const bool AllowsUndef;
 
-  /// What is true of every world.
+  /// What is true of every environment.
   Term Axioms;
+  /// Holds if the interpreter can be given this environment.
   Term IsReplayable;
   /// Some input could have been undef, had that been allowed.
   bool HasSparedUndef = false;
 
-  /// Pointers that are as in a world that was tested. With any layout, callees
-  /// write and free nothing, and most addresses are numbers.
+  /// Pointers that are as in an environment that was tested. With any layout,
+  /// callees write and free nothing, and most addresses are numbers.
   struct Layout {
     llvm::DenseMap<Key, SymScalar> Arguments;
     std::map<uint64_t, SymScalar> Bytes;
@@ -70,7 +72,7 @@ public:
 
   Term object(uint64_t Number) const { return Z.number(object::Width, Number); }
   Term isLocal(const Term &Object) const;
-  /// Whether a Environment could have a region for it.
+  /// Whether an Environment could have a region for it.
   Term isCallers(const Term &Object) const;
   /// False, where that is plain to see.
   Term isSame(const Term &Object, const Term &Other);
@@ -92,11 +94,11 @@ public:
     llvm::Align Alignment;
     bool IsPrivate, HasLifetime;
   };
-  /// The earlier version is taken to put a local where the later one puts its
-  /// like. \p Used has the objects that this version has taken.
+  /// The source is taken to put a local where the target puts its like. \p Used
+  /// has the objects that this version has taken.
   SymScalar local(const Local &Shape, llvm::DenseSet<unsigned> &Used);
 
-  /// \p Parameter is the earlier version's.
+  /// \p Parameter is the source's.
   SymInput argument(const llvm::Argument &Parameter, unsigned Lane, Type *Ty);
   /// \p DependsOn is the number of a call with effects, or else all that the
   /// result depends on.
@@ -109,7 +111,7 @@ public:
   CallBehaviour behaviourOf(const Term &Call);
   Term writes(const Term &Call, const Term &Address);
   Term frees(const Term &Call, const Term &Object);
-  /// Prefers worlds in which \p Pointer is null or in bounds.
+  /// Prefers environments in which \p Pointer is null or in bounds.
   void preferValidPointer(const SymScalar &Pointer, const Term &When);
 
 private:

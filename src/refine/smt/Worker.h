@@ -1,4 +1,4 @@
-// Runs one of the solver's jobs in a child, and brings its opinion back.
+// Runs one of the solver's jobs in a child, and brings its result back.
 
 #ifndef IRWHY_REFINE_SMT_WORKER_H
 #define IRWHY_REFINE_SMT_WORKER_H
@@ -8,7 +8,8 @@
 
 namespace irwhy::refine::smt {
 
-/// What it is told reaches the parent, even if the child dies afterwards.
+/// What is reported to it reaches the parent, even if the child dies
+/// afterwards.
 class Reporter {
 public:
   explicit Reporter(raw_ostream &Output) : Output(Output) {}

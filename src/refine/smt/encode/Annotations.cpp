@@ -1,6 +1,6 @@
-// Attributes and metadata. Each one that the later version has must be encoded,
-// evident, a mere hint, or just what the earlier version says in the same
-// place. So one that is not known here stands in the way of a proof.
+// Attributes and metadata. Each one that the target has must be encoded,
+// evident, a mere hint, or just what the source says in the same place. So one
+// that is not known here stands in the way of a proof.
 
 #include "exec/Agreement.h"
 #include "exec/monitor/TypeTags.h"
@@ -88,7 +88,7 @@ void checkMetadata(Encoder &E, const Instruction &I) {
   }
 }
 
-/// Whether it promises nothing, or nothing that enforce() does not see to.
+/// Whether it is only a hint, or enforce() encodes it.
 static bool needsNoCheck(A Each) {
   if (Each.isStringAttribute())
     return classify(Each) == Checking::Harmless;
@@ -143,7 +143,7 @@ static std::string spell(const Module &Within, unsigned Index, A Each) {
               : Each.getAsString());
 }
 
-/// One claim that sums up how arguments are passed.
+/// One string that sums up how arguments are passed.
 static std::string describeABI(const Module &Within, CallingConv::ID Convention,
                                AttributeList All) {
   std::string Text = "cc " + utostr(Convention);
@@ -174,7 +174,8 @@ std::set<std::string> uncheckedAttrsOf(Encoder &E, const CallBase &Site) {
     ABI += typeName(*Each->getType());
   std::set<std::string> UncheckedAttrs = {ABI};
   auto Add = [&](unsigned Index, A Each) {
-    // A call's conduct is encoded, unless it is known to come back.
+    // Whether a call returns or throws is encoded, unless it is known to come
+    // back.
     if (!Each.hasAttribute(A::NoReturn) && !Each.hasAttribute(A::NoUnwind) &&
         !Each.hasAttribute(A::WillReturn))
       UncheckedAttrs.insert(spell(Within, Index, Each));
@@ -232,7 +233,7 @@ void checkAttributes(Encoder &E) {
     if (&Each->F == &F && Each->has(A::NoRecurse))
       E.mayBreak("`norecurse`");
   auto Check = [&](unsigned Index, A Each) {
-    // Such as `noalias` and `dead_on_return` leave the later version more room.
+    // Such as `noalias` and `dead_on_return` leave the target more room.
     if (!E.isTgt() && Index != AttributeList::FunctionIndex &&
         !isCheckedOnBody(Index, Each))
       E.mayDifferFromInterpreter(E.Z.truth(true));

@@ -1,4 +1,4 @@
-// What every family needs: limits, undefined behaviour and constants.
+// What every family needs: approximations, undefined behaviour and constants.
 
 #include "refine/smt/encode/Encoder.h"
 #include "ir/Print.h"

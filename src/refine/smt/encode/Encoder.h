@@ -76,10 +76,12 @@ public:
   void cut(const Term &When, const Twine &What);
   /// Returns a dummy of type \p Ty.
   SymValue unsupported(const Twine &What, Type *Ty = nullptr);
-  /// A promise that may be broken unseen. The earlier version is then taken to
-  /// be better defined than it is, which harms no proof.
+  /// For an annotation that is not encoded, and may be violated. In the target
+  /// that is an approximation. The source is just taken to be better defined
+  /// than it is, which harms no proof.
   void mayBreak(const Term &When, const Twine &What);
   void mayBreak(const Twine &What) { mayBreak(Z.truth(true), What); }
+  /// The encoding is exact, but a run may not reproduce a model of it.
   void mayDifferFromInterpreter(const Term &When);
 
   /// It is undefined behaviour unless \p Value is well defined, and so the

@@ -1,8 +1,8 @@
 // Calls to functions that have no body, those of libc too.
 //
-// One that touches no memory and does not throw is a question, whose answer
-// depends on its arguments alone. Any other is an event, and what it does
-// depends on how many came before it.
+// One that touches no memory and does not throw is pure: its result depends on
+// its arguments alone. Any other is an event, and what it does depends on how
+// many came before it.
 
 #include "exec/libc/Library.h"
 #include "refine/harness/FunctionHarness.h"
@@ -37,7 +37,7 @@ static void checkCallBehaviour(Encoder &E, const CallBase &Site,
     MustEnd |= Each->has(Attribute::WillReturn);
     MayThrow &= IsCaught || !Each->has(Attribute::NoUnwind);
     IsCaught |= MayThrow && isa_and_present<InvokeInst>(Each->Site);
-    // What the earlier version promises of the same calls needs no check.
+    // An attribute that the source has too needs no check.
     for (Attribute::AttrKind Kind :
          {Attribute::NoFree, Attribute::NoSync, Attribute::NoRecurse,
           Attribute::MustProgress})
@@ -82,7 +82,7 @@ static void letWrite(Encoder &E, const Call &Encoded, Operands In) {
                                           std::move(Allowed));
 }
 
-/// Returns what the answer depends on.
+/// Returns what the result depends on.
 static SmallVector<Term> encodePureCall(Encoder &E, Call &Encoded) {
   SmallVector<Term> DependsOn;
   for (auto [Lane, Ty] : zip_equal(Encoded.Values, Encoded.Types)) {

@@ -35,8 +35,8 @@ Term isOfClass(const Term &Bits, Type *Ty, FPClassTest Classes) {
   return Result;
 }
 
-/// A choice that follows an undef operand from use to
-/// use is left out, which only the earlier version would miss.
+/// A choice that follows an undef operand from use to use is left out, which
+/// only the source would miss.
 Term choose(Encoder &E, StringRef What, const Term &Subject, unsigned Width) {
   E.mayDifferFromInterpreter(E.Z.truth(E.Out.Nondet.mayVary(Subject)));
   return E.Out.Nondet.choose(What, Subject, E.Z.number(Width, 0));

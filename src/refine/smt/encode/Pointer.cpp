@@ -70,7 +70,7 @@ SymScalar computeAddress(Encoder &E, const GEPOperator &GEP, LaneOperands In) {
         Moves && E.Shared.isSame(Result.Object, E.Shared.object(object::None)),
         "the bounds of a pointer that is made from an integer");
     Result.Poison |= Moves && Leaves;
-    // The interpreter makes an object as large as the earlier version needs.
+    // The interpreter makes an object as large as the source needs.
     if (!E.isTgt())
       E.mayDifferFromInterpreter(Moves && Leaves && !Result.Object.isZero() &&
                                  E.Shared.isCallers(Result.Object));
