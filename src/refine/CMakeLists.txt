@@ -3,10 +3,12 @@ irwhy_library(irwhyRefine
   Budgets.cpp
   Changes.cpp
   ComparisonSummary.cpp
+  ConstantMatcher.cpp
   CounterexampleReplay.cpp
   GainedAnnotations.cpp
   Interface.cpp
   ModuleComparison.cpp
+  Nondeterminism.cpp
   Pairing.cpp
   Plan.cpp
   RefinementChecker.cpp

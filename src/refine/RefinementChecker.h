@@ -131,15 +131,17 @@ private:
   RefinementResult unknown(const Uncertainty &Why) const;
   RefinementResult checkRecorded(Environment &In, const Record &Expected,
                                  unsigned Variant);
-  RefinementResult tryOtherChoices(Environment &In, const Record &Natural,
-                                   RefinementResult First);
-  RefinementResult checkWithChoices(Environment &In, unsigned Variant);
   bool dependsOnGuessedResult(const Environment &In, unsigned Variant);
-  bool otherFailureExplains(const Experiment &Tried, unsigned Variant);
   RefinementResult checkRun(Experiment &Tried, const Record &Quick,
                             unsigned Variant);
   RefinementResult checkMetadata(Environment &In,
                                  ArrayRef<Regions::Violation> Found);
+
+  // Nondeterminism.cpp
+  RefinementResult tryOtherChoices(Environment &In, const Record &Natural,
+                                   RefinementResult First);
+  RefinementResult checkWithChoices(Environment &In, unsigned Variant);
+  bool otherFailureExplains(const Experiment &Tried, unsigned Variant);
   RefinementResult checkNegativeNaNs(Experiment &Tried);
 
   Convergence Threads;
