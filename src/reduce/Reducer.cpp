@@ -14,8 +14,8 @@ namespace irwhy::reduce {
 Error Reducer::adopt(TestCase Better) {
   std::optional<InputFile> IR = Fault.read(Better.Text);
   if (!IR)
-    return createStringError("a file that was read once could not be read "
-                             "again, so the reduction cannot go on");
+    return createStringError("the reduced file could not be parsed again, so "
+                             "the reduction cannot go on");
   Tried.insert(Better.fingerprint());
   // Only so many are kept that each is a good deal smaller than the last.
   if (size_t Count = Milestones.size();

@@ -89,7 +89,7 @@ Comparison compareBehaviour(const Outcome &Src, const Outcome &Tgt) {
     for (const std::string &Path : make_first_range(Each->Files))
       if (!Src.Files.contains(Path) || !Tgt.Files.contains(Path) ||
           Src.Files.at(Path) != Tgt.Files.at(Path))
-        return {Differs, "leaves other contents in the file " +
+        return {Differs, "writes different contents to the file " +
                              quote(sys::path::filename(Path))};
   return compareResults(Src, Tgt);
 }

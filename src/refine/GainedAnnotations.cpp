@@ -241,7 +241,7 @@ AttributeVerifier::findGained(const Function &Before, const Function &After) {
       (After.isDeclaration() || !allCalls(After, [&](const CallBase &Call) {
          return !Call.isConvergent() || Call.getCalledFunction() == &After;
        })))
-    return "takes `convergent` from " + operandName(After);
+    return "removes `convergent` from " + operandName(After);
   return std::nullopt;
 }
 
@@ -294,7 +294,7 @@ std::optional<std::string> findGainedAnnotation(const Function &Source,
   // Passes derive one of these from another, as in the expansion of a matrix.
   if (auto Gained = findRoundingFlags(Used);
       !Gained.empty() && findRoundingFlags(closureOf(Source)).empty())
-    return ("adds `" + Gained.front() + "` to its arithmetic").str();
+    return ("adds `" + Gained.front() + "` to floating-point arithmetic").str();
   return std::nullopt;
 }
 

@@ -17,7 +17,7 @@ static Diagnosis changed(const Pairing &Pair, const GlobalValue &Src,
   return Diagnosis::inconclusive(
       Reason::InterfaceChanged,
       {{.Kind = Code::NotCompared,
-        .Message = (Name + " " + Change + " in the later version").str(),
+        .Message = (Name + " " + Change + " in the transformed module").str(),
         .Where = Pair.Src.locate(Src)}},
       Name);
 }
@@ -29,11 +29,11 @@ static std::optional<std::string> compareSymbols(const GlobalValue &Src,
     return ("has `" + spellingOf(Tgt.getLinkage()) + "` linkage").str();
   if (Src.getVisibility() != Tgt.getVisibility() ||
       Src.getDLLStorageClass() != Tgt.getDLLStorageClass())
-    return "has another visibility";
+    return "has a different visibility";
   if (Src.isThreadLocal() != Tgt.isThreadLocal())
     return Tgt.isThreadLocal() ? "is thread-local" : "is not thread-local";
   if (Src.getSection() != Tgt.getSection())
-    return "is in another section";
+    return "is in a different section";
   if (Tgt.hasGlobalUnnamedAddr() && !Src.hasGlobalUnnamedAddr())
     return "is `unnamed_addr`";
   auto AlignmentOf = [](const GlobalValue &Each) {
@@ -61,17 +61,17 @@ static std::optional<std::string> compareContents(const GlobalValue &Src,
                       ? constantRefines(Layout, Aliasee,
                                         *cast<Constant>(Tgt.getOperand(0)))
                       : !Tgt.getParent()->getNamedValue(Aliasee.getName());
-    return IsSame ? std::nullopt : std::optional("stands for something else");
+    return IsSame ? std::nullopt : std::optional("aliases something else");
   }
   if (!TgtData || !isSameType(Src.getValueType(), Tgt.getValueType()))
-    return "has another type";
+    return "has a different type";
   if (MayBeConstructed)
     return std::nullopt;
   if (TgtData->isConstant() && !SrcData->isConstant())
     return "is constant";
   if (!constantRefines(Layout, *SrcData->getInitializer(),
                        *TgtData->getInitializer()))
-    return "has another initializer";
+    return "has a different initializer";
   return std::nullopt;
 }
 
@@ -127,7 +127,7 @@ Interfaces::findChangedGlobals(const HarnessOptions &Options,
   }
   if (!IsWholeProgram &&
       !areSameStructors(exec::listDestructors(Src), exec::listDestructors(Tgt)))
-    ChangedList(exec::listDestructors, "lists other destructors");
+    ChangedList(exec::listDestructors, "lists different destructors");
 
   for (const GlobalValue &Own :
        concat<const GlobalValue>(Src.globals(), Src.aliases(), Src.ifuncs())) {
@@ -196,7 +196,8 @@ std::optional<Diagnosis> Interfaces::findChangedSignature(const Function &Src) {
                        F.getDataLayout());
   };
   if ((IsOneFile || Pairing::isRoot(Src)) && ABIOf(Src) != ABIOf(Tgt))
-    return changed(Pair, Src, "takes or returns its values in another way");
+    return changed(Pair, Src,
+                   "has a different calling convention or ABI attributes");
   // It is irwhy that makes a discardable function external.
   if (!IsOneFile && !Src.isDiscardableIfUnused())
     if (std::optional<std::string> Change = compareSymbols(Src, Tgt))
@@ -220,9 +221,10 @@ std::optional<Diagnosis> Interfaces::findChangedSignature(const Function &Src) {
       forEachCallOut(*F, [&](const Function &Callee, const std::string &ABI) {
         if (auto Known = CallsOut->find(Callee.getName());
             Known != CallsOut->end() && !Known->second.contains(ABI))
-          Change = changed(Pair, Src,
-                           "passes values to " + operandName(Callee) +
-                               " in another way");
+          Change = changed(
+              Pair, Src,
+              "calls " + operandName(Callee) +
+                  " with a different calling convention or ABI attributes");
       });
   return Change;
 }

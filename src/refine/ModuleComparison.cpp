@@ -80,7 +80,7 @@ bool ModuleComparison::examine(const Function &Root) {
   bool IsInternal = &Pair.Src != &Pair.Tgt && !Pairing::isRoot(Root);
   if (IsInternal ? !Pair.counterpart(Root) : !Pair.staysRoot(Root)) {
     Summary.addInconclusive(functionName(Root), describeUnpaired(Pair, Root));
-    Logged.answer("unknown, as the target has no such function");
+    Logged.answer("unknown, as the transformed module has no such function");
     return false;
   }
 

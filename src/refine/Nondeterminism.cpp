@@ -93,12 +93,13 @@ RefinementResult RefinementChecker::checkWithChoices(Environment &In,
     return Checked;
   if (Expected.HadUntrackedPointers) {
     Checked.Found.Is = Refinement::Unknown;
-    Checked.Cause = {.Kind = Code::UncheckedAnnotation,
-                     .Message =
-                         "a pointer that is made from an integer or from null "
-                         "may break a promise such as `noalias` unseen",
-                     .Level = Severity::Warning,
-                     .Where = Src.machine().Program.locate(Root)};
+    Checked.Cause = {
+        .Kind = Code::UncheckedAnnotation,
+        .Message =
+            "the original makes a pointer from an integer or from null, so "
+            "irwhy cannot check that attributes such as `noalias` hold",
+        .Level = Severity::Warning,
+        .Where = Src.machine().Program.locate(Root)};
     return Checked;
   }
   const Origin *MadeBy = Src.machine().findOrigin(Checked.Found.Origin);

@@ -119,8 +119,9 @@ std::optional<RefinementResult> RefinementChecker::checkAnnotations() const {
   std::optional<std::string> Change = findGainedAnnotation(Root, TgtRoot);
   if (!Change)
     return std::nullopt;
-  RefinementResult Checked = unknown({"may be right, but no run checks that",
-                                      "the later version " + *Change, nullptr});
+  RefinementResult Checked =
+      unknown({"may be correct, but no run can check that annotation",
+               "the transformation " + *Change, nullptr});
   Checked.Cause->Kind = Code::UncheckedAnnotation;
   return Checked;
 }
@@ -276,10 +277,10 @@ RefinementChecker::checkMetadata(Environment &In,
         !Memory.all()[*Memory.find(Each.Region)]
              .Bytes.lookup(Each.Offset)
              .IsWritten) {
-      Checked =
-          unknown({"adds `!invariant.load` to a load",
-                   "the caller may change memory that is loaded as invariant",
-                   nullptr});
+      Checked = unknown({"adds `!invariant.load` to a load",
+                         "`!invariant.load` was added to a load of memory that "
+                         "the caller may later change",
+                         nullptr});
       continue;
     }
     Finding Cause = Each.Problem;

@@ -20,7 +20,7 @@ Diagnosis describeUndecided(RefinementChecker &Checker,
   const Difference &Found = Tried.Checked->Found;
   const std::optional<Finding> &Cause = Tried.Checked->Cause;
   std::string Change =
-      "the later version of " + operandName(Checker.Root) + " " + Found.Change;
+      "the transformed " + operandName(Checker.Root) + " " + Found.Change;
   bool IsNondet = Found.Is == Refinement::Nondeterministic;
   Finding Problem{.Kind = IsNondet ? Code::Nondeterminism : Code::NotCompared,
                   .Message = Change,
@@ -30,8 +30,9 @@ Diagnosis describeUndecided(RefinementChecker &Checker,
     Problem = *Cause;
     Problem.Notes.push_back({Change});
   } else if (!IsNondet) {
-    Problem.Notes.push_back({"a correct pass may do that with what it knows of "
-                             "libc, of an intrinsic or of the whole module"});
+    Problem.Notes.push_back(
+        {"that may be correct: a pass can know more than irwhy does about "
+         "libc, an intrinsic or the rest of the module"});
   }
   return onInput(IsNondet ? Reason::Nondeterminism : Reason::NotComparable,
                  std::move(Problem), Checker, Tried);
@@ -48,8 +49,8 @@ Diagnosis describeDropped(RefinementChecker &Checker,
                  Ended.Problem.value_or(Finding{
                      .Kind = Code::Nondeterminism,
                      .Message = operandName(Checker.Root) +
-                                " has undefined behaviour under some of the "
-                                "choices that it leaves open",
+                                " has undefined behaviour for some outcomes of "
+                                "its nondeterminism, such as undef or `freeze`",
                      .Where = Checker.Pair.Src.locate(Checker.Root)}),
                  Checker, Tried);
 }
@@ -59,9 +60,9 @@ Diagnosis describeDisagreement(RefinementChecker &Checker,
   return onInput(
       Reason::SolverDisagrees,
       {.Kind = Code::SolverDisagrees,
-       .Message = "the solver holds that the two versions of " +
+       .Message = "the solver says that the two versions of " +
                   operandName(Checker.Root) +
-                  " differ on an input, but they do not when they are run",
+                  " differ on an input, but they agree when they are run on it",
        .Where = Checker.Pair.Src.locate(Checker.Root),
        .Help = "this is a bug in irwhy, so please report it. "
                "`--solver-effort=0` gives the verdict of testing alone"},
@@ -77,13 +78,15 @@ Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root) {
   return Diagnosis::inconclusive(
       Reason::InterfaceChanged,
       {{.Kind = Code::NotCompared,
-        .Message = Name + (!Other && IsOneFile ? " is only one half of a pair"
-                           : !Other || Other->isDeclaration()
-                               ? " has no body in the later version"
-                           : !Pair.counterpart(Root)
-                               ? " has another type in the later version"
-                               : " is internal in the later version, which may "
-                                 "change it at will"),
+        .Message =
+            Name + (!Other && IsOneFile
+                        ? " has no matching @src or @tgt function"
+                    : !Other || Other->isDeclaration()
+                        ? " has no body in the transformed module"
+                    : !Pair.counterpart(Root)
+                        ? " has a different type in the transformed module"
+                        : " is internal in the transformed module, so passes "
+                          "may have changed it together with its callers"),
         .Where = Pair.Src.locate(Root)}},
       Name);
 }
@@ -93,9 +96,11 @@ Diagnosis describeNotReached(const Pairing &Pair, const Function &F) {
   return Diagnosis::inconclusive(
       Reason::FunctionNotReached,
       {{.Kind = Code::NotCompared,
-        .Message = Name + " has changed, but no input to its callers led to it",
+        .Message =
+            Name +
+            " has changed, but no generated input to its callers reached it",
         .Where = Pair.Src.locate(F),
-        .Help = "to have it tried on inputs of its own, make it external"}},
+        .Help = "make it external, so that it can be tested directly"}},
       Name);
 }
 

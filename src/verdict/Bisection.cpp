@@ -27,7 +27,8 @@ Boundary findFirstRejected(SearchSpace &Space, RefinementOracle &Oracle,
     auto [Known, IsNew] = Results.try_emplace(Steps);
     if (IsNew) {
       verbose::Question Logged(
-          formatv("is it right after step {0} of {1}?", Steps, Space.size()));
+          formatv("is it correct after pass execution {0} of {1}?", Steps,
+                  Space.size()));
       const OracleResult &Result = Known->second =
           Oracle.check(Space.at(Steps));
       Logged.answer(Result.holds()   ? "yes"

@@ -98,7 +98,7 @@ Diagnosis Confirmation::accuse(std::optional<StaleCause> Stale) {
 Diagnosis Confirmation::run() {
   progress::show("confirming it");
   if (std::optional<Diagnosis> Objection;
-      !ask("is the source well defined on this input?",
+      !ask("is the original well defined on this input?",
            [&] { return !(Objection = Oracle.objectToSource()); })) {
     assertInvariant(!Objection->accuses() && !Objection->is(Verdict::Ok),
                     "an objection to the source blames it, or no one");
@@ -111,7 +111,7 @@ Diagnosis Confirmation::run() {
 
   if (After.Is == Refinement::Unknown)
     return inconclusive(Reason::TargetNotRun);
-  if (ask("may the source have done the same?",
+  if (ask("could nondeterminism in the original explain it?",
           [&] { return After.Is == Refinement::Nondeterministic; }))
     return inconclusive(Reason::Nondeterminism);
   if (!Before.holds())

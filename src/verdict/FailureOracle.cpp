@@ -54,7 +54,7 @@ void FailureOracle::describeCrash(Finding &Problem) const {
                 Child.describeStatus()
           : " stops with a fatal error: " + lastLineOf(Failed.Message).str();
   if (std::string Said = lastLineOf(Child.Log).str(); !Said.empty())
-    Problem.Notes.push_back({"its last words are: " + Said});
+    Problem.Notes.push_back({"its last output is: " + Said});
   // The frames from the pass manager outward are always the same.
   for (StringRef Frame : Child.Stack.names()) {
     if (Frame.starts_with("llvm::PassManager<") ||

@@ -71,7 +71,7 @@ Symptom FunctionOracle::describe(const Version &Tgt, const OracleResult &Result,
     return Describe(Checker, Found.Tried,
                     &Checker.Pair.Src == &Checker.Pair.Tgt
                         ? operandName(Checker.TgtRoot)
-                        : "the later " + Name);
+                        : "the transformed " + Name);
   if (!Result.fails())
     return Describe(Checker, Found.Tried, "after the whole pipeline, " + Name);
 

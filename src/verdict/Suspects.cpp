@@ -72,9 +72,9 @@ Suspects describeSuspects(const AnnotatedProgram &Listed,
       .Kind = Code::SuspectAnnotation,
       .Message = Start.str(),
       .Level = Severity::Warning,
-      .Label = "a suspect",
+      .Label = "may be false",
       .Help =
-          "see whether the program keeps this promise, and if not, remove it"};
+          "check that this is true of the program, and remove it if it is not"};
   SetVector<StringRef> Words;
   for (size_t Index : Indices) {
     const Annotation &Suspect = Listed.annotations()[Index];
@@ -85,7 +85,7 @@ Suspects describeSuspects(const AnnotatedProgram &Listed,
          Listed.fileOf(Index).locateWord(*Suspect.Holder, Suspect.Word)) {
       if (Problem.Where)
         Problem.Notes.push_back(
-            {"a suspect", std::move(Where), Note::Style::Label});
+            {"may be false", std::move(Where), Note::Style::Label});
       else
         Problem.Where = std::move(Where);
     }
@@ -110,14 +110,16 @@ findSuspects(const Version &Start, const AnnotatedProgram &Listed,
       Candidates.push_back(Index);
   std::vector<size_t> Needed = findNeeded(Start, Optimize, Candidates, IsGood);
   if (Needed.empty()) {
-    Logged.answer("no few of " + countOf(Candidates.size(), "candidate"));
+    Logged.answer("no small set among " +
+                  countOf(Candidates.size(), "candidate"));
     return std::nullopt;
   }
   Suspects Found =
       describeSuspects(Listed, Needed, "the change goes away without ",
                        /*IsExact=*/!Start.Flags->Opt);
-  Found.Problem.Notes.push_back({"this is evidence, not proof: a true promise "
-                                 "can also lead a pass into a bug of its own"});
+  Found.Problem.Notes.push_back(
+      {"this is evidence, not proof: a correct attribute or flag can also "
+       "trigger a bug in a pass"});
   Logged.answer(Found.Words);
   return Found;
 }

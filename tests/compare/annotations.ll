@@ -1,5 +1,5 @@
 ; RUN: %pairs %s
-; What the later version adds must be true.
+; What the target adds must be true.
 target datalayout = "e-i64:64"
 @kept = external global ptr
 declare void @unknown(ptr)

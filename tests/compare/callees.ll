@@ -68,7 +68,7 @@ define i32 @tgt() {
   ret i32 5
 }
 
-; == miscompile: a pointer from an earlier call
+; == miscompile: a pointer from a previous call
 define i32 @src() {
   %slot = alloca i32
   store i32 0, ptr %slot
@@ -225,7 +225,7 @@ define void @tgt(ptr noundef %callback) {
   ret void
 }
 
-; A callee keeps its own promises, also where it is reached by a pointer.
+; A callee obeys its own attributes, also where it is reached by a pointer.
 ; == inconclusive: this call to
 declare noalias ptr @make()
 define internal ptr @through(ptr %f) {

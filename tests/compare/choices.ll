@@ -1,5 +1,5 @@
 ; RUN: %pairs %s
-; The later version is wrong only if no choice in the earlier one explains it.
+; The target is wrong only if no nondeterminism in the source explains it.
 
 ; == ok
 define i32 @src() {

@@ -1,5 +1,5 @@
 ; RUN: %pairs %s
-; NaNs, denormals, and the ways in which rounding is left open or prescribed.
+; NaNs, denormals, and the ways in which rounding is nondeterministic or prescribed.
 
 ; == miscompile: arithmetic makes negative NaNs
 define double @src(double noundef nofpclass(nan ninf nnorm nsub nzero) %x) {
@@ -13,7 +13,7 @@ define double @tgt(double noundef nofpclass(nan ninf nnorm nsub nzero) %x) {
 }
 
 ; == ok
-; Only the payload is open, and only that differs.
+; Only the payload is nondeterministic, and only that differs.
 define float @src(float %x, float %y) {
   %product = fmul float %x, %y
   %r = call float @llvm.fabs.f32(float %product)

@@ -31,7 +31,7 @@ define i32 @f(i32 %x) {
   ret i32 %r
 }
 
-; == miscompile+test: the later @f returns 4 in place of 3
+; == miscompile+test: the transformed @f returns 4 in place of 3
 define internal i32 @scale(i32 %x, i32 %by) {
   %r = mul i32 %x, %by
   ret i32 %r
@@ -143,7 +143,7 @@ define void @f() {
 ; --
 @version = global i32 2
 
-; == inconclusive: @f has no body in the later version
+; == inconclusive: @f has no body in the transformed module
 define void @f() {
   ret void
 }

@@ -106,8 +106,8 @@ define i8 @tgt(ptr %p) {
   ret i8 %r
 }
 
-; == tested: except where the outside provides undef
-; With one bit undef, the later one has more values.
+; == tested: except where an argument, memory or a call's result is undef
+; With one bit undef, the target has more values.
 define i8 @src(i8 %x) {
   ret i8 %x
 }

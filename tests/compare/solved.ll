@@ -106,7 +106,7 @@ define i32 @tgt() {
 }
 
 ; == proved
-; Testing finds no input on which the earlier one is well defined.
+; Testing finds no input on which the source is well defined.
 define i1 @src(i32 %x) {
   %r = call i1 @is.key(i32 %x)
   call void @llvm.assume(i1 %r)

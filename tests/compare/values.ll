@@ -31,7 +31,7 @@ define i32 @tgt(i32 %x) {
 }
 
 ; == ok
-; The earlier version is poison just where the two differ.
+; The source is poison just where the two differ.
 define i1 @src(i32 %x) {
   %next = add nsw i32 %x, 1
   %r = icmp sgt i32 %next, %x

@@ -69,7 +69,7 @@ std::string Describer::extent(const Region &Each) const {
   if (Each.Begin != 0)
     Text += " from offset " + itostr(Each.Begin);
   if (Each.Skew != 0)
-    Text += ", aligned to just " + utostr(MinAlign(Each.Skew, 0));
+    Text += ", aligned to only " + utostr(MinAlign(Each.Skew, 0));
   return Text;
 }
 
@@ -136,7 +136,7 @@ void Describer::addStub(const CalleeStub &Stub, const Twine &Which) {
           formatv("writes {0} at {1}", typed(Each.Stored),
                   Each.Region ? placeName(In, Root, Each.Region, Each.Offset)
                   : Each.CapturedAt
-                      ? formatv("offset {0} of a pointer from an earlier call",
+                      ? formatv("offset {0} of a pointer from a previous call",
                                 Each.Offset)
                             .str()
                       : formatv("offset {0} of argument {1}", Each.Offset,
@@ -182,7 +182,7 @@ std::vector<std::string> Describer::run() {
   for (const CalleeStub &Stub : In.Calls)
     addStub(Stub, "the " + ordinal(++Counts[Stub.Callee]) + " call");
   for (const CalleeStub &Stub : make_second_range(In.ReadOnlyCalls))
-    addStub(Stub, "the " + ordinal(++Counts[Stub.Callee]) + " different call");
+    addStub(Stub, "the " + ordinal(++Counts[Stub.Callee]) + " distinct call");
   if (OmitsCalls)
     Lines.emplace_back(Lines.size() == BeforeCalls ? "all calls give 0"
                                                    : "all other calls give 0");

@@ -103,14 +103,15 @@ bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
            Checker.Src.machine().Objects.wasHandedOut(Was.low())))
         continue;
       Problem.Notes.push_back(
-          {formatv("the runs part here: {0}{1} is {2} before, and {3} after{4}",
-                   Now.Value.size() > 1 ? formatv("element {0} of ", Lane).str()
-                                        : "",
-                   operandName(*Own), show(Then, Lane, false),
-                   show(Now, Lane, true),
-                   Iterations[Which]
-                       ? ", the " + ordinal(Iterations[Which] + 1) + " time"
-                       : ""),
+          {formatv(
+               "the runs diverge here: {0}{1} is {2} before, and {3} after{4}",
+               Now.Value.size() > 1 ? formatv("element {0} of ", Lane).str()
+                                    : "",
+               operandName(*Own), show(Then, Lane, false),
+               show(Now, Lane, true),
+               Iterations[Which]
+                   ? ", on its " + ordinal(Iterations[Which] + 1) + " execution"
+                   : ""),
            Checker.Src.machine().Program.locate(*Own), Note::Style::Label});
       return true;
     }
@@ -138,10 +139,10 @@ void DivergenceFinder::noteOrigin(Id From, Finding &Problem) {
   }
   if (Producer) {
     Location Where = Checker.Tgt.machine().Program.locate(*Producer);
-    Problem.Notes.push_back({"in the later version, that value is born " +
-                                 Where.inWords() +
-                                 (Where.Line ? " of " + Where.File : ""),
-                             Where});
+    Problem.Notes.push_back(
+        {"in the transformed function, that value is produced " +
+             Where.inWords() + (Where.Line ? " of " + Where.File : ""),
+         Where});
   }
 }
 
@@ -162,8 +163,8 @@ void DivergenceFinder::run(Finding &Problem) {
   if (const ValueTrace::Node &Lost = Src[Then];
       Lost.I && Lost.Value.size() == 1)
     Problem.Notes.push_back(
-        {formatv("the runs part here: {0} is {1}, but the later version uses "
-                 "something else",
+        {formatv("the runs diverge here: {0} is {1}, but the transformed "
+                 "function uses a different value",
                  operandName(*Lost.I), show(Lost, 0, false)),
          Checker.Src.machine().Program.locate(*Lost.I), Note::Style::Label});
 }

@@ -39,8 +39,8 @@ define i32 @main() {
 }
 
 define void @irwhy.report(ptr %words, i64 %count) {
-  %earlier = load ptr, ptr @irwhy.first
-  %again = icmp ne ptr %earlier, null
+  %saved = load ptr, ptr @irwhy.first
+  %again = icmp ne ptr %saved, null
   br i1 %again, label %second, label %first
 first:
   store ptr %words, ptr @irwhy.first
@@ -48,12 +48,12 @@ first:
   call void @irwhy.run.after()
   unreachable
 second:
-  %earlier.count = load i64, ptr @irwhy.count
-  %common = call i64 @llvm.umin.i64(i64 %count, i64 %earlier.count)
+  %saved.count = load i64, ptr @irwhy.count
+  %common = call i64 @llvm.umin.i64(i64 %count, i64 %saved.count)
   br label %compare
 compare:
   %index = phi i64 [ 0, %second ], [ %next, %compare ]
-  %before.at = getelementptr i64, ptr %earlier, i64 %index
+  %before.at = getelementptr i64, ptr %saved, i64 %index
   %before = load i64, ptr %before.at
   %after.at = getelementptr i64, ptr %words, i64 %index
   %after = load i64, ptr %after.at
@@ -127,7 +127,7 @@ Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
     return createStringError(
         Found.What <= Difference::Kind::Poison
             ? "native code need not show undefined behaviour, undef or poison"
-            : "the difference is in no value that a program could print");
+            : "the difference is not in a value that a program could print");
   if (any_of(drop_begin(Wrong.In.Regions), [](const Region &Each) {
         return uint64_t(Each.End - Each.Begin) > MaxRegionBytes;
       }))

@@ -66,7 +66,7 @@ bool FunctionHarness::isStdout(const Scalar &Stream) {
 Scalar FunctionHarness::variableArguments() {
   if (!Memory.find(key::VariableArguments) &&
       !(Memory.isDiscovering() && Memory.createPrivate(key::VariableArguments)))
-    M.unsupported("variable arguments that this world has not got");
+    M.unsupported("reading variable arguments that the original does not read");
   return Memory.valueOf(
       {InputValue::pointer(M.pointerWidth(), key::VariableArguments)});
 }

@@ -190,7 +190,7 @@ Lanes FunctionHarness::runStub(const CalleeStub &Stub, const UnknownCall &Req) {
     if (Call.hasFnAttr(Attribute::WillReturn))
       M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
         Problem.Message = "the call to " + calleeName(Call) +
-                          " does not come back, but is marked `willreturn`";
+                          " does not return, but is marked `willreturn`";
       });
     checkWillReturn(M, calleeName(Call) + " never returns");
     if (!M.stopped())
@@ -242,7 +242,7 @@ Lanes FunctionHarness::callWithEffects(const UnknownCall &Req) {
       expose(Req);
   }
   if (Index >= Env->Calls.size() || Env->Calls[Index].Callee != Req.Name) {
-    M.unsupported("a call that this world has nothing ready for");
+    M.unsupported("a call that the original did not make on this input");
     return {};
   }
   Lanes Result = runStub(Env->Calls[Index], Req);

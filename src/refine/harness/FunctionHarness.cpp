@@ -119,7 +119,7 @@ void FunctionHarness::snapshotEnd(const Lanes &Result) {
   if (ThisRun.EndedIn == Record::Phase::Prior && ThisRun.isUsable())
     Ended = Outcome::neverBegun(
         {.Kind = Code::NotCompared,
-         .Message = "an earlier call to the module does not return",
+         .Message = "a previous call into the module does not return",
          .Level = Severity::Warning,
          .Where = M.Program.locate(*Root)});
   if (!leavesMemoryToCaller(Ended))
@@ -149,9 +149,9 @@ static std::string describeEnd(const Outcome &Ended) {
   if (Ended.NeverEnds)
     return "never ends";
   return Ended.How == Ending::Exited    ? "returns"
-         : Ended.How == Ending::Unwound ? "lets an exception out"
+         : Ended.How == Ending::Unwound ? "throws an exception"
          : Ended.How == Ending::Aborted ? "traps"
-                                        : "stays in a call";
+                                        : "never returns from a call";
 }
 
 /// Compares how the target ended with how the source did: undefined behaviour
@@ -179,7 +179,7 @@ void FunctionHarness::checkEnd(const Lanes &Result) {
     Found = {Missed && Missed->MayChange ? Refinement::Unknown
                                          : Refinement::Fails,
              Difference::Kind::Call,
-             describeEnd(Ended) + ", where it first " +
+             describeEnd(Ended) + ", where the original " +
                  (Missed ? describeEvent(*Missed) : describeEnd(Before)),
              Missed ? Missed->At : SrcRecord->Return, ThisRun.Return};
     if (Missed && isa<CallBase>(Missed->At) && ThisRun.Return)
@@ -248,9 +248,9 @@ void FunctionHarness::handleEvent(Event NewEvent, Lanes Values,
                                                       : Refinement::Fails,
         Difference::Kind::Call,
         describeEvent(NewEvent) +
-            (!IsSameKind
-                 ? ", where it first " + (Due ? describeEvent(*Due)
-                                              : describeEnd(SrcRecord->Ended))
+            (!IsSameKind ? ", where the original " +
+                               (Due ? describeEvent(*Due)
+                                    : describeEnd(SrcRecord->Ended))
              : Due->Printed != NewEvent.Printed
                  ? " after printing something else"
                  : " with arguments of other types"),

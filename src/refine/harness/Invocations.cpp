@@ -53,7 +53,7 @@ Lanes FunctionHarness::invoke(const Function &Callee, const Arguments &Given) {
         Parameter.hasInAllocaAttr() || Parameter.hasPreallocatedAttr())
       M.unsupported("arguments of type " + typeName(*Parameter.getType()));
     if (!M.stopped() && Index >= Given.size())
-      M.unsupported("a call that this world has nothing ready for");
+      M.unsupported("a call that the original did not make on this input");
     if (M.stopped())
       break;
     Lanes &Value = Values.emplace_back();
@@ -86,7 +86,7 @@ const Function *FunctionHarness::calleeOf(const Invocation &Call) {
   if (Own && Pairing::isRoot(*Own) &&
       isSameType(Own->getFunctionType(), Original->getFunctionType()))
     return Own;
-  M.unsupported("a call from outside to @" + Call.Callee);
+  M.unsupported("a call from another module to @" + Call.Callee);
   return nullptr;
 }
 

@@ -193,10 +193,10 @@ void Matcher::matchProvenance(const Scalar &Src, const Scalar &Tgt,
            .What = At.Within   ? Difference::Kind::Memory
                    : Now.Event ? Difference::Kind::Call
                                : Difference::Kind::Result,
-           .Change =
-               describeChange(Now, At, Address,
-                              IsRevoked ? "a copy that `captures` forbids"
-                                        : "a pointer of other provenance"),
+           .Change = describeChange(
+               Now, At, Address,
+               IsRevoked ? "a copy of a pointer that `captures` forbids"
+                         : "a pointer with different provenance"),
            .Src = At.Src,
            .Tgt = At.Tgt,
            .IsPrivate = InPrivate};

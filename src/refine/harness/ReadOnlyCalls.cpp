@@ -69,7 +69,7 @@ Lanes FunctionHarness::callWithoutEffects(const UnknownCall &Req) {
     return runStub(Env->ReadOnlyCalls[*CallKey], Req);
   }
   if (!SrcRecord) {
-    M.unsupported("a call that this world has nothing ready for");
+    M.unsupported("a call that the original did not make on this input");
     return {};
   }
   bool IsUncertain =
@@ -83,7 +83,7 @@ Lanes FunctionHarness::callWithoutEffects(const UnknownCall &Req) {
       {IsUncertain ? Refinement::Unknown : Refinement::Fails,
        Difference::Kind::Call,
        "calls " + calleeName(Call) +
-           " on arguments or memory that it was not called on before",
+           " with arguments or memory that the original never passes to it",
        nullptr, &Call});
   return {};
 }

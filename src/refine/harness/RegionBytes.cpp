@@ -128,8 +128,8 @@ void Regions::touch(Object &Given, const Access &Attempt) {
   if (Writes && !IsWritable && *Index != 0 && !Env->Regions[*Index].IsBlock)
     return M.fatal(Code::WriteToConstant, [&](Finding &Problem) {
       Problem.Message = describeOperation(*M.Current) +
-                        " writes to an object that the earlier version at most "
-                        "reads, and that may be constant";
+                        " writes to an object that the original never writes, "
+                        "and that may be constant";
     });
   if (From && !Writes)
     drawCells(*Index, Offset, Attempt);

@@ -61,7 +61,7 @@ void Regions::activate(Region &Reg) {
     Reg.End = int64_t(Holder->size());
   if (!Holder) {
     if (WindowsUsed + StandIns == Shares.count())
-      return M.unsupported("so many objects of the caller's");
+      return M.unsupported("an input that points to this many objects");
     unsigned Window =
         Reg.Symbol.empty() ? WindowsUsed++ : Shares.count() - ++StandIns;
     Holder = &M.Objects.window(Window);
@@ -101,7 +101,7 @@ bool Regions::create(Key Id, StringRef Symbol, bool IsPrivate) {
 void Regions::pointAtStream(unsigned Variable) {
   Key Stream = key::stream(Env->Regions[Variable].Id);
   if (!find(Stream) && !create(Stream, "", /*IsPrivate=*/false))
-    return M.unsupported("so many objects of the caller's");
+    return M.unsupported("an input that points to this many objects");
   EnvValue Pointer{InputValue::pointer(M.pointerWidth(), Stream)};
   put(Variable, 0, Pointer);
   Env->Regions[Variable].Cells.push_back({0, std::move(Pointer)});
@@ -121,7 +121,7 @@ std::optional<unsigned> Regions::indexOf(const Object &Given) {
   StringRef Name = Given.Site->getName();
   if (Pair.sharedGlobal(keyOf(Name)).empty())
     M.unsupported("comparing @" + Name +
-                  ", which only the later version declares");
+                  ", which only the transformed module declares");
   else if (create(keyOf(Name), Name, false))
     return find(keyOf(Name));
   return std::nullopt;
@@ -257,7 +257,7 @@ void Regions::fixSize(const EnvValue &Pointer, uint64_t Size) {
   if (!Index)
     return;
   if (Size > Windows(M.pointerWidth()).size(1) / 4)
-    return M.unsupported("so large a block from an unknown allocator");
+    return M.unsupported("a block this large from an unknown allocator");
   Region &Known = Env->Regions[*Index];
   Known.End = int64_t(Size);
   Known.HasFixedSize = true;
@@ -278,10 +278,10 @@ void Regions::refuse(const Object &Given, const Access &Attempt) {
                         "object, but is not based on it";
     });
   if (Attempt.Pointer.low() < NullPageSize && hasNullPage(M))
-    return M.unsupported("an access near null that the earlier version does "
-                         "not make");
+    return M.unsupported("an access near null that the original does not make");
   if (!Index || *Index == 0 || (From && !Env->Regions[*Index].HasFixedSize))
-    return M.unsupported("an access so far from where its pointer points");
+    return M.unsupported(
+        "an access this far from a pointer that the caller provided");
   M.fatal(Code::OutOfBounds, [&](Finding &Problem) {
     const Region &Known = Env->Regions[*Index];
     auto Offset = int64_t(Attempt.Pointer.low() - Lives[*Index].Anchor);

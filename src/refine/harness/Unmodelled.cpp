@@ -145,7 +145,7 @@ UnmodelledEffects::compareAtomics(ArrayRef<Atomic> Source) const {
           ("weakens, moves or drops this " + Twine(toIRString(Each.Ordering)) +
            " " + Each.At->getOpcodeName())
               .str(),
-          "only another thread could tell what a change to an atomic does",
+          "an atomic operation has changed, and irwhy runs only one thread",
           Each.At};
     // One fence may do for several in a row.
     Rest = Rest.drop_front(!isa<FenceInst>(Each.At));
@@ -166,7 +166,7 @@ UnmodelledEffects::compareBundles(ArrayRef<Call> Source, size_t Events) const {
   if (Theirs == Source.end() && Own == WithBundles.end())
     return std::nullopt;
   const CallBase *At = Theirs == Source.end() ? nullptr : Theirs->At;
-  return Uncertainty{"has other operand bundles on its call to " +
+  return Uncertainty{"has different operand bundles on its call to " +
                          calleeName(At ? *At : *Own->At),
                      OfBundles, At};
 }
@@ -174,7 +174,7 @@ UnmodelledEffects::compareBundles(ArrayRef<Call> Source, size_t Events) const {
 std::optional<Uncertainty>
 UnmodelledEffects::compareTo(const UnmodelledEffects &Source) const {
   if (Exceptions != Source.Exceptions)
-    return Uncertainty{"raises other exceptions under `fpexcept.strict`",
+    return Uncertainty{"raises different exceptions under `fpexcept.strict`",
                        "the floating-point status flags are not modelled",
                        nullptr};
   if (auto Found = compareAtomics(Source.Atomics))
@@ -205,8 +205,7 @@ std::optional<Uncertainty> Convergence::add(const UnmodelledEffects &Source,
     return Uncertainty{
         "makes its convergent call to " + calleeName(Site) +
             " under other conditions",
-        "only other threads could tell which of them make a convergent call",
-        At};
+        "a convergent call has moved, and irwhy runs only one thread", At};
   };
   ArrayRef<Call> Rest = Target.Convergent;
   DenseMap<Key, Key> Matched;

@@ -38,7 +38,7 @@ struct Approximation {
 
 /// The LangRef does not say what becomes of provenance then.
 constexpr llvm::StringLiteral Punning =
-    "a pointer in memory that is taken for an integer, or the reverse";
+    "a pointer in memory that is loaded as an integer, or the reverse";
 
 /// A call to a function that has no body.
 struct Call {

@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-constexpr StringLiteral OutOfEffort = "the solver used up its allowance";
+constexpr StringLiteral OutOfEffort = "the solver reached its resource limit";
 
 static Term failsExactly(const RefinementConditions &Conditions) {
   return Conditions.Fails && Conditions.IsExact;
@@ -78,8 +78,8 @@ static bool decide(Problem &Both, Solver &Engine,
   if (Possible.IsImpossible)
     return true;
   Parent.remark(Possible.Found
-                    ? "the solver cannot rule out a difference in what a "
-                      "run does not show, such as provenance, a NaN's "
+                    ? "the solver cannot rule out a difference that a run "
+                      "would not show, such as provenance, a NaN's "
                       "payload or what a callee may do"
                     : OutOfEffort);
   proposeFailure(Both, Engine, Parent);
@@ -98,8 +98,8 @@ SolverResult prove(RefinementChecker &Checker, SolverBudget Allowed) {
     if (Plain.Shared.HasSparedUndef) {
       Problem Full(Z, Checker, {Allowed.Operations, /*AllowsUndef=*/true});
       if (!decide(Full, Engine, Approximation, Parent))
-        return Parent.remark("the solver proved it right, except where the "
-                             "outside provides undef");
+        return Parent.remark("the solver proved it correct, except where an "
+                             "argument, memory or a call's result is undef");
     }
     Parent.proved();
   });

@@ -248,8 +248,9 @@ RefinementConditions Comparer::run() {
   Found |= ofEvents();
   Found |= ofPureCalls();
   if (Src.History.hasOverflowed() || Tgt.History.hasOverflowed())
-    return {!No, No, No, No, {{!No, "so many accesses that may overlap", true}},
-            {}};
+    return {
+        !No, No, No, No, {{!No, "this many accesses that may overlap", true}},
+        {}};
   Term HasNewUB = hasNewUB(), IsInexact = Src.IsInexact || Tgt.IsInexact;
   std::vector<Approximation> Approximations = Src.Approximations;
   append_range(Approximations, Tgt.Approximations);

@@ -55,7 +55,7 @@ void enforce(Encoder &E, const exec::ValueAttributes &Attrs, SymValue &Value,
     Term Applies =
         !Lane.Poison && !(E.Z.truth(Attrs.OrNull) && Lane.Bits.isZero());
     if (!isUIntN(Leaf.Width, Attrs.Dereferenceable))
-      E.approximate("so large a `dereferenceable`");
+      E.approximate("a `dereferenceable` this large");
     E.approximate(
         Applies && E.Shared.isSame(Lane.Object, E.Shared.object(object::None)),
         "the bounds of a pointer that is made from an integer");
@@ -223,7 +223,7 @@ void checkAttributes(Encoder &E) {
   if (F.nullPointerIsDefined() || F.hasFnAttribute(A::StrictFP) ||
       F.hasFnAttribute(A::Naked) || F.isPresplitCoroutine() || F.hasGC() ||
       F.hasPrologueData() || F.hasPrefixData())
-    E.approximate("a function of the kind of " + operandName(F));
+    E.approximate("the kind of function that " + operandName(F) + " is");
   if (!Site &&
       describeABI(*F.getParent(), F.getCallingConv(), F.getAttributes()) !=
           describeABI(*Original.getParent(), Original.getCallingConv(),
@@ -254,7 +254,7 @@ void checkAttributes(Encoder &E) {
   if (exec::Contracts(Encoded).find(Site, F) ||
       any_of(F.args(),
              [&](const Argument &Each) { return showsAddress(E, Each); }))
-    E.mayBreak("what " + operandName(F) + " promises about memory");
+    E.mayBreak("the memory and capture attributes of " + operandName(F));
 }
 
 /// Each such byte must be written before it is read or anything is called.

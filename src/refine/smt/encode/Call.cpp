@@ -45,7 +45,7 @@ SymValue enter(Encoder &E, const Function &Callee, const CallBase *Site,
   for (const Activation *Each = E.Top; Each; Each = Each->Caller)
     ++Depth;
   if (Depth > MaxDepth)
-    return E.unsupported("calls that are nested so deeply");
+    return E.unsupported("calls that are nested this deeply");
   Activation Own{Callee, Site, E.Top};
   SaveAndRestore Running(E.Top, &Own);
   checkAttributes(E);

@@ -109,7 +109,7 @@ void BodyEncoder::go(const BasicBlock &From, const BasicBlock &To,
   if (!isGuided()) {
     if (Order[&To] <= Order[&From] &&
         !(Loops.isLoopHeader(&To) && Loops.getLoopFor(&To)->contains(&From)))
-      E.unsupported("a cycle with several entries");
+      E.unsupported("irreducible control flow");
   } else if (E.Ahead.empty() || E.Ahead.front() != &To) {
     if (!E.stopped())
       E.Out.SideExits.push_back({E.Now.Path && !E.Out.Undefined, &To});
@@ -211,7 +211,7 @@ void BodyEncoder::runLoop(const Loop &Cycle) {
     // A trip that is made whenever the last one was does not count.
     if (!std::exchange(Last, E.Now.Path).is(E.Now.Path) && ++Trips > MaxTrips)
       E.cut(E.Now.Path,
-            "more than " + countOf(MaxTrips, "trip") + " round a loop");
+            "more than " + countOf(MaxTrips, "iteration") + " of a loop");
     All.At = E.Now;
     Pending[Header].assign(!E.stopped(), All);
   }

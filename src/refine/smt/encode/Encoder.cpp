@@ -75,7 +75,7 @@ bool Encoder::spend(uint64_t Operations) {
   if (Out.IsTooLarge)
     unsupported("more than " + countOf(Request.MaxOperations, "operation"));
   else if (Out.History.hasOverflowed())
-    unsupported("so many accesses that may overlap");
+    unsupported("this many accesses that may overlap");
   return !stopped();
 }
 
@@ -262,7 +262,7 @@ void encode(SymbolicEnvironment &Shared, const EncodingRequest &Request,
   Result.AtEnd = E.Now.Mem;
   if (Result.Nondet.hasOverflowed()) {
     E.Now.Path = E.Z.truth(true);
-    E.mayBreak("so many uses of undef");
+    E.mayBreak("this many uses of undef");
   }
 }
 
