@@ -4,6 +4,7 @@
 #include "explain/Listing.h"
 #include "pipeline/Optimizer.h"
 #include "pipeline/Preconditions.h"
+#include "pipeline/ValueNames.h"
 #include "verdict/StaleAnalysis.h"
 #include "verdict/Suspects.h"
 
@@ -11,15 +12,24 @@ using namespace llvm;
 
 namespace irwhy {
 
-std::vector<std::string> findChangeBy(const PassExecutions &Passes,
-                                      const PassId &Which, Culprit &Pass) {
-  auto Texts = Passes.pipeline(Which.File).textAround(Which);
+/// The module as text, before and after a pass execution.
+using TextsAround = std::optional<std::pair<std::string, std::string>>;
+
+/// For a module pass that changed just one function, also names that function
+/// in \p Pass.
+static std::vector<std::string> diffOf(const TextsAround &Texts,
+                                       Culprit &Pass) {
   if (!Texts)
     return {};
   Change Found = findChange(Listing(Texts->first), Listing(Texts->second));
   if (Pass.Function.empty())
     Pass.Function = Found.Only;
   return std::move(Found.Diff);
+}
+
+std::vector<std::string> findChangeBy(const PassExecutions &Passes,
+                                      const PassId &Which, Culprit &Pass) {
+  return diffOf(Passes.pipeline(Which.File).textAround(Which), Pass);
 }
 
 namespace {
@@ -33,6 +43,7 @@ public:
   const Version &target() override { return Passes.at(Position); }
   std::optional<Culprit> pass() override { return Pass; }
   std::vector<std::string> diff() override { return Diff; }
+  std::optional<DiffSides> sidesOfDiff() override;
   std::optional<Finding> findUnmetPrecondition() override;
   bool mayChangeInternals() override;
   bool isExact() override;
@@ -44,6 +55,10 @@ public:
                         RefinementOracle &Oracle) override;
   std::optional<StaleCause> findStaleCause(RefinementOracle &Oracle) override;
 
+  /// For the verifier's complaint. Invalid IR cannot be loaded and given the
+  /// names of the diff, so the quoted text is changed.
+  void renumberAsInDiff(Finding &Problem);
+
 private:
   Pipeline &pipeline() const { return Passes.pipeline(Which.File); }
 
@@ -53,6 +68,7 @@ private:
   unsigned Position;
   PassId Which;
   Culprit Pass;
+  TextsAround Texts;
   std::vector<std::string> Diff;
   /// The pipeline with which it was last seen to fail alone.
   std::optional<std::string> FailingPipeline;
@@ -63,7 +79,30 @@ PassExecution::PassExecution(const LoadedModule &Input, PassExecutions &Passes,
     : Input(Input), Passes(Passes), Position(Position),
       Which(target().Made.Last), Pass(Passes.identify(Which)) {
   if (target().exists() || target().Made.How == PipelineRun::Ending::InvalidIR)
-    Diff = findChangeBy(Passes, Which, Pass);
+    Texts = pipeline().textAround(Which);
+  Diff = diffOf(Texts, Pass);
+}
+
+std::optional<DiffSides> PassExecution::sidesOfDiff() {
+  if (!Texts || !target().exists())
+    return std::nullopt;
+  DiffSides Sides{source().load(), target().load()};
+  if (!Sides.Before || !Sides.After)
+    return std::nullopt;
+  // The diff of another `opt` has the numbers that each side has anyway.
+  if (!source().Flags->Opt) {
+    adoptNames(Sides.Before->module(), Texts->first);
+    adoptNames(Sides.After->module(), Texts->second);
+  }
+  return Sides;
+}
+
+void PassExecution::renumberAsInDiff(Finding &Problem) {
+  if (!Texts || Pass.Function.empty() || source().Flags->Opt)
+    return;
+  StringRef Definition = findDefinition(Texts->second, Pass.Function);
+  for (Note &Each : Problem.Notes)
+    Each.Message = renumbered(Each.Message, Definition);
 }
 
 std::optional<Finding> PassExecution::findUnmetPrecondition() {
@@ -163,7 +202,10 @@ Diagnosis confirmExecution(const ExplainContext &Context,
                            PassExecutions &Passes, RefinementOracle &Oracle,
                            const Boundary &Found) {
   PassExecution Suspect(Context.source(), Passes, Found.Steps);
-  return confirm(Suspect, Oracle, Found.Before, Found.After);
+  Diagnosis Result = confirm(Suspect, Oracle, Found.Before, Found.After);
+  if (Result.is(Verdict::InvalidIR) && !Result.Stale)
+    Suspect.renumberAsInDiff(Result.Findings.front());
+  return Result;
 }
 
 } // namespace irwhy

@@ -25,6 +25,15 @@ void nameValues(Function &F, unsigned Executions);
 /// \p Printed with the markers removed, so that "%irwhy.slot.7" reads "%7".
 std::string unmarked(StringRef Printed);
 
+/// Gives the blocks and instructions of \p M the names that they have in
+/// \p Printed, the unmarked text of an equal module. A function that does not
+/// match its text is left alone.
+void adoptNames(Module &M, StringRef Printed);
+
+/// The same for \p Text that quotes a function by its slot numbers, as the
+/// verifier does. \p Definition is that function as a diff has it.
+std::string renumbered(StringRef Text, StringRef Definition);
+
 } // namespace irwhy
 
 #endif

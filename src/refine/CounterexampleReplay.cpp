@@ -21,23 +21,58 @@ CounterexampleReplay::CounterexampleReplay(const Counterexample &Found,
   Tried = Checker->tryInput(Found.Tried.Used);
 }
 
+/// \p UsersFile is the module whose lines the notes point to.
+static Finding describeDifference(RefinementChecker &Checker, Experiment &Wrong,
+                                  const Twine &Subject,
+                                  const LoadedModule &UsersFile) {
+  const std::optional<Finding> &Cause = Wrong.Checked->Cause;
+  Finding Problem{.Kind = Code::Miscompile,
+                  .Message =
+                      (Subject + " " + Wrong.Checked->Found.Change).str()};
+  noteFirstDivergence(Checker, Wrong, UsersFile, Problem);
+  if (Cause && Cause->Level == Severity::Error)
+    append_range(Problem.Notes, retell(*Cause));
+  return Problem;
+}
+
 std::pair<Finding, Witness> describeCounterexample(RefinementChecker &Checker,
                                                    Experiment &Wrong,
                                                    const Twine &Subject) {
-  const Difference &Found = Wrong.Checked->Found;
-  const std::optional<Finding> &Cause = Wrong.Checked->Cause;
-  Finding Problem{.Kind = Code::Miscompile,
-                  .Message = (Subject + " " + Found.Change).str(),
-                  .Where = Checker.Pair.Src.locate(
-                      Found.Src ? *cast<Value>(Found.Src) : Checker.Root)};
+  const Instruction *At = Wrong.Checked->Found.Src;
+  Finding Problem =
+      describeDifference(Checker, Wrong, Subject, Checker.Pair.Src);
+  Problem.Where = Checker.Pair.Src.locate(At ? *cast<Value>(At) : Checker.Root);
   Problem.Where->Function =
-      functionName(Found.Src ? *Found.Src->getFunction() : Checker.Root);
-  noteFirstDivergence(Checker, Wrong, Problem);
-  if (Cause && Cause->Level == Severity::Error)
-    append_range(Problem.Notes, retell(*Cause));
+      functionName(At ? *At->getFunction() : Checker.Root);
   Witness Shown = describeEnvironment(Wrong.In, Checker.Root);
   Shown.Encoded = encode(Wrong.Used);
   return {std::move(Problem), std::move(Shown)};
+}
+
+std::optional<Finding> describeFrom(const LoadedModule &Between,
+                                    const CounterexampleReplay &Wrong,
+                                    const HarnessOptions &Options,
+                                    const Twine &Subject) {
+  const RefinementChecker &First = *Wrong.Checker;
+  const Function *Root = Between.module().getFunction(First.Root.getName());
+  // A harness needs its source to have each global that the environment names.
+  if (!Root || Root->isDeclaration() ||
+      !isSameType(Root->getFunctionType(), First.Root.getFunctionType()) ||
+      any_of(Wrong.Tried->In.Regions, [&](const Region &Each) {
+        return !Each.Symbol.empty() &&
+               !Between.module().getNamedGlobal(Each.Symbol);
+      }))
+    return std::nullopt;
+
+  HarnessPair Both(Between, First.Pair.Tgt, Options);
+  RefinementChecker Checker(Both.Pair, Both.Src, Both.Tgt, *Root);
+  Checker.Limit = First.Limit;
+  Checker.NondetBudget = First.NondetBudget;
+  Experiment Tried = Checker.tryEnvironment(*Wrong.Tried);
+  if (!Tried.is(Refinement::Fails) ||
+      Tried.Checked->Found.What != Wrong.Tried->Checked->Found.What)
+    return std::nullopt;
+  return describeDifference(Checker, Tried, Subject, First.Pair.Src);
 }
 
 } // namespace irwhy::refine

@@ -44,6 +44,14 @@ std::pair<Finding, Witness> describeCounterexample(RefinementChecker &Checker,
                                                    Experiment &Wrong,
                                                    const Twine &Subject);
 
+/// Describes \p Wrong, a replay that failed, as a difference from \p Between, a
+/// version on the way from its source to its target. Nothing if the two do not
+/// differ in the same way. Only the notes have places in the source.
+std::optional<Finding> describeFrom(const LoadedModule &Between,
+                                    const CounterexampleReplay &Wrong,
+                                    const HarnessOptions &Options,
+                                    const Twine &Subject);
+
 } // namespace irwhy::refine
 
 #endif

@@ -327,4 +327,13 @@ void RefinementChecker::check(Experiment &Tried, RunListener Hooks) {
   Tried.Checked = std::move(Worst);
 }
 
+Experiment RefinementChecker::tryEnvironment(const Experiment &Other) {
+  Experiment Tried;
+  Tried.Used = Other.Used;
+  Tried.In = Other.In;
+  Tried.Src = Src.record(Root, Tried.In, nullptr, optionsForSrc(false));
+  check(Tried);
+  return Tried;
+}
+
 } // namespace irwhy::refine

@@ -105,6 +105,9 @@ public:
     check(Tried);
     return Tried;
   }
+  /// Checks this pair in the very environment of \p Other, which is from
+  /// another pair. Its input alone might give a different one here.
+  Experiment tryEnvironment(const Experiment &Other);
 
   /// A result of Unknown that holds for every input, if the target has gained
   /// an annotation that no run checks.

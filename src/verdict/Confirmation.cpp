@@ -1,4 +1,5 @@
 #include "verdict/Confirmation.h"
+#include "pipeline/ValueNames.h"
 #include "support/Invariant.h"
 #include "support/Log.h"
 #include "support/Progress.h"
@@ -31,6 +32,7 @@ private:
   Symptom symptom() {
     return Oracle.describe(Suspect.target(), After, Suspect.pass());
   }
+  Symptom symptomInDiff();
   Diagnosis inconclusive(Diagnosis Result, Code Kind = Code::NotCompared);
   Diagnosis inconclusive(Reason Why) {
     return inconclusive(Diagnosis::inconclusive(Why, {}));
@@ -76,10 +78,39 @@ Diagnosis Confirmation::inconclusive(Diagnosis Result, Code Kind) {
   return Result;
 }
 
+/// Takes the markers of pipeline/ValueNames.h out of \p Problem.
+static void unmark(Finding &Problem) {
+  Problem.Message = unmarked(Problem.Message);
+  for (Note &Each : Problem.Notes) {
+    if (Each.Where) {
+      // A long instruction is quoted only in part, and the cut must not fall
+      // inside a marker.
+      StringRef Start = Each.Message;
+      bool IsQuoted = Start.consume_back(Each.Where->inWords());
+      Each.Where->Text = unmarked(Each.Where->Text);
+      if (IsQuoted)
+        Each.Message = Start.str() + Each.Where->inWords();
+    }
+    Each.Message = unmarked(Each.Message);
+  }
+}
+
+/// As symptom(), with each value called what the diff of the pass calls it.
+Symptom Confirmation::symptomInDiff() {
+  std::optional<DiffSides> Sides = Suspect.sidesOfDiff();
+  if (!Sides)
+    return symptom();
+  Symptom Seen =
+      Oracle.describeInDiff(*Sides, Suspect.target(), After, *Suspect.pass());
+  for_each(Seen.Findings, unmark);
+  return Seen;
+}
+
 Diagnosis Confirmation::accuse(std::optional<StaleCause> Stale) {
   assertInvariant(Before.holds() && After.fails(),
                   "an accused pass turns a right program into a wrong one");
-  Symptom Seen = symptom();
+  // With a stale analysis, the diff is that of another pass.
+  Symptom Seen = Stale ? symptom() : symptomInDiff();
   Diagnosis Result =
       Diagnosis::accusation(Confirmed(), Seen.Fault, std::move(Seen.Findings));
   Result.Shown = std::move(Seen.Shown);

@@ -63,6 +63,8 @@ public:
   /// Nothing if it is no pass.
   virtual std::optional<Culprit> pass() = 0;
   virtual std::vector<std::string> diff() = 0;
+  /// Nothing if there is no diff, or a side of it cannot be read.
+  virtual std::optional<DiffSides> sidesOfDiff() { return std::nullopt; }
   /// A precondition of the pass that the source does not meet, if any.
   virtual std::optional<Finding> findUnmetPrecondition() = 0;
   /// It sees all of the module, and may change what only the module can.

@@ -58,6 +58,10 @@ AnnotationFilter FunctionOracle::findUnchecked(const Version &Src,
   };
 }
 
+static std::string subjectAfter(const Culprit &Pass, const Function &Root) {
+  return "after " + Pass.inWords() + ", " + operandName(Root);
+}
+
 Symptom FunctionOracle::describe(const Version &Tgt, const OracleResult &Result,
                                  const std::optional<Culprit> &Pass) {
   RefinementChecker &Checker = Found.Checker;
@@ -79,7 +83,27 @@ Symptom FunctionOracle::describe(const Version &Tgt, const OracleResult &Result,
   CounterexampleReplay Again(Found, *IR, Options);
   assertInvariant(Again.isWrong(), "a counterexample fails each time");
   return Describe(*Again.Checker, *Again.Tried,
-                  "after " + Pass->inWords() + ", " + Name);
+                  subjectAfter(*Pass, Checker.Root));
+}
+
+Symptom FunctionOracle::describeInDiff(const DiffSides &Sides,
+                                       const Version &Tgt,
+                                       const OracleResult &Result,
+                                       const Culprit &Pass) {
+  CounterexampleReplay Again(Found, *Sides.After, Options);
+  if (!Again.isWrong())
+    return describe(Tgt, Result, Pass);
+  std::string Subject = subjectAfter(Pass, Found.Checker.Root);
+  auto [Problem, Shown] =
+      describeCounterexample(*Again.Checker, *Again.Tried, Subject);
+  // The passes before this one have renumbered the values, and may have reused
+  // their names. So the run to compare with is that of this pass's input.
+  if (std::optional<Finding> OfPass =
+          describeFrom(*Sides.Before, Again, Options, Subject)) {
+    Problem.Message = std::move(OfPass->Message);
+    Problem.Notes = std::move(OfPass->Notes);
+  }
+  return {Verdict::Miscompile, {Problem}, Shown};
 }
 
 Expected<std::string> FunctionOracle::writeTest(const Version &Tgt) {

@@ -23,6 +23,9 @@ public:
                                  const OracleResult &Failure) override;
   Symptom describe(const Version &Tgt, const OracleResult &Result,
                    const std::optional<Culprit> &Pass) override;
+  Symptom describeInDiff(const DiffSides &Sides, const Version &Tgt,
+                         const OracleResult &Result,
+                         const Culprit &Pass) override;
 
   /// A program that runs the source and \p Tgt, which fails, on this input.
   Expected<std::string> writeTest(const Version &Tgt);

@@ -35,6 +35,11 @@ struct Symptom {
   std::optional<Witness> Shown = {};
 };
 
+/// The IR on the two sides of a diff, with each value named as it is there.
+struct DiffSides {
+  std::shared_ptr<const LoadedModule> Before, After;
+};
+
 using AnnotationFilter = std::function<bool(const Annotation &)>;
 
 class RefinementOracle {
@@ -55,6 +60,14 @@ public:
   /// \p Result is that of \p Tgt, and does not hold. \p Pass made that version.
   virtual Symptom describe(const Version &Tgt, const OracleResult &Result,
                            const std::optional<Culprit> &Pass) = 0;
+
+  /// The same for a \p Result that fails, in a report that shows the diff of
+  /// \p Pass. The notes are about the values in that diff.
+  virtual Symptom describeInDiff(const DiffSides &, const Version &Tgt,
+                                 const OracleResult &Result,
+                                 const Culprit &Pass) {
+    return describe(Tgt, Result, Pass);
+  }
 };
 
 /// Whether a run that found nothing has checked an annotation of this kind, as

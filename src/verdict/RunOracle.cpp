@@ -147,4 +147,16 @@ Symptom RunOracle::describe(const Version &, const OracleResult &Result,
   return {Verdict::Miscompile, {Problem}};
 }
 
+Symptom RunOracle::describeInDiff(const DiffSides &Sides, const Version &Tgt,
+                                  const OracleResult &Result,
+                                  const Culprit &Pass) {
+  // Only undefined behaviour is described by its instructions, which takes
+  // another run to name.
+  if (Result.Problem && Result.Problem->Level == Severity::Error)
+    if (OracleResult Named = check(Version::given(*Sides.After));
+        Named.fails() && Named.Change == Result.Change)
+      return describe(Tgt, Named, Pass);
+  return describe(Tgt, Result, Pass);
+}
+
 } // namespace irwhy

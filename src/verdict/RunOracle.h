@@ -25,6 +25,9 @@ public:
                                  const OracleResult &Failure) override;
   Symptom describe(const Version &, const OracleResult &Result,
                    const std::optional<Culprit> &Pass) override;
+  Symptom describeInDiff(const DiffSides &Sides, const Version &Tgt,
+                         const OracleResult &Result,
+                         const Culprit &Pass) override;
 
   /// The source has undefined behaviour under other choices than the usual.
   struct UnluckyRun {

@@ -23,9 +23,11 @@ using Id = ValueTrace::Id;
 
 class DivergenceFinder {
 public:
-  DivergenceFinder(RefinementChecker &Checker, Experiment &Wrong)
-      : Checker(Checker), Wrong(Wrong), Found(Wrong.Checked->Found),
-        Src(Checker.Src.machine()), Tgt(Checker.Tgt.machine()) {
+  DivergenceFinder(RefinementChecker &Checker, Experiment &Wrong,
+                   const LoadedModule &UsersFile)
+      : Checker(Checker), Wrong(Wrong), UsersFile(UsersFile),
+        Found(Wrong.Checked->Found), Src(Checker.Src.machine()),
+        Tgt(Checker.Tgt.machine()) {
     Checker.replay(Wrong, Src, Tgt);
     for (auto [Which, Each] : enumerate(Src.nodes()))
       if (Each.I && !Each.Value.empty())
@@ -37,11 +39,13 @@ public:
 private:
   const Instruction *counterpart(const Instruction &I);
   std::string show(const ValueTrace::Node &Each, size_t Lane, bool IsTgt);
+  Note divergenceAt(const Instruction &I, const Twine &How) const;
   bool noteNamed(ArrayRef<Id> Candidates, Finding &Problem);
   void noteOrigin(Id From, Finding &Problem);
 
   RefinementChecker &Checker;
   Experiment &Wrong;
+  const LoadedModule &UsersFile;
   const Difference &Found;
   ValueTrace Src, Tgt;
   DenseMap<const Instruction *, SmallVector<Id, 1>> Executions;
@@ -77,6 +81,48 @@ std::string DivergenceFinder::show(const ValueTrace::Node &Each, size_t Lane,
       {On.machine(), On.memory(), Wrong.In, Checker.Root, {}, {}, nullptr});
 }
 
+/// The instruction of \p Original that passes have turned into \p I, if it is
+/// still printed with the same name or number.
+const Instruction *findUnrenamed(const Instruction &I, const Module &Original) {
+  const Function &Own = *I.getFunction();
+  if (Own.getParent() == &Original)
+    return &I;
+  const Function *Other = Original.getFunction(Own.getName());
+  if (!Other)
+    return nullptr;
+
+  // Passes such as reassociate reuse a name for another value.
+  auto IsSame = [](const Instruction &A, const Instruction &B) {
+    auto PositionOf = [](const DebugLoc &At) {
+      return At ? std::pair(At.getLine(), At.getCol()) : std::pair(0U, 0U);
+    };
+    return A.getOpcode() == B.getOpcode() &&
+           PositionOf(A.getDebugLoc()) == PositionOf(B.getDebugLoc());
+  };
+  if (const auto *Named = dyn_cast_or_null<Instruction>(
+          Other->getValueSymbolTable()->lookup(I.getName())))
+    return IsSame(I, *Named) ? Named : nullptr;
+  // A number is the same as long as nothing before it has changed.
+  for (auto [Mine, Theirs] : zip(instructions(Own), instructions(*Other))) {
+    if (!IsSame(Mine, Theirs) ||
+        (Theirs.hasName() && Theirs.getName() != Mine.getName()))
+      break;
+    if (&Mine == &I)
+      return &Theirs;
+  }
+  return nullptr;
+}
+
+Note DivergenceFinder::divergenceAt(const Instruction &I,
+                                    const Twine &How) const {
+  if (const Instruction *Written = findUnrenamed(I, UsersFile.module()))
+    return {("the runs diverge here: " + How).str(), UsersFile.locate(*Written),
+            Note::Style::Label};
+  return {
+      ("the runs diverge at `" + withoutDebugLocation(oneLine(I)) + "`: " + How)
+          .str()};
+}
+
 bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
   // Which execution of its instruction each node is.
   DenseMap<const Instruction *, unsigned> Counts;
@@ -102,17 +148,16 @@ bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
           (Was.width() == Checker.Src.machine().pointerWidth() &&
            Checker.Src.machine().Objects.wasHandedOut(Was.low())))
         continue;
-      Problem.Notes.push_back(
-          {formatv(
-               "the runs diverge here: {0}{1} is {2} before, and {3} after{4}",
-               Now.Value.size() > 1 ? formatv("element {0} of ", Lane).str()
-                                    : "",
-               operandName(*Own), show(Then, Lane, false),
-               show(Now, Lane, true),
-               Iterations[Which]
-                   ? ", on its " + ordinal(Iterations[Which] + 1) + " execution"
-                   : ""),
-           Checker.Src.machine().Program.locate(*Own), Note::Style::Label});
+      Problem.Notes.push_back(divergenceAt(
+          *Own,
+          formatv(
+              "{0}{1} is {2} before, and {3} after{4}",
+              Now.Value.size() > 1 ? formatv("element {0} of ", Lane).str()
+                                   : "",
+              operandName(*Own), show(Then, Lane, false), show(Now, Lane, true),
+              Iterations[Which]
+                  ? ", on its " + ordinal(Iterations[Which] + 1) + " execution"
+                  : "")));
       return true;
     }
   }
@@ -162,18 +207,17 @@ void DivergenceFinder::run(Finding &Problem) {
     return;
   if (const ValueTrace::Node &Lost = Src[Then];
       Lost.I && Lost.Value.size() == 1)
-    Problem.Notes.push_back(
-        {formatv("the runs diverge here: {0} is {1}, but the transformed "
-                 "function uses a different value",
-                 operandName(*Lost.I), show(Lost, 0, false)),
-         Checker.Src.machine().Program.locate(*Lost.I), Note::Style::Label});
+    Problem.Notes.push_back(divergenceAt(
+        *Lost.I, formatv("{0} is {1}, but the transformed "
+                         "function uses a different value",
+                         operandName(*Lost.I), show(Lost, 0, false))));
 }
 
 } // namespace
 
 void noteFirstDivergence(RefinementChecker &Checker, Experiment &Wrong,
-                         Finding &Problem) {
-  DivergenceFinder(Checker, Wrong).run(Problem);
+                         const LoadedModule &UsersFile, Finding &Problem) {
+  DivergenceFinder(Checker, Wrong, UsersFile).run(Problem);
 }
 
 } // namespace irwhy::refine

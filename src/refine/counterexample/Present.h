@@ -15,8 +15,10 @@ Witness describeEnvironment(const Environment &In, const Function &Root);
 // FirstDivergence.cpp
 
 /// Adds to \p Problem the first value in which the two runs of \p Wrong differ.
+/// The note is a label on a line of \p UsersFile, if that has the value under
+/// the same name. It is the checker's source, or what passes made that from.
 void noteFirstDivergence(RefinementChecker &Checker, Experiment &Wrong,
-                         Finding &Problem);
+                         const LoadedModule &UsersFile, Finding &Problem);
 
 // Tags.cpp
 
