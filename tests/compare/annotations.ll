@@ -79,7 +79,7 @@ define i8 @tgt(ptr %p, ptr %q) {
   ret i8 %r
 }
 
-; == inconclusive: the caller may change memory
+; == inconclusive: memory that the caller may later change
 define i8 @src(ptr %p) {
   %r = load i8, ptr %p
   ret i8 %r
@@ -100,7 +100,7 @@ define i8 @tgt() {
   ret i8 %r
 }
 
-; == miscompile: a copy that `captures` forbids
+; == miscompile: a copy of a pointer that `captures` forbids
 define ptr @src(ptr %p) {
   %next = getelementptr i8, ptr %p, i64 1
   ret ptr %next

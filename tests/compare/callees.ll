@@ -5,7 +5,7 @@ declare i32 @next()
 declare void @fill(ptr)
 declare i32 @pure(i32) memory(none) nounwind willreturn
 
-; == miscompile+test: returns, where it first calls @log
+; == miscompile+test: returns, where the original calls @log
 define void @src(i32 %x) {
   call void @log(i32 %x)
   ret void
@@ -14,7 +14,7 @@ define void @tgt(i32 %x) {
   ret void
 }
 
-; == miscompile+test: calls @other, where it first calls @log
+; == miscompile+test: calls @other, where the original calls @log
 define void @src() {
   call void @log(i32 1)
   call void @other(i32 1)
@@ -178,7 +178,7 @@ define i32 @tgt(i32 noundef %x, i32 noundef %y) {
   ret i32 %r
 }
 
-; == inconclusive: what it knows of libc, of an intrinsic
+; == inconclusive: about libc, an intrinsic
 ; But a pass may know what it gives.
 define i32 @src() {
   %r = call i32 @llvm.aarch64.crc32w(i32 0, i32 0)

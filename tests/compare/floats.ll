@@ -137,7 +137,7 @@ define float @tgt() strictfp {
   ret float 1.0
 }
 
-; == inconclusive: raises other exceptions
+; == inconclusive: raises different exceptions
 define float @src() strictfp {
   %r = call float @llvm.experimental.constrained.fadd.f32(float 1.0, float 0x3D00000000000000, metadata !"round.downward", metadata !"fpexcept.strict") strictfp
   ret float %r
@@ -146,7 +146,7 @@ define float @tgt() strictfp {
   ret float 1.0
 }
 
-; == inconclusive: states another rounding mode
+; == inconclusive: specifies a different rounding mode
 define float @src(float %x) strictfp {
   %up = call float @llvm.experimental.constrained.fmul.f32(float %x, float %x, metadata !"round.upward", metadata !"fpexcept.ignore") strictfp
   %r = call float @llvm.experimental.constrained.fmul.f32(float %up, float %x, metadata !"round.towardzero", metadata !"fpexcept.ignore") strictfp

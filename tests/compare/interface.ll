@@ -1,7 +1,7 @@
 ; What other modules see, beside the behaviour of functions.
 ; RUN: %pairs %s
 
-; == inconclusive: @methods has another initializer
+; == inconclusive: @methods has a different initializer
 @methods = constant [2 x ptr] [ptr @get, ptr @set]
 declare void @get()
 declare void @set()
@@ -10,7 +10,7 @@ declare void @set()
 declare void @get()
 declare void @set()
 
-; == inconclusive: @greeting has another initializer
+; == inconclusive: @greeting has a different initializer
 @greeting = global ptr @text
 @text = private constant [2 x i8] c"a\00"
 ; --
@@ -52,7 +52,7 @@ declare void @set()
 ; --
 @count = constant i32 0
 
-; == inconclusive: @name stands for something else
+; == inconclusive: @name aliases something else
 @a = global i32 0
 @b = global i32 0
 @name = alias i32, ptr @a
@@ -82,13 +82,13 @@ define internal void @setup() {
 ; --
 @ready = global i32 5
 
-; == inconclusive: lists other destructors
+; == inconclusive: lists different destructors
 @llvm.global_dtors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @flush, ptr null }]
 declare void @flush()
 ; --
 declare void @flush()
 
-; == inconclusive: @f has another visibility
+; == inconclusive: @f has a different visibility
 define void @f() {
   ret void
 }
@@ -106,7 +106,7 @@ define void @f() {
   ret void
 }
 
-; == inconclusive: @src takes or returns its values in another way
+; == inconclusive: @src has a different calling convention or ABI attributes
 define zeroext i1 @src() {
   ret i1 true
 }
@@ -114,7 +114,7 @@ define i1 @tgt() {
   ret i1 true
 }
 
-; == inconclusive: @f takes or returns its values in another way
+; == inconclusive: @f has a different calling convention or ABI attributes
 define void @f(ptr byval(i64) align 16 %p) {
   ret void
 }
@@ -123,7 +123,7 @@ define void @f(ptr byval(i64) align 8 %p) {
   ret void
 }
 
-; == inconclusive: @f passes values to @take in another way
+; == inconclusive: @f calls @take with a different calling convention
 declare void @take(i8 signext)
 define void @f(i8 %x) {
   call void @take(i8 signext %x)
@@ -151,7 +151,7 @@ define i8 @tgt_neg(i8 %x) {
   ret i8 %x
 }
 
-; == inconclusive: @src2 is only one half of a pair
+; == inconclusive: @src2 has no matching @src or @tgt
 define void @src() {
   ret void
 }

@@ -78,7 +78,7 @@ define i16 @tgt(ptr dereferenceable(8) %p) {
   ret i16 %r
 }
 
-; == miscompile: aligned to just 4
+; == miscompile: aligned to only 4
 define i32 @src(ptr %p) {
   %r = load i32, ptr %p, align 4
   ret i32 %r

@@ -138,7 +138,7 @@ define void @f() {
   ret void
 }
 
-; == inconclusive: @version has another initializer
+; == inconclusive: @version has a different initializer
 @version = global i32 1
 ; --
 @version = global i32 2

@@ -80,7 +80,7 @@ define i8 @tgt(i8 noundef %x) {
   ret i8 %n
 }
 
-; == tested: does not cover more than 8 trips round a loop, and found no difference elsewhere
+; == tested: does not cover more than 8 iterations of a loop, and found no difference elsewhere
 define i8 @src(i8 noundef %n) {
 entry:
   br label %loop
@@ -157,7 +157,7 @@ define i8 @tgt(i8 %x) speculatable {
   ret i8 %r
 }
 
-; == inconclusive: takes or returns its values in another way
+; == inconclusive: has a different calling convention or ABI attributes
 define signext i8 @src(i8 %x) {
   ret i8 %x
 }
@@ -212,7 +212,7 @@ define void @f() {
   ret void
 }
 
-; == tested: taken for an integer
+; == tested: loaded as an integer
 define i64 @src(ptr %p) {
   %pointer = load ptr, ptr %p
   %r = ptrtoint ptr %pointer to i64

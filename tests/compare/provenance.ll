@@ -51,7 +51,7 @@ define ptr @tgt(ptr noundef %p) {
   ret ptr %r
 }
 
-; == miscompile: leaves a pointer of other provenance at %slot
+; == miscompile: leaves a pointer with different provenance at %slot
 define void @src(ptr %slot, ptr %p) {
   store ptr %p, ptr %slot
   ret void
@@ -76,7 +76,7 @@ define void @tgt(ptr %slot, ptr %p) {
   ret void
 }
 
-; == miscompile: passes a pointer of other provenance
+; == miscompile: passes a pointer with different provenance
 declare void @use(ptr)
 define void @src(ptr %base, ptr %p) {
   call void @use(ptr %p)

@@ -91,7 +91,7 @@ define i32 @tgt(i32 noundef %x) convergent {
   ret i32 %x
 }
 
-; == inconclusive: takes `convergent` from @tgt
+; == inconclusive: removes `convergent` from @tgt
 define void @src() convergent {
   call void @barrier()
   ret void
@@ -112,7 +112,7 @@ define void @tgt() {
   ret void
 }
 
-; == inconclusive: other operand bundles on its call to @poll
+; == inconclusive: different operand bundles on its call to @poll
 define void @src(i32 noundef %x) {
   call void @poll() [ "deopt"(i32 %x) ]
   ret void

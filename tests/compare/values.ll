@@ -168,7 +168,7 @@ out:
   ret void
 }
 
-; == miscompile: returns, where it first never ends
+; == miscompile: returns, where the original never ends
 define void @src(i1 noundef %stay) {
 entry:
   br label %loop
@@ -194,7 +194,7 @@ define void @tgt(i1 noundef %stay) mustprogress {
   ret void
 }
 
-; == inconclusive: has another type
+; == inconclusive: has a different type
 define i32 @src(i32 %x) {
   ret i32 %x
 }
