@@ -63,8 +63,8 @@ public:
     return !Next.Last.IsProgram && !F.isVarArg();
   }
 
-  /// Updates the counterexample after \p F has kept only the arguments that \p
-  /// Keeps is true of, and gained \p Added. An empty value there is unknown.
+  /// Updates the counterexample after \p F has kept only the arguments that
+  /// \p Keeps is true of, and gained \p Added. An empty value there is unknown.
   void moveArguments(const Function &F, function_ref<bool(unsigned)> Keeps,
                      ArrayRef<exec::Lanes> Added = {});
 

@@ -2,10 +2,10 @@
 // input.
 //
 // The target refines the source if all that it does is something that the
-// source may do. The LangRef gives the source three kinds of slack. After
-// undefined behaviour it may do anything. Poison may be replaced by any value
-// ("Poison Values"). And where it is nondeterministic, as in undef or a
-// `freeze` of poison, any one outcome will do:
+// source may do. The LangRef gives the target three kinds of freedom. After
+// undefined behaviour in the source it may do anything. Poison may be replaced
+// by any value ("Poison Values"). And where the source is nondeterministic, as
+// in undef or a `freeze` of poison, any one outcome will do:
 //
 //   define i8 @src(i8 %x) {          define i8 @tgt(i8 %x) {
 //     %f = freeze i8 %x                ret i8 7
@@ -92,8 +92,8 @@ public:
   /// If set, the solver is asked about choices that are too many to try.
   std::optional<SolverBudget> NondetBudget;
 
-  /// Runs the source on \p Given, which builds the environment. With \p
-  /// Describes, undefined behaviour is reported in full, which is slower.
+  /// Runs the source on \p Given, which builds the environment. With
+  /// \p Describes, undefined behaviour is reported in full, which is slower.
   Experiment discover(const Input &Given, RunListener Hooks = {},
                       bool Describes = false) {
     return discover(Given, Hooks, Describes, std::nullopt);

@@ -4,15 +4,15 @@
 
 ; sroa renumbers the function, so no line of this file has the value of the note.
 ; RUN: %{blame} --function=renumbered -passes=sroa,planted-wrong-fold | FileCheck %s --check-prefix=FOLD
-; FOLD: the runs diverge at `%3 = add i8 %2, 3`: %3 is 3 before, and 4 after
-; FOLD: -  %3 = add i8 %2, 3
-; FOLD: +  %3 = add i8 %new0, 3
+; FOLD: the runs diverge at `%2 = xor i8 %0, 1`: %2 is 0 before, and %new0 is 1 after
+; FOLD: -  %2 = xor i8 %0, 1
+; FOLD: +  %new0 = or i8 %0, 1
 
 ; With no pass before it, the numbers are this file's, and the note is a label.
 ; RUN: %{blame} --function=renumbered -passes=planted-wrong-fold | FileCheck %s --check-prefix=LABEL
-; LABEL:      %5 = add i8 %4, 3
-; LABEL-NEXT: -- the runs diverge here: %5 is 3 before, and 4 after
-; LABEL:      +  %5 = add i8 %new0, 3
+; LABEL:      %4 = xor i8 %3, 1
+; LABEL-NEXT: -- the runs diverge here: %4 is 0 before, and %new0 is 1 after
+; LABEL:      +  %new0 = or i8 %3, 1
 
 ; The verifier would number the two swapped instructions the other way round.
 ; RUN: %{blame} -passes=planted-broken-ssa | FileCheck %s --check-prefix=INVALID
@@ -36,10 +36,29 @@ define i8 @renumbered(i8 noundef %0) {
 define i8 @divide(i8 noundef %0) {
   %2 = xor i8 %0, 1
   %3 = sdiv i8 -128, %2
-  ret i8 %3
+  ret i8 0
 }
 
 define i8 @start() {
   %1 = call i8 @divide(i8 -1)
   ret i8 %1
+}
+
+; The %2 of this file is not the %2 of the diff, and gets no label.
+; RUN: %{blame} --function=pass_local -passes=sroa,planted-wrong-fold | FileCheck %s --check-prefix=LOCAL
+; LOCAL:     has 1 at offset 0 of %2 in place of 0 when it calls @use
+; LOCAL-NOT: diverge here
+; LOCAL:     the runs diverge at `%3 = xor i8 %0, 1`: %3 is 0 before, and %new0 is 1 after
+; LOCAL:     +  store i8 %new0, ptr %2
+declare void @use(ptr)
+
+define void @pass_local(i8 noundef %0) {
+  %2 = alloca i8
+  %3 = alloca i8
+  store i8 %0, ptr %2
+  %4 = load i8, ptr %2
+  %5 = xor i8 %4, 1
+  store i8 %5, ptr %3
+  call void @use(ptr %3)
+  ret void
 }

@@ -62,14 +62,20 @@ const Instruction *DivergenceFinder::counterpart(const Instruction &I) {
           : Checker.Root.getParent()->getFunction(Own.getName());
   if (!Other)
     return nullptr;
-  if (I.hasName())
-    return dyn_cast_or_null<Instruction>(
-        Other->getValueSymbolTable()->lookup(I.getName()));
+  if (const Value *Named = Other->getValueSymbolTable()->lookup(I.getName()))
+    return dyn_cast<Instruction>(Named);
   if (Aligned.insert(&Own).second &&
       Own.getInstructionCount() == Other->getInstructionCount())
     for (auto [Mine, Theirs] : zip(instructions(Own), instructions(*Other)))
       ByPosition[&Mine] = &Theirs;
-  return ByPosition.lookup(&I);
+  const Instruction *InPlace = ByPosition.lookup(&I);
+  if (!InPlace || !I.hasName())
+    return InPlace;
+  // Across a single pass, a new name where an old one has gone replaces it.
+  bool IsAcrossPass = &Checker.Pair.Src != &UsersFile;
+  return IsAcrossPass && !Own.getValueSymbolTable()->lookup(InPlace->getName())
+             ? InPlace
+             : nullptr;
 }
 
 std::string DivergenceFinder::show(const ValueTrace::Node &Each, size_t Lane,
@@ -102,7 +108,9 @@ const Instruction *findUnrenamed(const Instruction &I, const Module &Original) {
   if (const auto *Named = dyn_cast_or_null<Instruction>(
           Other->getValueSymbolTable()->lookup(I.getName())))
     return IsSame(I, *Named) ? Named : nullptr;
-  // A number is the same as long as nothing before it has changed.
+  // A number means the same only if the function has kept its shape.
+  if (Own.getInstructionCount() != Other->getInstructionCount())
+    return nullptr;
   for (auto [Mine, Theirs] : zip(instructions(Own), instructions(*Other))) {
     if (!IsSame(Mine, Theirs) ||
         (Theirs.hasName() && Theirs.getName() != Mine.getName()))
@@ -148,13 +156,15 @@ bool DivergenceFinder::noteNamed(ArrayRef<Id> Candidates, Finding &Problem) {
           (Was.width() == Checker.Src.machine().pointerWidth() &&
            Checker.Src.machine().Objects.wasHandedOut(Was.low())))
         continue;
+      std::string Name = operandName(*Own), NewName = operandName(*Now.I);
       Problem.Notes.push_back(divergenceAt(
           *Own,
           formatv(
-              "{0}{1} is {2} before, and {3} after{4}",
+              "{0}{1} is {2} before, and {3}{4} after{5}",
               Now.Value.size() > 1 ? formatv("element {0} of ", Lane).str()
                                    : "",
-              operandName(*Own), show(Then, Lane, false), show(Now, Lane, true),
+              Name, show(Then, Lane, false),
+              NewName == Name ? "" : NewName + " is ", show(Now, Lane, true),
               Iterations[Which]
                   ? ", on its " + ordinal(Iterations[Which] + 1) + " execution"
                   : "")));
@@ -205,6 +215,16 @@ void DivergenceFinder::run(Finding &Problem) {
       Conditions.push_back(Each.Operands[0]);
   if (noteNamed(Conditions, Problem))
     return;
+  // Who wrote a local is not recorded, so any store may be the one.
+  if (Found.What == Difference::Kind::Memory &&
+      isa_and_present<CallBase>(Found.Src)) {
+    SmallVector<Id> Stored;
+    for (const ValueTrace::Node &Each : Tgt.nodes())
+      if (isa_and_present<StoreInst>(Each.I))
+        Stored.push_back(Each.Operands[0]);
+    noteNamed(Stored, Problem);
+    return;
+  }
   if (const ValueTrace::Node &Lost = Src[Then];
       Lost.I && Lost.Value.size() == 1)
     Problem.Notes.push_back(divergenceAt(

@@ -36,8 +36,9 @@ void buildSide(Function &Root, const Experiment &Wrong, StringRef Side);
 
 // TestProgram.cpp
 
-/// The text of a module whose main runs both versions in the environment of \p
-/// Wrong, prints the value that differs, and fails. It has been seen to do so.
+/// The text of a module whose main runs both versions in the environment of
+/// \p Wrong, prints the value that differs, and fails. It has been seen to do
+/// so.
 Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
                                        const Experiment &Wrong);
 

@@ -43,7 +43,7 @@ static void addSharers(const GlobalVariable &Global, const Closure &Used,
       Sharers.insert(F);
 }
 
-/// The nearest callers of \p Reached that the environment can call in any
+/// The nearest callers of \p Reached that other code can call in any
 /// version.
 static SmallVector<const Function *>
 findEntries(SetVector<const Function *> Reached, const Function &Root) {

@@ -13,7 +13,7 @@ struct RootInfo {
   explicit RootInfo(const Function &Root);
 
   const Function *Root = nullptr;
-  /// Some functions that the environment can call, and that write an internal
+  /// Some functions that other code can call, and that write an internal
   /// global which the root reads, or the reverse. The root may be one.
   SmallVector<const Function *> SharingState;
   bool UsesWeakSymbols = false;
