@@ -97,7 +97,7 @@ private:
 void Comparison::expectSame(const exec::Outcome &Run,
                             function_ref<smt::Term(const smt::Term &)> ValueOf,
                             const Constant *Theirs) {
-  if (ValueOf(Encoded.IsInexact || !Encoded.IsFaithful).isTrue())
+  if (ValueOf(Encoded.IsInexact || !Encoded.MatchesInterpreter).isTrue())
     return;
   ++Compared;
   ASSERT_EQ(ValueOf(Encoded.Undefined).isTrue(), !Run.finished());
@@ -132,11 +132,11 @@ void Comparison::check(Random &Rng, bool Searches) {
   smt::Context Z = context();
   Arguments Given = drawArguments(Rng, F);
   SmallVector<smt::Term> From, To;
-  smt::Term Known = Shared.Facts;
+  smt::Term Known = Shared.Axioms;
   std::string Shown;
   for (auto [Parameter, Value] : zip(F.args(), Given)) {
     for (auto [Lane, Each] : enumerate(Value)) {
-      smt::Symbol Own =
+      smt::SymScalar Own =
           Shared.argument(Parameter, Lane, Parameter.getType()->getScalarType())
               .Value;
       smt::Term Bits = Z.number(Each.Bits), IsPoison = Z.truth(Each.Marks);
@@ -151,7 +151,7 @@ void Comparison::check(Random &Rng, bool Searches) {
   }
   // The answers must come from the search too.
   DenseMap<unsigned, smt::Term> Answers;
-  for (const smt::Symbol &Lane :
+  for (const smt::SymScalar &Lane :
        ArrayRef(Encoded.Result).take_front(Searches ? SIZE_MAX : 0)) {
     smt::Term Answer =
         Z.variable("answer " + Twine(Lane.Bits.id()), Lane.Bits.width());
@@ -168,23 +168,23 @@ void Comparison::check(Random &Rng, bool Searches) {
   SCOPED_TRACE(Shown + ": " + describe(Run));
   expectSame(
       Run,
-      [&](const smt::Term &Asked) {
+      [&](const smt::Term &Request) {
         return Values->valueOf(
-            Answers.lookup_or(Asked.id(), Asked).substitute(From, To));
+            Answers.lookup_or(Request.id(), Request).substitute(From, To));
       },
       fold(F, Given));
 }
 
 void checkEach(ArrayRef<Operation> All) {
-  constexpr unsigned Trials = 40;
+  constexpr unsigned Rounds = 40;
   Random Rng(5);
   for (const Operation &Each : All) {
     SCOPED_TRACE(Each.Line);
     Comparison Both(Each.function());
-    for (unsigned Trial = 0; Trial != Trials && !testing::Test::HasFailure();
-         ++Trial)
-      Both.check(Rng, /*Searches=*/Trial < 3 && Each.From == "half");
-    ASSERT_TRUE(Both.Compared > Trials / 2 ||
+    for (unsigned Round = 0; Round != Rounds && !testing::Test::HasFailure();
+         ++Round)
+      Both.check(Rng, /*Searches=*/Round < 3 && Each.From == "half");
+    ASSERT_TRUE(Both.Compared > Rounds / 2 ||
                 StringRef(Each.Line).starts_with("frem"));
   }
 }
@@ -194,7 +194,7 @@ TEST(Encoding, Floats) { checkEach(floatOperations()); }
 TEST(Encoding, X86) { checkEach(x86Operations()); }
 
 void checkGenerated(std::string (*Generate)(Random &), bool IsStraight) {
-  constexpr unsigned Functions = 120, Trials = 8;
+  constexpr unsigned Functions = 120, Rounds = 8;
   Random Rng(6);
   unsigned Compared = 0, Folded = 0;
   for (unsigned Count = 0; Count != Functions && !testing::Test::HasFailure();
@@ -202,12 +202,12 @@ void checkGenerated(std::string (*Generate)(Random &), bool IsStraight) {
     std::string Text = Generate(Rng);
     SCOPED_TRACE(Text);
     Comparison Both(Text);
-    for (unsigned Trial = 0; Trial != Trials; ++Trial)
-      Both.check(Rng, /*Searches=*/IsStraight && Trial == 0);
+    for (unsigned Round = 0; Round != Rounds; ++Round)
+      Both.check(Rng, /*Searches=*/IsStraight && Round == 0);
     Compared += Both.Compared;
     Folded += Both.Folded;
   }
-  EXPECT_GT(Compared, Functions * Trials * 3 / 4);
+  EXPECT_GT(Compared, Functions * Rounds * 3 / 4);
   EXPECT_EQ(Folded > Compared / 2, IsStraight);
 }
 

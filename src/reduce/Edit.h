@@ -1,4 +1,4 @@
-// One way to make a specimen smaller. DeltaContext.h says how an edit is
+// One way to make a test case smaller. DeltaContext.h says how an edit is
 // written.
 //
 // An edit need not keep the meaning of the IR, nor even keep it valid, since
@@ -15,7 +15,7 @@ struct Edit {
   /// The earlier ones take more away at a time.
   enum class Tier : uint8_t {
     Pipeline,
-    Leaps,
+    Coarse,
     Structure,
     Values,
     Details,
@@ -33,7 +33,7 @@ struct Edit {
   enum class Grouping : uint8_t {
     Together,
     /// Its places exclude each other, and the most promising is the first.
-    Singly,
+    OneAtATime,
   };
 
   void (*Apply)(DeltaContext &);

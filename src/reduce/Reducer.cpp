@@ -1,5 +1,5 @@
-// An attempt writes its fingerprint on a line. If it has the fault, the
-// specimen follows.
+// An attempt writes its fingerprint on a line. If it has the fault, the test
+// case follows.
 
 #include "reduce/Reducer.h"
 #include "support/Progress.h"
@@ -14,8 +14,8 @@ namespace irwhy::reduce {
 Error Reducer::adopt(TestCase Better) {
   std::optional<InputFile> IR = Fault.read(Better.Text);
   if (!IR)
-    return createStringError("a file that was read once could not be read "
-                             "again, so the reduction cannot go on");
+    return createStringError("the reduced file could not be parsed again, so "
+                             "the reduction cannot go on");
   Tried.insert(Better.fingerprint());
   // Only so many are kept that each is a good deal smaller than the last.
   if (size_t Count = Milestones.size();
@@ -27,20 +27,21 @@ Error Reducer::adopt(TestCase Better) {
   return Keep(Best->Whole);
 }
 
-void Reducer::attempt(const Move &Next, Test HasFault, raw_ostream &Output) {
-  TestCase Made = Next.Which->make(*Best, Next.Begin, Next.End);
-  Output << Made.fingerprint() << '\n';
+void Reducer::attempt(const EditRange &Next, Test HasFault,
+                      raw_ostream &Output) {
+  TestCase Candidate = Next.Which->make(*Best, Next.Begin, Next.End);
+  Output << Candidate.fingerprint() << '\n';
   Output.flush();
-  if (Tried.contains(Made.fingerprint()))
+  if (Tried.contains(Candidate.fingerprint()))
     return;
-  std::optional<InputFile> IR = Fault.read(Made.Text);
+  std::optional<InputFile> IR = Fault.read(Candidate.Text);
   if (!IR || (Next.Which->Within != Edit::Tier::Finish &&
-              sizeOf(Made, IR->Loaded->module()) >= Best->Measure))
+              sizeOf(Candidate, IR->Loaded->module()) >= Best->Measure))
     return;
   // All that an oracle runs has limits of its own.
   restartChildClock(0);
-  if (HasFault(*IR, Made))
-    Output << Made.encode();
+  if (HasFault(*IR, Candidate))
+    Output << Candidate.encode();
 }
 
 Expected<std::optional<TestCase>> Reducer::improve(Schedule &Plan,
@@ -60,9 +61,9 @@ Expected<std::optional<TestCase>> Reducer::improve(Schedule &Plan,
     return IsNew ? Known->second = Which.countPlaces(*Best) : Known->second;
   };
   Schedule Ahead = Plan;
-  // As it was after each move that is under way.
+  // As it was after each attempt that is under way.
   std::deque<Schedule> Pending;
-  std::optional<Move> Next;
+  std::optional<EditRange> Next;
   auto Prepare = [&] {
     Next = Ahead.next(CountPlaces);
     if (Next)

@@ -23,7 +23,7 @@ struct HarnessPair {
 struct Counterexample {
   RefinementChecker &Checker;
   Experiment Tried;
-  /// Nothing outside the module could see that.
+  /// Only code in the same module could observe the difference.
   bool IsInternal;
 };
 
@@ -43,6 +43,14 @@ struct CounterexampleReplay {
 std::pair<Finding, Witness> describeCounterexample(RefinementChecker &Checker,
                                                    Experiment &Wrong,
                                                    const Twine &Subject);
+
+/// Describes \p Wrong, a replay that failed, as a difference from \p Between, a
+/// version on the way from its source to its target. Nothing if the two do not
+/// differ in the same way. Only the notes have places in the source.
+std::optional<Finding> describeFrom(const LoadedModule &Between,
+                                    const CounterexampleReplay &Wrong,
+                                    const HarnessOptions &Options,
+                                    const Twine &Subject);
 
 } // namespace irwhy::refine
 

@@ -1,4 +1,5 @@
-// The ways in which a comparison may leave a function neither right nor wrong.
+// The findings for a function that is shown neither to be correct nor to be
+// wrong.
 
 #ifndef IRWHY_REFINE_UNDECIDED_H
 #define IRWHY_REFINE_UNDECIDED_H
@@ -13,7 +14,8 @@ Diagnosis describeUndecided(RefinementChecker &Checker,
 /// For a function whose inputs were dropped.
 Diagnosis describeDropped(RefinementChecker &Checker,
                           const SearchResult &Found);
-Diagnosis describeDisputed(RefinementChecker &Checker, const Experiment &Tried);
+Diagnosis describeDisagreement(RefinementChecker &Checker,
+                               const Experiment &Tried);
 /// For a function that the target lacks, or has in another form.
 Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root);
 Diagnosis describeNotReached(const Pairing &Pair, const Function &F);

@@ -1,4 +1,5 @@
 #include "verdict/Confirmation.h"
+#include "pipeline/ValueNames.h"
 #include "support/Invariant.h"
 #include "support/Log.h"
 #include "support/Progress.h"
@@ -8,9 +9,9 @@ using namespace llvm;
 namespace irwhy {
 
 static bool ask(const Twine &Text, function_ref<bool()> Answer) {
-  verbose::Question Asked(Text);
+  verbose::Question Logged(Text);
   bool Yes = Answer();
-  Asked.answer(Yes ? "yes" : "no");
+  Logged.answer(Yes ? "yes" : "no");
   return Yes;
 }
 
@@ -31,9 +32,10 @@ private:
   Symptom symptom() {
     return Oracle.describe(Suspect.target(), After, Suspect.pass());
   }
-  Diagnosis doubt(Diagnosis Result, Code Kind = Code::NotCompared);
-  Diagnosis doubt(Reason Why) {
-    return doubt(Diagnosis::inconclusive(Why, {}));
+  Symptom symptomInDiff();
+  Diagnosis inconclusive(Diagnosis Result, Code Kind = Code::NotCompared);
+  Diagnosis inconclusive(Reason Why) {
+    return inconclusive(Diagnosis::inconclusive(Why, {}));
   }
   Diagnosis accuse(std::optional<StaleCause> Stale);
 
@@ -55,13 +57,14 @@ bool Confirmation::survivesWithout(const AnnotationFilter &Unchecked) {
   if (!Suspect.hasAnnotation(Unchecked) ||
       Suspect.failsAgain(Scope::PassAlone, Unchecked, Oracle))
     return true;
-  // Of a pass that needs the pipeline before it, that says nothing.
+  // If the pass does not fail alone even with the annotations, that experiment
+  // showed nothing, and the whole pipeline must be run without them.
   return !failsAlone() &&
          Suspect.failsAgain(Scope::WholePipeline, Unchecked, Oracle);
 }
 
 /// Adds the difference to \p Result, as a warning of this \p Kind.
-Diagnosis Confirmation::doubt(Diagnosis Result, Code Kind) {
+Diagnosis Confirmation::inconclusive(Diagnosis Result, Code Kind) {
   Symptom Seen = symptom();
   for (Finding &Each : Seen.Findings) {
     if (Each.Kind == Code::Miscompile)
@@ -75,10 +78,39 @@ Diagnosis Confirmation::doubt(Diagnosis Result, Code Kind) {
   return Result;
 }
 
+/// Takes the markers of pipeline/ValueNames.h out of \p Problem.
+static void unmark(Finding &Problem) {
+  Problem.Message = unmarked(Problem.Message);
+  for (Note &Each : Problem.Notes) {
+    if (Each.Where) {
+      // A long instruction is quoted only in part, and the cut must not fall
+      // inside a marker.
+      StringRef Start = Each.Message;
+      bool IsQuoted = Start.consume_back(Each.Where->inWords());
+      Each.Where->Text = unmarked(Each.Where->Text);
+      if (IsQuoted)
+        Each.Message = Start.str() + Each.Where->inWords();
+    }
+    Each.Message = unmarked(Each.Message);
+  }
+}
+
+/// As symptom(), with each value called what the diff of the pass calls it.
+Symptom Confirmation::symptomInDiff() {
+  std::optional<DiffSides> Sides = Suspect.sidesOfDiff();
+  if (!Sides)
+    return symptom();
+  Symptom Seen =
+      Oracle.describeInDiff(*Sides, Suspect.target(), After, *Suspect.pass());
+  for_each(Seen.Findings, unmark);
+  return Seen;
+}
+
 Diagnosis Confirmation::accuse(std::optional<StaleCause> Stale) {
   assertInvariant(Before.holds() && After.fails(),
                   "an accused pass turns a right program into a wrong one");
-  Symptom Seen = symptom();
+  // With a stale analysis, the diff is that of another pass.
+  Symptom Seen = Stale ? symptom() : symptomInDiff();
   Diagnosis Result =
       Diagnosis::accusation(Confirmed(), Seen.Fault, std::move(Seen.Findings));
   Result.Shown = std::move(Seen.Shown);
@@ -97,40 +129,41 @@ Diagnosis Confirmation::accuse(std::optional<StaleCause> Stale) {
 Diagnosis Confirmation::run() {
   progress::show("confirming it");
   if (std::optional<Diagnosis> Objection;
-      !ask("is the source well defined on this input?",
+      !ask("is the original well defined on this input?",
            [&] { return !(Objection = Oracle.objectToSource()); })) {
     assertInvariant(!Objection->accuses() && !Objection->is(Verdict::Ok),
                     "an objection to the source blames it, or no one");
-    return Objection->findsFault() ? *Objection : doubt(std::move(*Objection));
+    return Objection->findsFault() ? *Objection
+                                   : inconclusive(std::move(*Objection));
   }
   if (std::optional<Finding> Unmet = Suspect.findUnmetPrecondition())
-    return doubt(
+    return inconclusive(
         Diagnosis::inconclusive(Reason::PassPrecondition, {std::move(*Unmet)}));
 
   if (After.Is == Refinement::Unknown)
-    return doubt(Reason::TargetNotRun);
-  if (ask("may the source have done the same?",
+    return inconclusive(Reason::TargetNotRun);
+  if (ask("could nondeterminism in the original explain it?",
           [&] { return After.Is == Refinement::Nondeterministic; }))
-    return doubt(Reason::Nondeterminism);
+    return inconclusive(Reason::Nondeterminism);
   if (!Before.holds())
-    return doubt(Reason::PassNotIsolated);
+    return inconclusive(Reason::PassNotIsolated);
   if (After.IsInternal && Suspect.mayChangeInternals())
-    return doubt(Reason::InternalDifference);
+    return inconclusive(Reason::InternalDifference);
 
   AnnotationFilter Unchecked = Oracle.findUnchecked(Suspect.source(), After);
   if (!ask("does it survive without the unchecked annotations?",
            [&] { return survivesWithout(Unchecked); })) {
     Suspects Found = Suspect.findSuspects(Unchecked, Oracle);
-    return doubt(Diagnosis::inconclusive(Reason::UncheckedAnnotation,
-                                         {std::move(Found.Problem)},
-                                         std::move(Found.Words)),
-                 Code::UncheckedAnnotation);
+    return inconclusive(Diagnosis::inconclusive(Reason::UncheckedAnnotation,
+                                                {std::move(Found.Problem)},
+                                                std::move(Found.Words)),
+                        Code::UncheckedAnnotation);
   }
 
   if (failsAlone())
     return accuse(std::nullopt);
   if (!Suspect.isExact())
-    return doubt(Reason::PassNotIsolated);
+    return inconclusive(Reason::PassNotIsolated);
   std::optional<StaleCause> Stale;
   ask("did an earlier pass leave an analysis stale?",
       [&] { return (Stale = Suspect.findStaleCause(Oracle)).has_value(); });

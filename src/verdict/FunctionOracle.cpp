@@ -2,14 +2,14 @@
 #include "ir/Print.h"
 #include "refine/counterexample/Present.h"
 #include "support/Invariant.h"
-#include "verdict/RunFacts.h"
+#include "verdict/VerifiedAnnotations.h"
 
 using namespace llvm;
 using namespace irwhy::refine;
 
 namespace irwhy {
 
-static OracleResult resultOf(const CheckResult &Checked, bool IsInternal) {
+static OracleResult resultOf(const RefinementResult &Checked, bool IsInternal) {
   return {Checked.Found.Is, Checked.Found.Change, Checked.Cause, IsInternal};
 }
 
@@ -24,7 +24,7 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
   CounterexampleReplay Again(Found, *IR, Options);
   if (!Again.Tried || !Again.Tried->Checked)
     return {};
-  const CheckResult &Checked = *Again.Tried->Checked;
+  const RefinementResult &Checked = *Again.Tried->Checked;
   // What only the module can see must not hide a fault that others can.
   if (Checked.Found.IsPrivate && !Found.IsInternal)
     return {Refinement::Holds};
@@ -44,17 +44,22 @@ AnnotationFilter FunctionOracle::findUnchecked(const Version &Src,
   RefinementChecker &Checker = Found.Checker;
   std::shared_ptr<const LoadedModule> IR = Src.load();
   assertInvariant(bool(IR), "a version that was accepted can be read again");
-  RunFacts Facts;
+  VerifiedAnnotations Verified;
   if (IR.get() == &Checker.Pair.Src) {
-    Facts = findRunFacts(Checker.Src, Checker.Root, Found);
+    Verified = findVerifiedAnnotations(Checker.Src, Checker.Root, Found);
   } else {
     Pairing Pair(Checker.Pair.Src, *IR);
     FunctionHarness On(Pair, /*IsSrc=*/false, Options);
-    Facts = findRunFacts(On, *Pair.counterpart(Checker.Root), Found);
+    Verified =
+        findVerifiedAnnotations(On, *Pair.counterpart(Checker.Root), Found);
   }
-  return [Facts = std::move(Facts), Failure](const Annotation &Each) {
-    return Facts.leavesUnchecked(Each, Failure);
+  return [Verified = std::move(Verified), Failure](const Annotation &Each) {
+    return Verified.leavesUnchecked(Each, Failure);
   };
+}
+
+static std::string subjectAfter(const Culprit &Pass, const Function &Root) {
+  return "after " + Pass.inWords() + ", " + operandName(Root);
 }
 
 Symptom FunctionOracle::describe(const Version &Tgt, const OracleResult &Result,
@@ -70,7 +75,7 @@ Symptom FunctionOracle::describe(const Version &Tgt, const OracleResult &Result,
     return Describe(Checker, Found.Tried,
                     &Checker.Pair.Src == &Checker.Pair.Tgt
                         ? operandName(Checker.TgtRoot)
-                        : "the later " + Name);
+                        : "the transformed " + Name);
   if (!Result.fails())
     return Describe(Checker, Found.Tried, "after the whole pipeline, " + Name);
 
@@ -78,7 +83,27 @@ Symptom FunctionOracle::describe(const Version &Tgt, const OracleResult &Result,
   CounterexampleReplay Again(Found, *IR, Options);
   assertInvariant(Again.isWrong(), "a counterexample fails each time");
   return Describe(*Again.Checker, *Again.Tried,
-                  "after " + Pass->inWords() + ", " + Name);
+                  subjectAfter(*Pass, Checker.Root));
+}
+
+Symptom FunctionOracle::describeInDiff(const DiffSides &Sides,
+                                       const Version &Tgt,
+                                       const OracleResult &Result,
+                                       const Culprit &Pass) {
+  CounterexampleReplay Again(Found, *Sides.After, Options);
+  if (!Again.isWrong())
+    return describe(Tgt, Result, Pass);
+  std::string Subject = subjectAfter(Pass, Found.Checker.Root);
+  auto [Problem, Shown] =
+      describeCounterexample(*Again.Checker, *Again.Tried, Subject);
+  // The passes before this one have renumbered the values, and may have reused
+  // their names. So the run to compare with is that of this pass's input.
+  if (std::optional<Finding> OfPass =
+          describeFrom(*Sides.Before, Again, Options, Subject)) {
+    Problem.Message = std::move(OfPass->Message);
+    Problem.Notes = std::move(OfPass->Notes);
+  }
+  return {Verdict::Miscompile, {Problem}, Shown};
 }
 
 Expected<std::string> FunctionOracle::writeTest(const Version &Tgt) {

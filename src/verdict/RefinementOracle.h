@@ -1,8 +1,9 @@
 // Says whether a version of the program still does what its source did.
 //
 // An oracle holds one source and one input. It may be wrong to reject a
-// version, since the source may break a promise that it cannot see. So it gives
-// no verdict, and answers the further questions of Confirmation.h.
+// version, since the source may violate an annotation that the run does not
+// check. So it gives no verdict, and answers the further questions of
+// Confirmation.h.
 
 #ifndef IRWHY_VERDICT_REFINEMENTORACLE_H
 #define IRWHY_VERDICT_REFINEMENTORACLE_H
@@ -34,6 +35,11 @@ struct Symptom {
   std::optional<Witness> Shown = {};
 };
 
+/// The IR on the two sides of a diff, with each value named as it is there.
+struct DiffSides {
+  std::shared_ptr<const LoadedModule> Before, After;
+};
+
 using AnnotationFilter = std::function<bool(const Annotation &)>;
 
 class RefinementOracle {
@@ -41,9 +47,9 @@ public:
   virtual ~RefinementOracle() = default;
 
   virtual OracleResult check(const Version &Tgt) = 0;
-  /// Looks harder at a version that check() accepted. If it fails after all,
-  /// check() tries the same on other versions from now on.
-  virtual bool failsOnSecondLook(const Version &) { return false; }
+  /// Runs a version that check() accepted with other nondeterministic choices.
+  /// If it then fails, check() uses those choices from now on.
+  virtual bool failsWithOtherChoices(const Version &) { return false; }
 
   /// A diagnosis, unless the source is known to be well defined on this input.
   virtual std::optional<Diagnosis> objectToSource() = 0;
@@ -54,6 +60,14 @@ public:
   /// \p Result is that of \p Tgt, and does not hold. \p Pass made that version.
   virtual Symptom describe(const Version &Tgt, const OracleResult &Result,
                            const std::optional<Culprit> &Pass) = 0;
+
+  /// The same for a \p Result that fails, in a report that shows the diff of
+  /// \p Pass. The notes are about the values in that diff.
+  virtual Symptom describeInDiff(const DiffSides &, const Version &Tgt,
+                                 const OracleResult &Result,
+                                 const Culprit &Pass) {
+    return describe(Tgt, Result, Pass);
+  }
 };
 
 /// Whether a run that found nothing has checked an annotation of this kind, as

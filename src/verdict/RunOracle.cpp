@@ -99,7 +99,7 @@ OracleResult RunOracle::checkPatiently(const Version &Tgt) {
   return check(Tgt, UINT64_MAX, /*TriesAll=*/false);
 }
 
-bool RunOracle::failsOnSecondLook(const Version &Tgt) {
+bool RunOracle::failsWithOtherChoices(const Version &Tgt) {
   return Runner.countVariants() > 1 &&
          check(Tgt, stepsForTarget(), /*TriesAll=*/true).fails();
 }
@@ -145,6 +145,18 @@ Symptom RunOracle::describe(const Version &, const OracleResult &Result,
     Problem.Notes = retell(*Result.Problem);
   }
   return {Verdict::Miscompile, {Problem}};
+}
+
+Symptom RunOracle::describeInDiff(const DiffSides &Sides, const Version &Tgt,
+                                  const OracleResult &Result,
+                                  const Culprit &Pass) {
+  // Only undefined behaviour is described by its instructions, which takes
+  // another run to name.
+  if (Result.Problem && Result.Problem->Level == Severity::Error)
+    if (OracleResult Named = check(Version::given(*Sides.After));
+        Named.fails() && Named.Change == Result.Change)
+      return describe(Tgt, Named, Pass);
+  return describe(Tgt, Result, Pass);
 }
 
 } // namespace irwhy

@@ -18,13 +18,16 @@ public:
   OracleResult check(const Version &Tgt) override;
   /// The same, up to the user's own limit.
   OracleResult checkPatiently(const Version &Tgt);
-  bool failsOnSecondLook(const Version &Tgt) override;
+  bool failsWithOtherChoices(const Version &Tgt) override;
 
   std::optional<Diagnosis> objectToSource() override;
   AnnotationFilter findUnchecked(const Version &,
                                  const OracleResult &Failure) override;
   Symptom describe(const Version &, const OracleResult &Result,
                    const std::optional<Culprit> &Pass) override;
+  Symptom describeInDiff(const DiffSides &Sides, const Version &Tgt,
+                         const OracleResult &Result,
+                         const Culprit &Pass) override;
 
   /// The source has undefined behaviour under other choices than the usual.
   struct UnluckyRun {

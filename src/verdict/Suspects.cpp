@@ -1,7 +1,7 @@
 // The search assumes that withholding more never hurts. It starts with every
 // candidate withheld, and gives them back, last first, until the program goes
 // wrong. The one that did it stays withheld, and the search goes on with those
-// before it. So each suspect takes a logarithmic number of trials.
+// before it. So each suspect takes a logarithmic number of pipeline runs.
 
 #include "verdict/Suspects.h"
 #include "support/Log.h"
@@ -43,7 +43,8 @@ private:
   ArrayRef<size_t> Always, Candidates;
 };
 
-/// Empty if withholding all \p Candidates does not help, or no few do.
+/// Empty if withholding all \p Candidates does not help, or if more than
+/// MaxSuspects are needed.
 std::vector<size_t> findNeeded(const Version &Start,
                                function_ref<Version(const Version &)> Optimize,
                                ArrayRef<size_t> Candidates,
@@ -71,9 +72,9 @@ Suspects describeSuspects(const AnnotatedProgram &Listed,
       .Kind = Code::SuspectAnnotation,
       .Message = Start.str(),
       .Level = Severity::Warning,
-      .Label = "a suspect",
+      .Label = "may be false",
       .Help =
-          "see whether the program keeps this promise, and if not, remove it"};
+          "check that this is true of the program, and remove it if it is not"};
   SetVector<StringRef> Words;
   for (size_t Index : Indices) {
     const Annotation &Suspect = Listed.annotations()[Index];
@@ -84,7 +85,7 @@ Suspects describeSuspects(const AnnotatedProgram &Listed,
          Listed.fileOf(Index).locateWord(*Suspect.Holder, Suspect.Word)) {
       if (Problem.Where)
         Problem.Notes.push_back(
-            {"a suspect", std::move(Where), Note::Style::Label});
+            {"may be false", std::move(Where), Note::Style::Label});
       else
         Problem.Where = std::move(Where);
     }
@@ -102,22 +103,24 @@ std::optional<Suspects>
 findSuspects(const Version &Start, const AnnotatedProgram &Listed,
              function_ref<Version(const Version &)> Optimize,
              const AnnotationFilter &IsCandidate, VersionTest IsGood) {
-  verbose::Question Asked("which annotations does it depend on?");
+  verbose::Question Logged("which annotations does it depend on?");
   std::vector<size_t> Candidates;
   for (auto [Index, Each] : enumerate(Listed.annotations()))
     if (IsCandidate(Each))
       Candidates.push_back(Index);
   std::vector<size_t> Needed = findNeeded(Start, Optimize, Candidates, IsGood);
   if (Needed.empty()) {
-    Asked.answer("no few of " + countOf(Candidates.size(), "candidate"));
+    Logged.answer("no small set among " +
+                  countOf(Candidates.size(), "candidate"));
     return std::nullopt;
   }
   Suspects Found =
       describeSuspects(Listed, Needed, "the change goes away without ",
                        /*IsExact=*/!Start.Flags->Opt);
-  Found.Problem.Notes.push_back({"this is evidence, not proof: a true promise "
-                                 "can also lead a pass into a bug of its own"});
-  Asked.answer(Found.Words);
+  Found.Problem.Notes.push_back(
+      {"this is evidence, not proof: a correct attribute or flag can also "
+       "trigger a bug in a pass"});
+  Logged.answer(Found.Words);
   return Found;
 }
 

@@ -9,7 +9,8 @@ using namespace llvm;
 namespace irwhy::reduce {
 
 /// Makes \p F the function that is run alone, with only what it uses. Unless it
-/// \p KeepsRest, the outside decides what all that holds and does.
+/// \p KeepsRest, the other globals become declarations, which the harness fills
+/// in.
 static void isolate(DeltaContext &D, Function &F, bool KeepsRest) {
   // Or it would still be taken for a program.
   if (Function *Main = D.M.getFunction("main"))
@@ -30,7 +31,7 @@ static void isolate(DeltaContext &D, Function &F, bool KeepsRest) {
 void isolateFunction(DeltaContext &D) {
   for (Function *F : D.suspects())
     for (bool KeepsRest : {false, true})
-      if (D.takes())
+      if (D.shouldApply())
         return isolate(D, *F, KeepsRest);
 }
 
@@ -52,7 +53,7 @@ static SetVector<Instruction *> sliceOf(Instruction &Last, size_t Most) {
 }
 
 /// A function that returns the first of \p Slice. All else is an argument, and
-/// the witness gives it the value that it had.
+/// the counterexample gives it the value that it had.
 static void extract(DeltaContext &D, const SetVector<Instruction *> &Slice,
                     const Values &Known) {
   Function &Home = *Slice.front()->getFunction();
@@ -66,14 +67,14 @@ static void extract(DeltaContext &D, const SetVector<Instruction *> &Slice,
   D.runAlone(F->getName());
 
   IRBuilder<> Builder(BasicBlock::Create(D.M.getContext(), "entry", F));
-  Signature Taking(D, *F);
+  Signature NewSignature(D, *F);
   DenseMap<Value *, Value *> Copies;
   auto Copy = [&](auto &Self, Value *Old) -> Value * {
     if (!isa<Instruction, Argument>(Old) || Copies.contains(Old))
       return Copies.lookup_or(Old, Old);
     auto *I = dyn_cast<Instruction>(Old);
     if (!I || !Slice.contains(I))
-      return Copies[Old] = Taking.addArgument(*Old, Known);
+      return Copies[Old] = NewSignature.addArgument(*Old, Known);
     Instruction *New = I->clone();
     New->setDebugLoc({});
     for (Use &Operand : New->operands())
@@ -81,7 +82,7 @@ static void extract(DeltaContext &D, const SetVector<Instruction *> &Slice,
     return Copies[Old] = Builder.Insert(New, I->getName());
   };
   Builder.CreateRet(Copy(Copy, Slice.front()));
-  isolate(D, Taking.commit(), /*KeepsRest=*/false);
+  isolate(D, NewSignature.commit(), /*KeepsRest=*/false);
 }
 
 void sliceFromDivergence(DeltaContext &D) {
@@ -90,7 +91,7 @@ void sliceFromDivergence(DeltaContext &D) {
     for (size_t Most : {3, 8, 32}) {
       SetVector<Instruction *> Slice = sliceOf(*At, Most);
       if (isPure(*At) && std::exchange(Before, Slice.size()) != Slice.size() &&
-          D.takes())
+          D.shouldApply())
         return extract(D, Slice, Known);
     }
   }
@@ -102,9 +103,9 @@ static Function &returnFrom(DeltaContext &D, BasicBlock &Block, Value &Result) {
   changeEdges(F, [&] { endWith(Block, nullptr); });
   Block.back().eraseFromParent();
   IRBuilder<>(&Block).CreateRet(&Result);
-  Signature Giving(D, F);
-  Giving.setResult(Result.getType());
-  return Giving.commit();
+  Signature NewSignature(D, F);
+  NewSignature.setResult(Result.getType());
+  return NewSignature.commit();
 }
 
 /// Has the function of \p I return it as soon as it has it.
@@ -124,12 +125,12 @@ static bool canBeReturned(const Instruction &I) {
 void returnDivergence(DeltaContext &D) {
   for (const Observations::FirstDivergence &Each : D.From.seen().Divergences)
     for (bool KeepsRest : {false, true})
-      if (canBeReturned(*Each.At) && D.takes())
+      if (canBeReturned(*Each.At) && D.shouldApply())
         return isolate(D, returnAt(D, *Each.At), KeepsRest);
 }
 
 void returnEarlierValue(DeltaContext &D) {
-  // Each is a move of its own, so they wait until they are few.
+  // Each is an attempt of its own, so they wait until they are few.
   constexpr size_t MaxInstructions = 50;
   Function *Root = D.root();
   if (!Root || D.Next.Last.IsProgram ||
@@ -139,14 +140,14 @@ void returnEarlierValue(DeltaContext &D) {
     for (Instruction &I : Block) {
       if (!canBeReturned(I) || I.use_empty())
         continue;
-      if (D.takes())
+      if (D.shouldApply())
         return void(returnAt(D, I));
       // The effects that follow it may be what the pass goes wrong on.
-      if (succ_empty(&Block) && D.takes()) {
-        Sweeper Broom;
-        Broom.noteOperandsOf(Block.back());
+      if (succ_empty(&Block) && D.shouldApply()) {
+        Sweeper DeadCode;
+        DeadCode.noteOperandsOf(Block.back());
         returnFrom(D, Block, I);
-        return Broom.sweep();
+        return DeadCode.sweep();
       }
     }
   }

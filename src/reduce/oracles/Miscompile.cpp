@@ -23,8 +23,8 @@ public:
   FunctionPair(const LoadedModule &Src, const LoadedModule &Tgt,
                const LastFailure &Last, const ExplainOptions &Explaining);
 
-  /// Tries the last witness, and only if that fails, searches a little.
-  std::optional<Experiment> findWitness();
+  /// Tries the last counterexample, and only if that fails, searches a little.
+  std::optional<Experiment> findCounterexample();
 
   /// Nothing if the two cannot be compared.
   std::optional<RefinementChecker> Checker;
@@ -52,19 +52,20 @@ FunctionPair::FunctionPair(const LoadedModule &Src, const LoadedModule &Tgt,
   Checker->Limit.Steps = StepsOfOne;
 }
 
-std::optional<Experiment> FunctionPair::findWitness() {
+std::optional<Experiment> FunctionPair::findCounterexample() {
   constexpr uint64_t Inputs = 60, Steps = 30'000, SharersOfSolver = 40;
   if (!Checker)
     return std::nullopt;
   Experiment Again = Checker->tryInput(decode(Last.Input));
   if (Again.is(Refinement::Nondeterministic) && Options.SolverEffort != 0) {
-    Checker->Settling = solverBudget(Options, SharersOfSolver);
+    Checker->NondetBudget = solverBudget(Options, SharersOfSolver);
     Again = Checker->tryInput(Again.Used);
   }
   if (Again.is(Refinement::Fails))
     return Again;
-  Checker->Settling.reset();
-  // The search begins again only once, at what the last witness has become.
+  Checker->NondetBudget.reset();
+  // The search begins again only once, at what the last counterexample has
+  // become.
   std::vector<Input> Hints = {std::move(Again.Used)};
   return search(*Checker, {Inputs, Steps, std::min(StepsOfOne, Steps)},
                 Coverage(),
@@ -115,27 +116,28 @@ bool MiscompileOracle::showsInFunction(const InputFile &IR, TestCase &Tried) {
     return false;
   LastFailure &Last = Tried.Last;
   FunctionPair Match(*IR.Loaded, *Tgt, Last, Options);
-  std::optional<Experiment> Wrong = Match.findWitness();
+  std::optional<Experiment> Wrong = Match.findCounterexample();
   if (!Wrong)
     return false;
   RefinementChecker &Checker = *Match.Checker;
   // The search makes poison where the fault does not need it, too.
-  if (!(Last.Faults & TakesPoison) && takesPoison(encode(Wrong->Used)))
+  if (!(Last.Weaknesses & TakesPoison) && takesPoison(encode(Wrong->Used)))
     Wrong = shrink(Checker, std::move(*Wrong));
   const Difference &Found = Wrong->Checked->Found;
   std::string Input = encode(Wrong->Used);
-  unsigned Faults = (takesPoison(Input) ? TakesPoison : 0) |
-                    (Found.IsPrivate ? IsPrivate : 0) |
-                    (Found.Origin ? IsVague : 0) |
-                    (keepsTags(Checker.Src, Checker.Root, *Wrong, Checker.Limit)
-                         ? 0
-                         : BreaksTags);
-  if (Faults & ~Last.Faults)
+  unsigned Weaknesses =
+      (takesPoison(Input) ? TakesPoison : 0) |
+      (Found.IsPrivate ? IsPrivate : 0) |
+      (Found.Origin ? IsNondeterministic : 0) |
+      (keepsTags(Checker.Src, Checker.Root, *Wrong, Checker.Limit)
+           ? 0
+           : BreaksTags);
+  if (Weaknesses & ~Last.Weaknesses)
     return false;
   Last = {.Function = Last.Function,
           .Input = Input,
           .Steps = Wrong->Src.Ended.Steps + 1,
-          .Faults = Faults,
+          .Weaknesses = Weaknesses,
           .Remarks = remarksOn(
               {Code::Miscompile,
                "after the passes, @" + Last.Function + " " + Found.Change},
@@ -151,7 +153,7 @@ Observations MiscompileOracle::observe(const InputFile &IR,
     return Seen;
   if (Shown.Last.IsProgram) {
     exec::RunOptions Run = limitedRun(Shown.Last.Steps);
-    FollowedRun Before(*IR.Loaded, forInput(IR), Run),
+    TracedRun Before(*IR.Loaded, forInput(IR), Run),
         After(*Tgt, exec::forOutput(Options.Unchecked, Options.Follows), Run);
     Seen.Entered = std::move(Before.Entered);
     Seen.learnFrom(Before.Steps, &After.Steps);
@@ -160,13 +162,13 @@ Observations MiscompileOracle::observe(const InputFile &IR,
   }
 
   FunctionPair Match(*IR.Loaded, *Tgt, Shown.Last, Options);
-  std::optional<Experiment> Wrong = Match.findWitness();
+  std::optional<Experiment> Wrong = Match.findCounterexample();
   if (!Wrong)
     return Seen;
   RefinementChecker &Checker = *Match.Checker;
   auto Note = [&](const BasicBlock &Block) { Seen.Entered.insert(&Block); };
   Checker.discover(Wrong->Used, {.Entered = Note});
-  Trail Before(Checker.Src.machine()), After(Checker.Tgt.machine());
+  ValueTrace Before(Checker.Src.machine()), After(Checker.Tgt.machine());
   Checker.replay(*Wrong, Before, After);
   const Difference &Found = Wrong->Checked->Found;
   Seen.learnFrom(Before, &After, Before.lastOperand(Found.Src, Found.Operand));

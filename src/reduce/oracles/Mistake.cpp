@@ -1,5 +1,5 @@
-// A mistake in the input must keep its code, and be born at the instruction
-// under the mark, which the first specimen is given.
+// A mistake in the input must keep its code, and come from the instruction
+// under the mark, which the first test case is given.
 
 #include "explain/ExplainContext.h"
 #include "reduce/Oracle.h"
@@ -32,11 +32,11 @@ class MistakeOracle final : public Oracle {
 public:
   MistakeOracle(const OptFlags &Flags, const ExplainOptions &Options,
                 const Diagnosis &First)
-      : Oracle(Flags, Options), Wanted(First.Findings.front()),
+      : Oracle(Flags, Options), Original(First.Findings.front()),
         IsStatic(First.evidence() == Evidence::Static) {}
 
   std::optional<InputFile> read(StringRef Text) const override {
-    return load(Text, "specimen");
+    return load(Text, "test case");
   }
   bool shows(const InputFile &IR, TestCase &Tried) override;
   Observations observe(const InputFile &IR, const TestCase &Shown) override {
@@ -48,10 +48,10 @@ private:
   std::optional<Finding> findMistake(const InputFile &IR,
                                      LastFailure &Last) const;
 
-  const Finding &Wanted;
+  const Finding &Original;
   /// The rules of `check` found it, and no run.
   bool IsStatic;
-  /// Unset until the first specimen. False if its origin is no instruction.
+  /// Unset until the first test case. False if its origin is no instruction.
   std::optional<bool> HasMark;
 };
 
@@ -78,8 +78,8 @@ std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
 
 bool MistakeOracle::shows(const InputFile &IR, TestCase &Tried) {
   std::optional<Finding> Found = findMistake(IR, Tried.Last);
-  if (!Found || Found->Kind != Wanted.Kind ||
-      wordsOf(*Found) != wordsOf(Wanted))
+  if (!Found || Found->Kind != Original.Kind ||
+      wordsOf(*Found) != wordsOf(Original))
     return false;
   if (!Tried.Last.IsProgram && Found->Where)
     Tried.Last.Function = Found->Where->Function;

@@ -15,13 +15,15 @@ Witness describeEnvironment(const Environment &In, const Function &Root);
 // FirstDivergence.cpp
 
 /// Adds to \p Problem the first value in which the two runs of \p Wrong differ.
+/// The note is a label on a line of \p UsersFile, if that has the value under
+/// the same name. It is the checker's source, or what passes made that from.
 void noteFirstDivergence(RefinementChecker &Checker, Experiment &Wrong,
-                         Finding &Problem);
+                         const LoadedModule &UsersFile, Finding &Problem);
 
 // Tags.cpp
 
-/// Whether \p Root, run in the world of \p Wrong, surely keeps its TBAA tags
-/// and invariant loads in every way that passes rely on.
+/// Whether \p Root, run in the environment of \p Wrong, surely keeps its TBAA
+/// tags and invariant loads in every way that passes rely on.
 bool keepsTags(FunctionHarness &On, const Function &Root, Experiment &Wrong,
                exec::Limits Limit);
 
@@ -34,8 +36,9 @@ void buildSide(Function &Root, const Experiment &Wrong, StringRef Side);
 
 // TestProgram.cpp
 
-/// The text of a module whose main runs both versions in the world of \p Wrong,
-/// prints the value that differs, and fails. It has been seen to do so.
+/// The text of a module whose main runs both versions in the environment of
+/// \p Wrong, prints the value that differs, and fails. It has been seen to do
+/// so.
 Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
                                        const Experiment &Wrong);
 

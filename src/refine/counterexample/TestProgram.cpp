@@ -1,9 +1,9 @@
-// Builds a program from a witness, with a private copy of each version.
+// Builds a program from a counterexample, with a private copy of each version.
 //
 // The value that differs may be an argument of a call that never returns. So
 // `report`, which is given it, does not return either: the first time it goes
-// on to the later version, and the second time it exits. It takes the value in
-// words of 64 bits, and prints the first that differs.
+// on to the target, and the second time it exits. It takes the value in words
+// of 64 bits, and prints the first that differs.
 
 #include "exec/Examine.h"
 #include "ir/Print.h"
@@ -39,8 +39,8 @@ define i32 @main() {
 }
 
 define void @irwhy.report(ptr %words, i64 %count) {
-  %earlier = load ptr, ptr @irwhy.first
-  %again = icmp ne ptr %earlier, null
+  %saved = load ptr, ptr @irwhy.first
+  %again = icmp ne ptr %saved, null
   br i1 %again, label %second, label %first
 first:
   store ptr %words, ptr @irwhy.first
@@ -48,12 +48,12 @@ first:
   call void @irwhy.run.after()
   unreachable
 second:
-  %earlier.count = load i64, ptr @irwhy.count
-  %common = call i64 @llvm.umin.i64(i64 %count, i64 %earlier.count)
+  %saved.count = load i64, ptr @irwhy.count
+  %common = call i64 @llvm.umin.i64(i64 %count, i64 %saved.count)
   br label %compare
 compare:
   %index = phi i64 [ 0, %second ], [ %next, %compare ]
-  %before.at = getelementptr i64, ptr %earlier, i64 %index
+  %before.at = getelementptr i64, ptr %saved, i64 %index
   %before = load i64, ptr %before.at
   %after.at = getelementptr i64, ptr %words, i64 %index
   %after = load i64, ptr %after.at
@@ -102,8 +102,9 @@ bool showsDifference(int Status, StringRef Printed) {
   return Status == 1 && Printed.contains("\nafter:  ");
 }
 
-/// Where the IR leaves a choice, such as the bits of a NaN or whether to fuse a
-/// multiplication, machine code may choose otherwise than the interpreter.
+/// Where the IR is nondeterministic, such as the bits of a NaN or whether to
+/// fuse a multiplication, machine code may choose otherwise than the
+/// interpreter.
 Error checkFailsNatively(StringRef Text) {
   Expected<ChildResult> Ran = runNatively(Text, NativeLimits);
   if (!Ran)
@@ -126,7 +127,7 @@ Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
     return createStringError(
         Found.What <= Difference::Kind::Poison
             ? "native code need not show undefined behaviour, undef or poison"
-            : "the difference is in no value that a program could print");
+            : "the difference is not in a value that a program could print");
   if (any_of(drop_begin(Wrong.In.Regions), [](const Region &Each) {
         return uint64_t(Each.End - Each.Begin) > MaxRegionBytes;
       }))
@@ -139,10 +140,10 @@ Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
   if (Error Failure =
           addSide(Program->module(), Checker.TgtRoot, Wrong, "after"))
     return Failure;
-  exec::Interpreter Trial(*Program, exec::forOutput({}, {}));
+  exec::Interpreter Runner(*Program, exec::forOutput({}, {}));
   exec::RunOptions Briefly;
   Briefly.Limit.Steps = (100 * Checker.Limit.Steps) + MaxRegionBytes;
-  if (exec::Outcome Ran = Trial.run(Briefly);
+  if (exec::Outcome Ran = Runner.run(Briefly);
       Ran.How != exec::Outcome::Ending::Exited ||
       !showsDifference(Ran.Status, Ran.Stdout))
     return createStringError(

@@ -1,6 +1,20 @@
-// What the outside can see of the earlier version at one moment, in terms that
-// hold wherever its own objects lie. The later version is held to it in
-// Match.h.
+// What a caller or a callee can observe of the source at one moment: the values
+// that it is handed, and the memory that it can reach. Match.h checks the
+// target against it.
+//
+//   %buf = alloca i32
+//   store i32 7, ptr %buf
+//   call void @use(ptr %buf, ptr @g, ptr %p)
+//
+// Addresses alone cannot be compared. The LangRef does not say where an
+// `alloca` lies, and lets constants that are `unnamed_addr` be merged. So a
+// pointer is recorded by what is sure to be the same in every version:
+//
+//   %p    into the caller's memory   by its address
+//   @g    to a visible global        by the global's name, and an offset
+//   %buf  to any other object        by the contents, here the 7
+//
+// The target may then pass any object that holds a 7.
 
 #ifndef IRWHY_REFINE_HARNESS_SNAPSHOT_H
 #define IRWHY_REFINE_HARNESS_SNAPSHOT_H
@@ -9,7 +23,8 @@
 
 namespace irwhy::refine {
 
-struct Seen {
+/// One scalar, and how to recognize it in the target if it is a pointer.
+struct ObservedValue {
   enum class Points : uint8_t {
     /// A number, or an address that is the same in every version.
     Nowhere,
@@ -29,12 +44,12 @@ struct Seen {
   const llvm::Value *Site = nullptr;
   int64_t Offset = 0;
   std::optional<unsigned> Contents = {};
-  /// It is a NaN whose payload is open, but not its sign.
+  /// It is a NaN whose payload is nondeterministic, but not its sign.
   bool HasFixedSign = false;
 };
 
 /// The bytes of one object that are to be compared.
-struct View {
+struct ObjectView {
   struct Byte {
     int64_t Offset;
     exec::Cell Held;
@@ -52,30 +67,30 @@ struct View {
   uint64_t Size = 0;
   /// In order. Of a region, only those that were written.
   std::vector<Byte> Bytes = {};
-  std::vector<std::pair<int64_t, Seen>> Pointers = {};
+  std::vector<std::pair<int64_t, ObservedValue>> Pointers = {};
   /// The pointers to regions, whose addresses are among the bytes.
   std::vector<std::pair<int64_t, exec::Scalar>> RegionPointers = {};
 };
 
 struct Snapshot {
-  /// A pointer that an earlier call may have kept.
-  struct KeptPointer {
+  /// A pointer that a previous call may have captured.
+  struct CapturedPointer {
     unsigned Event, Lane;
-    Seen Pointer;
+    ObservedValue Pointer;
   };
 
   /// The lanes of the arguments, or of the result.
-  SmallVector<Seen, 2> Values;
-  std::vector<View> Views;
-  SmallVector<KeptPointer, 0> Kept;
+  SmallVector<ObservedValue, 2> Values;
+  std::vector<ObjectView> Views;
+  SmallVector<CapturedPointer, 0> Captured;
   /// Globals that are not given, but are compared at the end.
-  SmallVector<Seen, 0> OwnGlobals;
+  SmallVector<ObservedValue, 0> OwnGlobals;
   /// Every region is visible, except for private ones and those in Hidden.
   bool SeesShared = false;
   SmallVector<Key, 0> Hidden;
 };
 
-/// Builds a sight from the machine as it is now.
+/// Builds a snapshot from the machine as it is now.
 class SnapshotBuilder {
 public:
   /// Past these, what differs is seldom worth the cost at every call.
@@ -84,32 +99,34 @@ public:
   SnapshotBuilder(exec::Machine &M, Regions &Memory, Snapshot &Result,
                   bool SeesShared);
 
-  /// Keeps out of the sight what \p Pointer points into.
+  /// Leaves the object that \p Pointer points into out of the snapshot.
   void hide(const exec::Scalar &Pointer);
-  /// Unless it \p LooksBehind a pointer, it looks only into a constant.
-  Seen look(const exec::Scalar &Value, Type *Ty, bool LooksBehind = true);
+  /// Without \p ObservesPointee, the memory behind a pointer is recorded only
+  /// if it is constant.
+  ObservedValue observe(const exec::Scalar &Value, Type *Ty,
+                        bool ObservesPointee = true);
   /// A `byval` argument is known by its contents, whatever it points to.
-  Seen lookAtCopy(const exec::Scalar &Pointer, uint64_t Size);
+  ObservedValue observeCopy(const exec::Scalar &Pointer, uint64_t Size);
   /// Adds the shared regions, and all that the views so far lead to.
   void finish();
 
 private:
-  struct Pending {
-    unsigned View;
+  struct WorkItem {
+    unsigned ViewIndex;
     exec::Provenance Object;
     /// Addresses. For a region, both are zero.
     uint64_t Begin, End;
   };
 
   unsigned addView(const exec::Object &Target, uint64_t Begin, uint64_t End);
-  void fill(Pending Work);
+  void fill(WorkItem Work);
 
   exec::Machine &M;
   Regions &Memory;
   Snapshot &Result;
   llvm::SmallDenseMap<exec::Provenance, unsigned> Viewed;
   SmallVector<exec::Provenance> HiddenObjects;
-  SmallVector<Pending> Queue;
+  SmallVector<WorkItem> Queue;
 };
 
 /// The object that \p Value points into, by its provenance or its address.

@@ -1,5 +1,5 @@
 #include "refine/harness/Unmodelled.h"
-#include "refine/harness/Wording.h"
+#include "refine/harness/DifferenceText.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -60,9 +60,9 @@ static Key keyOfValues(Machine &M, ArrayRef<Use> Operands, Key All) {
 
 void UnmodelledEffects::noteAtomic(Machine &M, const Pairing &Pair,
                                    const Instruction &I) {
-  Atomic Made{&I, 0, {}, AtomicOrdering::NotAtomic, 0};
+  Atomic Op{&I, 0, {}, AtomicOrdering::NotAtomic, 0};
   if (const auto *Fence = dyn_cast<FenceInst>(&I)) {
-    Made.Ordering = Fence->getOrdering();
+    Op.Ordering = Fence->getOrdering();
   } else {
     if (!M.Types.of(I.getOperand(isa<StoreInst>(I))->getType()).Supported)
       return;
@@ -73,23 +73,22 @@ void UnmodelledEffects::noteAtomic(Machine &M, const Pairing &Pair,
         !(Target->IsGiven || (Target->What == Object::Kind::Variable &&
                               Pair.isCompared(*Target->Site))))
       return;
-    Made.Address = Pointer.front().low();
+    Op.Address = Pointer.front().low();
     if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I)) {
-      Made.Ordering = Exchange->getSuccessOrdering();
-      Made.OnFailure = Exchange->getFailureOrdering();
+      Op.Ordering = Exchange->getSuccessOrdering();
+      Op.OnFailure = Exchange->getFailureOrdering();
     } else {
-      Made.Ordering = isa<LoadInst>(I) ? cast<LoadInst>(I).getOrdering()
-                      : isa<StoreInst>(I)
-                          ? cast<StoreInst>(I).getOrdering()
-                          : cast<AtomicRMWInst>(I).getOrdering();
+      Op.Ordering = isa<LoadInst>(I)    ? cast<LoadInst>(I).getOrdering()
+                    : isa<StoreInst>(I) ? cast<StoreInst>(I).getOrdering()
+                                        : cast<AtomicRMWInst>(I).getOrdering();
     }
   }
   if (SyncScope::ID Scope = *getAtomicSyncScopeID(&I);
       Scope != SyncScope::System)
-    Made.Scope = keyOf(*I.getContext().getSyncScopeName(Scope));
+    Op.Scope = keyOf(*I.getContext().getSyncScopeName(Scope));
   // Passes merge and delete unordered accesses as they do plain ones.
-  if (isStrongerThanUnordered(Made.Ordering))
-    Atomics.push_back(Made);
+  if (isStrongerThanUnordered(Op.Ordering))
+    Atomics.push_back(Op);
 }
 
 void UnmodelledEffects::note(Machine &M, const Pairing &Pair,
@@ -146,7 +145,7 @@ UnmodelledEffects::compareAtomics(ArrayRef<Atomic> Source) const {
           ("weakens, moves or drops this " + Twine(toIRString(Each.Ordering)) +
            " " + Each.At->getOpcodeName())
               .str(),
-          "only another thread could tell what a change to an atomic does",
+          "an atomic operation has changed, and irwhy runs only one thread",
           Each.At};
     // One fence may do for several in a row.
     Rest = Rest.drop_front(!isa<FenceInst>(Each.At));
@@ -167,7 +166,7 @@ UnmodelledEffects::compareBundles(ArrayRef<Call> Source, size_t Events) const {
   if (Theirs == Source.end() && Own == WithBundles.end())
     return std::nullopt;
   const CallBase *At = Theirs == Source.end() ? nullptr : Theirs->At;
-  return Uncertainty{"has other operand bundles on its call to " +
+  return Uncertainty{"has different operand bundles on its call to " +
                          calleeName(At ? *At : *Own->At),
                      OfBundles, At};
 }
@@ -175,7 +174,7 @@ UnmodelledEffects::compareBundles(ArrayRef<Call> Source, size_t Events) const {
 std::optional<Uncertainty>
 UnmodelledEffects::compareTo(const UnmodelledEffects &Source) const {
   if (Exceptions != Source.Exceptions)
-    return Uncertainty{"raises other exceptions under `fpexcept.strict`",
+    return Uncertainty{"raises different exceptions under `fpexcept.strict`",
                        "the floating-point status flags are not modelled",
                        nullptr};
   if (auto Found = compareAtomics(Source.Atomics))
@@ -206,8 +205,7 @@ std::optional<Uncertainty> Convergence::add(const UnmodelledEffects &Source,
     return Uncertainty{
         "makes its convergent call to " + calleeName(Site) +
             " under other conditions",
-        "only other threads could tell which of them make a convergent call",
-        At};
+        "a convergent call has moved, and irwhy runs only one thread", At};
   };
   ArrayRef<Call> Rest = Target.Convergent;
   DenseMap<Key, Key> Matched;

@@ -1,4 +1,4 @@
-#include "refine/harness/RootFacts.h"
+#include "refine/harness/RootInfo.h"
 #include "refine/Pairing.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -43,7 +43,8 @@ static void addSharers(const GlobalVariable &Global, const Closure &Used,
       Sharers.insert(F);
 }
 
-/// The nearest callers of \p Reached that the outside can call in any version.
+/// The nearest callers of \p Reached that other code can call in any
+/// version.
 static SmallVector<const Function *>
 findEntries(SetVector<const Function *> Reached, const Function &Root) {
   constexpr size_t MaxEntries = 8, MaxVisited = 256;
@@ -69,7 +70,7 @@ findEntries(SetVector<const Function *> Reached, const Function &Root) {
   return Entries;
 }
 
-RootFacts::RootFacts(const Function &Root) : Root(&Root) {
+RootInfo::RootInfo(const Function &Root) : Root(&Root) {
   Closure Used = closureOf(Root);
   SetVector<const Function *> Sharers;
   for (const GlobalValue *Each : Used) {
