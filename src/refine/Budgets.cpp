@@ -31,12 +31,13 @@ Budget searchBudget(const ComparisonOptions &Options, size_t Functions) {
            Inputs = Options.Inputs ? Options.Inputs
                                    : std::clamp(InputsOfModule / Sharers,
                                                 FewestInputs, MostInputs);
-  return {Inputs, SaturatingMultiply(Inputs, StepsPerInput),
-          std::min(Options.Limit.Steps,
-                   std::max(std::min(LongestRun,
-                                     LongestRunsOfPeers / Options.Peers) /
-                                (1 + (Functions * Functions)),
-                            SaturatingMultiply(Inputs, StepsPerInput / 4)))};
+  return {
+      Inputs, SaturatingMultiply(Inputs, StepsPerInput),
+      std::min(
+          Options.Limit.Steps,
+          std::max(std::min(LongestRun, LongestRunsOfPeers / Options.Peers) /
+                       std::min<uint64_t>(1 + (Functions * Functions), 20),
+                   SaturatingMultiply(Inputs, StepsPerInput / 4)))};
 }
 
 SolverBudget solverBudget(const ComparisonOptions &Options, size_t Functions) {

@@ -90,6 +90,11 @@ bool ModuleComparison::examine(const Function &Root) {
   SearchResult Found = search(*Checker, ForSearch, Reached,
                               std::bind_front(&Consultant::advise, &Solver));
   Reached.insert_range(Found.Reached);
+  // Few functions need long runs. Each that gets nothing from them leaves half
+  // as much for the next, which bounds what a module wastes.
+  if (Found.Agreed == 0 && Checker->Limit.Steps == ForSearch.StepsOfOne &&
+      ForSearch.StepsOfOne > ForSearch.Steps / 2)
+    ForSearch.StepsOfOne /= 2;
   assertInvariant(!Found.IsProved || (!Found.Wrong && !Unknown),
                   "nothing speaks against a function that is proved");
   if (!Found.Wrong) {

@@ -90,7 +90,7 @@ static Sentences wordInconclusive(const Diagnosis &Result) {
   bool HasSuspect = Result.has(Code::SuspectPromise);
   switch (*Result.reason()) {
   case Reason::ProgramNotRun:
-    if (HasSuspect)
+    if (HasSuspect && Result.has(Code::StepLimit))
       Lines.emplace_back("the optimized program soon stops, so a pass may have "
                          "deleted a loop that never ends.");
     break;

@@ -32,7 +32,8 @@ bool RunFacts::leavesUnchecked(const Annotation &Each,
                                   Each.Word != "vector-function-abi-variant"
                               ? Call->getCalledOperand()
                               : &Owner;
-  if (const auto *F = dyn_cast<Function>(Promiser); F && F->isDeclaration())
+  if (const auto *F = dyn_cast<Function>(Promiser);
+      F && F->isDeclaration() && !Defined.contains(F->getName()))
     return false;
   return !isCheckedByRun(Each.How, Failure, /*HadBlindSpots=*/false);
 }
@@ -116,6 +117,9 @@ RunFacts findRunFacts(Stage &On, const Function &Root, Counterexample &Found) {
   On.record(Root, Found.Tried.In, nullptr, Options, {.Entered = Note});
 
   RunFacts Facts;
+  for (const Function &F : *Root.getParent())
+    if (!F.isDeclaration())
+      Facts.Defined.insert(F.getName());
   bool KeepsCaptures = true;
   for (const BasicBlock *Block : Blocks) {
     const Function &F = *Block->getParent();

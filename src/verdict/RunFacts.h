@@ -18,6 +18,8 @@ namespace irwhy {
 struct RunFacts {
   /// The functions that ran, and what they name.
   llvm::StringSet<> Entered, Named;
+  /// Those with a body in some file, which another file may only declare.
+  llvm::StringSet<> Defined;
   /// Those that were called with made-up results, though LLVM knows better.
   llvm::StringSet<> Guessed;
   /// Spellings of annotations that surely held.

@@ -59,6 +59,7 @@ private:
   std::optional<Input> nextCounted();
   Candidate next();
   void attempt(const Candidate &Next);
+  bool raiseStepLimit();
   void noteDropped(const Experiment &Tried, unsigned Repairs);
   void tighten(const Experiment &Tried, unsigned Repairs = 0);
   void study(const Input &Given);
@@ -85,8 +86,9 @@ private:
   DenseMap<const Value *, unsigned> Aims;
   DenseMap<const Value *, uint64_t> Faults;
   const Value *TypicalFault = nullptr;
-  uint64_t CommonestFault = 0, Runs = 0, Steps = 0, Repeats = 0, Counted = 0,
-           TooLong = 0;
+  uint64_t CommonestFault = 0, Runs = 0, Steps = 0, Repeats = 0, Counted = 0;
+  /// The last few inputs that reached the step limit.
+  std::vector<Input> TooLong;
   /// What had been spent when something new was last reached.
   uint64_t RunsThen = 0, StepsThen = 0;
   /// The arguments that are counted through, if they are few bits in all.
@@ -199,6 +201,20 @@ void Searcher::tighten(const Experiment &Tried, unsigned Repairs) {
     Queue.push_front({std::move(Tight), Repairs});
 }
 
+/// While no input has come to its end, those that took too long get more steps.
+bool Searcher::raiseStepLimit() {
+  std::vector<Input> Again = std::exchange(TooLong, {});
+  if (Again.empty() || Result.Agreed != 0 ||
+      Hearing.Limit.Steps >= Allowed.StepsOfOne)
+    return false;
+  Hearing.Limit.Steps = std::min(16 * Hearing.Limit.Steps, Allowed.StepsOfOne);
+  Steps = StepsThen = 0;
+  Seen.clear();
+  for (Input &Each : reverse(Again))
+    Queue.push_front({std::move(Each)});
+  return true;
+}
+
 void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
   ++Result.Dropped;
   const exec::Outcome &Ended = Tried.Earlier.Ended;
@@ -210,13 +226,10 @@ void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
       Result.Typical = Tried.Used;
     std::tie(CommonestFault, TypicalFault) = std::pair(Count, Ended.StoppedAt);
   }
-  if (Ended.Problem && Ended.Problem->Kind == Code::StepLimit &&
-      Result.Agreed == 0 && ++TooLong % 4 == 0 &&
-      Hearing.Limit.Steps < Allowed.StepsOfOne) {
-    Hearing.Limit.Steps =
-        std::min(16 * Hearing.Limit.Steps, Allowed.StepsOfOne);
-    Steps = StepsThen = 0;
-    Seen.clear();
+  if (Ended.Problem && Ended.Problem->Kind == Code::StepLimit) {
+    TooLong.push_back(Tried.Used);
+    if (TooLong.size() == 4 && raiseStepLimit())
+      return;
   }
   if (Repairs == 0)
     return;
@@ -296,9 +309,10 @@ void Searcher::spendBudget() {
   constexpr uint64_t MaxRepeats = 300;
 
   while (!Result.Wrong &&
-         !isSpent(Steps, StepsThen,
-                  std::max(Allowed.Steps,
-                           Result.Agreed ? 0 : 8 * Hearing.Limit.Steps))) {
+         (!isSpent(Steps, StepsThen,
+                   std::max(Allowed.Steps,
+                            Result.Agreed ? 0 : 8 * Hearing.Limit.Steps)) ||
+          raiseStepLimit())) {
     if (std::optional<Input> Next = nextCounted()) {
       attempt({std::move(*Next)});
       Repeats = 0;
