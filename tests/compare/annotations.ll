@@ -275,3 +275,29 @@ define float @tgt(float %x, float %y) {
   %r = fdiv arcp float %x, %y
   ret float %r
 }
+
+; == ok
+declare void @risky()
+define void @src(ptr noalias writable dead_on_unwind align 4 dereferenceable(4) %out) {
+  call void @risky()
+  store i32 1, ptr %out
+  ret void
+}
+define void @tgt(ptr noalias writable dead_on_unwind align 4 dereferenceable(4) %out) {
+  store i32 1, ptr %out
+  call void @risky()
+  ret void
+}
+
+; == miscompile: throws
+declare void @risky()
+define void @src(ptr noalias writable align 4 dereferenceable(4) %out) {
+  call void @risky()
+  store i32 1, ptr %out
+  ret void
+}
+define void @tgt(ptr noalias writable align 4 dereferenceable(4) %out) {
+  store i32 1, ptr %out
+  call void @risky()
+  ret void
+}

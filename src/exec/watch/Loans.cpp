@@ -252,11 +252,20 @@ void Loans::spoil(const Loan &Lent, Object &Target, Exit How) {
     }
   }
   bool OnUnwind = How == Exit::Unwind && Terms.IsDeadOnUnwind;
-  if (OnUnwind || (How != Exit::LongJump && Terms.IsDeadOnReturn))
-    Lent.Own.written().forEach([&](uint64_t Address) {
-      Spoil(Address, mark::Poison,
-            OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
-    });
+  if (!OnUnwind && (How == Exit::LongJump || !Terms.IsDeadOnReturn))
+    return;
+  auto Kill = [&](uint64_t Address) {
+    Spoil(Address, mark::Poison,
+          OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
+  };
+  Lent.Own.written().forEach(Kill);
+  // The store on entry that `writable` stands for counts too.
+  if (Terms.Writable > M.options().Limit.MemoryBytes ||
+      !Target.holds(Lent.Address, Terms.Writable))
+    return;
+  M.spend(Terms.Writable);
+  for (uint64_t Offset = 0; Offset != Terms.Writable && !M.stopped(); ++Offset)
+    Kill(Lent.Address + Offset);
 }
 
 void Loans::endNewest(Exit How, Lanes &Result) {
