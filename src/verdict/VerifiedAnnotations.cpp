@@ -32,7 +32,8 @@ bool VerifiedAnnotations::leavesUnchecked(const Annotation &Each,
                                    Each.Word != "vector-function-abi-variant"
                                ? Call->getCalledOperand()
                                : &Owner;
-  if (const auto *F = dyn_cast<Function>(Annotated); F && F->isDeclaration())
+  if (const auto *F = dyn_cast<Function>(Annotated);
+      F && F->isDeclaration() && !Defined.contains(F->getName()))
     return false;
   return !isCheckedByRun(Each.How, Failure, /*HadUntrackedPointers=*/false);
 }
@@ -118,6 +119,9 @@ VerifiedAnnotations findVerifiedAnnotations(FunctionHarness &On,
   On.record(Root, Found.Tried.In, nullptr, Options, {.Entered = Note});
 
   VerifiedAnnotations Verified;
+  for (const Function &F : *Root.getParent())
+    if (!F.isDeclaration())
+      Verified.Defined.insert(F.getName());
   bool KeepsCaptures = true;
   for (const BasicBlock *Block : Blocks) {
     const Function &F = *Block->getParent();

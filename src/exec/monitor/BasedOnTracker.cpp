@@ -255,11 +255,20 @@ void BasedOnTracker::spoil(const TrackedArgument &Arg, Object &Target,
     }
   }
   bool OnUnwind = How == Exit::Unwind && Terms.IsDeadOnUnwind;
-  if (OnUnwind || (How != Exit::LongJump && Terms.IsDeadOnReturn))
-    Arg.Own.written().forEach([&](uint64_t Address) {
-      Spoil(Address, mark::Poison,
-            OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
-    });
+  if (!OnUnwind && (How == Exit::LongJump || !Terms.IsDeadOnReturn))
+    return;
+  auto Kill = [&](uint64_t Address) {
+    Spoil(Address, mark::Poison,
+          OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
+  };
+  Arg.Own.written().forEach(Kill);
+  // The store on entry that `writable` stands for counts too.
+  if (Terms.Writable > M.options().Limit.MemoryBytes ||
+      !Target.holds(Arg.Address, Terms.Writable))
+    return;
+  M.spend(Terms.Writable);
+  for (uint64_t Offset = 0; Offset != Terms.Writable && !M.stopped(); ++Offset)
+    Kill(Arg.Address + Offset);
 }
 
 void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
