@@ -37,7 +37,7 @@ void expectSimplifierAgrees(Instruction &I, ArrayRef<Value *> Constants,
 }
 
 void check(const Operation &Tested) {
-  constexpr unsigned Trials = 150;
+  constexpr unsigned Rounds = 150;
   const std::string &Line = Tested.Line;
   auto Loaded = load(Tested.function());
   Function &F = *Loaded->module().getFunction("f");
@@ -47,7 +47,7 @@ void check(const Operation &Tested) {
       Ty->isVectorTy() ? cast<FixedVectorType>(Ty)->getNumElements() : 1;
   Random Rng(Line.size());
 
-  for (unsigned Trial = 0; Trial != Trials; ++Trial) {
+  for (unsigned Round = 0; Round != Rounds; ++Round) {
     SmallVector<exec::Lanes> Arguments(3);
     SmallVector<Value *> Constants;
     std::string Shown = Line;

@@ -38,7 +38,7 @@ private:
     unsigned Begin, End;
     bool Writes, IsOwn;
   };
-  struct Promise {
+  struct Parameter {
     StringRef Attribute;
     bool IsActive = true;
     std::vector<Access> Seen = {};
@@ -59,7 +59,7 @@ private:
 
   Random Rng;
   unsigned Names = 0;
-  std::vector<Promise> ValueAttributes;
+  std::vector<Parameter> AllParameters;
   std::array<Pointer, 2> Boxes;
 };
 
@@ -72,26 +72,26 @@ void ProgramWriter::access(std::string &Body, const Pointer &Through) {
                  : formatv("{0} = load i{1}, ptr {2}, align 1\n", fresh(),
                            8 * Size, Through.Name)
                        .str();
-  for (auto [Index, Made] : enumerate(ValueAttributes)) {
+  for (auto [Index, Param] : enumerate(AllParameters)) {
     Access New{Through.Offset, Through.Offset + Size, Writes,
                Through.BasedOn.contains(Index)};
-    if (!Made.IsActive) {
-      IsUndefined |= New.IsOwn && Made.Attribute == "captures(none)";
+    if (!Param.IsActive) {
+      IsUndefined |= New.IsOwn && Param.Attribute == "captures(none)";
       continue;
     }
-    IsUndefined |= New.IsOwn && Writes && Made.Attribute == "readonly";
-    for (const Access &Old : Made.Seen)
-      IsUndefined |= Made.Attribute == "noalias" && Old.IsOwn != New.IsOwn &&
+    IsUndefined |= New.IsOwn && Writes && Param.Attribute == "readonly";
+    for (const Access &Old : Param.Seen)
+      IsUndefined |= Param.Attribute == "noalias" && Old.IsOwn != New.IsOwn &&
                      (Old.Writes || Writes) && Old.Begin < New.End &&
                      New.Begin < Old.End;
-    Made.Seen.push_back(New);
+    Param.Seen.push_back(New);
   }
 }
 
 ProgramWriter::Pointer ProgramWriter::call(std::string &Body,
                                            const std::vector<Pointer> &Pointers,
                                            unsigned Depth) {
-  size_t First = ValueAttributes.size();
+  size_t First = AllParameters.size();
   std::vector<Pointer> Inside;
   std::vector<std::string> Parameters, Arguments;
   for (int Count = 0; Count != 2; ++Count) {
@@ -104,8 +104,8 @@ ProgramWriter::Pointer ProgramWriter::call(std::string &Body,
     Given.Name = fresh();
     Parameters.push_back(
         formatv("ptr {0} {1}", IsOnCall ? "" : Attribute, Given.Name));
-    Given.BasedOn.insert(ValueAttributes.size());
-    ValueAttributes.push_back({Attribute});
+    Given.BasedOn.insert(AllParameters.size());
+    AllParameters.push_back({Attribute});
     Inside.push_back(Given);
   }
   if (Rng.oneIn(3))
@@ -116,7 +116,7 @@ ProgramWriter::Pointer ProgramWriter::call(std::string &Body,
   Pointer Result = pickFrom(Inside);
   Text += formatv("define ptr @f{0}({1}) {{\n{2}ret ptr {3}\n}\n", First,
                   join(Parameters, ", "), Callee, Result.Name);
-  ValueAttributes[First].IsActive = ValueAttributes[First + 1].IsActive = false;
+  AllParameters[First].IsActive = AllParameters[First + 1].IsActive = false;
   Result.Name = fresh();
   Body += formatv("{0} = call ptr @f{1}({2})\n", Result.Name, First,
                   join(Arguments, ", "));

@@ -106,7 +106,7 @@ void ProgramWriter::statements(unsigned Depth) {
 TEST(Check, AnErrorIsOneThatSomeRunMakes) {
   Random Rng(1);
   unsigned Faulty = 0, Found = 0;
-  for (int Trial = 0; Trial != 3000; ++Trial) {
+  for (int Round = 0; Round != 3000; ++Round) {
     std::string Text = ProgramWriter(Rng).Text;
     std::unique_ptr<LoadedModule> IR = load(Text);
     exec::Interpreter Program(*IR);
@@ -116,12 +116,12 @@ TEST(Check, AnErrorIsOneThatSomeRunMakes) {
       Run.Arguments.emplace_back();
       GoesWrong = !Program.run(Run).finished();
     }
-    std::vector<CheckFinding> Faults = runChecks(*IR, {});
-    ASSERT_TRUE(GoesWrong || Faults.empty() ||
-                Faults[0].Problem.Level == Severity::Warning)
-        << Text << Faults[0].Problem.Where->Text;
+    std::vector<CheckFinding> Findings = runChecks(*IR, {});
+    ASSERT_TRUE(GoesWrong || Findings.empty() ||
+                Findings[0].Problem.Level == Severity::Warning)
+        << Text << Findings[0].Problem.Where->Text;
     Faulty += GoesWrong;
-    Found += GoesWrong && !Faults.empty();
+    Found += GoesWrong && !Findings.empty();
   }
   EXPECT_GT(Faulty, 500U);
   EXPECT_GT(Found, Faulty * 3 / 4);

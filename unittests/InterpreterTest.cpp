@@ -69,7 +69,7 @@ TEST(Interpreter, AnObserverSeesBlocksAndComparisons) {
 }
 
 /// Whether the result of a function with this body is found to be open.
-bool isOpen(StringRef Body) {
+bool isNondet(StringRef Body) {
   auto Loaded = load(formatv("@a = global [4 x i32] zeroinitializer, align 16\n"
                              "@b = global i32 0\n"
                              "define i64 @f() {{\n{0}\n  ret i64 %r\n}",
@@ -106,7 +106,7 @@ TEST(Interpreter, OlderReleasesGaveUndefForPoison) {
   }
 }
 
-TEST(Interpreter, OlderReleasesLeaveAZeroOffsetOpen) {
+TEST(Interpreter, OlderReleasesMakeAZeroOffsetNondet) {
   auto From = [](const std::string &Offset) {
     return "%p = getelementptr i8, ptr @a, i64 " + Offset +
            "\n %q = getelementptr inbounds i8, ptr %p, i64 0\n"
@@ -117,39 +117,41 @@ TEST(Interpreter, OlderReleasesLeaveAZeroOffsetOpen) {
   EXPECT_EQ(marksUnder(17, From("9")), 0);
 }
 
-TEST(Interpreter, OpenChoicesAreTrackedToTheirUse) {
-  EXPECT_TRUE(isOpen("%r = freeze i64 undef"));
-  EXPECT_FALSE(isOpen("%unused = freeze i64 undef\n %r = freeze i64 3"));
-  EXPECT_TRUE(isOpen("%r = ptrtoint ptr @a to i64"));
-  EXPECT_TRUE(isOpen("store ptr @b, ptr @a\n %r = load i64, ptr @a"));
-  EXPECT_TRUE(isOpen(
+TEST(Interpreter, NondeterminismIsTrackedToItsUse) {
+  EXPECT_TRUE(isNondet("%r = freeze i64 undef"));
+  EXPECT_FALSE(isNondet("%unused = freeze i64 undef\n %r = freeze i64 3"));
+  EXPECT_TRUE(isNondet("%r = ptrtoint ptr @a to i64"));
+  EXPECT_TRUE(isNondet("store ptr @b, ptr @a\n %r = load i64, ptr @a"));
+  EXPECT_TRUE(isNondet(
       "%p = getelementptr i8, ptr @a, i64 1\n store ptr @b, ptr %p, align 1\n"
       "%r = load i64, ptr @a"));
-  EXPECT_TRUE(isOpen("%s = alloca ptr\n store ptr @b, ptr %s\n"
-                     "call void @llvm.memcpy(ptr @a, ptr %s, i64 4, i1 false)\n"
-                     "%r = load i64, ptr @a"));
-  EXPECT_TRUE(isOpen(
+  EXPECT_TRUE(
+      isNondet("%s = alloca ptr\n store ptr @b, ptr %s\n"
+               "call void @llvm.memcpy(ptr @a, ptr %s, i64 4, i1 false)\n"
+               "%r = load i64, ptr @a"));
+  EXPECT_TRUE(isNondet(
       "%x = ptrtoint ptr @b to i64\n %y = add i64 %x, u0x1000000000000000\n"
       "%p = inttoptr i64 %y to ptr\n store ptr %p, ptr @a\n"
       "%r = load i64, ptr @a"));
-  EXPECT_TRUE(isOpen("%n = fdiv double 0.0, 0.0\n"
-                     "%c = call i1 @llvm.is.fpclass(double %n, i32 1)\n"
-                     "%r = zext i1 %c to i64"));
-  EXPECT_FALSE(isOpen("%x = ptrtoint ptr @a to i64\n %r = and i64 %x, 15"));
-  EXPECT_TRUE(isOpen("%x = ptrtoint ptr @a to i64\n %r = and i64 %x, 31"));
-  EXPECT_FALSE(isOpen("%x = ptrtoint ptr @a to i64\n %y = add i64 %x, 8\n %r = "
-                      "sub i64 %y, %x"));
-  EXPECT_TRUE(isOpen("%c = icmp ult ptr @a, @b\n %r = zext i1 %c to i64"));
-  EXPECT_FALSE(isOpen("%c = icmp eq ptr @a, @b\n %r = zext i1 %c to i64"));
-  EXPECT_TRUE(
-      isOpen("%n = fdiv double 0.0, 0.0\n %r = bitcast double %n to i64"));
+  EXPECT_TRUE(isNondet("%n = fdiv double 0.0, 0.0\n"
+                       "%c = call i1 @llvm.is.fpclass(double %n, i32 1)\n"
+                       "%r = zext i1 %c to i64"));
+  EXPECT_FALSE(isNondet("%x = ptrtoint ptr @a to i64\n %r = and i64 %x, 15"));
+  EXPECT_TRUE(isNondet("%x = ptrtoint ptr @a to i64\n %r = and i64 %x, 31"));
   EXPECT_FALSE(
-      isOpen("%n = fdiv double 0.0, 0.0\n %c = fcmp uno double %n, 0.0\n"
-             "%r = zext i1 %c to i64"));
-  EXPECT_TRUE(isOpen(
-      "%n = fadd reassoc double 1.0, 2.0\n %r = fptosi double %n to i64"));
+      isNondet("%x = ptrtoint ptr @a to i64\n %y = add i64 %x, 8\n %r = "
+               "sub i64 %y, %x"));
+  EXPECT_TRUE(isNondet("%c = icmp ult ptr @a, @b\n %r = zext i1 %c to i64"));
+  EXPECT_FALSE(isNondet("%c = icmp eq ptr @a, @b\n %r = zext i1 %c to i64"));
   EXPECT_TRUE(
-      isOpen("%n = fsub nsz double 1.0, 1.0\n %r = bitcast double %n to i64"));
+      isNondet("%n = fdiv double 0.0, 0.0\n %r = bitcast double %n to i64"));
+  EXPECT_FALSE(
+      isNondet("%n = fdiv double 0.0, 0.0\n %c = fcmp uno double %n, 0.0\n"
+               "%r = zext i1 %c to i64"));
+  EXPECT_TRUE(isNondet(
+      "%n = fadd reassoc double 1.0, 2.0\n %r = fptosi double %n to i64"));
+  EXPECT_TRUE(isNondet(
+      "%n = fsub nsz double 1.0, 1.0\n %r = bitcast double %n to i64"));
 }
 
 } // namespace

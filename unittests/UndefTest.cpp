@@ -42,7 +42,7 @@ void check(StringRef Operation, StringRef ResultTy) {
   }
 
   Random Rng(Operation.size());
-  for (int Trial = 0; Trial != 400; ++Trial) {
+  for (int Round = 0; Round != 400; ++Round) {
     exec::Scalar A = partlyUndef(Rng), B = partlyUndef(Rng);
     exec::Outcome Run = Program.call(F, {{A}, {B}}, {});
     if (!Run.finished())

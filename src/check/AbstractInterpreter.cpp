@@ -23,121 +23,123 @@ AbstractInterpreter::AbstractInterpreter(const LoadedModule &Program)
 
 AbstractInterpreter::~AbstractInterpreter() = default;
 
-const Route &AbstractInterpreter::routeOf(const Function &F) {
-  std::unique_ptr<Route> &Known = Routes[&F];
+const BlockOrder &AbstractInterpreter::orderOf(const Function &F) {
+  std::unique_ptr<BlockOrder> &Known = Orders[&F];
   if (!Known)
-    Known = std::make_unique<Route>(F);
+    Known = std::make_unique<BlockOrder>(F);
   return *Known;
 }
 
-void AbstractInterpreter::examine(const Function &F) {
-  constexpr int64_t PatiencePerFuel = 16;
-  Now = Memory();
+void AbstractInterpreter::analyze(const Function &F) {
+  constexpr int64_t BudgetPerFuel = 16;
+  Mem = Memory();
   Frames.clear();
   Objects.clear();
   PostDominators.reset();
-  Frames.emplace_back(F, routeOf(F), nullptr);
-  Fuel = SpareFuel + int64_t(routeOf(F).Cost);
-  Patience = PatiencePerFuel * Fuel;
+  Frames.emplace_back(F, orderOf(F), nullptr);
+  Fuel = SpareFuel + int64_t(orderOf(F).Cost);
+  Budget = BudgetPerFuel * Fuel;
   for (const Argument &Each : F.args())
     if (Each.getType()->isPointerTy())
-      learn(Each, AbstractValue::address(Objects.emplace_back(
-                      Object{Object::Kind::Parameter, &Each})));
+      setValue(Each, AbstractValue::address(Objects.emplace_back(
+                         Object{Object::Kind::Parameter, &Each})));
 
   walk();
 }
 
-void AbstractInterpreter::learn(const Value &V, const AbstractValue &Known) {
+void AbstractInterpreter::setValue(const Value &V, const AbstractValue &Known) {
   Frame &Top = Frames.back();
   if (!Known.isUnknown())
-    Top.Facts[&V] = Known;
+    Top.Values[&V] = Known;
   else if (Top.Repeats != 0)
-    Top.Facts.erase(&V);
+    Top.Values.erase(&V);
 }
 
 void AbstractInterpreter::walk() {
-  deliver(0, {std::move(Now), {}});
-  walkStops(0, Frames.back().Way.Stops.size());
+  propagate(0, {std::move(Mem), {}});
+  walkRange(0, Frames.back().Schedule.Nodes.size());
 }
 
-void AbstractInterpreter::walkStops(unsigned Begin, unsigned End) {
-  for (unsigned Place = Begin; Place != End;) {
-    unsigned LoopEnd = Frames.back().Way.Stops[Place].LoopEnd;
-    LoopEnd ? walkLoop(Place, LoopEnd) : walkBlock(Place);
-    Place = std::max(Place + 1, LoopEnd);
+void AbstractInterpreter::walkRange(unsigned Begin, unsigned End) {
+  for (unsigned Index = Begin; Index != End;) {
+    unsigned LoopEnd = Frames.back().Schedule.Nodes[Index].LoopEnd;
+    LoopEnd ? walkLoop(Index, LoopEnd) : walkBlock(Index);
+    Index = std::max(Index + 1, LoopEnd);
   }
 }
 
 void AbstractInterpreter::walkLoop(unsigned Begin, unsigned End) {
   Frame &Top = Frames.back();
-  Inbox &Start = Top.Inboxes[Begin];
+  BlockInput &Start = Top.Inputs[Begin];
   Loop Own{Begin, End};
   Loop *Outer = std::exchange(Top.Within, &Own);
-  size_t Suspected = Found.size();
-  unsigned Others = Top.Others - Start.IsWaiting, Repeats = Top.Repeats;
+  size_t FoundBefore = Found.size();
+  unsigned OtherPaths = Top.OtherPaths - Start.IsWaiting, Repeats = Top.Repeats;
   for (int64_t FuelOfRound = Fuel;; ++Own.Round) {
     // Each round of the root's must see as much as the last.
     if (depth() == 0)
       Fuel = FuelOfRound;
-    if (Patience < 0)
+    if (Budget < 0)
       Own.Round = LastRound;
     if (Own.Round == LastRound)
-      Start.forget(*Top.Way.Stops[Begin].Block);
+      Start.forget(*Top.Schedule.Nodes[Begin].Block);
     Top.Repeats = Repeats + (Own.Round != 0);
     Own.Exits.clear();
-    Own.GoesOn = false;
+    Own.NeedsAnotherRound = false;
     walkBlock(Begin);
-    walkStops(Begin + 1, End);
-    if (!Own.GoesOn || Own.Round == LastRound)
+    walkRange(Begin + 1, End);
+    if (!Own.NeedsAnotherRound || Own.Round == LastRound)
       break;
-    Found.retract(Suspected);
+    Found.retract(FoundBefore);
   }
-  std::tie(Top.Within, Top.Others, Top.Repeats) =
-      std::tuple(Outer, Others, Repeats);
+  std::tie(Top.Within, Top.OtherPaths, Top.Repeats) =
+      std::tuple(Outer, OtherPaths, Repeats);
   Start.IsWaiting = false;
-  if (!Top.Way.Stops[Begin].IsSideEntry)
+  if (!Top.Schedule.Nodes[Begin].IsSideEntry)
     Start = {};
-  for (auto &[Place, Paths] : Own.Exits)
-    deliver(Place, std::move(Paths));
+  for (auto &[Index, Paths] : Own.Exits)
+    propagate(Index, std::move(Paths));
 }
 
 /// Whether to go there is not to come here. Exceptions are taken to be rare.
-static bool counts(const Route::Stop &Other) { return !Other.Block->isEHPad(); }
+static bool countsAsOtherPath(const BlockOrder::Node &Other) {
+  return !Other.Block->isEHPad();
+}
 
-void AbstractInterpreter::walkBlock(unsigned Place) {
+void AbstractInterpreter::walkBlock(unsigned Index) {
   Frame &Top = Frames.back();
-  const Route::Stop &Here = Top.Way.Stops[Top.Place = Place];
-  Inbox &Own = Top.Inboxes[Place];
-  if (Here.Forgets)
+  const BlockOrder::Node &Here = Top.Schedule.Nodes[Top.Index = Index];
+  BlockInput &Own = Top.Inputs[Index];
+  if (Here.StartsUnknown)
     Own.forget(*Here.Block);
-  if (!Own.Arrived)
+  if (!Own.Incoming)
     return;
   // A block that the others leave out is no way for them all.
-  unsigned Aside = !counts(Here);
-  Top.Others += Aside - std::exchange(Own.IsWaiting, false);
-  Arrival Paths = Here.LoopEnd || Here.IsSideEntry
-                      ? *Own.Arrived
-                      : *std::exchange(Own, {}).Arrived;
-  Now = std::move(Paths.Known);
+  unsigned Aside = !countsAsOtherPath(Here);
+  Top.OtherPaths += Aside - std::exchange(Own.IsWaiting, false);
+  PathState Paths = Here.LoopEnd || Here.IsSideEntry
+                        ? *Own.Incoming
+                        : *std::exchange(Own, {}).Incoming;
+  Mem = std::move(Paths.Known);
   for (auto [Phi, Known] : zip_equal(Here.Block->phis(), Paths.Values))
-    learn(Phi, Known);
+    setValue(Phi, Known);
 
   for (const Instruction &I :
        make_range(Here.Block->getFirstNonPHIIt(), Here.Block->end())) {
     Fuel -= depth() != 0;
-    --Patience;
+    --Budget;
     const auto *Call = dyn_cast<CallBase>(&I);
     std::optional<AbstractValue> Result = Call               ? call(*Call)
                                           : I.isTerminator() ? AbstractValue()
                                                              : compute(I);
     if (Result)
-      learn(I, *Result);
+      setValue(I, *Result);
     if (I.isTerminator() && Result)
       branch(I);
     if (!Result)
       break;
   }
-  Top.Others -= Aside;
+  Top.OtherPaths -= Aside;
 }
 
 void AbstractInterpreter::branch(const Instruction &End) {
@@ -147,9 +149,9 @@ void AbstractInterpreter::branch(const Instruction &End) {
   const BasicBlock *Only = nullptr;
   if (isa<SwitchInst, IndirectBrInst>(End) ||
       (isa<BranchInst>(End) && End.getNumSuccessors() == 2)) {
-    need(End, *End.getOperand(0),
-         isa<SwitchInst>(End) ? "the condition of the switch"
-                              : "the condition of the branch");
+    requireDefined(End, *End.getOperand(0),
+                   isa<SwitchInst>(End) ? "the condition of the switch"
+                                        : "the condition of the branch");
     auto *Known =
         dyn_cast_or_null<ConstantInt>(valueOf(*End.getOperand(0)).Number);
     const auto *Switch = dyn_cast<SwitchInst>(&End);
@@ -158,100 +160,102 @@ void AbstractInterpreter::branch(const Instruction &End) {
                     : End.getSuccessor(Known->isZero());
   }
   if (Only) {
-    if (Top.Within && Top.Within->Begin == Top.Place)
+    if (Top.Within && Top.Within->Begin == Top.Index)
       Top.Within->RunsOnce = true;
-    return follow(*Only);
+    return followEdge(*Only);
   }
   if (const auto *Invoke = dyn_cast<InvokeInst>(&End)) {
-    follow(*Invoke->getNormalDest());
+    followEdge(*Invoke->getNormalDest());
     // The callee may have been anywhere when it threw.
-    Now = Memory();
-    return follow(*Invoke->getUnwindDest());
+    Mem = Memory();
+    return followEdge(*Invoke->getUnwindDest());
   }
   SmallPtrSet<const BasicBlock *, 4> Taken;
   for (const BasicBlock *Successor : successors(&End))
     if (Taken.insert(Successor).second)
-      follow(*Successor);
+      followEdge(*Successor);
 }
 
-void AbstractInterpreter::follow(const BasicBlock &To) {
+void AbstractInterpreter::followEdge(const BasicBlock &To) {
   Frame &Top = Frames.back();
-  const BasicBlock *From = Top.Way.Stops[Top.Place].Block;
-  Arrival Paths{Now, {}};
+  const BasicBlock *From = Top.Schedule.Nodes[Top.Index].Block;
+  PathState Paths{Mem, {}};
   for (const PHINode &Phi : To.phis())
     Paths.Values.push_back(valueOf(*Phi.getIncomingValueForBlock(From)));
-  deliver(Top.Way.Places.lookup(&To), std::move(Paths));
+  propagate(Top.Schedule.IndexOf.lookup(&To), std::move(Paths));
 }
 
-void AbstractInterpreter::Inbox::forget(const BasicBlock &Block) {
-  Arrived = {Memory(), SmallVector<AbstractValue, 1>(range_size(Block.phis()))};
+void AbstractInterpreter::BlockInput::forget(const BasicBlock &Block) {
+  Incoming = {Memory(),
+              SmallVector<AbstractValue, 1>(range_size(Block.phis()))};
 }
 
-bool AbstractInterpreter::Inbox::add(Arrival New, Meeting &At) {
+bool AbstractInterpreter::BlockInput::add(PathState New, JoinPoint &At) {
   Memory Before = std::exchange(Latest, New.Known);
-  if (!Arrived) {
-    Arrived = std::move(New);
+  if (!Incoming) {
+    Incoming = std::move(New);
     return true;
   }
   bool Changed = false;
-  for (auto [Old, Other] : zip_equal(Arrived->Values, New.Values)) {
+  for (auto [Old, Other] : zip_equal(Incoming->Values, New.Values)) {
     AbstractValue Joined = At.join(Old, Other);
     Changed |= std::exchange(Old, Joined) != Joined;
   }
-  return Arrived->Known.join(New.Known, Before, At) || Changed;
+  return Incoming->Known.join(New.Known, Before, At) || Changed;
 }
 
-void AbstractInterpreter::deliver(unsigned Place, Arrival New) {
+void AbstractInterpreter::propagate(unsigned Index, PathState New) {
   Frame &Top = Frames.back();
-  const Route::Stop &To = Top.Way.Stops[Place];
+  const BlockOrder::Node &To = Top.Schedule.Nodes[Index];
   Loop *Within = Top.Within;
-  if (Within && (Place < Within->Begin || Place >= Within->End)) {
-    Top.Others += counts(To);
-    Within->Exits.emplace_back(Place, std::move(New));
+  if (Within && (Index < Within->Begin || Index >= Within->End)) {
+    Top.OtherPaths += countsAsOtherPath(To);
+    Within->Exits.emplace_back(Index, std::move(New));
     return;
   }
-  Inbox &Own = Top.Inboxes[Place];
-  bool GoesBack = Within && Place == Within->Begin;
+  BlockInput &Own = Top.Inputs[Index];
+  bool GoesBack = Within && Index == Within->Begin;
   // What a callee sets on only some paths, its result is likely to tell.
-  bool IsTelling = depth() == 0 && !(GoesBack && Within->RunsOnce);
-  Meeting At{IsTelling ? To.Block : nullptr};
-  if (Patience < 0 && Own.Arrived)
-    Own.Arrived->Known = New.Known = Memory();
-  if ((Own.add(std::move(New), At) || Patience < 0) && GoesBack)
-    Within->GoesOn = true;
-  Patience -= At.Effort;
-  if (counts(To))
-    Top.Others += !std::exchange(Own.IsWaiting, true);
+  bool KeepsPartialUndef = depth() == 0 && !(GoesBack && Within->RunsOnce);
+  JoinPoint At{KeepsPartialUndef ? To.Block : nullptr};
+  if (Budget < 0 && Own.Incoming)
+    Own.Incoming->Known = New.Known = Memory();
+  if ((Own.add(std::move(New), At) || Budget < 0) && GoesBack)
+    Within->NeedsAnotherRound = true;
+  Budget -= At.Effort;
+  if (countsAsOtherPath(To))
+    Top.OtherPaths += !std::exchange(Own.IsWaiting, true);
 }
 
 void AbstractInterpreter::finish(const Instruction &End) {
   Frame &Top = Frames.back();
-  tellRules(&Rule::leave, End);
+  notifyRules(&Rule::onExit, End);
   const auto *Return = dyn_cast<ReturnInst>(&End);
   if (!Return) {
-    ++Top.Others;
+    ++Top.OtherPaths;
     return;
   }
   AbstractValue Result;
   if (const Value *Given = Return->getReturnValue()) {
     Result = valueOf(*Given);
-    tellRules(&Rule::pass, End.getOperandUse(0), nullptr, Result);
+    notifyRules(&Rule::onPass, End.getOperandUse(0), nullptr, Result);
     if (Top.F.hasRetAttribute(Attribute::NoUndef))
-      need(End, Result, "a result that is `noundef`");
+      requireDefined(End, Result, "a result that is `noundef`");
     else if (depth() == 0 && Top.F.getName() == "main")
-      need(End, Result, "the status that @main returns");
+      requireDefined(End, Result, "the status that @main returns");
     else if (depth() == 0)
-      need(End, Result, "the function's result", /*IsUndefined=*/false);
+      requireDefined(End, Result, "the function's result",
+                     /*IsUndefined=*/false);
   }
-  ++Top.Others;
+  ++Top.OtherPaths;
   ++Top.Returns;
   if (depth() == 0)
     return;
   for (const Object *Local : Top.Locals)
     endLife(*Local, End);
-  Meeting At{nullptr};
-  Top.Returned.add({std::move(Now), {Result}}, At);
-  Patience -= At.Effort;
+  JoinPoint At{nullptr};
+  Top.Returned.add({std::move(Mem), {Result}}, At);
+  Budget -= At.Effort;
 }
 
 bool AbstractInterpreter::isInevitable() const {
@@ -262,24 +266,26 @@ bool AbstractInterpreter::isInevitableInCallee() const {
   return all_of(drop_begin(Frames), std::mem_fn(&Frame::hasOnePath));
 }
 
-void AbstractInterpreter::suspect(Code Kind, const Instruction &At, Weight How,
-                                  std::function<void(Finding &)> Describe) {
+void AbstractInterpreter::report(Code Kind, const Instruction &At,
+                                 Certainty How,
+                                 std::function<void(Finding &)> Describe) {
   // A callee's own faults are found when it is examined. What only this call
   // shows must not hang on a test that the walk could not decide.
   if (!isInevitableInCallee())
     return;
   bool IsSure = isInevitable();
-  if (!IsSure &&
-      (How == Weight::Inevitable ||
-       (IsOptimized && How != Weight::Written && How != Weight::Doubtful)))
+  if (!IsSure && (How == Certainty::OnlyIfInevitable ||
+                  (IsOptimized && How != Certainty::AsWritten &&
+                   How != Certainty::WarningOnly)))
     return;
-  bool IsError = How != Weight::Doubtful &&
-                 (IsSure || (How != Weight::Computed && depth() == 0));
-  Suspicion Made{Kind,   &At, IsError ? Severity::Error : Severity::Warning,
-                 IsSure, {},  std::move(Describe)};
+  bool IsError = How != Certainty::WarningOnly &&
+                 (IsSure || (How != Certainty::ValueDependent && depth() == 0));
+  PendingFinding Pending{
+      Kind,   &At, IsError ? Severity::Error : Severity::Warning,
+      IsSure, {},  std::move(Describe)};
   for (const Frame &Each : drop_begin(Frames))
-    Made.Calls.push_back(Each.Caller);
-  Found.add(std::move(Made));
+    Pending.Calls.push_back(Each.Caller);
+  Found.add(std::move(Pending));
 }
 
 } // namespace irwhy::check

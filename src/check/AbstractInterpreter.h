@@ -8,10 +8,10 @@
 #ifndef IRWHY_CHECK_ABSTRACTINTERPRETER_H
 #define IRWHY_CHECK_ABSTRACTINTERPRETER_H
 
+#include "check/BlockOrder.h"
 #include "check/Memory.h"
-#include "check/Route.h"
+#include "check/PendingFindings.h"
 #include "check/Rule.h"
-#include "check/Suspicions.h"
 #include <deque>
 #include <set>
 
@@ -24,23 +24,23 @@ class PostDominatorTree;
 namespace irwhy::check {
 
 /// How much a suspicion depends on the path to it being one that is taken.
-enum class Weight : uint8_t {
+enum class Certainty : uint8_t {
   /// The instruction is wrong as it is written.
-  Written,
+  AsWritten,
   /// It is wrong on any path to it. Passes leave such code where no run goes,
   /// so in their output it counts only if it is inevitable.
-  Plain,
+  IfReached,
   /// The same, for values that a test which the walk cannot decide may rule
   /// out. So it is an error only if it is inevitable.
-  Computed,
+  ValueDependent,
   /// Correct programs have such paths too, so it must be inevitable.
-  Inevitable,
+  OnlyIfInevitable,
   /// It may be meant, or be wrong on only some paths.
-  Doubtful,
+  WarningOnly,
 };
 
 /// Plain for a load or a store whose own operands say where it is.
-Weight weightOf(const Access &Attempt);
+Certainty certaintyOf(const Access &Attempt);
 
 class AbstractInterpreter {
 public:
@@ -48,12 +48,12 @@ public:
   ~AbstractInterpreter();
 
   /// Walks \p F with nothing known of its arguments.
-  void examine(const Function &F);
+  void analyze(const Function &F);
 
   const LoadedModule &Program;
   const DataLayout &Layout;
   const bool IsOptimized;
-  Suspicions Found;
+  PendingFindings Found;
 
   // The rest is for the rules.
 
@@ -63,90 +63,91 @@ public:
   unsigned depth() const { return Frames.size() - 1; }
   AbstractValue valueOf(const Value &V);
   const ObjectState &stateOf(const Object &Which) const {
-    return Now.of(Which);
+    return Mem.of(Which);
   }
   /// Whether whoever calls the root comes here, as far as is known.
   bool isInevitable() const;
   /// The same for whoever makes the outermost call that the walk is in.
   bool isInevitableInCallee() const;
-  /// Whether no test that may tell apart the paths which met in \p Meeting
+  /// Whether no test that may tell apart the paths which met in \p JoinBlock
   /// comes between there and \p Use. Both are the root's.
-  bool follows(const BasicBlock &Use, const BasicBlock &Meeting);
+  bool isReachedFromJoin(const BasicBlock &Use, const BasicBlock &JoinBlock);
 
   const exec::Origin &record(const exec::Origin &MadeBy) {
     return *Origins.insert(MadeBy).first;
   }
   /// What \p Given becomes where an attribute or the like makes it poison.
   AbstractValue poison(const AbstractValue &Given, const exec::Origin &MadeBy);
-  void suspect(Code Kind, const Instruction &At, Weight How,
-               std::function<void(Finding &)> Describe);
-  void suspectAccess(Code Kind, const Access &Attempt, Weight How);
+  void report(Code Kind, const Instruction &At, Certainty How,
+              std::function<void(Finding &)> Describe);
+  void reportAccess(Code Kind, const Access &Attempt, Certainty How);
   /// The finding is about where the value was born.
-  void suspectOrigin(const BadUse &Use, Weight How);
+  void reportOrigin(const BadUse &Use, Certainty How);
 
 private:
   /// All the paths that have come to one place.
-  struct Arrival {
+  struct PathState {
     Memory Known;
     /// The block's phis, or what is returned.
     SmallVector<AbstractValue, 1> Values;
   };
-  struct Inbox {
-    std::optional<Arrival> Arrived;
+  struct BlockInput {
+    std::optional<PathState> Incoming;
     /// The memory of the last path, which the next is likely to share most of.
     Memory Latest;
     bool IsWaiting = false;
 
     /// Returns whether less is known than before.
-    bool add(Arrival New, Meeting &At);
+    bool add(PathState New, JoinPoint &At);
     /// Has \p Block, whose inbox it is, start with nothing known.
     void forget(const BasicBlock &Block);
   };
   struct Loop {
     unsigned Begin, End, Round = 0;
     /// The ways out, from its latest round.
-    std::vector<std::pair<unsigned, Arrival>> Exits = {};
-    bool GoesOn = false;
+    std::vector<std::pair<unsigned, PathState>> Exits = {};
+    bool NeedsAnotherRound = false;
     /// It cannot be left before its first round.
     bool RunsOnce = false;
   };
   struct Frame {
-    Frame(const Function &F, const Route &Way, const CallBase *Caller)
-        : F(F), Way(Way), Caller(Caller), Inboxes(Way.Stops.size()) {}
+    Frame(const Function &F, const BlockOrder &Schedule, const CallBase *Caller)
+        : F(F), Schedule(Schedule), Caller(Caller),
+          Inputs(Schedule.Nodes.size()) {}
 
     const Function &F;
-    const Route &Way;
+    const BlockOrder &Schedule;
     const CallBase *Caller;
-    llvm::DenseMap<const Value *, AbstractValue> Facts;
-    std::vector<Inbox> Inboxes;
-    Inbox Returned;
+    llvm::DenseMap<const Value *, AbstractValue> Values;
+    std::vector<BlockInput> Inputs;
+    BlockInput Returned;
     SmallVector<const Object *> Locals;
     /// The stop that is being walked, and the innermost loop round it.
-    unsigned Place = 0;
+    unsigned Index = 0;
     Loop *Within = nullptr;
     /// How many of the loops round it are past their first round.
     unsigned Repeats = 0;
     /// How many paths have gone another way than the one being walked.
-    unsigned Others = 0;
+    unsigned OtherPaths = 0;
     /// How many of those have returned.
     unsigned Returns = 0;
 
-    bool hasOnePath() const { return Others == 0 && Repeats == 0; }
+    bool hasOnePath() const { return OtherPaths == 0 && Repeats == 0; }
   };
 
   // AbstractInterpreter.cpp
-  const Route &routeOf(const Function &F);
+  const BlockOrder &orderOf(const Function &F);
   void walk();
-  void walkStops(unsigned Begin, unsigned End);
+  void walkRange(unsigned Begin, unsigned End);
   void walkLoop(unsigned Begin, unsigned End);
-  void walkBlock(unsigned Place);
+  void walkBlock(unsigned Index);
   void branch(const Instruction &End);
-  void follow(const BasicBlock &To);
-  void deliver(unsigned Place, Arrival New);
+  void followEdge(const BasicBlock &To);
+  void propagate(unsigned Index, PathState New);
 
   void finish(const Instruction &End);
-  void learn(const Value &V, const AbstractValue &Known);
-  void tellRules(auto Hook, auto &&...Arguments) {
+  void setValue(const Value &V, const AbstractValue &Known);
+  void notifyRules(auto Hook, auto &&...Arguments) {
     for (const std::unique_ptr<Rule> &Each : Rules)
       ((*Each).*Hook)(Arguments...);
   }
@@ -159,21 +160,22 @@ private:
                                  const AbstractValue &Left,
                                  const AbstractValue &Right);
   /// For a use that is undefined behaviour unless \p Used is well defined.
-  void need(const Instruction &By, const AbstractValue &Used, const Twine &Role,
-            bool IsUndefined = true);
-  void need(const Instruction &By, const Value &Operand, const Twine &Role) {
-    need(By, valueOf(Operand), Role);
+  void requireDefined(const Instruction &By, const AbstractValue &Used,
+                      const Twine &Role, bool IsUndefined = true);
+  void requireDefined(const Instruction &By, const Value &Operand,
+                      const Twine &Role) {
+    requireDefined(By, valueOf(Operand), Role);
   }
   /// For one that takes \p Given where it cannot be followed.
-  void giveAway(const Instruction &By, const AbstractValue &Given);
+  void escapeValue(const Instruction &By, const AbstractValue &Given);
 
   // Accesses.cpp
-  AbstractValue allocate(Object Made, AbstractValue Initially);
+  AbstractValue allocate(Object Obj, AbstractValue Initially);
   void endLife(const Object &Which, const Instruction &At);
   /// Returns the address.
-  AbstractValue announce(const Instruction &By, const Value &Pointer,
-                         bool Writes, std::optional<uint64_t> Size,
-                         llvm::MaybeAlign Alignment, Type *Ty = nullptr);
+  AbstractValue noteAccess(const Instruction &By, const Value &Pointer,
+                           bool Writes, std::optional<uint64_t> Size,
+                           llvm::MaybeAlign Alignment, Type *Ty = nullptr);
   std::optional<uint64_t> sizeOf(Type *Ty) const;
   AbstractValue load(const Instruction &I);
   AbstractValue read(const Instruction &I, const AbstractValue &Address,
@@ -192,7 +194,7 @@ private:
                                           const Function *Callee);
   std::optional<AbstractValue> callKnown(const CallBase &Call,
                                          const Function &Callee);
-  bool mayBeCheck(const CallBase &Call, const Function *Callee);
+  bool mayEndProgram(const CallBase &Call, const Function *Callee);
   AbstractValue callUnknown(const CallBase &Call, const Function *Callee,
                             ArrayRef<AbstractValue> Operands);
   bool isWorthEntering(const CallBase &Call, const Function &Callee);
@@ -202,7 +204,7 @@ private:
 
   std::vector<std::unique_ptr<Rule>> Rules;
   const Object Null{Object::Kind::Null};
-  llvm::DenseMap<const Function *, std::unique_ptr<Route>> Routes;
+  llvm::DenseMap<const Function *, std::unique_ptr<BlockOrder>> Orders;
   llvm::DenseMap<const Constant *, AbstractValue> Constants;
   std::deque<Object> Globals;
   std::set<exec::Origin> Origins;
@@ -213,12 +215,12 @@ private:
   std::deque<Frame> Frames;
   std::deque<Object> Objects;
   std::unique_ptr<llvm::PostDominatorTree> PostDominators;
-  Memory Now;
+  Memory Mem;
   /// How many more instructions of callees may be walked.
   int64_t Fuel = 0;
   /// How many more may be walked in all, before what paths disagree on is
   /// forgotten.
-  int64_t Patience = 0;
+  int64_t Budget = 0;
 };
 
 } // namespace irwhy::check

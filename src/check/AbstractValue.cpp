@@ -11,8 +11,8 @@ AbstractValue AbstractValue::number(Constant *Known) {
   return {.What = Kind::Number, .Number = Known};
 }
 
-AbstractValue Meeting::join(const AbstractValue &Old,
-                            const AbstractValue &New) {
+AbstractValue JoinPoint::join(const AbstractValue &Old,
+                              const AbstractValue &New) {
   if (Old == New)
     return Old;
   if (Old.Target && Old.Target == New.Target)
@@ -24,24 +24,26 @@ AbstractValue Meeting::join(const AbstractValue &Old,
             .BasedOn = Old.BasedOn == New.BasedOn ? Old.BasedOn : nullptr};
   for (const Object *Target : {Old.Target, New.Target})
     if (Target)
-      Lost.push_back(Target);
+      Escaped.push_back(Target);
 
   AbstractValue Result = Old.isUninitialized() ? Old : New;
-  if (const AbstractValue &Stray = Old.local() ? Old : New;
+  if (const AbstractValue &MaybeLocal = Old.local() ? Old : New;
       !Result.isUninitialized())
-    return Stray.local() && Block
-               ? AbstractValue{.What = AbstractValue::Kind::Stray,
-                               .Local = Stray.local(),
-                               .Meeting = Stray.Meeting ? Stray.Meeting : Block}
+    return MaybeLocal.local() && Block
+               ? AbstractValue{.What = AbstractValue::Kind::MaybeLocal,
+                               .Local = MaybeLocal.local(),
+                               .JoinBlock = MaybeLocal.JoinBlock
+                                                ? MaybeLocal.JoinBlock
+                                                : Block}
                : AbstractValue();
   if (Old.isUninitialized() && New.isUninitialized()) {
     Result.IsRestZero &= New.IsRestZero && Old.Mask == New.Mask;
     Result.Mask &= New.Mask;
-    Result.Meeting = Old.Meeting ? Old.Meeting : New.Meeting;
+    Result.JoinBlock = Old.JoinBlock ? Old.JoinBlock : New.JoinBlock;
     return Result.Mask ? Result : AbstractValue();
   }
-  if (!Result.Meeting)
-    Result.Meeting = Block;
+  if (!Result.JoinBlock)
+    Result.JoinBlock = Block;
   return Block ? Result : AbstractValue();
 }
 

@@ -33,7 +33,7 @@ struct AbstractValue {
     Number,
     Address,
     /// It may be, or may hold, the address of a local.
-    Stray,
+    MaybeLocal,
     Uninitialized,
     Poison,
   };
@@ -60,7 +60,7 @@ struct AbstractValue {
   /// The other bits are zero.
   bool IsRestZero = false;
   /// If it is so on only some paths, where they met the others.
-  const BasicBlock *Meeting = nullptr;
+  const BasicBlock *JoinBlock = nullptr;
 
   static AbstractValue number(Constant *Known);
   static AbstractValue address(const Object &Target, int64_t Offset = 0) {
@@ -95,10 +95,10 @@ struct AbstractValue {
 using Escapes = SmallVector<const Object *, 4>;
 
 /// Where two paths come together.
-struct Meeting {
+struct JoinPoint {
   /// Null if a value that only one of them has set is to be taken for set.
   const BasicBlock *Block;
-  Escapes Lost = {};
+  Escapes Escaped = {};
   /// How many objects have been joined.
   unsigned Effort = 0;
 

@@ -18,7 +18,7 @@ bool Access::isOutOfBounds() const {
          (Address.Offset && uint64_t(*Address.Offset) > *Room - *Size);
 }
 
-Weight weightOf(const Access &Attempt) {
+Certainty certaintyOf(const Access &Attempt) {
   const Value *Pointer = getLoadStorePointerOperand(&Attempt.By);
   APInt Offset(Pointer ? Attempt.By.getDataLayout().getIndexTypeSizeInBits(
                              Pointer->getType())
@@ -27,23 +27,23 @@ Weight weightOf(const Access &Attempt) {
   return Pointer && Pointer->stripAndAccumulateConstantOffsets(
                         Attempt.By.getDataLayout(), Offset,
                         /*AllowNonInbounds=*/true) == Attempt.target().Site
-             ? Weight::Plain
-             : Weight::Computed;
+             ? Certainty::IfReached
+             : Certainty::ValueDependent;
 }
 
-AbstractValue AbstractInterpreter::allocate(Object Made,
+AbstractValue AbstractInterpreter::allocate(Object Obj,
                                             AbstractValue Initially) {
-  Made.Id = Objects.size() + 1;
-  Made.Depth = depth();
-  const Object &New = Objects.emplace_back(Made);
-  Now.change(New) = {Contents(Initially), /*HasEscaped=*/false};
+  Obj.Id = Objects.size() + 1;
+  Obj.Depth = depth();
+  const Object &New = Objects.emplace_back(Obj);
+  Mem.change(New) = {Contents(Initially), /*HasEscaped=*/false};
   if (New.What == Object::Kind::Stack)
     Frames.back().Locals.push_back(&New);
   return AbstractValue::address(New);
 }
 
 void AbstractInterpreter::endLife(const Object &Which, const Instruction &At) {
-  ObjectState &State = Now.change(Which);
+  ObjectState &State = Mem.change(Which);
   State.Bytes = Contents();
   State.EndedAt = &At;
 }
@@ -53,27 +53,28 @@ std::optional<uint64_t> AbstractInterpreter::sizeOf(Type *Ty) const {
   return Size.isScalable() ? std::nullopt : std::optional(Size.getFixedValue());
 }
 
-AbstractValue AbstractInterpreter::announce(const Instruction &By,
-                                            const Value &Pointer, bool Writes,
-                                            std::optional<uint64_t> Size,
-                                            MaybeAlign Alignment, Type *Ty) {
+AbstractValue AbstractInterpreter::noteAccess(const Instruction &By,
+                                              const Value &Pointer, bool Writes,
+                                              std::optional<uint64_t> Size,
+                                              MaybeAlign Alignment, Type *Ty) {
   if (Size.value_or(0) != 0)
-    need(By, Pointer,
-         "the address of " + Twine(isa<CallBase>(By) ? "the call" : "the ") +
-             (isa<CallBase>(By) ? "" : By.getOpcodeName()));
+    requireDefined(By, Pointer,
+                   "the address of " +
+                       Twine(isa<CallBase>(By) ? "the call" : "the ") +
+                       (isa<CallBase>(By) ? "" : By.getOpcodeName()));
   AbstractValue Address = valueOf(Pointer);
   if (Address.Target && Size != 0)
-    tellRules(&Rule::access,
-              Access{By, Address, Writes, Size, Alignment.valueOrOne(), Ty});
+    notifyRules(&Rule::onAccess,
+                Access{By, Address, Writes, Size, Alignment.valueOrOne(), Ty});
   // That is how some programs mean to crash, so what follows may not be
   // reached.
-  Frames.back().Others +=
+  Frames.back().OtherPaths +=
       By.isVolatile() && Address.pointsTo(Object::Kind::Null);
   return Address;
 }
 
-void AbstractInterpreter::suspectAccess(Code Kind, const Access &Attempt,
-                                        Weight How) {
+void AbstractInterpreter::reportAccess(Code Kind, const Access &Attempt,
+                                       Certainty How) {
   const Object &Target = Attempt.target();
   exec::BadAccess Bad{&Attempt.By,
                       Attempt.Writes ? exec::Access::Kind::Write
@@ -84,8 +85,8 @@ void AbstractInterpreter::suspectAccess(Code Kind, const Access &Attempt,
                       Target.Site,
                       Target.Size.value_or(0),
                       Target.Alignment,
-                      Now.of(Target).EndedAt};
-  suspect(Kind, Attempt.By, How, [this, Bad](Finding &Problem) {
+                      Mem.of(Target).EndedAt};
+  report(Kind, Attempt.By, How, [this, Bad](Finding &Problem) {
     exec::describeBadAccess(Bad, Program, Problem);
   });
 }
@@ -101,8 +102,8 @@ static std::optional<int64_t> endOf(const AbstractValue &Address,
 AbstractValue AbstractInterpreter::load(const Instruction &I) {
   const auto &Load = cast<LoadInst>(I);
   AbstractValue Address =
-      announce(I, *I.getOperand(0), false, sizeOf(I.getType()), Load.getAlign(),
-               I.getType());
+      noteAccess(I, *I.getOperand(0), false, sizeOf(I.getType()),
+                 Load.getAlign(), I.getType());
   for (const User *Each : I.users()) {
     const auto *Member = dyn_cast<ExtractValueInst>(Each);
     if (!Member)
@@ -115,7 +116,7 @@ AbstractValue AbstractInterpreter::load(const Instruction &I) {
           Member->getIndices()[0]);
     else
       Part.Offset.reset();
-    learn(*Member, read(I, Part, Member->getType()));
+    setValue(*Member, read(I, Part, Member->getType()));
   }
   return read(I, Address, I.getType());
 }
@@ -137,21 +138,21 @@ AbstractValue AbstractInterpreter::read(const Instruction &I,
     return Read ? valueOf(*Read) : AbstractValue();
   }
 
-  const ObjectState &State = Now.of(*Address.Target);
+  const ObjectState &State = Mem.of(*Address.Target);
   const Instruction *Started = State.StartedAt;
-  Escapes Lost;
+  Escapes Escaped;
   std::optional<int64_t> End = endOf(Address, Size);
   AbstractValue Result =
-      End ? State.Bytes.read(*Address.Offset, *End, Ty, Lost)
+      End ? State.Bytes.read(*Address.Offset, *End, Ty, Escaped)
           : State.Bytes.read(
                 0,
                 std::min<uint64_t>(Address.Target->Size.value_or(INT32_MAX),
                                    INT32_MAX),
-                nullptr, Lost);
+                nullptr, Escaped);
   // What is volatile may have been set from outside, or after a setjmp.
   if (Load.isVolatile() && Result.Target)
-    Lost.push_back(Result.Target);
-  Now.escape(std::move(Lost));
+    Escaped.push_back(Result.Target);
+  Mem.escape(std::move(Escaped));
   if (Load.isVolatile() || (!End && !Result.isUninitialized()) ||
       Access{I, Address, false, Size, Load.getAlign()}.isOutOfBounds())
     return {};
@@ -164,32 +165,32 @@ AbstractValue AbstractInterpreter::read(const Instruction &I,
 }
 
 void AbstractInterpreter::clobber(const Object &Which) {
-  if (Now.of(Which).HasEscaped)
+  if (Mem.of(Which).HasEscaped)
     return;
-  Escapes Lost;
-  std::exchange(Now.change(Which).Bytes, Contents()).expose(Lost);
-  Now.escape(std::move(Lost));
+  Escapes Escaped;
+  std::exchange(Mem.change(Which).Bytes, Contents()).expose(Escaped);
+  Mem.escape(std::move(Escaped));
 }
 
 /// The cells count from \p Address.
 void AbstractInterpreter::write(const AbstractValue &Address,
                                 std::optional<uint64_t> Size,
                                 ArrayRef<Contents::Cell> Cells) {
-  bool IsFollowed = Address.Target && !Now.of(*Address.Target).HasEscaped &&
+  bool IsFollowed = Address.Target && !Mem.of(*Address.Target).HasEscaped &&
                     endOf(Address, Size) && !Cells.empty();
   if (Address.Target && !IsFollowed)
     clobber(*Address.Target);
-  Escapes Lost;
+  Escapes Escaped;
   for (Contents::Cell Each : Cells) {
     if (IsFollowed) {
       Each.Begin += *Address.Offset;
       Each.End += *Address.Offset;
-      Now.change(*Address.Target).Bytes.write(Each, Lost);
+      Mem.change(*Address.Target).Bytes.write(Each, Escaped);
     } else if (Each.Held.Target) {
-      Lost.push_back(Each.Held.Target);
+      Escaped.push_back(Each.Held.Target);
     }
   }
-  Now.escape(std::move(Lost));
+  Mem.escape(std::move(Escaped));
 }
 
 void AbstractInterpreter::store(const Instruction &I) {
@@ -198,13 +199,13 @@ void AbstractInterpreter::store(const Instruction &I) {
   const Value &Stored = *I.getOperand(Plain ? 0 : I.getNumOperands() - 1);
   std::optional<uint64_t> Size = sizeOf(Stored.getType());
   AbstractValue Address =
-      announce(I, *I.getOperand(Plain ? 1 : 0), true, Size,
-               Plain    ? Plain->getAlign()
-               : Update ? Update->getAlign()
-                        : cast<AtomicCmpXchgInst>(I).getAlign(),
-               Stored.getType());
-  if (!Plain || !Address.Target || Now.of(*Address.Target).HasEscaped)
-    giveAway(I, valueOf(Stored));
+      noteAccess(I, *I.getOperand(Plain ? 1 : 0), true, Size,
+                 Plain    ? Plain->getAlign()
+                 : Update ? Update->getAlign()
+                          : cast<AtomicCmpXchgInst>(I).getAlign(),
+                 Stored.getType());
+  if (!Plain || !Address.Target || Mem.of(*Address.Target).HasEscaped)
+    escapeValue(I, valueOf(Stored));
   if (!Plain)
     return write(Address, Size, {});
   AbstractValue Held = valueOf(Stored);
@@ -218,11 +219,11 @@ void AbstractInterpreter::store(const Instruction &I) {
 }
 
 void AbstractInterpreter::fillOrCopy(const MemIntrinsic &Call) {
-  need(Call, *Call.getLength(), "the length of the call");
+  requireDefined(Call, *Call.getLength(), "the length of the call");
   const APInt *Length = valueOf(*Call.getLength()).integer();
   std::optional<uint64_t> Size = Length ? Length->tryZExtValue() : std::nullopt;
   AbstractValue To =
-      announce(Call, *Call.getRawDest(), true, Size, Call.getDestAlign());
+      noteAccess(Call, *Call.getRawDest(), true, Size, Call.getDestAlign());
   const auto *Copy = dyn_cast<MemTransferInst>(&Call);
   if (!Copy) {
     AbstractValue Byte = valueOf(*Call.getArgOperand(1));
@@ -231,21 +232,21 @@ void AbstractInterpreter::fillOrCopy(const MemIntrinsic &Call) {
         {{0, int64_t(Size.value_or(0)), nullptr,
           Byte.Number && Byte.Number->isNullValue() ? Byte : AbstractValue()}});
   }
-  AbstractValue From = announce(Call, *Copy->getRawSource(), false, Size,
-                                Copy->getSourceAlign());
+  AbstractValue From = noteAccess(Call, *Copy->getRawSource(), false, Size,
+                                  Copy->getSourceAlign());
   SmallVector<Contents::Cell> Cells = {
       {0, int64_t(Size.value_or(0)), nullptr, {}}};
-  Escapes Lost;
+  Escapes Escaped;
   if (std::optional<int64_t> End = endOf(From, Size)) {
-    Cells = Now.of(*From.Target).Bytes.slice(*From.Offset, *End, Lost);
+    Cells = Mem.of(*From.Target).Bytes.slice(*From.Offset, *End, Escaped);
     for (Contents::Cell &Each : Cells) {
       Each.Begin -= *From.Offset;
       Each.End -= *From.Offset;
     }
   } else if (From.Target) {
-    Now.of(*From.Target).Bytes.expose(Lost);
+    Mem.of(*From.Target).Bytes.expose(Escaped);
   }
-  Now.escape(std::move(Lost));
+  Mem.escape(std::move(Escaped));
   write(To, Size, Cells);
 }
 

@@ -2,13 +2,13 @@ irwhy_library(irwhyCheck
   AbstractInterpreter.cpp
   AbstractValue.cpp
   Accesses.cpp
+  BlockOrder.cpp
   Calls.cpp
   Check.cpp
   Contents.cpp
   Guards.cpp
   Memory.cpp
-  Route.cpp
-  Suspicions.cpp
+  PendingFindings.cpp
   Undef.cpp
   ValueAttributes.cpp
   Values.cpp

@@ -45,24 +45,24 @@ AbstractInterpreter::passOperands(const CallBase &Call,
     AbstractValue &Given = Operands.emplace_back(valueOf(*Each));
     if (!Call.isArgOperand(&Each))
       continue;
-    tellRules(&Rule::pass, Each, Callee, Given);
+    notifyRules(&Rule::onPass, Each, Callee, Given);
     if (!Given.isUninitialized() && !Given.isPoison())
       continue;
     if (Call.isPassingUndefUB(Each.getOperandNo()))
-      need(Call, Given, "an argument that is `noundef`");
+      requireDefined(Call, Given, "an argument that is `noundef`");
     else if (libcNeeds(Call, Callee, Each.getOperandNo()))
-      need(Call, Given, "an argument of " + Callee->getName());
+      requireDefined(Call, Given, "an argument of " + Callee->getName());
   }
   return Operands;
 }
 
 std::optional<AbstractValue> AbstractInterpreter::call(const CallBase &Call) {
-  need(Call, *Call.getCalledOperand(), "the callee");
+  requireDefined(Call, *Call.getCalledOperand(), "the callee");
   AbstractValue Target = valueOf(*Call.getCalledOperand());
   const auto *Callee = Target.Target && Target.Offset == 0
                            ? dyn_cast_or_null<Function>(Target.Target->Site)
                            : nullptr;
-  tellRules(&Rule::call, Call, Callee);
+  notifyRules(&Rule::onCall, Call, Callee);
   SmallVector<AbstractValue> Operands = passOperands(Call, Callee);
 
   if (Callee && Callee->isDeclaration())
@@ -72,13 +72,13 @@ std::optional<AbstractValue> AbstractInterpreter::call(const CallBase &Call) {
     std::optional<AbstractValue> Result =
         enter(Call, *Callee, ArrayRef(Operands).take_front(Call.arg_size()));
     if (Result && Call.getAttributes().hasRetAttr(Attribute::NoUndef))
-      need(Call, *Result, "a result that is `noundef`");
+      requireDefined(Call, *Result, "a result that is `noundef`");
     return Result;
   }
   AbstractValue Result = callUnknown(Call, Callee, Operands);
   // What follows is taken to be reached, or a handler would never be.
   if (Call.doesNotReturn() && !isa<InvokeInst>(Call)) {
-    ++Frames.back().Others;
+    ++Frames.back().OtherPaths;
     return std::nullopt;
   }
   return Result;
@@ -97,7 +97,7 @@ AbstractInterpreter::callKnown(const CallBase &Call, const Function &Callee) {
   switch (Callee.getIntrinsicID()) {
   case Intrinsic::lifetime_start:
     if (First.pointsTo(Object::Kind::Stack)) {
-      ObjectState &State = Now.change(*First.Target);
+      ObjectState &State = Mem.change(*First.Target);
       State = {Contents(State.HasEscaped ? AbstractValue()
                                          : AbstractValue::uninitialized()),
                State.HasEscaped, nullptr, &Call};
@@ -112,7 +112,8 @@ AbstractInterpreter::callKnown(const CallBase &Call, const Function &Callee) {
   case Intrinsic::threadlocal_address:
     return First;
   case Intrinsic::assume:
-    need(Call, *Call.getArgOperand(0), "the condition of the assumption");
+    requireDefined(Call, *Call.getArgOperand(0),
+                   "the condition of the assumption");
     return AbstractValue();
   default:
     break;
@@ -153,8 +154,8 @@ AbstractInterpreter::callKnown(const CallBase &Call, const Function &Callee) {
 
 /// Whether \p Call may be one that a runtime ends the program with, though
 /// nothing says that it does not return.
-bool AbstractInterpreter::mayBeCheck(const CallBase &Call,
-                                     const Function *Callee) {
+bool AbstractInterpreter::mayEndProgram(const CallBase &Call,
+                                        const Function *Callee) {
   if (Call.willReturn() ||
       (Callee &&
        (Callee->isIntrinsic() || exec::libc::hasModel(Callee->getName()))))
@@ -173,17 +174,17 @@ AbstractValue
 AbstractInterpreter::callUnknown(const CallBase &Call, const Function *Callee,
                                  ArrayRef<AbstractValue> Operands) {
   bool IsIntrinsic = Callee && Callee->isIntrinsic();
-  Frames.back().Others += mayBeCheck(Call, Callee);
+  Frames.back().OtherPaths += mayEndProgram(Call, Callee);
   for (auto [Each, Given] : zip_equal(Call.data_ops(), Operands)) {
     const Object *Target = Given.Target;
     if (!Target && IsIntrinsic)
       continue;
     if (!Target || !Call.doesNotCapture(Each.getOperandNo())) {
-      giveAway(Call, Given);
+      escapeValue(Call, Given);
     } else if (Call.onlyReadsMemory(Each.getOperandNo())) {
-      Escapes Lost;
-      Now.of(*Target).Bytes.expose(Lost);
-      Now.escape(std::move(Lost));
+      Escapes Escaped;
+      Mem.of(*Target).Bytes.expose(Escaped);
+      Mem.escape(std::move(Escaped));
     } else {
       clobber(*Target);
     }
@@ -192,7 +193,7 @@ AbstractInterpreter::callUnknown(const CallBase &Call, const Function *Callee,
   if (Call.hasFnAttr(Attribute::ReturnsTwice) ||
       (Callee && (exec::libc::setsJump(Callee->getName()) ||
                   Callee->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp)))
-    Now = Memory();
+    Mem = Memory();
   return {};
 }
 
@@ -203,16 +204,17 @@ bool AbstractInterpreter::isWorthEntering(const CallBase &Call,
       depth() == MaxDepth ||
       Callee.getFunctionType() != Call.getFunctionType() || Callee.isVarArg() ||
       Callee.isPresplitCoroutine() || Callee.hasFnAttribute(Attribute::Naked) ||
-      Fuel < int64_t(routeOf(Callee).Cost) ||
+      Fuel < int64_t(orderOf(Callee).Cost) ||
       any_of(Frames, [&](const Frame &Each) { return &Each.F == &Callee; }))
     return false;
   // A parameter is of interest only for what the root promises about it.
-  bool ValueAttributes = root().getMemoryEffects() != MemoryEffects::unknown();
+  bool HasMemoryAttribute =
+      root().getMemoryEffects() != MemoryEffects::unknown();
   // With nothing known of its arguments, a long function seldom tells anything.
   constexpr size_t ShortCost = 150;
   return ((!Call.use_empty() || Call.arg_empty()) &&
-          routeOf(Callee).Cost <= ShortCost) ||
-         ValueAttributes || any_of(Call.args(), [&](const Value *Each) {
+          orderOf(Callee).Cost <= ShortCost) ||
+         HasMemoryAttribute || any_of(Call.args(), [&](const Value *Each) {
            AbstractValue Given = valueOf(*Each);
            return Given.pointsTo(Object::Kind::Parameter)
                       ? cast<Argument>(Given.Target->Site)->onlyReadsMemory()
@@ -223,32 +225,33 @@ bool AbstractInterpreter::isWorthEntering(const CallBase &Call,
 std::optional<AbstractValue>
 AbstractInterpreter::enter(const CallBase &Call, const Function &Callee,
                            ArrayRef<AbstractValue> Arguments) {
-  Frames.emplace_back(Callee, routeOf(Callee), &Call);
+  Frames.emplace_back(Callee, orderOf(Callee), &Call);
   for (const Argument &Parameter : Callee.args()) {
     AbstractValue Given = Arguments[Parameter.getArgNo()];
     if (Parameter.hasPassPointeeByValueCopyAttr()) {
       if (Given.Target)
-        Now.escape({Given.Target});
+        Mem.escape({Given.Target});
       Given = {};
     } else if (Given.Target && depth() == 1) {
       Given.BasedOn = Parameter.hasNoAliasAttr() ? &Parameter : nullptr;
     }
-    learn(Parameter, Given);
+    setValue(Parameter, Given);
   }
   walk();
-  std::optional<Arrival> Returned = std::move(Frames.back().Returned.Arrived);
+  std::optional<PathState> Returned =
+      std::move(Frames.back().Returned.Incoming);
   // Some path through it has ended the program, or may have.
-  bool MayStop = Frames.back().Others > Frames.back().Returns;
+  bool MayStop = Frames.back().OtherPaths > Frames.back().Returns;
   Frames.pop_back();
   Frame &Top = Frames.back();
-  Top.Others += MayStop;
+  Top.OtherPaths += MayStop;
   if (!Returned) {
-    Now = Memory();
+    Mem = Memory();
     if (const auto *Invoke = dyn_cast<InvokeInst>(&Call))
-      follow(*Invoke->getUnwindDest());
+      followEdge(*Invoke->getUnwindDest());
     return std::nullopt;
   }
-  Now = std::move(Returned->Known);
+  Mem = std::move(Returned->Known);
   return Returned->Values.front();
 }
 

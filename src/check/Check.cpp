@@ -13,15 +13,15 @@ static bool isError(const Finding &Problem) {
 
 std::vector<CheckFinding> runChecks(const LoadedModule &IR,
                                     const CheckOptions &Options) {
-  check::AbstractInterpreter Walk(IR);
+  check::AbstractInterpreter Interp(IR);
   for (const Function &F : IR.module())
     if (!F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
         (namesAll(Options.Functions) ||
          is_contained(Options.Functions, functionName(F))))
-      Walk.examine(F);
+      Interp.analyze(F);
 
-  std::vector<check::Suspicion> Errors, Warnings;
-  for (check::Suspicion &Each : Walk.Found.distinct()) {
+  std::vector<check::PendingFinding> Errors, Warnings;
+  for (check::PendingFinding &Each : Interp.Found.distinct()) {
     if (Options.Errors.contains(Each.Kind))
       Each.Level = Severity::Error;
     if (!Options.Unchecked.contains(Each.Kind))
@@ -31,15 +31,16 @@ std::vector<CheckFinding> runChecks(const LoadedModule &IR,
   append_range(Errors, Warnings);
   // To name a value that has only a number, LLVM goes through the whole module.
   constexpr size_t MaxFindings = 100;
-  std::vector<CheckFinding> Faults;
-  for (const check::Suspicion &Each : ArrayRef(Errors).take_front(MaxFindings))
-    Faults.push_back({Each.describe(IR), Each.At});
+  std::vector<CheckFinding> Findings;
+  for (const check::PendingFinding &Each :
+       ArrayRef(Errors).take_front(MaxFindings))
+    Findings.push_back({Each.describe(IR), Each.At});
   if (Errors.size() > MaxFindings)
-    Faults.back().Problem.Notes.push_back(
+    Findings.back().Problem.Notes.push_back(
         {"this file has " +
          countOf(Errors.size() - MaxFindings, "more finding") +
          ", which show once these are mended or turned off"});
-  return Faults;
+  return Findings;
 }
 
 std::vector<Finding> checkInput(const InputFile &Input,

@@ -12,15 +12,15 @@ ArrayRef<Contents::Cell> Contents::overlapping(int64_t Begin,
 }
 
 /// What holds of any part of \p Whole.
-static AbstractValue partOf(const Contents::Cell &Whole, Escapes &Lost) {
+static AbstractValue partOf(const Contents::Cell &Whole, Escapes &Escaped) {
   if (Whole.Held.Target)
-    Lost.push_back(Whole.Held.Target);
+    Escaped.push_back(Whole.Held.Target);
   return !Whole.Ty || Whole.Held.Mask == UINT64_MAX ? Whole.Held
                                                     : AbstractValue();
 }
 
 SmallVector<Contents::Cell> Contents::slice(int64_t Begin, int64_t End,
-                                            Escapes &Lost) const {
+                                            Escapes &Escaped) const {
   SmallVector<Cell> Parts;
   for (const Cell &Each : overlapping(Begin, End)) {
     if (Each.Begin > Begin)
@@ -29,7 +29,7 @@ SmallVector<Contents::Cell> Contents::slice(int64_t Begin, int64_t End,
     Parts.push_back(Each.Begin == Begin && Each.End <= End
                         ? Each
                         : Cell{Begin, std::min(Each.End, End), nullptr,
-                               partOf(Each, Lost)});
+                               partOf(Each, Escaped)});
     Begin = Each.End;
   }
   if (Begin < End)
@@ -38,13 +38,13 @@ SmallVector<Contents::Cell> Contents::slice(int64_t Begin, int64_t End,
 }
 
 AbstractValue Contents::read(int64_t Begin, int64_t End, Type *Ty,
-                             Escapes &Lost) const {
+                             Escapes &Escaped) const {
   if (ArrayRef<Cell> Only = overlapping(Begin, End);
       Ty && !Only.empty() && Only[0].Ty == Ty && Only[0].Begin == Begin)
     return Only[0].Held;
   std::optional<AbstractValue> Common;
-  for (const Cell &Each : slice(Begin, End, Lost)) {
-    AbstractValue Part = partOf(Each, Lost);
+  for (const Cell &Each : slice(Begin, End, Escaped)) {
+    AbstractValue Part = partOf(Each, Escaped);
     Common = !Common || Part == *Common ? Part : AbstractValue();
   }
   if (!Common || !Ty || !Common->Number)
@@ -54,41 +54,44 @@ AbstractValue Contents::read(int64_t Begin, int64_t End, Type *Ty,
              : AbstractValue();
 }
 
-void Contents::write(Cell New, Escapes &Lost) {
+void Contents::write(Cell New, Escapes &Escaped) {
   // Or filling a large table would take quadratic time.
   constexpr size_t MaxCells = 48;
   if (New.Begin >= New.End)
     return;
   ArrayRef<Cell> Old = overlapping(New.Begin, New.End);
-  SmallVector<Cell, 3> Made;
+  SmallVector<Cell, 3> Replacement;
   if (!Old.empty() && Old.front().Begin < New.Begin)
-    Made.push_back(
-        {Old.front().Begin, New.Begin, nullptr, partOf(Old.front(), Lost)});
-  Made.push_back(New);
+    Replacement.push_back(
+        {Old.front().Begin, New.Begin, nullptr, partOf(Old.front(), Escaped)});
+  Replacement.push_back(New);
   if (!Old.empty() && Old.back().End > New.End)
-    Made.push_back(
-        {New.End, Old.back().End, nullptr, partOf(Old.back(), Lost)});
-  Cells.insert(Cells.erase(Old.begin(), Old.end()), Made.begin(), Made.end());
+    Replacement.push_back(
+        {New.End, Old.back().End, nullptr, partOf(Old.back(), Escaped)});
+  Cells.insert(Cells.erase(Old.begin(), Old.end()), Replacement.begin(),
+               Replacement.end());
   if (Cells.size() > MaxCells) {
-    expose(Lost);
+    expose(Escaped);
     *this = Contents();
   }
 }
 
-void Contents::expose(Escapes &Lost) const {
+void Contents::expose(Escapes &Escaped) const {
   for (const Cell &Each : Cells)
     if (Each.Held.Target)
-      Lost.push_back(Each.Held.Target);
+      Escaped.push_back(Each.Held.Target);
 }
 
-Contents Contents::join(const Contents &Old, const Contents &New, Meeting &At) {
+Contents Contents::join(const Contents &Old, const Contents &New,
+                        JoinPoint &At) {
   // A loop that fills an array and one that reads it most often go together.
-  Contents Result(Meeting{nullptr}.join(Old.Rest, New.Rest));
+  Contents Result(JoinPoint{nullptr}.join(Old.Rest, New.Rest));
   auto Add = [&](const Cell &Shape) {
-    Result.write({Shape.Begin, Shape.End, Shape.Ty,
-                  At.join(Old.read(Shape.Begin, Shape.End, Shape.Ty, At.Lost),
-                          New.read(Shape.Begin, Shape.End, Shape.Ty, At.Lost))},
-                 At.Lost);
+    Result.write(
+        {Shape.Begin, Shape.End, Shape.Ty,
+         At.join(Old.read(Shape.Begin, Shape.End, Shape.Ty, At.Escaped),
+                 New.read(Shape.Begin, Shape.End, Shape.Ty, At.Escaped))},
+        At.Escaped);
   };
   // The old shapes come last and win, so that a loop comes to rest.
   for (const Cell &Each : New.Cells)

@@ -23,13 +23,14 @@ public:
   bool operator==(const Contents &) const = default;
 
   /// With no \p Ty, what each of the bytes is.
-  AbstractValue read(int64_t Begin, int64_t End, Type *Ty, Escapes &Lost) const;
-  void write(Cell New, Escapes &Lost);
+  AbstractValue read(int64_t Begin, int64_t End, Type *Ty,
+                     Escapes &Escaped) const;
+  void write(Cell New, Escapes &Escaped);
   /// Cells that cover just these bytes.
-  SmallVector<Cell> slice(int64_t Begin, int64_t End, Escapes &Lost) const;
+  SmallVector<Cell> slice(int64_t Begin, int64_t End, Escapes &Escaped) const;
   /// For a reader that may take any of the bytes.
-  void expose(Escapes &Lost) const;
-  static Contents join(const Contents &Old, const Contents &New, Meeting &At);
+  void expose(Escapes &Escaped) const;
+  static Contents join(const Contents &Old, const Contents &New, JoinPoint &At);
 
 private:
   ArrayRef<Cell> overlapping(int64_t Begin, int64_t End) const;

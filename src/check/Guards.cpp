@@ -27,12 +27,13 @@ static bool isIndependent(const Value &V) {
 
 /// A test in between is most often what tells the paths apart again, as in
 /// `if (ok) x = 1; ... if (ok) use(x);`.
-bool AbstractInterpreter::follows(const BasicBlock &Use,
-                                  const BasicBlock &Meeting) {
+bool AbstractInterpreter::isReachedFromJoin(const BasicBlock &Use,
+                                            const BasicBlock &JoinBlock) {
   if (!PostDominators)
     PostDominators =
         std::make_unique<PostDominatorTree>(const_cast<Function &>(root()));
-  for (const BasicBlock *At = &Use; !PostDominators->dominates(At, &Meeting);) {
+  for (const BasicBlock *At = &Use;
+       !PostDominators->dominates(At, &JoinBlock);) {
     At = At->getUniquePredecessor();
     const auto *Test = At ? dyn_cast<BranchInst>(At->getTerminator()) : nullptr;
     if (!Test ||

@@ -26,26 +26,26 @@ ObjectState &Memory::change(const Object &Which) {
   }
 }
 
-void Memory::escape(Escapes Lost) {
-  while (!Lost.empty()) {
-    const Object &Next = *Lost.pop_back_val();
+void Memory::escape(Escapes Escaped) {
+  while (!Escaped.empty()) {
+    const Object &Next = *Escaped.pop_back_val();
     if (of(Next).HasEscaped)
       continue;
     ObjectState &State = change(Next);
-    std::exchange(State.Bytes, Contents()).expose(Lost);
+    std::exchange(State.Bytes, Contents()).expose(Escaped);
     State.HasEscaped = true;
   }
 }
 
 static ObjectState joinStates(const ObjectState &Old, const ObjectState &New,
-                              Meeting &At) {
+                              JoinPoint &At) {
   ++At.Effort;
   ObjectState Result{.HasEscaped = Old.HasEscaped || New.HasEscaped,
                      .EndedAt = New.EndedAt ? Old.EndedAt : nullptr,
                      .StartedAt = Old.StartedAt};
   if (Result.HasEscaped) {
-    Old.Bytes.expose(At.Lost);
-    New.Bytes.expose(At.Lost);
+    Old.Bytes.expose(At.Escaped);
+    New.Bytes.expose(At.Escaped);
   } else {
     Result.Bytes = Contents::join(Old.Bytes, New.Bytes, At);
   }
@@ -53,7 +53,7 @@ static ObjectState joinStates(const ObjectState &Old, const ObjectState &New,
 }
 
 Memory::Link Memory::join(const Link &Old, const Link &New, const Link &Joined,
-                          Meeting &At) {
+                          JoinPoint &At) {
   if (Old == New || Joined == New)
     return Old;
   static const Node Empty;
@@ -77,9 +77,9 @@ Memory::Link Memory::join(const Link &Old, const Link &New, const Link &Joined,
   return Result;
 }
 
-bool Memory::join(const Memory &Other, const Memory &Joined, Meeting &At) {
+bool Memory::join(const Memory &Other, const Memory &Joined, JoinPoint &At) {
   Link Before = std::exchange(Root, join(Root, Other.Root, Joined.Root, At));
-  escape(std::exchange(At.Lost, {}));
+  escape(std::exchange(At.Escaped, {}));
   return Root != Before;
 }
 

@@ -32,10 +32,10 @@ public:
   /// \p Which must have an Id.
   ObjectState &change(const Object &Which);
   /// These escape, and all that they point to.
-  void escape(Escapes Lost);
+  void escape(Escapes Escaped);
   /// Returns whether less is known than before. \p Joined is one that this
   /// already allows for, so what \p Other shares with it can be passed over.
-  bool join(const Memory &Other, const Memory &Joined, Meeting &At);
+  bool join(const Memory &Other, const Memory &Joined, JoinPoint &At);
 
 private:
   static constexpr unsigned Branches = 4;
@@ -47,7 +47,7 @@ private:
   };
 
   static Link join(const Link &Old, const Link &New, const Link &Joined,
-                   Meeting &At);
+                   JoinPoint &At);
 
   Link Root;
 };

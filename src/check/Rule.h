@@ -43,27 +43,27 @@ struct BadUse {
 
 class Rule {
 public:
-  explicit Rule(AbstractInterpreter &Walk) : Walk(Walk) {}
+  explicit Rule(AbstractInterpreter &Interp) : Interp(Interp) {}
   virtual ~Rule() = default;
 
-  virtual void access(const Access &) {}
+  virtual void onAccess(const Access &) {}
   /// \p Callee is null if it is not known.
-  virtual void call(const CallBase &, const Function * /*Callee*/) {}
+  virtual void onCall(const CallBase &, const Function * /*Callee*/) {}
   /// May make poison of what \p Operand passes to a call, or returns.
-  virtual void pass(const llvm::Use & /*Operand*/, const Function * /*Callee*/,
-                    AbstractValue & /*Given*/) {}
+  virtual void onPass(const llvm::Use & /*Operand*/,
+                      const Function * /*Callee*/, AbstractValue & /*Given*/) {}
   /// At a `ret`, a `resume` or `unreachable`.
-  virtual void leave(const Instruction &) {}
-  virtual void use(const BadUse &) {}
+  virtual void onExit(const Instruction &) {}
+  virtual void onBadUse(const BadUse &) {}
   /// May make poison of what an instruction gives.
-  virtual void compute(const Instruction &, AbstractValue & /*Result*/) {}
+  virtual void onResult(const Instruction &, AbstractValue & /*Result*/) {}
 
 protected:
-  AbstractInterpreter &Walk;
+  AbstractInterpreter &Interp;
 };
 
 #define RULE(Name)                                                             \
-  std::unique_ptr<Rule> make##Name##Rule(AbstractInterpreter &Walk);
+  std::unique_ptr<Rule> make##Name##Rule(AbstractInterpreter &Interp);
 #include "check/Rules.def"
 
 } // namespace irwhy::check

@@ -9,40 +9,40 @@ namespace irwhy::check {
 
 /// The word that is false, and what the value is instead.
 static std::pair<StringRef, std::string>
-findViolation(const exec::ValueAttributes &Kept, const AbstractValue &Given) {
+findViolation(const exec::ValueAttributes &Attrs, const AbstractValue &Given) {
   if (const APInt *Number = Given.integer();
-      Number && !Kept.Ranges.empty() &&
-      none_of(Kept.Ranges, [&](const ConstantRange &Each) {
+      Number && !Attrs.Ranges.empty() &&
+      none_of(Attrs.Ranges, [&](const ConstantRange &Each) {
         return Each.contains(*Number);
       }))
     return {"range", "is " + operandName(*Given.Number)};
   if (const auto *Real = dyn_cast_or_null<ConstantFP>(Given.Number);
-      Real && (Real->getValue().classify() & Kept.NoFPClass))
+      Real && (Real->getValue().classify() & Attrs.NoFPClass))
     return {"nofpclass", "is " + operandName(*Real)};
   if (Given.isNull() &&
-      (Kept.NonNull || (Kept.Dereferenceable && !Kept.OrNull)))
-    return {Kept.NonNull ? "nonnull" : Kept.Why, "is null"};
+      (Attrs.NonNull || (Attrs.Dereferenceable && !Attrs.OrNull)))
+    return {Attrs.NonNull ? "nonnull" : Attrs.Why, "is null"};
   if (!Given.Offset || !Given.Target->Size)
     return {};
   const Object &Target = *Given.Target;
   if (uint64_t Left =
           *Target.Size - std::min<uint64_t>(*Target.Size, *Given.Offset);
-      Left < Kept.Dereferenceable)
-    return {Kept.Why, "points to only " + countOf(Left, "byte") + " of " +
-                          exec::objectName(*Target.Site)};
+      Left < Attrs.Dereferenceable)
+    return {Attrs.Why, "points to only " + countOf(Left, "byte") + " of " +
+                           exec::objectName(*Target.Site)};
   if (uint64_t Own = commonAlignment(*Target.Alignment, *Given.Offset).value();
-      Own < Kept.Alignment)
+      Own < Attrs.Alignment)
     return {"align", "is only aligned to " + std::to_string(Own)};
   return {};
 }
 
-void enforce(AbstractInterpreter &Walk, const exec::ValueAttributes &Kept,
+void enforce(AbstractInterpreter &Interp, const exec::ValueAttributes &Attrs,
              AbstractValue &Given, const Instruction &At, const Value &Holder,
              const Twine &Role) {
-  auto [Word, Instead] = findViolation(Kept, Given);
+  auto [Word, Instead] = findViolation(Attrs, Given);
   if (Word.empty())
     return;
-  if (!Kept.NoUndef && Word != Kept.Why) {
+  if (!Attrs.NoUndef && Word != Attrs.Why) {
     exec::Origin MadeBy{.Kind = Code::BrokenAttribute,
                         .Reason = Word,
                         .At = &At,
@@ -52,22 +52,23 @@ void enforce(AbstractInterpreter &Walk, const exec::ValueAttributes &Kept,
       MadeBy.Width = Number->getBitWidth();
       MadeBy.Left = Number->getZExtValue();
     }
-    Given = Walk.poison(Given, MadeBy);
+    Given = Interp.poison(Given, MadeBy);
     return;
   }
   // A pass may give anything for an `sret` or a `byref` that goes unused.
-  if (Walk.IsOptimized && !Kept.NoUndef)
+  if (Interp.IsOptimized && !Attrs.NoUndef)
     return;
-  std::string Spelt = ((isa<LoadInst>(Holder) ? "!" : "") + Word).str();
-  Walk.suspect(
-      Code::BrokenAttribute, At, Weight::Computed,
-      [&Walk, &At, &Holder, Spelt,
-       Message = (Role + " is marked `" + Spelt + "`, but " + Instead).str()](
+  std::string Spelling = ((isa<LoadInst>(Holder) ? "!" : "") + Word).str();
+  Interp.report(
+      Code::BrokenAttribute, At, Certainty::ValueDependent,
+      [&Interp, &At, &Holder, Spelling,
+       Message =
+           (Role + " is marked `" + Spelling + "`, but " + Instead).str()](
           Finding &Problem) {
         Problem.Message = Message;
-        Problem.Help = "remove `" + Spelt + "`, unless the value is wrong";
+        Problem.Help = "remove `" + Spelling + "`, unless the value is wrong";
         if (&Holder != &At)
-          exec::noteAnnotation(Problem, Holder, Spelt, Walk.Program);
+          exec::noteAnnotation(Problem, Holder, Spelling, Interp.Program);
       });
 }
 

@@ -11,7 +11,7 @@ namespace irwhy::check {
 /// If \p Given breaks what \p Holder promises of it, makes it poison, or
 /// suspects \p At where that is undefined behaviour at once. \p Role is such as
 /// "argument 2".
-void enforce(AbstractInterpreter &Walk, const exec::ValueAttributes &Kept,
+void enforce(AbstractInterpreter &Interp, const exec::ValueAttributes &Attrs,
              AbstractValue &Given, const Instruction &At, const Value &Holder,
              const Twine &Role);
 

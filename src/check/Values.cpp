@@ -15,13 +15,13 @@ namespace irwhy::check {
 AbstractValue AbstractInterpreter::valueOf(const Value &V) {
   const auto *Fixed = dyn_cast<Constant>(&V);
   if (!Fixed)
-    return Frames.back().Facts.lookup(&V);
+    return Frames.back().Values.lookup(&V);
   if (!V.getType()->isPointerTy())
     return AbstractValue::number(const_cast<Constant *>(Fixed));
   if (auto Known = Constants.find(Fixed); Known != Constants.end())
     return Known->second;
-  AbstractValue Made = valueOfConstant(*Fixed);
-  return Constants[Fixed] = Made;
+  AbstractValue Computed = valueOfConstant(*Fixed);
+  return Constants[Fixed] = Computed;
 }
 
 AbstractValue AbstractInterpreter::valueOfConstant(const Constant &C) {
@@ -31,15 +31,15 @@ AbstractValue AbstractInterpreter::valueOfConstant(const Constant &C) {
     return offset(*Address);
   if (!isa<GlobalObject>(C))
     return {};
-  Object Made{Object::Kind::Global, &C};
+  Object Obj{Object::Kind::Global, &C};
   // Another definition may be larger, and a section is often read as an array.
   if (const auto *Global = dyn_cast<GlobalVariable>(&C);
       Global && Global->hasDefinitiveInitializer() && !Global->hasSection()) {
-    Made.Size = Layout.getTypeAllocSize(Global->getValueType());
-    Made.Alignment =
+    Obj.Size = Layout.getTypeAllocSize(Global->getValueType());
+    Obj.Alignment =
         Global->getAlign().value_or(Layout.getPreferredAlign(Global));
   }
-  return AbstractValue::address(Globals.emplace_back(Made));
+  return AbstractValue::address(Globals.emplace_back(Obj));
 }
 
 AbstractValue AbstractInterpreter::offset(const GEPOperator &Address) {
@@ -74,7 +74,7 @@ AbstractValue AbstractInterpreter::offset(const GEPOperator &Address) {
   // Null and an offset may be how an integer is made a pointer.
   if (!Address.getType()->isPointerTy() ||
       (Result.pointsTo(Object::Kind::Null) && !Result.Offset)) {
-    Now.escape({Result.Target});
+    Mem.escape({Result.Target});
     return {};
   }
   return Result;
@@ -113,7 +113,7 @@ AbstractValue AbstractInterpreter::compute(const Instruction &I) {
   switch (I.getOpcode()) {
   case Instruction::Alloca: {
     const auto &Local = cast<AllocaInst>(I);
-    need(I, *Local.getArraySize(), "the size of the alloca");
+    requireDefined(I, *Local.getArraySize(), "the size of the alloca");
     std::optional<uint64_t> Size;
     if (const APInt *Count = valueOf(*Local.getArraySize()).integer();
         Count && !Local.getAllocatedType()->isScalableTy())
@@ -125,9 +125,9 @@ AbstractValue AbstractInterpreter::compute(const Instruction &I) {
   }
   case Instruction::Load: {
     AbstractValue Loaded = load(I);
-    tellRules(&Rule::compute, I, Loaded);
+    notifyRules(&Rule::onResult, I, Loaded);
     if (I.hasMetadata(LLVMContext::MD_noundef))
-      need(I, Loaded, "a load that is `!noundef`");
+      requireDefined(I, Loaded, "a load that is `!noundef`");
     return Loaded;
   }
   case Instruction::Store:
@@ -141,9 +141,9 @@ AbstractValue AbstractInterpreter::compute(const Instruction &I) {
       return valueOf(*I.getOperand(Known->isOne() ? 1 : 2));
     AbstractValue First = valueOf(*I.getOperand(1)),
                   Second = valueOf(*I.getOperand(2));
-    Meeting Either{First.local() || Second.local() ? I.getParent() : nullptr};
+    JoinPoint Either{First.local() || Second.local() ? I.getParent() : nullptr};
     AbstractValue Result = Either.join(First, Second);
-    Now.escape(Either.Lost);
+    Mem.escape(Either.Escaped);
     if (Choice.isUninitialized() && First.integer() && Second.integer()) {
       Choice.Mask = (*First.integer() ^ *Second.integer()).getRawData()[0];
       Choice.IsRestZero =
@@ -162,7 +162,7 @@ AbstractValue AbstractInterpreter::compute(const Instruction &I) {
   }
 
   if (I.isIntDivRem())
-    need(I, *I.getOperand(1), "the divisor");
+    requireDefined(I, *I.getOperand(1), "the divisor");
   AbstractValue Result;
   SmallVector<AbstractValue, 2> Operands;
   SmallVector<Constant *, 2> Numbers;
@@ -173,11 +173,11 @@ AbstractValue AbstractInterpreter::compute(const Instruction &I) {
       Numbers.push_back(Operands.emplace_back(valueOf(*Operand)).Number);
   for (auto [Index, Each] : enumerate(Operands)) {
     if (Each.Target && !isa<ICmpInst>(I))
-      Now.escape({Each.Target});
+      Mem.escape({Each.Target});
     if (Each.local() && isa<InsertValueInst>(I))
-      Result = {.What = AbstractValue::Kind::Stray,
+      Result = {.What = AbstractValue::Kind::MaybeLocal,
                 .Local = Each.local(),
-                .Meeting = I.getParent()};
+                .JoinBlock = I.getParent()};
     if (Each.isPoison() && propagatesPoison(I.getOperandUse(Index)))
       return Each;
     if (Each.isUninitialized() && Result.isUnknown())
@@ -195,7 +195,7 @@ AbstractValue AbstractInterpreter::compute(const Instruction &I) {
     if (std::optional<int64_t> Small = Operands[0].integer()->trySExtValue();
         Small && isUInt<8>(*Small))
       Result = AbstractValue::address(Null, *Small);
-  tellRules(&Rule::compute, I, Result);
+  notifyRules(&Rule::onResult, I, Result);
   return Result;
 }
 
@@ -203,53 +203,54 @@ AbstractValue AbstractInterpreter::poison(const AbstractValue &Given,
                                           const exec::Origin &MadeBy) {
   // The address is no longer followed, so neither is its object.
   if (Given.Target)
-    Now.escape({Given.Target});
+    Mem.escape({Given.Target});
   return AbstractValue::poison(record(MadeBy));
 }
 
-void AbstractInterpreter::need(const Instruction &By, const AbstractValue &Used,
-                               const Twine &Role, bool IsUndefined) {
+void AbstractInterpreter::requireDefined(const Instruction &By,
+                                         const AbstractValue &Used,
+                                         const Twine &Role, bool IsUndefined) {
   if (Used.isUninitialized() || Used.isPoison())
-    tellRules(&Rule::use, BadUse{By, Used, Role.str(), IsUndefined});
+    notifyRules(&Rule::onBadUse, BadUse{By, Used, Role.str(), IsUndefined});
 }
 
-void AbstractInterpreter::giveAway(const Instruction &By,
-                                   const AbstractValue &Given) {
-  need(By, Given,
-       isa<CallBase>(By) ? "an argument of the call"
-                         : "memory outside the function",
-       /*IsUndefined=*/false);
+void AbstractInterpreter::escapeValue(const Instruction &By,
+                                      const AbstractValue &Given) {
+  requireDefined(By, Given,
+                 isa<CallBase>(By) ? "an argument of the call"
+                                   : "memory outside the function",
+                 /*IsUndefined=*/false);
   if (Given.Target)
-    Now.escape({Given.Target});
+    Mem.escape({Given.Target});
 }
 
-void AbstractInterpreter::suspectOrigin(const BadUse &Use, Weight How) {
+void AbstractInterpreter::reportOrigin(const BadUse &Use, Certainty How) {
   const exec::Origin &MadeBy = *Use.Used.MadeBy;
-  suspect(MadeBy.Kind, *cast<Instruction>(MadeBy.At), How,
-          [this, &MadeBy, &By = Use.By, Role = Use.Role,
-           IsUndefined = Use.IsUndefined,
-           Met = Use.Used.Meeting](Finding &Problem) {
-            Problem = exec::describeOrigin(MadeBy, Program);
-            // A run can say that nothing was stored. The walk knows only of
-            // this value.
-            for (Note &Each : Problem.Notes)
-              Each.Message =
-                  StringRef(Each.Message).split(", and never").first.str();
-            if (Met) {
-              Problem.Message += ", on some paths";
-              Problem.Label = "this may yield undef";
-              Location Start = Program.locate(Met->front());
-              if (&Met->front() != MadeBy.At)
-                Problem.Notes.push_back(
-                    {"those paths meet the others " + Start.inWords(), Start});
-            }
-            Location Where = Program.locate(By);
-            Problem.Notes.push_back(
-                {(MadeBy.Kind == Code::UninitializedLoad ? "undef" : "poison") +
-                     (" reaches " + Role) + " " + Where.inWords() +
-                     (IsUndefined ? ", which is undefined behaviour" : ""),
-                 Where});
-          });
+  report(MadeBy.Kind, *cast<Instruction>(MadeBy.At), How,
+         [this, &MadeBy, &By = Use.By, Role = Use.Role,
+          IsUndefined = Use.IsUndefined,
+          JoinedAt = Use.Used.JoinBlock](Finding &Problem) {
+           Problem = exec::describeOrigin(MadeBy, Program);
+           // A run can say that nothing was stored. The walk knows only of
+           // this value.
+           for (Note &Each : Problem.Notes)
+             Each.Message =
+                 StringRef(Each.Message).split(", and never").first.str();
+           if (JoinedAt) {
+             Problem.Message += ", on some paths";
+             Problem.Label = "this may yield undef";
+             Location Start = Program.locate(JoinedAt->front());
+             if (&JoinedAt->front() != MadeBy.At)
+               Problem.Notes.push_back(
+                   {"those paths meet the others " + Start.inWords(), Start});
+           }
+           Location Where = Program.locate(By);
+           Problem.Notes.push_back(
+               {(MadeBy.Kind == Code::UninitializedLoad ? "undef" : "poison") +
+                    (" reaches " + Role) + " " + Where.inWords() +
+                    (IsUndefined ? ", which is undefined behaviour" : ""),
+                Where});
+         });
 }
 
 } // namespace irwhy::check

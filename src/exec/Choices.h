@@ -37,11 +37,11 @@ public:
   }
 
   bool isListed() const { return How == Kind::Listed; }
-  bool wasAsked() const { return Asked != 0; }
+  bool wasUsed() const { return NumPicks != 0; }
 
   /// \p Bits, with those in \p Free picked anew.
   APInt pick(const APInt &Bits, const APInt &Free) {
-    ++Asked;
+    ++NumPicks;
     if (How == Kind::Natural)
       return Bits;
     if (How == Kind::Listed)
@@ -61,9 +61,9 @@ private:
       : How(How), Pattern(Pattern), Generator(Pattern) {}
 
   APInt pickListed(APInt Bits, const APInt &Free) {
-    if (List->Entries.size() < Asked)
+    if (List->Entries.size() < NumPicks)
       List->Entries.push_back({List->Otherwise});
-    ChoiceList::Entry &Next = List->Entries[Asked - 1];
+    ChoiceList::Entry &Next = List->Entries[NumPicks - 1];
     Next.Width = 0;
     for (unsigned Bit = 0; Bit != Free.getBitWidth(); ++Bit)
       if (Free[Bit])
@@ -73,7 +73,7 @@ private:
 
   Kind How = Kind::Natural;
   int64_t Pattern = 0;
-  size_t Asked = 0;
+  size_t NumPicks = 0;
   ChoiceList *List = nullptr;
   std::minstd_rand Generator{1};
 };

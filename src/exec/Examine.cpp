@@ -18,8 +18,8 @@ static SmallVector<Choices> otherUndefValues(const Outcome &Suspect) {
   return All;
 }
 
-static bool isWitnessedToVary(Runner Run, RunOptions Options,
-                              const Outcome &Suspect) {
+static bool dependsOnUndefBits(Runner Run, RunOptions Options,
+                               const Outcome &Suspect) {
   uint64_t StepsLeft = Options.Limit.Steps;
   for (const Choices &Other : otherUndefValues(Suspect)) {
     Options.ForUndef = Other;
@@ -36,7 +36,7 @@ static bool isWitnessedToVary(Runner Run, RunOptions Options,
   return false;
 }
 
-static void softenToDoubt(Finding &Problem) {
+static void downgradeToWarning(Finding &Problem) {
   Problem.Notes.push_back({"other values for the undef bits gave the same "
                            "result each time, so it may not depend on them"});
   for (Note &Each : Problem.Notes)
@@ -62,7 +62,7 @@ Outcome examine(Runner Run, const RunOptions &Options) {
   Replay.Echo = nullptr;
   Replay.Record = false;
   bool IsCertain = First.How == Outcome::Ending::Undefined ||
-                   isWitnessedToVary(Run, Replay, First);
+                   dependsOnUndefBits(Run, Replay, First);
   Replay.Record = true;
   Replay.WatchedAddress = First.BadAddress;
   Outcome Recorded = Run(Replay);
@@ -76,7 +76,7 @@ Outcome examine(Runner Run, const RunOptions &Options) {
     Recorded.How =
         IsCertain ? Outcome::Ending::Undefined : Outcome::Ending::GaveUp;
     if (!IsCertain)
-      softenToDoubt(*Recorded.Problem);
+      downgradeToWarning(*Recorded.Problem);
   }
   return Recorded;
 }

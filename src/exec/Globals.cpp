@@ -24,38 +24,38 @@ static bool hasKnownContents(const GlobalVariable &Global) {
          !Global.getName().starts_with("llvm.");
 }
 
-void Globals::place(const GlobalValue &Global, Memory::Request Wanted) {
+void Globals::place(const GlobalValue &Global, Memory::Request Req) {
   if (M.Harness && M.Harness->isUndefinedWeak(Global)) {
     Addresses[&Global] = Scalar::integer(M.pointerWidth(), 0);
     return;
   }
   if (M.Built.Alone)
-    Wanted.Address = M.Built.Alone->addressOf(Global);
-  Addresses[&Global] = M.allocate(Wanted);
+    Req.Address = M.Built.Alone->addressOf(Global);
+  Addresses[&Global] = M.allocate(Req);
 }
 
 void Globals::allocate(const GlobalVariable &Global) {
-  Memory::Request Wanted{Object::Kind::External, &Global};
+  Memory::Request Req{Object::Kind::External, &Global};
   // As in LLVM, a global with no `align` has its type's preferred one.
-  Wanted.Alignment = Global.getPointerAlignment(M.Layout);
+  Req.Alignment = Global.getPointerAlignment(M.Layout);
   if (M.Harness && M.Built.Alone->isGiven(Global)) {
-    Wanted.What =
+    Req.What =
         Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
-    Wanted.Size = SymbolPlan::sizeOf(Global);
-    Wanted.IsGiven = true;
+    Req.Size = SymbolPlan::sizeOf(Global);
+    Req.IsGiven = true;
   } else if (hasKnownContents(Global)) {
-    Wanted.What =
+    Req.What =
         Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
-    Wanted.Size = M.Layout.getTypeAllocSize(Global.getValueType());
-    Wanted.Alignment =
+    Req.Size = M.Layout.getTypeAllocSize(Global.getValueType());
+    Req.Alignment =
         Global.getAlign().value_or(M.Layout.getPreferredAlign(&Global));
     if (isa<UndefValue>(Global.getInitializer()))
-      Wanted.Initial = mark::Uninitialized;
+      Req.Initial = mark::Uninitialized;
   } else if (std::optional<Scalar> Defined = libc::defineVariable(M, Global)) {
     Addresses[&Global] = *Defined;
     return;
   }
-  place(Global, Wanted);
+  place(Global, Req);
 }
 
 void Globals::create() {

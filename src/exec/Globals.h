@@ -40,7 +40,7 @@ public:
   std::optional<Lanes> evaluate(const Constant &C, const Value &UsedBy);
 
 private:
-  void place(const llvm::GlobalValue &Global, Memory::Request Wanted);
+  void place(const llvm::GlobalValue &Global, Memory::Request Req);
   void allocate(const llvm::GlobalVariable &Global);
   void initialize(const Scalar &Start, uint64_t Offset, const Constant &C);
   std::optional<Lanes> compute(const Constant &C);

@@ -51,7 +51,7 @@ public:
   virtual bool mayFree(const Object &Given, uint64_t Address) = 0;
   /// Tells what attributes or metadata say of a pointer.
   virtual void noteAnnotation(const Object &Given, uint64_t Address,
-                              const ValueAttributes &Kept) = 0;
+                              const ValueAttributes &Attrs) = 0;
   /// Reports an access that encloses() did not allow.
   virtual void refuse(const Object &Given, const Access &Attempt) = 0;
   /// The provenance of \p Pointer, which a getelementptr has made from null.

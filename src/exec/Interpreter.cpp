@@ -92,7 +92,7 @@ private:
 } // namespace
 
 /// Notes that what the program does from here on depends on \p What.
-static void leaveNondet(Machine &M, std::string_view What) {
+static void dependOnNondet(Machine &M, std::string_view What) {
   Scalar Choice{APInt()};
   M.makeNondet(Choice, What);
   M.dependOn(Choice, "the C runtime");
@@ -106,7 +106,8 @@ static bool prepare(Machine &M, Structor Next) {
                   Next.List->getSection());
   // To passes it is only data, unless llvm.used or the like refers to it.
   if (Next.List->isDiscardableIfUnused() && Next.List->use_empty())
-    leaveNondet(M, "whether a global that nothing uses stays in its section");
+    dependOnNondet(M,
+                   "whether a global that nothing uses stays in its section");
   return !M.stopped();
 }
 
@@ -118,7 +119,7 @@ static void runConstructors(Machine &M, const Module &IR, CommandLine &Given) {
     // globalopt may run those of llvm.global_ctors at compile time.
     bool IsInSection = !Each.List->getName().starts_with("llvm.");
     if (FollowsSection && !IsInSection)
-      leaveNondet(
+      dependOnNondet(
           M, "whether llvm.global_ctors runs before the entries of a section");
     FollowsSection |= IsInSection;
     M.callFromHost(*Each.Callee, Given.argumentsFor(*Each.Callee));

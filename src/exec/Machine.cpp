@@ -56,7 +56,7 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
 }
 
 void Machine::resetMemory(const Function &Entry) {
-  if (Objects.keepsAny()) {
+  if (Objects.hasPersistent()) {
     Objects.rewind(Options->WatchedAddress);
     return Symbols.restore();
   }
@@ -66,7 +66,7 @@ void Machine::resetMemory(const Function &Entry) {
   Symbols.create();
   // One function is run many times, and touches few of the globals.
   if (Harness && !Stopped)
-    Objects.keep();
+    Objects.makePersistent();
 }
 
 Routine &Machine::routineFor(const Function &F) {
@@ -248,16 +248,16 @@ bool Machine::charge(uint64_t Bytes) {
   return !Stopped;
 }
 
-Scalar Machine::allocate(const Memory::Request &Wanted) {
-  Object *Made = Wanted.What == Object::Kind::Stack
-                     ? Objects.push(Wanted, Objects.poolFor(*Wanted.Site))
-                     : Objects.allocate(Wanted);
-  if (!Made) {
+Scalar Machine::allocate(const Memory::Request &Req) {
+  Object *New = Req.What == Object::Kind::Stack
+                    ? Objects.push(Req, Objects.poolFor(*Req.Site))
+                    : Objects.allocate(Req);
+  if (!New) {
     reachLimit(Code::MemoryLimit);
     return Scalar::integer(pointerWidth(), 0);
   }
-  spend(Made->Bytes.footprint());
-  return pointerTo(*Made);
+  spend(New->Bytes.footprint());
+  return pointerTo(*New);
 }
 
 } // namespace irwhy::exec

@@ -94,7 +94,7 @@ public:
   /// Counts bytes against the memory limit. Returns whether the run goes on.
   bool charge(uint64_t Bytes);
   /// Returns null, and stops, at the memory limit.
-  Scalar allocate(const Memory::Request &Wanted);
+  Scalar allocate(const Memory::Request &Req);
   Scalar pointerTo(const Object &Target) const;
   unsigned pointerWidth() const { return Layout.getPointerSizeInBits(); }
 

@@ -176,7 +176,7 @@ std::string OriginDescriber::operands(bool Signed) const {
 
 void OriginDescriber::brokenFlag() {
   StringRef Flag = MadeBy.Reason;
-  StringRef Promise =
+  StringRef Meaning =
       StringSwitch<StringRef>(Flag)
           .Cases({"nsw", "nusw"}, "no signed overflow")
           .Case("nuw", "no unsigned overflow")
@@ -191,7 +191,7 @@ void OriginDescriber::brokenFlag() {
           .Cases({"abs", "is_int_min_poison"},
                  "that the operand is not the least integer");
   Result.Message =
-      formatv("`{0}` promises {1}, which is false{2}", Flag, Promise,
+      formatv("`{0}` promises {1}, which is false{2}", Flag, Meaning,
               MadeBy.Width ? operands(Flag != "nuw") : " here");
   Result.Help =
       Flag.starts_with("is_")
@@ -213,9 +213,9 @@ void OriginDescriber::brokenFlag() {
 
 /// Returns false if the attribute is only about a value.
 bool OriginDescriber::brokenContract() {
-  StringRef Promise = MadeBy.Reason;
+  StringRef Attr = MadeBy.Reason;
   StringRef Message =
-      StringSwitch<StringRef>(Promise)
+      StringSwitch<StringRef>(Attr)
           .Case("memory", "memory is read that the function's `memory(...)` "
                           "does not let it read")
           .Case("writeonly", "memory is read through a `writeonly` pointer "
@@ -238,8 +238,8 @@ bool OriginDescriber::brokenContract() {
              Program);
   }
   Result.Help =
-      formatv("remove `{0}{1}`", Promise, Promise == "memory" ? "(...)" : "");
-  noteAnnotation(Result, *MadeBy.Subject, Promise, Program);
+      formatv("remove `{0}{1}`", Attr, Attr == "memory" ? "(...)" : "");
+  noteAnnotation(Result, *MadeBy.Subject, Attr, Program);
   return true;
 }
 

@@ -89,7 +89,7 @@ struct Scalar {
 
   /// Takes on the marks of \p Other, and its origin if they are graver.
   void absorb(MarkSet Other, OriginId OtherOrigin) {
-    if (gravity(Other) > gravity(Marks))
+    if (severity(Other) > severity(Marks))
       Origin = OtherOrigin;
     Marks |= Other;
     if (has(mark::Poison))
@@ -97,7 +97,7 @@ struct Scalar {
   }
 
 private:
-  static int gravity(MarkSet Marks) {
+  static int severity(MarkSet Marks) {
     if (Marks & mark::IllDefined)
       return Marks & mark::Poison ? 3 : 2;
     return Marks != 0;

@@ -83,8 +83,8 @@ unsigned Shapes::firstLeaf(Type *Aggregate, ArrayRef<unsigned> Path) {
       First += Index * of(Aggregate).Leaves.size();
       continue;
     }
-    for (Type *Earlier : Aggregate->subtypes().take_front(Index))
-      First += of(Earlier).Leaves.size();
+    for (Type *Previous : Aggregate->subtypes().take_front(Index))
+      First += of(Previous).Leaves.size();
     Aggregate = Aggregate->getStructElementType(Index);
   }
   return First;

@@ -206,8 +206,8 @@ Outcome Machine::takeOutcome() {
         Found != Result.Files.end() && Found->second == Given)
       Result.Files.erase(Found);
   Result.Steps = StepsIssued - Fuel;
-  Result.Froze |= ForFreeze.wasAsked();
-  Result.ReadUndef = ForUndef.wasAsked();
+  Result.Froze |= ForFreeze.wasUsed();
+  Result.ReadUndef = ForUndef.wasUsed();
   Result.HadUntrackedPointers = Built.IsOptimized ||
                                 Monitor.hadUntrackedPointers() ||
                                 Objects.anyWasReachedByAddress();

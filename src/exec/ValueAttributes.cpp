@@ -9,50 +9,50 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-static void setDereferenceable(ValueAttributes &Kept, uint64_t Always,
+static void setDereferenceable(ValueAttributes &Attrs, uint64_t Always,
                                uint64_t UnlessNull) {
-  Kept.Dereferenceable = std::max(Always, UnlessNull);
-  Kept.OrNull = Always == 0;
-  Kept.NoUndef |= Kept.Dereferenceable != 0;
+  Attrs.Dereferenceable = std::max(Always, UnlessNull);
+  Attrs.OrNull = Always == 0;
+  Attrs.NoUndef |= Attrs.Dereferenceable != 0;
 }
 
 const ValueAttributes &ValueAttributeCache::of(AttributeSet Attributes) {
-  std::unique_ptr<ValueAttributes> &Kept = ByAttributes[Attributes];
-  if (Kept)
-    return *Kept;
-  Kept = std::make_unique<ValueAttributes>();
+  std::unique_ptr<ValueAttributes> &Attrs = ByAttributes[Attributes];
+  if (Attrs)
+    return *Attrs;
+  Attrs = std::make_unique<ValueAttributes>();
   if (Attribute Range = Attributes.getAttribute(Attribute::Range);
       Range.isValid())
-    Kept->Ranges.push_back(Range.getRange());
-  Kept->Alignment = Attributes.getAlignment().valueOrOne().value();
-  Kept->NonNull = Attributes.hasAttribute(Attribute::NonNull);
-  Kept->NoUndef = Attributes.hasAttribute(Attribute::NoUndef);
-  Kept->IsStrict = Follows.brokenAttributeIsUndefined();
+    Attrs->Ranges.push_back(Range.getRange());
+  Attrs->Alignment = Attributes.getAlignment().valueOrOne().value();
+  Attrs->NonNull = Attributes.hasAttribute(Attribute::NonNull);
+  Attrs->NoUndef = Attributes.hasAttribute(Attribute::NoUndef);
+  Attrs->IsStrict = Follows.brokenAttributeIsUndefined();
   // Before there was `writable`, passes took `noalias` for it.
-  Kept->IsWritable = Attributes.hasAttribute(Attribute::Writable) ||
-                     Attributes.hasAttribute(Attribute::StructRet) ||
-                     Attributes.hasAttribute(Attribute::NoAlias);
-  Kept->NoFPClass = Attributes.getNoFPClass();
-  setDereferenceable(*Kept, Attributes.getDereferenceableBytes(),
+  Attrs->IsWritable = Attributes.hasAttribute(Attribute::Writable) ||
+                      Attributes.hasAttribute(Attribute::StructRet) ||
+                      Attributes.hasAttribute(Attribute::NoAlias);
+  Attrs->NoFPClass = Attributes.getNoFPClass();
+  setDereferenceable(*Attrs, Attributes.getDereferenceableBytes(),
                      Attributes.getDereferenceableOrNullBytes());
   // These imply no `noundef`: a pass gives poison for an unused one.
   Type *Result = Attributes.getStructRetType();
   if (Type *Ty = Result ? Result : Attributes.getByRefType();
-      Ty && Ty->isSized() && !Kept->Dereferenceable) {
-    Kept->Dereferenceable = Layout.getTypeStoreSize(Ty).getKnownMinValue();
-    Kept->OrNull = false;
-    Kept->Why = Result ? StringLiteral("sret") : StringLiteral("byref");
+      Ty && Ty->isSized() && !Attrs->Dereferenceable) {
+    Attrs->Dereferenceable = Layout.getTypeStoreSize(Ty).getKnownMinValue();
+    Attrs->OrNull = false;
+    Attrs->Why = Result ? StringLiteral("sret") : StringLiteral("byref");
   }
-  return *Kept;
+  return *Attrs;
 }
 
 const ValueAttributes &ValueAttributeCache::ofMetadata(const Instruction &I) {
   if (!I.hasMetadataOtherThanDebugLoc())
     return of({});
-  std::unique_ptr<ValueAttributes> &Kept = ByInstruction[&I];
-  if (Kept)
-    return *Kept;
-  Kept = std::make_unique<ValueAttributes>();
+  std::unique_ptr<ValueAttributes> &Attrs = ByInstruction[&I];
+  if (Attrs)
+    return *Attrs;
+  Attrs = std::make_unique<ValueAttributes>();
   auto Number = [](const MDNode *Node, unsigned Index) {
     return mdconst::extract<ConstantInt>(Node->getOperand(Index))->getValue();
   };
@@ -62,29 +62,29 @@ const ValueAttributes &ValueAttributeCache::ofMetadata(const Instruction &I) {
   };
   if (const MDNode *Bounds = I.getMetadata(LLVMContext::MD_range))
     for (unsigned Low = 0; Low != Bounds->getNumOperands(); Low += 2)
-      Kept->Ranges.emplace_back(Number(Bounds, Low), Number(Bounds, Low + 1));
-  Kept->Alignment = NumberOr(LLVMContext::MD_align, 1);
-  Kept->NonNull = I.hasMetadata(LLVMContext::MD_nonnull);
-  Kept->IsStrict = Follows.brokenMetadataIsUndefined();
-  Kept->NoUndef = I.hasMetadata(LLVMContext::MD_noundef);
-  setDereferenceable(*Kept, NumberOr(LLVMContext::MD_dereferenceable, 0),
+      Attrs->Ranges.emplace_back(Number(Bounds, Low), Number(Bounds, Low + 1));
+  Attrs->Alignment = NumberOr(LLVMContext::MD_align, 1);
+  Attrs->NonNull = I.hasMetadata(LLVMContext::MD_nonnull);
+  Attrs->IsStrict = Follows.brokenMetadataIsUndefined();
+  Attrs->NoUndef = I.hasMetadata(LLVMContext::MD_noundef);
+  setDereferenceable(*Attrs, NumberOr(LLVMContext::MD_dereferenceable, 0),
                      NumberOr(LLVMContext::MD_dereferenceable_or_null, 0));
-  return *Kept;
+  return *Attrs;
 }
 
 /// The name of a promise that turns \p Lane into poison, or nothing.
-static StringRef findBroken(const ValueAttributes &Kept, const Scalar &Lane,
+static StringRef findBroken(const ValueAttributes &Attrs, const Scalar &Lane,
                             Type *Ty) {
-  if (Kept.NonNull && Lane.Bits.isZero())
+  if (Attrs.NonNull && Lane.Bits.isZero())
     return "nonnull";
-  if (Lane.low() & (Kept.Alignment - 1))
+  if (Lane.low() & (Attrs.Alignment - 1))
     return "align";
-  if (!Kept.Ranges.empty() && none_of(Kept.Ranges, [&](const auto &Range) {
+  if (!Attrs.Ranges.empty() && none_of(Attrs.Ranges, [&](const auto &Range) {
         return Range.contains(Lane.Bits);
       }))
     return "range";
-  if (Kept.NoFPClass &&
-      (APFloat(Ty->getFltSemantics(), Lane.Bits).classify() & Kept.NoFPClass))
+  if (Attrs.NoFPClass &&
+      (APFloat(Ty->getFltSemantics(), Lane.Bits).classify() & Attrs.NoFPClass))
     return "nofpclass";
   return "";
 }
@@ -108,51 +108,52 @@ bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
 }
 
 static void reportNotDereferenceable(Machine &M, const Scalar &Pointer,
-                                     const ValueAttributes &Kept,
+                                     const ValueAttributes &Attrs,
                                      const Twine &Role,
                                      const Function *Annotated) {
-  uint64_t Size = Kept.Dereferenceable;
+  uint64_t Size = Attrs.Dereferenceable;
   M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
     Problem.Message =
         formatv("{0} is marked `{1}`, but {2}", Role.str(),
-                Kept.Why == "dereferenceable"
+                Attrs.Why == "dereferenceable"
                     ? formatv("dereferenceable({0})", Size).str()
-                    : Kept.Why.str(),
+                    : Attrs.Why.str(),
                 Pointer.Bits.isZero()
                     ? "is null"
                     : "does not point to " + countOf(Size, "live byte"));
     Problem.Help =
-        formatv("mend the pointer, or what `{0}` says of it", Kept.Why);
+        formatv("mend the pointer, or what `{0}` says of it", Attrs.Why);
     if (Annotated)
-      noteAnnotation(Problem, *Annotated, Kept.Why, M.Program);
+      noteAnnotation(Problem, *Annotated, Attrs.Why, M.Program);
   });
 }
 
-void enforce(Machine &M, const ValueAttributes &Kept, Lanes &Value, Type *Ty,
+void enforce(Machine &M, const ValueAttributes &Attrs, Lanes &Value, Type *Ty,
              const Twine &Role, const Function *Annotated) {
-  if (!Kept.NoUndef && !Kept.IsWritable && !Kept.constrainPlainValues())
+  if (!Attrs.NoUndef && !Attrs.IsWritable && !Attrs.constrainPlainValues())
     return;
   for (auto [Lane, Leaf] : zip_equal(Value, M.Types.of(Ty).Leaves)) {
     // A generated input may have been lucky in its choices.
-    if (M.Harness && Lane.has(mark::Nondet) && Kept.constrainPlainValues())
+    if (M.Harness && Lane.has(mark::Nondet) && Attrs.constrainPlainValues())
       M.noteRiskOfPoison();
     if (!Lane.has(mark::IllDefined)) {
       if (const Object &Target = M.Objects.entry(Lane.Object); Target.IsGiven)
-        M.Harness->noteAnnotation(Target, Lane.low(), Kept);
-      if (StringRef Broken = findBroken(Kept, Lane, Leaf.Ty); !Broken.empty()) {
+        M.Harness->noteAnnotation(Target, Lane.low(), Attrs);
+      if (StringRef Broken = findBroken(Attrs, Lane, Leaf.Ty);
+          !Broken.empty()) {
         bool ShowValue = Leaf.Ty->isIntegerTy() && Leaf.Width <= 64;
         M.makePoison(Lane, {.Kind = Code::BrokenAttribute,
                             .Reason = Broken,
                             .Subject = Annotated,
                             .Width = ShowValue ? Leaf.Width : 0,
                             .Left = ShowValue ? Lane.low() : 0});
-        if (Kept.IsStrict)
+        if (Attrs.IsStrict)
           M.requireDefined(Lane, Role + ", under this release's rules,");
       }
-    } else if (Kept.constrainPlainValues()) {
+    } else if (Attrs.constrainPlainValues()) {
       M.makeNondet(Lane, "whether an undef value keeps a promise");
     }
-    if (Kept.NoUndef && Lane.has(mark::IllDefined) && !M.stopped()) {
+    if (Attrs.NoUndef && Lane.has(mark::IllDefined) && !M.stopped()) {
       M.requireDefined(Lane, Role + ", marked `noundef`,");
       if (Annotated)
         M.amend([&](Finding &Problem) {
@@ -162,10 +163,10 @@ void enforce(Machine &M, const ValueAttributes &Kept, Lanes &Value, Type *Ty,
             noteAnnotation(Problem, *Annotated, "noundef", M.Program);
         });
     }
-    if (Kept.Dereferenceable && !Lane.has(mark::IllDefined) &&
-        !(Kept.OrNull && Lane.Bits.isZero()) &&
-        !isDereferenceable(M, Lane, Kept.Dereferenceable))
-      reportNotDereferenceable(M, Lane, Kept, Role, Annotated);
+    if (Attrs.Dereferenceable && !Lane.has(mark::IllDefined) &&
+        !(Attrs.OrNull && Lane.Bits.isZero()) &&
+        !isDereferenceable(M, Lane, Attrs.Dereferenceable))
+      reportNotDereferenceable(M, Lane, Attrs, Role, Annotated);
   }
 }
 

@@ -82,11 +82,11 @@ private:
 /// Errs toward true.
 bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size);
 
-/// Turns the lanes that break \p Kept into poison, and reports those for which
+/// Turns the lanes that break \p Attrs into poison, and reports those for which
 /// that is undefined behaviour. \p Role is the value's, such as "the result".
 /// \p Annotated is the function that has the attributes, unless they are
 /// written on the current instruction.
-void enforce(Machine &M, const ValueAttributes &Kept, Lanes &Value, Type *Ty,
+void enforce(Machine &M, const ValueAttributes &Attrs, Lanes &Value, Type *Ty,
              const Twine &Role, const Function *Annotated = nullptr);
 
 } // namespace irwhy::exec

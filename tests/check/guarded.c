@@ -53,7 +53,7 @@ static void bump(int *restrict p) {
 static void both(int *restrict p, int *restrict q) {
   *p = q == p; // ; error: null-dereference
 }
-void lends_on(void) {
+void passes_on(void) {
   int x;
   bump(&x);
   both(0, 0);

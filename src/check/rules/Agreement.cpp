@@ -13,41 +13,43 @@ class AgreementRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void call(const CallBase &Call, const Function *Callee) override {
+  void onCall(const CallBase &Call, const Function *Callee) override {
     // A direct call is checked when its own function is.
     bool IsDirect = isa<Function>(Call.getCalledOperand());
-    if (!Callee || Callee->isIntrinsic() || (IsDirect && Walk.depth() != 0))
+    if (!Callee || Callee->isIntrinsic() || (IsDirect && Interp.depth() != 0))
       return;
     auto All = exec::findDisagreements(Call, *Callee);
     // On the smallest targets, a `double` has 32 bits.
     if (All.empty() && Callee->isDeclaration() &&
-        Walk.Layout.getPointerSizeInBits() >= 32)
+        Interp.Layout.getPointerSizeInBits() >= 32)
       if (auto Misuse = exec::libc::findMisuse(Call, *Callee))
         All.push_back(*Misuse);
     if (All.empty() && Callee->isDeclaration() && !Callee->isVarArg() &&
         exec::libc::isVariadic(Callee->getName()))
-      Walk.suspect(Code::CallTypeMismatch, Call, Weight::Doubtful,
-                   [Callee](Finding &Problem) {
-                     Problem.Message = ("libc's " + Callee->getName() +
-                                        " is variadic, but is not declared so")
-                                           .str();
-                     Problem.Help = "end its parameters in `...`: many targets "
-                                    "pass those arguments in another way";
-                   });
+      Interp.report(Code::CallTypeMismatch, Call, Certainty::WarningOnly,
+                    [Callee](Finding &Problem) {
+                      Problem.Message = ("libc's " + Callee->getName() +
+                                         " is variadic, but is not declared so")
+                                            .str();
+                      Problem.Help =
+                          "end its parameters in `...`: many targets "
+                          "pass those arguments in another way";
+                    });
     for (const exec::Disagreement &Each : All)
-      Walk.suspect(
-          Each.Kind, Call, IsDirect ? Weight::Written : Weight::Computed,
-          [this, Each, Callee](Finding &Problem) {
-            Each.Describe(Problem);
-            exec::noteSite(Problem, *Callee, "declared here", Walk.Program);
-          });
+      Interp.report(Each.Kind, Call,
+                    IsDirect ? Certainty::AsWritten : Certainty::ValueDependent,
+                    [this, Each, Callee](Finding &Problem) {
+                      Each.Describe(Problem);
+                      exec::noteSite(Problem, *Callee, "declared here",
+                                     Interp.Program);
+                    });
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeAgreementRule(AbstractInterpreter &Walk) {
-  return std::make_unique<AgreementRule>(Walk);
+std::unique_ptr<Rule> makeAgreementRule(AbstractInterpreter &Interp) {
+  return std::make_unique<AgreementRule>(Interp);
 }
 
 } // namespace irwhy::check

@@ -11,19 +11,20 @@ class AlignmentRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void access(const Access &Attempt) override {
+  void onAccess(const Access &Attempt) override {
     MaybeAlign Own = Attempt.target().Alignment;
     if (Own && Attempt.Address.Offset && Attempt.Size &&
         !Attempt.isOutOfBounds() &&
         commonAlignment(*Own, *Attempt.Address.Offset) < Attempt.Alignment)
-      Walk.suspectAccess(Code::MisalignedAccess, Attempt, weightOf(Attempt));
+      Interp.reportAccess(Code::MisalignedAccess, Attempt,
+                          certaintyOf(Attempt));
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeAlignmentRule(AbstractInterpreter &Walk) {
-  return std::make_unique<AlignmentRule>(Walk);
+std::unique_ptr<Rule> makeAlignmentRule(AbstractInterpreter &Interp) {
+  return std::make_unique<AlignmentRule>(Interp);
 }
 
 } // namespace irwhy::check

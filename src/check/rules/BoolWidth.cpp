@@ -17,12 +17,12 @@ class BoolWidthRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void access(const Access &Attempt) override {
+  void onAccess(const Access &Attempt) override {
     const Object &Target = Attempt.target();
     if (!Attempt.Ty || !Attempt.Ty->isIntegerTy() || !Attempt.Address.Offset ||
         !Target.Site)
       return;
-    Uses &Seen = Places[{Target.Site, *Attempt.Address.Offset}];
+    Uses &Seen = IndexOf[{Target.Site, *Attempt.Address.Offset}];
     bool IsBool = Attempt.Ty->isIntegerTy(1);
     (Attempt.Writes ? Seen.Stores : Seen.Loads)[IsBool] = &Attempt.By;
     // Within one function, the latest store is the one that a load is of.
@@ -34,17 +34,17 @@ public:
     if (!Load || !Store || Seen.Stores[IsBool != Attempt.Writes] ||
         (Attempt.Writes && Target.What != Object::Kind::Global))
       return;
-    Walk.suspect(Code::BoolWidthMismatch, *Load, Weight::Doubtful,
-                 [this, Load, Store, Site = Target.Site](Finding &Problem) {
-                   Problem.Message =
-                       formatv("{0} is stored as `{1}` and loaded as `{2}`",
-                               exec::objectName(*Site),
-                               typeName(*Store->getAccessType()),
-                               typeName(*Load->getType()));
-                   Problem.Help = "keep it as an `i8` in memory: `zext` before "
-                                  "each store, and `trunc` after each load";
-                   exec::noteSite(Problem, *Store, "stored here", Walk.Program);
-                 });
+    Interp.report(
+        Code::BoolWidthMismatch, *Load, Certainty::WarningOnly,
+        [this, Load, Store, Site = Target.Site](Finding &Problem) {
+          Problem.Message = formatv(
+              "{0} is stored as `{1}` and loaded as `{2}`",
+              exec::objectName(*Site), typeName(*Store->getAccessType()),
+              typeName(*Load->getType()));
+          Problem.Help = "keep it as an `i8` in memory: `zext` before "
+                         "each store, and `trunc` after each load";
+          exec::noteSite(Problem, *Store, "stored here", Interp.Program);
+        });
   }
 
 private:
@@ -52,13 +52,13 @@ private:
   struct Uses {
     std::array<const Instruction *, 2> Loads = {}, Stores = {};
   };
-  DenseMap<std::pair<const Value *, int64_t>, Uses> Places;
+  DenseMap<std::pair<const Value *, int64_t>, Uses> IndexOf;
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeBoolWidthRule(AbstractInterpreter &Walk) {
-  return std::make_unique<BoolWidthRule>(Walk);
+std::unique_ptr<Rule> makeBoolWidthRule(AbstractInterpreter &Interp) {
+  return std::make_unique<BoolWidthRule>(Interp);
 }
 
 } // namespace irwhy::check

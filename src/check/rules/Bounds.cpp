@@ -12,21 +12,22 @@ class BoundsRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void access(const Access &Attempt) override {
+  void onAccess(const Access &Attempt) override {
     if (Attempt.isOutOfBounds())
-      Walk.suspectAccess(Code::OutOfBounds, Attempt, weightOf(Attempt));
+      Interp.reportAccess(Code::OutOfBounds, Attempt, certaintyOf(Attempt));
     // A volatile one is how some programs mean to crash.
     else if (Attempt.Address.pointsTo(Object::Kind::Null) && Attempt.Size &&
              !Attempt.By.isVolatile() &&
              !Attempt.By.getFunction()->nullPointerIsDefined())
-      Walk.suspectAccess(Code::NullDereference, Attempt, Weight::Inevitable);
+      Interp.reportAccess(Code::NullDereference, Attempt,
+                          Certainty::OnlyIfInevitable);
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeBoundsRule(AbstractInterpreter &Walk) {
-  return std::make_unique<BoundsRule>(Walk);
+std::unique_ptr<Rule> makeBoundsRule(AbstractInterpreter &Interp) {
+  return std::make_unique<BoundsRule>(Interp);
 }
 
 } // namespace irwhy::check

@@ -12,8 +12,8 @@ class CallAttributesRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void pass(const Use &Operand, const Function *Callee,
-            AbstractValue &Given) override {
+  void onPass(const Use &Operand, const Function *Callee,
+              AbstractValue &Given) override {
     const auto *Call = dyn_cast<CallBase>(Operand.getUser());
     unsigned Index = Operand.getOperandNo();
     // With `byval` the callee gets a copy, which is aligned as it says.
@@ -21,7 +21,7 @@ public:
         Call->isPassPointeeByValueArgument(Index))
       return;
     auto Enforce = [&](AttributeList Attributes, const Value &Holder) {
-      enforce(Walk, Cache.of(Attributes.getParamAttrs(Index)), Given, *Call,
+      enforce(Interp, Cache.of(Attributes.getParamAttrs(Index)), Given, *Call,
               Holder, "argument " + Twine(Index + 1));
     };
     Enforce(Call->getAttributes(), *Call);
@@ -31,13 +31,13 @@ public:
   }
 
 private:
-  exec::ValueAttributeCache Cache{Walk.Layout, {}};
+  exec::ValueAttributeCache Cache{Interp.Layout, {}};
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeCallAttributesRule(AbstractInterpreter &Walk) {
-  return std::make_unique<CallAttributesRule>(Walk);
+std::unique_ptr<Rule> makeCallAttributesRule(AbstractInterpreter &Interp) {
+  return std::make_unique<CallAttributesRule>(Interp);
 }
 
 } // namespace irwhy::check

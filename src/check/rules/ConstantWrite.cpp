@@ -11,18 +11,18 @@ class ConstantWriteRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void access(const Access &Attempt) override {
+  void onAccess(const Access &Attempt) override {
     const auto *Global =
         dyn_cast_or_null<GlobalVariable>(Attempt.target().Site);
     if (Attempt.Writes && Attempt.Size && Global && Global->isConstant())
-      Walk.suspectAccess(Code::WriteToConstant, Attempt, Weight::Plain);
+      Interp.reportAccess(Code::WriteToConstant, Attempt, Certainty::IfReached);
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeConstantWriteRule(AbstractInterpreter &Walk) {
-  return std::make_unique<ConstantWriteRule>(Walk);
+std::unique_ptr<Rule> makeConstantWriteRule(AbstractInterpreter &Interp) {
+  return std::make_unique<ConstantWriteRule>(Interp);
 }
 
 } // namespace irwhy::check

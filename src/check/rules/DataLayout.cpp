@@ -14,29 +14,29 @@ class DataLayoutRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void access(const Access &Attempt) override {
+  void onAccess(const Access &Attempt) override {
     if (Attempt.Address.IsByBytes ||
         (isa<MemIntrinsic>(Attempt.By) && Attempt.Size))
-      suspect(Attempt.By, typeOf(Attempt.target()), "this counts its bytes");
+      report(Attempt.By, typeOf(Attempt.target()), "this counts its bytes");
   }
 
-  void call(const CallBase &Call, const Function *Callee) override {
+  void onCall(const CallBase &Call, const Function *Callee) override {
     if (Callee && Callee->isDeclaration() && !Callee->isIntrinsic())
       for (const Value *Each : Call.args())
-        if (AbstractValue Given = Walk.valueOf(*Each);
+        if (AbstractValue Given = Interp.valueOf(*Each);
             Given.Offset == 0 && !Callee->isVarArg())
-          suspect(Call, typeOf(*Given.Target),
-                  "this hands it to code that was compiled elsewhere");
+          report(Call, typeOf(*Given.Target),
+                 "this hands it to code that was compiled elsewhere");
   }
 
-  void compute(const Instruction &I, AbstractValue &Result) override {
+  void onResult(const Instruction &I, AbstractValue &Result) override {
     const auto *Address = dyn_cast<GetElementPtrInst>(&I);
     if (Both && Address && Result.pointsTo(Object::Kind::Heap) &&
         Result.Target->Size && Address->getSourceElementType()->isStructTy() &&
         Both->Host.getTypeAllocSize(Address->getSourceElementType()) >
             *Result.Target->Size)
-      suspect(I, Address->getSourceElementType(),
-              "its block is too small for one of them");
+      report(I, Address->getSourceElementType(),
+             "its block is too small for one of them");
   }
 
 private:
@@ -47,12 +47,12 @@ private:
     return Global ? Global->getValueType() : nullptr;
   }
 
-  void suspect(const Instruction &At, Type *Ty, StringRef Label) {
+  void report(const Instruction &At, Type *Ty, StringRef Label) {
     Type *Differing = Both && Ty ? Both->findDifference(Ty) : nullptr;
     if (!Differing)
       return;
-    Walk.suspect(
-        Code::MissingDataLayout, At, Weight::Doubtful,
+    Interp.report(
+        Code::MissingDataLayout, At, Certainty::WarningOnly,
         [=, this](Finding &Problem) {
           Problem.Message =
               "this depends on a data layout that the file does not state";
@@ -65,13 +65,13 @@ private:
         });
   }
 
-  std::optional<TwoLayouts> Both = TwoLayouts::of(Walk.Program.module());
+  std::optional<TwoLayouts> Both = TwoLayouts::of(Interp.Program.module());
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeDataLayoutRule(AbstractInterpreter &Walk) {
-  return std::make_unique<DataLayoutRule>(Walk);
+std::unique_ptr<Rule> makeDataLayoutRule(AbstractInterpreter &Interp) {
+  return std::make_unique<DataLayoutRule>(Interp);
 }
 
 } // namespace irwhy::check

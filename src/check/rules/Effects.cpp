@@ -16,23 +16,23 @@ class EffectsRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void access(const Access &Attempt) override {
-    const Function &Root = Walk.root();
+  void onAccess(const Access &Attempt) override {
+    const Function &Root = Interp.root();
     const Value *Site = Attempt.target().Site;
     const auto *Parameter = dyn_cast_or_null<Argument>(Site);
     const auto *Global = dyn_cast_or_null<GlobalVariable>(Site);
     // It may yet take the pointer out again.
     if (isa<StoreInst>(Attempt.By) && (Global || Parameter))
       checkCapture(Attempt.By, "stores it where others can see it",
-                   Weight::Doubtful);
+                   Certainty::WarningOnly);
     if (!Attempt.Size || !isVisible(Attempt.target()))
       return;
     auto Report = [&](const Value &Holder, StringRef Word,
-                      Weight How = Weight::Plain) {
-      suspect(Code::BrokenEffects, Attempt.By, Holder, Word,
-              formatv("{0} {1}{2}", Attempt.Writes ? "writes" : "reads",
-                      Parameter ? "through " : "", operandName(*Site)),
-              How);
+                      Certainty How = Certainty::IfReached) {
+      report(Code::BrokenEffects, Attempt.By, Holder, Word,
+             formatv("{0} {1}{2}", Attempt.Writes ? "writes" : "reads",
+                     Parameter ? "through " : "", operandName(*Site)),
+             How);
     };
     ModRefInfo Allowed = allowedOn(Attempt.target());
     if (Parameter && Parameter->hasAttribute(Attribute::ReadNone))
@@ -45,38 +45,38 @@ public:
     // A read gives poison, which is followed from a load of a global. A
     // parameter may point to a constant, and any function may read that.
     else if (isNoModRef(Allowed) && (Parameter || !isa<LoadInst>(Attempt.By)))
-      Report(Root, "memory", Weight::Doubtful);
+      Report(Root, "memory", Certainty::WarningOnly);
   }
 
-  void compute(const Instruction &I, AbstractValue &Result) override {
+  void onResult(const Instruction &I, AbstractValue &Result) override {
     const Object *From =
-        isa<LoadInst>(I) ? Walk.valueOf(*I.getOperand(0)).Target : nullptr;
+        isa<LoadInst>(I) ? Interp.valueOf(*I.getOperand(0)).Target : nullptr;
     // One that only writes may read back what it has written.
     if (From && From->What == Object::Kind::Global && isVisible(*From) &&
         isNoModRef(allowedOn(*From)) && !exec::isInvariantLoad(I))
-      Result = Walk.poison(Result, {.Kind = Code::BrokenEffects,
-                                    .Reason = "memory",
-                                    .At = &I,
-                                    .Subject = &Walk.root()});
+      Result = Interp.poison(Result, {.Kind = Code::BrokenEffects,
+                                      .Reason = "memory",
+                                      .At = &I,
+                                      .Subject = &Interp.root()});
   }
 
-  void call(const CallBase &Call, const Function *Callee) override {
-    const Function &Root = Walk.root();
+  void onCall(const CallBase &Call, const Function *Callee) override {
+    const Function &Root = Interp.root();
     if (Callee == &Root && Root.doesNotRecurse())
-      suspect(Code::BrokenAttribute, Call, Root, "norecurse", "calls itself");
+      report(Code::BrokenAttribute, Call, Root, "norecurse", "calls itself");
     if (Callee && Callee->getName() == "__cxa_throw" &&
-        !isa<InvokeInst>(Call) && Walk.depth() == 0 && Root.doesNotThrow())
-      suspect(Code::BrokenAttribute, Call, Root, "nounwind", "throws");
+        !isa<InvokeInst>(Call) && Interp.depth() == 0 && Root.doesNotThrow())
+      report(Code::BrokenAttribute, Call, Root, "nounwind", "throws");
   }
 
-  void leave(const Instruction &End) override {
-    if (!isa<ReturnInst>(End) || Walk.depth() != 0)
+  void onExit(const Instruction &End) override {
+    if (!isa<ReturnInst>(End) || Interp.depth() != 0)
       return;
-    if (Walk.root().doesNotReturn() &&
+    if (Interp.root().doesNotReturn() &&
         none_of(*End.getParent(), mayNeverReturn))
-      suspect(Code::BrokenAttribute, End, Walk.root(), "noreturn", "returns");
+      report(Code::BrokenAttribute, End, Interp.root(), "noreturn", "returns");
     if (End.getNumOperands() == 1)
-      checkCapture(End, "returns it", Weight::Plain);
+      checkCapture(End, "returns it", Certainty::IfReached);
   }
 
 private:
@@ -89,7 +89,7 @@ private:
   }
 
   ModRefInfo allowedOn(const Object &Target) const {
-    return Walk.root().getMemoryEffects().getModRef(
+    return Interp.root().getMemoryEffects().getModRef(
         isa<Argument>(Target.Site)          ? IRMemLocation::ArgMem
         : Target.Site->getName() == "errno" ? IRMemLocation::ErrnoMem
                                             : IRMemLocation::Other);
@@ -104,39 +104,40 @@ private:
   }
 
   /// The first operand of \p At outlives the function.
-  void checkCapture(const Instruction &At, const Twine &Deed, Weight How) {
-    AbstractValue Kept = Walk.valueOf(*At.getOperand(0));
+  void checkCapture(const Instruction &At, const Twine &Action, Certainty How) {
+    AbstractValue Pointer = Interp.valueOf(*At.getOperand(0));
     const auto *Parameter =
-        Kept.Target ? dyn_cast_or_null<Argument>(Kept.Target->Site) : nullptr;
+        Pointer.Target ? dyn_cast_or_null<Argument>(Pointer.Target->Site)
+                       : nullptr;
     if (Parameter &&
         capturesNothing(Parameter->getAttributes().getCaptureInfo()))
-      suspect(Code::BrokenCaptures, At, *Parameter, "captures", Deed.str(),
-              How);
+      report(Code::BrokenCaptures, At, *Parameter, "captures", Action.str(),
+             How);
   }
 
-  void suspect(Code Kind, const Instruction &At, const Value &Holder,
-               StringRef Word, const std::string &Deed,
-               Weight How = Weight::Plain) {
-    Walk.suspect(Kind, At, How, [=, this, &Holder](Finding &Problem) {
+  void report(Code Kind, const Instruction &At, const Value &Holder,
+              StringRef Word, const std::string &Action,
+              Certainty How = Certainty::IfReached) {
+    Interp.report(Kind, At, How, [=, this, &Holder](Finding &Problem) {
       const auto *Parameter = dyn_cast<Argument>(&Holder);
       Attribute::AttrKind Which = Attribute::getAttrKindFromName(Word);
-      std::string Spelt =
+      std::string Spelling =
           (Parameter ? Parameter->getAttribute(Which)
                      : cast<Function>(Holder).getFnAttribute(Which))
               .getAsString();
       Problem.Message =
-          formatv("{0} is marked `{1}`, but {2}{3}", operandName(Holder), Spelt,
-                  Parameter ? "the function " : "", Deed);
-      Problem.Help = "remove `" + Spelt + "`";
-      exec::noteAnnotation(Problem, Holder, Word, Walk.Program);
+          formatv("{0} is marked `{1}`, but {2}{3}", operandName(Holder),
+                  Spelling, Parameter ? "the function " : "", Action);
+      Problem.Help = "remove `" + Spelling + "`";
+      exec::noteAnnotation(Problem, Holder, Word, Interp.Program);
     });
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeEffectsRule(AbstractInterpreter &Walk) {
-  return std::make_unique<EffectsRule>(Walk);
+std::unique_ptr<Rule> makeEffectsRule(AbstractInterpreter &Interp) {
+  return std::make_unique<EffectsRule>(Interp);
 }
 
 } // namespace irwhy::check

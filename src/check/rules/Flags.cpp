@@ -14,13 +14,13 @@ class FlagsRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void compute(const Instruction &I, AbstractValue &Result) override {
+  void onResult(const Instruction &I, AbstractValue &Result) override {
     if (const auto *Address = dyn_cast<GEPOperator>(&I))
       return checkAddress(*Address, Result);
     if (!I.isShift() && !I.hasPoisonGeneratingFlags())
       return;
-    AbstractValue Left = Walk.valueOf(*I.getOperand(0)),
-                  Right = Walk.valueOf(*I.getOperand(I.getNumOperands() - 1));
+    AbstractValue Left = Interp.valueOf(*I.getOperand(0)),
+                  Right = Interp.valueOf(*I.getOperand(I.getNumOperands() - 1));
     exec::Origin MadeBy{.Kind = Code::BrokenFlag, .At = &I};
     const APInt *A = Left.integer(), *B = Right.integer();
     if (const auto *Amounts =
@@ -41,22 +41,22 @@ public:
       MadeBy.Left = A ? A->getZExtValue() : 0;
       MadeBy.Right = B->getZExtValue();
     }
-    Result = AbstractValue::poison(Walk.record(MadeBy));
+    Result = AbstractValue::poison(Interp.record(MadeBy));
   }
 
 private:
   void checkAddress(const GEPOperator &Address, AbstractValue &Result) {
-    AbstractValue Base = Walk.valueOf(*Address.getPointerOperand());
+    AbstractValue Base = Interp.valueOf(*Address.getPointerOperand());
     if (!Address.isInBounds() || !Result.Offset ||
         Result.Offset == Base.Offset || Result.MadeBy)
       return;
     const Object &Target = *Result.Target;
     if (Target.What == Object::Kind::Null ||
         (Target.Size && uint64_t(*Result.Offset) > *Target.Size))
-      Result.MadeBy = &Walk.record({.Kind = Code::BrokenFlag,
-                                    .Reason = "inbounds",
-                                    .At = &Address,
-                                    .Subject = Target.Site});
+      Result.MadeBy = &Interp.record({.Kind = Code::BrokenFlag,
+                                      .Reason = "inbounds",
+                                      .At = &Address,
+                                      .Subject = Target.Site});
   }
 
   static std::string_view brokenIntegerFlag(const Instruction &I,
@@ -96,8 +96,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeFlagsRule(AbstractInterpreter &Walk) {
-  return std::make_unique<FlagsRule>(Walk);
+std::unique_ptr<Rule> makeFlagsRule(AbstractInterpreter &Interp) {
+  return std::make_unique<FlagsRule>(Interp);
 }
 
 } // namespace irwhy::check

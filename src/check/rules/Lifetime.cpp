@@ -13,28 +13,28 @@ class LifetimeRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void access(const Access &Attempt) override {
-    const Instruction *End = Walk.stateOf(Attempt.target()).EndedAt;
+  void onAccess(const Access &Attempt) override {
+    const Instruction *End = Interp.stateOf(Attempt.target()).EndedAt;
     if (!End || !Attempt.Size)
       return;
     // To read a dead stack object gives poison. That of a load is followed, and
     // that of a copy is not.
     if (Attempt.Writes || codeFor(*End) == Code::UseAfterFree)
-      Walk.suspectAccess(codeFor(*End), Attempt, Weight::Plain);
-    else if (!isa<LoadInst>(Attempt.By) && !Walk.IsOptimized)
-      Walk.suspectAccess(codeFor(*End), Attempt, Weight::Doubtful);
+      Interp.reportAccess(codeFor(*End), Attempt, Certainty::IfReached);
+    else if (!isa<LoadInst>(Attempt.By) && !Interp.IsOptimized)
+      Interp.reportAccess(codeFor(*End), Attempt, Certainty::WarningOnly);
   }
 
-  void compute(const Instruction &I, AbstractValue &Result) override {
+  void onResult(const Instruction &I, AbstractValue &Result) override {
     AbstractValue Address =
-        isa<LoadInst>(I) ? Walk.valueOf(*I.getOperand(0)) : AbstractValue();
+        isa<LoadInst>(I) ? Interp.valueOf(*I.getOperand(0)) : AbstractValue();
     if (!Address.pointsTo(Object::Kind::Stack))
       return;
-    if (const Instruction *End = Walk.stateOf(*Address.Target).EndedAt)
-      Result = Walk.poison(Result, {.Kind = codeFor(*End),
-                                    .At = &I,
-                                    .Subject = Address.Target->Site,
-                                    .EndedAt = End});
+    if (const Instruction *End = Interp.stateOf(*Address.Target).EndedAt)
+      Result = Interp.poison(Result, {.Kind = codeFor(*End),
+                                      .At = &I,
+                                      .Subject = Address.Target->Site,
+                                      .EndedAt = End});
   }
 
 private:
@@ -48,8 +48,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeLifetimeRule(AbstractInterpreter &Walk) {
-  return std::make_unique<LifetimeRule>(Walk);
+std::unique_ptr<Rule> makeLifetimeRule(AbstractInterpreter &Interp) {
+  return std::make_unique<LifetimeRule>(Interp);
 }
 
 } // namespace irwhy::check

@@ -15,25 +15,25 @@ class NoAliasRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void call(const CallBase &Call, const Function *Callee) override {
-    if (Walk.depth() != 0)
+  void onCall(const CallBase &Call, const Function *Callee) override {
+    if (Interp.depth() != 0)
       return;
-    Earlier.clear();
+    Accesses.clear();
     NoAliasArguments.clear();
     if (Callee && !Callee->isDeclaration())
       for (auto [Parameter, Given] : zip(Callee->args(), Call.args()))
         if (const Object *Target = Parameter.hasNoAliasAttr()
-                                       ? Walk.valueOf(*Given).Target
+                                       ? Interp.valueOf(*Given).Target
                                        : nullptr;
             Target && Target->Site)
           NoAliasArguments.emplace_back(&Parameter, Target);
   }
 
-  void access(const Access &Attempt) override {
-    constexpr size_t MaxKept = 32;
+  void onAccess(const Access &Attempt) override {
+    constexpr size_t MaxAccesses = 32;
     const AbstractValue &Address = Attempt.Address;
-    if (Walk.depth() == 0 || !Address.Offset || !Attempt.Size ||
-        !Walk.isInevitableInCallee() || Earlier.size() == MaxKept ||
+    if (Interp.depth() == 0 || !Address.Offset || !Attempt.Size ||
+        !Interp.isInevitableInCallee() || Accesses.size() == MaxAccesses ||
         !is_contained(make_second_range(NoAliasArguments), Address.Target))
       return;
     // An address from memory may have been lent in some earlier call.
@@ -42,24 +42,25 @@ public:
                      std::pair(Address.BasedOn, Address.Target))
             ? Address.BasedOn
             : nullptr;
-    Touch Now{&Attempt.By,
-              Address.Target,
-              BasedOn,
-              *Address.Offset,
-              *Address.Offset + int64_t(*Attempt.Size),
-              Attempt.Writes};
-    for (const Touch &Before : Earlier)
-      if (Before.Target == Now.Target && Before.BasedOn != Now.BasedOn &&
-          Before.Begin < Now.End && Now.Begin < Before.End &&
+    Recorded Current{&Attempt.By,
+                     Address.Target,
+                     BasedOn,
+                     *Address.Offset,
+                     *Address.Offset + int64_t(*Attempt.Size),
+                     Attempt.Writes};
+    for (const Recorded &Before : Accesses)
+      if (Before.Target == Current.Target &&
+          Before.BasedOn != Current.BasedOn && Before.Begin < Current.End &&
+          Current.Begin < Before.End &&
           // As in a run, a load that a pass may have added only gives poison.
-          (Walk.IsOptimized ? Before.Writes && Now.Writes
-                            : Before.Writes || Now.Writes))
-        return suspect(Before, Now);
-    Earlier.push_back(Now);
+          (Interp.IsOptimized ? Before.Writes && Current.Writes
+                              : Before.Writes || Current.Writes))
+        return report(Before, Current);
+    Accesses.push_back(Current);
   }
 
 private:
-  struct Touch {
+  struct Recorded {
     const Instruction *By;
     const Object *Target;
     const Argument *BasedOn;
@@ -67,33 +68,34 @@ private:
     bool Writes;
   };
 
-  void suspect(const Touch &Before, const Touch &Now) {
-    const Argument &BasedOn = *(Before.BasedOn ? Before.BasedOn : Now.BasedOn);
-    Walk.suspect(
-        Code::BrokenNoAlias, *Now.By, Weight::Computed,
+  void report(const Recorded &Before, const Recorded &Current) {
+    const Argument &BasedOn =
+        *(Before.BasedOn ? Before.BasedOn : Current.BasedOn);
+    Interp.report(
+        Code::BrokenNoAlias, *Current.By, Certainty::ValueDependent,
         [this, &BasedOn, First = Before.By,
-         Site = Now.Target->Site](Finding &Problem) {
+         Site = Current.Target->Site](Finding &Problem) {
           Problem.Message = formatv(
               "{0} of {1} is marked `noalias`, but the same bytes of {2} are "
               "reached through it and through another pointer",
               operandName(BasedOn), operandName(*BasedOn.getParent()),
               exec::objectName(*Site));
           Problem.Help = "remove `noalias`, or pass a copy";
-          exec::noteAnnotation(Problem, BasedOn, "noalias", Walk.Program);
-          exec::noteSite(Problem, *First, "reached here first", Walk.Program);
+          exec::noteAnnotation(Problem, BasedOn, "noalias", Interp.Program);
+          exec::noteSite(Problem, *First, "reached here first", Interp.Program);
         });
-    Earlier.clear();
+    Accesses.clear();
   }
 
   // These are of the outermost call that the walk is in.
-  SmallVector<Touch> Earlier;
+  SmallVector<Recorded> Accesses;
   SmallVector<std::pair<const Argument *, const Object *>> NoAliasArguments;
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeNoAliasRule(AbstractInterpreter &Walk) {
-  return std::make_unique<NoAliasRule>(Walk);
+std::unique_ptr<Rule> makeNoAliasRule(AbstractInterpreter &Interp) {
+  return std::make_unique<NoAliasRule>(Interp);
 }
 
 } // namespace irwhy::check

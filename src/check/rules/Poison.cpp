@@ -13,16 +13,17 @@ class PoisonRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void use(const BadUse &Use) override {
+  void onBadUse(const BadUse &Use) override {
     if (!Use.Used.isPoison())
       return;
     if (Use.IsUndefined)
-      Walk.suspectOrigin(Use, isComputed(*Use.Used.MadeBy) ? Weight::Computed
-                                                           : Weight::Plain);
+      Interp.reportOrigin(Use, isComputed(*Use.Used.MadeBy)
+                                   ? Certainty::ValueDependent
+                                   : Certainty::IfReached);
     // Passes compute early what the program would have skipped, and may store
     // it.
-    else if (!Walk.IsOptimized)
-      Walk.suspectOrigin(Use, Weight::Doubtful);
+    else if (!Interp.IsOptimized)
+      Interp.reportOrigin(Use, Certainty::WarningOnly);
   }
 
 private:
@@ -41,8 +42,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makePoisonRule(AbstractInterpreter &Walk) {
-  return std::make_unique<PoisonRule>(Walk);
+std::unique_ptr<Rule> makePoisonRule(AbstractInterpreter &Interp) {
+  return std::make_unique<PoisonRule>(Interp);
 }
 
 } // namespace irwhy::check

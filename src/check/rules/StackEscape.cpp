@@ -14,28 +14,30 @@ class StackEscapeRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void leave(const Instruction &End) override {
-    if (!isa<ReturnInst>(End) || End.getNumOperands() == 0 || Walk.depth() != 0)
+  void onExit(const Instruction &End) override {
+    if (!isa<ReturnInst>(End) || End.getNumOperands() == 0 ||
+        Interp.depth() != 0)
       return;
-    AbstractValue Given = Walk.valueOf(*End.getOperand(0));
+    AbstractValue Given = Interp.valueOf(*End.getOperand(0));
     if (!Given.local() || Given.local()->Depth != 0 ||
-        (Given.Meeting && !Walk.follows(*End.getParent(), *Given.Meeting)))
+        (Given.JoinBlock &&
+         !Interp.isReachedFromJoin(*End.getParent(), *Given.JoinBlock)))
       return;
     // Only to go through it is wrong, which the rule for lifetimes sees.
-    Walk.suspect(
-        Code::UseAfterReturn, End, Weight::Doubtful,
+    Interp.report(
+        Code::UseAfterReturn, End, Certainty::WarningOnly,
         [this, Site = Given.local()->Site,
-         IsSure = !Given.Meeting](Finding &Problem) {
+         IsSure = !Given.JoinBlock](Finding &Problem) {
           Problem.Message = "the address of " + exec::objectName(*Site) +
                             (IsSure ? " is" : " may be") +
                             " returned, though its stack frame ends here";
           Problem.Help = "put it on the heap, or let the caller allocate it";
-          exec::noteSite(Problem, *Site, "allocated here", Walk.Program);
+          exec::noteSite(Problem, *Site, "allocated here", Interp.Program);
         });
   }
 
-  void call(const CallBase &Call, const Function *Callee) override {
-    if (Walk.depth() != 0)
+  void onCall(const CallBase &Call, const Function *Callee) override {
+    if (Interp.depth() != 0)
       return;
     Tail = Call.isTailCall() && !Call.doesNotAccessMemory() &&
                    !isa<LifetimeIntrinsic>(Call)
@@ -45,18 +47,18 @@ public:
       return;
     // A body may only compare the address.
     for (const Use &Each : Call.args())
-      if (AbstractValue Given = Walk.valueOf(*Each);
+      if (AbstractValue Given = Interp.valueOf(*Each);
           Given.Target && isInOwnFrame(*Given.Target) &&
           !Call.isPassPointeeByValueArgument(Each.getOperandNo()) &&
           !Call.doesNotAccessMemory(Each.getOperandNo()))
-        suspectTail(*Given.Target, Callee && !Callee->isDeclaration()
-                                       ? Weight::Doubtful
-                                       : Weight::Plain);
+        reportTailCall(*Given.Target, Callee && !Callee->isDeclaration()
+                                          ? Certainty::WarningOnly
+                                          : Certainty::IfReached);
   }
 
-  void access(const Access &Attempt) override {
-    if (Tail && Walk.depth() != 0 && isInOwnFrame(Attempt.target()))
-      suspectTail(Attempt.target(), Weight::Plain);
+  void onAccess(const Access &Attempt) override {
+    if (Tail && Interp.depth() != 0 && isInOwnFrame(Attempt.target()))
+      reportTailCall(Attempt.target(), Certainty::IfReached);
   }
 
 private:
@@ -66,11 +68,12 @@ private:
     return Target.What == Object::Kind::Stack && Target.Depth == 0;
   }
 
-  void suspectTail(const Object &Local, Weight How) {
-    Walk.suspect(Code::BrokenTailCall, *Tail, How,
-                 [this, Site = Local.Site](Finding &Problem) {
-                   exec::describeTailCallArgument(*Site, Walk.Program, Problem);
-                 });
+  void reportTailCall(const Object &Local, Certainty How) {
+    Interp.report(Code::BrokenTailCall, *Tail, How,
+                  [this, Site = Local.Site](Finding &Problem) {
+                    exec::describeTailCallArgument(*Site, Interp.Program,
+                                                   Problem);
+                  });
   }
 
   /// The root's latest call, if it is one.
@@ -79,8 +82,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeStackEscapeRule(AbstractInterpreter &Walk) {
-  return std::make_unique<StackEscapeRule>(Walk);
+std::unique_ptr<Rule> makeStackEscapeRule(AbstractInterpreter &Interp) {
+  return std::make_unique<StackEscapeRule>(Interp);
 }
 
 } // namespace irwhy::check

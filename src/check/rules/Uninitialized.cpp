@@ -13,21 +13,21 @@ class UninitializedRule final : public Rule {
 public:
   using Rule::Rule;
 
-  void use(const BadUse &Use) override {
+  void onBadUse(const BadUse &Use) override {
     if (!Use.Used.isUninitialized() || !Use.IsUndefined)
       return;
-    if (!Use.Used.Meeting)
-      Walk.suspectOrigin(Use, Weight::Plain);
-    else if (Walk.depth() == 0 && !Walk.IsOptimized &&
-             Walk.follows(*Use.By.getParent(), *Use.Used.Meeting))
-      Walk.suspectOrigin(Use, Weight::Doubtful);
+    if (!Use.Used.JoinBlock)
+      Interp.reportOrigin(Use, Certainty::IfReached);
+    else if (Interp.depth() == 0 && !Interp.IsOptimized &&
+             Interp.isReachedFromJoin(*Use.By.getParent(), *Use.Used.JoinBlock))
+      Interp.reportOrigin(Use, Certainty::WarningOnly);
   }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeUninitializedRule(AbstractInterpreter &Walk) {
-  return std::make_unique<UninitializedRule>(Walk);
+std::unique_ptr<Rule> makeUninitializedRule(AbstractInterpreter &Interp) {
+  return std::make_unique<UninitializedRule>(Interp);
 }
 
 } // namespace irwhy::check

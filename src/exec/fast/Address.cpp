@@ -61,7 +61,7 @@ bool integerToPointer(const Op &O, Frame &F, Machine &) {
 struct Offsets {
   int64_t Constant = 0;
   /// How many constant indices are not zero.
-  unsigned Terms = 0;
+  unsigned NonZeroIndices = 0;
   bool AnyNegative = false;
   /// Operand numbers and strides.
   SmallVector<std::pair<unsigned, uint64_t>, 2> Variable;
@@ -92,7 +92,7 @@ std::optional<Offsets> collectOffsets(const GetElementPtrInst &GEP,
     if (!isInt<SmallBits>(Index) || !isInt<SmallBits>(All.Constant))
       return std::nullopt;
     All.Constant += Index * int64_t(Stride);
-    All.Terms += Index != 0;
+    All.NonZeroIndices += Index != 0;
     All.AnyNegative |= Index < 0;
   }
   return All;
@@ -105,8 +105,8 @@ bool selectGEP(Emitter &E, const GetElementPtrInst &GEP) {
   if (!All)
     return false;
   bool Checked = GEP.getNoWrapFlags() != GEPNoWrapFlags::none();
-  bool MayGoBack =
-      All->Terms + All->Variable.size() == 1 && !GEP.hasNoUnsignedWrap();
+  bool MayGoBack = All->NonZeroIndices + All->Variable.size() == 1 &&
+                   !GEP.hasNoUnsignedWrap();
   if (Checked && All->AnyNegative && !MayGoBack)
     return false;
 

@@ -11,10 +11,10 @@ using namespace llvm;
 namespace irwhy::exec {
 namespace {
 
-bool keeps(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
+bool passesGuards(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
   return all_of(Guards, [&](const Guard &Each) {
-    return Each.Kept->surelyHold(F[Each.Where].Bits, F[Each.Where].Tag,
-                                 M.Objects);
+    return Each.Attrs->surelyHold(F[Each.Where].Bits, F[Each.Where].Tag,
+                                  M.Objects);
   });
 }
 
@@ -22,7 +22,8 @@ bool keeps(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
 bool isOrdinary(Machine &M, const CallBase &Call, const Function &Callee) {
   return Callee.getFunctionType() == Call.getFunctionType() &&
          Callee.getCallingConv() == Call.getCallingConv() &&
-         !hasABIMismatch(Call, Callee) && !M.Monitor.Drawn.find(&Call, Callee);
+         !hasABIMismatch(Call, Callee) &&
+         !M.Monitor.CallContracts.find(&Call, Callee);
 }
 
 /// The callee of an indirect call, if the call is an ordinary one.
@@ -59,8 +60,8 @@ void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
     put(*New, Parameter, (*F)[Argument].Bits, (*F)[Argument].Tag);
     Parameter = advance(Parameter, 1);
   }
-  if (Marks || !keeps(Site.Guards, *New, M) ||
-      !keeps(Callee->ParameterGuards, *New, M)) [[unlikely]]
+  if (Marks || !passesGuards(Site.Guards, *New, M) ||
+      !passesGuards(Callee->ParameterGuards, *New, M)) [[unlikely]]
     IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
 
   Callee->SpareFrames = std::exchange(New->Caller, F);
@@ -75,8 +76,8 @@ void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
 /// Returns the Aux slots from A. Data is the function's promises, if any.
 void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   const Slot *Result = &(*F)[PC->A];
-  auto Breaks = [&](const ValueAttributes *Kept) {
-    return Kept && !Kept->surelyHold(Result->Bits, Result->Tag, M.Objects);
+  auto Breaks = [&](const ValueAttributes *Attrs) {
+    return Attrs && !Attrs->surelyHold(Result->Bits, Result->Tag, M.Objects);
   };
   if (Breaks(F->OfResult) ||
       Breaks(static_cast<const ValueAttributes *>(PC->Data))) [[unlikely]]
@@ -96,11 +97,11 @@ void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
 }
 
 /// What a handler must check of a value of type \p Ty, or null for nothing.
-const ValueAttributes *toCheck(Machine &M, const ValueAttributes &Kept,
+const ValueAttributes *toCheck(Machine &M, const ValueAttributes &Attrs,
                                Type *Ty) {
-  if (!Kept.constrainPlainValues())
+  if (!Attrs.constrainPlainValues())
     return nullptr;
-  return M.Types.of(Ty).Slots == 1 ? &Kept : &ValueAttributes::unchecked();
+  return M.Types.of(Ty).Slots == 1 ? &Attrs : &ValueAttributes::unchecked();
 }
 
 /// Adds the guards for parameters of these types, as they lie in a new frame.
@@ -112,8 +113,8 @@ bool addGuards(Machine &M, AttributeList Attributes,
     AttributeSet Own = Attributes.getParamAttrs(Index);
     if (Own.hasAttribute(Attribute::ByVal))
       return false;
-    if (const ValueAttributes *Kept = toCheck(M, M.ValueAttrs.of(Own), Ty))
-      Guards.push_back({Where, Kept});
+    if (const ValueAttributes *Attrs = toCheck(M, M.ValueAttrs.of(Own), Ty))
+      Guards.push_back({Where, Attrs});
     Where = advance(Where, M.Types.of(Ty).Slots);
   }
   return true;

@@ -26,7 +26,7 @@ bool release(const Op &O, Frame &F, Machine &M) {
   return true;
 }
 
-bool promisesLittle(Machine &M, const Function &Callee) {
+bool hasNoValueAttributes(Machine &M, const Function &Callee) {
   AttributeList All = Callee.getAttributes();
   return !M.ValueAttrs.of(All.getRetAttrs()).constrainPlainValues() &&
          !M.ValueAttrs.of(All.getParamAttrs(0)).constrainPlainValues();
@@ -42,7 +42,7 @@ bool selectHeap(Emitter &E, const Instruction &I) {
   if (!Callee || !Callee->isDeclaration() || Callee->arg_size() != 1 ||
       Call->doesNotReturn() ||
       Callee->getCallingConv() != Call->getCallingConv() ||
-      !promisesLittle(E.M, *Callee))
+      !hasNoValueAttributes(E.M, *Callee))
     return false;
   bool TakesPointer = Callee->getArg(0)->getType()->isPointerTy();
   bool Allocates =

@@ -34,18 +34,18 @@ struct Span {
 
 /// How much a handler looks at. A quick one gives way to a watched one, and
 /// that to the plain path.
-enum class Care : uint8_t { Quick, Watched };
+enum class Checks : uint8_t { Quick, Monitored };
 
 /// The \p Size bytes at \p Extra from \p Pointer, if the access is allowed. Aux
 /// is set for an invariant load.
-template <Care How, bool Writes>
+template <Checks How, bool Writes>
 LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
                                            const Slot &Pointer, uint64_t Extra,
                                            uint64_t Size,
                                            uint64_t AlignmentMask) {
   constexpr auto Key = Writes ? &Object::WriteKey : &Object::ReadKey;
   Object *Within = &M.Objects.entry(Pointer.Tag);
-  if constexpr (How == Care::Watched) {
+  if constexpr (How == Checks::Monitored) {
     if (!Within->isAliveFor(Pointer.Tag) ||
         (Writes && (Within->What == Object::Kind::Constant ||
                     Within->HasInvariants || Within->IsPristine)))
@@ -60,12 +60,12 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
   uint64_t Address = Pointer.Bits + Extra;
   if (!Within->holds(Address, Size) || (Pointer.Bits & AlignmentMask))
     return {};
-  if constexpr (How == Care::Watched) {
+  if constexpr (How == Checks::Monitored) {
     Touch Access{*Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
     if (M.Monitor.admit(Access))
       return {};
     if (O.Aux)
-      M.Monitor.Frozen.freeze(Access, M.options().WatchedAddress);
+      M.Monitor.InvariantMemory.start(Access, M.options().WatchedAddress);
   }
   return {Within, Address - Within->Base};
 }
@@ -78,32 +78,33 @@ template <typename T> bool hasAliasingType(Span From, const bool *Aliases) {
 }
 
 /// What a load or a store moves.
-enum class Cargo : uint8_t { Number, Flag, Pointer };
+enum class LaneKind : uint8_t { Number, Flag, Pointer };
 
 // A load or a store is of one lane, at Imm bytes from the pointer in A. Imm2 is
 // the alignment less one. If it is typed, a load has its known aliases in Data,
 // and a store has its tag in Result.
 
-template <typename T, Cargo What, bool IsTyped, Care How>
+template <typename T, LaneKind What, bool IsTyped, Checks How>
 bool loadLane(const Op &O, Frame &F, Machine &M) {
   Span From = findSpan<How, false>(O, M, F[O.A], O.Imm, sizeof(T), O.Imm2);
   if (!From.Within || (IsTyped && !hasAliasingType<T>(From, &O.data<bool>())))
     return false;
   T Marks = readAs<T>(From.marks()), Bits = readAs<T>(From.bits());
-  if (What == Cargo::Pointer && Marks == AllPointerMarks<T> &&
+  if (What == LaneKind::Pointer && Marks == AllPointerMarks<T> &&
       From.Offset % sizeof(T) == 0)
     return put(F, O.Result, Bits,
                From.Within->Bytes.pointers()[From.Offset / sizeof(T)]);
-  return !Marks && (What != Cargo::Flag || Bits <= 1) && put(F, O.Result, Bits);
+  return !Marks && (What != LaneKind::Flag || Bits <= 1) &&
+         put(F, O.Result, Bits);
 }
 
-template <typename T, Cargo What, bool IsTyped, Care How>
+template <typename T, LaneKind What, bool IsTyped, Checks How>
 bool storeLane(const Op &O, Frame &F, Machine &M) {
   uint64_t Bits = F[O.B].Bits, Tag = F[O.B].Tag;
-  bool IsAddress = What == Cargo::Pointer && Tag;
-  if (IsAddress ? F[O.B].marks() || (How == Care::Quick && baseOf(Tag))
-                : Tag || (What != Cargo::Number && M.Recording &&
-                          (Bits || What == Cargo::Flag)))
+  bool IsAddress = What == LaneKind::Pointer && Tag;
+  if (IsAddress ? F[O.B].marks() || (How == Checks::Quick && baseOf(Tag))
+                : Tag || (What != LaneKind::Number && M.Recording &&
+                          (Bits || What == LaneKind::Flag)))
     return false;
   Span To = findSpan<How, true>(O, M, F[O.A], O.Imm, sizeof(T), O.Imm2);
   if (!To.Within)
@@ -121,7 +122,7 @@ bool storeLane(const Op &O, Frame &F, Machine &M) {
     std::fill_n(To.types(), sizeof(T), TypeTag(O.Result));
   writeAs<T>(Bytes, Bits);
   writeAs<T>(Marks, IsAddress ? AllPointerMarks<T> : 0);
-  if (How == Care::Watched && IsAddress)
+  if (How == Checks::Monitored && IsAddress)
     M.Monitor.BasedOn.noteCopies(*To.Within, To.Offset, sizeof(T), O.Source);
   return true;
 }
@@ -129,21 +130,21 @@ bool storeLane(const Op &O, Frame &F, Machine &M) {
 struct AccessKind {
   bool IsLoad, IsTyped;
   /// The watch must see it, whatever it touches.
-  bool IsWatched;
+  bool IsMonitored;
 };
 
-template <typename T, Cargo What, bool IsTyped>
+template <typename T, LaneKind What, bool IsTyped>
 Handler chooseAccess(AccessKind Kind) {
-  using enum Care;
-  constexpr Handler Load = handler<loadLane<T, What, IsTyped, Watched>>;
-  constexpr Handler Store = handler<storeLane<T, What, IsTyped, Watched>>;
-  if (Kind.IsWatched)
+  using enum Checks;
+  constexpr Handler Load = handler<loadLane<T, What, IsTyped, Monitored>>;
+  constexpr Handler Store = handler<storeLane<T, What, IsTyped, Monitored>>;
+  if (Kind.IsMonitored)
     return Kind.IsLoad ? Load : Store;
   return Kind.IsLoad ? handler<loadLane<T, What, IsTyped, Quick>, Load>
                      : handler<storeLane<T, What, IsTyped, Quick>, Store>;
 }
 
-template <typename T, Cargo What = Cargo::Number>
+template <typename T, LaneKind What = LaneKind::Number>
 Handler chooseAccess(AccessKind Kind) {
   return Kind.IsTyped ? chooseAccess<T, What, true>(Kind)
                       : chooseAccess<T, What, false>(Kind);
@@ -151,12 +152,12 @@ Handler chooseAccess(AccessKind Kind) {
 
 Handler chooseAccess(AccessKind Kind, const Shape::Leaf &Leaf) {
   if (Leaf.Ty->isPointerTy())
-    return Leaf.Width == 64   ? chooseAccess<uint64_t, Cargo::Pointer>(Kind)
-           : Leaf.Width == 32 ? chooseAccess<uint32_t, Cargo::Pointer>(Kind)
+    return Leaf.Width == 64   ? chooseAccess<uint64_t, LaneKind::Pointer>(Kind)
+           : Leaf.Width == 32 ? chooseAccess<uint32_t, LaneKind::Pointer>(Kind)
                               : nullptr;
   switch (Leaf.Width) {
   case 1:
-    return chooseAccess<uint8_t, Cargo::Flag>(Kind);
+    return chooseAccess<uint8_t, LaneKind::Flag>(Kind);
   case 8:
     return chooseAccess<uint8_t>(Kind);
   case 16:
@@ -210,7 +211,7 @@ constexpr uint64_t MaxFreeBytes = Machine::MaxFreeBytes;
 // A bulk access goes to A, from B, with its length in Result. Imm and Imm2 are
 // the two alignments less one.
 
-template <Care How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
+template <Checks How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
   if (F[O.Result].Tag || Size > MaxFreeBytes || M.Recording ||
       AbsoluteDifference(F[O.A].Bits, F[O.B].Bits) < Size)
@@ -225,7 +226,7 @@ template <Care How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   return true;
 }
 
-template <Care How> bool fillBytes(const Op &O, Frame &F, Machine &M) {
+template <Checks How> bool fillBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
   if (F[O.B].Tag || F[O.Result].Tag || Size > MaxFreeBytes)
     return false;
@@ -237,22 +238,22 @@ template <Care How> bool fillBytes(const Op &O, Frame &F, Machine &M) {
 
 bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
   if (isScoped(E.M, Call) ||
-      E.M.Monitor.Drawn.find(&Call, *Call.getCalledFunction()))
+      E.M.Monitor.CallContracts.find(&Call, *Call.getCalledFunction()))
     return false;
   const auto *Length = dyn_cast<ConstantInt>(Call.getLength());
   for (unsigned Index : seq(Call.arg_size())) {
     // Pointers that pass the handler are not null, and hold the length.
-    const ValueAttributes &Kept =
+    const ValueAttributes &Attrs =
         E.M.ValueAttrs.of(Call.getParamAttributes(Index));
-    if (!Kept.Ranges.empty() ||
-        Kept.Dereferenceable > (Length ? Length->getZExtValue() : 0))
+    if (!Attrs.Ranges.empty() ||
+        Attrs.Dereferenceable > (Length ? Length->getZExtValue() : 0))
       return false;
   }
   E.add({.Run = isa<MemSetInst>(Call)
-                    ? handler<fillBytes<Care::Quick>,
-                              handler<fillBytes<Care::Watched>>>
-                    : handler<copyBytes<Care::Quick>,
-                              handler<copyBytes<Care::Watched>>>,
+                    ? handler<fillBytes<Checks::Quick>,
+                              handler<fillBytes<Checks::Monitored>>>
+                    : handler<copyBytes<Checks::Quick>,
+                              handler<copyBytes<Checks::Monitored>>>,
          .Result = E.operand(2),
          .A = E.operand(0),
          .B = E.operand(1),

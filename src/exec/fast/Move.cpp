@@ -21,7 +21,7 @@ bool moveUnmarked(const Op &O, Frame &F, Machine &) {
 }
 
 /// Data is the promises.
-bool moveIfKept(const Op &O, Frame &F, Machine &M) {
+bool moveIfValid(const Op &O, Frame &F, Machine &M) {
   const Slot &From = F[O.A];
   return O.data<ValueAttributes>().surelyHold(From.Bits, From.Tag, M.Objects) &&
          moveUnmarked(O, F, M);
@@ -117,7 +117,7 @@ bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern,
 
 bool withResultGuard(Emitter &E, const Instruction &I,
                      function_ref<bool()> Select) {
-  const ValueAttributes *Kept = &E.M.ValueAttrs.ofMetadata(I);
+  const ValueAttributes *Attrs = &E.M.ValueAttrs.ofMetadata(I);
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
     auto Constrains = [&](const Use &Argument) {
       return E.M.ValueAttrs
@@ -125,13 +125,13 @@ bool withResultGuard(Emitter &E, const Instruction &I,
           .constrainPlainValues();
     };
     // The selector for bulk accesses sees to their arguments itself.
-    if (Kept->constrainPlainValues() ||
+    if (Attrs->constrainPlainValues() ||
         (!isa<MemIntrinsic, LifetimeIntrinsic>(I) &&
          any_of(Call->args(), Constrains)))
       return false;
-    Kept = &E.M.ValueAttrs.of(Call->getRetAttributes());
+    Attrs = &E.M.ValueAttrs.of(Call->getRetAttributes());
   }
-  if (!Kept->constrainPlainValues())
+  if (!Attrs->constrainPlainValues())
     return Select();
   if (E.M.Types.of(I.getType()).Slots != 1)
     return false;
@@ -139,10 +139,10 @@ bool withResultGuard(Emitter &E, const Instruction &I,
   E.divertResult();
   if (!Select())
     return false;
-  E.add({.Run = handler<moveIfKept>,
+  E.add({.Run = handler<moveIfValid>,
          .Result = Result,
          .A = E.scratch(),
-         .Data = Kept});
+         .Data = Attrs});
   return true;
 }
 

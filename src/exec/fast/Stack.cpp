@@ -11,14 +11,13 @@ namespace {
 
 /// Imm is the size, and Imm2 the pool.
 template <bool StartsDead> bool allocate(const Op &O, Frame &F, Machine &M) {
-  Object *Made = M.Objects.pushSpare(O.Imm2, O.Imm);
-  if (!Made)
+  Object *New = M.Objects.pushSpare(O.Imm2, O.Imm);
+  if (!New)
     return false;
   if (!StartsDead)
-    Made->Bytes.forget();
-  Made->setLife(StartsDead ? Object::Life::OutsideLifetime
-                           : Object::Life::Live);
-  return put(F, O.Result, Made->Base, Made->Id);
+    New->Bytes.forget();
+  New->setLife(StartsDead ? Object::Life::OutsideLifetime : Object::Life::Live);
+  return put(F, O.Result, New->Base, New->Id);
 }
 
 bool selectAlloca(Emitter &E, const AllocaInst &Alloca) {

@@ -43,11 +43,11 @@ static Scalar allocate(const Call &C) {
   if (const Function *Own =
           findReplacement(C, C.M.pointerWidth() == 64 ? "_Znwm" : "_Znwj"))
     return forward(C, *Own);
-  uint64_t Wanted = C.Fixed.size() > 1 ? C.size(1) : 1;
-  if (!isPowerOf2_64(Wanted) || Wanted > Value::MaximumAlignment)
+  uint64_t Alignment = C.Fixed.size() > 1 ? C.size(1) : 1;
+  if (!isPowerOf2_64(Alignment) || Alignment > Value::MaximumAlignment)
     C.M.unsupported("this alignment for operator new");
   return C.allocateBlock(C.size(0), mark::Uninitialized,
-                         Align(C.M.stopped() ? 1 : Wanted));
+                         Align(C.M.stopped() ? 1 : Alignment));
 }
 
 static Scalar release(const Call &C) {

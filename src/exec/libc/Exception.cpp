@@ -45,15 +45,15 @@ static Scalar beginCatch(const Call &C) {
   if (Exception *Found = findException(C.M, C[0])) {
     ++C.M.Libc.Changes;
     ++Found->Holders;
-    Found->Flights -= Found->Flights != 0;
+    Found->InFlight -= Found->InFlight != 0;
     C.M.Libc.Caught.push_back(C[0].low());
   }
   return caughtObject(C);
 }
 
-static Scalar letGo(const Call &C, Exception *Held) {
+static Scalar releaseException(const Call &C, Exception *Held) {
   ++C.M.Libc.Changes;
-  if (!Held || --Held->Holders != 0 || Held->Flights != 0)
+  if (!Held || --Held->Holders != 0 || Held->InFlight != 0)
     return number(0);
   Exception Done = std::move(*Held);
   C.M.Libc.Exceptions.erase(Done.Thrown.low());
@@ -66,7 +66,7 @@ static Scalar letGo(const Call &C, Exception *Held) {
 
 static Scalar endCatch(const Call &C) {
   auto &Caught = C.M.Libc.Caught;
-  return letGo(
+  return releaseException(
       C, Caught.empty()
              ? nullptr
              : findException(C.M, number(int64_t(Caught.pop_back_val()))));
@@ -88,7 +88,7 @@ static Scalar holdCurrent(const Call &C) {
 static Scalar countInFlight(const Call &C) {
   int64_t Count = 0;
   for (const auto &Each : C.M.Libc.Exceptions)
-    Count += Each.second.Flights;
+    Count += Each.second.InFlight;
   return number(Count);
 }
 
@@ -107,7 +107,7 @@ ArrayRef<Model> exceptionModels() {
       {"__cxa_increment_exception_refcount", "v:p",
        [](In C) { return hold(C, C[0]); }},
       {"__cxa_decrement_exception_refcount", "v:p",
-       [](In C) { return letGo(C, findException(C.M, C[0])); }},
+       [](In C) { return releaseException(C, findException(C.M, C[0])); }},
       {"__cxa_rethrow", "v:", rethrow},
       {"__cxa_begin_catch", "p:p", beginCatch},
       {"__cxa_get_exception_ptr", "p:p", caughtObject},

@@ -122,11 +122,11 @@ std::optional<uint8_t> peekFile(const Call &C, Descriptor From,
   if (File->Bytes && Position < File->Bytes->size())
     Byte = (*File->Bytes)[Position];
   // Standard input is kept for replays, so it counts as memory.
-  if (uint64_t &Kept = C.M.Libc.InputKept; File->IsStdin &&
-                                           C.M.options().Input &&
-                                           (Position < Kept || C.M.charge(1))) {
+  if (uint64_t &Charged = C.M.Libc.InputCharged;
+      File->IsStdin && C.M.options().Input &&
+      (Position < Charged || C.M.charge(1))) {
     Byte = C.M.options().Input->at(Position);
-    Kept = std::max(Kept, Position + 1);
+    Charged = std::max(Charged, Position + 1);
   }
   C.M.Libc.Changes += !Byte && !std::exchange(File->AtEnd, true);
   return Byte;

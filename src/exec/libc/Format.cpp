@@ -46,8 +46,8 @@ private:
   void convertPointer();
   void convertWide();
   void convertError();
-  Scalar take(Type *Wanted) { return take(Wanted, Current.Position); }
-  Scalar take(Type *Wanted, uint64_t Position);
+  Scalar take(Type *ExpectedTy) { return take(ExpectedTy, Current.Position); }
+  Scalar take(Type *ExpectedTy, uint64_t Position);
   bool survivesNullString() const;
   void unsupported() { M.unsupported(quote(Current.Text) + " in a format"); }
   void mismatch(const Twine &What, const Twine &Help);
@@ -76,14 +76,14 @@ void Formatter::mismatch(const Twine &What, const Twine &Help) {
 /// A wider integer than was asked for is fine: its low bits are where the
 /// callee looks. Of a narrower one, the high bits are garbage unless it is
 /// extended.
-Scalar Formatter::take(Type *Wanted, uint64_t Position) {
-  unsigned Width = M.Types.of(Wanted).Leaves.front().Width;
+Scalar Formatter::take(Type *ExpectedTy, uint64_t Position) {
+  unsigned Width = M.Types.of(ExpectedTy).Leaves.front().Width;
   Scalar Value = Scalar::integer(Width, 0);
   std::optional<size_t> Index = Order.next(C, Position, List);
   if (!Index)
     return Value;
   if (List) {
-    Value = nextVarArg(M, *List, Wanted).front();
+    Value = nextVarArg(M, *List, ExpectedTy).front();
   } else if (*Index >= C.Rest.size()) {
     mismatch("has no argument", "pass one argument for each conversion");
   } else {
@@ -92,18 +92,18 @@ Scalar Formatter::take(Type *Wanted, uint64_t Position) {
     Type *Ty = C.Site.getArgOperand(Operand)->getType();
     bool Signed = C.Site.paramHasAttr(Operand, Attribute::SExt);
     bool Extended = Signed || C.Site.paramHasAttr(Operand, Attribute::ZExt);
-    if (Ty == Wanted ||
-        (Ty->isIntOrPtrTy() && Wanted->isIntOrPtrTy() &&
+    if (Ty == ExpectedTy ||
+        (Ty->isIntOrPtrTy() && ExpectedTy->isIntOrPtrTy() &&
          (Given[0].width() >= Width || (Extended && Width <= 32)))) {
       M.requireDefined(Given[0], "a value that is formatted by " + C.Name);
-      Value = Wanted->isPointerTy() && !Ty->isPointerTy()
+      Value = ExpectedTy->isPointerTy() && !Ty->isPointerTy()
                   ? integerToPointer(M, Given[0], Width)
                   : resize(M, Given[0], Width, Signed);
-      if (Ty->isPointerTy() && !Wanted->isPointerTy())
+      if (Ty->isPointerTy() && !ExpectedTy->isPointerTy())
         M.makeNondet(Value, "the address of an object");
     } else {
       mismatch(
-          formatv("needs `{0}`, but is given `{1}`", typeName(*Wanted),
+          formatv("needs `{0}`, but is given `{1}`", typeName(*ExpectedTy),
                   typeName(*Ty)),
           "convert the argument: nothing widens a variable argument for you");
     }

@@ -35,10 +35,10 @@ static Scalar reallocate(const Call &C) {
     return Nothing;
   }
   const Object *Old = C[0].Bits.isZero() ? nullptr : findBlockToFree(C.M, C[0]);
-  uint64_t Kept = Old ? std::min(Old->size(), C.size(1)) : 0;
+  uint64_t CopySize = Old ? std::min(Old->size(), C.size(1)) : 0;
   Scalar New = allocate(C, C.size(1), mark::Uninitialized);
   if (Old && !New.Bits.isZero()) {
-    copyMemory(C.M, New, C[0], Kept, Overlap::Allowed);
+    copyMemory(C.M, New, C[0], CopySize, Overlap::Allowed);
     releaseBlock(C);
   }
   return New;

@@ -124,26 +124,26 @@ StringRef kindName(char Kind) {
       .Default("an integer");
 }
 
-/// What is wrong with the way that \p Site calls \p Wanted, if anything.
-std::string findMismatch(Match Wanted, const CallBase &Site) {
+/// What is wrong with the way that \p Site calls \p Found, if anything.
+std::string findMismatch(Match Found, const CallBase &Site) {
   unsigned PointerWidth = Site.getDataLayout().getPointerSizeInBits();
-  StringRef Parameters = Wanted.parameters();
+  StringRef Parameters = Found.parameters();
   Type *Long = nullptr;
   if (Site.arg_size() < Parameters.size())
     return formatv("takes {0} arguments, but is given {1}", Parameters.size(),
                    Site.arg_size());
   for (auto [Index, Kind] : enumerate(Parameters))
     if (Type *Ty = Site.getArgOperand(Index)->getType();
-        !fits(PointerWidth, Wanted.resolve(Kind), Ty, Long))
+        !fits(PointerWidth, Found.resolve(Kind), Ty, Long))
       return formatv("takes {0} as argument {1}, but is given `{2}`",
-                     kindName(Wanted.resolve(Kind)), Index + 1, typeName(*Ty));
+                     kindName(Found.resolve(Kind)), Index + 1, typeName(*Ty));
 
   Type *Ty = Site.getType();
-  if (Ty->isVoidTy() || fits(PointerWidth, Wanted.result(), Ty, Long) ||
+  if (Ty->isVoidTy() || fits(PointerWidth, Found.result(), Ty, Long) ||
       (Site.use_empty() && Ty->isIntOrPtrTy()))
     return "";
   return formatv("returns {0}, but is declared to return `{1}`",
-                 kindName(Wanted.result()), typeName(*Ty));
+                 kindName(Found.result()), typeName(*Ty));
 }
 
 /// A language's own runtime may well have a `log` or an `open` of another type.
@@ -221,15 +221,15 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
   }
 
   StringRef Parameters = Found.parameters(), Name = Found.Row->Name;
-  Call Made{M,    Site,
-            Name, Callee.getName(),
-            {},   Arguments.drop_front(Parameters.size())};
+  Call Modelled{M,    Site,
+                Name, Callee.getName(),
+                {},   Arguments.drop_front(Parameters.size())};
   for (auto [Index, Letter] : enumerate(Parameters)) {
     char Kind = Found.resolve(Letter);
     if (Kind == '_')
       continue;
     const Scalar &Given = Arguments[Index].front();
-    Made.Fixed.push_back(
+    Modelled.Fixed.push_back(
         convertArgument(M, Kind, Given, Site.getArgOperand(Index)->getType()));
     // Marks on these pass into the result.
     if (Kind == 'b' || isReal(Kind))
@@ -237,12 +237,13 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
     // LLVM marks libc's parameters `noundef`, also in the bits that are not
     // used.
     M.requireDefined(Given, "argument " + Twine(Index + 1) + " of " + Name);
-    M.dependOn(Made.Fixed.back(),
+    M.dependOn(Modelled.Fixed.back(),
                "argument " + Twine(Index + 1) + " of " + Name);
   }
   if (M.stopped())
     return Lanes();
-  return convertResult(M, Found.result(), Found.Row->Run(Made), Site.getType());
+  return convertResult(M, Found.result(), Found.Row->Run(Modelled),
+                       Site.getType());
 }
 
 } // namespace irwhy::exec::libc

@@ -29,7 +29,7 @@ static Scalar scale(const Call &C) {
   const fltSemantics &Format = realType(C)->getFltSemantics();
   if (APFloat(Format, C[0].Bits).isFiniteNonZero() &&
       !APFloat(Format, Result.Bits).isFiniteNonZero())
-    C.fail(ERANGE, /*IsOpen=*/true);
+    C.fail(ERANGE, /*IsNondet=*/true);
   return Result;
 }
 
@@ -49,7 +49,7 @@ static Scalar computeNamed(const Call &C, StringRef Name, size_t Count) {
       computeOnHost(C.M, C.Site, *findHostFunction(Name), realType(C),
                     ArrayRef(C.Fixed).take_front(Count));
   if (int Errno = errno)
-    C.fail(Errno, /*IsOpen=*/true);
+    C.fail(Errno, /*IsNondet=*/true);
   return Result;
 }
 
@@ -66,7 +66,7 @@ static Scalar sineAndCosine(const Call &C) {
 static Scalar exponentOf(const Call &C) {
   FloatOperation X(C.M, C.Site, realType(C), C.Fixed);
   if (!X[0].isFiniteNonZero())
-    C.fail(EDOM, /*IsOpen=*/true);
+    C.fail(EDOM, /*IsNondet=*/true);
   return X.yieldBits(APInt(32,
                            X[0].isInfinity()        ? INT32_MAX
                            : X[0].isFiniteNonZero() ? ilogb(X[0])
@@ -74,10 +74,10 @@ static Scalar exponentOf(const Call &C) {
                            /*isSigned=*/true));
 }
 
-template <FPClassTest Wanted> static Scalar isOfClass(const Call &C) {
+template <FPClassTest Classes> static Scalar isOfClass(const Call &C) {
   FloatOperation X(C.M, C.Site, realType(C), C.Fixed);
-  bool Holds = (X[0].classify() & Wanted) != 0;
-  int Sign = Wanted == fcInf && X[0].isNegative() ? -1 : 1;
+  bool Holds = (X[0].classify() & Classes) != 0;
+  int Sign = Classes == fcInf && X[0].isNegative() ? -1 : 1;
   return X.yieldBits(APInt(32, Holds ? Sign : 0, /*isSigned=*/true));
 }
 

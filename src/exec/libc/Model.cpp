@@ -113,11 +113,11 @@ Scalar Call::errnoAddress() const {
                                      Object::Kind::Variable);
 }
 
-Scalar Call::fail(int Errno, bool IsOpen) const {
+Scalar Call::fail(int Errno, bool IsNondet) const {
   if (!isModSet(Site.getMemoryEffects().getModRef(IRMemLocation::ErrnoMem)))
     return number(-1);
   Scalar Value = Scalar::integer(32, Errno), Address = errnoAddress();
-  if (IsOpen)
+  if (IsNondet)
     M.makeNondet(Value, "whether a math function sets errno");
   store(M, Address, Type::getInt32Ty(Site.getContext()), {Value});
   return number(-1);

@@ -54,8 +54,8 @@ struct Call {
   unsigned wideWidth() const;
 
   /// Sets errno, unless the call is marked as leaving it alone, and returns -1.
-  /// With \p IsOpen, a compiler may compute the result and not set it.
-  Scalar fail(int Errno, bool IsOpen = false) const;
+  /// With \p IsNondet, a compiler may compute the result and not set it.
+  Scalar fail(int Errno, bool IsNondet = false) const;
   /// For a call whose effect is on the world, or on libc's own state.
   void interact(bool ChangesState = true) const;
   /// A result that was read from libc's own state.

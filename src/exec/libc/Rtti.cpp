@@ -20,7 +20,7 @@ public:
   explicit Types(Machine &M) : M(M), Word(M.Layout.getPointerSize()) {}
 
   std::optional<Scalar> match(const Scalar &Thrown, const Scalar &Own,
-                              const Scalar &Wanted);
+                              const Scalar &CatchType);
   Scalar cast(const Scalar &Pointer, const Scalar &From, const Scalar &To);
 
 private:
@@ -110,32 +110,32 @@ std::optional<Scalar> Types::upcast(const Subobject &Whole,
 }
 
 std::optional<Scalar> Types::match(const Scalar &Thrown, const Scalar &Own,
-                                   const Scalar &Wanted) {
+                                   const Scalar &CatchType) {
   constexpr StringLiteral Pointer = "__pointer_type_info",
                           Member = "__pointer_to_member_type_info";
-  if (Own.Bits == Wanted.Bits && !symbolAt(Own).starts_with("_ZTIP"))
+  if (Own.Bits == CatchType.Bits && !symbolAt(Own).starts_with("_ZTIP"))
     return Thrown;
-  if (isA(Wanted, Member) && (symbolAt(Own) == "_ZTIDn" || isA(Own, Member)))
+  if (isA(CatchType, Member) && (symbolAt(Own) == "_ZTIDn" || isA(Own, Member)))
     M.unsupported(
         "catching something as a pointer to a member of another type");
-  if (symbolAt(Own) == "_ZTIDn" && isA(Wanted, Pointer))
+  if (symbolAt(Own) == "_ZTIDn" && isA(CatchType, Pointer))
     return Scalar::integer(M.pointerWidth(), 0);
-  if (Own.Bits != Wanted.Bits && !isA(Own, Pointer))
-    return upcast({Own, Thrown}, Wanted);
+  if (Own.Bits != CatchType.Bits && !isA(Own, Pointer))
+    return upcast({Own, Thrown}, CatchType);
 
   // A handler for a pointer is given the pointer itself.
   Scalar Value = pointerAt(Thrown, 0);
-  if (Own.Bits == Wanted.Bits)
+  if (Own.Bits == CatchType.Bits)
     return Value;
-  if (!isA(Wanted, Pointer))
+  if (!isA(CatchType, Pointer))
     return std::nullopt;
   // A handler may add a qualifier, and may drop `noexcept`.
   constexpr int64_t Qualifiers = 0x7, NoExcept = 0x40;
   int64_t Has = integerAt(Own, 2 * Word, 4),
-          Asks = integerAt(Wanted, 2 * Word, 4);
+          Asks = integerAt(CatchType, 2 * Word, 4);
   if ((Has & ~Asks & Qualifiers) || (Asks & ~Has & NoExcept))
     return std::nullopt;
-  Scalar Pointee = pointerAt(Wanted, 3 * Word);
+  Scalar Pointee = pointerAt(CatchType, 3 * Word);
   if (symbolAt(Pointee) == "_ZTIv")
     return Value;
   Scalar OwnPointee = pointerAt(Own, 3 * Word);
@@ -177,9 +177,10 @@ Scalar Types::cast(const Scalar &Pointer, const Scalar &From,
 
 std::optional<Scalar> matchHandler(Machine &M, const Scalar &Thrown,
                                    const Scalar &ThrownType,
-                                   const Scalar &Wanted) {
-  return Wanted.Bits.isZero() ? Thrown
-                              : Types(M).match(Thrown, ThrownType, Wanted);
+                                   const Scalar &CatchType) {
+  return CatchType.Bits.isZero()
+             ? Thrown
+             : Types(M).match(Thrown, ThrownType, CatchType);
 }
 
 Scalar dynamicCast(Machine &M, const Scalar &Pointer, const Scalar &From,

@@ -11,11 +11,11 @@ class Machine;
 
 namespace libc {
 
-/// What a handler for \p Wanted is given, if it catches the object at \p
+/// What a handler for \p CatchType is given, if it catches the object at \p
 /// Thrown.
 std::optional<Scalar> matchHandler(Machine &M, const Scalar &Thrown,
                                    const Scalar &ThrownType,
-                                   const Scalar &Wanted);
+                                   const Scalar &CatchType);
 
 /// Null where the cast fails.
 Scalar dynamicCast(Machine &M, const Scalar &Pointer, const Scalar &From,

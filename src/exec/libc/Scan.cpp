@@ -24,8 +24,9 @@ public:
   Scanned run(StringRef Format);
 
 private:
-  /// Adds the next byte to the token, if it is within the width and \p Wanted.
-  bool takeIf(function_ref<bool(char)> Wanted);
+  /// Adds the next byte to the token, if it is within the width and \p
+  /// Accepted.
+  bool takeIf(function_ref<bool(char)> Accepted);
   /// The same for one of \p Set, in either case.
   bool takeOneOf(StringRef Set) {
     return takeIf([&](char Byte) { return Set.contains(toLower(Byte)); });
@@ -36,7 +37,7 @@ private:
   /// Notes whether the input has ended, which is not the same as a mismatch.
   bool hasInput() { return !(RanOut = !Text(Consumed)); }
   void skipSpace();
-  bool matchByte(char Wanted);
+  bool matchByte(char Accepted);
   bool convert(StringRef &Format);
   bool convertInteger(char Kind, StringRef Length);
   bool convertFloat(StringRef Length);
@@ -65,10 +66,10 @@ auto lookIntoToken(StringRef Token) {
   };
 }
 
-bool Scanner::takeIf(function_ref<bool(char)> Wanted) {
+bool Scanner::takeIf(function_ref<bool(char)> Accepted) {
   std::optional<uint8_t> Next =
       Token.size() < Width ? Text(Consumed) : std::nullopt;
-  if (!Next || !Wanted(char(*Next)))
+  if (!Next || !Accepted(char(*Next)))
     return false;
   Token += char(*Next);
   ++Consumed;
@@ -94,8 +95,8 @@ void Scanner::skipSpace() {
     ++Consumed;
 }
 
-bool Scanner::matchByte(char Wanted) {
-  bool Matches = hasInput() && Text(Consumed) == uint8_t(Wanted);
+bool Scanner::matchByte(char Accepted) {
+  bool Matches = hasInput() && Text(Consumed) == uint8_t(Accepted);
   Consumed += Matches;
   return Matches;
 }

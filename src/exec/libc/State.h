@@ -46,7 +46,7 @@ struct Exception {
   /// What the handler that was chosen for it is given.
   Scalar Adjusted = {APInt()};
   /// It lives while a handler or an exception_ptr has it, or it is in flight.
-  unsigned Holders = 0, Flights = 0;
+  unsigned Holders = 0, InFlight = 0;
 };
 
 struct State {
@@ -81,7 +81,7 @@ struct State {
                                        {.Sink = Stream::Err, .CanWrite = true}};
   /// The addresses of the variables for them, where the module names those.
   std::array<std::optional<Scalar>, 3> StandardStreams;
-  uint64_t InputKept = 0;
+  uint64_t InputCharged = 0;
   /// From the address of each FILE to its descriptor, or nothing once closed.
   llvm::DenseMap<uint64_t, std::optional<unsigned>> Streams;
   /// The files that have been made or opened. One that was removed is null.

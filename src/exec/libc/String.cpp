@@ -49,11 +49,11 @@ static Scalar compareStrings(const Call &C, uint64_t MaxSize, bool FoldCase) {
   return order(C, 0);
 }
 
-/// The offset of the first of \p Size bytes that is \p Wanted.
+/// The offset of the first of \p Size bytes that is \p Needle.
 static std::optional<uint64_t> findByte(const Call &C, const Scalar &Bytes,
-                                        uint64_t Wanted, uint64_t Size) {
+                                        uint64_t Needle, uint64_t Size) {
   for (uint64_t I = 0; I != Size && !C.M.stopped(); ++I)
-    if (C.byteAt(Bytes, I) == Wanted)
+    if (C.byteAt(Bytes, I) == Needle)
       return I;
   return std::nullopt;
 }
@@ -131,10 +131,10 @@ static Scalar findLast(const Call &C) {
 /// Reads little more than it must, so that a walk through a long text is
 /// linear.
 static Scalar findText(const Call &C) {
-  std::string Wanted = C.stringAt(C[1]);
-  for (uint64_t Window = 2 * Wanted.size() + 16;; Window *= 2) {
+  std::string Needle = C.stringAt(C[1]);
+  for (uint64_t Window = 2 * Needle.size() + 16;; Window *= 2) {
     std::string Text = C.stringAt(C[0], Window);
-    if (const char *Found = std::strstr(Text.c_str(), Wanted.c_str()))
+    if (const char *Found = std::strstr(Text.c_str(), Needle.c_str()))
       return pointInto(C, Found - Text.data());
     if (Text.size() < Window)
       return C.null();
@@ -156,10 +156,10 @@ static Scalar nextToken(const Call &C, Scalar &Rest) {
 
 static Scalar nextSharedToken(const Call &C) {
   C.interact();
-  Scalar &Kept = C.M.Libc.RestOfTokens;
-  Scalar Rest = C.isNull(0) && !Kept.Bits.isZero() ? Kept : C[0];
+  Scalar &Saved = C.M.Libc.RestOfTokens;
+  Scalar Rest = C.isNull(0) && !Saved.Bits.isZero() ? Saved : C[0];
   Scalar Token = nextToken(C, Rest);
-  Kept = BasedOnTracker::untraced(Rest);
+  Saved = BasedOnTracker::untraced(Rest);
   return Token;
 }
 

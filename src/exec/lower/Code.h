@@ -67,7 +67,7 @@ struct Op {
 /// A promise about one register that a handler can check.
 struct Guard {
   Register Where;
-  const ValueAttributes *Kept;
+  const ValueAttributes *Attrs;
 };
 
 struct CallSite {

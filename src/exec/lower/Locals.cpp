@@ -29,10 +29,10 @@ bool isCandidate(Machine &M, const AllocaInst &Alloca) {
          M.checks(Code::BrokenAliasScope)))
       return false;
     if (const auto *Load = dyn_cast<LoadInst>(Each)) {
-      const ValueAttributes &Kept = M.ValueAttrs.ofMetadata(*Load);
+      const ValueAttributes &Attrs = M.ValueAttrs.ofMetadata(*Load);
       return Load->isSimple() && Load->getType() == Ty &&
-             Load->getAlign() <= Alloca.getAlign() && !Kept.NoUndef &&
-             !Kept.constrainPlainValues();
+             Load->getAlign() <= Alloca.getAlign() && !Attrs.NoUndef &&
+             !Attrs.constrainPlainValues();
     }
     if (const auto *Store = dyn_cast<StoreInst>(Each))
       return Store->isSimple() && Store->getValueOperand() != &Alloca &&
@@ -57,13 +57,13 @@ public:
 private:
   static unsigned alive(unsigned Number) { return 2 * Number; }
   static unsigned stored(unsigned Number) { return (2 * Number) + 1; }
-  void step(const Instruction &I, BitVector &Facts);
+  void step(const Instruction &I, BitVector &State);
 
   DenseMap<const Value *, unsigned> Numbers;
   BitVector Unsafe;
 };
 
-void LocalAnalysis::step(const Instruction &I, BitVector &Facts) {
+void LocalAnalysis::step(const Instruction &I, BitVector &State) {
   const auto *Marker = dyn_cast<LifetimeIntrinsic>(&I);
   const Value *Local = Marker               ? Marker->getArgOperand(0)
                        : isa<AllocaInst>(I) ? &I
@@ -73,15 +73,15 @@ void LocalAnalysis::step(const Instruction &I, BitVector &Facts) {
     return;
   unsigned Number = Found->second;
   if (isa<LoadInst, StoreInst>(I)) {
-    if (!Facts[isa<LoadInst>(I) ? stored(Number) : alive(Number)])
+    if (!State[isa<LoadInst>(I) ? stored(Number) : alive(Number)])
       Unsafe.set(Number);
-    Facts.set(stored(Number));
+    State.set(stored(Number));
     return;
   }
-  Facts[alive(Number)] =
+  State[alive(Number)] =
       Marker ? Marker->getIntrinsicID() == Intrinsic::lifetime_start
              : !startsDead(cast<AllocaInst>(I));
-  Facts.reset(stored(Number));
+  State.reset(stored(Number));
 }
 
 SmallPtrSet<const Value *, 16> LocalAnalysis::run(const Function &F) {
@@ -91,15 +91,15 @@ SmallPtrSet<const Value *, 16> LocalAnalysis::run(const Function &F) {
   DenseMap<const BasicBlock *, BitVector> AtEnd;
   for (bool Changed = !Numbers.empty(); std::exchange(Changed, false);) {
     for (const BasicBlock *Block : Order) {
-      BitVector Facts(2 * Numbers.size(), true);
+      BitVector State(2 * Numbers.size(), true);
       for (const BasicBlock *From : predecessors(Block))
         if (auto Found = AtEnd.find(From); Found != AtEnd.end())
-          Facts &= Found->second;
+          State &= Found->second;
       for (const Instruction &I : *Block)
-        step(I, Facts);
+        step(I, State);
       BitVector &Known = AtEnd[Block];
-      Changed |= Known != Facts;
-      Known = std::move(Facts);
+      Changed |= Known != State;
+      Known = std::move(State);
     }
   }
   SmallPtrSet<const Value *, 16> Safe;

@@ -23,7 +23,7 @@ Touch touchOf(Machine &M, const Access &Attempt, Place At) {
 std::optional<Origin> admit(Machine &M, const Touch &Access) {
   std::optional<Violation> Found = M.Monitor.admit(Access);
   if (Found && Found->GivesPoison)
-    return originOf(*Found->Terms, Found->Attribute, Found->Parameter,
+    return originOf(*Found->Attrs, Found->Attribute, Found->Parameter,
                     Found->Kind);
   if (Found)
     reportViolation(M, *Found, Access);
@@ -45,16 +45,18 @@ void checkLoadMetadata(Machine &M, const Touch &Access) {
           M.Tags.checkLoad(MayBeWidened ? 0 : M.Tags.of(*M.Current), Access))
     reportViolation(M, *Found, Access);
   if (isInvariantLoad(*M.Current) && M.checks(Code::BrokenInvariant))
-    M.Monitor.Frozen.freeze(Access, M.options().WatchedAddress);
+    M.Monitor.InvariantMemory.start(Access, M.options().WatchedAddress);
 }
 
 /// Calls \p Write, and reports it if that changes an invariant byte.
-void writeWatched(Machine &M, const Touch &Access, function_ref<void()> Write) {
+void writeMonitored(Machine &M, const Touch &Access,
+                    function_ref<void()> Write) {
   Object &Target = Access.Target;
   SmallVector<std::pair<Violation, Cell>, 0> Invariant;
   uint64_t End = Access.Bytes.Address + Access.Bytes.Size;
   uint64_t Next = Access.Bytes.Address;
-  while (auto Found = M.Monitor.Frozen.find(Target, {Next, End - Next})) {
+  while (auto Found =
+             M.Monitor.InvariantMemory.find(Target, {Next, End - Next})) {
     Invariant.emplace_back(*Found,
                            Target.Bytes.get(Found->Address - Target.Base));
     Next = Found->Address + 1;
@@ -84,7 +86,7 @@ void writeChecked(Machine &M, const Access &Attempt,
     M.Objects.refund(Attempt.Size);
   }
   uint64_t Before = Bytes.footprint();
-  writeWatched(M, touchOf(M, Attempt, *To), [&] { Write(*To); });
+  writeMonitored(M, touchOf(M, Attempt, *To), [&] { Write(*To); });
   M.charge(Bytes.footprint() - Before);
 }
 
@@ -131,10 +133,10 @@ Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset) {
   Object &Entry = M.Objects.entry(Pointer.Object);
   uint64_t Tag = Pointer.Object | Pointer.Marks,
            Address = Pointer.low() + Offset;
-  bool IsOpen = Entry.ReadKey == (Tag | M.Monitor.Alert);
-  if ((IsOpen || Entry.isAliveFor(Tag)) && Entry.holds(Address, 1) &&
+  bool IsUnlocked = Entry.ReadKey == (Tag | M.Monitor.Alert);
+  if ((IsUnlocked || Entry.isAliveFor(Tag)) && Entry.holds(Address, 1) &&
       !Entry.Bytes.marks()[Address - Entry.Base] &&
-      (IsOpen ||
+      (IsUnlocked ||
        !M.Monitor.admit({Entry, Tag, {Address, 1}, false, M.Current})))
     return Scalar::integer(8, Entry.Bytes.bits()[Address - Entry.Base]);
   Type *Byte = Type::getInt8Ty(M.Program.module().getContext());
@@ -202,7 +204,7 @@ void freeBlock(Machine &M, const Scalar &Pointer) {
   M.Objects.free(*Block, M.Current);
 }
 
-void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size) {
+void startInvariant(Machine &M, const Scalar &Pointer, uint64_t Size) {
   Object &Target = M.Objects.entry(Pointer.Object);
   if (!M.checks(Code::BrokenInvariant) ||
       !Target.isAliveFor(Pointer.Object | Pointer.Marks) ||
@@ -210,7 +212,7 @@ void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size) {
     return;
   Size = std::min(Size, Target.Base + Target.size() - Pointer.low());
   M.spend(Size);
-  M.Monitor.Frozen.freeze(
+  M.Monitor.InvariantMemory.start(
       {Target, Pointer.Object, {Pointer.low(), Size}, false, M.Current},
       M.options().WatchedAddress);
 }

@@ -26,7 +26,7 @@ void writeBytes(Machine &M, const Scalar &To, StringRef Bytes);
 Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset);
 
 /// Starts an invariant on as many of \p Size bytes as the object has.
-void freezeMemory(Machine &M, const Scalar &Pointer, uint64_t Size);
+void startInvariant(Machine &M, const Scalar &Pointer, uint64_t Size);
 
 void freeBlock(Machine &M, const Scalar &Pointer);
 

@@ -9,17 +9,17 @@ namespace irwhy::exec {
 static constexpr uint64_t PageSize = 1024;
 static constexpr uint64_t MaxSmallSize = 64;
 
-struct Contents::Rarities {
+struct Contents::LazyPlanes {
   Plane<Provenance> Pointers;
   Plane<uint8_t> UndefBits;
   Plane<OriginId> Origins;
   std::map<uint64_t, Contents> Pages;
 };
 
-template <typename Plane> static void allocate(Plane &Made, uint64_t Count) {
+template <typename Plane> static void allocate(Plane &Storage, uint64_t Count) {
   using Element = Plane::element_type;
-  if (!Made)
-    Made.reset(static_cast<Element *>(safe_calloc(Count, sizeof(Element))));
+  if (!Storage)
+    Storage.reset(static_cast<Element *>(safe_calloc(Count, sizeof(Element))));
 }
 
 Contents::Contents() = default;
@@ -48,24 +48,24 @@ Contents::Contents(uint64_t Size, MarkSet Initial, Density Kind,
 uint64_t Contents::footprint() const {
   if (isDense())
     return Size;
-  return Rare ? Rare->Pages.size() * PageSize : 0;
+  return Lazy ? Lazy->Pages.size() * PageSize : 0;
 }
 
 void Contents::makePointers() {
   if (Pointers)
     return;
-  allocate(rarities().Pointers, Size / PointerSize);
-  Pointers = Rare->Pointers.get();
+  allocate(lazyPlanes().Pointers, Size / PointerSize);
+  Pointers = Lazy->Pointers.get();
 }
 
-Contents::Rarities &Contents::rarities() {
-  if (!Rare)
-    Rare = std::make_unique<Rarities>();
-  return *Rare;
+Contents::LazyPlanes &Contents::lazyPlanes() {
+  if (!Lazy)
+    Lazy = std::make_unique<LazyPlanes>();
+  return *Lazy;
 }
 
 Contents &Contents::pageFor(uint64_t Offset) {
-  return rarities()
+  return lazyPlanes()
       .Pages
       .try_emplace(Offset / PageSize, PageSize, Initial, Density::Dense,
                    PointerSize, KeepsTypes)
@@ -73,10 +73,10 @@ Contents &Contents::pageFor(uint64_t Offset) {
 }
 
 const Contents *Contents::findPage(uint64_t Offset) const {
-  if (!Rare)
+  if (!Lazy)
     return nullptr;
-  auto Found = Rare->Pages.find(Offset / PageSize);
-  return Found == Rare->Pages.end() ? nullptr : &Found->second;
+  auto Found = Lazy->Pages.find(Offset / PageSize);
+  return Found == Lazy->Pages.end() ? nullptr : &Found->second;
 }
 
 Cell Contents::get(uint64_t Offset) const {
@@ -89,13 +89,13 @@ Cell Contents::get(uint64_t Offset) const {
   if (Byte.Marks & mark::Undef) {
     Byte.UndefBits = 0xFF;
     if (Byte.Marks & mark::Partial)
-      Byte.UndefBits = Rare->UndefBits[Offset];
+      Byte.UndefBits = Lazy->UndefBits[Offset];
     // Fresh bytes hold whatever an earlier object left, which must not show.
     else if (!(Byte.Marks & mark::Approximate))
       Byte.Bits = 0;
   }
-  if (Rare && Rare->Origins && (Byte.Marks & mark::OfValues))
-    Byte.Origin = Rare->Origins[Offset];
+  if (Lazy && Lazy->Origins && (Byte.Marks & mark::OfValues))
+    Byte.Origin = Lazy->Origins[Offset];
   return Byte;
 }
 
@@ -105,13 +105,13 @@ void Contents::set(uint64_t Offset, Cell Byte) {
   Byte.Marks &= ~mark::Partial;
   if ((Byte.Marks & mark::Undef) && Byte.UndefBits != 0xFF) {
     Byte.Marks |= mark::Partial;
-    allocate(rarities().UndefBits, Size);
-    Rare->UndefBits[Offset] = Byte.UndefBits;
+    allocate(lazyPlanes().UndefBits, Size);
+    Lazy->UndefBits[Offset] = Byte.UndefBits;
   }
   if (Byte.Origin)
-    allocate(rarities().Origins, Size);
-  if (Rare && Rare->Origins)
-    Rare->Origins[Offset] = Byte.Origin;
+    allocate(lazyPlanes().Origins, Size);
+  if (Lazy && Lazy->Origins)
+    Lazy->Origins[Offset] = Byte.Origin;
   bits()[Offset] = Byte.Bits;
   marks()[Offset] = Byte.Marks;
   setType(Offset, 1, 0);
@@ -207,7 +207,7 @@ void Contents::copyPlanes(uint64_t Offset, const Contents &From,
 
 void Contents::copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
                     uint64_t Count, OriginId FreshOrigin) {
-  bool HasDetails = From.Rare && (From.Rare->UndefBits || From.Rare->Origins);
+  bool HasDetails = From.Lazy && (From.Lazy->UndefBits || From.Lazy->Origins);
   if (isDense() && From.isDense() && !HasDetails && !FreshOrigin)
     return copyPlanes(Offset, From, FromOffset, Count);
 

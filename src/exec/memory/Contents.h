@@ -103,9 +103,9 @@ private:
   };
   /// From calloc, so that the system gives untouched pages for nothing.
   template <typename T> using Plane = std::unique_ptr<T[], Free>;
-  struct Rarities;
+  struct LazyPlanes;
 
-  Rarities &rarities();
+  LazyPlanes &lazyPlanes();
   Contents &pageFor(uint64_t Offset);
   const Contents *findPage(uint64_t Offset) const;
   void copyPlanes(uint64_t Offset, const Contents &From, uint64_t FromOffset,
@@ -116,7 +116,7 @@ private:
   /// them, where it costs no second cache miss.
   Plane<uint8_t> Planes;
   Provenance *Pointers = nullptr;
-  std::unique_ptr<Rarities> Rare;
+  std::unique_ptr<LazyPlanes> Lazy;
   uint8_t PointerSize = 8;
   MarkSet Initial = 0;
   bool KeepsTypes = false;

@@ -184,8 +184,8 @@ void describeBadAccess(const BadAccess &Bad, const LoadedModule &Program,
   AccessDescriber(Bad, Program, Problem).describe();
 }
 
-static BadAccess sumUp(Machine &M, Code Kind, const Access &Attempt,
-                       const Object *Target) {
+static BadAccess toBadAccess(Machine &M, Code Kind, const Access &Attempt,
+                             const Object *Target) {
   const APInt &Address = Attempt.Pointer.Bits;
   BadAccess Bad{M.Current, Attempt.What, Attempt.Size, Attempt.Alignment,
                 Kind == Code::NullDereference ? Address.getSExtValue()
@@ -208,7 +208,8 @@ static BadAccess sumUp(Machine &M, Code Kind, const Access &Attempt,
 void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
                      const Object *Target) {
   auto Describe = [&](Finding &Problem) {
-    describeBadAccess(sumUp(M, Kind, Attempt, Target), M.Program, Problem);
+    describeBadAccess(toBadAccess(M, Kind, Attempt, Target), M.Program,
+                      Problem);
     if (const Origin *MadeBy = M.originOf(Attempt.Pointer);
         MadeBy && Attempt.Pointer.has(mark::Poison) && MadeBy->At != M.Current)
       noteSite(Problem, *MadeBy->At, "the address is computed here", M.Program);

@@ -6,14 +6,14 @@ using namespace llvm;
 namespace irwhy::exec {
 
 uint64_t Memory::firstAddress() const {
-  if (Shares)
-    return Shares->end();
+  if (WindowLayout)
+    return WindowLayout->end();
   // Above 4 GiB where there is room, so that a truncated pointer shows.
   return PointerWidth == 64 ? 0x550010000000
                             : uint64_t(1) << (PointerWidth - 4);
 }
 
-void Memory::reset(uint64_t NewLimit, uint64_t Watched) {
+void Memory::reset(uint64_t NewLimit, uint64_t WatchedAt) {
   Objects.clear();
   Objects.emplace_back();
   Stack.clear();
@@ -21,53 +21,53 @@ void Memory::reset(uint64_t NewLimit, uint64_t Watched) {
   LastReached = 0;
   std::ranges::fill(Spares, 0);
   NextAddress = firstAddress();
-  WatchedAddress = Watched;
+  WatchedAddress = WatchedAt;
   Used = 0;
   Limit = NewLimit;
 }
 
 void Memory::openWindows(const Value &Site, uint64_t Reserved) {
-  Shares.emplace(PointerWidth);
-  for (unsigned Index : seq(Shares->count())) {
-    Object &Made = Objects.emplace_back();
-    Made.Id = uint64_t(Index + 1) << EntryShift;
-    Made.Base = Shares->base(Index);
-    Made.Bytes = {Shares->size(Index), 0, Contents::Density::Sparse,
-                  PointerWidth / 8};
-    Made.Site = &Site;
-    Made.What = Object::Kind::Variable;
-    Made.IsGiven = true;
-    Made.setLife(Object::Life::Live);
-    ByAddress.emplace_back(Made.Base, Index + 1);
+  WindowLayout.emplace(PointerWidth);
+  for (unsigned Index : seq(WindowLayout->count())) {
+    Object &New = Objects.emplace_back();
+    New.Id = uint64_t(Index + 1) << EntryShift;
+    New.Base = WindowLayout->base(Index);
+    New.Bytes = {WindowLayout->size(Index), 0, Contents::Density::Sparse,
+                 PointerWidth / 8};
+    New.Site = &Site;
+    New.What = Object::Kind::Variable;
+    New.IsGiven = true;
+    New.setLife(Object::Life::Live);
+    ByAddress.emplace_back(New.Base, Index + 1);
   }
   NextAddress = Reserved;
 }
 
-void Memory::keep() {
+void Memory::makePersistent() {
   sort(ByAddress);
-  Kept = {Objects.size(), NextAddress, Used};
+  Persistent = {Objects.size(), NextAddress, Used};
   for (Object &Each : Objects) {
     Each.IsPristine = Each.What == Object::Kind::Variable && !Each.IsGiven;
     Each.updateKeys();
   }
 }
 
-void Memory::rewind(uint64_t Watched) {
-  Objects.resize(Kept.Count);
-  ByAddress.resize(Kept.Count - 1);
+void Memory::rewind(uint64_t WatchedAt) {
+  Objects.resize(Persistent.Count);
+  ByAddress.resize(Persistent.Count - 1);
   for (Object &Each : drop_begin(Objects)) {
     if (Each.What == Object::Kind::Code)
       continue;
     Each.NewestBase = 0;
-    Each.IsTraced = Each.holds(Watched, 1);
+    Each.IsTraced = Each.holds(WatchedAt, 1);
     Each.setLife(Object::Life::Live);
   }
   Stack.clear();
   LastReached = 0;
   std::ranges::fill(Spares, 0);
-  NextAddress = Kept.NextAddress;
-  WatchedAddress = Watched;
-  Used = Kept.Used;
+  NextAddress = Persistent.NextAddress;
+  WatchedAddress = WatchedAt;
+  Used = Persistent.Used;
 }
 
 bool Memory::charge(uint64_t Bytes) {
@@ -83,7 +83,8 @@ std::optional<uint64_t> Memory::takeAddress(uint64_t Size, Align Alignment) {
                       ? skewedAddress(NextAddress, Alignment)
                       : alignTo(NextAddress, std::max(Alignment, CacheLine));
   uint64_t End = SaturatingAdd(Base, Size, Gap);
-  if (End > (Shares ? Shares->top() : uint64_t(maxIntN(PointerWidth))))
+  if (End >
+      (WindowLayout ? WindowLayout->top() : uint64_t(maxIntN(PointerWidth))))
     return std::nullopt;
   NextAddress = End;
   return Base;
@@ -105,45 +106,41 @@ Object *Memory::takeEntry(uint32_t Pool) {
   return &Objects.back();
 }
 
-Object *Memory::create(const Request &Wanted, uint32_t Pool) {
+Object *Memory::create(const Request &Req, uint32_t Pool) {
   using enum Object::Kind;
   // A function on generated inputs asks for large blocks, and uses little.
   constexpr uint64_t MaxDenseAlone = 16384;
-  bool IsDense = Wanted.Size <= (keepsAny() ? MaxDenseAlone : Limit / 4) &&
-                 !Wanted.IsGiven && Wanted.What != Code &&
-                 Wanted.What != External;
+  bool IsDense = Req.Size <= (hasPersistent() ? MaxDenseAlone : Limit / 4) &&
+                 !Req.IsGiven && Req.What != Code && Req.What != External;
   std::optional<uint64_t> Base =
-      Wanted.Address ? Wanted.Address
-                     : takeAddress(Wanted.Size, Wanted.Alignment);
-  Object *Made = Base ? takeEntry(Pool) : nullptr;
-  if (!Made || (IsDense && !charge(Wanted.Size)))
+      Req.Address ? Req.Address : takeAddress(Req.Size, Req.Alignment);
+  Object *New = Base ? takeEntry(Pool) : nullptr;
+  if (!New || (IsDense && !charge(Req.Size)))
     return nullptr;
 
-  Made->Base = *Base;
-  Made->Bytes = {Wanted.Size, Wanted.Initial,
-                 IsDense ? Contents::Density::Dense : Contents::Density::Sparse,
-                 PointerWidth / 8, KeepsTypes};
-  Made->Site = Wanted.Site;
-  Made->EndedAt = nullptr;
-  Made->Pool = Pool;
-  Made->Alignment = Wanted.Alignment;
-  Made->What = Wanted.What;
-  Made->IsGiven = Wanted.IsGiven;
-  Made->NewestBase = 0;
-  Made->IsTraced = Made->holds(WatchedAddress, 1);
-  Made->setLife(Object::Life::Live);
+  New->Base = *Base;
+  New->Bytes = {Req.Size, Req.Initial,
+                IsDense ? Contents::Density::Dense : Contents::Density::Sparse,
+                PointerWidth / 8, KeepsTypes};
+  New->Site = Req.Site;
+  New->EndedAt = nullptr;
+  New->Pool = Pool;
+  New->Alignment = Req.Alignment;
+  New->What = Req.What;
+  New->IsGiven = Req.IsGiven;
+  New->NewestBase = 0;
+  New->IsTraced = New->holds(WatchedAddress, 1);
+  New->setLife(Object::Life::Live);
 
   if (ByAddress.size() > 2 * Objects.size())
     std::erase_if(ByAddress, [&](const auto &Known) {
       return Objects[Known.second].Base != Known.first;
     });
-  ByAddress.emplace_back(*Base, Made->Id >> EntryShift);
-  return Made;
+  ByAddress.emplace_back(*Base, New->Id >> EntryShift);
+  return New;
 }
 
-Object *Memory::allocate(const Request &Wanted) {
-  return create(Wanted, HeapPool);
-}
+Object *Memory::allocate(const Request &Req) { return create(Req, HeapPool); }
 
 void Memory::free(Object &Block, const Value *At) {
   if (Block.IsGiven) {
@@ -152,11 +149,11 @@ void Memory::free(Object &Block, const Value *At) {
   }
   // With its generations used up, a dangling pointer could match it again.
   bool IsWornOut = nextGeneration(Block.Id) < Block.Id;
-  bool Watched = Block.holds(WatchedAddress, 0);
+  bool WatchedAt = Block.holds(WatchedAddress, 0);
   refund(Block.Bytes.footprint());
   Block.Bytes = {Block.size(), 0, Contents::Density::Sparse, PointerWidth / 8};
   retire(Block.Id >> EntryShift, At);
-  if (Watched || IsWornOut)
+  if (WatchedAt || IsWornOut)
     Spares[HeapPool] = Block.NextSpare;
 }
 
@@ -167,24 +164,24 @@ uint32_t Memory::poolFor(const Value &Site) {
   return Entry->second;
 }
 
-Object *Memory::push(const Request &Wanted, uint32_t Pool) {
-  if (Object *Spare = pushSpare(Pool, Wanted.Size)) {
+Object *Memory::push(const Request &Req, uint32_t Pool) {
+  if (Object *Spare = pushSpare(Pool, Req.Size)) {
     Spare->Bytes.forget();
     Spare->setLife(Object::Life::Live);
     return Spare;
   }
-  Object *Made = create(Wanted, Pool);
-  if (Made) {
-    Made->StackIndex = Stack.size();
-    Stack.push_back(Made->Id >> EntryShift);
+  Object *New = create(Req, Pool);
+  if (New) {
+    New->StackIndex = Stack.size();
+    Stack.push_back(New->Id >> EntryShift);
   }
-  return Made;
+  return New;
 }
 
 Object *Memory::at(uint64_t Address) {
   auto After = std::ranges::upper_bound(ByAddress, Address, {},
                                         [](auto Known) { return Known.first; });
-  if (After == ByAddress.begin() || (Shares && Address < NullPageSize))
+  if (After == ByAddress.begin() || (WindowLayout && Address < NullPageSize))
     return nullptr;
   Object &Candidate = Objects[After[-1].second];
   return Candidate.holds(Address, 0) ? &Candidate : nullptr;

@@ -93,12 +93,13 @@ struct Object {
     updateKeys();
   }
   void updateKeys() {
-    bool Open = State == Life::Live && Bytes.isDense() && !NewestBase &&
-                !IsHidden && !IsTraced;
-    ReadKey = Open ? Id : Locked;
-    WriteKey = Open && What != Kind::Constant && !HasInvariants && !IsPristine
-                   ? Id
-                   : Locked;
+    bool IsUnlocked = State == Life::Live && Bytes.isDense() && !NewestBase &&
+                      !IsHidden && !IsTraced;
+    ReadKey = IsUnlocked ? Id : Locked;
+    WriteKey =
+        IsUnlocked && What != Kind::Constant && !HasInvariants && !IsPristine
+            ? Id
+            : Locked;
   }
 };
 
@@ -119,8 +120,9 @@ public:
       : PointerWidth(PointerWidth), Where(Where), KeepsTypes(KeepsTypes) {}
 
   /// Drops every object. The same requests then give the same pointers again.
-  /// A freed block at \p Watched keeps its entry, so that it can be described.
-  void reset(uint64_t NewLimit, uint64_t Watched);
+  /// A freed block at \p WatchedAt keeps its entry, so that it can be
+  /// described.
+  void reset(uint64_t NewLimit, uint64_t WatchedAt);
 
   /// Makes an object for each window, and sets aside the addresses from there
   /// up to \p Reserved. It must follow reset().
@@ -129,23 +131,24 @@ public:
   /// The index of the window that \p Entry is, if it is one.
   std::optional<unsigned> windowOf(Provenance Entry) const {
     uint64_t Index = (Entry >> EntryShift) - 1;
-    return Shares && Index < Shares->count() ? std::optional<unsigned>(Index)
-                                             : std::nullopt;
+    return WindowLayout && Index < WindowLayout->count()
+               ? std::optional<unsigned>(Index)
+               : std::nullopt;
   }
   /// Has the objects that exist now outlast each rewind().
-  void keep();
-  bool keepsAny() const { return Kept.Count != 0; }
+  void makePersistent();
+  bool hasPersistent() const { return Persistent.Count != 0; }
   /// Drops every other object. The bytes of these stay as they are.
-  void rewind(uint64_t Watched);
+  void rewind(uint64_t WatchedAt);
 
   /// Returns null at the limit. Any allocation may move every Object.
-  Object *allocate(const Request &Wanted);
+  Object *allocate(const Request &Req);
   void free(Object &Block, const Value *At);
 
   /// Each site on the stack has a pool of its own, so even an entry that was
   /// used again says which alloca a dangling pointer came from.
   uint32_t poolFor(const Value &Site);
-  Object *push(const Request &Wanted, uint32_t Pool);
+  Object *push(const Request &Req, uint32_t Pool);
   /// The quick case of push(), or null. The bytes are left as they were.
   Object *pushSpare(uint32_t Pool, uint64_t Size) {
     uint32_t Index = Spares[Pool];
@@ -203,7 +206,7 @@ private:
   uint64_t firstAddress() const;
   std::optional<uint64_t> takeAddress(uint64_t Size, llvm::Align Alignment);
   Object *takeEntry(uint32_t Pool);
-  Object *create(const Request &Wanted, uint32_t Pool);
+  Object *create(const Request &Req, uint32_t Pool);
 
   /// Entry 0 stands for no object.
   std::vector<Object> Objects;
@@ -213,11 +216,11 @@ private:
   llvm::DenseMap<const Value *, uint32_t> Pools;
   /// Bases and entries, in order. Out of date where the entry has moved on.
   std::vector<std::pair<uint64_t, uint32_t>> ByAddress;
-  std::optional<Windows> Shares;
+  std::optional<Windows> WindowLayout;
   struct {
     size_t Count = 0;
     uint64_t NextAddress = 0, Used = 0;
-  } Kept;
+  } Persistent;
   uint32_t LastReached = 0;
   uint64_t NextAddress = 0;
   uint64_t WatchedAddress = 0;

@@ -10,8 +10,8 @@ namespace irwhy::exec {
 void AttributeMonitor::reset() {
   Alert = 0;
   BasedOn.reset();
-  Frozen.reset();
-  Open.clear();
+  InvariantMemory.reset();
+  Activations.clear();
   LastWriter = nullptr;
   WasFull = false;
 }
@@ -25,89 +25,89 @@ void AttributeMonitor::hideCallersStack(const Activation &Call, bool Hidden) {
 }
 
 void AttributeMonitor::checkWritable(const Contract &Call,
-                                     const Contract::Parameter &Terms,
+                                     const Contract::Parameter &Attrs,
                                      const Scalar &Pointer) {
   Object &Target = M.Objects.entry(Pointer.Object);
   if (!Pointer.Object || !Target.isNamedBy(Pointer.Object) ||
       Pointer.has(mark::IllDefined) ||
-      !Target.holds(Pointer.low(), Terms.Writable))
+      !Target.holds(Pointer.low(), Attrs.Writable))
     return;
   Touch Store{Target,
               Pointer.Object,
-              {Pointer.low(), Terms.Writable},
+              {Pointer.low(), Attrs.Writable},
               /*Writes=*/true,
               M.Current};
   if (Target.What == Object::Kind::Constant)
     reportViolation(
-        M, {Code::BrokenAttribute, &Call, Attribute::Writable, Terms.Index},
+        M, {Code::BrokenAttribute, &Call, Attribute::Writable, Attrs.Index},
         Store);
 }
 
-bool AttributeMonitor::enter(const Contract &Terms,
+bool AttributeMonitor::enter(const Contract &Attrs,
                              MutableArrayRef<Lanes> Arguments,
                              size_t CallersHeight) {
   if (M.options().RunPastUndefined)
     return false;
-  if (Open.size() == MaxActivations ||
-      !BasedOn.hasRoomFor(Terms.Tracked.size())) {
+  if (Activations.size() == MaxActivations ||
+      !BasedOn.hasRoomFor(Attrs.Tracked.size())) {
     WasFull = true;
     return false;
   }
-  Open.push_back({.Terms = &Terms,
-                  .Caller = M.Top,
-                  .BasesBefore = BasedOn.height(),
-                  .CallersHeight = CallersHeight,
-                  .StackHeight = M.Objects.stackHeight(),
-                  .FirstNewAddress = M.Objects.nextAddress(),
-                  .AlertBefore = Alert});
-  Activation &Call = Open.back();
-  for (const Contract::Parameter &Each : Terms.Tracked) {
+  Activations.push_back({.Attrs = &Attrs,
+                         .Caller = M.Top,
+                         .BasesBefore = BasedOn.height(),
+                         .CallersHeight = CallersHeight,
+                         .StackHeight = M.Objects.stackHeight(),
+                         .FirstNewAddress = M.Objects.nextAddress(),
+                         .AlertBefore = Alert});
+  Activation &Call = Activations.back();
+  for (const Contract::Parameter &Each : Attrs.Tracked) {
     Scalar &Pointer = Arguments[Each.Index].front();
     if (Each.Writable)
-      checkWritable(Terms, Each, Pointer);
-    BasedOn.track(Pointer, Terms, Each);
+      checkWritable(Attrs, Each, Pointer);
+    BasedOn.track(Pointer, Attrs, Each);
   }
   Call.LastBase = BasedOn.height();
-  if (Terms.Returned)
-    Call.Expected = Arguments[*Terms.Returned];
-  if (Terms.HasScopes)
+  if (Attrs.Returned)
+    Call.Expected = Arguments[*Attrs.Returned];
+  if (Attrs.HasScopes)
     Call.Scoped = std::make_unique<Scopes>();
-  if (Terms.IsTail)
+  if (Attrs.IsTail)
     hideCallersStack(Call, true);
-  if (Terms.limitsEffects() || Terms.IsScoped)
+  if (Attrs.limitsEffects() || Attrs.IsScoped)
     Alert = withBase(0, 1);
   return true;
 }
 
 void AttributeMonitor::checkResult(const Activation &Call,
                                    const Lanes &Result) {
-  const Contract &Terms = *Call.Terms;
+  const Contract &Attrs = *Call.Attrs;
   for (auto [Given, Returned] : zip(Call.Expected, Result))
     if (!Given.has(mark::IllDefined) && !Returned.has(mark::IllDefined) &&
         Given.width() == Returned.width() && Given.Bits != Returned.Bits)
-      reportBrokenCall(M, Terms, Attribute::Returned, Terms.Returned,
+      reportBrokenCall(M, Attrs, Attribute::Returned, Attrs.Returned,
                        "returns something else");
 
   // Two such calls may be merged into one, and would then share the block.
-  if (!isModSet(Terms.Effects.getModRef(IRMemLocation::InaccessibleMem)) &&
+  if (!isModSet(Attrs.Effects.getModRef(IRMemLocation::InaccessibleMem)) &&
       M.Objects.hasBlockFrom(Call.FirstNewAddress))
-    reportBrokenCall(M, Terms, Attribute::Memory, std::nullopt,
+    reportBrokenCall(M, Attrs, Attribute::Memory, std::nullopt,
                      "allocates memory that outlives the call");
 }
 
 void AttributeMonitor::leave(Exit How, Lanes &Result) {
-  Activation &Call = Open.back();
+  Activation &Call = Activations.back();
   checkResult(Call, Result);
   BasedOn.endTo(Call.BasesBefore, How, Result);
-  if (Call.Terms->IsTail)
+  if (Call.Attrs->IsTail)
     hideCallersStack(Call, false);
   Alert = Call.AlertBefore;
-  Open.pop_back();
+  Activations.pop_back();
 }
 
 ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
                                        const Touch &Access) {
-  MemoryEffects Effects = Call.Terms->Effects;
+  MemoryEffects Effects = Call.Attrs->Effects;
   ModRefInfo Arguments = Effects.getModRef(IRMemLocation::ArgMem);
   ModRefInfo Other = Effects.getModRef(IRMemLocation::Other);
   if (Access.Target.isNamedBy(M.Libc.Errno.Object))
@@ -116,9 +116,9 @@ ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
   std::optional<bool> IsArgument =
       BasedOn.isBasedOn(Access.Through, Call.BasesBefore, Call.LastBase);
   // The variable arguments that a thunk hands on are not lent again.
-  const CallBase *Site = Call.Terms->Site;
+  const CallBase *Site = Call.Attrs->Site;
   if (!IsArgument || (!*IsArgument && Site && Site->isMustTailCall() &&
-                      Call.Terms->Callee.isVarArg()))
+                      Call.Attrs->Callee.isVarArg()))
     return Arguments | Other;
   return *IsArgument ? Arguments : Other;
 }
@@ -126,10 +126,10 @@ ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
 std::optional<Violation> AttributeMonitor::admitEffect(const Touch &Access) {
   if (Access.Target.What == Object::Kind::Constant)
     return std::nullopt;
-  for (Activation &Call : reverse(Open)) {
-    if (Call.made(Access.Target))
+  for (Activation &Call : reverse(Activations)) {
+    if (Call.allocated(Access.Target))
       break;
-    if (!Call.Terms->limitsEffects())
+    if (!Call.Attrs->limitsEffects())
       continue;
     ModRefInfo Allowed = allowedBy(Call, Access);
     if (Access.Writes
@@ -137,7 +137,7 @@ std::optional<Violation> AttributeMonitor::admitEffect(const Touch &Access) {
             : !isRefSet(Allowed) && !Call.Written.containsAll(Access.Bytes) &&
                   !isInvariantLoad(*Access.By))
       return Violation{.Kind = Code::BrokenEffects,
-                       .Terms = Call.Terms,
+                       .Attrs = Call.Attrs,
                        .Attribute = Attribute::Memory,
                        .GivesPoison = !Access.Writes};
     if (Access.Writes && !isRefSet(Allowed))
@@ -147,7 +147,7 @@ std::optional<Violation> AttributeMonitor::admitEffect(const Touch &Access) {
 }
 
 Scopes *AttributeMonitor::scopesOfTopFrame() {
-  for (Activation &Call : reverse(Open))
+  for (Activation &Call : reverse(Activations))
     if (Call.Callee)
       return Call.Callee == M.Top ? Call.Scoped.get() : nullptr;
   return nullptr;
@@ -160,12 +160,13 @@ std::optional<Violation> AttributeMonitor::admitScoped(const Touch &Access) {
       return Clash;
 
   // The metadata of a call covers all that is done during it.
-  for (size_t Index = Alert ? Open.size() : 0; Index-- > 1;) {
-    const Activation &Call = Open[Index], &Outer = Open[Index - 1];
-    if (Call.made(Access.Target))
+  for (size_t Index = Alert ? Activations.size() : 0; Index-- > 1;) {
+    const Activation &Call = Activations[Index],
+                     &Outer = Activations[Index - 1];
+    if (Call.allocated(Access.Target))
       break;
-    if (Call.Terms->IsScoped && Outer.Callee == Call.Caller && Outer.Scoped)
-      if (auto Clash = Outer.Scoped->admit(*Call.Terms->Site, Access, Watched))
+    if (Call.Attrs->IsScoped && Outer.Callee == Call.Caller && Outer.Scoped)
+      if (auto Clash = Outer.Scoped->admit(*Call.Attrs->Site, Access, Watched))
         return Clash;
   }
   return std::nullopt;
@@ -176,10 +177,10 @@ std::optional<Violation> AttributeMonitor::admit(const Touch &Access) {
   if (Access.Bytes.Size > M.options().Limit.MemoryBytes)
     return std::nullopt;
   if (Access.Target.IsHidden)
-    for (const Activation &Call : Open)
-      if (Call.Terms->IsTail && Access.Target.StackIndex < Call.CallersHeight &&
+    for (const Activation &Call : Activations)
+      if (Call.Attrs->IsTail && Access.Target.StackIndex < Call.CallersHeight &&
           Access.Target.StackIndex >= Call.Caller->StackHeight)
-        return Violation{Code::BrokenTailCall, Call.Terms};
+        return Violation{Code::BrokenTailCall, Call.Attrs};
 
   std::optional<Violation> Found = BasedOn.admit(Access);
   if (!Found && Alert)
@@ -191,14 +192,14 @@ std::optional<Violation> AttributeMonitor::admit(const Touch &Access) {
   return Found;
 }
 
-void AttributeMonitor::changeHiddenState(StringRef Deed) {
-  for (const Activation &Call : reverse(Open)) {
+void AttributeMonitor::changeHiddenState(StringRef Action) {
+  for (const Activation &Call : reverse(Activations)) {
     if (!Alert)
       return;
     if (!isModSet(
-            Call.Terms->Effects.getModRef(IRMemLocation::InaccessibleMem)))
-      return reportBrokenCall(M, *Call.Terms, Attribute::Memory, std::nullopt,
-                              Deed);
+            Call.Attrs->Effects.getModRef(IRMemLocation::InaccessibleMem)))
+      return reportBrokenCall(M, *Call.Attrs, Attribute::Memory, std::nullopt,
+                              Action);
   }
 }
 
@@ -206,9 +207,9 @@ void AttributeMonitor::readHiddenState(Scalar &Value) {
   if (!Alert)
     return;
   // A FILE may count as any kind of memory, so only `none` is surely false.
-  for (const Activation &Call : reverse(Open))
-    if (Call.Terms->Effects.doesNotAccessMemory())
-      return M.makePoison(Value, originOf(*Call.Terms, Attribute::Memory,
+  for (const Activation &Call : reverse(Activations))
+    if (Call.Attrs->Effects.doesNotAccessMemory())
+      return M.makePoison(Value, originOf(*Call.Attrs, Attribute::Memory,
                                           std::nullopt, Code::BrokenEffects));
 }
 

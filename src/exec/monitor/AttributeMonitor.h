@@ -18,32 +18,32 @@ struct Frame;
 class AttributeMonitor {
 public:
   AttributeMonitor(Machine &M, CodeSet Unchecked)
-      : BasedOn(M), Drawn(Unchecked), M(M) {}
+      : BasedOn(M), CallContracts(Unchecked), M(M) {}
 
   /// Not zero while every access must be admitted. No key has these bits.
   uint64_t Alert = 0;
   BasedOnTracker BasedOn;
-  Contracts Drawn;
-  Invariants Frozen;
+  Contracts CallContracts;
+  Invariants InvariantMemory;
 
   void reset();
 
   /// Lends the pointers in \p Arguments, and returns whether a leave() is due.
   /// The stack from \p CallersHeight up holds the copies for `byval`.
-  bool enter(const Contract &Terms, llvm::MutableArrayRef<Lanes> Arguments,
+  bool enter(const Contract &Attrs, llvm::MutableArrayRef<Lanes> Arguments,
              size_t CallersHeight);
   /// Ties the activation that was just entered to the callee's frame.
-  void attach(const Frame &Callee) { Open.back().Callee = &Callee; }
+  void attach(const Frame &Callee) { Activations.back().Callee = &Callee; }
   bool isAttached(const Frame &Callee) const {
-    return !Open.empty() && Open.back().Callee == &Callee;
+    return !Activations.empty() && Activations.back().Callee == &Callee;
   }
   void leave(Exit How, Lanes &Result);
 
   /// Records \p Access, unless it is a breach. It may be asked again.
   std::optional<Violation> admit(const Touch &Access);
   /// Reports it if a call has promised not to do input, output or the like.
-  /// \p Deed follows the name of the function.
-  void changeHiddenState(StringRef Deed);
+  /// \p Action follows the name of the function.
+  void changeHiddenState(StringRef Action);
   /// Makes \p Value poison if a call has promised not to read libc's state.
   void readHiddenState(Scalar &Value);
   void declareScope(const llvm::MDNode &List);
@@ -59,7 +59,7 @@ private:
   static constexpr size_t MaxActivations = 512;
 
   struct Activation {
-    const Contract *Terms;
+    const Contract *Attrs;
     const Frame *Caller;
     /// Null for libc and the intrinsics.
     const Frame *Callee = nullptr;
@@ -77,7 +77,7 @@ private:
 
     /// Whether \p Target came to be during the call. libc's own variables are
     /// allocated when first needed, but have always been there.
-    bool made(const Object &Target) const {
+    bool allocated(const Object &Target) const {
       return Target.What == Object::Kind::Stack
                  ? Target.StackIndex >= StackHeight
                  : Target.What == Object::Kind::Heap &&
@@ -86,7 +86,7 @@ private:
   };
 
   void hideCallersStack(const Activation &Call, bool Hidden);
-  void checkWritable(const Contract &Call, const Contract::Parameter &Terms,
+  void checkWritable(const Contract &Call, const Contract::Parameter &Attrs,
                      const Scalar &Pointer);
   void checkResult(const Activation &Call, const Lanes &Result);
   llvm::ModRefInfo allowedBy(const Activation &Call, const Touch &Access);
@@ -95,7 +95,7 @@ private:
   Scopes *scopesOfTopFrame();
 
   Machine &M;
-  std::deque<Activation> Open;
+  std::deque<Activation> Activations;
   const Value *LastWriter = nullptr;
   bool WasFull = false;
 };

@@ -47,7 +47,7 @@ void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
 }
 
 void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
-                           const Contract::Parameter &Terms) {
+                           const Contract::Parameter &Attrs) {
   // Null has no provenance to carry a loan, and yet may be accessed.
   if (M.Harness && !Pointer.Object && Pointer.low() < NullPageSize)
     loseTrackOf(M.Objects.window(Windows::Absolute));
@@ -58,7 +58,7 @@ void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
   if (baseOf(Pointer.Object) >= Untraced)
     return loseTrackOf(Target);
   Active.push_back(
-      {&Call, &Terms, Pointer.Object, Pointer.low(), Target.NewestBase});
+      {&Call, &Attrs, Pointer.Object, Pointer.low(), Target.NewestBase});
   Target.NewestBase = height();
   Target.updateKeys();
   Pointer.Object = withBase(Pointer.Object, height());
@@ -87,17 +87,17 @@ static ByteRange clip(ByteRange Bytes, uint64_t Start,
 /// The attribute that does not allow \p Access through the argument, if any.
 Attribute::AttrKind BasedOnTracker::forbidding(const TrackedArgument &Arg,
                                                const Touch &Access) {
-  const Contract::Parameter &Terms = *Arg.Terms;
-  if (Terms.IsReadNone)
+  const Contract::Parameter &Attrs = *Arg.Attrs;
+  if (Attrs.IsReadNone)
     return Attribute::ReadNone;
   if (Access.Writes)
-    return Terms.IsReadOnly ? Attribute::ReadOnly : Attribute::None;
-  if (Arg.IsBlurred)
+    return Attrs.IsReadOnly ? Attribute::ReadOnly : Attribute::None;
+  if (Arg.HasUnknownWrite)
     return Attribute::None;
-  if (Terms.IsWriteOnly && !Arg.Own.written().containsAll(Access.Bytes) &&
+  if (Attrs.IsWriteOnly && !Arg.Own.written().containsAll(Access.Bytes) &&
       !Arg.Foreign.written().firstPresent(Access.Bytes))
     return Attribute::WriteOnly;
-  for (const ConstantRange &Offsets : Terms.Initializes)
+  for (const ConstantRange &Offsets : Attrs.Initializes)
     if (!Arg.Own.written().containsAll(
             clip(Access.Bytes, Arg.Address, Offsets)))
       return Attribute::Initializes;
@@ -113,11 +113,11 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
     return Violation{
         .Kind = Broken == Attribute::Initializes ? Code::BrokenAttribute
                                                  : Code::BrokenEffects,
-        .Terms = Arg.Call,
+        .Attrs = Arg.Call,
         .Attribute = Broken,
-        .Parameter = Arg.Terms->Index,
+        .Parameter = Arg.Attrs->Index,
         .GivesPoison = !Access.Writes && Broken != Attribute::ReadNone};
-  if (!Arg.Terms->IsNoAlias)
+  if (!Arg.Attrs->IsNoAlias)
     return std::nullopt;
 
   bool ReadsAreMeant = !M.Built.IsOptimized;
@@ -126,14 +126,14 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
           .findClash(Access, Code::BrokenNoAlias, ReadsAreMeant);
   // `writable` stands for a store on entry.
   if (!Clash && !IsOwn &&
-      Access.Bytes.overlaps({Arg.Address, Arg.Terms->Writable}))
+      Access.Bytes.overlaps({Arg.Address, Arg.Attrs->Writable}))
     Clash = {.Kind = Code::BrokenNoAlias,
-             .Earlier = Arg.Call->Site,
-             .EarlierWrote = true};
+             .FirstAccess = Arg.Call->Site,
+             .FirstWrote = true};
   if (Clash) {
-    Clash->Terms = Arg.Call;
+    Clash->Attrs = Arg.Call;
     Clash->Attribute = Attribute::NoAlias;
-    Clash->Parameter = Arg.Terms->Index;
+    Clash->Parameter = Arg.Attrs->Index;
     Clash->GivesPoison = !Access.Writes && !ReadsAreMeant;
     Clash->IsOwn = IsOwn;
   }
@@ -150,16 +150,16 @@ std::optional<Violation> BasedOnTracker::admitUntraced(const Touch &Access) {
     const Revocation &Why = Revoked[Id - Untraced - 1];
     if (Access.Writes || !Why.MayRead)
       return Violation{.Kind = Code::BrokenCaptures,
-                       .Terms = Why.Call,
+                       .Attrs = Why.Call,
                        .Attribute = Attribute::Captures,
                        .Parameter = Why.Parameter,
-                       .Earlier = Why.KeptBy};
+                       .FirstAccess = Why.CapturedBy};
   }
   if (Access.Target.NewestBase)
     loseTrackOf(Access.Target);
   if (Access.Writes)
     for (BaseId Id = Access.Target.NewestBase; Id; Id = (*this)[Id].Older)
-      (*this)[Id].IsBlurred = true;
+      (*this)[Id].HasUnknownWrite = true;
   return std::nullopt;
 }
 
@@ -183,7 +183,7 @@ std::optional<Violation> BasedOnTracker::admit(const Touch &Access) {
         break;
       Basis = parentOf(Id);
     }
-    if (IsOwn || Arg.Terms->IsNoAlias || Arg.Terms->IsWriteOnly)
+    if (IsOwn || Arg.Attrs->IsNoAlias || Arg.Attrs->IsWriteOnly)
       Growing.push_back(IsOwn ? &Arg.Own : &Arg.Foreign);
   }
   for (Footprint *Each : Growing) {
@@ -207,13 +207,15 @@ void BasedOnTracker::noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
       (*this)[Id].Copies[{entryOf(Within.Id), At}] = By;
 }
 
-/// What a copy of the argument is after the call, if \p Kept may be kept of it.
+/// What a copy of the argument is after the call, if \p Captured may be kept of
+/// it.
 BaseId BasedOnTracker::successor(const TrackedArgument &Arg,
-                                 CaptureComponents Kept, const Value *KeptBy) {
-  if (capturesFullProvenance(Kept))
+                                 CaptureComponents Captured,
+                                 const Value *CapturedBy) {
+  if (capturesFullProvenance(Captured))
     return baseOf(Arg.Original);
-  Revocation Why{Arg.Call, Arg.Terms->Index, capturesAnyProvenance(Kept),
-                 KeptBy};
+  Revocation Why{Arg.Call, Arg.Attrs->Index, capturesAnyProvenance(Captured),
+                 CapturedBy};
   size_t Index = find(Revoked, Why) - Revoked.begin();
   if (Untraced + 1 + Index == FirstRange)
     return Untraced;
@@ -223,10 +225,11 @@ BaseId BasedOnTracker::successor(const TrackedArgument &Arg,
 }
 
 /// Makes ill-defined the bytes that the caller was told not to rely on.
-void BasedOnTracker::spoil(const TrackedArgument &Arg, Object &Target,
-                           Exit How) {
-  const Contract::Parameter &Terms = *Arg.Terms;
-  auto Spoil = [&](uint64_t Address, MarkSet Marks, Attribute::AttrKind Why) {
+void BasedOnTracker::invalidateBytes(const TrackedArgument &Arg, Object &Target,
+                                     Exit How) {
+  const Contract::Parameter &Attrs = *Arg.Attrs;
+  auto Invalidate = [&](uint64_t Address, MarkSet Marks,
+                        Attribute::AttrKind Why) {
     if (Target.IsGiven)
       M.Harness->touch(Target, {Access::Kind::Write,
                                 Scalar::integer(M.pointerWidth(), Address), 1});
@@ -235,40 +238,41 @@ void BasedOnTracker::spoil(const TrackedArgument &Arg, Object &Target,
     OriginId Id = 0;
     if (M.Recording) {
       Origin MadeBy =
-          originOf(*Arg.Call, Why, Terms.Index, Code::BrokenAttribute);
+          originOf(*Arg.Call, Why, Attrs.Index, Code::BrokenAttribute);
       MadeBy.IsOfMemory = true;
       Id = M.record(MadeBy);
     }
     Target.Bytes.set(Address - Target.Base, {Byte.Bits, Marks, 0xFF, Id});
   };
 
-  if (How == Exit::Return && !Arg.IsBlurred) {
-    for (const ConstantRange &Offsets : Terms.Initializes) {
-      ByteRange Due = clip({Target.Base, Target.size()}, Arg.Address, Offsets);
-      if (Due.Size > M.options().Limit.MemoryBytes ||
-          Arg.Own.written().containsAll(Due))
+  if (How == Exit::Return && !Arg.HasUnknownWrite) {
+    for (const ConstantRange &Offsets : Attrs.Initializes) {
+      ByteRange Range =
+          clip({Target.Base, Target.size()}, Arg.Address, Offsets);
+      if (Range.Size > M.options().Limit.MemoryBytes ||
+          Arg.Own.written().containsAll(Range))
         continue;
-      M.spend(Due.Size);
-      for (uint64_t Address : seq(Due.Address, Due.Address + Due.Size))
+      M.spend(Range.Size);
+      for (uint64_t Address : seq(Range.Address, Range.Address + Range.Size))
         if (!Arg.Own.written().containsAll({Address, 1}))
-          Spoil(Address, mark::Undef, Attribute::Initializes);
+          Invalidate(Address, mark::Undef, Attribute::Initializes);
     }
   }
-  bool OnUnwind = How == Exit::Unwind && Terms.IsDeadOnUnwind;
-  if (OnUnwind || (How != Exit::LongJump && Terms.IsDeadOnReturn))
+  bool OnUnwind = How == Exit::Unwind && Attrs.IsDeadOnUnwind;
+  if (OnUnwind || (How != Exit::LongJump && Attrs.IsDeadOnReturn))
     Arg.Own.written().forEach([&](uint64_t Address) {
-      Spoil(Address, mark::Poison,
-            OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
+      Invalidate(Address, mark::Poison,
+                 OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
     });
 }
 
 void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
   TrackedArgument &Arg = Active.back();
-  CaptureInfo Kept = Arg.Terms->Captures;
+  CaptureInfo Captured = Arg.Attrs->Captures;
   for (Scalar &Lane : Result)
     if (baseOf(Lane.Object) == height())
       Lane.Object = withBase(
-          Lane.Object, successor(Arg, Kept.getRetComponents(), M.Current));
+          Lane.Object, successor(Arg, Captured.getRetComponents(), M.Current));
 
   for (auto [Where, By] : Arg.Copies) {
     auto [Entry, Offset] = Where;
@@ -277,7 +281,7 @@ void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
         Offset < Holder.size() ? Holder.Bytes.pointerAt(Offset) : 0;
     if (baseOf(Copy) != height())
       continue;
-    BaseId Next = successor(Arg, Kept.getOtherComponents(), By);
+    BaseId Next = successor(Arg, Captured.getOtherComponents(), By);
     Holder.Bytes.setPointer(Offset, withBase(Copy, Next));
     if (Next && Next < Untraced)
       (*this)[Next].Copies[Where] = By;
@@ -287,7 +291,7 @@ void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
       Target.isNamedBy(Arg.Original)) {
     if (Target.State == Object::Life::Live &&
         Target.What != Object::Kind::Constant)
-      spoil(Arg, Target, How);
+      invalidateBytes(Arg, Target, How);
     Target.NewestBase = Arg.Older;
     Target.updateKeys();
   }

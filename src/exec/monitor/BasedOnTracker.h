@@ -33,7 +33,7 @@ public:
   bool hasRoomFor(size_t Count) const { return height() + Count < Untraced; }
 
   void track(Scalar &Pointer, const Contract &Call,
-             const Contract::Parameter &Terms);
+             const Contract::Parameter &Attrs);
   /// Lets \p Pointer, and all that is based on it, reach only these offsets
   /// from where it points. That holds in later runs too, as constants are kept.
   void confine(Scalar &Pointer, const llvm::ConstantRange &Offsets);
@@ -68,14 +68,14 @@ private:
 
   struct TrackedArgument {
     const Contract *Call;
-    const Contract::Parameter *Terms;
+    const Contract::Parameter *Attrs;
     /// The argument as it was passed.
     Provenance Original;
     uint64_t Address;
     /// The next older loan of the same object.
     BaseId Older;
     /// A write of unknown origin may have been its own.
-    bool IsBlurred = false;
+    bool HasUnknownWrite = false;
     Footprint Own = {}, Foreign = {};
     /// Where copies were stored: an object's entry and an offset, and by what.
     CopyMap Copies = CopyMap();
@@ -85,7 +85,7 @@ private:
     const Contract *Call;
     unsigned Parameter;
     bool MayRead;
-    const Value *KeptBy;
+    const Value *CapturedBy;
 
     bool operator==(const Revocation &) const = default;
   };
@@ -97,9 +97,9 @@ private:
                                  const Touch &Access, bool IsOwn) const;
   static llvm::Attribute::AttrKind forbidding(const TrackedArgument &Arg,
                                               const Touch &Access);
-  BaseId successor(const TrackedArgument &Arg, llvm::CaptureComponents Kept,
-                   const Value *KeptBy);
-  void spoil(const TrackedArgument &Arg, Object &Target, Exit How);
+  BaseId successor(const TrackedArgument &Arg, llvm::CaptureComponents Captured,
+                   const Value *CapturedBy);
+  void invalidateBytes(const TrackedArgument &Arg, Object &Target, Exit How);
   void endNewest(Exit How, Lanes &Result);
 
   Machine &M;

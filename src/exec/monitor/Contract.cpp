@@ -68,8 +68,9 @@ static uint64_t dereferenceableBytes(const Contract &Call, unsigned Index) {
 }
 
 /// Returns whether there are any.
-bool Contracts::addTerms(const Contract &Call, Contract::Parameter &Terms) {
-  unsigned Index = Terms.Index;
+bool Contracts::addAttributes(const Contract &Call,
+                              Contract::Parameter &Attrs) {
+  unsigned Index = Attrs.Index;
   const Function &Callee = Call.Callee;
   auto Has = [&](Attribute::AttrKind Kind, Code Check) {
     return checks(Check) && !Call.holdersOf(Kind, Index).empty();
@@ -79,36 +80,36 @@ bool Contracts::addTerms(const Contract &Call, Contract::Parameter &Terms) {
                          : Bodies.of(Callee).Parameters[Index];
 
   // libc's models know their own rules about overlap.
-  Terms.IsNoAlias = Has(Attribute::NoAlias, Code::BrokenNoAlias) &&
+  Attrs.IsNoAlias = Has(Attribute::NoAlias, Code::BrokenNoAlias) &&
                     !Callee.isDeclaration() && isModOrRefSet(Uses.Access) &&
                     !Bodies.of(Callee).Effects.onlyReadsMemory();
-  Terms.IsReadOnly =
+  Attrs.IsReadOnly =
       Has(Attribute::ReadOnly, Code::BrokenEffects) && isModSet(Uses.Access);
-  Terms.IsWriteOnly =
+  Attrs.IsWriteOnly =
       Has(Attribute::WriteOnly, Code::BrokenEffects) && isRefSet(Uses.Access);
-  Terms.IsReadNone = Has(Attribute::ReadNone, Code::BrokenEffects) &&
+  Attrs.IsReadNone = Has(Attribute::ReadNone, Code::BrokenEffects) &&
                      isModOrRefSet(Uses.Access);
-  Terms.IsDeadOnReturn = Has(Attribute::DeadOnReturn, Code::BrokenAttribute);
-  Terms.IsDeadOnUnwind = Has(Attribute::DeadOnUnwind, Code::BrokenAttribute) &&
+  Attrs.IsDeadOnReturn = Has(Attribute::DeadOnReturn, Code::BrokenAttribute);
+  Attrs.IsDeadOnUnwind = Has(Attribute::DeadOnUnwind, Code::BrokenAttribute) &&
                          !Callee.doesNotThrow();
   if (Has(Attribute::Writable, Code::BrokenAttribute))
-    Terms.Writable = dereferenceableBytes(Call, Index);
+    Attrs.Writable = dereferenceableBytes(Call, Index);
   if (Has(Attribute::Initializes, Code::BrokenAttribute))
-    Terms.Initializes =
+    Attrs.Initializes =
         attributesOf(Call, Attribute::Initializes, Index)[0].getInitializes();
 
   if (checks(Code::BrokenCaptures))
     for (Attribute Each : attributesOf(Call, Attribute::Captures, Index))
-      Terms.Captures &= Each.getCaptureInfo();
-  bool MayOutstay =
+      Attrs.Captures &= Each.getCaptureInfo();
+  bool MayBeCaptured =
       (Uses.Escapes &&
-       !capturesFullProvenance(Terms.Captures.getOtherComponents())) ||
+       !capturesFullProvenance(Attrs.Captures.getOtherComponents())) ||
       (Uses.IsReturned &&
-       !capturesFullProvenance(Terms.Captures.getRetComponents()));
+       !capturesFullProvenance(Attrs.Captures.getRetComponents()));
 
-  return MayOutstay || Terms.IsNoAlias || Terms.IsReadOnly ||
-         Terms.IsWriteOnly || Terms.IsReadNone || Terms.IsDeadOnReturn ||
-         Terms.IsDeadOnUnwind || Terms.Writable || !Terms.Initializes.empty();
+  return MayBeCaptured || Attrs.IsNoAlias || Attrs.IsReadOnly ||
+         Attrs.IsWriteOnly || Attrs.IsReadNone || Attrs.IsDeadOnReturn ||
+         Attrs.IsDeadOnUnwind || Attrs.Writable || !Attrs.Initializes.empty();
 }
 
 bool Contracts::mayTouchCallersStack(const CallBase &Site) {
@@ -122,8 +123,8 @@ bool Contracts::mayTouchCallersStack(const CallBase &Site) {
   return Caller.StackEscapes || Caller.GivenStack.contains(&Site);
 }
 
-std::optional<Contract> Contracts::draw(const CallBase *Site,
-                                        const Function &Callee) {
+std::optional<Contract> Contracts::compute(const CallBase *Site,
+                                           const Function &Callee) {
   Contract Call{Site, Callee};
   Call.IsTail =
       Site && checks(Code::BrokenTailCall) && mayTouchCallersStack(*Site);
@@ -162,10 +163,10 @@ std::optional<Contract> Contracts::draw(const CallBase *Site,
       Call.Returned = Index;
     const Value *Given =
         Site ? Site->getArgOperand(Index) : Callee.getArg(Index);
-    Contract::Parameter Terms{Index};
+    Contract::Parameter Attrs{Index};
     if (Given->getType()->isPointerTy() &&
-        (addTerms(Call, Terms) || SinglesOutArguments))
-      Call.Tracked.push_back(Terms);
+        (addAttributes(Call, Attrs) || SinglesOutArguments))
+      Call.Tracked.push_back(Attrs);
   }
 
   if (Call.Tracked.empty() && !Call.limitsEffects() && !Call.Returned &&
@@ -177,8 +178,8 @@ std::optional<Contract> Contracts::draw(const CallBase *Site,
 const Contract *Contracts::find(const CallBase *Site, const Function &Callee) {
   auto [Entry, IsNew] = Known.try_emplace({Site, &Callee});
   if (IsNew)
-    if (std::optional<Contract> Drawn = draw(Site, Callee))
-      Entry->second = std::make_unique<Contract>(std::move(*Drawn));
+    if (std::optional<Contract> Computed = compute(Site, Callee))
+      Entry->second = std::make_unique<Contract>(std::move(*Computed));
   return Entry->second.get();
 }
 

@@ -67,8 +67,8 @@ public:
 
 private:
   bool checks(Code Kind) const { return !Unchecked.contains(Kind); }
-  std::optional<Contract> draw(const CallBase *Site, const Function &Callee);
-  bool addTerms(const Contract &Call, Contract::Parameter &Terms);
+  std::optional<Contract> compute(const CallBase *Site, const Function &Callee);
+  bool addAttributes(const Contract &Call, Contract::Parameter &Attrs);
 
   CodeSet Unchecked;
   Evidence Bodies;

@@ -39,13 +39,13 @@ static PointerUses follow(const Value &Root,
       } else if (isa<ReturnInst>(I)) {
         Found.IsReturned = true;
       } else if (Call && Call->isArgOperand(&Each)) {
-        CaptureInfo Kept = Call->getCaptureInfo(Each.getOperandNo());
-        if (capturesAnyProvenance(Kept.getOtherComponents()))
+        CaptureInfo Captured = Call->getCaptureInfo(Each.getOperandNo());
+        if (capturesAnyProvenance(Captured.getOtherComponents()))
           return PointerUses::unknown();
-        if (capturesAnyProvenance(Kept.getRetComponents()))
+        if (capturesAnyProvenance(Captured.getRetComponents()))
           Copies.insert(Call);
         Found.Access |= accessThrough(*Call, Each.getOperandNo());
-        Found.Shown |= CaptureComponents(Kept) & CaptureComponents::Address;
+        Found.Shown |= CaptureComponents(Captured) & CaptureComponents::Address;
         if (Given)
           Given->insert(Call);
       } else if (isa<ICmpInst, PtrToIntInst>(I)) {
@@ -100,7 +100,7 @@ static MemoryEffects effectsOf(const Instruction &I) {
   return Effects;
 }
 
-static Summary examineBody(const Function &F) {
+static Summary summarize(const Function &F) {
   Summary Seen;
   Seen.StackEscapes = F.isVarArg();
   bool TakesPointers = F.isVarArg();
@@ -131,7 +131,7 @@ static Summary examineBody(const Function &F) {
 const Summary &Evidence::of(const Function &F) {
   std::unique_ptr<Summary> &Seen = Known[&F];
   if (!Seen)
-    Seen = std::make_unique<Summary>(examineBody(F));
+    Seen = std::make_unique<Summary>(summarize(F));
   return *Seen;
 }
 

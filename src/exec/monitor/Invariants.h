@@ -14,21 +14,21 @@ class Invariants {
 public:
   void reset() { ByEntry.clear(); }
 
-  void freeze(const Touch &Promise, uint64_t WatchedAddress) {
-    Object &Target = Promise.Target;
+  void start(const Touch &Access, uint64_t WatchedAddress) {
+    Object &Target = Access.Target;
     if (Target.What == Object::Kind::Constant)
       return;
-    Frozen &Known = ByEntry[entryOf(Target.Id)];
+    InvariantBytes &Known = ByEntry[entryOf(Target.Id)];
     if (!std::exchange(Target.HasInvariants, true))
       Known = {};
     Target.updateKeys();
-    Known.Bytes.insert(Promise.Bytes);
-    if (Promise.Bytes.contains(WatchedAddress))
-      Known.Annotated = Promise.By;
+    Known.Bytes.insert(Access.Bytes);
+    if (Access.Bytes.contains(WatchedAddress))
+      Known.Annotated = Access.By;
   }
 
   /// Errs toward no breach, as it ends every invariant of \p Target.
-  static void thaw(Object &Target) {
+  static void endAll(Object &Target) {
     Target.HasInvariants = false;
     Target.updateKeys();
   }
@@ -37,23 +37,23 @@ public:
   std::optional<Violation> find(const Object &Target, ByteRange Range) const {
     if (!Target.HasInvariants)
       return std::nullopt;
-    const Frozen &Known = ByEntry.at(entryOf(Target.Id));
+    const InvariantBytes &Known = ByEntry.at(entryOf(Target.Id));
     std::optional<uint64_t> Byte = Known.Bytes.firstPresent(Range);
     if (!Byte)
       return std::nullopt;
     return Violation{.Kind = Code::BrokenInvariant,
                      .Address = *Byte,
-                     .Earlier = Known.Annotated};
+                     .FirstAccess = Known.Annotated};
   }
 
 private:
-  struct Frozen {
+  struct InvariantBytes {
     ByteSet Bytes;
     /// Of the watched address.
     const Value *Annotated = nullptr;
   };
 
-  llvm::DenseMap<Provenance, Frozen> ByEntry;
+  llvm::DenseMap<Provenance, InvariantBytes> ByEntry;
 };
 
 } // namespace irwhy::exec

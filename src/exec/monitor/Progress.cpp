@@ -29,8 +29,8 @@ static void reportNoReturn(Machine &M, StringRef Event, const Value &Callee,
   });
 }
 
-void checkWillReturn(Machine &M, StringRef Event, const Frame *Kept) {
-  for (const Frame *Active = M.Top; Active != Kept && !M.stopped();
+void checkWillReturn(Machine &M, StringRef Event, const Frame *JumpTarget) {
+  for (const Frame *Active = M.Top; Active != JumpTarget && !M.stopped();
        Active = Active->Caller)
     if (const Value *Holder = findHolder(*Active, Attribute::WillReturn))
       reportNoReturn(M, Event, *Active->Code->Source, *Holder);

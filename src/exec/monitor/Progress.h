@@ -12,9 +12,10 @@ class Machine;
 struct Frame;
 
 /// Reports it if any call in progress is marked `willreturn`. \p Event says why
-/// none will, such as "the program exits". \p Kept, if given, is the frame that
-/// a jump goes on in.
-void checkWillReturn(Machine &M, StringRef Event, const Frame *Kept = nullptr);
+/// none will, such as "the program exits". \p JumpTarget, if given, is the
+/// frame that a jump goes on in.
+void checkWillReturn(Machine &M, StringRef Event,
+                     const Frame *JumpTarget = nullptr);
 /// The same for the current call, which is to libc and so has no frame.
 void checkWillReturn(Machine &M, StringRef Event, const CallBase &Call);
 

@@ -30,7 +30,7 @@ struct Touch {
 struct Violation {
   Code Kind;
   /// Where the promise is an attribute or `tail`: the call that it is about.
-  const Contract *Terms = nullptr;
+  const Contract *Attrs = nullptr;
   llvm::Attribute::AttrKind Attribute = llvm::Attribute::None;
   std::optional<unsigned> Parameter = {};
   /// The LangRef has this read yield poison, and does not forbid it.
@@ -39,8 +39,8 @@ struct Violation {
   /// Where it takes two accesses: a byte that both touched, and the first one.
   /// That is known only in a replay that watches the byte.
   uint64_t Address = 0;
-  const Value *Earlier = nullptr;
-  bool EarlierWrote = false;
+  const Value *FirstAccess = nullptr;
+  bool FirstWrote = false;
   /// With `noalias`: the later access is the one through the parameter.
   bool IsOwn = false;
 };
@@ -70,11 +70,11 @@ public:
     if (std::optional<uint64_t> Byte = SharedWith(Written))
       return Violation{.Kind = Kind,
                        .Address = *Byte,
-                       .Earlier = Writer,
-                       .EarlierWrote = true};
+                       .FirstAccess = Writer,
+                       .FirstWrote = true};
     if (Access.Writes && CountReads)
       if (std::optional<uint64_t> Byte = SharedWith(Read))
-        return Violation{.Kind = Kind, .Address = *Byte, .Earlier = Reader};
+        return Violation{.Kind = Kind, .Address = *Byte, .FirstAccess = Reader};
     return std::nullopt;
   }
 

@@ -20,7 +20,7 @@ static const MDNode *tagOf(const Value &Access) {
 namespace {
 
 /// Puts questions about tags to LLVM's own analysis, which defines them.
-class Oracle {
+class TBAAQuery {
 public:
   bool mayAlias(const MDNode *A, const MDNode *B) {
     return Analysis.alias(locationOf(A), locationOf(B), Query, nullptr) !=
@@ -31,8 +31,8 @@ public:
                                                  /*IgnoreLocals=*/false));
   }
 
-  static Oracle &get() {
-    static Oracle Shared;
+  static TBAAQuery &get() {
+    static TBAAQuery Shared;
     return Shared;
   }
 
@@ -80,7 +80,8 @@ const bool *TypeTags::knownAliases(TypeTag Load) {
 bool TypeTags::mayAlias(TypeTag Load, TypeTag Store) {
   if (!Load || knownAliases(Load)[Store])
     return true;
-  return Aliases[Load][Store] = Oracle::get().mayAlias(Tags[Load], Tags[Store]);
+  return Aliases[Load][Store] =
+             TBAAQuery::get().mayAlias(Tags[Load], Tags[Store]);
 }
 
 std::optional<Violation> TypeTags::checkLoad(TypeTag Tag, const Touch &Access) {
@@ -93,14 +94,14 @@ std::optional<Violation> TypeTags::checkLoad(TypeTag Tag, const Touch &Access) {
 }
 
 bool tagsMayAlias(const MDNode &A, const MDNode &B) {
-  return Oracle::get().mayAlias(&A, &B);
+  return TBAAQuery::get().mayAlias(&A, &B);
 }
 
 bool isInvariantLoad(const Value &Access) {
   const auto *Load = dyn_cast<LoadInst>(&Access);
   return Load && Load->hasMetadataOtherThanDebugLoc() &&
          (Load->hasMetadata(LLVMContext::MD_invariant_load) ||
-          Oracle::get().isImmutable(tagOf(*Load)));
+          TBAAQuery::get().isImmutable(tagOf(*Load)));
 }
 
 std::string describeTypeTag(const MDNode &Tag) {

@@ -16,45 +16,44 @@ static const Value *narrow(const Value *Holder, std::optional<unsigned> Index) {
   return F && Index && *Index < F->arg_size() ? F->getArg(*Index) : Holder;
 }
 
-static void noteHolders(Finding &Problem, const Contract &Terms,
-                        Attribute::AttrKind Promise,
-                        std::optional<unsigned> Index,
+static void noteHolders(Finding &Problem, const Contract &Attrs,
+                        Attribute::AttrKind Attr, std::optional<unsigned> Index,
                         const LoadedModule &Program) {
-  for (const Value *Holder : Terms.holdersOf(Promise, Index))
+  for (const Value *Holder : Attrs.holdersOf(Attr, Index))
     noteAnnotation(Problem, *narrow(Holder, Index),
-                   Attribute::getNameFromAttrKind(Promise), Program);
+                   Attribute::getNameFromAttrKind(Attr), Program);
 }
 
 /// "%self of @tick", or "argument 1 of @puts".
-static std::string parameterName(const Contract &Terms, unsigned Index) {
-  const Function &Callee = Terms.Callee;
+static std::string parameterName(const Contract &Attrs, unsigned Index) {
+  const Function &Callee = Attrs.Callee;
   return (Callee.isDeclaration() || Index >= Callee.arg_size()
               ? "argument " + utostr(Index + 1)
               : operandName(*Callee.getArg(Index))) +
          " of " + operandName(Callee);
 }
 
-Origin originOf(const Contract &Terms, Attribute::AttrKind Promise,
+Origin originOf(const Contract &Attrs, Attribute::AttrKind Attr,
                 std::optional<unsigned> Parameter, Code Kind) {
   return {.Kind = Kind,
-          .Reason = Attribute::getNameFromAttrKind(Promise),
+          .Reason = Attribute::getNameFromAttrKind(Attr),
           .Subject =
-              narrow(Terms.holdersOf(Promise, Parameter).front(), Parameter)};
+              narrow(Attrs.holdersOf(Attr, Parameter).front(), Parameter)};
 }
 
-void reportBrokenCall(Machine &M, const Contract &Terms,
-                      Attribute::AttrKind Promise,
-                      std::optional<unsigned> Parameter, const Twine &Deed) {
+void reportBrokenCall(Machine &M, const Contract &Attrs,
+                      Attribute::AttrKind Attr,
+                      std::optional<unsigned> Parameter, const Twine &Action) {
   M.undefined(Parameter ? Code::BrokenAttribute : Code::BrokenEffects,
               [&](Finding &Problem) {
-                std::string Spelt = Terms.spell(Promise, Parameter);
+                std::string Spelling = Attrs.spell(Attr, Parameter);
                 Problem.Message = formatv(
                     "{0} is marked `{1}`, but {2}{3}",
-                    Parameter ? parameterName(Terms, *Parameter)
-                              : operandName(Terms.Callee),
-                    Spelt, Parameter ? "the function " : "", Deed.str());
-                Problem.Help = "remove `" + Spelt + "`";
-                noteHolders(Problem, Terms, Promise, Parameter, M.Program);
+                    Parameter ? parameterName(Attrs, *Parameter)
+                              : operandName(Attrs.Callee),
+                    Spelling, Parameter ? "the function " : "", Action.str());
+                Problem.Help = "remove `" + Spelling + "`";
+                noteHolders(Problem, Attrs, Attr, Parameter, M.Program);
               });
 }
 
@@ -77,14 +76,14 @@ public:
         Name(Access.Target.isNamedBy(M.Libc.Errno.Object)
                  ? "errno"
                  : objectName(*Access.Target.Site)),
-        Deed(formatv("{0} {1} {2}", describeOperation(*Access.By),
-                     Access.Frees ? "frees" : verb(Access.Writes), Name)) {}
+        Action(formatv("{0} {1} {2}", describeOperation(*Access.By),
+                       Access.Frees ? "frees" : verb(Access.Writes), Name)) {}
 
   void describe();
 
 private:
   static StringRef verb(bool Writes) { return Writes ? "writes" : "reads"; }
-  void noteEarlier(const Twine &Label);
+  void noteFirstAccess(const Twine &Label);
   void attribute();
   void noAlias(StringRef Parameter);
   void aliasScope();
@@ -99,12 +98,12 @@ private:
   Finding &Problem;
   std::string Name;
   /// "the store writes @x".
-  std::string Deed;
+  std::string Action;
 };
 
-void ViolationDescriber::noteEarlier(const Twine &Label) {
-  if (Found.Earlier)
-    noteSite(Problem, *Found.Earlier, Label, M.Program);
+void ViolationDescriber::noteFirstAccess(const Twine &Label) {
+  if (Found.FirstAccess)
+    noteSite(Problem, *Found.FirstAccess, Label, M.Program);
 }
 
 void ViolationDescriber::noAlias(StringRef Parameter) {
@@ -119,53 +118,53 @@ void ViolationDescriber::noAlias(StringRef Parameter) {
   Problem.Message =
       formatv("{0} is marked `noalias`, but the same bytes of {1} are {2} and "
               "then {3}",
-              Parameter, Name, How(Found.EarlierWrote, !Found.IsOwn),
+              Parameter, Name, How(Found.FirstWrote, !Found.IsOwn),
               How(Access.Writes, Found.IsOwn, Access.Frees));
   Problem.Label = "then this " +
                   (Access.Frees ? "frees" : verb(Access.Writes)).str() +
                   " them";
-  noteEarlier("first this " + verb(Found.EarlierWrote) + " them");
+  noteFirstAccess("first this " + verb(Found.FirstWrote) + " them");
   Problem.Help = "remove `noalias` (`restrict` in C), or pass memory that the "
                  "call reaches in no other way";
 }
 
 void ViolationDescriber::attribute() {
-  const Contract &Terms = *Found.Terms;
-  std::string Spelt = Terms.spell(Found.Attribute, Found.Parameter);
-  std::string Holder = Found.Parameter ? parameterName(Terms, *Found.Parameter)
-                                       : operandName(Terms.Callee);
-  noteHolders(Problem, Terms, Found.Attribute, Found.Parameter, M.Program);
-  Problem.Help = "remove `" + Spelt + "`";
+  const Contract &Attrs = *Found.Attrs;
+  std::string Spelling = Attrs.spell(Found.Attribute, Found.Parameter);
+  std::string Holder = Found.Parameter ? parameterName(Attrs, *Found.Parameter)
+                                       : operandName(Attrs.Callee);
+  noteHolders(Problem, Attrs, Found.Attribute, Found.Parameter, M.Program);
+  Problem.Help = "remove `" + Spelling + "`";
   switch (Found.Attribute) {
   case Attribute::NoAlias:
     return noAlias(Holder);
   case Attribute::Memory:
     Problem.Message = formatv("{0} during a call to {1}, which is marked `{2}`",
-                              Deed, Holder, Spelt);
+                              Action, Holder, Spelling);
     return;
   case Attribute::Captures:
     Problem.Message = formatv("{0} through a copy of {1} that outlived the "
                               "call, though it is marked `{2}`",
-                              Deed, Holder, Spelt);
-    noteEarlier("this lets the pointer out");
-    if (Terms.Site && Terms.Site != Found.Earlier)
-      noteSite(Problem, *Terms.Site, "during this call", M.Program);
+                              Action, Holder, Spelling);
+    noteFirstAccess("this lets the pointer out");
+    if (Attrs.Site && Attrs.Site != Found.FirstAccess)
+      noteSite(Problem, *Attrs.Site, "during this call", M.Program);
     return;
   case Attribute::Writable:
     Problem.Message =
         formatv("{0} is marked `writable`, but {1} is constant", Holder, Name);
     return;
   default:
-    Problem.Message =
-        formatv("{0} through {1}, which is marked `{2}`", Deed, Holder, Spelt);
+    Problem.Message = formatv("{0} through {1}, which is marked `{2}`", Action,
+                              Holder, Spelling);
   }
 }
 
 void ViolationDescriber::aliasScope() {
   Problem.Message = formatv("{0}, and its alias scopes promise that it does "
                             "not overlap an earlier {1} of the same bytes",
-                            Deed, Found.EarlierWrote ? "write" : "read");
-  noteEarlier("this " + verb(Found.EarlierWrote) + " them first");
+                            Action, Found.FirstWrote ? "write" : "read");
+  noteFirstAccess("this " + verb(Found.FirstWrote) + " them first");
   Problem.Help = "take the scope out of the `!noalias` list. Scopes hold for a "
                  "whole call, unless llvm.experimental.noalias.scope.decl "
                  "starts them anew";
@@ -178,7 +177,7 @@ void ViolationDescriber::typeTag() {
       M.Tags.node(Target.Bytes.typeAt(Found.Address - Target.Base)));
   Problem.Message = formatv("{0} as {1}, but it was stored as {2}, and TBAA "
                             "says that the two never alias",
-                            Deed, Own, Stored);
+                            Action, Own, Stored);
   Problem.Label = "read as " + Own;
   if (const Value *Store = M.Monitor.lastWriter())
     noteSite(Problem, *Store, "stored as " + Stored, M.Program);
@@ -192,13 +191,13 @@ void ViolationDescriber::invariant() {
   Problem.Message = formatv("{0} changes bytes of {1} that were promised never "
                             "to change",
                             describeOperation(*Access.By), Name);
-  const auto *Load = dyn_cast_or_null<LoadInst>(Found.Earlier);
+  const auto *Load = dyn_cast_or_null<LoadInst>(Found.FirstAccess);
   StringRef Word = !Load ? "@llvm.invariant.start"
                    : Load->hasMetadata(LLVMContext::MD_invariant_load)
                        ? "!invariant.load"
                        : "!tbaa";
-  if (Found.Earlier)
-    noteAnnotation(Problem, *Found.Earlier, Word, M.Program);
+  if (Found.FirstAccess)
+    noteAnnotation(Problem, *Found.FirstAccess, Word, M.Program);
   Problem.Help = Load ? formatv("remove `{0}`: this one speaks for the whole "
                                 "life of the memory",
                                 Word)
@@ -207,10 +206,10 @@ void ViolationDescriber::invariant() {
 }
 
 void ViolationDescriber::tailCall() {
-  const CallBase &Call = *Found.Terms->Site;
+  const CallBase &Call = *Found.Attrs->Site;
   Problem.Message =
       formatv("{0}, which is on the stack of {1}, during a `tail` call from it",
-              Deed, operandName(*Call.getFunction()));
+              Action, operandName(*Call.getFunction()));
   noteAnnotation(Problem, Call, Call.isMustTailCall() ? "musttail" : "tail",
                  M.Program);
   noteSite(Problem, *Access.Target.Site, "allocated here", M.Program);
@@ -221,7 +220,7 @@ void ViolationDescriber::tailCall() {
 void ViolationDescriber::inRange() {
   Problem.Message = formatv("{0} at offset {1}, outside the `inrange` of the "
                             "constant that its address is based on",
-                            Deed, Access.Bytes.Address - Access.Target.Base);
+                            Action, Access.Bytes.Address - Access.Target.Base);
   noteSite(Problem, *Access.Target.Site, "defined here", M.Program);
   Problem.Help = "remove `inrange` from that getelementptr, or widen it";
 }

@@ -11,17 +11,18 @@ namespace irwhy::exec {
 /// For a breach that is undefined behaviour at once.
 void reportViolation(Machine &M, const Violation &Found, const Touch &Access);
 
-/// For a promise that no one access breaks. \p Deed follows the callee's name.
-void reportBrokenCall(Machine &M, const Contract &Terms,
-                      llvm::Attribute::AttrKind Promise,
-                      std::optional<unsigned> Parameter, const Twine &Deed);
+/// For a promise that no one access breaks. \p Action follows the callee's
+/// name.
+void reportBrokenCall(Machine &M, const Contract &Attrs,
+                      llvm::Attribute::AttrKind Attr,
+                      std::optional<unsigned> Parameter, const Twine &Action);
 
 /// For a `tail` call that is given the address of the caller's \p Local.
 void describeTailCallArgument(const Value &Local, const LoadedModule &Program,
                               Finding &Problem);
 
 /// The origin of a value that a broken attribute has made ill-defined.
-Origin originOf(const Contract &Terms, llvm::Attribute::AttrKind Promise,
+Origin originOf(const Contract &Attrs, llvm::Attribute::AttrKind Attr,
                 std::optional<unsigned> Parameter, Code Kind);
 
 } // namespace irwhy::exec

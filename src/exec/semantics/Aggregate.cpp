@@ -46,21 +46,21 @@ Lanes selectValue(Machine &M, Operands In) {
   return Result;
 }
 
-/// Returns the lane that \p Index picks, and gives \p Spoiled the marks
+/// Returns the lane that \p Index picks, and gives \p IndexMarks the marks
 /// that this index leaves on the result.
 static size_t pickLane(Machine &M, const Scalar &Index, size_t Count,
-                       Scalar &Spoiled) {
+                       Scalar &IndexMarks) {
   APInt Bits = M.concrete(Index);
-  Spoiled = M.derive(Bits, {&Index});
+  IndexMarks = M.derive(Bits, {&Index});
   if (Bits.uge(Count) && !Index.has(mark::Undef))
-    breakRule(M, Spoiled, {Code::LaneOutOfRange}, Bits, Bits);
+    breakRule(M, IndexMarks, {Code::LaneOutOfRange}, Bits, Bits);
   return Bits.urem(Count);
 }
 
-static void spoil(Lanes &Result, const Scalar &Spoiled) {
+static void addMarks(Lanes &Result, const Scalar &IndexMarks) {
   for (Scalar &Lane : Result) {
-    Lane.absorb(Spoiled.Marks, Spoiled.Origin);
-    if (Spoiled.has(mark::Undef))
+    Lane.absorb(IndexMarks.Marks, IndexMarks.Origin);
+    if (IndexMarks.has(mark::Undef))
       Lane.UndefBits = APInt::getAllOnes(Lane.width());
   }
 }
@@ -97,13 +97,13 @@ Lanes rearrangeLanes(Machine &M, const Instruction &I, Operands In) {
     return Result;
   }
 
-  Scalar Spoiled;
-  size_t Lane = pickLane(M, In.back()[0], Result.size(), Spoiled);
+  Scalar IndexMarks;
+  size_t Lane = pickLane(M, In.back()[0], Result.size(), IndexMarks);
   if (isa<InsertElementInst>(I))
     Result[Lane] = In[1][0];
   else
     Result = {In[0][Lane]};
-  spoil(Result, Spoiled);
+  addMarks(Result, IndexMarks);
   return Result;
 }
 

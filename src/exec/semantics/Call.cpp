@@ -91,10 +91,10 @@ static void finishCall(Machine &M, const CallBase &Call, const Value &Callee,
                        Lanes Result) {
   checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn), Call,
                  Callee);
-  for (const ValueAttributes *Kept :
+  for (const ValueAttributes *Attrs :
        {&M.ValueAttrs.of(Call.getAttributes().getRetAttrs()),
         &M.ValueAttrs.ofMetadata(Call)})
-    enforce(M, *Kept, Result, Call.getType(), "the result of the call");
+    enforce(M, *Attrs, Result, Call.getType(), "the result of the call");
   applyFastMathFlags(M, Call, Result);
   M.write(Call, Result);
 }
@@ -106,11 +106,11 @@ static std::string demangledAside(StringRef Name) {
 
 /// Calls code that has no body here, and so may access whatever it is given.
 /// `tail` promises that this is none of the caller's stack.
-static Lanes callOutside(Machine &M, const CallBase &Call,
-                         const Function *Callee, const Scalar *Target,
-                         Operands Arguments) {
+static Lanes callExternal(Machine &M, const CallBase &Call,
+                          const Function *Callee, const Scalar *Target,
+                          Operands Arguments) {
   if (M.checks(Code::BrokenTailCall) &&
-      M.Monitor.Drawn.mayTouchCallersStack(Call)) {
+      M.Monitor.CallContracts.mayTouchCallersStack(Call)) {
     for (auto [Index, Argument] : enumerate(Arguments)) {
       if (!Call.getArgOperand(Index)->getType()->isPointerTy() ||
           Call.isPassPointeeByValueArgument(Index) ||
@@ -150,7 +150,7 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   if (!Result)
     Result = libc::call(M, Call, Callee, Arguments);
   if (!Result && M.Harness)
-    Result = callOutside(M, Call, &Callee, nullptr, Arguments);
+    Result = callExternal(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
     M.unsupported(
         operandName(Callee) +
@@ -169,8 +169,8 @@ static void callNameless(Machine &M, const CallBase &Call,
   enforceArguments(M, Call, nullptr, In);
   if (M.stopped())
     return;
-  Lanes Result =
-      callOutside(M, Call, nullptr, Call.isInlineAsm() ? nullptr : &Target, In);
+  Lanes Result = callExternal(M, Call, nullptr,
+                              Call.isInlineAsm() ? nullptr : &Target, In);
   if (M.stopped())
     return;
   if (M.Libc.Transfer)
@@ -178,7 +178,7 @@ static void callNameless(Machine &M, const CallBase &Call,
   finishCall(M, Call, *Call.getCalledOperand(), std::move(Result));
 }
 
-static bool leadsOutside(Machine &M, const Scalar &Pointer) {
+static bool pointsToExternalCode(Machine &M, const Scalar &Pointer) {
   if (!M.Harness)
     return false;
   M.settle(Pointer, "the target of the call");
@@ -188,7 +188,8 @@ static bool leadsOutside(Machine &M, const Scalar &Pointer) {
 
 void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   const Function *Callee = M.Linked.directCallee(Call);
-  if (!Callee && (Call.isInlineAsm() || leadsOutside(M, In.back().front())))
+  if (!Callee &&
+      (Call.isInlineAsm() || pointsToExternalCode(M, In.back().front())))
     return callNameless(M, Call, std::move(In));
   if (!Callee)
     Callee = resolveCallee(M, In.back().front());
@@ -205,11 +206,11 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
       (M.Harness || !libc::isInlineCopy(Call, *Callee)))
     return enterFunction(M, *Callee, In, &Call);
 
-  const Contract *Terms = M.Monitor.Drawn.find(&Call, *Callee);
-  bool IsWatched =
-      Terms && M.Monitor.enter(*Terms, In, M.Objects.stackHeight());
+  const Contract *Attrs = M.Monitor.CallContracts.find(&Call, *Callee);
+  bool IsMonitored =
+      Attrs && M.Monitor.enter(*Attrs, In, M.Objects.stackHeight());
   Lanes Result = callDeclared(M, Call, *Callee, In);
-  if (IsWatched && !M.stopped())
+  if (IsMonitored && !M.stopped())
     M.Monitor.leave(Exit::Return, Result);
   if (M.stopped())
     return;
@@ -245,8 +246,8 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
           M, *(IsFixed ? cast<Value>(Callee.getArg(Index)) : cast<Value>(Site)),
           Own, Given.front())};
   }
-  const Contract *Terms = M.Monitor.Drawn.find(Site, Callee);
-  bool IsWatched = Terms && M.Monitor.enter(*Terms, Passed, Height);
+  const Contract *Attrs = M.Monitor.CallContracts.find(Site, Callee);
+  bool IsMonitored = Attrs && M.Monitor.enter(*Attrs, Passed, Height);
   Provenance VarArgs = 0;
   if (Site && Callee.isVarArg())
     VarArgs = Site->isMustTailCall() ? M.Top->VarArgs
@@ -256,7 +257,7 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
       M.stopped() ? nullptr : M.pushFrame(Callee, Site ? M.PC - 1 : nullptr);
   if (!New)
     return;
-  if (IsWatched)
+  if (IsMonitored)
     M.Monitor.attach(*New);
   New->StackHeight = Height;
   New->VarArgs = VarArgs;

@@ -154,7 +154,7 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
   case Intrinsic::invariant_end:
     if (Object &Target = M.Objects.entry(In[2][0].Object);
         Target.isNamedBy(In[2][0].Object))
-      Invariants::thaw(Target);
+      Invariants::endAll(Target);
     return true;
   case Intrinsic::trap:
   case Intrinsic::debugtrap:
@@ -195,7 +195,7 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
     return Lanes{
         Scalar::integer(M.pointerWidth(), M.Objects.stackHeight() + 1)};
   case Intrinsic::invariant_start:
-    freezeMemory(M, In[1][0], In[0][0].low());
+    startInvariant(M, In[1][0], In[0][0].low());
     return In[1];
   case Intrinsic::eh_typeid_for:
     return Lanes{Scalar::integer(32, selectorFor(M, In[0][0]))};

@@ -148,8 +148,8 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
     Rounded.roundToIntegral(*Mode);
     return X.yield(Rounded);
   }
-  if (Extremum Pick = extremumOf(Which)) {
-    Scalar Result = X.yield(Pick(X[0], X[1]));
+  if (Extremum Extreme = extremumOf(Which)) {
+    Scalar Result = X.yield(Extreme(X[0], X[1]));
     if (X[0].isSignaling() || X[1].isSignaling() ||
         (X[0].isZero() && X[1].isZero()))
       M.makeNondet(Result,

@@ -12,14 +12,14 @@ namespace {
 /// Adds one offset after another, and sees which flags that breaks.
 class AddressWalk {
 public:
-  AddressWalk(Machine &M, const Scalar &Base, bool ClaimsBounds)
+  AddressWalk(Machine &M, const Scalar &Base, bool HasInBoundsFlag)
       : M(M), Address(M.concrete(Base)), Total(APInt::getZero(Base.width())),
         StartsAtNull(Address.isZero() && !Base.Object),
-        ClaimsBounds(ClaimsBounds) {
+        HasInBoundsFlag(HasInBoundsFlag) {
     if (!Base.Object) {
       // Another version may well know the object that this one has lost.
       if (const Object *Found =
-              M.Objects.keepsAny() ? M.Objects.at(Base.low()) : nullptr;
+              M.Objects.hasPersistent() ? M.Objects.at(Base.low()) : nullptr;
           Found && M.Objects.windowOf(Found->Id))
         Lost = Found;
       return;
@@ -46,7 +46,7 @@ public:
     check(&APInt::uadd_ov, Address, Offset, WrapsUnsigned);
     APInt Next = Address + Offset;
     WrapsSigned |= Offset.isNegative() ? Next.ugt(Address) : Next.ult(Address);
-    if (ClaimsBounds)
+    if (HasInBoundsFlag)
       LeavesObject |= !isInBounds(Address) || !isInBounds(Next);
     Total += Offset;
     Address = Next;
@@ -89,7 +89,7 @@ private:
   Machine &M;
   APInt Address, Total;
   const Object *Bounds = nullptr, *Lost = nullptr;
-  bool StartsAtNull, ClaimsBounds;
+  bool StartsAtNull, HasInBoundsFlag;
   bool NullIsNowhere = true;
   bool AnyIndexNonZero = false;
   bool WrapsSigned = false, WrapsUnsigned = false, LeavesObject = false;

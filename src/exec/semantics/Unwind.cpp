@@ -65,11 +65,11 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
   for (unsigned Index : seq(Pad->getNumClauses())) {
     Lanes Types = M.read(Pad->getOperandUse(Index));
     std::optional<Scalar> Given;
-    for (const Scalar &Wanted : Types)
-      if (!Given && (!M.Harness || Wanted.Bits.isZero()))
+    for (const Scalar &CatchType : Types)
+      if (!Given && (!M.Harness || CatchType.Bits.isZero()))
         Given = M.Harness ? Raised.Thrown
                           : libc::matchHandler(M, Raised.Thrown,
-                                               Raised.TypeInfo, Wanted);
+                                               Raised.TypeInfo, CatchType);
     // A filter takes whatever it does not list.
     if (Pad->isFilter(Index) && !Given)
       return -1;
@@ -115,7 +115,7 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
 
 void throwException(Machine &M, uint64_t Address, const Op *Site) {
   Exception &Raised = M.Libc.Exceptions.at(Address);
-  ++Raised.Flights;
+  ++Raised.InFlight;
   const Op *Next = Site;
   for (const Frame *F = M.Top; F && !M.stopped();
        Next = F->Call, F = F->Caller) {

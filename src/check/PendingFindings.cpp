@@ -1,4 +1,4 @@
-#include "check/Suspicions.h"
+#include "check/PendingFindings.h"
 #include "ir/Print.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstrTypes.h"
@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace irwhy::check {
 
-Finding Suspicion::describe(const LoadedModule &IR) const {
+Finding PendingFinding::describe(const LoadedModule &IR) const {
   Finding Problem{.Kind = Kind, .Message = "", .Where = IR.locate(*At)};
   Describe(Problem);
   Problem.Level = Level;
@@ -23,20 +23,22 @@ Finding Suspicion::describe(const LoadedModule &IR) const {
   return Problem;
 }
 
-void Suspicions::retract(size_t First) {
-  All.erase(
-      std::remove_if(All.begin() + First, All.end(),
-                     [](const Suspicion &Each) { return !Each.IsInevitable; }),
-      All.end());
+void PendingFindings::retract(size_t First) {
+  All.erase(std::remove_if(
+                All.begin() + First, All.end(),
+                [](const PendingFinding &Each) { return !Each.IsInevitable; }),
+            All.end());
 }
 
-std::vector<Suspicion> Suspicions::distinct() const {
-  auto Rank = [](const Suspicion &Each) {
+std::vector<PendingFinding> PendingFindings::distinct() const {
+  auto Rank = [](const PendingFinding &Each) {
     return std::pair(Each.Level, Each.Calls.size());
   };
-  MapVector<std::pair<unsigned, const Instruction *>, const Suspicion *> Best;
-  for (const Suspicion &Each : All)
-    if (const Suspicion *&Known = Best[{to_underlying(Each.Kind), Each.At}];
+  MapVector<std::pair<unsigned, const Instruction *>, const PendingFinding *>
+      Best;
+  for (const PendingFinding &Each : All)
+    if (const PendingFinding *&Known =
+            Best[{to_underlying(Each.Kind), Each.At}];
         !Known || Rank(Each) < Rank(*Known))
       Known = &Each;
   auto Chosen = make_pointee_range(make_second_range(Best));

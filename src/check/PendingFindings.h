@@ -3,15 +3,15 @@
 // A loop is walked until nothing changes, and a function once more for each
 // call. So much is suspected many times over, or taken back.
 
-#ifndef IRWHY_CHECK_SUSPICIONS_H
-#define IRWHY_CHECK_SUSPICIONS_H
+#ifndef IRWHY_CHECK_PENDINGFINDINGS_H
+#define IRWHY_CHECK_PENDINGFINDINGS_H
 
 #include "ir/LoadedModule.h"
 #include <functional>
 
 namespace irwhy::check {
 
-struct Suspicion {
+struct PendingFinding {
   Code Kind;
   const Instruction *At;
   Severity Level;
@@ -25,18 +25,18 @@ struct Suspicion {
   Finding describe(const LoadedModule &IR) const;
 };
 
-class Suspicions {
+class PendingFindings {
 public:
-  void add(Suspicion New) { All.push_back(std::move(New)); }
+  void add(PendingFinding New) { All.push_back(std::move(New)); }
   size_t size() const { return All.size(); }
   /// Takes back those from \p First on, which a loop's later rounds may undo.
   /// One that was inevitable has happened before those.
   void retract(size_t First);
   /// The gravest and plainest for each code and instruction.
-  std::vector<Suspicion> distinct() const;
+  std::vector<PendingFinding> distinct() const;
 
 private:
-  std::vector<Suspicion> All;
+  std::vector<PendingFinding> All;
 };
 
 } // namespace irwhy::check

@@ -1,4 +1,4 @@
-#include "check/Route.h"
+#include "check/BlockOrder.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
@@ -11,8 +11,8 @@ namespace irwhy::check {
 
 /// Reverse post-order, with the blocks of each loop drawn together.
 static std::vector<const BasicBlock *> orderBlocks(const Function &F) {
-  ReversePostOrderTraversal<const Function *> Walk(&F);
-  std::vector<const BasicBlock *> Order(Walk.begin(), Walk.end());
+  ReversePostOrderTraversal<const Function *> Traversal(&F);
+  std::vector<const BasicBlock *> Order(Traversal.begin(), Traversal.end());
   if (Order.size() < 3)
     return Order;
   DominatorTree Dominators(const_cast<Function &>(F));
@@ -38,41 +38,41 @@ static std::vector<const BasicBlock *> orderBlocks(const Function &F) {
   return Order;
 }
 
-void Route::findLoops() {
-  for (unsigned Place = Stops.size(); Place-- != 0;) {
-    Stop &Here = Stops[Place];
+void BlockOrder::findLoops() {
+  for (unsigned Index = Nodes.size(); Index-- != 0;) {
+    Node &Here = Nodes[Index];
 
     for (const BasicBlock *Successor : successors(Here.Block)) {
-      unsigned Next = Places.lookup(Successor);
-      if (Next <= Place)
-        Stops[Next].LoopEnd = std::max(Stops[Next].LoopEnd, Place + 1);
+      unsigned Next = IndexOf.lookup(Successor);
+      if (Next <= Index)
+        Nodes[Next].LoopEnd = std::max(Nodes[Next].LoopEnd, Index + 1);
     }
-    for (unsigned Inner = Place + 1; Inner < Here.LoopEnd;
-         Inner = std::max(Inner + 1, Stops[Inner].LoopEnd))
-      Here.LoopEnd = std::max(Here.LoopEnd, Stops[Inner].LoopEnd);
+    for (unsigned Inner = Index + 1; Inner < Here.LoopEnd;
+         Inner = std::max(Inner + 1, Nodes[Inner].LoopEnd))
+      Here.LoopEnd = std::max(Here.LoopEnd, Nodes[Inner].LoopEnd);
   }
 }
 
-Route::Route(const Function &F) {
+BlockOrder::BlockOrder(const Function &F) {
   for (const BasicBlock *Block : orderBlocks(F)) {
-    Places[Block] = Stops.size();
-    Stops.push_back({Block});
+    IndexOf[Block] = Nodes.size();
+    Nodes.push_back({Block});
   }
   findLoops();
   constexpr size_t MaxDepth = 5;
   SmallVector<unsigned> Starts;
-  for (auto [Place, Here] : enumerate(Stops)) {
-    while (!Starts.empty() && Stops[Starts.back()].LoopEnd == Place)
+  for (auto [Index, Here] : enumerate(Nodes)) {
+    while (!Starts.empty() && Nodes[Starts.back()].LoopEnd == Index)
       Starts.pop_back();
     Here.IsSideEntry =
         !Starts.empty() &&
         any_of(predecessors(Here.Block), [&](const BasicBlock *From) {
-          return Places.lookup_or(From, UINT_MAX) < Starts.back();
+          return IndexOf.lookup_or(From, UINT_MAX) < Starts.back();
         });
-    Here.Forgets =
+    Here.StartsUnknown =
         Starts.size() == MaxDepth && std::exchange(Here.LoopEnd, 0) != 0;
     if (Here.LoopEnd)
-      Starts.push_back(Place);
+      Starts.push_back(Index);
     Cost += Here.Block->size() * (Starts.empty() ? 1 : 3);
   }
 }
