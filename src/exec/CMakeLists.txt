@@ -3,15 +3,17 @@ add_subdirectory(cxxlib)
 irwhy_library(irwhyExec
   Agreement.cpp
   Examine.cpp
+  Frame.cpp
   Globals.cpp
   Interpreter.cpp
   Linker.cpp
   Machine.cpp
   Marks.cpp
   Origin.cpp
+  Outcome.cpp
   Repetition.cpp
+  RunStatus.cpp
   Shape.cpp
-  Stop.cpp
   Structors.cpp
   ValueAttributes.cpp
   fast/Address.cpp
@@ -45,7 +47,6 @@ irwhy_library(irwhyExec
   libc/Sort.cpp
   libc/String.cpp
   libc/Time.cpp
-  lower/Code.cpp
   lower/Emitter.cpp
   lower/Locals.cpp
   lower/Lower.cpp

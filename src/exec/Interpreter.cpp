@@ -1,8 +1,11 @@
 // What a C runtime does round main.
 
 #include "exec/Interpreter.h"
+#include "exec/Linker.h"
 #include "exec/Machine.h"
 #include "exec/Structors.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
 #include "exec/memory/Access.h"
 #include "ir/Print.h"
 #include "llvm/Support/FormatVariadic.h"

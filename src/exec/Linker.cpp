@@ -74,8 +74,4 @@ const Function *Linker::directCallee(const CallBase &Call) const {
              : nullptr;
 }
 
-bool Linker::isInRuntime(const Instruction &I) const {
-  return I.getModule() == Library.get();
-}
-
 } // namespace irwhy::exec

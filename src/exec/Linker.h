@@ -25,7 +25,6 @@ public:
   const llvm::GlobalValue &resolve(const llvm::GlobalValue &Symbol) const;
   /// Null for an indirect call.
   const Function *directCallee(const CallBase &Call) const;
-  bool isInRuntime(const Instruction &I) const;
 
 private:
   std::unique_ptr<Module> Library;

@@ -1,10 +1,17 @@
 #include "exec/Machine.h"
+#include "exec/HarnessCallbacks.h"
+#include "exec/Linker.h"
 #include "exec/Repetition.h"
+#include "exec/libc/State.h"
 #include "exec/lower/Lower.h"
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/monitor/TypeTags.h"
+#include "exec/semantics/FloatHints.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Support/Allocator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -17,35 +24,50 @@ static constexpr uint64_t StepsPerFuelling = 4096;
 
 static constexpr uint64_t FirstLookForRepetition = 1 << 20;
 
+struct Machine::Parts {
+  Parts(Machine &M, const Module &IR, const InterpreterOptions &Built)
+      : Monitor(M, Built.Unchecked),
+        Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
+        Hints(IR, Built.Follows), Linked(IR, /*UsesLibrary=*/!Built.Alone) {}
+
+  AttributeMonitor Monitor;
+  TypeTags Tags;
+  FloatHints Hints;
+  Linker Linked;
+  libc::State Libc;
+  DenseMap<const Function *, std::unique_ptr<Routine>> Routines;
+  BumpPtrAllocator FrameArena;
+};
+
 Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
-    : Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr
-                                                      : &Program.module()),
+    : MarkTracker(Program, Built),
+      Owned(std::make_unique<Parts>(*this, Program.module(), Built)),
       Objects(
           std::clamp(Program.module().getDataLayout().getPointerSizeInBits(),
                      8U, 64U),
-          Built.Addresses, !Tags.empty()),
-      Monitor(*this, Built.Unchecked), Program(Program),
-      Layout(Program.module().getDataLayout()), Built(Built),
-      Linked(Program.module(), /*UsesLibrary=*/!Built.Alone), Types(Layout),
-      ValueAttrs(Layout, Built.Follows), Symbols(*this) {}
+          Built.Addresses, !Owned->Tags.empty()),
+      Layout(Program.module().getDataLayout()), Types(Layout),
+      ValueAttrs(Layout, Built.Follows), Symbols(*this),
+      Monitor(Owned->Monitor), Tags(Owned->Tags), Hints(Owned->Hints),
+      Linked(Owned->Linked), Libc(Owned->Libc) {}
+
+Machine::~Machine() = default;
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)
     popFrame();
-  Options = &NewOptions;
-  Result = Outcome();
+  resetStatus(NewOptions);
   Libc = libc::State();
   Monitor.reset();
   PC = nullptr;
   Fuel = 0;
   StepsIssued = 0;
   NextLookForRepetition = FirstLookForRepetition;
-  DepthLeft = Options->Limit.StackDepth;
-  Recording = Options->Record;
-  Stopped = ExitHandlersDue = false;
-  ForFreeze = Options->ForFreeze;
-  ForUndef = Options->ForUndef;
-  Harness = Options->Harness;
+  DepthLeft = options().Limit.StackDepth;
+  Interactions = HiddenChanges = 0;
+  Transfer = nullptr;
+  ForFreeze = options().ForFreeze;
+  ForUndef = options().ForUndef;
   Current = &Entry;
   if (Types.of(PointerType::getUnqual(Entry.getContext())).Supported &&
       !(Harness && pointerWidth() < Windows::MinPointerWidth))
@@ -57,10 +79,10 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
 
 void Machine::resetMemory(const Function &Entry) {
   if (Objects.hasPersistent()) {
-    Objects.rewind(Options->WatchedAddress);
+    Objects.rewind(options().WatchedAddress);
     return Symbols.restore();
   }
-  Objects.reset(Options->Limit.MemoryBytes, Options->WatchedAddress);
+  Objects.reset(options().Limit.MemoryBytes, options().WatchedAddress);
   if (Harness)
     Objects.openWindows(Entry.getEntryBlock(), Built.Alone->endOfAddresses());
   Symbols.create();
@@ -70,7 +92,7 @@ void Machine::resetMemory(const Function &Entry) {
 }
 
 Routine &Machine::routineFor(const Function &F) {
-  std::unique_ptr<Routine> &Known = Routines[&F];
+  std::unique_ptr<Routine> &Known = Owned->Routines[&F];
   if (!Known) {
     Known = std::make_unique<Routine>();
     Known->Source = &F;
@@ -103,7 +125,7 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
       reachLimit(Code::MemoryLimit);
       return nullptr;
     }
-    New = new (FrameArena.Allocate(Size, Align::Of<Frame>())) Frame;
+    New = new (Owned->FrameArena.Allocate(Size, Align::Of<Frame>())) Frame;
     uninitialized_copy(Callee.InitialSlots, &(*New)[FirstRegister]);
   }
   *New = {.Code = &Callee,
@@ -114,6 +136,11 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
   Fuel -= Callee.EntrySteps;
   PC = Callee.Ops.data();
   return Top = New;
+}
+
+void Machine::popFrame() {
+  Top = recycleFrame(*Top);
+  ++DepthLeft;
 }
 
 Lanes Machine::callFromHost(const Function &F, ArrayRef<Lanes> Arguments) {
@@ -153,14 +180,14 @@ void Machine::runToHost() {
 
 void Machine::refuel() {
   uint64_t Spent = StepsIssued - Fuel;
-  if (Spent > Options->Limit.Steps)
+  if (Spent > options().Limit.Steps)
     return stopAtStepLimit();
   if (Spent >= NextLookForRepetition) {
     // Looking costs a fixed, small share of the run.
     NextLookForRepetition = 4 * Spent;
     return lookForRepetition(Spent / 4, /*IsPastLimit=*/false);
   }
-  Fuel = int64_t(std::min(StepsPerFuelling, Options->Limit.Steps - Spent));
+  Fuel = int64_t(std::min(StepsPerFuelling, options().Limit.Steps - Spent));
   StepsIssued = Spent + Fuel;
 }
 
@@ -168,7 +195,7 @@ void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
   RepetitionFinder Finder(*this, Effort);
   do {
     if (!Finder.isWorthGoingOn() ||
-        (!IsPastLimit && StepsIssued - Fuel > Options->Limit.Steps))
+        (!IsPastLimit && StepsIssued - Fuel > options().Limit.Steps))
       return;
     // With no fuel, each turn runs one block.
     StepsIssued -= std::exchange(Fuel, 0);
@@ -190,7 +217,7 @@ void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
 void Machine::stopAtStepLimit() {
   // Many generated inputs end here, and few of those are endless.
   constexpr uint64_t EffortPerStep = 16;
-  lookForRepetition(Harness ? EffortPerStep * Options->Limit.Steps
+  lookForRepetition(Harness ? EffortPerStep * options().Limit.Steps
                             : RepetitionFinder::MaxEffort,
                     /*IsPastLimit=*/true);
   if (Result.NeverEnds)

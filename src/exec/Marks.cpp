@@ -1,6 +1,6 @@
 // How values become undef, poison or open, and what happens when they are used.
 
-#include "exec/Machine.h"
+#include "exec/Marks.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,7 +10,7 @@ namespace irwhy::exec {
 
 static constexpr std::string_view ValueOfFreeze = "the value of a `freeze`";
 
-OriginId Machine::record(Origin MadeBy) {
+OriginId MarkTracker::record(Origin MadeBy) {
   if (!Recording)
     return 0;
   MadeBy.At = Current;
@@ -27,14 +27,14 @@ static bool gaveUndef(const Origin &MadeBy, Rules Follows) {
           MadeBy.Reason == "ninf");
 }
 
-void Machine::makePoison(Scalar &Value, const Origin &MadeBy) {
+void MarkTracker::makePoison(Scalar &Value, const Origin &MadeBy) {
   if (gaveUndef(MadeBy, Built.Follows))
     makeUndef(Value, MadeBy);
   else if (!Value.has(mark::Poison) && checks(MadeBy.Kind))
     Value.absorb(mark::Poison, record(MadeBy));
 }
 
-void Machine::makeUndef(Scalar &Value, Origin MadeBy) {
+void MarkTracker::makeUndef(Scalar &Value, Origin MadeBy) {
   if (Value.has(mark::Poison) || !checks(MadeBy.Kind))
     return;
   MadeBy.IsUndef = true;
@@ -42,14 +42,16 @@ void Machine::makeUndef(Scalar &Value, Origin MadeBy) {
   Value.setUndefMask(APInt::getAllOnes(Value.width()), /*Exact=*/true);
 }
 
-void Machine::makeNondet(Scalar &Value, std::string_view What, MarkSet How) {
+void MarkTracker::makeNondet(Scalar &Value, std::string_view What,
+                             MarkSet How) {
   Result.ChoiceMayPoison |= How == mark::Nondet && What != ValueOfFreeze;
   // After the first decision, no other matters.
   if (Recording && !Result.Decided)
     Value.absorb(How, record({.Kind = Code::Nondeterminism, .Reason = What}));
 }
 
-Scalar Machine::derive(APInt Bits, ArrayRef<const Scalar *> Operands) const {
+Scalar MarkTracker::derive(APInt Bits,
+                           ArrayRef<const Scalar *> Operands) const {
   Scalar Value{std::move(Bits)};
   for (const Scalar *Operand : Operands) {
     MarkSet Marks = Operand->Marks & mark::IllDefined;
@@ -63,14 +65,14 @@ Scalar Machine::derive(APInt Bits, ArrayRef<const Scalar *> Operands) const {
   return Value;
 }
 
-APInt Machine::concrete(const Scalar &Value) {
+APInt MarkTracker::concrete(const Scalar &Value) {
   // Within an approximate mask, not every pattern is possible.
   if (!Value.has(mark::Undef) || Value.has(mark::Approximate))
     return Value.Bits;
   return ForUndef.pick(Value.Bits, Value.UndefBits);
 }
 
-Scalar Machine::freeze(const Scalar &Value) {
+Scalar MarkTracker::freeze(const Scalar &Value) {
   if (!Value.has(mark::IllDefined))
     return Value;
   Result.Froze = true;
@@ -87,13 +89,14 @@ Scalar Machine::freeze(const Scalar &Value) {
   return Frozen;
 }
 
-void Machine::choose(Scalar &Value, const APInt &Free, std::string_view What) {
+void MarkTracker::choose(Scalar &Value, const APInt &Free,
+                         std::string_view What) {
   Value.Bits = ForFreeze.pick(Value.Bits, Free);
   if (!ForFreeze.isListed())
     makeNondet(Value, What);
 }
 
-void Machine::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
+void MarkTracker::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
   constexpr size_t MaxHints = 12;
   // The difference is what it takes where the undef bits were only added to.
   for (const APInt &Guess : {Bound, Bound - Approximate}) {
@@ -106,8 +109,8 @@ void Machine::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
   }
 }
 
-void Machine::reportIllDefined(const Scalar &Value, const Twine &Use) {
-  if (Stopped || Options->RunPastUndefined)
+void MarkTracker::reportIllDefined(const Scalar &Value, const Twine &Use) {
+  if (Stopped || options().RunPastUndefined)
     return;
   undefined(Code::UndefConstant, [&](Finding &Problem) {
     Location Used = *Problem.Where;
@@ -132,7 +135,7 @@ void Machine::reportIllDefined(const Scalar &Value, const Twine &Use) {
   }
 }
 
-void Machine::noteDecision(const Scalar &Value, const Twine &Use) {
+void MarkTracker::noteDecision(const Scalar &Value, const Twine &Use) {
   if (!Recording || Result.Decided || Stopped)
     return;
   const Origin *MadeBy = originOf(Value);

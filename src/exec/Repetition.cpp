@@ -3,6 +3,8 @@
 
 #include "exec/Repetition.h"
 #include "exec/Machine.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
 #include "exec/monitor/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/PatternMatch.h"
@@ -19,7 +21,7 @@ template <typename T> static void append(std::string &State, const T &Field) {
 RepetitionFinder::RepetitionFinder(Machine &M, uint64_t Budget)
     : M(M), Budget(std::min(Budget, MaxEffort)), StartPC(M.PC),
       StartDepth(M.DepthLeft), StartFrames(captureFrames()),
-      StartMemory(captureMemory()), StartInteractions(M.Libc.Interactions) {}
+      StartMemory(captureMemory()), StartInteractions(M.Interactions) {}
 
 std::string RepetitionFinder::captureFrames() {
   std::string State;
@@ -37,7 +39,7 @@ std::string RepetitionFinder::captureFrames() {
 
 std::string RepetitionFinder::captureMemory() {
   std::string State;
-  append(State, M.Libc.Changes);
+  append(State, M.HiddenChanges);
   append(State, M.Libc.RestOfTokens.low());
   for (const Object &Each : M.Objects.objects()) {
     // The outside counts a write to its memory among the changes.
@@ -85,8 +87,7 @@ static bool blockInteracts(const Op *Next) {
 }
 
 bool RepetitionFinder::interacts() const {
-  return M.Libc.Interactions != StartInteractions ||
-         any_of(Entered, blockInteracts);
+  return M.Interactions != StartInteractions || any_of(Entered, blockInteracts);
 }
 
 void RepetitionFinder::checkProgress() const {

@@ -41,6 +41,12 @@ using BaseId = uint16_t;
 
 constexpr unsigned BaseShift = 8, GenerationShift = 20, EntryShift = 38;
 constexpr BaseId MaxBaseId = (1 << (GenerationShift - BaseShift)) - 1;
+/// Lower ids stand for the arguments of calls in progress. This one is for a
+/// pointer that may be based on any of them.
+constexpr BaseId UnknownBase = 3072;
+/// The ids in between are for pointers that outlived a `captures` attribute,
+/// and those from here on for pointers with an `inrange`.
+constexpr BaseId FirstRangeBase = 3584;
 
 constexpr BaseId baseOf(Provenance Pointer) {
   return (Pointer >> BaseShift) & MaxBaseId;
@@ -103,6 +109,14 @@ private:
     return Marks != 0;
   }
 };
+
+/// For a pointer that goes where the monitor cannot update it when a call ends,
+/// such as into libc's own state.
+inline Scalar withUnknownBase(Scalar Pointer) {
+  if (baseOf(Pointer.Object) && baseOf(Pointer.Object) < FirstRangeBase)
+    Pointer.Object = withBase(Pointer.Object, UnknownBase);
+  return Pointer;
+}
 
 using Lanes = SmallVector<Scalar, 1>;
 

@@ -1,4 +1,5 @@
 #include "exec/ValueAttributes.h"
+#include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
 #include "exec/memory/Reach.h"
 #include "support/Text.h"

@@ -1,8 +1,10 @@
 // Calls to functions with bodies, and their returns.
 
 #include "exec/Agreement.h"
+#include "exec/Linker.h"
 #include "exec/fast/Fast.h"
 #include "exec/lower/Locals.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/Operator.h"
 
@@ -91,8 +93,8 @@ void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
         Result[Index].Tag);
 
   M.Objects.popTo(F->StackHeight, PC->Source);
-  M.popFrame();
-  F = M.Top;
+  M.Top = F = recycleFrame(*F);
+  ++M.DepthLeft;
   IRWHY_GO_TO(Call + 1);
 }
 

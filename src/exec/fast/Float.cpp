@@ -3,6 +3,7 @@
 // NaNs go the plain way, so that their bits do not depend on the host.
 
 #include "exec/fast/Fast.h"
+#include "exec/semantics/FloatHints.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include <bit>

@@ -1,6 +1,8 @@
 // malloc and free, which some programs call as often as they branch.
 
+#include "exec/Linker.h"
 #include "exec/fast/Fast.h"
+#include "exec/libc/Library.h"
 
 using namespace llvm;
 
@@ -19,7 +21,7 @@ bool allocate(const Op &O, Frame &F, Machine &M) {
 
 bool release(const Op &O, Frame &F, Machine &M) {
   Object &Block = M.Objects.entry(F[O.A].Tag);
-  if (Block.WriteKey != (F[O.A].Tag | M.Monitor.Alert) ||
+  if (Block.WriteKey != (F[O.A].Tag | M.MonitorAllMask) ||
       Block.Base != F[O.A].Bits || Block.What != Object::Kind::Heap)
     return false;
   M.Objects.free(Block, O.Source);

@@ -1,6 +1,8 @@
 // Loads, stores and bulk copies.
 
 #include "exec/fast/Fast.h"
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/monitor/TypeTags.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -50,7 +52,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
         (Writes && (Within->What == Object::Kind::Constant ||
                     Within->HasInvariants || Within->IsPristine)))
       return {};
-  } else if (uint64_t Tag = Pointer.Tag | M.Monitor.Alert; Within->*Key != Tag)
+  } else if (uint64_t Tag = Pointer.Tag | M.MonitorAllMask; Within->*Key != Tag)
       [[unlikely]] {
     // A pointer from an integer most often goes where the last one went.
     Within = &M.Objects.lastReachedByAddress();

@@ -1,6 +1,7 @@
 // <ctype.h>, in the "C" locale, which is the host's too since irwhy sets none.
 
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
 #include "llvm/IR/InstrTypes.h"
 #include <cctype>
 

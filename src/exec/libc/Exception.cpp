@@ -1,6 +1,8 @@
 // The life of a C++ exception. semantics/Unwind.cpp carries it to its handler.
 
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;
@@ -15,8 +17,8 @@ static Scalar allocateException(const Call &C) {
 static Scalar raise(const Call &C, uint64_t Address) {
   Machine &M = C.M;
   findException(M, number(int64_t(Address)));
-  ++M.Libc.Changes;
-  M.Libc.Transfer = [&M, Address, Site = M.PC - 1] {
+  ++M.HiddenChanges;
+  M.Transfer = [&M, Address, Site = M.PC - 1] {
     throwException(M, Address, Site);
   };
   return number(0);
@@ -24,8 +26,8 @@ static Scalar raise(const Call &C, uint64_t Address) {
 
 static Scalar describe(const Call &C) {
   C.M.Libc.Exceptions.insert_or_assign(
-      C[0].low(), Exception{BasedOnTracker::untraced(C[0]),
-                            BasedOnTracker::untraced(C[1]), C[2]});
+      C[0].low(),
+      Exception{withUnknownBase(C[0]), withUnknownBase(C[1]), C[2]});
   return C[0];
 }
 
@@ -43,7 +45,7 @@ static Scalar caughtObject(const Call &C) {
 
 static Scalar beginCatch(const Call &C) {
   if (Exception *Found = findException(C.M, C[0])) {
-    ++C.M.Libc.Changes;
+    ++C.M.HiddenChanges;
     ++Found->Holders;
     Found->InFlight -= Found->InFlight != 0;
     C.M.Libc.Caught.push_back(C[0].low());
@@ -52,7 +54,7 @@ static Scalar beginCatch(const Call &C) {
 }
 
 static Scalar releaseException(const Call &C, Exception *Held) {
-  ++C.M.Libc.Changes;
+  ++C.M.HiddenChanges;
   if (!Held || --Held->Holders != 0 || Held->InFlight != 0)
     return number(0);
   Exception Done = std::move(*Held);
@@ -73,7 +75,7 @@ static Scalar endCatch(const Call &C) {
 }
 
 static Scalar hold(const Call &C, const Scalar &Thrown) {
-  ++C.M.Libc.Changes;
+  ++C.M.HiddenChanges;
   Exception *Found = findException(C.M, Thrown);
   if (Found)
     ++Found->Holders;

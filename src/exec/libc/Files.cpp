@@ -1,4 +1,5 @@
 #include "exec/libc/Files.h"
+#include "exec/HarnessCallbacks.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstrTypes.h"
 
@@ -128,7 +129,7 @@ std::optional<uint8_t> peekFile(const Call &C, Descriptor From,
     Byte = C.M.options().Input->at(Position);
     Charged = std::max(Charged, Position + 1);
   }
-  C.M.Libc.Changes += !Byte && !std::exchange(File->AtEnd, true);
+  C.M.HiddenChanges += !Byte && !std::exchange(File->AtEnd, true);
   return Byte;
 }
 

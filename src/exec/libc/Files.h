@@ -5,6 +5,7 @@
 #define IRWHY_EXEC_LIBC_FILES_H
 
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
 
 namespace irwhy::exec::libc {
 

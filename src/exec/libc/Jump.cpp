@@ -6,6 +6,8 @@
 // open.
 
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/SetVector.h"
@@ -175,7 +177,7 @@ static Scalar longJump(const Call &C) {
   checkWillReturn(M, "longjmp jumps out", C.Site);
   checkWillReturn(M, "longjmp jumps out", Target);
   APInt Value = C.Fixed.size() < 2 || C.isNull(1) ? APInt(32, 1) : C[1].Bits;
-  M.Libc.Transfer = [&M, Found, Value] { jumpTo(M, Found->second, Value); };
+  M.Transfer = [&M, Found, Value] { jumpTo(M, Found->second, Value); };
   return number(0);
 }
 

@@ -14,6 +14,7 @@ class GlobalVariable;
 namespace irwhy::exec {
 
 class Machine;
+struct Object;
 
 namespace libc {
 
@@ -40,6 +41,8 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
 /// Makes a variable that libc defines, such as stdout, and returns its address.
 std::optional<Scalar> defineVariable(Machine &M,
                                      const llvm::GlobalVariable &Global);
+
+bool isErrno(const Machine &M, const Object &Target);
 
 /// Whether a call to \p Name may return a second time, after a longjmp.
 bool setsJump(StringRef Name);

@@ -1,5 +1,7 @@
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
 #include "exec/memory/Faults.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 
@@ -108,6 +110,10 @@ Scalar Call::staticString(StringRef Text) const {
   return staticObject(Bytes, Bytes);
 }
 
+bool isErrno(const Machine &M, const Object &Target) {
+  return Target.isNamedBy(M.Libc.Errno.Object);
+}
+
 Scalar Call::errnoAddress() const {
   return M.Libc.Errno = staticObject("errno", std::string(4, '\0'),
                                      Object::Kind::Variable);
@@ -125,8 +131,8 @@ Scalar Call::fail(int Errno, bool IsNondet) const {
 
 void Call::interact(bool ChangesState) const {
   M.Monitor.changeHiddenState("does input or output, or changes libc's state");
-  ++M.Libc.Interactions;
-  M.Libc.Changes += ChangesState;
+  ++M.Interactions;
+  M.HiddenChanges += ChangesState;
 }
 
 Scalar Call::fromState(int64_t Value) const {

@@ -5,6 +5,7 @@
 #define IRWHY_EXEC_LIBC_MODEL_H
 
 #include "exec/Machine.h"
+#include "exec/libc/Library.h"
 #include "exec/memory/Access.h"
 
 namespace irwhy::exec::libc {

@@ -1,6 +1,7 @@
 // Reading numbers from text, and the arithmetic in <stdlib.h>.
 
 #include "exec/libc/Scan.h"
+#include "exec/libc/State.h"
 #include "exec/semantics/HostMath.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/StringExtras.h"

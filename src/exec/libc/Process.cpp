@@ -2,6 +2,7 @@
 // its surroundings.
 
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -39,7 +40,7 @@ static Scalar addExitHandler(const Call &C) {
   SmallVector<Lanes, 1> Arguments;
   if (C.Fixed.size() > 1 && Handler->arg_size() == 1 &&
       Handler->getArg(0)->getType()->isPointerTy())
-    Arguments.push_back({BasedOnTracker::untraced(C[1])});
+    Arguments.push_back({withUnknownBase(C[1])});
   C.interact();
   (C.Name.contains("thread") ? C.M.Libc.ThreadExitHandlers
                              : C.M.Libc.ExitHandlers)
@@ -69,7 +70,7 @@ static Scalar setSignalHandler(const Call &C) {
   C.interact();
   return std::exchange(
       C.M.Libc.SignalHandlers.try_emplace(Signal, C.null()).first->second,
-      BasedOnTracker::untraced(C[1]));
+      withUnknownBase(C[1]));
 }
 
 ArrayRef<Model> processModels() {

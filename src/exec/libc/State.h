@@ -3,8 +3,8 @@
 #ifndef IRWHY_EXEC_LIBC_STATE_H
 #define IRWHY_EXEC_LIBC_STATE_H
 
+#include "exec/Frame.h"
 #include "exec/Run.h"
-#include "exec/lower/Code.h"
 #include "llvm/ADT/StringMap.h"
 #include <array>
 #include <cstdlib>
@@ -50,13 +50,6 @@ struct Exception {
 };
 
 struct State {
-  /// Counts the calls that did input or output, or tried to.
-  uint64_t Interactions = 0;
-  /// Counts those that changed this state in a way that a program can see.
-  uint64_t Changes = 0;
-  /// Set by a model that does not return to its caller.
-  std::function<void()> Transfer;
-
   /// Null until it is first needed.
   Scalar Errno = {APInt()};
   /// Tables, strings and buffers that libc hands out, by name.

@@ -1,6 +1,7 @@
 // <string.h>.
 
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cstring>
 
@@ -159,7 +160,7 @@ static Scalar nextSharedToken(const Call &C) {
   Scalar &Saved = C.M.Libc.RestOfTokens;
   Scalar Rest = C.isNull(0) && !Saved.Bits.isZero() ? Saved : C[0];
   Scalar Token = nextToken(C, Rest);
-  Saved = BasedOnTracker::untraced(Rest);
+  Saved = withUnknownBase(Rest);
   return Token;
 }
 

@@ -2,6 +2,7 @@
 // read. It cannot go by steps, since a pass changes those. The zone is UTC.
 
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstrTypes.h"

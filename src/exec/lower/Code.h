@@ -14,31 +14,15 @@
 #ifndef IRWHY_EXEC_LOWER_CODE_H
 #define IRWHY_EXEC_LOWER_CODE_H
 
-#include "exec/ValueAttributes.h"
+#include "exec/Frame.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
+#include <utility>
+#include <vector>
 
 namespace irwhy::exec {
 
 class Machine;
-struct Frame;
-struct Op;
-struct Routine;
-
-/// Up to 64 bits of a scalar, zero-extended.
-struct Slot {
-  uint64_t Bits = 0;
-  /// The provenance, with the marks in its low byte. Zero for a plain number.
-  uint64_t Tag = 0;
-  // These mean something only with marks, so native code never writes them.
-  uint64_t UndefBits = 0;
-  OriginId Origin = 0;
-
-  MarkSet marks() const { return Tag; }
-};
-
-/// The distance in bytes from a frame to one of its slots.
-using Register = uint32_t;
 
 /// \p Fuel is the number of steps left before the handler must return.
 using Handler = void (*)(const Op *PC, Frame *F, Machine &M, int64_t Fuel);
@@ -102,33 +86,11 @@ struct Routine {
   std::deque<CaseTable> Switches;
 };
 
-/// One activation. Its slots follow it in memory.
-struct alignas(16) Frame {
-  Routine *Code = nullptr;
-  /// While the frame is spare, the next spare one.
-  Frame *Caller = nullptr;
-  /// The caller's op. Null where the interpreter itself made the call.
-  const Op *Call = nullptr;
-  const ValueAttributes *OfResult = nullptr;
-  size_t StackHeight = 0;
-  /// The object that holds the variable arguments.
-  Provenance VarArgs = 0;
-  /// Not zero once it has called setjmp, and then no other frame's.
-  uint64_t Serial = 0;
-
-  Slot &operator[](Register Where) {
-    return *reinterpret_cast<Slot *>(reinterpret_cast<char *>(this) + Where);
-  }
-};
-
-constexpr Register FirstRegister = sizeof(Frame);
-
-constexpr Register advance(Register Start, size_t Slots) {
-  return Start + (Slots * sizeof(Slot));
+/// Makes \p Done a spare frame of its routine, and returns its caller's frame.
+inline Frame *recycleFrame(Frame &Done) {
+  return std::exchange(Done.Caller,
+                       std::exchange(Done.Code->SpareFrames, &Done));
 }
-
-void writeSlots(Slot *To, const Lanes &Value);
-Lanes readSlots(const Slot *From, const Shape &Form);
 
 } // namespace irwhy::exec
 

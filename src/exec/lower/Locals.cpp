@@ -2,6 +2,10 @@
 // every path: it is alive, and it holds a stored value.
 
 #include "exec/lower/Locals.h"
+#include "exec/Machine.h"
+#include "exec/libc/Library.h"
+#include "exec/monitor/Contract.h"
+#include "exec/monitor/TypeTags.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/PostOrderIterator.h"

@@ -2,6 +2,7 @@
 // the ops of each instruction.
 
 #include "exec/lower/Lower.h"
+#include "exec/Linker.h"
 #include "exec/fast/Fast.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"

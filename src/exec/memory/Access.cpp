@@ -1,5 +1,7 @@
 #include "exec/memory/Access.h"
 #include "exec/Machine.h"
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/monitor/TypeTags.h"
 #include "exec/monitor/Violation.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/IR/Instructions.h"
@@ -133,7 +135,7 @@ Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset) {
   Object &Entry = M.Objects.entry(Pointer.Object);
   uint64_t Tag = Pointer.Object | Pointer.Marks,
            Address = Pointer.low() + Offset;
-  bool IsUnlocked = Entry.ReadKey == (Tag | M.Monitor.Alert);
+  bool IsUnlocked = Entry.ReadKey == (Tag | M.MonitorAllMask);
   if ((IsUnlocked || Entry.isAliveFor(Tag)) && Entry.holds(Address, 1) &&
       !Entry.Bytes.marks()[Address - Entry.Base] &&
       (IsUnlocked ||

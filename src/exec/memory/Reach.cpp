@@ -1,4 +1,5 @@
 #include "exec/memory/Reach.h"
+#include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
 #include "ir/Print.h"
 #include "llvm/IR/Instructions.h"

@@ -1,5 +1,7 @@
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/Machine.h"
+#include "exec/libc/Library.h"
+#include "exec/monitor/TypeTags.h"
 #include "exec/monitor/Violation.h"
 #include "llvm/IR/InstrTypes.h"
 
@@ -8,7 +10,7 @@ using namespace llvm;
 namespace irwhy::exec {
 
 void AttributeMonitor::reset() {
-  Alert = 0;
+  M.MonitorAllMask = 0;
   BasedOn.reset();
   InvariantMemory.reset();
   Activations.clear();
@@ -59,7 +61,7 @@ bool AttributeMonitor::enter(const Contract &Attrs,
                          .CallersHeight = CallersHeight,
                          .StackHeight = M.Objects.stackHeight(),
                          .FirstNewAddress = M.Objects.nextAddress(),
-                         .AlertBefore = Alert});
+                         .MaskBefore = M.MonitorAllMask});
   Activation &Call = Activations.back();
   for (const Contract::Parameter &Each : Attrs.Tracked) {
     Scalar &Pointer = Arguments[Each.Index].front();
@@ -75,7 +77,7 @@ bool AttributeMonitor::enter(const Contract &Attrs,
   if (Attrs.IsTail)
     hideCallersStack(Call, true);
   if (Attrs.limitsEffects() || Attrs.IsScoped)
-    Alert = withBase(0, 1);
+    M.MonitorAllMask = withBase(0, 1);
   return true;
 }
 
@@ -101,7 +103,7 @@ void AttributeMonitor::leave(Exit How, Lanes &Result) {
   BasedOn.endTo(Call.BasesBefore, How, Result);
   if (Call.Attrs->IsTail)
     hideCallersStack(Call, false);
-  Alert = Call.AlertBefore;
+  M.MonitorAllMask = Call.MaskBefore;
   Activations.pop_back();
 }
 
@@ -110,7 +112,7 @@ ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
   MemoryEffects Effects = Call.Attrs->Effects;
   ModRefInfo Arguments = Effects.getModRef(IRMemLocation::ArgMem);
   ModRefInfo Other = Effects.getModRef(IRMemLocation::Other);
-  if (Access.Target.isNamedBy(M.Libc.Errno.Object))
+  if (libc::isErrno(M, Access.Target))
     Other |= Effects.getModRef(IRMemLocation::ErrnoMem);
 
   std::optional<bool> IsArgument =
@@ -160,7 +162,7 @@ std::optional<Violation> AttributeMonitor::admitScoped(const Touch &Access) {
       return Clash;
 
   // The metadata of a call covers all that is done during it.
-  for (size_t Index = Alert ? Activations.size() : 0; Index-- > 1;) {
+  for (size_t Index = M.MonitorAllMask ? Activations.size() : 0; Index-- > 1;) {
     const Activation &Call = Activations[Index],
                      &Outer = Activations[Index - 1];
     if (Call.allocated(Access.Target))
@@ -183,7 +185,7 @@ std::optional<Violation> AttributeMonitor::admit(const Touch &Access) {
         return Violation{Code::BrokenTailCall, Call.Attrs};
 
   std::optional<Violation> Found = BasedOn.admit(Access);
-  if (!Found && Alert)
+  if (!Found && M.MonitorAllMask)
     Found = admitEffect(Access);
   if (!Found && !Access.Frees)
     Found = admitScoped(Access);
@@ -194,7 +196,7 @@ std::optional<Violation> AttributeMonitor::admit(const Touch &Access) {
 
 void AttributeMonitor::changeHiddenState(StringRef Action) {
   for (const Activation &Call : reverse(Activations)) {
-    if (!Alert)
+    if (!M.MonitorAllMask)
       return;
     if (!isModSet(
             Call.Attrs->Effects.getModRef(IRMemLocation::InaccessibleMem)))
@@ -204,7 +206,7 @@ void AttributeMonitor::changeHiddenState(StringRef Action) {
 }
 
 void AttributeMonitor::readHiddenState(Scalar &Value) {
-  if (!Alert)
+  if (!M.MonitorAllMask)
     return;
   // A FILE may count as any kind of memory, so only `none` is surely false.
   for (const Activation &Call : reverse(Activations))

@@ -13,15 +13,11 @@
 
 namespace irwhy::exec {
 
-struct Frame;
-
 class AttributeMonitor {
 public:
   AttributeMonitor(Machine &M, CodeSet Unchecked)
       : BasedOn(M), CallContracts(Unchecked), M(M) {}
 
-  /// Not zero while every access must be admitted. No key has these bits.
-  uint64_t Alert = 0;
   BasedOnTracker BasedOn;
   Contracts CallContracts;
   Invariants InvariantMemory;
@@ -68,7 +64,7 @@ private:
     /// The copies for `byval` lie between these, and are the arguments' memory.
     size_t CallersHeight, StackHeight;
     uint64_t FirstNewAddress;
-    uint64_t AlertBefore;
+    uint64_t MaskBefore;
     /// With `returned`.
     Lanes Expected = {};
     /// Where it may read only what it wrote.

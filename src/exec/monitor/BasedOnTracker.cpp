@@ -1,4 +1,5 @@
 #include "exec/monitor/BasedOnTracker.h"
+#include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
 #include "exec/monitor/Violation.h"
 
@@ -20,12 +21,6 @@ void BasedOnTracker::loseTrackOf(const Object &Target) {
     Lost.push_back(Target.Id);
 }
 
-Scalar BasedOnTracker::untraced(Scalar Pointer) {
-  if (baseOf(Pointer.Object) && baseOf(Pointer.Object) < FirstRange)
-    Pointer.Object = withBase(Pointer.Object, Untraced);
-  return Pointer;
-}
-
 void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
   const Object &Target = M.Objects.entry(Pointer.Object);
   if (!Pointer.Object || !Target.holdsData() || Target.IsGiven)
@@ -37,13 +32,13 @@ void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
   if (Range.first <= 0 && Range.second >= int64_t(Target.size()))
     return;
   size_t Index = find(Ranges, Range) - Ranges.begin();
-  if (FirstRange + Index > MaxBaseId) {
+  if (FirstRangeBase + Index > MaxBaseId) {
     DroppedRange = true;
     return;
   }
   if (Index == Ranges.size())
     Ranges.push_back(Range);
-  Pointer.Object = withBase(Pointer.Object, FirstRange + Index);
+  Pointer.Object = withBase(Pointer.Object, FirstRangeBase + Index);
 }
 
 void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
@@ -55,7 +50,7 @@ void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
   if (!Pointer.Object || Pointer.has(mark::IllDefined) ||
       !Target.isNamedBy(Pointer.Object) || !Target.holdsData())
     return;
-  if (baseOf(Pointer.Object) >= Untraced)
+  if (baseOf(Pointer.Object) >= UnknownBase)
     return loseTrackOf(Target);
   Active.push_back(
       {&Call, &Attrs, Pointer.Object, Pointer.low(), Target.NewestBase});
@@ -67,7 +62,7 @@ void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
 std::optional<bool> BasedOnTracker::isBasedOn(Provenance Pointer, BaseId After,
                                               BaseId Last) const {
   BaseId Id = baseOf(Pointer);
-  if (!Pointer || Id >= Untraced)
+  if (!Pointer || Id >= UnknownBase)
     return std::nullopt;
   while (Id > Last)
     Id = parentOf(Id);
@@ -141,13 +136,13 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
 }
 
 std::optional<Violation> BasedOnTracker::admitUntraced(const Touch &Access) {
-  if (BaseId Id = baseOf(Access.Through); Id >= FirstRange) {
-    auto [Begin, End] = Ranges[Id - FirstRange];
+  if (BaseId Id = baseOf(Access.Through); Id >= FirstRangeBase) {
+    auto [Begin, End] = Ranges[Id - FirstRangeBase];
     auto Offset = int64_t(Access.Bytes.Address - Access.Target.Base);
     if (Offset < Begin || Offset + int64_t(Access.Bytes.Size) > End)
       return Violation{Code::OutOfBounds};
-  } else if (Id > Untraced) {
-    const Revocation &Why = Revoked[Id - Untraced - 1];
+  } else if (Id > UnknownBase) {
+    const Revocation &Why = Revoked[Id - UnknownBase - 1];
     if (Access.Writes || !Why.MayRead)
       return Violation{.Kind = Code::BrokenCaptures,
                        .Attrs = Why.Call,
@@ -165,7 +160,7 @@ std::optional<Violation> BasedOnTracker::admitUntraced(const Touch &Access) {
 
 std::optional<Violation> BasedOnTracker::admit(const Touch &Access) {
   BaseId Basis = baseOf(Access.Through);
-  if (!Access.Through || Basis >= Untraced ||
+  if (!Access.Through || Basis >= UnknownBase ||
       Weight > M.options().Limit.MemoryBytes)
     return admitUntraced(Access);
 
@@ -217,11 +212,11 @@ BaseId BasedOnTracker::successor(const TrackedArgument &Arg,
   Revocation Why{Arg.Call, Arg.Attrs->Index, capturesAnyProvenance(Captured),
                  CapturedBy};
   size_t Index = find(Revoked, Why) - Revoked.begin();
-  if (Untraced + 1 + Index == FirstRange)
-    return Untraced;
+  if (UnknownBase + 1 + Index == FirstRangeBase)
+    return UnknownBase;
   if (Index == Revoked.size())
     Revoked.push_back(Why);
-  return Untraced + 1 + Index;
+  return UnknownBase + 1 + Index;
 }
 
 /// Makes ill-defined the bytes that the caller was told not to rely on.
@@ -283,7 +278,7 @@ void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
       continue;
     BaseId Next = successor(Arg, Captured.getOtherComponents(), By);
     Holder.Bytes.setPointer(Offset, withBase(Copy, Next));
-    if (Next && Next < Untraced)
+    if (Next && Next < UnknownBase)
       (*this)[Next].Copies[Where] = By;
   }
 

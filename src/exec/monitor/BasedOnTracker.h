@@ -15,13 +15,12 @@
 #ifndef IRWHY_EXEC_MONITOR_BASEDONTRACKER_H
 #define IRWHY_EXEC_MONITOR_BASEDONTRACKER_H
 
+#include "exec/Frame.h"
 #include "exec/monitor/Contract.h"
 #include "exec/monitor/Touch.h"
 #include <deque>
 
 namespace irwhy::exec {
-
-enum class Exit : uint8_t { Return, Unwind, LongJump };
 
 class BasedOnTracker {
 public:
@@ -30,7 +29,7 @@ public:
   void reset();
   /// The number of the newest loan.
   BaseId height() const { return Active.size(); }
-  bool hasRoomFor(size_t Count) const { return height() + Count < Untraced; }
+  bool hasRoomFor(size_t Count) const { return height() + Count < UnknownBase; }
 
   void track(Scalar &Pointer, const Contract &Call,
              const Contract::Parameter &Attrs);
@@ -48,8 +47,6 @@ public:
   /// Whether \p Pointer is based on a loan in (After, Last], if that is known.
   std::optional<bool> isBasedOn(Provenance Pointer, BaseId After,
                                 BaseId Last) const;
-  /// For a pointer that libc keeps, where the end of a loan cannot reach it.
-  static Scalar untraced(Scalar Pointer);
   /// Notes that \p Target may have been accessed where no terms were checked.
   void loseTrackOf(const Object &Target);
   /// Whether an access of unknown origin touched memory that was on loan.
@@ -58,11 +55,6 @@ public:
   ArrayRef<Provenance> lostObjects() const { return Lost; }
 
 private:
-  /// Numbers from here on are for pointers whose loans are not known.
-  static constexpr BaseId Untraced = 3072;
-  /// Those in between are for revocations, and those from here on for Ranges.
-  static constexpr BaseId FirstRange = 3584;
-
   using CopyMap =
       llvm::SmallDenseMap<std::pair<Provenance, uint64_t>, const Value *, 4>;
 

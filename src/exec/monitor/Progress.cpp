@@ -1,5 +1,6 @@
 #include "exec/monitor/Progress.h"
-#include "exec/Machine.h"
+#include "exec/Origin.h"
+#include "exec/RunStatus.h"
 #include "ir/Print.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -11,14 +12,13 @@ using namespace llvm;
 namespace irwhy::exec {
 
 const Value *findHolder(const Frame &Active, Attribute::AttrKind Kind) {
-  if (Active.Code->Source->hasFnAttribute(Kind))
-    return Active.Code->Source;
-  const auto *Call =
-      Active.Call ? cast<CallBase>(Active.Call->Source) : nullptr;
+  if (Active.function()->hasFnAttribute(Kind))
+    return Active.function();
+  const CallBase *Call = Active.callSite();
   return Call && Call->hasFnAttr(Kind) ? Call : nullptr;
 }
 
-static void reportNoReturn(Machine &M, StringRef Event, const Value &Callee,
+static void reportNoReturn(RunStatus &M, StringRef Event, const Value &Callee,
                            const Value &Holder) {
   M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
     Problem.Message =
@@ -29,14 +29,14 @@ static void reportNoReturn(Machine &M, StringRef Event, const Value &Callee,
   });
 }
 
-void checkWillReturn(Machine &M, StringRef Event, const Frame *JumpTarget) {
+void checkWillReturn(RunStatus &M, StringRef Event, const Frame *JumpTarget) {
   for (const Frame *Active = M.Top; Active != JumpTarget && !M.stopped();
        Active = Active->Caller)
     if (const Value *Holder = findHolder(*Active, Attribute::WillReturn))
-      reportNoReturn(M, Event, *Active->Code->Source, *Holder);
+      reportNoReturn(M, Event, *Active->function(), *Holder);
 }
 
-void checkWillReturn(Machine &M, StringRef Event, const CallBase &Call) {
+void checkWillReturn(RunStatus &M, StringRef Event, const CallBase &Call) {
   const Value &Callee = *Call.getCalledOperand();
   if (Call.willReturn())
     reportNoReturn(
@@ -44,9 +44,9 @@ void checkWillReturn(Machine &M, StringRef Event, const CallBase &Call) {
         Call.getAttributes().hasFnAttr(Attribute::WillReturn) ? Call : Callee);
 }
 
-void checkEndlessLoop(Machine &M, const Frame &Owner,
+void checkEndlessLoop(RunStatus &M, const Frame &Owner,
                       ArrayRef<const BasicBlock *> Blocks, bool Interacts) {
-  DominatorTree Dominators(const_cast<Function &>(*Owner.Code->Source));
+  DominatorTree Dominators(const_cast<Function &>(*Owner.function()));
   LoopInfo Loops(Dominators);
   const Loop *Endless = Loops.getLoopFor(Blocks.front());
   for (const BasicBlock *Block : Blocks)

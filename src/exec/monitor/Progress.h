@@ -8,19 +8,19 @@
 
 namespace irwhy::exec {
 
-class Machine;
+class RunStatus;
 struct Frame;
 
 /// Reports it if any call in progress is marked `willreturn`. \p Event says why
 /// none will, such as "the program exits". \p JumpTarget, if given, is the
 /// frame that a jump goes on in.
-void checkWillReturn(Machine &M, StringRef Event,
+void checkWillReturn(RunStatus &M, StringRef Event,
                      const Frame *JumpTarget = nullptr);
 /// The same for the current call, which is to libc and so has no frame.
-void checkWillReturn(Machine &M, StringRef Event, const CallBase &Call);
+void checkWillReturn(RunStatus &M, StringRef Event, const CallBase &Call);
 
 /// For a cycle through \p Blocks of \p Owner that is proved never to end.
-void checkEndlessLoop(Machine &M, const Frame &Owner,
+void checkEndlessLoop(RunStatus &M, const Frame &Owner,
                       ArrayRef<const BasicBlock *> Blocks, bool Interacts);
 
 /// The function or the call of \p Active, if either has this attribute.

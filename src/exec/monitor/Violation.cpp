@@ -1,6 +1,9 @@
 #include "exec/monitor/Violation.h"
 #include "exec/Machine.h"
+#include "exec/libc/Library.h"
 #include "exec/memory/Faults.h"
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/monitor/TypeTags.h"
 #include "ir/Print.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
@@ -73,9 +76,8 @@ public:
   ViolationDescriber(Machine &M, const Violation &Found, const Touch &Access,
                      Finding &Problem)
       : M(M), Found(Found), Access(Access), Problem(Problem),
-        Name(Access.Target.isNamedBy(M.Libc.Errno.Object)
-                 ? "errno"
-                 : objectName(*Access.Target.Site)),
+        Name(libc::isErrno(M, Access.Target) ? "errno"
+                                             : objectName(*Access.Target.Site)),
         Action(formatv("{0} {1} {2}", describeOperation(*Access.By),
                        Access.Frees ? "frees" : verb(Access.Writes), Name)) {}
 

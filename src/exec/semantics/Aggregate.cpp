@@ -1,5 +1,6 @@
 // Instructions that pick and move lanes without computing on them.
 
+#include "exec/Machine.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;

@@ -1,6 +1,7 @@
 // Inline assembly with no instructions, which programs use to hide a value or a
 // store from the optimizer.
 
+#include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/InlineAsm.h"
@@ -13,7 +14,7 @@ void runAssembly(Machine &M, const CallBase &Call) {
   const auto &Assembly = *cast<InlineAsm>(Call.getCalledOperand());
   if (!Assembly.getAsmString().trim().empty() || !isa<CallInst>(Call))
     return M.unsupported("inline assembly");
-  M.Libc.Interactions += Assembly.hasSideEffects();
+  M.Interactions += Assembly.hasSideEffects();
 
   InlineAsm::ConstraintInfoVector Constraints = Assembly.ParseConstraints();
   SmallVector<unsigned> ArgumentOf;
@@ -43,7 +44,7 @@ void runAssembly(Machine &M, const CallBase &Call) {
           Address = Each.isIndirect ? M.read(Call.getArgOperandUse(Argument))
                                     : Lanes();
     for (Scalar &Lane : Value)
-      Lane = BasedOnTracker::untraced(M.freeze(Lane));
+      Lane = withUnknownBase(M.freeze(Lane));
     if (!Each.isIndirect)
       Result.append(Value);
     else if (!M.stopped())

@@ -1,8 +1,14 @@
 // Calls and returns.
 
 #include "exec/Agreement.h"
+#include "exec/HarnessCallbacks.h"
+#include "exec/Linker.h"
+#include "exec/Machine.h"
+#include "exec/libc/Library.h"
+#include "exec/lower/Code.h"
 #include "exec/memory/Access.h"
 #include "exec/memory/Faults.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Violation.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
@@ -173,8 +179,8 @@ static void callNameless(Machine &M, const CallBase &Call,
                               Call.isInlineAsm() ? nullptr : &Target, In);
   if (M.stopped())
     return;
-  if (M.Libc.Transfer)
-    return std::exchange(M.Libc.Transfer, nullptr)();
+  if (M.Transfer)
+    return std::exchange(M.Transfer, nullptr)();
   finishCall(M, Call, *Call.getCalledOperand(), std::move(Result));
 }
 
@@ -214,8 +220,8 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
     M.Monitor.leave(Exit::Return, Result);
   if (M.stopped())
     return;
-  if (M.Libc.Transfer)
-    return std::exchange(M.Libc.Transfer, nullptr)();
+  if (M.Transfer)
+    return std::exchange(M.Transfer, nullptr)();
   enforceResultOf(M, *Callee, Result);
   finishCall(M, Call, *Callee, std::move(Result));
 }
@@ -268,7 +274,7 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
 }
 
 void leaveFunction(Machine &M, Lanes Result) {
-  const Function &Callee = *M.Top->Code->Source;
+  const Function &Callee = *M.Top->function();
   const Op *Call = M.Top->Call;
   enforceResultOf(M, Callee, Result);
   if (M.Monitor.isAttached(*M.Top))

@@ -1,5 +1,6 @@
 // Conversions between types.
 
+#include "exec/Machine.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/APSInt.h"
 

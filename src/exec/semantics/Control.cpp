@@ -1,5 +1,7 @@
 // Terminators that stay inside their function.
 
+#include "exec/Machine.h"
+#include "exec/lower/Code.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;

@@ -1,7 +1,10 @@
 // Intrinsics that act on memory or the stack, and those that only give hints.
 
+#include "exec/HarnessCallbacks.h"
+#include "exec/Machine.h"
 #include "exec/lower/Locals.h"
 #include "exec/memory/Access.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"
 

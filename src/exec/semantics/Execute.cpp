@@ -1,5 +1,6 @@
 // Reads an instruction's operands, and hands them to its family.
 
+#include "exec/Machine.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "llvm/IR/InlineAsm.h"

@@ -1,5 +1,8 @@
 // Floating-point arithmetic and comparison, and the fast-math flags.
 
+#include "exec/HarnessCallbacks.h"
+#include "exec/Machine.h"
+#include "exec/semantics/FloatHints.h"
 #include "exec/semantics/FloatSign.h"
 #include "exec/semantics/Semantics.h"
 
@@ -57,7 +60,7 @@ static void checkDenormal(Machine &M, const APFloat &Number, Scalar &Result) {
 static DenormalMode::DenormalModeKind inputMode(Machine &M,
                                                 const fltSemantics &Format) {
   for (const Frame *F = M.Top; F; F = F->Caller)
-    if (auto Mode = F->Code->Source->getDenormalMode(Format).Input;
+    if (auto Mode = F->function()->getDenormalMode(Format).Input;
         Mode != DenormalMode::Dynamic)
       return Mode;
   return M.Harness->flushesDenormals() ? DenormalMode::PreserveSign

@@ -1,3 +1,4 @@
+#include "exec/Machine.h"
 #include "exec/semantics/FloatSign.h"
 #include "exec/semantics/HostMath.h"
 #include "exec/semantics/Semantics.h"

@@ -4,9 +4,11 @@
 #ifndef IRWHY_EXEC_SEMANTICS_FLOATSIGN_H
 #define IRWHY_EXEC_SEMANTICS_FLOATSIGN_H
 
-#include "exec/Machine.h"
+#include "exec/Origin.h"
 
 namespace irwhy::exec {
+
+class Machine;
 
 enum class SignChange : uint8_t { Flip, Clear, Copy };
 

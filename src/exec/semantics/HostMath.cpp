@@ -1,4 +1,5 @@
 #include "exec/semantics/HostMath.h"
+#include "exec/Machine.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include <cmath>

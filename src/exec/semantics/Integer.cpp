@@ -1,5 +1,6 @@
 // Integer arithmetic and comparison.
 
+#include "exec/Machine.h"
 #include "exec/memory/Faults.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,3 +1,4 @@
+#include "exec/Machine.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -1,6 +1,7 @@
 // alloca, load, store and the atomics. With one thread, an ordering means
 // nothing.
 
+#include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,5 +1,7 @@
 // getelementptr, and what can be known of addresses wherever objects lie.
 
+#include "exec/HarnessCallbacks.h"
+#include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"

@@ -5,11 +5,17 @@
 #ifndef IRWHY_EXEC_SEMANTICS_SEMANTICS_H
 #define IRWHY_EXEC_SEMANTICS_SEMANTICS_H
 
-#include "exec/Machine.h"
+#include "exec/Frame.h"
+#include "exec/Origin.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 
 namespace irwhy::exec {
+
+class Machine;
+namespace libc {
+struct Exception;
+} // namespace libc
 
 using Operands = ArrayRef<Lanes>;
 /// One lane of each operand.

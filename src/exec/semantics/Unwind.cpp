@@ -1,7 +1,11 @@
 // How an exception finds its landing pad, as under the Itanium ABI: a search
 // for a handler comes first, and only if there is one is any frame left.
 
+#include "exec/Machine.h"
 #include "exec/libc/Rtti.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
@@ -105,8 +109,8 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
       M.PC = Site + 2;
       return;
     }
-    if (M.Top->Code->Source->doesNotThrow())
-      reportUnwinding(M, *M.Top->Code->Source);
+    if (M.Top->function()->doesNotThrow())
+      reportUnwinding(M, *M.Top->function());
     Site = M.Top->Call;
     if (M.stopped() || !abandonFrame(M, Exit::Unwind))
       return;
@@ -138,7 +142,7 @@ void throwFromOutside(Machine &M, const Scalar &Thrown) {
       M.Libc.Exceptions
           .insert_or_assign(Thrown.low(), Exception{Thrown, Thrown, Thrown})
           .first->second;
-  M.Libc.Transfer = [&M, &Raised, Site = M.PC - 1] { unwind(M, Raised, Site); };
+  M.Transfer = [&M, &Raised, Site = M.PC - 1] { unwind(M, Raised, Site); };
 }
 
 void resumeException(Machine &M, const Lanes &Landed) {

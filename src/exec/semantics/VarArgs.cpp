@@ -5,6 +5,8 @@
 // saved registers and then the stack, and elsewhere only the stack, with a
 // va_list that says that the registers are used up.
 
+#include "exec/HarnessCallbacks.h"
+#include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 
@@ -141,7 +143,7 @@ void startVarArgs(Machine &M, const Scalar &List) {
   fillMemory(M, List, Scalar::integer(8, 0), listSize(M));
   if (!isSystemV(M))
     return store(M, List, pointerType(M), {Area});
-  Registers::afterParameters(M, *M.Top->Code->Source).storeIn(M, List);
+  Registers::afterParameters(M, *M.Top->function()).storeIn(M, List);
   store(M, offsetBy(List, StackField), pointerType(M),
         {offsetBy(Area, VectorsEnd)});
   store(M, offsetBy(List, SavedField), pointerType(M), {Area});

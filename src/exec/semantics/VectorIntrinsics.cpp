@@ -1,5 +1,6 @@
 // Reductions, and accesses under a mask.
 
+#include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"

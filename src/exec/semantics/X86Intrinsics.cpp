@@ -4,6 +4,7 @@
 // extension that has the operation. The lane takes on the marks of the lanes
 // that it reads, and of no others.
 
+#include "exec/Machine.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;

@@ -1,8 +1,17 @@
+#include "exec/Frame.h"
+#include "exec/Shape.h"
 #include "exec/lower/Code.h"
+#include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
 
 namespace irwhy::exec {
+
+const Function *Frame::function() const { return Code->Source; }
+
+const CallBase *Frame::callSite() const {
+  return Call ? cast<CallBase>(Call->Source) : nullptr;
+}
 
 void writeSlots(Slot *To, const Lanes &Value) {
   for (const Scalar &Lane : Value)

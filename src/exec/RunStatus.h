@@ -1,0 +1,78 @@
+// Where a run is, whether it has stopped, and why. This is the part of the
+// Machine that turns undefined behaviour, a limit or an unsupported feature
+// into a Finding.
+//
+// Failure is sticky, like a stream's. The first fault stops the run and later
+// ones are ignored, so code may carry on with dummy values to the end of its
+// instruction, and need test stopped() only where it loops.
+
+#ifndef IRWHY_EXEC_RUNSTATUS_H
+#define IRWHY_EXEC_RUNSTATUS_H
+
+#include "exec/Frame.h"
+#include "exec/Interpreter.h"
+#include "ir/LoadedModule.h"
+
+namespace irwhy::exec {
+
+class RunStatus {
+public:
+  /// The innermost frame, or null outside any function.
+  Frame *Top = nullptr;
+  /// Whether this run tracks origins and words its finding. See examine().
+  bool Recording = false;
+  /// The instruction being executed, or the global being initialized.
+  const Value *Current = nullptr;
+  /// Null when a whole program runs, and not one function in a harness.
+  HarnessCallbacks *Harness = nullptr;
+
+  const LoadedModule &Program;
+  /// The options that hold for every run. options() has those of this one.
+  const InterpreterOptions Built;
+
+  const RunOptions &options() const { return *Options; }
+  bool checks(Code Kind) const { return !Built.Unchecked.contains(Kind); }
+  bool stopped() const { return Stopped; }
+
+  /// Reports undefined behaviour that a real machine would run past, so the run
+  /// may go on if \p Kind is not checked. \p Describe is called only while
+  /// recording. \p Address is the byte for the replay to watch.
+  void undefined(Code Kind, function_ref<void(Finding &)> Describe,
+                 uint64_t Address = 0);
+  /// Reports undefined behaviour that no run can continue from.
+  void fatal(Code Kind, function_ref<void(Finding &)> Describe);
+  /// Lets \p Describe add to the finding for undefined behaviour, if there is
+  /// one.
+  void amend(function_ref<void(Finding &)> Describe);
+
+  /// Stops the run for a reason that is not the program's fault.
+  void giveUp(Code Kind, const Twine &Message, const Twine &Help = "");
+  /// \p What completes "the interpreter does not support ...". \p Otherwise
+  /// goes before the advice to use `--test`.
+  void unsupported(const Twine &What, StringRef Otherwise = "");
+  void reachLimit(Code Kind);
+
+  void stop(Outcome::Ending How);
+  /// Returns whether the run can go on, as it can after exit() in order to call
+  /// the exit handlers.
+  bool resumeAfterExit();
+
+protected:
+  RunStatus(const LoadedModule &Program, const InterpreterOptions &Built)
+      : Program(Program), Built(Built) {}
+  void resetStatus(const RunOptions &NewOptions);
+
+  Outcome Result;
+  bool Stopped = false;
+  bool ExitHandlersDue = false;
+
+private:
+  void noteCallStack(Finding &Problem) const;
+  void moveOutOfRuntime(Finding &Problem) const;
+
+  const RunOptions *Options = nullptr;
+};
+
+} // namespace irwhy::exec
+
+#endif
