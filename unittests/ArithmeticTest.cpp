@@ -13,8 +13,8 @@ using namespace irwhy::test;
 
 namespace {
 
-/// The simplifier may refine poison to a value, so only a value of ours binds
-/// it.
+/// The simplifier may refine poison to a value, so only a value of ours has to
+/// match.
 void expectSimplifierAgrees(Instruction &I, ArrayRef<Value *> Constants,
                             const exec::Outcome &Ours) {
   SmallVector<Value *> Operands(I.operands());

@@ -1,6 +1,7 @@
-// The watch, with its stack of loans and its shortcuts, against the plainest
-// reading of the rules: each pointer carries the set of all the arguments that
-// it is based on, and each access is compared with every earlier one.
+// The monitor, with its stack of tracked arguments and its shortcuts, against
+// the plainest reading of the rules: each pointer carries the set of all the
+// arguments that it is based on, and each access is compared with every earlier
+// one.
 
 #include "Harness.h"
 #include "exec/monitor/ByteSet.h"

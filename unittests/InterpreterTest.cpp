@@ -68,7 +68,8 @@ TEST(Interpreter, AnObserverSeesBlocksAndComparisons) {
             "entry: loop: icmp c=true br loop: icmp c=false br done: ret ");
 }
 
-/// Whether the result of a function with this body is found to be open.
+/// Whether the result of a function with this body is found to be
+/// nondeterministic.
 bool isNondet(StringRef Body) {
   auto Loaded = load(formatv("@a = global [4 x i32] zeroinitializer, align 16\n"
                              "@b = global i32 0\n"

@@ -1,4 +1,4 @@
-// An undef mask must cover every bit that can vary, and one that claims to be
+// An undef mask must cover every bit that can vary, and one that is marked as
 // exact must be. At four bits, every value can be tried.
 
 #include "Harness.h"

@@ -1,4 +1,4 @@
-// The walk along the edges of a function.
+// The walk along the edges of a function, and the joining of its paths.
 
 #include "check/AbstractInterpreter.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -9,7 +9,8 @@ using namespace llvm;
 
 namespace irwhy::check {
 
-/// A loop that has not come to rest by then is walked once with nothing known.
+/// A loop that has not reached a fixed point by then is walked once with
+/// nothing known.
 static constexpr unsigned LastRound = 4;
 
 AbstractInterpreter::AbstractInterpreter(const LoadedModule &Program)
@@ -76,7 +77,7 @@ void AbstractInterpreter::walkLoop(unsigned Begin, unsigned End) {
   size_t FoundBefore = Found.size();
   unsigned OtherPaths = Top.OtherPaths - Start.IsWaiting, Repeats = Top.Repeats;
   for (int64_t FuelOfRound = Fuel;; ++Own.Round) {
-    // Each round of the root's must see as much as the last.
+    // Each round of a loop in the root must enter the same callees as the last.
     if (depth() == 0)
       Fuel = FuelOfRound;
     if (Budget < 0)
@@ -101,7 +102,9 @@ void AbstractInterpreter::walkLoop(unsigned Begin, unsigned End) {
     propagate(Index, std::move(Paths));
 }
 
-/// Whether to go there is not to come here. Exceptions are taken to be rare.
+/// Whether an edge to \p Other makes the rest of the function less than
+/// inevitable. Exceptions are taken to be rare, so an edge to a handler does
+/// not.
 static bool countsAsOtherPath(const BlockOrder::Node &Other) {
   return !Other.Block->isEHPad();
 }
@@ -114,7 +117,7 @@ void AbstractInterpreter::walkBlock(unsigned Index) {
     Own.forget(*Here.Block);
   if (!Own.Incoming)
     return;
-  // A block that the others leave out is no way for them all.
+  // The edge to a handler was not counted, but the handler is not inevitable.
   unsigned Aside = !countsAsOtherPath(Here);
   Top.OtherPaths += Aside - std::exchange(Own.IsWaiting, false);
   PathState Paths = Here.LoopEnd || Here.IsSideEntry
@@ -215,7 +218,8 @@ void AbstractInterpreter::propagate(unsigned Index, PathState New) {
   }
   BlockInput &Own = Top.Inputs[Index];
   bool GoesBack = Within && Index == Within->Begin;
-  // What a callee sets on only some paths, its result is likely to tell.
+  // If a callee sets a value on only some paths, its result probably tells the
+  // caller which. So only the root tracks values that are partly uninitialized.
   bool KeepsPartialUndef = depth() == 0 && !(GoesBack && Within->RunsOnce);
   JoinPoint At{KeepsPartialUndef ? To.Block : nullptr};
   if (Budget < 0 && Own.Incoming)
@@ -269,8 +273,9 @@ bool AbstractInterpreter::isInevitableInCallee() const {
 void AbstractInterpreter::report(Code Kind, const Instruction &At,
                                  Certainty How,
                                  std::function<void(Finding &)> Describe) {
-  // A callee's own faults are found when it is examined. What only this call
-  // shows must not hang on a test that the walk could not decide.
+  // A callee's own mistakes are found when it is the root. One that shows only
+  // for this call must not depend on a condition that the walk could not
+  // decide.
   if (!isInevitableInCallee())
     return;
   bool IsSure = isInevitable();

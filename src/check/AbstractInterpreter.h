@@ -1,9 +1,33 @@
-// Walks a function as if it ran on all its paths at once, keeping what is true
-// on every one: numbers, addresses, and bytes that nothing has set.
+// The abstract interpreter behind `irwhy check`. It walks a function as if it
+// ran on all its paths at once, and tells each Rule (see Rule.h) what happens.
 //
-// It follows only the branches that what it knows leaves open, walks a loop
-// until nothing changes, and walks into direct calls while it has fuel. So it
-// sees through the allocas of unoptimized IR, and a constant argument.
+// For each SSA value and each part of a local object, it keeps an
+// AbstractValue: a number, an address in a known object, uninitialized, poison,
+// or unknown. Where paths join, it keeps what they agree on, and also remembers
+// what is uninitialized on only some of them.
+//
+//   entry:
+//     %x = alloca i32                  ; the bytes of %x are uninitialized
+//     br i1 %c, label %set, label %use
+//   set:
+//     store i32 1, ptr %x              ; they hold 1
+//     br label %use
+//   use:                               ; uninitialized on some paths
+//     %v = load i32, ptr %x
+//     call void @f(i32 noundef %v)     ; a warning; without the store, an error
+//
+// By the LangRef, a load of uninitialized memory gives undef and a violated
+// flag gives poison, and neither is undefined behaviour until the value reaches
+// a use such as a branch or a `noundef` argument. So such a value carries its
+// origin, and is reported at that origin once it reaches such a use.
+//
+// The walk skips branches that a known condition rules out, repeats a loop
+// until nothing changes, and enters direct calls while it has fuel. So it sees
+// through the allocas of unoptimized IR, and through a constant argument. Where
+// it cannot tell, it forgets, so it errs toward reporting nothing.
+//
+// The "root" is the function that analyze() was given. A point is "inevitable"
+// if every call of the root reaches it.
 
 #ifndef IRWHY_CHECK_ABSTRACTINTERPRETER_H
 #define IRWHY_CHECK_ABSTRACTINTERPRETER_H
@@ -23,23 +47,29 @@ class PostDominatorTree;
 
 namespace irwhy::check {
 
-/// How much a suspicion depends on the path to it being one that is taken.
+/// How sure a rule is of a finding. With whether the instruction is inevitable,
+/// it decides between an error, a warning and nothing. No finding is made
+/// inside a callee unless the call always reaches it.
 enum class Certainty : uint8_t {
-  /// The instruction is wrong as it is written.
+  /// The instruction is wrong as it is written, whatever the values. An error.
   AsWritten,
-  /// It is wrong on any path to it. Passes leave such code where no run goes,
-  /// so in their output it counts only if it is inevitable.
+  /// It is wrong on any path that reaches it. An error; but passes leave such
+  /// code where no run goes, so in optimized IR it is dropped unless it is
+  /// inevitable.
   IfReached,
-  /// The same, for values that a test which the walk cannot decide may rule
-  /// out. So it is an error only if it is inevitable.
+  /// It is wrong for the values that were computed, which a condition that the
+  /// walk cannot decide may rule out. An error if it is inevitable; otherwise a
+  /// warning, or in optimized IR dropped.
   ValueDependent,
-  /// Correct programs have such paths too, so it must be inevitable.
+  /// Correct programs have such paths too. An error if it is inevitable, and
+  /// otherwise dropped.
   OnlyIfInevitable,
-  /// It may be meant, or be wrong on only some paths.
+  /// It may be intended, or be wrong on only some paths. Always a warning.
   WarningOnly,
 };
 
-/// Plain for a load or a store whose own operands say where it is.
+/// IfReached for a load or a store whose address is a constant offset from its
+/// object as written, and otherwise ValueDependent.
 Certainty certaintyOf(const Access &Attempt);
 
 class AbstractInterpreter {
@@ -57,7 +87,7 @@ public:
 
   // The rest is for the rules.
 
-  /// The function that is being examined.
+  /// The function that is being analyzed.
   const Function &root() const { return Frames.front().F; }
   /// How many calls the walk has gone into from there.
   unsigned depth() const { return Frames.size() - 1; }
@@ -65,32 +95,41 @@ public:
   const ObjectState &stateOf(const Object &Which) const {
     return Mem.of(Which);
   }
-  /// Whether whoever calls the root comes here, as far as is known.
+  /// Whether every call of the root comes here, as far as is known.
   bool isInevitable() const;
-  /// The same for whoever makes the outermost call that the walk is in.
+  /// The same from the outermost call that the walk has entered. True in the
+  /// root.
   bool isInevitableInCallee() const;
-  /// Whether no test that may tell apart the paths which met in \p JoinBlock
-  /// comes between there and \p Use. Both are the root's.
+  /// Whether each path that joins in \p JoinBlock can go on to \p Use: no
+  /// branch in between may be correlated with the path taken. Both blocks are
+  /// the root's.
   bool isReachedFromJoin(const BasicBlock &Use, const BasicBlock &JoinBlock);
 
+  /// Returns a copy that lives as long as this interpreter.
   const exec::Origin &record(const exec::Origin &MadeBy) {
     return *Origins.insert(MadeBy).first;
   }
   /// What \p Given becomes where an attribute or the like makes it poison.
   AbstractValue poison(const AbstractValue &Given, const exec::Origin &MadeBy);
+  /// Reports a finding at \p At. \p Describe fills in its message, help and
+  /// notes. It runs after the whole module is analyzed, so it may capture the
+  /// rule and the IR, but no local by reference, and no Object or Access.
   void report(Code Kind, const Instruction &At, Certainty How,
               std::function<void(Finding &)> Describe);
+  /// For the codes that exec::describeBadAccess() words.
   void reportAccess(Code Kind, const Access &Attempt, Certainty How);
-  /// The finding is about where the value was born.
+  /// Reports at the instruction that the value comes from, with a note at its
+  /// use.
   void reportOrigin(const BadUse &Use, Certainty How);
 
 private:
-  /// All the paths that have come to one place.
+  /// What is known on all the paths that have come to one block.
   struct PathState {
     Memory Known;
     /// The block's phis, or what is returned.
     SmallVector<AbstractValue, 1> Values;
   };
+  /// Collects the paths that lead to a block, until it is walked.
   struct BlockInput {
     std::optional<PathState> Incoming;
     /// The memory of the last path, which the next is likely to share most of.
@@ -99,12 +138,12 @@ private:
 
     /// Returns whether less is known than before.
     bool add(PathState New, JoinPoint &At);
-    /// Has \p Block, whose inbox it is, start with nothing known.
+    /// Has \p Block, whose input this is, start with nothing known.
     void forget(const BasicBlock &Block);
   };
   struct Loop {
     unsigned Begin, End, Round = 0;
-    /// The ways out, from its latest round.
+    /// The edges out of it, from its latest round.
     std::vector<std::pair<unsigned, PathState>> Exits = {};
     bool NeedsAnotherRound = false;
     /// It cannot be left before its first round.
@@ -122,12 +161,14 @@ private:
     std::vector<BlockInput> Inputs;
     BlockInput Returned;
     SmallVector<const Object *> Locals;
-    /// The stop that is being walked, and the innermost loop round it.
+    /// The index in Schedule of the block that is being walked, and the
+    /// innermost loop around it.
     unsigned Index = 0;
     Loop *Within = nullptr;
     /// How many of the loops round it are past their first round.
     unsigned Repeats = 0;
-    /// How many paths have gone another way than the one being walked.
+    /// How many paths have gone another way than the one being walked. While
+    /// there are none, the current point is inevitable in this frame.
     unsigned OtherPaths = 0;
     /// How many of those have returned.
     unsigned Returns = 0;
@@ -166,13 +207,13 @@ private:
                       const Twine &Role) {
     requireDefined(By, valueOf(Operand), Role);
   }
-  /// For one that takes \p Given where it cannot be followed.
+  /// For a use that takes \p Given where it cannot be tracked.
   void escapeValue(const Instruction &By, const AbstractValue &Given);
 
   // Accesses.cpp
   AbstractValue allocate(Object Obj, AbstractValue Initially);
   void endLife(const Object &Which, const Instruction &At);
-  /// Returns the address.
+  /// Tells the rules of an access, and returns its address.
   AbstractValue noteAccess(const Instruction &By, const Value &Pointer,
                            bool Writes, std::optional<uint64_t> Size,
                            llvm::MaybeAlign Alignment, Type *Ty = nullptr);
@@ -208,10 +249,10 @@ private:
   llvm::DenseMap<const Constant *, AbstractValue> Constants;
   std::deque<Object> Globals;
   std::set<exec::Origin> Origins;
-  /// For each function, on top of what its size earns it.
+  /// The fuel that each function gets beyond what is in proportion to its size.
   int64_t SpareFuel;
 
-  // These are of the function that is being examined.
+  // The state for the current root.
   std::deque<Frame> Frames;
   std::deque<Object> Objects;
   std::unique_ptr<llvm::PostDominatorTree> PostDominators;

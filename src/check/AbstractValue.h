@@ -1,6 +1,7 @@
 // What is known of a value on every path to where the walk has got.
 //
-// Knowing nothing is always right, and no rule accuses on it.
+// Knowing nothing is always right, and no rule reports anything about an
+// unknown value.
 
 #ifndef IRWHY_CHECK_ABSTRACTVALUE_H
 #define IRWHY_CHECK_ABSTRACTVALUE_H
@@ -49,7 +50,7 @@ struct AbstractValue {
   /// on.
   const llvm::Argument *BasedOn = nullptr;
 
-  /// That of a stray.
+  /// With Kind::MaybeLocal, which local.
   const Object *Local = nullptr;
 
   /// Null for uninitialized bytes that nothing has read yet. An address has one
@@ -59,7 +60,7 @@ struct AbstractValue {
   uint64_t Mask = 0;
   /// The other bits are zero.
   bool IsRestZero = false;
-  /// If it is so on only some paths, where they met the others.
+  /// If this holds on only some paths, the block where they joined the others.
   const BasicBlock *JoinBlock = nullptr;
 
   static AbstractValue number(Constant *Known);
@@ -94,7 +95,7 @@ struct AbstractValue {
 /// Objects whose address has gone where it cannot be followed.
 using Escapes = SmallVector<const Object *, 4>;
 
-/// Where two paths come together.
+/// The state of joining two paths.
 struct JoinPoint {
   /// Null if a value that only one of them has set is to be taken for set.
   const BasicBlock *Block;

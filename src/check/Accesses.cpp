@@ -66,8 +66,8 @@ AbstractValue AbstractInterpreter::noteAccess(const Instruction &By,
   if (Address.Target && Size != 0)
     notifyRules(&Rule::onAccess,
                 Access{By, Address, Writes, Size, Alignment.valueOrOne(), Ty});
-  // That is how some programs mean to crash, so what follows may not be
-  // reached.
+  // A volatile access to null is how some programs crash on purpose, so what
+  // follows may not be reached.
   Frames.back().OtherPaths +=
       By.isVolatile() && Address.pointsTo(Object::Kind::Null);
   return Address;

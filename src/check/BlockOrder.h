@@ -9,7 +9,7 @@
 namespace irwhy::check {
 
 /// Each block comes after all that lead to it, but for the edges that go back.
-/// The stops from the target of such an edge to its source are a loop, and two
+/// The nodes from the target of such an edge to its source are a loop, and two
 /// loops are either apart or one within the other.
 struct BlockOrder {
   explicit BlockOrder(const Function &F);

@@ -152,8 +152,8 @@ AbstractInterpreter::callKnown(const CallBase &Call, const Function &Callee) {
                          : AbstractValue::uninitialized());
 }
 
-/// Whether \p Call may be one that a runtime ends the program with, though
-/// nothing says that it does not return.
+/// Whether \p Call may end the program, as a runtime's bounds check does,
+/// though it is not marked `noreturn`.
 bool AbstractInterpreter::mayEndProgram(const CallBase &Call,
                                         const Function *Callee) {
   if (Call.willReturn() ||
@@ -207,7 +207,7 @@ bool AbstractInterpreter::isWorthEntering(const CallBase &Call,
       Fuel < int64_t(orderOf(Callee).Cost) ||
       any_of(Frames, [&](const Frame &Each) { return &Each.F == &Callee; }))
     return false;
-  // A parameter is of interest only for what the root promises about it.
+  // A parameter is of interest only for what the root's attributes say of it.
   bool HasMemoryAttribute =
       root().getMemoryEffects() != MemoryEffects::unknown();
   // With nothing known of its arguments, a long function seldom tells anything.

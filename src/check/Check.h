@@ -30,7 +30,8 @@ struct CheckFinding {
 std::vector<CheckFinding> runChecks(const LoadedModule &IR,
                                     const CheckOptions &Options);
 
-/// What the verifier found in \p Input, and if it is valid, its flaws.
+/// What the verifier found in \p Input, and if it is valid, what the rules
+/// find.
 std::vector<Finding> checkInput(const InputFile &Input,
                                 const CheckOptions &Options);
 

@@ -93,7 +93,7 @@ Contents Contents::join(const Contents &Old, const Contents &New,
                  New.read(Shape.Begin, Shape.End, Shape.Ty, At.Escaped))},
         At.Escaped);
   };
-  // The old shapes come last and win, so that a loop comes to rest.
+  // The old shapes come last and win, so that a loop reaches a fixed point.
   for (const Cell &Each : New.Cells)
     if (!is_contained(Old.overlapping(Each.Begin, Each.End), Each))
       Add(Each);

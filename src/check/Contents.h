@@ -7,7 +7,7 @@
 
 namespace irwhy::check {
 
-/// Each member that loses track of an address adds its object to `Lost`.
+/// A method that loses track of a stored address adds its object to `Escaped`.
 class Contents {
 public:
   struct Cell {

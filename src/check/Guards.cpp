@@ -1,4 +1,5 @@
-// Whether what holds on only some paths is sure to come to a use.
+// Whether what holds on only some paths can reach a use, or is guarded by a
+// branch in between.
 
 #include "check/AbstractInterpreter.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -8,7 +9,7 @@ using namespace llvm;
 
 namespace irwhy::check {
 
-/// Whether \p V comes of an argument that nothing else looks at.
+/// Whether \p V is computed from an argument that nothing else looks at.
 static bool isIndependent(const Value &V) {
   if (const auto *Load = dyn_cast<LoadInst>(&V)) {
     const Value *Slot = Load->getPointerOperand();

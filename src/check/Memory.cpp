@@ -1,4 +1,5 @@
-// The way to an object is its Id, read as digits from 1 to Branches.
+// The path to an object in the tree is its Id, read as digits from 1 to
+// Branches.
 
 #include "check/Memory.h"
 

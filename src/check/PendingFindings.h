@@ -1,7 +1,7 @@
 // What the rules have found, before it is put into words.
 //
 // A loop is walked until nothing changes, and a function once more for each
-// call. So much is suspected many times over, or taken back.
+// call. So the same thing is often reported many times, or retracted.
 
 #ifndef IRWHY_CHECK_PENDINGFINDINGS_H
 #define IRWHY_CHECK_PENDINGFINDINGS_H
@@ -15,7 +15,7 @@ struct PendingFinding {
   Code Kind;
   const Instruction *At;
   Severity Level;
-  /// Whoever calls the function that is being examined comes here.
+  /// Every call of the function that is being analyzed comes here.
   bool IsInevitable;
   /// The calls that led here, outermost first.
   SmallVector<const CallBase *, 2> Calls;
@@ -32,7 +32,8 @@ public:
   /// Takes back those from \p First on, which a loop's later rounds may undo.
   /// One that was inevitable has happened before those.
   void retract(size_t First);
-  /// The gravest and plainest for each code and instruction.
+  /// For each code and instruction, the most severe, and of those the one
+  /// through the fewest calls.
   std::vector<PendingFinding> distinct() const;
 
 private:

@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace irwhy::check {
 
-/// The word that is false, and what the value is instead.
+/// The annotation that is violated, and what the value is instead.
 static std::pair<StringRef, std::string>
 findViolation(const exec::ValueAttributes &Attrs, const AbstractValue &Given) {
   if (const APInt *Number = Given.integer();

@@ -8,9 +8,9 @@
 
 namespace irwhy::check {
 
-/// If \p Given breaks what \p Holder promises of it, makes it poison, or
-/// suspects \p At where that is undefined behaviour at once. \p Role is such as
-/// "argument 2".
+/// If \p Given violates the attributes or metadata that \p Holder has for it,
+/// makes it poison, or reports \p At where that is immediate undefined
+/// behaviour. \p Role is such as "argument 2".
 void enforce(AbstractInterpreter &Interp, const exec::ValueAttributes &Attrs,
              AbstractValue &Given, const Instruction &At, const Value &Holder,
              const Twine &Role);

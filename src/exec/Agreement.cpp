@@ -106,12 +106,12 @@ struct ABIMismatch {
 };
 } // namespace
 
-/// An extension matters only where the receiver counts on one that the giver
-/// does not make.
+/// `zeroext` and `signext` matter only where the receiver relies on an
+/// extension that the sender does not make.
 static std::optional<ABIMismatch> findABIMismatch(const CallBase &Call,
                                                   const Function &Callee) {
   using A = Attribute;
-  // libc is not passed anything by these, and passes declare it loosely.
+  // libc's models ignore these attributes, and passes declare libc loosely.
   if (Callee.isDeclaration())
     return std::nullopt;
   AttributeList Theirs = Call.getAttributes(), Own = Callee.getAttributes();

@@ -8,7 +8,7 @@
 
 namespace irwhy::exec {
 
-/// Those that change how an argument is passed, but for `byval`.
+/// The attributes that change how an argument is passed, except `byval`.
 inline constexpr llvm::Attribute::AttrKind PassingAttributes[] = {
     llvm::Attribute::ZExt,         llvm::Attribute::SExt,
     llvm::Attribute::InReg,        llvm::Attribute::StructRet,
@@ -23,8 +23,8 @@ struct Disagreement {
   std::function<void(Finding &)> Describe;
 };
 
-/// After one of CallTypeMismatch, the arguments cannot be passed, and there is
-/// no other.
+/// A CallTypeMismatch means that the arguments cannot be passed at all, so it
+/// is then the only one returned.
 SmallVector<Disagreement, 0> findDisagreements(const CallBase &Call,
                                                const Function &Callee);
 

@@ -20,7 +20,8 @@ struct ChoiceList {
   int64_t Otherwise = 0;
 };
 
-/// Picks the bits that the IR leaves free. A copy picks the same again.
+/// Resolves nondeterminism: picks the bits of an undef value or of a `freeze`.
+/// A copy picks the same again, so a run can be replayed.
 class Choices {
 public:
   /// Keeps what a machine would have computed, with fresh memory as zero.
@@ -29,7 +30,8 @@ public:
   /// Always picks \p Pattern, sign-extended.
   static Choices fixed(int64_t Pattern) { return {Kind::Fixed, Pattern}; }
   static Choices random(unsigned Seed) { return {Kind::Random, Seed}; }
-  /// For one who will try the others too, so that what is picked is not open.
+  /// Takes each choice from \p List. This is for a caller that enumerates the
+  /// choices, so the values are not marked as nondeterministic.
   static Choices listed(ChoiceList &List) {
     Choices Result(Kind::Listed, 0);
     Result.List = &List;

@@ -1,6 +1,20 @@
-// An approximate undef mask must not accuse. So a suspect use is replayed with
-// other values in the undef bits, and is undefined behaviour only once two runs
-// reach it with different values.
+// Turns a run that stopped into a finding, by replaying it.
+//
+// A first run records nothing, for speed. If it meets undefined behaviour, a
+// replay takes the same path with recording on, and words the finding.
+//
+// An approximate undef mask (see Scalar.h) needs more. By the LangRef, to
+// branch on undef is undefined behaviour, but a value whose mask is too wide
+// may not be undef at all:
+//
+//   %a = and i8 undef, 3   ; 0 to 3
+//   %m = mul i8 %a, 3      ; 0, 3, 6 or 9, with the approximate mask 0x0F
+//   %c = icmp eq i8 %m, 6  ; can go either way
+//   %d = icmp eq i8 %m, 5  ; always false, but the mask cannot show that
+//
+// A branch on either stops the run as Suspect. It is then replayed with other
+// values in the undef bits, and is undefined behaviour only once two runs reach
+// it with different values. Otherwise it is the warning `possibly-undef`.
 
 #include "exec/Examine.h"
 
@@ -18,6 +32,8 @@ static SmallVector<Choices> otherUndefValues(const Outcome &Suspect) {
   return All;
 }
 
+/// Whether some replay comes to the same use, at the same step, with another
+/// value. The replays share one step limit.
 static bool dependsOnUndefBits(Runner Run, RunOptions Options,
                                const Outcome &Suspect) {
   uint64_t StepsLeft = Options.Limit.Steps;

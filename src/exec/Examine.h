@@ -6,8 +6,8 @@
 namespace irwhy::exec {
 
 /// Runs a program, and where it has undefined behaviour, replays it to learn
-/// where the bad value was born. The ending is never Suspect, and every ending
-/// but a normal one has a Problem.
+/// where the bad value comes from. The ending is never Suspect, and every
+/// ending but a normal one has a Problem.
 Outcome examine(Interpreter &Program, const RunOptions &Options);
 
 /// The same, for whatever \p Run runs.

@@ -1,8 +1,9 @@
-// What surrounds a function that runs with no program round it: the memory of
-// its caller, and the functions that it calls and does not define.
+// What the interpreter asks of the harness when it runs one function without
+// the program around it: about the caller's memory, and about the functions
+// that it calls and does not define. refine/harness/ implements this.
 //
-// Objects that belong to the outside are marked IsGiven. Each has a size that
-// is only an upper bound and no contents until they are touched, so the machine
+// Objects that the harness provides are marked IsGiven. Each has a size that is
+// only an upper bound, and no contents until they are accessed, so the machine
 // asks here before it relies on either.
 
 #ifndef IRWHY_EXEC_HARNESSCALLBACKS_H
@@ -18,7 +19,7 @@ class GlobalVariable;
 
 namespace irwhy::exec {
 
-/// What holds of a module's globals in every world.
+/// What holds of a module's globals for every input.
 class SymbolPlan {
 public:
   /// An array of no elements stands for one whose length is not known.
@@ -27,9 +28,10 @@ public:
 
   virtual ~SymbolPlan() = default;
 
-  /// Whether the outside decides what \p Global holds.
+  /// Whether the harness decides what \p Global holds.
   virtual bool isGiven(const llvm::GlobalVariable &Global) const = 0;
-  /// Where it lies in every version, or zero if it may lie anywhere.
+  /// Its address in both the source and the target, or zero if it may lie
+  /// anywhere.
   virtual uint64_t addressOf(const llvm::GlobalValue &Global) const = 0;
   /// No such address is as high as this.
   virtual uint64_t endOfAddresses() const = 0;

@@ -22,17 +22,20 @@ class SymbolPlan;
 /// What is built into the lowered code, and so holds for every run.
 struct InterpreterOptions {
   Placement Addresses = Placement::Skewed;
-  /// Unset, every instruction takes the plain path: the tests' oracle.
+  /// If false, every instruction takes the plain path. The tests compare the
+  /// two.
   bool UseFastPaths = true;
   Observer *Watcher = nullptr;
   /// Some of optionalChecks(). The run goes on past these as a machine would.
   CodeSet Unchecked = {};
-  /// Passes run loads that the program never asked for. So in their output, a
-  /// load that clashes with `noalias` yields poison, and is no fault in itself.
-  /// Nor is the tag of a vector load held against its lanes.
+  /// Passes speculate loads. So in their output, a load that violates `noalias`
+  /// yields poison, and is not undefined behaviour in itself. Nor is the TBAA
+  /// tag of a vector load checked, as it may be several loads combined.
   bool IsOptimized = false;
+  /// The LLVM release whose semantics apply.
   Rules Follows = {};
-  /// Not null if functions run alone, and each run has a Harness.
+  /// Not null if single functions are run, and not a program. Each run then has
+  /// a Harness.
   const SymbolPlan *Alone = nullptr;
 };
 

@@ -108,7 +108,7 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
   Routine &Callee = routineFor(F);
   if (Callee.Ops.empty()) {
     lower(*this, Callee);
-    // What was lowered in part is not for the next run.
+    // Do not leave a half-lowered function for the next run.
     if (Stopped) {
       Callee = Routine();
       Callee.Source = &F;

@@ -1,4 +1,22 @@
-// How values become undef, poison or open, and what happens when they are used.
+// How values become undef, poison or nondeterministic, and what happens when
+// they are used.
+//
+// By the LangRef, to make poison or undef is allowed, and most instructions
+// pass poison on. Only some uses are undefined behaviour, among them a branch
+// condition, an address, a divisor and a `noundef` argument. `freeze` gives an
+// arbitrary but fixed value. So the mistake is often far from where it shows:
+//
+//   %s = add nsw i8 127, 1       ; makePoison() records the origin
+//   %c = icmp sgt i8 %s, 0       ; derive() passes it on
+//   br i1 %c, label %a, label %b ; requireDefined() reports the add
+//
+// An operation takes concrete() bits from its operands, computes on them, and
+// calls derive(). For undef that gives the safe answer, an approximate mask of
+// all ones, which the operation may narrow with Scalar::setUndefMask().
+//
+// A nondeterministic value is no mistake, but two correct compilers may
+// disagree on it. dependOn() records where one first affects the program, so
+// that no pass is blamed for what differs after that.
 
 #include "exec/Marks.h"
 #include "llvm/IR/Instructions.h"
@@ -45,7 +63,7 @@ void MarkTracker::makeUndef(Scalar &Value, Origin MadeBy) {
 void MarkTracker::makeNondet(Scalar &Value, std::string_view What,
                              MarkSet How) {
   Result.ChoiceMayPoison |= How == mark::Nondet && What != ValueOfFreeze;
-  // After the first decision, no other matters.
+  // Only the first nondeterministic value that affects the program matters.
   if (Recording && !Result.Decided)
     Value.absorb(How, record({.Kind = Code::Nondeterminism, .Reason = What}));
 }
@@ -98,7 +116,8 @@ void MarkTracker::choose(Scalar &Value, const APInt &Free,
 
 void MarkTracker::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
   constexpr size_t MaxHints = 12;
-  // The difference is what it takes where the undef bits were only added to.
+  // If the value is the undef bits plus a constant, the difference is what
+  // those bits must be to reach the bound.
   for (const APInt &Guess : {Bound, Bound - Approximate}) {
     int64_t Hint = Guess.sextOrTrunc(64).getSExtValue();
     if (is_contained(Result.UndefHints, Hint))
@@ -129,6 +148,7 @@ void MarkTracker::reportIllDefined(const Scalar &Value, const Twine &Use) {
                  Use.str(), Used.inWords(), Elsewhere),
          Used});
   });
+  // The value may in truth be fixed, so examine() has to confirm this.
   if (Value.has(mark::Approximate)) {
     Result.How = Outcome::Ending::Suspect;
     Result.SuspectBits = Value.Bits;

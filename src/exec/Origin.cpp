@@ -24,7 +24,8 @@ OriginId OriginTable::add(Origin MadeBy) {
 }
 
 std::string objectName(const Value &Site) {
-  // The site of a window, since no entry block has its address taken.
+  // An entry block stands for the caller's memory. It can be no other object's
+  // site, as its address cannot be taken.
   if (const auto *Block = dyn_cast<BasicBlock>(&Site);
       Block && Block->isEntryBlock())
     return "memory of its caller's";
@@ -77,7 +78,7 @@ private:
   bool brokenContract();
   std::string operands(bool Signed) const;
   std::string initialization() const;
-  /// The marker that began the present life of the alloca that was read.
+  /// The marker that began the current lifetime of the alloca that was read.
   const Value *restart() const {
     return isa_and_nonnull<LifetimeIntrinsic>(MadeBy.EndedAt) ? MadeBy.EndedAt
                                                               : nullptr;

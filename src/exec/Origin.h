@@ -1,4 +1,6 @@
-// Where an undef, poison or open value was born.
+// Where an undef, poison or nondeterministic value comes from. Only a recording
+// run keeps these, so that a finding can point at the cause and not just at the
+// use.
 
 #ifndef IRWHY_EXEC_ORIGIN_H
 #define IRWHY_EXEC_ORIGIN_H
@@ -15,20 +17,21 @@ namespace irwhy::exec {
 
 struct Origin {
   Code Kind;
-  /// The flag or attribute that was broken, or what was left open. A literal.
+  /// The flag or attribute that was broken, or what is unspecified. A literal.
   std::string_view Reason = {};
   /// The instruction, or the global whose initializer held the value.
   const Value *At = nullptr;
   /// The site of the object that was read, or the function that has the
   /// attribute.
   const Value *Subject = nullptr;
-  /// What took the value from the bytes that were read.
+  /// What ended the lifetime of the bytes that were read, or made them
+  /// uninitialized again.
   const Value *EndedAt = nullptr;
   /// The integer operands that the instruction had, if Width is not zero.
   unsigned Width = 0;
   uint64_t Left = 0;
   uint64_t Right = 0;
-  /// At made bytes ill-defined, and nothing has read them yet.
+  /// At made bytes of memory undef or poison, and nothing has read them yet.
   bool IsOfMemory = false;
   /// The value is undef, though this kind of origin most often gives poison.
   bool IsUndef = false;

@@ -22,7 +22,8 @@ void Machine::exit(int Status, bool RunHandlers) {
 }
 
 void Machine::abort() {
-  // A trap raises one of the other two. Zero and one are SIG_DFL and SIG_IGN.
+  // llvm.trap comes here too, and raises SIGILL or SIGTRAP. The handlers 0 and
+  // 1 are SIG_DFL and SIG_IGN.
   for (int Signal : {SIGABRT, SIGILL, SIGTRAP})
     if (auto Found = Libc.SignalHandlers.find(Signal);
         Found != Libc.SignalHandlers.end() && Found->second.Bits.ugt(1))
@@ -65,7 +66,7 @@ Outcome Machine::takeOutcome() {
   for (const auto &[Path, Bytes] : Libc.Files)
     if (Bytes)
       Result.Files[Path] = std::move(*Bytes);
-  // Only what the program changed is its doing.
+  // Keep only the files that the program made or changed.
   for (const auto &[Path, Given] : *options().Files)
     if (auto Found = Result.Files.find(Path);
         Found != Result.Files.end() && Found->second == Given)

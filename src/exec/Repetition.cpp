@@ -42,7 +42,7 @@ std::string RepetitionFinder::captureMemory() {
   append(State, M.HiddenChanges);
   append(State, M.Libc.RestOfTokens.low());
   for (const Object &Each : M.Objects.objects()) {
-    // The outside counts a write to its memory among the changes.
+    // The harness counts a write to its objects in HiddenChanges.
     if (Each.State != Object::Life::Live || !Each.holdsData() ||
         Each.What == Object::Kind::Constant || Each.IsGiven || Each.IsPristine)
       continue;

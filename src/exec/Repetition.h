@@ -28,7 +28,7 @@ public:
   // Once it is back at the start:
   /// Whether the cycle does input or output, or a volatile or atomic access.
   bool interacts() const;
-  /// Reports it if the program has promised not to loop like this.
+  /// Reports it if `willreturn` or `mustprogress` forbids a loop like this.
   void checkProgress() const;
 
 private:

@@ -65,11 +65,12 @@ struct RunOptions {
   HarnessCallbacks *Harness = nullptr;
 
   Limits Limit = {};
+  /// How `freeze`, and each use of undef bits, are resolved.
   Choices ForFreeze = {};
   Choices ForUndef = {};
 
-  /// Track origins and open choices, and describe undefined behaviour. The run
-  /// takes the same path either way.
+  /// Track origins and nondeterminism, and describe undefined behaviour. The
+  /// run takes the same path either way.
   bool Record = false;
   /// While recording: the BadAddress of the run that is being replayed.
   uint64_t WatchedAddress = 0;
@@ -77,7 +78,7 @@ struct RunOptions {
   bool RunPastUndefined = false;
 };
 
-/// The first place where an open choice could change what the program does.
+/// The first place where nondeterminism could change what the program does.
 struct Decision {
   Finding Choice;
   /// This much output came before it.
@@ -115,8 +116,8 @@ struct Outcome {
   bool ReadUndef = false;
   /// Whether the program came back to an earlier state.
   bool NeverEnds = false;
-  /// Whether a promise about pointers may have been broken unseen, as by one
-  /// that was made from an integer.
+  /// Whether an attribute of a pointer may have been violated unseen, as
+  /// through a pointer that was made from an integer.
   bool HadUntrackedPointers = false;
 
   /// Why it did not end normally. For undefined behaviour that was not
@@ -125,13 +126,16 @@ struct Outcome {
   const Value *StoppedAt = nullptr;
   /// The instruction that made the bad value, if recorded.
   const Value *ComesFrom = nullptr;
+  /// The byte that an access went wrong at, for a replay to watch.
   uint64_t BadAddress = 0;
+  /// With Ending::Suspect, the value that the use saw.
   APInt SuspectBits;
-  /// Values for undef bits that may turn the latest comparisons on them.
+  /// Values for undef bits that may flip the latest comparisons on them.
   SmallVector<int64_t> UndefHints;
   // These are found only while recording.
   std::optional<Decision> Decided;
-  /// Unset, no open value is poison under any choice. Errs toward set.
+  /// If false, no nondeterministic value is poison under any choice. Errs
+  /// toward true.
   bool ChoiceMayPoison = false;
 
   static Outcome neverBegun(Finding Why) {

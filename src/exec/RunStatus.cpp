@@ -92,8 +92,8 @@ void RunStatus::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
   if (Stopped)
     return;
   stop(Outcome::Ending::GaveUp);
-  // Many generated inputs end here, and a replay describes the one that is
-  // shown.
+  // Many generated inputs end here, so save the cost of a location. The one
+  // that is shown gets it from a replay.
   if (Harness && !Recording) {
     Result.Problem = {
         .Kind = Kind, .Message = Message.str(), .Level = Severity::Warning};

@@ -1,8 +1,24 @@
-// The values that a program computes with.
+// The values that a program computes with, and how undef and poison are
+// represented.
 //
-// A value of any type is a flat list of scalars. A scalar always has concrete
-// bits, even when it is undef or poison: they are one value that it could take,
-// and what the program sees if it is run on past its undefined behaviour.
+// A value of any type is a flat list of scalars, its lanes. A scalar always has
+// concrete bits, even when it is undef or poison: they are one value that it
+// could take, and what the program sees if it is run on past its undefined
+// behaviour. Its marks say what else it could be.
+//
+// By the LangRef ("Undefined Values", "Poison Values"), a value is poison as a
+// whole, but undef bit by bit, and each use of an undef bit may see something
+// else. So poison is only a mark, and undef comes with a mask:
+//
+//   %u = load i8, ptr %fresh   ; mask 0xFF
+//   %a = and i8 %u, 3          ; mask 0x03: any of 0, 1, 2 and 3
+//   %z = lshr i8 %a, 2         ; mask 0x00: well defined again
+//   %m = mul i8 %a, 3          ; mask 0x0F, approximate: only 0, 3, 6 or 9
+//
+// A mask always covers every bit that can vary. It is exact if every pattern of
+// those bits can occur, and otherwise has mark::Approximate. Only an exact mask
+// proves that a value varies; Examine.cpp deals with the others. Marks.cpp says
+// how marks are made and used.
 
 #ifndef IRWHY_EXEC_SCALAR_H
 #define IRWHY_EXEC_SCALAR_H
@@ -12,7 +28,8 @@
 
 namespace irwhy::exec {
 
-/// What sets a scalar, or a byte of memory, apart from plain bits.
+/// Flags for the ways in which a scalar, or a byte of memory, is more than its
+/// bits. Most values have none.
 using MarkSet = uint8_t;
 namespace mark {
 constexpr MarkSet Poison = 1;
@@ -21,20 +38,23 @@ constexpr MarkSet Undef = 2;
 /// With Undef: the mask errs toward undef, and the value may in truth be fixed.
 /// Without this mark, every combination of the masked bits is possible.
 constexpr MarkSet Approximate = 4;
-/// Well defined, but another correct compiler might give another value. Errs
-/// toward open, and is tracked only while recording.
+/// Well defined, but another correct compiler might give another value, as for
+/// an address or a `freeze`. Errs toward being set, and is tracked only while
+/// recording.
 constexpr MarkSet Nondet = 8;
-/// Fixed for its usual uses and open for others: a NaN's sign and payload, or
-/// the magnitude of strcmp's result. Tracked only while recording.
+/// Nondeterministic only in a way that its usual uses ignore: a NaN's sign and
+/// payload, or the magnitude of strcmp's result. Any other use turns it into
+/// Nondet. Tracked only while recording.
 constexpr MarkSet Loose = 16;
 
 constexpr MarkSet IllDefined = Poison | Undef;
 constexpr MarkSet OfValues = Poison | Undef | Approximate | Nondet | Loose;
 } // namespace mark
 
-/// Names an object. From the top, it has the index of the object's entry, the
-/// generation of that entry, the number of a loan, and a zero byte. Zero names
-/// none, and such a pointer may reach whichever object lies at its address.
+/// Names the object that a pointer may access. From the top bit down: the index
+/// of the object's entry in Memory, the generation of that entry, a BaseId, and
+/// a zero byte, where a Slot keeps its marks. Zero names no object, and such a
+/// pointer may access whichever one lies at its address.
 using Provenance = uint64_t;
 /// Says which argument a pointer is based on: see monitor/BasedOnTracker.h.
 using BaseId = uint16_t;
@@ -57,19 +77,20 @@ constexpr Provenance withBase(Provenance Pointer, BaseId TrackedArgument) {
 constexpr Provenance withoutBase(Provenance Pointer) {
   return Pointer & ~(Provenance(MaxBaseId) << BaseShift);
 }
-/// The same for every generation.
+/// The index of the entry alone, which is the same for every generation.
 constexpr Provenance entryOf(Provenance Pointer) {
   return Pointer >> EntryShift << EntryShift;
 }
 
-/// Says where a marked value was born. Zero where that was not recorded.
+/// Says where a marked value comes from. Zero where that was not recorded.
 using OriginId = uint32_t;
 
 struct Scalar {
   APInt Bits;
   /// Meaningful only with mark::Undef.
   APInt UndefBits = APInt();
-  /// Of a pointer. An open integer has one if it is that object's address.
+  /// Of a pointer. An integer with mark::Nondet has one if it is that object's
+  /// address.
   Provenance Object = 0;
   OriginId Origin = 0;
   MarkSet Marks = 0;
@@ -93,7 +114,8 @@ struct Scalar {
     UndefBits = std::move(Mask);
   }
 
-  /// Takes on the marks of \p Other, and its origin if they are graver.
+  /// Adds the marks \p Other. Takes their origin too if they are more severe:
+  /// poison outranks undef, which outranks the rest.
   void absorb(MarkSet Other, OriginId OtherOrigin) {
     if (severity(Other) > severity(Marks))
       Origin = OtherOrigin;

@@ -73,7 +73,7 @@ const ValueAttributes &ValueAttributeCache::ofMetadata(const Instruction &I) {
   return *Attrs;
 }
 
-/// The name of a promise that turns \p Lane into poison, or nothing.
+/// The name of an annotation that turns \p Lane into poison, or nothing.
 static StringRef findBroken(const ValueAttributes &Attrs, const Scalar &Lane,
                             Type *Ty) {
   if (Attrs.NonNull && Lane.Bits.isZero())
@@ -97,7 +97,7 @@ bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
                                         : M.Objects.at(Pointer.low());
   if (!Target && M.Harness)
     M.unsupported("a promise about an address that is in no object");
-  // Memory that the interpreter knows nothing of gets the benefit of the doubt.
+  // Assume the best of memory that the interpreter knows nothing about.
   if (!Target || !Target->holdsData())
     return true;
   if (Target->IsGiven)
@@ -134,7 +134,7 @@ void enforce(Machine &M, const ValueAttributes &Attrs, Lanes &Value, Type *Ty,
   if (!Attrs.NoUndef && !Attrs.IsWritable && !Attrs.constrainPlainValues())
     return;
   for (auto [Lane, Leaf] : zip_equal(Value, M.Types.of(Ty).Leaves)) {
-    // A generated input may have been lucky in its choices.
+    // Another choice might violate the annotation, though this one does not.
     if (M.Harness && Lane.has(mark::Nondet) && Attrs.constrainPlainValues())
       M.noteRiskOfPoison();
     if (!Lane.has(mark::IllDefined)) {

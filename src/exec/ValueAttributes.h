@@ -1,4 +1,5 @@
-// What attributes and metadata promise about a single value.
+// The attributes and metadata that constrain a single value, such as `nonnull`,
+// `range` and `noundef`. Those that span a whole call are in monitor/.
 
 #ifndef IRWHY_EXEC_VALUEATTRIBUTES_H
 #define IRWHY_EXEC_VALUEATTRIBUTES_H
@@ -27,11 +28,13 @@ struct ValueAttributes {
   bool NoUndef = false;
   /// Passes may add stores through it.
   bool IsWritable = false;
-  /// To break one of the others is undefined behaviour, as it once was.
+  /// To violate one is immediate undefined behaviour and not poison, as in
+  /// older releases.
   bool IsStrict = false;
   llvm::FPClassTest NoFPClass = llvm::fcNone;
 
-  /// Stands for promises that only the plain path can check.
+  /// A set that surelyHold() never accepts, which sends a handler to the plain
+  /// path.
   static const ValueAttributes &unchecked() {
     static const ValueAttributes Never{.Ranges = {},
                                        .NoFPClass = llvm::fcAllFlags};

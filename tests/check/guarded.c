@@ -1,4 +1,4 @@
-// Correct code that looks wrong to one who skips a test, and paths that only
+// Correct code that looks wrong if a condition is ignored, and paths that only
 // may go wrong.
 // RUN: %rules %s
 

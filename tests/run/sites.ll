@@ -38,7 +38,7 @@ define void @good.all_true() {
   ret void
 }
 
-; In each, a call that promises nothing comes first, so that the next could take the fast path.
+; In each, a call with no attributes comes first, so that the next could take the fast path.
 define void @bad.readonly() {
   call void @set(ptr @count)
   call void @set(ptr readonly @count) ; <- readonly

@@ -1,4 +1,4 @@
-// An access that claims more alignment than its object and its offset give it.
+// An access that assumes more alignment than its object and its offset give it.
 
 #include "check/AbstractInterpreter.h"
 

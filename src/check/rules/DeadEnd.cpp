@@ -1,4 +1,4 @@
-// `unreachable`, or a division by zero, that a function cannot but come to.
+// `unreachable`, or a division by zero, that a function always reaches.
 
 #include "check/AbstractInterpreter.h"
 #include "llvm/IR/Instructions.h"
@@ -13,8 +13,9 @@ public:
   using Rule::Rule;
 
   void onExit(const Instruction &End) override {
-    // After a call or a volatile store, it says that that does not return. And
-    // a function that has nothing else is one that nothing calls.
+    // After a call or a volatile store, `unreachable` only says that the
+    // program does not go on. In the root, it may mark a function that nothing
+    // calls.
     if (!isa<UnreachableInst>(End) || Interp.depth() == 0 ||
         any_of(*End.getParent(), [](const Instruction &I) {
           return isa<CallBase>(I) || (isa<StoreInst>(I) && I.isVolatile());

@@ -21,7 +21,7 @@ public:
     const Value *Site = Attempt.target().Site;
     const auto *Parameter = dyn_cast_or_null<Argument>(Site);
     const auto *Global = dyn_cast_or_null<GlobalVariable>(Site);
-    // It may yet take the pointer out again.
+    // Only a warning, as it may overwrite the stored pointer before it returns.
     if (isa<StoreInst>(Attempt.By) && (Global || Parameter))
       checkCapture(Attempt.By, "stores it where others can see it",
                    Certainty::WarningOnly);

@@ -36,7 +36,7 @@ public:
         !Interp.isInevitableInCallee() || Accesses.size() == MaxAccesses ||
         !is_contained(make_second_range(NoAliasArguments), Address.Target))
       return;
-    // An address from memory may have been lent in some earlier call.
+    // An address from memory may be based on an argument of some earlier call.
     const Argument *BasedOn =
         is_contained(NoAliasArguments,
                      std::pair(Address.BasedOn, Address.Target))

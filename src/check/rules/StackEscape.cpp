@@ -23,7 +23,8 @@ public:
         (Given.JoinBlock &&
          !Interp.isReachedFromJoin(*End.getParent(), *Given.JoinBlock)))
       return;
-    // Only to go through it is wrong, which the rule for lifetimes sees.
+    // To return the address is allowed. Only an access through it is wrong, and
+    // rules/Lifetime.cpp finds that.
     Interp.report(
         Code::UseAfterReturn, End, Certainty::WarningOnly,
         [this, Site = Given.local()->Site,

@@ -43,7 +43,8 @@ bool addIndex(const Op &O, Frame &F, Machine &M) {
          moveBy<Checked>(O, F, M, (Index * O.Imm2) + O.Imm);
 }
 
-/// The outside must hear of an address in its memory, or one based on null.
+/// The harness must be told of an address in its memory, or one based on null,
+/// and only the plain path does that.
 bool hasOwnBase(const Op &O, Frame &F, Machine &M) {
   const Slot &Base = F[O.A];
   return Base.Tag && !(O.Aux && M.Objects.windowOf(Base.Tag));

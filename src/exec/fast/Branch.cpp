@@ -15,7 +15,8 @@ namespace {
 template <typename Relation, bool Signed, bool OfPointers>
 bool compare(const Op &O, Frame &F, Machine &M) {
   const Slot &A = F[O.A], &B = F[O.B];
-  // Only the plain path knows whether two objects compare in an open way.
+  // Only the plain path knows whether the result depends on where two objects
+  // lie.
   if (OfPointers
           ? (A.marks() | B.marks()) ||
                 (M.Recording && (!A.Tag || A.Tag != B.Tag) && A.Bits && B.Bits)

@@ -20,7 +20,8 @@ bool passesGuards(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
   });
 }
 
-/// Whether the two agree in every way, and promise nothing to watch.
+/// Whether the call agrees with its callee in every way, and has nothing to
+/// monitor.
 bool isOrdinary(Machine &M, const CallBase &Call, const Function &Callee) {
   return Callee.getFunctionType() == Call.getFunctionType() &&
          Callee.getCallingConv() == Call.getCallingConv() &&
@@ -75,7 +76,8 @@ void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   IRWHY_ENTER(Callee->Ops.data(), Callee->EntrySteps);
 }
 
-/// Returns the Aux slots from A. Data is the function's promises, if any.
+/// Returns the Aux slots from A. Data is the function's return attributes, if
+/// any.
 void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   const Slot *Result = &(*F)[PC->A];
   auto Breaks = [&](const ValueAttributes *Attrs) {

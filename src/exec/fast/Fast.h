@@ -46,7 +46,8 @@ inline void suspend(const Op *Next, Machine &M, int64_t Fuel) {
   M.Fuel = Fuel;
 }
 
-/// The work of an op that goes on to the next. Returns false to step aside.
+/// The work of an op that goes on to the next. Returns false, having changed
+/// nothing, to fall back to a slower handler.
 using Body = bool(const Op &O, Frame &F, Machine &M);
 
 template <Body *Work, Handler Otherwise = plainPath>
@@ -91,7 +92,7 @@ Selector selectInteger, selectFloat, selectAddress, selectMemory, selectStack,
 bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern,
                     unsigned Arity);
 
-/// Calls \p Select, and has the promises about the result of \p I checked.
+/// Calls \p Select, and has the annotations on the result of \p I checked.
 bool withResultGuard(Emitter &E, const Instruction &I,
                      function_ref<bool()> Select);
 

@@ -25,9 +25,9 @@ template <typename T> bool putNumber(Frame &F, Register Where, T Number) {
   return !std::isnan(Number) && put(F, Where, std::bit_cast<BitsOf<T>>(Number));
 }
 
-/// Aux is set where the result may be poison or open: there are fast-math
-/// flags or hints, or denormals are flushed. Finite numbers are then fine
-/// unless recording.
+/// Aux is set where the result may be poison or nondeterministic: there are
+/// fast-math flags or hints, or denormals are flushed. Finite numbers are then
+/// fine unless recording.
 bool isAllowed(const Op &O, const Machine &M, auto... Numbers) {
   return !O.Aux || (!M.Recording && (std::isfinite(Numbers) && ...));
 }

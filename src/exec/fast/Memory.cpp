@@ -34,8 +34,9 @@ struct Span {
   TypeTag *types() const { return Within->Bytes.types() + Offset; }
 };
 
-/// How much a handler looks at. A quick one gives way to a watched one, and
-/// that to the plain path.
+/// A quick handler only compares the object's key. If that fails it falls back
+/// to a monitored one, which asks the AttributeMonitor, and that to the plain
+/// path.
 enum class Checks : uint8_t { Quick, Monitored };
 
 /// The \p Size bytes at \p Extra from \p Pointer, if the access is allowed. Aux
@@ -131,7 +132,7 @@ bool storeLane(const Op &O, Frame &F, Machine &M) {
 
 struct AccessKind {
   bool IsLoad, IsTyped;
-  /// The watch must see it, whatever it touches.
+  /// The monitor must see it, whatever it accesses.
   bool IsMonitored;
 };
 

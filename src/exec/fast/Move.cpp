@@ -20,7 +20,7 @@ bool moveUnmarked(const Op &O, Frame &F, Machine &) {
   return !From.marks() && put(F, O.Result, From.Bits, From.Tag);
 }
 
-/// Data is the promises.
+/// Data is the ValueAttributes to check.
 bool moveIfValid(const Op &O, Frame &F, Machine &M) {
   const Slot &From = F[O.A];
   return O.data<ValueAttributes>().surelyHold(From.Bits, From.Tag, M.Objects) &&

@@ -3,7 +3,7 @@
 // A jump brings back the frame's registers as they were. A local in memory
 // keeps its latest value, but would not if a pass had put it in a register. So
 // one that has changed is poison if it could always be put there, and otherwise
-// open.
+// nondeterministic.
 
 #include "exec/libc/Model.h"
 #include "exec/libc/State.h"

@@ -57,7 +57,7 @@ struct Call {
   /// Sets errno, unless the call is marked as leaving it alone, and returns -1.
   /// With \p IsNondet, a compiler may compute the result and not set it.
   Scalar fail(int Errno, bool IsNondet = false) const;
-  /// For a call whose effect is on the world, or on libc's own state.
+  /// For a call that does input or output, or changes libc's own state.
   void interact(bool ChangesState = true) const;
   /// A result that was read from libc's own state.
   Scalar fromState(int64_t Value) const;

@@ -25,8 +25,8 @@ static std::shared_ptr<std::string> &lookUp(const Call &C,
   return Known->second;
 }
 
-/// To say that a file of the host's is missing would send the program down a
-/// false path.
+/// If the host has the file, the program would open it when run natively. So
+/// stop, and do not pretend that it is missing.
 static std::shared_ptr<std::string> &lookUpExisting(const Call &C,
                                                     const std::string &Path) {
   bool WasKnown = C.M.Libc.Files.contains(absolutePath(Path));

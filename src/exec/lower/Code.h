@@ -1,13 +1,25 @@
 // Register code: what a function is lowered to, once, before it first runs.
 //
-// An op is a pointer to its handler, and its operands. A handler does the
-// common case of one instruction natively and jumps to the next op's handler.
-// When anything is out of the ordinary, be it a marked operand or a failed
-// check, it changes nothing and leaves the whole instruction to semantics/.
-// So handlers know no rule and no message, only when to step aside.
+// Each SSA value and constant gets a register, which is a place in the Frame.
+// An op is a pointer to its handler, and its operands:
+//
+//   %s = add nsw i32 %a, 1      0: add<nsw>     Result=%s A=%a B=(1)
+//   %c = icmp slt i32 %s, %n    1: cmp+branch   Result=%c A=%s B=%n
+//   br i1 %c, label %x,         2: branch       A=%c
+//             label %y          3: jump         to %x
+//                               4: jump         to %y
+//
+// A handler does the common case of one instruction natively, and tail-calls
+// the next op's handler. When anything is out of the ordinary, it changes
+// nothing and leaves the whole instruction to semantics/, the "plain path".
+// Here the LangRef makes %s poison if the sum overflows, and the branch then
+// undefined behaviour. Op 0 only notices the overflow; semantics/ makes the
+// poison, and ops 1 and 2 fall back in turn because their operands are marked.
+// So handlers know no rule and no message, only when to fall back.
 //
 //   - An instruction may become several ops, such as one for each lane. Only
-//     the last may overwrite one of its operands.
+//     the last may overwrite one of its operands, so that the plain path can
+//     still start the instruction again.
 //   - A terminator's op is followed by one jump for each successor. Jumps count
 //     the steps of the block ahead, and lead through the moves for its phis.
 
@@ -48,14 +60,14 @@ struct Op {
   }
 };
 
-/// A promise about one register that a handler can check.
+/// The attributes of one parameter, for a call's handler to check.
 struct Guard {
   Register Where;
   const ValueAttributes *Attrs;
 };
 
 struct CallSite {
-  /// Of an indirect call: the last one.
+  /// For an indirect call, the callee that it had last time.
   mutable Routine *Callee = nullptr;
   /// One for each slot of the arguments.
   SmallVector<Register, 4> Arguments;

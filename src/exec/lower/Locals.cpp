@@ -1,4 +1,4 @@
-// A forward analysis of two facts about each candidate, which must hold on
+// A forward analysis of two properties about each candidate, which must hold on
 // every path: it is alive, and it holds a stored value.
 
 #include "exec/lower/Locals.h"
@@ -90,8 +90,8 @@ void LocalAnalysis::step(const Instruction &I, BitVector &State) {
 
 SmallPtrSet<const Value *, 16> LocalAnalysis::run(const Function &F) {
   ReversePostOrderTraversal<const Function *> Order(&F);
-  // Facts start out true and only ever turn false, so what is unsafe in one
-  // round is unsafe at the end.
+  // The properties start out true and only ever turn false, so what is unsafe
+  // in one round is unsafe at the end.
   DenseMap<const BasicBlock *, BitVector> AtEnd;
   for (bool Changed = !Numbers.empty(); std::exchange(Changed, false);) {
     for (const BasicBlock *Block : Order) {

@@ -23,7 +23,7 @@ class Lowerer {
 public:
   Lowerer(Machine &M, Routine &Target)
       : M(M), Target(Target), Ops(Target.Ops),
-        // An observer is owed every value, and the plain path every access.
+        // An observer must see every value, and the plain path every access.
         Optimizes(M.Built.UseFastPaths && !M.Built.Watcher),
         Registers(M, Target, Optimizes), Emit(M, Target, Registers) {}
 

@@ -20,8 +20,8 @@ Touch touchOf(Machine &M, const Access &Attempt, Place At) {
           M.Current};
 }
 
-/// Holds an access to a live object to the promises that are in force. Returns
-/// the origin of the poison that a read yields in place of its bytes.
+/// Checks an access to a live object against the attributes that are in force.
+/// Returns the origin of the poison that a read yields in place of its bytes.
 std::optional<Origin> admit(Machine &M, const Touch &Access) {
   std::optional<Violation> Found = M.Monitor.admit(Access);
   if (Found && Found->GivesPoison)
@@ -40,7 +40,7 @@ std::optional<Origin> admitRead(Machine &M, const Scalar &Pointer, Place At,
   return admit(M, touchOf(M, {Access::Kind::Read, Pointer, Size}, At));
 }
 
-/// Checks what the current load's own metadata promises.
+/// Checks the current load's `!tbaa`, and starts its invariant if it has one.
 void checkLoadMetadata(Machine &M, const Touch &Access) {
   bool MayBeWidened = M.Built.IsOptimized && M.Current->getType()->isVectorTy();
   if (auto Found =

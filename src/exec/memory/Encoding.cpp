@@ -43,7 +43,8 @@ static Scalar gatherBytes(Machine &M, Place From, unsigned Count,
                               .Subject = From.Within->Site,
                               .EndedAt = From.Within->EndedAt});
     }
-    // A byte that a call spoiled is better shown where it is read.
+    // A byte that a call made undef or poison is better reported where it is
+    // read.
     if (const Origin *MadeBy = M.findOrigin(Byte.Origin);
         MadeBy && MadeBy->IsOfMemory)
       Byte.Origin = M.record({.Kind = MadeBy->Kind,
@@ -79,9 +80,9 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
 
   if (Width % 8 != 0) {
     // Only a store of the same type gives a defined result, and that stores
-    // zero in the bits beyond. Where those are zero, the bytes get the benefit
-    // of the doubt: correct passes copy such a value as a wider integer, and
-    // clear it with memset.
+    // zero in the bits beyond. Where those are zero, the load is accepted:
+    // correct passes copy such a value as a wider integer, and clear it with
+    // memset.
     Value.Marks &= ~mark::Loose;
     bool IsOfOtherType =
         (Value.Bits & ~Value.undefMask()).getActiveBits() > Width;

@@ -24,7 +24,8 @@ struct Access {
 /// "the load" or "the call to strlen".
 std::string describeOperation(const Value &Operation);
 
-/// All that is said of one, whether it was run or only foreseen.
+/// What a finding says of a bad access, whether a run made it or `check`
+/// predicts it.
 struct BadAccess {
   const Value *Operation;
   Access::Kind What;
@@ -36,7 +37,7 @@ struct BadAccess {
   // The rest is about the object, where it is known.
   const Value *Site = nullptr;
   uint64_t ObjectSize = 0;
-  /// Nothing if the outside decides it.
+  /// Nothing if the harness decides it.
   llvm::MaybeAlign ObjectAlignment = {};
   const Value *EndedAt = nullptr;
   bool IsOnHeap = false;

@@ -15,7 +15,7 @@
 
 namespace irwhy::exec {
 
-/// Where objects go, which is a choice that the IR leaves open.
+/// Where objects go, which is something that the IR does not specify.
 enum class Placement : uint8_t {
   /// Never more aligned than was asked for, which shows up wrong `align`s.
   Skewed,
@@ -38,8 +38,10 @@ struct Object {
   /// Equals no slot's tag.
   static constexpr uint64_t Locked = ~uint64_t(0);
 
-  /// Id where the bytes may be accessed directly, else Locked. So one
-  /// comparison finds a pointer unmarked, current, and allowed this access.
+  /// A handler may read or write the bytes directly if the pointer's tag equals
+  /// this key. It is Id, or Locked while accesses need more checks. So one
+  /// comparison shows that a pointer is unmarked, not dangling, and allowed
+  /// this access.
   uint64_t ReadKey = Locked;
   uint64_t WriteKey = Locked;
   uint64_t Base = 0;
@@ -58,9 +60,11 @@ struct Object {
   Kind What = Kind::External;
   Life State = Life::Ended;
 
-  // Each of these locks it, so that the watch sees its accesses.
+  // Each of these locks it, so that the monitor sees its accesses.
+  /// The newest tracked argument that points into it.
   BaseId NewestBase = 0;
-  /// A `tail` call has promised not to touch it.
+  /// It is on the stack of the caller of a `tail` call, which must not access
+  /// it.
   bool IsHidden = false;
   /// It holds the address that a replay is watching.
   bool IsTraced = false;
@@ -68,13 +72,13 @@ struct Object {
   /// It outlasts a run, and still holds its initializer.
   bool IsPristine = false;
 
-  /// It belongs to the outside: see HarnessCallbacks.h.
+  /// The harness provides it: see HarnessCallbacks.h.
   bool IsGiven = false;
 
   bool isNamedBy(Provenance Pointer) const {
     return Id == withoutBase(Pointer);
   }
-  /// Whether \p Tag is unmarked, and only the watch can object to an access.
+  /// Whether \p Tag is unmarked, and only the monitor can object to an access.
   bool isAliveFor(uint64_t Tag) const {
     return isNamedBy(Tag) && State == Life::Live && Bytes.isDense();
   }

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace irwhy::exec {
 namespace {
 
-/// The object that a pointer is for, and how that object stands.
+/// The object that a pointer is for, and whether that object is alive.
 struct Target {
   Object *Entry;
   Object::Life State;

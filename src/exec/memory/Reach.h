@@ -14,8 +14,9 @@ bool isNullValid(const Machine &M);
 /// Whether it may reach memory of the caller's there.
 bool hasNullPage(const Machine &M);
 
-/// Checks all but promises, and whether a stack object that is only read is
-/// alive.
+/// Checks provenance, bounds, lifetime and alignment, and reports what is
+/// wrong. The caller is left to ask the monitor, and to call originIfDead() for
+/// a read.
 std::optional<Place> reach(Machine &M, const Access &Attempt);
 
 /// Reading a dead stack object is allowed, and gives poison with this origin.

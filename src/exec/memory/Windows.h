@@ -2,8 +2,8 @@
 // one object for all the memory that integers and constants may point to, the
 // windows that its caller's objects lie in, and then its own objects.
 //
-// So two versions of a function see their caller's memory at the same
-// addresses, whatever else each allocates.
+// So the source and the target see their caller's memory at the same addresses,
+// whatever else each allocates.
 
 #ifndef IRWHY_EXEC_MEMORY_WINDOWS_H
 #define IRWHY_EXEC_MEMORY_WINDOWS_H

@@ -117,7 +117,7 @@ ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
 
   std::optional<bool> IsArgument =
       BasedOn.isBasedOn(Access.Through, Call.BasesBefore, Call.LastBase);
-  // The variable arguments that a thunk hands on are not lent again.
+  // The variable arguments that a thunk hands on are not tracked again.
   const CallBase *Site = Call.Attrs->Site;
   if (!IsArgument || (!*IsArgument && Site && Site->isMustTailCall() &&
                       Call.Attrs->Callee.isVarArg()))

@@ -1,8 +1,32 @@
-// Holds a running program to the promises that span more than one instruction.
+// Checks the attributes and metadata that span more than one instruction, such
+// as `memory`, `noalias`, `readonly`, `captures`, alias scopes and `tail`.
 //
-// A call with a contract opens an activation, which ends with the call. Three
-// things then send an access here, and the rest pay nothing: its object is
-// locked, its pointer is lent, or the alert is on.
+// They constrain everything that happens during a call, however deep:
+//
+//   define void @set(ptr %p) {
+//     store i32 1, ptr %p          ; reported here
+//     ret void
+//   }
+//   define void @get(ptr %p) memory(read) {
+//     call void @set(ptr %p)
+//     ret void
+//   }
+//
+// By the LangRef ("Function Attributes"), a write to memory that `memory(...)`
+// lets a function only read is undefined behaviour, and a read of memory that
+// it may only write gives poison unless it has written there first. Its own
+// allocas are exempt, as are reads of constants.
+//
+// A Contract sums up what one call must keep to. Such a call pushes an
+// activation here, which lasts until the call ends, and admit() checks an
+// access against all activations. An access comes here from the fast path only
+// if it has such metadata itself, or if its pointer's tag fails to match its
+// object's key, so other accesses pay nothing. There are three ways to cause
+// that: lock the object, give the pointer a BaseId, or set
+// Machine::MonitorAllMask.
+//
+// The monitor errs toward missing a violation. hadUntrackedPointers() says when
+// it may have.
 
 #ifndef IRWHY_EXEC_MONITOR_ATTRIBUTEMONITOR_H
 #define IRWHY_EXEC_MONITOR_ATTRIBUTEMONITOR_H
@@ -24,8 +48,9 @@ public:
 
   void reset();
 
-  /// Lends the pointers in \p Arguments, and returns whether a leave() is due.
-  /// The stack from \p CallersHeight up holds the copies for `byval`.
+  /// Starts a call, and tracks the pointers in \p Arguments. Returns whether
+  /// leave() must follow. The stack from \p CallersHeight up holds the copies
+  /// for `byval`.
   bool enter(const Contract &Attrs, llvm::MutableArrayRef<Lanes> Arguments,
              size_t CallersHeight);
   /// Ties the activation that was just entered to the callee's frame.
@@ -35,23 +60,25 @@ public:
   }
   void leave(Exit How, Lanes &Result);
 
-  /// Records \p Access, unless it is a breach. It may be asked again.
+  /// Records \p Access, or returns what it violates. It may be called again for
+  /// the same access.
   std::optional<Violation> admit(const Touch &Access);
-  /// Reports it if a call has promised not to do input, output or the like.
-  /// \p Action follows the name of the function.
+  /// For input, output and the like. Reports it if the `memory(...)` of a call
+  /// in progress forbids that. \p Action completes "@f is marked ..., but".
   void changeHiddenState(StringRef Action);
-  /// Makes \p Value poison if a call has promised not to read libc's state.
+  /// For a result that comes from libc's state. Makes it poison during a
+  /// `memory(none)` call.
   void readHiddenState(Scalar &Value);
   void declareScope(const llvm::MDNode &List);
 
   /// In a replay: what last wrote the watched address.
   const Value *lastWriter() const { return LastWriter; }
-  /// Whether a breach may have gone unseen.
+  /// Whether a violation may have gone unseen.
   bool hadUntrackedPointers() const { return WasFull || BasedOn.lostTrack(); }
 
 private:
-  /// Each access may have to visit them all. Deeper calls are held only to the
-  /// promises of these.
+  /// Each access may have to visit every activation, so the attributes of
+  /// deeper calls are not checked.
   static constexpr size_t MaxActivations = 512;
 
   struct Activation {
@@ -59,20 +86,20 @@ private:
     const Frame *Caller;
     /// Null for libc and the intrinsics.
     const Frame *Callee = nullptr;
-    /// Its loans are those in (BasesBefore, LastBase].
+    /// Its tracked arguments have the ids in (BasesBefore, LastBase].
     BaseId BasesBefore, LastBase = 0;
     /// The copies for `byval` lie between these, and are the arguments' memory.
     size_t CallersHeight, StackHeight;
     uint64_t FirstNewAddress;
     uint64_t MaskBefore;
-    /// With `returned`.
+    /// The argument that is marked `returned`, if any.
     Lanes Expected = {};
-    /// Where it may read only what it wrote.
+    /// What it wrote to write-only memory, and so may read back.
     ByteSet Written = {};
     std::unique_ptr<Scopes> Scoped = nullptr;
 
-    /// Whether \p Target came to be during the call. libc's own variables are
-    /// allocated when first needed, but have always been there.
+    /// Whether \p Target was allocated during the call. libc's own variables
+    /// are allocated when first needed, but have always been there.
     bool allocated(const Object &Target) const {
       return Target.What == Object::Kind::Stack
                  ? Target.StackIndex >= StackHeight

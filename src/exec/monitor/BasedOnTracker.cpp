@@ -43,7 +43,7 @@ void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
 
 void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
                            const Contract::Parameter &Attrs) {
-  // Null has no provenance to carry a loan, and yet may be accessed.
+  // Null has no provenance to carry an id, and yet may be accessed.
   if (M.Harness && !Pointer.Object && Pointer.low() < NullPageSize)
     loseTrackOf(M.Objects.window(Windows::Absolute));
   Object &Target = M.Objects.entry(Pointer.Object);
@@ -165,7 +165,9 @@ std::optional<Violation> BasedOnTracker::admit(const Touch &Access) {
     return admitUntraced(Access);
 
   // Nothing is recorded until all is checked, so that asking again after a
-  // breach gives the same answer.
+  // violation gives the same answer.
+  // The loop goes from the newest argument of this object to the oldest, and
+  // Basis follows the pointer's own chain of ids down alongside.
   SmallVector<Footprint *, 8> Growing;
   for (BaseId Id = Access.Target.NewestBase; Id; Id = (*this)[Id].Older) {
     TrackedArgument &Arg = (*this)[Id];
@@ -173,7 +175,7 @@ std::optional<Violation> BasedOnTracker::admit(const Touch &Access) {
     if (std::optional<Violation> Found = check(Arg, Access, IsOwn))
       return Found;
     if (IsOwn) {
-      // Then every older loan has seen such an access too.
+      // Then every older argument has seen such an access too.
       if (!Access.Frees && Arg.Own.includes(Access))
         break;
       Basis = parentOf(Id);
@@ -202,8 +204,8 @@ void BasedOnTracker::noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
       (*this)[Id].Copies[{entryOf(Within.Id), At}] = By;
 }
 
-/// What a copy of the argument is after the call, if \p Captured may be kept of
-/// it.
+/// The id that a copy of the argument has after the call, if \p Captured is
+/// what the callee may capture of it.
 BaseId BasedOnTracker::successor(const TrackedArgument &Arg,
                                  CaptureComponents Captured,
                                  const Value *CapturedBy) {
@@ -219,7 +221,8 @@ BaseId BasedOnTracker::successor(const TrackedArgument &Arg,
   return UnknownBase + 1 + Index;
 }
 
-/// Makes ill-defined the bytes that the caller was told not to rely on.
+/// Makes undef the bytes that `initializes` covers and the callee did not
+/// write, and poison those that `dead_on_return` or `dead_on_unwind` covers.
 void BasedOnTracker::invalidateBytes(const TrackedArgument &Arg, Object &Target,
                                      Exit How) {
   const Contract::Parameter &Attrs = *Arg.Attrs;

@@ -1,16 +1,33 @@
-// Which argument a pointer is based on.
+// Tracks which argument a pointer is based on, to check parameter attributes.
 //
-// A pointer argument with terms is lent: its provenance gets the number of a
-// loan, and so does everything computed from it or stored from it. Loans nest
-// as calls do, so they form a stack. When one ends, its only copies are in the
-// result and in memory, where each store of one was noted. They get the number
-// of the loan before, or a revocation if the callee promised to keep none.
+// By the LangRef ("Pointer Aliasing Rules", "Parameter Attributes"), a pointer
+// is based on those that it was computed from. `readonly` forbids a write
+// through a pointer based on the argument. `noalias` forbids that memory which
+// is modified during the call is accessed both through such a pointer and
+// through another. `captures(none)` forbids that a copy is used after the call.
+// So the address alone cannot decide:
 //
-// A pointer that was made from an integer may be based on anything, and breaks
-// no terms.
+//   define void @f(ptr noalias %p, ptr %q) {   ; called as @f(@g, @g)
+//     %r = getelementptr i8, ptr %p, i64 0     ; %p and %r have id 1, %q has 0
+//     store i8 1, ptr %r                       ; in the Own footprint of id 1
+//     %v = load i8, ptr %q                     ; Foreign, and overlaps:
+//     reported
 //
-// A constant getelementptr with `inrange` also puts terms on the pointers that
-// are based on it. Those never end, and have numbers of their own.
+// On entry, an argument with such attributes gets a new BaseId in its
+// provenance, which travels with every pointer that is computed or copied from
+// it. Ids nest as calls do, so they form a stack, and each remembers the id
+// that the pointer had before.
+//
+// When the call ends, the only copies left are in the result and in memory,
+// where each store of one was noted. They get the previous id back or, if
+// `captures` did not let the callee keep them, the id of a Revocation, so that
+// a later access through one is reported.
+//
+// A pointer that was made from an integer may be based on anything, so it never
+// counts as a violation.
+//
+// A constant getelementptr with `inrange` also restricts the pointers that are
+// based on it. That never ends, and has ids of its own.
 
 #ifndef IRWHY_EXEC_MONITOR_BASEDONTRACKER_H
 #define IRWHY_EXEC_MONITOR_BASEDONTRACKER_H
@@ -27,29 +44,34 @@ public:
   explicit BasedOnTracker(Machine &M) : M(M) {}
 
   void reset();
-  /// The number of the newest loan.
+  /// The id of the newest tracked argument.
   BaseId height() const { return Active.size(); }
   bool hasRoomFor(size_t Count) const { return height() + Count < UnknownBase; }
 
+  /// Gives \p Pointer, an argument of \p Call, a new id.
   void track(Scalar &Pointer, const Contract &Call,
              const Contract::Parameter &Attrs);
   /// Lets \p Pointer, and all that is based on it, reach only these offsets
   /// from where it points. That holds in later runs too, as constants are kept.
   void confine(Scalar &Pointer, const llvm::ConstantRange &Offsets);
-  /// Ends the loans after \p Height. \p Result is the call's.
+  /// Stops tracking the arguments with ids above \p Height. \p Result is the
+  /// call's.
   void endTo(BaseId Height, Exit How, Lanes &Result);
 
   std::optional<Violation> admit(const Touch &Access);
-  /// Must follow each write that may have stored a lent pointer.
+  /// Must follow each write that may have stored a tracked pointer.
   void noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
                   const Value *By);
 
-  /// Whether \p Pointer is based on a loan in (After, Last], if that is known.
+  /// Whether \p Pointer is based on an argument with an id in (After, Last], if
+  /// that is known.
   std::optional<bool> isBasedOn(Provenance Pointer, BaseId After,
                                 BaseId Last) const;
-  /// Notes that \p Target may have been accessed where no terms were checked.
+  /// Notes that \p Target may have been accessed where no attributes were
+  /// checked.
   void loseTrackOf(const Object &Target);
-  /// Whether an access of unknown origin touched memory that was on loan.
+  /// Whether an access of unknown origin touched memory that a tracked argument
+  /// points to.
   bool lostTrack() const { return LostTrack || DroppedRange; }
   /// For a function that runs alone: the objects that it touched.
   ArrayRef<Provenance> lostObjects() const { return Lost; }
@@ -64,15 +86,18 @@ private:
     /// The argument as it was passed.
     Provenance Original;
     uint64_t Address;
-    /// The next older loan of the same object.
+    /// The next older tracked argument that points into the same object.
     BaseId Older;
-    /// A write of unknown origin may have been its own.
+    /// A write of unknown origin may have gone through it, so Own may be
+    /// incomplete.
     bool HasUnknownWrite = false;
+    /// The accesses through pointers that are based on it, and through others.
     Footprint Own = {}, Foreign = {};
     /// Where copies were stored: an object's entry and an offset, and by what.
     CopyMap Copies = CopyMap();
   };
 
+  /// Why a pointer may no longer be used, or only to read.
   struct Revocation {
     const Contract *Call;
     unsigned Parameter;
@@ -100,7 +125,8 @@ private:
   /// Half-open, and counted from the start of the object.
   std::vector<std::pair<int64_t, int64_t>> Ranges;
   bool DroppedRange = false;
-  /// Of all footprints. Past the memory limit, accesses count as untraced.
+  /// The size of all footprints. Past the memory limit, accesses are no longer
+  /// tracked.
   uint64_t Weight = 0;
   bool LostTrack = false;
   SmallVector<Provenance, 0> Lost;

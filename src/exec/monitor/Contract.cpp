@@ -67,7 +67,7 @@ static uint64_t dereferenceableBytes(const Contract &Call, unsigned Index) {
   return Bytes;
 }
 
-/// Returns whether there are any.
+/// Fills in \p Attrs, and returns whether any of them must be monitored.
 bool Contracts::addAttributes(const Contract &Call,
                               Contract::Parameter &Attrs) {
   unsigned Index = Attrs.Index;

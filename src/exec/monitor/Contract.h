@@ -1,7 +1,8 @@
-// What one call promises about everything that happens until it ends.
+// A call's contract: the attributes and metadata, of the call site and of the
+// callee, that constrain everything that happens until the call ends.
 //
-// A contract holds only what must be watched. Whatever the callee's body makes
-// evident is left out, so most calls have none and cost nothing.
+// It holds only what must be monitored. What the callee's body evidently keeps
+// to is left out (see Evidence.h), so most calls have none and cost nothing.
 
 #ifndef IRWHY_EXEC_MONITOR_CONTRACT_H
 #define IRWHY_EXEC_MONITOR_CONTRACT_H
@@ -14,7 +15,7 @@
 namespace irwhy::exec {
 
 struct Contract {
-  /// A pointer argument that is lent to the callee, and on what terms.
+  /// A pointer argument that must be tracked, and its attributes.
   struct Parameter {
     unsigned Index;
     bool IsNoAlias = false;
@@ -25,7 +26,7 @@ struct Contract {
     bool IsDeadOnUnwind = false;
     llvm::CaptureInfo Captures = llvm::CaptureInfo::all();
     ArrayRef<llvm::ConstantRange> Initializes = {};
-    /// How many bytes may be stored back on entry.
+    /// With `writable`, how many bytes a pass may load and store back on entry.
     uint64_t Writable = 0;
   };
 
@@ -59,7 +60,7 @@ class Contracts {
 public:
   explicit Contracts(CodeSet Unchecked) : Unchecked(Unchecked) {}
 
-  /// Null if there is nothing to watch.
+  /// Null if there is nothing to monitor.
   const Contract *find(const CallBase *Site, const Function &Callee);
   /// Whether \p Site is marked `tail`, and it is not evident that it may be.
   bool mayTouchCallersStack(const CallBase &Site);

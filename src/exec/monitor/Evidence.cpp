@@ -89,7 +89,7 @@ static MemoryEffects effectsOf(const Instruction &I) {
 
   MemoryEffects Effects =
       Call->getMemoryEffects().getWithoutLoc(IRMemLocation::ArgMem);
-  // These claim effects only so that no pass moves them.
+  // These are declared to have effects only so that no pass moves them.
   if (isa<AssumeInst, NoAliasScopeDeclInst>(Call))
     return MemoryEffects::none();
   // What the callee finds in memory may be one of our arguments.

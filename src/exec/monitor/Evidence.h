@@ -1,9 +1,9 @@
-// What a function's body shows that it can do, so that a promise which merely
-// says as much need not be watched. Errs toward "anything".
+// What a function's body shows that it can do, so that an attribute which
+// allows at least that need not be monitored. Errs toward "anything".
 //
 // The attributes of the calls in a body are believed, since those calls are
 // checked in their turn. LLVM's own capture tracking is not used: it is what
-// makes most of these promises, and so is under test.
+// infers most of these attributes, and so is under test.
 
 #ifndef IRWHY_EXEC_MONITOR_EVIDENCE_H
 #define IRWHY_EXEC_MONITOR_EVIDENCE_H

@@ -1,7 +1,8 @@
 // Bytes that `!invariant.load` or llvm.invariant.start has said never change.
 //
-// They are held to that from then on. So a load that is marked invariant may
-// follow the stores that first fill its memory, as front ends have it do.
+// That is checked from the load or the call on. So a load that is marked
+// invariant may follow the stores that first fill its memory, as front ends
+// have it do.
 
 #ifndef IRWHY_EXEC_MONITOR_INVARIANTS_H
 #define IRWHY_EXEC_MONITOR_INVARIANTS_H
@@ -27,13 +28,13 @@ public:
       Known.Annotated = Access.By;
   }
 
-  /// Errs toward no breach, as it ends every invariant of \p Target.
+  /// Errs toward no violation, as it ends every invariant of \p Target.
   static void endAll(Object &Target) {
     Target.HasInvariants = false;
     Target.updateKeys();
   }
 
-  /// The breach that it would be to change a byte of \p Range, if any.
+  /// The violation that it would be to change a byte of \p Range, if any.
   std::optional<Violation> find(const Object &Target, ByteRange Range) const {
     if (!Target.HasInvariants)
       return std::nullopt;

@@ -1,4 +1,5 @@
-// `willreturn` and `mustprogress`.
+// Checks `willreturn` and `mustprogress`, when a program exits, jumps out of a
+// call, or is proved to loop forever.
 
 #ifndef IRWHY_EXEC_MONITOR_PROGRESS_H
 #define IRWHY_EXEC_MONITOR_PROGRESS_H

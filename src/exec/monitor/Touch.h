@@ -1,4 +1,5 @@
-// An access to memory as promises see it, and what comes of it.
+// An access to memory as the monitor sees it, and how it can violate an
+// attribute or metadata.
 
 #ifndef IRWHY_EXEC_MONITOR_TOUCH_H
 #define IRWHY_EXEC_MONITOR_TOUCH_H
@@ -22,26 +23,27 @@ struct Touch {
   bool Writes;
   /// The instruction, which for libc and the intrinsics is the call.
   const Value *By;
-  /// That counts as a write. For `noalias`, it is one of the whole block.
+  /// It frees the object, which counts as a write. For `noalias`, it is one of
+  /// the whole block.
   bool Frees = false;
 };
 
-/// A touch that a promise forbids.
+/// An access that an attribute or metadata forbids.
 struct Violation {
   Code Kind;
-  /// Where the promise is an attribute or `tail`: the call that it is about.
+  /// For an attribute or `tail`: the call that has it.
   const Contract *Attrs = nullptr;
   llvm::Attribute::AttrKind Attribute = llvm::Attribute::None;
   std::optional<unsigned> Parameter = {};
   /// The LangRef has this read yield poison, and does not forbid it.
   bool GivesPoison = false;
 
-  /// Where it takes two accesses: a byte that both touched, and the first one.
-  /// That is known only in a replay that watches the byte.
+  /// Where two accesses conflict: a byte that both accessed, and the first of
+  /// them. That instruction is known only in a replay that watches the byte.
   uint64_t Address = 0;
   const Value *FirstAccess = nullptr;
   bool FirstWrote = false;
-  /// With `noalias`: the later access is the one through the parameter.
+  /// With `noalias`: the second access is the one through the parameter.
   bool IsOwn = false;
 };
 

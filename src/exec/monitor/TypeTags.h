@@ -1,5 +1,17 @@
-// Type-based alias analysis. Each byte remembers the tag of the last store to
-// it, and a load may read it only with a tag that can alias that one.
+// Checks `!tbaa`, the metadata for type-based alias analysis.
+//
+// By the LangRef ("'tbaa' Metadata"), two access tags may alias if one can be
+// reached from the other in the tree of types. It is undefined behaviour for
+// accesses to alias when their tags say that they do not:
+//
+//   store float 1.0, ptr %p, !tbaa !float
+//   %v = load i32, ptr %p, !tbaa !int      ; reported
+//   %c = load i8, ptr %p, !tbaa !char      ; fine: char is the parent of float
+//
+// Each byte remembers the tag of the last store to it, and a load may read it
+// only with a tag that may alias that one, as LLVM's own analysis decides. Only
+// loads are checked. A store gives the bytes a new tag, so memory can be used
+// again for another type, and any other write, such as memcpy, clears it.
 
 #ifndef IRWHY_EXEC_MONITOR_TYPETAGS_H
 #define IRWHY_EXEC_MONITOR_TYPETAGS_H

@@ -1,4 +1,4 @@
-// What users are told about a promise that was broken.
+// The messages for the violations that the monitor finds.
 
 #ifndef IRWHY_EXEC_MONITOR_VIOLATION_H
 #define IRWHY_EXEC_MONITOR_VIOLATION_H
@@ -8,11 +8,11 @@
 
 namespace irwhy::exec {
 
-/// For a breach that is undefined behaviour at once.
+/// For a violation that is undefined behaviour at once.
 void reportViolation(Machine &M, const Violation &Found, const Touch &Access);
 
-/// For a promise that no one access breaks. \p Action follows the callee's
-/// name.
+/// For an attribute that no single access breaks. \p Action follows the
+/// callee's name.
 void reportBrokenCall(Machine &M, const Contract &Attrs,
                       llvm::Attribute::AttrKind Attr,
                       std::optional<unsigned> Parameter, const Twine &Action);

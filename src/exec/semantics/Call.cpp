@@ -111,7 +111,7 @@ static std::string demangledAside(StringRef Name) {
 }
 
 /// Calls code that has no body here, and so may access whatever it is given.
-/// `tail` promises that this is none of the caller's stack.
+/// With `tail`, that must not include the caller's stack.
 static Lanes callExternal(Machine &M, const CallBase &Call,
                           const Function *Callee, const Scalar *Target,
                           Operands Arguments) {
@@ -140,6 +140,8 @@ static Lanes callExternal(Machine &M, const CallBase &Call,
                      : M.Harness->call(Call, Callee, Target, Arguments);
 }
 
+/// Runs an intrinsic, a model of libc, or else the harness's stand-in.
+/// Semantics.h says how to add an intrinsic.
 static Lanes callDeclared(Machine &M, const CallBase &Call,
                           const Function &Callee, Operands Arguments) {
   if (M.Harness && Call.getType()->isPointerTy() &&
@@ -167,7 +169,7 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   return Result.value_or(Lanes());
 }
 
-/// For assembly, and for a pointer to code that the outside provided.
+/// For assembly, and for a pointer to code that the harness provided.
 static void callNameless(Machine &M, const CallBase &Call,
                          SmallVector<Lanes, 4> In) {
   Scalar Target = In.back().front();
@@ -267,7 +269,7 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
     M.Monitor.attach(*New);
   New->StackHeight = Height;
   New->VarArgs = VarArgs;
-  // The handler for `ret` then leaves the call's promises to leaveFunction().
+  // The handler for `ret` then leaves the call's attributes to leaveFunction().
   New->OfResult = &ValueAttributes::unchecked();
   for (auto [Parameter, Value] : zip(Callee.args(), Passed))
     M.write(Parameter, Value);

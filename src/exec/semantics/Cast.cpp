@@ -124,7 +124,8 @@ static Scalar pointerToInteger(Machine &M, const Scalar &In, unsigned Width) {
 /// into the integer.
 Scalar integerToPointer(Machine &M, const Scalar &In, unsigned Width) {
   Scalar Result = resize(M, In, Width, /*Signed=*/false);
-  // An address that only went to an integer and back is no longer open.
+  // An address that only went to an integer and back is no longer
+  // nondeterministic.
   if (std::exchange(Result.Object, 0))
     Result.Marks &= ~mark::Nondet;
   else if (isGuessedAddress(M, In))

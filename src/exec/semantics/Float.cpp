@@ -56,7 +56,7 @@ static void checkDenormal(Machine &M, const APFloat &Number, Scalar &Result) {
 }
 
 /// How denormal inputs are treated now. A `dynamic` function has the mode of
-/// its caller, and the outermost one that of the outside.
+/// its caller, and the outermost one the mode that the harness picks.
 static DenormalMode::DenormalModeKind inputMode(Machine &M,
                                                 const fltSemantics &Format) {
   for (const Frame *F = M.Top; F; F = F->Caller)

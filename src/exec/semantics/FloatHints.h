@@ -22,7 +22,8 @@ class FloatHints {
 public:
   FloatHints(const Module &IR, Rules Follows);
 
-  /// What metadata leaves open of the result of \p Op, or nothing.
+  /// What metadata makes nondeterministic about the result of \p Op, or
+  /// nothing.
   std::string_view nondetIn(const Value &Op) const;
 
 private:

@@ -1,3 +1,7 @@
+// Intrinsics on floating-point values. Most are a case in computeLane(); one
+// that is a function of libm needs only a line in HostMath.def. Semantics.h has
+// the other steps of adding an intrinsic.
+
 #include "exec/Machine.h"
 #include "exec/semantics/FloatSign.h"
 #include "exec/semantics/HostMath.h"

@@ -16,7 +16,7 @@ Scalar changeSign(Machine &M, const Value &Op, SignChange How, Type *Ty,
                   ArrayRef<Scalar> In);
 
 /// For the origin of a NaN that has mark::Loose: whether just its payload is
-/// open.
+/// nondeterministic, and not its sign.
 bool hasFixedSign(const Origin *MadeBy);
 
 } // namespace irwhy::exec

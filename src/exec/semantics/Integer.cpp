@@ -20,6 +20,8 @@ void breakRule(Machine &M, Scalar &Result, Origin MadeBy, const APInt &Left,
   M.makePoison(Result, MadeBy);
 }
 
+/// The bits outside the undef mask are the known ones, so LLVM's KnownBits can
+/// compute the mask of a result.
 static KnownBits knownBits(const Scalar &Value) {
   KnownBits Known(Value.width());
   APInt Fixed = ~Value.undefMask();

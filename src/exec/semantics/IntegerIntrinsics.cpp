@@ -1,3 +1,7 @@
+// Intrinsics on integers. One that is a function of one or two operands of the
+// result's width needs only a case in findRule(). Semantics.h has the other
+// steps of adding an intrinsic.
+
 #include "exec/Machine.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"

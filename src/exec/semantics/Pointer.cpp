@@ -19,7 +19,8 @@ public:
         StartsAtNull(Address.isZero() && !Base.Object),
         HasInBoundsFlag(HasInBoundsFlag) {
     if (!Base.Object) {
-      // Another version may well know the object that this one has lost.
+      // The pointer has lost its provenance here, but the other of source and
+      // target may keep it, so the harness must still learn of these addresses.
       if (const Object *Found =
               M.Objects.hasPersistent() ? M.Objects.at(Base.low()) : nullptr;
           Found && M.Objects.windowOf(Found->Id))
@@ -130,7 +131,8 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
         Result,
         {.Kind = Code::BrokenFlag, .Reason = Flag, .Subject = Walk.site()});
   // Front ends such as rustc took this to be defined even then, and a few
-  // analyses took it to be poison. Left open, it blames neither.
+  // analyses took it to be poison. Treating it as nondeterministic blames
+  // neither.
   if (M.Built.Follows.zeroOffsetNeedsBounds() && Walk.staysOutsideObject())
     M.makeNondet(
         Result,
@@ -139,7 +141,7 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
 }
 
 bool mayBeAddress(const Machine &M, const Scalar &Pointer) {
-  // Where the outside's memory lies is part of the input.
+  // Where the caller's memory lies is part of the input.
   if (M.Harness)
     return Pointer.Object ? !M.Objects.windowOf(Pointer.Object)
                           : M.Objects.wasHandedOut(Pointer.low());

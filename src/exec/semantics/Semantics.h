@@ -131,7 +131,7 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer);
 /// Starts the exception at \p Address on its way from the call at \p Site.
 void throwException(Machine &M, uint64_t Address, const Op *Site);
 /// Has the current call throw \p Thrown, of a type that no handler names. The
-/// outside is taken to catch it.
+/// harness is taken to catch it.
 void throwFromOutside(Machine &M, const Scalar &Thrown);
 void resumeException(Machine &M, const Lanes &Landed);
 Lanes land(Machine &M, const Instruction &Pad);
@@ -150,9 +150,26 @@ void startVarArgs(Machine &M, const Scalar &List);
 void copyVarArgs(Machine &M, const Scalar &To, const Scalar &From);
 Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty);
 
-// Each of these returns nothing for an intrinsic that is not of its family.
-// IntegerIntrinsics.cpp, FloatIntrinsics.cpp, VectorIntrinsics.cpp,
-// EffectIntrinsics.cpp and X86Intrinsics.cpp
+// Intrinsics. callDeclared() in Call.cpp asks each family below in turn, and a
+// family returns nothing for an intrinsic that is not its own. To add one:
+//
+//   1. Add a case to its family: IntegerIntrinsics.cpp, FloatIntrinsics.cpp,
+//      VectorIntrinsics.cpp, X86Intrinsics.cpp, or EffectIntrinsics.cpp for
+//      memory, the stack and hints. In[I] has the lanes of argument I, and
+//      mapLanes() makes scalar code serve vectors too. Take each operand's bits
+//      with M.concrete(), and build the result with M.derive(), which passes on
+//      undef and poison. funnelShift() in IntegerIntrinsics.cpp is a short
+//      model. For the LangRef's special cases, call M.makePoison(),
+//      M.makeNondet() or M.undefined(); Origin.cpp words each kind of poison.
+//   2. In ir/AllowList.cpp, move its name from Checking::Unknown to
+//      Checking::Interpreted. Until then, no pass is blamed where it is used.
+//   3. Test it with a @good.NAME function in tests/run/, and a @bad.NAME for
+//      each way to misuse it; tests/tools/markers.py has the syntax.
+//   4. For proofs, encode it in refine/smt/encode/ and list it in
+//      unittests/Operations.cpp, which checks the encoding, the interpreter and
+//      LLVM's simplifier against each other.
+//
+// It needs no handler in fast/, unless a profile shows that it is hot.
 
 using Intrinsics = std::optional<Lanes>(Machine &M, const CallBase &Call,
                                         llvm::Intrinsic::ID Which, Operands In);
