@@ -12,7 +12,7 @@
 namespace irwhy::check {
 
 /// What one execution of an alloca or malloc makes, or a global, or all that a
-/// parameter of the function being examined is used to reach.
+/// parameter of the function being analyzed is used to reach.
 struct Object {
   enum class Kind : uint8_t { Null, Stack, Heap, Global, Parameter };
 

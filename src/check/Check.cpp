@@ -39,7 +39,7 @@ std::vector<CheckFinding> runChecks(const LoadedModule &IR,
     Findings.back().Problem.Notes.push_back(
         {"this file has " +
          countOf(Errors.size() - MaxFindings, "more finding") +
-         ", which show once these are mended or turned off"});
+         "; fix these or turn them off to see the rest"});
   return Findings;
 }
 

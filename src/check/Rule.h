@@ -8,11 +8,11 @@
 //      Override the hooks below that you need, ask Interp.valueOf() about
 //      operands, and report with Interp.report(). AbstractInterpreter.h
 //      explains the Certainty that decides between an error and a warning.
-//   2. Add RULE(NAME) to Rules.def, and the file to CMakeLists.txt. All of
-//   rules/
-//      is compiled as one unit, so make helpers members of your class.
+//   2. Add RULE(NAME) to Rules.def, and the file to CMakeLists.txt. The rules
+//      are compiled as one unit, so make helpers members of your class.
 //   3. Use a code from finding/Codes.def. A new one also needs a row in
 //      docs/findings.md and a page in docs/codes/, whose examples are tested.
+//      If it is the origin of a poison value, word it in exec/Origin.cpp.
 //   4. In a file of tests/check/, add a line that is reported, ending in
 //      `; error: CODE` or `; warning: CODE`, and a near miss that is not.
 //   5. List the rule in docs/check.md.

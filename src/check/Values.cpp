@@ -242,7 +242,7 @@ void AbstractInterpreter::reportOrigin(const BadUse &Use, Certainty How) {
              Location Start = Program.locate(JoinedAt->front());
              if (&JoinedAt->front() != MadeBy.At)
                Problem.Notes.push_back(
-                   {"those paths meet the others " + Start.inWords(), Start});
+                   {"those paths join the others " + Start.inWords(), Start});
            }
            Location Where = Program.locate(By);
            Problem.Notes.push_back(

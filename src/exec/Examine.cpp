@@ -53,8 +53,9 @@ static bool dependsOnUndefBits(Runner Run, RunOptions Options,
 }
 
 static void downgradeToWarning(Finding &Problem) {
-  Problem.Notes.push_back({"other values for the undef bits gave the same "
-                           "result each time, so it may not depend on them"});
+  Problem.Notes.push_back(
+      {"irwhy tried other values for the undef bits and got the same result "
+       "each time, so the value may not depend on them"});
   for (Note &Each : Problem.Notes)
     if (StringRef Text = Each.Message;
         Text.consume_front("undef reaches") &&
@@ -84,10 +85,11 @@ Outcome examine(Runner Run, const RunOptions &Options) {
   Outcome Recorded = Run(Replay);
   if (!Recorded.Problem) {
     Recorded.How = Outcome::Ending::GaveUp;
-    Recorded.Problem = {.Kind = Code::Unsupported,
-                        .Message = "a replay did not find the fault of the "
-                                   "first run, which is a bug in irwhy",
-                        .Level = Severity::Warning};
+    Recorded.Problem = {
+        .Kind = Code::Unsupported,
+        .Message = "a replay did not reproduce the undefined behaviour of the "
+                   "first run; this is a bug in irwhy",
+        .Level = Severity::Warning};
   } else if (Recorded.How != Outcome::Ending::GaveUp) {
     Recorded.How =
         IsCertain ? Outcome::Ending::Undefined : Outcome::Ending::GaveUp;

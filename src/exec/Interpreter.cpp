@@ -39,8 +39,8 @@ std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
       .Message = formatv("@{0} takes arguments that irwhy cannot supply", Name),
       .Level = Severity::Warning,
       .Where = Program.locate(*Entry),
-      .Help = "an entry function takes nothing, or argc and argv; `irwhy "
-              "explain --function` generates any other arguments"};
+      .Help = "an entry function must take no arguments, or argc and argv; to "
+              "test it on generated arguments, use `irwhy explain --function`"};
 }
 
 /// A null-terminated array of copies of \p Strings.

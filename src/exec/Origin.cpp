@@ -28,7 +28,7 @@ std::string objectName(const Value &Site) {
   // site, as its address cannot be taken.
   if (const auto *Block = dyn_cast<BasicBlock>(&Site);
       Block && Block->isEntryBlock())
-    return "memory of its caller's";
+    return "the caller's memory";
   const auto *Call = dyn_cast<CallBase>(&Site);
   if (!Call)
     return operandName(Site);
@@ -51,8 +51,8 @@ void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
 void noteAnnotation(Finding &Problem, const Value &Holder, StringRef Word,
                     const LoadedModule &Program) {
   for (Location &Where : Program.locateWord(Holder, Word))
-    Problem.Notes.push_back(
-        {"promised here", std::move(Where), Note::Style::Label});
+    Problem.Notes.push_back({("`" + Word + AnnotationLabelEnd).str(),
+                             std::move(Where), Note::Style::Label});
 }
 
 namespace {
@@ -105,8 +105,8 @@ std::string OriginDescriber::initialization() const {
                : "store to it before it is read, or get it zeroed from calloc";
   Type *Ty = Alloca->getAllocatedType();
   if (Alloca->isArrayAllocation() || !Ty->isSingleValueType())
-    return "store to this part before it is read, or clear the whole with "
-           "llvm.memset";
+    return "store to this part before it is read, or zero the whole object "
+           "with llvm.memset";
   // A lifetime marker makes the slot uninitialized again.
   const Value *After = restart() ? restart() : Alloca;
   Location Place = Program.locate(*After);
@@ -160,7 +160,7 @@ void OriginDescriber::deadStack() {
                          : "keep each access between llvm.lifetime.start and "
                            "llvm.lifetime.end, or drop both markers";
   if (MadeBy.EndedAt)
-    noteSite(Result, *MadeBy.EndedAt, "its life ends here", Program);
+    noteSite(Result, *MadeBy.EndedAt, "its lifetime ends here", Program);
   noteSite(Result, *MadeBy.Subject, "allocated here", Program);
 }
 
@@ -190,7 +190,7 @@ void OriginDescriber::brokenFlag() {
           .Case("ninf", "that no operand or result is infinite")
           .Case("is_zero_poison", "that the operand is not zero")
           .Cases({"abs", "is_int_min_poison"},
-                 "that the operand is not the least integer");
+                 "that the operand is not the minimum signed value");
   Result.Message =
       formatv("`{0}` promises {1}, which is false{2}", Flag, Meaning,
               MadeBy.Width ? operands(Flag != "nuw") : " here");
@@ -207,7 +207,8 @@ void OriginDescriber::brokenFlag() {
                   "type, or -fwrapv";
   else if (Program.isFromSource())
     Result.Help =
-        "the language or a flag of the compiler rules out these operands";
+        "these operands are undefined behaviour in the source language, or a "
+        "compiler flag such as -ffast-math rules them out";
   if (MadeBy.Subject)
     noteSite(Result, *MadeBy.Subject, "the pointer is based on this", Program);
 }
@@ -217,8 +218,8 @@ bool OriginDescriber::brokenContract() {
   StringRef Attr = MadeBy.Reason;
   StringRef Message =
       StringSwitch<StringRef>(Attr)
-          .Case("memory", "memory is read that the function's `memory(...)` "
-                          "does not let it read")
+          .Case("memory", "a function reads memory that its `memory(...)` "
+                          "attribute does not allow it to read")
           .Case("writeonly", "memory is read through a `writeonly` pointer "
                              "before it is written")
           .Case("noalias", "memory is read through one pointer and written "
@@ -235,7 +236,7 @@ bool OriginDescriber::brokenContract() {
   Result.Message = Message;
   if (MadeBy.EndedAt) {
     Result.Label = "this reads them";
-    noteSite(Result, *MadeBy.EndedAt, "the bytes lose their value here",
+    noteSite(Result, *MadeBy.EndedAt, "the bytes become undefined here",
              Program);
   }
   Result.Help =
@@ -246,7 +247,7 @@ bool OriginDescriber::brokenContract() {
 
 void OriginDescriber::brokenAttribute() {
   Result.Message =
-      formatv("a value marked `{0}` breaks that promise{1}", MadeBy.Reason,
+      formatv("a value violates its `{0}` annotation{1}", MadeBy.Reason,
               MadeBy.Width ? ": it is" + operands(true).substr(4) : "");
   Result.Label = "the value becomes poison here";
   Result.Help =
@@ -314,11 +315,11 @@ Finding OriginDescriber::describe() {
     Result.Help = "keep the index below the number of lanes";
     break;
   case Code::Nondeterminism:
-    Result.Message = formatv("the IR leaves open {0}", MadeBy.Reason);
-    Result.Label = "the choice is made here";
+    Result.Message = formatv("the IR does not specify {0}", MadeBy.Reason);
+    Result.Label = "the nondeterminism comes from here";
     break;
   default:
-    llvm_unreachable("no value is born this way");
+    llvm_unreachable("no value has this kind of origin");
   }
   return Result;
 }

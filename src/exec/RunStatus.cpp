@@ -116,11 +116,10 @@ void RunStatus::amend(function_ref<void(Finding &)> Describe) {
 
 void RunStatus::unsupported(const Twine &What, StringRef Otherwise) {
   giveUp(Code::Unsupported, "the interpreter does not support " + What,
-         Harness
-             ? ""
-             : Otherwise.str() + "`irwhy explain --test 'COMMAND {}'` judges "
-                                 "the passes by a command "
-                                 "of your own");
+         Harness ? ""
+                 : Otherwise.str() +
+                       "`irwhy explain --test 'COMMAND {}'` runs a command of "
+                       "your own in place of the interpreter");
 }
 
 void RunStatus::reachLimit(Code Kind) {
@@ -135,7 +134,8 @@ void RunStatus::reachLimit(Code Kind) {
   };
   const Limits &Limit = Options->Limit;
   if (Result.NeverEnds)
-    giveUp(Kind, "the program never ends: it comes back to the same state");
+    giveUp(Kind, "the program never terminates: it returns to a state that it "
+                 "was in before");
   else if (Kind == Code::StepLimit)
     Reach("is still running after", Limit.Steps, "step", "--max-steps");
   else if (Kind == Code::StackLimit)

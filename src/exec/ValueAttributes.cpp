@@ -96,7 +96,7 @@ bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
   const Object *Target = Pointer.Object ? &M.Objects.entry(Pointer.Object)
                                         : M.Objects.at(Pointer.low());
   if (!Target && M.Harness)
-    M.unsupported("a promise about an address that is in no object");
+    M.unsupported("`dereferenceable` on an address that is in no known object");
   // Assume the best of memory that the interpreter knows nothing about.
   if (!Target || !Target->holdsData())
     return true;
@@ -123,7 +123,7 @@ static void reportNotDereferenceable(Machine &M, const Scalar &Pointer,
                     ? "is null"
                     : "does not point to " + countOf(Size, "live byte"));
     Problem.Help =
-        formatv("mend the pointer, or what `{0}` says of it", Attrs.Why);
+        formatv("fix the pointer, or correct or remove `{0}`", Attrs.Why);
     if (Annotated)
       noteAnnotation(Problem, *Annotated, Attrs.Why, M.Program);
   });
@@ -149,17 +149,19 @@ void enforce(Machine &M, const ValueAttributes &Attrs, Lanes &Value, Type *Ty,
                             .Width = ShowValue ? Leaf.Width : 0,
                             .Left = ShowValue ? Lane.low() : 0});
         if (Attrs.IsStrict)
-          M.requireDefined(Lane, Role + ", under this release's rules,");
+          M.requireDefined(Lane,
+                           Role + ", under the rules of this LLVM release,");
       }
     } else if (Attrs.constrainPlainValues()) {
-      M.makeNondet(Lane, "whether an undef value keeps a promise");
+      M.makeNondet(
+          Lane, "whether an undef value satisfies its attributes or metadata");
     }
     if (Attrs.NoUndef && Lane.has(mark::IllDefined) && !M.stopped()) {
       M.requireDefined(Lane, Role + ", marked `noundef`,");
       if (Annotated)
         M.amend([&](Finding &Problem) {
           if (none_of(Problem.Notes, [](const Note &Each) {
-                return Each.Message == "promised here";
+                return Each.Message.ends_with(AnnotationLabelEnd);
               }))
             noteAnnotation(Problem, *Annotated, "noundef", M.Program);
         });

@@ -32,8 +32,8 @@ public:
                                          " is variadic, but is not declared so")
                                             .str();
                       Problem.Help =
-                          "end its parameters in `...`: many targets "
-                          "pass those arguments in another way";
+                          "end its parameter list with `...`: many targets "
+                          "pass variadic arguments differently";
                     });
     for (const exec::Disagreement &Each : All)
       Interp.report(Each.Kind, Call,

@@ -17,7 +17,8 @@ public:
   void onAccess(const Access &Attempt) override {
     if (Attempt.Address.IsByBytes ||
         (isa<MemIntrinsic>(Attempt.By) && Attempt.Size))
-      report(Attempt.By, typeOf(Attempt.target()), "this counts its bytes");
+      report(Attempt.By, typeOf(Attempt.target()),
+             "this uses a size or an offset in bytes");
   }
 
   void onCall(const CallBase &Call, const Function *Callee) override {
@@ -26,7 +27,7 @@ public:
         if (AbstractValue Given = Interp.valueOf(*Each);
             Given.Offset == 0 && !Callee->isVarArg())
           report(Call, typeOf(*Given.Target),
-                 "this hands it to code that was compiled elsewhere");
+                 "this passes the object to code that was compiled separately");
   }
 
   void onResult(const Instruction &I, AbstractValue &Result) override {
@@ -36,7 +37,8 @@ public:
         Both->Host.getTypeAllocSize(Address->getSourceElementType()) >
             *Result.Target->Size)
       report(I, Address->getSourceElementType(),
-             "its block is too small for one of them");
+             "the allocation is too small for the type as clang and llc lay it "
+             "out");
   }
 
 private:

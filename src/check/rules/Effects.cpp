@@ -23,7 +23,7 @@ public:
     const auto *Global = dyn_cast_or_null<GlobalVariable>(Site);
     // Only a warning, as it may overwrite the stored pointer before it returns.
     if (isa<StoreInst>(Attempt.By) && (Global || Parameter))
-      checkCapture(Attempt.By, "stores it where others can see it",
+      checkCapture(Attempt.By, "stores it to memory outside the function",
                    Certainty::WarningOnly);
     if (!Attempt.Size || !isVisible(Attempt.target()))
       return;

@@ -77,12 +77,13 @@ private:
          Site = Current.Target->Site](Finding &Problem) {
           Problem.Message = formatv(
               "{0} of {1} is marked `noalias`, but the same bytes of {2} are "
-              "reached through it and through another pointer",
+              "accessed through it and through another pointer",
               operandName(BasedOn), operandName(*BasedOn.getParent()),
               exec::objectName(*Site));
           Problem.Help = "remove `noalias`, or pass a copy";
           exec::noteAnnotation(Problem, BasedOn, "noalias", Interp.Program);
-          exec::noteSite(Problem, *First, "reached here first", Interp.Program);
+          exec::noteSite(Problem, *First, "first accessed here",
+                         Interp.Program);
         });
     Accesses.clear();
   }

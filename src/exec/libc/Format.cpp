@@ -102,10 +102,10 @@ Scalar Formatter::take(Type *ExpectedTy, uint64_t Position) {
       if (Ty->isPointerTy() && !ExpectedTy->isPointerTy())
         M.makeNondet(Value, "the address of an object");
     } else {
-      mismatch(
-          formatv("needs `{0}`, but is given `{1}`", typeName(*ExpectedTy),
-                  typeName(*Ty)),
-          "convert the argument: nothing widens a variable argument for you");
+      mismatch(formatv("needs `{0}`, but is given `{1}`", typeName(*ExpectedTy),
+                       typeName(*Ty)),
+               "convert the argument first: LLVM does not promote variadic "
+               "arguments as C does");
     }
   }
   M.settle(Value, "a value that is formatted by " + C.Name);
@@ -302,7 +302,7 @@ void Formatter::convert() {
   else if (IsOneOf("DHIOUvw"))
     unsupported();
   else
-    mismatch("is no conversion", "write `%%` for a percent sign");
+    mismatch("is not a valid conversion", "write `%%` for a percent sign");
 }
 
 std::string Formatter::expand(StringRef Format) {
@@ -370,8 +370,8 @@ std::optional<size_t> ArgumentOrder::next(const Call &C, uint64_t Position,
     return Taken - 1;
   // To find one in a va_list takes the types of all that are before it.
   if (HasList || Taken != 0) {
-    C.M.unsupported("numbered arguments of a format in a va_list, or beside "
-                    "others that have no number");
+    C.M.unsupported("positional format arguments (`%1$d`) with a va_list, or "
+                    "mixed with unnumbered ones");
     return std::nullopt;
   }
   return Position - 1;

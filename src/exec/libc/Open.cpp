@@ -55,7 +55,7 @@ static Scalar openFile(const Call &C, uint64_t Flags) {
   std::string Path = C.stringAt(C[0]);
   // O_TMPFILE includes the first.
   if (Flags & (O_DIRECTORY | O_PATH))
-    C.M.unsupported("opening a folder");
+    C.M.unsupported("opening a directory");
   OpenFile File{.CanRead = (Flags & O_ACCMODE) != O_WRONLY,
                 .CanWrite = (Flags & O_ACCMODE) != O_RDONLY,
                 .Appends = (Flags & O_APPEND) != 0};

@@ -83,21 +83,22 @@ void AccessDescriber::outOfBounds() {
 void AccessDescriber::misaligned() {
   if (!Attempt.ObjectAlignment)
     return say(
-        formatv("claims `align {0}`, but its address is only aligned to {1}",
+        formatv("assumes `align {0}`, but its address is only aligned to {1}",
                 Attempt.Alignment.value(), MinAlign(Attempt.Offset, 0)));
   uint64_t Known =
       commonAlignment(*Attempt.ObjectAlignment, Attempt.Offset).value();
   say(formatv(
-      "claims `align {0}`, but offset {1} of {2} is only aligned to {3}",
+      "assumes `align {0}`, but offset {1} of {2} is only aligned to {3}",
       Attempt.Alignment.value(), Attempt.Offset, Name, Known));
-  Problem.Help = formatv("write `align {0}`, or align the object more. With no "
-                         "`align`, an access claims its type's",
-                         Known);
+  Problem.Help =
+      formatv("write `align {0}`, or increase the object's alignment. Without "
+              "`align`, an access assumes its type's ABI alignment",
+              Known);
   noteOwnSite(", aligned to " + Twine(Attempt.ObjectAlignment->value()));
 }
 
 void AccessDescriber::ended() {
-  StringRef When, End = "its life ends here";
+  StringRef When, End = "its lifetime ends here";
   if (Problem.Kind == Code::UseAfterReturn) {
     When = "after its stack frame is gone";
     Problem.Help = "put it on the heap, or let the caller allocate it";
@@ -124,7 +125,7 @@ void AccessDescriber::invalid() {
                                .str()
                          : "frees " + (Attempt.Site ? Name : "an address") +
                                ", which malloc did not return");
-    Problem.Help = "free only the very pointer that malloc returned";
+    Problem.Help = "pass free exactly the pointer that malloc returned";
   } else if (Attempt.Site) {
     say(verb() + " the code of " + Name + " as data");
     Problem.Help = "call the function rather than access it";
@@ -153,13 +154,13 @@ void AccessDescriber::describe() {
                                       verb(), Attempt.Offset)
                                   .str());
     Problem.Help = "test the pointer for null first. LLVM may delete such an "
-                   "access, so it is no way to trap";
+                   "access, so do not rely on it to trap";
     return;
   case Code::WrongProvenance:
     say(verb() + " " + objectName(*Attempt.Reached) +
         " through a pointer that is based on another block, which was freed");
-    Problem.Help =
-        "add an offset to the new pointer, and not a distance to the old one";
+    Problem.Help = "compute the address from the new block's pointer, not by "
+                   "adding the distance between the blocks to the old pointer";
     if (Attempt.EndedAt)
       noteSite(Problem, *Attempt.EndedAt, "the other block is freed here",
                Program);

@@ -61,6 +61,7 @@ struct Object {
   Life State = Life::Ended;
 
   // Each of these locks it, so that the monitor sees its accesses.
+
   /// The newest tracked argument that points into it.
   BaseId NewestBase = 0;
   /// It is on the stack of the caller of a `tail` call, which must not access

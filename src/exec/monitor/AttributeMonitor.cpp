@@ -156,9 +156,10 @@ Scopes *AttributeMonitor::scopesOfTopFrame() {
 }
 
 std::optional<Violation> AttributeMonitor::admitScoped(const Touch &Access) {
-  uint64_t Watched = M.options().WatchedAddress;
+  uint64_t WatchedAt = M.options().WatchedAddress;
   if (Scopes *Own = scopesOfTopFrame())
-    if (auto Clash = Own->admit(*cast<Instruction>(Access.By), Access, Watched))
+    if (auto Clash =
+            Own->admit(*cast<Instruction>(Access.By), Access, WatchedAt))
       return Clash;
 
   // The metadata of a call covers all that is done during it.
@@ -168,7 +169,8 @@ std::optional<Violation> AttributeMonitor::admitScoped(const Touch &Access) {
     if (Call.allocated(Access.Target))
       break;
     if (Call.Attrs->IsScoped && Outer.Callee == Call.Caller && Outer.Scoped)
-      if (auto Clash = Outer.Scoped->admit(*Call.Attrs->Site, Access, Watched))
+      if (auto Clash =
+              Outer.Scoped->admit(*Call.Attrs->Site, Access, WatchedAt))
         return Clash;
   }
   return std::nullopt;

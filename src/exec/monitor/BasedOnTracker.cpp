@@ -166,9 +166,9 @@ std::optional<Violation> BasedOnTracker::admit(const Touch &Access) {
 
   // Nothing is recorded until all is checked, so that asking again after a
   // violation gives the same answer.
+  SmallVector<Footprint *, 8> Growing;
   // The loop goes from the newest argument of this object to the oldest, and
   // Basis follows the pointer's own chain of ids down alongside.
-  SmallVector<Footprint *, 8> Growing;
   for (BaseId Id = Access.Target.NewestBase; Id; Id = (*this)[Id].Older) {
     TrackedArgument &Arg = (*this)[Id];
     bool IsOwn = Basis == Id;

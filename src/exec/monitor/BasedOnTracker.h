@@ -10,8 +10,7 @@
 //   define void @f(ptr noalias %p, ptr %q) {   ; called as @f(@g, @g)
 //     %r = getelementptr i8, ptr %p, i64 0     ; %p and %r have id 1, %q has 0
 //     store i8 1, ptr %r                       ; in the Own footprint of id 1
-//     %v = load i8, ptr %q                     ; Foreign, and overlaps:
-//     reported
+//     %v = load i8, ptr %q                     ; Foreign, overlaps: reported
 //
 // On entry, an argument with such attributes gets a new BaseId in its
 // provenance, which travels with every pointer that is computed or copied from

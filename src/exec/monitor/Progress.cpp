@@ -72,10 +72,11 @@ void checkEndlessLoop(RunStatus &M, const Frame &Owner,
   if (Interacts || (!Holder && !IsOnLoop))
     return;
   M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
-    Problem.Message = "a loop never ends and has no effect that can be seen, "
+    Problem.Message = "a loop never ends and has no observable effect, "
                       "though it is marked `mustprogress`";
-    Problem.Label = "the program keeps coming here in the very same state";
-    Problem.Help = "mend the loop's condition; if it is meant to spin, remove "
+    Problem.Label =
+        "the program keeps coming back here in exactly the same state";
+    Problem.Help = "fix the loop's condition; if it is meant to spin, remove "
                    "`mustprogress`, since LLVM may delete such a loop";
     if (IsOnLoop)
       noteAnnotation(Problem, *Latches.front()->getTerminator(), "!llvm.loop",
@@ -84,7 +85,7 @@ void checkEndlessLoop(RunStatus &M, const Frame &Owner,
       noteAnnotation(Problem, *Holder, "mustprogress", M.Program);
     if (!IsOnLoop && !Latches.empty() && Latches.front() != Shown)
       noteSite(Problem, *Latches.front()->getTerminator(),
-               "the loop goes round here", M.Program);
+               "the loop's back edge is here", M.Program);
   });
 }
 

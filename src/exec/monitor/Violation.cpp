@@ -148,7 +148,7 @@ void ViolationDescriber::attribute() {
     Problem.Message = formatv("{0} through a copy of {1} that outlived the "
                               "call, though it is marked `{2}`",
                               Action, Holder, Spelling);
-    noteFirstAccess("this lets the pointer out");
+    noteFirstAccess("the pointer is captured here");
     if (Attrs.Site && Attrs.Site != Found.FirstAccess)
       noteSite(Problem, *Attrs.Site, "during this call", M.Program);
     return;
@@ -167,9 +167,9 @@ void ViolationDescriber::aliasScope() {
                             "not overlap an earlier {1} of the same bytes",
                             Action, Found.FirstWrote ? "write" : "read");
   noteFirstAccess("this " + verb(Found.FirstWrote) + " them first");
-  Problem.Help = "take the scope out of the `!noalias` list. Scopes hold for a "
-                 "whole call, unless llvm.experimental.noalias.scope.decl "
-                 "starts them anew";
+  Problem.Help = "take the scope out of the `!noalias` list. A scope lasts for "
+                 "the whole call, unless llvm.experimental.noalias.scope.decl "
+                 "starts a new instance of it";
 }
 
 void ViolationDescriber::typeTag() {
@@ -190,9 +190,9 @@ void ViolationDescriber::typeTag() {
 }
 
 void ViolationDescriber::invariant() {
-  Problem.Message = formatv("{0} changes bytes of {1} that were promised never "
-                            "to change",
-                            describeOperation(*Access.By), Name);
+  Problem.Message =
+      formatv("{0} changes bytes of {1} that are marked invariant",
+              describeOperation(*Access.By), Name);
   const auto *Load = dyn_cast_or_null<LoadInst>(Found.FirstAccess);
   StringRef Word = !Load ? "@llvm.invariant.start"
                    : Load->hasMetadata(LLVMContext::MD_invariant_load)
@@ -200,8 +200,8 @@ void ViolationDescriber::invariant() {
                        : "!tbaa";
   if (Found.FirstAccess)
     noteAnnotation(Problem, *Found.FirstAccess, Word, M.Program);
-  Problem.Help = Load ? formatv("remove `{0}`: this one speaks for the whole "
-                                "life of the memory",
+  Problem.Help = Load ? formatv("remove `{0}`: here it says that the memory "
+                                "never changes for as long as it is allocated",
                                 Word)
                             .str()
                       : "call llvm.invariant.end first";

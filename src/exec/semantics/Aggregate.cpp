@@ -13,9 +13,8 @@ static Scalar selectLane(Machine &M, LaneOperands In) {
   Scalar Result = In[TakesFirst ? 1 : 2];
   const Scalar &Other = In[TakesFirst ? 2 : 1];
   if (Other.has(mark::Poison) && M.Built.Follows.predatesFreeze())
-    M.makeNondet(
-        Result,
-        "whether a select is poison if the value that it passes over is");
+    M.makeNondet(Result, "whether a select is poison when the operand that it "
+                         "does not choose is");
   if (Condition.has(mark::Undef) && !Result.has(mark::Poison)) {
     APInt Mask =
         (Result.Bits ^ Other.Bits) | Result.undefMask() | Other.undefMask();

@@ -39,7 +39,8 @@ void runAssembly(Machine &M, const CallBase &Call) {
             ? &Call.getArgOperandUse(ArgumentOf[Each.MatchingInput])
             : nullptr;
     if (!Tied || Tied->get()->getType() != Ty)
-      return M.unsupported("inline assembly that makes a value of its own");
+      return M.unsupported(
+          "inline assembly with an output that is not tied to an input");
     Lanes Value = M.read(*Tied),
           Address = Each.isIndirect ? M.read(Call.getArgOperandUse(Argument))
                                     : Lanes();

@@ -51,7 +51,7 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
   M.fatal(Code::InvalidTarget, [&](Finding &Problem) {
     Problem.Message =
         "the call goes to " +
-        (Entry ? objectName(*Entry->Site) + ", which is no function"
+        (Entry ? objectName(*Entry->Site) + ", which is not a function"
                : "a null pointer");
     Problem.Help =
         Entry ? "if it holds a pointer to the function, load that first"
@@ -164,7 +164,7 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
         operandName(Callee) +
             (M.Program.isFromSource() ? "" : demangledAside(Callee.getName())) +
             ", which has no body in this module",
-        M.Program.isFromSource() ? "name the file that defines it too; or "
+        M.Program.isFromSource() ? "also pass the file that defines it; or "
                                  : "");
   return Result.value_or(Lanes());
 }

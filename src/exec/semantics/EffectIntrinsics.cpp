@@ -94,7 +94,8 @@ static Scalar loadRelative(Machine &M, const Scalar &Table,
 
 static Lanes answerNondet(Machine &M, APInt Bits) {
   Scalar Answer{std::move(Bits)};
-  M.makeNondet(Answer, "how much the optimizer knows about a value");
+  M.makeNondet(Answer, "the result of this intrinsic, which depends on what "
+                       "the optimizer knows");
   return {Answer};
 }
 

@@ -164,7 +164,7 @@ static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
     M.fatal(Code::DivisionByZero, [&](Finding &Problem) {
       Problem.Message = Operation() + " divides by zero";
       Problem.Help = "test the divisor first. LLVM may delete or move such a "
-                     "division, so it is no way to trap";
+                     "division, so do not rely on it to trap";
     });
     return false;
   }
