@@ -45,7 +45,7 @@ define i32 @pure(ptr %p) memory(argmem: read) {
   %own = alloca i32
   %x = load i32, ptr %p
   store i32 %x, ptr %own
-  %y = load i32, ptr @count ; warning: broken-effects does not let it read
+  %y = load i32, ptr @count ; warning: broken-effects does not allow it to read
   ret i32 %y
 }
 

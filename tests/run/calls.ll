@@ -74,7 +74,7 @@ define void @bad.noreturn() {
 }
 
 define void @bad.data() {
-  call void @word() ; <~ data: invalid-target @word, which is no function
+  call void @word() ; <~ data: invalid-target @word, which is not a function
   ret void
 }
 

@@ -274,14 +274,14 @@ loop:
 define void @unknown.waits_on_volatile() mustprogress {
   br label %loop
 loop:
-  load volatile i32, ptr @word ; <~ waits_on_volatile: step-limit never ends
+  load volatile i32, ptr @word ; <~ waits_on_volatile: step-limit never terminates
   br label %loop
 }
 
 define void @may_spin() {
   br label %loop
 loop:
-  br label %loop ; <~ callee_may_spin: step-limit never ends ; <~ will_not_return: broken-progress `willreturn`
+  br label %loop ; <~ callee_may_spin: step-limit never terminates ; <~ will_not_return: broken-progress `willreturn`
 }
 
 define void @unknown.callee_may_spin() mustprogress {

@@ -15,7 +15,7 @@ done:
 }
 
 ; RUN: %exits 3 irwhy run %s --entry spin --max-steps=10K | FileCheck %s --check-prefix=SPIN
-; SPIN: the program never ends
+; SPIN: the program never terminates
 define void @spin() {
   br label %loop
 loop:

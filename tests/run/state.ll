@@ -48,7 +48,7 @@ define void @bad.strtok() {
 }
 
 define i32 @at_end(ptr %file) {
-  %end = call i32 @feof(ptr %file) ; <~ reads_file: broken-effects does not let it read
+  %end = call i32 @feof(ptr %file) ; <~ reads_file: broken-effects does not allow it to read
   ret i32 %end
 }
 
