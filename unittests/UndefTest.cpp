@@ -1,4 +1,4 @@
-// An undef mask must cover every bit that can vary, and one that claims to be
+// An undef mask must cover every bit that can vary, and one that is marked as
 // exact must be. At four bits, every value can be tried.
 
 #include "Harness.h"
@@ -42,7 +42,7 @@ void check(StringRef Operation, StringRef ResultTy) {
   }
 
   Random Rng(Operation.size());
-  for (int Trial = 0; Trial != 400; ++Trial) {
+  for (int Round = 0; Round != 400; ++Round) {
     exec::Scalar A = partlyUndef(Rng), B = partlyUndef(Rng);
     exec::Outcome Run = Program.call(F, {{A}, {B}}, {});
     if (!Run.finished())

@@ -1,4 +1,5 @@
-// Whether what holds on only some paths is sure to come to a use.
+// Whether what holds on only some paths can reach a use, or is guarded by a
+// branch in between.
 
 #include "check/AbstractInterpreter.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -8,7 +9,7 @@ using namespace llvm;
 
 namespace irwhy::check {
 
-/// Whether \p V comes of an argument that nothing else looks at.
+/// Whether \p V is computed from an argument that nothing else looks at.
 static bool isIndependent(const Value &V) {
   if (const auto *Load = dyn_cast<LoadInst>(&V)) {
     const Value *Slot = Load->getPointerOperand();
@@ -27,12 +28,13 @@ static bool isIndependent(const Value &V) {
 
 /// A test in between is most often what tells the paths apart again, as in
 /// `if (ok) x = 1; ... if (ok) use(x);`.
-bool AbstractInterpreter::follows(const BasicBlock &Use,
-                                  const BasicBlock &Meeting) {
+bool AbstractInterpreter::isReachedFromJoin(const BasicBlock &Use,
+                                            const BasicBlock &JoinBlock) {
   if (!PostDominators)
     PostDominators =
         std::make_unique<PostDominatorTree>(const_cast<Function &>(root()));
-  for (const BasicBlock *At = &Use; !PostDominators->dominates(At, &Meeting);) {
+  for (const BasicBlock *At = &Use;
+       !PostDominators->dominates(At, &JoinBlock);) {
     At = At->getUniquePredecessor();
     const auto *Test = At ? dyn_cast<BranchInst>(At->getTerminator()) : nullptr;
     if (!Test ||

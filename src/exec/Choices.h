@@ -20,7 +20,8 @@ struct ChoiceList {
   int64_t Otherwise = 0;
 };
 
-/// Picks the bits that the IR leaves free. A copy picks the same again.
+/// Resolves nondeterminism: picks the bits of an undef value or of a `freeze`.
+/// A copy picks the same again, so a run can be replayed.
 class Choices {
 public:
   /// Keeps what a machine would have computed, with fresh memory as zero.
@@ -29,7 +30,8 @@ public:
   /// Always picks \p Pattern, sign-extended.
   static Choices fixed(int64_t Pattern) { return {Kind::Fixed, Pattern}; }
   static Choices random(unsigned Seed) { return {Kind::Random, Seed}; }
-  /// For one who will try the others too, so that what is picked is not open.
+  /// Takes each choice from \p List. This is for a caller that enumerates the
+  /// choices, so the values are not marked as nondeterministic.
   static Choices listed(ChoiceList &List) {
     Choices Result(Kind::Listed, 0);
     Result.List = &List;
@@ -37,11 +39,11 @@ public:
   }
 
   bool isListed() const { return How == Kind::Listed; }
-  bool wasAsked() const { return Asked != 0; }
+  bool wasUsed() const { return NumPicks != 0; }
 
   /// \p Bits, with those in \p Free picked anew.
   APInt pick(const APInt &Bits, const APInt &Free) {
-    ++Asked;
+    ++NumPicks;
     if (How == Kind::Natural)
       return Bits;
     if (How == Kind::Listed)
@@ -61,9 +63,9 @@ private:
       : How(How), Pattern(Pattern), Generator(Pattern) {}
 
   APInt pickListed(APInt Bits, const APInt &Free) {
-    if (List->Entries.size() < Asked)
+    if (List->Entries.size() < NumPicks)
       List->Entries.push_back({List->Otherwise});
-    ChoiceList::Entry &Next = List->Entries[Asked - 1];
+    ChoiceList::Entry &Next = List->Entries[NumPicks - 1];
     Next.Width = 0;
     for (unsigned Bit = 0; Bit != Free.getBitWidth(); ++Bit)
       if (Free[Bit])
@@ -73,7 +75,7 @@ private:
 
   Kind How = Kind::Natural;
   int64_t Pattern = 0;
-  size_t Asked = 0;
+  size_t NumPicks = 0;
   ChoiceList *List = nullptr;
   std::minstd_rand Generator{1};
 };

@@ -1,6 +1,20 @@
-// An approximate undef mask must not accuse. So a suspect use is replayed with
-// other values in the undef bits, and is undefined behaviour only once two runs
-// reach it with different values.
+// Turns a run that stopped into a finding, by replaying it.
+//
+// A first run records nothing, for speed. If it meets undefined behaviour, a
+// replay takes the same path with recording on, and words the finding.
+//
+// An approximate undef mask (see Scalar.h) needs more. By the LangRef, to
+// branch on undef is undefined behaviour, but a value whose mask is too wide
+// may not be undef at all:
+//
+//   %a = and i8 undef, 3   ; 0 to 3
+//   %m = mul i8 %a, 3      ; 0, 3, 6 or 9, with the approximate mask 0x0F
+//   %c = icmp eq i8 %m, 6  ; can go either way
+//   %d = icmp eq i8 %m, 5  ; always false, but the mask cannot show that
+//
+// A branch on either stops the run as Suspect. It is then replayed with other
+// values in the undef bits, and is undefined behaviour only once two runs reach
+// it with different values. Otherwise it is the warning `possibly-undef`.
 
 #include "exec/Examine.h"
 
@@ -18,8 +32,10 @@ static SmallVector<Choices> otherUndefValues(const Outcome &Suspect) {
   return All;
 }
 
-static bool isWitnessedToVary(Runner Run, RunOptions Options,
-                              const Outcome &Suspect) {
+/// Whether some replay comes to the same use, at the same step, with another
+/// value. The replays share one step limit.
+static bool dependsOnUndefBits(Runner Run, RunOptions Options,
+                               const Outcome &Suspect) {
   uint64_t StepsLeft = Options.Limit.Steps;
   for (const Choices &Other : otherUndefValues(Suspect)) {
     Options.ForUndef = Other;
@@ -36,9 +52,10 @@ static bool isWitnessedToVary(Runner Run, RunOptions Options,
   return false;
 }
 
-static void softenToDoubt(Finding &Problem) {
-  Problem.Notes.push_back({"other values for the undef bits gave the same "
-                           "result each time, so it may not depend on them"});
+static void downgradeToWarning(Finding &Problem) {
+  Problem.Notes.push_back(
+      {"irwhy tried other values for the undef bits and got the same result "
+       "each time, so the value may not depend on them"});
   for (Note &Each : Problem.Notes)
     if (StringRef Text = Each.Message;
         Text.consume_front("undef reaches") &&
@@ -62,21 +79,22 @@ Outcome examine(Runner Run, const RunOptions &Options) {
   Replay.Echo = nullptr;
   Replay.Record = false;
   bool IsCertain = First.How == Outcome::Ending::Undefined ||
-                   isWitnessedToVary(Run, Replay, First);
+                   dependsOnUndefBits(Run, Replay, First);
   Replay.Record = true;
   Replay.WatchedAddress = First.BadAddress;
   Outcome Recorded = Run(Replay);
   if (!Recorded.Problem) {
     Recorded.How = Outcome::Ending::GaveUp;
-    Recorded.Problem = {.Kind = Code::Unsupported,
-                        .Message = "a replay did not find the fault of the "
-                                   "first run, which is a bug in irwhy",
-                        .Level = Severity::Warning};
+    Recorded.Problem = {
+        .Kind = Code::Unsupported,
+        .Message = "a replay did not reproduce the undefined behaviour of the "
+                   "first run; this is a bug in irwhy",
+        .Level = Severity::Warning};
   } else if (Recorded.How != Outcome::Ending::GaveUp) {
     Recorded.How =
         IsCertain ? Outcome::Ending::Undefined : Outcome::Ending::GaveUp;
     if (!IsCertain)
-      softenToDoubt(*Recorded.Problem);
+      downgradeToWarning(*Recorded.Problem);
   }
   return Recorded;
 }

@@ -1,8 +1,11 @@
 // What a C runtime does round main.
 
 #include "exec/Interpreter.h"
+#include "exec/Linker.h"
 #include "exec/Machine.h"
 #include "exec/Structors.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
 #include "exec/memory/Access.h"
 #include "ir/Print.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -36,8 +39,8 @@ std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
       .Message = formatv("@{0} takes arguments that irwhy cannot supply", Name),
       .Level = Severity::Warning,
       .Where = Program.locate(*Entry),
-      .Help = "an entry function takes nothing, or argc and argv; `irwhy "
-              "explain --function` generates any other arguments"};
+      .Help = "an entry function must take no arguments, or argc and argv; to "
+              "test it on generated arguments, use `irwhy explain --function`"};
 }
 
 /// A null-terminated array of copies of \p Strings.
@@ -92,7 +95,7 @@ private:
 } // namespace
 
 /// Notes that what the program does from here on depends on \p What.
-static void leaveNondet(Machine &M, std::string_view What) {
+static void dependOnNondet(Machine &M, std::string_view What) {
   Scalar Choice{APInt()};
   M.makeNondet(Choice, What);
   M.dependOn(Choice, "the C runtime");
@@ -106,7 +109,8 @@ static bool prepare(Machine &M, Structor Next) {
                   Next.List->getSection());
   // To passes it is only data, unless llvm.used or the like refers to it.
   if (Next.List->isDiscardableIfUnused() && Next.List->use_empty())
-    leaveNondet(M, "whether a global that nothing uses stays in its section");
+    dependOnNondet(M,
+                   "whether a global that nothing uses stays in its section");
   return !M.stopped();
 }
 
@@ -118,7 +122,7 @@ static void runConstructors(Machine &M, const Module &IR, CommandLine &Given) {
     // globalopt may run those of llvm.global_ctors at compile time.
     bool IsInSection = !Each.List->getName().starts_with("llvm.");
     if (FollowsSection && !IsInSection)
-      leaveNondet(
+      dependOnNondet(
           M, "whether llvm.global_ctors runs before the entries of a section");
     FollowsSection |= IsInSection;
     M.callFromHost(*Each.Callee, Given.argumentsFor(*Each.Callee));

@@ -1,10 +1,17 @@
 #include "exec/Machine.h"
+#include "exec/HarnessCallbacks.h"
+#include "exec/Linker.h"
 #include "exec/Repetition.h"
+#include "exec/libc/State.h"
 #include "exec/lower/Lower.h"
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/monitor/TypeTags.h"
+#include "exec/semantics/FloatHints.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Support/Allocator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -17,35 +24,53 @@ static constexpr uint64_t StepsPerFuelling = 4096;
 
 static constexpr uint64_t FirstLookForRepetition = 1 << 20;
 
+struct Machine::Parts {
+  Parts(const Module &IR, const InterpreterOptions &Built)
+      : Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
+        Hints(IR, Built.Follows), Linked(IR, /*UsesLibrary=*/!Built.Alone) {}
+
+  TypeTags Tags;
+  FloatHints Hints;
+  Linker Linked;
+  libc::State Libc;
+  DenseMap<const Function *, std::unique_ptr<Routine>> Routines;
+  BumpPtrAllocator FrameArena;
+};
+
 Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
-    : Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr
-                                                      : &Program.module()),
+    : MarkTracker(Program, Built),
+      Owned(std::make_unique<Parts>(Program.module(), Built)),
       Objects(
           std::clamp(Program.module().getDataLayout().getPointerSizeInBits(),
                      8U, 64U),
-          Built.Addresses, !Tags.empty()),
-      Monitor(*this, Built.Unchecked), Program(Program),
-      Layout(Program.module().getDataLayout()), Built(Built),
-      Linked(Program.module(), /*UsesLibrary=*/!Built.Alone), Types(Layout),
-      ValueAttrs(Layout, Built.Follows), Symbols(*this) {}
+          Built.Addresses, !Owned->Tags.empty()),
+      Layout(Program.module().getDataLayout()), Types(Layout),
+      ValueAttrs(Layout, Built.Follows), Symbols(*this),
+      Monitor(*new (MonitorStorage) AttributeMonitor(*this, Built.Unchecked)),
+      Tags(Owned->Tags), Hints(Owned->Hints), Linked(Owned->Linked),
+      Libc(Owned->Libc) {
+  static_assert(sizeof(AttributeMonitor) <= sizeof(MonitorStorage) &&
+                    alignof(AttributeMonitor) <= alignof(void *),
+                "enlarge MonitorStorage");
+}
+
+Machine::~Machine() { std::destroy_at(&Monitor); }
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)
     popFrame();
-  Options = &NewOptions;
-  Result = Outcome();
+  resetStatus(NewOptions);
   Libc = libc::State();
   Monitor.reset();
   PC = nullptr;
   Fuel = 0;
   StepsIssued = 0;
   NextLookForRepetition = FirstLookForRepetition;
-  DepthLeft = Options->Limit.StackDepth;
-  Recording = Options->Record;
-  Stopped = ExitHandlersDue = false;
-  ForFreeze = Options->ForFreeze;
-  ForUndef = Options->ForUndef;
-  Harness = Options->Harness;
+  DepthLeft = options().Limit.StackDepth;
+  Interactions = HiddenChanges = 0;
+  Transfer = nullptr;
+  ForFreeze = options().ForFreeze;
+  ForUndef = options().ForUndef;
   Current = &Entry;
   if (Types.of(PointerType::getUnqual(Entry.getContext())).Supported &&
       !(Harness && pointerWidth() < Windows::MinPointerWidth))
@@ -56,21 +81,21 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
 }
 
 void Machine::resetMemory(const Function &Entry) {
-  if (Objects.keepsAny()) {
-    Objects.rewind(Options->WatchedAddress);
+  if (Objects.hasPersistent()) {
+    Objects.rewind(options().WatchedAddress);
     return Symbols.restore();
   }
-  Objects.reset(Options->Limit.MemoryBytes, Options->WatchedAddress);
+  Objects.reset(options().Limit.MemoryBytes, options().WatchedAddress);
   if (Harness)
     Objects.openWindows(Entry.getEntryBlock(), Built.Alone->endOfAddresses());
   Symbols.create();
   // One function is run many times, and touches few of the globals.
   if (Harness && !Stopped)
-    Objects.keep();
+    Objects.makePersistent();
 }
 
 Routine &Machine::routineFor(const Function &F) {
-  std::unique_ptr<Routine> &Known = Routines[&F];
+  std::unique_ptr<Routine> &Known = Owned->Routines[&F];
   if (!Known) {
     Known = std::make_unique<Routine>();
     Known->Source = &F;
@@ -86,7 +111,7 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
   Routine &Callee = routineFor(F);
   if (Callee.Ops.empty()) {
     lower(*this, Callee);
-    // What was lowered in part is not for the next run.
+    // Do not leave a half-lowered function for the next run.
     if (Stopped) {
       Callee = Routine();
       Callee.Source = &F;
@@ -103,7 +128,7 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
       reachLimit(Code::MemoryLimit);
       return nullptr;
     }
-    New = new (FrameArena.Allocate(Size, Align::Of<Frame>())) Frame;
+    New = new (Owned->FrameArena.Allocate(Size, Align::Of<Frame>())) Frame;
     uninitialized_copy(Callee.InitialSlots, &(*New)[FirstRegister]);
   }
   *New = {.Code = &Callee,
@@ -114,6 +139,11 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
   Fuel -= Callee.EntrySteps;
   PC = Callee.Ops.data();
   return Top = New;
+}
+
+void Machine::popFrame() {
+  Top = recycleFrame(*Top);
+  ++DepthLeft;
 }
 
 Lanes Machine::callFromHost(const Function &F, ArrayRef<Lanes> Arguments) {
@@ -153,14 +183,14 @@ void Machine::runToHost() {
 
 void Machine::refuel() {
   uint64_t Spent = StepsIssued - Fuel;
-  if (Spent > Options->Limit.Steps)
+  if (Spent > options().Limit.Steps)
     return stopAtStepLimit();
   if (Spent >= NextLookForRepetition) {
     // Looking costs a fixed, small share of the run.
     NextLookForRepetition = 4 * Spent;
     return lookForRepetition(Spent / 4, /*IsPastLimit=*/false);
   }
-  Fuel = int64_t(std::min(StepsPerFuelling, Options->Limit.Steps - Spent));
+  Fuel = int64_t(std::min(StepsPerFuelling, options().Limit.Steps - Spent));
   StepsIssued = Spent + Fuel;
 }
 
@@ -168,7 +198,7 @@ void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
   RepetitionFinder Finder(*this, Effort);
   do {
     if (!Finder.isWorthGoingOn() ||
-        (!IsPastLimit && StepsIssued - Fuel > Options->Limit.Steps))
+        (!IsPastLimit && StepsIssued - Fuel > options().Limit.Steps))
       return;
     // With no fuel, each turn runs one block.
     StepsIssued -= std::exchange(Fuel, 0);
@@ -190,7 +220,7 @@ void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
 void Machine::stopAtStepLimit() {
   // Many generated inputs end here, and few of those are endless.
   constexpr uint64_t EffortPerStep = 16;
-  lookForRepetition(Harness ? EffortPerStep * Options->Limit.Steps
+  lookForRepetition(Harness ? EffortPerStep * options().Limit.Steps
                             : RepetitionFinder::MaxEffort,
                     /*IsPastLimit=*/true);
   if (Result.NeverEnds)
@@ -248,16 +278,16 @@ bool Machine::charge(uint64_t Bytes) {
   return !Stopped;
 }
 
-Scalar Machine::allocate(const Memory::Request &Wanted) {
-  Object *Made = Wanted.What == Object::Kind::Stack
-                     ? Objects.push(Wanted, Objects.poolFor(*Wanted.Site))
-                     : Objects.allocate(Wanted);
-  if (!Made) {
+Scalar Machine::allocate(const Memory::Request &Req) {
+  Object *New = Req.What == Object::Kind::Stack
+                    ? Objects.push(Req, Objects.poolFor(*Req.Site))
+                    : Objects.allocate(Req);
+  if (!New) {
     reachLimit(Code::MemoryLimit);
     return Scalar::integer(pointerWidth(), 0);
   }
-  spend(Made->Bytes.footprint());
-  return pointerTo(*Made);
+  spend(New->Bytes.footprint());
+  return pointerTo(*New);
 }
 
 } // namespace irwhy::exec

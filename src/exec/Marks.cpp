@@ -1,6 +1,24 @@
-// How values become undef, poison or open, and what happens when they are used.
+// How values become undef, poison or nondeterministic, and what happens when
+// they are used.
+//
+// By the LangRef, to make poison or undef is allowed, and most instructions
+// pass poison on. Only some uses are undefined behaviour, among them a branch
+// condition, an address, a divisor and a `noundef` argument. `freeze` gives an
+// arbitrary but fixed value. So the mistake is often far from where it shows:
+//
+//   %s = add nsw i8 127, 1       ; makePoison() records the origin
+//   %c = icmp sgt i8 %s, 0       ; derive() passes it on
+//   br i1 %c, label %a, label %b ; requireDefined() reports the add
+//
+// An operation takes concrete() bits from its operands, computes on them, and
+// calls derive(). For undef that gives the safe answer, an approximate mask of
+// all ones, which the operation may narrow with Scalar::setUndefMask().
+//
+// A nondeterministic value is no mistake, but two correct compilers may
+// disagree on it. dependOn() records where one first affects the program, so
+// that no pass is blamed for what differs after that.
 
-#include "exec/Machine.h"
+#include "exec/Marks.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,7 +28,7 @@ namespace irwhy::exec {
 
 static constexpr std::string_view ValueOfFreeze = "the value of a `freeze`";
 
-OriginId Machine::record(Origin MadeBy) {
+OriginId MarkTracker::record(Origin MadeBy) {
   if (!Recording)
     return 0;
   MadeBy.At = Current;
@@ -27,14 +45,14 @@ static bool gaveUndef(const Origin &MadeBy, Rules Follows) {
           MadeBy.Reason == "ninf");
 }
 
-void Machine::makePoison(Scalar &Value, const Origin &MadeBy) {
+void MarkTracker::makePoison(Scalar &Value, const Origin &MadeBy) {
   if (gaveUndef(MadeBy, Built.Follows))
     makeUndef(Value, MadeBy);
   else if (!Value.has(mark::Poison) && checks(MadeBy.Kind))
     Value.absorb(mark::Poison, record(MadeBy));
 }
 
-void Machine::makeUndef(Scalar &Value, Origin MadeBy) {
+void MarkTracker::makeUndef(Scalar &Value, Origin MadeBy) {
   if (Value.has(mark::Poison) || !checks(MadeBy.Kind))
     return;
   MadeBy.IsUndef = true;
@@ -42,14 +60,16 @@ void Machine::makeUndef(Scalar &Value, Origin MadeBy) {
   Value.setUndefMask(APInt::getAllOnes(Value.width()), /*Exact=*/true);
 }
 
-void Machine::makeNondet(Scalar &Value, std::string_view What, MarkSet How) {
+void MarkTracker::makeNondet(Scalar &Value, std::string_view What,
+                             MarkSet How) {
   Result.ChoiceMayPoison |= How == mark::Nondet && What != ValueOfFreeze;
-  // After the first decision, no other matters.
+  // Only the first nondeterministic value that affects the program matters.
   if (Recording && !Result.Decided)
     Value.absorb(How, record({.Kind = Code::Nondeterminism, .Reason = What}));
 }
 
-Scalar Machine::derive(APInt Bits, ArrayRef<const Scalar *> Operands) const {
+Scalar MarkTracker::derive(APInt Bits,
+                           ArrayRef<const Scalar *> Operands) const {
   Scalar Value{std::move(Bits)};
   for (const Scalar *Operand : Operands) {
     MarkSet Marks = Operand->Marks & mark::IllDefined;
@@ -63,14 +83,14 @@ Scalar Machine::derive(APInt Bits, ArrayRef<const Scalar *> Operands) const {
   return Value;
 }
 
-APInt Machine::concrete(const Scalar &Value) {
+APInt MarkTracker::concrete(const Scalar &Value) {
   // Within an approximate mask, not every pattern is possible.
   if (!Value.has(mark::Undef) || Value.has(mark::Approximate))
     return Value.Bits;
   return ForUndef.pick(Value.Bits, Value.UndefBits);
 }
 
-Scalar Machine::freeze(const Scalar &Value) {
+Scalar MarkTracker::freeze(const Scalar &Value) {
   if (!Value.has(mark::IllDefined))
     return Value;
   Result.Froze = true;
@@ -87,15 +107,17 @@ Scalar Machine::freeze(const Scalar &Value) {
   return Frozen;
 }
 
-void Machine::choose(Scalar &Value, const APInt &Free, std::string_view What) {
+void MarkTracker::choose(Scalar &Value, const APInt &Free,
+                         std::string_view What) {
   Value.Bits = ForFreeze.pick(Value.Bits, Free);
   if (!ForFreeze.isListed())
     makeNondet(Value, What);
 }
 
-void Machine::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
+void MarkTracker::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
   constexpr size_t MaxHints = 12;
-  // The difference is what it takes where the undef bits were only added to.
+  // If the value is the undef bits plus a constant, the difference is what
+  // those bits must be to reach the bound.
   for (const APInt &Guess : {Bound, Bound - Approximate}) {
     int64_t Hint = Guess.sextOrTrunc(64).getSExtValue();
     if (is_contained(Result.UndefHints, Hint))
@@ -106,8 +128,8 @@ void Machine::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
   }
 }
 
-void Machine::reportIllDefined(const Scalar &Value, const Twine &Use) {
-  if (Stopped || Options->RunPastUndefined)
+void MarkTracker::reportIllDefined(const Scalar &Value, const Twine &Use) {
+  if (Stopped || options().RunPastUndefined)
     return;
   undefined(Code::UndefConstant, [&](Finding &Problem) {
     Location Used = *Problem.Where;
@@ -126,13 +148,14 @@ void Machine::reportIllDefined(const Scalar &Value, const Twine &Use) {
                  Use.str(), Used.inWords(), Elsewhere),
          Used});
   });
+  // The value may in truth be fixed, so examine() has to confirm this.
   if (Value.has(mark::Approximate)) {
     Result.How = Outcome::Ending::Suspect;
     Result.SuspectBits = Value.Bits;
   }
 }
 
-void Machine::noteDecision(const Scalar &Value, const Twine &Use) {
+void MarkTracker::noteDecision(const Scalar &Value, const Twine &Use) {
   if (!Recording || Result.Decided || Stopped)
     return;
   const Origin *MadeBy = originOf(Value);

@@ -1,4 +1,4 @@
-// Correct code that looks wrong to one who skips a test, and paths that only
+// Correct code that looks wrong if a condition is ignored, and paths that only
 // may go wrong.
 // RUN: %rules %s
 
@@ -53,7 +53,7 @@ static void bump(int *restrict p) {
 static void both(int *restrict p, int *restrict q) {
   *p = q == p; // ; error: null-dereference
 }
-void lends_on(void) {
+void passes_on(void) {
   int x;
   bump(&x);
   both(0, 0);

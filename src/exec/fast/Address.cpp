@@ -43,7 +43,8 @@ bool addIndex(const Op &O, Frame &F, Machine &M) {
          moveBy<Checked>(O, F, M, (Index * O.Imm2) + O.Imm);
 }
 
-/// The outside must hear of an address in its memory, or one based on null.
+/// The harness must be told of an address in its memory, or one based on null,
+/// and only the plain path does that.
 bool hasOwnBase(const Op &O, Frame &F, Machine &M) {
   const Slot &Base = F[O.A];
   return Base.Tag && !(O.Aux && M.Objects.windowOf(Base.Tag));
@@ -61,7 +62,7 @@ bool integerToPointer(const Op &O, Frame &F, Machine &) {
 struct Offsets {
   int64_t Constant = 0;
   /// How many constant indices are not zero.
-  unsigned Terms = 0;
+  unsigned NonZeroIndices = 0;
   bool AnyNegative = false;
   /// Operand numbers and strides.
   SmallVector<std::pair<unsigned, uint64_t>, 2> Variable;
@@ -92,7 +93,7 @@ std::optional<Offsets> collectOffsets(const GetElementPtrInst &GEP,
     if (!isInt<SmallBits>(Index) || !isInt<SmallBits>(All.Constant))
       return std::nullopt;
     All.Constant += Index * int64_t(Stride);
-    All.Terms += Index != 0;
+    All.NonZeroIndices += Index != 0;
     All.AnyNegative |= Index < 0;
   }
   return All;
@@ -105,8 +106,8 @@ bool selectGEP(Emitter &E, const GetElementPtrInst &GEP) {
   if (!All)
     return false;
   bool Checked = GEP.getNoWrapFlags() != GEPNoWrapFlags::none();
-  bool MayGoBack =
-      All->Terms + All->Variable.size() == 1 && !GEP.hasNoUnsignedWrap();
+  bool MayGoBack = All->NonZeroIndices + All->Variable.size() == 1 &&
+                   !GEP.hasNoUnsignedWrap();
   if (Checked && All->AnyNegative && !MayGoBack)
     return false;
 

@@ -1,8 +1,10 @@
 // Calls to functions with bodies, and their returns.
 
 #include "exec/Agreement.h"
+#include "exec/Linker.h"
 #include "exec/fast/Fast.h"
 #include "exec/lower/Locals.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/Operator.h"
 
@@ -11,18 +13,20 @@ using namespace llvm;
 namespace irwhy::exec {
 namespace {
 
-bool keeps(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
+bool passesGuards(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
   return all_of(Guards, [&](const Guard &Each) {
-    return Each.Kept->surelyHold(F[Each.Where].Bits, F[Each.Where].Tag,
-                                 M.Objects);
+    return Each.Attrs->surelyHold(F[Each.Where].Bits, F[Each.Where].Tag,
+                                  M.Objects);
   });
 }
 
-/// Whether the two agree in every way, and promise nothing to watch.
+/// Whether the call agrees with its callee in every way, and has nothing to
+/// monitor.
 bool isOrdinary(Machine &M, const CallBase &Call, const Function &Callee) {
   return Callee.getFunctionType() == Call.getFunctionType() &&
          Callee.getCallingConv() == Call.getCallingConv() &&
-         !hasABIMismatch(Call, Callee) && !M.Monitor.Drawn.find(&Call, Callee);
+         !hasABIMismatch(Call, Callee) &&
+         !M.Monitor.CallContracts.find(&Call, Callee);
 }
 
 /// The callee of an indirect call, if the call is an ordinary one.
@@ -59,8 +63,8 @@ void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
     put(*New, Parameter, (*F)[Argument].Bits, (*F)[Argument].Tag);
     Parameter = advance(Parameter, 1);
   }
-  if (Marks || !keeps(Site.Guards, *New, M) ||
-      !keeps(Callee->ParameterGuards, *New, M)) [[unlikely]]
+  if (Marks || !passesGuards(Site.Guards, *New, M) ||
+      !passesGuards(Callee->ParameterGuards, *New, M)) [[unlikely]]
     IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
 
   Callee->SpareFrames = std::exchange(New->Caller, F);
@@ -72,11 +76,12 @@ void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   IRWHY_ENTER(Callee->Ops.data(), Callee->EntrySteps);
 }
 
-/// Returns the Aux slots from A. Data is the function's promises, if any.
+/// Returns the Aux slots from A. Data is the function's return attributes, if
+/// any.
 void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   const Slot *Result = &(*F)[PC->A];
-  auto Breaks = [&](const ValueAttributes *Kept) {
-    return Kept && !Kept->surelyHold(Result->Bits, Result->Tag, M.Objects);
+  auto Breaks = [&](const ValueAttributes *Attrs) {
+    return Attrs && !Attrs->surelyHold(Result->Bits, Result->Tag, M.Objects);
   };
   if (Breaks(F->OfResult) ||
       Breaks(static_cast<const ValueAttributes *>(PC->Data))) [[unlikely]]
@@ -90,17 +95,17 @@ void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
         Result[Index].Tag);
 
   M.Objects.popTo(F->StackHeight, PC->Source);
-  M.popFrame();
-  F = M.Top;
+  M.Top = F = recycleFrame(*F);
+  ++M.DepthLeft;
   IRWHY_GO_TO(Call + 1);
 }
 
 /// What a handler must check of a value of type \p Ty, or null for nothing.
-const ValueAttributes *toCheck(Machine &M, const ValueAttributes &Kept,
+const ValueAttributes *toCheck(Machine &M, const ValueAttributes &Attrs,
                                Type *Ty) {
-  if (!Kept.constrainPlainValues())
+  if (!Attrs.constrainPlainValues())
     return nullptr;
-  return M.Types.of(Ty).Slots == 1 ? &Kept : &ValueAttributes::unchecked();
+  return M.Types.of(Ty).Slots == 1 ? &Attrs : &ValueAttributes::unchecked();
 }
 
 /// Adds the guards for parameters of these types, as they lie in a new frame.
@@ -112,8 +117,8 @@ bool addGuards(Machine &M, AttributeList Attributes,
     AttributeSet Own = Attributes.getParamAttrs(Index);
     if (Own.hasAttribute(Attribute::ByVal))
       return false;
-    if (const ValueAttributes *Kept = toCheck(M, M.ValueAttrs.of(Own), Ty))
-      Guards.push_back({Where, Kept});
+    if (const ValueAttributes *Attrs = toCheck(M, M.ValueAttrs.of(Own), Ty))
+      Guards.push_back({Where, Attrs});
     Where = advance(Where, M.Types.of(Ty).Slots);
   }
   return true;

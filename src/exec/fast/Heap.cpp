@@ -1,6 +1,8 @@
 // malloc and free, which some programs call as often as they branch.
 
+#include "exec/Linker.h"
 #include "exec/fast/Fast.h"
+#include "exec/libc/Library.h"
 
 using namespace llvm;
 
@@ -19,14 +21,14 @@ bool allocate(const Op &O, Frame &F, Machine &M) {
 
 bool release(const Op &O, Frame &F, Machine &M) {
   Object &Block = M.Objects.entry(F[O.A].Tag);
-  if (Block.WriteKey != (F[O.A].Tag | M.Monitor.Alert) ||
+  if (Block.WriteKey != (F[O.A].Tag | M.MonitorAllMask) ||
       Block.Base != F[O.A].Bits || Block.What != Object::Kind::Heap)
     return false;
   M.Objects.free(Block, O.Source);
   return true;
 }
 
-bool promisesLittle(Machine &M, const Function &Callee) {
+bool hasNoValueAttributes(Machine &M, const Function &Callee) {
   AttributeList All = Callee.getAttributes();
   return !M.ValueAttrs.of(All.getRetAttrs()).constrainPlainValues() &&
          !M.ValueAttrs.of(All.getParamAttrs(0)).constrainPlainValues();
@@ -42,7 +44,7 @@ bool selectHeap(Emitter &E, const Instruction &I) {
   if (!Callee || !Callee->isDeclaration() || Callee->arg_size() != 1 ||
       Call->doesNotReturn() ||
       Callee->getCallingConv() != Call->getCallingConv() ||
-      !promisesLittle(E.M, *Callee))
+      !hasNoValueAttributes(E.M, *Callee))
     return false;
   bool TakesPointer = Callee->getArg(0)->getType()->isPointerTy();
   bool Allocates =

@@ -1,6 +1,8 @@
 // The life of a C++ exception. semantics/Unwind.cpp carries it to its handler.
 
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;
@@ -15,8 +17,8 @@ static Scalar allocateException(const Call &C) {
 static Scalar raise(const Call &C, uint64_t Address) {
   Machine &M = C.M;
   findException(M, number(int64_t(Address)));
-  ++M.Libc.Changes;
-  M.Libc.Transfer = [&M, Address, Site = M.PC - 1] {
+  ++M.HiddenChanges;
+  M.Transfer = [&M, Address, Site = M.PC - 1] {
     throwException(M, Address, Site);
   };
   return number(0);
@@ -24,8 +26,8 @@ static Scalar raise(const Call &C, uint64_t Address) {
 
 static Scalar describe(const Call &C) {
   C.M.Libc.Exceptions.insert_or_assign(
-      C[0].low(), Exception{BasedOnTracker::untraced(C[0]),
-                            BasedOnTracker::untraced(C[1]), C[2]});
+      C[0].low(),
+      Exception{withUnknownBase(C[0]), withUnknownBase(C[1]), C[2]});
   return C[0];
 }
 
@@ -43,17 +45,17 @@ static Scalar caughtObject(const Call &C) {
 
 static Scalar beginCatch(const Call &C) {
   if (Exception *Found = findException(C.M, C[0])) {
-    ++C.M.Libc.Changes;
+    ++C.M.HiddenChanges;
     ++Found->Holders;
-    Found->Flights -= Found->Flights != 0;
+    Found->InFlight -= Found->InFlight != 0;
     C.M.Libc.Caught.push_back(C[0].low());
   }
   return caughtObject(C);
 }
 
-static Scalar letGo(const Call &C, Exception *Held) {
-  ++C.M.Libc.Changes;
-  if (!Held || --Held->Holders != 0 || Held->Flights != 0)
+static Scalar releaseException(const Call &C, Exception *Held) {
+  ++C.M.HiddenChanges;
+  if (!Held || --Held->Holders != 0 || Held->InFlight != 0)
     return number(0);
   Exception Done = std::move(*Held);
   C.M.Libc.Exceptions.erase(Done.Thrown.low());
@@ -66,14 +68,14 @@ static Scalar letGo(const Call &C, Exception *Held) {
 
 static Scalar endCatch(const Call &C) {
   auto &Caught = C.M.Libc.Caught;
-  return letGo(
+  return releaseException(
       C, Caught.empty()
              ? nullptr
              : findException(C.M, number(int64_t(Caught.pop_back_val()))));
 }
 
 static Scalar hold(const Call &C, const Scalar &Thrown) {
-  ++C.M.Libc.Changes;
+  ++C.M.HiddenChanges;
   Exception *Found = findException(C.M, Thrown);
   if (Found)
     ++Found->Holders;
@@ -88,7 +90,7 @@ static Scalar holdCurrent(const Call &C) {
 static Scalar countInFlight(const Call &C) {
   int64_t Count = 0;
   for (const auto &Each : C.M.Libc.Exceptions)
-    Count += Each.second.Flights;
+    Count += Each.second.InFlight;
   return number(Count);
 }
 
@@ -107,7 +109,7 @@ ArrayRef<Model> exceptionModels() {
       {"__cxa_increment_exception_refcount", "v:p",
        [](In C) { return hold(C, C[0]); }},
       {"__cxa_decrement_exception_refcount", "v:p",
-       [](In C) { return letGo(C, findException(C.M, C[0])); }},
+       [](In C) { return releaseException(C, findException(C.M, C[0])); }},
       {"__cxa_rethrow", "v:", rethrow},
       {"__cxa_begin_catch", "p:p", beginCatch},
       {"__cxa_get_exception_ptr", "p:p", caughtObject},

@@ -5,6 +5,7 @@
 #define IRWHY_EXEC_LIBC_MODEL_H
 
 #include "exec/Machine.h"
+#include "exec/libc/Library.h"
 #include "exec/memory/Access.h"
 
 namespace irwhy::exec::libc {
@@ -54,9 +55,9 @@ struct Call {
   unsigned wideWidth() const;
 
   /// Sets errno, unless the call is marked as leaving it alone, and returns -1.
-  /// With \p IsOpen, a compiler may compute the result and not set it.
-  Scalar fail(int Errno, bool IsOpen = false) const;
-  /// For a call whose effect is on the world, or on libc's own state.
+  /// With \p IsNondet, a compiler may compute the result and not set it.
+  Scalar fail(int Errno, bool IsNondet = false) const;
+  /// For a call that does input or output, or changes libc's own state.
   void interact(bool ChangesState = true) const;
   /// A result that was read from libc's own state.
   Scalar fromState(int64_t Value) const;

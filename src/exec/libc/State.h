@@ -3,8 +3,8 @@
 #ifndef IRWHY_EXEC_LIBC_STATE_H
 #define IRWHY_EXEC_LIBC_STATE_H
 
+#include "exec/Frame.h"
 #include "exec/Run.h"
-#include "exec/lower/Code.h"
 #include "llvm/ADT/StringMap.h"
 #include <array>
 #include <cstdlib>
@@ -46,17 +46,10 @@ struct Exception {
   /// What the handler that was chosen for it is given.
   Scalar Adjusted = {APInt()};
   /// It lives while a handler or an exception_ptr has it, or it is in flight.
-  unsigned Holders = 0, Flights = 0;
+  unsigned Holders = 0, InFlight = 0;
 };
 
 struct State {
-  /// Counts the calls that did input or output, or tried to.
-  uint64_t Interactions = 0;
-  /// Counts those that changed this state in a way that a program can see.
-  uint64_t Changes = 0;
-  /// Set by a model that does not return to its caller.
-  std::function<void()> Transfer;
-
   /// Null until it is first needed.
   Scalar Errno = {APInt()};
   /// Tables, strings and buffers that libc hands out, by name.
@@ -81,7 +74,7 @@ struct State {
                                        {.Sink = Stream::Err, .CanWrite = true}};
   /// The addresses of the variables for them, where the module names those.
   std::array<std::optional<Scalar>, 3> StandardStreams;
-  uint64_t InputKept = 0;
+  uint64_t InputCharged = 0;
   /// From the address of each FILE to its descriptor, or nothing once closed.
   llvm::DenseMap<uint64_t, std::optional<unsigned>> Streams;
   /// The files that have been made or opened. One that was removed is null.

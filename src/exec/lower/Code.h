@@ -1,44 +1,40 @@
 // Register code: what a function is lowered to, once, before it first runs.
 //
-// An op is a pointer to its handler, and its operands. A handler does the
-// common case of one instruction natively and jumps to the next op's handler.
-// When anything is out of the ordinary, be it a marked operand or a failed
-// check, it changes nothing and leaves the whole instruction to semantics/.
-// So handlers know no rule and no message, only when to step aside.
+// Each SSA value and constant gets a register, which is a place in the Frame.
+// An op is a pointer to its handler, and its operands:
+//
+//   %s = add nsw i32 %a, 1      0: add<nsw>     Result=%s A=%a B=(1)
+//   %c = icmp slt i32 %s, %n    1: cmp+branch   Result=%c A=%s B=%n
+//   br i1 %c, label %x,         2: branch       A=%c
+//             label %y          3: jump         to %x
+//                               4: jump         to %y
+//
+// A handler does the common case of one instruction natively, and tail-calls
+// the next op's handler. When anything is out of the ordinary, it changes
+// nothing and leaves the whole instruction to semantics/, the "plain path".
+// Here the LangRef makes %s poison if the sum overflows, and the branch then
+// undefined behaviour. Op 0 only notices the overflow; semantics/ makes the
+// poison, and ops 1 and 2 fall back in turn because their operands are marked.
+// So handlers know no rule and no message, only when to fall back.
 //
 //   - An instruction may become several ops, such as one for each lane. Only
-//     the last may overwrite one of its operands.
+//     the last may overwrite one of its operands, so that the plain path can
+//     still start the instruction again.
 //   - A terminator's op is followed by one jump for each successor. Jumps count
 //     the steps of the block ahead, and lead through the moves for its phis.
 
 #ifndef IRWHY_EXEC_LOWER_CODE_H
 #define IRWHY_EXEC_LOWER_CODE_H
 
-#include "exec/ValueAttributes.h"
+#include "exec/Frame.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
+#include <utility>
+#include <vector>
 
 namespace irwhy::exec {
 
 class Machine;
-struct Frame;
-struct Op;
-struct Routine;
-
-/// Up to 64 bits of a scalar, zero-extended.
-struct Slot {
-  uint64_t Bits = 0;
-  /// The provenance, with the marks in its low byte. Zero for a plain number.
-  uint64_t Tag = 0;
-  // These mean something only with marks, so native code never writes them.
-  uint64_t UndefBits = 0;
-  OriginId Origin = 0;
-
-  MarkSet marks() const { return Tag; }
-};
-
-/// The distance in bytes from a frame to one of its slots.
-using Register = uint32_t;
 
 /// \p Fuel is the number of steps left before the handler must return.
 using Handler = void (*)(const Op *PC, Frame *F, Machine &M, int64_t Fuel);
@@ -64,14 +60,14 @@ struct Op {
   }
 };
 
-/// A promise about one register that a handler can check.
+/// The attributes of one parameter, for a call's handler to check.
 struct Guard {
   Register Where;
-  const ValueAttributes *Kept;
+  const ValueAttributes *Attrs;
 };
 
 struct CallSite {
-  /// Of an indirect call: the last one.
+  /// For an indirect call, the callee that it had last time.
   mutable Routine *Callee = nullptr;
   /// One for each slot of the arguments.
   SmallVector<Register, 4> Arguments;
@@ -102,33 +98,11 @@ struct Routine {
   std::deque<CaseTable> Switches;
 };
 
-/// One activation. Its slots follow it in memory.
-struct alignas(16) Frame {
-  Routine *Code = nullptr;
-  /// While the frame is spare, the next spare one.
-  Frame *Caller = nullptr;
-  /// The caller's op. Null where the interpreter itself made the call.
-  const Op *Call = nullptr;
-  const ValueAttributes *OfResult = nullptr;
-  size_t StackHeight = 0;
-  /// The object that holds the variable arguments.
-  Provenance VarArgs = 0;
-  /// Not zero once it has called setjmp, and then no other frame's.
-  uint64_t Serial = 0;
-
-  Slot &operator[](Register Where) {
-    return *reinterpret_cast<Slot *>(reinterpret_cast<char *>(this) + Where);
-  }
-};
-
-constexpr Register FirstRegister = sizeof(Frame);
-
-constexpr Register advance(Register Start, size_t Slots) {
-  return Start + (Slots * sizeof(Slot));
+/// Makes \p Done a spare frame of its routine, and returns its caller's frame.
+inline Frame *recycleFrame(Frame &Done) {
+  return std::exchange(Done.Caller,
+                       std::exchange(Done.Code->SpareFrames, &Done));
 }
-
-void writeSlots(Slot *To, const Lanes &Value);
-Lanes readSlots(const Slot *From, const Shape &Form);
 
 } // namespace irwhy::exec
 

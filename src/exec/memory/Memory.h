@@ -15,7 +15,7 @@
 
 namespace irwhy::exec {
 
-/// Where objects go, which is a choice that the IR leaves open.
+/// Where objects go, which is something that the IR does not specify.
 enum class Placement : uint8_t {
   /// Never more aligned than was asked for, which shows up wrong `align`s.
   Skewed,
@@ -38,8 +38,10 @@ struct Object {
   /// Equals no slot's tag.
   static constexpr uint64_t Locked = ~uint64_t(0);
 
-  /// Id where the bytes may be accessed directly, else Locked. So one
-  /// comparison finds a pointer unmarked, current, and allowed this access.
+  /// A handler may read or write the bytes directly if the pointer's tag equals
+  /// this key. It is Id, or Locked while accesses need more checks. So one
+  /// comparison shows that a pointer is unmarked, not dangling, and allowed
+  /// this access.
   uint64_t ReadKey = Locked;
   uint64_t WriteKey = Locked;
   uint64_t Base = 0;
@@ -58,9 +60,12 @@ struct Object {
   Kind What = Kind::External;
   Life State = Life::Ended;
 
-  // Each of these locks it, so that the watch sees its accesses.
+  // Each of these locks it, so that the monitor sees its accesses.
+
+  /// The newest tracked argument that points into it.
   BaseId NewestBase = 0;
-  /// A `tail` call has promised not to touch it.
+  /// It is on the stack of the caller of a `tail` call, which must not access
+  /// it.
   bool IsHidden = false;
   /// It holds the address that a replay is watching.
   bool IsTraced = false;
@@ -68,13 +73,13 @@ struct Object {
   /// It outlasts a run, and still holds its initializer.
   bool IsPristine = false;
 
-  /// It belongs to the outside: see HarnessCallbacks.h.
+  /// The harness provides it: see HarnessCallbacks.h.
   bool IsGiven = false;
 
   bool isNamedBy(Provenance Pointer) const {
     return Id == withoutBase(Pointer);
   }
-  /// Whether \p Tag is unmarked, and only the watch can object to an access.
+  /// Whether \p Tag is unmarked, and only the monitor can object to an access.
   bool isAliveFor(uint64_t Tag) const {
     return isNamedBy(Tag) && State == Life::Live && Bytes.isDense();
   }
@@ -93,12 +98,13 @@ struct Object {
     updateKeys();
   }
   void updateKeys() {
-    bool Open = State == Life::Live && Bytes.isDense() && !NewestBase &&
-                !IsHidden && !IsTraced;
-    ReadKey = Open ? Id : Locked;
-    WriteKey = Open && What != Kind::Constant && !HasInvariants && !IsPristine
-                   ? Id
-                   : Locked;
+    bool IsUnlocked = State == Life::Live && Bytes.isDense() && !NewestBase &&
+                      !IsHidden && !IsTraced;
+    ReadKey = IsUnlocked ? Id : Locked;
+    WriteKey =
+        IsUnlocked && What != Kind::Constant && !HasInvariants && !IsPristine
+            ? Id
+            : Locked;
   }
 };
 
@@ -119,8 +125,9 @@ public:
       : PointerWidth(PointerWidth), Where(Where), KeepsTypes(KeepsTypes) {}
 
   /// Drops every object. The same requests then give the same pointers again.
-  /// A freed block at \p Watched keeps its entry, so that it can be described.
-  void reset(uint64_t NewLimit, uint64_t Watched);
+  /// A freed block at \p WatchedAt keeps its entry, so that it can be
+  /// described.
+  void reset(uint64_t NewLimit, uint64_t WatchedAt);
 
   /// Makes an object for each window, and sets aside the addresses from there
   /// up to \p Reserved. It must follow reset().
@@ -129,23 +136,24 @@ public:
   /// The index of the window that \p Entry is, if it is one.
   std::optional<unsigned> windowOf(Provenance Entry) const {
     uint64_t Index = (Entry >> EntryShift) - 1;
-    return Shares && Index < Shares->count() ? std::optional<unsigned>(Index)
-                                             : std::nullopt;
+    return WindowLayout && Index < WindowLayout->count()
+               ? std::optional<unsigned>(Index)
+               : std::nullopt;
   }
   /// Has the objects that exist now outlast each rewind().
-  void keep();
-  bool keepsAny() const { return Kept.Count != 0; }
+  void makePersistent();
+  bool hasPersistent() const { return Persistent.Count != 0; }
   /// Drops every other object. The bytes of these stay as they are.
-  void rewind(uint64_t Watched);
+  void rewind(uint64_t WatchedAt);
 
   /// Returns null at the limit. Any allocation may move every Object.
-  Object *allocate(const Request &Wanted);
+  Object *allocate(const Request &Req);
   void free(Object &Block, const Value *At);
 
   /// Each site on the stack has a pool of its own, so even an entry that was
   /// used again says which alloca a dangling pointer came from.
   uint32_t poolFor(const Value &Site);
-  Object *push(const Request &Wanted, uint32_t Pool);
+  Object *push(const Request &Req, uint32_t Pool);
   /// The quick case of push(), or null. The bytes are left as they were.
   Object *pushSpare(uint32_t Pool, uint64_t Size) {
     uint32_t Index = Spares[Pool];
@@ -203,7 +211,7 @@ private:
   uint64_t firstAddress() const;
   std::optional<uint64_t> takeAddress(uint64_t Size, llvm::Align Alignment);
   Object *takeEntry(uint32_t Pool);
-  Object *create(const Request &Wanted, uint32_t Pool);
+  Object *create(const Request &Req, uint32_t Pool);
 
   /// Entry 0 stands for no object.
   std::vector<Object> Objects;
@@ -213,11 +221,11 @@ private:
   llvm::DenseMap<const Value *, uint32_t> Pools;
   /// Bases and entries, in order. Out of date where the entry has moved on.
   std::vector<std::pair<uint64_t, uint32_t>> ByAddress;
-  std::optional<Windows> Shares;
+  std::optional<Windows> WindowLayout;
   struct {
     size_t Count = 0;
     uint64_t NextAddress = 0, Used = 0;
-  } Kept;
+  } Persistent;
   uint32_t LastReached = 0;
   uint64_t NextAddress = 0;
   uint64_t WatchedAddress = 0;

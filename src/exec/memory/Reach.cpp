@@ -1,4 +1,5 @@
 #include "exec/memory/Reach.h"
+#include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
 #include "ir/Print.h"
 #include "llvm/IR/Instructions.h"
@@ -9,7 +10,7 @@ using namespace llvm;
 namespace irwhy::exec {
 namespace {
 
-/// The object that a pointer is for, and how that object stands.
+/// The object that a pointer is for, and whether that object is alive.
 struct Target {
   Object *Entry;
   Object::Life State;

@@ -1,4 +1,5 @@
 #include "exec/monitor/BasedOnTracker.h"
+#include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
 #include "exec/monitor/Violation.h"
 
@@ -20,12 +21,6 @@ void BasedOnTracker::loseTrackOf(const Object &Target) {
     Lost.push_back(Target.Id);
 }
 
-Scalar BasedOnTracker::untraced(Scalar Pointer) {
-  if (baseOf(Pointer.Object) && baseOf(Pointer.Object) < FirstRange)
-    Pointer.Object = withBase(Pointer.Object, Untraced);
-  return Pointer;
-}
-
 void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
   const Object &Target = M.Objects.entry(Pointer.Object);
   if (!Pointer.Object || !Target.holdsData() || Target.IsGiven)
@@ -37,28 +32,28 @@ void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
   if (Range.first <= 0 && Range.second >= int64_t(Target.size()))
     return;
   size_t Index = find(Ranges, Range) - Ranges.begin();
-  if (FirstRange + Index > MaxBaseId) {
+  if (FirstRangeBase + Index > MaxBaseId) {
     DroppedRange = true;
     return;
   }
   if (Index == Ranges.size())
     Ranges.push_back(Range);
-  Pointer.Object = withBase(Pointer.Object, FirstRange + Index);
+  Pointer.Object = withBase(Pointer.Object, FirstRangeBase + Index);
 }
 
 void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
-                           const Contract::Parameter &Terms) {
-  // Null has no provenance to carry a loan, and yet may be accessed.
+                           const Contract::Parameter &Attrs) {
+  // Null has no provenance to carry an id, and yet may be accessed.
   if (M.Harness && !Pointer.Object && Pointer.low() < NullPageSize)
     loseTrackOf(M.Objects.window(Windows::Absolute));
   Object &Target = M.Objects.entry(Pointer.Object);
   if (!Pointer.Object || Pointer.has(mark::IllDefined) ||
       !Target.isNamedBy(Pointer.Object) || !Target.holdsData())
     return;
-  if (baseOf(Pointer.Object) >= Untraced)
+  if (baseOf(Pointer.Object) >= UnknownBase)
     return loseTrackOf(Target);
   Active.push_back(
-      {&Call, &Terms, Pointer.Object, Pointer.low(), Target.NewestBase});
+      {&Call, &Attrs, Pointer.Object, Pointer.low(), Target.NewestBase});
   Target.NewestBase = height();
   Target.updateKeys();
   Pointer.Object = withBase(Pointer.Object, height());
@@ -67,7 +62,7 @@ void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
 std::optional<bool> BasedOnTracker::isBasedOn(Provenance Pointer, BaseId After,
                                               BaseId Last) const {
   BaseId Id = baseOf(Pointer);
-  if (!Pointer || Id >= Untraced)
+  if (!Pointer || Id >= UnknownBase)
     return std::nullopt;
   while (Id > Last)
     Id = parentOf(Id);
@@ -87,17 +82,17 @@ static ByteRange clip(ByteRange Bytes, uint64_t Start,
 /// The attribute that does not allow \p Access through the argument, if any.
 Attribute::AttrKind BasedOnTracker::forbidding(const TrackedArgument &Arg,
                                                const Touch &Access) {
-  const Contract::Parameter &Terms = *Arg.Terms;
-  if (Terms.IsReadNone)
+  const Contract::Parameter &Attrs = *Arg.Attrs;
+  if (Attrs.IsReadNone)
     return Attribute::ReadNone;
   if (Access.Writes)
-    return Terms.IsReadOnly ? Attribute::ReadOnly : Attribute::None;
-  if (Arg.IsBlurred)
+    return Attrs.IsReadOnly ? Attribute::ReadOnly : Attribute::None;
+  if (Arg.HasUnknownWrite)
     return Attribute::None;
-  if (Terms.IsWriteOnly && !Arg.Own.written().containsAll(Access.Bytes) &&
+  if (Attrs.IsWriteOnly && !Arg.Own.written().containsAll(Access.Bytes) &&
       !Arg.Foreign.written().firstPresent(Access.Bytes))
     return Attribute::WriteOnly;
-  for (const ConstantRange &Offsets : Terms.Initializes)
+  for (const ConstantRange &Offsets : Attrs.Initializes)
     if (!Arg.Own.written().containsAll(
             clip(Access.Bytes, Arg.Address, Offsets)))
       return Attribute::Initializes;
@@ -113,11 +108,11 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
     return Violation{
         .Kind = Broken == Attribute::Initializes ? Code::BrokenAttribute
                                                  : Code::BrokenEffects,
-        .Terms = Arg.Call,
+        .Attrs = Arg.Call,
         .Attribute = Broken,
-        .Parameter = Arg.Terms->Index,
+        .Parameter = Arg.Attrs->Index,
         .GivesPoison = !Access.Writes && Broken != Attribute::ReadNone};
-  if (!Arg.Terms->IsNoAlias)
+  if (!Arg.Attrs->IsNoAlias)
     return std::nullopt;
 
   bool ReadsAreMeant = !M.Built.IsOptimized;
@@ -126,14 +121,14 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
           .findClash(Access, Code::BrokenNoAlias, ReadsAreMeant);
   // `writable` stands for a store on entry.
   if (!Clash && !IsOwn &&
-      Access.Bytes.overlaps({Arg.Address, Arg.Terms->Writable}))
+      Access.Bytes.overlaps({Arg.Address, Arg.Attrs->Writable}))
     Clash = {.Kind = Code::BrokenNoAlias,
-             .Earlier = Arg.Call->Site,
-             .EarlierWrote = true};
+             .FirstAccess = Arg.Call->Site,
+             .FirstWrote = true};
   if (Clash) {
-    Clash->Terms = Arg.Call;
+    Clash->Attrs = Arg.Call;
     Clash->Attribute = Attribute::NoAlias;
-    Clash->Parameter = Arg.Terms->Index;
+    Clash->Parameter = Arg.Attrs->Index;
     Clash->GivesPoison = !Access.Writes && !ReadsAreMeant;
     Clash->IsOwn = IsOwn;
   }
@@ -141,49 +136,51 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
 }
 
 std::optional<Violation> BasedOnTracker::admitUntraced(const Touch &Access) {
-  if (BaseId Id = baseOf(Access.Through); Id >= FirstRange) {
-    auto [Begin, End] = Ranges[Id - FirstRange];
+  if (BaseId Id = baseOf(Access.Through); Id >= FirstRangeBase) {
+    auto [Begin, End] = Ranges[Id - FirstRangeBase];
     auto Offset = int64_t(Access.Bytes.Address - Access.Target.Base);
     if (Offset < Begin || Offset + int64_t(Access.Bytes.Size) > End)
       return Violation{Code::OutOfBounds};
-  } else if (Id > Untraced) {
-    const Revocation &Why = Revoked[Id - Untraced - 1];
+  } else if (Id > UnknownBase) {
+    const Revocation &Why = Revoked[Id - UnknownBase - 1];
     if (Access.Writes || !Why.MayRead)
       return Violation{.Kind = Code::BrokenCaptures,
-                       .Terms = Why.Call,
+                       .Attrs = Why.Call,
                        .Attribute = Attribute::Captures,
                        .Parameter = Why.Parameter,
-                       .Earlier = Why.KeptBy};
+                       .FirstAccess = Why.CapturedBy};
   }
   if (Access.Target.NewestBase)
     loseTrackOf(Access.Target);
   if (Access.Writes)
     for (BaseId Id = Access.Target.NewestBase; Id; Id = (*this)[Id].Older)
-      (*this)[Id].IsBlurred = true;
+      (*this)[Id].HasUnknownWrite = true;
   return std::nullopt;
 }
 
 std::optional<Violation> BasedOnTracker::admit(const Touch &Access) {
   BaseId Basis = baseOf(Access.Through);
-  if (!Access.Through || Basis >= Untraced ||
+  if (!Access.Through || Basis >= UnknownBase ||
       Weight > M.options().Limit.MemoryBytes)
     return admitUntraced(Access);
 
   // Nothing is recorded until all is checked, so that asking again after a
-  // breach gives the same answer.
+  // violation gives the same answer.
   SmallVector<Footprint *, 8> Growing;
+  // The loop goes from the newest argument of this object to the oldest, and
+  // Basis follows the pointer's own chain of ids down alongside.
   for (BaseId Id = Access.Target.NewestBase; Id; Id = (*this)[Id].Older) {
     TrackedArgument &Arg = (*this)[Id];
     bool IsOwn = Basis == Id;
     if (std::optional<Violation> Found = check(Arg, Access, IsOwn))
       return Found;
     if (IsOwn) {
-      // Then every older loan has seen such an access too.
+      // Then every older argument has seen such an access too.
       if (!Access.Frees && Arg.Own.includes(Access))
         break;
       Basis = parentOf(Id);
     }
-    if (IsOwn || Arg.Terms->IsNoAlias || Arg.Terms->IsWriteOnly)
+    if (IsOwn || Arg.Attrs->IsNoAlias || Arg.Attrs->IsWriteOnly)
       Growing.push_back(IsOwn ? &Arg.Own : &Arg.Foreign);
   }
   for (Footprint *Each : Growing) {
@@ -207,26 +204,30 @@ void BasedOnTracker::noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
       (*this)[Id].Copies[{entryOf(Within.Id), At}] = By;
 }
 
-/// What a copy of the argument is after the call, if \p Kept may be kept of it.
+/// The id that a copy of the argument has after the call, if \p Captured is
+/// what the callee may capture of it.
 BaseId BasedOnTracker::successor(const TrackedArgument &Arg,
-                                 CaptureComponents Kept, const Value *KeptBy) {
-  if (capturesFullProvenance(Kept))
+                                 CaptureComponents Captured,
+                                 const Value *CapturedBy) {
+  if (capturesFullProvenance(Captured))
     return baseOf(Arg.Original);
-  Revocation Why{Arg.Call, Arg.Terms->Index, capturesAnyProvenance(Kept),
-                 KeptBy};
+  Revocation Why{Arg.Call, Arg.Attrs->Index, capturesAnyProvenance(Captured),
+                 CapturedBy};
   size_t Index = find(Revoked, Why) - Revoked.begin();
-  if (Untraced + 1 + Index == FirstRange)
-    return Untraced;
+  if (UnknownBase + 1 + Index == FirstRangeBase)
+    return UnknownBase;
   if (Index == Revoked.size())
     Revoked.push_back(Why);
-  return Untraced + 1 + Index;
+  return UnknownBase + 1 + Index;
 }
 
-/// Makes ill-defined the bytes that the caller was told not to rely on.
-void BasedOnTracker::spoil(const TrackedArgument &Arg, Object &Target,
-                           Exit How) {
-  const Contract::Parameter &Terms = *Arg.Terms;
-  auto Spoil = [&](uint64_t Address, MarkSet Marks, Attribute::AttrKind Why) {
+/// Makes undef the bytes that `initializes` covers and the callee did not
+/// write, and poison those that `dead_on_return` or `dead_on_unwind` covers.
+void BasedOnTracker::invalidateBytes(const TrackedArgument &Arg, Object &Target,
+                                     Exit How) {
+  const Contract::Parameter &Attrs = *Arg.Attrs;
+  auto Invalidate = [&](uint64_t Address, MarkSet Marks,
+                        Attribute::AttrKind Why) {
     if (Target.IsGiven)
       M.Harness->touch(Target, {Access::Kind::Write,
                                 Scalar::integer(M.pointerWidth(), Address), 1});
@@ -235,49 +236,50 @@ void BasedOnTracker::spoil(const TrackedArgument &Arg, Object &Target,
     OriginId Id = 0;
     if (M.Recording) {
       Origin MadeBy =
-          originOf(*Arg.Call, Why, Terms.Index, Code::BrokenAttribute);
+          originOf(*Arg.Call, Why, Attrs.Index, Code::BrokenAttribute);
       MadeBy.IsOfMemory = true;
       Id = M.record(MadeBy);
     }
     Target.Bytes.set(Address - Target.Base, {Byte.Bits, Marks, 0xFF, Id});
   };
 
-  if (How == Exit::Return && !Arg.IsBlurred) {
-    for (const ConstantRange &Offsets : Terms.Initializes) {
-      ByteRange Due = clip({Target.Base, Target.size()}, Arg.Address, Offsets);
-      if (Due.Size > M.options().Limit.MemoryBytes ||
-          Arg.Own.written().containsAll(Due))
+  if (How == Exit::Return && !Arg.HasUnknownWrite) {
+    for (const ConstantRange &Offsets : Attrs.Initializes) {
+      ByteRange Range =
+          clip({Target.Base, Target.size()}, Arg.Address, Offsets);
+      if (Range.Size > M.options().Limit.MemoryBytes ||
+          Arg.Own.written().containsAll(Range))
         continue;
-      M.spend(Due.Size);
-      for (uint64_t Address : seq(Due.Address, Due.Address + Due.Size))
+      M.spend(Range.Size);
+      for (uint64_t Address : seq(Range.Address, Range.Address + Range.Size))
         if (!Arg.Own.written().containsAll({Address, 1}))
-          Spoil(Address, mark::Undef, Attribute::Initializes);
+          Invalidate(Address, mark::Undef, Attribute::Initializes);
     }
   }
-  bool OnUnwind = How == Exit::Unwind && Terms.IsDeadOnUnwind;
-  if (!OnUnwind && (How == Exit::LongJump || !Terms.IsDeadOnReturn))
+  bool OnUnwind = How == Exit::Unwind && Attrs.IsDeadOnUnwind;
+  if (!OnUnwind && (How == Exit::LongJump || !Attrs.IsDeadOnReturn))
     return;
   auto Kill = [&](uint64_t Address) {
-    Spoil(Address, mark::Poison,
+    Invalidate(Address, mark::Poison,
           OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
   };
   Arg.Own.written().forEach(Kill);
   // The store on entry that `writable` stands for counts too.
-  if (Terms.Writable > M.options().Limit.MemoryBytes ||
-      !Target.holds(Arg.Address, Terms.Writable))
+  if (Attrs.Writable > M.options().Limit.MemoryBytes ||
+      !Target.holds(Arg.Address, Attrs.Writable))
     return;
-  M.spend(Terms.Writable);
-  for (uint64_t Offset = 0; Offset != Terms.Writable && !M.stopped(); ++Offset)
+  M.spend(Attrs.Writable);
+  for (uint64_t Offset = 0; Offset != Attrs.Writable && !M.stopped(); ++Offset)
     Kill(Arg.Address + Offset);
 }
 
 void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
   TrackedArgument &Arg = Active.back();
-  CaptureInfo Kept = Arg.Terms->Captures;
+  CaptureInfo Captured = Arg.Attrs->Captures;
   for (Scalar &Lane : Result)
     if (baseOf(Lane.Object) == height())
       Lane.Object = withBase(
-          Lane.Object, successor(Arg, Kept.getRetComponents(), M.Current));
+          Lane.Object, successor(Arg, Captured.getRetComponents(), M.Current));
 
   for (auto [Where, By] : Arg.Copies) {
     auto [Entry, Offset] = Where;
@@ -286,9 +288,9 @@ void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
         Offset < Holder.size() ? Holder.Bytes.pointerAt(Offset) : 0;
     if (baseOf(Copy) != height())
       continue;
-    BaseId Next = successor(Arg, Kept.getOtherComponents(), By);
+    BaseId Next = successor(Arg, Captured.getOtherComponents(), By);
     Holder.Bytes.setPointer(Offset, withBase(Copy, Next));
-    if (Next && Next < Untraced)
+    if (Next && Next < UnknownBase)
       (*this)[Next].Copies[Where] = By;
   }
 
@@ -296,7 +298,7 @@ void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
       Target.isNamedBy(Arg.Original)) {
     if (Target.State == Object::Life::Live &&
         Target.What != Object::Kind::Constant)
-      spoil(Arg, Target, How);
+      invalidateBytes(Arg, Target, How);
     Target.NewestBase = Arg.Older;
     Target.updateKeys();
   }

@@ -1,8 +1,14 @@
 // Calls and returns.
 
 #include "exec/Agreement.h"
+#include "exec/HarnessCallbacks.h"
+#include "exec/Linker.h"
+#include "exec/Machine.h"
+#include "exec/libc/Library.h"
+#include "exec/lower/Code.h"
 #include "exec/memory/Access.h"
 #include "exec/memory/Faults.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Violation.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
@@ -45,7 +51,7 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
   M.fatal(Code::InvalidTarget, [&](Finding &Problem) {
     Problem.Message =
         "the call goes to " +
-        (Entry ? objectName(*Entry->Site) + ", which is no function"
+        (Entry ? objectName(*Entry->Site) + ", which is not a function"
                : "a null pointer");
     Problem.Help =
         Entry ? "if it holds a pointer to the function, load that first"
@@ -91,10 +97,10 @@ static void finishCall(Machine &M, const CallBase &Call, const Value &Callee,
                        Lanes Result) {
   checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn), Call,
                  Callee);
-  for (const ValueAttributes *Kept :
+  for (const ValueAttributes *Attrs :
        {&M.ValueAttrs.of(Call.getAttributes().getRetAttrs()),
         &M.ValueAttrs.ofMetadata(Call)})
-    enforce(M, *Kept, Result, Call.getType(), "the result of the call");
+    enforce(M, *Attrs, Result, Call.getType(), "the result of the call");
   applyFastMathFlags(M, Call, Result);
   M.write(Call, Result);
 }
@@ -105,12 +111,12 @@ static std::string demangledAside(StringRef Name) {
 }
 
 /// Calls code that has no body here, and so may access whatever it is given.
-/// `tail` promises that this is none of the caller's stack.
-static Lanes callOutside(Machine &M, const CallBase &Call,
-                         const Function *Callee, const Scalar *Target,
-                         Operands Arguments) {
+/// With `tail`, that must not include the caller's stack.
+static Lanes callExternal(Machine &M, const CallBase &Call,
+                          const Function *Callee, const Scalar *Target,
+                          Operands Arguments) {
   if (M.checks(Code::BrokenTailCall) &&
-      M.Monitor.Drawn.mayTouchCallersStack(Call)) {
+      M.Monitor.CallContracts.mayTouchCallersStack(Call)) {
     for (auto [Index, Argument] : enumerate(Arguments)) {
       if (!Call.getArgOperand(Index)->getType()->isPointerTy() ||
           Call.isPassPointeeByValueArgument(Index) ||
@@ -134,6 +140,8 @@ static Lanes callOutside(Machine &M, const CallBase &Call,
                      : M.Harness->call(Call, Callee, Target, Arguments);
 }
 
+/// Runs an intrinsic, a model of libc, or else the harness's stand-in.
+/// Semantics.h says how to add an intrinsic.
 static Lanes callDeclared(Machine &M, const CallBase &Call,
                           const Function &Callee, Operands Arguments) {
   if (M.Harness && Call.getType()->isPointerTy() &&
@@ -150,18 +158,18 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   if (!Result)
     Result = libc::call(M, Call, Callee, Arguments);
   if (!Result && M.Harness)
-    Result = callOutside(M, Call, &Callee, nullptr, Arguments);
+    Result = callExternal(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
     M.unsupported(
         operandName(Callee) +
             (M.Program.isFromSource() ? "" : demangledAside(Callee.getName())) +
             ", which has no body in this module",
-        M.Program.isFromSource() ? "name the file that defines it too; or "
+        M.Program.isFromSource() ? "also pass the file that defines it; or "
                                  : "");
   return Result.value_or(Lanes());
 }
 
-/// For assembly, and for a pointer to code that the outside provided.
+/// For assembly, and for a pointer to code that the harness provided.
 static void callNameless(Machine &M, const CallBase &Call,
                          SmallVector<Lanes, 4> In) {
   Scalar Target = In.back().front();
@@ -169,16 +177,16 @@ static void callNameless(Machine &M, const CallBase &Call,
   enforceArguments(M, Call, nullptr, In);
   if (M.stopped())
     return;
-  Lanes Result =
-      callOutside(M, Call, nullptr, Call.isInlineAsm() ? nullptr : &Target, In);
+  Lanes Result = callExternal(M, Call, nullptr,
+                              Call.isInlineAsm() ? nullptr : &Target, In);
   if (M.stopped())
     return;
-  if (M.Libc.Transfer)
-    return std::exchange(M.Libc.Transfer, nullptr)();
+  if (M.Transfer)
+    return std::exchange(M.Transfer, nullptr)();
   finishCall(M, Call, *Call.getCalledOperand(), std::move(Result));
 }
 
-static bool leadsOutside(Machine &M, const Scalar &Pointer) {
+static bool pointsToExternalCode(Machine &M, const Scalar &Pointer) {
   if (!M.Harness)
     return false;
   M.settle(Pointer, "the target of the call");
@@ -188,7 +196,8 @@ static bool leadsOutside(Machine &M, const Scalar &Pointer) {
 
 void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   const Function *Callee = M.Linked.directCallee(Call);
-  if (!Callee && (Call.isInlineAsm() || leadsOutside(M, In.back().front())))
+  if (!Callee &&
+      (Call.isInlineAsm() || pointsToExternalCode(M, In.back().front())))
     return callNameless(M, Call, std::move(In));
   if (!Callee)
     Callee = resolveCallee(M, In.back().front());
@@ -205,16 +214,16 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
       (M.Harness || !libc::isInlineCopy(Call, *Callee)))
     return enterFunction(M, *Callee, In, &Call);
 
-  const Contract *Terms = M.Monitor.Drawn.find(&Call, *Callee);
-  bool IsWatched =
-      Terms && M.Monitor.enter(*Terms, In, M.Objects.stackHeight());
+  const Contract *Attrs = M.Monitor.CallContracts.find(&Call, *Callee);
+  bool IsMonitored =
+      Attrs && M.Monitor.enter(*Attrs, In, M.Objects.stackHeight());
   Lanes Result = callDeclared(M, Call, *Callee, In);
-  if (IsWatched && !M.stopped())
+  if (IsMonitored && !M.stopped())
     M.Monitor.leave(Exit::Return, Result);
   if (M.stopped())
     return;
-  if (M.Libc.Transfer)
-    return std::exchange(M.Libc.Transfer, nullptr)();
+  if (M.Transfer)
+    return std::exchange(M.Transfer, nullptr)();
   enforceResultOf(M, *Callee, Result);
   finishCall(M, Call, *Callee, std::move(Result));
 }
@@ -245,8 +254,8 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
           M, *(IsFixed ? cast<Value>(Callee.getArg(Index)) : cast<Value>(Site)),
           Own, Given.front())};
   }
-  const Contract *Terms = M.Monitor.Drawn.find(Site, Callee);
-  bool IsWatched = Terms && M.Monitor.enter(*Terms, Passed, Height);
+  const Contract *Attrs = M.Monitor.CallContracts.find(Site, Callee);
+  bool IsMonitored = Attrs && M.Monitor.enter(*Attrs, Passed, Height);
   Provenance VarArgs = 0;
   if (Site && Callee.isVarArg())
     VarArgs = Site->isMustTailCall() ? M.Top->VarArgs
@@ -256,18 +265,18 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
       M.stopped() ? nullptr : M.pushFrame(Callee, Site ? M.PC - 1 : nullptr);
   if (!New)
     return;
-  if (IsWatched)
+  if (IsMonitored)
     M.Monitor.attach(*New);
   New->StackHeight = Height;
   New->VarArgs = VarArgs;
-  // The handler for `ret` then leaves the call's promises to leaveFunction().
+  // The handler for `ret` then leaves the call's attributes to leaveFunction().
   New->OfResult = &ValueAttributes::unchecked();
   for (auto [Parameter, Value] : zip(Callee.args(), Passed))
     M.write(Parameter, Value);
 }
 
 void leaveFunction(Machine &M, Lanes Result) {
-  const Function &Callee = *M.Top->Code->Source;
+  const Function &Callee = *M.Top->function();
   const Op *Call = M.Top->Call;
   enforceResultOf(M, Callee, Result);
   if (M.Monitor.isAttached(*M.Top))

@@ -1,7 +1,10 @@
 // Intrinsics that act on memory or the stack, and those that only give hints.
 
+#include "exec/HarnessCallbacks.h"
+#include "exec/Machine.h"
 #include "exec/lower/Locals.h"
 #include "exec/memory/Access.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -91,7 +94,8 @@ static Scalar loadRelative(Machine &M, const Scalar &Table,
 
 static Lanes answerNondet(Machine &M, APInt Bits) {
   Scalar Answer{std::move(Bits)};
-  M.makeNondet(Answer, "how much the optimizer knows about a value");
+  M.makeNondet(Answer, "the result of this intrinsic, which depends on what "
+                       "the optimizer knows");
   return {Answer};
 }
 
@@ -154,7 +158,7 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
   case Intrinsic::invariant_end:
     if (Object &Target = M.Objects.entry(In[2][0].Object);
         Target.isNamedBy(In[2][0].Object))
-      Invariants::thaw(Target);
+      Invariants::endAll(Target);
     return true;
   case Intrinsic::trap:
   case Intrinsic::debugtrap:
@@ -195,7 +199,7 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
     return Lanes{
         Scalar::integer(M.pointerWidth(), M.Objects.stackHeight() + 1)};
   case Intrinsic::invariant_start:
-    freezeMemory(M, In[1][0], In[0][0].low());
+    startInvariant(M, In[1][0], In[0][0].low());
     return In[1];
   case Intrinsic::eh_typeid_for:
     return Lanes{Scalar::integer(32, selectorFor(M, In[0][0]))};

@@ -1,3 +1,8 @@
+// Intrinsics on floating-point values. Most are a case in computeLane(); one
+// that is a function of libm needs only a line in HostMath.def. Semantics.h has
+// the other steps of adding an intrinsic.
+
+#include "exec/Machine.h"
 #include "exec/semantics/FloatSign.h"
 #include "exec/semantics/HostMath.h"
 #include "exec/semantics/Semantics.h"
@@ -148,8 +153,8 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
     Rounded.roundToIntegral(*Mode);
     return X.yield(Rounded);
   }
-  if (Extremum Pick = extremumOf(Which)) {
-    Scalar Result = X.yield(Pick(X[0], X[1]));
+  if (Extremum Extreme = extremumOf(Which)) {
+    Scalar Result = X.yield(Extreme(X[0], X[1]));
     if (X[0].isSignaling() || X[1].isSignaling() ||
         (X[0].isZero() && X[1].isZero()))
       M.makeNondet(Result,

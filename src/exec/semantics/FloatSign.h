@@ -4,9 +4,11 @@
 #ifndef IRWHY_EXEC_SEMANTICS_FLOATSIGN_H
 #define IRWHY_EXEC_SEMANTICS_FLOATSIGN_H
 
-#include "exec/Machine.h"
+#include "exec/Origin.h"
 
 namespace irwhy::exec {
+
+class Machine;
 
 enum class SignChange : uint8_t { Flip, Clear, Copy };
 
@@ -14,7 +16,7 @@ Scalar changeSign(Machine &M, const Value &Op, SignChange How, Type *Ty,
                   ArrayRef<Scalar> In);
 
 /// For the origin of a NaN that has mark::Loose: whether just its payload is
-/// open.
+/// nondeterministic, and not its sign.
 bool hasFixedSign(const Origin *MadeBy);
 
 } // namespace irwhy::exec

@@ -1,5 +1,6 @@
 // Integer arithmetic and comparison.
 
+#include "exec/Machine.h"
 #include "exec/memory/Faults.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,8 @@ void breakRule(Machine &M, Scalar &Result, Origin MadeBy, const APInt &Left,
   M.makePoison(Result, MadeBy);
 }
 
+/// The bits outside the undef mask are the known ones, so LLVM's KnownBits can
+/// compute the mask of a result.
 static KnownBits knownBits(const Scalar &Value) {
   KnownBits Known(Value.width());
   APInt Fixed = ~Value.undefMask();
@@ -161,7 +164,7 @@ static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
     M.fatal(Code::DivisionByZero, [&](Finding &Problem) {
       Problem.Message = Operation() + " divides by zero";
       Problem.Help = "test the divisor first. LLVM may delete or move such a "
-                     "division, so it is no way to trap";
+                     "division, so do not rely on it to trap";
     });
     return false;
   }

@@ -1,5 +1,7 @@
 // getelementptr, and what can be known of addresses wherever objects lie.
 
+#include "exec/HarnessCallbacks.h"
+#include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
@@ -12,14 +14,15 @@ namespace {
 /// Adds one offset after another, and sees which flags that breaks.
 class AddressWalk {
 public:
-  AddressWalk(Machine &M, const Scalar &Base, bool ClaimsBounds)
+  AddressWalk(Machine &M, const Scalar &Base, bool HasInBoundsFlag)
       : M(M), Address(M.concrete(Base)), Total(APInt::getZero(Base.width())),
         StartsAtNull(Address.isZero() && !Base.Object),
-        ClaimsBounds(ClaimsBounds) {
+        HasInBoundsFlag(HasInBoundsFlag) {
     if (!Base.Object) {
-      // Another version may well know the object that this one has lost.
+      // The pointer has lost its provenance here, but the other of source and
+      // target may keep it, so the harness must still learn of these addresses.
       if (const Object *Found =
-              M.Objects.keepsAny() ? M.Objects.at(Base.low()) : nullptr;
+              M.Objects.hasPersistent() ? M.Objects.at(Base.low()) : nullptr;
           Found && M.Objects.windowOf(Found->Id))
         Lost = Found;
       return;
@@ -46,7 +49,7 @@ public:
     check(&APInt::uadd_ov, Address, Offset, WrapsUnsigned);
     APInt Next = Address + Offset;
     WrapsSigned |= Offset.isNegative() ? Next.ugt(Address) : Next.ult(Address);
-    if (ClaimsBounds)
+    if (HasInBoundsFlag)
       LeavesObject |= !isInBounds(Address) || !isInBounds(Next);
     Total += Offset;
     Address = Next;
@@ -89,7 +92,7 @@ private:
   Machine &M;
   APInt Address, Total;
   const Object *Bounds = nullptr, *Lost = nullptr;
-  bool StartsAtNull, ClaimsBounds;
+  bool StartsAtNull, HasInBoundsFlag;
   bool NullIsNowhere = true;
   bool AnyIndexNonZero = false;
   bool WrapsSigned = false, WrapsUnsigned = false, LeavesObject = false;
@@ -128,7 +131,8 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
         Result,
         {.Kind = Code::BrokenFlag, .Reason = Flag, .Subject = Walk.site()});
   // Front ends such as rustc took this to be defined even then, and a few
-  // analyses took it to be poison. Left open, it blames neither.
+  // analyses took it to be poison. Treating it as nondeterministic blames
+  // neither.
   if (M.Built.Follows.zeroOffsetNeedsBounds() && Walk.staysOutsideObject())
     M.makeNondet(
         Result,
@@ -137,7 +141,7 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
 }
 
 bool mayBeAddress(const Machine &M, const Scalar &Pointer) {
-  // Where the outside's memory lies is part of the input.
+  // Where the caller's memory lies is part of the input.
   if (M.Harness)
     return Pointer.Object ? !M.Objects.windowOf(Pointer.Object)
                           : M.Objects.wasHandedOut(Pointer.low());

@@ -1,7 +1,11 @@
 // How an exception finds its landing pad, as under the Itanium ABI: a search
 // for a handler comes first, and only if there is one is any frame left.
 
+#include "exec/Machine.h"
 #include "exec/libc/Rtti.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
@@ -65,11 +69,11 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
   for (unsigned Index : seq(Pad->getNumClauses())) {
     Lanes Types = M.read(Pad->getOperandUse(Index));
     std::optional<Scalar> Given;
-    for (const Scalar &Wanted : Types)
-      if (!Given && (!M.Harness || Wanted.Bits.isZero()))
+    for (const Scalar &CatchType : Types)
+      if (!Given && (!M.Harness || CatchType.Bits.isZero()))
         Given = M.Harness ? Raised.Thrown
                           : libc::matchHandler(M, Raised.Thrown,
-                                               Raised.TypeInfo, Wanted);
+                                               Raised.TypeInfo, CatchType);
     // A filter takes whatever it does not list.
     if (Pad->isFilter(Index) && !Given)
       return -1;
@@ -105,8 +109,8 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
       M.PC = Site + 2;
       return;
     }
-    if (M.Top->Code->Source->doesNotThrow())
-      reportUnwinding(M, *M.Top->Code->Source);
+    if (M.Top->function()->doesNotThrow())
+      reportUnwinding(M, *M.Top->function());
     Site = M.Top->Call;
     if (M.stopped() || !abandonFrame(M, Exit::Unwind))
       return;
@@ -115,7 +119,7 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
 
 void throwException(Machine &M, uint64_t Address, const Op *Site) {
   Exception &Raised = M.Libc.Exceptions.at(Address);
-  ++Raised.Flights;
+  ++Raised.InFlight;
   const Op *Next = Site;
   for (const Frame *F = M.Top; F && !M.stopped();
        Next = F->Call, F = F->Caller) {
@@ -138,7 +142,7 @@ void throwFromOutside(Machine &M, const Scalar &Thrown) {
       M.Libc.Exceptions
           .insert_or_assign(Thrown.low(), Exception{Thrown, Thrown, Thrown})
           .first->second;
-  M.Libc.Transfer = [&M, &Raised, Site = M.PC - 1] { unwind(M, Raised, Site); };
+  M.Transfer = [&M, &Raised, Site = M.PC - 1] { unwind(M, Raised, Site); };
 }
 
 void resumeException(Machine &M, const Lanes &Landed) {

@@ -1,21 +1,21 @@
 // What the rules have found, before it is put into words.
 //
 // A loop is walked until nothing changes, and a function once more for each
-// call. So much is suspected many times over, or taken back.
+// call. So the same thing is often reported many times, or retracted.
 
-#ifndef IRWHY_CHECK_SUSPICIONS_H
-#define IRWHY_CHECK_SUSPICIONS_H
+#ifndef IRWHY_CHECK_PENDINGFINDINGS_H
+#define IRWHY_CHECK_PENDINGFINDINGS_H
 
 #include "ir/LoadedModule.h"
 #include <functional>
 
 namespace irwhy::check {
 
-struct Suspicion {
+struct PendingFinding {
   Code Kind;
   const Instruction *At;
   Severity Level;
-  /// Whoever calls the function that is being examined comes here.
+  /// Every call of the function that is being analyzed comes here.
   bool IsInevitable;
   /// The calls that led here, outermost first.
   SmallVector<const CallBase *, 2> Calls;
@@ -25,18 +25,19 @@ struct Suspicion {
   Finding describe(const LoadedModule &IR) const;
 };
 
-class Suspicions {
+class PendingFindings {
 public:
-  void add(Suspicion New) { All.push_back(std::move(New)); }
+  void add(PendingFinding New) { All.push_back(std::move(New)); }
   size_t size() const { return All.size(); }
   /// Takes back those from \p First on, which a loop's later rounds may undo.
   /// One that was inevitable has happened before those.
   void retract(size_t First);
-  /// The gravest and plainest for each code and instruction.
-  std::vector<Suspicion> distinct() const;
+  /// For each code and instruction, the most severe, and of those the one
+  /// through the fewest calls.
+  std::vector<PendingFinding> distinct() const;
 
 private:
-  std::vector<Suspicion> All;
+  std::vector<PendingFinding> All;
 };
 
 } // namespace irwhy::check

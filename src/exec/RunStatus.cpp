@@ -1,0 +1,154 @@
+#include "exec/RunStatus.h"
+#include "ir/Print.h"
+#include "support/Text.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+void RunStatus::resetStatus(const RunOptions &NewOptions) {
+  Options = &NewOptions;
+  Result = Outcome();
+  Recording = Options->Record;
+  Harness = Options->Harness;
+  Stopped = ExitHandlersDue = false;
+}
+
+void RunStatus::stop(Outcome::Ending How) {
+  Stopped = true;
+  ExitHandlersDue = false;
+  Result.How = How;
+  Result.StoppedAt = Current;
+}
+
+void RunStatus::noteCallStack(Finding &Problem) const {
+  constexpr unsigned MaxShown = 12;
+  uint64_t Shown = 0, Hidden = 0;
+  const Op *Last = nullptr;
+  auto Name = [&](const Function &F) {
+    return Program.isFromSource() ? demangle(F.getName())
+                                  : "@" + functionName(F);
+  };
+  for (const Frame *F = Top; F; F = F->Caller) {
+    // A call from another module is one inside the C++ library.
+    if (!F->Call || F->callSite()->getModule() != &Program.module())
+      continue;
+    // Recursion through one call is shown once.
+    if (std::exchange(Last, F->Call) == F->Call || Shown == MaxShown) {
+      ++Hidden;
+      continue;
+    }
+    ++Shown;
+    Location Where = Program.locate(*F->callSite());
+    Problem.Notes.push_back(
+        {formatv("{0} is called from {1} {2}", Name(*F->function()),
+                 Name(*F->Caller->function()), Where.inWords()),
+         Where});
+  }
+  if (Hidden)
+    Problem.Notes.push_back({"and " + countOf(Hidden, "more call")});
+}
+
+/// What goes wrong in the C++ library is shown at the program's call to it.
+void RunStatus::moveOutOfRuntime(Finding &Problem) const {
+  erase_if(Problem.Notes, [](const Note &Each) {
+    return Each.Shown == Note::Style::Label &&
+           Each.Where->File == LoadedModule::Elsewhere;
+  });
+  for (const Frame *F = Top;
+       F && Problem.Where->File == LoadedModule::Elsewhere; F = F->Caller) {
+    if (F->Call) {
+      Problem.Where = Program.locate(*F->callSite());
+      Problem.Label = "inside this call to the C++ library";
+    }
+  }
+}
+
+void RunStatus::fatal(Code Kind, function_ref<void(Finding &)> Describe) {
+  if (Stopped)
+    return;
+  stop(Outcome::Ending::Undefined);
+  if (!Recording)
+    return;
+  Result.Problem = {
+      .Kind = Kind, .Message = "", .Where = Program.locate(*Current)};
+  Describe(*Result.Problem);
+  moveOutOfRuntime(*Result.Problem);
+  noteCallStack(*Result.Problem);
+}
+
+void RunStatus::undefined(Code Kind, function_ref<void(Finding &)> Describe,
+                          uint64_t Address) {
+  if (Stopped || Options->RunPastUndefined || !checks(Kind))
+    return;
+  Result.BadAddress = Address;
+  fatal(Kind, Describe);
+}
+
+void RunStatus::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
+  if (Stopped)
+    return;
+  stop(Outcome::Ending::GaveUp);
+  // Many generated inputs end here, so save the cost of a location. The one
+  // that is shown gets it from a replay.
+  if (Harness && !Recording) {
+    Result.Problem = {
+        .Kind = Kind, .Message = Message.str(), .Level = Severity::Warning};
+    return;
+  }
+  Result.Problem = {.Kind = Kind,
+                    .Message = Message.str(),
+                    .Level = Severity::Warning,
+                    .Where = Program.locate(*Current),
+                    .Label = "the run stops here",
+                    .Help = Help.str()};
+  moveOutOfRuntime(*Result.Problem);
+  noteCallStack(*Result.Problem);
+}
+
+void RunStatus::amend(function_ref<void(Finding &)> Describe) {
+  if (Result.Problem && Result.How != Outcome::Ending::GaveUp)
+    Describe(*Result.Problem);
+}
+
+void RunStatus::unsupported(const Twine &What, StringRef Otherwise) {
+  giveUp(Code::Unsupported, "the interpreter does not support " + What,
+         Harness ? ""
+                 : Otherwise.str() +
+                       "`irwhy explain --test 'COMMAND {}'` runs a command of "
+                       "your own in place of the interpreter");
+}
+
+void RunStatus::reachLimit(Code Kind) {
+  auto Reach = [&](StringRef What, uint64_t Limit, StringRef Unit,
+                   StringRef Flag) {
+    giveUp(
+        Kind, "the program " + What + " " + countOf(Limit, Unit),
+        // A function that runs alone has tighter limits, which no flag raises.
+        Harness && Kind != Code::MemoryLimit
+            ? ""
+            : "raise the limit with `" + Flag.str() + "`");
+  };
+  const Limits &Limit = Options->Limit;
+  if (Result.NeverEnds)
+    giveUp(Kind, "the program never terminates: it returns to a state that it "
+                 "was in before");
+  else if (Kind == Code::StepLimit)
+    Reach("is still running after", Limit.Steps, "step", "--max-steps");
+  else if (Kind == Code::StackLimit)
+    Reach("nests more than", Limit.StackDepth, "call", "--max-depth");
+  else if (Kind == Code::MemoryLimit)
+    Reach("needs more than", Limit.MemoryBytes, "byte", "--max-memory");
+  else
+    Reach("prints more than", Limit.OutputBytes, "byte", "--max-output");
+}
+
+bool RunStatus::resumeAfterExit() {
+  Stopped &= !std::exchange(ExitHandlersDue, false);
+  return !Stopped;
+}
+
+} // namespace irwhy::exec
