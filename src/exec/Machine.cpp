@@ -25,10 +25,12 @@ static constexpr uint64_t StepsPerFuelling = 4096;
 static constexpr uint64_t FirstLookForRepetition = 1 << 20;
 
 struct Machine::Parts {
-  Parts(const Module &IR, const InterpreterOptions &Built)
-      : Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
+  Parts(Machine &M, const Module &IR, const InterpreterOptions &Built)
+      : Monitor(M, Built.Unchecked),
+        Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
         Hints(IR, Built.Follows), Linked(IR, /*UsesLibrary=*/!Built.Alone) {}
 
+  AttributeMonitor Monitor;
   TypeTags Tags;
   FloatHints Hints;
   Linker Linked;
@@ -39,22 +41,17 @@ struct Machine::Parts {
 
 Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
     : MarkTracker(Program, Built),
-      Owned(std::make_unique<Parts>(Program.module(), Built)),
+      Owned(std::make_unique<Parts>(*this, Program.module(), Built)),
       Objects(
           std::clamp(Program.module().getDataLayout().getPointerSizeInBits(),
                      8U, 64U),
           Built.Addresses, !Owned->Tags.empty()),
       Layout(Program.module().getDataLayout()), Types(Layout),
       ValueAttrs(Layout, Built.Follows), Symbols(*this),
-      Monitor(*new (MonitorStorage) AttributeMonitor(*this, Built.Unchecked)),
-      Tags(Owned->Tags), Hints(Owned->Hints), Linked(Owned->Linked),
-      Libc(Owned->Libc) {
-  static_assert(sizeof(AttributeMonitor) <= sizeof(MonitorStorage) &&
-                    alignof(AttributeMonitor) <= alignof(void *),
-                "enlarge MonitorStorage");
-}
+      Monitor(Owned->Monitor), Tags(Owned->Tags), Hints(Owned->Hints),
+      Linked(Owned->Linked), Libc(Owned->Libc) {}
 
-Machine::~Machine() { std::destroy_at(&Monitor); }
+Machine::~Machine() = default;
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)

@@ -15,8 +15,6 @@
 #include "exec/Globals.h"
 #include "exec/Marks.h"
 #include "exec/ValueAttributes.h"
-#include <cstddef>
-#include <new>
 
 namespace irwhy::exec {
 
@@ -29,11 +27,9 @@ struct State;
 } // namespace libc
 
 class Machine : public MarkTracker {
-  /// The lowered code, and the parts that this header only declares.
+  /// What the references below refer to, and the lowered code.
   struct Parts;
   const std::unique_ptr<Parts> Owned;
-  /// The monitor alone is held in place, for monitorInPlace().
-  alignas(void *) std::byte MonitorStorage[512];
 
 public:
   Machine(const LoadedModule &Program, const InterpreterOptions &Built);
@@ -51,11 +47,6 @@ public:
   /// Not zero while the monitor must see every access. Handlers OR it into a
   /// pointer's tag, which then matches no object's key.
   uint64_t MonitorAllMask = 0;
-  /// The same as Monitor, without the load of that reference. It is a template
-  /// so that only its callers need the monitor's header.
-  template <typename T = AttributeMonitor> T &monitorInPlace() {
-    return *std::launder(reinterpret_cast<T *>(MonitorStorage));
-  }
 
   const DataLayout &Layout;
   Shapes Types;

@@ -65,11 +65,10 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
     return {};
   if constexpr (How == Checks::Monitored) {
     Touch Access{*Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
-    if (M.monitorInPlace().admit(Access))
+    if (M.Monitor.admit(Access))
       return {};
     if (O.Aux)
-      M.monitorInPlace().InvariantMemory.start(Access,
-                                               M.options().WatchedAddress);
+      M.Monitor.InvariantMemory.start(Access, M.options().WatchedAddress);
   }
   return {Within, Address - Within->Base};
 }
@@ -127,8 +126,7 @@ bool storeLane(const Op &O, Frame &F, Machine &M) {
   writeAs<T>(Bytes, Bits);
   writeAs<T>(Marks, IsAddress ? AllPointerMarks<T> : 0);
   if (How == Checks::Monitored && IsAddress)
-    M.monitorInPlace().BasedOn.noteCopies(*To.Within, To.Offset, sizeof(T),
-                                          O.Source);
+    M.Monitor.BasedOn.noteCopies(*To.Within, To.Offset, sizeof(T), O.Source);
   return true;
 }
 
@@ -227,7 +225,7 @@ template <Checks How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   if (!To.Within)
     return false;
   To.Within->Bytes.copy(To.Offset, From.Within->Bytes, From.Offset, Size, 0);
-  M.monitorInPlace().BasedOn.noteCopies(*To.Within, To.Offset, Size, O.Source);
+  M.Monitor.BasedOn.noteCopies(*To.Within, To.Offset, Size, O.Source);
   return true;
 }
 
