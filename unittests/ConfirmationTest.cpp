@@ -32,7 +32,7 @@ struct FakeOracle final : RefinementOracle {
       : Given(Given), Asked(Asked) {}
 
   OracleResult check(const Version &) override { return {Given.After}; }
-  std::optional<Diagnosis> objectToSource() override {
+  std::optional<Diagnosis> checkSource() override {
     Asked.emplace_back("source");
     return Given.Objection;
   }
@@ -234,7 +234,7 @@ struct ScriptedOracle final : RefinementOracle {
   bool failsWithOtherChoices(const Version &Tgt) override {
     return Letters[Tgt.Made.PassesBegun] == 'l' && (LooksHard = true);
   }
-  std::optional<Diagnosis> objectToSource() override { return std::nullopt; }
+  std::optional<Diagnosis> checkSource() override { return std::nullopt; }
   AnnotationFilter findUnchecked(const Version &,
                                  const OracleResult &) override {
     return nullptr;

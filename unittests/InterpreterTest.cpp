@@ -47,7 +47,7 @@ TEST(Interpreter, AnObserverSeesBlocksAndComparisons) {
     void executing(const Instruction &I) override {
       Seen += formatv("{0} ", I.getOpcodeName());
     }
-  } Watcher;
+  } Observing;
   auto Loaded = load(R"(
     define void @main() {
     entry:
@@ -59,12 +59,12 @@ TEST(Interpreter, AnObserverSeesBlocksAndComparisons) {
     done:
       ret void
     })");
-  Interpreter(*Loaded, {.Watcher = &Watcher}).run({});
-  EXPECT_EQ(Watcher.Seen, "entry: loop: c=true loop: c=false done: ");
-  Watcher.Seen.clear();
-  Watcher.SeesAll = true;
-  Interpreter(*Loaded, {.Watcher = &Watcher}).run({});
-  EXPECT_EQ(Watcher.Seen,
+  Interpreter(*Loaded, {.Observing = &Observing}).run({});
+  EXPECT_EQ(Observing.Seen, "entry: loop: c=true loop: c=false done: ");
+  Observing.Seen.clear();
+  Observing.SeesAll = true;
+  Interpreter(*Loaded, {.Observing = &Observing}).run({});
+  EXPECT_EQ(Observing.Seen,
             "entry: loop: icmp c=true br loop: icmp c=false br done: ret ");
 }
 
@@ -84,7 +84,7 @@ bool isNondet(StringRef Body) {
 MarkSet marksUnder(unsigned Release, const std::string &Body) {
   auto IR =
       load("@a = global i8 0\ndefine i8 @f() {\n" + Body + "\nret i8 %r\n}");
-  Outcome Run = Interpreter(*IR, {.Follows = {Release}})
+  Outcome Run = Interpreter(*IR, {.Semantics = {Release}})
                     .run({.Entry = "f", .Record = true});
   EXPECT_TRUE(Run.finished());
   return Run.Result.front().Marks & (mark::IllDefined | mark::Nondet);

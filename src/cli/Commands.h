@@ -39,7 +39,7 @@ struct Attachment {
 struct Answer {
   /// A string is printed as one line.
   std::variant<std::string, Diagnosis, RunAnswer, ReduceAnswer, FlattenAnswer,
-               Life, project::Project, fields::Usage, triage::Triage>
+               TraceResult, project::Project, fields::Usage, triage::Triage>
       Result;
   Attachment File = {};
 };

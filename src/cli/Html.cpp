@@ -8,8 +8,8 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-static PageContext backdropOf(ArrayRef<const InputFile *> Inputs,
-                              const Invocation &Args) {
+static PageContext pageContextOf(ArrayRef<const InputFile *> Inputs,
+                                 const Invocation &Args) {
   PageContext Around{{"irwhy"}};
   if (Args.NamesCommand)
     Around.Command.push_back(Args.Command->Name.str());
@@ -49,7 +49,7 @@ Expected<Attachment> pageOfExplain(const Diagnosis &Result,
       listPassChanges(Input, Flags, Args.Options, Result);
   if (!Changes)
     return Changes.takeError();
-  return render(Args, Result, *Changes, backdropOf({&Input}, Args));
+  return render(Args, Result, *Changes, pageContextOf({&Input}, Args));
 }
 
 Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,
@@ -62,19 +62,20 @@ Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,
       Src.isValid() && Tgt.isValid()
           ? listDifferences(Src.Loaded->module(), Tgt.Loaded->module(), Result)
           : Timeline(),
-      backdropOf(ArrayRef(Both).drop_back(&Src == &Tgt), Args));
+      pageContextOf(ArrayRef(Both).drop_back(&Src == &Tgt), Args));
 }
 
-Attachment pageOfTrace(const Life &Traced, const InputFile &Input,
+Attachment pageOfTrace(const TraceResult &Traced, const InputFile &Input,
                        const Invocation &Args) {
-  return Args.Html.empty() ? Attachment()
-                           : render(Args, Traced, backdropOf({&Input}, Args));
+  return Args.Html.empty()
+             ? Attachment()
+             : render(Args, Traced, pageContextOf({&Input}, Args));
 }
 
 Attachment pageOfFields(const fields::Usage &Used, const Invocation &Args) {
   return Args.Html.empty() ? Attachment()
                            : render(Args, Used, !Args.Fields.Structs.empty(),
-                                    backdropOf({}, Args));
+                                    pageContextOf({}, Args));
 }
 
 } // namespace irwhy::cli

@@ -13,7 +13,7 @@ Expected<Attachment> pageOfExplain(const Diagnosis &Result,
                                    const Invocation &Args);
 Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,
                          const InputFile &Tgt, const Invocation &Args);
-Attachment pageOfTrace(const Life &Traced, const InputFile &Input,
+Attachment pageOfTrace(const TraceResult &Traced, const InputFile &Input,
                        const Invocation &Args);
 Attachment pageOfFields(const fields::Usage &Used, const Invocation &Args);
 

@@ -236,8 +236,8 @@ Expected<OptFlags> prepareOptions(Invocation &Args) {
     Args.Phrases.insert(Args.Phrases.begin(), {"-"});
   }
   if (Flags->Opt)
-    Args.Options.Follows.Release = Flags->Opt->release();
-  Args.Options.Follows.VectorizesEveryLoop = Flags->reordersReductions();
+    Args.Options.Semantics.Release = Flags->Opt->release();
+  Args.Options.Semantics.VectorizesEveryLoop = Flags->reordersReductions();
   if (Error Failure = readNamedFiles(Args))
     return Failure;
   return Flags;

@@ -37,7 +37,7 @@ static void reportRun(const Diagnosis &Result) {
   writeText(errs(), Result);
 }
 
-static int reportAnswer(const Life &Traced, const Invocation &Args) {
+static int reportAnswer(const TraceResult &Traced, const Invocation &Args) {
   Args.WantsJson ? writeJson(outs(), Traced) : writeText(outs(), Traced);
   return Traced.Stopped ? Inconclusive : NothingFound;
 }
@@ -70,8 +70,8 @@ static int reportAnswer(const triage::Triage &Failed, const Invocation &Args) {
     writeMarkdown(outs(), Failed);
   else
     writeText(outs(), Failed);
-  constexpr ExitStatus ByBlame[] = {NothingFound, Inconclusive, Found};
-  return ByBlame[to_underlying(Failed.worst())];
+  constexpr ExitStatus ByRelevance[] = {NothingFound, Inconclusive, Found};
+  return ByRelevance[to_underlying(Failed.worst())];
 }
 
 static int statusOf(Verdict Answer) {

@@ -160,10 +160,10 @@ Expected<std::vector<FileResult>> ProjectRunner::run() {
     return !IsRefused();
   };
   // Two runs of the user's command may not be safe side by side.
-  Pace Allowed{.Jobs = Args.Jobs                   ? Args.Jobs
-                       : Args.Options.Test.empty() ? countCores()
-                                                   : 1,
-               .WaitingPerJob = 256};
+  JobLimits Allowed{.Jobs = Args.Jobs                   ? Args.Jobs
+                            : Args.Options.Test.empty() ? countCores()
+                                                        : 1,
+                    .WaitingPerJob = 256};
   if (Error Failure = runInOrder({UINT64_MAX, 0}, Allowed, Prepare, Work, Take))
     return Failure;
   if (IsRefused() || (All.size() == 1 && All.front().IsNamed &&

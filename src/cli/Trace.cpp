@@ -4,7 +4,6 @@
 #include "cli/Html.h"
 #include "cli/Inputs.h"
 #include "pipeline/Requirements.h"
-#include "report/Summary.h"
 #include "support/Log.h"
 
 using namespace llvm;
@@ -21,10 +20,10 @@ Expected<Answer> traceCommand(Invocation &Args) {
   if (Error Failure = checkRequirements(Input->Loaded->module(), *Flags))
     return Failure;
   verbose::Question Logged("run the passes");
-  Expected<Life> Traced = trace(*Input, *Flags, Args.Options, Args.Traced);
+  Expected<TraceResult> Traced =
+      trace(*Input, *Flags, Args.Options, Args.Traced);
   if (!Traced)
     return Traced.takeError();
-  Traced->Summary = summarize(*Traced);
   Attachment Page = pageOfTrace(*Traced, *Input, Args);
   return Answer{std::move(*Traced), std::move(Page)};
 }

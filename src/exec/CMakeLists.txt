@@ -60,7 +60,7 @@ irwhy_library(irwhyExec
   monitor/AttributeMonitor.cpp
   monitor/BasedOnTracker.cpp
   monitor/Contract.cpp
-  monitor/Evidence.cpp
+  monitor/BodySummaries.cpp
   monitor/Progress.cpp
   monitor/Scopes.cpp
   monitor/TypeTags.cpp

@@ -12,9 +12,9 @@
 //   %c = icmp eq i8 %m, 6  ; can go either way
 //   %d = icmp eq i8 %m, 5  ; always false, but the mask cannot show that
 //
-// A branch on either stops the run as Suspect. It is then replayed with other
-// values in the undef bits, and is undefined behaviour only once two runs reach
-// it with different values. Otherwise it is the warning `possibly-undef`.
+// A branch on either stops the run as PossiblyUndef. It is then replayed with
+// other values in the undef bits, and is undefined behaviour only once two runs
+// reach it with different values. Otherwise it is the warning `possibly-undef`.
 
 #include "exec/Examine.h"
 
@@ -23,10 +23,10 @@ using namespace llvm;
 namespace irwhy::exec {
 
 /// The values that are likeliest to change the outcome come first.
-static SmallVector<Choices> otherUndefValues(const Outcome &Suspect) {
+static SmallVector<Choices> otherUndefValues(const Outcome &Stopped) {
   constexpr unsigned RandomTries = 8;
   SmallVector<Choices> All = {Choices::fixed(-1), Choices::fixed(1)};
-  append_range(All, map_range(reverse(Suspect.UndefHints), Choices::fixed));
+  append_range(All, map_range(reverse(Stopped.UndefHints), Choices::fixed));
   for (unsigned Seed = 1; Seed <= RandomTries; ++Seed)
     All.push_back(Choices::random(Seed * 0x9E3779B9));
   return All;
@@ -35,15 +35,15 @@ static SmallVector<Choices> otherUndefValues(const Outcome &Suspect) {
 /// Whether some replay comes to the same use, at the same step, with another
 /// value. The replays share one step limit.
 static bool dependsOnUndefBits(Runner Run, RunOptions Options,
-                               const Outcome &Suspect) {
+                               const Outcome &Stopped) {
   uint64_t StepsLeft = Options.Limit.Steps;
-  for (const Choices &Other : otherUndefValues(Suspect)) {
+  for (const Choices &Other : otherUndefValues(Stopped)) {
     Options.ForUndef = Other;
     Outcome Replay = Run(Options);
-    if (Replay.How == Outcome::Ending::Suspect &&
-        Replay.StoppedAt == Suspect.StoppedAt &&
-        Replay.Steps == Suspect.Steps &&
-        !APInt::isSameValue(Replay.SuspectBits, Suspect.SuspectBits))
+    if (Replay.How == Outcome::Ending::PossiblyUndef &&
+        Replay.StoppedAt == Stopped.StoppedAt &&
+        Replay.Steps == Stopped.Steps &&
+        !APInt::isSameValue(Replay.SuspectBits, Stopped.SuspectBits))
       return true;
     if (Replay.Steps >= StepsLeft)
       break;

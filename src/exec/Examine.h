@@ -6,7 +6,7 @@
 namespace irwhy::exec {
 
 /// Runs a program, and where it has undefined behaviour, replays it to learn
-/// where the bad value comes from. The ending is never Suspect, and every
+/// where the bad value comes from. The ending is never PossiblyUndef, and every
 /// ending but a normal one has a Problem.
 Outcome examine(Interpreter &Program, const RunOptions &Options);
 

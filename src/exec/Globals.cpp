@@ -42,11 +42,11 @@ void Globals::allocate(const GlobalVariable &Global) {
   Memory::Request Req{Object::Kind::External, &Global};
   // As in LLVM, a global with no `align` has its type's preferred one.
   Req.Alignment = Global.getPointerAlignment(M.Layout);
-  if (M.Harness && M.Built.Alone->isGiven(Global)) {
+  if (M.Harness && M.Built.Alone->isFromHarness(Global)) {
     Req.What =
         Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
     Req.Size = SymbolPlan::sizeOf(Global);
-    Req.IsGiven = true;
+    Req.IsFromHarness = true;
   } else if (hasKnownContents(Global)) {
     Req.What =
         Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable;
@@ -86,7 +86,7 @@ void Globals::create() {
       M.Current = &Global;
       if (!M.stopped() && hasKnownContents(Global) &&
           !isa<UndefValue>(Global.getInitializer()) &&
-          !M.Objects.entry(Addresses[&Global].Object).IsGiven)
+          !M.Objects.entry(Addresses[&Global].Object).IsFromHarness)
         initialize(Addresses[&Global], 0, *Global.getInitializer());
     }
   }

@@ -2,9 +2,9 @@
 // the program around it: about the caller's memory, and about the functions
 // that it calls and does not define. refine/harness/ implements this.
 //
-// Objects that the harness provides are marked IsGiven. Each has a size that is
-// only an upper bound, and no contents until they are accessed, so the machine
-// asks here before it relies on either.
+// Objects that the harness provides are marked IsFromHarness. Each has a size
+// that is only an upper bound, and no contents until they are accessed, so the
+// machine asks here before it relies on either.
 
 #ifndef IRWHY_EXEC_HARNESSCALLBACKS_H
 #define IRWHY_EXEC_HARNESSCALLBACKS_H
@@ -29,7 +29,7 @@ public:
   virtual ~SymbolPlan() = default;
 
   /// Whether the harness decides what \p Global holds.
-  virtual bool isGiven(const llvm::GlobalVariable &Global) const = 0;
+  virtual bool isFromHarness(const llvm::GlobalVariable &Global) const = 0;
   /// Its address in both the source and the target, or zero if it may lie
   /// anywhere.
   virtual uint64_t addressOf(const llvm::GlobalValue &Global) const = 0;

@@ -152,18 +152,18 @@ static void finishProgram(Machine &M) {
 }
 
 InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,
-                            Rules Follows) {
+                            Rules Semantics) {
   return {.Unchecked = Unchecked,
           .IsOptimized = IR.looksOptimized(),
-          .Follows = Follows};
+          .Semantics = Semantics};
 }
 
-InterpreterOptions forOutput(CodeSet Unchecked, Rules Follows) {
+InterpreterOptions forOutput(CodeSet Unchecked, Rules Semantics) {
   // Correct passes keep neither of these exactly. They drop a store that only
   // changes a tag, and move an access across the declaration of its scope.
   Unchecked.insert(Code::BrokenTBAA);
   Unchecked.insert(Code::BrokenAliasScope);
-  return {.Unchecked = Unchecked, .IsOptimized = true, .Follows = Follows};
+  return {.Unchecked = Unchecked, .IsOptimized = true, .Semantics = Semantics};
 }
 
 Interpreter::Interpreter(const LoadedModule &Program,
@@ -174,7 +174,7 @@ Interpreter::~Interpreter() = default;
 
 Outcome Interpreter::run(const RunOptions &Options) {
   if (std::optional<Finding> Problem = checkEntry(M->Program, Options.Entry))
-    return Outcome::neverBegun(std::move(*Problem));
+    return Outcome::notStarted(std::move(*Problem));
   const Module &IR = M->Program.module();
   const Function &Entry = *IR.getFunction(Options.Entry);
   M->reset(Options, Entry);

@@ -25,7 +25,7 @@ struct InterpreterOptions {
   /// If false, every instruction takes the plain path. The tests compare the
   /// two.
   bool UseFastPaths = true;
-  Observer *Watcher = nullptr;
+  Observer *Observing = nullptr;
   /// Some of optionalChecks(). The run goes on past these as a machine would.
   CodeSet Unchecked = {};
   /// Passes speculate loads. So in their output, a load that violates `noalias`
@@ -33,7 +33,7 @@ struct InterpreterOptions {
   /// tag of a vector load checked, as it may be several loads combined.
   bool IsOptimized = false;
   /// The LLVM release whose semantics apply.
-  Rules Follows = {};
+  Rules Semantics = {};
   /// Not null if single functions are run, and not a program. Each run then has
   /// a Harness.
   const SymbolPlan *Alone = nullptr;
@@ -41,9 +41,9 @@ struct InterpreterOptions {
 
 /// For a module that no pass has touched here, though one may have before.
 InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,
-                            Rules Follows);
+                            Rules Semantics);
 /// For what passes have made.
-InterpreterOptions forOutput(CodeSet Unchecked, Rules Follows);
+InterpreterOptions forOutput(CodeSet Unchecked, Rules Semantics);
 
 class Interpreter {
 public:

@@ -28,7 +28,7 @@ struct Machine::Parts {
   Parts(Machine &M, const Module &IR, const InterpreterOptions &Built)
       : Monitor(M, Built.Unchecked),
         Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
-        Hints(IR, Built.Follows), Linked(IR, /*UsesLibrary=*/!Built.Alone) {}
+        Hints(IR, Built.Semantics), Linked(IR, /*UsesLibrary=*/!Built.Alone) {}
 
   AttributeMonitor Monitor;
   TypeTags Tags;
@@ -47,7 +47,7 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
                      8U, 64U),
           Built.Addresses, !Owned->Tags.empty()),
       Layout(Program.module().getDataLayout()), Types(Layout),
-      ValueAttrs(Layout, Built.Follows), Symbols(*this),
+      ValueAttrs(Layout, Built.Semantics), Symbols(*this),
       Monitor(Owned->Monitor), Tags(Owned->Tags), Hints(Owned->Hints),
       Linked(Owned->Linked), Libc(Owned->Libc) {}
 

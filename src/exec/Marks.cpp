@@ -36,17 +36,17 @@ OriginId MarkTracker::record(Origin MadeBy) {
 }
 
 /// Whether an older release gave undef for what now gives poison.
-static bool gaveUndef(const Origin &MadeBy, Rules Follows) {
+static bool gaveUndef(const Origin &MadeBy, Rules Semantics) {
   if (MadeBy.Reason == "is_zero_poison")
-    return Follows.countOfZeroIsUndef();
-  return Follows.outOfRangeIsUndef() &&
+    return Semantics.countOfZeroIsUndef();
+  return Semantics.outOfRangeIsUndef() &&
          (MadeBy.Kind == Code::ConversionOutOfRange ||
           MadeBy.Kind == Code::LaneOutOfRange || MadeBy.Reason == "nnan" ||
           MadeBy.Reason == "ninf");
 }
 
 void MarkTracker::makePoison(Scalar &Value, const Origin &MadeBy) {
-  if (gaveUndef(MadeBy, Built.Follows))
+  if (gaveUndef(MadeBy, Built.Semantics))
     makeUndef(Value, MadeBy);
   else if (!Value.has(mark::Poison) && checks(MadeBy.Kind))
     Value.absorb(mark::Poison, record(MadeBy));
@@ -150,7 +150,7 @@ void MarkTracker::reportIllDefined(const Scalar &Value, const Twine &Use) {
   });
   // The value may in truth be fixed, so examine() has to confirm this.
   if (Value.has(mark::Approximate)) {
-    Result.How = Outcome::Ending::Suspect;
+    Result.How = Outcome::Ending::PossiblyUndef;
     Result.SuspectBits = Value.Bits;
   }
 }

@@ -1,10 +1,10 @@
 #include "exec/Origin.h"
 #include "ir/LoadedModule.h"
 #include "ir/Print.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -37,8 +37,7 @@ std::string objectName(const Value &Site) {
     return "a block";
   if (!Callee->isDeclaration())
     return "the variable arguments of " + operandName(*Callee);
-  return "the block from " +
-         StringRef(demangle(Callee->getName())).split('(').first.str();
+  return "the block from " + demangledBaseName(Callee->getName());
 }
 
 void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
@@ -192,7 +191,7 @@ void OriginDescriber::brokenFlag() {
           .Cases({"abs", "is_int_min_poison"},
                  "that the operand is not the minimum signed value");
   Result.Message =
-      formatv("`{0}` promises {1}, which is false{2}", Flag, Meaning,
+      formatv("`{0}` asserts {1}, which is false{2}", Flag, Meaning,
               MadeBy.Width ? operands(Flag != "nuw") : " here");
   Result.Help =
       Flag.starts_with("is_")
@@ -224,7 +223,7 @@ bool OriginDescriber::brokenContract() {
                              "before it is written")
           .Case("noalias", "memory is read through one pointer and written "
                            "through another, though one is `noalias`")
-          .Case("initializes", "bytes that `initializes` promises to write are "
+          .Case("initializes", "bytes that `initializes` says are written are "
                                "used before they are written")
           .Case("dead_on_return",
                 "memory is used after a call that marks it `dead_on_return`")

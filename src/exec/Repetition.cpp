@@ -44,7 +44,8 @@ std::string RepetitionFinder::captureMemory() {
   for (const Object &Each : M.Objects.objects()) {
     // The harness counts a write to its objects in HiddenChanges.
     if (Each.State != Object::Life::Live || !Each.holdsData() ||
-        Each.What == Object::Kind::Constant || Each.IsGiven || Each.IsPristine)
+        Each.What == Object::Kind::Constant || Each.IsFromHarness ||
+        Each.IsPristine)
       continue;
     if (!Each.Bytes.isDense() && Each.Bytes.footprint() != 0)
       Effort = MaxEffort;

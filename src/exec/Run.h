@@ -96,7 +96,7 @@ struct Outcome {
     Halted,
     Undefined,
     /// A value that is only approximately undef was used. See examine().
-    Suspect,
+    PossiblyUndef,
     /// A limit, or something unsupported.
     GaveUp,
   };
@@ -128,7 +128,7 @@ struct Outcome {
   const Value *ComesFrom = nullptr;
   /// The byte that an access went wrong at, for a replay to watch.
   uint64_t BadAddress = 0;
-  /// With Ending::Suspect, the value that the use saw.
+  /// With Ending::PossiblyUndef, the value that the use saw.
   APInt SuspectBits;
   /// Values for undef bits that may flip the latest comparisons on them.
   SmallVector<int64_t> UndefHints;
@@ -138,7 +138,7 @@ struct Outcome {
   /// toward true.
   bool ChoiceMayPoison = false;
 
-  static Outcome neverBegun(Finding Why) {
+  static Outcome notStarted(Finding Why) {
     Outcome Result;
     Result.How = Ending::GaveUp;
     Result.Problem = std::move(Why);

@@ -1,7 +1,7 @@
 #include "exec/RunStatus.h"
 #include "ir/Print.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -29,7 +29,7 @@ void RunStatus::noteCallStack(Finding &Problem) const {
   uint64_t Shown = 0, Hidden = 0;
   const Op *Last = nullptr;
   auto Name = [&](const Function &F) {
-    return Program.isFromSource() ? demangle(F.getName())
+    return Program.isFromSource() ? demangledName(F.getName())
                                   : "@" + functionName(F);
   };
   for (const Frame *F = Top; F; F = F->Caller) {

@@ -28,7 +28,7 @@ const ValueAttributes &ValueAttributeCache::of(AttributeSet Attributes) {
   Attrs->Alignment = Attributes.getAlignment().valueOrOne().value();
   Attrs->NonNull = Attributes.hasAttribute(Attribute::NonNull);
   Attrs->NoUndef = Attributes.hasAttribute(Attribute::NoUndef);
-  Attrs->IsStrict = Follows.brokenAttributeIsUndefined();
+  Attrs->IsStrict = Semantics.brokenAttributeIsUndefined();
   // Before there was `writable`, passes took `noalias` for it.
   Attrs->IsWritable = Attributes.hasAttribute(Attribute::Writable) ||
                       Attributes.hasAttribute(Attribute::StructRet) ||
@@ -66,7 +66,7 @@ const ValueAttributes &ValueAttributeCache::ofMetadata(const Instruction &I) {
       Attrs->Ranges.emplace_back(Number(Bounds, Low), Number(Bounds, Low + 1));
   Attrs->Alignment = NumberOr(LLVMContext::MD_align, 1);
   Attrs->NonNull = I.hasMetadata(LLVMContext::MD_nonnull);
-  Attrs->IsStrict = Follows.brokenMetadataIsUndefined();
+  Attrs->IsStrict = Semantics.brokenMetadataIsUndefined();
   Attrs->NoUndef = I.hasMetadata(LLVMContext::MD_noundef);
   setDereferenceable(*Attrs, NumberOr(LLVMContext::MD_dereferenceable, 0),
                      NumberOr(LLVMContext::MD_dereferenceable_or_null, 0));
@@ -100,7 +100,7 @@ bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
   // Assume the best of memory that the interpreter knows nothing about.
   if (!Target || !Target->holdsData())
     return true;
-  if (Target->IsGiven)
+  if (Target->IsFromHarness)
     return Target->State == Object::Life::Live &&
            M.Harness->encloses(*Target, Pointer.low(), Size);
   if (Target->What == Object::Kind::Heap && Target->State != Object::Life::Live)
@@ -138,7 +138,8 @@ void enforce(Machine &M, const ValueAttributes &Attrs, Lanes &Value, Type *Ty,
     if (M.Harness && Lane.has(mark::Nondet) && Attrs.constrainPlainValues())
       M.noteRiskOfPoison();
     if (!Lane.has(mark::IllDefined)) {
-      if (const Object &Target = M.Objects.entry(Lane.Object); Target.IsGiven)
+      if (const Object &Target = M.Objects.entry(Lane.Object);
+          Target.IsFromHarness)
         M.Harness->noteAnnotation(Target, Lane.low(), Attrs);
       if (StringRef Broken = findBroken(Attrs, Lane, Leaf.Ty);
           !Broken.empty()) {

@@ -54,7 +54,7 @@ struct ValueAttributes {
     if (Dereferenceable && (Bits || !OrNull)) {
       const Object &Target = Objects.entry(Tag);
       if (!Target.isNamedBy(Tag) || Target.State != Object::Life::Live ||
-          Target.IsGiven || !Target.holds(Bits, Dereferenceable))
+          Target.IsFromHarness || !Target.holds(Bits, Dereferenceable))
         return false;
     }
     return Ranges.empty() ||
@@ -67,15 +67,15 @@ struct ValueAttributes {
 /// Reads each set of attributes once. What it returns stays where it is.
 class ValueAttributeCache {
 public:
-  ValueAttributeCache(const DataLayout &Layout, Rules Follows)
-      : Layout(Layout), Follows(Follows) {}
+  ValueAttributeCache(const DataLayout &Layout, Rules Semantics)
+      : Layout(Layout), Semantics(Semantics) {}
 
   const ValueAttributes &of(llvm::AttributeSet Attributes);
   const ValueAttributes &ofMetadata(const Instruction &I);
 
 private:
   const DataLayout &Layout;
-  Rules Follows;
+  Rules Semantics;
   llvm::DenseMap<llvm::AttributeSet, std::unique_ptr<ValueAttributes>>
       ByAttributes;
   llvm::DenseMap<const Instruction *, std::unique_ptr<ValueAttributes>>

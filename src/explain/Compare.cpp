@@ -47,8 +47,9 @@ private:
   /// The names of library functions are left out, since the counterexample was
   /// already tried with other results of those functions.
   static AnnotationFilter withoutNames(const AnnotationFilter &Filter) {
-    return
-        [&](const Annotation &Each) { return isPromise(Each) && Filter(Each); };
+    return [&](const Annotation &Each) {
+      return mayBeFalse(Each) && Filter(Each);
+    };
   }
 
   Version Src, Tgt;
@@ -63,7 +64,7 @@ public:
     return {Tgt.Given == Invalid.Loaded.get() ? Refinement::Fails
                                               : Refinement::Holds};
   }
-  std::optional<Diagnosis> objectToSource() override { return std::nullopt; }
+  std::optional<Diagnosis> checkSource() override { return std::nullopt; }
   AnnotationFilter findUnchecked(const Version &,
                                  const OracleResult &) override {
     return nullptr;
@@ -83,7 +84,7 @@ ComparisonOptions comparisonOptions(const ExplainOptions &Options) {
   return {Options.Functions,
           Options.Inputs,
           Options.Run.Limit,
-          {Options.Unchecked, Options.Follows},
+          {Options.Unchecked, Options.Semantics},
           Options.SolverEffort};
 }
 
@@ -105,7 +106,7 @@ Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
   ModuleComparison Comparison(Src, Tgt, Options);
   GivenPair Pair(Src, Version::given(Tgt));
   while (Counterexample *Wrong = Comparison.next()) {
-    FunctionOracle Oracle(*Wrong, Options.Staging);
+    FunctionOracle Oracle(*Wrong, Options.Harness);
     // The source refines itself.
     Diagnosis Result =
         confirm(Pair, Oracle, {Refinement::Holds}, Oracle.firstResult());

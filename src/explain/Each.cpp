@@ -40,30 +40,31 @@ public:
   void sumUp(Diagnosis &AtEnds) const;
 
 private:
-  ComparisonOptions optionsFor(const Alteration &Which, bool IsCutOut) const;
-  Result compare(const Alteration &Which, const PassId &By, StringRef Before,
-                 StringRef After) const;
+  ComparisonOptions optionsFor(const ChangingExecution &Which,
+                               bool IsCutOut) const;
+  Result compare(const ChangingExecution &Which, const PassId &By,
+                 StringRef Before, StringRef After) const;
   void spreadInFile(ArrayRef<size_t> Places);
   void spread(ArrayRef<size_t> Places);
 
   const ExplainContext &Context;
   PassExecutions &Passes = *Context.Passes;
-  std::vector<Alteration> All;
+  std::vector<ChangingExecution> All;
   std::vector<Result> Results;
 };
 
 ExecutionChecker::ExecutionChecker(const ExplainContext &Context)
     : Context(Context) {
   for (unsigned File : seq(Passes.countFiles())) {
-    for (Alteration &Each :
-         Passes.pipeline(File).listAlterations(Passes.stepsIn(File))) {
+    for (ChangingExecution &Each :
+         Passes.pipeline(File).listAlterations(Passes.executionsIn(File))) {
       Each.By.File = File;
       All.push_back(std::move(Each));
     }
   }
   ArrayRef Named = Context.Options.Functions;
   if (!namesAll(Named))
-    erase_if(All, [&](const Alteration &Each) {
+    erase_if(All, [&](const ChangingExecution &Each) {
       return !Each.Functions.empty() &&
              none_of(Each.Functions,
                      [&](StringRef Name) { return is_contained(Named, Name); });
@@ -71,7 +72,7 @@ ExecutionChecker::ExecutionChecker(const ExplainContext &Context)
   Results.resize(All.size());
 }
 
-ComparisonOptions ExecutionChecker::optionsFor(const Alteration &Which,
+ComparisonOptions ExecutionChecker::optionsFor(const ChangingExecution &Which,
                                                bool IsCutOut) const {
   ComparisonOptions Options = comparisonOptions(Context.Options);
   Options.Peers = All.size();
@@ -82,8 +83,9 @@ ComparisonOptions ExecutionChecker::optionsFor(const Alteration &Which,
   return Options;
 }
 
-Result ExecutionChecker::compare(const Alteration &Which, const PassId &By,
-                                 StringRef Before, StringRef After) const {
+Result ExecutionChecker::compare(const ChangingExecution &Which,
+                                 const PassId &By, StringRef Before,
+                                 StringRef After) const {
   using enum Result::Kind;
   if (Before == After)
     return {Unchanged, ""};

@@ -12,7 +12,7 @@ struct ExplainOptions {
   exec::RunOptions Run;
   /// Some of optionalChecks().
   CodeSet Unchecked;
-  exec::Rules Follows;
+  exec::Rules Semantics;
   PassLimits Passes;
   /// Those to compare, though there may be a program to run. `*` is all.
   std::vector<std::string> Functions;

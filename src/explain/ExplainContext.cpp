@@ -15,13 +15,13 @@ unsigned ExplainContext::fileWith(StringRef Function) const {
 }
 
 InterpreterExecutor interpreterFor(const ExplainOptions &Options) {
-  return {Options.Run, Options.Unchecked, Options.Follows};
+  return {Options.Run, Options.Unchecked, Options.Semantics};
 }
 
 exec::Outcome examineAsGiven(const LoadedModule &IR,
                              const ExplainOptions &Options,
                              const exec::RunOptions &Run) {
-  return InterpreterExecutor(Run, Options.Unchecked, Options.Follows)
+  return InterpreterExecutor(Run, Options.Unchecked, Options.Semantics)
       .run(IR, {.IsSource = true});
 }
 

@@ -19,7 +19,7 @@ std::vector<size_t> instructionLines(const Listing &Of) {
 
 namespace {
 
-using Kind = Life::Event::Kind;
+using Kind = TraceResult::Event::Kind;
 
 /// Takes the first word or bracketed group from \p Text.
 StringRef takeToken(StringRef &Text) {
@@ -250,7 +250,8 @@ FollowedValue Follower::run(size_t Line) {
     if (Now)
       Diff.push_back("+" + New.Text.Lines[*Now].str());
     return FollowedValue{
-        Now, Life::Event{{}, What, Message.str(), Diff, Replacement.str()}};
+        Now,
+        TraceResult::Event{{}, What, Message.str(), Diff, Replacement.str()}};
   };
   if (std::optional<size_t> Now = findAgain(Line)) {
     auto Rest = [](const Side &Of, size_t At) {

@@ -8,7 +8,7 @@
 #define IRWHY_EXPLAIN_FOLLOW_H
 
 #include "explain/Listing.h"
-#include "finding/Life.h"
+#include "finding/TraceResult.h"
 #include "pipeline/Pipeline.h"
 
 namespace irwhy {
@@ -17,7 +17,7 @@ struct FollowedValue {
   /// The line to follow from now on, if there is one.
   std::optional<size_t> Line;
   /// Nothing if it is as it was. The pass is not filled in.
-  std::optional<Life::Event> Happened;
+  std::optional<TraceResult::Event> Happened;
 };
 
 /// \p KeepsNumbers is whether `%1` is a name like any other.

@@ -30,7 +30,7 @@ compareVersions(const ExplainContext &Context, PassExecutions &Passes,
                 std::optional<unsigned> NumPasses = {}) {
   ModuleComparison Comparison(Src, Tgt, Options);
   while (Counterexample *Wrong = Comparison.next()) {
-    FunctionOracle Oracle(*Wrong, Options.Staging);
+    FunctionOracle Oracle(*Wrong, Options.Harness);
     OracleResult AtEnd = Oracle.firstResult();
     if (Passes.size() == 0) {
       Comparison.record(changedByFlagsAlone());

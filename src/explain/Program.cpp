@@ -22,7 +22,7 @@ static OracleResult checkEnd(RunOracle &Oracle, const Version &End) {
   verbose::Question Logged("does the optimized program do the same?");
   OracleResult Result = Oracle.check(End);
   if (reachesStepLimit(Result))
-    Result = Oracle.checkPatiently(End);
+    Result = Oracle.checkToFullLimit(End);
   Logged.answer(Result.holds()          ? "yes"
                 : Result.Change.empty() ? "unknown"
                                         : "no, it " + Result.Change);
@@ -42,7 +42,7 @@ static Diagnosis explainDifference(const ExplainContext &Context,
     Found.After = AtEnd;
   Diagnosis Result = confirmExecution(Context, Passes, Oracle, Found);
 
-  if (const auto &Unlucky = Oracle.unluckyRun()) {
+  if (const auto &Unlucky = Oracle.undefinedRun()) {
     findExploit(Context, Unlucky->Run, Unlucky->Variant, Result);
   } else if (Result.accuses()) {
     Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle);
@@ -53,7 +53,7 @@ static Diagnosis explainDifference(const ExplainContext &Context,
              (Result.reason() == Reason::TargetNotRun &&
               !Result.has(Code::Unsupported))) {
     if (std::optional<Suspects> Suspected = findSuspects(
-            Passes, Context.source(), isPromise,
+            Passes, Context.source(), mayBeFalse,
             [&](const Version &Tgt) { return Oracle.check(Tgt).holds(); }))
       Result.Findings.push_back(std::move(Suspected->Problem));
   }
@@ -119,7 +119,7 @@ std::optional<Finding> findDeletedLoop(const ExplainContext &Context,
   std::optional<Suspects> Found = findSuspects(
       *Context.Passes, Context.source(),
       [&](const Annotation &Each) {
-        return Endless.NeverEnds ? isPromise(Each)
+        return Endless.NeverEnds ? mayBeFalse(Each)
                                  : Each.How == Checking::OfProgress;
       },
       GoesOn);

@@ -145,7 +145,7 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
   bool IsWhole = true;
   for (unsigned File = 0; File != All.countFiles() && IsWhole; ++File) {
     PipelineRun Run = listChanges(All.pipeline(File), File, Only, Changes);
-    Seen += std::min(Run.PassesBegun, All.stepsIn(File));
+    Seen += std::min(Run.PassesBegun, All.executionsIn(File));
     IsWhole = Run.reached();
   }
 

@@ -85,23 +85,23 @@ findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
 }
 
 static void followFunction(Pipeline &Passes, const History &Past,
-                           Life &Result) {
+                           TraceResult &Result) {
   for (auto [Before, After] : zip(Past.Versions, drop_begin(Past.Versions))) {
     Listing Old(Before.Text), New(After.Text);
     if (After.Text.empty() && !Before.Text.empty())
       Result.Events.push_back({Passes.identify(*After.By),
-                               Life::Event::Kind::Deleted,
+                               TraceResult::Event::Kind::Deleted,
                                "deleted the function",
                                {}});
     else if (Old.Keys != New.Keys)
       Result.Events.push_back({Passes.identify(*After.By),
-                               Life::Event::Kind::Changed, "changed it",
+                               TraceResult::Event::Kind::Changed, "changed it",
                                findChange(Old, New).Diff});
   }
 }
 
 static Error followInstruction(Pipeline &Passes, const History &Past,
-                               const Instruction &I, Life &Result) {
+                               const Instruction &I, TraceResult &Result) {
   const Function &F = *I.getFunction();
   Listing Start(Past.Versions.front().Text);
   std::vector<size_t> Lines = instructionLines(Start);
@@ -127,9 +127,9 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
     FollowedValue Next =
         After.Text.empty()
             ? FollowedValue{std::nullopt,
-                            Life::Event{
+                            TraceResult::Event{
                                 {},
-                                Life::Event::Kind::Deleted,
+                                TraceResult::Event::Kind::Deleted,
                                 "deleted " + displayName(Result.Function) +
                                     ", of which only inlined copies may remain",
                                 {}}}
@@ -150,9 +150,9 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
   return Error::success();
 }
 
-Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
-                     const ExplainOptions &Options,
-                     const TraceOptions &Request) {
+Expected<TraceResult> trace(const InputFile &Input, const OptFlags &Flags,
+                            const ExplainOptions &Options,
+                            const TraceOptions &Request) {
   const Instruction *Followed = nullptr;
   if (Request.Line || !Request.Value.empty()) {
     if (Error Failure =
@@ -165,8 +165,8 @@ Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
         "`trace` follows one instruction or one function",
         "name it with `--value %NAME`, `--line N` or `--function NAME`");
   }
-  Life Result{Followed ? functionName(*Followed->getFunction())
-                       : Options.Functions.front()};
+  TraceResult Result{Followed ? functionName(*Followed->getFunction())
+                              : Options.Functions.front()};
 
   ExplainContext Context{Input, Flags, Options};
   std::optional<Finding> Fixpoint;

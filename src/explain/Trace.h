@@ -4,7 +4,7 @@
 #define IRWHY_EXPLAIN_TRACE_H
 
 #include "explain/Explain.h"
-#include "finding/Life.h"
+#include "finding/TraceResult.h"
 
 namespace irwhy {
 
@@ -14,9 +14,9 @@ struct TraceOptions {
   unsigned Line = 0;
 };
 
-Expected<Life> trace(const InputFile &Input, const OptFlags &Flags,
-                     const ExplainOptions &Options,
-                     const TraceOptions &Request);
+Expected<TraceResult> trace(const InputFile &Input, const OptFlags &Flags,
+                            const ExplainOptions &Options,
+                            const TraceOptions &Request);
 
 } // namespace irwhy
 

@@ -142,7 +142,7 @@ Diagnosis UserTest::search() {
   Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle,
                                      "prints IR that fails the test");
   if (std::optional<Suspects> Suspected =
-          findSuspects(Passes, Context.source(), isPromise,
+          findSuspects(Passes, Context.source(), mayBeFalse,
                        [&](const Version &Tgt) { return passes(Tgt); }))
     Result.Findings.insert(Result.Findings.begin(),
                            std::move(Suspected->Problem));

@@ -118,7 +118,7 @@ struct Reduction {
 };
 
 /// An input that was generated for one function.
-struct Witness {
+struct CounterexampleText {
   std::string Function;
   /// Its arguments, its memory and what its callees do, a line each.
   std::vector<std::string> Lines;
@@ -252,7 +252,7 @@ public:
   std::vector<std::string> Diff;
   std::optional<Reproducer> Reproduce;
   std::optional<ProgramResult> Program;
-  std::optional<Witness> Shown;
+  std::optional<CounterexampleText> Shown;
   /// Why `--emit-test` wrote nothing for a miscompile.
   std::string WhyNoTest;
 

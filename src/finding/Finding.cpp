@@ -70,7 +70,7 @@ void placeInFile(Finding &Problem, StringRef File) {
                      .Function = Problem.Where ? Problem.Where->Function : ""};
 }
 
-std::vector<Note> retell(const Finding &Problem) {
+std::vector<Note> asNotes(const Finding &Problem) {
   std::vector<Note> Notes = {
       {Problem.Message + ", " + Problem.Where->inWords(), Problem.Where}};
   // Such IR has no lines to put a label under.

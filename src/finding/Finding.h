@@ -108,7 +108,7 @@ void demangleNames(Finding &Problem);
 void placeInFile(Finding &Problem, StringRef File);
 
 /// \p Problem, which is in IR that a pass made, as notes to another finding.
-std::vector<Note> retell(const Finding &Problem);
+std::vector<Note> asNotes(const Finding &Problem);
 
 /// Bad usage or unreadable input: there is a message but no verdict.
 class InputError : public llvm::ErrorInfo<InputError> {

@@ -14,7 +14,8 @@ using namespace llvm;
 
 namespace irwhy {
 
-std::vector<Alteration> LinkedPipeline::listAlterations(unsigned NumPasses) {
+std::vector<ChangingExecution>
+LinkedPipeline::listAlterations(unsigned NumPasses) {
   std::optional<IRUnit> Current;
   PipelineRun Run = runWithHooks(
       NumPasses,
@@ -45,9 +46,9 @@ std::vector<Alteration> LinkedPipeline::listAlterations(unsigned NumPasses) {
     return Field.str();
   };
   auto Number = [&] { return unsigned(std::stoul(Text())); };
-  std::vector<Alteration> All;
+  std::vector<ChangingExecution> All;
   while (!Rest.empty()) {
-    Alteration &Next = All.emplace_back();
+    ChangingExecution &Next = All.emplace_back();
     Next.By.Index = Number();
     Next.By.Instance = Number();
     Next.By.Class = Text();
@@ -61,7 +62,7 @@ std::vector<Alteration> LinkedPipeline::listAlterations(unsigned NumPasses) {
 }
 
 /// The inliner may take in a callee, and then one of that callee's.
-static StringSet<> bodiesFor(const Module &M, const Alteration &Which) {
+static StringSet<> bodiesFor(const Module &M, const ChangingExecution &Which) {
   StringSet<> Names(from_range, Which.Functions);
   for (unsigned Depth = Which.IsInterprocedural ? 2 : 0; Depth != 0; --Depth)
     for (StringRef Name : to_vector(Names.keys()))
@@ -96,8 +97,8 @@ static std::string cutOut(const Module &M, const StringSet<> &Bodies) {
   return moduleBitcode(Part ? *Part : M);
 }
 
-std::string LinkedPipeline::visit(ArrayRef<Alteration> All,
-                                  const AlterationVisitor &Visitor) {
+std::string LinkedPipeline::visit(ArrayRef<ChangingExecution> All,
+                                  const ExecutionVisitor &Visitor) {
   size_t Next = 0;
   bool IsTaken = false;
   StringSet<> Bodies;
@@ -108,7 +109,7 @@ std::string LinkedPipeline::visit(ArrayRef<Alteration> All,
               if (Next == All.size() ||
                   All[Next].By.Index != Log.PassesBegun - 1)
                 return;
-              const Alteration &Due = All[Next];
+              const ChangingExecution &Due = All[Next];
               IsTaken = Visitor.Takes(Next++);
               if (!IsTaken)
                 return;

@@ -35,9 +35,9 @@ public:
                            ChangeVisitor Visit) override;
 
   // Alterations.cpp
-  std::vector<Alteration> listAlterations(unsigned NumPasses) override;
-  std::string visit(ArrayRef<Alteration> All,
-                    const AlterationVisitor &Visitor) override;
+  std::vector<ChangingExecution> listAlterations(unsigned NumPasses) override;
+  std::string visit(ArrayRef<ChangingExecution> All,
+                    const ExecutionVisitor &Visitor) override;
 
 private:
   using HookMaker =

@@ -48,15 +48,15 @@ PipelineRun Pipeline::visitChanges(ArrayRef<std::string> Functions,
   return Result;
 }
 
-std::vector<Alteration> Pipeline::listAlterations(unsigned NumPasses) {
-  std::vector<Alteration> All(NumPasses);
+std::vector<ChangingExecution> Pipeline::listAlterations(unsigned NumPasses) {
+  std::vector<ChangingExecution> All(NumPasses);
   for (auto [Index, Each] : enumerate(All))
     Each.By.Index = Index;
   return All;
 }
 
-std::string Pipeline::visit(ArrayRef<Alteration> All,
-                            const AlterationVisitor &Visitor) {
+std::string Pipeline::visit(ArrayRef<ChangingExecution> All,
+                            const ExecutionVisitor &Visitor) {
   std::string Written;
   raw_string_ostream Output(Written);
   for (auto [Index, Each] : enumerate(All)) {

@@ -73,7 +73,7 @@ struct History {
 };
 
 /// A pass execution that may have changed the IR.
-struct Alteration {
+struct ChangingExecution {
   PassId By;
   /// Those that it worked on. With none, it may have changed anything.
   std::vector<std::string> Functions = {};
@@ -86,7 +86,7 @@ struct Alteration {
 
 /// Receives the IR before and after the alterations that it takes, which it
 /// knows by their index in the list.
-struct AlterationVisitor {
+struct ExecutionVisitor {
   function_ref<bool(size_t)> Takes;
   /// The two are for readOutput(). Unless the module is needed, other functions
   /// have no bodies in them. It may be called in a child.
@@ -152,10 +152,10 @@ public:
                                    ChangeVisitor Visit);
   /// Among the first \p NumPasses executions. Only the index of each is sure to
   /// be filled in.
-  virtual std::vector<Alteration> listAlterations(unsigned NumPasses);
+  virtual std::vector<ChangingExecution> listAlterations(unsigned NumPasses);
   /// Returns what \p Visitor wrote.
-  virtual std::string visit(ArrayRef<Alteration> All,
-                            const AlterationVisitor &Visitor);
+  virtual std::string visit(ArrayRef<ChangingExecution> All,
+                            const ExecutionVisitor &Visitor);
 
   virtual Culprit identify(const PassId &Which) = 0;
   /// The pipelines that may run the pass of \p Which alone, as it ran here.

@@ -142,7 +142,7 @@ void Observations::suspectChanges(Module &Src, const Module &Tgt) {
 }
 
 InterpreterOptions TracedRun::withObserver(InterpreterOptions Built) {
-  Built.Watcher = this;
+  Built.Observing = this;
   SeesAll = true;
   return Built;
 }

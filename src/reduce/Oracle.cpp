@@ -75,9 +75,10 @@ exec::RunOptions Oracle::limitedRun(uint64_t Steps) const {
 Observations Oracle::observeProgram(const InputFile &IR,
                                     const TestCase &Shown) const {
   Observations Seen;
-  TracedRun Run(*IR.Loaded,
-                exec::forInput(*IR.Loaded, Options.Unchecked, Options.Follows),
-                limitedRun(Shown.Last.Steps));
+  TracedRun Run(
+      *IR.Loaded,
+      exec::forInput(*IR.Loaded, Options.Unchecked, Options.Semantics),
+      limitedRun(Shown.Last.Steps));
   if (Run.Ended.How != exec::Outcome::Ending::GaveUp) {
     Seen.Entered = std::move(Run.Entered);
     Seen.learnFrom(Run.Steps, nullptr);
@@ -94,8 +95,9 @@ std::string masked(StringRef Message) {
   return Text;
 }
 
-std::vector<std::string> remarksOn(const Finding &Problem,
-                                   const std::optional<Witness> &Shown) {
+std::vector<std::string>
+remarksOn(const Finding &Problem,
+          const std::optional<CounterexampleText> &Shown) {
   std::vector<std::string> Lines = {
       printable((nameOf(Problem.Kind) + ": " + Problem.Message).str())};
   if (Shown && !Shown->Lines.empty()) {

@@ -60,8 +60,9 @@ protected:
 std::string masked(StringRef Message);
 
 /// What a reproducer says of a fault, a line each.
-std::vector<std::string> remarksOn(const Finding &Problem,
-                                   const std::optional<Witness> &Shown = {});
+std::vector<std::string>
+remarksOn(const Finding &Problem,
+          const std::optional<CounterexampleText> &Shown = {});
 inline std::vector<std::string> remarksOn(const Diagnosis &Explained) {
   return remarksOn(Explained.Findings.front(), Explained.Shown);
 }

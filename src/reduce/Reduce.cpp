@@ -62,7 +62,7 @@ private:
   ExplainContext Context;
   /// If the user has named none, it is empty until the first write().
   std::string Output;
-  Pace Allowed;
+  JobLimits Allowed;
   /// The verdict on the user's file. A script gives none.
   Diagnosis First = Diagnosis::inconclusive(Reason::OnlyScriptDecides, {});
   std::unique_ptr<Oracle> Fault;
@@ -116,7 +116,7 @@ Error Job::write(const TestCase &Shown) {
                     .moveInto(Output)
               : writeFile(Output, fileFor(Shown)))
     return Failure;
-  progress::setFarewell("the smallest file so far is " + Output);
+  progress::setInterruptMessage("the smallest file so far is " + Output);
   return Error::success();
 }
 
@@ -210,8 +210,9 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
 
 Expected<Diagnosis> Job::run() {
   if (Options.Seconds > 0)
-    Allowed.Deadline = Pace::Clock::now() + std::chrono::milliseconds(
-                                                int64_t(Options.Seconds * 1e3));
+    Allowed.Deadline =
+        JobLimits::Clock::now() +
+        std::chrono::milliseconds(int64_t(Options.Seconds * 1e3));
   if (Error Failure = chooseOracle())
     return Failure;
   if (!Fault) {

@@ -15,7 +15,7 @@ public:
   using Keeper = function_ref<Error(const TestCase &)>;
 
   /// \p Keep is given each test case that is the best so far.
-  Reducer(Oracle &Fault, const Pace &Allowed, Keeper Keep)
+  Reducer(Oracle &Fault, const JobLimits &Allowed, Keeper Keep)
       : Fault(Fault), Allowed(Allowed), Keep(Keep) {}
 
   /// Goes on from \p Start until no edit or no time is left.
@@ -34,7 +34,7 @@ private:
   void attempt(const EditRange &Next, Test HasFault, raw_ostream &Output);
 
   Oracle &Fault;
-  const Pace &Allowed;
+  const JobLimits &Allowed;
   Keeper Keep;
   std::optional<ParsedTestCase> Best;
   std::vector<TestCase> Milestones;

@@ -31,20 +31,20 @@ static Finding describeDifference(RefinementChecker &Checker, Experiment &Wrong,
                       (Subject + " " + Wrong.Checked->Found.Change).str()};
   noteFirstDivergence(Checker, Wrong, UsersFile, Problem);
   if (Cause && Cause->Level == Severity::Error)
-    append_range(Problem.Notes, retell(*Cause));
+    append_range(Problem.Notes, asNotes(*Cause));
   return Problem;
 }
 
-std::pair<Finding, Witness> describeCounterexample(RefinementChecker &Checker,
-                                                   Experiment &Wrong,
-                                                   const Twine &Subject) {
+std::pair<Finding, CounterexampleText>
+describeCounterexample(RefinementChecker &Checker, Experiment &Wrong,
+                       const Twine &Subject) {
   const Instruction *At = Wrong.Checked->Found.Src;
   Finding Problem =
       describeDifference(Checker, Wrong, Subject, Checker.Pair.Src);
   Problem.Where = Checker.Pair.Src.locate(At ? *cast<Value>(At) : Checker.Root);
   Problem.Where->Function =
       functionName(At ? *At->getFunction() : Checker.Root);
-  Witness Shown = describeEnvironment(Wrong.In, Checker.Root);
+  CounterexampleText Shown = describeEnvironment(Wrong.In, Checker.Root);
   Shown.Encoded = encode(Wrong.Used);
   return {std::move(Problem), std::move(Shown)};
 }

@@ -40,9 +40,9 @@ struct CounterexampleReplay {
 };
 
 /// \p Subject is what to call the target, such as "after gvn, @f".
-std::pair<Finding, Witness> describeCounterexample(RefinementChecker &Checker,
-                                                   Experiment &Wrong,
-                                                   const Twine &Subject);
+std::pair<Finding, CounterexampleText>
+describeCounterexample(RefinementChecker &Checker, Experiment &Wrong,
+                       const Twine &Subject);
 
 /// Describes \p Wrong, a replay that failed, as a difference from \p Between, a
 /// version on the way from its source to its target. Nothing if the two do not

@@ -1,5 +1,5 @@
 #include "refine/GainedAnnotations.h"
-#include "exec/monitor/Evidence.h"
+#include "exec/monitor/BodySummaries.h"
 #include "exec/semantics/FloatHints.h"
 #include "ir/AllowList.h"
 #include "ir/Print.h"
@@ -100,7 +100,7 @@ bool isHandedToUnknown(const Value &Pointer) {
 bool keepsCaptures(const Argument &Source, const Argument &Target) {
   CaptureComponents Allowed =
       Target.getAttributes().getCaptureInfo().getOtherComponents();
-  exec::Evidence Bodies;
+  exec::BodySummaries Bodies;
   auto ShowsAddress = [&](const Argument &Each) {
     const exec::PointerUses &Uses =
         Bodies.of(*Each.getParent()).Parameters[Each.getArgNo()];

@@ -22,7 +22,7 @@ using Internals = ComparisonOptions::Internals;
 ModuleComparison::ModuleComparison(const LoadedModule &Src,
                                    const LoadedModule &Tgt,
                                    ComparisonOptions Given)
-    : Options(std::move(Given)), Both(Src, Tgt, Options.Staging) {
+    : Options(std::move(Given)), Both(Src, Tgt, Options.Harness) {
   plan();
   ForSearch = searchBudget(Options, Roots.size() + Options.OtherFunctions);
   ForSolver = solverBudget(Options, Roots.size() + Options.OtherFunctions);
@@ -89,7 +89,7 @@ bool ModuleComparison::examine(const Function &Root) {
   std::optional<std::string> Unknown =
       ForSolver.Resources ? findUnknownAnnotation(Root) : std::nullopt;
   SolverDriver Solver(*Checker, ForSolver, Reached,
-                      Options.Staging.Unchecked.empty() && !Unknown);
+                      Options.Harness.Unchecked.empty() && !Unknown);
   SearchResult Found =
       search(*Checker, ForSearch, Reached,
              std::bind_front(&SolverDriver::proposeInputs, &Solver));

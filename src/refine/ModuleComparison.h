@@ -35,7 +35,7 @@ struct ComparisonOptions {
   uint64_t Inputs = 0;
   /// The most that one run is ever allowed.
   exec::Limits Limit;
-  HarnessOptions Staging;
+  HarnessOptions Harness;
   /// Multiplies what the solver may spend. Zero turns it off.
   uint16_t SolverEffort = 1;
   /// How many comparisons, this one too, share what one would spend.

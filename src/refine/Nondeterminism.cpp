@@ -2,6 +2,7 @@
 // `freeze`, the bits of a NaN, and which allocation fails.
 
 #include "exec/Examine.h"
+#include "exec/Machine.h"
 #include "refine/RefinementChecker.h"
 #include "refine/smt/Prover.h"
 

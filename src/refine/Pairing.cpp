@@ -171,7 +171,7 @@ const Function *Pairing::counterpart(const Function &F) const {
              : nullptr;
 }
 
-bool Pairing::isGiven(const GlobalVariable &Global) const {
+bool Pairing::isFromHarness(const GlobalVariable &Global) const {
   if (!Global.hasInitializer())
     return true;
   if (!Shared.contains(keyOf(Global.getName())))

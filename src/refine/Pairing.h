@@ -46,7 +46,7 @@ public:
   /// The target of \p F, if it has a body and the same type.
   const Function *counterpart(const Function &F) const;
 
-  bool isGiven(const llvm::GlobalVariable &Global) const override;
+  bool isFromHarness(const llvm::GlobalVariable &Global) const override;
   uint64_t addressOf(const llvm::GlobalValue &Global) const override {
     return Addresses.lookup(&Global);
   }

@@ -101,7 +101,7 @@ void ModuleComparison::plan() {
   planThroughCallers(Differing);
   if (namesAll(Options.Functions)) {
     for (Diagnosis &Each :
-         Visible.findChangedGlobals(Options.Staging, Options.RanInProgram))
+         Visible.findChangedGlobals(Options.Harness, Options.RanInProgram))
       Summary.addInconclusive("", std::move(Each));
     Summary.HasUnprovedChanges = hasChangesBeyondProof(Pair, Differing);
   }

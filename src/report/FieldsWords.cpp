@@ -1,8 +1,8 @@
 #include "report/FieldsWords.h"
 #include "report/Paint.h"
+#include "support/Demangle.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 
@@ -29,7 +29,7 @@ static FieldsRow rowOf(const Counts &Counted) {
 
 static std::string describe(const LineUsage &Line) {
   return placeOf(Line.File, Line.Line) + (Line.File.empty() ? "in " : ", in ") +
-         shortened(demangle(Line.Function)) +
+         shortened(demangledName(Line.Function)) +
          (Line.Addresses ? ": takes its address" : "");
 }
 

@@ -4,8 +4,8 @@
 #define IRWHY_REPORT_HTMLREPORT_H
 
 #include "fields/Usage.h"
-#include "finding/Life.h"
 #include "finding/Timeline.h"
+#include "finding/TraceResult.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace irwhy {
@@ -21,7 +21,8 @@ struct PageContext {
 
 void writeHtml(raw_ostream &OS, const Diagnosis &Result, const Timeline &Steps,
                const PageContext &Context);
-void writeHtml(raw_ostream &OS, const Life &Traced, const PageContext &Context);
+void writeHtml(raw_ostream &OS, const TraceResult &Traced,
+               const PageContext &Context);
 /// \p ShowsAll is as for writeText().
 void writeHtml(raw_ostream &OS, const fields::Usage &Used, bool ShowsAll,
                const PageContext &Context);

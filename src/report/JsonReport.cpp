@@ -14,7 +14,7 @@ public:
   using JsonWriter::JsonWriter;
 
   void report(const Diagnosis &Result);
-  void trace(const Life &Traced);
+  void trace(const TraceResult &Traced);
 
 private:
   void program(const ProgramResult &Ran);
@@ -53,14 +53,14 @@ void ReportWriter::checked(const CheckedExecution &Each) {
   textIfAny("message", Each.Message);
 }
 
-void ReportWriter::trace(const Life &Traced) {
+void ReportWriter::trace(const TraceResult &Traced) {
   static constexpr StringLiteral Changes[] = {"changed", "rewrote", "moved",
                                               "replaced", "deleted"};
   text("function", Traced.Function);
   location(Traced.Instruction);
-  text("summary", Traced.Summary);
+  text("summary", summarize(Traced));
   J.attributeArray("events", [&] {
-    for (const Life::Event &Each : Traced.Events)
+    for (const TraceResult::Event &Each : Traced.Events)
       J.object([&] {
         culprit(Each.Pass);
         text("change", Changes[to_underlying(Each.What)]);
@@ -93,7 +93,7 @@ void ReportWriter::report(const Diagnosis &Result) {
       texts("analyses", Stale->Names);
       J.attributeObject("used_by", [&] { culprit(Stale->UsedBy); });
     });
-  if (const std::optional<Witness> &Shown = Result.Shown)
+  if (const std::optional<CounterexampleText> &Shown = Result.Shown)
     J.attributeObject("witness", [&] {
       text("function", Shown->Function);
       texts("input", Shown->Lines);
@@ -136,7 +136,7 @@ void writeJson(raw_ostream &OS, const Diagnosis &Result) {
   ReportWriter(OS).report(Result);
 }
 
-void writeJson(raw_ostream &OS, const Life &Traced) {
+void writeJson(raw_ostream &OS, const TraceResult &Traced) {
   ReportWriter(OS).trace(Traced);
 }
 

@@ -262,7 +262,7 @@ std::vector<std::string> summarize(const Diagnosis &Result) {
   return Lines;
 }
 
-std::string summarize(const Life &Traced) {
+std::string summarize(const TraceResult &Traced) {
   std::string Executions = countOf(Traced.PassExecutions, "pass execution");
   if (!Traced.Instruction)
     return formatv("{0} of {1} changed {2}.",

@@ -3,7 +3,7 @@
 #ifndef IRWHY_REPORT_SUMMARY_H
 #define IRWHY_REPORT_SUMMARY_H
 
-#include "finding/Life.h"
+#include "finding/TraceResult.h"
 
 namespace irwhy {
 
@@ -12,7 +12,7 @@ namespace irwhy {
 std::vector<std::string> summarize(const Diagnosis &Result);
 
 /// The closing sentence of `trace`.
-std::string summarize(const Life &Traced);
+std::string summarize(const TraceResult &Traced);
 
 } // namespace irwhy
 

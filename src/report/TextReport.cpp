@@ -92,7 +92,7 @@ void writeChange(raw_ostream &OS, const Diagnosis &Result) {
               Parts);
 }
 
-void writeCounterexample(raw_ostream &OS, const Witness &Shown) {
+void writeCounterexample(raw_ostream &OS, const CounterexampleText &Shown) {
   constexpr size_t MaxLines = 60;
   paint(OS, Colour::SAVEDCOLOR,
         "on this input to " + displayName(Shown.Function) + ":");
@@ -176,14 +176,14 @@ void writeKeptConstant(raw_ostream &OS, const Note &Kept) {
      << '\n';
 }
 
-void writeText(raw_ostream &OS, const Life &Traced) {
+void writeText(raw_ostream &OS, const TraceResult &Traced) {
   if (const std::optional<Location> &Start = Traced.Instruction)
     writeDiff(OS,
               (Start->Line ? formatv("{0}:{1}", Start->File, Start->Line).str()
                            : Start->File) +
                   ", in " + displayName(Traced.Function) + ":",
               {"   " + StringRef(Start->Text).trim().str()});
-  for (const Life::Event &Each : Traced.Events)
+  for (const TraceResult::Event &Each : Traced.Events)
     writeDiff(OS,
               Each.Pass.inWords() + " " + Each.Message +
                   (Each.Diff.empty() ? "" : ":"),
@@ -192,7 +192,7 @@ void writeText(raw_ostream &OS, const Life &Traced) {
     writeText(OS, *Traced.Stopped);
     OS << '\n';
   }
-  OS << printable(Traced.Summary) << '\n';
+  OS << printable(summarize(Traced)) << '\n';
 }
 
 } // namespace irwhy

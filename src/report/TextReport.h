@@ -3,12 +3,12 @@
 #ifndef IRWHY_REPORT_TEXTREPORT_H
 #define IRWHY_REPORT_TEXTREPORT_H
 
-#include "finding/Life.h"
+#include "finding/TraceResult.h"
 
 namespace irwhy {
 
 void writeText(raw_ostream &OS, const Diagnosis &Result);
-void writeText(raw_ostream &OS, const Life &Traced);
+void writeText(raw_ostream &OS, const TraceResult &Traced);
 void writeText(raw_ostream &OS, const Finding &Problem);
 
 void writeVerdict(raw_ostream &OS, Verdict Answer,

@@ -267,7 +267,7 @@ std::vector<ChildResult> runOnAllCores(const ChildLimits &Limits, size_t Most,
   return Results;
 }
 
-Error runInOrder(const ChildLimits &Limits, const Pace &Allowed,
+Error runInOrder(const ChildLimits &Limits, const JobLimits &Allowed,
                  function_ref<bool()> Prepare,
                  function_ref<void(raw_ostream &)> Work,
                  function_ref<bool(const ChildResult &)> Take) {

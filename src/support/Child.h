@@ -60,7 +60,7 @@ Expected<ChildResult> runInChild(const ChildLimits &Limits,
 std::vector<ChildResult> runOnAllCores(const ChildLimits &Limits, size_t Most,
                                        function_ref<void(raw_ostream &)> Work);
 
-struct Pace {
+struct JobLimits {
   using Clock = std::chrono::steady_clock;
 
   /// How many children run at once.
@@ -75,7 +75,7 @@ struct Pace {
 /// Forks a child for \p Work each time that \p Prepare returns true, and gives
 /// \p Take the results in that order. Once it returns false, or at the
 /// deadline, the children that are left are ended.
-Error runInOrder(const ChildLimits &Limits, const Pace &Allowed,
+Error runInOrder(const ChildLimits &Limits, const JobLimits &Allowed,
                  function_ref<bool()> Prepare,
                  function_ref<void(raw_ostream &)> Work,
                  function_ref<bool(const ChildResult &)> Take);

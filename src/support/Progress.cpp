@@ -75,7 +75,7 @@ void show(const Twine &Activity) {
   Visible = true;
 }
 
-void setFarewell(const Twine &Line) {
+void setInterruptMessage(const Twine &Line) {
   if (Farewell.empty())
     Farewell = "\n" + printable(Line.str()) + "\n";
 }

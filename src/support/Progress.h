@@ -17,7 +17,7 @@ void enable();
 void show(const Twine &Activity);
 
 /// The first that is set is printed if the user interrupts the program.
-void setFarewell(const Twine &Line);
+void setInterruptMessage(const Twine &Line);
 
 /// Erases the line, and leaves the terminal alone until the next show().
 void hide();

@@ -56,9 +56,9 @@ constexpr off_t TailBytes = 4096;
 /// since a miscompiled program may print without end.
 int awaitSignal(const sigset_t &Signals, double Seconds, int Log) {
   constexpr timespec Slice{.tv_sec = 0, .tv_nsec = 20'000'000};
-  auto End = Pace::Clock::now() + std::chrono::duration<double>(Seconds);
+  auto End = JobLimits::Clock::now() + std::chrono::duration<double>(Seconds);
   int Signal = -1;
-  while (Signal < 0 && Pace::Clock::now() < End) {
+  while (Signal < 0 && JobLimits::Clock::now() < End) {
     Signal = sigtimedwait(&Signals, nullptr, &Slice);
     if (off_t Size = lseek(Log, 0, SEEK_CUR); Size > TailBytes)
       fallocate(Log, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,

@@ -130,7 +130,7 @@ Diagnosis Confirmation::run() {
   progress::show("confirming it");
   if (std::optional<Diagnosis> Objection;
       !ask("is the original well defined on this input?",
-           [&] { return !(Objection = Oracle.objectToSource()); })) {
+           [&] { return !(Objection = Oracle.checkSource()); })) {
     assertInvariant(!Objection->accuses() && !Objection->is(Verdict::Ok),
                     "an objection to the source blames it, or no one");
     return Objection->findsFault() ? *Objection

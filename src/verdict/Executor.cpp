@@ -41,12 +41,12 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
                                        const RunRequest &How) {
   if (!How.IsSource)
     if (std::optional<Finding> Problem = checkLastingEntry(IR, Options.Entry))
-      return exec::Outcome::neverBegun(std::move(*Problem));
+      return exec::Outcome::notStarted(std::move(*Problem));
 
   CodeSet Skipped = How.ChecksAll ? CodeSet() : Unchecked;
   exec::InterpreterOptions Built = How.IsSource
-                                       ? exec::forInput(IR, Skipped, Follows)
-                                       : exec::forOutput(Skipped, Follows);
+                                       ? exec::forInput(IR, Skipped, Semantics)
+                                       : exec::forOutput(Skipped, Semantics);
   exec::RunOptions Run = Options;
   std::tie(Run.ForFreeze, Built.Addresses) = allVariants()[How.Variant];
   Run.Limit.Steps = std::min(Run.Limit.Steps, How.MaxSteps);

@@ -43,8 +43,9 @@ public:
 class InterpreterExecutor final : public Executor {
 public:
   InterpreterExecutor(exec::RunOptions Options, CodeSet Unchecked,
-                      exec::Rules Follows)
-      : Options(std::move(Options)), Unchecked(Unchecked), Follows(Follows) {}
+                      exec::Rules Semantics)
+      : Options(std::move(Options)), Unchecked(Unchecked),
+        Semantics(Semantics) {}
 
   exec::Outcome run(const LoadedModule &IR, const RunRequest &How) override;
   bool checksProgram() const override { return true; }
@@ -54,7 +55,7 @@ public:
 private:
   exec::RunOptions Options;
   CodeSet Unchecked;
-  exec::Rules Follows;
+  exec::Rules Semantics;
 };
 
 /// An entry function that the optimizer may change at will cannot be compared.

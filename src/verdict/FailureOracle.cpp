@@ -77,8 +77,8 @@ void FailureOracle::describeInvalidIR(Finding &Problem) const {
        enumerate(ArrayRef(Lines).take_front(MaxQuotedLines)))
     if (Index == 0 || Line.starts_with(" "))
       Problem.Notes.push_back(
-          {(Index == 0 ? "LLVM's verifier says: " : "about: ") +
-           Line.trim().str()});
+          {Index == 0 ? "LLVM's verifier says: " + Line.trim().str()
+                      : "about: `" + Line.trim().str() + "`"});
 }
 
 Symptom FailureOracle::describe(const Version &, const OracleResult &,

@@ -17,7 +17,7 @@ public:
 
   /// A version is wrong if it could not be made, for the same kind of reason.
   OracleResult check(const Version &Tgt) override;
-  std::optional<Diagnosis> objectToSource() override { return std::nullopt; }
+  std::optional<Diagnosis> checkSource() override { return std::nullopt; }
   AnnotationFilter findUnchecked(const Version &,
                                  const OracleResult &) override {
     return nullptr;

@@ -31,9 +31,10 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
   return resultOf(Checked, Found.IsInternal);
 }
 
-std::optional<Diagnosis> FunctionOracle::objectToSource() {
+std::optional<Diagnosis> FunctionOracle::checkSource() {
   if (Options.Unchecked.empty() ||
-      CounterexampleReplay(Found, Found.Checker.Pair.Tgt, {{}, Options.Follows})
+      CounterexampleReplay(Found, Found.Checker.Pair.Tgt,
+                           {{}, Options.Semantics})
           .isWrong())
     return std::nullopt;
   return Diagnosis::inconclusive(Reason::CheckTurnedOff, {});

@@ -18,7 +18,7 @@ public:
   OracleResult firstResult() const;
 
   OracleResult check(const Version &Tgt) override;
-  std::optional<Diagnosis> objectToSource() override;
+  std::optional<Diagnosis> checkSource() override;
   AnnotationFilter findUnchecked(const Version &Src,
                                  const OracleResult &Failure) override;
   Symptom describe(const Version &Tgt, const OracleResult &Result,

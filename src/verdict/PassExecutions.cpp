@@ -59,7 +59,7 @@ unsigned PassExecutions::size() const {
 unsigned PassExecutions::countBefore(const PassId &Which) const {
   unsigned Count = Which.Index;
   for (unsigned Earlier : seq(Which.File))
-    Count += stepsIn(Earlier);
+    Count += executionsIn(Earlier);
   return Count;
 }
 
@@ -86,8 +86,8 @@ Version PassExecutions::make(unsigned Steps) {
   bool IsEnd = Steps == size();
   unsigned Current = 0;
   while (Current + 1 != countFiles() && Files[Current].Whole.reached() &&
-         (IsEnd || Steps > stepsIn(Current)))
-    Steps -= stepsIn(Current++);
+         (IsEnd || Steps > executionsIn(Current)))
+    Steps -= executionsIn(Current++);
 
   Version Result{.Flags = &Flags};
   for (auto [Index, Each] : enumerate(Files)) {
@@ -96,7 +96,7 @@ Version PassExecutions::make(unsigned Steps) {
           std::make_shared<std::string>(Each.Passes->runFirst(0).Output);
     Result.Files.push_back(Index > Current ? Each.First : Each.Last);
   }
-  if (Steps != stepsIn(Current))
+  if (Steps != executionsIn(Current))
     return Result.with(Current, pipeline(Current).runFirst(Steps));
   Result.Made = Files[Current].Whole;
   Result.Made.Last.File = Current;

@@ -33,7 +33,7 @@ public:
   unsigned countFiles() const { return Files.size(); }
   const LoadedModule &file(unsigned Index) const { return *Files[Index].IR; }
   Pipeline &pipeline(unsigned File) const { return *Files[File].Passes; }
-  unsigned stepsIn(unsigned File) const {
+  unsigned executionsIn(unsigned File) const {
     return Files[File].Whole.PassesBegun;
   }
   /// Whether the files are the user's own, and not a changed copy.

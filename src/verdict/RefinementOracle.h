@@ -32,7 +32,7 @@ struct Symptom {
   /// The verdict, should it be confirmed.
   Verdict Fault;
   std::vector<Finding> Findings;
-  std::optional<Witness> Shown = {};
+  std::optional<CounterexampleText> Shown = {};
 };
 
 /// The IR on the two sides of a diff, with each value named as it is there.
@@ -52,7 +52,7 @@ public:
   virtual bool failsWithOtherChoices(const Version &) { return false; }
 
   /// A diagnosis, unless the source is known to be well defined on this input.
-  virtual std::optional<Diagnosis> objectToSource() = 0;
+  virtual std::optional<Diagnosis> checkSource() = 0;
   /// True of each annotation of \p Src that the run may have broken unseen, so
   /// that \p Failure came of it. It outlives the modules of \p Src.
   virtual AnnotationFilter findUnchecked(const Version &Src,

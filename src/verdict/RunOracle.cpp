@@ -95,7 +95,7 @@ OracleResult RunOracle::check(const Version &Tgt) {
   return check(Tgt, stepsForTarget(), /*TriesAll=*/false);
 }
 
-OracleResult RunOracle::checkPatiently(const Version &Tgt) {
+OracleResult RunOracle::checkToFullLimit(const Version &Tgt) {
   return check(Tgt, UINT64_MAX, /*TriesAll=*/false);
 }
 
@@ -104,7 +104,7 @@ bool RunOracle::failsWithOtherChoices(const Version &Tgt) {
          check(Tgt, stepsForTarget(), /*TriesAll=*/true).fails();
 }
 
-std::optional<Diagnosis> RunOracle::objectToSource() {
+std::optional<Diagnosis> RunOracle::checkSource() {
   if (!Runner.checksProgram())
     return Diagnosis::inconclusive(Reason::OnlyTestFails, {});
   if (recorded(); Unlucky)
@@ -142,7 +142,7 @@ Symptom RunOracle::describe(const Version &, const OracleResult &Result,
         Finding{.Kind = Code::PossiblyUndef,
                 .Message = "the results cannot be compared"});
   } else if (Result.Problem && Result.Problem->Level == Severity::Error) {
-    Problem.Notes = retell(*Result.Problem);
+    Problem.Notes = asNotes(*Result.Problem);
   }
   return {Verdict::Miscompile, {Problem}};
 }

@@ -17,10 +17,10 @@ public:
   /// A run is cut off once it is much longer than the source's.
   OracleResult check(const Version &Tgt) override;
   /// The same, up to the user's own limit.
-  OracleResult checkPatiently(const Version &Tgt);
+  OracleResult checkToFullLimit(const Version &Tgt);
   bool failsWithOtherChoices(const Version &Tgt) override;
 
-  std::optional<Diagnosis> objectToSource() override;
+  std::optional<Diagnosis> checkSource() override;
   AnnotationFilter findUnchecked(const Version &,
                                  const OracleResult &Failure) override;
   Symptom describe(const Version &, const OracleResult &Result,
@@ -30,11 +30,11 @@ public:
                          const Culprit &Pass) override;
 
   /// The source has undefined behaviour under other choices than the usual.
-  struct UnluckyRun {
+  struct UndefinedRun {
     exec::Outcome Run;
     unsigned Variant;
   };
-  const std::optional<UnluckyRun> &unluckyRun() const { return Unlucky; }
+  const std::optional<UndefinedRun> &undefinedRun() const { return Unlucky; }
 
 private:
   uint64_t stepsForTarget() const;
@@ -49,7 +49,7 @@ private:
   /// The one under which a version has last failed.
   unsigned Chosen = 0;
   std::optional<exec::Outcome> Recorded;
-  std::optional<UnluckyRun> Unlucky;
+  std::optional<UndefinedRun> Unlucky;
 };
 
 /// Where \p Src defines the function that \p Pass ran on, if it does.

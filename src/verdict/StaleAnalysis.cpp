@@ -11,8 +11,9 @@ std::optional<StaleAnalysis> findStaleAnalysis(PassExecutions &Passes,
                                                RefinementOracle &Oracle) {
   Pipeline &OfFile = Passes.pipeline(Failing.File);
   // Only a pass that changes a function can leave its analyses stale.
-  std::vector<Alteration> Changes = OfFile.listAlterations(Failing.Index);
-  erase_if(Changes, [&](const Alteration &Each) {
+  std::vector<ChangingExecution> Changes =
+      OfFile.listAlterations(Failing.Index);
+  erase_if(Changes, [&](const ChangingExecution &Each) {
     return !Each.Functions.empty() && !Failing.Function.empty() &&
            !is_contained(Each.Functions, Failing.Function);
   });

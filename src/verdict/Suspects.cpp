@@ -95,7 +95,7 @@ Suspects describeSuspects(const AnnotatedProgram &Listed,
 
 } // namespace
 
-bool isPromise(const Annotation &Each) {
+bool mayBeFalse(const Annotation &Each) {
   return !Each.isFunctionName() || Each.How == Checking::Partial;
 }
 

@@ -30,7 +30,7 @@ Suspects listSuspects(const AnnotatedProgram &Listed,
 
 /// Whether \p Each states something that may be false, unlike the name of a
 /// function whose meaning is known.
-bool isPromise(const Annotation &Each);
+bool mayBeFalse(const Annotation &Each);
 
 } // namespace irwhy
 

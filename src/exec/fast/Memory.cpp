@@ -64,7 +64,8 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
   if (!Within->holds(Address, Size) || (Pointer.Bits & AlignmentMask))
     return {};
   if constexpr (How == Checks::Monitored) {
-    Touch Access{*Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
+    MonitoredAccess Access{
+        *Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
     if (M.Monitor.admit(Access))
       return {};
     if (O.Aux)

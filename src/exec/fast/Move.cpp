@@ -150,7 +150,7 @@ bool selectMove(Emitter &E, const Instruction &I) {
   switch (I.getOpcode()) {
   case Instruction::Select:
     return !(isa<FPMathOperator>(I) && I.getFastMathFlags().any()) &&
-           !E.M.Built.Follows.predatesFreeze() &&
+           !E.M.Built.Semantics.predatesFreeze() &&
            addForEachLane(E, I, {handler<select>}, 3);
   case Instruction::BitCast:
   case Instruction::AddrSpaceCast:

@@ -19,18 +19,18 @@ void refuseConstant(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
 }
 
 void observeBlock(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
-  M.Built.Watcher->entered(*PC->Source->getParent());
+  M.Built.Observing->entered(*PC->Source->getParent());
   IRWHY_GO_TO(PC + 1);
 }
 
 void observeComparison(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
-  M.Built.Watcher->compared(*PC->Source, (*F)[PC->A].Bits);
+  M.Built.Observing->compared(*PC->Source, (*F)[PC->A].Bits);
   IRWHY_GO_TO(PC + 1);
 }
 
 void observeInstruction(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
-  if (M.Built.Watcher->SeesAll)
-    M.Built.Watcher->executing(*PC->Source);
+  if (M.Built.Observing->SeesAll)
+    M.Built.Observing->executing(*PC->Source);
   IRWHY_GO_TO(PC + 1);
 }
 

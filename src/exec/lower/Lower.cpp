@@ -24,7 +24,7 @@ public:
   Lowerer(Machine &M, Routine &Target)
       : M(M), Target(Target), Ops(Target.Ops),
         // An observer must see every value, and the plain path every access.
-        Optimizes(M.Built.UseFastPaths && !M.Built.Watcher),
+        Optimizes(M.Built.UseFastPaths && !M.Built.Observing),
         Registers(M, Target, Optimizes), Emit(M, Target, Registers) {}
 
   void run();
@@ -115,7 +115,7 @@ bool Lowerer::selectFast(const Instruction &I) {
 void Lowerer::lowerInstruction(const Instruction &I) {
   if (lowerLocalAccess(I))
     return;
-  if (M.Built.Watcher && !isa<PHINode>(I))
+  if (M.Built.Observing && !isa<PHINode>(I))
     Ops.push_back({.Run = observeInstruction, .Source = &I});
   bool IsDone = isa<PHINode>(I)
                     ? !hasFastMathFlags(I) && M.Types.of(I.getType()).Supported
@@ -123,7 +123,7 @@ void Lowerer::lowerInstruction(const Instruction &I) {
                           Emit.attempt(I, [&] { return selectFast(I); });
   if (!IsDone)
     Ops.push_back({.Run = plainPath, .Result = Registers.of(I), .Source = &I});
-  if (M.Built.Watcher && isa<CmpInst>(I) && M.Types.of(I.getType()).Supported)
+  if (M.Built.Observing && isa<CmpInst>(I) && M.Types.of(I.getType()).Supported)
     Ops.push_back(
         {.Run = observeComparison, .A = Registers.of(I), .Source = &I});
 }
@@ -199,7 +199,7 @@ void Lowerer::run() {
   }
   for (const BasicBlock &Block : F) {
     Starts[&Block] = Ops.size();
-    if (M.Built.Watcher)
+    if (M.Built.Observing)
       Ops.push_back({.Run = observeBlock, .Source = &Block.front()});
     for (const Instruction &I : drop_end(Block))
       lowerInstruction(I);

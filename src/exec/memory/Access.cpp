@@ -11,7 +11,7 @@ using namespace llvm;
 namespace irwhy::exec {
 namespace {
 
-Touch touchOf(Machine &M, const Access &Attempt, Place At) {
+MonitoredAccess touchOf(Machine &M, const Access &Attempt, Place At) {
   return {*At.Within,
           At.Within->isNamedBy(Attempt.Pointer.Object) ? Attempt.Pointer.Object
                                                        : 0,
@@ -22,7 +22,7 @@ Touch touchOf(Machine &M, const Access &Attempt, Place At) {
 
 /// Checks an access to a live object against the attributes that are in force.
 /// Returns the origin of the poison that a read yields in place of its bytes.
-std::optional<Origin> admit(Machine &M, const Touch &Access) {
+std::optional<Origin> admit(Machine &M, const MonitoredAccess &Access) {
   std::optional<Violation> Found = M.Monitor.admit(Access);
   if (Found && Found->GivesPoison)
     return originOf(*Found->Attrs, Found->Attribute, Found->Parameter,
@@ -41,7 +41,7 @@ std::optional<Origin> admitRead(Machine &M, const Scalar &Pointer, Place At,
 }
 
 /// Checks the current load's `!tbaa`, and starts its invariant if it has one.
-void checkLoadMetadata(Machine &M, const Touch &Access) {
+void checkLoadMetadata(Machine &M, const MonitoredAccess &Access) {
   bool MayBeWidened = M.Built.IsOptimized && M.Current->getType()->isVectorTy();
   if (auto Found =
           M.Tags.checkLoad(MayBeWidened ? 0 : M.Tags.of(*M.Current), Access))
@@ -51,7 +51,7 @@ void checkLoadMetadata(Machine &M, const Touch &Access) {
 }
 
 /// Calls \p Write, and reports it if that changes an invariant byte.
-void writeMonitored(Machine &M, const Touch &Access,
+void writeMonitored(Machine &M, const MonitoredAccess &Access,
                     function_ref<void()> Write) {
   Object &Target = Access.Target;
   SmallVector<std::pair<Violation, Cell>, 0> Invariant;
@@ -200,7 +200,8 @@ void freeBlock(Machine &M, const Scalar &Pointer) {
   Object *Block = findBlockToFree(M, Pointer);
   if (!Block)
     return;
-  Touch Release = touchOf(M, {Access::Kind::Write, Pointer, 1}, {Block, 0});
+  MonitoredAccess Release =
+      touchOf(M, {Access::Kind::Write, Pointer, 1}, {Block, 0});
   Release.Frees = true;
   admit(M, Release);
   M.Objects.free(*Block, M.Current);

@@ -1,7 +1,7 @@
 #include "exec/memory/Faults.h"
 #include "exec/Machine.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -17,9 +17,7 @@ std::string describeOperation(const Value &Operation) {
     return "the call to " +
            (Callee->getIntrinsicID()
                 ? Intrinsic::getBaseName(Callee->getIntrinsicID()).str()
-                : StringRef(demangle(Callee->getName()))
-                      .split('(')
-                      .first.str());
+                : demangledBaseName(Callee->getName()));
   }
   if (const auto *I = dyn_cast<Instruction>(&Operation))
     return std::string("the ") + I->getOpcodeName();
@@ -195,7 +193,7 @@ static BadAccess toBadAccess(Machine &M, Code Kind, const Access &Attempt,
     Bad.Reached = M.Objects.at(Attempt.Pointer.low())->Site;
   if (!Target)
     return Bad;
-  if (!Target->IsGiven || Kind != Code::MisalignedAccess) {
+  if (!Target->IsFromHarness || Kind != Code::MisalignedAccess) {
     Bad.Offset -= int64_t(Target->Base);
     Bad.ObjectAlignment = Target->Alignment;
   }

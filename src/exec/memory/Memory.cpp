@@ -36,7 +36,7 @@ void Memory::openWindows(const Value &Site, uint64_t Reserved) {
                  PointerWidth / 8};
     New.Site = &Site;
     New.What = Object::Kind::Variable;
-    New.IsGiven = true;
+    New.IsFromHarness = true;
     New.setLife(Object::Life::Live);
     ByAddress.emplace_back(New.Base, Index + 1);
   }
@@ -47,7 +47,8 @@ void Memory::makePersistent() {
   sort(ByAddress);
   Persistent = {Objects.size(), NextAddress, Used};
   for (Object &Each : Objects) {
-    Each.IsPristine = Each.What == Object::Kind::Variable && !Each.IsGiven;
+    Each.IsPristine =
+        Each.What == Object::Kind::Variable && !Each.IsFromHarness;
     Each.updateKeys();
   }
 }
@@ -111,7 +112,7 @@ Object *Memory::create(const Request &Req, uint32_t Pool) {
   // A function on generated inputs asks for large blocks, and uses little.
   constexpr uint64_t MaxDenseAlone = 16384;
   bool IsDense = Req.Size <= (hasPersistent() ? MaxDenseAlone : Limit / 4) &&
-                 !Req.IsGiven && Req.What != Code && Req.What != External;
+                 !Req.IsFromHarness && Req.What != Code && Req.What != External;
   std::optional<uint64_t> Base =
       Req.Address ? Req.Address : takeAddress(Req.Size, Req.Alignment);
   Object *New = Base ? takeEntry(Pool) : nullptr;
@@ -127,7 +128,7 @@ Object *Memory::create(const Request &Req, uint32_t Pool) {
   New->Pool = Pool;
   New->Alignment = Req.Alignment;
   New->What = Req.What;
-  New->IsGiven = Req.IsGiven;
+  New->IsFromHarness = Req.IsFromHarness;
   New->NewestBase = 0;
   New->IsTraced = New->holds(WatchedAddress, 1);
   New->setLife(Object::Life::Live);
@@ -143,7 +144,7 @@ Object *Memory::create(const Request &Req, uint32_t Pool) {
 Object *Memory::allocate(const Request &Req) { return create(Req, HeapPool); }
 
 void Memory::free(Object &Block, const Value *At) {
-  if (Block.IsGiven) {
+  if (Block.IsFromHarness) {
     Block.EndedAt = At;
     return Block.setLife(Object::Life::Ended);
   }

@@ -74,7 +74,7 @@ struct Object {
   bool IsPristine = false;
 
   /// The harness provides it: see HarnessCallbacks.h.
-  bool IsGiven = false;
+  bool IsFromHarness = false;
 
   bool isNamedBy(Provenance Pointer) const {
     return Id == withoutBase(Pointer);
@@ -116,7 +116,7 @@ public:
     uint64_t Size = 0;
     llvm::Align Alignment = {};
     MarkSet Initial = 0;
-    bool IsGiven = false;
+    bool IsFromHarness = false;
     /// If not zero, one that openWindows() has set aside.
     uint64_t Address = 0;
   };

@@ -143,7 +143,7 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   if (Found.State != Object::Life::Live &&
       (Writes || !IsInside || Entry.What != Object::Kind::Stack))
     return Refuse(codeForEnded(Found));
-  if (Entry.IsGiven) {
+  if (Entry.IsFromHarness) {
     M.Harness->expectAlignment(Entry, Pointer.low(), Attempt.Alignment);
     if (!M.Harness->encloses(Entry, Pointer.low(), Attempt.Size)) {
       M.Harness->refuse(Entry, Attempt);
@@ -157,7 +157,7 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   if (!isAligned(Attempt.Alignment, Pointer.low()))
     Refuse(Code::MisalignedAccess);
   settleAddress(M, Pointer);
-  if (Entry.IsGiven && !M.stopped())
+  if (Entry.IsFromHarness && !M.stopped())
     M.Harness->touch(Entry, Attempt);
   if (M.stopped())
     return std::nullopt;
@@ -189,7 +189,7 @@ Object *findStrayedInto(Machine &M, const Scalar &Pointer) {
 Object *findBlockToFree(Machine &M, const Scalar &Pointer) {
   Access Attempt{Access::Kind::Free, Pointer, 0};
   Target Found = findTarget(M, Pointer);
-  if (Found.Entry && Found.Entry->IsGiven &&
+  if (Found.Entry && Found.Entry->IsFromHarness &&
       Found.State == Object::Life::Live &&
       M.Harness->mayFree(*Found.Entry, Pointer.low()))
     return Found.Entry;

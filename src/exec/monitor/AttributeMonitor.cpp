@@ -34,11 +34,11 @@ void AttributeMonitor::checkWritable(const Contract &Call,
       Pointer.has(mark::IllDefined) ||
       !Target.holds(Pointer.low(), Attrs.Writable))
     return;
-  Touch Store{Target,
-              Pointer.Object,
-              {Pointer.low(), Attrs.Writable},
-              /*Writes=*/true,
-              M.Current};
+  MonitoredAccess Store{Target,
+                        Pointer.Object,
+                        {Pointer.low(), Attrs.Writable},
+                        /*Writes=*/true,
+                        M.Current};
   if (Target.What == Object::Kind::Constant)
     reportViolation(
         M, {Code::BrokenAttribute, &Call, Attribute::Writable, Attrs.Index},
@@ -108,7 +108,7 @@ void AttributeMonitor::leave(Exit How, Lanes &Result) {
 }
 
 ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
-                                       const Touch &Access) {
+                                       const MonitoredAccess &Access) {
   MemoryEffects Effects = Call.Attrs->Effects;
   ModRefInfo Arguments = Effects.getModRef(IRMemLocation::ArgMem);
   ModRefInfo Other = Effects.getModRef(IRMemLocation::Other);
@@ -125,7 +125,8 @@ ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
   return *IsArgument ? Arguments : Other;
 }
 
-std::optional<Violation> AttributeMonitor::admitEffect(const Touch &Access) {
+std::optional<Violation>
+AttributeMonitor::admitEffect(const MonitoredAccess &Access) {
   if (Access.Target.What == Object::Kind::Constant)
     return std::nullopt;
   for (Activation &Call : reverse(Activations)) {
@@ -155,7 +156,8 @@ Scopes *AttributeMonitor::scopesOfTopFrame() {
   return nullptr;
 }
 
-std::optional<Violation> AttributeMonitor::admitScoped(const Touch &Access) {
+std::optional<Violation>
+AttributeMonitor::admitScoped(const MonitoredAccess &Access) {
   uint64_t WatchedAt = M.options().WatchedAddress;
   if (Scopes *Own = scopesOfTopFrame())
     if (auto Clash =
@@ -176,7 +178,8 @@ std::optional<Violation> AttributeMonitor::admitScoped(const Touch &Access) {
   return std::nullopt;
 }
 
-std::optional<Violation> AttributeMonitor::admit(const Touch &Access) {
+std::optional<Violation>
+AttributeMonitor::admit(const MonitoredAccess &Access) {
   // An access that large is refused for its size.
   if (Access.Bytes.Size > M.options().Limit.MemoryBytes)
     return std::nullopt;

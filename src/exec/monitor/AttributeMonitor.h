@@ -62,7 +62,7 @@ public:
 
   /// Records \p Access, or returns what it violates. It may be called again for
   /// the same access.
-  std::optional<Violation> admit(const Touch &Access);
+  std::optional<Violation> admit(const MonitoredAccess &Access);
   /// For input, output and the like. Reports it if the `memory(...)` of a call
   /// in progress forbids that. \p Action completes "@f is marked ..., but".
   void changeHiddenState(StringRef Action);
@@ -112,9 +112,10 @@ private:
   void checkWritable(const Contract &Call, const Contract::Parameter &Attrs,
                      const Scalar &Pointer);
   void checkResult(const Activation &Call, const Lanes &Result);
-  llvm::ModRefInfo allowedBy(const Activation &Call, const Touch &Access);
-  std::optional<Violation> admitEffect(const Touch &Access);
-  std::optional<Violation> admitScoped(const Touch &Access);
+  llvm::ModRefInfo allowedBy(const Activation &Call,
+                             const MonitoredAccess &Access);
+  std::optional<Violation> admitEffect(const MonitoredAccess &Access);
+  std::optional<Violation> admitScoped(const MonitoredAccess &Access);
   Scopes *scopesOfTopFrame();
 
   Machine &M;

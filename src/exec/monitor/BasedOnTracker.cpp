@@ -23,7 +23,7 @@ void BasedOnTracker::loseTrackOf(const Object &Target) {
 
 void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
   const Object &Target = M.Objects.entry(Pointer.Object);
-  if (!Pointer.Object || !Target.holdsData() || Target.IsGiven)
+  if (!Pointer.Object || !Target.holdsData() || Target.IsFromHarness)
     return;
   auto Start = int64_t(Pointer.low() - Target.Base);
   std::pair Range(Start + Offsets.getLower().getSExtValue(),
@@ -81,7 +81,7 @@ static ByteRange clip(ByteRange Bytes, uint64_t Start,
 
 /// The attribute that does not allow \p Access through the argument, if any.
 Attribute::AttrKind BasedOnTracker::forbidding(const TrackedArgument &Arg,
-                                               const Touch &Access) {
+                                               const MonitoredAccess &Access) {
   const Contract::Parameter &Attrs = *Arg.Attrs;
   if (Attrs.IsReadNone)
     return Attribute::ReadNone;
@@ -100,7 +100,7 @@ Attribute::AttrKind BasedOnTracker::forbidding(const TrackedArgument &Arg,
 }
 
 std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
-                                               const Touch &Access,
+                                               const MonitoredAccess &Access,
                                                bool IsOwn) const {
   Attribute::AttrKind Broken =
       IsOwn ? forbidding(Arg, Access) : Attribute::None;
@@ -135,7 +135,8 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
   return Clash;
 }
 
-std::optional<Violation> BasedOnTracker::admitUntraced(const Touch &Access) {
+std::optional<Violation>
+BasedOnTracker::admitUntraced(const MonitoredAccess &Access) {
   if (BaseId Id = baseOf(Access.Through); Id >= FirstRangeBase) {
     auto [Begin, End] = Ranges[Id - FirstRangeBase];
     auto Offset = int64_t(Access.Bytes.Address - Access.Target.Base);
@@ -158,7 +159,7 @@ std::optional<Violation> BasedOnTracker::admitUntraced(const Touch &Access) {
   return std::nullopt;
 }
 
-std::optional<Violation> BasedOnTracker::admit(const Touch &Access) {
+std::optional<Violation> BasedOnTracker::admit(const MonitoredAccess &Access) {
   BaseId Basis = baseOf(Access.Through);
   if (!Access.Through || Basis >= UnknownBase ||
       Weight > M.options().Limit.MemoryBytes)
@@ -228,7 +229,7 @@ void BasedOnTracker::invalidateBytes(const TrackedArgument &Arg, Object &Target,
   const Contract::Parameter &Attrs = *Arg.Attrs;
   auto Invalidate = [&](uint64_t Address, MarkSet Marks,
                         Attribute::AttrKind Why) {
-    if (Target.IsGiven)
+    if (Target.IsFromHarness)
       M.Harness->touch(Target, {Access::Kind::Write,
                                 Scalar::integer(M.pointerWidth(), Address), 1});
     M.Symbols.noteWrite(Target);
@@ -261,7 +262,7 @@ void BasedOnTracker::invalidateBytes(const TrackedArgument &Arg, Object &Target,
     return;
   auto Kill = [&](uint64_t Address) {
     Invalidate(Address, mark::Poison,
-          OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
+               OnUnwind ? Attribute::DeadOnUnwind : Attribute::DeadOnReturn);
   };
   Arg.Own.written().forEach(Kill);
   // The store on entry that `writable` stands for counts too.

@@ -33,7 +33,7 @@
 
 #include "exec/Frame.h"
 #include "exec/monitor/Contract.h"
-#include "exec/monitor/Touch.h"
+#include "exec/monitor/MonitoredAccess.h"
 #include <deque>
 
 namespace irwhy::exec {
@@ -57,7 +57,7 @@ public:
   /// call's.
   void endTo(BaseId Height, Exit How, Lanes &Result);
 
-  std::optional<Violation> admit(const Touch &Access);
+  std::optional<Violation> admit(const MonitoredAccess &Access);
   /// Must follow each write that may have stored a tracked pointer.
   void noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
                   const Value *By);
@@ -108,11 +108,12 @@ private:
 
   TrackedArgument &operator[](BaseId Id) { return Active[Id - 1]; }
   BaseId parentOf(BaseId Id) const { return baseOf(Active[Id - 1].Original); }
-  std::optional<Violation> admitUntraced(const Touch &Access);
+  std::optional<Violation> admitUntraced(const MonitoredAccess &Access);
   std::optional<Violation> check(const TrackedArgument &Arg,
-                                 const Touch &Access, bool IsOwn) const;
+                                 const MonitoredAccess &Access,
+                                 bool IsOwn) const;
   static llvm::Attribute::AttrKind forbidding(const TrackedArgument &Arg,
-                                              const Touch &Access);
+                                              const MonitoredAccess &Access);
   BaseId successor(const TrackedArgument &Arg, llvm::CaptureComponents Captured,
                    const Value *CapturedBy);
   void invalidateBytes(const TrackedArgument &Arg, Object &Target, Exit How);

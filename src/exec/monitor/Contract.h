@@ -2,12 +2,13 @@
 // callee, that constrain everything that happens until the call ends.
 //
 // It holds only what must be monitored. What the callee's body evidently keeps
-// to is left out (see Evidence.h), so most calls have none and cost nothing.
+// to is left out (see BodySummaries.h), so most calls have none and cost
+// nothing.
 
 #ifndef IRWHY_EXEC_MONITOR_CONTRACT_H
 #define IRWHY_EXEC_MONITOR_CONTRACT_H
 
-#include "exec/monitor/Evidence.h"
+#include "exec/monitor/BodySummaries.h"
 #include "finding/Finding.h"
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/ConstantRange.h"
@@ -72,7 +73,7 @@ private:
   bool addAttributes(const Contract &Call, Contract::Parameter &Attrs);
 
   CodeSet Unchecked;
-  Evidence Bodies;
+  BodySummaries Bodies;
   llvm::DenseMap<std::pair<const CallBase *, const Function *>,
                  std::unique_ptr<Contract>>
       Known;

@@ -7,7 +7,7 @@
 #ifndef IRWHY_EXEC_MONITOR_INVARIANTS_H
 #define IRWHY_EXEC_MONITOR_INVARIANTS_H
 
-#include "exec/monitor/Touch.h"
+#include "exec/monitor/MonitoredAccess.h"
 
 namespace irwhy::exec {
 
@@ -15,7 +15,7 @@ class Invariants {
 public:
   void reset() { ByEntry.clear(); }
 
-  void start(const Touch &Access, uint64_t WatchedAddress) {
+  void start(const MonitoredAccess &Access, uint64_t WatchedAddress) {
     Object &Target = Access.Target;
     if (Target.What == Object::Kind::Constant)
       return;

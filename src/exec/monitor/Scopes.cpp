@@ -37,7 +37,7 @@ void Scopes::forgetIfStale(Record &Old) const {
 }
 
 std::optional<Violation> Scopes::admit(const Instruction &Tagged,
-                                       const Touch &Access,
+                                       const MonitoredAccess &Access,
                                        uint64_t WatchedAddress) {
   const MDNode *In = Tagged.getMetadata(LLVMContext::MD_alias_scope);
   const MDNode *ApartFrom = Tagged.getMetadata(LLVMContext::MD_noalias);
@@ -45,8 +45,8 @@ std::optional<Violation> Scopes::admit(const Instruction &Tagged,
     return std::nullopt;
 
   // In the replay, a clash names the instruction that has the metadata.
-  Touch Seen{Access.Target, Access.Through, Access.Bytes, Access.Writes,
-             &Tagged};
+  MonitoredAccess Seen{Access.Target, Access.Through, Access.Bytes,
+                       Access.Writes, &Tagged};
   // Most of so many will be of objects that are gone.
   constexpr size_t MaxObjects = 1 << 14;
   if (ByObjectBase.size() > MaxObjects)

@@ -19,7 +19,7 @@
 #ifndef IRWHY_EXEC_MONITOR_SCOPES_H
 #define IRWHY_EXEC_MONITOR_SCOPES_H
 
-#include "exec/monitor/Touch.h"
+#include "exec/monitor/MonitoredAccess.h"
 
 namespace llvm {
 class MDNode;
@@ -33,7 +33,8 @@ namespace irwhy::exec {
 class Scopes {
 public:
   /// \p Tagged has the metadata, and makes \p Access or calls what does.
-  std::optional<Violation> admit(const Instruction &Tagged, const Touch &Access,
+  std::optional<Violation> admit(const Instruction &Tagged,
+                                 const MonitoredAccess &Access,
                                  uint64_t WatchedAddress);
   /// Starts a new instance of the one scope in \p List.
   void declare(const llvm::MDNode &List);

@@ -84,7 +84,8 @@ bool TypeTags::mayAlias(TypeTag Load, TypeTag Store) {
              TBAAQuery::get().mayAlias(Tags[Load], Tags[Store]);
 }
 
-std::optional<Violation> TypeTags::checkLoad(TypeTag Tag, const Touch &Access) {
+std::optional<Violation> TypeTags::checkLoad(TypeTag Tag,
+                                             const MonitoredAccess &Access) {
   auto [Start, Size] = Access.Bytes;
   for (uint64_t Address = Start; Tag && Address != Start + Size; ++Address)
     if (!mayAlias(Tag,

@@ -16,7 +16,7 @@
 #ifndef IRWHY_EXEC_MONITOR_TYPETAGS_H
 #define IRWHY_EXEC_MONITOR_TYPETAGS_H
 
-#include "exec/monitor/Touch.h"
+#include "exec/monitor/MonitoredAccess.h"
 
 namespace llvm {
 class MDNode;
@@ -40,7 +40,8 @@ public:
   /// stays where it is.
   const bool *knownAliases(TypeTag Load);
 
-  std::optional<Violation> checkLoad(TypeTag Tag, const Touch &Access);
+  std::optional<Violation> checkLoad(TypeTag Tag,
+                                     const MonitoredAccess &Access);
 
 private:
   std::vector<const llvm::MDNode *> Tags = {nullptr};

@@ -62,9 +62,9 @@ void reportBrokenCall(Machine &M, const Contract &Attrs,
 
 void describeTailCallArgument(const Value &Local, const LoadedModule &Program,
                               Finding &Problem) {
-  Problem.Message = "a `tail` call is given the address of " +
-                    objectName(Local) +
-                    ", though it promises not to touch its caller's stack";
+  Problem.Message =
+      "a `tail` call is given the address of " + objectName(Local) +
+      ", though `tail` says that it does not touch its caller's stack";
   Problem.Help = "remove `tail`; LLVM adds it where it is safe";
   noteSite(Problem, Local, "allocated here", Program);
 }
@@ -73,8 +73,8 @@ namespace {
 
 class ViolationDescriber {
 public:
-  ViolationDescriber(Machine &M, const Violation &Found, const Touch &Access,
-                     Finding &Problem)
+  ViolationDescriber(Machine &M, const Violation &Found,
+                     const MonitoredAccess &Access, Finding &Problem)
       : M(M), Found(Found), Access(Access), Problem(Problem),
         Name(libc::isErrno(M, Access.Target) ? "errno"
                                              : objectName(*Access.Target.Site)),
@@ -96,7 +96,7 @@ private:
 
   Machine &M;
   const Violation &Found;
-  const Touch &Access;
+  const MonitoredAccess &Access;
   Finding &Problem;
   std::string Name;
   /// "the store writes @x".
@@ -163,7 +163,7 @@ void ViolationDescriber::attribute() {
 }
 
 void ViolationDescriber::aliasScope() {
-  Problem.Message = formatv("{0}, and its alias scopes promise that it does "
+  Problem.Message = formatv("{0}, and its alias scopes say that it does "
                             "not overlap an earlier {1} of the same bytes",
                             Action, Found.FirstWrote ? "write" : "read");
   noteFirstAccess("this " + verb(Found.FirstWrote) + " them first");
@@ -215,8 +215,9 @@ void ViolationDescriber::tailCall() {
   noteAnnotation(Problem, Call, Call.isMustTailCall() ? "musttail" : "tail",
                  M.Program);
   noteSite(Problem, *Access.Target.Site, "allocated here", M.Program);
-  Problem.Help = "remove `tail`: it promises that the callee leaves the "
-                 "caller's stack alone";
+  Problem.Help =
+      "remove `tail`: it tells the optimizer that the callee leaves the "
+      "caller's stack alone";
 }
 
 void ViolationDescriber::inRange() {
@@ -246,7 +247,8 @@ void ViolationDescriber::describe() {
 
 } // namespace
 
-void reportViolation(Machine &M, const Violation &Found, const Touch &Access) {
+void reportViolation(Machine &M, const Violation &Found,
+                     const MonitoredAccess &Access) {
   M.undefined(
       Found.Kind,
       [&](Finding &Problem) {

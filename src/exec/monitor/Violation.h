@@ -4,12 +4,13 @@
 #define IRWHY_EXEC_MONITOR_VIOLATION_H
 
 #include "exec/Origin.h"
-#include "exec/monitor/Touch.h"
+#include "exec/monitor/MonitoredAccess.h"
 
 namespace irwhy::exec {
 
 /// For a violation that is undefined behaviour at once.
-void reportViolation(Machine &M, const Violation &Found, const Touch &Access);
+void reportViolation(Machine &M, const Violation &Found,
+                     const MonitoredAccess &Access);
 
 /// For an attribute that no single access breaks. \p Action follows the
 /// callee's name.

@@ -12,7 +12,7 @@ static Scalar selectLane(Machine &M, LaneOperands In) {
   bool TakesFirst = M.concrete(Condition).isOne();
   Scalar Result = In[TakesFirst ? 1 : 2];
   const Scalar &Other = In[TakesFirst ? 2 : 1];
-  if (Other.has(mark::Poison) && M.Built.Follows.predatesFreeze())
+  if (Other.has(mark::Poison) && M.Built.Semantics.predatesFreeze())
     M.makeNondet(Result, "whether a select is poison when the operand that it "
                          "does not choose is");
   if (Condition.has(mark::Undef) && !Result.has(mark::Poison)) {
@@ -74,7 +74,7 @@ static Lanes shuffle(Machine &M, const ShuffleVectorInst &Shuffle,
       continue;
     }
     Scalar &Unset = Result.emplace_back(Scalar::integer(In[0][0].width(), 0));
-    if (M.Built.Follows.unsetShuffleLaneIsUndef())
+    if (M.Built.Semantics.unsetShuffleLaneIsUndef())
       M.makeUndef(Unset, {Code::UndefConstant});
     else
       M.makePoison(Unset, {Code::PoisonConstant});

@@ -12,7 +12,6 @@
 #include "exec/monitor/Violation.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -105,11 +104,6 @@ static void finishCall(Machine &M, const CallBase &Call, const Value &Callee,
   M.write(Call, Result);
 }
 
-static std::string demangledAside(StringRef Name) {
-  std::string Readable = demangle(Name);
-  return Readable == Name ? "" : " (" + Readable + ")";
-}
-
 /// Calls code that has no body here, and so may access whatever it is given.
 /// With `tail`, that must not include the caller's stack.
 static Lanes callExternal(Machine &M, const CallBase &Call,
@@ -160,12 +154,12 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   if (!Result && M.Harness)
     Result = callExternal(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
-    M.unsupported(
-        operandName(Callee) +
-            (M.Program.isFromSource() ? "" : demangledAside(Callee.getName())) +
-            ", which has no body in this module",
-        M.Program.isFromSource() ? "also pass the file that defines it; or "
-                                 : "");
+    M.unsupported(operandName(Callee) +
+
+                      ", which has no body in this module",
+                  M.Program.isFromSource()
+                      ? "also pass the file that defines it; or "
+                      : "");
   return Result.value_or(Lanes());
 }
 

@@ -57,7 +57,7 @@ void branch(Machine &M, const Instruction &Terminator, Operands In) {
   if (isa<UnreachableInst>(Terminator))
     return reachUnreachable(M, Terminator);
   Scalar Key = In[0][0];
-  if (M.Built.Follows.predatesFreeze() && !isa<IndirectBrInst>(Terminator) &&
+  if (M.Built.Semantics.predatesFreeze() && !isa<IndirectBrInst>(Terminator) &&
       Key.has(mark::IllDefined)) {
     M.dependOn(Key, "the condition of the branch");
     Key = {Key.Bits};

@@ -52,7 +52,7 @@ static bool bundleHolds(Machine &M, StringRef Tag, ArrayRef<Scalar> In) {
         In[0].low() -
         (In.size() > 2 ? In[2].Bits.sextOrTrunc(64).getZExtValue() : 0);
     if (const Object &Target = M.Objects.entry(In[0].Object);
-        Target.IsGiven && isPowerOf2_64(Amount) &&
+        Target.IsFromHarness && isPowerOf2_64(Amount) &&
         Amount <= Value::MaximumAlignment)
       M.Harness->expectAlignment(Target, Address, Align(Amount));
     return isPowerOf2_64(Amount) ? Address % Amount == 0 : In[0].Bits.isZero();

@@ -164,7 +164,7 @@ Scalar changeSign(Machine &M, const Value &Op, SignChange How, Type *Ty,
                                               : APFloat::copySign(X[0], X[1]);
   // Passes once took these for arithmetic, and with such flags they still do.
   bool IsArithmetic =
-      M.Built.Follows.hasNondetNaNs() || changesRounding(fastMathOf(Op));
+      M.Built.Semantics.hasNondetNaNs() || changesRounding(fastMathOf(Op));
   Scalar Result = IsArithmetic ? X.yield(Number)
                                : X.yieldBits(Number.bitcastToAPInt(), &Number);
   if (How == SignChange::Copy && In[1].has(mark::Loose) &&

@@ -31,9 +31,9 @@ bool hasReorderableLoop(const Function &F) {
   return any_of(F, endsReorderableLoop);
 }
 
-FloatHints::FloatHints(const Module &IR, Rules Follows) {
+FloatHints::FloatHints(const Module &IR, Rules Semantics) {
   auto Asks = [&](const BasicBlock &Latch) {
-    return Follows.VectorizesEveryLoop || endsReorderableLoop(Latch);
+    return Semantics.VectorizesEveryLoop || endsReorderableLoop(Latch);
   };
   for (const Function &F : IR) {
     if (none_of(F, Asks))

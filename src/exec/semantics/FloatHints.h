@@ -20,7 +20,7 @@ namespace irwhy::exec {
 
 class FloatHints {
 public:
-  FloatHints(const Module &IR, Rules Follows);
+  FloatHints(const Module &IR, Rules Semantics);
 
   /// What metadata makes nondeterministic about the result of \p Op, or
   /// nothing.

@@ -133,7 +133,7 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
   // Front ends such as rustc took this to be defined even then, and a few
   // analyses took it to be poison. Treating it as nondeterministic blames
   // neither.
-  if (M.Built.Follows.zeroOffsetNeedsBounds() && Walk.staysOutsideObject())
+  if (M.Built.Semantics.zeroOffsetNeedsBounds() && Walk.staysOutsideObject())
     M.makeNondet(
         Result,
         "whether `inbounds` with no offset is poison outside its object");

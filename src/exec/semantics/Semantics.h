@@ -132,7 +132,7 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer);
 void throwException(Machine &M, uint64_t Address, const Op *Site);
 /// Has the current call throw \p Thrown, of a type that no handler names. The
 /// harness is taken to catch it.
-void throwFromOutside(Machine &M, const Scalar &Thrown);
+void throwFromHarness(Machine &M, const Scalar &Thrown);
 void resumeException(Machine &M, const Lanes &Landed);
 Lanes land(Machine &M, const Instruction &Pad);
 /// Reports it if there is none.

@@ -137,7 +137,7 @@ void throwException(Machine &M, uint64_t Address, const Op *Site) {
   M.abort();
 }
 
-void throwFromOutside(Machine &M, const Scalar &Thrown) {
+void throwFromHarness(Machine &M, const Scalar &Thrown) {
   Exception &Raised =
       M.Libc.Exceptions
           .insert_or_assign(Thrown.low(), Exception{Thrown, Thrown, Thrown})

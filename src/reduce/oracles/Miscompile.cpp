@@ -40,7 +40,7 @@ FunctionPair::FunctionPair(const LoadedModule &Src, const LoadedModule &Tgt,
                            const LastFailure &Last,
                            const ExplainOptions &Explaining)
     : Last(Last), Options(comparisonOptions(Explaining)),
-      Both(Src, Tgt, Options.Staging) {
+      Both(Src, Tgt, Options.Harness) {
   constexpr uint64_t SpareSteps = 10'000;
   StepsOfOne = Last.Steps ? (2 * Last.Steps) + SpareSteps
                           : searchBudget(Options, 0).StepsOfOne;
@@ -90,7 +90,7 @@ private:
   bool showsInProgram(const InputFile &IR, TestCase &Tried);
   bool showsInFunction(const InputFile &IR, TestCase &Tried);
   exec::InterpreterOptions forInput(const InputFile &IR) const {
-    return exec::forInput(*IR.Loaded, Options.Unchecked, Options.Follows);
+    return exec::forInput(*IR.Loaded, Options.Unchecked, Options.Semantics);
   }
 };
 
@@ -154,7 +154,7 @@ Observations MiscompileOracle::observe(const InputFile &IR,
   if (Shown.Last.IsProgram) {
     exec::RunOptions Run = limitedRun(Shown.Last.Steps);
     TracedRun Before(*IR.Loaded, forInput(IR), Run),
-        After(*Tgt, exec::forOutput(Options.Unchecked, Options.Follows), Run);
+        After(*Tgt, exec::forOutput(Options.Unchecked, Options.Semantics), Run);
     Seen.Entered = std::move(Before.Entered);
     Seen.learnFrom(Before.Steps, &After.Steps);
     Seen.suspectChanges(IR.Loaded->module(), Tgt->module());

@@ -192,7 +192,8 @@ std::vector<std::string> Describer::run() {
 
 } // namespace
 
-Witness describeEnvironment(const Environment &In, const Function &Root) {
+CounterexampleText describeEnvironment(const Environment &In,
+                                       const Function &Root) {
   return {functionName(Root), Describer(In, Root).run()};
 }
 

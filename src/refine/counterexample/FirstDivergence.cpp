@@ -4,6 +4,7 @@
 // instruction in it, oldest first, with the same execution of its counterpart
 // in the source.
 
+#include "exec/Machine.h"
 #include "ir/Print.h"
 #include "refine/counterexample/Present.h"
 #include "refine/search/ValueTrace.h"

@@ -10,7 +10,8 @@ namespace irwhy::refine {
 
 // Describe.cpp
 
-Witness describeEnvironment(const Environment &In, const Function &Root);
+CounterexampleText describeEnvironment(const Environment &In,
+                                       const Function &Root);
 
 // FirstDivergence.cpp
 

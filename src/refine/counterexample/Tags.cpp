@@ -4,6 +4,7 @@
 // The interpreter lets a program give its own memory a new type, and fill what
 // it later loads as invariant. Passes may reorder either all the same.
 
+#include "exec/monitor/TypeTags.h"
 #include "refine/counterexample/Present.h"
 #include "refine/search/ValueTrace.h"
 #include "llvm/IR/Instructions.h"

@@ -3,6 +3,7 @@
 // calls it.
 
 #include "exec/Examine.h"
+#include "exec/libc/Library.h"
 #include "refine/counterexample/Present.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/DebugInfo.h"

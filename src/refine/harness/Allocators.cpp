@@ -4,6 +4,8 @@
 // Passes delete and merge the calls of an unknown allocator like those of
 // malloc, so they are modelled, and are not events.
 
+#include "exec/Machine.h"
+#include "exec/libc/Library.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "refine/harness/FunctionHarness.h"

@@ -1,6 +1,7 @@
 // The interpreter's callbacks into the harness, other than for memory and
 // calls.
 
+#include "exec/Machine.h"
 #include "exec/memory/Reach.h"
 #include "refine/harness/FunctionHarness.h"
 

@@ -4,7 +4,10 @@
 // in the same order, with the same arguments and visible memory. For the
 // others, see ReadOnlyCalls.cpp.
 
+#include "exec/Machine.h"
 #include "exec/memory/Access.h"
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/monitor/Contract.h"
 #include "exec/monitor/Progress.h"
 #include "exec/monitor/Violation.h"
 #include "exec/semantics/Semantics.h"
@@ -35,7 +38,7 @@ bool hasAliasMetadata(const Machine &M, const CallBase &Call) {
     return hasAliasScopes(I) || I.hasMetadata(LLVMContext::MD_tbaa);
   };
   for (const Frame *F = M.Top; F && F->Call; F = F->Caller)
-    if (IsTagged(*F->Call->Source))
+    if (IsTagged(*F->callSite()))
       return true;
   return IsTagged(Call);
 }
@@ -68,13 +71,13 @@ bool FunctionHarness::mayChange(const UnknownCall &Req) {
   // A call that surely comes back is only as much as the memory that it writes.
   auto IsRemovable = [&](const CallBase &Site) {
     return (Site.hasFnAttr(Attribute::WillReturn) ||
-            M.Built.Follows.assumesProgress()) &&
+            M.Built.Semantics.assumesProgress()) &&
            Site.doesNotThrow() &&
            (Site.onlyAccessesArgMemory() || Site.onlyWritesMemory() ||
             Site.onlyReadsMemory());
   };
   for (const Frame *F = M.Top; F && F->Call; F = F->Caller)
-    if (IsRemovable(*cast<CallBase>(F->Call->Source)))
+    if (IsRemovable(*F->callSite()))
       return true;
   if (!IsRemovable(Call))
     return false;
@@ -83,7 +86,7 @@ bool FunctionHarness::mayChange(const UnknownCall &Req) {
            if (!mayAccessThrough(Call, Index, ModRefInfo::Mod))
              return false;
            const Object *Target = objectOf(M, Req.Arguments[Index].front());
-           return Target && Target->IsGiven;
+           return Target && Target->IsFromHarness;
          });
 }
 
@@ -145,10 +148,10 @@ bool FunctionHarness::admit(CalleeStub::Access Planned, const UnknownCall &Req,
   if (!Pointer.Object || Pointer.Marks || !Target.isNamedBy(Pointer.Object) ||
       Target.State != Object::Life::Live || !Target.holdsData() ||
       Target.What == Object::Kind::Constant ||
-      !(Target.IsGiven ? Memory.encloses(Target, Pointer.low(), 1)
-                       : Target.holds(Pointer.low(), 1)))
+      !(Target.IsFromHarness ? Memory.encloses(Target, Pointer.low(), 1)
+                             : Target.holds(Pointer.low(), 1)))
     return false;
-  Touch Access{
+  MonitoredAccess Access{
       Target, Pointer.Object, {Pointer.low(), 1}, Planned.Writes, &Req.Call};
   std::optional<Violation> Found = M.Monitor.admit(Access);
   if (Found && Reports)
@@ -196,7 +199,7 @@ Lanes FunctionHarness::runStub(const CalleeStub &Stub, const UnknownCall &Req) {
     if (!M.stopped())
       M.stop(Outcome::Ending::Halted);
   } else if (Stub.Does == CallEffect::Throws) {
-    throwFromOutside(M, Memory.valueOf(Stub.Result.front()));
+    throwFromHarness(M, Memory.valueOf(Stub.Result.front()));
   }
 
   ArrayRef Leaves = M.Types.of(Call.getType()).Leaves;

@@ -4,6 +4,7 @@
 // a function by itself. Under `round.dynamic`, a result that depends on the
 // mode is nondeterministic.
 
+#include "exec/Machine.h"
 #include "exec/semantics/Semantics.h"
 #include "refine/harness/FunctionHarness.h"
 #include "llvm/ADT/APSInt.h"

@@ -1,4 +1,5 @@
 #include "refine/harness/DifferenceText.h"
+#include "exec/Machine.h"
 #include "ir/Print.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"

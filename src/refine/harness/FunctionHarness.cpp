@@ -1,4 +1,6 @@
 #include "refine/harness/FunctionHarness.h"
+#include "exec/Machine.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "refine/search/ValueTrace.h"
@@ -16,9 +18,9 @@ static InterpreterOptions buildOptions(const Pairing &Pair, bool IsSrc,
                                        const HarnessOptions &Options,
                                        Observer &Harness) {
   InterpreterOptions Built =
-      IsSrc ? forInput(Pair.Src, Options.Unchecked, Options.Follows)
-            : forOutput(Options.Unchecked, Options.Follows);
-  Built.Watcher = &Harness;
+      IsSrc ? forInput(Pair.Src, Options.Unchecked, Options.Semantics)
+            : forOutput(Options.Unchecked, Options.Semantics);
+  Built.Observing = &Harness;
   Built.Alone = &Pair;
   return Built;
 }
@@ -26,13 +28,18 @@ static InterpreterOptions buildOptions(const Pairing &Pair, bool IsSrc,
 FunctionHarness::FunctionHarness(const Pairing &Pair, bool IsSrc,
                                  const HarnessOptions &Options)
     : Pair(Pair), OtherVersion((IsSrc ? Pair.Tgt : Pair.Src).module()),
-      M(IsSrc ? Pair.Src : Pair.Tgt, buildOptions(Pair, IsSrc, Options, *this)),
-      Memory(M, Pair, IsSrc), Library(M.Program.module().getTargetTriple()) {
+      OwnedMachine(
+          std::make_unique<Machine>(IsSrc ? Pair.Src : Pair.Tgt,
+                                    buildOptions(Pair, IsSrc, Options, *this))),
+      M(*OwnedMachine), Memory(M, Pair, IsSrc),
+      Library(M.Program.module().getTargetTriple()) {
   for (const Function &F : M.Program.module())
     for (const Instruction &I : instructions(F))
       if (UnmodelledEffects::mayConcern(I, OtherVersion))
         Unmodelled.insert(I.getParent());
 }
+
+FunctionHarness::~FunctionHarness() = default;
 
 /// One whole run of either version: the constructors and the prior calls, if
 /// any, and then \p F.
@@ -106,7 +113,7 @@ void FunctionHarness::snapshotEnd(const Lanes &Result) {
       any_of(M.Monitor.BasedOn.lostObjects(), [&](Provenance Id) {
         const Object &Target = M.Objects.entry(Id);
         std::optional<unsigned> Index =
-            Target.IsGiven ? Memory.indexOf(Target) : std::nullopt;
+            Target.IsFromHarness ? Memory.indexOf(Target) : std::nullopt;
         return Index ? !Memory.all()[*Index].Written.empty()
                      : Target.What != Object::Kind::Constant;
       });
@@ -114,10 +121,10 @@ void FunctionHarness::snapshotEnd(const Lanes &Result) {
   ThisRun.HasCapturesMetadata = Info.HasCapturesMetadata;
   ThisRun.HadUntrackedPointers |=
       ThisRun.LeftNull && M.Objects.anyWasReachedByAddress();
-  Ended.NeverEnds &= !M.Built.Follows.assumesProgress();
+  Ended.NeverEnds &= !M.Built.Semantics.assumesProgress();
   // The call that is to be compared was never made.
   if (ThisRun.EndedIn == Record::Phase::Prior && ThisRun.isUsable())
-    Ended = Outcome::neverBegun(
+    Ended = Outcome::notStarted(
         {.Kind = Code::NotCompared,
          .Message = "a previous call into the module does not return",
          .Level = Severity::Warning,
@@ -161,7 +168,7 @@ void FunctionHarness::checkEnd(const Lanes &Result) {
   Difference &Found = ThisRun.Mismatch;
   if (Found.Is != Refinement::Holds)
     return;
-  if (Ended.How == Ending::Undefined || Ended.How == Ending::Suspect) {
+  if (Ended.How == Ending::Undefined || Ended.How == Ending::PossiblyUndef) {
     Found = {Refinement::Fails, Difference::Kind::Undefined,
              "has undefined behaviour", nullptr,
              dyn_cast_or_null<Instruction>(Ended.StoppedAt)};
@@ -221,8 +228,8 @@ void FunctionHarness::stopAtMismatch(Difference Found) {
 void FunctionHarness::handleEvent(Event NewEvent, Lanes Values,
                                   function_ref<void(Snapshot &)> Look) {
   constexpr size_t MaxEvents = 1000;
-  ++M.Libc.Interactions;
-  ++M.Libc.Changes;
+  ++M.Interactions;
+  ++M.HiddenChanges;
   NewEvent.Printed = M.printedSoFar();
   size_t Index = Passed.size();
   Passed.push_back(std::move(Values));

@@ -89,7 +89,7 @@ struct Record {
 
 struct HarnessOptions {
   CodeSet Unchecked;
-  exec::Rules Follows;
+  exec::Rules Semantics;
 };
 
 /// Callbacks that observe a run. Each may be left out.
@@ -104,6 +104,7 @@ class FunctionHarness final : exec::HarnessCallbacks, exec::Observer {
 public:
   FunctionHarness(const Pairing &Pair, bool IsSrc,
                   const HarnessOptions &Options);
+  ~FunctionHarness() override;
 
   /// Runs the source. With \p From, \p In starts empty and is built during the
   /// run.
@@ -226,7 +227,9 @@ private:
 
   const Pairing &Pair;
   const Module &OtherVersion;
-  exec::Machine M;
+  /// On the heap, so that this header needs no exec/Machine.h.
+  const std::unique_ptr<exec::Machine> OwnedMachine;
+  exec::Machine &M;
   Regions Memory;
   llvm::TargetLibraryInfoImpl Library;
   uint64_t Steps = 0;

@@ -4,6 +4,7 @@
 // reached by calling it: before the call that is being compared, or from within
 // an unknown function.
 
+#include "exec/Machine.h"
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
@@ -125,7 +126,7 @@ void FunctionHarness::drawCallback(const UnknownCall &Req, Key Name,
       return;
     // C++ makes `main` norecurse, and it is never called back.
     for (const Frame *F = M.Top; F; F = F->Caller)
-      if (findHolder(*F, Kind) && F->Code->Source->getName() != "main")
+      if (findHolder(*F, Kind) && F->function()->getName() != "main")
         return;
   }
   if (drawRareEvent(mix(Name, key::PriorCalls), /*Width=*/1))

@@ -1,4 +1,5 @@
 #include "refine/harness/Match.h"
+#include "exec/Machine.h"
 #include "exec/memory/Encoding.h"
 #include "refine/harness/DifferenceText.h"
 #include "llvm/ADT/APFloat.h"
@@ -48,8 +49,7 @@ Refinement matchSigned(const Scalar &Src, const Scalar &Tgt, Type *Ty,
 /// Whether \p Pointer has outlived a call whose `captures` attribute forbids
 /// that.
 bool isRevoked(const Scalar &Pointer) {
-  return baseOf(Pointer.Object) >
-         baseOf(BasedOnTracker::untraced(Pointer).Object);
+  return baseOf(Pointer.Object) > baseOf(withUnknownBase(Pointer).Object);
 }
 
 class Matcher {
@@ -173,7 +173,7 @@ bool Matcher::hasOtherProvenance(const Scalar &Src, const Scalar &Tgt) const {
   std::optional<unsigned> Before = M.Objects.windowOf(Src.Object),
                           After = M.Objects.windowOf(Tgt.Object);
   if (!After || Before == Windows::Absolute || Tgt.Bits.isZero() ||
-      M.Built.Follows.Release < 13 || !M.checks(Code::WrongProvenance))
+      M.Built.Semantics.Release < 13 || !M.checks(Code::WrongProvenance))
     return false;
   // A window may stand in for a global that the target has dropped.
   return Before ? Before != After
@@ -226,7 +226,7 @@ void Matcher::matchValue(const ObservedValue &Src, const Scalar &Tgt,
 const Instruction *Matcher::targetWriter(const Object &Target,
                                          uint64_t Address) {
   std::optional<unsigned> Index =
-      Target.IsGiven ? Now.Memory.indexOf(Target) : std::nullopt;
+      Target.IsFromHarness ? Now.Memory.indexOf(Target) : std::nullopt;
   if (!Index)
     return nullptr;
   const Regions::Live &Within = Now.Memory.all()[*Index];

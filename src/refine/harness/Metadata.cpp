@@ -11,6 +11,9 @@
 // looks false, and Regions::confirms() leaves out what a correct pass may have
 // done.
 
+#include "exec/Machine.h"
+#include "exec/monitor/Contract.h"
+#include "exec/monitor/TypeTags.h"
 #include "refine/harness/Regions.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/IR/Constants.h"
@@ -73,7 +76,7 @@ static bool isUnderScopes(const Machine &M, const Object &Accessed) {
   const auto *I = dyn_cast<Instruction>(M.Current);
   bool Found = Accessed.NewestBase || (I && hasAliasScopes(*I));
   for (const Frame *F = M.Top; F && F->Call && !Found; F = F->Caller)
-    Found = hasAliasScopes(*F->Call->Source);
+    Found = hasAliasScopes(*F->callSite());
   return Found;
 }
 

@@ -4,6 +4,7 @@
 // treated as a pure function of what it can read: calls with the same key share
 // one stub, whenever and however often they are made.
 
+#include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "refine/harness/FunctionHarness.h"
 
@@ -27,7 +28,8 @@ std::optional<Key> FunctionHarness::keyOfCall(const UnknownCall &Req) {
     M.dependOn(Value, "an argument of a function with no body");
     // The function's own objects lie elsewhere in each version.
     if (Target && !M.Objects.windowOf(Target->Id))
-      CallKey = mix(CallKey, Target->IsGiven ? keyOf(Target->Site->getName()) +
+      CallKey =
+          mix(CallKey, Target->IsFromHarness ? keyOf(Target->Site->getName()) +
                                                    Value.low() - Target->Base
                                              : 0);
     else
@@ -44,8 +46,9 @@ std::optional<Key> FunctionHarness::keyOfCall(const UnknownCall &Req) {
       if (const Object *Target = objectOf(M, Given.front());
           Target && Target->holdsData() &&
           Target->State == Object::Life::Live &&
-          (Target->IsGiven ? Memory.encloses(*Target, Given.front().low(), 1)
-                           : Target->holds(Given.front().low(), 1)))
+          (Target->IsFromHarness
+               ? Memory.encloses(*Target, Given.front().low(), 1)
+               : Target->holds(Given.front().low(), 1)))
         IsDefined &= Add(loadByte(M, Given.front(), 0));
   }
   return IsDefined ? std::optional(CallKey) : std::nullopt;

@@ -1,6 +1,8 @@
 // The bytes of regions, which are created when they are first accessed.
 
+#include "exec/Machine.h"
 #include "exec/memory/Encoding.h"
+#include "exec/monitor/TypeTags.h"
 #include "refine/harness/Regions.h"
 #include "llvm/IR/Instructions.h"
 
@@ -145,7 +147,7 @@ void Regions::touch(Object &Given, const Access &Attempt) {
            seq<uint64_t>(Within, Within + M.Layout.getTypeStoreSize(Ty)))
         Lives[*Index].Bytes[Offset + int64_t(At)].Stored = {
             Offset + int64_t(Within), Ty, dyn_cast<Instruction>(M.Current)};
-  M.Libc.Changes += Writes;
+  M.HiddenChanges += Writes;
   IsSrc ? checkSource(*Index, Offset, Attempt)
         : checkTarget(*Index, Offset, Attempt);
 }

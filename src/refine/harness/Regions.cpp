@@ -1,6 +1,7 @@
 // Where regions lie, and how large and how aligned they are.
 
 #include "refine/harness/Regions.h"
+#include "exec/Machine.h"
 #include "exec/memory/Faults.h"
 #include "exec/memory/Reach.h"
 #include "refine/search/ValueTrace.h"
@@ -44,7 +45,7 @@ const Object *Regions::findGlobal(const Region &Reg) {
     M.unsupported("a pointer into @" + Reg.Symbol + ", which is null");
     return nullptr;
   }
-  if (Global && M.Built.Alone->isGiven(*Global))
+  if (Global && M.Built.Alone->isFromHarness(*Global))
     return &M.Objects.entry(
         M.Symbols.evaluate(*Global, *Global)->front().Object);
   if (Global || !Pair.mayBeDropped(Reg.Symbol))
@@ -131,8 +132,8 @@ ValueSpec Regions::specFor(Type *Ty, const ValueAttributes *Attrs) const {
   return {.Width = unsigned(M.Layout.getTypeSizeInBits(Ty)),
           .Ty = Ty,
           .Attrs = Attrs,
-          .MayBePoison =
-              !(Attrs && Attrs->NoUndef) && !M.Built.Follows.predatesFreeze()};
+          .MayBePoison = !(Attrs && Attrs->NoUndef) &&
+                         !M.Built.Semantics.predatesFreeze()};
 }
 
 EnvValue Regions::draw(Key Name, const ValueSpec &Spec, bool IsPrivate) {
@@ -148,7 +149,7 @@ EnvValue Regions::draw(Key Name, const ValueSpec &Spec, bool IsPrivate) {
   // Until LLVM 19, GVN put any pointer in the place of an equal one. It still
   // does that with the address of a global.
   if (Value.What == InputValue::Kind::Address &&
-      (M.Built.Follows.Release < 19 ||
+      (M.Built.Semantics.Release < 19 ||
        !Pair.sharedGlobal(Value.Region).empty()))
     Value.What = InputValue::Kind::Pointer;
   return {std::move(Value), Name, Spec.Ty};

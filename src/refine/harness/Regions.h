@@ -21,7 +21,8 @@
 #ifndef IRWHY_REFINE_HARNESS_REGIONS_H
 #define IRWHY_REFINE_HARNESS_REGIONS_H
 
-#include "exec/Machine.h"
+#include "exec/HarnessCallbacks.h"
+#include "exec/Interpreter.h"
 #include "refine/Pairing.h"
 #include "refine/harness/Environment.h"
 

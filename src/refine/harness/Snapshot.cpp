@@ -1,4 +1,5 @@
 #include "refine/harness/Snapshot.h"
+#include "exec/Machine.h"
 #include "exec/memory/Encoding.h"
 #include "exec/semantics/FloatSign.h"
 #include "llvm/IR/Instructions.h"
@@ -18,7 +19,7 @@ Object *objectOf(Machine &M, const Scalar &Value) {
 Scalar readRaw(Machine &M, Regions &Memory, const Object &From,
                uint64_t Address, unsigned Size) {
   std::optional<unsigned> Index =
-      From.IsGiven ? Memory.indexOf(From) : std::nullopt;
+      From.IsFromHarness ? Memory.indexOf(From) : std::nullopt;
   Scalar Value{APInt::getZero(8 * Size), APInt::getZero(8 * Size)};
   for (unsigned At : seq(Size)) {
     Cell Byte =
@@ -90,7 +91,7 @@ ObservedValue SnapshotBuilder::observe(const Scalar &Value, Type *Ty,
         (Target->NewestBase && baseOf(Value.Object) != Target->NewestBase))))
     return Found;
 
-  if (Target->IsGiven) {
+  if (Target->IsFromHarness) {
     if (Viewed.try_emplace(Target->Id, Result.Views.size()).second)
       addView(*Target, 0, 0);
   } else if (Found.How == ObservedValue::Points::Opaquely &&
@@ -183,7 +184,7 @@ void SnapshotBuilder::fill(WorkItem Work) {
       if (Held.Object)
         Result.Views[Work.ViewIndex].RegionPointers.emplace_back(Offset, Held);
     }
-    if (Target.IsGiven && !Index)
+    if (Target.IsFromHarness && !Index)
       readRaw(M, Memory, Target, Address, 1);
     Cell Held = Target.Bytes.get(Address - Target.Base);
     // The target may have anything in a byte that the source left

@@ -1,6 +1,7 @@
 // Draws the behaviour of a call to an unknown function, within what its
 // attributes allow.
 
+#include "exec/Machine.h"
 #include "exec/monitor/Progress.h"
 #include "refine/harness/FunctionHarness.h"
 #include "llvm/IR/Instructions.h"
@@ -28,7 +29,7 @@ CallEffect FunctionHarness::drawCallEffect(const UnknownCall &Req, Key Name,
   // To go on for ever with no effect is no progress.
   bool MayStay = !Call.hasFnAttr(Attribute::WillReturn) &&
                  !anyCallerHas(M, Attribute::WillReturn) &&
-                 (HasEffects || !(M.Built.Follows.assumesProgress() ||
+                 (HasEffects || !(M.Built.Semantics.assumesProgress() ||
                                   anyCallerHas(M, Attribute::MustProgress) ||
                                   Call.hasFnAttr(Attribute::MustProgress) ||
                                   Call.hasFnAttr(Attribute::Speculatable)));
@@ -119,7 +120,7 @@ void FunctionHarness::drawWritesTo(const Scalar &Pointer, uint64_t Declared,
                                    CalleeStub &Stub) {
   constexpr uint64_t MaxBytes = 256;
   const Object *Target = objectOf(M, Pointer);
-  if (!Target || Target->IsGiven || !Target->isNamedBy(Pointer.Object) ||
+  if (!Target || Target->IsFromHarness || !Target->isNamedBy(Pointer.Object) ||
       Target->State != Object::Life::Live || !Target->holds(Pointer.low(), 1) ||
       (Target->What != Object::Kind::Stack &&
        Target->What != Object::Kind::Heap) ||
@@ -159,8 +160,9 @@ void FunctionHarness::drawWritesTo(const Scalar &Pointer, uint64_t Declared,
 
 static bool pointsToUninitialized(Machine &M, const Scalar &Pointer) {
   const Object *Target = objectOf(M, Pointer);
-  return Target && !Target->IsGiven && Target->State == Object::Life::Live &&
-         Target->holdsData() && Target->holds(Pointer.low(), 1) &&
+  return Target && !Target->IsFromHarness &&
+         Target->State == Object::Life::Live && Target->holdsData() &&
+         Target->holds(Pointer.low(), 1) &&
          (Target->Bytes.get(Pointer.low() - Target->Base).Marks &
           mark::IllDefined);
 }
@@ -179,7 +181,7 @@ void FunctionHarness::drawAccesses(const UnknownCall &Req, CalleeStub &Stub) {
         continue;
       Stub.Accesses.push_back(Planned);
       if (const Object &Target = M.Objects.entry(Given.front().Object);
-          Writes && Target.IsGiven)
+          Writes && Target.IsFromHarness)
         Memory.makeWritable(Target);
     }
   }
@@ -191,7 +193,7 @@ void FunctionHarness::expose(const UnknownCall &Req) {
   for (auto [Index, Given] : enumerate(Req.Arguments))
     if (mayAccessThrough(Req.Call, Index, ModRefInfo::Mod))
       if (const Object *Target = objectOf(M, Given.front());
-          Target && Target->IsGiven)
+          Target && Target->IsFromHarness)
         if (std::optional<unsigned> Region = Memory.indexOf(*Target))
           Memory.exposeToLastCall(*Region, Index);
 }
@@ -201,9 +203,9 @@ CalleeStub FunctionHarness::drawStub(const UnknownCall &Req, Key Name,
   // It must also stay within the `memory` attributes of its callers.
   MemoryEffects Effects = Req.Call.getMemoryEffects();
   for (const Frame *F = M.Top; F; F = F->Caller)
-    Effects &= F->Call ? cast<CallBase>(F->Call->Source)->getMemoryEffects() &
-                             F->Code->Source->getMemoryEffects()
-                       : F->Code->Source->getMemoryEffects();
+    Effects &= F->Call ? F->callSite()->getMemoryEffects() &
+                             F->function()->getMemoryEffects()
+                       : F->function()->getMemoryEffects();
   CalleeStub Stub{.Callee = Req.Name,
                   .Does = drawCallEffect(Req, Name, HasEffects),
                   .IsKnownToLLVM = Req.IsKnownToLLVM};

@@ -1,4 +1,5 @@
 #include "refine/harness/Unmodelled.h"
+#include "exec/Machine.h"
 #include "refine/harness/DifferenceText.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -70,8 +71,8 @@ void UnmodelledEffects::noteAtomic(Machine &M, const Pairing &Pair,
     const Object *Target = M.stopped() ? nullptr : objectOf(M, Pointer.front());
     // Passes may prove that no other thread can tell what happens to the rest.
     if (!Target || Target->What == Object::Kind::Constant ||
-        !(Target->IsGiven || (Target->What == Object::Kind::Variable &&
-                              Pair.isCompared(*Target->Site))))
+        !(Target->IsFromHarness || (Target->What == Object::Kind::Variable &&
+                                    Pair.isCompared(*Target->Site))))
       return;
     Op.Address = Pointer.front().low();
     if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I)) {
@@ -114,7 +115,7 @@ void UnmodelledEffects::note(Machine &M, const Pairing &Pair,
   if (Site.isConvergent()) {
     Key Stack = mix(0, reinterpret_cast<uintptr_t>(&Site));
     for (const Frame *F = M.Top; F && F->Call; F = F->Caller)
-      Stack = mix(Stack, reinterpret_cast<uintptr_t>(F->Call->Source));
+      Stack = mix(Stack, reinterpret_cast<uintptr_t>(F->callSite()));
     Convergent.push_back(
         {&Site, keyOfValues(M, {Site.arg_begin(), Site.arg_end()}, Callee),
          mix(Stack, Trips[Stack]++)});

@@ -1,4 +1,5 @@
 #include "refine/search/Steer.h"
+#include "exec/Machine.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -1,4 +1,5 @@
 #include "refine/search/ValueTrace.h"
+#include "exec/Machine.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -4,7 +4,8 @@
 #ifndef IRWHY_REFINE_SEARCH_VALUETRACE_H
 #define IRWHY_REFINE_SEARCH_VALUETRACE_H
 
-#include "exec/Machine.h"
+#include "exec/Interpreter.h"
+#include "exec/Origin.h"
 #include "refine/harness/Environment.h"
 #include <unordered_map>
 

@@ -120,7 +120,7 @@ struct EncodingRequest {
   const Function &F;
   /// The source, which may be F. Its attributes speak for the caller.
   const Function &Original;
-  exec::Rules Follows;
+  exec::Rules Semantics;
   /// How many scalar operations it may come to.
   uint64_t MaxOperations;
   /// If not empty, the blocks of the only path that is followed.

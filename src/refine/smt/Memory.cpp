@@ -9,7 +9,7 @@ using StateRef = Memory::StateRef;
 static Chunk select(const Term &Condition, const Chunk &IfTrue,
                     const Chunk &IfFalse) {
   return {select(Condition, IfTrue.Value, IfFalse.Value),
-          Condition.select(IfTrue.IsGiven, IfFalse.IsGiven),
+          Condition.select(IfTrue.IsFromHarness, IfFalse.IsFromHarness),
           Condition.select(IfTrue.HasPointer, IfFalse.HasPointer),
           Condition.select(IfTrue.IsTorn, IfFalse.IsTorn)};
 }
@@ -105,9 +105,9 @@ Chunk Memory::readBytes(StateRef When, const Span &From) {
     All.Value.Bits = IsLittleEndian ? Next.Value.Bits.concat(All.Value.Bits)
                                     : All.Value.Bits.concat(Next.Value.Bits);
     All.Value.Poison |= Next.Value.Poison;
-    All.IsGiven &= Next.IsGiven;
+    All.IsFromHarness &= Next.IsFromHarness;
     All.HasPointer |= Next.HasPointer;
-    All.IsTorn |= !(First.IsGiven && Next.IsGiven) &&
+    All.IsTorn |= !(First.IsFromHarness && Next.IsFromHarness) &&
                   First.Value.Object.ne(Next.Value.Object);
   }
   return All;

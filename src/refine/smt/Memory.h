@@ -32,7 +32,7 @@ struct Chunk {
   SymScalar Value;
   /// All of them come from the environment, and not from a store of this
   /// function.
-  Term IsGiven;
+  Term IsFromHarness;
   /// Some were stored as part of a pointer.
   Term HasPointer;
   /// They are not all of one pointer's object.

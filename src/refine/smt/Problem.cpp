@@ -1,4 +1,5 @@
 #include "refine/smt/Problem.h"
+#include "exec/Machine.h"
 #include "refine/smt/ExistsForall.h"
 
 using namespace llvm;
@@ -7,7 +8,7 @@ namespace irwhy::refine::smt {
 
 EncodingRequest Problem::subject(bool IsTgt) const {
   return {IsTgt ? Checker.TgtRoot : Checker.Root, Checker.Root,
-          Checker.Src.machine().Built.Follows, Within.MaxOperations,
+          Checker.Src.machine().Built.Semantics, Within.MaxOperations,
           IsTgt ? Within.TgtPath : Within.SrcPath};
 }
 

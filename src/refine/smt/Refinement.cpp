@@ -123,7 +123,7 @@ Mismatch Comparer::ofMemory(Memory::StateRef Own, Memory::StateRef Other) {
   // A byte that is copied through an integer loses its object.
   Found.Loose |= A.Value.Object.ne(B.Value.Object) &&
                  !A.Value.Object.isZero() &&
-                 (A.IsGiven || A.HasPointer || !B.IsGiven) &&
+                 (A.IsFromHarness || A.HasPointer || !B.IsFromHarness) &&
                  !Src.Nondet.varies(A.Value.Bits);
   Found.showOnly(!A.HasPointer || Shared.isCallers(A.Value.Object));
   return Found && (!A.Value.Poison && isThere(Own));

@@ -143,8 +143,9 @@ SymScalar SymbolicEnvironment::global(const GlobalObject &Own) {
   if (auto Known = Globals.find(Name); Known != Globals.end())
     return Known->second;
   const auto *Variable = dyn_cast<GlobalVariable>(&Own);
-  bool IsGiven = Variable && Pair.isGiven(*Variable);
-  uint64_t Number = (IsGiven ? 1 : object::FirstOwnGlobal) + Globals.size();
+  bool IsFromHarness = Variable && Pair.isFromHarness(*Variable);
+  uint64_t Number =
+      (IsFromHarness ? 1 : object::FirstOwnGlobal) + Globals.size();
   const DataLayout &Layout = Own.getDataLayout();
   uint64_t Least = !Variable ? 1
                    : Own.getValueType()->isSized()
@@ -171,7 +172,7 @@ SymScalar SymbolicEnvironment::global(const GlobalObject &Own) {
           Own.getPointerAlignment(Layout));
   if (uint64_t Address = Pair.addressOf(Own))
     IsReplayable &= Pointer.Bits.eq(Z.number(PointerWidth, Address));
-  if (IsGiven)
+  if (IsFromHarness)
     GivenGlobals.emplace_back(Own.getName(), Pointer);
   return Globals[Name] = Pointer;
 }

@@ -2,6 +2,7 @@
 
 #include "report/Summary.h"
 #include "report/html/Page.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,7 +30,7 @@ static Object describeTimeline(StringRef Heading, const Timeline &All) {
 static json::Value describeCounterexample(const Diagnosis &Result) {
   if (!Result.Shown || Result.Shown->Lines.empty())
     return nullptr;
-  return Object{{"function", text(Result.Shown->Function)},
+  return Object{{"function", text(displayName(Result.Shown->Function))},
                 {"text", text(join(Result.Shown->Lines, "\n"))}};
 }
 
@@ -51,7 +52,7 @@ void writeHtml(raw_ostream &OS, const Diagnosis &Result,
             std::move(Sections), Context);
 }
 
-void writeHtml(raw_ostream &OS, const Life &Traced,
+void writeHtml(raw_ostream &OS, const TraceResult &Traced,
                const PageContext &Context) {
   Array Findings;
   if (Traced.Instruction) {
@@ -67,12 +68,12 @@ void writeHtml(raw_ostream &OS, const Life &Traced,
     Findings.push_back(describeFinding(*Traced.Stopped, Context));
   Timeline Changes{.Summary = countOf(Traced.Events.size(), "pass execution") +
                               " affected it."};
-  for (const Life::Event &Each : Traced.Events)
+  for (const TraceResult::Event &Each : Traced.Events)
     Changes.Entries.push_back({Each.Pass.Pass,
                                "(" + Each.Pass.whichRun() + ") " + Each.Message,
                                Each.Diff});
   writePage(
-      OS, {Traced.Stopped ? "caution" : "plain", "trace", {Traced.Summary}},
+      OS, {Traced.Stopped ? "caution" : "plain", "trace", {summarize(Traced)}},
       Object{{"findings", std::move(Findings)},
              {"timeline", describeTimeline("What happened to it", Changes)}},
       Context);

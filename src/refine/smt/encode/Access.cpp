@@ -1,5 +1,6 @@
 // alloca, load, store, and the intrinsics that act on memory.
 
+#include "exec/monitor/TypeTags.h"
 #include "exec/semantics/Semantics.h"
 #include "refine/smt/encode/Encoder.h"
 #include "llvm/ADT/SetVector.h"
@@ -110,7 +111,7 @@ static SymScalar readPointer(Encoder &E, const Chunk &Found) {
         (Pointer.Bits.isZero() || E.Out.Nondet.varies(Pointer.Bits))
             .select(E.Shared.object(object::Null), Pointer.Object);
   E.approximate(!Pointer.Poison && isFromInteger(E, Pointer), Punning);
-  E.Shared.preferValidPointer(Pointer, E.Now.Path && Found.IsGiven);
+  E.Shared.preferValidPointer(Pointer, E.Now.Path && Found.IsFromHarness);
   return Pointer;
 }
 

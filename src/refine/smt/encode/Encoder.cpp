@@ -20,8 +20,8 @@ Encoder::Encoder(SymbolicEnvironment &Shared, const EncodingRequest &Request,
                  Encoding &Out)
     : Shared(Shared), Z(Shared.Z), Request(Request), Out(Out),
       Layout(Request.F.getDataLayout()), Types(Layout),
-      ValueAttrs(Layout, Request.Follows), Monitored(CodeSet()),
-      Hints(*Request.F.getParent(), Request.Follows),
+      ValueAttrs(Layout, Request.Semantics), Monitored(CodeSet()),
+      Hints(*Request.F.getParent(), Request.Semantics),
       Now{Z.truth(true), nullptr, Z.number(SymbolicEnvironment::CountWidth, 0)},
       Ahead(Request.Path) {}
 
@@ -139,7 +139,7 @@ SymScalar Encoder::addressOf(const GlobalValue &Global) {
         .front();
   SymScalar Start = Shared.global(*Own);
   const auto *Variable = dyn_cast<GlobalVariable>(Own);
-  if (!Variable || Shared.Pair.isGiven(*Variable) ||
+  if (!Variable || Shared.Pair.isFromHarness(*Variable) ||
       !Initialized.insert(Own).second)
     return Start;
   // Contents that are left unknown may be anything, which harms no proof.
@@ -241,7 +241,7 @@ void encode(SymbolicEnvironment &Shared, const EncodingRequest &Request,
   constexpr uint64_t ReadsPerOperation = 8;
   Result.History.MaxReads = ReadsPerOperation * Request.MaxOperations;
   Encoder E(Shared, Request, Result);
-  if (Request.Follows.predatesFreeze())
+  if (Request.Semantics.predatesFreeze())
     E.approximate("the rules for poison before LLVM 10");
   SmallVector<SymValue> Arguments;
   for (auto [Own, Original] :

@@ -112,7 +112,7 @@ Term FloatOperation::mayGive(const Term &NaN, Type *To, bool Quiets) const {
 SymScalar FloatOperation::yield(const Term &Float, Type *To, bool Quiets) {
   To = To ? To : Ty;
   const Triple &Target = E.Request.F.getParent()->getTargetTriple();
-  if (E.Request.Follows.hasNondetNaNs() ||
+  if (E.Request.Semantics.hasNondetNaNs() ||
       !(Target.getArch() == Triple::UnknownArch || Target.isX86() ||
         Target.isARM() || Target.isAArch64() || Target.isRISCV()))
     E.approximate(Float.floatIsNaN(), "the NaNs of this target or release");

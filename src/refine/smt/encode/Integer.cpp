@@ -221,7 +221,7 @@ computeLane(const CallBase &Site, Intrinsic::ID Which, LaneOperands In) {
 std::optional<SymValue> integerIntrinsic(Encoder &E, const CallBase &Site,
                                          Intrinsic::ID Which, Operands In) {
   if ((Which == Intrinsic::ctlz || Which == Intrinsic::cttz) &&
-      E.Request.Follows.countOfZeroIsUndef())
+      E.Request.Semantics.countOfZeroIsUndef())
     E.approximate("a count of zeros under this release's rules");
   if (const auto *Checked = dyn_cast<WithOverflowInst>(&Site)) {
     SymValue Result = mapLanes(In, [&](LaneOperands Lane) {

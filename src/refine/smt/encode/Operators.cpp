@@ -110,7 +110,7 @@ static SymValue accessLane(const Operator &Op, Operands In) {
 
 static SymValue rearrange(Encoder &E, const Operator &Op, Operands In) {
   if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Op)) {
-    if (E.Request.Follows.unsetShuffleLaneIsUndef() &&
+    if (E.Request.Semantics.unsetShuffleLaneIsUndef() &&
         is_contained(Shuffle->getShuffleMask(), PoisonMaskElem))
       E.approximate("a shuffle's unset lane under this release's rules");
     SymValue Result = E.poison(Op.getType());

@@ -1,4 +1,4 @@
-#include "exec/monitor/Evidence.h"
+#include "exec/monitor/BodySummaries.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GlobalVariable.h"
@@ -128,7 +128,7 @@ static Summary summarize(const Function &F) {
   return Seen;
 }
 
-const Summary &Evidence::of(const Function &F) {
+const Summary &BodySummaries::of(const Function &F) {
   std::unique_ptr<Summary> &Seen = Known[&F];
   if (!Seen)
     Seen = std::make_unique<Summary>(summarize(F));

@@ -5,8 +5,8 @@
 // checked in their turn. LLVM's own capture tracking is not used: it is what
 // infers most of these attributes, and so is under test.
 
-#ifndef IRWHY_EXEC_MONITOR_EVIDENCE_H
-#define IRWHY_EXEC_MONITOR_EVIDENCE_H
+#ifndef IRWHY_EXEC_MONITOR_BODYSUMMARIES_H
+#define IRWHY_EXEC_MONITOR_BODYSUMMARIES_H
 
 #include "support/LLVM.h"
 #include "llvm/ADT/DenseMap.h"
@@ -43,7 +43,7 @@ struct Summary {
   bool HasScopes = false;
 };
 
-class Evidence {
+class BodySummaries {
 public:
   /// \p F has a body. What is returned stays where it is.
   const Summary &of(const Function &F);

@@ -1,8 +1,8 @@
 // An access to memory as the monitor sees it, and how it can violate an
 // attribute or metadata.
 
-#ifndef IRWHY_EXEC_MONITOR_TOUCH_H
-#define IRWHY_EXEC_MONITOR_TOUCH_H
+#ifndef IRWHY_EXEC_MONITOR_MONITOREDACCESS_H
+#define IRWHY_EXEC_MONITOR_MONITOREDACCESS_H
 
 #include "exec/memory/Memory.h"
 #include "exec/monitor/ByteSet.h"
@@ -15,7 +15,7 @@ class Machine;
 struct Contract;
 
 /// It is in bounds, and its object is alive.
-struct Touch {
+struct MonitoredAccess {
   Object &Target;
   /// The provenance of the pointer.
   Provenance Through;
@@ -52,11 +52,11 @@ class Footprint {
 public:
   const ByteSet &written() const { return Written; }
   size_t weight() const { return Read.weight() + Written.weight(); }
-  bool includes(const Touch &Access) const {
+  bool includes(const MonitoredAccess &Access) const {
     return (Access.Writes ? Written : Read).containsAll(Access.Bytes);
   }
 
-  void add(const Touch &Access, uint64_t WatchedAddress) {
+  void add(const MonitoredAccess &Access, uint64_t WatchedAddress) {
     (Access.Writes ? Written : Read).insert(Access.Bytes);
     if (Access.Bytes.contains(WatchedAddress))
       (Access.Writes ? Writer : Reader) = Access.By;
@@ -64,7 +64,7 @@ public:
 
   /// Finds a byte that \p Access shares with these, where one side writes it.
   /// If it frees, these must all be in the block.
-  std::optional<Violation> findClash(const Touch &Access, Code Kind,
+  std::optional<Violation> findClash(const MonitoredAccess &Access, Code Kind,
                                      bool CountReads = true) const {
     auto SharedWith = [&](const ByteSet &Set) {
       return Access.Frees ? Set.first() : Set.firstPresent(Access.Bytes);

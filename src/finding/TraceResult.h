@@ -1,13 +1,13 @@
 // The answer to `trace`, which has no verdict.
 
-#ifndef IRWHY_FINDING_LIFE_H
-#define IRWHY_FINDING_LIFE_H
+#ifndef IRWHY_FINDING_TRACERESULT_H
+#define IRWHY_FINDING_TRACERESULT_H
 
 #include "finding/Diagnosis.h"
 
 namespace irwhy {
 
-struct Life {
+struct TraceResult {
   struct Event {
     enum class Kind : uint8_t { Changed, Rewrote, Moved, Replaced, Deleted };
 
@@ -29,8 +29,6 @@ struct Life {
   unsigned PassExecutions = 0;
   /// The instruction at the end of the pipeline, if it is still there.
   std::optional<std::string> FinalText = {};
-  /// The closing sentence, from report/Summary.h.
-  std::string Summary = {};
   /// Why the pipeline did not reach its end, if it did not.
   std::optional<Finding> Stopped = {};
 };
