@@ -36,6 +36,17 @@ compareVersions(const ExplainContext &Context, PassExecutions &Passes,
       Comparison.record(changedByFlagsAlone());
       continue;
     }
+    // With a check turned off, many functions may differ for that reason alone,
+    // and each bisection runs the pipeline a dozen times.
+    if (std::optional<Diagnosis> Excused =
+            NumPasses ? std::nullopt : Oracle.checkSource()) {
+      Symptom Seen = Oracle.describe(Passes.end(), AtEnd, std::nullopt);
+      Excused->Findings = std::move(Seen.Findings);
+      Excused->Findings.front().Kind = Code::NotCompared;
+      Excused->Shown = std::move(Seen.Shown);
+      Comparison.record(std::move(*Excused));
+      continue;
+    }
     Boundary Found =
         NumPasses ? Boundary{*NumPasses,
                              Oracle.check(Passes.at(*NumPasses - 1)), AtEnd}

@@ -155,3 +155,33 @@ define void @any_byte_is_less() {
 done:
   ret void
 }
+
+; The tag is 1 or 2, which the walk does not keep. So the payload may never be read.
+define i32 @payload_of_other_variant(i1 %c) {
+  %enum = alloca { i32, i32 }
+  %variant = select i1 %c, i32 1, i32 2
+  store i32 %variant, ptr %enum
+  %tag = load i32, ptr %enum
+  switch i32 %tag, label %unit [ i32 7, label %filled ]
+filled:
+  %at = getelementptr i8, ptr %enum, i64 4
+  %payload = load i32, ptr %at, !noundef !{} ; warning: uninitialized-load
+  ret i32 %payload
+unit:
+  ret i32 0
+}
+
+define i32 @payload_of_own_variant(i1 %c) {
+  %enum = alloca { i32, i32 }
+  store i32 7, ptr %enum
+  br i1 %c, label %match, label %unit
+match:
+  %tag = load i32, ptr %enum
+  switch i32 %tag, label %unit [ i32 7, label %filled ]
+filled:
+  %at = getelementptr i8, ptr %enum, i64 4
+  %payload = load i32, ptr %at, !noundef !{} ; error: uninitialized-load
+  ret i32 %payload
+unit:
+  ret i32 0
+}
