@@ -1,7 +1,7 @@
 # `cpack` in the build folder makes a Debian package. That needs dpkg-dev and file.
 
 install(DIRECTORY docs examples DESTINATION share/doc/irwhy)
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/irwhy)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/irwhy)
 install(FILES LICENSE DESTINATION share/doc/irwhy RENAME copyright)
 
 set(CPACK_GENERATOR DEB)
