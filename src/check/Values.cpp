@@ -230,12 +230,8 @@ void AbstractInterpreter::reportOrigin(const BadUse &Use, Certainty How) {
          [this, &MadeBy, &By = Use.By, Role = Use.Role,
           IsUndefined = Use.IsUndefined,
           JoinedAt = Use.Used.JoinBlock](Finding &Problem) {
-           Problem = exec::describeOrigin(MadeBy, Program);
-           // A run can say that nothing was stored. The walk knows only of
-           // this value.
-           for (Note &Each : Problem.Notes)
-             Each.Message =
-                 StringRef(Each.Message).split(", and never").first.str();
+           Problem = exec::describeOrigin(MadeBy, Program,
+                                          exec::FoundBy::StaticCheck);
            if (JoinedAt) {
              Problem.Message += ", on some paths";
              Problem.Label = "this may yield undef";

@@ -58,8 +58,9 @@ namespace {
 
 class OriginDescriber {
 public:
-  OriginDescriber(const Origin &MadeBy, const LoadedModule &Program)
-      : MadeBy(MadeBy), Program(Program),
+  OriginDescriber(const Origin &MadeBy, const LoadedModule &Program,
+                  FoundBy Finder)
+      : MadeBy(MadeBy), Program(Program), Finder(Finder),
         Result{.Kind = MadeBy.Kind,
                .Message = "",
                .Where = Program.locate(*MadeBy.At),
@@ -85,6 +86,7 @@ private:
 
   const Origin &MadeBy;
   const LoadedModule &Program;
+  FoundBy Finder;
   Finding Result;
 };
 
@@ -134,8 +136,9 @@ void OriginDescriber::uninitialized() {
   Result.Help = initialization();
   if (restart() && !Program.isFromSource())
     noteSite(Result, *restart(), "this makes it uninitialized", Program);
+  bool IsNeverStored = IsWhole && !restart() && Finder == FoundBy::Run;
   noteSite(Result, *MadeBy.Subject,
-           IsWhole && !restart() ? "allocated here, and never stored to"
+           IsNeverStored ? "allocated here, and never stored to"
            : isa<GlobalVariable>(MadeBy.Subject) ? "defined here"
                                                  : "allocated here",
            Program);
@@ -325,8 +328,9 @@ Finding OriginDescriber::describe() {
 
 } // namespace
 
-Finding describeOrigin(const Origin &MadeBy, const LoadedModule &Program) {
-  return OriginDescriber(MadeBy, Program).describe();
+Finding describeOrigin(const Origin &MadeBy, const LoadedModule &Program,
+                       FoundBy Finder) {
+  return OriginDescriber(MadeBy, Program, Finder).describe();
 }
 
 } // namespace irwhy::exec

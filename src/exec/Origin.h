@@ -50,8 +50,13 @@ private:
   std::vector<const Origin *> ById;
 };
 
+/// A run sees every store. The static checker follows one value, and cannot say
+/// that nothing else was stored to its object.
+enum class FoundBy : uint8_t { Run, StaticCheck };
+
 /// A finding about \p MadeBy, with a fix but without the use that went wrong.
-Finding describeOrigin(const Origin &MadeBy, const LoadedModule &Program);
+Finding describeOrigin(const Origin &MadeBy, const LoadedModule &Program,
+                       FoundBy Finder = FoundBy::Run);
 
 /// Adds a label for the place that made the object with this site.
 void noteSite(Finding &Problem, const Value &Site, const Twine &Label,

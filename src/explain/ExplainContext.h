@@ -112,8 +112,7 @@ Diagnosis checkEachExecution(const ExplainContext &Context, Diagnosis AtEnds);
 /// How to tell that a plain `opt` command shows a fault.
 struct CommandCheck {
   function_ref<bool(const ChildResult &)> IsShownBy;
-  /// What the command does, such as "crashes".
-  StringRef Effect;
+  CommandEffect Effect;
   /// What the command needs beside its passes and its input.
   std::vector<std::string> Flags;
 };
@@ -126,7 +125,7 @@ Reproducer reproduce(const ExplainContext &Context, PassExecutions &Passes,
 Reproducer reproduceOutput(const ExplainContext &Context,
                            PassExecutions &Passes, unsigned NumPasses,
                            RefinementOracle &Oracle,
-                           StringRef Effect = "prints the wrong IR");
+                           CommandEffect Effect = CommandEffect::WrongIR);
 
 // UserTest.cpp
 

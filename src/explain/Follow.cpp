@@ -245,13 +245,12 @@ bool Follower::hasMoved(size_t From, size_t To) const {
 
 FollowedValue Follower::run(size_t Line) {
   std::vector<std::string> Diff = {"-" + Old.Text.Lines[Line].str()};
-  auto Happened = [&](Kind What, const Twine &Message,
-                      std::optional<size_t> Now, StringRef Replacement = "") {
+  auto Happened = [&](Kind What, std::optional<size_t> Now,
+                      StringRef Replacement = "") {
     if (Now)
       Diff.push_back("+" + New.Text.Lines[*Now].str());
-    return FollowedValue{
-        Now,
-        TraceResult::Event{{}, What, Message.str(), Diff, Replacement.str()}};
+    return FollowedValue{Now,
+                         TraceResult::Event{{}, What, Diff, Replacement.str()}};
   };
   if (std::optional<size_t> Now = findAgain(Line)) {
     auto Rest = [](const Side &Of, size_t At) {
@@ -261,13 +260,11 @@ FollowedValue Follower::run(size_t Line) {
         Old.Keys[Line] == New.Keys[*Now] && Rest(Old, Line) == Rest(New, *Now);
     if (!hasMoved(Line, *Now))
       return IsSame ? FollowedValue{Now, std::nullopt}
-                    : Happened(Kind::Rewrote, "rewrote it", Now);
-    std::string From = Old.blockAt(Line), To = New.blockAt(*Now);
-    FollowedValue Result = Happened(
-        Kind::Moved,
-        (IsSame ? "moved it " : "rewrote it, and moved it ") +
-            (From == To ? "within " + To : "from " + From + " to " + To),
-        Now);
+                    : Happened(Kind::Rewrote, Now);
+    FollowedValue Result =
+        Happened(IsSame ? Kind::Moved : Kind::RewroteAndMoved, Now);
+    Result.Happened->From = Old.blockAt(Line);
+    Result.Happened->To = New.blockAt(*Now);
     if (IsSame)
       Result.Happened->Diff.clear();
     return Result;
@@ -276,7 +273,7 @@ FollowedValue Follower::run(size_t Line) {
   StringRef Name = Old.nameAt(Line);
   if (std::optional<std::string> Other = findReplacement(Line)) {
     auto Found = New.Definitions.find(*Other);
-    return Happened(Kind::Replaced, "replaced it with " + *Other,
+    return Happened(Kind::Replaced,
                     Found == New.Definitions.end()
                         ? std::nullopt
                         : std::optional(Found->second),
@@ -284,17 +281,12 @@ FollowedValue Follower::run(size_t Line) {
   }
   if (!KeepsNumbers && !isStable(Name) &&
       (!Name.empty() || !findAlike(Line)[1].empty()))
-    return Happened(Kind::Deleted,
-                    "deleted it, or changed it too much to follow",
-                    std::nullopt);
+    return Happened(Kind::DeletedOrLost, std::nullopt);
   bool WasUsed = !Name.empty() && count_if(Old.Text.Lines, [&](StringRef Each) {
                                     return Each.contains(Name) &&
                                            is_contained(tokensOf(Each), Name);
                                   }) > 1;
-  return Happened(Kind::Deleted,
-                  WasUsed
-                      ? "deleted it, and deleted or rewrote all that used it"
-                      : "deleted it",
+  return Happened(WasUsed ? Kind::DeletedWithUses : Kind::Deleted,
                   std::nullopt);
 }
 

@@ -42,16 +42,17 @@ static Diagnosis explainStop(const PassExecutions &Passes,
         .Level = Severity::Warning}});
 }
 
-static StringRef effectOf(const PipelineRun &Failed) {
+static CommandEffect effectOf(const PipelineRun &Failed) {
   switch (Failed.How) {
   case PassEnding::Hung:
-    return "hangs";
+    return CommandEffect::Hang;
   case PassEnding::OutOfMemory:
-    return "runs out of memory, so run it under `ulimit -v`";
+    return CommandEffect::OutOfMemory;
   case PassEnding::InvalidIR:
-    return "fails the verifier";
+    return CommandEffect::InvalidIR;
   default:
-    return endsProcess(Failed) ? "ends in that pass" : "crashes";
+    return endsProcess(Failed) ? CommandEffect::EndsProcess
+                               : CommandEffect::Crash;
   }
 }
 

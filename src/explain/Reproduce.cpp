@@ -77,17 +77,18 @@ Expected<std::string> CommandSearch::save(StringRef Role,
 }
 
 Reproducer CommandSearch::run() {
+  using enum Reproducer::Kind;
   progress::show("trying a command that reproduces it");
   const OptFlags &Flags = Context.Flags;
   std::unique_ptr<LoadedModule> IR = Before.loadFile(Which.File);
   if (!IR)
-    return {"", {}, "the pipeline did not reach that pass a second time"};
+    return {PassNotReached};
   std::string Text = textFor(Flags, *IR),
               Input = textAsGiven(Passes.file(Which.File)),
               Pass = Passes.identify(Which).Pass;
 
   Reproducer Result{
-      "", {}, "LLVM 22's opt is not installed, so no command was tried"};
+      .What = NoOptInstalled, .Effect = Check.Effect, .Pass = Pass};
   bool FailsAlone = false;
   if (std::optional<std::string> Opt =
           Flags.Opt ? Flags.Opt->path() : findOwnOpt()) {
@@ -103,13 +104,9 @@ Reproducer CommandSearch::run() {
       Limited.emplace_back("-opt-bisect-verbose=false");
     if (!FailsAlone)
       Result.Command = find(*Opt, {Limited, All}, Input, 2);
-    Result.Remark = "this command " + Check.Effect.str();
-    if (Result.Command.empty())
-      Result.Remark = "no plain opt command was found that reproduces it";
-    else if (!FailsAlone)
-      Result.Remark = "running " + Pass +
-                      " alone on the saved file does not reproduce it, but " +
-                      Result.Remark;
+    Result.What = FailsAlone               ? PassAlone
+                  : Result.Command.empty() ? NotFound
+                                           : WholePipeline;
   }
 
   if (Context.Options.SaveDirectory.empty())
@@ -123,9 +120,8 @@ Reproducer CommandSearch::run() {
     Failure = save("input", Input).moveInto(File);
   if (Failure) {
     Result.Command.clear();
-    Result.Remark = "the IR could not be saved (" +
-                    toString(std::move(Failure)) +
-                    "); choose another place with `--save-dir`";
+    Result.What = NotSaved;
+    Result.SaveError = toString(std::move(Failure));
   } else if (!Result.Command.empty()) {
     Result.Command.push_back(File.starts_with('-') ? "./" + File : File);
   }
@@ -148,7 +144,7 @@ Reproducer reproduce(const ExplainContext &Context, PassExecutions &Passes,
 
 Reproducer reproduceOutput(const ExplainContext &Context,
                            PassExecutions &Passes, unsigned NumPasses,
-                           RefinementOracle &Oracle, StringRef Effect) {
+                           RefinementOracle &Oracle, CommandEffect Effect) {
   auto IsRejected = [&](const ChildResult &Opt) {
     std::unique_ptr<LoadedModule> IR =
         Opt.succeeded() ? readOutput(Context.Flags, Opt.Output) : nullptr;

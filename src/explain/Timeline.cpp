@@ -8,7 +8,6 @@
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ModuleSlotTracker.h"
-#include "llvm/Support/FormatVariadic.h"
 #include <map>
 
 using namespace llvm;
@@ -87,10 +86,7 @@ static void markCulprit(const Diagnosis &Diagnosed, ArrayRef<Culprit> Passes,
   if (Found == Passes.end())
     Result.Entries.push_back(
         {Pass.Pass, "(" + Pass.whichRun() + ")", Diagnosed.Diff});
-  Result.Entries[Found - Passes.begin()].Role =
-      Diagnosed.verdict() == Verdict::InputBug       ? "exploits it"
-      : Diagnosed.verdict() == Verdict::Inconclusive ? "shows it"
-                                                     : "at fault";
+  Result.Entries[Found - Passes.begin()].IsCulprit = true;
 }
 
 using ChangesByPass = std::map<std::pair<unsigned, unsigned>,
@@ -149,20 +145,17 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
     IsWhole = Run.reached();
   }
 
-  Timeline Result;
+  Timeline Result{.Lists = Timeline::Kind::PassExecutions,
+                  .Seen = Seen,
+                  .Changed = Changes.size(),
+                  .Only = Only,
+                  .IsCutOff = All.end().exists() && !IsWhole};
   std::vector<Culprit> Passes;
   for (auto &[By, Diff] : make_second_range(Changes)) {
     const Culprit &Pass = Passes.emplace_back(All.identify(By));
     Result.Entries.push_back(
         {Pass.Pass, "(" + Pass.whichRun() + ")", std::move(Diff)});
   }
-  Result.Summary = formatv(
-      "{0:N} of {1} changed {2}.", Passes.size(),
-      countOf(Seen, "pass execution"),
-      Only.empty() ? "the IR" : join(map_range(Only, displayName), " or "));
-  if (All.end().exists() && !IsWhole)
-    Result.Summary += " The list is cut off there; use `--function NAME` to "
-                      "follow one function to the end.";
   if (Diagnosed.Pass)
     markCulprit(Diagnosed, Passes, Result);
   return Result;
@@ -181,19 +174,16 @@ Timeline listDifferences(const Module &Src, const Module &Tgt,
         Texts[functionName(*Tgt)][Side] = textOf(Side ? *Tgt : F, Slots);
     }
   }
-  Timeline Result;
+  Timeline Result{.Lists = Timeline::Kind::Functions, .Seen = Texts.size()};
   for (const auto &[Name, Both] : Texts)
     if (std::vector<std::string> Diff = diffOf(Both[0], Both[1]); !Diff.empty())
       Result.Entries.push_back(
           {displayName(Name), IsOneFile ? "against @src" + Name.substr(3) : "",
            std::move(Diff),
            Diagnosed.verdict() == Verdict::Miscompile &&
-                   (IsOneFile ? "src" + Name.substr(3) : Name) ==
-                       subjectOf(Diagnosed)
-               ? "is wrong"
-               : ""});
-  Result.Summary = formatv("{0:N} of {1} changed.", Result.Entries.size(),
-                           countOf(Texts.size(), "function"));
+               (IsOneFile ? "src" + Name.substr(3) : Name) ==
+                   subjectOf(Diagnosed)});
+  Result.Changed = Result.Entries.size();
   return Result;
 }
 

@@ -90,12 +90,10 @@ static void followFunction(Pipeline &Passes, const History &Past,
     Listing Old(Before.Text), New(After.Text);
     if (After.Text.empty() && !Before.Text.empty())
       Result.Events.push_back({Passes.identify(*After.By),
-                               TraceResult::Event::Kind::Deleted,
-                               "deleted the function",
-                               {}});
+                               TraceResult::Event::Kind::DeletedFunction});
     else if (Old.Keys != New.Keys)
       Result.Events.push_back({Passes.identify(*After.By),
-                               TraceResult::Event::Kind::Changed, "changed it",
+                               TraceResult::Event::Kind::Changed,
                                findChange(Old, New).Diff});
   }
 }
@@ -128,11 +126,7 @@ static Error followInstruction(Pipeline &Passes, const History &Past,
         After.Text.empty()
             ? FollowedValue{std::nullopt,
                             TraceResult::Event{
-                                {},
-                                TraceResult::Event::Kind::Deleted,
-                                "deleted " + displayName(Result.Function) +
-                                    ", of which only inlined copies may remain",
-                                {}}}
+                                {}, TraceResult::Event::Kind::DeletedFunction}}
         : Old.Keys == New.Keys ? FollowedValue{Line, std::nullopt}
                                : followLine(Old, *Line, New, After.Counterparts,
                                             Past.KeepsNumbers);

@@ -140,7 +140,7 @@ Diagnosis UserTest::search() {
                       .Where = locateCulprit(Context.source(), *Result.Pass),
                       .Notes = Test.describeFailure()}};
   Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle,
-                                     "prints IR that fails the test");
+                                     CommandEffect::FailsUserTest);
   if (std::optional<Suspects> Suspected =
           findSuspects(Passes, Context.source(), mayBeFalse,
                        [&](const Version &Tgt) { return passes(Tgt); }))

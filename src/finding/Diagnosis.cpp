@@ -101,10 +101,8 @@ void demangleNames(Diagnosis &Result) {
     demangleNames(Problem);
   if (Result.Shown)
     for_each(Result.Shown->Lines, Demangle);
-  for (CheckedFunction &Each : Result.Functions) {
+  for (CheckedFunction &Each : Result.Functions)
     Demangle(Each.Message);
-    Demangle(Each.SolverRemark);
-  }
   for (CheckedExecution &Each : Result.Executions)
     Demangle(Each.Message);
 }

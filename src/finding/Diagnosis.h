@@ -88,14 +88,43 @@ struct Exploitation {
   std::string Replaced = {};
 };
 
+/// How a pass's fault shows when `opt` is run.
+enum class CommandEffect : uint8_t {
+  WrongIR,
+  FailsUserTest,
+  InvalidIR,
+  Crash,
+  EndsProcess,
+  Hang,
+  OutOfMemory,
+};
+
 /// A plain `opt` command that shows a pass's fault.
 struct Reproducer {
+  /// How the search for a command ended.
+  enum class Kind : uint8_t {
+    NotTried,
+    /// The pass shows the fault by itself, on SavedFile.
+    PassAlone,
+    /// Only the pipeline shows it, on the user's input.
+    WholePipeline,
+    NotFound,
+    NoOptInstalled,
+    PassNotReached,
+    NotSaved,
+  };
+
+  Kind What = Kind::NotTried;
   /// The IR just before the pass. Empty if it could not be saved.
-  std::string SavedFile;
-  /// Empty if none was found that shows the fault.
-  std::vector<std::string> Command;
-  /// What the command does, or why there is none.
-  std::string Remark;
+  std::string SavedFile = {};
+  /// Empty if none was found that shows the fault. `reduce` then puts here the
+  /// one that it ran in process.
+  std::vector<std::string> Command = {};
+  CommandEffect Effect = CommandEffect::WrongIR;
+  /// The name that `-passes=` takes for the pass.
+  std::string Pass = {};
+  /// With NotSaved.
+  std::string SaveError = {};
   /// The pass execution at which the fault shows.
   PassId Of = {};
 };
@@ -128,6 +157,35 @@ struct CounterexampleText {
   std::string Encoded = {};
 };
 
+/// Why the solver did not prove a function correct.
+struct SolverOutcome {
+  enum class Kind : uint8_t {
+    /// It was not asked, or nothing stood in its way.
+    None,
+    /// Detail is what cannot be encoded exactly.
+    NotCovered,
+    /// The same, and no input that avoids it shows a difference.
+    NotCoveredElseSame,
+    /// There may be a difference, but none that the interpreter can show.
+    UnobservableDifference,
+    ProvedExceptUndef,
+    /// Detail is the attribute or metadata.
+    UnknownAnnotation,
+    ResourceLimit,
+    OutOfTime,
+    OutOfMemory,
+    /// Detail is why its process could not be started.
+    NotRun,
+    /// Detail is how its process ended.
+    Died,
+  };
+
+  Kind What = Kind::None;
+  std::string Detail = {};
+
+  bool is(Kind Which) const { return What == Which; }
+};
+
 /// How far one changed function was checked.
 struct CheckedFunction {
   /// What called it.
@@ -153,8 +211,7 @@ struct CheckedFunction {
   /// That of its finding, if it has one.
   std::string Message = {};
   bool IsProved = false;
-  /// If it is not, what the solver did and did not cover.
-  std::string SolverRemark = {};
+  SolverOutcome WhyNotProved = {};
 };
 
 /// How far one pass execution that changed something was checked.

@@ -9,16 +9,29 @@ namespace irwhy {
 
 struct TraceResult {
   struct Event {
-    enum class Kind : uint8_t { Changed, Rewrote, Moved, Replaced, Deleted };
+    enum class Kind : uint8_t {
+      /// Of a function that is followed as a whole.
+      Changed,
+      Rewrote,
+      Moved,
+      RewroteAndMoved,
+      Replaced,
+      Deleted,
+      /// It had uses, and nothing took its place in them.
+      DeletedWithUses,
+      /// It has no name to be found by, so it may only have changed a lot.
+      DeletedOrLost,
+      DeletedFunction,
+    };
 
     Culprit Pass;
     Kind What;
-    /// The rest of a sentence that starts with the pass.
-    std::string Message;
     /// The lines of a unified diff.
-    std::vector<std::string> Diff;
+    std::vector<std::string> Diff = {};
     /// The operand that took its place, if one did.
     std::string Replacement = {};
+    /// If it moved, its blocks before and after.
+    std::string From = {}, To = {};
   };
 
   std::string Function;

@@ -184,13 +184,10 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
     return Diagnosis::inconclusive(Reason::NotRepeatable, First.Findings,
                                    Output);
 
-  Reproducer Tried = Explained.Reproduce.value_or(Reproducer());
-  Explained.Reproduce = {
-      .SavedFile = "",
-      .Command = Fault->commandFor(Best),
-      .Remark = Tried.Remark.empty()     ? "this command shows it"
-                : !Tried.Command.empty() ? Tried.Remark
-                                         : Tried.Remark + "; irwhy ran this"};
+  if (!Explained.Reproduce)
+    Explained.Reproduce.emplace();
+  Explained.Reproduce->SavedFile.clear();
+  Explained.Reproduce->Command = Fault->commandFor(Best);
   std::ranges::replace(Explained.Reproduce->Command, FileInCommand.str(),
                        (Output.starts_with('-') ? "./" : "") + Output);
   Explained.Reduced = {

@@ -49,7 +49,7 @@ ModuleComparison::findUnknownAnnotation(const Function &Root) {
 
 /// For a search that has found no counterexample.
 void ModuleComparison::conclude(const Function &Root, SearchResult Found) {
-  Searches[&Root] = {Found.Agreed, Found.IsProved, Found.Remark};
+  Searches[&Root] = {Found.Agreed, Found.IsProved, Found.WhyNotProved};
   Summary.Counts.Agreed += Found.Agreed;
   Summary.Counts.Skipped += Found.Dropped;
   std::string Name = functionName(Root);
@@ -103,8 +103,7 @@ bool ModuleComparison::examine(const Function &Root) {
                   "nothing speaks against a function that is proved");
   if (!Found.Wrong) {
     if (Unknown)
-      Found.Remark = "irwhy does not know what `" + *Unknown +
-                     "` means, so nothing is proved";
+      Found.WhyNotProved = {SolverOutcome::Kind::UnknownAnnotation, *Unknown};
     Logged.answer(Found.IsProved    ? "yes, proved"
                   : Found.Undecided ? "unknown"
                                     : "on " + countOf(Found.Agreed, "input"));
@@ -185,7 +184,7 @@ CheckedFunction ModuleComparison::describe(const Function &F,
   Checked.Inputs = Own.Agreed;
   Checked.IsProved = AreAllProved || Own.IsProved;
   if (!Checked.IsProved)
-    Checked.SolverRemark = Own.SolverRemark;
+    Checked.WhyNotProved = Own.WhyNotProved;
   Checked.Unreached = listUnreached(F, Reached);
 
   bool IsReached =

@@ -67,7 +67,7 @@ private:
   struct Search {
     uint64_t Agreed = 0;
     bool IsProved = false;
-    std::string SolverRemark = {};
+    SolverOutcome WhyNotProved = {};
   };
 
   // Plan.cpp

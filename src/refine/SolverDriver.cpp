@@ -53,7 +53,7 @@ void SolverDriver::decideNondeterminism(SearchResult &SoFar) {
 
 void SolverDriver::prove(SearchResult &SoFar) {
   smt::SolverResult Given = smt::prove(Checker, Allowed);
-  SoFar.Remark = Given.Remark;
+  SoFar.WhyNotProved = Given.WhyNotProved;
   if (Given.IsProved && ChecksAll) {
     SoFar.IsProved = SoFar.Agreed != 0 || SoFar.Undecided;
     SoFar.Undecided.reset();

@@ -1,4 +1,5 @@
 #include "report/CoverageWords.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -73,15 +74,15 @@ void CoverageWriter::addInputs() {
 void CoverageWriter::addSolver() {
   size_t Proved = count(std::mem_fn(&CheckedFunction::IsProved)),
          Left = count([](const CheckedFunction &Each) {
-           return !Each.SolverRemark.empty();
+           return !Each.WhyNotProved.is(SolverOutcome::Kind::None);
          });
   if (Proved == 0 && Left == 1 && count([](const CheckedFunction &Each) {
                                     return Each.CalledBy !=
                                            Caller::OtherFunctions;
                                   }) == 1) {
     for (const CheckedFunction *Each : Compared)
-      if (!Each->SolverRemark.empty())
-        Lines.push_back(Each->SolverRemark + ".");
+      if (!Each->WhyNotProved.is(SolverOutcome::Kind::None))
+        Lines.push_back(describeSolver(Each->WhyNotProved) + ".");
   } else if (Proved == Compared.size() && Proved != 0) {
     Lines.emplace_back(Proved == 1 ? "the solver proved it."
                                    : "the solver proved them all.");
@@ -173,6 +174,38 @@ std::vector<std::string> CoverageWriter::run() {
 
 std::vector<std::string> describeCoverage(const Diagnosis &Result) {
   return CoverageWriter(Result).run();
+}
+
+std::string describeSolver(const SolverOutcome &Why) {
+  using enum SolverOutcome::Kind;
+  switch (Why.What) {
+  case None:
+    return "";
+  case NotCovered:
+  case NotCoveredElseSame:
+    return "the solver does not cover " + demangleWithin(Why.Detail) +
+           (Why.is(NotCovered) ? "" : ", and found no difference elsewhere");
+  case UnobservableDifference:
+    return "the solver cannot rule out a difference that a run would not show, "
+           "such as provenance, a NaN's payload or what a callee may do";
+  case ProvedExceptUndef:
+    return "the solver proved it correct, except where an argument, memory or "
+           "a call's result is undef";
+  case UnknownAnnotation:
+    return "irwhy does not know what `" + Why.Detail +
+           "` means, so nothing is proved";
+  case ResourceLimit:
+    return "the solver reached its resource limit";
+  case OutOfTime:
+    return "the solver ran out of time";
+  case OutOfMemory:
+    return "the solver ran out of memory";
+  case NotRun:
+    return "the solver was not run: " + Why.Detail;
+  case Died:
+    return "the solver " + Why.Detail;
+  }
+  llvm_unreachable("every outcome has a sentence");
 }
 
 } // namespace irwhy

@@ -10,6 +10,9 @@ namespace irwhy {
 /// A sentence each.
 std::vector<std::string> describeCoverage(const Diagnosis &Result);
 
+/// A sentence without its full stop. Empty for SolverOutcome::Kind::None.
+std::string describeSolver(const SolverOutcome &Why);
+
 } // namespace irwhy
 
 #endif

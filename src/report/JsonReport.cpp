@@ -1,4 +1,5 @@
 #include "report/JsonReport.h"
+#include "report/CoverageWords.h"
 #include "report/JsonWriter.h"
 #include "report/Summary.h"
 #include "support/Text.h"
@@ -42,7 +43,7 @@ void ReportWriter::checked(const CheckedFunction &Each) {
   J.attribute("inputs", Each.Inputs);
   texts("unreached", Each.Unreached);
   textIfAny("message", Each.Message);
-  textIfAny("solver", Each.SolverRemark);
+  textIfAny("solver", describeSolver(Each.WhyNotProved));
 }
 
 void ReportWriter::checked(const CheckedExecution &Each) {
@@ -53,9 +54,28 @@ void ReportWriter::checked(const CheckedExecution &Each) {
   textIfAny("message", Each.Message);
 }
 
+StringRef nameOfChange(TraceResult::Event::Kind What) {
+  using enum TraceResult::Event::Kind;
+  switch (What) {
+  case Changed:
+    return "changed";
+  case Rewrote:
+    return "rewrote";
+  case Moved:
+  case RewroteAndMoved:
+    return "moved";
+  case Replaced:
+    return "replaced";
+  case Deleted:
+  case DeletedWithUses:
+  case DeletedOrLost:
+  case DeletedFunction:
+    return "deleted";
+  }
+  llvm_unreachable("every event has a name");
+}
+
 void ReportWriter::trace(const TraceResult &Traced) {
-  static constexpr StringLiteral Changes[] = {"changed", "rewrote", "moved",
-                                              "replaced", "deleted"};
   text("function", Traced.Function);
   location(Traced.Instruction);
   text("summary", summarize(Traced));
@@ -63,8 +83,8 @@ void ReportWriter::trace(const TraceResult &Traced) {
     for (const TraceResult::Event &Each : Traced.Events)
       J.object([&] {
         culprit(Each.Pass);
-        text("change", Changes[to_underlying(Each.What)]);
-        text("message", Each.Message);
+        text("change", nameOfChange(Each.What));
+        text("message", describeEvent(Traced, Each));
         textIfAny("replacement", Each.Replacement);
         textIfAny("diff", join(Each.Diff, "\n"));
       });
@@ -114,7 +134,7 @@ void ReportWriter::report(const Diagnosis &Result) {
     J.attributeObject("reproducer", [&] {
       textIfAny("file", Reproduce->SavedFile);
       textIfAny("command", shellCommand(Reproduce->Command));
-      text("message", Reproduce->Remark);
+      text("message", describeReproducer(Result));
     });
   textIfAny("reduce", shellCommand(Result.ToReduce));
   if (const std::optional<Reduction> &Reduced = Result.Reduced)

@@ -262,6 +262,82 @@ std::vector<std::string> summarize(const Diagnosis &Result) {
   return Lines;
 }
 
+static std::string describeEffect(CommandEffect Effect) {
+  switch (Effect) {
+  case CommandEffect::WrongIR:
+    return "this command prints the wrong IR";
+  case CommandEffect::FailsUserTest:
+    return "this command prints IR that fails the test";
+  case CommandEffect::InvalidIR:
+    return "this command fails the verifier";
+  case CommandEffect::Crash:
+    return "this command crashes";
+  case CommandEffect::EndsProcess:
+    return "this command ends in that pass";
+  case CommandEffect::Hang:
+    return "this command hangs";
+  case CommandEffect::OutOfMemory:
+    return "this command runs out of memory, so run it under `ulimit -v`";
+  }
+  llvm_unreachable("every effect has a sentence");
+}
+
+std::string describeReproducer(const Diagnosis &Result) {
+  using enum Reproducer::Kind;
+  const Reproducer &Reproduce = *Result.Reproduce;
+  // `reduce` has a command to show even where the search found none.
+  std::string Fallback = Result.Reduced ? "; irwhy ran this" : "";
+  switch (Reproduce.What) {
+  case NotTried:
+    return Result.Reduced ? "this command shows it" : "";
+  case PassAlone:
+    return describeEffect(Reproduce.Effect);
+  case WholePipeline:
+    return "running " + Reproduce.Pass +
+           " alone on the saved file does not reproduce it, but " +
+           describeEffect(Reproduce.Effect);
+  case NotFound:
+    return "no plain opt command was found that reproduces it" + Fallback;
+  case NoOptInstalled:
+    return "LLVM 22's opt is not installed, so no command was tried" + Fallback;
+  case PassNotReached:
+    return "the pipeline did not reach that pass a second time" + Fallback;
+  case NotSaved:
+    return "the IR could not be saved (" + Reproduce.SaveError +
+           "); choose another place with `--save-dir`" + Fallback;
+  }
+  llvm_unreachable("every outcome has a sentence");
+}
+
+std::string describeEvent(const TraceResult &Traced,
+                          const TraceResult::Event &Each) {
+  using enum TraceResult::Event::Kind;
+  switch (Each.What) {
+  case Changed:
+    return "changed it";
+  case Rewrote:
+    return "rewrote it";
+  case Moved:
+  case RewroteAndMoved:
+    return (Each.What == Moved ? "moved it " : "rewrote it, and moved it ") +
+           (Each.From == Each.To ? "within " + Each.To
+                                 : "from " + Each.From + " to " + Each.To);
+  case Replaced:
+    return "replaced it with " + Each.Replacement;
+  case Deleted:
+    return "deleted it";
+  case DeletedWithUses:
+    return "deleted it, and deleted or rewrote all that used it";
+  case DeletedOrLost:
+    return "deleted it, or changed it too much to follow";
+  case DeletedFunction:
+    return Traced.Instruction ? "deleted " + displayName(Traced.Function) +
+                                    ", of which only inlined copies may remain"
+                              : "deleted the function";
+  }
+  llvm_unreachable("every event has a sentence");
+}
+
 std::string summarize(const TraceResult &Traced) {
   std::string Executions = countOf(Traced.PassExecutions, "pass execution");
   if (!Traced.Instruction)

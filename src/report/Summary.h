@@ -11,6 +11,14 @@ namespace irwhy {
 /// and what it leaves out.
 std::vector<std::string> summarize(const Diagnosis &Result);
 
+/// What the command in Result.Reproduce does, or why there is none. Empty if
+/// none was looked for.
+std::string describeReproducer(const Diagnosis &Result);
+
+/// The rest of a sentence that starts with the pass.
+std::string describeEvent(const TraceResult &Traced,
+                          const TraceResult::Event &Each);
+
 /// The closing sentence of `trace`.
 std::string summarize(const TraceResult &Traced);
 

@@ -116,12 +116,12 @@ void writeReduction(raw_ostream &OS, const Reduction &Reduced) {
     OS << "the bug report is in " << printable(Reduced.BugReport) << '\n';
 }
 
-void writeReproducer(raw_ostream &OS, const Reproducer &Reproduce,
-                     StringRef Pass) {
+void writeReproducer(raw_ostream &OS, const Diagnosis &Result, StringRef Pass) {
+  const Reproducer &Reproduce = *Result.Reproduce;
   if (!Reproduce.SavedFile.empty())
     OS << "the IR just before " << printable(Pass) << " is in "
        << printable(Reproduce.SavedFile) << '\n';
-  OS << printable(Reproduce.Remark);
+  OS << printable(describeReproducer(Result));
   if (!Reproduce.Command.empty())
     OS << ":\n  " << printable(shellCommand(Reproduce.Command));
   OS << '\n';
@@ -160,7 +160,7 @@ void writeText(raw_ostream &OS, const Diagnosis &Result) {
   if (Result.Reduced)
     writeReduction(OS, *Result.Reduced);
   if (Result.Reproduce)
-    writeReproducer(OS, *Result.Reproduce,
+    writeReproducer(OS, Result,
                     Result.Stale ? StringRef(Result.Stale->UsedBy.Pass)
                                  : "that pass");
   if (!Result.ToReduce.empty())
@@ -185,7 +185,7 @@ void writeText(raw_ostream &OS, const TraceResult &Traced) {
               {"   " + StringRef(Start->Text).trim().str()});
   for (const TraceResult::Event &Each : Traced.Events)
     writeDiff(OS,
-              Each.Pass.inWords() + " " + Each.Message +
+              Each.Pass.inWords() + " " + describeEvent(Traced, Each) +
                   (Each.Diff.empty() ? "" : ":"),
               Each.Diff);
   if (Traced.Stopped) {

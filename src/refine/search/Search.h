@@ -4,6 +4,7 @@
 #ifndef IRWHY_REFINE_SEARCH_SEARCH_H
 #define IRWHY_REFINE_SEARCH_SEARCH_H
 
+#include "finding/Diagnosis.h"
 #include "refine/RefinementChecker.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -37,8 +38,7 @@ struct SearchResult {
 
   // The rest is the solver's.
   bool IsProved = false;
-  /// What stood in the way of a proof.
-  std::string Remark = {};
+  SolverOutcome WhyNotProved = {};
   /// An input on which the solver was sure of a difference, but the runs agree.
   std::optional<Experiment> Disagreement = {};
 };

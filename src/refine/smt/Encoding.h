@@ -30,7 +30,7 @@ namespace irwhy::refine::smt {
 /// Something that is not encoded exactly, and when a run gets to it.
 struct Approximation {
   Term When;
-  /// To follow "the solver does not cover".
+  /// A noun phrase, for SolverOutcome::Kind::NotCovered.
   std::string What;
   /// It applies to every run that gets there.
   bool IsCertain = false;

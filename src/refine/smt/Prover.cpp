@@ -7,8 +7,6 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
-constexpr StringLiteral OutOfEffort = "the solver reached its resource limit";
-
 static Term failsExactly(const RefinementConditions &Conditions) {
   return Conditions.Fails && Conditions.IsExact;
 }
@@ -32,21 +30,17 @@ static bool proposeFailure(Problem &Both, Solver &Engine, Reporter &Parent) {
   return Failure.IsImpossible;
 }
 
-static std::string notCovered(StringRef What) {
-  return ("the solver does not cover " + What).str();
-}
-
-/// A remark on an approximation that some input may reach, or nothing if none
-/// can.
-static std::optional<std::string> findApproximation(Problem &Both,
-                                                    Solver &Engine) {
+/// An approximation that some input may reach, or nothing if none can.
+static std::optional<SolverOutcome> findApproximation(Problem &Both,
+                                                      Solver &Engine) {
+  using enum SolverOutcome::Kind;
   constexpr unsigned Share = 3;
   ArrayRef Approximations = Both.Conditions.Approximations;
   Term Any = Both.Shared.Z.truth(false);
   for (const Approximation &Each : Approximations) {
     // Seldom is no input left that gets this far.
     if (Each.IsCertain)
-      return notCovered(Each.What);
+      return SolverOutcome{NotCovered, Each.What};
     Any |= Each.When;
   }
   Solution Applies = Engine.solve(Both.Shared.Axioms && Any, Share);
@@ -56,20 +50,22 @@ static std::optional<std::string> findApproximation(Problem &Both,
       find_if(Approximations, [&](const Approximation &Each) {
         return Applies.Found && Applies.Found->holds(Each.When);
       });
-  return Found == Approximations.end() ? OutOfEffort.str()
-                                       : notCovered(Found->What);
+  return Found == Approximations.end() ? SolverOutcome{ResourceLimit}
+                                       : SolverOutcome{NotCovered, Found->What};
 }
 
 /// Returns whether the target is right within the problem's scope.
 static bool decide(Problem &Both, Solver &Engine,
-                   std::optional<std::string> Approximation, Reporter &Parent) {
-  Approximation = Approximation ? notCovered(*Approximation)
-                                : findApproximation(Both, Engine);
-  if (Approximation) {
-    Parent.remark(*Approximation);
-    if (*Approximation != OutOfEffort && !Both.Src.IsTooLarge &&
-        !Both.Tgt.IsTooLarge && proposeFailure(Both, Engine, Parent))
-      Parent.remark(*Approximation + ", and found no difference elsewhere");
+                   const std::optional<std::string> &ChangedGlobal,
+                   Reporter &Parent) {
+  using enum SolverOutcome::Kind;
+  if (std::optional<SolverOutcome> Why =
+          ChangedGlobal ? SolverOutcome{NotCovered, *ChangedGlobal}
+                        : findApproximation(Both, Engine)) {
+    Parent.notProved(*Why);
+    if (Why->is(NotCovered) && !Both.Src.IsTooLarge && !Both.Tgt.IsTooLarge &&
+        proposeFailure(Both, Engine, Parent))
+      Parent.notProved({NotCoveredElseSame, Why->Detail});
     return false;
   }
   Solution Possible =
@@ -77,11 +73,7 @@ static bool decide(Problem &Both, Solver &Engine,
                 /*MustBeReplayable=*/false);
   if (Possible.IsImpossible)
     return true;
-  Parent.remark(Possible.Found
-                    ? "the solver cannot rule out a difference that a run "
-                      "would not show, such as provenance, a NaN's "
-                      "payload or what a callee may do"
-                    : OutOfEffort);
+  Parent.notProved({Possible.Found ? UnobservableDifference : ResourceLimit});
   proposeFailure(Both, Engine, Parent);
   return false;
 }
@@ -89,17 +81,16 @@ static bool decide(Problem &Both, Solver &Engine,
 SolverResult prove(RefinementChecker &Checker, SolverBudget Allowed) {
   return inWorker(Allowed, [&](Context Z, Reporter &Parent) {
     Solver Engine(Allowed.Resources);
-    std::optional<std::string> Approximation =
+    std::optional<std::string> ChangedGlobal =
         findChangedGlobal(Checker.Pair, Checker.TgtRoot);
     // Most faults show without undef, which makes the formulas much larger.
     Problem Plain(Z, Checker, {Allowed.Operations});
-    if (!decide(Plain, Engine, Approximation, Parent))
+    if (!decide(Plain, Engine, ChangedGlobal, Parent))
       return;
     if (Plain.Shared.HasSparedUndef) {
       Problem Full(Z, Checker, {Allowed.Operations, /*AllowsUndef=*/true});
-      if (!decide(Full, Engine, Approximation, Parent))
-        return Parent.remark("the solver proved it correct, except where an "
-                             "argument, memory or a call's result is undef");
+      if (!decide(Full, Engine, ChangedGlobal, Parent))
+        return Parent.notProved({SolverOutcome::Kind::ProvedExceptUndef});
     }
     Parent.proved();
   });

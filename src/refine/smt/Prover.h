@@ -19,8 +19,7 @@ struct Proposal {
 struct SolverResult {
   /// The target is right on every input.
   bool IsProved = false;
-  /// If not, what the solver did and did not cover.
-  std::string Remark = {};
+  SolverOutcome WhyNotProved = {};
   std::vector<Proposal> Proposals = {};
 };
 

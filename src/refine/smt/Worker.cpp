@@ -20,8 +20,9 @@ void Reporter::propose(const Proposal &Proposed) {
                             {"sure", Proposed.IsSure}});
 }
 
-void Reporter::remark(const Twine &Text) {
-  send(Output, json::Object{{"remark", Text.str()}});
+void Reporter::notProved(const SolverOutcome &Why) {
+  send(Output,
+       json::Object{{"why", to_underlying(Why.What)}, {"detail", Why.Detail}});
 }
 
 void Reporter::proved() { send(Output, json::Object{{"proved", true}}); }
@@ -41,7 +42,8 @@ SolverResult inWorker(SolverBudget Allowed,
                    Job(Z, Parent);
                  });
   if (!Child)
-    return {.Remark = "the solver was not run: " + toString(Child.takeError())};
+    return {.WhyNotProved = {SolverOutcome::Kind::NotRun,
+                             toString(Child.takeError())}};
   SolverResult Result;
   for (StringRef Line : split(Child->Output, '\n')) {
     std::optional<json::Value> Parsed = expectedToOptional(json::parse(Line));
@@ -51,15 +53,17 @@ SolverResult inWorker(SolverBudget Allowed,
     if (std::optional<StringRef> Given = Message->getString("input"))
       Result.Proposals.push_back(
           {decode(*Given), *Message->getBoolean("sure")});
-    Result.Remark = Message->getString("remark").value_or(Result.Remark).str();
+    if (std::optional<int64_t> Why = Message->getInteger("why"))
+      Result.WhyNotProved = {SolverOutcome::Kind(*Why),
+                             Message->getString("detail")->str()};
     Result.IsProved |= bool(Message->get("proved"));
   }
-  using enum ChildResult::Ending;
-  if (!Child->succeeded())
-    Result.Remark = Child->How == OutOfTime ? "the solver ran out of time"
-                    : Child->How == OutOfMemory
-                        ? "the solver ran out of memory"
-                        : "the solver " + Child->describeEnd();
+  if (Child->How == ChildResult::Ending::OutOfTime)
+    Result.WhyNotProved = {SolverOutcome::Kind::OutOfTime};
+  else if (Child->How == ChildResult::Ending::OutOfMemory)
+    Result.WhyNotProved = {SolverOutcome::Kind::OutOfMemory};
+  else if (!Child->succeeded())
+    Result.WhyNotProved = {SolverOutcome::Kind::Died, Child->describeEnd()};
   return Result;
 }
 

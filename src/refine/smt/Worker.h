@@ -15,7 +15,8 @@ public:
   explicit Reporter(raw_ostream &Output) : Output(Output) {}
 
   void propose(const Proposal &Proposed);
-  void remark(const Twine &Text);
+  /// The last one counts.
+  void notProved(const SolverOutcome &Why);
   void proved();
 
 private:

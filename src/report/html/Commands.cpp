@@ -11,6 +11,7 @@
 // needed too. Only IR is embedded: the sender may not mean to publish sources,
 // scripts or binaries.
 
+#include "report/Summary.h"
 #include "report/html/Page.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -150,14 +151,14 @@ Object PortableCommand::describe(StringRef Heading, StringRef Remark) && {
 Array describeCommands(const Diagnosis &Result, const PageContext &Context) {
   Array Commands;
   if (const std::optional<Reproducer> &Reproduce = Result.Reproduce;
-      Reproduce && !Reproduce->Remark.empty()) {
+      Reproduce && !describeReproducer(Result).empty()) {
     ArrayRef<std::string> Words = Reproduce->Command;
     PortableCommand Opt(Words, Words.empty() ? StringRef() : Words.back(),
                         Context);
     if (!Reproduce->SavedFile.empty())
       Opt.embed(Reproduce->SavedFile, "The IR just before the pass is in");
     Commands.push_back(
-        std::move(Opt).describe("Reproduce it", Reproduce->Remark));
+        std::move(Opt).describe("Reproduce it", describeReproducer(Result)));
   }
   if (!Result.ToReduce.empty())
     Commands.push_back(

@@ -12,18 +12,41 @@ using namespace irwhy::html;
 
 namespace irwhy {
 
-static Object describeTimeline(StringRef Heading, const Timeline &All) {
+static std::string summarizeChanges(const Timeline &All) {
+  if (All.Lists == Timeline::Kind::Functions)
+    return formatv("{0:N} of {1} changed.", All.Changed,
+                   countOf(All.Seen, "function"));
+  return formatv("{0:N} of {1} changed {2}.{3}", All.Changed,
+                 countOf(All.Seen, "pass execution"),
+                 All.Only.empty()
+                     ? "the IR"
+                     : join(map_range(All.Only, displayName), " or "),
+                 All.IsCutOff ? " The list is cut off there; use `--function "
+                                "NAME` to follow one function to the end."
+                              : "");
+}
+
+static StringRef roleOfCulprit(const Timeline &All, Verdict Answer) {
+  return All.Lists == Timeline::Kind::Functions ? "is wrong"
+         : Answer == Verdict::InputBug          ? "exploits it"
+         : Answer == Verdict::Inconclusive      ? "shows it"
+                                                : "at fault";
+}
+
+static Object describeTimeline(StringRef Heading, StringRef Summary,
+                               ArrayRef<Timeline::Entry> All,
+                               StringRef Role = "") {
   Array Entries;
-  for (const Timeline::Entry &Each : All.Entries)
+  for (const Timeline::Entry &Each : All)
     Entries.push_back(Object{{"title", text(Each.Title)},
                              {"detail", text(Each.Detail)},
-                             {"role", Each.Role},
+                             {"role", Each.IsCulprit ? Role : ""},
                              {"diff", text(join(Each.Diff, "\n"))}});
   json::Value Data = nullptr;
   if (!Entries.empty())
     Data = formatv("{0}", json::Value(std::move(Entries))).str();
   return Object{{"heading", Heading},
-                {"summary", prose(All.Summary)},
+                {"summary", prose(Summary)},
                 {"entries", std::move(Data)}};
 }
 
@@ -42,8 +65,10 @@ void writeHtml(raw_ostream &OS, const Diagnosis &Result,
   Object Sections{{"findings", std::move(Findings)},
                   {"counterexample", describeCounterexample(Result)},
                   {"commands", describeCommands(Result, Context)}};
-  if (!Changes.Summary.empty())
-    Sections["timeline"] = describeTimeline("What changed", Changes);
+  if (Changes.Lists != Timeline::Kind::Nothing)
+    Sections["timeline"] = describeTimeline(
+        "What changed", summarizeChanges(Changes), Changes.Entries,
+        roleOfCulprit(Changes, Result.verdict()));
   writePage(OS,
             {Result.verdict() == Verdict::Ok             ? "good"
              : Result.verdict() == Verdict::Inconclusive ? "caution"
@@ -66,16 +91,19 @@ void writeHtml(raw_ostream &OS, const TraceResult &Traced,
   }
   if (Traced.Stopped)
     Findings.push_back(describeFinding(*Traced.Stopped, Context));
-  Timeline Changes{.Summary = countOf(Traced.Events.size(), "pass execution") +
-                              " affected it."};
+  std::string Summary =
+      countOf(Traced.Events.size(), "pass execution") + " affected it.";
+  std::vector<Timeline::Entry> Changes;
   for (const TraceResult::Event &Each : Traced.Events)
-    Changes.Entries.push_back({Each.Pass.Pass,
-                               "(" + Each.Pass.whichRun() + ") " + Each.Message,
-                               Each.Diff});
+    Changes.push_back(
+        {Each.Pass.Pass,
+         "(" + Each.Pass.whichRun() + ") " + describeEvent(Traced, Each),
+         Each.Diff});
   writePage(
       OS, {Traced.Stopped ? "caution" : "plain", "trace", {summarize(Traced)}},
       Object{{"findings", std::move(Findings)},
-             {"timeline", describeTimeline("What happened to it", Changes)}},
+             {"timeline",
+              describeTimeline("What happened to it", Summary, Changes)}},
       Context);
 }
 
