@@ -221,7 +221,8 @@ TEST(Refinement, ASolverThatCrashesKeepsWhatItHasProposed) {
         abort();
       });
   EXPECT_FALSE(Given.IsProved);
-  EXPECT_TRUE(StringRef(Given.Remark).contains("signal"));
+  EXPECT_TRUE(Given.WhyNotProved.is(SolverOutcome::Kind::Died));
+  EXPECT_TRUE(StringRef(Given.WhyNotProved.Detail).contains("signal"));
   ASSERT_EQ(Given.Proposals.size(), 1U);
   EXPECT_TRUE(Given.Proposals[0].Given.Draws[key::argument(0, 0)].Value ==
               Wide);

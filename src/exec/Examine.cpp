@@ -56,11 +56,6 @@ static void downgradeToWarning(Finding &Problem) {
   Problem.Notes.push_back(
       {"irwhy tried other values for the undef bits and got the same result "
        "each time, so the value may not depend on them"});
-  for (Note &Each : Problem.Notes)
-    if (StringRef Text = Each.Message;
-        Text.consume_front("undef reaches") &&
-        Text.consume_back(", which is undefined behaviour"))
-      Each.Message = "a value computed from it reaches" + Text.str();
   Problem.Kind = Code::PossiblyUndef;
   Problem.Level = Severity::Warning;
 }
@@ -81,6 +76,7 @@ Outcome examine(Runner Run, const RunOptions &Options) {
   bool IsCertain = First.How == Outcome::Ending::Undefined ||
                    dependsOnUndefBits(Run, Replay, First);
   Replay.Record = true;
+  Replay.IsUndefUnconfirmed = !IsCertain;
   Replay.WatchedAddress = First.BadAddress;
   Outcome Recorded = Run(Replay);
   if (!Recorded.Problem) {

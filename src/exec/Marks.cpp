@@ -143,9 +143,12 @@ void MarkTracker::reportIllDefined(const Scalar &Value, const Twine &Use) {
     }
     std::string Elsewhere =
         Used.Function == Problem.Where->Function ? "" : " in @" + Used.Function;
+    std::string Reaches =
+        formatv("reaches {0} {1}{2}", Use.str(), Used.inWords(), Elsewhere);
     Problem.Notes.push_back(
-        {formatv("{0} reaches {1} {2}{3}, which is undefined behaviour", What,
-                 Use.str(), Used.inWords(), Elsewhere),
+        {options().IsUndefUnconfirmed && !Value.has(mark::Poison)
+             ? "a value computed from it " + Reaches
+             : What.str() + " " + Reaches + ", which is undefined behaviour",
          Used});
   });
   // The value may in truth be fixed, so examine() has to confirm this.

@@ -74,6 +74,9 @@ struct RunOptions {
   bool Record = false;
   /// While recording: the BadAddress of the run that is being replayed.
   uint64_t WatchedAddress = 0;
+  /// While recording: no replay has shown that the use at which this run stops
+  /// depends on undef bits, so it must not be called undefined behaviour.
+  bool IsUndefUnconfirmed = false;
   /// Go on as a machine would, wherever there is a way to.
   bool RunPastUndefined = false;
 };

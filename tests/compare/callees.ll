@@ -294,7 +294,7 @@ define void @tgt(ptr writeonly %given) {
   ret void
 }
 
-; == miscompile: the load claims `align 16`
+; == miscompile: the load assumes `align 16`
 define i32 @src(ptr %p) {
   call void @llvm.assume(i1 true) ["align"(ptr %p, i64 8)]
   %v = load i32, ptr %p, align 4

@@ -91,7 +91,7 @@ define i32 @f() {
   ret i32 8
 }
 
-; == inconclusive: nothing outside the module can tell
+; == inconclusive: not visible outside the module
 @count = internal global i32 0
 define i32 @f() {
   %old = load i32, ptr @count

@@ -16,8 +16,8 @@
 
 ; The verifier would number the two swapped instructions the other way round.
 ; RUN: %{blame} -passes=planted-broken-ssa | FileCheck %s --check-prefix=INVALID
-; INVALID:      about: %3 = load i8, ptr %2
-; INVALID-NEXT: about: %4 = xor i8 %3, 1
+; INVALID:      about: `%3 = load i8, ptr %2
+; INVALID-NEXT: about: `%4 = xor i8 %3, 1
 ; INVALID:      +  %3 = load i8, ptr %2
 define i8 @renumbered(i8 noundef %0) {
   %2 = alloca i8

@@ -18,7 +18,7 @@
 
 ; RUN: %{blame} -passes=planted-wrong-flag | FileCheck %s --check-prefix=FLAG
 ; FLAG: after planted-wrong-flag (1st run on @mix), the program has undefined behaviour
-; FLAG: note: `exact` promises
+; FLAG: note: `exact` asserts
 ; FLAG: +  %half = lshr exact i32 %x, 1
 
 ; RUN: %{blame} -passes=dce,planted-required-fold,dce | FileCheck %s --check-prefix=REQUIRED

@@ -30,6 +30,7 @@ FLAGS = """--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-
 --disable-back-forward-cache""".split()
 KEY_CODES = {"Tab": 9, "Enter": 13, "PageDown": 34, "End": 35, "Home": 36, "ArrowDown": 40}
 NEXT_TASK = "new Promise(done => setTimeout(done, 100))"
+NEXT_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 FAULTS = {"Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening"}
 
 
@@ -85,6 +86,8 @@ class Browser:
         self.call(method, **params)
         while len(self.seen("Page.loadEventFired")) == loads:
             self.receive()
+        # Parts with `content-visibility` have no text until they have been drawn.
+        self.call("Runtime.evaluate", expression=NEXT_FRAMES, awaitPromise=True)
 
     def evaluate(self, script):
         answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)
