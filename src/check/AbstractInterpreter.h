@@ -116,7 +116,9 @@ public:
   /// rule and the IR, but no local by reference, and no Object or Access.
   void report(Code Kind, const Instruction &At, Certainty How,
               std::function<void(Finding &)> Describe);
-  /// For the codes that exec::describeBadAccess() words.
+  /// For a bad access that a run can find too, such as out-of-bounds,
+  /// misaligned-access, write-to-constant, use-after-free or overlapping-copy.
+  /// exec::describeBadAccess() in exec/memory/Faults.cpp words it.
   void reportAccess(Code Kind, const Access &Attempt, Certainty How);
   /// Reports at the instruction that the value comes from, with a note at its
   /// use.

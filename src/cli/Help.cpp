@@ -34,7 +34,8 @@ static std::string listCodes(ArrayRef<Code> All) {
 }
 
 std::string describeCodes() {
-  return "Each finding has a code, and `irwhy help CODE` explains it:\n" +
+  return "`irwhy help REASON` says what to do about an `inconclusive`.\nEach "
+         "finding has a code, and `irwhy help CODE` explains it:\n" +
          listCodes(allCodes()) +
          "\nWith `--no-check=CODE,...`, a run does not stop at these:\n" +
          listCodes(optionalChecks());

@@ -73,6 +73,11 @@ int explainCodes(const Invocation &Args) {
     outs() << '\n' << describeCodes();
     return NothingFound;
   }
+  for (Reason Why : allReasons())
+    if (nameOf(Why) == Args.Rest.front() && !codeNamed(nameOf(Why))) {
+      outs() << pageOf(Why);
+      return NothingFound;
+    }
   Expected<Code> Named = parseCode(Args.Rest.front());
   if (!Named)
     return reportError(Named.takeError(), Args);

@@ -36,6 +36,9 @@ static Error toolError(const Twine &Message, const ChildResult &Failed) {
     Problem.Notes.push_back({Failed.succeeded()
                                  ? "it wrote no bitcode"
                                  : "it " + Failed.describeEnd()});
+  if (Failed.succeeded())
+    Problem.Help = "the program's own arguments go after `--`, and the files "
+                   "that it reads are named with `--file`";
   if (StringRef(Failed.Log).contains("file not found"))
     Problem.Help = "name the folder of a header with `-I`";
   return make_error<InputError>(std::move(Problem));

@@ -31,6 +31,7 @@ irwhy_library(irwhyReport
   html/Structs.cpp
   html/Verdict.cpp
   USES irwhyFields irwhyProject irwhyTriage)
-irwhy_embed(irwhyReport html/Page.css html/Page.html html/Timeline.js)
+irwhy_embed(irwhyReport html/Page.css html/Page.html html/Timeline.js
+  ${PROJECT_SOURCE_DIR}/docs/reasons.md)
 set_source_files_properties(SarifReport.cpp html/Page.cpp PROPERTIES
   COMPILE_DEFINITIONS IRWHY_VERSION="${PROJECT_VERSION}")

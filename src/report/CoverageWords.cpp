@@ -146,9 +146,11 @@ std::vector<std::string> CoverageWriter::run() {
   std::string Executions =
       countOf(Covered.PassExecutions.value_or(0), "pass execution");
   if (Covered.Steps && Covered.PassExecutions)
-    Lines.push_back(formatv("the input has no undefined behaviour in {0}, and "
-                            "does the same after {1}.",
-                            countOf(*Covered.Steps, "step"), Executions));
+    Lines.push_back(
+        formatv("the input has no {0}undefined behaviour in {1}, and "
+                "does the same after {2}.",
+                Covered.HasChecksOff ? "other " : "",
+                countOf(*Covered.Steps, "step"), Executions));
   if (Covered.Inputs && Result.evidence() != Evidence::Proved) {
     addInputs();
     if (count(isOk))

@@ -99,6 +99,8 @@ void ReportWriter::report(const Diagnosis &Result) {
   text("verdict", nameOf(Result.verdict()));
   if (Result.is(Verdict::Ok) && Result.evidence() != Evidence::Static)
     evidence(Result.evidence() == Evidence::Proved);
+  if (Result.is(Verdict::Ok) && Result.Covered.HasChecksOff)
+    J.attribute("checks_off", true);
   if (std::optional<Reason> Why = Result.reason())
     text("reason", nameOf(*Why));
   text("summary", join(summarize(Result), "\n"));

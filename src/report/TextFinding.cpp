@@ -64,6 +64,15 @@ void FindingWriter::underline(const Mark &Each, bool ShowLine) {
   OS << '\n';
 }
 
+/// Two marks that lie far apart on a long line each need their own part of it.
+bool isQuotedAlike(const Location &A, const Location &B) {
+  auto TextOf = [](const Location &Where) {
+    auto [Before, Marked, After] = quoteLine(Where);
+    return Before + Marked + After;
+  };
+  return isSameLine(A, B) && TextOf(A) == TextOf(B);
+}
+
 void FindingWriter::snippet() {
   gutter("", " |");
   OS << '\n';
@@ -75,7 +84,7 @@ void FindingWriter::snippet() {
       paint(OS, Colour::BLUE, "...");
       OS << '\n';
     }
-    underline(Each, !Last || !isSameLine(*Last, *Each.Where));
+    underline(Each, !Last || !isQuotedAlike(*Last, *Each.Where));
     Last = Each.Where;
   }
 }

@@ -158,16 +158,20 @@ Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty);
 //      memory, the stack and hints. In[I] has the lanes of argument I, and
 //      mapLanes() makes scalar code serve vectors too. Take each operand's bits
 //      with M.concrete(), and build the result with M.derive(), which passes on
-//      undef and poison. funnelShift() in IntegerIntrinsics.cpp is a short
-//      model. For the LangRef's special cases, call M.makePoison(),
-//      M.makeNondet() or M.undefined(); Origin.cpp words each kind of poison.
+//      undef and poison. If it is a plain function of two integers, a case in
+//      findRule() there is enough; funnelShift() is a longer example. For the
+//      LangRef's special cases, call M.makePoison(), M.makeNondet() or
+//      M.undefined(); Origin.cpp words each kind of poison.
 //   2. In ir/AllowList.cpp, move its name from Checking::Unknown to
 //      Checking::Interpreted. Until then, no pass is blamed where it is used.
 //   3. Test it with a @good.NAME function in tests/run/, and a @bad.NAME for
 //      each way to misuse it; tests/tools/markers.py has the syntax.
 //   4. For proofs, encode it in refine/smt/encode/ and list it in
 //      unittests/Operations.cpp, which checks the encoding, the interpreter and
-//      LLVM's simplifier against each other.
+//      LLVM's simplifier against each other. For integers, those tests are
+//      Arithmetic.Integers and Encoding.Integers.
+//   5. Add it to CHANGELOG.md. The manual lists only the x86 intrinsics, in
+//      docs/compare.md.
 //
 // It needs no handler in fast/, unless a profile shows that it is hot.
 

@@ -190,7 +190,7 @@ computeLane(const CallBase &Site, Intrinsic::ID Which, LaneOperands In) {
   case Intrinsic::ushl_sat:
     return shiftSaturating(In, Which == Intrinsic::sshl_sat);
   case Intrinsic::abs: {
-    // Z3 would spread a negation over a sum, and lose snapshot of its sign.
+    // Z3 would spread a negation over a sum, and lose sight of its sign.
     SymScalar Result = derive(A.isNegative().select(~A + 1, A), In);
     Result.Poison |= B.bit(0) && A.eq(signedMin(A));
     return Result;
