@@ -121,8 +121,8 @@ TEST(Triage, ResultsKeepBytesThatTheirFormatForbids) {
     // The line lies across the end of the buffer at each of its bytes.
     for (size_t Shift = 0; Shift != 100; ++Shift) {
       std::string Filler((1 << 18) - Format.BeforeOutput.size() - Shift, ' ');
-      Log Read = logOf(Format.with(Filler + Format.Newline.str() + "\x1b[31m" +
-                                   Line + "\x1b[0m"));
+      Log Read = logOf(Format.with(
+          (Filler + Format.Newline + "\x1b[31m" + Line + "\x1b[0m").str()));
       ASSERT_EQ(Read.Failures.size(), 1U);
       ASSERT_EQ(Read.Failures[0].Lines, std::vector{Line});
     }

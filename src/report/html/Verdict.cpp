@@ -94,6 +94,7 @@ void writeHtml(raw_ostream &OS, const TraceResult &Traced,
   std::string Summary =
       countOf(Traced.Events.size(), "pass execution") + " affected it.";
   std::vector<Timeline::Entry> Changes;
+  Changes.reserve(Traced.Events.size());
   for (const TraceResult::Event &Each : Traced.Events)
     Changes.push_back(
         {Each.Pass.Pass,
