@@ -34,12 +34,15 @@ static unsigned lineInInput(const LoadedModule &IR, const Instruction &I) {
   return I.getDebugLoc() ? I.getDebugLoc().getLine() : 0;
 }
 
-static std::string listCandidates(ArrayRef<const Instruction *> Found) {
+static std::string listCandidates(const LoadedModule &IR,
+                                  ArrayRef<const Instruction *> Found) {
   constexpr size_t MaxListed = 8;
-  auto Name = [](const Instruction *I) {
+  auto Name = [&](const Instruction *I) {
+    unsigned Line = lineInInput(IR, *I);
     return (I->getType()->isVoidTy() ? "a " + std::string(I->getOpcodeName())
                                      : operandName(*I)) +
-           " in " + operandName(*I->getFunction());
+           " in " + operandName(*I->getFunction()) +
+           (Line ? " on line " + utostr(Line) : "");
   };
   return join(map_range(Found.take_front(MaxListed), Name), ", ") +
          (Found.size() > MaxListed ? ", ..." : "");
@@ -77,10 +80,11 @@ findInstruction(const LoadedModule &IR, ArrayRef<std::string> Within,
             : "an argument or a block cannot be traced, "
               "but `--function` shows every change");
   if (Found.size() > 1)
-    return badUsage(countOf(Found.size(), "instruction") +
-                        " match: " + listCandidates(Found),
-                    "choose one with `--function NAME`, `--value %NAME` or, if "
-                    "it has no result, as in `--value store`");
+    return badUsage(
+        countOf(Found.size(), "instruction") +
+            " match: " + listCandidates(IR, Found),
+        "narrow it down with `--line N`, `--function NAME`, `--value %NAME` "
+        "or, for an instruction with no result, `--value OPCODE`");
   return Found.front();
 }
 

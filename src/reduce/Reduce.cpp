@@ -184,6 +184,13 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
     return Diagnosis::inconclusive(Reason::NotRepeatable, First.Findings,
                                    Output);
 
+  // A pass must not crash on any valid IR, so edits are free to add undefined
+  // behaviour. That is no mistake of the user's.
+  if (Explained.accuses())
+    Explained.Findings.erase(
+        remove_if(drop_begin(Explained.Findings),
+                  [&](const Finding &Each) { return !First.has(Each.Kind); }),
+        Explained.Findings.end());
   if (!Explained.Reproduce)
     Explained.Reproduce.emplace();
   Explained.Reproduce->SavedFile.clear();

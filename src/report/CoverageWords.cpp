@@ -84,8 +84,9 @@ void CoverageWriter::addSolver() {
       if (!Each->WhyNotProved.is(SolverOutcome::Kind::None))
         Lines.push_back(describeSolver(Each->WhyNotProved) + ".");
   } else if (Proved == Compared.size() && Proved != 0) {
-    Lines.emplace_back(Proved == 1 ? "the solver proved it."
-                                   : "the solver proved them all.");
+    Lines.emplace_back(Proved == 1
+                           ? "the solver proved that function correct."
+                           : "the solver proved those functions correct.");
   } else if (Proved == 0 && Left) {
     Lines.emplace_back(
         "the solver proved none of them; --format=json says why.");

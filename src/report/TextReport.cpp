@@ -155,8 +155,11 @@ void writeText(raw_ostream &OS, const Diagnosis &Result) {
 
   writeVerdict(OS, Result.verdict(), summarize(Result));
 
-  if (Result.Reproduce || !Result.ToReduce.empty())
+  if (Result.reason() || Result.Reproduce || !Result.ToReduce.empty())
     OS << '\n';
+  if (std::optional<Reason> Why = Result.reason())
+    OS << "this says what to do about it:\n  irwhy help " << nameOf(*Why)
+       << '\n';
   if (Result.Reduced)
     writeReduction(OS, *Result.Reduced);
   if (Result.Reproduce)

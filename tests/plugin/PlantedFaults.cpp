@@ -164,6 +164,14 @@ struct PlantedCrash : Planted<PlantedCrash> {
   }
 };
 
+struct PlantedDivisionCrash : Planted<PlantedDivisionCrash> {
+  static bool spoil(Instruction &I) {
+    if (I.isIntDivRem())
+      __builtin_trap();
+    return false;
+  }
+};
+
 struct PlantedDebugCrash : Planted<PlantedDebugCrash> {
   static bool spoil(Instruction &I) {
     return I.getDebugLoc() && PlantedCrash::spoil(I);
@@ -290,6 +298,7 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("dropped-store", PlantedDroppedStore()) ||
          Add("stuck-counter", PlantedStuckCounter()) ||
          Add("crash", PlantedCrash()) ||
+         Add("division-crash", PlantedDivisionCrash()) ||
          Add("debug-crash", PlantedDebugCrash()) ||
          Add("late-crash", PlantedLateCrash()) ||
          Add("fatal-error", PlantedFatalError()) ||

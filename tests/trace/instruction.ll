@@ -37,7 +37,7 @@
 ; KEPT: no pass changed it
 
 ; RUN: %exits 2 %{trace} --value next 2>&1 | %{is}=AMBIGUOUS
-; AMBIGUOUS: 2 instructions match: %next in @sum, %next in @other
+; AMBIGUOUS: 2 instructions match: %next in @sum on line {{[0-9]+}}, %next in @other on line
 
 ; RUN: %exits 2 %{trace} --value k 2>&1 | %{is}=ARGUMENT
 ; ARGUMENT: an argument or a block cannot be traced

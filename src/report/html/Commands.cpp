@@ -37,7 +37,7 @@ public:
   Object describe(StringRef Heading, StringRef Remark) &&;
 
 private:
-  std::string rewritePath(StringRef Path);
+  std::string rewritePath(StringRef Path, bool IsIncludeFolder);
   std::string listFile(StringRef Path, std::string Name, StringRef Role,
                        std::optional<StringRef> Contents, StringRef WhyAbsent);
 
@@ -70,19 +70,20 @@ PortableCommand::PortableCommand(ArrayRef<std::string> Words, StringRef IRFile,
     size_t Start = Word.starts_with("-I")              ? 2
                    : Option != Word && !Option.empty() ? Option.size() + 1
                                                        : 0;
+    bool IsIncludeFolder = Word.starts_with("-I") || Rewritten.back() == "-I";
     Rewritten.push_back(Word.take_front(Start).str() +
-                        rewritePath(Word.drop_front(Start)));
+                        rewritePath(Word.drop_front(Start), IsIncludeFolder));
   }
 }
 
-std::string PortableCommand::rewritePath(StringRef Path) {
+std::string PortableCommand::rewritePath(StringRef Path, bool IsIncludeFolder) {
   if (Path == "-" && Context.Inputs.size() == 1)
     return listFile(Path, "input.ll", DownloadRole, Context.Inputs[0].second,
                     "");
   if (Path == IRFile && !Path.empty())
     return embed(Path, DownloadRole);
   // A bare word, such as a function's name, may be a file's name by chance.
-  if (Path.find_first_of("./") == StringRef::npos ||
+  if ((!IsIncludeFolder && Path.find_first_of("./") == StringRef::npos) ||
       !(sys::fs::is_regular_file(Path) || sys::fs::is_directory(Path)))
     return Path.str();
   if (Path.ends_with(".ll") || Path.ends_with(".bc"))
