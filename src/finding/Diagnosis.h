@@ -169,6 +169,8 @@ struct SolverOutcome {
     /// There may be a difference, but none that the interpreter can show.
     UnobservableDifference,
     ProvedExceptUndef,
+    /// The proof is of a copy that was made external and optimized again.
+    ProvedOnlyCopy,
     /// Detail is the attribute or metadata.
     UnknownAnnotation,
     ResourceLimit,

@@ -36,7 +36,8 @@ void ComparisonSummary::adopt(ComparisonSummary Again) {
     if (CheckedFunction *New = Newer.lookup(Each.Name)) {
       Each = std::move(*New);
       // What was proved is not the function that the pipeline made.
-      Each.IsProved = false;
+      if (std::exchange(Each.IsProved, false))
+        Each.WhyNotProved = {SolverOutcome::Kind::ProvedOnlyCopy};
     }
   erase_if(Inconclusives,
            [&](const About &Each) { return Newer.contains(Each.Function); });

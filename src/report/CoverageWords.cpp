@@ -194,6 +194,9 @@ std::string describeSolver(const SolverOutcome &Why) {
   case ProvedExceptUndef:
     return "the solver proved it correct, except where an argument, memory or "
            "a call's result is undef";
+  case ProvedOnlyCopy:
+    return "the solver proved only the external copy correct, which is not "
+           "quite the code that the pipeline made";
   case UnknownAnnotation:
     return "irwhy does not know what `" + Why.Detail +
            "` means, so nothing is proved";
