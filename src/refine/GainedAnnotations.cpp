@@ -123,6 +123,8 @@ public:
   }
   std::optional<std::string> findGained(const Function &Before,
                                         const Function &After);
+  std::optional<std::string> findGainedOnCalls(const Function &After,
+                                               const Closure &SrcUsed) const;
 
 private:
   bool neverSynchronizes(const Function &F) const;
@@ -245,6 +247,55 @@ AttributeVerifier::findGained(const Function &Before, const Function &After) {
   return std::nullopt;
 }
 
+/// Whether \p Callee, or a call to it from \p Callers, has \p Attr at \p Index.
+bool hasOnItselfOrACall(const Function &Callee, const Closure &Callers,
+                        unsigned Index, A Attr) {
+  auto Has = [&](AttributeList List) {
+    return List.getAttributeAtIndex(Index, Attr.getKindAsEnum())
+               .getAsString() == Attr.getAsString();
+  };
+  return Has(Callee.getAttributes()) ||
+         any_of(Callee.users(), [&](const User *Each) {
+           const auto *Call = dyn_cast<CallBase>(Each);
+           return Call && Has(Call->getAttributes()) &&
+                  is_contained(Callers, Call->getFunction());
+         });
+}
+
+/// The harness makes an unknown callee obey the attributes of its call, so no
+/// run can show that one of these is false.
+std::optional<std::string> findGainedOnCall(const CallBase &Call,
+                                            const Function &SrcCallee,
+                                            const Closure &SrcUsed) {
+  AttributeList All = Call.getAttributes();
+  for (unsigned Index : All.indexes())
+    for (A::AttrKind Kind :
+         {A::Captures, A::NoFree, A::NoSync, A::NoRecurse, A::NoCallback})
+      if (A Attr = All.getAttributeAtIndex(Index, Kind);
+          Attr.isValid() &&
+          !hasOnItselfOrACall(SrcCallee, SrcUsed, Index, Attr))
+        return "adds `" + Attr.getAsString() + "` to a call to " +
+               operandName(SrcCallee);
+  return std::nullopt;
+}
+
+std::optional<std::string>
+AttributeVerifier::findGainedOnCalls(const Function &After,
+                                     const Closure &SrcUsed) const {
+  for (const Instruction &I : instructions(After)) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    const Function *SrcCallee = Callee && !isBuiltIn(Callee)
+                                    ? Source.getFunction(Callee->getName())
+                                    : nullptr;
+    if (SrcCallee && SrcCallee->isDeclaration())
+      if (std::optional<std::string> Found =
+              findGainedOnCall(*Call, *SrcCallee, SrcUsed))
+        return Found;
+  }
+  return std::nullopt;
+}
+
 /// The flags and metadata in \p Used that allow a result to be rounded
 /// differently. The interpreter never makes use of them, so a run does not show
 /// that they were added.
@@ -280,7 +331,12 @@ std::optional<std::string> findGainedAnnotation(const Function &Source,
   AttributeVerifier Bodies(Original);
   if (std::optional<std::string> Found = Bodies.findGained(Source, Target))
     return Found;
-  Closure Used = closureOf(Target);
+  Closure Used = closureOf(Target), SrcUsed = closureOf(Source);
+  for (const GlobalValue *Each : Used)
+    if (const auto *F = dyn_cast<Function>(Each))
+      if (std::optional<std::string> Found =
+              Bodies.findGainedOnCalls(*F, SrcUsed))
+        return Found;
   for (const GlobalValue *Each : drop_begin(Used)) {
     const auto *After = dyn_cast<Function>(Each);
     if (!After || Bodies.isBuiltIn(After) || Pairing::isRoot(*After))
@@ -293,7 +349,7 @@ std::optional<std::string> findGainedAnnotation(const Function &Source,
   }
   // Passes derive one of these from another, as in the expansion of a matrix.
   if (auto Gained = findRoundingFlags(Used);
-      !Gained.empty() && findRoundingFlags(closureOf(Source)).empty())
+      !Gained.empty() && findRoundingFlags(SrcUsed).empty())
     return ("adds `" + Gained.front() + "` to floating-point arithmetic").str();
   return std::nullopt;
 }

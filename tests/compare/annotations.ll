@@ -301,3 +301,34 @@ define void @tgt(ptr noalias writable align 4 dereferenceable(4) %out) {
   call void @risky()
   ret void
 }
+
+; == inconclusive: adds `captures(none)` to a call to @unknown
+define void @src(ptr %p) {
+  call void @unknown(ptr %p)
+  ret void
+}
+define void @tgt(ptr %p) {
+  call void @unknown(ptr captures(none) %p)
+  ret void
+}
+
+; == inconclusive: adds `nofree` to a call to @unknown
+define void @src(ptr %p) {
+  call void @unknown(ptr %p)
+  ret void
+}
+define void @tgt(ptr %p) {
+  call void @unknown(ptr %p) nofree
+  ret void
+}
+
+; == ok
+define void @src(ptr %p) {
+  %same = getelementptr i8, ptr %p, i64 0
+  call void @unknown(ptr captures(none) %same) nofree
+  ret void
+}
+define void @tgt(ptr %p) {
+  call void @unknown(ptr captures(none) %p) nofree
+  ret void
+}

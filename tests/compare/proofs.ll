@@ -127,7 +127,7 @@ define ptr @tgt(ptr %p) {
   ret ptr %r
 }
 
-; == tested
+; == inconclusive: adds `captures(none)` to a call
 define void @src(ptr %p) {
   call void @use(ptr %p)
   ret void
