@@ -42,7 +42,8 @@ ArrayRef<CommandInfo> allCommands() {
       {.Name = "run",
        .Run = runCommand,
        .Groups = Group::Json | Group::Compiler | Group::LinkTime |
-                 Group::OtherRelease | Group::Program | Group::Interpreter,
+                 Group::OtherRelease | Group::Program | Group::Interpreter |
+                 Group::Run,
        .Usage = "irwhy run FILE... [-- ARGS...]",
        .Question = "Does this program have undefined behaviour when it runs?",
        .Details =

@@ -26,19 +26,9 @@ static std::string readStandardInput(bool IsEchoed) {
   return Bytes;
 }
 
-/// Tells how to go on past the first finding, where there is a way.
-static void offerToSkip(Diagnosis &Result) {
-  if (Result.verdict() == Verdict::InputBug &&
-      is_contained(optionalChecks(), Result.Findings.front().Kind) &&
-      Result.Findings.front().Kind != Code::UninitializedLoad)
-    Result.Skippable = Result.Findings.front().Kind;
-}
-
 void finishDiagnosis(Diagnosis &Result, const InputFile &Input) {
   if (Input.isValid() && !Result.Reduced)
     append_range(Result.Findings, Input.Findings);
-  if (!Result.Reduced)
-    offerToSkip(Result);
   demangleNames(Result);
 }
 

@@ -200,6 +200,9 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return to_integer(V, I.DatabaseEntry, 10) && I.DatabaseEntry != 0;
        }},
+      {"keep-going", "", "Go on past each mistake, and list them all",
+       Group::Run,
+       [](To I, StringRef V) { return I.Options.KeepsGoing = V.empty(); }},
       {"no-check", "CODE,...",
        "Do not stop at these findings; see `irwhy help`", Group::Interpreter,
        [](To I, StringRef V) {

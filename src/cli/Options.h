@@ -51,6 +51,7 @@ struct Group {
     Flatten = 1 << 18,
     Fields = 1 << 19,
     Triage = 1 << 20,
+    Run = 1 << 21,
     /// For an option that every command takes.
     Any = ~0U,
   };

@@ -9,6 +9,7 @@ irwhy_library(irwhyExec
   Linker.cpp
   Machine.cpp
   Marks.cpp
+  Mistakes.cpp
   Origin.cpp
   Outcome.cpp
   Repetition.cpp

@@ -82,7 +82,8 @@ void Machine::resetMemory(const Function &Entry) {
     Objects.rewind(options().WatchedAddress);
     return Symbols.restore();
   }
-  Objects.reset(options().Limit.MemoryBytes, options().WatchedAddress);
+  Objects.reset(options().Limit.MemoryBytes, options().WatchedAddress,
+                /*KeepFreed=*/options().RunPastUndefined);
   if (Harness)
     Objects.openWindows(Entry.getEntryBlock(), Built.Alone->endOfAddresses());
   Symbols.create();

@@ -48,12 +48,13 @@ static bool gaveUndef(const Origin &MadeBy, Rules Semantics) {
 void MarkTracker::makePoison(Scalar &Value, const Origin &MadeBy) {
   if (gaveUndef(MadeBy, Built.Semantics))
     makeUndef(Value, MadeBy);
-  else if (!Value.has(mark::Poison) && checks(MadeBy.Kind))
+  else if (!Value.has(mark::Poison) && checks(MadeBy.Kind) &&
+           !countIfKnown(MadeBy))
     Value.absorb(mark::Poison, record(MadeBy));
 }
 
 void MarkTracker::makeUndef(Scalar &Value, Origin MadeBy) {
-  if (Value.has(mark::Poison) || !checks(MadeBy.Kind))
+  if (Value.has(mark::Poison) || !checks(MadeBy.Kind) || countIfKnown(MadeBy))
     return;
   MadeBy.IsUndef = true;
   Value.absorb(mark::Undef, record(MadeBy));
@@ -73,6 +74,10 @@ Scalar MarkTracker::derive(APInt Bits,
   Scalar Value{std::move(Bits)};
   for (const Scalar *Operand : Operands) {
     MarkSet Marks = Operand->Marks & mark::IllDefined;
+    // Poison that was reported would otherwise spread through the whole run.
+    if (options().Log && (Marks & mark::Poison) && originOf(*Operand) &&
+        options().Log->goesPast(*originOf(*Operand)))
+      Marks = 0;
     if (Recording && !Result.Decided &&
         Operand->has(mark::Nondet | mark::Loose))
       Marks |= mark::Nondet;
@@ -129,30 +134,36 @@ void MarkTracker::hintAtUndef(const APInt &Approximate, const APInt &Bound) {
 }
 
 void MarkTracker::reportIllDefined(const Scalar &Value, const Twine &Use) {
-  if (Stopped || options().RunPastUndefined)
+  if (Stopped)
     return;
-  undefined(Code::UndefConstant, [&](Finding &Problem) {
-    Location Used = *Problem.Where;
-    StringRef What = Value.has(mark::Poison) ? "poison" : "undef";
-    if (const Origin *MadeBy = originOf(Value)) {
-      Problem = describeOrigin(*MadeBy, Program);
-      Result.ComesFrom = MadeBy->At;
-    } else {
-      Problem.Message =
-          formatv("{0} is used where a real value is needed", What);
-    }
-    std::string Elsewhere =
-        Used.Function == Problem.Where->Function ? "" : " in @" + Used.Function;
-    std::string Reaches =
-        formatv("reaches {0} {1}{2}", Use.str(), Used.inWords(), Elsewhere);
-    Problem.Notes.push_back(
-        {options().IsUndefUnconfirmed && !Value.has(mark::Poison)
-             ? "a value computed from it " + Reaches
-             : What.str() + " " + Reaches + ", which is undefined behaviour",
-         Used});
-  });
+  Result.UsedIllDefined |= !Value.has(mark::Approximate);
+  const Origin *MadeBy = originOf(Value);
+  undefined(
+      MadeBy ? *MadeBy : Origin{Code::UndefConstant}, [&](Finding &Problem) {
+        Location Used = *Problem.Where;
+        StringRef What = Value.has(mark::Poison) ? "poison" : "undef";
+        if (MadeBy) {
+          Problem = describeOrigin(*MadeBy, Program);
+        } else {
+          Problem.Message =
+              formatv("{0} is used where a real value is needed", What);
+        }
+        std::string Elsewhere = Used.Function == Problem.Where->Function
+                                    ? ""
+                                    : " in @" + Used.Function;
+        std::string Reaches =
+            formatv("reaches {0} {1}{2}", Use.str(), Used.inWords(), Elsewhere);
+        Problem.Notes.push_back(
+            {options().IsUndefUnconfirmed && !Value.has(mark::Poison)
+                 ? "a value computed from it " + Reaches
+                 : What.str() + " " + Reaches +
+                       ", which is undefined behaviour",
+             Used});
+      });
   // The value may in truth be fixed, so examine() has to confirm this.
-  if (Value.has(mark::Approximate)) {
+  if (JustLogged)
+    JustLogged->IsUnconfirmed = Value.has(mark::Approximate);
+  if (Stopped && Value.has(mark::Approximate)) {
     Result.How = Outcome::Ending::PossiblyUndef;
     Result.SuspectBits = Value.Bits;
   }

@@ -274,11 +274,13 @@ Finding OriginDescriber::describe() {
     deadStack();
     break;
   case Code::BrokenFlag:
+    Result.Annotation = MadeBy.Reason;
     brokenFlag();
     break;
   case Code::BrokenAttribute:
   case Code::BrokenEffects:
   case Code::BrokenNoAlias:
+    Result.Annotation = MadeBy.Reason;
     if (!brokenContract())
       brokenAttribute();
     break;

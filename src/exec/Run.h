@@ -4,7 +4,7 @@
 #define IRWHY_EXEC_RUN_H
 
 #include "exec/Choices.h"
-#include "finding/Finding.h"
+#include "exec/Origin.h"
 #include "llvm/ADT/SmallString.h"
 #include <functional>
 #include <map>
@@ -12,6 +12,7 @@
 namespace irwhy::exec {
 
 class HarnessCallbacks;
+class MistakeLog;
 
 struct Limits {
   /// An instruction is one step. So is each 16 bytes of a large access.
@@ -79,6 +80,8 @@ struct RunOptions {
   bool IsUndefUnconfirmed = false;
   /// Go on as a machine would, wherever there is a way to.
   bool RunPastUndefined = false;
+  /// With RunPastUndefined: gets what the run goes past. It implies Record.
+  MistakeLog *Log = nullptr;
 };
 
 /// The first place where nondeterminism could change what the program does.
@@ -87,6 +90,13 @@ struct Decision {
   /// This much output came before it.
   size_t StdoutSize;
   size_t StderrSize;
+};
+
+/// Undefined behaviour of one kind, on one line.
+struct Mistake {
+  Finding Problem;
+  /// Each instruction there that has it. They point into the module that ran.
+  SmallVector<Origin, 1> Causes;
 };
 
 struct Outcome {
@@ -123,12 +133,21 @@ struct Outcome {
   /// through a pointer that was made from an integer.
   bool HadUntrackedPointers = false;
 
+  /// Of a run that went on past undefined behaviour: whether it used a value
+  /// that is surely undef or poison.
+  bool UsedIllDefined = false;
+  /// Only listMistakes() finds these. The last may be the Problem.
+  std::vector<Mistake> Mistakes;
+
   /// Why it did not end normally. For undefined behaviour that was not
   /// recorded, there is none.
   std::optional<Finding> Problem;
   const Value *StoppedAt = nullptr;
-  /// The instruction that made the bad value, if recorded.
+  /// For undefined behaviour that was recorded: the instruction at fault, which
+  /// for a bad value is the one that made it.
   const Value *ComesFrom = nullptr;
+  /// For undefined behaviour: a machine would not have stopped there.
+  bool CouldGoOn = false;
   /// The byte that an access went wrong at, for a replay to watch.
   uint64_t BadAddress = 0;
   /// With Ending::PossiblyUndef, the value that the use saw.
@@ -146,6 +165,13 @@ struct Outcome {
     Result.How = Ending::GaveUp;
     Result.Problem = std::move(Why);
     return Result;
+  }
+
+  /// Null if the run has no undefined behaviour that was worded.
+  const Finding *firstMistake() const {
+    if (!Mistakes.empty())
+      return &Mistakes.front().Problem;
+    return How == Ending::Undefined && Problem ? &*Problem : nullptr;
   }
 
   bool finished() const {

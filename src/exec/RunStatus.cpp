@@ -12,7 +12,7 @@ namespace irwhy::exec {
 void RunStatus::resetStatus(const RunOptions &NewOptions) {
   Options = &NewOptions;
   Result = Outcome();
-  Recording = Options->Record;
+  Recording = Options->Record || Options->Log;
   Harness = Options->Harness;
   Stopped = ExitHandlersDue = false;
 }
@@ -67,25 +67,48 @@ void RunStatus::moveOutOfRuntime(Finding &Problem) const {
   }
 }
 
-void RunStatus::fatal(Code Kind, function_ref<void(Finding &)> Describe) {
+Finding RunStatus::describe(const Origin &Cause,
+                            function_ref<void(Finding &)> Describe) const {
+  Finding Problem{.Kind = Cause.Kind,
+                  .Message = "",
+                  .Where = Program.locate(*Current),
+                  .Annotation = std::string(Cause.Reason)};
+  Describe(Problem);
+  moveOutOfRuntime(Problem);
+  noteCallStack(Problem);
+  return Problem;
+}
+
+void RunStatus::fatal(Origin Cause, function_ref<void(Finding &)> Describe,
+                      uint64_t Address) {
   if (Stopped)
     return;
   stop(Outcome::Ending::Undefined);
+  Result.BadAddress = Address;
   if (!Recording)
     return;
-  Result.Problem = {
-      .Kind = Kind, .Message = "", .Where = Program.locate(*Current)};
-  Describe(*Result.Problem);
-  moveOutOfRuntime(*Result.Problem);
-  noteCallStack(*Result.Problem);
+  Cause = placed(Cause);
+  Result.Problem = describe(Cause, Describe);
+  Result.ComesFrom = Cause.At;
+  if (MistakeLog *Log = Options->Log;
+      Log && !Log->StopAt && !Log->goesPast(Cause))
+    Log->add(Cause, *Result.Problem).Address = Address;
 }
 
-void RunStatus::undefined(Code Kind, function_ref<void(Finding &)> Describe,
+void RunStatus::undefined(Origin Cause, function_ref<void(Finding &)> Describe,
                           uint64_t Address) {
-  if (Stopped || Options->RunPastUndefined || !checks(Kind))
+  JustLogged = nullptr;
+  if (Stopped || !checks(Cause.Kind))
     return;
-  Result.BadAddress = Address;
-  fatal(Kind, Describe);
+  Cause = placed(Cause);
+  MistakeLog *Log = Options->Log;
+  if (!Options->RunPastUndefined || (Log && Log->stopsAt(Cause))) {
+    Result.CouldGoOn = true;
+    fatal(Cause, Describe, Address);
+  } else if (Log && !Log->StopAt && !Log->goesPast(Cause)) {
+    JustLogged = &Log->add(Cause, describe(Cause, Describe));
+    JustLogged->Address = Address;
+  }
 }
 
 void RunStatus::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
@@ -110,7 +133,9 @@ void RunStatus::giveUp(Code Kind, const Twine &Message, const Twine &Help) {
 }
 
 void RunStatus::amend(function_ref<void(Finding &)> Describe) {
-  if (Result.Problem && Result.How != Outcome::Ending::GaveUp)
+  if (JustLogged)
+    Describe(JustLogged->Problem);
+  else if (Result.Problem && Result.How != Outcome::Ending::GaveUp)
     Describe(*Result.Problem);
 }
 

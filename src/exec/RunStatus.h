@@ -11,6 +11,7 @@
 
 #include "exec/Frame.h"
 #include "exec/Interpreter.h"
+#include "exec/MistakeLog.h"
 #include "ir/LoadedModule.h"
 
 namespace irwhy::exec {
@@ -34,15 +35,23 @@ public:
   bool checks(Code Kind) const { return !Built.Unchecked.contains(Kind); }
   bool stopped() const { return Stopped; }
 
-  /// Reports undefined behaviour that a real machine would run past, so the run
-  /// may go on if \p Kind is not checked. \p Describe is called only while
-  /// recording. \p Address is the byte for the replay to watch.
-  void undefined(Code Kind, function_ref<void(Finding &)> Describe,
+  /// Reports undefined behaviour that a real machine would run past, so the
+  /// caller must be ready to go on as a machine would. \p Cause is at the
+  /// current instruction unless it says otherwise. If it is a false annotation,
+  /// its Reason is the spelling, and its Subject is what has it. \p Describe is
+  /// called only while recording. \p Address is the byte for a replay to watch.
+  void undefined(Origin Cause, function_ref<void(Finding &)> Describe,
                  uint64_t Address = 0);
   /// Reports undefined behaviour that no run can continue from.
-  void fatal(Code Kind, function_ref<void(Finding &)> Describe);
-  /// Lets \p Describe add to the finding for undefined behaviour, if there is
-  /// one.
+  void fatal(Origin Cause, function_ref<void(Finding &)> Describe,
+             uint64_t Address = 0);
+  /// Whether \p Cause is a mistake that an earlier run has found, and that this
+  /// one only counts.
+  bool countIfKnown(Origin Cause) {
+    return Options->Log && Options->Log->goesPast(placed(Cause));
+  }
+  /// Lets \p Describe add to the finding that the last call of undefined()
+  /// made, if it made one.
   void amend(function_ref<void(Finding &)> Describe);
 
   /// Stops the run for a reason that is not the program's fault.
@@ -65,8 +74,16 @@ protected:
   Outcome Result;
   bool Stopped = false;
   bool ExitHandlersDue = false;
+  /// What the last call of undefined() added to the log, if anything.
+  MistakeLog::Entry *JustLogged = nullptr;
 
 private:
+  Origin placed(Origin Cause) const {
+    Cause.At = Cause.At ? Cause.At : Current;
+    return Cause;
+  }
+  Finding describe(const Origin &Cause,
+                   function_ref<void(Finding &)> Describe) const;
   void noteCallStack(Finding &Problem) const;
   void moveOutOfRuntime(Finding &Problem) const;
 

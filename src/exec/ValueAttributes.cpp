@@ -113,20 +113,21 @@ static void reportNotDereferenceable(Machine &M, const Scalar &Pointer,
                                      const Twine &Role,
                                      const Function *Annotated) {
   uint64_t Size = Attrs.Dereferenceable;
-  M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
-    Problem.Message =
-        formatv("{0} is marked `{1}`, but {2}", Role.str(),
-                Attrs.Why == "dereferenceable"
-                    ? formatv("dereferenceable({0})", Size).str()
-                    : Attrs.Why.str(),
-                Pointer.Bits.isZero()
-                    ? "is null"
-                    : "does not point to " + countOf(Size, "live byte"));
-    Problem.Help =
-        formatv("fix the pointer, or correct or remove `{0}`", Attrs.Why);
-    if (Annotated)
-      noteAnnotation(Problem, *Annotated, Attrs.Why, M.Program);
-  });
+  M.undefined({Code::BrokenAttribute, Attrs.Why, nullptr, Annotated},
+              [&](Finding &Problem) {
+                Problem.Message = formatv(
+                    "{0} is marked `{1}`, but {2}", Role.str(),
+                    Attrs.Why == "dereferenceable"
+                        ? formatv("dereferenceable({0})", Size).str()
+                        : Attrs.Why.str(),
+                    Pointer.Bits.isZero()
+                        ? "is null"
+                        : "does not point to " + countOf(Size, "live byte"));
+                Problem.Help = formatv(
+                    "fix the pointer, or correct or remove `{0}`", Attrs.Why);
+                if (Annotated)
+                  noteAnnotation(Problem, *Annotated, Attrs.Why, M.Program);
+              });
 }
 
 void enforce(Machine &M, const ValueAttributes &Attrs, Lanes &Value, Type *Ty,

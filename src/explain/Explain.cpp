@@ -107,11 +107,15 @@ Diagnosis diagnoseInvalid(const InputFile &Invalid) {
 
 Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options) {
   progress::show("running");
-  exec::Outcome Run = examineAsGiven(*Input.Loaded, Options, Options.Run);
+  exec::Outcome Run = interpreterFor(Options).run(
+      *Input.Loaded, {.IsSource = true,
+                      .OnMistake = Options.KeepsGoing ? AtUndefined::List
+                                                      : AtUndefined::Stop});
   Diagnosis Result = checkLayoutDependence(*Input.Loaded, Options, Run)
                          .value_or(diagnoseRun(Run));
   focusOnBlockedRun(Result);
   Result.Covered.HasChecksOff = !Options.Unchecked.empty();
+  Result.CouldKeepGoing = Run.CouldGoOn && Result.is(Verdict::InputBug);
   Result.Program = {std::move(Run.Stdout), std::move(Run.Stderr),
                     Run.finished() ? std::optional(Run.Status) : std::nullopt};
   return Result;

@@ -12,6 +12,8 @@ struct ExplainOptions {
   exec::RunOptions Run;
   /// Some of optionalChecks().
   CodeSet Unchecked;
+  /// `run` lists every mistake, as `explain` always does.
+  bool KeepsGoing = false;
   exec::Rules Semantics;
   PassLimits Passes;
   /// Those to compare, though there may be a program to run. `*` is all.

@@ -60,9 +60,7 @@ private:
   SmallPtrSet<const void *, 32> Seen;
 };
 
-bool isUndefined(const Outcome &Run) {
-  return Run.How == Outcome::Ending::Undefined;
-}
+bool isUndefined(const Outcome &Run) { return Run.firstMistake(); }
 
 /// What the program does under the host's layout, if that is surely different.
 std::optional<std::string> findChange(const LoadedModule &Input,
@@ -92,7 +90,7 @@ std::optional<Diagnosis> checkLayoutDependence(const LoadedModule &Input,
                                                const Outcome &AsOpt) {
   const Module &M = Input.module();
   std::optional<TwoLayouts> Both = TwoLayouts::of(M);
-  if (!Both || AsOpt.How == Outcome::Ending::GaveUp ||
+  if (!Both || (!AsOpt.finished() && !isUndefined(AsOpt)) ||
       Options.Unchecked.contains(Code::MissingDataLayout))
     return std::nullopt;
   const DataLayout &Host = Both->Host;
@@ -126,13 +124,14 @@ std::optional<Diagnosis> checkLayoutDependence(const LoadedModule &Input,
         Differs.Found ? describeType(Differs.Found, Layout)
                       : "i64 is aligned to " +
                             utostr(Layout.getABITypeAlign(Wide).value()),
-        isUndefined(Run) ? Run.Problem->Message : "the program " + Otherwise)});
+        isUndefined(Run) ? Run.firstMistake()->Message
+                         : "the program " + Otherwise)});
   };
   AddReading("as opt reads it", M.getDataLayout(), AsOpt, "runs to its end");
   AddReading("as clang and llc read it here", Host, AsHost, *Change);
 
   const Outcome &Faulty = isUndefined(AsOpt) ? AsOpt : AsHost;
-  Problem.Where = isUndefined(Faulty) ? Faulty.Problem->Where
+  Problem.Where = isUndefined(Faulty) ? Faulty.firstMistake()->Where
                                       : Input.locate(*Differs.UsedBy);
   Problem.Label = isUndefined(Faulty) ? "this goes wrong under one of them"
                                       : "the two lay this out differently";
@@ -140,7 +139,7 @@ std::optional<Diagnosis> checkLayoutDependence(const LoadedModule &Input,
     if (Differs.Found)
       exec::noteSite(Problem, *Differs.UsedBy,
                      "the two lay this out differently", Input);
-    copy_if(Faulty.Problem->Notes, std::back_inserter(Problem.Notes),
+    copy_if(Faulty.firstMistake()->Notes, std::back_inserter(Problem.Notes),
             [](const Note &Each) { return Each.Shown == Note::Style::Remark; });
   }
   return Diagnosis::inputBug({Problem}, Evidence::Tested);

@@ -55,6 +55,13 @@ void listFields(Note &Each, Archive &Field) {
   choice(Field, "is-label", Each.Shown, Note::Style::Label);
 }
 
+void listFields(Exploitation &How, Archive &Field) {
+  Field("kind", How.What);
+  Field("pass", How.Pass);
+  Field("keyword", How.Keyword);
+  Field("replaced", How.Replaced);
+}
+
 void listFields(Finding &Problem, Archive &Field) {
   Field("code", Problem.Kind);
   Field("message", Problem.Message);
@@ -63,6 +70,9 @@ void listFields(Finding &Problem, Archive &Field) {
   Field("label", Problem.Label);
   Field("notes", Problem.Notes);
   Field("help", Problem.Help);
+  Field.added("annotation", Problem.Annotation);
+  Field.added("count", Problem.Count);
+  Field.added("exploited", Problem.Exploited);
 }
 
 void listFields(Culprit &Pass, Archive &Field) {

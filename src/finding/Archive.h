@@ -86,6 +86,10 @@ private:
   static ArrayRef<Code> allOf(Code) { return allCodes(); }
   static ArrayRef<Reason> allOf(Reason) { return allReasons(); }
   static ArrayRef<Verdict> allOf(Verdict) { return allVerdicts(); }
+  static auto allOf(Exploitation::Kind) {
+    using enum Exploitation::Kind;
+    return std::array{None, Unknown, ChangesBehaviour, SpellsOut};
+  }
 
   const llvm::json::Object *Read = nullptr;
   llvm::json::Object Written;
@@ -95,6 +99,7 @@ private:
 void listFields(SourcePosition &At, Archive &Field);
 void listFields(Location &At, Archive &Field);
 void listFields(Note &Each, Archive &Field);
+void listFields(Exploitation &How, Archive &Field);
 void listFields(Finding &Problem, Archive &Field);
 void listFields(Culprit &Pass, Archive &Field);
 

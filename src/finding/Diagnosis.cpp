@@ -1,7 +1,6 @@
 #include "finding/Diagnosis.h"
 #include "support/Demangle.h"
 #include "support/Invariant.h"
-#include "support/Text.h"
 
 using namespace llvm;
 
@@ -53,12 +52,6 @@ ArrayRef<Reason> allReasons() {
 #include "finding/Reasons.def"
   };
   return All;
-}
-
-std::string Culprit::whichRun() const {
-  return ordinal(Instance) + " run" +
-         (Function.empty() ? "" : " on " + displayName(Function)) +
-         (File.empty() ? "" : " in " + File);
 }
 
 Diagnosis Diagnosis::inputBug(std::vector<Finding> Mistakes, Evidence Basis) {

@@ -41,24 +41,7 @@ enum class Evidence : uint8_t {
   Proved,
 };
 
-/// One execution of a pass.
-struct Culprit {
-  /// The name that `-passes=` takes, or the class's where it has none.
-  std::string Pass;
-  /// Counts this pass's executions on this function, from 1.
-  unsigned Instance = 1;
-  /// Empty for a pass that works on the whole module.
-  std::string Function = {};
-  /// Empty unless several files were each optimized by themselves.
-  std::string File = {};
-
-  /// "2nd run on @f".
-  std::string whichRun() const;
-  /// "gvn (2nd run on @f)".
-  std::string inWords() const { return Pass + " (" + whichRun() + ")"; }
-};
-
-/// The same, by its place in the pipeline of one file.
+/// A pass execution, by its place in the pipeline of one file.
 struct PassId {
   /// How many pass executions come before it in that file.
   unsigned Index = 0;
@@ -78,14 +61,16 @@ struct StaleAnalyses {
   Culprit UsedBy;
 };
 
-/// What the first pass to exploit a mistake in the input does with it.
-struct Exploitation {
-  enum class Kind : uint8_t { NotSeen, ChangesBehaviour, SpellsOut };
-  Kind What = Kind::NotSeen;
-  /// With SpellsOut: "undef", "poison" or "unreachable".
-  std::string Keyword = {};
-  /// The value that it replaces with that, if there is one.
-  std::string Replaced = {};
+/// How an input that has mistakes behaves once it is optimized, when both
+/// versions are run on past them.
+enum class OptimizedRun : uint8_t {
+  BehavesAlike,
+  /// The difference goes away once some of the mistakes are made harmless.
+  DiffersByMistake,
+  /// It is still there with all of them made harmless, as far as they can be.
+  DiffersRegardless,
+  /// It could not be run far enough to tell.
+  NotCompared,
 };
 
 /// How a pass's fault shows when `opt` is run.
@@ -247,6 +232,8 @@ struct CoverageSummary {
   std::optional<FileCounts> Files = {};
   /// Set if `main` ran to its end, and did the same after any passes.
   std::optional<uint64_t> Steps = {};
+  /// A run that went on past its mistakes could not go on to its end.
+  bool MayHideMistakes = false;
   /// Set if the pipeline ran to its end.
   std::optional<unsigned> PassExecutions = {};
   /// Set if functions were compared.
@@ -300,8 +287,8 @@ public:
   /// With InputBug, the first pass that exploits the mistake. With
   /// Inconclusive, the one after which behaviour changes.
   std::optional<Culprit> Pass;
-  /// Set if a pass that exploits the mistake was looked for.
-  std::optional<Exploitation> Exploited;
+  /// Set if the input's mistakes were ranked.
+  std::optional<OptimizedRun> Optimized;
   std::optional<StaleAnalyses> Stale;
   /// Running that pass alone, on the IR before it, does not show the fault.
   bool NeedsPipeline = false;
@@ -323,8 +310,8 @@ public:
   bool HasNothingToReduce = false;
   /// The `irwhy reduce` command for this fault.
   std::vector<std::string> ToReduce;
-  /// A check that the user may turn off to see what lies behind its finding.
-  std::optional<Code> Skippable;
+  /// `run` stopped at a mistake that `--keep-going` would go past.
+  bool CouldKeepGoing = false;
   /// From the library's flatten(): whether there was anything to flatten.
   std::optional<bool> Flattened;
 

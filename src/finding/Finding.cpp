@@ -1,5 +1,6 @@
 #include "finding/Finding.h"
 #include "support/Demangle.h"
+#include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <array>
 
@@ -55,6 +56,18 @@ std::string Location::inWords() const {
   StringRef Quoted = StringRef(Text).trim();
   return formatv("at `{0}{1}`", Quoted.take_front(MaxQuoted),
                  Quoted.size() > MaxQuoted ? "..." : "");
+}
+
+std::string Culprit::whichRun() const {
+  return ordinal(Instance) + " run" +
+         (Function.empty() ? "" : " on " + displayName(Function)) +
+         (File.empty() ? "" : " in " + File);
+}
+
+StringRef nameOf(Exploitation::Kind What) {
+  static constexpr StringLiteral Names[] = {"none", "unknown",
+                                            "changes-behaviour", "spelled-out"};
+  return Names[to_underlying(What)];
 }
 
 void demangleNames(Finding &Problem) {

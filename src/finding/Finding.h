@@ -45,11 +45,15 @@ inline StringRef nameOf(Severity Level) {
 
 /// A place in the front end's source, from debug info.
 struct SourcePosition {
+  /// Those that irwhy has advice for.
+  enum class Language : uint8_t { Other, C, Cxx, Rust };
+
   std::string File;
   unsigned Line = 0;
   unsigned Column = 0;
   /// The line, if the file is still as it was when it was compiled.
   std::string Text = {};
+  Language WrittenIn = Language::Other;
 };
 
 struct Location {
@@ -89,6 +93,50 @@ struct Note {
   Style Shown = Style::Remark;
 };
 
+/// One execution of a pass.
+struct Culprit {
+  /// The name that `-passes=` takes, or the class's where it has none.
+  std::string Pass;
+  /// Counts this pass's executions on this function, from 1.
+  unsigned Instance = 1;
+  /// Empty for a pass that works on the whole module.
+  std::string Function = {};
+  /// Empty unless several files were each optimized by themselves.
+  std::string File = {};
+
+  /// "2nd run on @f".
+  std::string whichRun() const;
+  /// "gvn (2nd run on @f)".
+  std::string inWords() const { return Pass + " (" + whichRun() + ")"; }
+};
+
+/// What the passes did with a mistake that a run of the input made.
+struct Exploitation {
+  enum class Kind : uint8_t {
+    /// The optimized program does the same whether or not it is there.
+    None,
+    /// No experiment could tell.
+    Unknown,
+    ChangesBehaviour,
+    /// A pass turns it into a literal `undef`, `poison` or `unreachable`.
+    SpellsOut,
+  };
+
+  Kind What = Kind::Unknown;
+  /// The first that exploits it.
+  std::optional<Culprit> Pass = {};
+  /// With SpellsOut: which of the three.
+  std::string Keyword = {};
+  /// The value that it replaces with that, if there is one.
+  std::string Replaced = {};
+
+  bool isCause() const {
+    return What == Kind::ChangesBehaviour || What == Kind::SpellsOut;
+  }
+};
+
+StringRef nameOf(Exploitation::Kind What);
+
 struct Finding {
   Code Kind;
   std::string Message;
@@ -99,6 +147,13 @@ struct Finding {
   /// The most important first.
   std::vector<Note> Notes = {};
   std::string Help = {};
+  /// The flag, attribute or metadata that is false, if the mistake is one, as
+  /// the IR starts to spell it: "nsw", "nonnull", "!invariant.load".
+  std::string Annotation = {};
+  /// How often a run that went on past it made this mistake. Otherwise zero.
+  uint64_t Count = 0;
+  /// Set if `explain` ranked it.
+  std::optional<Exploitation> Exploited = {};
 };
 
 /// Demangles the symbols in its messages. Its locations keep the IR's names.

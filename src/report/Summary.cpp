@@ -142,8 +142,9 @@ static Sentences describeOk(const Diagnosis &Result) {
 }
 
 static std::string describeExploitation(const Diagnosis &Result) {
-  const auto &[What, Keyword, Replaced] = *Result.Exploited;
-  if (What == Exploitation::Kind::NotSeen)
+  const auto &[What, Pass, Keyword, Replaced] =
+      *Result.Findings.front().Exploited;
+  if (!Pass)
     return "no pass of this pipeline was seen to exploit it, but any may.";
   return Result.Pass->Pass + " is the first pass to exploit it: " +
          (What == Exploitation::Kind::ChangesBehaviour
@@ -160,11 +161,14 @@ static Sentences describeInputBug(const Diagnosis &Result) {
   else if (Result.evidence() == Evidence::Static)
     Lines.emplace_back(
         "it was found without a run, and any pass may exploit it.");
-  else if (Result.Exploited)
+  else if (Result.Findings.front().Exploited)
     Lines.push_back(describeExploitation(Result));
-  if (Result.Skippable)
-    Lines.push_back("to skip this check and go on, add `--no-check=" +
-                    nameOf(*Result.Skippable).str() + "`.");
+  if (Result.CouldKeepGoing)
+    Lines.emplace_back(
+        "to go on and list any other mistakes, add `--keep-going`.");
+  if (Result.Covered.MayHideMistakes)
+    Lines.emplace_back(
+        "the run could not go on to its end, so more mistakes may lie behind.");
   return Lines;
 }
 

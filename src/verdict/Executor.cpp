@@ -1,5 +1,6 @@
 #include "verdict/Executor.h"
 #include "exec/Examine.h"
+#include "exec/Mistakes.h"
 #include "ir/LoadedModule.h"
 #include "ir/Print.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -44,6 +45,9 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
       return exec::Outcome::notStarted(std::move(*Problem));
 
   CodeSet Skipped = How.ChecksAll ? CodeSet() : Unchecked;
+  if (How.OnMistake == AtUndefined::Ignore)
+    for (Code Each : optionalChecks())
+      Skipped.insert(Each);
   exec::InterpreterOptions Built = How.IsSource
                                        ? exec::forInput(IR, Skipped, Semantics)
                                        : exec::forOutput(Skipped, Semantics);
@@ -51,11 +55,13 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
   std::tie(Run.ForFreeze, Built.Addresses) = allVariants()[How.Variant];
   Run.Limit.Steps = std::min(Run.Limit.Steps, How.MaxSteps);
   Run.Record |= How.Record;
-  Run.RunPastUndefined = How.RunPastUndefined;
+  Run.RunPastUndefined = How.OnMistake == AtUndefined::Ignore;
 
   exec::Interpreter Program(IR, Built);
   exec::Outcome Ended =
-      How.RunPastUndefined ? Program.run(Run) : exec::examine(Program, Run);
+      How.OnMistake == AtUndefined::Stop   ? exec::examine(Program, Run)
+      : How.OnMistake == AtUndefined::List ? exec::listMistakes(Program, Run)
+                                           : Program.run(Run);
   if (How.Entered)
     for (const Function &F : IR.module())
       if (Program.hasEntered(F))
@@ -63,7 +69,20 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
   return Ended;
 }
 
+static Diagnosis diagnoseMistakes(const exec::Outcome &Run) {
+  std::vector<Finding> All;
+  for (const exec::Mistake &Each : Run.Mistakes)
+    All.push_back(Each.Problem);
+  if (Run.How == exec::Outcome::Ending::GaveUp && !Run.NeverEnds)
+    All.push_back(*Run.Problem);
+  Diagnosis Result = Diagnosis::inputBug(std::move(All), Evidence::Tested);
+  Result.Covered.MayHideMistakes = !Run.finished();
+  return Result;
+}
+
 Diagnosis diagnoseRun(const exec::Outcome &Run) {
+  if (!Run.Mistakes.empty())
+    return diagnoseMistakes(Run);
   if (Run.How == exec::Outcome::Ending::Undefined)
     return Diagnosis::inputBug({*Run.Problem}, Evidence::Tested);
   if (!Run.finished())

@@ -12,6 +12,15 @@ namespace irwhy {
 
 class LoadedModule;
 
+/// What a run does at undefined behaviour.
+enum class AtUndefined : uint8_t {
+  Stop,
+  /// It goes on as a machine would, and gives Outcome::Mistakes.
+  List,
+  /// It goes on in the same way, and checks as little as it can.
+  Ignore,
+};
+
 struct RunRequest {
   /// No pass has touched it, so it is held to every rule.
   bool IsSource = false;
@@ -19,9 +28,9 @@ struct RunRequest {
   uint64_t MaxSteps = UINT64_MAX;
   /// Which way of making the IR's nondeterministic choices.
   unsigned Variant = 0;
-  /// These two are as in exec::RunOptions.
+  /// As in exec::RunOptions.
   bool Record = false;
-  bool RunPastUndefined = false;
+  AtUndefined OnMistake = AtUndefined::Stop;
   /// Even what the user turned off is checked.
   bool ChecksAll = false;
   /// If set, it gets the name of each function that is called.

@@ -50,7 +50,7 @@ Descriptor descriptorOf(const Call &C, const Scalar &Stream) {
     C.M.unsupported("a FILE that does not come from libc");
   else if (Found->second)
     return *Found->second;
-  C.M.fatal(Code::UseAfterFree, [&](Finding &Problem) {
+  C.M.fatal({Code::UseAfterFree}, [&](Finding &Problem) {
     Problem.Message = (C.Name + " is given a file that was closed").str();
     Problem.Help = "close it after its last use";
     noteSite(Problem, *C.M.Objects.at(Stream.low())->Site, "opened here",

@@ -66,7 +66,7 @@ private:
 };
 
 void Formatter::mismatch(const Twine &What, const Twine &Help) {
-  M.undefined(Code::FormatMismatch, [&](Finding &Problem) {
+  M.undefined({Code::FormatMismatch}, [&](Finding &Problem) {
     Problem.Message = formatv("{0} in the format of {1} {2}",
                               quote(Current.Text), C.Name, What.str());
     Problem.Help = Help.str();

@@ -166,7 +166,7 @@ static Scalar longJump(const Call &C) {
   while (Target && Target->Serial != Found->second.Serial)
     Target = Target->Caller;
   if (!Target) {
-    M.fatal(Code::InvalidTarget, [](Finding &Problem) {
+    M.fatal({Code::InvalidTarget}, [](Finding &Problem) {
       Problem.Message = "longjmp goes to a setjmp that was never called, or "
                         "whose function has returned";
       Problem.Help =

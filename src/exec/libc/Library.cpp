@@ -213,7 +213,7 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
     std::optional<Disagreement> Misuse = findMisuse(Site, Callee);
     if (!Misuse)
       return std::nullopt;
-    M.fatal(Misuse->Kind, [&](Finding &Problem) {
+    M.fatal({Misuse->Kind}, [&](Finding &Problem) {
       Misuse->Describe(Problem);
       noteSite(Problem, Callee, "declared here", M.Program);
     });

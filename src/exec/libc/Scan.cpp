@@ -112,7 +112,7 @@ Scalar Scanner::nextPointer() {
   if (*Index < C.Rest.size() &&
       C.Site.getArgOperand(Operand)->getType()->isPointerTy())
     return C.Rest[*Index].front();
-  M.fatal(Code::FormatMismatch, [&](Finding &Problem) {
+  M.fatal({Code::FormatMismatch}, [&](Finding &Problem) {
     Problem.Message =
         formatv("conversion {0} in the format of {1} is given no pointer",
                 *Index + 1, C.Name);

@@ -90,6 +90,8 @@ void writeChecked(Machine &M, const Access &Attempt,
   uint64_t Before = Bytes.footprint();
   writeMonitored(M, touchOf(M, Attempt, *To), [&] { Write(*To); });
   M.charge(Bytes.footprint() - Before);
+  if (To->Within == &M.Objects.outsideObjects())
+    finishOverrun(M, Attempt);
 }
 
 } // namespace
@@ -154,7 +156,7 @@ void copyMemory(Machine &M, const Scalar &To, const Scalar &From, uint64_t Size,
     return;
   std::optional<Origin> MadeBy = admitRead(M, From, *Source, Size);
   BitVector Poisoned;
-  if (MadeBy && !M.options().RunPastUndefined && Size <= UINT32_MAX) {
+  if (MadeBy && Size <= UINT32_MAX) {
     Poisoned.resize(Size);
     for (uint64_t Index : seq(Size))
       Poisoned[Index] =
@@ -176,7 +178,9 @@ void copyMemory(Machine &M, const Scalar &To, const Scalar &From, uint64_t Size,
                                  M.Current);
     for (unsigned Index : Poisoned.set_bits())
       Bytes.set(Destination.Offset + Index,
-                {.Marks = mark::Poison, .Origin = M.record(*MadeBy)});
+                {.Bits = Bytes.get(Destination.Offset + Index).Bits,
+                 .Marks = mark::Poison,
+                 .Origin = M.record(*MadeBy)});
   });
 }
 

@@ -204,6 +204,40 @@ static BadAccess toBadAccess(Machine &M, Code Kind, const Access &Attempt,
   return Bad;
 }
 
+Origin causeOfBadAccess(Code Kind, const Object *Target) {
+  if (Kind == Code::MisalignedAccess)
+    return {Kind, "align"};
+  if (!Target)
+    return {Kind};
+  bool IsFreed = Kind == Code::UseAfterFree || Kind == Code::WrongProvenance;
+  return {.Kind = Kind, .Subject = IsFreed ? Target->EndedAt : Target->Site};
+}
+
+/// Whether the program would crash there, or its libc abort it.
+static bool stopsMachine(const Machine &M, Code Kind, const Access &Attempt,
+                         const Object *Target) {
+  // Beyond a page from its object, an access may well find nothing mapped.
+  constexpr uint64_t Page = 4096;
+  switch (Kind) {
+  case Code::MisalignedAccess:
+    // x86 has aligned moves for vectors, which fault.
+    return M.options().RunPastUndefined && Attempt.Ty &&
+           Attempt.Ty->isVectorTy() && Attempt.Alignment >= 16 &&
+           M.Program.module().getTargetTriple().isX86();
+  case Code::OutOfBounds:
+  case Code::UseAfterFree:
+  case Code::UseAfterReturn:
+  case Code::UseOutsideLifetime:
+  case Code::WrongProvenance:
+    if (!Target || Kind == Code::WrongProvenance)
+      return Attempt.Size > M.options().Limit.MemoryBytes;
+    return SaturatingAdd(Attempt.Pointer.low() - Target->Base + Page,
+                         Attempt.Size) > Target->size() + (2 * Page);
+  default:
+    return Kind != Code::OverlappingCopy;
+  }
+}
+
 void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
                      const Object *Target) {
   auto Describe = [&](Finding &Problem) {
@@ -213,11 +247,12 @@ void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
         MadeBy && Attempt.Pointer.has(mark::Poison) && MadeBy->At != M.Current)
       noteSite(Problem, *MadeBy->At, "the address is computed here", M.Program);
   };
-  // A real machine would stop at these too.
-  if (Kind == Code::NullDereference || Kind == Code::InvalidPointer)
-    M.fatal(Kind, Describe);
+  // A replay that watches the address keeps the entry of a freed block.
+  uint64_t Address = Target ? 0 : Attempt.Pointer.low();
+  if (stopsMachine(M, Kind, Attempt, Target))
+    M.fatal(causeOfBadAccess(Kind, Target), Describe, Address);
   else
-    M.undefined(Kind, Describe, Attempt.Pointer.low());
+    M.undefined(causeOfBadAccess(Kind, Target), Describe, Address);
 }
 
 } // namespace irwhy::exec

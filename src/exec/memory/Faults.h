@@ -3,6 +3,7 @@
 #ifndef IRWHY_EXEC_MEMORY_FAULTS_H
 #define IRWHY_EXEC_MEMORY_FAULTS_H
 
+#include "exec/Origin.h"
 #include "exec/memory/Memory.h"
 #include "ir/LoadedModule.h"
 
@@ -49,7 +50,8 @@ struct BadAccess {
 void describeBadAccess(const BadAccess &Bad, const LoadedModule &Program,
                        Finding &Problem);
 
-/// \p Target is null where the object is not known.
+// In both, \p Target is null where the object is not known.
+Origin causeOfBadAccess(Code Kind, const Object *Target);
 void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
                      const Object *Target);
 

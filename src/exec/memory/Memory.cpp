@@ -13,7 +13,14 @@ uint64_t Memory::firstAddress() const {
                             : uint64_t(1) << (PointerWidth - 4);
 }
 
-void Memory::reset(uint64_t NewLimit, uint64_t WatchedAt) {
+void Memory::reset(uint64_t NewLimit, uint64_t WatchedAt, bool KeepFreed) {
+  Quarantine.clear();
+  QuarantinedBytes = 0;
+  MaxQuarantined = KeepFreed ? NewLimit / 64 : 0;
+  Outside.Bytes = {uint64_t(maxIntN(PointerWidth)), 0,
+                   Contents::Density::Sparse, PointerWidth / 8};
+  Outside.What = Object::Kind::Variable;
+  Outside.State = Object::Life::Live;
   Objects.clear();
   Objects.emplace_back();
   Stack.clear();
@@ -143,19 +150,34 @@ Object *Memory::create(const Request &Req, uint32_t Pool) {
 
 Object *Memory::allocate(const Request &Req) { return create(Req, HeapPool); }
 
-void Memory::free(Object &Block, const Value *At) {
-  if (Block.IsFromHarness) {
-    Block.EndedAt = At;
-    return Block.setLife(Object::Life::Ended);
-  }
+/// Drops the bytes of a freed block, and lets its entry be used again.
+void Memory::release(Object &Block) {
   // With its generations used up, a dangling pointer could match it again.
   bool IsWornOut = nextGeneration(Block.Id) < Block.Id;
-  bool WatchedAt = Block.holds(WatchedAddress, 0);
-  refund(Block.Bytes.footprint());
   Block.Bytes = {Block.size(), 0, Contents::Density::Sparse, PointerWidth / 8};
-  retire(Block.Id >> EntryShift, At);
-  if (WatchedAt || IsWornOut)
-    Spares[HeapPool] = Block.NextSpare;
+  if (!IsWornOut && !Block.holds(WatchedAddress, 0))
+    Block.NextSpare = std::exchange(Spares[HeapPool], Block.Id >> EntryShift);
+}
+
+void Memory::free(Object &Block, const Value *At) {
+  Block.EndedAt = At;
+  Block.setLife(Object::Life::Ended);
+  if (Block.IsFromHarness)
+    return;
+  refund(Block.Bytes.footprint());
+  if (!MaxQuarantined)
+    return release(Block);
+
+  auto CostOf = [](const Object &Freed) {
+    return sizeof(Object) + Freed.size();
+  };
+  Quarantine.push_back(Block.Id >> EntryShift);
+  QuarantinedBytes += CostOf(Block);
+  for (; QuarantinedBytes > MaxQuarantined && Quarantine.size() > 1;
+       Quarantine.pop_front()) {
+    QuarantinedBytes -= CostOf(Objects[Quarantine.front()]);
+    release(Objects[Quarantine.front()]);
+  }
 }
 
 uint32_t Memory::poolFor(const Value &Site) {

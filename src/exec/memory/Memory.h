@@ -11,6 +11,7 @@
 #include "exec/memory/Windows.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Alignment.h"
+#include <deque>
 #include <vector>
 
 namespace irwhy::exec {
@@ -126,8 +127,9 @@ public:
 
   /// Drops every object. The same requests then give the same pointers again.
   /// A freed block at \p WatchedAt keeps its entry, so that it can be
-  /// described.
-  void reset(uint64_t NewLimit, uint64_t WatchedAt);
+  /// described. With \p KeepFreed, the blocks that were freed last keep their
+  /// entries and their bytes, for a run that goes on to use them.
+  void reset(uint64_t NewLimit, uint64_t WatchedAt, bool KeepFreed = false);
 
   /// Makes an object for each window, and sets aside the addresses from there
   /// up to \p Reserved. It must follow reset().
@@ -189,6 +191,9 @@ public:
   }
   /// Whether a live heap block starts at \p Address or above.
   bool hasBlockFrom(uint64_t Address) const;
+  /// The bytes at every address, for a run that goes on past an access that is
+  /// in no object. Its offsets are addresses.
+  Object &outsideObjects() { return Outside; }
   ArrayRef<Object> objects() const { return Objects; }
 
   /// Counts bytes against the limit, or returns false if they do not fit.
@@ -208,6 +213,7 @@ private:
     Ended.EndedAt = At;
     Ended.NextSpare = std::exchange(Spares[Ended.Pool], Index);
   }
+  void release(Object &Block);
   uint64_t firstAddress() const;
   std::optional<uint64_t> takeAddress(uint64_t Size, llvm::Align Alignment);
   Object *takeEntry(uint32_t Pool);
@@ -226,6 +232,10 @@ private:
     size_t Count = 0;
     uint64_t NextAddress = 0, Used = 0;
   } Persistent;
+  Object Outside;
+  /// The entries of freed blocks that still have their bytes, oldest first.
+  std::deque<uint32_t> Quarantine;
+  uint64_t QuarantinedBytes = 0, MaxQuarantined = 0;
   uint32_t LastReached = 0;
   uint64_t NextAddress = 0;
   uint64_t WatchedAddress = 0;

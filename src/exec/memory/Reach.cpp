@@ -17,8 +17,7 @@ struct Target {
 };
 
 Target findTarget(Machine &M, const Scalar &Pointer) {
-  bool GoesByAddress = !Pointer.Object || (!M.checks(Code::WrongProvenance) &&
-                                           findStrayedInto(M, Pointer));
+  bool GoesByAddress = !Pointer.Object || findAdoptedObject(M, Pointer);
   Object *Entry = GoesByAddress ? M.Objects.reachByAddress(Pointer.low())
                                 : &M.Objects.entry(Pointer.Object);
   if (!Entry && Pointer.low() < NullPageSize && hasNullPage(M))
@@ -63,7 +62,7 @@ Code codeForEnded(const Target &Found) {
 
 /// An entry that was used again still tells of the same alloca, but not of the
 /// same heap block.
-const Object *describable(const Target &Found, const Scalar &Pointer) {
+Object *describable(const Target &Found, const Scalar &Pointer) {
   bool IsOther = Pointer.Object && !Found.Entry->isNamedBy(Pointer.Object) &&
                  Found.Entry->What != Object::Kind::Stack;
   return IsOther ? nullptr : Found.Entry;
@@ -90,6 +89,32 @@ bool usesOtherAddressSpace(const Instruction &I) {
   });
 }
 
+/// The addresses of \p Attempt that are in \p Own, from and to.
+std::pair<uint64_t, uint64_t> overlapOf(const Access &Attempt,
+                                        const Object &Own) {
+  uint64_t From = std::max(Attempt.Pointer.low(), Own.Base);
+  return {From, std::max(From, std::min(Attempt.Pointer.low() + Attempt.Size,
+                                        Own.Base + Own.size()))};
+}
+
+/// The bytes that a machine finds for an access that was reported. \p Own is
+/// the pointer's object, if its entry still tells of it.
+std::optional<Place> reachRegardless(Machine &M, const Access &Attempt,
+                                     Object *Own) {
+  uint64_t Address = Attempt.Pointer.low();
+  if (M.stopped())
+    return std::nullopt;
+  M.spend(Attempt.Size);
+  if (Own && Own->holds(Address, Attempt.Size))
+    return Place{Own, Address - Own->Base};
+  Object &Outside = M.Objects.outsideObjects();
+  Outside.Site = Own ? Own->Site : M.Current;
+  if (Own)
+    if (auto [From, To] = overlapOf(Attempt, *Own); From != To)
+      Outside.Bytes.copy(From, Own->Bytes, From - Own->Base, To - From, 0);
+  return Place{&Outside, Address};
+}
+
 } // namespace
 
 bool isNullValid(const Machine &M) {
@@ -110,8 +135,11 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
     settleAddress(M, Pointer);
   Target Found = findTarget(M, Pointer);
   auto Refuse = [&](Code Kind) {
-    reportBadAccess(M, Kind, Attempt, describable(Found, Pointer));
-    return std::nullopt;
+    Object *Own = describable(Found, Pointer);
+    reportBadAccess(M, Kind, Attempt, Own);
+    return reachRegardless(
+        M, Attempt,
+        Kind == Code::WrongProvenance ? findStrayedInto(M, Pointer) : Own);
   };
 
   if ((!Found.Entry || Found.Entry->What == Object::Kind::Code) &&
@@ -155,7 +183,7 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   if (Writes && Entry.What == Object::Kind::Constant)
     return Refuse(Code::WriteToConstant);
   if (!isAligned(Attempt.Alignment, Pointer.low()))
-    Refuse(Code::MisalignedAccess);
+    reportBadAccess(M, Code::MisalignedAccess, Attempt, &Entry);
   settleAddress(M, Pointer);
   if (Entry.IsFromHarness && !M.stopped())
     M.Harness->touch(Entry, Attempt);
@@ -165,9 +193,19 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   return Place{&Entry, Pointer.low() - Entry.Base};
 }
 
+void finishOverrun(Machine &M, const Access &Attempt) {
+  Object *Own = describable(findTarget(M, Attempt.Pointer), Attempt.Pointer);
+  if (!Own)
+    return;
+  if (auto [From, To] = overlapOf(Attempt, *Own); From != To)
+    Own->Bytes.copy(From - Own->Base, M.Objects.outsideObjects().Bytes, From,
+                    To - From, 0);
+}
+
 std::optional<Origin> originIfDead(Machine &M, const Scalar &Pointer) {
   Target Found = findTarget(M, Pointer);
-  if (Found.State == Object::Life::Live)
+  if (Found.State == Object::Life::Live ||
+      Found.Entry->What != Object::Kind::Stack)
     return std::nullopt;
   return Origin{.Kind = codeForEnded(Found),
                 .Subject = Found.Entry->Site,
@@ -182,6 +220,26 @@ Object *findStrayedInto(Machine &M, const Scalar &Pointer) {
   Object *Other = M.Objects.at(Pointer.low());
   bool IsOther = Other && (Other != &Own || Own.What == Object::Kind::Heap);
   return IsOther && Other->holdsData() && Other->State == Object::Life::Live
+             ? Other
+             : nullptr;
+}
+
+Object *findAdoptedObject(Machine &M, const Scalar &Pointer) {
+  bool IsChecked = M.checks(Code::WrongProvenance);
+  if (IsChecked && !M.options().Log)
+    return nullptr;
+  const Object &Own = M.Objects.entry(Pointer.Object);
+  // A run that goes on must not take an overrun for a pointer to a neighbour.
+  bool IsLive =
+      Own.isNamedBy(Pointer.Object) && Own.State == Object::Life::Live;
+  if (M.options().RunPastUndefined &&
+      (IsLive || Own.What != Object::Kind::Heap))
+    return nullptr;
+  Object *Other = findStrayedInto(M, Pointer);
+  return Other && (!IsChecked ||
+                   M.countIfKnown(causeOfBadAccess(
+                       Code::WrongProvenance,
+                       Own.isNamedBy(Pointer.Object) ? &Own : nullptr)))
              ? Other
              : nullptr;
 }

@@ -48,8 +48,6 @@ void AttributeMonitor::checkWritable(const Contract &Call,
 bool AttributeMonitor::enter(const Contract &Attrs,
                              MutableArrayRef<Lanes> Arguments,
                              size_t CallersHeight) {
-  if (M.options().RunPastUndefined)
-    return false;
   if (Activations.size() == MaxActivations ||
       !BasedOn.hasRoomFor(Attrs.Tracked.size())) {
     WasFull = true;

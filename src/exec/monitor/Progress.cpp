@@ -20,13 +20,14 @@ const Value *findHolder(const Frame &Active, Attribute::AttrKind Kind) {
 
 static void reportNoReturn(RunStatus &M, StringRef Event, const Value &Callee,
                            const Value &Holder) {
-  M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
-    Problem.Message =
-        formatv("{0} during a call to {1}, which is marked `willreturn`", Event,
-                operandName(Callee));
-    Problem.Help = "remove `willreturn` (`pure` or `const` in C)";
-    noteAnnotation(Problem, Holder, "willreturn", M.Program);
-  });
+  M.undefined({Code::BrokenProgress, "willreturn", nullptr, &Holder},
+              [&](Finding &Problem) {
+                Problem.Message = formatv(
+                    "{0} during a call to {1}, which is marked `willreturn`",
+                    Event, operandName(Callee));
+                Problem.Help = "remove `willreturn`";
+                noteAnnotation(Problem, Holder, "willreturn", M.Program);
+              });
 }
 
 void checkWillReturn(RunStatus &M, StringRef Event, const Frame *JumpTarget) {
@@ -71,22 +72,25 @@ void checkEndlessLoop(RunStatus &M, const Frame &Owner,
   bool IsOnLoop = !Holder && Endless && hasMustProgress(Endless);
   if (Interacts || (!Holder && !IsOnLoop))
     return;
-  M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
-    Problem.Message = "a loop never ends and has no observable effect, "
-                      "though it is marked `mustprogress`";
-    Problem.Label =
-        "the program keeps coming back here in exactly the same state";
-    Problem.Help = "fix the loop's condition; if it is meant to spin, remove "
-                   "`mustprogress`, since LLVM may delete such a loop";
-    if (IsOnLoop)
-      noteAnnotation(Problem, *Latches.front()->getTerminator(), "!llvm.loop",
-                     M.Program);
-    else
-      noteAnnotation(Problem, *Holder, "mustprogress", M.Program);
-    if (!IsOnLoop && !Latches.empty() && Latches.front() != Shown)
-      noteSite(Problem, *Latches.front()->getTerminator(),
-               "the loop's back edge is here", M.Program);
-  });
+  M.undefined(
+      {Code::BrokenProgress, "mustprogress", nullptr, Holder},
+      [&](Finding &Problem) {
+        Problem.Message = "a loop never ends and has no observable effect, "
+                          "though it is marked `mustprogress`";
+        Problem.Label =
+            "the program keeps coming back here in exactly the same state";
+        Problem.Help =
+            "fix the loop's condition; if it is meant to spin, remove "
+            "`mustprogress`, since LLVM may delete such a loop";
+        if (IsOnLoop)
+          noteAnnotation(Problem, *Latches.front()->getTerminator(),
+                         "!llvm.loop", M.Program);
+        else
+          noteAnnotation(Problem, *Holder, "mustprogress", M.Program);
+        if (!IsOnLoop && !Latches.empty() && Latches.front() != Shown)
+          noteSite(Problem, *Latches.front()->getTerminator(),
+                   "the loop's back edge is here", M.Program);
+      });
 }
 
 } // namespace irwhy::exec

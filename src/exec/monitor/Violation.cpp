@@ -47,7 +47,8 @@ Origin originOf(const Contract &Attrs, Attribute::AttrKind Attr,
 void reportBrokenCall(Machine &M, const Contract &Attrs,
                       Attribute::AttrKind Attr,
                       std::optional<unsigned> Parameter, const Twine &Action) {
-  M.undefined(Parameter ? Code::BrokenAttribute : Code::BrokenEffects,
+  M.undefined(originOf(Attrs, Attr, Parameter,
+                       Parameter ? Code::BrokenAttribute : Code::BrokenEffects),
               [&](Finding &Problem) {
                 std::string Spelling = Attrs.spell(Attr, Parameter);
                 Problem.Message = formatv(
@@ -126,7 +127,7 @@ void ViolationDescriber::noAlias(StringRef Parameter) {
                   (Access.Frees ? "frees" : verb(Access.Writes)).str() +
                   " them";
   noteFirstAccess("first this " + verb(Found.FirstWrote) + " them");
-  Problem.Help = "remove `noalias` (`restrict` in C), or pass memory that the "
+  Problem.Help = "remove `noalias`, or pass memory that the "
                  "call reaches in no other way";
 }
 
@@ -183,10 +184,7 @@ void ViolationDescriber::typeTag() {
   Problem.Label = "read as " + Own;
   if (const Value *Store = M.Monitor.lastWriter())
     noteSite(Problem, *Store, "stored as " + Stored, M.Program);
-  Problem.Help = M.Program.isFromSource()
-                     ? "copy the bytes with memcpy, or compile with "
-                       "-fno-strict-aliasing"
-                     : "give both the same `!tbaa`, or drop it from one";
+  Problem.Help = "give both the same `!tbaa`, or drop it from one";
 }
 
 void ViolationDescriber::invariant() {
@@ -245,12 +243,29 @@ void ViolationDescriber::describe() {
   }
 }
 
+Origin causeOf(const Violation &Found) {
+  switch (Found.Kind) {
+  case Code::OutOfBounds:
+    return {Found.Kind, "inrange"};
+  case Code::BrokenAliasScope:
+    return {Found.Kind, "!noalias"};
+  case Code::BrokenTBAA:
+    return {Found.Kind, "!tbaa"};
+  case Code::BrokenInvariant:
+    return {Found.Kind, "!invariant.load"};
+  case Code::BrokenTailCall:
+    return {Found.Kind, "tail", nullptr, Found.Attrs->Site};
+  default:
+    return originOf(*Found.Attrs, Found.Attribute, Found.Parameter, Found.Kind);
+  }
+}
+
 } // namespace
 
 void reportViolation(Machine &M, const Violation &Found,
                      const MonitoredAccess &Access) {
   M.undefined(
-      Found.Kind,
+      causeOf(Found),
       [&](Finding &Problem) {
         ViolationDescriber(M, Found, Access, Problem).describe();
       },

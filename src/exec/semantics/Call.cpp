@@ -27,10 +27,10 @@ static bool checkAgreement(Machine &M, const CallBase &Call,
       noteSite(Problem, Callee, "declared here", M.Program);
     };
     if (Each.Kind == Code::CallTypeMismatch) {
-      M.fatal(Each.Kind, Describe);
+      M.fatal({Each.Kind}, Describe);
       return false;
     }
-    M.undefined(Each.Kind, Describe);
+    M.undefined({Each.Kind}, Describe);
   }
   return true;
 }
@@ -47,7 +47,7 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
         "a call to address {0:x}, which is not in this module", Pointer.low()));
     return nullptr;
   }
-  M.fatal(Code::InvalidTarget, [&](Finding &Problem) {
+  M.fatal({Code::InvalidTarget}, [&](Finding &Problem) {
     Problem.Message =
         "the call goes to " +
         (Entry ? objectName(*Entry->Site) + ", which is not a function"
@@ -78,12 +78,14 @@ static void enforceArguments(Machine &M, const CallBase &Call,
 static void checkMayReturn(Machine &M, bool IsNoReturn, const Value &Holder,
                            const Value &Callee) {
   if (IsNoReturn)
-    M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
-      Problem.Message =
-          operandName(Callee) + " returns, but is marked `noreturn`";
-      Problem.Help = "remove `noreturn` from the function and from its calls";
-      noteAnnotation(Problem, Holder, "noreturn", M.Program);
-    });
+    M.undefined({Code::BrokenAttribute, "noreturn", nullptr, &Holder},
+                [&](Finding &Problem) {
+                  Problem.Message = operandName(Callee) +
+                                    " returns, but is marked `noreturn`";
+                  Problem.Help =
+                      "remove `noreturn` from the function and from its calls";
+                  noteAnnotation(Problem, Holder, "noreturn", M.Program);
+                });
 }
 
 static void enforceResultOf(Machine &M, const Function &Callee, Lanes &Result) {
@@ -122,7 +124,7 @@ static Lanes callExternal(Machine &M, const CallBase &Call,
           Local.isNamedBy(Argument[0].Object) &&
           Local.State == Object::Life::Live &&
           Local.StackIndex >= M.Top->StackHeight)
-        M.undefined(Code::BrokenTailCall, [&](Finding &Problem) {
+        M.undefined({Code::BrokenTailCall, "tail"}, [&](Finding &Problem) {
           describeTailCallArgument(*Local.Site, M.Program, Problem);
         });
     }

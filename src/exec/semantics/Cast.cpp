@@ -89,6 +89,18 @@ static Scalar integerToFloat(Machine &M, const Operator &Cast, const Scalar &In,
   return Result;
 }
 
+/// The bits for a number that does not fit, which a run that goes on will see.
+static APInt convertAsX86(const APFloat &Number, const APSInt &Like) {
+  unsigned Width = Like.getBitWidth();
+  bool TakesDword = Width < 32 || (Width == 32 && Like.isSigned());
+  APSInt Register(TakesDword ? 32 : std::max(Width, 64U), /*isUnsigned=*/false);
+  bool IsExact = false;
+  if (Number.convertToInteger(Register, APFloat::rmTowardZero, &IsExact) ==
+      APFloat::opInvalidOp)
+    Register = APInt::getSignedMinValue(Register.getBitWidth());
+  return Register.trunc(Width);
+}
+
 static Scalar castFloat(Machine &M, const Operator &Cast, const Scalar &In,
                         Type *From, Type *To) {
   FloatOperation X(M, Cast, From, In);
@@ -103,7 +115,7 @@ static Scalar castFloat(Machine &M, const Operator &Cast, const Scalar &In,
                Cast.getOpcode() == Instruction::FPToUI);
   bool Fits = X[0].convertToInteger(Whole, APFloat::rmTowardZero, &Ignored) !=
               APFloat::opInvalidOp;
-  Scalar Result = X.yieldBits(Whole);
+  Scalar Result = X.yieldBits(Fits ? APInt(Whole) : convertAsX86(X[0], Whole));
   if (!Fits && !Result.has(mark::Undef))
     M.makePoison(Result, {Code::ConversionOutOfRange});
   return Result;

@@ -32,7 +32,7 @@ static unsigned findLabel(Machine &M, const IndirectBrInst &Jump,
     for (auto [Index, Block] : enumerate(Jump.successors()))
       if (Block == Label->Site)
         return Index;
-  M.fatal(Code::InvalidTarget, [](Finding &Problem) {
+  M.fatal({Code::InvalidTarget}, [](Finding &Problem) {
     Problem.Message =
         "the indirectbr jumps to an address that is not in its list";
     Problem.Help = "list every block whose address can reach it";
@@ -41,7 +41,7 @@ static unsigned findLabel(Machine &M, const IndirectBrInst &Jump,
 }
 
 static void reachUnreachable(Machine &M, const Instruction &I) {
-  M.fatal(Code::UnreachableReached, [&](Finding &Problem) {
+  M.fatal({Code::UnreachableReached}, [&](Finding &Problem) {
     Problem.Message = "`unreachable` is reached";
     Problem.Label = "LLVM assumes that this never runs";
     Problem.Help = "if this can happen, call `abort` or `llvm.trap` first";

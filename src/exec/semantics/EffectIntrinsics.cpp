@@ -31,7 +31,7 @@ static void markLifetime(Machine &M, const Scalar &Pointer, bool Starts) {
 }
 
 static void failAssumption(Machine &M, const Twine &What) {
-  M.undefined(Code::FalseAssumption, [&](Finding &Problem) {
+  M.undefined({Code::FalseAssumption, "@llvm.assume"}, [&](Finding &Problem) {
     Problem.Message = (What + " of llvm.assume is false").str();
     Problem.Help = "remove the assumption; to test a condition, branch on it";
   });

@@ -161,7 +161,7 @@ static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
     M.dependOn(Right, "the divisor");
   auto Operation = [&] { return describeOperation(*M.Current); };
   if (B.isZero()) {
-    M.fatal(Code::DivisionByZero, [&](Finding &Problem) {
+    M.fatal({Code::DivisionByZero}, [&](Finding &Problem) {
       Problem.Message = Operation() + " divides by zero";
       Problem.Help = "test the divisor first. LLVM may delete or move such a "
                      "division, so do not rely on it to trap";
@@ -171,7 +171,7 @@ static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
   if (is_contained({Instruction::SDiv, Instruction::SRem}, Opcode) &&
       A.isMinSignedValue() && B.isAllOnes() && !Left.has(mark::IllDefined) &&
       !Right.has(mark::IllDefined))
-    M.fatal(Code::DivisionOverflow, [&](Finding &Problem) {
+    M.fatal({Code::DivisionOverflow}, [&](Finding &Problem) {
       Problem.Message = Operation() + " divides " + toString(A, 10, true) +
                         " by -1, and the quotient does not fit";
       Problem.Help = "test for a divisor of -1 first";

@@ -122,9 +122,12 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
   Result.Object = In[0].Object;
   if (M.Harness && In[0].Bits.isZero() && !Result.Bits.isZero())
     Result.Object = M.Harness->offsetFromNull(Result);
-  if (!M.checks(Code::WrongProvenance))
-    if (const Object *Other = findStrayedInto(M, Result))
-      Result.Object = Other->Id;
+  if (const Object *Other = findAdoptedObject(M, Result)) {
+    Result.Object = Other->Id;
+    // That it leaves its own object is the same mistake.
+    if (M.options().RunPastUndefined)
+      return Result;
+  }
   if (StringRef Flag = Walk.findBroken(GEP.getNoWrapFlags());
       !Flag.empty() && !Result.has(mark::Undef))
     M.makePoison(

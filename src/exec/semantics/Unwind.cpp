@@ -86,13 +86,15 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
 }
 
 static void reportUnwinding(Machine &M, const Value &Holder) {
-  M.undefined(Code::BrokenAttribute, [&](Finding &Problem) {
-    Problem.Message = "an exception leaves " +
-                      (isa<Function>(Holder) ? operandName(Holder) : "a call") +
-                      ", which is marked `nounwind`";
-    Problem.Help = "remove `nounwind`; for C, compile with -fexceptions";
-    noteAnnotation(Problem, Holder, "nounwind", M.Program);
-  });
+  M.undefined({Code::BrokenAttribute, "nounwind", nullptr, &Holder},
+              [&](Finding &Problem) {
+                Problem.Message =
+                    "an exception leaves " +
+                    (isa<Function>(Holder) ? operandName(Holder) : "a call") +
+                    ", which is marked `nounwind`";
+                Problem.Help = "remove `nounwind`";
+                noteAnnotation(Problem, Holder, "nounwind", M.Program);
+              });
 }
 
 /// Goes to the first landing pad that takes the exception.

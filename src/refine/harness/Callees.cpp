@@ -191,7 +191,7 @@ Lanes FunctionHarness::runStub(const CalleeStub &Stub, const UnknownCall &Req) {
   Epoch += Stub.ChangesAll;
   if (Stub.Does == CallEffect::NeverReturns) {
     if (Call.hasFnAttr(Attribute::WillReturn))
-      M.undefined(Code::BrokenProgress, [&](Finding &Problem) {
+      M.undefined({Code::BrokenProgress}, [&](Finding &Problem) {
         Problem.Message = "the call to " + calleeName(Call) +
                           " does not return, but is marked `willreturn`";
       });
@@ -311,7 +311,7 @@ Lanes FunctionHarness::call(const CallBase &Call, const Function *Callee,
       !Call.onlyReadsMemory() || (Assembly && Assembly->hasSideEffects());
 
   if (Callee && isUndefinedWeak(*Callee)) {
-    M.fatal(Code::InvalidTarget, [&](Finding &Problem) {
+    M.fatal({Code::InvalidTarget}, [&](Finding &Problem) {
       Problem.Message = "the call goes to " + calleeName(Call) +
                         ", a weak symbol that is null";
     });

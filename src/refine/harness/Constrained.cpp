@@ -152,7 +152,7 @@ std::optional<Scalar> ConstrainedOperation::compute(LaneOperands In) {
 void FunctionHarness::stateRounding(RoundingMode Mode) {
   auto Last = std::exchange(ThisRun.Rounding, std::pair(Mode, Passed.size()));
   if (Last && Last->first != Mode && Last->second == Passed.size())
-    M.undefined(Code::BrokenAttribute, [](Finding &Problem) {
+    M.undefined({Code::BrokenAttribute}, [](Finding &Problem) {
       Problem.Message = "the call specifies a different rounding mode from the "
                         "previous one, though nothing has changed the mode";
     });

@@ -128,7 +128,7 @@ void Regions::touch(Object &Given, const Access &Attempt) {
   IsWritable |=
       From && (Writes || Given.NewestBase || isa<AtomicCmpXchgInst>(M.Current));
   if (Writes && !IsWritable && *Index != 0 && !Env->Regions[*Index].IsBlock)
-    return M.fatal(Code::WriteToConstant, [&](Finding &Problem) {
+    return M.fatal({Code::WriteToConstant}, [&](Finding &Problem) {
       Problem.Message = describeOperation(*M.Current) +
                         " writes to an object that the original never writes, "
                         "and that may be constant";

@@ -273,7 +273,7 @@ void Regions::refuse(const Object &Given, const Access &Attempt) {
   }
   if (Index == 0 && !Given.holds(Attempt.Pointer.low(), 0) &&
       M.Objects.at(Attempt.Pointer.low()))
-    return M.fatal(Code::WrongProvenance, [&](Finding &Problem) {
+    return M.fatal({Code::WrongProvenance}, [&](Finding &Problem) {
       Problem.Message = describeOperation(*M.Current) +
                         " goes through a pointer that has the address of an "
                         "object, but is not based on it";
@@ -283,7 +283,7 @@ void Regions::refuse(const Object &Given, const Access &Attempt) {
   if (!Index || *Index == 0 || (From && !Env->Regions[*Index].HasFixedSize))
     return M.unsupported(
         "an access this far from a pointer that the caller provided");
-  M.fatal(Code::OutOfBounds, [&](Finding &Problem) {
+  M.fatal({Code::OutOfBounds}, [&](Finding &Problem) {
     const Region &Known = Env->Regions[*Index];
     auto Offset = int64_t(Attempt.Pointer.low() - Lives[*Index].Anchor);
     Problem.Message =

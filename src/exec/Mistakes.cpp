@@ -1,0 +1,133 @@
+// Finds every mistake that a run makes.
+//
+// The first run stops at undefined behaviour and records nothing, so a correct
+// program pays nothing. After that, runs that go on fill a MistakeLog until one
+// finds nothing that could hide more. Last, a few replays each stop at one
+// mistake, to add what only a watched address or other undef bits can show.
+
+#include "exec/Mistakes.h"
+#include "exec/Examine.h"
+#include "exec/MistakeLog.h"
+#include "support/Progress.h"
+#include "support/Text.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+/// \p Echo, but for the first \p Bytes, which the user has seen.
+static auto skipping(size_t Bytes,
+                     std::function<void(Stream, StringRef)> Echo) {
+  return [Bytes, Echo = std::move(Echo)](Stream To, StringRef Text) mutable {
+    size_t Skipped = std::min(Bytes, Text.size());
+    Bytes -= Skipped;
+    if (Skipped != Text.size())
+      Echo(To, Text.drop_front(Skipped));
+  };
+}
+
+/// Returns the last run, whose counts are then in the log.
+static Outcome fillLog(Interpreter &Program, RunOptions &Options) {
+  constexpr unsigned MaxRuns = 8;
+  std::deque<MistakeLog::Entry> &Entries = Options.Log->Entries;
+  for (unsigned Runs = 1;; ++Runs) {
+    size_t Known = Entries.size();
+    for (MistakeLog::Entry &Each : Entries)
+      Each.Problem.Count = 0;
+    Outcome Run = Program.run(Options);
+    Options.Echo = nullptr;
+
+    // These two leave marked values behind them until they are known.
+    bool MayHideMore =
+        any_of(drop_begin(Entries, Known), [&](const MistakeLog::Entry &New) {
+          return Run.UsedIllDefined || New.Cause.Kind == Code::WrongProvenance;
+        });
+    if (!MayHideMore || Runs == MaxRuns || Run.Steps >= Options.Limit.Steps)
+      return Run;
+    progress::show("running on past " + countOf(Entries.size(), "mistake"));
+  }
+}
+
+/// Replays the run up to \p Found, and words it again. Returns the steps taken.
+static uint64_t examineOne(Interpreter &Program, RunOptions Options,
+                           MistakeLog::Entry &Found) {
+  Options.Log->StopAt = &Found;
+  Options.WatchedAddress = Found.Address;
+  Outcome Replay =
+      Found.IsUnconfirmed ? examine(Program, Options) : Program.run(Options);
+  if (Replay.Problem && Replay.ComesFrom == Found.Cause.At) {
+    Replay.Problem->Count = Found.Problem.Count;
+    Found.Problem = std::move(*Replay.Problem);
+  } else if (Found.IsUnconfirmed) {
+    Found.Problem.Kind = Code::PossiblyUndef;
+    Found.Problem.Level = Severity::Warning;
+  }
+  return Replay.Steps;
+}
+
+static bool isSamePlace(const Mistake &Known, const MistakeLog::Entry &Other) {
+  const Location &A = *Known.Problem.Where, &B = *Other.Problem.Where;
+  return Known.Problem.Kind == Other.Problem.Kind &&
+         (A.Line ? A.Line == B.Line && A.File == B.File
+                 : Known.Causes.front().At == Other.Cause.At);
+}
+
+static std::vector<Mistake> examineAll(Interpreter &Program,
+                                       const RunOptions &Options,
+                                       uint64_t StepsOfRun) {
+  // A watched address only adds labels, which are not worth many long runs.
+  constexpr uint64_t StepsOfAnyRun = 100'000'000;
+  uint64_t StepsLeft = (2 * StepsOfRun) + StepsOfAnyRun;
+
+  // Replays go on counting in the log, so the counts are taken from a copy.
+  std::deque<MistakeLog::Entry> Entries = Options.Log->Entries;
+  std::vector<Mistake> All;
+  for (MistakeLog::Entry &Each : Entries) {
+    // It followed from another mistake, which the last run knew of.
+    if (Each.Problem.Count == 0)
+      continue;
+    auto FindPlace = [&] {
+      return find_if(
+          All, [&](const Mistake &Known) { return isSamePlace(Known, Each); });
+    };
+    if (FindPlace() == All.end() &&
+        (Each.IsUnconfirmed || (Each.Address && StepsLeft)))
+      StepsLeft -= std::min(StepsLeft, examineOne(Program, Options, Each));
+
+    auto Known = FindPlace();
+    if (Known == All.end()) {
+      All.push_back({std::move(Each.Problem), {Each.Cause}});
+      continue;
+    }
+    // One call may break several attributes at once, so counts are not added.
+    Known->Problem.Count = std::max(Known->Problem.Count, Each.Problem.Count);
+    Known->Causes.push_back(Each.Cause);
+  }
+  // What is only possibly undef comes last.
+  for (size_t Index = 0, Next = 0; Index != All.size(); ++Index)
+    if (All[Index].Problem.Level == Severity::Error)
+      std::rotate(&All[Next++], &All[Index], &All[Index] + 1);
+  return All;
+}
+
+Outcome listMistakes(Interpreter &Program, RunOptions Options) {
+  Outcome First = Program.run(Options);
+  if (First.finished() || First.How == Outcome::Ending::GaveUp)
+    return First;
+
+  MistakeLog Log;
+  RunOptions GoingOn = Options;
+  GoingOn.RunPastUndefined = true;
+  GoingOn.Log = &Log;
+  if (Options.Echo)
+    GoingOn.Echo = skipping(First.Stdout.size() + First.Stderr.size(),
+                            std::exchange(Options.Echo, nullptr));
+  Outcome Last = fillLog(Program, GoingOn);
+  Last.Mistakes = examineAll(Program, GoingOn, Last.Steps);
+  if (Last.Mistakes.empty() ||
+      Last.Mistakes.front().Problem.Level != Severity::Error)
+    return examine(Program, Options);
+  return Last;
+}
+
+} // namespace irwhy::exec
