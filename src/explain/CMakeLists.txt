@@ -12,6 +12,7 @@ irwhy_library(irwhyExplain
   PassExecution.cpp
   PassFailure.cpp
   Program.cpp
+  Ranking.cpp
   Reproduce.cpp
   Rules.cpp
   TimedCommand.cpp

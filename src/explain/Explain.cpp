@@ -15,8 +15,6 @@ using namespace llvm;
 
 namespace irwhy {
 
-using Ending = exec::Outcome::Ending;
-
 static Finding explainFixpoint(PassExecutions &Passes) {
   return {
       .Kind = Code::InstCombineFixpoint,
@@ -63,7 +61,9 @@ static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
   StringSet<> Entered;
   exec::Outcome Reference =
       interpreterFor(Context.Options)
-          .run(Context.source(), {.IsSource = true, .Entered = &Entered});
+          .run(Context.source(), {.IsSource = true,
+                                  .OnMistake = AtUndefined::List,
+                                  .Entered = &Entered});
   WasRun = Reference.finished();
   Logged.answer(WasRun ? "yes" : "no, " + Reference.Problem->Message);
   Diagnosis AsRun =
@@ -74,10 +74,9 @@ static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
     return explainFailureOf(Context, std::move(AsRun));
   if (AsRun.is(Verdict::Ok))
     return checkProgram(Context, Reference, Entered);
-  if (Reference.How == Ending::Undefined)
-    findExploit(Context, Reference, /*Variant=*/0, AsRun);
-  if (Reference.How != Ending::GaveUp ||
-      Reference.Problem->Kind == Code::PossiblyUndef)
+  if (!Reference.Mistakes.empty() && !AsRun.has(Code::MissingDataLayout))
+    return checkFaultyProgram(Context, Reference, Entered);
+  if (AsRun.findsFault() || Reference.Problem->Kind == Code::PossiblyUndef)
     return AsRun;
   if (Reference.Problem->Kind == Code::StepLimit)
     if (std::optional<Finding> Suspects = findDeletedLoop(Context, Reference))

@@ -72,14 +72,26 @@ std::vector<std::string> findChangeBy(const PassExecutions &Passes,
 /// For a pipeline that did not reach its end.
 Diagnosis explainFailure(const ExplainContext &Context);
 
-// Exploit.cpp
+// Ranking.cpp
 
-/// Adds to \p Result the first pass that exploits the input's \p Mistake, which
-/// it makes under that \p Variant of the interpreter's choices.
-void findExploit(const ExplainContext &Context, const exec::Outcome &Mistake,
-                 unsigned Variant, Diagnosis &Result);
+/// For an input whose \p Run has mistakes, under that \p Variant of the
+/// interpreter's choices. The one that changed the optimized program comes
+/// first. It may also find that a pass did.
+Diagnosis rankMistakes(ExplainContext &Context, const exec::Outcome &Run,
+                       unsigned Variant);
 
 // Program.cpp
+
+/// Nothing if the optimized program does what \p Src did in \p Reference, a run
+/// that ended with no undefined behaviour.
+std::optional<Diagnosis> compareRuns(ExplainContext &Context,
+                                     const LoadedModule &Src,
+                                     const exec::Outcome &Reference);
+
+/// For an input whose \p Run has mistakes, and called the functions in
+/// \p Entered.
+Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
+                             const llvm::StringSet<> &Entered);
 
 /// For an input whose run, \p Reference, ended with no undefined behaviour, and
 /// called the functions in \p Entered.

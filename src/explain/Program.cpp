@@ -29,8 +29,7 @@ static OracleResult checkEnd(RunOracle &Oracle, const Version &End) {
   return Result;
 }
 
-static Diagnosis explainDifference(const ExplainContext &Context,
-                                   RunOracle &Oracle,
+static Diagnosis explainDifference(ExplainContext &Context, RunOracle &Oracle,
                                    const OracleResult &AtEnd) {
   PassExecutions &Passes = *Context.Passes;
   if (Passes.size() == 0)
@@ -43,7 +42,15 @@ static Diagnosis explainDifference(const ExplainContext &Context,
   Diagnosis Result = confirmExecution(Context, Passes, Oracle, Found);
 
   if (const auto &Unlucky = Oracle.undefinedRun()) {
-    findExploit(Context, Unlucky->Run, Unlucky->Variant, Result);
+    // A copy whose mistakes were made harmless is not the user's to mend.
+    if (Passes.hasUsersFiles())
+      return rankMistakes(
+          Context,
+          interpreterFor(Context.Options)
+              .run(Context.source(), {.IsSource = true,
+                                      .Variant = Unlucky->Variant,
+                                      .OnMistake = AtUndefined::List}),
+          Unlucky->Variant);
   } else if (Result.accuses()) {
     Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle);
     if (!Context.Options.TestFile.empty())
@@ -84,13 +91,52 @@ static void sumUpUncheckedFunctions(Diagnosis &Result) {
   Result.weaken(Reason::FunctionsNotChecked, Count);
 }
 
+std::optional<Diagnosis> compareRuns(ExplainContext &Context,
+                                     const LoadedModule &Src,
+                                     const exec::Outcome &Reference) {
+  InterpreterExecutor Runner = interpreterFor(Context.Options);
+  RunOracle Oracle(Runner, Src, Reference);
+  OracleResult AtEnd = checkEnd(Oracle, Context.Passes->end());
+  if (AtEnd.holds())
+    return std::nullopt;
+  return explainDifference(Context, Oracle, AtEnd);
+}
+
+Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
+                             const StringSet<> &Entered) {
+  Diagnosis Ranked = rankMistakes(Context, Run, /*Variant=*/0);
+  if (Ranked.accuses())
+    return Ranked;
+
+  // A mistake in one place does not excuse a pass in another. The run has
+  // tested the functions that it called only if it left no difference
+  // unexplained.
+  bool IsExplained = Ranked.Optimized == OptimizedRun::BehavesAlike ||
+                     Ranked.Optimized == OptimizedRun::DiffersByMistake;
+  Diagnosis Compared =
+      checkFunctions(Context, IsExplained ? &Entered : nullptr);
+  if (Compared.accuses()) {
+    for (Finding &Each : Ranked.Findings) {
+      // It was named only for want of another cause.
+      if (!IsExplained && Each.Exploited)
+        Each.Exploited.emplace();
+      Compared.Findings.push_back(std::move(Each));
+    }
+    return Compared;
+  }
+  Ranked.Functions = std::move(Compared.Functions);
+  if (!Run.finished())
+    erase_if(Ranked.Functions, [](const CheckedFunction &Each) {
+      return Each.CalledBy == CheckedFunction::Caller::Program;
+    });
+  return Ranked;
+}
+
 Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
                        const StringSet<> &Entered) {
-  InterpreterExecutor Runner = interpreterFor(Context.Options);
-  RunOracle Oracle(Runner, Context.source(), Reference);
-  if (OracleResult AtEnd = checkEnd(Oracle, Context.Passes->end());
-      !AtEnd.holds())
-    return explainDifference(Context, Oracle, AtEnd);
+  if (std::optional<Diagnosis> Differs =
+          compareRuns(Context, Context.source(), Reference))
+    return std::move(*Differs);
 
   // The run says nothing about the functions that it did not call.
   Diagnosis Result = checkFunctions(Context, &Entered);

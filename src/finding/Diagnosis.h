@@ -289,6 +289,8 @@ public:
   std::optional<Culprit> Pass;
   /// Set if the input's mistakes were ranked.
   std::optional<OptimizedRun> Optimized;
+  /// If it then differs: what it does, to follow "the optimized program".
+  std::string Change;
   std::optional<StaleAnalyses> Stale;
   /// Running that pass alone, on the IR before it, does not show the fault.
   bool NeedsPipeline = false;

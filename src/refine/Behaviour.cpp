@@ -30,6 +30,8 @@ static std::string describeOutputs(StringRef Src, StringRef Tgt,
 }
 
 static std::string describeEnd(const Outcome &Run) {
+  if (Run.How == Outcome::Ending::Undefined)
+    return "a crash";
   return Run.How == Outcome::Ending::Aborted
              ? "an abort"
              : "exit status " + itostr(Run.Status);
@@ -104,19 +106,38 @@ bool choiceMayExplain(const Outcome &Recorded, const Outcome &Tgt) {
          Keeps(Recorded.Stderr, Recorded.Decided->StderrSize, Tgt.Stderr);
 }
 
-bool behaveAlike(const Outcome &A, const Outcome &B) {
-  auto Agree = [&](StringRef X, StringRef Y) {
-    return X == Y || (A.How == Outcome::Ending::GaveUp && Y.starts_with(X)) ||
-           (B.How == Outcome::Ending::GaveUp && X.starts_with(Y));
+Comparison comparePastUndefined(const Outcome &Src, const Outcome &Tgt) {
+  using enum Comparison::Kind;
+  auto IsCutOff = [](const Outcome &Run) {
+    return Run.How == Outcome::Ending::GaveUp;
   };
-  if (!Agree(A.Stdout, B.Stdout) || !Agree(A.Stderr, B.Stderr))
-    return false;
-  if (A.How == Outcome::Ending::GaveUp || B.How == Outcome::Ending::GaveUp)
-    return A.How == B.How || !(A.NeverEnds || B.NeverEnds);
-  return A.How == B.How && A.Status == B.Status && A.Files == B.Files &&
-         equal(A.Result, B.Result, [](const Scalar &X, const Scalar &Y) {
-           return APInt::isSameValue(X.Bits, Y.Bits);
-         });
+  for (auto [Before, After, Stream] :
+       {std::tuple<StringRef, StringRef, StringRef>{Src.Stdout, Tgt.Stdout,
+                                                    "stdout"},
+        {Src.Stderr, Tgt.Stderr, "stderr"}})
+    if (Before != After && !(IsCutOff(Src) && After.starts_with(Before)) &&
+        !(!Tgt.finished() && Src.finished() && Before.starts_with(After)) &&
+        !(IsCutOff(Tgt) && Before.starts_with(After)))
+      return {Differs, describeOutputs(Before, After, Stream)};
+
+  if (Src.NeverEnds && Tgt.NeverEnds)
+    return {Same};
+  if (Tgt.NeverEnds && !IsCutOff(Src))
+    return {Differs, "never ends"};
+  if (Src.NeverEnds && !IsCutOff(Tgt))
+    return {Differs, "leaves a loop that never ends in the original"};
+  if (IsCutOff(Src) || IsCutOff(Tgt))
+    return {Unknown};
+  if (Src.How != Tgt.How || Src.Status != Tgt.Status)
+    return {Differs, formatv("ends with {0} in place of {1}", describeEnd(Tgt),
+                             describeEnd(Src))};
+  if (Src.Files != Tgt.Files)
+    return {Differs, "writes different files"};
+  for (auto [Before, After] : zip(Src.Result, Tgt.Result))
+    if (!APInt::isSameValue(Before.Bits, After.Bits))
+      return {Differs, formatv("returns {0} in place of {1}",
+                               describeScalar(After), describeScalar(Before))};
+  return {Same};
 }
 
 } // namespace irwhy

@@ -42,7 +42,9 @@ Comparison compareBehaviour(const exec::Outcome &Src, const exec::Outcome &Tgt);
 bool choiceMayExplain(const exec::Outcome &Recorded, const exec::Outcome &Tgt);
 
 /// For two runs that went on past undefined behaviour, where neither is right.
-bool behaveAlike(const exec::Outcome &A, const exec::Outcome &B);
+/// One that ends in undefined behaviour has crashed.
+Comparison comparePastUndefined(const exec::Outcome &Src,
+                                const exec::Outcome &Tgt);
 
 } // namespace irwhy
 

@@ -18,6 +18,7 @@ irwhy_library(irwhyReport
   JsonWriter.cpp
   Markdown.cpp
   Marks.cpp
+  MistakeWords.cpp
   Pages.cpp
   ProjectReport.cpp
   SarifReport.cpp

@@ -110,6 +110,13 @@ void ReportWriter::report(const Diagnosis &Result) {
   });
   if (const std::optional<Culprit> &Pass = Result.Pass)
     J.attributeObject("culprit", [&] { culprit(*Pass); });
+  if (Result.Optimized) {
+    static constexpr StringLiteral Names[] = {"same", "explained",
+                                              "unexplained", "not-compared"};
+    text("optimized", Names[to_underlying(*Result.Optimized)]);
+  }
+  if (Result.Covered.MayHideMistakes)
+    J.attribute("cut_short", true);
   if (const std::optional<StaleAnalyses> &Stale = Result.Stale)
     J.attributeObject("stale", [&] {
       texts("analyses", Stale->Names);

@@ -1,4 +1,5 @@
 #include "report/JsonWriter.h"
+#include "finding/Assumption.h"
 #include "support/Text.h"
 
 using namespace llvm;
@@ -62,6 +63,18 @@ void JsonWriter::finding(const Finding &Problem) {
   text("message", Problem.Message);
   text("help", Problem.Help);
   location(Problem.Where);
+  if (Problem.Count)
+    J.attribute("count", Problem.Count);
+  if (const std::optional<Exploitation> &How = Problem.Exploited) {
+    text("exploited", How->isCause()                          ? "yes"
+                      : How->What == Exploitation::Kind::None ? "no"
+                                                              : "unknown");
+    if (How->Pass)
+      J.attributeObject("exploited_by", [&] {
+        culprit(*How->Pass);
+        text("assumes", describeAssumption(Problem.Kind, Problem.Annotation));
+      });
+  }
   J.attributeArray("notes", [&] {
     for (const Note &Each : Problem.Notes)
       J.object([&] {

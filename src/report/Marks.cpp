@@ -1,6 +1,7 @@
 #include "report/Marks.h"
 #include "report/Paint.h"
 #include "support/Demangle.h"
+#include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -74,6 +75,10 @@ footnotesOf(const Finding &Problem) {
   for (const Note &Each : Problem.Notes)
     if (Each.Shown == Note::Style::Remark)
       Footnotes.emplace_back("note", Each.Message);
+  if (Problem.Count > 1)
+    Footnotes.emplace_back("note", "this happens " +
+                                       countOf(Problem.Count, "time") +
+                                       " in the run");
   if (!Problem.Help.empty())
     Footnotes.emplace_back("help", Problem.Help);
   return Footnotes;

@@ -1,5 +1,6 @@
 #include "report/Summary.h"
 #include "report/CoverageWords.h"
+#include "report/MistakeWords.h"
 #include "support/Demangle.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -141,37 +142,6 @@ static Sentences describeOk(const Diagnosis &Result) {
                     "defined."};
 }
 
-static std::string describeExploitation(const Diagnosis &Result) {
-  const auto &[What, Pass, Keyword, Replaced] =
-      *Result.Findings.front().Exploited;
-  if (!Pass)
-    return "no pass of this pipeline was seen to exploit it, but any may.";
-  return Result.Pass->Pass + " is the first pass to exploit it: " +
-         (What == Exploitation::Kind::ChangesBehaviour
-              ? "after it, the program behaves differently"
-          : Replaced.empty() ? "it turns the mistake into " + Keyword
-                             : "it replaces " + Replaced + " with " + Keyword) +
-         ".";
-}
-
-static Sentences describeInputBug(const Diagnosis &Result) {
-  Sentences Lines = {"the mistake is in this file, not in LLVM."};
-  if (Result.Findings.front().Kind == Code::VerifierError)
-    Lines.emplace_back("it is not valid IR, so no pass may be run on it.");
-  else if (Result.evidence() == Evidence::Static)
-    Lines.emplace_back(
-        "it was found without a run, and any pass may exploit it.");
-  else if (Result.Findings.front().Exploited)
-    Lines.push_back(describeExploitation(Result));
-  if (Result.CouldKeepGoing)
-    Lines.emplace_back(
-        "to go on and list any other mistakes, add `--keep-going`.");
-  if (Result.Covered.MayHideMistakes)
-    Lines.emplace_back(
-        "the run could not go on to its end, so more mistakes may lie behind.");
-  return Lines;
-}
-
 static Sentences describeFault(const Diagnosis &Result) {
   bool IsMiscompile = Result.is(Verdict::Miscompile);
   if (!Result.Pass && !IsMiscompile)
@@ -221,9 +191,13 @@ static Sentences describeAccusation(const Diagnosis &Result) {
                     "` runs both versions on this input, and fails.");
   if (!Result.WhyNoTest.empty())
     Lines.push_back("no test was written: " + Result.WhyNoTest + ".");
-  if (Result.Pass &&
-      any_of(drop_begin(Result.Findings),
-             [](const Finding &Each) { return Each.Level == Severity::Error; }))
+  if (Result.Optimized)
+    Lines.emplace_back("the input also has mistakes of its own, but the pass "
+                       "does this to a copy from which they were removed.");
+  else if (Result.Pass &&
+           any_of(drop_begin(Result.Findings), [](const Finding &Each) {
+             return Each.Level == Severity::Error;
+           }))
     Lines.emplace_back("the input also has a mistake of its own, but that does "
                        "not explain what the pass did.");
   return Lines;

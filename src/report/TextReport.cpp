@@ -1,4 +1,6 @@
 #include "report/TextReport.h"
+#include "report/Marks.h"
+#include "report/MistakeWords.h"
 #include "report/Paint.h"
 #include "report/Summary.h"
 #include "support/Demangle.h"
@@ -105,6 +107,32 @@ void writeCounterexample(raw_ostream &OS, const CounterexampleText &Shown) {
   OS << '\n';
 }
 
+/// Lists the minor findings that were ranked as \p Kind, a line each.
+void writeMinor(raw_ostream &OS, const Diagnosis &Result,
+                Exploitation::Kind Kind, StringRef Heading) {
+  constexpr size_t MaxLines = 20;
+  SmallVector<const Finding *> Minor;
+  for (const Finding &Each : Result.Findings)
+    if (isMinor(Each, Result) && Each.Exploited->What == Kind)
+      Minor.push_back(&Each);
+  if (Minor.empty())
+    return;
+  paint(OS, Colour::SAVEDCOLOR, Heading);
+  OS << " (`irwhy run --keep-going` has the details):\n";
+  for (const Finding *Each : ArrayRef(Minor).take_front(MaxLines))
+    OS << "  "
+       << printable(formatv("{0}: [{1}] {2}{3}", describePlace(*Each->Where),
+                            nameOf(Each->Kind), Each->Message,
+                            Each->Count > 1
+                                ? " (" + countOf(Each->Count, "time") + ")"
+                                : "")
+                        .str())
+       << '\n';
+  if (Minor.size() > MaxLines)
+    OS << "... and " << Minor.size() - MaxLines << " more\n";
+  OS << '\n';
+}
+
 void writeReduction(raw_ostream &OS, const Reduction &Reduced) {
   OS << printable(Reduced.File) << " has "
      << countOf(Reduced.Instructions, "instruction")
@@ -144,6 +172,8 @@ void writeVerdict(raw_ostream &OS, Verdict Answer,
 
 void writeText(raw_ostream &OS, const Diagnosis &Result) {
   for (const Finding &Problem : Result.Findings) {
+    if (isMinor(Problem, Result))
+      continue;
     writeText(OS, Problem);
     OS << '\n';
     if (&Problem == &Result.Findings.front() && Result.Shown &&
@@ -152,6 +182,10 @@ void writeText(raw_ostream &OS, const Diagnosis &Result) {
   }
   if (!Result.Diff.empty())
     writeChange(OS, Result);
+  writeMinor(OS, Result, Exploitation::Kind::Unknown,
+             "other mistakes, which may matter too");
+  writeMinor(OS, Result, Exploitation::Kind::None,
+             "other mistakes, not exploited on this run");
 
   writeVerdict(OS, Result.verdict(), summarize(Result));
 

@@ -18,6 +18,28 @@ unsigned bisect(unsigned Good, unsigned Bad,
   return Bad;
 }
 
+// This assumes that taking more never hurts. The shortest prefix that suffices
+// ends in one that is needed, and the search goes on with those before it. So
+// each costs a logarithmic number of tests.
+std::vector<size_t> findNeeded(ArrayRef<size_t> Candidates, size_t Max,
+                               function_ref<bool(ArrayRef<size_t>)> Suffice) {
+  std::vector<size_t> Needed;
+  auto PrefixSuffices = [&](unsigned Length) {
+    return Suffice(
+        to_vector(concat<const size_t>(Candidates.take_front(Length), Needed)));
+  };
+  if (Candidates.empty() || !Suffice(Candidates))
+    return {};
+  while (Needed.size() != Max) {
+    unsigned Length = bisect(0, Candidates.size(), PrefixSuffices);
+    Needed.insert(Needed.begin(), Candidates[Length - 1]);
+    Candidates = Candidates.take_front(Length - 1);
+    if (Candidates.empty() || Suffice(Needed))
+      return Needed;
+  }
+  return {};
+}
+
 Boundary findFirstRejected(SearchSpace &Space, RefinementOracle &Oracle,
                            const OracleResult &AtEnd) {
   assertInvariant(!AtEnd.holds() && Space.size() != 0,

@@ -12,6 +12,12 @@ namespace irwhy {
 unsigned bisect(unsigned Good, unsigned Bad,
                 function_ref<bool(unsigned)> IsBad);
 
+/// At most \p Max of the sorted \p Candidates that together \p Suffice, and of
+/// which none can be spared. It prefers early ones. Empty if all of them do not
+/// suffice, or if more are needed. Taking none must not suffice.
+std::vector<size_t> findNeeded(ArrayRef<size_t> Candidates, size_t Max,
+                               function_ref<bool(ArrayRef<size_t>)> Suffice);
+
 /// One step of a search space, and what the oracle says on each side of it.
 struct Boundary {
   /// Counted from 1.

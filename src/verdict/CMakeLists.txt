@@ -4,6 +4,7 @@ irwhy_library(irwhyVerdict
   Executor.cpp
   FailureOracle.cpp
   FunctionOracle.cpp
+  Harmless.cpp
   PassExecutions.cpp
   RunOracle.cpp
   StaleAnalysis.cpp

@@ -1,8 +1,3 @@
-// The search assumes that withholding more never hurts. It starts with every
-// candidate withheld, and gives them back, last first, until the program goes
-// wrong. The one that did it stays withheld, and the search goes on with those
-// before it. So each suspect takes a logarithmic number of pipeline runs.
-
 #include "verdict/Suspects.h"
 #include "support/Log.h"
 #include "support/Text.h"
@@ -17,52 +12,6 @@ namespace {
 
 /// More than these tell a reader nothing.
 constexpr size_t MaxSuspects = 8;
-
-/// Each step gives one annotation back to the optimizer.
-class WithheldAnnotations final : public SearchSpace {
-public:
-  /// Both lists are of indices, in order. Those in \p Always stay withheld.
-  WithheldAnnotations(const Version &Start,
-                      function_ref<Version(const Version &)> Optimize,
-                      ArrayRef<size_t> Always, ArrayRef<size_t> Candidates)
-      : Start(Start), Optimize(Optimize), Always(Always),
-        Candidates(Candidates) {}
-
-  unsigned size() const override { return Candidates.size(); }
-
-private:
-  Version make(unsigned Steps) override {
-    ArrayRef<size_t> Withheld = Candidates.drop_back(Steps);
-    return Optimize(AnnotatedProgram(Start).withhold([&](size_t Index) {
-      return is_contained(Always, Index) || binary_search(Withheld, Index);
-    }));
-  }
-
-  const Version &Start;
-  function_ref<Version(const Version &)> Optimize;
-  ArrayRef<size_t> Always, Candidates;
-};
-
-/// Empty if withholding all \p Candidates does not help, or if more than
-/// MaxSuspects are needed.
-std::vector<size_t> findNeeded(const Version &Start,
-                               function_ref<Version(const Version &)> Optimize,
-                               ArrayRef<size_t> Candidates,
-                               VersionTest IsGood) {
-  std::vector<size_t> Needed;
-  while (Needed.size() <= MaxSuspects) {
-    WithheldAnnotations Space(Start, Optimize, Needed, Candidates);
-    auto IsBad = [&](unsigned At) { return !IsGood(Space.at(At)); };
-    if (!Needed.empty() && !IsBad(Space.size()))
-      return Needed;
-    if (Candidates.empty() || (Needed.empty() && IsBad(0)))
-      break;
-    unsigned Steps = bisect(0, Space.size(), IsBad);
-    Needed.insert(Needed.begin(), Candidates[Candidates.size() - Steps]);
-    Candidates = Candidates.drop_back(Steps);
-  }
-  return {};
-}
 
 /// \p IsExact is whether it is these very ones, or any that are spelt alike.
 Suspects describeSuspects(const AnnotatedProgram &Listed,
@@ -108,7 +57,11 @@ findSuspects(const Version &Start, const AnnotatedProgram &Listed,
   for (auto [Index, Each] : enumerate(Listed.annotations()))
     if (IsCandidate(Each))
       Candidates.push_back(Index);
-  std::vector<size_t> Needed = findNeeded(Start, Optimize, Candidates, IsGood);
+  std::vector<size_t> Needed =
+      findNeeded(Candidates, MaxSuspects, [&](ArrayRef<size_t> Withheld) {
+        return IsGood(Optimize(AnnotatedProgram(Start).withhold(
+            [&](size_t Index) { return binary_search(Withheld, Index); })));
+      });
   if (Needed.empty()) {
     Logged.answer("no small set among " +
                   countOf(Candidates.size(), "candidate"));

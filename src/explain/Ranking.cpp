@@ -1,0 +1,264 @@
+// Finds which of a run's mistakes made the optimized program differ.
+//
+// Real programs have undefined behaviour that harms nobody, so the first
+// mistake is seldom the cause. This makes some of them harmless, optimizes
+// again, and looks for the fewest with which the difference goes away. If it
+// stays with all of them harmless, a pass may be at fault after all.
+
+#include "explain/Exploit.h"
+#include "support/Log.h"
+#include "support/Progress.h"
+#include "support/Text.h"
+#include "verdict/Harmless.h"
+#include "verdict/RunOracle.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace irwhy {
+namespace {
+
+/// Whether a machine's result depends on what happens to be in memory or in a
+/// register. Optimizing changes that, though the interpreter sees no change.
+bool dependsOnMachineState(const exec::Origin &Cause) {
+  using enum Code;
+  if (const auto *Callee = dyn_cast_or_null<Function>(Cause.Subject);
+      Callee && Cause.Kind == CallTypeMismatch) {
+    const auto &Call = *cast<CallBase>(Cause.At);
+    return Call.arg_size() < Callee->arg_size() ||
+           (!Call.use_empty() && Call.getType() != Callee->getReturnType());
+  }
+  return is_contained(
+      {UninitializedLoad, UndefConstant, PoisonConstant, LaneOutOfRange,
+       ClobberedByLongjmp, OutOfBounds, UseAfterFree, UseAfterReturn,
+       UseOutsideLifetime, OverlappingCopy, BoolWidthMismatch,
+       CallConventionMismatch, CallABIMismatch, VarArgMismatch, FormatMismatch,
+       UnreachableReached, BrokenTailCall, StackOverflow},
+      Cause.Kind);
+}
+
+class MistakeRanker {
+public:
+  MistakeRanker(ExplainContext &Context, const exec::Outcome &Run,
+                unsigned Variant);
+
+  Diagnosis rank();
+
+private:
+  using Kind = Exploitation::Kind;
+
+  bool isCurable(const exec::Mistake &Each) const;
+  Version harmless(ArrayRef<size_t> Which) const;
+  bool behavesAlikeWithout(ArrayRef<size_t> Which);
+  void markUnexploited();
+  Exploitation findExploit(size_t Cause, ArrayRef<size_t> AllCauses);
+  std::optional<Exploitation> findUndef(PassExecutions &Passes, size_t Index);
+  void explainRemainingDifference();
+  std::optional<Diagnosis> checkHarmlessProgram();
+  Exploitation &rankOf(size_t Index) {
+    return *Result.Findings[Order[Index]].Exploited;
+  }
+  const exec::Mistake &mistake(size_t Index) const {
+    return Run.Mistakes[Order[Index]];
+  }
+
+  ExplainContext &Context;
+  const exec::Outcome &Run;
+  ExploitFinder Finder;
+  const Version Input;
+  /// Its first findings are those of Run.Mistakes, until rank() sorts them.
+  Diagnosis Result;
+  /// The positions of the errors in Run.Mistakes. An "index" is one into this.
+  /// Those that can be made harmless come first: hiding what can be hidden of
+  /// another may also hide a neighbour, and so take the credit for it.
+  SmallVector<size_t> Order;
+  size_t NumCurable = 0;
+  /// Every index.
+  SmallVector<size_t> All;
+};
+
+MistakeRanker::MistakeRanker(ExplainContext &Context, const exec::Outcome &Run,
+                             unsigned Variant)
+    : Context(Context), Run(Run), Finder(Context, Run, Variant),
+      Input(Context.Passes->input()), Result(diagnoseRun(Run)) {
+  for (auto [Position, Each] : enumerate(Run.Mistakes)) {
+    if (Each.Problem.Level != Severity::Error)
+      continue;
+    Result.Findings[Position].Exploited.emplace();
+    Order.insert(isCurable(Each) ? Order.begin() + NumCurable++ : Order.end(),
+                 Position);
+  }
+  append_range(All, seq(Order.size()));
+}
+
+bool MistakeRanker::isCurable(const exec::Mistake &Each) const {
+  // In text, two annotations that are spelt alike cannot be told apart.
+  if (Context.Flags.Opt &&
+      count_if(Run.Mistakes, [&](const exec::Mistake &Other) {
+        return Other.Problem.Annotation == Each.Problem.Annotation;
+      }) > 1)
+    return false;
+  return all_of(Each.Causes, [&](const exec::Origin &Cause) {
+    return canBeMadeHarmless(Cause, Context.Flags);
+  });
+}
+
+Version MistakeRanker::harmless(ArrayRef<size_t> Which) const {
+  SmallVector<exec::Origin> Causes;
+  for (size_t Index : Which)
+    append_range(Causes, mistake(Index).Causes);
+  return makeHarmless(Input, Causes);
+}
+
+bool MistakeRanker::behavesAlikeWithout(ArrayRef<size_t> Which) {
+  verbose::Question Logged("does the difference go away with " +
+                           countOf(Which.size(), "mistake") +
+                           " made harmless?");
+  bool IsAlike = Finder
+                     .compare(harmless(Which).optimized(
+                         Context.Passes->text(), Context.Passes->limits()))
+                     .Result == Comparison::Kind::Same;
+  Logged.answer(IsAlike ? "yes" : "no");
+  return IsAlike;
+}
+
+/// For the mistakes that are left once the causes, if any, are known.
+void MistakeRanker::markUnexploited() {
+  for (size_t Index : All)
+    if (!rankOf(Index).isCause() &&
+        none_of(mistake(Index).Causes, dependsOnMachineState))
+      rankOf(Index).What = Kind::None;
+}
+
+std::optional<Exploitation> MistakeRanker::findUndef(PassExecutions &Passes,
+                                                     size_t Index) {
+  auto IsUninitialized = [&](size_t Each) {
+    return mistake(Each).Problem.Kind == Code::UninitializedLoad;
+  };
+  if (!IsUninitialized(Index) || count_if(All, IsUninitialized) != 1)
+    return std::nullopt;
+  return Finder.findUndef(Passes, mistake(Index));
+}
+
+Exploitation MistakeRanker::findExploit(size_t Cause,
+                                        ArrayRef<size_t> AllCauses) {
+  verbose::Question Logged("which pass is the first to exploit the mistake " +
+                           mistake(Cause).Problem.Where->inWords() + "?");
+  // The search must not find the pass that exploits another cause.
+  SmallVector<size_t> Others(AllCauses);
+  erase(Others, Cause);
+  std::unique_ptr<PassExecutions> Alone;
+  if (!Others.empty()) {
+    Alone = Context.Passes->runOn(harmless(Others));
+    if (!Alone ||
+        Finder.compare(Alone->end()).Result != Comparison::Kind::Differs)
+      return {};
+  }
+  PassExecutions &Passes = Alone ? *Alone : *Context.Passes;
+  std::optional<Exploitation> How = findUndef(Passes, Cause);
+  if (!How)
+    How = Finder.findChange(Passes);
+  Logged.answer(How->Pass->inWords());
+  return *How;
+}
+
+/// With its mistakes removed, the program may show a miscompile as any other
+/// does.
+std::optional<Diagnosis> MistakeRanker::checkHarmlessProgram() {
+  Version Mended = harmless(All);
+  std::shared_ptr<const LoadedModule> Src = Mended.load();
+  if (!Src)
+    return std::nullopt;
+  exec::Outcome Reference =
+      interpreterFor(Context.Options).run(*Src, {.IsSource = true});
+  std::unique_ptr<PassExecutions> Passes =
+      Reference.finished() ? Context.Passes->runOn(Mended) : nullptr;
+  if (!Passes || !Passes->end().exists())
+    return std::nullopt;
+
+  std::swap(Passes, Context.Passes);
+  std::optional<Diagnosis> Found = compareRuns(Context, *Src, Reference);
+  if (!Found || !Found->accuses()) {
+    std::swap(Passes, Context.Passes);
+    return std::nullopt;
+  }
+  Found->Findings.front().Where = locateCulprit(Context.source(), *Found->Pass);
+  Found->Optimized = OptimizedRun::DiffersRegardless;
+  append_range(Found->Findings, Result.Findings);
+  return Found;
+}
+
+/// The difference stays whatever is made harmless.
+void MistakeRanker::explainRemainingDifference() {
+  Result.Optimized = OptimizedRun::DiffersRegardless;
+  // If just one mistake could not be put to the test, it is the likely cause.
+  if (NumCurable + 1 == All.size())
+    rankOf(NumCurable) = findExploit(NumCurable, All);
+  if (NumCurable == All.size() || !rankOf(NumCurable).isCause())
+    Result.Pass = Finder.findChange(*Context.Passes).Pass;
+}
+
+Diagnosis MistakeRanker::rank() {
+  constexpr size_t MaxCauses = 8;
+  progress::show("running the optimized program");
+  auto [AtEnd, Change] = Finder.compare(Context.Passes->end());
+  Result.Change = Change;
+
+  if (AtEnd == Comparison::Kind::Unknown ||
+      (AtEnd == Comparison::Kind::Differs && Context.Passes->size() == 0)) {
+    Result.Optimized = OptimizedRun::NotCompared;
+  } else if (AtEnd == Comparison::Kind::Same) {
+    Result.Optimized = OptimizedRun::BehavesAlike;
+    markUnexploited();
+  } else if (std::vector<size_t> Causes =
+                 findNeeded(ArrayRef(All).take_front(
+                                Context.Flags.Opt ? NumCurable : All.size()),
+                            MaxCauses,
+                            [&](ArrayRef<size_t> Which) {
+                              progress::show("trying which mistake matters");
+                              return behavesAlikeWithout(Which);
+                            });
+             !Causes.empty()) {
+    Result.Optimized = OptimizedRun::DiffersByMistake;
+    for (size_t Cause : Causes) {
+      rankOf(Cause) = findExploit(Cause, Causes);
+      if (!rankOf(Cause).isCause())
+        rankOf(Cause).What = Kind::ChangesBehaviour;
+    }
+    markUnexploited();
+  } else if (std::optional<Diagnosis> Accusation = checkHarmlessProgram()) {
+    return std::move(*Accusation);
+  } else {
+    explainRemainingDifference();
+  }
+
+  // The interpreter's uninitialized bytes are zero, and a pass may well have
+  // made the same choice.
+  if (AtEnd != Comparison::Kind::Differs)
+    for (size_t Index : All)
+      if (std::optional<Exploitation> How = findUndef(*Context.Passes, Index))
+        rankOf(Index) = *How;
+
+  std::vector<Finding> Ranked[4];
+  for (Finding &Each : Result.Findings)
+    Ranked[!Each.Exploited                         ? 3
+           : Each.Exploited->isCause()             ? 0
+           : Each.Exploited->What == Kind::Unknown ? 1
+                                                   : 2]
+        .push_back(std::move(Each));
+  Result.Findings.clear();
+  for (const std::vector<Finding> &Group : Ranked)
+    append_range(Result.Findings, Group);
+  if (!Result.Pass)
+    Result.Pass = Result.Findings.front().Exploited->Pass;
+  return std::move(Result);
+}
+
+} // namespace
+
+Diagnosis rankMistakes(ExplainContext &Context, const exec::Outcome &Run,
+                       unsigned Variant) {
+  return MistakeRanker(Context, Run, Variant).rank();
+}
+
+} // namespace irwhy

@@ -1,0 +1,26 @@
+// Versions of a program in which the optimizer cannot exploit a mistake.
+//
+// Each does what the program did on a machine that went past the mistake. So if
+// the optimized program stops differing once a mistake is made harmless, that
+// mistake was the cause.
+
+#ifndef IRWHY_VERDICT_HARMLESS_H
+#define IRWHY_VERDICT_HARMLESS_H
+
+#include "exec/Origin.h"
+#include "verdict/Version.h"
+
+namespace irwhy {
+
+/// Whether makeHarmless() leaves the passes nothing to assume about \p Cause.
+/// If not, it hides what it can, and a difference that remains proves nothing.
+bool canBeMadeHarmless(const exec::Origin &Cause, const OptFlags &Flags);
+
+/// \p Causes point into a module that was linked from the files of \p From. In
+/// the text of another release, all annotations that are spelt alike go
+/// together, and no other mistake is touched.
+Version makeHarmless(const Version &From, ArrayRef<exec::Origin> Causes);
+
+} // namespace irwhy
+
+#endif
