@@ -2,8 +2,9 @@
 
 Usage: python3 bench/real.py [--irwhy PATH]
 
-Under `run` each must print what its native build does, and do the same under `explain -O2`.
-Where irwhy finds undefined behaviour, that is shown and its check is turned off.
+Under `run --keep-going` each must print what its native build does, and `explain -O2` must find
+that it behaves the same once optimized, whatever mistakes it has. Then a mistake that does change
+the output is planted in a copy of Duktape, and `explain -O2` must put that one first.
 """
 
 import argparse
@@ -45,8 +46,8 @@ def ask(words: list[str], folder: str) -> dict[str, Any]:
     print(f"  {words[1]}: {report.get('verdict')} in {time.perf_counter() - start:.1f} s")
     for finding in report.get("findings", []):
         where = finding.get("location", {})
-        print(f"    {where.get('file')}:{where.get('line')}: {finding['code']}")
-        print(f"    {finding['message']}")
+        ranked = f", exploited: {finding['exploited']}" if "exploited" in finding else ""
+        print(f"    {where.get('file')}:{where.get('line')}: {finding['code']}{ranked}")
     return report
 
 
@@ -56,17 +57,35 @@ def check(irwhy: str, sources: list[str], data: Path, folder: str) -> bool:
     subprocess.run([clang, "-w", "-O0", *sources, "-lm", "-o", "native"], cwd=folder, check=True)
     native = subprocess.check_output(["./native", data], cwd=folder, text=True)
 
-    skipped: list[str] = []
     rest = ["--format=json", f"--file={data}", *sources, "--", str(data)]
-    while (ran := ask([irwhy, "run", *skipped, *rest], folder)).get("verdict") == "input-bug":
-        skipped.append(f"--no-check={ran['findings'][0]['code']}")
-    if ran.get("stdout") != native:
+    if ask([irwhy, "run", "--keep-going", *rest], folder).get("stdout") != native:
         print("  the output is not the native one")
         return False
-    explained = ask([irwhy, "explain", "-O2", *skipped, *rest], folder)
+    explained = ask([irwhy, "explain", "-O2", *rest], folder)
     tested_by = Counter(each.get("tested_by", "nothing") for each in explained.get("functions", []))
     print(f"    changed functions, by what tested them: {dict(tested_by.most_common())}")
-    return explained.get("verdict") == "ok" or explained.get("reason") == "functions-not-checked"
+    return (
+        explained.get("verdict") == "ok"
+        or explained.get("reason") == "functions-not-checked"
+        or explained.get("optimized") == "same"
+    )
+
+
+def check_planted(irwhy: str, script: Path, folder: str) -> bool:
+    """Makes toUpperCase() depend on a test for overflow, which the optimizer removes."""
+    print("duktape.c, with a planted mistake")
+    right = "cp = cp - 'a' + 'A';"
+    wrong = "cp = cp + 0x7fffffff < cp ? cp - 'a' + 'A' : cp;"
+    copy = Path(folder) / "planted.c"
+    copy.write_text((DUKTAPE / "duktape.c").read_text().replace(right, wrong))
+    sources = [str(HERE / "duktape_main.c"), str(copy), f"-I{DUKTAPE}"]
+    rest = ["--format=json", f"--file={script}", *sources, "--", str(script)]
+    first, *others = ask([irwhy, "explain", "-O2", *rest], folder)["findings"]
+    return (
+        first["location"]["function"] == "duk__case_transform_helper"
+        and first.get("exploited") == "yes"
+        and all(each.get("exploited") != "yes" for each in others)
+    )
 
 
 def main() -> int:
@@ -82,6 +101,7 @@ def main() -> int:
         met = [
             check(irwhy, [str(HERE / "decode_png.c")], image, folder),
             check(irwhy, duktape, HERE / "script.js", folder),
+            check_planted(irwhy, HERE / "script.js", folder),
         ]
     return 0 if all(met) else 1
 

@@ -47,6 +47,13 @@ public:
 private:
   using Kind = Exploitation::Kind;
 
+  bool endsRun(const Finding &Each) const {
+    return Run.How == exec::Outcome::Ending::Undefined &&
+           Each.Kind == Run.Problem->Kind &&
+           Each.Where->Text == Run.Problem->Where->Text;
+  }
+  Comparison::Kind compareEnd();
+  void sortFindings();
   bool isCurable(const exec::Mistake &Each) const;
   Version harmless(ArrayRef<size_t> Which) const;
   bool behavesAlikeWithout(ArrayRef<size_t> Which);
@@ -125,7 +132,7 @@ bool MistakeRanker::behavesAlikeWithout(ArrayRef<size_t> Which) {
 /// For the mistakes that are left once the causes, if any, are known.
 void MistakeRanker::markUnexploited() {
   for (size_t Index : All)
-    if (!rankOf(Index).isCause() &&
+    if (!rankOf(Index).isCause() && !endsRun(mistake(Index).Problem) &&
         none_of(mistake(Index).Causes, dependsOnMachineState))
       rankOf(Index).What = Kind::None;
 }
@@ -198,11 +205,35 @@ void MistakeRanker::explainRemainingDifference() {
     Result.Pass = Finder.findChange(*Context.Passes).Pass;
 }
 
+Comparison::Kind MistakeRanker::compareEnd() {
+  progress::show("running the optimized program");
+  verbose::Question Logged(
+      "past its mistakes, does the optimized program do the same?");
+  auto [AtEnd, Change] = Finder.compare(Context.Passes->end());
+  Logged.answer(AtEnd == Comparison::Kind::Same ? "yes"
+                : Change.empty()                ? "unknown"
+                                                : "no, it " + Change);
+  Result.Change = std::move(Change);
+  return AtEnd;
+}
+
+/// The causes, then a crash, then what may matter, then what does not, and last
+/// the warnings. Within each, they stay in the order of the run.
+void MistakeRanker::sortFindings() {
+  std::multimap<int, Finding> Sorted;
+  for (const Finding &Each : Result.Findings)
+    Sorted.emplace(!Each.Exploited                         ? 4
+                   : Each.Exploited->isCause()             ? 0
+                   : endsRun(Each)                         ? 1
+                   : Each.Exploited->What == Kind::Unknown ? 2
+                                                           : 3,
+                   Each);
+  std::ranges::move(make_second_range(Sorted), Result.Findings.begin());
+}
+
 Diagnosis MistakeRanker::rank() {
   constexpr size_t MaxCauses = 8;
-  progress::show("running the optimized program");
-  auto [AtEnd, Change] = Finder.compare(Context.Passes->end());
-  Result.Change = Change;
+  Comparison::Kind AtEnd = compareEnd();
 
   if (AtEnd == Comparison::Kind::Unknown ||
       (AtEnd == Comparison::Kind::Differs && Context.Passes->size() == 0)) {
@@ -239,16 +270,7 @@ Diagnosis MistakeRanker::rank() {
       if (std::optional<Exploitation> How = findUndef(*Context.Passes, Index))
         rankOf(Index) = *How;
 
-  std::vector<Finding> Ranked[4];
-  for (Finding &Each : Result.Findings)
-    Ranked[!Each.Exploited                         ? 3
-           : Each.Exploited->isCause()             ? 0
-           : Each.Exploited->What == Kind::Unknown ? 1
-                                                   : 2]
-        .push_back(std::move(Each));
-  Result.Findings.clear();
-  for (const std::vector<Finding> &Group : Ranked)
-    append_range(Result.Findings, Group);
+  sortFindings();
   if (!Result.Pass)
     Result.Pass = Result.Findings.front().Exploited->Pass;
   return std::move(Result);

@@ -35,7 +35,8 @@ static std::string signatureOfMistake(const Finding &Problem) {
 
 static std::string signatureOf(const FileResult &In, const Finding &Problem) {
   bool BlamesPass = In.Pass && In.Answer != Verdict::InputBug &&
-                    In.Answer != Verdict::Inconclusive;
+                    In.Answer != Verdict::Inconclusive &&
+                    &Problem == &In.Findings.front();
   return formatv("{0} {1} ", nameOf(Problem.Kind), to_underlying(Problem.Level))
              .str() +
          (BlamesPass ? signatureOfFault(*In.Pass, Problem)
@@ -43,16 +44,22 @@ static std::string signatureOf(const FileResult &In, const Finding &Problem) {
                                               : signatureOfMistake(Problem));
 }
 
+/// Whether a finding of `explain` is more than a detail of another.
+static bool standsAlone(const Finding &Problem, const FileResult &In) {
+  return (&Problem == &In.Findings.front() && In.Answer != Verdict::Ok) ||
+         (Problem.Exploited && Problem.Exploited->isCause()) ||
+         Problem.Kind == Code::RemovedCheck;
+}
+
 std::vector<Cause> groupByCause(const Project &Whole) {
   std::vector<Cause> Causes;
   StringMap<size_t> Known;
   for (const FileResult &File : Whole.Files) {
-    ArrayRef<Finding> Findings = File.Findings;
-    if (!Whole.IsStatic)
-      Findings = Findings.take_front(File.Answer != Verdict::Ok);
     // Two that are alike in one file are two mistakes.
     StringMap<unsigned> Repeats;
-    for (const Finding &Problem : Findings) {
+    for (const Finding &Problem : File.Findings) {
+      if (!Whole.IsStatic && !standsAlone(Problem, File))
+        continue;
       std::string Signature = signatureOf(File, Problem);
       auto [At, IsNew] = Known.try_emplace(
           utostr(Repeats[Signature]++) + " " + Signature, Causes.size());

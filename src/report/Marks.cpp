@@ -75,10 +75,13 @@ footnotesOf(const Finding &Problem) {
   for (const Note &Each : Problem.Notes)
     if (Each.Shown == Note::Style::Remark)
       Footnotes.emplace_back("note", Each.Message);
+  bool CountsUses = is_contained(
+      {Code::UninitializedLoad, Code::UndefConstant, Code::PoisonConstant},
+      Problem.Kind);
   if (Problem.Count > 1)
-    Footnotes.emplace_back("note", "this happens " +
-                                       countOf(Problem.Count, "time") +
-                                       " in the run");
+    Footnotes.emplace_back(
+        "note", (CountsUses ? "its value is used " : "this happens ") +
+                    countOf(Problem.Count, "time") + " in the run");
   if (!Problem.Help.empty())
     Footnotes.emplace_back("help", Problem.Help);
   return Footnotes;

@@ -37,29 +37,35 @@ static void describeRanking(const Diagnosis &Result,
   size_t NumCauses = count_if(Result.Findings, isCause);
   size_t NumMistakes = count_if(
       Result.Findings, [](const Finding &Each) { return Each.Exploited; });
-  if (!Result.Change.empty())
-    Lines.push_back("the optimized program " + Result.Change + ".");
   for (const Finding &Cause : make_filter_range(Result.Findings, isCause))
     Lines.push_back(describeExploitation(
-        Cause, NumMistakes == 1 ? "the mistake"
-                                : "the mistake " + Cause.Where->inWords()));
+        Cause,
+        NumMistakes == 1 ? "it" : "the mistake " + Cause.Where->inWords()));
+  if (!Result.Change.empty())
+    Lines.push_back("the optimized program " + Result.Change + ".");
 
   switch (*Result.Optimized) {
   case OptimizedRun::BehavesAlike:
-    if (First.Exploited->What == Exploitation::Kind::None)
-      Lines.emplace_back("the optimized program behaves the same on this run, "
-                         "but another input or another compiler may differ.");
+    if (Result.Covered.MayHideMistakes)
+      Lines.emplace_back(
+          "the optimized program behaves the same, and gets no further.");
+    else if (First.Exploited->What == Exploitation::Kind::None)
+      Lines.push_back(formatv(
+          "the optimized program behaves the same: no pass exploits {0} on "
+          "this run, though one may on other input.",
+          NumMistakes == 1 ? "the mistake" : "any of them"));
     else
       Lines.emplace_back("the optimized program behaves the same on the "
                          "interpreter, but on a machine the result depends on "
                          "what memory and registers happen to hold.");
     break;
   case OptimizedRun::DiffersByMistake:
-    Lines.push_back(formatv(
-        "with {0} made harmless, the optimized program behaves the same.",
-        NumCauses == 1   ? "that one mistake"
-        : NumCauses == 2 ? "both"
-                         : "all of those"));
+    Lines.push_back(
+        formatv("with {0} made harmless, that difference goes away.",
+                NumMistakes == 1 ? "the mistake"
+                : NumCauses == 1 ? "that one mistake"
+                : NumCauses == 2 ? "both"
+                                 : "all of those"));
     break;
   case OptimizedRun::DiffersRegardless:
     if (NumCauses)
@@ -99,7 +105,7 @@ std::vector<std::string> describeInputBug(const Diagnosis &Result) {
   else if (Result.Optimized)
     describeRanking(Result, Lines);
   else if (isCause(First))
-    Lines.push_back(describeExploitation(First, "the mistake"));
+    Lines.push_back(describeExploitation(First, "it"));
 
   if (Result.CouldKeepGoing)
     Lines.emplace_back(

@@ -111,18 +111,23 @@ bool isShownFalse(const Annotation &Each, const Site &Mistake) {
     return false;
   if (isa<CallBase>(Each.Holder))
     return calleeOf(Cause.At) != calleeOf(Cause.Subject);
-  return !isa<Argument>(Mistake.Subject);
+  // Of two `noalias` arguments that overlap, the run names only one.
+  return !isa<Argument>(Mistake.Subject) || Cause.Kind == Code::BrokenNoAlias;
+}
+
+/// Stores \p V to a new volatile variable, just before \p Next.
+AllocaInst *storeVolatile(Value &V, Instruction &Next) {
+  IRBuilder<> Builder(&Next.getFunction()->getEntryBlock().front());
+  AllocaInst *Variable = Builder.CreateAlloca(V.getType());
+  IRBuilder<>(&Next).CreateStore(&V, Variable, /*isVolatile=*/true);
+  return Variable;
 }
 
 /// Takes \p Operand through a volatile variable, so no pass knows its value.
 void hide(Use &Operand) {
   auto *User = cast<Instruction>(Operand.getUser());
-  IRBuilder<> Builder(&User->getFunction()->getEntryBlock().front());
-  AllocaInst *Variable = Builder.CreateAlloca(Operand->getType());
-  Builder.SetInsertPoint(User);
-  Builder.CreateStore(Operand, Variable, /*isVolatile=*/true);
-  Operand =
-      Builder.CreateLoad(Operand->getType(), Variable, /*isVolatile=*/true);
+  Operand = IRBuilder<>(User).CreateLoad(
+      Operand->getType(), storeVolatile(*Operand, *User), /*isVolatile=*/true);
 }
 
 void hideCallee(Value *Call) {
@@ -148,6 +153,9 @@ void hideAddresses(Instruction &Access) {
       GEP->dropPoisonGeneratingFlags();
     hide(Operand);
   }
+  // Otherwise a load that crashes is deleted if nothing needs its value.
+  if (isa<LoadInst>(Access))
+    storeVolatile(Access, *Access.getNextNode());
 }
 
 /// Whether it is an alloca, or a call whose one argument is the size.
@@ -205,8 +213,9 @@ void edit(const Site &Mistake) {
   const auto &[Cause, At, Subject] = Mistake;
   if (Cause.Kind == Code::UninitializedLoad && canBeInitialized(Subject))
     return initialize(*cast<Instruction>(Subject));
-  if (Cause.Kind == Code::ClobberedByLongjmp && Subject)
-    return makeAccessesVolatile(*Subject);
+  if (Subject && (Cause.Kind == Code::ClobberedByLongjmp ||
+                  Cause.Kind == Code::UseAfterReturn))
+    makeAccessesVolatile(*Subject);
   if (Cause.Kind == Code::WrongProvenance)
     return hideRelease(Subject);
   if (Cause.Kind == Code::UseAfterFree)

@@ -28,12 +28,19 @@ std::string wordsOf(const Finding &Problem) {
   return masked(Problem.Message);
 }
 
+bool isAlike(const Finding &A, const Finding &B) {
+  return A.Kind == B.Kind && wordsOf(A) == wordsOf(B);
+}
+
 class MistakeOracle final : public Oracle {
 public:
   MistakeOracle(const OptFlags &Flags, const ExplainOptions &Options,
                 const Diagnosis &First)
-      : Oracle(Flags, Options), Original(First.Findings.front()),
-        IsStatic(First.evidence() == Evidence::Static) {}
+      : Oracle(Flags, Options), First(First),
+        IsStatic(First.evidence() == Evidence::Static),
+        KeepsGoing(count_if(First.Findings, [](const Finding &Each) {
+                     return Each.Count != 0;
+                   }) > 1) {}
 
   std::optional<InputFile> read(StringRef Text) const override {
     return load(Text, "test case");
@@ -45,52 +52,86 @@ public:
   std::vector<std::string> commandFor(const TestCase &) const override;
 
 private:
-  std::optional<Finding> findMistake(const InputFile &IR,
-                                     LastFailure &Last) const;
+  std::vector<Finding> findMistakes(const InputFile &IR,
+                                    LastFailure &Last) const;
+  const Finding *findOriginal(ArrayRef<Finding> Mistakes, StringRef Text) const;
 
-  const Finding &Original;
+  /// Its first finding is the one to keep.
+  const Diagnosis &First;
   /// The rules of `check` found it, and no run.
   bool IsStatic;
+  /// The run makes other mistakes too, which may come before it.
+  bool KeepsGoing;
   /// Unset until the first test case. False if its origin is no instruction.
   std::optional<bool> HasMark;
 };
 
-std::optional<Finding> MistakeOracle::findMistake(const InputFile &IR,
-                                                  LastFailure &Last) const {
+std::vector<Finding> MistakeOracle::findMistakes(const InputFile &IR,
+                                                 LastFailure &Last) const {
   if (!IR.isValid())
-    return IR.Findings.front();
+    return {IR.Findings.front()};
   if (IsStatic) {
     ExplainOptions Everywhere = Options;
     Everywhere.Functions.clear();
-    std::vector<Finding> All = findStaticMistakes(*IR.Loaded, Everywhere);
-    return All.empty() ? std::nullopt : std::optional(All.front());
+    return ArrayRef(findStaticMistakes(*IR.Loaded, Everywhere)).take_front();
   }
   ExplainOptions Limited = Options;
+  Limited.KeepsGoing = KeepsGoing;
   Limited.Run = limitedRun(Last.Steps);
   Last.IsProgram = true;
   if (Last.Steps == 0)
-    Last.Steps = examineAsGiven(*IR.Loaded, Options, Options.Run).Steps + 1;
+    Last.Steps =
+        1 + interpreterFor(Options)
+                .run(*IR.Loaded, {.IsSource = true,
+                                  .OnMistake = KeepsGoing ? AtUndefined::List
+                                                          : AtUndefined::Stop})
+                .Steps;
   Diagnosis AsRun = runInput(IR, Limited);
   if (!AsRun.is(Verdict::InputBug))
-    return std::nullopt;
-  return AsRun.Findings.front();
+    return {};
+  return std::move(AsRun.Findings);
+}
+
+size_t startOf(const Finding &Problem, StringRef Text) {
+  return Problem.Where ? startOfLine(Text, Problem.Where->Line) : 0;
+}
+
+const Finding *MistakeOracle::findOriginal(ArrayRef<Finding> Mistakes,
+                                           StringRef Text) const {
+  const Finding &Original = First.Findings.front(), *Best = nullptr;
+  auto Likeness = [&](const Finding &Each) {
+    return std::pair(Each.Where && Original.Where &&
+                         Each.Where->Function == Original.Where->Function,
+                     Each.Message == Original.Message);
+  };
+  for (const Finding &Each : Mistakes) {
+    bool IsMarked =
+        Text.take_front(startOf(Each, Text)).ends_with(OriginMark.str() + "\n");
+    if (isAlike(Each, Original) && (HasMark != true || IsMarked) &&
+        (!Best || Likeness(Each) > Likeness(*Best)))
+      Best = &Each;
+  }
+  return Best;
 }
 
 bool MistakeOracle::shows(const InputFile &IR, TestCase &Tried) {
-  std::optional<Finding> Found = findMistake(IR, Tried.Last);
-  if (!Found || Found->Kind != Original.Kind ||
-      wordsOf(*Found) != wordsOf(Original))
+  std::vector<Finding> Mistakes = findMistakes(IR, Tried.Last);
+  const Finding *Found = findOriginal(Mistakes, Tried.Text);
+  // An edit may not add a mistake, though the run would go on past it.
+  if (!Found || !all_of(Mistakes, [&](const Finding &Each) {
+        return any_of(First.Findings,
+                      [&](const Finding &Had) { return isAlike(Each, Had); });
+      }))
     return false;
   if (!Tried.Last.IsProgram && Found->Where)
     Tried.Last.Function = Found->Where->Function;
   Tried.Last.Remarks = remarksOn(*Found);
-  size_t Start = Found->Where ? startOfLine(Tried.Text, Found->Where->Line) : 0;
-  std::string Mark = OriginMark.str() + "\n";
-  if (HasMark)
-    return !*HasMark || StringRef(Tried.Text).take_front(Start).ends_with(Mark);
-  HasMark = StringRef(Tried.Text).substr(Start).starts_with("  ");
-  if (*HasMark)
-    Tried.Text.insert(Start, Mark);
+  if (!HasMark) {
+    size_t Start = startOf(*Found, Tried.Text);
+    HasMark = StringRef(Tried.Text).substr(Start).starts_with("  ");
+    if (*HasMark)
+      Tried.Text.insert(Start, OriginMark.str() + "\n");
+  }
   return true;
 }
 
@@ -106,6 +147,8 @@ std::vector<std::string> MistakeOracle::commandFor(const TestCase &) const {
     Words.emplace_back(FileInCommand);
     return Words;
   }
+  if (KeepsGoing)
+    Words.emplace_back("--keep-going");
   if (Run.Entry != "main")
     Words.push_back("--entry=" + Run.Entry);
 
