@@ -153,8 +153,8 @@ static Disagreement aboutABI(ABIMismatch Found, const Function &Callee) {
 
 SmallVector<Disagreement, 0> findDisagreements(const CallBase &Call,
                                                const Function &Callee) {
-  if (std::optional<Disagreement> Fatal = aboutTypes(Call, Callee))
-    return {std::move(*Fatal)};
+  if (std::optional<Disagreement> OfTypes = aboutTypes(Call, Callee))
+    return {std::move(*OfTypes)};
   SmallVector<Disagreement, 0> All;
   if (Call.getCallingConv() != Callee.getCallingConv())
     All.push_back(aboutConvention(Call, Callee));

@@ -23,8 +23,8 @@ struct Disagreement {
   std::function<void(Finding &)> Describe;
 };
 
-/// A CallTypeMismatch means that the arguments cannot be passed at all, so it
-/// is then the only one returned.
+/// With a CallTypeMismatch the arguments do not correspond, so it is then the
+/// only one returned.
 SmallVector<Disagreement, 0> findDisagreements(const CallBase &Call,
                                                const Function &Callee);
 

@@ -80,6 +80,7 @@ irwhy_library(irwhyExec
   semantics/Integer.cpp
   semantics/IntegerIntrinsics.cpp
   semantics/Memory.cpp
+  semantics/MismatchedCall.cpp
   semantics/Pointer.cpp
   semantics/Unwind.cpp
   semantics/VarArgs.cpp

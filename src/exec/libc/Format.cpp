@@ -46,6 +46,7 @@ private:
   void convertPointer();
   void convertWide();
   void convertError();
+  void convertInvalid();
   Scalar take(Type *ExpectedTy) { return take(ExpectedTy, Current.Position); }
   Scalar take(Type *ExpectedTy, uint64_t Position);
   bool survivesNullString() const;
@@ -106,6 +107,7 @@ Scalar Formatter::take(Type *ExpectedTy, uint64_t Position) {
                        typeName(*Ty)),
                "convert the argument first: LLVM does not promote variadic "
                "arguments as C does");
+      Value = reinterpretRegister(M, Given, Ty, ExpectedTy, Signed).front();
     }
   }
   M.settle(Value, "a value that is formatted by " + C.Name);
@@ -277,6 +279,13 @@ void Formatter::convertPointer() {
   append("p", bit_cast<void *>(uintptr_t(Pointer.low())));
 }
 
+/// glibc prints it as it stands.
+void Formatter::convertInvalid() {
+  mismatch("is not a valid conversion", "write `%%` for a percent sign");
+  if (Current.Kind)
+    Output += Current.Text;
+}
+
 void Formatter::convert() {
   auto IsOneOf = [&](StringRef Kinds) { return Kinds.contains(Current.Kind); };
   // A string's precision only limits it. Any other makes that many digits.
@@ -302,7 +311,7 @@ void Formatter::convert() {
   else if (IsOneOf("DHIOUvw"))
     unsupported();
   else
-    mismatch("is not a valid conversion", "write `%%` for a percent sign");
+    convertInvalid();
 }
 
 std::string Formatter::expand(StringRef Format) {

@@ -88,12 +88,12 @@ bool fits(unsigned PointerWidth, char Kind, Type *Ty, Type *&Long) {
   }
 }
 
-Scalar convertArgument(Machine &M, char Kind, const Scalar &Given, Type *Ty) {
+Scalar convertArgument(Machine &M, char Kind, const Scalar &Given,
+                       bool IsPointer) {
   if (isReal(Kind))
     return Given;
   if (Kind == 'p')
-    return Ty->isPointerTy() ? Given
-                             : integerToPointer(M, Given, Given.width());
+    return IsPointer ? Given : integerToPointer(M, Given, M.pointerWidth());
   unsigned Width = Kind == 'z'   ? M.pointerWidth()
                    : Kind == 'l' ? 64
                    : Kind == 'i' ? 32
@@ -144,6 +144,16 @@ std::string findMismatch(Match Found, const CallBase &Site) {
     return "";
   return formatv("returns {0}, but is declared to return `{1}`",
                  kindName(Found.result()), typeName(*Ty));
+}
+
+/// Whether both sides use only integer registers, so that a machine goes on
+/// past a mismatch.
+bool usesOnlyIntegers(Match Found, const CallBase &Site) {
+  return Found.Row->Signature.find_first_of("rfde") == StringRef::npos &&
+         (Site.getType()->isVoidTy() || Site.getType()->isIntOrPtrTy()) &&
+         all_of(zip(Site.args(), Found.parameters()), [](const auto &Each) {
+           return std::get<0>(Each)->getType()->isIntOrPtrTy();
+         });
 }
 
 /// A language's own runtime may well have a `log` or an `open` of another type.
@@ -213,24 +223,32 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
     std::optional<Disagreement> Misuse = findMisuse(Site, Callee);
     if (!Misuse)
       return std::nullopt;
-    M.fatal({Misuse->Kind}, [&](Finding &Problem) {
+    Origin Cause{.Kind = Misuse->Kind, .Subject = &Callee};
+    auto Describe = [&](Finding &Problem) {
       Misuse->Describe(Problem);
       noteSite(Problem, Callee, "declared here", M.Program);
-    });
-    return Lanes();
+    };
+    if (usesOnlyIntegers(Found, Site))
+      M.undefined(Cause, Describe);
+    else
+      M.fatal(Cause, Describe);
+    if (M.stopped())
+      return Lanes();
   }
 
   StringRef Parameters = Found.parameters(), Name = Found.Row->Name;
-  Call Modelled{M,    Site,
-                Name, Callee.getName(),
-                {},   Arguments.drop_front(Parameters.size())};
+  size_t Passed = std::min(Parameters.size(), Arguments.size());
+  Call Modelled{
+      M, Site, Name, Callee.getName(), {}, Arguments.drop_front(Passed)};
+  const Scalar Missing = Scalar::integer(M.pointerWidth(), 0);
   for (auto [Index, Letter] : enumerate(Parameters)) {
     char Kind = Found.resolve(Letter);
     if (Kind == '_')
       continue;
-    const Scalar &Given = Arguments[Index].front();
-    Modelled.Fixed.push_back(
-        convertArgument(M, Kind, Given, Site.getArgOperand(Index)->getType()));
+    const Scalar &Given = Index < Passed ? Arguments[Index].front() : Missing;
+    Modelled.Fixed.push_back(convertArgument(
+        M, Kind, Given,
+        Index < Passed && Site.getArgOperand(Index)->getType()->isPointerTy()));
     // Marks on these pass into the result.
     if (Kind == 'b' || isReal(Kind))
       continue;

@@ -93,7 +93,11 @@ Scalar toFloat(const Call &C) {
 
 Scalar magnitude(const Call &C) {
   Scalar Result{C[0].Bits.abs()};
-  unsigned Width = C.Site.getArgOperand(0)->getType()->getIntegerBitWidth();
+  // A run that goes on may have passed nothing, or a pointer.
+  unsigned Width =
+      C.Site.arg_empty()
+          ? 0
+          : C.Site.getArgOperand(0)->getType()->getScalarSizeInBits();
   if (Width >= 32 && C[0].Bits.sextOrTrunc(Width).isMinSignedValue())
     C.M.makePoison(Result, {Code::BrokenFlag, "abs"});
   return Result;

@@ -197,6 +197,15 @@ AttributeMonitor::admit(const MonitoredAccess &Access) {
   return Found;
 }
 
+/// admit() stopped short of recording it. Its bytes must not seem unwritten to
+/// `writeonly`, `initializes` or `memory(write)`.
+void AttributeMonitor::goPast(const MonitoredAccess &Write) {
+  BasedOn.noteUnknownWrite(Write.Target);
+  for (Activation &Call : Activations)
+    if (Call.Attrs->limitsEffects())
+      Call.Written.insert(Write.Bytes);
+}
+
 void AttributeMonitor::changeHiddenState(StringRef Action) {
   for (const Activation &Call : reverse(Activations)) {
     if (!M.MonitorAllMask)

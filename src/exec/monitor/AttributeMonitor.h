@@ -63,6 +63,8 @@ public:
   /// Records \p Access, or returns what it violates. It may be called again for
   /// the same access.
   std::optional<Violation> admit(const MonitoredAccess &Access);
+  /// For a write that admit() refused, and that the run makes all the same.
+  void goPast(const MonitoredAccess &Write);
   /// For input, output and the like. Reports it if the `memory(...)` of a call
   /// in progress forbids that. \p Action completes "@f is marked ..., but".
   void changeHiddenState(StringRef Action);

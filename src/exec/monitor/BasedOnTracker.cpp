@@ -154,9 +154,13 @@ BasedOnTracker::admitUntraced(const MonitoredAccess &Access) {
   if (Access.Target.NewestBase)
     loseTrackOf(Access.Target);
   if (Access.Writes)
-    for (BaseId Id = Access.Target.NewestBase; Id; Id = (*this)[Id].Older)
-      (*this)[Id].HasUnknownWrite = true;
+    noteUnknownWrite(Access.Target);
   return std::nullopt;
+}
+
+void BasedOnTracker::noteUnknownWrite(const Object &Target) {
+  for (BaseId Id = Target.NewestBase; Id; Id = (*this)[Id].Older)
+    (*this)[Id].HasUnknownWrite = true;
 }
 
 std::optional<Violation> BasedOnTracker::admit(const MonitoredAccess &Access) {

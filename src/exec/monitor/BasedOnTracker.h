@@ -58,6 +58,8 @@ public:
   void endTo(BaseId Height, Exit How, Lanes &Result);
 
   std::optional<Violation> admit(const MonitoredAccess &Access);
+  /// For a write to \p Target that is in no footprint.
+  void noteUnknownWrite(const Object &Target);
   /// Must follow each write that may have stored a tracked pointer.
   void noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
                   const Value *By);

@@ -24,6 +24,7 @@ public:
       Known = {};
     Target.updateKeys();
     Known.Bytes.insert(Access.Bytes);
+    Known.Latest = Access.By;
     if (Access.Bytes.contains(WatchedAddress))
       Known.Annotated = Access.By;
   }
@@ -44,7 +45,8 @@ public:
       return std::nullopt;
     return Violation{.Kind = Code::BrokenInvariant,
                      .Address = *Byte,
-                     .FirstAccess = Known.Annotated};
+                     .FirstAccess = Known.Annotated,
+                     .Holder = Known.Latest};
   }
 
 private:
@@ -52,6 +54,8 @@ private:
     ByteSet Bytes;
     /// Of the watched address.
     const Value *Annotated = nullptr;
+    /// Of any of the bytes.
+    const Value *Latest = nullptr;
   };
 
   llvm::DenseMap<Provenance, InvariantBytes> ByEntry;

@@ -45,6 +45,10 @@ struct Violation {
   bool FirstWrote = false;
   /// With `noalias`: the second access is the one through the parameter.
   bool IsOwn = false;
+
+  /// For metadata: the instruction that has it, and its spelling.
+  const Value *Holder = nullptr;
+  std::string_view Word = {};
 };
 
 /// The bytes that some accesses have read, and those that they have written.

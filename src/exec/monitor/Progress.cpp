@@ -69,28 +69,31 @@ void checkEndlessLoop(RunStatus &M, const Frame &Owner,
   checkWillReturn(M, "a loop never ends");
 
   const Value *Holder = findHolder(Owner, Attribute::MustProgress);
-  bool IsOnLoop = !Holder && Endless && hasMustProgress(Endless);
-  if (Interacts || (!Holder && !IsOnLoop))
+  if (Interacts)
     return;
-  M.undefined(
-      {Code::BrokenProgress, "mustprogress", nullptr, Holder},
-      [&](Finding &Problem) {
-        Problem.Message = "a loop never ends and has no observable effect, "
-                          "though it is marked `mustprogress`";
-        Problem.Label =
-            "the program keeps coming back here in exactly the same state";
-        Problem.Help =
-            "fix the loop's condition; if it is meant to spin, remove "
-            "`mustprogress`, since LLVM may delete such a loop";
-        if (IsOnLoop)
-          noteAnnotation(Problem, *Latches.front()->getTerminator(),
-                         "!llvm.loop", M.Program);
-        else
-          noteAnnotation(Problem, *Holder, "mustprogress", M.Program);
-        if (!IsOnLoop && !Latches.empty() && Latches.front() != Shown)
-          noteSite(Problem, *Latches.front()->getTerminator(),
-                   "the loop's back edge is here", M.Program);
-      });
+  auto Report = [&](Origin Cause, StringRef Word) {
+    M.undefined(Cause, [&](Finding &Problem) {
+      Problem.Message = "a loop never ends and has no observable effect, "
+                        "though it is marked `mustprogress`";
+      Problem.Label =
+          "the program keeps coming back here in exactly the same state";
+      Problem.Help = "fix the loop's condition; if it is meant to spin, remove "
+                     "`mustprogress`, since LLVM may delete such a loop";
+      noteAnnotation(Problem, *Cause.Subject, Word, M.Program);
+      if (Cause.Subject == Holder && !Latches.empty() &&
+          Latches.front() != Shown)
+        noteSite(Problem, *Latches.front()->getTerminator(),
+                 "the loop's back edge is here", M.Program);
+    });
+  };
+  if (Holder)
+    Report({Code::BrokenProgress, "mustprogress", nullptr, Holder},
+           "mustprogress");
+  if (Endless && hasMustProgress(Endless))
+    for (const BasicBlock *Latch : Latches)
+      Report({Code::BrokenProgress, "llvm.loop.mustprogress", nullptr,
+              Latch->getTerminator()},
+             "!llvm.loop");
 }
 
 } // namespace irwhy::exec

@@ -62,8 +62,12 @@ std::optional<Violation> Scopes::admit(const Instruction &Tagged,
         !(areKeptApart(In, Old.ApartFrom) || areKeptApart(Old.In, ApartFrom)))
       continue;
     forgetIfStale(Old);
-    if (auto Clash = Old.Bytes.findClash(Seen, Code::BrokenAliasScope))
+    if (auto Clash = Old.Bytes.findClash(Seen, Code::BrokenAliasScope)) {
+      Clash->Holder = &Tagged;
+      Clash->Word =
+          areKeptApart(Old.In, ApartFrom) ? "!noalias" : "!alias.scope";
       return Clash;
+    }
   }
   if (!Own)
     Own = &Records.emplace_back(Record{In, ApartFrom, Clock});

@@ -90,7 +90,10 @@ std::optional<Violation> TypeTags::checkLoad(TypeTag Tag,
   for (uint64_t Address = Start; Tag && Address != Start + Size; ++Address)
     if (!mayAlias(Tag,
                   Access.Target.Bytes.typeAt(Address - Access.Target.Base)))
-      return Violation{.Kind = Code::BrokenTBAA, .Address = Address};
+      return Violation{.Kind = Code::BrokenTBAA,
+                       .Address = Address,
+                       .Holder = Access.By,
+                       .Word = "!tbaa"};
   return std::nullopt;
 }
 

@@ -36,29 +36,41 @@ static std::string parameterName(const Contract &Attrs, unsigned Index) {
          " of " + operandName(Callee);
 }
 
+/// One for the callee and one for the call, if both have the attribute.
+static SmallVector<Origin, 2> originsOf(const Contract &Attrs,
+                                        Attribute::AttrKind Attr,
+                                        std::optional<unsigned> Parameter,
+                                        Code Kind) {
+  SmallVector<Origin, 2> All;
+  for (const Value *Holder : Attrs.holdersOf(Attr, Parameter))
+    All.push_back({.Kind = Kind,
+                   .Reason = Attribute::getNameFromAttrKind(Attr),
+                   .Subject = narrow(Holder, Parameter)});
+  return All;
+}
+
 Origin originOf(const Contract &Attrs, Attribute::AttrKind Attr,
                 std::optional<unsigned> Parameter, Code Kind) {
-  return {.Kind = Kind,
-          .Reason = Attribute::getNameFromAttrKind(Attr),
-          .Subject =
-              narrow(Attrs.holdersOf(Attr, Parameter).front(), Parameter)};
+  return originsOf(Attrs, Attr, Parameter, Kind).front();
 }
 
 void reportBrokenCall(Machine &M, const Contract &Attrs,
                       Attribute::AttrKind Attr,
                       std::optional<unsigned> Parameter, const Twine &Action) {
-  M.undefined(originOf(Attrs, Attr, Parameter,
-                       Parameter ? Code::BrokenAttribute : Code::BrokenEffects),
-              [&](Finding &Problem) {
-                std::string Spelling = Attrs.spell(Attr, Parameter);
-                Problem.Message = formatv(
-                    "{0} is marked `{1}`, but {2}{3}",
-                    Parameter ? parameterName(Attrs, *Parameter)
-                              : operandName(Attrs.Callee),
-                    Spelling, Parameter ? "the function " : "", Action.str());
-                Problem.Help = "remove `" + Spelling + "`";
-                noteHolders(Problem, Attrs, Attr, Parameter, M.Program);
-              });
+  auto Describe = [&](Finding &Problem) {
+    std::string Spelling = Attrs.spell(Attr, Parameter);
+    Problem.Message =
+        formatv("{0} is marked `{1}`, but {2}{3}",
+                Parameter ? parameterName(Attrs, *Parameter)
+                          : operandName(Attrs.Callee),
+                Spelling, Parameter ? "the function " : "", Action.str());
+    Problem.Help = "remove `" + Spelling + "`";
+    noteHolders(Problem, Attrs, Attr, Parameter, M.Program);
+  };
+  for (const Origin &Cause :
+       originsOf(Attrs, Attr, Parameter,
+                 Parameter ? Code::BrokenAttribute : Code::BrokenEffects))
+    M.undefined(Cause, Describe);
 }
 
 void describeTailCallArgument(const Value &Local, const LoadedModule &Program,
@@ -68,6 +80,15 @@ void describeTailCallArgument(const Value &Local, const LoadedModule &Program,
       ", though `tail` says that it does not touch its caller's stack";
   Problem.Help = "remove `tail`; LLVM adds it where it is safe";
   noteSite(Problem, Local, "allocated here", Program);
+}
+
+/// How \p Holder says that memory does not change.
+static std::string_view invariantWord(const Value &Holder) {
+  const auto *Load = dyn_cast<LoadInst>(&Holder);
+  if (!Load)
+    return "@llvm.invariant.start";
+  return Load->hasMetadata(LLVMContext::MD_invariant_load) ? "!invariant.load"
+                                                           : "!tbaa";
 }
 
 namespace {
@@ -191,18 +212,16 @@ void ViolationDescriber::invariant() {
   Problem.Message =
       formatv("{0} changes bytes of {1} that are marked invariant",
               describeOperation(*Access.By), Name);
-  const auto *Load = dyn_cast_or_null<LoadInst>(Found.FirstAccess);
-  StringRef Word = !Load ? "@llvm.invariant.start"
-                   : Load->hasMetadata(LLVMContext::MD_invariant_load)
-                       ? "!invariant.load"
-                       : "!tbaa";
+  const Value &Holder = Found.FirstAccess ? *Found.FirstAccess : *Found.Holder;
+  StringRef Word = invariantWord(Holder);
   if (Found.FirstAccess)
     noteAnnotation(Problem, *Found.FirstAccess, Word, M.Program);
-  Problem.Help = Load ? formatv("remove `{0}`: here it says that the memory "
-                                "never changes for as long as it is allocated",
-                                Word)
-                            .str()
-                      : "call llvm.invariant.end first";
+  Problem.Help = isa<LoadInst>(Holder)
+                     ? formatv("remove `{0}`: here it says that the memory "
+                               "never changes for as long as it is allocated",
+                               Word)
+                           .str()
+                     : "call llvm.invariant.end first";
 }
 
 void ViolationDescriber::tailCall() {
@@ -243,20 +262,20 @@ void ViolationDescriber::describe() {
   }
 }
 
-Origin causeOf(const Violation &Found) {
+SmallVector<Origin, 2> causesOf(const Violation &Found) {
   switch (Found.Kind) {
   case Code::OutOfBounds:
-    return {Found.Kind, "inrange"};
+    return {{Found.Kind, "inrange"}};
   case Code::BrokenAliasScope:
-    return {Found.Kind, "!noalias"};
   case Code::BrokenTBAA:
-    return {Found.Kind, "!tbaa"};
+    return {{Found.Kind, Found.Word, nullptr, Found.Holder}};
   case Code::BrokenInvariant:
-    return {Found.Kind, "!invariant.load"};
+    return {{Found.Kind, invariantWord(*Found.Holder), nullptr, Found.Holder}};
   case Code::BrokenTailCall:
-    return {Found.Kind, "tail", nullptr, Found.Attrs->Site};
+    return {{Found.Kind, "tail", nullptr, Found.Attrs->Site}};
   default:
-    return originOf(*Found.Attrs, Found.Attribute, Found.Parameter, Found.Kind);
+    return originsOf(*Found.Attrs, Found.Attribute, Found.Parameter,
+                     Found.Kind);
   }
 }
 
@@ -264,12 +283,15 @@ Origin causeOf(const Violation &Found) {
 
 void reportViolation(Machine &M, const Violation &Found,
                      const MonitoredAccess &Access) {
-  M.undefined(
-      causeOf(Found),
-      [&](Finding &Problem) {
-        ViolationDescriber(M, Found, Access, Problem).describe();
-      },
-      Found.Address);
+  for (const Origin &Cause : causesOf(Found))
+    M.undefined(
+        Cause,
+        [&](Finding &Problem) {
+          ViolationDescriber(M, Found, Access, Problem).describe();
+        },
+        Found.Address);
+  if (Access.Writes && !M.stopped())
+    M.Monitor.goPast(Access);
 }
 
 } // namespace irwhy::exec

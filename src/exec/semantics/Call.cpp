@@ -18,21 +18,23 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-/// Returns whether the arguments can be passed.
+/// Returns whether the call has the callee's type.
 static bool checkAgreement(Machine &M, const CallBase &Call,
                            const Function &Callee) {
+  bool Agrees = true;
   for (const Disagreement &Each : findDisagreements(Call, Callee)) {
+    Origin Cause{.Kind = Each.Kind, .Subject = &Callee};
     auto Describe = [&](Finding &Problem) {
       Each.Describe(Problem);
       noteSite(Problem, Callee, "declared here", M.Program);
     };
-    if (Each.Kind == Code::CallTypeMismatch) {
-      M.fatal({Each.Kind}, Describe);
-      return false;
-    }
-    M.undefined({Each.Kind}, Describe);
+    Agrees &= Each.Kind != Code::CallTypeMismatch;
+    if (Agrees || travelsInRegisters(Call, Callee))
+      M.undefined(Cause, Describe);
+    else
+      M.fatal(Cause, Describe);
   }
-  return true;
+  return Agrees;
 }
 
 const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
@@ -75,29 +77,53 @@ static void enforceArguments(Machine &M, const CallBase &Call,
   }
 }
 
-static void checkMayReturn(Machine &M, bool IsNoReturn, const Value &Holder,
-                           const Value &Callee) {
-  if (IsNoReturn)
-    M.undefined({Code::BrokenAttribute, "noreturn", nullptr, &Holder},
-                [&](Finding &Problem) {
-                  Problem.Message = operandName(Callee) +
-                                    " returns, but is marked `noreturn`";
-                  Problem.Help =
-                      "remove `noreturn` from the function and from its calls";
-                  noteAnnotation(Problem, Holder, "noreturn", M.Program);
-                });
+static bool isFollowedByUnreachable(const CallBase &Call) {
+  const auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  return isa<UnreachableInst>(Invoke ? &Invoke->getNormalDest()->front()
+                                     : Call.getNextNode());
 }
 
-static void enforceResultOf(Machine &M, const Function &Callee, Lanes &Result) {
-  checkMayReturn(M, Callee.doesNotReturn(), Callee, Callee);
+static bool isNoReturnFunction(const Value &Callee) {
+  const auto *F = dyn_cast<Function>(&Callee);
+  return F && F->doesNotReturn();
+}
+
+/// Reports each `noreturn` that is on \p Callee or on \p Call, which may be
+/// null. Both are reported at one place, so that they count as one mistake.
+static void checkMayReturn(Machine &M, const CallBase *Call,
+                           const Value &Callee) {
+  auto Report = [&](const Value &Holder) {
+    Origin Cause{Code::BrokenAttribute, "noreturn", nullptr, &Holder};
+    auto Describe = [&](Finding &Problem) {
+      Problem.Message =
+          operandName(Callee) + " returns, but is marked `noreturn`";
+      Problem.Help = "remove `noreturn` from the function and from its calls";
+      noteAnnotation(Problem, Holder, "noreturn", M.Program);
+    };
+    // There is then no code to return to.
+    if (M.checks(Cause.Kind) && Call && isFollowedByUnreachable(*Call))
+      M.fatal(Cause, Describe);
+    else
+      M.undefined(Cause, Describe);
+  };
+  if (isNoReturnFunction(Callee))
+    Report(Callee);
+  if (Call && Call->getAttributes().hasFnAttr(Attribute::NoReturn))
+    Report(*Call);
+}
+
+static void enforceResultOf(Machine &M, const CallBase *Call,
+                            const Function &Callee, Lanes &Result) {
+  if (Callee.doesNotReturn())
+    checkMayReturn(M, Call, Callee);
   enforce(M, M.ValueAttrs.of(Callee.getAttributes().getRetAttrs()), Result,
           Callee.getReturnType(), "the result", &Callee);
 }
 
 static void finishCall(Machine &M, const CallBase &Call, const Value &Callee,
                        Lanes Result) {
-  checkMayReturn(M, Call.getAttributes().hasFnAttr(Attribute::NoReturn), Call,
-                 Callee);
+  if (!isNoReturnFunction(Callee))
+    checkMayReturn(M, &Call, Callee);
   for (const ValueAttributes *Attrs :
        {&M.ValueAttrs.of(Call.getAttributes().getRetAttrs()),
         &M.ValueAttrs.ofMetadata(Call)})
@@ -124,9 +150,10 @@ static Lanes callExternal(Machine &M, const CallBase &Call,
           Local.isNamedBy(Argument[0].Object) &&
           Local.State == Object::Life::Live &&
           Local.StackIndex >= M.Top->StackHeight)
-        M.undefined({Code::BrokenTailCall, "tail"}, [&](Finding &Problem) {
-          describeTailCallArgument(*Local.Site, M.Program, Problem);
-        });
+        M.undefined({Code::BrokenTailCall, "tail", nullptr, &Call},
+                    [&](Finding &Problem) {
+                      describeTailCallArgument(*Local.Site, M.Program, Problem);
+                    });
     }
     // It may also come by an address that was stored earlier.
     for (size_t Index : seq(M.Top->StackHeight, M.Objects.stackHeight()))
@@ -156,9 +183,7 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
   if (!Result && M.Harness)
     Result = callExternal(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
-    M.unsupported(operandName(Callee) +
-
-                      ", which has no body in this module",
+    M.unsupported(operandName(Callee) + ", which has no body in this module",
                   M.Program.isFromSource()
                       ? "also pass the file that defines it; or "
                       : "");
@@ -198,19 +223,27 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   if (!Callee)
     Callee = resolveCallee(M, In.back().front());
   In.truncate(Call.arg_size());
-  if (!Callee || !checkAgreement(M, Call, *Callee))
+  if (!Callee)
     return;
+  bool Agrees = checkAgreement(M, Call, *Callee);
   enforceArguments(M, Call, nullptr, In);
-  enforceArguments(M, Call, Callee, In);
+  // What a mismatched call does to the callee's attributes is no new mistake.
+  if (Agrees)
+    enforceArguments(M, Call, Callee, In);
   if (M.stopped())
     return;
   // Such a body may look inside a FILE, or be `pure` and yet set errno. A
   // function that runs alone has few models, and keeps the bodies.
   if (!Callee->isDeclaration() &&
-      (M.Harness || !libc::isInlineCopy(Call, *Callee)))
-    return enterFunction(M, *Callee, In, &Call);
+      (M.Harness || !libc::isInlineCopy(Call, *Callee))) {
+    if (!Agrees)
+      In = receiveArguments(M, Call, *Callee, In);
+    return enterFunction(M, *Callee, In, &Call, Agrees);
+  }
 
-  const Contract *Attrs = M.Monitor.CallContracts.find(&Call, *Callee);
+  // A model goes by the types of the call, and not by the declaration's.
+  const Contract *Attrs =
+      Agrees ? M.Monitor.CallContracts.find(&Call, *Callee) : nullptr;
   bool IsMonitored =
       Attrs && M.Monitor.enter(*Attrs, In, M.Objects.stackHeight());
   Lanes Result = callDeclared(M, Call, *Callee, In);
@@ -220,7 +253,8 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
     return;
   if (M.Transfer)
     return std::exchange(M.Transfer, nullptr)();
-  enforceResultOf(M, *Callee, Result);
+  if (Agrees)
+    enforceResultOf(M, &Call, *Callee, Result);
   finishCall(M, Call, *Callee, std::move(Result));
 }
 
@@ -236,7 +270,7 @@ static Scalar copyByValue(Machine &M, const Value &Site,
 }
 
 void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
-                   const CallBase *Site) {
+                   const CallBase *Site, bool Agrees) {
   // The copies are made first, so that a fault in them is the caller's.
   size_t Height = M.Objects.stackHeight();
   SmallVector<Lanes, 4> Passed(Arguments);
@@ -250,7 +284,8 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
           M, *(IsFixed ? cast<Value>(Callee.getArg(Index)) : cast<Value>(Site)),
           Own, Given.front())};
   }
-  const Contract *Attrs = M.Monitor.CallContracts.find(Site, Callee);
+  const Contract *Attrs =
+      M.Monitor.CallContracts.find(Agrees ? Site : nullptr, Callee);
   bool IsMonitored = Attrs && M.Monitor.enter(*Attrs, Passed, Height);
   Provenance VarArgs = 0;
   if (Site && Callee.isVarArg())
@@ -274,7 +309,7 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
 void leaveFunction(Machine &M, Lanes Result) {
   const Function &Callee = *M.Top->function();
   const Op *Call = M.Top->Call;
-  enforceResultOf(M, Callee, Result);
+  enforceResultOf(M, M.Top->callSite(), Callee, Result);
   if (M.Monitor.isAttached(*M.Top))
     M.Monitor.leave(Exit::Return, Result);
   if (M.stopped())
@@ -285,7 +320,12 @@ void leaveFunction(Machine &M, Lanes Result) {
     return M.returnToHost(std::move(Result));
   M.PC = Call + 1;
   M.Current = Call->Source;
-  finishCall(M, cast<CallBase>(*Call->Source), Callee, std::move(Result));
+  const auto &Site = cast<CallBase>(*Call->Source);
+  if (Site.getType() != Callee.getReturnType())
+    Result =
+        reinterpretRegister(M, Result, Callee.getReturnType(), Site.getType(),
+                            Callee.hasRetAttribute(Attribute::SExt));
+  finishCall(M, Site, Callee, std::move(Result));
 }
 
 } // namespace irwhy::exec

@@ -31,10 +31,12 @@ static void markLifetime(Machine &M, const Scalar &Pointer, bool Starts) {
 }
 
 static void failAssumption(Machine &M, const Twine &What) {
-  M.undefined({Code::FalseAssumption, "@llvm.assume"}, [&](Finding &Problem) {
-    Problem.Message = (What + " of llvm.assume is false").str();
-    Problem.Help = "remove the assumption; to test a condition, branch on it";
-  });
+  M.undefined({Code::FalseAssumption, "@llvm.assume", nullptr, M.Current},
+              [&](Finding &Problem) {
+                Problem.Message = (What + " of llvm.assume is false").str();
+                Problem.Help =
+                    "remove the assumption; to test a condition, branch on it";
+              });
 }
 
 /// Errs toward true: so is a bundle that is not known.

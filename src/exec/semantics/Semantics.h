@@ -119,12 +119,25 @@ void runAssembly(Machine &M, const CallBase &Call);
 // Call.cpp
 
 void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In);
-/// \p Site is null where the interpreter itself makes the call.
+/// \p Site is null where the interpreter itself makes the call. Its attributes
+/// are monitored only if it \p Agrees with \p Callee.
 void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
-                   const CallBase *Site);
+                   const CallBase *Site, bool Agrees = true);
 void leaveFunction(Machine &M, Lanes Result);
 /// The function that \p Pointer points to. Reports it if there is none.
 const Function *resolveCallee(Machine &M, const Scalar &Pointer);
+
+// MismatchedCall.cpp
+
+/// Whether all that \p Call and \p Callee disagree on is passed in registers.
+bool travelsInRegisters(const CallBase &Call, const Function &Callee);
+/// What the callee of such a call finds as its arguments.
+SmallVector<Lanes, 4> receiveArguments(Machine &M, const CallBase &Call,
+                                       const Function &Callee, Operands In);
+/// What is read as \p To where \p Sent, of type \p From, was passed or
+/// returned. Either type may be void, and \p To is otherwise a scalar.
+Lanes reinterpretRegister(Machine &M, const Lanes &Sent, Type *From, Type *To,
+                          bool IsSignExtended = false);
 
 // Unwind.cpp
 

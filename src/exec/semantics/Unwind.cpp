@@ -99,12 +99,16 @@ static void reportUnwinding(Machine &M, const Value &Holder) {
 
 /// Goes to the first landing pad that takes the exception.
 static void unwind(Machine &M, Exception &Raised, const Op *Site) {
+  // Where the exception starts in a function with no body, no frame stands for
+  // that function.
+  if (const Function *Thrower =
+          Site ? cast<CallBase>(Site->Source)->getCalledFunction() : nullptr;
+      Thrower && Thrower->doesNotThrow())
+    reportUnwinding(M, *Thrower);
   while (!M.stopped()) {
     if (const auto *Call = Site ? cast<CallBase>(Site->Source) : nullptr;
-        Call && Call->doesNotThrow())
-      reportUnwinding(M, Call->getAttributes().hasFnAttr(Attribute::NoUnwind)
-                             ? cast<Value>(*Call)
-                             : *Call->getCalledOperand());
+        Call && Call->getAttributes().hasFnAttr(Attribute::NoUnwind))
+      reportUnwinding(M, *Call);
     if (std::optional<int> Selector = selectClause(M, Site, Raised)) {
       M.Libc.Landing = {Raised.Thrown, Scalar::integer(32, *Selector)};
       // The second jump after an invoke is to its landing pad.
