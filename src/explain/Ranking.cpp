@@ -199,7 +199,7 @@ std::optional<Diagnosis> MistakeRanker::checkHarmlessProgram() {
 void MistakeRanker::explainRemainingDifference() {
   Result.Optimized = OptimizedRun::DiffersRegardless;
   // If just one mistake could not be put to the test, it is the likely cause.
-  if (NumCurable + 1 == All.size())
+  if (NumCurable + 1 == All.size() && Context.Options.Unchecked.empty())
     rankOf(NumCurable) = findExploit(NumCurable, All);
   if (NumCurable == All.size() || !rankOf(NumCurable).isCause())
     Result.Pass = Finder.findChange(*Context.Passes).Pass;

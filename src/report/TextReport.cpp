@@ -117,7 +117,9 @@ void writeMinor(raw_ostream &OS, const Diagnosis &Result,
       Minor.push_back(&Each);
   if (Minor.empty())
     return;
-  paint(OS, Colour::SAVEDCOLOR, Heading);
+  paint(OS, Colour::SAVEDCOLOR,
+        (Result.accuses() ? "mistakes in the input, " : "other mistakes, ") +
+            Heading.str());
   OS << " (`irwhy run --keep-going` has the details):\n";
   for (const Finding *Each : ArrayRef(Minor).take_front(MaxLines))
     OS << "  "
@@ -182,10 +184,8 @@ void writeText(raw_ostream &OS, const Diagnosis &Result) {
   }
   if (!Result.Diff.empty())
     writeChange(OS, Result);
-  writeMinor(OS, Result, Exploitation::Kind::Unknown,
-             "other mistakes, which may matter too");
-  writeMinor(OS, Result, Exploitation::Kind::None,
-             "other mistakes, not exploited on this run");
+  writeMinor(OS, Result, Exploitation::Kind::Unknown, "which may matter too");
+  writeMinor(OS, Result, Exploitation::Kind::None, "not exploited on this run");
 
   writeVerdict(OS, Result.verdict(), summarize(Result));
 

@@ -73,10 +73,11 @@ static Diagnosis diagnoseMistakes(const exec::Outcome &Run) {
   std::vector<Finding> All;
   for (const exec::Mistake &Each : Run.Mistakes)
     All.push_back(Each.Problem);
-  if (Run.How == exec::Outcome::Ending::GaveUp && !Run.NeverEnds)
-    All.push_back(*Run.Problem);
   Diagnosis Result = Diagnosis::inputBug(std::move(All), Evidence::Tested);
-  Result.Covered.MayHideMistakes = !Run.finished();
+  if (Run.How == exec::Outcome::Ending::GaveUp &&
+      !(Run.NeverEnds && Result.has(Code::BrokenProgress)))
+    Result.Findings.push_back(*Run.Problem);
+  Result.Covered.MayHideMistakes = !Run.finished() && !Run.NeverEnds;
   return Result;
 }
 
