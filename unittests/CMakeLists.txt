@@ -12,6 +12,7 @@ add_executable(irwhy-unittests
   Harness.cpp
   InterpreterTest.cpp
   LoweringTest.cpp
+  MistakesTest.cpp
   Operations.cpp
   ReduceTest.cpp
   RefinementTest.cpp

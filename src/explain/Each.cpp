@@ -243,17 +243,23 @@ void ExecutionChecker::sumUp(Diagnosis &AtEnds) const {
 } // namespace
 
 Diagnosis checkEachExecution(const ExplainContext &Context, Diagnosis AtEnds) {
+  // A mistake in the input does not excuse a pass, and stands if none is found.
+  bool HasMistake = AtEnds.findsFault();
   if (Context.Flags.Opt && Context.Passes->size() > MaxExternalExecutions) {
-    AtEnds.weaken(Reason::TooManyExecutions,
-                  countOf(MaxExternalExecutions, "pass execution"));
+    if (!HasMistake)
+      AtEnds.weaken(Reason::TooManyExecutions,
+                    countOf(MaxExternalExecutions, "pass execution"));
     return AtEnds;
   }
   ExecutionChecker Checker(Context);
   std::optional<Diagnosis> Fault = Checker.findFault();
   if (!Fault) {
-    Checker.sumUp(AtEnds);
+    if (!HasMistake)
+      Checker.sumUp(AtEnds);
     return AtEnds;
   }
+  if (HasMistake)
+    append_range(Fault->Findings, AtEnds.Findings);
   Fault->IsHiddenAtEnd = true;
   return std::move(*Fault);
 }

@@ -175,7 +175,7 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
   Diagnosis Result = Options.Test.empty() || !ReachesEnd
                          ? Interpret()
                          : checkWithTest(Context, Interpret);
-  if (Options.ChecksEach && ReachesEnd && !Result.findsFault())
+  if (Options.ChecksEach && ReachesEnd && !Result.accuses())
     Result = checkEachExecution(Context, std::move(Result));
   assertInvariant(ReachesEnd || !Result.is(Verdict::Ok),
                   "a pipeline that stops early is not ok");

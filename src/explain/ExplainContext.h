@@ -20,6 +20,9 @@ struct ExplainContext {
   const ExplainOptions &Options;
   /// After an accusation, these are the executions that it is about.
   std::unique_ptr<PassExecutions> Passes = nullptr;
+  /// The user's test, once it is known to tell the input from its optimized
+  /// form.
+  std::function<bool(const Version &)> PassesTest = nullptr;
 
   /// All of the program, linked.
   const LoadedModule &source() const { return *Input.Loaded; }
@@ -115,7 +118,7 @@ Diagnosis checkExecution(const ExplainContext &Context, const PassId &Which,
 
 // Each.cpp
 
-/// Goes on from \p AtEnds, a verdict that blames no one, to check every pass
+/// Goes on from \p AtEnds, a verdict that blames no pass, to check every pass
 /// execution.
 Diagnosis checkEachExecution(const ExplainContext &Context, Diagnosis AtEnds);
 
@@ -143,7 +146,7 @@ Reproducer reproduceOutput(const ExplainContext &Context,
 
 /// \p Interpret gives the verdict without the test, which stands if it finds a
 /// fault.
-Diagnosis checkWithTest(const ExplainContext &Context,
+Diagnosis checkWithTest(ExplainContext &Context,
                         function_ref<Diagnosis()> Interpret);
 
 // Rules.cpp

@@ -8,6 +8,7 @@
 #include "support/Progress.h"
 #include "verdict/RunOracle.h"
 #include "verdict/Suspects.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -52,10 +53,10 @@ public:
   /// Says what makes the test useless, if anything does.
   std::optional<Finding> validate();
   Diagnosis search();
+  bool passes(const Version &Tgt) { return Oracle.check(Tgt).holds(); }
 
 private:
   bool passes(StringRef IR) { return Runner.passes(IR); }
-  bool passes(const Version &Tgt) { return Oracle.check(Tgt).holds(); }
   bool always(bool Expected, const Version &Tgt, unsigned Times) {
     return all_of(seq(Times),
                   [&](unsigned) { return passes(Tgt) == Expected; });
@@ -151,10 +152,13 @@ Diagnosis UserTest::search() {
 
 } // namespace
 
-Diagnosis checkWithTest(const ExplainContext &Context,
+Diagnosis checkWithTest(ExplainContext &Context,
                         function_ref<Diagnosis()> Interpret) {
   UserTest Test(Context);
   std::optional<Finding> Useless = Test.validate();
+  SaveAndRestore Restore(Context.PassesTest);
+  if (!Useless)
+    Context.PassesTest = [&](const Version &Tgt) { return Test.passes(Tgt); };
   Diagnosis Interpreted = Interpret();
   if (Interpreted.findsFault()) {
     if (Useless)

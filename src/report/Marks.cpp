@@ -82,6 +82,8 @@ footnotesOf(const Finding &Problem) {
     Footnotes.emplace_back(
         "note", (CountsUses ? "its value is used " : "this happens ") +
                     countOf(Problem.Count, "time") + " in the run");
+  if (Problem.Exploited && Problem.Exploited->What == Exploitation::Kind::None)
+    Footnotes.emplace_back("note", "no pass exploits it on this run");
   if (!Problem.Help.empty())
     Footnotes.emplace_back("help", Problem.Help);
   return Footnotes;

@@ -51,8 +51,8 @@ static void describeRanking(const Diagnosis &Result,
           "the optimized program behaves the same, and gets no further.");
     else if (First.Exploited->What == Exploitation::Kind::None)
       Lines.push_back(formatv(
-          "the optimized program behaves the same: no pass exploits {0} on "
-          "this run, though one may on other input.",
+          "the optimized program behaves the same on this run, though a pass "
+          "may exploit {0} on other input.",
           NumMistakes == 1 ? "the mistake" : "any of them"));
     else
       Lines.emplace_back("the optimized program behaves the same on the "
