@@ -130,6 +130,9 @@ void hide(Use &Operand) {
       Operand->getType(), storeVolatile(*Operand, *User), /*isVolatile=*/true);
 }
 
+/// An instruction that crashes would be deleted if nothing needed its value.
+void keep(Instruction &I) { storeVolatile(I, *I.getNextNode()); }
+
 void hideCallee(Value *Call) {
   if (auto *Direct = dyn_cast_or_null<CallBase>(Call);
       Direct && !Direct->isInlineAsm() && !Direct->getIntrinsicID())
@@ -153,9 +156,8 @@ void hideAddresses(Instruction &Access) {
       GEP->dropPoisonGeneratingFlags();
     hide(Operand);
   }
-  // Otherwise a load that crashes is deleted if nothing needs its value.
   if (isa<LoadInst>(Access))
-    storeVolatile(Access, *Access.getNextNode());
+    keep(Access);
 }
 
 /// Whether it is an alloca, or a call whose one argument is the size.
@@ -238,7 +240,14 @@ void edit(const Site &Mistake) {
     return hide(At->getOperandUse(0));
   case Code::DivisionByZero:
   case Code::DivisionOverflow:
-    return hide(At->getOperandUse(1));
+    if (At->isIntDivRem()) {
+      hide(At->getOperandUse(1));
+      keep(*At);
+    }
+    return;
+  case Code::DoubleFree:
+  case Code::InvalidFree:
+    return hideRelease(At);
   case Code::CallConventionMismatch:
   case Code::CallTypeMismatch:
   case Code::CallABIMismatch:

@@ -4,7 +4,7 @@ Runs each function named @bad.NAME, @unknown.NAME or @good.NAME as an entry poin
 
 A good one must be `ok`, must not abort, and must do the same after -O2. For the others, the
 line of the finding has the comment `; <~ NAME: CODE` and then, optionally, words of its message.
-A line with `; <- NAME` must have a note.
+A line with `; <- NAME` must have a note. A run that keeps going must find the same.
 """
 
 import json
@@ -45,6 +45,9 @@ def check(kind, name):
     assert kind != "bad" or finding["help"], finding
     noted = {note.get("location", {}).get("line") for note in finding["notes"]}
     assert {line for line, _ in marked(rf"; <- {name}\b")} <= noted, finding
+    first = ask("run", f"{kind}.{name}", "--keep-going")["findings"][0]
+    first.pop("count", None)
+    assert first == finding, first
 
 
 entries = re.findall(r"^define .*@(good|bad|unknown)\.(\w+)\(", text, re.M)
