@@ -241,7 +241,7 @@ void edit(const Site &Mistake) {
   case Code::DivisionByZero:
   case Code::DivisionOverflow:
     if (At->isIntDivRem()) {
-      hide(At->getOperandUse(1));
+      for_each(At->operands(), hide);
       keep(*At);
     }
     return;
