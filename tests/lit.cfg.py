@@ -10,7 +10,7 @@ import lit.formats
 here = os.path.dirname(__file__)
 config.name = "irwhy"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.suffixes = [".c", ".cpp", ".ll", ".rs", ".test"]
 config.excludes = ["plugin"]
 config.test_source_root = here
 config.test_exec_root = lit_config.params["scratch"]
@@ -34,6 +34,7 @@ config.substitutions += [
     ("%cmake", shlex.quote(lit_config.params["cmake"])),
     ("%build", shlex.quote(os.path.dirname(config.test_exec_root))),
     ("%first-core", str(min(os.sched_getaffinity(0)))),
+    ("%advice", script("advice.py")),
     ("%browser", script("browser.py")),
     ("%flags", script("flags.py")),
     ("%golden", script("golden.py")),
@@ -57,6 +58,8 @@ if lit_config.params.get("sanitized") == "1":
     config.available_features.add("sanitized")
 if shutil.which("chromium"):
     config.available_features.add("chromium")
+if shutil.which("rustc"):
+    config.available_features.add("rustc")
 if shutil.which("opt-14"):
     config.available_features.add("opt-14")
 with open("/proc/cpuinfo") as processor:

@@ -1,5 +1,6 @@
 #include "check/Check.h"
 #include "explain/Explain.h"
+#include "finding/UserTerms.h"
 #include "ir/Flatten.h"
 #include "ir/Print.h"
 #include "ir/Verify.h"
@@ -16,7 +17,7 @@ struct IrwhyOpaqueResult {
 };
 
 static IrwhyResultRef wrapUp(Diagnosis Answer) {
-  demangleNames(Answer);
+  putInUserTerms(Answer);
   auto *Result = new IrwhyOpaqueResult{std::move(Answer), "", ""};
   raw_string_ostream Text(Result->Text), Json(Result->Json);
   writeText(Text, Result->Answer);

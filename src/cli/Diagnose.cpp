@@ -1,5 +1,6 @@
 #include "cli/Diagnose.h"
 #include "exec/Interpreter.h"
+#include "finding/UserTerms.h"
 #include "pipeline/Requirements.h"
 #include "support/Log.h"
 #include "support/Progress.h"
@@ -29,7 +30,7 @@ static std::string readStandardInput(bool IsEchoed) {
 void finishDiagnosis(Diagnosis &Result, const InputFile &Input) {
   if (Input.isValid() && !Result.Reduced)
     append_range(Result.Findings, Input.Findings);
-  demangleNames(Result);
+  putInUserTerms(Result);
 }
 
 Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,

@@ -1,4 +1,7 @@
+#include "cli/Help.h"
 #include "cli/Options.h"
+#include "finding/Advice.h"
+#include "report/Pages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Format.h"
@@ -14,8 +17,8 @@ static void writeRow(raw_ostream &OS, const Twine &Left, StringRef Right,
 
 /// Breaks \p Text at spaces into lines that fit a terminal, each after \p
 /// Indent.
-static std::string wrapLines(StringRef Text, StringRef Indent = "") {
-  constexpr size_t Columns = 79;
+static std::string wrapLines(StringRef Text, StringRef Indent = "",
+                             size_t Columns = 79) {
   std::string Lines;
   while (!Text.empty()) {
     size_t Width = Columns - Indent.size();
@@ -39,6 +42,20 @@ std::string describeCodes() {
          listCodes(allCodes()) +
          "\nWith `--no-check=CODE,...`, a run does not stop at these:\n" +
          listCodes(optionalChecks());
+}
+
+std::string describeCode(Code Kind) {
+  // The page's own copy of this section is recorded from here.
+  constexpr StringLiteral Heading = "\n## In C, C++ and Rust\n";
+  constexpr size_t PageColumns = 100;
+  std::string Page = pageOf(Kind).split(Heading).first.str();
+  if (hasAdvice(Kind))
+    Page += Heading.str() + "\n";
+  for (const auto &[Languages, Text] : listAdvice(Kind))
+    Page += "-" +
+            wrapLines("In " + Languages + ", " + Text + ".", "  ", PageColumns)
+                .substr(1);
+  return Page;
 }
 
 static void writeOverview(raw_ostream &OS) {

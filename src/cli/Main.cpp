@@ -1,5 +1,6 @@
 // Sets up the process, parses the command line, and runs the command.
 
+#include "cli/Help.h"
 #include "cli/Installed.h"
 #include "cli/Outputs.h"
 #include "cli/PrintAnswer.h"
@@ -81,7 +82,7 @@ int explainCodes(const Invocation &Args) {
   Expected<Code> Named = parseCode(Args.Rest.front());
   if (!Named)
     return reportError(Named.takeError(), Args);
-  outs() << pageOf(*Named);
+  outs() << describeCode(*Named);
   return NothingFound;
 }
 

@@ -7,6 +7,7 @@
 #include "cli/Inputs.h"
 #include "cli/Outputs.h"
 #include "finding/Archive.h"
+#include "finding/UserTerms.h"
 #include "ir/Compile.h"
 #include "project/Shard.h"
 #include "report/Summary.h"
@@ -57,7 +58,7 @@ Expected<Diagnosis> ProjectRunner::diagnose(const ProjectFile &File) const {
   std::vector<Finding> Findings =
       checkInput(*Input, {Args.Options.Unchecked, Args.Errors});
   for (Finding &Each : Findings)
-    demangleNames(Each);
+    putInUserTerms(Each);
   // A child is about to end, and taking a module apart is slow.
   if (isInChild())
     BuryPointer(std::move(Input->Loaded));

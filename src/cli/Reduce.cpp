@@ -3,6 +3,7 @@
 #include "cli/Commands.h"
 #include "cli/Diagnose.h"
 #include "cli/Inputs.h"
+#include "finding/UserTerms.h"
 #include "report/BugReport.h"
 #include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
@@ -27,7 +28,7 @@ static Expected<Diagnosis> reduceToFiles(const InputFile &Input,
   if (sys::fs::equivalent(Args.BugReport, Reduced))
     return badUsage("`--report` would overwrite the reduced IR in " + Reduced,
                     "name another file");
-  demangleNames(*Result);
+  putInUserTerms(*Result);
   std::string Markdown;
   raw_string_ostream OS(Markdown);
   writeBugReport(OS, *Result);

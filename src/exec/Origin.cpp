@@ -92,8 +92,6 @@ private:
 
 std::string OriginDescriber::initialization() const {
   const Value &Site = *MadeBy.Subject;
-  if (Program.isFromSource())
-    return "give it a value before it is read";
   if (isa<GlobalVariable>(Site))
     return "give it an initializer with no `undef` in it";
   const auto *Alloca = dyn_cast<AllocaInst>(&Site);
@@ -204,13 +202,6 @@ void OriginDescriber::brokenFlag() {
                 .str();
   if (Flag == "abs")
     Result.Help = "test for that value first, or negate it as unsigned";
-  else if (Program.isFromSource() && Flag == "nsw")
-    Result.Help = "signed overflow is undefined: use a wider or an unsigned "
-                  "type, or -fwrapv";
-  else if (Program.isFromSource())
-    Result.Help =
-        "these operands are undefined behaviour in the source language, or a "
-        "compiler flag such as -ffast-math rules them out";
   if (MadeBy.Subject)
     noteSite(Result, *MadeBy.Subject, "the pointer is based on this", Program);
 }

@@ -62,8 +62,6 @@ Finding describeOrigin(const Origin &MadeBy, const LoadedModule &Program,
 void noteSite(Finding &Problem, const Value &Site, const Twine &Label,
               const LoadedModule &Program);
 
-/// How each label from noteAnnotation() ends.
-constexpr const char *AnnotationLabelEnd = "` is specified here";
 /// Adds labels for the place where \p Holder says \p Word.
 void noteAnnotation(Finding &Problem, const Value &Holder, StringRef Word,
                     const LoadedModule &Program);

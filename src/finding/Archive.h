@@ -1,5 +1,6 @@
-// Findings, and what holds them, as JSON that loses nothing. So they pass from
-// a child to its parent, and into a shard's report.
+// Findings, and what holds them, as JSON. So they pass from a child to its
+// parent, and into a shard's report. It loses only what putInUserTerms() reads,
+// so that comes first.
 //
 // One `listFields` for each struct serves both directions. Shard reports keep
 // these names for good: add a field, but rename none.

@@ -1,6 +1,8 @@
 irwhy_library(irwhyFinding
+  Advice.cpp
   Archive.cpp
   Assumption.cpp
   Diagnosis.cpp
   Finding.cpp
+  UserTerms.cpp
   USES irwhySupport)

@@ -1,5 +1,4 @@
 #include "finding/Diagnosis.h"
-#include "support/Demangle.h"
 #include "support/Invariant.h"
 
 using namespace llvm;
@@ -86,18 +85,6 @@ void Diagnosis::weaken(Reason NewWhy, std::string NewSubject) {
   dropProof();
   Why = NewWhy;
   Subject = std::move(NewSubject);
-}
-
-void demangleNames(Diagnosis &Result) {
-  auto Demangle = [](std::string &Text) { Text = demangleWithin(Text); };
-  for (Finding &Problem : Result.Findings)
-    demangleNames(Problem);
-  if (Result.Shown)
-    for_each(Result.Shown->Lines, Demangle);
-  for (CheckedFunction &Each : Result.Functions)
-    Demangle(Each.Message);
-  for (CheckedExecution &Each : Result.Executions)
-    Demangle(Each.Message);
 }
 
 } // namespace irwhy

@@ -325,9 +325,6 @@ private:
   std::string Subject;
 };
 
-/// Demangles the symbols in all of its messages.
-void demangleNames(Diagnosis &Result);
-
 } // namespace irwhy
 
 #endif

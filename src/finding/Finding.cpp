@@ -2,6 +2,7 @@
 #include "support/Demangle.h"
 #include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include <array>
 
 using namespace llvm;
@@ -47,9 +48,20 @@ ArrayRef<Code> optionalChecks() {
   return All;
 }
 
+bool Location::isInLibrary() const {
+  // A user may specialize a template of `std`, so the file decides if it can.
+  return any(Constructs & Construct::Library) ||
+         (!Source && isStandardLibrarySymbol(Function));
+}
+
 std::string Location::inWords() const {
-  if (!Compiled.empty())
-    return formatv("at {0}:{1}", File, Line);
+  // Bitcode has no lines of its own, but may have those of its source.
+  if (!Compiled.empty() || (!Line && Source && !File.empty())) {
+    StringRef Path = Source->File;
+    return formatv("at {0}:{1}",
+                   isInLibrary() ? sys::path::filename(Path) : Path,
+                   Source->Line);
+  }
   if (Line)
     return formatv("on line {0}", Line);
   constexpr size_t MaxQuoted = 100;
@@ -68,13 +80,6 @@ StringRef nameOf(Exploitation::Kind What) {
   static constexpr StringLiteral Names[] = {"none", "unknown",
                                             "changes-behaviour", "spelled-out"};
   return Names[to_underlying(What)];
-}
-
-void demangleNames(Finding &Problem) {
-  for (std::string *Text : {&Problem.Message, &Problem.Label, &Problem.Help})
-    *Text = demangleWithin(*Text);
-  for (Note &Each : Problem.Notes)
-    Each.Message = demangleWithin(Each.Message);
 }
 
 void placeInFile(Finding &Problem, StringRef File) {

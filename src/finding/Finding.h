@@ -6,6 +6,7 @@
 #ifndef IRWHY_FINDING_FINDING_H
 #define IRWHY_FINDING_FINDING_H
 
+#include "finding/Construct.h"
 #include "support/LLVM.h"
 #include <bitset>
 #include <optional>
@@ -54,6 +55,13 @@ struct SourcePosition {
   /// The line, if the file is still as it was when it was compiled.
   std::string Text = {};
   Language WrittenIn = Language::Other;
+  bool IsInLibrary = false;
+  /// For a variable: what the IR calls it, and what a message should.
+  std::string NameInIR = {};
+  std::string Name = {};
+  /// Where this is a call to the library that was inlined: the function and the
+  /// line that the instruction comes from, in words.
+  std::string InlinedLibraryCode = {};
 };
 
 struct Location {
@@ -71,7 +79,10 @@ struct Location {
   std::optional<SourcePosition> Source = {};
   /// Where the fields above are of C or C++ source: the IR that it became.
   std::string Compiled = {};
+  Construct Constructs = Construct::None;
 
+  /// Whether it is in a system header or a standard library.
+  bool isInLibrary() const;
   /// In the file, where Column is in Text.
   unsigned reportedColumn() const {
     return !Compiled.empty() && Source->Column ? Source->Column : Column;
@@ -92,6 +103,9 @@ struct Note {
   std::optional<Location> Where = {};
   Style Shown = Style::Remark;
 };
+
+/// How a label ends that shows where an annotation is written.
+constexpr const char *AnnotationLabelEnd = "` is specified here";
 
 /// One execution of a pass.
 struct Culprit {
@@ -154,10 +168,9 @@ struct Finding {
   uint64_t Count = 0;
   /// Set if `explain` ranked it.
   std::optional<Exploitation> Exploited = {};
+  /// See finding/UserTerms.h.
+  bool IsInUserTerms = false;
 };
-
-/// Demangles the symbols in its messages. Its locations keep the IR's names.
-void demangleNames(Finding &Problem);
 
 /// Puts \p Problem in \p File if it is in none, as in IR that a pass made.
 void placeInFile(Finding &Problem, StringRef File);

@@ -5,6 +5,8 @@ irwhy_library(irwhyIR
   AttributeGroups.cpp
   Compile.cpp
   CompileCommands.cpp
+  Constructs.cpp
+  DebugInfo.cpp
   Flatten.cpp
   Layout.cpp
   Link.cpp

@@ -47,7 +47,8 @@ LoadedModule::LoadedModule(Module &Borrowed)
   IR = &Borrowed;
 }
 
-LoadedModule::LoadedModule(StringRef Contents, StringRef Name) : Name(Name) {
+LoadedModule::LoadedModule(StringRef Contents, StringRef Name)
+    : Name(Name), Originals(Name) {
   Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Contents, Name),
                              SMLoc());
   Context.enableDebugTypeODRUniquing();

@@ -1,5 +1,7 @@
 // Where things are written, in the IR and in the source that it came from.
 
+#include "ir/Constructs.h"
+#include "ir/DebugInfo.h"
 #include "ir/LoadedModule.h"
 #include "ir/Print.h"
 #include "llvm/ADT/StringExtras.h"
@@ -64,6 +66,19 @@ static void showSourceInstead(Location &Where) {
   Where.Length = Source.Column ? Rest.take_while(IsInWord).size() : Rest.size();
 }
 
+/// Adds what advice needs to know of \p V.
+static void describeInSource(const Value &V, Location &Where) {
+  const auto *I = dyn_cast<Instruction>(&V);
+  std::optional<SourcePosition> &Source = Where.Source;
+  Where.Constructs = constructsOf(V, Source ? StringRef(Source->Text) : "");
+  if (Source ? Source->IsInLibrary : I && isIntrinsicWrapper(*I->getFunction()))
+    Where.Constructs |= Construct::Library;
+  if (Source) {
+    Source->Name = sourceNameOf(V);
+    Source->NameInIR = Source->Name.empty() ? "" : operandName(V);
+  }
+}
+
 std::pair<const LoadedModule *, const Value *>
 LoadedModule::findInPart(const Value &V) const {
   const auto *I = dyn_cast<Instruction>(&V);
@@ -93,8 +108,11 @@ LoadedModule::findInPart(const Value &V) const {
 Location LoadedModule::locate(const Value &V) const {
   if (auto [Part, Own] = findInPart(V); Part)
     return Part->locate(*Own);
-  if (const auto *Parameter = dyn_cast<Argument>(&V))
-    return locate(*Parameter->getParent());
+  if (const auto *Parameter = dyn_cast<Argument>(&V)) {
+    Location Where = locate(*Parameter->getParent());
+    describeInSource(V, Where);
+    return Where;
+  }
 
   SMLoc Place = places().lookup(&V);
   Location Where =
@@ -112,8 +130,12 @@ Location LoadedModule::locate(const Value &V) const {
     Where.File = Elsewhere;
   Where.Source = Originals.find(V);
   // The stores of the parameters, for one, have no place of their own.
-  if (IsFromSource && !Where.Source && Owner)
-    Where.Source = Originals.find(*Owner);
+  if (!Where.Source && Owner)
+    if (std::optional<SourcePosition> Around = Originals.find(*Owner);
+        IsFromSource ||
+        (Around && Around->WrittenIn != SourcePosition::Language::Other))
+      Where.Source = std::move(Around);
+  describeInSource(V, Where);
   if (IsFromSource && Where.Source)
     showSourceInstead(Where);
   return Where;

@@ -16,8 +16,11 @@ namespace irwhy {
 
 class SourceFiles {
 public:
+  /// \p IRPath is the file that the module was read from.
+  explicit SourceFiles(StringRef IRPath) : IRPath(IRPath) {}
+
   /// Of an instruction, a function or a global. Its debug info need not have
-  /// passed the verifier.
+  /// passed the verifier. Library code that was inlined is at the user's call.
   std::optional<SourcePosition> find(const Value &V);
 
   /// For source that was compiled here, perhaps in another folder.
@@ -27,14 +30,18 @@ public:
 
 private:
   std::string nameOf(const llvm::DIFile &File) const;
-  std::optional<SourcePosition> at(const llvm::Metadata *File, unsigned Line,
+  std::optional<SourcePosition> at(const llvm::Metadata *File,
+                                   const llvm::Metadata *Scope, unsigned Line,
                                    unsigned Column);
-  /// Nothing unless the file has the checksum that the debug info gives. So a
-  /// line is never stale, and IR cannot have just any file shown.
+  /// A line must not be stale, and IR must not have just any file shown. So
+  /// this is nothing unless the file has the checksum that the debug info
+  /// gives. Most front ends give none, and then it must be the IR's own
+  /// sibling.
   StringRef contentsOf(const llvm::DIFile &File);
 
   llvm::DenseMap<const llvm::DIFile *, std::unique_ptr<llvm::MemoryBuffer>>
       Read;
+  std::string IRPath;
   bool NamesFromHere = false;
 };
 

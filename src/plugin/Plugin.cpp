@@ -3,6 +3,7 @@
 
 #include "check/Check.h"
 #include "fields/Counters.h"
+#include "finding/UserTerms.h"
 #include "ir/Flatten.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -43,7 +44,7 @@ CodeSet codesOf(const cl::list<std::string> &Names, LLVMContext &Context) {
 }
 
 std::string wordsFor(Finding Problem) {
-  demangleNames(Problem);
+  putInUserTerms(Problem);
   std::string Text = printable(Problem.Message) +
                      " [irwhy:" + nameOf(Problem.Kind).str() + "]";
   Text += "\n  at: " + printable(StringRef(Problem.Where->Text).trim());

@@ -152,26 +152,30 @@ static StringRef takeSymbol(StringRef Text) {
       .rtrim('.');
 }
 
-std::string demangleWithin(StringRef Message) {
+std::string replaceNames(
+    StringRef Message,
+    function_ref<std::string(StringRef Name, StringRef Rest)> Replace) {
   std::string Result;
   while (!Message.empty()) {
-    size_t Length = lengthOfQuotation(Message);
-    std::string Piece = Message.take_front(Length).str();
-    if (Message.starts_with('@')) {
-      StringRef Written = takeSymbol(Message.drop_front()),
-                Symbol = Written.trim('"');
-      Length += Written.size();
-      // In `@f(1, 2)`, the arguments take the place of the parameters.
-      Piece = Message.substr(Length).starts_with('(')
-                  ? demangledBaseName(Symbol)
-                  : demangledName(Symbol);
-      if (Piece == Symbol)
-        Piece = Message.take_front(Length);
-    }
-    Result += Piece;
-    Message = Message.drop_front(Length);
+    bool IsName = Message.starts_with('@') || Message.starts_with('%');
+    StringRef Piece =
+        Message.take_front(IsName ? 1 + takeSymbol(Message.drop_front()).size()
+                                  : lengthOfQuotation(Message));
+    Message = Message.drop_front(Piece.size());
+    Result += IsName ? Replace(Piece, Message) : Piece.str();
   }
   return Result;
+}
+
+std::string demangleWithin(StringRef Message) {
+  return replaceNames(Message, [](StringRef Name, StringRef Rest) {
+    StringRef Symbol = Name.drop_front().trim('"');
+    // In `@f(1, 2)`, the arguments take the place of the parameters.
+    std::string Demangled = Rest.starts_with('(') ? demangledBaseName(Symbol)
+                                                  : demangledName(Symbol);
+    return Name.starts_with('%') || Demangled == Symbol ? Name.str()
+                                                        : Demangled;
+  });
 }
 
 bool isStandardLibrarySymbol(StringRef Symbol) {

@@ -21,9 +21,14 @@ std::string demangledBaseName(StringRef Symbol);
 /// demangledName() for a mangled \p Symbol, and "@main" for any other.
 std::string displayName(StringRef Symbol);
 
-/// \p Message with each mangled `@name` or `@"name"` demangled. Text in
-/// backticks or double quotes is IR, a command or a program's output, and
-/// stays.
+/// \p Message with each `%name`, `@name` or `@"name"` replaced. \p Replace gets
+/// it with its sigil, and the text after it. Text in backticks or double quotes
+/// is IR, a command or a program's output, and stays.
+std::string
+replaceNames(StringRef Message,
+             function_ref<std::string(StringRef Name, StringRef Rest)> Replace);
+
+/// \p Message with each mangled symbol demangled.
 std::string demangleWithin(StringRef Message);
 
 /// Whether \p Symbol belongs to the standard library of C++ or of Rust.

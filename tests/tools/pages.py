@@ -4,6 +4,9 @@ Runs the examples in docs/codes/NAME.md, or in every page.
 
 Each command under Wrong must report the page's code, and each under Mended must be `ok` with no
 finding. With no NAME, each code in Codes.def must also have a page, and each page a code.
+
+A page must be what `irwhy help` prints, which takes its last section from src/finding/Advice.def.
+With IRWHY_RECORD set, the page is rewritten to be that.
 """
 
 import json
@@ -28,6 +31,7 @@ FORMAT = re.compile(
     rf"## Wrong\n\n```llvm\n(?P<wrong_ir>{LINES})```\n\n```sh\n(?P<wrong>{LINES})```\n\n"
     rf"## Mended\n\n{PARAGRAPH}"
     rf"(?:```llvm\n(?P<mended_ir>{LINES})```\n\n)?```sh\n(?P<mended>{LINES})```\n"
+    rf"(?:\n## In C, C\+\+ and Rust\n\n{LINES})?"
 )
 
 
@@ -48,7 +52,11 @@ def codes_in(report):
 
 
 def check(name, folder):
-    text = (PAGES / f"{name}.md").read_text()
+    path = PAGES / f"{name}.md"
+    text = subprocess.run(["irwhy", "help", name], capture_output=True, text=True).stdout
+    if "IRWHY_RECORD" in os.environ and text and text != path.read_text():
+        path.write_text(text)
+    assert text == path.read_text(), "it is not what `irwhy help` prints"
     assert text.startswith(f"# {name}\n\n"), "the title is not the code"
     for line in text.splitlines():
         assert len(line) <= 100, f"wider than 100 columns: {line}"
