@@ -1,8 +1,8 @@
 """usage: advice.py SOURCE IR [FLAG...]
 
-Runs each function bad_NAME of SOURCE, from IR that was compiled with debug info and those flags. The
-line that must be reported has a comment `// bad_NAME: CODE WORDS`, at its end or on the line before,
-and the help must have those words.
+Runs each function bad_NAME of SOURCE, from IR that was compiled with debug info and those flags.
+The line that must be reported has a comment `// bad_NAME: CODE WORDS`, at its end or on the line
+before, and the help must have those words.
 
 Then it follows the advice. Each bad_NAME has a good_NAME that does, and must have no finding. Where
 the help names a flag that turns the assumption off, that flag must make the finding go away.
