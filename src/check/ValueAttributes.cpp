@@ -67,6 +67,7 @@ void enforce(AbstractInterpreter &Interp, const exec::ValueAttributes &Attrs,
           Finding &Problem) {
         Problem.Message = Message;
         Problem.Help = "remove `" + Spelling + "`, unless the value is wrong";
+        Problem.Annotation = StringRef(Spelling).ltrim('!');
         if (&Holder != &At)
           exec::noteAnnotation(Problem, Holder, Spelling, Interp.Program);
       });

@@ -28,6 +28,7 @@ void RunStatus::noteCallStack(Finding &Problem) const {
   constexpr unsigned MaxShown = 12;
   uint64_t Shown = 0, Hidden = 0;
   const Op *Last = nullptr;
+  bool HasUsersCall = false;
   auto Name = [&](const Function &F) {
     return Program.isFromSource() ? demangledName(F.getName())
                                   : "@" + functionName(F);
@@ -37,12 +38,19 @@ void RunStatus::noteCallStack(Finding &Problem) const {
     if (!F->Call || F->callSite()->getModule() != &Program.module())
       continue;
     // Recursion through one call is shown once.
-    if (std::exchange(Last, F->Call) == F->Call || Shown == MaxShown) {
+    if (std::exchange(Last, F->Call) == F->Call ||
+        (Shown >= MaxShown && HasUsersCall)) {
+      ++Hidden;
+      continue;
+    }
+    // However deep the library goes, the user's call to it is listed.
+    Location Where = Program.locate(*F->callSite());
+    HasUsersCall |= !Where.isInLibrary();
+    if (Shown >= MaxShown && !HasUsersCall) {
       ++Hidden;
       continue;
     }
     ++Shown;
-    Location Where = Program.locate(*F->callSite());
     Problem.Notes.push_back(
         {formatv("{0} is called from {1} {2}", Name(*F->function()),
                  Name(*F->Caller->function()), Where.inWords()),

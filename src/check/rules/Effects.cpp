@@ -129,6 +129,7 @@ private:
           formatv("{0} is marked `{1}`, but {2}{3}", operandName(Holder),
                   Spelling, Parameter ? "the function " : "", Action);
       Problem.Help = "remove `" + Spelling + "`";
+      Problem.Annotation = Word;
       exec::noteAnnotation(Problem, Holder, Word, Interp.Program);
     });
   }
