@@ -41,6 +41,7 @@ config.substitutions += [
     ("%markers", script("markers.py")),
     ("%members", script("members.py")),
     ("%random-structs", script("random_structs.py")),
+    ("%struct-abi", script("struct_abi.py")),
     ("%triage", script("triage.py")),
     ("%lit", shlex.join([sys.executable, sys.argv[0]])),
     ("%pages", script("pages.py")),

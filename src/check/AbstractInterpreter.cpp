@@ -45,6 +45,7 @@ void AbstractInterpreter::analyze(const Function &F) {
       setValue(Each, AbstractValue::address(Objects.emplace_back(
                          Object{Object::Kind::Parameter, &Each})));
 
+  notifyRules(&Rule::onFunction, F);
   walk();
 }
 

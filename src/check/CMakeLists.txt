@@ -23,9 +23,11 @@ irwhy_library(irwhyCheck
   rules/Effects.cpp
   rules/Flags.cpp
   rules/Lifetime.cpp
+  rules/LoopAlloca.cpp
   rules/NoAlias.cpp
   rules/Poison.cpp
   rules/Results.cpp
   rules/StackEscape.cpp
+  rules/StructABI.cpp
   rules/Uninitialized.cpp
   USES irwhyExec)

@@ -68,6 +68,8 @@ public:
   explicit Rule(AbstractInterpreter &Interp) : Interp(Interp) {}
   virtual ~Rule() = default;
 
+  /// Before the walk of each root, for what needs no values.
+  virtual void onFunction(const Function &) {}
   /// For each access to a known object.
   virtual void onAccess(const Access &) {}
   /// For each call, intrinsics included. \p Callee is null if it is not known.

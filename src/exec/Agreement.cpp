@@ -1,5 +1,6 @@
 #include "exec/Agreement.h"
 #include "ir/Print.h"
+#include "ir/StructABI.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -54,6 +55,43 @@ static bool typesAgree(const CallBase &Call, const Function &Callee) {
                }));
 }
 
+/// If one side passes a struct as an aggregate, and the other side as C does:
+/// what the first should have written.
+static std::optional<CSignature> findStructMismatch(const CallBase &Call,
+                                                    const Function &Callee) {
+  auto Lower = [&](const auto &Side,
+                   const auto &Other) -> std::optional<CSignature> {
+    FunctionType *Own = Side.getFunctionType(),
+                 *Theirs = Other.getFunctionType();
+    std::optional<CSignature> InC =
+        lowerAsC(Callee, *Own, Side.getAttributes());
+    // The two sides may still spell a member differently, as `i64` and `ptr`.
+    bool Explains =
+        InC &&
+        (InC->Ty == Theirs ||
+         (InC->Differing && InC->Ty->getNumParams() == Theirs->getNumParams() &&
+          !is_contained(Theirs->subtypes(), InC->Differing)));
+    return Explains ? InC : std::nullopt;
+  };
+  std::optional<CSignature> OfCall = Lower(Call, Callee);
+  return OfCall ? OfCall : Lower(Callee, Call);
+}
+
+static Disagreement aboutFunctionType(const CallBase &Call,
+                                      const Function &Callee) {
+  return {Code::CallTypeMismatch, [&](Finding &Problem) {
+            Problem.Message = formatv(
+                "{0} has the type `{1}`, but is called as `{2}`",
+                operandName(Callee), typeName(*Callee.getFunctionType()),
+                typeName(*Call.getFunctionType()));
+            std::optional<CSignature> InC = findStructMismatch(Call, Callee);
+            Problem.Help =
+                InC ? InC->advice() : "give the call exactly the callee's type";
+            if (InC && InC->Differing)
+              Problem.Notes.push_back({InC->Difference});
+          }};
+}
+
 static std::optional<Disagreement> aboutTypes(const CallBase &Call,
                                               const Function &Callee) {
   const DataLayout &Layout = Call.getDataLayout();
@@ -64,11 +102,7 @@ static std::optional<Disagreement> aboutTypes(const CallBase &Call,
                         }};
   };
   if (!typesAgree(Call, Callee))
-    return Report(formatv("{0} has the type `{1}`, but is called as `{2}`",
-                          operandName(Callee),
-                          typeName(*Callee.getFunctionType()),
-                          typeName(*Call.getFunctionType())),
-                  "give the call exactly the callee's type");
+    return aboutFunctionType(Call, Callee);
   for (const Argument &Parameter : Callee.args()) {
     unsigned Index = Parameter.getArgNo();
     if (Call.getAttributes().hasParamAttr(Index, Attribute::ByVal) !=

@@ -7,6 +7,7 @@ irwhy_library(irwhyExec
   Globals.cpp
   Interpreter.cpp
   Linker.cpp
+  LoopAllocas.cpp
   Machine.cpp
   Marks.cpp
   Mistakes.cpp
@@ -58,6 +59,7 @@ irwhy_library(irwhyExec
   memory/Faults.cpp
   memory/Memory.cpp
   memory/Reach.cpp
+  monitor/AllocatedBlocks.cpp
   monitor/AttributeMonitor.cpp
   monitor/BasedOnTracker.cpp
   monitor/Contract.cpp
@@ -65,6 +67,7 @@ irwhy_library(irwhyExec
   monitor/Progress.cpp
   monitor/Scopes.cpp
   monitor/TypeTags.cpp
+  monitor/VarArgTypes.cpp
   monitor/Violation.cpp
   semantics/Aggregate.cpp
   semantics/Assembly.cpp

@@ -163,6 +163,8 @@ InterpreterOptions forOutput(CodeSet Unchecked, Rules Semantics) {
   // changes a tag, and move an access across the declaration of its scope.
   Unchecked.insert(Code::BrokenTBAA);
   Unchecked.insert(Code::BrokenAliasScope);
+  // A correct pass may make a program use more of the stack.
+  Unchecked.insert(Code::StackOverflow);
   return {.Unchecked = Unchecked, .IsOptimized = true, .Semantics = Semantics};
 }
 

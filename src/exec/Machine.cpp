@@ -1,6 +1,7 @@
 #include "exec/Machine.h"
 #include "exec/HarnessCallbacks.h"
 #include "exec/Linker.h"
+#include "exec/LoopAllocas.h"
 #include "exec/Repetition.h"
 #include "exec/libc/State.h"
 #include "exec/lower/Lower.h"
@@ -28,13 +29,15 @@ struct Machine::Parts {
   Parts(Machine &M, const Module &IR, const InterpreterOptions &Built)
       : Monitor(M, Built.Unchecked),
         Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
-        Hints(IR, Built.Semantics), Linked(IR, /*UsesLibrary=*/!Built.Alone) {}
+        Hints(IR, Built.Semantics), Linked(IR, /*UsesLibrary=*/!Built.Alone),
+        StackGrowth(M) {}
 
   AttributeMonitor Monitor;
   TypeTags Tags;
   FloatHints Hints;
   Linker Linked;
   libc::State Libc;
+  LoopAllocas StackGrowth;
   DenseMap<const Function *, std::unique_ptr<Routine>> Routines;
   BumpPtrAllocator FrameArena;
 };
@@ -49,7 +52,8 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
       Layout(Program.module().getDataLayout()), Types(Layout),
       ValueAttrs(Layout, Built.Semantics), Symbols(*this),
       Monitor(Owned->Monitor), Tags(Owned->Tags), Hints(Owned->Hints),
-      Linked(Owned->Linked), Libc(Owned->Libc) {}
+      Linked(Owned->Linked), Libc(Owned->Libc),
+      StackGrowth(Owned->StackGrowth) {}
 
 Machine::~Machine() = default;
 
@@ -59,6 +63,7 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   resetStatus(NewOptions);
   Libc = libc::State();
   Monitor.reset();
+  StackGrowth.reset();
   PC = nullptr;
   Fuel = 0;
   StepsIssued = 0;

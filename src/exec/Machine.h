@@ -21,6 +21,7 @@ namespace irwhy::exec {
 class AttributeMonitor;
 class FloatHints;
 class Linker;
+class LoopAllocas;
 class TypeTags;
 namespace libc {
 struct State;
@@ -57,6 +58,7 @@ public:
   const FloatHints &Hints;
   const Linker &Linked;
   libc::State &Libc;
+  LoopAllocas &StackGrowth;
 
   /// Counts the calls that did input or output, or tried to.
   uint64_t Interactions = 0;

@@ -63,11 +63,18 @@ constexpr unsigned BaseShift = 8, GenerationShift = 20, EntryShift = 38;
 constexpr BaseId MaxBaseId = (1 << (GenerationShift - BaseShift)) - 1;
 /// Lower ids stand for the arguments of calls in progress. This one is for a
 /// pointer that may be based on any of them.
-constexpr BaseId UnknownBase = 3072;
+constexpr BaseId UnknownBase = 2560;
 /// The ids in between are for pointers that outlived a `captures` attribute,
 /// and those from here on for pointers with an `inrange`.
-constexpr BaseId FirstRangeBase = 3584;
+constexpr BaseId FirstRangeBase = 3072;
+/// Those from here on are for pointers that are based on no argument, but have
+/// other checks: to blocks from the program's own allocator, and last, to a
+/// call's variable arguments.
+constexpr BaseId FirstBlockBase = 3584, VarArgsBase = MaxBaseId;
 
+constexpr bool isBlockBase(BaseId Id) {
+  return Id >= FirstBlockBase && Id != VarArgsBase;
+}
 constexpr BaseId baseOf(Provenance Pointer) {
   return (Pointer >> BaseShift) & MaxBaseId;
 }

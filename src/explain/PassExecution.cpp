@@ -5,6 +5,7 @@
 #include "pipeline/Optimizer.h"
 #include "pipeline/Preconditions.h"
 #include "pipeline/ValueNames.h"
+#include "verdict/RedefinedBuiltins.h"
 #include "verdict/StaleAnalysis.h"
 #include "verdict/Suspects.h"
 
@@ -45,6 +46,10 @@ public:
   std::vector<std::string> diff() override { return Diff; }
   std::optional<DiffSides> sidesOfDiff() override;
   std::optional<Finding> findUnmetPrecondition() override;
+  std::vector<Finding>
+  findExploitedBuiltins(RefinementOracle &Oracle) override {
+    return irwhy::findExploitedBuiltins(Passes, Input, Oracle);
+  }
   bool mayChangeInternals() override;
   bool isExact() override;
 

@@ -1,4 +1,5 @@
 #include "ir/Annotations.h"
+#include "ir/Builtins.h"
 #include "ir/Print.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -39,12 +40,6 @@ std::string Annotation::inWords() const {
 }
 
 namespace {
-
-bool isOwnNewOrDelete(const Function &F) {
-  return !F.isDeclarationForLinker() &&
-         F.hasFnAttribute(Attribute::NoBuiltin) &&
-         (F.getName().starts_with("_Zn") || F.getName().starts_with("_Zd"));
-}
 
 void hideName(Function &F) {
   // Only an intrinsic may have this.
@@ -336,7 +331,12 @@ void AnnotationLister::addName(Function &F) {
               : Checking::Full;
   }
   if (!F.use_empty() || !F.isDeclaration())
-    add(F, "@" + F.getName(), How, [&F] { hideName(F); });
+    add(F, "@" + F.getName(), How, [&F, How] {
+      // Or passes would still turn other code into calls to the program's own.
+      if (How == Checking::Partial)
+        disableBuiltin(*F.getParent(), F.getName());
+      hideName(F);
+    });
 }
 
 std::vector<Annotation> AnnotationLister::run() {

@@ -3,6 +3,7 @@ irwhy_library(irwhyIR
   Annotations.cpp
   AnnotationsInText.cpp
   AttributeGroups.cpp
+  Builtins.cpp
   Compile.cpp
   CompileCommands.cpp
   Flatten.cpp
@@ -16,6 +17,7 @@ irwhy_library(irwhyIR
   Positions.cpp
   Print.cpp
   SourceFiles.cpp
+  StructABI.cpp
   TypedAddresses.cpp
   Verify.cpp
   Words.cpp

@@ -6,6 +6,7 @@ irwhy_library(irwhyVerdict
   FunctionOracle.cpp
   Harmless.cpp
   PassExecutions.cpp
+  RedefinedBuiltins.cpp
   RunOracle.cpp
   StaleAnalysis.cpp
   Suspects.cpp

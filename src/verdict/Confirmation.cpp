@@ -139,8 +139,16 @@ Diagnosis Confirmation::run() {
   if (std::optional<Finding> Unmet = Suspect.findUnmetPrecondition())
     return inconclusive(
         Diagnosis::inconclusive(Reason::PassPrecondition, {std::move(*Unmet)}));
+  if (std::vector<Finding> Redefined = Suspect.findExploitedBuiltins(Oracle);
+      !Redefined.empty()) {
+    Diagnosis Result = Diagnosis::inputBug(Redefined, Evidence::Tested);
+    Result.Pass = Redefined.front().Exploited->Pass;
+    return Result;
+  }
 
-  if (After.Is == Refinement::Unknown)
+  // A pass may call memset, even if the program has its own.
+  if (After.Is == Refinement::Unknown ||
+      (After.Problem && After.Problem->Kind == Code::RedefinedBuiltin))
     return inconclusive(Reason::TargetNotRun);
   if (ask("could nondeterminism in the original explain it?",
           [&] { return After.Is == Refinement::Nondeterministic; }))

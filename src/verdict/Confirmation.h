@@ -15,7 +15,7 @@
 // these questions in order, and blames the pass only if 1 to 3 all get a yes:
 //
 //   1. Is the source well defined on this input, and does it meet the pass's
-//      preconditions?
+//      preconditions? It is not if passes exploit its own `sin` or `strlen`.
 //   2. Is the difference more than nondeterminism in the source allows?
 //   3. Does it remain when the pass is run again without the attributes, flags
 //      and metadata that this run could not check?
@@ -67,6 +67,11 @@ public:
   virtual std::optional<DiffSides> sidesOfDiff() { return std::nullopt; }
   /// A precondition of the pass that the source does not meet, if any.
   virtual std::optional<Finding> findUnmetPrecondition() = 0;
+  /// The functions of the program that LLVM takes for the C library's, if they
+  /// are the cause. See RedefinedBuiltins.h.
+  virtual std::vector<Finding> findExploitedBuiltins(RefinementOracle &) {
+    return {};
+  }
   /// It sees all of the module, and may change what only the module can.
   virtual bool mayChangeInternals() = 0;
   /// Even if it does not fail alone, nothing else ran between the two versions.

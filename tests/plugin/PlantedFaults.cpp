@@ -70,6 +70,18 @@ struct PlantedInformedFold : Planted<PlantedInformedFold> {
   }
 };
 
+/// Like LLVM's own folds, it goes by the name of the callee.
+struct PlantedWrongStrlen : Planted<PlantedWrongStrlen> {
+  static bool spoil(Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || Call->getCalledOperand()->getName() != "strlen" ||
+        I.getFunction()->hasFnAttribute("no-builtin-strlen"))
+      return false;
+    I.replaceAllUsesWith(ConstantInt::get(I.getType(), 7));
+    return true;
+  }
+};
+
 /// Its name cannot be guessed from its class, and -opt-bisect-limit misses it.
 struct Indispensable : Planted<Indispensable> {
   static bool isRequired() { return true; }
@@ -286,6 +298,7 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("evil-twin", PlantedTwin(true)) ||
          Add("wrong-flag", PlantedWrongFlag()) ||
          Add("wrong-fold", PlantedWrongFold()) ||
+         Add("wrong-strlen", PlantedWrongStrlen()) ||
          Add("lost-handler", PlantedLostHandler()) ||
          Add("informed-fold", PlantedInformedFold()) ||
          Add("required-fold", Indispensable()) ||

@@ -98,7 +98,7 @@ define void @bad.assumption() {
 define i32 @second(i32 %first, ...) {
   %list = alloca { i32, i32, ptr, ptr }
   call void @llvm.va_start(ptr %list)
-  %x = va_arg ptr %list, i32 ; <~ missing_argument: uninitialized-load the variable arguments of @second
+  %x = va_arg ptr %list, i32 ; <- missing_argument
   call void @llvm.va_end(ptr %list)
   ret i32 %x
 }
@@ -126,7 +126,7 @@ define void @good.variable_argument() {
 }
 
 define void @bad.missing_argument() {
-  call noundef i32 (i32, ...) @second(i32 1)
+  call noundef i32 (i32, ...) @second(i32 1) ; <~ missing_argument: vararg-mismatch @second is given 1 argument
   ret void
 }
 

@@ -25,7 +25,7 @@ bool passesGuards(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
 bool isOrdinary(Machine &M, const CallBase &Call, const Function &Callee) {
   return Callee.getFunctionType() == Call.getFunctionType() &&
          Callee.getCallingConv() == Call.getCallingConv() &&
-         !hasABIMismatch(Call, Callee) &&
+         !hasABIMismatch(Call, Callee) && !M.Monitor.Blocks.isManager(Callee) &&
          !M.Monitor.CallContracts.find(&Call, Callee);
 }
 

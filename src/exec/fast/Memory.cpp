@@ -4,6 +4,7 @@
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/TypeTags.h"
 #include "exec/semantics/Semantics.h"
+#include "ir/Builtins.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -241,7 +242,7 @@ template <Checks How> bool fillBytes(const Op &O, Frame &F, Machine &M) {
 }
 
 bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
-  if (isScoped(E.M, Call) ||
+  if (isScoped(E.M, Call) || findOwnImplementation(Call) ||
       E.M.Monitor.CallContracts.find(&Call, *Call.getCalledFunction()))
     return false;
   const auto *Length = dyn_cast<ConstantInt>(Call.getLength());

@@ -1,5 +1,6 @@
 // Allocas and lifetime markers.
 
+#include "exec/LoopAllocas.h"
 #include "exec/fast/Fast.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -22,7 +23,8 @@ template <bool StartsDead> bool allocate(const Op &O, Frame &F, Machine &M) {
 
 bool selectAlloca(Emitter &E, const AllocaInst &Alloca) {
   std::optional<TypeSize> Size = Alloca.getAllocationSize(E.M.Layout);
-  if (!Size || Size->isScalable() || *Size > Machine::MaxFreeBytes)
+  if (!Size || Size->isScalable() || *Size > Machine::MaxFreeBytes ||
+      E.M.StackGrowth.counts(Alloca))
     return false;
   E.add({.Run = startsDead(Alloca) ? handler<allocate<true>>
                                    : handler<allocate<false>>,

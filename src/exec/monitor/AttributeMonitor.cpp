@@ -13,6 +13,7 @@ void AttributeMonitor::reset() {
   M.MonitorAllMask = 0;
   BasedOn.reset();
   InvariantMemory.reset();
+  Blocks.reset();
   Activations.clear();
   LastWriter = nullptr;
   WasFull = false;
@@ -188,6 +189,10 @@ AttributeMonitor::admit(const MonitoredAccess &Access) {
         return Violation{Code::BrokenTailCall, Call.Attrs};
 
   std::optional<Violation> Found = BasedOn.admit(Access);
+  if (!Found && !Blocks.empty())
+    Found = Blocks.admit(Access);
+  if (!Found && baseOf(Access.Through) == VarArgsBase)
+    Found = VarArgs.admit(Access);
   if (!Found && M.MonitorAllMask)
     Found = admitEffect(Access);
   if (!Found && !Access.Frees)

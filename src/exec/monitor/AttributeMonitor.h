@@ -31,20 +31,24 @@
 #ifndef IRWHY_EXEC_MONITOR_ATTRIBUTEMONITOR_H
 #define IRWHY_EXEC_MONITOR_ATTRIBUTEMONITOR_H
 
+#include "exec/monitor/AllocatedBlocks.h"
 #include "exec/monitor/BasedOnTracker.h"
 #include "exec/monitor/Invariants.h"
 #include "exec/monitor/Scopes.h"
+#include "exec/monitor/VarArgTypes.h"
 
 namespace irwhy::exec {
 
 class AttributeMonitor {
 public:
   AttributeMonitor(Machine &M, CodeSet Unchecked)
-      : BasedOn(M), CallContracts(Unchecked), M(M) {}
+      : BasedOn(M), CallContracts(Unchecked), Blocks(M), M(M) {}
 
   BasedOnTracker BasedOn;
   Contracts CallContracts;
   Invariants InvariantMemory;
+  AllocatedBlocks Blocks;
+  VarArgTypes VarArgs;
 
   void reset();
 

@@ -32,7 +32,7 @@ void BasedOnTracker::confine(Scalar &Pointer, const ConstantRange &Offsets) {
   if (Range.first <= 0 && Range.second >= int64_t(Target.size()))
     return;
   size_t Index = find(Ranges, Range) - Ranges.begin();
-  if (FirstRangeBase + Index > MaxBaseId) {
+  if (FirstRangeBase + Index == FirstBlockBase) {
     DroppedRange = true;
     return;
   }
@@ -50,7 +50,7 @@ void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
   if (!Pointer.Object || Pointer.has(mark::IllDefined) ||
       !Target.isNamedBy(Pointer.Object) || !Target.holdsData())
     return;
-  if (baseOf(Pointer.Object) >= UnknownBase)
+  if (basisOf(Pointer.Object) >= UnknownBase)
     return loseTrackOf(Target);
   Active.push_back(
       {&Call, &Attrs, Pointer.Object, Pointer.low(), Target.NewestBase});
@@ -61,12 +61,19 @@ void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
 
 std::optional<bool> BasedOnTracker::isBasedOn(Provenance Pointer, BaseId After,
                                               BaseId Last) const {
-  BaseId Id = baseOf(Pointer);
+  BaseId Id = basisOf(Pointer);
   if (!Pointer || Id >= UnknownBase)
     return std::nullopt;
   while (Id > Last)
     Id = parentOf(Id);
   return Id > After;
+}
+
+BaseId BasedOnTracker::rootOf(Provenance Pointer) const {
+  BaseId Id = baseOf(Pointer);
+  while (Id && Id <= height())
+    Id = baseOf(Active[Id - 1].Original);
+  return Id;
 }
 
 /// The part of \p Bytes that is at these offsets from \p Start.
@@ -137,7 +144,7 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
 
 std::optional<Violation>
 BasedOnTracker::admitUntraced(const MonitoredAccess &Access) {
-  if (BaseId Id = baseOf(Access.Through); Id >= FirstRangeBase) {
+  if (BaseId Id = basisOf(Access.Through); Id >= FirstRangeBase) {
     auto [Begin, End] = Ranges[Id - FirstRangeBase];
     auto Offset = int64_t(Access.Bytes.Address - Access.Target.Base);
     if (Offset < Begin || Offset + int64_t(Access.Bytes.Size) > End)
@@ -164,7 +171,7 @@ void BasedOnTracker::noteUnknownWrite(const Object &Target) {
 }
 
 std::optional<Violation> BasedOnTracker::admit(const MonitoredAccess &Access) {
-  BaseId Basis = baseOf(Access.Through);
+  BaseId Basis = basisOf(Access.Through);
   if (!Access.Through || Basis >= UnknownBase ||
       Weight > M.options().Limit.MemoryBytes)
     return admitUntraced(Access);

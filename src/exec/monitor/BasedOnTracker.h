@@ -68,6 +68,8 @@ public:
   /// that is known.
   std::optional<bool> isBasedOn(Provenance Pointer, BaseId After,
                                 BaseId Last) const;
+  /// The id that \p Pointer had before any call in progress tracked it.
+  BaseId rootOf(Provenance Pointer) const;
   /// Notes that \p Target may have been accessed where no attributes were
   /// checked.
   void loseTrackOf(const Object &Target);
@@ -109,7 +111,11 @@ private:
   };
 
   TrackedArgument &operator[](BaseId Id) { return Active[Id - 1]; }
-  BaseId parentOf(BaseId Id) const { return baseOf(Active[Id - 1].Original); }
+  /// The id of \p Pointer, or zero for one that is not this class's.
+  static BaseId basisOf(Provenance Pointer) {
+    return baseOf(Pointer) < FirstBlockBase ? baseOf(Pointer) : 0;
+  }
+  BaseId parentOf(BaseId Id) const { return basisOf(Active[Id - 1].Original); }
   std::optional<Violation> admitUntraced(const MonitoredAccess &Access);
   std::optional<Violation> check(const TrackedArgument &Arg,
                                  const MonitoredAccess &Access,

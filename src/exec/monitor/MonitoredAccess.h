@@ -49,6 +49,11 @@ struct Violation {
   /// For metadata: the instruction that has it, and its spelling.
   const Value *Holder = nullptr;
   std::string_view Word = {};
+  /// With `allocsize`: what Holder returned.
+  ByteRange Block = {};
+  /// For a variadic argument, which is Parameter: the type that is read, if
+  /// that is known.
+  Type *Wanted = nullptr;
 };
 
 /// The bytes that some accesses have read, and those that they have written.

@@ -5,6 +5,8 @@
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/TypeTags.h"
 #include "ir/Print.h"
+#include "support/Demangle.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -115,6 +117,8 @@ private:
   void invariant();
   void tailCall();
   void inRange();
+  void allocSize();
+  void varArg();
 
   Machine &M;
   const Violation &Found;
@@ -245,10 +249,63 @@ void ViolationDescriber::inRange() {
   Problem.Help = "remove `inrange` from that getelementptr, or widen it";
 }
 
+void ViolationDescriber::allocSize() {
+  const Value &Allocator = *cast<CallBase>(Found.Holder)->getCalledOperand();
+  Problem.Message =
+      formatv("{0} {1} {2} at offset {3} of the block from {4}, which has {5}",
+              describeOperation(*Access.By), verb(Access.Writes),
+              countOf(Access.Bytes.Size, "byte"),
+              Access.Bytes.Address - Found.Block.Address,
+              isa<Function>(Allocator) ? demangledBaseName(Allocator.getName())
+                                       : "an allocator",
+              countOf(Found.Block.Size, "byte"));
+  Problem.Label = "this goes past the end";
+  noteSite(Problem, *Found.Holder, "allocated here", M.Program);
+  Problem.Notes.push_back(
+      {formatv("the bytes after it are the allocator's, but {0} tell LLVM that "
+               "the block is an object of its own",
+               Problem.Where->Compiled.empty()
+                   ? "`noalias` and `allocsize`"
+                   : "the attributes `malloc` and `alloc_size`")});
+  Problem.Help = "check the index, and the size that was allocated";
+}
+
+void ViolationDescriber::varArg() {
+  const auto &Call = cast<CallBase>(*Access.Target.Site);
+  std::string Callee = isa<Function>(Call.getCalledOperand())
+                           ? operandName(*Call.getCalledOperand())
+                           : "the callee";
+  std::string Wanted =
+      Found.Wanted ? "`" + typeName(*Found.Wanted) + "`" : "a struct";
+  Problem.Where = M.Program.locate(Call);
+  noteSite(Problem, *Access.By, "read as " + Wanted, M.Program);
+  if (!Found.Parameter) {
+    Problem.Message =
+        formatv("{0} is given {1}, but reads another as {2}", Callee,
+                countOf(Call.arg_size(), "argument"), Wanted);
+    Problem.Help = "pass one argument for each that is read";
+    return;
+  }
+  std::string Passed =
+      typeName(*Call.getArgOperand(*Found.Parameter)->getType());
+  Problem.Message =
+      formatv("argument {0} of {1} is passed as `{2}`, but read as {3}",
+              *Found.Parameter + 1, Callee, Passed, Wanted);
+  Problem.Label = "passed as `" + Passed + "`";
+  Problem.Help =
+      Problem.Where->Compiled.empty()
+          ? "convert it to " + Wanted +
+                " first: LLVM does not promote or convert a variadic argument"
+          : "cast it to the type that va_arg reads: no prototype converts a "
+            "variadic argument";
+}
+
 void ViolationDescriber::describe() {
   switch (Found.Kind) {
   case Code::OutOfBounds:
-    return inRange();
+    return Found.Holder ? allocSize() : inRange();
+  case Code::VarArgMismatch:
+    return varArg();
   case Code::BrokenAliasScope:
     return aliasScope();
   case Code::BrokenTBAA:
@@ -262,10 +319,14 @@ void ViolationDescriber::describe() {
   }
 }
 
-SmallVector<Origin, 2> causesOf(const Violation &Found) {
+SmallVector<Origin, 2> causesOf(const Violation &Found,
+                                const MonitoredAccess &Access) {
   switch (Found.Kind) {
   case Code::OutOfBounds:
-    return {{Found.Kind, "inrange"}};
+    return {{Found.Kind, Found.Holder ? "allocsize" : "inrange", nullptr,
+             Found.Holder}};
+  case Code::VarArgMismatch:
+    return {{.Kind = Found.Kind, .At = Access.Target.Site}};
   case Code::BrokenAliasScope:
   case Code::BrokenTBAA:
     return {{Found.Kind, Found.Word, nullptr, Found.Holder}};
@@ -283,7 +344,7 @@ SmallVector<Origin, 2> causesOf(const Violation &Found) {
 
 void reportViolation(Machine &M, const Violation &Found,
                      const MonitoredAccess &Access) {
-  for (const Origin &Cause : causesOf(Found))
+  for (const Origin &Cause : causesOf(Found, Access))
     M.undefined(
         Cause,
         [&](Finding &Problem) {

@@ -284,6 +284,8 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
           M, *(IsFixed ? cast<Value>(Callee.getArg(Index)) : cast<Value>(Site)),
           Own, Given.front())};
   }
+  if (M.Monitor.Blocks.isManager(Callee))
+    M.Monitor.Blocks.enter(Passed);
   const Contract *Attrs =
       M.Monitor.CallContracts.find(Agrees ? Site : nullptr, Callee);
   bool IsMonitored = Attrs && M.Monitor.enter(*Attrs, Passed, Height);
@@ -325,6 +327,8 @@ void leaveFunction(Machine &M, Lanes Result) {
     Result =
         reinterpretRegister(M, Result, Callee.getReturnType(), Site.getType(),
                             Callee.hasRetAttribute(Attribute::SExt));
+  if (M.Monitor.Blocks.isManager(Callee))
+    M.Monitor.Blocks.leave(Site, Callee, Result);
   finishCall(M, Site, Callee, std::move(Result));
 }
 

@@ -6,7 +6,11 @@
 #include "exec/memory/Access.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
+#include "ir/Builtins.h"
+#include "ir/Print.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -15,6 +19,46 @@ namespace irwhy::exec {
 static uint64_t lengthOf(Machine &M, const Scalar &Length) {
   M.settle(Length, "the length");
   return Length.Bits.getLimitedValue();
+}
+
+/// Whether the call \p Active was given \p Bits for \p Parameter. Errs toward
+/// false, as a parameter may share its register with a variable that changes.
+static bool wasGiven(Machine &M, Frame &Active, const Argument &Parameter,
+                     const APInt &Bits) {
+  const auto *Spill = Parameter.hasOneUse()
+                          ? dyn_cast<StoreInst>(Parameter.user_back())
+                          : nullptr;
+  if (!Parameter.getType()->isIntOrPtrTy() ||
+      (Spill && isa<AllocaInst>(Spill->getPointerOperand()) &&
+       count_if(Spill->getPointerOperand()->users(), IsaPred<StoreInst>) != 1))
+    return false;
+  SaveAndRestore Top(M.Top, &Active);
+  return APInt::isSameValue(M.read(Parameter).front().Bits, Bits);
+}
+
+/// The code generator turns llvm.memset into a call to memset. In the program's
+/// own memset, and with the same arguments, that never ends.
+static void checkOwnImplementation(Machine &M, const CallBase &Call,
+                                   Operands In) {
+  const Function *Own = findOwnImplementation(Call);
+  Frame *Active = Own ? M.Top : nullptr;
+  constexpr unsigned MaxHelpers = 8;
+  for (unsigned Depth = 0; Active && Active->function() != Own; ++Depth)
+    Active = Depth == MaxHelpers ? nullptr : Active->Caller;
+  if (!Active || !wasGiven(M, *Active, *Own->getArg(0), In[0][0].Bits) ||
+      !wasGiven(M, *Active, *Own->getArg(2), In[2][0].Bits))
+    return;
+  M.fatal({.Kind = Code::RedefinedBuiltin, .Subject = Own},
+          [&](Finding &Problem) {
+            Problem.Message = formatv(
+                "the program's own {0} calls itself without end, as the code "
+                "generator turns llvm.{1} into a call to it",
+                operandName(*Own), Own->getName());
+            noteSite(Problem, *Own, "defined here", M.Program);
+            Problem.Help = formatv("rename it, or write it as a loop and "
+                                   "compile it with `-fno-builtin-{0}`",
+                                   Own->getName());
+          });
 }
 
 static void markLifetime(Machine &M, const Scalar &Pointer, bool Starts) {
@@ -108,12 +152,14 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
   case Intrinsic::memcpy:
   case Intrinsic::memcpy_inline:
   case Intrinsic::memmove:
+    checkOwnImplementation(M, Call, In);
     copyMemory(M, In[0][0], In[1][0], lengthOf(M, In[2][0]),
                Which == Intrinsic::memmove ? Overlap::Allowed
                                            : Overlap::OnlyIfEqual);
     return true;
   case Intrinsic::memset:
   case Intrinsic::memset_inline:
+    checkOwnImplementation(M, Call, In);
     fillMemory(M, In[0][0], In[1][0], lengthOf(M, In[2][0]));
     return true;
   case Intrinsic::experimental_memset_pattern: {

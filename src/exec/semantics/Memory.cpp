@@ -1,6 +1,7 @@
 // alloca, load, store and the atomics. With one thread, an ordering means
 // nothing.
 
+#include "exec/LoopAllocas.h"
 #include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
@@ -29,6 +30,8 @@ static Scalar allocateOnStack(Machine &M, const AllocaInst &Alloca,
                                Alloca.getAlign(), mark::Uninitialized});
   if (!M.stopped() && startsDead(Alloca))
     M.Objects.entry(Pointer.Object).setLife(Object::Life::OutsideLifetime);
+  if (!M.stopped() && M.StackGrowth.counts(Alloca))
+    M.StackGrowth.add(M.Objects.entry(Pointer.Object));
   return Pointer;
 }
 

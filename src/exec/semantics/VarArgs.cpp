@@ -8,6 +8,8 @@
 #include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
 #include "exec/memory/Access.h"
+#include "exec/monitor/AttributeMonitor.h"
+#include "exec/monitor/Violation.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;
@@ -95,43 +97,89 @@ struct Registers {
   }
 };
 
+/// Passes narrow and merge the loads of va_arg, and a generated input may make
+/// a function read any of them.
+bool checksTypes(const Machine &M) {
+  return !M.Built.IsOptimized && !M.Harness && M.checks(Code::VarArgMismatch);
+}
+
+/// The type of what a variable argument puts in memory.
+Type *typeInMemory(const CallBase &Site, unsigned Index) {
+  if (Type *ByValue = Site.getParamByValType(Index))
+    return ByValue;
+  Type *Ty = Site.getArgOperand(Index)->getType();
+  bool IsExtended = Site.paramHasAttr(Index, Attribute::SExt) ||
+                    Site.paramHasAttr(Index, Attribute::ZExt);
+  return IsExtended && (Ty->isIntegerTy(1) || Ty->isIntegerTy(8) ||
+                        Ty->isIntegerTy(16))
+             ? Type::getInt32Ty(Site.getContext())
+             : Ty;
+}
+
+Lanes loadVarArg(Machine &M, Scalar Address, Type *Ty) {
+  if (Object &Area = M.Objects.entry(Address.Object);
+      baseOf(Address.Object) == VarArgsBase &&
+      Area.isAliveFor(Address.Object)) {
+    MonitoredAccess Read{Area,
+                         Address.Object,
+                         {Address.low(), M.Layout.getTypeStoreSize(Ty)},
+                         /*Writes=*/false,
+                         M.Current};
+    if (std::optional<Violation> Found = M.Monitor.VarArgs.admit(Read, Ty))
+      reportViolation(M, *Found, Read);
+    Address.Object = withoutBase(Address.Object);
+  }
+  return load(M, Address, Ty);
+}
+
 } // namespace
 
 Provenance packVarArgs(Machine &M, const CallBase &Site, const Function &Callee,
                        Operands Arguments) {
-  auto Variable = seq<size_t>(Callee.arg_size(), Arguments.size());
   Registers Used = Registers::afterParameters(M, Callee);
-  SmallVector<uint64_t> Offsets;
+  SmallVector<VarArgTypes::Passed, 4> All;
   uint64_t End = isSystemV(M) ? VectorsEnd : 0;
   Align Largest(16);
-  for (size_t Index : Variable) {
-    Type *ByValue = Site.getParamByValType(Index);
-    Type *Ty = ByValue ? ByValue : Site.getArgOperand(Index)->getType();
-    if (std::optional<uint64_t> Saved =
-            ByValue ? std::nullopt : Used.take(M, Ty)) {
-      Offsets.push_back(*Saved);
-      continue;
+  for (unsigned Index : seq<unsigned>(Callee.arg_size(), Arguments.size())) {
+    bool IsByValue = Site.isByValArgument(Index);
+    Type *Ty = typeInMemory(Site, Index);
+    std::optional<uint64_t> Offset =
+        IsByValue ? std::nullopt : Used.take(M, Ty);
+    if (!Offset) {
+      Align Alignment = alignmentOnStack(M, Ty);
+      if (IsByValue)
+        Alignment = std::max(Alignment, Site.getParamAlign(Index).valueOrOne());
+      Offset = alignTo(End, Alignment);
+      End = alignTo(*Offset + M.Layout.getTypeAllocSize(Ty),
+                    M.Layout.getPointerSize());
+      Largest = std::max(Largest, Alignment);
     }
-    Align Alignment = alignmentOnStack(M, Ty);
-    if (ByValue)
-      Alignment = std::max(Alignment, Site.getParamAlign(Index).valueOrOne());
-    Offsets.push_back(alignTo(End, Alignment));
-    End = alignTo(Offsets.back() + M.Layout.getTypeAllocSize(Ty),
-                  M.Layout.getPointerSize());
-    Largest = std::max(Largest, Alignment);
+    All.push_back({Index, Ty, {*Offset, M.Layout.getTypeStoreSize(Ty)}});
   }
 
+  // To read too many arguments, or too wide a one, is then not also an overrun
+  // or an uninitialized load.
+  constexpr uint64_t SpareBytes = 64;
   Scalar Area = M.allocate(
-      {Object::Kind::Stack, &Site, End, Largest, mark::Uninitialized});
-  for (auto [Index, Offset] : zip_equal(Variable, Offsets)) {
-    if (Type *ByValue = Site.getParamByValType(Index))
-      copyMemory(M, offsetBy(Area, Offset), Arguments[Index].front(),
-                 M.Layout.getTypeAllocSize(ByValue), Overlap::Allowed);
+      {Object::Kind::Stack, &Site, End + (checksTypes(M) ? SpareBytes : 0),
+       Largest,
+       M.options().RunPastUndefined ? MarkSet(0) : mark::Uninitialized});
+  for (auto &[Index, Ty, Bytes, WasRead] : All) {
+    Scalar To = offsetBy(Area, Bytes.Address);
+    Bytes.Address = To.low();
+    if (Site.isByValArgument(Index))
+      copyMemory(M, To, Arguments[Index].front(), M.Layout.getTypeAllocSize(Ty),
+                 Overlap::Allowed);
     else
-      store(M, offsetBy(Area, Offset), Site.getArgOperand(Index)->getType(),
-            Arguments[Index]);
+      store(M, To, Ty,
+            reinterpretRegister(M, Arguments[Index],
+                                Site.getArgOperand(Index)->getType(), Ty,
+                                Site.paramHasAttr(Index, Attribute::SExt)));
   }
-  return Area.Object;
+  if (!checksTypes(M) || M.stopped())
+    return Area.Object;
+  M.Monitor.VarArgs.record(M.Objects.entry(Area.Object), std::move(All));
+  return withBase(Area.Object, VarArgsBase);
 }
 
 void startVarArgs(Machine &M, const Scalar &List) {
@@ -140,6 +188,8 @@ void startVarArgs(Machine &M, const Scalar &List) {
         "variable arguments that come from outside the module");
   Scalar Area = M.Top->Call ? M.pointerTo(M.Objects.entry(M.Top->VarArgs))
                             : M.Harness->variableArguments();
+  if (M.Top->Call)
+    Area.Object = M.Top->VarArgs;
   fillMemory(M, List, Scalar::integer(8, 0), listSize(M));
   if (!isSystemV(M))
     return store(M, List, pointerType(M), {Area});
@@ -159,7 +209,7 @@ Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty) {
     if (std::optional<uint64_t> Saved = Used.take(M, Ty)) {
       Used.storeIn(M, List);
       Scalar Area = load(M, offsetBy(List, SavedField), pointerType(M)).front();
-      return load(M, offsetBy(Area, *Saved), Ty);
+      return loadVarArg(M, offsetBy(Area, *Saved), Ty);
     }
   }
   Scalar Field = offsetBy(List, isSystemV(M) ? StackField : 0);
@@ -168,7 +218,7 @@ Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty) {
                     offsetToAlignment(Cursor.low(), alignmentOnStack(M, Ty)));
   store(M, Field, pointerType(M),
         {offsetBy(Cursor, M.Layout.getTypeAllocSize(Ty))});
-  return load(M, Cursor, Ty);
+  return loadVarArg(M, Cursor, Ty);
 }
 
 } // namespace irwhy::exec
