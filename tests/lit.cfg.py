@@ -63,4 +63,4 @@ if shutil.which("rustc"):
 if shutil.which("opt-14"):
     config.available_features.add("opt-14")
 with open("/proc/cpuinfo") as processor:
-    config.available_features |= {"avx2", "bmi2"} & set(processor.read().split())
+    config.available_features |= {"avx2", "bmi2", "aes"} & set(processor.read().split())

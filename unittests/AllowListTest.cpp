@@ -83,12 +83,12 @@ TEST(AllowList, HasEachLoopHint) {
 TEST(AllowList, WhatIsNotListedIsUnknownAndCanBeWithheld) {
   auto IR = load(R"(
     declare void @g()
-    declare i32 @llvm.x86.sse42.crc32.32.32(i32, i32)
+    declare i32 @llvm.x86.rdpid()
     @v = global i32 0, !own !0
     define void @f() "own" "frame-pointer"="all" {
     entry:
       call void @g() ["own"(), "kcfi"(i32 1)], !own !0, !nosanitize !0
-      call i32 @llvm.x86.sse42.crc32.32.32(i32 0, i32 0)
+      call i32 @llvm.x86.rdpid()
       br label %loop
     loop:
       br label %loop, !llvm.loop !1
@@ -105,7 +105,7 @@ TEST(AllowList, WhatIsNotListedIsUnknownAndCanBeWithheld) {
     Each.Withhold();
   }
   EXPECT_EQ(join(Words, " "), "!own own !own \"own\" llvm.loop.own "
-                              "@llvm.x86.sse42.crc32.32.32");
+                              "@llvm.x86.rdpid");
   EXPECT_FALSE(verifyModule(M, &errs()));
 
   restoreHiddenNames(M);
@@ -113,7 +113,7 @@ TEST(AllowList, WhatIsNotListedIsUnknownAndCanBeWithheld) {
   raw_string_ostream(Text) << M;
   EXPECT_FALSE(StringRef(Text).contains("own")) << Text;
   for (StringRef Kept : {"frame-pointer", "kcfi", "!nosanitize",
-                         "unroll.disable", "call i32 @llvm.x86.sse42"})
+                         "unroll.disable", "call i32 @llvm.x86.rdpid"})
     EXPECT_TRUE(StringRef(Text).contains(Kept)) << Text;
 }
 

@@ -85,7 +85,13 @@ irwhy_library(irwhyExec
   semantics/Unwind.cpp
   semantics/VarArgs.cpp
   semantics/VectorIntrinsics.cpp
-  semantics/X86Intrinsics.cpp
+  semantics/x86/Dispatch.cpp
+  semantics/x86/Effects.cpp
+  semantics/x86/Float.cpp
+  semantics/x86/Integer.cpp
+  semantics/x86/Polynomial.cpp
+  semantics/x86/Processor.cpp
+  semantics/x86/Strings.cpp
   USES irwhyIR irwhyCxxLibrary)
 
 # Handlers end in tail calls, which GCC makes only when it optimizes.

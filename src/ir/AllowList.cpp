@@ -148,12 +148,18 @@ constexpr FeatureRow Features[] = {
      "llvm.{debug,ubsan,}trap llvm.eh.typeid.for llvm.clear_cache "
      "llvm.{,ptr.}annotation llvm.expect{,.with.probability} llvm.is.constant "
      "llvm.objectsize llvm.allow.{runtime,ubsan}.check "
-     // Those of exec/semantics/X86Intrinsics.cpp.
+     // Those of exec/semantics/x86/.
      "llvm.x86.*.{bextr,bzhi.,pdep.,pext.,packss,packus}* "
      "llvm.x86.*.ps{ll,rl,ra}{,i,v}.* llvm.x86.*.ph{add,sub}.* "
      "llvm.x86.*.pmadd{.ub.sw,ubs.w,.wd,w.d}* "
      "llvm.x86.*.pmul{h.w,hu.w,.hr.sw}* "
-     "llvm.x86.*.{pavg.,psign.,psad.bw,pshuf.b,pblendvb,pmovmskb,movmsk.}*"},
+     "llvm.x86.*.{pavg.,psign.,psad.bw,pshuf.b,pblendvb,pmovmskb,movmsk.}* "
+     "llvm.x86.{addcarry,subborrow,vcvtps2ph}.* llvm.x86.pclmulqdq* "
+     "llvm.x86.{aesni,fma}.* llvm.x86.sse4{1,2}.* llvm.x86.sse3.{add,h,ldu}* "
+     "llvm.x86.sse{,2}.{cmp.,comi,ucomi,max.,min.,rcp.,rsqrt.,maskmov.}* "
+     "llvm.x86.sse.cvt{,t}ss2si* llvm.x86.sse2.cvt* "
+     "llvm.x86.avx.{add,blendv,cmp,cvt,dp,h,ldu,ma,min,ptest,r,vperm,vtest}* "
+     "llvm.x86.avx2.{gather.,mask,mpsadbw,perm}*"},
     {Feature::Intrinsic, Checking::Full,
      "llvm.assume llvm.lifetime.{end,start}"},
     {Feature::Intrinsic, Checking::Partial, "llvm.invariant.start"},

@@ -167,7 +167,7 @@ Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty);
 // family returns nothing for an intrinsic that is not its own. To add one:
 //
 //   1. Add a case to its family: IntegerIntrinsics.cpp, FloatIntrinsics.cpp,
-//      VectorIntrinsics.cpp, X86Intrinsics.cpp, or EffectIntrinsics.cpp for
+//      VectorIntrinsics.cpp, a table in x86/, or EffectIntrinsics.cpp for
 //      memory, the stack and hints. In[I] has the lanes of argument I, and
 //      mapLanes() makes scalar code serve vectors too. Take each operand's bits
 //      with M.concrete(), and build the result with M.derive(), which passes on

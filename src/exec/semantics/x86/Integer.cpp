@@ -1,48 +1,11 @@
-// x86's integer intrinsics, by Intel's manual.
-//
-// A row says how one lane of the result is computed, and serves every width and
-// extension that has the operation. The lane takes on the marks of the lanes
-// that it reads, and of no others.
+// x86's intrinsics on integers, and those that only move or test bits.
 
-#include "exec/Machine.h"
-#include "exec/semantics/Semantics.h"
+#include "exec/semantics/x86/Lane.h"
 
 using namespace llvm;
 
-namespace irwhy::exec {
+namespace irwhy::exec::x86 {
 namespace {
-
-class Lane {
-public:
-  Lane(Machine &M, Operands In, size_t Index, unsigned Width)
-      : Index(Index), Width(Width), M(M), In(In) {}
-
-  const size_t Index;
-  const unsigned Width;
-
-  APInt read(size_t Operand, size_t At) {
-    Read.push_back(&In[Operand][At]);
-    return M.concrete(*Read.back());
-  }
-  /// The lane of \p Operand that is at the same place as this one.
-  APInt operator[](size_t Operand) { return read(Operand, Index); }
-  unsigned widthOf(size_t Operand) const { return In[Operand].front().width(); }
-  size_t countOf(size_t Operand) const { return In[Operand].size(); }
-
-  /// A wide instruction works on each 128 bits apart.
-  size_t perBlock() const { return 128 / Width; }
-  size_t block() const { return Index / perBlock(); }
-  /// The first half of a block comes from operand 0, and the rest from 1.
-  size_t side() const { return Index % perBlock() / (perBlock() / 2); }
-  size_t placeInHalf() const { return Index % (perBlock() / 2); }
-
-  Scalar yield(APInt Bits) const { return M.derive(std::move(Bits), Read); }
-
-private:
-  Machine &M;
-  Operands In;
-  SmallVector<const Scalar *> Read;
-};
 
 APInt keepLow(const APInt &Bits, uint64_t Count) {
   return Bits.getLoBits(std::min<uint64_t>(Count, Bits.getBitWidth()));
@@ -151,16 +114,74 @@ APInt gatherSigns(Lane &X) {
   return Signs;
 }
 
-struct Row {
-  /// How the name goes on after `llvm.x86.EXTENSION.`. The first match counts.
-  StringLiteral Prefix;
-  APInt (*Compute)(Lane &);
-};
+/// Each result sums four bytes of a window that slides along operand 0.
+APInt sumSlidingDifferences(Lane &X) {
+  uint64_t Control = X.immediate() >> (3 * X.block());
+  size_t Start = 16 * X.block();
+  APInt Sum = APInt::getZero(X.Width);
+  for (size_t Byte : seq(4)) {
+    APInt A = X.read(0, Start + (Control & 4) + (X.Index % 8) + Byte);
+    Sum += APIntOps::abdu(A, X.read(1, Start + (4 * (Control & 3)) + Byte))
+               .zext(X.Width);
+  }
+  return Sum;
+}
+
+/// The least lane, and then its index.
+APInt findLeast(Lane &X) {
+  if (X.Index > 1)
+    return APInt::getZero(X.Width);
+  size_t Least = 0;
+  for (size_t At : seq(X.countOf(0)))
+    if (X.read(0, At).ult(X.read(0, Least)))
+      Least = At;
+  return X.Index == 0 ? X.read(0, Least) : APInt(X.Width, Least);
+}
+
+/// `ptest` looks at all bits, and `vtest` only at the signs.
+APInt testBits(Lane &X) {
+  bool IsZero = true, IsContained = true;
+  for (size_t At : seq(X.countOf(0))) {
+    APInt A = X.read(0, At), B = X.read(1, At);
+    if (X.Name.starts_with("vtest"))
+      B &= APInt::getSignMask(B.getBitWidth());
+    IsZero &= !A.intersects(B);
+    IsContained &= B.isSubsetOf(A);
+  }
+  StringRef Flag = X.Name.drop_front(5);
+  return {X.Width, Flag.starts_with("z")   ? IsZero
+                   : Flag.starts_with("c") ? IsContained
+                                           : !IsZero && !IsContained};
+}
+
+APInt permuteInBlock(Lane &X) {
+  uint64_t Choice = X[1].getZExtValue() >> (X.Width == 64);
+  return X.read(0, (X.block() * X.perBlock()) + (Choice % X.perBlock()));
+}
+
+APInt permute(Lane &X) { return X.read(0, X[1].getZExtValue() % 8); }
+APInt blend(Lane &X) { return X[X[2].isNegative()]; }
+
+APInt insertFloat(Lane &X) {
+  uint64_t Control = X.immediate();
+  if ((Control >> X.Index) & 1)
+    return APInt::getZero(X.Width);
+  return X.Index == ((Control >> 4) & 3) ? X.read(1, Control >> 6) : X[0];
+}
+
+/// The result is the carry, and then the sum.
+template <bool Subtracts> APInt withCarry(Lane &X) {
+  unsigned Width = X.widthOf(1);
+  APInt A = X.read(1, 0).zext(Width + 1), B = X.read(2, 0).zext(Width + 1);
+  B += !X.read(0, 0).isZero();
+  APInt Wide = Subtracts ? A - B : A + B;
+  return X.Index == 0 ? APInt(X.Width, Wide[Width]) : Wide.trunc(Width);
+}
 
 constexpr unsigned Left = Instruction::Shl, Right = Instruction::LShr,
                    Signed = Instruction::AShr;
 
-constexpr Row Table[] = {
+constexpr Row AtAnyWidth[] = {
     {"bextr", extractField},
     {"bzhi.",
      [](Lane &X) {
@@ -197,36 +218,28 @@ constexpr Row Table[] = {
     {"psign.", sideBySide<takeSign>},
     {"psad.bw", sumDifferences},
     {"pshuf.b", shuffleBytes},
-    {"pblendvb", [](Lane &X) { return X[X[2].isNegative()]; }},
+    {"pblendvb", blend},
     {"pmovmskb", gatherSigns},
     {"movmsk.", gatherSigns},
 };
 
-/// MMX has forms of these whose type, <1 x i64>, does not show their lanes.
-bool isMMX(const CallBase &Call) {
-  const auto *Vector =
-      dyn_cast<FixedVectorType>(Call.getArgOperand(0)->getType());
-  return Vector && Vector->getNumElements() == 1;
-}
+constexpr Row UpToAVX2[] = {
+    {"mpsadbw", sumSlidingDifferences},
+    {"phminposuw", findLeast},
+    {"ptest", testBits},
+    {"vtest", testBits},
+    {"vpermilvar.", permuteInBlock},
+    {"permd", permute},
+    {"permps", permute},
+    {"blendv", blend},
+    {"insertps", insertFloat},
+    {"addcarry.", withCarry<false>},
+    {"subborrow.", withCarry<true>},
+};
 
 } // namespace
 
-std::optional<Lanes> targetIntrinsic(Machine &M, const CallBase &Call,
-                                     Intrinsic::ID Which, Operands In) {
-  StringRef Name = Intrinsic::getBaseName(Which);
-  if (!Name.consume_front("llvm.x86."))
-    return std::nullopt;
-  const Row *Found = find_if(Table, [&](const Row &Each) {
-    return Name.split('.').second.starts_with(Each.Prefix);
-  });
-  if (Found == std::end(Table) || isMMX(Call))
-    return std::nullopt;
-  Lanes Result;
-  for (auto [Index, Leaf] : enumerate(M.Types.of(Call.getType()).Leaves)) {
-    Lane X(M, In, Index, Leaf.Width);
-    Result.push_back(X.yield(Found->Compute(X)));
-  }
-  return Result;
-}
+ArrayRef<Row> anyWidthRows() { return AtAnyWidth; }
+ArrayRef<Row> integerRows() { return UpToAVX2; }
 
-} // namespace irwhy::exec
+} // namespace irwhy::exec::x86
