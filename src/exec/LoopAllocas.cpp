@@ -82,21 +82,16 @@ void LoopAllocas::report() {
                     "overflows {1} MiB after {2}",
                     M.Program.isFromSource() ? "alloca" : operandName(Alloca),
                     StackSize >> 20, countOf(Rounds, "round"));
-        adviseOnLoopAlloca(Alloca, M.Program, Problem);
+        adviseOnLoopAlloca(Alloca, Problem);
         for (auto [Other, Own] : Shares)
           if (Other != &Alloca && Own.Bytes != 0)
             noteSite(Problem, *Other, "so does this", M.Program);
       });
 }
 
-void adviseOnLoopAlloca(const AllocaInst &Alloca, const LoadedModule &Program,
-                        Finding &Problem) {
+void adviseOnLoopAlloca(const AllocaInst &Alloca, Finding &Problem) {
   Problem.Label = "this is not freed until the function returns";
-  const LoadedModule *Part = Program.partWith(Alloca.getFunction()->getName());
-  if ((Part ? *Part : Program).isFromSource())
-    Problem.Help = "allocate it once, before the loop; or use an array that "
-                   "is declared in the loop, or the heap";
-  else if (isa<Constant>(Alloca.getArraySize()))
+  if (isa<Constant>(Alloca.getArraySize()))
     Problem.Help = "move the alloca to the entry block of " +
                    operandName(*Alloca.getFunction());
   else

@@ -65,8 +65,7 @@ private:
 };
 
 /// Adds the label and the help.
-void adviseOnLoopAlloca(const llvm::AllocaInst &Alloca,
-                        const LoadedModule &Program, Finding &Problem);
+void adviseOnLoopAlloca(const llvm::AllocaInst &Alloca, Finding &Problem);
 
 } // namespace irwhy::exec
 

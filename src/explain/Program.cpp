@@ -105,7 +105,7 @@ std::optional<Diagnosis> compareRuns(ExplainContext &Context,
 Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
                              const StringSet<> &Entered) {
   Diagnosis Ranked = rankMistakes(Context, Run, /*Variant=*/0);
-  if (Ranked.accuses())
+  if (Ranked.accuses() || !Ranked.Optimized)
     return Ranked;
 
   // A mistake in one place does not excuse a pass in another. The run has

@@ -169,8 +169,8 @@ Exploitation MistakeRanker::findExploit(size_t Cause,
   return *How;
 }
 
-/// With its mistakes removed, the program may show a miscompile as any other
-/// does.
+/// With its mistakes removed, the program may show a miscompile or a redefined
+/// builtin, as any other does.
 std::optional<Diagnosis> MistakeRanker::checkHarmlessProgram() {
   Version Mended = harmless(All);
   std::shared_ptr<const LoadedModule> Src = Mended.load();
@@ -185,12 +185,20 @@ std::optional<Diagnosis> MistakeRanker::checkHarmlessProgram() {
 
   std::swap(Passes, Context.Passes);
   std::optional<Diagnosis> Found = compareRuns(Context, *Src, Reference);
-  if (!Found || !Found->accuses()) {
+  if (!Found || !Found->accuses())
     std::swap(Passes, Context.Passes);
+  if (!Found)
+    return std::nullopt;
+  if (Found->accuses()) {
+    Found->Findings.front().Where =
+        locateCulprit(Context.source(), *Found->Pass);
+    Found->Optimized = OptimizedRun::DiffersRegardless;
+  } else if (!Found->has(Code::RedefinedBuiltin)) {
+    // These say what else may cause the difference, such as nondeterminism.
+    if (!Found->findsFault())
+      append_range(Result.Findings, Found->Findings);
     return std::nullopt;
   }
-  Found->Findings.front().Where = locateCulprit(Context.source(), *Found->Pass);
-  Found->Optimized = OptimizedRun::DiffersRegardless;
   append_range(Found->Findings, Result.Findings);
   return Found;
 }
@@ -257,8 +265,8 @@ Diagnosis MistakeRanker::rank() {
         rankOf(Cause).What = Kind::ChangesBehaviour;
     }
     markUnexploited();
-  } else if (std::optional<Diagnosis> Accusation = checkHarmlessProgram()) {
-    return std::move(*Accusation);
+  } else if (std::optional<Diagnosis> Other = checkHarmlessProgram()) {
+    return std::move(*Other);
   } else {
     explainRemainingDifference();
   }

@@ -44,7 +44,8 @@ ArrayRef<Code> optionalChecks() {
                                  BrokenCaptures,       BrokenInvariant,
                                  BrokenTailCall,       ClobberedByLongjmp,
                                  MissingDataLayout,    WrongProvenance,
-                                 BoolWidthMismatch};
+                                 BoolWidthMismatch,    StackOverflow,
+                                 VarArgMismatch};
   return All;
 }
 

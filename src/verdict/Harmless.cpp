@@ -65,6 +65,11 @@ SmallVector<StringRef, 2> falseAnnotations(const exec::Origin &Cause) {
     return {"willreturn", "mustprogress", "llvm.loop.mustprogress"};
   case Code::UseOutsideLifetime:
     return {"llvm.lifetime"};
+  case Code::OutOfBounds:
+    // The block is part of a larger object, so only these two give it an end.
+    if (Cause.Reason == "allocsize")
+      return {"allocsize", "noalias"};
+    return {};
   case Code::BrokenFlag:
   case Code::BrokenAttribute:
   case Code::BrokenNoAlias:

@@ -49,12 +49,12 @@ private:
 
   void report(const AllocaInst &Alloca) {
     Interp.report(Code::StackOverflow, Alloca, Certainty::WarningOnly,
-                  [this, &Alloca](Finding &Problem) {
+                  [&Alloca](Finding &Problem) {
                     Problem.Message =
                         operandName(Alloca) +
                         " takes more of the stack in each round of a loop, "
                         "so a long loop overflows it";
-                    exec::adviseOnLoopAlloca(Alloca, Interp.Program, Problem);
+                    exec::adviseOnLoopAlloca(Alloca, Problem);
                   });
   }
 };

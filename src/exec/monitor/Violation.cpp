@@ -292,12 +292,8 @@ void ViolationDescriber::varArg() {
       formatv("argument {0} of {1} is passed as `{2}`, but read as {3}",
               *Found.Parameter + 1, Callee, Passed, Wanted);
   Problem.Label = "passed as `" + Passed + "`";
-  Problem.Help =
-      Problem.Where->Compiled.empty()
-          ? "convert it to " + Wanted +
-                " first: LLVM does not promote or convert a variadic argument"
-          : "cast it to the type that va_arg reads: no prototype converts a "
-            "variadic argument";
+  Problem.Help = "convert it to " + Wanted +
+                 " first: LLVM does not promote or convert a variadic argument";
 }
 
 void ViolationDescriber::describe() {

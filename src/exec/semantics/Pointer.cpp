@@ -193,6 +193,10 @@ bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
   if (Left.Bits.isZero() || Right.Bits.isZero())
     return true;
   const Object *A = distinctObject(M, Left), *B = distinctObject(M, Right);
+  // No object has the last address, which is mmap's MAP_FAILED.
+  if (IsEquality &&
+      ((A && Right.Bits.isAllOnes()) || (B && Left.Bits.isAllOnes())))
+    return true;
   if (!A || !B)
     return false;
   return A == B || (IsEquality && !mayBeMerged(*A, *B));

@@ -136,6 +136,12 @@ bool MistakeOracle::shows(const InputFile &IR, TestCase &Tried) {
 }
 
 std::vector<std::string> MistakeOracle::commandFor(const TestCase &) const {
+  // No run shows this one, so `explain` has guided the edits.
+  if (First.has(Code::RedefinedBuiltin)) {
+    std::vector<std::string> Words = optCommand(Flags.Passes, {"--function=*"});
+    Words.front() = "irwhy";
+    return Words;
+  }
   const exec::RunOptions &Run = Options.Run;
   std::vector<std::string> Words = {"irwhy", IsStatic ? "check" : "run"};
   if (Flags.Opt)
