@@ -2,7 +2,7 @@
 //
 // REQUIRES: avx2, bmi2, aes
 // DEFINE: %{flags} = -mavx2 -mbmi -mbmi2 -mfma -mf16c -maes -mpclmul
-// RUN: clang -w %{flags} %s -o %t && %t > %t.native
+// RUN: clang -w %{flags} %s -lm -o %t && %t > %t.native
 // RUN: irwhy run %s %{flags} | diff %t.native -
 // RUN: irwhy %s -O2 %{flags}
 
@@ -143,14 +143,16 @@ static void bits(__m256i X, __m256i Y, uint64_t N) {
 static __m128i drawString(void) {
   __v16qi Text = {0};
   for (int Index = 0; Index != 16; ++Index)
-    Text[Index] = "aaaaabbbb\x90\x90\x90\x90\x90"[(draw(), State >> 60)];
+    Text[Index] = "aaaaaabbbb\x90\x90\x90\x90\x90"[(draw(), State >> 60)];
   return (__m128i)Text;
 }
 
 static void strings(__m128i A, __m128i B, int M, int N) {
   STRINGS(0x00)
-  STRINGS(0x41) STRINGS(0x06) STRINGS(0x74) STRINGS(0x08) STRINGS(0x19)
-      STRINGS(0x0C) STRINGS(0x4D) STRINGS(0x37)
+  STRINGS(0x41)
+  STRINGS(0x06)
+  STRINGS(0x74) STRINGS(0x08) STRINGS(0x19) STRINGS(0x0C) STRINGS(0x4D)
+      STRINGS(0x37)
 }
 
 static void memory(__m256i Mask, __m256i Indices) {
@@ -182,8 +184,8 @@ static void memory(__m256i Mask, __m256i Indices) {
   }
 #define PACKED(Name)                                                           \
   REAL(_mm_##Name##_ps(A, B))                                                  \
-  REAL(_mm_##Name##_pd(C, D)) REAL(_mm256_##Name##_ps(X, Y))                   \
-      REAL(_mm256_##Name##_pd(U, V))
+  REAL(_mm_##Name##_pd(C, D))                                                  \
+  REAL(_mm256_##Name##_ps(X, Y)) REAL(_mm256_##Name##_pd(U, V))
 #define COMPARE(How)                                                           \
   SHOW(_mm256_cmp_ps(X, Y, How)) SHOW(_mm_cmp_sd(C, D, How + 16))
 #define FIRST(How)                                                             \
@@ -204,11 +206,12 @@ static void reals(__m256 X, __m256 Y, __m256d U, __m256d V) {
   REAL(_mm256_dp_ps(X, Y, 0x7E));
   REAL(_mm_dp_pd(C, D, 0x31));
   COMPARE(0)
-  COMPARE(1) COMPARE(2) COMPARE(3) COMPARE(4) COMPARE(5) COMPARE(6) COMPARE(7)
-      COMPARE(8) COMPARE(9) COMPARE(10) COMPARE(11) COMPARE(12) COMPARE(13)
-          COMPARE(14) COMPARE(15) FIRST(eq) FIRST(lt) FIRST(le) FIRST(gt)
-              FIRST(ge) FIRST(neq) ROUND(0) ROUND(1) ROUND(2) ROUND(3) ROUND(4)
-                  SHOW(_mm_cvtss_si32(A));
+  COMPARE(1)
+  COMPARE(2)
+  COMPARE(3) COMPARE(4) COMPARE(5) COMPARE(6) COMPARE(7) COMPARE(8) COMPARE(9)
+      COMPARE(10) COMPARE(11) COMPARE(12) COMPARE(13) COMPARE(14) COMPARE(15)
+          FIRST(eq) FIRST(lt) FIRST(le) FIRST(gt) FIRST(ge) FIRST(neq) ROUND(0)
+              ROUND(1) ROUND(2) ROUND(3) ROUND(4) SHOW(_mm_cvtss_si32(A));
   SHOW(_mm_cvttss_si64(A));
   SHOW(_mm_cvtsd_si64(C));
   SHOW(_mm_cvttsd_si32(C));

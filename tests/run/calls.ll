@@ -146,7 +146,7 @@ define void @good.empty_assembly() {
 }
 
 define void @unknown.assembly() {
-  call void asm sideeffect "hlt", ""() ; <~ assembly: unsupported inline assembly
+  call void asm sideeffect "cld", ""() ; <~ assembly: unsupported inline assembly
   ret void
 }
 

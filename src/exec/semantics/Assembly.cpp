@@ -33,6 +33,18 @@ std::string registerNamed(StringRef Spelling) {
   return (Name.size() == 2 && Name[1] == 'x' ? Name.take_front() : Name).str();
 }
 
+/// Takes the first of each choice between dialects, as in `xchg$(q$|$)`.
+std::string inATTSyntax(StringRef Text) {
+  std::string Result;
+  while (!Text.empty()) {
+    auto [Before, Rest] = Text.split("$(");
+    auto [Choices, After] = Rest.split("$)");
+    Result += (Before + Choices.split("$|").first).str();
+    Text = After;
+  }
+  return Result;
+}
+
 class AssemblyRunner {
 public:
   AssemblyRunner(Machine &M, const CallBase &Call)
@@ -91,9 +103,9 @@ void AssemblyRunner::writePair(const Scalar &Wide) {
 bool AssemblyRunner::execute(StringRef Statement) {
   // A locked operation that changes nothing on the stack is a fence.
   static const Regex OnlyOrdersOrWaits(
-      "^(|nop|rep|lock|pause|(rep )?nop|[lsm]fence|yield|isb( sy)?|"
+      "^(rep|lock|pause|(rep )?nop|[lsm]fence|yield|isb( sy)?|"
       "d[ms]b [a-z]+|(lock )?(add|or)[lq]? \\$*0, ?-?[0-9]*\\(%[er]sp\\))$");
-  if (OnlyOrdersOrWaits.match(Statement))
+  if (Statement.empty() || OnlyOrdersOrWaits.match(Statement))
     return true;
   if (!M.Program.module().getTargetTriple().isX86())
     return false;
@@ -149,7 +161,8 @@ void AssemblyRunner::run() {
   }
 
   SmallVector<StringRef> Statements, Words;
-  SplitString(Assembly.getAsmString(), Statements, ";\n");
+  std::string Text = inATTSyntax(Assembly.getAsmString());
+  SplitString(Text, Statements, ";\n");
   bool UsesMemory =
       any_of(Constraints, std::mem_fn(&InlineAsm::ConstraintInfo::isIndirect));
   for (StringRef Each : Statements) {
