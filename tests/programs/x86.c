@@ -148,11 +148,15 @@ static __m128i drawString(void) {
 }
 
 static void strings(__m128i A, __m128i B, int M, int N) {
-  STRINGS(0x00)
-  STRINGS(0x41)
-  STRINGS(0x06)
-  STRINGS(0x74) STRINGS(0x08) STRINGS(0x19) STRINGS(0x0C) STRINGS(0x4D)
-      STRINGS(0x37)
+  STRINGS(0x00);
+  STRINGS(0x41);
+  STRINGS(0x06);
+  STRINGS(0x74);
+  STRINGS(0x08);
+  STRINGS(0x19);
+  STRINGS(0x0C);
+  STRINGS(0x4D);
+  STRINGS(0x37);
 }
 
 static void memory(__m256i Mask, __m256i Indices) {
@@ -183,35 +187,62 @@ static void memory(__m256i Mask, __m256i Indices) {
     show(#Call, &Result, sizeof Result);                                       \
   }
 #define PACKED(Name)                                                           \
-  REAL(_mm_##Name##_ps(A, B))                                                  \
-  REAL(_mm_##Name##_pd(C, D))                                                  \
-  REAL(_mm256_##Name##_ps(X, Y)) REAL(_mm256_##Name##_pd(U, V))
+  REAL(_mm_##Name##_ps(A, B));                                                 \
+  REAL(_mm_##Name##_pd(C, D));                                                 \
+  REAL(_mm256_##Name##_ps(X, Y));                                              \
+  REAL(_mm256_##Name##_pd(U, V))
 #define COMPARE(How)                                                           \
   SHOW(_mm256_cmp_ps(X, Y, How)) SHOW(_mm_cmp_sd(C, D, How + 16))
 #define FIRST(How)                                                             \
   SHOW(_mm_comi##How##_ss(A, B)) SHOW(_mm_ucomi##How##_sd(C, D))
 #define ROUND(How)                                                             \
-  REAL(_mm256_round_ps(X, How))                                                \
-  REAL(_mm_round_sd(C, D, How)) REAL(_mm_cvtph_ps(_mm_cvtps_ph(A, How)))
+  REAL(_mm256_round_ps(X, How));                                               \
+  REAL(_mm_round_sd(C, D, How));                                               \
+  REAL(_mm_cvtph_ps(_mm_cvtps_ph(A, How)))
 
 static void reals(__m256 X, __m256 Y, __m256d U, __m256d V) {
   __m128 A = _mm256_extractf128_ps(X, 1), B = _mm256_castps256_ps128(Y);
   __m128d C = _mm256_extractf128_pd(U, 1), D = _mm256_castpd256_pd128(V);
-  PACKED(min)
-  PACKED(max) PACKED(hadd) PACKED(hsub) PACKED(addsub) REAL(_mm_min_ss(A, B));
+  PACKED(min);
+  PACKED(max);
+  PACKED(hadd);
+  PACKED(hsub);
+  PACKED(addsub);
+  REAL(_mm_min_ss(A, B));
   REAL(_mm_max_sd(C, D));
   REAL(_mm256_fmaddsub_ps(X, Y, X));
   REAL(_mm_fmsubadd_pd(C, D, C));
   REAL(_mm_dp_ps(A, B, 0xF5));
   REAL(_mm256_dp_ps(X, Y, 0x7E));
   REAL(_mm_dp_pd(C, D, 0x31));
-  COMPARE(0)
-  COMPARE(1)
-  COMPARE(2)
-  COMPARE(3) COMPARE(4) COMPARE(5) COMPARE(6) COMPARE(7) COMPARE(8) COMPARE(9)
-      COMPARE(10) COMPARE(11) COMPARE(12) COMPARE(13) COMPARE(14) COMPARE(15)
-          FIRST(eq) FIRST(lt) FIRST(le) FIRST(gt) FIRST(ge) FIRST(neq) ROUND(0)
-              ROUND(1) ROUND(2) ROUND(3) ROUND(4) SHOW(_mm_cvtss_si32(A));
+  COMPARE(0);
+  COMPARE(1);
+  COMPARE(2);
+  COMPARE(3);
+  COMPARE(4);
+  COMPARE(5);
+  COMPARE(6);
+  COMPARE(7);
+  COMPARE(8);
+  COMPARE(9);
+  COMPARE(10);
+  COMPARE(11);
+  COMPARE(12);
+  COMPARE(13);
+  COMPARE(14);
+  COMPARE(15);
+  FIRST(eq);
+  FIRST(lt);
+  FIRST(le);
+  FIRST(gt);
+  FIRST(ge);
+  FIRST(neq);
+  ROUND(0);
+  ROUND(1);
+  ROUND(2);
+  ROUND(3);
+  ROUND(4);
+  SHOW(_mm_cvtss_si32(A));
   SHOW(_mm_cvttss_si64(A));
   SHOW(_mm_cvtsd_si64(C));
   SHOW(_mm_cvttsd_si32(C));
