@@ -1,9 +1,10 @@
 """Compiles real C, C++ and Rust to unoptimized bitcode, in which to look for wrong verdicts.
 
-Usage: python3 bench/hunt_corpus.py [--jobs N] FOLDER
+Usage: python3 bench/hunt_corpus.py [--jobs N] [--debug-info] FOLDER
 
 It writes LANGUAGE-PROJECT-FILE.bc, and downloads nothing. It needs clang-22, llvm-22, make, a
 rustc whose LLVM is no newer than 22, and the Debian packages that `--packages` prints.
+With `--debug-info`, the source that it unpacks stays in FOLDER/source, for irwhy to quote.
 """
 
 import argparse
@@ -189,9 +190,9 @@ def clang_units(scratch: Path) -> Iterator[Unit]:
         yield Unit(f"cpp-googletest-{name}", gtest / "src" / f"{name}.cc", flags)
 
 
-def compile_unit(scratch: Path, unit: Unit) -> Path:
+def compile_unit(scratch: Path, flags: Sequence[str], unit: Unit) -> Path:
     module = scratch / f"{unit.name}.bc"
-    command = [*CLANG, *unit.flags, "-o", str(module)]
+    command = [*CLANG, *flags, *unit.flags, "-o", str(module)]
     command += ["-xc"] if unit.name.startswith("c-") else ["-xc++", "-std=c++17"]
     if isinstance(unit.source, Path):
         run([*command, unit.source.name], unit.source.parent)
@@ -200,10 +201,11 @@ def compile_unit(scratch: Path, unit: Unit) -> Path:
     return module
 
 
-def compile_crate(scratch: Path, name: str) -> Path:
+def compile_crate(scratch: Path, flags: Sequence[str], name: str) -> Path:
     edition, features, dependencies = CRATES[name]
     crate = name.replace("-", "_")
     command = [*RUSTC, f"--edition={edition}", f"--crate-name={crate}", "--out-dir=.", "-L."]
+    command += flags
     command += [f'--cfg=feature="{each}"' for each in features]
     command += [f"--extern={each}=lib{each}.rmeta" for each in dependencies]
     run([*command, max(REGISTRY.glob(f"{name}-[0-9]*/src/lib.rs"))], scratch)
@@ -233,6 +235,7 @@ def save(module: Path, folder: Path) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--debug-info", action="store_true")
     wanted = parser.add_mutually_exclusive_group(required=True)
     wanted.add_argument("--packages", action="store_true", help="print the Debian packages")
     wanted.add_argument("folder", nargs="?", type=Path)
@@ -246,9 +249,11 @@ def main() -> int:
 
     projects: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(options.jobs) as pool:
-        scratch = Path(name)
-        modules = [compile_crate(scratch, crate) for crate in CRATES]
-        modules += pool.map(partial(compile_unit, scratch), clang_units(scratch))
+        scratch = options.folder.resolve() / "source" if options.debug_info else Path(name)
+        scratch.mkdir(exist_ok=True)
+        flags = ["-g"] if options.debug_info else []
+        modules = [compile_crate(scratch, flags, crate) for crate in CRATES]
+        modules += pool.map(partial(compile_unit, scratch, flags), clang_units(scratch))
         for module in modules:
             projects["-".join(module.stem.split("-")[:2])] += save(module, options.folder)
 

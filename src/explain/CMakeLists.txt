@@ -18,4 +18,10 @@ irwhy_library(irwhyExplain
   Timeline.cpp
   Trace.cpp
   UserTest.cpp
+  removed/Candidates.cpp
+  removed/Experiment.cpp
+  removed/RemovedChecks.cpp
+  removed/Witness.cpp
+  removed/Wording.cpp
+  removed/WrittenByUser.cpp
   USES irwhyCheck irwhyVerdict)

@@ -1,7 +1,8 @@
-// What `check` finds, beside what a run does or in place of one.
+// What is found without a run, beside what a run does or in place of one.
 
 #include "check/Check.h"
 #include "explain/ExplainContext.h"
+#include "explain/removed/RemovedChecks.h"
 #include "support/Log.h"
 #include "support/Text.h"
 
@@ -69,6 +70,13 @@ Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
         {"`irwhy check` lists " +
          countOf(Found.size() - MaxShown, "more finding")});
   append_range(SoFar.Findings, ArrayRef(Found).take_front(MaxShown));
+
+  // A program's run shows which of its tests matter, and a pass that is at
+  // fault may fold a test for no good reason.
+  if (Context.Options.ShowsWarnings && !SoFar.accuses() &&
+      (!Context.Options.Functions.empty() ||
+       checkLastingEntry(Context.source(), Context.Options.Run.Entry)))
+    append_range(SoFar.Findings, findRemovedChecks(Context));
   return SoFar;
 }
 

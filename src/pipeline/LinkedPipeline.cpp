@@ -167,6 +167,18 @@ LinkedPipeline::textAround(const PassId &Which) {
   return {{Before.str(), After.str()}};
 }
 
+PipelineRun LinkedPipeline::runEdited(
+    function_ref<void()> Edit,
+    function_ref<void(const PassId &, raw_ostream &)> Inspect) {
+  return runWithHooks(AllPasses, [&](const PassLog &Log, raw_ostream &Output) {
+    Edit();
+    return PassTracker::Hooks{{}, [&](bool AdmitsChange) {
+                                if (AdmitsChange)
+                                  Inspect(Log.last(), Output);
+                              }};
+  });
+}
+
 History LinkedPipeline::follow(StringRef Name) {
   std::string Printed;
   InstructionTracker Handles;

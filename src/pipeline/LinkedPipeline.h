@@ -21,6 +21,9 @@ public:
   /// does.
   std::optional<std::pair<std::string, std::string>>
   textAround(const PassId &Which) override;
+  PipelineRun
+  runEdited(function_ref<void()> Edit,
+            function_ref<void(const PassId &, raw_ostream &)> Inspect) override;
   History follow(StringRef Function) override;
   Culprit identify(const PassId &Which) override;
   std::vector<std::string> waysToRunAlone(const PassId &Which) override;

@@ -145,6 +145,16 @@ public:
     return std::nullopt;
   }
 
+  /// Runs the whole pipeline on what \p Edit makes of the module, and gives
+  /// \p Inspect each pass execution that reports a change. Both are called in
+  /// the child, and the output is what \p Inspect wrote. Another `opt` cannot
+  /// do this.
+  virtual PipelineRun
+  runEdited(function_ref<void()> /*Edit*/,
+            function_ref<void(const PassId &, raw_ostream &)> /*Inspect*/) {
+    return {};
+  }
+
   virtual History follow(StringRef Function) = 0;
   /// The output is what \p Visit wrote. With no \p Functions, the linked LLVM
   /// follows the whole module.

@@ -1,0 +1,30 @@
+// Tests that the optimizer removes only because it assumes that there is no
+// undefined behaviour.
+//
+//   if (n > 0 && total + n < total)   // true only if the addition overflows
+//
+// The idea is that of STACK (Wang et al., SOSP 2013), which asks a model of the
+// optimizer. Here the user's own pipeline is asked, in these steps:
+//
+//   1. Candidates.cpp pairs each test with the assumptions that bear on it, and
+//      WrittenByUser.cpp drops the tests that the user did not write. If none
+//      is left, no pass runs.
+//   2. Experiment.cpp runs the pipeline to see which tests it folds, and again
+//      to see which of those it keeps once an assumption is withheld.
+//   3. Witness.cpp looks for an input that such a test was meant to catch.
+//
+// Each step errs toward silence, and none has a say in the verdict.
+
+#ifndef IRWHY_EXPLAIN_REMOVED_REMOVEDCHECKS_H
+#define IRWHY_EXPLAIN_REMOVED_REMOVEDCHECKS_H
+
+#include "explain/ExplainContext.h"
+
+namespace irwhy {
+
+/// Warnings, for the functions that the options of \p Context name.
+std::vector<Finding> findRemovedChecks(const ExplainContext &Context);
+
+} // namespace irwhy
+
+#endif
