@@ -34,7 +34,7 @@ def examine(irwhy: str, file: Path) -> Result:
     done = subprocess.run([*words, "--format=json", "--verbose"], capture_output=True, text=True)
     warnings = [
         "{file}:{line}: ".format_map(each["location"]["source"]) + each["message"]
-        for each in json.loads(done.stdout)["findings"]
+        for each in json.loads(done.stdout).get("findings", [])
         if each["code"] == "removed-check"
     ]
     return Result(

@@ -53,8 +53,8 @@ std::vector<Candidate> findCandidates(Module &M, ArrayRef<std::string> Names,
 
 // WrittenByUser.cpp
 
-/// False for a test from a macro, from an inlined function, from the standard
-/// library, or from the compiler itself.
+/// False for a test from a macro, from an inlined function, or from the
+/// compiler itself.
 bool isWrittenByUser(const Candidate &Which, SourceFiles &Sources);
 
 // Experiment.cpp

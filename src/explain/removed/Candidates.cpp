@@ -23,10 +23,10 @@ namespace {
 using namespace PatternMatch;
 
 /// "isnan" for a call of `std::isnan(double)`. Empty for all but a direct call
-/// with one argument.
-std::string unaryCalleeOf(const Value &V) {
+/// to a library, with that many arguments.
+std::string libraryCalleeOf(const Value &V, unsigned NumArguments) {
   const auto *Call = dyn_cast<CallInst>(&V);
-  if (!Call || Call->arg_size() != 1 || !Call->getCalledFunction())
+  if (!Call || Call->arg_size() != NumArguments || !Call->getCalledFunction())
     return "";
   StringRef Symbol = Call->getCalledFunction()->getName();
   if (!isStandardLibrarySymbol(Symbol))
@@ -37,36 +37,15 @@ std::string unaryCalleeOf(const Value &V) {
 
 bool isAbs(const Instruction &I) {
   return match(&I, m_Intrinsic<Intrinsic::abs>(m_Value(), m_One())) ||
-         (is_contained({"abs", "labs", "llabs"}, unaryCalleeOf(I)) &&
+         (is_contained({"abs", "labs", "llabs"}, libraryCalleeOf(I, 1)) &&
           I.getType()->isIntegerTy() &&
           I.getType() == I.getOperand(0)->getType());
 }
 
-/// Whether \p I tests its first operand for NaN, or for infinity.
-std::optional<Hazard> classifyFloatTest(const Instruction &I) {
-  if (I.getNumOperands() == 0 ||
-      !I.getOperand(0)->getType()->isFloatingPointTy())
-    return std::nullopt;
-  if (const auto *Compare = dyn_cast<FCmpInst>(&I)) {
-    if (is_contained({FCmpInst::FCMP_UNO, FCmpInst::FCMP_ORD},
-                     Compare->getPredicate()) ||
-        I.getOperand(0) == I.getOperand(1))
-      return Hazard::NaN;
-    for (const Value *Operand : I.operands())
-      if (const auto *Bound = dyn_cast<ConstantFP>(Operand);
-          Bound && (Bound->isInfinity() || Bound->getValue().isLargest()))
-        return Hazard::Infinity;
-    return std::nullopt;
-  }
-  if (uint64_t Mask = 0; match(&I, m_Intrinsic<Intrinsic::is_fpclass>(
-                                       m_Value(), m_ConstantInt(Mask))))
-    return Mask == fcNan || Mask == ~fcNan ? Hazard::NaN : Hazard::Infinity;
-  std::string Name = unaryCalleeOf(I);
-  if (Name == "isnan" || Name == "is_nan")
-    return Hazard::NaN;
-  if (is_contained({"isinf", "isfinite", "is_infinite", "is_finite"}, Name))
-    return Hazard::Infinity;
-  return std::nullopt;
+bool isInfinityOrLargest(const Value *V) {
+  if (const auto *Known = dyn_cast<ConstantFP>(V))
+    return Known->isInfinity() || Known->getValue().isLargest();
+  return libraryCalleeOf(*V, 0) == "infinity";
 }
 
 /// Whether \p V says of itself, or of its operand, that it is not in \p Class.
@@ -88,7 +67,7 @@ Value *comparedWithZero(Instruction &I) {
   if (CmpPredicate Predicate;
       match(&I, m_c_ICmp(Predicate, m_Value(Tested), m_Zero())))
     return ICmpInst::isEquality(Predicate) ? Tested : nullptr;
-  return unaryCalleeOf(I) == "is_null" ? I.getOperand(0) : nullptr;
+  return libraryCalleeOf(I, 1) == "is_null" ? I.getOperand(0) : nullptr;
 }
 
 /// Through the casts that keep zero apart from all else.
@@ -96,6 +75,28 @@ Value *stripWidening(Value *V) {
   while (isa<ZExtInst, SExtInst, PtrToIntInst>(V))
     V = cast<Instruction>(V)->getOperand(0);
   return V->stripPointerCasts();
+}
+
+/// Whether the function gives up if \p Test finds null: it goes straight on to
+/// return, or to a call that does not.
+bool givesUpOnNull(const Instruction &Test) {
+  const auto *Branch =
+      Test.hasOneUse() ? dyn_cast<BranchInst>(Test.user_back()) : nullptr;
+  if (!Branch)
+    return true;
+  const BasicBlock *Block = Branch->getSuccessor(
+      match(&Test, m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(), m_Value())));
+  constexpr unsigned MaxBlocks = 8;
+  for (unsigned Left = MaxBlocks; Block && Left != 0; --Left) {
+    const Instruction *End = Block->getTerminator();
+    // clang leaves a scope through a switch on where to go next.
+    if (succ_empty(End) ||
+        (isa<SwitchInst>(End) && isa<PHINode>(End->getOperand(0))))
+      return true;
+    Block = isa<InvokeInst>(End) ? End->getSuccessor(0)
+                                 : Block->getUniqueSuccessor();
+  }
+  return false;
 }
 
 /// For one function, whose variables are in registers.
@@ -123,6 +124,9 @@ private:
   Value *findStored(const LoadInst &Load) const;
   SmallVector<Value *> computationOf(Instruction &Test) const;
   std::optional<unsigned> findCancelled(const ICmpInst &Test) const;
+  bool comparesWithItsBase(const ICmpInst &Test,
+                           const Instruction &Offset) const;
+  std::optional<Hazard> classifyFloatTest(const Instruction &I) const;
   void addEarlierUse(Instruction &Test, Value &Tested);
   void addArithmetic(ICmpInst &Test);
   void addFastMath(Instruction &Test, Hazard What);
@@ -214,12 +218,16 @@ SmallVector<Value *> CandidateFinder::computationOf(Instruction &Test) const {
 }
 
 /// Recognizes `x + y < x`, `x - y > x` and their negations. In contrast,
-/// `x + y > x` is a common way to ask whether a range is empty.
+/// `x + y > x` is a common way to ask whether a range is empty, and so is
+/// `begin > end` where the sum is from an earlier line.
 std::optional<unsigned>
 CandidateFinder::findCancelled(const ICmpInst &Test) const {
+  auto LineOf = [](const Instruction &I) {
+    return I.getDebugLoc() ? I.getDebugLoc().getLine() : 0;
+  };
   for (unsigned Side : {0, 1}) {
     const auto *Sum = dyn_cast<BinaryOperator>(Test.getOperand(1 - Side));
-    if (!Sum)
+    if (!Sum || (Side == 0 && LineOf(*Sum) != LineOf(Test)))
       continue;
     auto IsSame = [&](unsigned Index) {
       return numberOf(Sum->getOperand(Index)) ==
@@ -239,6 +247,31 @@ CandidateFinder::findCancelled(const ICmpInst &Test) const {
   return std::nullopt;
 }
 
+/// Whether \p I tests a value for NaN, or for infinity.
+std::optional<Hazard>
+CandidateFinder::classifyFloatTest(const Instruction &I) const {
+  if (const auto *Compare = dyn_cast<FCmpInst>(&I)) {
+    if (is_contained({FCmpInst::FCMP_UNO, FCmpInst::FCMP_ORD},
+                     Compare->getPredicate()) ||
+        numberOf(I.getOperand(0)) == numberOf(I.getOperand(1)))
+      return Hazard::NaN;
+    if (any_of(I.operands(), isInfinityOrLargest))
+      return Hazard::Infinity;
+    return std::nullopt;
+  }
+  if (uint64_t Mask = 0; match(&I, m_Intrinsic<Intrinsic::is_fpclass>(
+                                       m_Value(), m_ConstantInt(Mask))))
+    return Mask == fcNan || Mask == ~fcNan ? Hazard::NaN : Hazard::Infinity;
+  std::string Name = libraryCalleeOf(I, 1);
+  if (Name.empty() || !I.getOperand(0)->getType()->isFloatingPointTy())
+    return std::nullopt;
+  if (Name == "isnan")
+    return Hazard::NaN;
+  if (Name == "isinf" || Name == "isfinite")
+    return Hazard::Infinity;
+  return std::nullopt;
+}
+
 void CandidateFinder::addEarlierUse(Instruction &Test, Value &Tested) {
   if (const auto *Parameter = dyn_cast<Argument>(&Tested);
       Parameter && Parameter->hasNonNullAttr())
@@ -255,8 +288,21 @@ void CandidateFinder::addEarlierUse(Instruction &Test, Value &Tested) {
         (!Best || Best->What == Hazard::OffsetFromNull ||
          (Best->Used != &Tested && Each.What != Hazard::OffsetFromNull)))
       Best = &Each;
-  if (Best)
+  // Many write `p && p->x` out of habit, long after they have relied on `p`.
+  if (Best &&
+      (Best->What == Hazard::DivisionByZero ||
+       Best->User->getParent() == Test.getParent() || givesUpOnNull(Test)))
     All.push_back({&Test, Best->What, Best->User});
+}
+
+/// Two offsets from one base, as in `p + 2 > p + n`, are compared for the sake
+/// of the offsets. Only `p + n < p` is about the address.
+bool CandidateFinder::comparesWithItsBase(const ICmpInst &Test,
+                                          const Instruction &Offset) const {
+  return Test.isRelational() && any_of(Test.operands(), [&](Value *Operand) {
+           return numberOf(stripWidening(Operand)) ==
+                  numberOf(stripWidening(Offset.getOperand(0)));
+         });
 }
 
 void CandidateFinder::addArithmetic(ICmpInst &Test) {
@@ -273,7 +319,7 @@ void CandidateFinder::addArithmetic(ICmpInst &Test) {
     if (I->isShift() && !isa<Constant>(I->getOperand(1)))
       Add(Hazard::OversizedShift);
     if (isa<GetElementPtrInst>(I) && I->hasPoisonGeneratingFlags() &&
-        Test.isRelational())
+        comparesWithItsBase(Test, *I))
       Add(Hazard::PointerOverflow);
     if (isAbs(*I))
       Add(Hazard::AbsOfMinimum);
@@ -329,7 +375,8 @@ std::vector<Candidate> findCandidates(Module &M, ArrayRef<std::string> Names,
         TargetLibraryInfoImpl Library(M.getTargetTriple());
         for (Function &F : M)
           if (!F.isDeclarationForLinker() && F.hasName() && !F.hasOptNone() &&
-              (namesAll(Names) || is_contained(Names, F.getName())))
+              (namesAll(Names) || is_contained(Names, F.getName())) &&
+              !isStandardLibrarySymbol(F.getName()))
             addCandidates(F, Library, All);
         Output.write(reinterpret_cast<const char *>(All.data()),
                      All.size() * sizeof(Candidate));

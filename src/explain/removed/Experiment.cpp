@@ -29,11 +29,12 @@ void isolate(ArrayRef<Candidate> Kept) {
   for (const Candidate &Each : Kept)
     Needed.insert(Each.Test->getFunction());
   size_t NumTested = Needed.size();
+  SmallPtrSet<const Function *, 32> Seen;
   for (size_t Next = 0; Next != Needed.size(); ++Next)
     for (Instruction &I : instructions(Needed[Next]))
       if (auto *Call = dyn_cast<CallBase>(&I))
         if (Function *Callee = Call->getCalledFunction();
-            Callee && !Needed.contains(Callee) &&
+            Callee && Seen.insert(Callee).second &&
             Callee->getInstructionCount() <= MaxInstructionsOfCallee)
           Needed.insert(Callee);
 
@@ -75,9 +76,13 @@ static void allowNull(Module &M) {
   for (Function &F : M) {
     F.addFnAttr(Attribute::NullPointerIsValid);
     dropFromParameters(F, NotNull);
-    for (Instruction &I : instructions(F))
+    for (Instruction &I : instructions(F)) {
       if (auto *Call = dyn_cast<CallBase>(&I))
         dropFromParameters(*Call, NotNull);
+      // clang says it again each time that it reloads a reference.
+      if (isa<LoadInst>(I) && isa<AllocaInst>(I.getOperand(0)))
+        I.setMetadata(LLVMContext::MD_nonnull, nullptr);
+    }
   }
 }
 
@@ -231,12 +236,16 @@ runExperiment(Pipeline &Passes, ArrayRef<Candidate> Tried, Assumptions How) {
   // The child writes a line whenever a fate changes.
   std::vector Fates(Probed.size(), Fate::Kind::Unknown);
   auto Inspect = [&](const PassId &By, raw_ostream &Output) {
-    for (const auto &[Owner, Indices] : ByFunction)
-      if (By.Function.empty() || By.Function == Owner)
-        for (size_t Index : Indices)
-          if (Fate::Kind Now = readProbes(M, Index, Owner);
-              std::exchange(Fates[Index], Now) != Now)
-            Output << Index << ' ' << unsigned(Now) << ' ' << By.Class << '\n';
+    auto Update = [&](const auto &Owner) {
+      for (size_t Index : Owner.getValue())
+        if (Fate::Kind Now = readProbes(M, Index, Owner.getKey());
+            std::exchange(Fates[Index], Now) != Now)
+          Output << Index << ' ' << unsigned(Now) << ' ' << By.Class << '\n';
+    };
+    if (By.Function.empty())
+      for_each(ByFunction, Update);
+    else if (auto Own = ByFunction.find(By.Function); Own != ByFunction.end())
+      Update(*Own);
   };
 
   DenseMap<const Instruction *, Fate> Result;

@@ -42,15 +42,13 @@ static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
                                        const ExplainOptions &Options) {
   std::vector<Candidate> All =
       findCandidates(IR.module(), Options.Functions, Passes.limits());
-  SourceFiles Sources;
-  erase_if(All, [&](const Candidate &Each) {
-    return !isWrittenByUser(Each, Sources);
-  });
 
   // Two runs serve for all tests, and the second has few functions left.
   auto AsGiven = runExperiment(Passes, All, Assumptions::AsGiven);
+  SourceFiles Sources;
   erase_if(All, [&](const Candidate &Each) {
-    return !AsGiven.lookup(Each.Test).isRemoved();
+    return !AsGiven.lookup(Each.Test).isRemoved() ||
+           !isWrittenByUser(Each, Sources);
   });
   auto Withheld = runExperiment(Passes, All, Assumptions::Withheld);
   erase_if(All, [&](const Candidate &Each) {

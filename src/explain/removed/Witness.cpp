@@ -46,7 +46,8 @@ static Value *buildCondition(IRBuilder<> &Builder, const Candidate &Which,
   Instruction *Test = Which.Test;
   if (Which.What == Hazard::NaN || Which.What == Hazard::Infinity)
     return Builder.createIsFPClass(
-        Test->getOperand(isa<Constant>(Test->getOperand(0)) ? 1 : 0),
+        Test->getOperand(isa<FCmpInst>(Test) &&
+                         isa<Constant>(Test->getOperand(0))),
         Which.What == Hazard::NaN ? fcNan : fcInf);
   if (Made == Fate::Kind::False)
     return Builder.CreateIsNotNull(Test);
@@ -84,8 +85,8 @@ static Witness searchForWitness(const Candidate &Which, Fate::Kind Made,
     return {};
   Builder.SetInsertPoint(
       SplitBlockAndInsertIfThen(IsCaught, Next, /*Unreachable=*/true));
-  CallInst *Stop = Builder.CreateCall(
-      M.getOrInsertFunction(Caught, Builder.getVoidTy()));
+  CallInst *Stop =
+      Builder.CreateCall(M.getOrInsertFunction(Caught, Builder.getVoidTy()));
   Stop->setDoesNotReturn();
   Stop->setDoesNotThrow();
   ValueToValueMapTy Copies;
@@ -104,7 +105,13 @@ static Witness searchForWitness(const Candidate &Which, Fate::Kind Made,
     if (In.Calls.empty() || In.Calls.back().Callee != Caught)
       return {};
     In.Calls.pop_back();
-    return {.Input = refine::describeEnvironment(In, F).Lines};
+    Witness Result{.Input = refine::describeEnvironment(In, F).Lines};
+    // Most pointers are never used on the way to the test.
+    erase_if(Result.Input, [](StringRef Line) {
+      return Line.ends_with("nothing that can be accessed") ||
+             Line.ends_with(" is empty");
+    });
+    return Result;
   }
   return {.IsImpossible =
               Comparison.summarize().diagnose().evidence() == Evidence::Proved};
@@ -120,7 +127,7 @@ Witness findWitness(const Candidate &Which, Fate::Kind Made,
         Output << (Found.IsImpossible ? Impossible.str()
                                       : join(Found.Input, "\n"));
       }));
-  if (!Child || !Child->succeeded())
+  if (!Child || !Child->succeeded() || Child->Output.empty())
     return {};
   if (Child->Output == Impossible)
     return {.IsImpossible = true};

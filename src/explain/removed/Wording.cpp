@@ -31,25 +31,20 @@ struct Words {
 };
 
 Words wordsForOverflow(const Instruction &Operation, bool IsSigned) {
-  Words Result = {"overflow", Code::BrokenFlag, IsSigned ? "nsw" : "nuw", {}};
+  Words Result = {"overflow", Code::BrokenFlag, IsSigned ? "nsw" : "nuw",
+                  "drop the flag, or use a `with.overflow` intrinsic"};
   switch (Operation.getOpcode()) {
   case Instruction::Add:
-    Result.Fix = "drop the flag from the `add`, or use an intrinsic such as "
-                 "`llvm.sadd.with.overflow`";
     Result.InC = "test before adding, as in `a > INT_MAX - b`, or use "
                  "`__builtin_add_overflow`; `-fwrapv` turns the assumption off";
     Result.InRust = "use `checked_add`";
     break;
   case Instruction::Sub:
-    Result.Fix = "drop the flag from the `sub`, or use an intrinsic such as "
-                 "`llvm.ssub.with.overflow`";
     Result.InC = "test the operands before subtracting or negating, or use "
                  "`__builtin_sub_overflow`; `-fwrapv` turns the assumption off";
     Result.InRust = "use `checked_sub` or `checked_neg`";
     break;
   default:
-    Result.Fix = "drop the flag, or use an intrinsic such as "
-                 "`llvm.smul.with.overflow`";
     Result.InC = "test before multiplying, as in `a > INT_MAX / b`, or use "
                  "`__builtin_mul_overflow`; `-fwrapv` turns the assumption off";
     Result.InRust = "use `checked_mul`";
@@ -187,11 +182,14 @@ Finding describe(const LoadedModule &IR, const Candidate &Which,
                                      : SourcePosition::Language::Other)
                   .str(),
       .Annotation = Said.Annotation.str()};
-  if (Which.Holder != Which.Test)
-    Warning.Notes.push_back({isa<Argument>(Which.Holder)
-                                 ? "the assumption comes from a parameter"
-                                 : "the assumption comes from here",
-                             IR.locate(*Which.Holder), Note::Style::Label});
+  // Source has no place for a parameter but the function's whole first line.
+  Location From = Said.Annotation.empty()
+                      ? IR.locate(*Which.Holder)
+                      : IR.locateWord(*Which.Holder, Said.Annotation).front();
+  if (Which.Holder != Which.Test &&
+      (From.Compiled.empty() || !isa<Argument>(Which.Holder)))
+    Warning.Notes.push_back(
+        {"the assumption comes from here", From, Note::Style::Label});
   if (!Input.empty())
     Warning.Notes.push_back({"the test was written for an input such as: " +
                              joinInput(Input, Test.Source.has_value())});

@@ -3,10 +3,9 @@
 // test's debug location, or failing that, what else has the same location.
 
 #include "explain/removed/Candidate.h"
-#include "support/Demangle.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -14,6 +13,11 @@ using namespace llvm;
 namespace irwhy::removed {
 
 static bool isInName(char C) { return isAlnum(C) || C == '_'; }
+
+static bool startsWithCall(StringRef Text) {
+  StringRef Rest = Text.drop_while(isInName);
+  return Rest != Text && Rest.ltrim().starts_with('(');
+}
 
 static bool isFromClang(const Module &M) {
   const NamedMDNode *Producers = M.getNamedMetadata("llvm.ident");
@@ -43,8 +47,7 @@ static bool isSpeltAt(const Instruction &Test, const SourcePosition &At) {
   // casts are `eq`, and `FREE(p)` has the name in the wrong place.
   const auto *Compare = dyn_cast<ICmpInst>(&Test);
   bool MayBeMacro =
-      !Name.empty() && (From.substr(Name.size()).ltrim().starts_with('(') ||
-                        (Name.size() > 1 && Name == Name.upper()));
+      startsWithCall(From) || (Name.size() > 1 && Name == Name.upper());
   Before = Before.rtrim(" \t(");
   StringRef Keyword = Before.drop_front(
       Before.size() -
@@ -55,24 +58,39 @@ static bool isSpeltAt(const Instruction &Test, const SourcePosition &At) {
           Before.find_last_of("!&|=") + 1 == Before.size());
 }
 
+/// Whether \p Use is at what looks like a call, but is not that call.
+static bool isInMacro(const Value &Use, const SourcePosition &At) {
+  StringRef Before = StringRef(At.Text).take_front(At.Column - 1);
+  StringRef From = StringRef(At.Text).substr(Before.size());
+  From.consume_front("__builtin_");
+  StringRef Name = From.take_while(isInName);
+  const auto *Call = dyn_cast<CallBase>(&Use);
+  return startsWithCall(From) && !Before.ends_with("->") &&
+         !Before.ends_with(".") &&
+         !(Call && Call->getCalledOperand()->getName().contains(Name));
+}
+
 /// A macro's body, or a check that the compiler adds, puts more at one location
 /// than a test with its operands and its users.
 static bool hasLocationToItself(const Instruction &Test) {
   const DILocation &Own = *Test.getDebugLoc().get();
-  return none_of(instructions(Test.getFunction()), [&](const Instruction &I) {
+  auto SharesIt = [&](const Instruction &I) {
     const DILocation *Other = I.getDebugLoc().get();
     return Other && Other->getLine() == Own.getLine() &&
            Other->getColumn() == Own.getColumn() && &I != &Test &&
-           !is_contained(Test.operands(), &I) &&
+           !isa<BranchInst>(I) && !is_contained(Test.operands(), &I) &&
            !is_contained(I.operands(), &Test);
-  });
+  };
+  return none_of(*Test.getParent(), SharesIt) &&
+         none_of(successors(Test.getParent()), [&](const BasicBlock *Next) {
+           return any_of(*Next, SharesIt);
+         });
 }
 
 bool isWrittenByUser(const Candidate &Which, SourceFiles &Sources) {
   const Instruction &Test = *Which.Test;
   const Function &F = *Test.getFunction();
-  if (isStandardLibrarySymbol(F.getName()) ||
-      Test.hasMetadata(LLVMContext::MD_nosanitize))
+  if (Test.hasMetadata(LLVMContext::MD_nosanitize))
     return false;
 
   bool IsClang = isFromClang(*F.getParent());
@@ -84,9 +102,14 @@ bool isWrittenByUser(const Candidate &Which, SourceFiles &Sources) {
   std::optional<SourcePosition> At = Sources.find(Test);
   if (!At || Test.getDebugLoc().getInlinedAt())
     return false;
-  if (IsClang && At->Column && !At->Text.empty())
-    return isSpeltAt(Test, *At);
-  return !At->Column || hasLocationToItself(Test);
+  if (!At->Column)
+    return true;
+  if (!IsClang || At->Text.empty())
+    return hasLocationToItself(Test);
+  // Nor can the user be expected to know what a macro does with a pointer.
+  std::optional<SourcePosition> Use = Sources.find(*Which.Holder);
+  return isSpeltAt(Test, *At) &&
+         !(isAboutNull(Which.What) && Use && isInMacro(*Which.Holder, *Use));
 }
 
 } // namespace irwhy::removed
