@@ -76,6 +76,8 @@ struct Fate {
     True,
     /// Any other constant, such as poison.
     Folded,
+    /// A null test whose result nothing uses any longer.
+    Unused,
     /// See Candidate::Cancelled.
     Cancelled,
   };
@@ -92,6 +94,11 @@ enum class Assumptions : bool { AsGiven, Withheld };
 /// Runs \p Passes once, and gives the fate of each test in \p Tried.
 llvm::DenseMap<const Instruction *, Fate>
 runExperiment(Pipeline &Passes, ArrayRef<Candidate> Tried, Assumptions How);
+
+/// A probe can change what passes do. It may keep a load from sinking past a
+/// null test, which is then folded. This follows the test itself, but loses it
+/// wherever a pass builds another in its place, so only true is sure.
+bool isKeptWithoutProbe(Pipeline &Passes, const Candidate &Which);
 
 // Witness.cpp
 

@@ -218,16 +218,18 @@ SmallVector<Value *> CandidateFinder::computationOf(Instruction &Test) const {
 }
 
 /// Recognizes `x + y < x`, `x - y > x` and their negations. In contrast,
-/// `x + y > x` is a common way to ask whether a range is empty, and so is
-/// `begin > end` where the sum is from an earlier line.
+/// `x + y > x` is a common way to ask whether a range is empty. So is
+/// `begin > end`, and `p < base` rightly tests for a negative offset, where
+/// the sum is from an earlier line.
 std::optional<unsigned>
 CandidateFinder::findCancelled(const ICmpInst &Test) const {
   auto LineOf = [](const Instruction &I) {
     return I.getDebugLoc() ? I.getDebugLoc().getLine() : 0;
   };
   for (unsigned Side : {0, 1}) {
-    const auto *Sum = dyn_cast<BinaryOperator>(Test.getOperand(1 - Side));
-    if (!Sum || (Side == 0 && LineOf(*Sum) != LineOf(Test)))
+    const auto *Sum = dyn_cast<Instruction>(Test.getOperand(1 - Side));
+    const auto *Offset = dyn_cast_or_null<GetElementPtrInst>(Sum);
+    if (!Sum || ((Side == 0 || Offset) && LineOf(*Sum) != LineOf(Test)))
       continue;
     auto IsSame = [&](unsigned Index) {
       return numberOf(Sum->getOperand(Index)) ==
@@ -242,6 +244,9 @@ CandidateFinder::findCancelled(const ICmpInst &Test) const {
       return Side;
     if (match(Sum, m_NSWSub(m_Value(), m_Value())) &&
         Predicate == ICmpInst::ICMP_SGT && IsSame(0))
+      return Side;
+    if (Offset && Offset->isInBounds() && Offset->getNumIndices() == 1 &&
+        Predicate == ICmpInst::ICMP_ULT && IsSame(0))
       return Side;
   }
   return std::nullopt;
@@ -289,9 +294,8 @@ void CandidateFinder::addEarlierUse(Instruction &Test, Value &Tested) {
          (Best->Used != &Tested && Each.What != Hazard::OffsetFromNull)))
       Best = &Each;
   // Many write `p && p->x` out of habit, long after they have relied on `p`.
-  if (Best &&
-      (Best->What == Hazard::DivisionByZero ||
-       Best->User->getParent() == Test.getParent() || givesUpOnNull(Test)))
+  if (Best && (Best->What == Hazard::DivisionByZero ||
+               Test.getParent()->isEntryBlock() || givesUpOnNull(Test)))
     All.push_back({&Test, Best->What, Best->User});
 }
 
@@ -306,9 +310,13 @@ bool CandidateFinder::comparesWithItsBase(const ICmpInst &Test,
 }
 
 void CandidateFinder::addArithmetic(ICmpInst &Test) {
-  if (std::optional<unsigned> Side = findCancelled(Test))
-    return All.push_back(
-        {&Test, Hazard::SignedOverflow, Test.getOperand(1 - *Side), Side});
+  if (std::optional<unsigned> Side = findCancelled(Test)) {
+    Value *Sum = Test.getOperand(1 - *Side);
+    return All.push_back({&Test,
+                          isa<GetElementPtrInst>(Sum) ? Hazard::PointerOverflow
+                                                      : Hazard::SignedOverflow,
+                          Sum, Side});
+  }
   for (Value *Each : computationOf(Test)) {
     auto *I = dyn_cast<Instruction>(Each);
     if (!I)

@@ -17,8 +17,10 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace irwhy::removed {
 
@@ -115,6 +117,25 @@ static void allowDivisionByZero(Function &F) {
     }
 }
 
+static bool isSpeltAlike(const Value *A, const Value *B, unsigned Depth) {
+  const auto *First = dyn_cast<Instruction>(A);
+  const auto *Second = dyn_cast<Instruction>(B);
+  return A == B || (First && Second && Depth != 0 && !isa<AllocaInst>(First) &&
+                    First->isSameOperationAs(Second) &&
+                    equal(First->operands(), Second->operands(),
+                          [&](const Value *Left, const Value *Right) {
+                            return isSpeltAlike(Left, Right, Depth - 1);
+                          }));
+}
+
+/// In `p + n >= end || p + n < p`, either sum's flags would do for both.
+static void allowOverflow(Instruction &Operation) {
+  constexpr unsigned MaxDepth = 6;
+  for (Instruction &I : instructions(Operation.getFunction()))
+    if (isSpeltAlike(&I, &Operation, MaxDepth))
+      I.dropPoisonGeneratingFlags();
+}
+
 /// All bits are shifted out, which is what a test of the result expects.
 static void allowOversizedShift(Instruction &Shift) {
   IRBuilder<> Builder(Shift.getNextNode());
@@ -141,7 +162,7 @@ void withhold(const Candidate &Which) {
   case Hazard::SignedOverflow:
   case Hazard::UnsignedWrap:
   case Hazard::PointerOverflow:
-    return cast<Instruction>(Which.Holder)->dropPoisonGeneratingFlags();
+    return allowOverflow(*cast<Instruction>(Which.Holder));
   case Hazard::AbsOfMinimum:
     return allowAbsOfMinimum(*cast<Instruction>(Which.Holder));
   case Hazard::OversizedShift:
@@ -159,8 +180,10 @@ void withhold(const Candidate &Which) {
   }
 }
 
+static constexpr StringLiteral ProbePrefix = "irwhy.probe.";
+
 static std::string probeName(size_t Index) {
-  return "irwhy.probe." + utostr(Index);
+  return ProbePrefix.str() + utostr(Index);
 }
 
 static void addProbe(const Candidate &Which, size_t Index) {
@@ -186,7 +209,15 @@ static bool isComputedFrom(const Value *V, const Value *From, unsigned Depth) {
           }));
 }
 
-static Fate::Kind readProbe(const CallBase &Probe) {
+static bool isUsedOnlyByProbes(const Value &V) {
+  return all_of(V.users(), [](const User *Each) {
+    const auto *Call = dyn_cast<CallBase>(Each);
+    return Call ? Call->getCalledOperand()->getName().starts_with(ProbePrefix)
+                : match(Each, m_Not(m_Value())) && isUsedOnlyByProbes(*Each);
+  });
+}
+
+static Fate::Kind readProbe(const CallBase &Probe, Hazard What) {
   constexpr unsigned MaxDepth = 3;
   const Value *Result = Probe.getArgOperand(0);
   if (const auto *Known = dyn_cast<ConstantInt>(Result))
@@ -196,16 +227,22 @@ static Fate::Kind readProbe(const CallBase &Probe) {
   if (Probe.arg_size() == 2 && !isa<Constant>(Probe.getArgOperand(1)) &&
       !isComputedFrom(Result, Probe.getArgOperand(1), MaxDepth))
     return Fate::Kind::Cancelled;
+  // LazyValueInfo learns from a dereference only at the end of its block, so it
+  // may settle each use of a null test, and leave the probe's.
+  match(Result, m_Not(m_Value(Result)));
+  if (isAboutNull(What) && isa<ICmpInst>(Result) && isUsedOnlyByProbes(*Result))
+    return Fate::Kind::Unused;
   return Fate::Kind::Kept;
 }
 
-static Fate::Kind readProbes(const Module &M, size_t Index, StringRef Owner) {
+static Fate::Kind readProbes(const Module &M, size_t Index, StringRef Owner,
+                             Hazard What) {
   SmallVector<Fate::Kind> Copies;
   if (const Function *Probe = M.getFunction(probeName(Index)))
     for (const User *Each : Probe->users())
       if (const auto *Call = dyn_cast<CallBase>(Each);
           Call && Call->getParent() && Call->getCaller()->getName() == Owner)
-        Copies.push_back(readProbe(*Call));
+        Copies.push_back(readProbe(*Call, What));
   if (Copies.empty())
     return Fate::Kind::Unknown;
   return all_equal(Copies) ? Copies.front() : Fate::Kind::Kept;
@@ -238,7 +275,8 @@ runExperiment(Pipeline &Passes, ArrayRef<Candidate> Tried, Assumptions How) {
   auto Inspect = [&](const PassId &By, raw_ostream &Output) {
     auto Update = [&](const auto &Owner) {
       for (size_t Index : Owner.getValue())
-        if (Fate::Kind Now = readProbes(M, Index, Owner.getKey());
+        if (Fate::Kind Now =
+                readProbes(M, Index, Owner.getKey(), Probed[Index].What);
             std::exchange(Fates[Index], Now) != Now)
           Output << Index << ' ' << unsigned(Now) << ' ' << By.Class << '\n';
     };
@@ -257,6 +295,22 @@ runExperiment(Pipeline &Passes, ArrayRef<Candidate> Tried, Assumptions How) {
       Result[Probed[Index].Test] = {Fate::Kind(Kind), Line.ltrim().str()};
   }
   return Result;
+}
+
+bool isKeptWithoutProbe(Pipeline &Passes, const Candidate &Which) {
+  WeakTrackingVH Test;
+  PipelineRun Run = Passes.runEdited(
+      [&] {
+        isolate(Which);
+        Test = Which.Test;
+      },
+      [&](const PassId &, raw_ostream &Output) {
+        bool IsKept =
+            isa_and_present<Instruction>(static_cast<Value *>(Test)) &&
+            !Test->use_empty();
+        Output << (IsKept ? 'y' : 'n');
+      });
+  return !Run.reached() || !Run.Output.ends_with('n');
 }
 
 } // namespace irwhy::removed

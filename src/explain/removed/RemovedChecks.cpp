@@ -77,6 +77,8 @@ static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
       continue;
     Settled = Each.Test;
     const Fate &Made = AsGiven.at(Each.Test);
+    if (Made.Is != Fate::Kind::Cancelled && isKeptWithoutProbe(Passes, Each))
+      continue;
     Witness Found = findWitness(Each, Made.Is, Options);
     if (Found.IsImpossible)
       continue;

@@ -49,6 +49,12 @@ static Value *buildCondition(IRBuilder<> &Builder, const Candidate &Which,
         Test->getOperand(isa<FCmpInst>(Test) &&
                          isa<Constant>(Test->getOperand(0))),
         Which.What == Hazard::NaN ? fcNan : fcInf);
+  if (Made == Fate::Kind::Unused) {
+    auto *Compare = dyn_cast<ICmpInst>(Test);
+    Made = Compare && Compare->getPredicate() == ICmpInst::ICMP_NE
+               ? Fate::Kind::True
+               : Fate::Kind::False;
+  }
   if (Made == Fate::Kind::False)
     return Builder.CreateIsNotNull(Test);
   if (Made == Fate::Kind::True)
@@ -56,16 +62,20 @@ static Value *buildCondition(IRBuilder<> &Builder, const Candidate &Which,
 
   if (Made != Fate::Kind::Cancelled)
     return nullptr;
-  auto *Sum = cast<BinaryOperator>(Which.Holder);
+
+  // A cancelled test still fires on a negative operand. The input that it has
+  // lost is one that makes it fire by overflow.
+  auto *Sum = cast<Instruction>(Which.Holder);
+  Value *Fires = cast<ICmpInst>(Test)->isStrictPredicate()
+                     ? Test
+                     : Builder.CreateNot(Test);
+  if (Which.What == Hazard::PointerOverflow)
+    return Builder.CreateAnd(Fires, Builder.CreateIsNotNeg(Sum->getOperand(1)));
   Value *Checked = Builder.CreateBinaryIntrinsic(
       Sum->getOpcode() == Instruction::Add ? Intrinsic::sadd_with_overflow
                                            : Intrinsic::ssub_with_overflow,
       Sum->getOperand(0), Sum->getOperand(1));
-  // A cancelled test also errs the other way, on an overflow that it was not
-  // meant to catch.
-  bool IsStrict = cast<ICmpInst>(Test)->isStrictPredicate();
-  return Builder.CreateAnd(Builder.CreateExtractValue(Checked, 1),
-                           IsStrict ? Test : Builder.CreateNot(Test));
+  return Builder.CreateAnd(Fires, Builder.CreateExtractValue(Checked, 1));
 }
 
 /// Changes the module, so only a child may call it.

@@ -61,8 +61,10 @@ int negated(int x) {
 int product(int x, int y) { return y != 0 && x * y / y != x; }
 
 // CHECK: warning[removed-check]: {{.*}} test for pointer overflow
-// CHECK-NEXT: arithmetic.c:[[@LINE+1]]:
-int past_end(char *p, size_t n) { return p + n < p; }
+// CHECK-NEXT: arithmetic.c:[[@LINE+1]]:77,
+int past_end(char *p, char *end, unsigned n) {
+  return p + n >= end || p + n < p;
+}
 
 // CHECK: warning[removed-check]: {{.*}} not the minimum signed value
 // CHECK-NEXT: arithmetic.c:[[@LINE+2]]:

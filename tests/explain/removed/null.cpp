@@ -22,8 +22,8 @@ struct Base {
   int id;
 };
 struct Node {
-  int value;
   Node *next;
+  int value;
   int get();
   void visit();
 };

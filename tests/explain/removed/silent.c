@@ -30,6 +30,11 @@ int is_empty(int begin, int size) {
   return begin > end;
 }
 
+int underruns(char *base, long offset) {
+  char *p = base + offset;
+  return p < base;
+}
+
 int counted(const char *s) {
   int n = 0;
   while (*s++)
@@ -67,6 +72,18 @@ int tested_twice(int *p) {
 }
 
 void note(int);
+
+// instcombine sinks the load past the test, which therefore stays.
+int sunk(int *p) {
+  int second = p[1];
+  if (!p) {
+    note(0);
+    return -1;
+  }
+  note(second);
+  return 0;
+}
+
 void habit(int *p, int a, int b) {
   *p = 1;
   if (a)
