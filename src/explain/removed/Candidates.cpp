@@ -77,15 +77,22 @@ Value *stripWidening(Value *V) {
   return V->stripPointerCasts();
 }
 
-/// Whether the function gives up if \p Test finds null: it goes straight on to
-/// return, or to a call that does not.
-bool givesUpOnNull(const Instruction &Test) {
+/// Whether \p Test is a guard such as `if (!p) return`: its `then` branch is
+/// for null, and goes straight on to return, or to a call that does not.
+bool isGuard(const Instruction &Test) {
   const auto *Branch =
       Test.hasOneUse() ? dyn_cast<BranchInst>(Test.user_back()) : nullptr;
   if (!Branch)
     return true;
-  const BasicBlock *Block = Branch->getSuccessor(
-      match(&Test, m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(), m_Value())));
+  bool IsNotEqual =
+      match(&Test, m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(), m_Value()));
+  const BasicBlock *Block = Branch->getSuccessor(IsNotEqual);
+  // clang writes `!p` as `ne` too. A `then` block follows its condition's last
+  // branch.
+  if (const BasicBlock *Previous = Block->getPrevNode();
+      IsNotEqual &&
+      (succ_size(Previous) != 2 || !is_contained(successors(Previous), Block)))
+    return false;
   constexpr unsigned MaxBlocks = 8;
   for (unsigned Left = MaxBlocks; Block && Left != 0; --Left) {
     const Instruction *End = Block->getTerminator();
@@ -295,7 +302,7 @@ void CandidateFinder::addEarlierUse(Instruction &Test, Value &Tested) {
       Best = &Each;
   // Many write `p && p->x` out of habit, long after they have relied on `p`.
   if (Best && (Best->What == Hazard::DivisionByZero ||
-               Test.getParent()->isEntryBlock() || givesUpOnNull(Test)))
+               Test.getParent()->isEntryBlock() || isGuard(Test)))
     All.push_back({&Test, Best->What, Best->User});
 }
 

@@ -229,7 +229,8 @@ static Fate::Kind readProbe(const CallBase &Probe, Hazard What) {
     return Fate::Kind::Cancelled;
   // LazyValueInfo learns from a dereference only at the end of its block, so it
   // may settle each use of a null test, and leave the probe's.
-  match(Result, m_Not(m_Value(Result)));
+  if (const Value *Inverted = nullptr; match(Result, m_Not(m_Value(Inverted))))
+    Result = Inverted;
   if (isAboutNull(What) && isa<ICmpInst>(Result) && isUsedOnlyByProbes(*Result))
     return Fate::Kind::Unused;
   return Fate::Kind::Kept;

@@ -61,7 +61,7 @@ int negated(int x) {
 int product(int x, int y) { return y != 0 && x * y / y != x; }
 
 // CHECK: warning[removed-check]: {{.*}} test for pointer overflow
-// CHECK-NEXT: arithmetic.c:[[@LINE+1]]:77,
+// CHECK-NEXT: arithmetic.c:[[@LINE+2]]:32,
 int past_end(char *p, char *end, unsigned n) {
   return p + n >= end || p + n < p;
 }

@@ -14,7 +14,7 @@
 
 // With it, they are told apart even where the source is gone.
 // RUN: cp %s %t.cpp && %emit-ir -g %t.cpp -o %t.ll && rm %t.cpp
-// RUN: irwhy %t.ll -O2 --inputs=5 --solver-effort=0 | grep 'test for null' | count 5
+// RUN: irwhy %t.ll -O2 --inputs=5 --solver-effort=0 | grep 'test for null' | count 6
 
 #include <string.h>
 
@@ -48,6 +48,17 @@ int copied(char *to, const char *from) {
   if (!from)
     return -1;
   return 0;
+}
+
+int guarded(Node *n, Node *other, bool deep) {
+  n->visit();
+  if (deep)
+    other->visit();
+  // CHECK: warning[removed-check]
+  // CHECK-NEXT: null.cpp:[[@LINE+1]]:8,
+  if (!n || !other)
+    return -1;
+  return n->get();
 }
 
 int called(Node *n) {

@@ -84,12 +84,10 @@ int sunk(int *p) {
   return 0;
 }
 
-void habit(int *p, int a, int b) {
+void habit(int *p, int a) {
   *p = 1;
   if (a)
     note(1);
   if (p && *p)
     note(2);
-  if (b)
-    note(3);
 }
