@@ -61,16 +61,13 @@ static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
   std::vector<Finding> Warnings;
   const Instruction *Settled = nullptr;
   size_t Runs = 0;
+  bool IsCutShort = false;
   for (const Candidate &Each : All) {
     if (Each.Test == Settled)
       continue;
-    if (Warnings.size() == MaxWarnings || Runs++ == MaxRuns) {
-      if (!Warnings.empty())
-        Warnings.back().Notes.push_back(
-            {"more tests in this file may be removed; `--function` looks at "
-             "those of one function"});
+    IsCutShort = Warnings.size() == MaxWarnings || Runs++ == MaxRuns;
+    if (IsCutShort)
       break;
-    }
     if (runExperiment(Passes, Each, Assumptions::Withheld)
             .lookup(Each.Test)
             .Is != Fate::Kind::Kept)
@@ -86,6 +83,14 @@ static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
         Passes.identify({.Class = Made.Class, .Function = "", .Instance = 1});
     Warnings.push_back(describe(IR, Each, Made.Is, By.Pass, Found.Input));
   }
+
+  std::ranges::sort(Warnings, {}, [](const Finding &Each) {
+    return std::tie(Each.Where->File, Each.Where->Line, Each.Where->Column);
+  });
+  if (IsCutShort && !Warnings.empty())
+    Warnings.back().Notes.push_back(
+        {"more tests in this file may be removed; `--function` looks at those "
+         "of one function"});
   return Warnings;
 }
 
