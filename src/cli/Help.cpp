@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -52,9 +53,9 @@ std::string describeCode(Code Kind) {
   if (hasAdvice(Kind))
     Page += Heading.str() + "\n";
   for (const auto &[Languages, Text] : listAdvice(Kind))
-    Page += "-" +
-            wrapLines("In " + Languages + ", " + Text + ".", "  ", PageColumns)
-                .substr(1);
+    Page += "-" + wrapLines(formatv("In {0}, {1}.", Languages, Text).str(),
+                            "  ", PageColumns)
+                      .substr(1);
   return Page;
 }
 

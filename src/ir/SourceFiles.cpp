@@ -104,14 +104,14 @@ static const Metadata *fileOf(const DILocation &Place) {
 
 /// The innermost of \p Place and the calls that it was inlined at which is in
 /// the user's own code. Failing that, \p Place.
-static const DILocation &outOfLibrary(const DILocation &Place) {
-  const DILocation *Each = &Place;
+static const DILocation &outOfLibrary(const DILocation *Place) {
+  const DILocation *Each = Place;
   for (unsigned Depth = 0; Each && Depth != MaxDebugInfoDepth; ++Depth) {
     if (!isLibraryFile(fileOf(*Each)))
       return *Each;
     Each = dyn_cast_or_null<DILocation>(Each->getRawInlinedAt());
   }
-  return Place;
+  return *Place;
 }
 
 /// "core::ptr::read at mod.rs:1717".
@@ -145,7 +145,7 @@ std::optional<SourcePosition> SourceFiles::find(const Value &V) {
   }
 
   if (const auto *Place = dyn_cast_or_null<DILocation>(Info)) {
-    const DILocation &Own = outOfLibrary(*Place);
+    const DILocation &Own = outOfLibrary(Place);
     std::optional<SourcePosition> Found =
         at(fileOf(Own), Own.getRawScope(), Own.getLine(), Own.getColumn());
     if (Found && &Own != Place)

@@ -71,8 +71,8 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
 
 static Diagnosis diagnoseMistakes(const exec::Outcome &Run) {
   std::vector<Finding> All;
-  for (const exec::Mistake &Each : Run.Mistakes)
-    All.push_back(Each.Problem);
+  std::ranges::transform(Run.Mistakes, std::back_inserter(All),
+                         &exec::Mistake::Problem);
   Diagnosis Result = Diagnosis::inputBug(std::move(All), Evidence::Tested);
   if (Run.How == exec::Outcome::Ending::GaveUp &&
       !(Run.NeverEnds && Result.has(Code::BrokenProgress)))

@@ -181,8 +181,9 @@ std::vector<Finding> findExploitedBuiltins(PassExecutions &Passes,
     // The search must not find the pass that exploits another.
     std::vector<size_t> Others = Needed;
     erase(Others, Index);
-    std::unique_ptr<PassExecutions> Alone;
-    if (!Others.empty() && !(Alone = Passes.runOn(Disable(Others))))
+    std::unique_ptr<PassExecutions> Alone =
+        Others.empty() ? nullptr : Passes.runOn(Disable(Others));
+    if (!Others.empty() && !Alone)
       return {};
     std::optional<Finding> Problem =
         examineBuiltin(*Own[Index], Alone ? *Alone : Passes, Input, Oracle);

@@ -45,7 +45,7 @@ static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
 
   // Two runs serve for all tests, and the second has few functions left.
   auto AsGiven = runExperiment(Passes, All, Assumptions::AsGiven);
-  SourceFiles Sources;
+  SourceFiles Sources(IR.name());
   erase_if(All, [&](const Candidate &Each) {
     return !AsGiven.lookup(Each.Test).isRemoved() ||
            !isWrittenByUser(Each, Sources);
