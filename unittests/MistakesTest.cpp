@@ -95,7 +95,7 @@ TEST(Mistakes, WithAllMadeHarmlessNoneIsLeft) {
         .Flags = &Flags};
     Input.Made.How = PipelineRun::Ending::Reached;
     std::shared_ptr<const LoadedModule> Harmless =
-        makeHarmless(Input, Causes).load();
+        makeHarmless(Input, *IR, Causes).load();
     ASSERT_TRUE(Harmless) << Text;
     exec::Outcome Left = runAs(*Harmless, AtUndefined::List);
     ASSERT_FALSE(readsUninitialized(Left)) << Text;

@@ -99,8 +99,9 @@ MistakeRanker::MistakeRanker(ExplainContext &Context, const exec::Outcome &Run,
 }
 
 bool MistakeRanker::isCurable(const exec::Mistake &Each) const {
-  // In text, two annotations that are spelt alike cannot be told apart.
+  // In text, two attributes that are spelt alike cannot be told apart.
   if (Context.Flags.Opt &&
+      !lineOfAnnotation(Each.Causes.front(), Context.source()) &&
       count_if(Run.Mistakes, [&](const exec::Mistake &Other) {
         return Other.Problem.Annotation == Each.Problem.Annotation;
       }) > 1)
@@ -114,7 +115,7 @@ Version MistakeRanker::harmless(ArrayRef<size_t> Which) const {
   SmallVector<exec::Origin> Causes;
   for (size_t Index : Which)
     append_range(Causes, mistake(Index).Causes);
-  return makeHarmless(Input, Causes);
+  return makeHarmless(Input, Context.source(), Causes);
 }
 
 bool MistakeRanker::behavesAlikeWithout(ArrayRef<size_t> Which) {

@@ -3,6 +3,7 @@
 #include "support/Demangle.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include <set>
 
 using namespace llvm;
 
@@ -206,6 +207,13 @@ void putInUserTerms(Diagnosis &Result) {
   auto Demangle = [](std::string &Text) { Text = demangleWithin(Text); };
   for (Finding &Problem : Result.Findings)
     putInUserTerms(Problem);
+  // Mistakes at several places in a library may now be on one line.
+  std::set<std::tuple<Code, std::string, unsigned>> Places;
+  erase_if(Result.Findings, [&](const Finding &Each) {
+    return Each.Count && Each.Where->Line &&
+           !Places.emplace(Each.Kind, Each.Where->File, Each.Where->Line)
+                .second;
+  });
   if (Result.Shown)
     for_each(Result.Shown->Lines, Demangle);
   for (CheckedFunction &Each : Result.Functions)

@@ -80,7 +80,8 @@ void writeText(raw_ostream &OS, const Project &Whole) {
     if (Shown.Where->File != First.File && Whole.Files.size() > 1)
       Shown.Notes.push_back({"it was found in " + First.File});
     if (!First.Summary.empty() && First.Answer != Verdict::Inconclusive &&
-        Shown.Level == Severity::Error)
+        Shown.Level == Severity::Error &&
+        Group.front().Problem == &First.Findings.front())
       Shown.Notes.push_back({join(First.Summary, " ")});
     if (Group.size() > 1)
       Shown.Notes.push_back({listOthers(Group)});

@@ -11,6 +11,7 @@
 #include "verdict/Harmless.h"
 #include "ir/Annotations.h"
 #include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -272,19 +273,37 @@ void edit(const Site &Mistake) {
   }
 }
 
-Version withholdAllAlike(const Version &From, ArrayRef<exec::Origin> Causes) {
-  std::vector<Annotation> Withheld;
+std::string withholdFromText(StringRef Text, const LoadedModule &Whole,
+                             ArrayRef<exec::Origin> Causes) {
+  // By line. Those at zero go from the whole text.
+  std::map<size_t, std::vector<Annotation>> Withheld;
   for (const exec::Origin &Cause : Causes)
     for (StringRef Word : falseAnnotations(Cause))
-      Withheld.push_back({Cause.At, Word.str(), Checking::Full, nullptr});
-  return From.with(0, withholdInText(*From.Files[0], Withheld));
+      Withheld[lineOfAnnotation(Cause, Whole)].push_back(
+          {Cause.At, Word.str(), Checking::Full, nullptr});
+  std::string Result;
+  for (auto [Index, Line] : enumerate(to_vector(split(Text, '\n')))) {
+    auto Own = Withheld.find(Index + 1);
+    Result += Own == Withheld.end() ? Line.str() + '\n'
+                                    : withholdInText(Line, Own->second);
+  }
+  return withholdInText(Result, Withheld[0]);
 }
 
 } // namespace
 
+unsigned lineOfAnnotation(const exec::Origin &Cause,
+                          const LoadedModule &Whole) {
+  return is_contained({Code::BrokenFlag, Code::BrokenTBAA}, Cause.Kind)
+             ? Whole.lineOf(*Cause.At)
+             : 0;
+}
+
 bool canBeMadeHarmless(const exec::Origin &Cause, const OptFlags &Flags) {
+  // In text, an access with no `align` has that of its type.
   if (Flags.Opt)
-    return !falseAnnotations(Cause).empty();
+    return !falseAnnotations(Cause).empty() &&
+           Cause.Kind != Code::MisalignedAccess;
   switch (Cause.Kind) {
   case Code::UninitializedLoad:
     return canBeInitialized(Cause.Subject);
@@ -301,9 +320,10 @@ bool canBeMadeHarmless(const exec::Origin &Cause, const OptFlags &Flags) {
   }
 }
 
-Version makeHarmless(const Version &From, ArrayRef<exec::Origin> Causes) {
+Version makeHarmless(const Version &From, const LoadedModule &Whole,
+                     ArrayRef<exec::Origin> Causes) {
   if (From.Flags->Opt)
-    return withholdAllAlike(From, Causes);
+    return From.with(0, withholdFromText(*From.Files[0], Whole, Causes));
   Version Result = From;
   for (unsigned Index : seq<unsigned>(From.Files.size())) {
     std::unique_ptr<LoadedModule> Copy = From.loadFile(Index);

@@ -16,10 +16,14 @@ namespace irwhy {
 /// If not, it hides what it can, and a difference that remains proves nothing.
 bool canBeMadeHarmless(const exec::Origin &Cause, const OptFlags &Flags);
 
-/// \p Causes point into a module that was linked from the files of \p From. In
-/// the text of another release, all annotations that are spelt alike go
-/// together, and no other mistake is touched.
-Version makeHarmless(const Version &From, ArrayRef<exec::Origin> Causes);
+/// In the text of another release, only annotations can be withheld. This is
+/// the one line that \p Cause has it on, or zero if all that are spelt alike
+/// have to go together.
+unsigned lineOfAnnotation(const exec::Origin &Cause, const LoadedModule &Whole);
+
+/// \p Causes point into \p Whole, which is linked from the files of \p From.
+Version makeHarmless(const Version &From, const LoadedModule &Whole,
+                     ArrayRef<exec::Origin> Causes);
 
 } // namespace irwhy
 
