@@ -54,7 +54,8 @@ private:
   }
   Comparison::Kind compareEnd();
   void sortFindings();
-  bool isCurable(const exec::Mistake &Each) const;
+  /// Whether it can be made harmless, so that an experiment can clear it.
+  bool isTestable(const exec::Mistake &Each) const;
   Version harmless(ArrayRef<size_t> Which) const;
   bool behavesAlikeWithout(ArrayRef<size_t> Which);
   void markUnexploited();
@@ -79,9 +80,11 @@ private:
   /// Those that can be made harmless come first: hiding what can be hidden of
   /// another may also hide a neighbour, and so take the credit for it.
   SmallVector<size_t> Order;
-  size_t NumCurable = 0;
+  size_t NumTestable = 0;
   /// Every index.
   SmallVector<size_t> All;
+  /// Causes that leave an `undef` behind, with no change that the run shows.
+  SmallPtrSet<const Finding *, 2> LeaveOutputAlone;
 };
 
 MistakeRanker::MistakeRanker(ExplainContext &Context, const exec::Outcome &Run,
@@ -92,13 +95,13 @@ MistakeRanker::MistakeRanker(ExplainContext &Context, const exec::Outcome &Run,
     if (Each.Problem.Level != Severity::Error)
       continue;
     Result.Findings[Position].Exploited.emplace();
-    Order.insert(isCurable(Each) ? Order.begin() + NumCurable++ : Order.end(),
+    Order.insert(isTestable(Each) ? Order.begin() + NumTestable++ : Order.end(),
                  Position);
   }
   append_range(All, seq(Order.size()));
 }
 
-bool MistakeRanker::isCurable(const exec::Mistake &Each) const {
+bool MistakeRanker::isTestable(const exec::Mistake &Each) const {
   // In text, two attributes that are spelt alike cannot be told apart.
   if (Context.Flags.Opt &&
       !lineOfAnnotation(Each.Causes.front(), Context.source()) &&
@@ -158,9 +161,11 @@ Exploitation MistakeRanker::findExploit(size_t Cause,
   std::unique_ptr<PassExecutions> Alone;
   if (!Others.empty()) {
     Alone = Context.Passes->runOn(harmless(Others));
-    if (!Alone ||
-        Finder.compare(Alone->end()).Result != Comparison::Kind::Differs)
+    Comparison Own = Alone ? Finder.compare(Alone->end()) : Comparison();
+    if (Own.Result != Comparison::Kind::Differs)
       return {};
+    if (Own.Change == ExploitFinder::OnlyUsesUndef)
+      LeaveOutputAlone.insert(&Result.Findings[Order[Cause]]);
   }
   PassExecutions &Passes = Alone ? *Alone : *Context.Passes;
   std::optional<Exploitation> How = findUndef(Passes, Cause);
@@ -208,9 +213,9 @@ std::optional<Diagnosis> MistakeRanker::checkHarmlessProgram() {
 void MistakeRanker::explainRemainingDifference() {
   Result.Optimized = OptimizedRun::DiffersRegardless;
   // If just one mistake could not be put to the test, it is the likely cause.
-  if (NumCurable + 1 == All.size() && Context.Options.Unchecked.empty())
-    rankOf(NumCurable) = findExploit(NumCurable, All);
-  if (NumCurable == All.size() || !rankOf(NumCurable).isCause())
+  if (NumTestable + 1 == All.size() && Context.Options.Unchecked.empty())
+    rankOf(NumTestable) = findExploit(NumTestable, All);
+  if (NumTestable == All.size() || !rankOf(NumTestable).isCause())
     Result.Pass = Finder.findChange(*Context.Passes).Pass;
 }
 
@@ -226,16 +231,24 @@ Comparison::Kind MistakeRanker::compareEnd() {
   return AtEnd;
 }
 
-/// The causes, then a crash, then what may matter, then what does not, and last
-/// the warnings. Within each, they stay in the order of the run.
+/// Within each rank, they stay in the order of the run.
 void MistakeRanker::sortFindings() {
-  std::multimap<int, Finding> Sorted;
+  enum Rank : uint8_t {
+    Cause,
+    UnseenCause,
+    Crash,
+    MayMatter,
+    Harmless,
+    Warning
+  };
+  std::multimap<Rank, Finding> Sorted;
   for (const Finding &Each : Result.Findings)
-    Sorted.emplace(!Each.Exploited                         ? 4
-                   : Each.Exploited->isCause()             ? 0
-                   : endsRun(Each)                         ? 1
-                   : Each.Exploited->What == Kind::Unknown ? 2
-                                                           : 3,
+    Sorted.emplace(!Each.Exploited                         ? Warning
+                   : LeaveOutputAlone.contains(&Each)      ? UnseenCause
+                   : Each.Exploited->isCause()             ? Cause
+                   : endsRun(Each)                         ? Crash
+                   : Each.Exploited->What == Kind::Unknown ? MayMatter
+                                                           : Harmless,
                    Each);
   std::ranges::move(make_second_range(Sorted), Result.Findings.begin());
 }
@@ -252,7 +265,7 @@ Diagnosis MistakeRanker::rank() {
     markUnexploited();
   } else if (std::vector<size_t> Causes =
                  findNeeded(ArrayRef(All).take_front(
-                                Context.Flags.Opt ? NumCurable : All.size()),
+                                Context.Flags.Opt ? NumTestable : All.size()),
                             MaxCauses,
                             [&](ArrayRef<size_t> Which) {
                               progress::show("trying which mistake matters");
