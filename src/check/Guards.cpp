@@ -26,10 +26,28 @@ static bool isIndependent(const Value &V) {
   return isa<Argument>(V) && V.hasOneUse();
 }
 
+/// clang sends every way out of a scope through one block, which then switches
+/// on a local that says where each was going. That tells them apart again.
+static bool endsInCleanupSwitch(const BasicBlock &JoinBlock) {
+  constexpr unsigned MaxBlocks = 8;
+  const BasicBlock *Last = &JoinBlock;
+  for (unsigned Left = MaxBlocks; Left && Last->getSingleSuccessor(); --Left)
+    Last = Last->getSingleSuccessor();
+  const auto *Switch = dyn_cast<SwitchInst>(Last->getTerminator());
+  const auto *Load =
+      dyn_cast_or_null<LoadInst>(Switch ? Switch->getCondition() : nullptr);
+  return Load && isa<AllocaInst>(Load->getPointerOperand()) &&
+         all_of(Load->getPointerOperand()->users(), [](const User *Each) {
+           return !isa<StoreInst>(Each) || isa<Constant>(Each->getOperand(0));
+         });
+}
+
 /// A test in between is most often what tells the paths apart again, as in
 /// `if (ok) x = 1; ... if (ok) use(x);`.
 bool AbstractInterpreter::isReachedFromJoin(const BasicBlock &Use,
                                             const BasicBlock &JoinBlock) {
+  if (endsInCleanupSwitch(JoinBlock))
+    return false;
   if (!PostDominators)
     PostDominators =
         std::make_unique<PostDominatorTree>(const_cast<Function &>(root()));
