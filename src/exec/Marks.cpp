@@ -78,6 +78,11 @@ Scalar MarkTracker::derive(APInt Bits,
     if (options().Log && (Marks & mark::Poison) && originOf(*Operand) &&
         options().Log->goesPast(*originOf(*Operand)))
       Marks = 0;
+    // Nor may an undef that was reported hide another.
+    if (options().Log && (Marks & Value.Marks & mark::Undef) &&
+        Value.Origin != Operand->Origin && originOf(Value) &&
+        options().Log->goesPast(*originOf(Value)))
+      Value.Origin = Operand->Origin;
     if (Recording && !Result.Decided &&
         Operand->has(mark::Nondet | mark::Loose))
       Marks |= mark::Nondet;
