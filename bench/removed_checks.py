@@ -54,7 +54,8 @@ def main() -> int:
     files = sorted(options.corpus.glob(f"{options.glob}.bc"))
     results = []
     with ThreadPoolExecutor(options.jobs) as pool:
-        for file, result in zip(files, pool.map(partial(examine, options.irwhy), files)):
+        examined = pool.map(partial(examine, options.irwhy), files)
+        for file, result in zip(files, examined, strict=True):
             results.append(result)
             for warning in result.warnings:
                 print(f"{file.stem}: {warning}", flush=True)

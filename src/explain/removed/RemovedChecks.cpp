@@ -16,7 +16,7 @@ namespace removed {
 static void mergeCopies(const Module &M, std::vector<Candidate> &All) {
   using Place = std::tuple<StringRef, unsigned, unsigned, unsigned>;
   auto PlaceOf = [](const Instruction &I) -> Place {
-    const DILocation &At = *I.getDebugLoc().get();
+    const DILocation &At = *I.getDebugLoc();
     return {At.getFilename(), At.getLine(), At.getColumn(), I.getOpcode()};
   };
   DenseSet<const Instruction *> Tests;

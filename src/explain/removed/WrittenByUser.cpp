@@ -73,9 +73,9 @@ static bool isInMacro(const Value &Use, const SourcePosition &At) {
 /// A macro's body, or a check that the compiler adds, puts more at one location
 /// than a test with its operands and its users.
 static bool hasLocationToItself(const Instruction &Test) {
-  const DILocation &Own = *Test.getDebugLoc().get();
+  const DILocation &Own = *Test.getDebugLoc();
   auto SharesIt = [&](const Instruction &I) {
-    const DILocation *Other = I.getDebugLoc().get();
+    const DILocation *Other = I.getDebugLoc();
     return Other && Other->getLine() == Own.getLine() &&
            Other->getColumn() == Own.getColumn() && &I != &Test &&
            !isa<BranchInst>(I) && !is_contained(Test.operands(), &I) &&
