@@ -1,6 +1,6 @@
 // The checking interpreter.
 //
-// It runs a verified module, stops at the first undefined behaviour, and cannot
+// It runs a verified module, detects undefined behaviour, and cannot
 // touch the host. docs/architecture.md says how its parts fit together.
 
 #ifndef IRWHY_EXEC_INTERPRETER_H

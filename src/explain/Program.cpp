@@ -2,6 +2,7 @@
 // differ, it bisects to the pass execution that is responsible.
 
 #include "explain/ExplainContext.h"
+#include "ir/Print.h"
 #include "support/Log.h"
 #include "support/Progress.h"
 #include "support/Text.h"
@@ -102,6 +103,37 @@ std::optional<Diagnosis> compareRuns(ExplainContext &Context,
   return explainDifference(Context, Oracle, AtEnd);
 }
 
+/// Those of the functions that the original's \p Run has \p Entered which the
+/// runs have tested. A function that is inlined may keep a body for other
+/// modules, and the optimized program then never runs that body.
+static StringSet<> findTestedByRun(const ExplainContext &Context,
+                                   const exec::Outcome &Run,
+                                   StringSet<> Entered) {
+  std::shared_ptr<const LoadedModule> Tgt = Context.Passes->end().load();
+  if (!Tgt)
+    return Entered;
+  SmallVector<std::string> Kept;
+  for (const Function &F : Tgt->module())
+    if (std::string Name = functionName(F);
+        !F.isDeclaration() && !F.isDiscardableIfUnused() &&
+        Name != Context.Options.Run.Entry && Entered.contains(Name))
+      Kept.push_back(std::move(Name));
+  if (Kept.empty())
+    return Entered;
+
+  // Past a mistake, the optimized program may well spin.
+  constexpr uint64_t SpareSteps = 20'000'000;
+  StringSet<> InTarget;
+  interpreterFor(Context.Options)
+      .run(*Tgt, {.MaxSteps = (8 * Run.Steps) + SpareSteps,
+                  .OnMistake = AtUndefined::Ignore,
+                  .Entered = &InTarget});
+  for (const std::string &Name : Kept)
+    if (!InTarget.contains(Name))
+      Entered.erase(Name);
+  return Entered;
+}
+
 Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
                              const StringSet<> &Entered) {
   Diagnosis Ranked = rankMistakes(Context, Run, /*Variant=*/0);
@@ -113,8 +145,8 @@ Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
   // unexplained.
   bool IsExplained = Ranked.Optimized == OptimizedRun::BehavesAlike ||
                      Ranked.Optimized == OptimizedRun::DiffersByMistake;
-  Diagnosis Compared =
-      checkFunctions(Context, IsExplained ? &Entered : nullptr);
+  StringSet<> Tested = findTestedByRun(Context, Run, Entered);
+  Diagnosis Compared = checkFunctions(Context, IsExplained ? &Tested : nullptr);
   if (Compared.accuses()) {
     for (Finding &Each : Ranked.Findings) {
       // It was named only for want of another cause.
@@ -139,7 +171,8 @@ Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
     return std::move(*Differs);
 
   // The run says nothing about the functions that it did not call.
-  Diagnosis Result = checkFunctions(Context, &Entered);
+  StringSet<> Tested = findTestedByRun(Context, Reference, Entered);
+  Diagnosis Result = checkFunctions(Context, &Tested);
   // A difference that was traced to a pass is shown as it is.
   if (Result.reason() && !Result.Pass &&
       !is_contained({Reason::InterfaceChanged, Reason::TargetUnreadable},

@@ -56,10 +56,13 @@ static Lanes gather(Machine &M, Type *Element, Operands In) {
 static Lanes accessControlRegister(Machine &M, bool Reads, const Scalar &At) {
   constexpr uint64_t Default = 0x1F80, Exceptions = 0x3F;
   Type *Word = Type::getInt32Ty(M.Current->getContext());
-  if (Reads)
-    store(M, At, Word, {Scalar::integer(32, Default)});
-  else if ((load(M, At, Word).front().low() & ~Exceptions) != Default)
+  if (Reads) {
+    Scalar Mode = Scalar::integer(32, Default);
+    M.makeNondet(Mode, "which floating-point exceptions have been raised");
+    store(M, At, Word, {Mode});
+  } else if ((load(M, At, Word).front().low() & ~Exceptions) != Default) {
     M.unsupported("a change to the rounding or the denormal mode of SSE");
+  }
   return {};
 }
 
