@@ -135,6 +135,17 @@ void Call::interact(bool ChangesState) const {
   M.HiddenChanges += ChangesState;
 }
 
+bool Call::waitUntil(function_ref<bool()> IsReady,
+                     std::optional<uint64_t> Deadline) const {
+  if (IsReady())
+    return true;
+  if (Deadline)
+    M.Libc.Microseconds = std::max(M.Libc.Microseconds, *Deadline);
+  else
+    M.unsupported("a call to " + Name + " that waits for ever");
+  return false;
+}
+
 Scalar Call::fromState(int64_t Value) const {
   Scalar Result = number(Value);
   M.Monitor.readHiddenState(Result);

@@ -59,6 +59,11 @@ struct Call {
   Scalar fail(int Errno, bool IsNondet = false) const;
   /// For a call that does input or output, or changes libc's own state.
   void interact(bool ChangesState = true) const;
+  /// Lets other threads run until \p IsReady, which must change nothing, or
+  /// until State::Microseconds reaches \p Deadline. Returns whether it is
+  /// ready. Any Object may have moved by then, and the run may have stopped.
+  bool waitUntil(function_ref<bool()> IsReady,
+                 std::optional<uint64_t> Deadline = std::nullopt) const;
   /// A result that was read from libc's own state.
   Scalar fromState(int64_t Value) const;
   /// Memory that the program is to free.
