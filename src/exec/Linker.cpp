@@ -2,6 +2,7 @@
 #include "exec/cxxlib/Embedded.h"
 #include "exec/libc/Library.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
@@ -9,56 +10,139 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-static bool mayBeInLibrary(const GlobalValue &Symbol) {
-  StringRef Name = Symbol.getName();
-  return Symbol.isDeclaration() && !Symbol.use_empty() &&
-         !Name.starts_with("llvm.") && !libc::hasModel(Name) &&
-         !is_contained({"stdin", "stdout", "stderr"}, Name);
-}
+/// A variable is one object wherever it is named, and the program's definition
+/// of it wins. But the library keeps its own copy of a function that the
+/// program has too, since passes work on the program's.
+class Linker::Loader {
+public:
+  Loader(Linker &Linked, const Module &Program)
+      : Linked(Linked), Program(Program) {}
 
-static std::unique_ptr<Module> loadLibrary(const Module &Program) {
-  MemoryBufferRef Bitcode(embeddedLibrary(), "");
-  if (Bitcode.getBuffer().empty() ||
-      none_of(Program.global_values(), mayBeInLibrary))
-    return nullptr;
+  void link();
+
+private:
+  GlobalValue *findInLibrary(StringRef Name);
+  const GlobalValue &choose(GlobalValue &Symbol);
+  void reach(const Value &Used);
+  void scan(GlobalValue &Symbol);
+  void prune(Module &Member);
+
+  Linker &Linked;
+  const Module &Program;
+  SmallPtrSet<const Constant *, 32> Reached;
+  SmallVector<GlobalValue *> Worklist;
+  /// The first declaration of each variable that only libc can define.
+  StringMap<const GlobalValue *> Undefined;
+};
+
+static bool isForTargetOf(MemoryBufferRef Bitcode, const Module &Program) {
   Triple Own(cantFail(getBitcodeTargetTriple(Bitcode)));
   const Triple &Theirs = Program.getTargetTriple();
-  if (Own.getArch() != Theirs.getArch() || Own.getOS() != Theirs.getOS() ||
-      Own.getArchPointerBitWidth() !=
-          Program.getDataLayout().getPointerSizeInBits())
-    return nullptr;
-
-  auto Library = cantFail(getLazyBitcodeModule(Bitcode, Program.getContext()));
-  bool IsNeeded =
-      any_of(Program.global_values(), [&](const GlobalValue &Symbol) {
-        const GlobalValue *Offered = Library->getNamedValue(Symbol.getName());
-        return mayBeInLibrary(Symbol) && Offered && !Offered->isDeclaration() &&
-               !Offered->hasLocalLinkage();
-      });
-  if (!IsNeeded)
-    return nullptr;
-  cantFail(Library->materializeAll());
-  return Library;
+  return Own.getArch() == Theirs.getArch() && Own.getOS() == Theirs.getOS() &&
+         Own.getArchPointerBitWidth() ==
+             Program.getDataLayout().getPointerSizeInBits();
 }
 
-Linker::Linker(const Module &Program, bool UsesLibrary)
-    : Library(UsesLibrary ? loadLibrary(Program) : nullptr), Modules{&Program} {
-  if (!Library)
-    return;
-  Modules.push_back(Library.get());
-  for (const GlobalValue &Own : Library->global_values()) {
-    const GlobalValue *Theirs = Program.getNamedValue(Own.getName());
-    if (!Theirs || Own.hasLocalLinkage() || Theirs->hasLocalLinkage() ||
-        Own.getName().starts_with("llvm."))
-      continue;
-    if (Theirs->isDeclarationForLinker() && !Own.isDeclarationForLinker()) {
-      // The program's own copy of an inline function is what passes work on.
-      if (Theirs->isDeclaration() || !isa<Function>(Theirs))
-        Resolved[Theirs] = &Own;
-    } else if (Own.isDeclaration() || !isa<Function>(Own)) {
-      Resolved[&Own] = Theirs;
-    }
+GlobalValue *Linker::Loader::findInLibrary(StringRef Name) {
+  if (Name.starts_with("llvm.") || libc::hasModel(Name) ||
+      is_contained({"stdin", "stdout", "stderr"}, Name))
+    return nullptr;
+  std::optional<LibraryMember> Found = findLibraryMember(Name);
+  if (!Found)
+    return nullptr;
+  if (!Linked.Members.contains(Found->Offset)) {
+    if (!isForTargetOf(Found->Bitcode, Program))
+      return nullptr;
+    auto Opened =
+        cantFail(getLazyBitcodeModule(Found->Bitcode, Program.getContext()));
+    if (const GlobalValue *List = Opened->getNamedValue("llvm.global_ctors"))
+      reach(*List);
+    Linked.Members[Found->Offset] = std::move(Opened);
   }
+  GlobalValue *Definition = Linked.Members[Found->Offset]->getNamedValue(Name);
+  reach(*Definition);
+  return Definition;
+}
+
+/// What \p Symbol, of the library, stands for.
+const GlobalValue &Linker::Loader::choose(GlobalValue &Symbol) {
+  StringRef Name = Symbol.getName();
+  bool IsVariable = isa<GlobalVariable>(Symbol);
+  if (Symbol.hasLocalLinkage() || Name.starts_with("llvm.") ||
+      (!IsVariable && !Symbol.isDeclaration()))
+    return Symbol;
+  const GlobalValue *Theirs = Program.getNamedValue(Name);
+  if (Theirs && Theirs->hasLocalLinkage())
+    Theirs = nullptr;
+  bool IsTheirs = Theirs && !Theirs->isDeclarationForLinker();
+  if (IsTheirs && IsVariable)
+    return *Theirs;
+  if (const GlobalValue *Definition = findInLibrary(Name))
+    return *Definition;
+  if (IsTheirs || (Theirs && IsVariable))
+    return *Theirs;
+  return IsVariable ? *Undefined.try_emplace(Name, &Symbol).first->second
+                    : Symbol;
+}
+
+void Linker::Loader::reach(const Value &Used) {
+  const auto *Known = dyn_cast<Constant>(&Used);
+  if (!Known || isa<ConstantData>(Known) || !Reached.insert(Known).second)
+    return;
+  if (const auto *Symbol = dyn_cast<GlobalValue>(Known))
+    return Worklist.push_back(const_cast<GlobalValue *>(Symbol));
+  for (const Value *Part : Known->operand_values())
+    reach(*Part);
+}
+
+void Linker::Loader::scan(GlobalValue &Symbol) {
+  if (const GlobalValue &Chosen = choose(Symbol); &Chosen != &Symbol) {
+    Linked.Resolved[&Symbol] = &Chosen;
+    if (auto *Unused = dyn_cast<GlobalVariable>(&Symbol))
+      Unused->setInitializer(nullptr);
+    return;
+  }
+  cantFail(Symbol.materialize());
+  for (const Value *Operand : Symbol.operand_values())
+    reach(*Operand);
+  if (const auto *F = dyn_cast<Function>(&Symbol))
+    for (const Instruction &I : instructions(*F))
+      for (const Value *Operand : I.operand_values())
+        reach(*Operand);
+}
+
+void Linker::Loader::prune(Module &Member) {
+  SmallVector<GlobalValue *, 0> Unreached;
+  for (GlobalValue &Symbol : Member.global_values()) {
+    if (Reached.contains(&Symbol))
+      continue;
+    Symbol.dropAllReferences();
+    Unreached.push_back(&Symbol);
+  }
+  for (GlobalValue *Symbol : Unreached)
+    Symbol->eraseFromParent();
+}
+
+void Linker::Loader::link() {
+  for (const GlobalValue &Symbol : Program.global_values()) {
+    // The program's own copy of an inline function is what passes work on.
+    bool IsOpen = isa<Function>(Symbol) ? Symbol.isDeclaration()
+                                        : Symbol.isDeclarationForLinker();
+    if (IsOpen && !Symbol.use_empty())
+      if (const GlobalValue *Definition = findInLibrary(Symbol.getName()))
+        Linked.Resolved[&Symbol] = Definition;
+  }
+  while (!Worklist.empty())
+    scan(*Worklist.pop_back_val());
+  for (auto &[Offset, Member] : reverse(Linked.Members)) {
+    prune(*Member);
+    Linked.Modules.push_back(Member.get());
+  }
+}
+
+Linker::Linker(const Module &Program, bool UsesLibrary) : Modules{&Program} {
+  if (UsesLibrary)
+    Loader(*this, Program).link();
 }
 
 Linker::~Linker() = default;

@@ -1,11 +1,17 @@
-// Finds what a module's declarations stand for in cxxlib/, the part of the C++
-// library that is interpreted like the program. The module is not changed.
+// Finds what a module's declarations stand for in cxxlib/, the library that is
+// interpreted like the program. The program's module is not changed.
+//
+// The library is an archive of bitcode, and is linked much as `ld
+// --gc-sections` would link it. A member is opened when one of its symbols is
+// needed, and of its definitions only those are read that the program, or a
+// constructor of an open member, can reach.
 
 #ifndef IRWHY_EXEC_LINKER_H
 #define IRWHY_EXEC_LINKER_H
 
 #include "support/LLVM.h"
 #include "llvm/ADT/DenseMap.h"
+#include <map>
 #include <memory>
 
 namespace llvm {
@@ -16,18 +22,21 @@ namespace irwhy::exec {
 
 class Linker {
 public:
-  /// Loads the library if \p Program needs it, and is for the same target.
+  /// Loads what \p Program needs of the library, if that is for its target.
   Linker(const Module &Program, bool UsesLibrary);
   ~Linker();
 
-  /// The program's comes first.
+  /// The program's comes first. Constructors run from the last to the first.
   ArrayRef<const Module *> modules() const { return Modules; }
   const llvm::GlobalValue &resolve(const llvm::GlobalValue &Symbol) const;
   /// Null for an indirect call.
   const Function *directCallee(const CallBase &Call) const;
 
 private:
-  std::unique_ptr<Module> Library;
+  class Loader;
+
+  /// By their offset in the archive. They hold only what can be reached.
+  std::map<uint64_t, std::unique_ptr<Module>> Members;
   SmallVector<const Module *, 2> Modules;
   llvm::DenseMap<const llvm::GlobalValue *, const llvm::GlobalValue *> Resolved;
 };

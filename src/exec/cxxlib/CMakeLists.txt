@@ -1,50 +1,52 @@
-# What libstdc++ and compiler-rt keep out of their headers. These sources are
-# compiled to bitcode for the host's target, which irwhy carries and interprets.
-# Without clang and libstdc++'s headers it carries none, and programs that need it
-# are inconclusive.
+# What libstdc++, glibc and compiler-rt keep out of their headers. Each source is
+# compiled to bitcode for the host's target, as one member of an archive that irwhy
+# carries and interprets. A program pays only for the members that it needs, and
+# their constructors run in the order of this list.
 set(sources
   Clocks.cpp
   Containers.cpp
   Exceptions.cpp
   Numeric.cpp
-  Streams.cpp
-  Strings.cpp)
+  Strings.cpp
+  Streams.cpp)
 
 find_program(IRWHY_CLANGXX clang++ PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
-find_program(IRWHY_LLVM_LINK llvm-link PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
-set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/Library.bc)
+find_program(IRWHY_LLVM_AR llvm-ar PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
+set(archive ${CMAKE_CURRENT_BINARY_DIR}/Library.a)
 set(flags -std=c++17 -O1 -fno-strict-aliasing -fno-access-control
   -Wall -Wextra -Wno-deprecated-declarations)
 if(IRWHY_WERROR)
   list(APPEND flags -Werror)
 endif()
 
-if(IRWHY_CLANGXX AND IRWHY_LLVM_LINK AND NOT IRWHY_CXXLIB_STATUS EQUAL 0)
-  execute_process(COMMAND ${IRWHY_CLANGXX} ${flags} -fsyntax-only ${sources}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} RESULT_VARIABLE status)
-  set(IRWHY_CXXLIB_STATUS ${status} CACHE INTERNAL "")
-endif()
-
-if(IRWHY_CXXLIB_STATUS EQUAL 0)
+if(IRWHY_CLANGXX AND IRWHY_LLVM_AR)
   foreach(source ${sources})
-    add_custom_command(OUTPUT ${source}.bc DEPENDS ${source} Extract.h Insert.h VERBATIM
-      COMMAND ${IRWHY_CLANGXX} ${flags} -emit-llvm -c
-        ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc)
-    list(APPEND parts ${source}.bc)
+    string(MAKE_C_IDENTIFIER ${source} name)
+    set(member ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+    # A source that does not compile with the host's headers gives an empty member.
+    # Only the programs that need it are then inconclusive.
+    if(NOT IRWHY_WERROR)
+      set(otherwise || cp /dev/null ${member})
+    endif()
+    add_custom_command(OUTPUT ${member} DEPENDS ${source} DEPFILE ${member}.d VERBATIM
+      COMMAND ${IRWHY_CLANGXX} ${flags} -emit-llvm -MD -MF ${member}.d
+        -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${member} ${otherwise})
+    list(APPEND members ${member})
   endforeach()
-  add_custom_command(OUTPUT ${bitcode} DEPENDS ${parts} VERBATIM
-    COMMAND ${IRWHY_LLVM_LINK} ${parts} -o ${bitcode})
+  add_custom_command(OUTPUT ${archive} DEPENDS ${members} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E rm -f ${archive}
+    COMMAND ${IRWHY_LLVM_AR} qcs ${archive} ${members})
 
   # Never built: it tells clang-tidy and editors how these are compiled.
   add_library(irwhyCxxLibrarySources OBJECT EXCLUDE_FROM_ALL ${sources})
   target_compile_options(irwhyCxxLibrarySources PRIVATE ${flags})
 else()
-  message(WARNING "LLVM 22's clang++ is missing, or cannot compile these "
-    "sources. irwhy will not run programs that call into the C++ library.")
-  file(WRITE ${bitcode} "")
+  message(WARNING "LLVM 22's clang++ or llvm-ar is missing. "
+    "irwhy will not run programs that call into the C++ library.")
+  file(WRITE ${archive} "!<arch>\n")
 endif()
 
-irwhy_library(irwhyCxxLibrary Embedded.cpp ${bitcode})
+irwhy_library(irwhyCxxLibrary Embedded.cpp ${archive})
 set_source_files_properties(Embedded.cpp PROPERTIES
-  OBJECT_DEPENDS ${bitcode}
-  COMPILE_DEFINITIONS "IRWHY_BITCODE=\"${bitcode}\"")
+  OBJECT_DEPENDS ${archive}
+  COMPILE_DEFINITIONS "IRWHY_ARCHIVE=\"${archive}\"")
