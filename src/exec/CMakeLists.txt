@@ -2,6 +2,7 @@ add_subdirectory(cxxlib)
 
 irwhy_library(irwhyExec
   Agreement.cpp
+  Coroutines.cpp
   Examine.cpp
   Frame.cpp
   Globals.cpp

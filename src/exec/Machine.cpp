@@ -1,4 +1,5 @@
 #include "exec/Machine.h"
+#include "exec/Coroutines.h"
 #include "exec/HarnessCallbacks.h"
 #include "exec/Linker.h"
 #include "exec/LoopAllocas.h"
@@ -30,7 +31,7 @@ struct Machine::Parts {
       : Monitor(M, Built.Unchecked),
         Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
         Hints(IR, Built.Semantics), Linked(IR, /*UsesLibrary=*/!Built.Alone),
-        StackGrowth(M) {}
+        StackGrowth(M), Coros(M) {}
 
   AttributeMonitor Monitor;
   TypeTags Tags;
@@ -38,6 +39,7 @@ struct Machine::Parts {
   Linker Linked;
   libc::State Libc;
   LoopAllocas StackGrowth;
+  Coroutines Coros;
   DenseMap<const Function *, std::unique_ptr<Routine>> Routines;
   BumpPtrAllocator FrameArena;
 };
@@ -52,12 +54,13 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
       Layout(Program.module().getDataLayout()), Types(Layout),
       ValueAttrs(Layout, Built.Semantics), Symbols(*this),
       Monitor(Owned->Monitor), Tags(Owned->Tags), Hints(Owned->Hints),
-      Linked(Owned->Linked), Libc(Owned->Libc),
-      StackGrowth(Owned->StackGrowth) {}
+      Linked(Owned->Linked), Libc(Owned->Libc), StackGrowth(Owned->StackGrowth),
+      Coros(Owned->Coros) {}
 
 Machine::~Machine() = default;
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
+  Coros.reset();
   while (Top)
     popFrame();
   resetStatus(NewOptions);
@@ -145,6 +148,7 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
 }
 
 void Machine::popFrame() {
+  Coros.leave(*Top);
   Top = recycleFrame(*Top);
   ++DepthLeft;
 }

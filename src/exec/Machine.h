@@ -19,6 +19,7 @@
 namespace irwhy::exec {
 
 class AttributeMonitor;
+class Coroutines;
 class FloatHints;
 class Linker;
 class LoopAllocas;
@@ -59,6 +60,7 @@ public:
   const Linker &Linked;
   libc::State &Libc;
   LoopAllocas &StackGrowth;
+  Coroutines &Coros;
 
   /// Counts the calls that did input or output, or tried to.
   uint64_t Interactions = 0;

@@ -8,6 +8,7 @@
 #include "support/Text.h"
 #include "verdict/RunOracle.h"
 #include "verdict/Suspects.h"
+#include "verdict/Withhold.h"
 
 using namespace llvm;
 
@@ -103,6 +104,18 @@ std::optional<Diagnosis> compareRuns(ExplainContext &Context,
   return explainDifference(Context, Oracle, AtEnd);
 }
 
+/// Whether the program still does what it did in \p Run if it is optimized with
+/// none of \p Names inlined.
+static bool holdsWithoutInlining(const ExplainContext &Context,
+                                 const exec::Outcome &Run,
+                                 ArrayRef<std::string> Names) {
+  std::unique_ptr<PassExecutions> Again =
+      Context.Passes->runOn(withoutInlining(Context.Passes->input(), Names));
+  InterpreterExecutor Runner = interpreterFor(Context.Options);
+  return Again &&
+         RunOracle(Runner, Context.source(), Run).check(Again->end()).holds();
+}
+
 /// Those of the functions that the original's \p Run has \p Entered which the
 /// runs have tested. A function that is inlined may keep a body for other
 /// modules, and the optimized program then never runs that body.
@@ -128,9 +141,14 @@ static StringSet<> findTestedByRun(const ExplainContext &Context,
       .run(*Tgt, {.MaxSteps = (8 * Run.Steps) + SpareSteps,
                   .OnMistake = AtUndefined::Ignore,
                   .Entered = &InTarget});
+  erase_if(Kept, [&](StringRef Name) { return InTarget.contains(Name); });
+  // Generated inputs cannot test a coroutine, or what calls one.
+  if (!Kept.empty() && Run.finished() && Run.Mistakes.empty() &&
+      Context.source().module().getFunction("llvm.coro.begin") &&
+      holdsWithoutInlining(Context, Run, Kept))
+    return Entered;
   for (const std::string &Name : Kept)
-    if (!InTarget.contains(Name))
-      Entered.erase(Name);
+    Entered.erase(Name);
   return Entered;
 }
 

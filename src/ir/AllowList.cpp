@@ -32,8 +32,9 @@ constexpr FeatureRow Features[] = {
      "skipprofile speculative_load_hardening ssp sspreq sspstrong strictfp "
      "uwtable"},
     {Feature::Attribute, Checking::Interpreted,
-     "byref byval convergent inreg nest null_pointer_is_valid returns_twice "
-     "signext sret swiftasync swiftself zeroext"},
+     "byref byval convergent inreg nest null_pointer_is_valid "
+     "presplitcoroutine "
+     "returns_twice signext sret swiftasync swiftself zeroext"},
     {Feature::Attribute, Checking::Full,
      "align nofpclass nonnull noreturn noundef nounwind range returned"},
     {Feature::Attribute, Checking::OfPointers,
@@ -43,12 +44,12 @@ constexpr FeatureRow Features[] = {
     {Feature::Attribute, Checking::AtOnePoint,
      "dereferenceable dereferenceable_or_null"},
     {Feature::Attribute, Checking::Partial,
-     "allocalign allockind allocptr allocsize builtin captures nocallback "
+     "allocalign allockind allocptr allocsize builtin captures "
+     "coro_elide_safe coro_only_destroy_when_complete nocallback "
      "nocreateundeforpoison nodivergencesource nofree norecurse nosync "
      "speculatable vscale_range writable"},
     {Feature::Attribute, Checking::Unknown,
-     "coro_elide_safe coro_only_destroy_when_complete inalloca naked "
-     "preallocated presplitcoroutine swifterror"},
+     "inalloca naked preallocated swifterror"},
 
     {Feature::StringAttribute, Checking::Harmless,
      "allow_direct_access_in_hot_patch_function branch-target-enforcement "
@@ -80,7 +81,8 @@ constexpr FeatureRow Features[] = {
      "make.implicit memprof nontemporal nosanitize pcsections prof "
      "section_prefix srcloc unpredictable"},
     // Each hint in `!llvm.loop` is looked up by itself.
-    {Feature::Metadata, Checking::Interpreted, "fpmath llvm.loop"},
+    {Feature::Metadata, Checking::Interpreted,
+     "coro.outside.frame fpmath llvm.loop"},
     {Feature::Metadata, Checking::Full, "align nonnull noundef range"},
     {Feature::Metadata, Checking::AtOnePoint,
      "dereferenceable dereferenceable_or_null"},
@@ -88,8 +90,7 @@ constexpr FeatureRow Features[] = {
      "absolute_symbol alias.scope callback callees captures invariant.group "
      "invariant.load llvm.access.group llvm.mem.parallel_loop_access noalias "
      "noalias.addrspace nofree tbaa tbaa.struct type vcall_visibility"},
-    {Feature::Metadata, Checking::Unknown,
-     "coro.outside.frame llvm.preserve.access.index mmra"},
+    {Feature::Metadata, Checking::Unknown, "llvm.preserve.access.index mmra"},
 
     // One that follows up holds further hints, for the loops that a pass makes.
     {Feature::LoopHint, Checking::Partial,
@@ -148,6 +149,10 @@ constexpr FeatureRow Features[] = {
      "llvm.{debug,ubsan,}trap llvm.eh.typeid.for llvm.clear_cache "
      "llvm.{,ptr.}annotation llvm.expect{,.with.probability} llvm.is.constant "
      "llvm.objectsize llvm.allow.{runtime,ubsan}.check "
+     // Those of exec/Coroutines.cpp.
+     "llvm.coro.{align,alloc,begin,destroy,done,end,free,id,is_in_ramp,noop} "
+     "llvm.coro.{promise,resume,save,size,subfn.addr,suspend} "
+     "llvm.coro.await.suspend.{bool,handle,void} "
      // Those of exec/semantics/x86/.
      "llvm.x86.*.{bextr,bzhi.,pdep.,pext.,packss,packus}* "
      "llvm.x86.*.ps{ll,rl,ra}{,i,v}.* llvm.x86.*.ph{add,sub}.* "

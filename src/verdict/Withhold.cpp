@@ -84,27 +84,43 @@ static std::string withExternalInText(StringRef Text,
       });
 }
 
-Version withExternalFunctions(const Version &From,
-                              ArrayRef<std::string> Names) {
-  StringSet<> ToExpose(from_range, Names);
-  if (From.Flags->Opt)
-    return From.with(0, withExternalInText(*From.Files[0], ToExpose));
+static Version withEditedFunctions(const Version &From,
+                                   const StringSet<> &Names,
+                                   function_ref<void(Function &)> Edit) {
   Version Result = From;
   for (unsigned File : seq<unsigned>(From.Files.size())) {
     std::unique_ptr<LoadedModule> Copy = From.loadFile(File);
     if (!Copy)
       return {};
-    for (Function &F : Copy->module()) {
-      if (!F.hasName() || !ToExpose.contains(F.getName()))
-        continue;
-      if (F.hasLocalLinkage())
-        F.setLinkage(GlobalValue::ExternalLinkage);
-      else if (F.hasLinkOnceLinkage())
-        F.setLinkage(GlobalValue::getWeakLinkage(F.hasLinkOnceODRLinkage()));
-    }
+    for (Function &F : Copy->module())
+      if (F.hasName() && Names.contains(F.getName()))
+        Edit(F);
     Result = Result.with(File, moduleBitcode(Copy->module()));
   }
   return Result;
+}
+
+Version withExternalFunctions(const Version &From,
+                              ArrayRef<std::string> Names) {
+  StringSet<> ToExpose(from_range, Names);
+  if (From.Flags->Opt)
+    return From.with(0, withExternalInText(*From.Files[0], ToExpose));
+  return withEditedFunctions(From, ToExpose, [](Function &F) {
+    if (F.hasLocalLinkage())
+      F.setLinkage(GlobalValue::ExternalLinkage);
+    else if (F.hasLinkOnceLinkage())
+      F.setLinkage(GlobalValue::getWeakLinkage(F.hasLinkOnceODRLinkage()));
+  });
+}
+
+Version withoutInlining(const Version &From, ArrayRef<std::string> Names) {
+  if (From.Flags->Opt)
+    return {};
+  return withEditedFunctions(From, StringSet<>(from_range, Names),
+                             [](Function &F) {
+                               F.removeFnAttr(Attribute::AlwaysInline);
+                               F.addFnAttr(Attribute::NoInline);
+                             });
 }
 
 } // namespace irwhy

@@ -1,6 +1,7 @@
 // Calls to functions with bodies, and their returns.
 
 #include "exec/Agreement.h"
+#include "exec/Coroutines.h"
 #include "exec/Linker.h"
 #include "exec/fast/Fast.h"
 #include "exec/lower/Locals.h"
@@ -133,7 +134,7 @@ bool selectReturn(Emitter &E, const ReturnInst &Return) {
          .Aux = uint8_t(Slots),
          .Data = toCheck(
              E.M, E.M.ValueAttrs.of(F.getAttributes().getRetAttrs()), Ty)});
-  return !F.doesNotReturn();
+  return !F.doesNotReturn() && !F.isPresplitCoroutine();
 }
 
 } // namespace
@@ -152,7 +153,7 @@ bool selectCall(Emitter &E, const Instruction &I) {
   const auto &Call = cast<CallBase>(I);
   const Function *Callee = E.M.Linked.directCallee(Call);
   if (Call.isInlineAsm() || Call.getFunctionType()->isVarArg() ||
-      (Callee && !isOrdinary(E.M, Call, *Callee)))
+      isSymmetricTransfer(Call) || (Callee && !isOrdinary(E.M, Call, *Callee)))
     return false;
 
   CallSite &Site = E.Target.Calls.emplace_back();

@@ -2,6 +2,7 @@
 // the ops of each instruction.
 
 #include "exec/lower/Lower.h"
+#include "exec/Coroutines.h"
 #include "exec/Linker.h"
 #include "exec/fast/Fast.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -70,8 +71,11 @@ void Lowerer::addMove(Register To, Register From, const Instruction &Source) {
 }
 
 bool Lowerer::lowerLocalAccess(const Instruction &I) {
+  // A promise is part of its coroutine's frame, and lives as long.
   if (const auto *Marker = dyn_cast<LifetimeIntrinsic>(&I))
-    return Registers.isPromoted(Marker->getArgOperand(0));
+    return Registers.isPromoted(Marker->getArgOperand(0)) ||
+           (I.getFunction()->isPresplitCoroutine() &&
+            isPromise(*Marker->getArgOperand(0)));
   const Value *Local = getLoadStorePointerOperand(&I);
   if (!Registers.isPromoted(Local))
     return Registers.isPromoted(&I);

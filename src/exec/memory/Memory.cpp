@@ -201,6 +201,18 @@ Object *Memory::push(const Request &Req, uint32_t Pool) {
   return New;
 }
 
+void Memory::takeOffStack(size_t Height,
+                          function_ref<bool(const Object &)> Takes) {
+  for (uint32_t Index : ArrayRef(Stack).drop_front(Height)) {
+    // To every call from now on, one that is taken was there before it.
+    bool IsTaken = Takes(Objects[Index]);
+    Objects[Index].StackIndex = IsTaken ? 0 : Height;
+    if (!IsTaken)
+      Stack[Height++] = Index;
+  }
+  Stack.truncate(Height);
+}
+
 Object *Memory::at(uint64_t Address) {
   auto After = std::ranges::upper_bound(ByAddress, Address, {},
                                         [](auto Known) { return Known.first; });

@@ -175,6 +175,13 @@ public:
       retire(Stack.pop_back_val(), At);
   }
 
+  /// Those objects above \p Height that \p Takes says, such as a coroutine's
+  /// locals, then live until endOffStack().
+  void takeOffStack(size_t Height, function_ref<bool(const Object &)> Takes);
+  void endOffStack(Provenance Id, const Value *At) {
+    retire(Id >> EntryShift, At);
+  }
+
   /// The entry that \p Tag names, whatever its generation and its marks.
   Object &entry(uint64_t Tag) { return Objects[Tag >> EntryShift]; }
   /// The object, live or not, that \p Address is in or just after. The null

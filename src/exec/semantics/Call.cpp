@@ -1,6 +1,7 @@
 // Calls and returns.
 
 #include "exec/Agreement.h"
+#include "exec/Coroutines.h"
 #include "exec/HarnessCallbacks.h"
 #include "exec/Linker.h"
 #include "exec/Machine.h"
@@ -220,6 +221,8 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   if (!Callee &&
       (Call.isInlineAsm() || pointsToExternalCode(M, In.back().front())))
     return callNameless(M, Call, std::move(In));
+  if (!Callee && M.Coros.callThrough(Call, In))
+    return;
   if (!Callee)
     Callee = resolveCallee(M, In.back().front());
   In.truncate(Call.arg_size());
@@ -230,8 +233,12 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   // What a mismatched call does to the callee's attributes is no new mistake.
   if (Agrees)
     enforceArguments(M, Call, Callee, In);
-  if (M.stopped())
+  if (M.stopped() || M.Coros.callIntrinsic(Call, *Callee, In))
     return;
+  if (Agrees && isSymmetricTransfer(Call) && !Callee->isDeclaration() &&
+      !M.Harness)
+    return enterFunction(M, *Callee, In, &leaveForTailCall(M, Call),
+                         /*Agrees=*/false);
   // Such a body may look inside a FILE, or be `pure` and yet set errno. A
   // function that runs alone has few models, and keeps the bodies.
   if (!Callee->isDeclaration() &&
@@ -308,6 +315,16 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
     M.write(Parameter, Value);
 }
 
+const CallBase &leaveForTailCall(Machine &M, const CallBase &Call) {
+  const Op *Caller = M.Top->Call;
+  if (!Caller || M.Monitor.isAttached(*M.Top))
+    return Call;
+  M.Objects.popTo(M.Top->StackHeight, M.Current);
+  M.popFrame();
+  M.PC = Caller + 1;
+  return *cast<CallBase>(Caller->Source);
+}
+
 void leaveFunction(Machine &M, Lanes Result) {
   const Function &Callee = *M.Top->function();
   const Op *Call = M.Top->Call;
@@ -323,6 +340,8 @@ void leaveFunction(Machine &M, Lanes Result) {
   M.PC = Call + 1;
   M.Current = Call->Source;
   const auto &Site = cast<CallBase>(*Call->Source);
+  if (M.Coros.finishAwait(Site, Callee, Result))
+    return;
   if (Site.getType() != Callee.getReturnType())
     Result =
         reinterpretRegister(M, Result, Callee.getReturnType(), Site.getType(),

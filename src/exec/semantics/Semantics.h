@@ -124,6 +124,9 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In);
 void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
                    const CallBase *Site, bool Agrees = true);
 void leaveFunction(Machine &M, Lanes Result);
+/// Pops the top frame, which has no result, unless its end must be checked.
+/// Returns the call that a function entered in place of \p Call returns to.
+const CallBase &leaveForTailCall(Machine &M, const CallBase &Call);
 /// The function that \p Pointer points to. Reports it if there is none.
 const Function *resolveCallee(Machine &M, const Scalar &Pointer);
 

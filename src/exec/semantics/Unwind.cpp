@@ -1,6 +1,7 @@
 // How an exception finds its landing pad, as under the Itanium ABI: a search
 // for a handler comes first, and only if there is one is any frame left.
 
+#include "exec/Coroutines.h"
 #include "exec/Machine.h"
 #include "exec/libc/Rtti.h"
 #include "exec/libc/State.h"
@@ -159,6 +160,7 @@ void resumeException(Machine &M, const Lanes &Landed) {
 }
 
 Lanes land(Machine &M, const Instruction &Pad) {
+  M.Coros.cancelSave();
   ArrayRef Leaves = M.Types.of(Pad.getType()).Leaves;
   if (Leaves.size() != 2 || !Leaves[0].Ty->isPointerTy() ||
       !Leaves[1].Ty->isIntegerTy(32))

@@ -130,6 +130,7 @@ static SymValue callIntrinsic(Encoder &E, const CallBase &Site,
 SymValue call(Encoder &E, const CallBase &Site, MutableArrayRef<SymValue> In) {
   const auto *Callee = dyn_cast<Function>(Site.getCalledOperand());
   if (isa<CallBrInst>(Site) || Site.hasFnAttr(Attribute::ReturnsTwice) ||
+      (Callee && Callee->getName().starts_with("llvm.coro.")) ||
       (Site.hasOperandBundles() && !isa<AssumeInst>(Site)))
     return E.unsupported("a call of this kind");
   if (Callee && (!Site.getCalledFunction() ||
