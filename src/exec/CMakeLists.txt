@@ -36,6 +36,7 @@ irwhy_library(irwhyExec
   libc/Files.cpp
   libc/Format.cpp
   libc/Heap.cpp
+  libc/HostCxx.cpp
   libc/Jump.cpp
   libc/Library.cpp
   libc/Math.cpp

@@ -3,36 +3,73 @@
 # carries and interprets. A program pays only for the members that it needs, and
 # their constructors run in the order of this list.
 set(sources
+  Strings.cpp
+  CharConv.cpp
   Clocks.cpp
   Containers.cpp
   Exceptions.cpp
+  Hashing.cpp
+  MemoryResources.cpp
   Numeric.cpp
-  Strings.cpp
-  Streams.cpp)
+  Placeholders.cpp
+  SystemError.cpp
+  Threads.cpp
+  Utilities.cpp
+  locale/Locale.cpp
+  locale/Codecvt.cpp
+  locale/Ctype.cpp
+  locale/Money.cpp
+  locale/Numbers.cpp
+  locale/Text.cpp
+  locale/Time.cpp
+  locale/Unicode.cpp
+  streams/IosBase.cpp
+  streams/Streams.cpp
+  streams/FileStreams.cpp
+  streams/StringStreams.cpp
+  streams/Standard.cpp
+  filesystem/Path.cpp
+  filesystem/Changes.cpp
+  filesystem/Iterators.cpp
+  filesystem/Queries.cpp)
 
 find_program(IRWHY_CLANGXX clang++ PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 find_program(IRWHY_LLVM_AR llvm-ar PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 set(archive ${CMAKE_CURRENT_BINARY_DIR}/Library.a)
-set(flags -std=c++17 -O1 -fno-strict-aliasing -fno-access-control
-  -Wall -Wextra -Wno-deprecated-declarations)
+set(flags -std=c++20 -O1 -fno-strict-aliasing -fno-access-control -fno-c++-static-destructors
+  -I${PROJECT_SOURCE_DIR}/src -Wall -Wextra -Wno-deprecated-declarations)
 if(IRWHY_WERROR)
   list(APPEND flags -Werror)
 endif()
 
+# add_member(<source> <flag>...)
+function(add_member source)
+  string(MAKE_C_IDENTIFIER "${source}${ARGN}" name)
+  set(member ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+  # A source that does not compile with the host's headers gives an empty member.
+  # Only the programs that need it are then inconclusive.
+  if(NOT IRWHY_WERROR)
+    set(otherwise || cp /dev/null ${member})
+  endif()
+  add_custom_command(OUTPUT ${member} DEPENDS ${source} DEPFILE ${member}.d VERBATIM
+    COMMAND ${IRWHY_CLANGXX} ${flags} ${ARGN} -emit-llvm -MD -MF ${member}.d
+      -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${member} ${otherwise})
+  set(members ${members} ${member} PARENT_SCOPE)
+endfunction()
+
 if(IRWHY_CLANGXX AND IRWHY_LLVM_AR)
   foreach(source ${sources})
-    string(MAKE_C_IDENTIFIER ${source} name)
-    set(member ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
-    # A source that does not compile with the host's headers gives an empty member.
-    # Only the programs that need it are then inconclusive.
-    if(NOT IRWHY_WERROR)
-      set(otherwise || cp /dev/null ${member})
-    endif()
-    add_custom_command(OUTPUT ${member} DEPENDS ${source} DEPFILE ${member}.d VERBATIM
-      COMMAND ${IRWHY_CLANGXX} ${flags} -emit-llvm -MD -MF ${member}.d
-        -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${member} ${otherwise})
-    list(APPEND members ${member})
+    add_member(${source})
   endforeach()
+  foreach(source ${sources})
+    file(STRINGS ${source} is_for_each_character REGEX "include .*Char.h")
+    if(is_for_each_character)
+      add_member(${source} -DIRWHY_WIDE)
+    endif()
+  endforeach()
+  # Before C++20, `str()` is another function.
+  add_member(streams/StringStreams.cpp -std=c++17)
+  add_member(streams/StringStreams.cpp -std=c++17 -DIRWHY_WIDE)
   add_custom_command(OUTPUT ${archive} DEPENDS ${members} VERBATIM
     COMMAND ${CMAKE_COMMAND} -E rm -f ${archive}
     COMMAND ${IRWHY_LLVM_AR} qcs ${archive} ${members})

@@ -1,13 +1,10 @@
-// The nodes of std::map and std::list, and the growth of std::unordered_map.
+// The nodes of std::map and std::list.
 //
 // A tree's header is red, and points to the root and to the least and greatest
 // nodes. Each step of rebalancing is written for one side, and mirrored.
 
-#include <algorithm>
-#include <cmath>
 #include <list>
 #include <map>
-#include <unordered_map>
 
 namespace {
 
@@ -82,13 +79,6 @@ void restoreBlackHeight(Node *Parent, bool Right, Node &Header) {
   }
   if (Node *Short = Parent == &Header ? Header._M_parent : child(Parent, Right))
     Short->_M_color = Black;
-}
-
-bool isPrime(size_t Number) {
-  for (size_t Divisor = 2; Divisor <= Number / Divisor; ++Divisor)
-    if (Number % Divisor == 0)
-      return false;
-  return true;
 }
 
 } // namespace
@@ -198,33 +188,6 @@ void _List_node_base::swap(_List_node_base &A, _List_node_base &B) noexcept {
   Held._M_transfer(A._M_next, &A);
   A._M_transfer(B._M_next, &B);
   B._M_transfer(Held._M_next, &Held);
-}
-
-/// libstdc++ skips some large primes, so a large table's order may differ.
-size_t _Prime_rehash_policy::_M_next_bkt(size_t Least) const {
-  if (Least == 0)
-    return 1;
-  size_t Count = max<size_t>(Least, 2);
-  while (!isPrime(Count))
-    ++Count;
-  _M_next_resize = size_t(double(Count) * _M_max_load_factor);
-  return Count;
-}
-
-pair<bool, size_t> _Prime_rehash_policy::_M_need_rehash(size_t Buckets,
-                                                        size_t Held,
-                                                        size_t Added) const {
-  constexpr size_t FirstCapacity = 11;
-  if (Held + Added <= _M_next_resize)
-    return {false, 0};
-  double Needed =
-      double(max(Held + Added, _M_next_resize ? 0 : FirstCapacity)) /
-      _M_max_load_factor;
-  if (Needed >= double(Buckets))
-    return {true,
-            _M_next_bkt(max(size_t(Needed) + 1, Buckets * _S_growth_factor))};
-  _M_next_resize = size_t(double(Buckets) * _M_max_load_factor);
-  return {false, 0};
 }
 
 } // namespace __detail

@@ -11,6 +11,9 @@
 
 /// With this, the compiler emits the type_info of every fundamental type.
 __cxxabiv1::__fundamental_type_info::~__fundamental_type_info() = default;
+std::type_info::~type_info() = default;
+/// Streams have handlers for it, and so need its type_info.
+__cxxabiv1::__forced_unwind::~__forced_unwind() noexcept = default;
 
 extern "C" void __cxa_bad_cast() { throw std::bad_cast(); }
 extern "C" void __cxa_bad_typeid() { throw std::bad_typeid(); }
@@ -89,6 +92,8 @@ DEFINE_DERIVED(underflow_error, runtime_error)
 void __throw_bad_alloc() { throw bad_alloc(); }
 void __throw_bad_array_new_length() { throw bad_array_new_length(); }
 void __throw_bad_cast() { throw bad_cast(); }
+void __throw_bad_exception() { throw bad_exception(); }
+void __throw_bad_typeid() { throw bad_typeid(); }
 void __throw_bad_function_call() { throw bad_function_call(); }
 
 void __throw_out_of_range_fmt(const char *Format, ...) {

@@ -30,8 +30,9 @@ Match findModel(StringRef Name) {
     StringMap<const Model *> Table;
     for (ModelTable *Group :
          {atomicModels, characterModels, cxxModels, exceptionModels, fileModels,
-          heapModels, jumpModels, mathModels, numberModels, printModels,
-          processModels, readModels, sortModels, stringModels, timeModels})
+          heapModels, hostCxxModels, jumpModels, mathModels, numberModels,
+          printModels, processModels, readModels, sortModels, stringModels,
+          timeModels})
       for (const Model &Each : Group())
         Table[Each.Name] = &Each;
     return Table;

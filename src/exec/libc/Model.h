@@ -104,8 +104,9 @@ Scalar abortNow(const Call &C);
 
 using ModelTable = ArrayRef<Model>();
 ModelTable atomicModels, characterModels, cxxModels, exceptionModels,
-    fileModels, heapModels, jumpModels, mathModels, numberModels, printModels,
-    processModels, readModels, sortModels, stringModels, timeModels;
+    fileModels, heapModels, hostCxxModels, jumpModels, mathModels, numberModels,
+    printModels, processModels, readModels, sortModels, stringModels,
+    timeModels;
 
 } // namespace irwhy::exec::libc
 

@@ -1,0 +1,56 @@
+// The "C" locale, which is the only one that has a name here.
+//
+// It starts empty, and each source adds its own facets to it before main. A
+// program can ask for a facet only by its id, which is in the same source, so
+// the facets that it never asks for are never loaded.
+
+#ifndef IRWHY_EXEC_CXXLIB_LOCALE_CLASSIC_H
+#define IRWHY_EXEC_CXXLIB_LOCALE_CLASSIC_H
+
+#include <locale>
+
+namespace irwhy {
+
+void addToClassic(const std::locale::id &Id, std::locale::category Category,
+                  const std::locale::facet &Facet,
+                  const std::locale::facet *Cache);
+
+/// No part of it comes from `new`, which a program may have replaced.
+template <typename Facet> struct Classic {
+  static constexpr size_t NeverDeleted = 1;
+
+  template <typename... Ts>
+  explicit Classic(std::locale::category Category, Ts... Arguments)
+      : Held(Arguments..., NeverDeleted) {
+    addToClassic(Facet::id, Category, Held, nullptr);
+  }
+
+  Facet Held;
+};
+
+/// A facet that keeps its data in a cache, which streams read directly.
+template <typename Facet> struct ClassicWithCache {
+  explicit ClassicWithCache(std::locale::category Category) {
+    addToClassic(Facet::id, Category, Held, &Cache);
+  }
+
+  Facet::__cache_type Cache{Classic<Facet>::NeverDeleted};
+  Facet Held{&Cache, Classic<Facet>::NeverDeleted};
+};
+
+} // namespace irwhy
+
+#if _GLIBCXX_RELEASE >= 13
+#define INSTANTIATE_TRY_USE(...)                                               \
+  template const __VA_ARGS__ *__try_use_facet(const locale &) noexcept;
+#else
+#define INSTANTIATE_TRY_USE(...)
+#endif
+
+/// The ways to find a facet in a locale.
+#define INSTANTIATE_LOOKUP(...)                                                \
+  INSTANTIATE_TRY_USE(__VA_ARGS__)                                             \
+  template const __VA_ARGS__ &use_facet(const locale &);                       \
+  template bool has_facet<__VA_ARGS__>(const locale &) noexcept
+
+#endif
