@@ -1,5 +1,6 @@
 #include "cli/Diagnose.h"
 #include "exec/Interpreter.h"
+#include "exec/kernel/HostFiles.h"
 #include "finding/UserTerms.h"
 #include "pipeline/Requirements.h"
 #include "support/Log.h"
@@ -52,6 +53,9 @@ Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
   SaveAndRestore Reading(Run.Input, &Stdin);
   Run.Arguments = {Input.Loaded->name().str()};
   append_range(Run.Arguments, Args.ProgramArguments);
+  for (const std::string &Argument : Run.Arguments)
+    if (Run.Files)
+      Run.Files->giveNamedIn(Argument);
   Expected<Diagnosis> Result = Engine();
   if (Result) {
     finishDiagnosis(*Result, Input);

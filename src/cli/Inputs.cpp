@@ -1,6 +1,7 @@
 #include "cli/Inputs.h"
 #include "cli/CompilerFlags.h"
 #include "cli/Usage.h"
+#include "exec/kernel/HostFiles.h"
 #include "ir/Compile.h"
 #include "ir/Print.h"
 #include "support/Demangle.h"
@@ -9,6 +10,7 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -169,25 +171,26 @@ Expected<InputFile> loadFile(const project::ProjectFile &File,
              : loadIR(File.Command.File, Flags, Read, IfEmpty);
 }
 
-/// Reads the files of `--file`, which the program may open.
-static Error readNamedFiles(Invocation &Args) {
+/// Lets the program read what `--file` names.
+static Error giveNamedFiles(Invocation &Args) {
   exec::RunOptions &Run = Args.Options.Run;
-  auto Files = std::make_shared<exec::FileSet>();
+  Run.Files = std::make_shared<exec::HostFiles>();
   for (const std::string &Path : Args.NamedFiles) {
     sys::fs::file_status Status;
-    if (!sys::fs::status(Path, Status) &&
+    std::error_code Failure = sys::fs::status(Path, Status);
+    if (!Failure && access(Path.c_str(), R_OK) != 0)
+      Failure = errnoAsErrorCode();
+    if (Failure)
+      return inputError(Code::UnreadableInput,
+                        "cannot read " + Path + ": " + Failure.message());
+    if (!sys::fs::is_directory(Status) &&
         (!sys::fs::is_regular_file(Status) ||
          Status.getSize() > Run.Limit.MemoryBytes))
-      return badUsage("`--file` takes a regular file no larger than "
-                      "`--max-memory`, which " +
+      return badUsage("`--file` takes a folder, or a regular file no larger "
+                      "than `--max-memory`, which " +
                       Path + " is not");
-    ErrorOr<std::unique_ptr<MemoryBuffer>> Read = MemoryBuffer::getFile(Path);
-    if (!Read)
-      return inputError(Code::UnreadableInput, "cannot read " + Path + ": " +
-                                                   Read.getError().message());
-    (*Files)[absolutePath(Path)] = (*Read)->getBuffer();
+    Run.Files->give(Path);
   }
-  Run.Files = std::move(Files);
   return Error::success();
 }
 
@@ -238,7 +241,7 @@ Expected<OptFlags> prepareOptions(Invocation &Args) {
   if (Flags->Opt)
     Args.Options.Semantics.Release = Flags->Opt->release();
   Args.Options.Semantics.VectorizesEveryLoop = Flags->reordersReductions();
-  if (Error Failure = readNamedFiles(Args))
+  if (Error Failure = giveNamedFiles(Args))
     return Failure;
   return Flags;
 }

@@ -187,7 +187,8 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return setText(I.Options.Run.Entry, V.ltrim('@'));
        }},
-      {"file", "PATH", "Let the program read this file", Group::Program,
+      {"file", "PATH", "Let the program read this file or folder",
+       Group::Program,
        [](To I, StringRef V) { return addText(I.NamedFiles, V); }},
       {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input",
        Group::Compiler,

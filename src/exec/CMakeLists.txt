@@ -29,17 +29,32 @@ irwhy_library(irwhyExec
   fast/Move.cpp
   fast/Plain.cpp
   fast/Stack.cpp
+  kernel/ABI.cpp
+  kernel/Descriptors.cpp
+  kernel/Epoll.cpp
+  kernel/FileSystem.cpp
+  kernel/HostFiles.cpp
+  kernel/Mappings.cpp
+  kernel/Names.cpp
+  kernel/Poll.cpp
+  kernel/Process.cpp
+  kernel/Signals.cpp
+  kernel/Status.cpp
+  kernel/SystemCalls.cpp
+  kernel/Transfer.cpp
   libc/Atomic.cpp
   libc/Character.cpp
   libc/Cxx.cpp
   libc/Exception.cpp
   libc/Files.cpp
+  libc/Folders.cpp
   libc/Format.cpp
   libc/Heap.cpp
   libc/HostCxx.cpp
   libc/Jump.cpp
   libc/Library.cpp
   libc/Math.cpp
+  libc/MemoryStreams.cpp
   libc/Model.cpp
   libc/Number.cpp
   libc/Open.cpp

@@ -121,7 +121,10 @@ public:
     return Result.Stdout.size() + Result.Stderr.size();
   }
   void exit(int Status, bool RunHandlers);
+  /// The handler of SIGABRT runs first, and may jump out.
   void abort();
+  void trap();
+  void endBySignal(int Signal);
   /// Records what an entry function other than main returned.
   void setResult(Lanes Value, Type *Ty);
   Outcome takeOutcome();

@@ -2,7 +2,7 @@
 // files that it wrote.
 
 #include "exec/Machine.h"
-#include "exec/libc/State.h"
+#include "exec/kernel/Kernel.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Progress.h"
 #include <csignal>
@@ -14,6 +14,7 @@ namespace irwhy::exec {
 void Machine::exit(int Status, bool RunHandlers) {
   checkWillReturn(*this, "the program exits");
   Monitor.changeHiddenState("ends the program");
+  kernel::saveSharedMappings(*this);
   if (Stopped)
     return;
   stop(Outcome::Ending::Exited);
@@ -22,19 +23,27 @@ void Machine::exit(int Status, bool RunHandlers) {
 }
 
 void Machine::abort() {
-  // llvm.trap comes here too, and raises SIGILL or SIGTRAP. The handlers 0 and
-  // 1 are SIG_DFL and SIG_IGN.
-  for (int Signal : {SIGABRT, SIGILL, SIGTRAP})
-    if (auto Found = Libc.SignalHandlers.find(Signal);
-        Found != Libc.SignalHandlers.end() && Found->second.Bits.ugt(1))
-      unsupported("an abort or a trap that a signal handler may catch");
-  checkWillReturn(*this, "the program aborts");
+  kernel::handleAbort(*this);
+  endBySignal(SIGABRT);
+}
+
+void Machine::trap() {
+  for (int Signal : {SIGILL, SIGTRAP})
+    if (kernel::hasSignalHandler(*this, Signal))
+      unsupported("a trap that a signal handler may catch");
+  endBySignal(SIGABRT);
+}
+
+void Machine::endBySignal(int Signal) {
+  checkWillReturn(*this, Signal == SIGABRT ? "the program aborts"
+                                           : "a signal ends the program");
   Monitor.changeHiddenState("ends the program");
+  kernel::saveSharedMappings(*this);
   if (Stopped)
     return;
   stop(Outcome::Ending::Aborted);
   // As a shell reports it.
-  Result.Status = 128 + SIGABRT;
+  Result.Status = 128 + Signal;
 }
 
 void Machine::print(Stream To, StringRef Bytes) {
@@ -63,14 +72,8 @@ void Machine::setResult(Lanes Value, Type *Ty) {
 }
 
 Outcome Machine::takeOutcome() {
-  for (const auto &[Path, Bytes] : Libc.Files)
-    if (Bytes)
-      Result.Files[Path] = std::move(*Bytes);
-  // Keep only the files that the program made or changed.
-  for (const auto &[Path, Given] : *options().Files)
-    if (auto Found = Result.Files.find(Path);
-        Found != Result.Files.end() && Found->second == Given)
-      Result.Files.erase(Found);
+  kernel::saveSharedMappings(*this);
+  Result.Files = kernel::takeChangedFiles(*this);
   Result.Steps = StepsIssued - Fuel;
   Result.Froze |= ForFreeze.wasUsed();
   Result.ReadUndef = ForUndef.wasUsed();

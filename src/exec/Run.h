@@ -12,6 +12,7 @@
 namespace irwhy::exec {
 
 class HarnessCallbacks;
+class HostFiles;
 class MistakeLog;
 
 struct Limits {
@@ -48,8 +49,21 @@ private:
   std::string Bytes;
 };
 
-/// The contents of files, by absolutePath().
-using FileSet = std::map<std::string, std::string>;
+/// What a run has left at a path, if that is not what the host has there.
+struct ChangedFile {
+  /// As in `struct stat`. Zero if it was removed.
+  uint32_t Mode = 0;
+  /// A file's contents, or a link's target.
+  std::string Bytes = {};
+  /// In place of those, for one that was never read: where the host has it.
+  std::string HostPath = {};
+  /// When it was modified, if the program has set that.
+  int64_t Seconds = 0;
+
+  bool operator==(const ChangedFile &) const = default;
+};
+/// By absolute path.
+using ChangedFiles = std::map<std::string, ChangedFile>;
 
 enum class Stream : uint8_t { Out, Err };
 
@@ -58,8 +72,8 @@ struct RunOptions {
   /// The whole of argv.
   std::vector<std::string> Arguments = {};
   InputTape *Input = nullptr;
-  /// What the program may open. It writes only to a copy.
-  std::shared_ptr<const FileSet> Files = std::make_shared<FileSet>();
+  /// What the program may read, or null for nothing. It writes only to a copy.
+  std::shared_ptr<HostFiles> Files = nullptr;
   /// Sees the output as it is made.
   std::function<void(Stream, StringRef)> Echo = {};
   /// For a function that runs alone, which the machine must be built for.
@@ -102,6 +116,7 @@ struct Mistake {
 struct Outcome {
   enum class Ending : uint8_t {
     Exited,
+    /// By a signal, or by a trap.
     Aborted,
     /// Of a function that runs alone: an exception leaves it.
     Unwound,
@@ -118,8 +133,7 @@ struct Outcome {
   int Status = 0;
   std::string Stdout;
   std::string Stderr;
-  /// Those that the program made or changed.
-  FileSet Files;
+  ChangedFiles Files;
   /// What an entry function other than main returned.
   Lanes Result;
   uint64_t Steps = 0;

@@ -103,9 +103,11 @@ bool isDereferenceable(Machine &M, const Scalar &Pointer, uint64_t Size) {
   if (Target->IsFromHarness)
     return Target->State == Object::Life::Live &&
            M.Harness->encloses(*Target, Pointer.low(), Size);
-  if (Target->What == Object::Kind::Heap && Target->State != Object::Life::Live)
+  if (Target->What != Object::Kind::Stack &&
+      Target->State != Object::Life::Live)
     return false;
-  return Target->holds(Pointer.low(), Size);
+  return Target->holds(Pointer.low(), Size) &&
+         M.Objects.permits(*Target, Pointer.low(), Size, /*Writes=*/false);
 }
 
 static void reportNotDereferenceable(Machine &M, const Scalar &Pointer,

@@ -43,7 +43,9 @@ enum class Construct : uint16_t {
   /// A call to a variadic function that the program defines.
   VariadicCall = 1 << 13,
   VirtualTable = 1 << 14,
-  LLVM_MARK_AS_BITMASK_ENUM(VirtualTable)
+  /// A call that maps or unmaps pages.
+  Mapping = 1 << 15,
+  LLVM_MARK_AS_BITMASK_ENUM(Mapping)
 };
 
 } // namespace irwhy

@@ -41,6 +41,9 @@ static Construct kindOfCall(const CallBase &Call) {
   if (isa<MemIntrinsic>(Call))
     return Construct::Copy;
   const Function *Callee = Call.getCalledFunction();
+  if (Callee && is_contained({"mmap", "mmap64", "mremap", "munmap", "sbrk"},
+                             Callee->getName()))
+    return Construct::Mapping;
   Construct All = kindOfEffects(Call.getMemoryEffects());
   for (unsigned Index : seq(Call.arg_size())) {
     All |= kindOfParameter(Call.getAttributes(), Index, Callee);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -32,9 +33,10 @@ static std::string describeOutputs(StringRef Src, StringRef Tgt,
 static std::string describeEnd(const Outcome &Run) {
   if (Run.How == Outcome::Ending::Undefined)
     return "a crash";
-  return Run.How == Outcome::Ending::Aborted
-             ? "an abort"
-             : "exit status " + itostr(Run.Status);
+  if (Run.How != Outcome::Ending::Aborted)
+    return "exit status " + itostr(Run.Status);
+  int Signal = Run.Status - 128;
+  return Signal == SIGABRT ? "an abort" : "signal " + itostr(Signal);
 }
 
 static std::string describeScalar(const Scalar &Value) {

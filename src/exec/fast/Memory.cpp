@@ -65,6 +65,8 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
   if (!Within->holds(Address, Size) || (Pointer.Bits & AlignmentMask))
     return {};
   if constexpr (How == Checks::Monitored) {
+    if (!M.Objects.permits(*Within, Address, Size, Writes))
+      return {};
     MonitoredAccess Access{
         *Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
     if (M.Monitor.admit(Access))

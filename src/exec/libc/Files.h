@@ -1,37 +1,73 @@
-// Open files. Those other than the standard streams live in memory, and nothing
-// is buffered. An operation that fails sets errno.
+// The streams of <stdio.h>. None holds back what is written to it. An operation
+// that fails sets errno.
 
 #ifndef IRWHY_EXEC_LIBC_FILES_H
 #define IRWHY_EXEC_LIBC_FILES_H
 
 #include "exec/libc/Model.h"
 #include "exec/libc/State.h"
+#include <deque>
 
 namespace irwhy::exec::libc {
 
-/// Any number, as a program may pass one that is not open.
-using Descriptor = uint64_t;
+/// What is beneath a stream: a descriptor, or the program's memory. These give
+/// what read, write, lseek and close would.
+class StreamTarget {
+public:
+  virtual ~StreamTarget() = default;
+  virtual std::optional<std::string> read(const Call &C, uint64_t MaxSize) = 0;
+  virtual Scalar write(const Call &C, StringRef Bytes) = 0;
+  virtual Scalar seek(const Call &C, int64_t Offset, int Whence) = 0;
+  virtual void flush(const Call &) {}
+  virtual Scalar close(const Call &C) = 0;
+  virtual std::optional<int64_t> descriptor() const { return std::nullopt; }
+};
 
-constexpr size_t MaxOpenFiles = 1024;
+std::shared_ptr<StreamTarget> targetForDescriptor(int64_t Number);
 
-/// A FILE's fields are libc's own, so the object has none.
-Scalar makeStream(Machine &M, const Value &Site, unsigned Which);
-/// Reports it if \p Stream is no open FILE.
-Descriptor descriptorOf(const Call &C, const Scalar &Stream);
+struct FileStream {
+  /// Null once it is closed.
+  std::shared_ptr<StreamTarget> Target = nullptr;
+  bool CanRead = false, CanWrite = false;
+  /// The FILE, or null for a standard stream that the module never names.
+  Provenance Object = 0;
+  /// What was read from the target or given to ungetc, and is not yet consumed.
+  std::string Unread = {};
+  bool LastWrote = false;
+};
+
+/// They are kept in the FILE, where the inline functions of glibc's headers
+/// look for them.
+enum class StreamFlag : uint8_t { AtEnd = 0x10, HasError = 0x20 };
+bool hasFlag(Machine &M, const FileStream &File, StreamFlag Which);
+void setFlag(Machine &M, FileStream &File, StreamFlag Which, bool Value = true);
+
+/// Returns the FILE.
+Scalar makeStream(const Call &C, FileStream New);
+/// Reports it if \p Pointer is no open FILE.
+FileStream &streamAt(const Call &C, const Scalar &Pointer);
 /// Follows the variable, such as `stdout`, since a program may assign to it.
-Descriptor standardStream(const Call &C, StandardDescriptor Which);
-/// Null if it is not open. Valid until another file is opened.
-OpenFile *findFile(const Call &C, Descriptor Which);
-/// Also null, and in error, if it is not open for that use.
-OpenFile *findFile(const Call &C, Descriptor Which, bool OpenFile::*Allowed);
+FileStream &standardStream(const Call &C, StandardDescriptor Which);
+/// Every stream of the run, open or not.
+std::deque<FileStream> &allStreams(Machine &M);
+
+/// The flags of `open` for a mode of fopen's, if it is valid.
+std::optional<int> flagsOfMode(const Call &C, const Scalar &Mode);
+FileStream streamWithFlags(std::shared_ptr<StreamTarget> Target, int Flags);
 
 /// Returns the number of bytes, or -1.
-Scalar writeFile(const Call &C, Descriptor To, StringRef Bytes);
-
+Scalar writeFile(const Call &C, FileStream &To, StringRef Bytes);
+/// Reads \p MaxSize bytes, unless the file ends or fails first.
+std::string readFile(const Call &C, FileStream &From, uint64_t MaxSize);
 /// The byte that is \p Ahead of the next one to be read, if there is one.
-std::optional<uint8_t> peekFile(const Call &C, Descriptor From, uint64_t Ahead);
+std::optional<uint8_t> peekFile(const Call &C, FileStream &From,
+                                uint64_t Ahead);
 /// Consumes bytes that were peeked at.
-void skipFile(const Call &C, Descriptor From, uint64_t Count);
+void skipFile(const Call &C, FileStream &From, uint64_t Count);
+/// Makes \p Bytes the next to be read.
+void unreadFile(const Call &C, FileStream &File, StringRef Bytes);
+/// Moves the target back over what is unread, if it can seek.
+void dropUnread(const Call &C, FileStream &File);
 
 } // namespace irwhy::exec::libc
 

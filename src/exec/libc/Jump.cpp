@@ -5,6 +5,7 @@
 // one that has changed is poison if it could always be put there, and otherwise
 // nondeterministic.
 
+#include "exec/kernel/Kernel.h"
 #include "exec/libc/Model.h"
 #include "exec/libc/State.h"
 #include "exec/lower/Code.h"
@@ -77,6 +78,9 @@ static Scalar setJump(const Call &C) {
                   .StackHeight = M.Objects.stackHeight(),
                   .Registers = {First, First + Own.Code->InitialSlots.size()},
                   .Locals = {}};
+  // glibc's macro `setjmp` calls _setjmp.
+  if (C.Name == "setjmp" || (C.Fixed.size() > 1 && !C.isNull(1)))
+    Point.BlockedSignals = kernel::blockedSignals(M);
   uint64_t Number = makeRoomFor(M, Point);
   C.putInteger(slotOf(C), M.pointerWidth(), Number);
   for (size_t Index : seq(Own.StackHeight, Point.StackHeight))
@@ -176,6 +180,10 @@ static Scalar longJump(const Call &C) {
   }
   checkWillReturn(M, "longjmp jumps out", C.Site);
   checkWillReturn(M, "longjmp jumps out", Target);
+  if (Found->second.BlockedSignals)
+    kernel::setBlockedSignals(M, *Found->second.BlockedSignals);
+  if (M.stopped())
+    return number(0);
   APInt Value = C.Fixed.size() < 2 || C.isNull(1) ? APInt(32, 1) : C[1].Bits;
   M.Transfer = [&M, Found, Value] { jumpTo(M, Found->second, Value); };
   return number(0);
@@ -185,8 +193,8 @@ ArrayRef<Model> jumpModels() {
   static constexpr Model Table[] = {
       {"setjmp", "i:p", setJump},
       {"_setjmp", "i:p", setJump},
-      {"sigsetjmp", "i:p", setJump},
-      {"__sigsetjmp", "i:p", setJump},
+      {"sigsetjmp", "i:pi", setJump},
+      {"__sigsetjmp", "i:pi", setJump},
       {"llvm.eh.sjlj.setjmp", "i:p", setJump},
       {"longjmp", "v:pi", longJump},
       {"_longjmp", "v:pi", longJump},

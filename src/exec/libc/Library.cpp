@@ -3,6 +3,7 @@
 // Front ends declare libc loosely, such as malloc with an i32 or puts with no
 // result, and on real targets that works. So only the kinds must agree.
 
+#include "exec/kernel/Kernel.h"
 #include "exec/libc/Model.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
@@ -25,14 +26,32 @@ struct Match {
   }
 };
 
+/// Whether it is glibc's name for a function's form with a 64-bit `off_t`.
+bool hasLargeFileName(StringRef Name) {
+  // clang-format off
+  constexpr StringLiteral Plain[] = {
+      "__fxstat", "__lxstat", "__xstat", "alphasort", "creat", "fcntl",
+      "fgetpos", "fopen", "freopen", "fseeko", "fsetpos", "fstat", "fstatat",
+      "ftello", "ftruncate", "getrlimit", "lseek", "lstat", "mkostemp",
+      "mkostemps", "mkstemp", "mkstemps", "mmap", "open", "openat",
+      "posix_fadvise", "posix_fallocate", "pread", "preadv", "prlimit",
+      "pwrite", "pwritev", "readdir", "scandir", "sendfile", "setrlimit",
+      "stat", "tmpfile", "truncate", "versionsort"};
+  // clang-format on
+  return Name.consume_back("64") && is_contained(Plain, Name);
+}
+
 Match findModel(StringRef Name) {
   static const StringMap<const Model *> ByName = [] {
     StringMap<const Model *> Table;
     for (ModelTable *Group :
          {atomicModels, characterModels, cxxModels, exceptionModels, fileModels,
-          heapModels, hostCxxModels, jumpModels, mathModels, numberModels,
-          printModels, processModels, readModels, sortModels, stringModels,
-          timeModels})
+          folderModels, heapModels, hostCxxModels, jumpModels, mathModels,
+          memoryStreamModels, numberModels, printModels, processModels,
+          readModels, sortModels, stringModels, timeModels})
+      for (const Model &Each : Group())
+        Table[Each.Name] = &Each;
+    for (ModelTable *Group : kernel::modelTables())
       for (const Model &Each : Group())
         Table[Each.Name] = &Each;
     return Table;
@@ -56,11 +75,7 @@ Match findModel(StringRef Name) {
   // says less than the interpreter knows.
   if (Name.consume_front("__isoc99_") || Name.consume_front("__isoc23_") ||
       Name.consume_front("_IO_") || Name.consume_back("_unlocked") ||
-      (is_contained({"fopen64", "freopen64", "fseeko64", "ftello64",
-                     "fgetpos64", "fsetpos64", "lseek64", "open64",
-                     "tmpfile64"},
-                    Name) &&
-       Name.consume_back("64")) ||
+      (hasLargeFileName(Name) && Name.consume_back("64")) ||
       ((Name.starts_with("__mem") || Name.starts_with("__st")) &&
        Name.consume_back("_chk") && Name.consume_front("__")))
     return {ByName.lookup(Name)};
@@ -157,13 +172,18 @@ bool usesOnlyIntegers(Match Found, const CallBase &Site) {
          });
 }
 
+bool isIn(ModelTable *Group, const Model &Row) {
+  return Group().begin() <= &Row && &Row < Group().end();
+}
+
 /// A language's own runtime may well have a `log` or an `open` of another type.
 bool mayBeUsersOwn(Match Found, const CallBase &Site) {
   if (Found.Row->Signature.contains('r'))
     return !Site.getType()->isFloatingPointTy();
-  return is_contained({"abs", "clock", "close", "index", "open", "rand",
-                       "random", "read", "remove", "rename", "rewind", "signal",
-                       "sleep", "time", "write", "getline"},
+  return any_of(kernel::modelTables(),
+                [&](ModelTable *Group) { return isIn(Group, *Found.Row); }) ||
+         is_contained({"abs", "clock", "index", "rand", "random", "remove",
+                       "rewind", "sleep", "time", "getline"},
                       Found.Row->Name);
 }
 
@@ -172,12 +192,42 @@ bool mayBeUsersOwn(Match Found, const CallBase &Site) {
 bool isSelfContained(const Model &Row) {
   for (ModelTable *Group : {characterModels, heapModels, mathModels,
                             numberModels, printModels, stringModels})
-    if (Group().begin() <= &Row && &Row < Group().end())
-      return !is_contained({"write", "dprintf", "vdprintf", "perror", "strtok",
-                            "rand", "random", "srand", "srandom"},
+    if (isIn(Group, Row))
+      return !is_contained({"__overflow", "dprintf", "vdprintf", "perror",
+                            "strtok", "rand", "random", "srand", "srandom"},
                            Row.Name);
   return Row.Name.starts_with("_Znw") || Row.Name == "_ZdlPv" ||
          Row.Name == "__errno_location";
+}
+
+/// \p Modelled has all its arguments in Rest so far.
+Lanes runModel(Match Found, Call Modelled, function_ref<bool(size_t)> IsPointer,
+               Type *ResultTy) {
+  Machine &M = Modelled.M;
+  StringRef Parameters = Found.parameters(), Name = Modelled.Name;
+  ArrayRef<Lanes> Arguments = Modelled.Rest;
+  size_t Passed = std::min(Parameters.size(), Arguments.size());
+  Modelled.Rest = Arguments.drop_front(Passed);
+  const Scalar Missing = Scalar::integer(M.pointerWidth(), 0);
+  for (auto [Index, Letter] : enumerate(Parameters)) {
+    char Kind = Found.resolve(Letter);
+    if (Kind == '_')
+      continue;
+    const Scalar &Given = Index < Passed ? Arguments[Index].front() : Missing;
+    Modelled.Fixed.push_back(
+        convertArgument(M, Kind, Given, Index < Passed && IsPointer(Index)));
+    // Marks on these pass into the result.
+    if (Kind == 'b' || isReal(Kind))
+      continue;
+    // LLVM marks libc's parameters `noundef`, also in the bits that are not
+    // used.
+    M.requireDefined(Given, "argument " + Twine(Index + 1) + " of " + Name);
+    M.dependOn(Modelled.Fixed.back(),
+               "argument " + Twine(Index + 1) + " of " + Name);
+  }
+  if (M.stopped())
+    return Lanes();
+  return convertResult(M, Found.result(), Found.Row->Run(Modelled), ResultTy);
 }
 
 } // namespace
@@ -237,32 +287,26 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
       return Lanes();
   }
 
-  StringRef Parameters = Found.parameters(), Name = Found.Row->Name;
-  size_t Passed = std::min(Parameters.size(), Arguments.size());
-  Call Modelled{
-      M, Site, Name, Callee.getName(), {}, Arguments.drop_front(Passed)};
-  const Scalar Missing = Scalar::integer(M.pointerWidth(), 0);
-  for (auto [Index, Letter] : enumerate(Parameters)) {
-    char Kind = Found.resolve(Letter);
-    if (Kind == '_')
-      continue;
-    const Scalar &Given = Index < Passed ? Arguments[Index].front() : Missing;
-    Modelled.Fixed.push_back(convertArgument(
-        M, Kind, Given,
-        Index < Passed && Site.getArgOperand(Index)->getType()->isPointerTy()));
-    // Marks on these pass into the result.
-    if (Kind == 'b' || isReal(Kind))
-      continue;
-    // LLVM marks libc's parameters `noundef`, also in the bits that are not
-    // used.
-    M.requireDefined(Given, "argument " + Twine(Index + 1) + " of " + Name);
-    M.dependOn(Modelled.Fixed.back(),
-               "argument " + Twine(Index + 1) + " of " + Name);
-  }
-  if (M.stopped())
-    return Lanes();
-  return convertResult(M, Found.result(), Found.Row->Run(Modelled),
-                       Site.getType());
+  return runModel(
+      Found, {M, Site, Found.Row->Name, Callee.getName(), {}, Arguments},
+      [&](size_t Index) {
+        return Site.getArgOperand(Index)->getType()->isPointerTy();
+      },
+      Site.getType());
+}
+
+Scalar callModel(const Call &Outer, StringRef Name,
+                 ArrayRef<LooseArgument> Arguments) {
+  Match Found = findModel(Name);
+  SmallVector<Lanes> Values;
+  for (const LooseArgument &Each : Arguments)
+    Values.push_back({Each.Value});
+  Call Inner{Outer.M, Outer.Site, Found.Row->Name, Outer.Symbol, {}, Values};
+  Inner.RawErrno = Outer.RawErrno;
+  Lanes Result = runModel(
+      Found, Inner, [&](size_t Index) { return Arguments[Index].IsPointer; },
+      Type::getInt64Ty(Outer.Site.getContext()));
+  return Result.empty() ? number(0) : Result.front();
 }
 
 } // namespace irwhy::exec::libc

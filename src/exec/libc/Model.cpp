@@ -120,6 +120,10 @@ Scalar Call::errnoAddress() const {
 }
 
 Scalar Call::fail(int Errno, bool IsNondet) const {
+  if (RawErrno) {
+    *RawErrno = Errno;
+    return number(-1);
+  }
   if (!isModSet(Site.getMemoryEffects().getModRef(IRMemLocation::ErrnoMem)))
     return number(-1);
   Scalar Value = Scalar::integer(32, Errno), Address = errnoAddress();

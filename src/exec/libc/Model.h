@@ -22,6 +22,8 @@ struct Call {
   ArrayRef<Lanes> Rest;
   /// The first and last addresses of the strings that have been read.
   mutable SmallVector<std::pair<uint64_t, uint64_t>, 2> Strings = {};
+  /// If not null, fail() puts the error here, and leaves errno alone.
+  int *RawErrno = nullptr;
 
   const Scalar &operator[](size_t Index) const { return Fixed[Index]; }
   uint64_t size(size_t Index) const { return Fixed[Index].low(); }
@@ -33,6 +35,8 @@ struct Call {
 
   /// glibc has functions of their own for what C23 changed.
   bool followsC23() const { return Symbol.starts_with("__isoc23_"); }
+  /// A few system calls differ from the functions of their names.
+  bool isSystemCall() const { return Symbol == "syscall"; }
 
   /// Reads a byte on which the function's behaviour depends.
   uint8_t byteAt(const Scalar &Pointer, uint64_t Offset) const;
@@ -98,6 +102,16 @@ struct Model {
   Scalar (*Run)(const Call &);
 };
 
+/// An integer or a pointer, for a parameter that may be the other.
+struct LooseArgument {
+  Scalar Value;
+  bool IsPointer = false;
+};
+/// Runs the model \p Name as a part of \p Outer. The result is a 64-bit
+/// integer.
+Scalar callModel(const Call &Outer, StringRef Name,
+                 ArrayRef<LooseArgument> Arguments);
+
 /// The models of free and of abort, which others share.
 Scalar releaseBlock(const Call &C);
 Scalar abortNow(const Call &C);
@@ -107,6 +121,8 @@ ModelTable atomicModels, characterModels, cxxModels, exceptionModels,
     fileModels, heapModels, hostCxxModels, jumpModels, mathModels, numberModels,
     printModels, processModels, readModels, sortModels, stringModels,
     timeModels;
+
+ModelTable folderModels, memoryStreamModels;
 
 } // namespace irwhy::exec::libc
 

@@ -1,187 +1,121 @@
-// Opening, closing, naming and seeking in files.
+// Opening, closing and seeking in streams.
 
+#include "exec/kernel/Descriptors.h"
+#include "exec/kernel/FileSystem.h"
 #include "exec/libc/Files.h"
-#include "support/Files.h"
-#include "support/Text.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InstrTypes.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include <fcntl.h>
+#include <cstdio>
+#include <sys/stat.h>
 
 using namespace llvm;
 
 namespace irwhy::exec::libc {
 
-/// The contents of the file at \p Path, or null if there is none.
-static std::shared_ptr<std::string> &lookUp(const Call &C,
-                                            const std::string &Path) {
-  auto [Known, IsNew] = C.M.Libc.Files.try_emplace(absolutePath(Path));
-  const auto &Given = *C.M.options().Files;
-  if (IsNew && C.M.charge(Path.size() + sizeof(*Known)))
-    if (auto Found = Given.find(Known->first);
-        Found != Given.end() && C.M.charge(Found->second.size()))
-      Known->second = std::make_shared<std::string>(Found->second);
-  return Known->second;
+static Scalar streamFor(const Call &C, const Scalar &Descriptor, int Flags) {
+  if (Descriptor.Bits.isNegative())
+    return C.null();
+  return makeStream(
+      C, streamWithFlags(targetForDescriptor(Descriptor.low()), Flags));
 }
 
-/// If the host has the file, the program would open it when run natively. So
-/// stop, and do not pretend that it is missing.
-static std::shared_ptr<std::string> &lookUpExisting(const Call &C,
-                                                    const std::string &Path) {
-  bool WasKnown = C.M.Libc.Files.contains(absolutePath(Path));
-  std::shared_ptr<std::string> &Bytes = lookUp(C, Path);
-  if (!Bytes && !WasKnown && sys::fs::exists(Path))
-    C.M.giveUp(Code::Unsupported,
-               "the program opens " + quote(Path) + ", which it was not given",
-               "let it read that file with `" +
-                   shellCommand({"--file=" + Path}) + "`");
-  return Bytes;
+/// The first argument is the path.
+static Scalar openForStream(const Call &C, int Flags) {
+  Scalar New = kernel::openPath(C, kernel::plainPath(C), Flags, DEFFILEMODE);
+  if (!New.Bits.isNegative() && (Flags & O_APPEND) &&
+      (Flags & O_ACCMODE) == O_WRONLY)
+    if (auto File = kernel::findOpenFile(C, New.low()); File->Node.canSeek())
+      File->Position = File->Node.size();
+  return New;
 }
 
-static int64_t addFile(const Call &C, const OpenFile &File) {
-  std::vector<OpenFile> &All = C.M.Libc.Descriptors;
-  auto Free = find_if(All, [](const OpenFile &Each) { return !Each.IsOpen; });
-  size_t Which = Free - All.begin();
-  if (Which == MaxOpenFiles)
-    return C.fail(EMFILE).Bits.getSExtValue();
-  All.resize(std::max(All.size(), Which + 1));
-  All[Which] = File;
-  return int64_t(Which);
+static Scalar openStream(const Call &C) {
+  std::optional<int> Flags = flagsOfMode(C, C[1]);
+  return Flags ? streamFor(C, openForStream(C, *Flags), *Flags) : C.null();
 }
 
-static Scalar openFile(const Call &C, uint64_t Flags) {
-  C.interact();
-  std::string Path = C.stringAt(C[0]);
-  // O_TMPFILE includes the first.
-  if (Flags & (O_DIRECTORY | O_PATH))
-    C.M.unsupported("opening a directory");
-  OpenFile File{.CanRead = (Flags & O_ACCMODE) != O_WRONLY,
-                .CanWrite = (Flags & O_ACCMODE) != O_RDONLY,
-                .Appends = (Flags & O_APPEND) != 0};
-  File.IsStdin = Path == "/dev/stdin";
-  if (Path == "/dev/stdout" || Path == "/dev/stderr")
-    File.Sink = Path == "/dev/stdout" ? Stream::Out : Stream::Err;
-  if (File.IsStdin || File.Sink || Path == "/dev/null")
-    return number(addFile(C, File));
-  if (Path.empty() ||
-      !sys::fs::is_directory(sys::path::parent_path(absolutePath(Path))))
-    return C.fail(ENOENT);
-  if (File.CanWrite && sys::fs::is_directory(Path))
-    return C.fail(EISDIR);
-
-  // Only then does it not matter whether the host has such a file.
-  bool StartsAfresh =
-      (Flags & (O_CREAT | O_TRUNC | O_EXCL)) == (O_CREAT | O_TRUNC);
-  std::shared_ptr<std::string> &Bytes =
-      StartsAfresh ? lookUp(C, Path) : lookUpExisting(C, Path);
-  if (Bytes ? (Flags & O_CREAT) && (Flags & O_EXCL) : !(Flags & O_CREAT))
-    return C.fail(Bytes ? EEXIST : ENOENT);
-  if (!Bytes)
-    Bytes = std::make_shared<std::string>();
-  if (Flags & O_TRUNC) {
-    C.M.Objects.refund(Bytes->size());
-    Bytes->clear();
-  }
-  File.Bytes = Bytes;
-  File.Position = File.Appends && !File.CanRead ? Bytes->size() : 0;
-  return number(addFile(C, File));
+static Scalar adoptDescriptor(const Call &C) {
+  std::optional<int> Flags = flagsOfMode(C, C[1]);
+  auto File = Flags ? kernel::findOpenFile(C, C.signedAt(0)) : nullptr;
+  if (!File)
+    return C.null();
+  if (!is_contained({*Flags & O_ACCMODE, O_RDWR}, File->Flags & O_ACCMODE))
+    return streamFor(C, C.fail(EINVAL), 0);
+  File->Flags |= *Flags & O_APPEND;
+  return streamFor(C, C[0], *Flags);
 }
 
-static Scalar streamFor(const Call &C, const Scalar &Which) {
-  return Which.Bits.isNegative() ? C.null()
-                                 : makeStream(C.M, C.Site, Which.low());
+static Scalar clearFlags(const Call &C, FileStream &File) {
+  C.interact(/*ChangesState=*/false);
+  setFlag(C.M, File, StreamFlag::AtEnd, false);
+  setFlag(C.M, File, StreamFlag::HasError, false);
+  return number(0);
 }
 
-static Scalar openWithMode(const Call &C) {
-  std::string Written = C.stringAt(C[1]);
-  StringRef Mode = Written;
-  uint64_t Flags = Mode.contains('+')      ? O_RDWR
-                   : Mode.starts_with('r') ? O_RDONLY
-                                           : O_WRONLY;
-  if (!Mode.starts_with('r'))
-    Flags |= O_CREAT | (Mode.starts_with('a') ? O_APPEND : O_TRUNC) |
-             (Mode.contains('x') ? O_EXCL : 0);
-  bool IsValid = !Mode.empty() && StringRef("rwa").contains(Mode.front());
-  return IsValid ? openFile(C, Flags) : C.fail(EINVAL);
-}
-
+/// The stream keeps its descriptor.
 static Scalar reopenStream(const Call &C) {
-  Descriptor Old = descriptorOf(C, C[2]);
+  FileStream &File = streamAt(C, C[2]);
   // With no path it only changes the mode, such as to binary.
   if (C.isNull(0))
     return C[2];
-  Scalar New = openWithMode(C);
-  if (New.Bits.isNegative() || C.M.stopped())
+  std::optional<int> Flags = flagsOfMode(C, C[1]);
+  int64_t New = Flags ? openForStream(C, *Flags).Bits.getSExtValue() : -1;
+  if (New < 0 || C.M.stopped())
     return C.null();
-  std::vector<OpenFile> &All = C.M.Libc.Descriptors;
-  All[Old] = std::exchange(All[New.low()], {.IsOpen = false});
+  int64_t Kept = File.Target->descriptor().value_or(New);
+  if (Kept != New) {
+    kernel::copyDescriptor(C, New, Kept);
+    kernel::closeDescriptor(C, New);
+  }
+  Provenance Object = File.Object;
+  File = streamWithFlags(targetForDescriptor(Kept), *Flags);
+  File.Object = Object;
+  clearFlags(C, File);
   return C[2];
 }
 
-static Scalar nameTemporary(const Call &C) {
-  C.interact();
-  std::string Name = "/tmp/irwhy." + utostr(C.M.Libc.Temporaries++);
-  if (C.isNull(0))
-    return C.staticString(Name);
-  C.putString(C[0], Name);
-  return C[0];
-}
-
 static Scalar openTemporary(const Call &C) {
-  C.interact();
-  return streamFor(C,
-                   number(addFile(C, {.Bytes = std::make_shared<std::string>(),
-                                      .CanRead = true,
-                                      .CanWrite = true})));
-}
-
-static Scalar closeFile(const Call &C, Descriptor Which) {
-  C.interact();
-  OpenFile *File = findFile(C, Which);
-  if (File && File->Bytes.use_count() == 1)
-    C.M.Objects.refund(File->Bytes->size());
-  if (File)
-    *File = {.IsOpen = false};
-  return number(File ? 0 : -1);
+  kernel::Inode &Node = kernel::makeInode(C.M, kernel::Inode::Kind::Regular);
+  return streamFor(C, kernel::openInode(C, Node, O_RDWR), O_RDWR);
 }
 
 static Scalar closeStream(const Call &C) {
-  Scalar Result = closeFile(C, descriptorOf(C, C[0]));
-  if (!C.M.stopped())
-    C.M.Libc.Streams[C[0].low()].reset();
-  return Result;
-}
-
-/// Returns the new position.
-static Scalar seek(const Call &C, Descriptor Which, int64_t Offset,
-                   uint64_t Whence) {
-  OpenFile *File = findFile(C, Which);
-  if (!File || !File->Bytes)
-    return C.fail(File ? ESPIPE : EBADF);
-  uint64_t Here = File->Position - File->PushedBack.size();
-  auto Target = int64_t(Offset + (Whence == SEEK_CUR   ? Here
-                                  : Whence == SEEK_END ? File->Bytes->size()
-                                                       : 0));
-  if (Target < 0 || Whence > SEEK_END)
-    return C.fail(EINVAL);
+  FileStream &File = streamAt(C, C[0]);
   C.interact();
-  File->Position = Target;
-  File->PushedBack.clear();
-  File->AtEnd = false;
-  return number(Target);
+  dropUnread(C, File);
+  return std::exchange(File.Target, nullptr)->close(C);
 }
 
-static Scalar seekStream(const Call &C) {
-  return number(-int(seek(C, descriptorOf(C, C[0]), C.signedAt(1), C.size(2))
-                         .Bits.isNegative()));
+/// Null stands for all the streams.
+static Scalar flushStream(const Call &C) {
+  C.interact(/*ChangesState=*/false);
+  if (!C.isNull(0)) {
+    FileStream &File = streamAt(C, C[0]);
+    dropUnread(C, File);
+    File.Target->flush(C);
+    return number(0);
+  }
+  for (FileStream &Each : allStreams(C.M))
+    if (C.M.spendStep(); Each.Target)
+      Each.Target->flush(C);
+  return number(0);
+}
+
+static Scalar seekStream(const Call &C, int64_t Offset, int Whence) {
+  FileStream &File = streamAt(C, C[0]);
+  if (Whence == SEEK_CUR)
+    Offset = int64_t(Offset - File.Unread.size());
+  if (File.Target->seek(C, Offset, Whence).Bits.isNegative())
+    return number(-1);
+  skipFile(C, File, File.Unread.size());
+  setFlag(C.M, File, StreamFlag::AtEnd, false);
+  return number(0);
 }
 
 static Scalar tell(const Call &C) {
-  OpenFile *File = findFile(C, descriptorOf(C, C[0]));
-  if (!File || !File->Bytes)
-    return C.fail(ESPIPE);
-  return C.fromState(int64_t(File->Position - File->PushedBack.size()));
+  FileStream &File = streamAt(C, C[0]);
+  Scalar Position = File.Target->seek(C, 0, SEEK_CUR);
+  if (!Position.Bits.isNegative())
+    Position.Bits -= File.Unread.size();
+  return Position;
 }
 
 static Scalar getPosition(const Call &C) {
@@ -190,88 +124,69 @@ static Scalar getPosition(const Call &C) {
   return number(-int(Position.Bits.isNegative()));
 }
 
-static Scalar setPosition(const Call &C) {
-  return number(-int(seek(C, descriptorOf(C, C[0]),
-                          C.integerAt(C[1], C.M.pointerWidth()), SEEK_SET)
-                         .Bits.isNegative()));
+template <StreamFlag Which> static Scalar testFlag(const Call &C) {
+  return C.fromState(hasFlag(C.M, streamAt(C, C[0]), Which));
 }
 
-static Scalar clearFlags(const Call &C) {
-  C.interact();
-  if (OpenFile *File = findFile(C, descriptorOf(C, C[0])))
-    File->AtEnd = File->HasError = false;
-  return number(0);
+static Scalar descriptorOfStream(const Call &C) {
+  std::optional<int64_t> Number = streamAt(C, C[0]).Target->descriptor();
+  return Number ? number(*Number) : C.fail(EBADF);
 }
 
-template <bool OpenFile::*Flag> static Scalar testFlag(const Call &C) {
-  OpenFile *File = findFile(C, descriptorOf(C, C[0]));
-  return C.fromState(File && File->*Flag);
-}
-
-/// Nothing is buffered, so it only checks the stream. Null stands for them all.
-static Scalar flush(const Call &C) {
-  if (!C.isNull(0))
-    descriptorOf(C, C[0]);
-  C.interact(/*ChangesState=*/false);
-  return number(0);
-}
-
-static Scalar isTerminal(const Call &C) {
-  if (findFile(C, C.size(0)))
-    C.fail(ENOTTY);
-  return number(0);
-}
-
-/// With a second argument, that is its new name.
-static Scalar removeFile(const Call &C) {
-  C.interact();
-  std::shared_ptr<std::string> Bytes =
-      std::exchange(lookUpExisting(C, C.stringAt(C[0])), nullptr);
-  if (Bytes && C.Fixed.size() > 1)
-    lookUp(C, C.stringAt(C[1])) = Bytes;
-  return Bytes ? number(0) : C.fail(ENOENT);
+/// Whether it can go only that way, or went that way last.
+template <bool Writes> static Scalar testDirection(const Call &C) {
+  const FileStream &File = streamAt(C, C[0]);
+  return C.fromState(Writes == (File.CanRead && File.CanWrite ? File.LastWrote
+                                                              : File.CanWrite));
 }
 
 ArrayRef<Model> fileModels() {
   using In = const Call &;
-  constexpr auto Succeed = [](In) { return number(0); };
+  constexpr auto Seek = [](In C) {
+    return seekStream(C, C.signedAt(1), int(C.signedAt(2)));
+  };
+  // There is no buffer to set up or to ask about.
+  constexpr auto OnlyCheck = [](In C) {
+    streamAt(C, C[0]);
+    return number(0);
+  };
   static constexpr Model Table[] = {
-      {"fopen", "p:pp", [](In C) { return streamFor(C, openWithMode(C)); }},
+      {"fopen", "p:pp", openStream},
       {"freopen", "p:ppp", reopenStream},
-      {"tmpnam", "p:p", nameTemporary},
+      {"fdopen", "p:ip", adoptDescriptor},
       {"tmpfile", "p:", openTemporary},
-      {"fdopen", "p:ip",
-       [](In C) {
-         return streamFor(C, findFile(C, C.size(0)) ? C[0] : number(-1));
-       }},
-      {"fileno", "i:p",
-       [](In C) { return number(int64_t(descriptorOf(C, C[0]))); }},
+      {"fileno", "i:p", descriptorOfStream},
       {"fclose", "i:p", closeStream},
-      {"fseek", "i:pli", seekStream},
-      {"fseeko", "i:pli", seekStream},
+      {"fseek", "i:pli", Seek},
+      {"fseeko", "i:pli", Seek},
       {"ftell", "l:p", tell},
       {"ftello", "l:p", tell},
       {"fgetpos", "i:pp", getPosition},
-      {"fsetpos", "i:pp", setPosition},
+      {"fsetpos", "i:pp",
+       [](In C) {
+         return seekStream(C, C.integerAt(C[1], C.M.pointerWidth()), SEEK_SET);
+       }},
       {"rewind", "v:p",
        [](In C) {
-         seek(C, descriptorOf(C, C[0]), 0, SEEK_SET);
-         return clearFlags(C);
+         seekStream(C, 0, SEEK_SET);
+         return clearFlags(C, streamAt(C, C[0]));
        }},
-      {"feof", "i:p", testFlag<&OpenFile::AtEnd>},
-      {"ferror", "i:p", testFlag<&OpenFile::HasError>},
-      {"clearerr", "v:p", clearFlags},
-      {"fflush", "i:p", flush},
-      {"setvbuf", "i:ppiz", Succeed},
-      {"setbuf", "v:pp", Succeed},
-      {"remove", "i:p", removeFile},
-      {"unlink", "i:p", removeFile},
-      {"rename", "i:pp", removeFile},
-      {"open", "i:pi.", [](In C) { return openFile(C, C.size(1)); }},
-      {"close", "i:i", [](In C) { return closeFile(C, C.size(0)); }},
-      {"lseek", "l:ili",
-       [](In C) { return seek(C, C.size(0), C.signedAt(1), C.size(2)); }},
-      {"isatty", "i:i", isTerminal},
+      {"feof", "i:p", testFlag<StreamFlag::AtEnd>},
+      {"ferror", "i:p", testFlag<StreamFlag::HasError>},
+      {"clearerr", "v:p",
+       [](In C) { return clearFlags(C, streamAt(C, C[0])); }},
+      {"__freading", "i:p", testDirection<false>},
+      {"__fwriting", "i:p", testDirection<true>},
+      {"fflush", "i:p", flushStream},
+      {"setvbuf", "i:ppiz", OnlyCheck},
+      {"setbuf", "v:pp", OnlyCheck},
+      {"setbuffer", "v:ppz", OnlyCheck},
+      {"setlinebuf", "v:p", OnlyCheck},
+      {"__fpending", "z:p", OnlyCheck},
+      {"__fsetlocking", "i:pi", [](In) { return number(1); }},
+      {"flockfile", "v:p", OnlyCheck},
+      {"ftrylockfile", "i:p", OnlyCheck},
+      {"funlockfile", "v:p", OnlyCheck},
   };
   return Table;
 }

@@ -1,5 +1,6 @@
 // The half of <stdio.h> that writes.
 
+#include "exec/kernel/Descriptors.h"
 #include "exec/libc/Files.h"
 #include "exec/libc/Format.h"
 #include "llvm/IR/InstrTypes.h"
@@ -9,41 +10,33 @@ using namespace llvm;
 
 namespace irwhy::exec::libc {
 
-static Scalar putByte(const Call &C, Descriptor To) {
-  Scalar Written = writeFile(C, To, std::string(1, char(C[0].low())));
-  return Written.Bits.isNegative() ? Written : number(int64_t(C[0].low()));
+static Scalar putByte(const Call &C, FileStream &To, const Scalar &Value) {
+  uint8_t Byte = Value.low();
+  Scalar Written = writeFile(C, To, std::string(1, char(Byte)));
+  return Written.Bits.isNegative() ? Written : number(Byte);
 }
 
-/// Undef bytes, such as padding, may be written out. They can be anything.
-static Scalar putBlock(const Call &C, Descriptor To, const Scalar &From,
-                       uint64_t Size) {
-  std::string Bytes;
-  if (Size > C.M.options().Limit.OutputBytes) {
-    loadByte(C.M, From, Size - 1);
-    C.M.reachLimit(Code::OutputLimit);
-  }
-  while (Bytes.size() != Size && !C.M.stopped()) {
-    Scalar Byte = loadByte(C.M, From, Bytes.size());
-    C.M.dependOn(Byte, "the bytes that are written by " + C.Name);
-    Bytes += char(Byte.low());
-  }
-  return writeFile(C, To, Bytes);
+/// What glibc's inline putc calls when the buffer is full, as ours always is.
+static Scalar overflow(const Call &C) {
+  FileStream &To = streamAt(C, C[0]);
+  return C.signedAt(1) == EOF ? number(0) : putByte(C, To, C[1]);
 }
 
 static Scalar putItems(const Call &C) {
-  Scalar Written = putBlock(C, descriptorOf(C, C[3]), C[0],
-                            SaturatingMultiply(C.size(1), C.size(2)));
+  FileStream &To = streamAt(C, C[3]);
+  Scalar Written = writeFile(
+      C, To,
+      kernel::bytesToWrite(C, C[0], SaturatingMultiply(C.size(1), C.size(2))));
   return Written.Bits.isStrictlyPositive() ? C[2] : number(0);
 }
 
-static Scalar putLine(const Call &C, Descriptor To, StringRef End) {
+static Scalar putLine(const Call &C, FileStream &To, StringRef End) {
   return writeFile(C, To, C.stringAt(C[0]) + End.str());
 }
 
 /// C asks only for a number that is not negative, and glibc gives this one.
 static Scalar putText(const Call &C) {
-  return number(putLine(C, descriptorOf(C, C[1]), "").Bits.isNegative() ? EOF
-                                                                        : 1);
+  return number(putLine(C, streamAt(C, C[1]), "").Bits.isNegative() ? EOF : 1);
 }
 
 static Scalar printToStdout(const Call &C) {
@@ -51,12 +44,12 @@ static Scalar printToStdout(const Call &C) {
 }
 
 static Scalar printToFile(const Call &C) {
-  Descriptor To = descriptorOf(C, C[0]);
+  FileStream &To = streamAt(C, C[0]);
   return writeFile(C, To, expandFormat(C, 1));
 }
 
 static Scalar printToDescriptor(const Call &C) {
-  return writeFile(C, C[0].low(), expandFormat(C, 1));
+  return kernel::writeDescriptor(C, C.signedAt(0), expandFormat(C, 1));
 }
 
 static Scalar printToString(const Call &C) {
@@ -91,7 +84,7 @@ static Scalar printError(const Call &C) {
 ArrayRef<Model> printModels() {
   using In = const Call &;
   constexpr auto PutByteToFile = [](In C) {
-    return putByte(C, descriptorOf(C, C[1]));
+    return putByte(C, streamAt(C, C[1]), C[0]);
   };
   static constexpr Model Table[] = {
       {"printf", "i:p.", printToStdout},
@@ -118,12 +111,11 @@ ArrayRef<Model> printModels() {
        [](In C) { return putLine(C, standardStream(C, Stdout), "\n"); }},
       {"fputs", "i:pp", putText},
       {"putchar", "i:c",
-       [](In C) { return putByte(C, standardStream(C, Stdout)); }},
+       [](In C) { return putByte(C, standardStream(C, Stdout), C[0]); }},
       {"putc", "i:cp", PutByteToFile},
       {"fputc", "i:cp", PutByteToFile},
       {"fwrite", "z:pzzp", putItems},
-      {"write", "l:ipz",
-       [](In C) { return putBlock(C, C[0].low(), C[1], C.size(2)); }},
+      {"__overflow", "i:pi", overflow},
       {"perror", "v:p", printError},
   };
   return Table;

@@ -1,12 +1,11 @@
 // The ways in which a program ends itself, and the little that it can learn of
 // its surroundings.
 
-#include "exec/libc/Model.h"
+#include "exec/libc/Files.h"
 #include "exec/libc/State.h"
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <csignal>
 #include <cstring>
 
 using namespace llvm;
@@ -27,9 +26,10 @@ Scalar abortNow(const Call &C) {
 
 static Scalar failAssertion(const Call &C) {
   std::string Condition = C.stringAt(C[0]), File = C.stringAt(C[1]);
-  C.M.print(Stream::Err, formatv("{0}:{1}: Assertion `{2}' failed.\n", File,
-                                 C[2].low(), Condition)
-                             .str());
+  writeFile(
+      C, standardStream(C, Stderr),
+      formatv("{0}:{1}: Assertion `{2}' failed.\n", File, C[2].low(), Condition)
+          .str());
   return abortNow(C);
 }
 
@@ -57,22 +57,6 @@ static Scalar chooseLocale(const Call &C) {
   return IsPlain ? C.staticString("C") : C.null();
 }
 
-/// The handler is only kept, as no signal is ever sent.
-static Scalar setSignalHandler(const Call &C) {
-  // Linux has 64 signals, of which glibc keeps 32 and 33 for its threads.
-  int64_t Signal = C.signedAt(0);
-  if (Signal < 1 || Signal > 64 ||
-      is_contained({SIGKILL, SIGSTOP, 32, 33}, Signal) ||
-      C[1].Bits.isAllOnes()) {
-    C.fail(EINVAL);
-    return {APInt::getAllOnes(C.M.pointerWidth())};
-  }
-  C.interact();
-  return std::exchange(
-      C.M.Libc.SignalHandlers.try_emplace(Signal, C.null()).first->second,
-      withUnknownBase(C[1]));
-}
-
 ArrayRef<Model> processModels() {
   static constexpr Model Table[] = {
       {"exit", "v:c", [](const Call &C) { return exitWith(C, true); }},
@@ -92,8 +76,6 @@ ArrayRef<Model> processModels() {
        }},
       {"getenv", "p:p", [](const Call &C) { return C.null(); }},
       {"setlocale", "p:ip", chooseLocale},
-      {"signal", "p:ip", setSignalHandler},
-      {"__sysv_signal", "p:ip", setSignalHandler},
   };
   return Table;
 }

@@ -9,33 +9,30 @@ using namespace llvm;
 namespace irwhy::exec::libc {
 
 /// Reads at most \p MaxSize bytes, and stops after \p Delimiter.
-static std::string get(const Call &C, Descriptor From, uint64_t MaxSize,
-                       std::optional<char> Delimiter = std::nullopt) {
+static std::string get(const Call &C, FileStream &From, uint64_t MaxSize,
+                       char Delimiter) {
   std::string Bytes;
-  while (Bytes.size() < MaxSize &&
-         !(Delimiter && Bytes.ends_with(*Delimiter))) {
-    std::optional<uint8_t> Byte = peekFile(C, From, 0);
-    if (!Byte)
+  while (Bytes.size() < MaxSize && !Bytes.ends_with(Delimiter)) {
+    std::string Next = readFile(C, From, 1);
+    if (Next.empty() || C.M.stopped())
       break;
-    Bytes += char(*Byte);
-    skipFile(C, From, 1);
+    Bytes += Next;
+    if (Bytes.size() > C.M.options().Limit.MemoryBytes)
+      C.M.reachLimit(Code::MemoryLimit);
   }
   return Bytes;
 }
 
-static Scalar getByte(const Call &C, Descriptor From) {
-  std::string Byte = get(C, From, 1);
+static Scalar getByte(const Call &C, FileStream &From) {
+  std::string Byte = readFile(C, From, 1);
   return number(Byte.empty() ? EOF : uint8_t(Byte.front()));
 }
 
 static Scalar ungetByte(const Call &C) {
-  OpenFile *File = findFile(C, descriptorOf(C, C[1]));
-  if (!File || C.signedAt(0) == EOF)
+  FileStream &File = streamAt(C, C[1]);
+  if (C.signedAt(0) == EOF)
     return number(EOF);
-  C.interact();
-  C.M.charge(1);
-  File->PushedBack += char(C[0].low());
-  File->AtEnd = false;
+  unreadFile(C, File, std::string(1, char(C[0].low())));
   return number(uint8_t(C[0].low()));
 }
 
@@ -43,7 +40,7 @@ static Scalar getLine(const Call &C) {
   int64_t Room = C.signedAt(1) - 1;
   if (Room < 0)
     return C.null();
-  std::string Line = get(C, descriptorOf(C, C[2]), Room, '\n');
+  std::string Line = get(C, streamAt(C, C[2]), Room, '\n');
   if (Line.empty() && Room != 0)
     return C.null();
   C.putString(C[0], Line);
@@ -52,7 +49,7 @@ static Scalar getLine(const Call &C) {
 
 static Scalar getGrowingLine(const Call &C, char Delimiter,
                              const Scalar &From) {
-  std::string Line = get(C, descriptorOf(C, From), UINT64_MAX, Delimiter);
+  std::string Line = get(C, streamAt(C, From), UINT64_MAX, Delimiter);
   Scalar Buffer = C.pointerAt(C[0]);
   unsigned Width = C.M.pointerWidth();
   if (Buffer.Bits.isZero() ||
@@ -71,23 +68,12 @@ static Scalar getGrowingLine(const Call &C, char Delimiter,
 
 static Scalar getItems(const Call &C) {
   std::string Bytes =
-      get(C, descriptorOf(C, C[3]), SaturatingMultiply(C.size(1), C.size(2)));
+      readFile(C, streamAt(C, C[3]), SaturatingMultiply(C.size(1), C.size(2)));
   writeBytes(C.M, C[0], Bytes);
   return number(Bytes.empty() ? 0 : int64_t(Bytes.size() / C.size(1)));
 }
 
-/// Standard input gives a line at a time, as a terminal does.
-static Scalar getBlock(const Call &C) {
-  const OpenFile *File = findFile(C, C.size(0), &OpenFile::CanRead);
-  if (!File)
-    return number(-1);
-  std::string Bytes = get(C, C.size(0), C.size(2),
-                          File->IsStdin ? std::optional('\n') : std::nullopt);
-  writeBytes(C.M, C[1], Bytes);
-  return number(std::ssize(Bytes));
-}
-
-static Scalar scanFile(const Call &C, Descriptor From, size_t Format) {
+static Scalar scanFile(const Call &C, FileStream &From, size_t Format) {
   auto [Assigned, Consumed] =
       scan(C, Format, [&](uint64_t Ahead) { return peekFile(C, From, Ahead); });
   skipFile(C, From, Consumed);
@@ -101,13 +87,13 @@ static Scalar scanString(const Call &C) {
 ArrayRef<Model> readModels() {
   using In = const Call &;
   constexpr auto GetByteFromFile = [](In C) {
-    return getByte(C, descriptorOf(C, C[0]));
+    return getByte(C, streamAt(C, C[0]));
   };
   constexpr auto ScanStdin = [](In C) {
     return scanFile(C, standardStream(C, Stdin), 0);
   };
   constexpr auto ScanFile = [](In C) {
-    return scanFile(C, descriptorOf(C, C[0]), 1);
+    return scanFile(C, streamAt(C, C[0]), 1);
   };
   constexpr auto GetDelimited = [](In C) {
     return getGrowingLine(C, char(C[2].low()), C[3]);
@@ -117,6 +103,7 @@ ArrayRef<Model> readModels() {
        "i:", [](In C) { return getByte(C, standardStream(C, Stdin)); }},
       {"getc", "i:p", GetByteFromFile},
       {"fgetc", "i:p", GetByteFromFile},
+      {"__uflow", "i:p", GetByteFromFile},
       {"ungetc", "i:ip", ungetByte},
       {"fgets", "p:pip", getLine},
       {"getline", "l:ppp", [](In C) { return getGrowingLine(C, '\n', C[2]); }},
@@ -125,8 +112,6 @@ ArrayRef<Model> readModels() {
       {"__fgets_chk", "p:p_ip", getLine},
       {"fread", "z:pzzp", getItems},
       {"__fread_chk", "z:p_zzp", getItems},
-      {"__read_chk", "l:ipz", getBlock},
-      {"read", "l:ipz", getBlock},
       {"scanf", "i:p.", ScanStdin},
       {"vscanf", "i:pp", ScanStdin},
       {"fscanf", "i:pp.", ScanFile},

@@ -11,23 +11,18 @@
 #include <functional>
 #include <map>
 
+namespace irwhy::exec::kernel {
+struct State;
+} // namespace irwhy::exec::kernel
+
 namespace irwhy::exec::libc {
 
 enum StandardDescriptor : uint8_t { Stdin, Stdout, Stderr };
 
-struct OpenFile {
-  /// Null for a device.
-  std::shared_ptr<std::string> Bytes = nullptr;
-  /// Where a device's output goes, if anywhere.
-  std::optional<Stream> Sink = {};
-  bool IsStdin = false;
-  uint64_t Position = 0;
-  /// What ungetc gave back, the next byte last.
-  std::string PushedBack = {};
-  bool IsOpen = true;
-  bool CanRead = false, CanWrite = false, Appends = false;
-  bool AtEnd = false, HasError = false;
-};
+/// Where the clock starts: 2023-11-14 22:13:20 UTC.
+constexpr int64_t StartSeconds = 1'700'000'000;
+
+struct StreamTable;
 
 /// Where a call to setjmp can return again.
 struct JumpPoint {
@@ -39,6 +34,8 @@ struct JumpPoint {
   std::vector<Slot> Registers;
   /// The bytes of each object that the frame has on the stack.
   std::vector<std::string> Locals;
+  /// If the jump is to bring them back.
+  std::optional<uint64_t> BlockedSignals = {};
 };
 
 struct Exception {
@@ -59,8 +56,6 @@ struct State {
   using HandlerList =
       SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>;
   HandlerList ExitHandlers, ThreadExitHandlers;
-  /// What signal was last given, by the number of the signal.
-  std::map<int64_t, Scalar> SignalHandlers;
 
   struct Generator {
     random_data Data = {};
@@ -69,17 +64,11 @@ struct State {
   std::unique_ptr<Generator> Random;
   uint64_t Microseconds = 0;
 
-  std::vector<OpenFile> Descriptors = {{.IsStdin = true, .CanRead = true},
-                                       {.Sink = Stream::Out, .CanWrite = true},
-                                       {.Sink = Stream::Err, .CanWrite = true}};
-  /// The addresses of the variables for them, where the module names those.
+  /// These two are null until they are first needed.
+  std::shared_ptr<kernel::State> Kernel;
+  std::shared_ptr<StreamTable> Streams;
+  /// The addresses of `stdin` and its kin, where the module names those.
   std::array<std::optional<Scalar>, 3> StandardStreams;
-  uint64_t InputCharged = 0;
-  /// From the address of each FILE to its descriptor, or nothing once closed.
-  llvm::DenseMap<uint64_t, std::optional<unsigned>> Streams;
-  /// The files that have been made or opened. One that was removed is null.
-  std::map<std::string, std::shared_ptr<std::string>> Files;
-
   unsigned Temporaries = 0;
 
   /// By the number that is kept in the jmp_buf. Outer frames come first.

@@ -13,7 +13,6 @@ using namespace llvm;
 
 namespace irwhy::exec::libc {
 
-constexpr int64_t StartSeconds = 1'700'000'000;
 constexpr uint64_t Million = 1'000'000, TickMicroseconds = 1000;
 
 static uint64_t tick(const Call &C, uint64_t Microseconds = TickMicroseconds) {

@@ -139,6 +139,7 @@ Scalar loadByte(Machine &M, const Scalar &Pointer, uint64_t Offset) {
            Address = Pointer.low() + Offset;
   bool IsUnlocked = Entry.ReadKey == (Tag | M.MonitorAllMask);
   if ((IsUnlocked || Entry.isAliveFor(Tag)) && Entry.holds(Address, 1) &&
+      M.Objects.permits(Entry, Address, 1, /*Writes=*/false) &&
       !Entry.Bytes.marks()[Address - Entry.Base] &&
       (IsUnlocked ||
        !M.Monitor.admit({Entry, Tag, {Address, 1}, false, M.Current})))

@@ -135,6 +135,14 @@ void Contents::fill(uint64_t Offset, uint64_t Count, Cell Byte) {
   }
 }
 
+void Contents::reset(uint64_t Offset, uint64_t Count) {
+  if (isDense())
+    return fill(Offset, Count, {});
+  auto &Pages = lazyPlanes().Pages;
+  Pages.erase(Pages.lower_bound(Offset / PageSize),
+              Pages.lower_bound((Offset + Count) / PageSize));
+}
+
 TypeTag Contents::typeAt(uint64_t Offset) const {
   if (!isDense()) {
     const Contents *Page = findPage(Offset);

@@ -83,6 +83,8 @@ public:
   void copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
             uint64_t Count, OriginId FreshOrigin);
 
+  /// Makes whole pages of a mapping zero, and drops those that are sparse.
+  void reset(uint64_t Offset, uint64_t Count);
   /// Makes every byte what it was at first.
   void clear() {
     *this = {Size, Initial, isDense() ? Density::Dense : Density::Sparse,

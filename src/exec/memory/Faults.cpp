@@ -1,9 +1,11 @@
 #include "exec/memory/Faults.h"
 #include "exec/Machine.h"
+#include "exec/kernel/Kernel.h"
 #include "support/Demangle.h"
 #include "support/Text.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -50,6 +52,7 @@ private:
   void misaligned();
   void ended();
   void invalid();
+  void pageFault();
 
   const BadAccess &Attempt;
   const LoadedModule &Program;
@@ -137,7 +140,23 @@ void AccessDescriber::invalid() {
   noteOwnSite();
 }
 
+void AccessDescriber::pageFault() {
+  bool IsUnmapped = Problem.Kind == Code::UseAfterFree;
+  say(formatv("{0} at offset {1} of {2}, in a page that {3}", verb(),
+              Attempt.Offset, Name,
+              IsUnmapped                              ? "is not mapped"
+              : Problem.Kind == Code::WriteToConstant ? "is read-only"
+                                                      : "allows no access"));
+  Problem.Help = IsUnmapped ? "unmap it after its last use"
+                            : "allow the access with mprotect first";
+  if (IsUnmapped && Attempt.EndedAt)
+    noteSite(Problem, *Attempt.EndedAt, "pages are unmapped here", Program);
+  noteOwnSite();
+}
+
 void AccessDescriber::describe() {
+  if (Attempt.IsPageFault)
+    return pageFault();
   switch (Problem.Kind) {
   case Code::OutOfBounds:
     return outOfBounds();
@@ -183,6 +202,17 @@ void describeBadAccess(const BadAccess &Bad, const LoadedModule &Program,
   AccessDescriber(Bad, Program, Problem).describe();
 }
 
+static bool isPageFault(const Machine &M, Code Kind, const Access &Attempt,
+                        const Object *Target) {
+  if (!Target || Attempt.What == Access::Kind::Free ||
+      !Target->holds(Attempt.Pointer.low(), Attempt.Size))
+    return false;
+  return (Kind == Code::UseAfterFree &&
+          Target->What == Object::Kind::Mapping) ||
+         !M.Objects.permits(*Target, Attempt.Pointer.low(), Attempt.Size,
+                            Attempt.What == Access::Kind::Write);
+}
+
 static BadAccess toBadAccess(Machine &M, Code Kind, const Access &Attempt,
                              const Object *Target) {
   const APInt &Address = Attempt.Pointer.Bits;
@@ -200,6 +230,7 @@ static BadAccess toBadAccess(Machine &M, Code Kind, const Access &Attempt,
   Bad.Site = Target->Site;
   Bad.ObjectSize = Target->size();
   Bad.EndedAt = Target->EndedAt;
+  Bad.IsPageFault = isPageFault(M, Kind, Attempt, Target);
   Bad.IsOnHeap = Target->What == Object::Kind::Heap;
   return Bad;
 }
@@ -249,7 +280,13 @@ void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
   };
   // A replay that watches the address keeps the entry of a freed block.
   uint64_t Address = Target ? 0 : Attempt.Pointer.low();
-  if (stopsMachine(M, Kind, Attempt, Target))
+  bool Faults = isPageFault(M, Kind, Attempt, Target);
+  // A collector may protect pages in order to learn of accesses to them.
+  if (Faults && Kind != Code::UseAfterFree &&
+      kernel::hasSignalHandler(M, SIGSEGV))
+    M.unsupported(
+        "an access to a protected page, which a signal handler may catch");
+  else if (Faults || stopsMachine(M, Kind, Attempt, Target))
     M.fatal(causeOfBadAccess(Kind, Target), Describe, Address);
   else
     M.undefined(causeOfBadAccess(Kind, Target), Describe, Address);

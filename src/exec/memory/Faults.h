@@ -41,6 +41,8 @@ struct BadAccess {
   /// Nothing if the harness decides it.
   llvm::MaybeAlign ObjectAlignment = {};
   const Value *EndedAt = nullptr;
+  /// It is to a page that does not allow it, or that was unmapped.
+  bool IsPageFault = false;
   bool IsOnHeap = false;
   /// With WrongProvenance, the one that lies at the address.
   const Value *Reached = nullptr;

@@ -25,6 +25,7 @@ void Memory::reset(uint64_t NewLimit, uint64_t WatchedAt, bool KeepFreed) {
   Objects.emplace_back();
   Stack.clear();
   ByAddress.clear();
+  Protections.clear();
   LastReached = 0;
   std::ranges::fill(Spares, 0);
   NextAddress = firstAddress();
@@ -136,6 +137,7 @@ Object *Memory::create(const Request &Req, uint32_t Pool) {
   New->Alignment = Req.Alignment;
   New->What = Req.What;
   New->IsFromHarness = Req.IsFromHarness;
+  New->Weakest = Protection::Write;
   New->NewestBase = 0;
   New->IsTraced = New->holds(WatchedAddress, 1);
   New->setLife(Object::Life::Live);
@@ -165,6 +167,11 @@ void Memory::free(Object &Block, const Value *At) {
   if (Block.IsFromHarness)
     return;
   refund(Block.Bytes.footprint());
+  if (Block.Weakest != Protection::Write) {
+    Protections.erase(Protections.lower_bound(Block.Base),
+                      Protections.lower_bound(Block.Base + Block.size()));
+    Block.Weakest = Protection::Write;
+  }
   if (!MaxQuarantined)
     return release(Block);
 
@@ -178,6 +185,45 @@ void Memory::free(Object &Block, const Value *At) {
     QuarantinedBytes -= CostOf(Objects[Quarantine.front()]);
     release(Objects[Quarantine.front()]);
   }
+}
+
+static Protection leastAllowed(const std::map<uint64_t, Protection> &Runs,
+                               uint64_t Address, uint64_t Size) {
+  Protection Least = Protection::Write;
+  for (auto Run = std::prev(Runs.upper_bound(Address));
+       Run != Runs.end() && Run->first < Address + Size; ++Run)
+    Least = std::min(Least, Run->second);
+  return Least;
+}
+
+void Memory::protect(Object &Pages, uint64_t Address, uint64_t Size,
+                     Protection New) {
+  if (Size == 0 || (New == Protection::Write && Pages.Weakest == New))
+    return;
+  Protections.try_emplace(Pages.Base, Protection::Write);
+  auto After = Protections.upper_bound(Address + Size);
+  Protection Resumed = std::prev(After)->second;
+  Protections.erase(Protections.lower_bound(Address), After);
+  // Runs are merged, as a heap may grow by one page at a time.
+  if (Address == Pages.Base || std::prev(After)->second != New)
+    Protections[Address] = New;
+  if (Resumed != New && Address + Size != Pages.Base + Pages.size())
+    Protections[Address + Size] = Resumed;
+  Pages.Weakest = leastAllowed(Protections, Pages.Base, Pages.size());
+  Pages.updateKeys();
+}
+
+Protection Memory::protectionOf(const Object &Pages, uint64_t Address,
+                                uint64_t Size) const {
+  return Pages.Weakest == Protection::Write
+             ? Protection::Write
+             : leastAllowed(Protections, Address, Size);
+}
+
+bool Memory::isAllUnmapped(const Object &Pages) const {
+  return Pages.Weakest == Protection::Unmapped &&
+         Protections.upper_bound(Pages.Base) ==
+             Protections.lower_bound(Pages.Base + Pages.size());
 }
 
 uint32_t Memory::poolFor(const Value &Site) {

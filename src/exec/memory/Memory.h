@@ -12,6 +12,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Alignment.h"
 #include <deque>
+#include <map>
 #include <vector>
 
 namespace irwhy::exec {
@@ -23,12 +24,17 @@ enum class Placement : uint8_t {
   Aligned,
 };
 
+/// What a page allows. Each allows all that those before it do.
+enum class Protection : uint8_t { Unmapped, None, Read, Write };
+
 struct Object {
   enum class Kind : uint8_t {
     Variable,
     Constant,
     Stack,
     Heap,
+    /// From mmap or sbrk.
+    Mapping,
     /// A function or a block.
     Code,
     /// Declared, or libc's own: its size and contents are not known.
@@ -60,6 +66,8 @@ struct Object {
   llvm::Align Alignment;
   Kind What = Kind::External;
   Life State = Life::Ended;
+  /// What all its pages allow. See Memory::protect().
+  Protection Weakest = Protection::Write;
 
   // Each of these locks it, so that the monitor sees its accesses.
 
@@ -101,11 +109,11 @@ struct Object {
   void updateKeys() {
     bool IsUnlocked = State == Life::Live && Bytes.isDense() && !NewestBase &&
                       !IsHidden && !IsTraced;
-    ReadKey = IsUnlocked ? Id : Locked;
-    WriteKey =
-        IsUnlocked && What != Kind::Constant && !HasInvariants && !IsPristine
-            ? Id
-            : Locked;
+    ReadKey = IsUnlocked && Weakest >= Protection::Read ? Id : Locked;
+    WriteKey = IsUnlocked && Weakest == Protection::Write &&
+                       What != Kind::Constant && !HasInvariants && !IsPristine
+                   ? Id
+                   : Locked;
   }
 };
 
@@ -151,6 +159,19 @@ public:
   /// Returns null at the limit. Any allocation may move every Object.
   Object *allocate(const Request &Req);
   void free(Object &Block, const Value *At);
+
+  /// Changes what some of the bytes of \p Pages allow.
+  void protect(Object &Pages, uint64_t Address, uint64_t Size, Protection New);
+  /// What all of these bytes allow.
+  Protection protectionOf(const Object &Pages, uint64_t Address,
+                          uint64_t Size) const;
+  bool permits(const Object &Pages, uint64_t Address, uint64_t Size,
+               bool Writes) const {
+    Protection Needed = Writes ? Protection::Write : Protection::Read;
+    return Pages.Weakest >= Needed ||
+           protectionOf(Pages, Address, Size) >= Needed;
+  }
+  bool isAllUnmapped(const Object &Pages) const;
 
   /// Each site on the stack has a pool of its own, so even an entry that was
   /// used again says which alloca a dangling pointer came from.
@@ -234,6 +255,9 @@ private:
   llvm::DenseMap<const Value *, uint32_t> Pools;
   /// Bases and entries, in order. Out of date where the entry has moved on.
   std::vector<std::pair<uint64_t, uint32_t>> ByAddress;
+  /// For the objects that protect() has changed: what is allowed from each of
+  /// these addresses up to the next.
+  std::map<uint64_t, Protection> Protections;
   std::optional<Windows> WindowLayout;
   struct {
     size_t Count = 0;

@@ -182,6 +182,13 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
     return Refuse(Code::OutOfBounds);
   if (Writes && Entry.What == Object::Kind::Constant)
     return Refuse(Code::WriteToConstant);
+  if (!M.Objects.permits(Entry, Pointer.low(), Attempt.Size, Writes)) {
+    Protection Allowed =
+        M.Objects.protectionOf(Entry, Pointer.low(), Attempt.Size);
+    return Refuse(Allowed == Protection::Unmapped ? Code::UseAfterFree
+                  : Allowed == Protection::None   ? Code::InvalidPointer
+                                                  : Code::WriteToConstant);
+  }
   if (!isAligned(Attempt.Alignment, Pointer.low()))
     reportBadAccess(M, Code::MisalignedAccess, Attempt, &Entry);
   settleAddress(M, Pointer);

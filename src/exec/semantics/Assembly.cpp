@@ -1,6 +1,6 @@
 // Inline assembly, as far as programs use it for what C cannot say: to hide a
-// value from the optimizer, to order memory, to spin, and to ask the processor
-// about itself.
+// value from the optimizer, to order memory, to spin, to ask the processor
+// about itself, and to call the kernel.
 //
 // Inputs are put in named registers, the few known instructions run on those,
 // and outputs are read back:
@@ -9,6 +9,7 @@
 //   asm "", "=r,0"(i32 %x)            ; %x goes in "$0", and comes out again
 
 #include "exec/Machine.h"
+#include "exec/kernel/Kernel.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "exec/semantics/x86/Processor.h"
@@ -28,7 +29,8 @@ std::string registerNamed(StringRef Spelling) {
   StringRef Name = Spelling.trim(" \t%{}");
   if (Name.consume_front("$"))
     return "$" + Name.ltrim('{').take_while(isDigit).str();
-  if (Name.size() == 3 && (Name[0] == 'e' || Name[0] == 'r'))
+  if (Name.size() == 3 && (Name[0] == 'e' || Name[0] == 'r') &&
+      !isDigit(Name[1]))
     Name = Name.drop_front();
   return (Name.size() == 2 && Name[1] == 'x' ? Name.take_front() : Name).str();
 }
@@ -66,6 +68,7 @@ private:
     Registers[Name] = {{Value}};
   }
   void writePair(const Scalar &Wide);
+  void callSystem();
   bool execute(StringRef Statement);
   std::optional<Lanes> readOutput(size_t Operand, Type *Ty);
 
@@ -99,6 +102,16 @@ void AssemblyRunner::writePair(const Scalar &Wide) {
   write("d", M.derive(Wide.Bits.lshr(32), &Wide));
 }
 
+void AssemblyRunner::callSystem() {
+  SmallVector<libc::LooseArgument> Arguments;
+  for (StringRef Name : {"a", "di", "si", "d", "r10", "r8", "r9"}) {
+    const auto &[Value, Ty] = Registers[registerNamed(Name)];
+    Arguments.push_back({Value.empty() ? Scalar::integer(64, 0) : Value.front(),
+                         Ty && Ty->isPointerTy()});
+  }
+  write("a", kernel::runSystemCall(M, Call, Arguments));
+}
+
 /// Returns false if it is not known.
 bool AssemblyRunner::execute(StringRef Statement) {
   // A locked operation that changes nothing on the stack is a fence.
@@ -128,7 +141,9 @@ bool AssemblyRunner::execute(StringRef Statement) {
     Registers[registerNamed(From)] =
         std::exchange(Registers[registerNamed(To)], std::move(First));
   } else if (Mnemonic == "ud2" || Mnemonic == "int3") {
-    M.abort();
+    M.trap();
+  } else if (Mnemonic == "syscall") {
+    callSystem();
   } else {
     return false;
   }
@@ -139,8 +154,10 @@ std::optional<Lanes> AssemblyRunner::readOutput(size_t Operand, Type *Ty) {
   const auto &[Value, GivenAs] = Registers[registerOf(Operand)];
   if (GivenAs == Ty)
     return Value;
-  if (GivenAs || Value.empty() || !Ty->isIntegerTy())
+  if (GivenAs || Value.empty() || !Ty->isIntOrPtrTy())
     return std::nullopt;
+  if (Ty->isPointerTy())
+    return Lanes{integerToPointer(M, Value.front(), M.pointerWidth())};
   return Lanes{
       resize(M, Value.front(), Ty->getIntegerBitWidth(), /*Signed=*/false)};
 }

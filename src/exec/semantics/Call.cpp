@@ -44,6 +44,10 @@ const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
   if (Entry && Entry->Base == Pointer.low())
     if (const auto *Callee = dyn_cast<Function>(Entry->Site))
       return Callee;
+  if (Entry && Entry->What == Object::Kind::Mapping) {
+    M.unsupported("a call to machine code in mapped memory");
+    return nullptr;
+  }
   if (!Pointer.Bits.isZero() &&
       (!Entry || Entry->What == Object::Kind::External)) {
     M.unsupported(formatv(

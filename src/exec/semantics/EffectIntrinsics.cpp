@@ -211,7 +211,7 @@ static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
   case Intrinsic::trap:
   case Intrinsic::debugtrap:
   case Intrinsic::ubsantrap:
-    M.abort();
+    M.trap();
     return true;
   default:
     return doesNothing(Which);

@@ -1,6 +1,7 @@
 // A mistake in the input must keep its code, and come from the instruction
 // under the mark, which the first test case is given.
 
+#include "exec/kernel/HostFiles.h"
 #include "explain/ExplainContext.h"
 #include "reduce/Oracle.h"
 #include "llvm/ADT/StringExtras.h"
@@ -158,8 +159,9 @@ std::vector<std::string> MistakeOracle::commandFor(const TestCase &) const {
   if (Run.Entry != "main")
     Words.push_back("--entry=" + Run.Entry);
 
-  for (const std::string &Path : make_first_range(*Run.Files))
-    Words.push_back("--file=" + Path);
+  if (Run.Files)
+    for (const std::string &Path : Run.Files->namedBesides(Run.Arguments))
+      Words.push_back("--file=" + Path);
   Words.emplace_back(FileInCommand);
   if (Run.Arguments.size() > 1) {
     Words.emplace_back("--");
