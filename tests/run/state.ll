@@ -101,9 +101,15 @@ define void @on_abort(i32 %signal) {
   unreachable
 }
 
-define void @unknown.caught_abort() {
+define void @good.caught_abort() {
   call ptr @signal(i32 6, ptr @on_abort)
-  call void @abort() ; <~ caught_abort: unsupported a signal handler
+  call void @abort()
+  unreachable
+}
+
+define void @unknown.caught_trap() {
+  call ptr @signal(i32 4, ptr @on_abort)
+  call void @llvm.trap() ; <~ caught_trap: unsupported a signal handler
   unreachable
 }
 
