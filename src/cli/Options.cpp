@@ -37,6 +37,16 @@ static bool addText(std::vector<std::string> &List, StringRef Text) {
   return setText(List.emplace_back(), Text);
 }
 
+/// The last value of a name counts.
+static bool setVariable(std::vector<std::string> &Environment, StringRef Text) {
+  size_t Length = Text.find('=');
+  erase_if(Environment, [&](StringRef Old) {
+    return Old.starts_with(Text.take_front(Length + 1));
+  });
+  Environment.emplace_back(Text);
+  return Length != 0 && Length != StringRef::npos;
+}
+
 static bool setSeconds(double &Seconds, StringRef Text) {
   constexpr double Least = 0.001, Most = 1e6;
   return !Text.getAsDouble(Seconds) && Seconds >= Least && Seconds <= Most;
@@ -190,6 +200,11 @@ ArrayRef<OptionInfo> allOptions() {
       {"file", "PATH", "Let the program read this file or folder",
        Group::Program,
        [](To I, StringRef V) { return addText(I.NamedFiles, V); }},
+      {"env", "NAME=VALUE", "Put this variable in the program's environment",
+       Group::Program,
+       [](To I, StringRef V) {
+         return setVariable(I.Options.Run.Environment, V);
+       }},
       {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input",
        Group::Compiler,
        [](To I, StringRef V) { return addText(I.CompilerFlags, V); }},

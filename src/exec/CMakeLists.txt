@@ -11,6 +11,7 @@ irwhy_library(irwhyExec
   LoopAllocas.cpp
   Machine.cpp
   Marks.cpp
+  Missing.cpp
   Mistakes.cpp
   Origin.cpp
   Outcome.cpp
@@ -43,9 +44,13 @@ irwhy_library(irwhyExec
   kernel/SystemCalls.cpp
   kernel/Transfer.cpp
   libc/Atomic.cpp
+  libc/Calendar.cpp
   libc/Character.cpp
+  libc/Complex.cpp
   libc/Cxx.cpp
+  libc/Environment.cpp
   libc/Exception.cpp
+  libc/Fenv.cpp
   libc/Files.cpp
   libc/Folders.cpp
   libc/Format.cpp
@@ -53,6 +58,7 @@ irwhy_library(irwhyExec
   libc/HostCxx.cpp
   libc/Jump.cpp
   libc/Library.cpp
+  libc/Locale.cpp
   libc/Math.cpp
   libc/MemoryStreams.cpp
   libc/Model.cpp
@@ -65,7 +71,12 @@ irwhy_library(irwhyExec
   libc/Scan.cpp
   libc/Sort.cpp
   libc/String.cpp
+  libc/Text.cpp
   libc/Time.cpp
+  libc/TimeZone.cpp
+  libc/Variables.cpp
+  libc/Wide.cpp
+  libc/WideText.cpp
   lower/Emitter.cpp
   lower/Locals.cpp
   lower/Lower.cpp
@@ -90,6 +101,7 @@ irwhy_library(irwhyExec
   semantics/Assembly.cpp
   semantics/Call.cpp
   semantics/Cast.cpp
+  semantics/Constrained.cpp
   semantics/Control.cpp
   semantics/EffectIntrinsics.cpp
   semantics/Execute.cpp
@@ -102,6 +114,7 @@ irwhy_library(irwhyExec
   semantics/Memory.cpp
   semantics/MismatchedCall.cpp
   semantics/Pointer.cpp
+  semantics/Rounding.cpp
   semantics/Unwind.cpp
   semantics/VarArgs.cpp
   semantics/VectorIntrinsics.cpp

@@ -43,7 +43,11 @@ struct alignas(16) Frame {
   Provenance VarArgs = 0;
   /// Identifies the frame to longjmp. Zero until it has called setjmp.
   uint64_t Serial = 0;
+  /// Only where Call is null: the op whose model of libc made the call, if any.
+  const Op *ModelCall = nullptr;
 
+  /// Where an exception that leaves the frame goes on from.
+  const Op *unwindsTo() const { return Call ? Call : ModelCall; }
   const Function *function() const;
   /// Null where the interpreter itself made the call.
   const CallBase *callSite() const;

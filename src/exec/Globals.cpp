@@ -2,7 +2,9 @@
 #include "exec/HarnessCallbacks.h"
 #include "exec/Linker.h"
 #include "exec/Machine.h"
+#include "exec/Missing.h"
 #include "exec/libc/Library.h"
+#include "exec/libc/Variables.h"
 #include "exec/memory/Encoding.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
@@ -29,7 +31,8 @@ static bool hasKnownContents(const GlobalVariable &Global) {
 }
 
 void Globals::place(const GlobalValue &Global, Memory::Request Req) {
-  if (M.Harness && M.Harness->isUndefinedWeak(Global)) {
+  if (M.Harness ? M.Harness->isUndefinedWeak(Global)
+                : isUndefinedWeak(Global)) {
     Addresses[&Global] = Scalar::integer(M.pointerWidth(), 0);
     return;
   }
@@ -57,6 +60,9 @@ void Globals::allocate(const GlobalVariable &Global) {
       Req.Initial = mark::Uninitialized;
   } else if (std::optional<Scalar> Defined = libc::defineVariable(M, Global)) {
     Addresses[&Global] = *Defined;
+    return;
+  } else if (auto Own = libc::findVariable(M, Global, Global.getName())) {
+    Addresses[&Global] = *Own;
     return;
   }
   place(Global, Req);
@@ -90,6 +96,11 @@ void Globals::create() {
         initialize(Addresses[&Global], 0, *Global.getInitializer());
     }
   }
+}
+
+bool Globals::isMissing(const GlobalVariable &Global) const {
+  Provenance Id = Addresses.lookup(&Global).Object;
+  return Id && M.Objects.entry(Id).What == Object::Kind::External;
 }
 
 void Globals::restore() {
@@ -218,10 +229,11 @@ std::optional<Lanes> Globals::compute(const Constant &C) {
 
   const auto *Label = dyn_cast<BlockAddress>(&C);
   auto Found = Addresses.find(Label ? cast<Value>(Label->getBasicBlock()) : &C);
-  // Whether a weak symbol exists is up to the linker, unless libc has it.
+  // Which weak symbols another system's libraries define is not known.
   if (Found == Addresses.end() ||
       (Global && Global->hasExternalWeakLinkage() && !M.Harness &&
-       !libc::hasModel(Global->getName())))
+       !libc::hasModel(Global->getName()) &&
+       !libc::mayUseGlibc(M.Program.module())))
     return std::nullopt;
   return Lanes{Found->second};
 }

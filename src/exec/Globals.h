@@ -22,6 +22,9 @@ public:
   /// Allocates and initializes every global, at the same address in each run.
   void create();
 
+  /// Whether \p Global has an address, but nothing has defined its contents.
+  bool isMissing(const llvm::GlobalVariable &Global) const;
+
   /// Must precede each write to an object, so that restore() can undo it.
   void noteWrite(Object &Target) {
     if (std::exchange(Target.IsPristine, false)) {

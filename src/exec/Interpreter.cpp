@@ -5,8 +5,8 @@
 #include "exec/Machine.h"
 #include "exec/Structors.h"
 #include "exec/libc/State.h"
+#include "exec/libc/Variables.h"
 #include "exec/lower/Code.h"
-#include "exec/memory/Access.h"
 #include "ir/Print.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -43,25 +43,9 @@ std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name) {
               "test it on generated arguments, use `irwhy explain --function`"};
 }
 
-/// A null-terminated array of copies of \p Strings.
-static Scalar makeStringArray(Machine &M, const Argument &Site,
-                              ArrayRef<std::string> Strings) {
-  uint64_t Stride = M.Layout.getPointerSize();
-  auto Allocate = [&](uint64_t Size) {
-    return M.allocate({Object::Kind::Variable, &Site, Size, Align(Stride)});
-  };
-  Scalar Array = Allocate((Strings.size() + 1) * Stride);
-  for (auto [Index, Text] : enumerate(Strings)) {
-    Scalar Copy = Allocate(Text.size() + 1);
-    writeBytes(M, Copy, Text);
-    store(M, offsetBy(Array, Index * Stride), Site.getType(), {Copy});
-  }
-  return Array;
-}
-
 namespace {
 
-/// argc, argv and envp. The constructors and main all get the same arrays.
+/// argc, argv and envp. The constructors and main all get the same argv.
 class CommandLine {
 public:
   explicit CommandLine(Machine &M) : M(M) {}
@@ -78,18 +62,17 @@ public:
             Parameter.getType()->getIntegerBitWidth(), Argv.size())});
         continue;
       }
-      Lanes &Array = Arrays[Index - 1];
-      if (Array.empty())
-        Array = {makeStringArray(
-            M, Parameter, Argv.take_front(Index == 1 ? Argv.size() : 0))};
-      Arguments.push_back(Array);
+      if (!Array)
+        Array = libc::makeStringArray(M, Parameter, Argv);
+      Arguments.push_back(
+          {Index == 1 ? *Array : libc::environment(M, Parameter)});
     }
     return Arguments;
   }
 
 private:
   Machine &M;
-  std::array<Lanes, 2> Arrays;
+  std::optional<Scalar> Array;
 };
 
 } // namespace

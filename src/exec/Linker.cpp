@@ -123,13 +123,23 @@ void Linker::Loader::prune(Module &Member) {
     Symbol->eraseFromParent();
 }
 
+/// A language's own runtime may well have an `error` of another type than
+/// libc's.
+static bool isNamesake(const GlobalValue &Declared,
+                       const GlobalValue &Defined) {
+  return !Declared.getName().starts_with("_") &&
+         (isa<Function>(Declared) || Defined.getValueType()->isFunctionTy()) &&
+         Declared.getValueType() != Defined.getValueType();
+}
+
 void Linker::Loader::link() {
   for (const GlobalValue &Symbol : Program.global_values()) {
     // The program's own copy of an inline function is what passes work on.
     bool IsOpen = isa<Function>(Symbol) ? Symbol.isDeclaration()
                                         : Symbol.isDeclarationForLinker();
     if (IsOpen && !Symbol.use_empty())
-      if (const GlobalValue *Definition = findInLibrary(Symbol.getName()))
+      if (const GlobalValue *Definition = findInLibrary(Symbol.getName());
+          Definition && !isNamesake(Symbol, *Definition))
         Linked.Resolved[&Symbol] = Definition;
   }
   while (!Worklist.empty())

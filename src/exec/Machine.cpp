@@ -161,6 +161,7 @@ Lanes Machine::callFromHost(const Function &F, ArrayRef<Lanes> Arguments) {
   SaveAndRestore ResumeAt(PC);
   SaveAndRestore Nested(HostCalls, HostCalls + 1);
   const Value *Caller = Current;
+  const Op *ModelEnd = PC;
   if (HostCalls > MaxHostCalls)
     unsupported("calls through libc that are nested so deeply");
   if (F.isDeclaration() || F.arg_size() != Arguments.size() ||
@@ -168,6 +169,8 @@ Lanes Machine::callFromHost(const Function &F, ArrayRef<Lanes> Arguments) {
     unsupported("a call from the C runtime to " + operandName(F));
   else
     enterFunction(*this, F, Arguments, nullptr);
+  if (!Stopped && Top->Caller && ModelEnd && isa<CallBase>(ModelEnd[-1].Source))
+    Top->ModelCall = ModelEnd - 1;
   runToHost();
   if (Top && !Stopped)
     Current = Caller;

@@ -75,7 +75,8 @@ public:
 
   /// \p NewOptions must outlive the run.
   void reset(const RunOptions &NewOptions, const Function &Entry);
-  /// Runs \p F to its return. Does nothing once the machine has stopped.
+  /// Runs \p F to its return. Does nothing once the machine has stopped. If an
+  /// exception or a longjmp leaves \p F, see interruptModel().
   Lanes callFromHost(const Function &F, ArrayRef<Lanes> Arguments);
   /// Ends a call that callFromHost() made.
   void returnToHost(Lanes Value);

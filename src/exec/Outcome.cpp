@@ -20,6 +20,12 @@ void Machine::exit(int Status, bool RunHandlers) {
   stop(Outcome::Ending::Exited);
   Result.Status = Status & 0xFF;
   ExitHandlersDue = RunHandlers;
+  // Those of on_exit take the status first.
+  for (auto &[Handler, Arguments] : Libc.ExitHandlers)
+    if (Arguments.size() == 2)
+      Arguments.front() = {Scalar::integer(32, Status)};
+  // Nothing that leaves a handler comes back here.
+  PC = nullptr;
 }
 
 void Machine::abort() {

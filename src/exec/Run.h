@@ -71,6 +71,8 @@ struct RunOptions {
   std::string Entry = "main";
   /// The whole of argv.
   std::vector<std::string> Arguments = {};
+  /// Each is `NAME=VALUE`.
+  std::vector<std::string> Environment = {};
   InputTape *Input = nullptr;
   /// What the program may read, or null for nothing. It writes only to a copy.
   std::shared_ptr<HostFiles> Files = nullptr;

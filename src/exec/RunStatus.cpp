@@ -15,11 +15,13 @@ void RunStatus::resetStatus(const RunOptions &NewOptions) {
   Recording = Options->Record || Options->Log;
   Harness = Options->Harness;
   Stopped = ExitHandlersDue = false;
+  Interruption.reset();
 }
 
 void RunStatus::stop(Outcome::Ending How) {
   Stopped = true;
   ExitHandlersDue = false;
+  Interruption.reset();
   Result.How = How;
   Result.StoppedAt = Current;
 }
@@ -70,7 +72,9 @@ void RunStatus::moveOutOfRuntime(Finding &Problem) const {
        F && Problem.Where->File == LoadedModule::Elsewhere; F = F->Caller) {
     if (F->Call) {
       Problem.Where = Program.locate(*F->callSite());
-      Problem.Label = "inside this call to the C++ library";
+      Problem.Label = F->function()->getName().starts_with("_Z")
+                          ? "inside this call to the C++ library"
+                          : "inside this call to libc";
     }
   }
 }
@@ -155,6 +159,11 @@ void RunStatus::unsupported(const Twine &What, StringRef Otherwise) {
                        "your own in place of the interpreter");
 }
 
+void RunStatus::addNote(const Twine &Message) {
+  if (Result.Problem)
+    Result.Problem->Notes.push_back({Message.str()});
+}
+
 void RunStatus::reachLimit(Code Kind) {
   auto Reach = [&](StringRef What, uint64_t Limit, StringRef Unit,
                    StringRef Flag) {
@@ -182,6 +191,21 @@ void RunStatus::reachLimit(Code Kind) {
 bool RunStatus::resumeAfterExit() {
   Stopped &= !std::exchange(ExitHandlersDue, false);
   return !Stopped;
+}
+
+void RunStatus::interruptModel(Exit How) {
+  // This stands unless resumeAfterModel() is called.
+  unsupported("an exception or a longjmp that leaves this callback");
+  Interruption = How;
+}
+
+std::optional<Exit> RunStatus::resumeAfterModel() {
+  if (Interruption) {
+    Stopped = false;
+    Result.How = Outcome::Ending::Exited;
+    Result.Problem.reset();
+  }
+  return std::exchange(Interruption, std::nullopt);
 }
 
 } // namespace irwhy::exec

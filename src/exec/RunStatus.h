@@ -59,12 +59,19 @@ public:
   /// \p What completes "the interpreter does not support ...". \p Otherwise
   /// goes before the advice to use `--test`.
   void unsupported(const Twine &What, StringRef Otherwise = "");
+  /// Adds a remark to the finding that has just stopped the run.
+  void addNote(const Twine &Message);
   void reachLimit(Code Kind);
 
   void stop(Outcome::Ending How);
   /// Returns whether the run can go on, as it can after exit() in order to call
   /// the exit handlers.
   bool resumeAfterExit();
+  /// For an exception or a longjmp that leaves a callback of a model. The run
+  /// counts as stopped, so the model returns as it would after a fault.
+  void interruptModel(Exit How);
+  /// Lets the run go on if that is why it has stopped, and says what left.
+  std::optional<Exit> resumeAfterModel();
 
 protected:
   RunStatus(const LoadedModule &Program, const InterpreterOptions &Built)
@@ -88,6 +95,7 @@ private:
   void moveOutOfRuntime(Finding &Problem) const;
 
   const RunOptions *Options = nullptr;
+  std::optional<Exit> Interruption;
 };
 
 } // namespace irwhy::exec

@@ -1,4 +1,4 @@
-// <chrono>, and the functions of <ctime> that are only a format.
+// <chrono>.
 
 #include <chrono>
 #include <ctime>
@@ -20,13 +20,3 @@ steady_clock::time_point steady_clock::now() noexcept {
 }
 
 } // namespace std::chrono
-
-char *asctime(const tm *Calendar) noexcept {
-  static char Text[64];
-  strftime(Text, sizeof(Text), "%a %b %e %T %Y\n", Calendar);
-  return Text;
-}
-
-char *ctime(const time_t *Seconds) noexcept {
-  return asctime(localtime(Seconds));
-}

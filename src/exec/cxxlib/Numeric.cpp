@@ -74,16 +74,6 @@ DEFINE_COMPLEX(__divsc3, float, divide)
 DEFINE_COMPLEX(__divdc3, double, divide)
 DEFINE_COMPLEX(__divxc3, long double, divide)
 
-extern "C" double cabs(__complex__ double Z) {
-  return std::hypot(__real__ Z, __imag__ Z);
-}
-extern "C" double carg(__complex__ double Z) {
-  return std::atan2(__imag__ Z, __real__ Z);
-}
-extern "C" float cabsf(__complex__ float Z) {
-  return std::hypot(__real__ Z, __imag__ Z);
-}
-
 div_t div(int A, int B) noexcept { return {A / B, A % B}; }
 ldiv_t ldiv(long A, long B) noexcept { return {A / B, A % B}; }
 lldiv_t lldiv(long long A, long long B) noexcept { return {A / B, A % B}; }

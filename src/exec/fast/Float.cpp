@@ -136,7 +136,8 @@ std::pair<Handler, unsigned> choose(const Instruction &I) {
 } // namespace
 
 bool selectFloat(Emitter &E, const Instruction &I) {
-  if (I.getNumOperands() == 0)
+  // The handlers round to nearest, and raise no flags.
+  if (I.getNumOperands() == 0 || E.M.Hints.usesEnvironment())
     return false;
   Type *Float = I.getOperand(0)->getType()->getScalarType();
   Type *Other = I.getType()->getScalarType();

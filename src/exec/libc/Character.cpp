@@ -1,7 +1,9 @@
 // <ctype.h>, in the "C" locale, which is the host's too since irwhy sets none.
+// "C.UTF-8" has the same single bytes.
 
-#include "exec/libc/Model.h"
+#include "exec/libc/Locale.h"
 #include "exec/libc/State.h"
+#include "exec/libc/Variables.h"
 #include "llvm/IR/InstrTypes.h"
 #include <cctype>
 
@@ -12,23 +14,32 @@ namespace irwhy::exec::libc {
 /// glibc's tables take a signed or an unsigned char.
 constexpr int FirstIndex = -128, EndIndex = 256;
 
-/// The address of a pointer to entry 0 of a copy of \p Host.
-template <typename T> static Scalar locateTable(const Call &C, const T *Host) {
+/// The address of entry 0 of a copy of \p Host.
+template <typename T>
+static Scalar copyTable(const Call &C, StringRef Key, const T *Host) {
   if (C.M.Layout.isLittleEndian() != sys::IsLittleEndianHost)
     C.M.unsupported("ctype's tables in another byte order");
+  return offsetBy(
+      C.staticObject(Key, {reinterpret_cast<const char *>(Host + FirstIndex),
+                           (EndIndex - FirstIndex) * sizeof(T)}),
+      -FirstIndex * sizeof(T));
+}
+
+std::array<Scalar, 3> characterTables(const Call &C) {
+  return {copyTable(C, "class table", *__ctype_b_loc()),
+          copyTable(C, "lower table", *__ctype_tolower_loc()),
+          copyTable(C, "upper table", *__ctype_toupper_loc())};
+}
+
+/// The address of a pointer to one of those.
+template <size_t Which> static Scalar locateTable(const Call &C) {
   if (auto Found = C.M.Libc.Statics.find(C.Name);
       Found != C.M.Libc.Statics.end())
     return Found->second;
-  Scalar Table =
-      C.staticObject((C.Name + " table").str(),
-                     {reinterpret_cast<const char *>(Host + FirstIndex),
-                      (EndIndex - FirstIndex) * sizeof(T)});
   Scalar Holder =
       C.staticObject(C.Name, std::string(C.M.Layout.getPointerSize(), '\0'));
-  if (!C.M.stopped())
-    encode(C.M, {&C.M.Objects.entry(Holder.Object), 0},
-           PointerType::getUnqual(C.Site.getContext()),
-           {offsetBy(Table, -FirstIndex * sizeof(T))});
+  initialize(C.M, Holder, PointerType::getUnqual(C.Site.getContext()),
+             characterTables(C)[Which]);
   return Holder;
 }
 
@@ -53,12 +64,9 @@ template <int (*Change)(int)> static Scalar changeCase(const Call &C) {
 ArrayRef<Model> characterModels() {
   using In = const Call &;
   static constexpr Model Table[] = {
-      {"__ctype_b_loc",
-       "p:", [](In C) { return locateTable(C, *__ctype_b_loc()); }},
-      {"__ctype_tolower_loc",
-       "p:", [](In C) { return locateTable(C, *__ctype_tolower_loc()); }},
-      {"__ctype_toupper_loc",
-       "p:", [](In C) { return locateTable(C, *__ctype_toupper_loc()); }},
+      {"__ctype_b_loc", "p:", locateTable<0>},
+      {"__ctype_tolower_loc", "p:", locateTable<1>},
+      {"__ctype_toupper_loc", "p:", locateTable<2>},
       {"isalnum", "i:i", classify<isalnum>},
       {"isalpha", "i:i", classify<isalpha>},
       {"isascii", "i:i", classify<isascii>},

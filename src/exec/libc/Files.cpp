@@ -171,8 +171,17 @@ FileStream streamWithFlags(std::shared_ptr<StreamTarget> Target, int Flags) {
           (Flags & O_ACCMODE) != O_RDONLY};
 }
 
+static bool usesWideStream(const Call &C) {
+  return C.Name.contains("twc") || C.Name.contains("tws") ||
+         C.Name.contains("wprintf");
+}
+
 static bool checkDirection(const Call &C, FileStream &File, bool Writes) {
   File.LastWrote = Writes;
+  // C forbids it, and glibc loses the output of some calls but not of others.
+  int Orientation = usesWideStream(C) ? 1 : -1;
+  if (std::exchange(File.Orientation, Orientation) == -Orientation)
+    C.M.unsupported("both bytes and wide characters on one stream");
   if (File.Target && (Writes ? File.CanWrite : File.CanRead))
     return !C.M.stopped();
   setFlag(C.M, File, StreamFlag::HasError);

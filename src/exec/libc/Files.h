@@ -34,6 +34,8 @@ struct FileStream {
   /// What was read from the target or given to ungetc, and is not yet consumed.
   std::string Unread = {};
   bool LastWrote = false;
+  /// As fwide gives it: positive for wide characters, and negative for bytes.
+  int Orientation = 0;
 };
 
 /// They are kept in the FILE, where the inline functions of glibc's headers

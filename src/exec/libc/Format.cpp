@@ -1,14 +1,17 @@
 // printf's formats. Each conversion is parsed and its argument checked here,
 // and the host's snprintf then lays out that one value from a format that we
-// build.
+// build. For wprintf and its kin, the format and the output are kept as UTF-8.
 
 #include "exec/libc/Format.h"
+#include "exec/libc/Locale.h"
 #include "exec/semantics/HostMath.h"
+#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 #include <cstring>
 
 using namespace llvm;
@@ -30,9 +33,10 @@ struct Conversion {
 
 class Formatter {
 public:
-  Formatter(const Call &C, size_t Index)
+  Formatter(const Call &C, size_t Index, bool IsWide)
       : C(C), M(C.M), Context(C.Site.getContext()),
-        List(Index + 1 < C.Fixed.size() ? &C[Index + 1] : nullptr) {}
+        List(Index + 1 < C.Fixed.size() ? &C[Index + 1] : nullptr),
+        IsWide(IsWide) {}
 
   std::string expand(StringRef Format);
 
@@ -53,13 +57,18 @@ private:
   void unsupported() { M.unsupported(quote(Current.Text) + " in a format"); }
   void mismatch(const Twine &What, const Twine &Help);
   void append(StringRef Suffix, auto Value);
+  int64_t lengthOf(StringRef Text) const {
+    return IsWide ? std::ssize(decodeUTF8(Text)) : std::ssize(Text);
+  }
   void appendPadded(StringRef Text);
+  void appendBytes(StringRef Text);
   void appendBinary(const APInt &Value);
 
   const Call &C;
   Machine &M;
   LLVMContext &Context;
   const Scalar *List;
+  bool IsWide;
   StringRef Whole;
   ArgumentOrder Order;
   Conversion Current;
@@ -166,10 +175,19 @@ void Formatter::append(StringRef Suffix, auto Value) {
 }
 
 void Formatter::appendPadded(StringRef Text) {
-  std::string Padding(std::max<int64_t>(Current.Width - std::ssize(Text), 0),
+  std::string Padding(std::max<int64_t>(Current.Width - lengthOf(Text), 0),
                       ' ');
   Output += StringRef(Current.Flags).contains('-') ? Text.str() + Padding
                                                    : Padding + Text.str();
+}
+
+void Formatter::appendBytes(StringRef Text) {
+  if (IsWide && !isASCII(Text)) {
+    if (Current.Precision >= 0 || !json::isUTF8(Text))
+      return unsupported();
+    requireCharacters(C, Text);
+  }
+  appendPadded(Text);
 }
 
 /// The host's snprintf may be older than `%b`.
@@ -200,6 +218,7 @@ void Formatter::convertInteger() {
 }
 
 void Formatter::convertFloat() {
+  HostEnvironment InForce(M);
   if (!meansLongDouble(Current.Length))
     return append(std::string(1, Current.Kind),
                   take(Type::getDoubleTy(Context)).Bits.bitsToDouble());
@@ -221,39 +240,30 @@ void Formatter::convertString() {
   if (!Current.Length.empty() && !Current.Length.starts_with("h"))
     return unsupported();
   if (Current.Kind == 'c')
-    return appendPadded(
+    return appendBytes(
         std::string(1, char(take(Type::getInt8Ty(Context)).low())));
   Scalar Text = take(PointerType::getUnqual(Context));
   uint64_t Most = Current.Precision < 0 ? UINT64_MAX : Current.Precision;
   constexpr StringRef Null = "(null)";
   if (Text.Bits.isZero() && survivesNullString())
     return appendPadded(Most < Null.size() ? StringRef() : Null);
-  appendPadded(C.stringAt(Text, Most));
+  appendBytes(C.stringAt(Text, Most));
 }
 
-/// The "C" locale has only ASCII, and printf fails on any other character.
 void Formatter::convertWide() {
   std::string Text;
-  auto Add = [&](uint64_t Wide) {
-    if (!isUInt<7>(Wide))
-      M.unsupported("wide characters outside ASCII");
-    Text += char(Wide);
-  };
   if (toLower(Current.Kind) == 'c') {
-    Add(take(Type::getIntNTy(Context, C.wideWidth())).low());
-    return appendPadded(Text);
+    Text = encodeUTF8(C, take(Type::getIntNTy(Context, C.wideWidth())).low());
+  } else if (Scalar Start = take(PointerType::getUnqual(Context));
+             Start.Bits.isZero()) {
+    unsupported();
+  } else {
+    Text = wideStringAt(C, Start,
+                        Current.Precision < 0 ? UINT64_MAX : Current.Precision,
+                        /*CountsBytes=*/!IsWide);
   }
-  Scalar Next = take(PointerType::getUnqual(Context));
-  if (Next.Bits.isZero())
-    return unsupported();
-  while (std::ssize(Text) != Current.Precision && !M.stopped()) {
-    M.spendStep();
-    int64_t Wide = C.integerAt(Next, C.wideWidth());
-    if (Wide == 0)
-      break;
-    Add(Wide);
-    Next = offsetBy(Next, C.wideWidth() / 8);
-  }
+  if (!IsWide)
+    requireCharacters(C, Text);
   appendPadded(Text);
 }
 
@@ -271,7 +281,7 @@ void Formatter::convertPointer() {
   if (Current.Kind == 'n')
     return store(
         M, Pointer, Type::getIntNTy(Context, integerWidth(C, Current.Length)),
-        {Scalar::integer(integerWidth(C, Current.Length), Output.size())});
+        {Scalar::integer(integerWidth(C, Current.Length), lengthOf(Output))});
   if (Pointer.Bits.isZero())
     return appendPadded("(nil)");
   M.makeNondet(Pointer, "the address of an object");
@@ -397,7 +407,9 @@ Type *longDoubleType(const Call &C) {
 }
 
 std::string expandFormat(const Call &C, size_t Index) {
-  return Formatter(C, Index).expand(C.stringAt(C[Index]));
+  bool IsWide = C.Name.contains("wprintf");
+  return Formatter(C, Index, IsWide)
+      .expand(IsWide ? wideStringAt(C, C[Index]) : C.stringAt(C[Index]));
 }
 
 } // namespace irwhy::exec::libc

@@ -33,7 +33,8 @@ private:
 };
 
 /// Expands the printf format that is argument \p Index of \p C. The values are
-/// in the va_list that follows it, if there is one, and else in the call.
+/// in the va_list that follows it, if there is one, and else in the call. For
+/// wprintf and its kin, the format is wide and the result is UTF-8.
 std::string expandFormat(const Call &C, size_t Index);
 
 } // namespace irwhy::exec::libc

@@ -28,15 +28,19 @@ Scalar releaseBlock(const Call &C) {
 }
 
 static Scalar reallocate(const Call &C) {
-  if (!C.isNull(0) && C.size(1) == 0) {
+  uint64_t Size =
+      SaturatingMultiply(C.size(1), C.Fixed.size() > 2 ? C.size(2) : 1);
+  if (C.Fixed.size() > 2 && C.replacement("realloc"))
+    C.M.unsupported("reallocarray in a program that replaces realloc");
+  if (!C.isNull(0) && Size == 0) {
     releaseBlock(C);
     Scalar Nothing = C.null();
     C.M.makeNondet(Nothing, "whether realloc to no bytes gives null");
     return Nothing;
   }
   const Object *Old = C[0].Bits.isZero() ? nullptr : findBlockToFree(C.M, C[0]);
-  uint64_t CopySize = Old ? std::min(Old->size(), C.size(1)) : 0;
-  Scalar New = allocate(C, C.size(1), mark::Uninitialized);
+  uint64_t CopySize = Old ? std::min(Old->size(), Size) : 0;
+  Scalar New = allocate(C, Size, mark::Uninitialized);
   if (Old && !New.Bits.isZero()) {
     copyMemory(C.M, New, C[0], CopySize, Overlap::Allowed);
     releaseBlock(C);
@@ -72,6 +76,14 @@ static Scalar allocateInto(const Call &C) {
   return number(0);
 }
 
+/// Only what was asked for is usable.
+static Scalar usableSize(const Call &C) {
+  const Object *Block = C.isNull(0) ? nullptr : findBlockToFree(C.M, C[0]);
+  Scalar Size = number(Block ? int64_t(Block->size()) : 0);
+  C.M.makeNondet(Size, "how much of a block is usable");
+  return Size;
+}
+
 ArrayRef<Model> heapModels() {
   static constexpr Model Table[] = {
       {"malloc", "p:z",
@@ -83,6 +95,12 @@ ArrayRef<Model> heapModels() {
          return allocate(C, SaturatingMultiply(C.size(0), C.size(1)), 0);
        }},
       {"realloc", "p:pz", reallocate},
+      {"reallocarray", "p:pzz", reallocate},
+      {"malloc_usable_size", "z:p", usableSize},
+      {"valloc", "p:z",
+       [](const Call &C) {
+         return allocate(C, C.size(0), mark::Uninitialized, 4096);
+       }},
       {"free", "v:p", releaseBlock},
       {"aligned_alloc", "p:zz", allocateAligned},
       {"memalign", "p:zz", allocateRoundingUp},

@@ -145,9 +145,12 @@ static void clobber(Machine &M, Object &Local, StringRef Before) {
 }
 
 static void jumpTo(Machine &M, const JumpPoint &Point, const APInt &Value) {
-  while (M.DepthLeft != Point.DepthLeft)
-    if (!abandonFrame(M, Exit::LongJump))
+  while (M.DepthLeft != Point.DepthLeft) {
+    if (!abandonFrame(M, Exit::LongJump)) {
+      M.Transfer = [&M, &Point, Value] { jumpTo(M, Point, Value); };
       return;
+    }
+  }
   M.Objects.popTo(Point.StackHeight, M.Current);
   for (size_t Index : seq(M.Top->StackHeight, M.Objects.stackHeight()))
     clobber(M, M.Objects.onStack(Index),

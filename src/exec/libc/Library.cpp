@@ -45,10 +45,13 @@ Match findModel(StringRef Name) {
   static const StringMap<const Model *> ByName = [] {
     StringMap<const Model *> Table;
     for (ModelTable *Group :
-         {atomicModels, characterModels, cxxModels, exceptionModels, fileModels,
-          folderModels, heapModels, hostCxxModels, jumpModels, mathModels,
-          memoryStreamModels, numberModels, printModels, processModels,
-          readModels, sortModels, stringModels, timeModels})
+         {atomicModels, calendarModels,    characterModels, complexModels,
+          cxxModels,    environmentModels, exceptionModels, fenvModels,
+          fileModels,   folderModels,      heapModels,      hostCxxModels,
+          jumpModels,   localeModels,      mathModels,      memoryStreamModels,
+          numberModels, printModels,       processModels,   readModels,
+          sortModels,   stringModels,      textModels,      timeModels,
+          wideModels,   wideTextModels})
       for (const Model &Each : Group())
         Table[Each.Name] = &Each;
     for (ModelTable *Group : kernel::modelTables())
@@ -71,9 +74,21 @@ Match findModel(StringRef Name) {
   if (is_contained({"_Znam", "_Znwj", "_Znaj"}, Name.take_front(5)))
     return {ByName.lookup(("_Znwm" + Name.drop_front(5)).str())};
 
+  // The `_l` form of a function takes a locale after its other arguments.
+  if (StringRef Plain = Name; Plain.consume_back("_l")) {
+    Plain.consume_front("__isoc23_") || Plain.consume_front("__");
+    if (any_of(ArrayRef<StringRef>{"is", "to", "str", "wc", "nl_"},
+               [&](StringRef Start) { return Plain.starts_with(Start); }))
+      return {ByName.lookup(Plain)};
+  }
+
   // glibc's other names for a function. A fortified one ends in a size, which
   // says less than the interpreter knows.
   if (Name.consume_front("__isoc99_") || Name.consume_front("__isoc23_") ||
+      (is_contained({"__mempcpy", "__stpcpy", "__stpncpy", "__strdup",
+                     "__strndup", "__strtok_r"},
+                    Name) &&
+       Name.consume_front("__")) ||
       Name.consume_front("_IO_") || Name.consume_back("_unlocked") ||
       (hasLargeFileName(Name) && Name.consume_back("64")) ||
       ((Name.starts_with("__mem") || Name.starts_with("__st")) &&
@@ -193,8 +208,10 @@ bool isSelfContained(const Model &Row) {
   for (ModelTable *Group : {characterModels, heapModels, mathModels,
                             numberModels, printModels, stringModels})
     if (isIn(Group, Row))
-      return !is_contained({"__overflow", "dprintf", "vdprintf", "perror",
-                            "strtok", "rand", "random", "srand", "srandom"},
+      return !is_contained({"__overflow", "dprintf", "vdprintf",
+                            "__dprintf_chk", "__vdprintf_chk",
+                            "malloc_usable_size", "perror", "strtok", "rand",
+                            "random", "srand", "srandom"},
                            Row.Name);
   return Row.Name.starts_with("_Znw") || Row.Name == "_ZdlPv" ||
          Row.Name == "__errno_location";
@@ -231,6 +248,12 @@ Lanes runModel(Match Found, Call Modelled, function_ref<bool(size_t)> IsPointer,
 }
 
 } // namespace
+
+bool mayUseGlibc(const Module &IR) {
+  const Triple &Target = IR.getTargetTriple();
+  return Target.empty() ||
+         (Target.isOSLinux() && Target.isOSGlibc() && !Target.isMusl());
+}
 
 bool hasModel(StringRef Name) { return findModel(Name).Row; }
 

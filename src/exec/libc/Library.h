@@ -20,6 +20,9 @@ namespace libc {
 
 constexpr llvm::Align HeapAlignment = llvm::Align::Constant<16>();
 
+/// Whether \p IR is for Linux with glibc, or names no target.
+bool mayUseGlibc(const Module &IR);
+
 bool hasModel(StringRef Name);
 bool isVariadic(StringRef Name);
 /// Whether its model is used for a function that runs alone too.

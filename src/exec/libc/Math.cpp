@@ -1,9 +1,11 @@
 // <math.h>. A function that is also an intrinsic has that one's meaning.
 
-#include "exec/libc/Model.h"
+#include "exec/libc/State.h"
+#include "exec/libc/Variables.h"
 #include "exec/semantics/HostMath.h"
 #include "exec/semantics/Semantics.h"
 #include <cerrno>
+#include <cmath>
 
 using namespace llvm;
 
@@ -54,7 +56,40 @@ static Scalar computeNamed(const Call &C, StringRef Name, size_t Count) {
 }
 
 static Scalar onHost(const Call &C) {
-  return computeNamed(C, C.Name, C.Fixed.size());
+  Scalar Result = computeNamed(C, C.Name, C.Fixed.size());
+  if (C.Name == "lgamma" && C.M.Libc.Statics.contains("signgam"))
+    initialize(C.M, C.M.Libc.Statics["signgam"],
+               Type::getInt32Ty(C.Site.getContext()),
+               Scalar::integer(32, signgam));
+  return Result;
+}
+
+static Scalar logGammaAndSign(const Call &C) {
+  Scalar Result = computeNamed(C, "lgamma", 1);
+  C.putInteger(C[1], 32, signgam);
+  return Result;
+}
+
+static Scalar remainderAndQuotient(const Call &C) {
+  FloatOperation X(C.M, C.Site, realType(C), ArrayRef(C.Fixed).take_front(2));
+  int Quotient = 0;
+  std::remquo(toHost<long double>(X[0]), toHost<long double>(X[1]), &Quotient);
+  // glibc gives three bits of it, and LLVM folds a call to give them all.
+  Scalar Low = X.yieldBits(Scalar::integer(32, Quotient).Bits);
+  C.M.makeNondet(Low, "the high bits of remquo's quotient");
+  store(C.M, C[2], Type::getInt32Ty(C.Site.getContext()), {Low});
+  return computeNamed(C, "remainder", 2);
+}
+
+template <double (*Compute)(int, double)> static Scalar bessel(const Call &C) {
+  // It takes a step for each order.
+  C.M.Fuel -= std::abs(C.signedAt(0));
+  C.M.spendStep();
+  FloatOperation X(C.M, C.Site, C.Site.getArgOperand(1)->getType(), C[1]);
+  Scalar Result = X.yield(APFloat(
+      C.M.stopped() ? 0 : Compute(int(C.signedAt(0)), X[0].convertToDouble())));
+  C.M.makeNondet(Result, "the last bits of a math function's result");
+  return Result;
 }
 
 static Scalar sineAndCosine(const Call &C) {
@@ -117,6 +152,16 @@ ArrayRef<Model> mathModels() {
       {"frexp", "r:rp", split<Intrinsic::frexp>},
       {"modf", "r:rp", split<Intrinsic::modf>},
       {"sincos", "v:rpp", sineAndCosine},
+      {"remquo", "r:rrp", remainderAndQuotient},
+      {"lgamma_r", "d:dp", logGammaAndSign},
+      {"lgammaf_r", "f:fp", logGammaAndSign},
+      {"lgammal_r", "e:ep", logGammaAndSign},
+      {"jn", "d:id", bessel<jn>},
+      {"yn", "d:id", bessel<yn>},
+      {"fminimum", "r:rr", asIntrinsic<Intrinsic::minimum>},
+      {"fmaximum", "r:rr", asIntrinsic<Intrinsic::maximum>},
+      {"fminimum_num", "r:rr", asIntrinsic<Intrinsic::minimumnum>},
+      {"fmaximum_num", "r:rr", asIntrinsic<Intrinsic::maximumnum>},
       {"ilogb", "i:r", exponentOf},
       {"isnan", "i:r", isOfClass<fcNan>},
       {"isinf", "i:r", isOfClass<fcInf>},

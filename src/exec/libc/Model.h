@@ -118,11 +118,11 @@ Scalar abortNow(const Call &C);
 
 using ModelTable = ArrayRef<Model>();
 ModelTable atomicModels, characterModels, cxxModels, exceptionModels,
-    fileModels, heapModels, hostCxxModels, jumpModels, mathModels, numberModels,
-    printModels, processModels, readModels, sortModels, stringModels,
-    timeModels;
-
-ModelTable folderModels, memoryStreamModels;
+    calendarModels, complexModels, environmentModels, fenvModels, fileModels,
+    folderModels, heapModels, hostCxxModels, jumpModels, localeModels,
+    mathModels, memoryStreamModels, numberModels, printModels, processModels,
+    readModels, sortModels, stringModels, textModels, timeModels, wideModels,
+    wideTextModels;
 
 } // namespace irwhy::exec::libc
 

@@ -3,6 +3,7 @@
 #include "exec/libc/Scan.h"
 #include "exec/libc/State.h"
 #include "exec/semantics/HostMath.h"
+#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cerrno>
@@ -88,6 +89,7 @@ Scalar toFloat(const Call &C) {
                  : Type::getDoubleTy(C.Site.getContext());
   if (!isHostFloat(Ty->getFltSemantics()))
     C.M.unsupported("reading this target's long double");
+  HostEnvironment InForce(C.M);
   return finish(C, parseFloat(lookIntoString(C, C[0]), Ty));
 }
 

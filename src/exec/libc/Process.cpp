@@ -6,7 +6,6 @@
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <cstring>
 
 using namespace llvm;
 
@@ -49,17 +48,25 @@ static Scalar addExitHandler(const Call &C) {
   return number(0);
 }
 
-static Scalar chooseLocale(const Call &C) {
-  if (!C.isNull(1))
-    C.interact(/*ChangesState=*/false);
-  bool IsPlain = C.isNull(1) ||
-                 is_contained({"", "C", "POSIX"}, StringRef(C.stringAt(C[1])));
-  return IsPlain ? C.staticString("C") : C.null();
+/// Machine::exit() fills in the first argument.
+static Scalar addStatusHandler(const Call &C) {
+  const Function *Handler = resolveCallee(C.M, C[0]);
+  if (!Handler)
+    return number(0);
+  if (Handler->arg_size() != 2 ||
+      !Handler->getArg(0)->getType()->isIntegerTy(32) ||
+      !Handler->getArg(1)->getType()->isPointerTy())
+    C.M.unsupported("a handler of this type for on_exit");
+  C.interact();
+  C.M.Libc.ExitHandlers.push_back(
+      {Handler, {Lanes{Scalar::integer(32, 0)}, Lanes{withUnknownBase(C[1])}}});
+  C.M.charge(sizeof(State::HandlerList::value_type));
+  return number(0);
 }
 
 ArrayRef<Model> processModels() {
   static constexpr Model Table[] = {
-      {"exit", "v:c", [](const Call &C) { return exitWith(C, true); }},
+      {"exit", "v:i", [](const Call &C) { return exitWith(C, true); }},
       {"_exit", "v:c", [](const Call &C) { return exitWith(C, false); }},
       {"_Exit", "v:c", [](const Call &C) { return exitWith(C, false); }},
       {"abort", "v:", abortNow},
@@ -70,12 +77,12 @@ ArrayRef<Model> processModels() {
       {"__errno_location",
        "p:", [](const Call &C) { return C.errnoAddress(); }},
       {"__error", "p:", [](const Call &C) { return C.errnoAddress(); }},
-      {"strerror", "p:i",
+      {"on_exit", "i:pp", addStatusHandler},
+      {"__irwhy_unsupported", "v:p",
        [](const Call &C) {
-         return C.staticString(std::strerror(int(C.signedAt(0))));
+         C.M.unsupported(C.stringAt(C[0]));
+         return number(0);
        }},
-      {"getenv", "p:p", [](const Call &C) { return C.null(); }},
-      {"setlocale", "p:ip", chooseLocale},
   };
   return Table;
 }

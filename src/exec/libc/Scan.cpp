@@ -1,5 +1,6 @@
 #include "exec/libc/Scan.h"
 #include "exec/libc/Format.h"
+#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -184,6 +185,7 @@ bool Scanner::takeFloat() {
 }
 
 bool Scanner::convertFloat(StringRef Length) {
+  HostEnvironment InForce(M);
   LLVMContext &Context = C.Site.getContext();
   Type *Ty = Length.empty()  ? Type::getFloatTy(Context)
              : Length == "l" ? Type::getDoubleTy(Context)

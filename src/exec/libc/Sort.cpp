@@ -58,6 +58,9 @@ static Scalar sortArray(const Call &C) {
       Arguments.push_back({C[4]});
     return compare(C, *By, Arguments) <= 0;
   });
+  C.M.Objects.refund(Needed);
+  if (C.M.stopped())
+    return number(0);
 
   Scalar Sorted =
       C.M.allocate({Object::Kind::Heap, &C.Site, Total, HeapAlignment});
@@ -67,7 +70,6 @@ static Scalar sortArray(const Call &C) {
   copyMemory(C.M, C[0], Sorted, Total, Overlap::Allowed);
   if (!C.M.stopped())
     C.M.Objects.free(C.M.Objects.entry(Sorted.Object), &C.Site);
-  C.M.Objects.refund(Needed);
   return number(0);
 }
 

@@ -5,6 +5,8 @@
 
 #include "exec/Frame.h"
 #include "exec/Run.h"
+#include "exec/libc/TimeZone.h"
+#include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/ADT/StringMap.h"
 #include <array>
 #include <cstdlib>
@@ -46,6 +48,15 @@ struct Exception {
   unsigned Holders = 0, InFlight = 0;
 };
 
+/// For each category, such as LC_CTYPE: its locale's name, or nothing for "C".
+using Locale = std::array<StringRef, 13>;
+
+struct FloatEnvironment {
+  llvm::RoundingMode Rounding = llvm::RoundingMode::NearestTiesToEven;
+  /// The exceptions whose flags are set, as bits of APFloat::opStatus.
+  unsigned Raised = 0;
+};
+
 struct State {
   /// Null until it is first needed.
   Scalar Errno = {APInt()};
@@ -63,6 +74,17 @@ struct State {
   };
   std::unique_ptr<Generator> Random;
   uint64_t Microseconds = 0;
+
+  Locale GlobalLocale;
+  /// What newlocale has made, by address.
+  std::map<uint64_t, Locale> Locales;
+  /// What uselocale was last given, unless the global locale is in use.
+  std::optional<Scalar> ThreadLocale;
+  FloatEnvironment FloatEnv;
+  /// What TZ said when it was last read.
+  std::optional<TimeZone> Zone;
+  /// How far ahead of UTC the last time was that mktime converted.
+  int64_t LastZoneOffset = 0;
 
   /// These two are null until they are first needed.
   std::shared_ptr<kernel::State> Kernel;

@@ -84,6 +84,16 @@ static uint64_t copyPadded(const Call &C) {
   return Length;
 }
 
+/// For strlcpy and strlcat, which keep the first \p Kept bytes.
+static Scalar copyTruncated(const Call &C, uint64_t Kept) {
+  C.Strings.clear();
+  std::string Text = C.stringAt(C[1]);
+  if (Kept < C.size(2))
+    C.putStringApart(offsetBy(C[0], Kept),
+                     StringRef(Text).take_front(C.size(2) - Kept - 1));
+  return number(int64_t(Kept + Text.size()));
+}
+
 static Scalar copyBytes(const Call &C, Overlap Rule) {
   copyMemory(C.M, C[0], C[1], C.size(2), Rule);
   return C[0];
@@ -241,6 +251,11 @@ ArrayRef<Model> stringModels() {
          C.Strings.clear();
          C.putStringApart(End, C.stringAt(C[1], C.size(2)));
          return C[0];
+       }},
+      {"strlcpy", "z:ppz", [](In C) { return copyTruncated(C, 0); }},
+      {"strlcat", "z:ppz",
+       [](In C) {
+         return copyTruncated(C, C.stringAt(C[0], C.size(2)).size());
        }},
       {"strcmp", "i:pp",
        [](In C) { return compareStrings(C, Unbounded, false); }},

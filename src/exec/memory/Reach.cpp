@@ -1,6 +1,7 @@
 #include "exec/memory/Reach.h"
 #include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
+#include "exec/Missing.h"
 #include "ir/Print.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -158,8 +159,7 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   bool Writes = Attempt.What == Access::Kind::Write;
   if (Entry.What == Object::Kind::External) {
     settleAddress(M, Pointer);
-    M.unsupported("an access to " + objectName(*Entry.Site) +
-                  ", which is defined outside this module");
+    reportMissing(M, *Entry.Site);
     return std::nullopt;
   }
   if (Entry.What == Object::Kind::Code)

@@ -5,6 +5,7 @@
 #include "exec/HarnessCallbacks.h"
 #include "exec/Linker.h"
 #include "exec/Machine.h"
+#include "exec/Missing.h"
 #include "exec/libc/Library.h"
 #include "exec/lower/Code.h"
 #include "exec/memory/Access.h"
@@ -183,15 +184,15 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
       if (!Result)
         Result = Family(M, Call, Which, Arguments);
   }
+  // A harness must also compare the exceptions that these raise.
+  if (!Result && !M.Harness)
+    Result = constrainedIntrinsic(M, Call, Callee.getIntrinsicID(), Arguments);
   if (!Result)
     Result = libc::call(M, Call, Callee, Arguments);
   if (!Result && M.Harness)
     Result = callExternal(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
-    M.unsupported(operandName(Callee) + ", which has no body in this module",
-                  M.Program.isFromSource()
-                      ? "also pass the file that defines it; or "
-                      : "");
+    reportMissing(M, Callee);
   return Result.value_or(Lanes());
 }
 
@@ -258,8 +259,9 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
   bool IsMonitored =
       Attrs && M.Monitor.enter(*Attrs, In, M.Objects.stackHeight());
   Lanes Result = callDeclared(M, Call, *Callee, In);
+  Exit How = M.resumeAfterModel().value_or(Exit::Return);
   if (IsMonitored && !M.stopped())
-    M.Monitor.leave(Exit::Return, Result);
+    M.Monitor.leave(How, Result);
   if (M.stopped())
     return;
   if (M.Transfer)

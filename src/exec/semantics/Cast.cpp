@@ -1,6 +1,7 @@
 // Conversions between types.
 
 #include "exec/Machine.h"
+#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/APSInt.h"
 
@@ -77,12 +78,16 @@ static Scalar castInteger(Machine &M, const Operator &Cast, const Scalar &In,
 }
 
 static Scalar integerToFloat(Machine &M, const Operator &Cast, const Scalar &In,
-                             Type *To) {
+                             Type *To, bool IsSigned) {
   APInt Bits = M.concrete(In);
-  APFloat Number(To->getFltSemantics());
-  Number.convertFromAPInt(Bits, Cast.getOpcode() == Instruction::SIToFP,
-                          APFloat::rmNearestTiesToEven);
-  Scalar Result = M.derive(Number.bitcastToAPInt(), {&In});
+  Scalar Result = computeRounded(
+      M, Cast, APFloat(To->getFltSemantics()),
+      [&](APFloat &Number, RoundingMode Mode) {
+        return Number.convertFromAPInt(Bits, IsSigned, Mode);
+      },
+      [&](const APFloat &Number) {
+        return M.derive(Number.bitcastToAPInt(), {&In});
+      });
   if (Cast.hasPoisonGeneratingFlags() && Bits.isNegative() &&
       !In.has(mark::Undef))
     breakRule(M, Result, {Code::BrokenFlag, "nneg"}, Bits, Bits);
@@ -101,20 +106,27 @@ static APInt convertAsX86(const APFloat &Number, const APSInt &Like) {
   return Register.trunc(Width);
 }
 
-static Scalar castFloat(Machine &M, const Operator &Cast, const Scalar &In,
-                        Type *From, Type *To) {
+Scalar castNumber(Machine &M, const Operator &Cast, unsigned Opcode,
+                  const Scalar &In) {
+  Type *From = Cast.getOperand(0)->getType()->getScalarType();
+  Type *To = Cast.getType()->getScalarType();
+  if (From->isIntegerTy())
+    return integerToFloat(M, Cast, In, To, Opcode == Instruction::SIToFP);
   FloatOperation X(M, Cast, From, In);
   bool Ignored = false;
-  if (To->isFloatingPointTy()) {
-    APFloat Number = X[0];
-    Number.convert(To->getFltSemantics(), APFloat::rmNearestTiesToEven,
-                   &Ignored);
-    return X.yield(Number);
-  }
-  APSInt Whole(To->getIntegerBitWidth(),
-               Cast.getOpcode() == Instruction::FPToUI);
-  bool Fits = X[0].convertToInteger(Whole, APFloat::rmTowardZero, &Ignored) !=
-              APFloat::opInvalidOp;
+  if (To->isFloatingPointTy())
+    return computeRounded(
+        M, Cast, X[0],
+        [&](APFloat &Number, RoundingMode Mode) {
+          return Number.convert(To->getFltSemantics(), Mode, &Ignored);
+        },
+        [&](const APFloat &Number) { return X.yield(Number); });
+
+  APSInt Whole(To->getIntegerBitWidth(), Opcode == Instruction::FPToUI);
+  APFloat::opStatus Status =
+      X[0].convertToInteger(Whole, APFloat::rmTowardZero, &Ignored);
+  raiseFlags(M, Status);
+  bool Fits = Status != APFloat::opInvalidOp;
   Scalar Result = X.yieldBits(Fits ? APInt(Whole) : convertAsX86(X[0], Whole));
   if (!Fits && !Result.has(mark::Undef))
     M.makePoison(Result, {Code::ConversionOutOfRange});
@@ -159,10 +171,8 @@ Lanes castValue(Machine &M, const Operator &Cast, const Lanes &In) {
       Result.push_back(pointerToInteger(M, Lane, Width));
     else if (To->isPointerTy())
       Result.push_back(integerToPointer(M, Lane, Width));
-    else if (From->isFloatingPointTy())
-      Result.push_back(castFloat(M, Cast, Lane, From, To));
-    else if (To->isFloatingPointTy())
-      Result.push_back(integerToFloat(M, Cast, Lane, To));
+    else if (From->isFloatingPointTy() || To->isFloatingPointTy())
+      Result.push_back(castNumber(M, Cast, Cast.getOpcode(), Lane));
     else
       Result.push_back(castInteger(M, Cast, Lane, Width));
   }

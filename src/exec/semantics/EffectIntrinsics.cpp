@@ -2,9 +2,11 @@
 
 #include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
+#include "exec/libc/State.h"
 #include "exec/lower/Locals.h"
 #include "exec/memory/Access.h"
 #include "exec/monitor/AttributeMonitor.h"
+#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Builtins.h"
 #include "ir/Print.h"
@@ -145,6 +147,48 @@ static Lanes answerNondet(Machine &M, APInt Bits) {
   return {Answer};
 }
 
+/// For llvm.frameaddress and llvm.returnaddress, \p Level calls out. Frames go
+/// down from the top of the address space, as on a machine. Their contents are
+/// not known, so the result points to an external object.
+static Scalar locateFrame(Machine &M, const CallBase &Call, uint64_t Level) {
+  constexpr uint64_t FrameSize = 64;
+  const Frame *Asked = M.Top;
+  for (uint64_t Left = Level; Asked && Left != 0; --Left)
+    Asked = Asked->Caller;
+  Scalar Address = Scalar::integer(M.pointerWidth(), 0);
+  if (Asked) {
+    auto [Stack, IsNew] = M.Libc.Statics.try_emplace("the stack");
+    if (IsNew)
+      Stack->second = M.allocate({Object::Kind::External, &Call});
+    Address.Object = Stack->second.Object;
+    uint64_t Depth = M.options().Limit.StackDepth - M.DepthLeft - Level;
+    Address.Bits =
+        maxUIntN(std::min(47U, M.pointerWidth())) + 1 - (Depth * FrameSize);
+  }
+  // Which function returns there is all that a program could tell.
+  if (Asked && Asked->Caller &&
+      Call.getIntrinsicID() == Intrinsic::returnaddress)
+    Address = offsetBy(
+        M.Symbols.evaluate(*Asked->Caller->function(), Call)->front(), 1);
+  M.makeNondet(Address, "a frame's address or its return address");
+  return Address;
+}
+
+static Scalar getRounding(Machine &M, const CallBase &Call) {
+  Scalar Mode = Scalar::integer(32, int(M.Libc.FloatEnv.Rounding));
+  noteRounding(M, Call, Mode);
+  return Mode;
+}
+
+static void setRounding(Machine &M, const Scalar &Mode) {
+  M.settle(Mode, "the argument of llvm.set.rounding");
+  if (Mode.low() > uint64_t(RoundingMode::TowardNegative))
+    return M.unsupported("rounding mode " + Twine(Mode.low()));
+  M.Monitor.changeHiddenState("changes the rounding mode");
+  ++M.HiddenChanges;
+  M.Libc.FloatEnv.Rounding = RoundingMode(Mode.low());
+}
+
 /// Returns whether \p Which is an intrinsic with no result.
 static bool act(Machine &M, const CallBase &Call, Intrinsic::ID Which,
                 Operands In) {
@@ -252,12 +296,20 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
   case Intrinsic::eh_typeid_for:
     return Lanes{Scalar::integer(32, selectorFor(M, In[0][0]))};
   case Intrinsic::frameaddress:
+  case Intrinsic::returnaddress:
     // __builtin_setjmp stores it for a longjmp that has no need of it.
-    if (!callsSetjmp(*Call.getFunction()))
+    if (callsSetjmp(*Call.getFunction()) && M.Harness)
+      return answerNondet(M, APInt::getZero(M.pointerWidth()));
+    if (M.Harness)
       return std::nullopt;
-    return answerNondet(M, APInt::getZero(M.pointerWidth()));
+    return Lanes{locateFrame(M, Call, In[0][0].low())};
   case Intrinsic::get_rounding:
-    return Lanes{Scalar::integer(32, int(RoundingMode::NearestTiesToEven))};
+    return Lanes{getRounding(M, Call)};
+  case Intrinsic::set_rounding:
+    if (M.Harness)
+      return std::nullopt;
+    setRounding(M, In[0][0]);
+    return Lanes();
   case Intrinsic::allow_runtime_check:
   case Intrinsic::allow_ubsan_check:
     return answerNondet(M, APInt(1, 1));

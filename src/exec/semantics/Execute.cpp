@@ -49,7 +49,7 @@ std::optional<Lanes> evaluateOperator(Machine &M, const Operator &Op,
     });
   case Instruction::FCmp:
     return mapLanes(In, [&](LaneOperands Lane) {
-      return floatCompare(M, cast<FCmpInst>(*I), Lane);
+      return floatCompare(M, *I, cast<FCmpInst>(I)->getPredicate(), Lane);
     });
   case Instruction::Freeze:
     return mapLanes(In, [&](LaneOperands Lane) { return M.freeze(Lane[0]); });

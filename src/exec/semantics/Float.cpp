@@ -4,6 +4,7 @@
 #include "exec/Machine.h"
 #include "exec/semantics/FloatHints.h"
 #include "exec/semantics/FloatSign.h"
+#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;
@@ -179,21 +180,28 @@ Scalar changeSign(Machine &M, const Value &Op, SignChange How, Type *Ty,
   return Result;
 }
 
-static APFloat calculate(unsigned Opcode, APFloat Left, const APFloat &Right) {
+static APFloat::opStatus calculate(unsigned Opcode, APFloat &Left,
+                                   const APFloat &Right, RoundingMode Mode) {
   switch (Opcode) {
   case Instruction::FAdd:
-    return Left + Right;
+    return Left.add(Right, Mode);
   case Instruction::FSub:
-    return Left - Right;
+    return Left.subtract(Right, Mode);
   case Instruction::FMul:
-    return Left * Right;
+    return Left.multiply(Right, Mode);
   case Instruction::FDiv:
-    return Left / Right;
+    return Left.divide(Right, Mode);
   default:
     assert(Opcode == Instruction::FRem && "no binary operator on floats");
-    Left.mod(Right);
-    return Left;
+    return Left.mod(Right);
   }
+}
+
+static bool givesDenormal(unsigned Opcode, Type *Ty, LaneOperands In) {
+  APFloat Number(Ty->getFltSemantics(), In[0].Bits);
+  calculate(Opcode, Number, APFloat(Ty->getFltSemantics(), In[1].Bits),
+            RoundingMode::NearestTiesToEven);
+  return Number.isDenormal();
 }
 
 Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
@@ -202,20 +210,26 @@ Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
     return changeSign(M, Op, SignChange::Flip, Ty, In);
   // Passes add and remove such as `x * 1.0` in any mode, so what hands a
   // denormal on need not flush it.
-  const fltSemantics &Format = Ty->getFltSemantics();
-  bool MustFlush = M.Harness && !calculate(Opcode, APFloat(Format, In[0].Bits),
-                                           APFloat(Format, In[1].Bits))
-                                     .isDenormal();
+  bool MustFlush = M.Harness && !givesDenormal(Opcode, Ty, In);
   FloatOperation X(M, Op, Ty,
                    MustFlush ? flushInputs(M, Op, Ty, In) : Lanes(In));
-  return X.yield(calculate(Opcode, X[0], X[1]));
+  return computeRounded(
+      M, Op, X[0],
+      [&](APFloat &Number, RoundingMode Mode) {
+        return calculate(Opcode, Number, X[1], Mode);
+      },
+      [&](const APFloat &Number) { return X.yield(Number); });
 }
 
-Scalar floatCompare(Machine &M, const FCmpInst &Compare, LaneOperands In) {
+Scalar floatCompare(Machine &M, const Instruction &Compare,
+                    CmpInst::Predicate Predicate, LaneOperands In,
+                    bool IsSignaling) {
   Type *Ty = Compare.getOperand(0)->getType()->getScalarType();
   FloatOperation X(M, Compare, Ty, flushInputs(M, Compare, Ty, In));
-  return X.yieldBits(
-      APInt(1, FCmpInst::compare(X[0], X[1], Compare.getPredicate())));
+  for (const APFloat &Each : {X[0], X[1]})
+    if (IsSignaling ? Each.isNaN() : Each.isSignaling())
+      raiseFlags(M, APFloat::opInvalidOp);
+  return X.yieldBits(APInt(1, FCmpInst::compare(X[0], X[1], Predicate)));
 }
 
 void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result) {

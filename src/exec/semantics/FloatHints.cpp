@@ -2,6 +2,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -31,7 +32,30 @@ bool hasReorderableLoop(const Function &F) {
   return any_of(F, endsReorderableLoop);
 }
 
-FloatHints::FloatHints(const Module &IR, Rules Semantics) {
+static bool usesAnyOf(const Module &IR, ArrayRef<StringRef> Names) {
+  return any_of(Names, [&](StringRef Name) {
+    const Function *F = IR.getFunction(Name);
+    return F && !F->use_empty();
+  });
+}
+
+static bool keepsExceptions(const Instruction &I) {
+  if (const auto *Constrained = dyn_cast<ConstrainedFPIntrinsic>(&I))
+    return Constrained->getExceptionBehavior() == fp::ebStrict;
+  if (const auto *Call = dyn_cast<CallBase>(&I); Call && Call->isStrictFP())
+    return true;
+  return !isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst>(I) &&
+         !(isa<FPMathOperator>(I) &&
+           !isa<PHINode, SelectInst, UnaryOperator>(I));
+}
+
+FloatHints::FloatHints(const Module &IR, Rules Semantics)
+    : ChangesRounding(usesAnyOf(
+          IR, {"fesetround", "fesetenv", "feupdateenv", "llvm.set.rounding"})),
+      ReadsFlags(usesAnyOf(IR, {"fetestexcept", "fegetexceptflag"})),
+      HasExactFlags(ReadsFlags && all_of(IR, [](const Function &F) {
+                      return all_of(instructions(F), keepsExceptions);
+                    })) {
   auto Asks = [&](const BasicBlock &Latch) {
     return Semantics.VectorizesEveryLoop || endsReorderableLoop(Latch);
   };

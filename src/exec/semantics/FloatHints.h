@@ -1,5 +1,5 @@
 // The metadata that lets a floating-point result be rounded in another way, as
-// fast-math flags do.
+// fast-math flags do, and the module's use of the floating-point environment.
 //
 // `!fpmath` says so of one instruction. A loop with llvm.loop.vectorize.enable,
 // or with a llvm.loop.vectorize.width above 1, lets the vectorizer reorder its
@@ -26,10 +26,18 @@ public:
   /// nothing.
   std::string_view nondetIn(const Value &Op) const;
 
+  bool changesRounding() const { return ChangesRounding; }
+  bool readsFlags() const { return ReadsFlags; }
+  bool usesEnvironment() const { return ChangesRounding || ReadsFlags; }
+  /// With readsFlags(): whether passes must keep each exception that is raised,
+  /// and add none.
+  bool hasExactFlags() const { return HasExactFlags; }
+
 private:
   void addWithCallees(const BasicBlock &Block);
 
   llvm::DenseSet<const BasicBlock *> Reorderable;
+  bool ChangesRounding, ReadsFlags, HasExactFlags;
 };
 
 /// Whether a loop of \p F has a hint that lets its reductions be reordered.

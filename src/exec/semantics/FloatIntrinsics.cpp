@@ -5,6 +5,7 @@
 #include "exec/Machine.h"
 #include "exec/semantics/FloatSign.h"
 #include "exec/semantics/HostMath.h"
+#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/ADT/APSInt.h"
 
@@ -67,18 +68,35 @@ static Scalar raise(Machine &M, const FloatOperation &X, const Scalar &Power) {
   return Power.Marks ? M.derive(Result.Bits, {&Result, &Power}) : Result;
 }
 
-static Scalar roundToInteger(Machine &M, const FloatOperation &X,
-                             unsigned Width, RoundingMode Mode) {
+static Scalar convertWhole(Machine &M, const FloatOperation &X,
+                           const APFloat &Number, unsigned Width) {
   APSInt Whole(Width, /*isUnsigned=*/false);
   bool Ignored = false;
-  bool Fits =
-      X[0].convertToInteger(Whole, Mode, &Ignored) != APFloat::opInvalidOp;
-  Scalar Result =
-      X.yieldBits(Fits ? APInt(Whole) : APInt::getSignedMinValue(Width));
-  if (!Fits)
-    M.makeNondet(Result,
-                 "the integer that a float rounds to if it does not fit");
+  if (Number.convertToInteger(Whole, APFloat::rmNearestTiesToAway, &Ignored) !=
+      APFloat::opInvalidOp)
+    return X.yieldBits(Whole);
+  raiseFlags(M, APFloat::opInvalidOp);
+  Scalar Result = X.yieldBits(APInt::getSignedMinValue(Width));
+  M.makeNondet(Result, "the integer that a float rounds to if it does not fit");
   return Result;
+}
+
+static APFloat::opStatus roundWhole(APFloat &Number, RoundingMode Mode) {
+  return Number.roundToIntegral(Mode);
+}
+
+static APFloat::opStatus roundWholeQuietly(APFloat &Number, RoundingMode Mode) {
+  return APFloat::opStatus(Number.roundToIntegral(Mode) & ~APFloat::opInexact);
+}
+
+static APFloat::opStatus scaleBy(APFloat &Number, int Exponent,
+                                 RoundingMode Mode) {
+  APFloat Given = std::exchange(Number, scalbn(Number, Exponent, Mode));
+  if (!Given.isFiniteNonZero() || scalbn(Number, -Exponent, Mode) == Given)
+    return APFloat::opOK;
+  return APFloat::opStatus(
+      APFloat::opInexact |
+      (Exponent > 0 ? APFloat::opOverflow : APFloat::opUnderflow));
 }
 
 /// One of the two results of llvm.frexp, llvm.modf or llvm.sincos.
@@ -115,14 +133,26 @@ static bool takesInteger(Intrinsic::ID Which) {
          Which == Intrinsic::powi;
 }
 
-static Scalar multiplyAdd(Machine &M, const FloatOperation &X, bool MustFuse) {
-  APFloat Fused = X[0];
-  Fused.fusedMultiplyAdd(X[1], X[2], APFloat::rmNearestTiesToEven);
+static Scalar multiplyAdd(Machine &M, const CallBase &Call,
+                          const FloatOperation &X, bool MustFuse) {
+  auto Fuse = [&](APFloat &Number, RoundingMode Mode) {
+    return Number.fusedMultiplyAdd(X[1], X[2], Mode);
+  };
+  auto Yield = [&](const APFloat &Number) { return X.yield(Number); };
   if (MustFuse)
-    return X.yield(Fused);
-  APFloat Separate = X[0] * X[1] + X[2];
-  Scalar Result = X.yield(Separate);
-  if (!Separate.bitwiseIsEqual(Fused))
+    return computeRounded(M, Call, X[0], Fuse, Yield);
+
+  bool Differs = false;
+  auto Separate = [&](APFloat &Number, RoundingMode Mode) {
+    APFloat Fused = Number;
+    Fuse(Fused, Mode);
+    unsigned Status = Number.multiply(X[1], Mode);
+    Status |= Number.add(X[2], Mode);
+    Differs |= !Number.bitwiseIsEqual(Fused);
+    return APFloat::opStatus(Status);
+  };
+  Scalar Result = computeRounded(M, Call, X[0], Separate, Yield);
+  if (Differs)
     M.makeNondet(Result, "whether llvm.fmuladd rounds once or twice");
   return Result;
 }
@@ -148,6 +178,11 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
                                                : SignChange::Copy,
                       Ty, In);
   FloatOperation X(M, Call, Ty, takesInteger(Which) ? In.take_front() : In);
+  auto Yield = [&](const APFloat &Number) { return X.yield(Number); };
+  if (Which == Intrinsic::rint || Which == Intrinsic::nearbyint)
+    return computeRounded(
+        M, Call, X[0],
+        Which == Intrinsic::rint ? roundWhole : roundWholeQuietly, Yield);
   if (std::optional<RoundingMode> Mode = roundingOf(Which)) {
     APFloat Rounded = X[0];
     Rounded.roundToIntegral(*Mode);
@@ -167,7 +202,7 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
     return X.yield(X[0].isNaN() ? X[0].makeQuiet() : X[0]);
   case Intrinsic::fma:
   case Intrinsic::fmuladd:
-    return multiplyAdd(M, X, Which == Intrinsic::fma);
+    return multiplyAdd(M, Call, X, Which == Intrinsic::fma);
   case Intrinsic::fptosi_sat:
   case Intrinsic::fptoui_sat:
     return convertSaturating(X, Call.getType()->getScalarSizeInBits(),
@@ -175,14 +210,17 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
   case Intrinsic::lround:
   case Intrinsic::llround:
   case Intrinsic::lrint:
-  case Intrinsic::llrint:
-    return roundToInteger(M, X,
+  case Intrinsic::llrint: {
+    auto Convert = [&](const APFloat &Number) {
+      return convertWhole(M, X, Number,
                           Call.getType()->isIntOrIntVectorTy()
                               ? Call.getType()->getScalarSizeInBits()
-                              : 64,
-                          Name.ends_with("rint")
-                              ? APFloat::rmNearestTiesToEven
-                              : APFloat::rmNearestTiesToAway);
+                              : 64);
+    };
+    return Name.ends_with("rint")
+               ? computeRounded(M, Call, X[0], roundWhole, Convert)
+               : Convert(X[0]);
+  }
   case Intrinsic::powi:
     return raise(M, X, In[1]);
   case Intrinsic::is_fpclass: {
@@ -195,8 +233,12 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
     APInt Given = M.concrete(In[1]);
     int Exponent =
         int(Given.sext(Given.getBitWidth() + 32).truncSSat(24).getSExtValue());
-    Scalar Result =
-        X.yield(scalbn(X[0], Exponent, APFloat::rmNearestTiesToEven));
+    Scalar Result = computeRounded(
+        M, Call, X[0],
+        [&](APFloat &Number, RoundingMode Mode) {
+          return scaleBy(Number, Exponent, Mode);
+        },
+        Yield);
     return In[1].Marks ? M.derive(Result.Bits, {&Result, &In[1]}) : Result;
   }
   default:

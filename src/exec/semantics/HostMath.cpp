@@ -1,5 +1,6 @@
 #include "exec/semantics/HostMath.h"
 #include "exec/Machine.h"
+#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include <cmath>
@@ -46,13 +47,16 @@ Scalar computeOnHost(Machine &M, const Value &Op, const HostFunction &Function,
   unsigned Width = Ty->getPrimitiveSizeInBits();
   if (Width > 64 && !isHostFloat(Ty->getFltSemantics()))
     M.unsupported(Function.Name + " of `" + typeName(*Ty) + "`");
+  HostEnvironment InForce(M);
   Scalar Result = X.yield(Width <= 32   ? apply(Function.Single, X[0], Last)
                           : Width == 64 ? apply(Function.Double, X[0], Last)
                                         : apply(Function.Long, X[0], Last));
   // IEEE 754 fixes the results of these alone.
-  if (!is_contained({"fdim", "fmod", "logb", "nextafter", "remainder", "sqrt"},
+  if (!is_contained({"drem", "fdim", "fmod", "logb", "nextafter", "remainder",
+                     "significand", "sqrt"},
                     Function.Name))
     M.makeNondet(Result, "the last bits of a math function's result");
+  noteRounding(M, Op, Result);
   return Result;
 }
 

@@ -68,13 +68,19 @@ private:
 
 Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,
                        LaneOperands In);
-Scalar floatCompare(Machine &M, const llvm::FCmpInst &Compare, LaneOperands In);
+/// With \p IsSignaling, a quiet NaN raises the invalid exception too.
+Scalar floatCompare(Machine &M, const Instruction &Compare,
+                    llvm::CmpInst::Predicate Predicate, LaneOperands In,
+                    bool IsSignaling = false);
 /// Applies the fast-math flags of a phi, a select or a call to its result.
 void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result);
 
 // Cast.cpp
 
 Lanes castValue(Machine &M, const llvm::Operator &Cast, const Lanes &In);
+/// One lane of a cast from or to floating point. \p Cast may be a call.
+Scalar castNumber(Machine &M, const llvm::Operator &Cast, unsigned Opcode,
+                  const Scalar &In);
 /// The same bits, cut into lanes of \p Width.
 Lanes regroupBits(Machine &M, ArrayRef<Scalar> In, unsigned Width);
 Scalar integerToPointer(Machine &M, const Scalar &In, unsigned Width);
@@ -154,7 +160,9 @@ Lanes land(Machine &M, const Instruction &Pad);
 /// Reports it if there is none.
 libc::Exception *findException(Machine &M, const Scalar &Pointer);
 int selectorFor(Machine &M, const Scalar &TypeInfo);
-/// Pops the top frame without a result. Returns whether the run goes on.
+/// Pops the top frame without a result. Returns whether the run goes on. If
+/// not, a model may first have to return, and M.Transfer then says how to go
+/// on.
 bool abandonFrame(Machine &M, Exit How);
 
 // VarArgs.cpp
@@ -194,7 +202,7 @@ Lanes nextVarArg(Machine &M, const Scalar &List, Type *Ty);
 using Intrinsics = std::optional<Lanes>(Machine &M, const CallBase &Call,
                                         llvm::Intrinsic::ID Which, Operands In);
 Intrinsics integerIntrinsic, floatIntrinsic, vectorIntrinsic, effectIntrinsic,
-    targetIntrinsic;
+    targetIntrinsic, constrainedIntrinsic;
 
 /// For `floor` and its like.
 std::optional<llvm::RoundingMode> roundingOf(llvm::Intrinsic::ID Which);

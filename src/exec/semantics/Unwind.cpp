@@ -34,20 +34,20 @@ int selectorFor(Machine &M, const Scalar &TypeInfo) {
 }
 
 bool abandonFrame(Machine &M, Exit How) {
-  bool IsLast = !M.Top->Call;
-  if (IsLast && !(M.Harness && !M.Top->Caller)) {
-    M.unsupported("leaving a function that libc called other than by `ret`");
-    return false;
-  }
+  bool ReturnsToHost = !M.Top->Call;
   Lanes NoResult;
   if (M.Monitor.isAttached(*M.Top))
     M.Monitor.leave(How, NoResult);
   M.Objects.popTo(M.Top->StackHeight, M.Current);
   M.popFrame();
   M.spendStep();
-  if (IsLast && !M.stopped())
+  if (M.stopped() || !ReturnsToHost)
+    return !M.stopped();
+  if (M.Harness && !M.Top)
     M.stop(Outcome::Ending::Unwound);
-  return !M.stopped();
+  else
+    M.interruptModel(How);
+  return false;
 }
 
 /// The selector with which the call at \p Site takes \p Raised: zero for a
@@ -118,9 +118,9 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
     }
     if (M.Top->function()->doesNotThrow())
       reportUnwinding(M, *M.Top->function());
-    Site = M.Top->Call;
-    if (M.stopped() || !abandonFrame(M, Exit::Unwind))
-      return;
+    Site = M.Top->unwindsTo();
+    if (!M.stopped() && !abandonFrame(M, Exit::Unwind))
+      M.Transfer = [&M, &Raised, Site] { unwind(M, Raised, Site); };
   }
 }
 
@@ -129,12 +129,15 @@ void throwException(Machine &M, uint64_t Address, const Op *Site) {
   ++Raised.InFlight;
   const Op *Next = Site;
   for (const Frame *F = M.Top; F && !M.stopped();
-       Next = F->Call, F = F->Caller) {
+       Next = F->unwindsTo(), F = F->Caller) {
     M.spendStep();
     if (selectClause(M, Next, Raised).value_or(0) != 0)
       return unwind(M, Raised, Site);
-    if (!F->Call && F->Caller)
-      M.unsupported("an exception that leaves a function which libc called");
+    // A function such as `new (std::nothrow)` may have a handler of its own.
+    if (!F->Call && F->Caller &&
+        (!F->ModelCall || cast<CallBase>(F->ModelCall->Source)->doesNotThrow()))
+      M.unsupported("an exception that leaves a callback of a library function "
+                    "which does not throw");
   }
 
   // With no handler the program ends, and no destructor runs.

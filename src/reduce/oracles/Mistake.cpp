@@ -162,6 +162,8 @@ std::vector<std::string> MistakeOracle::commandFor(const TestCase &) const {
   if (Run.Files)
     for (const std::string &Path : Run.Files->namedBesides(Run.Arguments))
       Words.push_back("--file=" + Path);
+  for (const std::string &Variable : Run.Environment)
+    Words.push_back("--env=" + Variable);
   Words.emplace_back(FileInCommand);
   if (Run.Arguments.size() > 1) {
     Words.emplace_back("--");

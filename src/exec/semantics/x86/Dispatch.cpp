@@ -1,5 +1,6 @@
 // Finds an x86 intrinsic by its name.
 
+#include "exec/libc/State.h"
 #include "exec/semantics/x86/Lane.h"
 
 using namespace llvm;
@@ -38,6 +39,9 @@ std::optional<Lanes> targetIntrinsic(Machine &M, const CallBase &Call,
        {x86::integerRows, x86::floatRows, x86::stringRows, x86::polynomialRows})
     if (!Found)
       Found = findRow(Rows(), Name);
+  if (M.Libc.FloatEnv.Rounding != RoundingMode::NearestTiesToEven &&
+      (Name.ends_with("mxcsr") || findRow(x86::floatRows(), Name)))
+    M.unsupported("this x86 intrinsic after a change of the rounding mode");
   if (!Found)
     return x86::runEffect(M, Call, Name, In);
 

@@ -2,6 +2,7 @@
 #include "exec/Machine.h"
 #include "exec/libc/State.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/TargetParser/X86TargetParser.h"
 
 using namespace llvm;
 
@@ -38,6 +39,17 @@ std::array<uint32_t, 4> identifyProcessor(uint32_t Leaf, uint32_t Subleaf) {
   default:
     return {};
   }
+}
+
+std::array<uint32_t, 7> describeProcessor() {
+  std::array<uint32_t, 4> Features = X86::getCpuSupportsMask(
+      {"aes",    "avx",    "avx2",  "bmi",    "bmi2",      "cmov",
+       "cx16",   "f16c",   "fma",   "lzcnt",  "mmx",       "movbe",
+       "pclmul", "popcnt", "sse",   "sse2",   "sse3",      "sse4.1",
+       "sse4.2", "ssse3",  "xsave", "x86-64", "x86-64-v2", "x86-64-v3"});
+  return {X86::VENDOR_INTEL, X86::INTEL_COREI7, X86::INTEL_COREI7_HASWELL,
+          Features[0],       Features[1],       Features[2],
+          Features[3]};
 }
 
 Scalar readTimeStamp(Machine &M) {

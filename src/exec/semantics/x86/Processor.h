@@ -16,6 +16,10 @@ namespace irwhy::exec::x86 {
 /// What `cpuid` leaves in eax, ebx, ecx and edx.
 std::array<uint32_t, 4> identifyProcessor(uint32_t Leaf, uint32_t Subleaf);
 
+/// The words of `__cpu_model` and then of `__cpu_features2`, which
+/// __builtin_cpu_is and __builtin_cpu_supports read.
+std::array<uint32_t, 7> describeProcessor();
+
 /// What `xgetbv` gives: the system saves the x87, SSE and AVX registers.
 constexpr uint64_t EnabledState = 7;
 

@@ -1,0 +1,139 @@
+#include "exec/Missing.h"
+#include "exec/Linker.h"
+#include "exec/Machine.h"
+#include "exec/cxxlib/Embedded.h"
+#include "exec/libc/Library.h"
+#include "ir/Print.h"
+#include "support/Demangle.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/DynamicLibrary.h"
+
+using namespace llvm;
+
+namespace irwhy::exec {
+
+StringRef findSystemLibrary(StringRef Name) {
+  // A search also covers what the library depends on, as libm does on libc.
+  static auto C = sys::DynamicLibrary::getLibrary("libm.so.6");
+  static auto Cxx = sys::DynamicLibrary::getLibrary("libstdc++.so.6");
+  std::string Symbol = Name.str();
+  // These are linked statically.
+  if (C.getAddressOfSymbol(Symbol.c_str()) ||
+      is_contained({"at_quick_exit", "pthread_atfork"}, Name))
+    return "libc";
+  return Cxx.getAddressOfSymbol(Symbol.c_str()) ? "the C++ library" : "";
+}
+
+static bool isFromLinker(const GlobalValue &Symbol) {
+  StringRef Name = Symbol.getName();
+  if (Name.consume_front("__start_") || Name.consume_front("__stop_"))
+    return any_of(
+        Symbol.getParent()->global_objects(),
+        [&](const GlobalObject &Each) { return Each.getSection() == Name; });
+  return Name.ends_with("_array_start") || Name.ends_with("_array_end") ||
+         is_contained({"DYNAMIC", "GLOBAL_OFFSET_TABLE_", "bss_start",
+                       "data_start", "edata", "ehdr_start", "end", "etext",
+                       "executable_start", "start"},
+                      Name.ltrim('_'));
+}
+
+bool isUndefinedWeak(const GlobalValue &Symbol) {
+  return Symbol.hasExternalWeakLinkage() && !libc::hasModel(Symbol.getName()) &&
+         findSystemLibrary(Symbol.getName()).empty() && !isFromLinker(Symbol);
+}
+
+/// Where the definition of \p Symbol belongs, or nothing if in the program. If
+/// irwhy has one of that name, this is another function with another type.
+static StringRef libraryOf(const GlobalValue &Symbol) {
+  StringRef Name = Symbol.getName();
+  if (libc::hasModel(Name) ||
+      (!Name.starts_with("_") && findLibraryMember(Name)))
+    return "";
+  return findSystemLibrary(Name);
+}
+
+static bool isMissing(Machine &M, const GlobalValue &Symbol) {
+  if (const auto *Variable = dyn_cast<GlobalVariable>(&Symbol))
+    return Variable->isDeclaration() && M.Symbols.isMissing(*Variable) &&
+           // Only the addresses of these are used.
+           !Variable->getName().starts_with("_ZTVN10__cxxabiv1") &&
+           !(Variable->getName().starts_with("_ZTI") &&
+             !libraryOf(*Variable).empty());
+  return Symbol.isDeclaration() && !Symbol.getName().starts_with("llvm.") &&
+         !libc::hasModel(Symbol.getName()) && !isUndefinedWeak(Symbol);
+}
+
+/// Those that the entry function and the constructors refer to, nearest first.
+static SmallVector<const GlobalValue *> listMissing(Machine &M) {
+  const Module &IR = M.Program.module();
+  SetVector<const Constant *> Reached;
+  auto Reach = [&](const Value *Used) {
+    if (const auto *Symbol = dyn_cast_or_null<GlobalValue>(Used))
+      Reached.insert(&M.Linked.resolve(*Symbol));
+    else if (isa_and_present<ConstantAggregate, ConstantExpr>(Used))
+      Reached.insert(cast<Constant>(Used));
+  };
+  Reach(IR.getNamedValue(M.options().Entry));
+  Reach(IR.getNamedValue("llvm.global_ctors"));
+  Reach(IR.getNamedValue("llvm.global_dtors"));
+
+  SmallVector<const GlobalValue *> Missing;
+  for (size_t Next = 0; Next != Reached.size(); ++Next) {
+    const auto *Symbol = dyn_cast<GlobalValue>(Reached[Next]);
+    // A run never calls a function's personality, which is its operand.
+    if (Symbol && isMissing(M, *Symbol))
+      Missing.push_back(Symbol);
+    else if (const auto *F = dyn_cast<Function>(Reached[Next]))
+      for (const Instruction &I : instructions(*F))
+        for_each(I.operand_values(), Reach);
+    else
+      for_each(Reached[Next]->operand_values(), Reach);
+  }
+  return Missing;
+}
+
+static void noteOthers(Machine &M, const Value &Reported) {
+  constexpr size_t MaxListed = 30;
+  MapVector<StringRef, SmallVector<std::string>> ByLibrary;
+  for (const GlobalValue *Each : listMissing(M))
+    if (Each != &Reported)
+      ByLibrary[libraryOf(*Each)].push_back(operandName(*Each));
+  for (auto &[Library, Names] : ByLibrary) {
+    std::string List = join(ArrayRef(Names).take_front(MaxListed), ", ");
+    if (Names.size() > MaxListed)
+      List += " and " + utostr(Names.size() - MaxListed) + " more";
+    M.addNote("the program may also need, " +
+              (Library.empty() ? "from a file that was not given"
+                               : "from " + Library.str() +
+                                     ", which irwhy has only in part") +
+              ": " + List);
+  }
+}
+
+void reportMissing(Machine &M, const Value &Site) {
+  if (M.stopped())
+    return;
+  const auto *Symbol = dyn_cast<GlobalValue>(&Site);
+  const auto *Callee = dyn_cast<Function>(&Site);
+  StringRef Library = Symbol && !M.Harness ? libraryOf(*Symbol) : "";
+  std::string What =
+      Callee ? operandName(Site) : "an access to " + objectName(Site);
+  if (!Library.empty())
+    What += ", which is part of " + Library.str();
+  else if (Callee)
+    What += ", which has no body in this module";
+  else
+    What += ", which is defined outside this module";
+
+  bool IsUsers = Symbol && Library.empty() &&
+                 !(Callee && Callee->isIntrinsic()) && !isFromLinker(*Symbol);
+  M.unsupported(What, IsUsers && M.Program.isFromSource()
+                          ? "also pass the file that defines it; or "
+                          : "");
+  if (!M.Harness)
+    noteOthers(M, Site);
+}
+
+} // namespace irwhy::exec
