@@ -7,6 +7,7 @@ set(sources
   CharConv.cpp
   Clocks.cpp
   Containers.cpp
+  DebugMode.cpp
   Exceptions.cpp
   Hashing.cpp
   MemoryResources.cpp
