@@ -5,6 +5,7 @@
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -98,6 +99,20 @@ private:
   bool WrapsSigned = false, WrapsUnsigned = false, LeavesObject = false;
 };
 
+/// Whether \p Index is the difference of two pointers, or a variable that is
+/// given one.
+bool isPointerDistance(const Value *Index) {
+  using namespace PatternMatch;
+  auto Bytes = m_Sub(m_PtrToInt(m_Value()), m_PtrToInt(m_Value()));
+  auto Distance = m_CombineOr(Bytes, m_Exact(m_BinOp(Bytes, m_Constant())));
+  if (const auto *Load = dyn_cast<LoadInst>(Index);
+      Load && isa<AllocaInst>(Load->getPointerOperand()))
+    return any_of(Load->getPointerOperand()->users(), [&](const User *Each) {
+      return match(Each, m_Store(Distance, m_Value()));
+    });
+  return match(Index, Distance);
+}
+
 } // namespace
 
 Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
@@ -129,10 +144,18 @@ Scalar computeAddress(Machine &M, const GEPOperator &GEP, LaneOperands In) {
       return Result;
   }
   if (StringRef Flag = Walk.findBroken(GEP.getNoWrapFlags());
-      !Flag.empty() && !Result.has(mark::Undef))
+      !Flag.empty() && !Result.has(mark::Undef)) {
     M.makePoison(
         Result,
         {.Kind = Code::BrokenFlag, .Reason = Flag, .Subject = Walk.site()});
+    // Unlike an overrun, a move by the distance between two live objects
+    // reaches the other wherever they lie.
+    if (M.options().RunPastUndefined &&
+        M.Objects.entry(Result.Object).isAliveFor(Result.Object) &&
+        any_of(GEP.indices(), isPointerDistance))
+      if (const Object *Other = findStrayedInto(M, Result))
+        Result.Object = Other->Id;
+  }
   // Front ends such as rustc took this to be defined even then, and a few
   // analyses took it to be poison. Treating it as nondeterministic blames
   // neither.
