@@ -3,7 +3,7 @@
 // RUN: clang --driver-mode=g++ -w %s -o %t && %t > %t.expected
 // RUN: irwhy run %s | diff %t.expected -
 // RUN: irwhy explain %s -O2 | FileCheck %s
-// CHECK: verdict: no
+// CHECK: verdict: ok
 
 #include <csetjmp>
 #include <cstdio>

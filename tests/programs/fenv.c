@@ -4,7 +4,7 @@
 // RUN: irwhy run %s | diff %t.expected -
 // RUN: irwhy run %s -DSTRICT | diff %t.expected -
 // RUN: irwhy explain %s -DSTRICT -O2 | FileCheck %s --check-prefix=STRICT
-// STRICT: verdict: no
+// STRICT: verdict: ok
 //
 // Without the pragma, passes fold these in the default mode, and are right to.
 // RUN: not irwhy explain %s -O2 -Dvolatile= | FileCheck %s

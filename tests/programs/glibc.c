@@ -6,7 +6,7 @@
 // RUN: irwhy run prog.c --env A=0 --env A=1 --env B=two=2 --env PATH=bin > actual 2>&1
 // RUN: sed '/^verdict/,$d' actual | diff expected -
 // RUN: irwhy explain prog.c -O2 -D_FORTIFY_SOURCE=2 --env A=1 | FileCheck %s
-// CHECK: verdict: no
+// CHECK: verdict: ok
 
 #define _GNU_SOURCE
 #include <arpa/inet.h>
@@ -19,6 +19,7 @@
 #include <malloc.h>
 #include <math.h>
 #include <obstack.h>
+#include <search.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +61,9 @@ static void strings(void) {
   char Buffer[40] = "a,b;;c", *Rest = Buffer;
   while (Rest)
     TEXT(strsep(&Rest, ",;"));
+  char *Value;
+  for (Rest = strcpy(Buffer, "ro,size=4,si=1"); *Rest; TEXT(Value))
+    INT(getsubopt(&Rest, (char *[]){"size", "ro", 0}, &Value));
   const char *Paths[] = {"",   "/",  "//",  "///",    "a",
                          "a/", "/a", "//a", "a//b//", "/a/b"};
   for (int N = 0; N != 10; ++N) {
@@ -101,13 +105,21 @@ static void memory(void) {
   struct obstack Stack;
   obstack_init(&Stack);
   char *First = obstack_copy0(&Stack, "first", 5);
-  for (int N = 0; N != 1000; ++N)
+  for (int N = 0; N != 1000; ++N) {
+    obstack_make_room(&Stack, 11);
     obstack_grow(&Stack, "0123456789", 10);
+  }
   INT(obstack_object_size(&Stack));
   obstack_1grow(&Stack, 0);
   TEXT((char *)obstack_finish(&Stack) + 9995);
   TEXT(First + 0);
   obstack_free(&Stack, 0);
+
+  hcreate(2);
+  for (char **Key = (char *[]){"a", "b", "a", "c", "d", 0}; *Key; ++Key)
+    INT(!hsearch((ENTRY){*Key, *Key}, ENTER));
+  TEXT((char *)hsearch((ENTRY){"b"}, FIND)->data);
+  hdestroy();
 }
 
 static void numbers(void) {

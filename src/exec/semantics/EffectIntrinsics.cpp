@@ -6,7 +6,6 @@
 #include "exec/lower/Locals.h"
 #include "exec/memory/Access.h"
 #include "exec/monitor/AttributeMonitor.h"
-#include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Builtins.h"
 #include "ir/Print.h"
@@ -174,12 +173,6 @@ static Scalar locateFrame(Machine &M, const CallBase &Call, uint64_t Level) {
   return Address;
 }
 
-static Scalar getRounding(Machine &M, const CallBase &Call) {
-  Scalar Mode = Scalar::integer(32, int(M.Libc.FloatEnv.Rounding));
-  noteRounding(M, Call, Mode);
-  return Mode;
-}
-
 static void setRounding(Machine &M, const Scalar &Mode) {
   M.settle(Mode, "the argument of llvm.set.rounding");
   if (Mode.low() > uint64_t(RoundingMode::TowardNegative))
@@ -304,7 +297,7 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
       return std::nullopt;
     return Lanes{locateFrame(M, Call, In[0][0].low())};
   case Intrinsic::get_rounding:
-    return Lanes{getRounding(M, Call)};
+    return Lanes{Scalar::integer(32, int(M.Libc.FloatEnv.Rounding))};
   case Intrinsic::set_rounding:
     if (M.Harness)
       return std::nullopt;

@@ -43,6 +43,11 @@ Scalar computeRounded(Machine &M, const Value &Op, const APFloat &Start,
     Mode = assumedRounding(M, Op);
   APFloat Number = Start;
   raiseFlags(M, Compute(Number, Mode));
+  // APFloat reports no overflow where it rounds to the largest number.
+  if (Mode != RoundingMode::NearestTiesToEven && Number.isLargest()) {
+    APFloat Nearest = Start;
+    raiseFlags(M, Compute(Nearest, RoundingMode::NearestTiesToEven));
+  }
   Scalar Result = Yield(Number);
   if (nondetInRounding(M, Op).empty())
     return Result;

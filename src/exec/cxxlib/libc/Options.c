@@ -1,7 +1,7 @@
-// getopt and getopt_long.
+// getopt, getopt_long and getsubopt.
 //
-// By default they move the operands behind the options as they go. Each call
-// first does so for the words that the call before it has used.
+// By default the first two move the operands behind the options as they go.
+// Each call first does so for the words that the call before it has used.
 
 #include "Internal.h"
 #include <getopt.h>
@@ -271,4 +271,22 @@ int getopt(int Argc, char *const *Argv, const char *Letters) {
 int __posix_getopt(int Argc, char *const *Argv, const char *Letters) {
   return nextOption(
       (Request){.Argc = Argc, .Argv = (char **)Argv, .Letters = Letters}, true);
+}
+
+int getsubopt(char **Rest, char *const *Names, char **Value) {
+  char *Word = *Rest, *End = strchrnul(Word, ',');
+  if (!*Word)
+    return -1;
+  *Rest = End + (*End != '\0');
+  if (*End)
+    *End = '\0';
+  size_t Length = strcspn(Word, "=");
+  for (int Index = 0; Names[Index]; ++Index) {
+    if (strncmp(Names[Index], Word, Length) == 0 && !Names[Index][Length]) {
+      *Value = Word[Length] ? Word + Length + 1 : nullptr;
+      return Index;
+    }
+  }
+  *Value = Word;
+  return -1;
 }

@@ -1,6 +1,7 @@
-// <search.h>, but for its hash table. The tree is a red-black one, which is
+// <search.h>. The tree is a red-black one, which is
 // split on the way down as glibc's is, so that twalk gives the same depths.
 
+#include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -170,4 +171,62 @@ void *lsearch(const void *Key, void *Items, size_t *Count, size_t Size,
               comparison_fn_t Compare) {
   void *Found = lfind(Key, Items, Count, Size, Compare);
   return Found ? Found : memcpy((char *)Items + ((*Count)++ * Size), Key, Size);
+}
+
+/// A hash table is a tree of its entries.
+struct _ENTRY {
+  void *Root;
+};
+
+static int compareEntries(const void *A, const void *B) {
+  return strcmp(((const ENTRY *)A)->key, ((const ENTRY *)B)->key);
+}
+
+static bool isPrime(size_t Odd) {
+  for (size_t Divisor = 3; Divisor * Divisor <= Odd; Divisor += 2)
+    if (Odd % Divisor == 0)
+      return false;
+  return true;
+}
+
+/// It is full when glibc's is, which has a prime size.
+int hcreate_r(size_t Size, struct hsearch_data *Table) {
+  if (Table->table)
+    return 0;
+  for (Size = Size < 3 ? 3 : Size | 1; !isPrime(Size);)
+    Size += 2;
+  *Table = (struct hsearch_data){calloc(1, sizeof *Table->table), Size, 0};
+  return 1;
+}
+
+int hsearch_r(ENTRY Item, ACTION Action, ENTRY **Found,
+              struct hsearch_data *Table) {
+  Node *Holder = tfind(&Item, &Table->table->Root, compareEntries);
+  if (!Holder && Action == ENTER && Table->filled != Table->size) {
+    ++Table->filled;
+    Holder = tsearch(memcpy(malloc(sizeof Item), &Item, sizeof Item),
+                     &Table->table->Root, compareEntries);
+  }
+  *Found = Holder ? (ENTRY *)Holder->Key : nullptr;
+  if (!Holder)
+    errno = Action == ENTER ? ENOMEM : ESRCH;
+  return Holder != nullptr;
+}
+
+void hdestroy_r(struct hsearch_data *Table) {
+  if (Table->table)
+    tdestroy(Table->table->Root, free);
+  free(Table->table);
+  Table->table = nullptr;
+}
+
+static struct hsearch_data SharedTable;
+
+int hcreate(size_t Size) { return hcreate_r(Size, &SharedTable); }
+void hdestroy() { hdestroy_r(&SharedTable); }
+
+ENTRY *hsearch(ENTRY Item, ACTION Action) {
+  ENTRY *Found = nullptr;
+  hsearch_r(Item, Action, &Found, &SharedTable);
+  return Found;
 }

@@ -1,6 +1,7 @@
 // Finds an x86 intrinsic by its name.
 
 #include "exec/libc/State.h"
+#include "exec/semantics/FloatHints.h"
 #include "exec/semantics/x86/Lane.h"
 
 using namespace llvm;
@@ -39,9 +40,12 @@ std::optional<Lanes> targetIntrinsic(Machine &M, const CallBase &Call,
        {x86::integerRows, x86::floatRows, x86::stringRows, x86::polynomialRows})
     if (!Found)
       Found = findRow(Rows(), Name);
-  if (M.Libc.FloatEnv.Rounding != RoundingMode::NearestTiesToEven &&
+  // These round to nearest, and raise no flags.
+  if (!M.Harness &&
+      (M.Hints.readsFlags() ||
+       M.Libc.FloatEnv.Rounding != RoundingMode::NearestTiesToEven) &&
       (Name.ends_with("mxcsr") || findRow(x86::floatRows(), Name)))
-    M.unsupported("this x86 intrinsic after a change of the rounding mode");
+    M.unsupported("this x86 intrinsic together with <fenv.h>");
   if (!Found)
     return x86::runEffect(M, Call, Name, In);
 
