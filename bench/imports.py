@@ -7,6 +7,7 @@ function, it runs a module that only calls it.
 """
 
 import argparse
+import platform
 import re
 import subprocess
 import tempfile
@@ -15,7 +16,13 @@ from pathlib import Path
 
 # The linker and the start-up code call these. No IR does.
 NOT_IN_IR = {"__libc_start_main", "__cxa_finalize", "__tls_get_addr"}
-CALLER = "declare void @{0}()\ndefine void @main() {{\n  call void @{0}()\n  ret void\n}}\n"
+CALLER = """target triple = "{machine}-unknown-linux-gnu"
+declare void @{name}()
+define void @main() {{
+  call void @{name}()
+  ret void
+}}
+"""
 
 
 def imports_of(program: Path) -> set[str]:
@@ -30,7 +37,7 @@ def functions_of_glibc() -> set[str]:
 
 
 def classify(name: str, irwhy: str, module: Path) -> str:
-    module.write_text(CALLER.format(name))
+    module.write_text(CALLER.format(machine=platform.machine(), name=name))
     report = subprocess.run([irwhy, "run", module], input=b"", capture_output=True).stderr
     if b"part of libc" in report:
         return "missing"

@@ -45,13 +45,11 @@ bool isUndefinedWeak(const GlobalValue &Symbol) {
 }
 
 /// Where the definition of \p Symbol belongs, or nothing if in the program. If
-/// irwhy has one of that name, this is another function with another type.
+/// irwhy has a C function of that name, this may be another with another type.
 static StringRef libraryOf(const GlobalValue &Symbol) {
   StringRef Name = Symbol.getName();
-  if (libc::hasModel(Name) ||
-      (!Name.starts_with("_") && findLibraryMember(Name)))
-    return "";
-  return findSystemLibrary(Name);
+  bool IsKnown = libc::hasModel(Name) || findLibraryMember(Name);
+  return IsKnown && !Name.starts_with("_") ? "" : findSystemLibrary(Name);
 }
 
 static bool isMissing(Machine &M, const GlobalValue &Symbol) {
@@ -132,8 +130,13 @@ void reportMissing(Machine &M, const Value &Site) {
   M.unsupported(What, IsUsers && M.Program.isFromSource()
                           ? "also pass the file that defines it; or "
                           : "");
-  if (!M.Harness)
-    noteOthers(M, Site);
+  if (M.Harness)
+    return;
+  if (Symbol && findLibraryMember(Symbol->getName()))
+    M.addNote("irwhy has the library's " + operandName(Site) +
+              ", but only with the library's own type, and for a module with "
+              "the host's target triple");
+  noteOthers(M, Site);
 }
 
 } // namespace irwhy::exec

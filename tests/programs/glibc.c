@@ -1,10 +1,10 @@
 // glibc's functions above the system calls, against a native run.
 //
-// RUN: rm -rf %t && mkdir %t && cd %t && cp %s prog.c
-// RUN: clang -w prog.c -lm -o native && mkdir bin && mv native bin/prog.c
-// RUN: not env -i A=1 B=two=2 PATH=bin prog.c > expected 2>&1
-// RUN: irwhy run prog.c --env A=0 --env A=1 --env B=two=2 --env PATH=bin > actual 2>&1
-// RUN: sed '/^verdict/,$d' actual | diff expected -
+// RUN: rm -rf %t && mkdir -p %t/bin && cd %t && cp %s prog.c
+// RUN: clang -w prog.c -lm -o bin/prog.c
+// RUN: %exits 3 env -i A=1 B=two=2 PATH=bin prog.c > expected 2>&1
+// RUN: %exits 3 irwhy run prog.c --env A=0 --env A=1 --env B=two=2 --env PATH=bin > actual 2>&1
+// RUN: diff expected actual
 // RUN: irwhy explain prog.c -O2 -D_FORTIFY_SOURCE=2 --env A=1 | FileCheck %s
 // CHECK: verdict: ok
 
@@ -14,6 +14,7 @@
 #include <err.h>
 #include <errno.h>
 #include <error.h>
+#include <glob.h>
 #include <libgen.h>
 #include <libintl.h>
 #include <malloc.h>
@@ -24,6 +25,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -186,6 +188,28 @@ static void times(void) {
   TEXT(strptime("25:00", "%H:%M", &Parsed));
 }
 
+static void paths(void) {
+  char Top[] = "top";
+  mkdir(Top, 0700);
+  chdir(Top);
+  mkdir("d", 0700);
+  char *Files[] = {"b.c", "a.c", ".h.c", "d/e.c", 0};
+  for (char **Each = Files; *Each; ++Each)
+    fclose(fopen(*Each, "w"));
+  glob_t Found = {.gl_offs = 1};
+  INT(glob("*.x", GLOB_DOOFFS, 0, &Found));
+  for (char **Each = (char *[]){"*", "*/*.[ch]", "./d/", ".?.c", "no", 0};
+       *Each; ++Each)
+    glob(*Each, GLOB_DOOFFS | GLOB_APPEND | GLOB_MARK | GLOB_NOCHECK, 0,
+         &Found);
+  for (char **Each = Found.gl_pathv + 1; *Each; ++Each)
+    puts(*Each);
+  globfree(&Found);
+  for (char **Each = Files; *Each; ++Each)
+    unlink(*Each);
+  INT(rmdir("d") + chdir("..") + rmdir(Top));
+}
+
 static void farewell(int Status, void *Word) {
   printf("%s %d\n", (char *)Word, Status);
 }
@@ -197,6 +221,7 @@ int main(int Argc, char **Argv, char **Envp) {
   memory();
   numbers();
   times();
+  paths();
   errno = EACCES;
   warn("cannot %s", "read");
   warn(0);

@@ -42,6 +42,7 @@ set(c_sources
   libc/Fenv.c
   libc/Fnmatch.c
   libc/Fortified.c
+  libc/Glob.c
   libc/Iconv.c
   libc/Math.c
   libc/Messages.c

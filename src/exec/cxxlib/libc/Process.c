@@ -4,6 +4,7 @@
 #include <gnu/libc-version.h>
 #include <grp.h>
 #include <pwd.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,5 +89,16 @@ WITH_STATIC_RESULT(getpwnam, passwd, const char *)
 WITH_STATIC_RESULT(getgrgid, group, gid_t)
 WITH_STATIC_RESULT(getgrnam, group, const char *)
 
-void endpwent() {}
-void endgrent() {}
+#define WITH_ONE_ENTRY(Kind, Entry, First)                                     \
+  static unsigned Kind##Taken;                                                 \
+  void set##Kind##ent() { Kind##Taken = 0; }                                   \
+  void end##Kind##ent() { Kind##Taken = 0; }                                   \
+  struct Entry *get##Kind##ent() { return Kind##Taken++ ? nullptr : (First); }
+
+WITH_ONE_ENTRY(pw, passwd, getpwuid(getuid()))
+WITH_ONE_ENTRY(gr, group, getgrgid(getgid()))
+
+cpu_set_t *__sched_cpualloc(size_t Count) {
+  return malloc(CPU_ALLOC_SIZE(Count));
+}
+void __sched_cpufree(cpu_set_t *Set) { free(Set); }
