@@ -1,5 +1,6 @@
 #include "cli/CompilerFlags.h"
 #include "cli/Options.h"
+#include "cli/RustFlags.h"
 #include "pipeline/OptProgram.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -49,6 +50,10 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     return Error::success();
   }
   bool Compiles = Parsed.takes(Group::Compiler);
+  if (Compiles && !Parsed.RustFile.empty())
+    if (Expected<bool> IsTaken = takeRustFlag(Word, Words, Parsed);
+        !IsTaken || *IsTaken)
+      return IsTaken.takeError();
   if (Compiles && isOnlyForCompiler(Word)) {
     Parsed.CompilerFlags.push_back(Word.str());
     if (Word.size() == 2 && !Words.empty())
@@ -153,6 +158,10 @@ static Error takePastedOpt(Invocation &Parsed) {
 
 static Error parseWords(ArrayRef<const char *> Words, Invocation &Parsed) {
   const ArrayRef<const char *> All = Words;
+  for (StringRef Word :
+       All.take_while([](StringRef Each) { return Each != "--"; }))
+    if (isRustFile(Word) && !Word.starts_with('-') && Parsed.RustFile.empty())
+      Parsed.RustFile = Word;
   Error First = Error::success();
   while (!Words.empty()) {
     const char *const *Start = Words.begin();

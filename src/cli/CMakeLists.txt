@@ -18,6 +18,7 @@ irwhy_library(irwhyCommands
   Project.cpp
   Reduce.cpp
   Run.cpp
+  RustFlags.cpp
   Trace.cpp
   Triage.cpp
   Usage.cpp

@@ -49,6 +49,7 @@ Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
     if (std::optional<Finding> Problem =
             exec::checkEntry(*Input.Loaded, Run.Entry))
       return badUsage(Problem->Message, Problem->Help);
+  SaveAndRestore Linking(Args.Options.LinkedWith, Input.LinkedWith.get());
   exec::InputTape Stdin([&] { return readStandardInput(bool(Run.Echo)); });
   SaveAndRestore Reading(Run.Input, &Stdin);
   Run.Arguments = {Input.Loaded->name().str()};

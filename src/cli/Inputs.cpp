@@ -119,6 +119,9 @@ static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
                                                      : "-O" + Level.str()};
   if (!Flags.Target.Triple.empty())
     ForClang.push_back("--target=" + Flags.Target.Triple);
+  RustOptions Rust = Args.Rust;
+  if (!Level.empty())
+    Rust.Level = Level;
   // In a project, each language takes only its own standard.
   copy_if(Args.CompilerFlags, std::back_inserter(ForClang),
           [&](StringRef Flag) {
@@ -129,12 +132,18 @@ static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
       "compile " +
       join(map_range(Files, std::mem_fn(&CompileCommand::File)), " ") +
       " with " + join(ForClang, " "));
-  return compileInput(Files, ForClang, Flags.Target, IfEmpty);
+  return compileInput(Files, ForClang, Rust, Flags.Target, IfEmpty);
 }
 
 Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
                          const Invocation &Args) {
-  if (none_of(Files, isSourceFile)) {
+  if (count_if(Files, isRustFile) > 1)
+    return badUsage("a program has one Rust crate, but several were given",
+                    "name the root of the crate, or the Cargo.toml");
+  if (any_of(Files, isRustFile)) {
+    if (Error Failure = checkCompilerFlags(Files, Args))
+      return Failure;
+  } else if (none_of(Files, isSourceFile)) {
     Expected<std::string> Path = chooseFile(Files);
     if (!Path)
       return Path.takeError();
@@ -166,7 +175,7 @@ Expected<InputFile> loadFile(const project::ProjectFile &File,
                              const OptFlags &Flags, const Invocation &Args,
                              Reader Read) {
   Empty IfEmpty = File.IsNamed ? Empty::Refused : Empty::Allowed;
-  return isSourceFile(File.Command.File)
+  return isSourceFile(File.Command.File) || isRustFile(File.Command.File)
              ? loadSources(File.Command, Flags, Args, IfEmpty)
              : loadIR(File.Command.File, Flags, Read, IfEmpty);
 }

@@ -14,7 +14,7 @@ Expected<OptFlags> prepareOptions(Invocation &Args);
 
 using Reader = decltype(&loadContents);
 
-/// One file of IR, or C and C++ files that are linked together.
+/// One file of IR, or source files that are linked together.
 Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
                          const Invocation &Args);
 

@@ -7,6 +7,7 @@
 
 #include "explain/Trace.h"
 #include "fields/Summary.h"
+#include "ir/Rust.h"
 #include "reduce/Reduce.h"
 
 namespace irwhy::cli {
@@ -129,6 +130,9 @@ struct Invocation {
   /// The file, and the flags for the optimizer.
   std::vector<std::string> Rest;
   std::vector<std::string> CompilerFlags;
+  /// The file that is in Rust, if one is. Flags are then rustc's too.
+  std::string RustFile;
+  RustOptions Rust;
   /// The host's files that the program may read.
   std::vector<std::string> NamedFiles;
   /// What follows `--`.

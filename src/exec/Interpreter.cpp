@@ -135,20 +135,25 @@ static void finishProgram(Machine &M) {
 }
 
 InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,
-                            Rules Semantics) {
+                            Rules Semantics, const Libraries *LinkedWith) {
   return {.Unchecked = Unchecked,
           .IsOptimized = IR.looksOptimized(),
-          .Semantics = Semantics};
+          .Semantics = Semantics,
+          .LinkedWith = LinkedWith};
 }
 
-InterpreterOptions forOutput(CodeSet Unchecked, Rules Semantics) {
+InterpreterOptions forOutput(CodeSet Unchecked, Rules Semantics,
+                             const Libraries *LinkedWith) {
   // Correct passes keep neither of these exactly. They drop a store that only
   // changes a tag, and move an access across the declaration of its scope.
   Unchecked.insert(Code::BrokenTBAA);
   Unchecked.insert(Code::BrokenAliasScope);
   // A correct pass may make a program use more of the stack.
   Unchecked.insert(Code::StackOverflow);
-  return {.Unchecked = Unchecked, .IsOptimized = true, .Semantics = Semantics};
+  return {.Unchecked = Unchecked,
+          .IsOptimized = true,
+          .Semantics = Semantics,
+          .LinkedWith = LinkedWith};
 }
 
 Interpreter::Interpreter(const LoadedModule &Program,

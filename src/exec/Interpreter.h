@@ -11,6 +11,7 @@
 #include "exec/memory/Memory.h"
 
 namespace irwhy {
+class Libraries;
 class LoadedModule;
 } // namespace irwhy
 
@@ -37,13 +38,16 @@ struct InterpreterOptions {
   /// Not null if single functions are run, and not a program. Each run then has
   /// a Harness.
   const SymbolPlan *Alone = nullptr;
+  const Libraries *LinkedWith = nullptr;
 };
 
 /// For a module that no pass has touched here, though one may have before.
 InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,
-                            Rules Semantics);
+                            Rules Semantics,
+                            const Libraries *LinkedWith = nullptr);
 /// For what passes have made.
-InterpreterOptions forOutput(CodeSet Unchecked, Rules Semantics);
+InterpreterOptions forOutput(CodeSet Unchecked, Rules Semantics,
+                             const Libraries *LinkedWith = nullptr);
 
 class Interpreter {
 public:

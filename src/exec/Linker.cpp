@@ -1,6 +1,7 @@
 #include "exec/Linker.h"
 #include "exec/cxxlib/Embedded.h"
 #include "exec/libc/Library.h"
+#include "ir/Libraries.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
@@ -15,8 +16,8 @@ namespace irwhy::exec {
 /// program has too, since passes work on the program's.
 class Linker::Loader {
 public:
-  Loader(Linker &Linked, const Module &Program)
-      : Linked(Linked), Program(Program) {}
+  Loader(Linker &Linked, const Module &Program, const Libraries *Own)
+      : Linked(Linked), Program(Program), Own(Own) {}
 
   void link();
 
@@ -29,6 +30,7 @@ private:
 
   Linker &Linked;
   const Module &Program;
+  const Libraries *Own;
   SmallPtrSet<const Constant *, 32> Reached;
   SmallVector<GlobalValue *> Worklist;
   /// The first declaration of each variable that only libc can define.
@@ -48,6 +50,9 @@ GlobalValue *Linker::Loader::findInLibrary(StringRef Name) {
       is_contained({"stdin", "stdout", "stderr"}, Name))
     return nullptr;
   std::optional<LibraryMember> Found = findLibraryMember(Name);
+  // They are placed after the archive, whose constructors they may need.
+  if (auto Theirs = Own ? Own->find(Name) : std::nullopt)
+    Found = {UINT64_MAX - Theirs->Position, Theirs->Bitcode};
   if (!Found)
     return nullptr;
   if (!Linked.Members.contains(Found->Offset)) {
@@ -55,8 +60,10 @@ GlobalValue *Linker::Loader::findInLibrary(StringRef Name) {
       return nullptr;
     auto Opened =
         cantFail(getLazyBitcodeModule(Found->Bitcode, Program.getContext()));
-    if (const GlobalValue *List = Opened->getNamedValue("llvm.global_ctors"))
-      reach(*List);
+    for (StringRef Root :
+         {"llvm.global_ctors", "llvm.used", "llvm.compiler.used"})
+      if (const GlobalValue *List = Opened->getNamedValue(Root))
+        reach(*List);
     Linked.Members[Found->Offset] = std::move(Opened);
   }
   GlobalValue *Definition = Linked.Members[Found->Offset]->getNamedValue(Name);
@@ -105,10 +112,16 @@ void Linker::Loader::scan(GlobalValue &Symbol) {
   cantFail(Symbol.materialize());
   for (const Value *Operand : Symbol.operand_values())
     reach(*Operand);
-  if (const auto *F = dyn_cast<Function>(&Symbol))
-    for (const Instruction &I : instructions(*F))
-      for (const Value *Operand : I.operand_values())
-        reach(*Operand);
+  auto *F = dyn_cast<Function>(&Symbol);
+  if (!F)
+    return;
+  for (Instruction &I : instructions(*F)) {
+    for (const Value *Operand : I.operand_values())
+      reach(*Operand);
+    // They come from inlining, and later passes do not keep them exact.
+    I.setMetadata(LLVMContext::MD_alias_scope, nullptr);
+    I.setMetadata(LLVMContext::MD_noalias, nullptr);
+  }
 }
 
 void Linker::Loader::prune(Module &Member) {
@@ -150,9 +163,10 @@ void Linker::Loader::link() {
   }
 }
 
-Linker::Linker(const Module &Program, bool UsesLibrary) : Modules{&Program} {
+Linker::Linker(const Module &Program, bool UsesLibrary, const Libraries *Own)
+    : Modules{&Program} {
   if (UsesLibrary)
-    Loader(*this, Program).link();
+    Loader(*this, Program, Own).link();
 }
 
 Linker::~Linker() = default;

@@ -18,12 +18,17 @@ namespace llvm {
 class GlobalValue;
 } // namespace llvm
 
+namespace irwhy {
+class Libraries;
+} // namespace irwhy
+
 namespace irwhy::exec {
 
 class Linker {
 public:
   /// Loads what \p Program needs of the library, if that is for its target.
-  Linker(const Module &Program, bool UsesLibrary);
+  /// Its \p Own libraries, which may be null, are searched first.
+  Linker(const Module &Program, bool UsesLibrary, const Libraries *Own);
   ~Linker();
 
   /// The program's comes first. Constructors run from the last to the first.

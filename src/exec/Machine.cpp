@@ -30,7 +30,8 @@ struct Machine::Parts {
   Parts(Machine &M, const Module &IR, const InterpreterOptions &Built)
       : Monitor(M, Built.Unchecked),
         Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
-        Hints(IR, Built.Semantics), Linked(IR, /*UsesLibrary=*/!Built.Alone),
+        Hints(IR, Built.Semantics),
+        Linked(IR, /*UsesLibrary=*/!Built.Alone, Built.LinkedWith),
         StackGrowth(M), Coros(M) {}
 
   AttributeMonitor Monitor;

@@ -18,6 +18,14 @@ void RunStatus::resetStatus(const RunOptions &NewOptions) {
   Interruption.reset();
 }
 
+bool RunStatus::mayBeOptimized(const Value &Code) const {
+  if (Built.IsOptimized || !Built.LinkedWith)
+    return Built.IsOptimized;
+  const auto *I = dyn_cast<Instruction>(&Code);
+  const auto *F = I ? I->getFunction() : dyn_cast<Function>(&Code);
+  return F && F->getParent() != &Program.module();
+}
+
 void RunStatus::stop(Outcome::Ending How) {
   Stopped = true;
   ExitHandlersDue = false;
@@ -36,8 +44,9 @@ void RunStatus::noteCallStack(Finding &Problem) const {
                                   : "@" + functionName(F);
   };
   for (const Frame *F = Top; F; F = F->Caller) {
-    // A call from another module is one inside the C++ library.
-    if (!F->Call || F->callSite()->getModule() != &Program.module())
+    // A call inside a library can be shown only by its debug info.
+    if (!F->Call || (F->callSite()->getModule() != &Program.module() &&
+                     !F->callSite()->getDebugLoc()))
       continue;
     // Recursion through one call is shown once.
     if (std::exchange(Last, F->Call) == F->Call ||
@@ -72,7 +81,8 @@ void RunStatus::moveOutOfRuntime(Finding &Problem) const {
        F && Problem.Where->File == LoadedModule::Elsewhere; F = F->Caller) {
     if (F->Call) {
       Problem.Where = Program.locate(*F->callSite());
-      Problem.Label = F->function()->getName().starts_with("_Z")
+      Problem.Label = Built.LinkedWith ? "inside this call to a library"
+                      : F->function()->getName().starts_with("_Z")
                           ? "inside this call to the C++ library"
                           : "inside this call to libc";
     }

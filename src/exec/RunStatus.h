@@ -33,6 +33,8 @@ public:
 
   const RunOptions &options() const { return *Options; }
   bool checks(Code Kind) const { return !Built.Unchecked.contains(Kind); }
+  /// Whether \p Code, an instruction or a function, may be the work of passes.
+  bool mayBeOptimized(const Value &Code) const;
   bool stopped() const { return Stopped; }
 
   /// Reports undefined behaviour that a real machine would run past, so the

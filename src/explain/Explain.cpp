@@ -5,6 +5,7 @@
 // and else function by function.
 
 #include "explain/ExplainContext.h"
+#include "ir/Rust.h"
 #include "pipeline/PassText.h"
 #include "support/Invariant.h"
 #include "support/Log.h"
@@ -100,6 +101,22 @@ static Diagnosis interpret(ExplainContext &Context, bool &WasRun) {
   return checkFunctions(Context);
 }
 
+/// `rustc -O --emit=llvm-ir` writes the IR after its passes, which few expect.
+static void adviseToStartEarlier(const LoadedModule &IR, Diagnosis &Result) {
+  if (Result.findsFault() || IR.isFromSource() || !isFromRustc(IR.module()) ||
+      !IR.looksOptimized())
+    return;
+  Result.Findings.push_back(
+      {.Kind = Code::NotCompared,
+       .Message = "rustc has already optimized this IR, so it says nothing of "
+                  "the source or of rustc's passes",
+       .Level = Severity::Warning,
+       .Help = "start earlier: give irwhy the .rs file or the Cargo.toml, or "
+               "add `-C no-prepopulate-passes` to rustc's flags"});
+  if (Result.is(Verdict::Ok))
+    Result.weaken(Reason::AlreadyOptimized);
+}
+
 Diagnosis diagnoseInvalid(const InputFile &Invalid) {
   return Diagnosis::inputBug(Invalid.Findings, Evidence::Tested);
 }
@@ -113,6 +130,7 @@ Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options) {
   Diagnosis Result = checkLayoutDependence(*Input.Loaded, Options, Run)
                          .value_or(diagnoseRun(Run));
   focusOnBlockedRun(Result);
+  adviseToStartEarlier(*Input.Loaded, Result);
   Result.Covered.HasChecksOff = !Options.Unchecked.empty();
   Result.CouldKeepGoing = Run.CouldGoOn && Result.is(Verdict::InputBug);
   Result.Program = {std::move(Run.Stdout), std::move(Run.Stderr),
@@ -191,6 +209,10 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
   if (Fixpoint)
     Result.Findings.push_back(*Fixpoint);
   focusOnBlockedRun(Result);
+  // Whoever names single passes means this very IR.
+  if (StringRef Passes = Context.Flags.Passes;
+      Passes.starts_with("default<") || Passes.starts_with("-O"))
+    adviseToStartEarlier(Context.source(), Result);
   return Result;
 }
 

@@ -15,6 +15,8 @@ struct ExplainOptions {
   /// `run` lists every mistake, as `explain` always does.
   bool KeepsGoing = false;
   exec::Rules Semantics;
+  /// Those of the input, which each version of it needs.
+  const Libraries *LinkedWith = nullptr;
   PassLimits Passes;
   /// Those to compare, though there may be a program to run. `*` is all.
   std::vector<std::string> Functions;

@@ -15,13 +15,15 @@ unsigned ExplainContext::fileWith(StringRef Function) const {
 }
 
 InterpreterExecutor interpreterFor(const ExplainOptions &Options) {
-  return {Options.Run, Options.Unchecked, Options.Semantics};
+  return {Options.Run, Options.Unchecked, Options.Semantics,
+          Options.LinkedWith};
 }
 
 exec::Outcome examineAsGiven(const LoadedModule &IR,
                              const ExplainOptions &Options,
                              const exec::RunOptions &Run) {
-  return InterpreterExecutor(Run, Options.Unchecked, Options.Semantics)
+  return InterpreterExecutor(Run, Options.Unchecked, Options.Semantics,
+                             Options.LinkedWith)
       .run(IR, {.IsSource = true});
 }
 

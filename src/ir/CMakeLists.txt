@@ -10,6 +10,7 @@ irwhy_library(irwhyIR
   DebugInfo.cpp
   Flatten.cpp
   Layout.cpp
+  Libraries.cpp
   Link.cpp
   Load.cpp
   LoadedModule.cpp
@@ -18,6 +19,7 @@ irwhy_library(irwhyIR
   ParseError.cpp
   Positions.cpp
   Print.cpp
+  Rust.cpp
   SourceFiles.cpp
   StructABI.cpp
   TypedAddresses.cpp

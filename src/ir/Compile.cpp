@@ -147,6 +147,8 @@ static Expected<InputFile> linkInputs(std::vector<InputFile> Files) {
     if (!File.isValid())
       return std::move(File);
     append_range(Whole.Findings, File.Findings);
+    if (File.LinkedWith)
+      Whole.LinkedWith = File.LinkedWith;
     Names.emplace_back(File.Loaded->name());
     Parts.push_back(std::move(File.Loaded));
   }
@@ -162,9 +164,15 @@ static Expected<InputFile> linkInputs(std::vector<InputFile> Files) {
 
 Expected<InputFile> compileInput(ArrayRef<CompileCommand> Files,
                                  ArrayRef<std::string> Flags,
+                                 const RustOptions &Rust,
                                  const TargetOverrides &Target, Empty IfEmpty) {
+  auto Compile = [&](const CompileCommand &File, ArrayRef<std::string> ForClang,
+                     Empty Allowed) {
+    return isRustFile(File.File) ? loadRust(File.File, Rust, Target)
+                                 : loadSource(File, ForClang, Target, Allowed);
+  };
   if (Files.size() == 1)
-    return loadSource(Files.front(), Flags, Target, IfEmpty);
+    return Compile(Files.front(), Flags, IfEmpty);
 
   bool IsMixed = !all_equal(map_range(
       Files, [](const CompileCommand &Each) { return isC(Each.File); }));
@@ -177,8 +185,7 @@ Expected<InputFile> compileInput(ArrayRef<CompileCommand> Files,
     copy_if(Flags, std::back_inserter(Own), [&](StringRef Flag) {
       return !IsMixed || suitsLanguage(Flag, File.File);
     });
-    if (Error Failure =
-            loadSource(File, Own, Target, Empty::Allowed).moveInto(Input))
+    if (Error Failure = Compile(File, Own, Empty::Allowed).moveInto(Input))
       return Failure;
     Compiled = &Input.Loaded->module();
   }

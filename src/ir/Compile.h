@@ -1,14 +1,14 @@
-// C and C++ as input.
+// Source code as input.
 
 #ifndef IRWHY_IR_COMPILE_H
 #define IRWHY_IR_COMPILE_H
 
 #include "ir/CompileCommands.h"
-#include "ir/Load.h"
+#include "ir/Rust.h"
 
 namespace irwhy {
 
-/// Goes by the extension.
+/// Whether it is C or C++. Goes by the extension.
 bool isSourceFile(StringRef Path);
 
 /// Each language takes only its own standard.
@@ -22,10 +22,11 @@ Expected<std::string> compileFile(CompileCommand File,
                                   ArrayRef<std::string> Flags,
                                   Optimization Passes);
 
-/// Compiles \p Files with clang, runs no pass on them, and links them. All but
-/// one may be IR already.
+/// Compiles \p Files with clang or rustc, runs no pass on them, and links
+/// them. All but one may be IR already.
 Expected<InputFile> compileInput(ArrayRef<CompileCommand> Files,
                                  ArrayRef<std::string> Flags,
+                                 const RustOptions &Rust,
                                  const TargetOverrides &Target, Empty IfEmpty);
 
 } // namespace irwhy

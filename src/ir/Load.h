@@ -8,12 +8,15 @@
 
 namespace irwhy {
 
+class Libraries;
+
 struct InputFile {
   std::unique_ptr<LoadedModule> Loaded;
   /// What the verifier found.
   std::vector<Finding> Findings;
   /// The path, if `opt` can read the same module from it.
   std::optional<std::string> PathForOpt;
+  std::shared_ptr<const Libraries> LinkedWith;
 
   bool isValid() const {
     return Findings.empty() || Findings.front().Level == Severity::Warning;

@@ -2,6 +2,7 @@
 #include "ir/Link.h"
 #include "ir/ParseError.h"
 #include "ir/Print.h"
+#include "ir/Rust.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/AsmParser/LLParser.h"
@@ -9,6 +10,8 @@
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
@@ -81,6 +84,13 @@ const Positions &LoadedModule::places() const {
 }
 
 bool LoadedModule::looksOptimized() const {
+  // rustc never writes a plain `tail`, and tailcallelim nearly always does.
+  if (isFromRustc(*IR))
+    for (const Function &F : *IR)
+      for (const Instruction &I : instructions(F))
+        if (const auto *Call = dyn_cast<CallInst>(&I);
+            Call && Call->getTailCallKind() == CallInst::TCK_Tail)
+          return true;
   // Front ends hardly ever write `local_unnamed_addr`, and globalopt always
   // does.
   return any_of(IR->global_values(), [](const GlobalValue &Each) {

@@ -75,10 +75,10 @@ exec::RunOptions Oracle::limitedRun(uint64_t Steps) const {
 Observations Oracle::observeProgram(const InputFile &IR,
                                     const TestCase &Shown) const {
   Observations Seen;
-  TracedRun Run(
-      *IR.Loaded,
-      exec::forInput(*IR.Loaded, Options.Unchecked, Options.Semantics),
-      limitedRun(Shown.Last.Steps));
+  TracedRun Run(*IR.Loaded,
+                exec::forInput(*IR.Loaded, Options.Unchecked, Options.Semantics,
+                               Options.LinkedWith),
+                limitedRun(Shown.Last.Steps));
   if (Run.Ended.How != exec::Outcome::Ending::GaveUp) {
     Seen.Entered = std::move(Run.Entered);
     Seen.learnFrom(Run.Steps, nullptr);

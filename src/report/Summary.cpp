@@ -62,6 +62,8 @@ static std::string describeReason(const Diagnosis &Result) {
     return "the solver and the interpreter disagree about " + Subject;
   case Reason::StoppedAtMiscompile:
     return "the comparison stopped at a miscompile";
+  case Reason::AlreadyOptimized:
+    return "rustc has already optimized this IR";
   case Reason::ExecutionNotChecked:
     return Subject + " could not be checked";
   case Reason::TooManyExecutions:

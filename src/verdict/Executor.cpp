@@ -48,9 +48,9 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
   if (How.OnMistake == AtUndefined::Ignore)
     for (Code Each : optionalChecks())
       Skipped.insert(Each);
-  exec::InterpreterOptions Built = How.IsSource
-                                       ? exec::forInput(IR, Skipped, Semantics)
-                                       : exec::forOutput(Skipped, Semantics);
+  exec::InterpreterOptions Built =
+      How.IsSource ? exec::forInput(IR, Skipped, Semantics, LinkedWith)
+                   : exec::forOutput(Skipped, Semantics, LinkedWith);
   exec::RunOptions Run = Options;
   std::tie(Run.ForFreeze, Built.Addresses) = allVariants()[How.Variant];
   Run.Limit.Steps = std::min(Run.Limit.Steps, How.MaxSteps);

@@ -10,6 +10,7 @@
 
 namespace irwhy {
 
+class Libraries;
 class LoadedModule;
 
 /// What a run does at undefined behaviour.
@@ -52,9 +53,10 @@ public:
 class InterpreterExecutor final : public Executor {
 public:
   InterpreterExecutor(exec::RunOptions Options, CodeSet Unchecked,
-                      exec::Rules Semantics)
-      : Options(std::move(Options)), Unchecked(Unchecked),
-        Semantics(Semantics) {}
+                      exec::Rules Semantics,
+                      const Libraries *LinkedWith = nullptr)
+      : Options(std::move(Options)), Unchecked(Unchecked), Semantics(Semantics),
+        LinkedWith(LinkedWith) {}
 
   exec::Outcome run(const LoadedModule &IR, const RunRequest &How) override;
   bool checksProgram() const override { return true; }
@@ -65,6 +67,7 @@ private:
   exec::RunOptions Options;
   CodeSet Unchecked;
   exec::Rules Semantics;
+  const Libraries *LinkedWith;
 };
 
 /// An entry function that the optimizer may change at will cannot be compared.

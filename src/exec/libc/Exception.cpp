@@ -31,6 +31,13 @@ static Scalar describe(const Call &C) {
   return C[0];
 }
 
+static Scalar raisePanic(const Call &C) {
+  Exception Panic{withUnknownBase(C[0]), C.null(), C.null()};
+  Panic.IsPanic = true;
+  C.M.Libc.Exceptions.insert_or_assign(C[0].low(), std::move(Panic));
+  return raise(C, C[0].low());
+}
+
 static Scalar rethrow(const Call &C) {
   if (!C.M.Libc.Caught.empty())
     return raise(C, C.M.Libc.Caught.back());
@@ -110,6 +117,7 @@ ArrayRef<Model> exceptionModels() {
        [](In C) { return hold(C, C[0]); }},
       {"__cxa_decrement_exception_refcount", "v:p",
        [](In C) { return releaseException(C, findException(C.M, C[0])); }},
+      {"_Unwind_RaiseException", "i:p", raisePanic},
       {"__cxa_rethrow", "v:", rethrow},
       {"__cxa_begin_catch", "p:p", beginCatch},
       {"__cxa_get_exception_ptr", "p:p", caughtObject},

@@ -46,6 +46,8 @@ struct Exception {
   Scalar Adjusted = {APInt()};
   /// It lives while a handler or an exception_ptr has it, or it is in flight.
   unsigned Holders = 0, InFlight = 0;
+  /// It came from _Unwind_RaiseException, as Rust's do.
+  bool IsPanic = false;
 };
 
 /// For each category, such as LC_CTYPE: its locale's name, or nothing for "C".

@@ -42,7 +42,8 @@ std::optional<Origin> admitRead(Machine &M, const Scalar &Pointer, Place At,
 
 /// Checks the current load's `!tbaa`, and starts its invariant if it has one.
 void checkLoadMetadata(Machine &M, const MonitoredAccess &Access) {
-  bool MayBeWidened = M.Built.IsOptimized && M.Current->getType()->isVectorTy();
+  bool MayBeWidened =
+      M.Current->getType()->isVectorTy() && M.mayBeOptimized(*M.Current);
   if (auto Found =
           M.Tags.checkLoad(MayBeWidened ? 0 : M.Tags.of(*M.Current), Access))
     reportViolation(M, *Found, Access);

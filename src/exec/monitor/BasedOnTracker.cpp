@@ -122,7 +122,8 @@ std::optional<Violation> BasedOnTracker::check(const TrackedArgument &Arg,
   if (!Arg.Attrs->IsNoAlias)
     return std::nullopt;
 
-  bool ReadsAreMeant = !M.Built.IsOptimized;
+  bool ReadsAreMeant =
+      !M.mayBeOptimized(*Access.By) && !M.mayBeOptimized(Arg.Call->Callee);
   std::optional<Violation> Clash =
       (IsOwn ? Arg.Foreign : Arg.Own)
           .findClash(Access, Code::BrokenNoAlias, ReadsAreMeant);

@@ -60,7 +60,8 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
   const LandingPadInst *Pad = Invoke->getLandingPadInst();
   const Value *Personality =
       Invoke->getFunction()->getPersonalityFn()->stripPointerCasts();
-  if (!Pad || !(M.Harness ||
+  bool IsRust = Personality->getName() == "rust_eh_personality";
+  if (!Pad || !(M.Harness || IsRust ||
                 is_contained({"__gxx_personality_v0", "__gcc_personality_v0"},
                              Personality->getName()))) {
     M.unsupported("the personality " + operandName(*Personality));
@@ -69,16 +70,20 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
 
   for (unsigned Index : seq(Pad->getNumClauses())) {
     Lanes Types = M.read(Pad->getOperandUse(Index));
+    // A panic has no type that C++ could name, and Rust's clauses name none.
+    bool IsUntyped = M.Harness || Raised.IsPanic;
     std::optional<Scalar> Given;
     for (const Scalar &CatchType : Types)
-      if (!Given && (!M.Harness || CatchType.Bits.isZero()))
-        Given = M.Harness ? Raised.Thrown
+      if (!Given && (!IsUntyped || CatchType.Bits.isZero()))
+        Given = IsUntyped ? Raised.Thrown
                           : libc::matchHandler(M, Raised.Thrown,
                                                Raised.TypeInfo, CatchType);
     // A filter takes whatever it does not list.
     if (Pad->isFilter(Index) && !Given)
       return -1;
     if (Pad->isCatch(Index) && Given) {
+      if (!M.Harness && IsRust != Raised.IsPanic)
+        M.unsupported("catching an exception of another language");
       Raised.Adjusted = *Given;
       return selectorFor(M, Types.front());
     }
@@ -114,6 +119,9 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
       M.Libc.Landing = {Raised.Thrown, Scalar::integer(32, *Selector)};
       // The second jump after an invoke is to its landing pad.
       M.PC = Site + 2;
+      // From its handler on, a panic is plain data of the program's.
+      if (Raised.IsPanic && *Selector > 0)
+        M.Libc.Exceptions.erase(Raised.Thrown.low());
       return;
     }
     if (M.Top->function()->doesNotThrow())
@@ -140,6 +148,8 @@ void throwException(Machine &M, uint64_t Address, const Op *Site) {
                     "which does not throw");
   }
 
+  if (Raised.IsPanic)
+    return M.unsupported("_Unwind_RaiseException with no handler");
   // With no handler the program ends, and no destructor runs.
   for (const Frame *F = M.Top; F; F = F->Caller)
     if (const Value *Holder = findHolder(*F, Attribute::NoUnwind))

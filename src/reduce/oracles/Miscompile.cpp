@@ -90,7 +90,8 @@ private:
   bool showsInProgram(const InputFile &IR, TestCase &Tried);
   bool showsInFunction(const InputFile &IR, TestCase &Tried);
   exec::InterpreterOptions forInput(const InputFile &IR) const {
-    return exec::forInput(*IR.Loaded, Options.Unchecked, Options.Semantics);
+    return exec::forInput(*IR.Loaded, Options.Unchecked, Options.Semantics,
+                          Options.LinkedWith);
   }
 };
 
@@ -154,7 +155,10 @@ Observations MiscompileOracle::observe(const InputFile &IR,
   if (Shown.Last.IsProgram) {
     exec::RunOptions Run = limitedRun(Shown.Last.Steps);
     TracedRun Before(*IR.Loaded, forInput(IR), Run),
-        After(*Tgt, exec::forOutput(Options.Unchecked, Options.Semantics), Run);
+        After(*Tgt,
+              exec::forOutput(Options.Unchecked, Options.Semantics,
+                              Options.LinkedWith),
+              Run);
     Seen.Entered = std::move(Before.Entered);
     Seen.learnFrom(Before.Steps, &After.Steps);
     Seen.suspectChanges(IR.Loaded->module(), Tgt->module());
