@@ -36,7 +36,7 @@ public:
   ~LoadedModule();
 
   /// The file of a value that is in some other module.
-  static constexpr llvm::StringLiteral Elsewhere = "<the C++ library>";
+  static constexpr llvm::StringLiteral Elsewhere = "<a library>";
 
   Module &module() const { return *IR; }
   bool isBorrowed() const { return !Owned; }

@@ -83,6 +83,12 @@ static Scalar askLoader(const Call &C) {
   case AT_GID:
   case AT_EGID:
     return number(UserId);
+  // Zig's start-up looks through the program headers for the size of its
+  // stack. Nothing was loaded from a file, so there are none.
+  case AT_PHDR:
+    return number(int64_t(C.staticObject("AT_PHDR", "").low()));
+  case AT_PHNUM:
+    return number(0);
   // The processor claims no optional features, and there is no vDSO.
   case AT_HWCAP:
   case AT_HWCAP2:
