@@ -46,6 +46,8 @@ static bool isForTargetOf(MemoryBufferRef Bitcode, const Module &Program) {
 }
 
 GlobalValue *Linker::Loader::findInLibrary(StringRef Name) {
+  if (StringRef Helper = libc::helperOf(Name); !Helper.empty())
+    Linked.Helpers[Helper] = cast_or_null<Function>(findInLibrary(Helper));
   if (Name.starts_with("llvm.") || libc::hasModel(Name) ||
       is_contained({"stdin", "stdout", "stderr"}, Name))
     return nullptr;

@@ -34,6 +34,9 @@ public:
   /// The program's comes first. Constructors run from the last to the first.
   ArrayRef<const Module *> modules() const { return Modules; }
   const llvm::GlobalValue &resolve(const llvm::GlobalValue &Symbol) const;
+  /// The library's part of a function that has a model: see libc::helperOf().
+  /// Null if the library is not in use.
+  const Function *helper(StringRef Name) const { return Helpers.lookup(Name); }
   /// Null for an indirect call.
   const Function *directCallee(const CallBase &Call) const;
 
@@ -44,6 +47,7 @@ private:
   std::map<uint64_t, std::unique_ptr<Module>> Members;
   SmallVector<const Module *, 2> Modules;
   llvm::DenseMap<const llvm::GlobalValue *, const llvm::GlobalValue *> Resolved;
+  llvm::DenseMap<StringRef, const Function *> Helpers;
 };
 
 } // namespace irwhy::exec

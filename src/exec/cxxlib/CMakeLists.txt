@@ -9,6 +9,7 @@ set(sources
   Containers.cpp
   DebugMode.cpp
   Exceptions.cpp
+  Handlers.cpp
   Hashing.cpp
   MemoryResources.cpp
   Numeric.cpp

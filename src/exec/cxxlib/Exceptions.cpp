@@ -26,6 +26,12 @@ void *__cxa_current_primary_exception() noexcept;
 [[noreturn]] void __cxa_rethrow_primary_exception(void *);
 void __cxa_increment_exception_refcount(void *) noexcept;
 void __cxa_decrement_exception_refcount(void *) noexcept;
+std::type_info *__irwhy_exception_type(void *) noexcept;
+}
+
+std::type_info *__cxxabiv1::__cxa_current_exception_type() noexcept {
+  return const_cast<std::type_info *>(
+      std::current_exception().__cxa_exception_type());
 }
 
 static char *copyText(const char *Text, size_t Size) {
@@ -116,6 +122,10 @@ void exception_ptr::_M_addref() noexcept {
 void exception_ptr::_M_release() noexcept {
   if (_M_exception_object)
     __cxa_decrement_exception_refcount(_M_exception_object);
+}
+
+const type_info *exception_ptr::__cxa_exception_type() const noexcept {
+  return *this ? __irwhy_exception_type(_M_exception_object) : nullptr;
 }
 
 exception_ptr current_exception() noexcept {

@@ -40,15 +40,6 @@ void __glibcxx_assert_fail(const char *File, int Line, const char *Function,
   abort();
 }
 
-// `new` never fails here, so the handler is only kept.
-static new_handler NewHandler;
-new_handler get_new_handler() noexcept {
-  return __atomic_load_n(&NewHandler, __ATOMIC_ACQUIRE);
-}
-new_handler set_new_handler(new_handler Handler) noexcept {
-  return __atomic_exchange_n(&NewHandler, Handler, __ATOMIC_ACQ_REL);
-}
-
 bool _Sp_make_shared_tag::_S_eq(const type_info &Type) noexcept {
   return Type == typeid(_Sp_make_shared_tag);
 }

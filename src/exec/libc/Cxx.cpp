@@ -1,13 +1,40 @@
 // The rest of what the C++ ABI asks of a library: new and delete, guards for
-// static locals, and dynamic_cast.
+// static locals, dynamic_cast and terminate.
 
+#include "exec/Linker.h"
 #include "exec/libc/Model.h"
 #include "exec/libc/Rtti.h"
+#include "exec/monitor/Progress.h"
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
 
 namespace irwhy::exec::libc {
+
+constexpr StringLiteral FailNew = "__irwhy_fail_new",
+                        CallTerminateHandler = "__irwhy_terminate";
+
+StringRef helperOf(StringRef Name) {
+  if (Name.starts_with("_Znw") || Name.starts_with("_Zna"))
+    return FailNew;
+  return is_contained({"_ZSt9terminatev", "__cxa_throw", "__cxa_rethrow",
+                       "__cxa_rethrow_primary_exception"},
+                      Name)
+             ? StringRef(CallTerminateHandler)
+             : "";
+}
+
+void terminate(Machine &M) {
+  if (const Function *Helper = M.Linked.helper(CallTerminateHandler))
+    M.callFromHost(*Helper, {});
+  M.abort();
+}
+
+static Scalar terminateNow(const Call &C) {
+  checkWillReturn(C.M, "the program aborts", C.Site);
+  terminate(C.M);
+  return number(0);
+}
 
 /// By the standard, each form of new or delete calls a plainer one, down to
 /// \p Plainest. Returns the first on that way which the program has replaced.
@@ -38,11 +65,20 @@ static Scalar forward(const Call &C, const Function &To) {
   return Result.empty() ? C.null() : Result.front();
 }
 
-/// It never fails: a request that is too large reaches the memory limit.
 static Scalar allocate(const Call &C) {
   if (const Function *Own =
           findReplacement(C, C.M.pointerWidth() == 64 ? "_Znwm" : "_Znwj"))
     return forward(C, *Own);
+  if (const Function *Fail = C.M.Linked.helper(FailNew);
+      Fail && isTooLargeToAllocate(C, C.size(0))) {
+    // A pass may remove the allocation, and its failure with it.
+    Scalar Failure = C.null();
+    C.M.makeNondet(Failure, "whether an allocation fails");
+    C.M.dependOn(Failure, "operator new");
+    C.M.callFromHost(*Fail,
+                     {Lanes{Scalar::integer(1, !C.Name.contains("nothrow"))}});
+    return Failure;
+  }
   uint64_t Alignment = C.Fixed.size() > 1 ? C.size(1) : 1;
   if (!isPowerOf2_64(Alignment) || Alignment > Value::MaximumAlignment)
     C.M.unsupported("this alignment for operator new");
@@ -78,10 +114,10 @@ ArrayRef<Model> cxxModels() {
       {"__cxa_guard_abort", "v:p", [](In) { return number(0); }},
       {"__dynamic_cast", "p:ppp",
        [](In C) { return dynamicCast(C.M, C[0], C[1], C[2]); }},
-      {"__cxa_pure_virtual", "v:", abortNow},
-      {"__cxa_deleted_virtual", "v:", abortNow},
-      {"__cxa_call_unexpected", "v:", abortNow},
-      {"_ZSt9terminatev", "v:", abortNow},
+      {"__cxa_pure_virtual", "v:", terminateNow},
+      {"__cxa_deleted_virtual", "v:", terminateNow},
+      {"__cxa_call_unexpected", "v:", terminateNow},
+      {"_ZSt9terminatev", "v:", terminateNow},
   };
   return Table;
 }

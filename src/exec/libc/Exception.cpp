@@ -41,7 +41,7 @@ static Scalar raisePanic(const Call &C) {
 static Scalar rethrow(const Call &C) {
   if (!C.M.Libc.Caught.empty())
     return raise(C, C.M.Libc.Caught.back());
-  C.M.abort();
+  terminate(C.M);
   return number(0);
 }
 
@@ -118,6 +118,11 @@ ArrayRef<Model> exceptionModels() {
       {"__cxa_decrement_exception_refcount", "v:p",
        [](In C) { return releaseException(C, findException(C.M, C[0])); }},
       {"_Unwind_RaiseException", "i:p", raisePanic},
+      {"__irwhy_exception_type", "p:p",
+       [](In C) {
+         Exception *Found = findException(C.M, C[0]);
+         return Found ? Found->TypeInfo : C.null();
+       }},
       {"__cxa_rethrow", "v:", rethrow},
       {"__cxa_begin_catch", "p:p", beginCatch},
       {"__cxa_get_exception_ptr", "p:p", caughtObject},

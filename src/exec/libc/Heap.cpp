@@ -7,11 +7,13 @@ using namespace llvm;
 
 namespace irwhy::exec::libc {
 
+bool isTooLargeToAllocate(const Call &C, uint64_t Size) {
+  return Size >= uint64_t(1) << std::min(47U, C.M.pointerWidth() - 1);
+}
+
 static Scalar allocate(const Call &C, uint64_t Size, MarkSet Initial,
                        uint64_t Alignment = 1) {
-  // No system has this much. A smaller request never fails.
-  uint64_t Impossible = uint64_t(1) << std::min(47U, C.M.pointerWidth() - 1);
-  if (Size >= Impossible || !isPowerOf2_64(Alignment) ||
+  if (isTooLargeToAllocate(C, Size) || !isPowerOf2_64(Alignment) ||
       Alignment > Value::MaximumAlignment) {
     C.fail(isPowerOf2_64(Alignment) ? ENOMEM : EINVAL);
     Scalar Failure = C.null();

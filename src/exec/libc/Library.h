@@ -45,6 +45,12 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
 std::optional<Scalar> defineVariable(Machine &M,
                                      const llvm::GlobalVariable &Global);
 
+/// The function of cxxlib/ that the model of \p Name may call, if there is one.
+StringRef helperOf(StringRef Name);
+
+/// Does what std::terminate does.
+void terminate(Machine &M);
+
 bool isErrno(const Machine &M, const Object &Target);
 
 /// Whether a call to \p Name may return a second time, after a longjmp.

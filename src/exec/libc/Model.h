@@ -115,6 +115,8 @@ Scalar callModel(const Call &Outer, StringRef Name,
 /// The models of free and of abort, which others share.
 Scalar releaseBlock(const Call &C);
 Scalar abortNow(const Call &C);
+/// Whether no system has this much. A smaller request never fails.
+bool isTooLargeToAllocate(const Call &C, uint64_t Size);
 
 using ModelTable = ArrayRef<Model>();
 ModelTable atomicModels, characterModels, cxxModels, exceptionModels,

@@ -3,6 +3,7 @@
 
 #include "exec/Coroutines.h"
 #include "exec/Machine.h"
+#include "exec/libc/Library.h"
 #include "exec/libc/Rtti.h"
 #include "exec/libc/State.h"
 #include "exec/lower/Code.h"
@@ -154,7 +155,11 @@ void throwException(Machine &M, uint64_t Address, const Op *Site) {
   for (const Frame *F = M.Top; F; F = F->Caller)
     if (const Value *Holder = findHolder(*F, Attribute::NoUnwind))
       reportUnwinding(M, *Holder);
-  M.abort();
+  // It counts as caught, so that a terminate handler can look at it.
+  --Raised.InFlight;
+  ++Raised.Holders;
+  M.Libc.Caught.push_back(Address);
+  libc::terminate(M);
 }
 
 void throwFromHarness(Machine &M, const Scalar &Thrown) {

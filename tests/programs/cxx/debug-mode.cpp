@@ -1,8 +1,8 @@
 // libstdc++'s own checks pass on a correct program, and abort a wrong one.
 //
 // RUN: irwhy run %s -D_GLIBCXX_DEBUG 2>&1 | FileCheck %s --implicit-check-not=failed
-// RUN: irwhy run %s -D_GLIBCXX_DEBUG -- stale 2>&1 | FileCheck %s --check-prefix=STALE
-// RUN: irwhy run %s -D_GLIBCXX_ASSERTIONS -- past end 2>&1 | FileCheck %s --check-prefix=INDEX
+// RUN: %exits 134 irwhy run %s -D_GLIBCXX_DEBUG -- stale 2>&1 | FileCheck %s --check-prefix=STALE
+// RUN: %exits 134 irwhy run %s -D_GLIBCXX_ASSERTIONS -- past end 2>&1 | FileCheck %s --check-prefix=INDEX
 // CHECK: 3 1 2 7
 // STALE: operator*() {{.*}} a check of the debug mode failed
 // INDEX: Assertion '__n < this->size()' failed
@@ -18,7 +18,7 @@ int main(int Count, char **) {
   auto First = Numbers.begin();
   Numbers.swap(Other);
   if (Count == 2)
-    Other.erase(Other.begin());
+    Other.reserve(100);
   int Third = Other[Count == 3 ? 3 : 2], Front = *First;
   std::sort(First, Other.end());
 

@@ -12,6 +12,17 @@
 
 using namespace std;
 
+void unicode() {
+  locale Unicode("C.UTF-8"), Mixed(locale(), Unicode, locale::ctype);
+  wcout << Unicode.name().c_str() << ' ' << Mixed.name().c_str() << ' '
+        << (locale(Mixed.name()) == Mixed) << isalpha(L'\xE9', Mixed)
+        << int(toupper(L'\xE9', Mixed)) << endl;
+  locale::global(Unicode);
+  wstring Line;
+  getline(wifstream("text"), Line);
+  wcout << Line.size() << ' ' << setlocale(LC_CTYPE, nullptr) << endl;
+}
+
 int main() {
   wstring Word;
   int Number = 0;
@@ -33,4 +44,5 @@ int main() {
   getline(Decoded, Word);
   wcout << Word.size() << ' ' << int(Word[0]) << getline(Plain, Word).bad()
         << ifstream("text", ios::ate).tellg() << endl;
+  unicode();
 }

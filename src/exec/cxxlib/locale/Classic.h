@@ -1,4 +1,4 @@
-// The "C" locale, which is the only one that has a name here.
+// The "C" locale, from which any other is made.
 //
 // It starts empty, and each source adds its own facets to it before main. A
 // program can ask for a facet only by its id, which is in the same source, so
@@ -11,18 +11,27 @@
 
 namespace irwhy {
 
+/// Makes the facet of the locale with a name.
+using FacetByName = const std::locale::facet *(const char *Name);
+
+/// \p ByName is null if the facet is the same in every locale.
 void addToClassic(const std::locale::id &Id, std::locale::category Category,
                   const std::locale::facet &Facet,
-                  const std::locale::facet *Cache);
+                  const std::locale::facet *Cache, FacetByName *ByName);
 
 /// No part of it comes from `new`, which a program may have replaced.
-template <typename Facet> struct Classic {
+template <typename Facet, typename Named = void> struct Classic {
   static constexpr size_t NeverDeleted = 1;
 
   template <typename... Ts>
   explicit Classic(std::locale::category Category, Ts... Arguments)
       : Held(Arguments..., NeverDeleted) {
-    addToClassic(Facet::id, Category, Held, nullptr);
+    FacetByName *ByName = nullptr;
+    if constexpr (!std::is_void_v<Named>)
+      ByName = [](const char *Name) -> const std::locale::facet * {
+        return new Named(Name);
+      };
+    addToClassic(Facet::id, Category, Held, nullptr, ByName);
   }
 
   Facet Held;
@@ -31,7 +40,7 @@ template <typename Facet> struct Classic {
 /// A facet that keeps its data in a cache, which streams read directly.
 template <typename Facet> struct ClassicWithCache {
   explicit ClassicWithCache(std::locale::category Category) {
-    addToClassic(Facet::id, Category, Held, &Cache);
+    addToClassic(Facet::id, Category, Held, &Cache, nullptr);
   }
 
   Facet::__cache_type Cache{Classic<Facet>::NeverDeleted};

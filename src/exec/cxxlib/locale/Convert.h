@@ -15,6 +15,7 @@ namespace irwhy {
 using Result = std::codecvt_base::result;
 
 constexpr char32_t Incomplete = -2, Invalid = -1, ByteOrderMark = 0xFEFF;
+constexpr char32_t MaxUCS2 = 0xFFFF, MaxUnicode = 0x10FFFF;
 
 /// One unit for each code point.
 struct Direct {
@@ -27,6 +28,46 @@ struct Direct {
     return true;
   }
   static void readMark(const auto *&, const auto *) {}
+};
+
+struct UTF8 {
+  static char32_t read(const auto *&Next, const auto *End) {
+    constexpr char32_t Least[] = {0, 0x80, 0x800, 0x10000};
+    char32_t Code = static_cast<unsigned char>(*Next++);
+    if (Code < 0x80)
+      return Code;
+    if (Code < 0xC2 || Code > 0xF4)
+      return Invalid;
+    int Following = 1 + (Code >= 0xE0) + (Code >= 0xF0);
+    Code &= 0x3F >> Following;
+    for (int Count = 0; Count != Following; ++Count) {
+      if (Next == End)
+        return Incomplete;
+      if ((*Next & 0xC0) != 0x80)
+        return Invalid;
+      Code = (Code << 6) | (*Next++ & 0x3F);
+    }
+    return Code < Least[Following] ? Invalid : Code;
+  }
+
+  template <typename Unit>
+  static bool write(char32_t Code, Unit *&Next, Unit *End) {
+    constexpr unsigned Leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int Following = (Code >= 0x80) + (Code >= 0x800) + (Code > MaxUCS2);
+    if (End - Next <= Following)
+      return false;
+    *Next++ = Unit(Leads[Following] | (Code >> (6 * Following)));
+    while (Following--)
+      *Next++ = Unit(0x80 | ((Code >> (6 * Following)) & 0x3F));
+    return true;
+  }
+
+  static void readMark(const char *&Next, const char *End) {
+    if (const char *After = Next;
+        Next != End && read(After, End) == ByteOrderMark)
+      Next = After;
+  }
+  static void readMark(const char8_t *&, const char8_t *) {}
 };
 
 template <typename Internal, typename External> struct Converter {

@@ -10,10 +10,14 @@ namespace std {
 locale::id ctype<Char>::id;
 
 Char ctype<Char>::do_toupper(Char Letter) const {
+  if (sizeof(Char) != 1 && _M_c_locale_ctype)
+    return Char(towupper_l(Letter, _M_c_locale_ctype));
   return Letter >= 'a' && Letter <= 'z' ? Char(Letter - 'a' + 'A') : Letter;
 }
 
 Char ctype<Char>::do_tolower(Char Letter) const {
+  if (sizeof(Char) != 1 && _M_c_locale_ctype)
+    return Char(towlower_l(Letter, _M_c_locale_ctype));
   return Letter >= 'A' && Letter <= 'Z' ? Char(Letter - 'A' + 'a') : Letter;
 }
 
@@ -35,7 +39,7 @@ ctype_byname<Char>::ctype_byname(const char *Name, size_t References) {
 }
 ctype_byname<Char>::ctype_byname(const string &Name, size_t References)
     : ctype_byname(Name.c_str(), References) {}
-ctype_byname<Char>::~ctype_byname() = default;
+ctype_byname<Char>::~ctype_byname() { _S_destroy_c_locale(_M_c_locale_ctype); }
 
 INSTANTIATE_LOOKUP(ctype<Char>);
 
@@ -97,21 +101,33 @@ static const struct Filled : irwhy::Classic<ctype<char>> {
 
 static bool isASCII(wchar_t Letter) { return Letter >= 0 && Letter <= 0x7F; }
 
-static ctype_base::mask classesOf(wchar_t Letter) {
-  return isASCII(Letter) ? ctype<char>::classic_table()[Letter] : 0;
+static ctype_base::mask classesOf(wchar_t Letter, __c_locale Unicode) {
+  if (isASCII(Letter))
+    return ctype<char>::classic_table()[Letter];
+  if (!Unicode)
+    return 0;
+  auto If = [&](int (*Test)(wint_t, locale_t), int Bit) {
+    return Test(Letter, Unicode) ? Bit : 0;
+  };
+  return If(iswupper_l, _ISupper) | If(iswlower_l, _ISlower) |
+         If(iswalpha_l, _ISalpha) | If(iswspace_l, _ISspace) |
+         If(iswprint_l, _ISprint) | If(iswgraph_l, _ISgraph) |
+         If(iswblank_l, _ISblank) | If(iswcntrl_l, _IScntrl) |
+         If(iswpunct_l, _ISpunct) | If(iswalnum_l, _ISalnum);
 }
 
-ctype<wchar_t>::ctype(size_t References) : __ctype_abstract_base(References) {}
+ctype<wchar_t>::ctype(size_t References)
+    : __ctype_abstract_base(References), _M_c_locale_ctype() {}
 ctype<wchar_t>::~ctype() = default;
 
 bool ctype<wchar_t>::do_is(mask Classes, wchar_t Letter) const {
-  return classesOf(Letter) & Classes;
+  return classesOf(Letter, _M_c_locale_ctype) & Classes;
 }
 
 const wchar_t *ctype<wchar_t>::do_is(const wchar_t *Next, const wchar_t *End,
                                      mask *Out) const {
   while (Next < End)
-    *Out++ = classesOf(*Next++);
+    *Out++ = classesOf(*Next++, _M_c_locale_ctype);
   return End;
 }
 
@@ -152,7 +168,8 @@ const wchar_t *ctype<wchar_t>::do_narrow(const wchar_t *Next,
   return End;
 }
 
-static const irwhy::Classic<ctype<wchar_t>> Classes(locale::ctype);
+static const irwhy::Classic<ctype<wchar_t>, ctype_byname<wchar_t>>
+    Classes(locale::ctype);
 
 #endif
 

@@ -1,12 +1,14 @@
 // std::locale: a counted, immutable table of facets, indexed by their ids.
 //
 // The classic table is not counted, so threads that use only it share nothing
-// that is written. A table's name is "C" or null.
+// that is written. A table has one name, or none. That is "C", another that
+// libc knows, or "LC_CTYPE=...;LC_NUMERIC=...;..." if the categories differ.
 
 #include "exec/cxxlib/locale/Classic.h"
 #include <bits/std_mutex.h>
 #include <cstdlib>
 #include <cstring>
+#include <langinfo.h>
 #include <utility>
 
 using std::locale;
@@ -18,6 +20,7 @@ constexpr size_t StandardFacets = 32;
 const locale::facet *ClassicFacets[StandardFacets],
     *ClassicCaches[StandardFacets];
 locale::category Categories[StandardFacets];
+irwhy::FacetByName *NamedFacets[StandardFacets];
 char ClassicName[] = "C";
 char *ClassicNames[] = {ClassicName};
 
@@ -44,28 +47,52 @@ void grow(const locale::facet **&Table, size_t Size, size_t NewSize) {
   delete[] std::exchange(Table, Larger);
 }
 
-/// The name that "" stands for.
-const char *nameFromEnvironment() {
-  for (const char *Variable : {"LC_ALL", "LANG"})
-    if (const char *Name = getenv(Variable); Name && *Name)
-      return Name;
-  return ClassicName;
+char *duplicate(const char *Name) {
+  return Name ? strcpy(new char[strlen(Name) + 1], Name) : nullptr;
+}
+
+/// What \p Name chooses for one category. An empty name asks the environment.
+std::string partOf(std::string Name, const char *Category) {
+  if (size_t At = Name.find(std::string(Category) + '='); At != Name.npos) {
+    Name.erase(0, Name.find('=', At) + 1);
+    return Name.substr(0, Name.find(';'));
+  }
+  for (const char *Variable : {"LC_ALL", Category, "LANG"})
+    if (Name.empty() && getenv(Variable))
+      Name = getenv(Variable);
+  return Name.empty() || Name == "POSIX" ? ClassicName : Name;
+}
+
+/// The name of \p Base, with the categories \p Taken from \p Other.
+std::string combineNames(const char *Base, const char *Other,
+                         locale::category Taken) {
+  static constexpr std::pair<const char *, locale::category> Parts[] = {
+      {"LC_CTYPE", locale::ctype},       {"LC_NUMERIC", locale::numeric},
+      {"LC_TIME", locale::time},         {"LC_COLLATE", locale::collate},
+      {"LC_MONETARY", locale::monetary}, {"LC_MESSAGES", locale::messages},
+      {"LC_PAPER", locale::none},        {"LC_NAME", locale::none},
+      {"LC_ADDRESS", locale::none},      {"LC_TELEPHONE", locale::none},
+      {"LC_MEASUREMENT", locale::none},  {"LC_IDENTIFICATION", locale::none}};
+  std::string Last, All;
+  bool AreSame = true;
+  for (auto [Category, Bit] : Parts) {
+    std::string Part = partOf(Bit & Taken ? Other : Base, Category);
+    AreSame &= All.empty() || Part == Last;
+    All.append(";").append(Category).append("=").append(Last = Part);
+  }
+  return AreSame ? Last : All.substr(1);
 }
 
 } // namespace
 
 void irwhy::addToClassic(const locale::id &Id, locale::category Category,
-                         const locale::facet &Facet,
-                         const locale::facet *Cache) {
+                         const locale::facet &Facet, const locale::facet *Cache,
+                         FacetByName *ByName) {
   size_t Index = Id._M_id();
   ClassicFacets[Index] = &Facet;
   ClassicCaches[Index] = Cache;
   Categories[Index] = Category;
-}
-
-/// The headers switch to a facet's own C locale round a call to vsnprintf.
-extern "C" locale_t __gnu_cxx::__uselocale(locale_t) noexcept {
-  return nullptr;
+  NamedFacets[Index] = ByName;
 }
 
 namespace std {
@@ -88,19 +115,25 @@ size_t locale::id::_M_id() const noexcept {
 
 locale::facet::~facet() = default;
 const char *locale::facet::_S_get_c_name() noexcept { return ClassicName; }
+
+// A facet holds libc's locale only if its characters are UTF-8, since that is
+// all in which the locales differ.
 __c_locale locale::facet::_S_get_c_locale() { return nullptr; }
-__c_locale locale::facet::_S_clone_c_locale(__c_locale &) noexcept {
-  return nullptr;
+__c_locale locale::facet::_S_clone_c_locale(__c_locale &Held) noexcept {
+  return Held ? duplocale(Held) : nullptr;
 }
-void locale::facet::_S_destroy_c_locale(__c_locale &) {}
+void locale::facet::_S_destroy_c_locale(__c_locale &Held) {
+  if (Held)
+    freelocale(exchange(Held, nullptr));
+}
 
 void locale::facet::_S_create_c_locale(__c_locale &Made, const char *Name,
                                        __c_locale) {
-  Made = nullptr;
-  if (!*Name)
-    Name = nameFromEnvironment();
-  if (strcmp(Name, "C") != 0 && strcmp(Name, "POSIX") != 0)
+  Made = newlocale(LC_ALL_MASK, Name, nullptr);
+  if (!Made)
     __throw_runtime_error("locale::facet::_S_create_c_locale name not valid");
+  if (strcmp(nl_langinfo_l(CODESET, Made), "UTF-8") != 0)
+    _S_destroy_c_locale(Made);
 }
 
 locale::_Impl::_Impl(size_t References) noexcept
@@ -114,7 +147,7 @@ locale::_Impl::_Impl(const _Impl &Other, size_t References)
       _M_facets(new const facet *[Other._M_facets_size]),
       _M_facets_size(Other._M_facets_size),
       _M_caches(new const facet *[_M_facets_size]()),
-      _M_names(new char *[1]{Other._M_names[0] ? new char[]{"C"} : nullptr}) {
+      _M_names(new char *[1]{duplicate(Other._M_names[0])}) {
   for (size_t Index = 0; Index != _M_facets_size; ++Index)
     _M_facets[Index] = hold(Other._M_facets[Index]);
 }
@@ -172,8 +205,18 @@ locale::locale() noexcept
 locale::locale(const char *Name) : _M_impl(&ClassicTable) {
   if (!Name)
     __throw_runtime_error("locale::locale null not valid");
-  __c_locale Unused;
-  facet::_S_create_c_locale(Unused, Name);
+  string Full = combineNames(Name, Name, none);
+  if (Full == ClassicName)
+    return;
+  __c_locale Checked;
+  facet::_S_create_c_locale(Checked, Name);
+  facet::_S_destroy_c_locale(Checked);
+  _M_impl = new _Impl(ClassicTable, 1);
+  delete[] exchange(_M_impl->_M_names[0], duplicate(Full.c_str()));
+  for (size_t Index = 0; Index != StandardFacets; ++Index)
+    if (NamedFacets[Index])
+      release(
+          exchange(_M_impl->_M_facets[Index], hold(NamedFacets[Index](Name))));
 }
 
 locale::locale(const locale &Base, const char *Name, category Taken)
@@ -185,8 +228,11 @@ locale::locale(const locale &Base, const locale &Other, category Taken)
     if (Categories[Index] & Taken)
       release(exchange(_M_impl->_M_facets[Index],
                        hold(Other._M_impl->_M_facets[Index])));
-  if (!Other._M_impl->_M_names[0])
-    delete[] exchange(_M_impl->_M_names[0], nullptr);
+  char *&Name = _M_impl->_M_names[0], *Theirs = Other._M_impl->_M_names[0];
+  delete[] exchange(Name,
+                    Name && Theirs
+                        ? duplicate(combineNames(Name, Theirs, Taken).c_str())
+                        : nullptr);
 }
 
 const locale &locale::operator=(const locale &Other) noexcept {
@@ -194,19 +240,21 @@ const locale &locale::operator=(const locale &Other) noexcept {
   return *this;
 }
 
-string locale::name() const { return _M_impl->_M_names[0] ? "C" : "*"; }
+string locale::name() const {
+  return _M_impl->_M_names[0] ? _M_impl->_M_names[0] : "*";
+}
 
 bool locale::operator==(const locale &Other) const noexcept {
   return _M_impl == Other._M_impl ||
-         (_M_impl->_M_names[0] && Other._M_impl->_M_names[0]);
+         (_M_impl->_M_names[0] && name() == Other.name());
 }
 
 const locale &locale::classic() { return ClassicLocale; }
 
 locale locale::global(const locale &New) {
   lock_guard Locked(GlobalLock);
-  if (New._M_impl->_M_names[0])
-    setlocale(LC_ALL, ClassicName);
+  if (const char *Name = New._M_impl->_M_names[0])
+    setlocale(LC_ALL, Name);
   return locale(
       __atomic_exchange_n(&Global, hold(New._M_impl), __ATOMIC_RELAXED));
 }
