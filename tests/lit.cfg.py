@@ -47,6 +47,7 @@ config.substitutions += [
     ("%lit", shlex.join([sys.executable, sys.argv[0]])),
     ("%pages", script("pages.py")),
     ("%pairs", script("pairs.py")),
+    ("%races", script("races.py")),
     ("%rules", script("rules.py")),
     ("%terminal", script("terminal.py")),
     ("%exits", script("exits.py")),

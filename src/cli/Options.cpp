@@ -205,6 +205,11 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return setVariable(I.Options.Run.Environment, V);
        }},
+      {"schedule", "N", "Run its threads in another order (default: 0)",
+       Group::Program,
+       [](To I, StringRef V) {
+         return to_integer(V, I.Options.Run.ScheduleSeed, 10);
+       }},
       {"cflag", "FLAG", "Pass any flag to clang, for C or C++ input",
        Group::Compiler,
        [](To I, StringRef V) { return addText(I.CompilerFlags, V); }},

@@ -59,11 +59,13 @@ irwhy_library(irwhyExec
   libc/Jump.cpp
   libc/Library.cpp
   libc/Locale.cpp
+  libc/Lock.cpp
   libc/Math.cpp
   libc/MemoryStreams.cpp
   libc/Model.cpp
   libc/Number.cpp
   libc/Open.cpp
+  libc/OpenMP.cpp
   libc/Print.cpp
   libc/Process.cpp
   libc/Read.cpp
@@ -72,6 +74,7 @@ irwhy_library(irwhyExec
   libc/Sort.cpp
   libc/String.cpp
   libc/Text.cpp
+  libc/Thread.cpp
   libc/Time.cpp
   libc/TimeZone.cpp
   libc/Variables.cpp
@@ -125,6 +128,11 @@ irwhy_library(irwhyExec
   semantics/x86/Polynomial.cpp
   semantics/x86/Processor.cpp
   semantics/x86/Strings.cpp
+  threads/Deadlock.cpp
+  threads/Fiber.cpp
+  threads/RaceDetector.cpp
+  threads/Scheduler.cpp
+  threads/Thread.cpp
   USES irwhyIR irwhyCxxLibrary)
 
 # Handlers end in tail calls, which GCC makes only when it optimizes.

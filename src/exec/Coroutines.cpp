@@ -166,6 +166,9 @@ void Coroutines::save(const CallBase &Point) {
   Saved.IsSuspended = true;
   const Slot *First = &(*M.Top)[FirstRegister];
   Saved.Registers.assign(First, First + M.Top->Code->InitialSlots.size());
+  // It may go on when the calls that track its pointers have ended.
+  for (Slot &Each : Saved.Registers)
+    Each.Tag = withUnknownBase({.Bits = APInt(), .Object = Each.Tag}).Object;
   M.Objects.takeOffStack(M.Top->StackHeight, [&](const Object &Local) {
     const auto *Alloca = dyn_cast<AllocaInst>(Local.Site);
     if (Alloca && Alloca->hasMetadata(LLVMContext::MD_coro_outside_frame))

@@ -116,6 +116,24 @@ void Globals::restore() {
   }
 }
 
+Scalar Globals::copyForThread(const GlobalVariable &Global) {
+  if (const auto *Made = OfThread.Copies.find(&Global);
+      Made != OfThread.Copies.end())
+    return Made->second;
+  Scalar Copy = M.allocate(
+      {Global.isConstant() ? Object::Kind::Constant : Object::Kind::Variable,
+       &Global, M.Layout.getTypeAllocSize(Global.getValueType()),
+       Global.getAlign().value_or(M.Layout.getPreferredAlign(&Global))});
+  OfThread.Copies[&Global] = Copy;
+  initialize(Copy, 0, *Global.getInitializer());
+  return Copy;
+}
+
+void Globals::freeThreadLocals() {
+  for (const auto &[Global, Copy] : OfThread.Copies)
+    M.Objects.free(M.Objects.entry(Copy.Object), /*At=*/nullptr);
+}
+
 /// Walks the initializer rather than evaluate it, as it may be very large.
 void Globals::initialize(const Scalar &Start, uint64_t Offset,
                          const Constant &C) {
@@ -158,15 +176,16 @@ std::optional<Lanes> Globals::evaluate(const Constant &C, const Value &UsedBy) {
   if (const auto *Number = dyn_cast<ConstantInt>(&C);
       Number && C.getType()->isIntegerTy())
     return Lanes{{Number->getValue()}};
-  if (auto Found = Known.find(&C); Found != Known.end())
-    return Found->second;
+  for (const auto *Cache : {&Known, &OfThread.Known})
+    if (auto Found = Cache->find(&C); Found != Cache->end())
+      return Found->second;
 
   SaveAndRestore Blamed(M.Current, &UsedBy);
   SaveAndRestore Recording(M.Recording, true);
   std::optional<Lanes> Value = compute(C);
   if (Value && !M.stopped() &&
       none_of(*Value, [](const Scalar &Lane) { return Lane.Marks; }))
-    Known[&C] = *Value;
+    (C.isThreadDependent() ? OfThread.Known : Known)[&C] = *Value;
   return Value;
 }
 
@@ -226,6 +245,11 @@ std::optional<Lanes> Globals::compute(const Constant &C) {
     return compute(M.Linked.resolve(*Global));
   if (isa<GlobalAlias, DSOLocalEquivalent, NoCFIValue>(C))
     return evaluate(*cast<Constant>(C.getOperand(0)), *M.Current);
+
+  if (const auto *Variable = dyn_cast<GlobalVariable>(&C);
+      Variable && Variable->isThreadLocal() && !OfThread.IsMain &&
+      hasKnownContents(*Variable))
+    return Lanes{copyForThread(*Variable)};
 
   const auto *Label = dyn_cast<BlockAddress>(&C);
   auto Found = Addresses.find(Label ? cast<Value>(Label->getBasicBlock()) : &C);

@@ -4,7 +4,7 @@
 #define IRWHY_EXEC_GLOBALS_H
 
 #include "exec/memory/Memory.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace llvm {
 class GlobalValue;
@@ -17,6 +17,16 @@ class Machine;
 
 class Globals {
 public:
+  /// What thread-local variables are to one thread.
+  struct ThreadLocals {
+    /// The main thread uses the objects that the module starts with.
+    bool IsMain = true;
+    /// Any other makes a copy of each when it first needs it.
+    llvm::MapVector<const llvm::GlobalVariable *, Scalar> Copies;
+    /// The constants that refer to them.
+    llvm::DenseMap<const Constant *, Lanes> Known;
+  };
+
   explicit Globals(Machine &M) : M(M) {}
 
   /// Allocates and initializes every global, at the same address in each run.
@@ -42,7 +52,11 @@ public:
   /// lowered code keeps it for later runs.
   std::optional<Lanes> evaluate(const Constant &C, const Value &UsedBy);
 
+  void swapThreadLocals(ThreadLocals &Other) { std::swap(OfThread, Other); }
+  void freeThreadLocals();
+
 private:
+  Scalar copyForThread(const llvm::GlobalVariable &Global);
   void place(const llvm::GlobalValue &Global, Memory::Request Req);
   void allocate(const llvm::GlobalVariable &Global);
   void initialize(const Scalar &Start, uint64_t Offset, const Constant &C);
@@ -54,6 +68,7 @@ private:
   llvm::DenseMap<const Value *, Scalar> Addresses;
   /// Only values with no marks, since an origin names the user.
   llvm::DenseMap<const Constant *, Lanes> Known;
+  ThreadLocals OfThread;
   SmallVector<Provenance> Written;
 };
 

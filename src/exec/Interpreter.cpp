@@ -123,7 +123,7 @@ static void runExitHandlers(Machine &M) {
   }
 }
 
-static void finishProgram(Machine &M) {
+void finishProgram(Machine &M) {
   runExitHandlers(M);
   if (!M.resumeAfterExit())
     return;

@@ -73,6 +73,10 @@ private:
   std::unique_ptr<Machine> M;
 };
 
+/// Calls the exit handlers and the destructors, if the program has not ended in
+/// a way that skips them.
+void finishProgram(Machine &M);
+
 /// Says why \p Name cannot be where a run starts, if it cannot.
 std::optional<Finding> checkEntry(const LoadedModule &Program, StringRef Name);
 

@@ -12,11 +12,6 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-void LoopAllocas::reset() {
-  Live.clear();
-  Latest.clear();
-}
-
 bool LoopAllocas::counts(const AllocaInst &Alloca) {
   const Function &F = *Alloca.getFunction();
   // A generated input may ask for more rounds than any caller would. And the
@@ -39,6 +34,7 @@ static Align stackAlignment(const Machine &M) {
 }
 
 void LoopAllocas::add(const Object &New) {
+  auto &[Live, Latest] = OnStack;
   auto IsPopped = [&](const Allocation &Old) {
     return Old.StackIndex >= New.StackIndex ||
            M.Objects.onStack(Old.StackIndex).Site != Old.Site;
@@ -63,7 +59,7 @@ void LoopAllocas::report() {
   };
   MapVector<const Value *, Share> Shares;
   uint64_t Before = 0;
-  for (const Allocation &Each : Live) {
+  for (const Allocation &Each : OnStack.Live) {
     Shares[Each.Site].Bytes += Each.Total - std::exchange(Before, Each.Total);
     ++Shares[Each.Site].Rounds;
   }

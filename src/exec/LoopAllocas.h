@@ -32,9 +32,26 @@ struct Object;
 
 class LoopAllocas {
 public:
+  struct Allocation {
+    const Value *Site;
+    size_t StackIndex;
+    /// The last of the same alloca before it, as in Latest.
+    size_t Previous;
+    /// The bytes that count, of this one and all before it.
+    uint64_t Total;
+  };
+  /// Those on the stack of one thread.
+  struct Allocations {
+    /// Oldest first. The last few may have been popped off the stack since.
+    std::vector<Allocation> Live;
+    /// For each alloca, one more than its last index in Live, or zero.
+    llvm::DenseMap<const Value *, size_t> Latest;
+  };
+
   explicit LoopAllocas(Machine &M) : M(M) {}
 
-  void reset();
+  void reset() { OnStack = Allocations(); }
+  void swapAllocations(Allocations &Other) { std::swap(OnStack, Other); }
   /// Whether add() must follow each execution of \p Alloca.
   bool counts(const llvm::AllocaInst &Alloca);
   /// \p New is on top of the stack.
@@ -44,24 +61,12 @@ private:
   /// What Linux and macOS give a program's main thread.
   static constexpr uint64_t StackSize = 8 << 20;
 
-  struct Allocation {
-    const Value *Site;
-    size_t StackIndex;
-    /// The last of the same alloca before it, as in Latest.
-    size_t Previous;
-    /// The bytes that count, of this one and all before it.
-    uint64_t Total;
-  };
-
   void report();
 
   Machine &M;
   llvm::DenseSet<const Function *> Analyzed;
   llvm::DenseSet<const BasicBlock *> InLoops;
-  /// Oldest first. The last few may have been popped off the stack since.
-  std::vector<Allocation> Live;
-  /// For each alloca, one more than its last index in Live, or zero.
-  llvm::DenseMap<const Value *, size_t> Latest;
+  Allocations OnStack;
 };
 
 /// Adds the label and the help.

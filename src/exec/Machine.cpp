@@ -10,6 +10,9 @@
 #include "exec/monitor/TypeTags.h"
 #include "exec/semantics/FloatHints.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/threads/Context.h"
+#include "exec/threads/RaceDetector.h"
+#include "exec/threads/Scheduler.h"
 #include "ir/Print.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
@@ -32,7 +35,7 @@ struct Machine::Parts {
         Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
         Hints(IR, Built.Semantics),
         Linked(IR, /*UsesLibrary=*/!Built.Alone, Built.LinkedWith),
-        StackGrowth(M), Coros(M) {}
+        StackGrowth(M), Coros(M), Threads(M), Races(M) {}
 
   AttributeMonitor Monitor;
   TypeTags Tags;
@@ -41,6 +44,8 @@ struct Machine::Parts {
   libc::State Libc;
   LoopAllocas StackGrowth;
   Coroutines Coros;
+  Scheduler Threads;
+  RaceDetector Races;
   DenseMap<const Function *, std::unique_ptr<Routine>> Routines;
   BumpPtrAllocator FrameArena;
 };
@@ -56,7 +61,7 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
       ValueAttrs(Layout, Built.Semantics), Symbols(*this),
       Monitor(Owned->Monitor), Tags(Owned->Tags), Hints(Owned->Hints),
       Linked(Owned->Linked), Libc(Owned->Libc), StackGrowth(Owned->StackGrowth),
-      Coros(Owned->Coros) {}
+      Coros(Owned->Coros), Threads(Owned->Threads), Races(Owned->Races) {}
 
 Machine::~Machine() = default;
 
@@ -66,6 +71,9 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
     popFrame();
   resetStatus(NewOptions);
   Libc = libc::State();
+  IsConcurrent = false;
+  Threads.reset();
+  Races.reset();
   Monitor.reset();
   StackGrowth.reset();
   PC = nullptr;
@@ -99,6 +107,33 @@ void Machine::resetMemory(const Function &Entry) {
   // One function is run many times, and touches few of the globals.
   if (Harness && !Stopped)
     Objects.makePersistent();
+}
+
+void Machine::setConcurrent(bool Is) {
+  IsConcurrent = Is;
+  Races.forgetAccesses();
+  Monitor.updateMask();
+}
+
+void Machine::swapContext(ThreadContext &Other) {
+  Monitor.swapCalls(Other.MonitoredCalls);
+  std::swap(Top, Other.Top);
+  std::swap(PC, Other.PC);
+  std::swap(Current, Other.Current);
+  std::swap(DepthLeft, Other.DepthLeft);
+  std::swap(HostCalls, Other.HostCalls);
+  Objects.swapStack(Other.Stack);
+  StackGrowth.swapAllocations(Other.StackGrowth);
+  Symbols.swapThreadLocals(Other.Variables);
+  std::swap<libc::ThreadState>(Libc, Other.Libc);
+}
+
+void Machine::endThread() {
+  Monitor.stopTracking();
+  while (Top)
+    popFrame();
+  if (!Stopped)
+    Symbols.freeThreadLocals();
 }
 
 Routine &Machine::routineFor(const Function &F) {
@@ -196,7 +231,10 @@ void Machine::refuel() {
   uint64_t Spent = StepsIssued - Fuel;
   if (Spent > options().Limit.Steps)
     return stopAtStepLimit();
-  if (Spent >= NextLookForRepetition) {
+  if (IsConcurrent && Threads.checkSteps(Spent))
+    return;
+  if (Spent >= NextLookForRepetition &&
+      (!IsConcurrent || Threads.runsAlone())) {
     // Looking costs a fixed, small share of the run.
     NextLookForRepetition = 4 * Spent;
     return lookForRepetition(Spent / 4, /*IsPastLimit=*/false);
@@ -207,6 +245,7 @@ void Machine::refuel() {
 
 void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
   RepetitionFinder Finder(*this, Effort);
+  uint64_t Switches = Threads.countSwitches();
   do {
     if (!Finder.isWorthGoingOn() ||
         (!IsPastLimit && StepsIssued - Fuel > options().Limit.Steps))
@@ -215,7 +254,9 @@ void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
     StepsIssued -= std::exchange(Fuel, 0);
     while (PC && !Stopped && Fuel >= 0)
       PC->Run(PC, Top, *this, Fuel);
-    if (!PC || Stopped)
+    // Another thread that can run may yet end the loop.
+    if (!PC || Stopped || Threads.countSwitches() != Switches ||
+        !Threads.runsAlone())
       return;
   } while (!Finder.isBackAtStart());
 
@@ -247,6 +288,8 @@ void Machine::stopAtStepLimit() {
 void Machine::executePlainly() {
   const Instruction &I = *PC->Source;
   Current = &I;
+  if (IsConcurrent && (I.isAtomic() || I.isVolatile()))
+    Threads.beforeSynchronizing();
   PC += 1 + PC->Rest;
   execute(*this, I);
 }

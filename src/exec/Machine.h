@@ -23,7 +23,10 @@ class Coroutines;
 class FloatHints;
 class Linker;
 class LoopAllocas;
+class RaceDetector;
+class Scheduler;
 class TypeTags;
+struct ThreadContext;
 namespace libc {
 struct State;
 } // namespace libc
@@ -49,6 +52,8 @@ public:
   /// Not zero while the monitor must see every access. Handlers OR it into a
   /// pointer's tag, which then matches no object's key.
   uint64_t MonitorAllMask = 0;
+  /// Set from the start of a second thread until all others have been joined.
+  bool IsConcurrent = false;
 
   const DataLayout &Layout;
   Shapes Types;
@@ -61,6 +66,8 @@ public:
   libc::State &Libc;
   LoopAllocas &StackGrowth;
   Coroutines &Coros;
+  Scheduler &Threads;
+  RaceDetector &Races;
 
   /// Counts the calls that did input or output, or tried to.
   uint64_t Interactions = 0;
@@ -96,6 +103,14 @@ public:
     if (Fuel < 0 && StepsIssued - Fuel > options().Limit.Steps)
       reachLimit(Code::StepLimit);
   }
+
+  //--- What the scheduler asks for (Machine.cpp).
+
+  void setConcurrent(bool Is);
+  /// Exchanges what the running thread has for what is in \p Other.
+  void swapContext(ThreadContext &Other);
+  /// Drops the running thread's frames and variables.
+  void endThread();
 
   //--- Frames, registers and memory (Machine.cpp).
 

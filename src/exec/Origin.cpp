@@ -289,6 +289,13 @@ Finding OriginDescriber::describe() {
     Result.Help = "make the variable `volatile`";
     noteSite(Result, *MadeBy.Subject, "allocated here", Program);
     break;
+  case Code::DataRace:
+    Result.Message =
+        "one thread reads what another writes, and nothing orders the two";
+    Result.Label = "one thread reads it";
+    noteSite(Result, *MadeBy.Subject, "another writes it", Program);
+    Result.Help = "make both accesses `atomic`, or hold one lock around both";
+    break;
   case Code::OversizedShift:
     Result.Message = MadeBy.Width
                          ? formatv("an i{0} is shifted by {1} bits",

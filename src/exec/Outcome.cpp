@@ -5,6 +5,7 @@
 #include "exec/kernel/Kernel.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Progress.h"
+#include "exec/threads/Scheduler.h"
 #include <csignal>
 
 using namespace llvm;
@@ -14,6 +15,9 @@ namespace irwhy::exec {
 void Machine::exit(int Status, bool RunHandlers) {
   checkWillReturn(*this, "the program exits");
   Monitor.changeHiddenState("ends the program");
+  // Threads that were never joined may be running still, and so get a turn.
+  Threads.noteOrderMatters();
+  Threads.yield();
   kernel::saveSharedMappings(*this);
   if (Stopped)
     return;
@@ -86,7 +90,12 @@ Outcome Machine::takeOutcome() {
   Result.HadUntrackedPointers = Built.IsOptimized ||
                                 Monitor.hadUntrackedPointers() ||
                                 Objects.anyWasReachedByAddress();
-  return std::move(Result);
+  Result.Schedule = Threads.summary();
+  Outcome Taken = std::move(Result);
+  Stopped = true;
+  ExitHandlersDue = false;
+  Threads.endAll();
+  return Taken;
 }
 
 } // namespace irwhy::exec

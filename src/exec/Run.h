@@ -85,6 +85,8 @@ struct RunOptions {
   /// How `freeze`, and each use of undef bits, are resolved.
   Choices ForFreeze = {};
   Choices ForUndef = {};
+  /// Chooses the order of threads. See threads/Scheduler.h.
+  uint64_t ScheduleSeed = 0;
 
   /// Track origins and nondeterminism, and describe undefined behaviour. The
   /// run takes the same path either way.
@@ -115,6 +117,21 @@ struct Mistake {
   SmallVector<Origin, 1> Causes;
 };
 
+/// What decided the order of a run's threads. See threads/Scheduler.h.
+struct ScheduleSummary {
+  uint64_t Seed = 0;
+  /// How many there have been, the main one included.
+  unsigned Threads = 1;
+  /// If false, any order would have given the same result: the threads shared
+  /// nothing but through their start and their end.
+  bool Matters = false;
+  /// The synchronizing operations.
+  uint64_t Operations = 0;
+  /// Whether a thread had to give way for having made too many of those, or for
+  /// having taken too many steps.
+  bool PreemptsByOperations = false, PreemptsBySteps = false;
+};
+
 struct Outcome {
   enum class Ending : uint8_t {
     Exited,
@@ -139,6 +156,7 @@ struct Outcome {
   /// What an entry function other than main returned.
   Lanes Result;
   uint64_t Steps = 0;
+  ScheduleSummary Schedule;
   /// Whether ForFreeze was asked for anything.
   bool Froze = false;
   /// Whether ForUndef was.

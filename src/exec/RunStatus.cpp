@@ -19,8 +19,9 @@ void RunStatus::resetStatus(const RunOptions &NewOptions) {
 }
 
 bool RunStatus::mayBeOptimized(const Value &Code) const {
-  if (Built.IsOptimized || !Built.LinkedWith)
-    return Built.IsOptimized;
+  if (Built.IsOptimized)
+    return true;
+  // Every library is, whether irwhy carries it or the compiler does.
   const auto *I = dyn_cast<Instruction>(&Code);
   const auto *F = I ? I->getFunction() : dyn_cast<Function>(&Code);
   return F && F->getParent() != &Program.module();

@@ -66,6 +66,7 @@ public:
   void reachLimit(Code Kind);
 
   void stop(Outcome::Ending How);
+  bool areExitHandlersDue() const { return ExitHandlersDue; }
   /// Returns whether the run can go on, as it can after exit() in order to call
   /// the exit handlers.
   bool resumeAfterExit();

@@ -198,6 +198,7 @@ Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
     sumUpUncheckedFunctions(Result);
   Result.dropProof();
   Result.Covered.Steps = Reference.Steps;
+  Result.Covered.Threads = Reference.Schedule.Threads;
   Result.Covered.HadUntrackedPointers = Reference.HadUntrackedPointers;
   return Result;
 }

@@ -19,7 +19,8 @@ namespace irwhy {
 namespace {
 
 /// Whether a machine's result depends on what happens to be in memory or in a
-/// register. Optimizing changes that, though the interpreter sees no change.
+/// register, or on timing. Optimizing changes that, though the interpreter sees
+/// no change.
 bool dependsOnMachineState(const exec::Origin &Cause) {
   using enum Code;
   if (const auto *Callee = dyn_cast_or_null<Function>(Cause.Subject);
@@ -28,13 +29,17 @@ bool dependsOnMachineState(const exec::Origin &Cause) {
     return Call.arg_size() < Callee->arg_size() ||
            (!Call.use_empty() && Call.getType() != Callee->getReturnType());
   }
-  return is_contained(
-      {UninitializedLoad, UndefConstant, PoisonConstant, LaneOutOfRange,
-       ClobberedByLongjmp, OutOfBounds, UseAfterFree, UseAfterReturn,
-       UseOutsideLifetime, OverlappingCopy, BoolWidthMismatch,
-       CallConventionMismatch, CallABIMismatch, VarArgMismatch, FormatMismatch,
-       UnreachableReached, BrokenTailCall, StackOverflow},
-      Cause.Kind);
+  return is_contained({UninitializedLoad,  UndefConstant,
+                       PoisonConstant,     LaneOutOfRange,
+                       ClobberedByLongjmp, OutOfBounds,
+                       UseAfterFree,       UseAfterReturn,
+                       UseOutsideLifetime, OverlappingCopy,
+                       BoolWidthMismatch,  CallConventionMismatch,
+                       CallABIMismatch,    VarArgMismatch,
+                       FormatMismatch,     UnreachableReached,
+                       BrokenTailCall,     StackOverflow,
+                       DataRace,           Deadlock},
+                      Cause.Kind);
 }
 
 class MistakeRanker {

@@ -46,6 +46,8 @@ static StringRef assumedOfCode(Code Kind) {
     return "the lane exists";
   case Code::ClobberedByLongjmp:
     return "the variable is not read after the longjmp";
+  case Code::DataRace:
+    return "no other thread uses the variable meanwhile";
   case Code::OutOfBounds:
     return "an access stays inside its object";
   case Code::NullDereference:

@@ -232,6 +232,8 @@ struct CoverageSummary {
   std::optional<FileCounts> Files = {};
   /// Set if `main` ran to its end, and did the same after any passes.
   std::optional<uint64_t> Steps = {};
+  /// How many that run had.
+  unsigned Threads = 1;
   /// A run that went on past its mistakes could not go on to its end.
   bool MayHideMistakes = false;
   /// Set if the pipeline ran to its end.

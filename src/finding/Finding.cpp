@@ -45,7 +45,7 @@ ArrayRef<Code> optionalChecks() {
                                  BrokenTailCall,       ClobberedByLongjmp,
                                  MissingDataLayout,    WrongProvenance,
                                  BoolWidthMismatch,    StackOverflow,
-                                 VarArgMismatch};
+                                 VarArgMismatch,       DataRace};
   return All;
 }
 

@@ -98,6 +98,18 @@ Comparison compareBehaviour(const Outcome &Src, const Outcome &Tgt) {
   return compareResults(Src, Tgt);
 }
 
+bool scheduleMayExplain(const Outcome &Src, const Outcome &Tgt) {
+  const exec::ScheduleSummary &A = Src.Schedule, &B = Tgt.Schedule;
+  if (!A.Matters && !B.Matters)
+    return false;
+  // A pass may delete an atomic operation that no other thread can see, which
+  // moves every later preemption.
+  return A.Seed != B.Seed || A.Threads != B.Threads || A.PreemptsBySteps ||
+         B.PreemptsBySteps ||
+         ((A.PreemptsByOperations || B.PreemptsByOperations) &&
+          A.Operations != B.Operations);
+}
+
 bool choiceMayExplain(const Outcome &Recorded, const Outcome &Tgt) {
   if (!Recorded.Decided)
     return false;

@@ -37,6 +37,10 @@ std::optional<std::string> compareOutput(const exec::Outcome &Src,
 /// \p Src must have finished.
 Comparison compareBehaviour(const exec::Outcome &Src, const exec::Outcome &Tgt);
 
+/// Whether the threads of the two runs may have taken their turns differently,
+/// in a way that could show. Errs toward true.
+bool scheduleMayExplain(const exec::Outcome &Src, const exec::Outcome &Tgt);
+
 /// Whether the source might have done what \p Tgt did, had a nondeterministic
 /// choice gone another way. \p Recorded is its run with recording on.
 bool choiceMayExplain(const exec::Outcome &Recorded, const exec::Outcome &Tgt);

@@ -135,6 +135,10 @@ void CoverageWriter::addExecutions() {
 void CoverageWriter::addCaveats() {
   if (Covered.HasChecksOff)
     Lines.emplace_back("the checks that `--no-check` names were not made.");
+  if (Covered.Threads > 1)
+    Lines.push_back(formatv(
+        "its {0:N} threads ran in one order; `--schedule N` tries another.",
+        Covered.Threads));
   if (Covered.HadUntrackedPointers)
     Lines.emplace_back("attributes on pointers could not be fully checked, as "
                        "happens after `inttoptr` or in optimized IR.");

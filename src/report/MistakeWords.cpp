@@ -52,6 +52,9 @@ static void describeRanking(const Diagnosis &Result,
     else if (First.Kind == Code::StackOverflow)
       Lines.emplace_back("a machine crashes there, unless a pass happens to "
                          "remove the alloca.");
+    else if (First.Kind == Code::DataRace)
+      Lines.emplace_back("the optimized program behaves the same on this run, "
+                         "but on a machine the result depends on timing.");
     else if (First.Exploited->What == Exploitation::Kind::None)
       Lines.push_back(formatv(
           "the optimized program behaves the same on this run, though a pass "

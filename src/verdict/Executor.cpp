@@ -9,7 +9,8 @@ using namespace llvm;
 
 namespace irwhy {
 
-/// The values of `freeze`, and the addresses. The first is the usual one.
+/// The values of `freeze`, and the addresses. The first is the usual one. Each
+/// also has its own order of threads.
 static ArrayRef<std::pair<exec::Choices, exec::Placement>> allVariants() {
   static const std::pair<exec::Choices, exec::Placement> All[] = {
       {{}, exec::Placement::Skewed},
@@ -53,6 +54,7 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
                    : exec::forOutput(Skipped, Semantics, LinkedWith);
   exec::RunOptions Run = Options;
   std::tie(Run.ForFreeze, Built.Addresses) = allVariants()[How.Variant];
+  Run.ScheduleSeed += How.Variant;
   Run.Limit.Steps = std::min(Run.Limit.Steps, How.MaxSteps);
   Run.Record |= How.Record;
   Run.RunPastUndefined = How.OnMistake == AtUndefined::Ignore;
@@ -90,6 +92,7 @@ Diagnosis diagnoseRun(const exec::Outcome &Run) {
     return Diagnosis::inconclusive(Reason::ProgramNotRun, {*Run.Problem});
   Diagnosis Result = Diagnosis::ok(Evidence::Tested);
   Result.Covered.Steps = Run.Steps;
+  Result.Covered.Threads = Run.Schedule.Threads;
   Result.Covered.HadUntrackedPointers = Run.HadUntrackedPointers;
   return Result;
 }

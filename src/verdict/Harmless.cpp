@@ -1,9 +1,8 @@
 // There are three ways to make a mistake harmless:
 //
-//   withhold the annotation   add nsw i32 %a, 1      ->  add i32 %a, 1
-//   define the behaviour      shl i32 1, %n          ->  shl i32 1, (%n urem
-//   32) hide an operand           call i32 @f(i32 7)     ->  call i32
-//   %opaque(i32 7)
+//   withhold the annotation   add nsw i32 %a, 1   ->  add i32 %a, 1
+//   define the behaviour      shl i32 1, %n       ->  shl i32 1, (%n urem 32)
+//   hide an operand           call i32 @f(i32 7)  ->  call i32 %opaque(i32 7)
 //
 // The first two remove the mistake. The third leaves it where no pass can see
 // it, by taking the operand through a volatile variable.
@@ -216,6 +215,27 @@ void makeAccessesVolatile(Value &Variable) {
   }
 }
 
+bool canBeMadeAtomic(const Value *Access) {
+  if (!isa_and_nonnull<LoadInst, StoreInst>(Access))
+    return false;
+  Type *Ty = getLoadStoreType(Access);
+  uint64_t Bits = cast<Instruction>(Access)
+                      ->getDataLayout()
+                      .getTypeSizeInBits(Ty)
+                      .getKnownMinValue();
+  return (Ty->isIntOrPtrTy() || Ty->isFloatingPointTy()) && Bits >= 8 &&
+         isPowerOf2_64(Bits);
+}
+
+void makeAtomic(Value *Access) {
+  if (!canBeMadeAtomic(Access))
+    return;
+  if (auto *Load = dyn_cast<LoadInst>(Access))
+    Load->setAtomic(AtomicOrdering::SequentiallyConsistent);
+  else
+    cast<StoreInst>(Access)->setAtomic(AtomicOrdering::SequentiallyConsistent);
+}
+
 /// For the mistakes that withholding annotations does not settle.
 void edit(const Site &Mistake) {
   const auto &[Cause, At, Subject] = Mistake;
@@ -251,6 +271,9 @@ void edit(const Site &Mistake) {
       keep(*At);
     }
     return;
+  case Code::DataRace:
+    makeAtomic(Subject);
+    return makeAtomic(At);
   case Code::DoubleFree:
   case Code::InvalidFree:
     return hideRelease(At);
@@ -309,6 +332,8 @@ bool canBeMadeHarmless(const exec::Origin &Cause, const OptFlags &Flags) {
     return canBeInitialized(Cause.Subject);
   case Code::WrongProvenance:
     return Cause.Subject;
+  case Code::DataRace:
+    return canBeMadeAtomic(Cause.At) && canBeMadeAtomic(Cause.Subject);
   case Code::OversizedShift:
   case Code::ConversionOutOfRange:
   case Code::CallConventionMismatch:

@@ -22,6 +22,15 @@ RunOracle::RunOracle(Executor &Runner, const LoadedModule &Src,
                   "versions are held only to a run that ended");
 }
 
+static Finding dependsOnSchedule() {
+  return {.Kind = Code::Nondeterminism,
+          .Message = "what the input does may depend on the order in which its "
+                     "threads run",
+          .Level = Severity::Warning,
+          .Help = "make its output the same in any order, as by printing only "
+                  "after the threads are joined"};
+}
+
 /// The source's run again, with the first choice that had an effect. It waits
 /// until some version differs, since it takes several runs.
 const exec::Outcome &RunOracle::recorded() {
@@ -41,11 +50,13 @@ const exec::Outcome &RunOracle::recorded() {
     }
     if (compareBehaviour(Reference, Run).Result == Comparison::Kind::Differs &&
         !choiceMayExplain(*Recorded, Run))
-      Recorded->Decided = {{.Kind = Code::Nondeterminism,
-                            .Message = "what the input does depends on "
-                                       "addresses or on `freeze`"},
-                           0,
-                           0};
+      Recorded->Decided = {Reference.Schedule.Matters
+                               ? dependsOnSchedule()
+                               : Finding{.Kind = Code::Nondeterminism,
+                                         .Message =
+                                             "what the input does depends on "
+                                             "addresses or on `freeze`"},
+                           0, 0};
   }
   return *Recorded;
 }
@@ -56,11 +67,12 @@ OracleResult RunOracle::compareRun(const LoadedModule &Tgt, unsigned Variant,
       Runner.run(Tgt, {.MaxSteps = MaxSteps, .Variant = Variant});
   Froze |= Run.Froze;
   auto [Compared, Change] = compareBehaviour(Reference, Run);
-  Refinement Is = Compared == Comparison::Kind::Same      ? Refinement::Holds
-                  : Compared == Comparison::Kind::Unknown ? Refinement::Unknown
-                  : choiceMayExplain(recorded(), Run)
-                      ? Refinement::Nondeterministic
-                      : Refinement::Fails;
+  Refinement Is =
+      Compared == Comparison::Kind::Same      ? Refinement::Holds
+      : Compared == Comparison::Kind::Unknown ? Refinement::Unknown
+      : choiceMayExplain(recorded(), Run) || scheduleMayExplain(Reference, Run)
+          ? Refinement::Nondeterministic
+          : Refinement::Fails;
   return {Is, Change, Run.Problem};
 }
 
@@ -135,7 +147,8 @@ Symptom RunOracle::describe(const Version &, const OracleResult &Result,
                   .Message = Change,
                   .Where = locateCulprit(Src, *Pass)};
   if (Result.Is == Refinement::Nondeterministic) {
-    Problem = recorded().Decided->Choice;
+    Problem =
+        recorded().Decided ? recorded().Decided->Choice : dependsOnSchedule();
     Problem.Notes.push_back({Change});
   } else if (Result.Is == Refinement::Unknown) {
     Problem = Result.Problem.value_or(

@@ -39,7 +39,7 @@ using HandlerType = std::remove_pointer_t<Handler>;
 /// Hands the instruction to semantics/.
 HandlerType plainPath;
 HandlerType jump, moveSlot, observeBlock, observeComparison, observeInstruction,
-    refuseConstant;
+    refreshConstant, refuseConstant;
 
 inline void suspend(const Op *Next, Machine &M, int64_t Fuel) {
   M.PC = Next;

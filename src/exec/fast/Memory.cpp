@@ -40,8 +40,10 @@ struct Span {
 /// path.
 enum class Checks : uint8_t { Quick, Monitored };
 
-/// The \p Size bytes at \p Extra from \p Pointer, if the access is allowed. Aux
-/// is set for an invariant load.
+/// The bits of an access's Aux.
+constexpr uint8_t InvariantLoad = 1, AtomicOrVolatile = 2;
+
+/// The \p Size bytes at \p Extra from \p Pointer, if the access is allowed.
 template <Checks How, bool Writes>
 LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
                                            const Slot &Pointer, uint64_t Extra,
@@ -51,6 +53,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
   Object *Within = &M.Objects.entry(Pointer.Tag);
   if constexpr (How == Checks::Monitored) {
     if (!Within->isAliveFor(Pointer.Tag) ||
+        ((O.Aux & AtomicOrVolatile) && M.IsConcurrent) ||
         (Writes && (Within->What == Object::Kind::Constant ||
                     Within->HasInvariants || Within->IsPristine)))
       return {};
@@ -71,7 +74,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
         *Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
     if (M.Monitor.admit(Access))
       return {};
-    if (O.Aux)
+    if (O.Aux & InvariantLoad)
       M.Monitor.InvariantMemory.start(Access, M.options().WatchedAddress);
   }
   return {Within, Address - Within->Base};
@@ -193,6 +196,8 @@ bool selectAccess(Emitter &E, const Instruction &I) {
   bool IsInvariant = E.M.checks(Code::BrokenInvariant) && isInvariantLoad(I);
   AccessKind Kind{IsLoad, IsLoad ? Tag != 0 : !E.M.Tags.empty(),
                   isScoped(E.M, I) || IsInvariant};
+  uint8_t Flags = (IsInvariant ? InvariantLoad : 0) |
+                  (I.isAtomic() || I.isVolatile() ? AtomicOrVolatile : 0);
   // Padding and lanes that share bytes take the plain path.
   uint64_t End = 0;
   for (auto [Lane, Leaf, Piece] :
@@ -204,7 +209,7 @@ bool selectAccess(Emitter &E, const Instruction &I) {
            .Result = IsLoad ? E.result(Lane) : Tag,
            .A = E.operand(IsLoad ? 0 : 1),
            .B = IsLoad ? 0 : E.operand(0, Lane),
-           .Aux = IsInvariant,
+           .Aux = Flags,
            .Imm = End,
            .Imm2 = getLoadStoreAlignment(&I).value() - 1,
            .Data = IsLoad && Tag ? E.M.Tags.knownAliases(Tag) : nullptr});

@@ -11,6 +11,13 @@ void plainPath(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
   M.executePlainly();
 }
 
+/// Data is an operand that has another value in each thread.
+void refreshConstant(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  suspend(PC + 1, M, Fuel);
+  M.Current = PC->Source;
+  writeSlots(&(*F)[PC->Result], M.read(PC->data<Use>()));
+}
+
 /// Data is the phi's operand, which reading will refuse.
 void refuseConstant(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
   suspend(PC + 1, M, Fuel);

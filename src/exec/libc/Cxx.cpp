@@ -4,8 +4,11 @@
 #include "exec/Linker.h"
 #include "exec/libc/Model.h"
 #include "exec/libc/Rtti.h"
+#include "exec/libc/Threads.h"
 #include "exec/monitor/Progress.h"
+#include "exec/threads/RaceDetector.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -92,12 +95,23 @@ static Scalar release(const Call &C) {
 }
 
 static Scalar acquireGuard(const Call &C) {
-  return number(C.byteAt(C[0], 0) == 0);
+  awaitInitializer(C, C[0]);
+  if (C.byteAt(C[0], 0) == 0)
+    return number(1);
+  endInitializer(C, C[0]);
+  return number(0);
+}
+
+static Scalar abortGuard(const Call &C) {
+  endInitializer(C, C[0]);
+  return number(0);
 }
 
 static Scalar releaseGuard(const Call &C) {
+  // The program tests it with an atomic load before it calls.
+  SaveAndRestore Atomically(C.M.Races.IsAtomic, true);
   C.putInteger(C[0], 8, 1);
-  return number(0);
+  return abortGuard(C);
 }
 
 ArrayRef<Model> cxxModels() {
@@ -111,7 +125,7 @@ ArrayRef<Model> cxxModels() {
       {"_ZdlPv", "v:p", release},
       {"__cxa_guard_acquire", "i:p", acquireGuard},
       {"__cxa_guard_release", "v:p", releaseGuard},
-      {"__cxa_guard_abort", "v:p", [](In) { return number(0); }},
+      {"__cxa_guard_abort", "v:p", abortGuard},
       {"__dynamic_cast", "p:ppp",
        [](In C) { return dynamicCast(C.M, C[0], C[1], C[2]); }},
       {"__cxa_pure_virtual", "v:", terminateNow},

@@ -4,6 +4,8 @@
 #include "exec/libc/State.h"
 #include "exec/lower/Code.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/threads/RaceDetector.h"
+#include "exec/threads/Scheduler.h"
 
 using namespace llvm;
 
@@ -62,8 +64,12 @@ static Scalar beginCatch(const Call &C) {
 
 static Scalar releaseException(const Call &C, Exception *Held) {
   ++C.M.HiddenChanges;
+  // Threads that share it through exception_ptr count it atomically.
+  if (Held)
+    C.M.Races.release(Held->Thrown.low());
   if (!Held || --Held->Holders != 0 || Held->InFlight != 0)
     return number(0);
+  C.M.Races.acquire(Held->Thrown.low());
   Exception Done = std::move(*Held);
   C.M.Libc.Exceptions.erase(Done.Thrown.low());
   if (!Done.Destructor.Bits.isZero())
@@ -97,7 +103,8 @@ static Scalar holdCurrent(const Call &C) {
 static Scalar countInFlight(const Call &C) {
   int64_t Count = 0;
   for (const auto &Each : C.M.Libc.Exceptions)
-    Count += Each.second.InFlight;
+    if (Each.second.Thrower == C.M.Threads.current().Number)
+      Count += Each.second.InFlight;
   return number(Count);
 }
 

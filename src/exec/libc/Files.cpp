@@ -101,7 +101,8 @@ std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
     return Variable;
   };
   if (Global.getName() == "__libc_single_threaded")
-    return Define(Type::getInt8Ty(Global.getContext()), Scalar::integer(8, 1));
+    return M.Libc.SingleThreaded = Define(Type::getInt8Ty(Global.getContext()),
+                                          Scalar::integer(8, 1));
 
   auto Which = StringSwitch<std::optional<unsigned>>(Global.getName())
                    .Cases({"stdin", "__stdinp"}, Stdin)

@@ -51,7 +51,8 @@ Match findModel(StringRef Name) {
           jumpModels,   localeModels,      mathModels,      memoryStreamModels,
           numberModels, printModels,       processModels,   readModels,
           sortModels,   stringModels,      textModels,      timeModels,
-          wideModels,   wideTextModels})
+          wideModels,   wideTextModels,    lockModels,      openMPModels,
+          threadModels})
       for (const Model &Each : Group())
         Table[Each.Name] = &Each;
     for (ModelTable *Group : kernel::modelTables())

@@ -3,6 +3,7 @@
 #include "exec/memory/Faults.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/threads/Scheduler.h"
 #include "ir/Print.h"
 
 using namespace llvm;
@@ -115,8 +116,10 @@ bool isErrno(const Machine &M, const Object &Target) {
 }
 
 Scalar Call::errnoAddress() const {
-  return M.Libc.Errno = staticObject("errno", std::string(4, '\0'),
-                                     Object::Kind::Variable);
+  if (!M.Libc.Errno.Object)
+    M.Libc.Errno =
+        M.allocate({Object::Kind::Variable, &Site, 4, HeapAlignment});
+  return M.Libc.Errno;
 }
 
 Scalar Call::fail(int Errno, bool IsNondet) const {
@@ -135,19 +138,16 @@ Scalar Call::fail(int Errno, bool IsNondet) const {
 
 void Call::interact(bool ChangesState) const {
   M.Monitor.changeHiddenState("does input or output, or changes libc's state");
+  M.Threads.noteOrderMatters();
   ++M.Interactions;
   M.HiddenChanges += ChangesState;
 }
 
 bool Call::waitUntil(function_ref<bool()> IsReady,
                      std::optional<uint64_t> Deadline) const {
-  if (IsReady())
-    return true;
-  if (Deadline)
-    M.Libc.Microseconds = std::max(M.Libc.Microseconds, *Deadline);
-  else
-    M.unsupported("a call to " + Name + " that waits for ever");
-  return false;
+  std::string For = (Name + " to return").str();
+  return M.Threads.block(
+      {.IsReady = IsReady, .Deadline = Deadline, .For = For});
 }
 
 Scalar Call::fromState(int64_t Value) const {

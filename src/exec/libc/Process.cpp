@@ -44,7 +44,7 @@ static Scalar addExitHandler(const Call &C) {
   (C.Name.contains("thread") ? C.M.Libc.ThreadExitHandlers
                              : C.M.Libc.ExitHandlers)
       .emplace_back(Handler, std::move(Arguments));
-  C.M.charge(sizeof(State::HandlerList::value_type));
+  C.M.charge(sizeof(HandlerList::value_type));
   return number(0);
 }
 
@@ -60,7 +60,7 @@ static Scalar addStatusHandler(const Call &C) {
   C.interact();
   C.M.Libc.ExitHandlers.push_back(
       {Handler, {Lanes{Scalar::integer(32, 0)}, Lanes{withUnknownBase(C[1])}}});
-  C.M.charge(sizeof(State::HandlerList::value_type));
+  C.M.charge(sizeof(HandlerList::value_type));
   return number(0);
 }
 

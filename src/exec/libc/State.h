@@ -5,6 +5,7 @@
 
 #include "exec/Frame.h"
 #include "exec/Run.h"
+#include "exec/libc/ThreadLibraryState.h"
 #include "exec/libc/TimeZone.h"
 #include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/ADT/StringMap.h"
@@ -48,6 +49,8 @@ struct Exception {
   unsigned Holders = 0, InFlight = 0;
   /// It came from _Unwind_RaiseException, as Rust's do.
   bool IsPanic = false;
+  /// The thread that last threw it.
+  unsigned Thrower = 0;
 };
 
 /// For each category, such as LC_CTYPE: its locale's name, or nothing for "C".
@@ -59,16 +62,37 @@ struct FloatEnvironment {
   unsigned Raised = 0;
 };
 
-struct State {
+using HandlerList =
+    SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>;
+
+/// What each thread has its own of.
+struct ThreadState {
   /// Null until it is first needed.
   Scalar Errno = {APInt()};
+  /// What uselocale was last given, unless the global locale is in use.
+  std::optional<Scalar> ThreadLocale;
+  FloatEnvironment FloatEnv;
+  HandlerList ThreadExitHandlers;
+  /// By pthread_key_t.
+  SmallVector<Scalar, 0> KeyValues;
+  /// The OpenMP regions that it is in, after one that stands for the program.
+  SmallVector<TeamMember, 1> Teams = {TeamMember()};
+
+  /// By the number that is kept in the jmp_buf. Outer frames come first.
+  std::map<uint64_t, JumpPoint> JumpPoints;
+  /// The addresses of the exceptions that it is handling, the innermost last.
+  SmallVector<uint64_t, 0> Caught;
+  /// What the landingpad that is about to run yields.
+  Lanes Landing;
+};
+
+/// Its ThreadState is that of the running thread.
+struct State : ThreadState, ThreadLibraryState {
   /// Tables, strings and buffers that libc hands out, by name.
   llvm::StringMap<Scalar> Statics;
   /// Where strtok goes on.
   Scalar RestOfTokens = {APInt()};
-  using HandlerList =
-      SmallVector<std::pair<const Function *, SmallVector<Lanes, 1>>, 0>;
-  HandlerList ExitHandlers, ThreadExitHandlers;
+  HandlerList ExitHandlers;
 
   struct Generator {
     random_data Data = {};
@@ -80,9 +104,6 @@ struct State {
   Locale GlobalLocale;
   /// What newlocale has made, by address.
   std::map<uint64_t, Locale> Locales;
-  /// What uselocale was last given, unless the global locale is in use.
-  std::optional<Scalar> ThreadLocale;
-  FloatEnvironment FloatEnv;
   /// What TZ said when it was last read.
   std::optional<TimeZone> Zone;
   /// How far ahead of UTC the last time was that mktime converted.
@@ -95,16 +116,11 @@ struct State {
   std::array<std::optional<Scalar>, 3> StandardStreams;
   unsigned Temporaries = 0;
 
-  /// By the number that is kept in the jmp_buf. Outer frames come first.
-  std::map<uint64_t, JumpPoint> JumpPoints;
+  /// For a JumpPoint, or its frame.
   uint64_t NextSerial = 1;
 
   /// By address.
   std::map<uint64_t, Exception> Exceptions;
-  /// The addresses of those that are being handled, the innermost last.
-  SmallVector<uint64_t, 0> Caught;
-  /// What the landingpad that is about to run yields.
-  Lanes Landing;
   /// A type's selector is its place in this list, from 1.
   SmallVector<uint64_t, 0> Selectors;
 };

@@ -38,6 +38,7 @@ private:
   };
 
   void lowerInstruction(const Instruction &I);
+  void refreshIfThreadLocal(const Use &Operand);
   bool lowerLocalAccess(const Instruction &I);
   bool selectFast(const Instruction &I);
   void lowerTerminator(const Instruction &I);
@@ -68,6 +69,17 @@ void Lowerer::addMove(Register To, Register From, const Instruction &Source) {
   if (To != From)
     Ops.push_back(
         {.Run = moveSlot, .Result = To, .A = From, .Source = &Source});
+}
+
+/// A frame is used again by any thread, so its constants are the same for all.
+void Lowerer::refreshIfThreadLocal(const Use &Operand) {
+  if (const auto *Fixed = dyn_cast<Constant>(Operand);
+      Fixed && !isa<ConstantData>(Fixed) && Fixed->isThreadDependent())
+    if (std::optional<Register> Place = Registers.of(Operand))
+      Ops.push_back({.Run = refreshConstant,
+                     .Result = *Place,
+                     .Data = &Operand,
+                     .Source = cast<Instruction>(Operand.getUser())});
 }
 
 bool Lowerer::lowerLocalAccess(const Instruction &I) {
@@ -117,6 +129,9 @@ bool Lowerer::selectFast(const Instruction &I) {
 }
 
 void Lowerer::lowerInstruction(const Instruction &I) {
+  if (!isa<PHINode>(I))
+    for (const Use &Operand : I.operands())
+      refreshIfThreadLocal(Operand);
   if (lowerLocalAccess(I))
     return;
   if (M.Built.Observing && !isa<PHINode>(I))
@@ -159,6 +174,7 @@ void Lowerer::addMoves(const Edge &Taken) {
       Ops.push_back({.Run = refuseConstant, .Data = &Incoming, .Source = &Phi});
       continue;
     }
+    refreshIfThreadLocal(Incoming);
     // Phis take their values all at once, so one that reads another goes
     // through a buffer.
     const auto *Other = dyn_cast<PHINode>(Incoming);

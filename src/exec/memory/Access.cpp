@@ -24,6 +24,8 @@ MonitoredAccess touchOf(Machine &M, const Access &Attempt, Place At) {
 /// Returns the origin of the poison that a read yields in place of its bytes.
 std::optional<Origin> admit(Machine &M, const MonitoredAccess &Access) {
   std::optional<Violation> Found = M.Monitor.admit(Access);
+  if (Found && Found->GivesPoison && Found->Kind == Code::DataRace)
+    return Origin{.Kind = Code::DataRace, .Subject = Found->FirstAccess};
   if (Found && Found->GivesPoison)
     return originOf(*Found->Attrs, Found->Attribute, Found->Parameter,
                     Found->Kind);

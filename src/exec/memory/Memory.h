@@ -202,6 +202,9 @@ public:
   void endOffStack(Provenance Id, const Value *At) {
     retire(Id >> EntryShift, At);
   }
+  /// Each thread has a stack of its own.
+  using StackEntries = SmallVector<uint32_t, 0>;
+  void swapStack(StackEntries &Other) { Stack.swap(Other); }
 
   /// The entry that \p Tag names, whatever its generation and its marks.
   Object &entry(uint64_t Tag) { return Objects[Tag >> EntryShift]; }
@@ -249,7 +252,7 @@ private:
 
   /// Entry 0 stands for no object.
   std::vector<Object> Objects;
-  SmallVector<uint32_t, 0> Stack;
+  StackEntries Stack;
   /// For each pool, its first ended object.
   std::vector<uint32_t> Spares = {0};
   llvm::DenseMap<const Value *, uint32_t> Pools;

@@ -3,6 +3,7 @@
 #include "exec/libc/Library.h"
 #include "exec/monitor/TypeTags.h"
 #include "exec/monitor/Violation.h"
+#include "exec/threads/RaceDetector.h"
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
@@ -17,6 +18,25 @@ void AttributeMonitor::reset() {
   Activations.clear();
   LastWriter = nullptr;
   WasFull = false;
+}
+
+void AttributeMonitor::updateMask() {
+  M.MonitorAllMask = M.IsConcurrent || watchesAll() ? withBase(0, 1) : 0;
+}
+
+void AttributeMonitor::stopTracking() {
+  BasedOn.dropAll();
+  for (Activation &Call : reverse(Activations)) {
+    if (std::exchange(Call.WasInterrupted, true))
+      break;
+    Call.BasesBefore = Call.LastBase = 0;
+  }
+}
+
+void AttributeMonitor::swapCalls(CallStack &Other) {
+  stopTracking();
+  Activations.swap(Other);
+  updateMask();
 }
 
 void AttributeMonitor::hideCallersStack(const Activation &Call, bool Hidden) {
@@ -54,13 +74,14 @@ bool AttributeMonitor::enter(const Contract &Attrs,
     WasFull = true;
     return false;
   }
-  Activations.push_back({.Attrs = &Attrs,
-                         .Caller = M.Top,
-                         .BasesBefore = BasedOn.height(),
-                         .CallersHeight = CallersHeight,
-                         .StackHeight = M.Objects.stackHeight(),
-                         .FirstNewAddress = M.Objects.nextAddress(),
-                         .MaskBefore = M.MonitorAllMask});
+  Activations.push_back(
+      {.Attrs = &Attrs,
+       .Caller = M.Top,
+       .BasesBefore = BasedOn.height(),
+       .CallersHeight = CallersHeight,
+       .StackHeight = M.Objects.stackHeight(),
+       .FirstNewAddress = M.Objects.nextAddress(),
+       .WatchesAll = watchesAll() || Attrs.limitsEffects() || Attrs.IsScoped});
   Activation &Call = Activations.back();
   for (const Contract::Parameter &Each : Attrs.Tracked) {
     Scalar &Pointer = Arguments[Each.Index].front();
@@ -75,8 +96,7 @@ bool AttributeMonitor::enter(const Contract &Attrs,
     Call.Scoped = std::make_unique<Scopes>();
   if (Attrs.IsTail)
     hideCallersStack(Call, true);
-  if (Attrs.limitsEffects() || Attrs.IsScoped)
-    M.MonitorAllMask = withBase(0, 1);
+  updateMask();
   return true;
 }
 
@@ -91,7 +111,7 @@ void AttributeMonitor::checkResult(const Activation &Call,
 
   // Two such calls may be merged into one, and would then share the block.
   if (!isModSet(Attrs.Effects.getModRef(IRMemLocation::InaccessibleMem)) &&
-      M.Objects.hasBlockFrom(Call.FirstNewAddress))
+      !Call.WasInterrupted && M.Objects.hasBlockFrom(Call.FirstNewAddress))
     reportBrokenCall(M, Attrs, Attribute::Memory, std::nullopt,
                      "allocates memory that outlives the call");
 }
@@ -102,8 +122,8 @@ void AttributeMonitor::leave(Exit How, Lanes &Result) {
   BasedOn.endTo(Call.BasesBefore, How, Result);
   if (Call.Attrs->IsTail)
     hideCallersStack(Call, false);
-  M.MonitorAllMask = Call.MaskBefore;
   Activations.pop_back();
+  updateMask();
 }
 
 ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
@@ -118,8 +138,9 @@ ModRefInfo AttributeMonitor::allowedBy(const Activation &Call,
       BasedOn.isBasedOn(Access.Through, Call.BasesBefore, Call.LastBase);
   // The variable arguments that a thunk hands on are not tracked again.
   const CallBase *Site = Call.Attrs->Site;
-  if (!IsArgument || (!*IsArgument && Site && Site->isMustTailCall() &&
-                      Call.Attrs->Callee.isVarArg()))
+  if (!IsArgument || Call.WasInterrupted ||
+      (!*IsArgument && Site && Site->isMustTailCall() &&
+       Call.Attrs->Callee.isVarArg()))
     return Arguments | Other;
   return *IsArgument ? Arguments : Other;
 }
@@ -164,7 +185,7 @@ AttributeMonitor::admitScoped(const MonitoredAccess &Access) {
       return Clash;
 
   // The metadata of a call covers all that is done during it.
-  for (size_t Index = M.MonitorAllMask ? Activations.size() : 0; Index-- > 1;) {
+  for (size_t Index = watchesAll() ? Activations.size() : 0; Index-- > 1;) {
     const Activation &Call = Activations[Index],
                      &Outer = Activations[Index - 1];
     if (Call.allocated(Access.Target))
@@ -185,7 +206,8 @@ AttributeMonitor::admit(const MonitoredAccess &Access) {
   if (Access.Target.IsHidden)
     for (const Activation &Call : Activations)
       if (Call.Attrs->IsTail && Access.Target.StackIndex < Call.CallersHeight &&
-          Access.Target.StackIndex >= Call.Caller->StackHeight)
+          Access.Target.StackIndex >= Call.Caller->StackHeight &&
+          &M.Objects.onStack(Access.Target.StackIndex) == &Access.Target)
         return Violation{Code::BrokenTailCall, Call.Attrs};
 
   std::optional<Violation> Found = BasedOn.admit(Access);
@@ -193,10 +215,12 @@ AttributeMonitor::admit(const MonitoredAccess &Access) {
     Found = Blocks.admit(Access);
   if (!Found && baseOf(Access.Through) == VarArgsBase)
     Found = VarArgs.admit(Access);
-  if (!Found && M.MonitorAllMask)
+  if (!Found && watchesAll())
     Found = admitEffect(Access);
   if (!Found && !Access.Frees)
     Found = admitScoped(Access);
+  if (!Found && M.IsConcurrent)
+    Found = M.Races.admit(Access);
   if (Access.Writes && Access.Bytes.contains(M.options().WatchedAddress))
     LastWriter = Access.By;
   return Found;
@@ -213,7 +237,7 @@ void AttributeMonitor::goPast(const MonitoredAccess &Write) {
 
 void AttributeMonitor::changeHiddenState(StringRef Action) {
   for (const Activation &Call : reverse(Activations)) {
-    if (!M.MonitorAllMask)
+    if (!watchesAll())
       return;
     if (!isModSet(
             Call.Attrs->Effects.getModRef(IRMemLocation::InaccessibleMem)))
@@ -223,7 +247,7 @@ void AttributeMonitor::changeHiddenState(StringRef Action) {
 }
 
 void AttributeMonitor::readHiddenState(Scalar &Value) {
-  if (!M.MonitorAllMask)
+  if (!watchesAll())
     return;
   // A FILE may count as any kind of memory, so only `none` is surely false.
   for (const Activation &Call : reverse(Activations))

@@ -23,7 +23,8 @@
 // if it has such metadata itself, or if its pointer's tag fails to match its
 // object's key, so other accesses pay nothing. There are three ways to cause
 // that: lock the object, give the pointer a BaseId, or set
-// Machine::MonitorAllMask.
+// Machine::MonitorAllMask. While there are threads that is always set, and
+// admit() also asks the RaceDetector.
 //
 // The monitor errs toward missing a violation. hadUntrackedPointers() says when
 // it may have.
@@ -40,6 +41,36 @@
 namespace irwhy::exec {
 
 class AttributeMonitor {
+  struct Activation {
+    const Contract *Attrs;
+    const Frame *Caller;
+    /// Null for libc and the intrinsics.
+    const Frame *Callee = nullptr;
+    /// Its tracked arguments have the ids in (BasesBefore, LastBase].
+    BaseId BasesBefore, LastBase = 0;
+    /// The copies for `byval` lie between these, and are the arguments' memory.
+    size_t CallersHeight, StackHeight;
+    uint64_t FirstNewAddress;
+    /// It, or a call further out, must see every access.
+    bool WatchesAll;
+    /// Other threads have run during it, so its arguments are not tracked.
+    bool WasInterrupted = false;
+    /// The argument that is marked `returned`, if any.
+    Lanes Expected = {};
+    /// What it wrote to write-only memory, and so may read back.
+    ByteSet Written = {};
+    std::unique_ptr<Scopes> Scoped = nullptr;
+
+    /// Whether \p Target was allocated during the call. libc's own variables
+    /// are allocated when first needed, but have always been there.
+    bool allocated(const Object &Target) const {
+      return Target.What == Object::Kind::Stack
+                 ? Target.StackIndex >= StackHeight
+                 : Target.What == Object::Kind::Heap &&
+                       Target.Base >= FirstNewAddress;
+    }
+  };
+
 public:
   AttributeMonitor(Machine &M, CodeSet Unchecked)
       : BasedOn(M), CallContracts(Unchecked), Blocks(M), M(M) {}
@@ -51,6 +82,15 @@ public:
   VarArgTypes VarArgs;
 
   void reset();
+  /// Sets Machine::MonitorAllMask.
+  void updateMask();
+
+  /// The calls that one thread has in progress.
+  using CallStack = std::deque<Activation>;
+  void swapCalls(CallStack &Other);
+  /// Ids nest as the calls of one thread do. So before another thread runs,
+  /// the arguments of the calls in progress cease to be tracked.
+  void stopTracking();
 
   /// Starts a call, and tracks the pointers in \p Arguments. Returns whether
   /// leave() must follow. The stack from \p CallersHeight up holds the copies
@@ -87,33 +127,9 @@ private:
   /// deeper calls are not checked.
   static constexpr size_t MaxActivations = 512;
 
-  struct Activation {
-    const Contract *Attrs;
-    const Frame *Caller;
-    /// Null for libc and the intrinsics.
-    const Frame *Callee = nullptr;
-    /// Its tracked arguments have the ids in (BasesBefore, LastBase].
-    BaseId BasesBefore, LastBase = 0;
-    /// The copies for `byval` lie between these, and are the arguments' memory.
-    size_t CallersHeight, StackHeight;
-    uint64_t FirstNewAddress;
-    uint64_t MaskBefore;
-    /// The argument that is marked `returned`, if any.
-    Lanes Expected = {};
-    /// What it wrote to write-only memory, and so may read back.
-    ByteSet Written = {};
-    std::unique_ptr<Scopes> Scoped = nullptr;
-
-    /// Whether \p Target was allocated during the call. libc's own variables
-    /// are allocated when first needed, but have always been there.
-    bool allocated(const Object &Target) const {
-      return Target.What == Object::Kind::Stack
-                 ? Target.StackIndex >= StackHeight
-                 : Target.What == Object::Kind::Heap &&
-                       Target.Base >= FirstNewAddress;
-    }
-  };
-
+  bool watchesAll() const {
+    return !Activations.empty() && Activations.back().WatchesAll;
+  }
   void hideCallersStack(const Activation &Call, bool Hidden);
   void checkWritable(const Contract &Call, const Contract::Parameter &Attrs,
                      const Scalar &Pointer);
@@ -125,7 +141,7 @@ private:
   Scopes *scopesOfTopFrame();
 
   Machine &M;
-  std::deque<Activation> Activations;
+  CallStack Activations;
   const Value *LastWriter = nullptr;
   bool WasFull = false;
 };

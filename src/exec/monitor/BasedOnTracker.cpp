@@ -1,6 +1,8 @@
 #include "exec/monitor/BasedOnTracker.h"
 #include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
+#include "exec/libc/State.h"
+#include "exec/lower/Code.h"
 #include "exec/monitor/Violation.h"
 
 using namespace llvm;
@@ -62,7 +64,7 @@ void BasedOnTracker::track(Scalar &Pointer, const Contract &Call,
 std::optional<bool> BasedOnTracker::isBasedOn(Provenance Pointer, BaseId After,
                                               BaseId Last) const {
   BaseId Id = basisOf(Pointer);
-  if (!Pointer || Id >= UnknownBase)
+  if (!Pointer || Id > height())
     return std::nullopt;
   while (Id > Last)
     Id = parentOf(Id);
@@ -173,7 +175,7 @@ void BasedOnTracker::noteUnknownWrite(const Object &Target) {
 
 std::optional<Violation> BasedOnTracker::admit(const MonitoredAccess &Access) {
   BaseId Basis = basisOf(Access.Through);
-  if (!Access.Through || Basis >= UnknownBase ||
+  if (!Access.Through || Basis > height() ||
       Weight > M.options().Limit.MemoryBytes)
     return admitUntraced(Access);
 
@@ -208,13 +210,17 @@ std::optional<Violation> BasedOnTracker::admit(const MonitoredAccess &Access) {
 
 void BasedOnTracker::noteCopies(Object &Within, uint64_t Offset, uint64_t Size,
                                 const Value *By) {
-  if (Active.empty())
+  if (Active.empty() && !M.IsConcurrent)
     return;
   uint64_t Step = M.Layout.getPointerSize();
   for (uint64_t At = alignTo(Offset, Step); At + Step <= Offset + Size;
-       At += Step)
-    if (BaseId Id = baseOf(Within.Bytes.pointerAt(At)); Id && Id <= height())
+       At += Step) {
+    Provenance Copy = Within.Bytes.pointerAt(At);
+    if (BaseId Id = baseOf(Copy); isDropped(Id))
+      Within.Bytes.setPointer(At, withBase(Copy, UnknownBase));
+    else if (Id && Id <= height())
       (*this)[Id].Copies[{entryOf(Within.Id), At}] = By;
+  }
 }
 
 /// The id that a copy of the argument has after the call, if \p Captured is
@@ -322,6 +328,32 @@ void BasedOnTracker::endNewest(Exit How, Lanes &Result) {
 void BasedOnTracker::endTo(BaseId Height, Exit How, Lanes &Result) {
   while (height() > Height)
     endNewest(How, Result);
+}
+
+void BasedOnTracker::dropAll() {
+  if (Active.empty())
+    return;
+  auto Restore = [&](MutableArrayRef<Slot> Slots) {
+    for (Slot &Each : Slots)
+      Each.Tag = withBase(Each.Tag, rootOf(Each.Tag));
+  };
+  for (Frame *F = M.Top; F; F = F->Caller)
+    Restore({&(*F)[FirstRegister], F->Code->InitialSlots.size()});
+  for (libc::JumpPoint &Each : make_second_range(M.Libc.JumpPoints))
+    Restore(Each.Registers);
+
+  for (const TrackedArgument &Arg : Active) {
+    for (auto [Entry, Offset] : Arg.Copies.keys())
+      if (Contents &Bytes = M.Objects.entry(Entry).Bytes; Offset < Bytes.size())
+        if (Provenance Copy = Bytes.pointerAt(Offset))
+          Bytes.setPointer(Offset, withBase(Copy, rootOf(Copy)));
+    Object &Target = M.Objects.entry(Arg.Original);
+    Target.NewestBase = 0;
+    Target.updateKeys();
+  }
+  Active.clear();
+  Weight = 0;
+  LostTrack = true;
 }
 
 } // namespace irwhy::exec

@@ -56,6 +56,15 @@ public:
   /// Stops tracking the arguments with ids above \p Height. \p Result is the
   /// call's.
   void endTo(BaseId Height, Exit How, Lanes &Result);
+  /// Stops tracking every argument, though their calls go on. Each copy in
+  /// memory or in a register gets back the id that it had before.
+  void dropAll();
+  /// A model of libc that blocks may hold a copy too, which dropAll() cannot
+  /// reach. Such a pointer must come through here before the program has it.
+  void refresh(Scalar &Pointer) const {
+    if (isDropped(basisOf(Pointer.Object)))
+      Pointer = withUnknownBase(Pointer);
+  }
 
   std::optional<Violation> admit(const MonitoredAccess &Access);
   /// For a write to \p Target that is in no footprint.
@@ -115,6 +124,7 @@ private:
   static BaseId basisOf(Provenance Pointer) {
     return baseOf(Pointer) < FirstBlockBase ? baseOf(Pointer) : 0;
   }
+  bool isDropped(BaseId Id) const { return Id > height() && Id < UnknownBase; }
   BaseId parentOf(BaseId Id) const { return basisOf(Active[Id - 1].Original); }
   std::optional<Violation> admitUntraced(const MonitoredAccess &Access);
   std::optional<Violation> check(const TrackedArgument &Arg,

@@ -4,6 +4,7 @@
 #include "exec/memory/Faults.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/TypeTags.h"
+#include "exec/threads/RaceDetector.h"
 #include "ir/Print.h"
 #include "support/Demangle.h"
 #include "support/Text.h"
@@ -340,6 +341,8 @@ SmallVector<Origin, 2> causesOf(const Violation &Found,
 
 void reportViolation(Machine &M, const Violation &Found,
                      const MonitoredAccess &Access) {
+  if (Found.Kind == Code::DataRace)
+    return M.Races.report(Access);
   for (const Origin &Cause : causesOf(Found, Access))
     M.undefined(
         Cause,

@@ -260,6 +260,8 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
       Attrs && M.Monitor.enter(*Attrs, In, M.Objects.stackHeight());
   Lanes Result = callDeclared(M, Call, *Callee, In);
   Exit How = M.resumeAfterModel().value_or(Exit::Return);
+  for (Scalar &Lane : Result)
+    M.Monitor.BasedOn.refresh(Lane);
   if (IsMonitored && !M.stopped())
     M.Monitor.leave(How, Result);
   if (M.stopped())
@@ -288,6 +290,8 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
   size_t Height = M.Objects.stackHeight();
   SmallVector<Lanes, 4> Passed(Arguments);
   for (auto [Index, Given] : enumerate(Passed)) {
+    if (!Site && !Given.empty())
+      M.Monitor.BasedOn.refresh(Given.front());
     bool IsFixed = Index < Callee.arg_size();
     AttributeSet Own =
         (IsFixed ? Callee.getAttributes() : Site->getAttributes())

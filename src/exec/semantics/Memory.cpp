@@ -1,11 +1,13 @@
-// alloca, load, store and the atomics. With one thread, an ordering means
-// nothing.
+// alloca, load, store and the atomics. An ordering matters only to the race
+// detector, since every load sees the latest store.
 
 #include "exec/LoopAllocas.h"
 #include "exec/Machine.h"
 #include "exec/memory/Access.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/threads/RaceDetector.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -99,23 +101,40 @@ static Scalar combine(Machine &M, const AtomicRMWInst &Atomic,
                   {&In[0], &In[1]});
 }
 
+/// One that is only for signal handlers does not synchronize with a thread.
+static AtomicOrdering betweenThreads(const Instruction &I,
+                                     AtomicOrdering Stated) {
+  return getAtomicSyncScopeID(&I) == SyncScope::SingleThread
+             ? AtomicOrdering::Unordered
+             : Stated;
+}
+
 static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
                                 Operands In) {
   const Scalar &Pointer = In[0][0], &Expected = In[1][0];
   Type *Ty = Exchange.getNewValOperand()->getType();
+  AtomicOrdering OnSuccess =
+      betweenThreads(Exchange, Exchange.getSuccessOrdering());
+  M.Races.loadAtomic(Pointer.low(),
+                     betweenThreads(Exchange, Exchange.getFailureOrdering()));
   Scalar Old = load(M, Pointer, Ty, Exchange.getAlign()).front();
   Scalar Equal = M.derive(APInt(1, M.concrete(Old) == M.concrete(Expected)),
                           {&Old, &Expected});
   if (M.Harness && Exchange.isWeak() && Equal.Bits.isOne())
     M.makeNondet(Equal, "whether a weak cmpxchg fails");
   M.dependOn(Equal, "the comparison in the cmpxchg");
-  if (Equal.Bits.isOne())
+  if (Equal.Bits.isOne()) {
+    M.Races.loadAtomic(Pointer.low(), OnSuccess);
     store(M, Pointer, Ty, In[2], Exchange.getAlign());
+    M.Races.storeAtomic(Pointer.low(), OnSuccess, /*IsUpdate=*/true);
+  }
   return {Old, Equal};
 }
 
 Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
+  SaveAndRestore Atomically(M.Races.IsAtomic, I.isAtomic());
   if (const auto *Load = dyn_cast<LoadInst>(&I)) {
+    M.Races.loadAtomic(In[0][0].low(), betweenThreads(I, Load->getOrdering()));
     Lanes Value = load(M, In[0][0], I.getType(), Load->getAlign());
     enforce(M, M.ValueAttrs.ofMetadata(I), Value, I.getType(),
             "the loaded value");
@@ -123,6 +142,10 @@ Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
   }
   if (const auto *Store = dyn_cast<StoreInst>(&I)) {
     store(M, In[1][0], I.getOperand(0)->getType(), In[0], Store->getAlign());
+    if (I.isAtomic())
+      M.Races.storeAtomic(In[1][0].low(),
+                          betweenThreads(I, Store->getOrdering()),
+                          /*IsUpdate=*/false);
     return {};
   }
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
@@ -130,13 +153,17 @@ Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
   if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
     return compareAndExchange(M, *Exchange, In);
   if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I)) {
+    AtomicOrdering Order = betweenThreads(I, Atomic->getOrdering());
+    M.Races.loadAtomic(In[0][0].low(), Order);
     Lanes Old = load(M, In[0][0], I.getType(), Atomic->getAlign());
     Lanes New = mapLanes({Old, In[1]}, [&](LaneOperands Lane) {
       return combine(M, *Atomic, Lane);
     });
     store(M, In[0][0], I.getType(), New, Atomic->getAlign());
+    M.Races.storeAtomic(In[0][0].low(), Order, /*IsUpdate=*/true);
     return Old;
   }
+  M.Races.fence(betweenThreads(I, cast<FenceInst>(I).getOrdering()));
   return {};
 }
 

@@ -10,6 +10,7 @@
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/threads/Scheduler.h"
 #include "ir/Print.h"
 
 using namespace llvm;
@@ -136,6 +137,7 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
 void throwException(Machine &M, uint64_t Address, const Op *Site) {
   Exception &Raised = M.Libc.Exceptions.at(Address);
   ++Raised.InFlight;
+  Raised.Thrower = M.Threads.current().Number;
   const Op *Next = Site;
   for (const Frame *F = M.Top; F && !M.stopped();
        Next = F->unwindsTo(), F = F->Caller) {
