@@ -55,6 +55,9 @@ for group in "$@"; do
     need procps has pgrep
     # A second release, with both pass managers, for `--opt`.
     want llvm-14 has opt-14
+    # Debian 12's plain `rustc` is too old for the tests.
+    want rustc-web has rustc
+    want cargo-web has cargo
     want csmith has csmith
     want libcsmith-dev has_header csmith/csmith.h
     ;;

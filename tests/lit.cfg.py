@@ -60,8 +60,10 @@ if lit_config.params.get("sanitized") == "1":
     config.available_features.add("sanitized")
 if shutil.which("chromium"):
     config.available_features.add("chromium")
-if shutil.which("rustc"):
-    config.available_features.add("rustc")
+config.available_features |= set(filter(shutil.which, ["cargo", "rustc", "zig"]))
+# rustup's programs find their toolchain by these.
+for name in {"HOME", "CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"} & set(os.environ):
+    config.environment[name] = os.environ[name]
 if shutil.which("opt-14"):
     config.available_features.add("opt-14")
 with open("/proc/cpuinfo") as processor:

@@ -3,6 +3,7 @@
 #include "exec/Machine.h"
 #include "exec/cxxlib/Embedded.h"
 #include "exec/libc/Library.h"
+#include "ir/DebugInfo.h"
 #include "ir/Print.h"
 #include "support/Demangle.h"
 #include "llvm/ADT/MapVector.h"
@@ -80,6 +81,10 @@ static SmallVector<const GlobalValue *> listMissing(Machine &M) {
   SmallVector<const GlobalValue *> Missing;
   for (size_t Next = 0; Next != Reached.size(); ++Next) {
     const auto *Symbol = dyn_cast<GlobalValue>(Reached[Next]);
+    // Rust's `std` imports much that hardly any program gets to.
+    if (const auto *F = dyn_cast_or_null<Function>(Symbol);
+        F && F->getParent() != &IR && isRustLibraryCode(*F))
+      continue;
     // A run never calls a function's personality, which is its operand.
     if (Symbol && isMissing(M, *Symbol))
       Missing.push_back(Symbol);

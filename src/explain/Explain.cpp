@@ -185,8 +185,8 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
     return Failure;
   bool ReachesEnd = Context.Passes->end().exists();
 
+  bool WasRun = false;
   auto Interpret = [&] {
-    bool WasRun = false;
     Diagnosis Result = interpret(Context, WasRun);
     return applyRules(Context, std::move(Result), WasRun);
   };
@@ -201,6 +201,7 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
   if (ReachesEnd)
     Result.Covered.PassExecutions = Context.Passes->size();
   Result.Covered.HasChecksOff = !Options.Unchecked.empty();
+  Result.Covered.HasLibraries = WasRun && Options.LinkedWith;
   Result.Covered.IsAllOptNone =
       all_of(Context.source().module(), [](const Function &F) {
         return F.isDeclaration() || F.hasOptNone();

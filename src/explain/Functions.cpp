@@ -95,6 +95,7 @@ Diagnosis checkFunctions(ExplainContext &Context,
     return unreadable();
   ComparisonOptions Options = comparisonOptions(Context.Options);
   Options.RanInProgram = RanInProgram;
+  Options.SkipsRustLibrary = RanInProgram && Context.Options.LinkedWith;
   // The user asked about the run, so the functions that it did not call get
   // only the small budget that they would have in a large module.
   constexpr size_t FunctionsOfLargeModule = 200;

@@ -247,6 +247,8 @@ struct CoverageSummary {
   bool HasChecksOff = false;
   /// As in exec::Outcome.
   bool HadUntrackedPointers = false;
+  /// The program was linked with Rust's libraries.
+  bool HasLibraries = false;
   bool IsAllOptNone = false;
   bool HasNoCode = false;
 };

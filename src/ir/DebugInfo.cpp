@@ -57,8 +57,9 @@ bool isLibraryFile(const Metadata *File) {
                                             "/usr/src/rustc-"};
   // A toolchain or a sysroot may be anywhere.
   static constexpr StringLiteral Folders[] = {
-      "/usr/include/", "/usr/local/include/", "/include/c++/",
-      "/lib/clang/",   "/lib/gcc/",           "/lib/rustlib/"};
+      "/usr/include/",     "/usr/local/include/", "/include/c++/",
+      "/lib/clang/",       "/lib/gcc/",           "/lib/rustlib/",
+      "/.cargo/registry/", "/.cargo/git/"};
   const auto *Named = dyn_cast_or_null<DIFile>(File);
   if (!Named)
     return false;
@@ -67,6 +68,16 @@ bool isLibraryFile(const Metadata *File) {
                 [&](StringRef Each) { return Path.starts_with(Each); }) ||
          any_of(Folders,
                 [&](StringRef Each) { return StringRef(Path).contains(Each); });
+}
+
+bool isRustLibraryCode(const Function &F) {
+  const Module &M = *F.getParent();
+  const DISubprogram *Routine = subprogramOf(F);
+  if (Routine)
+    return languageOf(Routine) == SourcePosition::Language::Rust &&
+           isLibraryFile(Routine->getRawFile());
+  return (F.getName() == "main" || F.getName() == "__rust_try") &&
+         M.getNamedMetadata("llvm.dbg.cu") && isFromRustc(M);
 }
 
 bool isIntrinsicWrapper(const Function &F) {

@@ -20,12 +20,16 @@ const llvm::DISubprogram *subprogramOf(const llvm::Metadata *Scope);
 
 SourcePosition::Language languageOf(const llvm::Metadata *Scope);
 
-/// Whether it is a system header, or part of a standard library.
+/// Whether it is a system header, part of a standard library, or in a crate
+/// that Cargo has fetched.
 bool isLibraryFile(const llvm::Metadata *File);
 
 /// Whether it is one of the wrappers that clang's headers have for intrinsics,
 /// such as `_mm_load_ps`. They have no debug info, even in a module that has.
 bool isIntrinsicWrapper(const Function &F);
+
+/// Whether it is Rust from such a file, or is rustc's own glue.
+bool isRustLibraryCode(const Function &F);
 
 /// Whether \p F has a `this`. Nothing if its debug info does not say.
 std::optional<bool> isMemberFunction(const Function &F);

@@ -71,7 +71,9 @@ static void describeInSource(const Value &V, Location &Where) {
   const auto *I = dyn_cast<Instruction>(&V);
   std::optional<SourcePosition> &Source = Where.Source;
   Where.Constructs = constructsOf(V, Source ? StringRef(Source->Text) : "");
-  if (Source ? Source->IsInLibrary : I && isIntrinsicWrapper(*I->getFunction()))
+  if (Source ? Source->IsInLibrary
+             : I && (isIntrinsicWrapper(*I->getFunction()) ||
+                     isRustLibraryCode(*I->getFunction())))
     Where.Constructs |= Construct::Library;
   if (Source) {
     Source->Name = sourceNameOf(V);

@@ -46,6 +46,10 @@ struct ComparisonOptions {
   /// If the module is a whole program whose run was compared: the functions
   /// that it called, which need no inputs.
   const llvm::StringSet<> *RanInProgram = nullptr;
+  /// Those that it did not call need none either, if they are instances of a
+  /// Rust library's generic code. Generated inputs break that code's
+  /// invariants.
+  bool SkipsRustLibrary = false;
 };
 
 class ModuleComparison {
@@ -73,6 +77,7 @@ private:
   // Plan.cpp
   bool isSelected(const Function &F) const;
   bool hasRun(const Function &F) const;
+  bool isSkipped(const Function &F) const;
   void planPairs();
   void planThroughCallers(const llvm::DenseSet<const llvm::GlobalValue *> &);
   void plan();

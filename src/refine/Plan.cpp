@@ -1,6 +1,7 @@
 // Which functions a ModuleComparison must see run, and which of them it gives
 // inputs to.
 
+#include "ir/DebugInfo.h"
 #include "ir/Print.h"
 #include "refine/Changes.h"
 #include "refine/ModuleComparison.h"
@@ -18,6 +19,10 @@ bool ModuleComparison::isSelected(const Function &F) const {
 bool ModuleComparison::hasRun(const Function &F) const {
   return Options.RanInProgram &&
          Options.RanInProgram->contains(functionName(F));
+}
+
+bool ModuleComparison::isSkipped(const Function &F) const {
+  return Options.SkipsRustLibrary && !hasRun(F) && isRustLibraryCode(F);
 }
 
 void ModuleComparison::planPairs() {
@@ -39,7 +44,7 @@ void ModuleComparison::planThroughCallers(
   const Module &Src = Pair.Src.module();
   auto NeedsTest = [&](const GlobalValue *Each) {
     const auto *F = dyn_cast<Function>(Each);
-    return Differing.contains(Each) && !(F && hasRun(*F));
+    return Differing.contains(Each) && !(F && (hasRun(*F) || isSkipped(*F)));
   };
   // Nothing outside a whole program calls into it, so what it does not call
   // itself may be dropped.
@@ -64,14 +69,15 @@ void ModuleComparison::planThroughCallers(
            const auto *Callee = dyn_cast<Function>(Each);
            return Callee && isSelected(*Callee) && !Pair.staysRoot(*Callee);
          }));
-    if (IsSelected && !hasRun(F) && any_of(Used, NeedsTest)) {
+    if (IsSelected && !hasRun(F) && !isSkipped(F) && any_of(Used, NeedsTest)) {
       Roots.push_back(&F);
       GetInputs.insert(&F);
     }
   }
 
   for (const Function &F : Src) {
-    if (!isSelected(F) || !(GetInputs.contains(&F) || Differing.contains(&F)))
+    if (!isSelected(F) || isSkipped(F) ||
+        !(GetInputs.contains(&F) || Differing.contains(&F)))
       continue;
     // What nothing can call may be deleted. If it is kept, it can still be
     // tried.

@@ -142,6 +142,9 @@ void CoverageWriter::addCaveats() {
   if (Covered.HadUntrackedPointers)
     Lines.emplace_back("attributes on pointers could not be fully checked, as "
                        "happens after `inttoptr` or in optimized IR.");
+  if (Covered.HasLibraries)
+    Lines.emplace_back("the passes ran on this crate alone, and generic code "
+                       "from libraries was checked only where it was called.");
   if (Covered.IsAllOptNone)
     Lines.emplace_back("but every function is `optnone`, as from clang -O0, so "
                        "most passes skipped them.");

@@ -140,6 +140,12 @@ bool AssemblyRunner::execute(StringRef Statement) {
     Register First = Registers[registerNamed(From)];
     Registers[registerNamed(From)] =
         std::exchange(Registers[registerNamed(To)], std::move(First));
+  } else if (Mnemonic == "mov" &&
+             Assembly.getDialect() == InlineAsm::AD_Intel &&
+             From.starts_with("$") && To == " rbx") {
+    // So does this, in Rust.
+    Register Saved = Registers["b"];
+    Registers[registerNamed(From)] = std::move(Saved);
   } else if (Mnemonic == "ud2" || Mnemonic == "int3") {
     M.trap();
   } else if (Mnemonic == "syscall") {

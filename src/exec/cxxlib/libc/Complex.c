@@ -15,12 +15,13 @@
   UNARY(acos, T, Suffix)                                                       \
   UNARY(acosh, T, Suffix)                                                      \
   UNARY(asin, T, Suffix)                                                       \
-  UNARY(asinh, T, Suffix) UNARY(atan, T, Suffix) UNARY(atanh, T, Suffix)       \
-      UNARY(cos, T, Suffix) UNARY(cosh, T, Suffix) UNARY(exp, T, Suffix)       \
-          UNARY(log, T, Suffix) UNARY(proj, T, Suffix) UNARY(sin, T, Suffix)   \
-              UNARY(sinh, T, Suffix) UNARY(sqrt, T, Suffix)                    \
-                  UNARY(tan, T, Suffix) UNARY(tanh, T, Suffix) T complex       \
-                  cpow##Suffix(T complex Z, T complex W) {                     \
+  UNARY(asinh, T, Suffix)                                                      \
+  UNARY(atan, T, Suffix)                                                       \
+  UNARY(atanh, T, Suffix) UNARY(cos, T, Suffix) UNARY(cosh, T, Suffix)         \
+      UNARY(exp, T, Suffix) UNARY(log, T, Suffix) UNARY(proj, T, Suffix)       \
+          UNARY(sin, T, Suffix) UNARY(sinh, T, Suffix) UNARY(sqrt, T, Suffix)  \
+              UNARY(tan, T, Suffix) UNARY(tanh, T, Suffix) T complex           \
+              cpow##Suffix(T complex Z, T complex W) {                         \
     __irwhy_complex##Suffix(__real__ Z, __imag__ Z, __real__ W, __imag__ W,    \
                             "pow", &Z);                                        \
     return Z;                                                                  \
