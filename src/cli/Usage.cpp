@@ -30,7 +30,7 @@ static Error refuseAllBut(const Invocation &Args, ArrayRef<StringRef> Options) {
 Error checkNothingIsForProgram(const Invocation &Args, const Twine &Because) {
   if (!Args.ProgramArguments.empty())
     return refuse("-- " + Args.ProgramArguments.front(), Because);
-  return refuseAnyOf(Args, {"entry", "file", "env"}, Because);
+  return refuseAnyOf(Args, {"entry", "file", "env", "schedule"}, Because);
 }
 
 Error checkCombination(const Invocation &Args) {

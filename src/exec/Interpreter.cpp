@@ -174,7 +174,9 @@ Outcome Interpreter::run(const RunOptions &Options) {
     runConstructors(*M, *Each, Given);
 
   Lanes Returned = M->callFromHost(Entry, Arguments);
-  if (Options.Entry != "main") {
+  if (M->Libc.ExitValue) {
+    libc::outliveMainThread(*M);
+  } else if (Options.Entry != "main") {
     M->setResult(std::move(Returned), Entry.getReturnType());
   } else if (!M->stopped() && Entry.getReturnType()->isIntegerTy()) {
     M->settle(Returned.front(), "the status that @main returns");

@@ -42,7 +42,15 @@ static _Thread_local int Own = 7;
 static pthread_key_t Key;
 
 static void dropValue(void *Value) { printf("dropped %s\n", (char *)Value); }
-static void leaveEarly(void) { pthread_exit((void *)5); }
+static void leaveEarly(void) {
+  pthread_cleanup_push(dropValue, "outer");
+  pthread_cleanup_push(dropValue, "popped");
+  pthread_cleanup_pop(0);
+  pthread_cleanup_push(dropValue, "inner");
+  pthread_exit((void *)5);
+  pthread_cleanup_pop(0);
+  pthread_cleanup_pop(0);
+}
 
 static void *useOwnData(void *MainsOwn) {
   printf("own %d %d %d\n", Own++, &Own == MainsOwn, !pthread_getspecific(Key));

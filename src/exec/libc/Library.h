@@ -51,6 +51,10 @@ StringRef helperOf(StringRef Name);
 /// Does what std::terminate does.
 void terminate(Machine &M);
 
+/// Ends the program once its other threads have ended, for a main thread that
+/// has called pthread_exit.
+void outliveMainThread(Machine &M);
+
 bool isErrno(const Machine &M, const Object &Target);
 
 /// Whether a call to \p Name may return a second time, after a longjmp.

@@ -11,8 +11,10 @@
 
 #include "exec/kernel/State.h"
 #include "exec/libc/Threads.h"
+#include "exec/libc/Variables.h"
 #include "exec/semantics/Semantics.h"
 #include "exec/threads/RaceDetector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -28,6 +30,10 @@ static bool isInParallel(const Call &C) {
 
 static unsigned maxThreads(const Call &C) {
   unsigned Chosen = C.M.Libc.TeamSize;
+  if (Scalar Variable = findInEnvironment(C, "OMP_NUM_THREADS");
+      !Chosen && !Variable.Bits.isZero() &&
+      !to_integer(C.stringAt(Variable), Chosen, 10))
+    C.M.unsupported("this value of OMP_NUM_THREADS");
   return Chosen ? Chosen : kernel::Processors;
 }
 

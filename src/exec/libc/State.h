@@ -49,6 +49,8 @@ struct Exception {
   unsigned Holders = 0, InFlight = 0;
   /// It came from _Unwind_RaiseException, as Rust's do.
   bool IsPanic = false;
+  /// It came from pthread_exit, and leaves every frame.
+  bool EndsThread = false;
   /// The thread that last threw it.
   unsigned Thrower = 0;
 };
@@ -75,6 +77,12 @@ struct ThreadState {
   HandlerList ThreadExitHandlers;
   /// By pthread_key_t.
   SmallVector<Scalar, 0> KeyValues;
+  /// What pthread_exit was given.
+  std::optional<Scalar> ExitValue;
+  /// The jmp_buf of each pthread_cleanup_push in C.
+  SmallVector<Scalar, 0> CleanupBuffers;
+  /// The state and the type.
+  std::array<uint8_t, 2> CancelModes = {};
   /// The OpenMP regions that it is in, after one that stands for the program.
   SmallVector<TeamMember, 1> Teams = {TeamMember()};
 

@@ -4,11 +4,9 @@
 
 #include "exec/kernel/State.h"
 #include "exec/libc/Threads.h"
-#include "exec/lower/Code.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Progress.h"
 #include "exec/semantics/Semantics.h"
-#include "ir/Print.h"
 
 using namespace llvm;
 
@@ -54,8 +52,8 @@ static void runKeyDestructors(Machine &M) {
 static void runPosixThread(Machine &M, const Function &Start,
                            ArrayRef<Lanes> Arguments) {
   Lanes Result = M.callFromHost(Start, Arguments);
-  if (!Result.empty())
-    M.Libc.PosixThreads[M.Threads.current().Number].Result = Result.front();
+  M.Libc.PosixThreads[M.Threads.current().Number].Result =
+      Result.empty() ? M.Libc.ExitValue : Result.front();
   while (!M.Libc.ThreadExitHandlers.empty() && !M.stopped()) {
     auto [Handler, Given] = M.Libc.ThreadExitHandlers.pop_back_val();
     M.callFromHost(*Handler, Given);
@@ -145,45 +143,52 @@ static Scalar joinThread(const Call &C) {
   return number(0);
 }
 
-/// Leaves every frame of the running thread, as if its function had returned.
-static void leaveThread(Machine &M, const Scalar &Result) {
-  while (M.Top->Call)
-    if (!abandonFrame(M, Exit::LongJump))
-      return;
-  Lanes Returned = {withUnknownBase(Result)};
-  if (M.Monitor.isAttached(*M.Top))
-    M.Monitor.leave(Exit::LongJump, Returned);
-  M.Objects.popTo(M.Top->StackHeight, M.Current);
-  M.popFrame();
-  M.returnToHost(std::move(Returned));
+/// Goes to the newest handler of pthread_cleanup_push, which comes back here
+/// when it is done. With none left, it unwinds the whole stack.
+static Scalar goOnExiting(const Call &C) {
+  Machine &M = C.M;
+  if (M.Libc.CleanupBuffers.empty()) {
+    checkWillReturn(M, "the thread exits", C.Site);
+    checkWillReturn(M, "the thread exits");
+    unwindThread(M);
+    return number(0);
+  }
+  for (const Frame *F = M.Top; F; F = F->Caller)
+    if (F->function()->hasPersonalityFn())
+      M.unsupported("a thread that exits through both C's cleanup handlers and "
+                    "destructors");
+  return callModel(C, "longjmp",
+                   {{M.Libc.CleanupBuffers.pop_back_val(), /*IsPointer=*/true},
+                    {Scalar::integer(32, 1)}});
 }
 
 static Scalar exitThread(const Call &C) {
-  Machine &M = C.M;
   changeThreads(C);
-  checkWillReturn(M, "the thread exits", C.Site);
-  checkWillReturn(M, "the thread exits");
-  const CallBase *Site = &C.Site;
-  for (const Frame *F = M.Top; F; Site = F->callSite(), F = F->Caller)
-    if (!Site || isa<InvokeInst>(Site))
-      M.unsupported(C.Name + " through a callback, or a function that has "
-                             "destructors to run");
-  if (M.Threads.current().Number != 0) {
-    M.Transfer = [&M, Result = C[0]] { leaveThread(M, Result); };
-    return number(0);
-  }
+  C.M.Libc.ExitValue = withUnknownBase(C[0]);
+  return goOnExiting(C);
+}
+
+void outliveMainThread(Machine &M) {
   runKeyDestructors(M);
   auto IsLast = [&] { return M.Threads.countLive() == 1; };
   M.Threads.block({.IsReady = IsLast, .For = "the other threads to end"});
   for (Thread &Each : drop_begin(M.Threads.threads()))
     M.Threads.join(Each);
   M.exit(0, /*RunHandlers=*/true);
-  return number(0);
 }
 
 static Scalar yieldToOthers(const Call &C) {
   C.interact(/*ChangesState=*/false);
   C.M.Threads.yield();
+  return number(0);
+}
+
+static Scalar keepCancelMode(const Call &C) {
+  C.interact();
+  uint64_t Old =
+      std::exchange(C.M.Libc.CancelModes[C.Name.ends_with("type")], C.size(0));
+  if (!C.isNull(1))
+    C.putInteger(C[1], 32, Old);
   return number(0);
 }
 
@@ -240,6 +245,24 @@ ArrayRef<Model> threadModels() {
       {"pthread_join", "i:zp", joinThread},
       {"pthread_detach", "i:z", Detach},
       {"pthread_exit", "v:p", exitThread},
+      {"__pthread_register_cancel", "v:p",
+       [](In C) {
+         C.interact();
+         C.M.Libc.CleanupBuffers.push_back(withUnknownBase(C[0]));
+         return number(0);
+       }},
+      {"__pthread_unregister_cancel", "v:p",
+       [](In C) {
+         C.interact();
+         auto &Buffers = C.M.Libc.CleanupBuffers;
+         Buffers.pop_back_n(!Buffers.empty());
+         return number(0);
+       }},
+      {"__pthread_unwind_next", "v:p", goOnExiting},
+      // Nothing can cancel a thread, as pthread_cancel has no model.
+      {"pthread_setcancelstate", "i:ip", keepCancelMode},
+      {"pthread_setcanceltype", "i:ip", keepCancelMode},
+      {"pthread_testcancel", "v:", succeed},
       {"pthread_self", "z:", Self},
       {"pthread_equal", "i:zz", Equal},
       {"gettid",

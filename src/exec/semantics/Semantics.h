@@ -155,6 +155,8 @@ void throwException(Machine &M, uint64_t Address, const Op *Site);
 /// Has the current call throw \p Thrown, of a type that no handler names. The
 /// harness is taken to catch it.
 void throwFromHarness(Machine &M, const Scalar &Thrown);
+/// Leaves every frame once the current call is over, and runs their cleanups.
+void unwindThread(Machine &M);
 void resumeException(Machine &M, const Lanes &Landed);
 Lanes land(Machine &M, const Instruction &Pad);
 /// Reports it if there is none.

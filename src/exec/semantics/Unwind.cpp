@@ -35,14 +35,18 @@ int selectorFor(Machine &M, const Scalar &TypeInfo) {
   return int(find(Known, TypeInfo.low()) - Known.begin()) + 1;
 }
 
-bool abandonFrame(Machine &M, Exit How) {
-  bool ReturnsToHost = !M.Top->Call;
+static void dropFrame(Machine &M, Exit How) {
   Lanes NoResult;
   if (M.Monitor.isAttached(*M.Top))
     M.Monitor.leave(How, NoResult);
   M.Objects.popTo(M.Top->StackHeight, M.Current);
   M.popFrame();
   M.spendStep();
+}
+
+bool abandonFrame(Machine &M, Exit How) {
+  bool ReturnsToHost = !M.Top->Call;
+  dropFrame(M, How);
   if (M.stopped() || !ReturnsToHost)
     return !M.stopped();
   if (M.Harness && !M.Top)
@@ -73,7 +77,7 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
   for (unsigned Index : seq(Pad->getNumClauses())) {
     Lanes Types = M.read(Pad->getOperandUse(Index));
     // A panic has no type that C++ could name, and Rust's clauses name none.
-    bool IsUntyped = M.Harness || Raised.IsPanic;
+    bool IsUntyped = M.Harness || Raised.IsPanic || Raised.EndsThread;
     std::optional<Scalar> Given;
     for (const Scalar &CatchType : Types)
       if (!Given && (!IsUntyped || CatchType.Bits.isZero()))
@@ -84,6 +88,8 @@ static std::optional<int> selectClause(Machine &M, const Op *Site,
     if (Pad->isFilter(Index) && !Given)
       return -1;
     if (Pad->isCatch(Index) && Given) {
+      if (Raised.EndsThread)
+        M.unsupported("a handler that catches the end of a thread");
       if (!M.Harness && IsRust != Raised.IsPanic)
         M.unsupported("catching an exception of another language");
       Raised.Adjusted = *Given;
@@ -107,16 +113,21 @@ static void reportUnwinding(Machine &M, const Value &Holder) {
 
 /// Goes to the first landing pad that takes the exception.
 static void unwind(Machine &M, Exception &Raised, const Op *Site) {
+  // A thread may exit through any function, as if by longjmp.
+  auto CheckMayUnwind = [&](const Value &Holder, bool IsNoUnwind) {
+    if (IsNoUnwind && !Raised.EndsThread)
+      reportUnwinding(M, Holder);
+  };
   // Where the exception starts in a function with no body, no frame stands for
   // that function.
   if (const Function *Thrower =
           Site ? cast<CallBase>(Site->Source)->getCalledFunction() : nullptr;
-      Thrower && Thrower->doesNotThrow())
-    reportUnwinding(M, *Thrower);
+      Thrower)
+    CheckMayUnwind(*Thrower, Thrower->doesNotThrow());
   while (!M.stopped()) {
-    if (const auto *Call = Site ? cast<CallBase>(Site->Source) : nullptr;
-        Call && Call->getAttributes().hasFnAttr(Attribute::NoUnwind))
-      reportUnwinding(M, *Call);
+    if (const auto *Call = Site ? cast<CallBase>(Site->Source) : nullptr)
+      CheckMayUnwind(*Call,
+                     Call->getAttributes().hasFnAttr(Attribute::NoUnwind));
     if (std::optional<int> Selector = selectClause(M, Site, Raised)) {
       M.Libc.Landing = {Raised.Thrown, Scalar::integer(32, *Selector)};
       // The second jump after an invoke is to its landing pad.
@@ -126,8 +137,12 @@ static void unwind(Machine &M, Exception &Raised, const Op *Site) {
         M.Libc.Exceptions.erase(Raised.Thrown.low());
       return;
     }
-    if (M.Top->function()->doesNotThrow())
-      reportUnwinding(M, *M.Top->function());
+    CheckMayUnwind(*M.Top->function(), M.Top->function()->doesNotThrow());
+    if (Raised.EndsThread && !M.Top->Caller) {
+      M.Libc.Exceptions.erase(Raised.Thrown.low());
+      dropFrame(M, Exit::Unwind);
+      return M.returnToHost({});
+    }
     Site = M.Top->unwindsTo();
     if (!M.stopped() && !abandonFrame(M, Exit::Unwind))
       M.Transfer = [&M, &Raised, Site] { unwind(M, Raised, Site); };
@@ -162,6 +177,19 @@ void throwException(Machine &M, uint64_t Address, const Op *Site) {
   ++Raised.Holders;
   M.Libc.Caught.push_back(Address);
   libc::terminate(M);
+}
+
+void unwindThread(Machine &M) {
+  // Landing pads hand this address on to `resume`.
+  Scalar Token = M.allocate({Object::Kind::External, M.Current});
+  Exception &Raised =
+      M.Libc.Exceptions
+          .insert_or_assign(Token.low(), Exception{.Thrown = Token,
+                                                   .TypeInfo = Token,
+                                                   .Destructor = Token,
+                                                   .EndsThread = true})
+          .first->second;
+  M.Transfer = [&M, &Raised, Site = M.PC - 1] { unwind(M, Raised, Site); };
 }
 
 void throwFromHarness(Machine &M, const Scalar &Thrown) {
