@@ -73,7 +73,7 @@ bool isOnlyForCompiler(StringRef Word) {
 
 bool mayBeForCompiler(StringRef Word) {
   // A bare `-f` is opt's.
-  return Word == "-g" || Word == "-pthread" ||
+  return Word == "-g" || Word == "-w" || Word == "-pthread" ||
          (Word.size() > 2 &&
           is_contained({"-f", "-m", "-W", "-g"}, Word.take_front(2)));
 }

@@ -11,7 +11,7 @@ namespace irwhy::cli {
 
 /// `-I`, `-D`, `-U` and `-std=`, which no option of opt's resembles.
 bool isOnlyForCompiler(StringRef Word);
-/// `-f...`, `-m...`, `-W...`, `-g...` and `-pthread`, which some do.
+/// `-f...`, `-m...`, `-W...`, `-g...`, `-w` and `-pthread`, which some do.
 bool mayBeForCompiler(StringRef Word);
 
 /// Moves the words of Invocation::Rest that are for clang to

@@ -170,7 +170,7 @@ static Scalar exitThread(const Call &C) {
 
 void outliveMainThread(Machine &M) {
   runKeyDestructors(M);
-  auto IsLast = [&] { return M.Threads.countLive() == 1; };
+  auto IsLast = [&] { return M.Threads.haveOthersEnded(); };
   M.Threads.block({.IsReady = IsLast, .For = "the other threads to end"});
   for (Thread &Each : drop_begin(M.Threads.threads()))
     M.Threads.join(Each);

@@ -44,14 +44,18 @@ void reportDeadlock(Machine &M, ArrayRef<BlockedThread> All) {
                          "each on every path"
                        : "wait in a loop that tests the condition first, and "
                          "wake the waiters whenever it changes";
-    for (const BlockedThread &Each : All.take_front(MaxShown))
-      if (std::optional<Location> Where =
-              CallTrace(*Each.At, Each.Top).locate(M.Program))
+    for (const BlockedThread &Each : All) {
+      std::optional<Location> Where =
+          CallTrace(*Each.At, Each.Top).locate(M.Program);
+      if (Where && &Each == Shown)
+        Problem.Where = Where;
+      else if (Where && Problem.Notes.size() < MaxShown)
         Problem.Notes.push_back(
             {describeWait(Each), Where, Note::Style::Label});
-    if (All.size() > MaxShown)
+    }
+    if (All.size() > MaxShown + 1)
       Problem.Notes.push_back(
-          {"and " + countOf(All.size() - MaxShown, "more thread")});
+          {"and " + countOf(All.size() - MaxShown - 1, "more thread")});
   });
 }
 

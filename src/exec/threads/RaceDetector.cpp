@@ -243,6 +243,9 @@ void RaceDetector::describe(Finding &Problem, const MonitoredAccess &Access,
   Problem.Help = "make both accesses `atomic`, or hold one lock around both. "
                  "A flag that guards other data needs `release` and `acquire`";
 
+  if (std::optional<Location> Where =
+          CallTrace(*Access.By, M.Top).locate(M.Program))
+    Problem.Where = Where;
   auto Trace = Watched.find({Earlier.By, Earlier.Index});
   if (std::optional<Location> Where =
           (Trace != Watched.end() ? Trace->second

@@ -245,6 +245,11 @@ bool Scheduler::checkSteps(uint64_t StepsSoFar) {
   return true;
 }
 
+bool Scheduler::haveOthersEnded() const {
+  return all_of(drop_begin(Live),
+                [&](const auto &Each) { return All[Each->Number].HasEnded; });
+}
+
 bool Scheduler::runsAlone() {
   return all_of(Live, [&](const auto &Each) {
     return Each.get() == Running || (!canRun(*Each) && !Each->Until->Deadline);

@@ -60,7 +60,8 @@ public:
   Thread &current() { return *Current; }
   /// By number, those that have ended too.
   std::deque<Thread> &threads() { return All; }
-  size_t countLive() const { return Live.size(); }
+  /// All but the main one.
+  bool haveOthersEnded() const;
   const ScheduleSummary &summary() const { return Summary; }
 
   /// Starts a thread that runs \p Body, which calls into the program with
