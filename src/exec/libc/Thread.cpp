@@ -192,13 +192,28 @@ static Scalar keepCancelMode(const Call &C) {
   return number(0);
 }
 
+constexpr size_t MaxNameLength = 15;
+
 static Scalar setThreadName(const Call &C) {
-  constexpr size_t MaxLength = 15;
   std::string Name = C.stringAt(C[1]);
-  if (Name.size() > MaxLength)
+  if (Name.size() > MaxNameLength)
     return number(ERANGE);
   C.interact();
   C.M.Libc.PosixThreads[C.size(0) - 1].Name = std::move(Name);
+  return number(0);
+}
+
+/// Of all that prctl does, programs mostly want to name a thread.
+static Scalar controlThread(const Call &C) {
+  constexpr int64_t SetName = 15, GetName = 16;
+  std::string &Name = C.M.Libc.PosixThreads[ownHandle(C) - 1].Name;
+  C.interact();
+  if (C.signedAt(0) == SetName)
+    Name = C.stringAt(C[1], MaxNameLength);
+  else if (C.signedAt(0) == GetName)
+    C.putString(C[1], Name);
+  else
+    C.M.unsupported("option " + Twine(C.signedAt(0)) + " of prctl");
   return number(0);
 }
 
@@ -275,6 +290,7 @@ ArrayRef<Model> threadModels() {
          C.putString(C[1], C.M.Libc.PosixThreads[C.size(0) - 1].Name);
          return number(0);
        }},
+      {"prctl", "i:ip.", controlThread},
 
       {"pthread_attr_init", "i:p", resetAttributes},
       {"pthread_getattr_np", "i:zp", resetAttributes},
