@@ -54,6 +54,10 @@ class Project:
     prepare: str = ""  # Fills the project's folder.
 
 
+def at(code_and_file: str, *lines: int) -> list[str]:
+    return [f"{code_and_file}:{line}" for line in lines]
+
+
 ZLIB = "zlib/{adler32,crc32,deflate,inf{late,fast,trees},trees,zutil}.c -Izlib -DHAVE_UNISTD_H"
 DEMANGLERS = "{cplus-dem,{cp,d,rust}-demangle,safe-ctype,x{malloc,exit,strdup,memdup}}.c"
 HEADERS = "-DHAVE_{STDLIB,STRING,LIMITS,UNISTD,ALLOCA}_H"
@@ -104,7 +108,14 @@ C = [
         "linux-source-6.1",
         [
             Program(
-                "unifdef", "scripts/unifdef.c", "-k -D__KERNEL__ -U__GNUC__ scripts/dtc/util.h"
+                "unifdef",
+                "scripts/unifdef.c",
+                "-k -D__KERNEL__ -U__GNUC__ scripts/dtc/util.h",
+                # It adds 1 to a null pointer, and passes on the unset value of an unknown macro.
+                mistakes=[
+                    "broken-flag unifdef.c:652",
+                    *at("uninitialized-load unifdef.c", 905, 937, 941),
+                ],
             ),
             Program("gen_init_cpio", "usr/gen_init_cpio.c", "-t 1000000000 usr/default_cpio_list"),
             Program("kallsyms", "scripts/kallsyms.c", "--all-symbols --base-relative map"),
@@ -134,6 +145,13 @@ C = [
                 "ocamlyacc",
                 "yacc/main.c yacc/[!mw]*.c yacc/{mkpar,warshall}.c -Iruntime",
                 "-v testsuite/tools/parsecmm.mly",
+                # Three arrays are indexed from `ntokens`, through pointers to before their start.
+                mistakes=[
+                    *at("broken-flag closure.c", 85, 89, 153, 203),
+                    *at("broken-flag lalr.c", 208, 209, 224, 231, 232, 236, 238, 239),
+                    *at("broken-flag lalr.c", 254, 260, 275, 276),
+                    *at("broken-flag output.c", 204, 343, 344, 381, 382),
+                ],
             ),
         ],
         """tar -xOf /usr/src/ocaml-source-*.tar --wildcards '*.orig.tar.gz' | unpack - -z

@@ -64,8 +64,7 @@ void MarkTracker::makeUndef(Scalar &Value, Origin MadeBy) {
 void MarkTracker::makeNondet(Scalar &Value, std::string_view What,
                              MarkSet How) {
   Result.ChoiceMayPoison |= How == mark::Nondet && What != ValueOfFreeze;
-  // Only the first nondeterministic value that affects the program matters.
-  if (Recording && !Result.Decided)
+  if (tracksNondet())
     Value.absorb(How, record({.Kind = Code::Nondeterminism, .Reason = What}));
 }
 
@@ -83,8 +82,7 @@ Scalar MarkTracker::derive(APInt Bits,
         Value.Origin != Operand->Origin && originOf(Value) &&
         options().Log->goesPast(*originOf(Value)))
       Value.Origin = Operand->Origin;
-    if (Recording && !Result.Decided &&
-        Operand->has(mark::Nondet | mark::Loose))
+    if (tracksNondet() && Operand->has(mark::Nondet | mark::Loose))
       Marks |= mark::Nondet;
     Value.absorb(Marks, Operand->Origin);
   }
@@ -175,7 +173,7 @@ void MarkTracker::reportIllDefined(const Scalar &Value, const Twine &Use) {
 }
 
 void MarkTracker::noteDecision(const Scalar &Value, const Twine &Use) {
-  if (!Recording || Result.Decided || Stopped)
+  if (!tracksNondet() || Stopped)
     return;
   const Origin *MadeBy = originOf(Value);
   Finding Choice =

@@ -82,6 +82,11 @@ static void formats(void) {
   INT(swprintf(Wide, 20, L"é%3ls|%-3.1ls|%d%lc", L"€", L"中中", 42, L'ß'));
   WIDE(Wide);
   INT(swprintf(Wide, 20, L"%3s%c", "é", 'x'));
+  int Number;
+  INT(swscanf(L"12 word,rest", L"%d %l[^,],%s", &Number, Wide, Bytes) + Number);
+  WIDE(Wide);
+  INT(sscanf(Bytes, "%2ls", Wide));
+  WIDE(Wide);
   INT(swprintf(Wide, 4, L"%s", "long"));
 }
 

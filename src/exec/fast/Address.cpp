@@ -24,9 +24,12 @@ bool moveBy(const Op &O, Frame &F, Machine &M, uint64_t Offset) {
   if constexpr (!Checked)
     return put(F, O.Result, truncate(Address, O.Aux), Tag);
   const Object &Within = M.Objects.entry(Tag);
-  return Base.Bits - Within.Base <= Within.size() &&
-         Address - Within.Base <= Within.size() &&
-         put(F, O.Result, Address, Tag);
+  if (Base.Bits - Within.Base <= Within.size() &&
+      Address - Within.Base <= Within.size()) [[likely]]
+    return put(F, O.Result, Address, Tag);
+  // A pointer from an integer has no bounds, but must not wrap or reach null.
+  return !Tag && ((Base.Bits - 1) | (Address - 1)) >> (62 - O.Aux) == 0 &&
+         put(F, O.Result, Address);
 }
 
 template <bool Checked> bool addConstant(const Op &O, Frame &F, Machine &M) {
@@ -51,7 +54,7 @@ bool hasOwnBase(const Op &O, Frame &F, Machine &M) {
 }
 
 bool pointerToInteger(const Op &O, Frame &F, Machine &M) {
-  return !F[O.A].marks() && !M.Recording &&
+  return !F[O.A].marks() && !M.tracksNondet() &&
          put(F, O.Result, truncate(F[O.A].Bits, O.Shift));
 }
 

@@ -17,10 +17,10 @@ bool compare(const Op &O, Frame &F, Machine &M) {
   const Slot &A = F[O.A], &B = F[O.B];
   // Only the plain path knows whether the result depends on where two objects
   // lie.
-  if (OfPointers
-          ? (A.marks() | B.marks()) ||
-                (M.Recording && (!A.Tag || A.Tag != B.Tag) && A.Bits && B.Bits)
-          : (A.Tag | B.Tag) != 0)
+  if (OfPointers ? (A.marks() | B.marks()) ||
+                       (M.tracksNondet() && (!A.Tag || A.Tag != B.Tag) &&
+                        A.Bits && B.Bits)
+                 : (A.Tag | B.Tag) != 0)
     return false;
   if (O.Aux && int64_t((A.Bits ^ B.Bits) << O.Shift) < 0)
     return false;

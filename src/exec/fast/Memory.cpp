@@ -113,7 +113,7 @@ bool storeLane(const Op &O, Frame &F, Machine &M) {
   uint64_t Bits = F[O.B].Bits, Tag = F[O.B].Tag;
   bool IsAddress = What == LaneKind::Pointer && Tag;
   if (IsAddress ? F[O.B].marks() || (How == Checks::Quick && baseOf(Tag))
-                : Tag || (What != LaneKind::Number && M.Recording &&
+                : Tag || (What != LaneKind::Number && M.tracksNondet() &&
                           (Bits || What == LaneKind::Flag)))
     return false;
   Span To = findSpan<How, true>(O, M, F[O.A], O.Imm, sizeof(T), O.Imm2);

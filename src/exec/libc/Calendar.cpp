@@ -169,8 +169,9 @@ static std::string prepareFormat(const Call &C, std::tm &Calendar,
               C.pointerAt(offsetBy(*Zone, C.M.Layout.getPointerSize()));
           !Name.Bits.isZero())
         ZoneName = C.stringAt(Name);
-    if (Kind == 'Z' && ZoneName.empty())
-      ZoneName = zoneFor(C).Names[Calendar.tm_isdst > 0];
+    if (Kind == 'Z' && ZoneName.empty() && Calendar.tm_isdst >= 0)
+      ZoneName =
+          Calendar.tm_isdst > 1 ? "?" : zoneFor(C).Names[Calendar.tm_isdst];
     if (Kind == 's' && Part != "%s")
       C.M.unsupported(quote(Part) + " in a format");
     Format +=

@@ -174,7 +174,7 @@ FileStream streamWithFlags(std::shared_ptr<StreamTarget> Target, int Flags) {
 
 static bool usesWideStream(const Call &C) {
   return C.Name.contains("twc") || C.Name.contains("tws") ||
-         C.Name.contains("wprintf");
+         C.Name.contains("wprintf") || C.Name.contains("wscanf");
 }
 
 static bool checkDirection(const Call &C, FileStream &File, bool Writes) {

@@ -1,5 +1,6 @@
 #include "exec/libc/Scan.h"
 #include "exec/libc/Format.h"
+#include "exec/libc/Locale.h"
 #include "exec/semantics/Rounding.h"
 #include "exec/semantics/Semantics.h"
 #include "support/Text.h"
@@ -42,7 +43,8 @@ private:
   bool convert(StringRef &Format);
   bool convertInteger(char Kind, StringRef Length);
   bool convertFloat(StringRef Length);
-  bool convertBytes(const ByteClass &Allowed, bool IsString, bool Allocates);
+  bool convertBytes(const ByteClass &Allowed, bool IsString, bool Allocates,
+                    bool IsWide);
   bool assign(const ParsedNumber &Number, Type *Ty);
   Scalar nextPointer();
 
@@ -194,19 +196,25 @@ bool Scanner::convertFloat(StringRef Length) {
 }
 
 bool Scanner::convertBytes(const ByteClass &Allowed, bool IsString,
-                           bool Allocates) {
+                           bool Allocates, bool IsWide) {
   while (takeIf([&](char Byte) { return Allowed[uint8_t(Byte)]; })) {
   }
   if (Token.empty() || IsSuppressed)
     return !Token.empty();
   if (IsString)
     Token += '\0';
+  if (IsWide && !isASCII(Token))
+    M.unsupported("wide characters outside ASCII in " + C.Name);
+  unsigned Stride = IsWide ? C.wideWidth() / 8 : 1;
   Scalar To = nextPointer();
   if (Allocates) {
-    Scalar Block = C.allocateBlock(Token.size());
+    Scalar Block = C.allocateBlock(Token.size() * Stride);
     C.putPointer(std::exchange(To, Block), Block);
   }
-  writeBytes(M, To, Token);
+  if (!IsWide)
+    writeBytes(M, To, Token);
+  for (auto [Index, Byte] : enumerate(IsWide ? Token : StringRef()))
+    C.putInteger(offsetBy(To, Index * Stride), 8 * Stride, Byte);
   return true;
 }
 
@@ -278,8 +286,9 @@ bool Scanner::convert(StringRef &Format) {
   else if (IsKnown && StringRef("aefg").contains(toLower(Kind)) &&
            (Length.empty() || Length == "l" || meansLongDouble(Length)))
     Matches = hasInput() && convertFloat(Length);
-  else if (Allowed && Length.empty())
-    Matches = hasInput() && convertBytes(*Allowed, Kind != 'c', Allocates);
+  else if (Allowed && (Length.empty() || Length == "l"))
+    Matches = hasInput() &&
+              convertBytes(*Allowed, Kind != 'c', Allocates, !Length.empty());
   else
     M.unsupported(quote("%" + Start.drop_back(Format.size()).str()) +
                   " in a format");
@@ -303,7 +312,9 @@ Scanned Scanner::run(StringRef Format) {
 } // namespace
 
 Scanned scan(const Call &C, size_t Index, Lookahead Text) {
-  return Scanner(C, Index, Text).run(C.stringAt(C[Index]));
+  return Scanner(C, Index, Text)
+      .run(C.Name.contains("wscanf") ? wideStringAt(C, C[Index])
+                                     : C.stringAt(C[Index]));
 }
 
 } // namespace irwhy::exec::libc

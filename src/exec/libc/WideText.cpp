@@ -1,8 +1,9 @@
-// Formatted output to wide strings, and wide input and output.
+// The input and output of <wchar.h>, to streams and to wide strings.
 
 #include "exec/libc/Files.h"
 #include "exec/libc/Format.h"
 #include "exec/libc/Locale.h"
+#include "exec/libc/Scan.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
@@ -139,6 +140,32 @@ static Scalar ungetWide(const Call &C) {
   return C[0];
 }
 
+/// scanf counts bytes, so it serves only where each character is one.
+static Scanned scanWide(const Call &C, size_t Format, Lookahead Text) {
+  return scan(C, Format, [&](uint64_t Ahead) {
+    std::optional<uint8_t> Byte = Text(Ahead);
+    if (Byte && !isASCII(char(*Byte)))
+      C.M.unsupported("wide characters outside ASCII in " + C.Name);
+    return Byte;
+  });
+}
+
+static Scalar scanWideFile(const Call &C, FileStream &From, size_t Format) {
+  auto [Assigned, Consumed] = scanWide(
+      C, Format, [&](uint64_t Ahead) { return peekFile(C, From, Ahead); });
+  skipFile(C, From, Consumed);
+  return number(Assigned);
+}
+
+static Scalar scanWideString(const Call &C) {
+  std::string Text = wideStringAt(C, C[0]);
+  auto Look = [&](uint64_t Ahead) {
+    return Ahead < Text.size() ? std::optional<uint8_t>(Text[Ahead])
+                               : std::nullopt;
+  };
+  return number(scanWide(C, 1, Look).Assigned);
+}
+
 static Scalar orientStream(const Call &C) {
   int &Orientation = streamAt(C, C[0]).Orientation;
   if (Orientation == 0 && !C.isNull(1)) {
@@ -153,6 +180,12 @@ ArrayRef<Model> wideTextModels() {
   constexpr auto PutToFile = [](In C) { return putWide(C, streamAt(C, C[1])); };
   constexpr auto GetFromFile = [](In C) {
     return getWide(C, streamAt(C, C[0]));
+  };
+  constexpr auto ScanStdin = [](In C) {
+    return scanWideFile(C, standardStream(C, Stdin), 0);
+  };
+  constexpr auto ScanFile = [](In C) {
+    return scanWideFile(C, streamAt(C, C[0]), 1);
   };
   static constexpr Model Table[] = {
       {"swprintf", "i:pzp.", printToWideBuffer},
@@ -179,6 +212,12 @@ ArrayRef<Model> wideTextModels() {
       {"fgetws", "p:pip", getWideLine},
       {"__fgetws_chk", "p:p_ip", getWideLine},
       {"ungetwc", "i:ip", ungetWide},
+      {"wscanf", "i:p.", ScanStdin},
+      {"vwscanf", "i:pp", ScanStdin},
+      {"fwscanf", "i:pp.", ScanFile},
+      {"vfwscanf", "i:ppp", ScanFile},
+      {"swscanf", "i:pp.", scanWideString},
+      {"vswscanf", "i:ppp", scanWideString},
       {"fwide", "i:pi", orientStream},
   };
   return Table;

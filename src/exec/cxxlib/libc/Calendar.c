@@ -1,19 +1,41 @@
-// The functions of <time.h> that are only another way to call strftime.
+// The functions of <time.h> that only call another to format a time.
 
+#include <errno.h>
+#include <langinfo.h>
+#include <limits.h>
 #include <locale.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <wchar.h>
 
+static const char *nameOf(nl_item First, unsigned Index, unsigned Count) {
+  return Index < Count ? nl_langinfo(First + (int)Index) : "???";
+}
+
+static char *formatInto(const struct tm *Calendar, char *To, int Room) {
+  if (!Calendar) {
+    errno = EINVAL;
+    return nullptr;
+  }
+  if (Calendar->tm_year <= INT_MAX - 1900 &&
+      snprintf(To, Room, "%s %s%3d %.2d:%.2d:%.2d %d\n",
+               nameOf(ABDAY_1, Calendar->tm_wday, 7),
+               nameOf(ABMON_1, Calendar->tm_mon, 12), Calendar->tm_mday,
+               Calendar->tm_hour, Calendar->tm_min, Calendar->tm_sec,
+               1900 + Calendar->tm_year) < Room)
+    return To;
+  errno = EOVERFLOW;
+  return nullptr;
+}
+
 char *asctime_r(const struct tm *Calendar, char *To) {
-  char Text[64];
-  return memcpy(To, Text,
-                strftime(Text, sizeof Text, "%a %b %e %T %Y\n", Calendar) + 1);
+  return formatInto(Calendar, To, sizeof "Thu Jan  1 00:00:00 1970\n");
 }
 
 char *asctime(const struct tm *Calendar) {
-  static char Text[64];
-  return Calendar ? asctime_r(Calendar, Text) : nullptr;
+  static char Text[80];
+  return formatInto(Calendar, Text, sizeof Text);
 }
 
 char *ctime_r(const time_t *Seconds, char *To) {

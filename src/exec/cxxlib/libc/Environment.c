@@ -15,7 +15,7 @@ static bool hasName(const char *Entry, const char *Name, size_t Length) {
 }
 
 static bool isValidName(const char *Name) {
-  if (*Name && !strchr(Name, '='))
+  if (Name && *Name && !strchr(Name, '='))
     return true;
   errno = EINVAL;
   return false;
