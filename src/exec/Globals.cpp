@@ -4,7 +4,6 @@
 #include "exec/Machine.h"
 #include "exec/Missing.h"
 #include "exec/libc/Library.h"
-#include "exec/libc/Variables.h"
 #include "exec/memory/Encoding.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
@@ -60,9 +59,6 @@ void Globals::allocate(const GlobalVariable &Global) {
       Req.Initial = mark::Uninitialized;
   } else if (std::optional<Scalar> Defined = libc::defineVariable(M, Global)) {
     Addresses[&Global] = *Defined;
-    return;
-  } else if (auto Own = libc::findVariable(M, Global, Global.getName())) {
-    Addresses[&Global] = *Own;
     return;
   }
   place(Global, Req);

@@ -68,6 +68,30 @@ void switchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   IRWHY_TAKE(Jump);
 }
 
+/// For indirectbr. Data has the address of each successor.
+void jumpToLabel(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  const Slot &Address = (*F)[PC->A];
+  const CaseTable &Labels = PC->data<CaseTable>();
+  auto Found = std::ranges::lower_bound(Labels, Address.Bits, {},
+                                        &CaseTable::value_type::first);
+  if (Address.marks() || Found == Labels.end() || Found->first != Address.Bits)
+      [[unlikely]]
+    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+  const Op &Jump = PC[1 + Found->second];
+  IRWHY_TAKE(Jump);
+}
+
+bool selectIndirect(Emitter &E, const IndirectBrInst &Jump) {
+  CaseTable &Labels = E.Target.Switches.emplace_back();
+  for (auto [Index, Block] : enumerate(Jump.successors()))
+    if (const BlockAddress *Label = BlockAddress::lookup(Block))
+      if (std::optional<Lanes> Address = E.M.Symbols.evaluate(*Label, Jump))
+        Labels.emplace_back(Address->front().low(), Index);
+  sort(Labels);
+  E.add({.Run = jumpToLabel, .A = E.operand(0), .Data = &Labels});
+  return true;
+}
+
 struct Comparison {
   Handler Alone, Fused;
 };
@@ -121,6 +145,8 @@ bool selectBranch(Emitter &E, const Instruction &I) {
     E.add({.Run = branchOn, .A = E.operand(0)});
     return true;
   }
+  if (const auto *Jump = dyn_cast<IndirectBrInst>(&I))
+    return selectIndirect(E, *Jump);
   const auto *Switch = dyn_cast<SwitchInst>(&I);
   if (!Switch || Switch->getNumCases() == 0)
     return false;

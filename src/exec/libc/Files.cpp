@@ -2,6 +2,7 @@
 #include "exec/HarnessCallbacks.h"
 #include "exec/kernel/ABI.h"
 #include "exec/kernel/Descriptors.h"
+#include "exec/libc/Variables.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstrTypes.h"
 #include <cstdio>
@@ -92,18 +93,7 @@ void setFlag(Machine &M, FileStream &File, StreamFlag Which, bool Value) {
   Fields.set(0, {uint8_t(Fields.get(0).Bits ^ uint8_t(Which))});
 }
 
-std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
-  auto Define = [&](Type *Ty, const Scalar &Value) {
-    Scalar Variable =
-        M.allocate({Object::Kind::Variable, &Global,
-                    M.Layout.getTypeStoreSize(Ty), HeapAlignment});
-    store(M, Variable, Ty, {Value});
-    return Variable;
-  };
-  if (Global.getName() == "__libc_single_threaded")
-    return M.Libc.SingleThreaded = Define(Type::getInt8Ty(Global.getContext()),
-                                          Scalar::integer(8, 1));
-
+std::optional<Scalar> defineStream(Machine &M, const GlobalVariable &Global) {
   auto Which = StringSwitch<std::optional<unsigned>>(Global.getName())
                    .Cases({"stdin", "__stdinp"}, Stdin)
                    .Cases({"stdout", "__stdoutp"}, Stdout)
@@ -111,9 +101,8 @@ std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
                    .Default(std::nullopt);
   if (!Which)
     return std::nullopt;
-  return M.Libc.StandardStreams[*Which].emplace(
-      Define(PointerType::getUnqual(Global.getContext()),
-             makeFileObject(M, Global, allStreams(M)[*Which])));
+  return M.Libc.StandardStreams[*Which].emplace(makePointers(
+      M, Global, makeFileObject(M, Global, allStreams(M)[*Which])));
 }
 
 FileStream &streamAt(const Call &C, const Scalar &Pointer) {

@@ -38,8 +38,7 @@ static Scalar makeString(Machine &M, const Value &Site, StringRef Text) {
   return makeIntegers(M, Site, 8, Text.str() + '\0');
 }
 
-static Scalar makePointers(Machine &M, const Value &Site,
-                           ArrayRef<Scalar> Pointers) {
+Scalar makePointers(Machine &M, const Value &Site, ArrayRef<Scalar> Pointers) {
   return makeArray(M, Site, PointerType::getUnqual(Site.getContext()),
                    Pointers);
 }
@@ -102,6 +101,13 @@ std::optional<Scalar> findVariable(Machine &M, const Value &Site,
   if (New)
     M.Libc.Statics[Name] = *New;
   return New;
+}
+
+std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
+  if (Global.getName() == "__libc_single_threaded")
+    return M.Libc.SingleThreaded = makeIntegers(M, Global, 8, std::array{1});
+  std::optional<Scalar> Stream = defineStream(M, Global);
+  return Stream ? Stream : findVariable(M, Global, Global.getName());
 }
 
 } // namespace irwhy::exec::libc

@@ -13,6 +13,8 @@ namespace irwhy::exec::libc {
 std::optional<Scalar> findVariable(Machine &M, const Value &Site,
                                    StringRef Name);
 
+/// An array of them.
+Scalar makePointers(Machine &M, const Value &Site, ArrayRef<Scalar> Pointers);
 /// A null-terminated array of copies of \p Strings.
 Scalar makeStringArray(Machine &M, const Value &Site,
                        ArrayRef<std::string> Strings);
@@ -20,6 +22,12 @@ Scalar makeStringArray(Machine &M, const Value &Site,
 /// Sets a part of one of libc's own objects. This is no access by the program,
 /// so the object may be constant, and no attribute can forbid it.
 void initialize(Machine &M, const Scalar &At, Type *Ty, const Scalar &Value);
+
+// Files.cpp
+
+/// Makes \p Global if it is `stdin`, `stdout` or `stderr`.
+std::optional<Scalar> defineStream(Machine &M,
+                                   const llvm::GlobalVariable &Global);
 
 // Environment.cpp
 

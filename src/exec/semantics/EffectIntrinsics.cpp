@@ -290,12 +290,12 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
     return Lanes{Scalar::integer(32, selectorFor(M, In[0][0]))};
   case Intrinsic::frameaddress:
   case Intrinsic::returnaddress:
+    if (!M.Harness)
+      return Lanes{locateFrame(M, Call, In[0][0].low())};
     // __builtin_setjmp stores it for a longjmp that has no need of it.
-    if (callsSetjmp(*Call.getFunction()) && M.Harness)
-      return answerNondet(M, APInt::getZero(M.pointerWidth()));
-    if (M.Harness)
+    if (!callsSetjmp(*Call.getFunction()))
       return std::nullopt;
-    return Lanes{locateFrame(M, Call, In[0][0].low())};
+    return answerNondet(M, APInt::getZero(M.pointerWidth()));
   case Intrinsic::get_rounding:
     return Lanes{Scalar::integer(32, int(M.Libc.FloatEnv.Rounding))};
   case Intrinsic::set_rounding:

@@ -80,7 +80,8 @@ static SmallVector<Lanes, 4> readOperands(Machine &M, const Instruction &I) {
   SmallVector<Lanes, 4> In;
   // A switch may have thousands of cases, and needs only its condition.
   for (const Use &Operand :
-       ArrayRef(I.op_begin(), isa<SwitchInst>(I) ? 1 : I.getNumOperands())) {
+       ArrayRef(I.op_begin(),
+                isa<SwitchInst, IndirectBrInst>(I) ? 1 : I.getNumOperands())) {
     if (!isSupported(M, Operand->getType()))
       break;
     In.push_back(isa<InlineAsm>(Operand) ? Lanes{Scalar{APInt()}}

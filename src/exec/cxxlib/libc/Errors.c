@@ -57,6 +57,7 @@ void (*error_print_progname)();
 
 static void startError(const char *Separator) {
   fflush(stdout);
+  flockfile(stderr);
   if (error_print_progname)
     error_print_progname();
   else
@@ -68,6 +69,7 @@ static void finishError(int Status, int Errno) {
   if (Errno)
     fprintf(stderr, ": %s", strerror(Errno));
   fputc('\n', stderr);
+  funlockfile(stderr);
   if (Status)
     exit(Status);
 }
