@@ -8,6 +8,7 @@
 #include "support/Demangle.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/DynamicLibrary.h"
 
@@ -36,7 +37,7 @@ static bool isFromLinker(const GlobalValue &Symbol) {
   return Name.ends_with("_array_start") || Name.ends_with("_array_end") ||
          is_contained({"DYNAMIC", "GLOBAL_OFFSET_TABLE_", "bss_start",
                        "data_start", "edata", "ehdr_start", "end", "etext",
-                       "executable_start", "start"},
+                       "executable_start"},
                       Name.ltrim('_'));
 }
 
@@ -53,13 +54,16 @@ static StringRef libraryOf(const GlobalValue &Symbol) {
   return IsKnown && !Name.starts_with("_") ? "" : findSystemLibrary(Name);
 }
 
+/// The models of exceptions and casts use only the addresses of these.
+static bool isLibrarysTypeInfo(const GlobalValue &Symbol) {
+  StringRef Name = Symbol.getName();
+  return Name.starts_with("_ZTVN10__cxxabiv1") || Name == "_ZTVSt9type_info" ||
+         (Name.starts_with("_ZTI") && !findSystemLibrary(Name).empty());
+}
+
 static bool isMissing(Machine &M, const GlobalValue &Symbol) {
   if (const auto *Variable = dyn_cast<GlobalVariable>(&Symbol))
-    return Variable->isDeclaration() && M.Symbols.isMissing(*Variable) &&
-           // Only the addresses of these are used.
-           !Variable->getName().starts_with("_ZTVN10__cxxabiv1") &&
-           !(Variable->getName().starts_with("_ZTI") &&
-             !libraryOf(*Variable).empty());
+    return Variable->isDeclaration() && M.Symbols.isMissing(*Variable);
   return Symbol.isDeclaration() && !Symbol.getName().starts_with("llvm.") &&
          !libc::hasModel(Symbol.getName()) && !isUndefinedWeak(Symbol);
 }
@@ -85,6 +89,8 @@ static SmallVector<const GlobalValue *> listMissing(Machine &M) {
     if (const auto *F = dyn_cast_or_null<Function>(Symbol);
         F && F->getParent() != &IR && isRustLibraryCode(*F))
       continue;
+    if (Symbol && isLibrarysTypeInfo(*Symbol))
+      continue;
     // A run never calls a function's personality, which is its operand.
     if (Symbol && isMissing(M, *Symbol))
       Missing.push_back(Symbol);
@@ -100,8 +106,10 @@ static SmallVector<const GlobalValue *> listMissing(Machine &M) {
 static void noteOthers(Machine &M, const Value &Reported) {
   constexpr size_t MaxListed = 30;
   MapVector<StringRef, SmallVector<std::string>> ByLibrary;
+  // A constructor or a destructor has several symbols.
+  StringSet<> Listed = {demangledName(Reported.getName())};
   for (const GlobalValue *Each : listMissing(M))
-    if (Each != &Reported)
+    if (Listed.insert(demangledName(Each->getName())).second)
       ByLibrary[libraryOf(*Each)].push_back(operandName(*Each));
   for (auto &[Library, Names] : ByLibrary) {
     std::string List = join(ArrayRef(Names).take_front(MaxListed), ", ");
