@@ -226,8 +226,12 @@ CPP = [
                 "-DRAPIDJSON_SCHEMA_USE_INTERNALREGEX=0",
                 "schema.json",
                 JSON,
-                # Stack::Reserve adds to a null pointer.
-                mistakes=["broken-flag schemavalidator.cpp:29"],
+                # Stack::Reserve adds to a null pointer, and GenericPointer::CopyFromRaw moves
+                # pointers by the distance between two blocks.
+                mistakes=[
+                    "broken-flag schemavalidator.cpp:29",
+                    "broken-flag schemavalidator.cpp:42",
+                ],
             ),
             Program(
                 "rapidjson-tutorial",
@@ -238,7 +242,13 @@ CPP = [
             ),
             Program("tao-json", "$DOC/tao-json-examples/examples/json_to_pretty_json.cpp", JSON),
             Program("nlohmann-readme", "$DOC/nlohmann-json3-dev/examples/README.cpp"),
-            Program("toml-to-json", "toml/toml_to_json_transcoder.cpp", "toml/benchmark_data.toml"),
+            Program(
+                "toml-to-json",
+                "toml/toml_to_json_transcoder.cpp",
+                "toml/benchmark_data.toml",
+                # parse_integer steps to before its array, in `while (--end >= msd)`.
+                mistakes=["broken-flag toml_to_json_transcoder.cpp:26"],
+            ),
         ],
         """ln -s $DOC/rapidjson-doc/examples rapidjson
         ln -s $DOC/libtomlplusplus-dev/examples toml

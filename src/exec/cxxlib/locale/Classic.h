@@ -7,6 +7,10 @@
 #ifndef IRWHY_EXEC_CXXLIB_LOCALE_CLASSIC_H
 #define IRWHY_EXEC_CXXLIB_LOCALE_CLASSIC_H
 
+// A standard facet's id already tells its class. Without this, use_facet checks
+// that with a dynamic_cast, which would be most of the cost of a new stream.
+#pragma clang diagnostic ignored "-Wbuiltin-macro-redefined"
+#undef __cpp_rtti
 #include <locale>
 
 namespace irwhy {

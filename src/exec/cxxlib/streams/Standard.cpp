@@ -22,17 +22,19 @@ static __gnu_cxx::stdio_sync_filebuf<Char> Input(stdin), Output(stdout),
 basic_istream<Char> cin(&Input);
 basic_ostream<Char> cout(&Output), cerr(&Errors), clog(&Errors);
 
+/// The program may have given them buffers of its own.
+static void flushStandardStreamsAtExit() {
+  for (basic_ostream<Char> *Stream : {&cout, &cerr, &clog})
+    if (Stream->rdbuf() != &Output && Stream->rdbuf() != &Errors)
+      Stream->flush();
+}
+
 static const struct Setup {
   Setup() {
     cin.tie(&cout);
     cerr.tie(&cout);
     cerr.setf(ios_base::unitbuf);
-    // The program may have given them buffers of its own.
-    atexit([] {
-      for (basic_ostream<Char> *Stream : {&cout, &cerr, &clog})
-        if (Stream->rdbuf() != &Output && Stream->rdbuf() != &Errors)
-          Stream->flush();
-    });
+    atexit(flushStandardStreamsAtExit);
   }
 } Done;
 
