@@ -134,7 +134,13 @@ static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
 Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
   SaveAndRestore Atomically(M.Races.IsAtomic, I.isAtomic());
   if (const auto *Load = dyn_cast<LoadInst>(&I)) {
-    M.Races.loadAtomic(In[0][0].low(), betweenThreads(I, Load->getOrdering()));
+    // It may read from several narrower stores: shared_ptr loads its two counts
+    // as one.
+    if (I.isAtomic())
+      for (uint64_t Byte :
+           seq<uint64_t>(M.Layout.getTypeStoreSize(I.getType())))
+        M.Races.loadAtomic(In[0][0].low() + Byte,
+                           betweenThreads(I, Load->getOrdering()));
     Lanes Value = load(M, In[0][0], I.getType(), Load->getAlign());
     enforce(M, M.ValueAttrs.ofMetadata(I), Value, I.getType(),
             "the loaded value");
