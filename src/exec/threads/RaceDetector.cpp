@@ -243,9 +243,6 @@ void RaceDetector::describe(Finding &Problem, const MonitoredAccess &Access,
   Problem.Help = "make both accesses `atomic`, or hold one lock around both. "
                  "A flag that guards other data needs `release` and `acquire`";
 
-  if (std::optional<Location> Where =
-          CallTrace(*Access.By, M.Top).locate(M.Program))
-    Problem.Where = Where;
   auto Trace = Watched.find({Earlier.By, Earlier.Index});
   if (std::optional<Location> Where =
           (Trace != Watched.end() ? Trace->second
@@ -281,6 +278,9 @@ void RaceDetector::report(const MonitoredAccess &Access) {
       Found->Address);
   // These follow the call stack.
   M.amend([&](Finding &Problem) {
+    if (Location Other = M.Program.locate(*Found->Earlier.By);
+        Other.isInLibrary() && Other.Source)
+      Problem.Notes.push_back({"the other access is " + Other.inWords()});
     threadAt(Found->Earlier.when()).noteStart(Problem, M.Program);
     M.Threads.current().noteStart(Problem, M.Program);
   });
