@@ -3,6 +3,7 @@
 // RUN: %emit-ir -g %s -o %t.ll && %advice %s %t.ll
 
 #include <dirent.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -57,6 +58,17 @@ void good_guard(void) {
   mprotect(Pages, Page + 1, Both);
   Pages[Page] = 1;
 }
+
+char *mapFile(int Size) {
+  int File = fileno(tmpfile());
+  char *Pages = mmap(0, 2 * Page, Both, MAP_SHARED, File, 0);
+  ftruncate(File, Size);
+  return Pages;
+}
+void bad_short(void) {
+  mapFile(Page)[Page] = 1; // bad_short: out-of-bounds `ftruncate`
+}
+void good_short(void) { mapFile(Page + 1)[Page] = 1; }
 
 void bad_break(void) {
   char *Start = sbrk(Page);

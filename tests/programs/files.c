@@ -7,6 +7,8 @@
 
 #include "show.h"
 #include <dirent.h>
+#include <ftw.h>
+#include <glob.h>
 #include <limits.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
@@ -140,9 +142,35 @@ static void folders(void) {
   SHOW(mkstemp(Bad));
 }
 
+static int Seen;
+static int count(const char *Path, const struct stat *About, int Type,
+                 struct FTW *Place) {
+  Seen += 1000 * Type + 100 * Place->level + strlen(Path + Place->base);
+  return 0;
+}
+
+static void walks(void) {
+  mkdir("tree", 0777), mkdir("tree/x", 0777), mkdir("tree/y", 0777);
+  creat("tree/x/a.c", 0600), creat("tree/y/b.c", 0600);
+  creat("tree/y/.c.c", 0600), symlink("nowhere", "tree/link");
+  glob_t Found;
+  SHOW(1 + glob("tree/*/*.h", 0, NULL, &Found));
+  SHOW(1 + glob("tree/*/*.c", 0, NULL, &Found));
+  SHOW(1 + glob("tree/[x-z]", GLOB_APPEND | GLOB_MARK, NULL, &Found));
+  SHOW(1 + glob("tr?e/*/", GLOB_APPEND, NULL, &Found));
+  SHOW(1 + glob("none*", GLOB_APPEND | GLOB_NOCHECK, NULL, &Found));
+  for (char **Each = Found.gl_pathv; *Each; ++Each)
+    puts(*Each);
+  globfree(&Found);
+  SHOW(nftw("tree/", count, 9, 0) + Seen);
+  SHOW(nftw("tree", count, 9, FTW_DEPTH | FTW_PHYS) + Seen);
+  SHOW(nftw("none", count, 9, 0));
+}
+
 int main(void) {
   umask(027);
   contents();
   names();
   folders();
+  walks();
 }

@@ -6,6 +6,7 @@
 // RUN: irwhy %s -O2 | grep "verdict: ok" && rmdir %t/ours
 
 #include "show.h"
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 
@@ -68,6 +69,35 @@ static void masks(void) {
   SHOW(sigprocmask(77, &Old, NULL));
 }
 
+static int Message;
+
+static void *awaitSignal(void *Set) {
+  int Taken;
+  sigwait(Set, &Taken);
+  printf("%d, %d, inherited %d\n", Taken, Message, isBlocked(SIGHUP));
+  return NULL;
+}
+
+static void threads(void) {
+  sigset_t Set;
+  pthread_t Other;
+  sigemptyset(&Set);
+  sigaddset(&Set, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &Set, NULL);
+  for (int Round = 0; Round != 2; ++Round) {
+    pthread_create(&Other, NULL, awaitSignal, &Set);
+    ++Message;
+    Round ? pthread_kill(Other, SIGHUP) : kill(getpid(), SIGHUP);
+    pthread_join(Other, NULL);
+  }
+}
+
+static void alarms(void) {
+  signal(SIGALRM, report);
+  SHOW(alarm(100) + alarm(1));
+  SHOW(pause());
+}
+
 static sigjmp_buf Back;
 static void leave(int Signal) { siglongjmp(Back, Signal); }
 
@@ -81,6 +111,8 @@ static void jumps(int SavesMask) {
 int main(void) {
   handlers();
   masks();
+  threads();
+  alarms();
   jumps(1);
   jumps(0);
 }

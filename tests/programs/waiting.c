@@ -7,6 +7,8 @@
 
 #include "show.h"
 #include <poll.h>
+#include <pthread.h>
+#include <sched.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/select.h>
@@ -74,7 +76,35 @@ static void watchers(void) {
   SHOW(nextFrom(Watcher, 0));
 }
 
+static int Channel[2], Message;
+
+static void *produce(void *Unused) {
+  Message = 42;
+  write(Channel[1], Text, sizeof Text);
+  flockfile(stdout);
+  printf("one ");
+  close(Channel[1]);
+  sched_yield();
+  puts("line");
+  funlockfile(stdout);
+  return NULL;
+}
+
+/// The pipe orders the accesses to Message, and the lock keeps the line whole.
+static void threads(void) {
+  pthread_t Other;
+  char Part[5000];
+  long Total = 0;
+  pipe(Channel);
+  pthread_create(&Other, NULL, produce, NULL);
+  for (long Size; (Size = read(Channel[0], Part, sizeof Part)) > 0;)
+    Total += Size * Message;
+  printf("%ld\n", Total);
+  pthread_join(Other, NULL);
+}
+
 int main(void) {
   pipes();
   watchers();
+  threads();
 }
