@@ -33,12 +33,15 @@ irwhy_library(irwhyExec
   kernel/ABI.cpp
   kernel/Descriptors.cpp
   kernel/Epoll.cpp
+  kernel/FileMappings.cpp
   kernel/FileSystem.cpp
   kernel/HostFiles.cpp
   kernel/Mappings.cpp
   kernel/Names.cpp
   kernel/Poll.cpp
   kernel/Process.cpp
+  kernel/ReadWrite.cpp
+  kernel/SignalCalls.cpp
   kernel/Signals.cpp
   kernel/Status.cpp
   kernel/SystemCalls.cpp
@@ -76,6 +79,7 @@ irwhy_library(irwhyExec
   libc/Text.cpp
   libc/Thread.cpp
   libc/Time.cpp
+  libc/Walk.cpp
   libc/TimeZone.cpp
   libc/Variables.cpp
   libc/Wide.cpp

@@ -244,6 +244,9 @@ void Machine::refuel() {
 }
 
 void Machine::lookForRepetition(uint64_t Effort, bool IsPastLimit) {
+  // An alarm may end any loop.
+  if (Libc.Alarm)
+    return;
   RepetitionFinder Finder(*this, Effort);
   uint64_t Switches = Threads.countSwitches();
   do {

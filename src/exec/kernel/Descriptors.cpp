@@ -4,6 +4,7 @@
 #include "exec/kernel/ABI.h"
 #include "exec/kernel/FileSystem.h"
 #include "exec/libc/State.h"
+#include "exec/threads/RaceDetector.h"
 #include <sys/eventfd.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
@@ -44,8 +45,10 @@ static Scalar setDescriptor(const Call &C, uint64_t Number, Descriptor New) {
   All.resize(std::max(All.size(), Number + 1));
   Inode *Old = All[Number].File ? &All[Number].File->Node : nullptr;
   All[Number] = std::move(New);
-  if (Old)
+  if (Old) {
+    C.M.Races.release(Old->Released);
     reclaim(C.M, *Old);
+  }
   return number(int64_t(Number));
 }
 
@@ -220,6 +223,7 @@ static Scalar lockFile(const Call &C) {
   if (!is_contained({LOCK_SH, LOCK_EX, LOCK_UN}, Wanted))
     return C.fail(EINVAL);
   C.interact();
+  C.M.Races.release(File->Node.Released);
   File->Lock = 0;
   auto IsFree = [&] {
     return none_of(stateOf(C.M).Descriptors, [&](const Descriptor &Other) {
@@ -231,6 +235,7 @@ static Scalar lockFile(const Call &C) {
     return number(0);
   if (C.size(1) & LOCK_NB ? !IsFree() : !C.waitUntil(IsFree))
     return C.fail(EWOULDBLOCK);
+  C.M.Races.acquire(File->Node.Released);
   File->Lock = Wanted;
   return number(0);
 }
@@ -239,7 +244,7 @@ static Scalar lockFile(const Call &C) {
 template <int Result> static Scalar askTerminal(const Call &C) {
   if (findDescriptor(C, C.signedAt(0)))
     C.fail(ENOTTY);
-  return number(Result);
+  return Result ? number(Result) : C.null();
 }
 
 /// No file is on a disk.
@@ -268,6 +273,9 @@ ArrayRef<Model> descriptorModels() {
       {"isatty", "i:i", askTerminal<0>},
       {"tcgetattr", "i:ip", askTerminal<-1>},
       {"tcsetattr", "i:iip", askTerminal<-1>},
+      {"tcgetpgrp", "i:i", askTerminal<-1>},
+      {"ttyname", "p:i", askTerminal<0>},
+      {"sync", "v:", [](In) { return number(0); }},
       {"fsync", "i:i", synchronize},
       {"fdatasync", "i:i", synchronize},
       {"posix_fadvise", "i:illi",

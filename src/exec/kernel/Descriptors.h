@@ -17,7 +17,7 @@ Scalar openInode(const Call &C, Inode &Node, int Flags);
 Scalar copyDescriptor(const Call &C, int64_t From, int64_t To);
 Scalar closeDescriptor(const Call &C, int64_t Number);
 
-//--- Reading and writing (Transfer.cpp).
+//--- Reading and writing (Transfer.cpp and ReadWrite.cpp).
 
 /// With \p At, these leave the file's position alone.
 std::optional<std::string> readDescriptor(const Call &C, int64_t Number,
@@ -53,24 +53,8 @@ bool waitForEvents(const Call &C, function_ref<bool()> IsReady,
                    std::optional<uint64_t> Deadline = std::nullopt);
 /// Nothing for a negative timeout.
 std::optional<uint64_t> deadlineAfter(const Call &C, int64_t Milliseconds);
-/// Of a `struct timespec`, rounded up. Nothing if it is not valid.
-std::optional<uint64_t> microsecondsAt(const Call &C, const Scalar &Time);
 /// How often \p Timer has expired since this was last asked.
 uint64_t takeExpirations(const Machine &M, Inode &Timer);
-
-//--- Shared mappings (Mappings.cpp). Their pages are copies of a file's bytes,
-// so the one is brought up to date whenever the other is used.
-
-/// Copies to \p File the bytes of it, between two offsets, that are mapped.
-void saveSharedMappings(Machine &M, Inode &File, uint64_t From = 0,
-                        uint64_t To = UINT64_MAX);
-/// Copies them the other way.
-void refreshSharedMappings(Machine &M, Inode &File, uint64_t From, uint64_t To);
-
-//--- Signals.cpp.
-
-/// Delivers it now, unless it is blocked. \p Code is as in `siginfo_t`.
-void sendSignal(Machine &M, int Signal, int Code = SI_USER);
 
 } // namespace irwhy::exec::kernel
 

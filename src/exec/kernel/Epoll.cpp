@@ -3,7 +3,8 @@
 #include "exec/kernel/ABI.h"
 #include "exec/kernel/Descriptors.h"
 #include "exec/kernel/FileSystem.h"
-#include "exec/libc/State.h"
+#include "exec/libc/Threads.h"
+#include "exec/threads/RaceDetector.h"
 #include <poll.h>
 #include <ratio>
 #include <sys/epoll.h>
@@ -71,6 +72,7 @@ static Scalar changeWatch(const Call &C) {
         load(C.M, offsetBy(C[3], offsetof(epoll_event, data)),
              Type::getInt64Ty(C.Site.getContext()))
             .front()};
+  C.M.Races.release(File->Node.Released);
   return number(0);
 }
 
@@ -91,7 +93,9 @@ static Scalar waitForWatched(const Call &C) {
       continue;
     C.interact();
     Each.Reported = Pending(Each);
-    Each.ChangesThen = Each.File.lock()->Node.Changes;
+    const Inode &Ready = Each.File.lock()->Node;
+    Each.ChangesThen = Ready.Changes;
+    C.M.Races.acquire(Ready.Released);
     Scalar To = offsetBy(C[1], Count++ * sizeof(epoll_event));
     C.putInteger(To, 32, Each.Reported);
     store(C.M, offsetBy(To, offsetof(epoll_event, data)),
@@ -133,23 +137,26 @@ static Scalar setTimer(const Call &C) {
   Inode *Node = findOfKind(C, Timer);
   if (!Node || !requireKnownFlags(C, C.size(1), TFD_TIMER_ABSTIME))
     return failure();
-  std::optional<uint64_t> Interval = microsecondsAt(C, C[2]),
-                          First = microsecondsAt(
-                              C,
-                              offsetBy(C[2], offsetof(itimerspec, it_value)));
-  if (!Interval || !First)
+  // An expiry of zero stands for none, so the clock must be past that.
+  uint64_t Now = C.M.Libc.Microseconds =
+      std::max<uint64_t>(C.M.Libc.Microseconds, 1);
+  auto TimeAt = [&](size_t Offset, libc::Since Start = libc::Since::Now) {
+    return libc::deadlineAt(C, offsetBy(C[2], Offset), Start);
+  };
+  constexpr size_t FirstAt = offsetof(itimerspec, it_value);
+  std::optional<uint64_t> Again = TimeAt(0), First = TimeAt(FirstAt);
+  if (!Again || !First)
     return C.fail(EINVAL);
   if (!C.isNull(3))
     putTimer(C, *Node, C[3]);
   C.interact();
-  // An expiry of zero stands for none, so the clock must be past that.
-  uint64_t &Now = C.M.Libc.Microseconds;
-  Now = std::max<uint64_t>(Now, 1);
-  constexpr uint64_t Start = libc::StartSeconds * std::micro::den;
-  Node->Expiry = !*First       ? 0
-                 : C.isNull(1) ? Now + *First
-                               : std::max(*First, Start + 1) - Start;
-  Node->Interval = *Interval;
+  C.M.Races.release(Node->Released);
+  Node->Expiry =
+      *First == Now ? 0
+      : C.isNull(1)
+          ? *First
+          : std::max<uint64_t>(*TimeAt(FirstAt, libc::Since::Epoch), 1);
+  Node->Interval = *Again - Now;
   ++Node->Changes;
   return number(0);
 }

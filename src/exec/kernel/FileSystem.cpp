@@ -2,6 +2,7 @@
 #include "exec/kernel/Descriptors.h"
 #include "exec/kernel/HostFiles.h"
 #include "exec/libc/State.h"
+#include "exec/threads/RaceDetector.h"
 #include "support/Files.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -110,10 +111,7 @@ bool setEntry(const Call &C, const Entry &At, Inode *Node) {
 
 //--- What comes from the host.
 
-static HostFiles &hostOf(const Machine &M) {
-  static HostFiles NothingGiven;
-  return M.options().Files ? *M.options().Files : NothingGiven;
-}
+static HostFiles &hostOf(Machine &M) { return *stateOf(M).Host; }
 
 /// Null if the host has nothing there.
 static Inode *makeHostInode(Machine &M, const std::string &HostPath) {
@@ -197,6 +195,8 @@ Inode *lookUp(const Call &C, Inode &Parent, StringRef Name) {
 
 static void mountRoot(const Call &C) {
   State &Kernel = stateOf(C.M);
+  Kernel.Host =
+      C.M.options().Files ? C.M.options().Files : std::make_shared<HostFiles>();
   Inode &Root = *(Kernel.Root = makeHostInode(C.M, "/"));
   Root.Parent = &Root;
   Root.Links = 1;
@@ -250,6 +250,10 @@ std::optional<Entry> findEntry(const Call &C, const Path &Where) {
     return std::nullopt;
   };
   C.interact(/*ChangesState=*/false);
+  if (!Where.Text.empty()) {
+    C.M.Races.acquire(stateOf(C.M).ReleasedByPaths);
+    C.M.Races.release(stateOf(C.M).ReleasedByPaths);
+  }
   if (Where.Text.empty() && !(Where.Flags & AT_EMPTY_PATH))
     return Fail(ENOENT);
   if (Where.Text.size() >= PATH_MAX)

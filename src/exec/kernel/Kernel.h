@@ -33,6 +33,8 @@ Scalar runSystemCall(Machine &M, const CallBase &Site,
 bool hasSignalHandler(Machine &M, int Signal);
 /// Runs the handler of SIGABRT, if there is one, even if it is blocked.
 void handleAbort(Machine &M);
+/// Gives the thread with this number the mask of the running one.
+void inheritSignalMask(Machine &M, unsigned NewThread);
 /// For sigsetjmp and siglongjmp. Signal N is bit N - 1.
 uint64_t blockedSignals(Machine &M);
 void setBlockedSignals(Machine &M, uint64_t Mask);

@@ -6,8 +6,7 @@
 
 #include "exec/kernel/ABI.h"
 #include "exec/kernel/Descriptors.h"
-#include "exec/kernel/FileSystem.h"
-#include "exec/libc/State.h"
+#include "exec/kernel/FileMappings.h"
 #include <sys/mman.h>
 
 using namespace llvm;
@@ -30,100 +29,6 @@ static Protection protectionFor(uint64_t Flags) {
          : Flags            ? Protection::Read
                             : Protection::None;
 }
-
-//--- Files.
-
-/// Calls \p Copy for each shared mapping of \p File, with the part of it that
-/// is between two offsets of the file.
-static void forSharedPart(
-    Machine &M, Inode &File, uint64_t From, uint64_t To,
-    function_ref<void(Contents &, uint64_t At, uint64_t Offset)> Copy) {
-  for (const FileMapping &Each : stateOf(M).FileMappings) {
-    if (!Each.IsShared || &Each.File->Node != &File)
-      continue;
-    Object &Pages = M.Objects.entry(Each.Object);
-    for (uint64_t Offset = std::max(From, Each.Offset),
-                  End = std::min(To, Each.Offset + Each.Size);
-         Offset < End; ++Offset)
-      Copy(Pages.Bytes, Each.Address - Pages.Base + Offset - Each.Offset,
-           Offset);
-  }
-}
-
-void saveSharedMappings(Machine &M, Inode &File, uint64_t From, uint64_t To) {
-  forSharedPart(M, File, From, std::min(To, File.Bytes.size()),
-                [&](Contents &Bytes, uint64_t At, uint64_t Offset) {
-                  Cell Byte = Bytes.get(At);
-                  M.dependOn({.Bits = APInt(8, Byte.Bits),
-                              .Origin = Byte.Origin,
-                              .Marks = Byte.Marks},
-                             "the bytes of a mapped file");
-                  if (File.Bytes[Offset] == char(Byte.Bits))
-                    return;
-                  File.Bytes[Offset] = char(Byte.Bits);
-                  noteModified(M, File);
-                });
-}
-
-void saveSharedMappings(Machine &M) {
-  if (M.Libc.Kernel)
-    for (const FileMapping &Each : M.Libc.Kernel->FileMappings)
-      saveSharedMappings(M, Each.File->Node);
-}
-
-void refreshSharedMappings(Machine &M, Inode &File, uint64_t From,
-                           uint64_t To) {
-  forSharedPart(M, File, From, To,
-                [&](Contents &Bytes, uint64_t At, uint64_t Offset) {
-                  bool IsInFile = Offset < File.Bytes.size();
-                  Bytes.set(At, {uint8_t(IsInFile ? File.Bytes[Offset] : 0)});
-                });
-}
-
-/// Forgets that these addresses show any file.
-static void detachFiles(Machine &M, uint64_t From, uint64_t To) {
-  std::vector<FileMapping> Kept;
-  for (const FileMapping &Each : stateOf(M).FileMappings) {
-    uint64_t End = Each.Address + Each.Size;
-    if (Each.Address < To && From < End)
-      saveSharedMappings(M, Each.File->Node);
-    for (auto [Start, Stop] : {std::pair{Each.Address, std::min(From, End)},
-                               {std::max(To, Each.Address), End}})
-      if (Start < Stop)
-        Kept.push_back({Each.Object, Start, Stop - Start, Each.File,
-                        Each.Offset + (Start - Each.Address), Each.IsShared});
-  }
-  stateOf(M).FileMappings = std::move(Kept);
-}
-
-static const FileMapping *findFileMapping(Machine &M, uint64_t From,
-                                          uint64_t To) {
-  for (const FileMapping &Each : stateOf(M).FileMappings)
-    if (Each.Address < To && From < Each.Address + Each.Size)
-      return &Each;
-  return nullptr;
-}
-
-static void attachFile(const Call &C, const FileMapping &New) {
-  Inode &File = New.File->Node;
-  for (const FileMapping &Each : stateOf(C.M).FileMappings)
-    if (New.IsShared && Each.IsShared && &Each.File->Node == &File &&
-        (New.File->canWrite() || Each.File->canWrite()) &&
-        Each.Offset < New.Offset + New.Size &&
-        New.Offset < Each.Offset + Each.Size)
-      return C.M.unsupported("two shared mappings of one page of a file");
-  saveSharedMappings(C.M, File);
-  Object &Pages = C.M.Objects.entry(New.Object);
-  StringRef Shown = StringRef(File.Bytes).substr(New.Offset, New.Size);
-  C.M.spend(Shown.size());
-  if (!Pages.Bytes.isDense() && !C.M.charge(Shown.size()))
-    return;
-  for (auto [Index, Byte] : enumerate(Shown.bytes()))
-    Pages.Bytes.set(New.Address - Pages.Base + Index, {Byte});
-  stateOf(C.M).FileMappings.push_back(New);
-}
-
-//--- Pages.
 
 /// The live object that has all these pages, if one does.
 static Object *findPages(const Call &C, const Scalar &Start, uint64_t Size) {
@@ -214,7 +119,8 @@ static Scalar mapPages(const Call &C) {
     Start.Object = Pages->Id;
   }
   if (File && File->Node.is(Regular) && !C.M.stopped())
-    attachFile(C, {Start.Object, Start.low(), Size, File, C.size(5), IsShared});
+    attachFile(C, {Start.Object, Start.low(), Size, File, C.size(5), IsShared,
+                   protectionFor(C.size(2))});
   return Start;
 }
 
@@ -269,6 +175,8 @@ static Scalar protectPages(const Call &C) {
       !Shown->File->canWrite())
     return C.fail(EACCES);
   C.M.Objects.protect(*Pages, C.size(0), *Size, protectionFor(C.size(2)));
+  protectFileMappings(C.M, C.size(0), C.size(0) + *Size,
+                      protectionFor(C.size(2)));
   return number(0);
 }
 
@@ -301,7 +209,8 @@ static Scalar remap(const Call &C) {
   detachFiles(C.M, From, From + *Old);
   if (Shown)
     attachFile(C, {Start.Object, Start.low(), Size, Shown->File,
-                   Shown->Offset + (From - Shown->Address), Shown->IsShared});
+                   Shown->Offset + (From - Shown->Address), Shown->IsShared,
+                   Shown->Allowed});
   Pages = &C.M.Objects.entry(OldId);
   C.M.Objects.entry(Start.Object)
       .Bytes.copy(0, Pages->Bytes, From - Pages->Base, *Old, 0);
@@ -326,7 +235,7 @@ static Scalar advise(const Call &C) {
   const FileMapping *Shown = findFileMapping(C.M, C.size(0), C.size(0) + *Size);
   if (!Shown)
     clearPages(C.M, *Pages, C.size(0), *Size);
-  else if (!Shown->IsShared && Pages->Weakest == Protection::Write)
+  else if (!Shown->IsShared && Shown->Allowed == Protection::Write)
     C.M.unsupported("MADV_DONTNEED on a private copy of a file");
   return number(0);
 }

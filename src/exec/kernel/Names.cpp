@@ -264,12 +264,18 @@ ArrayRef<Model> nameModels() {
   constexpr auto OpenAt = [](In C) {
     return openWithFlags(C, relativePath(C), int(C.size(2)));
   };
+  constexpr auto ReadLink = [](In C) { return readLink(C, plainPath(C)); };
+  constexpr auto NameHere = [](In C) {
+    return nameCurrentFolder(C, C[0], C.size(1));
+  };
   constexpr auto Resolve = [](In C) { return resolvePath(C, C[1]); };
   static constexpr Model Table[] = {
       {"open", "i:pi.", Open},
       {"__open_2", "i:pi", Open},
       {"__open64_2", "i:pi", Open},
       {"openat", "i:ipi.", OpenAt},
+      {"__openat_2", "i:ipi", OpenAt},
+      {"__openat64_2", "i:ipi", OpenAt},
       {"creat", "i:pi",
        [](In C) {
          return openPath(C, plainPath(C), O_WRONLY | O_CREAT | O_TRUNC,
@@ -304,14 +310,15 @@ ArrayRef<Model> nameModels() {
        [](In C) {
          return moveEntry(C, relativePath(C), relativePath(C, 2), C.size(4));
        }},
-      {"readlink", "l:ppz", [](In C) { return readLink(C, plainPath(C)); }},
+      {"readlink", "l:ppz", ReadLink},
+      {"__readlink_chk", "l:ppz", ReadLink},
       {"readlinkat", "l:ippz",
        [](In C) { return readLink(C, relativePath(C)); }},
       {"chdir", "i:p", [](In C) { return changeFolder(C, plainPath(C)); }},
       {"fchdir", "i:i",
        [](In C) { return changeFolder(C, descriptorPath(C)); }},
-      {"getcwd", "p:pz",
-       [](In C) { return nameCurrentFolder(C, C[0], C.size(1)); }},
+      {"getcwd", "p:pz", NameHere},
+      {"__getcwd_chk", "p:pz", NameHere},
       {"get_current_dir_name",
        "p:", [](In C) { return nameCurrentFolder(C, C.null(), 0); }},
       {"realpath", "p:pp", Resolve},

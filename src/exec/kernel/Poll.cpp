@@ -2,7 +2,8 @@
 
 #include "exec/kernel/ABI.h"
 #include "exec/kernel/Descriptors.h"
-#include "exec/libc/State.h"
+#include "exec/libc/Threads.h"
+#include "exec/threads/RaceDetector.h"
 #include <climits>
 #include <poll.h>
 #include <ratio>
@@ -69,17 +70,6 @@ std::optional<uint64_t> deadlineAfter(const Call &C, int64_t Milliseconds) {
   return C.M.Libc.Microseconds + (1000 * Milliseconds);
 }
 
-std::optional<uint64_t> microsecondsAt(const Call &C, const Scalar &Time) {
-  // More than this is for ever, and must not overflow the clock.
-  constexpr int64_t MaxSeconds = int64_t(1) << 40;
-  int64_t Seconds = fieldAt(C, Time, &timespec::tv_sec),
-          Nanoseconds = fieldAt(C, Time, &timespec::tv_nsec);
-  if (Seconds < 0 || Nanoseconds < 0 || Nanoseconds >= std::nano::den)
-    return std::nullopt;
-  return (std::min(Seconds, MaxSeconds) * std::micro::den) +
-         divideCeil(Nanoseconds, 1000);
-}
-
 /// The events of \p Wanted, or of any error, that hold for a descriptor.
 static int eventsOf(Machine &M, int64_t Number, int Wanted) {
   const std::vector<Descriptor> &All = stateOf(M).Descriptors;
@@ -93,6 +83,17 @@ static int eventsOf(Machine &M, int64_t Number, int Wanted) {
   return Events & (Wanted | POLLERR | POLLHUP);
 }
 
+/// Waits for \p IsReady to hold of any of \p All.
+static void waitForAny(const Call &C, ArrayRef<pollfd> All,
+                       function_ref<bool(const pollfd &)> IsReady,
+                       std::optional<uint64_t> Deadline) {
+  C.interact(/*ChangesState=*/false);
+  waitForEvents(C, [&] { return any_of(All, IsReady); }, Deadline);
+  for (const pollfd &Each : All)
+    if (IsReady(Each) && eventsOf(C.M, Each.fd, 0) != POLLNVAL)
+      C.M.Races.acquire(findOpenFile(C, Each.fd)->Node.Released);
+}
+
 static Scalar pollFiles(const Call &C, std::optional<uint64_t> Deadline) {
   if (C.size(1) > MaxDescriptors)
     return C.fail(EINVAL);
@@ -103,8 +104,7 @@ static Scalar pollFiles(const Call &C, std::optional<uint64_t> Deadline) {
   auto Events = [&](const pollfd &Each) {
     return eventsOf(C.M, Each.fd, Each.events);
   };
-  C.interact(/*ChangesState=*/false);
-  waitForEvents(C, [&] { return any_of(All, Events); }, Deadline);
+  waitForAny(C, All, Events, Deadline);
   for (auto [Index, Each] : enumerate(All))
     C.putInteger(addressOfField(C, C[0], &pollfd::revents, Index), 16,
                  Events(Each));
@@ -131,8 +131,7 @@ static Scalar selectFiles(const Call &C, std::optional<uint64_t> Deadline) {
             : Each.events == POLLOUT ? POLLOUT | POLLERR
                                      : 0);
   };
-  C.interact(/*ChangesState=*/false);
-  waitForEvents(C, [&] { return any_of(All, IsReady); }, Deadline);
+  waitForAny(C, All, IsReady, Deadline);
   for (auto [Set, Event] : enumerate(EventOfSet)) {
     std::string Bits(divideCeil(C.size(0), NFDBITS) * sizeof(fd_mask), '\0');
     for (const pollfd &Each : All)
@@ -169,8 +168,8 @@ template <auto Wait> static Scalar waitWithMask(const Call &C) {
     C.M.unsupported(C.Name + " with a mask of signals");
   if (Timeout.Bits.isZero())
     return Wait(C, std::nullopt);
-  std::optional<uint64_t> Length = microsecondsAt(C, Timeout);
-  return Length ? Wait(C, C.M.Libc.Microseconds + *Length) : C.fail(EINVAL);
+  auto Deadline = libc::deadlineAt(C, Timeout, libc::Since::Now);
+  return Deadline ? Wait(C, Deadline) : C.fail(EINVAL);
 }
 
 /// The word of an `fd_set` that has a descriptor, with _FORTIFY_SOURCE.

@@ -212,7 +212,21 @@ static Scalar randomBelow(const Call &C, uint64_t Bound) {
   return number(Bound ? int64_t(Value % Bound) : 0);
 }
 
+/// An ordinary user can only stay who it is. -1 leaves an id alone.
+static Scalar setIds(const Call &C) {
+  for (const Scalar &Id : C.Fixed)
+    if (Id.Bits != UserId && !(Id.Bits.isAllOnes() && C.Fixed.size() > 1))
+      return C.fail(EPERM);
+  return number(0);
+}
+
+static Scalar askOwnGroup(const Call &C) {
+  return C.isNull(0) || C.size(0) == ProcessId ? number(ProcessId)
+                                               : C.fail(ESRCH);
+}
+
 ArrayRef<Model> processModels() {
+  constexpr auto NoChild = [](In C) { return C.fail(ECHILD); };
   static constexpr Model Table[] = {
       {"getpid", "i:", fixedAnswer<ProcessId>},
       {"getpgrp", "i:", fixedAnswer<ProcessId>},
@@ -221,6 +235,18 @@ ArrayRef<Model> processModels() {
       {"geteuid", "i:", fixedAnswer<UserId>},
       {"getgid", "i:", fixedAnswer<UserId>},
       {"getegid", "i:", fixedAnswer<UserId>},
+      {"getgroups", "i:ip", fixedAnswer<0>},
+      {"getpgid", "i:i", askOwnGroup},
+      {"getsid", "i:i", askOwnGroup},
+      {"setuid", "i:i", setIds},
+      {"seteuid", "i:i", setIds},
+      {"setreuid", "i:ii", setIds},
+      {"setgid", "i:i", setIds},
+      {"setegid", "i:i", setIds},
+      {"setregid", "i:ii", setIds},
+      {"wait", "i:", NoChild},
+      {"waitpid", "i:", NoChild},
+      {"wait4", "i:", NoChild},
       {"getpagesize", "i:", fixedAnswer<PageBytes>},
       {"getdtablesize", "i:", fixedAnswer<MaxDescriptors>},
       {"get_nprocs", "i:", fixedAnswer<Processors>},
@@ -235,6 +261,9 @@ ArrayRef<Model> processModels() {
       {"gethostname", "i:pz", nameHost},
       {"sched_getaffinity", "i:izp", getAffinity},
       {"__sched_cpucount", "i:zp", countProcessors},
+      {"__sched_cpualloc", "p:z",
+       [](In C) { return C.allocateBlock(divideCeil(C.size(0), 64) * 8); }},
+      {"__sched_cpufree", "v:p", libc::releaseBlock},
       {"getrlimit", "i:ip",
        [](In C) { return exchangeLimit(C, C.signedAt(0), C.null(), C[1]); }},
       {"setrlimit", "i:ip",

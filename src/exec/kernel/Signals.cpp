@@ -1,36 +1,25 @@
-// Signals. None comes from outside, so each is delivered inside the call that
-// sends it or unblocks it, and its handler runs as that call's callback.
-//
-// A set of signals is the first 64 bits of a `sigset_t`. Signal N is bit N - 1.
-
+#include "exec/kernel/Signals.h"
 #include "exec/kernel/ABI.h"
-#include "exec/kernel/Descriptors.h"
 #include "exec/libc/State.h"
 #include "exec/semantics/Semantics.h"
+#include "exec/threads/RaceDetector.h"
+#include "exec/threads/Scheduler.h"
 #include "ir/Print.h"
 
 using namespace llvm;
 
 namespace irwhy::exec::kernel {
 
-constexpr uint64_t bitOfSignal(int64_t Signal) {
-  return uint64_t(1) << (Signal - 1);
-}
-constexpr int LastSignal = 64;
-constexpr uint64_t Unblockable = bitOfSignal(SIGKILL) | bitOfSignal(SIGSTOP);
-/// glibc keeps these for its threads.
-constexpr uint64_t ReservedSignals = bitOfSignal(32) | bitOfSignal(33);
-/// SIG_DFL and SIG_IGN.
-constexpr uint64_t DefaultAction = 0, IgnoreAction = 1;
-
-static bool isSignal(int64_t Number) {
-  return Number >= 1 && Number <= LastSignal &&
-         !(bitOfSignal(Number) & ReservedSignals);
+ThreadSignals &ownSignals(Machine &M) {
+  return stateOf(M).Signals[M.Threads.current().Number];
 }
 
-static ThreadSignals &ownSignals(Machine &M) { return stateOf(M).Signals; }
+void inheritSignalMask(Machine &M, unsigned NewThread) {
+  if (M.Libc.Kernel && blockedSignals(M))
+    stateOf(M).Signals[NewThread].Blocked = blockedSignals(M);
+}
 
-static SignalAction &actionOf(Machine &M, int Signal) {
+SignalAction &actionOf(Machine &M, int Signal) {
   SignalAction Default = {Scalar::integer(M.pointerWidth(), DefaultAction)};
   return stateOf(M).Actions.try_emplace(Signal, Default).first->second;
 }
@@ -39,16 +28,14 @@ bool hasSignalHandler(Machine &M, int Signal) {
   return M.Libc.Kernel && actionOf(M, Signal).Handler.low() > IgnoreAction;
 }
 
-static bool isIgnored(Machine &M, int Signal) {
+bool isIgnored(Machine &M, int Signal) {
   uint64_t Handler = actionOf(M, Signal).Handler.low();
   return Handler == IgnoreAction ||
          (Handler == DefaultAction &&
           is_contained({SIGCHLD, SIGCONT, SIGURG, SIGWINCH}, Signal));
 }
 
-//--- Delivery.
-
-static siginfo_t describeSignal(PendingSignal Sent) {
+static siginfo_t describeSignal(const PendingSignal &Sent) {
   siginfo_t Info = {};
   Info.si_signo = Sent.Number;
   Info.si_code = Sent.Code;
@@ -58,7 +45,7 @@ static siginfo_t describeSignal(PendingSignal Sent) {
 }
 
 static void callHandler(Machine &M, const Function &Handler,
-                        PendingSignal Sent) {
+                        const PendingSignal &Sent) {
   SmallVector<Lanes, 3> Arguments;
   for (const Argument &Parameter : Handler.args()) {
     Type *Ty = Parameter.getType();
@@ -81,7 +68,7 @@ static void callHandler(Machine &M, const Function &Handler,
   M.callFromHost(Handler, Arguments);
 }
 
-static void deliver(Machine &M, PendingSignal Sent) {
+static void deliver(Machine &M, const PendingSignal &Sent) {
   SignalAction Action = actionOf(M, Sent.Number);
   if (isIgnored(M, Sent.Number))
     return;
@@ -108,23 +95,30 @@ static void deliver(Machine &M, PendingSignal Sent) {
   ownSignals(M).Blocked = Before;
 }
 
-/// Takes the lowest pending signal that is in \p Set.
-static std::optional<PendingSignal> takePending(Machine &M, uint64_t Set) {
+static bool isFor(const PendingSignal &Sent, unsigned Thread) {
+  return Sent.Thread.value_or(Thread) == Thread;
+}
+
+std::optional<PendingSignal> takePending(Machine &M, uint64_t Set) {
   std::vector<PendingSignal> &All = stateOf(M).Pending;
-  auto First = find_if(
-      All, [&](PendingSignal Each) { return Set & bitOfSignal(Each.Number); });
+  auto First = find_if(All, [&](const PendingSignal &Each) {
+    return (Set & bitOfSignal(Each.Number)) &&
+           isFor(Each, M.Threads.current().Number);
+  });
   if (First == All.end())
     return std::nullopt;
   PendingSignal Taken = *First;
   All.erase(First);
   M.Objects.refund(sizeof(Taken));
+  M.Races.acquire(Taken.Released);
   return Taken;
 }
 
-static uint64_t pendingSignals(Machine &M) {
+uint64_t pendingSignals(Machine &M, unsigned Thread) {
   uint64_t Set = 0;
-  for (PendingSignal Each : stateOf(M).Pending)
-    Set |= bitOfSignal(Each.Number);
+  for (const PendingSignal &Each : stateOf(M).Pending)
+    if (isFor(Each, Thread))
+      Set |= bitOfSignal(Each.Number);
   return Set;
 }
 
@@ -136,22 +130,69 @@ static void deliverPending(Machine &M) {
       break;
 }
 
-void sendSignal(Machine &M, int Signal, int Code) {
+/// Whether \p Sent would go to a thread that is in the middle of something.
+static bool interruptsAnother(Machine &M, const PendingSignal &Sent) {
+  auto Takes = [&](const Thread &Each) {
+    return !Each.HasEnded && isFor(Sent, Each.Number) &&
+           !(stateOf(M).Signals[Each.Number].Blocked &
+             bitOfSignal(Sent.Number));
+  };
+  auto Awaits = [&](const Thread &Each) {
+    return isFor(Sent, Each.Number) &&
+           (stateOf(M).Signals[Each.Number].Awaited & bitOfSignal(Sent.Number));
+  };
+  return !Takes(M.Threads.current()) && none_of(M.Threads.threads(), Awaits) &&
+         any_of(M.Threads.threads(), Takes);
+}
+
+void sendSignal(Machine &M, PendingSignal Sent) {
+  if (interruptsAnother(M, Sent))
+    return hasSignalHandler(M, Sent.Number)
+               ? M.unsupported(
+                     "a signal whose handler interrupts another thread")
+               : deliver(M, Sent);
   // Only real-time signals are queued more than once.
   std::vector<PendingSignal> &All = stateOf(M).Pending;
-  if ((Signal >= 32 || !(pendingSignals(M) & bitOfSignal(Signal))) &&
-      M.charge(sizeof(PendingSignal)))
+  bool IsQueued =
+      Sent.Number >= 32 || none_of(All, [&](const PendingSignal &Each) {
+        return Each.Number == Sent.Number && Each.Thread == Sent.Thread;
+      });
+  M.Races.release(Sent.Released);
+  if (IsQueued && M.charge(sizeof(Sent)))
     All.insert(
-        std::ranges::upper_bound(All, Signal, {}, &PendingSignal::Number),
-        {Signal, Code});
+        std::ranges::upper_bound(All, Sent.Number, {}, &PendingSignal::Number),
+        Sent);
   deliverPending(M);
+}
+
+void raiseSignal(Machine &M, int Signal, int Code) {
+  sendSignal(M, {Signal, Code, M.Threads.current().Number});
+}
+
+bool waitForSignal(const Call &C, uint64_t Set) {
+  Machine &M = C.M;
+  unsigned Own = M.Threads.current().Number;
+  C.interact();
+  ownSignals(M).Awaited = Set;
+  auto IsPending = [&] { return pendingSignals(M, Own) & Set; };
+  while (!M.stopped() && !C.waitUntil(IsPending, M.Libc.Alarm)) {
+    if (!M.Libc.Alarm || *M.Libc.Alarm > M.Libc.Microseconds)
+      continue;
+    M.Libc.Alarm.reset();
+    if (Set & bitOfSignal(SIGALRM))
+      stateOf(M).Pending.push_back({SIGALRM, SI_KERNEL});
+    else
+      sendSignal(M, {SIGALRM, SI_KERNEL});
+  }
+  ownSignals(M).Awaited = 0;
+  return !M.stopped();
 }
 
 void handleAbort(Machine &M) {
   if (!hasSignalHandler(M, SIGABRT))
     return;
   ownSignals(M).Blocked &= ~bitOfSignal(SIGABRT);
-  sendSignal(M, SIGABRT, SI_TKILL);
+  raiseSignal(M, SIGABRT);
 }
 
 uint64_t blockedSignals(Machine &M) { return ownSignals(M).Blocked; }
@@ -159,190 +200,6 @@ uint64_t blockedSignals(Machine &M) { return ownSignals(M).Blocked; }
 void setBlockedSignals(Machine &M, uint64_t Mask) {
   ownSignals(M).Blocked = Mask & ~Unblockable;
   deliverPending(M);
-}
-
-//--- Sending and waiting.
-
-/// The signal is the last argument.
-static Scalar sendToSelf(const Call &C, bool IsSelf, int Code) {
-  int64_t Signal = C.signedAt(C.Fixed.size() - 1);
-  if (!IsSelf)
-    C.M.unsupported("a signal to another process or thread");
-  if (Signal != 0 && !isSignal(Signal))
-    return C.fail(EINVAL);
-  C.interact();
-  if (Signal != 0 && requireHostABI(C))
-    sendSignal(C.M, int(Signal), Code);
-  return number(0);
-}
-
-static uint64_t setAt(const Call &C, const Scalar &Pointer) {
-  return requireHostABI(C) ? C.integerAt(Pointer, 64) : 0;
-}
-
-static Scalar waitForSignal(const Call &C) {
-  uint64_t Set = setAt(C, C[0]);
-  C.interact();
-  if (C.waitUntil([&] { return pendingSignals(C.M) & Set; }))
-    C.putInteger(C[1], 32, takePending(C.M, Set)->Number);
-  return number(0);
-}
-
-static Scalar suspend(const Call &C, uint64_t Mask) {
-  uint64_t Before = blockedSignals(C.M);
-  C.interact();
-  if (C.waitUntil([&] { return pendingSignals(C.M) & ~Mask; }))
-    setBlockedSignals(C.M, Mask);
-  if (!C.M.stopped())
-    setBlockedSignals(C.M, Before);
-  return C.fail(EINTR);
-}
-
-//--- Actions.
-
-static bool canCatch(int64_t Signal) {
-  return isSignal(Signal) && !(bitOfSignal(Signal) & Unblockable);
-}
-
-static void setAction(const Call &C, SignalAction New) {
-  int Signal = int(C.signedAt(0));
-  C.interact();
-  actionOf(C.M, Signal) = {withUnknownBase(New.Handler),
-                           New.Mask & ~Unblockable, New.Flags};
-  while (isIgnored(C.M, Signal) && takePending(C.M, bitOfSignal(Signal)))
-    ;
-}
-
-template <unsigned Flags> static Scalar setHandler(const Call &C) {
-  if (!canCatch(C.signedAt(0)) || C[1].Bits.isAllOnes()) {
-    C.fail(EINVAL);
-    return {APInt::getAllOnes(C.M.pointerWidth())};
-  }
-  Scalar Old = actionOf(C.M, int(C.signedAt(0))).Handler;
-  setAction(C, {C[1], Flags & SA_NODEFER ? 0 : bitOfSignal(C.signedAt(0)),
-                int(Flags)});
-  return Old;
-}
-
-static Scalar exchangeAction(const Call &C) {
-  // The system call's struct is a handler, flags, a restorer and a mask.
-  bool IsRaw = C.isSystemCall();
-  uint64_t Size = IsRaw ? 32 : sizeof(struct sigaction),
-           FlagsAt = IsRaw ? 8 : offsetof(struct sigaction, sa_flags),
-           MaskAt = IsRaw ? 24 : offsetof(struct sigaction, sa_mask);
-  if (!requireHostABI(C) ||
-      !(C.isNull(1) ? isSignal(C.signedAt(0)) : canCatch(C.signedAt(0))))
-    return C.fail(EINVAL);
-  C.interact(/*ChangesState=*/false);
-  SignalAction Old = actionOf(C.M, int(C.signedAt(0)));
-  if (!C.isNull(1))
-    setAction(C, {C.pointerAt(C[1]), setAt(C, offsetBy(C[1], MaskAt)),
-                  int(C.integerAt(offsetBy(C[1], FlagsAt), 32))});
-  if (!C.isNull(2)) {
-    writeBytes(C.M, C[2], std::string(Size, '\0'));
-    C.putPointer(C[2], Old.Handler);
-    C.putInteger(offsetBy(C[2], MaskAt), 64, Old.Mask);
-    C.putInteger(offsetBy(C[2], FlagsAt), 32, Old.Flags);
-  }
-  return number(0);
-}
-
-/// It is only kept: every handler runs on the thread's own stack.
-static Scalar exchangeStack(const Call &C) {
-  constexpr uint64_t MinSize = 2048;
-  C.interact();
-  ThreadSignals Old = ownSignals(C.M);
-  if (!C.isNull(0)) {
-    bool Disables = fieldAt(C, C[0], &stack_t::ss_flags) == SS_DISABLE;
-    uint64_t Size = Disables ? 0 : fieldAt(C, C[0], &stack_t::ss_size);
-    if (!Disables && Size < MinSize)
-      return C.fail(ENOMEM);
-    ownSignals(C.M).StackSize = Size;
-    if (!Disables)
-      ownSignals(C.M).StackStart = withUnknownBase(C.pointerAt(C[0]));
-  }
-  if (!C.isNull(1)) {
-    C.putPointer(C[1], Old.StackSize ? Old.StackStart : C.null());
-    C.putInteger(addressOfField(C, C[1], &stack_t::ss_flags), 32,
-                 Old.StackSize ? 0 : SS_DISABLE);
-    C.putInteger(addressOfField(C, C[1], &stack_t::ss_size), 64, Old.StackSize);
-  }
-  return number(0);
-}
-
-//--- Sets and masks.
-
-/// Returns the error.
-static int changeMask(const Call &C) {
-  uint64_t Old = blockedSignals(C.M), New = Old;
-  if (!C.isNull(1)) {
-    int64_t How = C.signedAt(0);
-    if (!is_contained({SIG_BLOCK, SIG_UNBLOCK, SIG_SETMASK}, How))
-      return EINVAL;
-    uint64_t Set = setAt(C, C[1]) & ~ReservedSignals;
-    New = How == SIG_BLOCK ? Old | Set : How == SIG_UNBLOCK ? Old & ~Set : Set;
-  }
-  C.interact(/*ChangesState=*/New != Old);
-  if (!C.isNull(2))
-    putStruct(C, C[2], Old);
-  setBlockedSignals(C.M, New);
-  return 0;
-}
-
-static Scalar putSet(const Call &C, uint64_t Set) {
-  putStruct(C, C[0], sigset_t{});
-  return putStruct(C, C[0], Set);
-}
-
-template <bool Adds> static Scalar changeSet(const Call &C) {
-  if (!isSignal(C.signedAt(1)))
-    return C.fail(EINVAL);
-  uint64_t Set = setAt(C, C[0]), Bit = bitOfSignal(C.signedAt(1));
-  return putStruct(C, C[0], Adds ? Set | Bit : Set & ~Bit);
-}
-
-static Scalar testSet(const Call &C) {
-  if (C.signedAt(1) < 1 || C.signedAt(1) > LastSignal)
-    return C.fail(EINVAL);
-  return number((setAt(C, C[0]) & bitOfSignal(C.signedAt(1))) != 0);
-}
-
-ArrayRef<Model> signalModels() {
-  static constexpr Model Table[] = {
-      {"signal", "p:ip", setHandler<SA_RESTART>},
-      {"__sysv_signal", "p:ip", setHandler<SA_RESETHAND | SA_NODEFER>},
-      {"sigaction", "i:ipp", exchangeAction},
-      {"sigaltstack", "i:pp", exchangeStack},
-      {"raise", "i:i", [](In C) { return sendToSelf(C, true, SI_TKILL); }},
-      {"kill", "i:ii",
-       [](In C) {
-         return sendToSelf(C, C.isNull(0) || C.size(0) == ProcessId, SI_USER);
-       }},
-      {"tgkill", "i:iii",
-       [](In C) {
-         return sendToSelf(C, C.size(0) == ProcessId && C.size(1) == ProcessId,
-                           SI_TKILL);
-       }},
-      {"sigprocmask", "i:ipp",
-       [](In C) { return changeMask(C) ? C.fail(EINVAL) : number(0); }},
-      {"pthread_sigmask", "i:ipp", [](In C) { return number(changeMask(C)); }},
-      {"sigpending", "i:p",
-       [](In C) {
-         C.interact(/*ChangesState=*/false);
-         return putStruct(C, C[0], pendingSignals(C.M));
-       }},
-      {"sigwait", "i:pp", waitForSignal},
-      {"sigsuspend", "i:p", [](In C) { return suspend(C, setAt(C, C[0])); }},
-      {"pause", "i:", [](In C) { return suspend(C, blockedSignals(C.M)); }},
-      {"sigemptyset", "i:p", [](In C) { return putSet(C, 0); }},
-      {"sigfillset", "i:p", [](In C) { return putSet(C, ~ReservedSignals); }},
-      {"sigaddset", "i:pi", changeSet<true>},
-      {"sigdelset", "i:pi", changeSet<false>},
-      {"sigismember", "i:pi", testSet},
-      {"__libc_current_sigrtmin", "i:", [](In) { return number(34); }},
-      {"__libc_current_sigrtmax", "i:", [](In) { return number(LastSignal); }},
-  };
-  return Table;
 }
 
 } // namespace irwhy::exec::kernel

@@ -8,6 +8,7 @@
 #define IRWHY_EXEC_KERNEL_STATE_H
 
 #include "exec/kernel/Kernel.h"
+#include "exec/threads/VectorClock.h"
 #include <csignal>
 #include <deque>
 #include <fcntl.h>
@@ -74,6 +75,8 @@ struct Inode {
   std::map<int64_t, Watch> Watches = {};
   /// How often it has gained something to read, or room to write.
   uint64_t Changes = 0;
+  /// What a thread did before it wrote happens before what a reader does after.
+  VectorClock Released = {};
 
   /// Of a folder. Null hides what the host has under that name.
   std::map<std::string, Inode *, std::less<>> Entries = {};
@@ -142,6 +145,7 @@ struct FileMapping {
   std::shared_ptr<OpenFile> File;
   uint64_t Offset;
   bool IsShared;
+  Protection Allowed;
 };
 
 struct SignalAction {
@@ -155,11 +159,16 @@ struct PendingSignal {
   int Number;
   /// As in `siginfo_t`.
   int Code;
+  /// Nothing if any thread may take it.
+  std::optional<unsigned> Thread = {};
+  VectorClock Released = {};
 };
 
 /// What each thread has of its own.
 struct ThreadSignals {
   uint64_t Blocked = 0;
+  /// While it is in sigwait or the like: those that would end that.
+  uint64_t Awaited = 0;
   Scalar StackStart = {APInt()};
   /// Zero if it has no alternate stack.
   uint64_t StackSize = 0;
@@ -169,7 +178,10 @@ struct State {
   /// It outlives the members that point into it.
   std::deque<Inode> Inodes;
   /// These are null until a path is first used.
+  std::shared_ptr<HostFiles> Host;
   Inode *Root = nullptr, *CurrentFolder = nullptr, *DescriptorFolder = nullptr;
+  /// A thread can learn of another through the names of files too.
+  VectorClock ReleasedByPaths;
   uint32_t CreationMask = 022;
   std::vector<Descriptor> Descriptors;
 
@@ -180,7 +192,8 @@ struct State {
 
   std::map<int, SignalAction> Actions;
   std::vector<PendingSignal> Pending;
-  ThreadSignals Signals;
+  /// By the number of the thread.
+  std::map<unsigned, ThreadSignals> Signals;
 
   std::map<int, rlimit> ChangedLimits;
   uint64_t RandomBytesTaken = 0;

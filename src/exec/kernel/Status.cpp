@@ -3,7 +3,8 @@
 #include "exec/kernel/ABI.h"
 #include "exec/kernel/Descriptors.h"
 #include "exec/kernel/FileSystem.h"
-#include <sys/stat.h>
+#include <climits>
+#include <sys/statvfs.h>
 #include <sys/time.h>
 #include <unistd.h>
 #include <utime.h>
@@ -14,7 +15,7 @@ namespace irwhy::exec::kernel {
 
 using enum Inode::Kind;
 
-static struct stat statusOf(const Inode &Node) {
+struct stat statusOf(const Inode &Node) {
   constexpr uint64_t BlockBytes = 512;
   uint64_t Size = Node.is(Folder) ? PageBytes : Node.is(Pipe) ? 0 : Node.size();
   struct stat Status = {};
@@ -61,6 +62,16 @@ static Scalar putExtendedStatus(const Call &C) {
   Status.stx_atime = Stamp(Basic.st_atim);
   Status.stx_mtime = Status.stx_ctime = Stamp(Basic.st_mtim);
   return putStruct(C, C[4], Status);
+}
+
+/// All the files are on one empty disk.
+static Scalar putDiskStatus(const Call &C, const Path &Where) {
+  struct statvfs Disk = {};
+  Disk.f_bsize = Disk.f_frsize = PageBytes;
+  Disk.f_blocks = Disk.f_bfree = Disk.f_bavail = 1 << 24;
+  Disk.f_files = Disk.f_ffree = Disk.f_favail = 1 << 24;
+  Disk.f_namemax = NAME_MAX;
+  return findInode(C, Where) ? putStruct(C, C[1], Disk) : failure();
 }
 
 static Scalar checkAccess(const Call &C, const Path &Where, uint64_t Access) {
@@ -204,6 +215,9 @@ ArrayRef<Model> statusModels() {
       {"fstatat", "i:ippi",
        [](In C) { return putStatus(C, relativePath(C, 0, C.size(3)), C[2]); }},
       {"statx", "i:ipiip", putExtendedStatus},
+      {"statvfs", "i:pp", [](In C) { return putDiskStatus(C, plainPath(C)); }},
+      {"fstatvfs", "i:ip",
+       [](In C) { return putDiskStatus(C, descriptorPath(C)); }},
       {"access", "i:pi", Access},
       {"eaccess", "i:pi", Access},
       {"euidaccess", "i:pi", Access},

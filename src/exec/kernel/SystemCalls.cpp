@@ -1,7 +1,7 @@
 // System calls by number, and the calls that are refused.
 
 #include "exec/kernel/ABI.h"
-#include "exec/semantics/Semantics.h"
+#include "exec/threads/Scheduler.h"
 #include <sys/syscall.h>
 
 using namespace llvm;
@@ -48,13 +48,13 @@ constexpr SystemCall SystemCalls[] = {
     SAME(getpid), SAME(getppid), SAME(getuid), SAME(geteuid), SAME(getgid),
     SAME(getegid), SAME(uname), SAME(sched_getaffinity), SAME(getrlimit),
     SAME(setrlimit), {SYS_prlimit64, "prlimit"}, SAME(getrusage), SAME(times),
-    SAME(getrandom), SAME(clock_gettime), SAME(clock_getres),
+    SAME(wait4), SAME(getrandom), SAME(clock_gettime), SAME(clock_getres),
     {SYS_exit, "_exit"}, {SYS_exit_group, "_exit"},
 
     SAME(futex), SAME(gettid), SAME(sched_yield), SAME(nanosleep),
     SAME(clock_nanosleep),
 
-    SAME(socket), SAME(socketpair), SAME(connect), SAME(clone), SAME(clone3),
+    SAME(socket), SAME(connect), SAME(clone), SAME(clone3),
     SAME(execve), SAME(execveat),
 #ifdef __x86_64__
     // Newer processors have only the general forms of these.
@@ -62,7 +62,7 @@ constexpr SystemCall SystemCalls[] = {
     SAME(dup2), SAME(poll), SAME(select), SAME(epoll_create), SAME(epoll_wait),
     SAME(mkdir), SAME(rmdir), SAME(unlink), SAME(rename), SAME(renameat),
     SAME(link), SAME(symlink), SAME(readlink), SAME(chmod), SAME(chown),
-    SAME(pause), SAME(time), SAME(getpgrp), SAME(fork), SAME(vfork),
+    SAME(pause), SAME(alarm), SAME(time), SAME(getpgrp), SAME(fork), SAME(vfork),
 #endif
 };
 // clang-format on
@@ -82,6 +82,8 @@ Scalar runSystemCall(Machine &M, const CallBase &Site,
       !libc::hasModel(Row->Model))
     return unsupportedValue(Raw, "number", int32_t(Number.low()));
 
+  if (Row->Number == SYS_exit && M.Threads.countLive() > 1)
+    M.unsupported("the system call that ends one thread of several");
   Scalar Result = libc::callModel(
       Raw, Row->Model, Arguments.drop_front().take_front(Row->Arguments));
   // libc's function returns its error.
@@ -119,7 +121,6 @@ ArrayRef<Model> systemModels() {
   static constexpr Model Table[] = {
       {"syscall", "l:l.", callByNumber},
       {"socket", "i:", Network},
-      {"socketpair", "i:", Network},
       {"connect", "i:", Network},
       {"bind", "i:", Network},
       {"listen", "i:", Network},

@@ -3,6 +3,8 @@
 #include "exec/kernel/ABI.h"
 #include "exec/kernel/Descriptors.h"
 #include "exec/libc/Variables.h"
+#include "exec/threads/RaceDetector.h"
+#include "exec/threads/Scheduler.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstrTypes.h"
 #include <cstdio>
@@ -105,6 +107,17 @@ std::optional<Scalar> defineStream(Machine &M, const GlobalVariable &Global) {
       M, Global, makeFileObject(M, Global, allStreams(M)[*Which])));
 }
 
+static FileStream &whenUnlocked(const Call &C, FileStream &File) {
+  if (File.Locks && File.Holder != C.M.Threads.current().Number &&
+      C.Name != "ftrylockfile") {
+    auto IsFree = [&] { return File.Locks == 0; };
+    auto Holder = [&] { return &C.M.Threads.threads()[File.Holder]; };
+    C.M.Threads.block({.IsReady = IsFree, .For = "a stream", .Holder = Holder});
+    C.M.Races.acquire(File.Released);
+  }
+  return File;
+}
+
 FileStream &streamAt(const Call &C, const Scalar &Pointer) {
   StreamTable &Table = streamTable(C.M);
   // Reading through a null pointer reports it.
@@ -118,7 +131,7 @@ FileStream &streamAt(const Call &C, const Scalar &Pointer) {
                           : nullptr;
   if (!Found)
     C.M.unsupported("a FILE that does not come from libc");
-  else if (Found->Target)
+  else if (whenUnlocked(C, *Found).Target)
     return *Found;
   C.M.fatal({Code::UseAfterFree}, [&](Finding &Problem) {
     Problem.Message = (C.Name + " is given a file that was closed").str();
@@ -180,12 +193,13 @@ static bool checkDirection(const Call &C, FileStream &File, bool Writes) {
 }
 
 void dropUnread(const Call &C, FileStream &File) {
+  if (File.Unread.empty())
+    return;
   // A failure must leave errno alone.
   int Ignored = 0;
   Call Quiet = C;
   Quiet.RawErrno = &Ignored;
-  if (!File.Unread.empty() &&
-      !File.Target->seek(Quiet, -std::ssize(File.Unread), SEEK_CUR)
+  if (!File.Target->seek(Quiet, -std::ssize(File.Unread), SEEK_CUR)
            .Bits.isNegative())
     File.Unread.clear();
 }

@@ -6,6 +6,7 @@
 
 #include "exec/libc/Model.h"
 #include "exec/libc/State.h"
+#include "exec/threads/VectorClock.h"
 #include <deque>
 
 namespace irwhy::exec::libc {
@@ -34,6 +35,9 @@ struct FileStream {
   /// What was read from the target or given to ungetc, and is not yet consumed.
   std::string Unread = {};
   bool LastWrote = false;
+  /// How often flockfile has locked it, and for which thread.
+  unsigned Locks = 0, Holder = 0;
+  VectorClock Released = {};
   /// As fwide gives it: positive for wide characters, and negative for bytes.
   int Orientation = 0;
 };
@@ -46,7 +50,8 @@ void setFlag(Machine &M, FileStream &File, StreamFlag Which, bool Value = true);
 
 /// Returns the FILE.
 Scalar makeStream(const Call &C, FileStream New);
-/// Reports it if \p Pointer is no open FILE.
+/// Reports it if \p Pointer is no open FILE. Waits while another thread has
+/// locked it, unless the call is to ftrylockfile.
 FileStream &streamAt(const Call &C, const Scalar &Pointer);
 /// Follows the variable, such as `stdout`, since a program may assign to it.
 FileStream &standardStream(const Call &C, StandardDescriptor Which);

@@ -5,6 +5,7 @@
 
 #include "exec/kernel/Kernel.h"
 #include "exec/libc/Model.h"
+#include "exec/libc/State.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -32,11 +33,12 @@ bool hasLargeFileName(StringRef Name) {
   constexpr StringLiteral Plain[] = {
       "__fxstat", "__lxstat", "__xstat", "alphasort", "creat", "fcntl",
       "fgetpos", "fopen", "freopen", "fseeko", "fsetpos", "fstat", "fstatat",
-      "ftello", "ftruncate", "getrlimit", "lseek", "lstat", "mkostemp",
-      "mkostemps", "mkstemp", "mkstemps", "mmap", "open", "openat",
-      "posix_fadvise", "posix_fallocate", "pread", "preadv", "prlimit",
-      "pwrite", "pwritev", "readdir", "scandir", "sendfile", "setrlimit",
-      "stat", "tmpfile", "truncate", "versionsort"};
+      "fstatvfs", "ftello", "ftruncate", "ftw", "getrlimit", "glob", "globfree",
+      "lseek", "lstat", "mkostemp", "mkostemps", "mkstemp", "mkstemps", "mmap",
+      "nftw", "open", "openat", "posix_fadvise", "posix_fallocate", "pread",
+      "preadv", "prlimit", "pwrite", "pwritev", "readdir", "scandir",
+      "sendfile", "setrlimit", "stat", "statvfs", "tmpfile", "truncate",
+      "versionsort"};
   // clang-format on
   return Name.consume_back("64") && is_contained(Plain, Name);
 }
@@ -45,14 +47,14 @@ Match findModel(StringRef Name) {
   static const StringMap<const Model *> ByName = [] {
     StringMap<const Model *> Table;
     for (ModelTable *Group :
-         {atomicModels, calendarModels,    characterModels, complexModels,
-          cxxModels,    environmentModels, exceptionModels, fenvModels,
-          fileModels,   folderModels,      heapModels,      hostCxxModels,
-          jumpModels,   localeModels,      mathModels,      memoryStreamModels,
-          numberModels, printModels,       processModels,   readModels,
-          sortModels,   stringModels,      textModels,      timeModels,
-          wideModels,   wideTextModels,    lockModels,      openMPModels,
-          threadModels})
+         {atomicModels,       calendarModels,    characterModels, complexModels,
+          cxxModels,          environmentModels, exceptionModels, fenvModels,
+          fileModels,         folderModels,      walkModels,      heapModels,
+          hostCxxModels,      jumpModels,        localeModels,    mathModels,
+          memoryStreamModels, numberModels,      printModels,     processModels,
+          readModels,         sortModels,        stringModels,    textModels,
+          timeModels,         wideModels,        wideTextModels,  lockModels,
+          openMPModels,       threadModels})
       for (const Model &Each : Group())
         Table[Each.Name] = &Each;
     for (ModelTable *Group : kernel::modelTables())
@@ -245,7 +247,10 @@ Lanes runModel(Match Found, Call Modelled, function_ref<bool(size_t)> IsPointer,
   }
   if (M.stopped())
     return Lanes();
-  return convertResult(M, Found.result(), Found.Row->Run(Modelled), ResultTy);
+  Scalar Result = Found.Row->Run(Modelled);
+  if (M.Libc.Alarm && *M.Libc.Alarm <= M.Libc.Microseconds)
+    M.unsupported("an alarm that interrupts the program");
+  return convertResult(M, Found.result(), Result, ResultTy);
 }
 
 } // namespace

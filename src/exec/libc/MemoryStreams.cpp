@@ -1,6 +1,8 @@
 // Streams over the program's memory: fmemopen and open_memstream.
 
 #include "exec/libc/Files.h"
+#include "exec/threads/RaceDetector.h"
+#include "llvm/ADT/ScopeExit.h"
 #include <cstdio>
 #include <fcntl.h>
 
@@ -25,7 +27,16 @@ public:
 protected:
   explicit MemoryTarget(uint64_t Capacity) : Capacity(Capacity) {}
 
+  /// glibc locks the stream, so two threads that use it do not race.
+  auto lock(const Call &C) {
+    C.M.Races.acquire(Released);
+    return scope_exit([this, &C] { C.M.Races.release(Released); });
+  }
+
   uint64_t Position = 0, Length = 0, Capacity;
+
+private:
+  VectorClock Released;
 };
 
 /// fmemopen's. Without a buffer from the program, it has one of its own.
@@ -52,6 +63,7 @@ public:
   }
 
   Scalar write(const Call &C, StringRef Bytes) override {
+    auto Held = lock(C);
     C.interact();
     if (Appends)
       Position = Length;
@@ -92,6 +104,7 @@ public:
   }
 
   Scalar write(const Call &C, StringRef Bytes) override {
+    auto Held = lock(C);
     C.interact();
     makeRoom(C, Position + Bytes.size());
     writeBytes(C.M, offsetBy(Buffer, Position), Bytes);
@@ -101,6 +114,7 @@ public:
   }
 
   void flush(const Call &C) override {
+    auto Held = lock(C);
     makeRoom(C, Position);
     C.putPointer(BufferAt, Buffer);
     C.putInteger(SizeAt, C.M.pointerWidth(), Position);

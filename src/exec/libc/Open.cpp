@@ -3,6 +3,8 @@
 #include "exec/kernel/Descriptors.h"
 #include "exec/kernel/FileSystem.h"
 #include "exec/libc/Files.h"
+#include "exec/libc/Threads.h"
+#include "exec/threads/RaceDetector.h"
 #include <cstdio>
 #include <sys/stat.h>
 
@@ -140,6 +142,26 @@ template <bool Writes> static Scalar testDirection(const Call &C) {
                                                               : File.CanWrite));
 }
 
+static Scalar lockStream(const Call &C) {
+  synchronize(C);
+  FileStream &File = streamAt(C, C[0]);
+  unsigned Own = C.M.Threads.current().Number;
+  if (File.Locks && File.Holder != Own)
+    return number(EBUSY);
+  ++File.Locks;
+  File.Holder = Own;
+  C.M.Races.acquire(File.Released);
+  return number(0);
+}
+
+static Scalar unlockStream(const Call &C) {
+  synchronize(C);
+  FileStream &File = streamAt(C, C[0]);
+  File.Locks -= File.Locks != 0;
+  C.M.Races.release(File.Released);
+  return number(0);
+}
+
 ArrayRef<Model> fileModels() {
   using In = const Call &;
   constexpr auto Seek = [](In C) {
@@ -184,9 +206,9 @@ ArrayRef<Model> fileModels() {
       {"setlinebuf", "v:p", OnlyCheck},
       {"__fpending", "z:p", OnlyCheck},
       {"__fsetlocking", "i:pi", [](In) { return number(1); }},
-      {"flockfile", "v:p", OnlyCheck},
-      {"ftrylockfile", "i:p", OnlyCheck},
-      {"funlockfile", "v:p", OnlyCheck},
+      {"flockfile", "v:p", lockStream},
+      {"ftrylockfile", "i:p", lockStream},
+      {"funlockfile", "v:p", unlockStream},
   };
   return Table;
 }

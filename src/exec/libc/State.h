@@ -108,6 +108,8 @@ struct State : ThreadState, ThreadLibraryState {
   };
   std::unique_ptr<Generator> Random;
   uint64_t Microseconds = 0;
+  /// When SIGALRM is due. Only a call that waits for a signal can take it.
+  std::optional<uint64_t> Alarm;
 
   Locale GlobalLocale;
   /// What newlocale has made, by address.

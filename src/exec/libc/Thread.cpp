@@ -2,6 +2,7 @@
 //
 // A pthread_t is one more than the thread's number.
 
+#include "exec/kernel/Kernel.h"
 #include "exec/kernel/State.h"
 #include "exec/libc/Threads.h"
 #include "exec/monitor/AttributeMonitor.h"
@@ -26,6 +27,7 @@ Thread *startThread(const Call &C, std::function<void()> Body) {
   if (std::optional<Scalar> Flag = std::exchange(C.M.Libc.SingleThreaded, {}))
     C.M.Objects.entry(Flag->Object).Bytes.set(0, {.Bits = 0});
   Machine &M = C.M;
+  kernel::inheritSignalMask(M, M.Threads.threads().size());
   return M.Threads.start(
       [&M, Inherited = M.Libc.FloatEnv, Body = std::move(Body)] {
         M.Libc.FloatEnv = Inherited;

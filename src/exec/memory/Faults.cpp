@@ -141,15 +141,21 @@ void AccessDescriber::invalid() {
 }
 
 void AccessDescriber::pageFault() {
-  bool IsUnmapped = Problem.Kind == Code::UseAfterFree;
-  say(formatv("{0} at offset {1} of {2}, in a page that {3}", verb(),
-              Attempt.Offset, Name,
-              IsUnmapped                              ? "is not mapped"
-              : Problem.Kind == Code::WriteToConstant ? "is read-only"
-                                                      : "allows no access"));
-  Problem.Help = IsUnmapped ? "unmap it after its last use"
-                            : "allow the access with mprotect first";
-  if (IsUnmapped && Attempt.EndedAt)
+  auto Say = [&](StringRef Page, StringRef Help) {
+    say(formatv("{0} at offset {1} of {2}, in a page that {3}", verb(),
+                Attempt.Offset, Name, Page));
+    Problem.Help = Help;
+  };
+  if (Problem.Kind == Code::UseAfterFree)
+    Say("is not mapped", "unmap it after its last use");
+  else if (Problem.Kind == Code::OutOfBounds)
+    Say("is past the end of its file",
+        "make the file longer with ftruncate first");
+  else
+    Say(Problem.Kind == Code::WriteToConstant ? "is read-only"
+                                              : "allows no access",
+        "allow the access with mprotect first");
+  if (Problem.Kind == Code::UseAfterFree && Attempt.EndedAt)
     noteSite(Problem, *Attempt.EndedAt, "pages are unmapped here", Program);
   noteOwnSite();
 }
@@ -283,7 +289,7 @@ void reportBadAccess(Machine &M, Code Kind, const Access &Attempt,
   bool Faults = isPageFault(M, Kind, Attempt, Target);
   // A collector may protect pages in order to learn of accesses to them.
   if (Faults && Kind != Code::UseAfterFree &&
-      kernel::hasSignalHandler(M, SIGSEGV))
+      kernel::hasSignalHandler(M, Kind == Code::OutOfBounds ? SIGBUS : SIGSEGV))
     M.unsupported(
         "an access to a protected page, which a signal handler may catch");
   else if (Faults || stopsMachine(M, Kind, Attempt, Target))

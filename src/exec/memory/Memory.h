@@ -25,7 +25,7 @@ enum class Placement : uint8_t {
 };
 
 /// What a page allows. Each allows all that those before it do.
-enum class Protection : uint8_t { Unmapped, None, Read, Write };
+enum class Protection : uint8_t { Unmapped, PastEndOfFile, None, Read, Write };
 
 struct Object {
   enum class Kind : uint8_t {

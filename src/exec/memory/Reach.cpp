@@ -185,9 +185,10 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   if (!M.Objects.permits(Entry, Pointer.low(), Attempt.Size, Writes)) {
     Protection Allowed =
         M.Objects.protectionOf(Entry, Pointer.low(), Attempt.Size);
-    return Refuse(Allowed == Protection::Unmapped ? Code::UseAfterFree
-                  : Allowed == Protection::None   ? Code::InvalidPointer
-                                                  : Code::WriteToConstant);
+    return Refuse(Allowed == Protection::Unmapped        ? Code::UseAfterFree
+                  : Allowed == Protection::PastEndOfFile ? Code::OutOfBounds
+                  : Allowed == Protection::None ? Code::InvalidPointer
+                                                : Code::WriteToConstant);
   }
   if (!isAligned(Attempt.Alignment, Pointer.low()))
     reportBadAccess(M, Code::MisalignedAccess, Attempt, &Entry);

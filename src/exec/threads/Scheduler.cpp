@@ -151,7 +151,9 @@ Scheduler::LiveThread &Scheduler::pickNext() {
     for (const auto &Each : Live)
       if (Each->Until)
         First = std::min(First, Each->Until->Deadline.value_or(UINT64_MAX));
-    if (First == UINT64_MAX)
+    if (First == UINT64_MAX && M.Libc.Alarm)
+      M.unsupported("an alarm that interrupts the program");
+    else if (First == UINT64_MAX)
       stopAtDeadlock();
     else
       M.Libc.Microseconds = First;
