@@ -79,7 +79,6 @@ irwhy_library(irwhyExec
   libc/Text.cpp
   libc/Thread.cpp
   libc/Time.cpp
-  libc/Walk.cpp
   libc/TimeZone.cpp
   libc/Variables.cpp
   libc/Wide.cpp

@@ -42,6 +42,7 @@ set(c_sources
   libc/Errors.c
   libc/Fenv.c
   libc/Fnmatch.c
+  libc/Folders.c
   libc/Fortified.c
   libc/Glob.c
   libc/Iconv.c

@@ -7,7 +7,6 @@
 #define IRWHY_EXEC_KERNEL_FILESYSTEM_H
 
 #include "exec/kernel/State.h"
-#include <sys/stat.h>
 
 namespace irwhy::exec::kernel {
 
@@ -60,7 +59,6 @@ bool requireGiven(const Call &C, const Inode &Node);
 bool copyFromHost(const Call &C, Inode &Node);
 /// \p Access is of R_OK, W_OK and X_OK.
 bool checkPermission(const Call &C, const Inode &Node, int Access);
-struct stat statusOf(const Inode &Node);
 /// The absolute path of \p Folder.
 std::string pathOf(const Inode &Folder);
 

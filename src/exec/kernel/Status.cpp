@@ -4,6 +4,7 @@
 #include "exec/kernel/Descriptors.h"
 #include "exec/kernel/FileSystem.h"
 #include <climits>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@ namespace irwhy::exec::kernel {
 
 using enum Inode::Kind;
 
-struct stat statusOf(const Inode &Node) {
+static struct stat statusOf(const Inode &Node) {
   constexpr uint64_t BlockBytes = 512;
   uint64_t Size = Node.is(Folder) ? PageBytes : Node.is(Pipe) ? 0 : Node.size();
   struct stat Status = {};

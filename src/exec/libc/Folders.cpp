@@ -3,11 +3,9 @@
 // A DIR is a block that holds its descriptor, and after that the latest entry.
 // So to use either after closedir is a use after free.
 
-#include "exec/kernel/ABI.h"
 #include "exec/kernel/Descriptors.h"
 #include "exec/kernel/FileSystem.h"
 #include "exec/libc/State.h"
-#include "exec/semantics/Semantics.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <dirent.h>
 #include <sys/stat.h>
@@ -22,12 +20,6 @@ static int64_t descriptorOfFolder(const Call &C) {
   return C.integerAt(C[0], 32);
 }
 
-/// The first argument is the path.
-static Scalar openFolder(const Call &C) {
-  return kernel::openPath(C, kernel::plainPath(C),
-                          O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
-}
-
 static Scalar makeFolderStream(const Call &C, const Scalar &Descriptor) {
   if (Descriptor.Bits.isNegative())
     return C.null();
@@ -36,6 +28,12 @@ static Scalar makeFolderStream(const Call &C, const Scalar &Descriptor) {
                     OffsetOfEntry + sizeof(dirent64), HeapAlignment});
   C.putInteger(Folder, 32, Descriptor.low());
   return Folder;
+}
+
+static Scalar openFolder(const Call &C) {
+  return makeFolderStream(
+      C, kernel::openPath(C, kernel::plainPath(C),
+                          O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0));
 }
 
 static Scalar adoptFolder(const Call &C) {
@@ -72,64 +70,6 @@ static Scalar closeFolder(const Call &C) {
 
 static Scalar seekInFolder(const Call &C, int64_t Offset, int Whence) {
   return kernel::seekDescriptor(C, descriptorOfFolder(C), Offset, Whence);
-}
-
-/// Each argument points to a pointer to an entry.
-static Scalar compareEntries(const Call &C) {
-  auto NameAt = [&](size_t Index) {
-    return C.stringAt(
-        offsetBy(C.pointerAt(C[Index]), offsetof(dirent64, d_name)));
-  };
-  std::string First = NameAt(0), Second = NameAt(1);
-  return number(C.Name == "alphasort"
-                    ? StringRef(First).compare(Second)
-                    : strverscmp(First.c_str(), Second.c_str()));
-}
-
-static bool isSelected(const Call &C, const Scalar &Entry) {
-  const Function *Filter = C.isNull(2) ? nullptr : C.callbackAt(C[2], 1);
-  if (!Filter)
-    return true;
-  Lanes Result = C.M.callFromHost(*Filter, {Lanes{Entry}});
-  if (Result.size() != 1)
-    return false;
-  C.M.settle(Result.front(), "the result of the filter for scandir");
-  return !Result.front().Bits.isZero();
-}
-
-static Scalar scanFolder(const Call &C) {
-  int64_t Descriptor = openFolder(C).Bits.getSExtValue();
-  if (Descriptor < 0)
-    return number(-1);
-  SmallVector<Scalar> Selected;
-  for (std::string Record;
-       !(Record = kernel::readFolderEntry(C, Descriptor).value_or(""))
-            .empty();) {
-    Scalar Entry = C.allocateBlock(Record.size());
-    writeBytes(C.M, Entry, Record);
-    if (isSelected(C, Entry))
-      Selected.push_back(Entry);
-    else
-      freeBlock(C.M, Entry);
-  }
-  kernel::closeDescriptor(C, Descriptor);
-
-  uint64_t Stride = C.M.Layout.getPointerSize();
-  Scalar List =
-      Selected.empty() ? C.null() : C.allocateBlock(Selected.size() * Stride);
-  for (auto [Index, Entry] : enumerate(Selected))
-    C.putPointer(offsetBy(List, Index * Stride), Entry);
-  C.putPointer(C[1], List);
-  // The entries come in the order of their names.
-  const Function *Order = C.isNull(3) ? nullptr : resolveCallee(C.M, C[3]);
-  if (Order &&
-      !(Order->isDeclaration() && Order->getName().starts_with("alphasort")))
-    callModel(C, "qsort",
-              {{List, true},
-               {number(std::ssize(Selected))},
-               {number(int64_t(Stride))},
-               {C[3], true}});
-  return number(std::ssize(Selected));
 }
 
 static Scalar removeFileOrFolder(const Call &C) {
@@ -195,8 +135,7 @@ static Scalar nameTemporary(const Call &C) {
 ArrayRef<Model> folderModels() {
   using In = const Call &;
   static constexpr Model Table[] = {
-      {"opendir", "p:p",
-       [](In C) { return makeFolderStream(C, openFolder(C)); }},
+      {"opendir", "p:p", openFolder},
       {"fdopendir", "p:i", adoptFolder},
       {"readdir", "p:p", nextInFolder},
       {"readdir_r", "i:ppp", copyNextInFolder},
@@ -207,9 +146,6 @@ ArrayRef<Model> folderModels() {
       {"telldir", "l:p", [](In C) { return seekInFolder(C, 0, SEEK_CUR); }},
       {"seekdir", "v:pl",
        [](In C) { return seekInFolder(C, C.signedAt(1), SEEK_SET); }},
-      {"scandir", "i:pppp", scanFolder},
-      {"alphasort", "i:pp", compareEntries},
-      {"versionsort", "i:pp", compareEntries},
       {"remove", "i:p", removeFileOrFolder},
       {"mkstemp", "i:p", [](In C) { return makeTemporary(C, 0, 0); }},
       {"mkstemps", "i:pi", [](In C) { return makeTemporary(C, C.size(1), 0); }},

@@ -31,14 +31,13 @@ struct Match {
 bool hasLargeFileName(StringRef Name) {
   // clang-format off
   constexpr StringLiteral Plain[] = {
-      "__fxstat", "__lxstat", "__xstat", "alphasort", "creat", "fcntl",
-      "fgetpos", "fopen", "freopen", "fseeko", "fsetpos", "fstat", "fstatat",
-      "fstatvfs", "ftello", "ftruncate", "ftw", "getrlimit", "glob", "globfree",
-      "lseek", "lstat", "mkostemp", "mkostemps", "mkstemp", "mkstemps", "mmap",
-      "nftw", "open", "openat", "posix_fadvise", "posix_fallocate", "pread",
-      "preadv", "prlimit", "pwrite", "pwritev", "readdir", "scandir",
-      "sendfile", "setrlimit", "stat", "statvfs", "tmpfile", "truncate",
-      "versionsort"};
+      "__fxstat", "__lxstat", "__xstat", "creat", "fcntl", "fgetpos", "fopen",
+      "freopen", "fseeko", "fsetpos", "fstat", "fstatat", "fstatvfs", "ftello",
+      "ftruncate", "getrlimit", "lseek", "lstat", "mkostemp", "mkostemps",
+      "mkstemp", "mkstemps", "mmap", "open", "openat", "posix_fadvise",
+      "posix_fallocate", "pread", "preadv", "prlimit", "pwrite", "pwritev",
+      "readdir", "sendfile", "setrlimit", "stat", "statvfs", "tmpfile",
+      "truncate"};
   // clang-format on
   return Name.consume_back("64") && is_contained(Plain, Name);
 }
@@ -47,14 +46,14 @@ Match findModel(StringRef Name) {
   static const StringMap<const Model *> ByName = [] {
     StringMap<const Model *> Table;
     for (ModelTable *Group :
-         {atomicModels,       calendarModels,    characterModels, complexModels,
-          cxxModels,          environmentModels, exceptionModels, fenvModels,
-          fileModels,         folderModels,      walkModels,      heapModels,
-          hostCxxModels,      jumpModels,        localeModels,    mathModels,
-          memoryStreamModels, numberModels,      printModels,     processModels,
-          readModels,         sortModels,        stringModels,    textModels,
-          timeModels,         wideModels,        wideTextModels,  lockModels,
-          openMPModels,       threadModels})
+         {atomicModels, calendarModels,    characterModels, complexModels,
+          cxxModels,    environmentModels, exceptionModels, fenvModels,
+          fileModels,   folderModels,      heapModels,      hostCxxModels,
+          jumpModels,   localeModels,      mathModels,      memoryStreamModels,
+          numberModels, printModels,       processModels,   readModels,
+          sortModels,   stringModels,      textModels,      timeModels,
+          wideModels,   wideTextModels,    lockModels,      openMPModels,
+          threadModels})
       for (const Model &Each : Group())
         Table[Each.Name] = &Each;
     for (ModelTable *Group : kernel::modelTables())

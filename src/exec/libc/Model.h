@@ -121,10 +121,10 @@ bool isTooLargeToAllocate(const Call &C, uint64_t Size);
 using ModelTable = ArrayRef<Model>();
 ModelTable atomicModels, characterModels, cxxModels, exceptionModels,
     calendarModels, complexModels, environmentModels, fenvModels, fileModels,
-    folderModels, walkModels, heapModels, hostCxxModels, jumpModels,
-    localeModels, mathModels, memoryStreamModels, numberModels, printModels,
-    processModels, readModels, sortModels, stringModels, textModels, timeModels,
-    wideModels, wideTextModels, lockModels, openMPModels, threadModels;
+    folderModels, heapModels, hostCxxModels, jumpModels, localeModels,
+    mathModels, memoryStreamModels, numberModels, printModels, processModels,
+    readModels, sortModels, stringModels, textModels, timeModels, wideModels,
+    wideTextModels, lockModels, openMPModels, threadModels;
 
 } // namespace irwhy::exec::libc
 
