@@ -52,7 +52,9 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
   constexpr auto Key = Writes ? &Object::WriteKey : &Object::ReadKey;
   Object *Within = &M.Objects.entry(Pointer.Tag);
   if constexpr (How == Checks::Monitored) {
-    if (!Within->isAliveFor(Pointer.Tag) ||
+    if (!Pointer.Tag)
+      Within = &M.Objects.lastReachedByAddress();
+    if (!Within->isAliveFor(Pointer.Tag ? Pointer.Tag : Within->Id) ||
         ((O.Aux & AtomicOrVolatile) && M.IsConcurrent) ||
         (Writes && (Within->What == Object::Kind::Constant ||
                     Within->HasInvariants || Within->IsPristine)))

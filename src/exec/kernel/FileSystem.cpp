@@ -92,8 +92,10 @@ bool setEntry(const Call &C, const Entry &At, Inode *Node) {
     return false;
   }
   // A changed file is listed by its whole path when the run ends.
-  if (!checkPermission(C, *At.Folder, W_OK) ||
-      !C.M.charge(pathOf(*At.Folder).size() + At.Name.size()))
+  size_t Length = pathOf(*At.Folder).size() + At.Name.size();
+  if (Length > 2 * PATH_MAX)
+    C.M.unsupported("folders that are nested so deeply");
+  if (!checkPermission(C, *At.Folder, W_OK) || !C.M.charge(Length))
     return false;
   if (Node)
     attach(*At.Folder, At.Name, *Node);
