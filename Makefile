@@ -20,13 +20,14 @@ test:
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure
 
-# A child's report goes to a file, since a test may expect that child to die.
+# A child's report goes to a file, since a test may expect that child to die. ASan also warns there
+# of every run that switches between threads.
 sanitize:
 	rm -f build-sanitize/sanitizer-report.*
 	scripts/setup.sh build test
 	scripts/configure.sh build-sanitize -DIRWHY_SANITIZE=ON
 	$(MAKE) test BUILD=build-sanitize
-	! cat build-sanitize/sanitizer-report.* 2>/dev/null
+	! grep -hsv 'support makecontext/swapcontext' build-sanitize/sanitizer-report.* | grep .
 
 lint:
 	@scripts/setup.sh build test lint

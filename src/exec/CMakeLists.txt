@@ -81,6 +81,7 @@ irwhy_library(irwhyExec
   libc/Time.cpp
   libc/TimeZone.cpp
   libc/Variables.cpp
+  libc/Wait.cpp
   libc/Wide.cpp
   libc/WideText.cpp
   lower/Emitter.cpp

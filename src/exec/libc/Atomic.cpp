@@ -20,20 +20,20 @@ static AtomicOrdering orderingAt(const Call &C, size_t Index) {
 
 static void loadInto(const Call &C, size_t Buffer, size_t Ordering) {
   SaveAndRestore Atomically(C.M.Races.IsAtomic, true);
-  C.M.Races.loadAtomic(C[1].low(), orderingAt(C, Ordering));
+  C.M.Races.loadAtomic({C[1].low(), 1}, orderingAt(C, Ordering));
   copyMemory(C.M, C[Buffer], C[1], C.size(0), Overlap::Allowed);
 }
 
 static void storeFrom(const Call &C, size_t Buffer, size_t Ordering) {
   SaveAndRestore Atomically(C.M.Races.IsAtomic, true);
   copyMemory(C.M, C[1], C[Buffer], C.size(0), Overlap::Allowed);
-  C.M.Races.storeAtomic(C[1].low(), orderingAt(C, Ordering),
+  C.M.Races.storeAtomic({C[1].low(), 1}, orderingAt(C, Ordering),
                         /*IsUpdate=*/C.Name != "__atomic_store");
 }
 
 static bool holdsExpected(const Call &C) {
   SaveAndRestore Atomically(C.M.Races.IsAtomic, true);
-  C.M.Races.loadAtomic(C[1].low(), orderingAt(C, 5));
+  C.M.Races.loadAtomic({C[1].low(), 1}, orderingAt(C, 5));
   for (uint64_t I = 0; I != C.size(0) && !C.M.stopped(); ++I) {
     Scalar Old = loadByte(C.M, C[1], I), Expected = loadByte(C.M, C[2], I);
     for (const Scalar *Each : {&Old, &Expected})
@@ -50,7 +50,7 @@ static Scalar compareAndExchange(const Call &C) {
     loadInto(C, 2, 5);
     return number(0);
   }
-  C.M.Races.loadAtomic(C[1].low(), orderingAt(C, 4));
+  C.M.Races.loadAtomic({C[1].low(), 1}, orderingAt(C, 4));
   storeFrom(C, 3, 4);
   return number(1);
 }

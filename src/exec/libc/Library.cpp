@@ -53,7 +53,7 @@ Match findModel(StringRef Name) {
           numberModels, printModels,       processModels,   readModels,
           sortModels,   stringModels,      textModels,      timeModels,
           wideModels,   wideTextModels,    lockModels,      openMPModels,
-          threadModels})
+          threadModels, waitModels})
       for (const Model &Each : Group())
         Table[Each.Name] = &Each;
     for (ModelTable *Group : kernel::modelTables())

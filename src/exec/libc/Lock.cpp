@@ -1,83 +1,11 @@
-// Locks, and the other ways in which threads wait for each other.
-//
-// A lock's state is in the program's own memory, where glibc has it. So a
-// static initializer works, and a lock that is freed, or was never initialized,
-// is found as any other such access is.
+// Mutexes, condition variables, read-write locks and spin locks.
 
-#include "exec/libc/Threads.h"
-#include "exec/threads/RaceDetector.h"
-#include "llvm/Support/Endian.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "exec/libc/LockWord.h"
 
 using namespace llvm;
 
 namespace irwhy::exec::libc {
 namespace {
-
-/// 32 bits of a lock, which are accessed atomically.
-class LockWord {
-public:
-  LockWord(const Call &C, const Scalar &Lock, uint64_t Offset = 0)
-      : C(C), Pointer(offsetBy(Lock, Offset)) {}
-
-  uint32_t get() const {
-    SaveAndRestore Atomically(C.M.Races.IsAtomic, true);
-    return C.integerAt(Pointer, 32);
-  }
-  void set(uint32_t Value) const {
-    SaveAndRestore Atomically(C.M.Races.IsAtomic, true);
-    C.putInteger(Pointer, 32, Value);
-  }
-  /// For a thread that waits: no access, and \p IfGone if the lock has been
-  /// freed, which its next access will report.
-  uint32_t peek(uint32_t IfGone = 0) const {
-    const Object *Within = C.M.Objects.at(Pointer.low());
-    if (!Within || Within->State != Object::Life::Live ||
-        !Within->holds(Pointer.low(), 4))
-      return IfGone;
-    std::array<uint8_t, 4> Bytes;
-    for (auto [Index, Byte] : enumerate(Bytes))
-      Byte = Within->Bytes.get(Pointer.low() - Within->Base + Index).Bits;
-    return support::endian::read32(Bytes.data(), C.M.Layout.isLittleEndian()
-                                                     ? endianness::little
-                                                     : endianness::big);
-  }
-
-  /// For a word that names the holder of a lock, or is zero.
-  uint32_t ownName() const { return C.M.Threads.current().Number + 1; }
-  const Thread *holder() const {
-    auto &All = C.M.Threads.threads();
-    return peek() - 1 < All.size() ? &All[peek() - 1] : nullptr;
-  }
-
-private:
-  const Call &C;
-  Scalar Pointer;
-};
-
-/// How long a call waits. Its name says so, and any time is its last argument.
-struct Patience {
-  bool Waits = true;
-  std::optional<uint64_t> Deadline = {};
-  bool IsValid = true;
-
-  static Patience of(const Call &C) {
-    if (!C.Name.contains("timed") && !C.Name.contains("_clock"))
-      return {.Waits = !C.Name.contains("try")};
-    std::optional<uint64_t> End = deadlineAt(C, C.Fixed.back(), Since::Epoch);
-    return {.Deadline = End, .IsValid = End.has_value()};
-  }
-
-  /// Returns zero or an errno.
-  int wait(const Call &C, Wait Until) const {
-    if (Until.IsReady && Until.IsReady())
-      return 0;
-    if (!Waits || !IsValid)
-      return Waits ? EINVAL : EBUSY;
-    Until.Deadline = Deadline;
-    return C.M.Threads.block(Until) ? 0 : ETIMEDOUT;
-  }
-};
 
 int takeOwnership(const Call &C, const LockWord &Owner, Patience Limit,
                   StringRef What) {
@@ -181,16 +109,6 @@ static Scalar unlockMutex(const Call &C) {
   return number(Mutex(C, C[0]).unlock());
 }
 
-template <uint64_t Size> static Scalar clearLock(const Call &C) {
-  writeBytes(C.M, C[0], std::string(Size, '\0'));
-  return number(0);
-}
-
-static Scalar putLastArgument(const Call &C) {
-  C.putInteger(C[0], 32, C.Fixed.back().low());
-  return number(0);
-}
-
 /// A condition variable is only a queue. Its waiter may free it as soon as it
 /// wakes, so its use is no access that could race.
 static uint64_t queueOfCondition(const Call &C) {
@@ -251,112 +169,6 @@ static Scalar unlockReadWrite(const Call &C) {
   return number(0);
 }
 
-static Scalar waitForSemaphore(const Call &C) {
-  synchronize(C);
-  LockWord Count(C, C[0]);
-  auto IsPosted = [&] { return Count.peek(/*IfGone=*/1) != 0; };
-  if (int Errno = Count.get() ? 0
-                              : Patience::of(C).wait(C, {.IsReady = IsPosted,
-                                                         .For = "a semaphore"}))
-    return C.fail(Errno == EBUSY ? EAGAIN : Errno);
-  Count.set(Count.get() - 1);
-  C.M.Races.acquire(C[0].low());
-  return number(0);
-}
-
-static Scalar postSemaphore(const Call &C) {
-  synchronize(C);
-  LockWord Count(C, C[0]);
-  Count.set(Count.get() + 1);
-  C.M.Races.release(C[0].low());
-  return number(0);
-}
-
-bool waitAtBarrier(const Call &C, Barrier &At, unsigned Count) {
-  // The program's addresses never have the top bit set.
-  uint64_t Queue = ~uint64_t(std::bit_cast<uintptr_t>(&At));
-  C.M.Races.release(At.Clock);
-  if (++At.Arrived < Count) {
-    C.M.Threads.block({.Queue = Queue, .For = "the others at a barrier"});
-    return false;
-  }
-  // They get the clock now, before any can come to the barrier again.
-  for (Thread *Each : C.M.Threads.wake(Queue))
-    Each->Clock.join(At.Clock);
-  C.M.Races.acquire(std::exchange(At, {}).Clock);
-  return true;
-}
-
-static Scalar waitAtPosixBarrier(const Call &C) {
-  synchronize(C);
-  auto &InUse = C.M.Libc.Barriers;
-  if (!waitAtBarrier(C, InUse[C[0].low()], LockWord(C, C[0]).get()))
-    return number(0);
-  InUse.erase(C[0].low());
-  // PTHREAD_BARRIER_SERIAL_THREAD.
-  return number(-1);
-}
-
-void awaitInitializer(const Call &C, const Scalar &Flag) {
-  C.M.Threads.beforeSynchronizing();
-  auto &Running = C.M.Libc.Initializers;
-  auto IsIdle = [&] { return !Running.contains(Flag.low()); };
-  auto Holder = [&] { return Running.at(Flag.low()); };
-  if (C.M.Threads.block({IsIdle, {}, 0, "a one-time initialization", Holder}))
-    Running[Flag.low()] = &C.M.Threads.current();
-  C.M.Races.acquire(Flag.low());
-}
-
-void endInitializer(const Call &C, const Scalar &Flag) {
-  C.M.Libc.Initializers.erase(Flag.low());
-  C.M.Races.release(Flag.low());
-}
-
-static Scalar runOnce(const Call &C) {
-  constexpr uint32_t Done = 2;
-  C.interact(/*ChangesState=*/false);
-  LockWord Flag(C, C[0]);
-  // Callers that come later do not synchronize with each other.
-  if (Flag.get() == Done) {
-    C.M.Races.acquire(C[0].low());
-    return number(0);
-  }
-  awaitInitializer(C, C[0]);
-  if (const Function *Initializer = C.callbackAt(C[1], 0);
-      Initializer && Flag.get() != Done) {
-    C.M.callFromHost(*Initializer, {});
-    Flag.set(Done);
-  }
-  endInitializer(C, C[0]);
-  return number(0);
-}
-
-/// It orders nothing by itself: its users do that with atomics.
-static Scalar useFutex(const Call &C) {
-  enum : uint8_t { FutexWait, FutexWake, WaitBitset = 9, WakeBitset };
-  constexpr uint64_t PrivateAndRealtime = 128 | 256;
-  synchronize(C);
-  uint64_t Operation = C.size(1) & ~PrivateAndRealtime;
-  if (!is_contained({FutexWait, FutexWake, WaitBitset, WakeBitset},
-                    Operation) ||
-      (Operation >= WaitBitset && !C[5].Bits.isAllOnes()))
-    C.M.unsupported("this operation on a futex");
-  if (Operation == FutexWake || Operation == WakeBitset)
-    return number(int64_t(C.M.Threads.wake(C[0].low(), C.size(2)).size()));
-
-  Wait Until{.Queue = C[0].low(), .For = "a futex"};
-  if (!C.isNull(3)) {
-    Until.Deadline =
-        deadlineAt(C, C[3], Operation == FutexWait ? Since::Now : Since::Epoch);
-    if (!Until.Deadline)
-      return C.fail(EINVAL);
-  }
-  reach(C.M, {Access::Kind::Read, C[0], 4});
-  if (LockWord(C, C[0]).peek() != C.size(2))
-    return C.fail(EAGAIN);
-  return C.M.Threads.block(Until) ? number(0) : C.fail(ETIMEDOUT);
-}
-
 ArrayRef<Model> lockModels() {
   using In = const Call &;
   constexpr auto LockSpinning = [](In C) {
@@ -405,6 +217,8 @@ ArrayRef<Model> lockModels() {
       {"cnd_signal", "i:p", signalCondition<1>},
       {"cnd_broadcast", "i:p", signalCondition<SIZE_MAX>},
 
+      {"pthread_rwlockattr_init", "i:p", clearLock<4>},
+      {"pthread_rwlockattr_destroy", "i:p", succeed},
       {"pthread_rwlock_init", "i:p", clearLock<12>},
       {"pthread_rwlock_destroy", "i:p", clearLock<12>},
       {"pthread_rwlock_rdlock", "i:p", lockReadWrite<false>},
@@ -426,27 +240,6 @@ ArrayRef<Model> lockModels() {
          releaseSimpleLock(C, C[0]);
          return number(0);
        }},
-
-      {"sem_init", "i:pii", putLastArgument},
-      {"sem_destroy", "i:p", clearLock<4>},
-      {"sem_wait", "i:p", waitForSemaphore},
-      {"sem_trywait", "i:p", waitForSemaphore},
-      {"sem_timedwait", "i:pp", waitForSemaphore},
-      {"sem_clockwait", "i:pip", waitForSemaphore},
-      {"sem_post", "i:p", postSemaphore},
-      {"sem_getvalue", "i:pp",
-       [](In C) {
-         synchronize(C);
-         C.putInteger(C[1], 32, LockWord(C, C[0]).get());
-         return number(0);
-       }},
-
-      {"pthread_barrier_init", "i:ppi", putLastArgument},
-      {"pthread_barrier_destroy", "i:p", clearLock<4>},
-      {"pthread_barrier_wait", "i:p", waitAtPosixBarrier},
-      {"pthread_once", "i:pp", runOnce},
-      {"call_once", "v:pp", runOnce},
-      {"futex", "l:piippi", useFutex},
   };
   return Table;
 }

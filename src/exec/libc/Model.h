@@ -124,7 +124,7 @@ ModelTable atomicModels, characterModels, cxxModels, exceptionModels,
     folderModels, heapModels, hostCxxModels, jumpModels, localeModels,
     mathModels, memoryStreamModels, numberModels, printModels, processModels,
     readModels, sortModels, stringModels, textModels, timeModels, wideModels,
-    wideTextModels, lockModels, openMPModels, threadModels;
+    wideTextModels, lockModels, openMPModels, threadModels, waitModels;
 
 } // namespace irwhy::exec::libc
 

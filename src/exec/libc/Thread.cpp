@@ -302,6 +302,11 @@ ArrayRef<Model> threadModels() {
          C.putInteger(C[0], 32, C.size(1));
          return number(0);
        }},
+      {"pthread_attr_getdetachstate", "i:pp",
+       [](In C) {
+         C.putInteger(C[1], 32, C.integerAt(C[0], 32));
+         return number(0);
+       }},
       {"pthread_attr_setstacksize", "i:pz",
        [](In C) {
          C.putInteger(offsetBy(C[0], StackSizeField), 64, C.size(1));

@@ -109,13 +109,17 @@ static AtomicOrdering betweenThreads(const Instruction &I,
              : Stated;
 }
 
+static ByteRange bytesAt(Machine &M, const Scalar &Pointer, Type *Ty) {
+  return {Pointer.low(), M.Layout.getTypeStoreSize(Ty)};
+}
+
 static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
                                 Operands In) {
   const Scalar &Pointer = In[0][0], &Expected = In[1][0];
   Type *Ty = Exchange.getNewValOperand()->getType();
   AtomicOrdering OnSuccess =
       betweenThreads(Exchange, Exchange.getSuccessOrdering());
-  M.Races.loadAtomic(Pointer.low(),
+  M.Races.loadAtomic(bytesAt(M, Pointer, Ty),
                      betweenThreads(Exchange, Exchange.getFailureOrdering()));
   Scalar Old = load(M, Pointer, Ty, Exchange.getAlign()).front();
   Scalar Equal = M.derive(APInt(1, M.concrete(Old) == M.concrete(Expected)),
@@ -124,9 +128,9 @@ static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
     M.makeNondet(Equal, "whether a weak cmpxchg fails");
   M.dependOn(Equal, "the comparison in the cmpxchg");
   if (Equal.Bits.isOne()) {
-    M.Races.loadAtomic(Pointer.low(), OnSuccess);
+    M.Races.loadAtomic(bytesAt(M, Pointer, Ty), OnSuccess);
     store(M, Pointer, Ty, In[2], Exchange.getAlign());
-    M.Races.storeAtomic(Pointer.low(), OnSuccess, /*IsUpdate=*/true);
+    M.Races.storeAtomic(bytesAt(M, Pointer, Ty), OnSuccess, /*IsUpdate=*/true);
   }
   return {Old, Equal};
 }
@@ -134,13 +138,9 @@ static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
 Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
   SaveAndRestore Atomically(M.Races.IsAtomic, I.isAtomic());
   if (const auto *Load = dyn_cast<LoadInst>(&I)) {
-    // It may read from several narrower stores: shared_ptr loads its two counts
-    // as one.
     if (I.isAtomic())
-      for (uint64_t Byte :
-           seq<uint64_t>(M.Layout.getTypeStoreSize(I.getType())))
-        M.Races.loadAtomic(In[0][0].low() + Byte,
-                           betweenThreads(I, Load->getOrdering()));
+      M.Races.loadAtomic(bytesAt(M, In[0][0], I.getType()),
+                         betweenThreads(I, Load->getOrdering()));
     Lanes Value = load(M, In[0][0], I.getType(), Load->getAlign());
     enforce(M, M.ValueAttrs.ofMetadata(I), Value, I.getType(),
             "the loaded value");
@@ -149,7 +149,7 @@ Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
   if (const auto *Store = dyn_cast<StoreInst>(&I)) {
     store(M, In[1][0], I.getOperand(0)->getType(), In[0], Store->getAlign());
     if (I.isAtomic())
-      M.Races.storeAtomic(In[1][0].low(),
+      M.Races.storeAtomic(bytesAt(M, In[1][0], getLoadStoreType(&I)),
                           betweenThreads(I, Store->getOrdering()),
                           /*IsUpdate=*/false);
     return {};
@@ -160,13 +160,14 @@ Lanes accessMemory(Machine &M, const Instruction &I, Operands In) {
     return compareAndExchange(M, *Exchange, In);
   if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I)) {
     AtomicOrdering Order = betweenThreads(I, Atomic->getOrdering());
-    M.Races.loadAtomic(In[0][0].low(), Order);
+    M.Races.loadAtomic(bytesAt(M, In[0][0], I.getType()), Order);
     Lanes Old = load(M, In[0][0], I.getType(), Atomic->getAlign());
     Lanes New = mapLanes({Old, In[1]}, [&](LaneOperands Lane) {
       return combine(M, *Atomic, Lane);
     });
     store(M, In[0][0], I.getType(), New, Atomic->getAlign());
-    M.Races.storeAtomic(In[0][0].low(), Order, /*IsUpdate=*/true);
+    M.Races.storeAtomic(bytesAt(M, In[0][0], I.getType()), Order,
+                        /*IsUpdate=*/true);
     return Old;
   }
   M.Races.fence(betweenThreads(I, cast<FenceInst>(I).getOrdering()));

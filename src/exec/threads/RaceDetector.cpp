@@ -22,16 +22,25 @@ void RaceDetector::forgetAccesses() {
   Words = ReleasedAtLastSweep = 0;
 }
 
-VectorClock &RaceDetector::clockAt(uint64_t Address) {
+VectorClock &RaceDetector::clockAt(ByteRange Bytes) {
   constexpr size_t FewClocks = 1024;
+  auto IsGone = [&](const Release &Each) {
+    const Object *Holder = M.Objects.at(Each.Bytes.Address);
+    return Holder ? Holder->State == Object::Life::Ended
+                  : M.Objects.wasHandedOut(Each.Bytes.Address);
+  };
   if (Released.size() > FewClocks + (2 * ReleasedAtLastSweep)) {
-    for (uint64_t Known : to_vector(Released.keys()))
-      if (const Object *Holder = M.Objects.at(Known);
-          !Holder || Holder->State == Object::Life::Ended)
-        Released.erase(Known);
+    for (uint64_t Key : to_vector(Released.keys()))
+      if (all_of(Released[Key], IsGone))
+        Released.erase(Key);
     ReleasedAtLastSweep = Released.size();
   }
-  return Released[Address];
+
+  auto &Near = Released[Bytes.Address / MaxAtomicSize];
+  for (Release &Each : Near)
+    if (Each.Bytes.Address == Bytes.Address && Each.Bytes.Size == Bytes.Size)
+      return Each.Clock;
+  return Near.emplace_back(Release{Bytes}).Clock;
 }
 
 void RaceDetector::acquire(const VectorClock &From) {
@@ -45,33 +54,35 @@ void RaceDetector::release(VectorClock &To) {
 }
 
 void RaceDetector::acquire(uint64_t Address) {
-  loadAtomic(Address, AtomicOrdering::Acquire);
+  loadAtomic({Address, 1}, AtomicOrdering::Acquire);
 }
 
 void RaceDetector::release(uint64_t Address) {
-  storeAtomic(Address, AtomicOrdering::Release, /*IsUpdate=*/true);
+  storeAtomic({Address, 1}, AtomicOrdering::Release, /*IsUpdate=*/true);
 }
 
-void RaceDetector::loadAtomic(uint64_t Address, AtomicOrdering Order) {
-  auto Found = Released.find(Address);
-  if (Found == Released.end() || !isStrongerThanUnordered(Order))
+void RaceDetector::loadAtomic(ByteRange Bytes, AtomicOrdering Order) {
+  auto Near = Released.find(Bytes.Address / MaxAtomicSize);
+  if (Near == Released.end() || !isStrongerThanUnordered(Order))
     return;
   Thread &Own = M.Threads.current();
-  (isAcquireOrStronger(Order) ? Own.Clock : Own.ForAcquireFence)
-      .join(Found->second);
+  for (const Release &Each : Near->second)
+    if (Each.Bytes.overlaps(Bytes))
+      (isAcquireOrStronger(Order) ? Own.Clock : Own.ForAcquireFence)
+          .join(Each.Clock);
 }
 
-void RaceDetector::storeAtomic(uint64_t Address, AtomicOrdering Order,
+void RaceDetector::storeAtomic(ByteRange Bytes, AtomicOrdering Order,
                                bool IsUpdate) {
   if (!M.IsConcurrent)
     return;
+  VectorClock &Left = clockAt(Bytes);
   if (!IsUpdate)
-    Released.erase(Address);
-  const VectorClock &Fenced = M.Threads.current().AtReleaseFence;
+    Left = {};
   if (isReleaseOrStronger(Order))
-    release(clockAt(Address));
-  else if (isStrongerThanUnordered(Order) && !Fenced.empty())
-    clockAt(Address).join(Fenced);
+    release(Left);
+  else if (isStrongerThanUnordered(Order))
+    Left.join(M.Threads.current().AtReleaseFence);
 }
 
 void RaceDetector::fence(AtomicOrdering Order) {

@@ -47,9 +47,9 @@ public:
   void acquire(uint64_t Address);
   void release(uint64_t Address);
 
-  void loadAtomic(uint64_t Address, llvm::AtomicOrdering Order);
+  void loadAtomic(ByteRange Bytes, llvm::AtomicOrdering Order);
   /// An update is a read-modify-write, which continues a release sequence.
-  void storeAtomic(uint64_t Address, llvm::AtomicOrdering Order, bool IsUpdate);
+  void storeAtomic(ByteRange Bytes, llvm::AtomicOrdering Order, bool IsUpdate);
   void fence(llvm::AtomicOrdering Order);
 
   //--- Accesses by the running thread.
@@ -89,6 +89,15 @@ private:
     llvm::SmallDenseMap<uint64_t, std::vector<Word>, 1> Pages;
   };
 
+  /// The clock that stores to these bytes have left. A load may have another
+  /// size, as when shared_ptr reads both of its counts at once.
+  struct Release {
+    ByteRange Bytes;
+    VectorClock Clock = {};
+  };
+  /// No atomic access crosses a multiple of this.
+  static constexpr uint64_t MaxAtomicSize = 16;
+
   struct Race {
     Record Earlier;
     uint64_t Address;
@@ -101,7 +110,7 @@ private:
                    function_ref<bool(Word &, uint64_t Start, uint8_t)> Visit);
   std::optional<Race> findRace(const MonitoredAccess &Access);
   void record(const MonitoredAccess &Access);
-  VectorClock &clockAt(uint64_t Address);
+  VectorClock &clockAt(ByteRange Bytes);
   const Thread &threadAt(Epoch When) const;
   void describe(Finding &Problem, const MonitoredAccess &Access,
                 const Record &Earlier) const;
@@ -110,7 +119,8 @@ private:
   /// By the index of the object's entry.
   std::vector<Shadow> Shadows;
   uint64_t Words = 0;
-  llvm::DenseMap<uint64_t, VectorClock> Released;
+  /// By their address, divided by MaxAtomicSize.
+  llvm::DenseMap<uint64_t, SmallVector<Release, 1>> Released;
   size_t ReleasedAtLastSweep = 0;
   /// In a replay: how each thread last came to read or write the watched byte.
   std::map<std::pair<const Value *, ClockIndex>, CallTrace> Watched;

@@ -238,8 +238,11 @@ bool Scheduler::checkSteps(uint64_t StepsSoFar) {
   uint64_t Taken = StepsSoFar - std::exchange(StepsAtLastCheck, StepsSoFar);
   if (M.Races.isFull())
     M.reachLimit(Code::MemoryLimit);
+  // Steps that keep no other thread waiting do not count.
+  if (runsAlone())
+    return false;
   StepsLeft -= std::min(StepsLeft, Taken);
-  if (StepsLeft != 0 || runsAlone())
+  if (StepsLeft != 0)
     return false;
   Summary.PreemptsBySteps = true;
   M.Libc.Microseconds += MicrosecondsPerLongTurn;

@@ -26,7 +26,6 @@ struct Epoch {
 
 class VectorClock {
 public:
-  bool empty() const { return Counts.empty(); }
   Epoch at(ClockIndex Index) const {
     return {Index < Counts.size() ? Counts[Index] : 0, Index};
   }
