@@ -14,6 +14,7 @@
 #include <coroutine>
 #include <cstdio>
 #include <exception>
+#include <thread>
 #include <utility>
 
 using Handle = std::coroutine_handle<>;
@@ -152,7 +153,26 @@ static Detached await(Then What) {
   }
 }
 
+struct MoveTo : std::suspend_always {
+  std::thread &Other;
+  void await_suspend(Handle Waiting) {
+    // This awaiter may be gone as soon as the thread has started.
+    std::thread &Kept = Other;
+    Kept = std::thread(Waiting);
+  }
+};
+
+static Detached migrate(std::thread &Other) {
+  Noisy Local{"migrate"};
+  std::thread::id Before = std::this_thread::get_id();
+  co_await MoveTo{{}, Other};
+  std::printf("moved: %d\n", Before != std::this_thread::get_id());
+}
+
 int main() {
+  std::thread Other;
+  migrate(Other);
+  Other.join();
   for (auto [Limit, Most] : {std::pair(4, 9), {5, 2}, {5, 0}, {9, 9}})
     drain(count(Limit, {{0, 0, 0, 0, 0, 0, 0, 1}}), Most);
   Task Sum = sumOfSquares(100);

@@ -74,6 +74,7 @@ ArrayRef<Model> processModels() {
       {"atexit", "i:p", addExitHandler},
       {"__cxa_atexit", "i:pp", addExitHandler},
       {"__cxa_thread_atexit", "i:pp", addExitHandler},
+      {"__cxa_thread_atexit_impl", "i:pp", addExitHandler},
       {"__errno_location",
        "p:", [](const Call &C) { return C.errnoAddress(); }},
       {"__error", "p:", [](const Call &C) { return C.errnoAddress(); }},

@@ -8,7 +8,9 @@
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Builtins.h"
+#include "ir/DebugInfo.h"
 #include "ir/Print.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -309,6 +311,11 @@ std::optional<Lanes> effectIntrinsic(Machine &M, const CallBase &Call,
   case Intrinsic::load_relative:
     return Lanes{loadRelative(M, In[0][0], In[1][0])};
   case Intrinsic::is_constant:
+    // In Rust only `std` can ask, and a program does the same with either
+    // answer. One function alone need not, as it may make other calls.
+    if (!M.Harness && languageOf(Call.getFunction()->getSubprogram()) ==
+                          SourcePosition::Language::Rust)
+      return Lanes{Scalar::integer(1, 0)};
     return answerNondet(M, APInt(1, isa<ConstantData>(Call.getArgOperand(0))));
   case Intrinsic::objectsize: {
     // "Unknown" is zero where the least size is asked for, and else all ones.
