@@ -17,6 +17,7 @@ irwhy_library(irwhyExec
   Outcome.cpp
   Repetition.cpp
   RunStatus.cpp
+  RustStd.cpp
   Shape.cpp
   Structors.cpp
   ValueAttributes.cpp

@@ -19,6 +19,7 @@
 // that no pass is blamed for what differs after that.
 
 #include "exec/Marks.h"
+#include "exec/RustStd.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -64,7 +65,7 @@ void MarkTracker::makeUndef(Scalar &Value, Origin MadeBy) {
 void MarkTracker::makeNondet(Scalar &Value, std::string_view What,
                              MarkSet How) {
   Result.ChoiceMayPoison |= How == mark::Nondet && What != ValueOfFreeze;
-  if (tracksNondet())
+  if (tracksNondet() && !(Built.LinkedWith && isHiddenByRustStd(Current, Top)))
     Value.absorb(How, record({.Kind = Code::Nondeterminism, .Reason = What}));
 }
 

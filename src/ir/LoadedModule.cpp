@@ -84,13 +84,17 @@ const Positions &LoadedModule::places() const {
 }
 
 bool LoadedModule::looksOptimized() const {
-  // rustc never writes a plain `tail`, and tailcallelim nearly always does.
-  if (isFromRustc(*IR))
-    for (const Function &F : *IR)
-      for (const Instruction &I : instructions(F))
-        if (const auto *Call = dyn_cast<CallInst>(&I);
-            Call && Call->getTailCallKind() == CallInst::TCK_Tail)
-          return true;
+  // rustc writes neither `norecurse` nor a plain `tail`, and passes nearly
+  // always add one.
+  auto IsMarkedTail = [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    return Call && Call->getTailCallKind() == CallInst::TCK_Tail;
+  };
+  if (isFromRustc(*IR) && any_of(*IR, [&](const Function &F) {
+        return !F.isDeclaration() &&
+               (F.doesNotRecurse() || any_of(instructions(F), IsMarkedTail));
+      }))
+    return true;
   // Front ends hardly ever write `local_unnamed_addr`, and globalopt always
   // does.
   return any_of(IR->global_values(), [](const GlobalValue &Each) {

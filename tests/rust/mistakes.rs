@@ -11,6 +11,10 @@
 // RUN: not irwhy %s %planted -passes='function(planted-wrong-fold)' | FileCheck %s --check-prefix=PASS
 // PASS: error[miscompile]: {{.*}}mistakes::transfer
 // PASS: verdict: the fault is in planted-wrong-fold
+//
+// None is blamed where the program itself shows an address.
+// RUN: %exits 3 irwhy %s --cfg address %planted -passes='function(planted-wrong-fold)' | FileCheck %s --check-prefix=ADDRESS
+// ADDRESS: the IR does not specify the address of an object
 
 use std::hint::black_box;
 
@@ -27,6 +31,9 @@ fn transfer(from: &mut i32, to: &mut i32) -> i32 {
 fn main() {
     let mut accounts = [0; 2];
     let first = accounts.as_mut_ptr();
+    if cfg!(address) {
+        println!("{first:p}");
+    }
     let other = black_box(if cfg!(aliases) { 0 } else { 1 });
     println!("{}", unsafe { transfer(&mut *first, &mut *first.add(other)) });
 
