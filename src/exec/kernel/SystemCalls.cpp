@@ -82,7 +82,8 @@ Scalar runSystemCall(Machine &M, const CallBase &Site,
       !libc::hasModel(Row->Model))
     return unsupportedValue(Raw, "number", int32_t(Number.low()));
 
-  if (Row->Number == SYS_exit && M.Threads.countLive() > 1)
+  if (Row->Number == SYS_exit &&
+      count_if(M.Threads.threads(), std::not_fn(&Thread::HasEnded)) > 1)
     M.unsupported("the system call that ends one thread of several");
   Scalar Result = libc::callModel(
       Raw, Row->Model, Arguments.drop_front().take_front(Row->Arguments));
