@@ -1,4 +1,5 @@
 #include "exec/cxxlib/Embedded.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Object/Archive.h"
 
 using namespace llvm;

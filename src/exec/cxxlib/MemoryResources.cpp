@@ -33,7 +33,10 @@ struct Null : NewAndDelete {
 
 constinit NewAndDelete Heap;
 constinit Null Nothing;
+// An atomic pointer would lose its provenance, as clang makes it an integer.
 memory_resource *Default = &Heap;
+mutex DefaultLock;
+bool IsDefaultReplaced;
 
 size_t roundUp(size_t Size, size_t Unit) {
   return (Size + Unit - 1) / Unit * Unit;
@@ -46,10 +49,15 @@ memory_resource::~memory_resource() = default;
 memory_resource *new_delete_resource() noexcept { return &Heap; }
 memory_resource *null_memory_resource() noexcept { return &Nothing; }
 memory_resource *get_default_resource() noexcept {
-  return __atomic_load_n(&Default, __ATOMIC_ACQUIRE);
+  if (!__atomic_load_n(&IsDefaultReplaced, __ATOMIC_RELAXED))
+    return &Heap;
+  lock_guard Locked(DefaultLock);
+  return Default;
 }
 memory_resource *set_default_resource(memory_resource *New) noexcept {
-  return __atomic_exchange_n(&Default, New ? New : &Heap, __ATOMIC_ACQ_REL);
+  lock_guard Locked(DefaultLock);
+  __atomic_store_n(&IsDefaultReplaced, true, __ATOMIC_RELAXED);
+  return exchange(Default, New ? New : &Heap);
 }
 
 /// It lies at the end of the buffer that it describes.

@@ -21,7 +21,8 @@ char *__cxxabiv1::__cxa_demangle(const char *Name, char *Buffer, size_t *Room,
     return nullptr;
   size_t Size = strlen(Text) + 1;
   if (!Buffer || Size > *Room) {
-    Buffer = static_cast<char *>(realloc(Buffer, Size));
+    free(Buffer);
+    Buffer = static_cast<char *>(malloc(Size));
     if (Room)
       *Room = Size;
   }

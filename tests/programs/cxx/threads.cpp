@@ -44,6 +44,12 @@ void streams() {
   locale Old = locale::global(locale(locale(), new Commas));
   together([] { cout << (ostringstream() << 1000).str().size(); });
   locale::global(Old);
+  // Threads that share a new locale both want its cache.
+  ostringstream Own[2];
+  Old = locale(Old, new Commas);
+  for (ostringstream &Each : Own)
+    Each.imbue(Old);
+  jthread([&] { Own[0] << 1; }), jthread([&] { Own[1] << 2; });
   cout << endl;
 }
 

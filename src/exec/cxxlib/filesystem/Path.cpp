@@ -22,6 +22,7 @@ void path::_List::_Impl_deleter::operator()(_Impl *List) const noexcept {
 }
 
 void path::_List::type(_Type Type) noexcept {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the header reads it from there.
   _M_impl.reset(reinterpret_cast<_Impl *>(Type));
 }
 

@@ -12,6 +12,7 @@
 #pragma clang diagnostic ignored "-Wbuiltin-macro-redefined"
 #undef __cpp_rtti
 #include <locale>
+#include <memory>
 
 namespace irwhy {
 
@@ -50,6 +51,23 @@ template <typename Facet> struct ClassicWithCache {
   Facet::__cache_type Cache{Classic<Facet>::NeverDeleted};
   Facet Held{&Cache, Classic<Facet>::NeverDeleted};
 };
+
+const std::locale::facet *findCache(const std::locale &In, size_t Index);
+
+/// In place of the headers' own lookup, whose read races with the thread that
+/// makes the cache.
+template <typename Facet> auto *useCache(const std::locale &In) {
+  using Cache = Facet::__cache_type;
+  size_t Index = Facet::id._M_id();
+  const std::locale::facet *Found = findCache(In, Index);
+  if (!Found) {
+    auto Made = std::make_unique<Cache>();
+    Made->_M_cache(In);
+    In._M_impl->_M_install_cache(Made.release(), Index);
+    Found = findCache(In, Index);
+  }
+  return static_cast<const Cache *>(Found);
+}
 
 } // namespace irwhy
 

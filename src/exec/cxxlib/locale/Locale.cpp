@@ -27,8 +27,11 @@ char *ClassicNames[] = {ClassicName};
 locale::_Impl ClassicTable(1);
 const locale ClassicLocale(&ClassicTable);
 
+/// Guards the global locale, and the caches of every table but the classic one.
+/// An atomic pointer would lose its provenance, as clang makes it an integer.
+std::mutex Lock;
 locale::_Impl *Global = &ClassicTable;
-std::mutex GlobalLock;
+bool IsGlobalReplaced;
 
 template <typename Counted> Counted *hold(Counted *Shared) {
   if (Shared && static_cast<const void *>(Shared) != &ClassicTable)
@@ -93,6 +96,13 @@ void irwhy::addToClassic(const locale::id &Id, locale::category Category,
   ClassicCaches[Index] = Cache;
   Categories[Index] = Category;
   NamedFacets[Index] = ByName;
+}
+
+const locale::facet *irwhy::findCache(const locale &In, size_t Index) {
+  if (In._M_impl == &ClassicTable)
+    return ClassicCaches[Index];
+  std::lock_guard Locked(Lock);
+  return In._M_impl->_M_caches[Index];
 }
 
 namespace std {
@@ -183,21 +193,19 @@ void locale::_Impl::_M_replace_facet(const _Impl *From, const id *Id) {
 }
 
 void locale::_Impl::_M_install_cache(const facet *Cache, size_t Index) {
-  const facet *None = nullptr;
-  if (!__atomic_compare_exchange_n(&_M_caches[Index], &None, hold(Cache),
-                                   /*weak=*/false, __ATOMIC_ACQ_REL,
-                                   __ATOMIC_ACQUIRE))
-    release(Cache);
+  hold(Cache);
+  if (lock_guard Locked(Lock); !_M_caches[Index])
+    swap(_M_caches[Index], Cache);
+  release(Cache);
 }
 
 locale::locale(_Impl *Table) noexcept : _M_impl(Table) {}
 locale::locale(const locale &Other) noexcept : _M_impl(hold(Other._M_impl)) {}
 locale::~locale() noexcept { release(_M_impl); }
 
-locale::locale() noexcept
-    : _M_impl(__atomic_load_n(&Global, __ATOMIC_RELAXED)) {
-  if (_M_impl != &ClassicTable) {
-    lock_guard Locked(GlobalLock);
+locale::locale() noexcept : _M_impl(&ClassicTable) {
+  if (__atomic_load_n(&IsGlobalReplaced, __ATOMIC_RELAXED)) {
+    lock_guard Locked(Lock);
     _M_impl = hold(Global);
   }
 }
@@ -252,11 +260,12 @@ bool locale::operator==(const locale &Other) const noexcept {
 const locale &locale::classic() { return ClassicLocale; }
 
 locale locale::global(const locale &New) {
-  lock_guard Locked(GlobalLock);
+  lock_guard Locked(Lock);
   if (const char *Name = New._M_impl->_M_names[0])
     setlocale(LC_ALL, Name);
-  return locale(
-      __atomic_exchange_n(&Global, hold(New._M_impl), __ATOMIC_RELAXED));
+  __atomic_store_n(&IsGlobalReplaced, New._M_impl != &ClassicTable,
+                   __ATOMIC_RELAXED);
+  return locale(exchange(Global, hold(New._M_impl)));
 }
 
 } // namespace std

@@ -33,6 +33,12 @@ template <typename Cache> static void fill(Cache *&Data) {
   template <> moneypunct<Char, IsInternational>::~moneypunct() {               \
     delete _M_data;                                                            \
   }                                                                            \
+  template <>                                                                  \
+  const __moneypunct_cache<Char, IsInternational> *                            \
+  __use_cache<__moneypunct_cache<Char, IsInternational>>::operator()(          \
+      const locale &In) const {                                                \
+    return irwhy::useCache<moneypunct<Char, IsInternational>>(In);             \
+  }                                                                            \
   template class __cxx11::moneypunct<Char, IsInternational>;                   \
   template class __cxx11::moneypunct_byname<Char, IsInternational>;            \
   INSTANTIATE_LOOKUP(moneypunct<Char, IsInternational>)

@@ -31,6 +31,12 @@ template <> void numpunct<Char>::_M_initialize_numpunct(__c_locale) {
 
 template <> numpunct<Char>::~numpunct() { delete _M_data; }
 
+template <>
+const __numpunct_cache<Char> *
+__use_cache<__numpunct_cache<Char>>::operator()(const locale &In) const {
+  return irwhy::useCache<numpunct<Char>>(In);
+}
+
 template class __cxx11::numpunct<Char>;
 template class __cxx11::numpunct_byname<Char>;
 template class num_get<Char>;
