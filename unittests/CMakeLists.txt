@@ -10,6 +10,7 @@ add_executable(irwhy-unittests
   EncodingTest.cpp
   Functions.cpp
   Harness.cpp
+  HostFilesTest.cpp
   InterpreterTest.cpp
   LoweringTest.cpp
   MistakesTest.cpp

@@ -98,9 +98,11 @@ static Scalar pollFiles(const Call &C, std::optional<uint64_t> Deadline) {
   if (C.size(1) > MaxDescriptors)
     return C.fail(EINVAL);
   SmallVector<pollfd> All(C.size(1));
-  for (auto [Index, Each] : enumerate(All))
-    if ((Each.fd = fieldAt(C, C[0], &pollfd::fd, Index)) >= 0)
+  for (auto [Index, Each] : enumerate(All)) {
+    Each.fd = fieldAt(C, C[0], &pollfd::fd, Index);
+    if (Each.fd >= 0)
       Each.events = fieldAt(C, C[0], &pollfd::events, Index);
+  }
   auto Events = [&](const pollfd &Each) {
     return eventsOf(C.M, Each.fd, Each.events);
   };

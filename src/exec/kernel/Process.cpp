@@ -62,9 +62,9 @@ static Scalar askFileSystem(const Call &C) {
   case _PC_NAME_MAX:
     return number(NAME_MAX);
   case _PC_PATH_MAX:
-    return number(PATH_MAX);
   case _PC_PIPE_BUF:
-    return number(PIPE_BUF);
+    static_assert(PATH_MAX == PIPE_BUF);
+    return number(PATH_MAX);
   default:
     return unsupportedValue(C, "name", C.signedAt(0));
   }
@@ -88,7 +88,6 @@ static Scalar askLoader(const Call &C) {
   case AT_PHDR:
     return number(int64_t(C.staticObject("AT_PHDR", "").low()));
   case AT_PHNUM:
-    return number(0);
   // The processor claims no optional features, and there is no vDSO.
   case AT_HWCAP:
   case AT_HWCAP2:

@@ -76,7 +76,7 @@ static bool canCatch(int64_t Signal) {
   return isSignal(Signal) && !(bitOfSignal(Signal) & Unblockable);
 }
 
-static void setAction(const Call &C, SignalAction New) {
+static void setAction(const Call &C, const SignalAction &New) {
   int Signal = int(C.signedAt(0));
   C.interact();
   actionOf(C.M, Signal) = {withUnknownBase(New.Handler),

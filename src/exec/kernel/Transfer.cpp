@@ -35,7 +35,8 @@ static std::shared_ptr<OpenFile> findForTransfer(const Call &C, int64_t Number,
   std::shared_ptr<OpenFile> File = findOpenFile(C, Number);
   if (!File || C.M.stopped())
     return nullptr;
-  if (At && int64_t(*At) < 0)
+  if (int64_t(At.value_or(0)) < 0 || File->Node.is(Watcher) ||
+      (Writes && File->Node.is(Timer)))
     C.fail(EINVAL);
   else if (At && !File->Node.canSeek())
     C.fail(ESPIPE);
@@ -43,8 +44,6 @@ static std::shared_ptr<OpenFile> findForTransfer(const Call &C, int64_t Number,
     C.fail(EBADF);
   else if (File->Node.is(Folder))
     C.fail(EISDIR);
-  else if (File->Node.is(Watcher) || (Writes && File->Node.is(Timer)))
-    C.fail(EINVAL);
   else
     return File;
   return nullptr;
