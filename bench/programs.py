@@ -140,7 +140,24 @@ C = [
     Project(
         "ocaml-source",
         [
-            Program("ocamlrun", OCAML, "boot/ocamllex -o lexer.ml lex/lexer.mll"),
+            Program(
+                "ocamlrun",
+                OCAML,
+                "boot/ocamllex -o lexer.ml lex/lexer.mll",
+                mistakes=[
+                    # Tag_val indexes by `-sizeof(value)`, which is unsigned and so wraps.
+                    *at("broken-flag array.c", 84, 117, 176, 221, 334, 395, 530),
+                    *at("broken-flag compare.c", 132, 153, 179, 180),
+                    *at("broken-flag interp.c", 792, 832),
+                    "broken-flag hash.c:215",
+                    "broken-flag obj.c:165",
+                    "broken-flag parsing.c:169",
+                    # It points one word beyond the end of the stack.
+                    "broken-flag stacks.c:39",
+                    # It passes integers to two primitives that take pointers.
+                    *at("call-type-mismatch interp.c", 944, 951),
+                ],
+            ),
             Program(
                 "ocamlyacc",
                 "yacc/main.c yacc/[!mw]*.c yacc/{mkpar,warshall}.c -Iruntime",

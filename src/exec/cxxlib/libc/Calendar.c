@@ -56,9 +56,11 @@ size_t wcsftime(wchar_t *To, size_t Room, const wchar_t *Format,
     }
     char Conversion[16] = "%", Text[256];
     size_t Size = 1;
-    for (++Format; *Format && Size + 1 != sizeof Conversion;)
-      if (!strchr("_-^#EO0123456789", Conversion[Size++] = (char)*Format++))
+    for (++Format; *Format && Size + 1 != sizeof Conversion;) {
+      Conversion[Size++] = (char)*Format++;
+      if (!strchr("_-^#EO0123456789", Format[-1]))
         break;
+    }
     Size = strftime(Text, sizeof Text, Conversion, Calendar);
     for (size_t Index = 0; Index != Size && Length < Room; ++Index)
       To[Length++] = (unsigned char)Text[Index];

@@ -96,7 +96,8 @@ static int decode(const Encoding *Form, const char *Bytes, size_t Left,
     return -EINVAL;
   *Wide = unitAt(Form, Bytes);
   if (Size == 2 && *Wide >> 10 == 0xD800 >> 10) {
-    if (Left < (Size = 4))
+    Size = 4;
+    if (Left < Size)
       return -EINVAL;
     *Wide =
         0x10000 + ((*Wide & 0x3FF) << 10 | (unitAt(Form, Bytes + 2) & 0x3FF));

@@ -192,9 +192,12 @@ size_t mbrtoc16(char16_t *To, const char *Bytes, size_t Size,
   if (State->__count < 0) {
     Wide = (wchar_t)State->__value.__wch;
     State->__count = 0;
-  } else if ((Taken = mbrtowc(&Wide, Bytes, Size, State)) >= Incomplete) {
+  } else {
+    Taken = mbrtowc(&Wide, Bytes, Size, State);
+  }
+  if (Taken >= Incomplete)
     return Taken;
-  } else if (Wide > 0xFFFF) {
+  if (Wide > 0xFFFF) {
     *State = (mbstate_t){-1, {0xDC00 | (Wide & 0x3FF)}};
     Wide = 0xD800 + ((Wide - 0x10000) >> 10);
   }

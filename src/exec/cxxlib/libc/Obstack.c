@@ -19,9 +19,9 @@ int obstack_exit_failure = EXIT_FAILURE;
 void (*obstack_alloc_failed_handler)() = reportExhaustion;
 
 static void addChunk(struct obstack *Stack, long Size) {
-  Chunk *New = Stack->use_extra_arg
-                   ? Stack->chunkfun(Stack->extra_arg, Size)
-                   : ((void *(*)(long))(void *)Stack->chunkfun)(Size);
+  void *(*Allocate)(long) = (void *)Stack->chunkfun;
+  Chunk *New = Stack->use_extra_arg ? Stack->chunkfun(Stack->extra_arg, Size)
+                                    : Allocate(Size);
   if (!New)
     obstack_alloc_failed_handler();
   New->prev = Stack->chunk;
@@ -67,6 +67,7 @@ void _obstack_newchunk(struct obstack *Stack, int More) {
 }
 
 void(obstack_free)(struct obstack *Stack, void *First) {
+  void (*Free)(void *) = (void *)Stack->freefun;
   for (Chunk *Last; (Last = Stack->chunk);) {
     if ((uintptr_t)First > (uintptr_t)Last &&
         (uintptr_t)First <= (uintptr_t)Last->limit) {
@@ -78,7 +79,7 @@ void(obstack_free)(struct obstack *Stack, void *First) {
     if (Stack->use_extra_arg)
       Stack->freefun(Stack->extra_arg, Last);
     else
-      ((void (*)(void *))(void *)Stack->freefun)(Last);
+      Free(Last);
   }
   if (First)
     abort();

@@ -55,9 +55,9 @@ static int rejectMissing(const Request *R, int Fault) {
 }
 
 static void reverse(char **First, char **End) {
-  for (; First != End && First != --End; ++First) {
+  for (; End - First > 1; ++First) {
     char *Word = *First;
-    *First = *End;
+    *First = *--End;
     *End = Word;
   }
 }

@@ -37,7 +37,8 @@ char *strcasestr(const char *Text, const char *Needle) {
 
 char *strsep(char **Rest, const char *Separators) {
   char *Token = *Rest;
-  if (Token && (*Rest = strpbrk(Token, Separators)))
+  *Rest = Token ? strpbrk(Token, Separators) : nullptr;
+  if (*Rest)
     *(*Rest)++ = '\0';
   return Token;
 }

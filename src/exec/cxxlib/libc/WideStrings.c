@@ -150,7 +150,8 @@ wchar_t *wcstok(wchar_t *Text, const wchar_t *Separators, wchar_t **Rest) {
   if (!Text)
     return nullptr;
   Text += wcsspn(Text, Separators);
-  if ((*Rest = wcspbrk(Text, Separators)))
+  *Rest = wcspbrk(Text, Separators);
+  if (*Rest)
     *(*Rest)++ = 0;
   return *Text ? Text : nullptr;
 }
