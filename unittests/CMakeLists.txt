@@ -15,6 +15,7 @@ add_executable(irwhy-unittests
   LoweringTest.cpp
   MistakesTest.cpp
   Operations.cpp
+  RaceTest.cpp
   ReduceTest.cpp
   RefinementTest.cpp
   SupportTest.cpp
