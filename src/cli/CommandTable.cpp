@@ -8,11 +8,11 @@ using namespace llvm;
 namespace irwhy::cli {
 
 static constexpr StringLiteral LinkedFiles =
-    "FILE is one .ll or .bc, - for standard input, or source to compile and "
-    "link: C and C++ with clang's flags, a .rs with rustc's, or a Cargo.toml.";
+    "FILE is one .ll or .bc, - for standard input, or C, C++ and Rust to link, "
+    "with the compiler's flags.";
 static constexpr StringLiteral ProgramFiles =
-    "FILE is one .ll or .bc, - for standard input, or source to compile and "
-    "link: C and C++ with clang's flags, a .rs with rustc's, or a Cargo.toml. "
+    "FILE is one .ll or .bc, - for standard input, or C, C++ and Rust to link, "
+    "with the compiler's flags. "
     "ARGS go to the program.";
 static constexpr StringLiteral VerdictStatuses =
     "0 nothing wrong found, 1 a finding, 2 bad usage or unreadable input, 3 "
@@ -35,11 +35,11 @@ ArrayRef<CommandInfo> allCommands() {
            "there is no main to run, it compares each function on generated "
            "inputs. OPT-FLAGS are written as for opt: -O1, -passes=..., "
            "-load-pass-plugin=..., -mtriple=... The default is -O2.",
-       .Files = "FILE is one .ll or .bc, - for standard input, or source to "
-                "compile and link: C and C++ with clang's flags, a .rs with "
-                "rustc's, or a Cargo.toml. ARGS go to the program. "
-                "Given a folder, a compile_commands.json or several IR files, "
-                "it checks each file on its own.",
+       .Files =
+           "FILE is one .ll or .bc, - for standard input, or C, C++ and Rust "
+           "to link, with the compiler's flags. ARGS go to the program. "
+           "Given a folder, a compile_commands.json or several IR files, "
+           "it checks each file on its own.",
        .Statuses = VerdictStatuses},
       {.Name = "run",
        .Run = runCommand,

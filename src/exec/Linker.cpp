@@ -112,6 +112,11 @@ void Linker::Loader::scan(GlobalValue &Symbol) {
       Unused->setInitializer(nullptr);
     return;
   }
+  // Most of Rust's `std` that a panic reaches is there to name the frames of a
+  // backtrace. A run stops before that, at _Unwind_Backtrace.
+  if (isa<Function>(Symbol) &&
+      Symbol.getName().contains("12backtrace_rs9symbolize"))
+    return cast<Function>(Symbol).deleteBody();
   cantFail(Symbol.materialize());
   for (const Value *Operand : Symbol.operand_values())
     reach(*Operand);

@@ -5,6 +5,7 @@
 #include "exec/libc/Library.h"
 #include "ir/DebugInfo.h"
 #include "ir/Print.h"
+#include "ir/Rust.h"
 #include "support/Demangle.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -140,9 +141,13 @@ void reportMissing(Machine &M, const Value &Site) {
 
   bool IsUsers = Symbol && Library.empty() &&
                  !(Callee && Callee->isIntrinsic()) && !isFromLinker(*Symbol);
-  M.unsupported(What, IsUsers && M.Program.isFromSource()
-                          ? "also pass the file that defines it; or "
-                          : "");
+  M.unsupported(
+      What,
+      !IsUsers                   ? ""
+      : M.Program.isFromSource() ? "also pass the file that defines it; or "
+      : isFromRustc(M.Program.module())
+          ? "give irwhy the .rs file or the Cargo.toml, and it links `std`; or "
+          : "");
   if (M.Harness)
     return;
   if (Symbol && findLibraryMember(Symbol->getName()))
