@@ -43,7 +43,8 @@ def sanitizer_finds(program: Path, entry: str) -> bool:
 def main() -> int:
     irwhy = sys.argv[1] if len(sys.argv) > 1 else "build/bin/irwhy"
     total = agreed = wrong = 0
-    for source, flags in (TESTS / "races.c", []), (TESTS / "races.cpp", ["-std=c++20"]):
+    for name, standard in ("races.c", "gnu17"), ("races.cpp", "c++20"):
+        source, flags = TESTS / name, [f"-std={standard}"]
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "main.cpp").write_text(MAIN)
             for words in [str(source), *flags, "-c"], ["main.cpp", "races.o", "-lstdc++"]:

@@ -29,7 +29,7 @@ static bool isInParallel(const Call &C) {
 }
 
 static unsigned maxThreads(const Call &C) {
-  unsigned Chosen = C.M.Libc.TeamSize;
+  unsigned Chosen = C.M.Libc.Threading.TeamSize;
   if (Scalar Variable = findInEnvironment(C, "OMP_NUM_THREADS");
       !Chosen && !Variable.Bits.isZero() &&
       !to_integer(C.stringAt(Variable), Chosen, 10))
@@ -58,12 +58,12 @@ static Scalar forkTeam(const Call &C) {
   SmallVector<Thread *> Others;
   for (unsigned Index = 1; Index < Size && !M.stopped(); ++Index)
     Others.push_back(startThread(C, [&M, Run, Index] {
-      auto Own =
-          std::exchange(M.Libc.ThreadPrivate[Index], Globals::ThreadLocals());
+      auto Own = std::exchange(M.Libc.Threading.ThreadPrivate[Index],
+                               Globals::ThreadLocals());
       Own.IsMain = false;
       M.Symbols.swapThreadLocals(Own);
       Run(Index);
-      M.Symbols.swapThreadLocals(M.Libc.ThreadPrivate[Index]);
+      M.Symbols.swapThreadLocals(M.Libc.Threading.ThreadPrivate[Index]);
     }));
   Run(0);
   for (Thread *Each : Others)
@@ -245,7 +245,8 @@ ArrayRef<Model> openMPModels() {
       {"omp_set_num_threads", "v:i",
        [](In C) {
          C.interact();
-         return number(C.M.Libc.TeamSize = std::max<int64_t>(C.signedAt(0), 1));
+         return number(C.M.Libc.Threading.TeamSize =
+                           std::max<int64_t>(C.signedAt(0), 1));
        }},
       {"omp_init_lock", "v:p", ClearLock},
       {"omp_destroy_lock", "v:p", ClearLock},

@@ -95,7 +95,8 @@ struct ThreadState {
 };
 
 /// Its ThreadState is that of the running thread.
-struct State : ThreadState, ThreadLibraryState {
+struct State : ThreadState {
+  ThreadLibraryState Threading;
   /// Tables, strings and buffers that libc hands out, by name.
   llvm::StringMap<Scalar> Statics;
   /// Where strtok goes on.

@@ -24,7 +24,8 @@ Thread *startThread(const Call &C, std::function<void()> Body) {
   changeThreads(C);
   if (C.M.stopped())
     return nullptr;
-  if (std::optional<Scalar> Flag = std::exchange(C.M.Libc.SingleThreaded, {}))
+  if (std::optional<Scalar> Flag =
+          std::exchange(C.M.Libc.Threading.SingleThreaded, {}))
     C.M.Objects.entry(Flag->Object).Bytes.set(0, {.Bits = 0});
   Machine &M = C.M;
   kernel::inheritSignalMask(M, M.Threads.threads().size());
@@ -43,7 +44,7 @@ static void runKeyDestructors(Machine &M) {
   // A destructor may set a key again. POSIX allows this many rounds.
   for (int Round = 0; Round != 4; ++Round)
     for (size_t Key = 0; Key != M.Libc.KeyValues.size(); ++Key)
-      if (const Function *Destructor = M.Libc.KeyDestructors[Key];
+      if (const Function *Destructor = M.Libc.Threading.KeyDestructors[Key];
           Destructor && !M.Libc.KeyValues[Key].Bits.isZero())
         M.callFromHost(
             *Destructor,
@@ -54,7 +55,7 @@ static void runKeyDestructors(Machine &M) {
 static void runPosixThread(Machine &M, const Function &Start,
                            ArrayRef<Lanes> Arguments) {
   Lanes Result = M.callFromHost(Start, Arguments);
-  M.Libc.PosixThreads[M.Threads.current().Number].Result =
+  M.Libc.Threading.PosixThreads[M.Threads.current().Number].Result =
       Result.empty() ? M.Libc.ExitValue : Result.front();
   while (!M.Libc.ThreadExitHandlers.empty() && !M.stopped()) {
     auto [Handler, Given] = M.Libc.ThreadExitHandlers.pop_back_val();
@@ -75,7 +76,7 @@ static Scalar spawn(const Call &C, bool IsDetached) {
   // The new thread may read its handle at once.
   size_t Number = M.Threads.threads().size();
   C.putInteger(C[0], M.pointerWidth(), Number + 1);
-  M.Libc.PosixThreads[Number].IsJoinable = !IsDetached;
+  M.Libc.Threading.PosixThreads[Number].IsJoinable = !IsDetached;
   startThread(C,
               [&M, Start, Arguments] { runPosixThread(M, *Start, Arguments); });
   return number(0);
@@ -116,7 +117,8 @@ static int claimThread(const Call &C) {
   changeThreads(C);
   if (C.size(0) - 1 >= C.M.Threads.threads().size())
     return ESRCH;
-  return std::exchange(C.M.Libc.PosixThreads[C.size(0) - 1].IsJoinable, false)
+  return std::exchange(
+             C.M.Libc.Threading.PosixThreads[C.size(0) - 1].IsJoinable, false)
              ? 0
              : EINVAL;
 }
@@ -132,7 +134,7 @@ static Scalar joinThread(const Call &C) {
   if (C.isNull(1))
     return number(0);
   const std::optional<Scalar> &Result =
-      C.M.Libc.PosixThreads[C.size(0) - 1].Result;
+      C.M.Libc.Threading.PosixThreads[C.size(0) - 1].Result;
   unsigned Width = C.Name == "thrd_join" ? 32 : C.M.pointerWidth();
   if (!Result || Result->width() != Width)
     C.M.unsupported("the result of a thread whose function has another type");
@@ -201,14 +203,14 @@ static Scalar setThreadName(const Call &C) {
   if (Name.size() > MaxNameLength)
     return number(ERANGE);
   C.interact();
-  C.M.Libc.PosixThreads[C.size(0) - 1].Name = std::move(Name);
+  C.M.Libc.Threading.PosixThreads[C.size(0) - 1].Name = std::move(Name);
   return number(0);
 }
 
 /// Of all that prctl does, programs mostly want to name a thread.
 static Scalar controlThread(const Call &C) {
   constexpr int64_t SetName = 15, GetName = 16;
-  std::string &Name = C.M.Libc.PosixThreads[ownHandle(C) - 1].Name;
+  std::string &Name = C.M.Libc.Threading.PosixThreads[ownHandle(C) - 1].Name;
   C.interact();
   if (C.signedAt(0) == SetName)
     Name = C.stringAt(C[1], MaxNameLength);
@@ -221,7 +223,7 @@ static Scalar controlThread(const Call &C) {
 
 static Scalar createKey(const Call &C) {
   C.interact();
-  auto &Destructors = C.M.Libc.KeyDestructors;
+  auto &Destructors = C.M.Libc.Threading.KeyDestructors;
   C.putInteger(C[0], 32, Destructors.size());
   Destructors.push_back(C.isNull(1) ? nullptr : C.callbackAt(C[1], 1));
   C.M.charge(sizeof(Scalar));
@@ -231,16 +233,16 @@ static Scalar createKey(const Call &C) {
 /// No key is used again, so its values need not be cleared.
 static Scalar deleteKey(const Call &C) {
   C.interact();
-  if (C.size(0) >= C.M.Libc.KeyDestructors.size())
+  if (C.size(0) >= C.M.Libc.Threading.KeyDestructors.size())
     return number(EINVAL);
-  C.M.Libc.KeyDestructors[C.size(0)] = nullptr;
+  C.M.Libc.Threading.KeyDestructors[C.size(0)] = nullptr;
   return number(0);
 }
 
 static Scalar setSpecific(const Call &C) {
   C.interact();
   auto &Values = C.M.Libc.KeyValues;
-  if (C.size(0) >= C.M.Libc.KeyDestructors.size())
+  if (C.size(0) >= C.M.Libc.Threading.KeyDestructors.size())
     return number(EINVAL);
   Values.resize(std::max<size_t>(Values.size(), C.size(0) + 1), C.null());
   Values[C.size(0)] = withUnknownBase(C[1]);
@@ -289,7 +291,7 @@ ArrayRef<Model> threadModels() {
       {"pthread_setname_np", "i:zp", setThreadName},
       {"pthread_getname_np", "i:zpz",
        [](In C) {
-         C.putString(C[1], C.M.Libc.PosixThreads[C.size(0) - 1].Name);
+         C.putString(C[1], C.M.Libc.Threading.PosixThreads[C.size(0) - 1].Name);
          return number(0);
        }},
       {"prctl", "i:ip.", controlThread},

@@ -1,4 +1,4 @@
-// What the models of pthreads and OpenMP remember. It is part of libc::State.
+// What the models of pthreads and OpenMP remember.
 
 #ifndef IRWHY_EXEC_LIBC_THREADLIBRARYSTATE_H
 #define IRWHY_EXEC_LIBC_THREADLIBRARYSTATE_H

@@ -105,7 +105,8 @@ std::optional<Scalar> findVariable(Machine &M, const Value &Site,
 
 std::optional<Scalar> defineVariable(Machine &M, const GlobalVariable &Global) {
   if (Global.getName() == "__libc_single_threaded")
-    return M.Libc.SingleThreaded = makeIntegers(M, Global, 8, std::array{1});
+    return M.Libc.Threading.SingleThreaded =
+               makeIntegers(M, Global, 8, std::array{1});
   std::optional<Scalar> Stream = defineStream(M, Global);
   return Stream ? Stream : findVariable(M, Global, Global.getName());
 }

@@ -45,7 +45,7 @@ bool waitAtBarrier(const Call &C, Barrier &At, unsigned Count) {
 
 static Scalar waitAtPosixBarrier(const Call &C) {
   synchronize(C);
-  auto &InUse = C.M.Libc.Barriers;
+  auto &InUse = C.M.Libc.Threading.Barriers;
   if (!waitAtBarrier(C, InUse[C[0].low()], LockWord(C, C[0]).get()))
     return number(0);
   InUse.erase(C[0].low());
@@ -55,7 +55,7 @@ static Scalar waitAtPosixBarrier(const Call &C) {
 
 void awaitInitializer(const Call &C, const Scalar &Flag) {
   C.M.Threads.beforeSynchronizing();
-  auto &Running = C.M.Libc.Initializers;
+  auto &Running = C.M.Libc.Threading.Initializers;
   auto IsIdle = [&] { return !Running.contains(Flag.low()); };
   auto Holder = [&] { return Running.at(Flag.low()); };
   if (C.M.Threads.block({IsIdle, {}, 0, "a one-time initialization", Holder}))
@@ -64,7 +64,7 @@ void awaitInitializer(const Call &C, const Scalar &Flag) {
 }
 
 void endInitializer(const Call &C, const Scalar &Flag) {
-  C.M.Libc.Initializers.erase(Flag.low());
+  C.M.Libc.Threading.Initializers.erase(Flag.low());
   C.M.Races.release(Flag.low());
 }
 

@@ -328,7 +328,7 @@ void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
 const CallBase &leaveForTailCall(Machine &M, const CallBase &Call) {
   const Op *Caller = M.Top->Call;
   if (!Caller || M.Monitor.isAttached(*M.Top))
-    return Call;
+    return Call; // NOLINT(bugprone-return-const-ref-from-parameter): it is IR.
   M.Objects.popTo(M.Top->StackHeight, M.Current);
   M.popFrame();
   M.PC = Caller + 1;

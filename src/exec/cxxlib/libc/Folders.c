@@ -30,12 +30,13 @@ int scandir(const char *Path, Entry ***Result, int (*IsWanted)(const Entry *),
       continue;
     // It doubles when the count is a power of two.
     if ((Count & (Count - 1)) == 0)
-      List = reallocarray(List, Count ? 2 * Count : 1, sizeof(Entry *));
+      List = (Entry **)reallocarray((void *)List, Count ? 2 * Count : 1,
+                                    sizeof(Entry *));
     List[Count++] = memcpy(malloc(Next->d_reclen), Next, Next->d_reclen);
   }
   closedir(Folder);
   if (Order && List)
-    qsort(List, Count, sizeof(Entry *),
+    qsort((void *)List, Count, sizeof(Entry *),
           (int (*)(const void *, const void *))Order);
   *Result = List;
   return (int)Count;
