@@ -199,10 +199,7 @@ C = [
                 "thpool",
                 "$DRIVERS/thpool.c /usr/share/cthreadpool/thpool.c -I/usr/include/cthreadpool",
                 # It polls volatile counters, and so frees the pool with no order after its workers.
-                mistakes=[
-                    f"data-race thpool.c:{line}"
-                    for line in (214, 228, 241, 346, 380, 479, 493, 509, 511)
-                ],
+                mistakes=at("data-race thpool.c", 214, 228, 241, 346, 380, 479, 493, 509, 511),
             ),
             Program("stb-jpeg", "$DRIVERS/jpeg.c"),
             Program("xxhash", "$DRIVERS/xxhash.c -mavx2", stdin="$TEXT/GPL-3"),

@@ -31,7 +31,7 @@ static IrwhyResultRef giveUp(Error Why) {
 }
 
 static InputFile borrow(LLVMModuleRef Module) {
-  InputFile Input{std::make_unique<LoadedModule>(*unwrap(Module)), {}, {}};
+  InputFile Input{std::make_unique<LoadedModule>(*unwrap(Module)), {}, {}, {}};
   Input.Findings = verifyInput(*Input.Loaded);
   return Input;
 }

@@ -104,16 +104,30 @@ std::optional<Diagnosis> compareRuns(ExplainContext &Context,
   return explainDifference(Context, Oracle, AtEnd);
 }
 
-/// Whether the program still does what it did in \p Run if it is optimized with
-/// none of \p Names inlined.
-static bool holdsWithoutInlining(const ExplainContext &Context,
-                                 const exec::Outcome &Run,
-                                 ArrayRef<std::string> Names) {
+/// Past a mistake, the optimized program may well spin.
+static uint64_t stepsAfterPasses(const exec::Outcome &Run) {
+  constexpr uint64_t SpareSteps = 20'000'000;
+  return (8 * Run.Steps) + SpareSteps;
+}
+
+/// The functions that the program calls if it is optimized with none of
+/// \p Names inlined. None, unless it then does what it did in \p Run.
+static StringSet<> findTestedWithoutInlining(const ExplainContext &Context,
+                                             const exec::Outcome &Run,
+                                             ArrayRef<std::string> Names) {
   std::unique_ptr<PassExecutions> Again =
       Context.Passes->runOn(withoutInlining(Context.Passes->input(), Names));
-  InterpreterExecutor Runner = interpreterFor(Context.Options);
-  return Again &&
-         RunOracle(Runner, Context.source(), Run).check(Again->end()).holds();
+  std::shared_ptr<const LoadedModule> Tgt =
+      Again ? Again->end().load() : nullptr;
+  if (!Tgt)
+    return {};
+  StringSet<> Entered;
+  exec::Outcome Optimized =
+      interpreterFor(Context.Options)
+          .run(*Tgt, {.MaxSteps = stepsAfterPasses(Run), .Entered = &Entered});
+  if (compareBehaviour(Run, Optimized).Result != Comparison::Kind::Same)
+    return {};
+  return Entered;
 }
 
 /// Those of the functions that the original's \p Run has \p Entered which the
@@ -134,21 +148,19 @@ static StringSet<> findTestedByRun(const ExplainContext &Context,
   if (Kept.empty())
     return Entered;
 
-  // Past a mistake, the optimized program may well spin.
-  constexpr uint64_t SpareSteps = 20'000'000;
   StringSet<> InTarget;
   interpreterFor(Context.Options)
-      .run(*Tgt, {.MaxSteps = (8 * Run.Steps) + SpareSteps,
+      .run(*Tgt, {.MaxSteps = stepsAfterPasses(Run),
                   .OnMistake = AtUndefined::Ignore,
                   .Entered = &InTarget});
   erase_if(Kept, [&](StringRef Name) { return InTarget.contains(Name); });
   // Generated inputs cannot test a coroutine, or what calls one.
   if (!Kept.empty() && Run.finished() && Run.Mistakes.empty() &&
-      Context.source().module().getFunction("llvm.coro.begin") &&
-      holdsWithoutInlining(Context, Run, Kept))
-    return Entered;
+      Context.source().module().getFunction("llvm.coro.begin"))
+    InTarget = findTestedWithoutInlining(Context, Run, Kept);
   for (const std::string &Name : Kept)
-    Entered.erase(Name);
+    if (!InTarget.contains(Name))
+      Entered.erase(Name);
   return Entered;
 }
 

@@ -54,8 +54,9 @@ void HostFiles::give(StringRef Path) {
 }
 
 void HostFiles::giveNamedIn(StringRef Argument) {
-  giveWithLinks(Argument);
-  giveWithLinks(Argument.split('=').second);
+  // A lone slash is more often a division or a separator than all files.
+  for (StringRef Path : {Argument, Argument.split('=').second})
+    giveWithLinks(Path.trim('/').empty() ? "" : Path);
 }
 
 bool HostFiles::isGiven(StringRef Path) const {
