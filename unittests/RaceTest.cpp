@@ -1,6 +1,5 @@
 // Holds the race detector's vector clocks against the definition of
-// happens-before, on random threads that are short enough to run one after
-// another.
+// happens-before, on short random threads.
 
 #include "Harness.h"
 #include "llvm/ADT/BitVector.h"
@@ -93,8 +92,9 @@ bool hasRace(ArrayRef<Event> All) {
       if (All[Earlier].What == Event::Store)
         break;
     }
-    if (Index != 0 && All[Index - 1].Thread == Each.Thread)
-      Before[Index].set(Index - 1);
+    for (auto [Earlier, Other] : enumerate(All.take_front(Index)))
+      if (Other.Thread == Each.Thread)
+        Before[Index].set(Earlier);
     for (size_t Earlier = Index; Earlier--;)
       if (Before[Index][Earlier])
         Before[Index] |= Before[Earlier];
@@ -106,6 +106,16 @@ bool hasRace(ArrayRef<Event> All) {
         return true;
   }
   return false;
+}
+
+/// New threads take turns, each giving way just before an atomic operation.
+std::vector<Event> inOrderOfRun(ArrayRef<Event> ByThread) {
+  std::multimap<unsigned, Event> ByTurn;
+  std::array<unsigned, NumThreads> Turns = {};
+  for (const Event &Each : ByThread)
+    ByTurn.emplace(Turns[Each.Thread] += Each.isAtomic(), Each);
+  auto InOrder = make_second_range(ByTurn);
+  return {InOrder.begin(), InOrder.end()};
 }
 
 TEST(Races, AreFoundExactlyWhereNothingOrdersTwoAccesses) {
@@ -130,6 +140,7 @@ TEST(Races, AreFoundExactlyWhereNothingOrdersTwoAccesses) {
 
     std::unique_ptr<LoadedModule> IR = load(Text);
     exec::Outcome Run = exec::Interpreter(*IR).run({.Record = true});
+    All = inOrderOfRun(All);
     bool Expected = hasRace(All);
     ASSERT_EQ(!Run.finished(), Expected) << Text;
     ASSERT_TRUE(!Expected || Run.Problem->Kind == Code::DataRace) << Text;

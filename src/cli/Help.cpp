@@ -89,7 +89,7 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &Command) {
   writeRow(OS, "--help", "Show this text", Width);
   writeRow(OS, "--version", "Show the versions of irwhy and LLVM", Width);
   if (Command.Groups & Group::Interpreter)
-    OS << "\nN and BYTES may end in K, M or G.\n";
+    OS << "N and BYTES may end in K, M or G.\n";
 }
 
 void writeHelp(raw_ostream &OS, const Invocation &Args) {

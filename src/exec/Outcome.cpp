@@ -15,9 +15,7 @@ namespace irwhy::exec {
 void Machine::exit(int Status, bool RunHandlers) {
   checkWillReturn(*this, "the program exits");
   Monitor.changeHiddenState("ends the program");
-  // Threads that were never joined may be running still, and so get a turn.
-  Threads.noteOrderMatters();
-  Threads.yield();
+  Threads.giveLastTurns();
   kernel::saveSharedMappings(*this);
   if (Stopped)
     return;

@@ -72,6 +72,10 @@ public:
 
   const ValueAttributes &of(llvm::AttributeSet Attributes);
   const ValueAttributes &ofMetadata(const Instruction &I);
+  void swapEntries(ValueAttributeCache &Other) {
+    ByAttributes.swap(Other.ByAttributes);
+    ByInstruction.swap(Other.ByInstruction);
+  }
 
 private:
   const DataLayout &Layout;

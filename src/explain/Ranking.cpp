@@ -29,17 +29,15 @@ bool dependsOnMachineState(const exec::Origin &Cause) {
     return Call.arg_size() < Callee->arg_size() ||
            (!Call.use_empty() && Call.getType() != Callee->getReturnType());
   }
-  return is_contained({UninitializedLoad,  UndefConstant,
-                       PoisonConstant,     LaneOutOfRange,
-                       ClobberedByLongjmp, OutOfBounds,
-                       UseAfterFree,       UseAfterReturn,
-                       UseOutsideLifetime, OverlappingCopy,
-                       BoolWidthMismatch,  CallConventionMismatch,
-                       CallABIMismatch,    VarArgMismatch,
-                       FormatMismatch,     UnreachableReached,
-                       BrokenTailCall,     StackOverflow,
-                       DataRace,           Deadlock},
-                      Cause.Kind);
+  return is_contained(
+      {UninitializedLoad,  UndefConstant,      PoisonConstant,
+       LaneOutOfRange,     ClobberedByLongjmp, OutOfBounds,
+       UseAfterFree,       UseAfterReturn,     UseOutsideLifetime,
+       OverlappingCopy,    BoolWidthMismatch,  CallConventionMismatch,
+       CallABIMismatch,    VarArgMismatch,     FormatMismatch,
+       UnreachableReached, BrokenTailCall,     StackOverflow,
+       DataRace,           Deadlock,           ThreadMisuse},
+      Cause.Kind);
 }
 
 class MistakeRanker {

@@ -45,7 +45,8 @@ ArrayRef<Code> optionalChecks() {
                                  BrokenTailCall,       ClobberedByLongjmp,
                                  MissingDataLayout,    WrongProvenance,
                                  BoolWidthMismatch,    StackOverflow,
-                                 VarArgMismatch,       DataRace};
+                                 VarArgMismatch,       DataRace,
+                                 ThreadMisuse};
   return All;
 }
 

@@ -6,17 +6,17 @@
 // RUN: %exits 3 irwhy %s -O2 --solver-effort=0 --inputs=20 > %t
 // RUN: %{check} --implicit-check-not='no input reached' < %t
 
-#include <thread>
+#include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 int main() {
-  std::vector<int> Values(3);
-  // CHECK: warning[unsupported]: {{.*}} std::thread::_M_start_thread(
+  std::vector<const char *> Commands(3, "true");
+  // CHECK: warning[unsupported]: the program calls system
   // CHECK-NEXT: blocked.cpp:[[@LINE+1]]:{{[0-9]+}}, in main
-  std::thread Worker([&] { Values.push_back(1); });
+  std::for_each(Commands.begin(), Commands.end(), std::system);
   // CHECK: the run stops inside this call
-  // CHECK: note: it stops in std::thread::thread<
+  // CHECK: note: it stops in {{.*}}std::for_each<
   // CHECK: verdict: inconclusive, because the program could not be run
-  Worker.join();
-  return Values.size();
+  return Commands.size();
 }

@@ -39,7 +39,7 @@ static struct timespec soon(void) {
 }
 
 static _Thread_local int Own = 7;
-static pthread_key_t Key;
+static pthread_key_t Key, HeapKey;
 
 static void dropValue(void *Value) { printf("dropped %s\n", (char *)Value); }
 static void leaveEarly(void) {
@@ -55,6 +55,7 @@ static void leaveEarly(void) {
 static void *useOwnData(void *MainsOwn) {
   printf("own %d %d %d\n", Own++, &Own == MainsOwn, !pthread_getspecific(Key));
   errno = EBADF;
+  pthread_setspecific(HeapKey, malloc(1));
   pthread_setspecific(Key, "value");
   leaveEarly();
   return NULL;
@@ -62,6 +63,7 @@ static void *useOwnData(void *MainsOwn) {
 
 static void testOwnData(void) {
   pthread_key_create(&Key, dropValue);
+  pthread_key_create(&HeapKey, free);
   pthread_setspecific(Key, "main's");
   Own = 1;
   for (int I = 0; I != 2; ++I) {
@@ -155,6 +157,11 @@ struct Triple {
   long A, B, C;
 };
 static _Atomic struct Triple Large;
+struct Padded {
+  int Count;
+  char Flag;
+};
+static _Atomic struct Padded Small;
 static atomic_int Word;
 
 static void *bumpAndWake(void *Unused) {
@@ -162,6 +169,12 @@ static void *bumpAndWake(void *Unused) {
   while (!atomic_compare_exchange_weak(&Large, &Old,
                                        ((struct Triple){Old.A + 1, 2, 3})))
     continue;
+  for (int I = 0; I != 2; ++I) {
+    struct Padded Before = Small, After;
+    After.Count = After.Flag = I;
+    while (!atomic_compare_exchange_weak(&Small, &Before, After))
+      continue;
+  }
   usleep(1000);
   Word = 1;
   syscall(SYS_futex, &Word, FUTEX_WAKE_PRIVATE, 1);

@@ -45,11 +45,13 @@ public:
     return Errno;
   }
 
-  /// As in glibc, any thread may unlock a normal one.
   int unlock() const {
     if (Owner.get() != Owner.ownName() &&
         is_contained({Recursive, ErrorChecking}, OwnKind.get()))
       return EPERM;
+    if (Owner.get() != Owner.ownName())
+      reportMisuse(C, "a mutex that this thread does not hold",
+                   "lock it first, and unlock it once, in the same thread");
     if (uint32_t Nested = Depth.get()) {
       Depth.set(Nested - 1);
       return 0;

@@ -167,6 +167,9 @@ static Scalar nextToken(const Call &C, Scalar &Rest) {
 
 static Scalar nextSharedToken(const Call &C) {
   C.interact();
+  // This write stands for that of its state, so that two threads race on it.
+  if (C.M.IsConcurrent)
+    C.putInteger(C.staticObject("strtok", "?", Object::Kind::Variable), 8, 0);
   Scalar &Saved = C.M.Libc.RestOfTokens;
   Scalar Rest = C.isNull(0) && !Saved.Bits.isZero() ? Saved : C[0];
   Scalar Token = nextToken(C, Rest);

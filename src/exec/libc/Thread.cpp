@@ -36,6 +36,13 @@ Thread *startThread(const Call &C, std::function<void()> Body) {
       });
 }
 
+void reportMisuse(const Call &C, const Twine &Given, StringRef Help) {
+  C.M.undefined({Code::ThreadMisuse}, [&](Finding &Problem) {
+    Problem.Message = (C.Name + " is given " + Given).str();
+    Problem.Help = Help;
+  });
+}
+
 static int64_t ownHandle(const Call &C) {
   return C.M.Threads.current().Number + 1;
 }
@@ -43,13 +50,17 @@ static int64_t ownHandle(const Call &C) {
 static void runKeyDestructors(Machine &M) {
   // A destructor may set a key again. POSIX allows this many rounds.
   for (int Round = 0; Round != 4; ++Round)
-    for (size_t Key = 0; Key != M.Libc.KeyValues.size(); ++Key)
-      if (const Function *Destructor = M.Libc.Threading.KeyDestructors[Key];
-          Destructor && !M.Libc.KeyValues[Key].Bits.isZero())
-        M.callFromHost(
-            *Destructor,
-            {Lanes{std::exchange(M.Libc.KeyValues[Key],
-                                 Scalar::integer(M.pointerWidth(), 0))}});
+    for (size_t Key = 0; Key != M.Libc.KeyValues.size(); ++Key) {
+      const Function *Destructor = M.Libc.Threading.KeyDestructors[Key];
+      if (!Destructor || M.Libc.KeyValues[Key].Bits.isZero())
+        continue;
+      Scalar Value = std::exchange(M.Libc.KeyValues[Key],
+                                   Scalar::integer(M.pointerWidth(), 0));
+      if (Destructor->isDeclaration() && Destructor->getName() == "free")
+        freeBlock(M, Value);
+      else
+        M.callFromHost(*Destructor, {Lanes{Value}});
+    }
 }
 
 static void runPosixThread(Machine &M, const Function &Start,
@@ -117,10 +128,12 @@ static int claimThread(const Call &C) {
   changeThreads(C);
   if (C.size(0) - 1 >= C.M.Threads.threads().size())
     return ESRCH;
-  return std::exchange(
-             C.M.Libc.Threading.PosixThreads[C.size(0) - 1].IsJoinable, false)
-             ? 0
-             : EINVAL;
+  if (std::exchange(C.M.Libc.Threading.PosixThreads[C.size(0) - 1].IsJoinable,
+                    false))
+    return 0;
+  reportMisuse(C, "a thread that has been joined or detached already",
+               "join or detach each thread once");
+  return EINVAL;
 }
 
 static Scalar joinThread(const Call &C) {

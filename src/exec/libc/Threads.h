@@ -13,6 +13,9 @@ namespace irwhy::exec::libc {
 /// Starts a thread that runs \p Body. Null if the run has stopped.
 Thread *startThread(const Call &C, std::function<void()> Body);
 
+/// For a call that POSIX leaves undefined, and that glibc lets pass.
+void reportMisuse(const Call &C, const Twine &Given, StringRef Help);
+
 /// Must precede an operation on a lock or the like. Other threads may run.
 void synchronize(const Call &C);
 

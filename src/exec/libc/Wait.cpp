@@ -100,7 +100,7 @@ static Scalar useFutex(const Call &C) {
   if (Operation == FutexWake || Operation == WakeBitset)
     return number(int64_t(C.M.Threads.wake(C[0].low(), C.size(2)).size()));
 
-  Wait Until{.Queue = C[0].low(), .For = "a futex"};
+  Wait Until{.Queue = C[0].low(), .For = "a lock or a signal"};
   if (!C.isNull(3)) {
     Until.Deadline =
         deadlineAt(C, C[3], Operation == FutexWait ? Since::Now : Since::Epoch);

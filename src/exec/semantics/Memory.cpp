@@ -124,6 +124,14 @@ static Lanes compareAndExchange(Machine &M, const AtomicCmpXchgInst &Exchange,
   Scalar Old = load(M, Pointer, Ty, Exchange.getAlign()).front();
   Scalar Equal = M.derive(APInt(1, M.concrete(Old) == M.concrete(Expected)),
                           {&Old, &Expected});
+  // A struct's padding is compared too, which at worst costs its loop a round.
+  if (auto HasValue =
+          [](const Scalar &Each) { return !Each.undefMask().isAllOnes(); };
+      !M.Harness && Equal.has(mark::Undef) && HasValue(Old) &&
+      HasValue(Expected)) {
+    Equal = {Equal.Bits};
+    M.makeNondet(Equal, "the padding that a cmpxchg compares");
+  }
   if (M.Harness && Exchange.isWeak() && Equal.Bits.isOne())
     M.makeNondet(Equal, "whether a weak cmpxchg fails");
   M.dependOn(Equal, "the comparison in the cmpxchg");

@@ -39,11 +39,14 @@ void reportDeadlock(Machine &M, ArrayRef<BlockedThread> All) {
             ? "the program waits for ever, as it has no other thread"
             : "the program waits for ever, as all of its threads are blocked";
     Problem.Label = describeWait(*Shown);
+    constexpr StringLiteral OnLocks =
+        "take locks in the same order everywhere, and release each on every "
+        "path before it is taken again";
     Problem.Help = IsOverLock
-                       ? "take locks in the same order everywhere, and release "
-                         "each on every path"
-                       : "wait in a loop that tests the condition first, and "
-                         "wake the waiters whenever it changes";
+                       ? OnLocks.str()
+                       : OnLocks.str() +
+                             ". Wait in a loop that tests the condition "
+                             "first, and wake the waiters when it changes";
     for (const BlockedThread &Each : All) {
       std::optional<Location> Where =
           CallTrace(*Each.At, Each.Top).locate(M.Program);

@@ -185,6 +185,7 @@ void RaceDetector::record(const MonitoredAccess &Access) {
     return clear(shadowOf(Access.Target));
   const Thread &Own = M.Threads.current();
   Epoch Now = Own.now();
+  Writes += Access.Writes;
   forEachWord(Access, [&](Word &Accessed, uint64_t, uint8_t Bytes) {
     Record New{Access.By, Now.Count, Now.Index, Bytes, Access.Writes, IsAtomic};
     for (Record &Old : Accessed) {

@@ -62,6 +62,7 @@ public:
   /// Reports the race that admit() found, and records the access after all.
   void report(const MonitoredAccess &Access);
 
+  uint64_t countWrites() const { return Writes; }
   bool foundAny() const { return FoundAny; }
   /// Whether accesses went unrecorded for lack of memory.
   bool isFull() const { return IsFull; }
@@ -118,7 +119,7 @@ private:
   Machine &M;
   /// By the index of the object's entry.
   std::vector<Shadow> Shadows;
-  uint64_t Words = 0;
+  uint64_t Words = 0, Writes = 0;
   /// By their address, divided by MaxAtomicSize.
   llvm::DenseMap<uint64_t, SmallVector<Release, 1>> Released;
   size_t ReleasedAtLastSweep = 0;

@@ -9,6 +9,9 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
+/// More than a runtime needs to start a thread.
+constexpr unsigned ShortTurnsOfNewThread = 128;
+
 struct Scheduler::LiveThread {
   unsigned Number = 0;
   std::unique_ptr<Fiber> Host;
@@ -18,6 +21,7 @@ struct Scheduler::LiveThread {
   const Wait *Until = nullptr;
   /// Orders the waits in a queue.
   uint64_t WaitNumber = 0;
+  unsigned ShortTurnsLeft = 0;
 };
 
 Scheduler::Scheduler(Machine &M) : M(M) {}
@@ -80,6 +84,7 @@ Thread *Scheduler::start(std::function<void()> Body) {
 
   LiveThread &Added = addLive(New);
   Added.Host = std::move(Host);
+  Added.ShortTurnsLeft = ShortTurnsOfNewThread;
   Added.Saved.Current = M.Current;
   Added.Saved.Variables.IsMain = false;
   return &New;
@@ -142,21 +147,25 @@ Scheduler::LiveThread *Scheduler::findRunnable() {
   return nullptr;
 }
 
+const Wait *Scheduler::findFirstTimed() const {
+  const Wait *First = nullptr;
+  for (const auto &Each : Live)
+    if (const Wait *Until = Each->Until;
+        Until && Until->Deadline &&
+        (!First || Until->Deadline < First->Deadline))
+      First = Until;
+  return First;
+}
+
 /// A run that has stopped is ended by the main thread.
 Scheduler::LiveThread &Scheduler::pickNext() {
   while (!M.stopped()) {
     if (LiveThread *Next = findRunnable())
       return *Next;
-    uint64_t First = UINT64_MAX;
-    for (const auto &Each : Live)
-      if (Each->Until)
-        First = std::min(First, Each->Until->Deadline.value_or(UINT64_MAX));
-    if (First == UINT64_MAX && M.Libc.Alarm)
-      M.unsupported("an alarm that interrupts the program");
-    else if (First == UINT64_MAX)
-      stopAtDeadlock();
+    if (const Wait *First = findFirstTimed())
+      M.Libc.Microseconds = *First->Deadline;
     else
-      M.Libc.Microseconds = First;
+      stopAtDeadlock();
   }
   return *Live.front();
 }
@@ -166,6 +175,7 @@ void Scheduler::startSlice() {
   // may well be spinning.
   bool IsShort = Summary.Seed || M.Races.foundAny();
   StepsLeft = IsShort ? Random() % (1 << 16) : 1 << 23;
+  WritesAtStart = M.Races.countWrites();
   // A fixed number might always end inside the same critical section.
   OperationsLeft =
       Summary.Seed ? Random() % (2 << Random() % 6) : 128 + (Random() % 256);
@@ -210,13 +220,28 @@ SmallVector<Thread *> Scheduler::wake(uint64_t Queue, size_t MaxThreads) {
   return Woken;
 }
 
-void Scheduler::yield() {
-  // A thread that spins may be waiting for one that sleeps.
-  constexpr uint64_t MicrosecondsPerTurn = 250;
+/// The clock moves on, since a thread that spins may be waiting for one that
+/// sleeps.
+void Scheduler::preempt(uint64_t Microseconds) {
   if (!M.IsConcurrent || M.stopped())
     return;
-  M.Libc.Microseconds += MicrosecondsPerTurn;
+  if (findFirstTimed())
+    M.Libc.Microseconds += Microseconds;
   switchTo(pickNext());
+}
+
+void Scheduler::yield() { preempt(/*Microseconds=*/250); }
+
+void Scheduler::giveLastTurns() {
+  noteOrderMatters();
+  for (unsigned Turn = 0; Turn <= ShortTurnsOfNewThread; ++Turn) {
+    preempt(0);
+    // One that has had a whole turn may well go on for ever.
+    if (none_of(Live, [&](const auto &Each) {
+          return Each.get() != Running && Each->ShortTurnsLeft && canRun(*Each);
+        }))
+      return;
+  }
 }
 
 void Scheduler::noteOrderMatters() { Summary.Matters |= Live.size() > 1; }
@@ -226,15 +251,15 @@ void Scheduler::beforeSynchronizing() {
     return;
   noteOrderMatters();
   ++Summary.Operations;
-  if (OperationsLeft-- != 0)
+  bool IsShortTurn = Running->ShortTurnsLeft != 0 && !Summary.Seed;
+  Running->ShortTurnsLeft -= Running->ShortTurnsLeft != 0;
+  if (!IsShortTurn && OperationsLeft-- != 0)
     return;
   Summary.PreemptsByOperations |= !runsAlone();
-  yield();
+  IsShortTurn ? preempt(0) : yield();
 }
 
 bool Scheduler::checkSteps(uint64_t StepsSoFar) {
-  // What a thread would take natively for the steps of its longest turn.
-  constexpr uint64_t MicrosecondsPerLongTurn = 4000;
   uint64_t Taken = StepsSoFar - std::exchange(StepsAtLastCheck, StepsSoFar);
   if (M.Races.isFull())
     M.reachLimit(Code::MemoryLimit);
@@ -245,8 +270,17 @@ bool Scheduler::checkSteps(uint64_t StepsSoFar) {
   if (StepsLeft != 0)
     return false;
   Summary.PreemptsBySteps = true;
-  M.Libc.Microseconds += MicrosecondsPerLongTurn;
-  yield();
+  // That is about what the steps take natively. But a thread that has written
+  // nothing in all that time is most likely spinning, and a sleep that ends
+  // sooner does less harm than a timeout.
+  uint64_t Microseconds = 4000;
+  if (const Wait *First = findFirstTimed();
+      First && !First->IsReady && !First->Queue &&
+      *First->Deadline > M.Libc.Microseconds)
+    Microseconds = std::min<uint64_t>(
+        *First->Deadline - M.Libc.Microseconds,
+        M.Races.countWrites() == WritesAtStart ? 1'000'000 : 50'000);
+  preempt(Microseconds);
   return true;
 }
 

@@ -11,6 +11,10 @@
 //   3. it has taken millions of steps with too few of those, as it does when it
 //      spins on a plain variable.
 //
+// A new thread gives way at each of its first synchronizing operations. Without
+// that, one thread would often end before the next has begun, and a lock that
+// the runtime takes at both would order all that they do, and hide their races.
+//
 // The next thread that can run then takes over. Outcome::Schedule says how far
 // the last two came into play, and so whether two runs can be compared. Other
 // seeds switch more often, and to a thread at random.
@@ -18,8 +22,9 @@
 // Memory is sequentially consistent: a load sees the latest store, whatever its
 // ordering. An ordering that is too weak shows as a data race.
 //
-// The program's clock stands still while threads compute, and moves on a little
-// at each preemption. When all threads wait, it jumps to the first deadline.
+// The program's clock stands still while threads compute, and moves on at each
+// preemption if one is waiting for it. When all threads wait, it jumps to the
+// first deadline.
 
 #ifndef IRWHY_EXEC_THREADS_SCHEDULER_H
 #define IRWHY_EXEC_THREADS_SCHEDULER_H
@@ -75,6 +80,8 @@ public:
   /// Ends the waits in \p Queue, oldest first. Returns the threads.
   SmallVector<Thread *> wake(uint64_t Queue, size_t MaxThreads = SIZE_MAX);
   void yield();
+  /// Before the program ends, as its other threads may be running still.
+  void giveLastTurns();
 
   /// Must precede each synchronizing operation. Other threads may run first.
   void beforeSynchronizing();
@@ -100,6 +107,8 @@ private:
   LiveThread &pickNext();
   void switchTo(LiveThread &Next);
   void startSlice();
+  const Wait *findFirstTimed() const;
+  void preempt(uint64_t Microseconds);
   void stopAtDeadlock();
 
   Machine &M;
@@ -116,7 +125,7 @@ private:
   std::minstd_rand Random;
   /// What is left of the running thread's turn.
   uint64_t OperationsLeft = 0, StepsLeft = 0;
-  uint64_t StepsAtLastCheck = 0;
+  uint64_t StepsAtLastCheck = 0, WritesAtStart = 0;
   uint64_t Switches = 0, Waits = 0;
   ScheduleSummary Summary;
 };

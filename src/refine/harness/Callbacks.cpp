@@ -29,8 +29,12 @@ void FunctionHarness::setUpEnvironment(ValueProvider From) {
   const LoadedModule &Program = M.Program;
   InterpreterOptions Built = M.Built;
   Memory.release();
+  // The inputs that were drawn so far point into this.
+  ValueAttributeCache Kept(M.Layout, Built.Semantics);
+  Kept.swapEntries(M.ValueAttrs);
   std::destroy_at(&M);
   std::construct_at(&M, Program, Built);
+  M.ValueAttrs.swapEntries(Kept);
   Steps += Program.module().getInstructionCount();
 }
 
