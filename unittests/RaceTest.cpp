@@ -121,7 +121,7 @@ std::vector<Event> inOrderOfRun(ArrayRef<Event> ByThread) {
 TEST(Races, AreFoundExactlyWhereNothingOrdersTwoAccesses) {
   Random Rng(1);
   unsigned Racy = 0, SavedByAtomics = 0;
-  for (int Round = 0; Round != 5000; ++Round) {
+  for (int Round = 0; Round != 8000; ++Round) {
     std::vector<Event> All;
     std::string Text = "@shared = global [18 x i8] zeroinitializer, align 8\n"
                        "@handle = global i64 0\n"
