@@ -179,6 +179,11 @@ Linker::Linker(const Module &Program, bool UsesLibrary, const Libraries *Own)
 
 Linker::~Linker() = default;
 
+void Linker::leaveToContext() {
+  for (std::unique_ptr<Module> &Each : make_second_range(Members))
+    std::ignore = Each.release();
+}
+
 const GlobalValue &Linker::resolve(const GlobalValue &Symbol) const {
   return *Resolved.lookup_or(&Symbol, &Symbol);
 }

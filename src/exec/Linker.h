@@ -40,6 +40,10 @@ public:
   /// Null for an indirect call.
   const Function *directCallee(const CallBase &Call) const;
 
+  /// Lets the library's modules last as long as the program's, whose context
+  /// then deletes them.
+  void leaveToContext();
+
 private:
   class Loader;
 

@@ -63,7 +63,11 @@ Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
       Linked(Owned->Linked), Libc(Owned->Libc), StackGrowth(Owned->StackGrowth),
       Coros(Owned->Coros), Threads(Owned->Threads), Races(Owned->Races) {}
 
-Machine::~Machine() = default;
+Machine::~Machine() {
+  // An Outcome outlives its machine, and a mistake may be in the library.
+  if (HadMistakes)
+    Owned->Linked.leaveToContext();
+}
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   Coros.reset();

@@ -157,6 +157,8 @@ private:
   uint64_t StepsIssued = 0;
   uint64_t NextLookForRepetition = 0;
   unsigned HostCalls = 0;
+  /// In any run.
+  bool HadMistakes = false;
 };
 
 } // namespace irwhy::exec

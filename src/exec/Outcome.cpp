@@ -89,6 +89,7 @@ Outcome Machine::takeOutcome() {
                                 Monitor.hadUntrackedPointers() ||
                                 Objects.anyWasReachedByAddress();
   Result.Schedule = Threads.summary();
+  HadMistakes |= options().Log || Result.How == Outcome::Ending::Undefined;
   Outcome Taken = std::move(Result);
   Stopped = true;
   ExitHandlersDue = false;
