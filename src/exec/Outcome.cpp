@@ -5,6 +5,7 @@
 #include "exec/kernel/Kernel.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Progress.h"
+#include "exec/threads/RaceDetector.h"
 #include "exec/threads/Scheduler.h"
 #include <csignal>
 
@@ -80,6 +81,12 @@ void Machine::setResult(Lanes Value, Type *Ty) {
 }
 
 Outcome Machine::takeOutcome() {
+  // The scheduler asks only every few thousand steps, and the last accesses
+  // must not pass for checked.
+  if (Races.isFull() && Result.finished()) {
+    Stopped = false;
+    reachLimit(Code::MemoryLimit);
+  }
   kernel::saveSharedMappings(*this);
   Result.Files = kernel::takeChangedFiles(*this);
   Result.Steps = StepsIssued - Fuel;

@@ -137,7 +137,8 @@ void CoverageWriter::addCaveats() {
     Lines.emplace_back("the checks that `--no-check` names were not made.");
   if (Covered.Threads > 1)
     Lines.push_back(formatv(
-        "its {0:N} threads ran in one order; `--schedule N` tries another.",
+        "its {0:N} threads ran in one order, and no atomic load saw an older "
+        "store; `--schedule N` tries another order.",
         Covered.Threads));
   if (Covered.HadUntrackedPointers)
     Lines.emplace_back("attributes on pointers could not be fully checked, as "

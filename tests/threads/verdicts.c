@@ -16,6 +16,10 @@
 // The order of the output is open, but both runs choose the same.
 // RUN: irwhy %s -DLOCKS -DPRINTS -O2
 
+// Accesses that cannot be recorded are not checked, so the run must not be `ok`.
+// RUN: %exits 3 irwhy run %s -DFILLS --max-memory=4M 2>&1 | FileCheck %s --check-prefix=FULL
+// FULL: warning[memory-limit]
+
 // A wait that no signal ends.
 // RUN: %exits 1 irwhy run %s -DSTUCK 2>&1 | FileCheck %s --check-prefix=STUCK
 // STUCK: error[deadlock]
@@ -40,6 +44,10 @@ static void *work(void *Slot) {
     pthread_mutex_lock(&Lock);
     pthread_mutex_unlock(&Lock);
   }
+#endif
+#ifdef FILLS
+  static char Blocks[2][1000000];
+  __builtin_memset(Blocks[*Result == 11], 1, sizeof Blocks[0]);
 #endif
 #ifdef STUCK
   pthread_mutex_lock(&Lock);

@@ -3,6 +3,8 @@
 #include "exec/cxxlib/Char.h"
 #include "exec/cxxlib/locale/Classic.h"
 
+extern "C" [[noreturn]] void __irwhy_unsupported(const char *What);
+
 namespace std {
 
 template <>
@@ -70,17 +72,16 @@ static int weekdayOf(int DayOfYear, const tm &Date) {
 /// Works out the fields that follow from those of one conversion. Compiled by
 /// clang, the header never relates two conversions, such as %U and %w.
 void __time_get_state::_M_finalize_state(tm *Date) {
-  if (_M_have_I && _M_is_pm)
+  if ((_M_is_pm && !_M_have_I) || _M_have_century || _M_have_yday ||
+      _M_have_uweek || _M_have_wweek)
+    __irwhy_unsupported("get_time on PM for %p, or with %C, %j, %U or %W");
+  if (_M_is_pm)
     Date->tm_hour += 12;
-  if (_M_have_century)
-    Date->tm_year =
-        (_M_want_century ? Date->tm_year % 100 : 0) + ((_M_century - 19) * 100);
   if (_M_want_xday && unsigned(Date->tm_mon) < 12) {
     int Day = daysBefore(Date->tm_mon, *Date) + Date->tm_mday - 1;
     if (!_M_have_wday)
       Date->tm_wday = weekdayOf(Day, *Date);
-    if (!_M_have_yday)
-      Date->tm_yday = Day;
+    Date->tm_yday = Day;
   }
 }
 
