@@ -117,7 +117,10 @@ class Browser:
             self.call("Emulation.setDeviceMetricsOverride", **metrics)
         elif action == "back":
             self.load("Page.navigate", url=value)
-            self.load("Runtime.evaluate", expression="history.back()")
+            # A script that goes back may lose its page before it has answered.
+            history = self.call("Page.getNavigationHistory")
+            previous = history["entries"][history["currentIndex"] - 1]
+            self.load("Page.navigateToHistoryEntry", entryId=previous["id"])
             self.call("Runtime.evaluate", expression=NEXT_TASK, awaitPromise=True)
         elif action == "save":
             self.call("Page.setDownloadBehavior", behavior="allow", downloadPath=os.getcwd())
