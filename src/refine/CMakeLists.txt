@@ -15,6 +15,7 @@ irwhy_library(irwhyRefine
   Rerun.cpp
   SolverDriver.cpp
   Undecided.cpp
+  Workers.cpp
   counterexample/Describe.cpp
   counterexample/FirstDivergence.cpp
   counterexample/Tags.cpp

@@ -49,7 +49,6 @@ void ComparisonSummary::adopt(ComparisonSummary Again) {
 }
 
 Diagnosis ComparisonSummary::diagnose() && {
-  constexpr size_t MaxShown = 3;
   for (CheckedFunction &Each : Functions) {
     const Diagnosis *Own = Accusation && Accusation->Function == Each.Name
                                ? &Accusation->Found

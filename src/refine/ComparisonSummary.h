@@ -11,6 +11,8 @@
 namespace irwhy::refine {
 
 struct ComparisonSummary {
+  static constexpr size_t MaxShown = 3;
+
   struct About {
     /// Empty if it is about no function.
     std::string Function;
@@ -27,6 +29,8 @@ struct ComparisonSummary {
   bool HasUnprovedChanges = false;
 
   void addInconclusive(std::string Function, Diagnosis Why);
+  /// Whether the next that is added may be shown with its finding.
+  bool showsNext() const { return Inconclusives.size() < MaxShown; }
   const Diagnosis *findInconclusive(StringRef Function) const;
 
   /// The functions that no input to their callers led to.

@@ -48,88 +48,109 @@ ModuleComparison::findUnknownAnnotation(const Function &Root) {
 }
 
 /// For a search that has found no counterexample.
-void ModuleComparison::conclude(const Function &Root, SearchResult Found) {
-  Searches[&Root] = {Found.Agreed, Found.IsProved, Found.WhyNotProved};
-  Summary.Counts.Agreed += Found.Agreed;
-  Summary.Counts.Skipped += Found.Dropped;
-  std::string Name = functionName(Root);
+std::optional<Diagnosis> ModuleComparison::whyInconclusive(const Function &Root,
+                                                           SearchResult &Found,
+                                                           bool IsFirstShown) {
   if (std::optional<Diagnosis> Change = Visible.findChangedSignature(Root))
-    return Summary.addInconclusive(Name, std::move(*Change));
+    return Change;
   if (Found.IsProved)
-    return;
+    return std::nullopt;
 
   // Only the first input is shown.
-  if (Found.Undecided && Summary.Inconclusives.empty())
+  if (Found.Undecided && IsFirstShown)
     Found.Undecided = shrink(*Checker, std::move(*Found.Undecided));
   if (Found.Undecided)
-    Summary.addInconclusive(Name,
-                            describeUndecided(*Checker, *Found.Undecided));
-  else if (Found.Disagreement)
-    Summary.addInconclusive(
-        Name, describeDisagreement(*Checker, *Found.Disagreement));
+    return describeUndecided(*Checker, *Found.Undecided);
+  if (Found.Disagreement)
+    return describeDisagreement(*Checker, *Found.Disagreement);
   // Other functions have conditions on their inputs that only their callers
   // know.
-  else if (Found.Agreed == 0 ||
-           (Name == "main" && Found.Dropped > Found.Agreed))
-    Summary.addInconclusive(Name, describeDropped(*Checker, Found));
+  if (Found.Agreed == 0 ||
+      (Root.getName() == "main" && Found.Dropped > Found.Agreed))
+    return describeDropped(*Checker, Found);
+  return std::nullopt;
 }
 
-/// Returns whether it has found a counterexample.
-bool ModuleComparison::examine(const Function &Root) {
-  verbose::Question Logged("does " + operandName(Root) + " keep its meaning?");
+/// Nothing if there is a counterexample, which is then Current.
+std::optional<ModuleComparison::Search>
+ModuleComparison::examine(const Function &Root, bool IsFirstShown) {
   bool IsInternal = &Pair.Src != &Pair.Tgt && !Pairing::isRoot(Root);
-  if (IsInternal ? !Pair.counterpart(Root) : !Pair.staysRoot(Root)) {
-    Summary.addInconclusive(functionName(Root), describeUnpaired(Pair, Root));
-    Logged.answer("unknown, as the transformed module has no such function");
-    return false;
-  }
+  if (IsInternal ? !Pair.counterpart(Root) : !Pair.staysRoot(Root))
+    return Search{
+        .Inconclusive = describeUnpaired(Pair, Root),
+        .Answer = "unknown, as the transformed module has no such function"};
 
   Checker.emplace(Pair, Both.Src, Both.Tgt, Root);
   Checker->Limit = limitsOfOneRun(Options);
   std::optional<std::string> Unknown =
       ForSolver.Resources ? findUnknownAnnotation(Root) : std::nullopt;
-  SolverDriver Solver(*Checker, ForSolver, Reached,
+  const Coverage Known;
+  SolverDriver Solver(*Checker, ForSolver, Known,
                       Options.Harness.Unchecked.empty() && !Unknown);
   SearchResult Found =
-      search(*Checker, ForSearch, Reached,
+      search(*Checker, ForSearch, Known,
              std::bind_front(&SolverDriver::proposeInputs, &Solver));
-  Reached.insert_range(Found.Reached);
-  // Few functions need long runs. Each that gets nothing from them leaves half
-  // as much for the next, which bounds what a module wastes.
-  if (Found.Agreed == 0 && Checker->Limit.Steps == ForSearch.StepsOfOne &&
-      ForSearch.StepsOfOne > ForSearch.Steps / 2)
-    ForSearch.StepsOfOne /= 2;
   assertInvariant(!Found.IsProved || (!Found.Wrong && !Unknown),
                   "nothing speaks against a function that is proved");
-  if (!Found.Wrong) {
-    if (Unknown)
-      Found.WhyNotProved = {SolverOutcome::Kind::UnknownAnnotation, *Unknown};
-    Logged.answer(Found.IsProved    ? "yes, proved"
-                  : Found.Undecided ? "unknown"
-                                    : "on " + countOf(Found.Agreed, "input"));
-    conclude(Root, std::move(Found));
-    return false;
+  Search Done{Found.Agreed, Found.Dropped, Found.IsProved, Found.WhyNotProved};
+  copy_if(Found.Reached, std::back_inserter(Done.Gained),
+          [&](uintptr_t Each) { return Reached.insert(Each).second; });
+  if (Found.Wrong) {
+    IsInternal &= Options.ForInternals != Internals::MadeExternal;
+    Current.emplace(
+        Counterexample{*Checker, std::move(*Found.Wrong), IsInternal});
+    return std::nullopt;
   }
 
-  Experiment Wrong = Checker->NondetBudget
-                         ? std::move(*Found.Wrong)
-                         : shrink(*Checker, std::move(*Found.Wrong));
-  Logged.answer("no, it " + Wrong.Checked->Found.Change);
-  IsInternal = Wrong.Checked->Found.IsPrivate ||
-               (IsInternal && Options.ForInternals != Internals::MadeExternal);
-  Current.emplace(Counterexample{*Checker, std::move(Wrong), IsInternal});
-  return true;
+  if (Unknown)
+    Done.WhyNotProved = {SolverOutcome::Kind::UnknownAnnotation, *Unknown};
+  Done.Answer = Found.IsProved    ? "yes, proved"
+                : Found.Undecided ? "unknown"
+                                  : "on " + countOf(Found.Agreed, "input");
+  Done.Inconclusive = whyInconclusive(Root, Found, IsFirstShown);
+  return Done;
+}
+
+/// \p Done is about the next root.
+void ModuleComparison::advance(Search Done) {
+  const Function *Root = Roots[NextRoot++];
+  Summary.Counts.Agreed += Done.Agreed;
+  Summary.Counts.Skipped += Done.Dropped;
+  Reached.insert_range(std::exchange(Done.Gained, {}));
+  if (std::optional<Diagnosis> Why = std::exchange(Done.Inconclusive, {}))
+    Summary.addInconclusive(functionName(*Root), std::move(*Why));
+  Searches[Root] = std::move(Done);
+}
+
+/// In this process.
+void ModuleComparison::examineNext() {
+  const Function &Root = *Roots[NextRoot];
+  verbose::Question Logged("does " + operandName(Root) + " keep its meaning?");
+  if (std::optional<Search> Done =
+          examine(Root, Summary.Inconclusives.empty())) {
+    Logged.answer(Done->Answer);
+    return advance(std::move(*Done));
+  }
+  ++NextRoot;
+  if (!Checker->NondetBudget)
+    Current->Tried = shrink(*Checker, std::move(Current->Tried));
+  const Difference &Found = Current->Tried.Checked->Found;
+  Current->IsInternal |= Found.IsPrivate;
+  Logged.answer("no, it " + Found.Change);
 }
 
 Counterexample *ModuleComparison::next() {
   assertInvariant(!Current, "each counterexample is accounted for");
-  while (NextRoot != Roots.size() && !Summary.Accusation) {
+  if (Summary.Accusation)
+    return nullptr;
+  if (Roots.size() - NextRoot > 1)
+    examineInWorkers();
+  while (NextRoot != Roots.size() && !Current) {
     progress::show(
         formatv("comparing function {0} of {1}", NextRoot + 1, Roots.size()));
-    if (examine(*Roots[NextRoot++]))
-      return &*Current;
+    examineNext();
   }
-  return nullptr;
+  return Current ? &*Current : nullptr;
 }
 
 void ModuleComparison::record(Diagnosis Confirmed) {
@@ -180,7 +201,7 @@ CheckedFunction ModuleComparison::describe(const Function &F,
                      : Options.ForInternals == Internals::MadeExternal
                          ? Caller::HarnessOnExternalCopy
                          : Caller::Harness;
-  Search Own = Searches.lookup(&F);
+  const Search &Own = Searches[&F];
   Checked.Inputs = Own.Agreed;
   Checked.IsProved = AreAllProved || Own.IsProved;
   if (!Checked.IsProved)
@@ -204,7 +225,7 @@ ComparisonSummary ModuleComparison::summarize() {
   bool AreAllProved = !Roots.empty() && Summary.Inconclusives.empty() &&
                       !Summary.Accusation && !Options.RanInProgram &&
                       all_of(Roots, [&](const Function *Root) {
-                        return Searches.lookup(Root).IsProved;
+                        return Searches[Root].IsProved;
                       });
   for (const Function *F : Changed) {
     Summary.Functions.push_back(describe(*F, AreAllProved));

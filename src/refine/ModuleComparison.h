@@ -6,6 +6,9 @@
 //
 //   while (Counterexample *Found = Comparison.next())
 //     Comparison.record(confirm(...));
+//
+// What is found for one function depends on no other, so worker processes
+// examine them side by side. See Workers.cpp.
 
 #ifndef IRWHY_REFINE_MODULECOMPARISON_H
 #define IRWHY_REFINE_MODULECOMPARISON_H
@@ -66,14 +69,19 @@ public:
   void record(Diagnosis Confirmed);
   ComparisonSummary summarize();
 
-private:
   /// What came of the inputs for one function.
   struct Search {
-    uint64_t Agreed = 0;
+    uint64_t Agreed = 0, Dropped = 0;
     bool IsProved = false;
     SolverOutcome WhyNotProved = {};
+    std::optional<Diagnosis> Inconclusive = {};
+    /// What it added to the coverage.
+    std::vector<uintptr_t> Gained = {};
+    /// For `--verbose`.
+    std::string Answer = {};
   };
 
+private:
   // Plan.cpp
   bool isSelected(const Function &F) const;
   bool hasRun(const Function &F) const;
@@ -82,8 +90,15 @@ private:
   void planThroughCallers(const llvm::DenseSet<const llvm::GlobalValue *> &);
   void plan();
 
-  bool examine(const Function &Root);
-  void conclude(const Function &Root, SearchResult Found);
+  // Workers.cpp
+  void examineBatch(ArrayRef<const Function *> Batch, raw_ostream &Output);
+  void examineInWorkers();
+
+  std::optional<Search> examine(const Function &Root, bool IsFirstShown);
+  void examineNext();
+  void advance(Search Done);
+  std::optional<Diagnosis>
+  whyInconclusive(const Function &Root, SearchResult &Found, bool IsFirstShown);
   std::optional<std::string> findUnknownAnnotation(const Function &Root);
   CheckedFunction describe(const Function &F, bool AreAllProved);
 
