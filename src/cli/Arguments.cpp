@@ -221,7 +221,8 @@ std::vector<std::string> retype(const Invocation &Args,
     // To `explain`, `-o` is opt's and is ignored. To `reduce` it is not.
     if (Option == "o" && !Word.contains('=') && !Rest.empty())
       Rest.consume_front();
-    else if (!is_contained({"o", "format", "html", "jobs", "shard", "verbose"},
+    else if (!is_contained({"o", "format", "html", "jobs", "max-time", "shard",
+                            "verbose"},
                            Option) &&
              (Files.empty() || Option != "save-dir") &&
              !is_contained(Files, Word) &&

@@ -19,6 +19,7 @@ irwhy_library(irwhyCommands
   Reduce.cpp
   Run.cpp
   RustFlags.cpp
+  Stopped.cpp
   Trace.cpp
   Triage.cpp
   Usage.cpp

@@ -38,8 +38,9 @@ struct Attachment {
 /// PrintAnswer.cpp prints each kind of result, and gives it an exit status.
 struct Answer {
   /// A string is printed as one line.
-  std::variant<std::string, Diagnosis, RunAnswer, ReduceAnswer, FlattenAnswer,
-               TraceResult, project::Project, fields::Usage, triage::Triage>
+  std::variant<std::string, Finding, Diagnosis, RunAnswer, ReduceAnswer,
+               FlattenAnswer, TraceResult, project::Project, fields::Usage,
+               triage::Triage>
       Result;
   Attachment File = {};
 };

@@ -4,6 +4,7 @@
 #include "cli/Diagnose.h"
 #include "cli/Html.h"
 #include "cli/Inputs.h"
+#include "cli/Stopped.h"
 #include "ir/Print.h"
 #include "refine/Pairing.h"
 #include "support/Log.h"
@@ -35,6 +36,11 @@ compareTwo(const InputFile &Src, const InputFile &Tgt, const Invocation &Args) {
 }
 
 Expected<Answer> compareCommand(Invocation &Args) {
+  IfStopped Partly(Args, [&](Finding Why) {
+    Diagnosis Result = settledBefore(std::move(Why), Args);
+    Attachment Page = pageOfStopped(Result, nullptr, Args);
+    return Answer{std::move(Result), std::move(Page)};
+  });
   Expected<OptFlags> Flags = prepareOptions(Args);
   if (!Flags)
     return Flags.takeError();
@@ -53,6 +59,7 @@ Expected<Answer> compareCommand(Invocation &Args) {
   if (!Result)
     return Result.takeError();
   Logged.answer(nameOf(Result->verdict()));
+  Args.Options.SoFar->noteAnswer(*Result);
   finishDiagnosis(*Result, Inputs.front());
   Attachment Page = pageOfCompare(*Result, Inputs.front(), Inputs.back(), Args);
   return Answer{std::move(*Result), std::move(Page)};

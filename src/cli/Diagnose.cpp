@@ -3,6 +3,7 @@
 #include "exec/kernel/HostFiles.h"
 #include "finding/UserTerms.h"
 #include "pipeline/Requirements.h"
+#include "support/Files.h"
 #include "support/Log.h"
 #include "support/Progress.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,10 +22,12 @@ static std::string readStandardInput(bool IsEchoed) {
   if (!IsEchoed && sys::Process::StandardInIsUserInput())
     errs() << "the program reads its input (Ctrl-D ends it): ";
   std::string Bytes(ChunkBytes, '\0');
-  Bytes.resize(
-      expectedToOptional(sys::fs::readNativeFile(sys::fs::getStdinHandle(),
-                                                 {Bytes.data(), Bytes.size()}))
-          .value_or(0));
+  ErrorOr<size_t> Size =
+      readInput(sys::fs::getStdinHandle(), {Bytes.data(), Bytes.size()});
+  Bytes.resize(Size ? *Size : 0);
+  // The status line would draw over what the user types next.
+  if (!sys::Process::StandardInIsUserInput() || Bytes.empty())
+    progress::resume();
   return Bytes;
 }
 
@@ -50,7 +53,8 @@ Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
             exec::checkEntry(*Input.Loaded, Run.Entry))
       return badUsage(Problem->Message, Problem->Help);
   SaveAndRestore Linking(Args.Options.LinkedWith, Input.LinkedWith.get());
-  exec::InputTape Stdin([&] { return readStandardInput(bool(Run.Echo)); });
+  exec::InputTape Stdin(
+      [&] { return readStandardInput(Run.Echo && !Args.WantsJson); });
   SaveAndRestore Reading(Run.Input, &Stdin);
   Run.Arguments = {Input.Loaded->name().str()};
   append_range(Run.Arguments, Args.ProgramArguments);
@@ -59,6 +63,7 @@ Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
       Run.Files->giveNamedIn(Argument);
   Expected<Diagnosis> Result = Engine();
   if (Result) {
+    Args.Options.SoFar->noteAnswer(*Result);
     finishDiagnosis(*Result, Input);
     Logged.answer(nameOf(Result->verdict()));
   }

@@ -5,31 +5,52 @@
 #include "cli/Html.h"
 #include "cli/Inputs.h"
 #include "cli/Project.h"
+#include "cli/Stopped.h"
 
 using namespace llvm;
 
 namespace irwhy::cli {
 
+static void completeForUser(Diagnosis &Result, const InputFile &Input,
+                            const Invocation &Args) {
+  if (Args.WantsSarif)
+    for (Finding &Each : Result.Findings)
+      if (Each.Kind != Code::StoppedEarly)
+        placeInFile(Each, Input.Loaded->name());
+  if (canBeReduced(Result))
+    Result.ToReduce = retype(Args, {"reduce"});
+}
+
+static Answer answerOfStopped(Finding Why,
+                              const std::optional<InputFile> &Input,
+                              const Invocation &Args) {
+  Diagnosis Result = settledBefore(std::move(Why), Args);
+  if (Input)
+    completeForUser(Result, *Input, Args);
+  Attachment Page = pageOfStopped(Result, Input ? &*Input : nullptr, Args);
+  return {std::move(Result), std::move(Page)};
+}
+
 Expected<Answer> explainCommand(Invocation &Args) {
+  std::optional<InputFile> Input;
+  IfStopped Partly(Args, [&](Finding Why) {
+    return answerOfStopped(std::move(Why), Input, Args);
+  });
   Expected<OptFlags> Flags = prepareOptions(Args);
   if (!Flags)
     return Flags.takeError();
   if (namesProject(Flags->Files, Args))
     return examineProject(*Flags, Args, /*IsStatic=*/false);
   setCores(Args.Jobs);
-  Expected<InputFile> Input = loadProgram(*Flags, Args);
-  if (!Input)
-    return Input.takeError();
+  if (Error Failure = loadProgram(*Flags, Args).moveInto(Input))
+    return Failure;
+  showAsSettled(Args);
   Expected<Diagnosis> Result = diagnoseInput(*Input, *Flags, Args, [&] {
     return explain(*Input, *Flags, Args.Options);
   });
   if (!Result)
     return Result.takeError();
-  if (Args.WantsSarif)
-    for (Finding &Each : Result->Findings)
-      placeInFile(Each, Input->Loaded->name());
-  if (canBeReduced(*Result))
-    Result->ToReduce = retype(Args, {"reduce"});
+  completeForUser(*Result, *Input, Args);
   Expected<Attachment> Page = pageOfExplain(*Result, *Input, *Flags, Args);
   if (!Page)
     return Page.takeError();

@@ -5,12 +5,14 @@
 #include "cli/Html.h"
 #include "cli/Inputs.h"
 #include "cli/Installed.h"
+#include "cli/Stopped.h"
 #include "fields/CountFile.h"
 #include "fields/UnitBuilder.h"
 #include "finding/Archive.h"
 #include "ir/Compile.h"
 #include "support/Log.h"
 #include "support/Progress.h"
+#include "support/Stop.h"
 #include "support/Text.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -27,7 +29,9 @@ class FieldCounter {
 public:
   explicit FieldCounter(const Invocation &Args) : Args(Args) {}
 
-  Expected<Usage> run(ArrayRef<CompileCommand> Files);
+  Error run(ArrayRef<CompileCommand> Files);
+  /// Of the files that have been counted.
+  Usage takeUsage();
 
 private:
   bool needsChild(const CompileCommand &File);
@@ -84,6 +88,7 @@ void FieldCounter::add(StringRef Contents, StringRef Name) {
   Expected<std::vector<Unit>> Units = readCountFile(Contents, Name);
   if (!Units)
     return Errors.push_back(findingOf(Units.takeError()));
+  stop::Deferred UntilAdded;
   for (const Unit &Each : *Units)
     if (Error Failure = Sum.add(Each, Name))
       return Errors.push_back(findingOf(std::move(Failure)));
@@ -115,13 +120,13 @@ void FieldCounter::take(const CompileCommand &File, const ChildResult &Child) {
               .Help = "`irwhy check` says whether the file is damaged"}));
 }
 
-Expected<Usage> FieldCounter::run(ArrayRef<CompileCommand> Files) {
+Error FieldCounter::run(ArrayRef<CompileCommand> Files) {
   std::vector<const CompileCommand *> Started;
   size_t Seen = 0, Done = 0;
   auto Prepare = [&] {
     while (Seen != Files.size()) {
       progress::show(
-          formatv("counting: file {0} of {1}", Seen + 1, Files.size()));
+          formatv("counting file {0:N} of {1:N}", Seen + 1, Files.size()));
       if (const CompileCommand &File = Files[Seen++]; needsChild(File)) {
         Started.push_back(&File);
         return true;
@@ -140,6 +145,11 @@ Expected<Usage> FieldCounter::run(ArrayRef<CompileCommand> Files) {
   for (const Finding &Each : Errors)
     if (Each.Kind == Code::BadUsage || Counted == 0)
       return make_error<InputError>(Each);
+  return Error::success();
+}
+
+Usage FieldCounter::takeUsage() {
+  stop::disable();
   Usage Result = std::move(Sum).finish(Args.Fields.Summing);
   Result.Files = Counted;
   Result.Errors = std::move(Errors);
@@ -157,7 +167,7 @@ static Error keepNamed(Usage &Result, ArrayRef<std::string> Patterns) {
       if (Each.Shape.Name == Text ||
           (Pattern && Pattern->match(Each.Shape.Name)))
         IsFound = IsKept[Index] = true;
-    if (!IsFound && Result.Errors.empty())
+    if (!IsFound && Result.Errors.empty() && !Result.Stopped)
       return badUsage("no struct `" + Text + "` is accessed in these files",
                       "give its whole name, or a pattern such as `'*" + Text +
                           "*'`");
@@ -170,7 +180,7 @@ static Error keepNamed(Usage &Result, ArrayRef<std::string> Patterns) {
   return Error::success();
 }
 
-static Expected<Usage> countFields(const Invocation &Args) {
+static Error countFields(FieldCounter &Counter, const Invocation &Args) {
   if (Args.Rest.empty())
     return badUsage(
         "no file was given",
@@ -189,11 +199,15 @@ static Expected<Usage> countFields(const Invocation &Args) {
         "IR and count files are counted as they are");
   verbose::Question Logged("count the accesses in " +
                            countOf(Files.size(), "file"));
-  Expected<Usage> Result = FieldCounter(Args).run(Files);
-  if (Result && !Args.Fields.Structs.empty())
-    if (Error Failure = keepNamed(*Result, Args.Fields.Structs))
+  return Counter.run(Files);
+}
+
+static Expected<Answer> answerWith(Usage Used, const Invocation &Args) {
+  if (!Args.Fields.Structs.empty())
+    if (Error Failure = keepNamed(Used, Args.Fields.Structs))
       return Failure;
-  return Result;
+  Attachment Page = pageOfFields(Used, Args);
+  return Answer{std::move(Used), std::move(Page)};
 }
 
 Expected<Answer> fieldsCommand(Invocation &Args) {
@@ -202,11 +216,15 @@ Expected<Answer> fieldsCommand(Invocation &Args) {
   // This moves clang's flags out of Args.Rest, which leaves the files.
   if (Error Failure = readFlags(Args).takeError())
     return Failure;
-  Expected<Usage> Used = countFields(Args);
-  if (!Used)
-    return Used.takeError();
-  Attachment Page = pageOfFields(*Used, Args);
-  return Answer{std::move(*Used), std::move(Page)};
+  FieldCounter Counter(Args);
+  IfStopped Partly(Args, [&](Finding Why) {
+    Usage Used = Counter.takeUsage();
+    Used.Stopped = std::move(Why);
+    return cantFail(answerWith(std::move(Used), Args));
+  });
+  if (Error Failure = countFields(Counter, Args))
+    return Failure;
+  return answerWith(Counter.takeUsage(), Args);
 }
 
 } // namespace irwhy::cli

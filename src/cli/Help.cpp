@@ -86,8 +86,8 @@ static void writeCommandHelp(raw_ostream &OS, const CommandInfo &Command) {
   for (const OptionInfo &Option : allOptions())
     if (Option.appliesTo(Command))
       writeRow(OS, Option.usage(), Option.Help, Width);
-  writeRow(OS, "--help", "Show this text", Width);
-  writeRow(OS, "--version", "Show the versions of irwhy and LLVM", Width);
+  writeRow(OS, "--help, --version",
+           "Show this text, or the versions of irwhy and LLVM", Width);
   if (Command.Groups & Group::Interpreter)
     OS << "N and BYTES may end in K, M or G.\n";
 }

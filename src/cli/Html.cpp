@@ -16,6 +16,8 @@ static PageContext pageContextOf(ArrayRef<const InputFile *> Inputs,
   for (ArrayRef<std::string> Phrase : Args.Phrases)
     append_range(Around.Command, Phrase);
   for (const InputFile *Input : Inputs) {
+    if (!Input)
+      continue;
     const LoadedModule &IR = *Input->Loaded;
     bool IsText = identify_magic(IR.asGiven()) != file_magic::bitcode;
     // LLVM's printer trusts what it is given.
@@ -65,11 +67,17 @@ Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,
       pageContextOf(ArrayRef(Both).drop_back(&Src == &Tgt), Args));
 }
 
-Attachment pageOfTrace(const TraceResult &Traced, const InputFile &Input,
-                       const Invocation &Args) {
+Attachment pageOfStopped(const Diagnosis &Result, const InputFile *Input,
+                         const Invocation &Args) {
   return Args.Html.empty()
              ? Attachment()
-             : render(Args, Traced, pageContextOf({&Input}, Args));
+             : render(Args, Result, Timeline(), pageContextOf({Input}, Args));
+}
+
+Attachment pageOfTrace(const TraceResult &Traced, const InputFile *Input,
+                       const Invocation &Args) {
+  return Args.Html.empty() ? Attachment()
+                           : render(Args, Traced, pageContextOf({Input}, Args));
 }
 
 Attachment pageOfFields(const fields::Usage &Used, const Invocation &Args) {

@@ -13,7 +13,10 @@ Expected<Attachment> pageOfExplain(const Diagnosis &Result,
                                    const Invocation &Args);
 Attachment pageOfCompare(const Diagnosis &Result, const InputFile &Src,
                          const InputFile &Tgt, const Invocation &Args);
-Attachment pageOfTrace(const TraceResult &Traced, const InputFile &Input,
+/// It does not list the changes. \p Input is null if it was not yet loaded.
+Attachment pageOfStopped(const Diagnosis &Result, const InputFile *Input,
+                         const Invocation &Args);
+Attachment pageOfTrace(const TraceResult &Traced, const InputFile *Input,
                        const Invocation &Args);
 Attachment pageOfFields(const fields::Usage &Used, const Invocation &Args);
 

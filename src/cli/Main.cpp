@@ -8,7 +8,10 @@
 #include "report/Pages.h"
 #include "support/Log.h"
 #include "support/Progress.h"
+#include "support/Stop.h"
 #include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemAlloc.h"
 #include "llvm/Support/Process.h"
 #include <csignal>
 #include <unistd.h>
@@ -49,19 +52,9 @@ void stopAtClosedPipe(int Signal) {
   raise(Signal);
 }
 
-[[noreturn]] void finish(int Status) {
-  outs().flush();
-  if (outs().has_error()) {
-    errs() << "error: cannot write to standard output: "
-           << outs().error().message() << '\n';
-    Status = BadInput;
-  }
-  // Tearing down LLVM's options takes longer than many a run.
-  _exit(Status);
-}
-
 /// Some of LLVM's options report a bad value as a fatal error.
 void reportFatalError(void *Args, const char *Reason, bool) {
+  stop::disable();
   progress::hide();
   finish(reportError(createStringError(Twine(Reason)),
                      *static_cast<Invocation *>(Args)));
@@ -120,6 +113,11 @@ int runCommandLine(ArrayRef<const char *> Words) {
     errs() << "note: " << printable(Args.Remark) << '\n';
   if (Args.IsVerbose)
     verbose::enable();
+  if (Args.MaxSeconds > 0)
+    stop::setTimeLimit(Args.MaxSeconds);
+  if (uint64_t Polls = 0; to_integer(
+          sys::Process::GetEnv("IRWHY_STOP_AT_POLL").value_or(""), Polls))
+    stop::setPollLimit(Polls);
   verbose::Question Whole(Args.Command->Name);
   Expected<Answer> Result = dispatch(Args);
   progress::hide();
@@ -131,6 +129,18 @@ int runCommandLine(ArrayRef<const char *> Words) {
 }
 
 } // namespace
+
+// ASan has its own allocator, and would not let this one free what it gave.
+#if !LLVM_ADDRESS_SANITIZER_BUILD
+// LLVM's code cannot be asked to stop, but all long work of its allocates. The
+// heap is sound here, as it need not be in a signal handler.
+void *operator new(size_t Size) {
+  stop::poll();
+  return safe_malloc(Size);
+}
+void operator delete(void *Memory) noexcept { std::free(Memory); }
+void operator delete(void *Memory, size_t) noexcept { std::free(Memory); }
+#endif
 
 int main(int Count, const char **Words) {
   std::set_new_handler(runOutOfMemory);

@@ -151,9 +151,6 @@ ArrayRef<OptionInfo> allOptions() {
       {"interesting", "SCRIPT", "An interestingness test, as for llvm-reduce",
        Group::Reduce,
        [](To I, StringRef V) { return setText(I.Reducing.Script, V); }},
-      {"max-time", "SECONDS", "Stop after this long, and keep the best so far",
-       Group::Reduce,
-       [](To I, StringRef V) { return setSeconds(I.Reducing.Seconds, V); }},
       {"jobs", "N", "Attempts at once (default: cores; 1 with a script)",
        Group::Reduce,
        [](To I, StringRef V) {
@@ -247,6 +244,9 @@ ArrayRef<OptionInfo> allOptions() {
       {"max-test-time", "SECONDS",
        "Time for one run of that command (default: 600)", Group::Bisection,
        [](To I, StringRef V) { return setSeconds(I.Options.TestSeconds, V); }},
+      {"max-time", "SECONDS", "Stop after this long, and report what is known",
+       Group::Any,
+       [](To I, StringRef V) { return setSeconds(I.MaxSeconds, V); }},
       {"max-steps", "N", "Instructions that one run may take (default: 2G)",
        Group::Interpreter,
        [](To I, StringRef V) {

@@ -104,6 +104,10 @@ struct Invocation {
   bool WantsMarkdown = false;
   bool ListsKept = false;
   bool IsVerbose = false;
+  /// Zero for no limit.
+  double MaxSeconds = 0;
+  /// A finding that standard output has shown ahead of the report.
+  std::optional<Finding> AlreadyShown;
   CodeSet Errors;
   ExplainOptions Options;
   TraceOptions Traced;

@@ -6,7 +6,9 @@
 #include "report/TextReport.h"
 #include "report/TriageReport.h"
 #include "support/Files.h"
+#include "support/Stop.h"
 #include "support/Text.h"
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -42,6 +44,12 @@ static int reportAnswer(const TraceResult &Traced, const Invocation &Args) {
   return Traced.Stopped ? Inconclusive : NothingFound;
 }
 
+/// From a command that has no report, and was stopped.
+static int reportAnswer(const Finding &Stopped, const Invocation &) {
+  writeText(errs(), Stopped);
+  return Inconclusive;
+}
+
 static int reportAnswer(const FlattenAnswer &Result, const Invocation &) {
   outs() << Result.Text;
   outs().flush();
@@ -60,7 +68,11 @@ static int reportAnswer(const fields::Usage &Used, const Invocation &Args) {
   outs().flush();
   for (const Finding &Each : Used.Errors)
     writeText(errs(), Each);
-  return Used.Errors.empty() ? NothingFound : BadInput;
+  if (Used.Stopped)
+    writeText(errs(), *Used.Stopped);
+  return !Used.Errors.empty() ? BadInput
+         : Used.Stopped       ? Inconclusive
+                              : NothingFound;
 }
 
 static int reportAnswer(const triage::Triage &Failed, const Invocation &Args) {
@@ -94,11 +106,12 @@ static int reportAnswer(const project::Project &Whole, const Invocation &Args) {
 
 static int reportAnswer(const Diagnosis &Result, const Invocation &Args) {
   if (Args.WantsSarif)
-    writeSarif(outs(), Result.Findings, /*IsComplete=*/true);
+    writeSarif(outs(), Result.Findings,
+               /*IsComplete=*/!Result.has(Code::StoppedEarly));
   else if (Args.WantsJson)
     writeJson(outs(), Result);
   else
-    writeText(outs(), Result);
+    writeText(outs(), Result, Args.AlreadyShown);
   return statusOf(Result.verdict());
 }
 
@@ -134,6 +147,19 @@ int printAnswer(const Answer &Given, const Invocation &Args) {
   if (!Saved.Path.empty())
     errs() << Saved.Role << " is in " << printable(Saved.Path) << '\n';
   return Status;
+}
+
+void finish(int Status) {
+  outs().flush();
+  if (outs().has_error()) {
+    errs() << "error: cannot write to standard output: "
+           << outs().error().message() << '\n';
+    Status = BadInput;
+  }
+  if (int Signal = stop::requestedBy())
+    stop::endBySignal(Signal);
+  // Tearing down LLVM's options takes longer than many a run.
+  _exit(Status);
 }
 
 } // namespace irwhy::cli

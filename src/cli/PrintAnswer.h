@@ -13,6 +13,10 @@ enum ExitStatus : uint8_t { NothingFound, Found, BadInput, Inconclusive };
 int printAnswer(const Answer &Given, const Invocation &Args);
 int reportError(Error Failure, const Invocation &Args);
 
+/// Ends the process: by the signal that asked for a stop, if one did, so that a
+/// shell's loop ends too.
+[[noreturn]] void finish(int Status);
+
 } // namespace irwhy::cli
 
 #endif

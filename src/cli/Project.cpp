@@ -6,6 +6,7 @@
 #include "cli/Diagnose.h"
 #include "cli/Inputs.h"
 #include "cli/Outputs.h"
+#include "cli/Stopped.h"
 #include "finding/Archive.h"
 #include "finding/UserTerms.h"
 #include "ir/Compile.h"
@@ -14,10 +15,12 @@
 #include "support/Files.h"
 #include "support/Log.h"
 #include "support/Progress.h"
+#include "support/Stop.h"
 #include "support/Text.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace irwhy::project;
@@ -29,13 +32,23 @@ class ProjectRunner {
 public:
   ProjectRunner(const OptFlags &Flags, Invocation &Args,
                 ArrayRef<ProjectFile> All, bool IsStatic)
-      : Flags(Flags), Args(Args), All(All), IsStatic(IsStatic) {}
+      : Flags(Flags), Args(Args), All(All), IsStatic(IsStatic) {
+    for (auto [Position, File] : enumerate(All))
+      if (File.shardAmong(Args.ShardCount) == Args.ShardIndex.value_or(1))
+        Results.push_back({.File = File.Command.File,
+                           .Position = Position,
+                           .Why = Reason::StoppedEarly});
+  }
 
-  Expected<std::vector<FileResult>> run();
+  Error run();
+  /// One for each file of this shard, whether or not it has been checked.
+  std::vector<FileResult> results() const;
 
 private:
   Expected<Diagnosis> diagnose(const ProjectFile &File) const;
   FileResult examine(size_t Position) const;
+  void examineInChild(size_t Position, raw_ostream &Output) const;
+  void keep(FileResult Result);
   FileResult describeLostChild(size_t Position, const ChildResult &Child) const;
   FileResult resultOf(size_t Position, Expected<Diagnosis> Found) const;
 
@@ -43,6 +56,7 @@ private:
   Invocation &Args;
   ArrayRef<ProjectFile> All;
   bool IsStatic;
+  std::vector<FileResult> Results;
 };
 
 Expected<Diagnosis> ProjectRunner::diagnose(const ProjectFile &File) const {
@@ -124,58 +138,95 @@ bool needsParent(const ProjectFile &File) {
          File.Command.File == "/dev/stdin";
 }
 
-Expected<std::vector<FileResult>> ProjectRunner::run() {
-  std::vector<size_t> Own;
-  for (auto [Position, File] : enumerate(All))
-    if (File.shardAmong(Args.ShardCount) == Args.ShardIndex.value_or(1))
-      Own.push_back(Position);
+/// It writes a line for each fault that is settled on the way, in case it is
+/// stopped, and last one for the result.
+void ProjectRunner::examineInChild(size_t Position, raw_ostream &Output) const {
+  auto Send = [&, Own = getpid()](FileResult Result) {
+    if (getpid() != Own)
+      return;
+    send(std::move(Result), Output);
+    Output << '\n';
+    Output.flush();
+  };
+  Args.Options.SoFar->OnFault = [&](Diagnosis Found) {
+    putInUserTerms(Found);
+    FileResult Unfinished = resultOf(Position, std::move(Found));
+    Unfinished.Why = Reason::StoppedEarly;
+    Send(std::move(Unfinished));
+  };
+  Send(examine(Position));
+}
 
+std::optional<FileResult> lastResultIn(StringRef Output) {
+  StringRef Lines = Output.take_front(Output.rfind('\n'));
+  return receive<FileResult>(Lines.substr(Lines.rfind('\n') + 1));
+}
+
+void ProjectRunner::keep(FileResult Result) {
+  *std::ranges::lower_bound(Results, Result.Position, {},
+                            &FileResult::Position) = std::move(Result);
+}
+
+std::vector<FileResult> ProjectRunner::results() const {
+  std::vector<FileResult> Placed = Results;
+  for (FileResult &Each : Placed) {
+    if (!Each.Findings.empty() && Each.Findings[0].Kind == Code::BadUsage)
+      Each.Findings[0].Kind = Code::UnreadableInput;
+    placeFindings(Each);
+  }
+  return Placed;
+}
+
+Error ProjectRunner::run() {
   // A bad flag fails on every file, so stop after the first few.
   constexpr size_t EnoughRefusals = 4;
-  std::vector<FileResult> Results;
-  size_t Started = 0, Refusals = 0;
+  size_t Started = 0, Done = 0, Refusals = 0;
   auto IsRefused = [&] {
-    return Refusals != 0 && Refusals == std::min(EnoughRefusals, Own.size());
+    return Refusals != 0 &&
+           Refusals == std::min(EnoughRefusals, Results.size());
   };
-  auto Prepare = [&] {
-    progress::show(formatv("file {0:N} of {1:N}",
-                           std::min(Started + 1, Own.size()), Own.size()));
-    return Started++ != Own.size();
+  auto ShowProgress = [&] {
+    if (Done != Results.size())
+      progress::show(formatv("checking file {0:N} of {1:N}, {2}", Done + 1,
+                             Results.size(), Results[Done].File));
   };
+  auto Prepare = [&] { return Started++ != Results.size(); };
   auto Work = [&](raw_ostream &Output) {
-    if (!needsParent(All[Own[Started - 1]]))
-      send(examine(Own[Started - 1]), Output);
+    if (size_t Position = Results[Started - 1].Position;
+        !needsParent(All[Position]))
+      examineInChild(Position, Output);
   };
   auto Take = [&](const ChildResult &Child) {
-    size_t Position = Own[Results.size()];
-    std::optional<FileResult> Sent = receive<FileResult>(Child.Output);
-    Results.push_back(needsParent(All[Position]) ? examine(Position)
-                      : Sent ? std::move(*Sent)
-                             : describeLostChild(Position, Child));
-    verbose::say(Results.back().File + ": " +
-                 (Results.back().wasRead() ? nameOf(Results.back().Answer)
-                                           : "not read"));
-    Refusals += Refusals + 1 == Results.size() &&
-                !Results.back().Findings.empty() &&
-                Results.back().Findings.front().Kind == Code::BadUsage;
+    const FileResult &Taken = Results[Done];
+    std::optional<FileResult> Sent =
+        Child.succeeded() ? lastResultIn(Child.Output) : std::nullopt;
+    keep(needsParent(All[Taken.Position]) ? examine(Taken.Position)
+         : Sent ? std::move(*Sent)
+                : describeLostChild(Taken.Position, Child));
+    verbose::say(Taken.File + ": " +
+                 (Taken.wasRead() ? nameOf(Taken.Answer) : "not read"));
+    Refusals += Refusals == Done++ && !Taken.Findings.empty() &&
+                Taken.Findings.front().Kind == Code::BadUsage;
+    ShowProgress();
     return !IsRefused();
   };
+  auto Salvage = [&](StringRef Output) {
+    if (std::optional<FileResult> Sent = lastResultIn(Output))
+      keep(std::move(*Sent));
+  };
+  ShowProgress();
   // Two runs of the user's command may not be safe side by side.
   JobLimits Allowed{.Jobs = Args.Jobs                   ? Args.Jobs
                             : Args.Options.Test.empty() ? countCores()
                                                         : 1,
-                    .WaitingPerJob = 256};
+                    .WaitingPerJob = 256,
+                    .Salvage = Salvage};
   if (Error Failure = runInOrder({UINT64_MAX, 0}, Allowed, Prepare, Work, Take))
     return Failure;
   if (IsRefused() || (All.size() == 1 && All.front().IsNamed &&
                       !Args.ShardIndex && !Results.front().wasRead()))
     return make_error<InputError>(Results.front().Findings.front());
-  for (FileResult &Each : Results) {
-    if (!Each.Findings.empty() && Each.Findings[0].Kind == Code::BadUsage)
-      Each.Findings[0].Kind = Code::UnreadableInput;
-    placeFindings(Each);
-  }
-  return Results;
+  return Error::success();
 }
 
 } // namespace
@@ -227,29 +278,39 @@ Expected<Answer> examineProject(const OptFlags &Flags, Invocation &Args,
   if (Error Failure = checkUsage(Flags, Args, IsStatic))
     return Failure;
   std::string Path = shardPath(Args);
+  progress::show("listing the files");
   Expected<ProjectFiles> Found = listFiles(
       Flags.Files, Args, std::exchange(Args.Options.SaveDirectory, ""));
   if (!Found)
     return Found.takeError();
   Args.Options.TriesCommands = false;
-  Project Whole{.IsStatic = IsStatic, .Remarks = Found->Remarks};
-  if (Error Failure = ProjectRunner(Flags, Args, Found->All, IsStatic)
-                          .run()
-                          .moveInto(Whole.Files))
+  ProjectRunner Runner(Flags, Args, Found->All, IsStatic);
+  auto AnswerSoFar = [&](ArrayRef<std::string> Remarks) {
+    Project Whole{IsStatic, Runner.results(), Found->Remarks};
+    Attachment ToSave;
+    if (Args.ShardIndex) {
+      ToSave = {"the shard's report", Path,
+                writeShard({*Args.ShardIndex, Args.ShardCount,
+                            commandOfShards(Flags, Args),
+                            fingerprint(Found->All), Whole})};
+      Whole.Remarks.push_back(formatv("this covers only shard {0} of {1}.",
+                                      *Args.ShardIndex, Args.ShardCount));
+    }
+    append_range(Whole.Remarks, Remarks);
+    return Answer{std::move(Whole), std::move(ToSave)};
+  };
+  IfStopped Partly(
+      Args, [&](const Finding &Why) { return AnswerSoFar(Why.Message + "."); });
+  if (Error Failure = Runner.run())
     return Failure;
-  Attachment ToSave;
-  if (Args.ShardIndex) {
-    ToSave = {"the shard's report", Path,
-              writeShard({*Args.ShardIndex, Args.ShardCount,
-                          commandOfShards(Flags, Args), fingerprint(Found->All),
-                          Whole})};
-    Whole.Remarks.push_back(formatv("this covers only shard {0} of {1}.",
-                                    *Args.ShardIndex, Args.ShardCount));
-  }
-  return Answer{std::move(Whole), std::move(ToSave)};
+  stop::disable();
+  return AnswerSoFar({});
 }
 
 Expected<Answer> checkCommand(Invocation &Args) {
+  IfStopped Nothing(Args, [&](Finding Why) {
+    return Answer{settledBefore(std::move(Why), Args)};
+  });
   Expected<OptFlags> Flags = prepareOptions(Args);
   if (!Flags)
     return Flags.takeError();
@@ -257,6 +318,9 @@ Expected<Answer> checkCommand(Invocation &Args) {
 }
 
 Expected<Answer> mergeCommand(Invocation &Args) {
+  IfStopped Nothing(Args, [&](Finding Why) {
+    return Answer{settledBefore(std::move(Why), Args)};
+  });
   std::vector<std::string> Paths;
   for (const std::string &Named : Args.Rest) {
     Expected<std::vector<std::string>> Found =

@@ -3,9 +3,11 @@
 #include "cli/Commands.h"
 #include "cli/Diagnose.h"
 #include "cli/Inputs.h"
+#include "cli/Stopped.h"
 #include "finding/UserTerms.h"
 #include "report/BugReport.h"
 #include "support/Files.h"
+#include "support/Stop.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -22,6 +24,7 @@ static Expected<Diagnosis> reduceToFiles(const InputFile &Input,
     return badUsage("with `--interesting`, the script alone decides",
                     "leave out the flags for the optimizer");
   Expected<Diagnosis> Result = reduceInput(Input, Flags, Args.Options, Options);
+  stop::disable();
   if (!Result || !Result->Reduced || Args.BugReport.empty())
     return Result;
   const std::string &Reduced = Result->Reduced->File;
@@ -40,6 +43,9 @@ static Expected<Diagnosis> reduceToFiles(const InputFile &Input,
 }
 
 Expected<Answer> reduceCommand(Invocation &Args) {
+  IfStopped Partly(Args, [&](Finding Why) {
+    return Answer{ReduceAnswer{settledBefore(std::move(Why), Args)}};
+  });
   Expected<OptFlags> Flags = prepareOptions(Args);
   if (!Flags)
     return Flags.takeError();

@@ -3,7 +3,9 @@
 #include "cli/Commands.h"
 #include "cli/Diagnose.h"
 #include "cli/Inputs.h"
+#include "cli/Stopped.h"
 #include "support/Progress.h"
+#include "support/Stop.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -21,18 +23,28 @@ static void echo(exec::Stream To, StringRef Bytes) {
   outs().flush();
   (To == exec::Stream::Out ? outs() : errs()) << Bytes;
   if (Bytes.ends_with("\n"))
-    progress::show("running");
+    progress::resume();
 }
 
 Expected<Answer> runCommand(Invocation &Args) {
+  ProgramResult Printed;
+  IfStopped Partly(Args, [&](Finding Why) {
+    Diagnosis Result = settledBefore(std::move(Why), Args);
+    Result.Program = Printed;
+    return Answer{RunAnswer{std::move(Result)}};
+  });
   Expected<OptFlags> Flags = prepareOptions(Args);
   if (!Flags)
     return Flags.takeError();
   Expected<InputFile> Input = loadProgram(*Flags, Args);
   if (!Input)
     return Input.takeError();
-  if (!Args.WantsJson)
-    Args.Options.Run.Echo = echo;
+  Args.Options.Run.Echo = [&](exec::Stream To, StringRef Bytes) {
+    stop::Deferred UntilPrinted;
+    (To == exec::Stream::Out ? Printed.Stdout : Printed.Stderr) += Bytes;
+    if (!Args.WantsJson)
+      echo(To, Bytes);
+  };
   Expected<Diagnosis> Result = diagnoseInput(*Input, *Flags, Args, [&] {
     return Input->isValid() ? runInput(*Input, Args.Options)
                             : diagnoseInvalid(*Input);

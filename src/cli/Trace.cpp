@@ -3,6 +3,7 @@
 #include "cli/Commands.h"
 #include "cli/Html.h"
 #include "cli/Inputs.h"
+#include "cli/Stopped.h"
 #include "pipeline/Requirements.h"
 #include "support/Log.h"
 
@@ -11,6 +12,11 @@ using namespace llvm;
 namespace irwhy::cli {
 
 Expected<Answer> traceCommand(Invocation &Args) {
+  IfStopped Partly(Args, [&](Finding Why) {
+    TraceResult Nothing{.Function = "", .Stopped = std::move(Why)};
+    Attachment Page = pageOfTrace(Nothing, nullptr, Args);
+    return Answer{std::move(Nothing), std::move(Page)};
+  });
   Expected<OptFlags> Flags = prepareOptions(Args);
   if (!Flags)
     return Flags.takeError();
@@ -24,7 +30,7 @@ Expected<Answer> traceCommand(Invocation &Args) {
       trace(*Input, *Flags, Args.Options, Args.Traced);
   if (!Traced)
     return Traced.takeError();
-  Attachment Page = pageOfTrace(*Traced, *Input, Args);
+  Attachment Page = pageOfTrace(*Traced, &*Input, Args);
   return Answer{std::move(*Traced), std::move(Page)};
 }
 

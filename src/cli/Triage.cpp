@@ -2,6 +2,7 @@
 
 #include "triage/Triage.h"
 #include "cli/Commands.h"
+#include "cli/Stopped.h"
 #include "support/Files.h"
 #include "support/Log.h"
 #include "support/Progress.h"
@@ -68,6 +69,10 @@ Expected<Answer> triageCommand(Invocation &Args) {
                     "or `-` for standard input");
   if (Args.Rest.front() == "-" && is_contained(Named.Diffs, "-"))
     return badUsage("the log and the diff cannot both be standard input");
+  Log Read;
+  IfStopped Partly(Args, [&](const Finding &Why) {
+    return Answer{listUnclassified(Read, Why.Message)};
+  });
   Expected<Change> Changes = readChange(Named);
   if (!Changes)
     return Changes.takeError();
@@ -76,13 +81,13 @@ Expected<Answer> triageCommand(Invocation &Args) {
     return Project.takeError();
   progress::show("reading " + Args.Rest.front());
   verbose::Question Logged("read and triage " + Args.Rest.front());
-  Expected<Log> Read = readLog(Args.Rest.front());
-  if (!Read)
-    return Read.takeError();
-  Expected<FailureHistory> Past = readHistory(Named.History, *Read);
+  if (Error Failure = readLog(Args.Rest.front(), Read))
+    return Failure;
+  Expected<FailureHistory> Past = readHistory(Named.History, Read);
   if (!Past)
     return Past.takeError();
-  return Answer{triage::triage(std::move(*Read), *Changes, *Project, *Past)};
+  progress::show("classifying the failures");
+  return Answer{triage::triage(Read, *Changes, *Project, *Past)};
 }
 
 } // namespace irwhy::cli

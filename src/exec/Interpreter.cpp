@@ -8,6 +8,7 @@
 #include "exec/libc/Variables.h"
 #include "exec/lower/Code.h"
 #include "ir/Print.h"
+#include "support/Progress.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -168,6 +169,7 @@ Outcome Interpreter::run(const RunOptions &Options) {
   const Module &IR = M->Program.module();
   const Function &Entry = *IR.getFunction(Options.Entry);
   M->reset(Options, Entry);
+  progress::Counter Steps("step", [&] { return M->countStepsIssued(); });
   CommandLine Given(*M);
   SmallVector<Lanes> Arguments = Given.argumentsFor(Entry);
   for (const Module *Each : reverse(M->Linked.modules()))

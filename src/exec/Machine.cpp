@@ -14,6 +14,7 @@
 #include "exec/threads/RaceDetector.h"
 #include "exec/threads/Scheduler.h"
 #include "ir/Print.h"
+#include "support/Stop.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/Allocator.h"
@@ -232,6 +233,7 @@ void Machine::runToHost() {
 }
 
 void Machine::refuel() {
+  stop::poll();
   uint64_t Spent = StepsIssued - Fuel;
   if (Spent > options().Limit.Steps)
     return stopAtStepLimit();

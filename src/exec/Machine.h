@@ -97,6 +97,8 @@ public:
       Fuel -= int64_t(Bytes / 16);
   }
   static constexpr uint64_t MaxFreeBytes = 1024;
+  /// Slightly more than have been taken.
+  uint64_t countStepsIssued() const { return StepsIssued; }
   /// Counts one step of a loop in libc, which no branch would interrupt.
   void spendStep() {
     --Fuel;

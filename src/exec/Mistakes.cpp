@@ -110,11 +110,17 @@ static std::vector<Mistake> examineAll(Interpreter &Program,
   return All;
 }
 
-Outcome listMistakes(Interpreter &Program, RunOptions Options) {
-  Outcome First = Program.run(Options);
-  if (First.finished() || First.How == Outcome::Ending::GaveUp)
+Outcome listMistakes(Interpreter &Program, RunOptions Options,
+                     function_ref<void(const Outcome &)> OnFirst) {
+  Outcome First = examine(Program, Options);
+  if (First.How == Outcome::Ending::Undefined) {
+    if (OnFirst)
+      OnFirst(First);
+  } else if (First.finished() || First.Problem->Kind != Code::PossiblyUndef) {
     return First;
+  }
 
+  progress::show("running on past the first mistake");
   MistakeLog Log;
   RunOptions GoingOn = Options;
   GoingOn.RunPastUndefined = true;
@@ -126,7 +132,7 @@ Outcome listMistakes(Interpreter &Program, RunOptions Options) {
   Last.Mistakes = examineAll(Program, GoingOn, Last.Steps);
   if (Last.Mistakes.empty() ||
       Last.Mistakes.front().Problem.Level != Severity::Error)
-    return examine(Program, Options);
+    return First;
   return Last;
 }
 

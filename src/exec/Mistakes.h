@@ -7,8 +7,10 @@ namespace irwhy::exec {
 
 /// Runs a program on past its undefined behaviour, as far as a machine would
 /// get. The outcome ends as that run does, so it may have finished and yet have
-/// Mistakes. If it has none, it is what examine() gives.
-Outcome listMistakes(Interpreter &Program, RunOptions Options);
+/// Mistakes. If it has none, it is what examine() gives. \p OnFirst is given
+/// that as soon as it is known to be undefined behaviour.
+Outcome listMistakes(Interpreter &Program, RunOptions Options,
+                     function_ref<void(const Outcome &)> OnFirst = {});
 
 } // namespace irwhy::exec
 

@@ -110,8 +110,10 @@ Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
     // The source refines itself.
     Diagnosis Result =
         confirm(Pair, Oracle, {Refinement::Holds}, Oracle.firstResult());
-    if (Result.accuses())
+    if (Result.accuses()) {
+      Given.SoFar->noteVerdict(Result);
       emitTest(Given, Oracle, Pair.target(), Result);
+    }
     Comparison.record(std::move(Result));
   }
   Diagnosis Result = Comparison.summarize().diagnose();

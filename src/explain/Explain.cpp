@@ -55,21 +55,33 @@ static Diagnosis explainFailureOf(const ExplainContext &Context,
   return Failure;
 }
 
+static Diagnosis diagnoseOwnRun(const LoadedModule &IR,
+                                const ExplainOptions &Options,
+                                const exec::Outcome &Run) {
+  Diagnosis Result =
+      checkLayoutDependence(IR, Options, Run).value_or(diagnoseRun(Run));
+  Result.Covered.HasChecksOff = !Options.Unchecked.empty();
+  Options.SoFar->noteVerdict(Result);
+  return Result;
+}
+
 /// \p WasRun is set if `main` ran to its end.
 static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
   progress::show("running the input");
   verbose::Question Logged("does the input run to its end?");
+  auto Diagnose = [&](const exec::Outcome &Run) {
+    return diagnoseOwnRun(Context.source(), Context.Options, Run);
+  };
   StringSet<> Entered;
   exec::Outcome Reference =
       interpreterFor(Context.Options)
           .run(Context.source(), {.IsSource = true,
                                   .OnMistake = AtUndefined::List,
-                                  .Entered = &Entered});
+                                  .Entered = &Entered,
+                                  .OnFirstMistake = Diagnose});
   WasRun = Reference.finished();
   Logged.answer(WasRun ? "yes" : "no, " + Reference.Problem->Message);
-  Diagnosis AsRun =
-      checkLayoutDependence(Context.source(), Context.Options, Reference)
-          .value_or(diagnoseRun(Reference));
+  Diagnosis AsRun = Diagnose(Reference);
 
   if (!Context.Passes->end().exists())
     return explainFailureOf(Context, std::move(AsRun));
@@ -122,16 +134,18 @@ Diagnosis diagnoseInvalid(const InputFile &Invalid) {
 }
 
 Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options) {
-  progress::show("running");
+  progress::show("running the program");
+  auto Diagnose = [&](const exec::Outcome &Run) {
+    return diagnoseOwnRun(*Input.Loaded, Options, Run);
+  };
   exec::Outcome Run = interpreterFor(Options).run(
-      *Input.Loaded, {.IsSource = true,
-                      .OnMistake = Options.KeepsGoing ? AtUndefined::List
-                                                      : AtUndefined::Stop});
-  Diagnosis Result = checkLayoutDependence(*Input.Loaded, Options, Run)
-                         .value_or(diagnoseRun(Run));
+      *Input.Loaded,
+      {.IsSource = true,
+       .OnMistake = Options.KeepsGoing ? AtUndefined::List : AtUndefined::Stop,
+       .OnFirstMistake = Diagnose});
+  Diagnosis Result = Diagnose(Run);
   focusOnBlockedRun(Result);
   adviseToStartEarlier(*Input.Loaded, Result);
-  Result.Covered.HasChecksOff = !Options.Unchecked.empty();
   Result.CouldKeepGoing = Run.CouldGoOn && Result.is(Verdict::InputBug);
   Result.Program = {std::move(Run.Stdout), std::move(Run.Stderr),
                     Run.finished() ? std::optional(Run.Status) : std::nullopt};

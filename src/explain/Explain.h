@@ -3,6 +3,7 @@
 
 #include "exec/Rules.h"
 #include "exec/Run.h"
+#include "finding/Settled.h"
 #include "ir/Load.h"
 #include "pipeline/Pipeline.h"
 
@@ -37,6 +38,8 @@ struct ExplainOptions {
   bool TriesCommands = true;
   /// Whether what `check` only warns of is among the findings.
   bool ShowsWarnings = true;
+  /// Gets each result as soon as it is sure. Copies of the options share it.
+  std::shared_ptr<Settled> SoFar = std::make_shared<Settled>();
 };
 
 /// The verdict on a file that fails the verifier.

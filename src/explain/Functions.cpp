@@ -4,6 +4,7 @@
 #include "explain/Compare.h"
 #include "explain/ExplainContext.h"
 #include "explain/Listing.h"
+#include "ir/Print.h"
 #include "support/Log.h"
 #include "support/Text.h"
 #include "verdict/Withhold.h"
@@ -36,6 +37,8 @@ compareVersions(const ExplainContext &Context, PassExecutions &Passes,
       Comparison.record(changedByFlagsAlone());
       continue;
     }
+    Context.Options.SoFar->noteDifference(operandName(Wrong->Checker.Root),
+                                          AtEnd.Change);
     // With a check turned off, many functions may differ for that reason alone,
     // and each bisection runs the pipeline a dozen times.
     if (std::optional<Diagnosis> Excused =

@@ -210,6 +210,8 @@ Diagnosis confirmExecution(const ExplainContext &Context,
   Diagnosis Result = confirm(Suspect, Oracle, Found.Before, Found.After);
   if (Result.is(Verdict::InvalidIR) && !Result.Stale)
     Suspect.renumberAsInDiff(Result.Findings.front());
+  if (Result.accuses())
+    Context.Options.SoFar->noteVerdict(Result);
   return Result;
 }
 

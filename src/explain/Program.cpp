@@ -101,6 +101,8 @@ std::optional<Diagnosis> compareRuns(ExplainContext &Context,
   OracleResult AtEnd = checkEnd(Oracle, Context.Passes->end());
   if (AtEnd.holds())
     return std::nullopt;
+  if (AtEnd.fails())
+    Context.Options.SoFar->noteDifference("program", AtEnd.Change);
   return explainDifference(Context, Oracle, AtEnd);
 }
 
@@ -167,6 +169,7 @@ static StringSet<> findTestedByRun(const ExplainContext &Context,
 Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
                              const StringSet<> &Entered) {
   Diagnosis Ranked = rankMistakes(Context, Run, /*Variant=*/0);
+  Context.Options.SoFar->noteVerdict(Ranked);
   if (Ranked.accuses() || !Ranked.Optimized)
     return Ranked;
 
@@ -199,6 +202,8 @@ Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
   if (std::optional<Diagnosis> Differs =
           compareRuns(Context, Context.source(), Reference))
     return std::move(*Differs);
+
+  Context.Options.SoFar->noteSameRun(Context.Passes->size());
 
   // The run says nothing about the functions that it did not call.
   StringSet<> Tested = findTestedByRun(Context, Reference, Entered);

@@ -230,6 +230,8 @@ Comparison::Kind MistakeRanker::compareEnd() {
   Logged.answer(AtEnd == Comparison::Kind::Same ? "yes"
                 : Change.empty()                ? "unknown"
                                                 : "no, it " + Change);
+  if (AtEnd == Comparison::Kind::Differs)
+    Context.Options.SoFar->noteDifference("program", Change);
   Result.Change = std::move(Change);
   return AtEnd;
 }

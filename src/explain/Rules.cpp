@@ -4,6 +4,7 @@
 #include "explain/ExplainContext.h"
 #include "explain/removed/RemovedChecks.h"
 #include "support/Log.h"
+#include "support/Progress.h"
 #include "support/Text.h"
 
 using namespace llvm;
@@ -42,6 +43,8 @@ static bool isAlreadyIn(const Diagnosis &Result, const Finding &New) {
 
 Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
                      bool WasRun) {
+  Context.Options.SoFar->noteVerdict(SoFar);
+  progress::show("checking the input without a run");
   verbose::Question Logged("what does `check` find?");
   std::vector<Finding> Found = findAll(Context.source(), Context.Options);
   Logged.answer(countOf(Found.size(), "finding"));
@@ -70,6 +73,8 @@ Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
         {"`irwhy check` lists " +
          countOf(Found.size() - MaxShown, "more finding")});
   append_range(SoFar.Findings, ArrayRef(Found).take_front(MaxShown));
+
+  Context.Options.SoFar->noteVerdict(SoFar);
 
   // A program's run shows which of its tests matter, and a pass that is at
   // fault may fold a test for no good reason.

@@ -66,6 +66,8 @@ struct Usage {
   std::array<MemberUsage, std::size(OutcomeNames)> Accesses;
   /// One for each file that is left out.
   std::vector<Finding> Errors;
+  /// Set if irwhy was stopped before it had counted every file.
+  std::optional<Finding> Stopped;
 
   uint64_t count(Outcome Is) const {
     return Accesses[llvm::to_underlying(Is)].certain();

@@ -4,5 +4,6 @@ irwhy_library(irwhyFinding
   Assumption.cpp
   Diagnosis.cpp
   Finding.cpp
+  Settled.cpp
   UserTerms.cpp
   USES irwhySupport)

@@ -3,6 +3,7 @@
 #include "ir/Nesting.h"
 #include "ir/Verify.h"
 #include "support/Child.h"
+#include "support/Files.h"
 #include "support/Progress.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -79,8 +80,8 @@ Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
 
 Expected<SavedFile> readSavedFile(StringRef Path) {
   std::string Name = Path == "-" ? "<stdin>" : Path.str();
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Buffer =
-      MemoryBuffer::getFileOrSTDIN(Path);
+  progress::show("reading " + Name);
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Buffer = readWholeInput(Path);
   if (!Buffer)
     return unreadable("cannot read " + Name + ": " +
                       Buffer.getError().message());
@@ -113,7 +114,6 @@ Expected<InputFile> loadInput(StringRef Path, Parser Parse) {
   Expected<SavedFile> Saved = readSavedFile(Path);
   if (!Saved)
     return Saved.takeError();
-  progress::show("reading " + Saved->Name);
   Expected<InputFile> Input = parseSavedFile(*Saved, Parse);
   if (Input && Path != "-" && !Path.starts_with("/dev/") &&
       sys::fs::is_regular_file(Path) && Saved->IsUnchanged)

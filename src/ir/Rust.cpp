@@ -3,6 +3,7 @@
 #include "support/Child.h"
 #include "support/Files.h"
 #include "support/Progress.h"
+#include "support/Stop.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -205,11 +206,19 @@ Expected<InputFile> loadRust(StringRef Path, const RustOptions &Options,
       return Failure;
 
   SmallString<128> Scratch;
-  if (std::error_code Failure =
-          sys::fs::createUniqueDirectory("irwhy", Scratch))
-    return badUsage("cannot make a temporary folder: " + Failure.message());
-  scope_exit Remove(
-      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
+  auto Remove = [&] {
+    if (!Scratch.empty())
+      std::ignore = sys::fs::remove_directories(Scratch);
+  };
+  stop::Cleanup AtStop(Remove);
+  {
+    // Until it returns, Scratch may name a folder that is not ours.
+    stop::Deferred UntilMade;
+    if (std::error_code Failure =
+            sys::fs::createUniqueDirectory("irwhy", Scratch))
+      return badUsage("cannot make a temporary folder: " + Failure.message());
+  }
+  scope_exit AtEnd(Remove);
   progress::show("compiling " + Path);
   Expected<ChildResult> Ran =
       runProgram(RustLimits,

@@ -9,6 +9,10 @@ size_t Project::count(Verdict Answer) const {
       Files, [&](const FileResult &Each) { return Each.Answer == Answer; });
 }
 
+size_t Project::countStopped() const {
+  return count_if(Files, std::mem_fn(&FileResult::wasStopped));
+}
+
 Verdict Project::verdict() const {
   for (Verdict Each : allVerdicts())
     if (count(Each) || (Each == Verdict::Inconclusive && LacksShards))
@@ -17,6 +21,8 @@ Verdict Project::verdict() const {
 }
 
 Reason Project::reason() const {
+  if (countStopped())
+    return Reason::StoppedEarly;
   for (const FileResult &Each : Files)
     if (Each.Why)
       return *Each.Why;

@@ -26,6 +26,8 @@ struct FileResult {
   std::vector<std::string> ToExplain = {};
   std::optional<Reason> Why = {};
 
+  /// It has a verdict only if a fault was settled before the stop.
+  bool wasStopped() const { return Why == Reason::StoppedEarly; }
   bool wasRead() const {
     return Findings.empty() || Findings[0].Kind != Code::UnreadableInput;
   }
@@ -42,9 +44,10 @@ struct Project {
   bool LacksShards = false;
 
   Verdict verdict() const;
-  /// For an Inconclusive one: that of the first such file.
+  /// For an Inconclusive one: a stop, or else that of the first such file.
   Reason reason() const;
   size_t count(Verdict Answer) const;
+  size_t countStopped() const;
 };
 
 /// Gives a place in its own file to each finding that has none.

@@ -9,9 +9,11 @@
 #include "reduce/text/Outline.h"
 #include "support/Files.h"
 #include "support/Progress.h"
+#include "support/Stop.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace irwhy::reduce;
@@ -23,6 +25,8 @@ namespace {
 ExplainOptions quietly(ExplainOptions Options) {
   Options.SaveDirectory = Options.TestFile = "";
   Options.TriesCommands = Options.ShowsWarnings = false;
+  // What is settled of a test case says nothing of the user's file.
+  Options.SoFar = std::make_shared<Settled>();
   return Options;
 }
 
@@ -44,7 +48,8 @@ private:
   /// Leaves it null if there is nothing to reduce.
   Error chooseOracle();
   std::string fileFor(const TestCase &Shown) const;
-  Error write(const TestCase &Shown);
+  Expected<Reduction> write(const TestCase &Shown, uint64_t Instructions,
+                            uint64_t Attempts);
   Diagnosis explainTestCase(const InputFile &IR, const TestCase &Shown,
                             ExplainOptions Chosen) const;
   Diagnosis explainAsFile(const TestCase &Shown,
@@ -58,7 +63,7 @@ private:
   const OptFlags &Flags;
   const ExplainOptions &Given;
   const ReduceOptions &Options;
-  const ExplainOptions Quiet;
+  ExplainOptions Quiet;
   ExplainContext Context;
   /// If the user has named none, it is empty until the first write().
   std::string Output;
@@ -76,8 +81,12 @@ Error Job::chooseOracle() {
                             textAsGiven(Context.source()))
         .moveInto(Fault);
   }
-  if (Error Failure = explain(Context).moveInto(First))
+  if (SaveAndRestore OfUsersFile(Quiet.SoFar, Given.SoFar);
+      Error Failure = explain(Context).moveInto(First))
     return Failure;
+  Diagnosis WithoutCommand = First;
+  WithoutCommand.Reproduce.reset();
+  Given.SoFar->noteAnswer(WithoutCommand);
   if (!canBeReduced(First))
     return Error::success();
   if (First.is(Verdict::InputBug))
@@ -106,18 +115,30 @@ std::string Job::fileFor(const TestCase &Shown) const {
   return Text + "\n\n" + StringRef(Shown.Text).trim('\n').str() + "\n";
 }
 
-Error Job::write(const TestCase &Shown) {
+Expected<Reduction> Job::write(const TestCase &Shown, uint64_t Instructions,
+                               uint64_t Attempts) {
+  // A stop must describe the file as it is.
+  stop::Deferred UntilNoted;
+  std::string Text = fileFor(Shown);
   if (Error Failure =
           Output.empty()
-              ? writeNewFile(Given.SaveDirectory,
-                             fileStemOf(Context.Input.Loaded->name()) +
-                                 ".reduced",
-                             fileFor(Shown))
+              ? writeNewFile(
+                    Given.SaveDirectory,
+                    fileStemOf(Context.Input.Loaded->name()) + ".reduced", Text)
                     .moveInto(Output)
-              : writeFile(Output, fileFor(Shown)))
+              : writeFile(Output, Text))
     return Failure;
-  progress::setInterruptMessage("the smallest file so far is " + Output);
-  return Error::success();
+  Reduction Written = {.File = Output,
+                       .Text = std::move(Text),
+                       .InstructionsBefore =
+                           Context.Input.Loaded->module().getInstructionCount(),
+                       .Instructions = Instructions,
+                       .Attempts = Attempts,
+                       .IsComplete = false,
+                       .Version = Flags.Opt ? Flags.Opt->version()
+                                            : LLVM_VERSION_STRING};
+  Given.SoFar->noteReduction(Written);
+  return Written;
 }
 
 Diagnosis Job::explainTestCase(const InputFile &IR, const TestCase &Shown,
@@ -177,9 +198,12 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
     if (Best.Last.Remarks.size() != Lines)
       Explained = explainResult(Best);
   }
-  if (Error Failure = write(Best))
-    return Failure;
   std::optional<InputFile> IR = Fault->read(Best.Text);
+  Expected<Reduction> Written =
+      write(Best, IR ? IR->Loaded->module().getInstructionCount() : 0,
+            Done.attempts());
+  if (!Written)
+    return Written.takeError();
   if (!IR || !agrees(Explained))
     return Diagnosis::inconclusive(Reason::NotRepeatable, First.Findings,
                                    Output);
@@ -197,15 +221,8 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
   Explained.Reproduce->Command = Fault->commandFor(Best);
   std::ranges::replace(Explained.Reproduce->Command, FileInCommand.str(),
                        (Output.starts_with('-') ? "./" : "") + Output);
-  Explained.Reduced = {
-      .File = Output,
-      .Text = fileFor(Best),
-      .InstructionsBefore =
-          Context.Input.Loaded->module().getInstructionCount(),
-      .Instructions = IR->Loaded->module().getInstructionCount(),
-      .Attempts = Done.attempts(),
-      .IsComplete = Done.isComplete(),
-      .Version = Flags.Opt ? Flags.Opt->version() : LLVM_VERSION_STRING};
+  Explained.Reduced = std::move(*Written);
+  Explained.Reduced->IsComplete = Done.isComplete();
   if (!Best.Passes.empty() && !Explained.Diff.empty())
     if (std::unique_ptr<LoadedModule> Tgt = Fault->optimize(*IR, Best.Passes))
       Explained.Reduced->Output = withoutComments(textFor(Flags, *Tgt));
@@ -213,10 +230,9 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
 }
 
 Expected<Diagnosis> Job::run() {
-  if (Options.Seconds > 0)
-    Allowed.Deadline =
-        JobLimits::Clock::now() +
-        std::chrono::milliseconds(int64_t(Options.Seconds * 1e3));
+  // At `--max-time` nothing more can be checked, so the edits end before that.
+  if (auto End = stop::deadline(); End != stop::Clock::time_point::max())
+    Allowed.Deadline = End - ((End - stop::Clock::now()) / 10);
   if (Error Failure = chooseOracle())
     return Failure;
   if (!Fault) {
@@ -247,7 +263,10 @@ Expected<Diagnosis> Job::run() {
     Tried.Last.Remarks = remarksOn(Explained);
     return true;
   };
-  auto Keep = [&](const TestCase &Best) { return write(Best); };
+  auto Keep = [&](const Reducer &Work) {
+    return write(Work.milestones().back(), Work.instructions(), Work.attempts())
+        .takeError();
+  };
   Reducer Work(*Fault, Allowed, Keep);
   for (TestCase From = Start.value_or(Original);;) {
     if (Error Failure = Work.run(From, HasFault))

@@ -13,8 +13,6 @@ struct ReduceOptions {
   std::string Output;
   /// A program that exits 0 on a file with the fault, if the user has one.
   std::string Script;
-  /// Zero for no limit.
-  double Seconds = 0;
   /// Zero for each core, or just one if attempts run the user's command.
   uint8_t Jobs = 0;
 };

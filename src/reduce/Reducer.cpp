@@ -11,6 +11,11 @@ using namespace llvm;
 
 namespace irwhy::reduce {
 
+void Reducer::showProgress() const {
+  progress::show("reducing: " + countOf(instructions(), "instruction") +
+                 " after " + countOf(Attempts, "attempt"));
+}
+
 Error Reducer::adopt(TestCase Better) {
   std::optional<InputFile> IR = Fault.read(Better.Text);
   if (!IR)
@@ -24,7 +29,8 @@ Error Reducer::adopt(TestCase Better) {
     Milestones.pop_back();
   Milestones.push_back(Better);
   Best.emplace(std::move(Better), std::move(*IR), Fault);
-  return Keep(Best->Whole);
+  showProgress();
+  return Keep(*this);
 }
 
 void Reducer::attempt(const EditRange &Next, Test HasFault,
@@ -74,8 +80,8 @@ Expected<std::optional<TestCase>> Reducer::improve(Schedule &Plan,
   auto Take = [&](const ChildResult &Attempt) {
     Plan = std::move(Pending.front());
     Pending.pop_front();
-    progress::show("reducing: " + countOf(instructions(), "instruction") +
-                   " after " + countOf(++Attempts, "attempt"));
+    ++Attempts;
+    showProgress();
     auto [Line, Encoded] = StringRef(Attempt.Output).split('\n');
     if (uint64_t Print = 0; to_integer(Line, Print, 10) &&
                             Tried.insert(Print).second && Attempt.succeeded() &&

@@ -12,9 +12,9 @@ namespace irwhy::reduce {
 class Reducer {
 public:
   using Test = function_ref<bool(const InputFile &, TestCase &)>;
-  using Keeper = function_ref<Error(const TestCase &)>;
+  using Keeper = function_ref<Error(const Reducer &)>;
 
-  /// \p Keep is given each test case that is the best so far.
+  /// \p Keep is called each time that there is a new best test case.
   Reducer(Oracle &Fault, const JobLimits &Allowed, Keeper Keep)
       : Fault(Fault), Allowed(Allowed), Keep(Keep) {}
 
@@ -28,6 +28,7 @@ public:
   bool isComplete() const { return IsComplete; }
 
 private:
+  void showProgress() const;
   Error adopt(TestCase Better);
   /// Returns nothing if no edit or no time is left.
   Expected<std::optional<TestCase>> improve(Schedule &Plan, Test HasFault);

@@ -26,6 +26,7 @@ private:
     return count_if(Compared,
                     [&](const CheckedFunction *Each) { return Counts(*Each); });
   }
+  void addUnfinished();
   void addInputs();
   void addSolver();
   void addUnreachedBlocks();
@@ -42,6 +43,22 @@ private:
 };
 
 bool isOk(const CheckedFunction &Each) { return Each.Answer == Verdict::Ok; }
+
+void CoverageWriter::addUnfinished() {
+  if (Covered.Steps && !Covered.PassExecutions)
+    Lines.push_back(formatv("the input has no {0}undefined behaviour in {1}.",
+                            Covered.HasChecksOff ? "other " : "",
+                            countOf(*Covered.Steps, "step")));
+  if (!Compared.empty())
+    Lines.push_back(formatv(
+        "{0:N} of {1}{2} had been found to do the same; {3:N} had not been "
+        "compared.",
+        count(isOk), countOf(Compared.size(), "changed function"),
+        Covered.Steps ? " that the run did not call" : "",
+        count([](const CheckedFunction &Each) {
+          return Each.Why == Reason::StoppedEarly;
+        })));
+}
 
 void CoverageWriter::addInputs() {
   size_t Checked = count(isOk);
@@ -160,6 +177,8 @@ std::vector<std::string> CoverageWriter::run() {
                 "does the same after {2}.",
                 Covered.HasChecksOff ? "other " : "",
                 countOf(*Covered.Steps, "step"), Executions));
+  if (Result.reason() == Reason::StoppedEarly && !Covered.Inputs)
+    addUnfinished();
   if (Covered.Inputs && Result.evidence() != Evidence::Proved) {
     addInputs();
     if (count(isOk))

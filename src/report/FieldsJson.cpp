@@ -103,6 +103,8 @@ void UsageWriter::usage(const Usage &Used) {
   });
   objects("structs", Used.Structs, [&](const auto &Each) { record(Each); });
   objects("errors", Used.Errors, [&](const auto &Each) { finding(Each); });
+  if (Used.Stopped)
+    J.attributeObject("stopped", [&] { finding(*Used.Stopped); });
 }
 
 void writeJson(raw_ostream &OS, const Usage &Used) {

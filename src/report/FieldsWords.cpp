@@ -172,6 +172,9 @@ std::vector<std::string> summaryOf(const Usage &Used, bool ShowsAll) {
   if (!Used.Errors.empty())
     Lines.push_back("They leave out " + countOf(Used.Errors.size(), "file") +
                     " that could not be read.");
+  if (Used.Stopped)
+    Lines.emplace_back("They leave out the files that irwhy had not counted "
+                       "when it was stopped.");
   // Rounded down, since 100% is to mean all.
   Lines.push_back(
       formatv("Attributed: {0:N} of {1:N} ({2:F1}%), besides {3:N} to memory "

@@ -30,12 +30,26 @@ static std::string listOthers(const Cause &Group) {
          (Others.size() > MaxListed ? ", and those in --format=json" : "");
 }
 
+static bool isComplete(const Project &Whole) {
+  return !Whole.LacksShards && Whole.countStopped() == 0;
+}
+
+/// A shard's own remarks do not outlive a merge, but its files do.
+static std::vector<std::string> listRemarks(const Project &Whole) {
+  std::vector<std::string> Remarks = Whole.Remarks;
+  if (size_t Stopped = Whole.countStopped())
+    Remarks.push_back("irwhy was stopped before it had finished " +
+                      countOf(Stopped, "file") + "; --format=json says which.");
+  return Remarks;
+}
+
 static std::vector<std::string> sumUpChecks(const Project &Whole) {
   std::vector<Finding> Findings;
   for (const FileResult &File : Whole.Files)
     append_range(Findings, File.Findings);
-  return summarize(diagnoseFindings(std::move(Findings), Whole.Files.size(),
-                                    /*IsComplete=*/!Whole.LacksShards));
+  return summarize(diagnoseFindings(std::move(Findings),
+                                    Whole.Files.size() - Whole.countStopped(),
+                                    isComplete(Whole)));
 }
 
 static std::vector<std::string> sumUpVerdicts(const Project &Whole) {
@@ -62,7 +76,7 @@ static std::vector<std::string> summarize(const Project &Whole) {
   if (Findings != Causes.size())
     Summary.push_back("the " + countOf(Findings, "finding") + " fall into " +
                       countOf(Causes.size(), "group") + ".");
-  append_range(Summary, Whole.Remarks);
+  append_range(Summary, listRemarks(Whole));
   return Summary;
 }
 
@@ -111,6 +125,8 @@ void ProjectWriter::file(const FileResult &Each, bool IsStatic) {
   text("verdict", nameOf(Each.Answer));
   if (!Each.wasRead())
     J.attribute("unreadable", true);
+  if (Each.wasStopped())
+    J.attribute("stopped", true);
   if (Each.Answer == Verdict::Ok && !IsStatic)
     evidence(Each.IsProved);
   if (Each.Answer == Verdict::Inconclusive)
@@ -167,7 +183,7 @@ void writeSarif(raw_ostream &OS, const Project &Whole) {
         Findings.push_back(std::move(Each));
     }
   }
-  writeSarif(OS, Findings, /*IsComplete=*/!Whole.LacksShards, Whole.Remarks);
+  writeSarif(OS, Findings, isComplete(Whole), listRemarks(Whole));
 }
 
 } // namespace irwhy

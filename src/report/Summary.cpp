@@ -64,6 +64,8 @@ static std::string describeReason(const Diagnosis &Result) {
     return "the comparison stopped at a miscompile";
   case Reason::AlreadyOptimized:
     return "rustc has already optimized this IR";
+  case Reason::StoppedEarly:
+    return "irwhy was stopped before it had an answer";
   case Reason::ExecutionNotChecked:
     return Subject + " could not be checked";
   case Reason::TooManyExecutions:
@@ -234,6 +236,12 @@ std::vector<std::string> summarize(const Diagnosis &Result) {
                                              : describeInconclusive(Result);
   if (!Result.findsFault() && !Result.Covered.HasNoCode)
     append_range(Lines, describeCoverage(Result));
+  if (Result.findsFault() && Result.has(Code::StoppedEarly))
+    Lines.emplace_back(Result.is(Verdict::InputBug) && !Result.Optimized
+                           ? "that much is settled; irwhy was stopped before "
+                             "it could tell whether anything else is wrong."
+                           : "that much is settled, though irwhy was stopped "
+                             "before it had finished.");
   if (Result.HasNothingToReduce)
     Lines.emplace_back(
         "so there is nothing to reduce, and no file was written.");
@@ -319,6 +327,8 @@ std::string describeEvent(const TraceResult &Traced,
 }
 
 std::string summarize(const TraceResult &Traced) {
+  if (Traced.Stopped && Traced.Stopped->Kind == Code::StoppedEarly)
+    return "nothing was traced.";
   std::string Executions = countOf(Traced.PassExecutions, "pass execution");
   if (!Traced.Instruction)
     return formatv("{0} of {1} changed {2}.",

@@ -135,13 +135,20 @@ void writeMinor(raw_ostream &OS, const Diagnosis &Result,
   OS << '\n';
 }
 
+/// A run that goes on may word a mistake otherwise than one that stops there.
+bool isSameMistake(const Finding &A, const Finding &B) {
+  return A.Kind == B.Kind &&
+         (A.Where && B.Where ? isSameLine(*A.Where, *B.Where)
+                             : A.Message == B.Message);
+}
+
 void writeReduction(raw_ostream &OS, const Reduction &Reduced) {
   OS << printable(Reduced.File) << " has "
      << countOf(Reduced.Instructions, "instruction")
      << formatv(", down from {0:N} in ", Reduced.InstructionsBefore)
      << countOf(Reduced.Attempts, "attempt") << '\n';
   if (!Reduced.IsComplete)
-    OS << "time ran out; to go on, run `irwhy reduce` on that file\n";
+    OS << "it may shrink further; to go on, run `irwhy reduce` on that file\n";
   if (!Reduced.BugReport.empty())
     OS << "the bug report is in " << printable(Reduced.BugReport) << '\n';
 }
@@ -172,9 +179,18 @@ void writeVerdict(raw_ostream &OS, Verdict Answer,
         << printable(Sentence) << '\n';
 }
 
-void writeText(raw_ostream &OS, const Diagnosis &Result) {
+void writeText(raw_ostream &OS, const Diagnosis &Result,
+               const std::optional<Finding> &Above) {
+  auto IsAbove = [&](const Finding &Each) {
+    return Above && isSameMistake(Each, *Above);
+  };
+  if (Above && !Result.Findings.empty() && !IsAbove(Result.Findings.front())) {
+    paint(OS, Colour::SAVEDCOLOR,
+          "that mistake was found first, but this matters more:");
+    OS << "\n\n";
+  }
   for (const Finding &Problem : Result.Findings) {
-    if (isMinor(Problem, Result))
+    if (isMinor(Problem, Result) || IsAbove(Problem))
       continue;
     writeText(OS, Problem);
     OS << '\n';
@@ -189,7 +205,8 @@ void writeText(raw_ostream &OS, const Diagnosis &Result) {
 
   writeVerdict(OS, Result.verdict(), summarize(Result));
 
-  if (Result.reason() || Result.Reproduce || !Result.ToReduce.empty())
+  if (Result.reason() || Result.Reduced || Result.Reproduce ||
+      !Result.ToReduce.empty())
     OS << '\n';
   if (std::optional<Reason> Why = Result.reason())
     OS << "this says what to do about it:\n  irwhy help " << nameOf(*Why)

@@ -7,7 +7,10 @@
 
 namespace irwhy {
 
-void writeText(raw_ostream &OS, const Diagnosis &Result);
+/// \p Above is a mistake that was written there before the answer was known. It
+/// is not repeated.
+void writeText(raw_ostream &OS, const Diagnosis &Result,
+               const std::optional<Finding> &Above = std::nullopt);
 void writeText(raw_ostream &OS, const TraceResult &Traced);
 void writeText(raw_ostream &OS, const Finding &Problem);
 

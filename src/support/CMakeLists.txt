@@ -8,4 +8,5 @@ irwhy_library(irwhySupport
   Native.cpp
   Progress.cpp
   Shell.cpp
+  Stop.cpp
   Text.cpp)

@@ -1,5 +1,5 @@
 #include "support/Child.h"
-
+#include "support/Stop.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,8 +29,18 @@ constexpr int CannotExecuteStatus = 127;
 constexpr int ProgramOutputFD = 3;
 
 bool IsChild;
-/// The latest child that has not been waited for, or zero.
-volatile pid_t Youngest;
+
+struct LiveChild {
+  pid_t Process;
+  /// Then it leads a process group, which has whatever it has started.
+  bool IsProgram;
+};
+
+/// Those that have not been waited for. A signal handler reads it.
+std::vector<LiveChild> &liveChildren() {
+  static std::vector<LiveChild> All;
+  return All;
+}
 
 class Pipe {
 public:
@@ -59,26 +69,9 @@ Error cannotStart() {
 
 void applyLimits(const ChildLimits &Limits) {
   sys::Process::PreventCoreFiles();
-  for (int Signal : {SIGALRM, SIGPROF, SIGINT, SIGPIPE})
+  for (int Signal : {SIGALRM, SIGPROF, SIGPIPE})
     signal(Signal, SIG_DFL);
   tightenChildLimits(Limits);
-}
-
-sigset_t onlyTermination() {
-  sigset_t Signals;
-  sigemptyset(&Signals);
-  sigaddset(&Signals, SIGTERM);
-  return Signals;
-}
-
-/// An orphan stays a zombie wherever process 1 does not wait for it.
-void endWithOwnChild(int Signal) {
-  if (Youngest) {
-    kill(Youngest, SIGTERM);
-    waitpid(Youngest, nullptr, 0);
-  }
-  signal(Signal, SIG_DFL);
-  raise(Signal);
 }
 
 struct Running {
@@ -89,9 +82,10 @@ struct Running {
   bool isTalking() const { return Output.isOpen() || Log.isOpen(); }
 };
 
-/// Waits for something to read from one of \p All, and reads it.
-void readSome(std::deque<Running> &All, size_t MaxLogBytes,
-              int Milliseconds = -1) {
+/// Waits a moment for something to read from one of \p All, and reads it.
+void readSome(std::deque<Running> &All, size_t MaxLogBytes) {
+  constexpr int Milliseconds = 50;
+  stop::poll();
   std::vector<pollfd> Sources;
   for (const Running &Each : All)
     for (const Pipe *From : {&Each.Output, &Each.Log})
@@ -144,22 +138,32 @@ ChildResult::Ending classify(int WaitStatus) {
   }
 }
 
+pid_t forkAndList(bool IsProgram) {
+  stop::SignalsBlocked Blocked;
+  pid_t Process = fork();
+  // Both do this, since either may run first.
+  if (IsProgram && Process >= 0)
+    setpgid(Process, Process);
+  if (Process > 0) {
+    stop::Deferred UntilListed;
+    liveChildren().push_back({Process, IsProgram});
+  } else if (Process == 0) {
+    IsChild = true;
+    liveChildren().clear();
+    stop::enterChild();
+  }
+  return Process;
+}
+
 /// \p Body gets the descriptor for its output, and does not return.
 Error start(Running &Child, const ChildLimits &Limits,
-            function_ref<void(int)> Body) {
+            function_ref<void(int)> Body, bool IsProgram = false) {
   // A parent that ignores this signal would have the child's status dropped.
   signal(SIGCHLD, SIG_DFL);
   pid_t Parent = getpid();
-  sigset_t Termination = onlyTermination();
-  sigprocmask(SIG_BLOCK, &Termination, nullptr);
   if (Child.Output.isOpen() && Child.Log.isOpen())
-    Child.Process = fork();
-  Youngest = std::max(Child.Process, 0);
-  if (Child.Process == 0)
-    signal(SIGTERM, endWithOwnChild);
-  sigprocmask(SIG_UNBLOCK, &Termination, nullptr);
+    Child.Process = forkAndList(IsProgram);
   if (Child.Process == 0) {
-    IsChild = true;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != Parent)
       exitChild(1);
@@ -179,7 +183,13 @@ ChildResult finish(Running &Child) {
   int Status = 0;
   rusage Used{};
   sys::RetryAfterSignal(-1, ::wait4, Child.Process, &Status, 0, &Used);
-  Youngest = 0;
+  {
+    stop::SignalsBlocked Blocked;
+    erase_if(liveChildren(),
+             [&](LiveChild Each) { return Each.Process == Child.Process; });
+  }
+  // Ctrl-C also reaches the child, and may be why it ended.
+  stop::poll();
   for (const timeval &Part : {Used.ru_utime, Used.ru_stime})
     Child.Result.CpuSeconds +=
         double(Part.tv_sec) + (double(Part.tv_usec) / 1e6);
@@ -190,9 +200,10 @@ ChildResult finish(Running &Child) {
 }
 
 Expected<ChildResult> forkAndWait(const ChildLimits &Limits,
-                                  function_ref<void(int)> Body) {
+                                  function_ref<void(int)> Body,
+                                  bool IsProgram = false) {
   std::deque<Running> Only(1);
-  if (Error Failure = start(Only.front(), Limits, Body))
+  if (Error Failure = start(Only.front(), Limits, Body, IsProgram))
     return Failure;
   readUntilClosed(Only, Limits.LogBytes);
   return finish(Only.front());
@@ -271,9 +282,12 @@ Error runInOrder(const ChildLimits &Limits, const JobLimits &Allowed,
                  function_ref<bool()> Prepare,
                  function_ref<void(raw_ostream &)> Work,
                  function_ref<bool(const ChildResult &)> Take) {
-
-  constexpr int MillisecondsBetweenLooks = 50;
   std::deque<Running> All;
+  stop::Cleanup Salvage([&] {
+    if (Allowed.Salvage)
+      for (const Running &Each : All)
+        Allowed.Salvage(Each.Result.Output);
+  });
   scope_exit EndTheRest([&] {
     for (Running &Each : All)
       kill(Each.Process, SIGTERM);
@@ -297,10 +311,27 @@ Error runInOrder(const ChildLimits &Limits, const JobLimits &Allowed,
     } else if (All.empty()) {
       break;
     } else {
-      readSome(All, Limits.LogBytes, MillisecondsBetweenLooks);
+      readSome(All, Limits.LogBytes);
     }
   }
   return Error::success();
+}
+
+void endChildren() {
+  stop::SignalsBlocked Blocked;
+  // A fork of ours first ends its own children, and removes its files.
+  for (auto [Process, IsProgram] : liveChildren())
+    IsProgram ? kill(-Process, SIGKILL) : kill(Process, SIGTERM);
+  // An orphan stays a zombie wherever process 1 does not wait for it.
+  constexpr timespec Millisecond{.tv_sec = 0, .tv_nsec = 1'000'000};
+  int MillisecondsLeft = 2000;
+  for (LiveChild Each : liveChildren())
+    while (waitpid(Each.Process, nullptr, WNOHANG) == 0) {
+      if (--MillisecondsLeft < 0)
+        kill(Each.Process, SIGKILL);
+      nanosleep(&Millisecond, nullptr);
+    }
+  liveChildren().clear();
 }
 
 bool isInChild() { return IsChild; }
@@ -318,7 +349,7 @@ void setCores(size_t Count) { ChosenCores = Count; }
 Expected<ChildResult> runProgram(const ChildLimits &Limits,
                                  ArrayRef<std::string> Arguments,
                                  StringRef Input, const std::string &Folder) {
-  return forkAndWait(Limits, [&](int OutputFD) {
+  auto Execute = [&](int OutputFD) {
     if (!Folder.empty() && chdir(Folder.c_str()) != 0)
       exitChild(CannotExecuteStatus);
     int InputFD = memfd_create("input", 0);
@@ -335,7 +366,8 @@ Expected<ChildResult> runProgram(const ChildLimits &Limits,
     Argv.push_back(nullptr);
     execvp(Argv[0], Argv.data());
     exitChild(CannotExecuteStatus);
-  });
+  };
+  return forkAndWait(Limits, Execute, /*IsProgram=*/true);
 }
 
 void restartChildClock(double CpuSeconds) {

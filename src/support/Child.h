@@ -68,6 +68,8 @@ struct JobLimits {
   Clock::time_point Deadline = Clock::time_point::max();
   /// Results wait for those before them, but only so many.
   size_t WaitingPerJob = 8;
+  /// At a stop, it gets the output so far of each child that was not taken.
+  function_ref<void(StringRef)> Salvage = {};
 
   bool isOver() const { return Clock::now() >= Deadline; }
 };
@@ -79,6 +81,9 @@ Error runInOrder(const ChildLimits &Limits, const JobLimits &Allowed,
                  function_ref<bool()> Prepare,
                  function_ref<void(raw_ostream &)> Work,
                  function_ref<bool(const ChildResult &)> Take);
+
+/// Ends every child, and waits for it. A signal handler may call it.
+void endChildren();
 
 bool isInChild();
 /// All that there are, unless setCores() was called.

@@ -1,13 +1,18 @@
 #include "support/Files.h"
 #include "support/Log.h"
+#include "support/Stop.h"
 #include "support/Text.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+#include <fcntl.h>
 #include <filesystem>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -66,6 +71,8 @@ Error writeFile(StringRef Path, StringRef Contents) {
     return createStringError("cannot write " + Name + ": " + Why);
   };
   verbose::Question Logged("write " + Path);
+  stop::Deferred UntilInPlace;
+  stop::SignalsBlocked Blocked;
   std::string Target = followLinks(Path);
   Path = Target;
   std::optional<sys::fs::file_status> Old = statusToKeep(Path);
@@ -75,23 +82,66 @@ Error writeFile(StringRef Path, StringRef Contents) {
   if (StringRef Folder = sys::path::parent_path(Path); !Folder.empty())
     if (std::error_code Failure = sys::fs::create_directories(Folder))
       return Refuse(Failure.message());
-  // writeToOutput() would put the file in place even if the disk is full.
-  Expected<sys::fs::TempFile> Temporary = sys::fs::TempFile::create(
-      Path + ".%%%%%%.tmp", Old ? sys::fs::owner_read | sys::fs::owner_write
-                                : sys::fs::all_read | sys::fs::all_write);
-  if (!Temporary)
-    return Refuse(toString(Temporary.takeError()));
+  // writeToOutput() would put the file in place even if the disk is full, and
+  // TempFile would install LLVM's signal handlers in place of ours.
+  int FD = -1;
+  SmallString<128> Temporary;
+  if (std::error_code Failure = sys::fs::createUniqueFile(
+          Path + ".%%%%%%.tmp", FD, Temporary, sys::fs::OF_None,
+          Old ? sys::fs::owner_read | sys::fs::owner_write
+              : sys::fs::all_read | sys::fs::all_write))
+    return Refuse(Failure.message());
   if (Old)
-    copyPermissions(*Old, Temporary->FD);
-  raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+    copyPermissions(*Old, FD);
+  raw_fd_ostream OS(FD, /*shouldClose=*/true, /*unbuffered=*/true);
   OS << Contents;
-  std::error_code Unwritten = OS.error();
+  OS.close();
+  std::error_code Failure = OS.error();
   OS.clear_error();
-  if (Error Failure = Unwritten ? joinErrors(errorCodeToError(Unwritten),
-                                             Temporary->discard())
-                                : Temporary->keep(Path))
-    return Refuse(toString(std::move(Failure)));
+  // A file that is a mount point cannot be replaced.
+  if (!Failure && sys::fs::rename(Temporary, Path))
+    Failure = sys::fs::copy_file(Temporary, Path);
+  std::ignore = sys::fs::remove(Temporary);
+  if (Failure)
+    return Refuse(Failure.message());
   return Error::success();
+}
+
+ErrorOr<int> openInput(StringRef Path) {
+  if (Path == "-")
+    return STDIN_FILENO;
+  // Or else a named pipe would block here until it has a writer.
+  int FD = open(Path.str().c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (FD < 0)
+    return errnoAsErrorCode();
+  fcntl(FD, F_SETFL, 0);
+  return FD;
+}
+
+ErrorOr<size_t> readInput(int FD, MutableArrayRef<char> Buffer) {
+  stop::waitForInput(FD);
+  return expectedToErrorOr(sys::fs::readNativeFile(FD, Buffer));
+}
+
+ErrorOr<std::unique_ptr<MemoryBuffer>> readWholeInput(StringRef Path) {
+  if (Path != "-" && sys::fs::is_regular_file(Path))
+    return MemoryBuffer::getFile(Path);
+  ErrorOr<int> FD = openInput(Path);
+  if (!FD)
+    return FD.getError();
+  scope_exit Close([&] {
+    if (Path != "-")
+      close(*FD);
+  });
+  SmallVector<char, 0> Bytes;
+  for (std::array<char, 65536> Chunk;;) {
+    ErrorOr<size_t> Size = readInput(*FD, Chunk);
+    if (!Size)
+      return Size.getError();
+    if (*Size == 0)
+      return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes));
+    Bytes.append(Chunk.data(), Chunk.data() + *Size);
+  }
 }
 
 std::string absolutePath(StringRef Path, StringRef Folder) {
@@ -148,6 +198,9 @@ static SmallString<128> numberedPath(StringRef Folder, const Twine &Stem,
 
 Expected<std::string> writeNewFile(StringRef Folder, const Twine &Stem,
                                    StringRef Contents) {
+  // The name is taken by an empty file at first.
+  stop::Deferred UntilWritten;
+  stop::SignalsBlocked Blocked;
   // If that fails, so does what follows.
   std::ignore = sys::fs::create_directories(Folder);
   for (unsigned Copy = 1;; ++Copy) {

@@ -4,6 +4,7 @@
 #define IRWHY_SUPPORT_FILES_H
 
 #include "support/LLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <vector>
 
 namespace irwhy {
@@ -21,6 +22,13 @@ void removeUntilWritten(StringRef Path);
 /// path. No other process gets the same one.
 Expected<std::string> writeNewFile(StringRef Folder, const Twine &Stem,
                                    StringRef Contents);
+
+/// These three take "-" for standard input. Unlike LLVM's, they can be stopped
+/// while they wait for a pipe or a terminal.
+llvm::ErrorOr<int> openInput(StringRef Path);
+llvm::ErrorOr<size_t> readInput(int FD, llvm::MutableArrayRef<char> Buffer);
+llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
+readWholeInput(StringRef Path);
 
 /// With no `.` or `..` in it. A relative \p Path starts at \p Folder.
 std::string absolutePath(StringRef Path, StringRef Folder = "");

@@ -19,11 +19,13 @@ bool isEnabled() { return IsVerbose && !isInChild(); }
 void say(const Twine &Line) {
   if (!isEnabled())
     return;
-  progress::hide();
+  bool WasVisible = progress::hide();
   std::string Text = "irwhy: " + std::string(2 * OpenQuestions, ' ') +
                      printable(Line.str()) + "\n";
   // A line of the log that cannot be written is not worth an error.
   std::ignore = write(STDERR_FILENO, Text.data(), Text.size());
+  if (WasVisible)
+    progress::resume();
 }
 
 Question::Question(const Twine &Text) {

@@ -1,6 +1,5 @@
 #include "support/Progress.h"
 #include "support/Text.h"
-#include "llvm/Support/Process.h"
 #include <array>
 #include <atomic>
 #include <charconv>
@@ -17,9 +16,11 @@ constexpr StringLiteral EraseLine = "\r\033[K";
 constexpr int TicksPerSecond = 4;
 
 bool Enabled;
-/// The signal handler reads Text only while Visible is set.
-std::string Text, Farewell;
-std::atomic<bool> Visible, Drawn;
+std::string Current;
+/// The signal handler reads these only while Visible is set.
+std::string Text, News;
+std::atomic<bool> Visible, Drawn, HasNews;
+std::atomic<const Counter *> Innermost;
 std::atomic<int> Ticks;
 
 void put(StringRef Bytes) {
@@ -27,27 +28,42 @@ void put(StringRef Bytes) {
   std::ignore = write(STDERR_FILENO, Bytes.data(), Bytes.size());
 }
 
+/// With commas. A signal handler may not allocate.
+void putNumber(uint64_t Number) {
+  std::array<char, 32> Digits;
+  StringRef Rest(Digits.data(),
+                 std::to_chars(Digits.begin(), Digits.end(), Number).ptr -
+                     Digits.data());
+  for (size_t Size = ((Rest.size() - 1) % 3) + 1; !Rest.empty(); Size = 3) {
+    put(Rest.take_front(Size));
+    Rest = Rest.drop_front(Size);
+    put(Rest.empty() ? "" : ",");
+  }
+}
+
 void tick(int) {
   int Seconds = ++Ticks / TicksPerSecond;
   if (Seconds == 0 || !Visible)
     return;
   int SavedErrno = errno;
-  std::array<char, 16> Digits;
-  char *End = std::to_chars(Digits.begin(), Digits.end(), Seconds).ptr;
   put(EraseLine);
-  put("[");
-  put(StringRef(Digits.data(), End - Digits.data()));
+  if (HasNews.exchange(false))
+    put(News);
+  // A line that wraps cannot be erased.
+  put("\033[?7l[");
+  putNumber(Seconds);
   put(" s] ");
   put(Text);
+  if (const Counter *Shown = Innermost) {
+    put(" (");
+    put(Shown->Unit);
+    put(" ");
+    putNumber(Shown->Read());
+    put(")");
+  }
+  put("\033[?7h");
   Drawn = true;
   errno = SavedErrno;
-}
-
-void eraseAndDie(int Signal) {
-  hide();
-  put(Farewell);
-  signal(Signal, SIG_DFL);
-  raise(Signal);
 }
 
 } // namespace
@@ -55,35 +71,43 @@ void eraseAndDie(int Signal) {
 void enable() {
   Enabled = true;
   signal(SIGALRM, tick);
-  signal(SIGINT, eraseAndDie);
-  signal(SIGTERM, eraseAndDie);
   timeval Period{.tv_sec = 0, .tv_usec = 1000000 / TicksPerSecond};
   itimerval Timer{.it_interval = Period, .it_value = Period};
   setitimer(ITIMER_REAL, &Timer, nullptr);
 }
 
 void show(const Twine &Activity) {
+  Current = Activity.str();
   if (!Enabled)
     return;
-  // A line that wraps cannot be erased.
-  constexpr unsigned UsualColumns = 80, ClockColumns = 12;
-  unsigned Columns = sys::Process::StandardErrColumns();
-  if (Columns <= ClockColumns)
-    Columns = UsualColumns;
   Visible = false;
-  Text = printable(Activity.str()).substr(0, Columns - ClockColumns);
+  Text = printable(Current);
   Visible = true;
 }
 
-void setInterruptMessage(const Twine &Line) {
-  if (Farewell.empty())
-    Farewell = "\n" + printable(Line.str()) + "\n";
+StringRef activity() { return Current; }
+
+void tell(const Twine &Line) {
+  if (!Enabled)
+    return;
+  if (!HasNews.exchange(false))
+    News.clear();
+  News += printable(Line.str()) + "\n";
+  HasNews = true;
 }
 
-void hide() {
-  Visible = false;
+Counter::Counter(StringRef Unit, std::function<uint64_t()> Read)
+    : Unit(Unit), Read(std::move(Read)), Outer(Innermost.exchange(this)) {}
+
+Counter::~Counter() { Innermost = Outer; }
+
+bool hide() {
+  bool WasVisible = Visible.exchange(false);
   if (Drawn.exchange(false))
     put(EraseLine);
+  return WasVisible;
 }
+
+void resume() { Visible = Enabled; }
 
 } // namespace irwhy::progress

@@ -1,4 +1,5 @@
 #include "triage/Log.h"
+#include "support/Stop.h"
 #include "triage/Line.h"
 #include "triage/Stack.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -112,6 +113,7 @@ static bool repeats(const Failure &Part, const Failure &Whole) {
 }
 
 void Log::add(Failure Failed) {
+  stop::Deferred UntilAdded;
   IsRecognized = true;
   if (isFull()) {
     Uncounted += !has(Failed.Name);

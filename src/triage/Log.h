@@ -49,6 +49,8 @@ private:
 
 /// \p Path is "-" for standard input. A file that is not a log is an error.
 Expected<Log> readLog(StringRef Path);
+/// \p Read gets each failure as soon as its output has ended.
+Error readLog(StringRef Path, Log &Read);
 
 /// The kind of failure for one of lit's result codes. Nothing for a pass.
 std::optional<Kind> kindOfResult(StringRef Code);

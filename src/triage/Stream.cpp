@@ -1,4 +1,5 @@
 #include "triage/Stream.h"
+#include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -26,8 +27,7 @@ bool Stream::refill() {
   std::string &Raw = Wide.empty() ? Buffer : Wide;
   size_t Kept = Raw.size();
   Raw.resize(Kept + ChunkBytes);
-  ErrorOr<size_t> Read = expectedToErrorOr(
-      sys::fs::readNativeFile(File, {&Raw[Kept], ChunkBytes}));
+  ErrorOr<size_t> Read = readInput(File, {&Raw[Kept], ChunkBytes});
   Failed = Read.getError();
   HasEnded = !Read || *Read == 0;
   Raw.resize(Kept + (Read ? *Read : 0));

@@ -108,4 +108,15 @@ Triage triage(Log Read, const Change &Patch, const Tree &Project,
   return Result;
 }
 
+Triage listUnclassified(const Log &Read, StringRef Why) {
+  Triage Result{{}, /*IsCut=*/true};
+  for (const Failure &Each : Read.Failures)
+    Result.Failures.push_back({Each});
+  Result.Failures.push_back({{.Name = "the rest of the log"}});
+  Result.Failures.back().NextStep = "let irwhy run to its end";
+  for (Classified &Each : Result.Failures)
+    Each.Evidence = {Why.str()};
+  return Result;
+}
+
 } // namespace irwhy::triage

@@ -11,6 +11,11 @@ namespace irwhy::triage {
 Triage triage(Log Read, const Change &Patch, const Tree &Project,
               const FailureHistory &History);
 
+/// For a log that was not read to its end, or whose history was not. Either may
+/// change a verdict, so each failure is `unknown`. So is one more, which stands
+/// for the rest and says \p Why.
+Triage listUnclassified(const Log &Read, StringRef Why);
+
 } // namespace irwhy::triage
 
 #endif

@@ -61,9 +61,10 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
 
   exec::Interpreter Program(IR, Built);
   exec::Outcome Ended =
-      How.OnMistake == AtUndefined::Stop   ? exec::examine(Program, Run)
-      : How.OnMistake == AtUndefined::List ? exec::listMistakes(Program, Run)
-                                           : Program.run(Run);
+      How.OnMistake == AtUndefined::Stop ? exec::examine(Program, Run)
+      : How.OnMistake == AtUndefined::List
+          ? exec::listMistakes(Program, Run, How.OnFirstMistake)
+          : Program.run(Run);
   if (How.Entered)
     for (const Function &F : IR.module())
       if (Program.hasEntered(F))

@@ -36,6 +36,8 @@ struct RunRequest {
   bool ChecksAll = false;
   /// If set, it gets the name of each function that is called.
   llvm::StringSet<> *Entered = nullptr;
+  /// With AtUndefined::List, as for exec::listMistakes().
+  function_ref<void(const exec::Outcome &)> OnFirstMistake = {};
 };
 
 class Executor {

@@ -13,6 +13,7 @@ and each command is run with and without the words in brackets. EFFECT is one of
 
 A pattern is sought in what is printed, in a line `exit N`, and in a line `wrote PATH` for
 each new file, which its text follows. PLUGIN stands for the flags that load the plugin.
+The file ../pipe is a pipe to which nothing is ever written.
 
 With --all, each option in the help of a command must have a row that shows its effect, and
 each option of another command must be refused.
@@ -20,6 +21,7 @@ each option of another command must be refused.
 
 import contextlib
 import functools
+import os
 import re
 import shlex
 import shutil
@@ -53,6 +55,7 @@ def count_children(parent):
 def observe(command, words):
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as printed:
         folder = Path(shutil.copytree(".", Path(scratch) / "copy"))
+        os.mkfifo(Path(scratch) / "pipe")
         before = set(folder.rglob("*"))
         line = ["irwhy", command, *shlex.split(words.replace("PLUGIN", shlex.join(PLUGIN)))]
         irwhy = subprocess.Popen(

@@ -1,7 +1,8 @@
-"""usage: terminal.py [--interrupt-at TEXT] COMMAND...
+"""usage: terminal.py [--interrupt-at TEXT | --terminate-at TEXT]... COMMAND...
 
 Runs the command on a terminal and prints what it showed, with each escape character as `^`.
-With --interrupt-at, it gets SIGINT once it has shown TEXT, and must leave no child behind.
+Once it has shown each TEXT in turn, Ctrl-C is typed or SIGTERM is sent to it. It must then leave
+no process behind.
 """
 
 import os
@@ -9,47 +10,49 @@ import pty
 import signal
 import sys
 import time
+from pathlib import Path
 
 words = sys.argv[1:]
-awaited = None
-if words[0] == "--interrupt-at":
-    awaited, words = words[1].encode(), words[2:]
+awaited = []
+while words[0] in ("--interrupt-at", "--terminate-at"):
+    awaited.append((words[0], words[1].encode()))
+    words = words[2:]
+is_stopped = bool(awaited)
 
 pid, terminal = pty.fork()
 if pid == 0:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The end of the session would hide a process that was left behind.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     os.execvpe(words[0], words, os.environ | {"TERM": "xterm"})
 
 
-def is_running(process):
+def is_running_in_session(stat):
     try:
-        with open(f"/proc/{process}/stat") as stat:
-            return stat.read().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
+        state, _, _, session = stat.read_text().rpartition(")")[2].split()[:4]
+    except (OSError, ValueError):
         return False
+    return state != "Z" and int(session) == pid
 
 
-def children():
-    with open(f"/proc/{pid}/task/{pid}/children") as listing:
-        return listing.read().split()
-
-
-shown, orphans = b"", None
+shown, seen = b"", 0
 try:
     while chunk := os.read(terminal, 4096):
         shown += chunk
-        if awaited and awaited in shown and orphans is None:
-            orphans = children()
-            os.kill(pid, signal.SIGINT)
+        if awaited and awaited[0][1] in shown[seen:]:
+            seen = len(shown)
+            if awaited.pop(0)[0] == "--interrupt-at":
+                os.write(terminal, b"\x03")
+            else:
+                os.kill(pid, signal.SIGTERM)
 except OSError:
     pass  # Linux's way to say that the terminal was closed.
 status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 print(shown.decode().replace("\x1b", "^").replace("\r", "\n"))
 print("status", status)
 
-if awaited:
-    assert orphans, "it had no child to leave"
-    deadline = time.monotonic() + 20
-    while any(map(is_running, orphans)):
-        assert time.monotonic() < deadline, "a child outlived it"
-        time.sleep(0.05)
+assert not awaited, f"it never showed {awaited[0][1]!r}"
+deadline = time.monotonic() + 20
+while is_stopped and any(map(is_running_in_session, Path("/proc").glob("[0-9]*/stat"))):
+    assert time.monotonic() < deadline, "a process outlived it"
+    time.sleep(0.05)

@@ -206,6 +206,8 @@ void writeHtml(raw_ostream &OS, const Usage &Used, bool ShowsAll,
       Structs.push_back(describeStruct(Each, Structs.size(), Used.CacheLine));
   for (const Finding &Each : Used.Errors)
     Errors.push_back(describeFinding(Each, Context));
+  if (Used.Stopped)
+    Errors.push_back(describeFinding(*Used.Stopped, Context));
   std::vector<std::string> Sentences = {
       countOf(Structs.size(), "struct") +
       (Structs.size() > 1 ? ", the busiest first." : ".")};

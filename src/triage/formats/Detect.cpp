@@ -1,6 +1,7 @@
 // Opens a log, and chooses its reader by how it starts.
 
 #include "finding/Finding.h"
+#include "support/Files.h"
 #include "triage/formats/Readers.h"
 #include "llvm/ADT/ScopeExit.h"
 
@@ -8,21 +9,18 @@ using namespace llvm;
 
 namespace irwhy::triage {
 
-Expected<Log> readLog(StringRef Path) {
+Error readLog(StringRef Path, Log &Read) {
   StringRef Name = Path == "-" ? "<stdin>" : Path;
   auto Unreadable = [&](std::error_code Why) {
     return inputError(Code::UnreadableInput,
                       "cannot read " + Name + ": " + Why.message());
   };
-  ErrorOr<sys::fs::file_t> File =
-      Path == "-" ? sys::fs::getStdinHandle()
-                  : expectedToErrorOr(sys::fs::openNativeFileForRead(Path));
+  ErrorOr<sys::fs::file_t> File = openInput(Path);
   if (!File)
     return Unreadable(File.getError());
   scope_exit Close([&] { std::ignore = sys::fs::closeFile(*File); });
 
   Stream In(*File);
-  Log Read;
   StringRef Start = In.peek(512).take_front(512).ltrim();
   if (Start.take_front(16).contains('\0') || Start.starts_with("\x1f\x8b"))
     return inputError(Code::UnreadableInput,
@@ -46,6 +44,13 @@ Expected<Log> readLog(StringRef Path) {
         Name + " is not a log: it has no output of a build or a test",
         "give the output of lit, ninja, make or GoogleTest, or a buildbot's "
         "comment");
+  return Error::success();
+}
+
+Expected<Log> readLog(StringRef Path) {
+  Log Read;
+  if (Error Failure = readLog(Path, Read))
+    return Failure;
   return Read;
 }
 
