@@ -103,6 +103,7 @@ void emitTest(const ExplainOptions &Options, FunctionOracle &Oracle,
 Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
                          const ExplainOptions &Given) {
   ComparisonOptions Options = comparisonOptions(Given);
+  Options.AcceptsAlwaysUndefined = true;
   ModuleComparison Comparison(Src, Tgt, Options);
   GivenPair Pair(Src, Version::given(Tgt));
   while (Counterexample *Wrong = Comparison.next()) {

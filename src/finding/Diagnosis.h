@@ -165,6 +165,9 @@ struct SolverOutcome {
     NotRun,
     /// Detail is how its process ended.
     Died,
+    /// The source has undefined behaviour on every input, so there was nothing
+    /// to prove. Only this goes with a function that counts as proved.
+    AlwaysUndefined,
   };
 
   Kind What = Kind::None;

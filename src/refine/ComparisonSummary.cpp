@@ -78,6 +78,9 @@ Diagnosis ComparisonSummary::diagnose() && {
     for (const About &Each :
          ArrayRef(Inconclusives).take_front(MaxShown).drop_front())
       Result.Findings.push_back(Each.Found.Findings.front());
+  if (Result.is(Verdict::Ok))
+    for (const Finding &Each : ArrayRef(AlwaysUndefined).take_front(MaxShown))
+      Result.Findings.emplace_back(Each).Level = Severity::Warning;
   Result.Functions = std::move(Functions);
   Result.Covered.Inputs = Counts;
   Result.Covered.WithAtomics = std::move(WithAtomics);

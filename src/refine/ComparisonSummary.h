@@ -23,6 +23,8 @@ struct ComparisonSummary {
   std::vector<CheckedFunction> Functions;
   /// The most informative comes first.
   std::vector<About> Inconclusives;
+  /// The undefined behaviour of each function that is ok only because of it.
+  std::vector<Finding> AlwaysUndefined;
   std::optional<About> Accusation;
   CoverageSummary::InputCounts Counts = {};
   std::string WithAtomics;

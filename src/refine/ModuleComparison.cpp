@@ -53,7 +53,8 @@ std::optional<Diagnosis> ModuleComparison::whyInconclusive(const Function &Root,
                                                            bool IsFirstShown) {
   if (std::optional<Diagnosis> Change = Visible.findChangedSignature(Root))
     return Change;
-  if (Found.IsProved)
+  if (Found.IsProved &&
+      !Found.WhyNotProved.is(SolverOutcome::Kind::AlwaysUndefined))
     return std::nullopt;
 
   // Only the first input is shown.
@@ -86,7 +87,8 @@ ModuleComparison::examine(const Function &Root, bool IsFirstShown) {
       ForSolver.Resources ? findUnknownAnnotation(Root) : std::nullopt;
   const Coverage Known;
   SolverDriver Solver(*Checker, ForSolver, Known,
-                      Options.Harness.Unchecked.empty() && !Unknown);
+                      Options.Harness.Unchecked.empty() && !Unknown,
+                      Options.AcceptsAlwaysUndefined);
   SearchResult Found =
       search(*Checker, ForSearch, Known,
              std::bind_front(&SolverDriver::proposeInputs, &Solver));
@@ -117,7 +119,11 @@ void ModuleComparison::advance(Search Done) {
   Summary.Counts.Agreed += Done.Agreed;
   Summary.Counts.Skipped += Done.Dropped;
   Reached.insert_range(std::exchange(Done.Gained, {}));
-  if (std::optional<Diagnosis> Why = std::exchange(Done.Inconclusive, {}))
+  // The runs must have seen the undefined behaviour too.
+  if (std::optional<Diagnosis> Why = std::exchange(Done.Inconclusive, {});
+      Why && Done.IsProved && Why->reason() == Reason::NoDefinedInput)
+    Summary.AlwaysUndefined.push_back(std::move(Why->Findings.front()));
+  else if (Why)
     Summary.addInconclusive(functionName(*Root), std::move(*Why));
   Searches[Root] = std::move(Done);
 }
@@ -204,7 +210,7 @@ CheckedFunction ModuleComparison::describe(const Function &F,
   const Search &Own = Searches[&F];
   Checked.Inputs = Own.Agreed;
   Checked.IsProved = AreAllProved || Own.IsProved;
-  if (!Checked.IsProved)
+  if (!Checked.IsProved || Own.IsProved)
     Checked.WhyNotProved = Own.WhyNotProved;
   Checked.Unreached = listUnreached(F, Reached);
 

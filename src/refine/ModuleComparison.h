@@ -53,6 +53,9 @@ struct ComparisonOptions {
   /// Rust library's generic code. Generated inputs break that code's
   /// invariants.
   bool SkipsRustLibrary = false;
+  /// Whether a function that is undefined on every input is ok, with a warning.
+  /// It is for one who asks only whether the target refines the source.
+  bool AcceptsAlwaysUndefined = false;
 };
 
 class ModuleComparison {

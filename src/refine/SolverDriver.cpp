@@ -51,11 +51,25 @@ void SolverDriver::decideNondeterminism(SearchResult &SoFar) {
   Checker.NondetBudget.reset();
 }
 
+/// Without such an input, a proof would hide a mistake in the source. The
+/// solver's word for one counts only if the interpreter cannot run the source.
+bool SolverDriver::isSometimesDefined(const SearchResult &SoFar) {
+  return SoFar.Agreed != 0 || SoFar.Undecided ||
+         (HasFoundStart &&
+          Checker.discover(SoFar.Typical.value_or(Input())).Src.Ended.How ==
+              exec::Outcome::Ending::GaveUp);
+}
+
 void SolverDriver::prove(SearchResult &SoFar) {
-  smt::SolverResult Given = smt::prove(Checker, Allowed);
+  smt::SolverResult Given;
+  if (AcceptsAlwaysUndefined && ChecksAll && SoFar.Agreed == 0)
+    Given = smt::proveAlwaysUndefined(Checker, Allowed);
+  bool IsAlwaysUndefined = Given.IsProved;
+  if (!IsAlwaysUndefined)
+    Given = smt::prove(Checker, Allowed);
   SoFar.WhyNotProved = Given.WhyNotProved;
   if (Given.IsProved && ChecksAll) {
-    SoFar.IsProved = SoFar.Agreed != 0 || SoFar.Undecided;
+    SoFar.IsProved = IsAlwaysUndefined || isSometimesDefined(SoFar);
     SoFar.Undecided.reset();
     return;
   }
@@ -107,11 +121,13 @@ std::vector<Input> SolverDriver::explore(const SearchResult &SoFar) {
 std::vector<Input> SolverDriver::proposeInputs(SearchResult &SoFar) {
   if (Allowed.Resources == 0)
     return {};
-  if (SoFar.Agreed == 0 && !std::exchange(HasSoughtStart, true))
-    if (std::vector<Input> Start =
-            inputsOf(smt::findDefinedInput(Checker, Allowed));
-        !Start.empty())
+  if (SoFar.Agreed == 0 && !std::exchange(HasSoughtStart, true)) {
+    std::vector<Input> Start =
+        inputsOf(smt::findDefinedInput(Checker, Allowed));
+    HasFoundStart = !Start.empty();
+    if (HasFoundStart)
       return Start;
+  }
   if (!std::exchange(HasTriedProof, true))
     prove(SoFar);
   std::vector<Input> More;

@@ -10,17 +10,20 @@ namespace irwhy::refine {
 class SolverDriver {
 public:
   /// A proof assumes that the source's annotations hold, so it counts only if
-  /// \p ChecksAll.
+  /// \p ChecksAll. One of a source that is never well defined counts only if
+  /// \p AcceptsAlwaysUndefined.
   SolverDriver(RefinementChecker &Checker, SolverBudget Allowed,
-               const Coverage &Known, bool ChecksAll)
-      : Checker(Checker), Allowed(Allowed), Known(Known), ChecksAll(ChecksAll) {
-  }
+               const Coverage &Known, bool ChecksAll,
+               bool AcceptsAlwaysUndefined)
+      : Checker(Checker), Allowed(Allowed), Known(Known), ChecksAll(ChecksAll),
+        AcceptsAlwaysUndefined(AcceptsAlwaysUndefined) {}
 
   /// The InputProposer for search(). It also records in \p SoFar what the
   /// solver has proved or refuted.
   std::vector<Input> proposeInputs(SearchResult &SoFar);
 
 private:
+  bool isSometimesDefined(const SearchResult &SoFar);
   void prove(SearchResult &SoFar);
   void replay(const Input &Proposed, bool IsSure, SearchResult &SoFar);
   void decideNondeterminism(SearchResult &SoFar);
@@ -29,8 +32,8 @@ private:
   RefinementChecker &Checker;
   SolverBudget Allowed;
   const Coverage &Known;
-  bool ChecksAll;
-  bool HasSoughtStart = false, HasTriedProof = false;
+  bool ChecksAll, AcceptsAlwaysUndefined;
+  bool HasSoughtStart = false, HasFoundStart = false, HasTriedProof = false;
   llvm::DenseSet<size_t> Explored;
   /// How often the solver has been asked for a way to each block.
   llvm::DenseMap<uintptr_t, unsigned> Aims;

@@ -237,6 +237,9 @@ std::string describeSolver(const SolverOutcome &Why) {
     return "the solver was not run: " + Why.Detail;
   case Died:
     return "the solver " + Why.Detail;
+  case AlwaysUndefined:
+    return "the original has undefined behaviour on every input, so any "
+           "target refines it";
   }
   llvm_unreachable("every outcome has a sentence");
 }

@@ -119,6 +119,29 @@ static Sentences describeInconclusive(const Diagnosis &Result) {
   return Lines;
 }
 
+/// Nothing unless the `ok` rests on such a function.
+static Sentences describeAlwaysUndefined(const Diagnosis &Result) {
+  SmallVector<std::string> Names;
+  for (const CheckedFunction &Each : Result.Functions)
+    if (Each.WhyNotProved.is(SolverOutcome::Kind::AlwaysUndefined))
+      Names.push_back("@" + Each.Name);
+  if (Names.empty())
+    return {};
+  Sentences Lines = {
+      formatv("ok, but only because {0:$[, ]} {1} undefined behaviour on every "
+              "input.",
+              make_range(Names.begin(), Names.end()),
+              Names.size() == 1 ? "has" : "have"),
+      "any target refines such a function, so that undefined behaviour may "
+      "well be the real mistake."};
+  if (Names.size() != Result.Functions.size())
+    Lines.emplace_back(Result.evidence() == Evidence::Proved
+                           ? "the solver proved the other changes correct."
+                           : "the other changes are ok as far as they were "
+                             "tested.");
+  return Lines;
+}
+
 static Sentences describeOk(const Diagnosis &Result) {
   const CoverageSummary &Covered = Result.Covered;
   if (Result.Flattened)
@@ -133,6 +156,8 @@ static Sentences describeOk(const Diagnosis &Result) {
     return {"ok, on this one run."};
   if (Result.Functions.empty())
     return {"ok, because no function has changed."};
+  if (Sentences Why = describeAlwaysUndefined(Result); !Why.empty())
+    return Why;
   if (Result.evidence() != Evidence::Proved)
     return {"ok, as far as it was tested."};
   return {"ok, and proved.",

@@ -96,6 +96,21 @@ SolverResult prove(RefinementChecker &Checker, SolverBudget Allowed) {
   });
 }
 
+/// Inputs with undef need no query, since undef may be any of the others.
+SolverResult proveAlwaysUndefined(RefinementChecker &Checker,
+                                  SolverBudget Allowed) {
+  return inWorker(Allowed, [&](Context Z, Reporter &Parent) {
+    Solver Engine(Allowed.Resources);
+    if (!Problem(Z, Checker, {Allowed.Operations})
+             .find(Engine, std::mem_fn(&RefinementConditions::MayBeDefined),
+                   /*MustBeReplayable=*/false)
+             .IsImpossible)
+      return;
+    Parent.notProved({SolverOutcome::Kind::AlwaysUndefined});
+    Parent.proved();
+  });
+}
+
 SolverResult findDefinedInput(RefinementChecker &Checker,
                               SolverBudget Allowed) {
   return inWorker(Allowed, [&](Context Z, Reporter &Parent) {

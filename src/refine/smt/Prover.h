@@ -26,6 +26,10 @@ struct SolverResult {
 /// Tries to prove the target right, and else to find where it is wrong.
 SolverResult prove(RefinementChecker &Checker, SolverBudget Allowed);
 
+/// Tries to prove that the source has undefined behaviour on every input.
+SolverResult proveAlwaysUndefined(RefinementChecker &Checker,
+                                  SolverBudget Allowed);
+
 /// Proposes an input on which the source is well defined.
 SolverResult findDefinedInput(RefinementChecker &Checker, SolverBudget Allowed);
 

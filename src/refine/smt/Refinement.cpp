@@ -248,9 +248,9 @@ RefinementConditions Comparer::run() {
   Found |= ofEvents();
   Found |= ofPureCalls();
   if (Src.History.hasOverflowed() || Tgt.History.hasOverflowed())
-    return {
-        !No, No, No, No, {{!No, "this many accesses that may overlap", true}},
-        {}};
+    return {!No, !No, No,
+            No,  No,  {{!No, "this many accesses that may overlap", true}},
+            {}};
   Term HasNewUB = hasNewUB(), IsInexact = Src.IsInexact || Tgt.IsInexact;
   std::vector<Approximation> Approximations = Src.Approximations;
   append_range(Approximations, Tgt.Approximations);
@@ -265,7 +265,8 @@ RefinementConditions Comparer::run() {
     return Src.Nondet.mirrorTarget(!Src.Undefined && !Src.IsCut &&
                                    (HasNewUB || (!Tgt.IsCut && Differs)));
   };
-  return {Src.Nondet.mirrorTarget(!Src.SurelyUndefined &&
+  return {Src.Nondet.mirrorTarget(!Src.SurelyUndefined),
+          Src.Nondet.mirrorTarget(!Src.SurelyUndefined &&
                                   (IsInexact || HasNewUB || Found.Loose)),
           FailsBy(Found.Strict),
           FailsBy(Found.Plain),

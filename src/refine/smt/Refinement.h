@@ -27,6 +27,8 @@
 namespace irwhy::refine::smt {
 
 struct RefinementConditions {
+  /// The source has no undefined behaviour. It errs toward true.
+  Term MayBeDefined;
   /// A proof must rule this out. It errs toward true.
   Term MayFail;
   /// The interpreter would call the target wrong. It errs toward false.
