@@ -3,8 +3,12 @@
 // pass may do anything to a program that has undefined behaviour. Only then is
 // the optimized program compared with it: by running `main` if there is one,
 // and else function by function.
+//
+// The passes run in the background, and are waited for only once the input has
+// run. Other work that needs only the input begins early too, on spare cores.
 
 #include "explain/ExplainContext.h"
+#include "explain/removed/RemovedChecks.h"
 #include "ir/Rust.h"
 #include "pipeline/PassText.h"
 #include "support/Invariant.h"
@@ -27,6 +31,46 @@ static Finding explainFixpoint(PassExecutions &Passes) {
                  "most real programs. It is not a crash, and -O2 turns it off"},
                 {"irwhy went on with it turned off"}},
       .Help = "write `instcombine<no-verify-fixpoint>`"};
+}
+
+static Error startPipeline(ExplainContext &Context, StringRef Passes) {
+  SmallVector<const LoadedModule *, 1> Files = {&Context.source()};
+  if (!Context.Flags.LinkTimeOptimization)
+    Files = Context.source().parts();
+  return PassExecutions::start(Files, Context.Flags, Passes,
+                               Context.Options.Passes)
+      .moveInto(Context.Passes);
+}
+
+/// Returns whether it reaches its end.
+static bool finishPipeline(ExplainContext &Context) {
+  auto MissesFixpoint = [&] {
+    Context.Passes->finish();
+    return StringRef(Context.Passes->end().Made.Message)
+        .contains("did not reach a fixpoint");
+  };
+  if (MissesFixpoint() && !Context.Fixpoint) {
+    Context.Fixpoint = explainFixpoint(*Context.Passes);
+    Context.Begun = {};
+    // It may come from somewhere other than `-passes=`, where it cannot be
+    // turned off.
+    if (errorToBool(startPipeline(
+            Context, withoutFixpointCheck(Context.Flags.Passes))) ||
+        MissesFixpoint())
+      Context.Fixpoint->Notes.pop_back();
+  }
+  return Context.Passes->end().exists();
+}
+
+Error runPipeline(ExplainContext &Context) {
+  if (Error Failure = startPipeline(Context, Context.Flags.Passes))
+    return Failure;
+  finishPipeline(Context);
+  if (const PipelineRun &Whole = Context.Passes->end().Made;
+      Context.Flags.Opt && !Whole.reached() && Whole.PassesBegun == 0 &&
+      Whole.Child.How == ChildResult::Ending::Exited)
+    return badUsage(StringRef(Whole.Message).trim().split('\n').first);
+  return Error::success();
 }
 
 /// For a program that could not be run to its end, as \p AsRun says. Its
@@ -83,7 +127,8 @@ static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
   Logged.answer(WasRun ? "yes" : "no, " + Reference.Problem->Message);
   Diagnosis AsRun = Diagnose(Reference);
 
-  if (!Context.Passes->end().exists())
+  prepareToCheckFunctions(Context, WasRun ? &Entered : nullptr);
+  if (!finishPipeline(Context))
     return explainFailureOf(Context, std::move(AsRun));
   if (AsRun.is(Verdict::Ok))
     return checkProgram(Context, Reference, Entered);
@@ -102,7 +147,9 @@ static Diagnosis interpret(ExplainContext &Context, bool &WasRun) {
   std::optional<Finding> NoEntry = checkLastingEntry(Context.source(), Name);
   if (Context.Options.Functions.empty() && !NoEntry)
     return explainProgram(Context, WasRun);
-  if (!Context.Passes->end().exists())
+  prepareToFindRemovedChecks(Context);
+  prepareToCheckFunctions(Context);
+  if (!finishPipeline(Context))
     return explainFailure(Context);
   // There is a program, but irwhy cannot start it.
   if (const Function *Entry = Context.source().module().getFunction(Name);
@@ -152,38 +199,6 @@ Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options) {
   return Result;
 }
 
-Error startPipeline(ExplainContext &Context, std::optional<Finding> &Fixpoint) {
-  const OptFlags &Flags = Context.Flags;
-  SmallVector<const LoadedModule *, 1> Files = {&Context.source()};
-  if (!Flags.LinkTimeOptimization)
-    Files = Context.source().parts();
-  auto Run = [&](StringRef Passes) {
-    return PassExecutions::run(Files, Flags, Passes, Context.Options.Passes)
-        .moveInto(Context.Passes);
-  };
-  auto MissesFixpoint = [&] {
-    return StringRef(Context.Passes->end().Made.Message)
-        .contains("did not reach a fixpoint");
-  };
-  if (Error Failure = Run(Flags.Passes))
-    return Failure;
-
-  if (const PipelineRun &Whole = Context.Passes->end().Made;
-      Flags.Opt && !Whole.reached() && Whole.PassesBegun == 0 &&
-      Whole.Child.How == ChildResult::Ending::Exited)
-    return badUsage(StringRef(Whole.Message).trim().split('\n').first);
-  if (!MissesFixpoint())
-    return Error::success();
-  Fixpoint = explainFixpoint(*Context.Passes);
-  if (Error Failure = Run(withoutFixpointCheck(Flags.Passes)))
-    return Failure;
-  // It came from somewhere other than `-passes=`, where it cannot be turned
-  // off.
-  if (MissesFixpoint())
-    Fixpoint->Notes.pop_back();
-  return Error::success();
-}
-
 Expected<Diagnosis> explain(const InputFile &Input, const OptFlags &Flags,
                             const ExplainOptions &Options) {
   ExplainContext Context{Input, Flags, Options};
@@ -194,19 +209,22 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
   if (!Context.Input.isValid())
     return diagnoseInvalid(Context.Input);
   const ExplainOptions &Options = Context.Options;
-  std::optional<Finding> Fixpoint;
-  if (Error Failure = startPipeline(Context, Fixpoint))
+  // Another `opt` has to run to say whether it takes the flags.
+  if (Error Failure = Context.Flags.Opt
+                          ? runPipeline(Context)
+                          : startPipeline(Context, Context.Flags.Passes))
     return Failure;
-  bool ReachesEnd = Context.Passes->end().exists();
 
   bool WasRun = false;
   auto Interpret = [&] {
     Diagnosis Result = interpret(Context, WasRun);
     return applyRules(Context, std::move(Result), WasRun);
   };
-  Diagnosis Result = Options.Test.empty() || !ReachesEnd
+  Diagnosis Result = Options.Test.empty() || !finishPipeline(Context)
                          ? Interpret()
                          : checkWithTest(Context, Interpret);
+  Context.Begun = {};
+  bool ReachesEnd = Context.Passes->end().exists();
   if (Options.ChecksEach && ReachesEnd && !Result.accuses())
     Result = checkEachExecution(Context, std::move(Result));
   assertInvariant(ReachesEnd || !Result.is(Verdict::Ok),
@@ -221,8 +239,8 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
         return F.isDeclaration() || F.hasOptNone();
       });
   Result.Covered.HasNoCode = Context.source().module().global_values().empty();
-  if (Fixpoint)
-    Result.Findings.push_back(*Fixpoint);
+  if (Context.Fixpoint)
+    Result.Findings.push_back(*Context.Fixpoint);
   focusOnBlockedRun(Result);
   // Whoever names single passes means this very IR.
   if (StringRef Passes = Context.Flags.Passes;

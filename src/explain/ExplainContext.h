@@ -4,6 +4,7 @@
 #define IRWHY_EXPLAIN_EXPLAINCONTEXT_H
 
 #include "explain/Explain.h"
+#include "support/Background.h"
 #include "verdict/Bisection.h"
 #include "verdict/Executor.h"
 #include "verdict/PassExecutions.h"
@@ -23,6 +24,16 @@ struct ExplainContext {
   /// The user's test, once it is known to tell the input from its optimized
   /// form.
   std::function<bool(const Version &)> PassesTest = nullptr;
+  /// Set if instcombine's self-test had to be turned off.
+  std::optional<Finding> Fixpoint = {};
+
+  /// Work that has begun on a spare core, before it is known to be needed.
+  struct Ahead {
+    /// The pipeline on a copy of the input in which these are external.
+    std::vector<std::string> MadeExternal;
+    std::unique_ptr<PassExecutions> ExternalCopy;
+    std::unique_ptr<BackgroundChild> RemovedChecks;
+  } Begun = {};
 
   /// All of the program, linked.
   const LoadedModule &source() const { return *Input.Loaded; }
@@ -42,9 +53,8 @@ std::string textAsGiven(const LoadedModule &IR);
 
 // Explain.cpp
 
-/// Builds the pipeline of \p Context, and runs it. \p Fixpoint is set if
-/// instcombine's self-test had to be turned off.
-Error startPipeline(ExplainContext &Context, std::optional<Finding> &Fixpoint);
+/// Builds the pipeline of \p Context, and runs it.
+Error runPipeline(ExplainContext &Context);
 
 /// Leaves the pipeline in \p Context.
 Expected<Diagnosis> explain(ExplainContext &Context);
@@ -107,6 +117,11 @@ std::optional<Finding> findDeletedLoop(const ExplainContext &Context,
 
 // Functions.cpp
 
+/// Begins what checkFunctions() will most likely need, if there is a core to
+/// spare. It does not wait for the pipeline.
+void prepareToCheckFunctions(ExplainContext &Context,
+                             const llvm::StringSet<> *RanInProgram = nullptr);
+
 /// Compares the functions before the pipeline and after it, but for those that
 /// \p RanInProgram.
 Diagnosis checkFunctions(ExplainContext &Context,
@@ -157,8 +172,7 @@ std::vector<Finding> findStaticMistakes(const LoadedModule &IR,
 
 /// Adds what `check` finds to \p SoFar. Unless \p WasRun, which is whether
 /// `main` ran to its end, an error there is the verdict.
-Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
-                     bool WasRun);
+Diagnosis applyRules(ExplainContext &Context, Diagnosis SoFar, bool WasRun);
 
 // Layout.cpp
 

@@ -65,24 +65,66 @@ compareVersions(const ExplainContext &Context, PassExecutions &Passes,
   return Comparison.summarize();
 }
 
+static ComparisonOptions optionsForEnds(const ExplainContext &Context,
+                                        const StringSet<> *RanInProgram) {
+  ComparisonOptions Options = comparisonOptions(Context.Options);
+  Options.RanInProgram = RanInProgram;
+  Options.SkipsRustLibrary = RanInProgram && Context.Options.LinkedWith;
+  // The user asked about the run, so the functions that it did not call get
+  // only the small budget that they would have in a large module.
+  constexpr size_t FunctionsOfLargeModule = 200;
+  if (RanInProgram)
+    Options.OtherFunctions = FunctionsOfLargeModule;
+  return Options;
+}
+
+/// Each function that the inputs may fail to reach is made external, and not
+/// just those that they do. So the copy's pipeline need not wait for them.
+static void startExternalCopy(ExplainContext &Context,
+                              const ComparisonOptions &Options) {
+  std::vector<std::string> Names;
+  for (const Function &F : Context.source().module())
+    if (F.isDiscardableIfUnused() && Options.selects(F) && !Options.hasRun(F) &&
+        !Options.skips(F))
+      Names.push_back(functionName(F));
+  ExplainContext::Ahead &Begun = Context.Begun;
+  if (Names == Begun.MadeExternal)
+    return;
+  Begun.ExternalCopy.reset();
+  if (!Names.empty())
+    Begun.ExternalCopy = Context.Passes->startOn(
+        withExternalFunctions(Context.Passes->input(), Names));
+  Begun.MadeExternal = std::move(Names);
+}
+
+void prepareToCheckFunctions(ExplainContext &Context,
+                             const StringSet<> *RanInProgram) {
+  if (countCores() > 1 && !Context.Flags.Opt)
+    startExternalCopy(Context, optionsForEnds(Context, RanInProgram));
+}
+
 /// Passes inline an internal function, or fit it to its callers, so it can be
-/// tested only through them. Where no input leads there, the pipeline is run
-/// again with the function external.
+/// tested only through them. Where no input leads there, it is tested in a copy
+/// of the module in which it is external.
 static void compareAsExternal(ExplainContext &Context,
                               ComparisonOptions Options,
                               ComparisonSummary &Summary) {
-  Options.Functions = Summary.notReached();
+  std::vector<std::string> Names = Summary.notReached();
+  if (Names.empty() || Summary.Accusation)
+    return;
+  startExternalCopy(Context, Options);
+  Options.Functions = std::move(Names);
   Options.OtherFunctions += Summary.Functions.size() - Options.Functions.size();
   Options.ForInternals = ComparisonOptions::Internals::MadeExternal;
-  if (Options.Functions.empty() || Summary.Accusation)
-    return;
   verbose::Question Logged(
       "do the " + countOf(Options.Functions.size(), "function") +
       " that no input reached differ once they are external?");
-  std::unique_ptr<PassExecutions> Again = Context.Passes->runOn(
-      withExternalFunctions(Context.Passes->input(), Options.Functions));
-  std::shared_ptr<const LoadedModule> Tgt =
-      Again ? Again->end().load() : nullptr;
+  std::unique_ptr<PassExecutions> Again = std::move(Context.Begun.ExternalCopy);
+  Context.Begun.MadeExternal.clear();
+  if (!Again)
+    return;
+  Again->finish();
+  std::shared_ptr<const LoadedModule> Tgt = Again->end().load();
   if (!Tgt)
     return;
   Summary.adopt(
@@ -96,14 +138,7 @@ Diagnosis checkFunctions(ExplainContext &Context,
   std::shared_ptr<const LoadedModule> Tgt = Context.Passes->end().load();
   if (!Tgt)
     return unreadable();
-  ComparisonOptions Options = comparisonOptions(Context.Options);
-  Options.RanInProgram = RanInProgram;
-  Options.SkipsRustLibrary = RanInProgram && Context.Options.LinkedWith;
-  // The user asked about the run, so the functions that it did not call get
-  // only the small budget that they would have in a large module.
-  constexpr size_t FunctionsOfLargeModule = 200;
-  if (RanInProgram)
-    Options.OtherFunctions = FunctionsOfLargeModule;
+  ComparisonOptions Options = optionsForEnds(Context, RanInProgram);
   ComparisonSummary Summary = compareVersions(Context, *Context.Passes,
                                               Context.source(), *Tgt, Options);
   Tgt.reset();

@@ -41,8 +41,7 @@ static bool isAlreadyIn(const Diagnosis &Result, const Finding &New) {
   });
 }
 
-Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
-                     bool WasRun) {
+Diagnosis applyRules(ExplainContext &Context, Diagnosis SoFar, bool WasRun) {
   Context.Options.SoFar->noteVerdict(SoFar);
   progress::show("checking the input without a run");
   verbose::Question Logged("what does `check` find?");
@@ -76,11 +75,8 @@ Diagnosis applyRules(const ExplainContext &Context, Diagnosis SoFar,
 
   Context.Options.SoFar->noteVerdict(SoFar);
 
-  // A program's run shows which of its tests matter, and a pass that is at
-  // fault may fold a test for no good reason.
-  if (Context.Options.ShowsWarnings && !SoFar.accuses() &&
-      (!Context.Options.Functions.empty() ||
-       checkLastingEntry(Context.source(), Context.Options.Run.Entry)))
+  // A pass that is at fault may fold a test for no good reason.
+  if (!SoFar.accuses())
     append_range(SoFar.Findings, findRemovedChecks(Context));
   return SoFar;
 }

@@ -129,8 +129,7 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
   if (!Input.isValid())
     return Timeline();
   ExplainContext Context{Input, Flags, Options};
-  std::optional<Finding> Fixpoint;
-  if (Error Failure = startPipeline(Context, Fixpoint))
+  if (Error Failure = runPipeline(Context))
     return Failure;
 
   progress::show("listing what each pass changed");

@@ -167,8 +167,7 @@ Expected<TraceResult> trace(const InputFile &Input, const OptFlags &Flags,
                               : Options.Functions.front()};
 
   ExplainContext Context{Input, Flags, Options};
-  std::optional<Finding> Fixpoint;
-  if (Error Failure = startPipeline(Context, Fixpoint))
+  if (Error Failure = runPipeline(Context))
     return Failure;
   Pipeline &Passes =
       Context.Passes->pipeline(Context.fileWith(Result.Function));

@@ -1,6 +1,7 @@
 irwhy_library(irwhyPipeline
   Alterations.cpp
   Changes.cpp
+  Checkpoint.cpp
   ExternalNames.cpp
   ExternalOpt.cpp
   ExternalPipeline.cpp

@@ -9,7 +9,6 @@
 #include "llvm/ADT/Any.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/PassInstrumentation.h"
 
 using namespace llvm;
@@ -54,13 +53,13 @@ struct RefreshLog {
 } // namespace
 
 std::optional<RefreshedRun>
-LinkedPipeline::runWithFreshAnalyses(const Refresh &Request) {
+LinkedPipeline::runWithFreshAnalyses(const Refresh &Wanted) {
   auto Done = makeSharedWithChild<RefreshLog>();
   AnalysisCache Cache;
   auto RefreshIfDue = [&](const PassLog &Log) {
-    const std::string &Name = Request.Until.Function;
+    const std::string &Name = Wanted.Until.Function;
     // A loop pass holds references to the analyses of its function.
-    if (Done->HasHappened || Log.PassesBegun - 1 <= Request.AfterPass ||
+    if (Done->HasHappened || Log.PassesBegun - 1 <= Wanted.AfterPass ||
         (Log.IsOnLoop && (Name.empty() || Log.Function.str() == Name)))
       return;
     SetVector<StringRef> All;
@@ -69,31 +68,28 @@ LinkedPipeline::runWithFreshAnalyses(const Refresh &Request) {
         continue;
       SmallVector<StringRef> Cached = Cache.classesFor(F);
       All.insert_range(Cached);
-      Passes->refreshAnalyses(F, Cached, Request.Only);
+      Passes->refreshAnalyses(F, Cached, Wanted.Only);
     }
     Done->HasHappened = true;
     Done->BeforePass = Log.PassesBegun - 1;
     Done->Classes.assign(join(All, "\n"));
   };
-  auto Finish = [&](PassTracker &Tracker, raw_ostream &Output) {
-    Tracker.verify();
-    Tracker.finish();
-    WriteBitcodeToFile(M, Output);
-  };
   // Passes may do more or less with fresh analyses, so the last execution is
   // recognized by name, and not by its index.
   auto HasEnded = [&](const PassLog &Log) {
-    return Log.Instance == Request.Until.Instance &&
-           Log.Class.str() == Request.Until.Class &&
-           Log.Function.str() == Request.Until.Function;
+    return Log.Instance == Wanted.Until.Instance &&
+           Log.Class.str() == Wanted.Until.Class &&
+           Log.Function.str() == Wanted.Until.Function;
   };
-  PipelineRun Run = runUntil(
-      HasEnded, /*VerifyEachChange=*/false, Finish,
-      [&](const PassLog &Log, raw_ostream &) -> PassTracker::Hooks {
-        Cache.follow(Passes->callbacks());
-        return {[&](ArrayRef<const Function *>, bool) { RefreshIfDue(Log); },
-                {}};
-      });
+  auto MakeHooks = [&](const PassLog &Log,
+                       raw_ostream &) -> PassTracker::Hooks {
+    Cache.follow(Passes->callbacks());
+    return {[&](ArrayRef<const Function *>, bool) { RefreshIfDue(Log); }, {}};
+  };
+  PipelineRun Run =
+      start(HasEnded, /*VerifyEachChange=*/false,
+            std::bind_front(&LinkedPipeline::writeBitcode, this), MakeHooks)
+          .wait();
   if (!Done->HasHappened)
     return std::nullopt;
   RefreshedRun Result{std::move(Run), Done->BeforePass, {}};

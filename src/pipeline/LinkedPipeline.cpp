@@ -62,13 +62,14 @@ static PipelineRun::Ending classify(const PassLog &Log,
   return Child.How == End::OutOfMemory ? OutOfMemory : Crashed;
 }
 
-PipelineRun LinkedPipeline::runUntil(
-    function_ref<bool(const PassLog &)> HasEnded, bool VerifyEachChange,
+LinkedPipeline::StartedRun LinkedPipeline::start(
+    function_ref<bool(PassLog &)> HasEnded, bool VerifyEachChange,
     function_ref<void(PassTracker &, raw_ostream &)> Finish,
     HookMaker MakeHooks,
     function_ref<void(const PassLog &, raw_ostream &)> BeforePass) {
-  auto Log = makeSharedWithChild<PassLog>();
-  Expected<ChildResult> Child = runInChild(Limits, [&](raw_ostream &Output) {
+  StartedRun Run;
+  PassLog *Log = Run.Log.get();
+  auto Work = [&](raw_ostream &Output) {
     std::optional<PassTracker> Tracker;
     auto Stop = [&] {
       Finish(*Tracker, Output);
@@ -87,84 +88,76 @@ PipelineRun LinkedPipeline::runUntil(
                                                    : PassTracker::Hooks()});
     Passes->run();
     Stop();
-  });
+  };
+  if (Error Failure = BackgroundChild::start(Limits, Work).moveInto(Run.Child))
+    Run.Failure = toString(std::move(Failure));
+  return Run;
+}
 
-  PipelineRun Result;
-  if (!Child) {
-    Result.Message = toString(Child.takeError());
-    return Result;
-  }
-  Result.How = classify(*Log, *Child);
-  Result.PassesBegun = Log->PassesBegun;
-  Result.Last = Log->last();
-  Result.Output = std::move(Child->Output);
-  Result.Message = Log->Message.str();
-  Result.Sites = Child->Stack.sites();
-  Result.Child = std::move(*Child);
-  return Result;
+PipelineRun LinkedPipeline::StartedRun::wait() const {
+  if (Child)
+    return describe(Child->wait());
+  PipelineRun NotStarted;
+  NotStarted.Message = Failure;
+  return NotStarted;
+}
+
+PipelineRun LinkedPipeline::StartedRun::describe(ChildResult Ended) const {
+  return {.How = classify(*Log, Ended),
+          .PassesBegun = Log->PassesBegun,
+          .Last = Log->last(),
+          .Output = std::exchange(Ended.Output, {}),
+          .Message = Log->Message.str(),
+          .Sites = Ended.Stack.sites(),
+          .Child = std::move(Ended)};
 }
 
 PipelineRun LinkedPipeline::run(
-    unsigned NumPasses, bool VerifyEachChange,
+    unsigned NumPasses,
     function_ref<void(const PassLog &, raw_ostream &)> BeforePass,
     function_ref<void(PassTracker &, raw_ostream &)> Finish,
     HookMaker MakeHooks) {
-  return runUntil(
-      [&](const PassLog &Log) { return Log.PassesBegun == NumPasses; },
-      VerifyEachChange, Finish, MakeHooks, BeforePass);
+  return start([&](PassLog &Log) { return Log.PassesBegun == NumPasses; },
+               /*VerifyEachChange=*/false, Finish, MakeHooks, BeforePass)
+      .wait();
 }
 
 PipelineRun LinkedPipeline::runWithHooks(unsigned NumPasses,
                                          HookMaker MakeHooks) {
   return run(
-      NumPasses, false, {},
+      NumPasses, {},
       [](PassTracker &Tracker, raw_ostream &) { Tracker.finish(); }, MakeHooks);
 }
 
-PipelineRun LinkedPipeline::runToBitcode(unsigned NumPasses,
-                                         bool VerifyEachChange) {
-  return run(NumPasses, VerifyEachChange, {},
-             [&](PassTracker &Tracker, raw_ostream &Output) {
-               Tracker.verify();
-               Tracker.finish();
-               WriteBitcodeToFile(M, Output);
-             });
+void LinkedPipeline::writeBitcode(PassTracker &Tracker,
+                                  raw_ostream &Output) const {
+  Tracker.verify();
+  Tracker.finish();
+  WriteBitcodeToFile(M, Output);
 }
 
-PipelineRun LinkedPipeline::runAll() {
+void LinkedPipeline::startAll() {
+  if (Whole)
+    return;
   // Verifying one function walks all the debug info that it can reach, which
   // makes verifying after each pass quadratic. Broken IR is then found at the
   // end, or when a later pass crashes on it.
   constexpr size_t MaxFunctionsWithDebugInfo = 100;
-  return runToBitcode(AllPasses, M.debug_compile_units().empty() ||
-                                     M.size() <= MaxFunctionsWithDebugInfo);
+  Whole = start([](PassLog &) { return false; },
+                VerifiesEachChange && (M.debug_compile_units().empty() ||
+                                       M.size() <= MaxFunctionsWithDebugInfo),
+                std::bind_front(&LinkedPipeline::writeBitcode, this));
 }
 
-PipelineRun LinkedPipeline::runFirst(unsigned NumPasses) {
-  return runToBitcode(NumPasses, false);
-}
-
-std::optional<std::pair<std::string, std::string>>
-LinkedPipeline::textAround(const PassId &Which) {
-  auto Print = [&](auto Prefix, raw_ostream &Output) {
-    for (Function &F : M)
-      nameValues(F, Prefix);
-    Output << unmarked(moduleText(M)) << '\0';
-  };
-  PipelineRun Run = run(
-      Which.Index + 1, false,
-      [&](const PassLog &Log, raw_ostream &Output) {
-        if (Log.PassesBegun == Which.Index)
-          Print(/*NumPasses=*/0U, Output);
-      },
-      [&](PassTracker &Tracker, raw_ostream &Output) {
-        Tracker.finish();
-        Print("new", Output);
-      });
-  if (!Run.reached())
-    return std::nullopt;
-  auto [Before, After] = StringRef(Run.Output).drop_back().split('\0');
-  return {{Before.str(), After.str()}};
+PipelineRun LinkedPipeline::runAll() {
+  bool WasInBackground = Whole.has_value();
+  startAll();
+  PipelineRun Run = std::exchange(Whole, {})->wait();
+  // Passes that print much have had to wait for this process to read it.
+  if (WasInBackground && Run.Child.How == ChildResult::Ending::Stalled &&
+      Run.Child.Log.size() == Limits.LogBytes)
+    return runAll();
+  return Run;
 }
 
 PipelineRun LinkedPipeline::runEdited(
@@ -208,7 +201,7 @@ History LinkedPipeline::follow(StringRef Name) {
   };
   History Result{.Versions = {},
                  .KeepsNumbers = true,
-                 .Run = run(AllPasses, false, Print,
+                 .Run = run(AllPasses, Print,
                             [&](PassTracker &Tracker, raw_ostream &Output) {
                               Tracker.finish();
                               Print(Tracker.log(), Output);

@@ -1,8 +1,8 @@
 // A pipeline of passes over one module, which can be stopped after any pass
 // execution.
 //
-// Every run starts afresh in another process, so the module here never changes
-// and a pass can do no harm.
+// Every run is in another process, so the module here never changes and a pass
+// can do no harm.
 
 #ifndef IRWHY_PIPELINE_PIPELINE_H
 #define IRWHY_PIPELINE_PIPELINE_H
@@ -135,6 +135,10 @@ public:
 
   /// Runs the whole pipeline, verifying as it goes.
   virtual PipelineRun runAll() = 0;
+  /// Lets the next runAll() begin now, in the background, if that can be done.
+  virtual void startAll() {}
+  /// For a copy on which a failure of the pipeline will not be reported.
+  void verifyOnlyAtEnd() { VerifiesEachChange = false; }
   /// Runs the first \p NumPasses executions, and verifies.
   virtual PipelineRun runFirst(unsigned NumPasses) = 0;
   /// The module's text before and after \p Which.
@@ -193,6 +197,7 @@ protected:
   const OptFlags &Flags;
   std::string Text;
   ChildLimits Limits;
+  bool VerifiesEachChange = true;
 };
 
 // LinkedPipeline.cpp and ExternalPipeline.cpp

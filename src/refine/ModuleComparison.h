@@ -56,6 +56,10 @@ struct ComparisonOptions {
   /// Whether a function that is undefined on every input is ok, with a warning.
   /// It is for one who asks only whether the target refines the source.
   bool AcceptsAlwaysUndefined = false;
+
+  bool selects(const Function &F) const;
+  bool hasRun(const Function &F) const;
+  bool skips(const Function &F) const;
 };
 
 class ModuleComparison {
@@ -86,9 +90,9 @@ public:
 
 private:
   // Plan.cpp
-  bool isSelected(const Function &F) const;
-  bool hasRun(const Function &F) const;
-  bool isSkipped(const Function &F) const;
+  bool isSelected(const Function &F) const { return Options.selects(F); }
+  bool hasRun(const Function &F) const { return Options.hasRun(F); }
+  bool isSkipped(const Function &F) const { return Options.skips(F); }
   void planPairs();
   void planThroughCallers(const llvm::DenseSet<const llvm::GlobalValue *> &);
   void plan();

@@ -10,19 +10,17 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-bool ModuleComparison::isSelected(const Function &F) const {
+bool ComparisonOptions::selects(const Function &F) const {
   return !F.isDeclarationForLinker() &&
-         (namesAll(Options.Functions) ||
-          is_contained(Options.Functions, functionName(F)));
+         (namesAll(Functions) || is_contained(Functions, functionName(F)));
 }
 
-bool ModuleComparison::hasRun(const Function &F) const {
-  return Options.RanInProgram &&
-         Options.RanInProgram->contains(functionName(F));
+bool ComparisonOptions::hasRun(const Function &F) const {
+  return RanInProgram && RanInProgram->contains(functionName(F));
 }
 
-bool ModuleComparison::isSkipped(const Function &F) const {
-  return Options.SkipsRustLibrary && !hasRun(F) && isRustLibraryCode(F);
+bool ComparisonOptions::skips(const Function &F) const {
+  return SkipsRustLibrary && !hasRun(F) && isRustLibraryCode(F);
 }
 
 void ModuleComparison::planPairs() {

@@ -1,4 +1,5 @@
 irwhy_library(irwhySupport
+  Background.cpp
   Backtrace.cpp
   Child.cpp
   Demangle.cpp
@@ -7,6 +8,7 @@ irwhy_library(irwhySupport
   Log.cpp
   Native.cpp
   Progress.cpp
+  RunningChild.cpp
   Shell.cpp
   Stop.cpp
   Text.cpp)

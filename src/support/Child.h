@@ -86,7 +86,8 @@ Error runInOrder(const ChildLimits &Limits, const JobLimits &Allowed,
 void endChildren();
 
 bool isInChild();
-/// All that there are, unless setCores() was called.
+/// All that there are, unless setCores() was called. One in a child of
+/// runOnAllCores() or runInOrder().
 size_t countCores();
 void setCores(size_t Count);
 

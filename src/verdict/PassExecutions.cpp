@@ -9,20 +9,55 @@ using namespace llvm;
 
 namespace irwhy {
 
+Error PassExecutions::addFile(const LoadedModule &IR, StringRef Passes) {
+  Files.push_back({&IR, nullptr});
+  return Pipeline::create(IR.module(), IR.asGiven(), Flags, Passes, Limits)
+      .moveInto(Files.back().Passes);
+}
+
+/// One for each core.
+void PassExecutions::startFiles(size_t First) {
+  if (size_t Cores = countCores(); Cores > 1)
+    for (const File &Each : ArrayRef(Files).drop_front(First).take_front(Cores))
+      Each.Passes->startAll();
+}
+
 Expected<std::unique_ptr<PassExecutions>>
-PassExecutions::run(ArrayRef<const LoadedModule *> Files, const OptFlags &Flags,
-                    StringRef Passes, PassLimits Limits) {
+PassExecutions::start(ArrayRef<const LoadedModule *> Files,
+                      const OptFlags &Flags, StringRef Passes,
+                      PassLimits Limits) {
   std::unique_ptr<PassExecutions> Space(new PassExecutions(Flags, Limits));
-  for (const LoadedModule *IR : Files) {
-    Space->Files.push_back({IR, nullptr});
-    if (Error Failure =
-            Pipeline::create(IR->module(), IR->asGiven(), Flags, Passes, Limits)
-                .moveInto(Space->Files.back().Passes))
+  for (const LoadedModule *IR : Files)
+    if (Error Failure = Space->addFile(*IR, Passes))
       return Failure;
+  Space->startFiles(0);
+  return Space;
+}
+
+std::unique_ptr<PassExecutions>
+PassExecutions::startOn(const Version &Changed) const {
+  std::unique_ptr<PassExecutions> Space(new PassExecutions(Flags, Limits));
+  for (unsigned Index : seq(countFiles())) {
+    LoadedModule *Copy =
+        Space->Owned.emplace_back(Changed.loadFile(Index)).get();
+    if (!Copy)
+      return nullptr;
+    Copy->setOrigin(file(Index).name(), *Changed.Files[Index]);
+    if (errorToBool(Space->addFile(*Copy, text())))
+      return nullptr;
+    Space->pipeline(Index).verifyOnlyAtEnd();
   }
+  Space->startFiles(0);
+  return Space;
+}
+
+void PassExecutions::finish() {
+  if (std::exchange(IsFinished, true))
+    return;
   progress::show("running the passes");
-  for (File &Each : Space->Files) {
+  for (auto [Index, Each] : enumerate(Files)) {
     verbose::Question Logged("does the pipeline reach its end?");
+    startFiles(Index);
     Each.Whole = Each.Passes->runAll();
     Each.Last =
         std::make_shared<std::string>(std::exchange(Each.Whole.Output, {}));
@@ -31,28 +66,18 @@ PassExecutions::run(ArrayRef<const LoadedModule *> Files, const OptFlags &Flags,
     if (!Each.Whole.reached())
       break;
   }
-  return Space;
 }
 
 std::unique_ptr<PassExecutions>
 PassExecutions::runOn(const Version &Changed) const {
-  std::vector<std::unique_ptr<LoadedModule>> Copies;
-  SmallVector<const LoadedModule *> Inputs;
-  for (unsigned Index : seq(countFiles())) {
-    Copies.push_back(Changed.loadFile(Index));
-    if (!Copies.back())
-      return nullptr;
-    Copies.back()->setOrigin(file(Index).name(), *Changed.Files[Index]);
-    Inputs.push_back(Copies.back().get());
-  }
-  std::unique_ptr<PassExecutions> Space =
-      expectedToOptional(run(Inputs, Flags, text(), Limits)).value_or(nullptr);
+  std::unique_ptr<PassExecutions> Space = startOn(Changed);
   if (Space)
-    Space->Owned = std::move(Copies);
+    Space->finish();
   return Space;
 }
 
 unsigned PassExecutions::size() const {
+  assertInvariant(IsFinished, "executions are counted once they have run");
   return countBefore({.Class = "", .Function = "", .File = countFiles()});
 }
 

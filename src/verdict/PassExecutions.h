@@ -13,13 +13,19 @@ namespace irwhy {
 
 class PassExecutions final : public SearchSpace {
 public:
-  /// Runs \p Passes on each of \p Files, up to the first that fails. Those and
-  /// \p Flags must outlive it. An error means that they cannot be built.
+  /// Builds \p Passes for each of \p Files, and begins to run them if there is
+  /// a core to spare. Those and \p Flags must outlive it. An error means that
+  /// they cannot be built.
   static Expected<std::unique_ptr<PassExecutions>>
-  run(ArrayRef<const LoadedModule *> Files, const OptFlags &Flags,
-      StringRef Passes, PassLimits Limits);
+  start(ArrayRef<const LoadedModule *> Files, const OptFlags &Flags,
+        StringRef Passes, PassLimits Limits);
   /// The same pipeline on \p Changed, which was made from input(). Null if that
   /// cannot be read.
+  std::unique_ptr<PassExecutions> startOn(const Version &Changed) const;
+  /// Waits for the passes on each file, up to the first that fails. No
+  /// execution can be asked for before.
+  void finish();
+  /// startOn(), and then finish().
   std::unique_ptr<PassExecutions> runOn(const Version &Changed) const;
 
   /// If a pass failed, that is the last.
@@ -54,12 +60,15 @@ private:
 
   PassExecutions(const OptFlags &Flags, PassLimits Limits)
       : Flags(Flags), Limits(Limits) {}
+  Error addFile(const LoadedModule &IR, StringRef Passes);
+  void startFiles(size_t First);
   Version make(unsigned Steps) override;
 
   const OptFlags &Flags;
   PassLimits Limits;
   std::vector<std::unique_ptr<LoadedModule>> Owned;
   std::vector<File> Files;
+  bool IsFinished = false;
 };
 
 } // namespace irwhy

@@ -38,10 +38,24 @@ static void mergeCopies(const Module &M, std::vector<Candidate> &All) {
   });
 }
 
-static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
-                                       const ExplainOptions &Options) {
+namespace {
+
+/// A test that is removed as it is, and kept once assumptions are withheld.
+struct RemovedTest {
+  unsigned File;
+  Candidate Which;
+  Fate::Kind Made;
+};
+
+} // namespace
+
+/// Writes the bytes of each RemovedTest, and a line with the class of its pass.
+static void listRemovedTests(const ExplainContext &Context, unsigned File,
+                             raw_ostream &Output) {
+  const LoadedModule &IR = Context.Passes->file(File);
+  Pipeline &Passes = Context.Passes->pipeline(File);
   std::vector<Candidate> All =
-      findCandidates(IR.module(), Options.Functions, Passes.limits());
+      findCandidates(IR.module(), Context.Options.Functions, Passes.limits());
 
   // Two runs serve for all tests, and the second has few functions left.
   auto AsGiven = runExperiment(Passes, All, Assumptions::AsGiven);
@@ -56,14 +70,39 @@ static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
   });
   mergeCopies(IR.module(), All);
 
+  static_assert(std::is_trivially_copyable_v<RemovedTest>);
+  for (const Candidate &Each : All) {
+    const Fate &Made = AsGiven.at(Each.Test);
+    RemovedTest Test{File, Each, Made.Is};
+    Output.write(reinterpret_cast<const char *>(&Test), sizeof(Test))
+        << Made.Class << '\n';
+  }
+}
+
+static void listRemovedTests(const ExplainContext &Context,
+                             raw_ostream &Output) {
+  for (unsigned File : seq(Context.Passes->countFiles()))
+    listRemovedTests(Context, File, Output);
+}
+
+/// \p Listed is the output of listRemovedTests().
+static std::vector<Finding> findInFile(const ExplainContext &Context,
+                                       unsigned File, StringRef Listed) {
+  const LoadedModule &IR = Context.Passes->file(File);
+  Pipeline &Passes = Context.Passes->pipeline(File);
   // Which assumption it was takes a run for each, on that one function.
   constexpr size_t MaxWarnings = 10, MaxRuns = 30;
   std::vector<Finding> Warnings;
   const Instruction *Settled = nullptr;
   size_t Runs = 0;
   bool IsCutShort = false;
-  for (const Candidate &Each : All) {
-    if (Each.Test == Settled)
+  while (!Listed.empty()) {
+    RemovedTest Test{};
+    std::memcpy(&Test, Listed.data(), sizeof(Test));
+    StringRef Class;
+    std::tie(Class, Listed) = Listed.drop_front(sizeof(Test)).split('\n');
+    const auto &[InFile, Each, Made] = Test;
+    if (InFile != File || Each.Test == Settled)
       continue;
     IsCutShort = Warnings.size() == MaxWarnings || Runs++ == MaxRuns;
     if (IsCutShort)
@@ -73,15 +112,14 @@ static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
             .Is != Fate::Kind::Kept)
       continue;
     Settled = Each.Test;
-    const Fate &Made = AsGiven.at(Each.Test);
-    if (Made.Is != Fate::Kind::Cancelled && isKeptWithoutProbe(Passes, Each))
+    if (Made != Fate::Kind::Cancelled && isKeptWithoutProbe(Passes, Each))
       continue;
-    Witness Found = findWitness(Each, Made.Is, Options);
+    Witness Found = findWitness(Each, Made, Context.Options);
     if (Found.IsImpossible)
       continue;
     Culprit By =
-        Passes.identify({.Class = Made.Class, .Function = "", .Instance = 1});
-    Warnings.push_back(describe(IR, Each, Made.Is, By.Pass, Found.Input));
+        Passes.identify({.Class = Class.str(), .Function = "", .Instance = 1});
+    Warnings.push_back(describe(IR, Each, Made, By.Pass, Found.Input));
   }
 
   std::ranges::sort(Warnings, {}, [](const Finding &Each) {
@@ -94,20 +132,41 @@ static std::vector<Finding> findInFile(const LoadedModule &IR, Pipeline &Passes,
   return Warnings;
 }
 
+static bool isAskedFor(const ExplainContext &Context) {
+  const ExplainOptions &Options = Context.Options;
+  // Another release's `opt` could not read the probes that LLVM 22 writes.
+  return Options.ShowsWarnings && !Context.Flags.Opt &&
+         Context.Passes->hasUsersFiles() &&
+         (!Options.Functions.empty() ||
+          checkLastingEntry(Context.source(), Options.Run.Entry));
+}
+
 } // namespace removed
 
-std::vector<Finding> findRemovedChecks(const ExplainContext &Context) {
-  PassExecutions &Passes = *Context.Passes;
-  // Another release's `opt` could not read the probes that LLVM 22 writes.
-  if (Context.Flags.Opt || !Passes.hasUsersFiles() || !Passes.end().exists())
+void prepareToFindRemovedChecks(ExplainContext &Context) {
+  if (countCores() > 1 && removed::isAskedFor(Context))
+    consumeError(
+        BackgroundChild::start({UINT64_MAX, 0}, [&](raw_ostream &Output) {
+          removed::listRemovedTests(Context, Output);
+        }).moveInto(Context.Begun.RemovedChecks));
+}
+
+std::vector<Finding> findRemovedChecks(ExplainContext &Context) {
+  std::unique_ptr<BackgroundChild> Begun =
+      std::move(Context.Begun.RemovedChecks);
+  if (!removed::isAskedFor(Context) || !Context.Passes->end().exists())
     return {};
   progress::show("looking for removed checks");
   verbose::Question Logged("which tests do the passes remove?");
+  std::string Listed;
+  raw_string_ostream Output(Listed);
+  if (ChildResult Child; Begun && (Child = Begun->wait()).succeeded())
+    Output << Child.Output;
+  else
+    removed::listRemovedTests(Context, Output);
   std::vector<Finding> Warnings;
-  for (unsigned File : seq(Passes.countFiles()))
-    append_range(Warnings,
-                 removed::findInFile(Passes.file(File), Passes.pipeline(File),
-                                     Context.Options));
+  for (unsigned File : seq(Context.Passes->countFiles()))
+    append_range(Warnings, removed::findInFile(Context, File, Listed));
   Logged.answer(countOf(Warnings.size(), "test"));
   return Warnings;
 }

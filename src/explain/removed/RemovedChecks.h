@@ -22,8 +22,13 @@
 
 namespace irwhy {
 
-/// Warnings, for the functions that the options of \p Context name.
-std::vector<Finding> findRemovedChecks(const ExplainContext &Context);
+/// Begins the first two steps, if there is a core to spare. It does not wait
+/// for the pipeline of \p Context.
+void prepareToFindRemovedChecks(ExplainContext &Context);
+
+/// Warnings, for the functions that the options of \p Context name. There are
+/// none if a program is run, since that shows which of its tests matter.
+std::vector<Finding> findRemovedChecks(ExplainContext &Context);
 
 } // namespace irwhy
 

@@ -1,0 +1,104 @@
+#include "support/Background.h"
+#include "support/RunningChild.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include <csignal>
+#include <sys/mman.h>
+
+using namespace llvm;
+
+namespace irwhy {
+
+struct BackgroundChild::State {
+  pid_t Parent = getpid();
+  size_t LogBytes = 0;
+  /// The pipe for its output carries only a byte for each copy that has ended.
+  std::deque<RunningChild> Only = std::deque<RunningChild>(1);
+  Pipe Resumptions;
+  int OutputFD = memfd_create("output", MFD_CLOEXEC);
+  std::shared_ptr<Backtrace> Trace = makeSharedWithChild<Backtrace>();
+  bool IsRunning = false;
+};
+
+static constexpr char CopySucceeded = 'y', CopyFailed = 'n';
+
+BackgroundChild::BackgroundChild() : Own(std::make_unique<State>()) {}
+
+Expected<std::unique_ptr<BackgroundChild>>
+BackgroundChild::start(const ChildLimits &Limits,
+                       function_ref<void(raw_ostream &)> Work) {
+  std::unique_ptr<BackgroundChild> Child(new BackgroundChild);
+  State &Own = *Child->Own;
+  if (Own.OutputFD < 0 || !Own.Resumptions.isOpen())
+    return cannotStartChild();
+  if (Error Failure = Own.Only.front().start(Limits, [&](int) {
+        OfThisProcess = &Own;
+        Own.Trace->recordCrashes();
+        workInChild(Work, Own.OutputFD);
+      }))
+    return Failure;
+  Own.LogBytes = Limits.LogBytes;
+  Own.IsRunning = true;
+  return Child;
+}
+
+BackgroundChild::~BackgroundChild() {
+  if (Own->IsRunning && isOwn()) {
+    kill(Own->Only.front().Process, SIGTERM);
+    Own->Only.front().finish();
+  }
+  close(Own->OutputFD);
+}
+
+bool BackgroundChild::isOwn() const { return Own->Parent == getpid(); }
+
+std::string BackgroundChild::takeOutput() {
+  // The position in the file is shared with the child.
+  SmallString<0> Output;
+  lseek(Own->OutputFD, 0, SEEK_SET);
+  consumeError(sys::fs::readNativeFileToEOF(Own->OutputFD, Output));
+  std::ignore = ftruncate(Own->OutputFD, 0);
+  lseek(Own->OutputFD, 0, SEEK_SET);
+  return std::string(Output);
+}
+
+ChildResult BackgroundChild::wait() {
+  while (Own->Only.front().isTalking())
+    readFromChildren(Own->Only, Own->LogBytes);
+  Own->IsRunning = false;
+  ChildResult Result = Own->Only.front().finish();
+  Result.Output = takeOutput();
+  Result.Stack = *Own->Trace;
+  return Result;
+}
+
+bool BackgroundChild::continueInCopy() {
+  restartChildClock(0);
+  RunningChild Copy;
+  if (Copy.fork() == 0)
+    return true;
+  char Byte = Copy.Process > 0 && Copy.finish().succeeded() ? CopySucceeded
+                                                            : CopyFailed;
+  if (write(OfThisProcess->Only.front().Output.writeEnd(), &Byte, 1) != 1 ||
+      sys::RetryAfterSignal(-1, ::read, OfThisProcess->Resumptions.readEnd(),
+                            &Byte, 1) != 1)
+    exitChild(1);
+  return false;
+}
+
+std::optional<std::string> BackgroundChild::waitForCopy() {
+  RunningChild &Child = Own->Only.front();
+  while (Child.isTalking() && Child.Result.Output.empty())
+    readFromChildren(Own->Only, Own->LogBytes);
+  std::string Output = takeOutput();
+  if (!std::exchange(Child.Result.Output, {}).starts_with(CopySucceeded))
+    return std::nullopt;
+  return Output;
+}
+
+void BackgroundChild::resume() {
+  // This process has the other end too, so the pipe cannot break.
+  std::ignore = write(Own->Resumptions.writeEnd(), "", 1);
+}
+
+} // namespace irwhy
