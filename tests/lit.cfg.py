@@ -49,6 +49,7 @@ config.substitutions += [
     ("%pairs", script("pairs.py")),
     ("%races", script("races.py")),
     ("%rules", script("rules.py")),
+    ("%stops", script("stops.py")),
     ("%terminal", script("terminal.py")),
     ("%exits", script("exits.py")),
     ("%emit-ir", "clang -w -O1 -Xclang -disable-llvm-passes -S -emit-llvm"),

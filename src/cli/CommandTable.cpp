@@ -97,7 +97,7 @@ ArrayRef<CommandInfo> allCommands() {
            "far is always in OUT, so it is safe to stop at any time.",
        .Files = ProgramFiles,
        .Statuses = "0 a reproducer was written, 2 bad usage or unreadable "
-                   "input, 3 nothing to reduce."},
+                   "input, 3 nothing to reduce, or no time to start."},
       {.Name = "trace",
        .Run = traceCommand,
        .Groups = Group::Json | Group::Html | Group::Compiler | Group::LinkTime |
@@ -111,7 +111,7 @@ ArrayRef<CommandInfo> allCommands() {
                   "`irwhy explain`.",
        .Files = LinkedFiles,
        .Statuses = "0 the trace is complete, 2 bad usage or unreadable input, "
-                   "3 the pipeline stopped early."},
+                   "3 the pipeline stopped early, or time ran out."},
       {.Name = "flatten",
        .Run = flattenCommand,
        .Groups = Group::Compiler | Group::Flatten,
@@ -122,7 +122,8 @@ ArrayRef<CommandInfo> allCommands() {
                   "as instructions, and each access to part of a global "
                   "through a GEP of the global's type.",
        .Files = LinkedFiles,
-       .Statuses = "0 the IR was written, 2 bad usage or unreadable input."},
+       .Statuses = "0 the IR was written, 2 bad usage or unreadable input, 3 "
+                   "time ran out."},
       {.Name = "fields",
        .Run = fieldsCommand,
        .Groups = Group::Html | Group::Compiler | Group::Jobs | Group::Fields,
@@ -136,8 +137,8 @@ ArrayRef<CommandInfo> allCommands() {
        .Files =
            "FILE is .ll or .bc, C or C++ with clang's flags, a folder of "
            "those, a compile_commands.json or its folder, or a .fields file.",
-       .Statuses =
-           "0 all was counted, 2 bad usage or a file that cannot be read.",
+       .Statuses = "0 all was counted, 2 bad usage or a file that cannot be "
+                   "read, 3 time ran out.",
        .UnknownFlagHelp =
            "clang's flags go in `--cflag`, as in `--optimized --cflag=-O3`"},
       {.Name = "triage",

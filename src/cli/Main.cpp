@@ -118,6 +118,7 @@ int runCommandLine(ArrayRef<const char *> Words) {
   if (uint64_t Polls = 0; to_integer(
           sys::Process::GetEnv("IRWHY_STOP_AT_POLL").value_or(""), Polls))
     stop::setPollLimit(Polls);
+  progress::show("starting");
   verbose::Question Whole(Args.Command->Name);
   Expected<Answer> Result = dispatch(Args);
   progress::hide();

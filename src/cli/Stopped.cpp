@@ -22,10 +22,9 @@ static Finding describeStop(const Invocation &Args) {
                           ? "was sent SIGTERM"
                           : "reached its time limit of " +
                                 to_string(format("%g", Args.MaxSeconds)) + " s";
-  StringRef Activity = progress::activity();
   return {.Kind = Code::StoppedEarly,
-          .Message = formatv("irwhy {0} while {1}", Cause,
-                             Activity.empty() ? "starting" : Activity),
+          .Message =
+              formatv("irwhy {0} while {1}", Cause, progress::activity()),
           .Level = Severity::Warning};
 }
 

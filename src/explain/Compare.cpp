@@ -3,6 +3,7 @@
 
 #include "explain/Compare.h"
 #include "support/Files.h"
+#include "support/Progress.h"
 #include "verdict/Suspects.h"
 
 using namespace llvm;
@@ -104,6 +105,8 @@ Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
                          const ExplainOptions &Given) {
   ComparisonOptions Options = comparisonOptions(Given);
   Options.AcceptsAlwaysUndefined = true;
+  Options.SoFar = Given.SoFar.get();
+  progress::show("finding the functions that have changed");
   ModuleComparison Comparison(Src, Tgt, Options);
   GivenPair Pair(Src, Version::given(Tgt));
   while (Counterexample *Wrong = Comparison.next()) {

@@ -6,6 +6,7 @@
 #include "explain/Listing.h"
 #include "ir/Print.h"
 #include "support/Log.h"
+#include "support/Progress.h"
 #include "support/Text.h"
 #include "verdict/Withhold.h"
 
@@ -68,6 +69,7 @@ compareVersions(const ExplainContext &Context, PassExecutions &Passes,
 static ComparisonOptions optionsForEnds(const ExplainContext &Context,
                                         const StringSet<> *RanInProgram) {
   ComparisonOptions Options = comparisonOptions(Context.Options);
+  Options.SoFar = Context.Options.SoFar.get();
   Options.RanInProgram = RanInProgram;
   Options.SkipsRustLibrary = RanInProgram && Context.Options.LinkedWith;
   // The user asked about the run, so the functions that it did not call get
@@ -124,6 +126,7 @@ static void compareAsExternal(ExplainContext &Context,
   if (!Again)
     return;
   Again->finish();
+  progress::show("finding the functions that have changed");
   std::shared_ptr<const LoadedModule> Tgt = Again->end().load();
   if (!Tgt)
     return;
@@ -135,6 +138,7 @@ static void compareAsExternal(ExplainContext &Context,
 
 Diagnosis checkFunctions(ExplainContext &Context,
                          const StringSet<> *RanInProgram) {
+  progress::show("finding the functions that have changed");
   std::shared_ptr<const LoadedModule> Tgt = Context.Passes->end().load();
   if (!Tgt)
     return unreadable();

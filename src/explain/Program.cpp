@@ -150,6 +150,7 @@ static StringSet<> findTestedByRun(const ExplainContext &Context,
   if (Kept.empty())
     return Entered;
 
+  progress::show("finding the functions that the optimized program calls");
   StringSet<> InTarget;
   interpreterFor(Context.Options)
       .run(*Tgt, {.MaxSteps = stepsAfterPasses(Run),

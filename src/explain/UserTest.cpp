@@ -123,6 +123,7 @@ std::optional<Finding> UserTest::validate() {
 
 Diagnosis UserTest::search() {
   PassExecutions &Passes = *Context.Passes;
+  Context.Options.SoFar->noteDifference("program", "fails the test");
   Boundary Found = findFirstRejected(Passes, Oracle, {Refinement::Fails});
   if (!always(true, Passes.at(Found.Steps - 1), 2) ||
       !always(false, Passes.at(Found.Steps), 2))
@@ -140,6 +141,7 @@ Diagnosis UserTest::search() {
                       .Level = Severity::Warning,
                       .Where = locateCulprit(Context.source(), *Result.Pass),
                       .Notes = Test.describeFailure()}};
+  Context.Options.SoFar->noteVerdict(Result);
   Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle,
                                      CommandEffect::FailsUserTest);
   if (std::optional<Suspects> Suspected =

@@ -23,6 +23,8 @@ void Settled::noteVerdict(const Diagnosis &Found) {
     Diagnosis Old = std::exchange(Best, Found);
     if (Old.is(Verdict::InputBug) && Best.accuses())
       append_range(Best.Findings, Old.Findings);
+    if (Best.accuses() && Best.Shown)
+      noteFunction({Best.Shown->Function, Best.verdict()});
     Difference.clear();
     if (OnFault && Best.findsFault())
       OnFault(Best);
@@ -48,11 +50,22 @@ void Settled::noteDifference(const Twine &Subject, const Twine &Change) {
   });
 }
 
+void Settled::expectFunction(StringRef Name) {
+  settle([&] {
+    auto [At, IsNew] = FunctionsByName.try_emplace(Name, Functions.size());
+    (IsNew ? Functions.emplace_back()
+           : Functions[At->second]) = {.Name = Name.str(),
+                                       .Answer = Verdict::Inconclusive,
+                                       .Why = Reason::StoppedEarly};
+  });
+}
+
 void Settled::noteFunction(const CheckedFunction &Checked) {
   settle([&] {
-    auto [At, IsNew] =
-        FunctionsByName.try_emplace(Checked.Name, Functions.size());
-    (IsNew ? Functions.emplace_back() : Functions[At->second]) = Checked;
+    Difference.clear();
+    if (auto At = FunctionsByName.find(Checked.Name);
+        At != FunctionsByName.end())
+      Functions[At->second] = Checked;
   });
 }
 

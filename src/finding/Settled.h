@@ -25,7 +25,9 @@ public:
   /// \p Subject, such as "program" or "@f", differs once it is optimized. That
   /// is no verdict, since the input may be at fault or may allow both.
   void noteDifference(const Twine &Subject, const Twine &Change);
-  /// It replaces what was noted of the function of that name.
+  /// A changed function that is yet to be compared.
+  void expectFunction(StringRef Name);
+  /// It is dropped unless that function is expected.
   void noteFunction(const CheckedFunction &Checked);
   void noteReduction(const Reduction &Smallest);
 

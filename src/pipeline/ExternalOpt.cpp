@@ -1,5 +1,6 @@
 #include "pipeline/ExternalOpt.h"
 #include "ir/Words.h"
+#include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,6 +36,7 @@ Expected<std::shared_ptr<ExternalOpt>> ExternalOpt::find(StringRef Path) {
     return badUsage(
         "`--opt` names " + Path + ", which is not an executable program",
         "give the path of an opt, such as `--opt /usr/lib/llvm-16/bin/opt`");
+  progress::show("asking " + Path + " for its version");
   ChildLimits Limits = limitsToRead("");
   Limits.LogBytes = SIZE_MAX;
   Expected<ChildResult> Version =

@@ -3,6 +3,7 @@
 #include "pipeline/InstructionTracker.h"
 #include "pipeline/PassText.h"
 #include "pipeline/ValueNames.h"
+#include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/PassInstrumentation.h"
@@ -95,6 +96,7 @@ LinkedPipeline::StartedRun LinkedPipeline::start(
 }
 
 PipelineRun LinkedPipeline::StartedRun::wait() const {
+  progress::Counter Begun("pass execution", [&] { return Log->PassesBegun; });
   if (Child)
     return describe(Child->wait());
   PipelineRun NotStarted;

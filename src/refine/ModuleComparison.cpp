@@ -114,8 +114,25 @@ ModuleComparison::examine(const Function &Root, bool IsFirstShown) {
 }
 
 /// \p Done is about the next root.
+void ModuleComparison::note(CheckedFunction Checked,
+                            const Diagnosis *Inconclusive) const {
+  if (!Options.SoFar)
+    return;
+  if (Inconclusive) {
+    Checked.Answer = Verdict::Inconclusive;
+    Checked.Why = Inconclusive->reason();
+    Checked.Message = Inconclusive->Findings.front().Message;
+  }
+  // A proof is final only in the summary.
+  Checked.IsProved = false;
+  Options.SoFar->noteFunction(Checked);
+}
+
 void ModuleComparison::advance(Search Done) {
   const Function *Root = Roots[NextRoot++];
+  if (Done.Inconclusive || Done.Agreed != 0)
+    note({.Name = functionName(*Root), .Inputs = Done.Agreed},
+         Done.Inconclusive ? &*Done.Inconclusive : nullptr);
   Summary.Counts.Agreed += Done.Agreed;
   Summary.Counts.Skipped += Done.Dropped;
   Reached.insert_range(std::exchange(Done.Gained, {}));
@@ -149,6 +166,10 @@ Counterexample *ModuleComparison::next() {
   assertInvariant(!Current, "each counterexample is accounted for");
   if (Summary.Accusation)
     return nullptr;
+  if (Options.SoFar && NextRoot == 0)
+    for (const Function *F : Changed)
+      if (!hasRun(*F))
+        Options.SoFar->expectFunction(functionName(*F));
   if (Roots.size() - NextRoot > 1)
     examineInWorkers();
   while (NextRoot != Roots.size() && !Current) {
@@ -168,6 +189,7 @@ void ModuleComparison::record(Diagnosis Confirmed) {
     Summary.Accusation = {std::move(Name), std::move(Confirmed)};
     return;
   }
+  note({.Name = Name}, &Confirmed);
   // A difference that was seen says more than a function that was not checked.
   Summary.addInconclusive(std::move(Name), std::move(Confirmed));
   std::rotate(Summary.Inconclusives.begin(), Summary.Inconclusives.end() - 1,
@@ -239,6 +261,9 @@ ComparisonSummary ModuleComparison::summarize() {
         any_of(instructions(F), std::mem_fn(&Instruction::isAtomic)))
       Summary.WithAtomics = operandName(*F);
   }
+  if (!Summary.Accusation)
+    for (const CheckedFunction &Each : Summary.Functions)
+      note(Each, Summary.findInconclusive(Each.Name));
   Summary.HasUnprovedChanges |= !AreAllProved || Pair.runsConstructors();
   return std::move(Summary);
 }

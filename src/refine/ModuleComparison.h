@@ -13,6 +13,7 @@
 #ifndef IRWHY_REFINE_MODULECOMPARISON_H
 #define IRWHY_REFINE_MODULECOMPARISON_H
 
+#include "finding/Settled.h"
 #include "refine/ComparisonSummary.h"
 #include "refine/CounterexampleReplay.h"
 #include "refine/Interface.h"
@@ -53,6 +54,8 @@ struct ComparisonOptions {
   /// Rust library's generic code. Generated inputs break that code's
   /// invariants.
   bool SkipsRustLibrary = false;
+  /// If set, it gets the result for each function as soon as there is one.
+  Settled *SoFar = nullptr;
   /// Whether a function that is undefined on every input is ok, with a warning.
   /// It is for one who asks only whether the target refines the source.
   bool AcceptsAlwaysUndefined = false;
@@ -101,6 +104,7 @@ private:
   void examineBatch(ArrayRef<const Function *> Batch, raw_ostream &Output);
   void examineInWorkers();
 
+  void note(CheckedFunction Checked, const Diagnosis *Inconclusive) const;
   std::optional<Search> examine(const Function &Root, bool IsFirstShown);
   void examineNext();
   void advance(Search Done);

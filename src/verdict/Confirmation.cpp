@@ -127,7 +127,7 @@ Diagnosis Confirmation::accuse(std::optional<StaleCause> Stale) {
 }
 
 Diagnosis Confirmation::run() {
-  progress::show("confirming it");
+  progress::show("checking whose fault the difference is");
   if (std::optional<Diagnosis> Objection;
       !ask("is the original well defined on this input?",
            [&] { return !(Objection = Oracle.checkSource()); })) {

@@ -35,7 +35,14 @@ def is_running_in_session(stat):
     return state != "Z" and int(session) == pid
 
 
+def give_up(*_):
+    os.kill(pid, signal.SIGKILL)
+    sys.exit(f"it has not ended, and has shown:\n{shown[-2000:]!r}")
+
+
 shown, seen = b"", 0
+signal.signal(signal.SIGALRM, give_up)
+signal.alarm(120)
 try:
     while chunk := os.read(terminal, 4096):
         shown += chunk
@@ -45,6 +52,7 @@ try:
                 os.write(terminal, b"\x03")
             else:
                 os.kill(pid, signal.SIGTERM)
+            time.sleep(0.2)  # Two signals in a tenth of a second count as one.
 except OSError:
     pass  # Linux's way to say that the terminal was closed.
 status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
