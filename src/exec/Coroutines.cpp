@@ -313,10 +313,6 @@ bool Coroutines::callIntrinsic(const CallBase &Call, const Function &Callee,
                                ArrayRef<Lanes> In) {
   if (!Callee.isIntrinsic() || !Callee.getName().starts_with("llvm.coro."))
     return false;
-  if (M.Harness) {
-    M.unsupported("coroutines outside a run of the whole program");
-    return true;
-  }
   auto Yield = [&](const Scalar &Result) { M.write(Call, {Result}); };
   switch (Callee.getIntrinsicID()) {
   case Intrinsic::coro_id:

@@ -9,6 +9,7 @@
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "verdict/Withhold.h"
+#include "llvm/Transforms/Utils/GlobalStatus.h"
 
 using namespace llvm;
 using namespace irwhy::refine;
@@ -80,6 +81,25 @@ static ComparisonOptions optionsForEnds(const ExplainContext &Context,
   return Options;
 }
 
+static bool containsPointer(const Type *Ty) {
+  return Ty->isPointerTy() || any_of(Ty->subtypes(), containsPointer);
+}
+
+/// The internal variables that may get a pointer at run time. Most are null
+/// until the program has set itself up, and no input gets past a use of them.
+static std::vector<std::string> findPointerVariables(const Module &IR) {
+  std::vector<std::string> Names;
+  for (const GlobalVariable &Each : IR.globals()) {
+    GlobalStatus Uses;
+    if (Each.hasLocalLinkage() && Each.hasName() && !Each.isConstant() &&
+        containsPointer(Each.getValueType()) &&
+        (GlobalStatus::analyzeGlobal(&Each, Uses) ||
+         Uses.StoredType != GlobalStatus::NotStored))
+      Names.push_back(Each.getName().str());
+  }
+  return Names;
+}
+
 /// Each function that the inputs may fail to reach is made external, and not
 /// just those that they do. So the copy's pipeline need not wait for them.
 static void startExternalCopy(ExplainContext &Context,
@@ -89,13 +109,15 @@ static void startExternalCopy(ExplainContext &Context,
     if (F.isDiscardableIfUnused() && Options.selects(F) && !Options.hasRun(F) &&
         !Options.skips(F))
       Names.push_back(functionName(F));
+  if (!Names.empty())
+    append_range(Names, findPointerVariables(Context.source().module()));
   ExplainContext::Ahead &Begun = Context.Begun;
   if (Names == Begun.MadeExternal)
     return;
   Begun.ExternalCopy.reset();
   if (!Names.empty())
-    Begun.ExternalCopy = Context.Passes->startOn(
-        withExternalFunctions(Context.Passes->input(), Names));
+    Begun.ExternalCopy =
+        Context.Passes->startOn(withExternal(Context.Passes->input(), Names));
   Begun.MadeExternal = std::move(Names);
 }
 
@@ -130,6 +152,10 @@ static void compareAsExternal(ExplainContext &Context,
   std::shared_ptr<const LoadedModule> Tgt = Again->end().load();
   if (!Tgt)
     return;
+  for (std::string &Name : findPointerVariables(Context.source().module()))
+    if (const GlobalVariable *Kept = Tgt->module().getGlobalVariable(Name);
+        Kept && !Kept->isConstant())
+      Options.Harness.Exposed.push_back(std::move(Name));
   Summary.adopt(
       compareVersions(Context, *Again, Context.source(), *Tgt, Options));
   if (Summary.Accusation)

@@ -23,31 +23,33 @@ exec::Limits limitsOfOneRun(const ComparisonOptions &Options) {
 }
 
 Budget searchBudget(const ComparisonOptions &Options, size_t Functions) {
-  constexpr uint64_t MostInputs = 6000, InputsOfModule = 60'000,
-                     StepsPerInput = 1000, LongestRun = 50'000'000,
+  constexpr uint64_t MostInputs = 6000, FewestInputs = 24,
+                     InputsOfModule = 60'000, StepsPerInput = 1000,
+                     LongestRun = 50'000'000,
                      LongestRunsOfPeers = 1'000'000'000;
-  // A function is tried again after each pass that changes it.
-  uint64_t FewestInputs = Options.Peers > 1 ? 30 : 300;
-  uint64_t Sharers = sharers(Options, Functions),
+  uint64_t Sharers = sharers(Options, Functions + Options.OtherFunctions),
            Inputs = Options.Inputs ? Options.Inputs
                                    : std::clamp(InputsOfModule / Sharers,
                                                 FewestInputs, MostInputs);
-  return {
-      Inputs, SaturatingMultiply(Inputs, StepsPerInput),
-      std::min(
-          Options.Limit.Steps,
-          std::max(std::min(LongestRun, LongestRunsOfPeers / Options.Peers) /
-                       std::min<uint64_t>(1 + (Functions * Functions), 20),
-                   SaturatingMultiply(Inputs, StepsPerInput / 4)))};
+  // Any function may turn out never to end, and use up all that it is allowed.
+  uint64_t LongRuns = std::min<uint64_t>(1 + (Functions * Functions),
+                                         std::max<uint64_t>(Functions, 20));
+  return {Inputs, SaturatingMultiply(Inputs, StepsPerInput),
+          std::min(Options.Limit.Steps,
+                   std::max(std::min(LongestRun,
+                                     LongestRunsOfPeers / Options.Peers) /
+                                LongRuns,
+                            SaturatingMultiply(Inputs, StepsPerInput / 4)))};
 }
 
 SolverBudget solverBudget(const ComparisonOptions &Options, size_t Functions) {
-  constexpr uint64_t MostResources = 5'000'000, FewestResources = 10'000,
+  constexpr uint64_t MostResources = 5'000'000, FewestResources = 50'000,
                      ResourcesOfModule = 20'000'000, FewestOperations = 150,
                      ResourcesPerOperation = 5000, ResourcesPerPath = 500'000;
   uint64_t Resources = std::min(Options.SolverEffort * ResourcesOfModule /
                                     sharers(Options, Functions),
                                 Options.SolverEffort * MostResources);
+  // With less, it costs more to start the solver than the solver may spend.
   if (Resources < FewestResources)
     return {};
   return {Resources, FewestOperations + (Resources / ResourcesPerOperation),

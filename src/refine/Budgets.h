@@ -9,6 +9,7 @@
 namespace irwhy::refine {
 
 exec::Limits limitsOfOneRun(const ComparisonOptions &Options);
+/// \p Functions leaves out ComparisonOptions::OtherFunctions.
 Budget searchBudget(const ComparisonOptions &Options, size_t Functions);
 SolverBudget solverBudget(const ComparisonOptions &Options, size_t Functions);
 

@@ -15,6 +15,7 @@ irwhy_library(irwhyRefine
   Rerun.cpp
   SolverDriver.cpp
   Undecided.cpp
+  UseGraph.cpp
   Workers.cpp
   counterexample/Describe.cpp
   counterexample/FirstDivergence.cpp
@@ -39,6 +40,7 @@ irwhy_library(irwhyRefine
   harness/Snapshot.cpp
   harness/Stubs.cpp
   harness/Unmodelled.cpp
+  search/Agenda.cpp
   search/Generator.cpp
   search/Search.cpp
   search/Shrink.cpp

@@ -12,7 +12,7 @@ namespace irwhy::refine {
 struct HarnessPair {
   HarnessPair(const LoadedModule &SrcIR, const LoadedModule &TgtIR,
               const HarnessOptions &Options)
-      : Pair(SrcIR, TgtIR), Src(Pair, true, Options),
+      : Pair(SrcIR, TgtIR, Options.Exposed), Src(Pair, true, Options),
         Tgt(Pair, false, Options) {}
 
   Pairing Pair;

@@ -3,7 +3,6 @@
 #include "exec/semantics/FloatHints.h"
 #include "ir/AllowList.h"
 #include "ir/Print.h"
-#include "refine/Pairing.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -125,6 +124,7 @@ public:
                                         const Function &After);
   std::optional<std::string> findGainedOnCalls(const Function &After,
                                                const Closure &SrcUsed) const;
+  std::optional<std::string> findGainedOnCallee(const Function &After);
 
 private:
   bool neverSynchronizes(const Function &F) const;
@@ -296,61 +296,78 @@ AttributeVerifier::findGainedOnCalls(const Function &After,
   return std::nullopt;
 }
 
-/// The flags and metadata in \p Used that allow a result to be rounded
-/// differently. The interpreter never makes use of them, so a run does not show
-/// that they were added.
-SmallSetVector<StringRef, 8> findRoundingFlags(const Closure &Used) {
-  SmallSetVector<StringRef, 8> Words;
-  auto Add = [&](bool Holds, StringRef Word) {
-    if (Holds)
-      Words.insert(Word);
-  };
-  for (const GlobalValue *Each : Used) {
-    const auto *F = dyn_cast<Function>(Each);
-    if (!F)
-      continue;
-    Add(exec::hasReorderableLoop(*F), "reassoc");
-    for (const Instruction &I : instructions(F)) {
-      if (!isa<FPMathOperator>(I))
-        continue;
-      Add(I.hasAllowReassoc(), "reassoc");
-      Add(I.hasAllowReciprocal(), "arcp");
-      Add(I.hasAllowContract(), "contract");
-      Add(I.hasApproxFunc(), "afn");
-      Add(I.hasMetadata(LLVMContext::MD_fpmath), "!fpmath");
-    }
-  }
-  return Words;
+/// Nothing for a root, which has a comparison of its own.
+std::optional<std::string>
+AttributeVerifier::findGainedOnCallee(const Function &After) {
+  // One that has lost its body keeps what was inferred from that.
+  const Function *Before = Source.getFunction(After.getName());
+  if (isBuiltIn(&After) || Pairing::isRoot(After) || !Before ||
+      Before->isDeclaration() != After.isDeclaration())
+    return std::nullopt;
+  return findGained(*Before, After);
+}
+
+/// The first flag or metadata in \p Global that allows a result to be rounded
+/// differently, or nothing. The interpreter never makes use of them, so a run
+/// does not show that they were added.
+StringRef findRoundingFlag(const GlobalValue &Global) {
+  const auto *F = dyn_cast<Function>(&Global);
+  if (!F)
+    return "";
+  if (exec::hasReorderableLoop(*F))
+    return "reassoc";
+  for (const Instruction &I : instructions(F))
+    if (isa<FPMathOperator>(I))
+      for (auto [Has, Word] :
+           {std::pair(I.hasAllowReassoc(), "reassoc"),
+            {I.hasAllowReciprocal(), "arcp"},
+            {I.hasAllowContract(), "contract"},
+            {I.hasApproxFunc(), "afn"},
+            {I.hasMetadata(LLVMContext::MD_fpmath), "!fpmath"}})
+        if (Has)
+          return Word;
+  return "";
 }
 
 } // namespace
 
-std::optional<std::string> findGainedAnnotation(const Function &Source,
-                                                const Function &Target) {
-  const Module &Original = *Source.getParent();
-  AttributeVerifier Bodies(Original);
+GainedAnnotations::GainedAnnotations(const Pairing &Pair) : Pair(Pair) {
+  AttributeVerifier Bodies(Pair.Src.module());
+  Suspects = Pair.TgtUses.findUsersOf([&](const GlobalValue &Each) {
+    const auto *F = dyn_cast<Function>(&Each);
+    return F && (Bodies.findGainedOnCalls(*F, Closure()) ||
+                 Bodies.findGainedOnCallee(*F));
+  });
+  for (const UseGraph *Uses : {&Pair.SrcUses, &Pair.TgtUses})
+    UseRoundingFlags.insert_range(
+        Uses->findUsersOf([](const GlobalValue &Each) {
+          return !findRoundingFlag(Each).empty();
+        }));
+}
+
+std::optional<std::string>
+GainedAnnotations::find(const Function &Source, const Function &Target) const {
+  AttributeVerifier Bodies(Pair.Src.module());
   if (std::optional<std::string> Found = Bodies.findGained(Source, Target))
     return Found;
-  Closure Used = closureOf(Target), SrcUsed = closureOf(Source);
-  for (const GlobalValue *Each : Used)
-    if (const auto *F = dyn_cast<Function>(Each))
-      if (std::optional<std::string> Found =
-              Bodies.findGainedOnCalls(*F, SrcUsed))
+  if (Suspects.contains(&Target)) {
+    Closure Used = Pair.TgtUses.nearestTo(Target, SIZE_MAX),
+            SrcUsed = Pair.SrcUses.nearestTo(Source, SIZE_MAX);
+    for (const GlobalValue *Each : Used) {
+      const auto *F = dyn_cast<Function>(Each);
+      if (!F)
+        continue;
+      if (auto Found = Bodies.findGainedOnCalls(*F, SrcUsed))
         return Found;
-  for (const GlobalValue *Each : drop_begin(Used)) {
-    const auto *After = dyn_cast<Function>(Each);
-    if (!After || Bodies.isBuiltIn(After) || Pairing::isRoot(*After))
-      continue;
-    // One that has lost its body keeps what was inferred from that.
-    const Function *Before = Original.getFunction(After->getName());
-    if (Before && Before->isDeclaration() == After->isDeclaration())
-      if (std::optional<std::string> Found = Bodies.findGained(*Before, *After))
+      if (auto Found = Bodies.findGainedOnCallee(*F))
         return Found;
+    }
   }
   // Passes derive one of these from another, as in the expansion of a matrix.
-  if (auto Gained = findRoundingFlags(Used);
-      !Gained.empty() && findRoundingFlags(SrcUsed).empty())
-    return ("adds `" + Gained.front() + "` to floating-point arithmetic").str();
+  if (UseRoundingFlags.contains(&Target) && !UseRoundingFlags.contains(&Source))
+    for (const GlobalValue *Each : Pair.TgtUses.nearestTo(Target, SIZE_MAX))
+      if (StringRef Flag = findRoundingFlag(*Each); !Flag.empty())
+        return ("adds `" + Flag + "` to floating-point arithmetic").str();
   return std::nullopt;
 }
 

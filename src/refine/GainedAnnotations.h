@@ -9,17 +9,29 @@
 #ifndef IRWHY_REFINE_GAINEDANNOTATIONS_H
 #define IRWHY_REFINE_GAINEDANNOTATIONS_H
 
-#include "support/LLVM.h"
+#include "refine/Pairing.h"
 #include <optional>
 #include <string>
 
 namespace irwhy::refine {
 
-/// The first that cannot be verified, such as "adds `nofree` to @f". It covers
-/// what \p Target may call too, but for functions that are compared by
-/// themselves.
-std::optional<std::string> findGainedAnnotation(const Function &Source,
-                                                const Function &Target);
+class GainedAnnotations {
+public:
+  explicit GainedAnnotations(const Pairing &Pair);
+
+  /// The first that cannot be verified, such as "adds `nofree` to @f". It
+  /// covers what \p Target may call too, but for functions that are compared by
+  /// themselves.
+  std::optional<std::string> find(const Function &Source,
+                                  const Function &Target) const;
+
+private:
+  const Pairing &Pair;
+  /// Only these, of the target, may use something that has gained one.
+  UseGraph::GlobalSet Suspects;
+  /// What may use a flag that changes rounding, in either version.
+  UseGraph::GlobalSet UseRoundingFlags;
+};
 
 } // namespace irwhy::refine
 

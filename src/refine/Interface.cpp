@@ -96,9 +96,7 @@ compareStartup(const Pairing &Pair, const HarnessOptions &Options) {
                             *Src->module().getFunction("irwhy.start"));
   constexpr Budget Few{
       .Inputs = 20, .Steps = 100'000, .StepsOfOne = 10'000'000};
-  SearchResult Found = search(Checker, Few, Coverage(), [](SearchResult &) {
-    return std::vector<Input>();
-  });
+  SearchResult Found = search(Checker, Few);
   if (const std::optional<Experiment> &Other =
           Found.Wrong ? Found.Wrong : Found.Undecided)
     return "starting the program " + Other->Checked->Found.Change;
@@ -188,7 +186,37 @@ forEachCallOut(const Function &F,
       }
 }
 
-std::optional<Diagnosis> Interfaces::findChangedSignature(const Function &Src) {
+using WaysOfCalling = StringMap<std::set<std::string>>;
+
+static void noteCallsOut(const Function &F, WaysOfCalling &Ways) {
+  forEachCallOut(F, [&](const Function &Callee, std::string ABI) {
+    Ways[Callee.getName()].insert(std::move(ABI));
+  });
+}
+
+/// A function that \p F calls, but in none of the \p Known ways.
+static const Function *findCalledOtherwise(const Function &F,
+                                           const WaysOfCalling &Known) {
+  const Function *Found = nullptr;
+  forEachCallOut(F, [&](const Function &Callee, const std::string &ABI) {
+    if (auto Ways = Known.find(Callee.getName());
+        Ways != Known.end() && !Ways->second.contains(ABI))
+      Found = &Callee;
+  });
+  return Found;
+}
+
+Interfaces::Interfaces(const Pairing &Pair) : Pair(Pair) {
+  for (const Function &F : Pair.Src.module())
+    noteCallsOut(F, CallsOut);
+  Suspects = Pair.TgtUses.findUsersOf([&](const GlobalValue &Each) {
+    const auto *F = dyn_cast<Function>(&Each);
+    return F && findCalledOtherwise(*F, CallsOut);
+  });
+}
+
+std::optional<Diagnosis>
+Interfaces::findChangedSignature(const Function &Src) const {
   const Function &Tgt = *Pair.counterpart(Src);
   bool IsOneFile = &Pair.Src == &Pair.Tgt;
   auto ABIOf = [](const Function &F) {
@@ -203,30 +231,22 @@ std::optional<Diagnosis> Interfaces::findChangedSignature(const Function &Src) {
     if (std::optional<std::string> Change = compareSymbols(Src, Tgt))
       return changed(Pair, Src, *Change);
 
-  auto Note = [&](const Function &Callee, std::string ABI) {
-    (*CallsOut)[Callee.getName()].insert(std::move(ABI));
-  };
-  if (IsOneFile) {
-    CallsOut.emplace();
-    forEachCallOut(Src, Note);
-  } else if (!CallsOut) {
-    CallsOut.emplace();
-    for (const Function &F : Pair.Src.module())
-      forEachCallOut(F, Note);
-  }
-  std::optional<Diagnosis> Change;
-  for (const GlobalValue *Used : closureOf(Tgt))
+  // In a file of pairs, the other functions are no part of this source.
+  WaysOfCalling Own;
+  if (IsOneFile)
+    noteCallsOut(Src, Own);
+  else if (!Suspects.contains(&Tgt))
+    return std::nullopt;
+  for (const GlobalValue *Used : Pair.TgtUses.nearestTo(Tgt, SIZE_MAX))
     if (const auto *F = dyn_cast<Function>(Used);
         F && (F == &Tgt || !Pairing::isRoot(*F)))
-      forEachCallOut(*F, [&](const Function &Callee, const std::string &ABI) {
-        if (auto Known = CallsOut->find(Callee.getName());
-            Known != CallsOut->end() && !Known->second.contains(ABI))
-          Change = changed(
-              Pair, Src,
-              "calls " + operandName(Callee) +
-                  " with a different calling convention or ABI attributes");
-      });
-  return Change;
+      if (const Function *Callee =
+              findCalledOtherwise(*F, IsOneFile ? Own : CallsOut))
+        return changed(
+            Pair, Src,
+            "calls " + operandName(*Callee) +
+                " with a different calling convention or ABI attributes");
+  return std::nullopt;
 }
 
 } // namespace irwhy::refine

@@ -17,19 +17,21 @@ namespace irwhy::refine {
 
 class Interfaces {
 public:
-  explicit Interfaces(const Pairing &Pair) : Pair(Pair) {}
+  explicit Interfaces(const Pairing &Pair);
 
   /// Of variables, aliases and constructors. Nothing links with a whole
   /// program, so there a symbol may become internal, or go.
   std::vector<Diagnosis> findChangedGlobals(const HarnessOptions &Options,
                                             bool IsWholeProgram) const;
   /// Of how \p Src is called, or of how it calls other modules.
-  std::optional<Diagnosis> findChangedSignature(const Function &Src);
+  std::optional<Diagnosis> findChangedSignature(const Function &Src) const;
 
 private:
   const Pairing &Pair;
   /// Each way in which the source calls each function that it only declares.
-  std::optional<llvm::StringMap<std::set<std::string>>> CallsOut;
+  llvm::StringMap<std::set<std::string>> CallsOut;
+  /// What, in the target, may come to call one in another way.
+  UseGraph::GlobalSet Suspects;
 };
 
 } // namespace irwhy::refine

@@ -11,7 +11,6 @@
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/ModuleSlotTracker.h"
 
 using namespace llvm;
 
@@ -24,26 +23,39 @@ ModuleComparison::ModuleComparison(const LoadedModule &Src,
                                    ComparisonOptions Given)
     : Options(std::move(Given)), Both(Src, Tgt, Options.Harness) {
   plan();
-  ForSearch = searchBudget(Options, Roots.size() + Options.OtherFunctions);
+  planExploration();
+  ForSearch = searchBudget(
+      Options,
+      std::max<size_t>(Roots.size(), count_if(Changed, [&](const Function *F) {
+                         return !hasRun(*F);
+                       })));
   ForSolver = solverBudget(Options, Roots.size() + Options.OtherFunctions);
+  if (ForSolver.Resources)
+    listUnknownAnnotations();
+}
+
+void ModuleComparison::listUnknownAnnotations() {
+  for (const LoadedModule *IR : {&Pair.Src, &Pair.Tgt})
+    for (const Annotation &Each : listAnnotations(IR->module(), IR->module()))
+      if (Each.How == Checking::Unknown)
+        UnknownAnnotations.try_emplace(&Each.owner(), Each.Word);
+  for (const UseGraph *Uses : {&Pair.SrcUses, &Pair.TgtUses})
+    UseUnknownAnnotations.insert_range(
+        Uses->findUsersOf([&](const GlobalValue &Each) {
+          return UnknownAnnotations.contains(&Each);
+        }));
 }
 
 /// An annotation that irwhy does not know, in anything that \p Root uses. The
 /// solver would ignore it, so no proof would count.
 std::optional<std::string>
-ModuleComparison::findUnknownAnnotation(const Function &Root) {
-  if (!UnknownAnnotations) {
-    UnknownAnnotations.emplace();
-    for (const LoadedModule *IR : {&Pair.Src, &Pair.Tgt})
-      for (const Annotation &Each : listAnnotations(IR->module(), IR->module()))
-        if (Each.How == Checking::Unknown)
-          UnknownAnnotations->try_emplace(&Each.owner(), Each.Word);
-  }
-  if (!UnknownAnnotations->empty())
-    for (const Function *F : {&Root, Pair.counterpart(Root)})
-      for (const GlobalValue *Used : closureOf(*F))
-        if (UnknownAnnotations->contains(Used))
-          return UnknownAnnotations->at(Used);
+ModuleComparison::findUnknownAnnotation(const Function &Root) const {
+  for (auto [F, Uses] : {std::pair(&Root, &Pair.SrcUses),
+                         std::pair(Pair.counterpart(Root), &Pair.TgtUses)})
+    if (UseUnknownAnnotations.contains(F))
+      for (const GlobalValue *Used : Uses->nearestTo(*F, SIZE_MAX))
+        if (UnknownAnnotations.contains(Used))
+          return UnknownAnnotations.at(Used);
   return std::nullopt;
 }
 
@@ -83,15 +95,24 @@ ModuleComparison::examine(const Function &Root, bool IsFirstShown) {
 
   Checker.emplace(Pair, Both.Src, Both.Tgt, Root);
   Checker->Limit = limitsOfOneRun(Options);
-  std::optional<std::string> Unknown =
-      ForSolver.Resources ? findUnknownAnnotation(Root) : std::nullopt;
+  std::optional<std::string> Unknown = findUnknownAnnotation(Root);
   const Coverage Known;
   SolverDriver Solver(*Checker, ForSolver, Known,
                       Options.Harness.Unchecked.empty() && !Unknown,
                       Options.AcceptsAlwaysUndefined);
   SearchResult Found =
-      search(*Checker, ForSearch, Known,
-             std::bind_front(&SolverDriver::proposeInputs, &Solver));
+      search(*Checker, ForSearch,
+             std::bind_front(&SolverDriver::proposeInputs, &Solver),
+             [&](const Function &F) { return Explorers.lookup(&F) == &Root; });
+  // No input is to blame for this, so it must not keep any from being tried.
+  if (!Found.Wrong && !Found.Undecided)
+    if (std::optional<std::string> Change =
+            Gained.find(Root, Checker->TgtRoot)) {
+      Found.Undecided = Checker->discover(
+          Found.Corpus.empty() ? Input() : Found.Corpus.front());
+      Found.Undecided->Checked = Checker->cannotCheck(*Change);
+      Found.IsProved = false;
+    }
   assertInvariant(!Found.IsProved || (!Found.Wrong && !Unknown),
                   "nothing speaks against a function that is proved");
   Search Done{Found.Agreed, Found.Dropped, Found.IsProved, Found.WhyNotProved};
@@ -198,11 +219,11 @@ void ModuleComparison::record(Diagnosis Confirmed) {
 
 /// Leaves out what no well-defined run can reach.
 static std::vector<std::string> listUnreached(const Function &F,
-                                              const Coverage &Reached) {
+                                              const Coverage &Reached,
+                                              ModuleSlotTracker &Slots) {
   df_iterator_default_set<const BasicBlock *> Connected;
   for_each(depth_first_ext(&F, Connected), [](const BasicBlock *) {});
   std::vector<std::string> Names;
-  ModuleSlotTracker Slots(F.getParent(), /*ShouldInitializeAllMetadata=*/false);
   for (const BasicBlock &Block : F) {
     if (Reached.contains(reinterpret_cast<uintptr_t>(&Block)) ||
         !Connected.contains(&Block) ||
@@ -216,8 +237,8 @@ static std::vector<std::string> listUnreached(const Function &F,
   return Names;
 }
 
-CheckedFunction ModuleComparison::describe(const Function &F,
-                                           bool AreAllProved) {
+CheckedFunction ModuleComparison::describe(const Function &F, bool AreAllProved,
+                                           ModuleSlotTracker &Slots) {
   using Caller = CheckedFunction::Caller;
   CheckedFunction Checked{.Name = functionName(F)};
   if (hasRun(F)) {
@@ -234,7 +255,7 @@ CheckedFunction ModuleComparison::describe(const Function &F,
   Checked.IsProved = AreAllProved || Own.IsProved;
   if (!Checked.IsProved || Own.IsProved)
     Checked.WhyNotProved = Own.WhyNotProved;
-  Checked.Unreached = listUnreached(F, Reached);
+  Checked.Unreached = listUnreached(F, Reached, Slots);
 
   bool IsReached =
       Reached.contains(reinterpret_cast<uintptr_t>(&F.getEntryBlock()));
@@ -255,8 +276,10 @@ ComparisonSummary ModuleComparison::summarize() {
                       all_of(Roots, [&](const Function *Root) {
                         return Searches[Root].IsProved;
                       });
+  ModuleSlotTracker Slots(&Pair.Src.module(),
+                          /*ShouldInitializeAllMetadata=*/false);
   for (const Function *F : Changed) {
-    Summary.Functions.push_back(describe(*F, AreAllProved));
+    Summary.Functions.push_back(describe(*F, AreAllProved, Slots));
     if (Summary.WithAtomics.empty() && !hasRun(*F) &&
         any_of(instructions(F), std::mem_fn(&Instruction::isAtomic)))
       Summary.WithAtomics = operandName(*F);

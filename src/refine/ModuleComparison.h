@@ -16,9 +16,11 @@
 #include "finding/Settled.h"
 #include "refine/ComparisonSummary.h"
 #include "refine/CounterexampleReplay.h"
+#include "refine/GainedAnnotations.h"
 #include "refine/Interface.h"
 #include "refine/search/Search.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/IR/ModuleSlotTracker.h"
 
 namespace irwhy::refine {
 
@@ -99,6 +101,7 @@ private:
   void planPairs();
   void planThroughCallers(const llvm::DenseSet<const llvm::GlobalValue *> &);
   void plan();
+  void planExploration();
 
   // Workers.cpp
   void examineBatch(ArrayRef<const Function *> Batch, raw_ostream &Output);
@@ -110,17 +113,22 @@ private:
   void advance(Search Done);
   std::optional<Diagnosis>
   whyInconclusive(const Function &Root, SearchResult &Found, bool IsFirstShown);
-  std::optional<std::string> findUnknownAnnotation(const Function &Root);
-  CheckedFunction describe(const Function &F, bool AreAllProved);
+  void listUnknownAnnotations();
+  std::optional<std::string> findUnknownAnnotation(const Function &Root) const;
+  CheckedFunction describe(const Function &F, bool AreAllProved,
+                           llvm::ModuleSlotTracker &Slots);
 
   const ComparisonOptions Options;
   HarnessPair Both;
   const Pairing &Pair = Both.Pair;
   Interfaces Visible{Pair};
+  const GainedAnnotations Gained{Pair};
 
   /// Roots are called on generated inputs. Each changed function must be
   /// reached, as a root or through one.
   std::vector<const Function *> Roots, Changed;
+  /// For a function of either version, the root whose search explores it.
+  llvm::DenseMap<const Function *, const Function *> Explorers;
   size_t NextRoot = 0;
   Budget ForSearch = {};
   SolverBudget ForSolver;
@@ -129,9 +137,9 @@ private:
   std::optional<Counterexample> Current;
   Coverage Reached;
   llvm::DenseMap<const Function *, Search> Searches;
-  /// For each global that has one, in either version.
-  std::optional<llvm::DenseMap<const llvm::GlobalValue *, std::string>>
-      UnknownAnnotations;
+  /// For each global that has one, in either version, and what may use those.
+  llvm::DenseMap<const llvm::GlobalValue *, std::string> UnknownAnnotations;
+  UseGraph::GlobalSet UseUnknownAnnotations;
   ComparisonSummary Summary;
 };
 

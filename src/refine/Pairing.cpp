@@ -9,29 +9,6 @@ using namespace llvm;
 
 namespace irwhy::refine {
 
-Closure closureOf(const Function &Root) {
-  Closure Found;
-  SmallPtrSet<const Constant *, 32> Seen;
-  SmallVector<const User *> Worklist;
-  auto Visit = [&](const User &Holder) {
-    for (const Value *Operand : Holder.operand_values())
-      if (const auto *Part = dyn_cast_or_null<Constant>(Operand);
-          Part && !isa<ConstantData>(Part) && Seen.insert(Part).second)
-        Worklist.push_back(Part);
-  };
-  Seen.insert(&Root);
-  for (Worklist.push_back(&Root); !Worklist.empty();) {
-    const User *Next = Worklist.pop_back_val();
-    if (const auto *Global = dyn_cast<GlobalValue>(Next))
-      Found.insert(Global);
-    Visit(*Next);
-    if (const auto *F = dyn_cast<Function>(Next))
-      for (const BasicBlock &Block : *F)
-        for_each(Block, Visit);
-  }
-  return Found;
-}
-
 static const Function *otherHalf(const Function &F, StringRef Own,
                                  StringRef Other) {
   StringRef Name = F.getName();
@@ -102,8 +79,10 @@ void Pairing::planAddresses() {
   }
 }
 
-Pairing::Pairing(const LoadedModule &Src, const LoadedModule &Tgt)
-    : Src(Src), Tgt(Tgt) {
+Pairing::Pairing(const LoadedModule &Src, const LoadedModule &Tgt,
+                 ArrayRef<std::string> ExposedNames)
+    : Src(Src), Tgt(Tgt), SrcUses(Src.module()), TgtUses(Tgt.module()),
+      Exposed(from_range, ExposedNames) {
   planAddresses();
   RunsConstructors = !areSameStructors(exec::listConstructors(Src.module()),
                                        exec::listConstructors(Tgt.module()));
@@ -115,7 +94,7 @@ Pairing::Pairing(const LoadedModule &Src, const LoadedModule &Tgt)
     StringRef Name = Global.getName();
     if (Name.empty() || Name.starts_with("llvm."))
       continue;
-    if (!Global.hasDefinitiveInitializer() ||
+    if (!Global.hasDefinitiveInitializer() || Exposed.contains(Name) ||
         !(Global.isConstant() || Global.hasLocalLinkage() ||
           RunsConstructors)) {
       Shared[keyOf(Name)] = Name;
@@ -178,7 +157,8 @@ bool Pairing::isFromHarness(const GlobalVariable &Global) const {
     return false;
   const GlobalVariable &Own = *Src.module().getNamedGlobal(Global.getName());
   return Global.isConstant() == Own.isConstant() &&
-         Global.hasLocalLinkage() == Own.hasLocalLinkage();
+         (Global.hasLocalLinkage() == Own.hasLocalLinkage() ||
+          Exposed.contains(Own.getName()));
 }
 
 bool Pairing::mayBeDropped(StringRef Symbol) const {

@@ -12,14 +12,10 @@
 #include "exec/HarnessCallbacks.h"
 #include "exec/Structors.h"
 #include "ir/LoadedModule.h"
-#include "llvm/ADT/SetVector.h"
+#include "refine/UseGraph.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace irwhy::refine {
-
-/// The globals and functions that \p Root may come to use, itself first.
-using Closure = llvm::SetVector<const llvm::GlobalValue *>;
-Closure closureOf(const Function &Root);
 
 /// For types in different contexts, where a struct may have another name.
 bool isSameType(Type *A, Type *B);
@@ -34,10 +30,12 @@ bool areSameStructors(ArrayRef<exec::Structor> A, ArrayRef<exec::Structor> B);
 
 class Pairing final : public exec::SymbolPlan {
 public:
-  /// They may be one module.
-  Pairing(const LoadedModule &Src, const LoadedModule &Tgt);
+  /// They may be one module. For the names, see HarnessOptions::Exposed.
+  Pairing(const LoadedModule &Src, const LoadedModule &Tgt,
+          ArrayRef<std::string> ExposedNames = {});
 
   const LoadedModule &Src, &Tgt;
+  const UseGraph SrcUses, TgtUses;
 
   /// Whether \p F, of either version, may be called from outside it.
   static bool isRoot(const Function &F);
@@ -70,7 +68,7 @@ private:
   llvm::DenseMap<const llvm::GlobalValue *, uint64_t> Addresses;
   uint64_t NextAddress = 0;
   llvm::DenseMap<uint64_t, StringRef> Shared;
-  llvm::StringSet<> Compared;
+  llvm::StringSet<> Exposed, Compared;
   bool RunsConstructors, CopiesMemory;
 };
 

@@ -40,10 +40,19 @@ void ModuleComparison::planPairs() {
 void ModuleComparison::planThroughCallers(
     const DenseSet<const GlobalValue *> &Differing) {
   const Module &Src = Pair.Src.module();
-  auto NeedsTest = [&](const GlobalValue *Each) {
-    const auto *F = dyn_cast<Function>(Each);
-    return Differing.contains(Each) && !(F && (hasRun(*F) || isSkipped(*F)));
-  };
+  UseGraph::GlobalSet NeedTests =
+      Pair.SrcUses.findUsersOf([&](const GlobalValue &Each) {
+        const auto *F = dyn_cast<Function>(&Each);
+        return Differing.contains(&Each) &&
+               !(F && (hasRun(*F) || isSkipped(*F)));
+      });
+  // A function that is no root is asked for through those that may call it.
+  UseGraph::GlobalSet LeadToSelected =
+      Pair.SrcUses.findUsersOf([&](const GlobalValue &Each) {
+        const auto *F = dyn_cast<Function>(&Each);
+        return F && !Options.Functions.empty() && isSelected(*F) &&
+               !Pair.staysRoot(*F);
+      });
   // Nothing outside a whole program calls into it, so what it does not call
   // itself may be dropped.
   auto MayBeDropped = [&](const Function &F) {
@@ -52,27 +61,20 @@ void ModuleComparison::planThroughCallers(
             !Pair.Tgt.module().getNamedValue(F.getName()));
   };
 
-  DenseSet<const GlobalValue *> Called;
+  SmallVector<const Function *> Entries;
   SmallPtrSet<const Function *, 16> GetInputs;
   for (const Function &F : Src) {
     if (!Pairing::isRoot(F) || (MayBeDropped(F) && !Pair.staysRoot(F)))
       continue;
-    Closure Used = closureOf(F);
-    Called.insert_range(Used);
-    // A function that is no root is asked for through those that may call it.
-    bool IsSelected =
-        isSelected(F) ||
-        (!Options.Functions.empty() &&
-         any_of(Used, [&](const GlobalValue *Each) {
-           const auto *Callee = dyn_cast<Function>(Each);
-           return Callee && isSelected(*Callee) && !Pair.staysRoot(*Callee);
-         }));
-    if (IsSelected && !hasRun(F) && !isSkipped(F) && any_of(Used, NeedsTest)) {
+    Entries.push_back(&F);
+    if ((isSelected(F) || LeadToSelected.contains(&F)) && !hasRun(F) &&
+        !isSkipped(F) && NeedTests.contains(&F)) {
       Roots.push_back(&F);
       GetInputs.insert(&F);
     }
   }
 
+  auto Called = Pair.SrcUses.findNearestRoots(Entries);
   for (const Function &F : Src) {
     if (!isSelected(F) || isSkipped(F) ||
         !(GetInputs.contains(&F) || Differing.contains(&F)))
@@ -85,6 +87,24 @@ void ModuleComparison::planThroughCallers(
       Roots.push_back(&F);
     }
     Changed.push_back(&F);
+  }
+}
+
+/// Every root that calls a function tests it. But only the nearest tries to
+/// reach all of it, or the work would grow with the square of the module.
+void ModuleComparison::planExploration() {
+  for (auto [Global, Root] : Pair.SrcUses.findNearestRoots(Roots)) {
+    const auto *F = dyn_cast<Function>(Global);
+    // With those made external, the others have been tested already.
+    if (!F || hasRun(*F) ||
+        (F != Root &&
+         Options.ForInternals == ComparisonOptions::Internals::MadeExternal))
+      continue;
+    Explorers[F] = Root;
+    // Passes may have changed the type of an internal one.
+    const Function *Other = Pair.counterpart(*F);
+    Explorers[Other ? Other : Pair.Tgt.module().getFunction(F->getName())] =
+        Root;
   }
 }
 

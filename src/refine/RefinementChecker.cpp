@@ -1,6 +1,5 @@
 #include "refine/RefinementChecker.h"
 #include "exec/Examine.h"
-#include "refine/GainedAnnotations.h"
 #include "refine/search/ValueTrace.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/IR/InstrTypes.h"
@@ -115,13 +114,11 @@ RefinementResult RefinementChecker::unknown(const Uncertainty &Why) const {
               .Where = Pair.Src.locate(Why.At ? *cast<Value>(Why.At) : Root)}};
 }
 
-std::optional<RefinementResult> RefinementChecker::checkAnnotations() const {
-  std::optional<std::string> Change = findGainedAnnotation(Root, TgtRoot);
-  if (!Change)
-    return std::nullopt;
+RefinementResult
+RefinementChecker::cannotCheck(const std::string &Change) const {
   RefinementResult Checked =
       unknown({"may be correct, but no run can check that annotation",
-               "the transformation " + *Change, nullptr});
+               "the transformation " + Change, nullptr});
   Checked.Cause->Kind = Code::UncheckedAnnotation;
   return Checked;
 }

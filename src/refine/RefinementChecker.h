@@ -109,9 +109,9 @@ public:
   /// another pair. Its input alone might give a different one here.
   Experiment tryEnvironment(const Experiment &Other);
 
-  /// A result of Unknown that holds for every input, if the target has gained
-  /// an annotation that no run checks.
-  std::optional<RefinementResult> checkAnnotations() const;
+  /// The result for every input, if the target has gained an annotation that
+  /// no run checks. \p Change is as GainedAnnotations words it.
+  RefinementResult cannotCheck(const std::string &Change) const;
 
   /// Builds an input by running the source and asking \p Provide for each value
   /// that it needs. Where that has none, the simplest value is used.

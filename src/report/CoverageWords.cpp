@@ -37,7 +37,8 @@ private:
   const CoverageSummary &Covered = Result.Covered;
   /// Why the run was blocked matters most, so the details are left to the JSON.
   bool IsBrief = Result.reason() == Reason::ProgramNotRun;
-  /// The changed functions that the run of the program, if any, did not call.
+  /// The changed functions that the run of the optimized program, if any, did
+  /// not call. It may have run inlined copies of them.
   std::vector<const CheckedFunction *> Compared;
   std::vector<std::string> Lines;
 };
@@ -54,7 +55,7 @@ void CoverageWriter::addUnfinished() {
         "{0:N} of {1}{2} had been found to do the same; {3:N} had not been "
         "compared.",
         count(isOk), countOf(Compared.size(), "changed function"),
-        Covered.Steps ? " that the run did not call" : "",
+        Covered.Steps ? " that the optimized run did not call" : "",
         count([](const CheckedFunction &Each) {
           return Each.Why == Reason::StoppedEarly;
         })));
@@ -63,7 +64,8 @@ void CoverageWriter::addUnfinished() {
 void CoverageWriter::addInputs() {
   size_t Checked = count(isOk);
   std::string Inputs = countOf(Covered.Inputs->Agreed, "generated input");
-  StringRef NotCalled = Covered.Steps ? " that the run did not call" : "";
+  StringRef NotCalled =
+      Covered.Steps ? " that the optimized run did not call" : "";
   if (Compared.size() > 1)
     Lines.push_back(formatv("{0:N} of {1}{2} do the same, on {3}.", Checked,
                             countOf(Compared.size(), "changed function"),
@@ -71,7 +73,8 @@ void CoverageWriter::addInputs() {
   else if (Checked == 1)
     Lines.push_back(
         formatv("@{0}{1} does the same on {2}.", Compared.front()->Name,
-                Covered.Steps ? ", which the run did not call," : "", Inputs));
+                Covered.Steps ? ", which the optimized run did not call," : "",
+                Inputs));
   if (IsBrief)
     return;
   if (size_t Copies = count([](const CheckedFunction &Each) {

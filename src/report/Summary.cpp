@@ -46,7 +46,8 @@ static std::string describeReason(const Diagnosis &Result) {
                        : "the program's behaviour changes, but that could not "
                          "be traced to one pass";
   case Reason::FunctionsNotChecked:
-    return Subject + " that the run did not call could not be checked";
+    return Subject +
+           " that the optimized run did not call could not be checked";
   case Reason::FunctionNotReached:
     return Subject + " was never run";
   case Reason::FunctionNotRun:

@@ -34,7 +34,7 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
 std::optional<Diagnosis> FunctionOracle::checkSource() {
   if (Options.Unchecked.empty() ||
       CounterexampleReplay(Found, Found.Checker.Pair.Tgt,
-                           {{}, Options.Semantics})
+                           {{}, Options.Semantics, Options.Exposed})
           .isWrong())
     return std::nullopt;
   return Diagnosis::inconclusive(Reason::CheckTurnedOff, {});
@@ -49,7 +49,7 @@ AnnotationFilter FunctionOracle::findUnchecked(const Version &Src,
   if (IR.get() == &Checker.Pair.Src) {
     Verified = findVerifiedAnnotations(Checker.Src, Checker.Root, Found);
   } else {
-    Pairing Pair(Checker.Pair.Src, *IR);
+    Pairing Pair(Checker.Pair.Src, *IR, Options.Exposed);
     FunctionHarness On(Pair, /*IsSrc=*/false, Options);
     Verified =
         findVerifiedAnnotations(On, *Pair.counterpart(Checker.Root), Found);

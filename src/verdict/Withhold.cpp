@@ -72,9 +72,9 @@ static std::string withExternalInText(StringRef Text,
                                       const StringSet<> &Names) {
   return rewriteWords(
       Text, [&](const Word &Each) -> std::optional<std::string> {
-        if (!Each.Line.starts_with("define ") ||
-            !Names.contains(
-                Each.Line.split('@').second.split('(').first.trim('"')))
+        StringRef Defined = Each.Line.split('@').second.split('(').first;
+        if (!(Each.Line.starts_with("define ") || Each.Line.starts_with("@")) ||
+            !Names.contains(Defined.split(" = ").first.trim('"')))
           return std::nullopt;
         if (Each.Name == "internal" || Each.Name == "private")
           return "";
@@ -84,43 +84,45 @@ static std::string withExternalInText(StringRef Text,
       });
 }
 
-static Version withEditedFunctions(const Version &From,
-                                   const StringSet<> &Names,
-                                   function_ref<void(Function &)> Edit) {
+static Version withEditedGlobals(const Version &From, const StringSet<> &Names,
+                                 function_ref<void(GlobalObject &)> Edit) {
   Version Result = From;
   for (unsigned File : seq<unsigned>(From.Files.size())) {
     std::unique_ptr<LoadedModule> Copy = From.loadFile(File);
     if (!Copy)
       return {};
-    for (Function &F : Copy->module())
-      if (F.hasName() && Names.contains(F.getName()))
-        Edit(F);
+    for (GlobalObject &Each : Copy->module().global_objects())
+      if (Each.hasName() && Names.contains(Each.getName()))
+        Edit(Each);
     Result = Result.with(File, moduleBitcode(Copy->module()));
   }
   return Result;
 }
 
-Version withExternalFunctions(const Version &From,
-                              ArrayRef<std::string> Names) {
-  StringSet<> ToExpose(from_range, Names);
+Version withExternal(const Version &From, ArrayRef<std::string> Names) {
+  StringSet<> ToExpose(from_range, Names), Exposed;
   if (From.Flags->Opt)
     return From.with(0, withExternalInText(*From.Files[0], ToExpose));
-  return withEditedFunctions(From, ToExpose, [](Function &F) {
-    if (F.hasLocalLinkage())
-      F.setLinkage(GlobalValue::ExternalLinkage);
-    else if (F.hasLinkOnceLinkage())
-      F.setLinkage(GlobalValue::getWeakLinkage(F.hasLinkOnceODRLinkage()));
+  return withEditedGlobals(From, ToExpose, [&](GlobalObject &Each) {
+    // Of two files' internal symbols, the linker leaves the first its name.
+    if (Each.hasLocalLinkage() && Exposed.insert(Each.getName()).second)
+      Each.setLinkage(GlobalValue::ExternalLinkage);
+    else if (Each.hasLinkOnceLinkage())
+      Each.setLinkage(
+          GlobalValue::getWeakLinkage(Each.hasLinkOnceODRLinkage()));
   });
 }
 
 Version withoutInlining(const Version &From, ArrayRef<std::string> Names) {
   if (From.Flags->Opt)
     return {};
-  return withEditedFunctions(From, StringSet<>(from_range, Names),
-                             [](Function &F) {
-                               F.removeFnAttr(Attribute::AlwaysInline);
-                               F.addFnAttr(Attribute::NoInline);
-                             });
+  return withEditedGlobals(From, StringSet<>(from_range, Names),
+                           [](GlobalObject &Each) {
+                             if (auto *F = dyn_cast<Function>(&Each)) {
+                               F->removeFnAttr(Attribute::AlwaysInline);
+                               F->addFnAttr(Attribute::NoInline);
+                             }
+                           });
 }
 
 } // namespace irwhy

@@ -34,9 +34,9 @@ private:
   std::vector<const LoadedModule *> FileOf;
 };
 
-/// With these functions visible to other modules, so that passes keep them, and
-/// assume nothing about their callers.
-Version withExternalFunctions(const Version &From, ArrayRef<std::string> Names);
+/// With these functions and variables visible to other modules, so that passes
+/// keep them, and assume nothing about their callers or their contents.
+Version withExternal(const Version &From, ArrayRef<std::string> Names);
 /// With these functions `noinline`. There is none for another release's text.
 Version withoutInlining(const Version &From, ArrayRef<std::string> Names);
 

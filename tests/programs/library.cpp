@@ -7,7 +7,7 @@
 // RUN: clang++ -w -S -emit-llvm %s -o %t.ll && irwhy run %t.ll < %t.in | diff %t.native -
 // RUN: clang++ -w -O2 -S -emit-llvm %s -o %t.ll && irwhy run %t.ll < %t.in | diff %t.native -
 // RUN: %exits 3 irwhy %s -O3 --inputs=1 --solver-effort=0 < %t.in > %t.said
-// RUN: grep 'that the run did not call could not be checked' %t.said
+// RUN: grep 'that the optimized run did not call could not be checked' %t.said
 
 #include <algorithm>
 #include <cstdlib>

@@ -68,7 +68,6 @@ std::optional<Experiment> FunctionPair::findCounterexample() {
   // become.
   std::vector<Input> Hints = {std::move(Again.Used)};
   return search(*Checker, {Inputs, Steps, std::min(StepsOfOne, Steps)},
-                Coverage(),
                 [&](SearchResult &) { return std::exchange(Hints, {}); })
       .Wrong;
 }

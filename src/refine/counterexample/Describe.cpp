@@ -31,7 +31,11 @@ private:
   const Environment &In;
   const Function &Root;
   std::vector<std::string> Lines;
-  bool ListsMemory = false, OmitsMemory = false, OmitsCalls = false;
+  /// With many objects, those that are there only to be pointed to are left
+  /// out.
+  const bool UsesPaths = namesByPath(In);
+  bool OmitsPointers = false, ListsMemory = false, OmitsMemory = false,
+       OmitsCalls = false;
 };
 
 std::string Describer::value(const EnvValue &Given) const {
@@ -112,7 +116,8 @@ bool isZero(const EnvValue &Given) {
 }
 
 void Describer::addRegion(const Region &Each) {
-  if (Each.Id != key::Absolute && Each.Symbol.empty() && !Each.Argument)
+  if (Each.Id != key::Absolute && Each.Symbol.empty() && !Each.Argument &&
+      (!UsesPaths || Each.Skew != 0))
     Lines.push_back(
         regionName(In, Root, Each.Id) +
         (Each.End == Each.Begin ? " is empty" : " has " + extent(Each)));
@@ -120,11 +125,19 @@ void Describer::addRegion(const Region &Each) {
   std::vector<Region::Cell> Cells = Each.Cells;
   std::ranges::sort(Cells, {}, &Region::Cell::Offset);
   for (const auto &[Offset, Held] : Cells) {
-    bool IsOrdinary = isZero(Held) && In.Filler == 0;
+    if (UsesPaths && isPath(Held) && Held.Ty) {
+      OmitsPointers = true;
+      continue;
+    }
+    bool IsOrdinary = isZero(Held) && In.Filler == 0 &&
+                      !(UsesPaths && Held.Ty && Held.Ty->isPointerTy());
     (IsOrdinary ? OmitsMemory : ListsMemory) = true;
-    if (!IsOrdinary)
-      Lines.push_back(formatv(
-          "[{0}] = {1}", placeName(In, Root, Each.Id, Offset), typed(Held)));
+    if (IsOrdinary)
+      continue;
+    std::string Place = placeName(In, Root, Each.Id, Offset);
+    Lines.push_back(UsesPaths && isPath(Held)
+                        ? "[" + Place + "] points to an object of its own"
+                        : "[" + Place + "] = " + typed(Held));
   }
 }
 
@@ -172,7 +185,11 @@ std::vector<std::string> Describer::run() {
   addArguments();
   for (const Region &Each : In.Regions)
     addRegion(Each);
-  std::string Rest = ListsMemory ? "all other memory" : "all memory";
+  if (OmitsPointers)
+    Lines.emplace_back(
+        "each other pointer in memory is to an object of its own");
+  std::string Rest =
+      ListsMemory || OmitsPointers ? "all other memory" : "all memory";
   if (OmitsMemory)
     Lines.push_back(Rest + " is 0");
   else if (In.Filler != 0 && In.Regions.size() > 1)

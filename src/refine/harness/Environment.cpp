@@ -12,17 +12,37 @@ bool isStandardStream(StringRef Symbol) {
   return is_contained({"stdin", "stdout", "stderr"}, Symbol);
 }
 
+static bool isNameless(const Region &Each) {
+  return Each.Id != key::Absolute && Each.Symbol.empty() && !Each.Argument;
+}
+
+bool namesByPath(const Environment &In) {
+  constexpr int MaxNumbered = 3;
+  return count_if(In.Regions, isNameless) > MaxNumbered;
+}
+
 std::string regionName(const Environment &In, const Function &Root, Key Id) {
+  // The key of a cell is made from its region's, so these have no cycle.
+  DenseMap<Key, std::pair<Key, int64_t>> Paths;
+  if (namesByPath(In))
+    for (const Region &Each : In.Regions)
+      for (const auto &[Offset, Held] : Each.Cells)
+        if (isPath(Held))
+          Paths[Held.Source] = {Each.Id, Offset};
+
   unsigned Number = 0;
   for (const Region &Each : drop_begin(In.Regions)) {
-    bool IsNameless = Each.Symbol.empty() && !Each.Argument;
-    Number += IsNameless;
+    auto Path = Paths.find(Each.Id);
+    Number += isNameless(Each) && Path == Paths.end();
     if (Each.Id != Id)
       continue;
-    if (IsNameless)
+    if (!isNameless(Each))
+      return Each.Argument ? operandName(*Root.getArg(*Each.Argument))
+                           : "@" + Each.Symbol;
+    if (Path == Paths.end())
       return "obj" + utostr(Number);
-    return Each.Argument ? operandName(*Root.getArg(*Each.Argument))
-                         : "@" + Each.Symbol;
+    auto [Holder, Offset] = Path->second;
+    return "[" + placeName(In, Root, Holder, Offset) + "]";
   }
   return "null";
 }

@@ -149,7 +149,14 @@ using ValueProvider = function_ref<InputValue(Key, const ValueSpec &)>;
 /// Whether \p Symbol is `stdin`, `stdout` or `stderr`.
 bool isStandardStream(StringRef Symbol);
 
-/// "%p", "@table" or "obj2".
+/// Whether the environment has so many objects that one is better named by the
+/// place of the pointer that leads to it than by a number.
+bool namesByPath(const Environment &In);
+/// Whether \p Held, in a cell, is that pointer.
+inline bool isPath(const EnvValue &Held) {
+  return Held.Value == InputValue::pointer(Held.Value.width(), Held.Source);
+}
+/// "%p", "@table", "obj2" or "[%p+8]".
 std::string regionName(const Environment &In, const Function &Root, Key Region);
 /// "%p+8".
 std::string placeName(const Environment &In, const Function &Root, Key Region,

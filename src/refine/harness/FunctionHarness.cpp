@@ -33,6 +33,8 @@ FunctionHarness::FunctionHarness(const Pairing &Pair, bool IsSrc,
                                     buildOptions(Pair, IsSrc, Options, *this))),
       M(*OwnedMachine), Memory(M, Pair, IsSrc),
       Library(M.Program.module().getTargetTriple()) {
+  if (IsSrc)
+    Scanner.emplace(Pair);
   for (const Function &F : M.Program.module())
     for (const Instruction &I : instructions(F))
       if (UnmodelledEffects::mayConcern(I, OtherVersion))
@@ -40,6 +42,11 @@ FunctionHarness::FunctionHarness(const Pairing &Pair, bool IsSrc,
 }
 
 FunctionHarness::~FunctionHarness() = default;
+
+void FunctionHarness::createGlobals(const Function &Any, const Limits &Limit) {
+  RunOptions Options{.Harness = this, .Limit = Limit};
+  M.reset(Options, Any);
+}
 
 /// One whole run of either version: the constructors and the prior calls, if
 /// any, and then \p F.
@@ -67,6 +74,9 @@ void FunctionHarness::perform(const Function &F, Environment &In,
   }
   makePriorCalls();
   M.Current = &F;
+  // Nothing here would resume it, so its body would not be tested.
+  if (F.isPresplitCoroutine())
+    M.unsupported("a coroutine without a caller that resumes it");
   if (Memory.isDiscovering())
     In.Arguments = drawArguments(F, 0);
   Lanes Result = invoke(F, In.Arguments);
@@ -87,8 +97,9 @@ Record FunctionHarness::record(const Function &F, Environment &In,
                                RunListener Hooks) {
   Listener = Hooks;
   SrcRecord = nullptr;
-  if (Info.Root != &F)
-    Info = RootInfo(F);
+  // The target is recorded only in an environment that is already built.
+  if (Scanner && Info.Root != &F)
+    Info = Scanner->scan(F);
   perform(F, In, From, Options);
   return std::move(ThisRun);
 }
@@ -128,7 +139,9 @@ void FunctionHarness::snapshotEnd(const Lanes &Result) {
         {.Kind = Code::NotCompared,
          .Message = "a previous call into the module does not return",
          .Level = Severity::Warning,
-         .Where = M.Program.locate(*Root)});
+         // A location is costly, and only a recorded run is shown.
+         .Where = M.Recording ? std::optional(M.Program.locate(*Root))
+                              : std::nullopt});
   if (!leavesMemoryToCaller(Ended))
     return;
   SnapshotBuilder Caller(M, Memory, ThisRun.Last, /*SeesShared=*/true);
@@ -314,7 +327,7 @@ void FunctionHarness::touch(Object &Given, const Access &Attempt) {
 void FunctionHarness::entered(const BasicBlock &Block) {
   SeesAll = SeesAll || Unmodelled.contains(&Block);
   if (Listener.Covered)
-    Listener.Covered(reinterpret_cast<uintptr_t>(&Block));
+    Listener.Covered(reinterpret_cast<uintptr_t>(&Block), Block);
   if (Listener.Tracer)
     Listener.Tracer->entered(Block);
   if (Listener.Entered)
@@ -323,7 +336,8 @@ void FunctionHarness::entered(const BasicBlock &Block) {
 
 void FunctionHarness::compared(const Instruction &Comparison, bool Holds) {
   if (Listener.Covered)
-    Listener.Covered(reinterpret_cast<uintptr_t>(&Comparison) | Holds);
+    Listener.Covered(reinterpret_cast<uintptr_t>(&Comparison) | Holds,
+                     *Comparison.getParent());
 }
 
 void FunctionHarness::executing(const Instruction &I) {

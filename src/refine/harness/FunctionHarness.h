@@ -90,12 +90,15 @@ struct Record {
 struct HarnessOptions {
   CodeSet Unchecked;
   exec::Rules Semantics;
+  /// Internal variables of the source that were external while the passes ran.
+  /// Their contents are part of the input.
+  std::vector<std::string> Exposed = {};
 };
 
 /// Callbacks that observe a run. Each may be left out.
 struct RunListener {
   /// Gets each block, and each comparison with its outcome in the low bit.
-  function_ref<void(uintptr_t)> Covered = {};
+  function_ref<void(uintptr_t, const BasicBlock &Where)> Covered = {};
   ValueTrace *Tracer = nullptr;
   function_ref<void(const BasicBlock &)> Entered = {};
 };
@@ -105,6 +108,10 @@ public:
   FunctionHarness(const Pairing &Pair, bool IsSrc,
                   const HarnessOptions &Options);
   ~FunctionHarness() override;
+
+  /// Does what the first run would do for every later one, so that forks of
+  /// this process need not. \p Any is a function with a body.
+  void createGlobals(const Function &Any, const exec::Limits &Limit);
 
   /// Runs the source. With \p From, \p In starts empty and is built during the
   /// run.
@@ -237,7 +244,8 @@ private:
   bool LacksWeakSymbols = false;
   /// The blocks with an instruction that UnmodelledEffects must hear of.
   llvm::DenseSet<const BasicBlock *> Unmodelled;
-  /// Of the source's last root.
+  /// For the source only, and of its last root.
+  std::optional<RootScanner> Scanner;
   RootInfo Info;
 
   // The rest is about the current run.

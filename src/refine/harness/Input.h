@@ -100,6 +100,8 @@ struct ValueSpec {
   bool MayBePoison = false, MayBeUndef = false;
   /// If it is a pointer, nothing else points to its region.
   bool IsUnique = false;
+  /// It is a pointer onward in a list or a tree, which must end somewhere.
+  bool IsLink = false;
   /// An argument's number and a lane, a region and an offset, or the key of a
   /// callee's name and a lane of its result.
   struct Place {

@@ -355,7 +355,7 @@ void Matcher::matchRegion(unsigned Index, const ObjectView *SrcView) {
     Covered.insert_range(
         seq<int64_t>(Offset, Offset + M.Layout.getPointerSize()));
   for (int64_t Offset : Own.Written) {
-    const Regions::Byte &Changed = Own.Bytes.at(Offset);
+    const Regions::Byte &Changed = *Own.Bytes.find(Offset);
     if (!Covered.contains(Offset))
       All.Bytes.push_back({Offset,
                            Changed.Initial,

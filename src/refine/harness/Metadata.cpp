@@ -86,21 +86,19 @@ static std::string describeClash(const MDNode &First, const MDNode &Second) {
          ", which LLVM takes not to overlap";
 }
 
-/// The tag that \p I has for the byte at \p Offset of what it accesses.
-static const MDNode *tagAt(const Instruction &I, uint64_t Offset) {
-  if (const MDNode *Members = I.getMetadata(LLVMContext::MD_tbaa_struct)) {
-    for (unsigned First = 0; First + 2 < Members->getNumOperands();
-         First += 3) {
-      const auto *Start =
-          mdconst::dyn_extract_or_null<ConstantInt>(Members->getOperand(First));
-      const auto *Size = mdconst::dyn_extract_or_null<ConstantInt>(
-          Members->getOperand(First + 1));
-      if (Start && Size &&
-          Offset - Start->getLimitedValue() < Size->getLimitedValue())
-        return dyn_cast_or_null<MDNode>(Members->getOperand(First + 2));
-    }
+/// The tag that `!tbaa.struct` has for the byte at \p Offset, or \p Otherwise.
+static const MDNode *tagAt(const MDNode &Members, uint64_t Offset,
+                           const MDNode *Otherwise) {
+  for (unsigned First = 0; First + 2 < Members.getNumOperands(); First += 3) {
+    const auto *Start =
+        mdconst::dyn_extract_or_null<ConstantInt>(Members.getOperand(First));
+    const auto *Size = mdconst::dyn_extract_or_null<ConstantInt>(
+        Members.getOperand(First + 1));
+    if (Start && Size &&
+        Offset - Start->getLimitedValue() < Size->getLimitedValue())
+      return dyn_cast_or_null<MDNode>(Members.getOperand(First + 2));
   }
-  return I.getMetadata(LLVMContext::MD_tbaa);
+  return Otherwise;
 }
 
 void Regions::checkSource(unsigned Index, int64_t Offset,
@@ -108,6 +106,10 @@ void Regions::checkSource(unsigned Index, int64_t Offset,
   const auto *I = dyn_cast<Instruction>(M.Current);
   bool IsTagged =
       I && I->hasMetadataOtherThanDebugLoc() && M.checks(Code::BrokenTBAA);
+  const MDNode *Whole =
+      IsTagged ? I->getMetadata(LLVMContext::MD_tbaa) : nullptr;
+  const MDNode *Members =
+      IsTagged ? I->getMetadata(LLVMContext::MD_tbaa_struct) : nullptr;
   bool IsInvariant =
       isInvariantLoad(*M.Current) && M.checks(Code::BrokenInvariant);
   bool IsScoped = isUnderScopes(M, M.Objects.entry(Lives[Index].Id));
@@ -121,7 +123,7 @@ void Regions::checkSource(unsigned Index, int64_t Offset,
     if (Touched.IsInvariant && Touched.IsWritten)
       M.giveUp(Code::BrokenInvariant,
                "the caller's memory is written, and is loaded as invariant");
-    if (const MDNode *Tag = IsTagged ? tagAt(*I, At) : nullptr)
+    if (const MDNode *Tag = Members ? tagAt(*Members, At, Whole) : Whole)
       if (const TagUse *Other =
               findClash(Touched, Tag, Attempt.What == Access::Kind::Write))
         M.giveUp(Code::BrokenTBAA, describeClash(*Other->Tag, *Tag));

@@ -13,16 +13,14 @@ namespace irwhy::refine {
 
 Regions::Byte &Regions::make(unsigned Index, int64_t Offset) {
   Live &Within = Lives[Index];
-  auto [Found, IsNew] = Within.Bytes.try_emplace(Offset);
+  auto [Found, IsNew] = Within.Bytes.insert(Offset);
   if (IsNew) {
     Object &Holder = M.Objects.entry(Within.Id);
     if (Env->Filler)
-      Found->second.Initial.Bits =
-          mix(Env->Filler ^ Env->Regions[Index].Id, Offset);
-    Holder.Bytes.set(Within.Anchor + Offset - Holder.Base,
-                     Found->second.Initial);
+      Found.Initial.Bits = mix(Env->Filler ^ Env->Regions[Index].Id, Offset);
+    Holder.Bytes.set(Within.Anchor + Offset - Holder.Base, Found.Initial);
   }
-  return Found->second;
+  return Found;
 }
 
 Cell Regions::peek(unsigned Index, int64_t Offset) {
@@ -40,7 +38,8 @@ void Regions::put(unsigned Index, int64_t Offset, const EnvValue &Given) {
   for (unsigned At : seq(Size)) {
     Cell Part = byteOf(Value, bitOfByte(M.Layout, At, Size));
     Holder.Bytes.set(Start + At, Part);
-    Within.Bytes.try_emplace(Offset + At, Byte{Part});
+    if (auto [Found, IsNew] = Within.Bytes.insert(Offset + At); IsNew)
+      Found.Initial = Part;
   }
   Holder.Bytes.setPointer(Start, Value.Object);
   notePlaced(Within.Anchor + Offset, Given);
@@ -54,6 +53,24 @@ static void noteWritten(Regions::Live &Within, int64_t Offset,
   Changed.Stored = By;
 }
 
+/// Whether the current load has led to this region, as `p = p->next` does.
+bool Regions::isFollowingLinks(unsigned Index) const {
+  for (; Lives[Index].LoadedBy; Index = Lives[Index].LoadedFrom)
+    if (Lives[Index].LoadedBy == M.Current)
+      return true;
+  return false;
+}
+
+EnvValue Regions::drawLoaded(unsigned Index, Key Name, const ValueSpec &Spec) {
+  size_t Before = Lives.size();
+  EnvValue Drawn = draw(Name, Spec);
+  if (Lives.size() != Before) {
+    Lives[Before].LoadedBy = M.Current;
+    Lives[Before].LoadedFrom = Index;
+  }
+  return Drawn;
+}
+
 /// Draws the value that the source is about to read, unless it is known. If a
 /// call may have written the region since these bytes were last accessed, a
 /// second value is drawn and added to that call's stub.
@@ -61,17 +78,18 @@ void Regions::drawCell(unsigned Index, int64_t Offset, ValueSpec Spec) {
   auto Span = seq<int64_t>(Offset, Offset + divideCeil(Spec.Width, 8));
   bool IsNew = true, IsStale = Lives[Index].Epoch != 0;
   for (int64_t At : Span) {
-    auto Found = Lives[Index].Bytes.find(At);
-    if (Found == Lives[Index].Bytes.end())
-      continue;
-    IsNew = false;
-    IsStale &=
-        Found->second.Epoch < Lives[Index].Epoch && !Found->second.IsInvariant;
+    if (const Byte *Found = Lives[Index].Bytes.find(At)) {
+      IsNew = false;
+      IsStale &= Found->Epoch < Lives[Index].Epoch && !Found->IsInvariant;
+    }
   }
+  if (!IsNew && !IsStale)
+    return;
   Key Id = Env->Regions[Index].Id, Name = mix(mix(Id, Offset), Spec.Width);
   Spec.Where = {Id, Offset};
+  Spec.IsLink = Spec.Ty && Spec.Ty->isPointerTy() && isFollowingLinks(Index);
   if (IsNew) {
-    EnvValue Drawn = draw(Name, Spec);
+    EnvValue Drawn = drawLoaded(Index, Name, Spec);
     put(Index, Offset, Drawn);
     Env->Regions[Index].Cells.push_back({Offset, std::move(Drawn)});
   }
@@ -80,7 +98,7 @@ void Regions::drawCell(unsigned Index, int64_t Offset, ValueSpec Spec) {
     return;
   unsigned Call = Lives[Index].Epoch - 1;
   Env->Regions[Index].IsWritable = true;
-  EnvValue Drawn = draw(mix(key::call(Call), Name), Spec);
+  EnvValue Drawn = drawLoaded(Index, mix(key::call(Call), Name), Spec);
   for (int64_t At : Span) {
     make(Index, At);
     noteWritten(Lives[Index], At, {At});

@@ -24,6 +24,7 @@
 #include "exec/HarnessCallbacks.h"
 #include "exec/Interpreter.h"
 #include "refine/Pairing.h"
+#include "refine/harness/ByteMap.h"
 #include "refine/harness/Environment.h"
 
 namespace irwhy::refine {
@@ -68,11 +69,14 @@ public:
     exec::Provenance Id;
     Key Region;
     uint64_t Anchor;
-    llvm::DenseMap<int64_t, Byte> Bytes = llvm::DenseMap<int64_t, Byte>();
+    ByteMap<Byte> Bytes = {};
     std::vector<int64_t> Written = {};
     /// As in a byte: the last call that may write it, and through what.
     unsigned Epoch = 0;
     std::optional<unsigned> Through = {};
+    /// If a pointer to it was first drawn for a load: that, and its region.
+    const Value *LoadedBy = nullptr;
+    unsigned LoadedFrom = 0;
   };
 
   Regions(exec::Machine &M, const Pairing &Pair, bool IsSrc)
@@ -148,6 +152,8 @@ private:
   // RegionBytes.cpp
   Byte &make(unsigned Index, int64_t Offset);
   void put(unsigned Index, int64_t Offset, const EnvValue &Given);
+  bool isFollowingLinks(unsigned Index) const;
+  EnvValue drawLoaded(unsigned Index, Key Name, const ValueSpec &Spec);
   void drawCell(unsigned Index, int64_t Offset, ValueSpec Spec);
   void drawCells(unsigned Index, int64_t Offset, const exec::Access &Attempt);
 
@@ -163,7 +169,7 @@ private:
   Environment *Env = nullptr;
   ValueProvider From;
   ValueTrace *Trace = nullptr;
-  std::vector<Live> Lives;
+  SmallVector<Live, 0> Lives;
   llvm::DenseMap<Key, unsigned> ByKey;
   llvm::DenseMap<exec::Provenance, unsigned> ByObject;
   std::vector<TagUse> TagUses;

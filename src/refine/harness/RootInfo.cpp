@@ -1,5 +1,4 @@
 #include "refine/harness/RootInfo.h"
-#include "refine/Pairing.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -70,31 +69,51 @@ findEntries(SetVector<const Function *> Reached, const Function &Root) {
   return Entries;
 }
 
-RootInfo::RootInfo(const Function &Root) : Root(&Root) {
-  Closure Used = closureOf(Root);
+static bool hasNoAliasResult(const GlobalValue &Global) {
+  const auto *F = dyn_cast<Function>(&Global);
+  return F && !F->isDeclaration() &&
+         (F->returnDoesNotAlias() ||
+          any_of(instructions(F), [](const Instruction &I) {
+            const auto *Call = dyn_cast<CallBase>(&I);
+            return Call && Call->returnDoesNotAlias() &&
+                   Call->getCalledFunction() &&
+                   !Call->getCalledFunction()->isDeclaration();
+          }));
+}
+
+static bool hasCapturesMetadata(const GlobalValue &Global) {
+  const auto *F = dyn_cast<Function>(&Global);
+  return F && any_of(instructions(F), [](const Instruction &I) {
+           return isa<StoreInst>(I) && I.hasMetadata(LLVMContext::MD_captures);
+         });
+}
+
+RootScanner::RootScanner(const Pairing &Pair)
+    : Pair(Pair), WithWeakSymbols(Pair.SrcUses.findUsersOf(
+                      std::mem_fn(&GlobalValue::hasExternalWeakLinkage))),
+      WithNoAliasResult(Pair.SrcUses.findUsersOf(hasNoAliasResult)),
+      WithCapturesMetadata(Pair.SrcUses.findUsersOf(hasCapturesMetadata)) {}
+
+RootInfo RootScanner::scan(const Function &Root) const {
+  RootInfo Info{.Root = &Root,
+                .UsesWeakSymbols = WithWeakSymbols.contains(&Root),
+                .HasNoAliasResult = WithNoAliasResult.contains(&Root),
+                .HasCapturesMetadata = WithCapturesMetadata.contains(&Root)};
+  // Few inputs lead any further.
+  constexpr size_t MaxSearched = 64;
+  Closure Used = Pair.SrcUses.nearestTo(Root, MaxSearched);
   SetVector<const Function *> Sharers;
-  for (const GlobalValue *Each : Used) {
-    UsesWeakSymbols |= Each->hasExternalWeakLinkage();
+  for (const GlobalValue *Each : Used)
     if (const auto *Global = dyn_cast<GlobalVariable>(Each);
-        Global && Global->hasLocalLinkage() && !Global->isConstant())
+        Global && Global->hasLocalLinkage() && !Global->isConstant() &&
+        !Pair.isFromHarness(*Global))
       addSharers(*Global, Used, Sharers);
-    const auto *F = dyn_cast<Function>(Each);
-    if (!F || F->isDeclaration())
-      continue;
-    HasNoAliasResult |= F->returnDoesNotAlias();
-    for (const Instruction &I : instructions(F)) {
-      HasCapturesMetadata |= I.hasMetadata(LLVMContext::MD_captures);
-      if (const auto *Call = dyn_cast<CallBase>(&I))
-        HasNoAliasResult |= Call->returnDoesNotAlias() &&
-                            Call->getCalledFunction() &&
-                            !Call->getCalledFunction()->isDeclaration();
-    }
-  }
-  SharingState = findEntries(std::move(Sharers), Root);
+  Info.SharingState = findEntries(std::move(Sharers), Root);
   for (const fltSemantics *Format :
        {&APFloat::IEEEsingle(), &APFloat::IEEEdouble()})
-    HasDynamicDenormals |=
+    Info.HasDynamicDenormals |=
         Root.getDenormalMode(*Format).Input == DenormalMode::Dynamic;
+  return Info;
 }
 
 } // namespace irwhy::refine

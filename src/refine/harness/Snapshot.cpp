@@ -194,7 +194,7 @@ void SnapshotBuilder::fill(WorkItem Work) {
     Type *NaN = explainLooseness(M, Held);
     Result.Views[Work.ViewIndex].Bytes.push_back(
         {Offset, Held,
-         Index ? Memory.all()[*Index].Bytes.at(Offset).Stored
+         Index ? Memory.all()[*Index].Bytes.find(Offset)->Stored
                : Regions::Piece{Offset},
          NaN, NaN && hasFixedSign(M.findOrigin(Held.Origin))});
   }

@@ -37,11 +37,17 @@ static bool lacksInlineBody(const CallBase &Call, const Module &Other) {
   return Theirs && Theirs->hasAvailableExternallyLinkage() && !hasBody(Call);
 }
 
+static bool isCoroutineIntrinsic(const CallBase &Call) {
+  return isa<IntrinsicInst>(Call) &&
+         Call.getCalledOperand()->getName().starts_with("llvm.coro.");
+}
+
 bool UnmodelledEffects::mayConcern(const Instruction &I, const Module &Other) {
   const auto *Call = dyn_cast<CallBase>(&I);
-  return I.isAtomic() || (Call && !hasBody(*Call) &&
-                          (Call->isConvergent() || hasUnmodelledBundle(Call) ||
-                           lacksInlineBody(*Call, Other)));
+  return I.isAtomic() ||
+         (Call && !hasBody(*Call) &&
+          (Call->isConvergent() || hasUnmodelledBundle(Call) ||
+           lacksInlineBody(*Call, Other) || isCoroutineIntrinsic(*Call)));
 }
 
 /// The same for equal values in both versions, whose own objects lie elsewhere.
@@ -104,6 +110,8 @@ void UnmodelledEffects::note(Machine &M, const Pairing &Pair,
       Site.getCalledFunction() ? keyOf(Site.getCalledOperand()->getName()) : 0;
   if (lacksInlineBody(Site, Other))
     LacksInlineBody = &Site;
+  if (isCoroutineIntrinsic(Site))
+    UsesCoroutine = &Site;
   if (hasUnmodelledBundle(&Site)) {
     Key What = Callee;
     for (unsigned Index : seq(Site.getNumOperandBundles()))
@@ -190,6 +198,11 @@ UnmodelledEffects::mayExplain(const UnmodelledEffects &Source,
     return Uncertainty{Found.Change,
                        "only one version has libc's inline code for a FILE",
                        Source.LacksInlineBody};
+  if (UsesCoroutine || Source.UsesCoroutine)
+    return Uncertainty{Found.Change,
+                       "passes choose how a coroutine's frame is laid out, and "
+                       "whether it is allocated",
+                       Source.UsesCoroutine};
   if (hasUnmodelledBundle(Found.Src) || hasUnmodelledBundle(Found.Tgt))
     return Uncertainty{Found.Change, OfBundles, Found.Src};
   return compareBundles(Source.WithBundles, Events);

@@ -1,6 +1,6 @@
 // Effects that matter only to things which the harness does not model: other
-// threads, the floating-point status flags, and whatever reads an operand
-// bundle.
+// threads, the floating-point status flags, the layout of a coroutine's frame,
+// and whatever reads an operand bundle.
 //
 // They are listed as they happen, and the two lists are compared. Nothing shows
 // that a difference does harm, so one is never more than unknown.
@@ -75,7 +75,7 @@ private:
   llvm::DenseMap<Key, unsigned> Trips;
   /// The status flags that were raised after so many events.
   std::map<size_t, unsigned> Exceptions;
-  const CallBase *LacksInlineBody = nullptr;
+  const CallBase *LacksInlineBody = nullptr, *UsesCoroutine = nullptr;
 };
 
 /// Threads that make a convergent call together in the source must do so in the

@@ -46,9 +46,8 @@ Generator::Generator(const Pairing &Pair, const Function &Src,
   constexpr size_t MaxSearched = 32;
   harvest(Src);
   harvest(Tgt);
-  Closure Used = closureOf(Src);
-  for (const GlobalValue *Each :
-       Used.getArrayRef().drop_front().take_front(MaxSearched)) {
+  Closure Used = Pair.SrcUses.nearestTo(Src, 1 + MaxSearched);
+  for (const GlobalValue *Each : drop_begin(Used)) {
     if (const auto *F = dyn_cast<Function>(Each))
       harvest(*F);
     else if (Key Name = keyOf(Each->getName());
@@ -183,13 +182,19 @@ InputValue numberedAddress(const APInt &Address) {
   return {IsTaken ? APInt::getZero(Address.getBitWidth()) : Address};
 }
 
+static bool mayBeNull(const ValueSpec &Spec) {
+  const exec::ValueAttributes *Attrs = Spec.Attrs;
+  return !Attrs ||
+         !(Attrs->NonNull || (Attrs->Dereferenceable && !Attrs->OrNull));
+}
+
 InputValue Generator::pointer(Key Name, const ValueSpec &Spec, Spread HowFar,
                               Random &Rng, const Input &SoFar) const {
   static constexpr unsigned Odds[] = {40, 12, 7};
   const exec::ValueAttributes *Attrs = Spec.Attrs;
   bool IsValid = Attrs && Attrs->Dereferenceable && !Attrs->OrNull;
   unsigned Way = Rng.below(Odds[to_underlying(HowFar)]);
-  if (Way == 0 && !IsValid && !(Attrs && Attrs->NonNull))
+  if ((Way == 0 || (Spec.IsLink && !Rng.oneIn(3))) && mayBeNull(Spec))
     return {APInt::getZero(Spec.Width)};
   if (Way == 1 && !IsValid && !Spec.IsUnique && HowFar == Spread::High)
     if (InputValue Numbered = numberedAddress(integer(Spec.Width, HowFar, Rng));
@@ -197,7 +202,9 @@ InputValue Generator::pointer(Key Name, const ValueSpec &Spec, Spread HowFar,
       return Numbered;
   if ((Way == 2 || Way == 3) && !Spec.IsUnique) {
     SmallVector<Key> Known(Globals.begin(), Globals.end());
-    for (const Draw &Each : make_second_range(SoFar.Draws))
+    constexpr size_t MaxSearched = 64;
+    for (const Draw &Each :
+         make_second_range(SoFar.Draws.getArrayRef().take_back(MaxSearched)))
       if (Each.Value.isPointer() && Each.Value.Region != key::Absolute)
         Known.push_back(Each.Value.Region);
     int64_t Offset =
@@ -236,7 +243,9 @@ APInt Generator::number(const ValueSpec &Spec, Spread HowFar, Random &Rng,
 
 InputValue simplest(Key Name, const ValueSpec &Spec) {
   if (Spec.Ty && Spec.Ty->isPointerTy())
-    return InputValue::pointer(Spec.Width, Name);
+    return Spec.IsLink && mayBeNull(Spec)
+               ? InputValue{APInt::getZero(Spec.Width)}
+               : InputValue::pointer(Spec.Width, Name);
   APInt Zero = APInt::getZero(Spec.Width);
   if (keeps(Spec, Zero))
     return {Zero};

@@ -4,9 +4,7 @@
 // failed allocation, is tried after those, with a budget of its own.
 
 #include "refine/search/Search.h"
-#include "refine/search/Steer.h"
-#include "llvm/IR/Instructions.h"
-#include <deque>
+#include "refine/search/Agenda.h"
 
 using namespace llvm;
 
@@ -17,28 +15,8 @@ constexpr uint64_t FirstStepLimit = 10'000;
 constexpr unsigned MaxCountedBits = 12;
 /// Each kind of input that is tried last gets the budget divided by this.
 constexpr uint64_t ShareOfExtras = 4;
-
-struct Candidate {
-  Input Given;
-  /// How many more times it is mended if it is dropped.
-  unsigned Repairs = 0;
-};
-
-uintptr_t featureOf(const BasicBlock *Block) {
-  return reinterpret_cast<uintptr_t>(Block);
-}
-
-Key fingerprint(const Input &Given) {
-  Key Print = 0;
-  for (const auto &[Name, Drawn] : Given.Draws) {
-    const InputValue &Value = Drawn.Value;
-    Print = mix(Print ^ Name, Value.Region + to_underlying(Value.What));
-    for (uint64_t Word :
-         ArrayRef(Value.Bits.getRawData(), Value.Bits.getNumWords()))
-      Print = mix(Print, Word);
-  }
-  return Print;
-}
+/// A step that leaves a trace takes about this many times as long.
+constexpr uint64_t CostOfTracing = 2;
 
 SmallVector<Key> rareEventsOf(const Input &Given) {
   SmallVector<Key> Names;
@@ -51,12 +29,16 @@ SmallVector<Key> rareEventsOf(const Input &Given) {
 class Searcher {
 public:
   Searcher(RefinementChecker &Checker, const Budget &Allowed,
-           const Coverage &Known)
-      : Checker(Checker), Allowed(Allowed), Known(Known) {}
+           FunctionFilter Explores)
+      : Checker(Checker), Allowed(Allowed), Explores(Explores) {}
 
   SearchResult run(InputProposer Propose);
 
 private:
+  /// A huge access is charged in full, but ends the run before it is made.
+  uint64_t stepsOf(const Experiment &Tried) const {
+    return std::min(Tried.Src.Ended.Steps, Checker.Limit.Steps);
+  }
   std::optional<Input> nextCounted();
   Candidate next();
   void attempt(const Candidate &Next);
@@ -64,18 +46,18 @@ private:
   void noteDropped(const Experiment &Tried, unsigned Repairs);
   void tighten(const Experiment &Tried, unsigned Repairs = 0);
   void steerFrom(const Input &Given);
-  void aim(FunctionHarness &On, const ValueTrace &Run, const Input &Used);
-  void enqueue(std::optional<Input> Derived, unsigned Repairs);
   void spendBudget();
   void tryWithoutProvenance();
   void tryRareEvents();
 
   RefinementChecker &Checker;
   const Budget &Allowed;
-  const Coverage &Known;
+  FunctionFilter Explores;
   SearchResult Result;
   Random Rng{0};
-  std::deque<Candidate> Queue;
+  Agenda Waiting{Result.Reached, Explores, Allowed.Inputs / 2, Rng};
+  /// The inputs of the corpus that were new only in code that is not explored.
+  SmallVector<size_t> Unsteered;
   std::vector<Input> &Corpus = Result.Corpus;
   /// What any run has reached, dropped ones too.
   Coverage Touched;
@@ -84,8 +66,6 @@ private:
   /// events.
   std::vector<Input> Rare;
   DenseSet<Key> RareEvents;
-  /// How often each comparison, branch or block has been aimed at.
-  DenseMap<const Value *, unsigned> Aims;
   DenseMap<const Value *, uint64_t> Faults;
   const Value *TypicalFault = nullptr;
   uint64_t CommonestFault = 0, Runs = 0, Steps = 0, Repeats = 0, Counted = 0;
@@ -112,13 +92,12 @@ std::optional<Input> Searcher::nextCounted() {
 
 Candidate Searcher::next() {
   constexpr unsigned UsualRepairs = 8;
-  if (Queue.empty() && !Corpus.empty() && Rng.oneIn(40))
+  if (!Waiting.hasUrgent() && !Corpus.empty() && Rng.oneIn(40))
     steerFrom(Rng.among(Corpus));
-  if (!Queue.empty() && !Rng.oneIn(8)) {
-    Candidate Next = std::move(Queue.front());
-    Queue.pop_front();
-    return Next;
-  }
+  if (Waiting.empty() && !Unsteered.empty())
+    steerFrom(Corpus[Unsteered.pop_back_val()]);
+  if (std::optional<Candidate> Next = Waiting.take())
+    return std::move(*Next);
   if (Corpus.empty() || Rng.oneIn(3))
     return {{.Seed = Rng.next()}, Corpus.empty() ? UsualRepairs : 0};
   // The latest have got furthest.
@@ -128,67 +107,13 @@ Candidate Searcher::next() {
   return {std::move(Changed)};
 }
 
-void Searcher::enqueue(std::optional<Input> Derived, unsigned Repairs) {
-  constexpr size_t MaxQueued = 2000;
-  if (Derived && Queue.size() < MaxQueued)
-    Queue.push_back({std::move(*Derived), Repairs});
-}
-
-/// Queues inputs that may flip the comparisons and branches of \p Run toward
-/// outcomes that are not covered yet.
-void Searcher::aim(FunctionHarness &On, const ValueTrace &Run,
-                   const Input &Used) {
-  constexpr unsigned Repairs = 4, EagerAims = 3;
-  Steering Steerer(On, Run, Used, Rng);
-  // What has often been missed is seldom tried again.
-  auto IsDue = [&](const Value *Goal) {
-    unsigned &Before = Aims[Goal];
-    bool Tries = Before < EagerAims || Rng.oneIn(uint64_t(Before) * Before);
-    Before += Tries;
-    return Tries;
-  };
-  auto IsUncovered = [&](const BasicBlock *Block) {
-    return !Result.Reached.contains(featureOf(Block)) && IsDue(Block);
-  };
-  for (ValueTrace::Id Which : seq<ValueTrace::Id>(Run.nodes().size())) {
-    const ValueTrace::Node &Each = Run[Which];
-    if (!Each.IsDriven || !Each.I)
-      continue;
-    if (isa<CmpInst>(Each.I) && Each.Value.size() == 1) {
-      const APInt &Holds = Each.Value.front().Bits;
-      if (!Result.Reached.contains(reinterpret_cast<uintptr_t>(Each.I) |
-                                   Holds.isZero())) {
-        if (IsDue(Each.I))
-          enqueue(Steerer.toward(Which, ~Holds), Repairs);
-      } else if (!cast<CmpInst>(Each.I)->isEquality() &&
-                 Aims[Each.I] < EagerAims) {
-        Aims[Each.I] = EagerAims;
-        enqueue(Steerer.towardEquality(Which), 0);
-      }
-    } else if (const auto *Branch = dyn_cast<BranchInst>(Each.I)) {
-      for (unsigned Side : {0, 1})
-        if (IsUncovered(Branch->getSuccessor(Side)))
-          enqueue(Steerer.toward(Each.Operands[0], APInt(1, Side == 0)),
-                  Repairs);
-    } else if (const auto *Switch = dyn_cast<SwitchInst>(Each.I)) {
-      for (const auto &Case : Switch->cases())
-        if (IsUncovered(Case.getCaseSuccessor()))
-          enqueue(
-              Steerer.toward(Each.Operands[0], Case.getCaseValue()->getValue()),
-              Repairs);
-    }
-  }
-}
-
 void Searcher::steerFrom(const Input &Given) {
-  // A run that leaves a trace takes several times as long.
-  constexpr uint64_t Weight = 4;
   ValueTrace OfSrc(Checker.Src.machine()), OfTgt(Checker.Tgt.machine());
   Experiment Tried = Checker.discover(Given, {.Tracer = &OfSrc});
-  Steps += 2 * Weight * Tried.Src.Ended.Steps;
-  aim(Checker.Src, OfSrc, Tried.Used);
+  Steps += 2 * CostOfTracing * stepsOf(Tried);
+  Waiting.aim(Checker.Src, OfSrc, Tried.Used);
   Checker.follow(Tried, OfTgt);
-  aim(Checker.Tgt, OfTgt, Tried.Used);
+  Waiting.aim(Checker.Tgt, OfTgt, Tried.Used);
 }
 
 /// Queues the same input with each region no more aligned than it has to be.
@@ -204,7 +129,7 @@ void Searcher::tighten(const Experiment &Tried, unsigned Repairs) {
     }
   }
   if (Any)
-    Queue.push_front({std::move(Tight), Repairs});
+    Waiting.putFirst({std::move(Tight), Repairs});
 }
 
 /// While no input has come to its end, those that took too long get more steps.
@@ -217,7 +142,7 @@ bool Searcher::raiseStepLimit() {
   Steps = StepsThen = 0;
   Seen.clear();
   for (Input &Each : reverse(Again))
-    Queue.push_front({std::move(Each)});
+    Waiting.putFirst({std::move(Each)});
   return true;
 }
 
@@ -236,7 +161,8 @@ void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
   }
   if (Ended.Problem && Ended.Problem->Kind == Code::StepLimit) {
     TooLong.push_back(Tried.Used);
-    if (TooLong.size() == 4 && raiseStepLimit())
+    // The trace of such a run costs as much as many other inputs.
+    if (Result.Agreed != 0 || (TooLong.size() == 4 && raiseStepLimit()))
       return;
   }
   if (Repairs == 0)
@@ -246,23 +172,30 @@ void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
       }))
     tighten(Tried, Repairs - 1);
   ValueTrace Run(Checker.Src.machine());
-  Steps += 4 * Checker.discover(Tried.Used, {.Tracer = &Run}).Src.Ended.Steps;
-  if (std::optional<Input> Repaired =
-          Steering(Checker.Src, Run, Tried.Used, Rng)
-              .pastFault(Ended.StoppedAt, Checker.Values))
-    Queue.push_front({std::move(*Repaired), Repairs - 1});
+  Steps +=
+      CostOfTracing * stepsOf(Checker.discover(Tried.Used, {.Tracer = &Run}));
+  Steering Steerer(Checker.Src, Run, Tried.Used, Rng);
+  // A fault deep in a callee is often on a path that handles an error, and is
+  // easier to avoid than to mend.
+  std::optional<Input> Repaired =
+      Rng.oneIn(3) ? Steerer.offItsPath(Explores) : std::nullopt;
+  if (!Repaired)
+    Repaired = Steerer.pastFault(Ended.StoppedAt, Checker.Values);
+  if (Repaired)
+    Waiting.putFirst({std::move(*Repaired), Repairs - 1});
 }
 
 void Searcher::attempt(const Candidate &Next) {
   constexpr uint64_t StepsToStart = 100;
   constexpr unsigned RepairsOfNew = 6;
   SmallDenseSet<uintptr_t, 16> Gained;
-  auto Note = [&](uintptr_t Feature) {
-    if (!Result.Reached.contains(Feature))
-      Gained.insert(Feature);
+  bool HasExplored = false;
+  auto Note = [&](uintptr_t Feature, const BasicBlock &Where) {
+    if (!Result.Reached.contains(Feature) && Gained.insert(Feature).second)
+      HasExplored = HasExplored || Explores(*Where.getParent());
   };
   Experiment Tried = Checker.discover(Next.Given, {Note});
-  Steps += Tried.Src.Ended.Steps + StepsToStart;
+  Steps += stepsOf(Tried) + StepsToStart;
   if (!Seen.insert(fingerprint(Tried.Used)).second) {
     ++Repeats;
     return;
@@ -300,10 +233,12 @@ void Searcher::attempt(const Candidate &Next) {
     tighten(Tried);
   if (Gained.empty())
     return;
-  if (any_of(Gained, [&](uintptr_t Each) { return !Known.contains(Each); }))
-    std::tie(RunsThen, StepsThen) = std::pair(Runs, Steps);
   Result.Reached.insert_range(Gained);
-  steerFrom(Corpus.emplace_back(std::move(Tried.Used)));
+  Corpus.push_back(std::move(Tried.Used));
+  if (!HasExplored)
+    return Unsteered.push_back(Corpus.size() - 1);
+  std::tie(RunsThen, StepsThen) = std::pair(Runs, Steps);
+  steerFrom(Corpus.back());
 }
 
 bool isSpent(uint64_t Now, uint64_t Then, uint64_t Each) {
@@ -381,7 +316,8 @@ void Searcher::tryRareEvents() {
 SearchResult Searcher::run(InputProposer Propose) {
   constexpr unsigned Repairs = 4;
   Checker.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
-  for (std::vector<Input> Given(1); !Given.empty(); Given = Propose(Result)) {
+  for (std::vector<Input> Given(1); !Given.empty();
+       Given = Propose ? Propose(Result) : std::vector<Input>()) {
     for (Input &Each : Given)
       attempt({std::move(Each), Repairs});
     spendBudget();
@@ -392,23 +328,16 @@ SearchResult Searcher::run(InputProposer Propose) {
     tryWithoutProvenance();
     tryRareEvents();
   }
-  // No input is to blame for this, so it must not keep any from being tried.
-  if (!Result.Wrong && !Result.Undecided)
-    if (std::optional<RefinementResult> Unchecked =
-            Checker.checkAnnotations()) {
-      Result.Undecided =
-          Checker.discover(Corpus.empty() ? Input() : Corpus.front());
-      Result.Undecided->Checked = std::move(Unchecked);
-      Result.IsProved = false;
-    }
   return std::move(Result);
 }
 
 } // namespace
 
 SearchResult search(RefinementChecker &Checker, const Budget &Allowed,
-                    const Coverage &Known, InputProposer Propose) {
-  return Searcher(Checker, Allowed, Known).run(Propose);
+                    InputProposer Propose, FunctionFilter Explores) {
+  auto All = [](const Function &) { return true; };
+  return Searcher(Checker, Allowed, Explores ? Explores : FunctionFilter(All))
+      .run(Propose);
 }
 
 } // namespace irwhy::refine

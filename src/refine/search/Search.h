@@ -46,9 +46,12 @@ struct SearchResult {
 /// Called for more inputs whenever the budget is spent, until it returns none.
 using InputProposer = function_ref<std::vector<Input>(SearchResult &)>;
 
-/// \p Known is what the searches for other functions have reached.
+/// Whether a search is to try for all of a function's code. It tests the other
+/// functions as it passes through them, and steers there if it has time left.
+using FunctionFilter = function_ref<bool(const Function &)>;
+
 SearchResult search(RefinementChecker &Checker, const Budget &Allowed,
-                    const Coverage &Known, InputProposer Propose);
+                    InputProposer Propose = {}, FunctionFilter Explores = {});
 
 /// A simpler input with the same result as \p Found.
 Experiment shrink(RefinementChecker &Checker, Experiment Found);

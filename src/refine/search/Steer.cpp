@@ -282,6 +282,16 @@ std::optional<Input> Steering::towardEquality(Id Target) {
                                               : CmpInst::ICMP_EQ));
 }
 
+std::optional<Input>
+Steering::offItsPath(function_ref<bool(const Function &)> Within) {
+  for (const Node &Each : reverse(Run.nodes()))
+    if (isa_and_present<BranchInst>(Each.I) && Each.IsDriven &&
+        Within(*Each.I->getFunction()) && !Rng.oneIn(4))
+      if (const APInt *Taken = bitsOf(Each.Operands[0]))
+        return toward(Each.Operands[0], ~*Taken);
+  return std::nullopt;
+}
+
 std::optional<Input> Steering::pastFault(const Value *StoppedAt,
                                          const Generator &Values) {
   Id Fault = Run.findLast(dyn_cast_or_null<Instruction>(StoppedAt));

@@ -27,6 +27,9 @@ public:
   /// One on which the run may get past the instruction that it stopped at.
   std::optional<Input> pastFault(const Value *StoppedAt,
                                  const Generator &Values);
+  /// One on which it may go the other way at one of its last branches in the
+  /// functions for which \p Within holds.
+  std::optional<Input> offItsPath(function_ref<bool(const Function &)> Within);
 
 private:
   std::optional<Input> finish(bool Succeeded);

@@ -51,9 +51,14 @@ ValueTrace::Id ValueTrace::nodeFor(const Activation &In, const Use &Operand) {
   const auto *Fixed = dyn_cast<Constant>(Operand);
   if (!Fixed)
     return In.Latest.lookup(Operand);
-  return add(
-      {.Value =
-           M.Symbols.evaluate(*Fixed, *Operand.getUser()).value_or(Lanes())});
+  // Any other may have a new value at each use, as undef does.
+  bool IsShared = isa<ConstantInt, ConstantPointerNull, Function>(Fixed);
+  Id &Known = Constants[Fixed];
+  if (!Known || !IsShared)
+    Known = add(
+        {.Value =
+             M.Symbols.evaluate(*Fixed, *Operand.getUser()).value_or(Lanes())});
+  return Known;
 }
 
 void ValueTrace::followLoad(Node &Load) {
@@ -62,8 +67,9 @@ void ValueTrace::followLoad(Node &Load) {
     return;
   for (const Shape::Piece &Each : M.Types.of(Load.I->getType()).Pieces) {
     for (unsigned Back : seq(8)) {
-      if (Id Found = Stored[Pointer[0].low() + Each.Offset - Back]) {
-        Load.Origins.push_back(Found);
+      if (auto Found = Stored.find(Pointer[0].low() + Each.Offset - Back);
+          Found != Stored.end() && Found->second) {
+        Load.Origins.push_back(Found->second);
         Load.Skipped = Back;
         break;
       }

@@ -67,7 +67,8 @@ private:
   void followCopy(const Node &Copy);
 
   exec::Machine &M;
-  std::vector<Node> Nodes = {Node()};
+  SmallVector<Node, 0> Nodes = {Node()};
+  llvm::DenseMap<const Constant *, Id> Constants;
   /// By Machine::DepthLeft.
   std::map<uint64_t, Activation> Frames;
   /// By the address of its first byte, the value that was last put there.
