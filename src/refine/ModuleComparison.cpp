@@ -264,7 +264,8 @@ CheckedFunction ModuleComparison::describe(const Function &F, bool AreAllProved,
     Checked.Why = Reason::StoppedAtMiscompile;
   else if (!IsReached && !Checked.IsProved && !Summary.Accusation &&
            !Summary.findInconclusive(Checked.Name))
-    Summary.addInconclusive(Checked.Name, describeNotReached(Pair, F));
+    Summary.addInconclusive(Checked.Name,
+                            describeNotReached(Pair, F, Summary.showsNext()));
   return Checked;
 }
 

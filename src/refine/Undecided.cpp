@@ -91,7 +91,8 @@ Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root) {
       Name);
 }
 
-Diagnosis describeNotReached(const Pairing &Pair, const Function &F) {
+Diagnosis describeNotReached(const Pairing &Pair, const Function &F,
+                             bool IsShown) {
   std::string Name = operandName(F);
   return Diagnosis::inconclusive(
       Reason::FunctionNotReached,
@@ -99,7 +100,7 @@ Diagnosis describeNotReached(const Pairing &Pair, const Function &F) {
         .Message =
             Name +
             " has changed, but no generated input to its callers reached it",
-        .Where = Pair.Src.locate(F),
+        .Where = IsShown ? std::optional(Pair.Src.locate(F)) : std::nullopt,
         .Help = "make it external, so that it can be tested directly"}},
       Name);
 }

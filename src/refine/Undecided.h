@@ -18,7 +18,10 @@ Diagnosis describeDisagreement(RefinementChecker &Checker,
                                const Experiment &Tried);
 /// For a function that the target lacks, or has in another form.
 Diagnosis describeUnpaired(const Pairing &Pair, const Function &Root);
-Diagnosis describeNotReached(const Pairing &Pair, const Function &F);
+/// It has a location only if it \p IsShown, as one in bitcode costs a walk of
+/// the module.
+Diagnosis describeNotReached(const Pairing &Pair, const Function &F,
+                             bool IsShown);
 
 } // namespace irwhy::refine
 
