@@ -2,10 +2,10 @@
 
 Usage: python3 bench/first_finding.py [--irwhy PATH] [--repeats N] [--timeout SECONDS] [NAME...]
 
-The programs are the C++ ones of programs.py that have a true mistake. Each is compiled to bitcode first,
-since clang's time would count for both commands and flatter the ratio. Both run on a
-pseudo-terminal, in turn, until they have shown a whole finding. `explain` is then interrupted. It
-exits 1 if that takes `explain` more than twice as long as `run`, or if the findings differ.
+The programs are the C++ ones of programs.py that have a true mistake. Each is compiled to bitcode
+first, since clang's time would count for both commands and flatter the ratio. Both run on a
+pseudo-terminal, in turn, until they have shown a whole finding, and are then stopped. It exits 1 if
+that takes `explain` more than twice as long as `run`, or if the findings differ.
 """
 
 import argparse
@@ -26,12 +26,12 @@ from programs import CLANG, PROJECTS, Program, shell, words
 
 BAR = 2.0
 LARGE = ["toml-to-json", "schemavalidator"]
-# From its first line, through its place, to the empty line after it.
-FINDING = re.compile(rb"(error\[[a-z-]+\]).*?--> (\S+).*?\n\r\n", re.S)
+# From its first line to the empty line after it.
+FINDING = re.compile(rb"error\[.*?\n\r\n", re.S)
 
 
 def first_finding(command: list[str], stdin: Path, limit: float) -> tuple[float, str]:
-    """The seconds until the terminal has shown a finding, and its code and place."""
+    """The seconds until the terminal has shown a finding, and its text."""
     terminal, its_end = pty.openpty()
     start = time.monotonic()
     with open(stdin) as given:
@@ -50,7 +50,7 @@ def first_finding(command: list[str], stdin: Path, limit: float) -> tuple[float,
             if left <= 0 or not select.select([terminal], [], [], left)[0]:
                 return limit, f"nothing in {limit:g} s"
             shown += os.read(terminal, 65536)
-        return time.monotonic() - start, (found[1] + b" " + found[2]).decode()
+        return time.monotonic() - start, found[0].decode()
     except OSError:
         sys.exit(f"{' '.join(command)} ended with no finding:\n{shown.decode()[-2000:]}")
     finally:
@@ -73,11 +73,11 @@ def measure(program: Program, folder: Path, options: argparse.Namespace) -> bool
             seconds, finding = first_finding(line, Path(stdin), options.timeout)
             taken.append(seconds)
             findings.add(finding)
-    run, explain = map(statistics.median, times.values())
+    run, explain = (statistics.median(each) for each in times.values())
     met = explain <= BAR * run and len(findings) == 1 and "error[" in min(findings)
     print(
         f"{'ok' if met else 'MISS':4} {program.name:18} run {run:.2f} s, explain {explain:.2f} s: "
-        f"{explain / run:.2f} times; {' or '.join(sorted(findings))}",
+        f"{explain / run:.2f} times; {' or '.join(each.partition(':')[0] for each in findings)}",
         flush=True,
     )
     return met
@@ -85,11 +85,12 @@ def measure(program: Program, folder: Path, options: argparse.Namespace) -> bool
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--irwhy", default="build/bin/irwhy", type=os.path.abspath)
+    parser.add_argument("--irwhy", default="build/bin/irwhy")
     parser.add_argument("--repeats", type=int, default=3, help="the median of this many counts")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each run")
     parser.add_argument("names", nargs="*", default=LARGE, help=f"default: {' '.join(LARGE)}")
     options = parser.parse_args()
+    options.irwhy = os.path.abspath(options.irwhy)
     faulty = {
         program.name: (project, program)
         for project in PROJECTS
