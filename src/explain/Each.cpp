@@ -142,6 +142,8 @@ void ExecutionChecker::spreadInFile(ArrayRef<size_t> Places) {
           << Passes.pipeline(Some.front().By.File).visit(Some, {Takes, Visit})
           << '\n';
   };
+  progress::Counter Taken("number",
+                          [&] { return std::atomic_ref(*NextFree).load(); });
   for (const ChildResult &Worker : runOnAllCores(
            {Context.Options.Passes.MemoryBytes, 0}, Some.size(), Work)) {
     for (StringRef Line : split(Worker.Output, '\n')) {

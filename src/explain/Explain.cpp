@@ -34,6 +34,7 @@ static Finding explainFixpoint(PassExecutions &Passes) {
 }
 
 static Error startPipeline(ExplainContext &Context, StringRef Passes) {
+  progress::show("starting the passes");
   SmallVector<const LoadedModule *, 1> Files = {&Context.source()};
   if (!Context.Flags.LinkTimeOptimization)
     Files = Context.source().parts();
@@ -76,6 +77,7 @@ Error runPipeline(ExplainContext &Context) {
 /// For a program that could not be run to its end, as \p AsRun says. Its
 /// functions may show a miscompile, but they cannot make it `ok`.
 static Diagnosis checkItsFunctions(ExplainContext &Context, Diagnosis AsRun) {
+  noteStaticMistake(Context);
   Diagnosis Compared = checkFunctions(Context);
   if (Compared.findsFault())
     return Compared;
@@ -149,6 +151,7 @@ static Diagnosis interpret(ExplainContext &Context, bool &WasRun) {
     return explainProgram(Context, WasRun);
   prepareToFindRemovedChecks(Context);
   prepareToCheckFunctions(Context);
+  noteStaticMistake(Context);
   if (!finishPipeline(Context))
     return explainFailure(Context);
   // There is a program, but irwhy cannot start it.

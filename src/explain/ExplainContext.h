@@ -26,6 +26,8 @@ struct ExplainContext {
   std::function<bool(const Version &)> PassesTest = nullptr;
   /// Set if instcombine's self-test had to be turned off.
   std::optional<Finding> Fixpoint = {};
+  /// What `check` finds, errors first, once that has been asked.
+  std::optional<std::vector<Finding>> FoundWithoutRun = {};
 
   /// Work that has begun on a spare core, before it is known to be needed.
   struct Ahead {
@@ -169,6 +171,10 @@ Diagnosis checkWithTest(ExplainContext &Context,
 /// The errors that `check` finds in the functions that \p Options names.
 std::vector<Finding> findStaticMistakes(const LoadedModule &IR,
                                         const ExplainOptions &Options);
+
+/// For an input that no run can clear. An error that `check` finds in it is
+/// settled at once, since only a fault of a pass could come before it.
+void noteStaticMistake(ExplainContext &Context);
 
 /// Adds what `check` finds to \p SoFar. Unless \p WasRun, which is whether
 /// `main` ran to its end, an error there is the verdict.

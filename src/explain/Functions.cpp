@@ -114,6 +114,7 @@ static void startExternalCopy(ExplainContext &Context,
   ExplainContext::Ahead &Begun = Context.Begun;
   if (Names == Begun.MadeExternal)
     return;
+  progress::show("starting the passes on a copy with external functions");
   Begun.ExternalCopy.reset();
   if (!Names.empty())
     Begun.ExternalCopy =

@@ -41,12 +41,26 @@ static bool isAlreadyIn(const Diagnosis &Result, const Finding &New) {
   });
 }
 
+static const std::vector<Finding> &findOnce(ExplainContext &Context) {
+  if (!Context.FoundWithoutRun) {
+    progress::show("checking the input without a run");
+    verbose::Question Logged("what does `check` find?");
+    Context.FoundWithoutRun = findAll(Context.source(), Context.Options);
+    Logged.answer(countOf(Context.FoundWithoutRun->size(), "finding"));
+  }
+  return *Context.FoundWithoutRun;
+}
+
+void noteStaticMistake(ExplainContext &Context) {
+  if (ArrayRef Found = findOnce(Context);
+      !Found.empty() && !isWarning(Found.front()))
+    Context.Options.SoFar->noteVerdict(
+        Diagnosis::inputBug({Found.front()}, Evidence::Static));
+}
+
 Diagnosis applyRules(ExplainContext &Context, Diagnosis SoFar, bool WasRun) {
   Context.Options.SoFar->noteVerdict(SoFar);
-  progress::show("checking the input without a run");
-  verbose::Question Logged("what does `check` find?");
-  std::vector<Finding> Found = findAll(Context.source(), Context.Options);
-  Logged.answer(countOf(Found.size(), "finding"));
+  std::vector<Finding> Found = findOnce(Context);
 
   // A mistake that a complete run never reached did not affect that run.
   bool ErrorsDecide = !SoFar.findsFault() && !WasRun;
