@@ -205,6 +205,11 @@ Error ProjectRunner::run() {
                 : describeLostChild(Taken.Position, Child));
     verbose::say(Taken.File + ": " +
                  (Taken.wasRead() ? nameOf(Taken.Answer) : "not read"));
+    // `check` has too many findings for that, and is soon done.
+    if (!IsStatic && Taken.Answer != Verdict::Ok &&
+        Taken.Answer != Verdict::Inconclusive)
+      progress::tell(Taken.File + ": " + nameOf(Taken.Answer) + ": " +
+                     Taken.Findings.front().Message);
     Refusals += Refusals == Done++ && !Taken.Findings.empty() &&
                 Taken.Findings.front().Kind == Code::BadUsage;
     ShowProgress();

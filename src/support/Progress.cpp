@@ -1,5 +1,6 @@
 #include "support/Progress.h"
 #include "support/Text.h"
+#include "llvm/ADT/SmallString.h"
 #include <array>
 #include <atomic>
 #include <charconv>
@@ -14,6 +15,7 @@ namespace {
 
 constexpr StringLiteral EraseLine = "\r\033[K";
 constexpr int TicksPerSecond = 4;
+constexpr size_t MaxTextBytes = 256;
 
 bool Enabled;
 std::string Current;
@@ -28,41 +30,42 @@ void put(StringRef Bytes) {
   std::ignore = write(STDERR_FILENO, Bytes.data(), Bytes.size());
 }
 
-/// With commas. A signal handler may not allocate.
-void putNumber(uint64_t Number) {
+/// It holds a whole status line, since a signal handler may not allocate.
+using Line = SmallString<MaxTextBytes + 256>;
+
+/// With commas.
+void appendNumber(Line &To, uint64_t Number) {
   std::array<char, 32> Digits;
-  StringRef Rest(Digits.data(),
-                 std::to_chars(Digits.begin(), Digits.end(), Number).ptr -
-                     Digits.data());
-  for (size_t Size = ((Rest.size() - 1) % 3) + 1; !Rest.empty(); Size = 3) {
-    put(Rest.take_front(Size));
-    Rest = Rest.drop_front(Size);
-    put(Rest.empty() ? "" : ",");
+  char *End = std::to_chars(Digits.begin(), Digits.end(), Number).ptr;
+  for (char *Digit = Digits.begin(); Digit != End; ++Digit) {
+    if (Digit != Digits.begin() && (End - Digit) % 3 == 0)
+      To += ',';
+    To += *Digit;
   }
 }
 
 void tick(int) {
+  // A line that wraps cannot be erased.
+  constexpr StringLiteral WrapOff = "\033[?7l", WrapOn = "\033[?7h";
   int Seconds = ++Ticks / TicksPerSecond;
   if (Seconds == 0 || !Visible)
     return;
   int SavedErrno = errno;
-  put(EraseLine);
-  if (HasNews.exchange(false))
+  if (HasNews.exchange(false)) {
+    put(EraseLine);
     put(News);
-  // A line that wraps cannot be erased.
-  put("\033[?7l[");
-  putNumber(Seconds);
-  put(" s] ");
-  put(Text);
-  if (const Counter *Shown = Innermost) {
-    put(" (");
-    put(Shown->Unit);
-    put(" ");
-    putNumber(Shown->Read());
-    put(")");
   }
-  put("\033[?7h");
+  Line Status{EraseLine, WrapOff, "["};
+  appendNumber(Status, Seconds);
+  Status.append({" s] ", StringRef(Text).take_front(MaxTextBytes)});
+  if (const Counter *Shown = Innermost) {
+    Status.append({" (", Shown->Unit, " "});
+    appendNumber(Status, Shown->Read());
+    Status += ')';
+  }
+  Status += WrapOn;
   Drawn = true;
+  put(Status);
   errno = SavedErrno;
 }
 
@@ -87,12 +90,12 @@ void show(const Twine &Activity) {
 
 StringRef activity() { return Current; }
 
-void tell(const Twine &Line) {
+void tell(const Twine &Sentence) {
   if (!Enabled)
     return;
   if (!HasNews.exchange(false))
     News.clear();
-  News += printable(Line.str()) + "\n";
+  News += printable(Sentence.str()) + "\n";
   HasNews = true;
 }
 

@@ -21,7 +21,7 @@ StringRef activity();
 
 /// Prints a line that stays, above the status line, when that is next drawn. So
 /// it is left out if the work ends first.
-void tell(const Twine &Line);
+void tell(const Twine &Sentence);
 
 /// While one lives, the status line ends in its count, as in "(step 1,000)".
 class Counter {
