@@ -91,7 +91,7 @@ PassExecution::PassExecution(const LoadedModule &Input, PassExecutions &Passes,
 std::optional<DiffSides> PassExecution::sidesOfDiff() {
   if (!Texts || !target().exists())
     return std::nullopt;
-  DiffSides Sides{source().load(), target().load()};
+  DiffSides Sides{source().loadCopy(), target().loadCopy()};
   if (!Sides.Before || !Sides.After)
     return std::nullopt;
   // The diff of another `opt` has the numbers that each side has anyway.

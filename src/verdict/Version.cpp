@@ -22,6 +22,15 @@ std::shared_ptr<const LoadedModule> Version::load() const {
     return nullptr;
   if (Given)
     return {std::shared_ptr<void>(), Given};
+  std::shared_ptr<const LoadedModule> IR = Loaded.lock();
+  if (!IR)
+    Loaded = IR = loadCopy();
+  return IR;
+}
+
+std::unique_ptr<LoadedModule> Version::loadCopy() const {
+  if (!exists() || Given)
+    return nullptr;
   std::unique_ptr<LoadedModule> IR;
   if (Files.size() == 1)
     IR = loadFile(0);
@@ -38,6 +47,7 @@ std::shared_ptr<const LoadedModule> Version::load() const {
 Version Version::with(unsigned File, std::string IR) const {
   Version Result = *this;
   Result.Files[File] = std::make_shared<std::string>(std::move(IR));
+  Result.Loaded.reset();
   return Result;
 }
 

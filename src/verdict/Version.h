@@ -22,10 +22,14 @@ struct Version {
   std::vector<Contents> Files = {};
   const OptFlags *Flags = nullptr;
   const LoadedModule *Given = nullptr;
+  mutable std::weak_ptr<const LoadedModule> Loaded = {};
 
   bool exists() const { return Made.reached(); }
   /// Its files linked, ready to run. Null if there is none that can be read.
+  /// While one caller holds the module, others get the same.
   std::shared_ptr<const LoadedModule> load() const;
+  /// The same as a module of the caller's own. There is none of a given one.
+  std::unique_ptr<LoadedModule> loadCopy() const;
   /// A copy of one file, as passes are given it. Null as for load().
   std::unique_ptr<LoadedModule> loadFile(unsigned File) const;
 
