@@ -9,6 +9,7 @@ irwhy_library(irwhyExplain
   Functions.cpp
   Layout.cpp
   Listing.cpp
+  OptimizedRun.cpp
   PassExecution.cpp
   PassFailure.cpp
   Program.cpp

@@ -118,6 +118,8 @@ static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
   auto Diagnose = [&](const exec::Outcome &Run) {
     return diagnoseOwnRun(Context.source(), Context.Options, Run);
   };
+  prepareToRunOptimized(Context);
+  auto Start = std::chrono::steady_clock::now();
   StringSet<> Entered;
   exec::Outcome Reference =
       interpreterFor(Context.Options)
@@ -125,10 +127,15 @@ static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
                                   .OnMistake = AtUndefined::List,
                                   .Entered = &Entered,
                                   .OnFirstMistake = Diagnose});
+  Context.Begun.WorthWaiting = std::chrono::steady_clock::now() - Start;
   WasRun = Reference.finished();
   Logged.answer(WasRun ? "yes" : "no, " + Reference.Problem->Message);
   Diagnosis AsRun = Diagnose(Reference);
 
+  // A short run is not worth a second reading of the module.
+  constexpr std::chrono::milliseconds ShortRun(200);
+  if (!AsRun.is(Verdict::Ok) || Context.Begun.WorthWaiting < ShortRun)
+    Context.Begun.OptimizedRun.reset();
   prepareToCheckFunctions(Context, WasRun ? &Entered : nullptr);
   if (!finishPipeline(Context))
     return explainFailureOf(Context, std::move(AsRun));

@@ -34,7 +34,9 @@ struct ExplainContext {
     /// The pipeline on a copy of the input in which these are external.
     std::vector<std::string> MadeExternal;
     std::unique_ptr<PassExecutions> ExternalCopy;
-    std::unique_ptr<BackgroundChild> RemovedChecks;
+    std::unique_ptr<BackgroundChild> RemovedChecks, OptimizedRun;
+    /// For that run: as long as the input's took.
+    std::chrono::steady_clock::duration WorthWaiting;
   } Begun = {};
 
   /// All of the program, linked.
@@ -67,6 +69,17 @@ Expected<Diagnosis> explain(ExplainContext &Context);
 /// own code, and drops the warnings about the standard library.
 void focusOnBlockedRun(Diagnosis &Result);
 
+// OptimizedRun.cpp
+
+/// Has the optimized program run as soon as it exists, if there is a core to
+/// spare.
+void prepareToRunOptimized(ExplainContext &Context);
+
+/// Runs \p Tgt, the end of the pipeline, for compareBehaviour(). \p Entered
+/// gets the functions that it calls.
+exec::Outcome runOptimized(ExplainContext &Context, const LoadedModule &Tgt,
+                           uint64_t MaxSteps, llvm::StringSet<> &Entered);
+
 // PassExecution.cpp
 
 /// Confirms that one execution among \p Passes causes what \p Oracle rejects.
@@ -91,9 +104,10 @@ Diagnosis explainFailure(const ExplainContext &Context);
 
 /// For an input whose \p Run has mistakes, under that \p Variant of the
 /// interpreter's choices. The one that changed the optimized program comes
-/// first. It may also find that a pass did.
+/// first. It may also find that a pass did. \p InTarget, if set, gets the
+/// functions that the optimized program calls, if that is interpreted.
 Diagnosis rankMistakes(ExplainContext &Context, const exec::Outcome &Run,
-                       unsigned Variant);
+                       unsigned Variant, llvm::StringSet<> *InTarget = nullptr);
 
 // Program.cpp
 

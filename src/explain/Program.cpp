@@ -135,9 +135,10 @@ static StringSet<> findTestedWithoutInlining(const ExplainContext &Context,
 /// Those of the functions that the original's \p Run has \p Entered which the
 /// runs have tested. A function that is inlined may keep a body for other
 /// modules, and the optimized program then never runs that body.
+/// \p InTarget has those that it calls, or none if that is not known yet.
 static StringSet<> findTestedByRun(const ExplainContext &Context,
                                    const exec::Outcome &Run,
-                                   StringSet<> Entered) {
+                                   StringSet<> Entered, StringSet<> InTarget) {
   std::shared_ptr<const LoadedModule> Tgt = Context.Passes->end().load();
   if (!Tgt)
     return Entered;
@@ -151,11 +152,11 @@ static StringSet<> findTestedByRun(const ExplainContext &Context,
     return Entered;
 
   progress::show("finding the functions that the optimized program calls");
-  StringSet<> InTarget;
-  interpreterFor(Context.Options)
-      .run(*Tgt, {.MaxSteps = stepsAfterPasses(Run),
-                  .OnMistake = AtUndefined::Ignore,
-                  .Entered = &InTarget});
+  if (InTarget.empty())
+    interpreterFor(Context.Options)
+        .run(*Tgt, {.MaxSteps = stepsAfterPasses(Run),
+                    .OnMistake = AtUndefined::Ignore,
+                    .Entered = &InTarget});
   erase_if(Kept, [&](StringRef Name) { return InTarget.contains(Name); });
   // Generated inputs cannot test a coroutine, or what calls one.
   if (!Kept.empty() && Run.finished() && Run.Mistakes.empty() &&
@@ -169,7 +170,10 @@ static StringSet<> findTestedByRun(const ExplainContext &Context,
 
 Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
                              const StringSet<> &Entered) {
-  Diagnosis Ranked = rankMistakes(Context, Run, /*Variant=*/0);
+  // While it is held, the steps below share it.
+  std::shared_ptr<const LoadedModule> Tgt = Context.Passes->end().load();
+  StringSet<> InTarget;
+  Diagnosis Ranked = rankMistakes(Context, Run, /*Variant=*/0, &InTarget);
   Context.Options.SoFar->noteVerdict(Ranked);
   if (Ranked.accuses() || !Ranked.Optimized)
     return Ranked;
@@ -179,7 +183,7 @@ Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
   // unexplained.
   bool IsExplained = Ranked.Optimized == OptimizedRun::BehavesAlike ||
                      Ranked.Optimized == OptimizedRun::DiffersByMistake;
-  StringSet<> Tested = findTestedByRun(Context, Run, Entered);
+  StringSet<> Tested = findTestedByRun(Context, Run, Entered, InTarget);
   Diagnosis Compared = checkFunctions(Context, IsExplained ? &Tested : nullptr);
   if (Compared.accuses()) {
     for (Finding &Each : Ranked.Findings) {
@@ -198,16 +202,34 @@ Diagnosis checkFaultyProgram(ExplainContext &Context, const exec::Outcome &Run,
   return Ranked;
 }
 
+/// Most optimized programs do, and then one run is enough.
+static bool plainlyAgrees(ExplainContext &Context, const LoadedModule &Tgt,
+                          const exec::Outcome &Reference,
+                          StringSet<> &Entered) {
+  progress::show("running the optimized program");
+  verbose::Question Logged("does one run show that the two agree?");
+  exec::Outcome Run =
+      runOptimized(Context, Tgt, stepsAfterPasses(Reference), Entered);
+  bool Agrees = !Run.Froze && compareBehaviour(Reference, Run).Result ==
+                                  Comparison::Kind::Same;
+  Logged.answer(Agrees ? "yes" : "no");
+  return Agrees;
+}
+
 Diagnosis checkProgram(ExplainContext &Context, const exec::Outcome &Reference,
                        const StringSet<> &Entered) {
-  if (std::optional<Diagnosis> Differs =
-          compareRuns(Context, Context.source(), Reference))
-    return std::move(*Differs);
+  std::shared_ptr<const LoadedModule> Tgt = Context.Passes->end().load();
+  StringSet<> InTarget;
+  if (!Tgt || !plainlyAgrees(Context, *Tgt, Reference, InTarget)) {
+    if (std::optional<Diagnosis> Differs =
+            compareRuns(Context, Context.source(), Reference))
+      return std::move(*Differs);
+  }
 
   Context.Options.SoFar->noteSameRun(Context.Passes->size());
 
   // The run says nothing about the functions that it did not call.
-  StringSet<> Tested = findTestedByRun(Context, Reference, Entered);
+  StringSet<> Tested = findTestedByRun(Context, Reference, Entered, InTarget);
   Diagnosis Result = checkFunctions(Context, &Tested);
   // A difference that was traced to a pass is shown as it is.
   if (Result.reason() && !Result.Pass &&

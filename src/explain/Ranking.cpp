@@ -45,7 +45,7 @@ public:
   MistakeRanker(ExplainContext &Context, const exec::Outcome &Run,
                 unsigned Variant);
 
-  Diagnosis rank();
+  Diagnosis rank(StringSet<> *InTarget);
 
 private:
   using Kind = Exploitation::Kind;
@@ -55,7 +55,7 @@ private:
            Each.Kind == Run.Problem->Kind &&
            Each.Where->Text == Run.Problem->Where->Text;
   }
-  Comparison::Kind compareEnd();
+  Comparison::Kind compareEnd(StringSet<> *InTarget);
   void sortFindings();
   /// Whether it can be made harmless, so that an experiment can clear it.
   bool isTestable(const exec::Mistake &Each) const;
@@ -222,11 +222,11 @@ void MistakeRanker::explainRemainingDifference() {
     Result.Pass = Finder.findChange(*Context.Passes).Pass;
 }
 
-Comparison::Kind MistakeRanker::compareEnd() {
+Comparison::Kind MistakeRanker::compareEnd(StringSet<> *InTarget) {
   progress::show("running the optimized program");
   verbose::Question Logged(
       "past its mistakes, does the optimized program do the same?");
-  auto [AtEnd, Change] = Finder.compare(Context.Passes->end());
+  auto [AtEnd, Change] = Finder.compare(Context.Passes->end(), InTarget);
   Logged.answer(AtEnd == Comparison::Kind::Same ? "yes"
                 : Change.empty()                ? "unknown"
                                                 : "no, it " + Change);
@@ -258,9 +258,9 @@ void MistakeRanker::sortFindings() {
   std::ranges::move(make_second_range(Sorted), Result.Findings.begin());
 }
 
-Diagnosis MistakeRanker::rank() {
+Diagnosis MistakeRanker::rank(StringSet<> *InTarget) {
   constexpr size_t MaxCauses = 8;
-  Comparison::Kind AtEnd = compareEnd();
+  Comparison::Kind AtEnd = compareEnd(InTarget);
 
   if (AtEnd == Comparison::Kind::Unknown ||
       (AtEnd == Comparison::Kind::Differs && Context.Passes->size() == 0)) {
@@ -306,8 +306,8 @@ Diagnosis MistakeRanker::rank() {
 } // namespace
 
 Diagnosis rankMistakes(ExplainContext &Context, const exec::Outcome &Run,
-                       unsigned Variant) {
-  return MistakeRanker(Context, Run, Variant).rank();
+                       unsigned Variant, StringSet<> *InTarget) {
+  return MistakeRanker(Context, Run, Variant).rank(InTarget);
 }
 
 } // namespace irwhy

@@ -151,6 +151,15 @@ void LinkedPipeline::startAll() {
                 std::bind_front(&LinkedPipeline::writeBitcode, this));
 }
 
+std::optional<std::string> LinkedPipeline::waitAsSibling() {
+  if (!Whole || !Whole->Child)
+    return std::nullopt;
+  std::string Output = Whole->Child->waitAsSibling();
+  if (Whole->Log->Now != PassLog::Phase::Done)
+    return std::nullopt;
+  return Output;
+}
+
 PipelineRun LinkedPipeline::runAll() {
   bool WasInBackground = Whole.has_value();
   startAll();

@@ -19,6 +19,7 @@ public:
 
   PipelineRun runAll() override;
   void startAll() override;
+  std::optional<std::string> waitAsSibling() override;
   PipelineRun
   runEdited(function_ref<void()> Edit,
             function_ref<void(const PassId &, raw_ostream &)> Inspect) override;

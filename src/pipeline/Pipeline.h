@@ -137,6 +137,9 @@ public:
   virtual PipelineRun runAll() = 0;
   /// Lets the next runAll() begin now, in the background, if that can be done.
   virtual void startAll() {}
+  /// In a child that was forked after startAll(): waits for the output of that
+  /// run. It counts only if the parent's runAll() is then reached.
+  virtual std::optional<std::string> waitAsSibling() { return std::nullopt; }
   /// For a copy on which a failure of the pipeline will not be reported.
   void verifyOnlyAtEnd() { VerifiesEachChange = false; }
   /// Runs the first \p NumPasses executions, and verifies.

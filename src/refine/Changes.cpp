@@ -1,12 +1,14 @@
 // The two modules are in different contexts, so it is their text that is
 // compared: a definition's own, and that of the attribute groups, metadata and
-// types that it names.
+// types that it names. Printing is slow, so a function whose opcodes differ is
+// not printed.
 
 #include "refine/Changes.h"
 #include "ir/Print.h"
-
+#include "support/Child.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -85,13 +87,55 @@ std::string Listing::canonical(const GlobalValue &Global) const {
 
 } // namespace
 
-DenseSet<const GlobalValue *> findChanges(const Module &Src,
-                                          const Module &Tgt) {
+/// A character for each global of \p Src: whether its text is the same.
+static std::string compareTexts(const Module &Src, const Module &Tgt) {
   Listing Before(Src), After(Tgt);
+  std::string AreSame;
+  for (const GlobalValue &Each : Src.global_values()) {
+    const GlobalValue *Other = Tgt.getNamedValue(Each.getName());
+    AreSame +=
+        Other && Before.canonical(Each) == After.canonical(*Other) ? 'y' : 'n';
+  }
+  return AreSame;
+}
+
+static bool hasOtherOpcodes(const Function &F, const Module &OtherVersion) {
+  const Function *Other = OtherVersion.getFunction(F.getName());
+  return !Other || !equal(instructions(F), instructions(*Other),
+                          [](const Instruction &A, const Instruction &B) {
+                            return A.getOpcode() == B.getOpcode();
+                          });
+}
+
+DenseSet<const GlobalValue *> findChanges(Module &Src, Module &Tgt) {
   DenseSet<const GlobalValue *> Changed;
-  for (const GlobalValue &Each : Src.global_values())
-    if (const GlobalValue *Other = Tgt.getNamedValue(Each.getName());
-        !Other || Before.canonical(Each) != After.canonical(*Other))
+  SmallVector<Function *> NotPrinted;
+  size_t Instructions = 0;
+  for (auto [Own, Other] : {std::pair(&Src, &Tgt), std::pair(&Tgt, &Src)})
+    for (Function &F : *Own) {
+      // A table of its labels would change with it.
+      if (F.isDeclaration() || !hasOtherOpcodes(F, *Other) ||
+          any_of(F, std::mem_fn(&BasicBlock::hasAddressTaken)))
+        continue;
+      NotPrinted.push_back(&F);
+      Instructions += F.getInstructionCount();
+      if (const Function *Before = Src.getFunction(F.getName()))
+        Changed.insert(Before);
+    }
+
+  // Only a child's copy of a module may lose those bodies.
+  constexpr size_t InstructionsWorthAFork = 5000;
+  std::optional<ChildResult> Child;
+  if (Instructions > InstructionsWorthAFork)
+    Child = expectedToOptional(
+        runInChild({UINT64_MAX, 0}, [&](raw_ostream &Output) {
+          for_each(NotPrinted, std::mem_fn(&Function::deleteBody));
+          Output << compareTexts(Src, Tgt);
+        }));
+  std::string AreSame =
+      Child && Child->succeeded() ? Child->Output : compareTexts(Src, Tgt);
+  for (auto [Each, IsSame] : zip_equal(Src.global_values(), AreSame))
+    if (IsSame != 'y')
       Changed.insert(&Each);
   return Changed;
 }

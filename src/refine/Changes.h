@@ -10,9 +10,8 @@
 namespace irwhy::refine {
 
 /// The globals of \p Src that \p Tgt lacks or defines differently, debug info
-/// aside. It errs toward reporting a change.
-llvm::DenseSet<const llvm::GlobalValue *> findChanges(const Module &Src,
-                                                      const Module &Tgt);
+/// aside. It errs toward reporting a change. Neither module is changed.
+llvm::DenseSet<const llvm::GlobalValue *> findChanges(Module &Src, Module &Tgt);
 
 /// Whether \p Tgt can stand for \p Src.
 bool isAlike(const llvm::GlobalVariable &Src, const llvm::GlobalVariable &Tgt);

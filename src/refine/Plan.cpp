@@ -113,7 +113,8 @@ void ModuleComparison::plan() {
     return planPairs();
 
   const Module &Src = Pair.Src.module();
-  DenseSet<const GlobalValue *> Differing = findChanges(Src, Pair.Tgt.module());
+  DenseSet<const GlobalValue *> Differing =
+      findChanges(Pair.Src.module(), Pair.Tgt.module());
   if (Options.ForInternals != ComparisonOptions::Internals::ThroughCallers) {
     for (const Function &F : Src)
       if (isSelected(F) && Differing.contains(&F))

@@ -86,8 +86,8 @@ void ModuleComparison::examineInWorkers() {
   size_t Size = std::clamp<size_t>((Roots.size() + Options.OtherFunctions) /
                                        BatchesOfModule,
                                    1, MaxBatchSize);
-  // The first search sets up the globals and the solver, which takes longer than
-  // a short search does. So each worker had better inherit that.
+  // The first search sets up the globals and the solver, which takes longer
+  // than a short search does. So each worker had better inherit that.
   if (Size > 1 && NextRoot == 0)
     if (examineNext(); Current)
       return;

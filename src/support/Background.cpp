@@ -1,8 +1,9 @@
 #include "support/Background.h"
 #include "support/RunningChild.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <csignal>
+#include <poll.h>
 #include <sys/mman.h>
 
 using namespace llvm;
@@ -52,14 +53,28 @@ BackgroundChild::~BackgroundChild() {
 
 bool BackgroundChild::isOwn() const { return Own->Parent == getpid(); }
 
-std::string BackgroundChild::takeOutput() {
-  // The position in the file is shared with the child.
-  SmallString<0> Output;
-  lseek(Own->OutputFD, 0, SEEK_SET);
-  consumeError(sys::fs::readNativeFileToEOF(Own->OutputFD, Output));
-  std::ignore = ftruncate(Own->OutputFD, 0);
-  lseek(Own->OutputFD, 0, SEEK_SET);
-  return std::string(Output);
+std::string BackgroundChild::readOutput() const {
+  // It is mapped or read at an offset, since others share the position.
+  auto Bytes = MemoryBuffer::getOpenFile(Own->OutputFD, "", /*FileSize=*/-1,
+                                         /*RequiresNullTerminator=*/false);
+  if (!Bytes)
+    report_bad_alloc_error("cannot read a child's output");
+  return (*Bytes)->getBuffer().str();
+}
+
+bool BackgroundChild::endsWithin(std::chrono::steady_clock::duration Limit) {
+  auto Deadline = std::chrono::steady_clock::now() + Limit;
+  while (Own->Only.front().isTalking() &&
+         std::chrono::steady_clock::now() < Deadline)
+    readFromChildren(Own->Only, Own->LogBytes);
+  return !Own->Only.front().isTalking();
+}
+
+std::string BackgroundChild::waitAsSibling() {
+  // With no event asked for, it waits until the pipe is closed.
+  pollfd Signals{Own->Only.front().Output.readEnd(), 0, 0};
+  sys::RetryAfterSignal(-1, ::poll, &Signals, 1, /*timeout=*/-1);
+  return readOutput();
 }
 
 ChildResult BackgroundChild::wait() {
@@ -67,7 +82,7 @@ ChildResult BackgroundChild::wait() {
     readFromChildren(Own->Only, Own->LogBytes);
   Own->IsRunning = false;
   ChildResult Result = Own->Only.front().finish();
-  Result.Output = takeOutput();
+  Result.Output = readOutput();
   Result.Stack = *Own->Trace;
   return Result;
 }
@@ -90,13 +105,14 @@ std::optional<std::string> BackgroundChild::waitForCopy() {
   RunningChild &Child = Own->Only.front();
   while (Child.isTalking() && Child.Result.Output.empty())
     readFromChildren(Own->Only, Own->LogBytes);
-  std::string Output = takeOutput();
   if (!std::exchange(Child.Result.Output, {}).starts_with(CopySucceeded))
     return std::nullopt;
-  return Output;
+  return readOutput();
 }
 
 void BackgroundChild::resume() {
+  std::ignore = ftruncate(Own->OutputFD, 0);
+  lseek(Own->OutputFD, 0, SEEK_SET);
   // This process has the other end too, so the pipe cannot break.
   std::ignore = write(Own->Resumptions.writeEnd(), "", 1);
 }

@@ -22,6 +22,11 @@ public:
   bool isOwn() const;
   /// Waits for its end.
   ChildResult wait();
+  /// Waits for at most that long, and returns whether it has ended.
+  bool endsWithin(std::chrono::steady_clock::duration Limit);
+  /// In a later child of the same parent: waits for its end, however that came
+  /// about, and returns its output.
+  std::string waitAsSibling();
 
   /// In the child: forks, and returns true in the copy, which goes on with the
   /// work. In the child itself it returns false, after the next resume().
@@ -35,7 +40,7 @@ private:
   struct State;
 
   BackgroundChild();
-  std::string takeOutput();
+  std::string readOutput() const;
 
   /// In a background child, its own.
   static inline State *OfThisProcess = nullptr;

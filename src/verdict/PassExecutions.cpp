@@ -68,6 +68,18 @@ void PassExecutions::finish() {
   }
 }
 
+Version PassExecutions::waitAsSibling() const {
+  Version Result{.Flags = &Flags};
+  for (const File &Each : Files) {
+    std::optional<std::string> Output = Each.Passes->waitAsSibling();
+    if (!Output)
+      return {};
+    Result.Files.push_back(std::make_shared<std::string>(std::move(*Output)));
+  }
+  Result.Made.How = PipelineRun::Ending::Reached;
+  return Result;
+}
+
 std::unique_ptr<PassExecutions>
 PassExecutions::runOn(const Version &Changed) const {
   std::unique_ptr<PassExecutions> Space = startOn(Changed);

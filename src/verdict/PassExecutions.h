@@ -25,6 +25,9 @@ public:
   /// Waits for the passes on each file, up to the first that fails. No
   /// execution can be asked for before.
   void finish();
+  /// In a child that was forked before finish(): what end() will be. There is
+  /// none unless the passes on every file had begun.
+  Version waitAsSibling() const;
   /// startOn(), and then finish().
   std::unique_ptr<PassExecutions> runOn(const Version &Changed) const;
 
