@@ -87,10 +87,7 @@ def bench_module(irwhy: str, plugin: Path | None, source: Path, folder: str) -> 
     is_right = report["verdict"] in ("ok", "inconclusive")
 
     if plugin:
-        planted = [
-            f"-load-pass-plugin={plugin.absolute()}",
-            "-passes-ep-scalar-optimizer-late=planted-wrong-fold",
-        ]
+        planted = [f"-load-pass-plugin={plugin.absolute()}", "-plant=wrong-fold"]
         blaming = measure([*explain, *planted], folder)
         show("with a wrong pass", blaming, theirs)
         is_right &= json.loads(blaming.output)["culprit"]["pass"] == "planted-wrong-fold"

@@ -1,7 +1,7 @@
 #include "Harness.h"
 #include "pipeline/OptLog.h"
 #include "pipeline/PassText.h"
-#include "support/Child.h"
+#include "support/Background.h"
 #include "support/Demangle.h"
 #include "support/Diff.h"
 #include "support/Native.h"
@@ -114,6 +114,37 @@ TEST(Child, ResultsComeInOrderAndTheRestAreEnded) {
         return (Taken += Each.Output).size() != 6;
       }));
   EXPECT_EQ(Taken, "123456");
+  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+}
+
+TEST(Background, ItEndsWithoutItsParentReadingItsOutput) {
+  std::string Long(1 << 20, 'x');
+  auto First = cantFail(BackgroundChild::start(
+      {UINT64_MAX, 0}, [&](raw_ostream &Output) { Output << Long; }));
+  ChildResult Sibling =
+      cantFail(runInChild({UINT64_MAX, 0}, [&](raw_ostream &Output) {
+        Output << First->isOwn() << First->waitAsSibling().size();
+      }));
+  EXPECT_EQ(Sibling.Output, "01048576");
+  EXPECT_EQ(First->wait().Output, Long);
+}
+
+TEST(Background, EachCopyStartsFromWhereTheChildWaits) {
+  auto Child =
+      cantFail(BackgroundChild::start({UINT64_MAX, 0}, [](raw_ostream &Output) {
+        std::string State = "a";
+        while (!BackgroundChild::continueInCopy())
+          State += 'b';
+        if (State == "abb")
+          abort();
+        Output << (State += State == "a" ? "-long" : "");
+      }));
+  for (const auto &Expected : std::vector<std::optional<std::string>>{
+           "a-long", "ab", std::nullopt, "abbb"}) {
+    EXPECT_EQ(Child->waitForCopy(), Expected);
+    Child->resume();
+  }
+  Child.reset();
   EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
 }
 

@@ -8,6 +8,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include <ctime>
@@ -128,6 +129,15 @@ struct PlantedPassManager : PassInfoMixin<PlantedPassManager> {
     Inner.run(F, Analyses);
     outs() << "visiting " << F.getName() << '\n';
     return PlantedWrongFold().run(F, Analyses);
+  }
+};
+
+/// It is right, and adds a byte to the file `tally` each time that it runs.
+struct PlantedTally : PassInfoMixin<PlantedTally> {
+  static PreservedAnalyses run(Function &, FunctionAnalysisManager &) {
+    std::error_code Failure;
+    raw_fd_ostream("tally", Failure, sys::fs::OF_Append) << '.';
+    return PreservedAnalyses::all();
   }
 };
 
@@ -310,7 +320,7 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("tree-user", PlantedTreeUser()) ||
          Add("dropped-store", PlantedDroppedStore()) ||
          Add("stuck-counter", PlantedStuckCounter()) ||
-         Add("crash", PlantedCrash()) ||
+         Add("tally", PlantedTally()) || Add("crash", PlantedCrash()) ||
          Add("division-crash", PlantedDivisionCrash()) ||
          Add("debug-crash", PlantedDebugCrash()) ||
          Add("late-crash", PlantedLateCrash()) ||
