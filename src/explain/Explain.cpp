@@ -156,8 +156,8 @@ static Diagnosis interpret(ExplainContext &Context, bool &WasRun) {
   std::optional<Finding> NoEntry = checkLastingEntry(Context.source(), Name);
   if (Context.Options.Functions.empty() && !NoEntry)
     return explainProgram(Context, WasRun);
-  prepareToFindRemovedChecks(Context);
   prepareToCheckFunctions(Context);
+  prepareToFindRemovedChecks(Context);
   noteStaticMistake(Context);
   if (!finishPipeline(Context))
     return explainFailure(Context);

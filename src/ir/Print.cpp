@@ -2,6 +2,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -28,7 +29,11 @@ std::string typeName(const Type &Ty) {
 }
 
 std::string oneLine(const Value &V) {
-  std::string Text = to_string(V);
+  // By itself, a function would have the metadata of all others numbered.
+  const auto *F = dyn_cast<Function>(&V);
+  ModuleSlotTracker Slots(F ? F->getParent() : nullptr,
+                          /*ShouldInitializeAllMetadata=*/false);
+  std::string Text = F ? textOf(V, Slots) : to_string(V);
   for (StringRef Line : split(Text, '\n'))
     if (!Line.trim().empty() && !Line.starts_with(";"))
       return Line.trim().str();

@@ -56,13 +56,15 @@ static void listRemovedTests(const ExplainContext &Context, unsigned File,
   Pipeline &Passes = Context.Passes->pipeline(File);
   std::vector<Candidate> All =
       findCandidates(IR.module(), Context.Options.Functions, Passes.limits());
+  SourceFiles Sources(IR.name());
+  erase_if(All, [&](const Candidate &Each) {
+    return !isWrittenByUser(Each, Sources);
+  });
 
   // Two runs serve for all tests, and the second has few functions left.
   auto AsGiven = runExperiment(Passes, All, Assumptions::AsGiven);
-  SourceFiles Sources(IR.name());
   erase_if(All, [&](const Candidate &Each) {
-    return !AsGiven.lookup(Each.Test).isRemoved() ||
-           !isWrittenByUser(Each, Sources);
+    return !AsGiven.lookup(Each.Test).isRemoved();
   });
   auto Withheld = runExperiment(Passes, All, Assumptions::Withheld);
   erase_if(All, [&](const Candidate &Each) {
@@ -144,16 +146,21 @@ static bool isAskedFor(const ExplainContext &Context) {
 } // namespace removed
 
 void prepareToFindRemovedChecks(ExplainContext &Context) {
-  if (countCores() > 1 && removed::isAskedFor(Context))
-    consumeError(
-        BackgroundChild::start({UINT64_MAX, 0}, [&](raw_ostream &Output) {
-          removed::listRemovedTests(Context, Output);
-        }).moveInto(Context.Begun.RemovedChecks));
+  if (countCores() == 1 || !removed::isAskedFor(Context))
+    return;
+  auto Work = [&](raw_ostream &Output) {
+    // The two pipelines have a core each, and more work waits for them.
+    if (countCores() == 2 && Context.Begun.ExternalCopy)
+      Context.Begun.ExternalCopy->waitAsSibling();
+    removed::listRemovedTests(Context, Output);
+  };
+  consumeError(BackgroundChild::start({UINT64_MAX, 0}, Work)
+                   .moveInto(Context.Begun.RemovedChecks));
 }
 
 std::vector<Finding> findRemovedChecks(ExplainContext &Context) {
   std::unique_ptr<BackgroundChild> Begun =
-      std::move(Context.Begun.RemovedChecks);
+      std::exchange(Context.Begun, {}).RemovedChecks;
   if (!removed::isAskedFor(Context) || !Context.Passes->end().exists())
     return {};
   progress::show("looking for removed checks");

@@ -6,11 +6,11 @@
 // The idea is that of STACK (Wang et al., SOSP 2013), which asks a model of the
 // optimizer. Here the user's own pipeline is asked, in these steps:
 //
-//   1. Candidates.cpp pairs each test with the assumptions that bear on it. If
-//      there are none, no pass runs.
-//   2. Experiment.cpp runs the pipeline to see which tests it folds. Of those,
-//      WrittenByUser.cpp drops what the user did not write. A second run shows
-//      which are kept once the assumptions are withheld.
+//   1. Candidates.cpp pairs each test with the assumptions that bear on it, and
+//      WrittenByUser.cpp drops what the user did not write. If nothing is left,
+//      no pass runs.
+//   2. Experiment.cpp runs the pipeline to see which tests it folds. A second
+//      run shows which are kept once the assumptions are withheld.
 //   3. Witness.cpp looks for an input that such a test was meant to catch.
 //
 // Each step errs toward silence, and none has a say in the verdict.
