@@ -181,7 +181,7 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return setText(I.Options.TestFile, V) && V != "-";
        }},
-      {"inputs", "N", "Generated inputs per function (default: 300 to 6K)",
+      {"inputs", "N", "Generated inputs per function (default: 24 to 6K)",
        Group::Refinement,
        [](To I, StringRef V) { return setCount(I.Options.Inputs, V); }},
       {"solver-effort", "N",

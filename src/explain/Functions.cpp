@@ -129,8 +129,8 @@ void prepareToCheckFunctions(ExplainContext &Context,
 }
 
 /// Passes inline an internal function, or fit it to its callers, so it can be
-/// tested only through them. Where no input leads there, it is tested in a copy
-/// of the module in which it is external.
+/// tested only through them. Where no input leads far into it, it is tested in
+/// a copy of the module in which it is external.
 static void compareAsExternal(ExplainContext &Context,
                               ComparisonOptions Options,
                               ComparisonSummary &Summary) {
@@ -143,7 +143,7 @@ static void compareAsExternal(ExplainContext &Context,
   Options.ForInternals = ComparisonOptions::Internals::MadeExternal;
   verbose::Question Logged(
       "do the " + countOf(Options.Functions.size(), "function") +
-      " that no input reached differ once they are external?");
+      " that inputs hardly reached differ once they are external?");
   std::unique_ptr<PassExecutions> Again = std::move(Context.Begun.ExternalCopy);
   Context.Begun.MadeExternal.clear();
   if (!Again)

@@ -1,6 +1,6 @@
 #include "refine/ComparisonSummary.h"
 #include "support/Invariant.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -21,7 +21,7 @@ const Diagnosis *ComparisonSummary::findInconclusive(StringRef Function) const {
 }
 
 std::vector<std::string> ComparisonSummary::notReached() const {
-  std::vector<std::string> Names;
+  std::vector<std::string> Names = BarelyReached;
   for (const About &Each : Inconclusives)
     if (Each.Found.reason() == Reason::FunctionNotReached)
       Names.push_back(Each.Function);
@@ -32,9 +32,20 @@ void ComparisonSummary::adopt(ComparisonSummary Again) {
   StringMap<CheckedFunction *> Newer;
   for (CheckedFunction &Each : Again.Functions)
     Newer[Each.Name] = &Each;
+  // That a function cannot run alone takes nothing from what its callers ran.
+  StringSet<> HaveRun(from_range, BarelyReached);
+  erase_if(Again.Inconclusives, [&](const About &Each) {
+    return HaveRun.contains(Each.Function) &&
+           is_contained({Reason::NoDefinedInput, Reason::FunctionNotRun},
+                        *Each.Found.reason()) &&
+           Newer.erase(Each.Function);
+  });
   for (CheckedFunction &Each : Functions)
     if (CheckedFunction *New = Newer.lookup(Each.Name)) {
+      StringSet<> Missed(from_range, Each.Unreached);
       Each = std::move(*New);
+      erase_if(Each.Unreached,
+               [&](StringRef Block) { return !Missed.contains(Block); });
       // What was proved is not the function that the pipeline made.
       if (std::exchange(Each.IsProved, false))
         Each.WhyNotProved = {SolverOutcome::Kind::ProvedOnlyCopy};

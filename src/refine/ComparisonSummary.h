@@ -27,6 +27,9 @@ struct ComparisonSummary {
   std::vector<Finding> AlwaysUndefined;
   std::optional<About> Accusation;
   CoverageSummary::InputCounts Counts = {};
+  /// Those that ran only through their callers, and most of whose blocks did
+  /// not.
+  std::vector<std::string> BarelyReached;
   std::string WithAtomics;
   bool HasUnprovedChanges = false;
 
@@ -35,7 +38,7 @@ struct ComparisonSummary {
   bool showsNext() const { return Inconclusives.size() < MaxShown; }
   const Diagnosis *findInconclusive(StringRef Function) const;
 
-  /// The functions that no input to their callers led to.
+  /// The functions that no input to their callers led to, or barely into.
   std::vector<std::string> notReached() const;
   /// Replaces the entries for those functions with the ones in \p Again, a
   /// second comparison in which they were external.

@@ -127,6 +127,10 @@ ModuleComparison::examine(const Function &Root, bool IsFirstShown) {
 
   if (Unknown)
     Done.WhyNotProved = {SolverOutcome::Kind::UnknownAnnotation, *Unknown};
+  else if (Options.SolverEffort != 0 && ForSolver.Resources == 0)
+    Done.WhyNotProved = {
+        SolverOutcome::Kind::NotRun,
+        "too many functions share it; name this one with `--function`"};
   Done.Answer = Found.IsProved    ? "yes, proved"
                 : Found.Undecided ? "unknown"
                                   : "on " + countOf(Found.Agreed, "input");
@@ -134,7 +138,6 @@ ModuleComparison::examine(const Function &Root, bool IsFirstShown) {
   return Done;
 }
 
-/// \p Done is about the next root.
 void ModuleComparison::note(CheckedFunction Checked,
                             const Diagnosis *Inconclusive) const {
   if (!Options.SoFar)
@@ -149,6 +152,7 @@ void ModuleComparison::note(CheckedFunction Checked,
   Options.SoFar->noteFunction(Checked);
 }
 
+/// \p Done is about the next root.
 void ModuleComparison::advance(Search Done) {
   const Function *Root = Roots[NextRoot++];
   if (Done.Inconclusive || Done.Agreed != 0)
@@ -266,6 +270,9 @@ CheckedFunction ModuleComparison::describe(const Function &F, bool AreAllProved,
            !Summary.findInconclusive(Checked.Name))
     Summary.addInconclusive(Checked.Name,
                             describeNotReached(Pair, F, Summary.showsNext()));
+  else if (Checked.CalledBy == Caller::OtherFunctions && !Checked.IsProved &&
+           2 * Checked.Unreached.size() > F.size())
+    Summary.BarelyReached.push_back(Checked.Name);
   return Checked;
 }
 

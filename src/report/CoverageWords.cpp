@@ -80,10 +80,10 @@ void CoverageWriter::addInputs() {
   if (size_t Copies = count([](const CheckedFunction &Each) {
         return isOk(Each) && Each.CalledBy == Caller::HarnessOnExternalCopy;
       }))
-    Lines.push_back(formatv("{0} that no input reached {1} made external and "
-                            "optimized again, to be tested directly.",
-                            countOf(Copies, "internal function"),
-                            Copies == 1 ? "was" : "were"));
+    Lines.push_back(formatv(
+        "{0} that inputs hardly reached, if at all, {1} made external and "
+        "optimized again, to be tested directly.",
+        countOf(Copies, "internal function"), Copies == 1 ? "was" : "were"));
   if (uint64_t Skipped = Covered.Inputs->Skipped; Skipped && Checked)
     Lines.push_back(formatv("{0} {1} skipped: the original function has "
                             "undefined behaviour there, or does not terminate.",

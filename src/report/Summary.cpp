@@ -214,8 +214,9 @@ static Sentences describeAccusation(const Diagnosis &Result) {
         return isAccusation(Each.Answer) &&
                Each.CalledBy == CheckedFunction::Caller::HarnessOnExternalCopy;
       }))
-    Lines.emplace_back("no input reached that internal function, so it was "
-                       "made external and optimized again.");
+    Lines.emplace_back(
+        "inputs hardly reached that internal function, if at all, so it was "
+        "made external and optimized again.");
   if (Result.Shown && !Result.Shown->TestFile.empty())
     Lines.push_back("`" + shellCommand({"lli", Result.Shown->TestFile}) +
                     "` runs both versions on this input, and fails.");

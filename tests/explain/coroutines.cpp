@@ -10,6 +10,19 @@
 // RUN: not irwhy run %s -std=c++20 -- freed 2>&1 | FileCheck %s --check-prefix=FREED
 // RUN: not irwhy run %s -std=c++20 -- local 2>&1 | FileCheck %s --check-prefix=LOCAL
 //
+// A function that main does not call may use a coroutine. One that is itself a
+// coroutine needs a caller to resume it.
+// RUN: irwhy %s -std=c++20 -O2 -DUNCALLED=static --format=json | FileCheck %s --check-prefix=USER
+// USER: "verdict": "ok",
+// USER: "name": "_Z3sumh",
+// USER-NEXT: "verdict": "ok",
+// RUN: %exits 3 irwhy %s -std=c++20 -O2 -DUNCALLED= | FileCheck %s --check-prefix=ALONE
+// ALONE: a coroutine without a caller that resumes it
+// RUN: %exits 3 irwhy %s -std=c++20 %planted -DUNCALLED=static --function=_Z3sumh \
+// RUN:   -passes='coro-early,cgscc(coro-split),function(planted-stuck-counter),coro-cleanup' \
+// RUN:   | FileCheck %s --check-prefix=DIFFERS
+// DIFFERS: verdict: inconclusive
+//
 // A pass that is wrong is found on either side of the split.
 // RUN: not irwhy %s -std=c++20 %planted \
 // RUN:   -passes='coro-early,function(planted-wrong-fold),cgscc(coro-split),coro-cleanup' \
@@ -60,6 +73,22 @@ Generator flip(Number Bits) {
     Again.resume();
   co_yield Flipped;
 }
+
+#ifdef UNCALLED
+UNCALLED Generator upTo(int Last) {
+  for (int Each = 0; Each <= Last; ++Each)
+    co_yield Each;
+}
+
+int sum(unsigned char Last) {
+  auto Handle = upTo(Last % 4).Handle;
+  int Total = 0;
+  for (Handle.resume(); !Handle.done(); Handle.resume())
+    Total += *Handle.promise().Value;
+  Handle.destroy();
+  return Total;
+}
+#endif
 
 int main(int Count, char **Words) {
   char Mistake = Count > 1 ? Words[1][0] : 0;

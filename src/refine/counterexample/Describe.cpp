@@ -34,8 +34,8 @@ private:
   /// With many objects, those that are there only to be pointed to are left
   /// out.
   const bool UsesPaths = namesByPath(In);
-  bool OmitsPointers = false, ListsMemory = false, OmitsMemory = false,
-       OmitsCalls = false;
+  bool OmitsPointers = false, OmitsEnds = false, ListsMemory = false,
+       OmitsMemory = false, OmitsCalls = false;
 };
 
 std::string Describer::value(const EnvValue &Given) const {
@@ -125,7 +125,9 @@ void Describer::addRegion(const Region &Each) {
   std::vector<Region::Cell> Cells = Each.Cells;
   std::ranges::sort(Cells, {}, &Region::Cell::Offset);
   for (const auto &[Offset, Held] : Cells) {
-    if (UsesPaths && isPath(Held) && Held.Ty) {
+    bool EndsList = Held.IsLink && isZero(Held);
+    if (UsesPaths && (EndsList || (isPath(Held) && Held.Ty))) {
+      OmitsEnds |= EndsList;
       OmitsPointers = true;
       continue;
     }
@@ -186,8 +188,9 @@ std::vector<std::string> Describer::run() {
   for (const Region &Each : In.Regions)
     addRegion(Each);
   if (OmitsPointers)
-    Lines.emplace_back(
-        "each other pointer in memory is to an object of its own");
+    Lines.push_back(
+        std::string("each other pointer in memory is to an object of its own") +
+        (OmitsEnds ? ", or ends a list" : ""));
   std::string Rest =
       ListsMemory || OmitsPointers ? "all other memory" : "all memory";
   if (OmitsMemory)

@@ -32,6 +32,8 @@ struct EnvValue {
   Key Source = 0;
   /// In the source. Null for a word.
   Type *Ty = nullptr;
+  /// As in ValueSpec.
+  bool IsLink = false;
 };
 
 /// One object of the caller's. Its offsets count from its anchor, which is

@@ -62,6 +62,8 @@ void FunctionHarness::perform(const Function &F, Environment &In,
   Options.Harness = this;
   setUpEnvironment(From);
   M.reset(Options, F);
+  // Only the first run makes the globals, and a replay must count the same.
+  M.Fuel = 0;
   if (!M.stopped())
     Memory.begin(In, From, Listener.Tracer);
   if (Pair.runsConstructors()) {

@@ -152,7 +152,7 @@ EnvValue Regions::draw(Key Name, const ValueSpec &Spec, bool IsPrivate) {
       (M.Built.Semantics.Release < 19 ||
        !Pair.sharedGlobal(Value.Region).empty()))
     Value.What = InputValue::Kind::Pointer;
-  return {std::move(Value), Name, Spec.Ty};
+  return {std::move(Value), Name, Spec.Ty, Spec.IsLink};
 }
 
 void Regions::nameAfter(const EnvValue &Pointer, unsigned Argument) {
