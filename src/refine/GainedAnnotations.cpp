@@ -166,7 +166,10 @@ bool AttributeVerifier::neverRecurses(const Function &F) const {
     if (!Callee || Callee->isDeclaration())
       return !IsExposed || Call.hasFnAttr(A::NoCallback) ||
              Call.hasFnAttr(A::NoRecurse) || isa<IntrinsicInst>(Call) ||
-             (isBuiltIn(Callee) && Call.onlyAccessesArgMemory());
+             // Linking the files of a program drops `nocallback`.
+             (isBuiltIn(Callee) && Call.getMemoryEffects()
+                                       .getWithoutLoc(IRMemLocation::ErrnoMem)
+                                       .onlyAccessesArgPointees());
     const Function *Before = Source.getFunction(Callee->getName());
     if (!Before || !Before->doesNotRecurse())
       Reached.insert(Callee);

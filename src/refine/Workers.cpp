@@ -11,7 +11,6 @@
 
 #include "finding/Archive.h"
 #include "ir/Print.h"
-#include "refine/Budgets.h"
 #include "refine/ModuleComparison.h"
 #include "support/Child.h"
 #include "support/Log.h"
@@ -77,10 +76,6 @@ void ModuleComparison::examineBatch(ArrayRef<const Function *> Batch,
 
 /// Goes on until a root has a counterexample, or no worker can be started.
 void ModuleComparison::examineInWorkers() {
-  if (const Function *Other = Pair.counterpart(*Roots[NextRoot])) {
-    Both.Src.createGlobals(*Roots[NextRoot], limitsOfOneRun(Options));
-    Both.Tgt.createGlobals(*Other, limitsOfOneRun(Options));
-  }
   // The more functions share the budget, the less time each takes.
   constexpr size_t BatchesOfModule = 64, MaxBatchSize = 32;
   size_t Size = std::clamp<size_t>((Roots.size() + Options.OtherFunctions) /

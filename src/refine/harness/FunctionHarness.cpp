@@ -43,11 +43,6 @@ FunctionHarness::FunctionHarness(const Pairing &Pair, bool IsSrc,
 
 FunctionHarness::~FunctionHarness() = default;
 
-void FunctionHarness::createGlobals(const Function &Any, const Limits &Limit) {
-  RunOptions Options{.Harness = this, .Limit = Limit};
-  M.reset(Options, Any);
-}
-
 /// One whole run of either version: the constructors and the prior calls, if
 /// any, and then \p F.
 void FunctionHarness::perform(const Function &F, Environment &In,

@@ -109,10 +109,6 @@ public:
                   const HarnessOptions &Options);
   ~FunctionHarness() override;
 
-  /// Does what the first run would do for every later one, so that forks of
-  /// this process need not. \p Any is a function with a body.
-  void createGlobals(const Function &Any, const exec::Limits &Limit);
-
   /// Runs the source. With \p From, \p In starts empty and is built during the
   /// run.
   Record record(const Function &Root, Environment &In, ValueProvider From,
