@@ -10,6 +10,7 @@ the search for a faulty pass. It exits 1 if a bar is missed, or a verdict is wro
 import argparse
 import json
 import os
+import select
 import subprocess
 import sys
 import tempfile
@@ -23,7 +24,8 @@ DUKTAPE = Path("/usr/share/duktape/duktape.c")
 CORES = 2
 MAX_RATIO = 3.0
 MAX_MEGABYTES = 600
-SECONDS_BETWEEN_LOOKS = 0.25
+# A look at the memory takes some milliseconds from the cores that are being measured.
+SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class Cost(NamedTuple):
@@ -50,11 +52,12 @@ def measure(command: list[str], folder: str) -> Cost:
     with tempfile.TemporaryFile() as output:
         start, peak = time.perf_counter(), 0
         child = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output)
-        while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+        ended = os.pidfd_open(child.pid)
+        while not select.select([ended], [], [], SECONDS_BETWEEN_LOOKS)[0]:
             peak = max(peak, kilobytes_of_tree(child.pid))
-            time.sleep(SECONDS_BETWEEN_LOOKS)
         seconds = time.perf_counter() - start
-        _, status, usage = ended
+        os.close(ended)
+        _, status, usage = os.wait4(child.pid, 0)
         if os.waitstatus_to_exitcode(status) not in (0, 1, 3) or peak == 0:
             sys.exit(f"no answer from: {' '.join(command)}")
         output.seek(0)

@@ -12,6 +12,7 @@
 #include "verdict/Harmless.h"
 #include "verdict/RunOracle.h"
 #include "llvm/IR/InstrTypes.h"
+#include <deque>
 
 using namespace llvm;
 
@@ -60,7 +61,9 @@ private:
   /// Whether it can be made harmless, so that an experiment can clear it.
   bool isTestable(const exec::Mistake &Each) const;
   Version harmless(ArrayRef<size_t> Which) const;
+  void startWithout(ArrayRef<size_t> Which);
   bool behavesAlikeWithout(ArrayRef<size_t> Which);
+  std::vector<size_t> findCauses();
   void markUnexploited();
   Exploitation findExploit(size_t Cause, ArrayRef<size_t> AllCauses);
   std::optional<Exploitation> findUndef(PassExecutions &Passes, size_t Index);
@@ -88,6 +91,9 @@ private:
   SmallVector<size_t> All;
   /// Causes that leave an `undef` behind, with no change that the run shows.
   SmallPtrSet<const Finding *, 2> LeaveOutputAlone;
+  /// Pipelines that have begun on a guess, with these mistakes made harmless.
+  std::deque<std::pair<std::vector<size_t>, std::unique_ptr<PassExecutions>>>
+      Started;
 };
 
 MistakeRanker::MistakeRanker(ExplainContext &Context, const exec::Outcome &Run,
@@ -124,16 +130,43 @@ Version MistakeRanker::harmless(ArrayRef<size_t> Which) const {
   return makeHarmless(Input, Context.source(), Causes);
 }
 
+/// On a spare core, if there is one.
+void MistakeRanker::startWithout(ArrayRef<size_t> Which) {
+  if (countCores() == 1 || Context.Flags.Opt)
+    return;
+  Started.emplace_back(Which, Context.Passes->startOn(harmless(Which)));
+}
+
 bool MistakeRanker::behavesAlikeWithout(ArrayRef<size_t> Which) {
+  progress::show("trying which mistake matters");
   verbose::Question Logged("does the difference go away with " +
                            countOf(Which.size(), "mistake") +
                            " made harmless?");
-  bool IsAlike = Finder
-                     .compare(harmless(Which).optimized(
-                         Context.Passes->text(), Context.Passes->limits()))
-                     .Result == Comparison::Kind::Same;
+  std::unique_ptr<PassExecutions> Passes;
+  if (!Started.empty() && Started.front().first == Which.vec())
+    Passes = std::move(Started.front().second);
+  // Only the latest guess can be about an experiment that is still to come.
+  if (Passes || Started.size() > 1)
+    Started.pop_front();
+  if (Passes)
+    Passes->finish();
+  Version Optimized = Passes
+                          ? Passes->end()
+                          : harmless(Which).optimized(Context.Passes->text(),
+                                                      Context.Passes->limits());
+  bool IsAlike = Finder.compare(Optimized).Result == Comparison::Kind::Same;
   Logged.answer(IsAlike ? "yes" : "no");
   return IsAlike;
+}
+
+std::vector<size_t> MistakeRanker::findCauses() {
+  constexpr size_t MaxCauses = 8;
+  std::vector<size_t> Causes = findNeeded(
+      ArrayRef(All).take_front(Context.Flags.Opt ? NumTestable : All.size()),
+      MaxCauses, std::bind_front(&MistakeRanker::behavesAlikeWithout, this),
+      std::bind_front(&MistakeRanker::startWithout, this));
+  Started.clear();
+  return Causes;
 }
 
 /// For the mistakes that are left once the causes, if any, are known.
@@ -259,7 +292,6 @@ void MistakeRanker::sortFindings() {
 }
 
 Diagnosis MistakeRanker::rank(StringSet<> *InTarget) {
-  constexpr size_t MaxCauses = 8;
   Comparison::Kind AtEnd = compareEnd(InTarget);
 
   if (AtEnd == Comparison::Kind::Unknown ||
@@ -268,15 +300,7 @@ Diagnosis MistakeRanker::rank(StringSet<> *InTarget) {
   } else if (AtEnd == Comparison::Kind::Same) {
     Result.Optimized = OptimizedRun::BehavesAlike;
     markUnexploited();
-  } else if (std::vector<size_t> Causes =
-                 findNeeded(ArrayRef(All).take_front(
-                                Context.Flags.Opt ? NumTestable : All.size()),
-                            MaxCauses,
-                            [&](ArrayRef<size_t> Which) {
-                              progress::show("trying which mistake matters");
-                              return behavesAlikeWithout(Which);
-                            });
-             !Causes.empty()) {
+  } else if (std::vector<size_t> Causes = findCauses(); !Causes.empty()) {
     Result.Optimized = OptimizedRun::DiffersByMistake;
     for (size_t Cause : Causes) {
       rankOf(Cause) = findExploit(Cause, Causes);

@@ -27,10 +27,10 @@ ModuleComparison::ModuleComparison(const LoadedModule &Src,
   ForSearch = searchBudget(
       Options,
       std::max<size_t>(Roots.size(), count_if(Changed, [&](const Function *F) {
-                         return !hasRun(*F);
+                         return !Options.hasRun(*F);
                        })));
   ForSolver = solverBudget(Options, Roots.size() + Options.OtherFunctions);
-  if (ForSolver.Resources)
+  if (ForSolver.Resources && !Roots.empty())
     listUnknownAnnotations();
 }
 
@@ -193,7 +193,7 @@ Counterexample *ModuleComparison::next() {
     return nullptr;
   if (Options.SoFar && NextRoot == 0)
     for (const Function *F : Changed)
-      if (!hasRun(*F))
+      if (!Options.hasRun(*F))
         Options.SoFar->expectFunction(functionName(*F));
   if (Roots.size() - NextRoot > 1)
     examineInWorkers();
@@ -245,7 +245,7 @@ CheckedFunction ModuleComparison::describe(const Function &F, bool AreAllProved,
                                            ModuleSlotTracker &Slots) {
   using Caller = CheckedFunction::Caller;
   CheckedFunction Checked{.Name = functionName(F)};
-  if (hasRun(F)) {
+  if (Options.hasRun(F)) {
     Checked.CalledBy = Caller::Program;
     return Checked;
   }
@@ -288,7 +288,7 @@ ComparisonSummary ModuleComparison::summarize() {
                           /*ShouldInitializeAllMetadata=*/false);
   for (const Function *F : Changed) {
     Summary.Functions.push_back(describe(*F, AreAllProved, Slots));
-    if (Summary.WithAtomics.empty() && !hasRun(*F) &&
+    if (Summary.WithAtomics.empty() && !Options.hasRun(*F) &&
         any_of(instructions(F), std::mem_fn(&Instruction::isAtomic)))
       Summary.WithAtomics = operandName(*F);
   }

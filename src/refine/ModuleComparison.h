@@ -95,9 +95,6 @@ public:
 
 private:
   // Plan.cpp
-  bool isSelected(const Function &F) const { return Options.selects(F); }
-  bool hasRun(const Function &F) const { return Options.hasRun(F); }
-  bool isSkipped(const Function &F) const { return Options.skips(F); }
   void planPairs();
   void planThroughCallers(const llvm::DenseSet<const llvm::GlobalValue *> &);
   void plan();

@@ -30,8 +30,8 @@ void ModuleComparison::planPairs() {
     bool IsHalf =
         F.getName().starts_with("src") || F.getName().starts_with("tgt");
     // One that lacks its other half is a helper, if anything calls it.
-    if (Tgt ? isSelected(F) || isSelected(*Tgt)
-            : IsHalf && !Src && F.use_empty() && isSelected(F))
+    if (Tgt ? Options.selects(F) || Options.selects(*Tgt)
+            : IsHalf && !Src && F.use_empty() && Options.selects(F))
       Roots.push_back(&F);
   }
   Changed = Roots;
@@ -44,13 +44,13 @@ void ModuleComparison::planThroughCallers(
       Pair.SrcUses.findUsersOf([&](const GlobalValue &Each) {
         const auto *F = dyn_cast<Function>(&Each);
         return Differing.contains(&Each) &&
-               !(F && (hasRun(*F) || isSkipped(*F)));
+               !(F && (Options.hasRun(*F) || Options.skips(*F)));
       });
   // A function that is no root is asked for through those that may call it.
   UseGraph::GlobalSet LeadToSelected =
       Pair.SrcUses.findUsersOf([&](const GlobalValue &Each) {
         const auto *F = dyn_cast<Function>(&Each);
-        return F && !Options.Functions.empty() && isSelected(*F) &&
+        return F && !Options.Functions.empty() && Options.selects(*F) &&
                !Pair.staysRoot(*F);
       });
   // Nothing outside a whole program calls into it, so what it does not call
@@ -67,8 +67,8 @@ void ModuleComparison::planThroughCallers(
     if (!Pairing::isRoot(F) || (MayBeDropped(F) && !Pair.staysRoot(F)))
       continue;
     Entries.push_back(&F);
-    if ((isSelected(F) || LeadToSelected.contains(&F)) && !hasRun(F) &&
-        !isSkipped(F) && NeedTests.contains(&F)) {
+    if ((Options.selects(F) || LeadToSelected.contains(&F)) &&
+        !Options.hasRun(F) && !Options.skips(F) && NeedTests.contains(&F)) {
       Roots.push_back(&F);
       GetInputs.insert(&F);
     }
@@ -76,12 +76,12 @@ void ModuleComparison::planThroughCallers(
 
   auto Called = Pair.SrcUses.findNearestRoots(Entries);
   for (const Function &F : Src) {
-    if (!isSelected(F) || isSkipped(F) ||
+    if (!Options.selects(F) || Options.skips(F) ||
         !(GetInputs.contains(&F) || Differing.contains(&F)))
       continue;
     // What nothing can call may be deleted. If it is kept, it can still be
     // tried.
-    if (!Called.contains(&F) && !hasRun(F)) {
+    if (!Called.contains(&F) && !Options.hasRun(F)) {
       if (!Pair.counterpart(F))
         continue;
       Roots.push_back(&F);
@@ -96,7 +96,7 @@ void ModuleComparison::planExploration() {
   for (auto [Global, Root] : Pair.SrcUses.findNearestRoots(Roots)) {
     const auto *F = dyn_cast<Function>(Global);
     // With those made external, the others have been tested already.
-    if (!F || hasRun(*F) ||
+    if (!F || Options.hasRun(*F) ||
         (F != Root &&
          Options.ForInternals == ComparisonOptions::Internals::MadeExternal))
       continue;
@@ -117,7 +117,7 @@ void ModuleComparison::plan() {
       findChanges(Pair.Src.module(), Pair.Tgt.module());
   if (Options.ForInternals != ComparisonOptions::Internals::ThroughCallers) {
     for (const Function &F : Src)
-      if (isSelected(F) && Differing.contains(&F))
+      if (Options.selects(F) && Differing.contains(&F))
         Roots.push_back(&F);
     Changed = Roots;
     return;

@@ -8,11 +8,13 @@ using namespace llvm;
 
 namespace irwhy {
 
-unsigned bisect(unsigned Good, unsigned Bad,
-                function_ref<bool(unsigned)> IsBad) {
+unsigned bisect(unsigned Good, unsigned Bad, function_ref<bool(unsigned)> IsBad,
+                function_ref<void(unsigned)> Expect) {
   while (Bad - Good > 1) {
     progress::show(formatv("bisecting: {0:N} left", Bad - Good));
     unsigned Middle = Good + ((Bad - Good) / 2);
+    if (Expect && Bad - Middle > 1)
+      Expect(Middle + ((Bad - Middle) / 2));
     (IsBad(Middle) ? Bad : Good) = Middle;
   }
   return Bad;
@@ -22,16 +24,24 @@ unsigned bisect(unsigned Good, unsigned Bad,
 // ends in one that is needed, and the search goes on with those before it. So
 // each costs a logarithmic number of tests.
 std::vector<size_t> findNeeded(ArrayRef<size_t> Candidates, size_t Max,
-                               function_ref<bool(ArrayRef<size_t>)> Suffice) {
+                               function_ref<bool(ArrayRef<size_t>)> Suffice,
+                               function_ref<void(ArrayRef<size_t>)> Expect) {
   std::vector<size_t> Needed;
-  auto PrefixSuffices = [&](unsigned Length) {
-    return Suffice(
-        to_vector(concat<const size_t>(Candidates.take_front(Length), Needed)));
+  auto WithPrefix = [&](unsigned Length) {
+    return to_vector(
+        concat<const size_t>(Candidates.take_front(Length), Needed));
   };
+  auto ExpectPrefix = [&](unsigned Length) {
+    if (Expect && Length != 0)
+      Expect(WithPrefix(Length));
+  };
+  ExpectPrefix(Candidates.size() / 2);
   if (Candidates.empty() || !Suffice(Candidates))
     return {};
   while (Needed.size() != Max) {
-    unsigned Length = bisect(0, Candidates.size(), PrefixSuffices);
+    unsigned Length = bisect(
+        0, Candidates.size(),
+        [&](unsigned Each) { return Suffice(WithPrefix(Each)); }, ExpectPrefix);
     Needed.insert(Needed.begin(), Candidates[Length - 1]);
     Candidates = Candidates.take_front(Length - 1);
     if (Candidates.empty() || Suffice(Needed))

@@ -8,15 +8,19 @@
 
 namespace irwhy {
 
-/// A number in (Good, Bad] that is bad, where one fewer is not.
-unsigned bisect(unsigned Good, unsigned Bad,
-                function_ref<bool(unsigned)> IsBad);
+/// A number in (Good, Bad] that is bad, where one fewer is not. Before each
+/// question, \p Expect hears what the next will be if the answer is no.
+unsigned bisect(unsigned Good, unsigned Bad, function_ref<bool(unsigned)> IsBad,
+                function_ref<void(unsigned)> Expect = {});
 
 /// At most \p Max of the sorted \p Candidates that together \p Suffice, and of
 /// which none can be spared. It prefers early ones. Empty if all of them do not
-/// suffice, or if more are needed. Taking none must not suffice.
-std::vector<size_t> findNeeded(ArrayRef<size_t> Candidates, size_t Max,
-                               function_ref<bool(ArrayRef<size_t>)> Suffice);
+/// suffice, or if more are needed. Taking none must not suffice. Before a
+/// question, \p Expect may hear of a likely next one.
+std::vector<size_t>
+findNeeded(ArrayRef<size_t> Candidates, size_t Max,
+           function_ref<bool(ArrayRef<size_t>)> Suffice,
+           function_ref<void(ArrayRef<size_t>)> Expect = {});
 
 /// One step of a search space, and what the oracle says on each side of it.
 struct Boundary {
