@@ -22,6 +22,7 @@ add_executable(irwhy-unittests
   TriageTest.cpp
   UndefTest.cpp)
 irwhy_configure(irwhy-unittests)
+target_compile_definitions(irwhy-unittests PRIVATE IRWHY_TESTS="${PROJECT_SOURCE_DIR}/tests")
 # GoogleTest's flags would not match those of the precompiled header.
 target_link_libraries(irwhy-unittests PRIVATE
   irwhyReduce irwhyTriage $<LINK_ONLY:GTest::gtest_main>)

@@ -73,6 +73,10 @@ public:
 
   /// With \p Searches, Z3 has to find the values, and cannot just fold them.
   void check(Random &Rng, bool Searches);
+  /// For an encoding that may leave the outcome open: what the interpreter does
+  /// on these bytes must be among the possibilities. Returns whether it is the
+  /// only one.
+  bool allowsRun(ArrayRef<uint8_t> Bytes);
   unsigned Compared = 0, Folded = 0;
 
 private:
@@ -175,6 +179,25 @@ void Comparison::check(Random &Rng, bool Searches) {
       fold(F, Given));
 }
 
+bool Comparison::allowsRun(ArrayRef<uint8_t> Bytes) {
+  smt::Context Z = context();
+  Arguments Given;
+  smt::Term Known = Shared.Axioms;
+  for (auto [Bits, Byte] : zip_equal(Encoded.Arguments, Bytes)) {
+    Given.push_back({exec::Scalar::integer(8, Byte)});
+    Known &= Bits.eq(Z.number(8, Byte));
+  }
+  exec::Outcome Run = Machine.call(F, Given, {});
+  SCOPED_TRACE(toHex(Bytes) + ": " + describe(Run));
+  smt::Term IsSame = Encoded.Undefined;
+  if (Run.finished())
+    IsSame = !IsSame && !Encoded.Result[0].Poison &&
+             Encoded.Result[0].Bits.eq(Z.number(Run.Result[0].Bits));
+  constexpr uint64_t Resources = 2'000'000;
+  EXPECT_FALSE(smt::Solver(Resources).solve(Known && IsSame).IsImpossible);
+  return smt::Solver(Resources).solve(Known && !IsSame).IsImpossible;
+}
+
 void checkEach(ArrayRef<Operation> All) {
   constexpr unsigned Rounds = 40;
   Random Rng(5);
@@ -213,5 +236,68 @@ void checkGenerated(std::string (*Generate)(Random &), bool IsStraight) {
 
 TEST(Encoding, StraightLines) { checkGenerated(drawStraightFunction, true); }
 TEST(Encoding, LoopsAndMemory) { checkGenerated(drawLoopingFunction, false); }
+
+/// Calls a function of <string.h> on two arrays of \p Size. Each is filled with
+/// one argument, and has another at some place.
+std::string drawStringFunction(Random &Rng, unsigned Size) {
+  constexpr StringLiteral Order = "\n%r = call i64 @llvm.scmp(i32 %o, i32 0)",
+                          Place = R"(
+    %found = icmp ne ptr %o, null
+    %to = ptrtoint ptr %o to i64
+    %from = ptrtoint ptr %p to i64
+    %offset = sub i64 %to, %from
+    %r = select i1 %found, i64 %offset, i64 -1)";
+  auto [Call, Rest] = Rng.pick<std::pair<StringRef, StringRef>>(
+      {{"%r = call i64 @strlen(ptr %p)", ""},
+       {"%r = call i64 @strnlen(ptr %p, i64 %n)", ""},
+       {"%o = call i32 @strcmp(ptr %p, ptr %q)", Order},
+       {"%o = call i32 @strncmp(ptr %p, ptr %q, i64 %n)", Order},
+       {"%o = call i32 @memcmp(ptr %p, ptr %q, i64 %n)", Order},
+       {"%o = call ptr @strchr(ptr %p, i32 %sought)", Place},
+       {"%o = call ptr @memchr(ptr %p, i32 %sought, i64 %n)", Place},
+       {"%o = call ptr @stpcpy(ptr %p, ptr %q)", Place}});
+  std::array Drawn = {Rng.below(Size), Rng.below(Size), Rng.below(Size + 2)};
+  return formatv(R"(
+    target triple = "x86_64-unknown-linux-gnu"
+    declare i64 @strlen(ptr)
+    declare i64 @strnlen(ptr, i64)
+    declare i32 @strcmp(ptr, ptr)
+    declare i32 @strncmp(ptr, ptr, i64)
+    declare i32 @memcmp(ptr, ptr, i64)
+    declare ptr @strchr(ptr, i32)
+    declare ptr @memchr(ptr, i32, i64)
+    declare ptr @stpcpy(ptr, ptr)
+    define i64 @f(i8 noundef %a, i8 noundef %b, i8 noundef %c, i8 noundef %d) {{
+      %p = alloca [{0} x i8]
+      %q = alloca [{0} x i8]
+      call void @llvm.memset(ptr %p, i8 %a, i64 {0}, i1 false)
+      call void @llvm.memset(ptr %q, i8 %b, i64 {0}, i1 false)
+      %in.p = getelementptr i8, ptr %p, i64 {1}
+      %in.q = getelementptr i8, ptr %q, i64 {2}
+      store i8 %c, ptr %in.p
+      store i8 %d, ptr %in.q
+      %n = add i64 0, {3}
+      %sought = sext i8 %d to i32
+      {4}{5}
+      ret i64 %r
+    })",
+                 Size, Drawn[0], Drawn[1], Drawn[2], Call, Rest);
+}
+
+/// A short array is unrolled, so there the outcome must be the only one.
+TEST(Encoding, Strings) {
+  constexpr unsigned Functions = 48, Rounds = 4, Short = 4, Long = 40;
+  Random Rng(8);
+  for (unsigned Count = 0; Count != Functions && !HasFailure(); ++Count) {
+    unsigned Size = Count % 4 == 0 ? Long : Short;
+    std::string Text = drawStringFunction(Rng, Size);
+    SCOPED_TRACE(Text);
+    Comparison Both(Text);
+    auto Byte = [&] { return Rng.pick<uint8_t>({0, 1, 200}); };
+    for (unsigned Round = 0; Round != Rounds; ++Round)
+      EXPECT_TRUE(Both.allowsRun({Byte(), Byte(), Byte(), Byte()}) ||
+                  Size == Long);
+  }
+}
 
 } // namespace

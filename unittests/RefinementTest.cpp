@@ -2,8 +2,11 @@
 // do.
 
 #include "Harness.h"
+#include "refine/Budgets.h"
 #include "refine/ModuleComparison.h"
 #include "refine/smt/Worker.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <set>
 
 using namespace llvm;
@@ -185,6 +188,19 @@ TEST(Refinement, TestingAgreesWithEnumeration) {
   EXPECT_GT(Counts[Verdict::Miscompile], Rounds / 4);
 }
 
+bool isProved(const LoadedModule &IR, refine::SolverBudget Allowed) {
+  refine::HarnessPair Both(IR, IR, {});
+  refine::RefinementChecker Checker(Both.Pair, Both.Src, Both.Tgt,
+                                    *IR.module().getFunction("src"));
+  Checker.Limit = refine::limitsOfOneRun({});
+  Checker.Limit.Steps = 10'000;
+  refine::smt::SolverResult Given = refine::smt::prove(Checker, Allowed);
+  EXPECT_FALSE(Given.WhyNotProved.is(SolverOutcome::Kind::Died))
+      << Given.WhyNotProved.Detail;
+  return Given.IsProved ||
+         refine::smt::proveAlwaysUndefined(Checker, Allowed).IsProved;
+}
+
 TEST(Refinement, TheSolverAgreesWithEnumeration) {
   constexpr unsigned Rounds = 200;
   Random Rng(7);
@@ -192,10 +208,7 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
   for (unsigned Round = 0; Round != Rounds; ++Round) {
     Pair Drawn(Rng, /*MayBeUndef=*/true);
     auto IR = load(Drawn.Text);
-    refine::HarnessPair Both(*IR, *IR, {});
-    refine::RefinementChecker Checker(Both.Pair, Both.Src, Both.Tgt,
-                                      *IR->module().getFunction("src"));
-    bool IsProved = refine::smt::prove(Checker, {1'000'000, 100}).IsProved;
+    bool IsProved = isProved(*IR, {1'000'000, 100});
     if (refines(Drawn.Src, Drawn.Tgt)) {
       ++Right;
       Proved += IsProved;
@@ -208,6 +221,27 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
   EXPECT_GT(Right, Rounds / 4);
   EXPECT_LT(Right, Rounds * 7 / 8);
   EXPECT_GT(Proved, Right * 19 / 20);
+}
+
+/// `compare` does not ask the solver once testing has found a difference, so
+/// its own tests would hide a false proof. tests/tools/pairs.py has the format.
+TEST(Refinement, TheSolverAloneProvesNoNearMiss) {
+  for (StringRef Subject :
+       {"", "-allocation", "-calls", "-output", "-strings"}) {
+    auto File =
+        MemoryBuffer::getFile(IRWHY_TESTS "/compare/proofs" + Subject + ".ll");
+    ASSERT_TRUE(File);
+    auto [Prelude, Cases] = (*File)->getBuffer().split("\n; == ");
+    unsigned Count = 0;
+    for (StringRef Case : split(Cases, "\n; == ")) {
+      if (!Case.consume_front("unproved"))
+        continue;
+      ++Count;
+      SCOPED_TRACE(Case.str());
+      EXPECT_FALSE(isProved(*load((Prelude + Case).str()), {5'000'000, 1000}));
+    }
+    EXPECT_NE(Count, 0U);
+  }
 }
 
 TEST(Refinement, ASolverThatCrashesKeepsWhatItHasProposed) {

@@ -58,6 +58,7 @@ irwhy_library(irwhyRefine
   smt/SymbolicEnvironment.cpp
   smt/Worker.cpp
   smt/encode/Access.cpp
+  smt/encode/Allocation.cpp
   smt/encode/Annotations.cpp
   smt/encode/Call.cpp
   smt/encode/Control.cpp
@@ -66,8 +67,11 @@ irwhy_library(irwhyRefine
   smt/encode/Float.cpp
   smt/encode/FloatOperation.cpp
   smt/encode/Integer.cpp
+  smt/encode/Library.cpp
   smt/encode/Operators.cpp
+  smt/encode/Output.cpp
   smt/encode/Pointer.cpp
+  smt/encode/Strings.cpp
   smt/encode/X86.cpp
   smt/z3/Bits.cpp
   smt/z3/Float.cpp

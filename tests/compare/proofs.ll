@@ -234,3 +234,186 @@ define void @tgt(ptr %p) {
   store i16 1023, ptr %p
   ret void
 }
+
+; == proved
+; The store is undefined behaviour.
+define void @src(ptr readonly %p, i1 %c) {
+  br i1 %c, label %write, label %done
+write:
+  store i8 1, ptr %p
+  br label %done
+done:
+  ret void
+}
+define void @tgt(ptr readonly %p, i1 %c) {
+  ret void
+}
+
+; == unproved
+define void @src(ptr readonly %p, ptr %q, i1 %c) {
+  br i1 %c, label %write, label %done
+write:
+  store i8 1, ptr %q
+  br label %done
+done:
+  ret void
+}
+define void @tgt(ptr readonly %p, ptr %q, i1 %c) {
+  ret void
+}
+
+; == unproved
+define void @src(ptr %p, i1 %c) memory(read, argmem: write) {
+  br i1 %c, label %write, label %done
+write:
+  store i8 1, ptr %p
+  br label %done
+done:
+  ret void
+}
+define void @tgt(ptr %p, i1 %c) memory(read, argmem: write) {
+  ret void
+}
+
+; == unproved
+define i8 @src() memory(none) {
+  %p = alloca i8
+  store i8 1, ptr %p
+  ret i8 1
+}
+define i8 @tgt() memory(none) {
+  ret i8 2
+}
+
+; == proved
+; A `tail` call may not touch the stack.
+define i64 @src(i64 %n) {
+  %slot = alloca i8
+  tail call void @llvm.memset(ptr %slot, i8 0, i64 %n, i1 false)
+  ret i64 %n
+}
+define i64 @tgt(i64 %n) {
+  ret i64 0
+}
+
+; == unproved
+define i64 @src(i64 %n) {
+  %slot = alloca i8
+  tail call void @llvm.memset(ptr %slot, i8 0, i64 %n, i1 false)
+  ret i64 %n
+}
+define i64 @tgt(i64 %n) {
+  unreachable
+}
+
+; == proved
+define void @src(ptr %p) {
+  store {} zeroinitializer, ptr %p
+  ret void
+}
+define void @tgt(ptr %p) {
+  ret void
+}
+
+; == unproved
+define void @src(ptr noundef %p) {
+  ret void
+}
+define void @tgt(ptr noundef %p) {
+  store {} zeroinitializer, ptr %p, align 2
+  ret void
+}
+
+; == proved
+define i1 @src(i1 %x) {
+  %p = alloca i1
+  store i1 %x, ptr %p
+  %r = load i1, ptr %p
+  ret i1 %r
+}
+define i1 @tgt(i1 %x) {
+  ret i1 %x
+}
+
+; == unproved
+; That is undef unless an i1 was stored.
+define i1 @src(ptr %p) {
+  %byte = load i8, ptr %p
+  %r = trunc i8 %byte to i1
+  ret i1 %r
+}
+define i1 @tgt(ptr %p) {
+  %r = load i1, ptr %p
+  ret i1 %r
+}
+
+; == proved
+define float @src(float noundef %x) "denormal-fp-math"="preserve-sign" {
+  %y = fneg float %x
+  %r = fneg float %y
+  ret float %r
+}
+define float @tgt(float noundef %x) "denormal-fp-math"="preserve-sign" {
+  ret float %x
+}
+
+; == proved
+define i1 @src() "denormal-fp-math"="preserve-sign" {
+  %r = fcmp oeq float 0x36A0000000000000, 0.0
+  ret i1 %r
+}
+define i1 @tgt() "denormal-fp-math"="preserve-sign" {
+  ret i1 true
+}
+
+; == unproved
+define i1 @src() "denormal-fp-math"="preserve-sign" {
+  %r = fcmp oeq float 0x36A0000000000000, 0.0
+  ret i1 %r
+}
+define i1 @tgt() "denormal-fp-math"="preserve-sign" {
+  ret i1 false
+}
+
+; == unproved
+define i1 @src() "denormal-fp-math"="dynamic" {
+  %r = fcmp oeq float 0x36A0000000000000, 0.0
+  ret i1 %r
+}
+define i1 @tgt() "denormal-fp-math"="dynamic" {
+  ret i1 false
+}
+
+; == unproved
+; The target may flush its result.
+define float @src() "denormal-fp-math"="preserve-sign" {
+  ret float 0x3800000000000000
+}
+define float @tgt() "denormal-fp-math"="preserve-sign" {
+  %r = fmul float 0x3810000000000000, 0.5
+  ret float %r
+}
+
+; == proved
+define half @src(<2 x half> noundef %x) {
+  %all = call <2 x half> @llvm.sin(<2 x half> %x)
+  %r = extractelement <2 x half> %all, i32 1
+  ret half %r
+}
+define half @tgt(<2 x half> noundef %x) {
+  %one = extractelement <2 x half> %x, i32 1
+  %r = call half @llvm.sin(half %one)
+  ret half %r
+}
+
+; == unproved
+define half @src(<2 x half> noundef %x) {
+  %all = call <2 x half> @llvm.sin(<2 x half> %x)
+  %r = extractelement <2 x half> %all, i32 1
+  ret half %r
+}
+define half @tgt(<2 x half> noundef %x) {
+  %one = extractelement <2 x half> %x, i32 1
+  %r = call half @llvm.cos(half %one)
+  ret half %r
+}

@@ -9,7 +9,9 @@ change them, except from `inconclusive` to `ok`. `miscompile+test` also asks for
 which must fail under lli.
 
 With the solver, `proved` and `tested` are the evidence for an `ok`, and `solved` is a
-miscompile that testing alone does not find.
+miscompile that testing alone does not find. `unproved` is a pair that is wrong, whether or not a
+run can show it. Since testing comes first, unittests/RefinementTest.cpp also gives those to the
+solver alone.
 """
 
 import re
@@ -32,9 +34,12 @@ def check(verdict, words, modules, folder):
     for file, module in zip(files, modules, strict=True):
         file.write_text(module)
     test = folder / "test.ll"
-    alone = compare(files, "--solver-effort=0", f"--emit-test={test}")
     both = compare(files)
     assert "solver-disagrees" not in both.stdout and "ended with" not in both.stdout, both.stdout
+    if verdict == "unproved":
+        assert re.search("verdict: (ok, as far|inconclusive|the transformed function)", both.stdout), both.stdout
+        return
+    alone = compare(files, "--solver-effort=0", f"--emit-test={test}")
     if verdict in WITH_SOLVER:
         assert alone.returncode != 1, alone.stdout
         assert WITH_SOLVER[verdict] in both.stdout and words in both.stdout, both.stdout

@@ -120,15 +120,22 @@ void Choices::freeze(SymValue &Value) {
   substitute(Value, From, To);
 }
 
-Term Choices::withSamples(const Term &Any, int64_t Pattern) {
+Term Choices::withSamples(const Term &Any, const Term &Byte) {
   SmallVector<Term> From, To;
   for (auto [Index, Count] : usageOf(Any)) {
     for (unsigned Number : seq(Count)) {
       From.push_back(sample(Index, Number));
-      To.push_back(From.back().like(Pattern));
+      Term Pattern = Byte;
+      while (Pattern.width() < From.back().width())
+        Pattern = Pattern.concat(Pattern);
+      To.push_back(Pattern.resize(From.back().width()));
     }
   }
   return Any.substitute(From, To);
+}
+
+Term Choices::plainlyVaries(const Term &Any) {
+  return withSamples(Any, Z.number(8, UINT8_MAX)).ne(withUndefAsZero(Any));
 }
 
 /// The first test is exact. The second often spares the source the search for
@@ -136,8 +143,7 @@ Term Choices::withSamples(const Term &Any, int64_t Pattern) {
 Term Choices::varies(const Term &Any) {
   if (!mayVary(Any))
     return Z.truth(false);
-  Term Settled = withUndefAsZero(Any);
-  return Any.ne(Settled) || withSamples(Any, -1).ne(Settled);
+  return Any.ne(withUndefAsZero(Any)) || plainlyVaries(Any);
 }
 
 Term Choices::mirrorTarget(const Term &Formula) const {

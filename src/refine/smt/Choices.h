@@ -57,7 +57,13 @@ public:
   Term varies(const Term &Any);
   /// Its value with every sample zero, which is its only value unless it
   /// varies().
-  Term withUndefAsZero(const Term &Any) { return withSamples(Any, 0); }
+  Term withUndefAsZero(const Term &Any) {
+    return withSamples(Any, Z.number(8, 0));
+  }
+  /// Its value with each byte of each sample set to \p Byte.
+  Term withSamples(const Term &Any, const Term &Byte);
+  /// Implies varies(), and mentions no sample.
+  Term plainlyVaries(const Term &Any);
 
   /// Replaces each sample that the target lacks with the target's last one from
   /// the same source.
@@ -84,7 +90,6 @@ private:
   Usage usageOf(const SymValue &Value);
   /// Moves the samples of \p Value past \p Taken, and adds them to it.
   void moveAlong(SymValue &Value, Usage &Taken);
-  Term withSamples(const Term &Any, int64_t Pattern);
 
   Context Z;
   const Choices *Tgt = nullptr;

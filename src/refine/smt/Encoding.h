@@ -56,8 +56,12 @@ struct Call {
   /// Bounds on Ordinal, which rule out most pairs of calls with no query.
   unsigned Least = 0, Most = 0;
   Memory::StateRef Before = nullptr;
+  /// The objects that it can see only through its arguments.
+  SmallVector<Term, 0> Uncaptured = {};
   CallBehaviour Does = {};
   SmallVector<SymInput, 1> Result = {};
+  /// If it only reads memory: the terms that decide what it does, by their ids.
+  SmallVector<unsigned, 0> Inputs = {};
 };
 
 /// A read or a write by the function itself.
@@ -107,7 +111,7 @@ struct Encoding {
   Term Returns;
   SymValue Result;
   Memory::StateRef AtEnd = nullptr;
-  /// The calls with effects, whose order matters, and those with none.
+  /// The calls with effects, whose order matters, and those that at most read.
   std::vector<Call> Events, PureCalls;
   std::vector<MemoryAccess> Accesses;
   /// It changes something that is not private.

@@ -1,5 +1,6 @@
 // Turns a concrete Environment into constraints on the symbolic one.
 
+#include "exec/libc/Library.h"
 #include "refine/smt/Problem.h"
 
 using namespace llvm;
@@ -55,6 +56,11 @@ Term Problem::isEnvironment(const Environment &In) {
         return !Each.Writes.empty() || Each.HandsBack || Each.CallsBack;
       }))
     return {};
+  // Such a call has no stub, so the stubs are not numbered as the events are.
+  if (!In.Calls.empty() && any_of(Src.Events, [](const Call &Each) {
+        return exec::libc::standsAlone(Each.At->getCalledOperand()->getName());
+      }))
+    return {};
   Term Holds = Z.truth(true);
   DenseMap<Key, SymScalar> Anchors = anchorsOf(In);
   for (const Region &Each : drop_begin(In.Regions)) {
@@ -96,7 +102,8 @@ Term Problem::isEnvironment(const Environment &In) {
              Does.Throws.eq(Z.truth(Stub.Does == CallEffect::Throws));
     for (auto [Lane, Each] : enumerate(Stub.Result))
       if (Returns)
-        Constrain(Shared.result(Stub.Callee, Ordinal, Lane, Each.Ty),
+        Constrain(Shared.result(SymbolicEnvironment::AnyCallee, Ordinal, Lane,
+                                Each.Ty),
                   Each.Value);
   }
   return Holds;

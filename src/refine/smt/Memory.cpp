@@ -74,20 +74,28 @@ Chunk Memory::provided(const SymInput &Byte) {
   return {Byte.sampled(Nondet), Z.truth(true), Z.truth(false), Z.truth(false)};
 }
 
+Term Memory::reaches(const Reach &Within, const Term &Object) {
+  return (Z.truth(Within.HasAll) &&
+          Object.less(Shared.object(object::FirstPrivate)) &&
+          !Shared.isAmong(Object, Within.Spared)) ||
+         Shared.isAmong(Object, Within.Objects);
+}
+
+Term Memory::mayFree(const Reach &Within, const Term &Object) {
+  return Z.truth(Within.MayFree) && Shared.mayBeFreed(Object) &&
+         (!Shared.isAmong(Object, Within.Spared) ||
+          Shared.isAmong(Object, Within.Objects));
+}
+
 /// Whether \p Update is done to the object of \p From. False if it plainly
 /// leaves those bytes alone.
 Term Memory::mayTouch(const Change &Update, const Span &From) {
   const Term &Object = From.Start.Object;
   if (Update.What == Change::Kind::Merge)
     return Z.truth(true);
-  if (Update.What == Change::Kind::Call) {
-    Term IsReached = Update.Allowed.WritesAll
-                         ? Object.less(Shared.object(object::FirstPrivate))
-                         : Z.truth(false);
-    for (const Term &Each : Update.Allowed.Objects)
-      IsReached |= Shared.isSame(Each, Object);
-    return IsReached && Shared.extentOf(Object).IsWritable;
-  }
+  if (Update.What == Change::Kind::Call)
+    return reaches(Update.Allowed, Object) &&
+           Shared.extentOf(Object).IsWritable;
   if (Update.What == Change::Kind::SetLife)
     return Z.truth(Update.State != Life::Gone) &&
            Shared.isSame(Update.To.Object, Object);
@@ -237,11 +245,9 @@ Term Memory::lifeOf(StateRef When, const Term &Object) {
     Applies = Shared.isSame(When->To.Object, Object);
     Own = termOf(Z, When->State);
   } else {
-    // Neither a global nor a local can be freed.
-    Applies =
-        Object.constant() ? Z.truth(false) : Shared.frees(When->Which, Object);
-    for (uint64_t Number : Shared.knownIn(Object))
-      Applies &= Object.ne(Shared.object(Number));
+    Applies = mayFree(When->Allowed, Object);
+    if (!Applies.isFalse())
+      Applies &= Shared.frees(When->Which, Object);
     Own = termOf(Z, Life::Gone);
   }
   Term Found = Applies.isTrue()
@@ -252,6 +258,48 @@ Term Memory::lifeOf(StateRef When, const Term &Object) {
 
 Term Memory::is(Life State, StateRef When, const Term &Object) {
   return lifeOf(When, Object).eq(termOf(Z, State));
+}
+
+/// Each update applies an unknown function, which may well be one to one.
+Term Memory::versionAfter(const Change &Update, const Term &Before,
+                          const Reach &Seen) {
+  Term IsSeen = Z.truth(Seen.HasAll);
+  SmallVector<Term> Parts = {Before};
+  if (Update.What == Change::Kind::Call) {
+    for (const Term &Each : Seen.Objects)
+      IsSeen |= reaches(Update.Allowed, Each) || mayFree(Update.Allowed, Each);
+    Parts.push_back(Update.Which);
+  } else {
+    IsSeen = reaches(Seen, Update.To.Object);
+    Parts.append({Update.To.Object, termOf(Z, Update.State)});
+  }
+  if (IsSeen.isFalse())
+    return Before;
+  if (Update.What == Change::Kind::Copy)
+    return {};
+  if (const SymScalar &Value = Update.Value; !Update.Length.isNull())
+    Parts.append({Update.To.Bits, Update.Length, Value.Bits,
+                  Value.Poison.asBit(), Value.Object});
+  return IsSeen.select(
+      Z.apply("version " + Twine(int(Update.What)), Parts, Before.width()),
+      Before);
+}
+
+Term Memory::versionOf(StateRef When, const Reach &Seen) {
+  DenseMap<StateRef, Term> Known = {{nullptr, Z.number(64, 0)}};
+  auto Find = [&](auto &Self, StateRef At) -> Term {
+    if (Known.contains(At))
+      return Known.at(At);
+    Term Found = Self(Self, At->Before);
+    if (!Found.isNull() && At->What != Change::Kind::Merge) {
+      Found = versionAfter(*At, Found, Seen);
+    } else if (!Found.isNull()) {
+      Term Other = Self(Self, At->Otherwise);
+      Found = Other.isNull() ? Other : At->Which.select(Found, Other);
+    }
+    return Known[At] = Found;
+  };
+  return Find(Find, When);
 }
 
 } // namespace irwhy::refine::smt

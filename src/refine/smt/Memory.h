@@ -74,11 +74,14 @@ public:
   StateRef zeroed(const Term &Object);
   /// An object that comes alive is uninitialized.
   StateRef setLife(StateRef Before, const Term &Object, Life State);
+  /// The memory that a callee may write, or read.
   struct Reach {
     /// All that is not private, or else only these objects.
-    bool WritesAll;
+    bool HasAll;
     SmallVector<Term, 2> Objects;
-    bool MayFree;
+    bool MayFree = false;
+    /// What it can reach only if that is among Objects.
+    SmallVector<Term, 0> Spared = {};
   };
   StateRef callUnknown(StateRef Before, const Term &Call, Reach Allowed);
   StateRef merge(const Term &Condition, StateRef IfTrue, StateRef IfFalse);
@@ -91,6 +94,9 @@ public:
 
   Chunk read(StateRef When, const Span &From);
   Term is(Life State, StateRef When, const Term &Object);
+  /// A digest of the updates to \p Seen. Where two are equal, so is that
+  /// memory, even between versions. Null if there was a copy into it.
+  Term versionOf(StateRef When, const Reach &Seen);
   /// Reads have gone back through too much, and have begun to give zeros. Each
   /// copy may double the ways back.
   bool hasOverflowed() const { return Reads.size() > MaxReads; }
@@ -119,6 +125,8 @@ private:
   }
   Chunk stored(const SymScalar &Value) const;
   Chunk provided(const SymInput &Byte);
+  Term reaches(const Reach &Within, const Term &Object);
+  Term mayFree(const Reach &Within, const Term &Object);
   Term mayTouch(const Change &Update, const Span &From);
   Chunk readInitial(const Span &From);
   Chunk readBytes(StateRef When, const Span &From);
@@ -126,6 +134,8 @@ private:
                     const Term &Touches);
   Chunk readChange(const Change &Update, const Span &From, const Term &Touches);
   Term lifeOf(StateRef When, const Term &Object);
+  Term versionAfter(const Change &Update, const Term &Before,
+                    const Reach &Seen);
 
   SymbolicEnvironment &Shared;
   Context Z;

@@ -65,6 +65,7 @@ private:
   Mismatch ofValues(const Call &Own, const Call &Other);
   Mismatch ofMemory(Memory::StateRef Own, Memory::StateRef Other);
   Mismatch ofEvent(const Call &Own, const Call &Other);
+  Mismatch ofPromotedCall(Call Own, Call Other);
   Mismatch ofEvents();
   Mismatch ofPureCalls();
   Mismatch ofEnd();
@@ -161,8 +162,10 @@ Mismatch Comparer::ofEvent(const Call &Own, const Call &Other) {
            mayAccessThrough(Site, Each.getOperandNo(), ModRefInfo::Ref);
   });
   Mismatch InMemory = ofMemory(Own.Before, Other.Before);
+  Term IsKnown = !Shared.isAmong(Probe.Object, Own.Uncaptured);
   Found.Loose |=
-      InMemory.Loose && (Z.truth(SeesAll) || IsPassed || Own.Does.Throws);
+      InMemory.Loose &&
+      (IsPassed || (IsKnown && (Z.truth(SeesAll) || Own.Does.Throws)));
   Found.Strict |=
       InMemory.Strict && Z.truth(ReadsArguments) &&
       ((Z.truth(SeesAll) && Shared.isCallers(Probe.Object)) || IsPassedByBoth);
@@ -170,6 +173,19 @@ Mismatch Comparer::ofEvent(const Call &Own, const Call &Other) {
     Found.Loose |=
         IsThere && !Tgt.History.is(Life::Alive, Other.Before, Probe.Object);
   return Found;
+}
+
+/// The source calls through a pointer, and the target calls directly. That is
+/// the same call if the pointer has the callee's address.
+Mismatch Comparer::ofPromotedCall(Call Own, Call Other) {
+  const Function *Callee = Original.getParent()->getFunction(Other.Callee);
+  if (!Callee || Callee->isIntrinsic() || Callee->hasExternalWeakLinkage())
+    return Mismatch::all(!No);
+  Own.UncheckedAttrs.merge(uncheckedAttrsOf(*Callee));
+  Other.Callee = Own.Callee;
+  Other.Values.push_back(
+      {Shared.global(*Callee).Bits, No, Own.Values.back().Object});
+  return ofEvent(Own, Other);
 }
 
 Mismatch Comparer::ofEvents() {
@@ -183,8 +199,11 @@ Mismatch Comparer::ofEvents() {
       Term AreAtOnce = Own.Ordinal.eq(Other.Ordinal);
       IsMade |= Other.Happens && AreAtOnce;
       IsMatched |= Own.Happens && AreAtOnce;
+      bool IsPromoted = Own.Callee == SymbolicEnvironment::AnyCallee &&
+                        Other.Callee != Own.Callee;
       Found |=
-          ofEvent(Own, Other) && (Own.Happens && Other.Happens && AreAtOnce);
+          (IsPromoted ? ofPromotedCall(Own, Other) : ofEvent(Own, Other)) &&
+          (Own.Happens && Other.Happens && AreAtOnce);
     }
     Found |= Mismatch::all(Own.Happens && !IsMade);
   }

@@ -17,6 +17,8 @@ constexpr uint64_t Null = 0;
 constexpr uint64_t FirstOwnGlobal = 0x2000;
 /// A `noalias` argument is given an object of its own.
 constexpr uint64_t FirstNoAlias = 0x4000;
+/// So is a `noalias` result, by the number of the event that returns it.
+constexpr uint64_t FirstFresh = 0x5000, MaxFresh = 0x1000;
 constexpr uint64_t FirstLocal = 0x8000;
 /// From here on, no pointer to a local is ever stored or passed on.
 constexpr uint64_t FirstPrivate = 0xC000;

@@ -74,6 +74,21 @@ Term SymbolicEnvironment::isSame(const Term &Object, const Term &Other) {
              : Z.truth(false);
 }
 
+Term SymbolicEnvironment::isAmong(const Term &Object, ArrayRef<Term> Others) {
+  Term Found = Z.truth(false);
+  for (const Term &Each : Others)
+    Found |= isSame(Each, Object);
+  return Found;
+}
+
+Term SymbolicEnvironment::mayBeFreed(const Term &Object) {
+  Term May = Z.truth(true);
+  for (uint64_t Number : knownIn(Object))
+    if (Number - object::FirstFresh >= object::MaxFresh)
+      May &= Object.ne(object(Number));
+  return May;
+}
+
 Extent SymbolicEnvironment::unknownExtent(const Term &Object) const {
   Term Flags = Z.apply("flags", Object, 3);
   return {Z.apply("base", Object, PointerWidth),
@@ -180,19 +195,19 @@ SymScalar SymbolicEnvironment::global(const GlobalObject &Own) {
 SymScalar SymbolicEnvironment::local(const Local &Shape,
                                      DenseSet<unsigned> &Used) {
   for (const auto &[Created, Pointer] : Locals)
-    if (Created.Size == Shape.Size && Created.Alignment >= Shape.Alignment &&
+    if (Created.Size.is(Shape.Size) && Created.Alignment >= Shape.Alignment &&
         Created.IsPrivate == Shape.IsPrivate &&
         Created.HasLifetime == Shape.HasLifetime &&
         Used.insert(Pointer.Object.id()).second)
       return Pointer;
+  // There may be no room to keep huge ones apart.
+  std::optional<APInt> Size = Shape.Size.constant();
+  bool IsApart = Size && !Size->isZero() &&
+                 Size->isIntN(PointerWidth * 3 / 4) && !Shape.HasLifetime;
   SymScalar Pointer =
       add((Shape.IsPrivate ? object::FirstPrivate : object::FirstLocal) +
               Locals.size(),
-          {{},
-           Z.number(PointerWidth, Shape.Size),
-           Z.truth(true),
-           Z.truth(true),
-           Z.truth(Shape.Size != 0 && !Shape.HasLifetime)},
+          {{}, Shape.Size, Z.truth(true), Z.truth(true), Z.truth(IsApart)},
           Shape.Alignment);
   Used.insert(Pointer.Object.id());
   return Locals.emplace_back(Shape, Pointer).second;

@@ -47,6 +47,9 @@ class SymbolicEnvironment {
 public:
   /// Calls with effects are counted in this many bits.
   static constexpr unsigned CountWidth = 16;
+  /// The callee that result() takes for any such call. Its number says enough,
+  /// and one version may call directly what the other calls through a pointer.
+  static constexpr llvm::StringLiteral AnyCallee = "*";
 
   SymbolicEnvironment(Context Z, const Pairing &Pair, bool AllowsUndef);
 
@@ -62,6 +65,18 @@ public:
   /// Some input could have been undef, had that been allowed.
   bool HasSparedUndef = false;
 
+  /// The sizes that the target asks of malloc and calloc. It is encoded first.
+  SmallVector<Term> TgtAllocations;
+  /// Those of all versions whose end is a variable. See encode/Strings.cpp.
+  struct Scan {
+    SymScalar Start;
+    Term End;
+    /// Adds the axiom that it does not go past an address at which it must
+    /// stop.
+    std::function<void(const Term &Address)> Instantiate;
+  };
+  std::vector<Scan> Scans;
+
   /// Pointers that are as in an environment that was tested. With any layout,
   /// callees write and free nothing, and most addresses are numbers.
   struct Layout {
@@ -76,10 +91,13 @@ public:
   Term isCallers(const Term &Object) const;
   /// False, where that is plain to see.
   Term isSame(const Term &Object, const Term &Other);
+  Term isAmong(const Term &Object, ArrayRef<Term> Others);
   /// The known objects that \p Object may be, which are never the caller's.
   SmallVector<uint64_t, 2> knownIn(const Term &Object) {
     return originsOf(Object).Known;
   }
+  /// False for what is plainly a global or a local.
+  Term mayBeFreed(const Term &Object);
   Extent extentOf(const Term &Object);
   Term isInside(const SymScalar &Pointer, const Term &Size);
 
@@ -90,7 +108,7 @@ public:
     return GivenGlobals;
   }
   struct Local {
-    uint64_t Size;
+    Term Size;
     llvm::Align Alignment;
     bool IsPrivate, HasLifetime;
   };

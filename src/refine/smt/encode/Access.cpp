@@ -1,9 +1,8 @@
-// alloca, load, store, and the intrinsics that act on memory.
+// load, store, and the intrinsics that act on memory.
 
 #include "exec/monitor/TypeTags.h"
-#include "exec/semantics/Semantics.h"
 #include "refine/smt/encode/Encoder.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 
@@ -38,10 +37,8 @@ static void checkTag(Encoder &E, const MemoryAccess &Access) {
     E.undefined(!IsLocal && Clashes);
 }
 
-/// Checks an access, and returns its address, well defined. A local that is
-/// outside its lifetime is left to the caller.
-static SymScalar reach(Encoder &E, const SymScalar &Given, const Term &Size,
-                       bool Writes, const Instruction *By = nullptr) {
+SymScalar reach(Encoder &E, const SymScalar &Given, const Term &Size,
+                bool Writes, const Instruction *By) {
   Term Path = E.Now.Path, IsEmpty = Size.isZero();
   E.Now.Path &= !IsEmpty;
   SymScalar Start = E.requireWellDefined(Given);
@@ -66,6 +63,13 @@ static SymScalar reach(Encoder &E, const SymScalar &Given, const Term &Size,
   return Start;
 }
 
+SymScalar reachBytes(Encoder &E, const SymScalar &Given, const Term &Size) {
+  SymScalar Start = reach(E, Given, Size, /*Writes=*/false);
+  E.approximate(E.Out.History.is(Life::Dormant, E.Now.Mem, Start.Object),
+                "a call that reads a local outside its lifetime");
+  return Start;
+}
+
 static Span spanOf(const Encoder &E, const SymScalar &Start, Align Alignment,
                    const exec::Shape::Piece &Part) {
   unsigned Size = E.Layout.getTypeStoreSize(Part.Ty);
@@ -74,9 +78,12 @@ static Span spanOf(const Encoder &E, const SymScalar &Start, Align Alignment,
               commonAlignment(Alignment, Part.Offset) >= Size};
 }
 
+/// The LangRef leaves open what a store does to the spare bits, and what a load
+/// gives after a store of another type. What is encoded is one possibility,
+/// which is enough for the source.
 static void checkWholeBytes(Encoder &E, Type *Ty) {
   if (!E.Layout.typeSizeEqualsStoreSize(Ty))
-    E.approximate("values in memory that do not fill whole bytes");
+    E.mayBreak("values in memory that do not fill whole bytes");
 }
 
 Memory::StateRef writeValue(Encoder &E, Memory::StateRef Before,
@@ -93,6 +100,11 @@ Memory::StateRef writeValue(Encoder &E, Memory::StateRef Before,
                                  E.Layout.getTypeSizeInBits(Part.Ty))[0];
     if (Count != 1)
       E.approximate("vectors in memory whose lanes do not fill whole bytes");
+    if (unsigned Width = Stored.Bits.width(), Spare = (8 * Place.Size) - Width;
+        Spare != 0 && !isPrivate(To.Object))
+      Stored.Bits = E.Out.History.read(Before, Place)
+                        .Value.Bits.extract(Width, Spare)
+                        .concat(Stored.Bits);
     Stored.Bits = Stored.Bits.resize(8 * Place.Size);
     Before = E.Out.History.write(Before, Place, Stored);
     Rest = Rest.drop_front(Count);
@@ -157,48 +169,18 @@ static void store(Encoder &E, const StoreInst &Store, const SymScalar &To,
   E.Now.Mem = writeValue(E, E.Now.Mem, To, Store.getAlign(), Ty, Value);
 }
 
-/// Whether no pointer to \p Alloca is stored, passed on or made an integer.
-static bool staysPrivate(const AllocaInst &Alloca) {
-  SmallSetVector<const Value *, 8> Copies;
-  Copies.insert(&Alloca);
-  for (size_t Next = 0; Next != Copies.size(); ++Next)
-    for (const Use &Each : Copies[Next]->uses())
-      if (const User *I = Each.getUser();
-          isa<GetElementPtrInst, PHINode, SelectInst>(I))
-        Copies.insert(I);
-      else if (!isa<LoadInst, ICmpInst, MemIntrinsic, LifetimeIntrinsic>(I) &&
-               !(isa<StoreInst>(I) && Each.getOperandNo() == 1))
-        return false;
-  return true;
-}
-
-SymScalar allocate(Encoder &E, const SymbolicEnvironment::Local &Slot,
-                   Life State) {
-  SymScalar Start = E.Shared.local(Slot, E.UsedLocals);
-  E.Now.Mem = E.Out.History.setLife(E.Now.Mem, Start.Object, State);
-  if (!Slot.IsPrivate) {
-    E.Top->Locals.push_back(Start.Object);
-    E.Out.ChangesShared = true;
-  }
-  return Start;
-}
-
-static SymValue allocateOnStack(Encoder &E, const AllocaInst &Alloca) {
-  std::optional<TypeSize> Size = Alloca.getAllocationSize(E.Layout);
-  if (!Size || Size->isScalable() ||
-      !isUIntN(E.Shared.PointerWidth - 2, *Size) || Alloca.isSwiftError() ||
-      Alloca.isUsedWithInAlloca())
-    return E.unsupported("an alloca of this size or kind");
-  bool StartsDead = exec::startsDead(Alloca);
-  return {allocate(E,
-                   {*Size, Alloca.getAlign(), staysPrivate(Alloca),
-                    StartsDead || E.Top->Site},
-                   StartsDead ? Life::Dormant : Life::Alive)};
+/// It needs no object, but the LangRef's rules for its address still hold.
+static void checkEmptyAccess(Encoder &E, const SymScalar &Pointer,
+                             Align Alignment) {
+  Term Address = E.requireWellDefined(Pointer).Bits;
+  E.undefined(
+      !(Address & Address.like(int64_t(Alignment.value()) - 1)).isZero());
+  E.mayDifferFromInterpreter(E.Z.truth(true));
 }
 
 SymValue accessMemory(Encoder &E, const Instruction &I, Operands In) {
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
-    return allocateOnStack(E, *Alloca);
+    return allocateOnStack(E, *Alloca, In[0][0]);
   if (!isa<LoadInst, StoreInst>(I))
     return E.unsupported(Twine("`") + I.getOpcodeName() + "`");
   if (I.isVolatile() || I.isAtomic())
@@ -207,20 +189,19 @@ SymValue accessMemory(Encoder &E, const Instruction &I, Operands In) {
   Term Size = E.Z.number(E.Shared.PointerWidth,
                          E.Layout.getTypeStoreSize(getLoadStoreType(&I)));
   if (Size.isZero().isTrue())
-    E.approximate("an access to no bytes");
+    checkEmptyAccess(E, In.back().front(), getLoadStoreAlignment(&I));
   SymScalar Start = reach(E, In.back().front(), Size, Store, &I);
   if (!Store)
     return load(E, cast<LoadInst>(I), Start);
+  checkMayWrite(E, *Store->getPointerOperand(), Size);
   store(E, *Store, Start, In[0]);
   return {};
 }
 
 void copyMemory(Encoder &E, SymScalar To, SymScalar From, const Term &Length,
                 bool MayOverlap) {
-  From = reach(E, From, Length, /*Writes=*/false);
+  From = reachBytes(E, From, Length);
   To = reach(E, To, Length, /*Writes=*/true);
-  E.approximate(E.Out.History.is(Life::Dormant, E.Now.Mem, From.Object),
-                "a copy from a local that is outside its lifetime");
   if (!MayOverlap)
     E.undefined(E.Shared.isSame(To.Object, From.Object) &&
                 To.Bits.ne(From.Bits) &&
@@ -229,7 +210,14 @@ void copyMemory(Encoder &E, SymScalar To, SymScalar From, const Term &Length,
   E.Now.Mem = E.Out.History.copy(E.Now.Mem, To, From, Length);
 }
 
-static Term lengthOf(Encoder &E, const CallBase &Site, const SymScalar &Given) {
+void fillMemory(Encoder &E, SymScalar To, SymValue Byte, const Term &Length) {
+  To = reach(E, To, Length, /*Writes=*/true);
+  E.approximate(E.Out.Nondet.varies(Byte.front().Bits), "a memset with undef");
+  E.Out.Nondet.separateFromStored(Byte);
+  E.Now.Mem = E.Out.History.fill(E.Now.Mem, To, Length, Byte.front());
+}
+
+Term lengthOf(Encoder &E, const CallBase &Site, const SymScalar &Given) {
   // What the interpreter draws of the caller's memory in one access.
   constexpr int64_t MaxReplayableLength = 256;
   if (Site.isVolatile())
@@ -244,19 +232,24 @@ static Term lengthOf(Encoder &E, const CallBase &Site, const SymScalar &Given) {
   return Length;
 }
 
+static void copyOrFill(Encoder &E, const MemIntrinsic &Site, Operands In) {
+  Term Length = lengthOf(E, Site, In[2][0]);
+  checkMayWrite(E, *Site.getRawDest(), Length);
+  if (Site.isTailCall() && any_of(Site.args(), [](const Value *Each) {
+        return Each->getType()->isPointerTy() &&
+               isa<AllocaInst>(getUnderlyingObject(Each));
+      }))
+    E.undefined(!Length.isZero());
+  if (isa<MemSetInst>(Site))
+    fillMemory(E, In[0][0], In[1], Length);
+  else
+    copyMemory(E, In[0][0], In[1][0], Length, isa<MemMoveInst>(Site));
+}
+
 std::optional<SymValue> memoryIntrinsic(Encoder &E, const CallBase &Site,
                                         Intrinsic::ID Which, Operands In) {
-  if (isa<MemTransferInst>(Site)) {
-    copyMemory(E, In[0][0], In[1][0], lengthOf(E, Site, In[2][0]),
-               Which == Intrinsic::memmove);
-  } else if (isa<MemSetInst>(Site)) {
-    Term Length = lengthOf(E, Site, In[2][0]);
-    SymScalar To = reach(E, In[0][0], Length, /*Writes=*/true);
-    SymValue Byte = In[1];
-    E.approximate(E.Out.Nondet.varies(Byte.front().Bits),
-                  "a memset with undef");
-    E.Out.Nondet.separateFromStored(Byte);
-    E.Now.Mem = E.Out.History.fill(E.Now.Mem, To, Length, Byte.front());
+  if (isa<MemTransferInst, MemSetInst>(Site)) {
+    copyOrFill(E, cast<MemIntrinsic>(Site), In);
   } else if (isa<LifetimeIntrinsic>(Site)) {
     if (isa<AllocaInst>(Site.getArgOperand(0)))
       E.Now.Mem = E.Out.History.setLife(

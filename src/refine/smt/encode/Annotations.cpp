@@ -8,6 +8,7 @@
 #include "ir/Print.h"
 #include "refine/smt/encode/Encoder.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 
@@ -82,9 +83,13 @@ void checkMetadata(Encoder &E, const Instruction &I) {
                   (Kind == C::MD_tbaa && isa<LoadInst, StoreInst>(I) &&
                    !exec::isInvariantLoad(I)))
       continue;
+    if (Kind == C::MD_callees && isa<CallBase>(I) &&
+        cast<CallBase>(I).isIndirectCall())
+      continue;
     SmallVector<StringRef> Names;
     I.getContext().getMDKindNames(Names);
-    E.mayBreak("`!" + Names[Kind] + "`");
+    if (Names[Kind] != "srcloc")
+      E.mayBreak("`!" + Names[Kind] + "`");
   }
 }
 
@@ -156,13 +161,32 @@ static std::string describeABI(const Module &Within, CallingConv::ID Convention,
   return Text;
 }
 
-bool saysMoreThanCallee(const CallBase &Site) {
-  AttributeList Declared = Site.getCalledFunction()->getAttributes();
+bool saysMoreThan(AttributeList Own, AttributeList Known) {
   bool Found = false;
-  forEachAttribute(Site.getAttributes(), [&](unsigned Index, A Each) {
-    Found |= !is_contained(Declared.getAttributes(Index), Each);
+  forEachAttribute(Own, [&](unsigned Index, A Each) {
+    MemoryEffects Effects = Known.getMemoryEffects();
+    Found |= Each.hasAttribute(A::Memory)
+                 ? (Each.getMemoryEffects() & Effects) != Effects
+                 : !is_contained(Known.getAttributes(Index), Each);
   });
   return Found;
+}
+
+static std::set<std::string> spellUnchecked(const Module &Within,
+                                            AttributeList All) {
+  std::set<std::string> Spelt;
+  forEachAttribute(All, [&](unsigned Index, A Each) {
+    // Whether a call returns or throws is encoded, unless it is known to come
+    // back.
+    if (!Each.hasAttribute(A::NoReturn) && !Each.hasAttribute(A::NoUnwind) &&
+        !Each.hasAttribute(A::WillReturn))
+      Spelt.insert(spell(Within, Index, Each));
+  });
+  return Spelt;
+}
+
+std::set<std::string> uncheckedAttrsOf(const Function &Callee) {
+  return spellUnchecked(*Callee.getParent(), Callee.getAttributes());
 }
 
 std::set<std::string> uncheckedAttrsOf(Encoder &E, const CallBase &Site) {
@@ -172,19 +196,13 @@ std::set<std::string> uncheckedAttrsOf(Encoder &E, const CallBase &Site) {
       typeName(*Site.getFunctionType());
   for (const Use &Each : Site.args())
     ABI += typeName(*Each->getType());
-  std::set<std::string> UncheckedAttrs = {ABI};
-  auto Add = [&](unsigned Index, A Each) {
-    // Whether a call returns or throws is encoded, unless it is known to come
-    // back.
-    if (!Each.hasAttribute(A::NoReturn) && !Each.hasAttribute(A::NoUnwind) &&
-        !Each.hasAttribute(A::WillReturn))
-      UncheckedAttrs.insert(spell(Within, Index, Each));
-  };
+  std::set<std::string> UncheckedAttrs =
+      spellUnchecked(Within, Site.getAttributes());
+  UncheckedAttrs.insert(ABI);
   if (Site.hasFnAttr(A::WillReturn) && Site.doesNotThrow())
     UncheckedAttrs.insert("returns");
-  forEachAttribute(Site.getAttributes(), Add);
   if (const Function *Callee = Site.getCalledFunction())
-    forEachAttribute(Callee->getAttributes(), Add);
+    UncheckedAttrs.merge(uncheckedAttrsOf(*Callee));
   if (E.Monitored.mayTouchCallersStack(Site))
     UncheckedAttrs.insert("tail");
   if (Site.isMustTailCall())
@@ -257,6 +275,20 @@ void checkAttributes(Encoder &E) {
     E.mayBreak("the memory and capture attributes of " + operandName(F));
 }
 
+/// This finds only the plain cases. For the target, checkAttributes() has the
+/// rest.
+void checkMayWrite(Encoder &E, const Value &Pointer, const Term &Size) {
+  MemoryEffects Allowed = E.Top->F.getMemoryEffects();
+  const Value *Object = getUnderlyingObject(&Pointer);
+  const auto *Parameter = dyn_cast<Argument>(Object);
+  if (Parameter
+          ? Parameter->onlyReadsMemory() ||
+                !isModSet(Allowed.getModRef(IRMemLocation::ArgMem))
+          : isa<GlobalVariable>(Object) &&
+                Allowed.getWithoutLoc(IRMemLocation::ArgMem).onlyReadsMemory())
+    E.undefined(!Size.isZero());
+}
+
 /// Each such byte must be written before it is read or anything is called.
 static void checkInitializes(Encoder &E, SymScalar Byte,
                              ArrayRef<ConstantRange> Ranges,
@@ -271,7 +303,11 @@ static void checkInitializes(Encoder &E, SymScalar Byte,
        ArrayRef(E.Out.Accesses).drop_front(FirstAccess))
     (Each.Writes ? IsWritten : IsBroken) |=
         Each.covers(E.Shared, Byte) && !IsWritten;
-  IsBroken |= (E.Now.Path && !IsWritten) || E.Z.truth(!E.Out.Events.empty());
+  bool MayCalleeRead =
+      !E.Out.Events.empty() || any_of(E.Out.PureCalls, [](const Call &Each) {
+        return !Each.At->doesNotAccessMemory();
+      });
+  IsBroken |= (E.Now.Path && !IsWritten) || E.Z.truth(MayCalleeRead);
   Term Path = std::exchange(E.Now.Path, E.Z.truth(true));
   E.mayBreak(IsInRange && IsBroken, "`initializes`");
   E.Now.Path = Path;

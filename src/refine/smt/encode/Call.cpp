@@ -26,13 +26,13 @@ static void enforceOnArguments(Encoder &E, AttributeList Attributes,
 static SymScalar copyArgument(Encoder &E, const Argument &Parameter,
                               const SymScalar &From) {
   Type *Ty = Parameter.getParamByValType();
-  uint64_t Size = E.Layout.getTypeAllocSize(Ty);
+  Term Size = E.Z.number(E.Shared.PointerWidth, E.Layout.getTypeAllocSize(Ty));
   SymScalar Copy = allocate(
       E,
       {Size, Parameter.getParamAlign().value_or(E.Layout.getABITypeAlign(Ty)),
        /*IsPrivate=*/false, /*HasLifetime=*/true},
       Life::Alive);
-  copyMemory(E, Copy, From, E.Z.number(E.Shared.PointerWidth, Size),
+  copyMemory(E, Copy, From, Size,
              /*MayOverlap=*/true);
   E.mayDifferFromInterpreter(E.Z.truth(true));
   return Copy;
@@ -103,7 +103,8 @@ static void assume(Encoder &E, const CallBase &Site, Operands In) {
 static SymValue callIntrinsic(Encoder &E, const CallBase &Site,
                               const Function &Callee, Operands In) {
   Intrinsic::ID Which = Callee.getIntrinsicID();
-  if (E.Monitored.find(&Site, Callee) || saysMoreThanCallee(Site))
+  if (E.Monitored.find(&Site, Callee) ||
+      saysMoreThan(Site.getAttributes(), Callee.getAttributes()))
     E.mayBreak("the attributes of a call to " + operandName(Callee));
   if (Which == Intrinsic::assume) {
     assume(E, Site, In);
@@ -127,6 +128,40 @@ static SymValue callIntrinsic(Encoder &E, const CallBase &Site,
   return exec::returnsFirstArgument(Which) ? In[0] : callUnknown(E, Site, In);
 }
 
+static void checkCallees(Encoder &E, const CallBase &Site,
+                         const SymScalar &Pointer) {
+  const MDNode *Callees = Site.getMetadata(LLVMContext::MD_callees);
+  if (!Callees)
+    return;
+  Term Address = E.requireWellDefined(Pointer).Bits,
+       IsListed = E.Z.truth(false);
+  for (const MDOperand &Each : Callees->operands()) {
+    const auto *Listed = mdconst::dyn_extract_or_null<Function>(Each);
+    if (!Listed)
+      return E.mayBreak("`!callees`");
+    for (const SymScalar &Own : E.evaluate(*Listed))
+      IsListed |= Own.Bits.eq(Address);
+  }
+  E.undefined(!IsListed);
+}
+
+static SymValue callDeclaration(Encoder &E, const CallBase &Site,
+                                const Function &Callee,
+                                MutableArrayRef<SymValue> In, auto Types) {
+  LibFunc Which = Callee.isIntrinsic() ? NotLibFunc : identifyCallee(E, Site);
+  AttributeList Declared = Callee.getAttributes();
+  enforceOnArguments(E, Declared, In, Types);
+  std::optional<SymValue> Result = Callee.isIntrinsic()
+                                       ? callIntrinsic(E, Site, Callee, In)
+                                       : callLibrary(E, Site, Which, In);
+  if (!Result)
+    Result = callUnknown(E, Site, In);
+  if (!E.stopped())
+    enforce(E, E.ValueAttrs.of(Declared.getRetAttrs()), *Result,
+            Site.getType());
+  return *Result;
+}
+
 SymValue call(Encoder &E, const CallBase &Site, MutableArrayRef<SymValue> In) {
   const auto *Callee = dyn_cast<Function>(Site.getCalledOperand());
   if (isa<CallBrInst>(Site) || Site.hasFnAttr(Attribute::ReturnsTwice) ||
@@ -146,15 +181,12 @@ SymValue call(Encoder &E, const CallBase &Site, MutableArrayRef<SymValue> In) {
     if (Callee->isInterposable())
       E.approximate(operandName(*Callee) + ", which the linker may replace");
     Result = enter(E, *Callee, &Site, In);
+  } else if (Callee) {
+    Result = callDeclaration(E, Site, *Callee, In, ArrayRef(Types));
   } else {
-    AttributeList Declared = Callee ? Callee->getAttributes() : AttributeList();
-    enforceOnArguments(E, Declared, In, ArrayRef(Types));
-    Result = Callee && Callee->isIntrinsic()
-                 ? callIntrinsic(E, Site, *Callee, In)
-                 : callUnknown(E, Site, In);
-    if (!E.stopped())
-      enforce(E, E.ValueAttrs.of(Declared.getRetAttrs()), Result,
-              Site.getType());
+    if (Site.isIndirectCall())
+      checkCallees(E, Site, In.back().front());
+    Result = callUnknown(E, Site, In);
   }
   if (E.stopped())
     return {};

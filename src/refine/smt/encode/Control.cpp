@@ -91,10 +91,7 @@ void BodyEncoder::define(const Instruction &I, SymValue Value) {
 SmallVector<SymValue, 1> BodyEncoder::merge(ArrayRef<Arrival> All) {
   auto [Both, Brought] = All.back();
   for (const auto &[At, Own] : reverse(All.drop_back())) {
-    Both = {At.Path || Both.Path,
-            E.Out.History.merge(At.Path, At.Mem, Both.Mem),
-            At.Path.select(At.Count, Both.Count),
-            std::min(At.Least, Both.Least), std::max(At.Most, Both.Most)};
+    Both = join(E, At, Both);
     for (auto [Value, Other] : zip_equal(Own, Brought))
       Other = selectEach(At.Path, Value, Other);
   }
@@ -165,11 +162,10 @@ void BodyEncoder::execute(const Instruction &I) {
   SmallVector<SymValue, 3> In;
   for (const Use &Operand : I.operands()) {
     if (isa<BasicBlock>(Operand) ||
-        (Site && Site->isCallee(&Operand) && isa<Function>(Operand)))
+        (Site && Site->isCallee(&Operand) && isa<Function, InlineAsm>(Operand)))
       continue;
-    if (isa<InlineAsm, MetadataAsValue>(Operand))
-      E.unsupported(isa<InlineAsm>(Operand) ? "inline assembly"
-                                            : "a call with metadata in it");
+    if (isa<MetadataAsValue>(Operand))
+      E.unsupported("a call with metadata in it");
     else
       In.push_back(read(*Operand, *I.getParent()));
   }
@@ -250,6 +246,24 @@ SymValue BodyEncoder::run(Operands Arguments) {
 }
 
 } // namespace
+
+State join(Encoder &E, const State &First, const State &Second) {
+  return {First.Path || Second.Path,
+          E.Out.History.merge(First.Path, First.Mem, Second.Mem),
+          First.Path.select(First.Count, Second.Count),
+          std::min(First.Least, Second.Least),
+          std::max(First.Most, Second.Most)};
+}
+
+void runIf(Encoder &E, const Term &When, function_ref<void()> Part) {
+  State Skipped = E.Now;
+  Skipped.Path &= !When;
+  E.Now.Path &= When;
+  if (!E.stopped())
+    Part();
+  if (!Skipped.Path.isFalse())
+    E.Now = E.stopped() ? Skipped : join(E, E.Now, Skipped);
+}
 
 SymValue runBody(Encoder &E, Operands Arguments) {
   return BodyEncoder(E).run(Arguments);

@@ -22,6 +22,7 @@ Encoder::Encoder(SymbolicEnvironment &Shared, const EncodingRequest &Request,
       Layout(Request.F.getDataLayout()), Types(Layout),
       ValueAttrs(Layout, Request.Semantics), Monitored(CodeSet()),
       Hints(*Request.F.getParent(), Request.Semantics),
+      Libc(Request.F.getParent()->getTargetTriple()),
       Now{Z.truth(true), nullptr, Z.number(SymbolicEnvironment::CountWidth, 0)},
       Ahead(Request.Path) {}
 

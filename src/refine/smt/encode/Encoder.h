@@ -10,6 +10,7 @@
 #include "exec/monitor/Contract.h"
 #include "exec/semantics/FloatHints.h"
 #include "refine/smt/Encoding.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -55,6 +56,7 @@ public:
   exec::ValueAttributeCache ValueAttrs;
   exec::Contracts Monitored;
   exec::FloatHints Hints;
+  llvm::TargetLibraryInfoImpl Libc;
 
   State Now;
   Activation *Top = nullptr;
@@ -63,6 +65,14 @@ public:
   llvm::DenseSet<unsigned> UsedLocals;
   /// The float that some bits were made from, by their id.
   llvm::DenseMap<unsigned, Term> Floats;
+  /// The objects of blocks that the target does without. See Allocation.cpp.
+  SmallVector<Term, 0> Elided;
+  /// Those of locals and blocks that are not private, but are never captured.
+  SmallVector<Term, 0> Uncaptured;
+  /// What LLVM knows of each function of libc that is called.
+  llvm::DenseMap<const Function *, llvm::AttributeList> LibcAttrs;
+  /// How many calls to memcmp there have been.
+  unsigned Comparisons = 0;
 
   bool isTgt() const { return &Request.F != &Request.Original; }
   bool stopped() const { return Now.Path.isFalse(); }
@@ -115,6 +125,10 @@ tryMapLanes(Operands In,
 
 // Control.cpp
 
+/// The paths of both, which have none in common.
+State join(Encoder &E, const State &First, const State &Second);
+/// Runs \p Part on only those paths on which \p When holds.
+void runIf(Encoder &E, const Term &When, function_ref<void()> Part);
 /// Runs the body of the top activation.
 SymValue runBody(Encoder &E, Operands Arguments);
 
@@ -131,6 +145,10 @@ SymScalar integerBinary(Encoder &E, unsigned Opcode, LaneOperands In,
                         const Value *Flags = nullptr);
 Term integerCompare(llvm::CmpInst::Predicate Predicate, const Term &A,
                     const Term &B);
+/// Whether an add, sub, mul or shl wraps.
+Term overflows(unsigned Opcode, const Term &A, const Term &B, bool Signed);
+/// That of zero is its width.
+Term countZeros(const Term &Bits, bool FromTop);
 /// Narrows \p Wide, which is signed, to the nearest number that fits.
 Term saturate(const Term &Wide, unsigned Width, bool Signed);
 
@@ -153,15 +171,34 @@ void notePointerComparison(Encoder &E, const llvm::ICmpInst &Compare,
 // Access.cpp
 
 SymValue accessMemory(Encoder &E, const Instruction &I, Operands In);
-/// Makes an object of the top activation's.
-SymScalar allocate(Encoder &E, const SymbolicEnvironment::Local &Slot,
-                   Life State);
+/// Checks an access, and returns its address, well defined. A local that is
+/// outside its lifetime is left to the caller.
+SymScalar reach(Encoder &E, const SymScalar &Given, const Term &Size,
+                bool Writes, const Instruction *By = nullptr);
+/// The same for a read that is no `load`.
+SymScalar reachBytes(Encoder &E, const SymScalar &Given, const Term &Size);
+/// A number of bytes that is given to \p Site, well defined.
+Term lengthOf(Encoder &E, const CallBase &Site, const SymScalar &Given);
 void copyMemory(Encoder &E, SymScalar To, SymScalar From, const Term &Length,
                 bool MayOverlap);
+void fillMemory(Encoder &E, SymScalar To, SymValue Byte, const Term &Length);
 /// Writes with no checks.
 Memory::StateRef writeValue(Encoder &E, Memory::StateRef Before,
                             const SymScalar &To, llvm::Align Alignment,
                             Type *Ty, const SymValue &Value);
+
+// Allocation.cpp
+
+/// Makes an object of the top activation's.
+SymScalar allocate(Encoder &E, const SymbolicEnvironment::Local &Slot,
+                   Life State);
+SymValue allocateOnStack(Encoder &E, const llvm::AllocaInst &Alloca,
+                         const SymScalar &Count);
+/// The object of what the next event returns. Null unless that is `noalias`.
+Term freshObjectOf(Encoder &E, const CallBase &Site);
+/// Applies `noalias`, `allocsize` and `allockind` to the result of an event.
+void noteAllocation(Encoder &E, const CallBase &Site, Operands In,
+                    const Term &Fresh, SymScalar &Result);
 
 // Call.cpp
 
@@ -173,8 +210,30 @@ SymValue enter(Encoder &E, const Function &Callee, const CallBase *Site,
 
 // ExternalCall.cpp
 
-/// \p In ends with the called pointer, if the call is indirect.
-SymValue callUnknown(Encoder &E, const CallBase &Site, Operands In);
+/// What a call to libc comes to, spelt alike for all calls that do the same.
+struct Meaning {
+  std::string Name;
+  SymValue Values = {};
+  SmallVector<Type *> Types = {};
+};
+/// \p In ends with the called pointer, if the call is indirect. If there is a
+/// \p Known meaning, it is compared in place of the callee and the arguments.
+SymValue callUnknown(Encoder &E, const CallBase &Site, Operands In,
+                     const Meaning *Known = nullptr);
+
+// Library.cpp
+
+/// Gives the callee, a declaration, the attributes that LLVM infers for one.
+/// Returns which function of libc it is, if the call says no more than those.
+llvm::LibFunc identifyCallee(Encoder &E, const CallBase &Site);
+
+// Each of these returns nothing for a call that it has no model of, and has
+// then done nothing.
+// Library.cpp for all, Allocation.cpp, Output.cpp and Strings.cpp
+
+using LibraryCalls = std::optional<SymValue>(Encoder &E, const CallBase &Site,
+                                             llvm::LibFunc Which, Operands In);
+LibraryCalls callLibrary, callHeap, callOutput, callString;
 
 // Annotations.cpp
 
@@ -185,7 +244,11 @@ void checkMetadata(Encoder &E, const Instruction &I);
 void checkAttributes(Encoder &E);
 void checkOnReturn(Encoder &E, Operands Arguments, const SymValue &Result,
                    size_t FirstAccess);
-bool saysMoreThanCallee(const CallBase &Site);
+/// For a write through \p Pointer, in the top activation.
+void checkMayWrite(Encoder &E, const Value &Pointer, const Term &Size);
+/// Whether \p Own has an attribute that is not encoded, and not in \p Known.
+bool saysMoreThan(llvm::AttributeList Own, llvm::AttributeList Known);
+std::set<std::string> uncheckedAttrsOf(const Function &Callee);
 std::set<std::string> uncheckedAttrsOf(Encoder &E, const CallBase &Site);
 
 // Each of these returns nothing for an intrinsic that is not of its family.

@@ -1,6 +1,7 @@
 // Floating-point arithmetic, comparison, conversion and intrinsics.
 
 #include "exec/semantics/Semantics.h"
+#include "ir/Print.h"
 #include "refine/smt/encode/FloatOperation.h"
 
 using namespace llvm;
@@ -66,6 +67,18 @@ SymScalar extremum(FloatOperation &X, bool TakesLess, bool PrefersNumbers) {
   return X.yield(TakesFirst.select(X[0], X[1]));
 }
 
+/// All that is known of such a function is that it is one, in every lane.
+SymScalar transcendental(Encoder &E, FloatOperation &X, Intrinsic::ID Which,
+                         Type *Ty, size_t Count) {
+  SmallVector<Term, 2> Operands;
+  for (size_t Index : seq(Count))
+    Operands.push_back(X.bits(Index));
+  E.mayDifferFromInterpreter(E.Z.truth(true));
+  return X.yield(E.Z.apply(Intrinsic::getBaseName(Which) + " " + typeName(*Ty),
+                           Operands, X.bits(0).width())
+                     .asFloat(Ty->getFltSemantics()));
+}
+
 std::optional<SymScalar> computeLane(Encoder &E, const CallBase &Site,
                                      Intrinsic::ID Which, Type *Ty,
                                      LaneOperands In) {
@@ -115,8 +128,17 @@ std::optional<SymScalar> computeLane(Encoder &E, const CallBase &Site,
     return toInteger(X, Ty, Site.getType()->getScalarSizeInBits(),
                      Which == Intrinsic::fptosi_sat, /*Saturates=*/true);
   default:
-    return std::nullopt;
+    break;
   }
+  if (!is_contained({Intrinsic::acos, Intrinsic::asin, Intrinsic::atan,
+                     Intrinsic::atan2, Intrinsic::cos, Intrinsic::cosh,
+                     Intrinsic::exp, Intrinsic::exp2, Intrinsic::exp10,
+                     Intrinsic::log, Intrinsic::log2, Intrinsic::log10,
+                     Intrinsic::pow, Intrinsic::sin, Intrinsic::sinh,
+                     Intrinsic::tan, Intrinsic::tanh},
+                    Which))
+    return std::nullopt;
+  return transcendental(E, X, Which, Ty, In.size());
 }
 
 } // namespace

@@ -52,11 +52,38 @@ FloatOperation::FloatOperation(Encoder &E, const Value &Op, Type *Ty,
     E.approximate("fast-math flags that change how results are rounded");
   if (std::string_view What = E.Hints.nondetIn(Op); !What.empty())
     E.approximate(What);
-  if (E.Top && E.Top->F.getDenormalMode(Ty->getFltSemantics()) !=
-                   DenormalMode::getIEEE())
-    E.approximate("denormal numbers that may be flushed");
+  if (E.Top)
+    applyDenormalMode(Op, E.Top->F.getDenormalMode(Ty->getFltSemantics()));
   for (SymScalar &Operand : In)
     applyFlags(Operand, Ty, !isa<FCmpInst>(Op));
+}
+
+constexpr StringLiteral Flushing = "denormal numbers that may be flushed";
+
+/// The LangRef says that an operand must be flushed, and that a result may be.
+void FloatOperation::applyDenormalMode(const Value &Op, DenormalMode Mode) {
+  const auto *Known = dyn_cast<IntrinsicInst>(&Op);
+  unsigned Opcode = Operator::getOpcode(&Op);
+  if (Mode == DenormalMode::getIEEE() || In.empty() ||
+      Opcode == Instruction::FNeg ||
+      (Known && is_contained({Intrinsic::fabs, Intrinsic::copysign},
+                             Known->getIntrinsicID())))
+    return;
+  if (!isa<FCmpInst>(Op) &&
+      (!isa<BinaryOperator>(Op) || Opcode == Instruction::FRem))
+    return E.approximate(Flushing);
+  MayFlushResult = Mode.Output != DenormalMode::IEEE;
+  for (SymScalar &Operand : In) {
+    Term &Bits = Operand.Bits, IsDenormal = isOfClass(Bits, Ty, fcSubnormal);
+    E.mayDifferFromInterpreter(IsDenormal);
+    if (Mode.inputsAreZero())
+      Bits = IsDenormal.select(Mode.Input == DenormalMode::PreserveSign
+                                   ? Bits & signMask(Bits)
+                                   : Bits.like(0),
+                               Bits);
+    else
+      E.approximate(IsDenormal, Flushing);
+  }
 }
 
 /// Going by the float that the bits came from leaves out the choice of a NaN.
@@ -126,6 +153,11 @@ SymScalar FloatOperation::yield(const Term &Float, Type *To, bool Quiets) {
     Bits = mayGive(NaN, To, Quiets).select(NaN, Bits);
   Bits = Float.floatIsNaN().select(Bits, Float.floatBits());
   E.Floats[Bits.id()] = Float;
+  // Some targets flush a result that is denormal before it is rounded.
+  if (MayFlushResult)
+    E.approximate(isOfClass(Bits, To, fcSubnormal | fcNegZero) ||
+                      isOfClass(Bits + -1, To, fcSubnormal),
+                  Flushing);
   return yieldBits(Bits, To);
 }
 

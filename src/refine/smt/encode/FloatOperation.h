@@ -33,6 +33,7 @@ public:
 
 private:
   Term floatOf(const Term &Bits, Type *Of) const;
+  void applyDenormalMode(const Value &Op, llvm::DenormalMode Mode);
   void applyFlags(SymScalar &Number, Type *Of, bool MayFlipZero);
   Term propagate(size_t Index, Type *To) const;
   Term mayGive(const Term &NaN, Type *To, bool Quiets) const;
@@ -41,6 +42,7 @@ private:
   llvm::FastMathFlags Flags;
   Type *Ty;
   SymValue In;
+  bool MayFlushResult = false;
 };
 
 } // namespace irwhy::refine::smt

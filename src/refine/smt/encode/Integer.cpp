@@ -35,9 +35,7 @@ static Term compute(unsigned Opcode, const Term &A, const Term &B) {
   }
 }
 
-/// Whether an add, sub, mul or shl wraps.
-static Term overflows(unsigned Opcode, const Term &A, const Term &B,
-                      bool Signed) {
+Term overflows(unsigned Opcode, const Term &A, const Term &B, bool Signed) {
   Term Result = compute(Opcode, A, B);
   if (Opcode == Instruction::Shl)
     return (Signed ? Result.ashr(B) : Result.lshr(B)).ne(A);
@@ -132,15 +130,12 @@ static Term reverseParts(const Term &A, unsigned PartWidth) {
   return Result;
 }
 
-static SymScalar countZeros(LaneOperands In, bool FromTop) {
-  const Term &A = In[0].Bits;
-  Term Count = A.like(A.width());
-  for (unsigned Zeros : reverse(seq(A.width())))
-    Count = A.bit(FromTop ? A.width() - 1 - Zeros : Zeros)
-                .select(A.like(Zeros), Count);
-  SymScalar Result = derive(Count, In);
-  Result.Poison |= In[1].Bits.bit(0) && A.isZero();
-  return Result;
+Term countZeros(const Term &Bits, bool FromTop) {
+  Term Count = Bits.like(Bits.width());
+  for (unsigned Zeros : reverse(seq(Bits.width())))
+    Count = Bits.bit(FromTop ? Bits.width() - 1 - Zeros : Zeros)
+                .select(Bits.like(Zeros), Count);
+  return Count;
 }
 
 static SymScalar funnelShift(LaneOperands In, bool Leftward) {
@@ -198,8 +193,11 @@ computeLane(const CallBase &Site, Intrinsic::ID Which, LaneOperands In) {
   case Intrinsic::ctpop:
     return derive(countOnes(A), In);
   case Intrinsic::ctlz:
-  case Intrinsic::cttz:
-    return countZeros(In, Which == Intrinsic::ctlz);
+  case Intrinsic::cttz: {
+    SymScalar Result = derive(countZeros(A, Which == Intrinsic::ctlz), In);
+    Result.Poison |= B.bit(0) && A.isZero();
+    return Result;
+  }
   case Intrinsic::bswap:
   case Intrinsic::bitreverse:
     return derive(reverseParts(A, Which == Intrinsic::bswap ? 8 : 1), In);

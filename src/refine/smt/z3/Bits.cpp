@@ -60,9 +60,10 @@ Term Term::operator+(const Term &Other) const {
 Term Term::operator-(const Term &Other) const {
   if (std::optional<APInt> Distance = distanceFrom(Other))
     return Owner.number(*Distance);
-  if (std::optional<APInt> Taken = Other.constant())
-    return *this + Owner.number(-*Taken);
-  return make(Z3_mk_bvsub, Owner, Raw, Other);
+  auto [Base, Added] = splitSum(Other);
+  if (Base.isNull())
+    return *this + Owner.number(-Added);
+  return make(Z3_mk_bvsub, Owner, Raw, Base) + Owner.number(-Added);
 }
 
 Term Term::operator*(const Term &Other) const {
