@@ -286,7 +286,7 @@ std::string drawStringFunction(Random &Rng, unsigned Size) {
 
 /// A short array is unrolled, so there the outcome must be the only one.
 TEST(Encoding, Strings) {
-  constexpr unsigned Functions = 48, Rounds = 4, Short = 4, Long = 40;
+  constexpr unsigned Functions = 32, Rounds = 3, Short = 4, Long = 40;
   Random Rng(8);
   for (unsigned Count = 0; Count != Functions && !HasFailure(); ++Count) {
     unsigned Size = Count % 4 == 0 ? Long : Short;

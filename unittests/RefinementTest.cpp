@@ -223,6 +223,86 @@ TEST(Refinement, TheSolverAgreesWithEnumeration) {
   EXPECT_GT(Proved, Right * 19 / 20);
 }
 
+/// Each has a number for {0}, and a pointer for {1}. It defines %v{0}.
+constexpr const char *Statements[] = {
+    "%v{0} = load i8, ptr {1}",
+    "%v{0} = add i8 0, 0\nstore i8 {0}, ptr {1}",
+    "%v{0} = add i8 0, 0\nstore ptr {1}, ptr @kept",
+    "%v{0} = add i8 0, 0\ncall void @free(ptr {1})",
+    "%v{0} = call i8 @peek(ptr {1})",
+    "%v{0} = call i8 @look() ; not {1}",
+    "%v{0} = call i8 @check(ptr {1})",
+    "%v{0} = call i8 @borrow(ptr {1})",
+    "%v{0} = call i8 @keep(ptr {1})",
+    "%n{0} = call i64 @strnlen(ptr {1}, i64 1)\n%v{0} = trunc i64 %n{0} to i8"};
+
+/// The target swaps two statements, or has an earlier result in place of one.
+std::string drawPairWithCalls(Random &Rng) {
+  constexpr unsigned Count = 4;
+  using Statement = std::pair<const char *, const char *>;
+  SmallVector<Statement> Drawn;
+  SmallVector<std::string> Src;
+  unsigned Changed = 1 + Rng.below(Count - 1), Earlier = Rng.below(Changed);
+  for (unsigned Place : seq(Count)) {
+    Statement Next{Statements[Rng.below(std::size(Statements))],
+                   Rng.pick({"%p", "%q", "%local", "%block", "@g"})};
+    Drawn.push_back(Place == Changed && Rng.oneIn(2) ? Drawn[Earlier] : Next);
+    Src.push_back(formatv(Drawn.back().first, Place, Drawn.back().second));
+  }
+  SmallVector<std::string> Tgt = Src;
+  if (Rng.oneIn(2))
+    std::swap(Tgt[Changed], Tgt[Changed - 1]);
+  else
+    Tgt[Changed] = formatv("%v{0} = add i8 %v{1}, 0", Changed, Earlier);
+  auto Print = [](StringRef Name, ArrayRef<std::string> Lines, bool Allocates) {
+    return formatv(R"(
+      define [3 x i8] @{0}(ptr noundef %p, ptr noundef %q) {{
+        %local = alloca i8
+        %block = {1}
+        store i8 7, ptr %local
+        store i8 8, ptr %block
+        {2}
+        %r1 = insertvalue [3 x i8] poison, i8 %v1, 0
+        %r2 = insertvalue [3 x i8] %r1, i8 %v2, 1
+        %r3 = insertvalue [3 x i8] %r2, i8 %v3, 2
+        ret [3 x i8] %r3
+      })",
+                   Name,
+                   Allocates ? "call ptr @malloc(i64 1)"
+                             : "alloca i8, align 16",
+                   join(Lines, "\n"))
+        .str();
+  };
+  return R"(
+    target triple = "x86_64-unknown-linux-gnu"
+    @g = global i8 0
+    @kept = global ptr null
+    declare ptr @malloc(i64)
+    declare void @free(ptr)
+    declare i64 @strnlen(ptr, i64)
+    declare i8 @peek(ptr) nounwind willreturn memory(argmem: read)
+    declare i8 @look() nounwind willreturn memory(read)
+    declare i8 @check(ptr) memory(read)
+    declare i8 @borrow(ptr captures(none))
+    declare i8 @keep(ptr))" +
+         Print("src", Src, true) + Print("tgt", Tgt, !Rng.oneIn(3));
+}
+
+TEST(Refinement, TheSolverProvesNoCallsThatTestingRefutes) {
+  constexpr unsigned Rounds = 60;
+  Random Rng(9);
+  unsigned Proved = 0;
+  for (unsigned Round = 0; Round != Rounds; ++Round) {
+    std::string Text = drawPairWithCalls(Rng);
+    auto IR = load(Text);
+    if (!isProved(*IR, {300'000, 200}))
+      continue;
+    ++Proved;
+    EXPECT_NE(compare(*IR, /*SolverEffort=*/0), Verdict::Miscompile) << Text;
+  }
+  EXPECT_GT(Proved, Rounds / 8);
+}
+
 /// `compare` does not ask the solver once testing has found a difference, so
 /// its own tests would hide a false proof. tests/tools/pairs.py has the format.
 TEST(Refinement, TheSolverAloneProvesNoNearMiss) {

@@ -4,6 +4,7 @@ target triple = "x86_64-unknown-linux-gnu"
 @kept = global ptr null
 declare ptr @malloc(i64)
 declare ptr @calloc(i64, i64)
+declare ptr @realloc(ptr, i64)
 declare void @free(ptr)
 declare noalias ptr @make()
 declare ptr @find(i64) allocsize(0)
@@ -111,13 +112,13 @@ define i1 @tgt(i64 noundef %n) {
 }
 
 ; == proved
-define ptr @src(i64 %n) {
-  %p = call ptr @malloc(i64 %n)
-  call void @llvm.memset(ptr %p, i8 0, i64 %n, i1 false)
+define ptr @src() {
+  %p = call ptr @malloc(i64 100)
+  call void @llvm.memset(ptr %p, i8 0, i64 100, i1 false)
   ret ptr %p
 }
-define ptr @tgt(i64 %n) {
-  %p = call ptr @calloc(i64 1, i64 %n)
+define ptr @tgt() {
+  %p = call ptr @calloc(i64 1, i64 100)
   ret ptr %p
 }
 
@@ -191,6 +192,50 @@ define void @src() {
   ret void
 }
 define void @tgt() {
+  ret void
+}
+
+; == proved
+define ptr @src() {
+  %p = call ptr @realloc(ptr null, i64 4)
+  ret ptr %p
+}
+define ptr @tgt() {
+  %p = call ptr @malloc(i64 4)
+  ret ptr %p
+}
+
+; == unproved
+define ptr @src(ptr %old) {
+  %p = call ptr @realloc(ptr %old, i64 4)
+  ret ptr %p
+}
+define ptr @tgt(ptr %old) {
+  %p = call ptr @malloc(i64 4)
+  ret ptr %p
+}
+
+; == proved
+define void @src(ptr %p) {
+  load i8, ptr %p
+  call void @other() nofree
+  ret void
+}
+define void @tgt(ptr %p) {
+  call void @other() nofree
+  load i8, ptr %p
+  ret void
+}
+
+; == unproved
+define void @src(ptr %p) {
+  load i8, ptr %p
+  call void @other()
+  ret void
+}
+define void @tgt(ptr %p) {
+  call void @other()
+  load i8, ptr %p
   ret void
 }
 

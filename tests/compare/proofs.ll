@@ -348,6 +348,106 @@ define i1 @tgt(ptr %p) {
 }
 
 ; == proved
+define i4 @src(ptr %p, i4 noundef %x) {
+  store i4 %x, ptr %p
+  %r = load i4, ptr %p
+  ret i4 %r
+}
+define i4 @tgt(ptr %p, i4 noundef %x) {
+  store i4 %x, ptr %p
+  ret i4 %x
+}
+
+; == unproved
+; The other bits are unspecified.
+define void @src(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt(ptr %p) {
+  store i1 true, ptr %p
+  ret void
+}
+
+; == unproved
+define i1 @src(ptr %p) {
+  store i1 true, ptr %p
+  %r = load i1, ptr %p
+  ret i1 %r
+}
+define i1 @tgt(ptr %p) {
+  store i8 1, ptr %p
+  %r = load i1, ptr %p
+  ret i1 %r
+}
+
+; == proved
+define void @src(ptr %p) {
+  store <2 x i4> <i4 1, i4 2>, ptr %p
+  ret void
+}
+define void @tgt(ptr %p) {
+  store i8 33, ptr %p
+  ret void
+}
+
+; == unproved
+; The other lane is no poison.
+define void @src(ptr %p) {
+  store <2 x i4> <i4 1, i4 poison>, ptr %p
+  ret void
+}
+define void @tgt(ptr %p) {
+  ret void
+}
+
+; == unproved
+; It may point to a constant.
+define i8 @src(ptr %p) memory(none) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt(ptr %p) memory(none) {
+  ret i8 0
+}
+
+; == unproved
+define i8 @src(ptr writeonly %p) {
+  store i8 1, ptr %p
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt(ptr writeonly %p) {
+  store i8 1, ptr %p
+  ret i8 2
+}
+
+; == proved
+define i8 @src(ptr byval(i8) %p) {
+  store i8 1, ptr %p
+  call void @use(ptr null)
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt(ptr byval(i8) %p) {
+  call void @use(ptr null)
+  ret i8 1
+}
+
+; == unproved
+define i8 @src(ptr byval(i8) %p) {
+  store i8 1, ptr %p
+  call void @use(ptr %p)
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt(ptr byval(i8) %p) {
+  store i8 1, ptr %p
+  call void @use(ptr %p)
+  ret i8 1
+}
+
+; == proved
 define float @src(float noundef %x) "denormal-fp-math"="preserve-sign" {
   %y = fneg float %x
   %r = fneg float %y

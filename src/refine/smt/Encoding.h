@@ -73,6 +73,8 @@ struct MemoryAccess {
   const llvm::MDNode *Tag;
   /// For a load of scalars or of a vector.
   std::optional<bool> LoadsPointer = {};
+  /// The width of its type, if that does not fill whole bytes.
+  uint64_t OddWidth = 0;
 
   Term covers(SymbolicEnvironment &Shared, const SymScalar &Byte) const {
     return Happens && Shared.isSame(Start.Object, Byte.Object) &&

@@ -30,7 +30,7 @@ std::vector<Approximation> findNewAccesses(SymbolicEnvironment &Shared,
   for (const MemoryAccess &Each : concat<const MemoryAccess>(Src, Tgt))
     if (!Keys.contains(Each.Tag))
       Keys[Each.Tag] = keyOfTag(Each.Tag);
-  Term No = Shared.Z.truth(false), IsNew = No, IsPunned = No;
+  Term No = Shared.Z.truth(false), IsNew = No, IsPunned = No, IsRetyped = No;
   for (const MemoryAccess &Other : Tgt) {
     Term IsCovered = Other.covers(Shared, Probe);
     // Given that the target's access is to the probe.
@@ -52,6 +52,15 @@ std::vector<Approximation> findNewAccesses(SymbolicEnvironment &Shared,
                  return Own.Writes >= Other.Writes &&
                         (!Other.Tag || Keys[Own.Tag] == Keys[Other.Tag]);
                });
+    // By the LangRef, it gives undef unless the same type was stored.
+    if (Other.OddWidth && !Other.Writes) {
+      IsRetyped |= IsCovered && !SrcHas([&](const MemoryAccess &Own) {
+                     return !Own.Writes && Own.OddWidth == Other.OddWidth;
+                   });
+      for (const MemoryAccess &Store : Tgt)
+        if (Store.Writes && Store.OddWidth != Other.OddWidth)
+          IsRetyped |= IsCovered && Store.covers(Shared, Probe);
+    }
     if (Other.LoadsPointer)
       IsPunned |= IsCovered && !SrcHas([&](const MemoryAccess &Own) {
                     return Own.LoadsPointer == Other.LoadsPointer;
@@ -62,7 +71,8 @@ std::vector<Approximation> findNewAccesses(SymbolicEnvironment &Shared,
   }
   std::vector<Approximation> Found = {
       {IsNew, "new accesses under `noalias` or TBAA"},
-      {IsPunned, std::string(Punning)}};
+      {IsPunned, std::string(Punning)},
+      {IsRetyped, "new loads of values that do not fill whole bytes"}};
   erase_if(Found,
            [](const Approximation &Each) { return Each.When.isFalse(); });
   return Found;

@@ -81,8 +81,9 @@ static bool decide(Problem &Both, Solver &Engine,
 SolverResult prove(RefinementChecker &Checker, SolverBudget Allowed) {
   return inWorker(Allowed, [&](Context Z, Reporter &Parent) {
     Solver Engine(Allowed.Resources);
-    std::optional<std::string> ChangedGlobal =
-        findChangedGlobal(Checker.Pair, Checker.TgtRoot);
+    std::optional<std::string> ChangedGlobal;
+    if (&Checker.Pair.Src != &Checker.Pair.Tgt)
+      ChangedGlobal = findChangedGlobal(Checker.Pair, Checker.TgtRoot);
     // Most faults show without undef, which makes the formulas much larger.
     Problem Plain(Z, Checker, {Allowed.Operations});
     if (!decide(Plain, Engine, ChangedGlobal, Parent))

@@ -38,6 +38,8 @@ public:
   Solution solve(const Term &Formula, unsigned Share = 1);
 
 private:
+  Solution attempt(const Term &Formula, StringRef Tactics, uint64_t Resources);
+
   uint64_t Left;
 };
 

@@ -56,6 +56,9 @@ SymScalar reach(Encoder &E, const SymScalar &Given, const Term &Size,
                       By ? By->getMetadata(LLVMContext::MD_tbaa) : nullptr};
   if (isa_and_present<LoadInst>(By) && !By->getType()->isAggregateType())
     Access.LoadsPointer = By->getType()->isPtrOrPtrVectorTy();
+  if (Type *Ty = By ? getLoadStoreType(By) : nullptr;
+      Ty && !E.Layout.typeSizeEqualsStoreSize(Ty))
+    Access.OddWidth = E.Layout.getTypeSizeInBits(Ty);
   checkTag(E, Access);
   E.Out.Accesses.push_back(Access);
   E.Out.ChangesShared |= Writes && !isPrivate(Start.Object);
@@ -78,12 +81,14 @@ static Span spanOf(const Encoder &E, const SymScalar &Start, Align Alignment,
               commonAlignment(Alignment, Part.Offset) >= Size};
 }
 
-/// The LangRef leaves open what a store does to the spare bits, and what a load
-/// gives after a store of another type. What is encoded is one possibility,
-/// which is enough for the source.
-static void checkWholeBytes(Encoder &E, Type *Ty) {
-  if (!E.Layout.typeSizeEqualsStoreSize(Ty))
-    E.mayBreak("values in memory that do not fill whole bytes");
+/// A vector is a piece only if its lanes do not fill whole bytes. Here a byte
+/// is all poison or not at all, and so is a write, but such lanes are not.
+static void checkPacked(Encoder &E, Type *Piece, const Term &HasPoison) {
+  if (Piece->isVectorTy())
+    E.approximate(HasPoison ||
+                      E.Z.truth(E.Layout.isBigEndian() &&
+                                !E.Layout.typeSizeEqualsStoreSize(Piece)),
+                  "vectors in memory whose lanes do not fill whole bytes");
 }
 
 Memory::StateRef writeValue(Encoder &E, Memory::StateRef Before,
@@ -91,21 +96,23 @@ Memory::StateRef writeValue(Encoder &E, Memory::StateRef Before,
                             const SymValue &Value) {
   ArrayRef Rest = Value;
   for (const exec::Shape::Piece &Part : E.Types.of(Ty).Pieces) {
-    checkWholeBytes(E, Part.Ty);
     size_t Count = E.Types.of(Part.Ty).Leaves.size();
     Span Place = spanOf(E, To, Alignment, Part);
     SymScalar Stored =
         Count == 1 ? Rest.front()
                    : regroupBits(E, Rest.take_front(Count),
                                  E.Layout.getTypeSizeInBits(Part.Ty))[0];
-    if (Count != 1)
-      E.approximate("vectors in memory whose lanes do not fill whole bytes");
+    checkPacked(E, Part.Ty, Stored.Poison);
+    // What becomes of the spare bits is unspecified.
     if (unsigned Width = Stored.Bits.width(), Spare = (8 * Place.Size) - Width;
-        Spare != 0 && !isPrivate(To.Object))
-      Stored.Bits = E.Out.History.read(Before, Place)
-                        .Value.Bits.extract(Width, Spare)
-                        .concat(Stored.Bits);
-    Stored.Bits = Stored.Bits.resize(8 * Place.Size);
+        Spare != 0) {
+      Term Old = E.Out.History.read(Before, Place).Value.Bits;
+      Stored.Bits =
+          E.Out.Nondet
+              .choose("spare", Place.Start.Bits, Old.extract(Width, Spare))
+              .concat(Stored.Bits);
+      E.mayDifferFromInterpreter(E.Z.truth(true));
+    }
     Before = E.Out.History.write(Before, Place, Stored);
     Rest = Rest.drop_front(Count);
   }
@@ -132,7 +139,11 @@ static SymValue load(Encoder &E, const LoadInst &Load, const SymScalar &From) {
   E.mayDifferFromInterpreter(IsDormant);
   SymValue Result;
   for (const exec::Shape::Piece &Part : E.Types.of(Load.getType()).Pieces) {
-    checkWholeBytes(E, Part.Ty);
+    // NewAccesses.cpp looks at such a type only if it is all that is loaded.
+    if (!E.Layout.typeSizeEqualsStoreSize(Part.Ty))
+      Part.Ty == Load.getType()
+          ? E.mayDifferFromInterpreter(E.Z.truth(true))
+          : E.mayBreak("values in memory that do not fill whole bytes");
     Chunk Found =
         E.Out.History.read(E.Now.Mem, spanOf(E, From, Load.getAlign(), Part));
     Found.Value.Poison |= IsDormant;
@@ -141,8 +152,7 @@ static SymValue load(Encoder &E, const LoadInst &Load, const SymScalar &From) {
       continue;
     }
     E.approximate(Found.HasPointer && !Found.Value.Bits.isZero(), Punning);
-    if (Part.Ty->isVectorTy())
-      E.approximate("vectors in memory whose lanes do not fill whole bytes");
+    checkPacked(E, Part.Ty, Found.Value.Poison);
     Found.Value.Bits =
         Found.Value.Bits.resize(E.Layout.getTypeSizeInBits(Part.Ty));
     Result.append(regroupBits(E, Found.Value, Part.Ty->getScalarSizeInBits()));
@@ -191,9 +201,10 @@ SymValue accessMemory(Encoder &E, const Instruction &I, Operands In) {
   if (Size.isZero().isTrue())
     checkEmptyAccess(E, In.back().front(), getLoadStoreAlignment(&I));
   SymScalar Start = reach(E, In.back().front(), Size, Store, &I);
+  checkEffects(E, *getLoadStorePointerOperand(&I), Start, Size,
+               Store ? ModRefInfo::Mod : ModRefInfo::Ref);
   if (!Store)
     return load(E, cast<LoadInst>(I), Start);
-  checkMayWrite(E, *Store->getPointerOperand(), Size);
   store(E, *Store, Start, In[0]);
   return {};
 }
@@ -234,7 +245,7 @@ Term lengthOf(Encoder &E, const CallBase &Site, const SymScalar &Given) {
 
 static void copyOrFill(Encoder &E, const MemIntrinsic &Site, Operands In) {
   Term Length = lengthOf(E, Site, In[2][0]);
-  checkMayWrite(E, *Site.getRawDest(), Length);
+  checkEffects(E, *Site.getRawDest(), In[0][0], Length, ModRefInfo::Mod);
   if (Site.isTailCall() && any_of(Site.args(), [](const Value *Each) {
         return Each->getType()->isPointerTy() &&
                isa<AllocaInst>(getUnderlyingObject(Each));

@@ -67,14 +67,25 @@ static Spread spreadOf(Encoder &E, const Value &Pointer) {
   return Found;
 }
 
-SymScalar allocate(Encoder &E, const SymbolicEnvironment::Local &Slot,
-                   Life State) {
-  SymScalar Start = E.Shared.local(Slot, E.UsedLocals);
+SymScalar allocateLocal(Encoder &E, const Value &Pointer, const Term &Size,
+                        Align Alignment, Life State) {
+  Spread Known = spreadOf(E, Pointer);
+  // An axiom states the size of one that is not private, and must hold for each
+  // way that the source chooses.
+  if (Known != Spread::Private && !Size.constant() &&
+      !E.Out.Nondet.madeOnce().empty())
+    return E.unsupported("an alloca of this size", Pointer.getType()).front();
+  bool HasLifetime =
+      State != Life::Alive || E.Top->Site || isa<Argument>(Pointer);
+  SymScalar Start = E.Shared.local(
+      {Size, Alignment, Known == Spread::Private, HasLifetime}, E.UsedLocals);
   E.Now.Mem = E.Out.History.setLife(E.Now.Mem, Start.Object, State);
-  if (!Slot.IsPrivate) {
-    E.Top->Locals.push_back(Start.Object);
-    E.Out.ChangesShared = true;
-  }
+  if (Known == Spread::Private)
+    return Start;
+  if (Known == Spread::Lent)
+    E.Uncaptured.push_back(Start.Object);
+  E.Top->Locals.push_back(Start.Object);
+  E.Out.ChangesShared = true;
   return Start;
 }
 
@@ -98,22 +109,14 @@ SymValue allocateOnStack(Encoder &E, const AllocaInst &Alloca,
     return E.unsupported("an alloca of this kind");
   BlockSize Size =
       productOf(E, {E.Z.number(64, Each), E.requireWellDefined(Count).Bits});
-  Spread Known = spreadOf(E, Alloca);
-  bool StartsDead = exec::startsDead(Alloca),
-       IsPrivate = Known == Spread::Private;
-  // An axiom states the size of one that is not private, and no axiom may
-  // depend on a choice.
-  if (Size.IsTooLarge.isTrue() || (!Size.Bytes.constant() && !IsPrivate &&
-                                   !E.Out.Nondet.madeOnce().empty()))
+  if (Size.IsTooLarge.isTrue())
     return E.unsupported("an alloca of this size");
+  // A proof assumes that the stack does not overflow.
   E.undefined(Size.IsTooLarge);
   E.mayDifferFromInterpreter(E.Z.truth(!Size.Bytes.constant()));
-  SymScalar Start = allocate(
-      E, {Size.Bytes, Alloca.getAlign(), IsPrivate, StartsDead || E.Top->Site},
-      StartsDead ? Life::Dormant : Life::Alive);
-  if (Known == Spread::Lent)
-    E.Uncaptured.push_back(Start.Object);
-  return {Start};
+  return {
+      allocateLocal(E, Alloca, Size.Bytes, Alloca.getAlign(),
+                    exec::startsDead(Alloca) ? Life::Dormant : Life::Alive)};
 }
 
 Term freshObjectOf(Encoder &E, const CallBase &Site) {
@@ -148,6 +151,16 @@ static bool hasAllocKind(const CallBase &Site, AllocFnKind Kind) {
   return Own.isValid() && (Own.getAllocKind() & Kind) == Kind;
 }
 
+/// Whether the block is known to be uninitialized or zeroed.
+static bool makesNewContents(const CallBase &Site) {
+  if (hasAllocKind(Site, AllocFnKind::Alloc))
+    return hasAllocKind(Site, AllocFnKind::Uninitialized) ||
+           hasAllocKind(Site, AllocFnKind::Zeroed);
+  return Site.getCalledOperand()->getName() == "realloc" &&
+         isa_and_present<ConstantPointerNull>(
+             Site.getArgOperandWithAttribute(Attribute::AllocatedPointer));
+}
+
 static void zeroIfAsked(Encoder &E, const CallBase &Site,
                         const SymScalar &Block, const Term &Size) {
   if (hasAllocKind(Site, AllocFnKind::Zeroed))
@@ -171,9 +184,7 @@ void noteAllocation(Encoder &E, const CallBase &Site, Operands In,
   Result = E.requireWellDefined(Result);
   Term IsWrong = Size->IsTooLarge || !E.Shared.isInside(Result, Size->Bytes) ||
                  E.Out.History.is(Life::Gone, E.Now.Mem, Result.Object);
-  if (!Fresh.isNull() && hasAllocKind(Site, AllocFnKind::Alloc) &&
-      (hasAllocKind(Site, AllocFnKind::Uninitialized) ||
-       hasAllocKind(Site, AllocFnKind::Zeroed))) {
+  if (!Fresh.isNull() && makesNewContents(Site)) {
     Extent Place = E.Shared.extentOf(Fresh);
     IsWrong |= !Place.IsWritable || Place.Base.ne(Result.Bits);
     E.Now.Mem = E.Out.History.setLife(E.Now.Mem, Fresh, Life::Alive);
@@ -193,13 +204,13 @@ static SymValue allocateOnHeap(Encoder &E, const CallBase &Site, Operands In,
              [&](const Term &Each) { return !Each.eq(Asked).isFalse(); })) {
     Meaning Known{"an allocation",
                   {SymScalar::of(Asked)},
-                  {Site.getArgOperand(0)->getType()}};
+                  {E.Layout.getIndexType(Site.getType())}};
     return callUnknown(E, Site, In, &Known);
   }
-  SymScalar Block = allocate(E,
-                             {Size.Bytes, exec::libc::HeapAlignment,
-                              /*IsPrivate=*/true, /*HasLifetime=*/false},
-                             Life::Alive);
+  SymScalar Block = E.Shared.local({Size.Bytes, exec::libc::HeapAlignment,
+                                    /*IsPrivate=*/true, /*HasLifetime=*/false},
+                                   E.UsedLocals);
+  E.Now.Mem = E.Out.History.setLife(E.Now.Mem, Block.Object, Life::Alive);
   E.Elided.push_back(Block.Object);
   zeroIfAsked(E, Site, Block, Size.Bytes);
   return {
@@ -229,7 +240,8 @@ std::optional<SymValue> callHeap(Encoder &E, const CallBase &Site,
     freeBlock(E, Site, In);
     return SymValue();
   }
-  if (Which == LibFunc_malloc || Which == LibFunc_calloc)
+  if (is_contained({LibFunc_malloc, LibFunc_calloc, LibFunc_realloc}, Which) &&
+      makesNewContents(Site))
     if (std::optional<BlockSize> Size = sizeAskedOf(E, Site, In))
       return allocateOnHeap(E, Site, In, *Size);
   return std::nullopt;

@@ -276,17 +276,24 @@ void checkAttributes(Encoder &E) {
 }
 
 /// This finds only the plain cases. For the target, checkAttributes() has the
-/// rest.
-void checkMayWrite(Encoder &E, const Value &Pointer, const Term &Size) {
-  MemoryEffects Allowed = E.Top->F.getMemoryEffects();
+/// rest. A function that may only write may read what it has written, and any
+/// may read a constant.
+void checkEffects(Encoder &E, const Value &Pointer, const SymScalar &Start,
+                  const Term &Size, ModRefInfo Access) {
+  MemoryEffects Effects = E.Top->F.getMemoryEffects();
   const Value *Object = getUnderlyingObject(&Pointer);
-  const auto *Parameter = dyn_cast<Argument>(Object);
-  if (Parameter
-          ? Parameter->onlyReadsMemory() ||
-                !isModSet(Allowed.getModRef(IRMemLocation::ArgMem))
-          : isa<GlobalVariable>(Object) &&
-                Allowed.getWithoutLoc(IRMemLocation::ArgMem).onlyReadsMemory())
+  ModRefInfo Allowed = ModRefInfo::ModRef;
+  if (isa<GlobalVariable>(Object))
+    Allowed = Effects.getWithoutLoc(IRMemLocation::ArgMem).getModRef();
+  if (const auto *Parameter = dyn_cast<Argument>(Object))
+    Allowed = Effects.getModRef(IRMemLocation::ArgMem) &
+              (Parameter->hasAttribute(A::ReadNone) ? ModRefInfo::NoModRef
+               : Parameter->onlyReadsMemory()       ? ModRefInfo::Ref
+                                                    : ModRefInfo::ModRef);
+  if (isModSet(Access) && !isModSet(Allowed))
     E.undefined(!Size.isZero());
+  else if (isNoModRef(Allowed) && !E.Shared.isLocal(Start.Object).isTrue())
+    E.undefined(!Size.isZero() && E.Shared.extentOf(Start.Object).IsWritable);
 }
 
 /// Each such byte must be written before it is read or anything is called.

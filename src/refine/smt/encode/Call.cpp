@@ -27,10 +27,9 @@ static SymScalar copyArgument(Encoder &E, const Argument &Parameter,
                               const SymScalar &From) {
   Type *Ty = Parameter.getParamByValType();
   Term Size = E.Z.number(E.Shared.PointerWidth, E.Layout.getTypeAllocSize(Ty));
-  SymScalar Copy = allocate(
-      E,
-      {Size, Parameter.getParamAlign().value_or(E.Layout.getABITypeAlign(Ty)),
-       /*IsPrivate=*/false, /*HasLifetime=*/true},
+  SymScalar Copy = allocateLocal(
+      E, Parameter, Size,
+      Parameter.getParamAlign().value_or(E.Layout.getABITypeAlign(Ty)),
       Life::Alive);
   copyMemory(E, Copy, From, Size,
              /*MayOverlap=*/true);

@@ -133,7 +133,9 @@ listParts(const DataLayout &Layout, const Constant &Contents, uint64_t Offset,
 
 SymScalar Encoder::addressOf(const GlobalValue &Global) {
   const auto *Own = dyn_cast<GlobalObject>(&Global);
-  if (!Own || isa<GlobalIFunc>(Own) || !Own->hasName() ||
+  // Two modules may number their unnamed globals differently.
+  if (!Own || isa<GlobalIFunc>(Own) ||
+      (!Own->hasName() && &Shared.Pair.Src != &Shared.Pair.Tgt) ||
       Own->hasExternalWeakLinkage() || !spend(1))
     return unsupported("the address of " + operandName(Global),
                        Global.getType())

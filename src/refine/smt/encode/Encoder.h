@@ -189,9 +189,10 @@ Memory::StateRef writeValue(Encoder &E, Memory::StateRef Before,
 
 // Allocation.cpp
 
-/// Makes an object of the top activation's.
-SymScalar allocate(Encoder &E, const SymbolicEnvironment::Local &Slot,
-                   Life State);
+/// Makes the object of \p Pointer, an alloca or a `byval` argument of the top
+/// activation.
+SymScalar allocateLocal(Encoder &E, const Value &Pointer, const Term &Size,
+                        llvm::Align Alignment, Life State);
 SymValue allocateOnStack(Encoder &E, const llvm::AllocaInst &Alloca,
                          const SymScalar &Count);
 /// The object of what the next event returns. Null unless that is `noalias`.
@@ -244,8 +245,9 @@ void checkMetadata(Encoder &E, const Instruction &I);
 void checkAttributes(Encoder &E);
 void checkOnReturn(Encoder &E, Operands Arguments, const SymValue &Result,
                    size_t FirstAccess);
-/// For a write through \p Pointer, in the top activation.
-void checkMayWrite(Encoder &E, const Value &Pointer, const Term &Size);
+/// Checks an access through \p Pointer against the top activation's attributes.
+void checkEffects(Encoder &E, const Value &Pointer, const SymScalar &Start,
+                  const Term &Size, llvm::ModRefInfo Access);
 /// Whether \p Own has an attribute that is not encoded, and not in \p Known.
 bool saysMoreThan(llvm::AttributeList Own, llvm::AttributeList Known);
 std::set<std::string> uncheckedAttrsOf(const Function &Callee);

@@ -99,8 +99,8 @@ static SmallVector<Term> encodePureCall(Encoder &E, Call &Encoded) {
   SmallVector<Term> DependsOn;
   for (auto [Lane, Ty] : zip_equal(Encoded.Values, Encoded.Types)) {
     Choices &Nondet = E.Out.Nondet;
-    E.approximate(Nondet.varies(Lane.Bits) || Nondet.varies(Lane.Poison),
-                  "undef in a call that has no effects");
+    E.mayBreak(Nondet.varies(Lane.Bits) || Nondet.varies(Lane.Poison),
+               "undef in a call that has no effects");
     Lane = {Nondet.withUndefAsZero(Lane.Bits),
             Nondet.withUndefAsZero(Lane.Poison),
             Nondet.withUndefAsZero(Lane.Object)};
@@ -202,10 +202,8 @@ static SymValue makeEvent(Encoder &E, Call Encoded, Operands In, bool IsKnown) {
   Encoded.Does = E.Shared.behaviourOf(Ordinal);
 
   Memory::Reach Allowed = reachOf(E, Site, In, ModRefInfo::Mod);
-  // The heap's functions free no block but the one that they are given.
-  Allowed.MayFree = IsKnown ? Allowed.HasAll
-                            : !Site.hasFnAttr(Attribute::NoFree) ||
-                                  !Site.hasFnAttr(Attribute::NoSync);
+  // Of those with a known meaning, free has ended its one block already.
+  Allowed.MayFree = !Site.hasFnAttr(Attribute::NoFree) && !IsKnown;
   Allowed.Spared = Encoded.Uncaptured = E.Uncaptured;
   if (!Fresh.isNull())
     Allowed.Objects.push_back(Fresh);

@@ -1,6 +1,7 @@
 #include "refine/smt/z3/Native.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -41,17 +42,24 @@ Term Model::specialize(const Term &Any, ArrayRef<Term> Free) const {
 }
 
 /// Z3's default does not turn floats into bits where there are unknown
-/// functions.
-static Z3_solver createSolver(Context Z) {
+/// functions, so both of these do that first.
+constexpr StringLiteral
+    Lazily =
+        "simplify propagate-values simplify elim-uncnstr fpa2bv simplify smt",
+    /// Makes it one SAT problem. That is slower to start, but often better at
+    /// arithmetic on addresses and floats.
+    Eagerly = "simplify propagate-values solve-eqs simplify elim-uncnstr "
+              "fpa2bv simplify ackermannize_bv qfbv";
+
+static Z3_solver createSolver(Context Z, StringRef Tactics) {
   auto Keep = [&](Z3_tactic Created) {
     callZ3(Z3_tactic_inc_ref, Z, Created);
     return Created;
   };
   Z3_tactic All = Keep(callZ3(Z3_tactic_skip, Z));
-  for (const char *Name : {"simplify", "propagate-values", "simplify",
-                           "elim-uncnstr", "fpa2bv", "simplify", "smt"})
+  for (StringRef Name : split(Tactics, ' '))
     All = Keep(callZ3(Z3_tactic_and_then, Z, All,
-                      Keep(callZ3(Z3_mk_tactic, Z, Name))));
+                      Keep(callZ3(Z3_mk_tactic, Z, Name.str().c_str()))));
   Z3_solver Created = callZ3(Z3_mk_solver_from_tactic, Z, All);
   callZ3(Z3_solver_inc_ref, Z, Created);
   return Created;
@@ -69,13 +77,26 @@ static uint64_t resourcesSpent(Context Z, Z3_solver Engine) {
 }
 
 Solution Solver::solve(const Term &Formula, unsigned Share) {
+  // With less, as in a module of many functions, a second try seldom pays.
+  constexpr uint64_t EnoughForBoth = 3'000'000;
   if (Formula.isFalse())
     return {.IsImpossible = true};
-  auto Allowed = unsigned(std::min<uint64_t>(Left / Share, INT32_MAX));
+  uint64_t Allowed = Left / Share;
+  if (Allowed < EnoughForBoth)
+    return attempt(Formula, Lazily, Allowed);
+  Solution First = attempt(Formula, Lazily, Allowed / 3);
+  return First.Found || First.IsImpossible
+             ? First
+             : attempt(Formula, Eagerly, Allowed - (Allowed / 3));
+}
+
+Solution Solver::attempt(const Term &Formula, StringRef Tactics,
+                         uint64_t Resources) {
+  auto Allowed = unsigned(std::min<uint64_t>(Resources, INT32_MAX));
   if (Allowed == 0)
     return {};
   Context Z = Formula.context();
-  Z3_solver Engine = createSolver(Z);
+  Z3_solver Engine = createSolver(Z, Tactics);
   Z3_params Options = callZ3(Z3_mk_params, Z);
   callZ3(Z3_params_inc_ref, Z, Options);
   callZ3(Z3_params_set_uint, Z, Options,
