@@ -41,7 +41,7 @@ void check(const Operation &Tested) {
   const std::string &Line = Tested.Line;
   auto Loaded = load(Tested.function());
   Function &F = *Loaded->module().getFunction("f");
-  exec::Interpreter Fast(*Loaded), Plain(*Loaded, {.UseFastPaths = false});
+  exec::Interpreter Fast(*Loaded), Plain(*Loaded, {.Speed = exec::Tier::Plain});
   Type *Ty = F.getArg(0)->getType(), *Element = Ty->getScalarType();
   unsigned Count =
       Ty->isVectorTy() ? cast<FixedVectorType>(Ty)->getNumElements() : 1;

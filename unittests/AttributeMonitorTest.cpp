@@ -167,8 +167,9 @@ TEST(AttributeMonitor, AgreesWithThePlainRules) {
     ProgramWriter Written(Seed);
     auto Loaded = load(Written.Text);
     Undefined += Written.IsUndefined;
-    for (bool IsFast : {false, true}) {
-      exec::Interpreter Program(*Loaded, {.UseFastPaths = IsFast});
+    using enum exec::Tier;
+    for (exec::Tier Speed : {Plain, Handlers, CompileAll}) {
+      exec::Interpreter Program(*Loaded, {.Speed = Speed});
       // The second run finds the frames that let calls take the fast path.
       for (bool Record : {true, false})
         ASSERT_EQ(Program

@@ -141,8 +141,9 @@ TEST(Lowering, FastAndPlainPathsAgree) {
     const Function &F = *Loaded->module().getFunction("f");
     SmallVector<exec::Lanes> Arguments = {{exec::Scalar::integer(32, Seed)},
                                           {exec::Scalar::integer(32, 3)}};
-    exec::Outcome Expected = exec::Interpreter(*Loaded, {.UseFastPaths = false})
-                                 .call(F, Arguments, {});
+    exec::Outcome Expected =
+        exec::Interpreter(*Loaded, {.Speed = exec::Tier::Plain})
+            .call(F, Arguments, {});
     exec::Interpreter Fast(*Loaded);
     ASSERT_EQ(describe(Fast.call(F, Arguments, {})), describe(Expected))
         << Text;

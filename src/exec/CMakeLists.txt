@@ -31,6 +31,15 @@ irwhy_library(irwhyExec
   fast/Move.cpp
   fast/Plain.cpp
   fast/Stack.cpp
+  jit/Assembler.cpp
+  jit/Call.cpp
+  jit/Compiler.cpp
+  jit/Float.cpp
+  jit/Integer.cpp
+  jit/JIT.cpp
+  jit/Memory.cpp
+  jit/RegisterCache.cpp
+  jit/Values.cpp
   kernel/ABI.cpp
   kernel/Descriptors.cpp
   kernel/Epoll.cpp

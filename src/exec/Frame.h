@@ -65,6 +65,10 @@ constexpr Register advance(Register Start, size_t Slots) {
   return Start + (Slots * sizeof(Slot));
 }
 
+constexpr size_t slotIndex(Register Where) {
+  return (Where - FirstRegister) / sizeof(Slot);
+}
+
 void writeSlots(Slot *To, const Lanes &Value);
 Lanes readSlots(const Slot *From, const Shape &Form);
 

@@ -20,12 +20,20 @@ namespace irwhy::exec {
 class Machine;
 class SymbolPlan;
 
+/// How far code is sped up. The tests compare these.
+enum class Tier : uint8_t {
+  /// Every instruction takes the plain path.
+  Plain,
+  Handlers,
+  /// Functions that run for long are compiled. See jit/JIT.h.
+  CompileHot,
+  CompileAll,
+};
+
 /// What is built into the lowered code, and so holds for every run.
 struct InterpreterOptions {
   Placement Addresses = Placement::Skewed;
-  /// If false, every instruction takes the plain path. The tests compare the
-  /// two.
-  bool UseFastPaths = true;
+  Tier Speed = Tier::CompileHot;
   Observer *Observing = nullptr;
   /// Some of optionalChecks(). The run goes on past these as a machine would.
   CodeSet Unchecked = {};

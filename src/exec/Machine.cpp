@@ -4,6 +4,7 @@
 #include "exec/Linker.h"
 #include "exec/LoopAllocas.h"
 #include "exec/Repetition.h"
+#include "exec/jit/JIT.h"
 #include "exec/libc/State.h"
 #include "exec/lower/Lower.h"
 #include "exec/monitor/AttributeMonitor.h"
@@ -36,7 +37,7 @@ struct Machine::Parts {
         Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
         Hints(IR, Built.Semantics),
         Linked(IR, /*UsesLibrary=*/!Built.Alone, Built.LinkedWith),
-        StackGrowth(M), Coros(M), Threads(M), Races(M) {}
+        StackGrowth(M), Coros(M), Threads(M), Races(M), Compiled(M) {}
 
   AttributeMonitor Monitor;
   TypeTags Tags;
@@ -49,6 +50,7 @@ struct Machine::Parts {
   RaceDetector Races;
   DenseMap<const Function *, std::unique_ptr<Routine>> Routines;
   BumpPtrAllocator FrameArena;
+  jit::JIT Compiled;
 };
 
 Machine::Machine(const LoadedModule &Program, const InterpreterOptions &Built)
@@ -75,6 +77,7 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   while (Top)
     popFrame();
   resetStatus(NewOptions);
+  Owned->Compiled.discard();
   Libc = libc::State();
   IsConcurrent = false;
   Threads.reset();
@@ -166,6 +169,9 @@ Frame *Machine::pushFrame(const Function &F, const Op *Call) {
     }
   }
 
+  if (Built.Speed == Tier::CompileAll)
+    Owned->Compiled.compile(Callee);
+
   Frame *New = Callee.SpareFrames;
   if (New) {
     Callee.SpareFrames = New->Caller;
@@ -245,6 +251,9 @@ void Machine::refuel() {
     NextLookForRepetition = 4 * Spent;
     return lookForRepetition(Spent / 4, /*IsPastLimit=*/false);
   }
+  // Where the fuel runs out is a fair sample of where the steps are spent.
+  if (Built.Speed >= Tier::CompileHot)
+    Owned->Compiled.noteSteps(*Top->Code, StepsPerFuelling);
   Fuel = int64_t(std::min(StepsPerFuelling, options().Limit.Steps - Spent));
   StepsIssued = Spent + Fuel;
 }

@@ -90,6 +90,7 @@ public:
   /// The plain path: executes the instruction that the op at PC came from.
   void executePlainly();
 
+  uint64_t countSteps() const { return StepsIssued - Fuel; }
   /// Counts the steps for work on \p Bytes. Handlers count none, so they leave
   /// work past MaxFreeBytes to the plain path.
   void spend(uint64_t Bytes) {

@@ -30,7 +30,9 @@ public:
   void makeNondet(Scalar &Value, std::string_view What,
                   MarkSet How = mark::Nondet);
   /// Only the first nondeterministic value that affects the program matters.
-  bool tracksNondet() const { return Recording && !Result.Decided; }
+  bool tracksNondet() const {
+    return Recording && !options().Log && !Result.Decided;
+  }
   /// Picks the \p Free bits of \p Value, as the run's ForFreeze directs.
   /// \p What is as for makeNondet().
   void choose(Scalar &Value, const APInt &Free, std::string_view What);

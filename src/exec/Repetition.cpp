@@ -25,14 +25,31 @@ RepetitionFinder::RepetitionFinder(Machine &M, uint64_t Budget)
 
 std::string RepetitionFinder::captureFrames() {
   std::string State;
-  for (Frame *F = M.Top; F && isWorthGoingOn(); F = F->Caller) {
+  auto Add = [&](const Slot &Each) {
+    append(State, Each.Bits);
+    append(State, Each.marks());
+  };
+  // The innermost frame is at the start of a block, and the others in a call.
+  const Op *Call = nullptr;
+  for (Frame *F = M.Top; F && isWorthGoingOn();
+       Call = F->unwindsTo(), F = F->Caller) {
     append(State, reinterpret_cast<uintptr_t>(F->Call));
-    ArrayRef Slots(&(*F)[FirstRegister], F->Code->InitialSlots.size());
-    for (const Slot &Each : Slots) {
-      append(State, Each.Bits);
-      append(State, Each.marks());
-    }
-    Effort += Slots.size() * sizeof(Slot);
+    const Routine &Code = *F->Code;
+    for (auto [Index, Use] : enumerate(Code.Uses))
+      if (Use == SlotUse::Variable)
+        Add((*F)[advance(FirstRegister, Index)]);
+    Effort += Code.Uses.size() * sizeof(Slot);
+    if (!Call)
+      continue;
+    // Compiled code does not store a temporary that has no further use.
+    for (const Instruction *I = Call->Source->getPrevNode(); I;
+         I = I->getPrevNode())
+      if (Register Where = Code.Registers.lookup(I);
+          Where && Code.useOf(Where) == SlotUse::Temporary &&
+          any_of(I->users(), [&](const User *Each) {
+            return Call->Source->comesBefore(cast<Instruction>(Each));
+          }))
+        Add((*F)[Where]);
   }
   return State;
 }

@@ -91,6 +91,8 @@ struct RunOptions {
   /// Track origins and nondeterminism, and describe undefined behaviour. The
   /// run takes the same path either way.
   bool Record = false;
+  /// No code is compiled before this many steps, or at all with Record.
+  uint64_t InterpretedSteps = 0;
   /// While recording: the BadAddress of the run that is being replayed.
   uint64_t WatchedAddress = 0;
   /// While recording: no replay has shown that the use at which this run stops
@@ -98,7 +100,8 @@ struct RunOptions {
   bool IsUndefUnconfirmed = false;
   /// Go on as a machine would, wherever there is a way to.
   bool RunPastUndefined = false;
-  /// With RunPastUndefined: gets what the run goes past. It implies Record.
+  /// With RunPastUndefined: gets what the run goes past. Origins are then
+  /// tracked, and mistakes described, but nondeterminism is not.
   MistakeLog *Log = nullptr;
 };
 

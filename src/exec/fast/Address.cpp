@@ -123,12 +123,16 @@ bool selectGEP(Emitter &E, const GetElementPtrInst &GEP) {
   if (All->Variable.empty()) {
     Step.Run =
         Checked ? handler<addConstant<true>> : handler<addConstant<false>>;
+    Step.Kind = Checked ? OpKind::AddConstantInBounds : OpKind::AddConstant;
     E.add(Step);
     return true;
   }
   Step.Run = !Checked    ? handler<addIndex<false, true>>
              : MayGoBack ? handler<addIndex<true, true>>
                          : handler<addIndex<true, false>>;
+  Step.Kind = !Checked    ? OpKind::AddIndex
+              : MayGoBack ? OpKind::AddSignedIndexInBounds
+                          : OpKind::AddUnsignedIndexInBounds;
   for (auto [Operand, Stride] : All->Variable) {
     Step.Result =
         Operand == All->Variable.back().first ? E.result() : E.scratch();
@@ -154,7 +158,8 @@ bool selectAddress(Emitter &E, const Instruction &I) {
       E, I,
       {.Run = isa<IntToPtrInst>(I) ? handler<integerToPointer>
                                    : handler<pointerToInteger>,
-       .Shift = shiftFor(E.M.Types.of(I.getType()).Leaves.front().Width)},
+       .Shift = shiftFor(E.M.Types.of(I.getType()).Leaves.front().Width),
+       .Kind = OpKind::CastAddress},
       1);
 }
 

@@ -7,7 +7,9 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-void jump(const Op *PC, Frame *F, Machine &M, int64_t Fuel) { IRWHY_TAKE(*PC); }
+IRWHY_HANDLER void jump(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  IRWHY_TAKE(*PC);
+}
 
 namespace {
 
@@ -32,7 +34,7 @@ bool compare(const Op &O, Frame &F, Machine &M) {
 
 // Each way out of a branch has its own indirect jump, for the host to predict.
 
-void branchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void branchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   const Slot &Condition = (*F)[PC->A];
   if (Condition.Tag) [[unlikely]]
     IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
@@ -43,7 +45,8 @@ void branchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
 
 /// A comparison that also does the work of the branch op after it.
 template <Body *Compare>
-void compareAndBranch(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void compareAndBranch(const Op *PC, Frame *F, Machine &M,
+                                    int64_t Fuel) {
   if (!Compare(*PC, *F, M)) [[unlikely]]
     IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
   if ((*F)[PC->Result].Bits)
@@ -52,24 +55,29 @@ void compareAndBranch(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
 }
 
 /// Data is the case table.
-void switchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void switchOn(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   const Slot &Key = (*F)[PC->A];
   if (Key.Tag) [[unlikely]]
     IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
   const CaseTable &Cases = PC->data<CaseTable>();
   // Most switches have consecutive cases, and need no search.
   size_t Index = Key.Bits - Cases.front().first;
-  if (Index >= Cases.size() || Cases[Index].first != Key.Bits)
-    Index = std::ranges::lower_bound(Cases, Key.Bits, {},
-                                     &CaseTable::value_type::first) -
-            Cases.begin();
+  bool AreConsecutive = Cases.back().first - Cases.front().first < Cases.size();
+  if (AreConsecutive) {
+    const Op &Jump = PC[1 + (Index < Cases.size() ? Cases[Index].second : 0)];
+    IRWHY_TAKE(Jump);
+  }
+  Index = std::ranges::lower_bound(Cases, Key.Bits, {},
+                                   &CaseTable::value_type::first) -
+          Cases.begin();
   bool Found = Index != Cases.size() && Cases[Index].first == Key.Bits;
   const Op &Jump = PC[1 + (Found ? Cases[Index].second : 0)];
   IRWHY_TAKE(Jump);
 }
 
 /// For indirectbr. Data has the address of each successor.
-void jumpToLabel(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void jumpToLabel(const Op *PC, Frame *F, Machine &M,
+                               int64_t Fuel) {
   const Slot &Address = (*F)[PC->A];
   const CaseTable &Labels = PC->data<CaseTable>();
   auto Found = std::ranges::lower_bound(Labels, Address.Bits, {},
@@ -90,6 +98,21 @@ bool selectIndirect(Emitter &E, const IndirectBrInst &Jump) {
   sort(Labels);
   E.add({.Run = jumpToLabel, .A = E.operand(0), .Data = &Labels});
   return true;
+}
+
+/// Makes the cases consecutive, if that takes few more. Successor 0 is the
+/// default.
+void fillGaps(CaseTable &Cases) {
+  constexpr uint64_t MaxAdded = 512;
+  uint64_t First = Cases.front().first, Span = Cases.back().first - First;
+  if (Span >= Cases.size() + MaxAdded)
+    return;
+  CaseTable Filled;
+  for (uint64_t Offset : seq_inclusive<uint64_t>(0, Span))
+    Filled.emplace_back(First + Offset, 0);
+  for (auto [Key, Successor] : Cases)
+    Filled[Key - First].second = Successor;
+  Cases = std::move(Filled);
 }
 
 struct Comparison {
@@ -138,11 +161,12 @@ bool selectBranch(Emitter &E, const Instruction &I) {
     return addForEachLane(E, I,
                           {.Run = choose(*Compare).Alone,
                            .Shift = shiftFor(Width),
-                           .Aux = Compare->hasSameSign()},
+                           .Aux = Compare->hasSameSign(),
+                           .Kind = OpKind::Compare},
                           2);
   }
   if (isa<BranchInst>(I)) {
-    E.add({.Run = branchOn, .A = E.operand(0)});
+    E.add({.Run = branchOn, .A = E.operand(0), .Kind = OpKind::Branch});
     return true;
   }
   if (const auto *Jump = dyn_cast<IndirectBrInst>(&I))
@@ -155,6 +179,7 @@ bool selectBranch(Emitter &E, const Instruction &I) {
     Cases.emplace_back(Case.getCaseValue()->getZExtValue(),
                        Case.getSuccessorIndex());
   sort(Cases);
+  fillGaps(Cases);
   E.add({.Run = switchOn, .A = E.operand(0), .Data = &Cases});
   return true;
 }

@@ -37,20 +37,21 @@ Routine *findCallee(const Op &O, Frame &F, Machine &M) {
   if (Entry.Id != Pointer.Tag || Entry.Base != Pointer.Bits ||
       Entry.What != Object::Kind::Code)
     return nullptr;
-  Routine *&Last = O.data<CallSite>().Callee;
-  if (Last && Last->Source == Entry.Site)
-    return Last;
-  const auto *Callee = dyn_cast<Function>(Entry.Site);
-  const auto &Call = cast<CallBase>(*O.Source);
-  if (!Callee || !isOrdinary(M, Call, *Callee))
-    return nullptr;
-  return Last = &M.routineFor(*Callee);
+  const auto &Site = O.data<CallSite>();
+  if (Site.Callee && Site.Callee->Source == Entry.Site)
+    return Site.Callee;
+  auto [Known, IsNew] = Site.Callees.try_emplace(Entry.Site);
+  if (const auto *Callee = dyn_cast<Function>(Entry.Site);
+      IsNew && Callee && isOrdinary(M, cast<CallBase>(*O.Source), *Callee))
+    Known->second = &M.routineFor(*Callee);
+  return Site.Callee = Known->second;
 }
 
 /// Data is the call site. The first call of a function, and the first at each
 /// depth of recursion, find no spare frame and take the plain path.
 template <bool IsDirect>
-void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void callRoutine(const Op *PC, Frame *F, Machine &M,
+                               int64_t Fuel) {
   const auto &Site = PC->data<CallSite>();
   Routine *Callee = IsDirect ? Site.Callee : findCallee(*PC, *F, M);
   Frame *New = IsDirect || Callee ? Callee->SpareFrames : nullptr;
@@ -79,7 +80,8 @@ void callRoutine(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
 
 /// Returns the Aux slots from A. Data is the function's return attributes, if
 /// any.
-void returnToCaller(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void returnToCaller(const Op *PC, Frame *F, Machine &M,
+                                  int64_t Fuel) {
   const Slot *Result = &(*F)[PC->A];
   auto Breaks = [&](const ValueAttributes *Attrs) {
     return Attrs && !Attrs->surelyHold(Result->Bits, Result->Tag, M.Objects);
@@ -125,15 +127,30 @@ bool addGuards(Machine &M, AttributeList Attributes,
   return true;
 }
 
+const ValueAttributes *toCheckOnReturn(Machine &M, const Function &F) {
+  return toCheck(M, M.ValueAttrs.of(F.getAttributes().getRetAttrs()),
+                 F.getReturnType());
+}
+
+/// Front ends give a call the attributes that its callee has.
+void dropRepeatedGuards(Machine &M, CallSite &Site, const Function &Callee) {
+  SmallVector<Guard> OfCallee;
+  addGuards(M, Callee.getAttributes(), Callee.getFunctionType()->params(),
+            OfCallee);
+  erase_if(Site.Guards,
+           [&](const Guard &Each) { return is_contained(OfCallee, Each); });
+  if (Site.OfResult == toCheckOnReturn(M, Callee))
+    Site.OfResult = nullptr;
+}
+
 bool selectReturn(Emitter &E, const ReturnInst &Return) {
   const Function &F = *Return.getFunction();
-  Type *Ty = F.getReturnType();
-  unsigned Slots = E.M.Types.of(Ty).Slots;
+  unsigned Slots = E.M.Types.of(F.getReturnType()).Slots;
   E.add({.Run = returnToCaller,
          .A = Slots ? E.operand(0) : E.scratch(),
          .Aux = uint8_t(Slots),
-         .Data = toCheck(
-             E.M, E.M.ValueAttrs.of(F.getAttributes().getRetAttrs()), Ty)});
+         .Kind = OpKind::Return,
+         .Data = toCheckOnReturn(E.M, F)});
   return !F.doesNotReturn() && !F.isPresplitCoroutine();
 }
 
@@ -172,9 +189,14 @@ bool selectCall(Emitter &E, const Instruction &I) {
   E.add({.Run = Callee ? callRoutine<true> : callRoutine<false>,
          .Result = E.result(),
          .A = Callee ? 0 : E.operand(Call.getCalledOperandUse().getOperandNo()),
+         .Kind = Callee ? OpKind::DirectCall : OpKind::Other,
          .Data = &Site});
-  return addGuards(E.M, Call.getAttributes(), Call.getFunctionType()->params(),
-                   Site.Guards);
+  if (!addGuards(E.M, Call.getAttributes(), Call.getFunctionType()->params(),
+                 Site.Guards))
+    return false;
+  if (Callee)
+    dropRepeatedGuards(E.M, Site, *Callee);
+  return true;
 }
 
 } // namespace irwhy::exec

@@ -34,10 +34,10 @@
 
 namespace irwhy::exec {
 
-using HandlerType = std::remove_pointer_t<Handler>;
-
 /// Hands the instruction to semantics/.
 HandlerType plainPath;
+/// Returns to the run loop, which goes on at the op that this is given.
+HandlerType outOfFuel;
 HandlerType jump, moveSlot, observeBlock, observeComparison, observeInstruction,
     refreshConstant, refuseConstant;
 
@@ -51,7 +51,7 @@ inline void suspend(const Op *Next, Machine &M, int64_t Fuel) {
 using Body = bool(const Op &O, Frame &F, Machine &M);
 
 template <Body *Work, Handler Otherwise = plainPath>
-void handler(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void handler(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   if (!Work(*PC, *F, M)) [[unlikely]]
     IRWHY_TAIL_CALL Otherwise(PC, F, M, Fuel);
   IRWHY_GO_TO(PC + 1);

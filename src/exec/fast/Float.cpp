@@ -27,9 +27,9 @@ template <typename T> bool putNumber(Frame &F, Register Where, T Number) {
 
 /// Aux is set where the result may be poison or nondeterministic: there are
 /// fast-math flags or hints, or denormals are flushed. Finite numbers are then
-/// fine unless recording.
+/// fine, unless nondeterminism is tracked.
 bool isAllowed(const Op &O, const Machine &M, auto... Numbers) {
-  return !O.Aux || (!M.Recording && (std::isfinite(Numbers) && ...));
+  return !O.Aux || (!M.tracksNondet() && (std::isfinite(Numbers) && ...));
 }
 
 template <typename T, typename Operation>
@@ -45,7 +45,7 @@ template <typename T> bool multiplyAdd(const Op &O, Frame &F, Machine &M) {
   const Slot &A = F[O.A], &B = F[O.B], &C = F[O.Imm];
   T X = numberIn<T>(A), Y = numberIn<T>(B), Z = numberIn<T>(C);
   T Result = (X * Y) + Z;
-  return !(A.Tag | B.Tag | C.Tag) && !M.Recording &&
+  return !(A.Tag | B.Tag | C.Tag) && !M.tracksNondet() &&
          isAllowed(O, M, X, Y, Z, Result) && putNumber(F, O.Result, Result);
 }
 
@@ -148,7 +148,9 @@ bool selectFloat(Emitter &E, const Instruction &I) {
 
   auto [Chosen, Arity] =
       Float->isFloatTy() ? choose<float>(I) : choose<double>(I);
-  Op Pattern{.Run = Chosen, .Shift = shiftFor(Other->getScalarSizeInBits())};
+  Op Pattern{.Run = Chosen,
+             .Shift = shiftFor(Other->getScalarSizeInBits()),
+             .Kind = OpKind::Float};
   Pattern.Aux = (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) ||
                 !E.M.Hints.nondetIn(I).empty() ||
                 I.getFunction()->getDenormalMode(Float->getFltSemantics()) !=

@@ -262,8 +262,12 @@ bool selectInteger(Emitter &E, const Instruction &I) {
                   : Opcode == Instruction::Sub
                       ? selectChecked<Instruction::Sub>
                       : selectChecked<Instruction::Mul>;
-    E.add({Select(Checked->isSigned()), E.result(), E.operand(0), E.operand(1),
-           Shift});
+    E.add({.Run = Select(Checked->isSigned()),
+           .Result = E.result(),
+           .A = E.operand(0),
+           .B = E.operand(1),
+           .Shift = Shift,
+           .Kind = OpKind::Integer});
     return true;
   }
   auto [Chosen, Arity] = choose(I);
@@ -271,6 +275,7 @@ bool selectInteger(Emitter &E, const Instruction &I) {
                         {.Run = Chosen,
                          .Shift = Shift,
                          .Aux = flagsOf(I),
+                         .Kind = OpKind::Integer,
                          .Imm2 = shiftFor(I.getType()->getScalarSizeInBits())},
                         Arity);
 }

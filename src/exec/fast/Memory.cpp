@@ -40,9 +40,6 @@ struct Span {
 /// path.
 enum class Checks : uint8_t { Quick, Monitored };
 
-/// The bits of an access's Aux.
-constexpr uint8_t InvariantLoad = 1, AtomicOrVolatile = 2;
-
 /// The \p Size bytes at \p Extra from \p Pointer, if the access is allowed.
 template <Checks How, bool Writes>
 LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
@@ -55,7 +52,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
     if (!Pointer.Tag)
       Within = &M.Objects.lastReachedByAddress();
     if (!Within->isAliveFor(Pointer.Tag ? Pointer.Tag : Within->Id) ||
-        ((O.Aux & AtomicOrVolatile) && M.IsConcurrent) ||
+        ((O.Aux & access::AtomicOrVolatile) && M.IsConcurrent) ||
         (Writes && (Within->What == Object::Kind::Constant ||
                     Within->HasInvariants || Within->IsPristine)))
       return {};
@@ -76,7 +73,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
         *Within, Pointer.Tag, {Address, Size}, Writes, O.Source};
     if (M.Monitor.admit(Access))
       return {};
-    if (O.Aux & InvariantLoad)
+    if (O.Aux & access::InvariantLoad)
       M.Monitor.InvariantMemory.start(Access, M.options().WatchedAddress);
   }
   return {Within, Address - Within->Base};
@@ -198,8 +195,9 @@ bool selectAccess(Emitter &E, const Instruction &I) {
   bool IsInvariant = E.M.checks(Code::BrokenInvariant) && isInvariantLoad(I);
   AccessKind Kind{IsLoad, IsLoad ? Tag != 0 : !E.M.Tags.empty(),
                   isScoped(E.M, I) || IsInvariant};
-  uint8_t Flags = (IsInvariant ? InvariantLoad : 0) |
-                  (I.isAtomic() || I.isVolatile() ? AtomicOrVolatile : 0);
+  uint8_t Flags =
+      (IsInvariant ? access::InvariantLoad : 0) |
+      (I.isAtomic() || I.isVolatile() ? access::AtomicOrVolatile : 0);
   // Padding and lanes that share bytes take the plain path.
   uint64_t End = 0;
   for (auto [Lane, Leaf, Piece] :
@@ -211,7 +209,12 @@ bool selectAccess(Emitter &E, const Instruction &I) {
            .Result = IsLoad ? E.result(Lane) : Tag,
            .A = E.operand(IsLoad ? 0 : 1),
            .B = IsLoad ? 0 : E.operand(0, Lane),
-           .Aux = Flags,
+           .Shift = shiftFor(Leaf.Width),
+           .Aux = uint8_t(Flags |
+                          (Leaf.Ty->isPointerTy() ? access::OfPointer : 0)),
+           .Kind = Kind.IsMonitored ? OpKind::Other
+                   : IsLoad         ? OpKind::Load
+                                    : OpKind::Store,
            .Imm = End,
            .Imm2 = getLoadStoreAlignment(&I).value() - 1,
            .Data = IsLoad && Tag ? E.M.Tags.knownAliases(Tag) : nullptr});

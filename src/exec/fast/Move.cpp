@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-void moveSlot(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void moveSlot(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
   copySlot((*F)[PC->Result], (*F)[PC->A]);
   IRWHY_GO_TO(PC + 1);
 }
@@ -75,7 +75,10 @@ bool selectRearrangement(Emitter &E, const Instruction &I) {
     auto Source = findSource(E.M, I, Lane);
     if (!Source)
       return false;
-    E.add({moveSlot, E.result(Lane), E.operand(Source->first, Source->second)});
+    E.add({.Run = moveSlot,
+           .Result = E.result(Lane),
+           .A = E.operand(Source->first, Source->second),
+           .Kind = OpKind::Move});
   }
   return true;
 }
@@ -89,7 +92,9 @@ bool selectHint(Emitter &E, const IntrinsicInst &Call) {
   if (Which == Intrinsic::assume)
     E.add({.Run = handler<checkAssumption>, .A = E.operand(0)});
   if (returnsFirstArgument(Which) && !isa<FPMathOperator>(Call))
-    return addForEachLane(E, Call, {handler<moveUnmarked>}, 1);
+    return addForEachLane(
+        E, Call, {.Run = handler<moveUnmarked>, .Kind = OpKind::MoveUnmarked},
+        1);
   return Which == Intrinsic::assume || doesNothing(Which);
 }
 
@@ -142,6 +147,7 @@ bool withResultGuard(Emitter &E, const Instruction &I,
   E.add({.Run = handler<moveIfValid>,
          .Result = Result,
          .A = E.scratch(),
+         .Kind = OpKind::MoveIfValid,
          .Data = Attrs});
   return true;
 }
@@ -151,13 +157,16 @@ bool selectMove(Emitter &E, const Instruction &I) {
   case Instruction::Select:
     return !(isa<FPMathOperator>(I) && I.getFastMathFlags().any()) &&
            !E.M.Built.Semantics.predatesFreeze() &&
-           addForEachLane(E, I, {handler<select>}, 3);
+           addForEachLane(E, I,
+                          {.Run = handler<select>, .Kind = OpKind::Select}, 3);
   case Instruction::BitCast:
   case Instruction::AddrSpaceCast:
   case Instruction::Freeze:
     return E.M.Types.of(I.getType()).Slots ==
                E.M.Types.of(I.getOperand(0)->getType()).Slots &&
-           addForEachLane(E, I, {handler<moveUnmarked>}, 1);
+           addForEachLane(
+               E, I,
+               {.Run = handler<moveUnmarked>, .Kind = OpKind::MoveUnmarked}, 1);
   case Instruction::ExtractElement:
   case Instruction::InsertElement:
   case Instruction::ShuffleVector:

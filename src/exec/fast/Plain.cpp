@@ -6,36 +6,45 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-void plainPath(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void plainPath(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
   suspend(PC, M, Fuel);
   M.executePlainly();
 }
 
+IRWHY_HANDLER void outOfFuel(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
+  suspend(PC, M, Fuel);
+}
+
 /// Data is an operand that has another value in each thread.
-void refreshConstant(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void refreshConstant(const Op *PC, Frame *F, Machine &M,
+                                   int64_t Fuel) {
   suspend(PC + 1, M, Fuel);
   M.Current = PC->Source;
   writeSlots(&(*F)[PC->Result], M.read(PC->data<Use>()));
 }
 
 /// Data is the phi's operand, which reading will refuse.
-void refuseConstant(const Op *PC, Frame *, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void refuseConstant(const Op *PC, Frame *, Machine &M,
+                                  int64_t Fuel) {
   suspend(PC + 1, M, Fuel);
   M.Current = PC->Source;
   M.read(PC->data<Use>());
 }
 
-void observeBlock(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void observeBlock(const Op *PC, Frame *F, Machine &M,
+                                int64_t Fuel) {
   M.Built.Observing->entered(*PC->Source->getParent());
   IRWHY_GO_TO(PC + 1);
 }
 
-void observeComparison(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void observeComparison(const Op *PC, Frame *F, Machine &M,
+                                     int64_t Fuel) {
   M.Built.Observing->compared(*PC->Source, (*F)[PC->A].Bits);
   IRWHY_GO_TO(PC + 1);
 }
 
-void observeInstruction(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+IRWHY_HANDLER void observeInstruction(const Op *PC, Frame *F, Machine &M,
+                                      int64_t Fuel) {
   if (M.Built.Observing->SeesAll)
     M.Built.Observing->executing(*PC->Source);
   IRWHY_GO_TO(PC + 1);

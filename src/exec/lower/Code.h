@@ -36,8 +36,46 @@ namespace irwhy::exec {
 
 class Machine;
 
+/// A handler saves no registers for its caller, where the compiler allows that.
+#if defined(__clang__) && defined(__x86_64__) && __has_attribute(preserve_none)
+#define IRWHY_HANDLER __attribute__((preserve_none))
+#define IRWHY_HANDLERS_SAVE_NOTHING 1
+#else
+#define IRWHY_HANDLER
+#define IRWHY_HANDLERS_SAVE_NOTHING 0
+#endif
+
 /// \p Fuel is the number of steps left before the handler must return.
-using Handler = void (*)(const Op *PC, Frame *F, Machine &M, int64_t Fuel);
+using HandlerType = void IRWHY_HANDLER(const Op *PC, Frame *F, Machine &M,
+                                       int64_t Fuel);
+using Handler = HandlerType *;
+
+/// What an op does, for jit/. Its operands are as its handler has them.
+enum class OpKind : uint8_t {
+  /// Only its handler knows.
+  Other,
+  Move,
+  MoveUnmarked,
+  MoveIfValid,
+  Select,
+  /// An instruction or intrinsic on integers. Source says which.
+  Integer,
+  Float,
+  Compare,
+  /// getelementptr. With flags, its base and result are held to their object.
+  AddConstant,
+  AddIndex,
+  AddConstantInBounds,
+  AddSignedIndexInBounds,
+  AddUnsignedIndexInBounds,
+  CastAddress,
+  Load,
+  Store,
+  Branch,
+  Jump,
+  DirectCall,
+  Return,
+};
 
 struct Op {
   Handler Run = nullptr;
@@ -48,8 +86,9 @@ struct Op {
   uint8_t Shift = 0;
   /// Its meaning is the handler's, as is that of Imm, Imm2 and Data.
   uint8_t Aux = 0;
+  OpKind Kind = OpKind::Other;
   /// How many of the ops after this one belong to the same instruction.
-  uint16_t Rest = 0;
+  uint8_t Rest = 0;
   uint64_t Imm = 0;
   uint64_t Imm2 = 0;
   const void *Data = nullptr;
@@ -60,23 +99,42 @@ struct Op {
   }
 };
 
+/// The bits of Aux in a load or a store.
+namespace access {
+constexpr uint8_t InvariantLoad = 1, AtomicOrVolatile = 2, OfPointer = 4;
+} // namespace access
+
 /// The attributes of one parameter, for a call's handler to check.
 struct Guard {
   Register Where;
   const ValueAttributes *Attrs;
+
+  bool operator==(const Guard &) const = default;
 };
 
 struct CallSite {
   /// For an indirect call, the callee that it had last time.
   mutable Routine *Callee = nullptr;
+  /// And each that it has had, with null where the call was not ordinary.
+  mutable llvm::SmallDenseMap<const Value *, Routine *, 1> Callees;
   /// One for each slot of the arguments.
   SmallVector<Register, 4> Arguments;
+  /// Those of a direct call leave out what its callee checks anyway.
   SmallVector<Guard, 0> Guards;
   const ValueAttributes *OfResult = nullptr;
 };
 
 /// A switch's values in order, each with its successor's index.
 using CaseTable = std::vector<std::pair<uint64_t, unsigned>>;
+
+/// What a slot of a frame is for.
+enum class SlotUse : uint8_t {
+  Variable,
+  /// It always holds what it does in a new frame.
+  Constant,
+  /// In each block it holds at most one value, which no other block uses.
+  Temporary,
+};
 
 /// A function's lowered code. It outlives a run.
 struct Routine {
@@ -93,9 +151,15 @@ struct Routine {
 
   /// What a new frame holds. The parameters come first.
   std::vector<Slot> InitialSlots;
+  std::vector<SlotUse> Uses;
   llvm::DenseMap<const Value *, Register> Registers;
   std::deque<CallSite> Calls;
   std::deque<CaseTable> Switches;
+
+  /// How often a handler has had to pass poison on.
+  uint64_t PoisonedOps = 0;
+
+  SlotUse useOf(Register Where) const { return Uses[slotIndex(Where)]; }
 };
 
 /// Makes \p Done a spare frame of its routine, and returns its caller's frame.

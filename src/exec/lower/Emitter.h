@@ -12,7 +12,7 @@ class Emitter {
 public:
   Emitter(Machine &M, Routine &Target, RegisterFile &Registers)
       : M(M), Target(Target), Registers(Registers),
-        Scratch(Registers.reserve(1)) {}
+        Scratch(Registers.reserve(1, SlotUse::Temporary)) {}
 
   Machine &M;
   Routine &Target;

@@ -25,7 +25,7 @@ public:
   Lowerer(Machine &M, Routine &Target)
       : M(M), Target(Target), Ops(Target.Ops),
         // An observer must see every value, and the plain path every access.
-        Optimizes(M.Built.UseFastPaths && !M.Built.Observing),
+        Optimizes(M.Built.Speed != Tier::Plain && !M.Built.Observing),
         Registers(M, Target, Optimizes), Emit(M, Target, Registers) {}
 
   void run();
@@ -67,8 +67,11 @@ bool Lowerer::fallsThrough(const BasicBlock &Block) const {
 
 void Lowerer::addMove(Register To, Register From, const Instruction &Source) {
   if (To != From)
-    Ops.push_back(
-        {.Run = moveSlot, .Result = To, .A = From, .Source = &Source});
+    Ops.push_back({.Run = moveSlot,
+                   .Result = To,
+                   .A = From,
+                   .Kind = OpKind::Move,
+                   .Source = &Source});
 }
 
 /// A frame is used again by any thread, so its constants are the same for all.
@@ -138,7 +141,7 @@ void Lowerer::lowerInstruction(const Instruction &I) {
     Ops.push_back({.Run = observeInstruction, .Source = &I});
   bool IsDone = isa<PHINode>(I)
                     ? !hasFastMathFlags(I) && M.Types.of(I.getType()).Supported
-                    : M.Built.UseFastPaths &&
+                    : M.Built.Speed != Tier::Plain &&
                           Emit.attempt(I, [&] { return selectFast(I); });
   if (!IsDone)
     Ops.push_back({.Run = plainPath, .Result = Registers.of(I), .Source = &I});
@@ -160,7 +163,7 @@ void Lowerer::lowerTerminator(const Instruction &I) {
     fuseWithBranch(Ops[First - 1], Ops[First]);
   for (const BasicBlock *Successor : successors(&I)) {
     Edges.push_back({Ops.size(), &Block, Successor});
-    Ops.push_back({.Run = jump, .Source = &I});
+    Ops.push_back({.Run = jump, .Kind = OpKind::Jump, .Source = &I});
   }
 }
 
@@ -202,7 +205,9 @@ void Lowerer::linkJumps() {
       Targets.emplace_back(Jump, Ops.size());
       addMoves(Each);
       Jump = Ops.size();
-      Ops.push_back({.Run = jump, .Source = Each.From->getTerminator()});
+      Ops.push_back({.Run = jump,
+                     .Kind = OpKind::Jump,
+                     .Source = Each.From->getTerminator()});
     }
     Targets.emplace_back(Jump, Starts[Each.To]);
     Ops[Jump].Imm2 = Steps[Each.To];

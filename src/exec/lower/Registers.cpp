@@ -49,7 +49,7 @@ unsigned RegisterFile::slotsOf(const Value &V) const {
   return M.Types.of(V.getType()).Slots;
 }
 
-Register RegisterFile::reserve(unsigned Slots) {
+Register RegisterFile::reserve(unsigned Slots, SlotUse Use) {
   // Registers are 32 bits, so a frame must stay well below 4 GiB.
   constexpr size_t MaxFrameSlots = size_t(1) << 24;
   size_t Used = Target.InitialSlots.size();
@@ -58,6 +58,7 @@ Register RegisterFile::reserve(unsigned Slots) {
     return FirstRegister;
   }
   Target.InitialSlots.resize(Used + Slots);
+  Target.Uses.resize(Used + Slots, Use);
   return advance(FirstRegister, Used);
 }
 
@@ -97,7 +98,7 @@ void RegisterFile::assignTemporaries(const BasicBlock &Block) {
       continue;
     }
     if (Taken == Temporaries.size())
-      Temporaries.push_back(reserve(1));
+      Temporaries.push_back(reserve(1, SlotUse::Temporary));
     Target.Registers[&I] = Temporaries[Taken++];
   }
 }
@@ -111,12 +112,13 @@ std::optional<Register> RegisterFile::of(const Use &Operand) {
   std::optional<Lanes> Value = M.Symbols.evaluate(*Fixed, *Operand.getUser());
   if (!Value)
     return std::nullopt;
-  Register Place = reserve(slotsOf(*Fixed));
+  // Lower.cpp has one that differs between threads refreshed before each use.
+  bool Varies = !isa<ConstantData>(Fixed) && Fixed->isThreadDependent();
+  Register Place =
+      reserve(slotsOf(*Fixed), Varies ? SlotUse::Variable : SlotUse::Constant);
   if (M.stopped())
     return std::nullopt;
-  writeSlots(Target.InitialSlots.data() +
-                 ((Place - FirstRegister) / sizeof(Slot)),
-             *Value);
+  writeSlots(Target.InitialSlots.data() + slotIndex(Place), *Value);
   // A marked constant has this use as its origin.
   if (none_of(*Value, [](const Scalar &Lane) { return Lane.Marks; }))
     Constants[Fixed] = Place;

@@ -26,7 +26,7 @@ public:
   bool isPromoted(const Value *Pointer) const {
     return Promoted.contains(Pointer);
   }
-  Register reserve(unsigned Slots);
+  Register reserve(unsigned Slots, SlotUse Use = SlotUse::Variable);
 
 private:
   void shareWithLocals(const BasicBlock &Block);

@@ -13,6 +13,10 @@
 
 namespace irwhy::exec {
 
+namespace jit {
+struct Layout;
+} // namespace jit
+
 /// Marks that only memory has.
 namespace mark {
 /// With Undef: never written, so the object itself is the origin.
@@ -100,6 +104,8 @@ public:
   }
 
 private:
+  friend struct jit::Layout;
+
   struct Free {
     void operator()(void *Block) const { std::free(Block); }
   };

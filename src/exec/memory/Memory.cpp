@@ -22,8 +22,8 @@ void Memory::reset(uint64_t NewLimit, uint64_t WatchedAt, bool KeepFreed) {
   Outside.What = Object::Kind::Variable;
   Outside.State = Object::Life::Live;
   Objects.clear();
-  Objects.emplace_back();
-  Stack.clear();
+  addEntry();
+  Stack.Height = 0;
   ByAddress.clear();
   Protections.clear();
   LastReached = 0;
@@ -37,7 +37,7 @@ void Memory::reset(uint64_t NewLimit, uint64_t WatchedAt, bool KeepFreed) {
 void Memory::openWindows(const Value &Site, uint64_t Reserved) {
   WindowLayout.emplace(PointerWidth);
   for (unsigned Index : seq(WindowLayout->count())) {
-    Object &New = Objects.emplace_back();
+    Object &New = addEntry();
     New.Id = uint64_t(Index + 1) << EntryShift;
     New.Base = WindowLayout->base(Index);
     New.Bytes = {WindowLayout->size(Index), 0, Contents::Density::Sparse,
@@ -71,7 +71,7 @@ void Memory::rewind(uint64_t WatchedAt) {
     Each.IsTraced = Each.holds(WatchedAt, 1);
     Each.setLife(Object::Life::Live);
   }
-  Stack.clear();
+  Stack.Height = 0;
   LastReached = 0;
   std::ranges::fill(Spares, 0);
   NextAddress = Persistent.NextAddress;
@@ -111,7 +111,7 @@ Object *Memory::takeEntry(uint32_t Pool) {
   if (Objects.size() >> (64 - EntryShift) || !charge(sizeof(Object)))
     return nullptr;
   Provenance Id = uint64_t(Objects.size()) << EntryShift;
-  Objects.emplace_back().Id = Id;
+  addEntry().Id = Id;
   return &Objects.back();
 }
 
@@ -234,29 +234,30 @@ uint32_t Memory::poolFor(const Value &Site) {
 }
 
 Object *Memory::push(const Request &Req, uint32_t Pool) {
+  if (Stack.Height == Stack.Entries.size())
+    Stack.Entries.emplace_back();
   if (Object *Spare = pushSpare(Pool, Req.Size)) {
     Spare->Bytes.forget();
     Spare->setLife(Object::Life::Live);
     return Spare;
   }
   Object *New = create(Req, Pool);
-  if (New) {
-    New->StackIndex = Stack.size();
-    Stack.push_back(New->Id >> EntryShift);
-  }
+  if (New)
+    putOnStack(*New, New->Id >> EntryShift);
   return New;
 }
 
 void Memory::takeOffStack(size_t Height,
                           function_ref<bool(const Object &)> Takes) {
-  for (uint32_t Index : ArrayRef(Stack).drop_front(Height)) {
+  for (uint32_t Index :
+       ArrayRef(Stack.Entries).slice(Height, Stack.Height - Height)) {
     // To every call from now on, one that is taken was there before it.
     bool IsTaken = Takes(Objects[Index]);
     Objects[Index].StackIndex = IsTaken ? 0 : Height;
     if (!IsTaken)
-      Stack[Height++] = Index;
+      Stack.Entries[Height++] = Index;
   }
-  Stack.truncate(Height);
+  Stack.Height = Height;
 }
 
 Object *Memory::at(uint64_t Address) {

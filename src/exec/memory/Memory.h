@@ -181,19 +181,19 @@ public:
   Object *pushSpare(uint32_t Pool, uint64_t Size) {
     uint32_t Index = Spares[Pool];
     Object &Spare = Objects[Index];
-    if (Index == 0 || Spare.size() != Size)
+    if (Index == 0 || Spare.size() != Size ||
+        Stack.Height == Stack.Entries.size())
       return nullptr;
     Spares[Pool] = Spare.NextSpare;
     Spare.Id = nextGeneration(Spare.Id);
-    Spare.StackIndex = Stack.size();
-    Stack.push_back(Index);
+    putOnStack(Spare, Index);
     return &Spare;
   }
-  size_t stackHeight() const { return Stack.size(); }
-  Object &onStack(size_t Index) { return Objects[Stack[Index]]; }
+  size_t stackHeight() const { return Stack.Height; }
+  Object &onStack(size_t Index) { return Table[Stack.Entries[Index]]; }
   void popTo(size_t Height, const Value *At) {
-    while (Stack.size() > Height)
-      retire(Stack.pop_back_val(), At);
+    while (Stack.Height > Height)
+      retire(Stack.Entries[--Stack.Height], At);
   }
 
   /// Those objects above \p Height that \p Takes says, such as a coroutine's
@@ -203,11 +203,15 @@ public:
     retire(Id >> EntryShift, At);
   }
   /// Each thread has a stack of its own.
-  using StackEntries = SmallVector<uint32_t, 0>;
-  void swapStack(StackEntries &Other) { Stack.swap(Other); }
+  struct StackEntries {
+    size_t Height = 0;
+    /// It never shrinks.
+    std::vector<uint32_t> Entries;
+  };
+  void swapStack(StackEntries &Other) { std::swap(Stack, Other); }
 
   /// The entry that \p Tag names, whatever its generation and its marks.
-  Object &entry(uint64_t Tag) { return Objects[Tag >> EntryShift]; }
+  Object &entry(uint64_t Tag) { return Table[Tag >> EntryShift]; }
   /// The object, live or not, that \p Address is in or just after. The null
   /// page is in none.
   Object *at(uint64_t Address);
@@ -232,8 +236,19 @@ public:
   void refund(uint64_t Bytes) { Used -= std::min(Used, Bytes); }
 
 private:
+  friend struct jit::Layout;
+
   static constexpr uint32_t HeapPool = 0;
 
+  Object &addEntry() {
+    Objects.emplace_back();
+    Table = Objects.data();
+    return Objects.back();
+  }
+  void putOnStack(Object &New, uint32_t Index) {
+    New.StackIndex = Stack.Height;
+    Stack.Entries[Stack.Height++] = Index;
+  }
   static Provenance nextGeneration(Provenance Id) {
     Provenance Next = Id + (1 << GenerationShift);
     return entryOf(Id) | (Next - entryOf(Next));
@@ -252,6 +267,8 @@ private:
 
   /// Entry 0 stands for no object.
   std::vector<Object> Objects;
+  /// Where they start, for compiled code.
+  Object *Table = nullptr;
   StackEntries Stack;
   /// For each pool, its first ended object.
   std::vector<uint32_t> Spares = {0};

@@ -84,6 +84,11 @@ bool TypeTags::mayAlias(TypeTag Load, TypeTag Store) {
              TBAAQuery::get().mayAlias(Tags[Load], Tags[Store]);
 }
 
+bool TypeTags::aliasesAll(TypeTag Load) {
+  return all_of(seq(Tags.size()),
+                [&](size_t Store) { return mayAlias(Load, Store); });
+}
+
 std::optional<Violation> TypeTags::checkLoad(TypeTag Tag,
                                              const MonitoredAccess &Access) {
   auto [Start, Size] = Access.Bytes;

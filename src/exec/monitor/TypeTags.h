@@ -36,6 +36,8 @@ public:
   const llvm::MDNode &node(TypeTag Tag) const { return *Tags[Tag]; }
 
   bool mayAlias(TypeTag Load, TypeTag Store);
+  /// As C's `char` does.
+  bool aliasesAll(TypeTag Load);
   /// For each tag, whether mayAlias() has found that \p Load may read it. It
   /// stays where it is.
   const bool *knownAliases(TypeTag Load);

@@ -1,0 +1,143 @@
+// Direct calls, returns, and the attributes of the values that they pass. A
+// frame is pushed and popped just as in fast/Call.cpp, so either may return
+// from a call that the other has made.
+
+#include "exec/jit/Compiler.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace irwhy::exec::jit {
+
+bool Compiler::canCheck(const ValueAttributes &Attrs) {
+  return !Attrs.NoFPClass && !Attrs.OrNull && isUInt<28>(Attrs.Alignment) &&
+         isUInt<28>(Attrs.Dereferenceable) &&
+         (Attrs.Ranges.empty() ||
+          (Attrs.Ranges.size() == 1 && !Attrs.Ranges[0].isUpperWrapped()));
+}
+
+void Compiler::require(const ValueAttributes &Attrs, Operand Value) {
+  Address At{Value};
+  requireAligned(At, Attrs.Alignment - 1);
+  if (Attrs.Dereferenceable) {
+    requireInside(unlockedEntryFor(Value.Tag, /*Writes=*/false), At,
+                  Attrs.Dereferenceable);
+  } else if (Attrs.NonNull) {
+    Reg Bits = inRegister(Value.Bits);
+    Asm.test(8, Bits, Bits);
+    fallBackIf(Cond::E);
+  }
+  for (const ConstantRange &Range : Attrs.Ranges) {
+    uint64_t Lower = Range.getLower().getZExtValue();
+    Asm.load(8, RAX, inRegister(Value.Bits));
+    if (Lower)
+      alu(Alu::Sub, 8, RAX, Word::constant(Lower));
+    alu(Alu::Cmp, 8, RAX,
+        Word::constant(Range.getUpper().getZExtValue() - Lower));
+    fallBackIf(Cond::AE);
+  }
+}
+
+bool Compiler::moveIfValid(const Op &O) {
+  const auto &Attrs = O.data<ValueAttributes>();
+  if (!canCheck(Attrs))
+    return false;
+  Operand Value = readUnmarked(O.A);
+  require(Attrs, Value);
+  write(O, O.Result, Value);
+  return true;
+}
+
+bool Compiler::call(const Op &O) {
+  const auto &Site = O.data<CallSite>();
+  Routine &Callee = *Site.Callee;
+  auto Guards = concat<const Guard>(Site.Guards, Callee.ParameterGuards);
+  // Then the plain path may want the arguments again, after the call.
+  if (Site.OfResult == &ValueAttributes::unchecked() || !Callee.HasPlainEntry ||
+      !all_of(Guards, [](const Guard &Each) { return canCheck(*Each.Attrs); }))
+    return false;
+
+  for (const Guard &Each : Guards) {
+    Cache.unpinAll();
+    Register Argument = Site.Arguments[slotIndex(Each.Where)];
+    require(*Each.Attrs, {read(bitsOf(Argument)), read(tagOf(Argument))});
+  }
+  Mem DepthLeft = Layout::of(M, M.DepthLeft);
+  Asm.aluImmediate(Alu::Cmp, 8, DepthLeft, 0);
+  fallBackIf(Cond::E);
+  Asm.loadAddress(RDX, &Callee.SpareFrames);
+  Asm.load(8, RAX, Mem{RDX});
+  Asm.test(8, RAX, RAX);
+  fallBackIf(Cond::E);
+  for (auto [Index, Argument] : enumerate(Site.Arguments)) {
+    Cache.unpinAll();
+    auto [Bits, Tag] = readUnmarked(Argument);
+    storeWord(Asm, 8, {RAX, bitsOf(advance(FirstRegister, Index))}, Bits);
+    storeWord(Asm, 8, {RAX, tagOf(advance(FirstRegister, Index))}, Tag);
+  }
+  Cache.dropTemporaries(
+      [&](const Instruction &LastUser) { return &LastUser == O.Source; });
+  storeAll(Cache.unstored());
+
+  Asm.load(8, RCX, Mem{RAX, offsetof(Frame, Caller)});
+  Asm.store(8, {RDX}, RCX);
+  Asm.store(8, {RAX, offsetof(Frame, Caller)}, FrameReg);
+  storeWord(Asm, 8, {RAX, offsetof(Frame, Call)},
+            Word::constant(reinterpret_cast<uintptr_t>(&O)));
+  storeWord(Asm, 8, {RAX, offsetof(Frame, OfResult)},
+            Word::constant(reinterpret_cast<uintptr_t>(Site.OfResult)));
+  Asm.load(8, RCX, Layout::stackHeight(M));
+  Asm.store(8, {RAX, offsetof(Frame, StackHeight)}, RCX);
+  Asm.aluImmediate(Alu::Sub, 8, DepthLeft, 1);
+  Asm.load(8, FrameReg, RAX);
+  Asm.store(8, Layout::of(M, M.Top), FrameReg);
+  countSteps(Callee.EntrySteps, Callee.Ops.front());
+  Asm.loadAddress(OpReg, Callee.Ops.data());
+  Asm.jump(Mem{OpReg, offsetof(Op, Run)});
+  IsReachable = false;
+  return true;
+}
+
+/// Returns the Aux slots from A. Data is the function's return attributes, if
+/// any.
+bool Compiler::returnToCaller(const Op &O) {
+  const auto *Attrs = static_cast<const ValueAttributes *>(O.Data);
+  if (O.Aux > 2 || (Attrs && !canCheck(*Attrs)))
+    return false;
+  // The handler checks the call's own attributes, and ends the locals.
+  Asm.aluImmediate(Alu::Cmp, 8, Mem{FrameReg, offsetof(Frame, OfResult)}, 0);
+  fallBackIf(Cond::NE);
+  Asm.load(8, RAX, Layout::stackHeight(M));
+  Asm.alu(Alu::Cmp, 8, RAX, Mem{FrameReg, offsetof(Frame, StackHeight)});
+  fallBackIf(Cond::NE);
+  SmallVector<Operand, 2> Result;
+  for (unsigned Index : seq<unsigned>(O.Aux))
+    Result.push_back(readUnmarked(advance(O.A, Index)));
+  if (Attrs)
+    require(*Attrs, Result.front());
+
+  Asm.load(8, RDX, Mem{FrameReg, offsetof(Frame, Caller)});
+  if (!Result.empty()) {
+    Asm.load(8, RAX, Mem{FrameReg, offsetof(Frame, Call)});
+    Asm.load(4, RAX, Mem{RAX, offsetof(Op, Result)});
+  }
+  for (auto [Index, Value] : enumerate(Result)) {
+    storeWord(Asm, 8, {RDX, bitsOf(advance(0, Index)), RAX}, Value.Bits);
+    storeWord(Asm, 8, {RDX, tagOf(advance(0, Index)), RAX}, Value.Tag);
+  }
+  Asm.load(8, OpReg, Mem{FrameReg, offsetof(Frame, Call)});
+  Asm.loadAddress(RAX, &Lowered.SpareFrames);
+  Asm.load(8, RCX, Mem{RAX});
+  Asm.store(8, {FrameReg, offsetof(Frame, Caller)}, RCX);
+  Asm.store(8, {RAX}, FrameReg);
+  Asm.load(8, FrameReg, RDX);
+  Asm.store(8, Layout::of(M, M.Top), FrameReg);
+  Asm.aluImmediate(Alu::Add, 8, Layout::of(M, M.DepthLeft), 1);
+  Asm.aluImmediate(Alu::Add, 8, OpReg, sizeof(Op));
+  Asm.jump(Mem{OpReg, offsetof(Op, Run)});
+  IsReachable = false;
+  return true;
+}
+
+} // namespace irwhy::exec::jit
