@@ -41,7 +41,9 @@ void check(const Operation &Tested) {
   const std::string &Line = Tested.Line;
   auto Loaded = load(Tested.function());
   Function &F = *Loaded->module().getFunction("f");
-  exec::Interpreter Fast(*Loaded), Plain(*Loaded, {.Speed = exec::Tier::Plain});
+  exec::Interpreter Fast(*Loaded),
+      Compiled(*Loaded, {.Speed = exec::Tier::CompileAll}),
+      Plain(*Loaded, {.Speed = exec::Tier::Plain});
   Type *Ty = F.getArg(0)->getType(), *Element = Ty->getScalarType();
   unsigned Count =
       Ty->isVectorTy() ? cast<FixedVectorType>(Ty)->getNumElements() : 1;
@@ -62,6 +64,7 @@ void check(const Operation &Tested) {
     exec::Outcome Expected = Plain.call(F, Arguments, {});
     ASSERT_NE(Expected.How, exec::Outcome::Ending::GaveUp);
     ASSERT_EQ(describe(Fast.call(F, Arguments, {})), describe(Expected));
+    ASSERT_EQ(describe(Compiled.call(F, Arguments, {})), describe(Expected));
     if (Count == 1 && !StringRef(Line).contains("fmuladd"))
       expectSimplifierAgrees(F.front().front(), Constants, Expected);
   }

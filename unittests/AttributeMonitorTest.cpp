@@ -171,7 +171,7 @@ TEST(AttributeMonitor, AgreesWithThePlainRules) {
     for (exec::Tier Speed : {Plain, Handlers, CompileAll}) {
       exec::Interpreter Program(*Loaded, {.Speed = Speed});
       // The second run finds the frames that let calls take the fast path.
-      for (bool Record : {true, false})
+      for (bool Record : {true, false, false})
         ASSERT_EQ(Program
                       .call(*Loaded->module().getFunction("entry"), {},
                             {.Record = Record})

@@ -19,6 +19,7 @@ add_executable(irwhy-unittests
   ReduceTest.cpp
   RefinementTest.cpp
   SupportTest.cpp
+  TiersTest.cpp
   TriageTest.cpp
   UndefTest.cpp)
 irwhy_configure(irwhy-unittests)

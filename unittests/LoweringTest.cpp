@@ -150,6 +150,11 @@ TEST(Lowering, FastAndPlainPathsAgree) {
     ASSERT_EQ(describe(Fast.call(F, Arguments, {.Record = true})),
               describe(Expected))
         << Text;
+    // The second run can inline the callee, which the first has lowered.
+    exec::Interpreter Compiled(*Loaded, {.Speed = exec::Tier::CompileAll});
+    for (int Round = 0; Round != 2; ++Round)
+      ASSERT_EQ(describe(Compiled.call(F, Arguments, {})), describe(Expected))
+          << Text;
     Defined += Expected.finished() && !Expected.Result[0].Marks;
   }
   // Both kinds must be common for the test to mean anything.

@@ -41,8 +41,13 @@ void addComparisons(Catalogue &All) {
 }
 
 void addCasts(Catalogue &All) {
-  for (auto [Narrow, Wide] :
-       {std::pair(1, 8), {5, 33}, {8, 32}, {32, 64}, {64, 65}}) {
+  for (auto [Narrow, Wide] : {std::pair(1, 8),
+                              {5, 33},
+                              {8, 32},
+                              {32, 64},
+                              {64, 65},
+                              {64, 128},
+                              {8, 128}}) {
     for (StringRef Name : {"trunc", "trunc nuw", "trunc nsw", "trunc nuw nsw"})
       add(All, Name.str() + " {0} %a to {1}", integer(Wide), integer(Narrow));
     for (StringRef Name : {"zext", "zext nneg", "sext"})

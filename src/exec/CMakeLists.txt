@@ -25,16 +25,18 @@ irwhy_library(irwhyExec
   fast/Branch.cpp
   fast/Call.cpp
   fast/Float.cpp
-  fast/Heap.cpp
   fast/Integer.cpp
+  fast/Library.cpp
   fast/Memory.cpp
   fast/Move.cpp
   fast/Plain.cpp
   fast/Stack.cpp
+  fast/Wide.cpp
   jit/Assembler.cpp
   jit/Call.cpp
   jit/Compiler.cpp
   jit/Float.cpp
+  jit/Inline.cpp
   jit/Integer.cpp
   jit/JIT.cpp
   jit/Memory.cpp

@@ -33,10 +33,12 @@ static SmallVector<Choices> otherUndefValues(const Outcome &Stopped) {
 }
 
 /// Whether some replay comes to the same use, at the same step, with another
-/// value. The replays share one step limit.
+/// value. The replays of a long run are few.
 static bool dependsOnUndefBits(Runner Run, RunOptions Options,
                                const Outcome &Stopped) {
-  uint64_t StepsLeft = Options.Limit.Steps;
+  constexpr uint64_t StepsOfAnyRun = 2'000'000'000;
+  uint64_t StepsLeft =
+      std::min(Options.Limit.Steps, (4 * Stopped.Steps) + StepsOfAnyRun);
   for (const Choices &Other : otherUndefValues(Stopped)) {
     Options.ForUndef = Other;
     Outcome Replay = Run(Options);

@@ -13,7 +13,7 @@ const CallBase *Frame::callSite() const {
   return Call ? cast<CallBase>(Call->Source) : nullptr;
 }
 
-void writeSlots(Slot *To, const Lanes &Value) {
+void writeSlots(Slot *To, ArrayRef<Scalar> Value) {
   for (const Scalar &Lane : Value)
     for (unsigned Word = 0; Word != Lane.Bits.getNumWords(); ++Word)
       *To++ = {.Bits = Lane.Bits.getRawData()[Word],
@@ -33,17 +33,20 @@ static APInt gather(const Slot *From, unsigned Width, uint64_t Slot::*Field) {
   return {Width, Words};
 }
 
+Scalar readSlot(const Slot &From, unsigned Width) {
+  Scalar Lane{.Bits = gather(&From, Width, &Slot::Bits),
+              .Object = From.Tag - From.marks(),
+              .Origin = From.marks() ? From.Origin : 0,
+              .Marks = From.marks()};
+  if (Lane.has(mark::Undef))
+    Lane.UndefBits = gather(&From, Width, &Slot::UndefBits);
+  return Lane;
+}
+
 Lanes readSlots(const Slot *From, const Shape &Form) {
   Lanes Value;
   for (auto [Ty, Width] : Form.Leaves) {
-    Scalar &Lane = Value.emplace_back();
-    Lane.Bits = gather(From, Width, &Slot::Bits);
-    Lane.Marks = From->marks();
-    Lane.Object = From->Tag - Lane.Marks;
-    if (Lane.Marks)
-      Lane.Origin = From->Origin;
-    if (Lane.has(mark::Undef))
-      Lane.UndefBits = gather(From, Width, &Slot::UndefBits);
+    Value.push_back(readSlot(*From, Width));
     From += APInt::getNumWords(Width);
   }
   return Value;

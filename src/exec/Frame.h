@@ -69,7 +69,9 @@ constexpr size_t slotIndex(Register Where) {
   return (Where - FirstRegister) / sizeof(Slot);
 }
 
-void writeSlots(Slot *To, const Lanes &Value);
+void writeSlots(Slot *To, ArrayRef<Scalar> Value);
+/// \p From is the first of the slots that \p Width takes.
+Scalar readSlot(const Slot &From, unsigned Width);
 Lanes readSlots(const Slot *From, const Shape &Form);
 
 } // namespace irwhy::exec

@@ -169,7 +169,7 @@ Outcome Interpreter::run(const RunOptions &Options) {
   const Module &IR = M->Program.module();
   const Function &Entry = *IR.getFunction(Options.Entry);
   M->reset(Options, Entry);
-  progress::Counter Steps("step", [&] { return M->countStepsIssued(); });
+  progress::Counter Steps("step", [&] { return M->countSteps(); });
   CommandLine Given(*M);
   SmallVector<Lanes> Arguments = Given.argumentsFor(Entry);
   for (const Module *Each : reverse(M->Linked.modules()))

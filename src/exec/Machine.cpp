@@ -33,7 +33,9 @@ static constexpr uint64_t FirstLookForRepetition = 1 << 20;
 
 struct Machine::Parts {
   Parts(Machine &M, const Module &IR, const InterpreterOptions &Built)
-      : Monitor(M, Built.Unchecked),
+      // The optimizer inferred the attributes of cxxlib/, and no pass reads
+      // them.
+      : Monitor(M, Built.Unchecked, Built.LinkedWith ? nullptr : &IR),
         Tags(Built.Unchecked.contains(Code::BrokenTBAA) ? nullptr : &IR),
         Hints(IR, Built.Semantics),
         Linked(IR, /*UsesLibrary=*/!Built.Alone, Built.LinkedWith),
@@ -82,11 +84,13 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   IsConcurrent = false;
   Threads.reset();
   Races.reset();
+  bool AnyIsLocked =
+      Monitor.BasedOn.height() || !Monitor.InvariantMemory.empty();
   Monitor.reset();
   StackGrowth.reset();
   PC = nullptr;
   Fuel = 0;
-  StepsIssued = 0;
+  StepsIssued = SlowOps = 0;
   NextLookForRepetition = FirstLookForRepetition;
   DepthLeft = options().Limit.StackDepth;
   Interactions = HiddenChanges = 0;
@@ -96,15 +100,15 @@ void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   Current = &Entry;
   if (Types.of(PointerType::getUnqual(Entry.getContext())).Supported &&
       !(Harness && pointerWidth() < Windows::MinPointerWidth))
-    resetMemory(Entry);
+    resetMemory(Entry, AnyIsLocked);
   else
     unsupported("pointers of this data layout");
   Current = &Entry;
 }
 
-void Machine::resetMemory(const Function &Entry) {
+void Machine::resetMemory(const Function &Entry, bool AnyIsLocked) {
   if (Objects.hasPersistent()) {
-    Objects.rewind(options().WatchedAddress);
+    Objects.rewind(options().WatchedAddress, AnyIsLocked);
     return Symbols.restore();
   }
   Objects.reset(options().Limit.MemoryBytes, options().WatchedAddress,
@@ -238,11 +242,29 @@ void Machine::runToHost() {
   }
 }
 
+/// The limit on steps allows for compiled code, so a slow op counts as many. A
+/// replay has more of those than the run that it must follow to its end.
+bool Machine::hasRunTooSlowly() {
+  constexpr uint64_t StepsOfSlowOp = 200, StepsOfMonitoredStep = 20,
+                     LeastLimit = 2'000'000'000;
+  if (MonitorAllMask)
+    SlowOps += StepsPerFuelling * StepsOfMonitoredStep / StepsOfSlowOp;
+  return !options().Record &&
+         SlowOps > std::max(options().Limit.Steps, LeastLimit) / StepsOfSlowOp;
+}
+
 void Machine::refuel() {
   stop::poll();
   uint64_t Spent = StepsIssued - Fuel;
   if (Spent > options().Limit.Steps)
     return stopAtStepLimit();
+  if (hasRunTooSlowly()) {
+    stopAtStepLimit();
+    return addNote("calls into libc, threads and other slow work count as more "
+                   "than one step");
+  }
+  if (options().GoesOn && !options().GoesOn(Spent, Result))
+    return stop(Outcome::Ending::GaveUp);
   if (IsConcurrent && Threads.checkSteps(Spent))
     return;
   if (Spent >= NextLookForRepetition &&
@@ -306,6 +328,7 @@ void Machine::stopAtStepLimit() {
 void Machine::executePlainly() {
   const Instruction &I = *PC->Source;
   Current = &I;
+  ++SlowOps;
   if (IsConcurrent && (I.isAtomic() || I.isVolatile()))
     Threads.beforeSynchronizing();
   PC += 1 + PC->Rest;

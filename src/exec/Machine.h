@@ -54,6 +54,8 @@ public:
   uint64_t MonitorAllMask = 0;
   /// Set from the start of a second thread until all others have been joined.
   bool IsConcurrent = false;
+  /// Counts the ops that no handler could do by itself.
+  uint64_t SlowOps = 0;
 
   const DataLayout &Layout;
   Shapes Types;
@@ -77,6 +79,8 @@ public:
   /// Set by a call that does not return to its caller, such as longjmp. It runs
   /// once the call is over, and moves PC.
   std::function<void()> Transfer;
+  /// See jit/Inline.cpp.
+  std::array<Slot, 128> InlinedSlots;
 
   //--- Running (Machine.cpp).
 
@@ -90,6 +94,7 @@ public:
   /// The plain path: executes the instruction that the op at PC came from.
   void executePlainly();
 
+  /// It lags while a handler is running.
   uint64_t countSteps() const { return StepsIssued - Fuel; }
   /// Counts the steps for work on \p Bytes. Handlers count none, so they leave
   /// work past MaxFreeBytes to the plain path.
@@ -98,8 +103,6 @@ public:
       Fuel -= int64_t(Bytes / 16);
   }
   static constexpr uint64_t MaxFreeBytes = 1024;
-  /// Slightly more than have been taken.
-  uint64_t countStepsIssued() const { return StepsIssued; }
   /// Counts one step of a loop in libc, which no branch would interrupt.
   void spendStep() {
     --Fuel;
@@ -149,10 +152,11 @@ public:
   Outcome takeOutcome();
 
 private:
-  void resetMemory(const Function &Entry);
+  void resetMemory(const Function &Entry, bool AnyIsLocked);
   void runToHost();
   void refuel();
   void lookForRepetition(uint64_t Effort, bool IsPastLimit);
+  bool hasRunTooSlowly();
   void stopAtStepLimit();
 
   Lanes HostResult;

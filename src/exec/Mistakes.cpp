@@ -15,34 +15,52 @@ using namespace llvm;
 
 namespace irwhy::exec {
 
-/// \p Echo, but for the first \p Bytes, which the user has seen.
-static auto skipping(size_t Bytes,
-                     std::function<void(Stream, StringRef)> Echo) {
-  return [Bytes, Echo = std::move(Echo)](Stream To, StringRef Text) mutable {
-    size_t Skipped = std::min(Bytes, Text.size());
-    Bytes -= Skipped;
-    if (Skipped != Text.size())
-      Echo(To, Text.drop_front(Skipped));
-  };
-}
-
-/// Returns the last run, whose counts are then in the log.
-static Outcome fillLog(Interpreter &Program, RunOptions &Options) {
+/// Returns the last run, whose counts are then in the log. The user has seen
+/// the first \p Shown bytes of its output.
+static Outcome fillLog(Interpreter &Program, RunOptions &Options,
+                       size_t Shown) {
   constexpr unsigned MaxRuns = 8;
+  constexpr uint64_t ShortRun = 50'000'000;
   std::deque<MistakeLog::Entry> &Entries = Options.Log->Entries;
+  size_t Printed = 0;
+  RunOptions Next = Options;
+  if (auto Echo = std::exchange(Options.Echo, nullptr))
+    Next.Echo = [&, Echo](Stream To, StringRef Text) {
+      Printed += Text.size();
+      if (Printed > Shown)
+        Echo(To, Text.take_back(Printed - std::exchange(Shown, Printed)));
+    };
+
+  uint64_t LastFoundAt = 0;
   for (unsigned Runs = 1;; ++Runs) {
-    size_t Known = Entries.size();
+    size_t Known = Entries.size(), Noted = Known;
     for (MistakeLog::Entry &Each : Entries)
       Each.Problem.Count = 0;
-    Outcome Run = Program.run(Options);
-    Options.Echo = nullptr;
+    Printed = 0;
+    // What follows compiled code must be found again without it.
+    Next.InterpretedSteps = Options.InterpretedSteps =
+        Runs == MaxRuns ? UINT64_MAX : LastFoundAt + ShortRun;
 
-    // These two leave marked values behind them until they are known.
-    bool MayHideMore =
-        any_of(drop_begin(Entries, Known), [&](const MistakeLog::Entry &New) {
-          return Run.UsedIllDefined || New.Cause.Kind == Code::WrongProvenance;
-        });
-    if (!MayHideMore || Runs == MaxRuns || Run.Steps >= Options.Limit.Steps)
+    auto NeedsAnother = [&](uint64_t Steps, const Outcome &SoFar) {
+      if (std::exchange(Noted, Entries.size()) != Entries.size())
+        LastFoundAt = Steps;
+      // These two leave marked values behind them until they are known.
+      auto MayHideMore = [&](const MistakeLog::Entry &New) {
+        return SoFar.UsedIllDefined || New.Cause.Kind == Code::WrongProvenance;
+      };
+      return LastFoundAt > Next.InterpretedSteps ||
+             (Runs != MaxRuns && Steps < Options.Limit.Steps &&
+              any_of(drop_begin(Entries, Known), MayHideMore));
+    };
+    // Most mistakes show early, so there is no need to finish a run that will
+    // be repeated.
+    Next.GoesOn = [&](uint64_t Steps, const Outcome &SoFar) {
+      return !NeedsAnother(Steps, SoFar) ||
+             Steps < (2 * LastFoundAt) + ShortRun ||
+             Steps >= Options.Limit.Steps;
+    };
+    Outcome Run = Program.run(Next);
+    if (!NeedsAnother(Run.Steps, Run))
       return Run;
     progress::show("running on past " + countOf(Entries.size(), "mistake"));
   }
@@ -125,10 +143,8 @@ Outcome listMistakes(Interpreter &Program, RunOptions Options,
   RunOptions GoingOn = Options;
   GoingOn.RunPastUndefined = true;
   GoingOn.Log = &Log;
-  if (Options.Echo)
-    GoingOn.Echo = skipping(First.Stdout.size() + First.Stderr.size(),
-                            std::exchange(Options.Echo, nullptr));
-  Outcome Last = fillLog(Program, GoingOn);
+  Outcome Last =
+      fillLog(Program, GoingOn, First.Stdout.size() + First.Stderr.size());
   Last.Mistakes = examineAll(Program, GoingOn, Last.Steps);
   if (Last.Mistakes.empty() ||
       Last.Mistakes.front().Problem.Level != Severity::Error)

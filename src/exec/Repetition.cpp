@@ -29,27 +29,24 @@ std::string RepetitionFinder::captureFrames() {
     append(State, Each.Bits);
     append(State, Each.marks());
   };
-  // The innermost frame is at the start of a block, and the others in a call.
-  const Op *Call = nullptr;
-  for (Frame *F = M.Top; F && isWorthGoingOn();
-       Call = F->unwindsTo(), F = F->Caller) {
+  const Instruction *Next = M.PC->Source;
+  for (Frame *F = M.Top; F && isWorthGoingOn(); F = F->Caller) {
     append(State, reinterpret_cast<uintptr_t>(F->Call));
     const Routine &Code = *F->Code;
     for (auto [Index, Use] : enumerate(Code.Uses))
       if (Use == SlotUse::Variable)
         Add((*F)[advance(FirstRegister, Index)]);
     Effort += Code.Uses.size() * sizeof(Slot);
-    if (!Call)
-      continue;
+
     // Compiled code does not store a temporary that has no further use.
-    for (const Instruction *I = Call->Source->getPrevNode(); I;
-         I = I->getPrevNode())
+    for (const Instruction *I = Next; I && (I = I->getPrevNode());)
       if (Register Where = Code.Registers.lookup(I);
           Where && Code.useOf(Where) == SlotUse::Temporary &&
           any_of(I->users(), [&](const User *Each) {
-            return Call->Source->comesBefore(cast<Instruction>(Each));
+            return !cast<Instruction>(Each)->comesBefore(Next);
           }))
         Add((*F)[Where]);
+    Next = F->unwindsTo() ? F->unwindsTo()->Source->getNextNode() : nullptr;
   }
   return State;
 }

@@ -14,10 +14,11 @@ namespace irwhy::exec {
 class HarnessCallbacks;
 class HostFiles;
 class MistakeLog;
+struct Outcome;
 
 struct Limits {
   /// An instruction is one step. So is each 16 bytes of a large access.
-  uint64_t Steps = 2'000'000'000;
+  uint64_t Steps = 100'000'000'000;
   uint64_t StackDepth = 250'000;
   /// The program's own bytes. Their shadows take about twice as much again.
   uint64_t MemoryBytes = uint64_t(1) << 30;
@@ -78,6 +79,8 @@ struct RunOptions {
   std::shared_ptr<HostFiles> Files = nullptr;
   /// Sees the output as it is made.
   std::function<void(Stream, StringRef)> Echo = {};
+  /// Asked now and then. The run gives up, with no Problem, once it says no.
+  std::function<bool(uint64_t Steps, const Outcome &SoFar)> GoesOn = {};
   /// For a function that runs alone, which the machine must be built for.
   HarnessCallbacks *Harness = nullptr;
 

@@ -47,6 +47,11 @@ struct ValueAttributes {
            NoFPClass;
   }
 
+  bool any() const { return NoUndef || constrainPlainValues(); }
+  bool isOnlyNonNull() const {
+    return Ranges.empty() && Alignment == 1 && !Dereferenceable && !NoFPClass;
+  }
+
   /// The quick check of an unmarked scalar of up to 64 bits. Errs toward false.
   bool surelyHold(uint64_t Bits, Provenance Tag, Memory &Objects) const {
     if (NoFPClass || (Bits & (Alignment - 1)) || (NonNull && !Bits))

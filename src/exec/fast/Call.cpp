@@ -1,9 +1,9 @@
 // Calls to functions with bodies, and their returns.
 
+#include "exec/fast/Call.h"
 #include "exec/Agreement.h"
 #include "exec/Coroutines.h"
 #include "exec/Linker.h"
-#include "exec/fast/Fast.h"
 #include "exec/lower/Locals.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
@@ -14,23 +14,13 @@ using namespace llvm;
 namespace irwhy::exec {
 namespace {
 
-bool passesGuards(ArrayRef<Guard> Guards, Frame &F, Machine &M) {
-  return all_of(Guards, [&](const Guard &Each) {
-    return Each.Attrs->surelyHold(F[Each.Where].Bits, F[Each.Where].Tag,
-                                  M.Objects);
-  });
-}
-
-/// Whether the call agrees with its callee in every way, and has nothing to
-/// monitor.
+/// Whether nothing but its contract, if it has one, sets the call apart.
 bool isOrdinary(Machine &M, const CallBase &Call, const Function &Callee) {
-  return Callee.getFunctionType() == Call.getFunctionType() &&
-         Callee.getCallingConv() == Call.getCallingConv() &&
-         !hasABIMismatch(Call, Callee) && !M.Monitor.Blocks.isManager(Callee) &&
-         !M.Monitor.CallContracts.find(&Call, Callee);
+  return agrees(Call, Callee) && !M.Monitor.Blocks.isManager(Callee);
 }
 
-/// The callee of an indirect call, if the call is an ordinary one.
+/// The callee of an indirect call, if the call is an ordinary one, with no
+/// contract.
 Routine *findCallee(const Op &O, Frame &F, Machine &M) {
   const Slot &Pointer = F[O.A];
   const Object &Entry = M.Objects.entry(Pointer.Tag);
@@ -41,17 +31,39 @@ Routine *findCallee(const Op &O, Frame &F, Machine &M) {
   if (Site.Callee && Site.Callee->Source == Entry.Site)
     return Site.Callee;
   auto [Known, IsNew] = Site.Callees.try_emplace(Entry.Site);
+  const auto &Call = cast<CallBase>(*O.Source);
   if (const auto *Callee = dyn_cast<Function>(Entry.Site);
-      IsNew && Callee && isOrdinary(M, cast<CallBase>(*O.Source), *Callee))
+      IsNew && Callee && isOrdinary(M, Call, *Callee) &&
+      !M.Monitor.CallContracts.find(&Call, *Callee))
     Known->second = &M.routineFor(*Callee);
   return Site.Callee = Known->second;
 }
 
+/// Starts to monitor a call, and gives its arguments in \p New their ids. Each
+/// takes one slot.
+void enterContract(const Op &O, Frame &New, Machine &M) {
+  const auto &Site = O.data<CallSite>();
+  const Contract &Attrs = *Site.Attrs;
+  SmallVector<Lanes, 6> Arguments(Site.Arguments.size());
+  for (const Contract::Parameter &Each : Attrs.Tracked)
+    Arguments[Each.Index].push_back(
+        readSlot(New[advance(FirstRegister, Each.Index)], M.pointerWidth()));
+  M.Current = O.Source;
+  if (!M.Monitor.enter(Attrs, Arguments, M.Objects.stackHeight()))
+    return;
+  for (const Contract::Parameter &Each : Attrs.Tracked)
+    New[advance(FirstRegister, Each.Index)].Tag =
+        Arguments[Each.Index].front().Object;
+  M.Monitor.attach(New);
+  New.OfResult = &ValueAttributes::unchecked();
+}
+
 /// Data is the call site. The first call of a function, and the first at each
 /// depth of recursion, find no spare frame and take the plain path.
-template <bool IsDirect>
+template <OpKind Kind>
 IRWHY_HANDLER void callRoutine(const Op *PC, Frame *F, Machine &M,
                                int64_t Fuel) {
+  constexpr bool IsDirect = Kind != OpKind::Other;
   const auto &Site = PC->data<CallSite>();
   Routine *Callee = IsDirect ? Site.Callee : findCallee(*PC, *F, M);
   Frame *New = IsDirect || Callee ? Callee->SpareFrames : nullptr;
@@ -65,41 +77,83 @@ IRWHY_HANDLER void callRoutine(const Op *PC, Frame *F, Machine &M,
     put(*New, Parameter, (*F)[Argument].Bits, (*F)[Argument].Tag);
     Parameter = advance(Parameter, 1);
   }
-  if (Marks || !passesGuards(Site.Guards, *New, M) ||
-      !passesGuards(Callee->ParameterGuards, *New, M)) [[unlikely]]
+  if (Marks || !passesGuards(Site.Guards, Site, *F, M) ||
+      !passesGuards(Callee->ParameterGuards, Site, *F, M)) [[unlikely]]
     IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
 
+  New->OfResult = Site.OfResult;
+  if constexpr (Kind == OpKind::MonitoredCall) {
+    enterContract(*PC, *New, M);
+    if (M.stopped())
+      return suspend(PC + 1, M, Fuel);
+  }
   Callee->SpareFrames = std::exchange(New->Caller, F);
   New->Call = PC;
-  New->OfResult = Site.OfResult;
   New->StackHeight = M.Objects.stackHeight();
   --M.DepthLeft;
   M.Top = F = New;
   IRWHY_ENTER(Callee->Ops.data(), Callee->EntrySteps);
 }
 
-/// Returns the Aux slots from A. Data is the function's return attributes, if
-/// any.
+// A return is of the Aux slots from A. Data is the function's return
+// attributes, if any.
+
+/// \p OfCall is the call's own.
+bool acceptsResult(const Op &O, Frame &F, Machine &M,
+                   const ValueAttributes *OfCall) {
+  const Slot *Result = &F[O.A];
+  for (const auto *Attrs :
+       {OfCall, static_cast<const ValueAttributes *>(O.Data)})
+    if (Attrs && !Attrs->surelyHold(Result->Bits, Result->Tag, M.Objects))
+      return false;
+  return none_of(ArrayRef(Result, O.Aux), std::mem_fn(&Slot::marks));
+}
+
+/// Returns the caller's frame.
+LLVM_ATTRIBUTE_ALWAYS_INLINE Frame *leaveFrame(const Op &O, Frame &F,
+                                               Machine &M) {
+  for (auto [Index, Result] : enumerate(ArrayRef(&F[O.A], O.Aux)))
+    put(*F.Caller, advance(F.Call->Result, Index), Result.Bits, Result.Tag);
+  M.Objects.popTo(F.StackHeight, O.Source);
+  ++M.DepthLeft;
+  return M.Top = recycleFrame(F);
+}
+
+/// Returns what becomes of the result's tag.
+Provenance leaveContract(const Op &O, Frame &F, Machine &M) {
+  // Only a pointer's provenance is looked at, so any width will do.
+  Lanes Result;
+  if (O.Aux)
+    Result.push_back(readSlot(F[O.A], 64));
+  M.Current = O.Source;
+  M.Monitor.leave(Exit::Return, Result);
+  return O.Aux ? Result.front().Object : 0;
+}
+
+IRWHY_HANDLER void returnFromMonitored(const Op *PC, Frame *F, Machine &M,
+                                       int64_t Fuel) {
+  const Op *Call = F->Call;
+  if (!Call || Call->Kind != OpKind::MonitoredCall || PC->Aux > 1 ||
+      !M.Monitor.isAttached(*F) || Call->data<CallSite>().Callee != F->Code ||
+      !acceptsResult(*PC, *F, M, Call->data<CallSite>().OfResult))
+    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+  // The monitor may count steps.
+  suspend(PC + 1, M, Fuel);
+  Provenance Tag = leaveContract(*PC, *F, M);
+  if (M.stopped())
+    return;
+  F = leaveFrame(*PC, *F, M);
+  if (PC->Aux)
+    (*F)[Call->Result].Tag = Tag;
+  IRWHY_ENTER(Call + 1, Fuel - M.Fuel);
+}
+
 IRWHY_HANDLER void returnToCaller(const Op *PC, Frame *F, Machine &M,
                                   int64_t Fuel) {
-  const Slot *Result = &(*F)[PC->A];
-  auto Breaks = [&](const ValueAttributes *Attrs) {
-    return Attrs && !Attrs->surelyHold(Result->Bits, Result->Tag, M.Objects);
-  };
-  if (Breaks(F->OfResult) ||
-      Breaks(static_cast<const ValueAttributes *>(PC->Data))) [[unlikely]]
-    IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
+  if (!acceptsResult(*PC, *F, M, F->OfResult)) [[unlikely]]
+    IRWHY_TAIL_CALL returnFromMonitored(PC, F, M, Fuel);
   const Op *Call = F->Call;
-  for (unsigned Index = 0; Index != PC->Aux; ++Index)
-    if (Result[Index].marks()) [[unlikely]]
-      IRWHY_TAIL_CALL plainPath(PC, F, M, Fuel);
-  for (unsigned Index = 0; Index != PC->Aux; ++Index)
-    put(*F->Caller, advance(Call->Result, Index), Result[Index].Bits,
-        Result[Index].Tag);
-
-  M.Objects.popTo(F->StackHeight, PC->Source);
-  M.Top = F = recycleFrame(*F);
-  ++M.DepthLeft;
+  F = leaveFrame(*PC, *F, M);
   IRWHY_GO_TO(Call + 1);
 }
 
@@ -109,27 +163,6 @@ const ValueAttributes *toCheck(Machine &M, const ValueAttributes &Attrs,
   if (!Attrs.constrainPlainValues())
     return nullptr;
   return M.Types.of(Ty).Slots == 1 ? &Attrs : &ValueAttributes::unchecked();
-}
-
-/// Adds the guards for parameters of these types, as they lie in a new frame.
-/// Returns false if one is passed in a way that needs the plain path.
-bool addGuards(Machine &M, AttributeList Attributes,
-               ArrayRef<Type *> Parameters, SmallVectorImpl<Guard> &Guards) {
-  Register Where = FirstRegister;
-  for (auto [Index, Ty] : enumerate(Parameters)) {
-    AttributeSet Own = Attributes.getParamAttrs(Index);
-    if (Own.hasAttribute(Attribute::ByVal))
-      return false;
-    if (const ValueAttributes *Attrs = toCheck(M, M.ValueAttrs.of(Own), Ty))
-      Guards.push_back({Where, Attrs});
-    Where = advance(Where, M.Types.of(Ty).Slots);
-  }
-  return true;
-}
-
-const ValueAttributes *toCheckOnReturn(Machine &M, const Function &F) {
-  return toCheck(M, M.ValueAttrs.of(F.getAttributes().getRetAttrs()),
-                 F.getReturnType());
 }
 
 /// Front ends give a call the attributes that its callee has.
@@ -156,6 +189,56 @@ bool selectReturn(Emitter &E, const ReturnInst &Return) {
 
 } // namespace
 
+bool agrees(const CallBase &Call, const Function &Callee) {
+  return Callee.getFunctionType() == Call.getFunctionType() &&
+         Callee.getCallingConv() == Call.getCallingConv() &&
+         !hasABIMismatch(Call, Callee);
+}
+
+bool addGuards(Machine &M, AttributeList Attributes,
+               ArrayRef<Type *> Parameters, SmallVectorImpl<Guard> &Guards) {
+  unsigned Slots = 0;
+  for (auto [Index, Ty] : enumerate(Parameters)) {
+    AttributeSet Own = Attributes.getParamAttrs(Index);
+    if (Own.hasAttribute(Attribute::ByVal))
+      return false;
+    if (const ValueAttributes *Attrs = toCheck(M, M.ValueAttrs.of(Own), Ty))
+      Guards.push_back({Slots, Attrs});
+    Slots += M.Types.of(Ty).Slots;
+  }
+  return true;
+}
+
+const ValueAttributes *toCheckOnReturn(Machine &M, const Function &F) {
+  return toCheck(M, M.ValueAttrs.of(F.getAttributes().getRetAttrs()),
+                 F.getReturnType());
+}
+
+CallSite *prepareCall(Emitter &E, const CallBase &Call,
+                      const Function *Callee) {
+  CallSite &Site = E.Target.Calls.emplace_back();
+  SmallVector<Type *> Types;
+  for (const Use &Given : Call.args()) {
+    Types.push_back(Given->getType());
+    for (unsigned Slot : seq(E.M.Types.of(Given->getType()).Slots))
+      Site.Arguments.push_back(E.operand(Given.getOperandNo(), Slot));
+  }
+  Site.OfResult =
+      toCheck(E.M, E.M.ValueAttrs.of(Call.getRetAttributes()), Call.getType());
+  if (Call.doesNotReturn() ||
+      E.M.ValueAttrs.ofMetadata(Call).constrainPlainValues() ||
+      (isa<FPMathOperator>(Call) && Call.getFastMathFlags().any()))
+    Site.OfResult = &ValueAttributes::unchecked();
+  if (!addGuards(E.M, Call.getAttributes(), Types, Site.Guards))
+    return nullptr;
+  if (Callee) {
+    Site.Callee = &E.M.routineFor(*Callee);
+    Site.Attrs = E.M.Monitor.CallContracts.find(&Call, *Callee);
+    dropRepeatedGuards(E.M, Site, *Callee);
+  }
+  return &Site;
+}
+
 void prepareEntry(Machine &M, Routine &Callee) {
   const Function &F = *Callee.Source;
   Callee.HasPlainEntry =
@@ -169,34 +252,32 @@ bool selectCall(Emitter &E, const Instruction &I) {
     return selectReturn(E, *Return);
   const auto &Call = cast<CallBase>(I);
   const Function *Callee = E.M.Linked.directCallee(Call);
+  if (Callee && Callee->isDeclaration())
+    return selectLibraryCall(E, Call, *Callee);
   if (Call.isInlineAsm() || Call.getFunctionType()->isVarArg() ||
       isSymmetricTransfer(Call) || (Callee && !isOrdinary(E.M, Call, *Callee)))
     return false;
-
-  CallSite &Site = E.Target.Calls.emplace_back();
-  for (unsigned Index : seq(Call.arg_size()))
-    for (unsigned Slot :
-         seq(E.M.Types.of(Call.getArgOperand(Index)->getType()).Slots))
-      Site.Arguments.push_back(E.operand(Index, Slot));
-  Site.OfResult =
-      toCheck(E.M, E.M.ValueAttrs.of(Call.getRetAttributes()), Call.getType());
-  if (Call.doesNotReturn() ||
-      E.M.ValueAttrs.ofMetadata(Call).constrainPlainValues() ||
-      (isa<FPMathOperator>(Call) && Call.getFastMathFlags().any()))
-    Site.OfResult = &ValueAttributes::unchecked();
-  if (Callee)
-    Site.Callee = &E.M.routineFor(*Callee);
-  E.add({.Run = Callee ? callRoutine<true> : callRoutine<false>,
-         .Result = E.result(),
-         .A = Callee ? 0 : E.operand(Call.getCalledOperandUse().getOperandNo()),
-         .Kind = Callee ? OpKind::DirectCall : OpKind::Other,
-         .Data = &Site});
-  if (!addGuards(E.M, Call.getAttributes(), Call.getFunctionType()->params(),
-                 Site.Guards))
+  const CallSite *Site = prepareCall(E, Call, Callee);
+  if (!Site)
     return false;
-  if (Callee)
-    dropRepeatedGuards(E.M, Site, *Callee);
-  return true;
+
+  Op New{.Run = callRoutine<OpKind::DirectCall>,
+         .Result = E.result(),
+         .Kind = OpKind::DirectCall,
+         .Data = Site};
+  if (!Callee) {
+    New.Run = callRoutine<OpKind::Other>;
+    New.A = E.operand(Call.getCalledOperandUse().getOperandNo());
+    New.Kind = OpKind::Other;
+  } else if (Site->Attrs) {
+    New.Run = callRoutine<OpKind::MonitoredCall>;
+    New.Kind = OpKind::MonitoredCall;
+  }
+  E.add(New);
+  return !Site->Attrs || (!Site->Attrs->Returned && !E.M.Built.Alone &&
+                          all_of(Call.args(), [&](const Use &Each) {
+                            return E.M.Types.of(Each->getType()).Slots == 1;
+                          }));
 }
 
 } // namespace irwhy::exec

@@ -38,8 +38,8 @@ namespace irwhy::exec {
 HandlerType plainPath;
 /// Returns to the run loop, which goes on at the op that this is given.
 HandlerType outOfFuel;
-HandlerType jump, moveSlot, observeBlock, observeComparison, observeInstruction,
-    refreshConstant, refuseConstant;
+HandlerType jump, moveSlot, loadLocal, observeBlock, observeComparison,
+    observeInstruction, refreshConstant, refuseConstant;
 
 inline void suspend(const Op *Next, Machine &M, int64_t Fuel) {
   M.PC = Next;
@@ -85,7 +85,7 @@ inline uint64_t truncate(uint64_t Bits, unsigned Shift) {
 /// Adds the ops for \p I, or returns false if it is not of this family.
 using Selector = bool(Emitter &E, const Instruction &I);
 Selector selectInteger, selectFloat, selectAddress, selectMemory, selectStack,
-    selectMove, selectBranch, selectHeap, selectCall;
+    selectMove, selectBranch, selectWide, selectCall;
 
 /// Adds one op for each lane, on the first \p Arity operands. A third goes to
 /// Imm. Returns false if there is no handler.

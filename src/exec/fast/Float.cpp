@@ -60,6 +60,18 @@ template <typename T> bool compare(const Op &O, Frame &F, Machine &M) {
          put(F, O.Result, (Relation & O.Imm2) != 0);
 }
 
+/// Imm2 is the classes to test for.
+template <typename T> bool classify(const Op &O, Frame &F, Machine &) {
+  T X = numberIn<T>(F[O.A]);
+  FPClassTest Class = std::isnormal(X) ? fcNormal
+                      : X == 0         ? fcZero
+                      : std::isinf(X)  ? fcInf
+                                       : fcNone;
+  Class &= std::signbit(X) ? fcNegative : fcPositive;
+  return !F[O.A].Tag && Class &&
+         put(F, O.Result, (Class & FPClassTest(O.Imm2)) != 0);
+}
+
 /// For a number that is not negative, signed and unsigned are the same.
 template <typename T, bool Signed>
 bool fromInteger(const Op &O, Frame &F, Machine &) {
@@ -120,6 +132,8 @@ std::pair<Handler, unsigned> choose(const Instruction &I) {
   switch (Call ? Call->getIntrinsicID() : 0) {
   case Intrinsic::fmuladd:
     return {handler<multiplyAdd<T>>, 3};
+  case Intrinsic::is_fpclass:
+    return {handler<classify<T>>, 1};
   case Intrinsic::fabs:
     return {Unary<T, [](T X, T) { return std::abs(X); }>, 1};
   case Intrinsic::sqrt:
@@ -160,6 +174,9 @@ bool selectFloat(Emitter &E, const Instruction &I) {
     return false;
   if (const auto *Compare = dyn_cast<FCmpInst>(&I))
     Pattern.Imm2 = Compare->getPredicate();
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+      Call && Call->getIntrinsicID() == Intrinsic::is_fpclass)
+    Pattern.Imm2 = cast<ConstantInt>(Call->getArgOperand(1))->getZExtValue();
   return addForEachLane(E, I, Pattern, Arity);
 }
 

@@ -4,6 +4,7 @@
 // at its own width, so one handler serves every width.
 
 #include "exec/fast/Fast.h"
+#include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include <bit>
@@ -23,7 +24,42 @@ template <Arithmetic *Compute> bool binary(const Op &O, Frame &F, Machine &) {
          put(F, O.Result, Result);
 }
 
-template <Arithmetic *Compute> constexpr Handler Run = handler<binary<Compute>>;
+/// A hash of poison bytes is poison at every step, and must not be much slower
+/// for it. A run with a log must see whether that poison was reported.
+template <Arithmetic *Compute>
+bool passPoisonOn(const Op &O, Frame &F, Machine &M) {
+  const Slot &A = F[O.A], &B = F[O.B];
+  uint64_t Result = 0;
+  if ((A.Tag | B.Tag) != mark::Poison || M.options().Log ||
+      !Compute(A.Bits, B.Bits, O, Result))
+    return false;
+  ++F.Code->PoisonedOps;
+  F[O.Result].Origin = A.Tag ? A.Origin : B.Origin;
+  return put(F, O.Result, Result, mark::Poison);
+}
+
+/// Any other scalar operator that cannot stop the run goes straight to its
+/// semantics.
+bool computeWithMarks(const Op &O, Frame &F, Machine &M) {
+  const Instruction &I = *O.Source;
+  if (!I.isBinaryOp() || I.isIntDivRem() || I.getType()->isVectorTy() ||
+      M.Harness)
+    return false;
+  M.Current = &I;
+  ++M.SlowOps;
+  Scalar Result =
+      integerBinary(M, I.getOpcode(), readSlot(F[O.A], 64 - O.Shift),
+                    readSlot(F[O.B], 64 - O.Shift), &I);
+  F.Code->PoisonedOps += Result.has(mark::Poison);
+  writeSlots(&F[O.Result], Result);
+  return true;
+}
+
+/// \p OfPoison need not check flags.
+template <Arithmetic *Compute, Arithmetic *OfPoison = Compute>
+constexpr Handler Run =
+    handler<binary<Compute>,
+            handler<passPoisonOn<OfPoison>, handler<computeWithMarks>>>;
 
 template <unsigned Opcode, typename T> bool wraps(T A, T B, T &Result) {
   if constexpr (Opcode == Instruction::Add)
@@ -49,11 +85,12 @@ bool wrapping(uint64_t A, uint64_t B, const Op &O, uint64_t &Result) {
 }
 
 template <unsigned Opcode> Handler selectWrapping(const Instruction &I) {
+  constexpr Arithmetic *Flagless = wrapping<Opcode, false, false>;
   if (I.hasNoSignedWrap())
-    return I.hasNoUnsignedWrap() ? Run<wrapping<Opcode, true, true>>
-                                 : Run<wrapping<Opcode, true, false>>;
-  return I.hasNoUnsignedWrap() ? Run<wrapping<Opcode, false, true>>
-                               : Run<wrapping<Opcode, false, false>>;
+    return I.hasNoUnsignedWrap() ? Run<wrapping<Opcode, true, true>, Flagless>
+                                 : Run<wrapping<Opcode, true, false>, Flagless>;
+  return I.hasNoUnsignedWrap() ? Run<wrapping<Opcode, false, true>, Flagless>
+                               : Run<Flagless>;
 }
 
 /// The flags in Aux, for the handlers that are not specialized on them.
@@ -77,6 +114,16 @@ bool divide(uint64_t A, uint64_t B, const Op &O, uint64_t &Result) {
   Result = truncate(Remainder ? X % Y : X / Y, O.Shift);
   return !O.Aux || X % Y == 0;
 }
+
+/// A poison divisor is undefined behaviour.
+template <bool Signed, bool Remainder>
+bool dividePoison(const Op &O, Frame &F, Machine &M) {
+  return !F[O.B].Tag && passPoisonOn<divide<Signed, Remainder>>(O, F, M);
+}
+
+template <bool Signed, bool Remainder>
+constexpr Handler Division = handler<binary<divide<Signed, Remainder>>,
+                                     handler<dividePoison<Signed, Remainder>>>;
 
 bool shiftLeft(uint64_t A, uint64_t B, const Op &O, uint64_t &Result) {
   if (B >= 64U - O.Shift)
@@ -148,17 +195,21 @@ bool swapBytes(uint64_t A, uint64_t, const Op &O, uint64_t &Result) {
   return true;
 }
 
-template <bool Leftward> bool funnelShift(const Op &O, Frame &F, Machine &) {
+template <bool Leftward> bool funnelShift(const Op &O, Frame &F, Machine &M) {
   const Slot &High = F[O.A], &Low = F[O.B], &Amount = F[O.Imm];
-  if (High.Tag | Low.Tag | Amount.Tag)
+  uint64_t Tag = High.Tag | Low.Tag;
+  if (Amount.Tag || (Tag && (Tag != mark::Poison || M.options().Log)))
     return false;
+  if (Tag)
+    F[O.Result].Origin = High.Tag ? High.Origin : Low.Origin;
   unsigned Width = 64 - O.Shift, By = Amount.Bits % Width;
   if (By == 0)
-    return put(F, O.Result, Leftward ? High.Bits : Low.Bits);
+    return put(F, O.Result, Leftward ? High.Bits : Low.Bits, Tag);
   unsigned Left = Leftward ? By : Width - By;
   return put(
       F, O.Result,
-      truncate((High.Bits << Left) | (Low.Bits >> (Width - Left)), O.Shift));
+      truncate((High.Bits << Left) | (Low.Bits >> (Width - Left)), O.Shift),
+      Tag);
 }
 
 /// Where it does not overflow, a *.with.overflow is its flagged instruction.
@@ -215,13 +266,13 @@ Choice choose(const Instruction &I) {
   case Instruction::Mul:
     return {selectWrapping<Instruction::Mul>(I)};
   case Instruction::UDiv:
-    return {Run<divide<false, false>>};
+    return {Division<false, false>};
   case Instruction::SDiv:
-    return {Run<divide<true, false>>};
+    return {Division<true, false>};
   case Instruction::URem:
-    return {Run<divide<false, true>>};
+    return {Division<false, true>};
   case Instruction::SRem:
-    return {Run<divide<true, true>>};
+    return {Division<true, true>};
   case Instruction::Shl:
     return {Run<shiftLeft>};
   case Instruction::LShr:

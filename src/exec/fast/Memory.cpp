@@ -1,6 +1,7 @@
 // Loads, stores and bulk copies.
 
 #include "exec/fast/Fast.h"
+#include "exec/memory/Encoding.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/TypeTags.h"
 #include "exec/semantics/Semantics.h"
@@ -50,8 +51,9 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE Span findSpan(const Op &O, Machine &M,
   Object *Within = &M.Objects.entry(Pointer.Tag);
   if constexpr (How == Checks::Monitored) {
     if (!Pointer.Tag)
-      Within = &M.Objects.lastReachedByAddress();
-    if (!Within->isAliveFor(Pointer.Tag ? Pointer.Tag : Within->Id) ||
+      Within = M.Objects.reachByAddress(Pointer.Bits);
+    if (!Within ||
+        !Within->isAliveFor(Pointer.Tag ? Pointer.Tag : Within->Id) ||
         ((O.Aux & access::AtomicOrVolatile) && M.IsConcurrent) ||
         (Writes && (Within->What == Object::Kind::Constant ||
                     Within->HasInvariants || Within->IsPristine)))
@@ -136,10 +138,60 @@ bool storeLane(const Op &O, Frame &F, Machine &M) {
   return true;
 }
 
+// These two take a number with marks to or from an unlocked object.
+
+bool loadMarked(const Op &O, Frame &F, Machine &M) {
+  unsigned Size = divideCeil(64 - O.Shift, 8);
+  Span From = findSpan<Checks::Quick, false>(O, M, F[O.A], 0, Size, O.Imm2);
+  if (!From.Within ||
+      (O.Data && !all_of(seq(Size), [&](unsigned Index) {
+         return (
+             &O.data<bool>())[From.Within->Bytes.typeAt(From.Offset + Index)];
+       })))
+    return false;
+  M.Current = O.Source;
+  ++M.SlowOps;
+  Scalar Value = decodeScalar(M, {From.Within, From.Offset},
+                              O.Source->getType(), 64 - O.Shift);
+  F.Code->PoisonedOps += Value.has(mark::Poison);
+  writeSlots(&F[O.Result], Value);
+  return true;
+}
+
+bool storeMarked(const Op &O, Frame &F, Machine &M) {
+  unsigned Size = divideCeil(64 - O.Shift, 8);
+  Span To = findSpan<Checks::Quick, true>(O, M, F[O.A], 0, Size, O.Imm2);
+  if (!To.Within)
+    return false;
+  M.Current = O.Source;
+  ++M.SlowOps;
+  F.Code->PoisonedOps += F[O.B].Tag == mark::Poison;
+  encodeScalar(M, {To.Within, To.Offset}, getLoadStoreType(O.Source),
+               readSlot(F[O.B], 64 - O.Shift));
+  To.Within->Bytes.setType(To.Offset, Size, O.Result);
+  return true;
+}
+
+// The padding of an aggregate is Result bytes, at Imm from the pointer in A.
+
+template <Checks How> bool loadPadding(const Op &O, Frame &F, Machine &M) {
+  return findSpan<How, false>(O, M, F[O.A], O.Imm, O.Result, 0).Within;
+}
+
+template <Checks How> bool storePadding(const Op &O, Frame &F, Machine &M) {
+  Span To = findSpan<How, true>(O, M, F[O.A], O.Imm, O.Result, 0);
+  M.Current = O.Source;
+  if (To.Within)
+    encodePadding(M, {To.Within, To.Offset}, O.Result);
+  return To.Within;
+}
+
 struct AccessKind {
   bool IsLoad, IsTyped;
   /// The monitor must see it, whatever it accesses.
   bool IsMonitored;
+  /// It is of one number, which may have any marks.
+  bool TakesMarks;
 };
 
 template <typename T, LaneKind What, bool IsTyped>
@@ -149,6 +201,11 @@ Handler chooseAccess(AccessKind Kind) {
   constexpr Handler Store = handler<storeLane<T, What, IsTyped, Monitored>>;
   if (Kind.IsMonitored)
     return Kind.IsLoad ? Load : Store;
+  if (What != LaneKind::Pointer && Kind.TakesMarks)
+    return Kind.IsLoad ? handler<loadLane<T, What, IsTyped, Quick>,
+                                 handler<loadMarked, Load>>
+                       : handler<storeLane<T, What, IsTyped, Quick>,
+                                 handler<storeMarked, Store>>;
   return Kind.IsLoad ? handler<loadLane<T, What, IsTyped, Quick>, Load>
                      : handler<storeLane<T, What, IsTyped, Quick>, Store>;
 }
@@ -181,7 +238,8 @@ Handler chooseAccess(AccessKind Kind, const Shape::Leaf &Leaf) {
 }
 
 bool isScoped(Machine &M, const Instruction &I) {
-  return M.checks(Code::BrokenAliasScope) && hasAliasScopes(I);
+  return M.checks(Code::BrokenAliasScope) && hasAliasScopes(I) &&
+         !M.Monitor.CallContracts.trusts(*I.getFunction());
 }
 
 bool selectAccess(Emitter &E, const Instruction &I) {
@@ -193,34 +251,60 @@ bool selectAccess(Emitter &E, const Instruction &I) {
     return false;
   TypeTag Tag = E.M.Tags.of(I);
   bool IsInvariant = E.M.checks(Code::BrokenInvariant) && isInvariantLoad(I);
-  AccessKind Kind{IsLoad, IsLoad ? Tag != 0 : !E.M.Tags.empty(),
-                  isScoped(E.M, I) || IsInvariant};
+  AccessKind Kind{.IsLoad = IsLoad,
+                  .IsTyped = IsLoad ? Tag != 0 : !E.M.Tags.empty(),
+                  .IsMonitored = isScoped(E.M, I) || IsInvariant,
+                  .TakesMarks = Form.Slots == 1 && Ty == Form.Leaves[0].Ty &&
+                                !E.M.ValueAttrs.ofMetadata(I).any()};
   uint8_t Flags =
       (IsInvariant ? access::InvariantLoad : 0) |
       (I.isAtomic() || I.isVolatile() ? access::AtomicOrVolatile : 0);
-  // Padding and lanes that share bytes take the plain path.
+  Register Pointer = E.operand(IsLoad ? 0 : 1);
+
   uint64_t End = 0;
-  for (auto [Lane, Leaf, Piece] :
-       zip(seq(Form.Slots), Form.Leaves, Form.Pieces)) {
-    Handler Chosen = chooseAccess(Kind, Leaf);
-    if (!Chosen || Piece.Ty != Leaf.Ty || Piece.Offset != End)
+  auto PadTo = [&](uint64_t Next) {
+    using enum Checks;
+    if (Next != End)
+      E.add({.Run = IsLoad ? handler<loadPadding<Quick>,
+                                     handler<loadPadding<Monitored>>>
+                           : handler<storePadding<Quick>,
+                                     handler<storePadding<Monitored>>>,
+             .Result = Register(Next - End),
+             .A = Pointer,
+             .Aux = Flags,
+             .Imm = End});
+    return std::exchange(End, Next) == Next ||
+           (!Tag && !Kind.IsMonitored && Next <= Machine::MaxFreeBytes);
+  };
+  unsigned Lane = 0;
+  for (auto [Whole, Piece] : zip(Form.Leaves, Form.Pieces)) {
+    // Lanes that share bytes take the plain path.
+    if (Piece.Ty != Whole.Ty || !PadTo(Piece.Offset))
       return false;
-    E.add({.Run = Chosen,
-           .Result = IsLoad ? E.result(Lane) : Tag,
-           .A = E.operand(IsLoad ? 0 : 1),
-           .B = IsLoad ? 0 : E.operand(0, Lane),
-           .Shift = shiftFor(Leaf.Width),
-           .Aux = uint8_t(Flags |
-                          (Leaf.Ty->isPointerTy() ? access::OfPointer : 0)),
-           .Kind = Kind.IsMonitored ? OpKind::Other
-                   : IsLoad         ? OpKind::Load
-                                    : OpKind::Store,
-           .Imm = End,
-           .Imm2 = getLoadStoreAlignment(&I).value() - 1,
-           .Data = IsLoad && Tag ? E.M.Tags.knownAliases(Tag) : nullptr});
-    End += divideCeil(Leaf.Width, 8);
+    // An i128 goes in halves. They must have the same marks, which is none.
+    bool IsWide = Whole.Ty->isIntegerTy(128);
+    Shape::Leaf Leaf{Whole.Ty, IsWide ? 64 : Whole.Width};
+    Handler Chosen = chooseAccess(Kind, Leaf);
+    if (!Chosen)
+      return false;
+    for (unsigned Last = Lane + IsWide; Lane <= Last; ++Lane) {
+      E.add({.Run = Chosen,
+             .Result = IsLoad ? E.result(Lane) : Tag,
+             .A = Pointer,
+             .B = IsLoad ? 0 : E.operand(0, Lane),
+             .Shift = shiftFor(Leaf.Width),
+             .Aux = uint8_t(Flags |
+                            (Leaf.Ty->isPointerTy() ? access::OfPointer : 0)),
+             .Kind = Kind.IsMonitored || IsWide ? OpKind::Other
+                     : IsLoad                   ? OpKind::Load
+                                                : OpKind::Store,
+             .Imm = End,
+             .Imm2 = getLoadStoreAlignment(&I).value() - 1,
+             .Data = IsLoad && Tag ? E.M.Tags.knownAliases(Tag) : nullptr});
+      End += divideCeil(Leaf.Width, 8);
+    }
   }
-  return End == E.M.Layout.getTypeStoreSize(Ty);
+  return Lane == Form.Slots && PadTo(E.M.Layout.getTypeStoreSize(Ty));
 }
 
 constexpr uint64_t MaxFreeBytes = Machine::MaxFreeBytes;
@@ -230,7 +314,7 @@ constexpr uint64_t MaxFreeBytes = Machine::MaxFreeBytes;
 
 template <Checks How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
-  if (F[O.Result].Tag || Size > MaxFreeBytes || M.Recording ||
+  if (F[O.Result].Tag || Size > MaxFreeBytes || M.tracksNondet() ||
       AbsoluteDifference(F[O.A].Bits, F[O.B].Bits) < Size)
     return false;
   Span From = findSpan<How, false>(O, M, F[O.B], 0, Size, O.Imm2);
@@ -238,7 +322,15 @@ template <Checks How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
       From.Within ? findSpan<How, true>(O, M, F[O.A], 0, Size, O.Imm) : From;
   if (!To.Within)
     return false;
-  To.Within->Bytes.copy(To.Offset, From.Within->Bytes, From.Offset, Size, 0);
+  OriginId OfFresh = 0;
+  if (M.Recording && any_of(ArrayRef(From.marks(), Size),
+                            [](MarkSet Each) { return Each & mark::Fresh; })) {
+    M.Current = O.Source;
+    OfFresh = M.record(
+        {.Kind = Code::UninitializedLoad, .Subject = From.Within->Site});
+  }
+  To.Within->Bytes.copy(To.Offset, From.Within->Bytes, From.Offset, Size,
+                        OfFresh);
   M.Monitor.BasedOn.noteCopies(*To.Within, To.Offset, Size, O.Source);
   return true;
 }

@@ -1,6 +1,7 @@
 // Instructions that only move slots about. Marks travel with them.
 
 #include "exec/fast/Fast.h"
+#include "exec/monitor/AttributeMonitor.h"
 #include "exec/semantics/Semantics.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -33,6 +34,11 @@ bool select(const Op &O, Frame &F, Machine &) {
     return false;
   copySlot(F[O.Result], F[F[O.A].Bits ? O.B : Register(O.Imm)]);
   return true;
+}
+
+/// For llvm.is.constant of what is not one.
+bool answerIfUntracked(const Op &O, Frame &F, Machine &M) {
+  return !M.tracksNondet() && put(F, O.Result, 0);
 }
 
 bool checkAssumption(const Op &O, Frame &F, Machine &) {
@@ -88,7 +94,15 @@ bool selectHint(Emitter &E, const IntrinsicInst &Call) {
   if (Call.hasOperandBundles())
     return false;
   if (Which == Intrinsic::experimental_noalias_scope_decl)
-    return !E.M.checks(Code::BrokenAliasScope);
+    return !E.M.checks(Code::BrokenAliasScope) ||
+           E.M.Monitor.CallContracts.trusts(*Call.getFunction());
+  if (Which == Intrinsic::is_constant && !E.M.Built.Alone &&
+      !isa<Constant>(Call.getArgOperand(0))) {
+    E.add({.Run = handler<answerIfUntracked>,
+           .Result = E.result(),
+           .Kind = OpKind::Zero});
+    return true;
+  }
   if (Which == Intrinsic::assume)
     E.add({.Run = handler<checkAssumption>, .A = E.operand(0)});
   if (returnsFirstArgument(Which) && !isa<FPMathOperator>(Call))
@@ -98,7 +112,24 @@ bool selectHint(Emitter &E, const IntrinsicInst &Call) {
   return Which == Intrinsic::assume || doesNothing(Which);
 }
 
+void enforceMetadata(const Op &O, Frame &F, Machine &M) {
+  Type *Ty = O.Source->getType();
+  M.Current = O.Source;
+  Lanes Value = readSlots(&F[O.A], M.Types.of(Ty));
+  enforce(M, O.data<ValueAttributes>(), Value, Ty, "the loaded value");
+  M.write(*O.Source, Value);
+}
+
 } // namespace
+
+/// A load that has metadata, from a local that lives in A. The plain path would
+/// look for that in memory.
+IRWHY_HANDLER void loadLocal(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {
+  if (moveIfValid(*PC, *F, M)) [[likely]]
+    IRWHY_GO_TO(PC + 1);
+  suspend(PC + 1, M, Fuel);
+  enforceMetadata(*PC, *F, M);
+}
 
 bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern,
                     unsigned Arity) {

@@ -57,6 +57,16 @@ enum class Label : uint32_t {};
 class Assembler {
 public:
   size_t size() const { return Bytes.size(); }
+  struct Position {
+    size_t Bytes, Jumps;
+  };
+  Position position() const { return {Bytes.size(), Jumps.size()}; }
+  /// Takes back all that came after \p To.
+  void rewind(Position To) {
+    Bytes.truncate(To.Bytes);
+    Jumps.truncate(To.Jumps);
+  }
+
   Label newLabel();
   void bind(Label Here) { Bound[size_t(Here)] = size(); }
   /// Every label that was used must be bound by now.

@@ -3,7 +3,6 @@
 // from a call that the other has made.
 
 #include "exec/jit/Compiler.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -11,8 +10,8 @@ using namespace llvm;
 namespace irwhy::exec::jit {
 
 bool Compiler::canCheck(const ValueAttributes &Attrs) {
-  return !Attrs.NoFPClass && !Attrs.OrNull && isUInt<28>(Attrs.Alignment) &&
-         isUInt<28>(Attrs.Dereferenceable) &&
+  return !Attrs.NoFPClass && !(Attrs.Dereferenceable && Attrs.OrNull) &&
+         isUInt<28>(Attrs.Alignment) && isUInt<28>(Attrs.Dereferenceable) &&
          (Attrs.Ranges.empty() ||
           (Attrs.Ranges.size() == 1 && !Attrs.Ranges[0].isUpperWrapped()));
 }
@@ -21,8 +20,9 @@ void Compiler::require(const ValueAttributes &Attrs, Operand Value) {
   Address At{Value};
   requireAligned(At, Attrs.Alignment - 1);
   if (Attrs.Dereferenceable) {
-    requireInside(unlockedEntryFor(Value.Tag, /*Writes=*/false), At,
-                  Attrs.Dereferenceable);
+    Reg Entry = unlockedEntryFor(Value.Tag, /*Writes=*/false);
+    if (!hasRoom(Value, Attrs.Dereferenceable))
+      requireInside(Entry, At, Attrs.Dereferenceable);
   } else if (Attrs.NonNull) {
     Reg Bits = inRegister(Value.Bits);
     Asm.test(8, Bits, Bits);
@@ -49,20 +49,26 @@ bool Compiler::moveIfValid(const Op &O) {
   return true;
 }
 
+bool Compiler::checkArguments(const CallSite &Site) {
+  auto Guards = concat<const Guard>(Site.Guards, Site.Callee->ParameterGuards);
+  if (!all_of(Guards, [](const Guard &Each) { return canCheck(*Each.Attrs); }))
+    return false;
+  for (const Guard &Each : Guards) {
+    Cache.unpinAll();
+    Register Argument = Site.Arguments[Each.Index];
+    require(*Each.Attrs, {read(bitsOf(Argument)), read(tagOf(Argument))});
+  }
+  return true;
+}
+
 bool Compiler::call(const Op &O) {
   const auto &Site = O.data<CallSite>();
   Routine &Callee = *Site.Callee;
-  auto Guards = concat<const Guard>(Site.Guards, Callee.ParameterGuards);
-  // Then the plain path may want the arguments again, after the call.
+  // The plain path may want such a call's arguments again when it returns.
   if (Site.OfResult == &ValueAttributes::unchecked() || !Callee.HasPlainEntry ||
-      !all_of(Guards, [](const Guard &Each) { return canCheck(*Each.Attrs); }))
+      !checkArguments(Site))
     return false;
 
-  for (const Guard &Each : Guards) {
-    Cache.unpinAll();
-    Register Argument = Site.Arguments[slotIndex(Each.Where)];
-    require(*Each.Attrs, {read(bitsOf(Argument)), read(tagOf(Argument))});
-  }
   Mem DepthLeft = Layout::of(M, M.DepthLeft);
   Asm.aluImmediate(Alu::Cmp, 8, DepthLeft, 0);
   fallBackIf(Cond::E);
@@ -76,8 +82,9 @@ bool Compiler::call(const Op &O) {
     storeWord(Asm, 8, {RAX, bitsOf(advance(FirstRegister, Index))}, Bits);
     storeWord(Asm, 8, {RAX, tagOf(advance(FirstRegister, Index))}, Tag);
   }
-  Cache.dropTemporaries(
-      [&](const Instruction &LastUser) { return &LastUser == O.Source; });
+  Cache.dropIf([&](const RegisterCache::Half &Each) {
+    return Each.LastUser == O.Source;
+  });
   storeAll(Cache.unstored());
 
   Asm.load(8, RCX, Mem{RAX, offsetof(Frame, Caller)});

@@ -12,7 +12,7 @@ namespace irwhy::exec::jit {
 
 void Compiler::storeAll(ArrayRef<RegisterCache::Half> Unstored) {
   for (const RegisterCache::Half &Each : Unstored)
-    storeWord(Asm, 8, {FrameReg, Each.Offset}, Each.Value);
+    storeWord(Asm, 8, homeOf(Each.Key), Each.Value);
 }
 
 void Compiler::findTargets() {
@@ -36,6 +36,7 @@ void Compiler::leaveFor(const Op &O, Handler Run) {
 }
 
 Label Compiler::fallback() {
+  FallsBackAfterStore |= HasStored;
   RegisterCache::Halves Unstored = Cache.unstored();
   if (LastFallback.To != Undone || LastFallback.Unstored != Unstored) {
     LastFallback = {Undone, std::move(Unstored), Asm.newLabel()};
@@ -76,7 +77,7 @@ void Compiler::countSteps(uint64_t Steps, const Op &Next) {
 /// \p Following is the op whose code comes next, if that is known.
 void Compiler::takeJump(const Op &Jump, std::optional<Cond> Only,
                         const Op *Following) {
-  Cache.dropTemporaries([](const Instruction &) { return true; });
+  Cache.dropIf(std::mem_fn(&RegisterCache::Half::LastUser));
   Target &To = Targets.find(&Jump.data<Op>())->second;
   if (To.HasOneWayIn)
     To.Inherited = Cache;
@@ -113,10 +114,28 @@ bool Compiler::branch(const Op &O) {
   return true;
 }
 
+void Compiler::dropDeadTemporaries(const Op &Next) {
+  const Instruction &I = *Next.Source;
+  Cache.dropIf([&](const RegisterCache::Half &Each) {
+    return Each.LastUser && Each.Key >= Within.Start &&
+           (Each.LastUser->getParent() != I.getParent() || isa<PHINode>(I) ||
+            Each.LastUser->comesBefore(&I));
+  });
+}
+
 bool Compiler::compileOp(const Op &O) {
+  if (!Pending) {
+    Undone = Within.End ? Undone : &O;
+    Cache.unpinAll();
+    dropDeadTemporaries(O);
+  }
   switch (O.Kind) {
   case OpKind::Other:
+  case OpKind::MonitoredCall:
     return false;
+  case OpKind::Zero:
+    write(O, O.Result, {});
+    return true;
   case OpKind::Move:
   case OpKind::MoveUnmarked:
   case OpKind::CastAddress:
@@ -148,7 +167,7 @@ bool Compiler::compileOp(const Op &O) {
     takeJump(O, std::nullopt, &O + 1);
     return true;
   case OpKind::DirectCall:
-    return call(O);
+    return inlineCall(O) || (!Within.End && call(O));
   case OpKind::Return:
     return returnToCaller(O);
   }
@@ -195,17 +214,7 @@ MachineCode Compiler::run() {
   findTargets();
   for (const Op &O : Lowered.Ops) {
     beginOp(O);
-    if (!IsReachable)
-      continue;
-    if (!Pending) {
-      Undone = &O;
-      Cache.unpinAll();
-      Cache.dropTemporaries([&](const Instruction &LastUser) {
-        return LastUser.getParent() != O.Source->getParent() ||
-               LastUser.comesBefore(O.Source) || isa<PHINode>(O.Source);
-      });
-    }
-    if (compileOp(O))
+    if (!IsReachable || compileOp(O))
       continue;
     storeAll(Cache.unstored());
     leaveFor(*Undone, Undone->Run);

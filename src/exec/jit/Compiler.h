@@ -34,7 +34,8 @@ public:
   /// With \p PassesPoisonOn, integers may be poison without a fallback. That
   /// makes the code slower for those that are not.
   Compiler(Machine &M, const Routine &Lowered, bool PassesPoisonOn)
-      : M(M), Lowered(Lowered), PassesPoisonOn(PassesPoisonOn) {}
+      : M(M), Lowered(Lowered), PassesPoisonOn(PassesPoisonOn),
+        Within{&Lowered} {}
 
   MachineCode run();
 
@@ -62,10 +63,18 @@ private:
     uint64_t Offset = 0;
   };
 
+  /// The routine whose ops are being compiled. If it is inlined, its slots have
+  /// the keys from Start to End.
+  struct Scope {
+    const Routine *Code;
+    uint32_t Start = 0, End = 0;
+  };
+
   //--- Control flow, and the ways in and out (Compiler.cpp).
 
   void findTargets();
   void beginOp(const Op &O);
+  void dropDeadTemporaries(const Op &Next);
   bool compileOp(const Op &O);
   void addEntry(const Op &O);
   void storeAll(ArrayRef<RegisterCache::Half> Unstored);
@@ -122,6 +131,8 @@ private:
 
   Reg entryFor(Word Tag);
   Reg unlockedEntryFor(Word Tag, bool Writes);
+  /// Whether \p Size bytes from it were found to be inside its object.
+  bool hasRoom(Operand Pointer, uint64_t Size);
   /// Leaves the end's offset in RAX, and the object's size in RCX.
   void requireInside(Reg Entry, const Address &At, uint64_t Size);
   void requireAligned(const Address &At, uint64_t Mask);
@@ -133,11 +144,14 @@ private:
   bool load(const Op &O);
   bool store(const Op &O);
 
-  //--- Call.cpp.
+  //--- Call.cpp and Inline.cpp.
 
   static bool canCheck(const ValueAttributes &Attrs);
   void require(const ValueAttributes &Attrs, Operand Value);
   bool moveIfValid(const Op &O);
+  bool checkArguments(const CallSite &Site);
+  bool compileCallee(const Op &Call);
+  bool inlineCall(const Op &Call);
   bool call(const Op &O);
   bool returnToCaller(const Op &O);
 
@@ -145,6 +159,7 @@ private:
   const Routine &Lowered;
   const bool PassesPoisonOn;
 
+  Scope Within;
   Assembler Asm;
   RegisterCache Cache;
   llvm::DenseMap<const Op *, Target> Targets;
@@ -157,6 +172,8 @@ private:
   /// The first op that the code has not yet done all of.
   const Op *Undone = nullptr;
   const Op *LastBranch = nullptr;
+  /// Since the start of the last call that was inlined.
+  bool HasStored = false, FallsBackAfterStore = false;
   /// The result of the last op, if it has left its bounds to this one.
   std::optional<Address> Pending;
   /// The last that fallback() made. Checks share it while it stays right.

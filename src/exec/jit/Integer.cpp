@@ -11,8 +11,7 @@ namespace irwhy::exec::jit {
 
 /// For a flag of the instruction. It leaves the host's flags as they are.
 void Compiler::poisonIf(Cond Broken, Word &Tag) {
-  if (!PassesPoisonOn || !M.checks(Code::BrokenFlag) ||
-      isa<WithOverflowInst>(Undone->Source))
+  if (!PassesPoisonOn || !M.checks(Code::BrokenFlag))
     return fallBackIf(Broken);
   Tag = {copyOf(Tag)};
   Asm.loadImmediate(RDX, mark::Poison);
@@ -55,7 +54,12 @@ bool Compiler::arithmetic(const Op &O, unsigned Opcode, bool NSW, bool NUW) {
     return false;
   Operand A = readInteger(O.A), B = readInteger(O.B);
   Word Tag = combineTags(A.Tag, B.Tag);
-  if (isa<WithOverflowInst>(O.Source) && !Tag.isZero()) {
+  // Where one of these overflows, the handler gives its second result.
+  bool IsChecked = isa<WithOverflowInst>(O.Source);
+  auto Overflows = [&](Cond When) {
+    IsChecked ? fallBackIf(When) : poisonIf(When, Tag);
+  };
+  if (IsChecked && !Tag.isZero()) {
     Asm.test(4, Tag.In, Tag.In);
     fallBackIf(Cond::NE);
     Tag = {};
@@ -68,16 +72,16 @@ bool Compiler::arithmetic(const Op &O, unsigned Opcode, bool NSW, bool NUW) {
     if (NUW) {
       Asm.load(8, RAX, Result);
       Asm.wide(Wide::Mul, Size, By);
-      poisonIf(Cond::O, Tag);
+      Overflows(Cond::O);
     }
     Asm.multiply(Size, Result, By);
   } else {
     alu(Opcode == Instruction::Add ? Alu::Add : Alu::Sub, Size, Result, B.Bits);
     if (NUW)
-      poisonIf(Cond::B, Tag);
+      Overflows(Cond::B);
   }
   if (NSW)
-    poisonIf(Cond::O, Tag);
+    Overflows(Cond::O);
   write(O, O.Result, {{Result}, Tag});
   return true;
 }

@@ -15,7 +15,8 @@ void JIT::discard() {
   for (Progress &Each : make_second_range(Routines))
     Each.restoreHandlers();
   Routines.clear();
-  Blocks.clear();
+  Blocks.resize(std::min<size_t>(Blocks.size(), 1));
+  Used = 0;
 }
 
 bool JIT::mayCompile() const {

@@ -19,6 +19,15 @@ constexpr uint32_t bitsOf(Register Where) {
 }
 constexpr uint32_t tagOf(Register Where) { return Where + offsetof(Slot, Tag); }
 
+/// A half has that offset as its key, unless its routine is inlined. It then
+/// has this plus its offset in the machine.
+constexpr uint32_t InlinedKey = 1 << 30;
+
+inline Mem homeOf(uint32_t Key) {
+  return Key < InlinedKey ? Mem{FrameReg, Key}
+                          : Mem{MachineReg, Key - InlinedKey};
+}
+
 struct Layout {
   /// \p Member of \p Whole, in something like it that \p Base points to.
   template <typename T, typename U>

@@ -68,6 +68,13 @@ Reg Compiler::unlockedEntryFor(Word Tag, bool Writes) {
   return Entry;
 }
 
+bool Compiler::hasRoom(Operand Pointer, uint64_t Size) {
+  if (Pointer.Bits.isConstant() || Pointer.Tag.isConstant())
+    return false;
+  const RegisterCache::Facts &Known = Cache.factsOf(Pointer.Bits.In);
+  return Known.RoomFor == Pointer.Tag.In && Known.Room >= Size;
+}
+
 void Compiler::requireInside(Reg Entry, const Address &At, uint64_t Size) {
   if (Word Start = At.Start.Bits; Start.isConstant())
     Asm.loadImmediate(RAX, Start.Constant);
@@ -82,6 +89,11 @@ void Compiler::requireInside(Reg Entry, const Address &At, uint64_t Size) {
   Asm.load(8, RCX, Layout::objectAt(Entry).Size);
   Asm.alu(Alu::Cmp, 8, RAX, RCX);
   fallBackIf(Cond::A);
+  if (auto [Bits, Tag] = At.Start;
+      !Bits.isConstant() && !hasRoom(At.Start, At.Offset + Size)) {
+    Cache.factsOf(Bits.In).Room = At.Offset + Size;
+    Cache.factsOf(Bits.In).RoomFor = Tag.In;
+  }
 }
 
 void Compiler::requireAligned(const Address &At, uint64_t Mask) {
@@ -142,7 +154,8 @@ bool Compiler::moveAddressInBounds(const Op &O) {
       At.Offset < MaxOffset) {
     At.Offset += O.Imm;
   } else {
-    requireInside(entryFor(At.Start.Tag), At, 0);
+    if (!hasRoom(At.Start, At.Offset))
+      requireInside(entryFor(At.Start.Tag), At, 0);
     Reg Moved = copyOf(At.Start.Bits);
     if (O.Kind != OpKind::AddConstantInBounds) {
       // As for the handler, an index is small enough that nothing overflows.
@@ -172,7 +185,8 @@ bool Compiler::moveAddressInBounds(const Op &O) {
   }
 
   requireUnmarked(At.Start.Tag);
-  requireInside(entryFor(At.Start.Tag), At, 0);
+  if (!hasRoom(At.Start, At.Offset))
+    requireInside(entryFor(At.Start.Tag), At, 0);
   Word Result = At.Start.Bits;
   if (Result.isConstant())
     Result.Constant += At.Offset;
@@ -316,6 +330,7 @@ bool Compiler::store(const Op &O) {
     Asm.store(8, {Marks, -8, RAX}, Tag.In);
     Asm.bind(Done);
   }
+  HasStored = true;
   storeWord(Asm, Size, bitsAt(Size), Bits);
   if (Marks == NoReg) {
     Asm.storeImmediate(Size, marksAt(Size), 0);

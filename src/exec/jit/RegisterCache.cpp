@@ -21,9 +21,9 @@ void RegisterCache::pin(Reg Which) {
   LastPinned[Which] = ++Clock;
 }
 
-std::optional<Word> RegisterCache::find(uint32_t Offset) {
+std::optional<Word> RegisterCache::find(uint32_t Key) {
   for (const Half &Each : Held) {
-    if (Each.Offset == Offset) {
+    if (Each.Key == Key) {
       pin(Each.Value.In);
       return Each.Value;
     }
@@ -34,7 +34,7 @@ std::optional<Word> RegisterCache::find(uint32_t Offset) {
 void RegisterCache::set(const Half &New) {
   // This keeps the time to compile a long block linear.
   constexpr size_t MaxHeld = 48;
-  erase_if(Held, [&](const Half &Each) { return Each.Offset == New.Offset; });
+  erase_if(Held, [&](const Half &Each) { return Each.Key == New.Key; });
   if (Held.size() >= MaxHeld)
     if (auto *Oldest = find_if(Held, std::mem_fn(&Half::IsStored));
         Oldest != Held.end())
@@ -71,27 +71,22 @@ Reg RegisterCache::allocate(Assembler &Asm) {
 
   erase_if(Held, [&](const Half &Each) {
     if (Each.Value.In == Chosen && !Each.IsStored)
-      Asm.store(8, {FrameReg, Each.Offset}, Chosen);
+      Asm.store(8, homeOf(Each.Key), Chosen);
     return Each.Value.In == Chosen;
   });
   for (Facts &Each : Known)
-    if (Each.Entry == Chosen)
-      Each.Entry = NoReg;
+    for (Reg *Link : {&Each.Entry, &Each.RoomFor})
+      if (*Link == Chosen)
+        *Link = NoReg;
   Known[Chosen] = {};
   pin(Chosen);
   return Chosen;
 }
 
-void RegisterCache::dropTemporaries(
-    function_ref<bool(const Instruction &)> IsDone) {
-  erase_if(Held, [&](const Half &Each) {
-    return Each.LastUser && IsDone(*Each.LastUser);
-  });
-}
-
 RegisterCache::Halves RegisterCache::unstored() const {
-  return Halves(
-      make_filter_range(Held, [](const Half &Each) { return !Each.IsStored; }));
+  return Halves(make_filter_range(Held, [](const Half &Each) {
+    return !Each.IsStored && Each.Key < InlinedKey;
+  }));
 }
 
 } // namespace irwhy::exec::jit

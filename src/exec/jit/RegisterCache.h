@@ -41,10 +41,13 @@ public:
     Reg Entry = NoReg;
     /// Of an address: these low bits are zero.
     uint32_t AlignmentMask = 0;
+    /// With the tag in RoomFor, this many bytes from it are in its object.
+    uint32_t Room = 0;
+    Reg RoomFor = NoReg;
   };
 
   struct Half {
-    uint32_t Offset;
+    uint32_t Key;
     Word Value;
     /// For a temporary.
     const Instruction *LastUser = nullptr;
@@ -54,7 +57,7 @@ public:
   };
   using Halves = SmallVector<Half, 4>;
 
-  std::optional<Word> find(uint32_t Offset);
+  std::optional<Word> find(uint32_t Key);
   void set(const Half &New);
   /// Notes that \p Tag has been found to be zero.
   void replaceByZero(Reg Tag);
@@ -68,8 +71,10 @@ public:
   void pin(Reg Which);
   void unpinAll() { Pinned = 0; }
 
-  /// Forgets the temporaries for which \p IsDone, given their last user.
-  void dropTemporaries(function_ref<bool(const Instruction &)> IsDone);
+  void dropIf(function_ref<bool(const Half &)> IsDone) {
+    erase_if(Held, IsDone);
+  }
+  /// What a handler would miss in the frame.
   Halves unstored() const;
 
 private:

@@ -8,16 +8,17 @@ using namespace llvm;
 namespace irwhy::exec::jit {
 
 Word Compiler::read(uint32_t Offset) {
-  if (Lowered.useOf(Offset) == SlotUse::Constant) {
-    const Slot &Fixed = Lowered.InitialSlots[slotIndex(Offset)];
+  if (Within.Code->useOf(Offset) == SlotUse::Constant) {
+    const Slot &Fixed = Within.Code->InitialSlots[slotIndex(Offset)];
     bool IsTag = Offset == tagOf(advance(FirstRegister, slotIndex(Offset)));
     return Word::constant(IsTag ? Fixed.Tag : Fixed.Bits);
   }
-  if (std::optional<Word> Held = Cache.find(Offset))
+  uint32_t Key = Within.Start + Offset;
+  if (std::optional<Word> Held = Cache.find(Key))
     return *Held;
   Word Loaded{Cache.allocate(Asm)};
-  Asm.load(8, Loaded.In, Mem{FrameReg, Offset});
-  Cache.set({Offset, Loaded});
+  Asm.load(8, Loaded.In, homeOf(Key));
+  Cache.set({Key, Loaded});
   return Loaded;
 }
 
@@ -55,29 +56,32 @@ static const Instruction &findLastUser(const Instruction &I) {
 }
 
 void Compiler::write(const Op &By, Register Where, Operand Value) {
-  bool IsTemporary = Lowered.useOf(Where) == SlotUse::Temporary;
+  bool IsTemporary = Within.Code->useOf(Where) == SlotUse::Temporary;
+  bool Stores = !IsTemporary && !Within.End;
   const Instruction *LastUser =
       IsTemporary ? &findLastUser(*By.Source) : nullptr;
   for (auto [Offset, Half] :
        {std::pair(bitsOf(Where), Value.Bits), {tagOf(Where), Value.Tag}}) {
-    if (!IsTemporary && Cache.find(Offset) != Half)
-      storeWord(Asm, 8, {FrameReg, Offset}, Half);
-    Cache.set({Offset, Half, LastUser, /*IsStored=*/!IsTemporary});
+    uint32_t Key = Within.Start + Offset;
+    if (Stores && Cache.find(Key) != Half)
+      storeWord(Asm, 8, homeOf(Key), Half);
+    Cache.set({Key, Half, LastUser, Stores});
   }
 }
 
 bool Compiler::feedsOnlyNext(const Op &O) const {
   const Op &Next = (&O)[1];
-  return Lowered.useOf(O.Result) == SlotUse::Temporary && Next.A == O.Result &&
-         O.Rest == 0 && O.Source->hasOneUse() &&
+  return Within.Code->useOf(O.Result) == SlotUse::Temporary &&
+         Next.A == O.Result && O.Rest == 0 && O.Source->hasOneUse() &&
          O.Source->user_back() == Next.Source;
 }
 
 Word Compiler::readPlain(Register Where) {
-  if (Lowered.useOf(Where) != SlotUse::Constant && !Cache.find(tagOf(Where))) {
-    Asm.aluImmediate(Alu::Cmp, 8, Mem{FrameReg, tagOf(Where)}, 0);
+  if (uint32_t Key = Within.Start + tagOf(Where);
+      Within.Code->useOf(Where) != SlotUse::Constant && !Cache.find(Key)) {
+    Asm.aluImmediate(Alu::Cmp, 8, homeOf(Key), 0);
     fallBackIf(Cond::NE);
-    Cache.set({tagOf(Where), Word::constant(0)});
+    Cache.set({Key, Word::constant(0)});
   } else if (Word Tag = read(tagOf(Where)); !Tag.isConstant()) {
     Asm.test(8, Tag.In, Tag.In);
     fallBackIf(Cond::NE);
@@ -134,8 +138,8 @@ Word Compiler::combineTags(Word Left, Word Right) {
 
 bool Compiler::move(const Op &O) {
   // The handler moves a constant's marks without a fallback.
-  if (Lowered.useOf(O.A) == SlotUse::Constant &&
-      Lowered.InitialSlots[slotIndex(O.A)].marks())
+  if (Within.Code->useOf(O.A) == SlotUse::Constant &&
+      Within.Code->InitialSlots[slotIndex(O.A)].marks())
     return false;
   const Value *Moved =
       isa<StoreInst>(O.Source) ? O.Source->getOperand(0) : O.Source;

@@ -13,19 +13,14 @@
 using namespace llvm;
 
 namespace irwhy::exec::libc {
+
+char Match::result() const { return resolve(Row->Signature.front()); }
+
+StringRef Match::parameters() const {
+  return Row->Signature.drop_front(2).rtrim('.');
+}
+
 namespace {
-
-struct Match {
-  const Model *Row = nullptr;
-  /// What `r` stands for.
-  char Real = 'd';
-
-  char resolve(char Kind) const { return Kind == 'r' ? Real : Kind; }
-  char result() const { return resolve(Row->Signature.front()); }
-  StringRef parameters() const {
-    return Row->Signature.drop_front(2).rtrim('.');
-  }
-};
 
 /// Whether it is glibc's name for a function's form with a 64-bit `off_t`.
 bool hasLargeFileName(StringRef Name) {
@@ -99,7 +94,7 @@ Match findModel(StringRef Name) {
   return {};
 }
 
-bool isReal(char Kind) { return StringRef("fde").contains(Kind); }
+bool isReal(char Kind) { return is_contained({'f', 'd', 'e'}, Kind); }
 
 /// \p Long is the type that the call first takes for a long double, if any.
 bool fits(unsigned PointerWidth, char Kind, Type *Ty, Type *&Long) {
@@ -131,6 +126,8 @@ Scalar convertArgument(Machine &M, char Kind, const Scalar &Given,
                    : Kind == 'l' ? 64
                    : Kind == 'i' ? 32
                                  : 8;
+  if (Given.width() == Width && !Given.Marks)
+    return Given;
   return resize(M, Given, Width,
                 /*Signed=*/(Kind == 'i' || Kind == 'l') && Given.width() > 1);
 }
@@ -236,7 +233,8 @@ Lanes runModel(Match Found, Call Modelled, function_ref<bool(size_t)> IsPointer,
     Modelled.Fixed.push_back(
         convertArgument(M, Kind, Given, Index < Passed && IsPointer(Index)));
     // Marks on these pass into the result.
-    if (Kind == 'b' || isReal(Kind))
+    if (Kind == 'b' || isReal(Kind) ||
+        !(Given.Marks | Modelled.Fixed.back().Marks))
       continue;
     // LLVM marks libc's parameters `noundef`, also in the bits that are not
     // used.
@@ -273,11 +271,14 @@ bool standsAlone(StringRef Name) {
   return Row && isSelfContained(*Row);
 }
 
-bool isInlineCopy(const CallBase &Site, const Function &Callee) {
-  if (!Callee.hasAvailableExternallyLinkage())
-    return false;
+Match findModelFor(const CallBase &Site, const Function &Callee) {
   Match Found = findModel(Callee.getName());
-  return Found.Row && findMismatch(Found, Site).empty();
+  return Found.Row && findMismatch(Found, Site).empty() ? Found : Match();
+}
+
+bool isInlineCopy(const CallBase &Site, const Function &Callee) {
+  return Callee.hasAvailableExternallyLinkage() &&
+         findModelFor(Site, Callee).Row;
 }
 
 std::optional<Disagreement> findMisuse(const CallBase &Site,
@@ -294,11 +295,12 @@ std::optional<Disagreement> findMisuse(const CallBase &Site,
 }
 
 std::optional<Lanes> call(Machine &M, const CallBase &Site,
-                          const Function &Callee, ArrayRef<Lanes> Arguments) {
-  Match Found = findModel(Callee.getName());
+                          const Function &Callee, ArrayRef<Lanes> Arguments,
+                          Match Known) {
+  Match Found = Known.Row ? Known : findModel(Callee.getName());
   if (!Found.Row || (M.Harness && !isSelfContained(*Found.Row)))
     return std::nullopt;
-  if (!findMismatch(Found, Site).empty()) {
+  if (!Known.Row && !findMismatch(Found, Site).empty()) {
     std::optional<Disagreement> Misuse = findMisuse(Site, Callee);
     if (!Misuse)
       return std::nullopt;

@@ -37,9 +37,25 @@ bool isInlineCopy(const CallBase &Site, const Function &Callee);
 std::optional<Disagreement> findMisuse(const CallBase &Site,
                                        const Function &Callee);
 
-/// Runs the model of \p Callee, or returns nothing if there is none.
+struct Model;
+/// A model, for one of the functions that it serves.
+struct Match {
+  const Model *Row = nullptr;
+  /// What `r` in its signature stands for.
+  char Real = 'd';
+
+  char resolve(char Kind) const { return Kind == 'r' ? Real : Kind; }
+  char result() const;
+  StringRef parameters() const;
+};
+/// It has no row unless there is a model, and \p Site fits it.
+Match findModelFor(const CallBase &Site, const Function &Callee);
+
+/// Runs the model of \p Callee, or returns nothing if there is none. \p Known
+/// may be what findModelFor() gave.
 std::optional<Lanes> call(Machine &M, const CallBase &Site,
-                          const Function &Callee, ArrayRef<Lanes> Arguments);
+                          const Function &Callee, ArrayRef<Lanes> Arguments,
+                          Match Known = {});
 
 /// Makes a variable that libc defines, such as stdout, and returns its address.
 std::optional<Scalar> defineVariable(Machine &M,

@@ -12,7 +12,8 @@ namespace irwhy::exec::libc {
 
 uint8_t Call::byteAt(const Scalar &Pointer, uint64_t Offset) const {
   Scalar Byte = loadByte(M, Pointer, Offset);
-  M.settle(Byte, "a string that is read by " + Name);
+  if (Byte.Marks)
+    M.settle(Byte, "a string that is read by " + Name);
   return M.stopped() ? 0 : Byte.low();
 }
 

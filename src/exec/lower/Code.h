@@ -27,6 +27,7 @@
 #define IRWHY_EXEC_LOWER_CODE_H
 
 #include "exec/Frame.h"
+#include "exec/libc/Library.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
 #include <utility>
@@ -35,6 +36,7 @@
 namespace irwhy::exec {
 
 class Machine;
+struct Contract;
 
 /// A handler saves no registers for its caller, where the compiler allows that.
 #if defined(__clang__) && defined(__x86_64__) && __has_attribute(preserve_none)
@@ -54,6 +56,7 @@ using Handler = HandlerType *;
 enum class OpKind : uint8_t {
   /// Only its handler knows.
   Other,
+  Zero,
   Move,
   MoveUnmarked,
   MoveIfValid,
@@ -74,6 +77,8 @@ enum class OpKind : uint8_t {
   Branch,
   Jump,
   DirectCall,
+  /// A direct call that has a Contract.
+  MonitoredCall,
   Return,
 };
 
@@ -106,7 +111,8 @@ constexpr uint8_t InvariantLoad = 1, AtomicOrVolatile = 2, OfPointer = 4;
 
 /// The attributes of one parameter, for a call's handler to check.
 struct Guard {
-  Register Where;
+  /// Among the slots of the arguments.
+  unsigned Index;
   const ValueAttributes *Attrs;
 
   bool operator==(const Guard &) const = default;
@@ -122,6 +128,9 @@ struct CallSite {
   /// Those of a direct call leave out what its callee checks anyway.
   SmallVector<Guard, 0> Guards;
   const ValueAttributes *OfResult = nullptr;
+  /// For a direct call, what must be monitored.
+  const Contract *Attrs = nullptr;
+  libc::Match Model;
 };
 
 /// A switch's values in order, each with its successor's index.

@@ -32,12 +32,9 @@ bool isCandidate(Machine &M, const AllocaInst &Alloca) {
         (hasAliasScopes(*cast<Instruction>(Each)) &&
          M.checks(Code::BrokenAliasScope)))
       return false;
-    if (const auto *Load = dyn_cast<LoadInst>(Each)) {
-      const ValueAttributes &Attrs = M.ValueAttrs.ofMetadata(*Load);
+    if (const auto *Load = dyn_cast<LoadInst>(Each))
       return Load->isSimple() && Load->getType() == Ty &&
-             Load->getAlign() <= Alloca.getAlign() && !Attrs.NoUndef &&
-             !Attrs.constrainPlainValues();
-    }
+             Load->getAlign() <= Alloca.getAlign();
     if (const auto *Store = dyn_cast<StoreInst>(Each))
       return Store->isSimple() && Store->getValueOperand() != &Alloca &&
              Store->getValueOperand()->getType() == Ty &&

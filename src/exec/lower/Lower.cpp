@@ -3,7 +3,6 @@
 
 #include "exec/lower/Lower.h"
 #include "exec/Coroutines.h"
-#include "exec/Linker.h"
 #include "exec/fast/Fast.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
@@ -18,6 +17,13 @@ constexpr unsigned MaxLanes = 64;
 
 bool hasFastMathFlags(const Instruction &I) {
   return isa<FPMathOperator>(I) && I.getFastMathFlags().any();
+}
+
+bool callsIntrinsic(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const auto *Callee =
+      Call ? dyn_cast<Function>(Call->getCalledOperand()) : nullptr;
+  return Callee && Callee->isIntrinsic();
 }
 
 class Lowerer {
@@ -95,7 +101,15 @@ bool Lowerer::lowerLocalAccess(const Instruction &I) {
   if (!Registers.isPromoted(Local))
     return Registers.isPromoted(&I);
   if (isa<LoadInst>(I)) {
-    addMove(Registers.of(I), Registers.of(*Local), I);
+    if (const ValueAttributes &Attrs = M.ValueAttrs.ofMetadata(I); Attrs.any())
+      Ops.push_back({.Run = loadLocal,
+                     .Result = Registers.of(I),
+                     .A = Registers.of(*Local),
+                     .Kind = OpKind::MoveIfValid,
+                     .Data = &Attrs,
+                     .Source = &I});
+    else
+      addMove(Registers.of(I), Registers.of(*Local), I);
     return true;
   }
   // The plain path refuses a constant that has no register before it stores.
@@ -115,18 +129,14 @@ bool Lowerer::selectFast(const Instruction &I) {
       return false;
     SlotForLeaf &= Form.Slots == Form.Leaves.size();
   }
-  const auto *Call = dyn_cast<CallBase>(&I);
-  const Function *Callee = Call ? M.Linked.directCallee(*Call) : nullptr;
-  if (isa<CallInst, InvokeInst, ReturnInst>(I) &&
-      !(Callee && Callee->isDeclaration()))
+  if (isa<CallInst, InvokeInst, ReturnInst>(I) && !callsIntrinsic(I))
     return selectCall(Emit, I);
-  if (!SlotForLeaf)
-    return false;
 
+  auto Families = {selectInteger, selectFloat, selectAddress, selectMemory,
+                   selectStack,   selectMove,  selectBranch};
+  auto OfWideValues = {selectWide, selectMemory};
   return withResultGuard(Emit, I, [&] {
-    return any_of(ArrayRef{selectInteger, selectFloat, selectAddress,
-                           selectMemory, selectStack, selectMove, selectBranch,
-                           selectHeap},
+    return any_of(SlotForLeaf ? Families : OfWideValues,
                   [&](Selector *Family) { return Family(Emit, I); });
   });
 }

@@ -79,7 +79,8 @@ void RegisterFile::shareWithLocals(const BasicBlock &Block) {
       continue;
     }
     const Instruction *Overwrite = NextStore.lookup(Local);
-    if (staysInBlock(I) &&
+    // Metadata may make the loaded value poison, and not the local.
+    if (staysInBlock(I) && !M.ValueAttrs.ofMetadata(I).any() &&
         (!Overwrite || all_of(I.users(), [&](const User *Each) {
           return !Overwrite->comesBefore(cast<Instruction>(Each));
         })))

@@ -1,6 +1,7 @@
 #include "exec/memory/Contents.h"
 #include "llvm/Support/MemAlloc.h"
 #include <map>
+#include <numeric>
 
 using namespace llvm;
 
@@ -185,8 +186,39 @@ void Contents::setPointer(uint64_t Offset, Provenance Object) {
     Marks |= mark::Pointer;
 }
 
+/// The masks and origins of bytes whose marks were just copied.
+void Contents::copyDetails(uint64_t Offset, const Contents &From,
+                           uint64_t FromOffset, uint64_t Count,
+                           OriginId FreshOrigin) {
+  MutableArrayRef Marks(marks() + Offset, Count);
+  MarkSet Any = std::reduce(Marks.begin(), Marks.end(), 0, std::bit_or());
+  if (!(Any & mark::OfValues))
+    return;
+  if (Any & mark::Partial) {
+    allocate(lazyPlanes().UndefBits, Size);
+    std::memmove(&Lazy->UndefBits[Offset], &From.Lazy->UndefBits[FromOffset],
+                 Count);
+  }
+  bool HasOrigins = From.Lazy && From.Lazy->Origins;
+  if (HasOrigins || FreshOrigin)
+    allocate(lazyPlanes().Origins, Size);
+  if (HasOrigins)
+    std::memmove(&Lazy->Origins[Offset], &From.Lazy->Origins[FromOffset],
+                 Count * sizeof(OriginId));
+  else if (Lazy && Lazy->Origins)
+    std::fill_n(&Lazy->Origins[Offset], Count, 0);
+  if (!(Any & mark::Fresh))
+    return;
+  for (auto [Index, Each] : enumerate(Marks)) {
+    if ((Each & mark::Fresh) && Lazy && Lazy->Origins)
+      Lazy->Origins[Offset + Index] = FreshOrigin;
+    Each &= ~mark::Fresh;
+  }
+}
+
 void Contents::copyPlanes(uint64_t Offset, const Contents &From,
-                          uint64_t FromOffset, uint64_t Count) {
+                          uint64_t FromOffset, uint64_t Count,
+                          OriginId FreshOrigin) {
   std::memmove(bits() + Offset, From.bits() + FromOffset, Count);
   MutableArrayRef Marks(marks() + Offset, Count);
   std::memmove(Marks.data(), From.marks() + FromOffset, Count);
@@ -204,20 +236,20 @@ void Contents::copyPlanes(uint64_t Offset, const Contents &From,
                  &From.Pointers[(FromOffset + Head) / PointerSize],
                  Whole * sizeof(Provenance));
   }
-  for (MarkSet &Each : Marks)
-    Each &= ~mark::Fresh;
+  copyDetails(Offset, From, FromOffset, Count, FreshOrigin);
   if (From.Pointers)
     for (auto Part : {Marks.take_front(Head),
                       Marks.drop_front(Head + (Whole * PointerSize))})
       for (MarkSet &Each : Part)
-        Each &= ~mark::Pointer;
+        if (Each & mark::Pointer)
+          Each ^=
+              mark::Pointer | (FreshOrigin ? ~Each & mark::StoredAddress : 0);
 }
 
 void Contents::copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
                     uint64_t Count, OriginId FreshOrigin) {
-  bool HasDetails = From.Lazy && (From.Lazy->UndefBits || From.Lazy->Origins);
-  if (isDense() && From.isDense() && !HasDetails && !FreshOrigin)
-    return copyPlanes(Offset, From, FromOffset, Count);
+  if (isDense() && From.isDense())
+    return copyPlanes(Offset, From, FromOffset, Count, FreshOrigin);
 
   // A pointer's worth at a time, in the direction that is safe for an overlap.
   bool Backward = this == &From && Offset > FromOffset;

@@ -56,7 +56,7 @@ static Scalar gatherBytes(Machine &M, Place From, unsigned Count,
   return Value;
 }
 
-static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
+Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
   bool SawPointer = false;
   Scalar Value = gatherBytes(M, From, divideCeil(Width, 8), SawPointer);
   Provenance Object = SawPointer && Width == M.pointerWidth()
@@ -105,7 +105,7 @@ static Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
   return Value;
 }
 
-static void encodeScalar(Machine &M, Place To, Type *Ty, Scalar Value) {
+void encodeScalar(Machine &M, Place To, Type *Ty, Scalar Value) {
   if (Value.width() % 8 != 0)
     M.makeNondet(Value, "the bits that pad a stored value to a whole byte",
                  mark::Loose);
@@ -156,14 +156,18 @@ static Scalar packLanes(Machine &M, ArrayRef<Scalar> Vector) {
       .front();
 }
 
+void encodePadding(Machine &M, Place To, uint64_t Size) {
+  To.Within->Bytes.fill(To.Offset, Size,
+                        {.Marks = mark::Undef,
+                         .UndefBits = 0xFF,
+                         .Origin = M.record({Code::UninitializedLoad})});
+}
+
 void encode(Machine &M, Place To, Type *Ty, const Lanes &Value) {
   uint64_t Written = 0;
   auto PadTo = [&](uint64_t End) {
     if (End > Written)
-      To.Within->Bytes.fill(To.Offset + Written, End - Written,
-                            {.Marks = mark::Undef,
-                             .UndefBits = 0xFF,
-                             .Origin = M.record({Code::UninitializedLoad})});
+      encodePadding(M, {To.Within, To.Offset + Written}, End - Written);
   };
   ArrayRef<Scalar> Rest = Value;
   for (auto [Part, Offset] : M.Types.of(Ty).Pieces) {

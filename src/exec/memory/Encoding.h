@@ -25,6 +25,11 @@ struct Place {
 Lanes decode(Machine &M, Place From, Type *Ty);
 void encode(Machine &M, Place To, Type *Ty, const Lanes &Value);
 
+// The parts of those.
+Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width);
+void encodeScalar(Machine &M, Place To, Type *Ty, Scalar Value);
+void encodePadding(Machine &M, Place To, uint64_t Size);
+
 /// The byte of \p Value that starts at bit \p Bit.
 Cell byteOf(const Scalar &Value, unsigned Bit);
 

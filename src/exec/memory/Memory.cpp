@@ -61,10 +61,14 @@ void Memory::makePersistent() {
   }
 }
 
-void Memory::rewind(uint64_t WatchedAt) {
+void Memory::rewind(uint64_t WatchedAt, bool AnyIsLocked) {
   Objects.resize(Persistent.Count);
   ByAddress.resize(Persistent.Count - 1);
-  for (Object &Each : drop_begin(Objects)) {
+  // A large module has many globals, and few runs leave one locked.
+  size_t Changed = AnyIsLocked || WatchedAt != WatchedAddress
+                       ? Objects.size() - 1
+                       : WindowLayout->count();
+  for (Object &Each : MutableArrayRef(Objects).slice(1, Changed)) {
     if (Each.What == Object::Kind::Code)
       continue;
     Each.NewestBase = 0;
@@ -281,6 +285,11 @@ bool Memory::hasBlockFrom(uint64_t Address) const {
 }
 
 Object *Memory::reachByAddress(uint64_t Address) {
+  // Most often it goes where the last one went.
+  if (Object &Last = lastReachedByAddress(); Last.State == Object::Life::Live &&
+                                             Last.holds(Address, 1) &&
+                                             !WindowLayout)
+    return &Last;
   Object *Found = at(Address);
   if (Found)
     LastReached = Found->Id >> EntryShift;

@@ -154,7 +154,8 @@ public:
   void makePersistent();
   bool hasPersistent() const { return Persistent.Count != 0; }
   /// Drops every other object. The bytes of these stay as they are.
-  void rewind(uint64_t WatchedAt);
+  /// \p AnyIsLocked is whether the monitor may still have one of them locked.
+  void rewind(uint64_t WatchedAt, bool AnyIsLocked);
 
   /// Returns null at the limit. Any allocation may move every Object.
   Object *allocate(const Request &Req);

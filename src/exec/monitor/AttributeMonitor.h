@@ -72,8 +72,9 @@ class AttributeMonitor {
   };
 
 public:
-  AttributeMonitor(Machine &M, CodeSet Unchecked)
-      : BasedOn(M), CallContracts(Unchecked), Blocks(M), M(M) {}
+  /// \p OnlyOf is as for Contracts.
+  AttributeMonitor(Machine &M, CodeSet Unchecked, const Module *OnlyOf)
+      : BasedOn(M), CallContracts(Unchecked, OnlyOf), Blocks(M), M(M) {}
 
   BasedOnTracker BasedOn;
   Contracts CallContracts;

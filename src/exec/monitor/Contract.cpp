@@ -30,7 +30,7 @@ Contract::holdersOf(Attribute::AttrKind Kind,
                     std::optional<unsigned> Index) const {
   SmallVector<const Value *, 2> Holders;
   for (const Value *Each : {cast<Value>(&Callee), cast_or_null<Value>(Site)})
-    if (Each && !(Each == &Callee && Callee.isIntrinsic()) &&
+    if (Each && !(Each == &Callee && IsCalleeTrusted) &&
         attributeOf(*Each, Kind, Index).isValid())
       Holders.push_back(Each);
   return Holders;
@@ -125,7 +125,9 @@ bool Contracts::mayTouchCallersStack(const CallBase &Site) {
 
 std::optional<Contract> Contracts::compute(const CallBase *Site,
                                            const Function &Callee) {
-  Contract Call{Site, Callee};
+  if (Site && trusts(*Site->getFunction()) && trusts(Callee))
+    return std::nullopt;
+  Contract Call{Site, Callee, Callee.isIntrinsic() || trusts(Callee)};
   Call.IsTail =
       Site && checks(Code::BrokenTailCall) && mayTouchCallersStack(*Site);
   // An intrinsic's own attributes are LLVM's, and true.
@@ -141,11 +143,12 @@ std::optional<Contract> Contracts::compute(const CallBase *Site,
 
   const Summary *Seen = Callee.isDeclaration() ? nullptr : &Bodies.of(Callee);
   if (Seen && checks(Code::BrokenAliasScope)) {
-    Call.HasScopes = Seen->HasScopes;
+    Call.HasScopes = Seen->HasScopes && !Call.IsCalleeTrusted;
     Call.IsScoped = Site && hasAliasScopes(*Site);
   }
   if (checks(Code::BrokenEffects)) {
-    MemoryEffects Declared = Callee.getMemoryEffects();
+    MemoryEffects Declared = Call.IsCalleeTrusted ? MemoryEffects::unknown()
+                                                  : Callee.getMemoryEffects();
     if (Site)
       Declared &= Site->getAttributes().getMemoryEffects();
     if (!Seen || (Seen->Effects & Declared) != Seen->Effects)

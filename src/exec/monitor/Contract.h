@@ -34,6 +34,8 @@ struct Contract {
   /// Null where the interpreter itself makes the call.
   const CallBase *Site;
   const Function &Callee;
+  /// If set, only the call's own attributes count.
+  bool IsCalleeTrusted = false;
   SmallVector<Parameter, 1> Tracked = {};
   llvm::MemoryEffects Effects = llvm::MemoryEffects::unknown();
   std::optional<unsigned> Returned = {};
@@ -59,12 +61,17 @@ struct Contract {
 /// Works out each contract once. What it returns stays where it is.
 class Contracts {
 public:
-  explicit Contracts(CodeSet Unchecked) : Unchecked(Unchecked) {}
+  /// With \p OnlyOf, the attributes in other modules are taken to be true.
+  explicit Contracts(CodeSet Unchecked, const Module *OnlyOf = nullptr)
+      : Unchecked(Unchecked), OnlyOf(OnlyOf) {}
 
   /// Null if there is nothing to monitor.
   const Contract *find(const CallBase *Site, const Function &Callee);
   /// Whether \p Site is marked `tail`, and it is not evident that it may be.
   bool mayTouchCallersStack(const CallBase &Site);
+  bool trusts(const Function &F) const {
+    return OnlyOf && F.getParent() != OnlyOf;
+  }
   const Summary &bodyOf(const Function &F) { return Bodies.of(F); }
 
 private:
@@ -73,6 +80,7 @@ private:
   bool addAttributes(const Contract &Call, Contract::Parameter &Attrs);
 
   CodeSet Unchecked;
+  const Module *OnlyOf;
   BodySummaries Bodies;
   llvm::DenseMap<std::pair<const CallBase *, const Function *>,
                  std::unique_ptr<Contract>>

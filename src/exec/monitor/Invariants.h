@@ -14,6 +14,7 @@ namespace irwhy::exec {
 class Invariants {
 public:
   void reset() { ByEntry.clear(); }
+  bool empty() const { return ByEntry.empty(); }
 
   void start(const MonitoredAccess &Access, uint64_t WatchedAddress) {
     Object &Target = Access.Target;

@@ -171,8 +171,9 @@ static Lanes callExternal(Machine &M, const CallBase &Call,
 
 /// Runs an intrinsic, a model of libc, or else the harness's stand-in.
 /// Semantics.h says how to add an intrinsic.
-static Lanes callDeclared(Machine &M, const CallBase &Call,
-                          const Function &Callee, Operands Arguments) {
+static Lanes runDeclared(Machine &M, const CallBase &Call,
+                         const Function &Callee, libc::Match Model,
+                         Operands Arguments) {
   if (M.Harness && Call.getType()->isPointerTy() &&
       M.Harness->failsToAllocate(Callee))
     return {Scalar::integer(M.pointerWidth(), 0)};
@@ -185,10 +186,10 @@ static Lanes callDeclared(Machine &M, const CallBase &Call,
         Result = Family(M, Call, Which, Arguments);
   }
   // A harness must also compare the exceptions that these raise.
-  if (!Result && !M.Harness)
+  if (!Result && !M.Harness && Callee.isIntrinsic())
     Result = constrainedIntrinsic(M, Call, Callee.getIntrinsicID(), Arguments);
   if (!Result)
-    Result = libc::call(M, Call, Callee, Arguments);
+    Result = libc::call(M, Call, Callee, Arguments, Model);
   if (!Result && M.Harness)
     Result = callExternal(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
@@ -253,12 +254,17 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
     return enterFunction(M, *Callee, In, &Call, Agrees);
   }
 
-  // A model goes by the types of the call, and not by the declaration's.
-  const Contract *Attrs =
-      Agrees ? M.Monitor.CallContracts.find(&Call, *Callee) : nullptr;
+  callDeclaration(
+      M, Call, *Callee,
+      Agrees ? M.Monitor.CallContracts.find(&Call, *Callee) : nullptr, {}, In);
+}
+
+void callDeclaration(Machine &M, const CallBase &Call, const Function &Callee,
+                     const Contract *Attrs, libc::Match Model,
+                     MutableArrayRef<Lanes> In) {
   bool IsMonitored =
       Attrs && M.Monitor.enter(*Attrs, In, M.Objects.stackHeight());
-  Lanes Result = callDeclared(M, Call, *Callee, In);
+  Lanes Result = runDeclared(M, Call, Callee, Model, In);
   Exit How = M.resumeAfterModel().value_or(Exit::Return);
   for (Scalar &Lane : Result)
     M.Monitor.BasedOn.refresh(Lane);
@@ -268,9 +274,10 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
     return;
   if (M.Transfer)
     return std::exchange(M.Transfer, nullptr)();
-  if (Agrees)
-    enforceResultOf(M, &Call, *Callee, Result);
-  finishCall(M, Call, *Callee, std::move(Result));
+  // A model goes by the types of the call, and not by the declaration's.
+  if (Call.getType() == Callee.getReturnType())
+    enforceResultOf(M, &Call, Callee, Result);
+  finishCall(M, Call, Callee, std::move(Result));
 }
 
 static Scalar copyByValue(Machine &M, const Value &Site,

@@ -7,10 +7,13 @@
 
 #include "exec/Frame.h"
 #include "exec/Origin.h"
+#include "exec/libc/Library.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 
 namespace irwhy::exec {
+
+struct Contract;
 
 class Machine;
 namespace libc {
@@ -125,6 +128,11 @@ void runAssembly(Machine &M, const CallBase &Call);
 // Call.cpp
 
 void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In);
+/// The rest of a call to an intrinsic, a model or the harness, once its
+/// arguments are checked. \p Model is as for libc::call().
+void callDeclaration(Machine &M, const CallBase &Call, const Function &Callee,
+                     const Contract *Attrs, libc::Match Model,
+                     llvm::MutableArrayRef<Lanes> In);
 /// \p Site is null where the interpreter itself makes the call. Its attributes
 /// are monitored only if it \p Agrees with \p Callee.
 void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
