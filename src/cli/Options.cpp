@@ -247,7 +247,7 @@ ArrayRef<OptionInfo> allOptions() {
       {"max-time", "SECONDS", "Stop after this long, and report what is known",
        Group::Any,
        [](To I, StringRef V) { return setSeconds(I.MaxSeconds, V); }},
-      {"max-steps", "N", "Instructions that one run may take (default: 2G)",
+      {"max-steps", "N", "Instructions that one run may take (default: 100G)",
        Group::Interpreter,
        [](To I, StringRef V) {
          return setCount(I.Options.Run.Limit.Steps, V);

@@ -6,6 +6,7 @@
 #include "cli/Stopped.h"
 #include "support/Progress.h"
 #include "support/Stop.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -51,6 +52,8 @@ Expected<Answer> runCommand(Invocation &Args) {
   });
   if (!Result)
     return Result.takeError();
+  // To destroy a large module would take a while, and the program ends here.
+  BuryPointer(std::move(Input->Loaded));
   return Answer{RunAnswer{std::move(*Result)}};
 }
 

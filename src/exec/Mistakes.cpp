@@ -71,6 +71,9 @@ static uint64_t examineOne(Interpreter &Program, RunOptions Options,
                            MistakeLog::Entry &Found) {
   Options.Log->StopAt = &Found;
   Options.WatchedAddress = Found.Address;
+  // For one that is confirmed, the replay only adds labels.
+  if (!Found.IsUnconfirmed)
+    Options.InterpretedSteps = 0;
   Outcome Replay =
       Found.IsUnconfirmed ? examine(Program, Options) : Program.run(Options);
   if (Replay.Problem && Replay.ComesFrom == Found.Cause.At) {
@@ -94,8 +97,8 @@ static std::vector<Mistake> examineAll(Interpreter &Program,
                                        const RunOptions &Options,
                                        uint64_t StepsOfRun) {
   // A watched address only adds labels, which are not worth many long runs.
-  constexpr uint64_t StepsOfAnyRun = 100'000'000;
-  uint64_t StepsLeft = (2 * StepsOfRun) + StepsOfAnyRun;
+  constexpr uint64_t StepsOfAnyRun = 300'000'000;
+  uint64_t StepsLeft = (StepsOfRun / 4) + StepsOfAnyRun;
 
   // Replays go on counting in the log, so the counts are taken from a copy.
   std::deque<MistakeLog::Entry> Entries = Options.Log->Entries;

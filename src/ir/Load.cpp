@@ -54,7 +54,10 @@ static Error checkThatReaderSurvives(StringRef Contents, StringRef Name,
                                      const TargetOverrides &Target) {
   Expected<ChildResult> Probe =
       runInChild(limitsToRead(Contents), [&](raw_ostream &) {
-        consumeError(parseAndVerify(Contents, Name, Target).takeError());
+        [[maybe_unused]] Expected<InputFile> Read =
+            parseAndVerify(Contents, Name, Target);
+        // To destroy a module takes a quarter as long as to read it.
+        exitChild(0);
       });
   if (!Probe || Probe->succeeded())
     return Probe.takeError();

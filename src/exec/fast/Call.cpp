@@ -99,14 +99,18 @@ IRWHY_HANDLER void callRoutine(const Op *PC, Frame *F, Machine &M,
 // attributes, if any.
 
 /// \p OfCall is the call's own.
-bool acceptsResult(const Op &O, Frame &F, Machine &M,
-                   const ValueAttributes *OfCall) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE bool acceptsResult(const Op &O, Frame &F,
+                                                Machine &M,
+                                                const ValueAttributes *OfCall) {
   const Slot *Result = &F[O.A];
-  for (const auto *Attrs :
-       {OfCall, static_cast<const ValueAttributes *>(O.Data)})
-    if (Attrs && !Attrs->surelyHold(Result->Bits, Result->Tag, M.Objects))
+  auto Breaks = [&](const ValueAttributes *Attrs) {
+    return Attrs && !Attrs->surelyHold(Result->Bits, Result->Tag, M.Objects);
+  };
+  for (const Slot &Each : ArrayRef(Result, O.Aux))
+    if (Each.marks())
       return false;
-  return none_of(ArrayRef(Result, O.Aux), std::mem_fn(&Slot::marks));
+  return !Breaks(OfCall) &&
+         !Breaks(static_cast<const ValueAttributes *>(O.Data));
 }
 
 /// Returns the caller's frame.

@@ -16,9 +16,10 @@ namespace irwhy::exec {
 namespace {
 
 bool acceptsArguments(const CallSite &Site, Frame &F, Machine &M) {
-  return none_of(Site.Arguments,
-                 [&](Register Each) { return F[Each].marks(); }) &&
-         passesGuards(Site.Guards, Site, F, M);
+  MarkSet Marks = 0;
+  for (Register Each : Site.Arguments)
+    Marks |= F[Each].marks();
+  return !Marks && passesGuards(Site.Guards, Site, F, M);
 }
 
 void runModel(const Op &O, Frame &F, Machine &M) {

@@ -20,7 +20,7 @@ void Compiler::require(const ValueAttributes &Attrs, Operand Value) {
   Address At{Value};
   requireAligned(At, Attrs.Alignment - 1);
   if (Attrs.Dereferenceable) {
-    Reg Entry = unlockedEntryFor(Value.Tag, /*Writes=*/false);
+    Reg Entry = liveEntryFor(Value.Tag);
     if (!hasRoom(Value, Attrs.Dereferenceable))
       requireInside(Entry, At, Attrs.Dereferenceable);
   } else if (Attrs.NonNull) {

@@ -125,7 +125,7 @@ void Compiler::dropDeadTemporaries(const Op &Next) {
 
 bool Compiler::compileOp(const Op &O) {
   if (!Pending) {
-    Undone = Within.End ? Undone : &O;
+    Undone = IsInlining ? Undone : &O;
     Cache.unpinAll();
     dropDeadTemporaries(O);
   }
@@ -167,7 +167,7 @@ bool Compiler::compileOp(const Op &O) {
     takeJump(O, std::nullopt, &O + 1);
     return true;
   case OpKind::DirectCall:
-    return inlineCall(O) || (!Within.End && call(O));
+    return inlineCall(O) || (!IsInlining && call(O));
   case OpKind::Return:
     return returnToCaller(O);
   }

@@ -131,6 +131,7 @@ private:
 
   Reg entryFor(Word Tag);
   Reg unlockedEntryFor(Word Tag, bool Writes);
+  Reg liveEntryFor(Word Tag);
   /// Whether \p Size bytes from it were found to be inside its object.
   bool hasRoom(Operand Pointer, uint64_t Size);
   /// Leaves the end's offset in RAX, and the object's size in RCX.
@@ -172,6 +173,7 @@ private:
   /// The first op that the code has not yet done all of.
   const Op *Undone = nullptr;
   const Op *LastBranch = nullptr;
+  bool IsInlining = false;
   /// Since the start of the last call that was inlined.
   bool HasStored = false, FallsBackAfterStore = false;
   /// The result of the last op, if it has left its bounds to this one.

@@ -7,6 +7,7 @@
 // go to Machine::InlinedSlots if the registers run out.
 
 #include "exec/jit/Compiler.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -82,12 +83,13 @@ bool Compiler::compileCallee(const Op &Call) {
 }
 
 bool Compiler::inlineCall(const Op &Call) {
-  if (Within.End)
+  if (IsInlining)
     return compileCallee(Call);
   InlineCost Cost;
   if (!addCost(*Call.data<CallSite>().Callee, 1, Cost))
     return false;
 
+  SaveAndRestore Inlining(IsInlining, true);
   // Only an attempt shows whether each op can be compiled.
   auto Before = std::tuple(Within, Cache, LastFallback);
   Assembler::Position Start = Asm.position();

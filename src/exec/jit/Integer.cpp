@@ -192,6 +192,14 @@ bool Compiler::intrinsic(const Op &O) {
   }
   const auto &Call = cast<IntrinsicInst>(*O.Source);
   unsigned Size = sizeFor(O.Shift);
+  if (Size && Call.getIntrinsicID() == Intrinsic::abs) {
+    Reg Given = inRegister(readPlain(O.A)), Result = copyOf({});
+    Asm.alu(Alu::Sub, Size, Result, Given);
+    fallBackIf(Cond::O);
+    Asm.moveIf(Cond::S, Result, Given);
+    write(O, O.Result, {{Result}, {}});
+    return true;
+  }
   const auto *Extremum = dyn_cast<MinMaxIntrinsic>(&Call);
   bool IsRotation =
       is_contained({Intrinsic::fshl, Intrinsic::fshr}, Call.getIntrinsicID()) &&

@@ -30,10 +30,12 @@ void JIT::noteSteps(Routine &Code, uint64_t Steps) {
   constexpr uint64_t StepsPerOp = 200;
   if (!mayCompile() || M.MonitorAllMask)
     return;
-  uint64_t &Spent = Routines[&Code].Steps;
-  Spent += Steps;
-  if (Spent >= StepsPerOp * Code.Ops.size())
-    compile(Code);
+  Progress &Known = Routines[&Code];
+  Known.Steps += Steps;
+  if (Known.Steps < std::max(Known.NextLook, StepsPerOp * Code.Ops.size()))
+    return;
+  Known.NextLook = 4 * Known.Steps;
+  compile(Code);
 }
 
 void JIT::compile(Routine &Code) {
@@ -42,11 +44,13 @@ void JIT::compile(Routine &Code) {
     return;
   // Only handlers keep track of where poison comes from.
   bool PassesPoisonOn = !M.Recording && Code.PoisonedOps >= ManyPoisonedOps;
+  Circumstances Now{PassesPoisonOn,
+                    size_t(count_if(Code.Calls, [](const CallSite &Each) {
+                      return Each.Callee && !Each.Callee->Ops.empty();
+                    }))};
   Progress &Known = Routines[&Code];
-  if (std::exchange(Known.IsCompiled, true) &&
-      Known.PassesPoisonOn == PassesPoisonOn)
+  if (std::exchange(Known.Compiled, Now) == Now)
     return;
-  Known.PassesPoisonOn = PassesPoisonOn;
   Known.restoreHandlers();
 
   MachineCode Made = Compiler(M, Code, PassesPoisonOn).run();

@@ -45,10 +45,19 @@ public:
   void discard();
 
 private:
+  /// A routine is compiled again if these change.
+  struct Circumstances {
+    bool PassesPoisonOn;
+    /// A call to a function that had never run was left to its handler.
+    size_t LoweredCallees;
+
+    bool operator==(const Circumstances &) const = default;
+  };
+
   struct Progress {
-    uint64_t Steps = 0;
-    bool IsCompiled = false;
-    bool PassesPoisonOn = false;
+    uint64_t Steps = 0, NextLook = 0;
+    /// What the code was made for, if there is any.
+    std::optional<Circumstances> Compiled;
     /// The ops that lead into the code, with the handlers that they had.
     std::vector<std::pair<Op *, Handler>> Entries = {};
 

@@ -68,6 +68,30 @@ Reg Compiler::unlockedEntryFor(Word Tag, bool Writes) {
   return Entry;
 }
 
+Reg Compiler::liveEntryFor(Word Tag) {
+  // Inlined code will most likely go on to read it.
+  if (Tag.isConstant() || IsInlining || Cache.factsOf(Tag.In).MayRead)
+    return unlockedEntryFor(Tag, /*Writes=*/false);
+  Reg Entry = entryFor(Tag);
+  Layout::ObjectMembers Own = Layout::objectAt(Entry);
+  Label IsLocked = Asm.newLabel(), IsLive = Asm.newLabel();
+  Asm.alu(Alu::Cmp, 8, Tag.In, Own.ReadKey);
+  Asm.jumpIf(Cond::NE, IsLocked);
+  Asm.bind(IsLive);
+  OutOfLine.emplace_back([=, this, Refused = fallback()] {
+    Asm.bind(IsLocked);
+    Asm.load(8, RAX, Tag.In);
+    Asm.aluImmediate(Alu::And, 8, RAX, int32_t(withoutBase(UINT64_MAX)));
+    Asm.alu(Alu::Cmp, 8, RAX, Own.Id);
+    Asm.jumpIf(Cond::NE, Refused);
+    Asm.aluImmediate(Alu::Cmp, 1, Own.State, int32_t(Object::Life::Live));
+    Asm.jumpIf(Cond::NE, Refused);
+    Asm.jump(IsLive);
+  });
+  Cache.factsOf(Tag.In).IsUnmarked = true;
+  return Entry;
+}
+
 bool Compiler::hasRoom(Operand Pointer, uint64_t Size) {
   if (Pointer.Bits.isConstant() || Pointer.Tag.isConstant())
     return false;

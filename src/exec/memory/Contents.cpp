@@ -216,6 +216,37 @@ void Contents::copyDetails(uint64_t Offset, const Contents &From,
   }
 }
 
+/// The quick case of copyPlanes(), for a small struct. Returns false, having
+/// done nothing, for any other.
+bool Contents::copyWords(uint64_t Offset, const Contents &From,
+                         uint64_t FromOffset, uint64_t Count,
+                         OriginId FreshOrigin) {
+  constexpr uint64_t EachByte = UINT64_MAX / 0xFF, Word = sizeof(uint64_t);
+  if (PointerSize != Word || (Offset | FromOffset | Count) % Word != 0 ||
+      Count > MaxSmallSize || (this == &From && Offset - FromOffset < Count))
+    return false;
+  bool HasDetails = Lazy || From.Lazy || FreshOrigin;
+  uint64_t AllMarks = 0;
+  for (uint64_t Done = 0; Done != Count; Done += Word) {
+    uint64_t To = Offset + Done, Source = FromOffset + Done, Marks = 0;
+    std::memcpy(&Marks, From.marks() + Source, Word);
+    AllMarks |= Marks;
+    if (Marks & (EachByte * mark::Pointer)) {
+      makePointers();
+      Pointers[To / Word] = From.Pointers[Source / Word];
+    }
+    if (!HasDetails)
+      Marks &= ~(EachByte * mark::Fresh);
+    std::memcpy(marks() + To, &Marks, Word);
+    std::memmove(bits() + To, From.bits() + Source, Word);
+    if (KeepsTypes)
+      std::fill_n(types() + To, Word, 0);
+  }
+  if (HasDetails && (AllMarks & (EachByte * mark::OfValues)))
+    copyDetails(Offset, From, FromOffset, Count, FreshOrigin);
+  return true;
+}
+
 void Contents::copyPlanes(uint64_t Offset, const Contents &From,
                           uint64_t FromOffset, uint64_t Count,
                           OriginId FreshOrigin) {
@@ -248,8 +279,11 @@ void Contents::copyPlanes(uint64_t Offset, const Contents &From,
 
 void Contents::copy(uint64_t Offset, const Contents &From, uint64_t FromOffset,
                     uint64_t Count, OriginId FreshOrigin) {
-  if (isDense() && From.isDense())
-    return copyPlanes(Offset, From, FromOffset, Count, FreshOrigin);
+  if (isDense() && From.isDense()) {
+    if (!copyWords(Offset, From, FromOffset, Count, FreshOrigin))
+      copyPlanes(Offset, From, FromOffset, Count, FreshOrigin);
+    return;
+  }
 
   // A pointer's worth at a time, in the direction that is safe for an overlap.
   bool Backward = this == &From && Offset > FromOffset;

@@ -96,12 +96,7 @@ public:
   }
   /// Makes every byte uninitialized.
   void forget() {
-    // Most locals are this small, and a call to memset would cost more.
-    if (isDense() && Size >= 8 && Size <= 32)
-      for (uint64_t Offset : {0, 8, 16, 24})
-        std::fill_n(marks() + std::min(Offset, Size - 8), 8,
-                    mark::Uninitialized);
-    else if (isDense())
+    if (isDense())
       std::fill_n(marks(), Size, mark::Uninitialized);
     else
       *this = {Size, mark::Uninitialized, Density::Sparse, PointerSize,
@@ -123,6 +118,8 @@ private:
   const Contents *findPage(uint64_t Offset) const;
   void copyPlanes(uint64_t Offset, const Contents &From, uint64_t FromOffset,
                   uint64_t Count, OriginId FreshOrigin);
+  bool copyWords(uint64_t Offset, const Contents &From, uint64_t FromOffset,
+                 uint64_t Count, OriginId FreshOrigin);
   void copyDetails(uint64_t Offset, const Contents &From, uint64_t FromOffset,
                    uint64_t Count, OriginId FreshOrigin);
 

@@ -123,8 +123,10 @@ Object *Memory::create(const Request &Req, uint32_t Pool) {
   using enum Object::Kind;
   // A function on generated inputs asks for large blocks, and uses little.
   constexpr uint64_t MaxDenseAlone = 16384;
-  bool IsDense = Req.Size <= (hasPersistent() ? MaxDenseAlone : Limit / 4) &&
-                 !Req.IsFromHarness && Req.What != Code && Req.What != External;
+  bool IsDense =
+      Req.Size <= (hasPersistent() ? MaxDenseAlone
+                                   : std::max(MaxDenseAlone, Limit / 4)) &&
+      !Req.IsFromHarness && Req.What != Code && Req.What != External;
   std::optional<uint64_t> Base =
       Req.Address ? Req.Address : takeAddress(Req.Size, Req.Alignment);
   Object *New = Base ? takeEntry(Pool) : nullptr;

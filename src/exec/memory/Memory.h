@@ -106,6 +106,12 @@ struct Object {
     HasInvariants = false;
     updateKeys();
   }
+  /// setLife(Life::Live), for a dense object on the stack.
+  void startLocal() {
+    State = Life::Live;
+    HasInvariants = false;
+    ReadKey = WriteKey = (NewestBase | IsHidden | IsTraced) ? Locked : Id;
+  }
   void updateKeys() {
     bool IsUnlocked = State == Life::Live && Bytes.isDense() && !NewestBase &&
                       !IsHidden && !IsTraced;
