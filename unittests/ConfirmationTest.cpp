@@ -23,6 +23,7 @@ struct Answers {
   bool SuitsPass = true, HasUnchecked = true;
   bool FailsAloneWithheld = true, PipelineFailsWithheld = true;
   bool FailsAlone = true, IsExact = true, HasStaleCause = false;
+  bool FailsWhenInterpreted = true;
 };
 
 using Questions = std::vector<std::string>;
@@ -32,6 +33,9 @@ struct FakeOracle final : RefinementOracle {
       : Given(Given), Asked(Asked) {}
 
   OracleResult check(const Version &) override { return {Given.After}; }
+  bool failsWhenInterpreted(const Version &) override {
+    return Given.FailsWhenInterpreted;
+  }
   std::optional<Diagnosis> checkSource() override {
     Asked.emplace_back("source");
     return Given.Objection;
@@ -167,7 +171,7 @@ TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
                                         Refinement::Nondeterministic,
                                         Refinement::Unknown, Refinement::Holds};
   unsigned Accusations = 0;
-  for (unsigned Bits = 0; Bits != 12 << 10; ++Bits) {
+  for (unsigned Bits = 0; Bits != 12 << 11; ++Bits) {
     unsigned Rest = Bits;
     auto Take = [&](unsigned Count) {
       return std::exchange(Rest, Rest / Count) % Count;
@@ -180,7 +184,7 @@ TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
     for (bool *Each :
          {&A.SuitsPass, &A.IsInternal, &A.MayChangeInternals, &A.HasUnchecked,
           &A.FailsAloneWithheld, &A.PipelineFailsWithheld, &A.FailsAlone,
-          &A.IsExact, &A.HasStaleCause})
+          &A.IsExact, &A.HasStaleCause, &A.FailsWhenInterpreted})
       *Each = Take(2);
 
     bool Survives = !A.HasUnchecked || A.FailsAloneWithheld ||
@@ -189,7 +193,7 @@ TEST(Confirmation, AccusesJustWhenNoAnswerIsInTheWay) {
                     A.Before == Refinement::Holds &&
                     A.After == Refinement::Fails &&
                     !(A.IsInternal && A.MayChangeInternals) && Survives &&
-                    (A.FailsAlone || A.IsExact);
+                    A.FailsWhenInterpreted && (A.FailsAlone || A.IsExact);
     Diagnosis Result = Fake(A).run();
     ASSERT_EQ(Result.accuses(), IsGuilty) << Bits;
     ASSERT_EQ(Result.reason().has_value(), !IsGuilty) << Bits;

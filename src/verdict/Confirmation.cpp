@@ -168,6 +168,13 @@ Diagnosis Confirmation::run() {
                         Code::UncheckedAnnotation);
   }
 
+  if (!ask("does the plain interpreter see the same?",
+           [&] { return Oracle.failsWhenInterpreted(Suspect.target()); }))
+    return inconclusive(Diagnosis::inconclusive(
+        Reason::TargetNotRun,
+        {{Code::Unsupported, "the difference shows only in the code that irwhy "
+                             "compiles for speed; this is a bug in irwhy"}}));
+
   if (failsAlone())
     return accuse(std::nullopt);
   if (!Suspect.isExact())

@@ -57,6 +57,7 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
   Run.ScheduleSeed += How.Variant;
   Run.Limit.Steps = std::min(Run.Limit.Steps, How.MaxSteps);
   Run.Record |= How.Record;
+  Run.InterpretedSteps = How.IsInterpreted ? UINT64_MAX : 0;
   Run.RunPastUndefined = How.OnMistake == AtUndefined::Ignore;
 
   exec::Interpreter Program(IR, Built);

@@ -31,6 +31,8 @@ struct RunRequest {
   unsigned Variant = 0;
   /// As in exec::RunOptions.
   bool Record = false;
+  /// No part of the program is compiled.
+  bool IsInterpreted = false;
   AtUndefined OnMistake = AtUndefined::Stop;
   /// Even what the user turned off is checked.
   bool ChecksAll = false;

@@ -50,6 +50,9 @@ public:
   /// Runs a version that check() accepted with other nondeterministic choices.
   /// If it then fails, check() uses those choices from now on.
   virtual bool failsWithOtherChoices(const Version &) { return false; }
+  /// Whether a version that failed does so without the interpreter's compiled
+  /// code, which exec/jit/JIT.h does not trust with a verdict.
+  virtual bool failsWhenInterpreted(const Version &) { return true; }
 
   /// A diagnosis, unless the source is known to be well defined on this input.
   virtual std::optional<Diagnosis> checkSource() = 0;

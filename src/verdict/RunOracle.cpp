@@ -116,6 +116,21 @@ bool RunOracle::failsWithOtherChoices(const Version &Tgt) {
          check(Tgt, stepsForTarget(), /*TriesAll=*/true).fails();
 }
 
+bool RunOracle::failsWhenInterpreted(const Version &Tgt) {
+  std::shared_ptr<const LoadedModule> IR = Tgt.load();
+  if (!IR || !Runner.checksProgram())
+    return true;
+  for (uint64_t MaxSteps : {stepsForTarget(), UINT64_MAX}) {
+    exec::Outcome Run = Runner.run(
+        *IR, {.MaxSteps = MaxSteps, .Variant = Chosen, .IsInterpreted = true});
+    // A recorded run of the source has compiled nothing either.
+    if (Comparison::Kind Result = compareBehaviour(recorded(), Run).Result;
+        Result != Comparison::Kind::Unknown)
+      return Result == Comparison::Kind::Differs;
+  }
+  return false;
+}
+
 std::optional<Diagnosis> RunOracle::checkSource() {
   if (!Runner.checksProgram())
     return Diagnosis::inconclusive(Reason::OnlyTestFails, {});

@@ -19,6 +19,7 @@ public:
   /// The same, up to the user's own limit.
   OracleResult checkToFullLimit(const Version &Tgt);
   bool failsWithOtherChoices(const Version &Tgt) override;
+  bool failsWhenInterpreted(const Version &Tgt) override;
 
   std::optional<Diagnosis> checkSource() override;
   AnnotationFilter findUnchecked(const Version &,
