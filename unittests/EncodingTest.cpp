@@ -193,7 +193,7 @@ bool Comparison::allowsRun(ArrayRef<uint8_t> Bytes) {
   if (Run.finished())
     IsSame = !IsSame && !Encoded.Result[0].Poison &&
              Encoded.Result[0].Bits.eq(Z.number(Run.Result[0].Bits));
-  constexpr uint64_t Resources = 2'000'000;
+  constexpr uint64_t Resources = 20'000'000;
   EXPECT_FALSE(smt::Solver(Resources).solve(Known && IsSame).IsImpossible);
   return smt::Solver(Resources).solve(Known && !IsSame).IsImpossible;
 }

@@ -21,6 +21,10 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
   std::shared_ptr<const LoadedModule> IR = Tgt.load();
   if (!IR)
     return {};
+  // A module that is paired with itself would stand for its @src and @tgt.
+  if (const Pairing &Pair = Found.Checker.Pair;
+      IR.get() == &Pair.Src && &Pair.Src != &Pair.Tgt)
+    return {Refinement::Holds};
   CounterexampleReplay Again(Found, *IR, Options);
   if (!Again.Tried || !Again.Tried->Checked)
     return {};
