@@ -89,9 +89,14 @@ private:
   std::string small(unsigned Width, unsigned Mask);
   std::string pointer(unsigned Alignment);
   StringRef tag();
+  StringRef attribute() { return Rng.oneIn(4) ? "noundef" : ""; }
+  std::string intrinsic(unsigned Width, const std::string &Left);
   void compute();
   void convert();
+  void computeFloat();
+  void computeVector();
   void access();
+  void useLocal();
   void call();
 
   Random Rng;
@@ -140,10 +145,93 @@ StringRef MixedProgramWriter::tag() {
   return slips() ? ", !tbaa !6" : Rng.pick({"", ", !tbaa !4", ", !tbaa !5"});
 }
 
+std::string MixedProgramWriter::intrinsic(unsigned Width,
+                                          const std::string &Left) {
+  std::string First = formatv("i{0} {1} {2}", Width, attribute(), Left);
+  switch (Rng.below(5)) {
+  case 0:
+    return define("call {0} i{1} @llvm.{2}({3}, i{1} {4})", attribute(), Width,
+                  Rng.pick({"smin", "smax", "umin", "umax"}), First,
+                  value(Width));
+  case 1:
+    return define("call {0} i{1} @llvm.{2}({3}, i{1} {4}, i{1} {5})",
+                  attribute(), Width, Rng.pick({"fshl", "fshr"}), First,
+                  Rng.oneIn(2) ? Left : value(Width), value(Width));
+  case 2:
+    return define("call {0} i{1} @llvm.{2}({3}, i1 {4})", attribute(), Width,
+                  Rng.pick({"abs", "ctlz", "cttz"}), First, Rng.below(2));
+  case 3:
+    return define("call {0} i{1} @llvm.{2}({3})", attribute(), Width,
+                  Width % 16 ? "ctpop" : "bswap", First);
+  default:
+    std::string Pair =
+        define("call {0} {{i{1}, i1} @llvm.{2}.with.overflow({3}, i{1} {4})",
+               attribute(), Width,
+               Rng.pick({"sadd", "uadd", "ssub", "usub", "smul", "umul"}),
+               First, value(Width));
+    Values[1].push_back(define("extractvalue {{i{0}, i1} {1}, 1", Width, Pair));
+    return define("extractvalue {{i{0}, i1} {1}, 0", Width, Pair);
+  }
+}
+
+void MixedProgramWriter::computeFloat() {
+  unsigned Width = Rng.pick({32, 64});
+  StringRef Ty = Width == 32 ? "float" : "double";
+  auto Number = [&] {
+    return define("{0} i{1} {2} to {3}", Rng.pick({"bitcast", "sitofp"}), Width,
+                  value(Width), Ty);
+  };
+  std::string Left = Number(), Right = Number();
+  std::string Result =
+      Rng.oneIn(4)
+          ? define("call {0} {1} @llvm.fmuladd({1} {2}, {1} {3}, {1} {2})",
+                   attribute(), Ty, Left, Right)
+          : define("{0} {1} {2}, {3}",
+                   Rng.pick({"fadd", "fsub", "fmul", "fdiv", "fdiv ninf"}), Ty,
+                   Left, Right);
+  Values[1].push_back(
+      Rng.oneIn(3)
+          ? define("call i1 @llvm.is.fpclass({0} {1}, i32 {2})", Ty, Result,
+                   Rng.below(fcAllFlags))
+          : define("fcmp {0} {1} {2}, {3}",
+                   Rng.pick({"oeq", "olt", "uge", "une", "ogt", "uno"}), Ty,
+                   Result, Left));
+  Values[Width].push_back(define("bitcast {0} {1} to i{2}", Ty, Result, Width));
+}
+
+void MixedProgramWriter::computeVector() {
+  auto Vector = [&] {
+    return define("insertelement <2 x i32> <i32 7, i32 -9>, i32 {0}, i32 {1}",
+                  value(32), Rng.below(2));
+  };
+  std::string Left = Vector(), Right = Vector();
+  std::string Result =
+      Rng.oneIn(2)
+          ? define("{0} <2 x i32> {1}, {2}",
+                   Rng.pick({"add nsw", "mul", "xor"}), Left, Right)
+          : define(
+                "call {0} <2 x i32> @llvm.smax(<2 x i32> {1}, <2 x i32> {2})",
+                attribute(), Left, Right);
+  Values[32].push_back(
+      define("extractelement <2 x i32> {0}, i32 {1}", Result, Rng.below(2)));
+}
+
+/// The local lives in a register. It gets no undef, for which memory would
+/// choose other bits.
+void MixedProgramWriter::useLocal() {
+  if (Rng.oneIn(2))
+    return line("store i32 {0}, ptr %local",
+                define("add nsw i32 {0}, 1000000",
+                       define("freeze i32 {0}", value(32))));
+  Values[32].push_back(define(
+      "load i32, ptr %local{0}",
+      Rng.pick({"", "", ", !noundef !{}", ", !range !{i32 0, i32 -9}"})));
+}
+
 void MixedProgramWriter::compute() {
   unsigned Width = width();
   std::string Left = value(Width), Result;
-  switch (Rng.below(7)) {
+  switch (Rng.below(8)) {
   case 0:
   case 1:
     Result = define("{0} {1} i{2} {3}, {4}", Rng.pick({"add", "sub", "mul"}),
@@ -170,13 +258,8 @@ void MixedProgramWriter::compute() {
                            slips() ? 0 : 1));
     break;
   case 5:
-    Result =
-        Rng.oneIn(2)
-            ? define("call i{0} @llvm.{1}(i{0} {2}, i{0} {3})", Width,
-                     Rng.pick({"smin", "smax", "umin", "umax"}), Left,
-                     value(Width))
-            : define("call i{0} @llvm.{1}(i{0} {2}, i{0} {2}, i{0} {3})", Width,
-                     Rng.pick({"fshl", "fshr"}), Left, value(Width));
+  case 6:
+    Result = intrinsic(Width, Left);
     break;
   default:
     Result = define("select i1 {0}, i{1} {2}, i{1} {3}", value(1), Width, Left,
@@ -213,8 +296,8 @@ void MixedProgramWriter::access() {
   std::string Stored = value(Width), Pointer = pointer(Width / 8);
   if (Rng.oneIn(2))
     return line("store i{0} {1}, ptr {2}{3}", Width, Stored, Pointer, tag());
-  Values[Width].push_back(
-      define("load i{0}, ptr {1}{2}", Width, Pointer, tag()));
+  Values[Width].push_back(define("load i{0}, ptr {1}{2}{3}", Width, Pointer,
+                                 tag(), Rng.oneIn(4) ? ", !noundef !{}" : ""));
 }
 
 void MixedProgramWriter::call() {
@@ -263,18 +346,21 @@ std::string MixedProgramWriter::write() {
              .str();
   Values = {{32, {"%a"}}, {64, {"%b"}}};
   line("%array = alloca [64 x i8], align 16");
+  line("%local = alloca i32");
+  line("store i32 %a, ptr %local");
   line("%block = call ptr @malloc(i64 64)");
   for (StringRef Name : {"%array", "%block"})
     line("call void @llvm.memcpy(ptr {0}, ptr @bytes, i64 {1}, i1 false)", Name,
          Rng.oneIn(6) ? 30 : 64);
-  line("br label %b0");
+  Text += "  br label %b0\nb0:\n";
   for (unsigned Block = 0; Block != Blocks; ++Block) {
-    Text += formatv("b{0}:\n", Block);
-    for (uint64_t Left = Rng.below(12); Left != 0; --Left)
+    for (uint64_t Left = Rng.below(15); Left != 0; --Left)
       (this->*Rng.pick(
                   {&MixedProgramWriter::compute, &MixedProgramWriter::compute,
                    &MixedProgramWriter::convert, &MixedProgramWriter::access,
-                   &MixedProgramWriter::call}))();
+                   &MixedProgramWriter::call, &MixedProgramWriter::useLocal,
+                   Rng.oneIn(2) ? &MixedProgramWriter::computeFloat
+                                : &MixedProgramWriter::computeVector}))();
     if (slips())
       line("call void @free(ptr %block)");
     // What one arm computes is gone after it, but what it stores is not.
@@ -286,10 +372,13 @@ std::string MixedProgramWriter::write() {
     auto Outside = Values;
     compute();
     access();
+    std::string OfArm = value(64);
     Values = Outside;
     line("br label %b{0}", Block + 1);
+    Text += formatv("b{0}:\n", Block + 1);
+    Values[64].push_back(
+        define("phi i64 [{0}, %a{1}], [{2}, %b{1}]", OfArm, Block, value(64)));
   }
-  Text += formatv("b{0}:\n", Blocks);
   std::string All = "zeroinitializer";
   constexpr unsigned Returned[] = {8, 16, 32, 64, 128, 1};
   for (auto [Index, Width] : enumerate(Returned))
@@ -303,7 +392,7 @@ std::string MixedProgramWriter::write() {
 }
 
 TEST(Tiers, AgreeOnRandomPrograms) {
-  constexpr unsigned Programs = 1500;
+  constexpr unsigned Programs = 2000;
   unsigned Finished = 0;
   for (unsigned Seed = 0; Seed != Programs; ++Seed) {
     std::string Text = MixedProgramWriter(Seed).write();

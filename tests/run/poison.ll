@@ -149,6 +149,12 @@ define void @bad.through_memory() {
   ret void
 }
 
+define void @bad.through_intrinsic() {
+  %p = add nuw i8 255, 1 ; <~ through_intrinsic: broken-flag
+  %x = call noundef i8 @llvm.fshl(i8 %p, i8 %p, i8 3) ; <- through_intrinsic
+  ret void
+}
+
 define void @bad.range() {
   %x = load i8, ptr @array, !range !{i8 1, i8 5} ; <~ range: broken-attribute `range`
   call void @use(i8 %x)

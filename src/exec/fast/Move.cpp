@@ -154,6 +154,7 @@ bool addForEachLane(Emitter &E, const Instruction &I, Op Pattern,
 bool withResultGuard(Emitter &E, const Instruction &I,
                      function_ref<bool()> Select) {
   const ValueAttributes *Attrs = &E.M.ValueAttrs.ofMetadata(I);
+  bool RefusesPoison = false;
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
     auto Constrains = [&](const Use &Argument) {
       return E.M.ValueAttrs
@@ -166,8 +167,11 @@ bool withResultGuard(Emitter &E, const Instruction &I,
          any_of(Call->args(), Constrains)))
       return false;
     Attrs = &E.M.ValueAttrs.of(Call->getRetAttributes());
+    // An integer intrinsic passes poison on from its arguments to its result.
+    RefusesPoison = I.getType()->isIntOrIntVectorTy() &&
+                    Call->getAttributes().hasAttrSomewhere(Attribute::NoUndef);
   }
-  if (!Attrs->constrainPlainValues())
+  if (!Attrs->constrainPlainValues() && !RefusesPoison)
     return Select();
   if (E.M.Types.of(I.getType()).Slots != 1)
     return false;

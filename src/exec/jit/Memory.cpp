@@ -296,7 +296,8 @@ bool Compiler::load(const Op &O) {
     Asm.load(8, Tag.In, Mem{Tag.In, -8, RAX});
     Asm.bind(Done);
     Cache.factsOf(Tag.In).IsUnmarked = true;
-  } else if (PassesPoisonOn && !IsFlag) {
+  } else if (PassesPoisonOn && !IsFlag &&
+             !M.ValueAttrs.ofMetadata(*O.Source).NoUndef) {
     // One poison byte makes all of the value poison.
     Tag = {Cache.allocate(Asm)};
     Asm.load(Size, Tag.In, marksAt(Size));
