@@ -33,8 +33,8 @@ void runModel(const Op &O, Frame &F, Machine &M) {
                                ? M.pointerWidth()
                                : Given->getType()->getScalarSizeInBits()));
   M.Current = &Call;
-  callDeclaration(M, Call, *Site.Callee->Source, Site.Attrs, Site.Model,
-                  Arguments);
+  callDeclaration(M, Call, *Site.Callee->Source, Site.Attrs, Arguments,
+                  {Site.Model, Site.OfResult ? nullptr : &F[O.Result]});
 }
 
 IRWHY_HANDLER void callModel(const Op *PC, Frame *F, Machine &M, int64_t Fuel) {

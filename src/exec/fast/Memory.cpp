@@ -310,12 +310,13 @@ bool selectAccess(Emitter &E, const Instruction &I) {
 constexpr uint64_t MaxFreeBytes = Machine::MaxFreeBytes;
 
 // A bulk access goes to A, from B, with its length in Result. Imm and Imm2 are
-// the two alignments less one.
+// the two alignments less one. Aux is the least length that shows its pointers
+// to be as `dereferenceable` as they say.
 
 template <Checks How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
-  if (F[O.Result].Tag || Size > MaxFreeBytes || M.tracksNondet() ||
-      AbsoluteDifference(F[O.A].Bits, F[O.B].Bits) < Size)
+  if (F[O.Result].Tag || Size < O.Aux || Size > MaxFreeBytes ||
+      M.tracksNondet() || AbsoluteDifference(F[O.A].Bits, F[O.B].Bits) < Size)
     return false;
   Span From = findSpan<How, false>(O, M, F[O.B], 0, Size, O.Imm2);
   Span To =
@@ -337,7 +338,7 @@ template <Checks How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
 
 template <Checks How> bool fillBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
-  if (F[O.B].Tag || F[O.Result].Tag || Size > MaxFreeBytes)
+  if (F[O.B].Tag || F[O.Result].Tag || Size < O.Aux || Size > MaxFreeBytes)
     return false;
   Span To = findSpan<How, true>(O, M, F[O.A], 0, Size, O.Imm);
   if (To.Within)
@@ -350,12 +351,14 @@ bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
       E.M.Monitor.CallContracts.find(&Call, *Call.getCalledFunction()))
     return false;
   const auto *Length = dyn_cast<ConstantInt>(Call.getLength());
+  uint64_t Covered = Length ? Length->getZExtValue() : 0, Least = 0;
   for (unsigned Index : seq(Call.arg_size())) {
     // Pointers that pass the handler are not null, and hold the length.
     const ValueAttributes &Attrs =
         E.M.ValueAttrs.of(Call.getParamAttributes(Index));
-    if (!Attrs.Ranges.empty() ||
-        Attrs.Dereferenceable > (Length ? Length->getZExtValue() : 0))
+    if (Attrs.Dereferenceable > Covered)
+      Least = std::max(Least, Attrs.Dereferenceable);
+    if (!Attrs.Ranges.empty() || !isUInt<8>(Least))
       return false;
   }
   E.add({.Run = isa<MemSetInst>(Call)
@@ -366,6 +369,7 @@ bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
          .Result = E.operand(2),
          .A = E.operand(0),
          .B = E.operand(1),
+         .Aux = uint8_t(Least),
          .Imm = Call.getParamAlign(0).valueOrOne().value() - 1,
          .Imm2 = Call.getParamAlign(1).valueOrOne().value() - 1});
   return true;

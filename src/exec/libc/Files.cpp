@@ -174,9 +174,11 @@ FileStream streamWithFlags(std::shared_ptr<StreamTarget> Target, int Flags) {
           (Flags & O_ACCMODE) != O_RDONLY};
 }
 
+/// As fgetwc, fputws, wscanf and wprintf do, but not fwrite.
 static bool usesWideStream(const Call &C) {
-  return C.Name.contains("twc") || C.Name.contains("tws") ||
-         C.Name.contains("wprintf") || C.Name.contains("wscanf");
+  StringRef Rest = C.Name.split('w').second;
+  return Rest.starts_with("c") || Rest.starts_with("s") ||
+         Rest.starts_with("printf");
 }
 
 static bool checkDirection(const Call &C, FileStream &File, bool Writes) {

@@ -140,8 +140,13 @@ Lanes convertResult(Machine &M, char Kind, Scalar Result, Type *Ty) {
   if (Kind == 'p' && !Result.Bits.isZero())
     M.makeNondet(Result, "the address of an object");
   Result.Object = 0;
-  return {resize(M, Result, M.Types.of(Ty).Leaves.front().Width,
-                 Kind == 'i' || Kind == 'l')};
+  bool IsSigned = Kind == 'i' || Kind == 'l';
+  if (Ty->isIntegerTy() && !Result.Marks) {
+    unsigned Width = Ty->getIntegerBitWidth();
+    return {{IsSigned ? Result.Bits.sextOrTrunc(Width)
+                      : Result.Bits.zextOrTrunc(Width)}};
+  }
+  return {resize(M, Result, M.Types.of(Ty).Leaves.front().Width, IsSigned)};
 }
 
 StringRef kindName(char Kind) {
@@ -217,8 +222,8 @@ bool isSelfContained(const Model &Row) {
 }
 
 /// \p Modelled has all its arguments in Rest so far.
-Lanes runModel(Match Found, Call Modelled, function_ref<bool(size_t)> IsPointer,
-               Type *ResultTy) {
+Lanes runModel(Match Found, Call &&Modelled,
+               function_ref<bool(size_t)> IsPointer, Type *ResultTy) {
   Machine &M = Modelled.M;
   StringRef Parameters = Found.parameters(), Name = Modelled.Name;
   ArrayRef<Lanes> Arguments = Modelled.Rest;
@@ -295,12 +300,11 @@ std::optional<Disagreement> findMisuse(const CallBase &Site,
 }
 
 std::optional<Lanes> call(Machine &M, const CallBase &Site,
-                          const Function &Callee, ArrayRef<Lanes> Arguments,
-                          Match Known) {
-  Match Found = Known.Row ? Known : findModel(Callee.getName());
+                          const Function &Callee, ArrayRef<Lanes> Arguments) {
+  Match Found = findModel(Callee.getName());
   if (!Found.Row || (M.Harness && !isSelfContained(*Found.Row)))
     return std::nullopt;
-  if (!Known.Row && !findMismatch(Found, Site).empty()) {
+  if (!findMismatch(Found, Site).empty()) {
     std::optional<Disagreement> Misuse = findMisuse(Site, Callee);
     if (!Misuse)
       return std::nullopt;
@@ -316,7 +320,11 @@ std::optional<Lanes> call(Machine &M, const CallBase &Site,
     if (M.stopped())
       return Lanes();
   }
+  return callMatching(M, Site, Callee, Arguments, Found);
+}
 
+Lanes callMatching(Machine &M, const CallBase &Site, const Function &Callee,
+                   ArrayRef<Lanes> Arguments, Match Found) {
   return runModel(
       Found, {M, Site, Found.Row->Name, Callee.getName(), {}, Arguments},
       [&](size_t Index) {
@@ -334,7 +342,8 @@ Scalar callModel(const Call &Outer, StringRef Name,
   Call Inner{Outer.M, Outer.Site, Found.Row->Name, Outer.Symbol, {}, Values};
   Inner.RawErrno = Outer.RawErrno;
   Lanes Result = runModel(
-      Found, Inner, [&](size_t Index) { return Arguments[Index].IsPointer; },
+      Found, std::move(Inner),
+      [&](size_t Index) { return Arguments[Index].IsPointer; },
       Type::getInt64Ty(Outer.Site.getContext()));
   return Result.empty() ? number(0) : Result.front();
 }

@@ -51,11 +51,12 @@ struct Match {
 /// It has no row unless there is a model, and \p Site fits it.
 Match findModelFor(const CallBase &Site, const Function &Callee);
 
-/// Runs the model of \p Callee, or returns nothing if there is none. \p Known
-/// may be what findModelFor() gave.
+/// Runs the model of \p Callee, or returns nothing if there is none.
 std::optional<Lanes> call(Machine &M, const CallBase &Site,
-                          const Function &Callee, ArrayRef<Lanes> Arguments,
-                          Match Known = {});
+                          const Function &Callee, ArrayRef<Lanes> Arguments);
+/// The same, where findModelFor() has given \p Found.
+Lanes callMatching(Machine &M, const CallBase &Site, const Function &Callee,
+                   ArrayRef<Lanes> Arguments, Match Found);
 
 /// Makes a variable that libc defines, such as stdout, and returns its address.
 std::optional<Scalar> defineVariable(Machine &M,

@@ -1,7 +1,9 @@
 #include "exec/memory/Contents.h"
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/MemAlloc.h"
 #include <map>
 #include <numeric>
+#include <sys/mman.h>
 
 using namespace llvm;
 
@@ -23,6 +25,17 @@ template <typename Plane> static void allocate(Plane &Storage, uint64_t Count) {
     Storage.reset(static_cast<Element *>(safe_calloc(Count, sizeof(Element))));
 }
 
+/// A program that fills a large block would otherwise spend as long on page
+/// faults as on its own work.
+static void preferHugePages(uint8_t *Start, uint64_t Size) {
+  constexpr Align HugePage = Align::Constant<2 << 20>();
+  if (Size < 2 * HugePage.value())
+    return;
+  uint64_t Skipped = offsetToAlignedAddr(Start, HugePage);
+  madvise(Start + Skipped, alignDown(Size - Skipped, HugePage.value()),
+          MADV_HUGEPAGE);
+}
+
 Contents::Contents() = default;
 Contents::Contents(Contents &&) noexcept = default;
 Contents &Contents::operator=(Contents &&) noexcept = default;
@@ -37,6 +50,9 @@ Contents::Contents(uint64_t Size, MarkSet Initial, Density Kind,
   uint64_t PerByte = KeepsTypes ? 2 + sizeof(TypeTag) : 2;
   if (Size > MaxSmallSize) {
     allocate(Planes, PerByte * Size);
+    // Zeros may stay untouched, but other marks are written at once.
+    if (Initial)
+      preferHugePages(Planes.get(), PerByte * Size);
   } else {
     uint64_t Start = alignTo(PerByte * Size, sizeof(Provenance));
     allocate(Planes, Start + (Size / PointerSize * sizeof(Provenance)));

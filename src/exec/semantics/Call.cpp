@@ -172,8 +172,7 @@ static Lanes callExternal(Machine &M, const CallBase &Call,
 /// Runs an intrinsic, a model of libc, or else the harness's stand-in.
 /// Semantics.h says how to add an intrinsic.
 static Lanes runDeclared(Machine &M, const CallBase &Call,
-                         const Function &Callee, libc::Match Model,
-                         Operands Arguments) {
+                         const Function &Callee, Operands Arguments) {
   if (M.Harness && Call.getType()->isPointerTy() &&
       M.Harness->failsToAllocate(Callee))
     return {Scalar::integer(M.pointerWidth(), 0)};
@@ -189,7 +188,7 @@ static Lanes runDeclared(Machine &M, const CallBase &Call,
   if (!Result && !M.Harness && Callee.isIntrinsic())
     Result = constrainedIntrinsic(M, Call, Callee.getIntrinsicID(), Arguments);
   if (!Result)
-    Result = libc::call(M, Call, Callee, Arguments, Model);
+    Result = libc::call(M, Call, Callee, Arguments);
   if (!Result && M.Harness)
     Result = callExternal(M, Call, &Callee, nullptr, Arguments);
   if (!Result)
@@ -256,15 +255,17 @@ void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In) {
 
   callDeclaration(
       M, Call, *Callee,
-      Agrees ? M.Monitor.CallContracts.find(&Call, *Callee) : nullptr, {}, In);
+      Agrees ? M.Monitor.CallContracts.find(&Call, *Callee) : nullptr, In, {});
 }
 
 void callDeclaration(Machine &M, const CallBase &Call, const Function &Callee,
-                     const Contract *Attrs, libc::Match Model,
-                     MutableArrayRef<Lanes> In) {
+                     const Contract *Attrs, MutableArrayRef<Lanes> In,
+                     KnownModel Known) {
   bool IsMonitored =
       Attrs && M.Monitor.enter(*Attrs, In, M.Objects.stackHeight());
-  Lanes Result = runDeclared(M, Call, Callee, Model, In);
+  Lanes Result = Known.Model.Row
+                     ? libc::callMatching(M, Call, Callee, In, Known.Model)
+                     : runDeclared(M, Call, Callee, In);
   Exit How = M.resumeAfterModel().value_or(Exit::Return);
   for (Scalar &Lane : Result)
     M.Monitor.BasedOn.refresh(Lane);
@@ -274,6 +275,9 @@ void callDeclaration(Machine &M, const CallBase &Call, const Function &Callee,
     return;
   if (M.Transfer)
     return std::exchange(M.Transfer, nullptr)();
+  if (Known.FreeResult &&
+      none_of(Result, [](const Scalar &Lane) { return Lane.Marks; }))
+    return writeSlots(Known.FreeResult, Result);
   // A model goes by the types of the call, and not by the declaration's.
   if (Call.getType() == Callee.getReturnType())
     enforceResultOf(M, &Call, Callee, Result);

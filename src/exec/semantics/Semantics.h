@@ -128,11 +128,17 @@ void runAssembly(Machine &M, const CallBase &Call);
 // Call.cpp
 
 void call(Machine &M, const CallBase &Call, SmallVector<Lanes, 4> In);
+/// What a handler has worked out once about a call into libc.
+struct KnownModel {
+  libc::Match Model = {};
+  /// Where the result goes, if no attribute can object to an unmarked one.
+  Slot *FreeResult = nullptr;
+};
 /// The rest of a call to an intrinsic, a model or the harness, once its
-/// arguments are checked. \p Model is as for libc::call().
+/// arguments are checked.
 void callDeclaration(Machine &M, const CallBase &Call, const Function &Callee,
-                     const Contract *Attrs, libc::Match Model,
-                     llvm::MutableArrayRef<Lanes> In);
+                     const Contract *Attrs, llvm::MutableArrayRef<Lanes> In,
+                     KnownModel Known);
 /// \p Site is null where the interpreter itself makes the call. Its attributes
 /// are monitored only if it \p Agrees with \p Callee.
 void enterFunction(Machine &M, const Function &Callee, Operands Arguments,
