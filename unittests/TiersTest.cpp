@@ -97,6 +97,8 @@ private:
   void computeVector();
   void access();
   void useLocal();
+  void useScoped();
+  void branch(unsigned Block);
   void call();
 
   Random Rng;
@@ -228,6 +230,39 @@ void MixedProgramWriter::useLocal() {
       Rng.pick({"", "", ", !noundef !{}", ", !range !{i32 0, i32 -9}"})));
 }
 
+/// A local with lifetime markers, and sometimes a use outside them.
+void MixedProgramWriter::useScoped() {
+  unsigned Size = Rng.pick({1, 3, 12, 70});
+  auto Mark = [&](StringRef Which) {
+    if (!slips())
+      line("call void @llvm.lifetime.{0}(ptr %scoped{1})", Which, Size);
+  };
+  std::string Byte = define("getelementptr i8, ptr %scoped{0}, i64 {1}", Size,
+                            Rng.below(Size));
+  Mark("start");
+  if (!Rng.oneIn(4))
+    line("store i8 {0}, ptr {1}", value(8), Byte);
+  Values[8].push_back(define("load i8, ptr {0}", Byte));
+  Mark("end");
+  if (Rng.oneIn(20))
+    define("load i8, ptr {0}", Byte);
+}
+
+/// Goes to the arm of \p Block, or past it.
+void MixedProgramWriter::branch(unsigned Block) {
+  if (Rng.oneIn(2)) {
+    std::string Given =
+        slips() ? value(32) : define("freeze i32 {0}", value(32));
+    return line("br i1 {0}, label %a{1}, label %b{2}",
+                define("icmp slt i32 {0}, 50", Given), Block, Block + 1);
+  }
+  unsigned Shift = Rng.pick({0, 1, 10, 40});
+  std::string Key = define("shl i64 {0}, {1}", small(64, 15), Shift), Cases;
+  for (uint64_t Each = Rng.below(4); Each < 14; Each += 1 + Rng.below(5))
+    Cases += formatv("i64 {0}, label %a{1} ", Each << Shift, Block);
+  line("switch i64 {0}, label %b{1} [{2}]", Key, Block + 1, Cases);
+}
+
 void MixedProgramWriter::compute() {
   unsigned Width = width();
   std::string Left = value(Width), Result;
@@ -346,6 +381,8 @@ std::string MixedProgramWriter::write() {
              .str();
   Values = {{32, {"%a"}}, {64, {"%b"}}};
   line("%array = alloca [64 x i8], align 16");
+  for (unsigned Size : {1, 3, 12, 70})
+    line("%scoped{0} = alloca [{0} x i8]", Size);
   line("%local = alloca i32");
   line("store i32 %a, ptr %local");
   line("%block = call ptr @malloc(i64 64)");
@@ -355,19 +392,18 @@ std::string MixedProgramWriter::write() {
   Text += "  br label %b0\nb0:\n";
   for (unsigned Block = 0; Block != Blocks; ++Block) {
     for (uint64_t Left = Rng.below(15); Left != 0; --Left)
-      (this->*Rng.pick(
-                  {&MixedProgramWriter::compute, &MixedProgramWriter::compute,
-                   &MixedProgramWriter::convert, &MixedProgramWriter::access,
-                   &MixedProgramWriter::call, &MixedProgramWriter::useLocal,
-                   Rng.oneIn(2) ? &MixedProgramWriter::computeFloat
-                                : &MixedProgramWriter::computeVector}))();
+      (this->*Rng.pick({&MixedProgramWriter::compute,
+                        &MixedProgramWriter::compute,
+                        &MixedProgramWriter::convert,
+                        &MixedProgramWriter::access, &MixedProgramWriter::call,
+                        Rng.oneIn(2) ? &MixedProgramWriter::useLocal
+                                     : &MixedProgramWriter::useScoped,
+                        Rng.oneIn(2) ? &MixedProgramWriter::computeFloat
+                                     : &MixedProgramWriter::computeVector}))();
     if (slips())
       line("call void @free(ptr %block)");
     // What one arm computes is gone after it, but what it stores is not.
-    std::string Given =
-        slips() ? value(32) : define("freeze i32 {0}", value(32));
-    line("br i1 {0}, label %a{1}, label %b{2}",
-         define("icmp slt i32 {0}, 50", Given), Block, Block + 1);
+    branch(Block);
     Text += formatv("a{0}:\n", Block);
     auto Outside = Values;
     compute();

@@ -39,8 +39,10 @@ irwhy_library(irwhyExec
   jit/Inline.cpp
   jit/Integer.cpp
   jit/JIT.cpp
+  jit/Lifetime.cpp
   jit/Memory.cpp
   jit/RegisterCache.cpp
+  jit/Switch.cpp
   jit/Values.cpp
   kernel/ABI.cpp
   kernel/Descriptors.cpp

@@ -180,7 +180,10 @@ bool selectBranch(Emitter &E, const Instruction &I) {
                        Case.getSuccessorIndex());
   sort(Cases);
   fillGaps(Cases);
-  E.add({.Run = switchOn, .A = E.operand(0), .Data = &Cases});
+  E.add({.Run = switchOn,
+         .A = E.operand(0),
+         .Kind = OpKind::Switch,
+         .Data = &Cases});
   return true;
 }
 

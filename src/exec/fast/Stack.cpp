@@ -92,8 +92,10 @@ bool selectStack(Emitter &E, const Instruction &I) {
   Starters Chosen = chooseStarters(*Size);
   if (Marker) {
     bool Starts = Marker->getIntrinsicID() == Intrinsic::lifetime_start;
-    E.add(
-        {.Run = Starts ? Chosen.Marker : handler<markEnd>, .A = E.operand(0)});
+    E.add({.Run = Starts ? Chosen.Marker : handler<markEnd>,
+           .A = E.operand(0),
+           .Kind = Starts ? OpKind::StartLifetime : OpKind::EndLifetime,
+           .Imm = *Size});
     return true;
   }
   E.add({.Run = startsDead(*Alloca) ? handler<allocateDead> : Chosen.Alloca,

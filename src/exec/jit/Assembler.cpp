@@ -185,4 +185,20 @@ void Assembler::jumpIf(Cond Holds, Label To) {
 
 void Assembler::jump(RegOrMem To) { emit(4, 0xFF, 4, To); }
 
+/// Each entry of the table is a jump, of five bytes.
+void Assembler::jumpThroughTable(Reg Index, Reg Scratch,
+                                 ArrayRef<Label> Table) {
+  Label Start = newLabel();
+  lea(Index, {Index, 0, Index, 2});
+  // lea Scratch, [rip + Start]
+  Bytes.append({uint8_t(Scratch < R8 ? 0x48 : 0x4C), 0x8D,
+                uint8_t(((Scratch & 7) << 3) | 5)});
+  emitTarget(Start);
+  alu(Alu::Add, 8, Index, Scratch);
+  jump(Index);
+  bind(Start);
+  for (Label Each : Table)
+    jump(Each);
+}
+
 } // namespace irwhy::exec::jit

@@ -107,6 +107,8 @@ public:
   void jump(Label To);
   void jumpIf(Cond Holds, Label To);
   void jump(RegOrMem To);
+  /// Goes to the label at \p Index, and changes both registers.
+  void jumpThroughTable(Reg Index, Reg Scratch, ArrayRef<Label> Table);
 
 private:
   void emitNumber(unsigned Size, uint64_t Value);

@@ -161,8 +161,13 @@ bool Compiler::compileOp(const Op &O) {
     return load(O);
   case OpKind::Store:
     return store(O);
+  case OpKind::StartLifetime:
+  case OpKind::EndLifetime:
+    return markLifetime(O);
   case OpKind::Branch:
     return branch(O);
+  case OpKind::Switch:
+    return switchOn(O);
   case OpKind::Jump:
     takeJump(O, std::nullopt, &O + 1);
     return true;

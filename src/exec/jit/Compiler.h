@@ -88,6 +88,12 @@ private:
   void branchIf(Cond Holds, const Op &Branch);
   bool branch(const Op &O);
 
+  //--- Switch.cpp.
+
+  void searchCases(Reg Key, ArrayRef<CaseTable::value_type> Cases,
+                   ArrayRef<Label> Successors);
+  bool switchOn(const Op &O);
+
   //--- Slots, and what is checked of them (Values.cpp).
 
   Word read(uint32_t Offset);
@@ -127,7 +133,7 @@ private:
   bool compare(const Op &O);
   bool floating(const Op &O);
 
-  //--- Memory.cpp.
+  //--- Memory.cpp and Lifetime.cpp.
 
   Reg entryFor(Word Tag);
   Reg unlockedEntryFor(Word Tag, bool Writes);
@@ -144,6 +150,7 @@ private:
   void requireType(const Op &Load, unsigned Size, Reg Scratch);
   bool load(const Op &O);
   bool store(const Op &O);
+  bool markLifetime(const Op &O);
 
   //--- Call.cpp and Inline.cpp.
 

@@ -33,8 +33,9 @@ bool addCost(const Routine &Callee, unsigned Depth, InlineCost &Total) {
   return all_of(drop_end(Callee.Ops), [&](const Op &O) {
     if (O.Kind == OpKind::DirectCall)
       return addCost(*O.data<CallSite>().Callee, Depth + 1, Total);
-    return !is_contained(
-        {OpKind::Other, OpKind::Branch, OpKind::Jump, OpKind::Return}, O.Kind);
+    return !is_contained({OpKind::Other, OpKind::Branch, OpKind::Switch,
+                          OpKind::Jump, OpKind::Return},
+                         O.Kind);
   });
 }
 

@@ -46,14 +46,17 @@ struct Layout {
 
   struct ObjectMembers {
     Mem Id, State, ReadKey, WriteKey, Base, Size, Planes, Pointers;
+    Mem EndedAt, NewestBase, IsHidden, IsTraced, HasInvariants;
   };
   static ObjectMembers objectAt(Reg Entry) {
     static const Object Any;
     static_assert(sizeof(Any.Bytes.Planes) == sizeof(void *));
     auto At = [&](const auto &Member) { return in(Entry, Any, Member); };
-    return {At(Any.Id),           At(Any.State),         At(Any.ReadKey),
-            At(Any.WriteKey),     At(Any.Base),          At(Any.Bytes.Size),
-            At(Any.Bytes.Planes), At(Any.Bytes.Pointers)};
+    return {At(Any.Id),           At(Any.State),          At(Any.ReadKey),
+            At(Any.WriteKey),     At(Any.Base),           At(Any.Bytes.Size),
+            At(Any.Bytes.Planes), At(Any.Bytes.Pointers), At(Any.EndedAt),
+            At(Any.NewestBase),   At(Any.IsHidden),       At(Any.IsTraced),
+            At(Any.HasInvariants)};
   }
 };
 

@@ -1,5 +1,5 @@
-// Addresses, loads and stores. This is the only code that reaches the program's
-// memory, always after it has compared the pointer's tag with its object's key,
+// Addresses, loads and stores. The code reaches the program's bytes only here,
+// always after it has compared the pointer's tag with its object's key,
 // and its address with that object's bounds.
 
 #include "exec/jit/Compiler.h"

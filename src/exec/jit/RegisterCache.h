@@ -61,6 +61,11 @@ public:
   void set(const Half &New);
   /// Notes that \p Tag has been found to be zero.
   void replaceByZero(Reg Tag);
+  /// For when some object may have been locked.
+  void forgetKeys() {
+    for (Facts &Each : Known)
+      Each.MayRead = Each.MayWrite = false;
+  }
   Facts &factsOf(Reg Which) { return Known[Which]; }
 
   /// A register for a new value. RAX, RCX and RDX are never handed out or

@@ -74,7 +74,10 @@ enum class OpKind : uint8_t {
   CastAddress,
   Load,
   Store,
+  StartLifetime,
+  EndLifetime,
   Branch,
+  Switch,
   Jump,
   DirectCall,
   /// A direct call that has a Contract.
