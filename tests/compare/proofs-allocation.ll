@@ -404,3 +404,20 @@ define void @src() {
 define void @tgt() {
   ret void
 }
+
+; A block may change its type, so the source is well defined.
+; == unproved
+define ptr @src() {
+  %p = call ptr @malloc(i64 4)
+  store i32 1, ptr %p, !tbaa !{!90, !90, i64 0}
+  store float 2.0, ptr %p, !tbaa !{!91, !91, i64 0}
+  ret ptr %p
+}
+define ptr @tgt() {
+  %p = call ptr @malloc(i64 4)
+  store float 3.0, ptr %p, !tbaa !{!91, !91, i64 0}
+  ret ptr %p
+}
+!90 = !{!"int", !92, i64 0}
+!91 = !{!"float", !92, i64 0}
+!92 = !{!"root"}

@@ -372,3 +372,18 @@ define i32 @tgt(i32 %x) {
   %r = call i32 asm "negl $0", "=r,0"(i32 %x)
   ret i32 %r
 }
+
+; The pointer that is passed must itself have the alignment.
+; == unproved
+define internal i8 @copied(ptr byval(i8) align 8 %copy) {
+  %v = load i8, ptr %copy
+  ret i8 %v
+}
+define i8 @src(ptr noundef %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt(ptr noundef %p) {
+  %v = call i8 @copied(ptr byval(i8) align 8 %p)
+  ret i8 %v
+}

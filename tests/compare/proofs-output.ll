@@ -156,3 +156,12 @@ define void @src(ptr %file) {
 define void @tgt(ptr %file) {
   ret void
 }
+
+; == unproved
+define void @src(ptr noundef %stream) {
+  ret void
+}
+define void @tgt(ptr noundef %stream) {
+  call i32 @fputs(ptr getelementptr (i8, ptr @text, i64 2), ptr %stream)
+  ret void
+}

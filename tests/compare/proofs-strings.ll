@@ -378,3 +378,19 @@ define double @tgt(double %x) {
   %r = call double @llvm.sqrt(double %x)
   ret double %r
 }
+
+; Any number but zero will do for a difference.
+; == proved
+define i32 @src(i8 noundef %x) {
+  %p = alloca [2 x i8]
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 %x, ptr %p
+  store i8 100, ptr %q
+  %r = call i32 @bcmp(ptr %p, ptr %q, i64 1)
+  ret i32 %r
+}
+define i32 @tgt(i8 noundef %x) {
+  %differs = icmp ne i8 %x, 100
+  %r = zext i1 %differs to i32
+  ret i32 %r
+}

@@ -517,3 +517,40 @@ define half @tgt(<2 x half> noundef %x) {
   %r = call half @llvm.cos(half %one)
   ret half %r
 }
+
+; A load that is not used does not show which type was stored.
+; == unproved
+define i3 @src(ptr noundef %p) {
+  %unused = load i3, ptr %p
+  %byte = load i8, ptr %p
+  %v = trunc i8 %byte to i3
+  ret i3 %v
+}
+define i3 @tgt(ptr noundef %p) {
+  %v = load i3, ptr %p
+  ret i3 %v
+}
+
+; The caller may load an i1.
+; == unproved
+define void @src(ptr noundef %p) {
+  store i1 true, ptr %p
+  ret void
+}
+define void @tgt(ptr noundef %p) {
+  store i8 -1, ptr %p
+  ret void
+}
+
+; The two leave different numbers of bits open at one address.
+; == proved
+define void @src(i3 noundef %x) {
+  %p = alloca i8
+  store i1 true, ptr %p
+  ret void
+}
+define void @tgt(i3 noundef %x) {
+  %p = alloca i8
+  store i3 %x, ptr %p
+  ret void
+}

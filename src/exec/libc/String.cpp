@@ -3,6 +3,7 @@
 #include "exec/libc/Model.h"
 #include "exec/libc/State.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include <cstring>
 
 using namespace llvm;
@@ -36,6 +37,14 @@ static Scalar compareBytes(const Call &C) {
   }
   Scalar Result = order(C, Difference);
   return Seen.Marks ? C.M.derive(Result.Bits, {&Seen}) : Result;
+}
+
+/// Not even the sign of bcmp's result is specified.
+static Scalar compareForEquality(const Call &C) {
+  Scalar Result = compareBytes(C);
+  if (Result.has(mark::Loose) && !isOnlyUsedInZeroEqualityComparison(&C.Site))
+    C.M.makeNondet(Result, "which number bcmp gives for a difference");
+  return Result;
 }
 
 static Scalar compareStrings(const Call &C, uint64_t MaxSize, bool FoldCase) {
@@ -219,7 +228,7 @@ ArrayRef<Model> stringModels() {
          return C[0];
        }},
       {"memcmp", "i:ppz", compareBytes},
-      {"bcmp", "i:ppz", compareBytes},
+      {"bcmp", "i:ppz", compareForEquality},
       {"memchr", "p:pcz",
        [](In C) {
          return pointInto(C, findByte(C, C[0], C[1].low(), C.size(2))

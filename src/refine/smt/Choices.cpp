@@ -28,7 +28,8 @@ Term Choices::undef(const Twine &Name, unsigned Width) {
 }
 
 Term Choices::choose(StringRef What, const Term &Subject, const Term &Likely) {
-  std::string Name = (What + " " + Twine(Subject.id())).str();
+  std::string Name =
+      (What + " " + Twine(Subject.id()) + " " + Twine(Likely.width())).str();
   SmallVector<Term, 1> &Own = BySubject[Name];
   if (!Tgt)
     return Own.emplace_back(MadeOnce.emplace_back(

@@ -77,13 +77,13 @@ Chunk Memory::provided(const SymInput &Byte) {
 Term Memory::reaches(const Reach &Within, const Term &Object) {
   return (Z.truth(Within.HasAll) &&
           Object.less(Shared.object(object::FirstPrivate)) &&
-          !Shared.isAmong(Object, Within.Spared)) ||
+          !Shared.isAmong(Object, Within.Uncaptured)) ||
          Shared.isAmong(Object, Within.Objects);
 }
 
 Term Memory::mayFree(const Reach &Within, const Term &Object) {
   return Z.truth(Within.MayFree) && Shared.mayBeFreed(Object) &&
-         (!Shared.isAmong(Object, Within.Spared) ||
+         (!Shared.isAmong(Object, Within.Uncaptured) ||
           Shared.isAmong(Object, Within.Objects));
 }
 

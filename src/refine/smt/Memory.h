@@ -81,7 +81,7 @@ public:
     SmallVector<Term, 2> Objects;
     bool MayFree = false;
     /// What it can reach only if that is among Objects.
-    SmallVector<Term, 0> Spared = {};
+    SmallVector<Term, 0> Uncaptured = {};
   };
   StateRef callUnknown(StateRef Before, const Term &Call, Reach Allowed);
   StateRef merge(const Term &Condition, StateRef IfTrue, StateRef IfFalse);

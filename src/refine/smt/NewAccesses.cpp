@@ -52,7 +52,11 @@ std::vector<Approximation> findNewAccesses(SymbolicEnvironment &Shared,
                  return Own.Writes >= Other.Writes &&
                         (!Other.Tag || Keys[Own.Tag] == Keys[Other.Tag]);
                });
-    // By the LangRef, it gives undef unless the same type was stored.
+    // By the LangRef, a load of such a type gives undef unless the same type
+    // was stored. That load may be the caller's.
+    IsRetyped |= IsCovered && SrcHas([&](const MemoryAccess &Own) {
+                   return Own.OddWidth != Other.OddWidth;
+                 });
     if (Other.OddWidth && !Other.Writes) {
       IsRetyped |= IsCovered && !SrcHas([&](const MemoryAccess &Own) {
                      return !Own.Writes && Own.OddWidth == Other.OddWidth;
@@ -72,7 +76,7 @@ std::vector<Approximation> findNewAccesses(SymbolicEnvironment &Shared,
   std::vector<Approximation> Found = {
       {IsNew, "new accesses under `noalias` or TBAA"},
       {IsPunned, std::string(Punning)},
-      {IsRetyped, "new loads of values that do not fill whole bytes"}};
+      {IsRetyped, "new accesses to values that do not fill whole bytes"}};
   erase_if(Found,
            [](const Approximation &Each) { return Each.When.isFalse(); });
   return Found;

@@ -78,12 +78,18 @@ static bool decide(Problem &Both, Solver &Engine,
   return false;
 }
 
+/// The two encodings share their globals, so those must be the same in both.
+static std::optional<std::string>
+findGlobalInTheWay(const RefinementChecker &Checker) {
+  if (&Checker.Pair.Src == &Checker.Pair.Tgt)
+    return std::nullopt;
+  return findChangedGlobal(Checker.Pair, Checker.TgtRoot);
+}
+
 SolverResult prove(RefinementChecker &Checker, SolverBudget Allowed) {
   return inWorker(Allowed, [&](Context Z, Reporter &Parent) {
     Solver Engine(Allowed.Resources);
-    std::optional<std::string> ChangedGlobal;
-    if (&Checker.Pair.Src != &Checker.Pair.Tgt)
-      ChangedGlobal = findChangedGlobal(Checker.Pair, Checker.TgtRoot);
+    std::optional<std::string> ChangedGlobal = findGlobalInTheWay(Checker);
     // Most faults show without undef, which makes the formulas much larger.
     Problem Plain(Z, Checker, {Allowed.Operations});
     if (!decide(Plain, Engine, ChangedGlobal, Parent))
@@ -100,6 +106,8 @@ SolverResult prove(RefinementChecker &Checker, SolverBudget Allowed) {
 /// Inputs with undef need no query, since undef may be any of the others.
 SolverResult proveAlwaysUndefined(RefinementChecker &Checker,
                                   SolverBudget Allowed) {
+  if (findGlobalInTheWay(Checker))
+    return {};
   return inWorker(Allowed, [&](Context Z, Reporter &Parent) {
     Solver Engine(Allowed.Resources);
     if (!Problem(Z, Checker, {Allowed.Operations})

@@ -18,23 +18,28 @@ static bool isPrivate(const Term &Object) {
 }
 
 /// As in the interpreter, the caller's memory has one type throughout. A local
-/// may be given another, but whether it rightly is, is not looked into.
+/// or a new block may be given another, but whether it rightly is, is not
+/// looked into.
 static void checkTag(Encoder &E, const MemoryAccess &Access) {
   constexpr size_t MaxCompared = 32;
   if (!Access.Tag)
     return;
+  const Term &Object = Access.Start.Object;
   Term Clashes = E.Z.truth(false),
-       IsLocal = E.Shared.isLocal(Access.Start.Object);
+       IsOwn = E.Shared.isLocal(Object) ||
+               (Object - E.Shared.object(object::FirstFresh))
+                   .less(E.Shared.object(object::MaxFresh));
   for (const MemoryAccess &Other :
        ArrayRef(E.Out.Accesses).take_back(E.isTgt() ? SIZE_MAX : MaxCompared))
     if (Other.Tag && (Other.Writes || Access.Writes) &&
         !exec::tagsMayAlias(*Other.Tag, *Access.Tag))
       Clashes |= Other.covers(E.Shared, Access.Start) ||
                  (Other.Happens && Access.covers(E.Shared, Other.Start));
-  if (!E.UsedLocals.empty())
-    E.mayBreak(IsLocal && Clashes, "a local that is accessed as two types");
+  if (!E.UsedLocals.empty() || !E.Out.Events.empty())
+    E.mayBreak(IsOwn && Clashes,
+               "a local or a new block that is accessed as two types");
   if (!E.isTgt())
-    E.undefined(!IsLocal && Clashes);
+    E.undefined(!IsOwn && Clashes);
 }
 
 SymScalar reach(Encoder &E, const SymScalar &Given, const Term &Size,

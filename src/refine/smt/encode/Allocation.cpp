@@ -137,7 +137,7 @@ static std::optional<BlockSize> sizeAskedOf(Encoder &E, const CallBase &Site,
   for (std::optional<unsigned> Index : {std::optional(Each), Count}) {
     if (!Index)
       continue;
-    // The least is as good as any other value that poison may stand for.
+    // Poison may stand for any size. Zero promises the least of the block.
     const SymScalar &Factor = In[*Index].front();
     Factors.push_back(Factor.Poison.select(Factor.Bits.like(0), Factor.Bits));
     if (E.Out.Nondet.mayVary(Factors.back()))

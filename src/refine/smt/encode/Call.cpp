@@ -10,12 +10,14 @@ using namespace llvm;
 
 namespace irwhy::refine::smt {
 
+/// \p AreFromHarness is set for the arguments of the function that is compared.
 static void enforceOnArguments(Encoder &E, AttributeList Attributes,
-                               MutableArrayRef<SymValue> In, auto Types) {
+                               MutableArrayRef<SymValue> In, auto Types,
+                               bool AreFromHarness = false) {
   for (auto [Index, Value, Ty] : zip(seq(unsigned(In.size())), In, Types)) {
     AttributeSet Own = Attributes.getParamAttrs(Index);
-    // On such an argument it speaks of the copy.
-    if (Own.hasAttribute(Attribute::ByVal))
+    // That function sees only the copy.
+    if (AreFromHarness && Own.hasAttribute(Attribute::ByVal))
       Own = Own.removeAttribute(Ty->getContext(), Attribute::Alignment);
     enforce(E, E.ValueAttrs.of(Own), Value, Ty);
     if (Own.hasAttribute(Attribute::Writable) && Own.getDereferenceableBytes())
@@ -49,7 +51,8 @@ SymValue enter(Encoder &E, const Function &Callee, const CallBase *Site,
   SaveAndRestore Running(E.Top, &Own);
   checkAttributes(E);
   enforceOnArguments(E, Callee.getAttributes(), In,
-                     Callee.getFunctionType()->params());
+                     Callee.getFunctionType()->params(),
+                     /*AreFromHarness=*/!Site);
   for (auto [Parameter, Value] : zip(Callee.args(), In))
     if (Parameter.hasByValAttr())
       Value = {copyArgument(E, Parameter, Value.front())};

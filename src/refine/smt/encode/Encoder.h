@@ -230,7 +230,8 @@ llvm::LibFunc identifyCallee(Encoder &E, const CallBase &Site);
 
 // Each of these returns nothing for a call that it has no model of, and has
 // then done nothing.
-// Library.cpp for all, Allocation.cpp, Output.cpp and Strings.cpp
+// callLibrary() tries the families of Allocation.cpp, Output.cpp and
+// Strings.cpp.
 
 using LibraryCalls = std::optional<SymValue>(Encoder &E, const CallBase &Site,
                                              llvm::LibFunc Which, Operands In);

@@ -204,7 +204,7 @@ static SymValue makeEvent(Encoder &E, Call Encoded, Operands In, bool IsKnown) {
   Memory::Reach Allowed = reachOf(E, Site, In, ModRefInfo::Mod);
   // Of those with a known meaning, free has ended its one block already.
   Allowed.MayFree = !Site.hasFnAttr(Attribute::NoFree) && !IsKnown;
-  Allowed.Spared = Encoded.Uncaptured = E.Uncaptured;
+  Allowed.Uncaptured = Encoded.Uncaptured = E.Uncaptured;
   if (!Fresh.isNull())
     Allowed.Objects.push_back(Fresh);
   if (!Site.onlyReadsMemory() && !E.Shared.Concrete)

@@ -166,6 +166,9 @@ std::optional<SymValue> OutputEncoder::run(LibFunc Which) {
   SmallVector<Term> DependsOn = {E.Now.Count};
   if (Which == LibFunc_fwrite)
     DependsOn.push_back(In[2][0].Bits);
+  // There is no event then, but the stream must still be open.
+  if (IsEmpty && !Written.Values.empty())
+    E.mayBreak("a stream to which nothing is written");
   if (!IsEmpty)
     callUnknown(E, Site, In, &Written);
   else if (Which != LibFunc_fputs)
