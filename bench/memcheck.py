@@ -3,7 +3,7 @@
 Usage: python3 bench/memcheck.py [--irwhy PATH] [--sqlite SQLITE3.C] [NAME...]
 
 Each program is compiled first, to machine code and to IR as irwhy would, with no debug info. All
-three runs must print the same. Times are the CPU time of one run. It also measures what poison
+three runs must print the same. Times are CPU time, the least of three runs. It also measures what poison
 costs, and whether a program that takes five seconds natively ends within the default limits. It
 exits 1 if a bar is missed.
 
@@ -28,6 +28,7 @@ from real import png
 MEAN_BAR = 3.0
 POISON_BAR = 3.0
 NATIVE_SECONDS = 5
+ROUNDS = 3
 LLVM_LINK = shutil.which("llvm-link-22") or "llvm-link"
 DUKTAPE = "$REAL/duktape_main.c /usr/share/duktape/duktape.c -I/usr/share/duktape"
 DIGEST = "$REAL/timed/digest.c libiberty/md5.c -Iinclude -DSTDC_HEADERS"
@@ -100,10 +101,13 @@ class Bench:
 
     def against_memcheck(self, work: Workload) -> float:
         self.build(work.sources)
-        runs = [self.native(work), self.native(work, "valgrind", "-q"), self.interpreted(work)]
-        if len({output for _, output in runs}) != 1:
+        rounds = [
+            (self.native(work), self.native(work, "valgrind", "-q"), self.interpreted(work))
+            for _ in range(ROUNDS)
+        ]
+        if len({output for runs in rounds for _, output in runs}) != 1:
             sys.exit(f"{work.name}: the runs print different things")
-        native, memcheck, ours = (seconds for seconds, _ in runs)
+        native, memcheck, ours = (min(runs)[0] for runs in zip(*rounds, strict=True))
         print(
             f"{work.name:10} native {native:5.2f} s, Memcheck {memcheck:5.1f} s, "
             f"irwhy {ours:5.1f} s: {memcheck / ours:.1f} times as fast, {ours / native:.0f} times native",

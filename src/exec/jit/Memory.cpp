@@ -368,6 +368,19 @@ bool Compiler::store(const Op &O) {
   }
   if (M.Tags.empty())
     return true;
+  // A byte that may alias anything needs no tag. See Contents::setType().
+  if (Size == 1 && (!O.Result || M.Tags.aliasesAll(O.Result))) {
+    Label HasTag = Asm.newLabel(), Done = Asm.newLabel();
+    Asm.aluImmediate(Alu::Cmp, sizeof(TypeTag), typesAt(Size), 0);
+    Asm.jumpIf(Cond::NE, HasTag);
+    Asm.bind(Done);
+    OutOfLine.emplace_back([=, this] {
+      Asm.bind(HasTag);
+      Asm.storeImmediate(sizeof(TypeTag), typesAt(Size), 0);
+      Asm.jump(Done);
+    });
+    return true;
+  }
   unsigned Part = std::min(2 * Size, 8U);
   Asm.loadImmediate(RAX, repeatedTag(O.Result, Part).Constant);
   for (unsigned Offset = 0; Offset != 2 * Size; Offset += Part)

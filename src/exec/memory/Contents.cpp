@@ -1,9 +1,7 @@
 #include "exec/memory/Contents.h"
-#include "llvm/Support/Alignment.h"
 #include "llvm/Support/MemAlloc.h"
 #include <map>
 #include <numeric>
-#include <sys/mman.h>
 
 using namespace llvm;
 
@@ -25,17 +23,6 @@ template <typename Plane> static void allocate(Plane &Storage, uint64_t Count) {
     Storage.reset(static_cast<Element *>(safe_calloc(Count, sizeof(Element))));
 }
 
-/// A program that fills a large block would otherwise spend as long on page
-/// faults as on its own work.
-static void preferHugePages(uint8_t *Start, uint64_t Size) {
-  constexpr Align HugePage = Align::Constant<2 << 20>();
-  if (Size < 2 * HugePage.value())
-    return;
-  uint64_t Skipped = offsetToAlignedAddr(Start, HugePage);
-  madvise(Start + Skipped, alignDown(Size - Skipped, HugePage.value()),
-          MADV_HUGEPAGE);
-}
-
 Contents::Contents() = default;
 Contents::Contents(Contents &&) noexcept = default;
 Contents &Contents::operator=(Contents &&) noexcept = default;
@@ -50,9 +37,6 @@ Contents::Contents(uint64_t Size, MarkSet Initial, Density Kind,
   uint64_t PerByte = KeepsTypes ? 2 + sizeof(TypeTag) : 2;
   if (Size > MaxSmallSize) {
     allocate(Planes, PerByte * Size);
-    // Zeros may stay untouched, but other marks are written at once.
-    if (Initial)
-      preferHugePages(Planes.get(), PerByte * Size);
   } else {
     uint64_t Start = alignTo(PerByte * Size, sizeof(Provenance));
     allocate(Planes, Start + (Size / PointerSize * sizeof(Provenance)));
@@ -172,11 +156,16 @@ TypeTag Contents::typeAt(uint64_t Offset) const {
 void Contents::setType(uint64_t Offset, uint64_t Count, TypeTag Tag) {
   if (!KeepsTypes)
     return;
-  if (isDense())
-    std::fill_n(types() + Offset, Count, Tag);
-  else
+  if (!isDense()) {
     for (uint64_t End = Offset + Count; Offset != End; ++Offset)
       pageFor(Offset).setType(Offset % PageSize, 1, Tag);
+    return;
+  }
+  // A buffer of bytes never has a tag, and this plane then takes no memory.
+  TypeTag *First = types() + Offset;
+  if (Tag || Count <= MaxSmallSize ||
+      std::reduce(First, First + Count, TypeTag(), std::bit_or()))
+    std::fill_n(First, Count, Tag);
 }
 
 Provenance Contents::pointerAt(uint64_t Offset) const {
