@@ -50,6 +50,20 @@ define i32 @bump(ptr %p) {
   %twice = mul nsw i32 %old, 2
   ret i32 %twice
 }
+define ptr @leak(i32 %v) {
+  %a = alloca [3 x i32]
+  %b = alloca i32
+  call void @llvm.lifetime.start(ptr %b)
+  call void @set(ptr %a, i32 %v)
+  store i32 %v, ptr %b
+  %second = getelementptr i8, ptr %a, i64 4
+  %odd = trunc i32 %v to i1
+  %unset = select i1 %odd, ptr %b, ptr %second
+  %got = load i32, ptr %unset
+  store i32 %got, ptr @bytes
+  store i32 %v, ptr %second
+  ret ptr %a
+}
 define i32 @copy(ptr noalias %p, ptr %q) {
   %v = call i32 @bump(ptr %q)
   call void @set(ptr %p, i32 %v)
@@ -344,7 +358,13 @@ void MixedProgramWriter::call() {
   auto AddOffset = [&](const std::string &Found) {
     Values[1].push_back(define("icmp ugt ptr {0}, {1}", Found, String()));
   };
-  switch (Rng.below(9)) {
+  switch (Rng.below(10)) {
+  case 9: {
+    std::string Ended = define("call ptr @leak(i32 {0})", value(32));
+    if (Rng.oneIn(10))
+      define("load i32, ptr {0}", Ended);
+    return;
+  }
   case 0:
     return AddNumber(define("call i32 @get(ptr {0})", pointer(4)));
   case 1:
@@ -451,6 +471,10 @@ TEST(Tiers, AgreeOnRandomPrograms) {
       if (Round == 2)
         for (const Function &Each : Loaded->module())
           Compiled.machine().routineFor(Each).PoisonedOps = UINT32_MAX;
+      // And now it can be entered again after a third of its ops.
+      if (Round == 3)
+        for (const exec::Op &Each : Compiled.machine().routineFor(F).Ops)
+          Each.Fallbacks = Rng.oneIn(3) ? UINT32_MAX : 0;
       std::string Expected = Run(Plain);
       ASSERT_EQ(Run(Handled), Expected) << Text;
       ASSERT_EQ(Run(Compiled), Expected) << "round " << Round << "\n" << Text;

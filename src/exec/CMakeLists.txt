@@ -39,9 +39,9 @@ irwhy_library(irwhyExec
   jit/Inline.cpp
   jit/Integer.cpp
   jit/JIT.cpp
-  jit/Lifetime.cpp
   jit/Memory.cpp
   jit/RegisterCache.cpp
+  jit/Stack.cpp
   jit/Switch.cpp
   jit/Values.cpp
   kernel/ABI.cpp
@@ -152,6 +152,9 @@ irwhy_library(irwhyExec
   threads/Scheduler.cpp
   threads/Thread.cpp
   USES irwhyIR irwhyCxxLibrary)
+
+# One wide load of a slot whose halves were just stored apart stalls the processor.
+target_compile_options(irwhyExec PRIVATE -fno-tree-slp-vectorize)
 
 # Handlers end in tail calls, which GCC makes only when it optimizes.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -49,18 +49,22 @@ Expected<InputFile> loadInChild(StringRef Contents, StringRef Name,
 }
 
 /// LLVM's readers trust their input. So a child process reads the file first,
-/// in case that crashes.
-static Error checkThatReaderSurvives(StringRef Contents, StringRef Name,
-                                     const TargetOverrides &Target) {
+/// in case that crashes. Returns whether it found nothing to say of the file.
+static Expected<bool> readInChildFirst(StringRef Contents, StringRef Name,
+                                       const TargetOverrides &Target) {
   Expected<ChildResult> Probe =
-      runInChild(limitsToRead(Contents), [&](raw_ostream &) {
-        [[maybe_unused]] Expected<InputFile> Read =
-            parseAndVerify(Contents, Name, Target);
+      runInChild(limitsToRead(Contents), [&](raw_ostream &Output) {
+        Expected<InputFile> Read = parseAndVerify(Contents, Name, Target);
+        if (Read && Read->Findings.empty())
+          Output << "clean";
+        Output.flush();
         // To destroy a module takes a quarter as long as to read it.
         exitChild(0);
       });
-  if (!Probe || Probe->succeeded())
+  if (!Probe)
     return Probe.takeError();
+  if (Probe->succeeded())
+    return !Probe->Output.empty();
 
   std::string Cause = Probe->describeEnd();
   StringRef Complaint = StringRef(Probe->Log).split("LLVM ERROR: ").second;
@@ -76,9 +80,17 @@ static Error checkThatReaderSurvives(StringRef Contents, StringRef Name,
 
 Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
                                  const TargetOverrides &Target, Empty IfEmpty) {
-  if (Error Failure = checkThatReaderSurvives(Contents, Name, Target))
+  Expected<bool> IsClean = readInChildFirst(Contents, Name, Target);
+  if (!IsClean)
+    return IsClean.takeError();
+  if (!*IsClean)
+    return parseAndVerify(Contents, Name, Target, IfEmpty);
+  InputFile Input;
+  if (Error Failure =
+          LoadedModule::parse(Contents, Name, Target).moveInto(Input.Loaded))
     return Failure;
-  return parseAndVerify(Contents, Name, Target, IfEmpty);
+  dropOutdatedDebugInfo(*Input.Loaded);
+  return Input;
 }
 
 Expected<SavedFile> readSavedFile(StringRef Path) {

@@ -227,15 +227,21 @@ std::string restateVerifierRule(StringRef Complaint) {
   return "the IR breaks a rule of LLVM: " + Complaint.rtrim("!.").str();
 }
 
+static void dropDebugInfo(const LoadedModule &Input) {
+  if (!Input.isBorrowed())
+    StripDebugInfo(Input.module());
+}
+
+/// Debug info of another version is not held to this version's rules.
+void dropOutdatedDebugInfo(const LoadedModule &Input) {
+  if (getDebugMetadataVersionFromModule(Input.module()) !=
+      DEBUG_METADATA_VERSION)
+    dropDebugInfo(Input);
+}
+
 std::vector<Finding> verifyInput(const LoadedModule &Input) {
   Module &M = Input.module();
-  auto DropDebugInfo = [&] {
-    if (!Input.isBorrowed())
-      StripDebugInfo(M);
-  };
-  // Debug info of another version is not held to this version's rules.
-  if (getDebugMetadataVersionFromModule(M) != DEBUG_METADATA_VERSION)
-    DropDebugInfo();
+  dropOutdatedDebugInfo(Input);
 
   std::string Log;
   raw_string_ostream OS(Log);
@@ -243,7 +249,7 @@ std::vector<Finding> verifyInput(const LoadedModule &Input) {
   if (!verifyModule(M, &OS, &BrokenDebugInfo)) {
     if (!BrokenDebugInfo)
       return {};
-    DropDebugInfo();
+    dropDebugInfo(Input);
     return {{.Kind = Code::BrokenDebugInfo,
              .Message = "the debug info is invalid, and is ignored as opt "
                         "would ignore it",
@@ -252,7 +258,7 @@ std::vector<Finding> verifyInput(const LoadedModule &Input) {
                         StringRef(Log).split('\n').first.str()}}}};
   }
   if (BrokenDebugInfo)
-    DropDebugInfo();
+    dropDebugInfo(Input);
 
   // Instructions print alike in different functions, so each is asked alone.
   std::vector<Finding> Findings;

@@ -11,6 +11,9 @@ namespace irwhy {
 /// finding is a warning and the debug info is dropped, as `opt` does.
 std::vector<Finding> verifyInput(const LoadedModule &Input);
 
+/// What verifyInput() does even to a module that breaks no rule.
+void dropOutdatedDebugInfo(const LoadedModule &Input);
+
 /// A rule in plain words, given the first line of the verifier's complaint.
 std::string restateVerifierRule(StringRef Complaint);
 

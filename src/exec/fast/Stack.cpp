@@ -100,6 +100,8 @@ bool selectStack(Emitter &E, const Instruction &I) {
   }
   E.add({.Run = startsDead(*Alloca) ? handler<allocateDead> : Chosen.Alloca,
          .Result = E.result(),
+         .Kind =
+             startsDead(*Alloca) ? OpKind::AllocateDead : OpKind::AllocateLive,
          .Imm = *Size,
          .Imm2 = E.M.Objects.poolFor(*Alloca)});
   return !E.M.StackGrowth.counts(*Alloca);

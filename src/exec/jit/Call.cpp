@@ -90,11 +90,10 @@ bool Compiler::call(const Op &O) {
   Asm.load(8, RCX, Mem{RAX, offsetof(Frame, Caller)});
   Asm.store(8, {RDX}, RCX);
   Asm.store(8, {RAX, offsetof(Frame, Caller)}, FrameReg);
-  storeWord(Asm, 8, {RAX, offsetof(Frame, Call)},
-            Word::constant(reinterpret_cast<uintptr_t>(&O)));
+  storeWord(Asm, 8, {RAX, offsetof(Frame, Call)}, Word::address(&O));
   storeWord(Asm, 8, {RAX, offsetof(Frame, OfResult)},
-            Word::constant(reinterpret_cast<uintptr_t>(Site.OfResult)));
-  Asm.load(8, RCX, Layout::stackHeight(M));
+            Word::address(Site.OfResult));
+  Asm.load(8, RCX, Layout::stackOf(M).Height);
   Asm.store(8, {RAX, offsetof(Frame, StackHeight)}, RCX);
   Asm.aluImmediate(Alu::Sub, 8, DepthLeft, 1);
   Asm.load(8, FrameReg, RAX);
@@ -112,11 +111,8 @@ bool Compiler::returnToCaller(const Op &O) {
   const auto *Attrs = static_cast<const ValueAttributes *>(O.Data);
   if (O.Aux > 2 || (Attrs && !canCheck(*Attrs)))
     return false;
-  // The handler checks the call's own attributes, and ends the locals.
+  // The handler checks the call's own attributes.
   Asm.aluImmediate(Alu::Cmp, 8, Mem{FrameReg, offsetof(Frame, OfResult)}, 0);
-  fallBackIf(Cond::NE);
-  Asm.load(8, RAX, Layout::stackHeight(M));
-  Asm.alu(Alu::Cmp, 8, RAX, Mem{FrameReg, offsetof(Frame, StackHeight)});
   fallBackIf(Cond::NE);
   SmallVector<Operand, 2> Result;
   for (unsigned Index : seq<unsigned>(O.Aux))
@@ -124,6 +120,7 @@ bool Compiler::returnToCaller(const Op &O) {
   if (Attrs)
     require(*Attrs, Result.front());
 
+  endLocals(O);
   Asm.load(8, RDX, Mem{FrameReg, offsetof(Frame, Caller)});
   if (!Result.empty()) {
     Asm.load(8, RAX, Mem{FrameReg, offsetof(Frame, Call)});

@@ -1,7 +1,8 @@
 // The order of the code, its jumps, and the ways in and out of it.
 //
-// The code can be entered where jumps meet, and after an op that it leaves to a
-// handler. The registers hold nothing there. Elsewhere they carry over.
+// The code can be entered where jumps meet, and after an op that it always or
+// often leaves to a handler. The registers hold nothing there. Elsewhere they
+// carry over.
 
 #include "exec/jit/Compiler.h"
 #include "exec/fast/Fast.h"
@@ -43,6 +44,8 @@ Label Compiler::fallback() {
     OutOfLine.emplace_back([this, Stub = LastFallback] {
       Asm.bind(Stub.Start);
       storeAll(Stub.Unstored);
+      Asm.loadAddress(RAX, &Stub.To->Fallbacks);
+      Asm.aluImmediate(Alu::Add, 8, Mem{RAX}, 1);
       leaveFor(*Stub.To, Stub.To->Run);
     });
   }
@@ -59,6 +62,16 @@ void Compiler::addEntry(const Op &O) {
   OutOfLine.emplace_back([this, &O, Refused] {
     Asm.bind(Refused);
     leaveFor(O, O.Run);
+  });
+}
+
+/// The same where the code before runs on into \p O.
+void Compiler::addSideEntry(const Op &O) {
+  Label Body = Asm.newLabel();
+  Asm.bind(Body);
+  OutOfLine.emplace_back([this, &O, Body] {
+    addEntry(O);
+    Asm.jump(Body);
   });
 }
 
@@ -161,6 +174,9 @@ bool Compiler::compileOp(const Op &O) {
     return load(O);
   case OpKind::Store:
     return store(O);
+  case OpKind::AllocateDead:
+  case OpKind::AllocateLive:
+    return allocate(O);
   case OpKind::StartLifetime:
   case OpKind::EndLifetime:
     return markLifetime(O);
@@ -193,16 +209,19 @@ void Compiler::beginOp(const Op &O) {
     IsReachable = true;
     if (std::exchange(Here.Inherited, std::nullopt) || O.Kind == OpKind::Other)
       return;
-    Label Body = Asm.newLabel();
-    Asm.bind(Body);
-    OutOfLine.emplace_back([this, &O, Body] {
-      addEntry(O);
-      Asm.jump(Body);
-    });
+    return addSideEntry(O);
+  }
+  if (O.Kind == OpKind::Other)
+    return;
+  if (IsReachable) {
+    if (!Pending && O.Kind != OpKind::Jump && Undone->fallsBackOften()) {
+      dropDeadTemporaries(O);
+      storeAll(Cache.unstored());
+      Cache = {};
+      addSideEntry(O);
+    }
     return;
   }
-  if (IsReachable || O.Kind == OpKind::Other)
-    return;
   // A terminator has taken its jumps, or its handler will. So has a comparison
   // that took the branch after it.
   if (&O == LastBranch)

@@ -77,6 +77,7 @@ private:
   void dropDeadTemporaries(const Op &Next);
   bool compileOp(const Op &O);
   void addEntry(const Op &O);
+  void addSideEntry(const Op &O);
   void storeAll(ArrayRef<RegisterCache::Half> Unstored);
   void leaveFor(const Op &O, Handler Run);
   /// Where to jump for the handler of the op that is being compiled.
@@ -133,7 +134,7 @@ private:
   bool compare(const Op &O);
   bool floating(const Op &O);
 
-  //--- Memory.cpp and Lifetime.cpp.
+  //--- Memory.cpp.
 
   Reg entryFor(Word Tag);
   Reg unlockedEntryFor(Word Tag, bool Writes);
@@ -150,7 +151,15 @@ private:
   void requireType(const Op &Load, unsigned Size, Reg Scratch);
   bool load(const Op &O);
   bool store(const Op &O);
+
+  //--- Stack.cpp.
+
+  void requireStartable(Reg Entry, uint64_t Size);
+  void setLife(Reg Entry, Object::Life State, Word Key);
+  void startLocal(Reg Entry, Reg Id, uint64_t Size);
+  bool allocate(const Op &O);
   bool markLifetime(const Op &O);
+  void endLocals(const Op &Return);
 
   //--- Call.cpp and Inline.cpp.
 

@@ -33,7 +33,8 @@ bool addCost(const Routine &Callee, unsigned Depth, InlineCost &Total) {
   return all_of(drop_end(Callee.Ops), [&](const Op &O) {
     if (O.Kind == OpKind::DirectCall)
       return addCost(*O.data<CallSite>().Callee, Depth + 1, Total);
-    return !is_contained({OpKind::Other, OpKind::Branch, OpKind::Switch,
+    return !is_contained({OpKind::Other, OpKind::AllocateDead,
+                          OpKind::AllocateLive, OpKind::Branch, OpKind::Switch,
                           OpKind::Jump, OpKind::Return},
                          O.Kind);
   });

@@ -44,10 +44,13 @@ void JIT::compile(Routine &Code) {
     return;
   // Only handlers keep track of where poison comes from.
   bool PassesPoisonOn = !M.Recording && Code.PoisonedOps >= ManyPoisonedOps;
-  Circumstances Now{PassesPoisonOn,
-                    size_t(count_if(Code.Calls, [](const CallSite &Each) {
-                      return Each.Callee && !Each.Callee->Ops.empty();
-                    }))};
+  Circumstances Now{
+      PassesPoisonOn,
+      size_t(count_if(Code.Calls,
+                      [](const CallSite &Each) {
+                        return Each.Callee && !Each.Callee->Ops.empty();
+                      })),
+      size_t(count_if(Code.Ops, std::mem_fn(&Op::fallsBackOften)))};
   Progress &Known = Routines[&Code];
   if (std::exchange(Known.Compiled, Now) == Now)
     return;

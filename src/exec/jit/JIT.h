@@ -50,6 +50,7 @@ private:
     bool PassesPoisonOn;
     /// A call to a function that had never run was left to its handler.
     size_t LoweredCallees;
+    size_t OpsThatFallBack;
 
     bool operator==(const Circumstances &) const = default;
   };

@@ -40,23 +40,41 @@ struct Layout {
     return in(MachineReg, M, Member);
   }
   static Mem objectTable(const Machine &M) { return of(M, M.Objects.Table); }
-  static Mem stackHeight(const Machine &M) {
-    return of(M, M.Objects.Stack.Height);
+
+  struct StackMembers {
+    Mem Height, Capacity, Entries, Spares;
+  };
+  static StackMembers stackOf(const Machine &M) {
+    const Memory::StackEntries &Stack = M.Objects.Stack;
+    return {of(M, Stack.Height), of(M, Stack.Capacity), of(M, Stack.First),
+            of(M, M.Objects.SpareTable)};
   }
 
   struct ObjectMembers {
     Mem Id, State, ReadKey, WriteKey, Base, Size, Planes, Pointers;
     Mem EndedAt, NewestBase, IsHidden, IsTraced, HasInvariants;
+    Mem NextSpare, Pool, StackIndex;
   };
   static ObjectMembers objectAt(Reg Entry) {
     static const Object Any;
     static_assert(sizeof(Any.Bytes.Planes) == sizeof(void *));
     auto At = [&](const auto &Member) { return in(Entry, Any, Member); };
-    return {At(Any.Id),           At(Any.State),          At(Any.ReadKey),
-            At(Any.WriteKey),     At(Any.Base),           At(Any.Bytes.Size),
-            At(Any.Bytes.Planes), At(Any.Bytes.Pointers), At(Any.EndedAt),
-            At(Any.NewestBase),   At(Any.IsHidden),       At(Any.IsTraced),
-            At(Any.HasInvariants)};
+    return {At(Any.Id),
+            At(Any.State),
+            At(Any.ReadKey),
+            At(Any.WriteKey),
+            At(Any.Base),
+            At(Any.Bytes.Size),
+            At(Any.Bytes.Planes),
+            At(Any.Bytes.Pointers),
+            At(Any.EndedAt),
+            At(Any.NewestBase),
+            At(Any.IsHidden),
+            At(Any.IsTraced),
+            At(Any.HasInvariants),
+            At(Any.NextSpare),
+            At(Any.Pool),
+            At(Any.StackIndex)};
   }
 };
 

@@ -22,6 +22,9 @@ struct Word {
   uint64_t Constant = 0;
 
   static Word constant(uint64_t Value) { return {NoReg, Value}; }
+  static Word address(const void *Pointer) {
+    return constant(reinterpret_cast<uintptr_t>(Pointer));
+  }
   bool isConstant() const { return In == NoReg; }
   bool isZero() const { return isConstant() && Constant == 0; }
   bool operator==(const Word &) const = default;

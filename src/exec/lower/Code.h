@@ -74,6 +74,9 @@ enum class OpKind : uint8_t {
   CastAddress,
   Load,
   Store,
+  /// An alloca, which has lifetime markers or not.
+  AllocateDead,
+  AllocateLive,
   StartLifetime,
   EndLifetime,
   Branch,
@@ -101,7 +104,10 @@ struct Op {
   uint64_t Imm2 = 0;
   const void *Data = nullptr;
   const Instruction *Source = nullptr;
+  /// How often compiled code has had to leave it to its handler.
+  mutable uint64_t Fallbacks = 0;
 
+  bool fallsBackOften() const { return Fallbacks >= 1000; }
   template <typename T> const T &data() const {
     return *static_cast<const T *>(Data);
   }

@@ -236,12 +236,15 @@ uint32_t Memory::poolFor(const Value &Site) {
   auto [Entry, IsNew] = Pools.try_emplace(&Site, Spares.size());
   if (IsNew)
     Spares.push_back(0);
+  SpareTable = Spares.data();
   return Entry->second;
 }
 
 Object *Memory::push(const Request &Req, uint32_t Pool) {
-  if (Stack.Height == Stack.Entries.size())
-    Stack.Entries.emplace_back();
+  if (Stack.Height == Stack.Capacity) {
+    Stack.Entries.resize(++Stack.Capacity);
+    Stack.First = Stack.Entries.data();
+  }
   if (Object *Spare = pushSpare(Pool, Req.Size)) {
     Spare->Bytes.forget();
     Spare->setLife(Object::Life::Live);

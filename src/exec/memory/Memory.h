@@ -214,6 +214,9 @@ public:
     size_t Height = 0;
     /// It never shrinks.
     std::vector<uint32_t> Entries;
+    /// The start and the size of that, for compiled code.
+    uint32_t *First = nullptr;
+    size_t Capacity = 0;
   };
   void swapStack(StackEntries &Other) { std::swap(Stack, Other); }
 
@@ -279,6 +282,8 @@ private:
   StackEntries Stack;
   /// For each pool, its first ended object.
   std::vector<uint32_t> Spares = {0};
+  /// Where those start, for compiled code.
+  uint32_t *SpareTable = Spares.data();
   llvm::DenseMap<const Value *, uint32_t> Pools;
   /// Bases and entries, in order. Out of date where the entry has moved on.
   std::vector<std::pair<uint64_t, uint32_t>> ByAddress;
