@@ -43,7 +43,7 @@ Reg Compiler::entryFor(Word Tag) {
                  : Tag);
   if (!Tag.isConstant()) {
     Asm.shift(Shifting::Right, 8, Entry, EntryShift);
-    Asm.multiplyImmediate(Entry, Entry, sizeof(Object));
+    Asm.shift(Shifting::Left, 8, Entry, ConstantLog2<sizeof(Object)>());
     Cache.factsOf(Tag.In).Entry = Entry;
   }
   Asm.alu(Alu::Add, 8, Entry, Layout::objectTable(M));

@@ -8,7 +8,7 @@ using namespace llvm;
 namespace irwhy::exec {
 
 static constexpr uint64_t PageSize = 1024;
-static constexpr uint64_t MaxSmallSize = 64;
+static constexpr uint64_t MaxSmallSize = 128;
 
 struct Contents::LazyPlanes {
   Plane<Provenance> Pointers;

@@ -27,7 +27,8 @@ enum class Placement : uint8_t {
 /// What a page allows. Each allows all that those before it do.
 enum class Protection : uint8_t { Unmapped, PastEndOfFile, None, Read, Write };
 
-struct Object {
+/// All that an access needs is in its first cache line.
+struct alignas(64) Object {
   enum class Kind : uint8_t {
     Variable,
     Constant,
