@@ -20,8 +20,7 @@ template <typename T> static void append(std::string &State, const T &Field) {
 
 RepetitionFinder::RepetitionFinder(Machine &M, uint64_t Budget)
     : M(M), Budget(std::min(Budget, MaxEffort)), StartPC(M.PC),
-      StartDepth(M.DepthLeft), StartFrames(captureFrames()),
-      StartMemory(captureMemory()), StartInteractions(M.Interactions) {}
+      StartDepth(M.DepthLeft), StartFrames(captureFrames()) {}
 
 std::string RepetitionFinder::captureFrames() {
   std::string State;
@@ -87,10 +86,20 @@ bool RepetitionFinder::isBackAtStart() {
   if (M.DepthLeft == OwnerDepthLeft)
     OwnBlocks.insert(M.PC->Source->getParent());
 
+  if (M.PC != StartPC || M.DepthLeft != StartDepth ||
+      captureFrames() != StartFrames)
+    return false;
   // A capture that ran out of effort is incomplete, and proves nothing.
-  return M.PC == StartPC && M.DepthLeft == StartDepth &&
-         captureFrames() == StartFrames && captureMemory() == StartMemory &&
-         isWorthGoingOn();
+  if (StartMemory)
+    return captureMemory() == StartMemory && isWorthGoingOn();
+
+  // Most programs never get this far, so only now is their memory copied. The
+  // cycle starts here.
+  StartMemory = captureMemory();
+  StartInteractions = M.Interactions;
+  Entered.clear();
+  Owner = nullptr;
+  return false;
 }
 
 static bool blockInteracts(const Op *Next) {

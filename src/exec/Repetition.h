@@ -4,6 +4,7 @@
 #include "support/LLVM.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include <optional>
 #include <string>
 
 namespace irwhy::exec {
@@ -42,8 +43,8 @@ private:
   const Op *StartPC;
   uint64_t StartDepth;
   std::string StartFrames;
-  std::string StartMemory;
-  uint64_t StartInteractions;
+  std::optional<std::string> StartMemory;
+  uint64_t StartInteractions = 0;
 
   llvm::SmallPtrSet<const Op *, 16> Entered;
   /// The outermost frame that the cycle comes to, and its blocks in the cycle.

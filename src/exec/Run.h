@@ -33,16 +33,15 @@ public:
   explicit InputTape(std::function<std::string()> ReadMore)
       : ReadMore(std::move(ReadMore)) {}
 
-  std::optional<uint8_t> at(size_t Position) {
+  /// Some of the bytes from there on. None at the end.
+  StringRef from(size_t Position) {
     while (Position >= Bytes.size() && ReadMore) {
       std::string More = ReadMore();
       if (More.empty())
         ReadMore = nullptr;
       Bytes += More;
     }
-    if (Position >= Bytes.size())
-      return std::nullopt;
-    return Bytes[Position];
+    return StringRef(Bytes).substr(Position);
   }
 
 private:

@@ -63,10 +63,16 @@ std::string takeRandomBytes(const Call &C, uint64_t Size) {
 static std::string readInput(const Call &C, Inode &Node, uint64_t MaxSize) {
   InputTape *Tape = C.M.options().Input;
   std::string Bytes;
-  // It is kept for replays, so it counts as memory.
-  while (Tape && Bytes.size() < MaxSize && !Bytes.ends_with('\n') &&
-         Tape->at(Node.Count) && C.M.charge(1))
-    Bytes += char(*Tape->at(Node.Count++));
+  while (Tape && Bytes.size() < MaxSize && !Bytes.ends_with('\n')) {
+    StringRef Part = Tape->from(Node.Count).take_front(MaxSize - Bytes.size());
+    if (size_t End = Part.find('\n'); End != StringRef::npos)
+      Part = Part.take_front(End + 1);
+    // It is kept for replays, so it counts as memory.
+    if (Part.empty() || !C.M.charge(Part.size()))
+      break;
+    Bytes += Part;
+    Node.Count += Part.size();
+  }
   return Bytes;
 }
 

@@ -199,8 +199,7 @@ void fillMemory(Machine &M, const Scalar &To, const Scalar &Byte,
 void writeBytes(Machine &M, const Scalar &To, StringRef Bytes) {
   if (!Bytes.empty())
     writeChecked(M, {Access::Kind::Write, To, Bytes.size()}, [&](Place Start) {
-      for (auto [Index, Byte] : enumerate(Bytes.bytes()))
-        Start.Within->Bytes.set(Start.Offset + Index, {.Bits = Byte});
+      Start.Within->Bytes.write(Start.Offset, Bytes);
     });
 }
 

@@ -118,6 +118,17 @@ void Contents::set(uint64_t Offset, Cell Byte) {
   setType(Offset, 1, 0);
 }
 
+void Contents::write(uint64_t Offset, StringRef Plain) {
+  if (!isDense()) {
+    for (auto [Index, Byte] : enumerate(Plain.bytes()))
+      set(Offset + Index, {.Bits = Byte});
+    return;
+  }
+  llvm::copy(Plain.bytes(), bits() + Offset);
+  std::fill_n(marks() + Offset, Plain.size(), 0);
+  setType(Offset, Plain.size(), 0);
+}
+
 void Contents::fill(uint64_t Offset, uint64_t Count, Cell Byte) {
   if (isDense() && (!Byte.Marks || Byte.Marks == mark::Uninitialized)) {
     std::fill_n(bits() + Offset, Count, Byte.Bits);

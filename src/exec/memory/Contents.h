@@ -70,6 +70,8 @@ public:
   Cell get(uint64_t Offset) const;
   void set(uint64_t Offset, Cell Byte);
   void fill(uint64_t Offset, uint64_t Count, Cell Byte);
+  /// Sets bytes that have no marks.
+  void write(uint64_t Offset, StringRef Plain);
 
   /// The provenance of the pointer whose first byte is at \p Offset, if all its
   /// bytes are still there.
