@@ -310,12 +310,12 @@ bool selectAccess(Emitter &E, const Instruction &I) {
 constexpr uint64_t MaxFreeBytes = Machine::MaxFreeBytes;
 
 // A bulk access goes to A, from B, with its length in Result. Imm and Imm2 are
-// the two alignments less one. Aux is the least length that shows its pointers
-// to be as `dereferenceable` as they say.
+// the two alignments less one. Shift is the least length that shows its
+// pointers to be as `dereferenceable` as they say.
 
 template <Checks How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
-  if (F[O.Result].Tag || Size < O.Aux || Size > MaxFreeBytes ||
+  if (F[O.Result].Tag || Size < O.Shift || Size > MaxFreeBytes ||
       M.tracksNondet() || AbsoluteDifference(F[O.A].Bits, F[O.B].Bits) < Size)
     return false;
   Span From = findSpan<How, false>(O, M, F[O.B], 0, Size, O.Imm2);
@@ -338,7 +338,7 @@ template <Checks How> bool copyBytes(const Op &O, Frame &F, Machine &M) {
 
 template <Checks How> bool fillBytes(const Op &O, Frame &F, Machine &M) {
   uint64_t Size = F[O.Result].Bits;
-  if (F[O.B].Tag || F[O.Result].Tag || Size < O.Aux || Size > MaxFreeBytes)
+  if (F[O.B].Tag || F[O.Result].Tag || Size < O.Shift || Size > MaxFreeBytes)
     return false;
   Span To = findSpan<How, true>(O, M, F[O.A], 0, Size, O.Imm);
   if (To.Within)
@@ -369,7 +369,7 @@ bool selectBulk(Emitter &E, const MemIntrinsic &Call) {
          .Result = E.operand(2),
          .A = E.operand(0),
          .B = E.operand(1),
-         .Aux = uint8_t(Least),
+         .Shift = uint8_t(Least),
          .Imm = Call.getParamAlign(0).valueOrOne().value() - 1,
          .Imm2 = Call.getParamAlign(1).valueOrOne().value() - 1});
   return true;
