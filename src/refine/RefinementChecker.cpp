@@ -324,6 +324,12 @@ void RefinementChecker::check(Experiment &Tried, RunListener Hooks) {
   Tried.Checked = std::move(Worst);
 }
 
+bool RefinementChecker::startsAlike(Experiment &Tried, RunListener Hooks) {
+  return Tgt
+      .check(TgtRoot, Tried.In, Tried.Src, optionsForTgt(Tried.Src, 0), Hooks)
+      .HasTooManyEvents;
+}
+
 Experiment RefinementChecker::tryEnvironment(const Experiment &Other) {
   Experiment Tried;
   Tried.Used = Other.Used;

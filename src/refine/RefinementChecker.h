@@ -100,6 +100,9 @@ public:
   }
   /// Runs the target and sets Experiment::Checked, unless the input is dropped.
   void check(Experiment &Tried, RunListener Hooks = {});
+  /// For a source that had too many events: whether the target starts with the
+  /// same ones. If not, nothing follows, as the source may yet be undefined.
+  bool startsAlike(Experiment &Tried, RunListener Hooks);
   Experiment tryInput(const Input &Given) {
     Experiment Tried = discover(Given);
     check(Tried);

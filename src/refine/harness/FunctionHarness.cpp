@@ -243,10 +243,15 @@ void FunctionHarness::handleEvent(Event NewEvent, Lanes Values,
   NewEvent.Printed = M.printedSoFar();
   size_t Index = Passed.size();
   Passed.push_back(std::move(Values));
+  if (Index == MaxEvents && (!SrcRecord || SrcRecord->HasTooManyEvents)) {
+    ThisRun.HasTooManyEvents =
+        SrcRecord ||
+        is_contained(map_range(ThisRun.Events, std::mem_fn(&Event::At)),
+                     NewEvent.At);
+    return M.giveUp(Code::StepLimit,
+                    "it makes more than 1,000 calls and volatile accesses");
+  }
   if (!SrcRecord) {
-    if (Index == MaxEvents)
-      return M.giveUp(Code::StepLimit,
-                      "it makes more than 1,000 calls and volatile accesses");
     Look(NewEvent.Shown);
     return ThisRun.Events.push_back(std::move(NewEvent));
   }

@@ -66,6 +66,8 @@ struct Record {
   bool MadeNaN = false;
   /// The rounding mode that was last stated, and after how many events.
   std::optional<std::pair<llvm::RoundingMode, size_t>> Rounding = {};
+  /// It was stopped for the number of its events, at one that it was repeating.
+  bool HasTooManyEvents = false;
   /// It computed an address from null.
   bool LeftNull = false;
   /// Of the source only, as in RootInfo.

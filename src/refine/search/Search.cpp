@@ -49,6 +49,7 @@ private:
   void spendBudget();
   void tryWithoutProvenance();
   void tryRareEvents();
+  void tryEndlessInputs();
 
   RefinementChecker &Checker;
   const Budget &Allowed;
@@ -71,6 +72,8 @@ private:
   uint64_t CommonestFault = 0, Runs = 0, Steps = 0, Repeats = 0, Counted = 0;
   /// The last few inputs that reached the step limit.
   std::vector<Input> TooLong;
+  /// The first few on which the source had too many events.
+  std::vector<Input> Endless;
   /// What had been spent when something new was last reached.
   uint64_t RunsThen = 0, StepsThen = 0;
   /// The arguments that are counted through, if they are few bits in all.
@@ -153,6 +156,9 @@ void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
   const exec::Outcome &Ended = Tried.Src.Ended;
   if (Tried.Src.isUsable())
     return;
+  if (constexpr size_t MaxEndless = 8;
+      Tried.Src.HasTooManyEvents && Endless.size() != MaxEndless)
+    Endless.push_back(Tried.Used);
   // The first inputs are the simplest, and read best.
   if (uint64_t Count = ++Faults[Ended.StoppedAt]; Count > 2 * CommonestFault) {
     if (!Result.Typical || Ended.StoppedAt != TypicalFault)
@@ -261,6 +267,8 @@ void Searcher::spendBudget() {
     } else if (!isSpent(++Runs, RunsThen, Allowed.Inputs) &&
                Repeats < MaxRepeats) {
       attempt(next());
+    } else if (Repeats >= MaxRepeats && raiseStepLimit()) {
+      Repeats = 0;
     } else {
       break;
     }
@@ -313,6 +321,22 @@ void Searcher::tryRareEvents() {
   Repeats = 0;
 }
 
+/// For a function such as an event loop, which has ended on no input.
+void Searcher::tryEndlessInputs() {
+  Coverage Gained;
+  auto Note = [&](uintptr_t Feature, const BasicBlock &) {
+    Gained.insert(Feature);
+  };
+  for (const Input &Each : Endless) {
+    Experiment Tried = Checker.discover(Each, {Note});
+    if (!Tried.Src.HasTooManyEvents || !Checker.startsAlike(Tried, {Note}))
+      return;
+  }
+  Result.Agreed += Endless.size();
+  Result.Dropped -= Endless.size();
+  Result.Reached.insert_range(Gained);
+}
+
 SearchResult Searcher::run(InputProposer Propose) {
   constexpr unsigned Repairs = 4;
   Checker.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
@@ -327,6 +351,8 @@ SearchResult Searcher::run(InputProposer Propose) {
   if (!Result.IsProved) {
     tryWithoutProvenance();
     tryRareEvents();
+    if (Result.Agreed == 0)
+      tryEndlessInputs();
   }
   return std::move(Result);
 }
