@@ -32,6 +32,8 @@ for group in "$@"; do
     need ninja-build has ninja
     need llvm-22-dev has_llvm
     want clang-22 has_llvm_tool clang++
+    # `codegen` links with it.
+    want lld-22 has_llvm_tool ld.lld
     need g++ has_header vector
     need libz3-dev has_header z3.h
     need libxml2-dev has_libxml2
@@ -55,6 +57,10 @@ for group in "$@"; do
     need procps has pgrep
     # A second release, with both pass managers, for `--opt`.
     want llvm-14 has opt-14
+    # `codegen` for other targets.
+    want qemu-user has qemu-aarch64
+    want libstdc++-12-dev-arm64-cross test -d /usr/lib/gcc-cross/aarch64-linux-gnu
+    want libstdc++-12-dev-riscv64-cross test -d /usr/lib/gcc-cross/riscv64-linux-gnu
     # Debian 12's plain `rustc` is too old for the tests.
     want rustc-web has rustc
     want cargo-web has cargo

@@ -101,7 +101,7 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
     Parsed.Rest.push_back(Word.str());
     return Error::success();
   }
-  if (!Parsed.runsPasses() && !Name.empty())
+  if (!Parsed.takes(Group::Passes | Group::CodeGen) && !Name.empty())
     return badUsage("`" + Parsed.Command->Name + "` has no option `" + Word +
                         "`",
                     Parsed.Command->UnknownFlagHelp);
@@ -142,10 +142,10 @@ static Error takePastedOpt(Invocation &Parsed) {
                         "` each name the opt to run",
                     "give one");
   }
-  if (Pasted == "opt" && Found && !isOwnOpt(Pasted))
+  if (Pasted == "opt" && Found && !isOwnTool("opt", Pasted))
     Parsed.Remark = "`opt` stands for irwhy's own LLVM 22; to run " + *Found +
                     ", write its path";
-  if (Pasted == "opt" || isOwnOpt(Pasted) ||
+  if (Pasted == "opt" || isOwnTool("opt", Pasted) ||
       (!Found && Pasted == "opt-" + utostr(LLVM_VERSION_MAJOR)))
     return Error::success();
   if (!Found || !sys::fs::can_execute(*Found))

@@ -1,5 +1,6 @@
 irwhy_library(irwhyCommands
   Arguments.cpp
+  CodeGen.cpp
   CommandTable.cpp
   Compare.cpp
   CompilerFlags.cpp

@@ -83,6 +83,21 @@ ArrayRef<CommandInfo> allCommands() {
        .Files = "Each file is .ll or .bc, - for standard input, or C or C++ "
                 "with clang's flags.",
        .Statuses = VerdictStatuses},
+      {.Name = "codegen",
+       .Run = codegenCommand,
+       .Groups = Group::Json | Group::Html | Group::Compiler | Group::CodeGen |
+                 Group::Interpreter | Group::Functions | Group::Jobs |
+                 Group::SaveDirectory,
+       .Usage = "irwhy codegen FILE... [LLC-FLAGS...] [-- ARGS...]",
+       .Question = "Does the machine code do what the IR says?",
+       .Details =
+           "Compiles the file with llc, and holds the machine code against a "
+           "checking interpreter. It runs main, or else each function on "
+           "generated inputs. LLC-FLAGS are written as for llc: -O2, "
+           "-mtriple=..., -mattr=..., -global-isel. Code for AArch64 and "
+           "RISC-V runs under qemu.",
+       .Files = ProgramFiles,
+       .Statuses = VerdictStatuses},
       {.Name = "reduce",
        .Run = reduceCommand,
        .Groups = Group::Json | Group::Compiler | Group::LinkTime |

@@ -262,7 +262,8 @@ Expected<InputFile> loadProgram(const OptFlags &Flags, const Invocation &Args) {
   if (Error Failure = checkNames(*Input, Args))
     return Failure;
   if (const Function *Main = Input->Loaded->module().getFunction("main");
-      (!Main || Main->isDeclaration()) && Args.runsPasses() &&
+      (!Main || Main->isDeclaration()) &&
+      Args.takes(Group::Passes | Group::CodeGen) &&
       !is_contained(Args.Given, "entry"))
     if (Error Failure = checkNothingIsForProgram(
             Args, Input->Loaded->name() + " has no @main to run"))

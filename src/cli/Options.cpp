@@ -159,6 +159,8 @@ ArrayRef<OptionInfo> allOptions() {
       {"opt", "PATH", "Run this opt instead (LLVM 5, or 13 to 22)",
        Group::OtherRelease,
        [](To I, StringRef V) { return setText(I.OptPath, V); }},
+      {"llc", "PATH", "Run this llc instead (LLVM 13 to 22)", Group::CodeGen,
+       [](To I, StringRef V) { return setText(I.LlcPath, V); }},
       {"function", "NAME", "Look only at this function; '*' is each in turn",
        Group::Functions,
        [](To I, StringRef V) {
@@ -182,7 +184,7 @@ ArrayRef<OptionInfo> allOptions() {
          return setText(I.Options.TestFile, V) && V != "-";
        }},
       {"inputs", "N", "Generated inputs per function (default: 24 to 6K)",
-       Group::Refinement,
+       Group::Refinement | Group::CodeGen,
        [](To I, StringRef V) { return setCount(I.Options.Inputs, V); }},
       {"solver-effort", "N",
        "Multiply the solver's budget by N; 0 turns it off", Group::Refinement,
@@ -198,7 +200,7 @@ ArrayRef<OptionInfo> allOptions() {
        Group::Program,
        [](To I, StringRef V) { return addText(I.NamedFiles, V); }},
       {"env", "NAME=VALUE", "Put this variable in the program's environment",
-       Group::Program,
+       Group::Program | Group::CodeGen,
        [](To I, StringRef V) {
          return setVariable(I.Options.Run.Environment, V);
        }},
@@ -268,12 +270,14 @@ ArrayRef<OptionInfo> allOptions() {
          return setBytes(I.Options.Run.Limit.OutputBytes, V);
        }},
       {"max-pass-time", "SECONDS",
-       "CPU time per pass (default: 4, more on large IR)", Group::Passes,
+       "CPU time per pass (default: 4, more on large IR)",
+       Group::Passes | Group::CodeGen,
        [](To I, StringRef V) {
          return setSeconds(I.Options.Passes.Seconds, V);
        }},
       {"max-pass-memory", "BYTES",
-       "Memory that the passes may use (default: 4G)", Group::Passes,
+       "Memory that the passes may use (default: 4G)",
+       Group::Passes | Group::CodeGen,
        [](To I, StringRef V) {
          return setBytes(I.Options.Passes.MemoryBytes, V);
        }},

@@ -15,8 +15,8 @@ namespace irwhy::cli {
 struct Answer;
 struct Invocation;
 
-/// Each option belongs to one group, and each command lists the groups that it
-/// takes.
+/// Each option belongs to a group or two, and each command lists the groups
+/// that it takes.
 struct Group {
   enum : unsigned {
     /// `--format=text|json`.
@@ -53,6 +53,8 @@ struct Group {
     Fields = 1 << 19,
     Triage = 1 << 20,
     Run = 1 << 21,
+    /// `--llc`, and llc's flags.
+    CodeGen = 1 << 22,
     /// For an option that every command takes.
     Any = ~0U,
   };
@@ -114,7 +116,7 @@ struct Invocation {
   ReduceOptions Reducing;
   FieldsOptions Fields;
   TriageOptions Triaging;
-  std::string OptPath, Output, BugReport, Html;
+  std::string OptPath, LlcPath, Output, BugReport, Html;
   /// The compile_commands.json that has the flags of the named sources.
   std::string Database;
   /// Which of a file's several entries in that, from 1.
@@ -150,7 +152,7 @@ struct OptionInfo {
   llvm::StringLiteral Name;
   llvm::StringLiteral ValueName;
   llvm::StringLiteral Help;
-  /// Its Group.
+  /// The Groups that it is in.
   unsigned Membership;
   /// Returns false for a value that it does not accept.
   bool (*Set)(Invocation &, StringRef Value);

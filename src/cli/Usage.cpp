@@ -61,7 +61,7 @@ Error checkCombination(const Invocation &Args) {
     if (Error Failure =
             refuseAnyOf(Args, {"max-test-time"}, "there is no `--test`"))
       return Failure;
-  if (!Args.takes(Group::Program))
+  if (!Args.takes(Group::Program | Group::CodeGen))
     return checkNothingIsForProgram(Args, "this command runs no program");
   if (!Args.Options.Functions.empty())
     return checkNothingIsForProgram(

@@ -44,6 +44,8 @@ public:
     return StringRef(Bytes).substr(Position);
   }
 
+  StringRef readSoFar() const { return Bytes; }
+
 private:
   std::function<std::string()> ReadMore;
   std::string Bytes;

@@ -20,6 +20,13 @@ irwhy_library(irwhyExplain
   Timeline.cpp
   Trace.cpp
   UserTest.cpp
+  codegen/CodeGen.cpp
+  codegen/Contrast.cpp
+  codegen/LlcCommand.cpp
+  codegen/LlcFailure.cpp
+  codegen/LlcPass.cpp
+  codegen/Stage.cpp
+  codegen/WrongCode.cpp
   removed/Candidates.cpp
   removed/Experiment.cpp
   removed/RemovedChecks.cpp

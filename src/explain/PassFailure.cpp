@@ -42,20 +42,6 @@ static Diagnosis explainStop(const PassExecutions &Passes,
         .Level = Severity::Warning}});
 }
 
-static CommandEffect effectOf(const PipelineRun &Failed) {
-  switch (Failed.How) {
-  case PassEnding::Hung:
-    return CommandEffect::Hang;
-  case PassEnding::OutOfMemory:
-    return CommandEffect::OutOfMemory;
-  case PassEnding::InvalidIR:
-    return CommandEffect::InvalidIR;
-  default:
-    return endsProcess(Failed) ? CommandEffect::EndsProcess
-                               : CommandEffect::Crash;
-  }
-}
-
 Diagnosis explainFailure(const ExplainContext &Context) {
   PassExecutions &Passes = *Context.Passes;
   unsigned NumPasses = findFirstFailure(Passes);

@@ -91,7 +91,7 @@ Reproducer CommandSearch::run() {
       .What = NoOptInstalled, .Effect = Check.Effect, .Pass = Pass};
   bool FailsAlone = false;
   if (std::optional<std::string> Opt =
-          Flags.Opt ? Flags.Opt->path() : findOwnOpt()) {
+          Flags.Opt ? Flags.Opt->path() : findOwnTool("opt")) {
     std::vector<std::vector<std::string>> Alone;
     for (const std::string &Way : OfFile.waysToRunAlone(Which))
       Alone.push_back(pipelineWords(Way));

@@ -1,5 +1,6 @@
 #include "finding/Diagnosis.h"
 #include "support/Invariant.h"
+#include "support/Text.h"
 
 using namespace llvm;
 
@@ -72,6 +73,13 @@ Diagnosis Diagnosis::accusation(Confirmed, Verdict Fault,
   assertInvariant(isAccusation(Fault) && !Findings.empty(),
                   "an accusation says what went wrong");
   return {Fault, Evidence::Tested, std::move(Findings)};
+}
+
+std::string Reproducer::commandLine() const {
+  std::string Line = shellCommand(Command);
+  for (ArrayRef<std::string> Each : Then)
+    Line += " && " + shellCommand(Each);
+  return Line;
 }
 
 bool Diagnosis::has(Code Kind) const {

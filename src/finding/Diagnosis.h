@@ -73,9 +73,35 @@ enum class OptimizedRun : uint8_t {
   NotCompared,
 };
 
-/// How a pass's fault shows when `opt` is run.
+/// What is known of a miscompile in the code generator, besides the pass.
+struct CodeGenFault {
+  enum class Stage : uint8_t {
+    IRPass,
+    Selector,
+    MachinePass,
+    /// The selector, or some other pass that cannot be turned off or replaced.
+    Required,
+  };
+
+  Stage In;
+  /// "SelectionDAG", "FastISel" or "GlobalISel".
+  std::string Selector;
+  /// Of another release's fault.
+  bool IsRightInLLVM22 = false;
+  /// Flags for llc with which the code is right.
+  std::vector<std::string> AvoidedBy = {};
+  /// Of the culprit's function.
+  std::vector<std::string> Assembly = {};
+};
+
+/// How a pass's fault shows when `opt` or `llc` is run.
 enum class CommandEffect : uint8_t {
   WrongIR,
+  WrongAssembly,
+  /// The commands build and run the user's program.
+  WrongProgram,
+  /// They build and run a program that irwhy wrote, which checks one input.
+  FailingTest,
   FailsUserTest,
   InvalidIR,
   Crash,
@@ -84,7 +110,7 @@ enum class CommandEffect : uint8_t {
   OutOfMemory,
 };
 
-/// A plain `opt` command that shows a pass's fault.
+/// A plain `opt` or `llc` command that shows a pass's fault.
 struct Reproducer {
   /// How the search for a command ended.
   enum class Kind : uint8_t {
@@ -112,6 +138,11 @@ struct Reproducer {
   std::string SaveError = {};
   /// The pass execution at which the fault shows.
   PassId Of = {};
+  /// Further commands, each to be run if the one before succeeds.
+  std::vector<std::vector<std::string>> Then = {};
+
+  /// All of them, for a shell.
+  std::string commandLine() const;
 };
 
 /// What `reduce` has written.
@@ -254,6 +285,8 @@ struct CoverageSummary {
   bool HasLibraries = false;
   bool IsAllOptNone = false;
   bool HasNoCode = false;
+  /// Set if it is machine code that was checked: the target, in words.
+  std::string MachineCodeFor = {};
 };
 
 /// A token that only Confirmation can create. A Diagnosis that blames a pass
@@ -299,6 +332,7 @@ public:
   /// If it then differs: what it does, to follow "the optimized program".
   std::string Change;
   std::optional<StaleAnalyses> Stale;
+  std::optional<CodeGenFault> InCodeGen;
   /// Running that pass alone, on the IR before it, does not show the fault.
   bool NeedsPipeline = false;
   /// `--each` found it, and the end of the pipeline does not show it.

@@ -23,4 +23,4 @@ irwhy_library(irwhyPipeline
   USES irwhyIR)
 
 set_source_files_properties(OptProgram.cpp PROPERTIES
-  COMPILE_DEFINITIONS IRWHY_OPT="${LLVM_TOOLS_BINARY_DIR}/opt")
+  COMPILE_DEFINITIONS IRWHY_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

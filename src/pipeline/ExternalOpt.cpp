@@ -1,11 +1,9 @@
 #include "pipeline/ExternalOpt.h"
 #include "ir/Words.h"
-#include "support/Progress.h"
+#include "pipeline/OptProgram.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -31,32 +29,16 @@ static StringMap<std::string> listLegacyPasses(StringRef Help) {
 }
 
 Expected<std::shared_ptr<ExternalOpt>> ExternalOpt::find(StringRef Path) {
-  ErrorOr<std::string> Found = sys::findProgramByName(Path);
-  if (!Found || !sys::fs::can_execute(*Found))
-    return badUsage(
-        "`--opt` names " + Path + ", which is not an executable program",
-        "give the path of an opt, such as `--opt /usr/lib/llvm-16/bin/opt`");
-  progress::show("asking " + Path + " for its version");
-  ChildLimits Limits = limitsToRead("");
-  Limits.LogBytes = SIZE_MAX;
-  Expected<ChildResult> Version =
-      runProgram(Limits, {Path.str(), "--version"}, "");
+  Expected<ToolVersion> Version = askVersion("opt", Path);
   if (!Version)
     return Version.takeError();
   auto Opt = std::make_shared<ExternalOpt>();
   Opt->Path = Path;
-  Opt->Version =
-      getToken(StringRef(Version->Log).split("LLVM version ").second).first;
-  if (StringRef(Opt->Version).consumeInteger(10, Opt->Release))
-    return badUsage("`" + Path + " --version` names no release of LLVM",
-                    StringRef(Version->Log).trim().split('\n').first);
-  if (Opt->Release > LLVM_VERSION_MAJOR)
-    return badUsage(
-        formatv("{0} is from LLVM {1}, whose rules irwhy does not know", Path,
-                Opt->Release)
-            .str(),
-        "irwhy supports releases up to 22");
+  Opt->Version = Version->Whole;
+  Opt->Release = Version->Release;
 
+  ChildLimits Limits = limitsToRead("");
+  Limits.LogBytes = SIZE_MAX;
   // Later releases take only `-passes=`.
   constexpr unsigned LastWithLegacyFlags = 15;
   if (Opt->Release <= LastWithLegacyFlags)

@@ -55,8 +55,8 @@ std::unique_ptr<LoadedModule> Oracle::optimize(const InputFile &IR,
 
 std::vector<std::string> Oracle::optCommand(StringRef Passes,
                                             ArrayRef<std::string> More) const {
-  std::vector<std::string> Words = {Flags.Opt ? Flags.Opt->path()
-                                              : findOwnOpt().value_or("opt")};
+  std::vector<std::string> Words = {
+      Flags.Opt ? Flags.Opt->path() : findOwnTool("opt").value_or("opt")};
   append_range(Words, Flags.Others);
   append_range(Words, pipelineWords(Passes));
   append_range(Words, More);

@@ -7,6 +7,7 @@ irwhy_library(irwhyRefine
   CounterexampleReplay.cpp
   GainedAnnotations.cpp
   Interface.cpp
+  MachineCheck.cpp
   ModuleComparison.cpp
   Nondeterminism.cpp
   Pairing.cpp

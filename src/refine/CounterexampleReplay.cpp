@@ -29,7 +29,8 @@ static Finding describeDifference(RefinementChecker &Checker, Experiment &Wrong,
   Finding Problem{.Kind = Code::Miscompile,
                   .Message =
                       (Subject + " " + Wrong.Checked->Found.Change).str()};
-  noteFirstDivergence(Checker, Wrong, UsersFile, Problem);
+  if (!Checker.Src.machineCode())
+    noteFirstDivergence(Checker, Wrong, UsersFile, Problem);
   if (Cause && Cause->Level == Severity::Error)
     append_range(Problem.Notes, asNotes(*Cause));
   return Problem;

@@ -251,7 +251,8 @@ CheckedFunction ModuleComparison::describe(const Function &F, bool AreAllProved,
   }
   const auto Root = find(Roots, &F);
   Checked.CalledBy = Root == Roots.end() ? Caller::OtherFunctions
-                     : Options.ForInternals == Internals::MadeExternal
+                     : Options.ForInternals == Internals::MadeExternal &&
+                             !Options.Harness.Machine
                          ? Caller::HarnessOnExternalCopy
                          : Caller::Harness;
   const Search &Own = Searches[&F];

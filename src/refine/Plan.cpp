@@ -114,7 +114,9 @@ void ModuleComparison::plan() {
 
   const Module &Src = Pair.Src.module();
   DenseSet<const GlobalValue *> Differing =
-      findChanges(Pair.Src.module(), Pair.Tgt.module());
+      Options.Harness.Machine
+          ? DenseSet<const GlobalValue *>(from_range, make_pointer_range(Src))
+          : findChanges(Pair.Src.module(), Pair.Tgt.module());
   if (Options.ForInternals != ComparisonOptions::Internals::ThroughCallers) {
     for (const Function &F : Src)
       if (Options.selects(F) && Differing.contains(&F))

@@ -292,6 +292,8 @@ RefinementChecker::checkMetadata(Environment &In,
 void RefinementChecker::check(Experiment &Tried, RunListener Hooks) {
   if (!Tried.Src.isUsable())
     return;
+  if (Src.machineCode())
+    return checkMachineCode(Tried);
   uint64_t Before = Src.stepsSoFar() + Tgt.stepsSoFar();
   scope_exit Charge(
       [&] { Tried.Cost = Src.stepsSoFar() + Tgt.stepsSoFar() - Before; });

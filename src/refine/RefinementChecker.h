@@ -61,6 +61,8 @@ struct Experiment {
   std::optional<RefinementResult> Checked = {};
   /// How many interpreter steps check() took.
   uint64_t Cost = 0;
+  /// Why it was dropped, if it could not be checked as machine code.
+  std::string Obstacle = {};
 
   bool is(Refinement Which) const {
     return Checked && Checked->Found.Is == Which;
@@ -142,6 +144,9 @@ private:
                             unsigned Variant);
   RefinementResult checkMetadata(Environment &In,
                                  ArrayRef<Regions::Violation> Found);
+
+  // MachineCheck.cpp
+  void checkMachineCode(Experiment &Tried);
 
   // Nondeterminism.cpp
   RefinementResult tryOtherChoices(Environment &In, const Record &Natural,

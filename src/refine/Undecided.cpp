@@ -40,6 +40,14 @@ Diagnosis describeUndecided(RefinementChecker &Checker,
 
 Diagnosis describeDropped(RefinementChecker &Checker,
                           const SearchResult &Found) {
+  if (const std::optional<Experiment> &Blocked = Found.Blocked)
+    return onInput(Reason::MachineCodeNotRun,
+                   {.Kind = Code::Unsupported,
+                    .Message = "the machine code of " +
+                               operandName(Checker.Root) +
+                               " cannot be checked: " + Blocked->Obstacle,
+                    .Where = Checker.Pair.Src.locate(Checker.Root)},
+                   Checker, *Blocked);
   Experiment Tried =
       Checker.discover(Found.Typical.value_or(Input()), {}, /*Describes=*/true);
   const exec::Outcome &Ended = Tried.Src.Ended;

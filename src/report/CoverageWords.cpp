@@ -27,6 +27,7 @@ private:
                     [&](const CheckedFunction *Each) { return Counts(*Each); });
   }
   void addUnfinished();
+  void addMachineFunctions();
   void addInputs();
   void addSolver();
   void addUnreachedBlocks();
@@ -61,11 +62,32 @@ void CoverageWriter::addUnfinished() {
         })));
 }
 
+void CoverageWriter::addMachineFunctions() {
+  size_t Checked = count(isOk);
+  if (Checked == 0)
+    return;
+  Lines.push_back(formatv(
+      "as machine code for {0}, {1} what the IR says on {2}.",
+      Covered.MachineCodeFor,
+      Compared.size() == 1
+          ? "@" + Compared.front()->Name + " does"
+          : formatv("{0:N} of {1:N} functions do", Checked, Compared.size())
+                .str(),
+      countOf(Covered.Inputs->Agreed, "generated input")));
+  if (uint64_t Skipped = Covered.Inputs->Skipped; Skipped && !IsBrief)
+    Lines.push_back(formatv("{0} {1} skipped: the IR is undefined or "
+                            "nondeterministic there, or cannot be run.",
+                            countOf(Skipped, "input"),
+                            Skipped == 1 ? "was" : "were"));
+}
+
 void CoverageWriter::addInputs() {
   size_t Checked = count(isOk);
   std::string Inputs = countOf(Covered.Inputs->Agreed, "generated input");
   StringRef NotCalled =
       Covered.Steps ? " that the optimized run did not call" : "";
+  if (!Covered.MachineCodeFor.empty())
+    return addMachineFunctions();
   if (Compared.size() > 1)
     Lines.push_back(formatv("{0:N} of {1}{2} do the same, on {3}.", Checked,
                             countOf(Compared.size(), "changed function"),
@@ -180,6 +202,13 @@ std::vector<std::string> CoverageWriter::run() {
                 "does the same after {2}.",
                 Covered.HasChecksOff ? "other " : "",
                 countOf(*Covered.Steps, "step"), Executions));
+  if (Covered.Steps && !Covered.PassExecutions &&
+      !Covered.MachineCodeFor.empty())
+    Lines.push_back(formatv("the input has no {0}undefined behaviour in {1}, "
+                            "and does the same as machine code for {2}.",
+                            Covered.HasChecksOff ? "other " : "",
+                            countOf(*Covered.Steps, "step"),
+                            Covered.MachineCodeFor));
   if (Result.reason() == Reason::StoppedEarly && !Covered.Inputs)
     addUnfinished();
   if (Covered.Inputs && Result.evidence() != Evidence::Proved) {

@@ -122,6 +122,15 @@ void ReportWriter::report(const Diagnosis &Result) {
       texts("analyses", Stale->Names);
       J.attributeObject("used_by", [&] { culprit(Stale->UsedBy); });
     });
+  if (const std::optional<CodeGenFault> &Fault = Result.InCodeGen)
+    J.attributeObject("codegen", [&] {
+      static constexpr StringLiteral Stages[] = {
+          "ir-pass", "selector", "machine-pass", "required-pass"};
+      text("stage", Stages[to_underlying(Fault->In)]);
+      text("selector", Fault->Selector);
+      textIfAny("avoided_by", shellCommand(Fault->AvoidedBy));
+      textIfAny("assembly", join(Fault->Assembly, "\n"));
+    });
   if (const std::optional<CounterexampleText> &Shown = Result.Shown)
     J.attributeObject("witness", [&] {
       text("function", Shown->Function);
@@ -142,7 +151,7 @@ void ReportWriter::report(const Diagnosis &Result) {
   if (const std::optional<Reproducer> &Reproduce = Result.Reproduce)
     J.attributeObject("reproducer", [&] {
       textIfAny("file", Reproduce->SavedFile);
-      textIfAny("command", shellCommand(Reproduce->Command));
+      textIfAny("command", Reproduce->commandLine());
       text("message", describeReproducer(Result));
     });
   textIfAny("reduce", shellCommand(Result.ToReduce));

@@ -23,6 +23,13 @@ static std::string describeReason(const Diagnosis &Result) {
     return "the optimized code cannot be checked";
   case Reason::TargetUnreadable:
     return "the optimized IR cannot be run";
+  case Reason::MachineCodeNotRun:
+    return "the machine code" + (Subject.empty() ? "" : " of " + Subject) +
+           " could not be checked";
+  case Reason::DiffersAtEveryLevel:
+    return "the machine code differs however it is compiled, so the cause may "
+           "be " +
+           Subject;
   case Reason::PipelineStopped:
     return "the pipeline did not reach its end";
   case Reason::CheckTurnedOff:
@@ -150,13 +157,16 @@ static Sentences describeOk(const Diagnosis &Result) {
                               : "ok, with nothing to flatten."};
   if (Covered.HasNoCode)
     return {"ok, since it has no code."};
-  if (Covered.Steps && !Covered.PassExecutions)
+  if (Covered.Steps && !Covered.PassExecutions &&
+      Covered.MachineCodeFor.empty())
     return {"no undefined behaviour in " + countOf(*Covered.Steps, "step") +
             "."};
   if (Covered.Steps)
     return {"ok, on this one run."};
   if (Result.Functions.empty())
-    return {"ok, because no function has changed."};
+    return {Covered.MachineCodeFor.empty()
+                ? "ok, because no function has changed."
+                : "ok, since it has no functions."};
   if (Sentences Why = describeAlwaysUndefined(Result); !Why.empty())
     return Why;
   if (Result.evidence() != Evidence::Proved)
@@ -172,7 +182,39 @@ static Sentences describeOk(const Diagnosis &Result) {
                     "defined."};
 }
 
+static Sentences describeCodeGenFault(const Diagnosis &Result) {
+  using enum CodeGenFault::Stage;
+  const CodeGenFault &Fault = *Result.InCodeGen;
+  const std::string &Pass = Result.Pass->Pass;
+  Sentences Lines = {"the fault is in the code generator, not in this file."};
+  switch (Fault.In) {
+  case IRPass:
+    Lines.push_back("it is in " + Pass + ", an IR pass inside llc.");
+    break;
+  case Selector:
+    Lines.push_back(formatv("it is in the instruction selector, {0} ({1}).",
+                            Fault.Selector, Pass));
+    break;
+  case MachinePass:
+    Lines.push_back("the code is right until " + Pass +
+                    ", a machine pass, is turned on.");
+    break;
+  case Required:
+    Lines.push_back(formatv(
+        "it is in {0} ({1}), or in a later pass that cannot be turned off.",
+        Fault.Selector, Pass));
+    break;
+  }
+  if (!Fault.AvoidedBy.empty())
+    Lines.push_back("`" + join(Fault.AvoidedBy, " ") + "` avoids it.");
+  if (Fault.IsRightInLLVM22)
+    Lines.emplace_back("LLVM 22 compiles this correctly.");
+  return Lines;
+}
+
 static Sentences describeFault(const Diagnosis &Result) {
+  if (Result.InCodeGen)
+    return describeCodeGenFault(Result);
   bool IsMiscompile = Result.is(Verdict::Miscompile);
   if (!Result.Pass && !IsMiscompile)
     return {"the transformed file is not valid IR."};
@@ -281,6 +323,12 @@ static std::string describeEffect(CommandEffect Effect) {
   switch (Effect) {
   case CommandEffect::WrongIR:
     return "this command prints the wrong IR";
+  case CommandEffect::WrongAssembly:
+    return "this command prints the wrong assembly";
+  case CommandEffect::WrongProgram:
+    return "these commands build the wrong program, and run it";
+  case CommandEffect::FailingTest:
+    return "these commands build and run a test of that input, which fails";
   case CommandEffect::FailsUserTest:
     return "this command prints IR that fails the test";
   case CommandEffect::InvalidIR:

@@ -156,11 +156,13 @@ void writeReduction(raw_ostream &OS, const Reduction &Reduced) {
 void writeReproducer(raw_ostream &OS, const Diagnosis &Result, StringRef Pass) {
   const Reproducer &Reproduce = *Result.Reproduce;
   if (!Reproduce.SavedFile.empty())
-    OS << "the IR just before " << printable(Pass) << " is in "
-       << printable(Reproduce.SavedFile) << '\n';
+    OS << (Reproduce.Effect == CommandEffect::FailingTest ? "a test"
+           : Result.InCodeGen ? "the IR"
+                              : "the IR just before " + printable(Pass))
+       << " is in " << printable(Reproduce.SavedFile) << '\n';
   OS << printable(describeReproducer(Result));
   if (!Reproduce.Command.empty())
-    OS << ":\n  " << printable(shellCommand(Reproduce.Command));
+    OS << ":\n  " << printable(Reproduce.commandLine());
   OS << '\n';
 }
 
@@ -200,6 +202,13 @@ void writeText(raw_ostream &OS, const Diagnosis &Result,
   }
   if (!Result.Diff.empty())
     writeChange(OS, Result);
+  if (Result.InCodeGen && !Result.InCodeGen->Assembly.empty()) {
+    std::vector<std::string> Lines;
+    for (const std::string &Each : Result.InCodeGen->Assembly)
+      Lines.push_back("  " + Each);
+    writeDiff(OS, "the assembly of " + displayName(Result.Pass->Function) + ":",
+              Lines);
+  }
   writeMinor(OS, Result, Exploitation::Kind::Unknown, "which may matter too");
   writeMinor(OS, Result, Exploitation::Kind::None, "not exploited on this run");
 

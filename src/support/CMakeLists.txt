@@ -2,6 +2,7 @@ irwhy_library(irwhySupport
   Background.cpp
   Backtrace.cpp
   Child.cpp
+  Confine.cpp
   Demangle.cpp
   Diff.cpp
   Files.cpp

@@ -1,4 +1,5 @@
 #include "support/Child.h"
+#include "support/Files.h"
 #include "support/RunningChild.h"
 #include "support/Stop.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -158,12 +159,14 @@ Expected<ChildResult> runProgram(const ChildLimits &Limits,
   auto Execute = [&](int OutputFD) {
     if (!Folder.empty() && chdir(Folder.c_str()) != 0)
       exitChild(CannotExecuteStatus);
-    int InputFD = memfd_create("input", 0);
-    raw_fd_ostream(InputFD, /*shouldClose=*/false) << Input;
-    lseek(InputFD, 0, SEEK_SET);
-    dup2(InputFD, STDIN_FILENO);
+    dup2(openMemoryFile(Input), STDIN_FILENO);
     // Through a copy, since dup2 onto itself would leave it closed by exec.
     dup2(dup(OutputFD), ProgramOutputFD);
+    if (Limits.Descriptors) {
+      closefrom(ProgramOutputFD + 1);
+      rlimit Most{Limits.Descriptors, Limits.Descriptors};
+      setrlimit(RLIMIT_NOFILE, &Most);
+    }
     // A crashing LLVM tool would otherwise start a slow symbolizer.
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/1);
     std::vector<char *> Argv;

@@ -20,6 +20,8 @@ struct ChildLimits {
   double CpuSeconds;
   /// How much of the end of its log is kept.
   size_t LogBytes = 16384;
+  /// How many a program may have open. Zero for the usual limit.
+  unsigned Descriptors = 0;
 };
 
 struct ChildResult {

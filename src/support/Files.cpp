@@ -12,6 +12,7 @@
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include <fcntl.h>
 #include <filesystem>
+#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -142,6 +143,18 @@ ErrorOr<std::unique_ptr<MemoryBuffer>> readWholeInput(StringRef Path) {
       return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes));
     Bytes.append(Chunk.data(), Chunk.data() + *Size);
   }
+}
+
+int openMemoryFile(StringRef Contents, bool IsForProgram) {
+  int FD = memfd_create("irwhy", MFD_CLOEXEC);
+  if (FD < 0)
+    return FD;
+  raw_fd_ostream File(FD, /*shouldClose=*/IsForProgram);
+  File << Contents;
+  File.seek(0);
+  // The lowest ones are replaced by the program's own streams.
+  constexpr int Lowest = 10;
+  return IsForProgram ? fcntl(FD, F_DUPFD, Lowest) : FD;
 }
 
 std::string absolutePath(StringRef Path, StringRef Folder) {

@@ -30,6 +30,15 @@ llvm::ErrorOr<size_t> readInput(int FD, llvm::MutableArrayRef<char> Buffer);
 llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
 readWholeInput(StringRef Path);
 
+/// A descriptor for a file that has no name, and starts with \p Contents. With
+/// \p IsForProgram it stays open in the programs that are run.
+int openMemoryFile(StringRef Contents, bool IsForProgram = false);
+
+/// A path by which a process can open a descriptor of its own.
+inline std::string pathOfDescriptor(int FD) {
+  return "/dev/fd/" + std::to_string(FD);
+}
+
 /// With no `.` or `..` in it. A relative \p Path starts at \p Folder.
 std::string absolutePath(StringRef Path, StringRef Folder = "");
 

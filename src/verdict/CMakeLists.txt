@@ -13,4 +13,4 @@ irwhy_library(irwhyVerdict
   VerifiedAnnotations.cpp
   Version.cpp
   Withhold.cpp
-  USES irwhyPipeline irwhyRefine)
+  USES irwhyCodeGen)

@@ -158,6 +158,9 @@ Diagnosis Confirmation::run() {
   if (After.IsInternal && Suspect.mayChangeInternals())
     return inconclusive(Reason::InternalDifference);
 
+  if (std::optional<Diagnosis> Other = Suspect.findOtherCause(Oracle))
+    return inconclusive(std::move(*Other));
+
   AnnotationFilter Unchecked = Oracle.findUnchecked(Suspect.source(), After);
   if (!ask("does it survive without the unchecked annotations?",
            [&] { return survivesWithout(Unchecked); })) {

@@ -72,6 +72,10 @@ public:
   virtual std::vector<Finding> findExploitedBuiltins(RefinementOracle &) {
     return {};
   }
+  /// Says what else may be at fault, if something may, such as an emulator.
+  virtual std::optional<Diagnosis> findOtherCause(RefinementOracle &) {
+    return std::nullopt;
+  }
   /// It sees all of the module, and may change what only the module can.
   virtual bool mayChangeInternals() = 0;
   /// Even if it does not fail alone, nothing else ran between the two versions.

@@ -1,4 +1,5 @@
 #include "verdict/Executor.h"
+#include "codegen/MachineCode.h"
 #include "exec/Examine.h"
 #include "exec/Mistakes.h"
 #include "ir/LoadedModule.h"
@@ -71,6 +72,12 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
       if (Program.hasEntered(F))
         How.Entered->insert(functionName(F));
   return Ended;
+}
+
+exec::Outcome MachineExecutor::run(const LoadedModule &IR,
+                                   const RunRequest &How) {
+  return How.Code ? How.Code->runProgram(Options, How.MaxSteps)
+                  : Interpreter.run(IR, How);
 }
 
 static Diagnosis diagnoseMistakes(const exec::Outcome &Run) {

@@ -12,6 +12,9 @@ namespace irwhy {
 
 class Libraries;
 class LoadedModule;
+namespace codegen {
+class MachineCode;
+} // namespace codegen
 
 /// What a run does at undefined behaviour.
 enum class AtUndefined : uint8_t {
@@ -40,6 +43,8 @@ struct RunRequest {
   llvm::StringSet<> *Entered = nullptr;
   /// With AtUndefined::List, as for exec::listMistakes().
   function_ref<void(const exec::Outcome &)> OnFirstMistake = {};
+  /// For a MachineExecutor: what was compiled from the IR, to run in its place.
+  codegen::MachineCode *Code = nullptr;
 };
 
 class Executor {
@@ -72,6 +77,24 @@ private:
   CodeSet Unchecked;
   exec::Rules Semantics;
   const Libraries *LinkedWith;
+};
+
+/// Runs machine code, and leaves IR to \p Interpreter.
+class MachineExecutor final : public Executor {
+public:
+  MachineExecutor(Executor &Interpreter, const exec::RunOptions &Options)
+      : Interpreter(Interpreter), Options(Options) {}
+
+  exec::Outcome run(const LoadedModule &IR, const RunRequest &How) override;
+  bool checksProgram() const override { return Interpreter.checksProgram(); }
+  bool hasChecksOff() const override { return Interpreter.hasChecksOff(); }
+  unsigned countVariants() const override {
+    return Interpreter.countVariants();
+  }
+
+private:
+  Executor &Interpreter;
+  const exec::RunOptions &Options;
 };
 
 /// An entry function that the optimizer may change at will cannot be compared.

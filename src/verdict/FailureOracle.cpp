@@ -16,6 +16,20 @@ bool endsProcess(const PipelineRun &Failed) {
          Failed.Child.How == ChildResult::Ending::Exited;
 }
 
+CommandEffect effectOf(const PipelineRun &Failed) {
+  switch (Failed.How) {
+  case Ending::Hung:
+    return CommandEffect::Hang;
+  case Ending::OutOfMemory:
+    return CommandEffect::OutOfMemory;
+  case Ending::InvalidIR:
+    return CommandEffect::InvalidIR;
+  default:
+    return endsProcess(Failed) ? CommandEffect::EndsProcess
+                               : CommandEffect::Crash;
+  }
+}
+
 /// The first line of the verifier's complaint.
 static StringRef brokenRule(const PipelineRun &Failed) {
   return StringRef(Failed.Message).ltrim('\n').split('\n').first;

@@ -40,6 +40,8 @@ private:
 /// Whether the pass called `exit`, rather than crashing.
 bool endsProcess(const PipelineRun &Failed);
 
+CommandEffect effectOf(const PipelineRun &Failed);
+
 } // namespace irwhy
 
 #endif

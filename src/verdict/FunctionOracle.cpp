@@ -1,4 +1,5 @@
 #include "verdict/FunctionOracle.h"
+#include "codegen/MachineCode.h"
 #include "ir/Print.h"
 #include "refine/counterexample/Present.h"
 #include "support/Invariant.h"
@@ -13,6 +14,12 @@ static OracleResult resultOf(const RefinementResult &Checked, bool IsInternal) {
   return {Checked.Found.Is, Checked.Found.Change, Checked.Cause, IsInternal};
 }
 
+HarnessOptions FunctionOracle::optionsFor(const Version &Tgt) const {
+  HarnessOptions Own = Options;
+  Own.Machine = Tgt.Code.get();
+  return Own;
+}
+
 OracleResult FunctionOracle::firstResult() const {
   return resultOf(*Found.Tried.Checked, Found.IsInternal);
 }
@@ -25,7 +32,7 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
   if (const Pairing &Pair = Found.Checker.Pair;
       IR.get() == &Pair.Src && &Pair.Src != &Pair.Tgt)
     return {Refinement::Holds};
-  CounterexampleReplay Again(Found, *IR, Options);
+  CounterexampleReplay Again(Found, *IR, optionsFor(Tgt));
   if (!Again.Tried || !Again.Tried->Checked)
     return {};
   const RefinementResult &Checked = *Again.Tried->Checked;
@@ -37,8 +44,9 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
 
 std::optional<Diagnosis> FunctionOracle::checkSource() {
   if (Options.Unchecked.empty() ||
-      CounterexampleReplay(Found, Found.Checker.Pair.Tgt,
-                           {{}, Options.Semantics, Options.Exposed})
+      CounterexampleReplay(
+          Found, Found.Checker.Pair.Tgt,
+          {{}, Options.Semantics, Options.Exposed, Options.Machine})
           .isWrong())
     return std::nullopt;
   return Diagnosis::inconclusive(Reason::CheckTurnedOff, {});
@@ -83,9 +91,12 @@ Symptom FunctionOracle::describe(const Version &Tgt, const OracleResult &Result,
                         : "the transformed " + Name);
   if (!Result.fails())
     return Describe(Checker, Found.Tried, "after the whole pipeline, " + Name);
+  // Only the end of llc can be run, and it is on that that the input was found.
+  if (Tgt.Code)
+    return Describe(Checker, Found.Tried, "the machine code of " + Name);
 
   std::shared_ptr<const LoadedModule> IR = Tgt.load();
-  CounterexampleReplay Again(Found, *IR, Options);
+  CounterexampleReplay Again(Found, *IR, optionsFor(Tgt));
   assertInvariant(Again.isWrong(), "a counterexample fails each time");
   return Describe(*Again.Checker, *Again.Tried,
                   subjectAfter(*Pass, Checker.Root));
@@ -113,7 +124,7 @@ Symptom FunctionOracle::describeInDiff(const DiffSides &Sides,
 
 Expected<std::string> FunctionOracle::writeTest(const Version &Tgt) {
   std::shared_ptr<const LoadedModule> IR = Tgt.load();
-  CounterexampleReplay Again(Found, *IR, Options);
+  CounterexampleReplay Again(Found, *IR, optionsFor(Tgt));
   assertInvariant(Again.isWrong(), "a counterexample fails each time");
   return writeTestProgram(*Again.Checker, *Again.Tried);
 }

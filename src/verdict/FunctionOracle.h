@@ -31,6 +31,8 @@ public:
   Expected<std::string> writeTest(const Version &Tgt);
 
 private:
+  refine::HarnessOptions optionsFor(const Version &Tgt) const;
+
   refine::Counterexample &Found;
   refine::HarnessOptions Options;
 };

@@ -61,18 +61,20 @@ const exec::Outcome &RunOracle::recorded() {
   return *Recorded;
 }
 
-OracleResult RunOracle::compareRun(const LoadedModule &Tgt, unsigned Variant,
+OracleResult RunOracle::compareRun(const Version &Tgt, unsigned Variant,
                                    uint64_t MaxSteps, bool &Froze) {
-  exec::Outcome Run =
-      Runner.run(Tgt, {.MaxSteps = MaxSteps, .Variant = Variant});
+  exec::Outcome Run = Runner.run(
+      *Tgt.load(),
+      {.MaxSteps = MaxSteps, .Variant = Variant, .Code = Tgt.Code.get()});
   Froze |= Run.Froze;
   auto [Compared, Change] = compareBehaviour(Reference, Run);
-  Refinement Is =
-      Compared == Comparison::Kind::Same      ? Refinement::Holds
-      : Compared == Comparison::Kind::Unknown ? Refinement::Unknown
-      : choiceMayExplain(recorded(), Run) || scheduleMayExplain(Reference, Run)
-          ? Refinement::Nondeterministic
-          : Refinement::Fails;
+  Refinement Is = Compared == Comparison::Kind::Same      ? Refinement::Holds
+                  : Compared == Comparison::Kind::Unknown ? Refinement::Unknown
+                  : choiceMayExplain(recorded(), Run) ||
+                          (Tgt.Code ? Reference.Schedule.Matters
+                                    : scheduleMayExplain(Reference, Run))
+                      ? Refinement::Nondeterministic
+                      : Refinement::Fails;
   return {Is, Change, Run.Problem};
 }
 
@@ -82,13 +84,13 @@ OracleResult RunOracle::check(const Version &Tgt, uint64_t MaxSteps,
   std::shared_ptr<const LoadedModule> IR = Tgt.load();
   if (!IR)
     return {};
-  OracleResult First = compareRun(*IR, Chosen, MaxSteps, TriesAll);
-  if (!First.holds() || !TriesAll)
+  OracleResult First = compareRun(Tgt, Chosen, MaxSteps, TriesAll);
+  if (!First.holds() || !TriesAll || Tgt.Code)
     return First;
   for (unsigned Variant : seq(Runner.countVariants())) {
     if (Variant == Chosen)
       continue;
-    if (OracleResult Other = compareRun(*IR, Variant, MaxSteps, TriesAll);
+    if (OracleResult Other = compareRun(Tgt, Variant, MaxSteps, TriesAll);
         Other.fails()) {
       Chosen = Variant;
       return Other;
@@ -121,8 +123,10 @@ bool RunOracle::failsWhenInterpreted(const Version &Tgt) {
   if (!IR || !Runner.checksProgram())
     return true;
   for (uint64_t MaxSteps : {stepsForTarget(), UINT64_MAX}) {
-    exec::Outcome Run = Runner.run(
-        *IR, {.MaxSteps = MaxSteps, .Variant = Chosen, .IsInterpreted = true});
+    exec::Outcome Run = Runner.run(*IR, {.MaxSteps = MaxSteps,
+                                         .Variant = Chosen,
+                                         .IsInterpreted = true,
+                                         .Code = Tgt.Code.get()});
     // A recorded run of the source has compiled nothing either.
     if (Comparison::Kind Result = compareBehaviour(recorded(), Run).Result;
         Result != Comparison::Kind::Unknown)
@@ -154,10 +158,11 @@ AnnotationFilter RunOracle::findUnchecked(const Version &,
   };
 }
 
-Symptom RunOracle::describe(const Version &, const OracleResult &Result,
+Symptom RunOracle::describe(const Version &Tgt, const OracleResult &Result,
                             const std::optional<Culprit> &Pass) {
   std::string Change =
-      "after " + Pass->inWords() + ", the program " + Result.Change;
+      (Tgt.Code ? "as machine code" : "after " + Pass->inWords()) +
+      ", the program " + Result.Change;
   Finding Problem{.Kind = Code::Miscompile,
                   .Message = Change,
                   .Where = locateCulprit(Src, *Pass)};

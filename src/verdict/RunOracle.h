@@ -24,7 +24,7 @@ public:
   std::optional<Diagnosis> checkSource() override;
   AnnotationFilter findUnchecked(const Version &,
                                  const OracleResult &Failure) override;
-  Symptom describe(const Version &, const OracleResult &Result,
+  Symptom describe(const Version &Tgt, const OracleResult &Result,
                    const std::optional<Culprit> &Pass) override;
   Symptom describeInDiff(const DiffSides &Sides, const Version &Tgt,
                          const OracleResult &Result,
@@ -39,7 +39,7 @@ public:
 
 private:
   uint64_t stepsForTarget() const;
-  OracleResult compareRun(const LoadedModule &Tgt, unsigned Variant,
+  OracleResult compareRun(const Version &Tgt, unsigned Variant,
                           uint64_t MaxSteps, bool &Froze);
   OracleResult check(const Version &Tgt, uint64_t MaxSteps, bool TriesAll);
   const exec::Outcome &recorded();

@@ -7,6 +7,10 @@
 
 namespace irwhy {
 
+namespace codegen {
+class MachineCode;
+} // namespace codegen
+
 /// It keeps the IR as bytes, which are small and cheap to share, and makes a
 /// module only when one is needed.
 struct Version {
@@ -22,6 +26,8 @@ struct Version {
   std::vector<Contents> Files = {};
   const OptFlags *Flags = nullptr;
   const LoadedModule *Given = nullptr;
+  /// If set, it is this that is run, and the IR is what it was compiled from.
+  std::shared_ptr<codegen::MachineCode> Code = nullptr;
   mutable std::weak_ptr<const LoadedModule> Loaded = {};
 
   bool exists() const { return Made.reached(); }

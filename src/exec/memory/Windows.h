@@ -33,7 +33,7 @@ public:
   static constexpr unsigned MinPointerWidth = 16;
 
   explicit Windows(unsigned PointerWidth)
-      : Quarter(uint64_t(1) << (std::min(PointerWidth, 50U) - 2)),
+      : Quarter(uint64_t(1) << (std::min(PointerWidth, AddressBits) - 2)),
         Others(PointerWidth < 32 ? 16 : 128) {}
 
   unsigned count() const { return Others + 1; }
@@ -49,6 +49,10 @@ public:
   uint64_t top() const { return (4 * Quarter) - 1; }
 
 private:
+  /// A Linux process has these addresses free, so machine code can be given the
+  /// same ones.
+  static constexpr unsigned AddressBits = 46;
+
   uint64_t stride() const { return Quarter / Others; }
 
   uint64_t Quarter;

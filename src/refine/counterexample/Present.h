@@ -43,6 +43,11 @@ void buildSide(Function &Root, const Experiment &Wrong, StringRef Side);
 Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
                                        const Experiment &Wrong);
 
+/// The same for a target that is machine code. The program has only the source,
+/// and the value that it must give, so it succeeds when it is interpreted.
+Expected<std::string> writeMachineTest(const RefinementChecker &Checker,
+                                       Experiment Wrong);
+
 } // namespace irwhy::refine
 
 #endif

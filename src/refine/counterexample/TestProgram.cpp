@@ -77,6 +77,38 @@ print:
 }
 )";
 
+/// In place of the harness, to learn the value that the source gives.
+constexpr StringLiteral Probe = R"(
+declare void @irwhy.run.after()
+declare i64 @write(i32, ptr, i64)
+declare void @exit(i32)
+
+define i32 @main() {
+  call void @irwhy.run.after()
+  unreachable
+}
+
+define void @irwhy.report(ptr %words, i64 %count) {
+  %bytes = mul i64 %count, 8
+  call i64 @write(i32 1, ptr %words, i64 %bytes)
+  call void @exit(i32 0)
+  unreachable
+}
+)";
+
+exec::Outcome interpret(const LoadedModule &Program,
+                        const RefinementChecker &Checker) {
+  exec::RunOptions Briefly;
+  Briefly.Limit.Steps = (100 * Checker.Limit.Steps) + MaxRegionBytes;
+  return exec::Interpreter(Program, exec::forOutput({}, {})).run(Briefly);
+}
+
+bool needsHugeObject(const Environment &In) {
+  return any_of(drop_begin(In.Regions), [](const Region &Each) {
+    return uint64_t(Each.End - Each.Begin) > MaxRegionBytes;
+  });
+}
+
 Error addSide(Module &Program, const Function &Root, const Experiment &Wrong,
               StringRef Side) {
   std::string Bitcode = moduleBitcode(*Root.getParent());
@@ -128,9 +160,7 @@ Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
         Found.What <= Difference::Kind::Poison
             ? "native code need not show undefined behaviour, undef or poison"
             : "the difference is not in a value that a program could print");
-  if (any_of(drop_begin(Wrong.In.Regions), [](const Region &Each) {
-        return uint64_t(Each.End - Each.Begin) > MaxRegionBytes;
-      }))
+  if (needsHugeObject(Wrong.In))
     return createStringError("it would need an object of more than 64 MiB");
 
   std::unique_ptr<LoadedModule> Program =
@@ -140,10 +170,7 @@ Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
   if (Error Failure =
           addSide(Program->module(), Checker.TgtRoot, Wrong, "after"))
     return Failure;
-  exec::Interpreter Runner(*Program, exec::forOutput({}, {}));
-  exec::RunOptions Briefly;
-  Briefly.Limit.Steps = (100 * Checker.Limit.Steps) + MaxRegionBytes;
-  if (exec::Outcome Ran = Runner.run(Briefly);
+  if (exec::Outcome Ran = interpret(*Program, Checker);
       Ran.How != exec::Outcome::Ending::Exited ||
       !showsDifference(Ran.Status, Ran.Stdout))
     return createStringError(
@@ -153,6 +180,42 @@ Expected<std::string> writeTestProgram(const RefinementChecker &Checker,
   if (Error Failure = checkFailsNatively(Text))
     return Failure;
   return Text;
+}
+
+Expected<std::string> writeMachineTest(const RefinementChecker &Checker,
+                                       Experiment Wrong) {
+  if (needsHugeObject(Wrong.In))
+    return createStringError("it would need an object of more than 64 MiB");
+  // A crash needs no value to show it.
+  if (std::optional<Difference::Probe> &Shown = Wrong.Checked->Found.Shown;
+      !Shown)
+    Shown = {.Call = {}, .Lane = {}};
+  std::string Text = Probe.str();
+  for (bool IsProbe : {true, false}) {
+    std::unique_ptr<LoadedModule> Program =
+        cantFail(LoadedModule::parse(Text, ""));
+    if (Error Failure =
+            addSide(Program->module(), Checker.Root, Wrong, "after"))
+      return Failure;
+    exec::Outcome Ran = interpret(*Program, Checker);
+    if (Ran.How != exec::Outcome::Ending::Exited || Ran.Status != 0 ||
+        (IsProbe && (Ran.Stdout.empty() || Ran.Stdout.size() % 8 != 0)))
+      return createStringError("a plain program cannot set up this input");
+    if (!IsProbe)
+      return moduleText(Program->module());
+
+    Text = Harness.str();
+    constexpr StringLiteral Declared = "declare void @irwhy.run.before()";
+    Text.erase(Text.find(Declared), Declared.size());
+    raw_string_ostream OS(Text);
+    OS << "@irwhy.expected = private constant [" << Ran.Stdout.size()
+       << " x i8] c\"";
+    printEscapedString(Ran.Stdout, OS);
+    OS << "\", align 8\ndefine void @irwhy.run.before() {\n"
+       << "  call void @irwhy.report(ptr @irwhy.expected, i64 "
+       << Ran.Stdout.size() / 8 << ")\n  unreachable\n}\n";
+  }
+  llvm_unreachable("the second round returns");
 }
 
 } // namespace irwhy::refine

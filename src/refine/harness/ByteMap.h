@@ -40,6 +40,20 @@ public:
   }
   T &operator[](int64_t Offset) { return insert(Offset).first; }
 
+  /// Sorted ranges that hold each entry, and \p Margin bytes on both sides.
+  SmallVector<std::pair<int64_t, int64_t>> ranges(int64_t Margin) const {
+    auto Starts = llvm::to_vector(ByStart.keys());
+    llvm::sort(Starts);
+    SmallVector<std::pair<int64_t, int64_t>> All;
+    for (int64_t Group : Starts) {
+      int64_t Begin = (Group << Shift) - Margin;
+      if (All.empty() || All.back().second < Begin)
+        All.emplace_back(Begin, 0);
+      All.back().second = ((Group + 1) << Shift) + Margin;
+    }
+    return All;
+  }
+
 private:
   static constexpr int64_t Shift = 3, Mask = (1 << Shift) - 1;
 

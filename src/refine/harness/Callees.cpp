@@ -159,6 +159,28 @@ bool FunctionHarness::admit(CalleeStub::Access Planned, const UnknownCall &Req,
   return !Found;
 }
 
+void FunctionHarness::listCall(const UnknownCall &Req,
+                               std::optional<size_t> Event, Key Stub) {
+  if (!MachineCode || SrcRecord)
+    return;
+  OutsideCall &New = ThisRun.Calls.emplace_back(OutsideCall{
+      &Req.Call, Req.Callee, Req.Target ? Req.Target->low() : 0, Event, Stub});
+  if (Event)
+    return;
+  SnapshotBuilder Callee(M, Memory, New.Shown, /*SeesShared=*/false);
+  for (auto [Index, Given] : enumerate(Req.Arguments))
+    for (auto [Lane, Leaf] :
+         zip_equal(Given,
+                   M.Types.of(Req.Call.getArgOperand(Index)->getType()).Leaves))
+      New.Shown.Values.push_back(
+          Req.Call.isByValArgument(Index)
+              ? Callee.observeCopy(Lane, /*Size=*/0)
+              : Callee.observe(Lane, Leaf.Ty, /*ObservesPointee=*/false));
+  if (Req.Target)
+    New.Shown.Values.push_back({*Req.Target});
+  Callee.finish();
+}
+
 Lanes FunctionHarness::runStub(const CalleeStub &Stub, const UnknownCall &Req) {
   const CallBase &Call = Req.Call;
   if (Stub.HasHiddenEffects)
@@ -248,6 +270,7 @@ Lanes FunctionHarness::callWithEffects(const UnknownCall &Req) {
     M.unsupported("a call that the original did not make on this input");
     return {};
   }
+  listCall(Req, Passed.size() - 1, Index);
   Lanes Result = runStub(Env->Calls[Index], Req);
   // The calls that it makes may move the stub.
   if (std::optional<Invocation> Back = Env->Calls[Index].CallsBack;

@@ -28,6 +28,7 @@ static InterpreterOptions buildOptions(const Pairing &Pair, bool IsSrc,
 FunctionHarness::FunctionHarness(const Pairing &Pair, bool IsSrc,
                                  const HarnessOptions &Options)
     : Pair(Pair), OtherVersion((IsSrc ? Pair.Tgt : Pair.Src).module()),
+      MachineCode(Options.Machine),
       OwnedMachine(
           std::make_unique<Machine>(IsSrc ? Pair.Src : Pair.Tgt,
                                     buildOptions(Pair, IsSrc, Options, *this))),

@@ -44,10 +44,26 @@ struct Event {
   bool IsLibc = false;
 };
 
+/// A call to a function with no body, for machine code to make again.
+struct OutsideCall {
+  const CallBase *At;
+  /// Null for a call to the address Target.
+  const Function *Callee;
+  uint64_t Target;
+  /// Its index among the events, if it has effects.
+  std::optional<size_t> Event;
+  /// An index into Environment::Calls, or else a key of ReadOnlyCalls.
+  Key Stub;
+  /// Its arguments, if it is no event.
+  Snapshot Shown = {};
+};
+
 struct Record {
   exec::Outcome Ended;
   /// Of the source only.
   std::vector<Event> Events = {};
+  /// Only where the target is machine code.
+  std::vector<OutsideCall> Calls = {};
   Snapshot Last = {};
   const Instruction *Return = nullptr;
   /// The keys of the Environment::ReadOnlyCalls that this run made.
@@ -89,12 +105,17 @@ struct Record {
   }
 };
 
+class MachineTarget;
+
 struct HarnessOptions {
   CodeSet Unchecked;
   exec::Rules Semantics;
   /// Internal variables of the source that were external while the passes ran.
   /// Their contents are part of the input.
   std::vector<std::string> Exposed = {};
+  /// If set, this is what is checked. The target's IR is then only a copy of
+  /// the source.
+  MachineTarget *Machine = nullptr;
 };
 
 /// Callbacks that observe a run. Each may be left out.
@@ -123,6 +144,7 @@ public:
   uint64_t stepsSoFar() const { return Steps; }
   exec::Machine &machine() { return M; }
   Regions &memory() { return Memory; }
+  MachineTarget *machineCode() const { return MachineCode; }
 
 private:
   /// A call to a function with no body and no model, with its operands
@@ -182,6 +204,7 @@ private:
   bool isNew(const UnknownCall &Req) const;
   /// Returns whether it is allowed. With \p Reports, if not, the run stops.
   bool admit(CalleeStub::Access Planned, const UnknownCall &Req, bool Reports);
+  void listCall(const UnknownCall &Req, std::optional<size_t> Event, Key Stub);
   exec::Lanes runStub(const CalleeStub &Stub, const UnknownCall &Req);
 
   // ReadOnlyCalls.cpp
@@ -232,6 +255,7 @@ private:
 
   const Pairing &Pair;
   const Module &OtherVersion;
+  MachineTarget *const MachineCode;
   /// On the heap, so that this header needs no exec/Machine.h.
   const std::unique_ptr<exec::Machine> OwnedMachine;
   exec::Machine &M;

@@ -34,9 +34,6 @@ Refinement matchBits(const Scalar &Src, const Scalar &Tgt, Type *Ty) {
   return IsAlike ? Refinement::Holds : Refinement::Fails;
 }
 
-namespace {
-
-/// matchBits(), for a NaN that fabs or copysign may have given a sign.
 Refinement matchSigned(const Scalar &Src, const Scalar &Tgt, Type *Ty,
                        bool HasFixedSign) {
   Refinement Is = matchBits(Src, Tgt, Ty);
@@ -45,6 +42,8 @@ Refinement matchSigned(const Scalar &Src, const Scalar &Tgt, Type *Ty,
              ? Refinement::Fails
              : Is;
 }
+
+namespace {
 
 /// Whether \p Pointer has outlived a call whose `captures` attribute forbids
 /// that.

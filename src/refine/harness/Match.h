@@ -46,6 +46,10 @@ struct Difference {
 Refinement matchBits(const exec::Scalar &Src, const exec::Scalar &Tgt,
                      Type *Ty);
 
+/// The same, for a NaN that fabs or copysign may have given a sign.
+Refinement matchSigned(const exec::Scalar &Src, const exec::Scalar &Tgt,
+                       Type *Ty, bool HasFixedSign);
+
 /// The state of the target at the point where it is compared.
 struct TargetState {
   exec::Machine &M;

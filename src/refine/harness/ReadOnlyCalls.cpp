@@ -69,6 +69,7 @@ Lanes FunctionHarness::callWithoutEffects(const UnknownCall &Req) {
   }
   if (CallKey && Env->ReadOnlyCalls.contains(*CallKey)) {
     ThisRun.UsedStubs.insert(*CallKey);
+    listCall(Req, std::nullopt, *CallKey);
     return runStub(Env->ReadOnlyCalls[*CallKey], Req);
   }
   if (!SrcRecord) {

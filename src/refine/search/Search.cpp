@@ -115,6 +115,8 @@ void Searcher::steerFrom(const Input &Given) {
   Experiment Tried = Checker.discover(Given, {.Tracer = &OfSrc});
   Steps += 2 * CostOfTracing * stepsOf(Tried);
   Waiting.aim(Checker.Src, OfSrc, Tried.Used);
+  if (Checker.Src.machineCode())
+    return;
   Checker.follow(Tried, OfTgt);
   Waiting.aim(Checker.Tgt, OfTgt, Tried.Used);
 }
@@ -154,6 +156,8 @@ bool Searcher::raiseStepLimit() {
 void Searcher::noteDropped(const Experiment &Tried, unsigned Repairs) {
   ++Result.Dropped;
   const exec::Outcome &Ended = Tried.Src.Ended;
+  if (!Tried.Obstacle.empty() && !Result.Blocked)
+    Result.Blocked = Tried;
   if (Tried.Src.isUsable())
     return;
   if (constexpr size_t MaxEndless = 8;
@@ -351,7 +355,7 @@ SearchResult Searcher::run(InputProposer Propose) {
   if (!Result.IsProved) {
     tryWithoutProvenance();
     tryRareEvents();
-    if (Result.Agreed == 0)
+    if (Result.Agreed == 0 && !Checker.Src.machineCode())
       tryEndlessInputs();
   }
   return std::move(Result);

@@ -31,6 +31,8 @@ struct SearchResult {
   std::optional<Experiment> Wrong = {};
   /// The first input that was neither right nor wrong.
   std::optional<Experiment> Undecided = {};
+  /// The first input that could not be checked as machine code.
+  std::optional<Experiment> Blocked = {};
   /// An input that was dropped for the commonest reason.
   std::optional<Input> Typical = {};
   /// The inputs that reached something new.

@@ -1,0 +1,88 @@
+#include "codegen/Runner.h"
+#include "finding/Finding.h"
+#include "support/Text.h"
+
+using namespace llvm;
+
+namespace irwhy::codegen {
+
+/// For a request that runs none of the code under test.
+static constexpr double SecondsToServe = 5;
+
+Expected<std::unique_ptr<Runner>> Runner::start(const Executable &Image,
+                                                const Platform &On) {
+  auto New = std::make_unique<Runner>();
+  if (Error Failure = ConfinedProgram::start({Image.Bytes, On.Emulator})
+                          .moveInto(New->Process))
+    return inputError(Code::Unsupported, toString(std::move(Failure)));
+  if (!New->await(SecondsToServe))
+    return inputError(Code::Unsupported,
+                      formatv("the harness {0} before it was ready: {1}",
+                              New->Process->wait(0).describeEnd(),
+                              lastLineOf(New->Process->takeStderr())));
+  New->request(IrwhySave, Image.DataBegin, Image.DataEnd - Image.DataBegin);
+  return New;
+}
+
+bool Runner::isUsable() const {
+  constexpr size_t MaxChunks = 4096;
+  return !HasEnded && Process->isOwn() && MappedChunks.size() < MaxChunks;
+}
+
+void Runner::request(IrwhyRequest Kind, uint64_t First, uint64_t Second) {
+  const uint64_t Words[] = {Kind, First, Second};
+  Unsent.append(reinterpret_cast<const char *>(Words), sizeof Words);
+}
+
+std::optional<Runner::Reply> Runner::await(double CpuSeconds) {
+  ++Waits;
+  BytesMoved += Unsent.size();
+  uint64_t Words[3] = {};
+  HasEnded = HasEnded || !Process->send(std::exchange(Unsent, {})) ||
+             !Process->receive({reinterpret_cast<char *>(Words), sizeof Words},
+                               CpuSeconds);
+  if (HasEnded)
+    return std::nullopt;
+  return Reply{IrwhyReply(Words[0]), Words[1], Words[2]};
+}
+
+bool Runner::map(uint64_t Begin, uint64_t End) {
+  for (uint64_t Chunk = alignDown(Begin, uint64_t(IrwhyChunkBytes));
+       Chunk < End; Chunk += IrwhyChunkBytes) {
+    if (MappedChunks.contains(Chunk))
+      continue;
+    request(IrwhyMap, Chunk, IrwhyChunkBytes);
+    if (std::optional<Reply> Got = await(SecondsToServe);
+        !Got || Got->Kind != IrwhyDone)
+      return false;
+    MappedChunks.insert(Chunk);
+  }
+  return Begin <= End;
+}
+
+void Runner::write(uint64_t Address, StringRef Bytes) {
+  request(IrwhyWrite, Address, Bytes.size());
+  Unsent += Bytes;
+}
+
+std::optional<std::string> Runner::read(uint64_t Address, uint64_t Size) {
+  std::string Bytes(Size, 0);
+  for (uint64_t Done = 0; Done < Size; Done += IrwhyChunkBytes) {
+    uint64_t Part = std::min<uint64_t>(Size - Done, IrwhyChunkBytes);
+    request(IrwhyRead, Address + Done, Part);
+    if (std::optional<Reply> Got = await(SecondsToServe);
+        !Got || Got->Kind != IrwhyDone ||
+        !Process->receive({Bytes.data() + Done, Part}, SecondsToServe))
+      return std::nullopt;
+  }
+  BytesMoved += Size;
+  return Bytes;
+}
+
+std::optional<Runner::Reply> Runner::run(IrwhyRequest How, uint64_t First,
+                                         uint64_t Second, double CpuSeconds) {
+  request(How, First, Second);
+  return await(CpuSeconds);
+}
+
+} // namespace irwhy::codegen
