@@ -102,13 +102,17 @@ std::string NativeMemory::fill(unsigned Index) {
     copy(bytesOf(bitsOf(Held)),
          Within.Initial.begin() + (Offset - Within.Begin));
   }
-  for (const Extent &Each : Own)
+  for (const Extent &Each : Own) {
     Process.write(Anchors[Index] + Each.Begin, Each.Initial);
+    Process.prefetch(Anchors[Index] + Each.Begin, Each.Initial.size());
+  }
   return "";
 }
 
 std::string NativeMemory::setUp() {
+  constexpr uint64_t UsualValueBytes = 256;
   Process.restore();
+  Process.prefetch(Image.Addresses.lookup(ValuesSymbol), UsualValueBytes);
   // A cell may point to any region, so all have their places first.
   for (auto Step : {&NativeMemory::place, &NativeMemory::fill})
     for (unsigned Index : seq<unsigned>(In.Regions.size()))

@@ -35,7 +35,7 @@ void Runner::request(IrwhyRequest Kind, uint64_t First, uint64_t Second) {
 }
 
 std::optional<Runner::Reply> Runner::await(double CpuSeconds) {
-  ++Waits;
+  Waits += !Unsent.empty();
   BytesMoved += Unsent.size();
   uint64_t Words[3] = {};
   HasEnded = HasEnded || !Process->send(std::exchange(Unsent, {})) ||
@@ -65,24 +65,43 @@ void Runner::write(uint64_t Address, StringRef Bytes) {
   Unsent += Bytes;
 }
 
+bool Runner::awaitBytes(MutableArrayRef<char> Bytes) {
+  BytesMoved += Bytes.size();
+  std::optional<Reply> Got = await(SecondsToServe);
+  return Got && Got->Kind == IrwhyDone &&
+         Process->receive(Bytes, SecondsToServe);
+}
+
 std::optional<std::string> Runner::read(uint64_t Address, uint64_t Size) {
+  for (const auto &[Start, Bytes] : Prefetched)
+    if (Address >= Start && Address - Start <= Bytes.size() &&
+        Size <= Bytes.size() - (Address - Start))
+      return Bytes.substr(Address - Start, Size);
   std::string Bytes(Size, 0);
   for (uint64_t Done = 0; Done < Size; Done += IrwhyChunkBytes) {
     uint64_t Part = std::min<uint64_t>(Size - Done, IrwhyChunkBytes);
     request(IrwhyRead, Address + Done, Part);
-    if (std::optional<Reply> Got = await(SecondsToServe);
-        !Got || Got->Kind != IrwhyDone ||
-        !Process->receive({Bytes.data() + Done, Part}, SecondsToServe))
+    if (!awaitBytes({Bytes.data() + Done, Part}))
       return std::nullopt;
   }
-  BytesMoved += Size;
   return Bytes;
+}
+
+void Runner::prefetch(uint64_t Address, uint64_t Size) {
+  constexpr size_t MaxPlaces = 16, MaxBytes = 1024;
+  if (Prefetched.size() != MaxPlaces && Size <= MaxBytes)
+    Prefetched.emplace_back(Address, std::string(Size, 0));
 }
 
 std::optional<Runner::Reply> Runner::run(IrwhyRequest How, uint64_t First,
                                          uint64_t Second, double CpuSeconds) {
   request(How, First, Second);
-  return await(CpuSeconds);
+  for (const auto &[Address, Bytes] : Prefetched)
+    request(IrwhyRead, Address, Bytes.size());
+  std::optional<Reply> Got = await(CpuSeconds);
+  for (auto &[Address, Bytes] : Prefetched)
+    HasEnded |= !awaitBytes({Bytes.data(), Bytes.size()});
+  return HasEnded ? std::nullopt : Got;
 }
 
 } // namespace irwhy::codegen

@@ -25,13 +25,19 @@ public:
 
   /// Whether it can take another input.
   bool isUsable() const;
-  /// Puts the variables back as they were at the start.
-  void restore() { request(IrwhyRestore); }
+  /// Puts the variables back as they were at the start, and prefetches nothing.
+  void restore() {
+    Prefetched.clear();
+    request(IrwhyRestore);
+  }
   /// Returns whether there is memory at these addresses now.
   bool map(uint64_t Begin, uint64_t End);
   void write(uint64_t Address, StringRef Bytes);
   /// Nothing if there is no such memory, which ends any call in progress.
   std::optional<std::string> read(uint64_t Address, uint64_t Size);
+  /// From now on, this memory is sent with each reply to run(). Waiting for the
+  /// other process is what an input costs most.
+  void prefetch(uint64_t Address, uint64_t Size);
   /// A call, a jump or a return. Nothing if the process has ended.
   std::optional<Reply> run(IrwhyRequest How, uint64_t First, uint64_t Second,
                            double CpuSeconds);
@@ -43,10 +49,13 @@ public:
 private:
   void request(IrwhyRequest Kind, uint64_t First = 0, uint64_t Second = 0);
   std::optional<Reply> await(double CpuSeconds);
+  bool awaitBytes(llvm::MutableArrayRef<char> Bytes);
 
   std::unique_ptr<ConfinedProgram> Process;
   /// Requests are sent only when one needs a reply.
   std::string Unsent;
+  /// Addresses, and the bytes that were there when the code last stopped.
+  SmallVector<std::pair<uint64_t, std::string>> Prefetched;
   llvm::DenseSet<uint64_t> MappedChunks;
   bool HasEnded = false;
 };

@@ -80,7 +80,7 @@ void Pairing::planAddresses() {
 }
 
 Pairing::Pairing(const LoadedModule &Src, const LoadedModule &Tgt,
-                 ArrayRef<std::string> ExposedNames)
+                 ArrayRef<std::string> ExposedNames, bool KeepsInitializers)
     : Src(Src), Tgt(Tgt), SrcUses(Src.module()), TgtUses(Tgt.module()),
       Exposed(from_range, ExposedNames) {
   planAddresses();
@@ -95,8 +95,8 @@ Pairing::Pairing(const LoadedModule &Src, const LoadedModule &Tgt,
     if (Name.empty() || Name.starts_with("llvm."))
       continue;
     if (!Global.hasDefinitiveInitializer() || Exposed.contains(Name) ||
-        !(Global.isConstant() || Global.hasLocalLinkage() ||
-          RunsConstructors)) {
+        !(Global.isConstant() || Global.hasLocalLinkage() || RunsConstructors ||
+          KeepsInitializers)) {
       Shared[keyOf(Name)] = Name;
       continue;
     }

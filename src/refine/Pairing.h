@@ -30,9 +30,10 @@ bool areSameStructors(ArrayRef<exec::Structor> A, ArrayRef<exec::Structor> B);
 
 class Pairing final : public exec::SymbolPlan {
 public:
-  /// They may be one module. For the names, see HarnessOptions::Exposed.
+  /// They may be one module. The rest is as in HarnessOptions.
   Pairing(const LoadedModule &Src, const LoadedModule &Tgt,
-          ArrayRef<std::string> ExposedNames = {});
+          ArrayRef<std::string> ExposedNames = {},
+          bool KeepsInitializers = false);
 
   const LoadedModule &Src, &Tgt;
   const UseGraph SrcUses, TgtUses;

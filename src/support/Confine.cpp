@@ -285,13 +285,17 @@ bool ConfinedProgram::send(StringRef Bytes) {
 }
 
 bool ConfinedProgram::receive(MutableArrayRef<char> Bytes, double CpuSeconds) {
-  while (!Bytes.empty() && await(Socket, POLLIN, CpuSeconds)) {
-    if (ssize_t Size = read(Socket, Bytes.data(), Bytes.size()); Size > 0)
-      Bytes = Bytes.drop_front(Size);
+  while (Received.size() < Bytes.size()) {
+    if (!await(Socket, POLLIN, CpuSeconds))
+      return false;
+    std::array<char, 16384> Buffer;
+    if (ssize_t Size = read(Socket, Buffer.data(), Buffer.size()); Size > 0)
+      Received.append(Buffer.data(), Size);
     else
       wait(1);
   }
-  return Bytes.empty();
+  Received.erase(0, Received.copy(Bytes.data(), Bytes.size()));
+  return true;
 }
 
 const ChildResult &ConfinedProgram::wait(double CpuSeconds) {

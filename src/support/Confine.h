@@ -70,6 +70,7 @@ private:
   std::unique_ptr<RunningChild> Child;
   std::optional<ChildResult> Ended;
   int Parent, Socket = -1;
+  std::string Received;
   Stream Stdout, Stderr;
 };
 

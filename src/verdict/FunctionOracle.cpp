@@ -43,11 +43,10 @@ OracleResult FunctionOracle::check(const Version &Tgt) {
 }
 
 std::optional<Diagnosis> FunctionOracle::checkSource() {
+  HarnessOptions Strict = Options;
+  Strict.Unchecked = {};
   if (Options.Unchecked.empty() ||
-      CounterexampleReplay(
-          Found, Found.Checker.Pair.Tgt,
-          {{}, Options.Semantics, Options.Exposed, Options.Machine})
-          .isWrong())
+      CounterexampleReplay(Found, Found.Checker.Pair.Tgt, Strict).isWrong())
     return std::nullopt;
   return Diagnosis::inconclusive(Reason::CheckTurnedOff, {});
 }
@@ -61,7 +60,8 @@ AnnotationFilter FunctionOracle::findUnchecked(const Version &Src,
   if (IR.get() == &Checker.Pair.Src) {
     Verified = findVerifiedAnnotations(Checker.Src, Checker.Root, Found);
   } else {
-    Pairing Pair(Checker.Pair.Src, *IR, Options.Exposed);
+    Pairing Pair(Checker.Pair.Src, *IR, Options.Exposed,
+                 Options.KeepsInitializers);
     FunctionHarness On(Pair, /*IsSrc=*/false, Options);
     Verified =
         findVerifiedAnnotations(On, *Pair.counterpart(Checker.Root), Found);

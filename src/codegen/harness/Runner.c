@@ -37,7 +37,9 @@ struct State {
   /// What has been received, and how much of it was taken.
   Word Received, Taken;
   char In[IrwhyChunkBytes];
-  Word Out[3 + (IrwhyChunkBytes / sizeof(Word))];
+  /// Replies are sent only when no request is left.
+  Word Unsent;
+  char Out[2 * IrwhyChunkBytes];
 };
 
 static struct State *Own;
@@ -64,9 +66,16 @@ static Word transfer(Word Call, void *Bytes, Word Count) {
   return Done;
 }
 
+static void flush(void) {
+  for (Word Done = 0; Done != Own->Unsent;)
+    Done += transfer(SYS_WRITE, Own->Out + Done, Own->Unsent - Done);
+  Own->Unsent = 0;
+}
+
 static void receive(char *To, Word Bytes) {
   while (Bytes != 0) {
     if (Own->Taken == Own->Received) {
+      flush();
       Own->Taken = 0;
       Own->Received = transfer(SYS_READ, Own->In, IrwhyChunkBytes);
     }
@@ -79,13 +88,18 @@ static void receive(char *To, Word Bytes) {
   }
 }
 
-/// The \p Bytes that follow it are in place already.
-static void reply(enum IrwhyReply Kind, Word First, Word Second, Word Bytes) {
-  Own->Out[0] = Kind;
-  Own->Out[1] = First;
-  Own->Out[2] = Second;
-  for (Word Done = 0, All = (3 * sizeof(Word)) + Bytes; Done != All;)
-    Done += transfer(SYS_WRITE, (char *)Own->Out + Done, All - Done);
+/// If \p From cannot be read, this reply is never counted.
+static void replyWith(const Word *Header, const char *From, Word Bytes) {
+  enum { HeaderBytes = 3 * sizeof(Word) };
+  if (Own->Unsent + HeaderBytes + Bytes > sizeof Own->Out)
+    flush();
+  copy(Own->Out + Own->Unsent, (const char *)Header, HeaderBytes);
+  copy(Own->Out + Own->Unsent + HeaderBytes, From, Bytes);
+  Own->Unsent += HeaderBytes + Bytes;
+}
+
+static void reply(enum IrwhyReply Kind, Word First, Word Second) {
+  replyWith((Word[]){Kind, First, Second}, 0, 0);
 }
 
 static void call(void);
@@ -111,15 +125,14 @@ static Word serve(void) {
       char *Mapped = map((Word)Address, Bytes);
       if (Mapped != Address)
         irwhy_syscall(SYS_MUNMAP, (Word)Mapped, Bytes, 0, 0, 0, 0);
-      reply(Mapped == Address ? IrwhyDone : IrwhyRefused, 0, 0, 0);
+      reply(Mapped == Address ? IrwhyDone : IrwhyRefused, 0, 0);
       break;
     }
     case IrwhyWrite:
       receive(Address, Bytes);
       break;
     case IrwhyRead:
-      copy((char *)&Own->Out[3], Address, Bytes);
-      reply(IrwhyDone, 0, 0, Bytes);
+      replyWith((Word[]){IrwhyDone, 0, 0}, Address, Bytes);
       break;
     case IrwhyCall:
       Own->Wrapper = (void (*)(Word))Request[1];
@@ -141,7 +154,7 @@ __attribute__((noinline)) static void scrambleStack(void) {
 }
 
 static void finish(void) {
-  reply(IrwhyDone, 0, 0, 0);
+  reply(IrwhyDone, 0, 0);
   for (;;)
     serve();
 }
@@ -155,14 +168,14 @@ static void call(void) {
 }
 
 void irwhy_in_stub(void) {
-  reply(IrwhyInStub, 0, 0, 0);
+  reply(IrwhyInStub, 0, 0);
   serve();
   irwhy_scramble();
 }
 
 static void onSignal(int Signal, void *Information, Word *Context) {
   (void)Information;
-  reply(IrwhySignal, Signal, Context[PC_IN_CONTEXT], 0);
+  reply(IrwhySignal, Signal, Context[PC_IN_CONTEXT]);
   Context[PC_IN_CONTEXT] = serve();
 }
 

@@ -29,6 +29,46 @@ static Diagnosis notRun(Finding Why) {
   return Diagnosis::inconclusive(Reason::MachineCodeNotRun, {std::move(Why)});
 }
 
+static refine::ComparisonSummary
+compareFunctions(const CodeGenContext &Context,
+                 const refine::ComparisonOptions &Options) {
+  refine::ModuleComparison Comparison(Context.source(), *Context.Copy, Options);
+  while (refine::Counterexample *Wrong = Comparison.next()) {
+    FunctionOracle Oracle(*Wrong, Options.Harness);
+    Diagnosis Result = explainWrongCode(Context, Oracle, Oracle.firstResult(),
+                                        &Wrong->Checker.Root);
+    if (Result.accuses() && Context.Options.TriesCommands)
+      if (std::optional<std::string> Test = expectedToOptional(
+              refine::writeMachineTest(Wrong->Checker, Wrong->Tried)))
+        if (auto Commands = reproduceWithProgram(Context, *Test))
+          Result.Reproduce = std::move(Commands);
+    Comparison.record(std::move(Result));
+  }
+  return Comparison.summarize();
+}
+
+/// Some variables hold what no generated input does, such as the address of a
+/// block. A function that got no input for that is tried as the module starts.
+static void compareWithInitializers(const CodeGenContext &Context,
+                                    refine::ComparisonOptions Options,
+                                    refine::ComparisonSummary &Summary) {
+  Options.Functions.clear();
+  for (const auto &[Name, Why] : Summary.Inconclusives)
+    if (Why.reason() == Reason::NoDefinedInput ||
+        Why.reason() == Reason::FunctionNotRun)
+      Options.Functions.push_back(Name);
+  if (Summary.Accusation || Options.Functions.empty() ||
+      none_of(Context.source().module().globals(),
+              [](const GlobalVariable &Each) {
+                return !Each.isConstant() && Each.hasInitializer();
+              }))
+    return;
+  Options.OtherFunctions = Summary.Functions.size() - Options.Functions.size();
+  Options.Harness.Exposed.clear();
+  Options.Harness.KeepsInitializers = true;
+  Summary.adopt(compareFunctions(Context, Options));
+}
+
 static Diagnosis checkMachineFunctions(CodeGenContext &Context) {
   progress::show("linking the machine code");
   if (std::optional<Finding> WhyNot = Context.Code->prepareFunctions())
@@ -48,19 +88,9 @@ static Diagnosis checkMachineFunctions(CodeGenContext &Context) {
         !Each.isThreadLocal())
       Options.Harness.Exposed.push_back(Each.getName().str());
 
-  refine::ModuleComparison Comparison(Context.source(), *Context.Copy, Options);
-  while (refine::Counterexample *Wrong = Comparison.next()) {
-    FunctionOracle Oracle(*Wrong, Options.Harness);
-    Diagnosis Result = explainWrongCode(Context, Oracle, Oracle.firstResult(),
-                                        &Wrong->Checker.Root);
-    if (Result.accuses() && Context.Options.TriesCommands)
-      if (std::optional<std::string> Test = expectedToOptional(
-              refine::writeMachineTest(Wrong->Checker, Wrong->Tried)))
-        if (auto Commands = reproduceWithProgram(Context, *Test))
-          Result.Reproduce = std::move(Commands);
-    Comparison.record(std::move(Result));
-  }
-  return Comparison.summarize().diagnose();
+  refine::ComparisonSummary Summary = compareFunctions(Context, Options);
+  compareWithInitializers(Context, Options, Summary);
+  return std::move(Summary).diagnose();
 }
 
 static Diagnosis checkMachineProgram(CodeGenContext &Context) {

@@ -201,8 +201,13 @@ Expected<std::string> writeMachineTest(const RefinementChecker &Checker,
     if (Ran.How != exec::Outcome::Ending::Exited || Ran.Status != 0 ||
         (IsProbe && (Ran.Stdout.empty() || Ran.Stdout.size() % 8 != 0)))
       return createStringError("a plain program cannot set up this input");
-    if (!IsProbe)
+    if (!IsProbe) {
+      // An old release knows these for itself, and may not know LLVM 22's.
+      for (Function &F : Program->module())
+        if (F.isIntrinsic())
+          F.setAttributes({});
       return moduleText(Program->module());
+    }
 
     Text = Harness.str();
     constexpr StringLiteral Declared = "declare void @irwhy.run.before()";

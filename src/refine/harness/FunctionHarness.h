@@ -113,6 +113,8 @@ struct HarnessOptions {
   /// Internal variables of the source that were external while the passes ran.
   /// Their contents are part of the input.
   std::vector<std::string> Exposed = {};
+  /// No other variable that the module defines is part of the input either.
+  bool KeepsInitializers = false;
   /// If set, this is what is checked. The target's IR is then only a copy of
   /// the source.
   MachineTarget *Machine = nullptr;

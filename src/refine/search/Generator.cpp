@@ -171,6 +171,25 @@ APInt Generator::floating(const fltSemantics &Format, Spread HowFar,
   return Number.bitcastToAPInt();
 }
 
+void randomizeNumbers(Input &Given, Random &Rng) {
+  for (auto &[Spec, Value] : make_second_range(Given.Draws)) {
+    if (!Spec.Ty || Spec.Ty->isPointerTy() || !Value.isNumber() ||
+        Rng.oneIn(16))
+      continue;
+    Value.Bits = anyBits(Spec.Width, Rng);
+    if (!Spec.Ty->isFloatingPointTy())
+      continue;
+    // Rounding is hard only between numbers of a like size.
+    const fltSemantics &Format = Spec.Ty->getFltSemantics();
+    int Digits = int(APFloat::semanticsPrecision(Format)), Ignored = 0;
+    APFloat Fraction = frexp(APFloat(Format, Value.Bits), Ignored,
+                             APFloat::rmNearestTiesToEven);
+    Value.Bits = scalbn(Fraction, int(Rng.below(3 * Digits)) - (2 * Digits),
+                        APFloat::rmNearestTiesToEven)
+                     .bitcastToAPInt();
+  }
+}
+
 InputValue numberedAddress(const APInt &Address) {
   exec::Windows Shares(Address.getBitWidth());
   if (Address.uge(exec::NullPageSize) &&

@@ -69,6 +69,10 @@ InputValue numberedAddress(const APInt &Address);
 /// The simplest value that satisfies the attributes in \p Spec.
 InputValue simplest(Key Name, const ValueSpec &Spec);
 
+/// Gives most numbers of \p Given arbitrary bits, where a Generator prefers
+/// boundary values.
+void randomizeNumbers(Input &Given, Random &Rng);
+
 } // namespace irwhy::refine
 
 #endif

@@ -50,6 +50,7 @@ private:
   void tryWithoutProvenance();
   void tryRareEvents();
   void tryEndlessInputs();
+  void tryArbitraryNumbers();
 
   RefinementChecker &Checker;
   const Budget &Allowed;
@@ -341,6 +342,22 @@ void Searcher::tryEndlessInputs() {
   Result.Reached.insert_range(Gained);
 }
 
+/// No solver can look for the rare numbers on which machine code rounds or
+/// carries wrongly, so many are tried, for as long as most can be compared.
+void Searcher::tryArbitraryNumbers() {
+  constexpr uint64_t TimesTheBudget = 4, Grace = 8;
+  uint64_t StepsBefore = Steps, AgreedBefore = Result.Agreed;
+  for (uint64_t Tried = 0;
+       Tried != TimesTheBudget * Allowed.Inputs && !Corpus.empty() &&
+       !Result.Wrong && Steps - StepsBefore < Allowed.Steps &&
+       Tried < Grace + (2 * (Result.Agreed - AgreedBefore));
+       ++Tried) {
+    Input Derived = Rng.among(Corpus);
+    randomizeNumbers(Derived, Rng);
+    attempt({std::move(Derived)});
+  }
+}
+
 SearchResult Searcher::run(InputProposer Propose) {
   constexpr unsigned Repairs = 4;
   Checker.Limit.Steps = std::min(FirstStepLimit, Allowed.StepsOfOne);
@@ -352,10 +369,12 @@ SearchResult Searcher::run(InputProposer Propose) {
     if (Result.Wrong)
       break;
   }
-  if (!Result.IsProved) {
+  if (Checker.Src.machineCode()) {
+    tryArbitraryNumbers();
+  } else if (!Result.IsProved) {
     tryWithoutProvenance();
     tryRareEvents();
-    if (Result.Agreed == 0 && !Checker.Src.machineCode())
+    if (Result.Agreed == 0)
       tryEndlessInputs();
   }
   return std::move(Result);
