@@ -2,9 +2,13 @@
 
 Usage: python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] functions CORPUS [GLOB]
        python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] passes [GLOB]
+       python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] codegen CORPUS [GLOB]
+       python3 bench/hunt.py [--irwhy PATH] [--jobs N] [--reports FOLDER] csmith COUNT [GLOB]
 
 `functions` compares each function of the files that hunt_corpus.py wrote, under -O2 and -O3 in
 turn. `passes` runs each pass that opt lists on a few programs, whole and function by function.
+`codegen` optimizes each file of a corpus, and checks the machine code of each function that is
+left. `csmith` does the same for whole programs, on each of the three targets.
 An accusation fails the hunt, unless hunt_known.txt says which bug of LLVM it is. A report that is
 already in the folder of `--reports` is not made again, so a hunt can be stopped and resumed.
 """
@@ -13,6 +17,7 @@ import argparse
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -33,6 +38,7 @@ OPT = shutil.which("opt-22") or "opt"
 PROGRAMS = [HERE / "hunt/loops.c", HERE / "hunt/ledger.cpp"]
 PROGRAMS += [HERE.parent / "tests/programs/features.c"]
 SECONDS = 1800
+ARCHITECTURES = ["x86_64", "aarch64", "riscv64"]
 ANSWERS_WITHOUT_BLAME = {"ok", "inconclusive", "input-bug", "refused"}
 
 Report = dict[str, Any]
@@ -43,6 +49,9 @@ class Case:
     group: str
     name: str
     words: tuple[str, ...]
+    command: str = "explain"
+    # A shell command that makes its input, in the folder of the reports.
+    first: str = ""
 
 
 def function_cases(corpus: Path) -> list[Case]:
@@ -54,6 +63,29 @@ def function_cases(corpus: Path) -> list[Case]:
         return Case(file.stem.split("-")[0], file.stem, words)
 
     return [case(file) for file in sorted(corpus.glob("*.bc"))]
+
+
+def codegen_cases(corpus: Path) -> list[Case]:
+    def case(file: Path) -> Case:
+        words = (f"{file.stem}.bc", "-O2", "--function=*", "--inputs=24", "--jobs=1")
+        first = shlex.join([OPT, "-O2", str(file.resolve()), "-o", words[0]])
+        return Case(file.stem.split("-")[0], file.stem, words, "codegen", first)
+
+    return [case(file) for file in sorted(corpus.glob("*.bc"))]
+
+
+def csmith_cases(count: int) -> list[Case]:
+    def case(seed: int, arch: str) -> Case:
+        name = f"{arch}-{seed}"
+        # Optimized IR has the harder types, but unoptimized IR has more left to compile.
+        level = "-O2" if seed % 4 else "-O0 -Xclang -disable-O0-optnone"
+        first = f"csmith --seed {seed} --no-packed-struct | {CLANG[0]} -w {level} -c -emit-llvm"
+        first += f" --target={arch}-linux-gnu -I/usr/include/csmith -xc - -o {name}.bc"
+        # Many of Csmith's programs never end.
+        words = (f"{name}.bc", "-O2", "--max-steps=30M", "--inputs=1", "--jobs=1")
+        return Case(arch, name, words, "codegen", first)
+
+    return [case(seed, arch) for seed in range(1, count + 1) for arch in ARCHITECTURES]
 
 
 def list_passes() -> dict[str, str]:
@@ -101,8 +133,9 @@ def explain(irwhy: str, case: Case, reports: Path) -> Report:
     if saved.exists():
         known: Report = json.loads(saved.read_text())
         return known
+    subprocess.run(case.first, shell=True, cwd=reports, check=True)
     start = time.perf_counter()
-    command = ["timeout", str(SECONDS), irwhy, "explain", *case.words, "--format=json"]
+    command = ["timeout", str(SECONDS), irwhy, case.command, *case.words, "--format=json"]
     done = subprocess.run(command, cwd=reports, stdin=subprocess.DEVNULL, capture_output=True)
     report: Report
     try:
@@ -131,8 +164,16 @@ def summarize(group: str, reports: list[Report]) -> None:
         reasons = Counter(each["reason"] for each in functions if "reason" in each)
         answered = sum(each["verdict"] != "inconclusive" for each in functions)
         share = answered / len(functions)
-        print(f"  {answered:,} of {len(functions):,} changed functions answered ({share:.1%})")
+        print(f"  {answered:,} of {len(functions):,} functions answered ({share:.1%})")
         print(f"  the rest: {dict(reasons.most_common())}")
+
+
+def list_cases(options: argparse.Namespace, folder: Path) -> list[Case]:
+    if options.kind == "passes":
+        return pass_cases(folder)
+    if options.kind == "csmith":
+        return csmith_cases(options.count)
+    return (codegen_cases if options.kind == "codegen" else function_cases)(options.corpus)
 
 
 def main() -> int:
@@ -141,17 +182,18 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--reports", type=Path, help="a folder in which to keep the reports")
     kinds = parser.add_subparsers(dest="kind", required=True)
-    functions = kinds.add_parser("functions")
-    functions.add_argument("corpus", type=Path)
-    for each in (functions, kinds.add_parser("passes")):
+    for name in ("functions", "codegen"):
+        kinds.add_parser(name).add_argument("corpus", type=Path)
+    kinds.add_parser("csmith").add_argument("count", type=int)
+    kinds.add_parser("passes")
+    for each in kinds.choices.values():
         each.add_argument("glob", nargs="?", default="*", help="only the cases of this name")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         folder = (options.reports or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
-        every = pass_cases(folder) if options.kind == "passes" else function_cases(options.corpus)
-        cases = [case for case in every if fnmatch(case.name, options.glob)]
+        cases = [case for case in list_cases(options, folder) if fnmatch(case.name, options.glob)]
         irwhy = os.path.abspath(options.irwhy)
         by_group: dict[str, list[Report]] = {}
         unexplained = 0

@@ -1,10 +1,11 @@
 """Compiles real C, C++ and Rust to unoptimized bitcode, in which to look for wrong verdicts.
 
-Usage: python3 bench/hunt_corpus.py [--jobs N] [--debug-info] FOLDER
+Usage: python3 bench/hunt_corpus.py [--jobs N] [--debug-info] [--target TRIPLE] FOLDER
 
 It writes LANGUAGE-PROJECT-FILE.bc, and downloads nothing. It needs clang-22, llvm-22, make, a
 rustc whose LLVM is no newer than 22, and the Debian packages that `--packages` prints.
 With `--debug-info`, the source that it unpacks stays in FOLDER/source, for irwhy to quote.
+For another target it leaves out Rust, and needs Debian's libstdc++-12-dev-ARCH-cross.
 """
 
 import argparse
@@ -236,6 +237,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--debug-info", action="store_true")
+    parser.add_argument("--target", help="such as aarch64-linux-gnu")
     wanted = parser.add_mutually_exclusive_group(required=True)
     wanted.add_argument("--packages", action="store_true", help="print the Debian packages")
     wanted.add_argument("folder", nargs="?", type=Path)
@@ -252,13 +254,17 @@ def main() -> int:
         scratch = options.folder.resolve() / "source" if options.debug_info else Path(name)
         scratch.mkdir(exist_ok=True)
         flags = ["-g"] if options.debug_info else []
-        modules = [compile_crate(scratch, flags, crate) for crate in CRATES]
+        modules = [compile_crate(scratch, flags, crate) for crate in CRATES if not options.target]
+        if options.target:
+            flags += [f"--target={options.target}", "-idirafter", "/usr/include"]
         modules += pool.map(partial(compile_unit, scratch, flags), clang_units(scratch))
         for module in modules:
             projects["-".join(module.stem.split("-")[:2])] += save(module, options.folder)
 
     met = []
     for language, least in LEAST_FUNCTIONS.items():
+        if language == "rust" and options.target:
+            continue
         own = {key: count for key, count in projects.items() if key.startswith(f"{language}-")}
         print(f"{language}: {sum(own.values()):,} functions, of at least {least:,}")
         print(*(f"  {key}: {count:,}" for key, count in own.items()), sep="\n")

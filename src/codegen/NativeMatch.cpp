@@ -191,8 +191,8 @@ void NativeMatcher::matchUnwritten() {
 }
 
 Difference NativeMatcher::run() {
-  for (auto [Lane, Src, Tgt] : enumerate(Expected.Values, Now.Values))
-    matchValue(Src, Tgt, {Lane});
+  for (auto [Lane, Tgt] : enumerate(Now.Values))
+    matchValue(Expected.Values[Lane], Tgt, {Lane});
   for (const ObjectView &Each : Expected.Views)
     if (Each.Region && !Each.IsFreed)
       matchView(Each, Memory.anchorOf(Each.Region));

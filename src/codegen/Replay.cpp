@@ -256,6 +256,10 @@ void Replay::checkEnd(const Reply &Got) {
     Result.Obstacle = "the harness " + Ended.describeEnd();
     return;
   }
+  if (Got->Kind == IrwhyRefused) {
+    Result.Obstacle = "it allocates more than the harness has";
+    return;
+  }
   bool Traps = Got->Kind == IrwhySignal &&
                is_contained({SIGILL, SIGTRAP, SIGABRT}, int(Got->Signal));
   bool HasCallsLeft = any_of(Due, std::mem_fn(&OutsideCall::Event));

@@ -96,16 +96,35 @@ SystemCallFilter filterForComputing() {
 /// Adds what glibc, the dynamic loader and qemu need.
 SystemCallFilter filterForProgram() {
   SystemCallFilter Filter = filterForComputing();
-  Filter.allow({SYS_read,         SYS_readv,           SYS_pread64,
-                SYS_writev,       SYS_lseek,           SYS_close,
-                SYS_fstat,        SYS_madvise,         SYS_exit,
-                SYS_rt_sigaction, SYS_rt_sigprocmask,  SYS_rt_sigreturn,
-                SYS_sigaltstack,  SYS_rt_sigsuspend,   SYS_set_tid_address,
-                SYS_rseq,         SYS_set_robust_list, SYS_getrandom,
-                SYS_getpid,       SYS_gettid,          SYS_getuid,
-                SYS_geteuid,      SYS_getgid,          SYS_getegid,
-                SYS_uname,        SYS_clock_gettime,   SYS_clock_nanosleep,
-                SYS_sched_yield});
+  Filter.allow({SYS_read,
+                SYS_readv,
+                SYS_pread64,
+                SYS_writev,
+                SYS_lseek,
+                SYS_close,
+                SYS_fstat,
+                SYS_madvise,
+                SYS_exit,
+                SYS_rt_sigaction,
+                SYS_rt_sigprocmask,
+                SYS_rt_sigreturn,
+                SYS_sigaltstack,
+                SYS_rt_sigsuspend,
+                SYS_set_tid_address,
+                SYS_rseq,
+                SYS_set_robust_list,
+                SYS_getrandom,
+                SYS_getpid,
+                SYS_gettid,
+                SYS_getuid,
+                SYS_geteuid,
+                SYS_getgid,
+                SYS_getegid,
+                SYS_uname,
+                SYS_clock_gettime,
+                SYS_clock_nanosleep,
+                SYS_sched_yield,
+                SYS_sched_getaffinity});
 #if defined(__x86_64__)
   Filter.allow({SYS_arch_prctl});
 #endif

@@ -26,6 +26,7 @@ enum IrwhyRequest : unsigned char {
 
 enum IrwhyReply : unsigned char {
   IrwhyDone,
+  /// In reply to a call: the heap is too small.
   IrwhyRefused,
   /// The signal, and the address of the instruction.
   IrwhySignal,

@@ -23,6 +23,8 @@ void free(void *Block);
 enum {
   StackBytes = 1 << 29,
   HeapBytes = 1 << 29,
+  /// The most that calloc or realloc will write.
+  MaxFilledBytes = 1 << 20,
   SignalStackBytes = 1 << 20,
   /// This much of the stack is filled with a pattern before each call.
   ScrambledBytes = 4096,
@@ -212,15 +214,24 @@ __attribute__((weak)) void _start(void) {
 static char *Heap;
 static Word HeapUsed;
 
+/// An allocation must not fail or take long where the interpreter's did not.
+static void refuseIf(bool IsTooLarge) {
+  if (!IsTooLarge)
+    return;
+  reply(IrwhyRefused, 0, 0);
+  for (;;)
+    serve();
+}
+
 void *aligned_alloc(Word Alignment, Word Bytes) {
   if (!Heap)
     Heap = map(0, HeapBytes);
+  if (Bytes >> 47 || !Alignment || (Alignment & (Alignment - 1)))
+    return 0;
   Alignment = Alignment < 16 ? 16 : Alignment;
   Word Start =
       ((Word)Heap + HeapUsed + sizeof(Word) + Alignment - 1) & -Alignment;
-  if (Alignment > HeapBytes || Bytes > HeapBytes ||
-      Start - (Word)Heap + Bytes > HeapBytes)
-    return 0;
+  refuseIf(Alignment > HeapBytes || Start - (Word)Heap + Bytes > HeapBytes);
   HeapUsed = Start - (Word)Heap + Bytes;
   ((Word *)Start)[-1] = Bytes;
   return (void *)Start;
@@ -247,6 +258,7 @@ void free(void *Block) { (void)Block; }
 void *calloc(Word Count, Word Each) {
   Word Bytes = 0;
   char *Block = __builtin_mul_overflow(Count, Each, &Bytes) ? 0 : malloc(Bytes);
+  refuseIf(Block && Bytes > MaxFilledBytes);
   for (Word Index = 0; Block && Index != Bytes; ++Index)
     Block[Index] = 0;
   return Block;
@@ -262,6 +274,8 @@ void *realloc(void *Old, Word Bytes) {
   Word Had = (Word)Old - (Word)Heap < HeapBytes
                  ? ((Word *)Old)[-1]
                  : IrwhyChunkBytes - ((Word)Old % IrwhyChunkBytes);
-  copy(Block, Old, Had < Bytes ? Had : Bytes);
+  Had = Had < Bytes ? Had : Bytes;
+  refuseIf(Had > MaxFilledBytes);
+  copy(Block, Old, Had);
   return Block;
 }
