@@ -1,6 +1,5 @@
 irwhy_library(irwhyCommands
   Arguments.cpp
-  CodeGen.cpp
   CommandTable.cpp
   Compare.cpp
   CompilerFlags.cpp

@@ -26,7 +26,7 @@ ArrayRef<CommandInfo> allCommands() {
                  Group::LinkTime | Group::OtherRelease | Group::Passes |
                  Group::Program | Group::Interpreter | Group::Functions |
                  Group::Refinement | Group::Bisection | Group::Jobs |
-                 Group::Shards | Group::SaveDirectory,
+                 Group::Shards | Group::SaveDirectory | Group::AfterPasses,
        .Usage = "irwhy [explain] FILE... [OPT-FLAGS...] [-- ARGS...]",
        .Question = "Why does this pipeline break this file?",
        .Details =
@@ -84,7 +84,7 @@ ArrayRef<CommandInfo> allCommands() {
                 "with clang's flags.",
        .Statuses = VerdictStatuses},
       {.Name = "codegen",
-       .Run = codegenCommand,
+       .Run = explainCommand,
        .Groups = Group::Json | Group::Html | Group::Compiler | Group::CodeGen |
                  Group::Interpreter | Group::Functions | Group::Jobs |
                  Group::SaveDirectory,
@@ -103,7 +103,8 @@ ArrayRef<CommandInfo> allCommands() {
        .Groups = Group::Json | Group::Compiler | Group::LinkTime |
                  Group::OtherRelease | Group::Passes | Group::Program |
                  Group::Interpreter | Group::Functions | Group::Refinement |
-                 Group::Bisection | Group::SaveDirectory | Group::Reduce,
+                 Group::Bisection | Group::SaveDirectory | Group::Reduce |
+                 Group::AfterPasses,
        .Usage = "irwhy reduce FILE... [OPT-FLAGS...] [-o OUT] [-- ARGS...]",
        .Question = "What is the smallest file with the same bug?",
        .Details =

@@ -56,7 +56,6 @@ Expected<Answer> explainCommand(Invocation &Args);
 Expected<Answer> runCommand(Invocation &Args);
 Expected<Answer> checkCommand(Invocation &Args);
 Expected<Answer> compareCommand(Invocation &Args);
-Expected<Answer> codegenCommand(Invocation &Args);
 Expected<Answer> reduceCommand(Invocation &Args);
 Expected<Answer> traceCommand(Invocation &Args);
 Expected<Answer> flattenCommand(Invocation &Args);

@@ -40,11 +40,12 @@ void finishDiagnosis(Diagnosis &Result, const InputFile &Input) {
 Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
                                   Invocation &Args,
                                   function_ref<Expected<Diagnosis>()> Engine) {
-  verbose::Question Logged(
-      (Args.runsPasses() ? "find the verdict on " : "run ") +
-      Input.Loaded->name());
+  verbose::Question Logged((Args.runsPasses() || Args.runsOnlyLlc()
+                                ? "find the verdict on "
+                                : "run ") +
+                           Input.Loaded->name());
   exec::RunOptions &Run = Args.Options.Run;
-  if (Input.isValid() && Args.runsPasses())
+  if (Input.isValid() && Args.runsPasses() && !Args.runsOnlyLlc())
     if (Error Failure = checkRequirements(Input.Loaded->module(), Flags))
       return Failure;
   if ((Input.isValid() || Args.runsPasses()) &&

@@ -1,4 +1,4 @@
-// `irwhy explain`.
+// `irwhy explain` and `irwhy codegen`.
 
 #include "cli/Commands.h"
 #include "cli/Diagnose.h"
@@ -17,8 +17,12 @@ static void completeForUser(Diagnosis &Result, const InputFile &Input,
     for (Finding &Each : Result.Findings)
       if (Each.Kind != Code::StoppedEarly)
         placeInFile(Each, Input.Loaded->name());
-  if (canBeReduced(Result))
-    Result.ToReduce = retype(Args, {"reduce"});
+  if (!canBeReduced(Result))
+    return;
+  std::vector<std::string> First = {"reduce"};
+  if (Args.Options.OnlyCodeGen && Args.LlcPath.empty())
+    First.push_back("--llc=" + Args.Options.OnlyCodeGen->Program.name());
+  Result.ToReduce = retype(Args, First);
 }
 
 static Answer answerOfStopped(Finding Why,
@@ -39,7 +43,7 @@ Expected<Answer> explainCommand(Invocation &Args) {
   Expected<OptFlags> Flags = prepareOptions(Args);
   if (!Flags)
     return Flags.takeError();
-  if (namesProject(Flags->Files, Args))
+  if (!Args.runsOnlyLlc() && namesProject(Flags->Files, Args))
     return examineProject(*Flags, Args, /*IsStatic=*/false);
   setCores(Args.Jobs);
   if (Error Failure = loadProgram(*Flags, Args).moveInto(Input))

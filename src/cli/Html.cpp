@@ -47,6 +47,9 @@ Expected<Attachment> pageOfExplain(const Diagnosis &Result,
                                    const Invocation &Args) {
   if (Args.Html.empty())
     return Attachment();
+  if (Args.Options.OnlyCodeGen || Result.FollowsPasses)
+    return render(Args, Result, listMachineCode(Result),
+                  pageContextOf({&Input}, Args));
   Expected<Timeline> Changes =
       listPassChanges(Input, Flags, Args.Options, Result);
   if (!Changes)

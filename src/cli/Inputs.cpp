@@ -237,7 +237,38 @@ Error checkNames(const InputFile &Input, const Invocation &Args) {
   return Error::success();
 }
 
+/// The flags that it returns only say how to read the files.
+static Expected<OptFlags> prepareForLlc(Invocation &Args) {
+  OptFlags Reading;
+  Expected<codegen::LlcFlags> Flags =
+      codegen::LlcFlags::parse(Args.Rest, Reading.Files);
+  if (!Flags)
+    return Flags.takeError();
+  Expected<codegen::Llc> Program = codegen::Llc::find(Args.LlcPath);
+  if (!Program)
+    return Program.takeError();
+  if (!Program->isOwn() &&
+      (any_of(Reading.Files, isSourceFile) || !Args.RustFile.empty()))
+    return badUsage("`--llc` takes IR, since the clang here may write what "
+                    "that llc cannot read",
+                    "compile with that release's `clang -S -emit-llvm`");
+  Reading.Target.Triple = Flags->valueOf("mtriple");
+  if (std::string Level = Flags->valueOf("O"); !Level.empty())
+    Reading.Passes = "default<O" + Level + ">";
+  // Edits that an old release can read are made with its opt.
+  if (!Program->isOwn() && Args.takes(Group::Reduce))
+    Reading.Opt =
+        expectedToOptional(
+            ExternalOpt::find(toolBeside("opt", "llc", Program->name())))
+            .value_or(nullptr);
+  Args.Options.Semantics.Release = Program->version().Release;
+  Args.Options.OnlyCodeGen = {std::move(*Program), std::move(*Flags)};
+  return Reading;
+}
+
 Expected<OptFlags> prepareOptions(Invocation &Args) {
+  if (Args.runsOnlyLlc())
+    return prepareForLlc(Args);
   Expected<OptFlags> Flags = readFlags(Args);
   if (!Flags)
     return Flags;

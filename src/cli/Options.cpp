@@ -161,6 +161,19 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) { return setText(I.OptPath, V); }},
       {"llc", "PATH", "Run this llc instead (LLVM 13 to 22)", Group::CodeGen,
        [](To I, StringRef V) { return setText(I.LlcPath, V); }},
+      {"llc", "PATH", "Take llc's flags, and keep the verdict of `codegen`",
+       Group::Reduce, [](To I, StringRef V) { return setText(I.LlcPath, V); }},
+      {"codegen", "", "Check the code generator too (default: from -O1 up)",
+       Group::AfterPasses,
+       [](To I, StringRef V) {
+         I.Options.ChecksCodeGen = true;
+         return V.empty();
+       }},
+      {"no-codegen", "", "Check only the IR passes", Group::AfterPasses,
+       [](To I, StringRef V) {
+         I.Options.ChecksCodeGen = false;
+         return V.empty();
+       }},
       {"function", "NAME", "Look only at this function; '*' is each in turn",
        Group::Functions,
        [](To I, StringRef V) {

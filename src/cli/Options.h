@@ -55,6 +55,8 @@ struct Group {
     Run = 1 << 21,
     /// `--llc`, and llc's flags.
     CodeGen = 1 << 22,
+    /// `--codegen` and `--no-codegen`.
+    AfterPasses = 1 << 23,
     /// For an option that every command takes.
     Any = ~0U,
   };
@@ -145,6 +147,8 @@ struct Invocation {
   std::vector<std::string> ProgramArguments;
 
   bool takes(unsigned Options) const { return Command->Groups & Options; }
+  /// Whether the flags are llc's, and no pass of opt is run.
+  bool runsOnlyLlc() const { return takes(Group::CodeGen) || !LlcPath.empty(); }
   bool runsPasses() const { return takes(Group::Passes); }
 };
 

@@ -54,9 +54,21 @@ Error checkCombination(const Invocation &Args) {
                        {"test", "function", "each", "emit-test", "inputs",
                         "solver-effort", "no-check", "max-steps", "max-depth",
                         "max-memory", "max-output", "max-pass-time",
-                        "max-pass-memory"},
+                        "max-pass-memory", "codegen", "no-codegen"},
                        Because);
   }
+  if (!Args.LlcPath.empty())
+    if (Error Failure = refuseAnyOf(
+            Args,
+            {"opt", "test", "each", "emit-test", "solver-effort", "codegen",
+             "no-codegen", "entry", "file", "schedule", "interesting"},
+            "with `--llc` only the code generator is run"))
+      return Failure;
+  if (!Args.Options.Test.empty())
+    if (Error Failure = refuseAnyOf(
+            Args, {"codegen", "no-codegen"},
+            "with `--test` your own command makes the machine code"))
+      return Failure;
   if (Args.Options.Test.empty())
     if (Error Failure =
             refuseAnyOf(Args, {"max-test-time"}, "there is no `--test`"))

@@ -83,11 +83,8 @@ static Expected<ChildResult> runClang(const TargetInfo &Target,
   return runProgram(ToolLimits, Command, Input);
 }
 
-Error Linker::compileHarness(std::string &Compiled, bool HasRunner,
-                             StringRef Object) {
-  if (!Compiled.empty())
-    return Error::success();
-  verbose::Question Logged("compile the harness");
+Expected<StringRef> Linker::compileHarness(bool HasRunner,
+                                           StringRef Object) const {
   std::vector<std::string> Words = {"-xc",
                                     "-std=gnu23",
                                     "-O1",
@@ -103,6 +100,14 @@ Error Linker::compileHarness(std::string &Compiled, bool HasRunner,
     Words.push_back("-mabi=" +
                     ABIs[(Flags & ELF::EF_RISCV_FLOAT_ABI) / 2].str());
   }
+  // A reduction links thousands of modules.
+  static StringMap<std::string> Known;
+  std::string &Compiled =
+      Known[formatv("{0} {1} {2}", Target.LinuxTriple, Words.back(), HasRunner)
+                .str()];
+  if (!Compiled.empty())
+    return Compiled;
+  verbose::Question Logged("compile the harness");
   Expected<ChildResult> Ran = runClang(
       Target, Words,
       (Target.Harness + (HasRunner ? Protocol + RunnerSource : Twine())).str());
@@ -111,8 +116,7 @@ Error Linker::compileHarness(std::string &Compiled, bool HasRunner,
   if (!Ran->succeeded())
     return inputError(Code::Unsupported, "clang cannot compile the harness: " +
                                              lastLineOf(Ran->Log));
-  Compiled = std::move(Ran->Output);
-  return Error::success();
+  return Compiled = std::move(Ran->Output);
 }
 
 static Error explainLinkError(const TargetInfo &Target, StringRef Log) {
@@ -196,7 +200,9 @@ Expected<Executable> Linker::linkProgram(StringRef Object) {
   Expected<std::vector<StringRef>> Needed = listUndefined(*File, Release);
   if (!Needed)
     return Needed.takeError();
-  if (Error Failure = compileHarness(EntryPoint, /*HasRunner=*/false, Object))
+  StringRef EntryPoint;
+  if (Error Failure =
+          compileHarness(/*HasRunner=*/false, Object).moveInto(EntryPoint))
     return Failure;
   return link({Object, EntryPoint}, librariesFor(*Needed));
 }
@@ -241,7 +247,9 @@ Expected<Executable> Linker::linkWithRunner(StringRef Object,
   if (Error Failure = objcopy::executeObjcopyOnBinary(Edits, *File, OS))
     return Failure;
 
-  if (Error Failure = compileHarness(Runner, /*HasRunner=*/true, Object))
+  StringRef Runner;
+  if (Error Failure =
+          compileHarness(/*HasRunner=*/true, Object).moveInto(Runner))
     return Failure;
 
   erase_if(*Needed, [&](StringRef Name) {

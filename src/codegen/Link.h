@@ -32,13 +32,12 @@ public:
 
 private:
   /// For the ABI of \p Object.
-  Error compileHarness(std::string &Compiled, bool HasRunner, StringRef Object);
+  Expected<StringRef> compileHarness(bool HasRunner, StringRef Object) const;
   Expected<Executable> link(ArrayRef<StringRef> Objects,
                             ArrayRef<std::string> Flags);
 
   const TargetInfo &Target;
   unsigned Release;
-  std::string EntryPoint, Runner;
 };
 
 } // namespace irwhy::codegen

@@ -1,5 +1,4 @@
 #include "codegen/MachineCode.h"
-#include "codegen/Replay.h"
 #include <csignal>
 
 using namespace llvm;
@@ -79,21 +78,39 @@ std::optional<Finding> MachineCode::prepareFunctions() {
   return WithRunner.WhyNot;
 }
 
+template <typename Result>
+Result
+MachineCode::runFunction(bool IsFresh,
+                         function_ref<Result(const FunctionsUnderTest &)> Run) {
+  constexpr uint64_t StepsToStart = 50'000;
+  if (IsFresh)
+    Process.reset();
+  if (std::optional<Finding> WhyNot = prepareFunctions())
+    return {.Obstacle = WhyNot->Message};
+  Result Done =
+      Run({*WithRunner.Image, *MadeBy.Wrapped, *MadeBy.platform(), *Process});
+  Done.Cost += Process->takeCost() + (IsFresh ? StepsToStart : 0);
+  return Done;
+}
+
 refine::MachineRun MachineCode::check(refine::FunctionHarness &Src,
                                       const Function &Root,
                                       const refine::Environment &In,
                                       const refine::Record &Expected,
                                       bool IsFresh) {
-  if (IsFresh)
-    Process.reset();
-  if (std::optional<Finding> WhyNot = prepareFunctions())
-    return {.Obstacle = WhyNot->Message};
-  refine::MachineRun Result =
-      replay({*WithRunner.Image, *MadeBy.Wrapped, *MadeBy.platform(), *Process},
-             Src, Root, In, Expected);
-  constexpr uint64_t StepsToStart = 50'000;
-  Result.Cost += IsFresh ? StepsToStart : 0;
-  return Result;
+  return runFunction<refine::MachineRun>(
+      IsFresh, [&](const FunctionsUnderTest &Code) {
+        return replay(Code, Src, Root, In, Expected);
+      });
+}
+
+Observation MachineCode::observe(refine::FunctionHarness &Src,
+                                 const Function &Root,
+                                 const refine::Environment &In,
+                                 const refine::Record &Expected, bool IsFresh) {
+  return runFunction<Observation>(IsFresh, [&](const FunctionsUnderTest &Code) {
+    return codegen::observe(Code, Src, Root, In, Expected);
+  });
 }
 
 } // namespace irwhy::codegen

@@ -5,8 +5,7 @@
 #define IRWHY_CODEGEN_MACHINECODE_H
 
 #include "codegen/CodeGenerator.h"
-#include "codegen/Runner.h"
-#include "refine/MachineTarget.h"
+#include "codegen/Replay.h"
 
 namespace irwhy::codegen {
 
@@ -31,6 +30,10 @@ public:
                            const refine::Environment &In,
                            const refine::Record &Expected,
                            bool IsFresh) override;
+  /// The same for a run that the interpreter could only guess at.
+  Observation observe(refine::FunctionHarness &Src, const Function &Root,
+                      const refine::Environment &In,
+                      const refine::Record &Expected, bool IsFresh);
 
 private:
   struct Linked {
@@ -40,6 +43,10 @@ private:
 
   const Linked &link(Linked &Result,
                      Expected<Executable> (CodeGenerator::*How)(StringRef));
+
+  template <typename Result>
+  Result runFunction(bool IsFresh,
+                     function_ref<Result(const FunctionsUnderTest &)> Run);
 
   Linked AsProgram, WithRunner;
   std::unique_ptr<Runner> Process;

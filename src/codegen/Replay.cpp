@@ -24,6 +24,7 @@ public:
         Due(Expected.Calls) {}
 
   MachineRun run();
+  Observation observe();
 
 private:
   using Reply = std::optional<Runner::Reply>;
@@ -44,6 +45,8 @@ private:
   Reply resume(IrwhyRequest How, uint64_t First = 0, uint64_t Second = 0);
 
   std::string findObstacle() const;
+  Reply start();
+  Lanes readValues(ArrayRef<ObservedValue> Like);
   void differs(const Twine &Change);
   Lanes compare(const Snapshot &Shown, const CallBase *Event,
                 bool HasTarget = false);
@@ -127,23 +130,28 @@ void Replay::differs(const Twine &Change) {
     Result.Obstacle = "the code generator may replace " + calleeName(*Next->At);
 }
 
-Lanes Replay::compare(const Snapshot &Shown, const CallBase *Event,
-                      bool HasTarget) {
-  ArrayRef Values = Shown.Values;
-  // An indirect call has got to the right place already.
-  size_t Count = Values.size() - HasTarget, Size = 0;
-  for (const ObservedValue &Each : Values.take_front(Count))
-    Size += sizeof(uint64_t) * Each.Value.Bits.getNumWords();
+Lanes Replay::readValues(ArrayRef<ObservedValue> Like) {
+  auto SizeOf = [](const ObservedValue &Each) {
+    return sizeof(uint64_t) * Each.Value.Bits.getNumWords();
+  };
+  size_t Size = sum_of(map_range(Like, SizeOf));
   std::string Packed =
       Process.read(Code.Image.Addresses.lookup(ValuesSymbol), Size)
           .value_or(std::string(Size, 0));
   Lanes Found;
   StringRef Rest = Packed;
-  for (const ObservedValue &Each : Values.take_front(Count)) {
-    size_t Own = sizeof(uint64_t) * Each.Value.Bits.getNumWords();
-    Found.push_back({unpackBits(Rest.take_front(Own), Each.Value.width())});
-    Rest = Rest.drop_front(Own);
+  for (const ObservedValue &Each : Like) {
+    Found.push_back(
+        {unpackBits(Rest.take_front(SizeOf(Each)), Each.Value.width())});
+    Rest = Rest.drop_front(SizeOf(Each));
   }
+  return Found;
+}
+
+Lanes Replay::compare(const Snapshot &Shown, const CallBase *Event,
+                      bool HasTarget) {
+  // An indirect call has got to the right place already.
+  Lanes Found = readValues(ArrayRef(Shown.Values).drop_back(HasTarget));
   Difference Worst = matchNative(
       Shown, {Src.machine(), Src.memory(), In, Root, Found, {}, Event}, Memory,
       Process);
@@ -279,12 +287,13 @@ void Replay::checkEnd(const Reply &Got) {
     Result.Found = {Refinement::Fails, Difference::Kind::Call, *Change};
 }
 
-MachineRun Replay::run() {
+/// It gives nothing if there is an obstacle.
+Replay::Reply Replay::start() {
   Result.Obstacle = findObstacle();
   if (goesOn())
     Result.Obstacle = Memory.setUp();
   if (!goesOn())
-    return Result;
+    return std::nullopt;
   SmallVector<APInt> Arguments;
   for (ArrayRef<EnvValue> Argument : In.Arguments)
     for (const EnvValue &Each : Argument)
@@ -292,8 +301,13 @@ MachineRun Replay::run() {
   Process.write(Code.Image.Addresses.lookup(ValuesSymbol),
                 packLanes(Arguments));
   Process.process().takeStdout();
+  return resume(IrwhyCall, helperFor(Root), Memory.addressOf(Root));
+}
 
-  Reply Got = resume(IrwhyCall, helperFor(Root), Memory.addressOf(Root));
+MachineRun Replay::run() {
+  Reply Got = start();
+  if (!goesOn())
+    return Result;
   while (const OutsideCall *Call = Got && Got->Kind == IrwhySignal
                                        ? takeCallTo(Got->Address)
                                        : nullptr) {
@@ -308,20 +322,58 @@ MachineRun Replay::run() {
   return Result;
 }
 
+Observation Replay::observe() {
+  // An address of the module's own differs between two executables.
+  auto IsComparable = [](const ObservedValue &Each) {
+    return Each.How == ObservedValue::Points::Nowhere && !Each.Value.Marks;
+  };
+  if (Expected.Ended.How != Ending::Exited ||
+      !all_of(Expected.Last.Values, IsComparable) ||
+      any_of(Expected.Last.Views,
+             [](const ObjectView &Each) { return !Each.Pointers.empty(); }) ||
+      any_of(In.Regions,
+             [](const Region &Each) {
+               return any_of(Each.Cells, [](const Region::Cell &Cell) {
+                 return Cell.Held.Value.isPointer();
+               });
+             }) ||
+      !all_of(Due,
+              [](const OutsideCall &Each) { return Each.At->isInlineAsm(); }))
+    return {.Obstacle = "two levels cannot be compared on this input"};
+  Due = {};
+  // The assembly may use memory that the interpreter has not.
+  for (unsigned Index : seq<unsigned>(1, In.Regions.size()))
+    Src.memory().peek(Index, 0);
+  Reply Got = start();
+  if (!Got || Got->Kind != IrwhyDone)
+    return {.Obstacle = goesOn() ? "it does not return" : Result.Obstacle};
+
+  SmallVector<std::string> Values;
+  for (auto [Lane, Like] :
+       zip_equal(readValues(Expected.Last.Values), Expected.Last.Values))
+    Values.push_back(formatConstant(Lane.Bits, Like.Ty));
+  Observation Seen{Values.empty() ? "returns"
+                                  : "returns " + join(Values, ", ")};
+  for (const auto &[Index, Begin, Initial] : Memory.extents())
+    Seen.Memory +=
+        Process
+            .read(Memory.anchorOf(In.Regions[Index].Id) + Begin, Initial.size())
+            .value_or("");
+  return Seen;
+}
+
 } // namespace
 
 MachineRun replay(const FunctionsUnderTest &Code, FunctionHarness &Src,
                   const Function &Root, const Environment &In,
                   const Record &Expected) {
-  constexpr uint64_t StepsPerWait = 100, BytesPerStep = 512;
-  Runner &Process = Code.Process;
-  Process.Waits = 0;
-  Process.BytesMoved = Code.Image.DataEnd - Code.Image.DataBegin;
-  MachineRun Result = Replay(Code, Src, Root, In, Expected).run();
-  if (Process.Waits != 0)
-    Result.Cost +=
-        (StepsPerWait * Process.Waits) + (Process.BytesMoved / BytesPerStep);
-  return Result;
+  return Replay(Code, Src, Root, In, Expected).run();
+}
+
+Observation observe(const FunctionsUnderTest &Code, FunctionHarness &Src,
+                    const Function &Root, const Environment &In,
+                    const Record &Expected) {
+  return Replay(Code, Src, Root, In, Expected).observe();
 }
 
 } // namespace irwhy::codegen

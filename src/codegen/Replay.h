@@ -24,6 +24,26 @@ refine::MachineRun replay(const FunctionsUnderTest &Code,
                           const refine::Environment &In,
                           const refine::Record &Expected);
 
+/// What machine code does by itself, where the interpreter has only guessed at
+/// its inline assembly.
+struct Observation {
+  /// Such as "returns 5".
+  std::string Ending = {};
+  std::string Memory = {};
+  /// As in refine::MachineRun.
+  std::string Obstacle = {};
+  uint64_t Cost = 0;
+
+  bool isLike(const Observation &Other) const {
+    return Ending == Other.Ending && Memory == Other.Memory;
+  }
+};
+
+Observation observe(const FunctionsUnderTest &Code,
+                    refine::FunctionHarness &Src, const Function &Root,
+                    const refine::Environment &In,
+                    const refine::Record &Expected);
+
 } // namespace irwhy::codegen
 
 #endif

@@ -20,13 +20,20 @@ Expected<std::unique_ptr<Runner>> Runner::start(const Executable &Image,
                       formatv("the harness {0} before it was ready: {1}",
                               New->Process->wait(0).describeEnd(),
                               lastLineOf(New->Process->takeStderr())));
-  New->request(IrwhySave, Image.DataBegin, Image.DataEnd - Image.DataBegin);
+  New->SavedBytes = Image.DataEnd - Image.DataBegin;
+  New->request(IrwhySave, Image.DataBegin, New->SavedBytes);
   return New;
 }
 
 bool Runner::isUsable() const {
   constexpr size_t MaxChunks = 4096;
   return !HasEnded && Process->isOwn() && MappedChunks.size() < MaxChunks;
+}
+
+uint64_t Runner::takeCost() {
+  constexpr uint64_t StepsPerWait = 100, BytesPerStep = 512;
+  return (StepsPerWait * std::exchange(Waits, 0)) +
+         (std::exchange(BytesMoved, 0) / BytesPerStep);
 }
 
 void Runner::request(IrwhyRequest Kind, uint64_t First, uint64_t Second) {

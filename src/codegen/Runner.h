@@ -28,6 +28,7 @@ public:
   /// Puts the variables back as they were at the start, and prefetches nothing.
   void restore() {
     Prefetched.clear();
+    BytesMoved += SavedBytes;
     request(IrwhyRestore);
   }
   /// Returns whether there is memory at these addresses now.
@@ -43,8 +44,8 @@ public:
                            double CpuSeconds);
 
   ConfinedProgram &process() { return *Process; }
-  /// How often it has been waited for, and how many bytes have been sent.
-  uint64_t Waits = 0, BytesMoved = 0;
+  /// Of all that it has done since the last call, in steps of the interpreter.
+  uint64_t takeCost();
 
 private:
   void request(IrwhyRequest Kind, uint64_t First = 0, uint64_t Second = 0);
@@ -57,6 +58,7 @@ private:
   /// Addresses, and the bytes that were there when the code last stopped.
   SmallVector<std::pair<uint64_t, std::string>> Prefetched;
   llvm::DenseSet<uint64_t> MappedChunks;
+  uint64_t SavedBytes = 0, Waits = 0, BytesMoved = 0;
   bool HasEnded = false;
 };
 

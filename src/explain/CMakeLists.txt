@@ -20,8 +20,10 @@ irwhy_library(irwhyExplain
   Timeline.cpp
   Trace.cpp
   UserTest.cpp
+  codegen/AfterPasses.cpp
   codegen/CodeGen.cpp
   codegen/Contrast.cpp
+  codegen/InlineAssembly.cpp
   codegen/LlcCommand.cpp
   codegen/LlcFailure.cpp
   codegen/LlcPass.cpp

@@ -8,6 +8,7 @@
 // run. Other work that needs only the input begins early too, on spare cores.
 
 #include "explain/ExplainContext.h"
+#include "explain/codegen/CodeGen.h"
 #include "explain/removed/RemovedChecks.h"
 #include "ir/Rust.h"
 #include "pipeline/PassText.h"
@@ -140,6 +141,10 @@ static Diagnosis explainProgram(ExplainContext &Context, bool &WasRun) {
   if (!finishPipeline(Context))
     return explainFailureOf(Context, std::move(AsRun));
   if (AsRun.is(Verdict::Ok))
+    Context.Reference = Reference;
+  if (!AsRun.findsFault())
+    prepareToCheckCodeGen(Context);
+  if (AsRun.is(Verdict::Ok))
     return checkProgram(Context, Reference, Entered);
   if (!Reference.Mistakes.empty() && !AsRun.has(Code::MissingDataLayout))
     return checkFaultyProgram(Context, Reference, Entered);
@@ -161,6 +166,7 @@ static Diagnosis interpret(ExplainContext &Context, bool &WasRun) {
   noteStaticMistake(Context);
   if (!finishPipeline(Context))
     return explainFailure(Context);
+  prepareToCheckCodeGen(Context);
   // There is a program, but irwhy cannot start it.
   if (const Function *Entry = Context.source().module().getFunction(Name);
       Context.Options.Functions.empty() && Entry && !Entry->isDeclaration() &&
@@ -219,6 +225,8 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
   if (!Context.Input.isValid())
     return diagnoseInvalid(Context.Input);
   const ExplainOptions &Options = Context.Options;
+  if (Options.OnlyCodeGen)
+    return checkCodeGen(Context.Input, Options);
   // Another `opt` has to run to say whether it takes the flags.
   if (Error Failure = Context.Flags.Opt
                           ? runPipeline(Context)
@@ -233,7 +241,7 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
   Diagnosis Result = Options.Test.empty() || !finishPipeline(Context)
                          ? Interpret()
                          : checkWithTest(Context, Interpret);
-  Context.Begun = {};
+  Context.Begun = {.CodeGen = std::move(Context.Begun.CodeGen)};
   bool ReachesEnd = Context.Passes->end().exists();
   if (Options.ChecksEach && ReachesEnd && !Result.accuses())
     Result = checkEachExecution(Context, std::move(Result));
@@ -256,6 +264,8 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
   if (StringRef Passes = Context.Flags.Passes;
       Passes.starts_with("default<") || Passes.starts_with("-O"))
     adviseToStartEarlier(Context.source(), Result);
+  Result = goOnIntoCodeGen(Context, std::move(Result));
+  Context.Begun = {};
   return Result;
 }
 

@@ -1,6 +1,7 @@
 #ifndef IRWHY_EXPLAIN_EXPLAIN_H
 #define IRWHY_EXPLAIN_EXPLAIN_H
 
+#include "codegen/Llc.h"
 #include "exec/Rules.h"
 #include "exec/Run.h"
 #include "finding/Settled.h"
@@ -8,6 +9,13 @@
 #include "pipeline/Pipeline.h"
 
 namespace irwhy {
+
+struct CodeGenOptions {
+  codegen::Llc Program;
+  codegen::LlcFlags Flags;
+  /// With few inputs, and no machine verifier.
+  bool IsQuick = false;
+};
 
 struct ExplainOptions {
   exec::RunOptions Run;
@@ -27,6 +35,10 @@ struct ExplainOptions {
   uint16_t SolverEffort = 1;
   /// Every pass execution is checked, and not only the end.
   bool ChecksEach = false;
+  /// Whether to go on into the code generator. By default, at -O1 and up.
+  std::optional<bool> ChecksCodeGen;
+  /// If set, no pass is run, and the input goes straight to this llc.
+  std::optional<CodeGenOptions> OnlyCodeGen;
   /// Where a counterexample is written as a program, if anywhere.
   std::string TestFile;
   /// A shell command that exits 0 on IR that works, if the user has one.

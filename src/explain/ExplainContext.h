@@ -28,16 +28,20 @@ struct ExplainContext {
   std::optional<Finding> Fixpoint = {};
   /// What `check` finds, errors first, once that has been asked.
   std::optional<std::vector<Finding>> FoundWithoutRun = {};
+  /// The input's run, if it ended with no undefined behaviour.
+  std::optional<exec::Outcome> Reference = {};
 
   /// Work that has begun on a spare core, before it is known to be needed.
   struct Ahead {
     /// The pipeline on a copy of the input in which these are external.
-    std::vector<std::string> MadeExternal;
-    std::unique_ptr<PassExecutions> ExternalCopy;
-    std::unique_ptr<BackgroundChild> RemovedChecks, OptimizedRun;
+    std::vector<std::string> MadeExternal = {};
+    std::unique_ptr<PassExecutions> ExternalCopy = nullptr;
+    std::unique_ptr<BackgroundChild> RemovedChecks = nullptr,
+                                     OptimizedRun = nullptr, CodeGen = nullptr;
     /// For that run: as long as the input's took.
-    std::chrono::steady_clock::duration WorthWaiting;
-  } Begun = {};
+    std::chrono::steady_clock::duration WorthWaiting = {};
+  };
+  Ahead Begun = Ahead();
 
   /// All of the program, linked.
   const LoadedModule &source() const { return *Input.Loaded; }

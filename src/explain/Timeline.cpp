@@ -160,6 +160,23 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
   return Result;
 }
 
+Timeline listMachineCode(const Diagnosis &Diagnosed) {
+  Timeline Result{.Lists = Timeline::Kind::MachineCode};
+  if (!Diagnosed.InCodeGen)
+    return {};
+  const Culprit &Pass = *Diagnosed.Pass;
+  if (!Diagnosed.Diff.empty())
+    Result.Entries.push_back(
+        {Pass.Pass, "(" + Pass.whichRun() + ")", Diagnosed.Diff, true});
+  std::vector<std::string> Added;
+  for (const std::string &Line : Diagnosed.InCodeGen->Assembly)
+    Added.push_back("+" + Line);
+  if (!Added.empty())
+    Result.Entries.push_back({"assembly", "of " + displayName(Pass.Function),
+                              std::move(Added), Diagnosed.Diff.empty()});
+  return Result.Entries.empty() ? Timeline() : Result;
+}
+
 Timeline listDifferences(const Module &Src, const Module &Tgt,
                          const Diagnosis &Diagnosed) {
   std::map<std::string, std::array<std::string, 2>> Texts;

@@ -18,6 +18,9 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
 Timeline listDifferences(const Module &Src, const Module &Tgt,
                          const Diagnosis &Diagnosed);
 
+/// The change and the assembly of a fault in the code generator.
+Timeline listMachineCode(const Diagnosis &Diagnosed);
+
 } // namespace irwhy
 
 #endif

@@ -73,7 +73,7 @@ enum class OptimizedRun : uint8_t {
   NotCompared,
 };
 
-/// What is known of a miscompile in the code generator, besides the pass.
+/// What is known of a fault in the code generator, besides the pass.
 struct CodeGenFault {
   enum class Stage : uint8_t {
     IRPass,
@@ -251,6 +251,16 @@ struct ProgramResult {
   std::optional<int> Status;
 };
 
+/// How far `explain` got into the code generator.
+struct CodeGenCoverage {
+  /// In words.
+  std::string Target = {};
+  bool RanProgram = false;
+  uint64_t Checked = 0, Functions = 0;
+  /// Why not all of it was checked.
+  std::string Obstacle = {};
+};
+
 /// What was and was not looked at on the way to a verdict.
 struct CoverageSummary {
   struct FileCounts {
@@ -287,6 +297,9 @@ struct CoverageSummary {
   bool HasNoCode = false;
   /// Set if it is machine code that was checked: the target, in words.
   std::string MachineCodeFor = {};
+  /// Set if `explain` was meant to go on into the code generator, or would be
+  /// by default.
+  std::optional<CodeGenCoverage> CodeGen = {};
 };
 
 /// A token that only Confirmation can create. A Diagnosis that blames a pass
@@ -333,6 +346,8 @@ public:
   std::string Change;
   std::optional<StaleAnalyses> Stale;
   std::optional<CodeGenFault> InCodeGen;
+  /// It is about the machine code of what the pipeline made.
+  bool FollowsPasses = false;
   /// Running that pass alone, on the IR before it, does not show the fault.
   bool NeedsPipeline = false;
   /// `--each` found it, and the end of the pipeline does not show it.

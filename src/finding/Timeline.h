@@ -10,7 +10,7 @@
 namespace irwhy {
 
 struct Timeline {
-  enum class Kind : uint8_t { Nothing, PassExecutions, Functions };
+  enum class Kind : uint8_t { Nothing, PassExecutions, Functions, MachineCode };
 
   struct Entry {
     /// The pass, or the function.

@@ -4,6 +4,7 @@
 #include "support/Progress.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -24,6 +25,12 @@ std::optional<std::string> findOwnTool(StringRef Tool) {
     if (isOwnTool(Tool, Name))
       return Name;
   return Path;
+}
+
+std::string toolBeside(StringRef Wanted, StringRef Known, StringRef Path) {
+  StringRef Name = sys::path::filename(Path);
+  auto [Before, After] = Name.rsplit(Known);
+  return (Path.drop_back(Name.size()) + Before + Wanted + After).str();
 }
 
 Expected<ToolVersion> askVersion(StringRef Tool, StringRef Path) {

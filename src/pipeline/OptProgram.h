@@ -15,6 +15,10 @@ std::optional<std::string> findOwnTool(StringRef Tool);
 /// Whether a shell would run that for \p Program.
 bool isOwnTool(StringRef Tool, StringRef Program);
 
+/// Where \p Wanted would be, given the \p Path of \p Known: `llc-14` for
+/// `opt-14`.
+std::string toolBeside(StringRef Wanted, StringRef Known, StringRef Path);
+
 struct ToolVersion {
   /// Such as "14.0.6".
   std::string Whole;

@@ -24,8 +24,10 @@ irwhy_library(irwhyReduce
   edits/Passes.cpp
   edits/Signature.cpp
   edits/Utils.cpp
+  oracles/CodeGen.cpp
   oracles/Command.cpp
   oracles/Failure.cpp
+  oracles/FunctionPair.cpp
   oracles/Miscompile.cpp
   oracles/Mistake.cpp
   text/Blocks.cpp

@@ -75,6 +75,10 @@ std::unique_ptr<Oracle> makeFailureOracle(const OptFlags &Flags,
                                           const Diagnosis &First);
 std::unique_ptr<Oracle> makeMiscompileOracle(const OptFlags &Flags,
                                              const ExplainOptions &Options);
+/// For any fault of ExplainOptions::OnlyCodeGen on \p IR.
+Expected<std::unique_ptr<Oracle>>
+makeCodeGenOracle(const OptFlags &Flags, const ExplainOptions &Options,
+                  const Diagnosis &First, const Module &IR);
 std::unique_ptr<Oracle> makeMistakeOracle(const OptFlags &Flags,
                                           const ExplainOptions &Options,
                                           const Diagnosis &First);

@@ -4,6 +4,7 @@
 // case that both agree on, and from there asks both.
 
 #include "reduce/Reduce.h"
+#include "explain/codegen/CodeGen.h"
 #include "reduce/Reducer.h"
 #include "reduce/Start.h"
 #include "reduce/text/Outline.h"
@@ -47,6 +48,7 @@ public:
 private:
   /// Leaves it null if there is nothing to reduce.
   Error chooseOracle();
+  Expected<Diagnosis> reduceAfterPasses();
   std::string fileFor(const TestCase &Shown) const;
   Expected<Reduction> write(const TestCase &Shown, uint64_t Instructions,
                             uint64_t Attempts);
@@ -87,8 +89,12 @@ Error Job::chooseOracle() {
   Diagnosis WithoutCommand = First;
   WithoutCommand.Reproduce.reset();
   Given.SoFar->noteAnswer(WithoutCommand);
-  if (!canBeReduced(First))
+  if (!canBeReduced(First) || First.FollowsPasses)
     return Error::success();
+  Quiet.ChecksCodeGen = false;
+  if (First.InCodeGen)
+    return makeCodeGenOracle(Flags, Quiet, First, Context.source().module())
+        .moveInto(Fault);
   if (First.is(Verdict::InputBug))
     Fault = makeMistakeOracle(Flags, Quiet, First);
   else if (First.is(Verdict::Miscompile) &&
@@ -99,6 +105,21 @@ Error Job::chooseOracle() {
   else
     Fault = makeFailureOracle(Flags, Quiet, First);
   return Error::success();
+}
+
+/// The fault is in the code generator, so the passes have done their part.
+Expected<Diagnosis> Job::reduceAfterPasses() {
+  Expected<ExplainOptions> ForLlc = optionsAfterPasses(Context);
+  if (!ForLlc)
+    return ForLlc.takeError();
+  std::optional<InputFile> Optimized =
+      loadAfterPasses(Context, Context.source().name());
+  if (!Optimized)
+    return notRepeated();
+  ExplainOptions Chosen = Given;
+  Chosen.OnlyCodeGen = std::move(ForLlc->OnlyCodeGen);
+  Chosen.Functions = std::move(ForLlc->Functions);
+  return Job(*Optimized, Flags, Chosen, Options).run();
 }
 
 std::string Job::fileFor(const TestCase &Shown) const {
@@ -128,15 +149,17 @@ Expected<Reduction> Job::write(const TestCase &Shown, uint64_t Instructions,
                     .moveInto(Output)
               : writeFile(Output, Text))
     return Failure;
-  Reduction Written = {.File = Output,
-                       .Text = std::move(Text),
-                       .InstructionsBefore =
-                           Context.Input.Loaded->module().getInstructionCount(),
-                       .Instructions = Instructions,
-                       .Attempts = Attempts,
-                       .IsComplete = false,
-                       .Version = Flags.Opt ? Flags.Opt->version()
-                                            : LLVM_VERSION_STRING};
+  Reduction Written = {
+      .File = Output,
+      .Text = std::move(Text),
+      .InstructionsBefore =
+          Context.Input.Loaded->module().getInstructionCount(),
+      .Instructions = Instructions,
+      .Attempts = Attempts,
+      .IsComplete = false,
+      .Version = Given.OnlyCodeGen ? Given.OnlyCodeGen->Program.version().Whole
+                 : Flags.Opt       ? Flags.Opt->version()
+                                   : LLVM_VERSION_STRING};
   Given.SoFar->noteReduction(Written);
   return Written;
 }
@@ -218,6 +241,9 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
   if (!Explained.Reproduce)
     Explained.Reproduce.emplace();
   Explained.Reproduce->SavedFile.clear();
+  if (Explained.InCodeGen && Explained.is(Verdict::Miscompile))
+    Explained.Reproduce = {.What = Reproducer::Kind::PassAlone,
+                           .Effect = CommandEffect::WrongAssembly};
   Explained.Reproduce->Command = Fault->commandFor(Best);
   std::ranges::replace(Explained.Reproduce->Command, FileInCommand.str(),
                        (Output.starts_with('-') ? "./" : "") + Output);
@@ -235,6 +261,8 @@ Expected<Diagnosis> Job::run() {
     Allowed.Deadline = End - ((End - stop::Clock::now()) / 10);
   if (Error Failure = chooseOracle())
     return Failure;
+  if (First.FollowsPasses && First.accuses())
+    return reduceAfterPasses();
   if (!Fault) {
     First.Reproduce.reset();
     First.HasNothingToReduce = true;

@@ -17,9 +17,10 @@ TestCase originalOf(const ExplainContext &Context, const Diagnosis &First) {
                      : IR.asGiven().str()};
   if (!First.Findings.empty())
     Whole.Last.Remarks = remarksOn(First);
-  if (!First.Reproduce)
+  if (!First.Reproduce && !First.InCodeGen)
     return Whole;
-  Whole.Passes = Context.Passes->text();
+  if (!First.InCodeGen)
+    Whole.Passes = Context.Passes->text();
   Whole.Last.Function =
       First.Shown ? First.Shown->Function : First.Pass->Function;
   Whole.Last.Input = First.Shown ? First.Shown->Encoded : "";
@@ -29,7 +30,7 @@ TestCase originalOf(const ExplainContext &Context, const Diagnosis &First) {
   if (takesPoison(Whole.Last.Input))
     Whole.Last.Weaknesses |= TakesPoison;
   // Only a pass that sees all of the module may change what is private to it.
-  if (!First.Reproduce->Of.Function.empty())
+  if (First.Reproduce && !First.Reproduce->Of.Function.empty())
     Whole.Last.Weaknesses |= IsPrivate;
   return Whole;
 }
@@ -71,7 +72,7 @@ std::optional<TestCase> findStart(const ExplainContext &Context,
   };
 
   std::vector<std::string> Whole = {Original.Passes};
-  if (First.Reproduce) {
+  if (First.Reproduce && !First.InCodeGen) {
     const PassId &Accused = First.Reproduce->Of;
     Pipeline &Passes = Context.Passes->pipeline(Accused.File);
     std::shared_ptr<const LoadedModule> Before =

@@ -83,7 +83,19 @@ void writeBugReport(raw_ostream &OS, const Diagnosis &Result) {
                 ":\n  " + join(Result.Shown->Lines, "\n  ");
   if (!Findings.empty())
     writeBlock(OS, "text", Findings);
-  OS << reasonFor(Result.verdict()) << '\n';
+  if (!Result.InCodeGen || !Result.is(Verdict::Miscompile)) {
+    OS << reasonFor(Result.verdict()) << '\n';
+    return;
+  }
+  OS << "On this input the IR has no undefined behaviour, and the machine code "
+        "behaves in a way that the IR cannot.\n";
+  if (const std::vector<std::string> &Flags = Result.InCodeGen->AvoidedBy;
+      !Flags.empty())
+    OS << span(join(Flags, " ")) << " avoids it.\n";
+  if (!Result.InCodeGen->Assembly.empty()) {
+    OS << "\n## The assembly\n\n";
+    writeBlock(OS, "asm", join(Result.InCodeGen->Assembly, "\n"));
+  }
 }
 
 } // namespace irwhy

@@ -227,6 +227,8 @@ std::vector<std::string> CoverageWriter::run() {
                     Executions + ".");
   if (Covered.EachExecution)
     addExecutions();
+  if (Covered.CodeGen && (Result.is(Verdict::Ok) || Covered.CodeGen->Checked))
+    Lines.push_back(describeCodeGen(*Covered.CodeGen) + ".");
   if (Result.is(Verdict::Ok))
     addCaveats();
   return std::move(Lines);
@@ -236,6 +238,18 @@ std::vector<std::string> CoverageWriter::run() {
 
 std::vector<std::string> describeCoverage(const Diagnosis &Result) {
   return CoverageWriter(Result).run();
+}
+
+std::string describeCodeGen(const CodeGenCoverage &Covered) {
+  if (Covered.RanProgram)
+    return "its machine code for " + Covered.Target + " does the same too";
+  if (Covered.Checked == 0)
+    return Covered.Obstacle.empty()
+               ? "no function is left for the code generator"
+               : "this is about the IR passes only: " + Covered.Obstacle;
+  return formatv(
+      "as machine code for {0}, {1:N} of {2} did the same on a few inputs",
+      Covered.Target, Covered.Checked, countOf(Covered.Functions, "function"));
 }
 
 std::string describeSolver(const SolverOutcome &Why) {

@@ -13,6 +13,8 @@ std::vector<std::string> describeCoverage(const Diagnosis &Result);
 /// A sentence without its full stop. Empty for SolverOutcome::Kind::None.
 std::string describeSolver(const SolverOutcome &Why);
 
+std::string describeCodeGen(const CodeGenCoverage &Covered);
+
 } // namespace irwhy
 
 #endif

@@ -122,6 +122,11 @@ void ReportWriter::report(const Diagnosis &Result) {
       texts("analyses", Stale->Names);
       J.attributeObject("used_by", [&] { culprit(Stale->UsedBy); });
     });
+  if (const std::optional<CodeGenCoverage> &Covered = Result.Covered.CodeGen)
+    J.attributeObject("codegen", [&] {
+      J.attribute("checked", Covered->Obstacle.empty());
+      text("message", describeCodeGen(*Covered));
+    });
   if (const std::optional<CodeGenFault> &Fault = Result.InCodeGen)
     J.attributeObject("codegen", [&] {
       static constexpr StringLiteral Stages[] = {

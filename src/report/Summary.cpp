@@ -30,6 +30,9 @@ static std::string describeReason(const Diagnosis &Result) {
     return "the machine code differs however it is compiled, so the cause may "
            "be " +
            Subject;
+  case Reason::InlineAssembly:
+    return "two levels of optimization disagree around inline assembly, which "
+           "the interpreter cannot run";
   case Reason::PipelineStopped:
     return "the pipeline did not reach its end";
   case Reason::CheckTurnedOff:
@@ -213,9 +216,9 @@ static Sentences describeCodeGenFault(const Diagnosis &Result) {
 }
 
 static Sentences describeFault(const Diagnosis &Result) {
-  if (Result.InCodeGen)
-    return describeCodeGenFault(Result);
   bool IsMiscompile = Result.is(Verdict::Miscompile);
+  if (Result.InCodeGen && IsMiscompile)
+    return describeCodeGenFault(Result);
   if (!Result.Pass && !IsMiscompile)
     return {"the transformed file is not valid IR."};
   if (!Result.Pass)
@@ -305,6 +308,9 @@ std::vector<std::string> summarize(const Diagnosis &Result) {
                                              : describeInconclusive(Result);
   if (!Result.findsFault() && !Result.Covered.HasNoCode)
     append_range(Lines, describeCoverage(Result));
+  if (Result.FollowsPasses)
+    Lines.emplace_back(
+        "the IR passes showed no fault; the IR above is what they made.");
   if (Result.findsFault() && Result.has(Code::StoppedEarly))
     Lines.emplace_back(Result.is(Verdict::InputBug) && !Result.Optimized
                            ? "that much is settled; irwhy was stopped before "

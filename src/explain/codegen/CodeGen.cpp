@@ -29,6 +29,38 @@ static Diagnosis notRun(Finding Why) {
   return Diagnosis::inconclusive(Reason::MachineCodeNotRun, {std::move(Why)});
 }
 
+refine::ComparisonOptions machineComparison(const Module &IR,
+                                            const ExplainOptions &Given,
+                                            refine::MachineTarget &Code) {
+  refine::ComparisonOptions Options = comparisonOptions(Given);
+  Options.SoFar = Given.SoFar.get();
+  Options.SolverEffort = 0;
+  Options.Harness.Machine = &Code;
+  if (constexpr uint64_t InputsOfModule = 2000, Fewest = 2, Most = 200;
+      Given.OnlyCodeGen->IsQuick && Options.Inputs == 0)
+    Options.Inputs =
+        std::clamp<uint64_t>(InputsOfModule / (IR.size() + 1), Fewest, Most);
+  // The code generator takes each function by itself. So it can assume nothing
+  // of an internal function's callers, or of what an internal variable holds.
+  Options.ForInternals = refine::ComparisonOptions::Internals::MadeExternal;
+  for (const GlobalVariable &Each : IR.globals())
+    if (Each.hasInternalLinkage() && Each.hasName() && !Each.isConstant() &&
+        !Each.isThreadLocal())
+      Options.Harness.Exposed.push_back(Each.getName().str());
+  return Options;
+}
+
+/// None after an accusation.
+static std::vector<std::string>
+listUnchecked(const refine::ComparisonSummary &Summary,
+              ArrayRef<Reason> Reasons) {
+  std::vector<std::string> Names;
+  for (const auto &[Name, Why] : Summary.Inconclusives)
+    if (!Summary.Accusation && is_contained(Reasons, *Why.reason()))
+      Names.push_back(Name);
+  return Names;
+}
+
 static refine::ComparisonSummary
 compareFunctions(const CodeGenContext &Context,
                  const refine::ComparisonOptions &Options) {
@@ -52,16 +84,13 @@ compareFunctions(const CodeGenContext &Context,
 static void compareWithInitializers(const CodeGenContext &Context,
                                     refine::ComparisonOptions Options,
                                     refine::ComparisonSummary &Summary) {
-  Options.Functions.clear();
-  for (const auto &[Name, Why] : Summary.Inconclusives)
-    if (Why.reason() == Reason::NoDefinedInput ||
-        Why.reason() == Reason::FunctionNotRun)
-      Options.Functions.push_back(Name);
-  if (Summary.Accusation || Options.Functions.empty() ||
-      none_of(Context.source().module().globals(),
-              [](const GlobalVariable &Each) {
-                return !Each.isConstant() && Each.hasInitializer();
-              }))
+  Options.Functions =
+      listUnchecked(Summary, {Reason::NoDefinedInput, Reason::FunctionNotRun});
+  if (Options.Functions.empty() || none_of(Context.source().module().globals(),
+                                           [](const GlobalVariable &Each) {
+                                             return !Each.isConstant() &&
+                                                    Each.hasInitializer();
+                                           }))
     return;
   Options.OtherFunctions = Summary.Functions.size() - Options.Functions.size();
   Options.Harness.Exposed.clear();
@@ -76,29 +105,32 @@ static Diagnosis checkMachineFunctions(CodeGenContext &Context) {
   const Module &IR = Context.source().module();
   Context.Copy = cantFail(LoadedModule::parse(moduleBitcode(IR), ""));
 
-  refine::ComparisonOptions Options = comparisonOptions(Context.Options);
-  Options.SoFar = Context.Options.SoFar.get();
-  Options.SolverEffort = 0;
-  Options.Harness.Machine = Context.Code.get();
-  // The code generator takes each function by itself. So it can assume nothing
-  // of an internal function's callers, or of what an internal variable holds.
-  Options.ForInternals = refine::ComparisonOptions::Internals::MadeExternal;
-  for (const GlobalVariable &Each : IR.globals())
-    if (Each.hasInternalLinkage() && Each.hasName() && !Each.isConstant() &&
-        !Each.isThreadLocal())
-      Options.Harness.Exposed.push_back(Each.getName().str());
-
+  refine::ComparisonOptions Options =
+      machineComparison(IR, Context.Options, *Context.Code);
   refine::ComparisonSummary Summary = compareFunctions(Context, Options);
   compareWithInitializers(Context, Options, Summary);
-  return std::move(Summary).diagnose();
+  Options.Functions = listUnchecked(Summary, {Reason::MachineCodeNotRun});
+  Options.OtherFunctions = Summary.Functions.size() - Options.Functions.size();
+  Diagnosis Result = std::move(Summary).diagnose();
+  if (std::optional<Diagnosis> Differs =
+          compareLevelsOfFunctions(Context, Options)) {
+    Differs->Functions = std::move(Result.Functions);
+    return std::move(*Differs);
+  }
+  return Result;
 }
 
 static Diagnosis checkMachineProgram(CodeGenContext &Context) {
   progress::show("running the input");
   InterpreterExecutor Interpreter = interpreterFor(Context.Options);
-  exec::Outcome Reference = Interpreter.run(
-      Context.source(), {.IsSource = true, .OnMistake = AtUndefined::List});
+  exec::Outcome Reference =
+      Context.Reference
+          ? *Context.Reference
+          : Interpreter.run(Context.source(),
+                            {.IsSource = true, .OnMistake = AtUndefined::List});
   Diagnosis AsRun = diagnoseRun(Reference);
+  if (AsRun.has(Code::Unsupported) && !AsRun.findsFault())
+    return compareLevelsOfProgram(Context).value_or(AsRun);
   if (!AsRun.is(Verdict::Ok))
     return AsRun;
   if (!Reference.Files.empty())
@@ -130,7 +162,8 @@ static Diagnosis runMachineCode(CodeGenContext &Context) {
   if (!Main || Main->isDeclaration() || !Context.Options.Functions.empty())
     return checkMachineFunctions(Context);
   Diagnosis AsRun = checkMachineProgram(Context);
-  if (AsRun.is(Verdict::Ok) || AsRun.accuses())
+  if (AsRun.is(Verdict::Ok) || AsRun.accuses() ||
+      AsRun.reason() == Reason::InlineAssembly)
     return AsRun;
   // Its functions may show a miscompile, but they cannot make it `ok`.
   Context.Options.SoFar->noteVerdict(AsRun);
@@ -142,21 +175,21 @@ static Diagnosis runMachineCode(CodeGenContext &Context) {
   return AsRun;
 }
 
-Expected<Diagnosis> checkCodeGen(const InputFile &Input, const Llc &Program,
-                                 const LlcFlags &Flags,
-                                 const ExplainOptions &Options) {
-  if (!Input.isValid())
-    return diagnoseInvalid(Input);
+static Expected<Diagnosis> checkForTarget(const InputFile &Input,
+                                          const ExplainOptions &Options,
+                                          const exec::Outcome *Reference) {
+  const auto &[Program, Flags, IsQuick] = *Options.OnlyCodeGen;
   const LoadedModule &IR = *Input.Loaded;
   CodeGenerator Generator(Program, Flags, IR,
                           IR.parts().size() > 1 ? moduleBitcode(IR.module())
                                                 : IR.asGiven().str(),
                           Options.Passes);
-  CodeGenContext Context{Input, Options, Generator};
+  CodeGenContext Context{Input, Options, Generator, Reference};
 
   progress::show("running llc");
   std::shared_ptr<MachineCode> Verified =
-      Generator.compileWith({"-verify-machineinstrs"});
+      IsQuick ? Generator.compile(Flags)
+              : Generator.compileWith({"-verify-machineinstrs"});
   // Wrong behaviour says more than the verifier does.
   bool IsRejected =
       classifyRun(Verified->Compiled).How == PipelineRun::Ending::InvalidIR;
@@ -173,6 +206,35 @@ Expected<Diagnosis> checkCodeGen(const InputFile &Input, const Llc &Program,
       Generator.platform() ? Generator.platform()->inWords()
                            : IR.module().getTargetTriple().getArchName().str();
   return Result;
+}
+
+/// llc gives a module its target's layout, whatever the module states. Releases
+/// differ in that, so the interpreter must have this release's.
+Expected<Diagnosis> checkCodeGen(const InputFile &Input,
+                                 const ExplainOptions &Options,
+                                 const exec::Outcome *Reference) {
+  if (!Input.isValid())
+    return diagnoseInvalid(Input);
+  const LoadedModule &IR = *Input.Loaded;
+  const Module &M = IR.module();
+  Expected<TargetOverrides> Target = Options.OnlyCodeGen->Program.findTarget(
+      Options.OnlyCodeGen->Flags, M.getTargetTriple().str());
+  if (!Target)
+    return Target.takeError();
+  if (Target->Layout == M.getDataLayoutStr() &&
+      Target->Triple == M.getTargetTriple().str())
+    return checkForTarget(Input, Options, Reference);
+  if (IR.isFromSource())
+    return badUsage("clang and llc would compile for different targets",
+                    "name the target with `-mtriple=`");
+  Expected<InputFile> Again =
+      parseAndVerify(IR.contents(), IR.name(), *Target, Empty::Allowed);
+  if (!Again)
+    return Again.takeError();
+  Again->Loaded->setOrigin(IR.name(), IR.asGiven());
+  Again->PathForOpt = Input.PathForOpt;
+  return Again->isValid() ? checkForTarget(*Again, Options, nullptr)
+                          : diagnoseInvalid(*Again);
 }
 
 } // namespace irwhy

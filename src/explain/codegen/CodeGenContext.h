@@ -6,6 +6,7 @@
 #include "codegen/LlcLog.h"
 #include "codegen/MachineCode.h"
 #include "explain/Explain.h"
+#include "refine/ModuleComparison.h"
 #include "verdict/Confirmation.h"
 
 namespace irwhy {
@@ -14,6 +15,8 @@ struct CodeGenContext {
   const InputFile &Input;
   const ExplainOptions &Options;
   codegen::CodeGenerator &Generator;
+  /// A run of the input, if one is known already.
+  const exec::Outcome *Reference = nullptr;
   /// With the user's flags.
   std::shared_ptr<codegen::MachineCode> Code = nullptr;
   /// The same IR again, where functions are compared: that takes two modules.
@@ -59,6 +62,22 @@ private:
   Version Src, Tgt;
 };
 
+// CodeGen.cpp
+
+/// For comparing the functions of \p IR with \p Code.
+refine::ComparisonOptions machineComparison(const Module &IR,
+                                            const ExplainOptions &Options,
+                                            refine::MachineTarget &Code);
+
+// InlineAssembly.cpp
+
+/// These are for what the interpreter could not run. Nothing unless the module
+/// has inline assembly, and two levels of optimization disagree.
+std::optional<Diagnosis> compareLevelsOfProgram(const CodeGenContext &Context);
+std::optional<Diagnosis>
+compareLevelsOfFunctions(const CodeGenContext &Context,
+                         refine::ComparisonOptions Options);
+
 // LlcFailure.cpp
 
 /// How a run of llc ended, as for a pipeline of `opt`.
@@ -93,6 +112,9 @@ Contrast findContrast(const CodeGenContext &Context, RefinementOracle &Oracle);
 /// The passes that llc runs with the user's flags. They point into \p Log.
 std::vector<codegen::Dump> listPasses(const codegen::CodeGenerator &Generator,
                                       std::string &Log);
+
+CodeGenFault::Stage stageOf(const Culprit &Pass,
+                            const codegen::CodeGenerator &Generator);
 
 struct FaultyStage {
   Culprit Pass;

@@ -39,11 +39,12 @@ Reproducer reproduceWithLlc(const CodeGenContext &Context,
                             const LlcFlags &Flags, CommandEffect Effect) {
   if (Context.Options.SaveDirectory.empty() && !Context.Input.PathForOpt)
     return {};
-  Reproducer Result = compileCommand(Context, Flags, "");
+  Reproducer Result = compileCommand(
+      Context,
+      Flags.with(
+          {Effect == CommandEffect::WrongAssembly ? "-o=-" : "-o=/dev/null"}),
+      "");
   Result.Effect = Effect;
-  if (!Result.Command.empty())
-    append_values(Result.Command, "-o",
-                  Effect == CommandEffect::WrongAssembly ? "-" : "/dev/null");
   return Result;
 }
 
@@ -62,13 +63,13 @@ std::optional<Reproducer> reproduceWithProgram(const CodeGenContext &Context,
       (!Test.empty() && !failsAsMachineCode(Context, Test)))
     return std::nullopt;
   const CodeGenerator &Generator = Context.Generator;
-  Reproducer Result = compileCommand(Context, Generator.Flags, Test);
+  Reproducer Result = compileCommand(
+      Context, Generator.Flags.with({"-filetype=obj", "-o=wrong.o"}), Test);
   if (Result.Command.empty())
     return Result;
   Result.Effect =
       Test.empty() ? CommandEffect::WrongProgram : CommandEffect::FailingTest;
   const Platform &On = *Generator.platform();
-  append_values(Result.Command, "-filetype=obj", "-o", "wrong.o");
   Result.Then = {{findOwnTool("clang++").value_or("clang++"),
                   "--target=" + On.Target->LinuxTriple.str(), "-fuse-ld=lld",
                   "-static", "wrong.o", "-o", "wrong"},

@@ -138,6 +138,8 @@ explainLlcFailure(const CodeGenContext &Context,
                              Oracle.check(Context.versionOf(Failed)));
   if (!Result.accuses())
     return Result;
+  Result.InCodeGen = {stageOf(Suspect.Pass, Generator),
+                      selectorOf(Generator).str()};
   Context.Options.SoFar->noteVerdict(Result);
   bool IsRejected = First.How == LlcEnding::InvalidIR;
   Result.Reproduce = reproduceWithLlc(

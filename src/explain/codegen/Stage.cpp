@@ -36,6 +36,25 @@ std::vector<Dump> listPasses(const CodeGenerator &Generator, std::string &Log) {
   return listDumps(Log);
 }
 
+static Stage stageOfDump(const Dump &Pass) {
+  if (!Pass.IsMIR)
+    return Stage::IRPass;
+  return Pass.Name.ends_with("isel") || Pass.Name.contains("legaliz") ||
+                 is_contained(
+                     {"irtranslator", "regbankselect", "instruction-select"},
+                     Pass.Name)
+             ? Stage::Selector
+             : Stage::MachinePass;
+}
+
+Stage stageOf(const Culprit &Pass, const CodeGenerator &Generator) {
+  std::string Log;
+  for (const Dump &Each : listPasses(Generator, Log))
+    if (Each.label() == Pass.Pass)
+      return stageOfDump(Each);
+  return Stage::Required;
+}
+
 namespace {
 
 /// The IR after each of the passes that come before the selector.
@@ -101,12 +120,6 @@ private:
   std::vector<LoggedPass> All;
 };
 
-bool isPartOfSelector(const Dump &Pass) {
-  return Pass.Name.ends_with("isel") || Pass.Name.contains("legaliz") ||
-         is_contained({"irtranslator", "regbankselect", "instruction-select"},
-                      Pass.Name);
-}
-
 /// A pass that is skipped is still followed by a dump. So the first dump that
 /// differs has the pass's name, and its change.
 FaultyStage OptionalPasses::identify(unsigned Steps) const {
@@ -134,9 +147,7 @@ FaultyStage OptionalPasses::identify(unsigned Steps) const {
   if (Old == Before.end() || New == After.end())
     return Found;
   Found.Pass.Pass = New->label();
-  Found.In = !New->IsMIR              ? Stage::IRPass
-             : isPartOfSelector(*New) ? Stage::Selector
-                                      : Stage::MachinePass;
+  Found.In = stageOfDump(*New);
   // Without its optimizations, SelectionDAG gives altogether other code.
   if (!New->Name.ends_with("isel"))
     Found.Diff = findChange(Listing(Old->Text), Listing(New->Text)).Diff;
@@ -192,8 +203,8 @@ FaultyStage findStage(const CodeGenContext &Context, RefinementOracle &Oracle,
     // An IR pass that is right may only have made what the selector gets wrong.
     if (Found.After.fails() && (Last.In != Stage::IRPass || !AsIR.holds()))
       return Last;
-    Function = Function.empty() ? Last.Pass.Function : Function;
-    return blameRequiredPass(Passes, Others, Function);
+    if (Function.empty())
+      return blameRequiredPass(Passes, Others, Last.Pass.Function);
   }
   return blameRequiredPass(Passes, Others, Function);
 }

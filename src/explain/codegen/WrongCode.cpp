@@ -20,15 +20,18 @@ public:
 
   std::optional<Diagnosis> findOtherCause(RefinementOracle &Oracle) override;
 
-private:
-  /// What the run relied on besides the code generator, if anything.
+  /// What the run relied on besides the code generator, if that may be at
+  /// fault.
   std::string findOtherParty() const;
 
+private:
   const Contrast &Others;
   const Function *Root;
 };
 
 std::string MiscompilingPass::findOtherParty() const {
+  if (!Others.isEmpty())
+    return "";
   if (!Root)
     return "the real system, where it can open no file";
   if (const Platform &On = *Context.Generator.platform(); On.isEmulated())
@@ -52,7 +55,7 @@ MiscompilingPass::findOtherCause(RefinementOracle &Oracle) {
                      .Words,
                  " ") +
             "`");
-  if (std::string Party = findOtherParty(); !Party.empty() && Others.isEmpty())
+  if (std::string Party = findOtherParty(); !Party.empty())
     return Diagnosis::inconclusive(Reason::DiffersAtEveryLevel, {}, Party);
   return std::nullopt;
 }
@@ -103,15 +106,16 @@ Diagnosis explainWrongCode(const CodeGenContext &Context,
   progress::show("finding the stage");
   std::string Name = Root ? functionName(*Root) : "";
   FaultyStage Found{{"llc", 1, Name}, CodeGenFault::Stage::Required};
-  if (AtEnd.fails())
-    Found = findStage(Context, Oracle, AtEnd, Others, Name);
-
   MiscompilingPass Suspect(Context, Others, Root);
+  if (AtEnd.fails() && Suspect.findOtherParty().empty())
+    Found = findStage(Context, Oracle, AtEnd, Others, Name);
   Suspect.Pass = Found.Pass;
   Suspect.Diff = Found.Diff;
   Diagnosis Result = confirm(Suspect, Oracle, {Refinement::Holds}, AtEnd);
-  if (!Result.accuses())
+  if (!Result.accuses()) {
+    Result.Pass.reset();
     return Result;
+  }
 
   const CodeGenerator &Generator = Context.Generator;
   Result.InCodeGen = {.In = Found.In,

@@ -4,7 +4,7 @@
 #include "explain/Compare.h"
 #include "explain/ExplainContext.h"
 #include "reduce/Oracle.h"
-#include "refine/Budgets.h"
+#include "reduce/oracles/FunctionPair.h"
 #include "refine/Changes.h"
 #include "refine/counterexample/Present.h"
 #include "refine/harness/Encode.h"
@@ -16,61 +16,6 @@ using namespace irwhy::refine;
 
 namespace irwhy::reduce {
 namespace {
-
-/// One function before and after the passes, ready to be run.
-class FunctionPair {
-public:
-  FunctionPair(const LoadedModule &Src, const LoadedModule &Tgt,
-               const LastFailure &Last, const ExplainOptions &Explaining);
-
-  /// Tries the last counterexample, and only if that fails, searches a little.
-  std::optional<Experiment> findCounterexample();
-
-  /// Nothing if the two cannot be compared.
-  std::optional<RefinementChecker> Checker;
-
-private:
-  const LastFailure &Last;
-  ComparisonOptions Options;
-  HarnessPair Both;
-  uint64_t StepsOfOne;
-};
-
-FunctionPair::FunctionPair(const LoadedModule &Src, const LoadedModule &Tgt,
-                           const LastFailure &Last,
-                           const ExplainOptions &Explaining)
-    : Last(Last), Options(comparisonOptions(Explaining)),
-      Both(Src, Tgt, Options.Harness) {
-  constexpr uint64_t SpareSteps = 10'000;
-  StepsOfOne = Last.Steps ? (2 * Last.Steps) + SpareSteps
-                          : searchBudget(Options, 0).StepsOfOne;
-  const Function *Root = Src.module().getFunction(Last.Function);
-  if (!Root || !Both.Pair.staysRoot(*Root))
-    return;
-  Checker.emplace(Both.Pair, Both.Src, Both.Tgt, *Root);
-  Checker->Limit = limitsOfOneRun(Options);
-  Checker->Limit.Steps = StepsOfOne;
-}
-
-std::optional<Experiment> FunctionPair::findCounterexample() {
-  constexpr uint64_t Inputs = 60, Steps = 30'000, SharersOfSolver = 40;
-  if (!Checker)
-    return std::nullopt;
-  Experiment Again = Checker->tryInput(decode(Last.Input));
-  if (Again.is(Refinement::Nondeterministic) && Options.SolverEffort != 0) {
-    Checker->NondetBudget = solverBudget(Options, SharersOfSolver);
-    Again = Checker->tryInput(Again.Used);
-  }
-  if (Again.is(Refinement::Fails))
-    return Again;
-  Checker->NondetBudget.reset();
-  // The search begins again only once, at what the last counterexample has
-  // become.
-  std::vector<Input> Hints = {std::move(Again.Used)};
-  return search(*Checker, {Inputs, Steps, std::min(StepsOfOne, Steps)},
-                [&](SearchResult &) { return std::exchange(Hints, {}); })
-      .Wrong;
-}
 
 class MiscompileOracle final : public Oracle {
 public:
@@ -115,7 +60,7 @@ bool MiscompileOracle::showsInFunction(const InputFile &IR, TestCase &Tried) {
   if (!Tgt || findChanges(IR.Loaded->module(), Tgt->module()).empty())
     return false;
   LastFailure &Last = Tried.Last;
-  FunctionPair Match(*IR.Loaded, *Tgt, Last, Options);
+  FunctionPair Match(*IR.Loaded, *Tgt, Last, comparisonOptions(Options));
   std::optional<Experiment> Wrong = Match.findCounterexample();
   if (!Wrong)
     return false;
@@ -164,7 +109,7 @@ Observations MiscompileOracle::observe(const InputFile &IR,
     return Seen;
   }
 
-  FunctionPair Match(*IR.Loaded, *Tgt, Shown.Last, Options);
+  FunctionPair Match(*IR.Loaded, *Tgt, Shown.Last, comparisonOptions(Options));
   std::optional<Experiment> Wrong = Match.findCounterexample();
   if (!Wrong)
     return Seen;

@@ -34,7 +34,8 @@ public:
 
   /// Offers a file of IR for download, and gives its name on the page.
   std::string embed(StringRef Path, StringRef Role);
-  Object describe(StringRef Heading, StringRef Remark) &&;
+  Object describe(StringRef Heading, StringRef Remark,
+                  ArrayRef<std::vector<std::string>> Then = {}) &&;
 
 private:
   std::string rewritePath(StringRef Path, bool IsIncludeFolder);
@@ -138,10 +139,11 @@ std::string PortableCommand::listFile(StringRef Path, std::string Name,
   return Known->second = Name;
 }
 
-Object PortableCommand::describe(StringRef Heading, StringRef Remark) && {
+Object PortableCommand::describe(StringRef Heading, StringRef Remark,
+                                 ArrayRef<std::vector<std::string>> Then) && {
   json::Value Line = nullptr;
   if (!Rewritten.empty())
-    Line = text(shellCommand(Rewritten));
+    Line = text(Reproducer{.Command = Rewritten, .Then = Then}.commandLine());
   return Object{
       {"heading", Heading},
       {"remark", prose(Remark.str() + (Rewritten.empty() ? "." : ":"))},
@@ -157,9 +159,11 @@ Array describeCommands(const Diagnosis &Result, const PageContext &Context) {
     PortableCommand Opt(Words, Words.empty() ? StringRef() : Words.back(),
                         Context);
     if (!Reproduce->SavedFile.empty())
-      Opt.embed(Reproduce->SavedFile, "The IR just before the pass is in");
-    Commands.push_back(
-        std::move(Opt).describe("Reproduce it", describeReproducer(Result)));
+      Opt.embed(Reproduce->SavedFile,
+                Result.InCodeGen ? "The IR for llc is in"
+                                 : "The IR just before the pass is in");
+    Commands.push_back(std::move(Opt).describe(
+        "Reproduce it", describeReproducer(Result), Reproduce->Then));
   }
   if (!Result.ToReduce.empty())
     Commands.push_back(

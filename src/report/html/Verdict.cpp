@@ -13,6 +13,8 @@ using namespace irwhy::html;
 namespace irwhy {
 
 static std::string summarizeChanges(const Timeline &All) {
+  if (All.Lists == Timeline::Kind::MachineCode)
+    return "What llc made of the function.";
   if (All.Lists == Timeline::Kind::Functions)
     return formatv("{0:N} of {1} changed.", All.Changed,
                    countOf(All.Seen, "function"));
