@@ -66,26 +66,26 @@ listUndefined(const ELF64LEObjectFile &Object, unsigned Release) {
   return Names;
 }
 
-static Expected<ChildResult> runClang(const TargetInfo &Target,
-                                      ArrayRef<std::string> Words,
-                                      StringRef Input) {
-  for (auto [Tool, Package] :
+static Expected<ChildResult>
+runTool(StringRef Tool, ArrayRef<std::string> Words, StringRef Input) {
+  for (auto [Needed, Package] :
        {std::pair("clang", "clang-22"), std::pair("ld.lld", "lld-22")})
-    if (!sys::fs::can_execute(Twine(IRWHY_TOOLS "/") + Tool))
+    if (!sys::fs::can_execute(Twine(IRWHY_TOOLS "/") + Needed))
       return inputError(
           Code::Unsupported,
-          formatv("linking needs LLVM 22's {0}, which is not installed", Tool),
+          formatv("linking needs LLVM 22's {0}, which is not installed",
+                  Needed),
           formatv("install it (Debian: {0})", Package));
-  std::vector<std::string> Command = {IRWHY_TOOLS "/clang",
-                                      "--target=" + Target.LinuxTriple.str(),
-                                      "-o", ProgramOutputPath.str()};
+  std::vector<std::string> Command = {IRWHY_TOOLS "/" + Tool.str(), "-o",
+                                      ProgramOutputPath.str()};
   append_range(Command, Words);
   return runProgram(ToolLimits, Command, Input);
 }
 
 Expected<StringRef> Linker::compileHarness(bool HasRunner,
                                            StringRef Object) const {
-  std::vector<std::string> Words = {"-xc",
+  std::vector<std::string> Words = {"--target=" + Target.LinuxTriple.str(),
+                                    "-xc",
                                     "-std=gnu23",
                                     "-O1",
                                     "-ffreestanding",
@@ -108,8 +108,8 @@ Expected<StringRef> Linker::compileHarness(bool HasRunner,
   if (!Compiled.empty())
     return Compiled;
   verbose::Question Logged("compile the harness");
-  Expected<ChildResult> Ran = runClang(
-      Target, Words,
+  Expected<ChildResult> Ran = runTool(
+      "clang", Words,
       (Target.Harness + (HasRunner ? Protocol + RunnerSource : Twine())).str());
   if (!Ran)
     return Ran.takeError();
@@ -163,19 +163,24 @@ static Expected<Executable> describeExecutable(std::string Bytes) {
 }
 
 Expected<Executable> Linker::link(ArrayRef<StringRef> Objects,
-                                  ArrayRef<std::string> Flags) {
+                                  ArrayRef<std::string> Libraries) {
   verbose::Question Logged("link it");
-  std::vector<std::string> Words = {
-      "-static", "--ld-path=" IRWHY_TOOLS "/ld.lld",
-      "-Wl,--entry=irwhy_start,--no-dependent-libraries,--threads=1",
-      "-Wl,-z,norelro,--strip-debug"};
+  std::vector<std::string> Words = {"--entry=irwhy_start",
+                                    "--no-dependent-libraries", "--threads=1",
+                                    "-znorelro", "--strip-debug"};
+  // Only clang knows where the libraries are, but it takes as long as lld.
+  if (!Libraries.empty())
+    Words = {"--target=" + Target.LinuxTriple.str(),
+             "--ld-path=" IRWHY_TOOLS "/ld.lld", "-Wl," + join(Words, ",")};
+  Words.emplace_back("-static");
   SmallVector<int> Files;
   scope_exit Close([&] { for_each(Files, close); });
   for (StringRef Each : Objects)
     Words.push_back(pathOfDescriptor(
         Files.emplace_back(openMemoryFile(Each, /*IsForProgram=*/true))));
-  append_range(Words, Flags);
-  Expected<ChildResult> Ran = runClang(Target, Words, "");
+  append_range(Words, Libraries);
+  Expected<ChildResult> Ran =
+      runTool(Libraries.empty() ? "ld.lld" : "clang", Words, "");
   if (!Ran)
     return Ran.takeError();
   if (!Ran->succeeded())
@@ -260,7 +265,7 @@ Expected<Executable> Linker::linkWithRunner(StringRef Object,
   if (Needed->empty() &&
       none_of(Src.globals(), std::mem_fn(&GlobalValue::isThreadLocal)))
     if (std::optional<Executable> Alone =
-            expectedToOptional(link({Edited, Wrappers, Runner}, {"-nostdlib"})))
+            expectedToOptional(link({Edited, Wrappers, Runner}, {})))
       return std::move(*Alone);
   return link({Edited, Wrappers, Runner}, librariesFor(*Needed));
 }

@@ -33,8 +33,9 @@ public:
 private:
   /// For the ABI of \p Object.
   Expected<StringRef> compileHarness(bool HasRunner, StringRef Object) const;
+  /// With no \p Libraries, it has not even libc.
   Expected<Executable> link(ArrayRef<StringRef> Objects,
-                            ArrayRef<std::string> Flags);
+                            ArrayRef<std::string> Libraries);
 
   const TargetInfo &Target;
   unsigned Release;

@@ -339,7 +339,7 @@ Observation Replay::observe() {
              }) ||
       !all_of(Due,
               [](const OutsideCall &Each) { return Each.At->isInlineAsm(); }))
-    return {.Obstacle = "two levels cannot be compared on this input"};
+    return {.Obstacle = "two builds cannot be compared on this input"};
   Due = {};
   // The assembly may use memory that the interpreter has not.
   for (unsigned Index : seq<unsigned>(1, In.Regions.size()))

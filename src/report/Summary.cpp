@@ -31,8 +31,8 @@ static std::string describeReason(const Diagnosis &Result) {
            "be " +
            Subject;
   case Reason::InlineAssembly:
-    return "two levels of optimization disagree around inline assembly, which "
-           "the interpreter cannot run";
+    return "two builds disagree around inline assembly, which the interpreter "
+           "cannot run";
   case Reason::PipelineStopped:
     return "the pipeline did not reach its end";
   case Reason::CheckTurnedOff:

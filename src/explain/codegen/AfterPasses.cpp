@@ -64,8 +64,10 @@ Expected<ExplainOptions> optionsAfterPasses(const ExplainContext &Context) {
       codegen::LlcFlags{Context.Flags.Others}.forABI().with(Level)};
   Options.OnlyCodeGen->IsQuick = true;
   Options.Test.clear();
-  // A `main` that could not be run before the passes cannot be run now.
-  if (!Context.Reference && Options.Functions.empty())
+  // A `main` that could not be run before the passes cannot be run now, but
+  // two builds of its inline assembly can be compared.
+  if (!Context.Reference && Options.Functions.empty() &&
+      !hasInlineAssembly(Context.source().module()))
     Options.Functions = {"*"};
   return Options;
 }

@@ -113,7 +113,7 @@ static Diagnosis checkMachineFunctions(CodeGenContext &Context) {
   Options.OtherFunctions = Summary.Functions.size() - Options.Functions.size();
   Diagnosis Result = std::move(Summary).diagnose();
   if (std::optional<Diagnosis> Differs =
-          compareLevelsOfFunctions(Context, Options)) {
+          compareBuildsOfFunctions(Context, Options)) {
     Differs->Functions = std::move(Result.Functions);
     return std::move(*Differs);
   }
@@ -130,7 +130,7 @@ static Diagnosis checkMachineProgram(CodeGenContext &Context) {
                             {.IsSource = true, .OnMistake = AtUndefined::List});
   Diagnosis AsRun = diagnoseRun(Reference);
   if (AsRun.has(Code::Unsupported) && !AsRun.findsFault())
-    return compareLevelsOfProgram(Context).value_or(AsRun);
+    return compareBuildsOfProgram(Context).value_or(AsRun);
   if (!AsRun.is(Verdict::Ok))
     return AsRun;
   if (!Reference.Files.empty())

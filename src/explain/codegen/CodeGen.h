@@ -18,6 +18,10 @@ Expected<Diagnosis> checkCodeGen(const InputFile &Input,
                                  const ExplainOptions &Options,
                                  const exec::Outcome *Reference = nullptr);
 
+// InlineAssembly.cpp
+
+bool hasInlineAssembly(Module &M);
+
 // AfterPasses.cpp
 
 /// The options for checking the code generator on the end of the pipeline.

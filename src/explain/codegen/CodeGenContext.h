@@ -72,10 +72,10 @@ refine::ComparisonOptions machineComparison(const Module &IR,
 // InlineAssembly.cpp
 
 /// These are for what the interpreter could not run. Nothing unless the module
-/// has inline assembly, and two levels of optimization disagree.
-std::optional<Diagnosis> compareLevelsOfProgram(const CodeGenContext &Context);
+/// has inline assembly, and a more cautious build disagrees.
+std::optional<Diagnosis> compareBuildsOfProgram(const CodeGenContext &Context);
 std::optional<Diagnosis>
-compareLevelsOfFunctions(const CodeGenContext &Context,
+compareBuildsOfFunctions(const CodeGenContext &Context,
                          refine::ComparisonOptions Options);
 
 // LlcFailure.cpp

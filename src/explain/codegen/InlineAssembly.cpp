@@ -1,15 +1,18 @@
 // Inline assembly that the interpreter cannot run.
 //
-// With no interpreter there is no right answer, but two levels of optimization
-// can still be held against each other. If they disagree, the likeliest cause
-// is an `asm` that does more than its constraints and clobbers say:
+// With no interpreter there is no right answer. But the machine code can be
+// held against a cautious build: one at another level of optimization, in which
+// each `asm` is said to do more. If the two disagree, the likeliest cause is an
+// `asm` that does more than its constraints and clobbers say:
 //
 //   %low = call i64 asm "mulq $2", "={ax},0,r"(i64 %a, i64 %b)
 //
 // This overwrites rdx too, which harms only code that keeps something there. So
-// each way of saying more is tried, and one that makes the levels agree is
-// named. That is evidence and no proof, so the verdict is inconclusive.
+// each way of saying more is then tried alone, and one that makes the builds
+// agree is named. That is evidence and no proof, so the verdict is
+// inconclusive.
 
+#include "explain/codegen/CodeGen.h"
 #include "explain/codegen/CodeGenContext.h"
 #include "ir/Print.h"
 #include "refine/CounterexampleReplay.h"
@@ -94,38 +97,60 @@ std::string adviceFor(StringRef Way) {
                  Way);
 }
 
-/// The machine code at the user's level and at another. As a target, it is
-/// wrong where the two differ and each is repeatable.
-class TwoLevels final : public refine::MachineTarget {
-public:
-  TwoLevels(const CodeGenContext &Context, StringRef Edited);
+/// The text of \p Src with those of its `asm` statements widened in those ways.
+std::string widened(const LoadedModule &Src, ArrayRef<size_t> Indices,
+                    ArrayRef<StringRef> Ways) {
+  auto Copy = cantFail(LoadedModule::parse(moduleBitcode(Src.module()), ""));
+  SmallVector<CallBase *> All = listAssembly(Copy->module());
+  for (size_t Index : Indices)
+    for (StringRef Way : Ways)
+      widen(*All[Index], Way);
+  return moduleText(Copy->module());
+}
 
-  /// What the program does, in words, if the levels disagree.
+/// A build with the user's flags, and the cautious one. As a target, it is
+/// wrong where the two differ and the cautious one is repeatable.
+class TwoBuilds final : public refine::MachineTarget {
+public:
+  explicit TwoBuilds(const CodeGenContext &Context);
+
+  /// What the program does, in words, if they disagree.
   std::optional<std::string> comparePrograms();
   refine::MachineRun check(refine::FunctionHarness &Src, const Function &Root,
                            const refine::Environment &In,
                            const refine::Record &Expected,
                            bool IsFresh) override;
 
+  std::shared_ptr<MachineCode> Given;
   /// Whether the last comparison came to a result.
   bool WasRun = false;
 
 private:
   const CodeGenContext &Context;
-  std::string OtherLevel;
-  std::shared_ptr<MachineCode> Given, Other;
+  /// Such as "at -O0".
+  std::string HowOtherIsBuilt;
+  std::shared_ptr<MachineCode> Other;
 };
 
-TwoLevels::TwoLevels(const CodeGenContext &Context, StringRef Edited)
-    : Context(Context) {
+TwoBuilds::TwoBuilds(const CodeGenContext &Context)
+    : Given(Context.Code), Context(Context) {
   CodeGenerator &Generator = Context.Generator;
-  OtherLevel = Generator.Flags.valueOf("O") == "0" ? "-O2" : "-O0";
-  Given = Edited.empty() ? Context.Code
-                         : Generator.compile(Generator.Flags, Edited);
-  Other = Generator.compile(Generator.Flags.with(OtherLevel), Edited);
+  Module &M = Context.source().module();
+  std::string Level = Generator.Flags.valueOf("O") == "0" ? "-O2" : "-O0";
+  SmallVector<CallBase *> All = listAssembly(M);
+  Other =
+      Generator.compile(Generator.Flags.with(Level),
+                        widened(Context.source(), to_vector(seq(All.size())),
+                                listWidenings(All, M.getTargetTriple())));
+  HowOtherIsBuilt = "at " + Level;
+  // There may be too few registers left.
+  if (Other->Compiled.succeeded())
+    HowOtherIsBuilt += " with more clobbers";
+  else
+    Other = Generator.compileWith(Level);
 }
 
-std::optional<std::string> TwoLevels::comparePrograms() {
+std::optional<std::string> TwoBuilds::comparePrograms() {
   constexpr uint64_t Steps = 200'000'000;
   auto Run = [&](MachineCode &Code) {
     return Code.runProgram(Context.Options.Run, Steps);
@@ -141,10 +166,10 @@ std::optional<std::string> TwoLevels::comparePrograms() {
       compareBehaviour(Plain, Run(*Other)).Result == Comparison::Kind::Same;
   if (!WasRun)
     return std::nullopt;
-  return formatv("{0}, compared with {1}", Change, OtherLevel);
+  return formatv("{0}, compared with a build {1}", Change, HowOtherIsBuilt);
 }
 
-refine::MachineRun TwoLevels::check(refine::FunctionHarness &Src,
+refine::MachineRun TwoBuilds::check(refine::FunctionHarness &Src,
                                     const Function &Root,
                                     const refine::Environment &In,
                                     const refine::Record &Expected,
@@ -164,9 +189,9 @@ refine::MachineRun TwoLevels::check(refine::FunctionHarness &Src,
     Result.Found = {
         Refinement::Fails, refine::Difference::Kind::Result,
         Plain.Ending == Own.Ending
-            ? formatv("leaves other values in memory than at {0}", OtherLevel)
+            ? formatv("leaves other values in memory than {0}", HowOtherIsBuilt)
                   .str()
-            : formatv("{0}, but at {1} it {2}", Own.Ending, OtherLevel,
+            : formatv("{0}, but {1} it {2}", Own.Ending, HowOtherIsBuilt,
                       Plain.Ending)
                   .str()};
   return Result;
@@ -174,28 +199,28 @@ refine::MachineRun TwoLevels::check(refine::FunctionHarness &Src,
 
 } // namespace
 
-/// \p Agree says whether the two levels of a widened copy do.
+bool hasInlineAssembly(Module &M) { return !listAssembly(M).empty(); }
+
+/// \p Agree says whether \p Both do, as they are then.
 static Finding findSuspectAssembly(const CodeGenContext &Context,
-                                   function_ref<bool(TwoLevels &)> Agree) {
+                                   TwoBuilds &Both,
+                                   function_ref<bool()> Agree) {
   progress::show("trying wider constraints");
   const LoadedModule &Src = Context.source();
   SmallVector<CallBase *> All = listAssembly(Src.module());
-  std::string Bitcode = moduleBitcode(Src.module());
+  CodeGenerator &Generator = Context.Generator;
   for (StringRef Way : listWidenings(All, Src.module().getTargetTriple())) {
     std::vector<size_t> Needed = findNeeded(
         to_vector(seq(All.size())), /*Max=*/4, [&](ArrayRef<size_t> Widened) {
-          auto Copy = cantFail(LoadedModule::parse(Bitcode, ""));
-          SmallVector<CallBase *> Own = listAssembly(Copy->module());
-          for (size_t Index : Widened)
-            widen(*Own[Index], Way);
-          TwoLevels Both(Context, moduleText(Copy->module()));
-          return Agree(Both) && Both.WasRun;
+          Both.Given =
+              Generator.compile(Generator.Flags, widened(Src, Widened, Way));
+          return Agree() && Both.WasRun;
         });
     if (Needed.empty())
       continue;
     Finding Problem{.Kind = Code::SuspectAnnotation,
                     .Message =
-                        "the levels agree once this `asm` " +
+                        "the difference goes away once this `asm` " +
                         (Way == EarlyClobber ? "has early-clobber outputs"
                                              : "clobbers `" + Way.str() + "`"),
                     .Level = Severity::Warning,
@@ -207,7 +232,7 @@ static Finding findSuspectAssembly(const CodeGenContext &Context,
     return Problem;
   }
   return {.Kind = Code::NotCompared,
-          .Message = "no further clobber makes the levels agree",
+          .Message = "no one further clobber makes the difference go away",
           .Level = Severity::Warning,
           .Where = Src.locate(*All.front()),
           .Help = "check that no `asm` changes an operand that is only an "
@@ -219,26 +244,27 @@ static Diagnosis disagreement(Finding Suspect, const Twine &Change) {
   return Diagnosis::inconclusive(Reason::InlineAssembly, {std::move(Suspect)});
 }
 
-std::optional<Diagnosis> compareLevelsOfProgram(const CodeGenContext &Context) {
-  if (listAssembly(Context.source().module()).empty())
+std::optional<Diagnosis> compareBuildsOfProgram(const CodeGenContext &Context) {
+  if (!hasInlineAssembly(Context.source().module()))
     return std::nullopt;
-  std::optional<std::string> Change = TwoLevels(Context, "").comparePrograms();
+  TwoBuilds Both(Context);
+  std::optional<std::string> Change = Both.comparePrograms();
   if (!Change)
     return std::nullopt;
   return disagreement(
-      findSuspectAssembly(
-          Context, [](TwoLevels &Both) { return !Both.comparePrograms(); }),
+      findSuspectAssembly(Context, Both,
+                          [&] { return !Both.comparePrograms(); }),
       "as it is, the program " + *Change);
 }
 
 std::optional<Diagnosis>
-compareLevelsOfFunctions(const CodeGenContext &Context,
+compareBuildsOfFunctions(const CodeGenContext &Context,
                          refine::ComparisonOptions Options) {
   if (Options.Functions.empty() ||
-      listAssembly(Context.source().module()).empty())
+      !hasInlineAssembly(Context.source().module()))
     return std::nullopt;
-  TwoLevels AsGiven(Context, "");
-  Options.Harness.Machine = &AsGiven;
+  TwoBuilds Both(Context);
+  Options.Harness.Machine = &Both;
   Options.SoFar = nullptr;
   refine::ModuleComparison Comparison(Context.source(), *Context.Copy, Options);
   refine::Counterexample *Wrong = Comparison.next();
@@ -246,9 +272,8 @@ compareLevelsOfFunctions(const CodeGenContext &Context,
     return std::nullopt;
   const Function &Root = Wrong->Checker.Root;
   Diagnosis Result = disagreement(
-      findSuspectAssembly(Context,
-                          [&](TwoLevels &Both) {
-                            Options.Harness.Machine = &Both;
+      findSuspectAssembly(Context, Both,
+                          [&] {
                             return !refine::CounterexampleReplay(
                                         *Wrong, *Context.Copy, Options.Harness)
                                         .isWrong();
