@@ -1,6 +1,8 @@
 """The lit suite. tests/CMakeLists.txt passes the parameters."""
 
+import glob
 import os
+import platform
 import shlex
 import shutil
 import sys
@@ -36,6 +38,7 @@ config.substitutions += [
     ("%first-core", str(min(os.sched_getaffinity(0)))),
     ("%advice", script("advice.py")),
     ("%browser", script("browser.py")),
+    ("%faulty-llc", shlex.quote(os.path.join(here, "tools", "faulty-llc"))),
     ("%flags", script("flags.py")),
     ("%golden", script("golden.py")),
     ("%limits", script("limits.py")),
@@ -65,6 +68,10 @@ config.available_features |= set(filter(shutil.which, ["cargo", "rustc", "zig"])
 # rustup's programs find their toolchain by these.
 for name in {"HOME", "CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"} & set(os.environ):
     config.environment[name] = os.environ[name]
+if platform.machine() == "x86_64":
+    config.available_features.add("x86-64")
+if shutil.which("qemu-aarch64") and len(glob.glob("/usr/lib/gcc-cross/*64-linux-gnu")) >= 2:
+    config.available_features.add("qemu")
 if shutil.which("opt-14"):
     config.available_features.add("opt-14")
 with open("/proc/cpuinfo") as processor:

@@ -30,16 +30,13 @@ ArrayRef<CommandInfo> allCommands() {
        .Usage = "irwhy [explain] FILE... [OPT-FLAGS...] [-- ARGS...]",
        .Question = "Why does this pipeline break this file?",
        .Details =
-           "Runs the program before and after the passes on a checking "
-           "interpreter, and says whether the file or a pass is at fault. If "
-           "there is no main to run, it compares each function on generated "
-           "inputs. OPT-FLAGS are written as for opt: -O1, -passes=..., "
-           "-load-pass-plugin=..., -mtriple=... The default is -O2.",
-       .Files =
-           "FILE is one .ll or .bc, - for standard input, or C, C++ and Rust "
-           "to link, with the compiler's flags. ARGS go to the program. "
-           "Given a folder, a compile_commands.json or several IR files, "
-           "it checks each file on its own.",
+           "Runs the program before and after the passes, and as machine code, "
+           "and says whether the file or LLVM is at fault. With no main, it "
+           "compares each function. OPT-FLAGS are as for opt, such as -O1 or "
+           "-passes=... The default is -O2.",
+       .Files = "FILE is one .ll or .bc, - for standard input, C, C++ and Rust "
+                "to link with the compiler's flags, or a project's folder. "
+                "ARGS go to the program.",
        .Statuses = VerdictStatuses},
       {.Name = "run",
        .Run = runCommand,
@@ -107,13 +104,12 @@ ArrayRef<CommandInfo> allCommands() {
                  Group::AfterPasses,
        .Usage = "irwhy reduce FILE... [OPT-FLAGS...] [-o OUT] [-- ARGS...]",
        .Question = "What is the smallest file with the same bug?",
-       .Details =
-           "Takes the arguments of `irwhy explain`, and shrinks the pipeline "
-           "and the IR for as long as the verdict stays the same. The best so "
-           "far is always in OUT, so it is safe to stop at any time.",
-       .Files = ProgramFiles,
-       .Statuses = "0 a reproducer was written, 2 bad usage or unreadable "
-                   "input, 3 nothing to reduce, or no time to start."},
+       .Details = "Shrinks the pipeline and the IR for as long as the verdict "
+                  "stays the same. The best so far is always in OUT, so it is "
+                  "safe to stop at any time.",
+       .Files = "FILE, OPT-FLAGS and ARGS are as for `irwhy explain`.",
+       .Statuses =
+           "0 OUT was written, 2 bad usage or input, 3 nothing was reduced."},
       {.Name = "trace",
        .Run = traceCommand,
        .Groups = Group::Json | Group::Html | Group::Compiler | Group::LinkTime |

@@ -161,9 +161,9 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) { return setText(I.OptPath, V); }},
       {"llc", "PATH", "Run this llc instead (LLVM 13 to 22)", Group::CodeGen,
        [](To I, StringRef V) { return setText(I.LlcPath, V); }},
-      {"llc", "PATH", "Take llc's flags, and keep the verdict of `codegen`",
+      {"llc", "PATH", "Reduce for `codegen`, with this llc and its flags",
        Group::Reduce, [](To I, StringRef V) { return setText(I.LlcPath, V); }},
-      {"codegen", "", "Check the code generator too (default: from -O1 up)",
+      {"codegen", "", "Check the code generator too (default: from -O1)",
        Group::AfterPasses,
        [](To I, StringRef V) {
          I.Options.ChecksCodeGen = true;

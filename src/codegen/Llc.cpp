@@ -2,6 +2,7 @@
 #include "support/Log.h"
 #include "support/Text.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -45,9 +46,13 @@ ChildResult Llc::run(const LlcFlags &Flags, StringRef Input,
 
 Expected<TargetOverrides> Llc::findTarget(const LlcFlags &Flags,
                                           StringRef Triple) const {
+  // llc takes these into account, but does not write them into the module.
+  llvm::Triple Meant(Triple.empty() ? sys::getProcessTriple() : Triple.str());
+  if (auto Arch = llvm::Triple::getArchTypeForLLVMName(Flags.valueOf("march")))
+    Meant.setArch(Arch);
   std::string Empty = "target triple = \"";
   raw_string_ostream OS(Empty);
-  printEscapedString(Triple, OS);
+  printEscapedString(Meant.str(), OS);
   ChildResult Ran = run(Flags.with({"-stop-after=finalize-isel"}),
                         Empty + "\"\n", {uint64_t(4) << 30, 10});
   auto [Complaint, Rest] = StringRef(Ran.Log).trim().split('\n');
@@ -55,7 +60,7 @@ Expected<TargetOverrides> Llc::findTarget(const LlcFlags &Flags,
     return badUsage(
         formatv("to LLVM {0}, {1}", Version.Release,
                 Complaint.split(" (ignoring").first),
-        "`" + shellCommand({Name, "-mtriple=" + Triple.str(), "-mattr=help"}) +
+        "`" + shellCommand({Name, "-mtriple=" + Meant.str(), "-mattr=help"}) +
             "` lists what that release has");
   if (!Ran.succeeded())
     return badUsage(Complaint.empty() ? Name + " " + Ran.describeEnd()

@@ -48,13 +48,41 @@ private:
   Difference Worst;
 };
 
+/// Whether the IR may allow another value, though \p Src has the bits of a
+/// fixed one. A pointer that was made from an integer has lost its marks.
+bool mayVary(const Scalar &Src) {
+  Windows Shares(64);
+  return Src.has(mark::Nondet) ||
+         (!Src.Object && Src.width() == 64 && Src.low() >= Shares.end() &&
+          Src.low() <= Shares.top());
+}
+
+/// The \p Size bytes of \p View from \p Offset on, if it has them all. The one
+/// at
+/// \p Index is among them.
+ArrayRef<ObjectView::Byte> bytesAround(const ObjectView &View, size_t Index,
+                                       int64_t Offset, int64_t Size) {
+  size_t First = Index - (View.Bytes[Index].Offset - Offset);
+  if (First > Index || First + Size > View.Bytes.size() ||
+      View.Bytes[First].Offset != Offset ||
+      View.Bytes[First + Size - 1].Offset != Offset + Size - 1)
+    return {};
+  return ArrayRef(View.Bytes).slice(First, Size);
+}
+
+Scalar assembleBytes(ArrayRef<ObjectView::Byte> Part) {
+  std::string Bytes;
+  for (const ObjectView::Byte &Each : Part)
+    Bytes += char(Each.Held.Bits);
+  return {unpackBits(Bytes, 8 * Part.size())};
+}
+
 void NativeMatcher::report(Refinement Is, const ObservedValue &Src,
                            const Scalar &Tgt, const ValuePosition &At) {
   if (Is == Refinement::Holds || isSettled())
     return;
   using enum Difference::Kind;
-  Worst = {.Is =
-               Src.Value.has(mark::Nondet) ? Refinement::Nondeterministic : Is,
+  Worst = {.Is = mayVary(Src.Value) ? Refinement::Nondeterministic : Is,
            .What = At.Within   ? Memory
                    : Now.Event ? Call
                                : Result,
@@ -87,8 +115,9 @@ void NativeMatcher::matchValue(const ObservedValue &Src, const Scalar &Tgt,
                                const ValuePosition &At) {
   using enum ObservedValue::Points;
   // A number may happen to be one of the interpreter's addresses.
-  bool IsNumber = !Src.Value.Object && !Src.Value.has(mark::Nondet);
-  if (Src.How == Nowhere || IsNumber)
+  if (!Src.Value.Object && Src.Value.Bits == Tgt.Bits && Src.How != Nowhere)
+    return;
+  if (Src.How == Nowhere)
     return report(matchSigned(Src.Value, Tgt, Src.Ty, Src.HasFixedSign), Src,
                   Tgt, At);
   if (Src.How == ToContents) {
@@ -98,7 +127,7 @@ void NativeMatcher::matchValue(const ObservedValue &Src, const Scalar &Tgt,
   }
   // The linker may merge constants and functions that have no address of their
   // own, but it then gives them one.
-  const auto *Global = dyn_cast<GlobalValue>(Src.Site);
+  const auto *Global = dyn_cast_or_null<GlobalValue>(Src.Site);
   if (uint64_t Address = Global ? Memory.addressOf(*Global) : 0;
       Address && Tgt.Bits != Address + Src.Offset &&
       (Src.How == ToSymbol || !Global->hasAtLeastLocalUnnamedAddr()))
@@ -119,27 +148,22 @@ void NativeMatcher::matchByte(const ObjectView &View, size_t Index,
       Open |= 0xFF << Used;
   if (((Own.Held.Bits ^ Found) & ~Open) == 0)
     return;
-  if (Own.Held.Marks & ~(mark::Undef | mark::Approximate))
+  ArrayRef Word = bytesAround(View, Index, Own.Offset & ~7, 8);
+  if ((Own.Held.Marks & ~(mark::Undef | mark::Approximate)) ||
+      (!Word.empty() && mayVary(assembleBytes(Word))))
     return report(Refinement::Nondeterministic,
                   {Scalar::integer(8, Own.Held.Bits)},
                   Scalar::integer(8, Found), {{}, &View, Own.Offset});
 
-  ArrayRef Part = Own;
-  if (size_t First = Index - (Own.Offset - Own.Stored.Offset);
-      Ty && !Ty->isVectorTy() && First <= Index &&
-      First + Size <= View.Bytes.size() &&
-      View.Bytes[First].Offset == Own.Stored.Offset &&
-      View.Bytes[First + Size - 1].Offset == Own.Stored.Offset + Size - 1)
-    Part = ArrayRef(View.Bytes).slice(First, Size);
-  else
+  ArrayRef Part = bytesAround(View, Index, Own.Stored.Offset, Size);
+  if (Part.empty() || !Ty || Ty->isVectorTy()) {
+    Part = Own;
     Ty = nullptr;
-  std::string Before;
-  for (const ObjectView::Byte &Each : Part)
-    Before += char(Each.Held.Bits);
+  }
   std::string After =
       bytesAt(Origin + Part.front().Offset, Part.size(), 0).str();
   After.resize(Part.size());
-  report(Refinement::Fails, {{unpackBits(Before, 8 * Part.size())}, Ty},
+  report(Refinement::Fails, {assembleBytes(Part), Ty},
          {unpackBits(After, 8 * Part.size())},
          {{}, &View, Part.front().Offset, Own.Stored.By});
 }
@@ -204,7 +228,7 @@ Difference NativeMatcher::run() {
     if (!matchView(Expected.Views[*Src->Contents], Tgt.low() - Src->Offset))
       report(Refinement::Fails, *Src, Tgt, At);
     // The pointer itself may be one that the IR leaves open.
-    if (isSettled() && Src->Value.has(mark::Nondet))
+    if (isSettled() && mayVary(Src->Value))
       Worst = {Refinement::Nondeterministic};
   }
   if (!Now.Event)

@@ -60,9 +60,13 @@ std::string NativeMemory::place(unsigned Index) {
     Anchors.push_back(Interpreted.all()[Index].Anchor);
     // It may load from all that is `dereferenceable`.
     constexpr int64_t MaxMapped = 1 << 18;
-    return Index == 0 || Process.map(
-                             Anchors.back() + std::max(Known.Begin, -MaxMapped),
-                             Anchors.back() + std::min(Known.End, MaxMapped))
+    int64_t Begin = std::max(Known.Begin, -MaxMapped),
+            End = std::min(Known.End, MaxMapped);
+    // The harness's realloc does not know how large the block is.
+    if (Known.IsBlock)
+      End = std::max(End, Begin + (2 * int64_t(IrwhyChunkBytes)));
+    return Index == 0 ||
+                   Process.map(Anchors.back() + Begin, Anchors.back() + End)
                ? ""
                : "the caller's memory cannot be mapped";
   }

@@ -16,7 +16,12 @@ std::string symbolOf(const GlobalValue &Global) {
 }
 
 bool isFromLibc(const GlobalValue &Global) {
-  return isa<Function>(Global) && Global.isDeclarationForLinker() &&
+  // A generated `FILE` is not one that libc could use.
+  StringRef Name = Global.getName().ltrim('_');
+  return !is_contained({"fprintf", "vfprintf", "fputs", "fputc", "putc",
+                        "fwrite", "fflush"},
+                       Name.split('_').first) &&
+         isa<Function>(Global) && Global.isDeclarationForLinker() &&
          exec::libc::standsAlone(Global.getName());
 }
 

@@ -270,10 +270,10 @@ void *realloc(void *Old, Word Bytes) {
   char *Block = malloc(Bytes);
   if (!Old || !Block)
     return Block;
-  // The caller's memory goes on at least to the end of a chunk.
+  // The caller's memory goes on at least to the end of the next chunk.
   Word Had = (Word)Old - (Word)Heap < HeapBytes
                  ? ((Word *)Old)[-1]
-                 : IrwhyChunkBytes - ((Word)Old % IrwhyChunkBytes);
+                 : (2 * IrwhyChunkBytes) - ((Word)Old % IrwhyChunkBytes);
   Had = Had < Bytes ? Had : Bytes;
   refuseIf(Had > MaxFilledBytes);
   copy(Block, Old, Had);
