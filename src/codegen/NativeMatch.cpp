@@ -48,15 +48,6 @@ private:
   Difference Worst;
 };
 
-/// Whether the IR may allow another value, though \p Src has the bits of a
-/// fixed one. A pointer that was made from an integer has lost its marks.
-bool mayVary(const Scalar &Src) {
-  Windows Shares(64);
-  return Src.has(mark::Nondet) ||
-         (!Src.Object && Src.width() == 64 && Src.low() >= Shares.end() &&
-          Src.low() <= Shares.top());
-}
-
 /// The \p Size bytes of \p View from \p Offset on, if it has them all. The one
 /// at
 /// \p Index is among them.
@@ -82,7 +73,8 @@ void NativeMatcher::report(Refinement Is, const ObservedValue &Src,
   if (Is == Refinement::Holds || isSettled())
     return;
   using enum Difference::Kind;
-  Worst = {.Is = mayVary(Src.Value) ? Refinement::Nondeterministic : Is,
+  Worst = {.Is =
+               Src.Value.has(mark::Nondet) ? Refinement::Nondeterministic : Is,
            .What = At.Within   ? Memory
                    : Now.Event ? Call
                                : Result,
@@ -148,9 +140,7 @@ void NativeMatcher::matchByte(const ObjectView &View, size_t Index,
       Open |= 0xFF << Used;
   if (((Own.Held.Bits ^ Found) & ~Open) == 0)
     return;
-  ArrayRef Word = bytesAround(View, Index, Own.Offset & ~7, 8);
-  if ((Own.Held.Marks & ~(mark::Undef | mark::Approximate)) ||
-      (!Word.empty() && mayVary(assembleBytes(Word))))
+  if (Own.Held.Marks & ~(mark::Undef | mark::Approximate))
     return report(Refinement::Nondeterministic,
                   {Scalar::integer(8, Own.Held.Bits)},
                   Scalar::integer(8, Found), {{}, &View, Own.Offset});
@@ -228,7 +218,7 @@ Difference NativeMatcher::run() {
     if (!matchView(Expected.Views[*Src->Contents], Tgt.low() - Src->Offset))
       report(Refinement::Fails, *Src, Tgt, At);
     // The pointer itself may be one that the IR leaves open.
-    if (isSettled() && mayVary(Src->Value))
+    if (isSettled() && Src->Value.has(mark::Nondet))
       Worst = {Refinement::Nondeterministic};
   }
   if (!Now.Event)

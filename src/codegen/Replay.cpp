@@ -78,10 +78,10 @@ bool isOddlyEncoded(const EnvValue &Each) {
 }
 
 std::string Replay::findObstacle() const {
-  if (!helperFor(Root) || !Memory.addressOf(Root))
-    return Root.hasPrivateLinkage() || !Root.hasName()
-               ? "it has no symbol"
-               : "irwhy cannot make a call of its type and convention";
+  if (!Memory.addressOf(Root))
+    return "it has no symbol";
+  if (!helperFor(Root))
+    return "irwhy cannot make a call of its type and convention";
   if (Expected.Ended.NeverEnds)
     return "it never ends";
   if (!In.PriorCalls.empty() || Expected.FailedToAllocate ||

@@ -12,8 +12,8 @@ namespace irwhy::refine {
 struct HarnessPair {
   HarnessPair(const LoadedModule &SrcIR, const LoadedModule &TgtIR,
               const HarnessOptions &Options)
-      : Pair(SrcIR, TgtIR, Options.Exposed, Options.KeepsInitializers),
-        Src(Pair, true, Options), Tgt(Pair, false, Options) {}
+      : Pair(SrcIR, TgtIR, Options), Src(Pair, true, Options),
+        Tgt(Pair, false, Options) {}
 
   Pairing Pair;
   FunctionHarness Src, Tgt;

@@ -1,7 +1,7 @@
 #include "refine/Pairing.h"
 #include "exec/Interpreter.h"
 #include "ir/Print.h"
-#include "refine/harness/Environment.h"
+#include "refine/harness/FunctionHarness.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -45,9 +45,9 @@ static bool mayBeRead(const Value &Pointer) {
 }
 
 /// Gives each global the same address in both versions. Any address is allowed,
-/// but if they differed, so would every hash of a pointer.
-void Pairing::planAddresses() {
-
+/// but if they differed, so would every hash of a pointer. For machine code
+/// that is just what is wanted: see MachineCheck.cpp.
+void Pairing::planAddresses(bool AreShared) {
   const DataLayout &Layout = Src.module().getDataLayout();
   exec::Windows Shares(std::clamp(Layout.getPointerSizeInBits(),
                                   exec::Windows::MinPointerWidth, 64U));
@@ -74,16 +74,18 @@ void Pairing::planAddresses() {
     uint64_t Address = exec::skewedAddress(NextAddress, Alignment);
     if (SaturatingAdd(Address, Size, exec::Gap) > Shares.top())
       continue;
-    Addresses[&Own] = Addresses[Other] = Address;
+    Addresses[&Own] = Address;
+    if (AreShared)
+      Addresses[Other] = Address;
     NextAddress = Address + Size + exec::Gap;
   }
 }
 
 Pairing::Pairing(const LoadedModule &Src, const LoadedModule &Tgt,
-                 ArrayRef<std::string> ExposedNames, bool KeepsInitializers)
+                 const HarnessOptions &Options)
     : Src(Src), Tgt(Tgt), SrcUses(Src.module()), TgtUses(Tgt.module()),
-      Exposed(from_range, ExposedNames) {
-  planAddresses();
+      Exposed(from_range, Options.Exposed) {
+  planAddresses(/*AreShared=*/!Options.Machine);
   RunsConstructors = !areSameStructors(exec::listConstructors(Src.module()),
                                        exec::listConstructors(Tgt.module()));
   CopiesMemory = any_of(Src.module(), [](const Function &F) {
@@ -96,7 +98,7 @@ Pairing::Pairing(const LoadedModule &Src, const LoadedModule &Tgt,
       continue;
     if (!Global.hasDefinitiveInitializer() || Exposed.contains(Name) ||
         !(Global.isConstant() || Global.hasLocalLinkage() || RunsConstructors ||
-          KeepsInitializers)) {
+          Options.KeepsInitializers)) {
       Shared[keyOf(Name)] = Name;
       continue;
     }

@@ -28,12 +28,13 @@ const Function *sourceOfPair(const Function &F);
 /// Whether the same functions run, and in the same order.
 bool areSameStructors(ArrayRef<exec::Structor> A, ArrayRef<exec::Structor> B);
 
+struct HarnessOptions;
+
 class Pairing final : public exec::SymbolPlan {
 public:
-  /// They may be one module. The rest is as in HarnessOptions.
+  /// They may be one module.
   Pairing(const LoadedModule &Src, const LoadedModule &Tgt,
-          ArrayRef<std::string> ExposedNames = {},
-          bool KeepsInitializers = false);
+          const HarnessOptions &Options);
 
   const LoadedModule &Src, &Tgt;
   const UseGraph SrcUses, TgtUses;
@@ -64,7 +65,7 @@ public:
   bool allowsPoisonInMemory() const { return !CopiesMemory; }
 
 private:
-  void planAddresses();
+  void planAddresses(bool AreShared);
 
   llvm::DenseMap<const llvm::GlobalValue *, uint64_t> Addresses;
   uint64_t NextAddress = 0;

@@ -60,8 +60,7 @@ AnnotationFilter FunctionOracle::findUnchecked(const Version &Src,
   if (IR.get() == &Checker.Pair.Src) {
     Verified = findVerifiedAnnotations(Checker.Src, Checker.Root, Found);
   } else {
-    Pairing Pair(Checker.Pair.Src, *IR, Options.Exposed,
-                 Options.KeepsInitializers);
+    Pairing Pair(Checker.Pair.Src, *IR, Options);
     FunctionHarness On(Pair, /*IsSrc=*/false, Options);
     Verified =
         findVerifiedAnnotations(On, *Pair.counterpart(Checker.Root), Found);

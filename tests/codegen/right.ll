@@ -9,7 +9,7 @@
 ; RUN: %{ok} -O0 -mtriple=aarch64-linux-gnu | FileCheck %s
 ; RUN: %{ok} -O2 -mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+a,+f,+d,+c,+v | FileCheck %s
 ; CHECK: verdict: ok, as far as it was tested.
-; CHECK-NEXT: as machine code for {{.*}}, 26 of 26 functions do what the IR says
+; CHECK-NEXT: as machine code for {{.*}}, 27 of 27 functions do what the IR says
 
 %pair = type { i64, double, [3 x i8] }
 
@@ -162,13 +162,14 @@ trap:
 }
 
 ; These pointers have lost their provenance, but are no fixed numbers.
-define ptr @laundered(ptr %out) {
+define ptr @laundered(ptr %out, i1 %tells) {
   %block = call ptr @malloc(i64 8)
   %number = ptrtoint ptr %block to i64
   %same = inttoptr i64 %number to ptr
   %beyond = getelementptr i8, ptr %same, i64 20
   store ptr %same, ptr %out
-  call void (ptr, ...) @sink(ptr %beyond)
+  %told = select i1 %tells, ptr %beyond, ptr null
+  call void (ptr, ...) @sink(ptr %told)
   ret ptr %same
 }
 
@@ -182,7 +183,19 @@ define ptr @grow(ptr %items) {
 
 define void @writes_to(ptr %stream, i64 %count) {
   %few = and i64 %count, 1
+  %none = icmp eq i64 %count, 0
+  br i1 %none, label %end, label %write
+write:
   call i64 @fwrite(ptr @text, i64 1, i64 %few, ptr %stream)
+  br label %end
+end:
+  ret void
+}
+
+define void @tagged(ptr %out, i64 %tag) {
+  %number = add i64 ptrtoint (ptr @theirs to i64), %tag
+  %pointer = inttoptr i64 %number to ptr
+  store ptr %pointer, ptr %out
   ret void
 }
 

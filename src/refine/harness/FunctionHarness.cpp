@@ -20,6 +20,8 @@ static InterpreterOptions buildOptions(const Pairing &Pair, bool IsSrc,
   InterpreterOptions Built =
       IsSrc ? forInput(Pair.Src, Options.Unchecked, Options.Semantics)
             : forOutput(Options.Unchecked, Options.Semantics);
+  if (!IsSrc && Options.Machine)
+    Built.Addresses = Placement::Aligned;
   Built.Observing = &Harness;
   Built.Alone = &Pair;
   return Built;
