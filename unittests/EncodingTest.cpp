@@ -3,6 +3,7 @@
 
 #include "refine/smt/Encoding.h"
 #include "Operations.h"
+#include "refine/harness/FunctionHarness.h"
 #include "refine/smt/Solver.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -65,7 +66,7 @@ Constant *fold(Function &F, const Arguments &Given) {
 class Comparison {
 public:
   explicit Comparison(const std::string &Text)
-      : IR(load(Text)), F(*IR->module().getFunction("f")), Pair(*IR, *IR),
+      : IR(load(Text)), F(*IR->module().getFunction("f")), Pair(*IR, *IR, {}),
         Machine(*IR), Shared(context(), Pair, /*AllowsUndef=*/false),
         Encoded(Shared, smt::Choices(context())) {
     smt::encode(Shared, {F, F, {}, /*MaxOperations=*/500}, Encoded);

@@ -263,6 +263,8 @@ static Expected<OptFlags> prepareForLlc(Invocation &Args) {
             .value_or(nullptr);
   Args.Options.Semantics.Release = Program->version().Release;
   Args.Options.OnlyCodeGen = {std::move(*Program), std::move(*Flags)};
+  if (Error Failure = giveNamedFiles(Args))
+    return Failure;
   return Reading;
 }
 

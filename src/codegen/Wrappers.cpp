@@ -67,6 +67,17 @@ std::optional<uint64_t> countWords(Type *Ty) {
   return Sum;
 }
 
+/// The type in which a value of \p Called is handed over. Where the ABI leaves
+/// the upper bits of a register open, it is the whole register. AArch64 extends
+/// an i1 even if no attribute says so.
+Type *withUpperBits(Type *Ty, AttributeSet Attrs, const Signature &Called) {
+  bool IsOpen = Ty->isIntegerTy() && !Ty->isIntegerTy(1) &&
+                Ty->getIntegerBitWidth() < WordBits && !Attrs.hasAttributes() &&
+                (Called.Convention == CallingConv::C ||
+                 Called.Convention == CallingConv::Fast);
+  return IsOpen ? Type::getInt64Ty(Ty->getContext()) : Ty;
+}
+
 class WrapperBuilder {
 public:
   explicit WrapperBuilder(const Module &Src);
@@ -212,6 +223,11 @@ std::string WrapperBuilder::wrapperOf(const Function &F) {
       F.getFunctionType(), F.getCallingConv(), F.getAttributes(), F);
   if (!Called)
     return "";
+  SmallVector<Type *> Parameters;
+  for (auto [Index, Ty] : enumerate(Called->Ty->params()))
+    Parameters.push_back(
+        withUpperBits(Ty, Called->Attrs.getParamAttrs(Index), *Called));
+  Called->Ty = FunctionType::get(F.getReturnType(), Parameters, F.isVarArg());
   Function &Wrapper = functionFor(*Called, /*IsStub=*/false);
   if (Wrapper.empty()) {
     B.SetInsertPoint(BasicBlock::Create(Context, "", &Wrapper));
@@ -256,6 +272,9 @@ std::string WrapperBuilder::stubFor(const CallBase &Call,
                   Call.getCallingConv(), Attrs, *Call.getFunction());
   if (!Called)
     return "";
+  Type *Returned =
+      withUpperBits(Call.getType(), Called->Attrs.getRetAttrs(), *Called);
+  Called->Ty = FunctionType::get(Returned, Parameters, false);
   Function &Stub = functionFor(*Called, /*IsStub=*/true);
   if (Stub.empty()) {
     B.SetInsertPoint(BasicBlock::Create(Context, "", &Stub));
@@ -267,7 +286,7 @@ std::string WrapperBuilder::stubFor(const CallBase &Call,
     if (Call.getType()->isVoidTy())
       B.CreateRetVoid();
     else
-      B.CreateRet(load(Call.getType()));
+      B.CreateRet(load(Returned));
   }
   return Stub.getName().str();
 }

@@ -5,8 +5,7 @@
 //
 //   define void @irwhy_wrapper_0(ptr %callee) {     ; for each i7 (i7)
 //     %word = load volatile i64, ptr @irwhy_values
-//     %argument = trunc i64 %word to i7
-//     %result = call i7 %callee(i7 %argument)
+//     %result = call i7 %callee(i64 %word)
 //     ...                                           ; stores it as a word
 //
 // A stub is the reverse, for a function that they call. This IR is a module of
