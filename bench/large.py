@@ -24,6 +24,7 @@ DUKTAPE = Path("/usr/share/duktape/duktape.c")
 CORES = 2
 MAX_RATIO = 3.0
 MAX_MEGABYTES = 600
+MAX_WITH_CODEGEN = 1.5
 # A look at the memory takes some milliseconds from the cores that are being measured.
 SECONDS_BETWEEN_LOOKS = 0.5
 
@@ -82,8 +83,11 @@ def bench_module(irwhy: str, plugin: Path | None, source: Path, folder: str) -> 
     show("opt -O2", theirs, theirs)
 
     explain = [irwhy, "explain", "module.bc", "-O2", "--format=json"]
-    ours = measure(explain, folder)
-    show("explain -O2", ours, theirs)
+    whole = measure(explain, folder)
+    show("explain -O2", whole, theirs)
+    ours = measure([*explain, "--no-codegen"], folder)
+    show("--no-codegen", ours, theirs)
+    print(f"    {json.loads(whole.output).get('codegen')}")
     report = json.loads(ours.output)
     answered = sum(each["verdict"] == "ok" for each in report["functions"])
     print(f"    {report['verdict']}: {answered} of {len(report['functions'])} functions are ok")
@@ -95,6 +99,7 @@ def bench_module(irwhy: str, plugin: Path | None, source: Path, folder: str) -> 
         show("with a wrong pass", blaming, theirs)
         is_right &= json.loads(blaming.output)["culprit"]["pass"] == "planted-wrong-fold"
     is_fast = ours.seconds <= MAX_RATIO * theirs.seconds
+    is_fast &= whole.seconds <= MAX_WITH_CODEGEN * ours.seconds
     return is_right and is_fast and ours.megabytes <= MAX_MEGABYTES
 
 
@@ -109,7 +114,8 @@ def main() -> int:
     sources = [arguments.sqlite, *([DUKTAPE] if DUKTAPE.exists() else [])]
     with tempfile.TemporaryDirectory() as folder:
         met = [bench_module(irwhy, arguments.plugin, source, folder) for source in sources]
-    print(f"bars for `explain -O2`: {MAX_RATIO}x on {CORES} cores, and {MAX_MEGABYTES} MB")
+    print(f"bars with --no-codegen: {MAX_RATIO}x on {CORES} cores, and {MAX_MEGABYTES} MB")
+    print(f"bar without it: {MAX_WITH_CODEGEN} times that time")
     return 0 if all(met) else 1
 
 

@@ -3,9 +3,9 @@
 Usage: python3 bench/memcheck.py [--irwhy PATH] [--sqlite SQLITE3.C] [NAME...]
 
 Each program is compiled first, to machine code and to IR as irwhy would, with no debug info. All
-three runs must print the same. Times are CPU time, the least of three runs. It also measures what poison
-costs, and whether a program that takes five seconds natively ends within the default limits. It
-exits 1 if a bar is missed.
+three runs must print the same. Times are CPU time, the least of three runs. It also measures what
+poison costs, and whether a program that takes five seconds natively ends within the default limits.
+It exits 1 if a bar is missed.
 
 It needs valgrind, and Debian's binutils-source, duktape-dev, libstb-dev and nlohmann-json3-dev.
 """
@@ -50,7 +50,9 @@ class Workload:
 
 
 WORKLOADS = [
-    Workload("zlib", f"zlib/test/minigzip.c zlib/gz{{close,lib,read,write}}.c {ZLIB}", "-9", "text"),
+    Workload(
+        "zlib", f"zlib/test/minigzip.c zlib/gz{{close,lib,read,write}}.c {ZLIB}", "-9", "text"
+    ),
     Workload("stb_image", "$REAL/decode_png.c", "noise.png", flags="--file=noise.png"),
     Workload(
         "duktape",
@@ -110,10 +112,11 @@ class Bench:
         native, memcheck, ours = (min(runs)[0] for runs in zip(*rounds, strict=True))
         print(
             f"{work.name:10} native {native:5.2f} s, Memcheck {memcheck:5.1f} s, "
-            f"irwhy {ours:5.1f} s: {memcheck / ours:.1f} times as fast, {ours / native:.0f} times native",
+            f"irwhy {ours:5.1f} s: {memcheck / ours:.1f} times as fast, "
+            f"{ours / native:.0f} times native",
             flush=True,
         )
-        return memcheck / ours
+        return float(memcheck / ours)
 
     def poison(self) -> bool:
         """A digest that is printed is a mistake, so that run is replayed to explain it."""
@@ -160,7 +163,9 @@ def main() -> int:
         met = True
         if ratios := [bench.against_memcheck(each) for each in workloads if each.name in names]:
             mean = statistics.geometric_mean(ratios)
-            print(f"Geometric mean {mean:.1f} (bar {MEAN_BAR:.0f}), least {min(ratios):.1f} (bar 1)")
+            print(
+                f"Geometric mean {mean:.1f} (bar {MEAN_BAR:.0f}), least {min(ratios):.1f} (bar 1)"
+            )
             met = mean >= MEAN_BAR and min(ratios) >= 1
         if "poison" in names:
             met &= bench.poison()

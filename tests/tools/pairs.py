@@ -37,7 +37,9 @@ def check(verdict, words, modules, folder):
     both = compare(files)
     assert "solver-disagrees" not in both.stdout and "ended with" not in both.stdout, both.stdout
     if verdict == "unproved":
-        assert re.search("verdict: (ok, as far|inconclusive|the transformed function)", both.stdout), both.stdout
+        assert re.search(
+            "verdict: (ok, as far|inconclusive|the transformed function)", both.stdout
+        ), both.stdout
         return
     alone = compare(files, "--solver-effort=0", f"--emit-test={test}")
     if verdict in WITH_SOLVER:

@@ -1,6 +1,6 @@
 // Takes the MD5 of bytes from a generator whose signed arithmetic overflows.
-// Without -fwrapv every byte is poison, and so is all that MD5 computes. That is
-// undefined behaviour only if the digest is printed.
+// Without -fwrapv every byte is poison, and so is all that MD5 computes. That
+// is undefined behaviour only if the digest is printed.
 //
 // Usage: digest MEGABYTES [print]
 
