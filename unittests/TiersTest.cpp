@@ -354,7 +354,7 @@ void MixedProgramWriter::call() {
     return define("getelementptr i8, ptr @bytes, i64 {0}",
                   Rng.pick({0, 4, 20, 24, 40}));
   };
-  auto AddNumber = [&](std::string Name) { Values[32].push_back(Name); };
+  auto AddNumber = [&](const std::string &Name) { Values[32].push_back(Name); };
   auto AddOffset = [&](const std::string &Found) {
     Values[1].push_back(define("icmp ugt ptr {0}, {1}", Found, String()));
   };

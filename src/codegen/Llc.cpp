@@ -1,7 +1,9 @@
 #include "codegen/Llc.h"
 #include "support/Log.h"
 #include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace llvm;

@@ -1,5 +1,6 @@
 #include "codegen/LlcFlags.h"
 #include "finding/Finding.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 

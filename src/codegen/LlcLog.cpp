@@ -1,4 +1,5 @@
 #include "codegen/LlcLog.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 

@@ -2,7 +2,9 @@
 #include "codegen/NativeMatch.h"
 #include "exec/Machine.h"
 #include "ir/Print.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <csignal>
 
 using namespace llvm;

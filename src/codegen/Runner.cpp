@@ -1,6 +1,7 @@
 #include "codegen/Runner.h"
 #include "finding/Finding.h"
 #include "support/Text.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 

@@ -61,8 +61,9 @@ std::optional<uint64_t> countWords(Type *Ty) {
   for (unsigned Index : seq(countParts(Ty))) {
     std::optional<uint64_t> Part =
         countWords(GetElementPtrInst::getTypeAtIndex(Ty, Index));
-    if (!Part || (Sum += *Part) > MaxWords)
+    if (!Part || Sum + *Part > MaxWords)
       return std::nullopt;
+    Sum += *Part;
   }
   return Sum;
 }

@@ -131,7 +131,7 @@ static std::vector<Mistake> examineAll(Interpreter &Program,
   return All;
 }
 
-Outcome listMistakes(Interpreter &Program, RunOptions Options,
+Outcome listMistakes(Interpreter &Program, const RunOptions &Options,
                      function_ref<void(const Outcome &)> OnFirst) {
   Outcome First = examine(Program, Options);
   if (First.How == Outcome::Ending::Undefined) {

@@ -9,7 +9,7 @@ namespace irwhy::exec {
 /// get. The outcome ends as that run does, so it may have finished and yet have
 /// Mistakes. If it has none, it is what examine() gives. \p OnFirst is given
 /// that as soon as it is known to be undefined behaviour.
-Outcome listMistakes(Interpreter &Program, RunOptions Options,
+Outcome listMistakes(Interpreter &Program, const RunOptions &Options,
                      function_ref<void(const Outcome &)> OnFirst = {});
 
 } // namespace irwhy::exec

@@ -122,7 +122,6 @@ SystemCallFilter filterForProgram() {
                 SYS_getegid,
                 SYS_uname,
                 SYS_clock_gettime,
-                SYS_clock_nanosleep,
                 SYS_sched_yield,
                 SYS_sched_getaffinity});
 #if defined(__x86_64__)
@@ -133,6 +132,8 @@ SystemCallFilter filterForProgram() {
   Filter.allowIf(SYS_prlimit64, {{0, 0}});
   for (uint32_t Call : {SYS_kill, SYS_tgkill})
     Filter.allowIf(Call, {{0, uint32_t(getpid())}});
+  // As in the interpreter, sleeping takes no time.
+  Filter.fail(SYS_clock_nanosleep, 0);
   // A filter cannot read the flags of clone3. glibc then falls back to clone.
   Filter.allowIf(SYS_clone, {{0, CLONE_THREAD, CLONE_THREAD}});
   Filter.fail(SYS_clone3, ENOSYS);
@@ -272,17 +273,21 @@ void ConfinedProgram::end() {
 
 bool ConfinedProgram::await(int FD, short Events, double CpuSeconds) {
   constexpr int Milliseconds = 20;
-  // Far enough off that a busy machine does not reach it first.
-  double SecondsLeft = 20 * (CpuSeconds + 1);
+  // Even on a busy machine, one that gets no CPU for this long is waiting.
+  constexpr unsigned MaxIdlePolls = 5000 / Milliseconds;
   std::optional<double> Limit;
+  double UsedBefore = 0;
+  unsigned IdlePolls = 0;
   for (pollfd Source{FD, Events, 0}; !Ended;) {
     if (poll(&Source, 1, Milliseconds) > 0)
       return true;
     stop::poll();
     double Used = cpuSecondsOf(Child->Process);
     Limit = Limit.value_or(Used + CpuSeconds);
-    SecondsLeft -= Milliseconds / 1000.0;
-    if (Used > Limit || SecondsLeft < 0) {
+    // One that only wakes to wait again counts as idle.
+    IdlePolls = Used - UsedBefore < 0.05 ? IdlePolls + 1 : 0;
+    UsedBefore = IdlePolls == 0 ? Used : UsedBefore;
+    if (Used > Limit || IdlePolls == MaxIdlePolls) {
       end();
       Ended->How = Used > Limit ? ChildResult::Ending::OutOfTime
                                 : ChildResult::Ending::Stalled;

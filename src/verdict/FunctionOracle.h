@@ -12,7 +12,7 @@ namespace irwhy {
 class FunctionOracle final : public RefinementOracle {
 public:
   FunctionOracle(refine::Counterexample &Found, refine::HarnessOptions Options)
-      : Found(Found), Options(Options) {}
+      : Found(Found), Options(std::move(Options)) {}
 
   /// What it says of the target on which the input was found.
   OracleResult firstResult() const;

@@ -101,7 +101,7 @@ static void replyWith(const Word *Header, const char *From, Word Bytes) {
 }
 
 static void reply(enum IrwhyReply Kind, Word First, Word Second) {
-  replyWith((Word[]){Kind, First, Second}, 0, 0);
+  replyWith((Word[]){Kind, First, Second}, nullptr, 0);
 }
 
 static void call(void);
@@ -165,7 +165,7 @@ static void call(void) {
   scrambleStack();
   Own->Wrapper(Own->Callee);
   if (fflush)
-    fflush(0);
+    fflush(nullptr);
   finish();
 }
 
@@ -227,7 +227,7 @@ void *aligned_alloc(Word Alignment, Word Bytes) {
   if (!Heap)
     Heap = map(0, HeapBytes);
   if (Bytes >> 47 || !Alignment || (Alignment & (Alignment - 1)))
-    return 0;
+    return nullptr;
   Alignment = Alignment < 16 ? 16 : Alignment;
   Word Start =
       ((Word)Heap + HeapUsed + sizeof(Word) + Alignment - 1) & -Alignment;
@@ -257,7 +257,8 @@ void free(void *Block) { (void)Block; }
 
 void *calloc(Word Count, Word Each) {
   Word Bytes = 0;
-  char *Block = __builtin_mul_overflow(Count, Each, &Bytes) ? 0 : malloc(Bytes);
+  char *Block =
+      __builtin_mul_overflow(Count, Each, &Bytes) ? nullptr : malloc(Bytes);
   refuseIf(Block && Bytes > MaxFilledBytes);
   for (Word Index = 0; Block && Index != Bytes; ++Index)
     Block[Index] = 0;
@@ -266,7 +267,7 @@ void *calloc(Word Count, Word Each) {
 
 void *realloc(void *Old, Word Bytes) {
   if (Old && Bytes == 0)
-    return 0;
+    return nullptr;
   char *Block = malloc(Bytes);
   if (!Old || !Block)
     return Block;

@@ -93,7 +93,7 @@ bool toInteger(const Op &O, Frame &F, Machine &M) {
 }
 
 template <typename T, auto Operation>
-constexpr Handler Unary = handler<arithmetic<T, decltype(Operation)>>;
+constexpr auto Unary = handler<arithmetic<T, decltype(Operation)>>;
 
 template <typename T>
 std::pair<Handler, unsigned> choose(const Instruction &I) {

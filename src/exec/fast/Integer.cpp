@@ -57,7 +57,7 @@ bool computeWithMarks(const Op &O, Frame &F, Machine &M) {
 
 /// \p OfPoison need not check flags.
 template <Arithmetic *Compute, Arithmetic *OfPoison = Compute>
-constexpr Handler Run =
+constexpr auto Run =
     handler<binary<Compute>,
             handler<passPoisonOn<OfPoison>, handler<computeWithMarks>>>;
 
@@ -122,8 +122,8 @@ bool dividePoison(const Op &O, Frame &F, Machine &M) {
 }
 
 template <bool Signed, bool Remainder>
-constexpr Handler Division = handler<binary<divide<Signed, Remainder>>,
-                                     handler<dividePoison<Signed, Remainder>>>;
+constexpr auto Division = handler<binary<divide<Signed, Remainder>>,
+                                  handler<dividePoison<Signed, Remainder>>>;
 
 bool shiftLeft(uint64_t A, uint64_t B, const Op &O, uint64_t &Result) {
   if (B >= 64U - O.Shift)

@@ -197,8 +197,8 @@ struct AccessKind {
 template <typename T, LaneKind What, bool IsTyped>
 Handler chooseAccess(AccessKind Kind) {
   using enum Checks;
-  constexpr Handler Load = handler<loadLane<T, What, IsTyped, Monitored>>;
-  constexpr Handler Store = handler<storeLane<T, What, IsTyped, Monitored>>;
+  constexpr auto Load = handler<loadLane<T, What, IsTyped, Monitored>>;
+  constexpr auto Store = handler<storeLane<T, What, IsTyped, Monitored>>;
   if (Kind.IsMonitored)
     return Kind.IsLoad ? Load : Store;
   if (What != LaneKind::Pointer && Kind.TakesMarks)

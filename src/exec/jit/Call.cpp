@@ -72,7 +72,7 @@ bool Compiler::call(const Op &O) {
   Mem DepthLeft = Layout::of(M, M.DepthLeft);
   Asm.aluImmediate(Alu::Cmp, 8, DepthLeft, 0);
   fallBackIf(Cond::E);
-  Asm.loadAddress(RDX, &Callee.SpareFrames);
+  Asm.loadAddress(RDX, static_cast<const void *>(&Callee.SpareFrames));
   Asm.load(8, RAX, Mem{RDX});
   Asm.test(8, RAX, RAX);
   fallBackIf(Cond::E);
@@ -131,7 +131,7 @@ bool Compiler::returnToCaller(const Op &O) {
     storeWord(Asm, 8, {RDX, tagOf(advance(0, Index)), RAX}, Value.Tag);
   }
   Asm.load(8, OpReg, Mem{FrameReg, offsetof(Frame, Call)});
-  Asm.loadAddress(RAX, &Lowered.SpareFrames);
+  Asm.loadAddress(RAX, static_cast<const void *>(&Lowered.SpareFrames));
   Asm.load(8, RCX, Mem{RAX});
   Asm.store(8, {FrameReg, offsetof(Frame, Caller)}, RCX);
   Asm.store(8, {RAX}, FrameReg);

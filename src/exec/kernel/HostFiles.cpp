@@ -147,6 +147,7 @@ static std::optional<std::string> readFromHost(StringRef Path, uint32_t Mode) {
 }
 
 std::optional<StringRef> HostFiles::contents(StringRef Path) {
+  WasRead = true;
   if (!isGiven(Path))
     return std::nullopt;
   uint32_t Mode = status(Path).Mode;

@@ -46,6 +46,8 @@ public:
   /// A file's bytes, a link's target, or the names in a folder, each followed
   /// by a null byte. Nothing if it was not given, or cannot be read.
   std::optional<StringRef> contents(StringRef Path);
+  /// Whether any run in this process has asked for contents().
+  bool wasRead() const { return WasRead; }
 
   /// What a command needs `--file` for, to run the same program from another
   /// file, whose name is then no longer the first of its \p Arguments.
@@ -63,6 +65,7 @@ private:
   /// A file in memory, in which forked processes share their answers.
   int Journal;
   uint64_t JournalRead = 0;
+  bool WasRead = false;
 };
 
 } // namespace irwhy::exec

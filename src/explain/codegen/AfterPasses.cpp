@@ -12,6 +12,7 @@
 #include "support/Files.h"
 #include "support/Log.h"
 #include "support/Progress.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -148,7 +149,9 @@ static std::optional<Diagnosis> explainFault(const ExplainContext &Context) {
     std::optional<std::string> Path = findFileWith(Folder, Stem, Text);
     if (!Path)
       Path = expectedToOptional(writeNewFile(Folder, Stem, Text));
-    if (Path && (Optimized = loadAfterPasses(Context, *Path)))
+    if (Path)
+      Optimized = loadAfterPasses(Context, *Path);
+    if (Optimized)
       Optimized->PathForOpt = Path;
   }
   if (!Optimized)

@@ -4,6 +4,7 @@
 // function by function.
 
 #include "explain/codegen/CodeGen.h"
+#include "exec/kernel/HostFiles.h"
 #include "explain/Compare.h"
 #include "explain/ExplainContext.h"
 #include "explain/codegen/CodeGenContext.h"
@@ -133,9 +134,10 @@ static Diagnosis checkMachineProgram(CodeGenContext &Context) {
     return compareBuildsOfProgram(Context).value_or(AsRun);
   if (!AsRun.is(Verdict::Ok))
     return AsRun;
-  if (!Reference.Files.empty())
+  if (const auto &Host = Context.Options.Run.Files;
+      !Reference.Files.empty() || (Host && Host->wasRead()))
     return notRun(asObstacle(createStringError(
-        "the program writes files, which its machine code is not allowed to")));
+        "the program uses files, which its machine code is not allowed to")));
 
   progress::show("running the machine code");
   verbose::Question Logged("does the machine code do the same?");

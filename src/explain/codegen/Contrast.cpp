@@ -5,6 +5,7 @@
 #include "explain/codegen/CodeGenContext.h"
 #include "support/Log.h"
 #include "support/Progress.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace irwhy::codegen;

@@ -19,8 +19,10 @@
 #include "refine/counterexample/Present.h"
 #include "support/Progress.h"
 #include "verdict/Bisection.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;

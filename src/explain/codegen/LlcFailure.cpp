@@ -3,6 +3,8 @@
 
 #include "explain/codegen/CodeGenContext.h"
 #include "verdict/FailureOracle.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace irwhy::codegen;

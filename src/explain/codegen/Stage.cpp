@@ -10,6 +10,8 @@
 #include "explain/codegen/CodeGenContext.h"
 #include "ir/Print.h"
 #include "verdict/Bisection.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace irwhy::codegen;

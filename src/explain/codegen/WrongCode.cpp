@@ -4,6 +4,7 @@
 #include "ir/Print.h"
 #include "refine/UseGraph.h"
 #include "support/Progress.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace irwhy::codegen;

@@ -167,8 +167,9 @@ std::vector<Finding> findRemovedChecks(ExplainContext &Context) {
   verbose::Question Logged("which tests do the passes remove?");
   std::string Listed;
   raw_string_ostream Output(Listed);
-  if (ChildResult Child; Begun && (Child = Begun->wait()).succeeded())
-    Output << Child.Output;
+  if (auto Child = Begun ? std::optional(Begun->wait()) : std::nullopt;
+      Child && Child->succeeded())
+    Output << Child->Output;
   else
     removed::listRemovedTests(Context, Output);
   std::vector<Finding> Warnings;

@@ -9,6 +9,7 @@
 #include "refine/search/ValueTrace.h"
 #include "support/Text.h"
 #include "verdict/RunOracle.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace irwhy::codegen;
@@ -100,7 +101,8 @@ bool CodeGenOracle::showsInFunction(const LoadedModule &Src,
   for (bool KeepsInitializers : {false, true}) {
     if (KeepsInitializers && Src.module().global_empty())
       break;
-    if ((How.Harness.KeepsInitializers = KeepsInitializers))
+    How.Harness.KeepsInitializers = KeepsInitializers;
+    if (KeepsInitializers)
       How.Harness.Exposed.clear();
     FunctionPair Match(Src, Copy, Last, How);
     std::optional<refine::Experiment> Wrong = Match.findCounterexample();

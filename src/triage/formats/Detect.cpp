@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace irwhy::triage {
 
-Error readLog(StringRef Path, Log &Read) {
+llvm::Error readLog(StringRef Path, Log &Read) {
   StringRef Name = Path == "-" ? "<stdin>" : Path;
   auto Unreadable = [&](std::error_code Why) {
     return inputError(Code::UnreadableInput,
@@ -49,7 +49,7 @@ Error readLog(StringRef Path, Log &Read) {
 
 Expected<Log> readLog(StringRef Path) {
   Log Read;
-  if (Error Failure = readLog(Path, Read))
+  if (llvm::Error Failure = readLog(Path, Read))
     return Failure;
   return Read;
 }

@@ -250,7 +250,7 @@ SymValue findByte(Encoder &E, Operands In, const Term &Length, bool IsString) {
   });
   return {select(
       Found.HasStopped && Found.Last.First.eq(Byte),
-      {Found.Last.Address, In[0][0].Poison, In[0][0].Object},
+      SymScalar{Found.Last.Address, In[0][0].Poison, In[0][0].Object},
       {Length.like(0), E.Z.truth(false), E.Shared.object(object::Null)})};
 }
 
