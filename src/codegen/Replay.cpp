@@ -2,6 +2,7 @@
 #include "codegen/NativeMatch.h"
 #include "exec/Machine.h"
 #include "ir/Print.h"
+#include "refine/UseGraph.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -77,6 +78,13 @@ bool isOddlyEncoded(const EnvValue &Each) {
   return Each.Ty && Each.Ty->isX86_FP80Ty() &&
          APFloat(APFloat::x87DoubleExtended(), Each.Value.Bits)
                  .bitcastToAPInt() != Each.Value.Bits;
+}
+
+bool startsVaList(const Function &Root) {
+  return any_of(closureOf(Root), [](const GlobalValue *Each) {
+    const auto *F = dyn_cast<Function>(Each);
+    return F && F->getIntrinsicID() == Intrinsic::vastart;
+  });
 }
 
 std::string Replay::findObstacle() const {
@@ -159,6 +167,9 @@ Lanes Replay::compare(const Snapshot &Shown, const CallBase *Event,
       Process);
   if (!Worst.Src)
     Worst.Src = Event ? Event : Expected.Return;
+  if (Worst.Is == Refinement::Fails && Worst.What == Difference::Kind::Memory &&
+      startsVaList(Root))
+    Result.Obstacle = "only the target knows what a `va_list` holds";
   if (Worst.Is != Refinement::Holds)
     Result.Found = std::move(Worst);
   return Found;

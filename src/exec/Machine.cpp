@@ -317,11 +317,12 @@ void Machine::stopAtStepLimit() {
                     /*IsPastLimit=*/true);
   if (Result.NeverEnds)
     return;
+  // A run that stopped in a function's last op has no next one.
+  if (PC && !Stopped)
+    Current = PC->Source;
   // Whatever else happened past the limit does not count.
   Stopped = false;
   Result.Problem.reset();
-  if (PC)
-    Current = PC->Source;
   reachLimit(Code::StepLimit);
 }
 

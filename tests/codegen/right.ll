@@ -9,7 +9,7 @@
 ; RUN: %{ok} -O0 -mtriple=aarch64-linux-gnu | FileCheck %s
 ; RUN: %{ok} -O2 -mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+a,+f,+d,+c,+v | FileCheck %s
 ; CHECK: verdict: ok, as far as it was tested.
-; CHECK-NEXT: as machine code for {{.*}}, 27 of 27 functions do what the IR says
+; CHECK-NEXT: as machine code for {{.*}}, 29 of 29 functions do what the IR says
 
 %pair = type { i64, double, [3 x i8] }
 
@@ -196,6 +196,23 @@ define void @tagged(ptr %out, i64 %tag) {
   %number = add i64 ptrtoint (ptr @theirs to i64), %tag
   %pointer = inttoptr i64 %number to ptr
   store ptr %pointer, ptr %out
+  ret void
+}
+
+define internal void @forwards(i1 %tells, ...) {
+  %list = alloca [32 x i8], align 8
+  br i1 %tells, label %tell, label %end
+tell:
+  call void @llvm.va_start.p0(ptr %list)
+  call void (ptr, ...) @sink(ptr %list)
+  call void @llvm.va_end.p0(ptr %list)
+  br label %end
+end:
+  ret void
+}
+
+define void @starts(i1 %tells) {
+  call void (i1, ...) @forwards(i1 %tells, i64 1, double 2.0)
   ret void
 }
 
