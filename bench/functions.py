@@ -40,6 +40,7 @@ COMPILE: dict[str, list[str | Path]] = {
 def check(irwhy: str, module: Path, level: str, each: bool) -> bool:
     start = time.perf_counter()
     command = [irwhy, "explain", module.name, level, "--function=*", "--format=json"]
+    command.append("--no-codegen")
     command += ["--each"] * each
     done = subprocess.run(command, cwd=module.parent, stdout=subprocess.PIPE)
     seconds = time.perf_counter() - start

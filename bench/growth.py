@@ -33,8 +33,8 @@ __attribute__((noinline)) unsigned f{n}(unsigned x) {{
 # Each is run in the folder that prepare() fills.
 COMMANDS = {
     "run": "run prog.ll",
-    "explain": "explain prog.ll -O2",
-    "explain --html": "explain prog.ll -O2 --html page.html",
+    "explain": "explain prog.ll -O2 --no-codegen",
+    "explain --html": "explain prog.ll -O2 --no-codegen --html page.html",
     "check": "check prog.ll",
     "compare": "compare prog.ll optimized.ll",
     "reduce": "reduce wrong.ll -O2 -o small.ll",

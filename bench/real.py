@@ -61,7 +61,7 @@ def check(irwhy: str, sources: list[str], data: Path, folder: str) -> bool:
     if ask([irwhy, "run", "--keep-going", *rest], folder).get("stdout") != native:
         print("  the output is not the native one")
         return False
-    explained = ask([irwhy, "explain", "-O2", *rest], folder)
+    explained = ask([irwhy, "explain", "-O2", "--no-codegen", *rest], folder)
     tested_by = Counter(each.get("tested_by", "nothing") for each in explained.get("functions", []))
     print(f"    changed functions, by what tested them: {dict(tested_by.most_common())}")
     return (
@@ -80,7 +80,7 @@ def check_planted(irwhy: str, script: Path, folder: str) -> bool:
     copy.write_text((DUKTAPE / "duktape.c").read_text().replace(right, wrong))
     sources = [str(HERE / "duktape_main.c"), str(copy), f"-I{DUKTAPE}"]
     rest = ["--format=json", f"--file={script}", *sources, "--", str(script)]
-    first, *others = ask([irwhy, "explain", "-O2", *rest], folder)["findings"]
+    first, *others = ask([irwhy, "explain", "-O2", "--no-codegen", *rest], folder)["findings"]
     return (
         first["location"]["function"] == "duk__case_transform_helper"
         and first.get("exploited") == "yes"

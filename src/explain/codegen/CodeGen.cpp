@@ -188,6 +188,10 @@ static Expected<Diagnosis> checkForTarget(const InputFile &Input,
                           Options.Passes);
   CodeGenContext Context{Input, Options, Generator, Reference};
 
+  // Whoever did not ask for llc may not have given it what another target
+  // needs.
+  if (IsQuick && !Generator.platform())
+    return notRun(Generator.whyNotRun());
   progress::show("running llc");
   std::shared_ptr<MachineCode> Verified =
       IsQuick ? Generator.compile(Flags)

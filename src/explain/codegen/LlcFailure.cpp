@@ -2,8 +2,11 @@
 // the machine verifier rejects.
 
 #include "explain/codegen/CodeGenContext.h"
+#include "ir/Print.h"
 #include "verdict/FailureOracle.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -71,23 +74,70 @@ public:
     return Oracle.check(target()).fails();
   }
 
-  /// An intrinsic that needs a feature, or is for another target, fails in the
-  /// same words as a bug does.
-  std::optional<Finding> findUnmetPrecondition() override {
-    StringRef Name = StringRef(target().Made.Message)
-                         .split("Cannot select: intrinsic %")
-                         .second;
-    if (Name.empty() ||
-        !Intrinsic::isTargetIntrinsic(Intrinsic::lookupIntrinsicID(Name)))
-      return std::nullopt;
-    return Finding{.Kind = Code::Unsupported,
-                   .Message = "the processor that llc compiles for may have no "
-                              "instruction for @" +
-                              Name.str(),
-                   .Help = "name its feature with `-mattr=`, or a processor "
-                           "that has it with `-mcpu=`"};
-  }
+  std::optional<Finding> findUnmetPrecondition() override;
+
+private:
+  /// What \p F uses that the processor may lack, in words.
+  std::string findUnavailable(const Function &F) const;
 };
+
+std::string FailedLlcPass::findUnavailable(const Function &F) const {
+  const Triple &Target = F.getParent()->getTargetTriple();
+  const LlcFlags &Flags = Context.Generator.Flags;
+  std::string Features =
+      Flags.valueOf("mattr") + "," + Flags.valueOf("mcpu") + "," +
+      F.getFnAttribute("target-features").getValueAsString().str();
+  std::string OwnPrefix =
+      formatv("llvm.{0}.", Triple::getArchTypePrefix(Target.getArch()));
+  // An intrinsic's name has its extension, though not always as the feature is
+  // spelt.
+  auto Lacks = [&](StringRef Intrinsic) {
+    return !Intrinsic.consume_front(OwnPrefix) ||
+           (Target.isX86()
+                ? !StringRef(Features).contains(Intrinsic.split('.').first)
+                : Features == ",,");
+  };
+  for (const Instruction &I : instructions(F)) {
+    if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->getCalledFunction()->isTargetIntrinsic() &&
+        Lacks(Call->getCalledFunction()->getName()))
+      return operandName(*Call->getCalledFunction());
+    if ((Target.isX86() || Features == ",,") &&
+        (I.getType()->isScalableTy() ||
+         any_of(I.operand_values(), [](const Value *Each) {
+           return Each->getType()->isScalableTy();
+         })))
+      return "scalable vectors";
+  }
+  return "";
+}
+
+/// llc refuses what the target lacks in the same way as it meets a bug.
+std::optional<Finding> FailedLlcPass::findUnmetPrecondition() {
+  const PipelineRun &Failed = target().Made;
+  if (Failed.How != LlcEnding::Crashed)
+    return std::nullopt;
+  StringRef Message = Failed.Message;
+  if (Message.contains_insensitive("unsupported") ||
+      Message.contains("not supported"))
+    return Finding{Code::Unsupported, "llc says: " + Failed.Message};
+  std::string Missing =
+      Message.split("Cannot select: intrinsic %").second.str();
+  if (!Missing.empty())
+    Missing.insert(0, "@");
+  else if (const Function *F =
+               Context.source().module().getFunction(Pass.Function))
+    Missing = findUnavailable(*F);
+  if (Missing.empty())
+    return std::nullopt;
+  return Finding{
+      .Kind = Code::Unsupported,
+      .Message =
+          "the processor that llc compiles for may have no instructions for " +
+          Missing,
+      .Help = "name its feature with `-mattr=`, or a processor that has it "
+              "with `-mcpu=`"};
+}
 
 } // namespace
 
