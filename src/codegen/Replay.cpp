@@ -92,6 +92,9 @@ std::string Replay::findObstacle() const {
     return "it has no symbol";
   if (!helperFor(Root))
     return "irwhy cannot make a call of its type and convention";
+  if (constexpr uint64_t MaxStackBytes = 64 << 20;
+      Src.machine().Objects.sparseStackBytes() > MaxStackBytes)
+    return "it needs more stack than the harness has";
   if (Expected.Ended.NeverEnds)
     return "it never ends";
   if (!In.PriorCalls.empty() || Expected.FailedToAllocate ||

@@ -9,7 +9,7 @@
 ; RUN: %{ok} -O0 -mtriple=aarch64-linux-gnu | FileCheck %s
 ; RUN: %{ok} -O2 -mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+a,+f,+d,+c,+v | FileCheck %s
 ; CHECK: verdict: ok, as far as it was tested.
-; CHECK-NEXT: as machine code for {{.*}}, 29 of 29 functions do what the IR says
+; CHECK-NEXT: as machine code for {{.*}}, 30 of 30 functions do what the IR says
 
 %pair = type { i64, double, [3 x i8] }
 
@@ -144,6 +144,13 @@ define ptr @replace(ptr %old, i8 %size) {
 define ptr @huge(i64 %bytes) {
   %new = call ptr @malloc(i64 %bytes)
   ret ptr %new
+}
+
+define i8 @huge_local(i32 %count) {
+  %bytes = alloca i64, i32 %count
+  store volatile i8 1, ptr %bytes
+  %first = load volatile i8, ptr %bytes
+  ret i8 %first
 }
 
 define i64 @length(ptr %text) {

@@ -62,6 +62,7 @@ void Memory::makePersistent() {
 }
 
 void Memory::rewind(uint64_t WatchedAt, bool AnyIsLocked) {
+  SparseStackBytes = 0;
   Objects.resize(Persistent.Count);
   ByAddress.resize(Persistent.Count - 1);
   // A large module has many globals, and few runs leave one locked.
@@ -133,6 +134,8 @@ Object *Memory::create(const Request &Req, uint32_t Pool) {
   if (!New || (IsDense && !charge(Req.Size)))
     return nullptr;
 
+  if (!IsDense && Req.What == Stack)
+    SparseStackBytes = SaturatingAdd(SparseStackBytes, Req.Size);
   New->Base = *Base;
   New->Bytes = {Req.Size, Req.Initial,
                 IsDense ? Contents::Density::Dense : Contents::Density::Sparse,

@@ -149,6 +149,8 @@ public:
   /// Makes an object for each window, and sets aside the addresses from there
   /// up to \p Reserved. It must follow reset().
   void openWindows(const Value &Site, uint64_t Reserved);
+  /// The size of all the large locals of this run, which no limit has counted.
+  uint64_t sparseStackBytes() const { return SparseStackBytes; }
   Object &window(unsigned Index) { return Objects[Index + 1]; }
   /// The index of the window that \p Entry is, if it is one.
   std::optional<unsigned> windowOf(Provenance Entry) const {
@@ -292,6 +294,7 @@ private:
   /// these addresses up to the next.
   std::map<uint64_t, Protection> Protections;
   std::optional<Windows> WindowLayout;
+  uint64_t SparseStackBytes = 0;
   struct {
     size_t Count = 0;
     uint64_t NextAddress = 0, Used = 0;
