@@ -98,9 +98,10 @@ std::string Replay::findObstacle() const {
   if (Expected.Ended.NeverEnds)
     return "it never ends";
   if (!In.PriorCalls.empty() || Expected.FailedToAllocate ||
-      In.FlushesDenormals || In.LacksWeakSymbols ||
-      any_of(In.Arguments,
-             [](const auto &Each) { return any_of(Each, isOddlyEncoded); }))
+      Expected.StatedOtherRounding || In.FlushesDenormals ||
+      In.LacksWeakSymbols || any_of(In.Arguments, [](const auto &Each) {
+        return any_of(Each, isOddlyEncoded);
+      }))
     return "the harness cannot set up this input";
   if (!Expected.Ended.Stdout.empty() &&
       any_of(In.Regions, std::mem_fn(&Region::IsStream)))

@@ -9,7 +9,7 @@
 ; RUN: %{ok} -O0 -mtriple=aarch64-linux-gnu | FileCheck %s
 ; RUN: %{ok} -O2 -mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+a,+f,+d,+c,+v | FileCheck %s
 ; CHECK: verdict: ok, as far as it was tested.
-; CHECK-NEXT: as machine code for {{.*}}, 30 of 30 functions do what the IR says
+; CHECK-NEXT: as machine code for {{.*}}, 31 of 31 functions do what the IR says
 
 %pair = type { i64, double, [3 x i8] }
 
@@ -230,4 +230,14 @@ define ptr @constants() {
 ; The harness has a function of this name too.
 define i32 @calloc(i32 %a) {
   ret i32 %a
+}
+
+; The mode is one that the caller has set, and the harness does not.
+define double @stated_rounding(double %a, double %b, i1 %down) strictfp {
+  br i1 %down, label %rounded, label %plain
+rounded:
+  %d = call double @llvm.experimental.constrained.fsub(double %a, double %b, metadata !"round.downward", metadata !"fpexcept.ignore") strictfp
+  ret double %d
+plain:
+  ret double %a
 }

@@ -18,6 +18,7 @@ namespace irwhy::refine {
 /// To state a mode that is not in force is undefined behaviour, and only an
 /// unknown function can change the mode.
 void FunctionHarness::stateRounding(RoundingMode Mode) {
+  ThisRun.StatedOtherRounding |= Mode != RoundingMode::NearestTiesToEven;
   auto Last = std::exchange(ThisRun.Rounding, std::pair(Mode, Passed.size()));
   if (Last && Last->first != Mode && Last->second == Passed.size())
     M.undefined({Code::BrokenAttribute}, [](Finding &Problem) {

@@ -82,6 +82,8 @@ struct Record {
   bool MadeNaN = false;
   /// The rounding mode that was last stated, and after how many events.
   std::optional<std::pair<llvm::RoundingMode, size_t>> Rounding = {};
+  /// Any of them was other than the one that a process starts with.
+  bool StatedOtherRounding = false;
   /// It was stopped for the number of its events, at one that it was repeating.
   bool HasTooManyEvents = false;
   /// It computed an address from null.
