@@ -32,10 +32,11 @@ for group in "$@"; do
     need ninja-build has ninja
     need llvm-22-dev has_llvm
     want clang-22 has_llvm_tool clang++
-    # `codegen` links with it.
+    # `codegen` links with it, and so does a run with libraries of machine code.
     want lld-22 has_llvm_tool ld.lld
     need g++ has_header vector
     need libz3-dev has_header z3.h
+    need libffi-dev has_header ffi.h
     need libxml2-dev has_libxml2
     need rapidjson-dev has_header rapidjson/reader.h
     # LLVM's CMake package links these, where it was built with them.

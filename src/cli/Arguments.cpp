@@ -97,7 +97,13 @@ static Error parseWord(StringRef Word, ArrayRef<const char *> &Words,
                       "did you mean `--" + Option.Name + "`?");
   }
 
-  if (Compiles && mayBeForCompiler(Word)) {
+  if (Parsed.takes(Group::Program) && (Word == "-l" || Word == "-L") &&
+      !Words.empty()) {
+    Parsed.Rest.push_back(Word.str() + Words.consume_front());
+    return Error::success();
+  }
+  if ((Compiles && mayBeForCompiler(Word)) ||
+      (Parsed.takes(Group::Program) && mayBeForLinker(Word))) {
     Parsed.Rest.push_back(Word.str());
     return Error::success();
   }

@@ -1,4 +1,5 @@
 #include "cli/CompilerFlags.h"
+#include "exec/native/NativeLibraries.h"
 #include "ir/Compile.h"
 #include "project/ProjectFiles.h"
 
@@ -76,6 +77,34 @@ bool mayBeForCompiler(StringRef Word) {
   return Word == "-g" || Word == "-w" || Word == "-pthread" ||
          (Word.size() > 2 &&
           is_contained({"-f", "-m", "-W", "-g"}, Word.take_front(2)));
+}
+
+bool mayBeForLinker(StringRef Word) {
+  // So start the names of many passes, also in other releases.
+  return Word.size() > 2 &&
+         (Word.starts_with("-L") ||
+          (Word.starts_with("-l") && !Word.contains('=') &&
+           !Word.starts_with("-loop") && !Word.starts_with("-lower") &&
+           !Word.starts_with("-load")));
+}
+
+static void moveLibraries(Invocation &Args) {
+  std::vector<std::string> Rest;
+  for (auto [Index, Each] : enumerate(Args.Rest)) {
+    StringRef Word = Each,
+              Before = Index ? StringRef(Args.Rest[Index - 1]) : "";
+    bool IsLibrary = Word.starts_with('-')
+                         ? mayBeForLinker(Word) && (!Args.runsPasses() ||
+                                                    !isOptFlag(Word, Args.Rest))
+                         : exec::isLibraryFile(Word) &&
+                               !is_contained({"load", "load-pass-plugin", "o"},
+                                             Before.ltrim('-'));
+    if (!IsLibrary)
+      Rest.push_back(Each);
+    else if (!Word.consume_front("-l") || !exec::isModelledLibrary(Word))
+      Args.Libraries.push_back(Each);
+  }
+  Args.Rest = std::move(Rest);
 }
 
 static bool isAboutLTO(StringRef Word) {
@@ -191,6 +220,8 @@ static Error checkLevel(const Invocation &Args) {
 }
 
 Expected<OptFlags> readFlags(Invocation &Args) {
+  if (Args.takes(Group::Program))
+    moveLibraries(Args);
   moveCompilerFlags(Args);
   OptFlags Flags;
   Flags.Files = Args.Rest;

@@ -14,6 +14,9 @@ bool isOnlyForCompiler(StringRef Word);
 /// `-f...`, `-m...`, `-W...`, `-g...`, `-w` and `-pthread`, which some do.
 bool mayBeForCompiler(StringRef Word);
 
+/// Whether it looks like `-lz` or `-Llib`. It may also be a flag of opt's.
+bool mayBeForLinker(StringRef Word);
+
 /// Moves the words of Invocation::Rest that are for clang to
 /// Invocation::CompilerFlags, and reads the others as opt's.
 Expected<OptFlags> readFlags(Invocation &Args);

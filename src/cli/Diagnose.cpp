@@ -1,6 +1,7 @@
 #include "cli/Diagnose.h"
 #include "exec/Interpreter.h"
 #include "exec/kernel/HostFiles.h"
+#include "exec/native/NativeLibraries.h"
 #include "finding/UserTerms.h"
 #include "pipeline/Requirements.h"
 #include "support/Files.h"
@@ -53,6 +54,11 @@ Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
     if (std::optional<Finding> Problem =
             exec::checkEntry(*Input.Loaded, Run.Entry))
       return badUsage(Problem->Message, Problem->Help);
+  if (Input.isValid() && !Args.Libraries.empty())
+    if (Error Failure =
+            exec::NativeLibraries::link(Input.Loaded->module(), Args.Libraries)
+                .moveInto(Run.Libraries))
+      return Failure;
   SaveAndRestore Linking(Args.Options.LinkedWith, Input.LinkedWith.get());
   exec::InputTape Stdin(
       [&] { return readStandardInput(Run.Echo && !Args.WantsJson); });

@@ -280,6 +280,12 @@ Expected<OptFlags> prepareOptions(Invocation &Args) {
     Args.Rest.emplace_back("-");
     Args.Phrases.insert(Args.Phrases.begin(), {"-"});
   }
+  // Only now are the libraries known.
+  if (Error Failure = checkCombination(Args))
+    return Failure;
+  if (Flags->Files.empty() && !Args.Libraries.empty())
+    return badUsage("only machine code was given, and no program to check",
+                    "also name the program's IR or source");
   if (Flags->Opt)
     Args.Options.Semantics.Release = Flags->Opt->release();
   Args.Options.Semantics.VectorizesEveryLoop = Flags->reordersReductions();

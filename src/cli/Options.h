@@ -141,6 +141,8 @@ struct Invocation {
   /// The file that is in Rust, if one is. Flags are then rustc's too.
   std::string RustFile;
   RustOptions Rust;
+  /// The files of machine code, and `-l` and `-L`.
+  std::vector<std::string> Libraries;
   /// The host's files that the program may read.
   std::vector<std::string> NamedFiles;
   /// What follows `--`.

@@ -30,6 +30,8 @@ static Error refuseAllBut(const Invocation &Args, ArrayRef<StringRef> Options) {
 Error checkNothingIsForProgram(const Invocation &Args, const Twine &Because) {
   if (!Args.ProgramArguments.empty())
     return refuse("-- " + Args.ProgramArguments.front(), Because);
+  if (!Args.Libraries.empty())
+    return refuse(Args.Libraries.front(), Because);
   return refuseAnyOf(Args, {"entry", "file", "env", "schedule"}, Because);
 }
 

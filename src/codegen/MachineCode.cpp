@@ -28,7 +28,7 @@ exec::Outcome MachineCode::runProgram(const exec::RunOptions &Options,
     return Outcome::notStarted(*AsProgram.WhyNot);
   const Platform &On = *MadeBy.platform();
   // The interpreter has read all of the input that a correct run can.
-  auto Started = ConfinedProgram::start(
+  auto Started = Subprocess::start(
       {.Executable = AsProgram.Image->Bytes,
        .Emulator = On.Emulator,
        .Arguments = Options.Arguments,

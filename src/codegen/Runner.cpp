@@ -13,8 +13,8 @@ static constexpr double SecondsToServe = 5;
 Expected<std::unique_ptr<Runner>> Runner::start(const Executable &Image,
                                                 const Platform &On) {
   auto New = std::make_unique<Runner>();
-  if (Error Failure = ConfinedProgram::start({Image.Bytes, On.Emulator})
-                          .moveInto(New->Process))
+  if (Error Failure =
+          Subprocess::start({Image.Bytes, On.Emulator}).moveInto(New->Process))
     return inputError(Code::Unsupported, toString(std::move(Failure)));
   if (!New->await(SecondsToServe))
     return inputError(Code::Unsupported,

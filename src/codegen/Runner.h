@@ -8,7 +8,7 @@
 
 #include "codegen/Link.h"
 #include "codegen/harness/Protocol.h"
-#include "support/Confine.h"
+#include "support/Subprocess.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace irwhy::codegen {
@@ -43,7 +43,7 @@ public:
   std::optional<Reply> run(IrwhyRequest How, uint64_t First, uint64_t Second,
                            double CpuSeconds);
 
-  ConfinedProgram &process() { return *Process; }
+  Subprocess &process() { return *Process; }
   /// Of all that it has done since the last call, in steps of the interpreter.
   uint64_t takeCost();
 
@@ -52,7 +52,7 @@ private:
   std::optional<Reply> await(double CpuSeconds);
   bool awaitBytes(llvm::MutableArrayRef<char> Bytes);
 
-  std::unique_ptr<ConfinedProgram> Process;
+  std::unique_ptr<Subprocess> Process;
   /// Requests are sent only when one needs a reply.
   std::string Unsent;
   /// Addresses, and the bytes that were there when the code last stopped.

@@ -1,5 +1,27 @@
 add_subdirectory(cxxlib)
 
+# The `main` that libraries of machine code are linked with. libLLVM needs libffi too, so the
+# library is there wherever irwhy runs, though only under its versioned name.
+find_path(LIBFFI_INCLUDE_DIR ffi.h)
+find_library(LIBFFI_LIBRARY ffi)
+if(NOT LIBFFI_INCLUDE_DIR OR NOT LIBFFI_LIBRARY)
+  message(FATAL_ERROR "libffi was not found. Install its development files "
+    "(Debian: libffi-dev), or add its prefix to CMAKE_PREFIX_PATH.")
+endif()
+file(REAL_PATH ${LIBFFI_LIBRARY} libffi)
+string(REGEX MATCH "libffi\\.(so\\.[0-9]+|so|a)" libffi ${libffi})
+set(process ${CMAKE_CURRENT_BINARY_DIR}/Process.embedded)
+set(process_flags -std=c++20 -O2 -fPIE -fno-builtin -idirafter ${LIBFFI_INCLUDE_DIR} -Wall -Wextra)
+if(IRWHY_WERROR)
+  list(APPEND process_flags -Werror)
+endif()
+add_custom_command(OUTPUT ${process} DEPENDS native/Process.cpp native/Protocol.h VERBATIM
+  COMMAND ${CMAKE_CXX_COMPILER} ${process_flags}
+    -c ${CMAKE_CURRENT_SOURCE_DIR}/native/Process.cpp -o ${process})
+# Never built: it tells clang-tidy and editors how that is compiled.
+add_library(irwhyProcessSources OBJECT EXCLUDE_FROM_ALL native/Process.cpp)
+target_compile_options(irwhyProcessSources PRIVATE ${process_flags})
+
 irwhy_library(irwhyExec
   Agreement.cpp
   Coroutines.cpp
@@ -118,6 +140,12 @@ irwhy_library(irwhyExec
   monitor/TypeTags.cpp
   monitor/VarArgTypes.cpp
   monitor/Violation.cpp
+  native/Audit.cpp
+  native/Callbacks.cpp
+  native/NativeCalls.cpp
+  native/NativeLibraries.cpp
+  native/SharedMemory.cpp
+  native/Signature.cpp
   semantics/Aggregate.cpp
   semantics/Assembly.cpp
   semantics/Call.cpp
@@ -151,7 +179,12 @@ irwhy_library(irwhyExec
   threads/RaceDetector.cpp
   threads/Scheduler.cpp
   threads/Thread.cpp
+  ${process}
   USES irwhyIR irwhyCxxLibrary)
+set_source_files_properties(native/NativeLibraries.cpp PROPERTIES
+  OBJECT_DEPENDS ${process}
+  COMPILE_DEFINITIONS
+    "IRWHY_PROCESS_OBJECT=\"${process}\";IRWHY_LIBFFI=\"${libffi}\";IRWHY_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\"")
 
 # One wide load of a slot whose halves were just stored apart stalls the processor.
 target_compile_options(irwhyExec PRIVATE -fno-tree-slp-vectorize)

@@ -6,6 +6,7 @@
 #include "exec/libc/Library.h"
 #include "exec/memory/Encoding.h"
 #include "exec/monitor/AttributeMonitor.h"
+#include "exec/native/NativeCalls.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "llvm/IR/Constants.h"
@@ -30,6 +31,15 @@ static bool hasKnownContents(const GlobalVariable &Global) {
 }
 
 void Globals::place(const GlobalValue &Global, Memory::Request Req) {
+  if (uint64_t Address = M.Native ? M.Native->addressOf(Global) : 0) {
+    auto [Entry, IsNew] =
+        Addresses.try_emplace(&Global, Scalar::integer(64, Address));
+    // Lowered code keeps it from one run to the next.
+    if (const auto *F = dyn_cast<Function>(&Global);
+        Entry->second.low() != Address && (!F || F->hasAddressTaken()))
+      M.unsupported("a library whose addresses differ from run to run");
+    return;
+  }
   if (M.Harness ? M.Harness->isUndefinedWeak(Global)
                 : isUndefinedWeak(Global)) {
     Addresses[&Global] = Scalar::integer(M.pointerWidth(), 0);
@@ -37,6 +47,11 @@ void Globals::place(const GlobalValue &Global, Memory::Request Req) {
   }
   if (M.Built.Alone)
     Req.Address = M.Built.Alone->addressOf(Global);
+  if (M.Native) {
+    Req.Address = M.Native->placeOf(Global);
+    if (Req.What == Object::Kind::Code)
+      Req.Size = native::ClosureBytes;
+  }
   Addresses[&Global] = M.allocate(Req);
 }
 

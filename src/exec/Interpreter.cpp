@@ -7,6 +7,7 @@
 #include "exec/libc/State.h"
 #include "exec/libc/Variables.h"
 #include "exec/lower/Code.h"
+#include "exec/native/NativeCalls.h"
 #include "ir/Print.h"
 #include "support/Progress.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -133,6 +134,8 @@ void finishProgram(Machine &M) {
       M.callFromHost(*Each.Callee, {});
   // A destructor may have registered more.
   runExitHandlers(M);
+  if (M.Native)
+    M.Native->finish();
 }
 
 InterpreterOptions forInput(const LoadedModule &IR, CodeSet Unchecked,

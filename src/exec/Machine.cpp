@@ -9,6 +9,7 @@
 #include "exec/lower/Lower.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/TypeTags.h"
+#include "exec/native/NativeCalls.h"
 #include "exec/semantics/FloatHints.h"
 #include "exec/semantics/Semantics.h"
 #include "exec/threads/Context.h"
@@ -76,6 +77,7 @@ Machine::~Machine() {
 
 void Machine::reset(const RunOptions &NewOptions, const Function &Entry) {
   Coros.reset();
+  Native.reset();
   while (Top)
     popFrame();
   resetStatus(NewOptions);
@@ -115,6 +117,8 @@ void Machine::resetMemory(const Function &Entry, bool AnyIsLocked) {
                 /*KeepFreed=*/options().RunPastUndefined);
   if (Harness)
     Objects.openWindows(Entry.getEntryBlock(), Built.Alone->endOfAddresses());
+  else if (options().Libraries)
+    Native = NativeCalls::start(*this, *options().Libraries);
   Symbols.create();
   // One function is run many times, and touches few of the globals.
   if (Harness && !Stopped)

@@ -23,6 +23,7 @@ class Coroutines;
 class FloatHints;
 class Linker;
 class LoopAllocas;
+class NativeCalls;
 class RaceDetector;
 class Scheduler;
 class TypeTags;
@@ -70,6 +71,8 @@ public:
   Coroutines &Coros;
   Scheduler &Threads;
   RaceDetector &Races;
+  /// Null unless the program is linked with machine code.
+  std::unique_ptr<NativeCalls> Native;
 
   /// Counts the calls that did input or output, or tried to.
   uint64_t Interactions = 0;

@@ -3,6 +3,7 @@
 #include "exec/Machine.h"
 #include "exec/cxxlib/Embedded.h"
 #include "exec/libc/Library.h"
+#include "exec/native/NativeCalls.h"
 #include "ir/DebugInfo.h"
 #include "ir/Print.h"
 #include "ir/Rust.h"
@@ -63,6 +64,8 @@ static bool isLibrarysTypeInfo(const GlobalValue &Symbol) {
 }
 
 static bool isMissing(Machine &M, const GlobalValue &Symbol) {
+  if (M.Native && M.Native->addressOf(Symbol))
+    return false;
   if (const auto *Variable = dyn_cast<GlobalVariable>(&Symbol))
     return Variable->isDeclaration() && M.Symbols.isMissing(*Variable);
   return Symbol.isDeclaration() && !Symbol.getName().starts_with("llvm.") &&
@@ -143,11 +146,13 @@ void reportMissing(Machine &M, const Value &Site) {
                  !(Callee && Callee->isIntrinsic()) && !isFromLinker(*Symbol);
   M.unsupported(
       What,
-      !IsUsers                   ? ""
-      : M.Program.isFromSource() ? "also pass the file that defines it; or "
+      !IsUsers ? ""
+      : M.Program.isFromSource()
+          ? "also pass the file or the library that defines it; or "
       : isFromRustc(M.Program.module())
           ? "give irwhy the .rs file or the Cargo.toml, and it links `std`; or "
-          : "");
+          : "also pass the library that defines it, as a `.a`, a `.so` or with "
+            "`-l`; or ");
   if (M.Harness)
     return;
   if (Symbol && findLibraryMember(Symbol->getName()))

@@ -14,6 +14,7 @@ namespace irwhy::exec {
 class HarnessCallbacks;
 class HostFiles;
 class MistakeLog;
+class NativeLibraries;
 struct Outcome;
 
 struct Limits {
@@ -78,6 +79,8 @@ struct RunOptions {
   InputTape *Input = nullptr;
   /// What the program may read, or null for nothing. It writes only to a copy.
   std::shared_ptr<HostFiles> Files = nullptr;
+  /// The machine code that it is linked with, if any.
+  std::shared_ptr<const NativeLibraries> Libraries = nullptr;
   /// Sees the output as it is made.
   std::function<void(Stream, StringRef)> Echo = {};
   /// Asked now and then. The run gives up, with no Problem, once it says no.
@@ -89,6 +92,9 @@ struct RunOptions {
   /// How `freeze`, and each use of undef bits, are resolved.
   Choices ForFreeze = {};
   Choices ForUndef = {};
+  /// What a library of machine code sees in place of undef and poison. This
+  /// byte is in no UTF-8 text.
+  uint8_t NativeFiller = 0xF7;
   /// Chooses the order of threads. See threads/Scheduler.h.
   uint64_t ScheduleSeed = 0;
 

@@ -108,6 +108,7 @@ static Diagnosis diagnoseOwnRun(const LoadedModule &IR,
   Diagnosis Result =
       checkLayoutDependence(IR, Options, Run).value_or(diagnoseRun(Run));
   Result.Covered.HasChecksOff = !Options.Unchecked.empty();
+  Result.Covered.HasNativeLibraries = bool(Options.Run.Libraries);
   Options.SoFar->noteVerdict(Result);
   return Result;
 }
@@ -252,6 +253,7 @@ Expected<Diagnosis> explain(ExplainContext &Context) {
     Result.Covered.PassExecutions = Context.Passes->size();
   Result.Covered.HasChecksOff = !Options.Unchecked.empty();
   Result.Covered.HasLibraries = WasRun && Options.LinkedWith;
+  Result.Covered.HasNativeLibraries = WasRun && Options.Run.Libraries;
   Result.Covered.IsAllOptNone =
       all_of(Context.source().module(), [](const Function &F) {
         return F.isDeclaration() || F.hasOptNone();

@@ -293,6 +293,8 @@ struct CoverageSummary {
   bool HadUntrackedPointers = false;
   /// The program was linked with Rust's libraries.
   bool HasLibraries = false;
+  /// It was linked with machine code.
+  bool HasNativeLibraries = false;
   bool IsAllOptNone = false;
   bool HasNoCode = false;
   /// Set if it is machine code that was checked: the target, in words.

@@ -39,6 +39,10 @@ static std::string describeEnd(const Outcome &Run) {
   return Signal == SIGABRT ? "an abort" : "signal " + itostr(Signal);
 }
 
+static bool crashesInLibrary(const Outcome &Run) {
+  return Run.Problem && Run.Problem->Kind == Code::LibraryCrash;
+}
+
 static std::string describeScalar(const Scalar &Value) {
   if (Value.has(exec::mark::IllDefined))
     return Value.has(exec::mark::Poison) ? "poison" : "undef";
@@ -84,6 +88,8 @@ Comparison compareBehaviour(const Outcome &Src, const Outcome &Tgt) {
     return {Differs, *Change};
   if (Tgt.NeverEnds)
     return {Differs, "never ends"};
+  if (crashesInLibrary(Tgt))
+    return {Differs, "crashes in a library"};
   if (!Tgt.finished())
     return {Unknown};
   if (Src.How != Tgt.How || Src.Status != Tgt.Status)
@@ -140,6 +146,8 @@ Comparison comparePastUndefined(const Outcome &Src, const Outcome &Tgt) {
     return {Differs, "never ends"};
   if (Src.NeverEnds && !IsCutOff(Tgt))
     return {Differs, "leaves a loop that never ends in the original"};
+  if (crashesInLibrary(Tgt) && Src.finished())
+    return {Differs, "crashes in a library"};
   if (IsCutOff(Src) || IsCutOff(Tgt))
     return {Unknown};
   if (Src.How != Tgt.How || Src.Status != Tgt.Status)

@@ -185,6 +185,9 @@ void CoverageWriter::addCaveats() {
   if (Covered.HadUntrackedPointers)
     Lines.emplace_back("attributes on pointers could not be fully checked, as "
                        "happens after `inttoptr` or in optimized IR.");
+  if (Covered.HasNativeLibraries)
+    Lines.emplace_back("the libraries ran as machine code, so nothing inside "
+                       "them was checked.");
   if (Covered.HasLibraries)
     Lines.emplace_back("the passes ran on this crate alone, and generic code "
                        "from libraries was checked only where it was called.");

@@ -12,4 +12,5 @@ irwhy_library(irwhySupport
   RunningChild.cpp
   Shell.cpp
   Stop.cpp
+  Subprocess.cpp
   Text.cpp)

@@ -40,6 +40,15 @@ std::optional<Finding> checkLastingEntry(const LoadedModule &IR,
                                  Name)};
 }
 
+/// A library may write the very byte that stands for undef. With another in its
+/// place, the run then stops somewhere else.
+static bool dependsOnFiller(exec::Interpreter &Program, exec::RunOptions Run) {
+  Run.Echo = nullptr;
+  uint64_t Steps = Program.run(Run).Steps;
+  Run.NativeFiller = ~Run.NativeFiller;
+  return Program.run(Run).Steps != Steps;
+}
+
 exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
                                        const RunRequest &How) {
   if (!How.IsSource)
@@ -56,6 +65,8 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
   exec::RunOptions Run = Options;
   std::tie(Run.ForFreeze, Built.Addresses) = allVariants()[How.Variant];
   Run.ScheduleSeed += How.Variant;
+  if (How.Variant % 2)
+    Run.NativeFiller = ~Run.NativeFiller;
   Run.Limit.Steps = std::min(Run.Limit.Steps, How.MaxSteps);
   Run.Record |= How.Record;
   Run.InterpretedSteps = How.IsInterpreted ? UINT64_MAX : 0;
@@ -67,6 +78,17 @@ exec::Outcome InterpreterExecutor::run(const LoadedModule &IR,
       : How.OnMistake == AtUndefined::List
           ? exec::listMistakes(Program, Run, How.OnFirstMistake)
           : Program.run(Run);
+  if (const Finding *First = Ended.firstMistake();
+      Run.Libraries && First && First->Kind == Code::UninitializedLoad &&
+      dependsOnFiller(Program, Run)) {
+    Ended.How = exec::Outcome::Ending::GaveUp;
+    Ended.Problem = *First;
+    Ended.Problem->Kind = Code::PossiblyUndef;
+    Ended.Problem->Level = Severity::Warning;
+    Ended.Problem->Notes.push_back(
+        {"a library may have written it, which irwhy cannot always see"});
+    Ended.Mistakes.clear();
+  }
   if (How.Entered)
     for (const Function &F : IR.module())
       if (Program.hasEntered(F))

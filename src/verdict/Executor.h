@@ -57,6 +57,9 @@ public:
   virtual bool checksProgram() const = 0;
   virtual bool hasChecksOff() const { return false; }
   virtual unsigned countVariants() const { return 1; }
+  /// Whether the program may call machine code, inside which nothing is
+  /// checked.
+  virtual bool hasNativeLibraries() const { return false; }
 };
 
 class InterpreterExecutor final : public Executor {
@@ -71,6 +74,7 @@ public:
   bool checksProgram() const override { return true; }
   bool hasChecksOff() const override { return !Unchecked.empty(); }
   unsigned countVariants() const override;
+  bool hasNativeLibraries() const override { return bool(Options.Libraries); }
 
 private:
   exec::RunOptions Options;

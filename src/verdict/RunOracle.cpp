@@ -1,4 +1,5 @@
 #include "verdict/RunOracle.h"
+#include "exec/native/NativeLibraries.h"
 #include "support/Invariant.h"
 
 using namespace llvm;
@@ -31,6 +32,28 @@ static Finding dependsOnSchedule() {
                   "after the threads are joined"};
 }
 
+static Finding dependsOnLibrary() {
+  return {.Kind = Code::Nondeterminism,
+          .Message = "the input does not do the same on each run, so a library "
+                     "is not repeatable",
+          .Level = Severity::Warning,
+          .Help =
+              "keep the library from using the time, random numbers, "
+              "addresses, uninitialized memory or what an earlier run left"};
+}
+
+/// One that tosses a coin passes this once in a thousand times. A long run is
+/// repeated less often.
+bool RunOracle::isRepeatable() {
+  constexpr uint64_t MaxRuns = 10, StepsOfAnyRun = 2'000'000'000;
+  return all_of(
+      seq(std::min(MaxRuns, 1 + (StepsOfAnyRun / (Reference.Steps + 1)))),
+      [&](uint64_t) {
+        return compareBehaviour(Reference, Runner.run(Src, {.IsSource = true}))
+                   .Result == Comparison::Kind::Same;
+      });
+}
+
 /// The source's run again, with the first choice that had an effect. It waits
 /// until some version differs, since it takes several runs.
 const exec::Outcome &RunOracle::recorded() {
@@ -40,6 +63,8 @@ const exec::Outcome &RunOracle::recorded() {
     return Recorded.emplace(Reference);
 
   Recorded = Runner.run(Src, {.IsSource = true, .Record = true});
+  if (Runner.hasNativeLibraries() && !isRepeatable())
+    Recorded->Decided = {dependsOnLibrary(), 0, 0};
   // The first run may have been lucky in its choices. And a run that differs
   // outranks a recording which says that none can.
   for (unsigned Variant : seq(1U, Runner.countVariants())) {
@@ -50,7 +75,8 @@ const exec::Outcome &RunOracle::recorded() {
     }
     if (compareBehaviour(Reference, Run).Result == Comparison::Kind::Differs &&
         !choiceMayExplain(*Recorded, Run))
-      Recorded->Decided = {Reference.Schedule.Matters
+      Recorded->Decided = {Runner.hasNativeLibraries() ? dependsOnLibrary()
+                           : Reference.Schedule.Matters
                                ? dependsOnSchedule()
                                : Finding{.Kind = Code::Nondeterminism,
                                          .Message =
@@ -148,12 +174,23 @@ std::optional<Diagnosis> RunOracle::checkSource() {
   return std::nullopt;
 }
 
+/// Whether it is on a declaration that a library may define, or on a call that
+/// may go to one.
+static bool mayBeAboutLibrary(const Annotation &Each) {
+  const GlobalValue *Subject = &Each.owner();
+  if (const auto *Call = dyn_cast<CallBase>(Each.Holder))
+    Subject = dyn_cast<GlobalValue>(Call->getCalledOperand());
+  return !Subject || exec::NativeLibraries::mayDefine(*Subject);
+}
+
 AnnotationFilter RunOracle::findUnchecked(const Version &,
                                           const OracleResult &Failure) {
   return [this, Failure](const Annotation &Each) {
     // The run would have stopped at a call to an unknown intrinsic.
     if (Each.isFunctionName() && Each.How == Checking::Unknown)
       return false;
+    if (Runner.hasNativeLibraries() && mayBeAboutLibrary(Each))
+      return true;
     return !isCheckedByRun(Each.How, Failure, Reference.HadUntrackedPointers);
   };
 }

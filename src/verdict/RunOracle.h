@@ -42,6 +42,7 @@ private:
   OracleResult compareRun(const Version &Tgt, unsigned Variant,
                           uint64_t MaxSteps, bool &Froze);
   OracleResult check(const Version &Tgt, uint64_t MaxSteps, bool TriesAll);
+  bool isRepeatable();
   const exec::Outcome &recorded();
 
   Executor &Runner;

@@ -8,6 +8,7 @@
 #include "exec/Linker.h"
 #include "exec/fast/Call.h"
 #include "exec/monitor/AttributeMonitor.h"
+#include "exec/native/NativeCalls.h"
 #include "exec/semantics/Semantics.h"
 
 using namespace llvm;
@@ -241,7 +242,8 @@ Handler chooseQuickCall(Machine &M, const CallBase &Call, StringRef Name,
 bool selectLibraryCall(Emitter &E, const CallBase &Call,
                        const Function &Callee) {
   libc::Match Model = libc::findModelFor(Call, Callee);
-  if (!Model.Row || E.M.Built.Alone || !agrees(Call, Callee) ||
+  if (!Model.Row || E.M.Built.Alone ||
+      (E.M.Native && E.M.Native->addressOf(Callee)) || !agrees(Call, Callee) ||
       any_of(Call.args(), [&](const Use &Each) {
         return Each->getType()->isAggregateType() ||
                Each->getType()->isVectorTy() ||

@@ -52,7 +52,7 @@ struct Layout {
 
   struct ObjectMembers {
     Mem Id, State, ReadKey, WriteKey, Base, Size, Planes, Pointers;
-    Mem EndedAt, NewestBase, IsHidden, IsTraced, HasInvariants;
+    Mem EndedAt, NewestBase, IsHidden, IsTraced, HasInvariants, Shared;
     Mem NextSpare, Pool, StackIndex;
   };
   static ObjectMembers objectAt(Reg Entry) {
@@ -72,6 +72,7 @@ struct Layout {
             At(Any.IsHidden),
             At(Any.IsTraced),
             At(Any.HasInvariants),
+            At(Any.Shared),
             At(Any.NextSpare),
             At(Any.Pool),
             At(Any.StackIndex)};

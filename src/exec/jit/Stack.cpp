@@ -31,6 +31,7 @@ void Compiler::setLife(Reg Entry, Object::Life State, Word Key) {
   storeWord(Asm, 8, Own.WriteKey, Key);
   Asm.storeImmediate(1, Own.State, int32_t(State));
   Asm.storeImmediate(1, Own.HasInvariants, false);
+  Asm.storeImmediate(1, Own.Shared, int32_t(Object::Sharing::None));
 }
 
 void Compiler::startLocal(Reg Entry, Reg Id, uint64_t Size) {

@@ -1,4 +1,5 @@
 #include "exec/memory/Memory.h"
+#include "exec/native/Protocol.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -9,7 +10,7 @@ uint64_t Memory::firstAddress() const {
   if (WindowLayout)
     return WindowLayout->end();
   // Above 4 GiB where there is room, so that a truncated pointer shows.
-  return PointerWidth == 64 ? 0x550010000000
+  return PointerWidth == 64 ? native::FirstSharedAddress
                             : uint64_t(1) << (PointerWidth - 4);
 }
 
@@ -155,7 +156,11 @@ Object *Memory::create(const Request &Req, uint32_t Pool) {
     std::erase_if(ByAddress, [&](const auto &Known) {
       return Objects[Known.second].Base != Known.first;
     });
-  ByAddress.emplace_back(*Base, New->Id >> EntryShift);
+  std::pair<uint64_t, uint32_t> Entry(*Base, New->Id >> EntryShift);
+  // makePersistent() sorts those of a harness.
+  ByAddress.insert(Req.Address && !WindowLayout ? upper_bound(ByAddress, Entry)
+                                                : ByAddress.end(),
+                   Entry);
   return New;
 }
 

@@ -42,6 +42,8 @@ struct alignas(64) Object {
     External,
   };
   enum class Life : uint8_t { Live, OutsideLifetime, Ended };
+  /// See native/SharedMemory.h.
+  enum class Sharing : uint8_t { None, InProgram, InLibrary };
 
   /// Equals no slot's tag.
   static constexpr uint64_t Locked = ~uint64_t(0);
@@ -80,6 +82,7 @@ struct alignas(64) Object {
   /// It holds the address that a replay is watching.
   bool IsTraced = false;
   bool HasInvariants = false;
+  Sharing Shared = Sharing::None;
   /// It outlasts a run, and still holds its initializer.
   bool IsPristine = false;
 
@@ -91,7 +94,8 @@ struct alignas(64) Object {
   }
   /// Whether \p Tag is unmarked, and only the monitor can object to an access.
   bool isAliveFor(uint64_t Tag) const {
-    return isNamedBy(Tag) && State == Life::Live && Bytes.isDense();
+    return isNamedBy(Tag) && State == Life::Live && Bytes.isDense() &&
+           Shared != Sharing::InLibrary;
   }
   bool holdsData() const {
     return What != Kind::Code && What != Kind::External;
@@ -105,17 +109,19 @@ struct alignas(64) Object {
   void setLife(Life New) {
     State = New;
     HasInvariants = false;
+    Shared = Sharing::None;
     updateKeys();
   }
   /// setLife(Life::Live), for a dense object on the stack.
   void startLocal() {
     State = Life::Live;
     HasInvariants = false;
+    Shared = Sharing::None;
     ReadKey = WriteKey = (NewestBase | IsHidden | IsTraced) ? Locked : Id;
   }
   void updateKeys() {
     bool IsUnlocked = State == Life::Live && Bytes.isDense() && !NewestBase &&
-                      !IsHidden && !IsTraced;
+                      !IsHidden && !IsTraced && Shared != Sharing::InLibrary;
     ReadKey = IsUnlocked && Weakest >= Protection::Read ? Id : Locked;
     WriteKey = IsUnlocked && Weakest == Protection::Write &&
                        What != Kind::Constant && !HasInvariants && !IsPristine
@@ -133,7 +139,8 @@ public:
     llvm::Align Alignment = {};
     MarkSet Initial = 0;
     bool IsFromHarness = false;
-    /// If not zero, one that openWindows() has set aside.
+    /// If not zero, one that openWindows() has set aside, or one in the
+    /// libraries' executable.
     uint64_t Address = 0;
   };
 

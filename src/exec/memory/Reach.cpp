@@ -2,6 +2,7 @@
 #include "exec/HarnessCallbacks.h"
 #include "exec/Machine.h"
 #include "exec/Missing.h"
+#include "exec/native/NativeCalls.h"
 #include "ir/Print.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -23,6 +24,8 @@ Target findTarget(Machine &M, const Scalar &Pointer) {
                                 : &M.Objects.entry(Pointer.Object);
   if (!Entry && Pointer.low() < NullPageSize && hasNullPage(M))
     Entry = &M.Objects.window(Windows::Absolute);
+  if (!Entry && M.Native)
+    Entry = M.Native->memory().findOwnMemory(Pointer.low());
   bool IsCurrent = Entry && (GoesByAddress || Entry->isNamedBy(Pointer.Object));
   return {Entry, IsCurrent ? Entry->State : Object::Life::Ended};
 }
@@ -106,6 +109,8 @@ std::optional<Place> reachRegardless(Machine &M, const Access &Attempt,
   if (M.stopped())
     return std::nullopt;
   M.spend(Attempt.Size);
+  if (Own && Own->Shared == Object::Sharing::InLibrary && Own->Id)
+    M.Native->memory().takeChanges(*Own);
   if (Own && Own->holds(Address, Attempt.Size))
     return Place{Own, Address - Own->Base};
   Object &Outside = M.Objects.outsideObjects();
@@ -195,6 +200,8 @@ std::optional<Place> reach(Machine &M, const Access &Attempt) {
   settleAddress(M, Pointer);
   if (Entry.IsFromHarness && !M.stopped())
     M.Harness->touch(Entry, Attempt);
+  if (Entry.Shared == Object::Sharing::InLibrary)
+    M.Native->memory().prepare(Entry, Attempt);
   if (M.stopped())
     return std::nullopt;
   M.spend(Attempt.Size);
@@ -255,6 +262,10 @@ Object *findAdoptedObject(Machine &M, const Scalar &Pointer) {
 Object *findBlockToFree(Machine &M, const Scalar &Pointer) {
   Access Attempt{Access::Kind::Free, Pointer, 0};
   Target Found = findTarget(M, Pointer);
+  if (Found.Entry && M.Native && M.Native->memory().isOwnMemory(*Found.Entry)) {
+    M.unsupported("freeing memory of a library's own");
+    return nullptr;
+  }
   if (Found.Entry && Found.Entry->IsFromHarness &&
       Found.State == Object::Life::Live &&
       M.Harness->mayFree(*Found.Entry, Pointer.low()))

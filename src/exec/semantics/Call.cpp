@@ -12,6 +12,7 @@
 #include "exec/memory/Faults.h"
 #include "exec/monitor/AttributeMonitor.h"
 #include "exec/monitor/Violation.h"
+#include "exec/native/NativeCalls.h"
 #include "exec/semantics/Semantics.h"
 #include "ir/Print.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -41,6 +42,9 @@ static bool checkAgreement(Machine &M, const CallBase &Call,
 
 const Function *resolveCallee(Machine &M, const Scalar &Pointer) {
   M.settle(Pointer, "the target of the call");
+  if (const Function *Declared =
+          M.Native ? M.Native->functionAt(Pointer.low()) : nullptr)
+    return Declared;
   const Object *Entry = M.Objects.at(Pointer.low());
   if (Entry && Entry->Base == Pointer.low())
     if (const auto *Callee = dyn_cast<Function>(Entry->Site))
@@ -165,14 +169,21 @@ static Lanes callExternal(Machine &M, const CallBase &Call,
     for (size_t Index : seq(M.Top->StackHeight, M.Objects.stackHeight()))
       M.Monitor.BasedOn.loseTrackOf(M.Objects.onStack(Index));
   }
-  return M.stopped() ? Lanes()
-                     : M.Harness->call(Call, Callee, Target, Arguments);
+  if (M.stopped())
+    return {};
+  if (M.Harness)
+    return M.Harness->call(Call, Callee, Target, Arguments);
+  return M.Native->call(Call, Callee,
+                        Callee ? M.Native->addressOf(*Callee) : Target->low(),
+                        Arguments);
 }
 
-/// Runs an intrinsic, a model of libc, or else the harness's stand-in.
+/// Runs machine code, an intrinsic, a model of libc, or the harness's stand-in.
 /// Semantics.h says how to add an intrinsic.
 static Lanes runDeclared(Machine &M, const CallBase &Call,
                          const Function &Callee, Operands Arguments) {
+  if (M.Native && M.Native->addressOf(Callee))
+    return callExternal(M, Call, &Callee, nullptr, Arguments);
   if (M.Harness && Call.getType()->isPointerTy() &&
       M.Harness->failsToAllocate(Callee))
     return {Scalar::integer(M.pointerWidth(), 0)};
@@ -196,7 +207,7 @@ static Lanes runDeclared(Machine &M, const CallBase &Call,
   return Result.value_or(Lanes());
 }
 
-/// For assembly, and for a pointer to code that the harness provided.
+/// For assembly, and for a pointer to code of the harness's or of a library's.
 static void callNameless(Machine &M, const CallBase &Call,
                          SmallVector<Lanes, 4> In) {
   Scalar Target = In.back().front();
@@ -214,10 +225,13 @@ static void callNameless(Machine &M, const CallBase &Call,
 }
 
 static bool pointsToExternalCode(Machine &M, const Scalar &Pointer) {
-  if (!M.Harness)
+  if (!M.Harness && !M.Native)
     return false;
   M.settle(Pointer, "the target of the call");
   const Object *Entry = M.Objects.at(Pointer.low());
+  if (M.Native)
+    return !Entry && !M.Native->functionAt(Pointer.low()) &&
+           M.Native->memory().findOwnMemory(Pointer.low());
   return Entry && M.Objects.windowOf(Entry->Id);
 }
 

@@ -98,8 +98,8 @@ void RaceDetector::fence(AtomicOrdering Order) {
 /// The library's own variables, such as `std::cout`, are its own business.
 bool RaceDetector::isChecked(const MonitoredAccess &Access) const {
   const auto *Global = dyn_cast<GlobalVariable>(Access.Target.Site);
-  return Access.Target.What != Object::Kind::Constant &&
-         &Access.Target != &M.Objects.outsideObjects() &&
+  // The memory outside objects, and a library's own, have no entry.
+  return Access.Target.What != Object::Kind::Constant && Access.Target.Id &&
          (!Global || Global->getParent() == &M.Program.module());
 }
 

@@ -138,6 +138,10 @@ static Diagnosis checkMachineProgram(CodeGenContext &Context) {
       !Reference.Files.empty() || (Host && Host->wasRead()))
     return notRun(asObstacle(createStringError(
         "the program uses files, which its machine code is not allowed to")));
+  if (Context.Options.Run.Libraries)
+    return notRun(
+        asObstacle(createStringError("the program uses libraries, which its "
+                                     "machine code is not linked with")));
 
   progress::show("running the machine code");
   verbose::Question Logged("does the machine code do the same?");
