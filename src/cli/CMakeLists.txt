@@ -1,5 +1,6 @@
 irwhy_library(irwhyCommands
   Arguments.cpp
+  Bisect.cpp
   CommandTable.cpp
   Compare.cpp
   CompilerFlags.cpp
@@ -23,7 +24,7 @@ irwhy_library(irwhyCommands
   Trace.cpp
   Triage.cpp
   Usage.cpp
-  USES irwhyReduce irwhyReport)
+  USES irwhyBisect irwhyReduce irwhyReport)
 set_source_files_properties(Help.cpp PROPERTIES
   COMPILE_DEFINITIONS IRWHY_VERSION="${PROJECT_VERSION}")
 

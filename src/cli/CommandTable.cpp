@@ -95,6 +95,23 @@ ArrayRef<CommandInfo> allCommands() {
            "RISC-V runs under qemu.",
        .Files = ProgramFiles,
        .Statuses = VerdictStatuses},
+      {.Name = "bisect",
+       .Run = bisectCommand,
+       .Groups = Group::Json | Group::Bisect | Group::Interpreter |
+                 Group::Jobs | Group::SaveDirectory,
+       .Usage = "irwhy bisect --build 'COMMAND' --test 'COMMAND'",
+       .Question = "Why does this project's test fail when it is optimized?",
+       .Details =
+           "Stands in for CC, CXX and rustc while the project builds. It then "
+           "finds the files that matter, interprets the run that goes wrong, "
+           "says whose fault it is, and tries a workaround. The project is "
+           "left as the build left it.",
+       .Files = "The build must compile everything, so start it with a clean. "
+                "CC and CXX may name the clang to use.",
+       .Statuses = "1 the cause was found, 2 bad usage or a build that cannot "
+                   "be recorded, 3 inconclusive.",
+       .UnknownFlagHelp =
+           "the compiler's flags go in the command of `--build`"},
       {.Name = "reduce",
        .Run = reduceCommand,
        .Groups = Group::Json | Group::Compiler | Group::LinkTime |

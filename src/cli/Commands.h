@@ -57,6 +57,7 @@ Expected<Answer> runCommand(Invocation &Args);
 Expected<Answer> checkCommand(Invocation &Args);
 Expected<Answer> compareCommand(Invocation &Args);
 Expected<Answer> reduceCommand(Invocation &Args);
+Expected<Answer> bisectCommand(Invocation &Args);
 Expected<Answer> traceCommand(Invocation &Args);
 Expected<Answer> flattenCommand(Invocation &Args);
 Expected<Answer> fieldsCommand(Invocation &Args);

@@ -219,6 +219,33 @@ static Error checkLevel(const Invocation &Args) {
   return Error::success();
 }
 
+/// Puts opt's words for those of \p CompilerFlags first in \p Words.
+static void addPassSwitches(ArrayRef<std::string> CompilerFlags,
+                            std::vector<std::string> &Words) {
+  for (const PassSwitch &Pass : PassSwitches)
+    if (StringRef Flag = lastFlagFor(Pass, CompilerFlags); !Flag.empty())
+      if (StringRef ForOpt = Flag.starts_with("-fno-") ? Pass.Off : Pass.On;
+          !ForOpt.empty())
+        Words.insert(Words.begin(), ForOpt.str());
+}
+
+Expected<OptFlags> pipelineOfClang(ArrayRef<std::string> CompilerFlags) {
+  std::vector<std::string> Words = {
+      StringSwitch<std::string>(CompilerFlags.front())
+          .Cases({"-Ofast", "-O4"}, "-O3")
+          .Case("-Og", "-O1")
+          .Default(CompilerFlags.front())};
+  for (StringRef Flag : CompilerFlags)
+    if (Flag.consume_front("-fpass-plugin="))
+      Words.push_back(("-load-pass-plugin=" + Flag).str());
+  // Some are for the code generator, or for another release.
+  for (auto [Flag, Value] : zip(CompilerFlags, drop_begin(CompilerFlags)))
+    if (Flag == "-mllvm" && isOptFlag(Value, Words))
+      Words.push_back(Value);
+  addPassSwitches(CompilerFlags, Words);
+  return parseOptFlags(Words, "");
+}
+
 Expected<OptFlags> readFlags(Invocation &Args) {
   if (Args.takes(Group::Program))
     moveLibraries(Args);
@@ -237,12 +264,8 @@ Expected<OptFlags> readFlags(Invocation &Args) {
     return Failure;
 
   std::vector<std::string> Words = Args.Rest;
-  for (const PassSwitch &Pass : PassSwitches)
-    if (StringRef Flag = lastFlagFor(Pass, Args.CompilerFlags);
-        !Flag.empty() && Args.runsPasses())
-      if (StringRef ForOpt = Flag.starts_with("-fno-") ? Pass.Off : Pass.On;
-          !ForOpt.empty())
-        Words.insert(Words.begin(), ForOpt.str());
+  if (Args.runsPasses())
+    addPassSwitches(Args.CompilerFlags, Words);
   if (!Args.OptPath.empty() || Args.runsPasses())
     if (Error Failure = parseOptFlags(Words, Args.OptPath).moveInto(Flags))
       return Failure;

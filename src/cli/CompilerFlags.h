@@ -21,6 +21,10 @@ bool mayBeForLinker(StringRef Word);
 /// Invocation::CompilerFlags, and reads the others as opt's.
 Expected<OptFlags> readFlags(Invocation &Args);
 
+/// What clang's own pipeline is with \p CompilerFlags, the first of which is
+/// its level. Flags that do not bear on the passes are ignored.
+Expected<OptFlags> pipelineOfClang(ArrayRef<std::string> CompilerFlags);
+
 } // namespace irwhy::cli
 
 #endif

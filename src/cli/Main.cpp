@@ -1,5 +1,6 @@
 // Sets up the process, parses the command line, and runs the command.
 
+#include "bisect/Recording.h"
 #include "cli/Help.h"
 #include "cli/Installed.h"
 #include "cli/Outputs.h"
@@ -144,6 +145,8 @@ void operator delete(void *Memory, size_t) noexcept { std::free(Memory); }
 #endif
 
 int main(int Count, const char **Words) {
+  if (Count > 1 && Words[1] == bisection::StandInFlag)
+    return bisection::standIn(ArrayRef(Words, Count).drop_front(2));
   std::set_new_handler(runOutOfMemory);
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { runOutOfMemory(); });

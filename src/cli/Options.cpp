@@ -256,8 +256,14 @@ ArrayRef<OptionInfo> allOptions() {
        [](To I, StringRef V) {
          return setText(I.Options.Test, V) && V.contains(FilePlaceholder);
        }},
+      {"build", "'COMMAND'", "The command that builds the project, optimized",
+       Group::Bisect, [](To I, StringRef V) { return setText(I.Build, V); }},
+      {"test", "'COMMAND'", "A command that exits 0 if the build works",
+       Group::Bisect,
+       [](To I, StringRef V) { return setText(I.Options.Test, V); }},
       {"max-test-time", "SECONDS",
-       "Time for one run of that command (default: 600)", Group::Bisection,
+       "Time for one run of that command (default: 600)",
+       Group::Bisection | Group::Bisect,
        [](To I, StringRef V) { return setSeconds(I.Options.TestSeconds, V); }},
       {"max-time", "SECONDS", "Stop after this long, and report what is known",
        Group::Any,

@@ -57,6 +57,7 @@ struct Group {
     CodeGen = 1 << 22,
     /// `--codegen` and `--no-codegen`.
     AfterPasses = 1 << 23,
+    Bisect = 1 << 24,
     /// For an option that every command takes.
     Any = ~0U,
   };
@@ -119,6 +120,8 @@ struct Invocation {
   FieldsOptions Fields;
   TriageOptions Triaging;
   std::string OptPath, LlcPath, Output, BugReport, Html;
+  /// The shell command of `--build`.
+  std::string Build;
   /// The compile_commands.json that has the flags of the named sources.
   std::string Database;
   /// Which of a file's several entries in that, from 1.

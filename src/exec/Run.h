@@ -76,6 +76,8 @@ struct RunOptions {
   std::vector<std::string> Arguments = {};
   /// Each is `NAME=VALUE`.
   std::vector<std::string> Environment = {};
+  /// Where it starts, if not in the current folder.
+  std::string Folder = {};
   InputTape *Input = nullptr;
   /// What the program may read, or null for nothing. It writes only to a copy.
   std::shared_ptr<HostFiles> Files = nullptr;

@@ -16,6 +16,7 @@ irwhy_library(irwhyExplain
   Ranking.cpp
   Reproduce.cpp
   Rules.cpp
+  StandAlone.cpp
   TimedCommand.cpp
   Timeline.cpp
   Trace.cpp

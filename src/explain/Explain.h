@@ -33,6 +33,8 @@ struct ExplainOptions {
   uint64_t Inputs = 0;
   /// Multiplies what the solver may spend. Zero turns it off.
   uint16_t SolverEffort = 1;
+  /// The functions are not compared, so `ok` is about the program's run alone.
+  bool ChecksOnlyRun = false;
   /// Every pass execution is checked, and not only the end.
   bool ChecksEach = false;
   /// Whether to go on into the code generator. By default, at -O1 and up.

@@ -177,6 +177,17 @@ Reproducer reproduceOutput(const ExplainContext &Context,
                            RefinementOracle &Oracle,
                            CommandEffect Effect = CommandEffect::WrongIR);
 
+/// Saves \p Text as STEM.ROLE.ll, or under a name like it that holds nothing
+/// else.
+Expected<std::string> saveIR(const ExplainOptions &Options, StringRef Stem,
+                             StringRef Role, StringRef Text);
+
+// StandAlone.cpp
+
+/// For a miscompile by an IR pass, replaces the saved file with one that shows
+/// it with no other file and no test.
+void saveStandAlone(const ExplainContext &Context, Diagnosis &Result);
+
 // UserTest.cpp
 
 /// \p Interpret gives the verdict without the test, which stands if it finds a

@@ -124,7 +124,7 @@ static void startExternalCopy(ExplainContext &Context,
 
 void prepareToCheckFunctions(ExplainContext &Context,
                              const StringSet<> *RanInProgram) {
-  if (countCores() > 1 && !Context.Flags.Opt)
+  if (countCores() > 1 && !Context.Flags.Opt && !Context.Options.ChecksOnlyRun)
     startExternalCopy(Context, optionsForEnds(Context, RanInProgram));
 }
 
@@ -165,6 +165,8 @@ static void compareAsExternal(ExplainContext &Context,
 
 Diagnosis checkFunctions(ExplainContext &Context,
                          const StringSet<> *RanInProgram) {
+  if (Context.Options.ChecksOnlyRun)
+    return Diagnosis::ok(Evidence::Tested);
   progress::show("finding the functions that have changed");
   std::shared_ptr<const LoadedModule> Tgt = Context.Passes->end().load();
   if (!Tgt)

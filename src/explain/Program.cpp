@@ -139,7 +139,8 @@ static StringSet<> findTestedWithoutInlining(const ExplainContext &Context,
 static StringSet<> findTestedByRun(const ExplainContext &Context,
                                    const exec::Outcome &Run,
                                    StringSet<> Entered, StringSet<> InTarget) {
-  std::shared_ptr<const LoadedModule> Tgt = Context.Passes->end().load();
+  std::shared_ptr<const LoadedModule> Tgt =
+      Context.Options.ChecksOnlyRun ? nullptr : Context.Passes->end().load();
   if (!Tgt)
     return Entered;
   SmallVector<std::string> Kept;

@@ -65,15 +65,9 @@ CommandSearch::find(const std::string &Opt,
   return {};
 }
 
-/// Saves \p Text under a name that holds nothing else.
 Expected<std::string> CommandSearch::save(StringRef Role,
                                           StringRef Text) const {
-  const std::string &Folder = Context.Options.SaveDirectory;
-  std::string Stem =
-      fileStemOf(Passes.file(Which.File).name()) + "." + safeFileName(Role);
-  if (std::optional<std::string> Same = findFileWith(Folder, Stem, Text))
-    return *Same;
-  return writeNewFile(Folder, Stem, Text);
+  return saveIR(Context.Options, Passes.file(Which.File).name(), Role, Text);
 }
 
 Reproducer CommandSearch::run() {
@@ -129,6 +123,15 @@ Reproducer CommandSearch::run() {
 }
 
 } // namespace
+
+Expected<std::string> saveIR(const ExplainOptions &Options, StringRef Stem,
+                             StringRef Role, StringRef Text) {
+  std::string Name = fileStemOf(Stem) + "." + safeFileName(Role);
+  if (std::optional<std::string> Same =
+          findFileWith(Options.SaveDirectory, Name, Text))
+    return *Same;
+  return writeNewFile(Options.SaveDirectory, Name, Text);
+}
 
 Reproducer reproduce(const ExplainContext &Context, PassExecutions &Passes,
                      unsigned NumPasses, const CommandCheck &Check) {

@@ -20,20 +20,21 @@ bool TimedCommand::succeedsOn(StringRef IR) {
   }
   CouldRun = bool(Run);
   TimedOut = Run && Run->How == ChildResult::Ending::OutOfTime;
-  LastOutput = Run ? lastLineOf(Run->Log) : "";
-  Ending = !Run ? toString(Run.takeError())
-           : TimedOut
-               ? formatv("it is still running after {0:F1} s", Seconds).str()
-               : "it ends with " + Run->describeStatus();
+  Failure =
+      Run ? describeFailedRun(*Run, Seconds)
+          : std::vector<Note>{{"when it fails, " + toString(Run.takeError())}};
   return false;
 }
 
-std::vector<Note> TimedCommand::describeFailure() const {
-  std::vector<Note> Notes;
-  if (!Ending.empty())
-    Notes.push_back({"when it fails, " + Ending});
-  if (!LastOutput.empty())
-    Notes.push_back({"its last output is " + quote(LastOutput, 300)});
+std::vector<Note> describeFailedRun(const ChildResult &Run, double Seconds) {
+  std::vector<Note> Notes = {
+      {Run.How == ChildResult::Ending::OutOfTime
+           ? formatv("when it fails, it is still running after {0:F1} s",
+                     Seconds)
+                 .str()
+           : "when it fails, it ends with " + Run.describeStatus()}};
+  if (StringRef Last = lastLineOf(Run.Log); !Last.empty())
+    Notes.push_back({"its last output is " + quote(Last, 300)});
   return Notes;
 }
 

@@ -7,6 +7,11 @@
 
 namespace irwhy {
 
+struct ChildResult;
+
+/// How a run of a user's command failed, that was allowed \p Seconds.
+std::vector<Note> describeFailedRun(const ChildResult &Run, double Seconds);
+
 class TimedCommand {
 public:
   /// \p Seconds is the limit until the command has once succeeded.
@@ -19,12 +24,12 @@ public:
   // These are about the last run that failed.
   bool couldRun() const { return CouldRun; }
   bool timedOut() const { return TimedOut; }
-  std::vector<Note> describeFailure() const;
+  std::vector<Note> describeFailure() const { return Failure; }
 
 private:
   std::string Command, FileName;
   double Seconds;
-  std::string Ending, LastOutput;
+  std::vector<Note> Failure;
   bool HasSucceeded = false, CouldRun = true, TimedOut = false;
 };
 

@@ -8,6 +8,7 @@
 #include "support/Progress.h"
 #include "verdict/RunOracle.h"
 #include "verdict/Suspects.h"
+#include "verdict/Withhold.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -53,6 +54,7 @@ public:
   /// Says what makes the test useless, if anything does.
   std::optional<Finding> validate();
   Diagnosis search();
+  std::optional<Workaround> findWorkaround(const Diagnosis &Found);
   bool passes(const Version &Tgt) { return Oracle.check(Tgt).holds(); }
 
 private:
@@ -152,6 +154,17 @@ Diagnosis UserTest::search() {
   return Result;
 }
 
+std::optional<Workaround> UserTest::findWorkaround(const Diagnosis &Found) {
+  if (!Found.Pass || Found.Pass->Function.empty() || Context.Flags.Opt)
+    return std::nullopt;
+  PassExecutions &Passes = *Context.Passes;
+  std::vector Names = {Found.Pass->Function};
+  if (!passes(withOptNone(Passes.input(), Names)
+                  .optimized(Passes.text(), Passes.limits())))
+    return std::nullopt;
+  return Workaround{.OptNone = Names};
+}
+
 } // namespace
 
 Diagnosis checkWithTest(ExplainContext &Context,
@@ -162,13 +175,16 @@ Diagnosis checkWithTest(ExplainContext &Context,
   if (!Useless)
     Context.PassesTest = [&](const Version &Tgt) { return Test.passes(Tgt); };
   Diagnosis Interpreted = Interpret();
-  if (Interpreted.findsFault()) {
-    if (Useless)
-      Interpreted.Findings.push_back(*Useless);
+  if (Useless && !Interpreted.findsFault())
+    return Diagnosis::inconclusive(Reason::UnusableTest, {*Useless});
+  if (Useless) {
+    Interpreted.Findings.push_back(*Useless);
     return Interpreted;
   }
-  return Useless ? Diagnosis::inconclusive(Reason::UnusableTest, {*Useless})
-                 : Test.search();
+  Diagnosis Result =
+      Interpreted.findsFault() ? std::move(Interpreted) : Test.search();
+  Result.Avoided = Test.findWorkaround(Result);
+  return Result;
 }
 
 } // namespace irwhy

@@ -138,6 +138,11 @@ struct Reproducer {
   std::string SaveError = {};
   /// The pass execution at which the fault shows.
   PassId Of = {};
+  /// SavedFile needs no other file, and this is the pipeline that miscompiles
+  /// it.
+  std::string StandsAloneWith = {};
+  /// It is the whole program, since no function showed the fault by itself.
+  bool IsWholeProgram = false;
   /// Further commands, each to be run if the one before succeeds.
   std::vector<std::vector<std::string>> Then = {};
 
@@ -304,6 +309,27 @@ struct CoverageSummary {
   std::optional<CodeGenCoverage> CodeGen = {};
 };
 
+/// What `bisect` has found by rebuilding the project and running its test.
+struct BuildSearch {
+  /// The test fails with only these optimized. They are sources, or crates.
+  std::vector<std::string> Files;
+  /// How many the test's programs are built from.
+  size_t AllFiles = 0;
+  /// And of those, only these functions. Empty if that was not needed or found.
+  std::vector<std::string> Functions = {};
+  unsigned TestRuns = 0;
+};
+
+/// A change with which the user's test was seen to pass.
+struct Workaround {
+  /// For the compiler, after the build's own.
+  std::vector<std::string> Flags = {};
+  /// In place of those: the functions to mark `optnone`.
+  std::vector<std::string> OptNone = {};
+  /// Empty where there is only one.
+  std::vector<std::string> Files = {};
+};
+
 /// A token that only Confirmation can create. A Diagnosis that blames a pass
 /// needs one, so no code can blame a pass without confirming it.
 class Confirmed {
@@ -348,6 +374,8 @@ public:
   std::string Change;
   std::optional<StaleAnalyses> Stale;
   std::optional<CodeGenFault> InCodeGen;
+  std::optional<BuildSearch> InBuild;
+  std::optional<Workaround> Avoided;
   /// It is about the machine code of what the pipeline made.
   bool FollowsPasses = false;
   /// Running that pass alone, on the IR before it, does not show the fault.

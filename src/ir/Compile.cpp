@@ -138,7 +138,7 @@ static Expected<InputFile> loadBeside(const Module &Compiled, StringRef Path,
   });
 }
 
-static Expected<InputFile> linkInputs(std::vector<InputFile> Files) {
+Expected<InputFile> linkInputs(std::vector<InputFile> Files) {
   progress::show("linking");
   InputFile Whole;
   std::vector<std::unique_ptr<LoadedModule>> Parts;

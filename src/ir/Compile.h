@@ -22,6 +22,9 @@ Expected<std::string> compileFile(CompileCommand File,
                                   ArrayRef<std::string> Flags,
                                   Optimization Passes);
 
+/// A program of which these stay the parts.
+Expected<InputFile> linkInputs(std::vector<InputFile> Files);
+
 /// Compiles \p Files with clang or rustc, runs no pass on them, and links
 /// them. All but one may be IR already.
 Expected<InputFile> compileInput(ArrayRef<CompileCommand> Files,

@@ -36,7 +36,8 @@ Expected<bool> Libraries::addObject(MemoryBufferRef Object) {
   for (const GlobalValue &Symbol : (*Outline)->global_values())
     if (!Symbol.isDeclarationForLinker() && !Symbol.hasLocalLinkage())
       BySymbol.try_emplace(Symbol.getName(), Member{Count, *Bitcode});
-  ++Count;
+  if (Count++ == 0)
+    First = *Bitcode;
   return true;
 }
 

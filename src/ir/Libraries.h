@@ -24,6 +24,8 @@ public:
   };
   /// The first that defines \p Symbol.
   std::optional<Member> find(StringRef Symbol) const;
+  /// The bitcode that was added first, if any was.
+  llvm::MemoryBufferRef first() const { return First; }
 
 private:
   /// Returns whether it has bitcode.
@@ -31,6 +33,7 @@ private:
 
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files;
   llvm::StringMap<Member> BySymbol;
+  llvm::MemoryBufferRef First;
   unsigned Count = 0;
 };
 

@@ -1,4 +1,5 @@
 #include "ir/Rust.h"
+#include "ir/Compile.h"
 #include "ir/Libraries.h"
 #include "support/Child.h"
 #include "support/Files.h"
@@ -73,7 +74,7 @@ static Error checkRustcRelease(const std::string &Rustc,
                   "set RUSTC to its path");
 }
 
-static std::vector<std::string> flagsForIR(const RustOptions &Options) {
+std::vector<std::string> flagsForIR(const RustOptions &Options) {
   return {"-Copt-level=" + Options.Level, "-Cdebuginfo=2",
           "-Cno-prepopulate-passes", "-Ccodegen-units=1", "-Clto=no",
           // The objects are then bitcode, and stay.
@@ -186,6 +187,26 @@ static Error addRustLibrary(Libraries &All, StringRef Path) {
                     "off; or give irwhy the Cargo.toml");
 }
 
+/// The crate's own object is the first of \p Files.
+static Expected<InputFile> loadCrate(ArrayRef<std::string> Files,
+                                     StringRef Name,
+                                     const TargetOverrides &Target) {
+  auto Linked = std::make_shared<Libraries>();
+  for (StringRef Each : drop_begin(Files))
+    if (Error Failure = addRustLibrary(*Linked, Each))
+      return Failure;
+
+  Expected<std::unique_ptr<MemoryBuffer>> Crate = readProduct(Files.front());
+  if (!Crate)
+    return Crate.takeError();
+  Expected<InputFile> Input = loadContents((*Crate)->getBuffer(), Name, Target);
+  if (Input) {
+    Input->Loaded->setFromSource();
+    Input->LinkedWith = std::move(Linked);
+  }
+  return Input;
+}
+
 Expected<InputFile> loadRust(StringRef Path, const RustOptions &Options,
                              const TargetOverrides &Target) {
   if (std::error_code Failure =
@@ -228,26 +249,39 @@ Expected<InputFile> loadRust(StringRef Path, const RustOptions &Options,
   if (!Ran)
     return Ran.takeError();
 
-  // The crate's own object is first. A library is not linked at all.
+  // A library is not linked at all.
   std::vector<std::string> Files = filesToLink(Ran->Log);
   if (Files.empty() && Ran->succeeded() && !UsesCargo)
     Files.push_back((Scratch + "/crate.bc").str());
   if (Files.empty())
     return rustError(UsesCargo ? "cargo" : "rustc", Path, *Ran);
-  auto Linked = std::make_shared<Libraries>();
-  for (StringRef Each : drop_begin(Files))
-    if (Error Failure = addRustLibrary(*Linked, Each))
-      return Failure;
+  return loadCrate(Files, Path, Target);
+}
 
-  Expected<std::unique_ptr<MemoryBuffer>> Crate = readProduct(Files.front());
-  if (!Crate)
-    return Crate.takeError();
-  Expected<InputFile> Input = loadContents((*Crate)->getBuffer(), Path, Target);
-  if (Input) {
-    Input->Loaded->setFromSource();
-    Input->LinkedWith = std::move(Linked);
-  }
-  return Input;
+/// With one codegen unit, an rlib has one object.
+static Expected<InputFile> loadRlib(StringRef Path) {
+  Libraries Own;
+  if (Error Failure = addRustLibrary(Own, Path))
+    return Failure;
+  return loadContents(Own.first().getBuffer(), sys::path::filename(Path), {},
+                      Empty::Allowed);
+}
+
+Expected<InputFile> loadLinkedCrate(StringRef Log, StringRef Name,
+                                    ArrayRef<std::string> OwnParts) {
+  std::vector<std::string> Files = filesToLink(Log);
+  if (Files.empty())
+    return rustError("rustc", Name, {.Output = "", .Log = Log.str()});
+  erase_if(Files, [&](StringRef Each) { return is_contained(OwnParts, Each); });
+  std::vector<InputFile> Parts(1);
+  if (Error Failure = loadCrate(Files, Name, {}).moveInto(Parts.front()))
+    return Failure;
+  for (StringRef Each : OwnParts)
+    if (Error Failure = loadRlib(Each).moveInto(Parts.emplace_back()))
+      return Failure;
+  if (Parts.size() == 1)
+    return std::move(Parts.front());
+  return linkInputs(std::move(Parts));
 }
 
 } // namespace irwhy

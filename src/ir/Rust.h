@@ -25,6 +25,16 @@ struct RustOptions {
 Expected<InputFile> loadRust(StringRef Path, const RustOptions &Options,
                              const TargetOverrides &Target);
 
+/// With these, rustc runs no pass, and prints the command that would link.
+std::vector<std::string> flagsForIR(const RustOptions &Options);
+
+/// The crate for which rustc, with those flags, has printed \p Log. The rlibs
+/// in
+/// \p OwnParts are parts of the program, which passes see. Others are
+/// libraries.
+Expected<InputFile> loadLinkedCrate(StringRef Log, StringRef Name,
+                                    ArrayRef<std::string> OwnParts);
+
 bool isFromRustc(const Module &M);
 
 } // namespace irwhy

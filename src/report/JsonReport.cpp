@@ -136,6 +136,18 @@ void ReportWriter::report(const Diagnosis &Result) {
       textIfAny("avoided_by", shellCommand(Fault->AvoidedBy));
       textIfAny("assembly", join(Fault->Assembly, "\n"));
     });
+  if (const std::optional<BuildSearch> &Search = Result.InBuild)
+    J.attributeObject("build", [&] {
+      texts("files", Search->Files);
+      texts("functions", Search->Functions);
+      J.attribute("test_runs", Search->TestRuns);
+    });
+  if (const std::optional<Workaround> &Avoided = Result.Avoided)
+    J.attributeObject("workaround", [&] {
+      texts("files", Avoided->Files);
+      texts("flags", Avoided->Flags);
+      texts("optnone", Avoided->OptNone);
+    });
   if (const std::optional<CounterexampleText> &Shown = Result.Shown)
     J.attributeObject("witness", [&] {
       text("function", Shown->Function);

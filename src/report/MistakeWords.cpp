@@ -98,10 +98,10 @@ std::vector<std::string> describeInputBug(const Diagnosis &Result) {
   });
   std::vector<std::string> Lines = {
       NumCounted > 1
-          ? formatv("the {0:N} mistakes are in this file, not in LLVM.",
-                    NumCounted)
+          ? formatv("the {0:N} mistakes are in {1}, not in LLVM.", NumCounted,
+                    describeInput(Result))
                 .str()
-          : "the mistake is in this file, not in LLVM."};
+          : "the mistake is in " + describeInput(Result) + ", not in LLVM."};
   const Finding &First = Result.Findings.front();
   if (First.Kind == Code::VerifierError)
     Lines.emplace_back("it is not valid IR, so no pass may be run on it.");

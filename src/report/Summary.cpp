@@ -3,6 +3,7 @@
 #include "report/MistakeWords.h"
 #include "support/Demangle.h"
 #include "support/Text.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -82,7 +83,8 @@ static std::string describeReason(const Diagnosis &Result) {
   case Reason::TooManyExecutions:
     return "with `--opt`, `--each` takes at most " + Subject;
   case Reason::UnusableTest:
-    return "the test cannot be used to bisect the pipeline";
+    return Result.InBuild ? "the test cannot be used to bisect the build"
+                          : "the test cannot be used to bisect the pipeline";
   case Reason::OnlyScriptDecides:
     return "a script does not show whether a pass or the input is at fault";
   case Reason::NotRepeatable:
@@ -109,13 +111,15 @@ static Sentences describeInconclusive(const Diagnosis &Result) {
                     Result.Pass->inWords() + ".");
     break;
   case Reason::OnlyTestFails:
-    Lines.push_back(
-        Result.Pass->Pass +
-        (HasSuspect ? " may be correct, and only rely on a false attribute or "
-                      "flag in the input."
-                    : " may be wrong, or may exploit a mistake such as an "
-                      "uninitialized read: removing attributes and flags did "
-                      "not fix it."));
+    if (!Result.InBuild)
+      Lines.push_back(
+          Result.Pass->Pass +
+          (HasSuspect
+               ? " may be correct, and only rely on a false attribute or "
+                 "flag in the input."
+               : " may be wrong, or may exploit a mistake such as an "
+                 "uninitialized read: removing attributes and flags did "
+                 "not fix it."));
     break;
   case Reason::NoDefinedInput:
     Lines.emplace_back(
@@ -189,7 +193,8 @@ static Sentences describeCodeGenFault(const Diagnosis &Result) {
   using enum CodeGenFault::Stage;
   const CodeGenFault &Fault = *Result.InCodeGen;
   const std::string &Pass = Result.Pass->Pass;
-  Sentences Lines = {"the fault is in the code generator, not in this file."};
+  Sentences Lines = {"the fault is in the code generator, not in " +
+                     describeInput(Result) + "."};
   switch (Fault.In) {
   case IRPass:
     Lines.push_back("it is in " + Pass + ", an IR pass inside llc.");
@@ -230,7 +235,7 @@ static Sentences describeFault(const Diagnosis &Result) {
   std::string Blame = "the fault is in " + Pass.Pass;
   if (const std::optional<StaleAnalyses> &Stale = Result.Stale)
     return {
-        Blame + ", not in this file.",
+        Blame + ", not in " + describeInput(Result) + ".",
         formatv("it changes {0}, and says that it preserved {1}.",
                 Pass.Function.empty() ? "the IR" : "@" + Pass.Function,
                 Stale->Names.empty() ? "the analyses"
@@ -239,7 +244,7 @@ static Sentences describeFault(const Diagnosis &Result) {
             " then uses the stale result, and is correct if it is recomputed."};
   if (!IsMiscompile)
     return {Blame + ": it was given valid IR."};
-  return {Blame + ", not in this file.",
+  return {Blame + ", not in " + describeInput(Result) + ".",
           (Result.Shown ? "@" + Result.Shown->Function : "the program") +
               " runs correctly just before it, and wrongly just after."};
 }
@@ -299,6 +304,42 @@ static Sentences describeCheck(const Diagnosis &Result) {
   return Lines;
 }
 
+/// "a.c", "a.c and b.c", or "a.c, b.c and c.c".
+static std::string listInWords(ArrayRef<std::string> Names) {
+  constexpr size_t MaxNamed = 8;
+  if (Names.size() > MaxNamed)
+    return join(Names.take_front(MaxNamed), ", ") + " and " +
+           utostr(Names.size() - MaxNamed) + " more";
+  return join(Names.drop_back(), ", ") + (Names.size() > 1 ? " and " : "") +
+         Names.back();
+}
+
+static std::string listFunctions(ArrayRef<std::string> Names) {
+  return listInWords(map_to_vector(Names, displayName));
+}
+
+static Sentences describeSearch(const BuildSearch &Search) {
+  if (Search.Files.empty())
+    return {};
+  Sentences Lines = {formatv("the test fails with only {0} optimized, of {1}.",
+                             listInWords(Search.Files),
+                             countOf(Search.AllFiles, "file"))};
+  if (!Search.Functions.empty())
+    Lines.push_back("there it is enough to optimize " +
+                    listFunctions(Search.Functions) + ".");
+  return Lines;
+}
+
+static std::string describeWorkaround(const Workaround &Avoided) {
+  if (Avoided.OptNone.empty())
+    return formatv("workaround: compile {0} with `{1}`; the test then passes.",
+                   listInWords(Avoided.Files), shellCommand(Avoided.Flags));
+  return formatv("workaround: mark {0}{1} `optnone`; the test then passes.",
+                 listFunctions(Avoided.OptNone),
+                 Avoided.Files.empty() ? ""
+                                       : " in " + listInWords(Avoided.Files));
+}
+
 std::vector<std::string> summarize(const Diagnosis &Result) {
   if (Result.Covered.Files)
     return describeCheck(Result);
@@ -306,8 +347,12 @@ std::vector<std::string> summarize(const Diagnosis &Result) {
                     : Result.is(Verdict::InputBug) ? describeInputBug(Result)
                     : Result.is(Verdict::Ok) ? describeOk(Result)
                                              : describeInconclusive(Result);
-  if (!Result.findsFault() && !Result.Covered.HasNoCode)
+  if (Result.InBuild)
+    append_range(Lines, describeSearch(*Result.InBuild));
+  else if (!Result.findsFault() && !Result.Covered.HasNoCode)
     append_range(Lines, describeCoverage(Result));
+  if (Result.Avoided)
+    Lines.push_back(describeWorkaround(*Result.Avoided));
   if (Result.FollowsPasses)
     Lines.emplace_back(
         "the IR passes showed no fault; the IR above is what they made.");

@@ -69,7 +69,7 @@ int awaitSignal(const sigset_t &Signals, double Seconds, int Log) {
 
 /// Runs the shell in a process group of its own, and ends that group when the
 /// shell ends, time is up, or one of \p Signals comes.
-void supervise(const std::string &Script, const char *Path, double Seconds,
+void supervise(const std::string &Script, double Seconds,
                const sigset_t &Signals, Supervised &Seen) {
   // Not a pipe, which a process that got away could hold open.
   int Log = memfd_create("log", MFD_CLOEXEC);
@@ -79,7 +79,6 @@ void supervise(const std::string &Script, const char *Path, double Seconds,
     sigprocmask(SIG_UNBLOCK, &Signals, nullptr);
     dup2(Log, STDOUT_FILENO);
     dup2(Log, STDERR_FILENO);
-    setenv("IRWHY_FILE", Path, /*replace=*/1);
     execl("/bin/sh", "sh", "-c", Script.c_str(), nullptr);
     exitChild(1);
   }
@@ -101,8 +100,7 @@ void supervise(const std::string &Script, const char *Path, double Seconds,
 
 } // namespace
 
-Expected<ChildResult> runOnFile(StringRef Command, StringRef FileName,
-                                StringRef Contents, double Seconds) {
+Expected<ChildResult> runShell(const ShellCommand &What) {
   auto Seen = makeSharedWithChild<Supervised>();
   Expected<ChildResult> Result =
       runInChild({UINT64_MAX, 0}, [&](raw_ostream &Why) {
@@ -112,35 +110,52 @@ Expected<ChildResult> runOnFile(StringRef Command, StringRef FileName,
           sigaddset(&Signals, Signal);
         sigprocmask(SIG_BLOCK, &Signals, nullptr);
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+        // A kill of irwhy's whole group must leave this to clean up.
+        setpgid(0, 0);
         alarm(0);
 
-        SmallString<128> Path;
-        if (std::error_code Failure =
-                sys::fs::createUniqueDirectory("irwhy", Path)) {
-          Why << Failure.message();
-          return;
-        }
-        std::string Folder(Path);
-        sys::path::append(Path, FileName);
-        if (Error Failure = writeFile(Path, Contents))
+        if (Error Failure = What.SetUp ? What.SetUp() : Error::success())
           Why << toString(std::move(Failure));
         else
-          supervise(bindPlaceholder(Command), Path.c_str(), Seconds, Signals,
-                    *Seen);
-        std::ignore = sys::fs::remove_directories(Folder);
+          supervise(What.Script, What.Seconds, Signals, *Seen);
+        if (What.CleanUp)
+          What.CleanUp();
       });
   if (!Result)
     return Result;
   if (!Seen->HasRun)
-    return createStringError(
-        "cannot run the command on a temporary file: " +
-        (Result->Output.empty() ? "it was interrupted" : Result->Output));
+    return createStringError(Result->Output.empty() ? "it was interrupted"
+                                                    : Result->Output);
 
   using enum ChildResult::Ending;
   bool Exits = WIFEXITED(Seen->WaitStatus);
   Result->How = Seen->TimedOut ? OutOfTime : Exits ? Exited : Crashed;
   Result->Number =
       Exits ? WEXITSTATUS(Seen->WaitStatus) : WTERMSIG(Seen->WaitStatus);
+  return Result;
+}
+
+Expected<ChildResult> runOnFile(StringRef Command, StringRef FileName,
+                                StringRef Contents, double Seconds) {
+  std::string Folder;
+  auto Write = [&]() -> Error {
+    SmallString<128> Path;
+    if (std::error_code Failure = sys::fs::createUniqueDirectory("irwhy", Path))
+      return errorCodeToError(Failure);
+    Folder = Path.str();
+    sys::path::append(Path, FileName);
+    setenv("IRWHY_FILE", Path.c_str(), /*replace=*/1);
+    return writeFile(Path, Contents);
+  };
+  auto Remove = [&] {
+    if (!Folder.empty())
+      std::ignore = sys::fs::remove_directories(Folder);
+  };
+  Expected<ChildResult> Result =
+      runShell({bindPlaceholder(Command), Seconds, Write, Remove});
+  if (!Result)
+    return createStringError("cannot run the command on a temporary file: " +
+                             toString(Result.takeError()));
   return Result;
 }
 

@@ -38,6 +38,8 @@ Error execute(const Subprocess::Command &What) {
   if (What.IsConfined)
     setrlimit(RLIMIT_FSIZE, &Output);
   setrlimit(RLIMIT_DATA, &Memory);
+  if (!What.Folder.empty())
+    std::ignore = chdir(What.Folder.c_str());
   personality(ADDR_NO_RANDOMIZE);
 
   std::string Path = pathOfDescriptor(ExecutableFD);

@@ -18,6 +18,8 @@ public:
     /// The emulator's path and flags. Empty to run on the host.
     std::vector<std::string> Emulator = {};
     std::vector<std::string> Arguments = {"program"}, Environment = {};
+    /// Where it starts, if not here.
+    std::string Folder = {};
     /// Without this, its standard input is a socket for send() and receive().
     std::optional<StringRef> Input = {};
     uint64_t MemoryBytes = uint64_t(8) << 30;

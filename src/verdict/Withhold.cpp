@@ -125,4 +125,25 @@ Version withoutInlining(const Version &From, ArrayRef<std::string> Names) {
                            });
 }
 
+void markOptNone(Function &F) {
+  if (F.isDeclaration() || F.hasFnAttribute(Attribute::AlwaysInline))
+    return;
+  for (Attribute::AttrKind Each :
+       {Attribute::MinSize, Attribute::OptimizeForSize,
+        Attribute::OptimizeForDebugging})
+    F.removeFnAttr(Each);
+  F.addFnAttr(Attribute::NoInline);
+  F.addFnAttr(Attribute::OptimizeNone);
+}
+
+Version withOptNone(const Version &From, ArrayRef<std::string> Names) {
+  if (From.Flags->Opt)
+    return {};
+  return withEditedGlobals(From, StringSet<>(from_range, Names),
+                           [](GlobalObject &Each) {
+                             if (auto *F = dyn_cast<Function>(&Each))
+                               markOptNone(*F);
+                           });
+}
+
 } // namespace irwhy

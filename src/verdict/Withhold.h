@@ -40,6 +40,10 @@ Version withExternal(const Version &From, ArrayRef<std::string> Names);
 /// With these functions `noinline`. There is none for another release's text.
 Version withoutInlining(const Version &From, ArrayRef<std::string> Names);
 
+/// As `__attribute__((optnone))` does.
+void markOptNone(Function &F);
+Version withOptNone(const Version &From, ArrayRef<std::string> Names);
+
 } // namespace irwhy
 
 #endif

@@ -218,7 +218,9 @@ static void mountRoot(const Call &C) {
   Devices.SizeOnHost = 0;
   Devices.IsWithheld = !hostOf(C.M).isGiven("/dev");
 
-  if (SmallString<128> Here; !sys::fs::real_path(".", Here))
+  const std::string &Start = C.M.options().Folder;
+  if (SmallString<128> Here;
+      !sys::fs::real_path(Start.empty() ? "." : Start, Here))
     Kernel.CurrentFolder = findInode(C, {Here.str().str()});
 }
 

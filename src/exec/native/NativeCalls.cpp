@@ -39,6 +39,7 @@ std::unique_ptr<NativeCalls> NativeCalls::start(Machine &M,
     Environment.emplace_back(*Each);
   if (Error Failure = Subprocess::start({.Executable = Linked.Executable,
                                          .Environment = Environment,
+                                         .Folder = M.options().Folder,
                                          .MemoryBytes = uint64_t(1) << 40,
                                          .IsConfined = false})
                           .moveInto(New->Process)) {
