@@ -124,9 +124,9 @@ std::string describeTypeTag(const MDNode &Tag) {
   if (Tag.getOperand(0) == Tag.getOperand(1))
     return formatv("`{0}`", Name(1));
   return formatv(
-      "`{0}` at offset {1} of `{2}`", Name(1),
+      "`{0}` at offset {1} of {2}", Name(1),
       mdconst::extract<ConstantInt>(Tag.getOperand(2))->getZExtValue(),
-      Name(0));
+      Name(0).empty() ? "a struct" : ("`" + Name(0) + "`").str());
 }
 
 } // namespace irwhy::exec

@@ -302,7 +302,7 @@ Lanes NativeCalls::call(const CallBase &Call, const Function *Declared,
     if (IsPointer && !Call.onlyReadsMemory(Index))
       Shared->expectWrite(Argument.front());
     for (Scalar &Lane : Argument)
-      Lane = passValue(Lane, !IsPointer || !Call.doesNotCapture(Index));
+      Lane = passValue(Lane, /*MayBeKept=*/!IsPointer);
   }
   std::optional<Message> Answer =
       run({{.What = Request::Call,
@@ -314,13 +314,18 @@ Lanes NativeCalls::call(const CallBase &Call, const Function *Declared,
     return {};
   if (IsAudited)
     finishAudit(Arguments);
+  // During the call, a copy that was kept is still based on the argument.
+  for (auto [Index, Argument] : enumerate(Arguments))
+    if (Call.getArgOperand(Index)->getType()->isPointerTy() &&
+        !Call.doesNotCapture(Index))
+      passValue(Argument.front(), /*MayBeKept=*/true);
   if (Answer->Head.WritesVariables)
     M.Monitor.changeHiddenState("writes to a variable of its library");
 
   Lanes Result =
       Called->unpackResult(Answer->Slots.front(),
                            std::bind_front(&NativeCalls::receivePointer, this));
-  if (Call.returnDoesNotAlias() && Result.front().Object)
+  if (Call.hasRetAttr(Attribute::NoAlias) && Result.front().Object)
     Shared->forgetKept(M.Objects.entry(Result.front().Object));
   return Result;
 }
