@@ -55,6 +55,7 @@ for group in "$@"; do
     need libclang-rt-22-dev has_sanitizers
     need make has make
     need git has git
+    need zlib1g-dev has_header zlib.h
     need procps has pgrep
     # A second release, with both pass managers, for `--opt`.
     want llvm-14 has opt-14

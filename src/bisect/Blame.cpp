@@ -67,6 +67,7 @@ std::optional<Diagnosis> Blame::explainProgram(const Program &Loaded,
                                                ExplainOptions Own) {
   // What it settles may have nothing to do with the test.
   Own.SoFar = std::make_shared<Settled>();
+  Own.ShowsWarnings = false;
   Own.LinkedWith = Loaded.IR.LinkedWith.get();
   ExplainContext Context{Loaded.IR, *Flags, Own};
   Expected<Diagnosis> Result = explain(Context);

@@ -141,13 +141,29 @@ void ClangBuild::addLink(const RecordedCommand &Command) {
 // Compiling
 //===----------------------------------------------------------------------===//
 
+/// Findings need names, true paths, and the checksums of DWARF 5.
+static void addFlagsForIR(Words &Flags) {
+  erase_if(Flags, [](StringRef Flag) {
+    return Flag.starts_with("-fdebug-prefix-map=") || Flag == "-gsplit-dwarf";
+  });
+  for (std::string &Flag : Flags)
+    if (Flag.starts_with("-ffile-prefix-map="))
+      Flag.replace(0, StringRef("-ffile").size(), "-fmacro");
+  append_values(Flags, "-gdwarf-5", "-fno-discard-value-names");
+}
+
 Words ClangBuild::flagsFor(unsigned Unit, const Setting &How) const {
   Words Flags = Units[Unit].Flags;
   // A precompiled header was made for the build's own level.
   append_values(Flags, "-w", "-Qunused-arguments", "-Xclang",
                 "-fno-validate-pch", "-c");
-  if (!How.IsOptimized)
-    Flags.emplace_back("-O0");
+  // The interpreter needs the same IR, so the object carries it along.
+  if (!How.IsOptimized) {
+    addFlagsForIR(Flags);
+    append_values(Flags, "-O0", "-gline-tables-only");
+    if (!ClangCommand(Flags).UsesLTO)
+      append_values(Flags, "-Xclang", "-fembed-bitcode=bitcode");
+  }
   append_range(Flags, How.Flags);
   if (How.PassLimit)
     append_range(Flags, forLLVM("-opt-bisect-limit=" + Twine(*How.PassLimit)));
@@ -158,6 +174,7 @@ Expected<std::string> ClangBuild::unoptimizedBitcode(unsigned Unit) {
   const Compilation &Own = Compilations[Unit];
   Job Emit{Own.Command, flagsFor(Unit, {}), pathFor(Own.Key, ".bc"),
            Units[Unit].Name};
+  addFlagsForIR(Emit.Arguments);
   append_values(Emit.Arguments, "-fno-lto", "-Xclang", "-disable-llvm-passes",
                 "-emit-llvm", Own.Source, "-o", Emit.Output + ".new");
   if (Error Failure = run(Emit))

@@ -78,7 +78,7 @@ private:
 
   // ClangProgram.cpp
   Expected<std::map<unsigned, std::string>>
-  compileToIR(ArrayRef<unsigned> Linked, ArrayRef<unsigned> Optimized) const;
+  compileToIR(ArrayRef<unsigned> Linked, ArrayRef<unsigned> Optimized);
   Words listNativeLibraries(ArrayRef<unsigned> Linked) const;
 
   /// Whether the compiler reads and writes the same bitcode as irwhy.

@@ -1,14 +1,15 @@
 // An executable of a recorded build, as IR that the interpreter can run.
 //
-// Each source is compiled again, to bitcode with debug info. The optimized ones
-// stay parts of their own. The others are compiled at -O0, as in the attempt
-// that failed, and are linked into one part that passes leave alone. What was
-// not compiled from C or C++ stays machine code.
+// The optimized files are compiled again, to bitcode, and stay parts of their
+// own. The others are as in the attempt that failed, at -O0, and are linked
+// into one part that passes leave alone. What was not compiled from C or C++
+// stays machine code.
 
 #include "bisect/ClangBuild.h"
 #include "bisect/CommandLine.h"
 #include "exec/native/NativeLibraries.h"
 #include "ir/Compile.h"
+#include "ir/Libraries.h"
 #include "ir/Link.h"
 #include "support/Files.h"
 #include "support/Progress.h"
@@ -24,41 +25,30 @@ namespace irwhy::bisection {
 
 Expected<std::map<unsigned, std::string>>
 ClangBuild::compileToIR(ArrayRef<unsigned> Linked,
-                        ArrayRef<unsigned> Optimized) const {
-  SetVector<unsigned> All;
-  for (unsigned Product : Linked)
-    All.insert_range(Products[Product].Units);
-  size_t Started = 0;
-  auto Compile = [&](raw_ostream &Output) {
-    unsigned Unit = All[Started - 1];
-    const Compilation &Own = Compilations[Unit];
-    Words Command = Own.Command->Compiler;
-    append_range(Command, Units[Unit].Flags);
-    Expected<std::string> Bitcode =
-        compileFile(interpretCommand(map_to_vector(Command,
-                                                   [](const std::string &Each) {
-                                                     return Each.c_str();
-                                                   }),
-                                     Own.Source, Own.Command->Folder),
-                    is_contained(Optimized, Unit) ? Words() : Words{"-O0"},
-                    Optimization::None);
-    Output << (Bitcode ? *Bitcode : toString(Bitcode.takeError()));
-  };
-  std::map<unsigned, std::string> Compiled;
-  std::optional<std::string> Failed;
-  auto Take = [&](const ChildResult &Child) {
-    if (!StringRef(Child.Output).starts_with("BC"))
-      Failed = Child.Output;
-    Compiled.emplace(All[Compiled.size()], Child.Output);
-    return !Failed;
-  };
+                        ArrayRef<unsigned> Optimized) {
   progress::show("compiling the program to IR");
-  if (Error Failure = runInOrder(
-          {UINT64_MAX, 0}, {.Jobs = countCores()},
-          [&] { return Started != All.size() && ++Started; }, Compile, Take))
+  Attempt Unoptimized;
+  for (unsigned Product : Linked)
+    for (unsigned Unit : Products[Product].Units)
+      Unoptimized.Units[Unit].IsOptimized = false;
+  if (Error Failure = compileFor(Linked, Unoptimized))
     return Failure;
-  if (Failed)
-    return inputError(Code::Unsupported, *Failed);
+
+  std::map<unsigned, std::string> Compiled;
+  for (const auto &[Unit, How] : Unoptimized.Units) {
+    std::string &Bitcode = Compiled[Unit];
+    if (is_contained(Optimized, Unit)) {
+      if (Error Failure = unoptimizedBitcode(Unit).moveInto(Bitcode))
+        return Failure;
+    } else if (auto Object = MemoryBuffer::getFile(objectFor(Unit, How))) {
+      Bitcode = bitcodeIn(**Object).value_or(MemoryBufferRef()).getBuffer();
+    }
+    // A newer clang's cannot be read.
+    LLVMContext Context;
+    if (Error Failure =
+            getLazyBitcodeModule({Bitcode, ""}, Context, true).takeError())
+      return createFileError(Units[Unit].Name, std::move(Failure));
+  }
   return Compiled;
 }
 
@@ -190,6 +180,8 @@ Expected<Program> ClangBuild::load(unsigned Executable,
                             toString(Rest.takeError()));
     if (Error Failure = AddPart(*Rest, nearbyPath(Products[Executable].Path)))
       return Failure;
+    if (Parts.size() > 1)
+      Parts.back().Loaded->setSkipsPasses();
   }
   Expected<InputFile> Whole = linkInputs(std::move(Parts));
   if (!Whole)

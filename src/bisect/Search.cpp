@@ -30,7 +30,8 @@ Attempt Search::optimizingOnly(ArrayRef<unsigned> Chosen) const {
 }
 
 BuildSearch Search::summary() const {
-  BuildSearch Found{{}, candidates().size(), Functions, Test.Runs};
+  BuildSearch Found{
+      {}, candidates().size(), Functions, Test.Runs, Test.SecondsTaken};
   for (unsigned Unit : Files)
     Found.Files.push_back(Project.Units[Unit].Name);
   return Found;
@@ -83,7 +84,7 @@ bool Search::repeats(const Attempt &How, bool Passes, StringRef When) {
 
 /// A test that gets further may open further products, which were still as
 /// built. It also shows how long the test should take.
-bool Search::passesUnoptimized(double MaxSeconds) {
+TestResult Search::runUnoptimized(double MaxSeconds) {
   Test.Seconds = MaxSeconds;
   TestResult Result;
   for (size_t Used = SIZE_MAX;
@@ -94,7 +95,7 @@ bool Search::passesUnoptimized(double MaxSeconds) {
   constexpr double LongTest = 10;
   if (Seconds > LongTest)
     Repeats = 1;
-  return Result.Passes;
+  return Result;
 }
 
 void Search::validate(double MaxSeconds, StringRef Compiler) {
@@ -118,6 +119,12 @@ void Search::validate(double MaxSeconds, StringRef Compiler) {
   }
   if (AsBuilt.Passes)
     return StopAsPassing();
+  auto StopAsEndless = [&](const Twine &When) {
+    stop("the test does not end in time " + When,
+         "raise `--max-test-time`, or give a shorter test");
+  };
+  if (Test.used().empty() && AsBuilt.TimedOut)
+    return StopAsEndless("to start anything that the build has linked");
   if (Test.used().empty())
     return stop("the test runs nothing that the build has linked",
                 "it must run the build's own files, or exact copies of them "
@@ -127,7 +134,10 @@ void Search::validate(double MaxSeconds, StringRef Compiler) {
                 "build it as a release, as with `-DCMAKE_BUILD_TYPE=Release`, "
                 "`CFLAGS=-O2` or `--release`");
 
-  if (!passesUnoptimized(MaxSeconds)) {
+  TestResult Unoptimized = runUnoptimized(MaxSeconds);
+  if (Unoptimized.TimedOut)
+    return StopAsEndless("without optimization either");
+  if (!Unoptimized.Passes) {
     unsigned Unrecorded = sum_of(map_range(Test.used(), [&](unsigned Product) {
       return Project.Products[Product].Unrecorded;
     }));

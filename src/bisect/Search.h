@@ -50,7 +50,7 @@ private:
   /// Sets Obstacle unless more runs also give that result.
   bool repeats(const Attempt &How, bool Passes, StringRef When);
   void stop(const Twine &Message, const Twine &Help);
-  bool passesUnoptimized(double MaxSeconds);
+  TestResult runUnoptimized(double MaxSeconds);
 
   Build &Project;
   Tester &Test;

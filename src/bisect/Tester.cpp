@@ -99,6 +99,7 @@ Expected<TestResult> Tester::runNow(const Attempt &How) {
                             std::chrono::steady_clock::now() - Start)
                             .count();
   ++Runs;
+  SecondsTaken += double(Result.Milliseconds) / 1000;
   Result.Passes = Ran->succeeded();
   Result.TimedOut = Ran->How == ChildResult::Ending::OutOfTime;
   if (!Result.Passes)

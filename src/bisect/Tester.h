@@ -36,7 +36,9 @@ public:
 
   /// For one run, on the clock.
   double Seconds = 0;
+  /// Those so far.
   unsigned Runs = 0;
+  double SecondsTaken = 0;
 
 private:
   void findCopies();

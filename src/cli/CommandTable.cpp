@@ -14,6 +14,10 @@ static constexpr StringLiteral ProgramFiles =
     "FILE is one .ll or .bc, - for standard input, or C, C++ and Rust to link, "
     "with the compiler's flags. "
     "ARGS go to the program.";
+static constexpr StringLiteral FilesWithLibraries =
+    "FILE is one .ll or .bc, - for standard input, or C, C++ and Rust to link, "
+    "with the compiler's flags. Libraries are given as .a, .so, .o, -l and -L. "
+    "ARGS go to the program.";
 static constexpr StringLiteral VerdictStatuses =
     "0 nothing wrong found, 1 a finding, 2 bad usage or unreadable input, 3 "
     "inconclusive.";
@@ -36,6 +40,7 @@ ArrayRef<CommandInfo> allCommands() {
            "-passes=... The default is -O2.",
        .Files = "FILE is one .ll or .bc, - for standard input, C, C++ and Rust "
                 "to link with the compiler's flags, or a project's folder. "
+                "Libraries are given as .a, .so, .o, -l and -L. "
                 "ARGS go to the program.",
        .Statuses = VerdictStatuses},
       {.Name = "run",
@@ -48,7 +53,7 @@ ArrayRef<CommandInfo> allCommands() {
        .Details =
            "Runs the program on a checking interpreter. If it finds nothing, "
            "the output and the exit status are the program's own.",
-       .Files = ProgramFiles,
+       .Files = FilesWithLibraries,
        .Statuses = VerdictStatuses,
        .UnknownFlagHelp =
            "the program's own arguments go after `--`, clang's in `--cflag`, "

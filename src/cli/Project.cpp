@@ -246,7 +246,9 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Args,
   if (Flags.Files.empty())
     return badUsage("no file was given",
                     "name a file, a folder or a compile_commands.json");
-  StringRef ForOne = !Args.Html.empty()               ? "--html"
+  StringRef ForOne = !Args.Html.empty() ? StringRef("--html")
+                     : !Args.Libraries.empty()
+                         ? StringRef(Args.Libraries.front())
                      : !Args.Options.TestFile.empty() ? "--emit-test"
                      : any_of(Args.Options.Functions,
                               [](StringRef Name) { return Name != "*"; })

@@ -219,7 +219,10 @@ Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options) {
 Expected<Diagnosis> explain(const InputFile &Input, const OptFlags &Flags,
                             const ExplainOptions &Options) {
   ExplainContext Context{Input, Flags, Options};
-  return explain(Context);
+  Expected<Diagnosis> Result = explain(Context);
+  if (Result && !Options.Test.empty())
+    saveStandAlone(Context, *Result);
+  return Result;
 }
 
 Expected<Diagnosis> explain(ExplainContext &Context) {

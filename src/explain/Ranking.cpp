@@ -100,12 +100,18 @@ MistakeRanker::MistakeRanker(ExplainContext &Context, const exec::Outcome &Run,
                              unsigned Variant)
     : Context(Context), Run(Run), Finder(Context, Run, Variant),
       Input(Context.Passes->input()), Result(diagnoseRun(Run)) {
-  for (auto [Position, Each] : enumerate(Run.Mistakes)) {
-    if (Each.Problem.Level != Severity::Error)
-      continue;
-    Result.Findings[Position].Exploited.emplace();
-    Order.insert(isTestable(Each) ? Order.begin() + NumTestable++ : Order.end(),
-                 Position);
+  // One in code that no pass touches is the least likely cause.
+  for (bool IsOptNone : {false, true}) {
+    for (auto [Position, Each] : enumerate(Run.Mistakes)) {
+      const auto *At = dyn_cast_or_null<Instruction>(Each.Causes.front().At);
+      if (Each.Problem.Level != Severity::Error ||
+          IsOptNone != (At && At->getFunction()->hasOptNone()))
+        continue;
+      Result.Findings[Position].Exploited.emplace();
+      Order.insert(isTestable(Each) ? Order.begin() + NumTestable++
+                                    : Order.end(),
+                   Position);
+    }
   }
   append_range(All, seq(Order.size()));
 }

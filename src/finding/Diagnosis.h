@@ -318,6 +318,7 @@ struct BuildSearch {
   /// And of those, only these functions. Empty if that was not needed or found.
   std::vector<std::string> Functions = {};
   unsigned TestRuns = 0;
+  double TestSeconds = 0;
 };
 
 /// A change with which the user's test was seen to pass.

@@ -75,13 +75,25 @@ static size_t countUnwanted(ArrayRef<const char *> Words) {
                 [&](StringRef Each) { return Word.starts_with(Each); });
 }
 
-CompileCommand interpretCommand(ArrayRef<const char *> Words, StringRef File,
-                                StringRef Folder) {
-  CompileCommand Result{nearbyPath(absolutePath(File, Folder)), Folder.str()};
+static Expected<CompileCommand> interpret(const Entry &Listed) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> All;
+  cl::TokenizeGNUCommandLine(Listed.Command, Saver, All);
+  for (const std::string &Each : Listed.Arguments)
+    All.push_back(Each.c_str());
+  if (Error Failure = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                          .setCurrentDir(Listed.Folder)
+                          .expandResponseFiles(All))
+    return Failure;
+
+  CompileCommand Result{nearbyPath(absolutePath(Listed.File, Listed.Folder)),
+                        Listed.Folder};
   auto IsInput = [&](StringRef Word) {
     return isSourceFile(Word) && !Word.starts_with('-');
   };
   // The compiler may come after a launcher, such as ccache.
+  ArrayRef<const char *> Words = All;
   StringRef Compiler;
   while (!Words.empty() && *Words.front() != '-' && !IsInput(Words.front()))
     Compiler = sys::path::filename(Words.consume_front());
@@ -101,20 +113,6 @@ CompileCommand interpretCommand(ArrayRef<const char *> Words, StringRef File,
     Words = Words.drop_front(std::clamp<size_t>(Unwanted, 1, Words.size()));
   }
   return Result;
-}
-
-static Expected<CompileCommand> interpret(const Entry &Listed) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> All;
-  cl::TokenizeGNUCommandLine(Listed.Command, Saver, All);
-  for (const std::string &Each : Listed.Arguments)
-    All.push_back(Each.c_str());
-  if (Error Failure = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
-                          .setCurrentDir(Listed.Folder)
-                          .expandResponseFiles(All))
-    return Failure;
-  return interpretCommand(All, Listed.File, Listed.Folder);
 }
 
 std::string databaseAt(StringRef Path) {

@@ -18,11 +18,6 @@ struct CompileCommand {
   std::vector<std::string> Flags = {};
 };
 
-/// For the \p Words of a command, the compiler's name first, that compiles
-/// \p File in \p Folder.
-CompileCommand interpretCommand(ArrayRef<const char *> Words, StringRef File,
-                                StringRef Folder);
-
 /// \p Path, or for a folder, its compile_commands.json.
 std::string databaseAt(StringRef Path);
 

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace irwhy {
 
-static std::optional<MemoryBufferRef> bitcodeIn(MemoryBufferRef Object) {
+std::optional<MemoryBufferRef> bitcodeIn(MemoryBufferRef Object) {
   if (identify_magic(Object.getBuffer()) == file_magic::bitcode)
     return Object;
   auto File = expectedToOptional(object::ObjectFile::createObjectFile(Object));

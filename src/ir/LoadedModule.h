@@ -71,6 +71,10 @@ public:
     IsFromSource = true;
     Originals.namePathsFromHere();
   }
+  /// For a part of a program: the build does not optimize it, so no pass is
+  /// run.
+  bool skipsPasses() const { return SkipsPasses; }
+  void setSkipsPasses() { SkipsPasses = true; }
   /// The source files that locate() has quoted.
   auto sourcesShown() const { return Originals.texts(); }
   /// Whether passes seem to have run on it before it came here.
@@ -89,7 +93,7 @@ private:
   findInPart(const Value &V) const;
 
   std::string Name, Given;
-  bool IsFromSource = false;
+  bool IsFromSource = false, SkipsPasses = false;
   mutable SourceFiles Originals;
   /// Mutable for its cache of line starts.
   mutable llvm::SourceMgr Sources;

@@ -141,6 +141,7 @@ void ReportWriter::report(const Diagnosis &Result) {
       texts("files", Search->Files);
       texts("functions", Search->Functions);
       J.attribute("test_runs", Search->TestRuns);
+      J.attribute("test_seconds", Search->TestSeconds);
     });
   if (const std::optional<Workaround> &Avoided = Result.Avoided)
     J.attributeObject("workaround", [&] {

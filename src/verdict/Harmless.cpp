@@ -367,6 +367,10 @@ Version makeHarmless(const Version &From, const LoadedModule &Whole,
         return isShownFalse(Each, Mistake);
       });
     });
+    if (Withheld.empty() && none_of(Sites, [](const Site &Each) {
+          return Each.At || Each.Subject;
+        }))
+      continue;
     for_each(Sites, edit);
     for (const Annotation &Each : Withheld)
       Each.Withhold();

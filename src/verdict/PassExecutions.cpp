@@ -11,7 +11,8 @@ namespace irwhy {
 
 Error PassExecutions::addFile(const LoadedModule &IR, StringRef Passes) {
   Files.push_back({&IR, nullptr});
-  return Pipeline::create(IR.module(), IR.asGiven(), Flags, Passes, Limits)
+  return Pipeline::create(IR.module(), IR.asGiven(), Flags,
+                          IR.skipsPasses() ? "no-op-module" : Passes, Limits)
       .moveInto(Files.back().Passes);
 }
 
@@ -43,6 +44,8 @@ PassExecutions::startOn(const Version &Changed) const {
     if (!Copy)
       return nullptr;
     Copy->setOrigin(file(Index).name(), *Changed.Files[Index]);
+    if (file(Index).skipsPasses())
+      Copy->setSkipsPasses();
     if (errorToBool(Space->addFile(*Copy, text())))
       return nullptr;
     Space->pipeline(Index).verifyOnlyAtEnd();
@@ -68,8 +71,12 @@ void PassExecutions::finish() {
   }
 }
 
+Version PassExecutions::blank() const {
+  return {.Flags = &Flags, .LastSkipsPasses = Files.back().IR->skipsPasses()};
+}
+
 Version PassExecutions::waitAsSibling() const {
-  Version Result{.Flags = &Flags};
+  Version Result = blank();
   for (const File &Each : Files) {
     std::optional<std::string> Output = Each.Passes->waitAsSibling();
     if (!Output)
@@ -101,7 +108,7 @@ unsigned PassExecutions::countBefore(const PassId &Which) const {
 }
 
 Version PassExecutions::input() const {
-  Version Result{.Flags = &Flags};
+  Version Result = blank();
   Result.Made.How = PipelineRun::Ending::Reached;
   for (const File &Each : Files)
     Result.Files.push_back(std::make_shared<std::string>(
@@ -126,7 +133,7 @@ Version PassExecutions::make(unsigned Steps) {
          (IsEnd || Steps > executionsIn(Current)))
     Steps -= executionsIn(Current++);
 
-  Version Result{.Flags = &Flags};
+  Version Result = blank();
   for (auto [Index, Each] : enumerate(Files)) {
     if (Index > Current && !Each.First)
       Each.First =

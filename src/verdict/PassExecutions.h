@@ -65,6 +65,8 @@ private:
       : Flags(Flags), Limits(Limits) {}
   Error addFile(const LoadedModule &IR, StringRef Passes);
   void startFiles(size_t First);
+  /// A version that has no files yet.
+  Version blank() const;
   Version make(unsigned Steps) override;
 
   const OptFlags &Flags;

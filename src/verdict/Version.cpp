@@ -61,7 +61,8 @@ Version Version::with(unsigned File, PipelineRun Run) const {
 Version Version::optimized(StringRef Passes, PassLimits Limits,
                            std::optional<unsigned> Only) const {
   Version Result = *this;
-  for (unsigned File = 0; File != Files.size() && Result.exists(); ++File) {
+  for (unsigned File = 0;
+       File != Files.size() - LastSkipsPasses && Result.exists(); ++File) {
     if (Only.value_or(File) != File)
       continue;
     std::unique_ptr<LoadedModule> IR = loadFile(File);

@@ -25,6 +25,8 @@ struct Version {
   /// Each of the program's files, for readOutput().
   std::vector<Contents> Files = {};
   const OptFlags *Flags = nullptr;
+  /// As LoadedModule::skipsPasses(), of the last of them.
+  bool LastSkipsPasses = false;
   const LoadedModule *Given = nullptr;
   /// If set, it is this that is run, and the IR is what it was compiled from.
   std::shared_ptr<codegen::MachineCode> Code = nullptr;

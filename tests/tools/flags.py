@@ -69,7 +69,7 @@ def observe(command, words):
         text = f"{printed.read().decode()}\nexit {irwhy.returncode}\n"
         for file in sorted(set(folder.rglob("*")) - before):
             if file.is_file():
-                text += f"wrote {file.relative_to(folder)}\n{file.read_text()}\n"
+                text += f"wrote {file.relative_to(folder)}\n{file.read_text('latin-1')}\n"
         return Seen(irwhy.returncode, text, most)
 
 
