@@ -1,6 +1,6 @@
 # Each library may use only those before it.
 set(layers support finding ir exec refine pipeline codegen check verdict explain reduce bisect
-  fields triage project report cli api plugin runtime)
+  fields triage project fuzz report cli api plugin runtime)
 foreach(layer ${layers})
   add_subdirectory(${layer})
 endforeach()

@@ -9,6 +9,7 @@ add_executable(irwhy-unittests
   ContentsTest.cpp
   EncodingTest.cpp
   Functions.cpp
+  FuzzTest.cpp
   Harness.cpp
   HostFilesTest.cpp
   InterpreterTest.cpp
@@ -26,7 +27,7 @@ irwhy_configure(irwhy-unittests)
 target_compile_definitions(irwhy-unittests PRIVATE IRWHY_TESTS="${PROJECT_SOURCE_DIR}/tests")
 # GoogleTest's flags would not match those of the precompiled header.
 target_link_libraries(irwhy-unittests PRIVATE
-  irwhyReduce irwhyTriage $<LINK_ONLY:GTest::gtest_main>)
+  irwhyFuzz irwhyTriage $<LINK_ONLY:GTest::gtest_main>)
 target_include_directories(irwhy-unittests SYSTEM PRIVATE
   $<TARGET_PROPERTY:GTest::gtest,INTERFACE_INCLUDE_DIRECTORIES>)
 

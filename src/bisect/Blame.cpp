@@ -125,8 +125,10 @@ std::optional<Diagnosis> Blame::explainRun(const ProgramRun &Run) {
 bool Blame::isCause(const Diagnosis &Explained) {
   // A generated input says nothing of the test, but the test itself can.
   if (Explained.accuses())
-    return !Explained.Shown || Found.findWorkaround(Workaround{
-                                   .OptNone = {Explained.Pass->Function}});
+    return !Explained.Shown ||
+           is_contained(Found.Functions, Explained.Pass->Function) ||
+           Found.findWorkaround(
+               Workaround{.OptNone = {Explained.Pass->Function}});
   return Explained.is(Verdict::InputBug) &&
          Explained.Findings.front().Exploited &&
          Explained.Findings.front().Exploited->isCause();
@@ -174,7 +176,19 @@ std::optional<Diagnosis> Blame::explainFunctions(const Words &Names) {
       const Function *F = Loaded->IR.Loaded->module().getFunction(Name);
       return F && !F->isDeclaration();
     });
-    return Own.Functions.empty() ? std::nullopt : explainProgram(*Loaded, Own);
+    if (Own.Functions.empty())
+      return std::nullopt;
+    // The passes see one file, and the rest would only slow each run of them.
+    const LoadedModule &Whole = *Loaded->IR.Loaded,
+                       *File = Whole.partWith(Own.Functions.front());
+    if (Flags->LinkTimeOptimization || !File || File == &Whole ||
+        any_of(Own.Functions,
+               [&](StringRef Name) { return Whole.partWith(Name) != File; }))
+      return explainProgram(*Loaded, Own);
+    Program Alone{cantFail(parseAndVerify(File->contents(), File->name(), {})),
+                  {}};
+    Alone.IR.Loaded->setFromSource();
+    return explainProgram(Alone, Own);
   }
   return std::nullopt;
 }

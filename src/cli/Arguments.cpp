@@ -177,6 +177,10 @@ static Error parseWords(ArrayRef<const char *> Words, Invocation &Parsed) {
       Parsed.ProgramArguments.assign(Words.begin(), Words.end());
       break;
     }
+    if (Parsed.takes(Group::Wrap) && !Word.starts_with('-')) {
+      Parsed.Wrapped.assign(Start, Words.end());
+      break;
+    }
     const auto *Named = find_if(allCommands(), [&](const CommandInfo &Each) {
       return Each.Name == Word;
     });

@@ -8,6 +8,7 @@ irwhy_library(irwhyCommands
   Explain.cpp
   Fields.cpp
   Flatten.cpp
+  Fuzz.cpp
   Help.cpp
   Html.cpp
   Inputs.cpp
@@ -19,12 +20,14 @@ irwhy_library(irwhyCommands
   Project.cpp
   Reduce.cpp
   Run.cpp
+  RunLines.cpp
   RustFlags.cpp
   Stopped.cpp
   Trace.cpp
   Triage.cpp
   Usage.cpp
-  USES irwhyBisect irwhyReduce irwhyReport)
+  Wrap.cpp
+  USES irwhyBisect irwhyFuzz irwhyReduce irwhyReport)
 set_source_files_properties(Help.cpp PROPERTIES
   COMPILE_DEFINITIONS IRWHY_VERSION="${PROJECT_VERSION}")
 

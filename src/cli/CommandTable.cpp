@@ -30,7 +30,8 @@ ArrayRef<CommandInfo> allCommands() {
                  Group::LinkTime | Group::OtherRelease | Group::Passes |
                  Group::Program | Group::Interpreter | Group::Functions |
                  Group::Refinement | Group::Bisection | Group::Jobs |
-                 Group::Shards | Group::SaveDirectory | Group::AfterPasses,
+                 Group::Shards | Group::SaveDirectory | Group::AfterPasses |
+                 Group::RunLines,
        .Usage = "irwhy [explain] FILE... [OPT-FLAGS...] [-- ARGS...]",
        .Question = "Why does this pipeline break this file?",
        .Details =
@@ -117,6 +118,34 @@ ArrayRef<CommandInfo> allCommands() {
                    "be recorded, 3 inconclusive.",
        .UnknownFlagHelp =
            "the compiler's flags go in the command of `--build`"},
+      {.Name = "fuzz",
+       .Run = fuzzCommand,
+       .Groups = Group::Json | Group::Compiler | Group::OtherRelease |
+                 Group::Passes | Group::Jobs | Group::SaveDirectory |
+                 Group::Fuzz,
+       .Usage = "irwhy fuzz [FILE...] OPT-FLAGS...",
+       .Question = "On which input are these passes wrong?",
+       .Details =
+           "Mutates the functions of the files, or generates functions if "
+           "there "
+           "are none, and checks what the passes make of each. It runs for 60 "
+           "seconds. Each bug is confirmed, reduced and saved as a lit test. "
+           "OPT-FLAGS are as for `irwhy explain`.",
+       .Files = "FILE is .ll or .bc, C or C++ with clang's flags, a folder of "
+                "those, or a compile_commands.json.",
+       .Statuses = VerdictStatuses},
+      {.Name = "wrap",
+       .Run = wrapCommand,
+       .Groups = Group::Wrap,
+       .Usage = "irwhy wrap --log FILE OPT [OPT-FLAGS...]",
+       .Question =
+           "Are the passes right in each run of opt that my tests make?",
+       .Details =
+           "Stands in for opt under lit. It runs OPT with its flags, input and "
+           "output as they are. It then checks each function that the passes "
+           "changed, and adds a line with the verdict to the log.",
+       .Files = "OPT is the real opt or llc. All that follows it is its own.",
+       .Statuses = "that of OPT, or 2 for bad usage."},
       {.Name = "reduce",
        .Run = reduceCommand,
        .Groups = Group::Json | Group::Compiler | Group::LinkTime |

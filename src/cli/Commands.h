@@ -58,6 +58,8 @@ Expected<Answer> checkCommand(Invocation &Args);
 Expected<Answer> compareCommand(Invocation &Args);
 Expected<Answer> reduceCommand(Invocation &Args);
 Expected<Answer> bisectCommand(Invocation &Args);
+Expected<Answer> fuzzCommand(Invocation &Args);
+Expected<Answer> wrapCommand(Invocation &Args);
 Expected<Answer> traceCommand(Invocation &Args);
 Expected<Answer> flattenCommand(Invocation &Args);
 Expected<Answer> fieldsCommand(Invocation &Args);

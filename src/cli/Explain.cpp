@@ -5,6 +5,7 @@
 #include "cli/Html.h"
 #include "cli/Inputs.h"
 #include "cli/Project.h"
+#include "cli/RunLines.h"
 #include "cli/Stopped.h"
 
 using namespace llvm;
@@ -43,17 +44,32 @@ Expected<Answer> explainCommand(Invocation &Args) {
   Expected<OptFlags> Flags = prepareOptions(Args);
   if (!Flags)
     return Flags.takeError();
+  if (Args.UsesRunLines)
+    if (Error Failure = checkUsageOfRunLines(*Flags, Args))
+      return Failure;
   if (!Args.runsOnlyLlc() && namesProject(Flags->Files, Args))
     return examineProject(*Flags, Args, /*IsStatic=*/false);
   setCores(Args.Jobs);
+  if (Args.UsesRunLines) {
+    Expected<Diagnosis> Result =
+        checkRunLines(Flags->Files.front(), *Flags, Args);
+    if (!Result)
+      return Result.takeError();
+    return Answer{std::move(*Result)};
+  }
   if (Error Failure = loadProgram(*Flags, Args).moveInto(Input))
     return Failure;
+  Expected<std::optional<std::string>> Printed =
+      collectOptOutput(*Input, *Flags, Args.Options.Passes);
+  if (!Printed)
+    return Printed.takeError();
   showAsSettled(Args);
   Expected<Diagnosis> Result = diagnoseInput(*Input, *Flags, Args, [&] {
     return explain(*Input, *Flags, Args.Options);
   });
   if (!Result)
     return Result.takeError();
+  Result->OptOutput = std::move(*Printed);
   completeForUser(*Result, *Input, Args);
   Expected<Attachment> Page = pageOfExplain(*Result, *Input, *Flags, Args);
   if (!Page)

@@ -269,6 +269,10 @@ static Expected<OptFlags> prepareForLlc(Invocation &Args) {
 }
 
 Expected<OptFlags> prepareOptions(Invocation &Args) {
+  // Each takes a bisection, and few would read more.
+  constexpr unsigned MaxFaults = 10;
+  if (!Args.takes(Group::Reduce | Group::Fuzz))
+    Args.Options.MaxFaults = MaxFaults;
   if (Args.runsOnlyLlc())
     return prepareForLlc(Args);
   Expected<OptFlags> Flags = readFlags(Args);
@@ -286,6 +290,11 @@ Expected<OptFlags> prepareOptions(Invocation &Args) {
   if (Flags->Files.empty() && !Args.Libraries.empty())
     return badUsage("only machine code was given, and no program to check",
                     "also name the program's IR or source");
+  if (!Flags->Printing.empty() && !Args.takes(Group::AfterPasses))
+    return badUsage("`" + Flags->Printing.front() +
+                        "` only makes opt print, and this command does not "
+                        "show that",
+                    "give it to `irwhy explain`");
   if (Flags->Opt)
     Args.Options.Semantics.Release = Flags->Opt->release();
   Args.Options.Semantics.VectorizesEveryLoop = Flags->reordersReductions();

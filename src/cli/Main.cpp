@@ -114,7 +114,8 @@ int runCommandLine(ArrayRef<const char *> Words) {
     errs() << "note: " << printable(Args.Remark) << '\n';
   if (Args.IsVerbose)
     verbose::enable();
-  if (Args.MaxSeconds > 0)
+  // For `wrap` the time is that of its check, and the real program runs anyway.
+  if (Args.MaxSeconds > 0 && !Args.takes(Group::Wrap))
     stop::setTimeLimit(Args.MaxSeconds);
   if (uint64_t Polls = 0; to_integer(
           sys::Process::GetEnv("IRWHY_STOP_AT_POLL").value_or(""), Polls))

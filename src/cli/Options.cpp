@@ -115,6 +115,25 @@ ArrayRef<OptionInfo> allOptions() {
        }},
       {"shard", "I/N", "Do only part I of N, for `irwhy merge` to combine",
        Group::Shards, setShard},
+      {"shard", "I/N", "Be machine I of N, and try what the others do not",
+       Group::Fuzz, setShard},
+      {"seed", "N", "Try other functions (default: 0)", Group::Fuzz,
+       [](To I, StringRef V) { return to_integer(V, I.Seed, 10); }},
+      {"max-functions", "N", "Stop after so many, in place of after 60 s",
+       Group::Fuzz,
+       [](To I, StringRef V) { return setCount(I.MaxFunctions, V); }},
+      {"llc", "PATH", "Fuzz only this llc, with flags that are its own",
+       Group::Fuzz, [](To I, StringRef V) { return setText(I.LlcPath, V); }},
+      {"codegen", "", "Check the code generator too", Group::Fuzz,
+       [](To I, StringRef V) {
+         I.Options.ChecksCodeGen = true;
+         return V.empty();
+       }},
+      {"run-lines", "", "Take the flags from each RUN: line of a lit test",
+       Group::RunLines,
+       [](To I, StringRef V) { return I.UsesRunLines = V.empty(); }},
+      {"log", "FILE", "The file to which each verdict is added", Group::Wrap,
+       [](To I, StringRef V) { return setText(I.Log, V); }},
       {"format", "text|json|markdown", "The format of the report",
        Group::Triage,
        [](To I, StringRef V) {

@@ -58,6 +58,10 @@ struct Group {
     /// `--codegen` and `--no-codegen`.
     AfterPasses = 1 << 23,
     Bisect = 1 << 24,
+    Fuzz = 1 << 25,
+    /// `--run-lines`.
+    RunLines = 1 << 26,
+    Wrap = 1 << 27,
     /// For an option that every command takes.
     Any = ~0U,
   };
@@ -130,6 +134,12 @@ struct Invocation {
   unsigned Jobs = 0;
   std::optional<unsigned> ShardIndex;
   unsigned ShardCount = 1;
+  /// For `fuzz`.
+  uint64_t Seed = 0, MaxFunctions = 0;
+  bool UsesRunLines = false;
+  /// For `wrap`: where its verdicts go, and the command that it stands in for.
+  std::string Log;
+  std::vector<std::string> Wrapped;
   std::string Program;
   /// A sentence for standard error on how the command was understood.
   std::string Remark;

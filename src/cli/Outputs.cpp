@@ -87,7 +87,8 @@ void removeOldReports(const Invocation &Args) {
       {Args.Html, "</code><span>irwhy "},
       {Args.BugReport, "\n## Why it is wrong\n"},
       {Args.Options.TestFile, "define void @irwhy.report("},
-      {Args.ShardIndex ? shardPath(Args) : "", ""}};
+      {Args.ShardIndex && Args.takes(Group::Shards) ? shardPath(Args) : "",
+       ""}};
   for (const auto &[Path, Signature] : Reports)
     if (sys::fs::is_regular_file(Path) && !findSameFile(Path, listInputs(Args)))
       if (auto Old = MemoryBuffer::getFile(Path);

@@ -106,7 +106,7 @@ static int reportAnswer(const project::Project &Whole, const Invocation &Args) {
 
 static int reportAnswer(const Diagnosis &Result, const Invocation &Args) {
   if (Args.WantsSarif)
-    writeSarif(outs(), Result.Findings,
+    writeSarif(outs(), Result.allFindings(),
                /*IsComplete=*/!Result.has(Code::StoppedEarly));
   else if (Args.WantsJson)
     writeJson(outs(), Result);

@@ -6,6 +6,7 @@
 #include "cli/Diagnose.h"
 #include "cli/Inputs.h"
 #include "cli/Outputs.h"
+#include "cli/RunLines.h"
 #include "cli/Stopped.h"
 #include "finding/Archive.h"
 #include "finding/UserTerms.h"
@@ -60,6 +61,8 @@ private:
 };
 
 Expected<Diagnosis> ProjectRunner::diagnose(const ProjectFile &File) const {
+  if (Args.UsesRunLines)
+    return checkRunLines(File.Command.File, Flags, Args);
   // The limits for reading in this child would hold for the passes too.
   Expected<InputFile> Input = loadFile(
       File, Flags, Args, IsStatic && isInChild() ? loadInChild : loadContents);
@@ -89,7 +92,7 @@ FileResult ProjectRunner::resultOf(size_t Position,
   }
   Result.Answer = Found->verdict();
   Result.Why = Found->reason();
-  Result.Findings = Found->Findings;
+  Result.Findings = Found->allFindings();
   if (IsStatic)
     return Result;
   Result.IsProved = Found->evidence() == Evidence::Proved;
@@ -246,14 +249,15 @@ static Error checkUsage(const OptFlags &Flags, const Invocation &Args,
   if (Flags.Files.empty())
     return badUsage("no file was given",
                     "name a file, a folder or a compile_commands.json");
-  StringRef ForOne = !Args.Html.empty() ? StringRef("--html")
-                     : !Args.Libraries.empty()
-                         ? StringRef(Args.Libraries.front())
-                     : !Args.Options.TestFile.empty() ? "--emit-test"
-                     : any_of(Args.Options.Functions,
-                              [](StringRef Name) { return Name != "*"; })
-                         ? "--function"
-                         : "";
+  StringRef ForOne =
+      !Args.Html.empty()               ? StringRef("--html")
+      : !Args.Libraries.empty()        ? StringRef(Args.Libraries.front())
+      : !Flags.Printing.empty()        ? StringRef(Flags.Printing.front())
+      : !Args.Options.TestFile.empty() ? "--emit-test"
+      : any_of(Args.Options.Functions,
+               [](StringRef Name) { return Name != "*"; })
+          ? "--function"
+          : "";
   if (!ForOne.empty())
     return badUsage("`" + ForOne +
                         "` works on one file, but several were given",

@@ -23,6 +23,11 @@ static Expected<Diagnosis> reduceToFiles(const InputFile &Input,
   if (!Options.Script.empty() && Args.Rest.size() != Flags.Files.size())
     return badUsage("with `--interesting`, the script alone decides",
                     "leave out the flags for the optimizer");
+  // It is the reduced file whose output is shown, but a flag that opt refuses
+  // had better be known at once.
+  if (Error Failure =
+          collectOptOutput(Input, Flags, Args.Options.Passes).takeError())
+    return Failure;
   Expected<Diagnosis> Result = reduceInput(Input, Flags, Args.Options, Options);
   stop::disable();
   if (!Result || !Result->Reduced || Args.BugReport.empty())

@@ -9,6 +9,8 @@ irwhy_library(irwhyExplain
   Functions.cpp
   Layout.cpp
   Listing.cpp
+  LitTest.cpp
+  OptOutput.cpp
   OptimizedRun.cpp
   PassExecution.cpp
   PassFailure.cpp

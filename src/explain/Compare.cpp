@@ -82,11 +82,13 @@ private:
 } // namespace
 
 ComparisonOptions comparisonOptions(const ExplainOptions &Options) {
-  return {Options.Functions,
-          Options.Inputs,
-          Options.Run.Limit,
-          {Options.Unchecked, Options.Semantics},
-          Options.SolverEffort};
+  return {.Functions = Options.Functions,
+          .Inputs = Options.Inputs,
+          .Limit = Options.Run.Limit,
+          .Harness = {Options.Unchecked, Options.Semantics},
+          .SolverEffort = Options.SolverEffort,
+          .AcceptsAlwaysUndefined = Options.AsksOnlyAboutPasses,
+          .MaxAccusations = Options.MaxFaults};
 }
 
 void emitTest(const ExplainOptions &Options, FunctionOracle &Oracle,
@@ -116,7 +118,8 @@ Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
         confirm(Pair, Oracle, {Refinement::Holds}, Oracle.firstResult());
     if (Result.accuses()) {
       Given.SoFar->noteVerdict(Result);
-      emitTest(Given, Oracle, Pair.target(), Result);
+      if (!Comparison.hasAccused())
+        emitTest(Given, Oracle, Pair.target(), Result);
     }
     Comparison.record(std::move(Result));
   }

@@ -163,7 +163,8 @@ static Diagnosis interpret(ExplainContext &Context, bool &WasRun) {
   if (Context.Options.Functions.empty() && !NoEntry)
     return explainProgram(Context, WasRun);
   prepareToCheckFunctions(Context);
-  prepareToFindRemovedChecks(Context);
+  if (!Context.Options.AsksOnlyAboutPasses)
+    prepareToFindRemovedChecks(Context);
   noteStaticMistake(Context);
   if (!finishPipeline(Context))
     return explainFailure(Context);

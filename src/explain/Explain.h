@@ -35,6 +35,10 @@ struct ExplainOptions {
   uint16_t SolverEffort = 1;
   /// The functions are not compared, so `ok` is about the program's run alone.
   bool ChecksOnlyRun = false;
+  /// A mistake in the input is no verdict, since a test may have it on purpose.
+  bool AsksOnlyAboutPasses = false;
+  /// So many miscompiled functions are explained, before the rest are left.
+  unsigned MaxFaults = 1;
   /// Every pass execution is checked, and not only the end.
   bool ChecksEach = false;
   /// Whether to go on into the code generator. By default, at -O1 and up.
@@ -66,6 +70,12 @@ Diagnosis runInput(const InputFile &Input, const ExplainOptions &Options);
 /// means that the pipeline cannot be built.
 Expected<Diagnosis> explain(const InputFile &Input, const OptFlags &Flags,
                             const ExplainOptions &Options);
+
+/// Runs opt itself with OptFlags::Printing, and gives what that prints. Nothing
+/// if there are no such flags. An error means that it does not take them.
+Expected<std::optional<std::string>> collectOptOutput(const InputFile &Input,
+                                                      const OptFlags &Flags,
+                                                      PassLimits Limits);
 
 /// The same as compareModules(), for two files of which only the first must be
 /// valid. An error means that they cannot be compared.

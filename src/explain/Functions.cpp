@@ -60,7 +60,8 @@ compareVersions(const ExplainContext &Context, PassExecutions &Passes,
     if (Result.accuses()) {
       putFirst(Result.Findings.front().Where->Function, Result.Diff);
       Result.Reproduce = reproduceOutput(Context, Passes, Found.Steps, Oracle);
-      emitTest(Context.Options, Oracle, Passes.at(Found.Steps), Result);
+      if (!Comparison.hasAccused())
+        emitTest(Context.Options, Oracle, Passes.at(Found.Steps), Result);
     }
     Comparison.record(std::move(Result));
   }

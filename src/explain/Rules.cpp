@@ -52,6 +52,8 @@ static const std::vector<Finding> &findOnce(ExplainContext &Context) {
 }
 
 void noteStaticMistake(ExplainContext &Context) {
+  if (Context.Options.AsksOnlyAboutPasses)
+    return;
   if (ArrayRef Found = findOnce(Context);
       !Found.empty() && !isWarning(Found.front()))
     Context.Options.SoFar->noteVerdict(
@@ -60,6 +62,8 @@ void noteStaticMistake(ExplainContext &Context) {
 
 Diagnosis applyRules(ExplainContext &Context, Diagnosis SoFar, bool WasRun) {
   Context.Options.SoFar->noteVerdict(SoFar);
+  if (Context.Options.AsksOnlyAboutPasses)
+    return SoFar;
   std::vector<Finding> Found = findOnce(Context);
 
   // A mistake that a complete run never reached did not affect that run.

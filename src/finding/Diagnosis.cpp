@@ -87,6 +87,13 @@ bool Diagnosis::has(Code Kind) const {
                       [&](const Finding &Each) { return Each.Kind == Kind; });
 }
 
+std::vector<Finding> Diagnosis::allFindings() const {
+  std::vector<Finding> All = Findings;
+  for (const Diagnosis &Other : reverse(Others))
+    All.insert(All.begin() + 1, Other.Findings.front());
+  return All;
+}
+
 void Diagnosis::weaken(Reason NewWhy, std::string NewSubject) {
   assertInvariant(!findsFault(), "a fault that was found is never dropped");
   Answer = Verdict::Inconclusive;

@@ -176,6 +176,9 @@ struct CounterexampleText {
   std::string TestFile = {};
   /// For refine::decode().
   std::string Encoded = {};
+  /// Those of poison, undef and a signalling NaN that it has. No input without
+  /// them was found to do as well.
+  std::vector<std::string> Needs = {};
 };
 
 /// Why the solver did not prove a function correct.
@@ -331,6 +334,50 @@ struct Workaround {
   std::vector<std::string> Files = {};
 };
 
+/// What `fuzz` has done, in functions unless a name says otherwise.
+struct FuzzCounts {
+  /// The user's files, and the functions that were taken from them.
+  uint64_t Files, UnreadFiles, Seeds;
+  uint64_t Made, Changed, Compiled;
+  /// Of those that were changed or compiled: the ones that were compared on
+  /// some input, and the ones that ran on none.
+  uint64_t Checked, NotRun;
+  /// Of those that were checked: the ones with an input that could not be
+  /// decided.
+  uint64_t Undecided;
+  /// The opt or llc could not read these.
+  uint64_t Refused;
+  /// A process of irwhy's own died or ran out of time on these.
+  uint64_t LostBatches;
+};
+
+struct FuzzSummary {
+  FuzzCounts Counts;
+  /// Functions that seemed to go wrong: those that `explain` then blamed on no
+  /// pass, and those for which there was no time.
+  uint64_t Unconfirmed, Unexamined;
+  double Seconds;
+  bool RunsPasses;
+};
+
+/// One bug that `fuzz` has found.
+struct FuzzedBug {
+  /// How many functions seemed to show it.
+  uint64_t Times = 1;
+  /// Files that seem to show it too, but did not reduce to the same.
+  std::vector<std::string> Variants = {};
+};
+
+/// The verdict for one command in the `RUN:` lines of a lit test.
+struct CheckedRunLine {
+  unsigned Line = 0;
+  std::string Command = {};
+  Verdict Answer = Verdict::Inconclusive;
+  bool IsProved = false;
+  /// What is wrong, or why it is inconclusive.
+  std::string Message = {};
+};
+
 /// A token that only Confirmation can create. A Diagnosis that blames a pass
 /// needs one, so no code can blame a pass without confirming it.
 class Confirmed {
@@ -359,6 +406,8 @@ public:
   std::optional<Reason> reason() const { return Why; }
   const std::string &subject() const { return Subject; }
   bool has(Code Kind) const;
+  /// Findings, with the root cause of each of Others after its own.
+  std::vector<Finding> allFindings() const;
 
   /// Makes Inconclusive a diagnosis that finds no fault, and keeps the rest.
   void weaken(Reason NewWhy, std::string NewSubject = "");
@@ -376,6 +425,12 @@ public:
   std::optional<StaleAnalyses> Stale;
   std::optional<CodeGenFault> InCodeGen;
   std::optional<BuildSearch> InBuild;
+  std::optional<FuzzSummary> Fuzzing;
+  std::optional<FuzzedBug> Fuzzed;
+  /// Further faults: in other functions, or other bugs that `fuzz` has found.
+  std::vector<Diagnosis> Others;
+  /// What `opt` prints for the flags that only ask it to.
+  std::optional<std::string> OptOutput;
   std::optional<Workaround> Avoided;
   /// It is about the machine code of what the pipeline made.
   bool FollowsPasses = false;
@@ -394,6 +449,8 @@ public:
   CoverageSummary Covered;
   std::vector<CheckedFunction> Functions;
   std::vector<CheckedExecution> Executions;
+  /// The rest of the diagnosis is about the first of these.
+  std::vector<CheckedRunLine> RunLines;
 
   std::optional<Reduction> Reduced;
   bool HasNothingToReduce = false;

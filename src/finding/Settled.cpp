@@ -20,6 +20,11 @@ void Settled::noteVerdict(const Diagnosis &Found) {
   if (weightOf(Found) < weightOf(Best))
     return;
   settle([&] {
+    if (Best.accuses() && Best.Shown && Found.Shown &&
+        Best.Shown->Function != Found.Shown->Function) {
+      Best.Others.push_back(Found);
+      return noteFunction({Found.Shown->Function, Found.verdict()});
+    }
     Diagnosis Old = std::exchange(Best, Found);
     if (Old.is(Verdict::InputBug) && Best.accuses())
       append_range(Best.Findings, Old.Findings);

@@ -214,6 +214,8 @@ void putInUserTerms(Diagnosis &Result) {
            !Places.emplace(Each.Kind, Each.Where->File, Each.Where->Line)
                 .second;
   });
+  for (Diagnosis &Other : Result.Others)
+    putInUserTerms(Other);
   if (Result.Shown)
     for_each(Result.Shown->Lines, Demangle);
   for (CheckedFunction &Each : Result.Functions)

@@ -88,14 +88,6 @@ Error loadPlugins(ArrayRef<std::string> Words, OptFlags &Flags) {
   return Error::success();
 }
 
-bool takesNextWord(StringRef Word) {
-  if (Word.contains('='))
-    return false;
-  const cl::Option *Known = cl::getRegisteredOptions().lookup(nameOf(Word));
-  return nameOf(Word) == "o" || nameOf(Word) == "p" ||
-         (Known && Known->getValueExpectedFlag() == cl::ValueRequired);
-}
-
 /// Another release has flags that ours lacks, and may let several name passes.
 void sortWordsForOther(ArrayRef<std::string> Words, OptFlags &Flags) {
   SmallVector<std::string> Pipeline;
@@ -124,7 +116,7 @@ void sortWordsForOther(ArrayRef<std::string> Words, OptFlags &Flags) {
     if (Name == "passes" || Name == "p")
       Pipeline.push_back("-passes=" + Value.str());
     else if (IsPass || (HasPlugin && !StringRef(Word).contains('=') &&
-                        !isAboutOutput(Name) &&
+                        !isAboutOutput(Name) && !onlyPrints(Name, false) &&
                         !cl::getRegisteredOptions().contains(Name)))
       Pipeline.push_back(Word);
     else if (!isAboutOutput(Name))
@@ -195,16 +187,32 @@ Error parseWithLLVM(ArrayRef<std::string> Words, bool IsForSource) {
                                             : "see `irwhy explain --help`");
 }
 
-Error checkNoneRefused(ArrayRef<std::string> Words) {
-  for (StringRef Word : Words)
+/// Moves to OptFlags::Printing those that belong there.
+Error checkOthers(OptFlags &Flags) {
+  for (const std::string &Word : std::exchange(Flags.Others, {})) {
+    StringRef Name = nameOf(Word);
+    bool IsOfLLVM = registerOptions().OfLLVM.contains(Name);
     if (Error Failure =
-            checkNotRefused(nameOf(Word), Word.split('=').second,
-                            registerOptions().OfLLVM.contains(nameOf(Word))))
+            checkNotRefused(Name, StringRef(Word).split('=').second, IsOfLLVM))
       return Failure;
+    (onlyPrints(Name, IsOfLLVM) ? Flags.Printing : Flags.Others)
+        .push_back(Word);
+  }
   return Error::success();
 }
 
 } // namespace
+
+bool takesNextWord(StringRef Word) {
+  if (!isFlag(Word) || Word.contains('='))
+    return false;
+  registerOptions();
+  const cl::Option *Known = cl::getRegisteredOptions().lookup(nameOf(Word));
+  return is_contained({"o", "p", "debug-only", "pass-remarks-output",
+                       "pass-remarks-filter", "pass-remarks-format"},
+                      nameOf(Word)) ||
+         (Known && Known->getValueExpectedFlag() == cl::ValueRequired);
+}
 
 bool namesPipeline(StringRef Word) {
   StringRef Name = isFlag(Word) ? nameOf(Word) : "";
@@ -243,7 +251,7 @@ Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words,
     if (Error Failure = ExternalOpt::find(OptPath).moveInto(Flags.Opt))
       return Failure;
     sortWordsForOther(Words, Flags);
-    if (Error Failure = checkNoneRefused(Flags.Others))
+    if (Error Failure = checkOthers(Flags))
       return Failure;
     return Flags;
   }
@@ -251,7 +259,7 @@ Expected<OptFlags> parseOptFlags(ArrayRef<std::string> Words,
     return Failure;
   if (Error Failure = sortWords(Words, Flags))
     return Failure;
-  if (Error Failure = checkNoneRefused(Flags.Others))
+  if (Error Failure = checkOthers(Flags))
     return Failure;
   if (Error Failure =
           parseWithLLVM(Flags.Others, any_of(Flags.Files, isSourceFile)))

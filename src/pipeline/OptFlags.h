@@ -18,6 +18,9 @@ struct OptFlags {
   /// The flags that a command needs beside its pipeline.
   std::vector<std::string> Others;
 
+  /// Those that only make opt print, such as `-pass-remarks=`.
+  std::vector<std::string> Printing;
+
   /// Whether `-flto` was given. It goes neither to clang nor to opt.
   bool LinkTimeOptimization = false;
 
@@ -40,6 +43,9 @@ struct OptFlags {
   /// floating-point reduction, as it does a pragma.
   bool reordersReductions() const;
 };
+
+/// Whether \p Word is a flag whose value is the word after it.
+bool takesNextWord(StringRef Word);
 
 /// Such as `-O2` or `-passes=gvn`.
 bool namesPipeline(StringRef Word);

@@ -51,15 +51,13 @@ static bool changesMeaning(StringRef Name, StringRef Value) {
          Value != "column-major";
 }
 
-/// Passes run many times, in children whose output is not shown.
-static bool onlyPrints(StringRef Name, bool IsOfLLVM) {
+bool onlyPrints(StringRef Name, bool IsOfLLVM) {
   // Some of these are opt's own, or those of a build with assertions.
   for (StringRef Family : {"debug-pass", "debug-only", "time-passes",
                            "time-trace", "pass-remarks", "print-passes"})
     if (Name.starts_with(Family))
       return true;
-  if (is_contained({"analyze", "color", "debug", "info-output-file",
-                    "sort-timers", "track-memory"},
+  if (is_contained({"debug", "info-output-file", "sort-timers", "track-memory"},
                    Name))
     return true;
   // That one is about what the instrumented program prints.
@@ -67,7 +65,7 @@ static bool onlyPrints(StringRef Name, bool IsOfLLVM) {
     return false;
   return any_of(split(Name, '-'), [](StringRef Word) {
     return is_contained({"dot", "dump", "dumpafter", "print", "printer",
-                         "printing", "remarks", "stats", "verbose", "view"},
+                         "printing", "remarks", "stats", "verbose"},
                         Word);
   });
 }
@@ -92,8 +90,9 @@ Error checkNotRefused(StringRef Name, StringRef Value, bool IsOfLLVM) {
   if (isForCodeGenerator(Name))
     return Refuse("is for the code generator, which irwhy does not run",
                   "leave it out");
-  if (onlyPrints(Name, IsOfLLVM))
-    return Refuse("only makes LLVM print, and irwhy does not show that",
+  if (Name == "analyze" || Name == "color" ||
+      (IsOfLLVM && is_contained(split(Name, '-'), "view")))
+    return Refuse("is for looking at the IR, and irwhy does not show that",
                   "give it to opt itself; `--html` and `irwhy trace` show what "
                   "each pass changed");
   return Error::success();

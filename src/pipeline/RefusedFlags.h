@@ -14,6 +14,9 @@ bool isForCodeGenerator(StringRef Name);
 /// nothing can be told.
 Error checkNotRefused(StringRef Name, StringRef Value, bool IsOfLLVM);
 
+/// Whether it asks for remarks, statistics or dumps, and changes nothing.
+bool onlyPrints(StringRef Name, bool IsOfLLVM);
+
 } // namespace irwhy
 
 #endif

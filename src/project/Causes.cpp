@@ -7,10 +7,7 @@ using namespace llvm;
 
 namespace irwhy::project {
 
-/// A crash is known by how it ends and by its stack. Of any other fault of a
-/// pass, no more is known than the pass.
-static std::string signatureOfFault(const Culprit &Pass,
-                                    const Finding &Problem) {
+std::string signatureOfFault(const Culprit &Pass, const Finding &Problem) {
   std::string Signature = Pass.Pass;
   if (Problem.Kind == Code::PassCrash || Problem.Kind == Code::PassInvalidIR)
     Signature += StringRef(Problem.Message).substr(Pass.inWords().size());
@@ -48,7 +45,7 @@ static std::string signatureOf(const FileResult &In, const Finding &Problem) {
 static bool standsAlone(const Finding &Problem, const FileResult &In) {
   return (&Problem == &In.Findings.front() && In.Answer != Verdict::Ok) ||
          (Problem.Exploited && Problem.Exploited->isCause()) ||
-         Problem.Kind == Code::RemovedCheck;
+         Problem.Kind == Code::Miscompile || Problem.Kind == Code::RemovedCheck;
 }
 
 std::vector<Cause> groupByCause(const Project &Whole) {

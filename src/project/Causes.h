@@ -15,6 +15,10 @@ struct Occurrence {
 
 using Cause = std::vector<Occurrence>;
 
+/// A crash is known by how it ends and by its stack. Of any other fault of a
+/// pass, no more is known than the pass.
+std::string signatureOfFault(const Culprit &Pass, const Finding &Problem);
+
 /// In the order of the files. From `explain`, only the root cause of a file
 /// that is not `ok` takes part.
 std::vector<Cause> groupByCause(const Project &Whole);

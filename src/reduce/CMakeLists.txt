@@ -7,6 +7,7 @@ irwhy_library(irwhyReduce
   Printing.cpp
   Reduce.cpp
   Reducer.cpp
+  RegressionTest.cpp
   Schedule.cpp
   Start.cpp
   TestCase.cpp

@@ -6,6 +6,7 @@
 #include "reduce/Reduce.h"
 #include "explain/codegen/CodeGen.h"
 #include "reduce/Reducer.h"
+#include "reduce/RegressionTest.h"
 #include "reduce/Start.h"
 #include "reduce/text/Outline.h"
 #include "support/Files.h"
@@ -73,6 +74,8 @@ private:
   /// The verdict on the user's file. A script gives none.
   Diagnosis First = Diagnosis::inconclusive(Reason::OnlyScriptDecides, {});
   std::unique_ptr<Oracle> Fault;
+  /// What opt or llc makes of the result, where that is what is wrong.
+  std::string WrongOutput;
 };
 
 Error Job::chooseOracle() {
@@ -123,17 +126,12 @@ Expected<Diagnosis> Job::reduceAfterPasses() {
 }
 
 std::string Job::fileFor(const TestCase &Shown) const {
-  std::string Text = "; RUN:";
-  for (const std::string &Word : Fault->commandFor(Shown)) {
-    // To lit, any other percent sign would start a substitution.
-    std::string Quoted = printable(shellCommand({Word}));
-    Text +=
-        " " + (Word == FileInCommand ? Word : join(split(Quoted, '%'), "%%"));
-  }
+  std::string Text = runLine(Fault->commandFor(Shown), !WrongOutput.empty());
   for (const std::string &Line : Shown.Last.Remarks)
     if (!Line.empty())
       Text += "\n; " + Line;
-  return Text + "\n\n" + StringRef(Shown.Text).trim('\n').str() + "\n";
+  return Text + "\n\n" + StringRef(Shown.Text).trim('\n').str() + "\n" +
+         (WrongOutput.empty() ? "" : "\n" + wrongLines(WrongOutput));
 }
 
 Expected<Reduction> Job::write(const TestCase &Shown, uint64_t Instructions,
@@ -222,6 +220,15 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
       Explained = explainResult(Best);
   }
   std::optional<InputFile> IR = Fault->read(Best.Text);
+  if (IR && !Best.Passes.empty() && !Explained.Diff.empty())
+    if (std::unique_ptr<LoadedModule> Tgt = Fault->optimize(*IR, Best.Passes))
+      WrongOutput = withoutComments(textFor(Flags, *Tgt));
+  std::string Optimized = WrongOutput;
+  if (Explained.InCodeGen && Explained.is(Verdict::Miscompile))
+    WrongOutput = Given.OnlyCodeGen->Program
+                      .run(Given.OnlyCodeGen->Flags, Best.Text,
+                           {Given.Passes.MemoryBytes, 0})
+                      .Output;
   Expected<Reduction> Written =
       write(Best, IR ? IR->Loaded->module().getInstructionCount() : 0,
             Done.attempts());
@@ -249,9 +256,13 @@ Expected<Diagnosis> Job::conclude(const Reducer &Done, TestCase Best,
                        (Output.starts_with('-') ? "./" : "") + Output);
   Explained.Reduced = std::move(*Written);
   Explained.Reduced->IsComplete = Done.isComplete();
-  if (!Best.Passes.empty() && !Explained.Diff.empty())
-    if (std::unique_ptr<LoadedModule> Tgt = Fault->optimize(*IR, Best.Passes))
-      Explained.Reduced->Output = withoutComments(textFor(Flags, *Tgt));
+  Explained.Reduced->Output = std::move(Optimized);
+  OptFlags Own = Flags;
+  if (!Best.Passes.empty())
+    Own.Passes = Best.Passes;
+  if (Error Failure = collectOptOutput(*IR, Own, Given.Passes)
+                          .moveInto(Explained.OptOutput))
+    return Failure;
   return Explained;
 }
 

@@ -54,16 +54,26 @@ void ComparisonSummary::adopt(ComparisonSummary Again) {
            [&](const About &Each) { return Newer.contains(Each.Function); });
   std::ranges::move(Again.Inconclusives, std::back_inserter(Inconclusives));
   Accusation = std::move(Again.Accusation);
+  LaterAccusations = std::move(Again.LaterAccusations);
   Counts.Agreed += Again.Counts.Agreed;
   Counts.Skipped += Again.Counts.Skipped;
   HasUnprovedChanges = true;
 }
 
+/// As for a function that was miscompiled, and one that calls it.
+static bool haveOneCause(const Diagnosis &A, const Diagnosis &B) {
+  return A.Pass && B.Pass && !A.Pass->Function.empty() &&
+         A.Pass->inWords() == B.Pass->inWords();
+}
+
 Diagnosis ComparisonSummary::diagnose() && {
   for (CheckedFunction &Each : Functions) {
-    const Diagnosis *Own = Accusation && Accusation->Function == Each.Name
-                               ? &Accusation->Found
-                               : findInconclusive(Each.Name);
+    auto Later =
+        std::ranges::find(LaterAccusations, Each.Name, &About::Function);
+    const Diagnosis *Own =
+        Accusation && Accusation->Function == Each.Name ? &Accusation->Found
+        : Later != LaterAccusations.end()               ? &Later->Found
+                                          : findInconclusive(Each.Name);
     if (Own) {
       Each.Why = Own->reason();
       Each.Message = Own->Findings.front().Message;
@@ -85,6 +95,12 @@ Diagnosis ComparisonSummary::diagnose() && {
                                return Each.Answer == Verdict::Ok;
                              }),
                   "a module is ok only if each of its functions is");
+  for (About &Each : LaterAccusations)
+    if (!haveOneCause(Result, Each.Found) &&
+        none_of(Result.Others, [&](const Diagnosis &Earlier) {
+          return haveOneCause(Earlier, Each.Found);
+        }))
+      Result.Others.push_back(std::move(Each.Found));
   if (!Accusation && !Inconclusives.empty())
     for (const About &Each :
          ArrayRef(Inconclusives).take_front(MaxShown).drop_front())

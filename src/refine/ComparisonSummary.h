@@ -26,6 +26,7 @@ struct ComparisonSummary {
   /// The undefined behaviour of each function that is ok only because of it.
   std::vector<Finding> AlwaysUndefined;
   std::optional<About> Accusation;
+  std::vector<About> LaterAccusations;
   CoverageSummary::InputCounts Counts = {};
   /// Those that ran only through their callers, and most of whose blocks did
   /// not.

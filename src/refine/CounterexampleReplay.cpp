@@ -47,6 +47,7 @@ describeCounterexample(RefinementChecker &Checker, Experiment &Wrong,
       functionName(At ? *At->getFunction() : Checker.Root);
   CounterexampleText Shown = describeEnvironment(Wrong.In, Checker.Root);
   Shown.Encoded = encode(Wrong.Used);
+  Shown.Needs = listSpecialValues(Wrong.Used);
   return {std::move(Problem), std::move(Shown)};
 }
 

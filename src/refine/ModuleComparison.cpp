@@ -11,6 +11,7 @@
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -170,6 +171,22 @@ void ModuleComparison::advance(Search Done) {
   Searches[Root] = std::move(Done);
 }
 
+/// A bug that shows on ordinary values is the more serious, so the search is
+/// made again with no others.
+Experiment ModuleComparison::simplify(Experiment Wrong) {
+  Wrong = shrink(*Checker, std::move(Wrong));
+  if (listSpecialValues(Wrong.Used).empty())
+    return Wrong;
+  uint64_t Steps = Checker->Limit.Steps;
+  SaveAndRestore Ordinary(Checker->AvoidsSpecialValues, true);
+  std::optional<Experiment> Better = search(*Checker, ForSearch).Wrong;
+  Checker->Limit.Steps = std::max(Checker->Limit.Steps, Steps);
+  if (!Better ||
+      Better->Checked->Found.IsPrivate > Wrong.Checked->Found.IsPrivate)
+    return Wrong;
+  return shrink(*Checker, std::move(*Better));
+}
+
 /// In this process.
 void ModuleComparison::examineNext() {
   const Function &Root = *Roots[NextRoot];
@@ -181,7 +198,7 @@ void ModuleComparison::examineNext() {
   }
   ++NextRoot;
   if (!Checker->NondetBudget)
-    Current->Tried = shrink(*Checker, std::move(Current->Tried));
+    Current->Tried = simplify(std::move(Current->Tried));
   const Difference &Found = Current->Tried.Checked->Found;
   Current->IsInternal |= Found.IsPrivate;
   Logged.answer("no, it " + Found.Change);
@@ -189,7 +206,9 @@ void ModuleComparison::examineNext() {
 
 Counterexample *ModuleComparison::next() {
   assertInvariant(!Current, "each counterexample is accounted for");
-  if (Summary.Accusation)
+  if (Summary.Accusation &&
+      (!Summary.Accusation->Found.accuses() ||
+       Summary.LaterAccusations.size() + 1 >= Options.MaxAccusations))
     return nullptr;
   if (Options.SoFar && NextRoot == 0)
     for (const Function *F : Changed)
@@ -211,7 +230,10 @@ void ModuleComparison::record(Diagnosis Confirmed) {
   std::string Name = functionName(Current->Checker.Root);
   Current.reset();
   if (Confirmed.findsFault()) {
-    Summary.Accusation = {std::move(Name), std::move(Confirmed)};
+    if (Summary.Accusation)
+      Summary.LaterAccusations.push_back({Name, std::move(Confirmed)});
+    else
+      Summary.Accusation = {Name, std::move(Confirmed)};
     return;
   }
   note({.Name = Name}, &Confirmed);

@@ -61,6 +61,8 @@ struct ComparisonOptions {
   /// Whether a function that is undefined on every input is ok, with a warning.
   /// It is for one who asks only whether the target refines the source.
   bool AcceptsAlwaysUndefined = false;
+  /// The comparison ends after so many.
+  unsigned MaxAccusations = 1;
 
   bool selects(const Function &F) const;
   bool hasRun(const Function &F) const;
@@ -75,10 +77,11 @@ public:
                    ComparisonOptions Options);
 
   /// Goes on to the next function that has one. It is shrunk, and lasts until
-  /// the next call. Null at the end, and after an accusation.
+  /// the next call. Null at the end, and after the last accusation.
   Counterexample *next();
   /// What the last counterexample has turned out to be.
   void record(Diagnosis Confirmed);
+  bool hasAccused() const { return Summary.Accusation.has_value(); }
   ComparisonSummary summarize();
 
   /// What came of the inputs for one function.
@@ -106,6 +109,7 @@ private:
 
   void note(CheckedFunction Checked, const Diagnosis *Inconclusive) const;
   std::optional<Search> examine(const Function &Root, bool IsFirstShown);
+  Experiment simplify(Experiment Wrong);
   void examineNext();
   void advance(Search Done);
   std::optional<Diagnosis>

@@ -65,6 +65,8 @@ RefinementChecker::discover(const Input &Given, RunListener Hooks,
     bool Fits = Known != Given.Draws.end() && fits(Known->second, Spec);
     InputValue Value = Fits ? Known->second.Value
                             : Values.first(Name, Spec, Given.Seed, Tried.Used);
+    if (AvoidsSpecialValues && !specialValueIn({Spec, Value}).empty())
+      Value = simplest(Name, Spec);
     Tried.Used.Draws[Name] = {Spec, Value};
     return Value;
   };

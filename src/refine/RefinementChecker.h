@@ -93,6 +93,8 @@ public:
   exec::Limits Limit;
   /// If set, the solver is asked about choices that are too many to try.
   std::optional<SolverBudget> NondetBudget;
+  /// No input then has poison, undef or a signalling NaN.
+  bool AvoidsSpecialValues = false;
 
   /// Runs the source on \p Given, which builds the environment. With
   /// \p Describes, undefined behaviour is reported in full, which is slower.

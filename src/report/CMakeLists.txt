@@ -14,6 +14,7 @@ irwhy_library(irwhyReport
   FieldsJson.cpp
   FieldsText.cpp
   FieldsWords.cpp
+  FuzzWords.cpp
   JsonReport.cpp
   JsonWriter.cpp
   Markdown.cpp

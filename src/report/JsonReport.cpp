@@ -21,6 +21,8 @@ private:
   void program(const ProgramResult &Ran);
   void checked(const CheckedFunction &Each);
   void checked(const CheckedExecution &Each);
+  void checked(const CheckedRunLine &Each);
+  void fuzzing(const FuzzSummary &Done);
 };
 
 void ReportWriter::program(const ProgramResult &Ran) {
@@ -52,6 +54,30 @@ void ReportWriter::checked(const CheckedExecution &Each) {
   if (Each.Answer == Verdict::Ok)
     evidence(Each.IsProved);
   textIfAny("message", Each.Message);
+}
+
+void ReportWriter::checked(const CheckedRunLine &Each) {
+  J.attribute("line", Each.Line);
+  text("command", Each.Command);
+  text("verdict", nameOf(Each.Answer));
+  if (Each.Answer == Verdict::Ok)
+    evidence(Each.IsProved);
+  textIfAny("message", Each.Message);
+}
+
+void ReportWriter::fuzzing(const FuzzSummary &Done) {
+  const FuzzCounts &Counts = Done.Counts;
+  const std::pair<StringRef, uint64_t> All[] = {
+      {"files", Counts.Files},         {"unread_files", Counts.UnreadFiles},
+      {"seeds", Counts.Seeds},         {"made", Counts.Made},
+      {"changed", Counts.Changed},     {"compiled", Counts.Compiled},
+      {"checked", Counts.Checked},     {"not_run", Counts.NotRun},
+      {"undecided", Counts.Undecided}, {"refused", Counts.Refused},
+      {"lost", Counts.LostBatches},    {"unconfirmed", Done.Unconfirmed},
+      {"unexamined", Done.Unexamined}};
+  for (auto [Name, Count] : All)
+    J.attribute(Name, Count);
+  J.attribute("seconds", Done.Seconds);
 }
 
 StringRef nameOfChange(TraceResult::Event::Kind What) {
@@ -105,7 +131,7 @@ void ReportWriter::report(const Diagnosis &Result) {
     text("reason", nameOf(*Why));
   text("summary", join(summarize(Result), "\n"));
   J.attributeArray("findings", [&] {
-    for (const Finding &Problem : Result.Findings)
+    for (const Finding &Problem : Result.allFindings())
       J.object([&] { finding(Problem); });
   });
   if (const std::optional<Culprit> &Pass = Result.Pass)
@@ -153,6 +179,8 @@ void ReportWriter::report(const Diagnosis &Result) {
     J.attributeObject("witness", [&] {
       text("function", Shown->Function);
       texts("input", Shown->Lines);
+      if (!Shown->Needs.empty())
+        texts("needs", Shown->Needs);
       textIfAny("test", Shown->TestFile);
     });
   if (!Result.Functions.empty())
@@ -182,6 +210,20 @@ void ReportWriter::report(const Diagnosis &Result) {
       J.attribute("attempts", Reduced->Attempts);
       J.attribute("complete", Reduced->IsComplete);
     });
+  if (Result.OptOutput)
+    text("opt_output", *Result.OptOutput);
+  if (!Result.RunLines.empty())
+    objects("run_lines", Result.RunLines,
+            [&](const CheckedRunLine &Each) { checked(Each); });
+  if (const std::optional<FuzzedBug> &Bug = Result.Fuzzed) {
+    J.attribute("times", Bug->Times);
+    texts("variants", Bug->Variants);
+  }
+  if (Result.Fuzzing)
+    J.attributeObject("fuzz", [&] { fuzzing(*Result.Fuzzing); });
+  if (!Result.Others.empty())
+    objects("others", Result.Others,
+            [&](const Diagnosis &Each) { report(Each); });
   if (Result.Program)
     program(*Result.Program);
 }

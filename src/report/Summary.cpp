@@ -1,5 +1,6 @@
 #include "report/Summary.h"
 #include "report/CoverageWords.h"
+#include "report/FuzzWords.h"
 #include "report/MistakeWords.h"
 #include "support/Demangle.h"
 #include "support/Text.h"
@@ -87,6 +88,10 @@ static std::string describeReason(const Diagnosis &Result) {
                           : "the test cannot be used to bisect the pipeline";
   case Reason::OnlyScriptDecides:
     return "a script does not show whether a pass or the input is at fault";
+  case Reason::NothingChanged:
+    return "no function was checked";
+  case Reason::RunLineNotChecked:
+    return "not every command of the test could be checked";
   case Reason::NotRepeatable:
     return "the failure does not reproduce every time";
   case Reason::FileNotChecked:
@@ -251,6 +256,17 @@ static Sentences describeFault(const Diagnosis &Result) {
 
 static Sentences describeAccusation(const Diagnosis &Result) {
   Sentences Lines = describeFault(Result);
+  if (Result.Shown && !Result.Shown->Needs.empty())
+    Lines.push_back("the input needs " + join(Result.Shown->Needs, " and ") +
+                    ": none with only ordinary values was found to show it.");
+  for (const Diagnosis &Other : Result.Others)
+    if (Other.Shown)
+      Lines.push_back("@" + Other.Shown->Function + " is miscompiled too" +
+                      (Other.Pass ? ", by " + Other.Pass->Pass : "") +
+                      (Other.Shown->Needs.empty()
+                           ? "."
+                           : ", on an input that needs " +
+                                 join(Other.Shown->Needs, " and ") + "."));
   if (Result.NeedsPipeline && !Result.Stale)
     Lines.emplace_back("it fails only after the passes before it, perhaps "
                        "because of an analysis that they cached.");
@@ -340,9 +356,27 @@ static std::string describeWorkaround(const Workaround &Avoided) {
                                        : " in " + listInWords(Avoided.Files));
 }
 
+static Sentences describeRunLines(ArrayRef<CheckedRunLine> All) {
+  if (All.empty())
+    return {};
+  Sentences Lines = {
+      formatv("that is for `{0}`, in line {1}.", All[0].Command, All[0].Line)};
+  for (const CheckedRunLine &Each : All.drop_front())
+    Lines.push_back(formatv("`{0}`, in line {1}: {2}{3}.", Each.Command,
+                            Each.Line, nameOf(Each.Answer),
+                            Each.Message.empty() ? "" : ": " + Each.Message));
+  return Lines;
+}
+
 std::vector<std::string> summarize(const Diagnosis &Result) {
   if (Result.Covered.Files)
     return describeCheck(Result);
+  if (Result.Fuzzing) {
+    Sentences Lines =
+        Result.reason() ? describeInconclusive(Result) : Sentences();
+    append_range(Lines, describeFuzzing(Result));
+    return Lines;
+  }
   Sentences Lines = Result.accuses()               ? describeAccusation(Result)
                     : Result.is(Verdict::InputBug) ? describeInputBug(Result)
                     : Result.is(Verdict::Ok) ? describeOk(Result)
@@ -351,6 +385,7 @@ std::vector<std::string> summarize(const Diagnosis &Result) {
     append_range(Lines, describeSearch(*Result.InBuild));
   else if (!Result.findsFault() && !Result.Covered.HasNoCode)
     append_range(Lines, describeCoverage(Result));
+  append_range(Lines, describeRunLines(Result.RunLines));
   if (Result.Avoided)
     Lines.push_back(describeWorkaround(*Result.Avoided));
   if (Result.FollowsPasses)

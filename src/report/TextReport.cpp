@@ -181,8 +181,8 @@ void writeVerdict(raw_ostream &OS, Verdict Answer,
         << printable(Sentence) << '\n';
 }
 
-void writeText(raw_ostream &OS, const Diagnosis &Result,
-               const std::optional<Finding> &Above) {
+static void writeFindings(raw_ostream &OS, const Diagnosis &Result,
+                          const std::optional<Finding> &Above) {
   auto IsAbove = [&](const Finding &Each) {
     return Above && isSameMistake(Each, *Above);
   };
@@ -209,23 +209,59 @@ void writeText(raw_ostream &OS, const Diagnosis &Result,
     writeDiff(OS, "the assembly of " + displayName(Result.Pass->Function) + ":",
               Lines);
   }
+}
+
+/// The files that show a fault, and the command that does.
+static void writeFiles(raw_ostream &OS, const Diagnosis &Result) {
+  if (Result.Reduced)
+    writeReduction(OS, *Result.Reduced);
+  if (Result.Fuzzed && !Result.Fuzzed->Variants.empty())
+    OS << "these seem to show the same bug: "
+       << printable(join(Result.Fuzzed->Variants, ", ")) << '\n';
+  if (Result.Reproduce)
+    writeReproducer(OS, Result,
+                    Result.Stale ? StringRef(Result.Stale->UsedBy.Pass)
+                                 : "that pass");
+}
+
+void writeText(raw_ostream &OS, const Diagnosis &Result,
+               const std::optional<Finding> &Above) {
+  if (const std::optional<std::string> &Printed = Result.OptOutput) {
+    paint(OS, Colour::SAVEDCOLOR,
+          Printed->empty() ? "opt prints nothing with those flags."
+                           : "what opt prints:");
+    OS << '\n';
+    if (!Printed->empty())
+      for (StringRef Line : split(StringRef(*Printed).rtrim(), '\n'))
+        OS << printable(Line) << '\n';
+    OS << '\n';
+  }
+  writeFindings(OS, Result, Above);
+  // Of several faults, each has its files right after it.
+  bool IsOneOfSeveral = !Result.Others.empty() || Result.Fuzzed;
+  for (const Diagnosis &Each :
+       concat<const Diagnosis>(ArrayRef(Result), Result.Others)) {
+    if (&Each != &Result)
+      writeFindings(OS, Each, std::nullopt);
+    if (IsOneOfSeveral && Each.Reproduce) {
+      writeFiles(OS, Each);
+      OS << '\n';
+    }
+  }
   writeMinor(OS, Result, Exploitation::Kind::Unknown, "which may matter too");
   writeMinor(OS, Result, Exploitation::Kind::None, "not exploited on this run");
 
   writeVerdict(OS, Result.verdict(), summarize(Result));
 
-  if (Result.reason() || Result.Reduced || Result.Reproduce ||
+  if (Result.reason() ||
+      (!IsOneOfSeveral && (Result.Reduced || Result.Reproduce)) ||
       !Result.ToReduce.empty())
     OS << '\n';
   if (std::optional<Reason> Why = Result.reason())
     OS << "this says what to do about it:\n  irwhy help " << nameOf(*Why)
        << '\n';
-  if (Result.Reduced)
-    writeReduction(OS, *Result.Reduced);
-  if (Result.Reproduce)
-    writeReproducer(OS, Result,
-                    Result.Stale ? StringRef(Result.Stale->UsedBy.Pass)
-                                 : "that pass");
+  if (!IsOneOfSeveral)
+    writeFiles(OS, Result);
   if (!Result.ToReduce.empty())
     OS << "this finds the smallest file that shows it:\n  "
        << printable(shellCommand(Result.ToReduce)) << '\n';

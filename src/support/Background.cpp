@@ -5,6 +5,7 @@
 #include <csignal>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 using namespace llvm;
 
@@ -19,6 +20,7 @@ struct BackgroundChild::State {
   int OutputFD = memfd_create("output", MFD_CLOEXEC);
   std::shared_ptr<Backtrace> Trace = makeSharedWithChild<Backtrace>();
   bool IsRunning = false;
+  off_t BytesTaken = 0;
 };
 
 static constexpr char CopySucceeded = 'y', CopyFailed = 'n';
@@ -62,6 +64,19 @@ std::string BackgroundChild::readOutput() const {
   return (*Bytes)->getBuffer().str();
 }
 
+std::string BackgroundChild::takeOutput() {
+  struct stat Status{};
+  fstat(Own->OutputFD, &Status);
+  std::string Bytes(Status.st_size - Own->BytesTaken, 0);
+  Bytes.resize(std::max<ssize_t>(
+      pread(Own->OutputFD, Bytes.data(), Bytes.size(), Own->BytesTaken), 0));
+  // The child may go on for hours, so the memory is given back.
+  if (!Bytes.empty())
+    fallocate(Own->OutputFD, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
+              Own->BytesTaken += off_t(Bytes.size()));
+  return Bytes;
+}
+
 bool BackgroundChild::endsWithin(std::chrono::steady_clock::duration Limit) {
   auto Deadline = std::chrono::steady_clock::now() + Limit;
   while (Own->Only.front().isTalking() &&
@@ -82,7 +97,7 @@ ChildResult BackgroundChild::wait() {
     readFromChildren(Own->Only, Own->LogBytes);
   Own->IsRunning = false;
   ChildResult Result = Own->Only.front().finish();
-  Result.Output = readOutput();
+  Result.Output = Own->BytesTaken ? "" : readOutput();
   Result.Stack = *Own->Trace;
   return Result;
 }

@@ -24,6 +24,8 @@ public:
   ChildResult wait();
   /// Waits for at most that long, and returns whether it has ended.
   bool endsWithin(std::chrono::steady_clock::duration Limit);
+  /// What it has written since the last call. wait() then has no output.
+  std::string takeOutput();
   /// In a later child of the same parent: waits for its end, however that came
   /// about, and returns its output.
   std::string waitAsSibling();

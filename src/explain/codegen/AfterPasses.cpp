@@ -47,8 +47,8 @@ static bool isUsual(const ExplainContext &Context) {
   return levelOf(Context.Flags.Passes).value_or('0') != '0';
 }
 
-Expected<ExplainOptions> optionsAfterPasses(const ExplainContext &Context) {
-  const ExternalOpt *Opt = Context.Flags.Opt.get();
+Expected<CodeGenOptions> codeGenAfter(const OptFlags &Flags) {
+  const ExternalOpt *Opt = Flags.Opt.get();
   Expected<codegen::Llc> Program =
       codegen::Llc::find(Opt ? toolBeside("llc", "opt", Opt->path()) : "");
   if (!Program && !Opt)
@@ -57,12 +57,15 @@ Expected<ExplainOptions> optionsAfterPasses(const ExplainContext &Context) {
       (Opt && Program->version().Release != Opt->release()))
     return createStringError("there is no llc of that release beside " +
                              Opt->path());
-  std::string Level = {'-', 'O', levelOf(Context.Flags.Passes).value_or('2')};
+  std::string Level = {'-', 'O', levelOf(Flags.Passes).value_or('2')};
+  return CodeGenOptions{std::move(*Program),
+                        codegen::LlcFlags{Flags.Others}.forABI().with(Level)};
+}
 
+Expected<ExplainOptions> optionsAfterPasses(const ExplainContext &Context) {
   ExplainOptions Options = Context.Options;
-  Options.OnlyCodeGen = {
-      std::move(*Program),
-      codegen::LlcFlags{Context.Flags.Others}.forABI().with(Level)};
+  if (Error Failure = codeGenAfter(Context.Flags).moveInto(Options.OnlyCodeGen))
+    return Failure;
   Options.OnlyCodeGen->IsQuick = true;
   Options.Test.clear();
   // A `main` that could not be run before the passes cannot be run now, but
@@ -93,6 +96,8 @@ static Expected<Diagnosis> checkAfterPasses(const ExplainContext &Context,
     return Options.takeError();
   Options->SoFar = std::make_shared<Settled>();
   Options->TriesCommands &= IsShown;
+  if (!IsShown)
+    Options->MaxFaults = 1;
   return checkCodeGen(Optimized, *Options,
                       Context.Reference ? &*Context.Reference : nullptr);
 }

@@ -24,6 +24,8 @@ bool hasInlineAssembly(Module &M);
 
 // AfterPasses.cpp
 
+/// The llc, and its flags, that a compiler would run after these passes.
+Expected<CodeGenOptions> codeGenAfter(const OptFlags &Flags);
 /// The options for checking the code generator on the end of the pipeline.
 Expected<ExplainOptions> optionsAfterPasses(const ExplainContext &Context);
 /// That end, as a file of this name. Nothing if it cannot be read.

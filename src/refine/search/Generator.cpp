@@ -171,6 +171,25 @@ APInt Generator::floating(const fltSemantics &Format, Spread HowFar,
   return Number.bitcastToAPInt();
 }
 
+StringRef specialValueIn(const Draw &Drawn) {
+  const auto &[Spec, Value] = Drawn;
+  if (!Value.isNumber() && !Value.isPointer())
+    return Value.What == InputValue::Kind::Poison ? "poison" : "undef";
+  return Value.isNumber() && Spec.Ty && Spec.Ty->isFloatingPointTy() &&
+                 APFloat(Spec.Ty->getFltSemantics(), Value.Bits).isSignaling()
+             ? "a signalling NaN"
+             : "";
+}
+
+std::vector<std::string> listSpecialValues(const Input &Given) {
+  std::vector<std::string> All;
+  for (const Draw &Each : make_second_range(Given.Draws))
+    if (StringRef Name = specialValueIn(Each);
+        !Name.empty() && !is_contained(All, Name))
+      All.emplace_back(Name);
+  return All;
+}
+
 void randomizeNumbers(Input &Given, Random &Rng) {
   for (auto &[Spec, Value] : make_second_range(Given.Draws)) {
     if (!Spec.Ty || Spec.Ty->isPointerTy() || !Value.isNumber() ||

@@ -6,28 +6,10 @@
 
 #include "refine/Pairing.h"
 #include "refine/harness/Environment.h"
+#include "refine/search/Random.h"
 #include "llvm/ADT/APFloat.h"
 
 namespace irwhy::refine {
-
-/// The same on every host, unlike the standard library's distributions.
-class Random {
-public:
-  explicit Random(uint64_t Seed) : Seed(Seed) {}
-
-  uint64_t next() {
-    Count += 2;
-    return mix(Seed, Count) ^ (mix(Seed, Count + 1) << 32);
-  }
-  uint64_t below(uint64_t Bound) { return mix(Seed, Count += 2) % Bound; }
-  bool oneIn(uint64_t Odds) { return below(Odds) == 0; }
-  template <typename Range> const auto &among(const Range &All) {
-    return *std::next(std::begin(All), below(std::size(All)));
-  }
-
-private:
-  uint64_t Seed, Count = 0;
-};
 
 class Generator {
 public:
@@ -68,6 +50,11 @@ private:
 InputValue numberedAddress(const APInt &Address);
 /// The simplest value that satisfies the attributes in \p Spec.
 InputValue simplest(Key Name, const ValueSpec &Spec);
+
+/// "poison", "undef" or "a signalling NaN", or nothing for any other value.
+StringRef specialValueIn(const Draw &Drawn);
+/// Each of those once.
+std::vector<std::string> listSpecialValues(const Input &Given);
 
 /// Gives most numbers of \p Given arbitrary bits, where a Generator prefers
 /// boundary values.
