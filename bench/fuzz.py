@@ -1,10 +1,13 @@
 """Measures `irwhy fuzz`: its speed, and how soon it finds bugs that are known to be there.
 
 Usage: python3 bench/fuzz.py [--irwhy PATH] [--seed N] speed | blind [NUMBER...] | old OPT
+       python3 bench/fuzz.py [--irwhy PATH] [--seed N] hunt FOLDER SECONDS [SEEDS]
 
 speed  Functions checked a second, beside a loop of opt and `irwhy compare`, on one core each.
 blind  The 20 faulty passes of bench/blind, from no files, with a minute for each.
 old    The instcombine of OPT, which is LLVM 14's, from no files, with four minutes.
+hunt   Each pass of -O2 and each code generator, for SECONDS or a few times that, from no files or
+       from the folder SEEDS. The bugs and the reports go to FOLDER.
 
 It exits 1 if the bar is missed.
 """
@@ -12,6 +15,7 @@ It exits 1 if the bar is missed.
 import argparse
 import json
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -34,6 +38,30 @@ FUNCTION = """define i8 @f(i8 %x, i8 %y) {{
   ret i8 %c
 }}
 """
+# The passes of -O2 that change small functions. The larger ones get more time.
+PASSES = {
+    "instcombine": 6, "instsimplify": 2, "simplifycfg": 2, "gvn": 2, "vector-combine": 2,
+    "slp-vectorizer": 2, "loop-vectorize": 3, "indvars": 2, "correlated-propagation": 2,
+    "default<O2>": 3,
+} | dict.fromkeys(
+    """adce aggressive-instcombine bdce constraint-elimination deadargelim div-rem-pairs dse
+    early-cse<memssa> float2int function-attrs globalopt infer-alignment inline ipsccp
+    jump-threading licm loop-deletion loop-idiom loop-instsimplify loop-load-elim loop-rotate
+    loop-simplifycfg loop-unroll mem2reg memcpyopt mldst-motion reassociate sccp
+    simple-loop-unswitch<nontrivial> sroa tailcallelim""".split(),
+    1,
+)  # fmt: skip
+X86, AARCH64 = "-mtriple=x86_64-linux-gnu", "-mtriple=aarch64-linux-gnu"
+RISCV = "-mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+a,+f,+d,+c"
+CODE_GENERATORS = {
+    "x86": f"{X86} -O2",
+    "x86-avx2": f"{X86} -O2 -mcpu=x86-64-v3",
+    "x86-O0": f"{X86} -O0",
+    "aarch64": f"{AARCH64} -O2",
+    "aarch64-O0": f"{AARCH64} -O0",
+    "riscv": f"{RISCV} -O2",
+    "riscv-vector": f"{RISCV},+v,+zba,+zbb,+zbs -O2",
+}
 OPERATIONS = ["add", "mul", "and", "or", "xor"]
 
 
@@ -101,8 +129,26 @@ def old(arguments: argparse.Namespace, scratch: Path) -> bool:
     return find(arguments, words, "instcombine", scratch)
 
 
+def hunt(arguments: argparse.Namespace, _: Path) -> bool:
+    folder, seconds, *seeds = arguments.words
+    targets = [(name, [f"-passes={name}"], share) for name, share in PASSES.items()]
+    for name, flags in CODE_GENERATORS.items():
+        targets.append((name, [f"--llc={tool('llc')}", *flags.split()], 3))
+    random.Random(arguments.seed).shuffle(targets)
+    for name, words, share in targets:
+        saved = Path(folder) / f"{name.split('<')[0]}.{arguments.seed}"
+        saved.mkdir(parents=True, exist_ok=True)
+        words += [*seeds, f"--seed={arguments.seed}", f"--max-time={share * float(seconds)}"]
+        before = sum(os.times()[2:4])
+        report = fuzz(arguments.irwhy, words, saved, until_found=False)
+        (saved / "report.json").write_text(json.dumps(report, indent=1))
+        bugs = len(report["findings"]) if "culprit" in report else 0
+        print(f"{saved.name:32}{sum(os.times()[2:4]) - before:5.0f} s of CPU {bugs:3} bugs", flush=True)
+    return True
+
+
 def main() -> int:
-    measures = {"speed": speed, "blind": blind, "old": old}
+    measures = {"speed": speed, "blind": blind, "old": old, "hunt": hunt}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--irwhy", default="build/bin/irwhy", type=os.path.abspath)
     parser.add_argument("--seed", default=0, type=int)

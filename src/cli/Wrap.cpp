@@ -6,6 +6,7 @@
 #include "pipeline/OptProgram.h"
 #include "support/Background.h"
 #include "support/Files.h"
+#include "support/Log.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 #include "llvm/Support/FileSystem.h"
@@ -93,6 +94,7 @@ static Error checkAndLog(Invocation &Args) {
   }
   append_range(Again, Command.Flags);
   constexpr double UsualSeconds = 60;
+  verbose::Question Logged("check " + *File);
   CheckedRunLine Checked =
       checkWithin(Args.MaxSeconds > 0 ? Args.MaxSeconds : UsualSeconds, Command,
                   *File, Args);

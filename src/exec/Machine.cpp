@@ -19,6 +19,7 @@
 #include "support/Stop.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -364,8 +365,20 @@ void Machine::write(const Value &Local, const Lanes &Value) {
              [](const Scalar &Lane) { return Lane.has(mark::Nondet); }) &&
       canCreatePoison(cast<Operator>(&Local)))
     noteRiskOfPoison();
-  if (!Stopped && !Value.empty())
-    writeSlots(&(*Top)[Top->Code->Registers.lookup(&Local)], Value);
+  if (Stopped || Value.empty())
+    return;
+  auto *Slots = &(*Top)[Top->Code->Registers.lookup(&Local)];
+  auto IsUndef = [](const Scalar &Lane) { return Lane.has(mark::Undef); };
+  if (!Recording || !Harness || none_of(Value, IsUndef) ||
+      !isa<CastInst, CmpInst, FPMathOperator, IntrinsicInst, GetElementPtrInst,
+           ExtractElementInst, InsertElementInst>(Local) ||
+      !canCreatePoison(cast<Operator>(&Local)))
+    return writeSlots(Slots, Value);
+  // No operation on undef is taken to give poison, though it may.
+  Lanes Marked = Value;
+  for (Scalar &Lane : make_filter_range(Marked, IsUndef))
+    makeNondet(Lane, "whether an undef operand makes the result poison");
+  writeSlots(Slots, Marked);
 }
 
 Scalar Machine::pointerTo(const Object &Target) const {

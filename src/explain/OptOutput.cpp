@@ -43,8 +43,10 @@ Expected<std::optional<std::string>> collectOptOutput(const InputFile &Input,
       return Ran.takeError();
     StringRef Complaint =
         StringRef(Ran->Log).split('\n').first.split(": ").second;
-    if (!Ran->succeeded() && (Complaint.starts_with("Unknown command line") ||
-                              Complaint.starts_with("for the -")))
+    if (!Ran->succeeded() &&
+        (Complaint.starts_with("Unknown command line") ||
+         Complaint.starts_with("Invalid regular expression") ||
+         Complaint.starts_with("for the -")))
       return badUsage(*Opt + " says: " + Complaint.split(".  Try:").first,
                       Complaint.contains("-debug")
                           ? "`-debug` and `-debug-only` need an opt that was "

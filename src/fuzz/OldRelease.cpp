@@ -62,7 +62,8 @@ static void spellOutSplats(StringRef Line, raw_ostream &OS) {
   for (size_t At = 0; (At = Line.find(Splat)) != StringRef::npos;) {
     StringRef Before = Line.take_front(At);
     auto [Element, Rest] = Line.drop_front(At + Splat.size()).split(')');
-    std::ignore = Before.rsplit('<').second.consumeInteger(10, Lanes);
+    if (Before.contains(" x "))
+      to_integer(Before.rsplit(" x ").first.rsplit('<').second, Lanes);
     OS << Before << '<' << join(SmallVector<StringRef>(Lanes, Element), ", ")
        << '>';
     Line = Rest;

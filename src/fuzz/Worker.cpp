@@ -11,6 +11,7 @@ using namespace llvm;
 namespace irwhy::fuzz {
 namespace {
 
+constexpr size_t BatchSize = 96;
 constexpr ChildLimits LimitsOfBatch{uint64_t(8) << 30, 20};
 
 /// Fills one batch. It lives in the fork that then tries it.
@@ -105,8 +106,9 @@ public:
   void run(const FuzzOptions &Options, std::vector<Entry> Named);
 
 private:
+  /// Several workers may have one seed, but it is the own of only one.
   void addSeed(Entry New, bool IsOwn);
-  void read(const std::function<Expected<InputFile>()> &Load);
+  void read(const std::function<Expected<InputFile>()> &Load, bool IsOwn);
   void tryNextBatch(bool Generates);
 
   const Subject &Tested;
@@ -130,22 +132,24 @@ void Worker::addSeed(Entry New, bool IsOwn) {
       std::move(New);
 }
 
-void Worker::read(const std::function<Expected<InputFile>()> &Load) {
+void Worker::read(const std::function<Expected<InputFile>()> &Load,
+                  bool IsOwn) {
   std::optional<ChildResult> Read =
       expectedToOptional(runInChild(LimitsOfBatch, [&](raw_ostream &Entries) {
         if (auto Input = expectedToOptional(Load()); Input && Input->isValid())
           send(splitIntoEntries(*Input->Loaded), Entries);
       }));
   auto All = Read ? receive<std::vector<Entry>>(Read->Output) : std::nullopt;
-  Tested.count(All ? &FuzzCounts::Files : &FuzzCounts::UnreadFiles);
+  Tested.count(All ? &FuzzCounts::Files : &FuzzCounts::UnreadFiles, IsOwn);
   if (All)
     for (Entry &Each : *All)
-      addSeed(std::move(Each), /*IsOwn=*/true);
+      addSeed(std::move(Each), IsOwn);
 }
 
 void Worker::tryNextBatch(bool Generates) {
   // Few generated functions are changed by a small pass, so they cost little.
-  size_t Size = std::min<uint64_t>(Generates && !Tested.CodeGen ? 256 : 96,
+  size_t Size = std::min<uint64_t>(Generates && !Tested.CodeGen ? 3 * BatchSize
+                                                                : BatchSize,
                                    Plan.MaxFunctions - Made);
   ArrayRef<Entry> Seeds;
   // A large folder must not keep the mutations waiting.
@@ -199,8 +203,8 @@ void Worker::run(const FuzzOptions &Options, std::vector<Entry> Named) {
 
   while (Made < Plan.MaxFunctions &&
          std::chrono::steady_clock::now() < Plan.Deadline) {
-    if (Untried.empty() && Next < Unread.size()) {
-      read(Options.Listed[Unread[Next]]);
+    if (Untried.size() < BatchSize && Next < Unread.size()) {
+      read(Options.Listed[Unread[Next]], Plan.Index < Unread.size());
       Next += Plan.Count;
       continue;
     }

@@ -56,6 +56,8 @@ std::vector<std::string> describeFuzzing(const Diagnosis &Result) {
            "seemed to go wrong, with no time left to look at why");
   AddIfAny(Counts.Refused, "function", "could not be read, compiled or linked");
   AddIfAny(Counts.UnreadFiles, "file", "could not be read as valid IR");
+  AddIfAny(Done.GivenFiles - Counts.Files - Counts.UnreadFiles, "file",
+           "had no turn before the end");
   AddIfAny(
       Counts.LostBatches, "group",
       "of functions went unchecked, as irwhy's process for it ended early");

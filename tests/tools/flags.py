@@ -9,6 +9,7 @@ and each command is run with and without the words in brackets. EFFECT is one of
     PATTERN            It matches only with the flag.
     no PATTERN         It matches only without the flag.
     refused: PATTERN   With the flag, the exit status is 2 and it matches. Without, it is not 2.
+    differs            Apart from the times, what is printed is not the same with the flag.
     more at once       With the flag, irwhy has more children running at one time.
 
 A pattern is sought in what is printed, in a line `exit N`, and in a line `wrote PATH` for
@@ -81,6 +82,8 @@ def holds(effect, given, plain):
         return given.status == 2 != plain.status and shows(effect.split(" ", 1)[1], given)
     if effect == "more at once":
         return given.most_children > plain.most_children
+    if effect == "differs":
+        return len({re.sub(r".*(second|summary).*", "", seen.text) for seen in (given, plain)}) == 2
     if effect.startswith("no "):
         return given.status != 2 and shows(effect[3:], plain) and not shows(effect[3:], given)
     return shows(effect, given) and not shows(effect, plain)

@@ -244,14 +244,23 @@ void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result) {
     }
     pickSignOfZero(M, I, Format, Lane);
   }
-  for (const Use &Given : I.operands())
-    if (Type *Ty = Given->getType()->getScalarType();
-        isa<CallBase>(I) && Ty->isFloatingPointTy())
-      for (const Scalar &Argument : M.read(Given))
-        for (Scalar &Lane : Result)
-          if (!Argument.has(mark::IllDefined))
-            checkNumber(M, Flags, APFloat(Ty->getFltSemantics(), Argument.Bits),
-                        Lane);
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return;
+  for (const Use &Given : Call->args()) {
+    Type *Ty = Given->getType()->getScalarType();
+    if (!Ty->isFloatingPointTy())
+      continue;
+    Lanes Argument = M.read(Given);
+    // An intrinsic's lane is poison only by the same lane of an argument.
+    bool IsByLane = Call->getIntrinsicID() && Argument.size() == Result.size();
+    for (auto [Index, Each] : enumerate(Argument))
+      for (Scalar &Lane : IsByLane ? MutableArrayRef(Result[Index])
+                                   : MutableArrayRef<Scalar>(Result))
+        if (!Each.has(mark::IllDefined))
+          checkNumber(M, Flags, APFloat(Ty->getFltSemantics(), Each.Bits),
+                      Lane);
+  }
 }
 
 } // namespace irwhy::exec

@@ -157,7 +157,7 @@ static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
     }
     M.settle(IsZero, "the divisor");
   }
-  if (M.Harness && !Right.has(mark::IllDefined))
+  if (M.Harness && (!Right.has(mark::IllDefined) || Right.has(mark::Nondet)))
     M.dependOn(Right, "the divisor");
   auto Operation = [&] { return describeOperation(*M.Current); };
   if (B.isZero()) {
@@ -168,9 +168,23 @@ static bool checkDivision(Machine &M, unsigned Opcode, const Scalar &Left,
     });
     return false;
   }
-  if (is_contained({Instruction::SDiv, Instruction::SRem}, Opcode) &&
-      A.isMinSignedValue() && B.isAllOnes() && !Left.has(mark::IllDefined) &&
-      !Right.has(mark::IllDefined))
+  if (!is_contained({Instruction::SDiv, Instruction::SRem}, Opcode))
+    return true;
+  // Poison may be replaced by any value, the one that overflows too.
+  auto MayBe = [](const Scalar &Value, const APInt &Bits) {
+    return Value.has(mark::Poison) ||
+           (Value.Bits ^ Bits).isSubsetOf(Value.undefMask());
+  };
+  unsigned Width = A.getBitWidth();
+  if (M.Harness && B.isAllOnes() && !Left.has(mark::IllDefined))
+    M.dependOn(Left, "a signed division by -1");
+  if (!MayBe(Left, APInt::getSignedMinValue(Width)) ||
+      !MayBe(Right, APInt::getAllOnes(Width)))
+    return true;
+  if (Left.has(mark::IllDefined) || Right.has(mark::IllDefined))
+    M.requireDefined(Left.has(mark::IllDefined) ? Left : Right,
+                     "a signed division by -1");
+  else
     M.fatal({Code::DivisionOverflow}, [&](Finding &Problem) {
       Problem.Message = Operation() + " divides " + toString(A, 10, true) +
                         " by -1, and the quotient does not fit";

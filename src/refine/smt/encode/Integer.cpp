@@ -85,7 +85,6 @@ SymScalar integerBinary(Encoder &E, unsigned Opcode, LaneOperands In,
   if (Opcode == Instruction::SDiv || Opcode == Instruction::SRem) {
     Term Negates = B.eq(B.like(-1));
     E.undefined(Negates && (In[0].Poison || A.eq(signedMin(A))));
-    E.mayDifferFromInterpreter(Negates && In[0].Poison);
   }
   SymScalar Result = derive(compute(Opcode, A, B), In);
   if (Instruction::isShift(Opcode))
