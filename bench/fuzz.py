@@ -66,11 +66,11 @@ OPERATIONS = ["add", "mul", "and", "or", "xor"]
 
 
 def fuzz(irwhy: str, words: list[str], folder: Path, until_found: bool) -> dict[str, Any]:
-    """A file appears as soon as a bug is confirmed."""
+    """A file PASS.VERDICT.ll appears as soon as a bug is confirmed."""
     command = [irwhy, "fuzz", "--format=json", f"--save-dir={folder}", *words]
     with tempfile.TemporaryFile() as report:
         fuzzer = subprocess.Popen(command, stdout=report)
-        while fuzzer.poll() is None and not (until_found and any(folder.glob("*.ll"))):
+        while fuzzer.poll() is None and not (until_found and any(folder.glob("*.*.ll"))):
             time.sleep(0.1)
         fuzzer.send_signal(signal.SIGINT)
         fuzzer.wait()

@@ -135,8 +135,7 @@ void Replay::differs(const Twine &Change) {
   Result.Found = {Refinement::Fails, Difference::Kind::Call,
                   (Change + ", where the IR " +
                    (!IsEnd ? "calls " + calleeName(*Next->At)
-                    : Expected.Ended.How == Ending::Aborted ? "traps"
-                                                            : "returns"))
+                           : refine::describeEnd(Expected.Ended)))
                       .str(),
                   IsEnd ? Expected.Return : Next->At};
   // The code generator has its own code for some functions of libc.

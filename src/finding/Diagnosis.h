@@ -356,6 +356,8 @@ struct FuzzSummary {
   /// Functions that seemed to go wrong: those that `explain` then blamed on no
   /// pass, and those for which there was no time.
   uint64_t Unconfirmed, Unexamined;
+  /// Some of the first kind.
+  std::vector<std::string> UnconfirmedFiles;
   /// All that were given, whether or not there was time to read them.
   uint64_t GivenFiles;
   double Seconds;

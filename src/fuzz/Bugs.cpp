@@ -174,9 +174,15 @@ Error Bugs::examineNext() {
                                   : "no");
   if (Found && Found->accuses() && Found->Pass)
     return reduceAndGroup(Next, std::move(*Found), std::move(Options));
+
+  stop::Deferred UntilNoted;
   ++Unconfirmed;
   IsBusy = false;
-  return Error::success();
+  if (!Found || !Found->reason() || !Reasons.insert(*Found->reason()).second)
+    return Error::success();
+  return writeNewFile(Tested.Options.SaveDirectory, nameOf(*Found->reason()),
+                      Next.Text)
+      .moveInto(UnconfirmedFiles.emplace_back());
 }
 
 std::vector<Diagnosis> Bugs::list() const {

@@ -13,6 +13,7 @@
 
 #include "fuzz/Batch.h"
 #include <map>
+#include <set>
 
 namespace irwhy::fuzz {
 
@@ -31,6 +32,8 @@ public:
   std::vector<Diagnosis> list() const;
   /// Suspects that `explain` blamed on no pass, and those that it did not get.
   uint64_t Unconfirmed = 0;
+  /// The first of those for each reason.
+  std::vector<std::string> UnconfirmedFiles;
   uint64_t countUnexamined() const { return Waiting.size() + Dropped + IsBusy; }
 
 private:
@@ -54,6 +57,7 @@ private:
   uint64_t Dropped = 0;
   bool IsBusy = false;
   std::vector<Bug> Known;
+  std::set<Reason> Reasons;
   /// One that is confirmed and saved, while it is being reduced.
   std::optional<Diagnosis> Current;
 };

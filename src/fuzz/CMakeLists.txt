@@ -1,3 +1,4 @@
+file(GLOB mutations CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} mutations/*.cpp)
 irwhy_library(irwhyFuzz
   Batch.cpp
   Bugs.cpp
@@ -14,28 +15,5 @@ irwhy_library(irwhyFuzz
   Retype.cpp
   Types.cpp
   Worker.cpp
-  mutations/AddAssumption.cpp
-  mutations/AddBranch.cpp
-  mutations/AddCall.cpp
-  mutations/AddCallee.cpp
-  mutations/AddExtraUse.cpp
-  mutations/AddFromDonor.cpp
-  mutations/AddLoad.cpp
-  mutations/AddLoop.cpp
-  mutations/AddSibling.cpp
-  mutations/AddStore.cpp
-  mutations/AddUser.cpp
-  mutations/ChangeAccess.cpp
-  mutations/ChangeAttribute.cpp
-  mutations/ChangeConstant.cpp
-  mutations/ChangeEdge.cpp
-  mutations/ChangeFlag.cpp
-  mutations/ChangeLaneCount.cpp
-  mutations/ChangeOpcode.cpp
-  mutations/ChangeOperand.cpp
-  mutations/ChangeWidth.cpp
-  mutations/DeleteInstruction.cpp
-  mutations/MoveInstruction.cpp
-  mutations/ShuffleBlock.cpp
-  mutations/SwapOperands.cpp
+  ${mutations}
   USES irwhyProject irwhyReduce)

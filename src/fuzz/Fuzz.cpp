@@ -165,6 +165,7 @@ Diagnosis Fuzzer::result() const {
       .Counts = *Tested.Counts,
       .Unconfirmed = Own->Found.Unconfirmed,
       .Unexamined = Own->Found.countUnexamined(),
+      .UnconfirmedFiles = Own->Found.UnconfirmedFiles,
       .GivenFiles = Own->Options.Named.size() + Own->Options.Listed.size(),
       .Seconds = std::chrono::duration<double>(stop::Clock::now() - Own->Start)
                      .count(),

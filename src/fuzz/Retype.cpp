@@ -64,8 +64,10 @@ static bool redeclare(CallBase &Call) {
       ID ? Intrinsic::getOrInsertDeclaration(Call.getModule(), ID, Overloads)
          : Function::Create(New, GlobalValue::ExternalLinkage, "callee.0",
                             Call.getModule());
-  if (!ID)
-    Callee->addFnAttrs({Call.getContext(), Old->getAttributes().getFnAttrs()});
+  for (auto Kind :
+       {Attribute::Memory, Attribute::NoUnwind, Attribute::WillReturn})
+    if (!ID && Old->hasFnAttribute(Kind))
+      Callee->addFnAttr(Old->getFnAttribute(Kind));
   Call.setCalledFunction(Callee);
   Call.setAttributes({});
   return true;

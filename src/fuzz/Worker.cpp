@@ -3,6 +3,7 @@
 #include "fuzz/Extract.h"
 #include "fuzz/Mutate.h"
 #include "fuzz/OldRelease.h"
+#include "support/Invariant.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Verifier.h"
 
@@ -87,6 +88,7 @@ void BatchMaker::addMutants(size_t Count) {
 
 Module &BatchMaker::finish() {
   dropUnused(Batch);
+  assertInvariant(!verifyModule(Batch), "a pass is given only valid IR");
   if (!Tested.CodeGen)
     return Batch;
   Batch.setTargetTriple(Triple(Tested.Target.Triple));

@@ -2,7 +2,9 @@
 #include "exec/Examine.h"
 #include "refine/search/ValueTrace.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace irwhy::exec;
@@ -106,6 +108,33 @@ static bool changesKnownCalls(const Environment &In, const Record &Src,
          });
 }
 
+static bool anyInstruction(const Function &Root,
+                           function_ref<bool(const Instruction &)> Holds) {
+  return any_of(closureOf(Root), [&](const GlobalValue *Each) {
+    return isa<Function>(Each) &&
+           any_of(instructions(cast<Function>(Each)), Holds);
+  });
+}
+
+/// Whether it assumes more alignment than its object has. It is then well
+/// defined only by the luck of where that lies.
+static bool assumesTooMuchAlignment(const Instruction &I) {
+  if (!isa<LoadInst, StoreInst>(I))
+    return false;
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(getLoadStorePointerOperand(&I), Objects);
+  return any_of(Objects, [&](const Value *Each) {
+    return isa<AllocaInst, GlobalVariable>(Each) &&
+           Each->getPointerAlignment(I.getDataLayout()) <
+               getLoadStoreAlignment(&I);
+  });
+}
+
+/// The LangRef leaves open into which accesses such a one is split.
+static bool isVolatileTransfer(const Instruction &I) {
+  return isa<MemIntrinsic>(I) && I.isVolatile();
+}
+
 RefinementResult RefinementChecker::unknown(const Uncertainty &Why) const {
   return {.Found = {Refinement::Unknown, Difference::Kind::Call, Why.Change,
                     Why.At},
@@ -167,6 +196,18 @@ RefinementResult RefinementChecker::checkRecorded(Environment &In,
       (IsUndefined && (Ended.How != Ending::Undefined ||
                        mayRelyOnDereferenceable(In, *Ended.Problem))))
     Checked.Found.Is = Refinement::Unknown;
+  if (IsUndefined && Ended.Problem->Kind == Code::MisalignedAccess &&
+      anyInstruction(Root, assumesTooMuchAlignment))
+    return unknown({"makes a misaligned access",
+                    "the original assumes more alignment than an object of "
+                    "its own has, and so may be misaligned too",
+                    Checked.Found.Src});
+  if (Checked.Found.What == Difference::Kind::Call && Checked.Found.Tgt &&
+      Checked.Found.Tgt->isVolatile() &&
+      anyInstruction(Root, isVolatileTransfer))
+    return unknown({"makes other volatile accesses",
+                    "a volatile memcpy or memset may be made of any accesses",
+                    Checked.Found.Src});
   return Checked;
 }
 

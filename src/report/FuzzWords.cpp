@@ -52,6 +52,9 @@ std::vector<std::string> describeFuzzing(const Diagnosis &Result) {
   };
   AddIfAny(Done.Unconfirmed, "function",
            "seemed to go wrong, but could not be blamed on a pass");
+  if (!Done.UnconfirmedFiles.empty())
+    Lines.push_back("`irwhy explain` says why for " +
+                    join(Done.UnconfirmedFiles, " and ") + ".");
   AddIfAny(Result.accuses() ? Done.Unexamined : 0, "more function",
            "seemed to go wrong, with no time left to look at why");
   AddIfAny(Counts.Refused, "function", "could not be read, compiled or linked");

@@ -73,3 +73,80 @@ define float @tgt(<2 x float> %x) {
   %r = extractelement <2 x float> %both, i32 0
   ret float %r
 }
+
+; The store is aligned only if the alloca happens to lie at an odd address.
+; == inconclusive: assumes more alignment
+define void @src() {
+  %slot = alloca [8 x i8], align 1
+  %second = getelementptr i8, ptr %slot, i64 1
+  store volatile i8 0, ptr %second, align 2
+  ret void
+}
+define void @tgt() {
+  %slot = alloca [8 x i8], align 2
+  %second = getelementptr i8, ptr %slot, i64 1
+  store volatile i8 0, ptr %second, align 2
+  ret void
+}
+
+; == inconclusive
+define <2 x i1> @src() {
+  %slot = alloca <2 x i1>
+  store <2 x i1> <i1 true, i1 poison>, ptr %slot
+  %r = load <2 x i1>, ptr %slot
+  ret <2 x i1> %r
+}
+define <2 x i1> @tgt() {
+  ret <2 x i1> <i1 true, i1 poison>
+}
+
+; == inconclusive: volatile memcpy
+define void @src(ptr %p) {
+  %slot = alloca i8
+  call void @llvm.memcpy.p0.p0.i64(ptr %slot, ptr %p, i64 1, i1 true)
+  ret void
+}
+define void @tgt(ptr %p) {
+  load volatile i8, ptr %p
+  ret void
+}
+
+; Part of an address is as unspecified as the whole.
+; == inconclusive
+define void @src(ptr %p) {
+  %slot = alloca i8
+  store ptr %slot, ptr %p
+  %third = getelementptr i8, ptr %p, i64 2
+  store i8 1, ptr %third
+  ret void
+}
+define void @tgt(ptr %p) {
+  %other = alloca [64 x i8]
+  store volatile i8 0, ptr %other
+  %slot = alloca i8
+  store ptr %slot, ptr %p
+  %third = getelementptr i8, ptr %p, i64 2
+  store i8 1, ptr %third
+  ret void
+}
+
+; A callee that reads nothing returns the second time if it did the first.
+; == inconclusive
+declare void @log() nounwind memory(write)
+define void @src(i1 noundef %wrong) {
+  call void @log()
+  call void @log()
+  br i1 %wrong, label %bad, label %good
+bad:
+  unreachable
+good:
+  ret void
+}
+define void @tgt(i1 noundef %wrong) {
+  call void @log()
+  br i1 %wrong, label %bad, label %good
+bad:
+  unreachable
+good:
+  ret void
+}

@@ -118,7 +118,7 @@ if WANTS_ALL:
                 if (command, option) not in shown:
                     failures.append(f"no row shows what {option} does in {command}")
             # To the commands that run passes, `-o` is opt's or llc's.
-            elif option != "-o" or command not in ("explain", "codegen", "trace"):
+            elif option != "-o" or command not in ("explain", "codegen", "fuzz", "trace"):
                 # A long option may also stand before the name of the command.
                 words = [command, "-o=1"] if option == "-o" else [f"{option}=1", command]
                 said = subprocess.run(["irwhy", *words], capture_output=True, text=True)

@@ -150,6 +150,9 @@ static Scalar packLanes(Machine &M, ArrayRef<Scalar> Vector) {
     if (Lane.has(mark::Poison)) {
       Lane.Marks = mark::Undef;
       Lane.UndefBits = APInt::getAllOnes(Lane.width());
+      if (M.Harness)
+        M.makeNondet(Lane,
+                     "which bits a poison lane of a stored vector spoils");
     }
   }
   return regroupBits(M, Weakened, Vector.size() * Vector.front().width())

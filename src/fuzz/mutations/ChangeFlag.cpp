@@ -8,10 +8,12 @@ namespace irwhy::fuzz {
 
 /// Not those that allow another rounding, with which any result may be right.
 static void changeFastMath(Instruction &I, Random &Rng) {
-  switch (Rng.below(3)) {
+  switch (Rng.below(5)) {
   case 0:
-    return I.setHasNoNaNs(!I.hasNoNaNs());
   case 1:
+    return I.setHasNoNaNs(!I.hasNoNaNs());
+  case 2:
+  case 3:
     return I.setHasNoInfs(!I.hasNoInfs());
   default:
     return I.setHasNoSignedZeros(!I.hasNoSignedZeros());

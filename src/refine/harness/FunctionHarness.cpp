@@ -165,7 +165,7 @@ static std::string describeEvent(const Event &NewEvent) {
   return "makes a " + NewEvent.Name;
 }
 
-static std::string describeEnd(const Outcome &Ended) {
+std::string describeEnd(const Outcome &Ended) {
   if (Ended.NeverEnds)
     return "never ends";
   return Ended.How == Ending::Exited    ? "returns"

@@ -109,6 +109,9 @@ struct Record {
 
 class MachineTarget;
 
+/// Such as "returns" or "traps".
+std::string describeEnd(const exec::Outcome &Ended);
+
 struct HarnessOptions {
   CodeSet Unchecked;
   exec::Rules Semantics;

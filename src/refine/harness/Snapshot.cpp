@@ -160,6 +160,7 @@ void SnapshotBuilder::fill(WorkItem Work) {
   unsigned Word = M.Layout.getPointerSize();
   // A constant may lead to half of the module.
   bool LeadsOn = Result.SeesShared && Target.What != Object::Kind::Constant;
+  size_t EndOfPointer = 0;
   for (size_t At = 0; At != Offsets.size(); ++At) {
     int64_t Offset = Offsets[At];
     uint64_t Address = Origin + Offset;
@@ -181,8 +182,10 @@ void SnapshotBuilder::fill(WorkItem Work) {
         At += Word - 1;
         continue;
       }
-      if (Held.Object)
+      if (Held.Object) {
         Result.Views[Work.ViewIndex].RegionPointers.emplace_back(Offset, Held);
+        EndOfPointer = At + Word;
+      }
     }
     if (Target.IsFromHarness && !Index)
       readRaw(M, Memory, Target, Address, 1);
@@ -191,6 +194,9 @@ void SnapshotBuilder::fill(WorkItem Work) {
     // uninitialized.
     if (!Index && (Held.Marks & mark::IllDefined))
       continue;
+    // What is left of an overwritten pointer depends on where its object lay.
+    if ((Held.Marks & mark::Pointer) && At >= EndOfPointer)
+      Held.Marks |= mark::Nondet;
     Type *NaN = explainLooseness(M, Held);
     Result.Views[Work.ViewIndex].Bytes.push_back(
         {Offset, Held,

@@ -47,6 +47,12 @@ CallEffect FunctionHarness::drawCallEffect(const UnknownCall &Req, Key Name,
     return Drawn == CallEffect::Throws && MayThrow && !Req.IsKnownToLLVM
                ? Drawn
                : CallEffect::NeverReturns;
+  // One that reads no memory cannot tell that it has been called before.
+  if (HasEffects && Call.onlyWritesMemory() &&
+      any_of(Env->Calls, [&](const CalleeStub &Earlier) {
+        return Earlier.Callee == Req.Name;
+      }))
+    MayThrow = MayStay = false;
   bool IsAllowed = Drawn == CallEffect::Throws ? MayThrow
                    : Drawn == CallEffect::NeverReturns
                        ? MayStay
