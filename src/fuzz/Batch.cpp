@@ -112,6 +112,11 @@ bool BatchRunner::check(HarnessPair &Both, Function &Root,
   bool IsMachineCode = How.Harness.Machine;
   Change Seen =
       describeChange(Root, IsMachineCode ? nullptr : &Both.Pair.Tgt.module());
+  // Only operands have changed, so it may be any instruction that matters.
+  if (Seen.Kinds.empty()) {
+    Seen = describeChange(Root, nullptr);
+    Seen.Parts.clear();
+  }
   constexpr uint32_t Rare = 2, Common = 16;
   uint32_t TimesSeen = Known.count(Seen);
   if (!ChecksAll && !IsMachineCode && TimesSeen >= Common && !Rng.oneIn(8))
@@ -169,10 +174,9 @@ void BatchRunner::runPasses(Module &Batch) {
     return isolateFailure(Batch, Run, &BatchRunner::runPasses);
   }
 
-  // Both versions must have what that release makes of an intrinsic.
+  // Reading a module changes details, which must not pass for the passes' work.
   std::unique_ptr<LoadedModule> Src =
-      Flags.Opt ? readOutput(Flags, Text)
-                : std::make_unique<LoadedModule>(Batch);
+      readOutput(Flags, Flags.Opt ? Text : moduleBitcode(Batch));
   if (!Src)
     return;
   ComparisonOptions How = comparisonOptions(Tested.Options);

@@ -24,9 +24,11 @@ static uint64_t operationOf(const Instruction &I) {
 
 static uint64_t flagsOf(const Instruction &I) {
   const auto *Compare = dyn_cast<CmpInst>(&I);
-  return combine({I.getRawSubclassOptionalData(),
-                  Compare ? unsigned(Compare->getPredicate()) : 0,
-                  I.isVolatile(), I.isAtomic()});
+  return combine(
+      {I.getRawSubclassOptionalData(),
+       Compare ? unsigned(Compare->getPredicate()) : 0, I.isVolatile(),
+       I.isAtomic(), I.hasMetadata(),
+       isa<LoadInst, StoreInst>(I) ? getLoadStoreAlignment(&I).value() : 0});
 }
 
 static uint64_t classOf(const Type &Ty) {

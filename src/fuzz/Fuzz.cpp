@@ -6,6 +6,7 @@
 #include "pipeline/PassText.h"
 #include "pipeline/Requirements.h"
 #include "support/Background.h"
+#include "support/Log.h"
 #include "support/Progress.h"
 #include "support/Stop.h"
 #include "support/Text.h"
@@ -119,8 +120,13 @@ bool Fuzzer::takeSuspects() {
     std::string Text = Each.Rest + Each.Child->takeOutput();
     for (StringRef Line : split(Text, '\n')) {
       Each.Rest = Line;
-      if (Line.end() != Text.data() + Text.size())
-        Own->Found.add(*receive<Suspect>(Line));
+      if (Line.end() == Text.data() + Text.size())
+        break;
+      WorkerMessage Message = *receive<WorkerMessage>(Line);
+      if (Message.Found)
+        Own->Found.add(std::move(*Message.Found));
+      else
+        verbose::say(Message.Remark);
     }
     if (HasEnded && !Each.Child->wait().succeeded())
       Own->Tested.count(&FuzzCounts::LostBatches);

@@ -4,6 +4,7 @@
 #include "fuzz/Mutate.h"
 #include "fuzz/OldRelease.h"
 #include "support/Invariant.h"
+#include "support/Text.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Verifier.h"
 
@@ -88,7 +89,15 @@ void BatchMaker::addMutants(size_t Count) {
 
 Module &BatchMaker::finish() {
   dropUnused(Batch);
-  assertInvariant(!verifyModule(Batch), "a pass is given only valid IR");
+  // A mutation that gives up may have done some harm first.
+  if (verifyModule(Batch)) {
+    for (Function *Root : listRoots(Batch))
+      if (any_of(listParts(*Root),
+                 [](Function *Part) { return verifyFunction(*Part); }))
+        erase(*Root);
+    dropUnused(Batch);
+    assertInvariant(!verifyModule(Batch), "a pass is given only valid IR");
+  }
   if (!Tested.CodeGen)
     return Batch;
   Batch.setTargetTriple(Triple(Tested.Target.Triple));
@@ -112,6 +121,7 @@ private:
   void addSeed(Entry New, bool IsOwn);
   void read(const std::function<Expected<InputFile>()> &Load, bool IsOwn);
   void tryNextBatch(bool Generates);
+  void tell(WorkerMessage Message);
 
   const Subject &Tested;
   const WorkerPlan &Plan;
@@ -182,14 +192,22 @@ void Worker::tryNextBatch(bool Generates) {
   Made += Size;
   Tested.count(&FuzzCounts::Made, Size);
   auto Result = Ended ? receive<BatchResult>(Ended->Output) : std::nullopt;
-  if (!Result)
-    return Tested.count(&FuzzCounts::LostBatches);
+  if (!Result) {
+    Tested.count(&FuzzCounts::LostBatches);
+    if (Ended)
+      tell({.Remark = "the process for a batch " + Ended->describeEnd() + ": " +
+                      lastLineOf(Ended->Log).str()});
+    return;
+  }
   for (Entry &Each : Result->Kept)
     Known.add(std::move(Each), Rng);
-  for (Suspect &Each : Result->Suspects) {
-    send(std::move(Each), Output);
-    Output << '\n';
-  }
+  for (Suspect &Each : Result->Suspects)
+    tell({std::move(Each)});
+}
+
+void Worker::tell(WorkerMessage Message) {
+  send(std::move(Message), Output);
+  Output << '\n';
   Output.flush();
 }
 
@@ -215,6 +233,11 @@ void Worker::run(const FuzzOptions &Options, std::vector<Entry> Named) {
 }
 
 } // namespace
+
+void listFields(WorkerMessage &Message, Archive &Field) {
+  Field("suspect", Message.Found);
+  Field("remark", Message.Remark);
+}
 
 void work(const Subject &Tested, const FuzzOptions &Options,
           std::vector<Entry> Named, const WorkerPlan &Plan,

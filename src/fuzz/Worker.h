@@ -20,7 +20,15 @@ struct WorkerPlan {
   std::chrono::steady_clock::time_point Deadline;
 };
 
-/// Writes a line to \p Output for each Suspect. \p Named are the functions of
+struct WorkerMessage {
+  std::optional<Suspect> Found = {};
+  /// For `--verbose`.
+  std::string Remark = {};
+};
+
+void listFields(WorkerMessage &Message, Archive &Field);
+
+/// Writes a line to \p Output for each message. \p Named are the functions of
 /// FuzzOptions::Named.
 void work(const Subject &Tested, const FuzzOptions &Options,
           std::vector<Entry> Named, const WorkerPlan &Plan,

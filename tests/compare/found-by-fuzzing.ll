@@ -150,3 +150,15 @@ bad:
 good:
   ret void
 }
+
+; With no effect that it may have, the only way to make progress is to return.
+; == ok
+declare void @unknown()
+define void @src() mustprogress memory(none) {
+  call void @unknown()
+  ret void
+}
+define void @tgt() mustprogress willreturn memory(none) {
+  call void @unknown()
+  ret void
+}

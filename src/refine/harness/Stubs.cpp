@@ -19,6 +19,16 @@ static bool anyCallerHas(const Machine &M, Attribute::AttrKind Kind) {
   return false;
 }
 
+/// Whether a function on the stack must make progress, and can have no effect.
+static bool anyCallerMustReturn(const Machine &M) {
+  for (const Frame *F = M.Top; F; F = F->Caller)
+    if (F->function()->mustProgress() &&
+        (F->function()->onlyReadsMemory() ||
+         (F->Call && F->callSite()->onlyReadsMemory())))
+      return true;
+  return anyCallerHas(M, Attribute::WillReturn);
+}
+
 CallEffect FunctionHarness::drawCallEffect(const UnknownCall &Req, Key Name,
                                            bool HasEffects) {
   const CallBase &Call = Req.Call;
@@ -28,7 +38,7 @@ CallEffect FunctionHarness::drawCallEffect(const UnknownCall &Req, Key Name,
       (isa<InvokeInst>(Call) || !Call.getFunction()->doesNotThrow());
   // To go on for ever with no effect is no progress.
   bool MayStay = !Call.hasFnAttr(Attribute::WillReturn) &&
-                 !anyCallerHas(M, Attribute::WillReturn) &&
+                 !anyCallerMustReturn(M) &&
                  (HasEffects || !(M.Built.Semantics.assumesProgress() ||
                                   anyCallerHas(M, Attribute::MustProgress) ||
                                   Call.hasFnAttr(Attribute::MustProgress) ||
