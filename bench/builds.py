@@ -205,8 +205,14 @@ def measure(project: Project, arguments: argparse.Namespace, folder: Path) -> li
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--irwhy", default="build/bin/irwhy", type=os.path.abspath)
-    parser.add_argument("--plugin", default="build/tests/libPlantedFaults.so", type=os.path.abspath)
+    parser.add_argument(
+        "--irwhy", default="build/bin/irwhy", type=lambda path: Path(path).absolute()
+    )
+    parser.add_argument(
+        "--plugin",
+        default="build/tests/libPlantedFaults.so",
+        type=lambda path: Path(path).absolute(),
+    )
     parser.add_argument("--only", default="", help="such as `cmark` or `libgit2 shift`")
     parser.add_argument("cmark", type=Path)
     parser.add_argument("libgit2", type=Path)

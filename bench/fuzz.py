@@ -143,14 +143,19 @@ def hunt(arguments: argparse.Namespace, _: Path) -> bool:
         report = fuzz(arguments.irwhy, words, saved, until_found=False)
         (saved / "report.json").write_text(json.dumps(report, indent=1))
         bugs = len(report["findings"]) if "culprit" in report else 0
-        print(f"{saved.name:32}{sum(os.times()[2:4]) - before:5.0f} s of CPU {bugs:3} bugs", flush=True)
+        print(
+            f"{saved.name:32}{sum(os.times()[2:4]) - before:5.0f} s of CPU {bugs:3} bugs",
+            flush=True,
+        )
     return True
 
 
 def main() -> int:
     measures = {"speed": speed, "blind": blind, "old": old, "hunt": hunt}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--irwhy", default="build/bin/irwhy", type=os.path.abspath)
+    parser.add_argument(
+        "--irwhy", default="build/bin/irwhy", type=lambda path: Path(path).absolute()
+    )
     parser.add_argument("--seed", default=0, type=int)
     parser.add_argument("what", choices=measures)
     parser.add_argument("words", nargs="*")

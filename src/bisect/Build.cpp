@@ -1,8 +1,10 @@
 #include "bisect/Build.h"
 #include "support/Text.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -76,7 +78,7 @@ Error Build::run(ArrayRef<Job> Jobs) {
   };
   if (Error Failure = runInOrder(
           {UINT64_MAX, 0}, {.Jobs = countCores()},
-          [&] { return Started != Due.size() && ++Started; }, Compile, Take))
+          [&] { return Started++ != Due.size(); }, Compile, Take))
     return Failure;
   return Failed ? explainFailedJob(Due[Ended]->Subject, *Failed)
                 : Error::success();

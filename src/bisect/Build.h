@@ -83,7 +83,9 @@ public:
                                const Attempt &How) = 0;
   /// What `-opt-bisect-limit` prints for a unit, or for the link of a product.
   virtual Expected<std::string> logPasses(unsigned Unit, Setting How) = 0;
-  virtual Expected<std::string> logLinkPasses(unsigned, Attempt) { return ""; }
+  virtual Expected<std::string> logLinkPasses(unsigned, const Attempt &) {
+    return "";
+  }
   /// Those that Setting::OptNone can name.
   virtual Words listFunctions(unsigned) { return {}; }
   /// The words with which the compiler hands \p Option to LLVM.

@@ -4,6 +4,7 @@
 #include "support/Files.h"
 #include "verdict/Withhold.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -318,9 +319,11 @@ Expected<Build::Job> ClangBuild::linkJob(unsigned Product, const Attempt &How) {
   return New;
 }
 
-Expected<std::string> ClangBuild::logLinkPasses(unsigned Product, Attempt How) {
+Expected<std::string> ClangBuild::logLinkPasses(unsigned Product,
+                                                const Attempt &Given) {
   if (!Products[Product].UsesLTO)
     return "";
+  Attempt How = Given;
   How.LinkPassLimit = -1;
   if (Error Failure = compileFor(Product, How))
     return Failure;

@@ -18,7 +18,8 @@ public:
 
   Expected<Words> make(ArrayRef<unsigned> Wanted, const Attempt &How) override;
   Expected<std::string> logPasses(unsigned Unit, Setting How) override;
-  Expected<std::string> logLinkPasses(unsigned Product, Attempt How) override;
+  Expected<std::string> logLinkPasses(unsigned Product,
+                                      const Attempt &Given) override;
   Words listFunctions(unsigned Unit) override;
   Words forLLVM(const Twine &Option) const override {
     return {"-mllvm", Option.str()};

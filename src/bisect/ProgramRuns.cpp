@@ -4,6 +4,7 @@
 #include "support/Progress.h"
 #include "support/Stop.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -23,7 +24,7 @@ Error ProgramRuns::compileProbe() const {
     Path += "\\x" + utohexstr(Byte);
   Expected<ChildResult> Ran =
       runProgram({UINT64_MAX, 60},
-                 {IRWHY_TOOLS "/clang", "-xc", "-", "-fPIC", Path + '"', "-c",
+                 {(IRWHY_TOOLS "/clang"), "-xc", "-", "-fPIC", Path + '"', "-c",
                   "-o", Probe},
                  Source);
   if (!Ran)

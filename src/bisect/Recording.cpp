@@ -117,7 +117,7 @@ static Expected<Variables> prepareStandIns(StringRef Work, StringRef Irwhy,
   Variables All = {{WorkVariable, Work.str()},
                    {InheritedVariable, Inherited},
                    {"IRWHY_PROGRAM", Irwhy.str()}};
-  for (auto [Variable, Name, Compiler] :
+  for (const auto &[Variable, Name, Compiler] :
        {std::tuple("CC", "clang", C), std::tuple("CXX", "clang++", Cxx),
         std::tuple("RUSTC_WRAPPER", "rustc-wrapper", Words())})
     if (Error Failure = writeStandIn(Name, Compiler, Work)

@@ -4,6 +4,7 @@
 #include "bisect/CommandLine.h"
 #include "bisect/RecordFile.h"
 #include "support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -33,10 +34,10 @@ static std::string findLibrary(StringRef Name, const ClangCommand &Link,
     Files = {Name.str()};
   else if (IsStatic)
     Files.erase(Files.begin());
-  for (const std::string &Folder : Link.LibraryFolders)
+  for (StringRef Folder : Link.LibraryFolders)
     for (const std::string &File : Files)
       if (sys::fs::exists(Folder + "/" + File))
-        return Folder + "/" + File;
+        return (Folder + "/" + File).str();
   return "";
 }
 

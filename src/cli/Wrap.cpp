@@ -124,7 +124,7 @@ Expected<Answer> wrapCommand(Invocation &Args) {
   progress::hide();
   if (Error Failure = checkAndLog(Args))
     return Failure;
-  std::vector<char *> Words;
+  SmallVector<char *> Words;
   for (std::string &Each : Args.Wrapped)
     Words.push_back(Each.data());
   Words.push_back(nullptr);

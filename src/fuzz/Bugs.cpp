@@ -18,6 +18,12 @@ static bool includes(const Signature &Whole, const Signature &Part) {
   return Part.empty() ? Whole.empty() : std::ranges::includes(Whole, Part);
 }
 
+static bool areAlike(const Signature &A, const Signature &B) {
+  Signature Common;
+  std::ranges::set_intersection(A, B, std::back_inserter(Common));
+  return A == B || 2 * Common.size() > std::min(A.size(), B.size());
+}
+
 static const std::string &fileOf(const Diagnosis &Bug) {
   return Bug.Reduced ? Bug.Reduced->File : Bug.Reproduce->SavedFile;
 }
@@ -76,7 +82,7 @@ void Bugs::group(Bug New) {
   auto Same = find_if(Known, [&](const Bug &Each) {
     return Each.Key == New.Key &&
            (!IsMiscompile || any_of(Each.Signatures, [&](const Signature &Old) {
-             return includes(Parts, Old) || includes(Old, Parts);
+             return areAlike(Parts, Old);
            }));
   });
   if (Same == Known.end()) {
@@ -187,8 +193,7 @@ Error Bugs::examineNext() {
 
 std::vector<Diagnosis> Bugs::list() const {
   std::vector<Diagnosis> All;
-  for (const Bug &Each : Known)
-    All.push_back(Each.Shown);
+  append_range(All, map_range(Known, std::mem_fn(&Bug::Shown)));
   if (!Current)
     return All;
   // It cannot be told yet from another fault of that pass.

@@ -1,6 +1,6 @@
 // Confirms, reduces and groups the suspects.
 //
-// Two miscompiles count as one bug if one pass is at fault, and all that it
+// Two miscompiles count as one bug if one pass is at fault, and most of what it
 // does to one reduced file it also does to the other. That may join two bugs,
 // so the other file is kept and named. Two crashes are one if they end alike.
 //

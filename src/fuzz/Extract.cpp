@@ -15,9 +15,9 @@ public:
   explicit Copier(Module &Into) : Into(Into) {}
 
   Function *copy(const Function &Root);
+  Value *materialize(Value *Old) override;
 
 private:
-  Value *materialize(Value *Old) override;
   bool takesDefinition(const GlobalObject &Old);
   GlobalObject *create(const GlobalObject &Old, const Twine &Name,
                        GlobalValue::LinkageTypes Linkage);

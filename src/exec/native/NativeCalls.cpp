@@ -81,8 +81,9 @@ uint64_t NativeCalls::placeOf(const GlobalValue &Symbol) const {
 }
 
 void NativeCalls::takeOutput() {
-  for (auto [To, Text] : {std::pair(Stream::Out, Process->takeStdout()),
-                          std::pair(Stream::Err, Process->takeStderr())}) {
+  for (const auto &[To, Text] :
+       {std::pair(Stream::Out, Process->takeStdout()),
+        std::pair(Stream::Err, Process->takeStderr())}) {
     if (Text.empty())
       continue;
     M.Monitor.changeHiddenState("does input or output");

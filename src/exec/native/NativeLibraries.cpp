@@ -144,8 +144,8 @@ static Expected<std::string> runLinker(const Module &Program,
     close(std::exchange(Each, fcntl(Each, F_DUPFD, 10)));
   scope_exit Close([&] { for_each(Files, close); });
 
-  std::vector<std::string> Command = {IRWHY_TOOLS "/clang++",
-                                      "--ld-path=" IRWHY_TOOLS "/ld.lld",
+  std::vector<std::string> Command = {(IRWHY_TOOLS "/clang++"),
+                                      ("--ld-path=" IRWHY_TOOLS "/ld.lld"),
                                       "-no-pie",
                                       "-Wl,--gc-sections,--strip-debug,-znow",
                                       "-Wl,--no-allow-shlib-undefined",
