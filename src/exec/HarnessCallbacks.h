@@ -72,6 +72,8 @@ public:
   virtual bool flushesDenormals() = 0;
   /// Whether a NaN that arithmetic is making from numbers is to be negative.
   virtual bool choosesNegativeNaN() = 0;
+  /// Whether `nsz` may flip the sign of a zero result, as it may an operand's.
+  virtual bool flipsZeroResults() = 0;
 
   /// Runs a call to something that has no body and no model. \p Callee is null
   /// for assembly, and for a call through the pointer \p Target.

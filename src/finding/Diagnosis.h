@@ -342,9 +342,11 @@ struct FuzzCounts {
   /// Of those that were changed or compiled: the ones that were compared on
   /// some input, and the ones that ran on none.
   uint64_t Checked, NotRun;
-  /// Of those that were checked: the ones with an input that could not be
-  /// decided.
+  /// Of those that were checked: the ones with an input or an annotation that
+  /// could not be decided.
   uint64_t Undecided;
+  /// A pass seemed to go wrong on these.
+  uint64_t Suspects;
   /// The opt or llc could not read these.
   uint64_t Refused;
   /// A process of irwhy's own died or ran out of time on these.

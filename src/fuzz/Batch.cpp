@@ -33,6 +33,18 @@ void listFields(BatchResult &Result, Archive &Field) {
 
 namespace {
 
+/// A batch before and after.
+struct Versions {
+  Versions(const LoadedModule &Src, const LoadedModule &Tgt,
+           ComparisonOptions Given)
+      : How(std::move(Given)), Both(Src, Tgt, How.Harness) {}
+
+  ComparisonOptions How;
+  HarnessPair Both;
+  GainedAnnotations Gained{Both.Pair};
+  Interfaces Visible{Both.Pair};
+};
+
 class BatchRunner {
 public:
   BatchRunner(const Subject &Tested, Corpus &Known, Random &Rng, bool ChecksAll)
@@ -50,7 +62,7 @@ private:
   void suspect(const Function &Root, Signature Parts, bool IsForCodeGen);
   void isolateFailure(Module &Batch, const PipelineRun &Failed, Stage Again);
   /// Returns whether no difference was seen.
-  bool check(HarnessPair &Both, Function &Root, const ComparisonOptions &How);
+  bool check(Versions &Compared, Function &Root);
 
   const Subject &Tested;
   Corpus &Known;
@@ -64,6 +76,7 @@ private:
 
 void BatchRunner::suspect(const Function &Root, Signature Parts,
                           bool IsForCodeGen) {
+  Tested.count(&FuzzCounts::Suspects);
   if (std::unique_ptr<Module> Alone = extract(Root))
     Result.Suspects.push_back(
         {printForRelease(*Alone, release()), std::move(Parts), IsForCodeGen});
@@ -107,8 +120,8 @@ void BatchRunner::isolateFailure(Module &Batch, const PipelineRun &Failed,
   }
 }
 
-bool BatchRunner::check(HarnessPair &Both, Function &Root,
-                        const ComparisonOptions &How) {
+bool BatchRunner::check(Versions &Compared, Function &Root) {
+  auto &[How, Both, Gained, Visible] = Compared;
   bool IsMachineCode = How.Harness.Machine;
   Change Seen =
       describeChange(Root, IsMachineCode ? nullptr : &Both.Pair.Tgt.module());
@@ -141,12 +154,15 @@ bool BatchRunner::check(HarnessPair &Both, Function &Root,
              std::bind_front(&SolverDriver::proposeInputs, &Solver));
 
   bool IsWrong = Found.Wrong && !Found.Wrong->Checked->Found.IsPrivate;
+  if (IsWrong)
+    suspect(Root, std::move(Seen.Parts), IsMachineCode);
   Tested.count(IsWrong || Found.Agreed != 0 ? &FuzzCounts::Checked
                                             : &FuzzCounts::NotRun);
   Tested.count(&FuzzCounts::Undecided,
-               !IsWrong && Found.Agreed != 0 && Found.Undecided);
-  if (IsWrong)
-    suspect(Root, std::move(Seen.Parts), IsMachineCode);
+               !IsWrong && Found.Agreed != 0 &&
+                   (Found.Undecided || Found.Wrong ||
+                    Gained.find(Root, Checker.TgtRoot) ||
+                    Visible.findChangedSignature(Root)));
   // Its mutants would mostly be as wrong, or as undefined.
   if (Found.Wrong || Found.Agreed == 0)
     return false;
@@ -179,22 +195,25 @@ void BatchRunner::runPasses(Module &Batch) {
       readOutput(Flags, Flags.Opt ? Text : moduleBitcode(Batch));
   if (!Src)
     return;
-  ComparisonOptions How = comparisonOptions(Tested.Options);
   DenseSet<const GlobalValue *> Changed =
       findChanges(Src->module(), Tgt->module());
   std::unique_ptr<Module> ForCodeGen = emptyModule(Tgt->module());
   if (Changed.empty() && !Tested.CodeGen)
     return;
-  HarnessPair Both(*Src, *Tgt, How.Harness);
+  Versions Compared(*Src, *Tgt, comparisonOptions(Tested.Options));
+  const Pairing &Pair = Compared.Both.Pair;
   for (Function *Root : listRoots(Src->module())) {
-    if (!Both.Pair.staysRoot(*Root))
+    if (!Pair.staysRoot(*Root)) {
+      Tested.count(&FuzzCounts::Changed);
+      Tested.count(&FuzzCounts::NotRun);
       continue;
+    }
     bool HasChanged = any_of(listParts(*Root), [&](const Function *Part) {
       return Changed.contains(Part);
     });
     Tested.count(&FuzzCounts::Changed, HasChanged);
-    if ((!HasChanged || check(Both, *Root, How)) && Tested.CodeGen)
-      copyFunction(*Both.Pair.counterpart(*Root), *ForCodeGen);
+    if ((!HasChanged || check(Compared, *Root)) && Tested.CodeGen)
+      copyFunction(*Pair.counterpart(*Root), *ForCodeGen);
   }
   if (!ForCodeGen->empty())
     runCodeGen(*ForCodeGen);
@@ -227,12 +246,12 @@ void BatchRunner::runCodeGen(Module &Batch) {
 
   ExplainOptions Options = Tested.Options;
   Options.OnlyCodeGen = Tested.CodeGen;
-  ComparisonOptions How = machineComparison(Src->module(), Options, *Code);
   std::unique_ptr<LoadedModule> Copy = Load();
-  HarnessPair Both(*Src, *Copy, How.Harness);
+  Versions Compared(*Src, *Copy,
+                    machineComparison(Src->module(), Options, *Code));
   for (Function *Root : listRoots(Src->module())) {
     Tested.count(&FuzzCounts::Compiled);
-    check(Both, *Root, How);
+    check(Compared, *Root);
   }
 }
 

@@ -42,8 +42,10 @@ void Bugs::add(Suspect New) {
   if (Waiting.size() <= MaxWaiting)
     return;
   auto Largest = std::prev(Waiting.end());
-  Bug *Same = findKnown(Largest->second.Parts);
-  ++(Same ? Same->Shown.Fuzzed->Times : Dropped);
+  if (Bug *Same = findKnown(Largest->second.Parts)) {
+    ++Same->Shown.Fuzzed->Times;
+    ++Examined;
+  }
   Waiting.erase(Largest);
 }
 
@@ -99,9 +101,8 @@ void Bugs::group(Bug New) {
   auto SizeOf = [](const Diagnosis &Each) {
     return Each.Reduced ? Each.Reduced->Instructions : UINT64_MAX;
   };
-  if (SizeOf(New.Shown) < SizeOf(Same->Shown)) {
+  if (SizeOf(New.Shown) < SizeOf(Same->Shown))
     std::swap(Same->Shown, New.Shown);
-  }
   if (IsVariant && IsMiscompile && Both.Variants.size() < MaxVariants)
     Both.Variants.push_back(fileOf(New.Shown));
   else
@@ -123,7 +124,7 @@ Error Bugs::reduceAndGroup(const Suspect &From, Diagnosis Confirmed,
     Confirmed.Reproduce = {.SavedFile = Path};
     Confirmed.Fuzzed.emplace();
     Current = Confirmed;
-    IsBusy = false;
+    ++Examined;
   }
 
   Options.TriesCommands = true;
@@ -158,11 +159,11 @@ Error Bugs::examineNext() {
       Turn *= Ratio;
     if (Times + 1 != Turn || !Same->Shown.is(Verdict::Miscompile)) {
       ++Times;
+      ++Examined;
       return Error::success();
     }
   }
 
-  IsBusy = true;
   verbose::Question Logged("is a pass at fault on this suspect?");
   ExplainOptions Options = Tested.Options;
   Options.SoFar = std::make_shared<Settled>();
@@ -183,7 +184,7 @@ Error Bugs::examineNext() {
 
   stop::Deferred UntilNoted;
   ++Unconfirmed;
-  IsBusy = false;
+  ++Examined;
   if (!Found || !Found->reason() || !Reasons.insert(*Found->reason()).second)
     return Error::success();
   return writeNewFile(Tested.Options.SaveDirectory, nameOf(*Found->reason()),

@@ -30,11 +30,11 @@ public:
   /// Each bug, the first that was found first. At a stop, the last may be only
   /// partly reduced.
   std::vector<Diagnosis> list() const;
-  /// Suspects that `explain` blamed on no pass, and those that it did not get.
-  uint64_t Unconfirmed = 0;
+  /// The suspects that are accounted for, and those of them that `explain`
+  /// blamed on no pass.
+  uint64_t Examined = 0, Unconfirmed = 0;
   /// The first of those for each reason.
   std::vector<std::string> UnconfirmedFiles;
-  uint64_t countUnexamined() const { return Waiting.size() + Dropped + IsBusy; }
 
 private:
   struct Bug {
@@ -54,8 +54,6 @@ private:
   const Subject &Tested;
   /// By their size.
   std::multimap<size_t, Suspect> Waiting;
-  uint64_t Dropped = 0;
-  bool IsBusy = false;
   std::vector<Bug> Known;
   std::set<Reason> Reasons;
   /// One that is confirmed and saved, while it is being reduced.

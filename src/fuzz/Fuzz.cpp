@@ -165,38 +165,49 @@ Expected<Diagnosis> Fuzzer::run() {
   return result();
 }
 
+static Diagnosis diagnoseNoBug(const FuzzSummary &Done) {
+  auto NotOk = [](Reason Why, const Twine &Message, const Twine &Help) {
+    return Diagnosis::inconclusive(Why,
+                                   {{.Kind = Code::NotCompared,
+                                     .Message = Message.str(),
+                                     .Level = Severity::Warning,
+                                     .Help = Help.str()}},
+                                   "most functions");
+  };
+  const FuzzCounts &Counts = Done.Counts;
+  if (Done.Unexamined != 0)
+    return NotOk(
+        Reason::StoppedEarly,
+        countOf(Done.Unexamined, "function") +
+            " seemed to go wrong, but no time was left to confirm that",
+        "raise `--max-time`");
+  if (Counts.Checked == 0)
+    return NotOk(Reason::NothingChanged,
+                 "no function that could be run was changed by the passes",
+                 "give files in which the passes have something to do, such as "
+                 "their tests");
+  if (2 * Counts.Undecided > Counts.Checked)
+    return NotOk(
+        Reason::NotComparable,
+        "what the passes do to most functions cannot be shown right or wrong",
+        "`irwhy explain` on one such function says why");
+  return Diagnosis::ok(Evidence::Tested);
+}
+
 Diagnosis Fuzzer::result() const {
   const Subject &Tested = Own->Tested;
   FuzzSummary Summary{
       .Counts = *Tested.Counts,
       .Unconfirmed = Own->Found.Unconfirmed,
-      .Unexamined = Own->Found.countUnexamined(),
+      .Unexamined = Tested.Counts->Suspects - Own->Found.Examined,
       .UnconfirmedFiles = Own->Found.UnconfirmedFiles,
       .GivenFiles = Own->Options.Named.size() + Own->Options.Listed.size(),
       .Seconds = std::chrono::duration<double>(stop::Clock::now() - Own->Start)
                      .count(),
       .RunsPasses = !Tested.Passes.empty()};
-  auto NotOk = [](Reason Why, const Twine &Message, const Twine &Help = "") {
-    return Diagnosis::inconclusive(Why, {{.Kind = Code::NotCompared,
-                                          .Message = Message.str(),
-                                          .Level = Severity::Warning,
-                                          .Help = Help.str()}});
-  };
   std::vector<Diagnosis> All = Own->Found.list();
   Diagnosis Result =
-      !All.empty() ? std::move(All.front())
-      : Summary.Unexamined != 0
-          ? NotOk(
-                Reason::StoppedEarly,
-                countOf(Summary.Unexamined, "function") +
-                    " seemed to go wrong, but no time was left to confirm that",
-                "raise `--max-time`")
-      : Summary.Counts.Checked == 0
-          ? NotOk(Reason::NothingChanged,
-                  "no function that could be run was changed by the passes",
-                  "give files in which the passes have something to do, such "
-                  "as their tests")
-          : Diagnosis::ok(Evidence::Tested);
+      All.empty() ? diagnoseNoBug(Summary) : std::move(All.front());
   if (!All.empty())
     Result.Others.assign(std::make_move_iterator(All.begin() + 1),
                          std::make_move_iterator(All.end()));

@@ -75,6 +75,9 @@ Expected<std::string> linkBitcode(ArrayRef<StringRef> Files) {
         exitChild(1);
     }
     WriteBitcodeToFile(Whole, Output);
+    // Taking the module apart is slow.
+    Output.flush();
+    exitChild(0);
   });
   if (!Linked)
     return Linked.takeError();

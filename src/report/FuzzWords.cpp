@@ -50,6 +50,8 @@ std::vector<std::string> describeFuzzing(const Diagnosis &Result) {
     if (Count != 0)
       Lines.push_back(countOf(Count, Noun) + " " + Rest.str() + ".");
   };
+  AddIfAny(Counts.Undecided, "function",
+           "had a change that irwhy could show neither right nor wrong");
   AddIfAny(Done.Unconfirmed, "function",
            "seemed to go wrong, but could not be blamed on a pass");
   if (!Done.UnconfirmedFiles.empty())

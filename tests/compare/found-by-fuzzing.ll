@@ -162,3 +162,25 @@ define void @tgt() mustprogress willreturn memory(none) {
   call void @unknown()
   ret void
 }
+
+; LLVM has settled that `nsz` is about the operands only.
+; == ok
+define float @src(float %x) {
+  %once = call nsz float @llvm.fabs.f32(float %x)
+  %twice = call float @llvm.fabs.f32(float %once)
+  ret float %twice
+}
+define float @tgt(float %x) {
+  %once = call nsz float @llvm.fabs.f32(float %x)
+  ret float %once
+}
+
+; == miscompile
+define float @src(float %x) {
+  %r = fmul float %x, 2.0
+  ret float %r
+}
+define float @tgt(float %x) {
+  %r = fmul nsz float %x, 2.0
+  ret float %r
+}

@@ -130,7 +130,8 @@ Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
   }
   if (AsFloat) {
     checkNumber(M, Flags, *AsFloat, Result);
-    pickSignOfZero(M, Op, AsFloat->getSemantics(), Result);
+    if (M.Harness && M.Harness->flipsZeroResults())
+      pickSignOfZero(M, Op, AsFloat->getSemantics(), Result);
   }
   return Result;
 }
@@ -242,7 +243,9 @@ void applyFastMathFlags(Machine &M, const Instruction &I, Lanes &Result) {
       checkNumber(M, Flags, Number, Lane);
       checkDenormal(M, Number, Lane);
     }
-    pickSignOfZero(M, I, Format, Lane);
+    // What a select or a phi gives is an operand.
+    if (!isa<CallBase>(I) || (M.Harness && M.Harness->flipsZeroResults()))
+      pickSignOfZero(M, I, Format, Lane);
   }
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)

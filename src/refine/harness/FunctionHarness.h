@@ -198,6 +198,9 @@ private:
   exec::Scalar variableArguments() override;
   bool flushesDenormals() override { return Env->FlushesDenormals; }
   bool choosesNegativeNaN() override;
+  /// LLVM 22's LangRef allows it, and later ones do not. So the source may, and
+  /// the target is not blamed for it.
+  bool flipsZeroResults() override { return !SrcRecord; }
 
   // Constrained.cpp
   void stateRounding(llvm::RoundingMode Mode);

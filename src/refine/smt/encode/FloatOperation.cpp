@@ -108,6 +108,9 @@ void FloatOperation::applyFlags(SymScalar &Number, Type *Of, bool MayFlipZero) {
 
 SymScalar FloatOperation::yieldBits(const Term &Bits, Type *To) {
   SymScalar Result = derive(Bits, In);
+  // A run of the target does not flip the sign of a result.
+  if (Flags.noSignedZeros() && Bits.width() > 1)
+    E.mayDifferFromInterpreter(isOfClass(Bits, To ? To : Ty, fcZero));
   applyFlags(Result, To ? To : Ty, /*MayFlipZero=*/true);
   return Result;
 }
