@@ -29,9 +29,9 @@ std::optional<Triage> triageText(StringRef Text, StringRef Changed) {
   std::optional<Log> Read = expectedToOptional(readLog(Saved(Text).path()));
   if (!Read)
     return std::nullopt;
-  Change Patch;
+  Change Patch(Project);
   Patch.addPath(Changed);
-  return triage::triage(std::move(*Read), Patch, Project, {});
+  return triage::triage(*Read, Patch, Project, OtherBuilds(*Read), {});
 }
 
 /// A change to Value.cpp breaks all of these.

@@ -9,7 +9,7 @@
 #include "bisect/CommandLine.h"
 #include "exec/native/NativeLibraries.h"
 #include "ir/Compile.h"
-#include "ir/Libraries.h"
+#include "ir/Embedded.h"
 #include "ir/Link.h"
 #include "support/Files.h"
 #include "support/Progress.h"

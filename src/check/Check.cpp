@@ -48,8 +48,15 @@ std::vector<Finding> checkInput(const InputFile &Input,
   if (!Input.isValid())
     return Input.Findings;
   std::vector<Finding> Findings;
-  for (CheckFinding &Each : runChecks(*Input.Loaded, Options))
+  for (CheckFinding &Each : runChecks(*Input.Loaded, Options)) {
+    if (std::string Lacking = Input.Assumed.findBehind(Each.Problem);
+        !Lacking.empty()) {
+      Each.Problem.Level = Severity::Warning;
+      Each.Problem.Notes.push_back(
+          {"this may be due to what the file lacks: " + Lacking});
+    }
     Findings.push_back(std::move(Each.Problem));
+  }
   for (Finding Warning : Input.Findings) {
     if (Options.Errors.contains(Warning.Kind))
       Warning.Level = Severity::Error;

@@ -1,5 +1,6 @@
 #include "cli/CompilerFlags.h"
 #include "cli/Options.h"
+#include "cli/PastedClang.h"
 #include "cli/RustFlags.h"
 #include "pipeline/OptProgram.h"
 #include "llvm/ADT/StringExtras.h"
@@ -198,6 +199,15 @@ static Error parseWords(ArrayRef<const char *> Words, Invocation &Parsed) {
       append_range(Others, Words);
       return parseWords(Others, Parsed);
     }
+    if (Parsed.Rest.empty() || Parsed.Rest.back().starts_with('-'))
+      if (std::vector<const char *> Own = Words;
+          !Word.starts_with('-') && takeClangCommand(Word, Own, Parsed)) {
+        Error Later = parseWords(Own, Parsed);
+        if (!First)
+          return Later;
+        consumeError(std::move(Later));
+        break;
+      }
     // Reading goes on after an error, since a later word may ask for JSON.
     Error Failure = parseWord(Word, Words, Parsed);
     Parsed.Phrases.emplace_back(Start, Words.begin());
@@ -216,6 +226,9 @@ Error parseArguments(ArrayRef<const char *> Words, Invocation &Parsed) {
   }
   if (Error Failure = parseWords(Words, Parsed))
     return Failure;
+  if (!Parsed.WantsHelp)
+    if (Error Failure = expandClangCommand(Parsed))
+      return Failure;
   return takePastedOpt(Parsed);
 }
 

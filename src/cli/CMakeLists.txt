@@ -16,6 +16,7 @@ irwhy_library(irwhyCommands
   Manual.cpp
   Options.cpp
   Outputs.cpp
+  PastedClang.cpp
   PrintAnswer.cpp
   Project.cpp
   Reduce.cpp

@@ -5,6 +5,10 @@
 #include "cli/Html.h"
 #include "cli/Inputs.h"
 #include "cli/Stopped.h"
+#include "finding/UserTerms.h"
+#include "ir/Compile.h"
+#include "ir/Dump.h"
+#include "ir/Markdown.h"
 #include "ir/Print.h"
 #include "refine/Pairing.h"
 #include "support/Log.h"
@@ -32,7 +36,37 @@ compareTwo(const InputFile &Src, const InputFile &Tgt, const Invocation &Args) {
                                               : " that `--function` names"),
         "give two files, or one that has @src and @tgt, or "
         "@srcNAME and @tgtNAME");
-  return compareModules(*Src.Loaded, *Src.Loaded, Args.Options);
+  return compareInputs(Src, Src, Args.Options);
+}
+
+static Expected<Answer> answerForDump(StringRef Text, StringRef Name,
+                                      const OptFlags &Flags,
+                                      const Invocation &Args) {
+  verbose::Question Logged("compare each change in the dump");
+  Expected<Diagnosis> Result =
+      compareDump(Text, Name, parserFor(Flags), Args.Options);
+  if (!Result)
+    return Result.takeError();
+  Logged.answer(nameOf(Result->verdict()));
+  Args.Options.SoFar->noteAnswer(*Result);
+  putInUserTerms(*Result);
+  Attachment Page = pageOfStopped(*Result, nullptr, Args);
+  return Answer{std::move(*Result), std::move(Page)};
+}
+
+/// The "before" and "after" of a post, or else its one module.
+static Expected<SmallVector<InputFile, 2>>
+loadVersions(const SavedFile &Saved, ArrayRef<PostedIR> Posted,
+             const OptFlags &Flags) {
+  SmallVector<InputFile, 2> Inputs(Posted.size() == 2 ? 2 : 1);
+  for (auto [Index, Input] : enumerate(Inputs))
+    if (Error Failure =
+            (Inputs.size() == 1
+                 ? parseSavedFile(Saved, parserFor(Flags))
+                 : parseText(Posted[Index].Text, Saved.Name, parserFor(Flags)))
+                .moveInto(Input))
+      return Failure;
+  return Inputs;
 }
 
 Expected<Answer> compareCommand(Invocation &Args) {
@@ -48,10 +82,23 @@ Expected<Answer> compareCommand(Invocation &Args) {
     return badUsage("`compare` takes two files, or one that has @src and @tgt",
                     "write `irwhy compare before.ll after.ll`");
   SmallVector<InputFile, 2> Inputs;
-  for (const std::string &Path : Flags->Files)
-    if (Error Failure =
-            load(Path, *Flags, Args).moveInto(Inputs.emplace_back()))
+  if (Flags->Files.size() == 1 && !isSourceFile(Flags->Files.front()) &&
+      !isRustFile(Flags->Files.front())) {
+    Expected<SavedFile> Saved = readSavedFile(Flags->Files.front());
+    if (!Saved)
+      return Saved.takeError();
+    std::vector<PostedIR> Posted = findIRInPost(Saved->Contents);
+    if (StringRef Text = Posted.size() == 1 ? Posted[0].Text : Saved->Contents;
+        countDumps(Text) > 1)
+      return answerForDump(Text, Saved->Name, *Flags, Args);
+    if (Error Failure = loadVersions(*Saved, Posted, *Flags).moveInto(Inputs))
       return Failure;
+  } else {
+    for (const std::string &Path : Flags->Files)
+      if (Error Failure =
+              load(Path, *Flags, Args).moveInto(Inputs.emplace_back()))
+        return Failure;
+  }
   if (Error Failure = checkNames(Inputs.front(), Args))
     return Failure;
   verbose::Question Logged("compare the functions");

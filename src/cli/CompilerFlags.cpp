@@ -1,7 +1,9 @@
 #include "cli/CompilerFlags.h"
 #include "exec/native/NativeLibraries.h"
 #include "ir/Compile.h"
+#include "ir/Embedded.h"
 #include "project/ProjectFiles.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -89,6 +91,11 @@ bool mayBeForLinker(StringRef Word) {
 }
 
 static void moveLibraries(Invocation &Args) {
+  // With no other file, the bitcode in the objects is the program.
+  bool HasProgram = any_of(Args.Rest, [](StringRef Word) {
+    return Word == "-" || (!Word.starts_with('-') &&
+                           !exec::isLibraryFile(Word) && sys::fs::exists(Word));
+  });
   std::vector<std::string> Rest;
   for (auto [Index, Each] : enumerate(Args.Rest)) {
     StringRef Word = Each,
@@ -98,7 +105,8 @@ static void moveLibraries(Invocation &Args) {
                                                     !isOptFlag(Word, Args.Rest))
                          : exec::isLibraryFile(Word) &&
                                !is_contained({"load", "load-pass-plugin", "o"},
-                                             Before.ltrim('-'));
+                                             Before.ltrim('-')) &&
+                               (HasProgram || !holdsBitcode(Word));
     if (!IsLibrary)
       Rest.push_back(Each);
     else if (!Word.consume_front("-l") || !exec::isModelledLibrary(Word))
@@ -230,11 +238,7 @@ static void addPassSwitches(ArrayRef<std::string> CompilerFlags,
 }
 
 Expected<OptFlags> pipelineOfClang(ArrayRef<std::string> CompilerFlags) {
-  std::vector<std::string> Words = {
-      StringSwitch<std::string>(CompilerFlags.front())
-          .Cases({"-Ofast", "-O4"}, "-O3")
-          .Case("-Og", "-O1")
-          .Default(CompilerFlags.front())};
+  std::vector<std::string> Words = {optLevelOf(CompilerFlags.front())};
   for (StringRef Flag : CompilerFlags)
     if (Flag.consume_front("-fpass-plugin="))
       Words.push_back(("-load-pass-plugin=" + Flag).str());

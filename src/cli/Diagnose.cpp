@@ -32,7 +32,26 @@ static std::string readStandardInput(bool IsEchoed) {
   return Bytes;
 }
 
+Diagnosis diagnoseUnchecked(Finding Why) {
+  Why.Level = Severity::Warning;
+  return Diagnosis::inconclusive(Reason::FileNotChecked, {std::move(Why)});
+}
+
+/// A mistake that the whole module may not have had is not held against it.
+static void discountAssumed(Diagnosis &Result, const Assumptions &Assumed) {
+  if (!Result.is(Verdict::InputBug))
+    return;
+  std::string Lacking = Assumed.findBehind(Result.Findings.front());
+  if (Lacking.empty())
+    return;
+  for (Finding &Each : Result.Findings)
+    Each.Level = Severity::Warning;
+  Result = Diagnosis::inconclusive(Reason::IncompleteIR,
+                                   std::move(Result.Findings), Lacking);
+}
+
 void finishDiagnosis(Diagnosis &Result, const InputFile &Input) {
+  discountAssumed(Result, Input.Assumed);
   if (Input.isValid() && !Result.Reduced)
     append_range(Result.Findings, Input.Findings);
   putInUserTerms(Result);

@@ -17,6 +17,9 @@ Expected<Diagnosis> diagnoseInput(const InputFile &Input, const OptFlags &Flags,
 /// user.
 void finishDiagnosis(Diagnosis &Result, const InputFile &Input);
 
+/// For a file that could not be checked through no fault of its own.
+Diagnosis diagnoseUnchecked(Finding Why);
+
 } // namespace irwhy::cli
 
 #endif

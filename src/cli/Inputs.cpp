@@ -2,6 +2,7 @@
 #include "cli/CompilerFlags.h"
 #include "cli/Usage.h"
 #include "exec/kernel/HostFiles.h"
+#include "exec/native/NativeLibraries.h"
 #include "ir/Compile.h"
 #include "ir/Print.h"
 #include "support/Demangle.h"
@@ -52,6 +53,10 @@ static Error checkCompilerFlags(ArrayRef<std::string> Paths,
 
 static Error applyDatabase(std::vector<project::ProjectFile> &Files,
                            const Invocation &Args) {
+  for (project::ProjectFile &File : Files)
+    for (const CompileCommand &Pasted : Args.ClangSources)
+      if (sys::fs::equivalent(Pasted.File, File.Command.File))
+        File.Command = Pasted;
   if (!Args.Database.empty())
     if (Error Failure = project::applyDatabase(Files, Args.Database))
       return Failure;
@@ -96,13 +101,18 @@ Expected<project::ProjectFiles> listFiles(ArrayRef<std::string> Paths,
   return Found;
 }
 
+std::function<Expected<InputFile>(StringRef, StringRef)>
+parserFor(const OptFlags &Flags, Reader Read, Empty IfEmpty) {
+  return [&Flags, Read, IfEmpty](StringRef Contents, StringRef Name) {
+    return Flags.Opt ? Flags.Opt->load(Contents, Name, Flags.Others)
+                     : Read(Contents, Name, Flags.Target, IfEmpty);
+  };
+}
+
 static Expected<InputFile> loadIR(StringRef Path, const OptFlags &Flags,
                                   Reader Read, Empty IfEmpty) {
   verbose::Question Logged("load " + Path);
-  return loadInput(Path, [&](StringRef Contents, StringRef Name) {
-    return Flags.Opt ? Flags.Opt->load(Contents, Name, Flags.Others)
-                     : Read(Contents, Name, Flags.Target, IfEmpty);
-  });
+  return loadInput(Path, parserFor(Flags, Read, IfEmpty));
 }
 
 static Expected<InputFile> loadSources(ArrayRef<CompileCommand> Files,
@@ -143,6 +153,15 @@ Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
   if (any_of(Files, isRustFile)) {
     if (Error Failure = checkCompilerFlags(Files, Args))
       return Failure;
+  } else if (Files.size() > 1 && all_of(Files, [](StringRef Path) {
+               return exec::isLibraryFile(Path);
+             })) {
+    std::vector<InputFile> Objects;
+    for (StringRef Path : Files)
+      if (Error Failure = loadIR(Path, Flags, loadContents, Empty::Allowed)
+                              .moveInto(Objects.emplace_back()))
+        return Failure;
+    return linkInputs(std::move(Objects));
   } else if (none_of(Files, isSourceFile)) {
     Expected<std::string> Path = chooseFile(Files);
     if (!Path)

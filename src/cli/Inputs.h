@@ -14,6 +14,11 @@ Expected<OptFlags> prepareOptions(Invocation &Args);
 
 using Reader = decltype(&loadContents);
 
+/// Reads IR as the opt of \p Flags does.
+std::function<Expected<InputFile>(StringRef Contents, StringRef Name)>
+parserFor(const OptFlags &Flags, Reader Read = loadContents,
+          Empty IfEmpty = Empty::Refused);
+
 /// One file of IR, or source files that are linked together.
 Expected<InputFile> load(ArrayRef<std::string> Files, const OptFlags &Flags,
                          const Invocation &Args);

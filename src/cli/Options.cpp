@@ -151,6 +151,27 @@ ArrayRef<OptionInfo> allOptions() {
       {"history", "DIR", "Logs of earlier builds, without the change",
        Group::Triage,
        [](To I, StringRef V) { return setText(I.Triaging.History, V); }},
+      {"passed", "LOG", "The log of a later build that has the change",
+       Group::Triage,
+       [](To I, StringRef V) { return addText(I.Triaging.Passed, V); }},
+      {"flaky", "FILE", "A list of tests that are known to be flaky",
+       Group::Triage,
+       [](To I, StringRef V) { return addText(I.Triaging.Flaky, V); }},
+      {"build-dir", "DIR",
+       "A build folder, whose ninja files give dependencies", Group::Triage,
+       [](To I, StringRef V) { return setText(I.Triaging.BuildFolder, V); }},
+      {"bootstrap", "", "The builder compiles with the clang that it has built",
+       Group::Triage,
+       [](To I, StringRef V) {
+         I.Triaging.Bootstraps = true;
+         return V.empty();
+       }},
+      {"no-bootstrap", "", "It does not (default: go by its name and steps)",
+       Group::Triage,
+       [](To I, StringRef V) {
+         I.Triaging.Bootstraps = false;
+         return V.empty();
+       }},
       {"tree", "FILE.json", "The layout and tests of a project other than LLVM",
        Group::Triage,
        [](To I, StringRef V) { return setText(I.Triaging.Tree, V); }},
@@ -299,9 +320,9 @@ ArrayRef<OptionInfo> allOptions() {
        }},
       {"max-memory", "BYTES", "Memory that the program may use (default: 1G)",
        Group::Interpreter,
-       [](To I, StringRef V) {
-         return setBytes(I.Options.Run.Limit.MemoryBytes, V);
-       }},
+       [](To I,
+          StringRef
+              V) { return setBytes(I.Options.Run.Limit.MemoryBytes, V); }},
       {"max-output", "BYTES",
        "Output that the program may print (default: 64M)", Group::Interpreter,
        [](To I, StringRef V) {
@@ -310,15 +331,13 @@ ArrayRef<OptionInfo> allOptions() {
       {"max-pass-time", "SECONDS",
        "CPU time per pass (default: 4, more on large IR)",
        Group::Passes | Group::CodeGen,
-       [](To I, StringRef V) {
-         return setSeconds(I.Options.Passes.Seconds, V);
-       }},
+       [](To I,
+          StringRef V) { return setSeconds(I.Options.Passes.Seconds, V); }},
       {"max-pass-memory", "BYTES",
        "Memory that the passes may use (default: 4G)",
        Group::Passes | Group::CodeGen,
-       [](To I, StringRef V) {
-         return setBytes(I.Options.Passes.MemoryBytes, V);
-       }},
+       [](To I,
+          StringRef V) { return setBytes(I.Options.Passes.MemoryBytes, V); }},
       {"save-dir", "DIR", "Where files are saved (default: irwhy-out)",
        Group::SaveDirectory,
        [](To I, StringRef V) { return setText(I.Options.SaveDirectory, V); }},

@@ -7,6 +7,7 @@
 
 #include "explain/Trace.h"
 #include "fields/Summary.h"
+#include "ir/CompileCommands.h"
 #include "ir/Rust.h"
 #include "reduce/Reduce.h"
 
@@ -95,8 +96,9 @@ struct FieldsOptions {
 };
 
 struct TriageOptions {
-  std::vector<std::string> Diffs, Changed, Revisions;
-  std::string History, Tree;
+  std::vector<std::string> Diffs, Changed, Revisions, Passed, Flaky;
+  std::string History, Tree, BuildFolder;
+  std::optional<bool> Bootstraps;
   bool PrintsTree = false;
 };
 
@@ -151,6 +153,10 @@ struct Invocation {
   /// The file, and the flags for the optimizer.
   std::vector<std::string> Rest;
   std::vector<std::string> CompilerFlags;
+  /// A command of clang that was pasted, and how that or a crash reproducer
+  /// compiles each source.
+  std::vector<std::string> ClangCommand;
+  std::vector<CompileCommand> ClangSources;
   /// The file that is in Rust, if one is. Flags are then rustc's too.
   std::string RustFile;
   RustOptions Rust;

@@ -1,4 +1,5 @@
 #include "cli/PrintAnswer.h"
+#include "cli/Diagnose.h"
 #include "report/FieldsReport.h"
 #include "report/JsonReport.h"
 #include "report/ProjectReport.h"
@@ -16,6 +17,8 @@ namespace irwhy::cli {
 
 int reportError(Error Failure, const Invocation &Args) {
   Finding Problem = findingOf(std::move(Failure));
+  if (Problem.Kind == Code::Unsupported && Args.takes(Group::Interpreter))
+    return printAnswer({diagnoseUnchecked(std::move(Problem))}, Args);
   writeText(errs(), Problem);
   if (Args.WantsJson)
     writeJsonError(outs(), Problem);

@@ -88,6 +88,8 @@ FileResult ProjectRunner::resultOf(size_t Position,
   FileResult Result{File.Command.File, Position};
   if (!Found) {
     Result.Findings = {findingOf(Found.takeError())};
+    if (Result.Findings.front().Kind == Code::Unsupported)
+      return resultOf(Position, diagnoseUnchecked(Result.Findings.front()));
     return Result;
   }
   Result.Answer = Found->verdict();
@@ -127,11 +129,9 @@ FileResult ProjectRunner::describeLostChild(size_t Position,
       .Kind = Code::Unsupported,
       .Message =
           "the process for " + File.Command.File + " " + Child.describeEnd(),
-      .Level = Severity::Warning,
       .Help = WasKilled ? "if the machine ran out of memory, lower `--jobs`"
                         : "this is a bug in irwhy"};
-  return resultOf(Position,
-                  Diagnosis::inconclusive(Reason::FileNotChecked, {Problem}));
+  return resultOf(Position, diagnoseUnchecked(Problem));
 }
 
 /// A child has no standard input.

@@ -1,4 +1,5 @@
-// `irwhy triage`: reads the log, the change and the history that are named.
+// `irwhy triage`: reads the log, the change and the other builds that are
+// named.
 
 #include "triage/Triage.h"
 #include "cli/Commands.h"
@@ -13,8 +14,9 @@ using namespace irwhy::triage;
 
 namespace irwhy::cli {
 
-static Expected<Change> readChange(const TriageOptions &Named) {
-  Change Changes;
+static Expected<Change> readChange(const TriageOptions &Named,
+                                   const Tree &Project) {
+  Change Changes(Project);
   for (const std::string &Path : Named.Changed)
     Changes.addPath(sys::fs::is_directory(Path) ? Path + "/" : Path);
   for (const std::string &Path : Named.Diffs) {
@@ -41,10 +43,9 @@ static Expected<Tree> readTree(StringRef Path) {
 
 /// Logs of builds that include the change are left out, since its own failures
 /// would then look unrelated.
-static Expected<FailureHistory> readHistory(StringRef Folder, const Log &Own) {
-  FailureHistory Past;
+static Error readHistory(StringRef Folder, const Log &Own, OtherBuilds &Into) {
   if (Folder.empty())
-    return Past;
+    return Error::success();
   Expected<std::vector<std::string>> Paths = listFolder(Folder);
   if (!Paths)
     return inputError(Code::UnreadableInput, toString(Paths.takeError()));
@@ -53,9 +54,26 @@ static Expected<FailureHistory> readHistory(StringRef Folder, const Log &Own) {
     // The folder may hold other things than logs.
     if (std::optional<Log> Other = expectedToOptional(readLog(Path));
         Other && !Other->isOfSameChange(Own))
-      Past.add(*Other, Path);
+      Into.addEarlier(*Other, Path);
   }
-  return Past;
+  return Error::success();
+}
+
+static Error readOtherBuilds(const TriageOptions &Named, const Log &Own,
+                             OtherBuilds &Into) {
+  for (const std::string &Path : Named.Passed) {
+    progress::show("reading " + Path);
+    if (Error Failure = Into.addLater(Path))
+      return Failure;
+  }
+  for (const std::string &Path : Named.Flaky) {
+    Expected<SavedFile> List = readSavedFile(Path);
+    if (!List)
+      return List.takeError();
+    if (Error Failure = Into.addFlaky(List->Contents, List->Name))
+      return Failure;
+  }
+  return readHistory(Named.History, Own, Into);
 }
 
 Expected<Answer> triageCommand(Invocation &Args) {
@@ -73,21 +91,32 @@ Expected<Answer> triageCommand(Invocation &Args) {
   IfStopped Partly(Args, [&](const Finding &Why) {
     return Answer{listUnclassified(Read, Why.Message)};
   });
-  Expected<Change> Changes = readChange(Named);
-  if (!Changes)
-    return Changes.takeError();
   Expected<Tree> Project = readTree(Named.Tree);
   if (!Project)
     return Project.takeError();
+  Expected<Change> Changes = readChange(Named, *Project);
+  if (!Changes)
+    return Changes.takeError();
+  std::optional<BuildFolder> Built;
+  if (!Named.BuildFolder.empty()) {
+    progress::show("reading " + Named.BuildFolder);
+    Expected<BuildFolder> Opened =
+        BuildFolder::open(Named.BuildFolder, *Changes);
+    if (!Opened)
+      return Opened.takeError();
+    Built.emplace(std::move(*Opened));
+  }
   progress::show("reading " + Args.Rest.front());
   verbose::Question Logged("read and triage " + Args.Rest.front());
   if (Error Failure = readLog(Args.Rest.front(), Read))
     return Failure;
-  Expected<FailureHistory> Past = readHistory(Named.History, Read);
-  if (!Past)
-    return Past.takeError();
+  OtherBuilds Others(Read);
+  if (Error Failure = readOtherBuilds(Named, Read, Others))
+    return Failure;
   progress::show("classifying the failures");
-  return Answer{triage::triage(Read, *Changes, *Project, *Past)};
+  return Answer{triage::triage(
+      Read, *Changes, *Project, Others,
+      {.Bootstraps = Named.Bootstraps, .Folder = Built ? &*Built : nullptr})};
 }
 
 } // namespace irwhy::cli

@@ -1,6 +1,7 @@
 irwhy_library(irwhyExplain
   BlockedRun.cpp
   Compare.cpp
+  CompareDump.cpp
   Each.cpp
   Explain.cpp
   ExplainContext.cpp

@@ -2,6 +2,7 @@
 // them?
 
 #include "explain/Compare.h"
+#include "ir/Print.h"
 #include "support/Files.h"
 #include "support/Progress.h"
 #include "verdict/Suspects.h"
@@ -17,15 +18,24 @@ namespace {
 /// accusation.
 class GivenPair final : public Transformation {
 public:
-  GivenPair(const LoadedModule &Src, Version Tgt)
-      : Src(Version::given(Src)), Tgt(std::move(Tgt)) {}
+  GivenPair(const LoadedModule &Src, Version Tgt, bool IsFunctionPass = false)
+      : Src(Version::given(Src)), Tgt(std::move(Tgt)),
+        IsFunctionPass(IsFunctionPass) {}
+
+  /// What the function that differs lacks in the source; see ir/Incomplete.h.
+  std::string Lacking;
 
   const Version &source() override { return Src; }
   const Version &target() override { return Tgt; }
   std::optional<Culprit> pass() override { return std::nullopt; }
   std::vector<std::string> diff() override { return {}; }
   std::optional<Finding> findUnmetPrecondition() override { return {}; }
-  bool mayChangeInternals() override { return true; }
+  std::optional<Diagnosis> findOtherCause(RefinementOracle &) override {
+    if (Lacking.empty())
+      return std::nullopt;
+    return Diagnosis::inconclusive(Reason::IncompleteIR, {}, Lacking);
+  }
+  bool mayChangeInternals() override { return !IsFunctionPass; }
   bool isExact() override { return true; }
 
   bool hasAnnotation(const AnnotationFilter &Filter) override {
@@ -54,6 +64,7 @@ private:
   }
 
   Version Src, Tgt;
+  bool IsFunctionPass;
 };
 
 /// The target must pass the verifier, as its source has.
@@ -103,15 +114,24 @@ void emitTest(const ExplainOptions &Options, FunctionOracle &Oracle,
     Result.Shown->TestFile = Options.TestFile;
 }
 
-Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
-                         const ExplainOptions &Given) {
+static Diagnosis compareModules(const InputFile &Source,
+                                const LoadedModule &Tgt,
+                                const ExplainOptions &Given,
+                                const PairOrigin &Origin) {
+  const LoadedModule &Src = *Source.Loaded;
   ComparisonOptions Options = comparisonOptions(Given);
   Options.AcceptsAlwaysUndefined = true;
+  Options.Peers = Origin.Peers;
+  if (Origin.IsFunctionPass)
+    Options.ForInternals = ComparisonOptions::Internals::Alone;
   Options.SoFar = Given.SoFar.get();
-  progress::show("finding the functions that have changed");
+  if (Origin.Peers == 1)
+    progress::show("finding the functions that have changed");
   ModuleComparison Comparison(Src, Tgt, Options);
-  GivenPair Pair(Src, Version::given(Tgt));
+  GivenPair Pair(Src, Version::given(Tgt), Origin.IsFunctionPass);
   while (Counterexample *Wrong = Comparison.next()) {
+    Pair.Lacking =
+        Source.Assumed.Lacking.lookup(operandName(Wrong->Checker.Root));
     FunctionOracle Oracle(*Wrong, Options.Harness);
     // The source refines itself.
     Diagnosis Result =
@@ -129,7 +149,8 @@ Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
 }
 
 Expected<Diagnosis> compareInputs(const InputFile &Src, const InputFile &Tgt,
-                                  const ExplainOptions &Options) {
+                                  const ExplainOptions &Options,
+                                  const PairOrigin &Origin) {
   if (!Tgt.isValid()) {
     GivenPair Pair(*Src.Loaded, Version::given(*Tgt.Loaded));
     VerifierOracle Oracle(Tgt);
@@ -141,7 +162,7 @@ Expected<Diagnosis> compareInputs(const InputFile &Src, const InputFile &Tgt,
     return badUsage("the two files have different data layouts, so no memory "
                     "means the same to both",
                     "give both the same `target datalayout`");
-  return compareModules(*Src.Loaded, *Tgt.Loaded, Options);
+  return compareModules(Src, *Tgt.Loaded, Options, Origin);
 }
 
 } // namespace irwhy

@@ -77,16 +77,24 @@ Expected<std::optional<std::string>> collectOptOutput(const InputFile &Input,
                                                       const OptFlags &Flags,
                                                       PassLimits Limits);
 
-/// The same as compareModules(), for two files of which only the first must be
-/// valid. An error means that they cannot be compared.
-Expected<Diagnosis> compareInputs(const InputFile &Src, const InputFile &Tgt,
-                                  const ExplainOptions &Options);
+/// What is known of how a target was made from its source.
+struct PairOrigin {
+  /// How many pairs, this one too, share the effort of one.
+  size_t Peers = 1;
+  /// Whether it was by passes that see one function at a time.
+  bool IsFunctionPass = false;
+};
 
 /// Says whether each function of \p Tgt keeps the meaning that it has in
-/// \p Src. If they are one module, whether each @tgtNAME keeps that of its
-/// @srcNAME.
-Diagnosis compareModules(const LoadedModule &Src, const LoadedModule &Tgt,
-                         const ExplainOptions &Options);
+/// \p Src, which must be valid. If they are one file, whether each @tgtNAME
+/// keeps that of its @srcNAME. An error means that they cannot be compared.
+Expected<Diagnosis> compareInputs(const InputFile &Src, const InputFile &Tgt,
+                                  const ExplainOptions &Options,
+                                  const PairOrigin &Origin = {});
+
+/// The same for each change that \p Text shows. See ir/Dump.h.
+Expected<Diagnosis> compareDump(StringRef Text, StringRef Name, Parser Parse,
+                                const ExplainOptions &Options);
 
 } // namespace irwhy
 

@@ -14,7 +14,7 @@ Expected<Timeline> listPassChanges(const InputFile &Input,
                                    const ExplainOptions &Options,
                                    const Diagnosis &Diagnosed);
 
-/// The two are as for compareModules().
+/// The two are as for compareInputs().
 Timeline listDifferences(const Module &Src, const Module &Tgt,
                          const Diagnosis &Diagnosed);
 

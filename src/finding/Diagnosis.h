@@ -296,6 +296,8 @@ struct CoverageSummary {
   std::string WithAtomics = {};
   /// `--each` went on to every pass execution.
   bool EachExecution = false;
+  /// How many changes a dump shows, if it shows several.
+  size_t DumpedChanges = 0;
   bool HasChecksOff = false;
   /// As in exec::Outcome.
   bool HadUntrackedPointers = false;

@@ -1,4 +1,5 @@
 #include "ir/AttributeGroups.h"
+#include "ir/ParseError.h"
 #include "support/Text.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -34,16 +35,6 @@ static SmallVector<StringRef> listUndefined(StringRef Text) {
     if (!Defined.contains(Number))
       Undefined.push_back(Use);
   return Undefined;
-}
-
-static Location locatePart(StringRef Text, StringRef Part, StringRef Name) {
-  StringRef Before = Text.take_front(Part.data() - Text.data());
-  size_t LineStart = Before.rfind('\n') + 1;
-  return {.File = Name.str(),
-          .Line = unsigned(Before.count('\n') + 1),
-          .Column = unsigned(Before.size() - LineStart + 1),
-          .Text = Text.drop_front(LineStart).split('\n').first.rtrim().str(),
-          .Length = unsigned(Part.size())};
 }
 
 std::optional<Finding> findUndefinedAttributeGroups(StringRef Text,

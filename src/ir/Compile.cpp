@@ -3,6 +3,7 @@
 #include "support/Files.h"
 #include "support/Progress.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -11,8 +12,8 @@ using namespace llvm;
 
 namespace irwhy {
 
-static constexpr ChildLimits CompilerLimits{.MemoryBytes = uint64_t(8) << 30,
-                                            .CpuSeconds = 600};
+static constexpr ChildLimits CompilerLimits{
+    .MemoryBytes = uint64_t(8) << 30, .CpuSeconds = 600, .LogBytes = 1 << 24};
 
 bool isSourceFile(StringRef Path) {
   return is_contained(
@@ -24,8 +25,29 @@ static bool isC(StringRef Path) {
   return Path.ends_with(".c") || Path.ends_with(".i");
 }
 
-/// Quotes the errors of a tool that failed.
-static Error toolError(const Twine &Message, const ChildResult &Failed) {
+std::string optLevelOf(StringRef Flag) {
+  return StringSwitch<std::string>(Flag)
+      .Cases({"-Ofast", "-O4"}, "-O3")
+      .Cases({"-Og", "-O"}, "-O1")
+      .Default(Flag.str());
+}
+
+Expected<ChildResult> runClang(ArrayRef<std::string> Arguments,
+                               const std::string &Folder) {
+  if (!sys::fs::can_execute(IRWHY_CLANG))
+    return badUsage("C and C++ need LLVM 22's clang, which is not installed",
+                    "install it (Debian: clang-22), or give irwhy the IR");
+  std::vector<std::string> Command = {IRWHY_CLANG};
+  append_range(Command, Arguments);
+  return runProgram(CompilerLimits, Command, "", Folder);
+}
+
+Error clangError(const Twine &Message, const ChildResult &Failed) {
+  // That says nothing about the file.
+  if (Failed.How == ChildResult::Ending::Killed)
+    return inputError(Code::Unsupported,
+                      Message + ": it " + Failed.describeEnd(),
+                      "if the machine ran out of memory, lower `--jobs`");
   Finding Problem{.Kind = Code::UnreadableInput, .Message = Message.str()};
   for (StringRef Line : split(Failed.Log, '\n'))
     if (Line.contains("error: ") && !Line.contains("too many errors"))
@@ -65,9 +87,6 @@ Expected<std::string> compileFile(CompileCommand File,
                                   ArrayRef<std::string> Flags,
                                   Optimization Passes) {
   const std::string &Path = File.File;
-  if (!sys::fs::can_execute(IRWHY_CLANG))
-    return badUsage("C and C++ need LLVM 22's clang, which is not installed",
-                    "install it (Debian: clang-22), or give irwhy the IR");
   if (std::error_code Failure =
           sys::fs::access(Path, sys::fs::AccessMode::Exist))
     return inputError(Code::UnreadableInput,
@@ -78,27 +97,37 @@ Expected<std::string> compileFile(CompileCommand File,
                                                  ": there is no such folder");
   progress::show("compiling " + Path);
   // DWARF 5 has the checksums by which source lines are shown.
-  std::vector<std::string> Command = {IRWHY_CLANG,
-                                      "-gdwarf-5",
+  bool IsJob = !File.Flags.empty() && File.Flags.front() == "-cc1";
+  std::vector<std::string> Command = {"-gdwarf-5",
                                       "-fno-discard-value-names",
+                                      "-fno-crash-diagnostics",
                                       "-ferror-limit=5",
-                                      "-fno-caret-diagnostics",
-                                      "-fno-crash-diagnostics"};
+                                      "-emit-llvm",
+                                      "-c"};
+  if (IsJob)
+    Command = {"-cc1",
+               "-dwarf-version=5",
+               "-debug-info-kind=constructor",
+               "-debugger-tuning=gdb",
+               "-ferror-limit",
+               "5",
+               "-emit-llvm-bc"};
+  Command.emplace_back("-fno-caret-diagnostics");
   // Warnings are not shown, and `-w` would also hide those that are errors.
   if (none_of(Flags,
               [](StringRef Flag) { return Flag.starts_with("-Werror"); }))
     Command.emplace_back("-w");
-  append_range(Command, File.Flags);
+  append_range(Command, drop_begin(File.Flags, IsJob));
   append_range(Command, Flags);
   if (Passes == Optimization::None)
-    append_values(Command, "-Xclang", "-disable-llvm-passes");
+    Command.emplace_back(IsJob ? "-disable-llvm-passes"
+                               : "-Xclang=-disable-llvm-passes");
   // clang would take `@file` for a list of flags.
-  append_values(Command, "-emit-llvm", "-c", "-o", ProgramOutputPath.str(),
+  append_values(Command, "-o", ProgramOutputPath.str(),
                 !File.Folder.empty() ? absolutePath(Path)
                 : Path.starts_with('@') || Path.starts_with('-') ? "./" + Path
                                                                  : Path);
-  Expected<ChildResult> Clang =
-      runProgram(CompilerLimits, Command, "", File.Folder);
+  Expected<ChildResult> Clang = runClang(Command, File.Folder);
   if (!Clang)
     return Clang.takeError();
   if (Clang->succeeded() &&
@@ -108,7 +137,7 @@ Expected<std::string> compileFile(CompileCommand File,
         return isRefused(Flag, Clang->Log);
       }))
     return compileFile(File, Flags, Passes);
-  return toolError("clang cannot compile " + Path, *Clang);
+  return clangError("clang cannot compile " + Path, *Clang);
 }
 
 static Expected<InputFile> loadSource(const CompileCommand &File,
@@ -147,6 +176,9 @@ Expected<InputFile> linkInputs(std::vector<InputFile> Files) {
     if (!File.isValid())
       return std::move(File);
     append_range(Whole.Findings, File.Findings);
+    append_range(Whole.Assumed.Variables, File.Assumed.Variables);
+    Whole.Assumed.WithoutAttributes.insert_range(
+        File.Assumed.WithoutAttributes.keys());
     if (File.LinkedWith)
       Whole.LinkedWith = File.LinkedWith;
     Names.emplace_back(File.Loaded->name());

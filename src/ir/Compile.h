@@ -14,10 +14,20 @@ bool isSourceFile(StringRef Path);
 /// Each language takes only its own standard.
 bool suitsLanguage(StringRef Flag, StringRef Path);
 
+/// opt's word for one of clang's levels, such as `-Ofast`.
+std::string optLevelOf(StringRef Flag);
+
+/// Runs LLVM 22's clang in \p Folder, or here if that is empty.
+Expected<ChildResult> runClang(ArrayRef<std::string> Arguments,
+                               const std::string &Folder);
+/// Quotes the errors of a clang that failed.
+Error clangError(const Twine &Message, const ChildResult &Failed);
+
 enum class Optimization : uint8_t { None, AsFlagsSay };
 
 /// Gives bitcode. The flags of \p File, which may be another compiler's, come
-/// first, and are left out if clang does not know them.
+/// first, and are left out if clang does not know them. If they start with
+/// `-cc1`, all flags go to that.
 Expected<std::string> compileFile(CompileCommand File,
                                   ArrayRef<std::string> Flags,
                                   Optimization Passes);

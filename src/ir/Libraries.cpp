@@ -1,28 +1,12 @@
 #include "ir/Libraries.h"
+#include "ir/Embedded.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Object/Archive.h"
-#include "llvm/Object/ObjectFile.h"
 
 using namespace llvm;
 
 namespace irwhy {
-
-std::optional<MemoryBufferRef> bitcodeIn(MemoryBufferRef Object) {
-  if (identify_magic(Object.getBuffer()) == file_magic::bitcode)
-    return Object;
-  auto File = expectedToOptional(object::ObjectFile::createObjectFile(Object));
-  if (!File)
-    return std::nullopt;
-  // LLVM's own search for bitcode knows only the section of -ffat-lto-objects.
-  for (object::SectionRef Section : (*File)->sections())
-    if (expectedToOptional(Section.getName()) == ".llvmbc")
-      if (auto Bytes = expectedToOptional(Section.getContents());
-          Bytes && !Bytes->empty())
-        return MemoryBufferRef(*Bytes, Object.getBufferIdentifier());
-  return std::nullopt;
-}
 
 Expected<bool> Libraries::addObject(MemoryBufferRef Object) {
   std::optional<MemoryBufferRef> Bitcode = bitcodeIn(Object);
@@ -43,31 +27,18 @@ Expected<bool> Libraries::addObject(MemoryBufferRef Object) {
 
 Expected<unsigned> Libraries::add(std::unique_ptr<MemoryBuffer> File) {
   MemoryBufferRef Whole = *Files.emplace_back(std::move(File));
-  SmallVector<MemoryBufferRef> Objects;
-  if (identify_magic(Whole.getBuffer()) != file_magic::archive) {
-    Objects.push_back(Whole);
-  } else {
-    Expected<std::unique_ptr<object::Archive>> Archive =
-        object::Archive::create(Whole);
-    if (!Archive)
-      return Archive.takeError();
-    Error Failure = Error::success();
-    for (const object::Archive::Child &Each : (*Archive)->children(Failure))
-      // An rlib also has the crate's metadata, and may have C of its own.
-      if (auto Object = expectedToOptional(Each.getMemoryBufferRef());
-          Object && Object->getBufferIdentifier().ends_with(".rcgu.o"))
-        Objects.push_back(*Object);
-    if (Failure)
-      return Failure;
-  }
-
   unsigned Without = 0;
-  for (MemoryBufferRef Object : Objects) {
-    Expected<bool> HasBitcode = addObject(Object);
-    if (!HasBitcode)
-      return HasBitcode.takeError();
-    Without += !*HasBitcode;
-  }
+  if (Error Failure =
+          forEachObject(Whole, [&](MemoryBufferRef Object) -> Error {
+            // An rlib also has the crate's metadata, and may have C of its own.
+            if (!(Object == Whole) &&
+                !Object.getBufferIdentifier().ends_with(".rcgu.o"))
+              return Error::success();
+            Expected<bool> HasBitcode = addObject(Object);
+            Without += HasBitcode && !*HasBitcode;
+            return HasBitcode.takeError();
+          }))
+    return Failure;
   return Without;
 }
 

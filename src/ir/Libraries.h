@@ -11,9 +11,6 @@
 
 namespace irwhy {
 
-/// \p Object itself if it is bitcode, or else what it has embedded.
-std::optional<llvm::MemoryBufferRef> bitcodeIn(llvm::MemoryBufferRef Object);
-
 class Libraries {
 public:
   /// \p File is an object file or an archive of them, each of which is bitcode

@@ -60,13 +60,14 @@ Expected<std::string> linkBitcode(ArrayRef<StringRef> Files) {
     Context.enableDebugTypeODRUniquing();
     std::vector<std::unique_ptr<Module>> Parts;
     StringSet<> Defined;
-    for (StringRef Bitcode : Files) {
-      Parts.push_back(
-          ExitOnError("error: ")(parseBitcodeFile({Bitcode, ""}, Context)));
-      for (const GlobalValue &Each : Parts.back()->global_values())
+    ExitOnError Check("error: ");
+    for (StringRef Bitcode : Files)
+      for (BitcodeModule &Each : Check(getBitcodeModuleList({Bitcode, ""})))
+        Parts.push_back(Check(Each.parseModule(Context)));
+    for (const std::unique_ptr<Module> &Part : Parts)
+      for (const GlobalValue &Each : Part->global_values())
         if (!Each.isDeclarationForLinker())
           Defined.insert(Each.getName());
-    }
     Module Whole(Parts.front()->getSourceFileName(), Context);
     Linker Into(Whole);
     for (std::unique_ptr<Module> &Part : Parts) {

@@ -12,8 +12,9 @@ namespace irwhy {
 /// do that, but differently for each version of the program.
 void renameClashingLocals(ArrayRef<Module *> Files);
 
-/// Takes bitcode, and gives it. The annotations of a declaration move to the
-/// calls in its file, since the optimizer believed them there.
+/// Takes bitcode, in which a file may have several modules, and gives it. The
+/// annotations of a declaration move to the calls in its file, since the
+/// optimizer believed them there.
 Expected<std::string> linkBitcode(ArrayRef<StringRef> Files);
 
 } // namespace irwhy

@@ -3,19 +3,11 @@
 #include "ir/Nesting.h"
 #include "ir/Verify.h"
 #include "support/Child.h"
-#include "support/Files.h"
-#include "support/Progress.h"
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace irwhy {
-
-static Error unreadable(const Twine &Message, const Twine &Help = "") {
-  return inputError(Code::UnreadableInput, Message, Help);
-}
 
 Expected<InputFile> parseAndVerify(StringRef Contents, StringRef Name,
                                    const TargetOverrides &Target,
@@ -37,7 +29,7 @@ Expected<InputFile> parseAndVerify(StringRef Contents, StringRef Name,
   return Input;
 }
 
-static ChildLimits limitsToRead(StringRef Contents) {
+ChildLimits limitsToRead(StringRef Contents) {
   return {.MemoryBytes = (uint64_t(1) << 30) + (100 * Contents.size()),
           .CpuSeconds = 10 + (double(Contents.size()) / 1e5)};
 }
@@ -90,49 +82,6 @@ Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
           LoadedModule::parse(Contents, Name, Target).moveInto(Input.Loaded))
     return Failure;
   dropOutdatedDebugInfo(*Input.Loaded);
-  return Input;
-}
-
-Expected<SavedFile> readSavedFile(StringRef Path) {
-  std::string Name = Path == "-" ? "<stdin>" : Path.str();
-  progress::show("reading " + Name);
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Buffer = readWholeInput(Path);
-  if (!Buffer)
-    return unreadable("cannot read " + Name + ": " +
-                      Buffer.getError().message());
-  SavedFile Saved{std::move(Name), std::move(*Buffer), ""};
-  // Windows PowerShell redirects output as UTF-16.
-  ArrayRef<char> Bytes(Saved.Bytes->getBufferStart(),
-                       Saved.Bytes->getBufferEnd());
-  if (std::string Converted; hasUTF16ByteOrderMark(Bytes) &&
-                             convertUTF16ToUTF8String(Bytes, Converted)) {
-    Saved.Bytes = MemoryBuffer::getMemBufferCopy(Converted);
-    Saved.IsUnchanged = false;
-  }
-  Saved.Contents = Saved.Bytes->getBuffer();
-  Saved.IsUnchanged &= !Saved.Contents.consume_front("\xEF\xBB\xBF");
-  return Saved;
-}
-
-Expected<InputFile> parseSavedFile(const SavedFile &Saved, Parser Parse) {
-  if (identify_magic(Saved.Contents) != file_magic::bitcode) {
-    if (Saved.Contents.take_front(256).contains('\0'))
-      return unreadable(Saved.Name +
-                        " is neither LLVM IR in UTF-8 nor bitcode");
-    if (Error Failure = checkNesting(Saved.Contents, Saved.Name))
-      return Failure;
-  }
-  return Parse(Saved.Contents, Saved.Name);
-}
-
-Expected<InputFile> loadInput(StringRef Path, Parser Parse) {
-  Expected<SavedFile> Saved = readSavedFile(Path);
-  if (!Saved)
-    return Saved.takeError();
-  Expected<InputFile> Input = parseSavedFile(*Saved, Parse);
-  if (Input && Path != "-" && !Path.starts_with("/dev/") &&
-      sys::fs::is_regular_file(Path) && Saved->IsUnchanged)
-    Input->PathForOpt = Path.str();
   return Input;
 }
 

@@ -3,7 +3,9 @@
 #ifndef IRWHY_IR_LOAD_H
 #define IRWHY_IR_LOAD_H
 
+#include "ir/Incomplete.h"
 #include "ir/LoadedModule.h"
+#include "support/Child.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace irwhy {
@@ -17,6 +19,9 @@ struct InputFile {
   /// The path, if `opt` can read the same module from it.
   std::optional<std::string> PathForOpt;
   std::shared_ptr<const Libraries> LinkedWith;
+  Assumptions Assumed = {};
+  /// Whether the module is the whole file, as it stands.
+  bool IsWholeFile = true;
 
   bool isValid() const {
     return Findings.empty() || Findings.front().Level == Severity::Warning;
@@ -25,6 +30,13 @@ struct InputFile {
 
 /// Some files of any project have no function and no global.
 enum class Empty : uint8_t { Refused, Allowed };
+
+inline Error unreadable(const Twine &Message, const Twine &Help = "") {
+  return inputError(Code::UnreadableInput, Message, Help);
+}
+
+/// For a child in which LLVM's reader is given \p Contents.
+ChildLimits limitsToRead(StringRef Contents);
 
 /// Parses and verifies text in UTF-8, or bitcode.
 Expected<InputFile> loadContents(StringRef Contents, StringRef Name,
@@ -58,8 +70,12 @@ Expected<SavedFile> readSavedFile(StringRef Path);
 using Parser =
     function_ref<Expected<InputFile>(StringRef Contents, StringRef Name)>;
 
-/// Refuses what cannot be IR, and has \p Parse do the rest.
+/// Finds the IR in a file, in whichever form it was saved, and has \p Parse
+/// read it.
 Expected<InputFile> parseSavedFile(const SavedFile &Saved, Parser Parse);
+
+/// The same for text that is only IR, though it may be incomplete.
+Expected<InputFile> parseText(StringRef Text, StringRef Name, Parser Parse);
 
 /// Reads \p Path, which is "-" for standard input, and has \p Parse do the
 /// rest. No file can crash it: one that cannot be read gives an InputError.

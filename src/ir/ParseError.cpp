@@ -41,9 +41,6 @@ bool explainPasting(const Failure &At, Finding &Result) {
   } else if (At.Rest.starts_with("\033[")) {
     Result.Message = "this is a terminal's colour code, not IR";
     Result.Help = "save the IR again with colour turned off";
-  } else if (At.Rest.starts_with("```")) {
-    Result.Message = "this is a Markdown code fence, not IR";
-    Result.Help = "delete the fence, and any text outside it";
   } else if (matches("^#[0-9]", At.Word) && At.LineBefore.ends_with("!{")) {
     Result.Help = "metadata is written `!0`, not `#0`; a web page may have "
                   "changed it";
@@ -98,11 +95,21 @@ void explainCommonMistake(const Failure &At, Finding &Result) {
     Result.Help = "irwhy reads LLVM IR, as text or bitcode; to get that from "
                   "C, run `clang -S -emit-llvm`";
   else if (At.Complaint.starts_with("use of undefined"))
-    Result.Help = "if the definition should come later, the file may have "
-                  "been cut short";
+    Result.Help = "check its spelling; if this is an excerpt, copy the "
+                  "definition too";
 }
 
 } // namespace
+
+Location locatePart(StringRef Text, StringRef Part, StringRef Name) {
+  StringRef Before = Text.take_front(Part.data() - Text.data());
+  size_t LineStart = Before.rfind('\n') + 1;
+  return {.File = Name.str(),
+          .Line = unsigned(Before.count('\n') + 1),
+          .Column = unsigned(Before.size() - LineStart + 1),
+          .Text = Text.drop_front(LineStart).split('\n').first.rtrim().str(),
+          .Length = unsigned(Part.size())};
+}
 
 Finding explainParseError(const SMDiagnostic &Problem, StringRef Text) {
   Finding Result{.Kind = Code::UnreadableInput,

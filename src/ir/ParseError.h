@@ -12,6 +12,9 @@ namespace irwhy {
 /// Restates the parser's complaint about \p Text, with its likely cause.
 Finding explainParseError(const llvm::SMDiagnostic &Problem, StringRef Text);
 
+/// \p Part lies within \p Text, which is the file \p Name.
+Location locatePart(StringRef Text, StringRef Part, StringRef Name);
+
 } // namespace irwhy
 
 #endif

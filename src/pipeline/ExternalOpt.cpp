@@ -10,7 +10,7 @@ using namespace llvm;
 namespace irwhy {
 
 /// For a run with no passes.
-static ChildLimits limitsToRead(StringRef Contents) {
+static ChildLimits limitsForOptToRead(StringRef Contents) {
   return {(uint64_t(4) << 30) + (100 * Contents.size()),
           10 + (double(Contents.size()) / 1e5)};
 }
@@ -37,7 +37,7 @@ Expected<std::shared_ptr<ExternalOpt>> ExternalOpt::find(StringRef Path) {
   Opt->Version = Version->Whole;
   Opt->Release = Version->Release;
 
-  ChildLimits Limits = limitsToRead("");
+  ChildLimits Limits = limitsForOptToRead("");
   Limits.LogBytes = SIZE_MAX;
   // Later releases take only `-passes=`.
   constexpr unsigned LastWithLegacyFlags = 15;
@@ -52,7 +52,7 @@ const StringSet<> &ExternalOpt::passNames() const {
   if (PassNames)
     return *PassNames;
   PassNames.emplace();
-  ChildLimits Limits = limitsToRead("");
+  ChildLimits Limits = limitsForOptToRead("");
   Limits.LogBytes = SIZE_MAX;
   if (auto Listed =
           expectedToOptional(runProgram(Limits, {Path, "-print-passes"}, "")))
@@ -73,7 +73,8 @@ Expected<ChildResult> ExternalOpt::run(ArrayRef<std::string> Words,
 
 std::optional<std::string> ExternalOpt::print(ArrayRef<std::string> Words,
                                               StringRef Input) const {
-  auto Printed = expectedToOptional(run(Words, Input, limitsToRead(Input)));
+  auto Printed =
+      expectedToOptional(run(Words, Input, limitsForOptToRead(Input)));
   return Printed && Printed->succeeded() ? std::optional(Printed->Output)
                                          : std::nullopt;
 }
@@ -98,7 +99,7 @@ Expected<InputFile> ExternalOpt::upgrade(StringRef Given, StringRef Printed,
                          IsText ? Name : "", Target);
   if (errorToBool(Input.takeError()) || !Input->isValid()) {
     Expected<ChildResult> Converted =
-        run({}, Printed, limitsToRead(Printed), /*AsBitcode=*/true);
+        run({}, Printed, limitsForOptToRead(Printed), /*AsBitcode=*/true);
     if (!Converted)
       return Converted.takeError();
     Input = loadContents(Converted->Output, Name, Target);
@@ -157,7 +158,8 @@ Expected<InputFile> ExternalOpt::explainRefusal(const ChildResult &Refused,
 
 Expected<InputFile> ExternalOpt::load(StringRef Contents, StringRef Name,
                                       ArrayRef<std::string> Words) const {
-  Expected<ChildResult> Printed = run(Words, Contents, limitsToRead(Contents));
+  Expected<ChildResult> Printed =
+      run(Words, Contents, limitsForOptToRead(Contents));
   if (!Printed)
     return Printed.takeError();
   if (!Printed->succeeded())

@@ -228,7 +228,7 @@ std::vector<std::string> CoverageWriter::run() {
   if (Covered.Inputs && Covered.PassExecutions && !Covered.Steps)
     Lines.push_back("no pass crashed, hung or left invalid IR in " +
                     Executions + ".");
-  if (Covered.EachExecution)
+  if (Covered.EachExecution || Covered.DumpedChanges)
     addExecutions();
   if (Covered.CodeGen && (Result.is(Verdict::Ok) || Covered.CodeGen->Checked))
     Lines.push_back(describeCodeGen(*Covered.CodeGen) + ".");

@@ -52,6 +52,8 @@ static std::string describeReason(const Diagnosis &Result) {
            "sees the whole module may make such a change";
   case Reason::UncheckedAnnotation:
     return "irwhy cannot check an annotation that may be false: " + Subject;
+  case Reason::IncompleteIR:
+    return "the finding may be due to what the file lacks: " + Subject;
   case Reason::PassNotIsolated:
     return Result.Pass ? "the pipeline goes wrong, but " + Result.Pass->Pass +
                              " may not be the pass that causes it"
@@ -175,6 +177,10 @@ static Sentences describeOk(const Diagnosis &Result) {
             "."};
   if (Covered.Steps)
     return {"ok, on this one run."};
+  if (Covered.DumpedChanges)
+    return {Result.evidence() == Evidence::Proved
+                ? "ok, and proved."
+                : "ok, as far as it was tested."};
   if (Result.Functions.empty())
     return {Covered.MachineCodeFor.empty()
                 ? "ok, because no function has changed."
@@ -320,25 +326,15 @@ static Sentences describeCheck(const Diagnosis &Result) {
   return Lines;
 }
 
-/// "a.c", "a.c and b.c", or "a.c, b.c and c.c".
-static std::string listInWords(ArrayRef<std::string> Names) {
-  constexpr size_t MaxNamed = 8;
-  if (Names.size() > MaxNamed)
-    return join(Names.take_front(MaxNamed), ", ") + " and " +
-           utostr(Names.size() - MaxNamed) + " more";
-  return join(Names.drop_back(), ", ") + (Names.size() > 1 ? " and " : "") +
-         Names.back();
-}
-
 static std::string listFunctions(ArrayRef<std::string> Names) {
-  return listInWords(map_to_vector(Names, displayName));
+  return listOf(map_to_vector(Names, displayName));
 }
 
 static Sentences describeSearch(const BuildSearch &Search) {
   if (Search.Files.empty())
     return {};
   Sentences Lines = {formatv("the test fails with only {0} optimized, of {1}.",
-                             listInWords(Search.Files),
+                             listOf(Search.Files),
                              countOf(Search.AllFiles, "file"))};
   if (!Search.Functions.empty())
     Lines.push_back("there it is enough to optimize " +
@@ -349,11 +345,10 @@ static Sentences describeSearch(const BuildSearch &Search) {
 static std::string describeWorkaround(const Workaround &Avoided) {
   if (Avoided.OptNone.empty())
     return formatv("workaround: compile {0} with `{1}`; the test then passes.",
-                   listInWords(Avoided.Files), shellCommand(Avoided.Flags));
+                   listOf(Avoided.Files), shellCommand(Avoided.Flags));
   return formatv("workaround: mark {0}{1} `optnone`; the test then passes.",
                  listFunctions(Avoided.OptNone),
-                 Avoided.Files.empty() ? ""
-                                       : " in " + listInWords(Avoided.Files));
+                 Avoided.Files.empty() ? "" : " in " + listOf(Avoided.Files));
 }
 
 static Sentences describeRunLines(ArrayRef<CheckedRunLine> All) {

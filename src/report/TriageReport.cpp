@@ -118,7 +118,10 @@ void writeText(raw_ostream &OS, const Triage &Found) {
     paint(OS, Colours[to_underlying(Failed.Verdict)],
           (verdictOf(Failed) + "[" + Failed.kindName() + "]").str());
     paint(OS, Colour::SAVEDCOLOR, ": " + Failed.Name);
-    OS << (Failed.LogLine ? ", at line " + utostr(Failed.LogLine) : "") << '\n';
+    OS << (Failed.LogLine
+               ? ", at line " + utostr(Failed.LogLine) + " of the log"
+               : "")
+       << '\n';
     for (const std::string &Each : excerptOf(Failed))
       OS << "  | " << printable(Each) << '\n';
     if (!Failed.Alike.empty())

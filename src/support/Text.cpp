@@ -25,6 +25,12 @@ size_t widthOf(StringRef Text) {
   return Columns < 0 ? Text.size() : Columns;
 }
 
+SmallVector<StringRef, 0> linesOf(StringRef Text) {
+  SmallVector<StringRef, 0> Lines;
+  Text.split(Lines, '\n');
+  return Lines;
+}
+
 StringRef lastLineOf(StringRef Text) {
   Text = Text.rtrim();
   return Text.substr(Text.rfind('\n') + 1);
@@ -68,6 +74,16 @@ std::string safeFileName(StringRef Text) {
 
 std::string countOf(uint64_t Count, StringRef Noun) {
   return formatv("{0:N} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
+}
+
+std::string listOf(ArrayRef<std::string> Items) {
+  constexpr size_t MaxNamed = 8;
+  if (Items.size() > MaxNamed)
+    return join(Items.take_front(MaxNamed), ", ") + " and " +
+           utostr(Items.size() - MaxNamed) + " more";
+  return Items.size() < 2
+             ? join(Items, "")
+             : join(Items.drop_back(), ", ") + " and " + Items.back();
 }
 
 std::string ordinal(unsigned Number) {

@@ -18,6 +18,8 @@ std::string asUTF8(StringRef Text);
 /// The columns that \p Text takes on a terminal.
 size_t widthOf(StringRef Text);
 
+SmallVector<StringRef, 0> linesOf(StringRef Text);
+
 /// The last that is not blank.
 StringRef lastLineOf(StringRef Text);
 
@@ -32,6 +34,9 @@ std::string safeFileName(StringRef Text);
 
 /// "1 byte", "1,024 bytes".
 std::string countOf(uint64_t Count, StringRef Noun);
+
+/// "a", "a and b", "a, b and c". The end of a long list is only counted.
+std::string listOf(ArrayRef<std::string> Items);
 
 /// "1st", "2nd", "11th".
 std::string ordinal(unsigned Number);

@@ -1,15 +1,20 @@
 irwhy_library(irwhyTriage
+  BuildFolder.cpp
   Change.cpp
   Classifier.cpp
+  Dependencies.cpp
   Digest.cpp
   FailedFile.cpp
   Line.cpp
   Log.cpp
   Marker.cpp
+  OtherBuilds.cpp
   Rerun.cpp
+  Script.cpp
   Stack.cpp
   Steps.cpp
   Stream.cpp
+  Targets.cpp
   Tree.cpp
   Triage.cpp
   formats/Detect.cpp

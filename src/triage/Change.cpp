@@ -4,6 +4,7 @@
 #include "triage/Line.h"
 #include "triage/Stack.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -11,11 +12,29 @@ using namespace llvm;
 
 namespace irwhy::triage {
 
+bool isCMakeFile(StringRef Path) {
+  return Path.ends_with("CMakeLists.txt") || Path.ends_with(".cmake");
+}
+
+/// A path whose root is not clear stays whole. No rule matches it then.
+std::string Change::fromRoot(StringRef Absolute) const {
+  for (StringRef Root = sys::path::parent_path(Absolute); Root.size() > 1;
+       Root = sys::path::parent_path(Root))
+    if (sys::fs::exists(Root + "/.git") ||
+        sys::path::filename(Root) == "llvm-project")
+      return Absolute.drop_front(Root.size() + 1).str();
+  std::string Found = Project.fromRoot(Absolute);
+  return Found.empty() ? Absolute.str() : Found;
+}
+
 void Change::addPath(StringRef Path) {
   SmallString<128> Plain(
       sys::path::convert_to_slash(Path, sys::path::Style::windows));
   bool IsFolder = Plain.ends_with("/");
   sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
+  if (Plain.starts_with("/") ||
+      sys::path::is_absolute(Plain, sys::path::Style::windows))
+    Plain = fromRoot(Plain);
   if (IsFolder)
     Plain += '/';
   auto [Kept, IsNew] = Known.insert(Plain);
@@ -123,26 +142,56 @@ static std::string unquoted(StringRef Name) {
   return Plain;
 }
 
+/// `diff -ru old new` puts the name of each folder before its files. Returns
+/// those two, each with its `/`, as what is left without the paths' common end.
+static std::pair<StringRef, StringRef> comparedFolders(StringRef Old,
+                                                       StringRef New) {
+  if (Old == New || sys::path::filename(Old) != sys::path::filename(New))
+    return {};
+  while (Old.contains('/') && New.contains('/') &&
+         sys::path::filename(Old) == sys::path::filename(New)) {
+    Old = Old.rsplit('/').first;
+    New = New.rsplit('/').first;
+  }
+  return {StringRef(Old.data(), Old.size() + 1),
+          StringRef(New.data(), New.size() + 1)};
+}
+
 Error Change::addDiff(StringRef Text, StringRef Name) {
-  bool HasFiles = false;
+  // A file that is in one folder only may come before any that tells the two.
+  std::vector<std::string> Files;
+  StringSet<> Compared;
   auto AddFile = [&](StringRef Named, StringRef Prefixes) {
     std::string Path = unquoted(Named);
     bool HasPrefix =
         Path.size() > 2 && Path[1] == '/' && Prefixes.contains(Path[0]);
     if (Path != "/dev/null")
-      addPath(StringRef(Path).drop_front(HasPrefix ? 2 : 0));
-    HasFiles = true;
+      Files.push_back(Path.substr(HasPrefix ? 2 : 0));
   };
   // With diff.mnemonicPrefix there are others than a/ and b/.
   constexpr StringLiteral Prefixes = "abciwo";
+  auto AddPair = [&](StringRef Old, StringRef New) {
+    std::string From = unquoted(Old), To = unquoted(New);
+    if (auto [Left, Right] = comparedFolders(From, To); Right.size() > 2)
+      Compared.insert_range(ArrayRef{Left, Right});
+    // `diff -u x.c.orig x.c` is of one file.
+    AddFile(To == "/dev/null" ? Old : New, Prefixes);
+  };
   std::string Scratch, Old;
   for (StringRef Line : split(Text, '\n')) {
     Line = withoutEscapes(Line.rtrim('\r'), Scratch);
     if (Line.starts_with("+++ ") && !Old.empty()) {
-      // `diff -u x.c.orig x.c` is of one file.
-      if (Line.starts_with("+++ /dev/null"))
-        AddFile(Old, Prefixes);
-      AddFile(Line.drop_front(4), Prefixes);
+      AddPair(Old, Line.drop_front(4));
+    } else if (Line.consume_front("Only in ")) {
+      auto [Folder, File] = Line.split(": ");
+      // It does not say whether that is a file or a folder.
+      AddFile((Folder + "/" + File + (File.contains('.') ? "" : "/")).str(),
+              Prefixes);
+    } else if ((Line.starts_with("Binary files ") ||
+                Line.starts_with("Files ")) &&
+               Line.consume_back(" differ")) {
+      auto [From, To] = Line.split("iles ").second.split(" and ");
+      AddPair(From, To);
     } else if (Line.consume_front("diff --git ")) {
       // Both names are there, and a file that is binary or empty has no others.
       StringRef Second = Line.substr((Line.size() / 2) + 1);
@@ -156,17 +205,30 @@ Error Change::addDiff(StringRef Text, StringRef Name) {
     } else if (Line.starts_with("@@ ")) {
       Within.clear();
       enter(Line.split(" @@ ").second);
-    } else if (HasFiles && !Line.empty() && !Line.starts_with("--- ") &&
+    } else if (!Files.empty() && !Line.empty() && !Line.starts_with("--- ") &&
                StringRef("+- ").contains(Line.front())) {
       addLine(Line.front(), Line.drop_front());
     }
     Old = Line.starts_with("--- ") ? Line.drop_front(4) : "";
   }
-  if (!HasFiles)
+  if (Files.empty())
     return inputError(Code::UnreadableInput,
                       Name + " is not a diff: it names no changed file",
                       "make one with `git diff` or `diff -u`, or give paths "
                       "with `--changed`");
+  for (StringRef Path : Files) {
+    auto Folder = find_if(Compared.keys(), [&](StringRef Each) {
+      return Path.starts_with(Each);
+    });
+    // What was compared may be one project, as in `diff -ru llvm.orig llvm`.
+    if (Folder == Compared.keys().end())
+      addPath(Path);
+    else if (std::string InTree = Project.fromRoot(Path);
+             InTree.size() + (*Folder).size() > Path.size())
+      addPath(InTree);
+    else
+      addPath(Path.drop_front((*Folder).size()));
+  }
   return Error::success();
 }
 

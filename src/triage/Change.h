@@ -3,14 +3,18 @@
 #ifndef IRWHY_TRIAGE_CHANGE_H
 #define IRWHY_TRIAGE_CHANGE_H
 
-#include "support/LLVM.h"
+#include "triage/Tree.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace irwhy::triage {
 
+bool isCMakeFile(StringRef Path);
+
 class Change {
 public:
-  /// From the root of the tree. One that ends in `/` is a folder.
+  explicit Change(const Tree &Project) : Project(Project) {}
+
+  /// Absolute, or from the root of the tree. One that ends in `/` is a folder.
   void addPath(StringRef Path);
   /// A unified diff, also of git and of several commits.
   Error addDiff(StringRef Text, StringRef Name);
@@ -29,9 +33,11 @@ public:
   bool editsFunction(StringRef Name) const;
 
 private:
+  std::string fromRoot(StringRef Absolute) const;
   void addLine(char Mark, StringRef Text);
   void enter(StringRef Heading);
 
+  const Tree &Project;
   std::vector<std::string> Paths;
   llvm::StringMap<SmallVector<size_t, 1>> ByFileName;
   SmallVector<size_t, 0> Folders;

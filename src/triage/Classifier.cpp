@@ -12,35 +12,10 @@ namespace irwhy::triage {
 /// The frames whose names count. Below them, every crash has the same.
 static constexpr size_t TopFrames = 8, MaxEvidence = 4;
 
-/// A signature says little by itself: `cast<>` asserts in many places.
-static std::string keyOf(const Failure &Failed) {
-  std::string Signature = signatureOf(Failed);
-  if (Failed.isMachineFailure() || Failed.Is == Kind::Unexplained ||
-      Failed.IsAbridged ||
-      (!Failed.isTest() && (Signature.empty() || Failed.Is == Kind::Timeout)) ||
-      (Signature.empty() && Failed.Is != Kind::Timeout &&
-       Failed.Is != Kind::UnexpectedPass))
-    return "";
-  return Failed.kindName().str() + '\n' + Signature +
-         (hasDistinctiveStack(Failed) ? ""
-          : Failed.By == Runner::None ? masked(Failed.Name)
-                                      : Failed.Name);
-}
-
-void FailureHistory::add(const Log &Other, StringRef Path) {
-  for (const Failure &Each : Other.Failures)
-    if (std::string Key = keyOf(Each); !Key.empty())
-      ByKey.try_emplace(Key, Path);
-}
-
-StringRef FailureHistory::find(const Failure &Failed) const {
-  auto Same = ByKey.find(keyOf(Failed));
-  return Same == ByKey.end() ? StringRef() : StringRef(Same->second);
-}
-
 Classifier::Classifier(const Change &Patch, const Tree &Project,
-                       const FailureHistory &History)
-    : Patch(Patch), Project(Project), History(History) {
+                       const OtherBuilds &Others, BuildInfo Build)
+    : Patch(Patch), Project(Project), Others(Others),
+      Depends(Patch, Project, std::move(Build)) {
   ArrayRef<std::string> Paths = Patch.paths();
   if (Paths.empty())
     return;
@@ -66,34 +41,21 @@ Classifier::Classifier(const Change &Patch, const Tree &Project,
     }
   }
 
-  SmallVector<Regex> Rules;
-  for (const Tree::Rule &Rule : Project.Reach)
-    Rules.emplace_back(Rule.Changed);
-  Reach.emplace();
-  for (StringRef Path : Paths) {
-    if (Path.ends_with("CMakeLists.txt") || Path.ends_with(".cmake"))
-      CMakeFile = Path;
-    size_t First =
-        find_if(Rules,
-                [&](const Regex &Each) { return Each.match(Path, &Groups); }) -
-        Rules.begin();
-    // A folder may hold anything.
-    if (First == Rules.size() || !Project.Reach[First].Failed ||
-        Path.ends_with('/'))
-      Reach.reset();
-    else if (std::string Pattern =
-                 withGroups(*Project.Reach[First].Failed, Groups);
-             Reach && SeenPatterns.insert(Pattern).second)
-      Reach->emplace_back(Pattern);
-  }
+  if (const auto *Found = find_if(Paths, isCMakeFile); Found != Paths.end())
+    CMakeFile = *Found;
 
+  auto IsUntouched = [&](const Regex &Changed) {
+    return none_of(Paths, [&](StringRef Path) {
+      return Changed.match(Path) || Path.ends_with('/') ||
+             Path.starts_with('/');
+    });
+  };
   for (const Tree::Rule &Rule : Project.Runtimes)
-    if (Regex Changed(Rule.Changed);
-        Rule.Frames && none_of(Paths, [&](StringRef Path) {
-          return Changed.match(Path) || Path.ends_with('/') ||
-                 Path.starts_with('/');
-        }))
+    if (Regex Changed(Rule.Changed); Rule.Frames && IsUntouched(Changed))
       Runtimes.emplace_back(Regex(*Rule.Frames), std::move(Changed));
+  for (const Tree::Rule &Rule : Project.Environment)
+    if (Rule.Message && IsUntouched(Regex(Rule.Changed)))
+      BuilderErrors.emplace_back(*Rule.Message, Rule.Why);
 }
 
 void Classifier::findFiles(const Failure &Failed, const FailedFile &File,
@@ -108,6 +70,11 @@ void Classifier::findFiles(const Failure &Failed, const FailedFile &File,
     Look(Each, Failed.isTest() || Failed.Is == Kind::Test
                    ? "which is the test that failed"
                    : "which is what failed to build");
+  if (Failed.HasJUnitName && File.InLog.empty())
+    for (const std::string &Path : Patch.paths())
+      if (Path.size() == File.FromRoot.size() &&
+          asInJUnit(Path) == File.FromRoot)
+        Look(Path, "which is the test that failed");
   for (StringRef Line : Failed.Lines)
     for (StringRef Path : pathsIn(Line))
       // A linker names the object that was made of it.
@@ -226,19 +193,28 @@ Classifier::findEvidenceAgainst(const Failure &Failed,
     Against.emplace_back("the whole stack is in a runtime that the change does "
                          "not touch, from " +
                          bareName(Failed.Stack.front().Function) + " down");
-  if (Reach && !File.FromRoot.empty() &&
-      none_of(*Reach,
-              [&](const Regex &Each) { return Each.match(File.FromRoot); }))
-    Against.push_back("nothing that the change edits can affect " +
-                      File.FromRoot);
-  if (StringRef Other = History.find(Failed); !Other.empty())
-    Against.push_back("it fails in the same way without the change, in " +
-                      Other.str());
+  if (!Failed.isTest() && !Failed.Lines.empty())
+    for (const auto &[Message, Why] : BuilderErrors)
+      if (Message.match(Failed.Lines.front()))
+        Against.emplace_back(Why.empty() ? "that error is the builder's" : Why);
+  append_range(Against, Others.findEvidence(Failed, File));
   return Against;
+}
+
+/// The last reason may be about all the others.
+static std::vector<std::string> abridged(std::vector<std::string> Reasons) {
+  if (Reasons.size() > MaxEvidence + 1) {
+    Reasons.erase(Reasons.begin() + MaxEvidence, Reasons.end() - 1);
+    Reasons[MaxEvidence - 1] = "nor can any other changed file affect it";
+  }
+  return Reasons;
 }
 
 void Classifier::classify(Classified &Failed, const FailedFile &File) const {
   Evidence For, Against = findEvidenceAgainst(Failed, File);
+  Dependence Found = Depends.find(Failed, File);
+  if (!Found.IsPossible)
+    append_range(Against, abridged(Found.Reasons));
   findFiles(Failed, File, For);
   findNames(Failed, For);
   findTested(Failed, File, For);
@@ -250,6 +226,12 @@ void Classifier::classify(Classified &Failed, const FailedFile &File) const {
   for (const std::string &Each : Against)
     Failed.Evidence.push_back(
         Failed.Verdict == Relevance::Unknown ? "but " + Each : Each);
+  if (Failed.Evidence.empty() && Failed.Is != Kind::Unexplained) {
+    Failed.Evidence = std::move(Found.Reasons);
+    if (Found.AssumesBootstrap)
+      Failed.NextStep = "pass `--no-bootstrap` if the builder does not compile "
+                        "with the clang that it has just built";
+  }
   if (Failed.Evidence.empty())
     Failed.Evidence.emplace_back(
         Failed.Is == Kind::Unexplained ? "the log does not show what failed"

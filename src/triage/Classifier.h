@@ -4,27 +4,15 @@
 #ifndef IRWHY_TRIAGE_CLASSIFIER_H
 #define IRWHY_TRIAGE_CLASSIFIER_H
 
-#include "triage/Change.h"
-#include "triage/FailedFile.h"
-#include "triage/Log.h"
+#include "triage/Dependencies.h"
+#include "triage/OtherBuilds.h"
 
 namespace irwhy::triage {
-
-/// The failures in logs of builds without the change, from `--history`.
-class FailureHistory {
-public:
-  void add(const Log &Other, StringRef Path);
-  /// The path of a log that has the same failure, or nothing.
-  StringRef find(const Failure &Failed) const;
-
-private:
-  llvm::StringMap<std::string> ByKey;
-};
 
 class Classifier {
 public:
   Classifier(const Change &Patch, const Tree &Project,
-             const FailureHistory &History);
+             const OtherBuilds &Others, BuildInfo Build);
 
   /// Sets the verdict and its evidence.
   void classify(Classified &Failed, const FailedFile &File) const;
@@ -48,12 +36,13 @@ private:
 
   const Change &Patch;
   const Tree &Project;
-  const FailureHistory &History;
+  const OtherBuilds &Others;
+  Dependencies Depends;
   std::vector<AppliedRule> Tested;
-  /// Patterns for what the change can break. Unset if it can break anything.
-  std::optional<std::vector<llvm::Regex>> Reach;
   /// The frames, and the files, of each runtime that the change does not touch.
   std::vector<std::pair<llvm::Regex, llvm::Regex>> Runtimes;
+  /// The errors of a builder that this change cannot cause, each with why.
+  std::vector<std::pair<llvm::Regex, StringRef>> BuilderErrors;
   StringRef CMakeFile;
 };
 

@@ -10,6 +10,8 @@ static constexpr size_t MaxLines = 16, MaxLineBytes = 500, MaxFrames = 64,
                         MaxFiles = 48, MaxPathBytes = 120, MaxPasses = 8,
                         MaxCommandBytes = 4000;
 
+static constexpr StringLiteral BadMachineCode = "*** Bad machine code: ";
+
 static std::string abridged(StringRef Text, size_t Most) {
   return Text.size() <= Most
              ? Text.str()
@@ -19,6 +21,7 @@ static std::string abridged(StringRef Text, size_t Most) {
 
 void Digest::setCommand(StringRef Command) {
   Found.Command = abridged(Command, MaxCommandBytes);
+  Found.Ran.add(Command);
 }
 
 void Digest::clear() {
@@ -27,6 +30,7 @@ void Digest::clear() {
       WasSignalled || AwaitsCommand || !Found.Files.empty() ||
       !Found.Lines.empty() || !Found.Filter.empty())
     *this = Digest();
+  Found.Ran = {};
   TailCount = 0;
 }
 
@@ -51,8 +55,10 @@ void Digest::mention(StringRef Text) {
 /// What an earlier RUN line printed was expected, since the test went on.
 void Digest::startRunLine(StringRef Command) {
   bool Signalled = WasSignalled, Failed = HasBadStatus;
+  Script SoFar = std::move(Found.Ran);
   *this = Digest();
   std::tie(WasSignalled, HasBadStatus) = {Signalled, Failed};
+  Found.Ran = std::move(SoFar);
   setCommand(Command.trim());
   AwaitsCommand = Found.Command.empty();
   IsInRunLine = true;
@@ -64,10 +70,19 @@ bool Digest::addShellLine(StringRef Line) {
   if (size_t At = positionOf(Line, Marker); At != StringRef::npos) {
     StringRef Before = Line.take_front(At).rtrim(),
               After = Line.drop_front(At + Marker.size());
+    if (After.take_while(isDigit) == "1")
+      Found.Ran.noteStart();
     consumeDigits(After);
     startRunLine(Before.consume_back(" #") ? Before : After.ltrim("'\";: "));
     return true;
   }
+  if (Line.starts_with("Exit Code: ") || Line.starts_with("Command Output (") ||
+      Line == "Script:")
+    Found.Ran.noteStart();
+  else if (Line.starts_with("# error: command failed"))
+    Found.Ran.noteFailure();
+  else if (Line == "..." || Line == "[...]")
+    Found.Ran.noteGap();
   if (Line.consume_front("Exit Code: ") ||
       Line.consume_front("# error: command failed with exit status: ") ||
       Line.consume_front("error: command failed with exit status: ")) {
@@ -89,6 +104,9 @@ bool Digest::addShellLine(StringRef Line) {
     IsInRunLine |= Line.contains("/FileCheck ");
     return true;
   }
+  // An old shell shows only the parts of a pipeline, and not the whole.
+  if (IsEcho && !command().contains(Line.split(' ').first))
+    Found.Ran.add(Line);
   // lldb's tests have a command and no RUN line.
   if (Line == "--" && !hasCommand())
     AwaitsCommand = std::exchange(IsInScript, false);
@@ -100,9 +118,10 @@ bool Digest::addShellLine(StringRef Line) {
 bool Digest::addTestLine(StringRef Line) {
   if (Line.consume_front("[ RUN      ] ")) {
     // A shard that crashes shows each of its tests.
-    std::string Command = std::move(Found.Command);
+    Failure Shard = std::move(Found);
     *this = Digest();
-    Found.Command = std::move(Command);
+    Found.Command = std::move(Shard.Command);
+    Found.Ran = std::move(Shard.Ran);
     Found.Filter = Line.take_front(MaxLineBytes);
     return true;
   }
@@ -173,10 +192,22 @@ bool Digest::addContext(StringRef Line) {
   return false;
 }
 
+/// Whether the test may have asked for the message \p Line.
+bool Digest::isAboutFullDisk(StringRef Line) const {
+  auto Names = [](StringRef Text) {
+    return any_of(
+        ArrayRef{"disk", "space", "full", "errno", "enospc"},
+        [&](StringRef Each) { return Text.contains_insensitive(Each); });
+  };
+  // GoogleTest quotes the values that it compares, and FileCheck its pattern.
+  return command().contains("/dev/full") || Names(Found.Filter) ||
+         (!Found.Filter.empty() && Line.contains('"')) ||
+         (Strongest == Symptom::Mismatch && !Found.Lines.empty() &&
+          Names(Found.Lines.back()));
+}
+
 void Digest::addSymptom(Symptom Shown, StringRef Line) {
-  // A test may be about a full disk, and a unit test may print anything.
-  if (Shown == Symptom::DiskFull &&
-      (command().contains("/dev/full") || !Found.Filter.empty()))
+  if (Shown == Symptom::DiskFull && isAboutFullDisk(Line))
     Shown = Symptom::Error;
   if (Shown == Symptom::Sanitizer)
     Found.IsReport |=
@@ -185,11 +216,14 @@ void Digest::addSymptom(Symptom Shown, StringRef Line) {
                 [&](StringRef Each) { return Line.contains(Each); });
   if (First == Symptom::None)
     First = Shown;
+  if (Shown >= Symptom::Mismatch)
+    Found.Ran.noteFailure();
   // The first symptom of a new kind matters more than further errors.
   if (Shown > Strongest && Found.Lines.size() == MaxLines)
     Found.Lines.pop_back();
   Strongest = std::max(Strongest, Shown);
   Following = Line.ends_with(": Failure") || Shown == Symptom::Configure ? 5
+              : Line.starts_with(BadMachineCode) && !IsInInputDump       ? 3
               : Line.ends_with(":") && Shown != Symptom::Crash           ? 3
               : Shown == Symptom::Mismatch && Line.contains("error: ")   ? 1
                                                                          : 0;
@@ -215,13 +249,15 @@ void Digest::add(StringRef Line) {
     IsInInputDump = Line.front() == '<';
     return;
   }
-  // FileCheck's input has errors on purpose, but no failed assertion.
+  // FileCheck's input has errors on purpose, but hardly ever these.
   if (IsInInputDump) {
     if (!consumeDigits(Line) || !Line.consume_front(":"))
       return;
     Line = Line.ltrim();
-    if (symptomOf(Line) == Symptom::Assertion)
-      addSymptom(Symptom::Assertion, Line);
+    if (Symptom Shown = symptomOf(Line); Shown == Symptom::Assertion ||
+                                         Shown == Symptom::DiskFull ||
+                                         Line.starts_with(BadMachineCode))
+      addSymptom(Shown, Line);
     else if (Strongest == Symptom::Assertion)
       addFrame(Line);
     return;
@@ -245,9 +281,12 @@ void Digest::add(StringRef Line) {
 
 Kind Digest::kindFor(const Failure &Header) const {
   // A full disk or a lost worker is the cause only if it is the first symptom.
-  if (First == Symptom::DiskFull)
+  // But lit may show a check's complaint before the error that led to it.
+  bool IsTest = Header.isTest() || IsInRunLine;
+  if (First == Symptom::DiskFull ||
+      (IsTest && Strongest == Symptom::DiskFull && First <= Symptom::Mismatch))
     return Kind::DiskFull;
-  if (First == Symptom::LostWorker && Header.By == Runner::None)
+  if (First == Symptom::LostWorker && (IsTest || Header.By == Runner::None))
     return Kind::LostWorker;
   if (Header.Is == Kind::Timeout || Header.Is == Kind::UnexpectedPass ||
       Header.Is == Kind::Checkout)
@@ -268,8 +307,7 @@ Kind Digest::kindFor(const Failure &Header) const {
   }
   if (WasSignalled)
     return Kind::Crash;
-  if (Header.isTest() || IsInRunLine ||
-      (Strongest == Symptom::Mismatch && Header.By == Runner::None))
+  if (IsTest || (Strongest == Symptom::Mismatch && Header.By == Runner::None))
     return Kind::Test;
   if (Strongest == Symptom::Link || Strongest == Symptom::Configure)
     return Strongest == Symptom::Link ? Kind::Link : Kind::Configure;
@@ -291,7 +329,10 @@ Failure Digest::finish(Failure Header) && {
   Found.Name = std::move(Header.Name);
   Found.By = Header.By == Runner::None && IsInRunLine ? Runner::Lit : Header.By;
   Found.LogLine = Header.LogLine;
+  Found.HasJUnitName = Header.HasJUnitName;
   Found.IsCut |= Header.IsCut;
+  if (Header.IsCut)
+    Found.Ran.noteGap();
   return std::move(Found);
 }
 

@@ -35,6 +35,7 @@ private:
   bool addTestLine(StringRef Line);
   bool addFrame(StringRef Line);
   bool addContext(StringRef Line);
+  bool isAboutFullDisk(StringRef Line) const;
   void addSymptom(Symptom Shown, StringRef Line);
   void startRunLine(StringRef Command);
   void keep(StringRef Line);

@@ -1,9 +1,7 @@
 #include "triage/FailedFile.h"
 #include "triage/Line.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -11,31 +9,28 @@ namespace irwhy::triage {
 
 using Words = std::vector<std::string>;
 
-Words wordsOf(StringRef Command) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> All;
-  std::string Text =
-      Command.contains(":\\")
-          ? sys::path::convert_to_slash(Command, sys::path::Style::windows)
-          : Command.str();
-  cl::TokenizeGNUCommandLine(Text, Saver, All);
-  return {All.begin(), All.end()};
-}
-
-static bool isSource(StringRef Path) {
+bool isSource(StringRef Path) {
   return is_contained(
       {".c", ".cc", ".cpp", ".cxx", ".m", ".mm", ".S", ".f90", ".F90"},
       sys::path::extension(Path));
 }
 
+std::string asInJUnit(StringRef Path) {
+  std::string Written = Path.str();
+  std::ranges::replace(
+      MutableArrayRef(Written.data(), sys::path::parent_path(Path).size()), '.',
+      '_');
+  return Written;
+}
+
 static std::string testFileIn(const Failure &Failed) {
   std::string Own = ("/" + StringRef(Failed.Name).rsplit(" :: ").second).str();
   std::string Guess;
-  for (StringRef Text :
-       concat<const std::string>(Failed.Lines, ArrayRef(Failed.Command)))
+  for (StringRef Text : concat<const std::string>(
+           Failed.Lines, ArrayRef(Failed.Command), Failed.Ran.commands()))
     for (const std::string &Path : pathsIn(Text)) {
-      if (Own.size() > 1 && Path.ends_with(Own))
+      if (Own.size() > 1 &&
+          (Failed.HasJUnitName ? asInJUnit(Path) : Path).ends_with(Own))
         return Path;
       StringRef InSuite = StringRef(Path).rsplit("/test/").second;
       if (Own.size() == 1 && Guess.empty() &&
@@ -51,6 +46,10 @@ FailedFile failedFileOf(const Failure &Failed, const Tree &Project) {
   if (Failed.By == Runner::Lit ||
       (Failed.By == Runner::None && Failed.Is != Kind::Compile)) {
     Found = {testFileIn(Failed), Project.fileOfTest(Failed.Name)};
+    if (StringRef Own = StringRef(Failed.Name).rsplit(" :: ").second;
+        Failed.HasJUnitName && !Found.FromRoot.empty() && !Found.InLog.empty())
+      Found.FromRoot.replace(Found.FromRoot.size() - Own.size(), Own.size(),
+                             StringRef(Found.InLog).take_back(Own.size()));
     // Any path may have a folder named `test` in it.
     if (Failed.By == Runner::None && Failed.Is != Kind::Test &&
         Project.testOfFile(Found.InLog).empty())

@@ -1,4 +1,4 @@
-// File in the tree a failure is, and how to make it happen again.
+// Which file in the tree a failure is of, and how to make it happen again.
 
 #ifndef IRWHY_TRIAGE_FAILEDFILE_H
 #define IRWHY_TRIAGE_FAILEDFILE_H
@@ -15,8 +15,11 @@ struct FailedFile {
   StringRef best() const { return FromRoot.empty() ? InLog : FromRoot; }
 };
 
-/// Splits a command that a log quotes into words.
-std::vector<std::string> wordsOf(StringRef Command);
+/// Whether it is compiled, and not included. Goes by the extension.
+bool isSource(StringRef Path);
+
+/// lit's JUnit XML has `_` for each `.` in the name of a folder.
+std::string asInJUnit(StringRef Path);
 
 FailedFile failedFileOf(const Failure &Failed, const Tree &Project);
 

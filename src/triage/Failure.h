@@ -3,9 +3,7 @@
 #ifndef IRWHY_TRIAGE_FAILURE_H
 #define IRWHY_TRIAGE_FAILURE_H
 
-#include "support/LLVM.h"
-#include <string>
-#include <vector>
+#include "triage/Script.h"
 
 namespace irwhy::triage {
 
@@ -58,7 +56,13 @@ struct Failure {
   Kind Is = Kind::Unexplained;
   Runner By = Runner::None;
   uint64_t LogLine = 0;
+  /// The one that failed.
   std::string Command = {};
+  Script Ran = {};
+  /// The step of the build that it is in, if the log says.
+  std::string Step = {};
+  /// If the log names no test: the `check-` targets that failed in that step.
+  std::vector<std::string> Checks = {};
   /// GoogleTest's own name for the test.
   std::string Filter = {};
   std::vector<std::string> Lines = {};
@@ -73,6 +77,8 @@ struct Failure {
   bool IsCut = false;
   /// Whether it has more lines or frames than are kept.
   bool IsAbridged = false;
+  /// Whether a `_` in the folders of its name may stand for a `.`.
+  bool HasJUnitName = false;
 
   StringRef kindName() const { return KindNames[llvm::to_underlying(Is)]; }
   bool isTest() const { return By == Runner::Lit || By == Runner::GoogleTest; }

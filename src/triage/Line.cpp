@@ -52,6 +52,7 @@ constexpr Phrase Phrases[] = {
     {"PLEASE submit a bug report", Crash},
     {"Stack dump:", Crash},
     {"LLVM ERROR: ", Crash},
+    {"*** Bad machine code: ", Crash},
     {"error in backend: ", Crash},
     {"Segmentation fault", Crash},
     {"Illegal instruction", Crash},
@@ -209,10 +210,16 @@ Symptom symptomOf(StringRef Line) {
   // A message says what it is early.
   Index.scan(Line.take_front(2048), [&](const Phrase &Each, size_t At) {
     First = std::min(First, At);
-    if (Each.Of <= Best ||
-        !(Each.IsUnmistakable || startsMessage(Line.take_front(At), Line)))
+    if (Each.Of <= Best)
       return;
-    StringRef After = Line.drop_front(At + Each.Text.size());
+    StringRef Before = Line.take_front(At),
+              After = Line.drop_front(At + Each.Text.size());
+    // Programs put `strerror` last, after any words of their own.
+    bool IsErrno = Each.Of == DiskFull && After.empty() &&
+                   Before.ends_with(": ") && isAlpha(Line.front()) &&
+                   !Before.contains("CHECK");
+    if (!Each.IsUnmistakable && !IsErrno && !startsMessage(Before, Line))
+      return;
     if ((Each.Text != "error C" || consumeDigits(After)) &&
         (Each.Text != ": Failure" || After.empty()))
       Best = Each.Of;

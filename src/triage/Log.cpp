@@ -26,6 +26,13 @@ std::string litNameOf(StringRef JUnitName) {
   return (Suite + " :: " + Path).str();
 }
 
+std::string comparableName(StringRef Name) {
+  std::string Plain = Name.str();
+  std::ranges::replace(Plain, '\\', '/');
+  std::ranges::replace(Plain, '.', '_');
+  return Plain;
+}
+
 std::string signatureOf(const Failure &Failed) {
   if (Failed.isMachineFailure())
     return Failed.kindName().str();
@@ -148,6 +155,14 @@ void Log::add(Failure Failed) {
   }
   Named.push_back(Failures.size());
   Failures.push_back(std::move(Failed));
+}
+
+void Log::addOutcome(StringRef Name, bool HasPassed) {
+  if (Outcomes.empty())
+    return;
+  if (auto Wanted = Outcomes.find(comparableName(Name));
+      Wanted != Outcomes.end() && Wanted->second != Outcome::Passed)
+    Wanted->second = HasPassed ? Outcome::Passed : Outcome::Skipped;
 }
 
 void Log::addAlias(StringRef Name) {

@@ -19,6 +19,12 @@ bool hasDistinctiveStack(const Failure &Failed);
 /// The limit for a name, or for a line that is kept outside a failure's output.
 constexpr size_t MaxNameBytes = 500;
 
+/// A test's name in a form that lit's, JUnit's and Windows' spellings share.
+std::string comparableName(StringRef Name);
+
+/// Of a test that did not fail.
+enum class Outcome : uint8_t { NotShown, Passed, Skipped };
+
 class Log {
 public:
   /// The rest are only counted, which bounds the memory.
@@ -28,6 +34,7 @@ public:
   void add(Failure Failed);
   /// For a test that has been added under another name.
   void addAlias(StringRef Name);
+  void addOutcome(StringRef Name, bool HasPassed);
   bool has(StringRef Name) const { return ByName.contains(Name); }
   bool isFull() const { return Failures.size() >= MaxFailures; }
 
@@ -38,6 +45,14 @@ public:
   /// Whether it has anything that a build or a test prints.
   bool IsRecognized = false;
   bool IsCut = false;
+  /// Whether it shows the end of a run of tests, or of a build that succeeded.
+  bool HasEnded = false;
+  /// How many tests it says that there are.
+  uint64_t Tests = 0;
+  /// Only for the tests that were entered here beforehand, by comparableName().
+  llvm::StringMap<Outcome> Outcomes;
+  /// A buildbot's name, or `premerge` and the platform.
+  std::string Builder;
   /// The build or pull request that it says it is about.
   std::vector<std::string> Links;
   /// Identifies the log by its first bytes.

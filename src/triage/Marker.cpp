@@ -37,11 +37,11 @@ static Marker parseResult(StringRef Line) {
     return {};
   StringRef Test = Name.take_front(Name.rfind('(')),
             Count = Name.substr(Test.size() + 1);
-  if (consumeDigits(Count) && Count.starts_with(" of "))
+  if (StringRef Rest = Count; consumeDigits(Rest) && Rest.starts_with(" of "))
     Name = Test.drop_back(Test.ends_with(" "));
   else if (Name.starts_with("LLDB ("))
     return {};
-  return {Failed ? Type::Result : Type::Passed, Name, "",
+  return {Failed ? Type::Result : Type::Passed, Name, Count.rtrim(')'),
           Failed.value_or(Kind::Test)};
 }
 
@@ -50,6 +50,8 @@ static Marker parseStars(StringRef Line) {
   if (StringRef Count = Line.substr(2); (Count.consume_back(" tests failed") ||
                                          Count.consume_back(" test failed")))
     return {Type::Total, Count};
+  if (StringRef Count = Line.substr(2); Count.consume_back(" tests passed"))
+    return {Type::TestsEnd, Count};
   StringRef Text = Line.trim("* ");
   if (Text.empty())
     return {Line.size() == 20 ? Type::Stars : Type::None};
@@ -62,7 +64,9 @@ static Marker parseStars(StringRef Line) {
 static Marker parseGoogleTest(StringRef Line) {
   if (Line.consume_front("[ RUN      ] "))
     return {Type::TestStarts, Line};
-  if (Line.starts_with("[       OK ] ") || Line.starts_with("[  SKIPPED ] "))
+  if (Line.consume_front("[       OK ] "))
+    return {Type::TestPassed, Line.split(' ').first};
+  if (Line.starts_with("[  SKIPPED ] "))
     return {Type::TestPassed};
   if (!Line.consume_front("[  FAILED  ] "))
     return {};
@@ -117,8 +121,18 @@ static Marker parseStatus(StringRef Line) {
                     "@@@STEP_EXCEPTION@@@",
                     "-- Configuring incomplete",
                     "The following tests FAILED",
-                    "LLVM Buildbot has detected a new failure",
-                    "The Buildbot has detected a new failure",
+                    "The operation was canceled",
+                    "Error: The operation was canceled",
+                    "The job was canceled",
+                    "The run was canceled",
+                    "Canceling since a higher priority",
+                    "ERROR: Job failed: canceled",
+                    "# Received cancellation signal",
+                    "command interrupted",
+                    "Build was aborted",
+                    "Finished: ABORTED",
+                    "Finished: FAILURE",
+                    "KeyboardInterrupt",
                     "The build failed before running any tests",
                     "Build FAILED",
                     "BUILD FAILED",
@@ -127,22 +141,48 @@ static Marker parseStatus(StringRef Line) {
                     "Failed tests and their output was too large",
                     "All tests passed but another part of the build",
                     "All executed tests passed, but another part"},
-      Others[] = {
-          "-- Testing: ",        "Testing Time: ",  "Total Discovered Tests",
-          "-- Configuring done", "ninja: Entering", "ninja: no work",
-          "Test project ",       "# :penguin:",     "# \U0001F427",
-          "# \U0001FA9F",        "# :window:"};
+      Others[] = {"-- Configuring done", "ninja: Entering", "ninja: no work",
+                  "Test project "};
   auto Starts = [&](StringRef Start) {
     return Line.front() == Start.front() && Line.starts_with(Start);
   };
   if (const auto *Status = find_if(Statuses, Starts);
       Status != std::end(Statuses))
-    return {Line.substr(Status->size()).starts_with("0") ? Type::Progress
+    return {Line.substr(Status->size()).starts_with("0") ? Type::Succeeded
                                                          : Type::Consequence,
             Line};
   if (any_of(Failures, Starts))
     return {Type::Consequence, Line};
   return {any_of(Others, Starts) ? Type::Progress : Type::None};
+}
+
+/// The lines around a run of lit.
+static Marker parseRun(StringRef Line) {
+  // With a filter or a shard it is `5 of 9 tests`.
+  if (Line.consume_front("-- Testing: "))
+    return {Type::TestsStart, Line.take_while(isDigit)};
+  if (Line.consume_front("Total Discovered Tests: "))
+    return {Type::TestsEnd, Line.take_while(isDigit)};
+  if (Line.starts_with("Testing Time: "))
+    return {Type::TestsEnd};
+  // The tests that it skips then are counted as if they had been excluded.
+  return {Line.ends_with(", skipping remaining tests") ? Type::Consequence
+                                                       : Type::None,
+          Line};
+}
+
+static Marker parseBuilder(StringRef Line) {
+  if (Line.starts_with("LLVM Buildbot has detected a new failure") ||
+      Line.starts_with("The Buildbot has detected a new failure"))
+    return {Type::Builder,
+            Line.split(" on builder ").second.split(' ').first.trim('`'), Line};
+  // A premerge report's heading, also as it is copied from a browser.
+  Line.consume_front("# ");
+  for (StringRef Icon :
+       {":penguin: ", ":window: ", "\U0001F427 ", "\U0001FA9F "})
+    if (Line.consume_front(Icon) && Line.consume_back(" Test Results"))
+      return {Type::Builder, Line};
+  return {};
 }
 
 /// `lldb-api.lang/c/TestC.py`, as it is copied from a report in a browser.
@@ -221,7 +261,8 @@ Marker markerOf(StringRef Line) {
   if (Line.consume_front("Full details are available at: ") ||
       (Line.starts_with("https://github.com/") && Line.contains("/pull/")))
     return {Type::Link, Line};
-  for (auto Parse : {parseResult, parseSummary, parseStatus, parseRendered})
+  for (auto Parse : {parseResult, parseSummary, parseStatus, parseRun,
+                     parseBuilder, parseRendered})
     if (Marker Found = Parse(Line); Found.Is != Type::None)
       return Found;
   return {};

@@ -12,11 +12,19 @@ struct Marker {
     None,
     /// Of a build or of lit, which is going well.
     Progress,
+    /// lit says how many tests it will run, and that it has ended.
+    TestsStart,
+    TestsEnd,
+    /// A command of the builder has ended well.
+    Succeeded,
+    /// Names the builder. The detail is set if it also says that it failed.
+    Builder,
     /// Names a failed step. The detail is its state.
     FailedStep,
     /// Names a step that starts.
     Step,
-    /// lit's line for a test, and the banner before its output.
+    /// lit's line for a test, and the banner before its output. The detail of
+    /// the line is its count, as in `3 of 9`.
     Result,
     Banner,
     Passed,

@@ -23,6 +23,21 @@ static std::string inOwnBuild(StringRef Program, const Tree &Project) {
   return Program.str();
 }
 
+/// A crash dump does not show what the shell gave the program as its input.
+static bool namesInput(ArrayRef<std::string> Ran) {
+  if (is_contained(Ran, "-") && !is_contained(Ran, "-o"))
+    return false;
+  return any_of(zip(Ran, Ran.drop_front(!Ran.empty())), [](const auto &Pair) {
+    const auto &[Before, Word] = Pair;
+    return !Word.starts_with('-') &&
+           !is_contained({"o", "load", "load-pass-plugin", "mtriple", "triple",
+                          "target", "mcpu", "mattr", "main-file-name",
+                          "resource-dir"},
+                         StringRef(Before).ltrim('-')) &&
+           sys::path::has_extension(Word) && isAlpha(Word.back());
+  });
+}
+
 Words commandToRerun(const Failure &Failed, const FailedFile &File,
                      const Tree &Project) {
   // Whatever ran such a name would take it for a flag.
@@ -48,6 +63,19 @@ Words commandToRerun(const Failure &Failed, const FailedFile &File,
   case Runner::None:
     break;
   }
+  // JUnit's `Foo_d` may be the folder `Foo.d`, which only a pattern can name.
+  if (StringRef Own = StringRef(Failed.Name).rsplit(" :: ").second;
+      Failed.HasJUnitName && File.InLog.empty() &&
+      sys::path::parent_path(Own).contains('_')) {
+    StringRef Suite =
+        StringRef(File.FromRoot)
+            .drop_back(File.FromRoot.empty() ? 0 : Own.size() + 1);
+    SmallVector<StringRef> Parts;
+    std::string Escaped = Regex::escape(Own);
+    StringRef(Escaped).split(Parts, '_');
+    return {Project.Lit, "-v", Suite.empty() ? "." : Suite.str(),
+            "--filter=" + join(Parts, "[._]")};
+  }
   // lit has no file for a GoogleTest, but can find its program.
   if (auto [Folder, Test] = File.best().split("/./"); !Test.empty())
     return {Project.Lit, "-v", Folder.str(),
@@ -63,7 +91,7 @@ Words commandToRerun(const Failure &Failed, const FailedFile &File,
     return {"cmake", Project.Build};
   if (Failed.Is == Kind::Compile || Failed.Is == Kind::Link)
     return {"cmake", "--build", Project.Build};
-  if (Ran.size() < 2 || StringRef(Failed.Command).contains(" ... ") ||
+  if (!namesInput(Ran) || StringRef(Failed.Command).contains(" ... ") ||
       any_of(Ran, [](StringRef Word) {
         return is_contained({"|", "<", ">", "&&", ";"}, Word);
       }))

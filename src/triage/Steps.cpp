@@ -18,7 +18,46 @@ void Steps::addProgress() {
   MachineFailedAt.reset();
 }
 
+void Steps::checkTestsEnded() {
+  uint64_t All = std::exchange(Announced, 0);
+  if (All <= Finished)
+    return;
+  Into.IsCut = true;
+  addConsequence(
+      Finished
+          ? formatv("lit, which ends after {0} of its {1} tests", Finished, All)
+                .str()
+          : "lit, which ends without its summary",
+      "");
+}
+
+void Steps::startTests(StringRef Count) {
+  addProgress();
+  checkTestsEnded();
+  Finished = 0;
+  if (to_integer(Count, Announced, 10))
+    Into.Tests = std::max(Into.Tests, Announced);
+}
+
+void Steps::endTests(StringRef Count) {
+  addProgress();
+  Announced = 0;
+  Into.HasEnded = true;
+  if (uint64_t All = 0; to_integer(Count, All, 10))
+    Into.Tests = std::max(Into.Tests, All);
+}
+
+void Steps::addResult(StringRef Count) {
+  auto [Done, All] = Count.split(" of ");
+  uint64_t Total = 0;
+  if (!to_integer(All, Total, 10) || !to_integer(Done, Finished, 10))
+    return;
+  Announced = Total;
+  Into.Tests = std::max(Into.Tests, Total);
+}
+
 void Steps::addFailure(Failure Failed) {
+  Failed.Step = Name;
   bool IsUnowned = Failed.By == Runner::None;
   if (IsUnowned && (Failed.Is == EndedBy ||
                     (Failed.Is == Kind::Checkout && hasMachineJustFailed())))
@@ -39,10 +78,25 @@ void Steps::addListed(Failure Test) {
     Seen = std::max(Seen, ++Listed);
 }
 
-void Steps::addConsequence(StringRef Name, StringRef Line, Runner By) {
+void Steps::addChecksIn(StringRef Text) {
+  constexpr size_t MaxChecks = 64;
+  while (!(Text = Text.substr(Text.find("check-"))).empty()) {
+    StringRef Target = Text.take_while(
+        [](char Each) { return isAlnum(Each) || Each == '-' || Each == '_'; });
+    Text = Text.drop_front(Target.size());
+    if (Checks.size() == MaxChecks)
+      Checks.back() = "check-all";
+    else if (!is_contained(Checks, Target))
+      Checks.emplace_back(Target.take_front(MaxNameBytes));
+  }
+}
+
+void Steps::addConsequence(StringRef What, StringRef Line, Runner By) {
+  if (By != Runner::None || Line.starts_with("Step "))
+    addChecksIn(By == Runner::None ? Line : What);
   if (Consequence || hasMachineJustFailed())
     return;
-  Consequence = {Name.take_front(MaxNameBytes).str(),
+  Consequence = {What.take_front(MaxNameBytes).str(),
                  IsCheckingOut ? Kind::Checkout : Kind::Unexplained, By,
                  Number};
   if (!Line.empty())
@@ -50,6 +104,9 @@ void Steps::addConsequence(StringRef Name, StringRef Line, Runner By) {
 }
 
 void Steps::end() {
+  checkTestsEnded();
+  if (Consequence)
+    Consequence->Checks = Checks;
   // A step's header comes before its excerpt, which ends with the cause.
   if (Consequence && !IsExplained &&
       !(hasMachineJustFailed() && *MachineFailedAt >= Consequence->LogLine))
@@ -58,7 +115,9 @@ void Steps::end() {
     Into.add(
         {.Name = formatv("{0} more of the tests that failed", Counted - Seen),
          .LogLine = Number,
+         .Checks = Checks,
          .IsCut = true});
+  Checks.clear();
   Consequence.reset();
   MachineFailedAt.reset();
   EndedBy.reset();
@@ -75,6 +134,7 @@ void Steps::start(const Marker &Found, StringRef Line) {
   // Within an excerpt, the steps of a script are parts of the one that failed.
   if (HasFailed || !Pending.starts_with("step "))
     end();
+  Name = Found.Name.take_front(MaxNameBytes);
   IsCheckingOut = checksOut(Found.Name) && !HasBuilt;
   HasStarted = true;
   if (!HasFailed)
@@ -88,6 +148,7 @@ void Steps::start(const Marker &Found, StringRef Line) {
   else
     return;
   Consequence->Is = *EndedBy;
+  Consequence->Checks = Checks;
   Into.add(*Consequence);
   IsExplained = true;
 }

@@ -17,13 +17,18 @@ public:
   void start(const Marker &Found, StringRef Line);
   void end();
   void addProgress();
+  /// Each takes a number of tests, if the log gives one.
+  void startTests(StringRef Count);
+  void endTests(StringRef Count);
+  /// \p Count is `3 of 9`.
+  void addResult(StringRef Count);
   void addFailure(Failure Failed);
   /// From lit's summary, where most are repeats.
   void addListed(Failure Test);
   void addTotal(uint64_t Tests) {
     Counted = llvm::SaturatingAdd(Counted, Tests);
   }
-  void addConsequence(StringRef Name, StringRef Line, Runner By = Runner::None);
+  void addConsequence(StringRef What, StringRef Line, Runner By = Runner::None);
 
   bool lacksTests() const { return Counted > Seen; }
   bool hasMachineJustFailed() const;
@@ -32,8 +37,17 @@ public:
   bool isAtStart() const { return !HasBuilt && !HasStarted; }
 
 private:
+  void checkTestsEnded();
+  void addChecksIn(StringRef Text);
+
   Log &Into;
   const uint64_t &Number;
+  std::string Name;
+  /// The `check-` targets that have failed in it.
+  std::vector<std::string> Checks;
+  /// For a run of lit that has not ended: how many tests it has announced, and
+  /// how many it has finished.
+  uint64_t Announced = 0, Finished = 0;
   bool HasStarted = false, HasBuilt = false, IsCheckingOut = false;
   /// What says that this step has failed, and whether anything says why.
   std::optional<Failure> Consequence;

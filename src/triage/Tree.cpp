@@ -1,6 +1,7 @@
 #include "triage/Tree.h"
 #include "finding/Finding.h"
 #include "ir/Nesting.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/JSON.h"
@@ -15,18 +16,21 @@ StringRef Tree::builtInText() {
       ;
 }
 
-std::string withGroups(StringRef Pattern, ArrayRef<StringRef> Groups) {
+std::string textWithGroups(StringRef Text, ArrayRef<StringRef> Groups) {
   std::string Filled;
-  for (size_t At;
-       (At = Pattern.find('\\')) < Pattern.size() - 1 && !Pattern.empty();
-       Pattern = Pattern.drop_front(At + 2)) {
-    auto Group = size_t(Pattern[At + 1] - '0');
-    Filled += Pattern.take_front(At);
-    Filled += Group < std::min<size_t>(Groups.size(), 10)
-                  ? Regex::escape(Groups[Group])
-                  : Pattern.substr(At, 2).str();
+  for (size_t At; (At = Text.find('\\')) < Text.size() - 1 && !Text.empty();
+       Text = Text.drop_front(At + 2)) {
+    auto Group = size_t(Text[At + 1] - '0');
+    Filled += Text.take_front(At);
+    Filled += Group < std::min<size_t>(Groups.size(), 10) ? Groups[Group]
+                                                          : Text.substr(At, 2);
   }
-  return Filled + Pattern.str();
+  return Filled + Text.str();
+}
+
+std::string withGroups(StringRef Pattern, ArrayRef<StringRef> Groups) {
+  return textWithGroups(
+      Pattern, to_vector_of<StringRef>(map_to_vector(Groups, Regex::escape)));
 }
 
 /// A misspelt key would silently turn a rule into another.
@@ -40,34 +44,73 @@ static bool hasOnly(const json::Value &Text, ArrayRef<StringRef> Keys,
   return true;
 }
 
+static bool areValid(ArrayRef<std::optional<std::string>> Patterns,
+                     json::Path Where, ArrayRef<StringRef> Groups = {}) {
+  if (all_of(Patterns, [&](const std::optional<std::string> &Each) {
+        return !Each || Regex(withGroups(*Each, Groups)).isValid();
+      }))
+    return true;
+  Where.report("invalid regular expression");
+  return false;
+}
+
 // NOLINTBEGIN(misc-use-internal-linkage): LLVM finds these by their arguments.
 bool fromJSON(const json::Value &Text, Tree::Named &Read, json::Path Where) {
   json::ObjectMapper Fields(Text, Where);
   return Fields && Fields.map("name", Read.Name) &&
-         Fields.map("folder", Read.Folder);
+         Fields.map("folder", Read.Folder) &&
+         Fields.mapOptional("native", Read.IsNative);
 }
 
 bool fromJSON(const json::Value &Text, Tree::Rule &Read, json::Path Where) {
   json::ObjectMapper Fields(Text, Where);
   if (!Fields ||
-      !hasOnly(Text, {"changed", "failed", "command", "pass", "frames"},
+      !hasOnly(Text,
+               {"changed", "failed", "command", "pass", "frames", "builder",
+                "part", "target", "why", "toolchain", "only_tests", "error"},
                Where) ||
       !Fields.map("changed", Read.Changed) ||
       !Fields.map("failed", Read.Failed) ||
       !Fields.map("command", Read.Command) || !Fields.map("pass", Read.Pass) ||
-      !Fields.map("frames", Read.Frames))
+      !Fields.map("frames", Read.Frames) ||
+      !Fields.map("builder", Read.Builder) ||
+      !Fields.mapOptional("part", Read.Part) ||
+      !Fields.mapOptional("target", Read.Target) ||
+      !Fields.mapOptional("why", Read.Why) ||
+      !Fields.mapOptional("toolchain", Read.IsToolchain) ||
+      !Fields.mapOptional("only_tests", Read.IsOnlyForTests) ||
+      !Fields.map("error", Read.Message) ||
+      !areValid({Read.Changed, Read.Builder, Read.Message}, Where))
     return false;
-  Regex Changed(Read.Changed);
-  SmallVector<StringRef> Groups(
-      Changed.isValid() ? Changed.getNumMatches() + 1 : 0, "x");
-  if (Changed.isValid() &&
-      all_of(ArrayRef{&Read.Failed, &Read.Command, &Read.Pass, &Read.Frames},
-             [&](const auto *Each) {
-               return !*Each || Regex(withGroups(**Each, Groups)).isValid();
-             }))
-    return true;
-  Where.report("invalid regular expression");
-  return false;
+  SmallVector<StringRef> Groups(Regex(Read.Changed).getNumMatches() + 1, "x");
+  return areValid({Read.Failed == "" ? std::nullopt : Read.Failed, Read.Command,
+                   Read.Pass, Read.Frames},
+                  Where, Groups);
+}
+
+bool fromJSON(const json::Value &Text, Tree::Program &Read, json::Path Where) {
+  json::ObjectMapper Fields(Text, Where);
+  return Fields && hasOnly(Text, {"name", "with", "unless", "parts"}, Where) &&
+         Fields.map("name", Read.Name) && Fields.map("with", Read.With) &&
+         Fields.map("unless", Read.Unless) &&
+         Fields.mapOptional("parts", Read.Parts) &&
+         areValid({Read.Name, Read.With, Read.Unless}, Where);
+}
+
+bool fromJSON(const json::Value &Text, Tree::Target &Read, json::Path Where) {
+  json::ObjectMapper Fields(Text, Where);
+  return Fields && hasOnly(Text, {"name", "triple", "words", "host"}, Where) &&
+         Fields.map("name", Read.Name) && Fields.map("triple", Read.Triple) &&
+         Fields.map("words", Read.Words) &&
+         Fields.mapOptional("host", Read.CanBeHost) &&
+         areValid({Read.Triple, Read.Words}, Where);
+}
+
+bool fromJSON(const json::Value &Text, Tree::Builder &Read, json::Path Where) {
+  json::ObjectMapper Fields(Text, Where);
+  return Fields && Fields.map("name", Read.Name) &&
+         Fields.map("bootstraps", Read.Bootstraps) &&
+         areValid({Read.Name}, Where);
 }
 
 bool fromJSON(const json::Value &Text, Tree &Read, json::Path Where) {
@@ -78,7 +121,9 @@ bool fromJSON(const json::Value &Text, Tree &Read, json::Path Where) {
   return Fields && Schema == 1 &&
          hasOnly(Text,
                  {"schema", "build", "lit", "suites", "installed", "projects",
-                  "reach", "tests", "runtimes"},
+                  "reach", "tests", "runtimes", "programs", "targets",
+                  "builders", "host_sources", "linked_errors", "environment",
+                  "checks"},
                  Where) &&
          Fields.mapOptional("build", Read.Build) &&
          Fields.mapOptional("lit", Read.Lit) &&
@@ -87,7 +132,15 @@ bool fromJSON(const json::Value &Text, Tree &Read, json::Path Where) {
          Fields.mapOptional("projects", Read.Projects) &&
          Fields.mapOptional("reach", Read.Reach) &&
          Fields.mapOptional("tests", Read.Tests) &&
-         Fields.mapOptional("runtimes", Read.Runtimes);
+         Fields.mapOptional("runtimes", Read.Runtimes) &&
+         Fields.mapOptional("environment", Read.Environment) &&
+         Fields.mapOptional("checks", Read.Checks) &&
+         Fields.mapOptional("programs", Read.Programs) &&
+         Fields.mapOptional("targets", Read.Targets) &&
+         Fields.mapOptional("builders", Read.Builders) &&
+         Fields.map("host_sources", Read.HostSources) &&
+         Fields.map("linked_errors", Read.LinkedErrors) &&
+         areValid({Read.HostSources, Read.LinkedErrors}, Where);
 }
 // NOLINTEND(misc-use-internal-linkage)
 
@@ -103,14 +156,23 @@ Expected<Tree> Tree::parse(StringRef Text, StringRef Name) {
   return Read;
 }
 
-std::string Tree::fileOfTest(StringRef Name) const {
+const Tree::Named *Tree::suiteOfTest(StringRef Name) const {
   auto [Suite, Path] = Name.rsplit(" :: ");
   for (const Named &Each : Suites)
     if (std::optional<GlobPattern> Pattern =
             expectedToOptional(GlobPattern::create(Each.Name));
         !Path.empty() && Pattern && Pattern->match(Suite))
-      return (StringRef(Each.Folder).rtrim('/') + "/" + Path).str();
-  return "";
+      return &Each;
+  return nullptr;
+}
+
+std::string Tree::fileOfTest(StringRef Name) const {
+  const Named *Suite = suiteOfTest(Name);
+  if (!Suite)
+    return "";
+  return (StringRef(Suite->Folder).rtrim('/') + "/" +
+          Name.rsplit(" :: ").second)
+      .str();
 }
 
 std::string Tree::testOfFile(StringRef InLog) const {

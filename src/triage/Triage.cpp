@@ -71,13 +71,14 @@ static void nameFragments(Log &Read, const Tree &Project) {
 }
 
 Triage triage(Log Read, const Change &Patch, const Tree &Project,
-              const FailureHistory &History) {
+              const OtherBuilds &Others, BuildInfo Build) {
   nameFragments(Read, Project);
   if (Read.Uncounted)
     Read.Failures.push_back({.Name = countOf(Read.Uncounted, "report") +
                                      " of further failures, past irwhy's limit",
                              .IsCut = true});
-  Classifier Verdicts(Patch, Project, History);
+  Build.Builder = Read.Builder;
+  Classifier Verdicts(Patch, Project, Others, std::move(Build));
   std::vector<Classified> Groups;
   StringMap<size_t> BySignature;
   for (Failure &Each : Read.Failures) {
@@ -86,7 +87,7 @@ Triage triage(Log Read, const Change &Patch, const Tree &Project,
     Verdicts.classify(Entry, File);
     Entry.Rerun = commandToRerun(Entry, File, Project);
     Entry.Investigate = commandToInvestigate(Entry, File);
-    if (Entry.Verdict == Relevance::Unknown)
+    if (Entry.Verdict == Relevance::Unknown && Entry.NextStep.empty())
       Entry.NextStep = nextStepFor(Entry);
     std::string Signature = groupOf(Entry);
     auto [Group, IsNew] = BySignature.try_emplace(Signature, Groups.size());

@@ -9,7 +9,7 @@
 namespace irwhy::triage {
 
 Triage triage(Log Read, const Change &Patch, const Tree &Project,
-              const FailureHistory &History);
+              const OtherBuilds &Others, BuildInfo Build);
 
 /// For a log that was not read to its end, or whose history was not. Either may
 /// change a verdict, so each failure is `unknown`. So is one more, which stands

@@ -184,3 +184,41 @@ define float @tgt(float %x) {
   %r = fmul nsz float %x, 2.0
   ret float %r
 }
+
+; The addition may leave the NaN signalling, and then the maximum may be a NaN.
+; == inconclusive
+define half @src() {
+  %same = fadd half 0xH7D00, 0xH8000
+  %r = call half @llvm.maxnum.f16(half %same, half 0xH0000)
+  ret half %r
+}
+define half @tgt() {
+  ret half 0xH7F00
+}
+
+; A NaN that comes from numbers is quiet.
+; == miscompile
+define half @src() {
+  %nan = fdiv half 0xH0000, 0xH0000
+  %r = call half @llvm.maxnum.f16(half %nan, half 0xH0000)
+  ret half %r
+}
+define half @tgt() {
+  ret half 0xH7F00
+}
+
+; The second call writes what the first did, and nothing has changed that.
+; == inconclusive
+declare void @fill() memory(write)
+declare void @idle() memory(argmem: readwrite)
+define void @src() {
+  call void @fill()
+  call void @idle()
+  call void @fill()
+  ret void
+}
+define void @tgt() {
+  call void @fill()
+  call void @idle()
+  ret void
+}

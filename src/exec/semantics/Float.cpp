@@ -17,7 +17,9 @@ static FastMathFlags fastMathOf(const Value &Op) {
 }
 
 constexpr std::string_view SignOfZero = "the sign of a zero under `nsz`",
-                           PayloadOfNaN = "the payload of a NaN";
+                           PayloadOfNaN = "the payload of a NaN",
+                           QuietBitOfNaN =
+                               "whether a signaling NaN is made quiet";
 
 static bool changesRounding(FastMathFlags Flags) {
   return Flags.allowReassoc() || Flags.allowReciprocal() ||
@@ -99,6 +101,10 @@ FloatOperation::FloatOperation(Machine &M, const Value &Op, Type *OperandTy,
   for (Scalar &Operand : In) {
     pickSignOfZero(M, Op, OperandTy->getFltSemantics(), Operand);
     Numbers.emplace_back(OperandTy->getFltSemantics(), M.concrete(Operand));
+    const Origin *MadeBy =
+        Operand.has(mark::Loose) ? M.originOf(Operand) : nullptr;
+    MayHaveSignalingNaN |= Numbers.back().isSignaling() ||
+                           (MadeBy && MadeBy->Reason == QuietBitOfNaN);
     // Which NaN it is matters only to those who ask for its bits.
     Operand.Marks &= ~mark::Loose;
   }
@@ -150,7 +156,10 @@ Scalar FloatOperation::yield(const APFloat &Number) const {
   else if (std::string_view What = M.Hints.nondetIn(Op); !What.empty())
     M.makeNondet(Result, What);
   else if (Number.isNaN())
-    M.makeNondet(Result, "the sign and payload of a NaN", mark::Loose);
+    M.makeNondet(Result,
+                 MayHaveSignalingNaN ? QuietBitOfNaN
+                                     : "the sign and payload of a NaN",
+                 mark::Loose);
   return Result;
 }
 

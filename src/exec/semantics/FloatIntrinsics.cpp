@@ -190,8 +190,7 @@ static std::optional<Scalar> computeLane(Machine &M, const CallBase &Call,
   }
   if (Extremum Extreme = extremumOf(Which)) {
     Scalar Result = X.yield(Extreme(X[0], X[1]));
-    if (X[0].isSignaling() || X[1].isSignaling() ||
-        (X[0].isZero() && X[1].isZero()))
+    if (X.mayHaveSignalingNaN() || (X[0].isZero() && X[1].isZero()))
       M.makeNondet(Result,
                    "the minimum or maximum of zeros or a signaling NaN");
     return Result;

@@ -57,6 +57,8 @@ public:
   FloatOperation(Machine &M, const Value &Op, Type *OperandTy, LaneOperands In);
 
   const llvm::APFloat &operator[](size_t Index) const { return Numbers[Index]; }
+  /// Arithmetic may pass one on unchanged, though here its result is quiet.
+  bool mayHaveSignalingNaN() const { return MayHaveSignalingNaN; }
   /// For arithmetic, which may give any NaN.
   Scalar yield(const llvm::APFloat &Result) const;
   /// For an operation that only moves bits, or whose result is no float.
@@ -67,6 +69,7 @@ private:
   const Value &Op;
   Lanes In;
   SmallVector<llvm::APFloat, 3> Numbers;
+  bool MayHaveSignalingNaN = false;
 };
 
 Scalar floatArithmetic(Machine &M, const Value &Op, unsigned Opcode, Type *Ty,

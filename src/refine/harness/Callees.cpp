@@ -61,12 +61,15 @@ bool FunctionHarness::mayChange(const UnknownCall &Req) {
   const CallBase &Call = Req.Call;
   if ((Req.IsKnownToLLVM && !Call.doesNotReturn()) || isNew(Req))
     return true;
-  // One that does not read what it writes need not be made twice in a row.
+  // One that does not read what it writes need not be made twice, unless a call
+  // in between writes the same memory, which is not known.
   MemoryEffects Effects = Call.getMemoryEffects();
-  if (!ThisRun.Events.empty() && ThisRun.Events.back().Name == Req.Name &&
-      none_of(MemoryEffects::locations(), [&](IRMemLocation Each) {
-        return isModAndRefSet(Effects.getModRef(Each));
-      }))
+  if (none_of(MemoryEffects::locations(),
+              [&](IRMemLocation Each) {
+                return isModAndRefSet(Effects.getModRef(Each));
+              }) &&
+      any_of(reverse(ThisRun.Events),
+             [&](const auto &Earlier) { return Earlier.Name == Req.Name; }))
     return true;
   // A call that surely comes back is only as much as the memory that it writes.
   auto IsRemovable = [&](const CallBase &Site) {

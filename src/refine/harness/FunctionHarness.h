@@ -219,7 +219,7 @@ private:
 
   // ReadOnlyCalls.cpp
   exec::Lanes callWithoutEffects(const UnknownCall &Req);
-  std::optional<Key> keyOfCall(const UnknownCall &Req);
+  std::optional<Key> keyOfCall(const UnknownCall &Req, bool MayRead);
 
   // Allocators.cpp
   std::optional<exec::Lanes> allocateOrFree(const UnknownCall &Req);

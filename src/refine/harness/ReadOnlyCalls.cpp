@@ -15,9 +15,9 @@ namespace irwhy::refine {
 
 /// The result depends on the arguments, on the first byte behind each pointer
 /// that is read, and on the calls so far that may have changed anything.
-std::optional<Key> FunctionHarness::keyOfCall(const UnknownCall &Req) {
+std::optional<Key> FunctionHarness::keyOfCall(const UnknownCall &Req,
+                                              bool MayRead) {
   const CallBase &Call = Req.Call;
-  bool MayRead = !Req.IsKnownToLLVM && !hasAliasMetadata(M, Call);
   Key CallKey = mix(keyOf(Req.Name), MayRead && Call.getMemoryEffects() ==
                                                     MemoryEffects::readOnly()
                                          ? Epoch
@@ -56,7 +56,14 @@ std::optional<Key> FunctionHarness::keyOfCall(const UnknownCall &Req) {
 
 Lanes FunctionHarness::callWithoutEffects(const UnknownCall &Req) {
   const CallBase &Call = Req.Call;
-  std::optional<Key> CallKey = keyOfCall(Req);
+  bool MayRead = !Req.IsKnownToLLVM && !hasAliasMetadata(M, Call);
+  std::optional<Key> CallKey = keyOfCall(Req, MayRead);
+  // The inliner adds alias scopes to a call, and other passes drop them.
+  if (SrcRecord && !Req.IsKnownToLLVM &&
+      !(CallKey && Env->ReadOnlyCalls.contains(*CallKey)))
+    if (std::optional<Key> Other = keyOfCall(Req, !MayRead);
+        Other && Env->ReadOnlyCalls.contains(*Other))
+      CallKey = Other;
   if (!SrcRecord && !CallKey)
     M.unsupported("undef or poison in a call to " + calleeName(Call) +
                   ", which has no effects");

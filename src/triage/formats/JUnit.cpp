@@ -41,6 +41,7 @@ private:
   int Depth = 0, OpenSuites = 0;
   /// The attributes of the last <testcase>.
   std::string ClassName, TestName;
+  bool IsSkipped = false;
   /// Set from a <failure> or an <error> to the end of its test.
   std::optional<TestOutput> Output;
 };
@@ -101,6 +102,9 @@ void JUnitReader::startElement(StringRef Element, XmlAttributes Attributes) {
   if (Element == "testcase") {
     ClassName = attribute(Attributes, "classname").take_front(MaxFieldBytes);
     TestName = attribute(Attributes, "name").take_front(MaxFieldBytes);
+    IsSkipped = attribute(Attributes, "status") == "notrun";
+  } else if (Element == "skipped") {
+    IsSkipped = true;
   } else if (Element.starts_with("testsuite")) {
     Into.IsRecognized = true;
     ++OpenSuites;
@@ -119,19 +123,23 @@ void JUnitReader::endElement(StringRef Element) {
 }
 
 void JUnitReader::finishTest(bool IsCut) {
-  if (!Output)
+  if (!Output && (IsCut || Into.Outcomes.empty()))
     return;
   std::string Class = XmlInput::unescape(ClassName),
               Name = XmlInput::unescape(TestName);
   // lit's class name is a suite and a folder, with a dot between them.
   bool IsLit = StringRef(Class).contains('.');
+  std::string Whole = IsLit           ? litNameOf(Class + "/" + Name)
+                      : Class.empty() ? Name
+                                      : Class + "." + Name;
+  if (!Output)
+    return Into.addOutcome(Whole, !IsSkipped);
   Into.add(
-      std::move(*Output).finish({.Name = IsLit ? litNameOf(Class + "/" + Name)
-                                         : Class.empty() ? Name
-                                                         : Class + "." + Name,
+      std::move(*Output).finish({.Name = Whole,
                                  .Is = Kind::Test,
                                  .By = IsLit ? Runner::Lit : Runner::GoogleTest,
-                                 .IsCut = IsCut}));
+                                 .IsCut = IsCut,
+                                 .HasJUnitName = IsLit}));
   Output.reset();
 }
 

@@ -168,6 +168,8 @@ void LitResults::finishTest(bool IsCut) {
             .value_or(TestOutput())
             .finish(
                 {.Name = Name, .Is = *Is, .By = Runner::Lit, .IsCut = IsCut}));
+  else
+    Into.addOutcome(Name, Code == "PASS" || Code == "FLAKYPASS");
   Output.reset();
   Code.clear();
   Name.clear();

@@ -46,6 +46,11 @@ private:
   Failure headerFor(StringRef Name, Kind Is, Runner By) const {
     return {Name.take_front(MaxNameBytes).str(), Is, By, Number};
   }
+  Failure headerForJUnit(StringRef Name) const {
+    Failure Test = headerFor(litNameOf(Name), Kind::Test, Runner::Lit);
+    Test.HasJUnitName = true;
+    return Test;
+  }
   void close(bool IsCut = false);
   void splitShard();
   void endRecipe(const Marker &Found, StringRef Line);
@@ -144,7 +149,26 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
   case Type::Progress:
     open(Block::Unowned);
     return Step.addProgress();
+  case Type::TestsStart:
+    open(Block::Unowned);
+    return Step.startTests(Found.Name);
+  case Type::TestsEnd:
+    open(Block::Unowned);
+    return Step.endTests(Found.Name);
+  case Type::Succeeded:
+    open(Block::Unowned);
+    Into.HasEnded = true;
+    return Step.addProgress();
+  case Type::Builder:
+    open(Block::Unowned);
+    if (Found.Detail.empty()) {
+      Into.Builder = "premerge " + Found.Name.take_front(MaxNameBytes).str();
+      return Step.addProgress();
+    }
+    Into.Builder = Found.Name.take_front(MaxNameBytes);
+    return Step.addConsequence("the build", Line);
   case Type::Result:
+    Step.addResult(Found.Detail);
     return open(Block::Named, headerFor(Found.Name, Found.Failed, Runner::Lit));
   case Type::Banner:
     if (In != Block::Named || Header.Name != Found.Name)
@@ -152,7 +176,11 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
     In = Block::Test;
     return;
   case Type::Passed:
-    return open(Line.starts_with("*") ? Block::PassedOutput : Block::Passed);
+    if (Line.starts_with("*"))
+      return open(Block::PassedOutput);
+    Step.addResult(Found.Detail);
+    Into.addOutcome(Found.Name, Line.split(':').first.ends_with("PASS"));
+    return open(Block::Passed);
   case Type::Stars:
     return close();
   case Type::List:
@@ -163,8 +191,7 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
       Step.addTotal(More);
     return;
   case Type::Summary:
-    return open(Block::Named,
-                headerFor(litNameOf(Found.Name), Kind::Test, Runner::Lit));
+    return open(Block::Named, headerForJUnit(Found.Name));
   case Type::Fence:
     IsInMarkdown = In == Block::Named || !IsInMarkdown;
     if (In == Block::Named)
@@ -185,6 +212,7 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
     open(Block::Test, headerFor(Found.Name, Kind::Test, Runner::GoogleTest));
     return Output.add(Line);
   case Type::TestPassed:
+    Into.addOutcome(Found.Name, /*HasPassed=*/true);
     In = Block::Unowned;
     Header = {};
     return Output.clear();
@@ -269,7 +297,7 @@ void TextReader::read(StringRef Line) {
     Found.Is = Type::Summary;
   if (!BareName.empty() && (Found.Is == Type::Fence || Line == "Script:" ||
                             Line.starts_with("Exit Code: "))) {
-    open(Block::Test, headerFor(litNameOf(BareName), Kind::Test, Runner::Lit));
+    open(Block::Test, headerForJUnit(BareName));
     IsFenced = true;
     Found = {};
   }

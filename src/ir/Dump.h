@@ -1,0 +1,64 @@
+// What `-print-before`, `-print-after` and `-print-changed` write: the IR
+// around each pass, as the whole module or as just the function that it ran on.
+//
+// The dump is replayed in order, keeping the latest text of each function and
+// global. Each time that one changes, there are two small modules to compare.
+// The numbers of metadata and attribute groups mean something else in each part
+// of a dump, so those modules lack them; see Incomplete.h.
+
+#ifndef IRWHY_IR_DUMP_H
+#define IRWHY_IR_DUMP_H
+
+#include "finding/Finding.h"
+
+namespace irwhy {
+
+/// Lines that follow each other in the dump.
+struct DumpPiece {
+  /// From 0.
+  size_t Line;
+  std::string Text;
+};
+
+struct DumpedModule {
+  std::vector<const DumpPiece *> Pieces;
+
+  /// With \p KeepsLines each line has its number in the dump. That takes time
+  /// in proportion to the dump.
+  std::string text(bool KeepsLines) const;
+};
+
+struct DumpedChange {
+  DumpedModule Src = {}, Tgt = {};
+  /// The executions between the two, by their classes. There are several if
+  /// the dump does not show the whole function after each, and none if it does
+  /// not name them.
+  std::vector<Culprit> Passes = {};
+  /// Without the `@`. Empty if anything else may have changed too.
+  std::vector<std::string> Functions = {};
+  /// Whether the dump has said what the data layout is.
+  bool HasLayout;
+};
+
+/// What a dump has that could not be compared.
+struct DumpGaps {
+  /// The first pass for which there is no earlier IR.
+  std::optional<Culprit> FirstPass;
+  /// A pass after which the function is never shown whole.
+  std::optional<Culprit> LastPass;
+  bool HasMachineIR = false;
+};
+
+/// How many times \p Text shows IR before or after a pass.
+size_t countDumps(StringRef Text);
+
+/// \p Text with all but the IR blanked, if it has exactly one dump.
+std::string onlyDumpIn(StringRef Text);
+
+/// Calls \p Visit with each change in order, until that returns false.
+DumpGaps replayDump(StringRef Text,
+                    function_ref<bool(const DumpedChange &)> Visit);
+
+} // namespace irwhy
+
+#endif

@@ -1,0 +1,112 @@
+#include "triage/OtherBuilds.h"
+#include "finding/Finding.h"
+#include "support/Text.h"
+#include "triage/Line.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace irwhy::triage {
+
+/// A signature says little by itself: `cast<>` asserts in many places.
+static std::string keyOf(const Failure &Failed) {
+  std::string Signature = signatureOf(Failed);
+  if (Failed.isMachineFailure() || Failed.Is == Kind::Unexplained ||
+      Failed.IsAbridged ||
+      (!Failed.isTest() && (Signature.empty() || Failed.Is == Kind::Timeout)) ||
+      (Signature.empty() && Failed.Is != Kind::Timeout &&
+       Failed.Is != Kind::UnexpectedPass))
+    return "";
+  return Failed.kindName().str() + '\n' + Signature +
+         (hasDistinctiveStack(Failed) ? ""
+          : Failed.By == Runner::None ? masked(Failed.Name)
+                                      : Failed.Name);
+}
+
+void OtherBuilds::addEarlier(const Log &Other, StringRef Path) {
+  for (const Failure &Each : Other.Failures)
+    if (std::string Key = keyOf(Each); !Key.empty())
+      Earlier.try_emplace(Key, Path);
+}
+
+llvm::Error OtherBuilds::addLater(StringRef Path) {
+  Log Read;
+  for (const Failure &Each : Own.Failures)
+    Read.Outcomes[comparableName(Each.Name)] = Outcome::NotShown;
+  if (llvm::Error Failure = readLog(Path, Read))
+    return Failure;
+  if (!Own.Builder.empty() && !Read.Builder.empty() &&
+      Own.Builder != Read.Builder)
+    return badUsage(formatv("{0} is of the builder {1}, and the failure is of "
+                            "{2}",
+                            Path, Read.Builder, Own.Builder),
+                    "a change may break just one builder, so give `--passed` "
+                    "a log of the same one");
+  Later.emplace_back(Path, std::move(Read));
+  return llvm::Error::success();
+}
+
+llvm::Error OtherBuilds::addFlaky(StringRef Text, StringRef Path) {
+  for (auto [Index, Line] : enumerate(linesOf(Text))) {
+    StringRef Name = Line.split(" #").first.trim();
+    if (Name.empty() || Name.starts_with("#"))
+      continue;
+    auto Kept = std::make_unique<std::string>(comparableName(Name));
+    Expected<GlobPattern> Pattern = GlobPattern::create(*Kept);
+    if (!Pattern)
+      return inputError(Code::UnreadableInput,
+                        formatv("{0}:{1}: {2}", Path, Index + 1,
+                                toString(Pattern.takeError())));
+    Flaky.push_back({std::move(Kept), std::move(*Pattern), Path.str()});
+  }
+  return llvm::Error::success();
+}
+
+bool OtherBuilds::hasPassedIn(const Log &Later, const Failure &Failed) const {
+  std::string Name = comparableName(Failed.Name);
+  if (any_of(Later.Failures, [&](const Failure &Each) {
+        return comparableName(Each.Name) == Name;
+      }))
+    return false;
+  if (Outcome Shown = Later.Outcomes.lookup(Name); Shown != Outcome::NotShown)
+    return Shown == Outcome::Passed;
+  // lit often names only the tests that fail. A run with far fewer tests is of
+  // other suites.
+  return Later.Failures.empty() && Later.HasEnded && !Later.IsCut &&
+         (!Failed.isTest() ||
+          (Later.Tests != 0 && Later.Tests >= Own.Tests / 100 * 99));
+}
+
+std::vector<std::string>
+OtherBuilds::findEvidence(const Failure &Failed, const FailedFile &File) const {
+  std::vector<std::string> Evidence;
+  if (auto Same = Earlier.find(keyOf(Failed)); Same != Earlier.end())
+    Evidence.push_back("it fails in the same way without the change, in " +
+                       Same->second);
+  auto Passed = find_if(Later, [&](const auto &Each) {
+    return hasPassedIn(Each.second, Failed);
+  });
+  if (Passed != Later.end())
+    Evidence.push_back("it passes in " + Passed->first +
+                       ", a later build that has the change");
+
+  // No test is flaky in these ways.
+  if (!Failed.isTest() ||
+      is_contained({Kind::Assertion, Kind::UnexpectedPass}, Failed.Is))
+    return Evidence;
+  StringRef Name = Failed.Name;
+  for (StringRef Each : {Name, Name.rsplit(" :: ").second,
+                         StringRef(File.FromRoot), StringRef(Failed.Filter)}) {
+    std::string Comparable = comparableName(Each);
+    auto Listed = find_if(Flaky, [&](const FlakyTest &Test) {
+      return !Each.empty() && Test.Pattern.match(Comparable);
+    });
+    if (Listed != Flaky.end()) {
+      Evidence.push_back(Listed->List + " lists it as flaky");
+      break;
+    }
+  }
+  return Evidence;
+}
+
+} // namespace irwhy::triage
