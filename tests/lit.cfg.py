@@ -46,6 +46,7 @@ config.substitutions += [
     ("%members", script("members.py")),
     ("%random-structs", script("random_structs.py")),
     ("%struct-abi", script("struct_abi.py")),
+    ("%threads", script("threads.py")),
     ("%triage", script("triage.py")),
     ("%lit", shlex.join([sys.executable, sys.argv[0]])),
     ("%pages", script("pages.py")),

@@ -80,9 +80,12 @@ ArrayRef<CommandInfo> allCommands() {
                  Group::Refinement,
        .Usage = "irwhy compare BEFORE AFTER",
        .Question = "Does AFTER keep BEFORE's meaning?",
-       .Details = "Runs both versions of each changed function on the same "
-                  "generated inputs, and tries to prove that AFTER refines "
-                  "BEFORE. Given one file, it compares @src with @tgt.",
+       .Details =
+           "Runs both versions of each changed function on the same "
+           "generated inputs, and tries to prove that AFTER refines "
+           "BEFORE. Given one file, it compares @src with @tgt. Given the "
+           "output of "
+           "-print-changed or -print-after-all, it names the first wrong pass.",
        .Files = "Each file is .ll or .bc, - for standard input, or C or C++ "
                 "with clang's flags.",
        .Statuses = VerdictStatuses},
