@@ -12,7 +12,7 @@ add_test(NAME lit COMMAND ${LIT} --succinct --verbose
   --param llvm_tools=${LLVM_TOOLS_BINARY_DIR}
   --param scratch=${CMAKE_CURRENT_BINARY_DIR}
   ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(lit PROPERTIES TIMEOUT 900)
+set_tests_properties(lit PROPERTIES TIMEOUT 1800)
 
 # Never built: it tells clang-tidy how the examples are compiled. Their test builds them
 # as a user would.

@@ -157,10 +157,10 @@ ArrayRef<OptionInfo> allOptions() {
       {"flaky", "FILE", "A list of tests that are known to be flaky",
        Group::Triage,
        [](To I, StringRef V) { return addText(I.Triaging.Flaky, V); }},
-      {"build-dir", "DIR",
-       "A build folder, whose ninja files give dependencies", Group::Triage,
+      {"build-dir", "DIR", "Read dependencies from this ninja build folder",
+       Group::Triage,
        [](To I, StringRef V) { return setText(I.Triaging.BuildFolder, V); }},
-      {"bootstrap", "", "The builder compiles with the clang that it has built",
+      {"bootstrap", "", "The builder compiles with the clang it has built",
        Group::Triage,
        [](To I, StringRef V) {
          I.Triaging.Bootstraps = true;

@@ -153,9 +153,10 @@ struct Invocation {
   /// The file, and the flags for the optimizer.
   std::vector<std::string> Rest;
   std::vector<std::string> CompilerFlags;
-  /// A command of clang that was pasted, and how that or a crash reproducer
-  /// compiles each source.
+  /// A command of clang that was pasted, the folder that it changes to, and how
+  /// that or a crash reproducer compiles each source.
   std::vector<std::string> ClangCommand;
+  std::string ClangFolder;
   std::vector<CompileCommand> ClangSources;
   /// The file that is in Rust, if one is. Flags are then rustc's too.
   std::string RustFile;

@@ -1,6 +1,8 @@
 #include "cli/PastedClang.h"
 #include "exec/native/NativeLibraries.h"
 #include "ir/ClangJobs.h"
+#include "pipeline/RefusedFlags.h"
+#include "support/Files.h"
 #include "support/Text.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -12,10 +14,11 @@ using namespace llvm;
 
 namespace irwhy::cli {
 
-/// Such as `clang++-19` or `bin/aarch64-linux-gnu-clang`, but not a file of the
-/// user's that has such a name.
+/// Such as `clang++-19`, `bin/aarch64-linux-gnu-clang` or `/usr/bin/cc`, but
+/// not a file of the user's that has such a name.
 static bool isNameOfClang(StringRef Word) {
-  static const Regex Name(R"(^(.*-)?clang(\+\+|-cl)?(-[0-9.]+)?(\.exe)?$)");
+  static const Regex Name(
+      R"(^((.*-)?clang(\+\+|-cl)?(-[0-9.]+)?(\.exe)?|cc|c\+\+)$)");
   return !Word.starts_with('-') && Name.match(sys::path::filename(Word)) &&
          (!sys::fs::exists(Word) || sys::fs::can_execute(Word));
 }
@@ -41,6 +44,15 @@ bool takeClangCommand(StringRef Word, std::vector<const char *> &Words,
     cl::TokenizeGNUCommandLine(Word, Saver, Split);
   else
     Split.push_back(Word.data());
+  // CMake writes `cd FOLDER && COMMAND`, or `: && COMMAND && :`.
+  auto IsAnd = [](StringRef Each) { return Each == "&&"; };
+  StringRef Folder;
+  if (const auto *And = find_if(Split, IsAnd);
+      And != Split.end() && is_contained({"cd", ":"}, StringRef(Split[0]))) {
+    Folder = And - Split.begin() == 2 ? Split[1] : "";
+    Split.erase(Split.begin(), And + 1);
+  }
+  Split.erase(find_if(Split, IsAnd), Split.end());
   std::vector<std::string> Command(Split.begin(), Split.end()),
       Phrase = {Word.str()};
   std::vector<const char *> Own;
@@ -61,9 +73,10 @@ bool takeClangCommand(StringRef Word, std::vector<const char *> &Words,
   }
   if (Command.size() > 1 && sys::path::filename(Command[0]).ends_with("ccache"))
     Command.erase(Command.begin());
-  if (!isNameOfClang(Command.front()))
+  if (Command.empty() || !isNameOfClang(Command.front()))
     return false;
   Parsed.ClangCommand = std::move(Command);
+  Parsed.ClangFolder = Folder;
   Parsed.Phrases.push_back(std::move(Phrase));
   Words = std::move(Own);
   return true;
@@ -87,7 +100,9 @@ static void addLinkedFiles(Invocation &Args) {
     else if (Word.starts_with('-')
                  ? Word.size() > 2 && (Word[1] == 'l' || Word[1] == 'L')
                  : Before != "-o" && exec::isLibraryFile(Word))
-      Args.Rest.push_back(Word);
+      Args.Rest.push_back(Word.starts_with('-') || Args.ClangFolder.empty()
+                              ? Word
+                              : absolutePath(Word, Args.ClangFolder));
 }
 
 Error expandClangCommand(Invocation &Args) {
@@ -96,11 +111,20 @@ Error expandClangCommand(Invocation &Args) {
   if (!IsPasted && (Script == Args.Rest.end() || !Args.takes(Group::Compiler)))
     return Error::success();
   Expected<ClangJobs> Jobs =
-      IsPasted ? askDriver(Args.ClangCommand) : readCrashScript(*Script);
+      IsPasted ? askDriver(Args.ClangCommand, Args.ClangFolder)
+               : readCrashScript(*Script);
   if (!Jobs)
     return Jobs.takeError();
+  for (StringRef Option :
+       concat<const std::string>(Jobs->LLVMOptions, Jobs->Untrusted))
+    if (Args.runsPasses() && isForCodeGenerator(optionIn(Option)))
+      return badUsage("clang is given `-mllvm " + Option +
+                          "`, which is for the code generator",
+                      "`irwhy codegen` takes it; for the passes, delete it "
+                      "from the command");
   for (StringRef Option : Jobs->Untrusted)
-    if (Args.runsPasses() && none_of(Args.Rest, [&](StringRef Word) {
+    if ((Args.runsPasses() || Args.runsOnlyLlc()) &&
+        none_of(Args.Rest, [&](StringRef Word) {
           return optionIn(Word) == optionIn(Option);
         }))
       return badUsage(*Script + " asks for `" + Option +

@@ -3,6 +3,7 @@
 
 #include "explain/Explain.h"
 #include "ir/Dump.h"
+#include "ir/Markdown.h"
 #include "pipeline/Optimizer.h"
 #include "support/Progress.h"
 #include "support/Text.h"
@@ -28,6 +29,8 @@ public:
 private:
   Diagnosis compare(const DumpedChange &Change, bool KeepsLines,
                     StringRef Layout = "") const;
+  std::string findLacking(const DumpedChange &Change,
+                          const Diagnosis &Result) const;
   Diagnosis compareToShow(const DumpedChange &Change) const;
   bool isWanted(const DumpedChange &Change) const;
   void screen();
@@ -81,33 +84,44 @@ Diagnosis DumpChecker::compare(const DumpedChange &Change, bool KeepsLines,
   Own.MaxFaults = 1;
   if (!KeepsLines)
     Own.TestFile.clear();
-  if (namesAll(Own.Functions))
+  if (namesAll(Own.Functions) && Change.IsByFunctionPasses)
     Own.Functions = Change.Functions;
   Expected<Diagnosis> Result =
-      compareInputs(*Src, *Tgt, Own, {Changes, !Change.Functions.empty()});
+      compareInputs(*Src, *Tgt, Own, {Changes, Change.IsByFunctionPasses});
   if (!Result)
     return Unreadable(findingOf(Result.takeError()));
   append_range(Result->Findings, Src->Findings);
   return std::move(*Result);
 }
 
-/// With the dump's own line numbers, and the pass.
-Diagnosis DumpChecker::compareToShow(const DumpedChange &Change) const {
-  Diagnosis Result = compare(Change, /*KeepsLines=*/true);
+/// What the dump does not say, and \p Result may be due to; or nothing.
+std::string DumpChecker::findLacking(const DumpedChange &Change,
+                                     const Diagnosis &Result) const {
+  if (!Change.Outdated.empty() && !Result.is(Verdict::Ok) &&
+      Result.reason() != Reason::FileNotChecked)
+    return Change.Outdated + " as it was at that point";
   // These differ from LLVM's default in alignment, pointer size and byte order.
   constexpr StringLiteral OtherLayouts[] = {"e-i64:64-i128:128-f80:128-S128",
                                             "e-p:32:32-i64:64", "E-i64:64"};
   if (Result.accuses() && !Change.HasLayout &&
       any_of(OtherLayouts, [&](StringRef Layout) {
         return !compare(Change, /*KeepsLines=*/false, Layout).accuses();
-      })) {
+      }))
+    return "the data layout";
+  return "";
+}
+
+/// With the dump's own line numbers, and the pass.
+Diagnosis DumpChecker::compareToShow(const DumpedChange &Change) const {
+  Diagnosis Result = compare(Change, /*KeepsLines=*/true);
+  if (std::string Lacking = findLacking(Change, Result); !Lacking.empty()) {
     for (Finding &Each : Result.Findings) {
       Each.Level = Severity::Warning;
       if (Each.Kind == Code::Miscompile)
         Each.Kind = Code::NotCompared;
     }
-    Result = Diagnosis::inconclusive(
-        Reason::IncompleteIR, std::move(Result.Findings), "the data layout");
+    Result = Diagnosis::inconclusive(Reason::IncompleteIR,
+                                     std::move(Result.Findings), Lacking);
   }
   if (Result.Findings.empty() || Result.is(Verdict::InputBug))
     return Result;
@@ -130,13 +144,16 @@ Diagnosis DumpChecker::compareToShow(const DumpedChange &Change) const {
            ? "by the dump, this is the work of " + Passes.front().inWords()
            : "this is the work of one of " +
                  listOf(map_to_vector(Passes, std::mem_fn(&Culprit::Pass))) +
-                 "; `-print-module-scope` would tell which"});
+                 "; a dump of the whole function after each would tell which"});
   return Result;
 }
 
 bool DumpChecker::isWanted(const DumpedChange &Change) const {
-  return namesAll(Options.Functions) || Change.Functions.empty() ||
-         is_contained(Options.Functions, Change.Functions.front());
+  return namesAll(Options.Functions) ||
+         (Change.Src.Symbols.empty() && !Change.IsByFunctionPasses) ||
+         any_of(Change.Functions, [&](StringRef Each) {
+           return is_contained(Options.Functions, Each);
+         });
 }
 
 static bool isProved(const Diagnosis &Result) {
@@ -169,8 +186,8 @@ void DumpChecker::screen() {
                         : Result.Shown || Result.findsFault()
                             ? Screening::Differs
                             : Screening::Undecided;
-      // With no layout, it may yet turn out to be none.
-      if (Result.findsFault() && Change.HasLayout)
+      // Otherwise it may yet turn out to be none.
+      if (Result.findsFault() && Change.HasLayout && Change.Outdated.empty())
         HasFault = true;
       return !HasFault;
     });
@@ -254,10 +271,18 @@ Diagnosis DumpChecker::sumUp(const DumpGaps &Gaps) {
 }
 
 Expected<Diagnosis> DumpChecker::run() {
-  replayDump(Text, [&](const DumpedChange &Change) {
-    Changes += isWanted(Change);
-    return true;
-  });
+  for (const std::string &Function : Options.Functions)
+    if (Function != "*" && none_of(linesOf(Text), [&](StringRef Line) {
+          return functionDefinedBy(Line).substr(1).trim('"') == Function;
+        }))
+      return badUsage(Name + " defines no function @" + Function);
+  if (replayDump(Text, [&](const DumpedChange &Change) {
+        Changes += isWanted(Change);
+        return true;
+      }).HasDiffs)
+    return unreadable(Name + " shows each change as a diff, and no whole "
+                             "function",
+                      "make the dump again with a plain `-print-changed`");
   Screened =
       std::static_pointer_cast<Screening[]>(mapSharedMemory(Changes + 1));
   if (Changes > 1)

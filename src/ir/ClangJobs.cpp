@@ -31,9 +31,9 @@ struct KnownFlags {
       "internal-(externc-)?isystem|mrelocation-model|pic-level|mfloat-abi|"
       "mfpmath|mthread-model|stack-protector|function-alignment)$"};
   Pattern Kept{
-      "O[0-3szg]?$|Ofast$|[DUI].|std=|pthread$|pic-is-pie$|undef$|"
+      "O[0-3szg]?$|Ofast$|[DUI].|-?std=|pthread$|pic-is-pie$|undef$|"
       "relaxed-aliasing$|no-[a-z-]*(tbaa|noundef-analysis)$|"
-      "static-define$|nostd|nobuiltininc$|exception-model=|"
+      "static-define$|inline-asm=|nostd|nobuiltininc$|exception-model=|"
       "complex-range=|disable-(O0-optnone|lifetime-markers|red-zone)$"};
   /// Those about the language or the machine, unless they may name a file.
   Pattern Option{"[fm][a-zA-Z0-9_+-]+(=[a-zA-Z0-9_+,.-]*)?$"};
@@ -42,7 +42,7 @@ struct KnownFlags {
                      "embed|offload|coverage|record)"};
   /// These change only what is printed, the debug info or the object file.
   Pattern Harmless{
-      "[oESWRwvg]$|[WRg]|M[A-Z]|emit-|disable-(free|llvm-verifier)|clear-ast|"
+      "[oESWRwvg]?$|[WRg]|M[A-Z]|emit-|disable-(free|llvm-verifier)|clear-ast|"
       "discard-value|main-file-name|debug|dwarf|split-dwarf|dependency-file|"
       "sys-header-deps|dumpdir|pedantic|record-command|serialize-diag|"
       "target-(sdk|linker)-version|-?dependent-lib|mrelax|massembler|"
@@ -105,7 +105,9 @@ static Error addJob(ArrayRef<std::string> Job, StringRef Folder,
     MayBeValue = Word == "-main-file-name";
     if (Word == "-mllvm" && !Words.empty()) {
       const std::string &Option = Words.consume_front();
-      if (!Option.starts_with("-crash-diagnostics-dir"))
+      // The driver adds these, and they change no code.
+      if (!Option.starts_with("-crash-diagnostics-dir") &&
+          !Option.starts_with("-x86-asm-syntax"))
         Into.LLVMOptions.push_back(Option);
     } else if (Is.KeptWithValue(Word) && !Words.empty()) {
       append_values(Source.Flags, Word, Words.consume_front());
@@ -136,11 +138,12 @@ static Error addJob(ArrayRef<std::string> Job, StringRef Folder,
   return Error::success();
 }
 
-Expected<ClangJobs> askDriver(ArrayRef<std::string> Words) {
+Expected<ClangJobs> askDriver(ArrayRef<std::string> Words, StringRef In) {
+  std::string Folder = In.empty() ? "" : absolutePath(In);
   StringRef Program = sys::path::filename(Words.consume_front());
   ClangJobs Jobs;
   if (!Words.empty() && Words.front() == "-cc1") {
-    if (Error Failure = addJob(Words.drop_front(), "", Jobs))
+    if (Error Failure = addJob(Words.drop_front(), Folder, Jobs))
       return Failure;
     return Jobs;
   }
@@ -153,8 +156,11 @@ Expected<ClangJobs> askDriver(ArrayRef<std::string> Words) {
   if (StringRef Target = Program.split("-clang").first;
       Triple(Target).getArch())
     Command.push_back("--target=" + Target.str());
-  append_range(Command, Words);
-  Expected<ChildResult> Driver = runClang(Command, "");
+  // That would split each job into several.
+  copy_if(Words, std::back_inserter(Command), [](StringRef Word) {
+    return !Word.ltrim('-').starts_with("save-temps");
+  });
+  Expected<ChildResult> Driver = runClang(Command, Folder);
   if (!Driver)
     return Driver.takeError();
   if (!Driver->succeeded())
@@ -162,7 +168,7 @@ Expected<ClangJobs> askDriver(ArrayRef<std::string> Words) {
   for (StringRef Line : split(Driver->Log, '\n'))
     if (std::vector<std::string> Job = splitCommand(Line);
         Job.size() > 2 && Job[1] == "-cc1")
-      if (Error Failure = addJob(ArrayRef(Job).drop_front(2), "", Jobs))
+      if (Error Failure = addJob(ArrayRef(Job).drop_front(2), Folder, Jobs))
         return Failure;
   if (Jobs.Sources.empty())
     return badUsage("this command of clang compiles no C or C++ file",

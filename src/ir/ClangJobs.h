@@ -25,8 +25,9 @@ struct ClangJobs {
   bool UsesLTO = false;
 };
 
-/// Asks the driver what it would run for \p Words, whose first names a clang.
-Expected<ClangJobs> askDriver(ArrayRef<std::string> Words);
+/// Asks the driver what it would run for \p Words, whose first names a clang,
+/// in the folder \p In, or in this one if that is empty.
+Expected<ClangJobs> askDriver(ArrayRef<std::string> Words, StringRef In);
 
 /// Reads the script that clang leaves after a crash, and runs nothing.
 Expected<ClangJobs> readCrashScript(StringRef Path);

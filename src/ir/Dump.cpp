@@ -20,6 +20,7 @@ struct DumpEntry {
   StringRef Pass = {};
   /// Empty unless the pass ran on one function, or on a loop in it.
   StringRef Function = {};
+  bool IsOnModule = false;
   bool IsMachineIR = false;
   /// Of the first line after the heading, from 0.
   size_t Line = 0;
@@ -32,6 +33,7 @@ struct DumpEntry {
 struct DumpedIR {
   /// As it stands. Empty unless it is a whole module.
   DumpPiece Whole;
+  StringRef ModuleID;
   /// The target and the types.
   std::vector<DumpPiece> Prelude;
   MapVector<StringRef, DumpPiece> Symbols;
@@ -48,8 +50,13 @@ private:
   Culprit count(const DumpEntry &Ran);
   void noteRun(const DumpEntry &Ran, ArrayRef<StringRef> Functions);
   DumpedModule extract(ArrayRef<StringRef> Roots, const DumpedIR *Newer) const;
+  std::string findOutdated(const DumpedChange &Change,
+                           const DumpedIR &Shown) const;
+  void dropInlined(const DumpEntry &Next, DumpedIR &Shown);
   bool compare(const DumpEntry &Next, const DumpedIR &Shown);
   void keep(DumpedIR Shown);
+  bool startsModule(const DumpEntry &Next, const DumpedIR &Shown) const;
+  void endModule();
 
   std::vector<DumpEntry> Entries;
   function_ref<bool(const DumpedChange &)> Visit;
@@ -63,9 +70,13 @@ private:
 
   /// The last whole module, unless something has changed since.
   DumpPiece Whole = {};
+  StringRef ModuleID;
   std::vector<DumpPiece> Prelude;
   bool HasLayout = false;
   StringMap<DumpPiece> Symbols;
+  /// A symbol that was last shown before this line may have changed since.
+  size_t CurrentSince = 0;
+  StringSet<> Inlined;
   StringRef LastFunction;
   /// The passes that have run on each function since it was shown.
   StringMap<std::vector<Culprit>> Unshown;
@@ -82,6 +93,11 @@ static std::optional<DumpEntry> parseHeading(StringRef Line) {
   Line.consume_front("; ");
   if (!Line.consume_front("*** IR "))
     return std::nullopt;
+  // The legacy pass manager writes `*** (function: f)` in a whole module.
+  StringRef Scope;
+  std::tie(Line, Scope) = Line.split("*** (");
+  if (Scope.consume_front("function: "))
+    Read.Function = Scope.drop_back();
   Line = Line.rtrim("*: ");
   if (Line == "Dump At Start")
     Read.Is = DumpEntry::Kind::Start;
@@ -102,8 +118,9 @@ static std::optional<DumpEntry> parseHeading(StringRef Line) {
   Read.Pass = Pass.ends_with(")") ? Pass.rsplit('(').second.drop_back() : Pass;
   if (Unit.contains(" in function "))
     Read.Function = Unit.split(" in function ").second;
-  else if (!Unit.starts_with("[") && !Unit.starts_with("("))
+  else if (!Unit.empty() && !Unit.starts_with("[") && !Unit.starts_with("("))
     Read.Function = Unit;
+  Read.IsOnModule = Unit == "[module]";
   return Read;
 }
 
@@ -144,14 +161,15 @@ static DumpedIR readContents(const DumpEntry &Shown) {
   static const Regex TopLevel(
       R"(^([@%!$^][^ ]* =|[@%$]"|(define|declare|attributes|target|module) |)"
       R"(source_filename|uselistorder|;))");
-  DumpedIR Read{{Shown.Line, ""}, {}, {}, {}};
-  bool IsModule = false;
+  DumpedIR Read{{Shown.Line, ""}, "", {}, {}, {}};
   StringRef Attributes, Open;
   for (auto [Index, Raw] : enumerate(linesOf(Shown.Body))) {
     StringRef Line = Raw.trim();
-    if (Line.starts_with("; ModuleID") && (IsModule || !Read.Symbols.empty()))
-      break;
-    IsModule |= Line.starts_with("; ModuleID");
+    if (Line.starts_with("; ModuleID")) {
+      if (!Read.ModuleID.empty() || !Read.Symbols.empty())
+        break;
+      Read.ModuleID = Line;
+    }
     // The blocks of a loop are no function.
     if (Open.empty() && Line.starts_with("; Preheader:"))
       return {};
@@ -179,7 +197,7 @@ static DumpedIR readContents(const DumpEntry &Shown) {
       Read.Symbols[takeGlobalName(Line)] = std::move(Piece);
     }
   }
-  if (!IsModule)
+  if (Read.ModuleID.empty())
     Read.Whole.Text.clear();
   return Read;
 }
@@ -249,6 +267,7 @@ DumpedModule Replay::extract(ArrayRef<StringRef> Roots,
     if (!Piece || (!ShowsAll && Index >= Roots.size()))
       continue;
     Part.Pieces.push_back(Piece);
+    Part.Symbols.push_back(Name);
     for (StringRef Text = Piece->Text; !Text.empty();)
       Needed.insert(takeGlobalName(Text));
   }
@@ -267,12 +286,60 @@ static std::string withoutNumbers(StringRef Text) {
   return Plain;
 }
 
+std::string Replay::findOutdated(const DumpedChange &Change,
+                                 const DumpedIR &Shown) const {
+  for (StringRef Name :
+       concat<const StringRef>(Change.Src.Symbols, Change.Tgt.Symbols)) {
+    auto Known = Symbols.find(Name);
+    // With one pass and no module shown, it may even be of another file.
+    if (Known != Symbols.end() &&
+        (Known->second.Line < CurrentSince || !NamesPasses ||
+         (!Shown.Symbols.contains(Name) && Unshown.contains(Name))))
+      return Name.str();
+  }
+  return "";
+}
+
+/// When the inliner has removed the last call of a function, it leaves just
+/// `unreachable` there, and erases the function only after the last SCC.
+void Replay::dropInlined(const DumpEntry &Next, DumpedIR &Shown) {
+  static const Regex Discardable(
+      "^ *define (internal|private|linkonce|available_externally)[^\n]*\n"
+      " *unreachable\n *}\n$");
+  const DumpEntry &Ran =
+      Next.Is == DumpEntry::Kind::Before && &Next != Entries.data()
+          ? *std::prev(&Next)
+          : Next;
+  erase_if(Shown.Functions, [&](StringRef Name) {
+    const DumpPiece &Piece = Shown.Symbols[Name];
+    if (Shown.Whole.Text.empty() || !Discardable.match(Piece.Text) ||
+        (ShowsAll && Ran.Pass != "InlinerPass" && !Inlined.contains(Name)))
+      return false;
+    Inlined.insert(Name);
+    size_t Start = 0;
+    for (size_t Line = Shown.Whole.Line; Line != Piece.Line; ++Line)
+      Start = Shown.Whole.Text.find('\n', Start) + 1;
+    Shown.Whole.Text.replace(
+        Start, Shown.Whole.Text.find("}\n", Start) - Start + 1, "\n\n");
+    Shown.Symbols.erase(Name);
+    return true;
+  });
+}
+
+/// Whether it changes no function but those that the dump shows after it.
+static bool staysInItsUnit(const Culprit &Ran) {
+  return !Ran.Function.empty() || Ran.Pass == "InlinerPass" ||
+         Ran.Pass == "PostOrderFunctionAttrsPass";
+}
+
 bool Replay::compare(const DumpEntry &Next, const DumpedIR &Shown) {
   bool AreWhole = !Whole.Text.empty() && !Shown.Whole.Text.empty();
   std::vector<StringRef> Changed;
   for (StringRef Name : Shown.Functions)
     if (auto Known = Symbols.find(Name); Known == Symbols.end()) {
-      if (Symbols.empty() && Next.Is == DumpEntry::Kind::After)
+      // A pass on a module may have just made the function.
+      if (!Gaps.FirstPass && Next.Is == DumpEntry::Kind::After &&
+          Unshown.contains(Name) && (Symbols.empty() || !Next.Function.empty()))
         Gaps.FirstPass = Unshown[Name].front();
     } else if (withoutNumbers(Known->second.Text) !=
                withoutNumbers(Shown.Symbols.find(Name)->second.Text)) {
@@ -292,17 +359,22 @@ bool Replay::compare(const DumpEntry &Next, const DumpedIR &Shown) {
     for (const Culprit &Each : Unshown.lookup(Name))
       if (NamesPasses && Named.insert(Each.inWords()).second)
         Change.Passes.push_back(Each);
-  if (!Change.Passes.empty() && all_of(Change.Passes, [](const Culprit &Each) {
-        return !Each.Function.empty();
-      }))
-    for (StringRef Name : Changed)
-      Change.Functions.emplace_back(Name.drop_front().trim('"'));
+  for (StringRef Name : Changed)
+    Change.Functions.emplace_back(Name.drop_front().trim('"'));
+  Change.IsByFunctionPasses =
+      (ShowsAll || IsPaired) && !Changed.empty() && !Change.Passes.empty() &&
+      none_of(Change.Passes,
+              [](const Culprit &Each) { return Each.Function.empty(); });
+  if (Shown.Whole.Text.empty() && !all_of(Change.Passes, staysInItsUnit))
+    CurrentSince = Next.Line;
+  Change.Outdated = findOutdated(Change, Shown);
   return Visit(Change);
 }
 
 void Replay::keep(DumpedIR Shown) {
   if (!Shown.Whole.Text.empty()) {
     Whole = std::move(Shown.Whole);
+    ModuleID = Shown.ModuleID;
     Prelude = std::move(Shown.Prelude);
     HasLayout = true;
     Symbols.clear();
@@ -318,6 +390,36 @@ void Replay::keep(DumpedIR Shown) {
   }
 }
 
+/// The log of a build has one compilation after another.
+bool Replay::startsModule(const DumpEntry &Next, const DumpedIR &Shown) const {
+  // These come first in the default pipelines, and only there.
+  bool StartsPipeline =
+      Next.Is == Entries.front().Is && Next.Pass == Entries.front().Pass &&
+      is_contained({"MemProfRemoveInfo", "Annotation2MetadataPass"}, Next.Pass);
+  return Next.Is == DumpEntry::Kind::Start || StartsPipeline ||
+         (!Shown.ModuleID.empty() && !ModuleID.empty() &&
+          Shown.ModuleID != ModuleID);
+}
+
+void Replay::endModule() {
+  for (const auto &Each : Unshown)
+    if (!Gaps.LastPass ||
+        Each.second.front().inWords() < Gaps.LastPass->inWords())
+      Gaps.LastPass = Each.second.front();
+  Whole = {};
+  Symbols.clear();
+  Inlined.clear();
+  Unshown.clear();
+  Executions.clear();
+}
+
+/// Each line of a diff starts with a space, a plus or a minus.
+static bool isDiff(StringRef Body) {
+  static const Regex Edited("^(\033\\[3[12]m)?[-+]  (%|[a-z]+ )",
+                            Regex::Newline);
+  return Edited.match(Body);
+}
+
 DumpGaps Replay::run() {
   for (const DumpEntry &Each : Entries) {
     Gaps.HasMachineIR |= Each.IsMachineIR;
@@ -326,6 +428,10 @@ DumpGaps Replay::run() {
     if (!Each.showsIR())
       continue;
     DumpedIR Shown = readContents(Each);
+    Gaps.HasDiffs |= Shown.Functions.empty() && isDiff(Each.Body);
+    if (startsModule(Each, Shown))
+      endModule();
+    dropInlined(Each, Shown);
     std::string Own = "@" + Each.Function.str();
     std::vector<StringRef> Subjects = Shown.Functions;
     if (Symbols.contains(Own) || is_contained(Subjects, Own))
@@ -339,15 +445,16 @@ DumpGaps Replay::run() {
       return Gaps;
     if (Shown.Functions.size() == 1)
       LastFunction = Shown.Functions.front();
+    // A pass on the module may have changed whatever is not shown after it.
+    if (Each.IsOnModule && Each.Is == DumpEntry::Kind::Before && !IsPaired)
+      CurrentSince = Each.Line + Each.Body.count('\n');
+    else if (Each.IsOnModule && Shown.Whole.Text.empty())
+      CurrentSince = Each.Line;
     keep(std::move(Shown));
     if (Each.Is == DumpEntry::Kind::Before && !IsPaired)
       noteRun(Each, Subjects);
   }
-  for (const auto &Each : Unshown)
-    if (!Each.second.empty() &&
-        (!Gaps.LastPass ||
-         Each.second.front().inWords() < Gaps.LastPass->inWords()))
-      Gaps.LastPass = Each.second.front();
+  endModule();
   return Gaps;
 }
 

@@ -5,6 +5,10 @@
 // global. Each time that one changes, there are two small modules to compare.
 // The numbers of metadata and attribute groups mean something else in each part
 // of a dump, so those modules lack them; see Incomplete.h.
+//
+// A pass may also change what the dump does not show after it. argpromotion
+// shows the callee, and rewrites its callers too. The text that was kept of
+// those is then outdated, and a difference that rests on it blames nobody.
 
 #ifndef IRWHY_IR_DUMP_H
 #define IRWHY_IR_DUMP_H
@@ -22,6 +26,8 @@ struct DumpPiece {
 
 struct DumpedModule {
   std::vector<const DumpPiece *> Pieces;
+  /// What those define or declare. Empty if it is a whole module.
+  std::vector<StringRef> Symbols = {};
 
   /// With \p KeepsLines each line has its number in the dump. That takes time
   /// in proportion to the dump.
@@ -34,10 +40,14 @@ struct DumpedChange {
   /// the dump does not show the whole function after each, and none if it does
   /// not name them.
   std::vector<Culprit> Passes = {};
-  /// Without the `@`. Empty if anything else may have changed too.
+  /// Those whose text differs, without the `@`.
   std::vector<std::string> Functions = {};
+  /// Whether passes that see one function at a time are known to have made it.
+  bool IsByFunctionPasses = false;
   /// Whether the dump has said what the data layout is.
   bool HasLayout;
+  /// A symbol of which the two modules may have an outdated text, if any.
+  std::string Outdated = {};
 };
 
 /// What a dump has that could not be compared.
@@ -47,6 +57,8 @@ struct DumpGaps {
   /// A pass after which the function is never shown whole.
   std::optional<Culprit> LastPass;
   bool HasMachineIR = false;
+  /// Whether it is of `-print-changed=diff`, which shows no whole function.
+  bool HasDiffs = false;
 };
 
 /// How many times \p Text shows IR before or after a pass.

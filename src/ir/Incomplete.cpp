@@ -8,6 +8,7 @@
 #include "support/Text.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -122,11 +123,26 @@ void Completer::dropMetadata() {
     }
 }
 
+/// The most that any use of \p Pointer, or of an element behind it, assumes.
+static Align alignmentAssumedOf(const Value &Pointer) {
+  Align Needed;
+  for (const Use &Each : Pointer.uses()) {
+    const User *By = Each.getUser();
+    if (auto *Call = dyn_cast<CallBase>(By); Call && Call->isArgOperand(&Each))
+      Needed = std::max(Needed,
+                        Call->getParamAlign(Each.getOperandNo()).valueOrOne());
+    else if (getLoadStorePointerOperand(By) == &Pointer)
+      Needed = std::max(Needed, getLoadStoreAlignment(By));
+    else if (isa<GEPOperator>(By) && Each.getOperandNo() == 0)
+      Needed = std::max(Needed, alignmentAssumedOf(*By));
+  }
+  return Needed;
+}
+
 /// Makes \p Symbol, which LLVM's parser has made up, agree with its uses.
 static void printDeclaration(GlobalValue &Symbol, raw_ostream &OS) {
   CallBase *Call = nullptr;
   bool IsCode = false, IsThreadLocal = false;
-  Align Needed;
   for (Use &Each : Symbol.uses()) {
     User *By = Each.getUser();
     auto *Site = dyn_cast<CallBase>(By);
@@ -134,15 +150,14 @@ static void printDeclaration(GlobalValue &Symbol, raw_ostream &OS) {
       Call = Site;
     else if (Site && Site->getIntrinsicID() == Intrinsic::threadlocal_address)
       IsThreadLocal = true;
-    else if (getLoadStorePointerOperand(By) == &Symbol)
-      Needed = std::max(Needed, getLoadStoreAlignment(By));
     // It is a personality function.
     IsCode |= isa<Function>(By);
   }
   std::string Name = operandName(Symbol);
   if (!Call && !IsCode) {
     OS << Name << " = external " << (IsThreadLocal ? "thread_local " : "")
-       << "global [0 x i8], align " << Needed.value() << '\n';
+       << "global [0 x i8], align " << alignmentAssumedOf(Symbol).value()
+       << '\n';
     return;
   }
   if (!Call) {

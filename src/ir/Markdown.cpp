@@ -10,7 +10,7 @@ namespace irwhy {
 namespace {
 
 struct CodeBlock {
-  /// Of the line after its fence, from 0.
+  /// Its first line, from 0.
   size_t First;
   std::vector<std::string> Lines = {};
 };
@@ -38,42 +38,75 @@ static std::string unquoted(StringRef Line) {
   return std::string(Line.size() - Rest.size(), ' ') + Rest.str();
 }
 
-/// A quotation with no fence in it counts as one block.
+/// The same, and with spaces in place of HTML's and BBCode's tags for code.
+static std::string withoutMarkup(StringRef Line) {
+  static const Regex Before(R"(^.*(<(pre|code)[^>]*>|\[code[^]]*\]))"),
+      After(R"((</(pre|code)>|\[/code\]).*)");
+  std::string Bare = After.sub("", unquoted(Line));
+  if (SmallVector<StringRef> Found; Before.match(Bare, &Found))
+    std::fill_n(Bare.begin(), Found[0].size(), ' ');
+  return Bare;
+}
+
+/// An instruction alone is a part that the writer is talking about.
+static bool startsEntity(StringRef Line) {
+  static const Regex TopLevel(
+      R"(^ *((define|declare) [^(]*@.*\(|define .*@.*\{|attributes #[0-9]+ =|)"
+      R"(target (triple|datalayout) =|@[^ ]+ = .*(global|constant|alias) |)"
+      R"(%[^ ]+ = type |![-a-z._0-9]+ = ))");
+  return TopLevel.match(Line);
+}
+
+/// Outside a fence, a block is a run of functions and globals amid the prose.
+/// Empty if nothing marks \p Text as a post, since what is taken for prose
+/// would then be a mistake in a file of IR.
 static std::vector<CodeBlock> findCodeBlocks(StringRef Text) {
-  std::vector<CodeBlock> Fenced, Quoted;
+  std::vector<CodeBlock> Blocks;
   StringRef Fence;
-  bool WasQuoted = false;
+  bool IsPost = false, IsInBlock = false, IsInFunction = false,
+       HasProse = false;
   for (auto [Index, Line] : enumerate(linesOf(Text))) {
     StringRef Bare = Line.ltrim("> \t").rtrim();
-    bool IsQuoted = Line.ltrim().starts_with(">");
     if (!Fence.empty()) {
       // People often put the closing fence right after the last brace.
       size_t End = Bare.ends_with(Fence) ? Line.find(Fence) : StringRef::npos;
-      Fenced.back().Lines.push_back(unquoted(Line.take_front(End)));
+      Blocks.back().Lines.push_back(unquoted(Line.take_front(End)));
       if (End != StringRef::npos)
         Fence = "";
-    } else if ((Bare.starts_with("```") || Bare.starts_with("~~~")) &&
-               !Bare.ltrim('`').contains('`')) {
-      Fence = Bare.take_while([&](char Each) { return Each == Bare.front(); });
-      Fenced.push_back({Index + 1});
-    } else if (IsQuoted) {
-      if (!WasQuoted)
-        Quoted.push_back({Index});
-      Quoted.back().Lines.push_back(unquoted(Line));
+      continue;
     }
-    WasQuoted = IsQuoted && !Quoted.empty();
+    if ((Bare.starts_with("```") || Bare.starts_with("~~~")) &&
+        !Bare.ltrim('`').contains('`')) {
+      Fence = Bare.take_while([&](char Each) { return Each == Bare.front(); });
+      StringRef Rest = Bare.drop_front(Fence.size());
+      Blocks.push_back({Index + 1});
+      // And the first line right after the opening one.
+      if (startsEntity(Rest))
+        Blocks.back() = {
+            Index, {std::string(Rest.data() - Line.data(), ' ') + Rest.str()}};
+      IsPost = true;
+      IsInBlock = IsInFunction = false;
+      continue;
+    }
+    std::string Code = withoutMarkup(Line);
+    StringRef Trimmed = StringRef(Code).trim();
+    bool IsCode = IsInFunction || startsEntity(Code);
+    IsPost |=
+        Code != unquoted(Line) || (IsCode && !IsInFunction &&
+                                   (Line.ltrim().starts_with(">") ||
+                                    (HasProse && Line.starts_with("    "))));
+    if (IsCode && !IsInBlock)
+      Blocks.push_back({Index});
+    IsInBlock = IsCode || (IsInBlock && (Trimmed.empty() || Trimmed[0] == ';'));
+    HasProse |= !IsCode && !Line.empty() && isUpper(Line.front());
+    if (!functionDefinedBy(Code).empty() || Trimmed == "}")
+      IsInFunction = IsCode && !Trimmed.ends_with("}");
+    if (IsInBlock)
+      Blocks.back().Lines.push_back(std::move(Code));
   }
-  return Fenced.empty() ? Quoted : Fenced;
-}
-
-/// A block of instructions alone is a part that the writer is talking about.
-static bool holdsIR(const CodeBlock &Block) {
-  static const Regex TopLevel(
-      R"(^ *((define|declare) [^(]*@.*\(|define .*@.*\{|attributes #[0-9]+ =|)"
-      R"(target (triple|datalayout) =|@[^ ]+ = .*(global|constant) |)"
-      R"(%[^ ]+ = type |![0-9]+ = ))");
-  return any_of(Block.Lines,
-                [](StringRef Line) { return TopLevel.match(Line); });
+  if (!IsPost)
+    Blocks.clear();
+  return Blocks;
 }
 
 std::vector<PostedIR> findIRInPost(StringRef Text) {
@@ -83,7 +116,7 @@ std::vector<PostedIR> findIRInPost(StringRef Text) {
   // A few are enough to say that there are too many.
   constexpr size_t MaxVersions = 3;
   for (const CodeBlock &Block : findCodeBlocks(Text)) {
-    if (!holdsIR(Block))
+    if (none_of(Block.Lines, startsEntity))
       continue;
     if (Versions.empty() || any_of(Block.Lines, [&](StringRef Line) {
           return Defined.contains(functionDefinedBy(Line));

@@ -17,7 +17,7 @@ namespace {
 /// The text on either side of the place where the parser gave up.
 struct Failure {
   StringRef Complaint;
-  StringRef LineBefore;
+  StringRef Line, LineBefore;
   StringRef Word;
   /// From Word to the end of the file.
   StringRef Rest;
@@ -44,6 +44,14 @@ bool explainPasting(const Failure &At, Finding &Result) {
   } else if (matches("^#[0-9]", At.Word) && At.LineBefore.ends_with("!{")) {
     Result.Help = "metadata is written `!0`, not `#0`; a web page may have "
                   "changed it";
+  } else if (matches("^[-0-9]{10}[T ][0-9:]{8}", At.Rest.take_front(20))) {
+    Result.Help = "delete the log's timestamps, as with `cut -d' ' -f2-`";
+  } else if (At.Word == "=>") {
+    Result.Help = "this is Alive2's output, which only looks like IR; give "
+                  "`irwhy compare` the input of Alive2";
+  } else if (matches(R"(@[^" (]*(::|<|\([^()%]*\)( const)?\())", At.Line)) {
+    Result.Help = "this name is demangled, which IR does not allow; in "
+                  "Compiler Explorer, turn off \"Demangle symbols\"";
   } else {
     return false;
   }
@@ -92,8 +100,10 @@ void explainCommonMistake(const Failure &At, Finding &Result) {
     Result.Help = "the block before this has no terminator; end it with `br`, "
                   "`ret` or `unreachable`";
   else if (At.Complaint == "expected top-level entity" && At.LineBefore.empty())
-    Result.Help = "irwhy reads LLVM IR, as text or bitcode; to get that from "
-                  "C, run `clang -S -emit-llvm`";
+    Result.Help = At.Rest.contains("\ndefine ")
+                      ? "if this is prose, put the IR between two lines of ```"
+                      : "irwhy reads LLVM IR, as text or bitcode; to get that "
+                        "from C, run `clang -S -emit-llvm`";
   else if (At.Complaint.starts_with("use of undefined"))
     Result.Help = "check its spelling; if this is an excerpt, copy the "
                   "definition too";
@@ -122,7 +132,8 @@ Finding explainParseError(const SMDiagnostic &Problem, StringRef Text) {
 
   Failure At;
   At.Complaint = Problem.getMessage();
-  At.LineBefore = Problem.getLineContents().take_front(Problem.getColumnNo());
+  At.Line = Problem.getLineContents();
+  At.LineBefore = At.Line.take_front(Problem.getColumnNo());
   At.Rest = Text.drop_front(Place - Text.begin());
   At.Word = At.Rest.take_until(
       [](char C) { return isSpace(C) || StringRef(",():").contains(C); });

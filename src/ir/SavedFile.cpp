@@ -74,6 +74,13 @@ static Expected<InputFile> parseObjects(const SavedFile &Saved, Parser Parse) {
         Without.emplace_back(Member);
       return Error::success();
     }
+    // The magic, and the start of the block that names the producer.
+    if (Bitcode->getBuffer().count(StringRef("BC\xC0\xDE\x35\x14\0\0", 8)) >
+            1 &&
+        !expectedToOptional(getBitcodeModuleList(*Bitcode)))
+      return unreadable(Member + " has the bitcode of several files in one "
+                                 "section, as `ld -r` leaves it",
+                        "give the objects that it was made of");
     std::string Name =
         Object == Whole ? Saved.Name : Saved.Name + "(" + Member.str() + ")";
     return parseBitcode(Bitcode->getBuffer(), Name, Parse)
@@ -154,8 +161,10 @@ Expected<InputFile> parseSavedFile(const SavedFile &Saved, Parser Parse) {
         formatv("{0} has several versions of a function, in the code blocks "
                 "at lines {1} and {2}",
                 Name, Posted[0].Line, Posted[1].Line),
-        "delete all but one; or if there are two, `irwhy compare` takes them "
-        "as before and after");
+        Posted.size() == 2 ? "delete one, or have `irwhy compare` take them as "
+                             "before and after"
+                           : "there are more; keep one, or two for `irwhy "
+                             "compare`");
   if (Dumps > 1)
     return unreadable(Name + " is a dump of the IR around passes, and not one "
                              "module",

@@ -235,6 +235,13 @@ Dependence Dependencies::findWithinStage(const FileGroup &Files,
   // CMake's variables and targets are global.
   if (!Failed.isTest() && any_of(Files.Paths, isCMakeFile))
     return {};
+  // A test may read another, and a list of paths hides the old name of one that
+  // was renamed.
+  if (Files.IsOnlyForTests && Failed.isTest() &&
+      any_of(Failed.Lines, [](StringRef Line) {
+        return Line.contains_insensitive("no such file");
+      }))
+    return {};
   if (!Files.Target.empty() && Failed.isTest()) {
     if (Test.HasLinkedError || Backends.isMentioned(Files.Target, Failed))
       return {};

@@ -200,10 +200,12 @@ bool Digest::isAboutFullDisk(StringRef Line) const {
         [&](StringRef Each) { return Text.contains_insensitive(Each); });
   };
   // GoogleTest quotes the values that it compares, and FileCheck its pattern.
+  // A variable in that may stand for anything.
   return command().contains("/dev/full") || Names(Found.Filter) ||
+         Line.contains("Which is: ") || Line.contains("Expected: ") ||
          (!Found.Filter.empty() && Line.contains('"')) ||
          (Strongest == Symptom::Mismatch && !Found.Lines.empty() &&
-          Names(Found.Lines.back()));
+          (Names(Found.Lines.back()) || has(Found.Lines.back(), "[[")));
 }
 
 void Digest::addSymptom(Symptom Shown, StringRef Line) {

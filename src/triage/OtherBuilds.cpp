@@ -3,6 +3,7 @@
 #include "support/Text.h"
 #include "triage/Line.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -17,8 +18,17 @@ static std::string keyOf(const Failure &Failed) {
       (Signature.empty() && Failed.Is != Kind::Timeout &&
        Failed.Is != Kind::UnexpectedPass))
     return "";
+  // A generated test has the same pattern many times.
+  static const Regex Place(":[0-9]+:[0-9]+: error: ");
+  for (StringRef Line : Failed.Lines)
+    if (SmallVector<StringRef> Found;
+        symptomOf(Line) == Symptom::Mismatch && Place.match(Line, &Found))
+      Signature += Found.front();
+  // Many bugs end at one assertion, and a test that hits it does so every time.
+  bool MayMove = hasDistinctiveStack(Failed) &&
+                 !(Failed.isTest() && Failed.Is == Kind::Assertion);
   return Failed.kindName().str() + '\n' + Signature +
-         (hasDistinctiveStack(Failed) ? ""
+         (MayMove                     ? ""
           : Failed.By == Runner::None ? masked(Failed.Name)
                                       : Failed.Name);
 }
@@ -68,13 +78,33 @@ bool OtherBuilds::hasPassedIn(const Log &Later, const Failure &Failed) const {
         return comparableName(Each.Name) == Name;
       }))
     return false;
-  if (Outcome Shown = Later.Outcomes.lookup(Name); Shown != Outcome::NotShown)
+  // ninja names a target when it starts on it, so that log must also end.
+  if (Outcome Shown = Later.Outcomes.lookup(Name);
+      Shown != Outcome::NotShown && (Failed.isTest() || Later.HasEnded))
     return Shown == Outcome::Passed;
-  // lit often names only the tests that fail. A run with far fewer tests is of
-  // other suites.
-  return Later.Failures.empty() && Later.HasEnded && !Later.IsCut &&
-         (!Failed.isTest() ||
-          (Later.Tests != 0 && Later.Tests >= Own.Tests / 100 * 99));
+  if (!Later.Failures.empty() || !Later.HasEnded || Later.IsCut)
+    return false;
+  // A buildbot does the same each time, but premerge picks the projects by the
+  // change.
+  if (!Own.Builder.empty() && Own.Builder == Later.Builder &&
+      !StringRef(Own.Builder).starts_with("premerge") && Own.Tests == 0)
+    return !Failed.isTest() || Later.Tests != 0;
+  // lit often names only the tests that fail. A run with far more or fewer
+  // tests is of other suites.
+  return Failed.isTest() && Own.Tests != 0 &&
+         AbsoluteDifference(Later.Tests, Own.Tests) <= Own.Tests / 100;
+}
+
+/// Whether it failed in a way that does not come and go.
+static bool isDeterministic(const Failure &Failed) {
+  static const Regex OfCompiler(
+      R"(\.(c|cc|cpp|h|m|mm):[0-9:]+ (fatal )?error: )");
+  return Failed.Is == Kind::Assertion || Failed.Is == Kind::UnexpectedPass ||
+         any_of(Failed.Lines, [](StringRef Line) {
+           Symptom Shown = symptomOf(Line);
+           return Shown == Symptom::Link ||
+                  (Shown == Symptom::Error && OfCompiler.match(Line));
+         });
 }
 
 std::vector<std::string>
@@ -90,9 +120,8 @@ OtherBuilds::findEvidence(const Failure &Failed, const FailedFile &File) const {
     Evidence.push_back("it passes in " + Passed->first +
                        ", a later build that has the change");
 
-  // No test is flaky in these ways.
-  if (!Failed.isTest() ||
-      is_contained({Kind::Assertion, Kind::UnexpectedPass}, Failed.Is))
+  // A sanitizer's report may come and go, but is of a bug all the same.
+  if (!Failed.isTest() || isDeterministic(Failed) || Failed.IsReport)
     return Evidence;
   StringRef Name = Failed.Name;
   for (StringRef Each : {Name, Name.rsplit(" :: ").second,

@@ -148,6 +148,10 @@ void TextReader::readMarker(const Marker &Found, StringRef Line) {
     return Step.start(Found, Line);
   case Type::Progress:
     open(Block::Unowned);
+    // CMake's rules end their line with the file that they make.
+    if (!Into.Outcomes.empty() &&
+        (has(Line, "] Building ") || has(Line, "] Linking ")))
+      Into.addOutcome(Line.rsplit(' ').second, /*HasPassed=*/true);
     return Step.addProgress();
   case Type::TestsStart:
     open(Block::Unowned);
