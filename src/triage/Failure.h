@@ -65,6 +65,8 @@ struct Failure {
   std::vector<std::string> Checks = {};
   /// GoogleTest's own name for the test.
   std::string Filter = {};
+  /// The name under which lit ran that test among others.
+  std::string Shard = {};
   std::vector<std::string> Lines = {};
   /// Innermost first, without the frames that handle the crash.
   std::vector<Frame> Stack = {};

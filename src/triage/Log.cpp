@@ -135,6 +135,7 @@ void Log::add(Failure Failed) {
     auto [Suite, Test] = StringRef(Failed.Filter).split('.');
     if (Shard.size() != Failed.Name.size()) {
       addAlias(Failed.Name);
+      Failed.Shard = Failed.Name;
       Failed.Name = (Shard + "/" + Suite + "/" + Test).str();
     }
   }

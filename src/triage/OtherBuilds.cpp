@@ -42,7 +42,9 @@ void OtherBuilds::addEarlier(const Log &Other, StringRef Path) {
 llvm::Error OtherBuilds::addLater(StringRef Path) {
   Log Read;
   for (const Failure &Each : Own.Failures)
-    Read.Outcomes[comparableName(Each.Name)] = Outcome::NotShown;
+    for (StringRef Name : {StringRef(Each.Name), StringRef(Each.Shard)})
+      if (!Name.empty())
+        Read.Outcomes[comparableName(Name)] = Outcome::NotShown;
   if (llvm::Error Failure = readLog(Path, Read))
     return Failure;
   if (!Own.Builder.empty() && !Read.Builder.empty() &&
@@ -84,6 +86,9 @@ bool OtherBuilds::hasPassedIn(const Log &Later, const Failure &Failed) const {
     return Shown == Outcome::Passed;
   if (!Later.Failures.empty() || !Later.HasEnded || Later.IsCut)
     return false;
+  // The test may have moved to another shard, but then that has passed too.
+  if (Later.Outcomes.lookup(comparableName(Failed.Shard)) == Outcome::Passed)
+    return true;
   // A buildbot does the same each time, but premerge picks the projects by the
   // change.
   if (!Own.Builder.empty() && Own.Builder == Later.Builder &&

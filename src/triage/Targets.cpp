@@ -25,6 +25,10 @@ const Targets::Target *Targets::findIn(StringRef Text) const {
 }
 
 const Targets::Target *Targets::findInFlags(const Invocation &Run) const {
+  // A script's flags do not bind what it runs: lldb's `dotest.py --arch` names
+  // the host, and its tests may disassemble for any target.
+  if (Run.name().starts_with("python") || Run.name().ends_with(".py"))
+    return nullptr;
   for (auto [Index, Word] : enumerate(Run.Arguments)) {
     auto [Flag, Value] = StringRef(Word).ltrim('-').split('=');
     if (Value.empty() && Index + 1 != Run.Arguments.size())
