@@ -9,7 +9,7 @@ using namespace irwhy::triage;
 void irwhy::fuzz(StringRef Input) {
   static const Tree Project =
       cantFail(Tree::parse(Tree::builtInText(), "tree"));
-  Change Patch;
+  Change Patch(Project);
   if (errorToBool(Patch.addDiff(Input, "diff")))
     return;
   Log Read;
@@ -19,5 +19,5 @@ void irwhy::fuzz(StringRef Input) {
             .Command = "opt -passes=sroa llvm/test/Transforms/SROA/a.ll",
             .Lines = {"lib/a.cpp:1:1: error: no member named 'countWords'"},
             .Stack = {{"llvm::SROAPass::run()"}}});
-  triage::triage(std::move(Read), Patch, Project, {});
+  triage::triage(Read, Patch, Project, OtherBuilds(Read), {});
 }

@@ -18,11 +18,11 @@ void irwhy::fuzz(StringRef Input) {
       expectedToOptional(readLog("/dev/fd/" + std::to_string(File)));
   if (!Read)
     return;
-  Change Patch;
+  Change Patch(Project);
   Patch.addPath("lldb/source/Core/Module.cpp");
-  FailureHistory History;
-  History.add(*Read, "itself");
-  Triage Found = triage::triage(std::move(*Read), Patch, Project, History);
+  OtherBuilds Others(*Read);
+  Others.addEarlier(*Read, "itself");
+  Triage Found = triage::triage(*Read, Patch, Project, Others, {});
   writeText(nulls(), Found);
   writeJson(nulls(), Found);
   writeMarkdown(nulls(), Found);

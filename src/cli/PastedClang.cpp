@@ -4,6 +4,7 @@
 #include "pipeline/RefusedFlags.h"
 #include "support/Files.h"
 #include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -39,11 +40,12 @@ bool takeClangCommand(StringRef Word, std::vector<const char *> &Words,
   // It may have been pasted between quotes.
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
+  std::string Whole = Word.str();
   SmallVector<const char *> Split;
   if (Word.contains(" -") && !sys::fs::exists(Word))
     cl::TokenizeGNUCommandLine(Word, Saver, Split);
   else
-    Split.push_back(Word.data());
+    Split.push_back(Whole.c_str());
   // CMake writes `cd FOLDER && COMMAND`, or `: && COMMAND && :`.
   auto IsAnd = [](StringRef Each) { return Each == "&&"; };
   StringRef Folder;
@@ -54,7 +56,7 @@ bool takeClangCommand(StringRef Word, std::vector<const char *> &Words,
   }
   Split.erase(find_if(Split, IsAnd), Split.end());
   std::vector<std::string> Command(Split.begin(), Split.end()),
-      Phrase = {Word.str()};
+      Phrase = {Whole};
   std::vector<const char *> Own;
   for (ArrayRef Rest = Words; !Rest.empty();) {
     const char *Next = Rest.consume_front();

@@ -144,18 +144,19 @@ static Expected<std::string> runLinker(const Module &Program,
     close(std::exchange(Each, fcntl(Each, F_DUPFD, 10)));
   scope_exit Close([&] { for_each(Files, close); });
 
-  std::vector<std::string> Command = {(IRWHY_TOOLS "/clang++"),
-                                      ("--ld-path=" IRWHY_TOOLS "/ld.lld"),
-                                      "-no-pie",
-                                      "-Wl,--gc-sections,--strip-debug,-znow",
-                                      "-Wl,--no-allow-shlib-undefined",
-                                      "-Wl,@" + pathOfDescriptor(Files[1]),
-                                      "-o",
-                                      ProgramOutputPath.str(),
-                                      "-xassembler",
-                                      "-",
-                                      "-xnone",
-                                      pathOfDescriptor(Files[0])};
+  std::vector<std::string> Command = {
+      (IRWHY_TOOLS "/clang++"),
+      std::string("--ld-path=" IRWHY_TOOLS "/ld.lld"),
+      "-no-pie",
+      "-Wl,--gc-sections,--strip-debug,-znow",
+      "-Wl,--no-allow-shlib-undefined",
+      "-Wl,@" + pathOfDescriptor(Files[1]),
+      "-o",
+      ProgramOutputPath.str(),
+      "-xassembler",
+      "-",
+      "-xnone",
+      pathOfDescriptor(Files[0])};
   // clang would take `@file` for a list of flags.
   for (StringRef Word : Words)
     Command.push_back(Word.starts_with('-') ? Word.str() : absolutePath(Word));
