@@ -377,7 +377,7 @@ void Machine::write(const Value &Local, const Lanes &Value) {
   // No operation on undef is taken to give poison, though it may.
   Lanes Marked = Value;
   for (Scalar &Lane : make_filter_range(Marked, IsUndef))
-    makeNondet(Lane, "whether an undef operand makes the result poison");
+    makeMaybePoison(Lane);
   writeSlots(Slots, Marked);
 }
 

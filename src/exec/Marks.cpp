@@ -69,6 +69,11 @@ void MarkTracker::makeNondet(Scalar &Value, std::string_view What,
     Value.absorb(How, record({.Kind = Code::Nondeterminism, .Reason = What}));
 }
 
+void MarkTracker::makeMaybePoison(Scalar &Value) {
+  Result.UndefMayPoison = true;
+  makeNondet(Value, "whether an undef operand makes the result poison");
+}
+
 Scalar MarkTracker::derive(APInt Bits,
                            ArrayRef<const Scalar *> Operands) const {
   Scalar Value{std::move(Bits)};

@@ -29,6 +29,8 @@ public:
   /// \p What completes "the IR does not specify ...". It is not copied.
   void makeNondet(Scalar &Value, std::string_view What,
                   MarkSet How = mark::Nondet);
+  /// For a result that some value of an undef operand may make poison.
+  void makeMaybePoison(Scalar &Value);
   /// Only the first nondeterministic value that affects the program matters.
   bool tracksNondet() const {
     return Recording && !options().Log && !Result.Decided;
@@ -57,6 +59,8 @@ public:
   void requireDefined(const Scalar &Value, const Twine &Use) {
     if (Value.has(mark::IllDefined))
       reportIllDefined(Value, Use);
+    else if (Result.UndefMayPoison && Value.has(mark::Nondet))
+      noteDecision(Value, Use);
   }
   /// For a use whose value changes what the program does. Records the first
   /// such use of a nondeterministic value.

@@ -208,6 +208,8 @@ struct Outcome {
   /// If false, no nondeterministic value is poison under any choice. Errs
   /// toward true.
   bool ChoiceMayPoison = false;
+  /// Whether that choice may be the value of an undef operand.
+  bool UndefMayPoison = false;
 
   static Outcome notStarted(Finding Why) {
     Outcome Result;

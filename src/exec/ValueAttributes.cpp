@@ -157,12 +157,11 @@ void enforce(Machine &M, const ValueAttributes &Attrs, Lanes &Value, Type *Ty,
                            Role + ", under the rules of this LLVM release,");
       }
     } else if (Attrs.constrainPlainValues()) {
-      M.makeNondet(
-          Lane, "whether an undef value satisfies its attributes or metadata");
+      M.makeMaybePoison(Lane);
     }
-    if (Attrs.NoUndef && Lane.has(mark::IllDefined) && !M.stopped()) {
+    if (Attrs.NoUndef && Lane.Marks && !M.stopped()) {
       M.requireDefined(Lane, Role + ", marked `noundef`,");
-      if (Annotated)
+      if (Annotated && Lane.has(mark::IllDefined))
         M.amend([&](Finding &Problem) {
           if (none_of(Problem.Notes, [](const Note &Each) {
                 return Each.Message.ends_with(AnnotationLabelEnd);

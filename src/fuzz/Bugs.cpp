@@ -128,6 +128,7 @@ Error Bugs::reduceAndGroup(const Suspect &From, Diagnosis Confirmed,
   }
 
   Options.TriesCommands = true;
+  Options.SaveDirectory = Tested.Options.SaveDirectory;
   Expected<InputFile> Input = load(From.Text, Path);
   std::optional<Diagnosis> Reduced = expectedToOptional(
       Input ? reduceInput(*Input, Tested.Flags, Options, {Path, ""})
@@ -169,6 +170,7 @@ Error Bugs::examineNext() {
   Options.SoFar = std::make_shared<Settled>();
   Options.Functions = {"*"};
   Options.TriesCommands = Options.ShowsWarnings = false;
+  Options.SaveDirectory.clear();
   Options.AsksOnlyAboutPasses = true;
   Options.ChecksCodeGen = false;
   Options.OnlyCodeGen = Next.IsForCodeGen ? Tested.CodeGen : std::nullopt;

@@ -49,22 +49,30 @@ std::optional<StaleAnalysis> findStaleAnalysis(PassExecutions &Passes,
                  Changes[First + 1].By.Index < Cured->BeforePass))
     return std::nullopt;
 
-  // If it helps as much to do it before the pass, it found them as they are.
   PassId LeftBy = Changes[First].By;
   LeftBy.File = Failing.File;
-  if (LeftBy.Index != 0 && !Changes[First].IsOnLoop &&
-      Cure(LeftBy.Index - 1, {}))
-    return std::nullopt;
+  if (!Changes[First].IsOnLoop) {
+    // After lcssa, the first chance comes when the loop passes have run. What
+    // they cached is not its doing.
+    if (Cured->BeforePass > LeftBy.Index + 1)
+      return std::nullopt;
+    // If it helps as much to do it before the pass, it found them as they are.
+    if (LeftBy.Index != 0 && Cure(LeftBy.Index - 1, {}))
+      return std::nullopt;
+  }
 
-  // An analysis that was computed from a stale one is stale too. Those come
-  // later in the list, so they are the first to be left out.
+  // To drop an analysis also drops those that depend on it, and so may help
+  // though it is right. It comes before those in the list, and is left out
+  // first.
   std::vector<std::string> Classes = Cured->Cached;
   if (CureAfter(First, Classes)) {
-    for (size_t Index = Classes.size(); Index-- != 0 && Classes.size() > 1;) {
+    for (size_t Index = 0; Index != Classes.size() && Classes.size() > 1;) {
       std::vector<std::string> Fewer = Classes;
       Fewer.erase(Fewer.begin() + Index);
       if (CureAfter(First, Fewer))
         Classes = std::move(Fewer);
+      else
+        ++Index;
     }
   } else {
     // It is a plugin's, and has no name by which to drop it alone.

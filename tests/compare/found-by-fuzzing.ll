@@ -222,3 +222,28 @@ define void @tgt() {
   call void @idle()
   ret void
 }
+
+; Each value of an undef %x shifts too far, though no bit of the result is undef.
+; == inconclusive
+define noundef i8 @src(i8 %x) {
+  %small = udiv i8 %x, -1
+  %large = xor i8 %small, -1
+  %r = ashr i8 0, %large
+  ret i8 %r
+}
+define noundef i8 @tgt(i8 %x) {
+  ret i8 poison
+}
+
+; == inconclusive
+declare void @use(i8 noundef)
+define void @src(i8 %x) {
+  %large = or i8 %x, 8
+  %shifted = shl i8 1, %large
+  %none = and i8 %shifted, 0
+  call void @use(i8 %none)
+  ret void
+}
+define void @tgt(i8 %x) {
+  unreachable
+}

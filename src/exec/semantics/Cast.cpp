@@ -60,7 +60,7 @@ static Scalar castInteger(Machine &M, const Operator &Cast, const Scalar &In,
   if (!Cast.hasPoisonGeneratingFlags())
     return Result;
   if (In.has(mark::Undef)) {
-    M.makeNondet(Result, "whether an undef operand makes the result poison");
+    M.makeMaybePoison(Result);
     return Result;
   }
   StringRef Broken;

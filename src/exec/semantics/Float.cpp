@@ -123,7 +123,7 @@ Scalar FloatOperation::yieldBits(APInt Bits, const APFloat *AsFloat) const {
   FastMathFlags Flags = fastMathOf(Op);
   if (Result.has(mark::Undef)) {
     if (Flags.any())
-      M.makeNondet(Result, "whether an undef operand makes the result poison");
+      M.makeMaybePoison(Result);
     return Result;
   }
   // A comparison has had its inputs flushed, if they are to be.

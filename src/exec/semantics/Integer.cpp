@@ -212,7 +212,7 @@ Scalar integerBinary(Machine &M, unsigned Opcode, const Scalar &Left,
     Result.setUndefMask(Mask, staysExact(Opcode, Left, Right));
     if ((IsShift && Right.has(mark::Undef)) ||
         (Flags && cast<Operator>(Flags)->hasPoisonGeneratingFlags()))
-      M.makeNondet(Result, "whether an undef operand makes the result poison");
+      M.makeMaybePoison(Result);
   } else if (Flags && !Result.has(mark::Poison)) {
     if (StringRef Flag = findBrokenFlag(*Flags, Opcode, A, B); !Flag.empty())
       breakRule(M, Result, {Code::BrokenFlag, Flag}, A, B);
@@ -248,7 +248,7 @@ Scalar integerCompare(Machine &M, const ICmpInst &Compare, const Scalar &Left,
     if (Result.has(mark::Approximate))
       Left.has(mark::Undef) ? M.hintAtUndef(A, B) : M.hintAtUndef(B, A);
     if (Compare.hasSameSign())
-      M.makeNondet(Result, "whether an undef operand makes the result poison");
+      M.makeMaybePoison(Result);
   } else if (Compare.hasSameSign() && A.isNegative() != B.isNegative()) {
     breakRule(M, Result, {Code::BrokenFlag, "samesign"}, A, B);
   } else if (testsSign(Predicate, Left, Right)) {
