@@ -352,8 +352,9 @@ bool Replay::compare(const DumpEntry &Next, const DumpedIR &Shown) {
 
   DumpedChange Change{.HasLayout = HasLayout || !Shown.Whole.Text.empty()};
   Change.Src = AreWhole ? DumpedModule{{&Whole}} : extract(Changed, nullptr);
-  Change.Tgt =
-      AreWhole ? DumpedModule{{&Shown.Whole}} : extract(Changed, &Shown);
+  // A callee that has been inlined is still there.
+  Change.Tgt = AreWhole ? DumpedModule{{&Shown.Whole}}
+                        : extract(Change.Src.Symbols, &Shown);
   StringSet<> Named;
   for (StringRef Name : Changed.empty() ? Shown.Functions : Changed)
     for (const Culprit &Each : Unshown.lookup(Name))
