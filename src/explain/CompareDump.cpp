@@ -63,7 +63,7 @@ Diagnosis DumpChecker::compare(const DumpedChange &Change, bool KeepsLines,
     return Diagnosis::inconclusive(Reason::FileNotChecked, {std::move(Why)});
   };
   std::string Target =
-      Layout.empty() ? "" : "target datalayout = \"" + Layout.str() + "\" ";
+      Layout.empty() ? "" : "target datalayout = \"" + Layout.str() + "\"\n";
   Expected<InputFile> Src =
       parseText(Target + Change.Src.text(KeepsLines), Name, Parse);
   if (!Src)
