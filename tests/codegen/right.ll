@@ -9,7 +9,7 @@
 ; RUN: %{ok} -O0 -mtriple=aarch64-linux-gnu | FileCheck %s
 ; RUN: %{ok} -O2 -mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+a,+f,+d,+c,+v | FileCheck %s
 ; CHECK: verdict: ok, as far as it was tested.
-; CHECK-NEXT: as machine code for {{.*}}, 31 of 31 functions do what the IR says
+; CHECK-NEXT: as machine code for {{.*}}, 32 of 32 functions do what the IR says
 
 %pair = type { i64, double, [3 x i8] }
 
@@ -240,4 +240,12 @@ rounded:
   ret double %d
 plain:
   ret double %a
+}
+
+; The other bits of the byte show, if it was not stored as an i1.
+define i8 @flag_from_byte(ptr %p) {
+  %byte = load i8, ptr %p
+  %flag = load i1, ptr %p
+  %wide = zext i1 %flag to i8
+  ret i8 %wide
 }

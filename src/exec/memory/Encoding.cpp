@@ -82,7 +82,8 @@ Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
     // Only a store of the same type gives a defined result, and that stores
     // zero in the bits beyond. Where those are zero, the load is accepted:
     // correct passes copy such a value as a wider integer, and clear it with
-    // memset.
+    // memset. Otherwise it is poison rather than undef, since the code
+    // generator lets those bits show in a `zext`.
     Value.Marks &= ~mark::Loose;
     bool IsOfOtherType =
         (Value.Bits & ~Value.undefMask()).getActiveBits() > Width;
@@ -93,9 +94,9 @@ Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
     if (IsOfOtherType && !M.checks(Code::BoolWidthMismatch))
       M.makeNondet(Value, "the result of a load from a store of another width");
     else if (IsOfOtherType)
-      M.makeUndef(Value, {.Kind = Code::BoolWidthMismatch,
-                          .Subject = From.Within->Site,
-                          .Width = Width});
+      M.makePoison(Value, {.Kind = Code::BoolWidthMismatch,
+                           .Subject = From.Within->Site,
+                           .Width = Width});
   } else if (Value.has(mark::Loose) &&
              !(Ty->isFloatingPointTy() &&
                APFloat(Ty->getFltSemantics(), Value.Bits).isNaN())) {
