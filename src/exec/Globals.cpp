@@ -176,6 +176,9 @@ void Globals::initialize(const Scalar &Start, uint64_t Offset,
     for (uint64_t Index = 0; Index != Ty->getArrayNumElements(); ++Index)
       initialize(Start, Offset + (Index * Stride),
                  *C.getAggregateElement(Index));
+  } else if (Ty->getScalarSizeInBits() % 8 != 0 && C.containsPoisonElement()) {
+    // Memory cannot hold poison in part of a byte.
+    M.unsupported("the constant " + operandName(C));
   } else if (std::optional<Lanes> Value = evaluate(C, *M.Current)) {
     encode(M, {&M.Objects.entry(Start.Object), Offset}, Ty, *Value);
   } else {

@@ -9,7 +9,7 @@
 ; RUN: %{ok} -O0 -mtriple=aarch64-linux-gnu | FileCheck %s
 ; RUN: %{ok} -O2 -mtriple=riscv64-linux-gnu -target-abi=lp64d -mattr=+m,+a,+f,+d,+c,+v | FileCheck %s
 ; CHECK: verdict: ok, as far as it was tested.
-; CHECK-NEXT: as machine code for {{.*}}, 32 of 32 functions do what the IR says
+; CHECK-NEXT: as machine code for {{.*}}, 33 of 33 functions do what the IR says
 
 %pair = type { i64, double, [3 x i8] }
 
@@ -248,4 +248,19 @@ define i8 @flag_from_byte(ptr %p) {
   %flag = load i1, ptr %p
   %wide = zext i1 %flag to i8
   ret i8 %wide
+}
+
+; What is left of the address depends on where the local lies.
+define ptr @rest_of_address(ptr %p, i1 %clears) {
+entry:
+  %local = alloca i8
+  br i1 %clears, label %clear, label %done
+clear:
+  %slot = alloca ptr
+  store ptr %local, ptr %slot
+  call void @llvm.memset.p0.i64(ptr %slot, i8 0, i64 3, i1 false)
+  %rest = load ptr, ptr %slot
+  ret ptr %rest
+done:
+  ret ptr %p
 }

@@ -247,3 +247,55 @@ define void @src(i8 %x) {
 define void @tgt(i8 %x) {
   unreachable
 }
+
+; The same code, with the object at another address.
+; == proved
+define ptr @src(i1 %which) {
+  %unused = alloca i8
+  %byte = alloca i8
+  %r = select i1 %which, ptr %byte, ptr null
+  ret ptr %r
+}
+define ptr @tgt(i1 %which) {
+  %byte = alloca i8
+  %r = select i1 %which, ptr %byte, ptr null
+  ret ptr %r
+}
+
+; The call cannot unwind here, and writes only a dead local.
+; == inconclusive
+declare void @fill(ptr) willreturn memory(argmem: readwrite)
+define void @src() nounwind {
+  %local = alloca float
+  call void @fill(ptr %local)
+  ret void
+}
+define void @tgt() nounwind {
+  ret void
+}
+
+; A call that only reads sees the same after one write as after two.
+; == inconclusive
+declare void @fill() memory(write)
+declare void @look() memory(read)
+define void @src() {
+  call void @fill()
+  call void @fill()
+  call void @look()
+  ret void
+}
+define void @tgt() {
+  call void @fill()
+  call void @look()
+  ret void
+}
+
+; == inconclusive
+@lanes = internal constant <2 x i1> <i1 poison, i1 false>
+define <2 x i1> @src() {
+  %r = load <2 x i1>, ptr @lanes
+  ret <2 x i1> %r
+}
+define <2 x i1> @tgt() {
+  ret <2 x i1> <i1 poison, i1 false>
+}

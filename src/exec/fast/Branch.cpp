@@ -21,7 +21,7 @@ bool compare(const Op &O, Frame &F, Machine &M) {
   // lie.
   if (OfPointers ? (A.marks() | B.marks()) ||
                        (M.tracksNondet() && (!A.Tag || A.Tag != B.Tag) &&
-                        A.Bits && B.Bits)
+                        (M.Harness || (A.Bits && B.Bits)))
                  : (A.Tag | B.Tag) != 0)
     return false;
   if (O.Aux && int64_t((A.Bits ^ B.Bits) << O.Shift) < 0)

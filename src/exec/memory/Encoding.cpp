@@ -68,6 +68,9 @@ Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
       Value.Marks &= ~mark::StoredAddress;
     else
       Value.Object = Object;
+    // Part of a pointer has been overwritten.
+    if (SawPointer && !Object && M.Harness)
+      M.makeNondet(Value, "the address of an object");
     return Value;
   }
   if (SawPointer && !M.Objects.windowOf(Object)) {
@@ -82,8 +85,7 @@ Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
     // Only a store of the same type gives a defined result, and that stores
     // zero in the bits beyond. Where those are zero, the load is accepted:
     // correct passes copy such a value as a wider integer, and clear it with
-    // memset. Otherwise it is poison rather than undef, since the code
-    // generator lets those bits show in a `zext`.
+    // memset.
     Value.Marks &= ~mark::Loose;
     bool IsOfOtherType =
         (Value.Bits & ~Value.undefMask()).getActiveBits() > Width;
@@ -91,12 +93,14 @@ Scalar decodeScalar(Machine &M, Place From, Type *Ty, unsigned Width) {
     if (Value.has(mark::Undef))
       Value.setUndefMask(Value.UndefBits.trunc(Width),
                          !Value.has(mark::Approximate));
-    if (IsOfOtherType && !M.checks(Code::BoolWidthMismatch))
+    // This is more open than undef: the code generator lets the bits beyond
+    // show in a `zext`.
+    if (IsOfOtherType)
       M.makeNondet(Value, "the result of a load from a store of another width");
-    else if (IsOfOtherType)
-      M.makePoison(Value, {.Kind = Code::BoolWidthMismatch,
-                           .Subject = From.Within->Site,
-                           .Width = Width});
+    if (IsOfOtherType && M.checks(Code::BoolWidthMismatch))
+      M.makeUndef(Value, {.Kind = Code::BoolWidthMismatch,
+                          .Subject = From.Within->Site,
+                          .Width = Width});
   } else if (Value.has(mark::Loose) &&
              !(Ty->isFloatingPointTy() &&
                APFloat(Ty->getFltSemantics(), Value.Bits).isNaN())) {

@@ -21,7 +21,8 @@ static Scalar selectLane(Machine &M, LaneOperands In) {
     if (!Result.has(mark::Undef))
       Result.Origin = Condition.Origin;
     Result.setUndefMask(Mask, /*Exact=*/false);
-    if (Other.Marks)
+    // Which bits of two addresses differ depends on where the objects lie.
+    if (Other.Marks || (!Mask.isZero() && (Result.Object || Other.Object)))
       M.makeNondet(Result, "which value an undef condition selects");
   }
   Result.absorb(Condition.Marks & (mark::Poison | mark::Nondet),

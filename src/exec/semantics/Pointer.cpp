@@ -213,8 +213,14 @@ bool comparisonIgnoresPlacement(Machine &M, const Scalar &Left,
   };
   if (!IsPlaced(Left) && !IsPlaced(Right))
     return true;
+  // Only an offset as large as an address can lead from an object to null.
+  auto IsFarOff = [&](const Scalar &Side) {
+    return Side.Object && !M.Objects.windowOf(Side.Object) &&
+           AbsoluteDifference(Side.low(), M.Objects.entry(Side.Object).Base) >
+               UINT32_MAX;
+  };
   if (Left.Bits.isZero() || Right.Bits.isZero())
-    return true;
+    return !M.Harness || (!IsFarOff(Left) && !IsFarOff(Right));
   const Object *A = distinctObject(M, Left), *B = distinctObject(M, Right);
   // No object has the last address, which is mmap's MAP_FAILED.
   if (IsEquality &&

@@ -75,7 +75,8 @@ bool FunctionHarness::mayChange(const UnknownCall &Req) {
   auto IsRemovable = [&](const CallBase &Site) {
     return (Site.hasFnAttr(Attribute::WillReturn) ||
             M.Built.Semantics.assumesProgress()) &&
-           Site.doesNotThrow() &&
+           (Site.doesNotThrow() ||
+            (isa<CallInst>(Site) && Site.getFunction()->doesNotThrow())) &&
            (Site.onlyAccessesArgMemory() || Site.onlyWritesMemory() ||
             Site.onlyReadsMemory());
   };

@@ -89,6 +89,11 @@ Lanes FunctionHarness::callWithoutEffects(const UnknownCall &Req) {
     ThisRun.HasInexactCallKey |= IsUncertain;
     return runStub({}, Req);
   }
+  // The key counts the calls before this one, and a pass may have deleted one.
+  IsUncertain |= !Call.doesNotAccessMemory() &&
+                 any_of(SrcRecord->Events, [](const auto &Each) {
+                   return Each.MayChange && !Each.IsLibc;
+                 });
   // On arguments that it was never given, it may do anything.
   stopAtMismatch(
       {IsUncertain ? Refinement::Unknown : Refinement::Fails,
