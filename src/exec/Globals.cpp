@@ -145,6 +145,12 @@ void Globals::freeThreadLocals() {
     M.Objects.free(M.Objects.entry(Copy.Object), /*At=*/nullptr);
 }
 
+/// Memory cannot hold that.
+static bool hasPoisonInPartOfByte(const Constant &C) {
+  return C.getType()->getScalarSizeInBits() % 8 != 0 &&
+         C.containsPoisonElement();
+}
+
 /// Walks the initializer rather than evaluate it, as it may be very large.
 void Globals::initialize(const Scalar &Start, uint64_t Offset,
                          const Constant &C) {
@@ -176,10 +182,8 @@ void Globals::initialize(const Scalar &Start, uint64_t Offset,
     for (uint64_t Index = 0; Index != Ty->getArrayNumElements(); ++Index)
       initialize(Start, Offset + (Index * Stride),
                  *C.getAggregateElement(Index));
-  } else if (Ty->getScalarSizeInBits() % 8 != 0 && C.containsPoisonElement()) {
-    // Memory cannot hold poison in part of a byte.
-    M.unsupported("the constant " + operandName(C));
-  } else if (std::optional<Lanes> Value = evaluate(C, *M.Current)) {
+  } else if (std::optional<Lanes> Value = evaluate(C, *M.Current);
+             Value && !hasPoisonInPartOfByte(C)) {
     encode(M, {&M.Objects.entry(Start.Object), Offset}, Ty, *Value);
   } else {
     M.unsupported("the constant " + operandName(C));
