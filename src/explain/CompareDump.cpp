@@ -137,6 +137,7 @@ Diagnosis DumpChecker::compareToShow(const DumpedChange &Change) const {
   auto Passes = map_to_vector(Change.Passes, asNamedByUser);
   if (Passes.size() == 1)
     Result.Pass = Passes.front();
+  Result.MayLackPasses = Change.MayLackPasses;
   Result.Findings.front().Notes.push_back(
       {Passes.empty() ? "the dump does not show all passes that ran between "
                         "these two versions"

@@ -431,6 +431,8 @@ public:
   /// If it then differs: what it does, to follow "the optimized program".
   std::string Change;
   std::optional<StaleAnalyses> Stale;
+  /// The pass is named by a dump, which may leave out others just before it.
+  bool MayLackPasses = false;
   std::optional<CodeGenFault> InCodeGen;
   std::optional<BuildSearch> InBuild;
   std::optional<FuzzSummary> Fuzzing;

@@ -62,6 +62,8 @@ private:
   function_ref<bool(const DumpedChange &)> Visit;
   /// Whether each pass has both a dump before it and one after it.
   bool IsPaired = false;
+  /// Only `-print-changed` shows the IR at the start, and it lists every pass.
+  bool HasStart = false;
   /// Whether it seems to show every pass. If not, one that it leaves out may
   /// have changed any global since that was shown.
   bool ShowsAll = false;
@@ -230,7 +232,8 @@ Replay::Replay(StringRef Text, function_ref<bool(const DumpedChange &)> Visit)
   auto [Starts, Befores, Afters] = Counts;
   constexpr size_t ManyPasses = 8;
   IsPaired = Befores && Afters;
-  ShowsAll = Starts || Passes.size() >= ManyPasses;
+  HasStart = Starts;
+  ShowsAll = HasStart || Passes.size() >= ManyPasses;
   NamesPasses = IsPaired || Passes.size() > 1;
 }
 
@@ -368,6 +371,7 @@ bool Replay::compare(const DumpEntry &Next, const DumpedIR &Shown) {
               [](const Culprit &Each) { return Each.Function.empty(); });
   if (Shown.Whole.Text.empty() && !all_of(Change.Passes, staysInItsUnit))
     CurrentSince = Next.Line;
+  Change.MayLackPasses = !IsPaired && !HasStart;
   Change.Outdated = findOutdated(Change, Shown);
   return Visit(Change);
 }

@@ -44,6 +44,8 @@ struct DumpedChange {
   std::vector<std::string> Functions = {};
   /// Whether passes that see one function at a time are known to have made it.
   bool IsByFunctionPasses = false;
+  /// The dump may be of chosen passes, so that others ran unseen before these.
+  bool MayLackPasses = false;
   /// Whether the dump has said what the data layout is.
   bool HasLayout;
   /// A symbol of which the two modules may have an outdated text, if any.

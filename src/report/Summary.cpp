@@ -231,6 +231,15 @@ static Sentences describeCodeGenFault(const Diagnosis &Result) {
   return Lines;
 }
 
+/// What these answer depends on what they were asked before. So a fresh result
+/// may differ from a cached one that is right too.
+static bool cachesQueries(StringRef Analysis) {
+  return is_contained({"ScalarEvolutionAnalysis", "LazyValueAnalysis",
+                       "LoopAccessAnalysis", "MemoryDependenceAnalysis",
+                       "MemorySSAAnalysis"},
+                      Analysis);
+}
+
 static Sentences describeFault(const Diagnosis &Result) {
   bool IsMiscompile = Result.is(Verdict::Miscompile);
   if (Result.InCodeGen && IsMiscompile)
@@ -244,6 +253,16 @@ static Sentences describeFault(const Diagnosis &Result) {
 
   const Culprit &Pass = *Result.Pass;
   std::string Blame = "the fault is in " + Pass.Pass;
+  if (Result.MayLackPasses)
+    return {Blame + ", or in a pass next to it if the dump leaves any out.",
+            "a dump from `-print-changed` would tell."};
+  if (const std::optional<StaleAnalyses> &Stale = Result.Stale;
+      Stale && any_of(Stale->Names, cachesQueries))
+    return {formatv("{0} or in {1}, not in {2}.", Blame, Stale->UsedBy.Pass,
+                    describeInput(Result)),
+            formatv("{0} goes wrong only with the {1} that {2} preserved.",
+                    Stale->UsedBy.Pass, join(Stale->Names, " and "), Pass.Pass),
+            "either that is stale, or it is right and is used wrongly."};
   if (const std::optional<StaleAnalyses> &Stale = Result.Stale)
     return {
         Blame + ", not in " + describeInput(Result) + ".",

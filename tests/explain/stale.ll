@@ -24,6 +24,10 @@
 ; CRASH-NEXT:   "used_by": {
 ; CRASH-NEXT:     "pass": "planted-tree-user",
 
+; A cache of queries may be right although a fresh one cures the fault.
+; RUN: %{blame} -passes=planted-query,planted-query-user | FileCheck %s --check-prefix=EITHER
+; EITHER: verdict: the fault is in planted-query or in planted-query-user, not in this file.
+
 ; The reduced pipeline keeps all that the fault needs.
 ; RUN: irwhy reduce %s %planted -passes=early-cse,dce,planted-split-keeps-cfg,planted-tree-user -o small.ll \
 ; RUN:   | FileCheck %s --check-prefix=REDUCED

@@ -3,6 +3,7 @@
 //
 // Like most plugins, this one does not tell LLVM its passes' names.
 
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -109,6 +110,26 @@ struct PlantedSplit : PassInfoMixin<PlantedSplit> {
     return Reported;
   }
   PreservedAnalyses Reported;
+};
+
+/// It is right, and leaves an answer in ScalarEvolution's cache.
+struct PlantedQuery : PassInfoMixin<PlantedQuery> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    Analyses.getResult<ScalarEvolutionAnalysis>(F).getSCEV(F.getArg(0));
+    BinaryOperator::CreateNot(ConstantInt::getTrue(F.getContext()), "",
+                              F.front().begin());
+    return PreservedAnalyses::all();
+  }
+};
+
+/// It goes wrong if it finds that answer.
+struct PlantedQueryUser : PassInfoMixin<PlantedQueryUser> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    if (Analyses.getResult<ScalarEvolutionAnalysis>(F).getExistingSCEV(
+            F.getArg(0)))
+      report_fatal_error("a cached expression");
+    return PreservedAnalyses::all();
+  }
 };
 
 /// It is right, and crashes on a dominator tree that lacks a block.
@@ -317,6 +338,8 @@ bool addPlanted(StringRef Name, FunctionPassManager &Passes) {
          Add("split-keeps-all", PlantedSplit(PreservedAnalyses::all())) ||
          Add("split-keeps-cfg",
              PlantedSplit(PreservedAnalyses::allInSet<CFGAnalyses>())) ||
+         Add("query", PlantedQuery()) ||
+         Add("query-user", PlantedQueryUser()) ||
          Add("tree-user", PlantedTreeUser()) ||
          Add("dropped-store", PlantedDroppedStore()) ||
          Add("stuck-counter", PlantedStuckCounter()) ||
